@@ -1,0 +1,58 @@
+"""R's generalized linear models in Python, with R's numbers and R's text.
+
+    import pyglmr as r
+
+    m = r.glm("am ~ wt", family="binomial", data=r.data("mtcars"))
+    print(r.summary(m))
+
+Each public name is listed in the `__all__` of its folder, which is loaded on first use.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pyglmr.base.display import *  # noqa: F403
+    from pyglmr.base.files import *  # noqa: F403
+    from pyglmr.base.frames import *  # noqa: F403
+    from pyglmr.base.random import *  # noqa: F403
+    from pyglmr.base.vectors import *  # noqa: F403
+    from pyglmr.core import *  # noqa: F403
+    from pyglmr.evaluation import *  # noqa: F403
+    from pyglmr.formula import *  # noqa: F403
+    from pyglmr.models import *  # noqa: F403
+    from pyglmr.plots import *  # noqa: F403
+    from pyglmr.printing import *  # noqa: F403
+    from pyglmr.selection import *  # noqa: F403
+
+__version__ = "0.1.0"
+
+LIBRARY = (
+    "core",
+    "printing",
+    "base.vectors",
+    "base.frames",
+    "base.display",
+    "base.random",
+    "base.files",
+    "formula",
+    "models",
+    "selection",
+    "evaluation",
+    "plots",
+)
+
+
+def __getattr__(name: str) -> Any:
+    if not name.startswith("_"):
+        for folder in LIBRARY:
+            module = importlib.import_module(f"pyglmr.{folder}")
+            if name in module.__all__:
+                globals()[name] = getattr(module, name)
+                return globals()[name]
+    raise AttributeError(f"module 'pyglmr' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    modules = [importlib.import_module(f"pyglmr.{folder}") for folder in LIBRARY]
+    return [name for module in modules for name in module.__all__]

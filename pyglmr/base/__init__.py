@@ -1,0 +1,1 @@
+"""The everyday R around a model."""

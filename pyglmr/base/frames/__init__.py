@@ -1,0 +1,3 @@
+"""Data frames and the apply family."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""R's random stream and the usual distributions."""
+
+__all__: list[str] = []

@@ -1,0 +1,66 @@
+"""The user's side of a call: its frame, and the source of its arguments."""
+
+from __future__ import annotations
+
+import ast
+import itertools
+import linecache
+import os
+import sys
+from functools import cached_property
+from pathlib import Path
+from types import CodeType, FrameType
+from typing import Any
+
+_PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
+
+
+def caller() -> tuple[FrameType, int]:
+    """The nearest frame outside pyglmr, and how many frames above the asker's it lies."""
+    frame, depth = sys._getframe(1), 0
+    while frame.f_back and (
+        frame.f_code.co_filename.startswith(_PACKAGE)
+        or frame.f_globals.get("__name__") in ("functools", "contextlib")
+    ):
+        frame, depth = frame.f_back, depth + 1
+    return frame, depth
+
+
+class CallSite:
+    """Where the user called us from, for the lines that echo code (`Call:`, `data:`).
+
+    Creating one costs a microsecond and keeps no variable alive: the source is read only
+    when it is asked for. `parameters` names the function's positional parameters, in order.
+    """
+
+    def __init__(self, *parameters: str) -> None:
+        frame, _ = caller()
+        self._parameters = parameters
+        self._place: tuple[CodeType, int] = (frame.f_code, frame.f_lasti)
+
+    @cached_property
+    def arguments(self) -> dict[str, str]:
+        """The source of each argument by parameter; empty when the source is not at hand."""
+        code, offset = self._place
+        first, last, start, end = next(itertools.islice(code.co_positions(), offset // 2, None))
+        if first is None or last is None:
+            return {}
+        lines = [linecache.getline(code.co_filename, n).encode() for n in range(first, last + 1)]
+        lines[-1] = lines[-1][:end]
+        lines[0] = lines[0][start:]
+        try:
+            call = ast.parse(b"(" + b"".join(lines) + b")", mode="eval").body
+        except (SyntaxError, ValueError):
+            return {}
+        if not isinstance(call, ast.Call):
+            return {}
+        given = dict(zip(self._parameters, call.args, strict=False))
+        given |= {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
+        return {name: ast.unparse(value) for name, value in given.items()}
+
+    def source(self, parameter: str) -> str:
+        """What the user wrote for `parameter`, or else its name."""
+        return self.arguments.get(parameter, parameter)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"arguments": self.arguments}

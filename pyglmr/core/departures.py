@@ -1,0 +1,88 @@
+"""The one list of places where R is wrong, and pyglmr by default is not."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from pyglmr.core.conditions import DepartureWarning, warn
+from pyglmr.core.settings import SETTINGS
+
+
+@dataclass(frozen=True, slots=True)
+class Departure:
+    name: str
+    in_r: str
+    here: str
+    changes_result: bool = True
+
+    @property
+    def active(self) -> bool:
+        """Whether to depart: always, unless `strict_r` is set."""
+        return not SETTINGS.strict_r
+
+    def announce(self, detail: str) -> None:
+        """Say that the departure just took effect. Call it once, and only when it did."""
+        undo = " For R's result, set options(strict_r=True)." if self.changes_result else ""
+        warning = DepartureWarning(f"{detail} [{self.name}].{undo}")
+        warning.departure = self.name
+        warn(warning)
+
+
+DIVERGENCE = Departure(
+    "divergence",
+    "IRLS diverges, and may still report convergence",
+    "Halves steps down to the lowest deviance",
+)
+EARLY_STOP = Departure(
+    "early-stop",
+    "Stops while the next step is above a tenth of a standard error",
+    "Goes on to the optimum",
+)
+SEPARATION = Departure(
+    "separation",
+    "Reports estimates that are really infinite, at times with no warning",
+    "Gives R's numbers, and a warning that names the terms",
+    changes_result=False,
+)
+DOLLAR_COLUMNS = Departure(
+    "dollar-columns",
+    "`d$x` in a formula or offset ignores `newdata`, folds and the order of `data`",
+    "`d$x` is the column `x` where `d` is the data; rows that don't line up are an error",
+)
+TRAINING_CONSTANTS = Departure(
+    "training-constants",
+    "`I(x - mean(x))` is centred again on `newdata`",
+    "Keeps the training value",
+)
+CV_ROWS = Departure(
+    "cv-rows",
+    "`cv.glm` misaligns rows after missing values or reordering",
+    "Uses the model's own rows",
+)
+WEIGHTED_LIKELIHOOD = Departure(
+    "weighted-likelihood",
+    "AIC and BIC count zero-weight rows, or round fractional binomial weights",
+    "Uses the weighted likelihood of the rows used",
+)
+HOSLEM_CODES = Departure(
+    "hoslem-codes",
+    "`hoslem.test` on a factor gives NA, and on 1/2 codes p = 0",
+    "Codes a two-level factor as `glm` does; other values are an error",
+)
+POSITIVE_LABEL = Departure(
+    "positive-label",
+    "ROCR's positive label ignores a factor's levels",
+    "Takes the factor's second level, as `glm` does",
+)
+FOLDED_AUC = Departure(
+    "folded-auc",
+    "PresenceAbsence turns an AUC below 0.5 into 1 - AUC",
+    "Gives the AUC as it is",
+)
+FILE_DIALECT = Departure(
+    "file-dialect",
+    "`read.csv` misreads a file with another separator, decimal mark or encoding",
+    "Reads it right, unless the caller set that argument",
+)
+
+DEPARTURES = {value.name: value for value in list(globals().values()) if type(value) is Departure}

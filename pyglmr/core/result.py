@@ -1,0 +1,36 @@
+"""Objects that print R's text."""
+
+from __future__ import annotations
+
+from functools import singledispatch
+from typing import Any, ClassVar
+
+from pyglmr.core.catalogue import snake_case
+
+
+@singledispatch
+def lines(value: Any, **options: Any) -> list[str]:
+    """The lines that R's `print(value, ...)` writes, without their newlines.
+
+    `printing` registers the plain values, and each result's text file registers its class.
+    """
+    raise NotImplementedError(type(value))
+
+
+class Result:
+    """An R object with a class: a fit, a test, a summary.
+
+    `r_class` is R's `class()`. `r_fields` holds R's names of the fields that `$` and `@` reach
+    and that `verify` compares; each is the attribute of the same name in snake_case.
+    A dataclass that derives from this one takes `repr=False`.
+    """
+
+    r_class: ClassVar[tuple[str, ...]]
+    r_fields: ClassVar[tuple[str, ...]] = ()
+
+    def field(self, r_name: str) -> Any:
+        """The field that R calls `r_name`."""
+        return getattr(self, snake_case(r_name))
+
+    def __repr__(self) -> str:
+        return "\n".join(lines(self))

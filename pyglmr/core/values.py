@@ -1,0 +1,302 @@
+"""Python's values as R's, and back. docs/values.md gives the correspondence."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.extensions import ExtensionArray
+
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.lists import List
+from pyglmr.core.vector import Array, Integer, Mask, Vector, blanked, is_unlabelled, row_numbers
+
+_SCALARS = (bool, int, float, str, np.generic, type(pd.NA), datetime.date)
+_DTYPES = {"b": np.bool_, "i": np.int64, "u": np.int64, "f": np.float64}
+_NULLABLE = {"b": pd.arrays.BooleanArray, "i": pd.arrays.IntegerArray, "f": pd.arrays.FloatingArray}
+# The seconds in one unit of each of R's time classes.
+_SECONDS = {"Date": 86400, "POSIXct": 1}
+_GRIDS = ("matrix", "array", "table", "xtabs")
+
+
+def is_scalar(value: Any) -> bool:
+    return isinstance(value, _SCALARS)
+
+
+def is_frame(value: Any) -> bool:
+    """Whether R would call it a data frame: a DataFrame not marked as a matrix, or polars'."""
+    if isinstance(value, pd.DataFrame):
+        return "class" not in value.attrs
+    return _is_polars(value, "DataFrame")
+
+
+def is_list(value: Any) -> bool:
+    """Whether R would call it a plain list: a `List`, a dict, or a list of more than scalars."""
+    if isinstance(value, List | Mapping):
+        return True
+    return isinstance(value, list | tuple) and not all(
+        item is None or is_scalar(item) for item in value
+    )
+
+
+def is_atomic(value: Any) -> bool:
+    """Whether it is an R vector, factor, matrix, array or table."""
+    if isinstance(value, pd.DataFrame):
+        return not is_frame(value)
+    if isinstance(value, list | tuple):
+        return not is_list(value)
+    kinds = (*_SCALARS, Vector, np.ndarray, pd.Series, pd.Index, ExtensionArray, range)
+    return isinstance(value, kinds) or _is_polars(value, "Series")
+
+
+def as_list(value: Any) -> List:
+    """A `List` for anything that `is_list`."""
+    return value if isinstance(value, List) else List(value)
+
+
+def as_frame(value: Any, argument: str = "data") -> pd.DataFrame:
+    """A pandas frame for a pandas or polars one, or for a dict or `List` of columns."""
+    if isinstance(value, pd.DataFrame):
+        return value
+    if _is_polars(value, "DataFrame"):
+        return frame({name: value[name] for name in value.columns})
+    if isinstance(value, List | Mapping):
+        return frame(dict(value.items()))
+    raise PyglmrError(f"'{argument}' must be a data frame, not {type(value).__name__}")
+
+
+def frame(columns: Mapping[str, Any], index: Sequence[Any] | None = None) -> pd.DataFrame:
+    """A data frame of columns of one length, joined by position, its rows numbered from 1."""
+    arrays = {name: as_array(unpack(column)) for name, column in columns.items()}
+    if len(lengths := {len(array): None for array in arrays.values()}) > 1:
+        counts = ", ".join(map(str, lengths))
+        raise PyglmrError(f"arguments imply differing number of rows: {counts}")
+    return pd.DataFrame(arrays, row_numbers(next(iter(lengths), 0)) if index is None else index)
+
+
+def named(values: Any, names: Sequence[Any] | pd.Index) -> pd.Series:
+    """A named vector."""
+    return pd.Series(as_array(unpack(values)), names)
+
+
+def matrix(values: Array, rows: Any = None, columns: Any = None, na: Mask | None = None) -> Any:
+    """A matrix with labels, from a two-dimensional array and a mask of its NAs."""
+    mask = None if na is None else na.ravel("F")
+    labels = tuple(None if axis is None else pd.Index(axis) for axis in (rows, columns))
+    data = blanked(values.ravel("F"), mask)
+    return pack(Vector(data, mask, dim=values.shape, dimnames=labels))
+
+
+def nullable(values: Array) -> Any:
+    """Floats in which NaN stands for R's NA, as an array that says so."""
+    return as_array(Vector(values, np.isnan(values)))
+
+
+def unpack(value: Any) -> Vector:
+    """The normal form of an atomic value. NULL (None) is an empty logical vector."""
+    if isinstance(value, Vector):
+        return value
+    if isinstance(value, pd.Series):
+        return _from_series(value)
+    if isinstance(value, np.ndarray):
+        vector = _from_numpy(value.ravel("F"))
+        vector.dim, vector.scalar = value.shape if value.ndim > 1 else None, value.ndim == 0
+        return vector
+    if is_scalar(value):
+        vector = _from_items([value])
+        vector.scalar = True
+        return vector
+    if value is None:
+        return Vector(np.zeros(0, bool))
+    if not is_atomic(value):
+        what = "a data frame" if is_frame(value) else "a list" if is_list(value) else None
+        raise PyglmrError(f"expected a vector, not {what or type(value).__name__}")
+    if isinstance(value, pd.DataFrame):
+        return _from_matrix(value)
+    if isinstance(value, pd.Index | ExtensionArray):
+        return _from_pandas(value.array if isinstance(value, pd.Index) else value)
+    if isinstance(value, range):
+        return Vector(np.arange(value.start, value.stop, value.step, dtype=np.int64))
+    return _from_items(value) if isinstance(value, list | tuple) else _from_polars(value)
+
+
+def pack(vector: Vector) -> Any:
+    """The value that users get for a normal form."""
+    if vector.dim is not None:
+        return _to_grid(vector, vector.dim)
+    array = as_array(vector)
+    attributes = {} if vector.attributes.get("class") in _SECONDS else vector.attributes
+    if vector.index is not None or attributes:
+        series = pd.Series(array, vector.index, name=vector.column)
+        series.attrs = attributes
+        return series
+    if vector.scalar and vector.levels is None:
+        return item(vector, 0)
+    return array
+
+
+def item(vector: Vector, position: int) -> Any:
+    """One item as a Python scalar; for a factor, its label."""
+    if vector.na is not None and vector.na[position]:
+        return pd.NA
+    if vector.levels is not None:
+        return vector.levels[vector.data[position]]
+    if vector.attributes.get("class") in _SECONDS:
+        return pd.Timestamp(as_array(vector.take(np.array([position])))[0])
+    value = vector.data.item(position)
+    return Integer(value) if vector.data.dtype.kind == "i" else value
+
+
+def as_array(vector: Vector) -> Any:
+    """The bare items: a numpy array, a nullable array if any is NA, or a Categorical."""
+    data, na = vector.data, vector.na
+    if vector.levels is not None:
+        return pd.Categorical.from_codes(data, vector.levels, vector.ordered, validate=False)
+    if unit := _SECONDS.get(vector.attributes.get("class", "")):
+        return pd.to_datetime(data * unit, unit="s").to_numpy()
+    if na is None:
+        return data
+    if data.dtype.kind == "O":
+        return pd.array(np.where(na, np.array(None), data), dtype="string")
+    return _NULLABLE[data.dtype.kind](data, na)
+
+
+def _is_polars(value: Any, class_name: str) -> bool:
+    return type(value).__name__ == class_name and type(value).__module__.startswith("polars.")
+
+
+def _from_series(series: pd.Series) -> Vector:
+    vector, index = _from_pandas(series.array), series.index
+    if series.name is None and series.attrs.get("class") in _GRIDS:
+        # A table of one dimension, or of three and more, whose first label varies fastest.
+        axes = tuple(index.unique(level) for level in range(index.nlevels))
+        axes = (index,) if index.nlevels == 1 else axes
+        vector.dim, vector.dimnames = tuple(map(len, axes)), axes
+        vector.attributes = _grid_attributes(series)
+    else:
+        vector.index, vector.column = index, series.name
+        if series.attrs and series.attrs.get("class") not in _GRIDS:
+            vector.attributes = vector.attributes | series.attrs
+    return vector
+
+
+def _grid_attributes(value: pd.Series | pd.DataFrame) -> dict[str, Any]:
+    implied = value.attrs["class"] in ("matrix", "array")
+    return {key: held for key, held in value.attrs.items() if key != "class" or not implied}
+
+
+def _from_matrix(value: pd.DataFrame) -> Vector:
+    if all(isinstance(dtype, np.dtype) for dtype in value.dtypes):
+        vector = _from_numpy(value.to_numpy().ravel("F"))
+    else:
+        vector = _from_pandas(pd.concat([column for _, column in value.items()]).array)
+    axes = tuple(None if is_unlabelled(axis) else axis for axis in value.axes)
+    vector.dim, vector.attributes = value.shape, _grid_attributes(value)
+    vector.dimnames = axes if any(axis is not None for axis in axes) else None
+    return vector
+
+
+def _from_pandas(array: ExtensionArray) -> Vector:
+    if isinstance(array, pd.arrays.NumpyExtensionArray | pd.arrays.DatetimeArray):
+        return _from_numpy(np.asarray(array))
+    if isinstance(array, pd.Categorical):
+        codes = array.codes
+        return Vector(codes, codes < 0, levels=_as_levels(array.categories), ordered=array.ordered)
+    na = np.asarray(array.isna())
+    if (kind := array.dtype.kind) in _DTYPES:
+        return Vector(array.to_numpy(_DTYPES[kind], na_value=np.nan if kind == "f" else 0), na)
+    if pd.api.types.is_string_dtype(array.dtype):
+        return Vector(array.to_numpy(object, na_value=""), na)
+    return _from_items(list(array))
+
+
+def _as_levels(categories: pd.Index) -> pd.Index:
+    """R's levels are text, whatever the categories of a Categorical made by pandas."""
+    if categories.inferred_type == "string":
+        return categories
+    return pd.Index([_label(category) for category in categories], dtype=object)
+
+
+def _label(value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        return str(value).upper()
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def _from_numpy(array: Array) -> Vector:
+    kind = array.dtype.kind
+    if kind in _DTYPES:
+        return Vector(array.astype(_DTYPES[kind], copy=False))
+    if kind == "M":
+        seconds = (array - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+        na = np.isnan(seconds)
+        r_class = "POSIXct" if (seconds[~na] % _SECONDS["Date"]).any() else "Date"
+        return Vector(seconds / _SECONDS[r_class], na, attributes={"class": r_class})
+    if kind in "UT" or pd.api.types.infer_dtype(array, skipna=False) == "string":
+        return Vector(array.astype(object, copy=False))
+    if kind != "O":
+        raise PyglmrError(f"R has no vector of dtype {array.dtype}")
+    return _from_items(array) if len(array) else Vector(array)
+
+
+def _from_items(items: Sequence[Any] | Array) -> Vector:
+    """Python scalars, in the one type that holds them all. None stands for NA."""
+    absent = [value is None or value is pd.NA or value is pd.NaT for value in items]
+    types = {type(value) for value, gone in zip(items, absent, strict=True) if not gone}
+    if stray := [kind.__name__ for kind in types if not issubclass(kind, _SCALARS)]:
+        raise PyglmrError(f"a vector holds numbers, logicals or text, not {stray[0]}")
+    if any(issubclass(kind, datetime.date | np.datetime64) for kind in types):
+        return _from_numpy(pd.to_datetime(list(items)).to_numpy())
+    if any(issubclass(kind, str) for kind in types):
+        # pandas marks missing text with NaN too.
+        na = np.array([gone or value != value for value, gone in zip(items, absent, strict=True)])
+        return Vector(blanked(np.array([_label(value) for value in items], object), na), na)
+    dtype: type = np.float64
+    if all(issubclass(kind, bool | np.bool_) for kind in types):
+        dtype = np.bool_
+    elif all(issubclass(kind, bool | np.bool_ | Integer | np.integer) for kind in types):
+        dtype = np.int64
+    if not any(absent):
+        return Vector(np.array(items, dtype))
+    filled = [0 if gone else value for value, gone in zip(items, absent, strict=True)]
+    na = np.array(absent)
+    return Vector(blanked(np.array(filled, dtype), na), na)
+
+
+def _from_polars(series: Any) -> Vector:
+    na = series.is_null().to_numpy() if series.null_count() else None
+    if type(series.dtype).__name__ == "Enum":
+        codes = series.to_physical().cast(int).fill_null(-1).to_numpy()
+        return Vector(codes, na, levels=pd.Index(series.dtype.categories.to_list(), dtype=object))
+    if na is None or series.dtype.is_temporal():
+        return _from_numpy(series.to_numpy())
+    present = _from_numpy(series.drop_nulls().to_numpy())
+    data = np.zeros(len(series), present.data.dtype)
+    data[~na] = present.data
+    return Vector(blanked(data, na), na)
+
+
+def _to_grid(vector: Vector, dim: tuple[int, ...]) -> Any:
+    axes = vector.dimnames or (None,) * len(dim)
+    bare = vector.na is None and vector.levels is None and not vector.attributes
+    if bare and all(axis is None for axis in axes):
+        return vector.grid()
+    labels = [pd.RangeIndex(n) if axis is None else axis for n, axis in zip(dim, axes, strict=True)]
+    array = as_array(replace(vector, attributes={}))
+    if len(dim) == 2 and isinstance(array, np.ndarray):
+        grid = pd.DataFrame(vector.grid(), *labels)
+    elif len(dim) == 2:
+        rows = dim[0]
+        grid = pd.DataFrame({j: array[j * rows : (j + 1) * rows] for j in range(dim[1])})
+        grid.index, grid.columns = labels
+    elif len(dim) == 1:
+        grid = pd.Series(array, labels[0])
+    else:
+        backwards = pd.MultiIndex.from_product(labels[::-1])
+        grid = pd.Series(array, backwards.reorder_levels(range(len(dim))[::-1]))
+    grid.attrs = {"class": "matrix" if len(dim) == 2 else "array"} | vector.attributes
+    return grid

@@ -1,0 +1,3 @@
+"""Tests of fit, ROCR, PresenceAbsence and pROC."""
+
+__all__: list[str] = []

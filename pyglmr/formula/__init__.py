@@ -1,0 +1,3 @@
+"""Terms, model frames, contrasts and design matrices."""
+
+__all__: list[str] = []

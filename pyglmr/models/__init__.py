@@ -1,0 +1,3 @@
+"""Families, links, one IRLS loop, and glm and lm with their methods."""
+
+__all__: list[str] = []

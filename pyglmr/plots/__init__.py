@@ -1,0 +1,3 @@
+"""Plots, on matplotlib."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""R's number formats and layouts."""
+
+__all__: list[str] = []

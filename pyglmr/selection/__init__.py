@@ -1,0 +1,3 @@
+"""Stepwise selection, cross-validation and resampling."""
+
+__all__: list[str] = []

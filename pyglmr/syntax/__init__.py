@@ -1,0 +1,1 @@
+"""R text to a tree, and back: one parser for formulas and scripts."""
