@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks.harness import Job, seconds
 
+HEADER = "| Job | pyglmr | Peers | Times as fast | Goal |\n|---|--:|---|--:|--:|"
 AREAS = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*"))
 
 
@@ -32,9 +33,7 @@ def main() -> None:
     parser.add_argument("-k", default="", help="only the jobs whose name holds this text")
     options = parser.parse_args()
     for area in options.areas:
-        print(
-            f"\n### {area}\n\n| Job | pyglmr | Peers | Times as fast | Goal |\n|---|--:|---|--:|--:|"
-        )
+        print(f"\n### {area}\n\n{HEADER}")
         for job in importlib.import_module(f"benchmarks.bench_{area}").jobs():
             if options.k in job.name:
                 print(row(job), flush=True)
