@@ -1,3 +1,6 @@
 """Files and data sets."""
 
-__all__: list[str] = []
+from pyglmr.base.files.datasets import data
+from pyglmr.base.files.delimited import read_csv
+
+__all__ = ["data", "read_csv"]
