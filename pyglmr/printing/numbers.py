@@ -1,0 +1,199 @@
+"""R's text for numbers: how many digits to show, and whether in fixed or scientific notation."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.settings import SETTINGS
+from pyglmr.core.vector import Array, Mask
+
+EPSILON = float(np.finfo(float).eps)
+# The decimal digits that a double always holds, and that `as.character` shows.
+FULL_DIGITS = 15
+MOST_DIGITS = 22
+
+# R rounds in extended precision, which decides a near tie such as 0.15 to one digit.
+with np.errstate(over="ignore"):
+    _POWERS = np.longdouble(10) ** np.arange(345)
+_BLOCK = 1 << 15
+
+
+@dataclass(frozen=True, slots=True)
+class Notation:
+    """One way to write all the numbers of a vector."""
+
+    width: int
+    decimals: int
+    scientific: bool = False
+
+    def write(self, x: Array, na: Mask | None = None, na_text: str = "NA") -> list[str]:
+        """The text of each number, padded on the left to `width`."""
+        template = f"%{self.width or ''}.{self.decimals}{'e' if self.scientific else 'f'}"
+        # Adding zero drops the sign of -0.0.
+        return spell_special(printf(template, x + 0.0), x, na, na_text, self.width)
+
+
+def printf(template: str, values: Array) -> list[str]:
+    """`template % value` for each number, in one call into C."""
+    return (f"{template}\0" * len(values) % tuple(values.tolist())).split("\0")[:-1]
+
+
+def spell_special(texts: Any, x: Array, na: Mask | None, na_text: str, width: int = 0) -> Any:
+    """`texts`, with R's words wherever `x` is not finite."""
+    for position in np.flatnonzero(~np.isfinite(x)).tolist():
+        if na is not None and na[position]:
+            word = na_text
+        else:
+            word = "Inf" if x[position] > 0 else "-Inf" if x[position] < 0 else "NaN"
+        texts[position] = word.rjust(width)
+    return texts
+
+
+def checked_digits(digits: Any) -> int:
+    """`digits`, or the option of that name for None."""
+    if digits is None:
+        return SETTINGS.digits
+    if not 0 <= digits <= MOST_DIGITS:
+        raise PyglmrError(f"invalid digits argument: {digits} is not within 0...{MOST_DIGITS}")
+    return int(digits)
+
+
+def _rounded_exactly(size: Array, digits: int) -> tuple[Array, Array]:
+    parts = [text.split("e") for text in printf(f"%.{digits - 1}e", size)]
+    counts = [len(mantissa.replace(".", "").rstrip("0")) for mantissa, _ in parts]
+    return np.array([int(power) for _, power in parts], int), np.array(counts, int)
+
+
+def _rounded(size: Array, digits: int) -> tuple[Array, Array]:
+    """Positive numbers rounded to `digits`: their powers of ten, and the digits that count."""
+    if digits > FULL_DIGITS or _POWERS[-1] == np.inf:
+        return _rounded_exactly(size, max(digits, 1))
+    power = np.floor(np.log10(size)).astype(np.int64)
+    shift = digits - 1 - power
+    scaled = size * _POWERS[np.maximum(shift, 0)]
+    if shift.min() < 0:
+        scaled /= _POWERS[np.maximum(-shift, 0)]
+    if digits and (low := scaled < _POWERS[digits - 1]).any():
+        scaled[low] *= 10
+        power -= low
+    whole = np.rint(scaled).astype(np.float64)
+    power += whole == 10.0**digits
+    count = np.full(len(size), digits)
+    ending = np.arange(len(size))
+    for _ in range(digits - 1):
+        whole = whole / 10
+        zero = whole == np.floor(whole)
+        ending, whole = ending[zero], whole[zero]
+        if not len(ending):
+            break
+        count[ending] -= 1
+    return power, np.maximum(count, 1)
+
+
+def _needs(x: Array, digits: int) -> tuple[Array, Array, Array, Array]:
+    """For finite numbers: power of ten, significant digits, and places each side of the point."""
+    size = np.where(x == 0, 1.0, np.abs(x))
+    blocks = [_rounded(size[at : at + _BLOCK], digits) for at in range(0, len(size), _BLOCK)]
+    power, count = blocks[0] if len(blocks) == 1 else map(np.concatenate, zip(*blocks, strict=True))
+    left = np.maximum(power + 1, 1)
+    # 9996 to three digits is 1e+04, and yet it takes only four places in fixed notation.
+    carried = np.flatnonzero((count == 1) & (power > 0) & (power <= MOST_DIGITS))
+    if len(carried) and digits <= FULL_DIGITS:
+        margin = 0.5 / _POWERS[np.maximum(digits - power[carried], 0)]
+        left[carried] -= size[carried] < _POWERS[power[carried]] - margin
+    return power, count, left + (x < 0), np.maximum(count - power - 1, 0)
+
+
+def _special_width(x: Array, na: Mask | None, na_text: str) -> int:
+    odd = ~np.isfinite(x)
+    other = x[odd if na is None else odd & ~na]
+    width = 4 if (other == -np.inf).any() else 3 if len(other) else 0
+    return max(width, len(na_text)) if na is not None and na.any() else width
+
+
+def notation(
+    x: Array,
+    na: Mask | None = None,
+    digits: int | None = None,
+    nsmall: int = 0,
+    scipen: int | None = None,
+    na_text: str = "NA",
+) -> Notation:
+    """The narrowest notation that shows every number to `digits` significant digits."""
+    finite = x[np.isfinite(x)]
+    least = _special_width(x, na, na_text) if len(finite) < len(x) else 0
+    if not len(finite):
+        return Notation(least, 0)
+    power, count, left, right = _needs(finite, checked_digits(digits))
+    places, decimals, mantissa = int(left.max()), int(right.max()), int(count.max()) - 1
+    long_power = power.max() >= 100 or power.min() <= -100
+    scientific = int((finite < 0).any()) + (mantissa > 0) + mantissa + 5 + int(long_power)
+    penalty = SETTINGS.scipen if scipen is None else scipen
+    if places + decimals + (decimals > 0) > scientific + penalty:
+        return Notation(max(scientific, least), mantissa, scientific=True)
+    decimals = max(decimals, nsmall)
+    return Notation(max(places + decimals + (decimals > 0), least), decimals)
+
+
+def format_numbers(
+    x: Any,
+    na: Mask | None = None,
+    digits: int | None = None,
+    nsmall: int = 0,
+    scipen: int | None = None,
+    na_text: str = "NA",
+) -> list[str]:
+    """R's `format` of doubles: one notation and one width for all. NaN is NA only under `na`."""
+    x = np.asarray(x, np.float64).ravel("F")
+    return notation(x, na, digits, nsmall, scipen, na_text).write(x, na, na_text)
+
+
+def format_each(x: Any, na: Mask | None = None, digits: int | None = None) -> Array:
+    """Each double in its own shortest notation, as `cat` and `as.character` write them."""
+    x = np.asarray(x, np.float64).ravel("F")
+    if not len(x):
+        return np.empty(0, object)
+    finite = np.where(np.isfinite(x), x + 0.0, 0.0)
+    power, count, left, right = _needs(finite, checked_digits(digits))
+    scientific = (finite < 0) + count + (count > 1) + 4 + (np.abs(power) >= 100)
+    fixed = left + right + (right > 0) <= scientific + SETTINGS.scipen
+    # Fixed notations are numbered from 0 up by their decimals, scientific ones from -1 down.
+    styles = np.where(fixed, right, -count)
+    texts = np.empty(len(x), object)
+    lowest = int(styles.min())
+    for style in (np.flatnonzero(np.bincount(styles - lowest)) + lowest).tolist():
+        chosen = styles == style
+        texts[chosen] = printf(f"%.{style}f" if style >= 0 else f"%.{-style - 1}e", finite[chosen])
+    return spell_special(texts, x, na, "NA")
+
+
+def format_number(x: Any, digits: int | None = None, nsmall: int = 0) -> str:
+    """R's `format` of one number, which may be `pd.NA`."""
+    if not isinstance(x, int | float | np.number):
+        return "NA"
+    return format_numbers([x], digits=digits, nsmall=nsmall)[0]
+
+
+def format_p_values(
+    p: Any, digits: int | None = None, eps: float = EPSILON, na_form: str = "NA", **style: Any
+) -> list[str]:
+    """R's `format.pval`: large and small values apart, and a bound for those below `eps`."""
+    p = np.asarray(p, np.float64).ravel("F")
+    digits = max(1, SETTINGS.digits - 2) if digits is None else digits
+    texts = np.full(len(p), na_form, object)
+    tiny, shown = p < eps, p >= eps
+    with np.errstate(divide="ignore", invalid="ignore"):
+        large = np.floor(np.log10(p)) >= (-4 if digits > 1 else -3)
+    for group in (shown & large, shown & ~large):
+        texts[group] = format_numbers(p[group], digits=digits, **style)
+    if tiny.any():
+        digits, room = max(1, digits - 2), max(map(len, texts[shown]), default=0)
+        if room and digits + 6 > room:
+            digits = max(1, room - 7)
+        space = "" if digits == 1 and room <= 6 else " "
+        texts[tiny] = f"<{space}{format_number(eps, digits)}"
+    return texts.tolist()
