@@ -6,6 +6,7 @@ Nodes are equal when their code is, wherever it stands.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -73,3 +74,20 @@ Node = Symbol | Constant | Call | Function
 def call(name: str, *operands: Node) -> Call:
     """A call with unnamed arguments, such as `call("+", a, b)`."""
     return Call(Symbol(name), tuple(map(Argument, operands)))
+
+
+def children(node: Node) -> list[Node]:
+    """The nodes directly under it: a call's function and operands, or defaults and body."""
+    if isinstance(node, Call):
+        return [node.function, *node.operands]
+    if isinstance(node, Function):
+        return [*(p.value for p in node.parameters if p.value is not None), node.body]
+    return []
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """The node and all under it, parents first, from left to right, without recursion."""
+    waiting = [node]
+    while waiting:
+        yield (current := waiting.pop())
+        waiting.extend(reversed(children(current)))
