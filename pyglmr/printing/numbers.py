@@ -19,6 +19,8 @@ MOST_DIGITS = 22
 # R rounds in extended precision, which decides a near tie such as 0.15 to one digit.
 with np.errstate(over="ignore"):
     _POWERS = np.longdouble(10) ** np.arange(345)
+# These few it holds only as doubles, which can change a fifteenth digit.
+_POWERS[23:28] = [1e23, 1e24, 1e25, 1e26, 1e27]
 _BLOCK = 1 << 15
 
 
@@ -56,9 +58,9 @@ def spell_special(texts: Any, x: Array, na: Mask | None, na_text: str, width: in
 def checked_digits(digits: Any) -> int:
     """`digits`, or the option of that name for None."""
     if digits is None:
-        return SETTINGS.digits
-    if not 0 <= digits <= MOST_DIGITS:
-        raise PyglmrError(f"invalid digits argument: {digits} is not within 0...{MOST_DIGITS}")
+        return max(SETTINGS.digits, 1)
+    if not 1 <= digits <= MOST_DIGITS:
+        raise PyglmrError(f"invalid digits argument: {digits} is not within 1...{MOST_DIGITS}")
     return int(digits)
 
 
@@ -71,13 +73,13 @@ def _rounded_exactly(size: Array, digits: int) -> tuple[Array, Array]:
 def _rounded(size: Array, digits: int) -> tuple[Array, Array]:
     """Positive numbers rounded to `digits`: their powers of ten, and the digits that count."""
     if digits > FULL_DIGITS or _POWERS[-1] == np.inf:
-        return _rounded_exactly(size, max(digits, 1))
+        return _rounded_exactly(size, digits)
     power = np.floor(np.log10(size)).astype(np.int64)
     shift = digits - 1 - power
     scaled = size * _POWERS[np.maximum(shift, 0)]
     if shift.min() < 0:
         scaled /= _POWERS[np.maximum(-shift, 0)]
-    if digits and (low := scaled < _POWERS[digits - 1]).any():
+    if (low := scaled < _POWERS[digits - 1]).any():
         scaled[low] *= 10
         power -= low
     whole = np.rint(scaled).astype(np.float64)
@@ -91,7 +93,7 @@ def _rounded(size: Array, digits: int) -> tuple[Array, Array]:
         if not len(ending):
             break
         count[ending] -= 1
-    return power, np.maximum(count, 1)
+    return power, count
 
 
 def _needs(x: Array, digits: int) -> tuple[Array, Array, Array, Array]:
@@ -168,6 +170,10 @@ def format_each(x: Any, na: Mask | None = None, digits: int | None = None) -> Ar
     for style in (np.flatnonzero(np.bincount(styles - lowest)) + lowest).tolist():
         chosen = styles == style
         texts[chosen] = printf(f"%.{style}f" if style >= 0 else f"%.{-style - 1}e", finite[chosen])
+    # Only at such powers can a rounded mantissa still end in a zero, which R drops.
+    for position in np.flatnonzero(~fixed & (np.abs(np.abs(power - 14) - 25) <= 3)).tolist():
+        if count[position] == FULL_DIGITS:
+            texts[position] = f"{finite[position]:.15g}"
     return spell_special(texts, x, na, "NA")
 
 
