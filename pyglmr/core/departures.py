@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NoReturn
 
-from pyglmr.core.conditions import DepartureWarning, warn
+from pyglmr.core.conditions import DepartureWarning, PyglmrError, warn
 from pyglmr.core.settings import SETTINGS
 
 
@@ -26,6 +27,11 @@ class Departure:
         warning = DepartureWarning(f"{detail} [{self.name}].{undo}")
         warning.departure = self.name
         warn(warning)
+
+    def refuse(self, cause: str) -> NoReturn:
+        """Stop where R would go on to a wrong result."""
+        self.announce("pyglmr refuses input that R would take")
+        raise PyglmrError(cause)
 
 
 DIVERGENCE = Departure(
@@ -83,6 +89,28 @@ FILE_DIALECT = Departure(
     "file-dialect",
     "`read.csv` misreads a file with another separator, decimal mark or encoding",
     "Reads it right, unless the caller set that argument",
+)
+STRAY_TEXT = Departure(
+    "stray-text",
+    "A column of numbers with a stray word enters a model as a factor, one level for each number",
+    "An error that names the word, unless the column was made a factor",
+)
+UNUSABLE_INPUT = Departure(
+    "unusable-input",
+    "PresenceAbsence and the Hosmer-Lemeshow tests answer NA, NaN or a meaningless number to "
+    "missing values, one class only, probabilities outside 0 to 1 or empty groups",
+    "An error that names the cause",
+)
+BREAK_EVEN = Departure(
+    "break-even",
+    "ROCR's `prbe` is 0 when precision and recall cross between two cutoffs",
+    "Their value where they cross",
+)
+OUTCOME_COLUMNS = Departure(
+    "outcome-columns",
+    "`logitgof` pairs outcomes with columns of probabilities by sorted name, even when the names "
+    "differ",
+    "Columns that are not named after the outcomes follow the order of the levels",
 )
 
 DEPARTURES = {value.name: value for value in list(globals().values()) if type(value) is Departure}
