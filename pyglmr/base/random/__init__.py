@@ -1,3 +1,41 @@
 """R's random stream and the usual distributions."""
 
-__all__: list[str] = []
+    rbinom,
+    rcauchy,
+    rchisq,
+    rexp,
+    rgamma,
+    rgeom,
+    rlnorm,
+    rlogis,
+    rnbinom,
+    rnegbin,
+    rnorm,
+    rpois,
+    rt,
+    runif,
+    rweibull,
+)
+
+__all__ = [
+    "rbinom",
+    "rcauchy",
+    "rchisq",
+    "rexp",
+    "rgamma",
+    "rgeom",
+    "rlnorm",
+    "rlogis",
+    "rnbinom",
+    "rnegbin",
+    "rngkind",
+    "rngversion",
+    "rnorm",
+    "rpois",
+    "rt",
+    "runif",
+    "rweibull",
+    "sample",
+    "sample_int",
+    "set_seed",
+]
