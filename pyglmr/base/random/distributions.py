@@ -61,7 +61,9 @@ def _quantile(law: Law, p: Array, given: list[Array], lower_tail: bool, log_p: b
         if (lost := (p < -700) & (p > none)).any():
             x = np.where(lost, _searched(law, p, given, lower_tail, log_p), x)
     start, end = law.support(*given)[:: 1 if lower_tail else -1]
-    return _where((p < none) | (p > whole), np.nan, _where(p == none, start, _where(p == whole, end, x)))
+    return _where(
+        (p < none) | (p > whole), np.nan, _where(p == none, start, _where(p == whole, end, x))
+    )
 
 
 def _searched(law: Law, p: Array, given: list[Array], lower_tail: bool, log_p: bool) -> Array:
@@ -125,7 +127,9 @@ def _function(prefix: str, first: str, rule: Function, law: Law, **flags: bool) 
     kinds = dict.fromkeys(flags if central else (), Parameter.KEYWORD_ONLY)
     signature = Signature(
         [
-            Parameter(name, kinds.get(name, Parameter.POSITIONAL_OR_KEYWORD), default=_shown(default))
+            Parameter(
+                name, kinds.get(name, Parameter.POSITIONAL_OR_KEYWORD), default=_shown(default)
+            )
             for name, default in (defaults | optional | flags).items()
         ]
     )

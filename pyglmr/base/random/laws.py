@@ -69,7 +69,9 @@ def _located(name: str, parameters: dict[str, Any], density: Formula, *tables: F
         parameters,
         lambda centre, scale: scale >= 0,
         log_density,
-        lambda x, lower, log, *given: (log_tail if log else tail)(_side(lower) * standard(x, *given)),
+        lambda x, lower, log, *given: (log_tail if log else tail)(
+            _side(lower) * standard(x, *given)
+        ),
         lambda p, lower, centre, scale: centre + _side(lower) * scale * inverse(p),
         _real_line,
         lambda p, lower, centre, scale: centre + _side(lower) * scale * log_inverse(p),
@@ -158,7 +160,9 @@ CAUCHY = _located(
     {"location": 0, "scale": 1},
     lambda z: -np.log(np.pi) - np.log1p(z * z),
     lambda z: np.arctan2(1, -z) / np.pi,
-    lambda z: np.where(z > 0, np.log1p(-np.arctan2(1, z) / np.pi), np.log(np.arctan2(1, -z) / np.pi)),
+    lambda z: np.where(
+        z > 0, np.log1p(-np.arctan2(1, z) / np.pi), np.log(np.arctan2(1, -z) / np.pi)
+    ),
     lambda p: -sp.cotdg(180 * p),
     lambda p: np.where(p < -1, -sp.cotdg(180 * np.exp(p)), -sp.cotdg(180 * np.expm1(p))),
 )
