@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
-import numpy as np
+from collections.abc import Sequence
+from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from pyglmr.core.values import is_scalar, unpack
 from pyglmr.core.vector import Array, Vector
-from pyglmr.printing.numbers import FULL_DIGITS, format_each
+from pyglmr.printing.numbers import FULL_DIGITS, format_each, format_numbers
+from pyglmr.printing.text import aligned
 
 _LOGICALS = np.array(["FALSE", "TRUE"], object)
 _DAY = 86400
@@ -44,3 +50,34 @@ def _time_texts(vector: Vector) -> Array:
     stamps = np.datetime_as_string(np.round(known * 1e6).astype("M8[us]")).tolist()
     trimmed = (stamp.rstrip("0").rstrip(".").removesuffix("T00:00:00") for stamp in stamps)
     return np.array([stamp.replace("T", " ") for stamp in trimmed], object)
+
+
+def label_texts(labels: pd.Index | Sequence[Any], na: str = "<NA>") -> list[str]:
+    """Names or row labels as text, whatever pandas holds them as."""
+    if isinstance(labels, pd.MultiIndex):
+        return [".".join(label_texts(list(parts), "NA")) for parts in labels]
+    items = labels.tolist() if isinstance(labels, pd.Index) else list(labels)
+    if set(map(type, items)) <= {str, int}:
+        return list(map(str, items))
+    if all(map(is_scalar, items)):
+        return item_texts(unpack(labels), na).tolist()
+    return [na if label is None or label is pd.NaT else str(label) for label in items]
+
+
+def formatted(
+    vector: Vector, digits: int | None = None, na: str = "NA", nsmall: int = 0
+) -> list[str]:
+    """The items as R's `format` writes them together; text and dates are left unpadded."""
+    if vector.attributes.get("class") == "POSIXct":
+        return _common_times(vector, na)
+    if vector.kind == "double" and not is_time(vector):
+        return format_numbers(vector.data, vector.na, digits, nsmall, na_text=na)
+    texts = item_texts(vector, na).tolist()
+    return aligned(texts, "right") if vector.kind in ("integer", "logical") else texts
+
+
+def _common_times(vector: Vector, na: str) -> list[str]:
+    seconds = np.floor(np.nan_to_num(vector.data))
+    unit: Any = "s" if (seconds % _DAY).any() else "D"
+    stamps = np.datetime_as_string(seconds.astype("M8[s]"), unit)
+    return np.where(vector.missing, na, np.strings.replace(stamps, "T", " ")).tolist()

@@ -1,0 +1,83 @@
+"""R's `print` for any value, and the lines of lists and attributes."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.result import lines
+from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, unpack
+from pyglmr.printing.atomic import atomic_lines
+from pyglmr.printing.frames import frame_lines
+from pyglmr.printing.layout import omitted
+from pyglmr.printing.style import PRINTERS, Style, marked_classes
+from pyglmr.printing.text import backticked
+
+# Classes whose print method shows no attribute.
+_SILENT = ("table", "xtabs", "Date", "POSIXct")
+
+
+@mirrors("base", "print", "print.default", "print.data.frame", "print.table")
+@mirrors("methods", "show")
+def show(x: Any, digits: int | None = None, **options: Any) -> Any:
+    """Write `x` as R's `print` does, and return it.
+
+    Plain values take `quote`, `right`, `row_names`, `na_print`, `zero_print`, `print_gap`,
+    `max`, `max_levels` and `width`; a result takes the arguments of its R method.
+    """
+    if digits is not None:
+        options["digits"] = digits
+    write(lines(x, **options))
+    return x
+
+
+def write(text: Iterable[str]) -> None:
+    """Send lines to standard output."""
+    sys.stdout.write("".join(f"{line}\n" for line in text))
+
+
+@lines.register(object)
+def _plain_lines(value: Any, **options: Any) -> list[str]:
+    return _tagged_lines(value, "", options)
+
+
+def _tagged_lines(value: Any, tag: str, options: dict[str, Any]) -> list[str]:
+    """`tag` is the way to `value` from the list being printed, such as `$a[[2]]`."""
+    for r_class in marked_classes(value):
+        if r_class in PRINTERS:
+            return PRINTERS[r_class](value, **options)
+    if value is None:
+        return ["NULL"]
+    if is_frame(value):
+        return frame_lines(as_frame(value), Style.of(options))
+    if is_list(value):
+        return _list_lines(value, tag, options)
+    if not is_atomic(value):
+        return str(value).split("\n")
+    vector = unpack(value)
+    text = atomic_lines(vector, Style.of(options))
+    if vector.levels is None and vector.attributes.get("class") not in _SILENT:
+        for name, attribute in vector.attributes.items():
+            inner = f'{tag if tag.endswith(")") else ""}attr(,"{name}")'
+            text += [inner, *_item_lines(attribute, inner, options)]
+    return text
+
+
+def _item_lines(value: Any, tag: str, options: dict[str, Any]) -> list[str]:
+    if lines.dispatch(type(value)) is _plain_lines:
+        return _tagged_lines(value, tag, options)
+    return lines(value, **{name: options[name] for name in options.keys() & {"digits"}})
+
+
+def _list_lines(value: Any, tag: str, options: dict[str, Any]) -> list[str]:
+    items = as_list(value)
+    if not items:
+        return ["list()" if items.names is None else "named list()"]
+    count = Style.of(options).shown(len(items))
+    text: list[str] = []
+    for position, (name, item) in zip(range(1, count + 1), items.items(), strict=False):
+        inner = tag + (f"${backticked(name)}" if name else f"[[{position}]]")
+        text += [inner, *_item_lines(item, inner, options), ""]
+    return text + [omitted(f"{len(items) - count} entries")] * (count < len(items))

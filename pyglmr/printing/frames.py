@@ -1,0 +1,66 @@
+"""The lines of a data frame."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.core.values import as_list, is_atomic, is_list, is_scalar, unpack
+from pyglmr.core.vector import Vector
+from pyglmr.printing import layout
+from pyglmr.printing.atomic import atomic_lines
+from pyglmr.printing.items import formatted, is_time, label_texts
+from pyglmr.printing.style import Style
+from pyglmr.printing.text import escaped
+
+
+def is_list_column(column: pd.Series) -> bool:
+    return column.dtype == object and not all(
+        item is None or is_scalar(item) for item in column.tolist()
+    )
+
+
+def item_summary(item: Any, digits: int | None = None) -> str:
+    """An item of a list on one line, as R's `format` gives it."""
+    if item is None:
+        return "NULL"
+    if is_list(item):
+        return ", ".join(item_summary(part, digits) for part in as_list(item))
+    if not is_atomic(item):
+        return f"<{type(item).__name__}>"
+    return ", ".join(text.strip() for text in formatted(unpack(item), digits))
+
+
+def column_texts(column: pd.Series, digits: int | None = None, na: str = "<NA>") -> list[str]:
+    """A column's cells. `na` is for text, factors and dates: numbers always show `NA`."""
+    if is_list_column(column):
+        return [item_summary(item, digits) for item in column]
+    vector = unpack(column)
+    textual = vector.kind in ("character", "factor") or is_time(vector)
+    return formatted(vector, digits, na if textual else "NA")
+
+
+def frame_lines(frame: pd.DataFrame, style: Style) -> list[str]:
+    height, breadth = frame.shape
+    if not breadth:
+        return [f"data frame with 0 columns and {layout.counted(height, 'row')}"]
+    names = label_texts(frame.columns)
+    if not height:
+        head = atomic_lines(Vector(np.array(names, object)), Style(quote=False))
+        return [*head, "<0 rows> (or 0-length row.names)"]
+    shown = frame.iloc[: style.most // breadth]
+    absent = "<NA>" if style.na_print is None else style.na_print
+    columns = [
+        escaped(column_texts(column, style.digits, absent), '"' if style.quote else "")
+        for _, column in shown.items()
+    ]
+    rows = escaped(label_texts(shown.index, "NA")) if style.row_names else [""] * len(shown)
+    right = style.right is None or style.right
+    lines = layout.matrix_lines(
+        columns, rows, escaped(names), right, style.print_gap, width=style.width
+    )
+    if len(shown) < height:
+        lines.append(layout.omitted(f"{height - len(shown)} rows"))
+    return lines

@@ -1,0 +1,93 @@
+"""Where R puts texts on the page: vectors in wrapped rows, matrices in blocks of columns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from pyglmr.core.settings import SETTINGS
+from pyglmr.printing.text import aligned, display_width, pad, widest
+
+Texts = Sequence[str]
+
+
+def indexed_lines(
+    texts: Texts, right: bool = True, gap: int = 1, width: int | None = None
+) -> list[str]:
+    """A vector without names: each line starts with the position of its first item."""
+    cells = aligned(texts, "right" if right else "left")
+    margin, space = len(f"[{len(cells)}]"), " " * gap
+    count = max(1, ((width or SETTINGS.width) - margin) // max(1, display_width(cells[0]) + gap))
+    return [
+        space.join([f"[{at + 1}]".rjust(margin), *cells[at : at + count]])
+        for at in range(0, len(cells), count)
+    ]
+
+
+def named_lines(texts: Texts, names: Texts, gap: int = 1, width: int | None = None) -> list[str]:
+    """A named vector: lines of names above lines of values."""
+    size, space = max(widest(texts), widest(names)), " " * gap
+    rows = aligned(names, "right", size), aligned(texts, "right", size)
+    count = max(1, (width or SETTINGS.width) // max(1, size + gap))
+    starts = range(0, len(texts), count)
+    return [space.join(row[at : at + count]) + space for at in starts for row in rows]
+
+
+def matrix_lines(
+    columns: Sequence[Texts],
+    row_labels: Texts | None = None,
+    column_labels: Texts | None = None,
+    right: bool = True,
+    gap: int = 1,
+    titles: tuple[str, str] | None = None,
+    width: int | None = None,
+) -> list[str]:
+    """A matrix of texts, given by column, as R prints it without quotes.
+
+    `titles` are the names of the two dimensions. Absent labels become `[1,]` and `[,1]`.
+    """
+    corner = "" if row_labels is not None else " " * len("[1,]")
+    if row_labels is None:
+        row_labels = row_positions(len(columns[0]) if len(columns) else 0)
+    if column_labels is None:
+        column_labels = [f"[,{j + 1}]" for j in range(len(columns))]
+    margin = aligned([corner, *row_labels])
+    above = []
+    if titles is not None:
+        indent = " " * max(2, display_width(titles[0]) - len(margin[0]))
+        size = len(indent) + len(margin[0])
+        margin = [pad(titles[0], size), *(indent + label for label in margin[1:])]
+        above = [" " * size + titles[1]]
+    cells = [
+        aligned([label, *column], "right" if right else "left")
+        for label, column in zip(column_labels, columns, strict=True)
+    ]
+    room = (width or SETTINGS.width) - display_width(margin[0])
+    lines: list[str] = []
+    for block in _blocks([display_width(column[0]) + gap for column in cells], room):
+        lines += [*above, *map((" " * gap).join, zip(margin, *cells[block], strict=True))]
+    return lines
+
+
+def row_positions(count: int, total: int | None = None) -> list[str]:
+    """`[1,]`, `[2,]`... R leaves room for one more than the matrix's `total` of rows."""
+    size = len(f"[{(total or count) + 1},]")
+    return [f"[{i + 1},]".rjust(size) for i in range(count)]
+
+
+def _blocks(widths: Sequence[int], room: int) -> Iterator[slice]:
+    start = used = 0
+    for position, width in enumerate(widths):
+        if position > start and used + width >= room:
+            yield slice(start, position)
+            start, used = position, 0
+        used += width
+    yield slice(start, len(widths))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def omitted(what: str) -> str:
+    """The line that ends a print cut short by `max.print`."""
+    return f" [ reached 'max' / getOption(\"max.print\") -- omitted {what} ]"

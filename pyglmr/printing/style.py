@@ -1,0 +1,96 @@
+"""The arguments of R's `print`, and the values that print in a way of their own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from pyglmr.core.conditions import Unsupported, suggestion
+from pyglmr.core.result import lines
+from pyglmr.core.settings import SETTINGS
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    """None leaves the choice to the class of what is printed."""
+
+    digits: int | None = None
+    quote: bool | None = None
+    right: bool | None = None
+    na_print: str | None = None
+    zero_print: str = "0"
+    print_gap: int = 1
+    max: int | None = None
+    width: int | None = None
+    row_names: bool = True
+    max_levels: int | None = None
+
+    @classmethod
+    def of(cls, options: dict[str, Any]) -> Style:
+        known = [field.name for field in fields(cls)]
+        for name in options.keys() - known:
+            raise Unsupported(f"print has no argument '{name}' here{suggestion(name, known)}")
+        return cls(**options)
+
+    def preferring(self, **defaults: Any) -> Style:
+        """The same, with a class's own defaults wherever the caller made no choice."""
+        unset = {name: value for name, value in defaults.items() if getattr(self, name) is None}
+        return replace(self, **unset)
+
+    @property
+    def most(self) -> int:
+        return SETTINGS.max_print if self.max is None else int(self.max)
+
+    def shown(self, count: int) -> int:
+        """How many of a vector's items are printed: R never omits just one."""
+        return count if count <= self.most + 1 else self.most
+
+
+Printer = Callable[..., list[str]]
+
+# For a pandas value, by the classes in its `attrs["r_class"]`, then its `attrs["class"]`.
+PRINTERS: dict[str, Printer] = {}
+
+
+def prints(r_class: str) -> Callable[[Printer], Printer]:
+    """Declare the function that gives the lines of pandas values marked with `r_class`."""
+
+    def declare(printer: Printer) -> Printer:
+        PRINTERS[r_class] = printer
+        return printer
+
+    return declare
+
+
+def marked_classes(value: Any) -> list[str]:
+    """The R classes that a value's `attrs` give it, the most particular first."""
+    attrs = value.attrs if isinstance(value, pd.Series | pd.DataFrame) else {}
+    marks = [attrs.get("r_class", ()), attrs.get("class", ())]
+    return [name for mark in marks for name in ([mark] if isinstance(mark, str) else mark)]
+
+
+class _PrintedAsR:
+    """Python's `print` gives R's text for this value. What is computed from it is plain pandas."""
+
+    _repr_html_: ClassVar[Any] = None
+
+    def __repr__(self) -> str:
+        return "\n".join(lines(self))
+
+
+class RSeries(_PrintedAsR, pd.Series):
+    """A Series that prints R's text."""
+
+
+class RFrame(_PrintedAsR, pd.DataFrame):
+    """A DataFrame that prints R's text."""
+
+
+def marked(value: pd.Series | pd.DataFrame, **attrs: Any) -> Any:
+    """The same data with more `attrs`, as a value that prints R's text."""
+    result = (RSeries if isinstance(value, pd.Series) else RFrame)(value)
+    result.attrs = value.attrs | attrs
+    return result

@@ -1,0 +1,94 @@
+"""Text as a terminal shows it: width, padding, escapes and wrapping."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from pyglmr.core.settings import SETTINGS
+
+_ESCAPES = dict(zip("\\\a\b\f\n\r\t\v", (f"\\{letter}" for letter in "\\abfnrtv"), strict=True))
+_UNPRINTABLE = re.compile(r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]")
+# Below this, every character takes one column.
+_COMBINING = re.compile(r"[^\x00-\u02ff]")
+_SENTENCE_END = re.compile(r"[.?!][)\"']?$")
+_RESERVED = re.compile(
+    r"if|else|repeat|while|function|for|next|break|in|TRUE|FALSE|NULL|Inf|NaN"
+    r"|NA(_(integer|real|character|complex)_)?"
+)
+
+
+def _columns(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
+def _is_narrow(text: str) -> bool:
+    return text.isascii() or not _COMBINING.search(text)
+
+
+def display_width(text: str) -> int:
+    """The columns that a text takes: two for a Chinese character, none for a combining accent."""
+    return len(text) if _is_narrow(text) else sum(map(_columns, text))
+
+
+def widest(texts: Sequence[str]) -> int:
+    return max(map(len if _is_narrow("".join(texts)) else display_width, texts), default=0)
+
+
+def pad(text: str, width: int, justify: str = "left") -> str:
+    """`text` in `width` columns; `justify` is "left", "right" or "centre"."""
+    room = max(width - display_width(text), 0)
+    before = {"left": 0, "right": room, "centre": room // 2}[justify]
+    return f"{' ' * before}{text}{' ' * (room - before)}"
+
+
+def aligned(texts: Sequence[str], justify: str = "left", width: int = 0) -> list[str]:
+    """Texts padded to one width, of at least `width`."""
+    width = max(width, widest(texts))
+    if justify == "centre" or not _is_narrow("".join(texts)):
+        return [pad(text, width, justify) for text in texts]
+    padded = str.ljust if justify == "left" else str.rjust
+    return [padded(text, width) for text in texts]
+
+
+def _escape(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    return _ESCAPES.get(match[0], f"\\{code:03o}" if code < 128 else f"\\u{code:04x}")
+
+
+def escaped(texts: Iterable[str], quote: str = "") -> list[str]:
+    """R's `encodeString`: control characters spelled out, within `quote` if there is one."""
+    texts = list(texts)
+    if _UNPRINTABLE.search("".join(texts)):
+        texts = [_UNPRINTABLE.sub(_escape, text) for text in texts]
+    if not quote:
+        return texts
+    inner = f"\\{quote}"
+    return [f"{quote}{text.replace(quote, inner)}{quote}" for text in texts]
+
+
+def backticked(name: str) -> str:
+    """A name as R code writes it: within backticks unless it is syntactic."""
+    plain = re.fullmatch(r"([^\W\d_]|\.(?!\d))[\w.]*", name) and not _RESERVED.fullmatch(name)
+    return name if plain else escaped([name], "`")[0]
+
+
+def wrap(
+    text: str, width: float | None = None, indent: int = 0, exdent: int = 0, prefix: str = ""
+) -> list[str]:
+    """R's `strwrap`: paragraphs in lines shorter than `width`, not counting `prefix`."""
+    width = 0.9 * SETTINGS.width if width is None else width
+    lines: list[str] = []
+    for paragraph in re.split(r"\n[ \t\n]*\n", text):
+        line, gap = " " * indent, ""
+        for word, space in re.findall(r"([^ \t\n]+)([ \t\n]*)", paragraph):
+            if gap and display_width(line + gap + word) + 1 > width:
+                lines.append(line)
+                line, gap = " " * exdent, ""
+            line += gap + word
+            gap = "  " if len(space) > 1 and _SENTENCE_END.search(word) else " "
+        lines += [line if gap else "", ""]
+    return [prefix + line for line in lines[:-1]]
