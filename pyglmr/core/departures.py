@@ -112,5 +112,10 @@ OUTCOME_COLUMNS = Departure(
     "differ",
     "Columns that are not named after the outcomes follow the order of the levels",
 )
+SPREADSHEET_TEXT = Departure(
+    "spreadsheet-text",
+    "`write.csv` writes text such as `=1+1` so that a spreadsheet runs it",
+    "Puts an apostrophe before it",
+)
 
 DEPARTURES = {value.name: value for value in list(globals().values()) if type(value) is Departure}
