@@ -1,0 +1,262 @@
+"""The command line. Each command imports what it needs, so that `--help` is quick."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+import pyglmr
+
+if TYPE_CHECKING:
+    from pyglmr.parity import Case, Comparison
+
+T = TypeVar("T")
+PARITY, DIFFERENCE, COULD_NOT_RUN = 0, 1, 2
+
+app = typer.Typer(
+    help="Move R's GLM work to Python, and prove that nothing changed.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+
+class SampleKind(StrEnum):
+    ROUNDING = "Rounding"
+    REJECTION = "Rejection"
+
+
+class Language(StrEnum):
+    FRENCH = "fr"
+    ENGLISH = "en"
+
+
+class Format(StrEnum):
+    HTML = "html"
+    PDF = "pdf"
+
+
+Source = Annotated[Path, typer.Argument(help="An .R, .Rmd or .qmd file, or a folder of them.")]
+Maps = Annotated[
+    list[str] | None,
+    typer.Option("--map", metavar="OLD=NEW", help="Replace a path or URL's start, on both sides."),
+]
+Sampler = Annotated[
+    SampleKind | None,
+    typer.Option(case_sensitive=False, help="Rounding gives the draws of R before 3.6."),
+]
+Timeout = Annotated[float, typer.Option(min=0.1, help="Seconds allowed to each side.")]
+Lang = Annotated[Language, typer.Option(help="The language of a report's labels.")]
+
+
+def _say(text: Text | Table | str, *, error: bool = False) -> None:
+    """Print with no markup, and leave long lines for the terminal to wrap."""
+    is_table = isinstance(text, Table)
+    width = None if sys.stdout.isatty() else 200
+    console = Console(stderr=error, soft_wrap=not is_table, highlight=False, width=width)
+    console.print(Text(text) if isinstance(text, str) else text)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"pyglmr {pyglmr.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def _maps(pairs: list[str] | None) -> dict[str, str]:
+    # An address may hold `=`, and a local path seldom does.
+    split = [pair.rpartition("=") for pair in pairs or ()]
+    if stray := [new for old, _, new in split if not old]:
+        raise pyglmr.PyglmrError(f"--map takes OLD=NEW, not '{stray[0]}'")
+    return {old: new for old, _, new in split}
+
+
+def _scripts(source: Path, **single: object) -> list[Path]:
+    """The scripts that an argument names. `single` holds what a folder cannot be given."""
+    from pyglmr.parity.cases import find_scripts
+
+    if not source.is_dir():
+        return [source]
+    if given := [name for name, value in single.items() if value]:
+        raise pyglmr.PyglmrError(f"{given[0]} goes with one script, and '{source}' is a folder")
+    if not (scripts := find_scripts(source)):
+        raise pyglmr.PyglmrError(f"the folder '{source}' holds no .R, .Rmd or .qmd file")
+    return scripts
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"cannot open file '{error.filename}': {error.strerror}"
+    return str(error)
+
+
+def _each(action: Callable[[T], Any], items: list[T]) -> Iterator[Any]:
+    """Each item's result, or the error that stopped it: one script does not stop the rest."""
+    for item in items:
+        try:
+            yield action(item)
+        except (pyglmr.PyglmrError, pyglmr.Unsupported, OSError) as error:
+            yield error
+
+
+def _table(*headers: str) -> Table:
+    table = Table(box=None, pad_edge=False)
+    for header in headers:
+        table.add_column(header, overflow="fold")
+    return table
+
+
+@app.command()
+def migrate(
+    source: Source,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="The twin's path.")] = None,
+    strict_r: Annotated[bool, typer.Option("--strict-r", help="Keep R's faults too.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite an existing twin.")] = False,
+    map_: Maps = None,
+    sample_kind: Sampler = None,
+) -> None:
+    """Translate R into a Python twin. Exits 1 if a statement is not migrated."""
+    from pyglmr.migrate import migrate as translated
+
+    maps, kind = _maps(map_), sample_kind and sample_kind.value
+
+    def translate(script: Path) -> Any:
+        twin = output or script.with_suffix(".py")
+        if twin.resolve() == script.resolve():
+            raise pyglmr.PyglmrError(f"the twin would replace the script '{script}' itself")
+        migration = translated(script, strict_r=strict_r, sample_kind=kind, maps=maps, output=twin)
+        if twin.exists() and not force:
+            raise pyglmr.PyglmrError(f"'{twin}' exists; give --force to overwrite it")
+        migration.save(twin, overwrite=force)
+        for gap in migration.gaps:
+            _say(f"{script}: {gap}")
+        done = migration.statements - len(migration.gaps)
+        return twin, f"{done} of {migration.statements} statements migrated", bool(migration.gaps)
+
+    scripts = _scripts(source, **{"--output": output})
+    if not source.is_dir():
+        twin, summary, has_gaps = translate(source)
+        _say(f"Wrote {twin}: {summary}.")
+        raise typer.Exit(DIFFERENCE if has_gaps else PARITY)
+    table, status = _table("Script", "Result"), PARITY
+    for script, result in zip(scripts, _each(translate, scripts), strict=True):
+        failed = isinstance(result, Exception)
+        table.add_row(Text(str(script)), Text(_cause(result) if failed else result[1]))
+        status = max(status, COULD_NOT_RUN if failed else int(result[2]))
+    _say(table)
+    raise typer.Exit(status)
+
+
+@app.command()
+def record(
+    source: Source, map_: Maps = None, sample_kind: Sampler = None, timeout: Timeout = 600
+) -> None:
+    """Run a script in R, and store its results beside it."""
+    from pyglmr.parity import cases as known
+
+    maps, kind = _maps(map_), sample_kind and sample_kind.value
+    cases = [known.Case(script, None, maps, kind, timeout) for script in _scripts(source)]
+    status = PARITY
+    for case, result in zip(cases, _each(known.record, cases), strict=True):
+        if isinstance(result, Exception):
+            _say(f"error: {_cause(result)}", error=True)
+            status = COULD_NOT_RUN
+            continue
+        for step in result.steps:
+            if step.error is not None:
+                _say(f"{case.script}:{step.line}: R fails here, as recorded: {step.error}")
+        size = case.recording_path.stat().st_size / 1000
+        _say(f"Wrote {case.recording_path}: {len(result.steps)} statements, {size:,.0f} kB.")
+    raise typer.Exit(status)
+
+
+@app.command()
+def verify(
+    source: Source,
+    twin: Annotated[
+        Path | None, typer.Argument(help="By default the .py beside it, else migrated in memory.")
+    ] = None,
+    live: Annotated[bool, typer.Option("--live", help="Run R, not its recording.")] = False,
+    report: Annotated[Path | None, typer.Option(help="Write an .html or .pdf report.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    lang: Lang = Language.FRENCH,
+    map_: Maps = None,
+    sample_kind: Sampler = None,
+    timeout: Timeout = 600,
+) -> None:
+    """Check a twin against R. Exits 0 on parity, 1 on a difference, 2 if it could not run."""
+    from pyglmr.parity import Case, terminal, verification
+
+    maps, kind = _maps(map_), sample_kind and sample_kind.value
+    scripts = _scripts(source, **{"a twin": twin, "--report": report})
+    cases = [Case(script, twin, maps, kind, timeout) for script in scripts]
+    if source.is_dir():
+        raise typer.Exit(_verify_all(cases, live, as_json))
+    if report:
+        from pyglmr.report import check_destination, write_report
+
+        check_destination(report)
+    comparison = verification.verify(cases[0], live=live, figures=report is not None)
+    if as_json:
+        print(json.dumps(terminal.as_data(comparison), indent=2))
+    else:
+        _say(terminal.explain(comparison))
+    if report:
+        write_report(comparison, report, lang.value)
+        _say(f"Wrote {report}.", error=as_json)
+    raise typer.Exit(PARITY if comparison.passed else DIFFERENCE)
+
+
+def _verify_all(cases: list[Case], live: bool, as_json: bool) -> int:
+    from pyglmr.parity import terminal, verification, wording
+
+    table, data, status = _table("Script", "Verdict", "Digits", "Cells"), [], PARITY
+    results: Iterator[Comparison | Exception]
+    results = _each(lambda case: verification.verify(case, live=live), cases)
+    for case, result in zip(cases, results, strict=True):
+        if isinstance(result, Exception):
+            status = COULD_NOT_RUN
+            data.append({"script": str(case.script), "passed": False, "error": _cause(result)})
+            row = [Text("could not run", "yellow"), Text(""), Text(_cause(result))]
+        else:
+            status = max(status, PARITY if result.passed else DIFFERENCE)
+            data.append(terminal.as_data(result))
+            verdict = Text("parity", "green") if result.passed else Text("NO PARITY", "bold red")
+            digits = "" if result.digits is None else str(wording.whole_digits(result.digits))
+            row = [verdict, Text(digits), Text(terminal.tally(result))]
+        table.add_row(Text(str(case.script)), *row)
+    if as_json:
+        print(json.dumps(data, indent=2))
+    else:
+        _say(table)
+    return status
+
+
+def main() -> None:
+    try:
+        app()
+    except (pyglmr.PyglmrError, pyglmr.Unsupported, OSError) as error:
+        _say(f"error: {_cause(error)}", error=True)
+        sys.exit(COULD_NOT_RUN)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,154 @@
+"""A case is an R script, its twin and its recording. This finds cases, and records them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.parity import in_r, processes
+from pyglmr.parity.recording import Recording, Step, file_digest, load, save
+from pyglmr.parity.statements import Statement, statements
+from pyglmr.syntax import SCRIPT_SUFFIXES, Script, read_script
+
+SECONDS = 600.0
+HOW_TO_GET_R = (
+    "install R 4.5 (`conda install -c conda-forge r-base rpy2`, or from r-project.org and then "
+    "`pip install rpy2`); in a checkout of pyglmr, `./run test --live` does it"
+)
+_UNREADABLE = re.compile(
+    r"cannot open the connection|cannot change working directory|`path` does not exist"
+    r"|^'.*' does not exist|Could not resolve host"
+)
+
+
+class RMissing(PyglmrError):
+    """R, or rpy2, is not installed."""
+
+
+class PackageMissing(PyglmrError):
+    """R lacks a package that the script needs."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """Both sides run in the script's folder. By default the twin and recording lie beside it."""
+
+    script: Path
+    twin: Path | None = None
+    # In the strings of both sides, each key that starts one is replaced by its value.
+    maps: Mapping[str, str] = field(default_factory=dict)
+    sample_kind: str | None = None
+    seconds: float = SECONDS
+
+    @property
+    def folder(self) -> Path:
+        return self.script.absolute().parent
+
+    @property
+    def twin_path(self) -> Path:
+        return self.twin or self.script.with_suffix(".py")
+
+    @property
+    def recording_path(self) -> Path:
+        return self.script.with_suffix(".recording.json")
+
+    @cached_property
+    def parsed(self) -> Script:
+        if self.script.suffix.lower() not in SCRIPT_SUFFIXES:
+            raise PyglmrError(f"'{self.script}' is not an R script: expected .R, .Rmd or .qmd")
+        return read_script(self.script)
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return statements(self.parsed, self.maps)
+
+
+def find_scripts(folder: Path) -> list[Path]:
+    """The R scripts and notebooks under a folder, but for hidden folders and R's libraries."""
+    found: list[Path] = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if name[0] != "." and name != "renv"]
+        found += [Path(parent, name) for name in files if name.lower().endswith(SCRIPT_SUFFIXES)]
+    return sorted(found)
+
+
+def is_case(script: Path) -> bool:
+    """Whether a file is a script with a twin or a recording; one that is only sourced is not."""
+    case = Case(script)
+    is_script = script.suffix.lower() in SCRIPT_SUFFIXES
+    return is_script and (case.twin_path.exists() or case.recording_path.exists())
+
+
+def find_cases(folder: Path) -> list[Case]:
+    return [Case(script) for script in find_scripts(folder) if is_case(script)]
+
+
+def record(case: Case) -> Recording:
+    """Run the script in R, and store what it did beside it."""
+    recording = run_r(case)
+    save(recording, case.recording_path)
+    return recording
+
+
+def run_r(case: Case) -> Recording:
+    arguments = (case.statements, case.sample_kind)
+    digest, environment = file_digest(case.script), dict(os.environ) | in_r.PINNED
+    job = processes.Job(in_r.run_script, arguments, case.folder, environment, case.seconds)
+    run = processes.run(job)
+    steps = [result for result in run.results if isinstance(result, Step)]
+    for step in steps:
+        _check_files(case, step)
+    last = run.results[-1] if run.results else None
+    if isinstance(last, in_r.Closing):
+        for position, figure in last.figures:
+            steps[position].figures.append(figure)
+        return Recording(digest, last.inputs, last.versions, steps, case.sample_kind)
+    pending = case.statements[len(steps) :]
+    place = f"{case.script}, line {pending[0].line}" if pending else str(case.script)
+    if not isinstance(last, in_r.Absent):
+        raise PyglmrError(f"{place}: R {run.overrun or f'stopped dead: {run.last_words}'}")
+    if last.package is None:
+        raise RMissing(f"running {case.script} needs R and rpy2: {HOW_TO_GET_R}")
+    raise PackageMissing(f"{place}: R lacks the package '{last.package}'; install it in R")
+
+
+def _check_files(case: Case, step: Step) -> None:
+    """Without its data a script fails alike on both sides, which would prove nothing."""
+    if step.error and _UNREADABLE.search(step.error):
+        cause = " ".join((step.warnings[-1] if step.warnings else step.error).split())
+        raise PyglmrError(
+            f"{case.script}, line {step.line}: {cause}; if the path or address is another "
+            "machine's, give its place here with --map OLD=NEW"
+        )
+
+
+def stored_recording(case: Case) -> Recording:
+    """The case's recording, unless something that it depends on has changed since."""
+    recording = load(case.recording_path)
+    if cause := _staleness(case, recording):
+        raise PyglmrError(
+            f"the recording {case.recording_path} is stale: {cause}; "
+            f"run `pyglmr record {case.script}`"
+        )
+    return recording
+
+
+def _staleness(case: Case, recording: Recording) -> str | None:
+    lines = [statement.line for statement in case.statements]
+    if file_digest(case.script) != recording.script:
+        return f"{case.script.name} has changed"
+    if lines != [step.line for step in recording.steps]:
+        return "its statements are not the script's"
+    if case.sample_kind not in (None, recording.sample_kind):
+        return f"it was not made with --sample-kind {case.sample_kind}"
+    for name, digest in recording.inputs.items():
+        if not (path := case.folder / name).is_file():
+            return f"its input {name} is missing"
+        if file_digest(path) != digest:
+            return f"its input {name} has changed"
+    return None

@@ -1,0 +1,165 @@
+"""Compare two printed texts, in time linear in their length."""
+
+from __future__ import annotations
+
+import difflib
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pyglmr.core.vector import Array
+from pyglmr.parity.tolerance import TOLERANCE
+
+ECHO = "<code>"
+_NUMBER = r"(?<![\w.])[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?!\w)"
+_TOKEN = re.compile(rf"({_NUMBER})|([\w.]+|\S)")
+_INDEX = re.compile(r"^ *\[\d+\]")
+_CALL = re.compile(r"[\w.:]+\(")
+# pROC names its arguments in the midst of its counts.
+_ROC_DATA = re.compile(r"Data: .* in (\d+ controls) \(.* (\S+)\) ([<>] \d+ cases) \(.* (\S+)\)\.")
+# What a coefficient table prints by the size of its p-values.
+_STARS = re.compile(r"^---$|^Signif\. codes:.*|(?<=\d) +(?:\*+|\.) *$|<")
+_MOST_ALIGNED = 400
+
+
+@dataclass(frozen=True)
+class Printout:
+    text: str
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.removesuffix("\n").split("\n") if self.text else []
+
+    @cached_property
+    def echoed(self) -> set[int]:
+        """The positions of the lines that echo source code."""
+        return set(_echoed(self.lines))
+
+    @cached_property
+    def compared(self) -> list[tuple[int, str]]:
+        """Each line with its position, a run of lines that echo code being one `ECHO`."""
+        return [
+            (at, _masked(line) if at in self.echoed else line)
+            for at, line in enumerate(self.lines)
+            if at not in self.echoed or at - 1 not in self.echoed
+        ]
+
+    @property
+    def keys(self) -> list[str]:
+        return [key for _, key in self.compared]
+
+
+def _masked(line: str) -> str:
+    return " ".join(match.groups()) if (match := _ROC_DATA.fullmatch(line)) else ECHO
+
+
+def _echoed(lines: list[str]) -> Iterator[int]:
+    end = 0
+    for at, line in enumerate(lines):
+        if at < end:
+            continue
+        if line.startswith("Call:"):
+            start = at if line[5:].strip() else at + 1
+            if start < len(lines) and _CALL.match(lines[start].removeprefix("Call:").strip()):
+                end = _end_of_call(lines, start)
+                yield from range(start, end)
+        elif _is_test_data(lines, at) or _ROC_DATA.fullmatch(line):
+            yield at
+
+
+def _is_test_data(lines: list[str], at: int) -> bool:
+    """A test's `data:` line stands two lines under its title."""
+    return lines[at].startswith("data:  ") and at > 1 and lines[at - 2].startswith("\t")
+
+
+def _end_of_call(lines: list[str], start: int) -> int:
+    depth = 0
+    for at in range(start, len(lines)):
+        depth += lines[at].count("(") - lines[at].count(")")
+        if depth <= 0 or not lines[at].strip():
+            return at + bool(lines[at].strip())
+    return start + 1
+
+
+def same_text(r: Printout, python: Printout) -> bool:
+    return r.keys == python.keys and r.text.endswith("\n") == python.text.endswith("\n")
+
+
+def same_words(
+    r: Printout, python: Printout, pairs: Sequence[tuple[Array, Array]], unstable: bool = False
+) -> bool:
+    """Whether the texts differ only by layout, and by digits that compared values account for.
+
+    `pairs` holds the numbers that were compared at full precision, R's and Python's.
+    """
+    theirs, ours = _tokens(r, unstable), _tokens(python, unstable)
+    # A vector that wraps at another place has its names and its numbers in another order.
+    if not pairs and [word for _, word in theirs] != [word for _, word in ours]:
+        return False
+    words = [[word for _, word in side if word] for side in (theirs, ours)]
+    numbers = [[number for number, _ in side if number] for side in (theirs, ours)]
+    if words[0] != words[1] or len(numbers[0]) != len(numbers[1]):
+        return False
+    if unstable:
+        return True
+    witnesses = _Witnesses(pairs)
+    return all(a == b or witnesses.explain(a, b) for a, b in zip(*numbers, strict=True))
+
+
+def _tokens(printout: Printout, unstable: bool) -> list[tuple[str, str]]:
+    lines = (_INDEX.sub("", line) for line in printout.keys)
+    if unstable:
+        lines = (_STARS.sub(" ", line) for line in lines)
+    return [token for line in lines for token in _TOKEN.findall(line)]
+
+
+class _Witnesses:
+    def __init__(self, pairs: Sequence[tuple[Array, Array]]) -> None:
+        both = np.hstack([np.zeros((2, 0)), *map(np.array, pairs)])
+        self.r, self.python = both[:, np.argsort(both[0])]
+
+    def explain(self, theirs: str, ours: str) -> bool:
+        """Whether two printed numbers are equal, or are roundings of two that were compared."""
+        a, b = float(theirs), float(ours)
+        if a == b:
+            return True
+        # Whole numbers are counts and labels, which no rounding explains.
+        is_whole = theirs.lstrip("+-").isdigit() and ours.lstrip("+-").isdigit()
+        if not is_whole and abs(a - b) <= TOLERANCE * max(abs(a), abs(b)):
+            return True
+        reach = _half_unit(theirs)
+        near = slice(
+            np.searchsorted(self.r, a - reach), np.searchsorted(self.r, a + reach, "right")
+        )
+        return bool((np.abs(self.python[near] - b) <= _half_unit(ours)).any())
+
+
+def _half_unit(number: str) -> float:
+    """Half a unit of the last printed digit, and a little for the rounding of this test."""
+    mantissa, _, exponent = number.partition("e")
+    return float(f"0.5001e{int(exponent or 0) - len(mantissa.partition('.')[2])}")
+
+
+def aligned(r: Printout, python: Printout) -> Iterator[tuple[int | None, int | None]]:
+    """The positions of the lines that differ, paired where they stand for each other."""
+    theirs, ours = r.keys, python.keys
+    shorter = min(len(theirs), len(ours))
+    start = next((at for at in range(shorter) if theirs[at] != ours[at]), shorter)
+    ends = (n for n in range(shorter - start) if theirs[-1 - n] != ours[-1 - n])
+    tail = next(ends, shorter - start)
+    theirs, ours = theirs[start : len(theirs) - tail], ours[start : len(ours) - tail]
+    blocks: Sequence[tuple[str, int, int, int, int]] = [("replace", 0, len(theirs), 0, len(ours))]
+    # Finding the best alignment takes quadratic time, so long stretches pair off in order.
+    if max(len(theirs), len(ours)) <= _MOST_ALIGNED:
+        blocks = difflib.SequenceMatcher(None, theirs, ours, autojunk=False).get_opcodes()
+    for _, first, last, other_first, other_last in blocks:
+        for a, b in itertools.zip_longest(range(first, last), range(other_first, other_last)):
+            if a is None or b is None or theirs[a] != ours[b]:
+                yield (
+                    None if a is None else r.compared[start + a][0],
+                    None if b is None else python.compared[start + b][0],
+                )

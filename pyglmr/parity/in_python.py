@@ -1,0 +1,172 @@
+"""Python's side: the job that runs a twin cell by cell, in a process of its own."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import functools
+import io
+import linecache
+import sys
+import types
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pyglmr
+from pyglmr.core.conditions import DepartureWarning, PyglmrError, RWarning, Unsupported
+from pyglmr.core.result import Result
+from pyglmr.core.settings import SETTINGS
+from pyglmr.core.values import is_atomic
+from pyglmr.parity.capture import capture
+from pyglmr.parity.recording import Step
+from pyglmr.parity.statements import remapped
+from pyglmr.parity.streams import Streams
+from pyglmr.parity.values import Value
+from pyglmr.syntax import Cell
+
+CANVAS = "pyglmr.parity.canvas"
+PINNED = {"MPLBACKEND": f"module://{CANVAS}"}
+
+
+@dataclass(slots=True)
+class CellStep(Step):
+    # The warnings that claim to be R's, each of which R must give too.
+    r_warnings: list[str] = field(default_factory=list)
+    # The text of each departure that took effect, by name.
+    departures: dict[str, str] = field(default_factory=dict)
+    # Why it is not migrated.
+    gap: str | None = None
+    # Whether its error is one of ours, which a departure may have raised.
+    refused: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    path: Path
+    source: str
+    # Each cell, with the Python name of each R variable to read after it.
+    cells: list[tuple[Cell, dict[str, str]]]
+    maps: Mapping[str, str]
+    strict_r: bool = False
+    draws: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Closing:
+    # The plain variables as the twin left them.
+    variables: dict[str, Value]
+    # Each figure, with the position of the last cell that drew on it.
+    figures: list[tuple[int, bytes]]
+
+
+def run_twin(streams: Streams, plan: Plan) -> Iterator[CellStep | Closing]:
+    session = _Session(plan)
+    owners: dict[Any, int] = {}
+    for position, (cell, variables) in enumerate(plan.cells):
+        step = session.run(cell)
+        step.assigned = session.read(variables, results=True)
+        streams.finish(step)
+        for figure in getattr(sys.modules.get(CANVAS), "FIGURES", ()):
+            if figure.stale or figure not in owners:
+                owners[figure] = position
+            figure.stale = False
+        yield step
+    final = session.read({r: py for _, names in plan.cells for r, py in names.items()}, False)
+    for value in final.values():
+        streams.make_portable(value)
+    drawn = [(at, figure) for figure, at in owners.items() if figure.axes or figure.artists]
+    yield Closing(final, [(at, _png(figure) if plan.draws else b"") for at, figure in drawn])
+
+
+def _png(figure: Any) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="png", dpi=100, metadata={"Software": None})
+    return buffer.getvalue()
+
+
+class _Session:
+    """The twin's module, with hooks that see what it prints and warns."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.step = plan, CellStep()
+        name = str(plan.path)
+        module = sys.modules["__main__"] = types.ModuleType("__main__")
+        self.namespace = vars(module)
+        self.namespace |= {"__file__": name, "print": self._print}
+        sys.argv[:] = [name]
+        sys.path.insert(0, str(plan.path.parent))
+        # `Call:` lines are read from the source, which may exist only in memory.
+        linecache.cache[name] = (0, None, [f"{line}\n" for line in plan.source.split("\n")], name)
+        SETTINGS.strict_r = plan.strict_r
+        warnings.simplefilter("always")
+        warnings.showwarning = self._warned
+        lookup = pyglmr.__getattr__
+        hooks = {"show": self._showing, "print": self._showing, "cat": self._writing}
+        for public, hook in hooks.items():
+            try:
+                setattr(pyglmr, public, hook(lookup(public)))
+            except (AttributeError, ImportError):
+                continue
+
+    def run(self, cell: Cell) -> CellStep:
+        step = self.step = CellStep(cell.line)
+        try:
+            exec(self._compiled(cell), self.namespace)
+        except Unsupported as error:
+            step.gap = step.gap or str(error)
+        except (Exception, SystemExit) as error:
+            step.refused = isinstance(error, PyglmrError)
+            step.error = str(error) if step.refused else f"{type(error).__name__}: {error}"
+        return step
+
+    def read(self, variables: dict[str, str], results: bool) -> dict[str, Value]:
+        held = {r: self.namespace[py] for r, py in variables.items() if py in self.namespace}
+        return {r: capture(x) for r, x in held.items() if results or not isinstance(x, Result)}
+
+    def _compiled(self, cell: Cell) -> types.CodeType:
+        try:
+            tree = ast.increment_lineno(ast.parse(cell.code, self.plan.path.name), cell.line - 1)
+        except SyntaxError as error:
+            error.lineno = (error.lineno or 1) + cell.line - 1
+            raise
+        for node in ast.walk(tree) if self.plan.maps else ():
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                node.value = remapped(node.value, self.plan.maps)
+        return compile(tree, str(self.plan.path), "exec", dont_inherit=True)
+
+    def _warned(self, message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+        text = str(message)
+        if isinstance(message, DepartureWarning):
+            self.step.departures.setdefault(message.departure, text)
+        elif category.__name__ == "NotMigratedWarning":
+            self.step.gap = self.step.gap or text
+        elif not issubclass(category, DeprecationWarning | ResourceWarning):
+            self.step.warnings.append(text)
+            if issubclass(category, RWarning):
+                self.step.r_warnings.append(text)
+
+    def _print(self, *values: Any, **options: Any) -> None:
+        builtins.print(*values, **options)
+        if len(values) == 1 and not isinstance(values[0], str):
+            self.step.printed.append(capture(values[0]))
+
+    def _showing(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(function)
+        def show(x: Any, *arguments: Any, **options: Any) -> Any:
+            self.step.printed.append(capture(x))
+            return function(x, *arguments, **options)
+
+        return show
+
+    def _writing(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(function)
+        def cat(*values: Any, **options: Any) -> Any:
+            vectors = (capture(x) for x in values if not isinstance(x, str) and is_atomic(x))
+            numbers = (x for x in vectors if x.is_numeric)
+            self.step.written += [Value(x.kind, x.data, x.na, x.abstract) for x in numbers]
+            return function(*values, **options)
+
+        return cat

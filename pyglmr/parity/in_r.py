@@ -1,0 +1,174 @@
+"""R's side: the job that runs a script through rpy2, in a process of its own."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pyglmr.core.vector import Array, Mask
+from pyglmr.parity.recording import Step, file_digest
+from pyglmr.parity.statements import Statement
+from pyglmr.parity.streams import Streams
+from pyglmr.parity.values import Value, atomic
+
+_LOCALE = "C.UTF-8" if sys.platform == "linux" else "en_US.UTF-8"
+# A French R prints French.
+PINNED = {"LANGUAGE": "en", "LANG": _LOCALE, "LC_ALL": _LOCALE, "TZ": "UTC"}
+_OPTIONS = ("pyglmr", "--quiet", "--no-save", "--no-restore", "--no-init-file")
+# Packages read files there to learn about the machine.
+_SYSTEM_FOLDERS = ("/proc", "/sys", "/etc", "/usr/lib", "/usr/share/zoneinfo")
+# R's numbers for its types, and the integer that stands for NA.
+_KINDS = {10: "logical", 13: "integer", 14: "double"}
+_NA_INTEGER = -(2**31)
+
+
+@dataclass(frozen=True, slots=True)
+class Absent:
+    """R itself (None) or a package is not installed."""
+
+    package: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Closing:
+    versions: dict[str, str]
+    inputs: dict[str, str]
+    # Each figure, with the position of the last statement that drew on it.
+    figures: list[tuple[int, bytes]]
+
+
+def run_script(
+    streams: Streams, statements: list[Statement], sample_kind: str | None
+) -> Iterator[Step | Absent | Closing]:
+    folder, began = Path.cwd(), time.time()
+    try:
+        rinterface, recorder = _start_r()
+    except Exception:
+        yield Absent(None)
+        return
+    texts = rinterface.StrSexpVector
+    recorder["start"](texts([str(streams.temporary)]), texts([sample_kind or ""]))
+    streams.finish(Step())
+    owners: dict[Path, int] = {}
+    strokes = 0
+    for position, statement in enumerate(statements):
+        arguments = ([statement.code], sorted(statement.targets), statement.strings)
+        answer = recorder["run"](*map(texts, arguments))
+        result = dict(zip(answer.do_slot("names"), answer, strict=True))
+        if absent := _strings(result["absent"]):
+            yield Absent(absent[0])
+            return
+        pages = sorted(streams.temporary.glob("figure-*.png"))
+        drew = result["strokes"][0] > strokes and all(page in owners for page in pages)
+        owners |= {page: position for page in pages if page not in owners}
+        owners |= dict.fromkeys(pages[-1:] if drew else (), position)
+        strokes = result["strokes"][0]
+        step = _step(statement.line, result)
+        streams.finish(step)
+        yield step
+    symbols = sorted({symbol for statement in statements for symbol in statement.symbols})
+    packages, versions, paths, homes = map(_strings, recorder["finish"](texts(symbols)))
+    foreign = [streams.temporary, *map(Path, [*homes, *_SYSTEM_FOLDERS])]
+    # A file that the script wrote is no input of it.
+    inputs = [
+        path
+        for path in map(Path, paths)
+        if path.is_file() and not began <= path.stat().st_mtime <= time.time()
+        if not any(path.is_relative_to(one) and not folder.is_relative_to(one) for one in foreign)
+    ]
+    yield Closing(
+        dict(zip(packages, versions, strict=True)),
+        {Path(os.path.relpath(path, folder)).as_posix(): file_digest(path) for path in inputs},
+        [(position, _compact(page)) for page, position in owners.items() if page.stat().st_size],
+    )
+
+
+def _start_r() -> tuple[Any, Any]:
+    from rpy2 import rinterface
+    from rpy2.rinterface_lib import callbacks, embedded
+
+    callbacks.consolewrite_print = sys.stdout.write
+    callbacks.consolewrite_warnerror = sys.stderr.write
+    callbacks.consoleread = lambda _prompt: ""
+    embedded.set_initoptions(_OPTIONS)
+    rinterface.initr(interactive=False)
+    base = rinterface.baseenv
+    recorder = base["new.env"](parent=base)
+    base["sys.source"](str(Path(__file__).with_name("recorder.R")), recorder)
+    return rinterface, recorder
+
+
+def _compact(page: Path) -> bytes:
+    from PIL import Image
+
+    buffer = io.BytesIO()
+    with Image.open(page) as image:
+        image.convert("RGB").quantize(128).save(buffer, "png")
+    return buffer.getvalue()
+
+
+def _step(line: int, result: dict[str, Any]) -> Step:
+    return Step(
+        line,
+        warnings=_strings(result["warnings"]),
+        error=next(iter(_strings(result["error"])), None),
+        printed=[_value(node) for node in result["printed"]],
+        written=[_value(node) for node in result["written"]],
+        assigned=_named(result["assigned"]),
+        random=bool(result["random"][0]),
+    )
+
+
+def _array(vector: Any, dtype: Any) -> Array:
+    return (
+        np.asarray(vector.memoryview()).ravel("K").view(dtype)
+        if len(vector)
+        else np.zeros(0, dtype)
+    )
+
+
+def _strings(pair: Any) -> list[str]:
+    return _array(pair[0], np.uint8).tobytes().decode(errors="replace").split("\0")[: len(pair[1])]
+
+
+def _numbers(vector: Any) -> Value:
+    kind = _KINDS[vector.typeof]
+    if kind == "double":
+        return atomic(kind, _array(vector, np.float64))
+    data = _array(vector, np.int32)
+    na: Mask = data == _NA_INTEGER
+    return atomic(kind, np.where(na, 0, data), na)
+
+
+def _named(pair: Any) -> dict[str, Value]:
+    if not len(pair):
+        return {}
+    return dict(zip(_strings(pair[0]), map(_value, pair[1]), strict=True))
+
+
+def _value(node: Any) -> Value:
+    """A value from what recorder.R's `describe` gives."""
+    if node.typeof in _KINDS:
+        return _numbers(node)
+    (kind,), content, classes, attributes = node
+    if kind == "null":
+        return Value(kind)
+    if kind == "list":
+        value = Value(kind, parts=[_value(part) for part in content])
+    elif kind == "character":
+        na = _array(content[1], np.int32).astype(bool)
+        value = atomic(kind, np.array(_strings(content), object), na)
+    elif kind in _KINDS.values():
+        value = _numbers(content)
+    else:
+        value = Value(kind, text=_strings(content)[0])
+    value.classes, value.attributes = tuple(_strings(classes)), _named(attributes)
+    return value

@@ -1,0 +1,207 @@
+"""Give each cell its verdict."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from pyglmr.core.departures import DEPARTURES
+from pyglmr.parity import tolerance
+from pyglmr.parity.compare_text import Printout, same_text, same_words
+from pyglmr.parity.compare_values import Memory, ValueComparer
+from pyglmr.parity.outcomes import Finding, Outcome, Verdict, worst
+from pyglmr.parity.values import Value
+
+# Stands for R's random stream among the variables that a statement reads and writes.
+_STREAM = ".Random.seed"
+
+
+def judge(outcomes: list[Outcome], final: dict[str, Value], unchecked: set[int]) -> None:
+    """Compare each cell. `final` holds the twin's variables as it left them, and `unchecked`
+    the R lines whose output is pyglmr's own by design."""
+    memory = Memory()
+    # The line of the statement, not migrated, that each variable depends on.
+    gaps: dict[str, int] = {}
+    # R's latest value of each variable that the twin had right.
+    settled: dict[str, Value] = {}
+    for outcome in outcomes:
+        cause = _unmigrated_input(outcome, gaps)
+        if _is_gap(outcome):
+            reason = outcome.python.gap or ""
+            kind = "gap" if outcome.cell else "no cell"
+            outcome.findings = [Finding(Verdict.NOT_MIGRATED, kind, python=reason)]
+        elif unchecked & {one.line for one in outcome.statements} and not outcome.python.error:
+            outcome.findings = [Finding(Verdict.NOT_COMPARED, "our own")]
+        elif outcome.cell:
+            _compare(outcome, memory)
+        outcome.verdict = worst(finding.verdict for finding in outcome.findings)
+        if outcome.verdict.fails and cause is not None:
+            outcome.verdict, outcome.digits = Verdict.NOT_MIGRATED, None
+            outcome.findings = [Finding(Verdict.NOT_MIGRATED, "depends", str(cause))]
+        _track(outcome, gaps, cause)
+        for name, value in outcome.r.assigned.items():
+            settled.pop(name, None)
+            if outcome.verdict in (Verdict.IDENTICAL, Verdict.EQUIVALENT) and name in final:
+                settled[name] = value
+    for name, value in settled.items():
+        _check_unchanged(outcomes[-1], name, value, final[name], memory)
+
+
+def _is_gap(outcome: Outcome) -> bool:
+    if outcome.cell is None:
+        return not all(statement.loads_packages for statement in outcome.statements)
+    return outcome.python.gap is not None
+
+
+def _unmigrated_input(outcome: Outcome, gaps: dict[str, int]) -> int | None:
+    read = {name for statement in outcome.statements for name in statement.symbols}
+    if outcome.r.random and "set.seed" not in read:
+        read.add(_STREAM)
+    return min((gaps[name] for name in read & gaps.keys()), default=None)
+
+
+def _track(outcome: Outcome, gaps: dict[str, int], cause: int | None) -> None:
+    for name in [*outcome.r.assigned, *[_STREAM] * outcome.r.random]:
+        value = outcome.r.assigned.get(name)
+        # A function is not compared, so one that reads a gap passes it on unseen.
+        is_unseen = value is None or value.kind == "omitted"
+        if outcome.verdict is Verdict.NOT_MIGRATED or (is_unseen and cause):
+            gaps[name] = cause or outcome.r.line
+        else:
+            gaps.pop(name, None)
+
+
+def _check_unchanged(last: Outcome, name: str, r: Value, python: Value, memory: Memory) -> None:
+    """Python's `b = a; b["x"] = 0` changes `a` too, in a cell where R does not assign it."""
+    values = ValueComparer(memory)
+    values.compare(r, python, name)
+    if failures := [finding for finding in values.findings if finding.verdict.fails]:
+        last.findings += [Finding(Verdict.DIFFERENT, "changed", name), *failures]
+        last.verdict = worst([last.verdict, Verdict.DIFFERENT])
+
+
+def _compare(outcome: Outcome, memory: Memory) -> None:
+    r, python = outcome.r, outcome.python
+    values = ValueComparer(memory)
+    findings = list(_conditions(outcome))
+    if python.error is None or r.error is not None:
+        for name, value in r.assigned.items():
+            if name in python.assigned:
+                values.compare(value, python.assigned[name], name)
+            elif value.kind not in ("omitted", "null"):
+                findings.append(Finding(Verdict.DIFFERENT, "variable", name))
+        findings += _printed(r.printed, python.printed, values)
+        if len(r.written) == len(python.written):
+            for theirs, ours in zip(r.written, python.written, strict=True):
+                values.compare(theirs, ours, "cat(...)")
+    findings += values.findings
+    theirs_text, ours_text = Printout(r.text), Printout(python.text)
+    if not same_text(theirs_text, ours_text):
+        findings.append(_text(theirs_text, ours_text, values, python.printed))
+    outcome.echoed_lines = len(theirs_text.echoed)
+    outcome.lines = len(theirs_text.lines) - outcome.echoed_lines
+    outcome.numbers, outcome.sampled = values.numbers, values.sampled
+    outcome.digits = None if values.error is None else tolerance.digits(values.error)
+    is_figure_alone = not (outcome.lines or outcome.numbers)
+    if (r.figures or python.figures) and is_figure_alone:
+        findings.append(Finding(Verdict.NOT_COMPARED, "figure"))
+    outcome.findings = findings
+
+
+def _text(r: Printout, python: Printout, values: ValueComparer, shown: list[Value]) -> Finding:
+    if same_words(r, python, values.pairs):
+        return Finding(Verdict.EQUIVALENT, "layout")
+    is_excused = any(finding.verdict is Verdict.UNSTABLE for finding in values.findings)
+    only_fits = bool(shown) and all(value.unstable for value in shown)
+    if is_excused and only_fits and same_words(r, python, values.pairs, unstable=True):
+        return Finding(Verdict.UNSTABLE, "text")
+    return Finding(Verdict.DIFFERENT, "text")
+
+
+def _printed(theirs: list[Value], ours: list[Value], values: ValueComparer) -> list[Finding]:
+    if len(theirs) != len(ours):
+        # Text and NULL say all that they hold, so a twin may print them as it likes.
+        mute = ("character", "omitted", "null")
+        theirs, ours = ([x for x in side if x.kind not in mute] for side in (theirs, ours))
+    if len(theirs) > len(ours):
+        return [Finding(Verdict.DIFFERENT, "unshown", r=str(len(theirs)), python=str(len(ours)))]
+    spare, candidates = len(ours) - len(theirs), iter(ours)
+    for position, value in enumerate(theirs, 1):
+        candidate = next(candidates)
+        # R has other ways to print than `print`, so the twin may show more values.
+        while spare and not _agree(value, candidate, values.memory):
+            spare, candidate = spare - 1, next(candidates)
+        values.compare(
+            value, candidate, "printed" if len(theirs) == 1 else f"printed[[{position}]]"
+        )
+    return []
+
+
+def _agree(r: Value, python: Value, memory: Memory) -> bool:
+    trial = ValueComparer(memory)
+    trial.compare(r, python, "")
+    return not any(finding.verdict.fails for finding in trial.findings)
+
+
+def _conditions(outcome: Outcome) -> Iterator[Finding]:
+    r, python = outcome.r, outcome.python
+    if python.error is None and r.error is not None:
+        yield Finding(Verdict.DIFFERENT, "lost error", r=r.error)
+    elif python.error is not None and r.error is None:
+        yield Finding(Verdict.DIFFERENT, "crash", python=python.error)
+    elif python.error is not None and _words(r.error or "") not in _words(python.error):
+        yield Finding(Verdict.DIFFERENT, "other error", r=r.error or "", python=python.error)
+    theirs = {_words(text): text for text in r.warnings}
+    ours = {_words(text) for text in python.warnings}
+    for words, text in theirs.items():
+        if words not in ours and not any(words in one for one in ours):
+            yield Finding(Verdict.DIFFERENT, "lost warning", r=text)
+    for text in dict.fromkeys(python.r_warnings):
+        if (one := _words(text)) not in theirs and not any(words in one for words in theirs):
+            yield Finding(Verdict.DIFFERENT, "extra warning", python=text)
+
+
+def _words(text: str) -> str:
+    return " ".join(re.sub('[‘’“”"`]', "'", text).split())
+
+
+def needs_strict_run(outcomes: list[Outcome]) -> bool:
+    """Whether a departure may explain a cell that does not agree."""
+    has_departed = False
+    for outcome in outcomes:
+        has_departed = has_departed or bool(_departures(outcome)) or _is_refusal(outcome)
+        if has_departed and outcome.verdict in (Verdict.DIFFERENT, Verdict.UNSTABLE):
+            return True
+    return False
+
+
+def _departures(outcome: Outcome) -> list[str]:
+    return [name for name in outcome.python.departures if DEPARTURES[name].changes_result]
+
+
+def _is_refusal(outcome: Outcome) -> bool:
+    """A departure may refuse what R gets wrong, as an error or inside a `try`."""
+    python = outcome.python
+    said = f"{python.error}{python.messages}{python.text}"
+    return (python.refused and outcome.r.error is None) or "strict_r" in said
+
+
+def reconcile(outcomes: list[Outcome], strict: list[Outcome]) -> None:
+    """Where the twin agrees with R only under `strict_r`, a departure made the difference."""
+    latest: list[str] = []
+    has_departed = False
+    # The departures that each variable's value owes something to.
+    owed: dict[str, list[str]] = {}
+    for outcome, second in zip(outcomes, strict, strict=True):
+        read = sorted({name for one in outcome.statements for name in one.symbols} & owed.keys())
+        names = _departures(outcome) or [name for one in read for name in owed[one]]
+        owed |= {variable: list(dict.fromkeys(names)) for variable in outcome.r.assigned}
+        latest = _departures(outcome) or latest
+        has_departed = has_departed or bool(latest) or _is_refusal(outcome)
+        if not has_departed or outcome.verdict not in (Verdict.DIFFERENT, Verdict.UNSTABLE):
+            continue
+        outcome.strict = second
+        outcome.departures = list(dict.fromkeys(names or ([] if _is_refusal(outcome) else latest)))
+        is_settled = second.verdict is Verdict.UNSTABLE or second.verdict.fails
+        outcome.verdict = second.verdict if is_settled else Verdict.R_IS_WRONG
+        outcome.digits = second.digits

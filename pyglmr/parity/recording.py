@@ -1,0 +1,151 @@
+"""What a script did, statement by statement, and the file that holds it. See docs/recordings.md."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pyglmr.core.atomic import replacing
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.parity.storage import Store
+from pyglmr.parity.values import Value
+
+FORMAT = "pyglmr-recording"
+VERSION = 1
+_PLAIN = ("text", "messages", "warnings", "error", "random")
+
+
+@dataclass(slots=True)
+class Step:
+    """What one R statement, or one cell of a twin, did."""
+
+    line: int = 0
+    text: str = ""
+    # Standard error, which is shown and not compared.
+    messages: str = ""
+    warnings: list[str] = field(default_factory=list)
+    error: str | None = None
+    printed: list[Value] = field(default_factory=list)
+    # The numbers given to `cat`.
+    written: list[Value] = field(default_factory=list)
+    assigned: dict[str, Value] = field(default_factory=dict)
+    # PNG files.
+    figures: list[bytes] = field(default_factory=list)
+    # Whether it moved R's random stream.
+    random: bool = False
+
+
+def joined(steps: Sequence[Step]) -> Step:
+    """Consecutive steps as one."""
+    return Step(
+        line=steps[0].line if steps else 0,
+        text="".join(step.text for step in steps),
+        messages="".join(step.messages for step in steps),
+        warnings=[warning for step in steps for warning in step.warnings],
+        error=next((step.error for step in steps if step.error is not None), None),
+        printed=[value for step in steps for value in step.printed],
+        written=[value for step in steps for value in step.written],
+        assigned={name: value for step in steps for name, value in step.assigned.items()},
+        figures=[figure for step in steps for figure in step.figures],
+        random=any(step.random for step in steps),
+    )
+
+
+@dataclass(slots=True)
+class Recording:
+    script: str
+    # The digest of each file that the script read, by its path from the script's folder.
+    inputs: dict[str, str]
+    # Of R, then of its packages.
+    versions: dict[str, str]
+    steps: list[Step]
+    sample_kind: str | None = None
+
+
+def file_digest(path: Path) -> str:
+    """SHA-256, with CRLF read as LF so that a checkout on Windows changes nothing."""
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20) + file.readline():
+            digest.update(block.replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
+
+
+def save(recording: Recording, path: Path) -> None:
+    store = Store()
+    steps = [_stored(step, store) for step in recording.steps]
+    head = {"format": FORMAT, "version": VERSION, "script": recording.script}
+    head |= {"inputs": recording.inputs, "versions": recording.versions}
+    head |= {"sample_kind": recording.sample_kind, "checksum": _checksum(steps)}
+    # One statement or array a line, so that version control shows what changed.
+    rows = [f"{_dumps(key)}: {_dumps(value)}" for key, value in head.items()]
+    rows.append('"statements": [\n' + ",\n".join(map(_dumps, steps)) + "\n]")
+    blobs = (f'"{key}": "{blob}"' for key, blob in store.blobs.items())
+    rows.append('"blobs": {\n' + ",\n".join(blobs) + "\n}")
+    with replacing(path) as draft:
+        draft.write_text("{\n" + ",\n".join(rows) + "\n}\n", "utf-8", newline="\n")
+
+
+def load(path: Path) -> Recording:
+    try:
+        content = json.loads(path.read_bytes())
+        if content["format"] != FORMAT:
+            raise ValueError("it is another kind of file")
+        if content["version"] <= VERSION:
+            return _restored(content)
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        RecursionError,
+        zlib.error,
+    ) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise PyglmrError(f"the recording {path} is damaged ({cause}); record it again") from None
+    raise PyglmrError(
+        f"the recording {path} has format {content['version']}, and this release reads up to "
+        f"format {VERSION}; upgrade pyglmr"
+    )
+
+
+def _dumps(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+
+
+def _checksum(steps: list[Any]) -> str:
+    """Blobs are named by their digests, so this covers them too."""
+    return hashlib.sha256(_dumps(steps).encode()).hexdigest()
+
+
+def _stored(step: Step, store: Store) -> dict[str, Any]:
+    entry: dict[str, Any] = {"line": step.line} | {name: getattr(step, name) for name in _PLAIN}
+    entry["printed"] = [store.put(value) for value in step.printed]
+    entry["written"] = [store.put(value) for value in step.written]
+    entry["assigned"] = {name: store.put(value) for name, value in step.assigned.items()}
+    entry["figures"] = [store.put_bytes(figure) for figure in step.figures]
+    return {key: held for key, held in entry.items() if held or (key, held) == ("error", "")}
+
+
+def _restored(content: dict[str, Any]) -> Recording:
+    if _checksum(content["statements"]) != content["checksum"]:
+        raise ValueError("its statements do not match their checksum")
+    store = Store(content["blobs"])
+    steps = [
+        Step(
+            line=entry["line"],
+            printed=[store.get(value) for value in entry.get("printed", ())],
+            written=[store.get(value) for value in entry.get("written", ())],
+            assigned={name: store.get(value) for name, value in entry.get("assigned", {}).items()},
+            figures=[store.get_bytes(key) for key in entry.get("figures", ())],
+            **{name: entry[name] for name in _PLAIN if name in entry},
+        )
+        for entry in content["statements"]
+    ]
+    inputs, versions = dict(content["inputs"]), dict(content["versions"])
+    return Recording(content["script"], inputs, versions, steps, content["sample_kind"])

@@ -1,0 +1,89 @@
+"""What the parity check needs to know of an R statement."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from pyglmr.syntax import Call, Constant, Node, Script, Symbol, children, quoted, walk
+
+_ASSIGNMENTS = ("<-", "=", "<<-")
+_PACKAGE_CALLS = ("library", "require", "install.packages")
+_WRAPPERS = ("suppressMessages", "suppressWarnings", "suppressPackageStartupMessages", "{")
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    line: int
+    end_line: int
+    # With `--map` applied.
+    code: str
+    targets: frozenset[str]
+    # Every name in it, and the names of the functions that it calls.
+    symbols: frozenset[str]
+    calls: frozenset[str]
+    strings: tuple[str, ...]
+    loads_packages: bool
+
+
+def statements(script: Script, maps: Mapping[str, str]) -> list[Statement]:
+    return [_statement(script, node, maps) for node in script.statements]
+
+
+def remapped(text: str, maps: Mapping[str, str]) -> str:
+    """A string of either side, under `--map`. One that `migrate` has mapped already stays."""
+    if not maps or any(text.startswith(new) and new.startswith(old) for old, new in maps.items()):
+        return text
+    from pyglmr.migrate import mapped
+
+    return mapped(text, dict(maps))
+
+
+def _statement(script: Script, node: Node, maps: Mapping[str, str]) -> Statement:
+    nodes = list(walk(node))
+    strings = [one for one in nodes if isinstance(one, Constant) and isinstance(one.value, str)]
+    pieces, position = [], node.span.start
+    for string in sorted(strings, key=lambda one: one.span):
+        if (text := remapped(string.value, maps)) != string.value:
+            pieces += [script.program.text[position : string.span.start], quoted(text)]
+            position = string.span.end
+    return Statement(
+        node.span.line,
+        node.span.end_line,
+        "".join(pieces) + script.program.text[position : node.span.end],
+        frozenset(_targets(node)),
+        frozenset(one.name for one in nodes if isinstance(one, Symbol)),
+        frozenset(filter(None, (_callee(one) for one in nodes if isinstance(one, Call)))),
+        tuple(remapped(string.value, maps) for string in strings),
+        _loads_packages(node),
+    )
+
+
+def _callee(call: Call) -> str | None:
+    function = call.function
+    if isinstance(function, Call) and function.name in ("::", ":::"):
+        function = function.operands[-1]
+    return function.name if isinstance(function, Symbol) else None
+
+
+def _targets(statement: Node) -> Iterator[str]:
+    """The variables that it assigns, outside the functions that it defines or calls."""
+    pending = [statement]
+    while pending:
+        node = pending.pop()
+        if not isinstance(node, Call):
+            continue
+        if node.name in _ASSIGNMENTS:
+            target = node.operands[0]
+            while isinstance(target, Call) and target.operands:
+                target = target.operands[0]
+            if isinstance(target, Symbol):
+                yield target.name
+        if node.name in (*_ASSIGNMENTS, "{", "(", "if", "for", "while", "repeat"):
+            pending.extend(children(node))
+
+
+def _loads_packages(node: Node) -> bool:
+    if isinstance(node, Call) and node.name in _WRAPPERS:
+        return all(map(_loads_packages, node.operands))
+    return isinstance(node, Call) and node.name in _PACKAGE_CALLS

@@ -1,0 +1,104 @@
+"""Values as JSON. Arrays are compressed, and stored once under their digest."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+import math
+import zlib
+from typing import Any
+
+import numpy as np
+
+from pyglmr.core.vector import Array
+from pyglmr.parity.values import DTYPES, Abstract, Value
+
+MOST_INLINE = 4
+_LAYOUTS = {"logical": "u1", "integer": "<i8", "double": "<f8"}
+
+
+class Store:
+    def __init__(self, blobs: dict[str, str] | None = None) -> None:
+        self.blobs = blobs or {}
+        self._arrays: dict[tuple[str, str], Array] = {}
+
+    def put(self, value: Value) -> dict[str, Any]:
+        entry: dict[str, Any] = {"type": value.kind}
+        if value.kind in DTYPES:
+            entry["data"] = self._put_array(value.kind, value.data)
+        if value.na is not None:
+            entry["na"] = self._put_array("integer", np.flatnonzero(value.na))
+        if abstract := value.abstract:
+            entry["abstract"] = {
+                "length": abstract.length,
+                "gaps": abstract.gaps,
+                "exact": abstract.exact,
+                "sums": self._put_array("double", abstract.sums),
+            }
+        optional = {
+            "class": list(value.classes),
+            "text": value.text,
+            "parts": [self.put(part) for part in value.parts],
+            "attributes": {name: self.put(held) for name, held in value.attributes.items()},
+        }
+        return entry | {key: held for key, held in optional.items() if held}
+
+    def get(self, entry: dict[str, Any]) -> Value:
+        value = Value(
+            entry["type"],
+            parts=[self.get(part) for part in entry.get("parts", ())],
+            attributes={name: self.get(held) for name, held in entry.get("attributes", {}).items()},
+            classes=tuple(entry.get("class", ())),
+            text=entry.get("text", ""),
+        )
+        if "data" in entry:
+            value.data = self._get_array(value.kind, entry["data"])
+        if "na" in entry:
+            value.na = np.zeros(len(value.data), bool)
+            value.na[self._get_array("integer", entry["na"])] = True
+        if held := entry.get("abstract"):
+            sums = self._get_array("double", held["sums"])
+            value.abstract = Abstract(held["length"], held["gaps"], held["exact"], sums)
+        return value
+
+    def put_bytes(self, content: bytes) -> str:
+        key = _key(content)
+        if key not in self.blobs:
+            self.blobs[key] = base64.b64encode(zlib.compress(content)).decode()
+        return key
+
+    def get_bytes(self, key: str) -> bytes:
+        content = zlib.decompress(base64.b64decode(self.blobs[key]))
+        if _key(content) != key:
+            raise ValueError(f"the array {key} does not match its digest")
+        return content
+
+    def _put_array(self, kind: str, data: Array) -> list[Any] | str:
+        if len(data) <= MOST_INLINE:
+            items = data.tolist()
+            return [x if kind != "double" or math.isfinite(x) else str(x) for x in items]
+        if kind == "character":
+            return self.put_bytes(json.dumps(data.tolist()).encode())
+        # The first bytes of all items, then the second...: like bytes compress far better.
+        planes = data.astype(_LAYOUTS[kind]).view(np.uint8).reshape(len(data), -1).T
+        return self.put_bytes(planes.tobytes())
+
+    def _get_array(self, kind: str, held: list[Any] | str) -> Array:
+        if isinstance(held, list):
+            return np.array([float(x) for x in held] if kind == "double" else held, DTYPES[kind])
+        if (kind, held) not in self._arrays:
+            self._arrays[kind, held] = _array(kind, self.get_bytes(held))
+        return self._arrays[kind, held]
+
+
+def _key(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _array(kind: str, content: bytes) -> Array:
+    if kind == "character":
+        return np.array(json.loads(content), object)
+    layout = np.dtype(_LAYOUTS[kind])
+    planes = np.frombuffer(content, np.uint8).reshape(layout.itemsize, -1)
+    return np.frombuffer(planes.T.tobytes(), layout).astype(DTYPES[kind])

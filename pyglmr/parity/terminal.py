@@ -1,0 +1,165 @@
+"""A comparison as text for a terminal, and as plain data for JSON."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from typing import TYPE_CHECKING, Any
+
+from pyglmr.parity.compare_text import Printout, aligned
+from pyglmr.parity.outcomes import Comparison, Outcome, Verdict
+from pyglmr.parity.wording import sentence, whole_digits
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+MOST_FINDINGS = 8
+MOST_LINES = 12
+MOST_CODE = 6
+STYLES = {
+    Verdict.IDENTICAL: "green",
+    Verdict.EQUIVALENT: "green",
+    Verdict.R_IS_WRONG: "blue",
+    Verdict.UNSTABLE: "yellow",
+    Verdict.NOT_COMPARED: "dim",
+    Verdict.DIFFERENT: "red",
+    Verdict.NOT_MIGRATED: "magenta",
+}
+# A script's text must not drive the terminal.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def _assembled(lines: list[tuple[str, str]]) -> Text:
+    from rich.text import Text
+
+    visible = ((_CONTROLS.sub(lambda m: repr(m[0])[1:-1], line), style) for line, style in lines)
+    return Text("\n").join(Text(line, style) for line, style in visible)
+
+
+def explain(comparison: Comparison) -> Text:
+    """Each cell that is neither identical nor a mere figure, then the verdict."""
+    quiet = (Verdict.IDENTICAL, Verdict.NOT_COMPARED)
+    lines = []
+    for outcome in comparison.outcomes:
+        if outcome.verdict not in quiet:
+            lines += [*_cell(comparison, outcome), ("", "")]
+    style = "bold green" if comparison.passed else "bold red"
+    return _assembled([*lines, (headline(comparison), style), (_extent(comparison), "")])
+
+
+def explain_cell(comparison: Comparison, outcome: Outcome) -> Text:
+    return _assembled(_cell(comparison, outcome))
+
+
+def tally(comparison: Comparison) -> str:
+    return ", ".join(f"{n} {verdict}" for verdict, n in comparison.counts.items() if n) or "no cell"
+
+
+def headline(comparison: Comparison) -> str:
+    verdict = "parity" if comparison.passed else "NO PARITY"
+    return f"{comparison.case.script}: {verdict}: {tally(comparison)}"
+
+
+def _extent(comparison: Comparison) -> str:
+    source = "a live" if comparison.live else "the recording of"
+    version = comparison.recording.versions["R"]
+    parts = [
+        f"Compared {comparison.total('lines'):,} printed lines and "
+        f"{comparison.total('numbers'):,} numbers with {source} R {version}"
+    ]
+    if weakest := comparison.weakest:
+        parts.append(f"Lowest agreement: {whole_digits(weakest.digits)} digits ({weakest.place})")
+    apart = {"figure(s)": comparison.figures, "line(s) of code": comparison.total("echoed_lines")}
+    if any(apart.values()):
+        parts.append("Not compared: " + ", ".join(f"{n} {what}" for what, n in apart.items() if n))
+    if failed := [one.place for one in comparison.outcomes if one.r.error is not None]:
+        parts.append(f"R itself fails in {len(failed)} cell(s), first at {failed[0]}")
+    return ". ".join(parts) + "."
+
+
+def _cell(comparison: Comparison, outcome: Outcome) -> list[tuple[str, str]]:
+    case = comparison.case
+    where = [f"{case.script}:{outcome.statements[0].line}"] if outcome.statements else []
+    if outcome.cell and not comparison.in_memory:
+        where.append(f"{case.twin_path}:{outcome.cell.line}")
+    digits = "" if outcome.digits is None else f", {whole_digits(outcome.digits)} digits agree"
+    lines = [(f"{outcome.verdict}{digits}: {', '.join(where)}", f"bold {STYLES[outcome.verdict]}")]
+    lines += _code("R", "\n".join(statement.code for statement in outcome.statements))
+    lines += _code("Python", cell_code(outcome))
+    if outcome.strict:
+        names = ", ".join(outcome.departures) or "a refusal"
+        lines.append((f"  Departure: {names}. Under strict_r: {outcome.strict.verdict}.", ""))
+    shown = outcome.strict if outcome.strict and outcome.verdict.fails else outcome
+    for finding in shown.findings[:MOST_FINDINGS]:
+        agreed = "" if finding.digits is None else f" ({whole_digits(finding.digits)} digits)"
+        lines.append((f"  * {sentence(finding)}{agreed}", ""))
+    if len(shown.findings) > MOST_FINDINGS:
+        lines.append((f"  * and {len(shown.findings) - MOST_FINDINGS} more", ""))
+    if shown.r.random and shown.verdict is Verdict.DIFFERENT and not _is_seeded(comparison):
+        lines.append(("  * R drew random numbers with no seed: call set.seed first", ""))
+    return lines if shown.verdict is Verdict.NOT_MIGRATED else lines + _differences(shown)
+
+
+def _is_seeded(comparison: Comparison) -> bool:
+    return any("set.seed" in statement.calls for statement in comparison.case.statements)
+
+
+def cell_code(outcome: Outcome) -> str:
+    """A cell's Python, without its marker."""
+    code = outcome.cell.code if outcome.cell else ""
+    return re.sub(r"\A# ?%%.*\n?", "", code).strip("\n")
+
+
+def _code(side: str, code: str) -> list[tuple[str, str]]:
+    lines = [line for line in code.split("\n") if line.strip() and not line.startswith("#")]
+    lines[MOST_CODE:] = ["..."] * (len(lines) > MOST_CODE)
+    return [(f"  {'' if at else side:<6} | {line}", "dim") for at, line in enumerate(lines)]
+
+
+def _differences(outcome: Outcome) -> list[tuple[str, str]]:
+    r, python = Printout(outcome.r.text), Printout(outcome.python.text)
+    pairs = aligned(r, python)
+    lines = []
+    for theirs, ours in itertools.islice(pairs, MOST_LINES):
+        if theirs is not None:
+            lines.append((f"  - R      {theirs + 1:>3} | {r.lines[theirs]}", "red"))
+        if ours is not None:
+            lines.append((f"  + Python {ours + 1:>3} | {python.lines[ours]}", "green"))
+    if rest := sum(1 for _ in pairs):
+        lines.append((f"  and {rest:,} more lines differ", ""))
+    return lines
+
+
+def as_data(comparison: Comparison) -> dict[str, Any]:
+    """What `verify --json` prints."""
+    return {
+        "script": str(comparison.case.script),
+        "twin": None if comparison.in_memory else str(comparison.case.twin_path),
+        "passed": comparison.passed,
+        "live": comparison.live,
+        "versions": comparison.recording.versions,
+        "counts": comparison.counts,
+        "digits": comparison.digits,
+        "lines": comparison.total("lines"),
+        "numbers": comparison.total("numbers"),
+        "not_compared": {"figures": comparison.figures, "lines": comparison.total("echoed_lines")},
+        "cells": [_cell_data(outcome) for outcome in comparison.outcomes],
+    }
+
+
+def _cell_data(outcome: Outcome) -> dict[str, Any]:
+    data = {
+        "r_lines": [statement.line for statement in outcome.statements],
+        "twin_line": outcome.cell and outcome.cell.line,
+        "verdict": outcome.verdict,
+        "digits": outcome.digits,
+        "departures": outcome.departures,
+        "sampled": outcome.sampled,
+        "findings": [
+            {"verdict": one.verdict, "kind": one.kind, "text": sentence(one), "digits": one.digits}
+            for one in outcome.findings
+        ],
+    }
+    if outcome.verdict is not Verdict.IDENTICAL:
+        data |= {"r_text": outcome.r.text, "python_text": outcome.python.text}
+    return data | ({"strict_r": _cell_data(outcome.strict)} if outcome.strict else {})

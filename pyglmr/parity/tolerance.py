@@ -1,0 +1,120 @@
+"""The one tolerance: two numbers agree when |a - b| <= 1e-8 * max(|a|, |b|, scale).
+
+The scale is the floor for true zeros, which R prints as 1.011e-15 or 1.189e-15 by its BLAS.
+It always comes from R's side.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+
+import numpy as np
+
+from pyglmr.core.vector import Array
+from pyglmr.parity.values import Value
+
+TOLERANCE = 1e-8
+MOST_DIGITS = 16.0
+# An item under this share of the largest is rounding noise, and says nothing of the scale.
+_NOISE = 1e-10
+# Among peers, a zero's scale is this share of the typical item.
+_SHARE = 1e-2
+_P_VALUE = re.compile(r"Pr\(.*|P\(.*|p\.value")
+_STATISTIC = re.compile(r"[zt] value|statistic|F|F value|Chisq|LR Chisq|Rao|Rao score")
+_DEVIANCE = re.compile(r"[dD]eviance|null\.deviance|Resid\. Dev|LRT|RSS|Sum of Sq|Sum Sq")
+
+
+def errors(r: Array, python: Array, scale: Array | float = 0.0) -> Array:
+    """Relative errors: 0 where both are missing, and infinite where only one is."""
+    with np.errstate(all="ignore"):
+        error = np.abs(r - python) / np.fmax(np.maximum(np.abs(r), np.abs(python)), scale)
+    same = (r == python) | (np.isnan(r) & np.isnan(python))
+    return np.where(same, 0.0, np.where(np.isnan(error), np.inf, error))
+
+
+def digits(error: float) -> float:
+    return MOST_DIGITS if error == 0 else min(MOST_DIGITS, max(0.0, -math.log10(error)))
+
+
+def scale(value: Value, name: str, owner: Value | None) -> Array:
+    """The scale of each item of `value`, which is the field or column `name` of `owner`."""
+    numbers, dim = value.floats(), value.dim
+    if len(dim) == 2 and not value.abstract:
+        return _matrix_scale(value, numbers.reshape(dim, order="F")).ravel("F")
+    return np.broadcast_to(_vector_scale(numbers, name, owner), numbers.shape)
+
+
+def known_scales(fit: Value) -> dict[float, float]:
+    """The scale of each of a fit's numbers that may be a true zero, wherever it turns up later."""
+    known = {}
+    for name in ("coefficients", "deviance"):
+        if (part := fit.part(name)) is not None and part.is_numeric:
+            numbers, scales = part.floats(), scale(part, name, fit)
+            tiny = np.abs(numbers) < scales * _SHARE
+            known |= dict(zip(numbers[tiny].tolist(), scales[tiny].tolist(), strict=True))
+    return known
+
+
+def _vector_scale(numbers: Array, name: str, owner: Value | None) -> Array | float:
+    if _P_VALUE.fullmatch(name):
+        # A tail's relative error is its statistic's, times about |log p|.
+        with np.errstate(all="ignore"):
+            return np.abs(numbers * np.log(numbers))
+    if _STATISTIC.fullmatch(name):
+        return 1.0
+    if owner is None:
+        return _typical(numbers)
+    if name == "coefficients" and len(spread := owner.numbers("standard errors")) == len(numbers):
+        return np.fmax(spread, _typical(numbers))
+    if name == "estimate" and len(spread := owner.numbers("std.error")) == len(numbers):
+        return spread
+    if _DEVIANCE.fullmatch(name):
+        return max(
+            _largest(owner.numbers(one))
+            for one in [name, *filter(_DEVIANCE.fullmatch, owner.names)]
+        )
+    if name == "deviance.resid":
+        # The root of a unit deviance that is a true zero has half its digits.
+        root = math.sqrt(_largest(owner.numbers("null.deviance")))
+        return np.where(np.abs(numbers) < 1e-6 * root, 1e-6 * root / TOLERANCE, _typical(numbers))
+    if name in ("residuals", "linear.predictors") and "lm" in owner.classes:
+        fitted = owner.numbers("linear.predictors" if "glm" in owner.classes else "fitted.values")
+        return max(_typical(numbers), _SHARE * _largest(fitted))
+    return _typical(numbers)
+
+
+def _matrix_scale(value: Value, grid: Array) -> Array:
+    rows, columns = value.labels(0), value.labels(1)
+    if (
+        1 < len(grid) == grid.shape[1]
+        and rows == columns
+        and np.allclose(grid, grid.T, atol=0, equal_nan=True)
+    ):
+        spread = np.sqrt(np.abs(np.diag(grid)))
+        return np.outer(spread, spread)
+    scales = np.zeros(grid.shape)
+    largest, overall = _largest(grid), _typical(grid)
+    for position, column in enumerate(grid.T):
+        name = columns[position] if columns else ""
+        if name == "Estimate" and "Std. Error" in columns:
+            scales[:, position] = grid[:, columns.index("Std. Error")]
+        elif _largest(column) < min(_NOISE * largest, _NOISE) and not _P_VALUE.fullmatch(name):
+            scales[:, position] = np.fmax(overall, _vector_scale(column, name, None))
+        else:
+            scales[:, position] = _vector_scale(column, name, None)
+    return scales
+
+
+def _largest(numbers: Array) -> float:
+    return float(np.abs(numbers[np.isfinite(numbers)]).max(initial=0))
+
+
+def _typical(numbers: Array) -> float:
+    finite = numbers[np.isfinite(numbers)]
+    # A probability of 1e-20 is no zero, however large its neighbours.
+    if len(finite) < 2 or (finite.min() >= 0 and finite.max() <= 1):
+        return 0.0
+    sizes = np.abs(finite)
+    sizes = sizes[sizes >= _NOISE * sizes.max()]
+    return _SHARE * min(float(np.quantile(sizes, 0.5, method="lower")), 1 / _SHARE)

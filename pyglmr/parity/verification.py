@@ -1,0 +1,137 @@
+"""Check a twin against R."""
+
+from __future__ import annotations
+
+import bisect
+import os
+import tempfile
+import tokenize
+from dataclasses import replace
+from pathlib import Path
+
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.parity import in_python, processes
+from pyglmr.parity.cases import Case, run_r, stored_recording
+from pyglmr.parity.in_python import CellStep, Plan
+from pyglmr.parity.judge import judge, needs_strict_run, reconcile
+from pyglmr.parity.outcomes import Comparison, Outcome, Verdict
+from pyglmr.parity.recording import Recording, Step, joined
+from pyglmr.parity.terminal import explain
+from pyglmr.syntax import Cell, Twin, read_twin
+
+# R's functions whose counterparts print a text of their own, on purpose.
+_OUR_OWN = frozenset({"tbl_regression", "sessionInfo", "help", "?", "View", "citation"})
+
+
+def verify(case: Case, *, live: bool = False, figures: bool = False) -> Comparison:
+    """Run the twin, and compare it with the recording; with `live` or no recording, with R.
+
+    A case with no twin is migrated in memory. `figures` draws Python's figures, for a report.
+    """
+    if case.twin is not None and not case.twin.is_file():
+        raise PyglmrError(f"cannot open the twin '{case.twin}': no such file")
+    stored = stored_recording(case) if not live and case.recording_path.exists() else None
+    recording = stored or run_r(case)
+    in_memory = not case.twin_path.exists()
+    with tempfile.TemporaryDirectory(prefix="pyglmr-") as folder:
+        source, maps = (
+            _migrated(case, recording, Path(folder)) if in_memory else (_read(case.twin_path), {})
+        )
+        plan = Plan(case.twin_path.absolute(), source, [], dict(case.maps) | maps, draws=figures)
+        outcomes = _run(case, recording, plan)
+        if needs_strict_run(outcomes):
+            reconcile(outcomes, _run(case, recording, replace(plan, strict_r=True, draws=False)))
+    shown = [one for one in outcomes if one.statements or one.verdict is not Verdict.IDENTICAL]
+    return Comparison(case, recording, source, shown, stored is None, in_memory)
+
+
+def assert_parity(
+    r_script: str | os.PathLike[str],
+    py_script: str | os.PathLike[str] | None = None,
+    *,
+    live: bool = False,
+) -> Comparison:
+    """Fail, with the differences, unless the twin does what the R script does."""
+    __tracebackhide__ = True
+    case = Case(Path(r_script), None if py_script is None else Path(py_script))
+    comparison = verify(case, live=live)
+    if not comparison.passed:
+        raise AssertionError(explain(comparison).plain)
+    return comparison
+
+
+def _read(path: Path) -> str:
+    try:
+        with tokenize.open(path) as file:
+            return file.read()
+    except (SyntaxError, UnicodeDecodeError):
+        raise PyglmrError(f"the twin '{path}' is not in UTF-8, as Python requires") from None
+
+
+def _migrated(case: Case, recording: Recording, folder: Path) -> tuple[str, dict[str, str]]:
+    """A twin that exists only in memory, and where it finds the data sets exported for it."""
+    from pyglmr.migrate import migrate
+
+    migration = migrate(case.script, sample_kind=recording.sample_kind, maps=dict(case.maps))
+    migration.export_data(folder)
+    return migration.code, {str(one.file): str(folder / one.file) for one in migration.data_sets}
+
+
+def _paired(case: Case, recording: Recording, twin: Twin) -> list[Outcome]:
+    """Each cell with the statements that it names, and each statement that no cell names."""
+    lines = [statement.line for statement in case.statements]
+    outcomes: list[Outcome] = []
+
+    def add(cell: Cell | None, start: int, stop: int) -> None:
+        steps = joined(recording.steps[start:stop]) if start < stop else Step()
+        outcomes.append(Outcome(case.statements[start:stop], cell, steps, CellStep()))
+
+    done = 0
+    for cell in twin.cells:
+        start, stop = (
+            bisect.bisect_left(lines, at) for at in (cell.r_lines.start, cell.r_lines.stop)
+        )
+        if start == stop:
+            add(cell, 0, 0)
+            continue
+        if start < done:
+            raise PyglmrError(
+                f"{case.twin_path}, line {cell.line}: this cell names R line {lines[start]}, which "
+                "is not after those of the cells above; markers must follow the script's order"
+            )
+        for position in range(done, start):
+            add(None, position, position + 1)
+        add(cell, start, done := stop)
+    for position in range(done, len(lines)):
+        add(None, position, position + 1)
+    return outcomes
+
+
+def _run(case: Case, recording: Recording, plan: Plan) -> list[Outcome]:
+    twin = read_twin(plan.source)
+    outcomes = _paired(case, recording, twin)
+    ran = [outcome for outcome in outcomes if outcome.cell]
+    cells = [
+        (outcome.cell, {name: twin.variable(name) for name in outcome.r.assigned})
+        for outcome in ran
+        if outcome.cell
+    ]
+    environment = dict(os.environ) | in_python.PINNED
+    arguments = (replace(plan, cells=cells),)
+    job = processes.Job(in_python.run_twin, arguments, case.folder, environment, case.seconds, True)
+    run = processes.run(job)
+    steps = [result for result in run.results if isinstance(result, CellStep)]
+    if run.overrun:
+        line = cells[min(len(steps), len(cells) - 1)][0].line
+        raise PyglmrError(f"{case.twin_path}, cell at line {line}: the twin {run.overrun}")
+    closing = next((one for one in run.results if isinstance(one, in_python.Closing)), None)
+    death = f"the twin's process died. {run.last_words}".strip()
+    for position, outcome in enumerate(ran):
+        outcome.python = steps[position] if position < len(steps) else CellStep(error=death)
+    if closing is None:
+        ran[-1].python.error = death
+    for position, figure in closing.figures if closing else ():
+        ran[position].python.figures.append(figure)
+    unchecked = {statement.line for statement in case.statements if statement.calls & _OUR_OWN}
+    judge(outcomes, closing.variables if closing else {}, unchecked)
+    return outcomes

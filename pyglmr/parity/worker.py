@@ -1,0 +1,70 @@
+"""The other end of processes.py: take jobs from standard input, and give each a process."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import math
+import os
+import pickle
+import signal
+import sys
+import tempfile
+import traceback
+import warnings
+from pathlib import Path
+from typing import TextIO
+from urllib.parse import urlparse
+from urllib.request import url2pathname
+
+import pyglmr
+from pyglmr.parity.processes import FORKS, JOB, RESULTS, STDERR, STDOUT, Job
+from pyglmr.parity.streams import Streams
+
+
+def _perform(job: Job, scratch: Path, replies: TextIO) -> None:
+    if FORKS:
+        os.setsid()
+        # Should the supervisor be killed, an endless script still ends.
+        signal.alarm(min(math.ceil(job.seconds) + 10, 10**8))
+    print(os.getpid(), file=replies, flush=True)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.chdir(job.folder)
+    (temporary := scratch / "tmp").mkdir()
+    os.environ.clear()
+    os.environ.update(job.environment, TMPDIR=str(temporary))
+    tempfile.tempdir = None
+    streams = Streams(scratch / STDOUT, scratch / STDERR, temporary)
+    with (scratch / RESULTS).open("wb") as results:
+        for result in job.function(streams, *job.arguments):
+            pickle.dump(result, results)
+            results.flush()
+
+
+def _serve() -> None:
+    # The only other threads are the idle pools of BLAS and Arrow, which prepare for a fork.
+    warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning)
+    replies = os.fdopen(os.dup(1), "w")
+    for line in sys.stdin:
+        scratch = Path(url2pathname(urlparse(line.strip()).path))
+        job = pickle.loads((scratch / JOB).read_bytes())
+        if job.needs_library:
+            # A folder that fails to import fails again in the cell that needs it.
+            with contextlib.suppress(Exception):
+                dir(pyglmr)
+        gc.freeze()
+        if child := os.fork() if FORKS else 0:
+            os.waitpid(child, 0)
+            print(file=replies, flush=True)
+            continue
+        try:
+            _perform(job, scratch, replies)
+        except BaseException:
+            traceback.print_exc()
+        finally:
+            os._exit(0)
+
+
+if __name__ == "__main__":
+    with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
+        _serve()
