@@ -154,7 +154,9 @@ def format_numbers(
     return notation(x, na, digits, nsmall, scipen, na_text).write(x, na, na_text)
 
 
-def format_each(x: Any, na: Mask | None = None, digits: int | None = None) -> Array:
+def format_each(
+    x: Any, na: Mask | None = None, digits: int | None = None, scipen: int | None = None
+) -> Array:
     """Each double in its own shortest notation, as `cat` and `as.character` write them."""
     x = np.asarray(x, np.float64).ravel("F")
     if not len(x):
@@ -162,7 +164,9 @@ def format_each(x: Any, na: Mask | None = None, digits: int | None = None) -> Ar
     finite = np.where(np.isfinite(x), x + 0.0, 0.0)
     power, count, left, right = _needs(finite, checked_digits(digits))
     scientific = (finite < 0) + count + (count > 1) + 4 + (np.abs(power) >= 100)
-    fixed = left + right + (right > 0) <= scientific + SETTINGS.scipen
+    fixed = left + right + (right > 0) <= scientific + (
+        SETTINGS.scipen if scipen is None else scipen
+    )
     # Fixed notations are numbered from 0 up by their decimals, scientific ones from -1 down.
     styles = np.where(fixed, right, -count)
     texts = np.empty(len(x), object)

@@ -33,7 +33,8 @@ class Style:
         known = [field.name for field in fields(cls)]
         for name in options.keys() - known:
             raise Unsupported(f"print has no argument '{name}' here{suggestion(name, known)}")
-        return cls(**options)
+        # R's counts are often doubles.
+        return cls(**{name: int(v) if isinstance(v, float) else v for name, v in options.items()})
 
     def preferring(self, **defaults: Any) -> Style:
         """The same, with a class's own defaults wherever the caller made no choice."""
@@ -42,7 +43,7 @@ class Style:
 
     @property
     def most(self) -> int:
-        return SETTINGS.max_print if self.max is None else int(self.max)
+        return SETTINGS.max_print if self.max is None else self.max
 
     def shown(self, count: int) -> int:
         """How many of a vector's items are printed: R never omits just one."""

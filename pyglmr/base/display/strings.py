@@ -1,0 +1,178 @@
+"""Functions of texts that need no pattern."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable
+from operator import itemgetter
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+
+from pyglmr.base.display.characters import characters, mapped, shaped_like, unnamed
+from pyglmr.base.vectors.coercion import coerce, either_mask, recycled
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, match_arg
+from pyglmr.core.values import is_atomic, unpack
+from pyglmr.core.vector import Vector
+from pyglmr.printing.text import display_width
+
+_MEASURES: dict[str, Callable[[str], int]] = {
+    "chars": len,
+    "bytes": lambda text: len(text.encode()),
+    "width": display_width,
+}
+_TRIMS = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}
+
+
+def _each(function: Callable[[str], Any], vector: Vector, dtype: type = object) -> Any:
+    return shaped_like(vector, mapped(function, vector.data, dtype), vector.na)
+
+
+def _across(
+    function: Callable[..., Any], vector: Vector, *others: Vector, dtype: type = object
+) -> Any:
+    """`function` of each text and of the items of `others`, recycled. An NA in any gives NA."""
+    if all(len(other) == 1 and other.na is None for other in others):
+        constants = [other.data.item() for other in others]
+        return _each(lambda text: function(text, *constants), vector, dtype)
+    parts = [vector, *(recycled(other, len(vector)) for other in others)]
+    na = None
+    for part in parts:
+        na = either_mask(na, part.na)
+    items = map(function, *(part.data.tolist() for part in parts))
+    return shaped_like(vector, np.fromiter(items, dtype, len(vector)), na)
+
+
+def _stretched(vector: Vector, *others: Vector) -> Vector:
+    lengths = [len(part) for part in (vector, *others)]
+    count = max(lengths) if all(lengths) else 0
+    return vector if count == len(vector) else recycled(vector, count)
+
+
+def _integers(value: Any) -> Vector:
+    return coerce(unpack(value), "integer")
+
+
+def _not_factor(x: Any, function: str) -> Vector:
+    if is_atomic(x) and unpack(x).kind == "factor":
+        raise PyglmrError(f"'{function}()' requires a character vector: use as_character first")
+    return characters(x)
+
+
+def _only_text(x: Any, complaint: str) -> Vector:
+    vector = unpack(x)
+    if vector.kind != "character":
+        raise PyglmrError(f"{complaint}: got {vector.kind} values")
+    return unnamed(vector)
+
+
+@mirrors("base", "nchar")
+def nchar(x: Any, type: str = "chars") -> Any:
+    """The length of each text, in "chars", "bytes" or columns ("width")."""
+    vector, unit = _not_factor(x, "nchar"), match_arg(type, list(_MEASURES), "type")
+    sizes = np.fromiter(map(_MEASURES[unit], vector.data.tolist()), np.int64, len(vector))
+    if unit == "chars" and not (is_atomic(x) and unpack(x).kind == "logical"):
+        return shaped_like(vector, sizes, vector.na)
+    return shaped_like(vector, np.where(vector.missing, len("NA"), sizes))
+
+
+@mirrors("base", "nzchar")
+def nzchar(x: Any) -> Any:
+    """Whether each text is not empty."""
+    vector = _not_factor(x, "nzchar")
+    return shaped_like(vector, vector.data.astype(bool) | vector.missing)
+
+
+def _part(text: str, start: int, stop: int) -> str:
+    return text[max(start, 1) - 1 : max(stop, 0)]
+
+
+@mirrors("base", "substr")
+def substr(x: Any, start: Any, stop: Any) -> Any:
+    """The characters from `start` to `stop`, counted from 1."""
+    vector, first, last = characters(x), _integers(start), _integers(stop)
+    if all(len(bound) == 1 and bound.na is None for bound in (first, last)):
+        return _each(
+            itemgetter(slice(max(first.data.item(), 1) - 1, max(last.data.item(), 0))), vector
+        )
+    return _across(_part, vector, first, last)
+
+
+@mirrors("base", "substring")
+def substring(text: Any, first: Any, last: Any = 1000000) -> Any:
+    """`substr`, with `text` recycled to the length of the bounds."""
+    return substr(_stretched(characters(text), unpack(first), unpack(last)), first, last)
+
+
+def _upper(text: str) -> str:
+    upper = text.upper()
+    # R changes one character for one, so "ß" stays.
+    if len(upper) == len(text):
+        return upper
+    return "".join(letter if len(letter.upper()) > 1 else letter.upper() for letter in text)
+
+
+@mirrors("base", "toupper")
+def toupper(x: Any) -> Any:
+    """Texts in capitals."""
+    return _each(_upper, characters(x))
+
+
+@mirrors("base", "tolower")
+def tolower(x: Any) -> Any:
+    """Texts in small letters."""
+    return _each(str.lower, characters(x))
+
+
+@mirrors("base", "trimws")
+def trimws(x: Any, which: str = "both") -> Any:
+    """Texts less the spaces, tabs and line ends around them."""
+    trim = _TRIMS[match_arg(which, list(_TRIMS), "which")]
+    return _each(lambda text: trim(text, " \t\r\n"), characters(x))
+
+
+def _affixed(test: Callable[[str, str], bool], x: Any, affix: Any) -> Any:
+    vector, affixes = (_only_text(part, "non-character object(s)") for part in (x, affix))
+    return _across(test, _stretched(vector, affixes), affixes, dtype=bool)
+
+
+@mirrors("base", "startsWith")
+def starts_with(x: Any, prefix: Any) -> Any:
+    """Whether each text starts with `prefix`."""
+    return _affixed(str.startswith, x, prefix)
+
+
+@mirrors("base", "endsWith")
+def ends_with(x: Any, suffix: Any) -> Any:
+    """Whether each text ends with `suffix`."""
+    return _affixed(str.endswith, x, suffix)
+
+
+@mirrors("base", "strrep")
+def strrep(x: Any, times: Any) -> Any:
+    """Each text, repeated."""
+    counts = _integers(times)
+    if (counts.data < 0).any():
+        raise PyglmrError(f"invalid 'times' value: {counts.data.min()} is negative")
+    return _across(str.__mul__, _stretched(characters(x), counts), counts)
+
+
+def _paths(path: Any) -> Vector:
+    text = path.as_posix() if isinstance(path, PurePath) else path
+    return _only_text(text, "a character vector argument expected")
+
+
+@mirrors("base", "basename")
+def basename(path: Any) -> Any:
+    """The last part of each path."""
+    return _each(lambda text: posixpath.basename(text.rstrip("/")), _paths(path))
+
+
+@mirrors("base", "dirname")
+def dirname(path: Any) -> Any:
+    """Each path less its last part."""
+    return _each(
+        lambda text: text and (posixpath.dirname(text.rstrip("/") or "/") or "."), _paths(path)
+    )

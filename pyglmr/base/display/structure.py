@@ -1,0 +1,213 @@
+"""R's `str`: one line for each part of a value."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.display.formatting import marked_up
+from pyglmr.base.display.tables import dimension_titles
+from pyglmr.base.vectors.coercion import label_vector
+from pyglmr.base.vectors.containers import entries, is_recursive
+from pyglmr.base.vectors.kinds import classes
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.lists import List
+from pyglmr.core.result import Result
+from pyglmr.core.settings import SETTINGS
+from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
+from pyglmr.core.vector import Vector
+from pyglmr.printing.console import write
+from pyglmr.printing.frames import is_list_column
+from pyglmr.printing.items import formatted, is_time, item_texts, label_texts
+from pyglmr.printing.layout import counted
+from pyglmr.printing.numbers import format_numbers
+from pyglmr.printing.rounding import to_significant
+from pyglmr.printing.text import aligned, display_width, escaped
+
+_TYPES = {"logical": "logi", "integer": "int", "double": "num", "character": "chr"}
+# How many items are shown, in multiples of `vec_len`.
+_SHARES = {"logical": 1.5, "integer": 2.5, "factor": 2.5, "double": 1.25, "character": 1}
+_LEVELS_WIDTH = 13
+_LONGEST_TEXT = 128
+_CUT = "| __truncated__"
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """`str`'s arguments, and the place in the value that it has reached."""
+
+    max_level: float
+    vec_len: float | None
+    digits: int
+    give_attr: bool
+    give_length: bool
+    list_len: int
+    depth: int = 0
+
+    @property
+    def indent(self) -> str:
+        return " " + " .." * self.depth
+
+    def deeper(self, **changes: Any) -> Outline:
+        return replace(self, depth=self.depth + 1, vec_len=self.vec_len or 4, **changes)
+
+    def under(self, label: str, value: Any, **changes: Any) -> list[str]:
+        first, *rest = self.deeper(**changes).lines(value)
+        return [f"{self.indent}{label}{first}", *rest]
+
+    def lines(self, value: Any) -> list[str]:
+        if value is None:
+            return [" NULL"]
+        if isinstance(value, pd.Series) and is_list_column(value):
+            value = List(value.tolist())
+        if is_frame(value):
+            return self._frame(as_frame(value))
+        if is_recursive(value):
+            items = entries(value)
+            if not items:
+                return [" list()" if items.names is None else " Named list()"]
+            marks = {"class": list(value.r_class)} if isinstance(value, Result) else {}
+            return [f"List of {len(items)}", *self._items(items), *self._attributes(marks)]
+        if not is_atomic(value):
+            return ["function (...)  " if callable(value) else f" <{type(value).__name__}>"]
+        vector = unpack(value)
+        return [self._atomic(vector), *self._attributes(_attributes_of(vector))]
+
+    def _frame(self, table: pd.DataFrame) -> list[str]:
+        height, breadth = table.shape
+        if "tbl_df" in (lineage := classes(table)):
+            kind = "tibble" if lineage[0] == "tbl_df" else "gropd_df"
+            head = f"{kind} [{height:,} × {breadth:,}] (S3: {'/'.join(lineage)})"
+            return [head, *self._items(entries(table))]
+        head = (
+            f"'data.frame':\t{height} obs. of  {counted(breadth, 'variable')}{':' * bool(breadth)}"
+        )
+        return [head, *self._items(entries(table), give_length=False)]
+
+    def _items(self, items: List, **changes: Any) -> list[str]:
+        if self.depth >= self.max_level:
+            return []
+        labels = aligned(items.names or [""] * len(items))
+        text = [
+            line
+            for label, item in zip(labels[: self.list_len], items, strict=False)
+            for line in self.under(f"$ {label}:", item, **changes)
+        ]
+        return text + [f"{self.indent} [list output truncated]"] * (len(items) > self.list_len)
+
+    def _attributes(self, attributes: dict[str, Any]) -> list[str]:
+        shown = attributes.items() if self.give_attr else ()
+        return [line for name, held in shown for line in self.under(f'- attr(*, "{name}")=', held)]
+
+    def _atomic(self, vector: Vector) -> str:
+        if vector.levels is not None:
+            return f" {_factor_head(vector, vector.levels)} {self._sample(vector, 0)}"
+        r_class = vector.attributes.get("class")
+        if is_time(vector):
+            extent = f"[1:{len(vector)}]" if self.give_length else ""
+            dates = vector.take(np.arange(min(len(vector), 5)))
+            texts = Vector(np.array(formatted(dates), object), dates.na)
+            more = " ..." * (len(vector) > len(texts))
+            sample = self if self.vec_len is None else replace(self, vec_len=self.vec_len / 2)
+            return (
+                f" {r_class}{extent}, format: {sample._sample(texts, 0).removesuffix(more)}{more}"
+            )
+        kind = _TYPES[vector.kind]
+        if vector.dim is None and vector.names is not None:
+            kind = f"Named {kind}"
+        title = f" '{r_class}' {kind}" if r_class else f" {kind}"
+        return f"{title}{self._extent(vector)} {self._sample(vector, len(kind))}"
+
+    def _extent(self, vector: Vector) -> str:
+        if vector.dim is not None:
+            spans = ", ".join(f"1:{extent}" if extent else "0 " for extent in vector.dim)
+            return f"{' ' * bool(len(vector))}[{spans}{'(1d)' * (len(vector.dim) == 1)}]"
+        if len(vector) == 1:
+            return ""
+        if not self.give_length:
+            return " " * bool(len(vector))
+        return f" [1:{len(vector)}]" if len(vector) else "(0)"
+
+    def _count(self, vector: Vector, used: int) -> int:
+        """How many items to show: more of them when they are short."""
+        if vector.kind == "character" and self.vec_len is None:
+            widths = [
+                display_width(text) + 3
+                for text in item_texts(vector.take(np.arange(min(len(vector), SETTINGS.width))))
+            ]
+            return max(1, int((np.cumsum(widths) < SETTINGS.width - 4 - used).sum()))
+        base = self.vec_len or 4
+        many = round(_SHARES["integer"] * base)
+        if vector.kind == "double":
+            sizes = np.abs(vector.data[:many])
+            sizes = sizes[(sizes != 0) & ~np.isnan(sizes)]
+            rounded = np.abs(sizes - to_significant(sizes, self.digits)) <= 9e-16 * sizes
+            if ((sizes > 1e-10) & (sizes < 1e10) & rounded).all():
+                return many
+        return round(_SHARES[vector.kind] * base)
+
+    def _sample(self, vector: Vector, used: int) -> str:
+        with np.errstate(invalid="ignore"):
+            count = min(self._count(vector, used), len(vector))
+        first = vector.take(np.arange(count))
+        if vector.kind == "double":
+            numbers = format_numbers(first.data, first.na, self.digits)
+            texts = marked_up([text.strip() for text in numbers], drop0trailing=True)
+        elif vector.kind == "character":
+            quoted = map(_shortened, escaped(first.data.tolist(), '"'))
+            texts = ["NA" if na else text for text, na in zip(quoted, first.missing, strict=True)]
+        else:
+            codes = first.data.astype(np.int64) + 1 if vector.kind == "factor" else first.data
+            texts = item_texts(Vector(codes, first.na)).tolist()
+        return " ".join(texts + ["..."] * (count < len(vector)))
+
+
+def _shortened(quoted: str) -> str:
+    if len(quoted) <= _LONGEST_TEXT:
+        return quoted
+    return f'{quoted[: _LONGEST_TEXT - len(_CUT) - 1]}"{_CUT}'
+
+
+def _factor_head(vector: Vector, levels: pd.Index) -> str:
+    labels = escaped(label_texts(levels[:_LEVELS_WIDTH]), '"')
+    count = (
+        int((np.cumsum([display_width(label) + 1 for label in labels]) <= _LEVELS_WIDTH).sum()) + 1
+    )
+    listed = ("<" if vector.ordered else ",").join(
+        [*map(_shortened, labels[:count]), *[".."] * (count < len(levels))]
+    )
+    kind = "Ord.factor" if vector.ordered else "Factor"
+    return f"{kind} w/ {counted(len(levels), 'level')}{' ' * bool(labels)}{listed}:"
+
+
+def _attributes_of(vector: Vector) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    if vector.dimnames is not None:
+        axes = [None if labels is None else label_vector(labels) for labels in vector.dimnames]
+        titles = dimension_titles(vector)
+        found["dimnames"] = List(axes, titles if any(titles) else None)
+    elif vector.names is not None and not is_time(vector):
+        found["names"] = label_vector(vector.names)
+    hidden = ("class", "r_class")
+    return found | {name: held for name, held in vector.attributes.items() if name not in hidden}
+
+
+@mirrors("utils", "str")
+def str_(
+    object: Any,
+    max_level: int | None = None,
+    vec_len: float | None = None,
+    digits_d: int = 3,
+    *,
+    give_attr: bool = True,
+    give_length: bool = True,
+    list_len: int = 99,
+) -> None:
+    """Write the type, the size and the first items of a value and of each of its parts."""
+    levels = np.inf if max_level is None or max_level is pd.NA else max_level
+    write(
+        Outline(levels, vec_len, int(digits_d), give_attr, give_length, int(list_len)).lines(object)
+    )
