@@ -44,7 +44,11 @@ LIBRARY = (
 
 
 def __getattr__(name: str) -> Any:
+    if name == "formula":
+        return importlib.import_module("pyglmr.formula")
     if not name.startswith("_"):
+        # Any value that the library gives may be printed.
+        importlib.import_module("pyglmr.printing")
         for folder in LIBRARY:
             module = importlib.import_module(f"pyglmr.{folder}")
             if name in module.__all__:

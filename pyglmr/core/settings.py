@@ -19,6 +19,8 @@ class Settings:
     show_signif_stars: bool = True
     contrasts: tuple[str, str] = ("contr.treatment", "contr.poly")
     na_action: str = "na.omit"
+    # Of the labels on plots: "en" or "fr".
+    language: str = "en"
 
 
 SETTINGS = Settings()
