@@ -1,0 +1,264 @@
+"""R's rules for changing a vector's type and length, on the normal form."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.core.conditions import PyglmrError, warn
+from pyglmr.core.values import as_array, item, unpack
+from pyglmr.core.vector import Array, Kind, Mask, Vector, blanked
+from pyglmr.printing.items import is_time, item_texts
+
+# From the narrowest to the widest: a mixture takes the widest.
+DTYPES: dict[Kind, type] = {
+    "logical": np.bool_,
+    "integer": np.int64,
+    "double": np.float64,
+    "character": np.object_,
+}
+INTEGER_MAX = 2**31 - 1
+
+_WIDTH: dict[Kind, int] = {"logical": 0, "factor": 1, "integer": 1, "double": 2, "character": 3}
+_KINDS = tuple(DTYPES)
+_DECIMAL = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?|nan)", re.I | re.A)
+_HEXADECIMAL = re.compile(r"[+-]?0x[\da-f]+(\.[\da-f]*)?(p[+-]?\d+)?", re.I | re.A)
+_DIGITS = re.compile(r"[0-9eE.+-]*")
+_TRUE, _FALSE = ("TRUE", "true", "True", "T"), ("FALSE", "false", "False", "F")
+
+
+def common_kind(*vectors: Vector) -> Kind:
+    """The type that holds them all. A factor counts as its integer codes."""
+    return _KINDS[max((_WIDTH[vector.kind] for vector in vectors), default=0)]
+
+
+def coerce(vector: Vector, kind: Kind) -> Vector:
+    """The same items, labels and shape in another type. A factor gives its codes or its labels."""
+    source = vector.kind
+    if source == kind:
+        return vector
+    if kind == "character":
+        text = replace(vector, data=item_texts(vector, na=""), levels=None, ordered=False)
+        return replace(text, attributes={}) if is_time(vector) else text
+    if source == "factor":
+        if kind == "logical":
+            return coerce(coerce(vector, "character"), kind)
+        return coerce(vector.like(vector.data.astype(np.int64) + 1, vector.na), kind)
+    if source == "character":
+        return coerce(_read_logicals(vector) if kind == "logical" else _read_numbers(vector), kind)
+    if kind == "double":
+        return replace(vector, data=vector.floats())
+    if source != "double":
+        return replace(vector, data=vector.data.astype(DTYPES[kind]))
+    if kind == "logical":
+        return vector.like(vector.data != 0, mask_or_none(vector.missing))
+    return _truncated(vector)
+
+
+def _truncated(vector: Vector) -> Vector:
+    na = mask_or_none(~(np.abs(vector.data) < INTEGER_MAX + 1))
+    if na is not None and (na & ~vector.missing).any():
+        warn("NAs introduced by coercion to integer range")
+    with np.errstate(invalid="ignore"):
+        return vector.like(vector.data.astype(np.int64), na)
+
+
+def _read_logicals(vector: Vector) -> Vector:
+    texts = pd.Index(vector.data, dtype=object)
+    true = texts.isin(_TRUE)
+    return vector.like(true, ~(true | texts.isin(_FALSE)))
+
+
+def _read_numbers(vector: Vector) -> Vector:
+    # Python reads more than R does ("1_000"), so it is trusted with plain digits only.
+    if _DIGITS.fullmatch("".join(vector.data.tolist())):
+        try:
+            return vector.like(vector.data.astype(np.float64))
+        except ValueError:
+            pass
+    codes, distinct = pd.factorize(vector.data)
+    texts = [text.strip() for text in distinct]
+    numbers = [read_number(text) for text in texts]
+    if any(n is None and text not in ("", "NA") for n, text in zip(numbers, texts, strict=True)):
+        warn("NAs introduced by coercion")
+    na = np.array([number is None for number in numbers])
+    return vector.like(np.array(numbers, np.float64)[codes], na[codes])
+
+
+def read_number(text: str) -> float | None:
+    if _DECIMAL.fullmatch(text):
+        return float(text)
+    return float.fromhex(text) if _HEXADECIMAL.fullmatch(text) else None
+
+
+def numeric(value: Any, complaint: str) -> Vector:
+    """The normal form of logicals or numbers; text and factors get R's `complaint`."""
+    vector = unpack(value)
+    if vector.kind in ("character", "factor"):
+        raise PyglmrError(f"{complaint}: {described(vector)}")
+    return vector
+
+
+def described(vector: Vector) -> str:
+    """What a vector is, for a message that must name the cause."""
+    subject = "it" if vector.column is None else f"column '{vector.column}'"
+    example = f", such as {item(vector, 0)!r}" if len(vector) else ""
+    holds = {"character": "text", "factor": "a factor's levels"}.get(vector.kind, "numbers")
+    return f"{subject} holds {holds}{example}"
+
+
+def single(value: Any, argument: str) -> Any:
+    """The one value that an argument must hold, as a Python scalar."""
+    if type(value) in (int, bool, str):
+        return value
+    vector = unpack(value)
+    if len(vector) != 1 or vector.missing[0]:
+        got = "a missing one" if len(vector) == 1 else len(vector)
+        raise PyglmrError(f"invalid '{argument}' argument: it takes one value, and got {got}")
+    return item(vector, 0)
+
+
+def size(value: Any, argument: str) -> int:
+    """An argument that counts something."""
+    number = single(value, argument)
+    if isinstance(number, str) or not 0 <= number <= INTEGER_MAX:
+        raise PyglmrError(f"invalid '{argument}' argument: {number!r} is not a count")
+    return int(number)
+
+
+def mask_or_none(mask: Mask) -> Mask | None:
+    return mask if mask.any() else None
+
+
+def either_mask(first: Mask | None, second: Mask | None) -> Mask | None:
+    if first is None or second is None:
+        return second if first is None else first
+    return first | second
+
+
+def na_mask(vector: Vector) -> Mask:
+    """Where the items are NA, which NaN is not."""
+    return np.zeros(len(vector), bool) if vector.na is None else vector.na
+
+
+def bare(vector: Vector) -> Vector:
+    """The items alone, with no labels or shape. A factor or a date stays one."""
+    attributes = vector.attributes if is_time(vector) else {}
+    return Vector(
+        vector.data, vector.na, levels=vector.levels, ordered=vector.ordered, attributes=attributes
+    )
+
+
+def absent(kind: Kind, count: int) -> Vector:
+    """`count` NAs of a type."""
+    na = np.ones(count, bool)
+    return Vector(blanked(np.zeros(count, DTYPES[kind]), na), na)
+
+
+def picked(vector: Vector, positions: Array) -> Vector:
+    """The items at 0-based positions, with NA where a position is -1 or past the end."""
+    if not len(positions) or (positions.min() >= 0 and positions.max() < len(vector)):
+        return vector.take(positions)
+    lost = (positions < 0) | (positions >= len(vector))
+    filler = -1 if vector.levels is not None else absent(vector.kind, 1).data
+    names = vector.names
+    padded = replace(
+        bare(vector),
+        data=np.append(vector.data, filler),
+        na=np.append(na_mask(vector), True),
+        index=None if names is None else axis([*texts(names), None]),
+    )
+    return padded.take(np.where(lost, len(vector), positions))
+
+
+def cycled(data: Array, count: int) -> Array:
+    """An array repeated or cut to `count` items."""
+    if len(data) >= count:
+        return data[:count]
+    return data.repeat(count) if len(data) == 1 else np.tile(data, -(-count // len(data)))[:count]
+
+
+def recycled(vector: Vector, count: int) -> Vector:
+    """The bare items, repeated or cut to `count`. No items give NAs."""
+    if len(vector) == 0:
+        return picked(bare(vector), np.full(count, -1))
+    result = bare(vector)
+    result.data = cycled(vector.data, count)
+    result.na = None if vector.na is None else mask_or_none(cycled(vector.na, count))
+    return result
+
+
+def common_length(*vectors: Vector) -> int:
+    """The length that recycling gives, with R's warning where one does not fit evenly."""
+    lengths = [len(vector) for vector in vectors]
+    longest = max(lengths) if all(lengths) else 0
+    if longest and any(longest % length for length in lengths):
+        warn("longer object length is not a multiple of shorter object length")
+    return longest
+
+
+def joined(vectors: Sequence[Vector]) -> Vector:
+    """The bare items end to end. Factors alone give a factor; among others, their codes."""
+    if not vectors:
+        return Vector(np.zeros(0, bool))
+    na = None
+    if any(vector.na is not None for vector in vectors):
+        na = np.concatenate([na_mask(vector) for vector in vectors])
+    first = vectors[0]
+    if all(vector.levels is not None for vector in vectors):
+        groups = [texts(vector.levels) for vector in vectors]
+        levels = axis(pd.unique(np.concatenate(groups)))
+        codes = [
+            np.append(levels.get_indexer(vector.levels), -1)[vector.data] for vector in vectors
+        ]
+        ordered = all(v.ordered and np.array_equal(v.levels, first.levels) for v in vectors)  # type: ignore[arg-type]
+        return Vector(np.concatenate(codes), na, levels=levels, ordered=ordered)
+    kind = common_kind(*vectors)
+    plain = [
+        coerce(vector, "integer") if vector.levels is not None else vector for vector in vectors
+    ]
+    data = np.concatenate([coerce(vector, kind).data for vector in plain])
+    return Vector(data, na, attributes=bare(first).attributes if kind == "double" else {})
+
+
+def unfactored(vector: Vector) -> Vector:
+    """A factor's labels, or any other vector as it is."""
+    return vector if vector.levels is None else coerce(vector, "character")
+
+
+def axis(labels: Any, name: str | None = None) -> pd.Index:
+    """An Index of text. None stands for a name that is NA."""
+    return pd.Index(labels, dtype=object, name=name)
+
+
+def as_axis(value: Any) -> pd.Index:
+    """Any vector as names."""
+    vector = coerce(unpack(value), "character")
+    return axis(vector.data if vector.na is None else np.where(vector.na, None, vector.data))  # type: ignore[call-overload]
+
+
+def label_vector(labels: Any) -> Vector:
+    """The labels of an axis as R's character vector, whatever pandas holds them as."""
+    return coerce(unpack(labels), "character")
+
+
+def texts(labels: Any) -> Array:
+    """The labels of an axis as an array of text, with None for NA."""
+    if labels.dtype == object and labels.inferred_type == "string":
+        return labels.to_numpy()
+    return as_axis(labels).to_numpy()
+
+
+def strings(value: Any) -> list[str]:
+    """An argument that holds names, as a list."""
+    return [] if value is None else coerce(unpack(value), "character").data.tolist()
+
+
+def column_of(vector: Vector) -> Any:
+    """The items as a frame's column holds them."""
+    return as_array(bare(vector))

@@ -1,0 +1,119 @@
+"""Lists, frames and results, seen alike as sequences of named items."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.vectors.coercion import axis, bare, coerce, column_of, joined, texts, unfactored
+from pyglmr.core.lists import List
+from pyglmr.core.result import Result
+from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, item, pack, unpack
+from pyglmr.core.vector import Vector, row_numbers
+from pyglmr.printing.items import formatted, is_time
+
+
+def is_recursive(value: Any) -> bool:
+    """Whether R holds it as a list: a list, a frame or a result."""
+    return is_list(value) or is_frame(value) or is_record(value)
+
+
+def is_record(value: Any) -> bool:
+    """Whether it is a result made of fields, and not a number with a class."""
+    return isinstance(value, Result) and not is_atomic(value)
+
+
+def entries(value: Any) -> List:
+    """R's `as.list`: a list's items, a frame's columns, a result's fields or a vector's items."""
+    if is_list(value):
+        return as_list(value)
+    if is_frame(value):
+        table = as_frame(value)
+        return List([column for _, column in table.items()], table.columns)
+    if is_record(value):
+        return List(map(value.field, value.r_fields), value.r_fields)
+    vector = unpack(value)
+    names = None if vector.names is None else list_names(vector.names)
+    return List([element(vector, position) for position in range(len(vector))], names)
+
+
+def list_names(labels: pd.Index) -> list[str]:
+    """Names as a `List` holds them."""
+    return ["<NA>" if name is None else name for name in texts(labels)]
+
+
+def element(vector: Vector, position: int) -> Any:
+    """One item, with no name: a scalar, or a factor of length one."""
+    if vector.levels is None:
+        return item(vector, position)
+    return pack(bare(vector).take(np.array([position])))
+
+
+def arguments(args: Sequence[Any], kwargs: dict[str, Any]) -> List:
+    """R's `...`. A dict among `args` is a list; `Named` puts a name before unnamed values."""
+    pairs = [(arg.name, arg.value) if isinstance(arg, Named) else ("", arg) for arg in args]
+    pairs += kwargs.items()
+    names = [name for name, _ in pairs]
+    return List([value for _, value in pairs], names if any(names) else None)
+
+
+class Named:
+    """A named argument where Python allows no keyword: `c(Named("a", 1), 2)` is `c(a = 1, 2)`."""
+
+    __slots__ = ("name", "value")
+
+    def __init__(self, name: str, value: Any) -> None:
+        self.name, self.value = name, value
+
+
+def build_frame(
+    columns: Sequence[Vector], names: Any, index: pd.Index | None = None
+) -> pd.DataFrame:
+    """A frame of columns of one length, whose names may repeat."""
+    if index is None:
+        index = row_numbers(len(columns[0]) if columns else 0)
+    table = pd.DataFrame(dict(enumerate(map(column_of, columns))), index)
+    table.columns = pd.Index(names, dtype="str")
+    return table
+
+
+def frame_columns(table: pd.DataFrame) -> list[Vector]:
+    return [unpack(column) for _, column in table.items()]
+
+
+def map_columns(value: Any, function: Callable[[Any], Any]) -> pd.DataFrame:
+    """The frame with `function` applied to each column."""
+    table = as_frame(value)
+    columns = [unpack(function(column)) for _, column in table.items()]
+    return build_frame(columns, table.columns, table.index)
+
+
+def has_row_names(table: pd.DataFrame) -> bool:
+    """Whether the rows have names, beyond R's automatic numbers or pandas' default axis."""
+    index = table.index
+    return not (isinstance(index, pd.RangeIndex) and index.step == 1 and index.start in (0, 1))
+
+
+def frame_matrix(table: pd.DataFrame, columns: Sequence[Vector] | None = None) -> Vector:
+    """R's `as.matrix` of a frame, or of `columns` that stand for its own."""
+    columns = [unfactored(vector) for vector in columns or frame_columns(table)]
+    if any(vector.kind == "character" or is_time(vector) for vector in columns):
+        columns = [_formatted(vector) for vector in columns]
+    rows = axis(texts(table.index)) if has_row_names(table) else None
+    return replace(joined(columns), dim=table.shape, dimnames=(rows, axis(texts(table.columns))))
+
+
+def _formatted(vector: Vector) -> Vector:
+    """Among text, R formats a column of numbers to a common width."""
+    if is_time(vector) or vector.kind in ("character", "logical"):
+        return coerce(vector, "character")
+    return vector.like(np.array(formatted(vector), object), vector.missing)
+
+
+def as_grid(value: Any) -> Vector:
+    """The normal form of a vector or an array, and of a frame as a matrix."""
+    return frame_matrix(as_frame(value)) if is_frame(value) else unpack(value)

@@ -1,0 +1,350 @@
+"""Names, lengths, dimensions and other attributes. Each setter returns a new value."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.vectors.coercion import (
+    as_axis,
+    axis,
+    coerce,
+    label_vector,
+    picked,
+    size,
+    texts,
+)
+from pyglmr.base.vectors.containers import entries, is_record, list_names
+from pyglmr.base.vectors.factors import levels, set_levels
+from pyglmr.base.vectors.kinds import class_, set_class
+from pyglmr.core.catalogue import mirrors, snake_case
+from pyglmr.core.conditions import PyglmrError, Unsupported, warn
+from pyglmr.core.lists import List
+from pyglmr.core.values import as_frame, is_atomic, is_frame, is_list, pack, unpack
+from pyglmr.core.vector import Integer, is_unlabelled, row_numbers
+
+Axes = tuple[pd.Index | None, ...]
+
+
+def _published(labels: pd.Index | None) -> Any:
+    return None if labels is None else pack(label_vector(labels))
+
+
+def shape(x: Any) -> tuple[int, ...] | None:
+    """R's `dim`, as a tuple."""
+    if isinstance(x, pd.DataFrame) or is_frame(x):
+        return x.shape
+    return unpack(x).dim if is_atomic(x) else None
+
+
+def axes(x: Any) -> Axes | None:
+    """R's `dimnames`, as one Index or None per dimension."""
+    if is_frame(x):
+        return tuple(as_frame(x).axes)
+    if isinstance(x, pd.DataFrame):
+        found = tuple(None if is_unlabelled(labels) else labels for labels in x.axes)
+        return tidy_axes(found)
+    return unpack(x).dimnames if is_atomic(x) else None
+
+
+def tidy_axes(labels: Any) -> Axes | None:
+    """R keeps no names for an empty dimension, and no dimnames if no dimension has any."""
+    kept = tuple(None if one is None or not len(one) else one for one in labels)
+    return kept if any(one is not None for one in kept) else None
+
+
+@mirrors("base", "length")
+def length(x: Any) -> Integer:
+    if is_frame(x):
+        return Integer(x.shape[1])
+    if isinstance(x, np.ndarray | pd.Series | pd.DataFrame):
+        return Integer(x.size)
+    if is_list(x):
+        return Integer(len(x))
+    if is_record(x):
+        return Integer(len(x.r_fields))
+    return Integer(len(unpack(x)) if x is None or is_atomic(x) else 1)
+
+
+@mirrors("base", "lengths")
+def lengths(x: Any) -> Any:
+    items = entries(x)
+    return set_names(np.array([length(value) for value in items], np.int64), items.names)
+
+
+@mirrors("base", "length<-")
+def set_length(x: Any, value: Any) -> Any:
+    count = size(value, "length")
+    if is_list(x):
+        items, extra = entries(x), max(count - len(x), 0)
+        return List(
+            [*items, *[None] * extra][:count], items.names and (items.names + [""] * extra)[:count]
+        )
+    vector = picked(unpack(x), np.arange(count))
+    if vector.index is not None:
+        vector.index = vector.index.fillna("")
+    return pack(vector)
+
+
+@mirrors("base", "dim")
+def dim(x: Any) -> Any:
+    found = shape(x)
+    return None if found is None else np.array(found, np.int64)
+
+
+@mirrors("base", "nrow")
+def nrow(x: Any) -> Integer | None:
+    found = shape(x)
+    return None if found is None else Integer(found[0])
+
+
+@mirrors("base", "ncol")
+def ncol(x: Any) -> Any:
+    found = shape(x)
+    return None if found is None else Integer(found[1]) if len(found) > 1 else pd.NA
+
+
+@mirrors("base", "NROW")
+def NROW(x: Any) -> Integer:
+    return Integer((shape(x) or (length(x),))[0])
+
+
+@mirrors("base", "NCOL")
+def NCOL(x: Any) -> Integer:
+    return Integer((*(shape(x) or (0,)), x is not None)[1])
+
+
+@mirrors("base", "dim<-")
+def set_dim(x: Any, value: Any) -> Any:
+    vector = replace(unpack(x), index=None, column=None, dim=None, dimnames=None, scalar=False)
+    if value is not None:
+        vector.dim = tuple(coerce(unpack(value), "integer").data.tolist())
+        if (cells := math.prod(vector.dim)) != len(vector):
+            raise PyglmrError(
+                f"dims [product {cells}] do not match the length of object [{len(vector)}]"
+            )
+    return pack(vector)
+
+
+@mirrors("base", "names")
+def names(x: Any) -> Any:
+    if is_frame(x):
+        return _published(as_frame(x).columns)
+    if is_atomic(x):
+        return _published(unpack(x).names)
+    found = x.r_fields if is_record(x) else entries(x).names if is_list(x) else None
+    return None if found is None else np.array(found, object)
+
+
+def _padded_names(value: Any, count: int) -> pd.Index:
+    labels = as_axis(value)
+    if len(labels) > count:
+        raise PyglmrError(
+            f"'names' attribute [{len(labels)}] must be the same length as the vector [{count}]"
+        )
+    return labels if len(labels) == count else axis([*labels, *[None] * (count - len(labels))])
+
+
+@mirrors("stats", "setNames")
+@mirrors("base", "names<-")
+def set_names(object: Any = None, nm: Any = None, *, value: Any = None) -> Any:
+    """`setNames(object, nm)`, and `names(object) <- value`."""
+    nm = value if nm is None else nm
+    if object is None:
+        object = nm
+    labels = None if nm is None else _padded_names(nm, length(object))
+    if is_frame(object):
+        columns = [""] * length(object) if labels is None else labels.fillna("NA")
+        return as_frame(object).set_axis(pd.Index(columns, dtype="str"), axis=1)
+    if is_list(object):
+        return List(entries(object), None if labels is None else list_names(labels))
+    vector = unpack(object)
+    if vector.dim is not None and len(vector.dim) == 1:
+        title = (
+            vector.dimnames[0].name if vector.dimnames and vector.dimnames[0] is not None else None
+        )
+        return pack(replace(vector, dimnames=None if labels is None else (labels.rename(title),)))
+    if vector.dim is not None and labels is not None:
+        raise Unsupported("names on the cells of a matrix; see colnames and rownames")
+    return None if object is None else pack(replace(vector, index=labels, column=None))
+
+
+@mirrors("base", "unname")
+def unname(obj: Any) -> Any:
+    if not is_atomic(obj):
+        return set_names(obj) if is_list(obj) or is_frame(obj) else obj
+    vector = replace(unpack(obj), index=None, column=None, dimnames=None)
+    vector.scalar = len(vector) == 1 and vector.dim is None
+    return pack(vector)
+
+
+@mirrors("base", "dimnames")
+def dimnames(x: Any) -> List | None:
+    if (found := axes(x)) is None:
+        return None
+    titles = [None if labels is None or is_frame(x) else labels.name for labels in found]
+    named = any(title is not None for title in titles)
+    return List(map(_published, found), [title or "" for title in titles] if named else None)
+
+
+@mirrors("base", "dimnames<-")
+def set_dimnames(x: Any, value: Any) -> Any:
+    if is_frame(x):
+        rows, columns = entries(value)
+        return set_names(set_rownames(x, rows), columns)
+    vector = unpack(x)
+    if vector.dim is None:
+        raise PyglmrError("'dimnames' applied to non-array")
+    return pack(replace(vector, dimnames=checked_axes(value, vector.dim)))
+
+
+def checked_axes(value: Any, extents: tuple[int, ...]) -> Axes | None:
+    """A list given as `dimnames`, once it is found to fit."""
+    items = value if isinstance(value, List) else List(value or ())
+    if len(items) > len(extents):
+        raise PyglmrError(
+            f"length of 'dimnames' [{len(items)}] must match that of 'dims' [{len(extents)}]"
+        )
+    found: list[pd.Index | None] = [None] * len(extents)
+    for position, (title, labels) in enumerate(items.items()):
+        if labels is None:
+            continue
+        found[position] = one = as_axis(labels).rename(title if items.names else None)
+        if len(one) not in (0, extents[position]):
+            raise PyglmrError(
+                f"length of 'dimnames' [{position + 1}] not equal to array extent: "
+                f"{len(one)} names for {extents[position]}"
+            )
+    return tidy_axes(found)
+
+
+def _axis_names(x: Any, position: int) -> Any:
+    found = axes(x) or ()
+    return _published(found[position]) if position < len(found) else None
+
+
+def _set_axis_names(x: Any, position: int, value: Any, complaint: str) -> Any:
+    extents = shape(x) or ()
+    if position >= len(extents):
+        if value is None:
+            return x
+        raise PyglmrError(f"attempt to set {complaint}")
+    labels = dimnames(x) or List([None] * len(extents))
+    labels[position] = value
+    return set_dimnames(x, labels)
+
+
+@mirrors("base", "rownames", "row.names")
+def rownames(x: Any) -> Any:
+    return _axis_names(x, 0)
+
+
+@mirrors("base", "colnames")
+def colnames(x: Any) -> Any:
+    return _axis_names(x, 1)
+
+
+@mirrors("base", "rownames<-", "row.names<-")
+def set_rownames(x: Any, value: Any) -> Any:
+    if not is_frame(x):
+        return _set_axis_names(x, 0, value, "'rownames' on an object with no dimensions")
+    return as_frame(x).set_axis(checked_row_names(value, len(x)))
+
+
+def checked_row_names(value: Any, count: int) -> pd.Index:
+    """A frame's row names, which R wants distinct and known."""
+    if value is None:
+        return row_numbers(count)
+    vector = unpack(value)
+    if len(vector) != count:
+        raise PyglmrError(f"invalid 'row.names' length: {len(vector)} names for {count} rows")
+    labels = pd.Index(vector.data) if vector.kind == "integer" else as_axis(vector)
+    if labels.has_duplicates:
+        repeated = sorted(set(texts(labels[labels.duplicated()].dropna())))
+        listed = ", ".join(f"‘{name}’" for name in repeated)
+        warn(f"non-unique value{'s' * (len(repeated) > 1)} when setting 'row.names': {listed}")
+        raise PyglmrError(f"duplicate 'row.names' are not allowed: {listed}")
+    if vector.na is not None:
+        raise PyglmrError("missing values in 'row.names' are not allowed")
+    return labels
+
+
+@mirrors("base", "colnames<-")
+def set_colnames(x: Any, value: Any) -> Any:
+    if is_frame(x):
+        return set_names(x, value)
+    return _set_axis_names(x, 1, value, "'colnames' on an object with less than two dimensions")
+
+
+def _row_names_attribute(x: Any) -> Any:
+    return pack(unpack(as_frame(x).index)) if is_frame(x) else None
+
+
+def _class_attribute(x: Any) -> Any:
+    if is_atomic(x):
+        return (
+            class_(x) if unpack(x).levels is not None or "class" in unpack(x).attributes else None
+        )
+    return class_(x) if is_frame(x) or is_record(x) else None
+
+
+_GETTERS = {
+    "names": names,
+    "dim": lambda x: None if is_frame(x) else dim(x),
+    "dimnames": lambda x: None if is_frame(x) else dimnames(x),
+    "levels": levels,
+    "class": _class_attribute,
+    "row.names": _row_names_attribute,
+}
+_SETTERS = {
+    "names": set_names,
+    "dim": set_dim,
+    "dimnames": set_dimnames,
+    "levels": set_levels,
+    "class": set_class,
+    "row.names": set_rownames,
+}
+
+
+def _other_attributes(x: Any) -> dict[str, Any]:
+    marks = getattr(x, "attrs", {})
+    return {key: value for key, value in marks.items() if key not in ("class", "r_class", "groups")}
+
+
+@mirrors("base", "attr")
+def attr(x: Any, which: str, exact: bool = False) -> Any:
+    """An attribute, which may be named by its start. A result's fields count as its attributes."""
+    if which in _GETTERS:
+        return _GETTERS[which](x)  # type: ignore[operator]
+    others, fields = _other_attributes(x), getattr(x, "r_fields", ())
+    known = [*others, *fields]
+    started = [name for name in known if not exact and name.startswith(which)]
+    if which not in known and len(started) != 1:
+        return None
+    name = which if which in known else started[0]
+    return others[name] if name in others else getattr(x, snake_case(name))
+
+
+@mirrors("base", "attributes")
+def attributes(x: Any) -> List | None:
+    found = {name: attr(x, name) for name in _GETTERS} | _other_attributes(x)
+    if found["dim"] is not None:
+        del found["names"]
+    return List({name: value for name, value in found.items() if value is not None}) or None
+
+
+@mirrors("base", "attr<-")
+def set_attr(x: Any, which: str, value: Any) -> Any:
+    if which in _SETTERS:
+        return _SETTERS[which](x, value)  # type: ignore[operator]
+    marks = {**(as_frame(x).attrs if is_frame(x) else unpack(x).attributes), which: value}
+    marks = {key: held for key, held in marks.items() if held is not None}
+    if not is_frame(x):
+        return pack(replace(unpack(x), attributes=marks))
+    table = as_frame(x).copy(deep=False)
+    table.attrs = marks
+    return table

@@ -1,0 +1,151 @@
+"""Regular sequences and repetitions."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from pyglmr.base.vectors.coercion import INTEGER_MAX, coerce, cycled, recycled, single, size
+from pyglmr.base.vectors.combining import taken
+from pyglmr.base.vectors.containers import is_recursive
+from pyglmr.base.vectors.factors import crossed
+from pyglmr.base.vectors.labels import length
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, warn
+from pyglmr.core.values import pack, unpack
+from pyglmr.core.vector import Array, Integer
+from pyglmr.printing.items import is_time
+
+# R lets a sequence reach an end that rounding leaves just out of its way.
+_SLACK = 1e-10
+
+pi = math.pi
+letters = np.array(list("abcdefghijklmnopqrstuvwxyz"), object)
+LETTERS = np.array([letter.upper() for letter in letters], object)
+
+
+def _end(value: Any) -> float:
+    if type(value) in (int, Integer):
+        return value
+    vector = coerce(unpack(value), "double")
+    if len(vector) == 0:
+        raise PyglmrError("argument of length 0")
+    if len(vector) > 1:
+        warn(f"numerical expression has {len(vector)} elements: only the first used")
+    if vector.missing[0]:
+        raise PyglmrError("NA/NaN argument")
+    return float(vector.data[0])
+
+
+def _steps(count: float) -> Array:
+    if not count <= INTEGER_MAX:
+        raise PyglmrError(f"result would be too long a vector: {count:.3g} items")
+    return np.arange(int(count))
+
+
+@mirrors("base", ":")
+def colon(from_: Any, to: Any) -> Any:
+    """`from:to`, which counts down when `to` is the smaller. Two factors give their interaction."""
+    if hasattr(from_, "dtype") and all(unpack(side).levels is not None for side in (from_, to)):
+        return pack(crossed([unpack(from_), unpack(to)], ":", first_fastest=False))
+    start, end = _end(from_), _end(to)
+    steps = _steps(abs(end - start) + 1 + _SLACK)
+    if start == int(start) and max(abs(start), abs(end)) <= INTEGER_MAX:
+        start = int(start)
+    else:
+        start = float(start)
+    return start + steps if start <= end else start - steps
+
+
+@mirrors("base", "seq_len")
+def seq_len(length_out: Any) -> Any:
+    return np.arange(1, size(length_out, "length.out") + 1)
+
+
+@mirrors("base", "seq_along")
+def seq_along(along_with: Any) -> Any:
+    return seq_len(length(along_with))
+
+
+def _bound(value: Any, argument: str) -> Any:
+    if value is None:
+        return None
+    if is_time(vector := unpack(value)):
+        raise Unsupported("sequences of dates; see pandas.date_range")
+    if len(vector) != 1:
+        raise PyglmrError(f"'{argument}' must be of length 1, not {len(vector)}")
+    if not np.isfinite(number := coerce(vector, "double").data[0]):
+        raise PyglmrError(f"'{argument}' must be a finite number")
+    return int(number) if vector.kind == "integer" else float(number)
+
+
+def _stepped(start: Any, end: Any, by: Any) -> Array:
+    if start == end:
+        return np.array([start])
+    if by == 0:
+        raise PyglmrError("invalid '(to - from)/by' in seq(.)")
+    if (count := (end - start) / by) < 0:
+        raise PyglmrError("wrong sign in 'by' argument")
+    values = start + _steps(int(count + _SLACK) + 1) * by
+    if values.dtype.kind == "i":
+        return values if isinstance(end, int) else values.astype(np.float64)
+    return np.minimum(values, end) if by > 0 else np.maximum(values, end)
+
+
+def _counted(start: Any, end: Any, by: Any, count: int) -> Array:
+    if start is not None and end is not None:
+        if by is not None:
+            raise PyglmrError("too many arguments: give three of from, to, by and length.out")
+        return np.linspace(start, end, count)
+    by = 1 if by is None else by
+    if end is not None:
+        return end - _steps(count)[::-1] * by
+    return (1 if start is None else start) + _steps(count) * by
+
+
+@mirrors("base", "seq", "seq.int")
+def seq(
+    from_: Any = None,
+    to: Any = None,
+    by: Any = None,
+    length_out: Any = None,
+    along_with: Any = None,
+) -> Any:
+    if along_with is not None:
+        length_out = length(along_with)
+    if to is None and by is None and length_out is None:
+        counts = length(from_) == 1 and not is_recursive(from_)
+        counts = counts and unpack(from_).kind in ("integer", "double")
+        return colon(1, from_) if counts else seq_along(from_)
+    start, end, by = _bound(from_, "from"), _bound(to, "to"), _bound(by, "by")
+    if length_out is not None:
+        return _counted(
+            start, end, by, size(math.ceil(single(length_out, "length.out")), "length.out")
+        )
+    start, end = (1 if bound is None else bound for bound in (start, end))
+    return colon(start, end) if by is None else _stepped(start, end, by)
+
+
+@mirrors("base", "rep", "rep.int")
+def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
+    if x is None:
+        return None
+    positions = np.arange(length(x)).repeat(size(each, "each"))
+    counts = coerce(unpack(times), "integer")
+    if length_out is not None:
+        count = size(length_out, "length.out")
+        if not len(positions):
+            return pack(recycled(unpack(x), count))
+        return taken(x, cycled(positions, count))
+    if counts.na is not None or (counts.data < 0).any() or len(counts) not in (1, len(positions)):
+        raise PyglmrError(f"invalid 'times' argument: give one count, or {len(positions)}")
+    if len(counts) > 1:
+        return taken(x, positions.repeat(counts.data))
+    return taken(x, cycled(positions, len(positions) * int(counts.data.sum())))
+
+
+@mirrors("base", "rep_len")
+def rep_len(x: Any, length_out: Any) -> Any:
+    return pack(recycled(unpack(x), size(length_out, "length.out")))

@@ -1,0 +1,101 @@
+"""Matching, distinct values and sets."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.vectors.coercion import bare, coerce, common_kind, joined, unfactored
+from pyglmr.base.vectors.combining import unlist
+from pyglmr.base.vectors.dates import as_date
+from pyglmr.base.vectors.keys import first_appearances, identities
+from pyglmr.base.vectors.kinds import stripped
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.values import pack, unpack
+from pyglmr.core.vector import Array, Vector
+from pyglmr.printing.items import is_time
+
+
+def lookup(x: Vector, table: Vector) -> Array:
+    """The 0-based position in `table` of each item's first match, or -1."""
+    if x.levels is not None:
+        labels = Vector(
+            np.append(x.levels.to_numpy(object), ""), np.arange(len(x.levels) + 1) == len(x.levels)
+        )
+        return lookup(labels, table)[x.data]
+    table = unfactored(table)
+    if is_time(x) and table.kind == "character":
+        table = unpack(as_date(table))
+    kind = common_kind(x, table)
+    x, table = coerce(x, kind), coerce(table, kind)
+    known = np.arange(len(table)) if table.na is None else np.flatnonzero(~table.na)
+    keys = pd.Index(table.data[known], table.data.dtype)
+    if not keys.is_unique:
+        first = ~keys.duplicated()
+        keys, known = keys[first], known[first]
+    found = np.append(known, -1)[keys.get_indexer(pd.Index(x.data, x.data.dtype, copy=False))]
+    if x.na is not None:
+        found[x.na] = -1 if table.na is None else table.na.argmax()
+    return found
+
+
+def _items(value: Any) -> Vector:
+    return unpack(unlist(value))
+
+
+@mirrors("base", "match")
+def match(x: Any, table: Any, nomatch: Any = pd.NA) -> Any:
+    """The position from 1 of each item's first match in `table`."""
+    vector = _items(x)
+    found = lookup(vector, _items(table))
+    if nomatch is pd.NA:
+        return pack(stripped(vector.like(found + 1, found < 0)))
+    return pack(stripped(vector.like(np.where(found < 0, int(nomatch), found + 1))))
+
+
+@mirrors("base", "%in%", "is.element")
+def is_in(x: Any, table: Any) -> Any:
+    """`x %in% table`, which is never NA."""
+    vector = _items(x)
+    return pack(stripped(vector.like(lookup(vector, _items(table)) >= 0)))
+
+
+def distinct(vector: Vector) -> Vector:
+    """The bare items, each at its first appearance."""
+    if vector.na is None:
+        return replace(bare(vector), data=pd.unique(vector.data))
+    return bare(vector).take(first_appearances(identities(vector)))
+
+
+def _alike(x: Any, y: Any) -> list[Vector]:
+    """Two factors stay factors. Otherwise a factor stands for its labels."""
+    vectors = [bare(_items(x)), bare(_items(y))]
+    return vectors if all(v.levels is not None for v in vectors) else list(map(unfactored, vectors))
+
+
+@mirrors("base", "union")
+def union(x: Any, y: Any) -> Any:
+    return None if x is None and y is None else pack(distinct(joined(_alike(x, y))))
+
+
+@mirrors("base", "intersect")
+def intersect(x: Any, y: Any) -> Any:
+    if x is None or y is None:
+        return None
+    a, b = _alike(x, y)
+    return pack(joined([distinct(a.take(lookup(a, b) >= 0)), b.take(np.arange(0))]))
+
+
+@mirrors("base", "setdiff")
+def setdiff(x: Any, y: Any) -> Any:
+    a, b = _alike(x, y)
+    return None if x is None else pack(distinct(a.take(lookup(a, b) < 0)))
+
+
+@mirrors("base", "setequal")
+def setequal(x: Any, y: Any) -> bool:
+    a, b = _alike(x, y)
+    return bool((lookup(a, b) >= 0).all() and (lookup(b, a) >= 0).all())
