@@ -71,6 +71,10 @@ class Outcome:
     departures: list[str] = field(default_factory=list)
 
     @property
+    def figures(self) -> int:
+        return max(len(self.r.figures), len(self.python.figures))
+
+    @property
     def place(self) -> str:
         """`R 12-15`, or the twin's line for a cell that stands for no statement."""
         if not self.statements:
@@ -113,9 +117,5 @@ class Comparison:
         return weakest.digits if (weakest := self.weakest) else None
 
     def total(self, measure: str) -> int:
-        """The sum over the cells of `lines`, `numbers` or `echoed_lines`."""
+        """The sum over the cells of `lines`, `numbers`, `echoed_lines` or `figures`."""
         return sum(getattr(outcome, measure) for outcome in self.outcomes)
-
-    @property
-    def figures(self) -> int:
-        return sum(max(len(one.r.figures), len(one.python.figures)) for one in self.outcomes)

@@ -69,7 +69,10 @@ def _extent(comparison: Comparison) -> str:
     ]
     if weakest := comparison.weakest:
         parts.append(f"Lowest agreement: {whole_digits(weakest.digits)} digits ({weakest.place})")
-    apart = {"figure(s)": comparison.figures, "line(s) of code": comparison.total("echoed_lines")}
+    apart = {
+        "figure(s)": comparison.total("figures"),
+        "line(s) of code": comparison.total("echoed_lines"),
+    }
     if any(apart.values()):
         parts.append("Not compared: " + ", ".join(f"{n} {what}" for what, n in apart.items() if n))
     if failed := [one.place for one in comparison.outcomes if one.r.error is not None]:
@@ -142,7 +145,10 @@ def as_data(comparison: Comparison) -> dict[str, Any]:
         "digits": comparison.digits,
         "lines": comparison.total("lines"),
         "numbers": comparison.total("numbers"),
-        "not_compared": {"figures": comparison.figures, "lines": comparison.total("echoed_lines")},
+        "not_compared": {
+            "figures": comparison.total("figures"),
+            "lines": comparison.total("echoed_lines"),
+        },
         "cells": [_cell_data(outcome) for outcome in comparison.outcomes],
     }
 

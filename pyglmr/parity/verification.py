@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import bisect
 import os
 import tempfile
-import tokenize
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,9 +13,10 @@ from pyglmr.parity.cases import Case, run_r, stored_recording
 from pyglmr.parity.in_python import CellStep, Plan
 from pyglmr.parity.judge import judge, needs_strict_run, reconcile
 from pyglmr.parity.outcomes import Comparison, Outcome, Verdict
-from pyglmr.parity.recording import Recording, Step, joined
+from pyglmr.parity.pairing import paired, twin_source
+from pyglmr.parity.recording import Recording, joined
 from pyglmr.parity.terminal import explain
-from pyglmr.syntax import Cell, Twin, read_twin
+from pyglmr.syntax import read_twin
 
 # R's functions whose counterparts print a text of their own, on purpose.
 _OUR_OWN = frozenset({"tbl_regression", "sessionInfo", "help", "?", "View", "citation"})
@@ -35,7 +34,9 @@ def verify(case: Case, *, live: bool = False, figures: bool = False) -> Comparis
     in_memory = not case.twin_path.exists()
     with tempfile.TemporaryDirectory(prefix="pyglmr-") as folder:
         source, maps = (
-            _migrated(case, recording, Path(folder)) if in_memory else (_read(case.twin_path), {})
+            _migrated(case, recording, Path(folder))
+            if in_memory
+            else (twin_source(case.twin_path), {})
         )
         plan = Plan(case.twin_path.absolute(), source, [], dict(case.maps) | maps, draws=figures)
         outcomes = _run(case, recording, plan)
@@ -60,14 +61,6 @@ def assert_parity(
     return comparison
 
 
-def _read(path: Path) -> str:
-    try:
-        with tokenize.open(path) as file:
-            return file.read()
-    except (SyntaxError, UnicodeDecodeError):
-        raise PyglmrError(f"the twin '{path}' is not in UTF-8, as Python requires") from None
-
-
 def _migrated(case: Case, recording: Recording, folder: Path) -> tuple[str, dict[str, str]]:
     """A twin that exists only in memory, and where it finds the data sets exported for it."""
     from pyglmr.migrate import migrate
@@ -77,39 +70,12 @@ def _migrated(case: Case, recording: Recording, folder: Path) -> tuple[str, dict
     return migration.code, {str(one.file): str(folder / one.file) for one in migration.data_sets}
 
 
-def _paired(case: Case, recording: Recording, twin: Twin) -> list[Outcome]:
-    """Each cell with the statements that it names, and each statement that no cell names."""
-    lines = [statement.line for statement in case.statements]
-    outcomes: list[Outcome] = []
-
-    def add(cell: Cell | None, start: int, stop: int) -> None:
-        steps = joined(recording.steps[start:stop]) if start < stop else Step()
-        outcomes.append(Outcome(case.statements[start:stop], cell, steps, CellStep()))
-
-    done = 0
-    for cell in twin.cells:
-        start, stop = (
-            bisect.bisect_left(lines, at) for at in (cell.r_lines.start, cell.r_lines.stop)
-        )
-        if start == stop:
-            add(cell, 0, 0)
-            continue
-        if start < done:
-            raise PyglmrError(
-                f"{case.twin_path}, line {cell.line}: this cell names R line {lines[start]}, which "
-                "is not after those of the cells above; markers must follow the script's order"
-            )
-        for position in range(done, start):
-            add(None, position, position + 1)
-        add(cell, start, done := stop)
-    for position in range(done, len(lines)):
-        add(None, position, position + 1)
-    return outcomes
-
-
 def _run(case: Case, recording: Recording, plan: Plan) -> list[Outcome]:
     twin = read_twin(plan.source)
-    outcomes = _paired(case, recording, twin)
+    outcomes = [
+        Outcome(case.statements[span], cell, joined(recording.steps[span]), CellStep())
+        for cell, span in paired(case, twin)
+    ]
     ran = [outcome for outcome in outcomes if outcome.cell]
     cells = [
         (outcome.cell, {name: twin.variable(name) for name in outcome.r.assigned})
