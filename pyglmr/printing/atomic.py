@@ -100,11 +100,13 @@ def _grid_lines(vector: Vector, style: Style, start: int, rows: int, columns: in
         row_labels = layout.row_positions(rows, height)
     elif 0 < rows < height:
         row_labels = [pad(row_labels[0], widest(row_labels)), *row_labels[1:]]
+    if (column_labels := _labels(column_axis, columns)) is None and vector.kind != "character":
+        column_labels = [f"[,{j + 1}]" for j in range(columns)]
     titles = _titles(vector)
     return layout.matrix_lines(
         cells,
         None if row_axis is None and not height else row_labels[:rows],
-        _labels(column_axis, columns),
+        column_labels,
         vector.kind != "character" or bool(style.right),
         style.print_gap,
         None if titles is None else (titles[0], titles[1]),

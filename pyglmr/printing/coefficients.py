@@ -117,7 +117,7 @@ def coefficient_lines(
         raise PyglmrError("'P.values' is TRUE, but 'has.Pvalue' is not")
     with_p = has_Pvalue if P_values is None else P_values
     leading = count - has_Pvalue - (1 if tst_ind is ... else len(unpack(tst_ind)))
-    plain = count - with_p
+    plain = count - has_Pvalue
     estimates = _positions(range(1, leading + 1) if cs_ind is ... else cs_ind, plain, "cs.ind")
     tests = _positions(leading + 1 if tst_ind is ... else tst_ind, plain, "tst.ind")
     for j in _positions(zap_ind, count, "zap.ind"):
@@ -126,6 +126,7 @@ def coefficient_lines(
     cells[np.isnan(values[:, :plain])] = "NaN"
     cells[na[:, :plain]] = na_print
     columns, legend = cells.T.tolist(), []
+    names = names and names[: plain + with_p]
     if with_p:
         p = values[:, -1]
         columns.append(

@@ -49,7 +49,8 @@ def matrix_lines(
     if row_labels is None:
         row_labels = row_positions(len(columns[0]) if len(columns) else 0)
     if column_labels is None:
-        column_labels = [f"[,{j + 1}]" for j in range(len(columns))]
+        # Above texts, R keeps these to the left whatever `right` says.
+        column_labels = [f"[,{j + 1}]".ljust(widest(column)) for j, column in enumerate(columns)]
     margin = aligned([corner, *row_labels])
     above = []
     if titles is not None:

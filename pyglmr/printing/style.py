@@ -69,6 +69,9 @@ def prints(r_class: str) -> Callable[[Printer], Printer]:
 def marked_classes(value: Any) -> list[str]:
     """The R classes that a value's `attrs` give it, the most particular first."""
     attrs = value.attrs if isinstance(value, pd.Series | pd.DataFrame) else {}
+    if isinstance(value, pd.Series) and value.name is not None:
+        # pandas hands a frame's `attrs` down to its columns.
+        return []
     marks = [attrs.get("r_class", ()), attrs.get("class", ())]
     return [name for mark in marks for name in ([mark] if isinstance(mark, str) else mark)]
 

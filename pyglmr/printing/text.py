@@ -79,13 +79,13 @@ def backticked(name: str) -> str:
 def wrap(
     text: str, width: float | None = None, indent: int = 0, exdent: int = 0, prefix: str = ""
 ) -> list[str]:
-    """R's `strwrap`: paragraphs in lines shorter than `width`, not counting `prefix`."""
+    """R's `strwrap`: paragraphs in lines shorter than `width`, each after `prefix`."""
     width = 0.9 * SETTINGS.width if width is None else width
     lines: list[str] = []
     for paragraph in re.split(r"\n[ \t\n]*\n", text):
         line, gap = " " * indent, ""
         for word, space in re.findall(r"([^ \t\n]+)([ \t\n]*)", paragraph):
-            if gap and display_width(line + gap + word) + 1 > width:
+            if gap and display_width(prefix + line + gap + word) + 1 > width:
                 lines.append(line)
                 line, gap = " " * exdent, ""
             line += gap + word

@@ -5,6 +5,7 @@ from pyglmr.base.display.ends import head, tail
 from pyglmr.base.display.flat_tables import ftable
 from pyglmr.base.display.formatting import format_ as format
 from pyglmr.base.display.formatting import format_pval, pretty_num
+from pyglmr.base.display.overviews import glimpse, kable
 from pyglmr.base.display.patterns import grep, grepl, gsub, strsplit, sub
 from pyglmr.base.display.strings import (
     basename,
@@ -51,10 +52,12 @@ __all__ = [
     "format_c",
     "format_pval",
     "ftable",
+    "glimpse",
     "grep",
     "grepl",
     "gsub",
     "head",
+    "kable",
     "margin_sums",
     "margin_table",
     "message",

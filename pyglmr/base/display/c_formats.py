@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import pandas as pd
 
 from pyglmr.base.display.characters import characters, objects, shaped_like, text_vector
 from pyglmr.base.display.formatting import marked_up
-from pyglmr.base.vectors.coercion import coerce, recycled
+from pyglmr.base.vectors.coercion import coerce, na_mask, recycled
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.values import is_atomic, unpack
@@ -19,7 +19,7 @@ from pyglmr.core.vector import Array, Vector
 from pyglmr.printing.items import item_texts
 from pyglmr.printing.numbers import printf, spell_special
 from pyglmr.printing.rounding import to_significant
-from pyglmr.printing.text import pad
+from pyglmr.printing.text import aligned
 
 _CONVERSION = re.compile(
     r"%(?:(?P<position>\d+)\$)?(?P<flags>[-+ #0]*)(?P<width>\*|\d*)"
@@ -34,6 +34,8 @@ _REMEDIES = {
 }
 # R's own limit on the text of one conversion.
 _WIDEST = 8192
+_C_DIGITS = 6
+_FORMAT_C_DIGITS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,15 +54,27 @@ class Conversion:
         return f"%{self.flags}{self.width or ''}{precision}{self.letter}"
 
     def padded(self, text: str) -> str:
-        left = "-" in self.flags or self.width < 0
-        return pad(text, abs(self.width), "left" if left else "right")
+        return text.join(self._margins(len(text)))
+
+    @property
+    def left(self) -> bool:
+        return "-" in self.flags or self.width < 0
+
+    def _margins(self, size: int) -> tuple[str, str]:
+        room = " " * (abs(self.width) - size)
+        return ("", room) if self.left else (room, "")
+
+    def _fitted(self, text: str) -> str:
+        # As in C, the width and the precision of a text count bytes.
+        cut = text.encode()[: self.precision]
+        return cut.decode(errors="ignore").join(self._margins(len(cut)))
 
     def write(self, vector: Vector) -> list[str]:
         """Each item's text. The vector's type must suit the letter."""
         if self.letter == "s":
             texts = item_texts(vector).tolist()
             if self.width or self.precision is not None:
-                return [self.padded(text[: self.precision]) for text in texts]
+                return list(map(self._fitted, texts))
             return texts
         x = vector.floats()
         finite = np.isfinite(x)
@@ -91,7 +105,7 @@ def _suited(vector: Vector, conversion: Conversion) -> Vector:
     if vector.kind == "factor":
         return coerce(vector, "integer")
     if vector.kind == "double" and conversion.letter in _WHOLE:
-        known = vector.data[~vector.missing]
+        known = vector.data[~na_mask(vector)]
         if ((known == np.floor(known)) & (np.abs(known) < 2**31)).all():
             return coerce(vector, "integer")
     elif vector.kind != "character":
@@ -172,13 +186,15 @@ def sprintf(fmt: Any, *args: Any) -> Any:
 
 def _fixed_significant(x: Array, conversion: Conversion) -> list[str]:
     """The format "fg": significant digits in fixed notation."""
-    digits = conversion.precision or 6
+    digits = conversion.precision or _C_DIGITS
     texts = []
     for value, rounded in zip(x.tolist(), to_significant(x, digits).tolist(), strict=True):
         decimals = max(0, digits - 1 - int(np.floor(np.log10(abs(rounded))))) if value else 0
         text = f"{value:{'+' * ('+' in conversion.flags)}.{decimals}f}"
         trimmed = decimals and "#" not in conversion.flags
-        texts.append(conversion.padded(text.rstrip("0").rstrip(".") if trimmed else text))
+        texts.append(
+            conversion.padded(text.rstrip("0").rstrip(".") if trimmed else text) if value else "0"
+        )
     return texts
 
 
@@ -203,11 +219,17 @@ def format_c(
         raise PyglmrError('\'format\' must be one of ("f", "e", "E", "g", "G", "fg", "s")')
     if width is None:
         width = 0 if digits is None else digits + 1
-    precision = None if digits is None or digits < 0 or letter in _WHOLE else int(digits)
-    conversion = Conversion(flag, int(width), precision, letter)
+    digits = _FORMAT_C_DIGITS if digits is None else int(digits)
+    conversion = Conversion(
+        flag, int(width), None if digits < 0 or letter in _WHOLE else digits, letter
+    )
     if vector.kind == "character" or letter == "s":
-        return shaped_like(vector, replace(conversion, letter="s", precision=None).write(vector))
-    values = np.rint(vector.floats()) if letter in _WHOLE else vector.floats()
+        side = "left" if conversion.left else "right"
+        return shaped_like(
+            vector, aligned(item_texts(vector).tolist(), side, abs(conversion.width))
+        )
+    vector = coerce(vector, "integer") if letter in _WHOLE else vector
+    values = vector.floats()
     finite = np.isfinite(values)
     texts = np.empty(len(values), object)
     if letter == "fg":
@@ -219,5 +241,5 @@ def format_c(
         pretty = marked_up(plain, big_mark, decimal_mark, drop0trailing)
         texts[finite] = [conversion.padded(text.strip()) for text in pretty]
     words = spell_special(texts, values, vector.na, "NA")[~finite]
-    texts[~finite] = [conversion.padded(word) for word in words]
+    texts[~finite] = [conversion.padded(word) for word in aligned(words.tolist(), "right")]
     return shaped_like(vector, texts)

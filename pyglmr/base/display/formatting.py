@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.display.characters import objects, shaped_like, text_vector
+from pyglmr.base.display.summary_text import summary_cells
 from pyglmr.base.vectors.containers import entries, map_columns
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
@@ -19,14 +20,23 @@ from pyglmr.core.vector import Vector
 from pyglmr.printing.frames import item_summary
 from pyglmr.printing.items import formatted, is_time, item_texts
 from pyglmr.printing.numbers import EPSILON, format_each, format_p_values, notation
+from pyglmr.printing.style import marked_classes
 from pyglmr.printing.text import aligned
 
 _JUSTIFY = ("left", "right", "centre", "none")
-_WHOLE_PART = re.compile(r"(?<![\d.eE+])(?<![eE]-)\d{4,}|(?<=^\+)\d{4,}")
-_TRAILING_ZEROS = re.compile(r"(\.\d*[1-9])0+(?=e|$)|\.0+(?=e|$)|e\+00$")
-_ZERO = re.compile(r" *-?0(\.0*)?(e\+00)? *")
+# A run of digits that is no fraction and no exponent.
+_WHOLE_PART = re.compile(r"(?<![\d.])\d{4,}")
+_TRAILING_ZEROS = re.compile(r"(\.\d*[1-9])0+(?=e|$)|\.0+(?=e|$)")
+_ZERO = re.compile(r"( *)0((?:\.0*)?(?:e\+00)?)")
 # A penalty that no width can make up for.
 _NEVER = 400
+
+
+def _grouped(match: re.Match[str]) -> str:
+    digits = match[0]
+    if digits[0] != "0":
+        return f"{int(digits):_}".replace("_", "\1")
+    return re.sub(r"\B(?=(\d{3})+$)", "\1", digits)
 
 
 def marked_up(
@@ -34,17 +44,14 @@ def marked_up(
 ) -> list[str]:
     """Numbers already written, with marks between thousands and before decimals."""
 
-    def grouped(match: re.Match[str]) -> str:
-        digits = match[0]
-        return f"{int('1' + digits[1:]):_}".replace("1", digits[0], 1).replace("_", "\0")
-
     if drop0trailing:
         texts = [_TRAILING_ZEROS.sub(r"\1", text) for text in texts]
+    if not texts or not (big_mark or decimal_mark != "."):
+        return texts
+    page = "\0".join(texts)
     if big_mark:
-        texts = [_WHOLE_PART.sub(grouped, text) for text in texts]
-    if big_mark or decimal_mark != ".":
-        texts = [text.replace(".", decimal_mark).replace("\0", big_mark) for text in texts]
-    return texts
+        page = _WHOLE_PART.sub(_grouped, page)
+    return page.replace(".", decimal_mark).replace("\1", big_mark).split("\0")
 
 
 def _penalty(scientific: Any) -> int | None:
@@ -85,22 +92,25 @@ def format_(
         return map_columns(x, lambda column: format_(column, **options | {"justify": "none"}))
     if is_list(x):
         return _format_list(x, options)
+    if x is None:
+        return "NULL"
     vector = unpack(x)
+    if "summaryDefault" in marked_classes(x) and vector.dim is None:
+        names, cells = summary_cells(vector, digits)
+        return named(objects(cells), names)
     if is_time(vector):
         pattern = trim if isinstance(trim, str) else format
         return shaped_like(vector, _time_texts(vector, pattern), vector.na)
     if format is not None or isinstance(trim, str):
         raise PyglmrError("invalid 'trim' argument: only a date takes a format; see format_c()")
     if vector.kind in ("character", "factor"):
-        texts = item_texts(
-            vector, "<NA>" if vector.kind == "factor" and na_encode else "NA" * na_encode
-        ).tolist()
+        texts = item_texts(vector, "NA" * na_encode).tolist()
         if (side := match_arg(justify, _JUSTIFY, "justify")) != "none":
             texts = aligned(texts, side, int(width or 0))
         return shaped_like(vector, texts, None if na_encode else vector.na)
     if not 0 <= nsmall <= 20:
         raise PyglmrError(f"invalid 'nsmall' argument: {nsmall} is not within 0...20")
-    if vector.kind == "double" or (vector.kind == "integer" and scientific is True):
+    if vector.kind == "double":
         style = notation(vector.floats(), vector.na, digits, int(nsmall), _penalty(scientific))
         size = max(0 if trim else style.width, int(width or 0))
         texts = replace(style, width=size).write(vector.floats(), vector.na)
@@ -108,18 +118,15 @@ def format_(
         texts = item_texts(vector).tolist()
         if width or not trim:
             texts = aligned(texts, "right", int(width or 0))
-    if big_mark or decimal_mark != "." or drop0trailing or zero_print is not None:
-        texts = _prettified(texts, not trim, zero_print, big_mark, decimal_mark, drop0trailing)
-    return shaped_like(vector, texts)
-
-
-def _prettified(texts: list[str], common: bool, zero_print: str | None, *marks: Any) -> list[str]:
-    """`texts` marked up. Marks take the place of the padding where they can."""
-    size = min(map(len, texts), default=0)
-    pretty = [text.lstrip() for text in marked_up(texts, *marks)]
     if zero_print is not None:
-        pretty = [zero_print if _ZERO.fullmatch(text) else text for text in pretty]
-    return aligned(pretty, "right", size) if common else pretty
+        texts = [_without_zero(text, zero_print) for text in texts]
+    texts = marked_up(texts, big_mark, decimal_mark, drop0trailing)
+    return shaped_like(vector, aligned(texts, "right") if big_mark and not trim else texts)
+
+
+def _without_zero(text: str, mark: str) -> str:
+    zero = _ZERO.fullmatch(text)
+    return text if zero is None else (zero[1] + mark).ljust(len(text))
 
 
 def _format_list(x: Any, options: dict[str, Any]) -> Any:

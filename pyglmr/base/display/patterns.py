@@ -75,7 +75,7 @@ class Pattern:
             )
         except re.error as error:
             problem = Unsupported if perl else PyglmrError
-            raise problem(f"invalid regular expression '{source}', reason '{error.msg}'") from None
+            raise problem(f"invalid regular expression, reason '{error.msg}': {source}") from None
 
     @staticmethod
     def _compiled(source: str, ignore_case: bool, perl: bool) -> re.Pattern[str]:
@@ -84,7 +84,8 @@ class Pattern:
                 return _bracket(token[1], token[2], perl)
             return token[0] if perl else _EXTENDED.get(token[0], token[0])
 
-        flags = (re.I if ignore_case else 0) | (0 if perl else re.S)
+        # Perl's `\w` knows no accented letter.
+        flags = (re.I if ignore_case else re.A * perl) | (0 if perl else re.S)
         return re.compile(_TOKENS[perl].sub(translated, source), flags)
 
     def find(self, text: str, start: int = 0) -> re.Match[str] | None:
@@ -103,7 +104,7 @@ class Pattern:
                 yield match
             last = match.end()
             start = last + (match.start() == last)
-            if start >= len(text):
+            if start > len(text):
                 return
 
     def pieces(self, text: str) -> list[str]:
@@ -138,7 +139,7 @@ def _expander(replacement: str, perl: bool, fixed: bool) -> Callable[[re.Match[s
     def expand(match: re.Match[str]) -> str:
         text, case = "", cases.get("E", str)
         for escape, literal in parts:
-            if escape.isdigit():
+            if escape.isdigit() and escape != "0":
                 text += case(match[int(escape)] or "") if int(escape) <= match.re.groups else ""
             elif escape in cases:
                 case = cases[escape]
@@ -228,7 +229,7 @@ def grep(
     """The positions, from 1, of the texts that hold a match; with `value`, those texts."""
     vector = characters(x)
     found = _found(Pattern(pattern, ignore_case, perl, fixed), vector)
-    positions = np.flatnonzero(~found & ~vector.missing if invert else found)
+    positions = np.flatnonzero(~found if invert else found)
     return pack(vector.take(positions)) if value else positions + 1
 
 

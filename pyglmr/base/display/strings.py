@@ -73,7 +73,7 @@ def nchar(x: Any, type: str = "chars") -> Any:
     """The length of each text, in "chars", "bytes" or columns ("width")."""
     vector, unit = _not_factor(x, "nchar"), match_arg(type, list(_MEASURES), "type")
     sizes = np.fromiter(map(_MEASURES[unit], vector.data.tolist()), np.int64, len(vector))
-    if unit == "chars" and not (is_atomic(x) and unpack(x).kind == "logical"):
+    if unit != "width":
         return shaped_like(vector, sizes, vector.na)
     return shaped_like(vector, np.where(vector.missing, len("NA"), sizes))
 
@@ -82,7 +82,7 @@ def nchar(x: Any, type: str = "chars") -> Any:
 def nzchar(x: Any) -> Any:
     """Whether each text is not empty."""
     vector = _not_factor(x, "nzchar")
-    return shaped_like(vector, vector.data.astype(bool) | vector.missing)
+    return shaped_like(unnamed(vector), vector.data.astype(bool) | vector.missing)
 
 
 def _part(text: str, start: int, stop: int) -> str:

@@ -85,7 +85,7 @@ class Outline:
         head = (
             f"'data.frame':\t{height} obs. of  {counted(breadth, 'variable')}{':' * bool(breadth)}"
         )
-        return [head, *self._items(entries(table), give_length=False)]
+        return [head, *self._items(entries(table), give_length=self.depth > 0)]
 
     def _items(self, items: List, **changes: Any) -> list[str]:
         if self.depth >= self.max_level:
@@ -119,11 +119,12 @@ class Outline:
         if vector.dim is None and vector.names is not None:
             kind = f"Named {kind}"
         title = f" '{r_class}' {kind}" if r_class else f" {kind}"
-        return f"{title}{self._extent(vector)} {self._sample(vector, len(kind))}"
+        head = title + self._extent(vector)
+        return f"{head} {self._sample(vector, len(head))}"
 
     def _extent(self, vector: Vector) -> str:
         if vector.dim is not None:
-            spans = ", ".join(f"1:{extent}" if extent else "0 " for extent in vector.dim)
+            spans = ", ".join({0: "0 ", 1: "1"}.get(extent, f"1:{extent}") for extent in vector.dim)
             return f"{' ' * bool(len(vector))}[{spans}{'(1d)' * (len(vector.dim) == 1)}]"
         if len(vector) == 1:
             return ""

@@ -11,10 +11,10 @@ import pandas as pd
 
 from pyglmr.base.display.characters import objects
 from pyglmr.base.display.summary_text import TableSummary, summary_cells
-from pyglmr.base.vectors.attributes import length
 from pyglmr.base.vectors.coercion import axis, bare, texts
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.kinds import classes, mode
+from pyglmr.base.vectors.labels import length
 from pyglmr.base.vectors.quantiles import quantiles
 from pyglmr.base.vectors.reductions import average, present
 from pyglmr.core.catalogue import mirrors
@@ -136,7 +136,7 @@ def _of_list(value: Any) -> Any:
     sizes = aligned([str(length(item)) for item in items], "right")
     kinds = [classes(item)[0] if _is_classed(item) else "-none-" for item in items]
     data = objects([*sizes, *kinds, *map(mode, items)])
-    axes = (axis(items.names or [""] * len(items)), axis(_DESCRIPTION))
+    axes = (None if items.names is None else axis(items.names), axis(_DESCRIPTION))
     return marked(pack(Vector(data, dim=(len(items), 3), dimnames=axes, attributes=_SUMMARY)))
 
 

@@ -51,8 +51,8 @@ def _table_summary_lines(x: TableSummary, digits: int | None = None) -> list[str
     ]
     if x.statistic is None:
         return text
-    places = max(0, 7 - np.log10(x.statistic)) if x.statistic > 0 else 0
-    statistic = format_number(float(to_decimals(x.statistic, places)), digits)
+    places = max(0, digits - np.log10(x.statistic)) if x.statistic > 0 else 0
+    statistic = format_number(float(to_decimals(x.statistic, places)))
     p = format_p_values([x.p_value], digits, eps=0)[0]
     return [
         *text,

@@ -24,7 +24,9 @@ from pyglmr.printing.console import write
 MOST_CELLS = 2**28
 
 
-def cross(factors: Sequence[Vector], titles: Sequence[str], weights: Array | None = None) -> Vector:
+def cross(
+    factors: Sequence[Vector], titles: Sequence[str | None], weights: Array | None = None
+) -> Vector:
     """The table of factors of one length: counts, or sums of `weights`. Code -1 is left out."""
     axes = [factor.levels.rename(title) for factor, title in zip(factors, titles, strict=True)]  # type: ignore[union-attr]
     dim = tuple(map(len, axes))
@@ -58,7 +60,6 @@ def _categories(value: Any, excluded: Vector | None, use_na: str) -> Vector:
         return replace(factor, levels=labels)
     codes, absent, extra = factor.data.astype(np.int64), factor.missing & ~dropped, []
     source = unpack(value) if absent.any() else factor
-    # A plain float column has no NA but NaN, which is then what R calls it too.
     nan = absent & ~na_mask(source) if source.kind == "double" else np.zeros(len(factor), bool)
     for label, rows, always in (("NaN", nan, False), (None, absent & ~nan, use_na == "always")):
         if always or rows.any():
@@ -68,9 +69,7 @@ def _categories(value: Any, excluded: Vector | None, use_na: str) -> Vector:
 
 
 @mirrors("base", "table")
-def table(
-    *args: Any, exclude: Any = ..., useNA: str | None = None, dnn: Any = None, **named: Any
-) -> Any:
+def table(*args: Any, exclude: Any = ..., useNA: str = "no", dnn: Any = ..., **named: Any) -> Any:
     """Count each combination of values. Keywords, a frame's columns or `dnn` name the dimensions."""
     variables = arguments(args, named)
     if len(variables) == 1 and is_recursive(variables[0]):
@@ -78,17 +77,19 @@ def table(
     if not variables:
         raise PyglmrError("nothing to tabulate")
     excluded = None if exclude is ... else coerce(unpack(exclude), "character")
-    if useNA is None:
-        useNA = "no" if excluded is None or excluded.na is not None else "ifany"
     use_na = match_arg(useNA, ("no", "ifany", "always"), "useNA")
+    if use_na == "no" and excluded is not None and excluded.na is None:
+        use_na = "ifany"
     factors = [_categories(value, excluded, use_na) for value in variables]
     if len(lengths := dict.fromkeys(map(len, factors))) > 1:
         found = ", ".join(map(str, lengths))
         raise PyglmrError(f"all arguments must have the same length: got {found}")
-    titles = strings(dnn) or variables.names or []
+    titles = (variables.names or []) if dnn is ... else strings(dnn)
     if len(titles) > len(factors):
         raise PyglmrError(f"'dnn' has {len(titles)} names for {len(factors)} variables")
-    return pack(cross(factors, [*titles, *[""] * (len(factors) - len(titles))]))
+    return pack(
+        cross(factors, [*titles, *[None if dnn is None else ""] * (len(factors) - len(titles))])
+    )
 
 
 @mirrors("base", "as.table")

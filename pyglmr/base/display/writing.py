@@ -86,22 +86,19 @@ def _words(value: Any, position: int) -> list[str]:
         vector = unpack(value)
         vector = coerce(vector, "integer") if vector.kind == "factor" else vector
         return item_texts(Vector(vector.data, vector.na), digits=SETTINGS.digits).tolist()
-    items = entries(value) if is_recursive(value) else [value]
-    if not all(is_atomic(item) and len(unpack(item)) == 1 for item in items):
-        raise PyglmrError(f"argument {position} (type 'list') cannot be handled by 'cat'")
-    return [word for item in items for word in _words(item, position)]
+    if is_recursive(value) and not entries(value):
+        return []
+    raise PyglmrError(f"argument {position} (type 'list') cannot be handled by 'cat'; see unlist()")
 
 
 def _filled(words: list[str], separators: Iterator[str], width: int) -> str:
     """The words in lines of at most `width`, each ended."""
     rows = [""]
-    for word in words:
-        separator = next(separators) if rows[-1] else ""
-        if rows[-1] and display_width(rows[-1] + separator + word + separator) > width:
-            rows.append(word)
-        else:
-            rows[-1] += separator + word
-    return "".join(row if row.endswith("\n") else f"{row}\n" for row in rows)
+    for position, (word, separator) in enumerate(zip(words, separators, strict=False), 1):
+        if rows[-1] and display_width(rows[-1] + word + separator) > width:
+            rows.append("")
+        rows[-1] += word + separator * (position < len(words))
+    return "".join(f"{row}\n" for row in rows)
 
 
 def _emit(text: str, file: Any, append: bool = False) -> None:
@@ -130,8 +127,8 @@ def cat(
     words: list[str] = []
     for position, value in enumerate([*args, *named.values()], 1):
         more = _words(value, position)
-        # An empty vector still takes its separator, unless it is NULL or comes first.
-        words += more if more or value is None or position == 1 else [""]
+        # An empty vector still takes its separator, unless it is a NULL after the first.
+        words += more if more or (value is None and position > 1) else [""]
     separators = [sep] if type(sep) is str else strings(sep)
     if fill:
         text = _filled(words, itertools.cycle(separators), SETTINGS.width if fill is True else fill)

@@ -1,0 +1,193 @@
+"""The lines of a tibble: its first rows, the columns that fit, and three significant digits."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.core.settings import SETTINGS
+from pyglmr.core.values import as_array, is_atomic, unpack
+from pyglmr.core.vector import Vector
+from pyglmr.printing.frames import is_list_column
+from pyglmr.printing.items import formatted, is_time, item_texts, label_texts
+from pyglmr.printing.numbers import spell_special
+from pyglmr.printing.style import prints
+from pyglmr.printing.text import aligned, backticked, display_width, escaped, widest, wrap
+
+_TYPES = {"logical": "lgl", "integer": "int", "double": "dbl", "character": "chr", "factor": "fct"}
+_TIMES = {"Date": "date", "POSIXct": "dttm"}
+_DIGITS = 3
+_WIDEST_DECIMAL = 13
+_SHORTEST_TEXT = 3
+# Up to the first number of rows all are shown, and beyond it only the second.
+_ALL_ROWS, _FIRST_ROWS = 20, 10
+
+
+@dataclass(frozen=True, slots=True)
+class Pillar:
+    """A column's cells, and the narrower ones to use if room is short. Text is cut instead."""
+
+    name: str
+    type: str
+    cells: list[str]
+    narrow: list[str] | None
+    justify: str
+
+    @property
+    def width(self) -> int:
+        return widest([self.name, self.type, *self.cells])
+
+    @property
+    def least(self) -> int:
+        short = [" " * _SHORTEST_TEXT] if self.narrow is None else self.narrow
+        return min(self.width, widest([self.name, self.type, *short]))
+
+    def lines(self, width: int) -> list[str]:
+        cells = self.cells
+        if width < self.width:
+            cells = self.narrow or [shortened(cell, width) for cell in cells]
+        return aligned([self.name, self.type, *cells], self.justify, width * (self.narrow is None))
+
+
+def shortened(text: str, width: int) -> str:
+    return text if display_width(text) <= width else f"{text[: max(width - 1, 0)]}…"
+
+
+def type_tag(column: pd.Series) -> str:
+    if is_list_column(column):
+        return "<list>"
+    vector = unpack(column)
+    kind = "ord" if vector.ordered else _TYPES[vector.kind]
+    return f"<{_TIMES.get(vector.attributes.get('class', ''), kind)}>"
+
+
+def _decimal(x: float) -> str:
+    """Three significant digits, or fewer if they are exact. A bare point says that more follow."""
+    most = max(0, _DIGITS - 1 - math.floor(math.log10(abs(x)))) if x else 0
+    for decimals in range(most + 1):
+        if math.isclose(round(x, decimals), x, rel_tol=2**-51):
+            return f"{x + 0.0:.{decimals}f}"
+    return f"{round(x * 10.0**most) / 10.0**most if most < 300 else x:#.{most}f}"
+
+
+def _on_the_point(texts: list[str]) -> list[str]:
+    parts = [text.partition(".") for text in texts]
+    wholes = aligned([whole for whole, _, _ in parts], "right")
+    return list(map(str.__add__, wholes, aligned([point + rest for _, point, rest in parts])))
+
+
+def _number_cells(vector: Vector, scientific: bool) -> list[str]:
+    x = np.where(np.isfinite(vector.data), vector.data, 0.0)
+    powers = [int(f"{value:.{_DIGITS - 1}e}".split("e")[1]) * scientific for value in x.tolist()]
+    texts = [_decimal(value / 10.0**power) for value, power in zip(x.tolist(), powers, strict=True)]
+    cells = _on_the_point(spell_special(texts, vector.data, vector.na, "NA"))
+    if not scientific:
+        return cells
+    signed = min(powers, default=0) < 0
+    sizes = aligned([str(abs(power)) for power in powers], "right")
+    tails = [
+        f"e{'+-'[power < 0] * signed}{size}" if value else ""
+        for value, power, size in zip(x, powers, sizes, strict=True)
+    ]
+    return list(map(str.__add__, cells, aligned(tails)))
+
+
+def _text_cells(vector: Vector) -> list[str]:
+    texts = item_texts(vector).tolist()
+    unclear = vector.kind == "character" and any(
+        not text or text != text.strip(" ") or text != plain or '"' in text
+        for text, plain in zip(texts, escaped(texts), strict=True)
+    )
+    cells = escaped(texts, '"' if unclear else "")
+    return [
+        " " * unclear + "<NA>" if na else cell
+        for cell, na in zip(cells, vector.missing, strict=True)
+    ]
+
+
+def _list_cell(item: Any) -> str:
+    if isinstance(item, pd.DataFrame):
+        return (
+            f"<{'tibble' if item.attrs.get('r_class') else 'df'} [{len(item)} × {item.shape[1]}]>"
+        )
+    if is_atomic(item):
+        return f"{type_tag(pd.Series(as_array(unpack(item))))[:-1]} [{len(unpack(item))}]>"
+    return "<NULL>" if item is None else f"<{getattr(item, 'r_class', ['list'])[0]}>"
+
+
+def _pillar(name: str, column: pd.Series, tag: str) -> Pillar:
+    if tag == "<list>":
+        return Pillar(name, tag, list(map(_list_cell, column)), None, "left")
+    vector = unpack(column)
+    if vector.kind in ("character", "factor"):
+        return Pillar(name, tag, _text_cells(vector), None, "left")
+    if vector.kind != "double" or is_time(vector):
+        cells = [text.strip() for text in formatted(vector)]
+        return Pillar(name, tag, cells, cells, "right" if vector.kind == "integer" else "left")
+    fixed, scientific = _number_cells(vector, False), _number_cells(vector, True)
+    cells = fixed if widest(fixed) <= _WIDEST_DECIMAL else scientific
+    return Pillar(name, tag, cells, min(cells, scientific, key=widest), "right")
+
+
+def _widths(pillars: list[Pillar], room: float) -> list[int]:
+    """The widths of the columns that fit: each gets its least, then they share what is left."""
+    widths = []
+    for pillar in pillars:
+        if pillar.least + 1 > room:
+            break
+        widths.append(pillar.least)
+        room -= pillar.least + 1
+    for j, pillar in enumerate(pillars[: len(widths)]):
+        if (wanted := pillar.width - widths[j]) <= room:
+            widths[j], room = pillar.width, room - wanted
+    short = [j for j, width in enumerate(widths) if width < pillars[j].width]
+    total = sum(pillars[j].width - widths[j] for j in short)
+    for j in short:
+        wanted = pillars[j].width - widths[j]
+        share = math.ceil(room * wanted / total)
+        widths[j], room, total = widths[j] + share, room - share, total - wanted
+    return widths
+
+
+def groups_summary(table: pd.DataFrame) -> str | None:
+    """Such as "cyl, am [6]"."""
+    if not (groups := list(table.attrs.get("groups") or ())):
+        return None
+    return f"{', '.join(groups)} [{len(table[groups].drop_duplicates()):,}]"
+
+
+def _footer(rows: int, hidden: list[Pillar], more: str, width: float) -> list[str]:
+    text = [f"# ℹ {rows:,} more row{'s' * (rows > 1)}"] if rows else []
+    if not hidden:
+        return text
+    # A name and its type stay on one line.
+    listed = ", ".join(f"{pillar.name} {pillar.type}".replace(" ", "\0") for pillar in hidden)
+    sentence = f"ℹ {len(hidden):,} {more}variable{'s' * (len(hidden) > 1)}: {listed}"
+    text += [line.replace("\0", " ") for line in wrap(sentence, width, exdent=2, prefix="# ")]
+    return text
+
+
+@prints("tbl_df")
+def tibble_lines(
+    table: pd.DataFrame, n: float | None = None, width: float | None = None
+) -> list[str]:
+    """`n` is the number of rows to show; it and `width` may be infinite."""
+    height, width = len(table), width or SETTINGS.width
+    text = [f"# A tibble: {height:,} × {table.shape[1]:,}"]
+    if groups := groups_summary(table):
+        text.append(f"# Groups:   {groups}")
+    count = (height if height <= _ALL_ROWS else _FIRST_ROWS) if n is None else int(min(n, height))
+    pillars = [
+        _pillar(backticked(name), column.iloc[:count], type_tag(column))
+        for name, (_, column) in zip(label_texts(table.columns), table.items(), strict=True)
+    ]
+    numbers = aligned(["", "", *map(str, range(1, count + 1))], "right")
+    widths = _widths(pillars, width - len(numbers[0])) if count else []
+    if widths:
+        columns = [pillar.lines(size) for pillar, size in zip(pillars, widths, strict=False)]
+        text += map(" ".join, zip(numbers, *columns, strict=True))
+    return text + _footer(height - count, pillars[len(widths) :], "more " * bool(count), width)
