@@ -1,0 +1,220 @@
+"""From a model frame to the columns of X, with R's names and order."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyglmr.core.conditions import PyglmrError, warn
+from pyglmr.core.lists import List
+from pyglmr.core.values import as_list
+from pyglmr.core.vector import Array, Vector
+from pyglmr.formula.coding import Coding, as_logical_factor, choice_of, coding, indicators
+from pyglmr.formula.design import Cells, Design
+from pyglmr.formula.frame import ModelFrame
+
+# The information matrix takes 0.8 GB at this size, and a fit holds a few.
+MOST_COLUMNS = 10_000
+# Below this many entries, a factor's columns cost less written out than as codes.
+_SMALL_TERM = 40_000
+_ONE_COLUMN = ("",)
+
+
+class Part(NamedTuple):
+    """One variable of a term: a factor with its coding, or numbers."""
+
+    position: int
+    suffixes: Sequence[str]
+    coding: Coding | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How each term becomes columns. It is settled on the training rows, and serves any others."""
+
+    variables: tuple[str, ...]
+    intercept: bool
+    parts: list[list[Part]]
+    widths: list[int]
+    # The contrasts in use, by the factor's name.
+    contrasts: dict[str, Any]
+
+    @cached_property
+    def names(self) -> list[str]:
+        names = ["(Intercept)"] * self.intercept
+        for first, *others in self.parts:
+            labels = [self.variables[first.position] + suffix for suffix in first.suffixes]
+            for part in others:
+                name = self.variables[part.position]
+                labels = [f"{label}:{name}{suffix}" for suffix in part.suffixes for label in labels]
+            names += labels
+        return names
+
+    @cached_property
+    def assign(self) -> Array:
+        """Each column's term, from 1, with 0 for the intercept."""
+        return np.repeat(np.arange(len(self.widths) + 1), [self.intercept, *self.widths])
+
+    def shown_contrasts(self) -> List | None:
+        return List({name.strip("`"): held for name, held in self.contrasts.items()}) or None
+
+    def design(self, frame: ModelFrame) -> Design:
+        height = len(frame.index)
+        coded = [
+            width > 1 and width * height > _SMALL_TERM and any(part.coding for part in parts)
+            for parts, width in zip(self.parts, self.widths, strict=True)
+        ]
+        count = self.intercept + sum(w for w, c in zip(self.widths, coded, strict=True) if not c)
+        dense = np.empty((count, height))
+        dense[: self.intercept] = 1
+        row = int(self.intercept)
+        for parts, width, is_coded in zip(self.parts, self.widths, coded, strict=True):
+            if not is_coded:
+                dense[row : (row := row + width)] = _product(parts, frame)
+        return self._with_cells(dense, coded, frame) if any(coded) else Design(dense)
+
+    def _with_cells(self, dense: Array, coded: list[bool], frame: ModelFrame) -> Design:
+        from scipy import sparse
+
+        terms = [parts for parts, is_coded in zip(self.parts, coded, strict=True) if is_coded]
+        cells = tuple(block for parts in terms for block in _cells(parts, frame))
+        mapping = sparse.block_diag([sparse.eye_array(len(dense)), *map(_mapping, terms)], "csc")
+        # Its columns are the dense ones and then the coded ones: put them back in R's order.
+        stored = np.argsort(np.array([False, *coded])[self.assign], kind="stable")
+        return Design(dense, cells, sparse.csr_array(mapping[:, np.argsort(stored)]))
+
+
+def layout(frame: ModelFrame, contrasts: Any = None) -> Layout:
+    """The columns of the frame's terms. `contrasts` maps factors' names to their contrasts."""
+    terms = frame.terms
+    chosen = _chosen(frame, contrasts)
+    used: dict[str, Any] = {}
+    # Without an intercept, the first factor takes its place, with a column for each level.
+    constant = terms.intercept
+    all_parts, widths = [], []
+    for term, margins in zip(terms.terms, terms.margins, strict=True):
+        if terms.response and term == (0,):
+            warn("the response appeared on the right-hand side and was dropped")
+            warn(f"problem with term {len(widths) + 1} in model.matrix: no columns are assigned")
+            all_parts.append([Part(0, ())])
+            widths.append(0)
+            continue
+        parts, width = [], 1
+        for position, margin in zip(term, margins, strict=True):
+            variable = frame.factors.get(position) or frame.held[position]
+            vector = variable.vector
+            if vector.levels is None and vector.data.dtype.kind != "b":
+                part = Part(position, column_suffixes(vector))
+            else:
+                variable.refuse_stray_text()
+                vector = as_logical_factor(vector)
+                choice = used[variable.name] = chosen.get(position, choice_of(vector))
+                part = _factor_part(position, vector, choice, variable.name, margin and constant)
+                constant = True
+            parts.append(part)
+            width *= len(part.suffixes)
+        all_parts.append(parts)
+        widths.append(width)
+    if sum(widths) > MOST_COLUMNS:
+        _refuse_width(terms.term_labels[int(np.argmax(widths))], max(widths), sum(widths))
+    return Layout(terms.names, terms.intercept, all_parts, widths, used)
+
+
+def _refuse_width(label: str, width: int, total: int) -> None:
+    raise PyglmrError(
+        f"the model would have {total} columns, and the limit is {MOST_COLUMNS}: the term "
+        f"'{label}' alone gives {width}. Is it an identifier, or numbers read as text?"
+    )
+
+
+def _factor_part(position: int, vector: Vector, choice: Any, name: str, contrasted: bool) -> Part:
+    assert vector.levels is not None
+    if len(vector.levels) > MOST_COLUMNS:
+        _refuse_width(name, len(vector.levels), len(vector.levels))
+    levels = vector.levels.tolist()
+    result = coding(levels, choice, name)
+    result = result if contrasted else indicators(levels)
+    return Part(position, result.suffixes, result)
+
+
+def _chosen(frame: ModelFrame, contrasts: Any) -> Mapping[int, Any]:
+    chosen = {}
+    names = [name.strip("`") for name in frame.terms.names] if contrasts else []
+    for name, choice in as_list(contrasts).items() if contrasts else ():
+        if name not in names:
+            warn(f"variable '{name}' is absent, its contrast will be ignored")
+        elif frame.held[names.index(name)].type.startswith("n"):
+            raise PyglmrError(f"contrasts apply only to factors: '{name}' holds numbers")
+        else:
+            chosen[names.index(name)] = choice
+    return chosen
+
+
+def column_suffixes(vector: Vector) -> Sequence[str]:
+    if not vector.dim or (count := math.prod(vector.dim[1:])) == 1:
+        return _ONE_COLUMN
+    labels = vector.dimnames[-1] if vector.dimnames else None
+    return [str(label) for label in (range(1, count + 1) if labels is None else labels)]
+
+
+def _codes(part: Part, frame: ModelFrame) -> Array:
+    """A missing level counts as the first: such rows are masked in the result."""
+    vector = frame.variable(part.position).vector
+    codes = vector.data.view(np.int8) if vector.data.dtype.kind == "b" else vector.data
+    return codes if vector.na is None else np.maximum(codes, 0)
+
+
+def _columns(part: Part, frame: ModelFrame) -> Array:
+    if not part.suffixes:
+        return np.empty((0, 1))
+    if part.coding is None:
+        vector = frame.variable(part.position).vector
+        return vector.floats().reshape(len(part.suffixes), len(frame.index))
+    if part.coding.matrix is None:
+        return np.equal.outer(part.coding.picks, _codes(part, frame))
+    return part.coding.matrix.T.take(_codes(part, frame), axis=1)
+
+
+def _product(parts: list[Part], frame: ModelFrame) -> Array:
+    """A term's columns, one in each row; those of its first variable vary fastest."""
+    product = _columns(parts[0], frame)
+    for part in parts[1:]:
+        crossed = _columns(part, frame)[:, None] * product
+        product = crossed.reshape(len(part.suffixes) * len(product), len(frame.index))
+    return product
+
+
+def _cells(parts: list[Part], frame: ModelFrame) -> list[Cells]:
+    count = math.prod(part.coding.count for part in parts if part.coding)
+    codes, stride = np.zeros(len(frame.index), np.min_scalar_type(-count - 1)), 1
+    for part in parts:
+        if part.coding:
+            codes += _codes(part, frame).astype(codes.dtype) * stride
+            stride *= part.coding.count
+    if not (numeric := [part for part in parts if not part.coding]):
+        return [Cells(codes, count)]
+    return [Cells(codes, count, values) for values in np.array(_product(numeric, frame))]
+
+
+def _mapping(parts: list[Part]) -> Any:
+    """The sparse matrix from a term's cells to its columns."""
+    from scipy import sparse
+
+    def own(part: Part) -> Any:
+        if part.coding is None:
+            return sparse.eye_array(len(part.suffixes), format="csr")
+        if part.coding.matrix is None:
+            return sparse.eye_array(part.coding.count, format="csc")[:, part.coding.picks]
+        return sparse.csr_array(part.coding.matrix)
+
+    matrices = [own(part) for part in parts]
+    whole = sparse.csr_array(reduce(lambda inner, outer: sparse.kron(outer, inner), matrices))
+    # Its rows follow the term's variables; cells have the factors first, then the numbers.
+    rows = np.arange(whole.shape[0]).reshape([each.shape[0] for each in matrices], order="F")
+    axes = sorted(range(len(parts)), key=lambda axis: parts[axis].coding is None)
+    return whole[rows.transpose(axes).ravel("F")]

@@ -1,0 +1,36 @@
+"""A model frame and a design as the labelled tables that R shows."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import pandas as pd
+
+from pyglmr.core.values import frame as data_frame
+from pyglmr.core.values import matrix
+from pyglmr.formula.columns import Layout, column_suffixes
+from pyglmr.formula.frame import ModelFrame
+
+
+def design_matrix(frame: ModelFrame, layout: Layout) -> pd.DataFrame:
+    """R's `model.matrix`."""
+    result = matrix(layout.design(frame).expanded(), frame.index, layout.names)
+    result.attrs["assign"] = layout.assign
+    if contrasts := layout.shown_contrasts():
+        result.attrs["contrasts"] = contrasts
+    return result
+
+
+def variables_frame(frame: ModelFrame) -> pd.DataFrame:
+    """R's `model.frame`. A matrix, such as `poly(x, 2)`, gives a column for each of its own."""
+    columns: dict[str, Any] = {}
+    extras = [held.take(frame.rows) for held in frame.extras.values()]
+    for variable in [*map(frame.variable, frame.held), *extras]:
+        vector, name = variable.vector, variable.name.strip("`")
+        suffixes = column_suffixes(vector)
+        if len(suffixes) == 1:
+            columns[name] = variable.values()
+        else:
+            labels = [f"{name}.{suffix or j + 1}" for j, suffix in enumerate(suffixes)]
+            columns |= dict(zip(labels, vector.grid().T, strict=True))
+    return data_frame(columns, frame.index)

@@ -1,0 +1,77 @@
+"""R's functions on formulas."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.vectors.coercion import strings
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.result import Result
+from pyglmr.formula.columns import layout
+from pyglmr.formula.evaluation import Table
+from pyglmr.formula.expansion import Terms, expand
+from pyglmr.formula.frame import ModelFrame, model_frame
+from pyglmr.formula.labelled import design_matrix, variables_frame
+from pyglmr.formula.notation import Formula, symbols, to_formula
+from pyglmr.formula.scope import Scope
+
+
+@mirrors("stats", "as.formula", "formula")
+def as_formula(object: Any) -> Formula:
+    """The formula in a string, or that of a model. `r.formula` is the same function."""
+    formula = to_formula(object)
+    _ = formula.tree  # A syntax error belongs to this line, not to the first use.
+    return formula
+
+
+@mirrors("stats", "reformulate")
+def reformulate(termlabels: Any, response: str | None = None, intercept: bool = True) -> Formula:
+    """The formula with these terms."""
+    right = " + ".join(strings(termlabels)) + ("" if intercept else " - 1")
+    return as_formula(f"{response or ''} ~ {right}")
+
+
+@mirrors("base", "all.vars")
+def all_vars(expr: Any) -> Any:
+    """The names of a formula's variables."""
+    return np.array(symbols(to_formula(expr).tree), object)
+
+
+@mirrors("stats", "terms")
+def terms(x: Any, data: Any = None) -> Terms:
+    """The terms of a model or of a formula; `data` gives the meaning of `.`."""
+    if isinstance(x, Result) and isinstance(held := getattr(x, "terms", None), Terms):
+        return held
+    return expand(to_formula(x), None if data is None else Table(data).names)
+
+
+def frame_of(formula: Any, data: Any, **options: Any) -> ModelFrame:
+    """The rows of a formula's variables, for a function that fits no model."""
+    return model_frame(terms(formula, data), Table(data), Scope(), **options)
+
+
+@mirrors("stats", "model.frame")
+def model_frame_(
+    formula: Any,
+    data: Any = None,
+    subset: Any = None,
+    na_action: Any = None,
+    drop_unused_levels: bool = False,
+) -> pd.DataFrame:
+    """The variables of a model, or of a formula in `data`."""
+    if data is None and hasattr(formula, "frame"):
+        return variables_frame(formula.frame)
+    options = {"subset": subset, "na_action": na_action, "drop_unused_levels": drop_unused_levels}
+    return variables_frame(frame_of(formula, data, **options))
+
+
+@mirrors("stats", "model.matrix")
+def model_matrix(object: Any, data: Any = None, contrasts_arg: Any = None) -> pd.DataFrame:
+    """The design matrix of a model, or of a formula in `data`."""
+    if data is None and hasattr(object, "frame"):
+        return design_matrix(object.frame, object.layout)
+    frame = frame_of(object, data, drop_unused_levels=False)
+    return design_matrix(frame, layout(frame, contrasts_arg))

@@ -1,0 +1,125 @@
+"""One variable of a model frame: its type, its rows and its levels."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.vectors.factors import factored, recoded
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.departures import STRAY_TEXT
+from pyglmr.core.values import as_array, is_atomic, is_frame, unpack
+from pyglmr.core.vector import Array, Mask, Vector
+
+_PLAIN_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
+_WRITTEN_NUMBER = re.compile(r"\s*[-+]?\d[\d\s.,]*")
+# Fewer distinct numbers than this may well be codes, as in "1", "2", "3+".
+_LEAST_NUMBERS = 10
+
+
+@dataclass(slots=True)
+class Variable:
+    """Text is held as a factor, and `text` says that it was one."""
+
+    name: str
+    vector: Vector
+    text: bool = False
+
+    @classmethod
+    def of(cls, name: str, value: Any) -> Variable:
+        if not is_atomic(value):
+            kind = "NULL" if value is None else "list" if is_frame(value) else type(value).__name__
+            raise PyglmrError(f"invalid type ({kind}) for variable '{name}'")
+        if isinstance(value, pd.Series) and isinstance(value.dtype, pd.StringDtype):
+            return cls(name, factored(value), text=True)
+        vector = unpack(value)
+        if vector.kind == "character":
+            return cls(name, factored(vector), text=True)
+        return cls(name, vector)
+
+    @property
+    def height(self) -> int:
+        return self.vector.dim[0] if self.vector.dim else len(self.vector.data)
+
+    @property
+    def type(self) -> str:
+        """R's name for the type, as `predict` checks it."""
+        vector = self.vector
+        if vector.levels is not None:
+            return "character" if self.text else "ordered" if vector.ordered else "factor"
+        if vector.data.dtype.kind == "b":
+            return "logical"
+        return f"nmatrix.{vector.dim[1]}" if vector.dim and len(vector.dim) == 2 else "numeric"
+
+    def values(self) -> Any:
+        """The items as users had them: text is text again."""
+        array = as_array(self.vector)
+        return array.astype("string") if self.text else array
+
+    def unusable(self) -> tuple[Mask | None, Mask | None]:
+        """The rows that are missing, and those that are infinite; None where there is none."""
+        data = self.vector.data
+        if data.dtype.kind != "f":
+            return self.by_row(self.vector.na), None
+        if np.isfinite(np.vdot(data, data)):
+            return None, None
+        return self.by_row(np.isnan(data)), self.by_row(np.isinf(data))
+
+    def by_row(self, mask: Mask | None) -> Any:
+        if mask is None or not mask.any():
+            return None
+        return mask.reshape(-1, self.height).any(axis=0)
+
+    def take(self, rows: Array | None) -> Variable:
+        """Some rows, by their positions from 0; None for all."""
+        vector = self.vector
+        if rows is None:
+            return self
+        data, na = (
+            None if held is None else held.reshape(-1, self.height).take(rows, axis=1).ravel()
+            for held in (vector.data, vector.na)
+        )
+        taken = replace(vector, data=data, na=na, index=None)
+        if vector.dim:
+            taken.dim = (len(rows), *vector.dim[1:])
+            taken.dimnames = vector.dimnames and (None, *vector.dimnames[1:])
+        return replace(self, vector=taken)
+
+    def with_levels(self, levels: pd.Index) -> Variable:
+        """The same labels under a model's levels."""
+        vector = self.vector
+        assert vector.levels is not None
+        if vector.levels.equals(levels):
+            return self
+        places = levels.get_indexer(vector.levels)
+        unknown = [level for level in np.flatnonzero(places < 0) if (vector.data == level).any()]
+        if unknown:
+            new = ", ".join(vector.levels[unknown[:20]])
+            raise PyglmrError(
+                f"factor {self.name} has new level{'s' * (len(unknown) > 1)} {new}: "
+                "the model was fitted without it"
+            )
+        return replace(self, vector=recoded(vector, places, levels))
+
+    def refuse_stray_text(self) -> None:
+        """Numbers that one word turned into text would each become a level."""
+        levels = self.vector.levels
+        if (
+            not self.text
+            or levels is None
+            or len(levels) <= _LEAST_NUMBERS
+            or not STRAY_TEXT.active
+        ):
+            return
+        odd = [level for level in levels.tolist() if not _PLAIN_NUMBER.fullmatch(level)]
+        words = [level for level in odd if not _WRITTEN_NUMBER.fullmatch(level)]
+        if odd and len(levels) - len(words) >= max(_LEAST_NUMBERS, 4 * len(words)):
+            STRAY_TEXT.refuse(
+                f"'{self.name}' holds numbers, but {(words or odd)[0]!r} makes it text, and so a "
+                f"factor with {len(levels)} levels: correct that value or list it in na_strings "
+                f"when reading; if levels are meant, write factor({self.name})"
+            )

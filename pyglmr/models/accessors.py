@@ -1,0 +1,127 @@
+"""R's small functions on a fitted model."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, match_arg
+from pyglmr.core.values import matrix, pack, unpack
+from pyglmr.core.vector import Integer
+from pyglmr.models import rowwise
+from pyglmr.models.families import Family
+from pyglmr.models.model import Glm, Model
+from pyglmr.models.prediction import term_contributions
+from pyglmr.models.summaries import ModelSummary
+
+_RESIDUALS = {
+    "deviance": rowwise.deviance_residuals,
+    "pearson": rowwise.pearson_residuals,
+    "working": rowwise.working_residuals,
+    "response": rowwise.response_residuals,
+}
+
+
+def fitted_model(value: Any, function: str) -> Model:
+    """`value`, once it is known to be a model."""
+    if not isinstance(value, Model):
+        raise PyglmrError(f"{function} needs a fitted model, not {type(value).__name__}")
+    return value
+
+
+@mirrors("stats", "coef", "coefficients")
+def coef(object: Any, complete: bool = True) -> Any:
+    """A model's coefficients, NA where aliased unless not `complete`; or a summary's table."""
+    if isinstance(object, ModelSummary):
+        return object.coefficients
+    model = fitted_model(object, "coef")
+    if complete:
+        return model.per_column(model.fit.beta)
+    return pd.Series(model.fit.beta, model.column_names)[~model.aliased]
+
+
+@mirrors("stats", "vcov")
+def vcov(object: Any, complete: bool = True, *, dispersion: float | None = None) -> pd.DataFrame:
+    """The coefficients' covariance matrix."""
+    summary = object if isinstance(object, ModelSummary) else None
+    model = summary.model if summary else fitted_model(object, "vcov")
+    scale = (summary or model).dispersion if dispersion is None else dispersion
+    return model_covariance(model, scale, complete)
+
+
+def model_covariance(model: Model, dispersion: float, complete: bool) -> pd.DataFrame:
+    values, names, aliased = (
+        dispersion * model.fit.factor.covariance,
+        model.column_names,
+        model.aliased,
+    )
+    if complete:
+        return matrix(values, names, names, aliased | aliased[:, None] if aliased.any() else None)
+    return matrix(values[np.ix_(~aliased, ~aliased)], names[~aliased], names[~aliased])
+
+
+@mirrors("stats", "fitted", "fitted.values")
+def fitted(object: Any) -> Any:
+    """The fitted means."""
+    model = fitted_model(object, "fitted")
+    return model.padded(model.fitted_values.copy())
+
+
+@mirrors("stats", "residuals", "resid")
+def residuals(object: Any, type: str | None = None) -> Any:
+    """Residuals of a `type`: "deviance" (a glm's default), "pearson", "working" (an lm's),
+    "response", or "partial", which has a column for each term.
+    """
+    model = fitted_model(object, "residuals")
+    default = "deviance" if isinstance(model, Glm) else "working"
+    kind = match_arg(type or default, [*_RESIDUALS, "partial"], "type")
+    if kind == "partial":
+        terms = unpack(term_contributions(model))
+        partial = terms.grid() + model.residuals.to_numpy()[:, None]
+        return model.padded(pack(terms.like(partial.ravel("F"))))
+    if kind == "deviance" and model.df_residual <= 0:
+        return model.padded(model.y * 0.0)
+    return model.padded(model.per_row(_RESIDUALS[kind], model.fit.beta))
+
+
+@mirrors("stats", "deviance")
+def deviance(object: Any) -> float:
+    """The deviance; for a linear model, the residual sum of squares."""
+    return fitted_model(object, "deviance").deviance
+
+
+@mirrors("stats", "df.residual")
+def df_residual(object: Any) -> int:
+    """The residual degrees of freedom."""
+    return Integer(fitted_model(object, "df_residual").df_residual)
+
+
+@mirrors("stats", "nobs")
+def nobs(object: Any) -> int:
+    """The number of rows of positive weight."""
+    return Integer(fitted_model(object, "nobs").census.used)
+
+
+@mirrors("stats", "sigma")
+def sigma(object: Any) -> float:
+    """The root of the deviance over its degrees of freedom."""
+    model = fitted_model(object, "sigma")
+    return float(np.sqrt(model.deviance / model.df_residual)) if model.df_residual else np.nan
+
+
+@mirrors("stats", "weights")
+def weights(object: Any, type: str = "prior") -> Any:
+    """A model's "prior" weights, or a glm's "working" ones."""
+    model: Any = fitted_model(object, "weights")
+    working = match_arg(type, ("prior", "working"), "type") == "working"
+    held = model.weights if working or not isinstance(model, Glm) else model.prior_weights
+    return None if held is None else model.padded(held.copy())
+
+
+@mirrors("stats", "family")
+def family(object: Any) -> Family:
+    """A model's family."""
+    return fitted_model(object, "family").family

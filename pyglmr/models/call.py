@@ -1,0 +1,66 @@
+"""The call that made a model: what to print after `Call:`, and what `update` starts from."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from pyglmr.core.caller import CallSite
+from pyglmr.core.result import Result, lines
+from pyglmr.formula.notation import Formula
+from pyglmr.formula.scope import Scope
+from pyglmr.models.families import Family
+from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, deparse_lines, quoted
+
+
+@dataclass(repr=False, eq=False)
+class ModelCall(Result):
+    function: str
+    fitter: Callable[[ModelCall, Scope], Any]
+    # Those that were given, by their Python names; `formula` is always a `Formula`.
+    arguments: dict[str, Any]
+    site: CallSite
+    # Where `update` gave an argument anew.
+    later_sites: dict[str, CallSite] = field(default_factory=dict)
+    # The caller's variables that the formula read.
+    remembered: dict[str, Any] = field(default_factory=dict)
+
+    r_class = ("call",)
+
+    @property
+    def formula(self) -> Formula:
+        return self.arguments["formula"]
+
+    def source(self, name: str) -> str | None:
+        """The caller's code for an argument, if it can be found."""
+        return self.later_sites.get(name, self.site).arguments.get(name)
+
+    def tree(self) -> Call:
+        shown = [Argument(self._echo(name), name.replace("_", ".")) for name in self.arguments]
+        return Call(Symbol(self.function), tuple(shown))
+
+    def _echo(self, name: str) -> Node:
+        value, source = self.arguments[name], self.source(name)
+        if isinstance(value, Formula):
+            return value.tree
+        if isinstance(value, str) and not (source or "").isidentifier():
+            return Constant(value, quoted(value))
+        if source is None and isinstance(value, Family):
+            source = f'{value.family}(link = "{value.link}")'
+        if source is None:
+            source = repr(value) if isinstance(value, int | float) else name
+        return Constant(None, _double_quoted(source))
+
+
+def _double_quoted(source: str) -> str:
+    """`ast.unparse` prefers single quotes; R and most Python code have double ones."""
+    strings = (node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant))
+    plain = not any(isinstance(text, str) and {"'", '"'} & set(text) for text in strings)
+    return source.replace("'", '"') if plain else source
+
+
+@lines.register
+def _call_lines(value: ModelCall) -> list[str]:
+    return deparse_lines(value.tree(), 60)

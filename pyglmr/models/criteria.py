@@ -1,0 +1,95 @@
+"""`logLik`, `AIC`, `BIC` and `extractAIC`."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.core.caller import CallSite
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import warn
+from pyglmr.core.departures import WEIGHTED_LIKELIHOOD
+from pyglmr.core.result import lines
+from pyglmr.core.values import frame, nullable
+from pyglmr.models.accessors import fitted_model
+from pyglmr.models.model import Glm, Model
+from pyglmr.printing.numbers import format_number
+
+
+class LogLik(float):
+    """A log-likelihood: a float that knows its `df` and `nobs`. It is NaN for a quasi family."""
+
+    df: int
+    nobs: int
+
+    def __repr__(self) -> str:
+        return _log_lik_lines(self)[0]
+
+
+@lines.register
+def _log_lik_lines(value: LogLik, digits: int | None = None) -> list[str]:
+    number = "NA" if math.isnan(value) else format_number(float(value), digits)
+    return [f"'log Lik.' {number} (df={value.df})"]
+
+
+@mirrors("stats", "logLik")
+def log_lik(object: Any) -> LogLik:
+    """The maximised log-likelihood."""
+    if isinstance(object, LogLik):
+        return object
+    model = fitted_model(object, "log_lik")
+    result = LogLik(model.log_likelihood)
+    result.df = model.parameter_count
+    result.nobs = model.census.rows if model.r_likelihood else model.census.used
+    return result
+
+
+@mirrors("stats", "AIC")
+def aic(object: Any, *others: Any, k: float = 2) -> Any:
+    """Akaike's criterion; for several models, a frame with a row for each."""
+    return _criterion("AIC", [log_lik(model) for model in (object, *others)], k)
+
+
+@mirrors("stats", "BIC")
+def bic(object: Any, *others: Any) -> Any:
+    """Schwarz's criterion; for several models, a frame with a row for each."""
+    models = (object, *others)
+    glms = (model for model in models if isinstance(model, Glm) and not model.r_likelihood)
+    if any(model.census.used < model.census.rows for model in glms):
+        WEIGHTED_LIKELIHOOD.announce("the BIC does not count the rows of weight zero")
+    return _criterion("BIC", [log_lik(model) for model in models], None)
+
+
+def _criterion(name: str, fits: list[LogLik], k: float | None) -> Any:
+    values = [(math.log(fit.nobs) if k is None else k) * fit.df - 2 * fit for fit in fits]
+    if len(fits) == 1:
+        return pd.NA if math.isnan(values[0]) else values[0]
+    if len({fit.nobs for fit in fits}) > 1:
+        warn("models are not all fitted to the same number of observations")
+    site = CallSite(*map(str, range(1, len(fits) + 1)))
+    labels = [site.source(str(position + 1)) for position in range(len(fits))]
+    return frame({"df": [fit.df for fit in fits], name: nullable(np.array(values))}, labels)
+
+
+@mirrors("stats", "extractAIC")
+def extract_aic(fit: Any, scale: float = 0, k: float = 2) -> Any:
+    """The degrees of freedom and the criterion that `step` compares."""
+    model = fitted_model(fit, "extract_aic")
+    edf = model.census.rows - model.df_residual
+    return nullable(np.array([edf, step_criterion(model, scale, k)]))
+
+
+def step_criterion(model: Model, scale: float, k: float) -> float:
+    """R counts rows of weight zero among the parameters here, which shifts all models alike."""
+    rows = model.census.rows
+    edf = rows - model.df_residual
+    if isinstance(model, Glm):
+        return 2 * (model.parameter_count - model.log_likelihood) + (k - 2) * edf
+    with np.errstate(divide="ignore"):
+        misfit = (
+            model.deviance / scale - rows if scale > 0 else rows * np.log(model.deviance / rows)
+        )
+    return float(misfit + k * edf)

@@ -1,0 +1,163 @@
+"""One weighted least-squares step: by Cholesky, or by QR when conditioning or rank is in doubt."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+import numpy as np
+from scipy.linalg import lapack
+
+from pyglmr.core.vector import Array
+from pyglmr.models.engine.problem import Block, Point, Problem
+
+# Cholesky loses as many digits as a column's unexplained share of variance has zeros. Above this
+# share, more than the 8 digits that parity needs are left.
+_SOUND_SHARE = 1e-5
+_SUSPECT_SHARE = 1e-9
+_RIDGE = 1e-13
+
+
+@dataclass(eq=False)
+class Factor:
+    """X'WX = R'R on the columns that are `kept`; `aliases` gives the others in terms of those."""
+
+    root: Array
+    kept: Array | None = None
+    aliases: Array | None = None
+
+    @property
+    def rank(self) -> int:
+        return len(self.root)
+
+    @cached_property
+    def inverse_root(self) -> Array:
+        """The inverse of R, with a row of zeros for each aliased column."""
+        inverse = lapack.dtrtri(self.root)[0] if self.rank else self.root
+        if self.kept is None:
+            return inverse
+        spread = np.zeros((len(self.kept), self.rank))
+        spread[self.kept] = inverse
+        return spread
+
+    @cached_property
+    def covariance(self) -> Array:
+        """The inverse of X'WX, with zeros for aliased columns."""
+        return self.inverse_root @ self.inverse_root.T
+
+    @cached_property
+    def variances(self) -> Array:
+        """The diagonal of `covariance`."""
+        return np.add.reduce(self.inverse_root * self.inverse_root, axis=1)
+
+    def solve(self, score: Array) -> Array:
+        """The step that a score asks for, with zeros for aliased columns."""
+        if self.kept is None:
+            return lapack.dpotrs(self.root, score)[0] if self.rank else score
+        return self.inverse_root @ (score @ self.inverse_root)
+
+    def null_space(self) -> Array:
+        """One direction, in each column, along which X beta does not change."""
+        assert self.kept is not None
+        directions = np.zeros((len(self.kept), len(self.kept) - self.rank))
+        directions[self.kept] = self.aliases
+        directions[~self.kept] = -np.eye(directions.shape[1])
+        return directions
+
+    def moved(self, beta: Array | None, step: Array) -> Array:
+        """`beta + step`, with what aliased columns held handed to those that are kept."""
+        if beta is None:
+            return step
+        if self.kept is None:
+            return beta + step
+        return beta + step + self.null_space() @ beta[~self.kept]
+
+
+def solve(problem: Problem, point: Point, tolerance: float) -> tuple[Factor, Array]:
+    """The factor of the information at `point`, and the step from it.
+
+    As in R, a column is aliased when those to its left leave less than `tolerance` of its norm.
+    """
+    assert point.gram is not None
+    information, score = point.gram[:-1, :-1], point.gram[-1, :-1]
+    factor = _cholesky(information)
+    factor = factor or _cholesky_with_aliases(problem, point.beta, information, tolerance)
+    if factor:
+        return factor, factor.solve(score)
+    return _by_qr(problem, point.beta, tolerance)
+
+
+def _cholesky(information: Array) -> Factor | None:
+    if not len(information):
+        return Factor(information)
+    root, failed = lapack.dpotrf(information)
+    pivots = root.diagonal()
+    sound = not failed and (pivots * pivots / information.diagonal()).min() > _SOUND_SHARE
+    return Factor(root) if sound else None
+
+
+@np.errstate(all="ignore")
+def _cholesky_with_aliases(
+    problem: Problem, beta: Array | None, information: Array, tolerance: float
+) -> Factor | None:
+    """X'WX can only suggest which columns are aliased; one pass over X then proves it."""
+    sizes = information.diagonal()
+    root, failed = lapack.dpotrf(information + np.diag(np.where(sizes > 0, _RIDGE * sizes, 1)))
+    kept = (root.diagonal() ** 2 > _SUSPECT_SHARE * sizes) & (sizes > 0)
+    if failed or kept.all() or not (factor := _cholesky(information[np.ix_(kept, kept)])):
+        return None
+    links = information[np.ix_(kept, ~kept)]
+    factor = Factor(
+        factor.root, kept, lapack.dpotrs(factor.root, links)[0] if links.size else links
+    )
+    suspects = sizes[~kept]
+    if not suspects.any():
+        return factor
+    # Unequal shares, so that the residuals of two suspects cannot cancel.
+    shares = np.where(
+        suspects > 0, (1.5 + np.sin(np.arange(len(suspects))) / 2) / np.sqrt(suspects), 0
+    )
+    left = problem.total(_weighted_square, beta, factor.null_space() @ shares)
+    return factor if left < tolerance**2 else None
+
+
+def _weighted_square(block: Block, beta: Array | None, direction: Array) -> float:
+    weighted = block.working(beta)[0] * block.design.times(direction)
+    return float(weighted @ weighted)
+
+
+def _triangle(*stacked: Array) -> Array:
+    """The square R of the QR decomposition of matrices set one below the other."""
+    rows, width = sum(map(len, stacked)), stacked[0].shape[1]
+    whole = np.zeros((max(rows, width), width), order="F")
+    np.concatenate(stacked, out=whole[:rows])
+    return np.triu(lapack.dgeqrt(min(width, 16), whole, overwrite_a=True)[0][:width])
+
+
+def _block_triangle(block: Block, beta: Array | None) -> Array:
+    roots, r = block.working(beta)
+    triangle = np.zeros((0, block.width + 1))
+    for rows in block.design.blocks(4 * block.width):
+        weighted = np.vstack([block.design.take(rows).expanded().T, r[rows]]) * roots[rows]
+        triangle = _triangle(triangle, weighted.T)
+    return triangle
+
+
+def _by_qr(problem: Problem, beta: Array | None, tolerance: float) -> tuple[Factor, Array]:
+    triangle = _triangle(reduce(_triangle, problem.map(_block_triangle, beta)))
+    width = problem.width
+    floors = tolerance * np.linalg.norm(triangle, axis=0)
+    order, rank = np.arange(width + 1), width
+    while (weak := np.flatnonzero(np.abs(triangle.diagonal()[:rank]) <= floors[order[:rank]])).size:
+        # The first weak column goes to the end, and those after it are judged again without it.
+        first, rank = weak[0], rank - 1
+        turned = np.r_[:first, first + 1 : width, first, width]
+        order, triangle = order[turned], triangle[:, turned]
+        triangle[first:, first:] = _triangle(triangle[first:, first:])
+    root, sides = np.asfortranarray(triangle[:rank, :rank]), triangle[:rank, rank:]
+    solved = lapack.dtrtrs(root, sides)[0] if rank else sides
+    if rank == width:
+        return Factor(root), solved[:, -1]
+    kept, step = np.isin(np.arange(width), order[:rank]), np.zeros(width)
+    step[kept] = solved[:, -1]
+    return Factor(root, kept, solved[:, :-1]), step

@@ -1,0 +1,296 @@
+"""Fitted models. Each labelled field is built when it is first asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.core.lists import List
+from pyglmr.core.result import Result
+from pyglmr.core.values import as_array, named
+from pyglmr.core.vector import Array, Vector
+from pyglmr.formula.columns import Layout
+from pyglmr.formula.expansion import Terms
+from pyglmr.formula.frame import ModelFrame
+from pyglmr.formula.labelled import design_matrix, variables_frame
+from pyglmr.formula.notation import Formula
+from pyglmr.models import rowwise
+from pyglmr.models.call import ModelCall
+from pyglmr.models.engine.baseline import null_deviance
+from pyglmr.models.engine.irls import Control, Fit, glm_control
+from pyglmr.models.engine.problem import Problem
+from pyglmr.models.engine.safeguards import Outcome, infinite_columns
+from pyglmr.models.families import Family
+from pyglmr.models.likelihood import Census, has_dispersion_parameter, log_likelihood
+
+
+def is_partitioned(data: Any) -> bool:
+    """Whether it is a Dask frame, which is known without importing Dask."""
+    return hasattr(data, "__dask_graph__")
+
+
+@dataclass(repr=False, eq=False)
+class Model(Result):
+    """What `lm` and `glm` share."""
+
+    call: ModelCall
+    frame: ModelFrame
+    layout: Layout
+    problem: Problem
+    outcome: Outcome
+    census: Census
+    settings: Control
+    # Whether the likelihood is R's even where R's is wrong: see `log_likelihood`.
+    r_likelihood: bool = False
+
+    @property
+    def fit(self) -> Fit:
+        return self.outcome.fit
+
+    @property
+    def terms(self) -> Terms:
+        return self.frame.terms
+
+    @property
+    def formula(self) -> Formula:
+        return self.call.formula
+
+    @property
+    def family(self) -> Family:
+        return self.problem.family
+
+    @property
+    def rank(self) -> int:
+        return self.fit.rank
+
+    @property
+    def deviance(self) -> float:
+        return self.fit.deviance
+
+    @property
+    def df_residual(self) -> int:
+        return self.census.used - self.rank
+
+    @property
+    def assign(self) -> Array:
+        return self.layout.assign
+
+    @cached_property
+    def column_names(self) -> pd.Index:
+        return pd.Index(self.layout.names, dtype=object)
+
+    @cached_property
+    def aliased(self) -> Array:
+        """Whether each column is a combination of those before it."""
+        kept = self.fit.factor.kept
+        return np.zeros(self.problem.width, bool) if kept is None else ~kept
+
+    def per_column(self, values: Array) -> pd.Series:
+        """One value for each coefficient, with NA for the aliased ones."""
+        if self.fit.factor.kept is not None:
+            values = as_array(Vector(np.where(self.aliased, np.nan, values), self.aliased))
+        return pd.Series(values, self.column_names)
+
+    def per_row(self, function: Callable[..., Array], *arguments: Any) -> Any:
+        """`function(block, *arguments)` over the rows that were fitted, with their labels."""
+        return self.problem.labelled(self.frame.index, function, *arguments)
+
+    def padded(self, value: Any) -> Any:
+        """A value for each fitted row, with NA in the rows that `na.exclude` left out."""
+        return self.frame.padded(value)
+
+    @cached_property
+    def coefficients(self) -> pd.Series:
+        return self.per_column(self.fit.beta)
+
+    @cached_property
+    def dispersion(self) -> float:
+        """1 where the family fixes it, and else Pearson's estimate, as `summary` gives it."""
+        if not self.family.law.dispersed:
+            return 1.0
+        squares = self.problem.total(rowwise.working_squares, self.fit.weights_at, self.fit.beta)
+        return float(squares) / self.df_residual if self.df_residual > 0 else np.nan
+
+    @cached_property
+    def std_errors(self) -> pd.Series:
+        """The second column of `summary`, without the cost of the rest."""
+        return self.per_column(np.sqrt(self.dispersion * self.fit.factor.variances))
+
+    @cached_property
+    def log_likelihood(self) -> float:
+        """NaN for a quasi family."""
+        return log_likelihood(
+            self.problem, self.fit.beta, self.deviance, self.census, self.r_likelihood
+        )
+
+    @property
+    def parameter_count(self) -> int:
+        """What AIC counts."""
+        return self.rank + has_dispersion_parameter(self.problem)
+
+    @cached_property
+    def fitted_values(self) -> pd.Series:
+        return self.per_row(rowwise.means, self.fit.beta)
+
+    @cached_property
+    def residuals(self) -> pd.Series:
+        """The working residuals, as R's field; see the function `residuals` for the others."""
+        return self.per_row(rowwise.working_residuals, self.fit.beta)
+
+    @cached_property
+    def y(self) -> pd.Series:
+        return self.per_row(rowwise.responses)
+
+    @property
+    def offset(self) -> Array | None:
+        return self.frame.offset()
+
+    @property
+    def x(self) -> pd.DataFrame:
+        return design_matrix(self.frame, self.layout)
+
+    @property
+    def model(self) -> pd.DataFrame:
+        return variables_frame(self.frame)
+
+    @property
+    def xlevels(self) -> List | None:
+        frame, terms = self.frame, self.terms
+        if len(terms.variables) < 2:
+            return None
+        levels = {terms.names[i]: held.vector.levels for i, held in frame.factors.items() if i}
+        return List({name.strip("`"): np.asarray(held) for name, held in levels.items()})
+
+    @property
+    def contrasts(self) -> List | None:
+        return self.layout.shown_contrasts()
+
+    @property
+    def omitted_count(self) -> int:
+        return self.frame.omitted_count
+
+    @property
+    def na_action(self) -> pd.Series | None:
+        """The positions, from 1, of the rows left out for their missing values."""
+        frame = self.frame
+        if frame.omitted is None or frame.all_rows is None:
+            return None
+        positions = named(np.flatnonzero(frame.omitted) + 1, frame.all_rows[frame.omitted])
+        positions.attrs["class"] = frame.na_action
+        return positions
+
+    @property
+    def diverged(self) -> bool:
+        """Whether R's own iterations end above a point that they could have kept."""
+        return self.outcome.diverged
+
+    @cached_property
+    def infinite(self) -> list[str]:
+        """The coefficients whose estimates are really infinite, because the data are separated."""
+        return [self.layout.names[j] for j in infinite_columns(self.problem, self.outcome)]
+
+    @property
+    def separated(self) -> bool:
+        return bool(self.infinite)
+
+
+class Lm(Model):
+    """The result of `lm`."""
+
+    r_class = ("lm",)
+    r_fields = (
+        "coefficients",
+        "residuals",
+        "rank",
+        "fitted.values",
+        "assign",
+        "df.residual",
+        "xlevels",
+    )
+
+    @property
+    def weights(self) -> Array | None:
+        return self.frame.numbers("weights")
+
+
+class Glm(Model):
+    """The result of `glm`."""
+
+    r_class: Any = ("glm", "lm")
+    r_fields: Any = (
+        "coefficients",
+        "residuals",
+        "fitted.values",
+        "rank",
+        "family",
+        "linear.predictors",
+        "deviance",
+        "aic",
+        "null.deviance",
+        "iter",
+        "weights",
+        "prior.weights",
+        "df.residual",
+        "df.null",
+        "y",
+        "converged",
+        "boundary",
+        "xlevels",
+    )
+
+    @property
+    def iter(self) -> int:
+        return self.fit.iterations
+
+    @property
+    def converged(self) -> bool:
+        return self.fit.converged
+
+    @property
+    def boundary(self) -> bool:
+        return self.fit.boundary
+
+    @property
+    def df_null(self) -> int:
+        return self.census.used - self.terms.intercept
+
+    @cached_property
+    def null_deviance(self) -> float:
+        return null_deviance(self.problem, self.terms.intercept, self.fit.beta, self.settings)
+
+    @property
+    def aic(self) -> Any:
+        """NA for a quasi family."""
+        if self.family.law.saturated is None:
+            return pd.NA
+        return 2 * (self.parameter_count - self.log_likelihood)
+
+    @cached_property
+    def linear_predictors(self) -> pd.Series:
+        return self.per_row(rowwise.linear_predictors, self.fit.beta)
+
+    @cached_property
+    def weights(self) -> pd.Series:
+        """The working weights of the last iteration."""
+        return self.per_row(rowwise.working_weights, self.fit.weights_at)
+
+    @cached_property
+    def prior_weights(self) -> pd.Series:
+        return self.per_row(rowwise.prior_weights)
+
+    @property
+    def control(self) -> List:
+        return glm_control(self.settings.epsilon, self.settings.maxit, self.settings.trace)
+
+    @property
+    def method(self) -> str:
+        return self.call.arguments.get("method", "glm.fit")
+
+    @property
+    def data(self) -> Any:
+        return self.call.arguments.get("data")

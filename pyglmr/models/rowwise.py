@@ -1,0 +1,53 @@
+"""A fit's value in each row of a block. `Model.per_row` joins and labels them."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pyglmr.core.vector import Array
+from pyglmr.models.engine.problem import Block
+
+linear_predictors = Block.eta
+means = Block.mean
+
+
+def responses(block: Block) -> Array:
+    return block.y
+
+
+def prior_weights(block: Block) -> Array:
+    return np.ones(len(block.y)) if block.weights is None else block.weights
+
+
+def working_weights(block: Block, beta: Array | None) -> Array:
+    return block.working(beta)[0] ** 2
+
+
+def working_residuals(block: Block, beta: Array) -> Array:
+    return block.working(beta)[1]
+
+
+def response_residuals(block: Block, beta: Array) -> Array:
+    return block.y - block.mean(beta)
+
+
+def pearson_residuals(block: Block, beta: Array) -> Array:
+    mu = block.mean(beta)
+    return (block.y - mu) * np.sqrt(prior_weights(block) / block.family.law.variance(mu))
+
+
+@np.errstate(all="ignore")
+def deviance_residuals(block: Block, beta: Array) -> Array:
+    mu = block.mean(beta)
+    return np.copysign(np.sqrt(np.maximum(block.deviances(mu), 0)), block.y - mu)
+
+
+def working_squares(block: Block, weights_at: Array | None, beta: Array) -> float:
+    """Pearson's statistic as R has it: the last iteration's weights with the final residuals."""
+    weighted = block.working(weights_at)[0] * working_residuals(block, beta)
+    return float(weighted @ weighted)
+
+
+def leverages(block: Block, weights_at: Array | None, inverse_root: Array) -> Array:
+    """The diagonal of the hat matrix."""
+    return working_weights(block, weights_at) * block.design.squared_norms(inverse_root.T)
