@@ -6,6 +6,7 @@ back into a scalar, an array, a Series or a DataFrame.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -20,10 +21,26 @@ Mask = NDArray[np.bool_]
 _KINDS: dict[str, Kind] = {"b": "logical", "i": "integer", "f": "double", "O": "character"}
 
 
+def _closed(operator: Callable[[int, Any], Any]) -> Any:
+    def method(self: Integer, other: Any) -> Any:
+        result = operator(self, other)
+        return Integer(result) if type(other) in (Integer, bool) else result
+
+    return method
+
+
 class Integer(int):
     """R's integer, as in `5L` or `nrow(d)`. A plain `int` is a number as typed in R: a double."""
 
     __slots__ = ()
+
+    __add__ = _closed(int.__add__)
+    __sub__ = _closed(int.__sub__)
+    __mul__ = _closed(int.__mul__)
+    __mod__ = _closed(int.__mod__)
+
+    def __neg__(self) -> Integer:
+        return Integer(-int(self))
 
 
 @dataclass(slots=True, eq=False)

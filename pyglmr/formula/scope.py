@@ -37,7 +37,7 @@ class Scope:
             value = self.current(name)
         if value is ABSENT:
             value = self._fallback.get(name, ABSENT)
-        if value is ABSENT or callable(value) or inspect.ismodule(value):
+        if value is ABSENT or inspect.ismodule(value) or callable(value):
             return ABSENT
         self.used[name] = value
         return value
