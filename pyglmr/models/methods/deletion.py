@@ -1,0 +1,256 @@
+"""What each row does to a fit: leverages, scaled residuals and the effects of leaving it out.
+
+They are the one-step approximations of Pregibon (1981) and Williams (1987), exact for `lm`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import match_arg
+from pyglmr.core.lists import List
+from pyglmr.core.values import matrix
+from pyglmr.core.vector import Array, Mask
+from pyglmr.models import rowwise
+from pyglmr.models.accessors import fitted_model
+from pyglmr.models.engine.problem import Block
+from pyglmr.models.links import EPSILON
+from pyglmr.models.model import Glm, Model
+from pyglmr.models.summaries import estimated_dispersion
+
+
+class Cases:
+    """A model's rows of positive weight, and those that `na.exclude` keeps a place for."""
+
+    def __init__(self, model: Any, function: str) -> None:
+        self.model: Model = fitted_model(model, function)
+        self.is_glm = isinstance(model, Glm)
+        frame, census = self.model.frame, self.model.census
+        self.index = frame.index
+        self._used: Mask | None = None
+        # The places that hold no fitted row.
+        self.excluded: Mask | None = None
+        if census.used < census.rows:
+            self._used = self._joined(rowwise.prior_weights) > 0
+            self.index = frame.index[self._used]
+        if frame.na_action == "exclude" and frame.omitted is not None:
+            shown = frame.omitted.copy()
+            shown[~frame.omitted] = True if self._used is None else self._used
+            self.index, self.excluded = frame.all_rows[shown], frame.omitted[shown]  # type: ignore[index]
+
+    def _joined(self, function: Callable[..., Array], *arguments: Any) -> Array:
+        parts = list(self.model.problem.map(function, *arguments))
+        return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=-1)
+
+    def rows(self, function: Callable[..., Array], *arguments: Any) -> Array:
+        """`function(block, *arguments)` along its last axis, with 0 in the excluded places."""
+        values = self._joined(function, *arguments)
+        if self._used is not None:
+            values = values[..., self._used]
+        if self.excluded is None:
+            return values
+        padded = np.zeros((*values.shape[:-1], len(self.excluded)))
+        padded[..., ~self.excluded] = values
+        return padded
+
+    def series(self, values: Array, blank: bool = True) -> pd.Series:
+        """With `blank`, the excluded rows are NA."""
+        if blank and self.excluded is not None:
+            values = np.where(self.excluded, np.nan, values)
+            return pd.Series(pd.arrays.FloatingArray(values, self.excluded.copy()), self.index)
+        return pd.Series(values, self.index, copy=False)
+
+    def by_coefficient(self, values: Array) -> pd.DataFrame:
+        return matrix(values.T, self.index, self.model.column_names[~self.model.aliased])
+
+    @cached_property
+    def hat(self) -> Array:
+        fit = self.model.fit
+        hat = self.rows(rowwise.leverages, fit.weights_at, fit.factor.inverse_root)
+        if hat.max() > 1 - 1e-9:
+            # A row that is fitted exactly misses 1 by rounding, which collinearity inflates.
+            sizes = (fit.factor.root**2).sum(axis=0)
+            inflation = sizes @ fit.factor.variances[~self.model.aliased]
+            hat[hat >= 1 - min(10 * EPSILON * inflation, 1e-9)] = 1
+        return hat
+
+    @cached_property
+    def pearson(self) -> Array:
+        return self.rows(rowwise.pearson_residuals, self.model.fit.beta)
+
+    @cached_property
+    def residuals(self) -> Array:
+        """Those whose squares add up to the deviance."""
+        if self.model.df_residual <= 0:
+            return np.zeros(len(self.index))
+        if not self.is_glm:
+            return self.pearson
+        return self.rows(rowwise.deviance_residuals, self.model.fit.beta)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def deleted(self) -> Array:
+        """Each residual from the fit without its row; 0 where nothing else predicts that row."""
+        return np.where(self.hat < 1, self.residuals / (1 - self.hat), 0)
+
+    @property
+    @np.errstate(all="ignore")
+    def scale(self) -> np.float64:
+        df = self.model.df_residual
+        return np.sqrt(np.float64(self.model.deviance if df else 0) / df)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def sigma(self) -> Array:
+        """The root mean deviance without each row."""
+        e = self.residuals
+        sigma = np.sqrt((e @ e - e * self.deleted) / (self.model.df_residual - 1))
+        if self.excluded is not None:
+            sigma[self.excluded | np.isnan(sigma)] = self.scale
+        return sigma
+
+    def coefficient_changes(self, standardised: bool = False) -> Array:
+        """One row for each coefficient: its estimate less that without each row."""
+        fit, kept = self.model.fit, ~self.model.aliased
+        directions = fit.factor.covariance[kept]
+        if standardised:
+            directions = directions / np.sqrt(fit.factor.variances[kept, None])
+        changes = self.rows(_weighted_rows, fit.weights_at, directions)
+        with np.errstate(all="ignore"):
+            changes *= self.deleted / self.sigma if standardised else self.deleted
+        return changes
+
+    @np.errstate(all="ignore")
+    def dffits(self) -> Array:
+        return finite(self.residuals * np.sqrt(self.hat) / (self.sigma * (1 - self.hat)))
+
+    @np.errstate(all="ignore")
+    def standardised(self, residuals: Array, dispersion: Any) -> Array:
+        return finite(residuals / np.sqrt(dispersion * (1 - self.hat)))
+
+    @np.errstate(all="ignore")
+    def cooks_distances(self) -> Array:
+        scale = estimated_dispersion(self.model) * self.model.rank
+        return finite((self.pearson / (1 - self.hat)) ** 2 * self.hat / scale)
+
+
+def _weighted_rows(block: Block, weights_at: Array | None, directions: Array) -> Array:
+    product = block.design.times(directions)
+    product *= np.abs(block.working(weights_at)[0])
+    return product
+
+
+def finite(values: Array) -> Array:
+    """What a leverage of one makes infinite is really undefined."""
+    values[np.isinf(values)] = np.nan
+    return values
+
+
+def _influence(cases: Cases, do_coef: bool, name: str) -> dict[str, Any]:
+    fields = {"hat": cases.series(cases.hat, blank=False)}
+    if do_coef:
+        fields["coefficients"] = cases.by_coefficient(cases.coefficient_changes())
+    fields["sigma"] = cases.series(cases.sigma, blank=False)
+    return fields | {name: cases.series(cases.residuals)}
+
+
+@mirrors("stats", "influence")
+def influence(model: Any, do_coef: bool = True) -> List:
+    """A list of `hat`, `coefficients` (see `dfbeta`), `sigma` and the residuals.
+
+    These are `dev_res` and `pear_res` for a glm, and `wt_res` for a linear model.
+    Rows of weight zero are left out, here and in every other measure.
+    """
+    cases = Cases(model, "influence")
+    if not cases.is_glm:
+        return List(_influence(cases, do_coef, "wt.res"))
+    return List(_influence(cases, do_coef, "dev.res") | {"pear.res": cases.series(cases.pearson)})
+
+
+@mirrors("stats", "lm.influence")
+def lm_influence(model: Any, do_coef: bool = True) -> List:
+    """`influence`, with the fields of a linear model whatever the model is."""
+    return List(_influence(Cases(model, "lm_influence"), do_coef, "wt.res"))
+
+
+@mirrors("stats", "hatvalues")
+def hatvalues(model: Any) -> pd.Series:
+    """The leverages, which add up to the rank."""
+    cases = Cases(model, "hatvalues")
+    return cases.series(cases.hat, blank=False)
+
+
+@mirrors("stats", "cooks.distance")
+def cooks_distance(model: Any) -> pd.Series:
+    """How far the coefficients move when each row is left out."""
+    cases = Cases(model, "cooks_distance")
+    return cases.series(cases.cooks_distances())
+
+
+@mirrors("stats", "rstandard")
+def rstandard(model: Any, *, type: str | None = None) -> pd.Series:
+    """Residuals of variance 1.
+
+    `type` is "deviance" or "pearson" for a glm; for a linear model it is "sd.1", or
+    "predictive" for the errors of leave-one-out prediction.
+    """
+    cases = Cases(model, "rstandard")
+    kinds = ("deviance", "pearson") if cases.is_glm else ("sd.1", "predictive")
+    kind = match_arg(type or kinds[0], kinds, "type")
+    if kind == "predictive":
+        return cases.series(np.where(cases.hat < 1, cases.deleted, np.nan))
+    residuals = cases.pearson if kind == "pearson" else cases.residuals
+    return cases.series(cases.standardised(residuals, estimated_dispersion(model)))
+
+
+@mirrors("stats", "rstudent")
+def rstudent(model: Any) -> pd.Series:
+    """Residuals scaled by the dispersion of the other rows."""
+    cases = Cases(model, "rstudent")
+    e, hat = cases.residuals, cases.hat
+    if not cases.is_glm:
+        return cases.series(cases.standardised(e, cases.sigma**2))
+    with np.errstate(all="ignore"):
+        likelihood = finite(np.sign(e) * np.sqrt(e * e + hat * cases.pearson**2 / (1 - hat)))
+        fixed = model.family.family in ("binomial", "poisson")
+        return cases.series(likelihood if fixed else likelihood / cases.sigma)
+
+
+@mirrors("stats", "dfbeta")
+def dfbeta(model: Any) -> pd.DataFrame:
+    """Each coefficient less its estimate without each row."""
+    cases = Cases(model, "dfbeta")
+    return cases.by_coefficient(cases.coefficient_changes())
+
+
+@mirrors("stats", "dfbetas")
+def dfbetas(model: Any) -> pd.DataFrame:
+    """`dfbeta`, in standard errors."""
+    cases = Cases(model, "dfbetas")
+    return cases.by_coefficient(cases.coefficient_changes(standardised=True))
+
+
+@mirrors("stats", "dffits")
+def dffits(model: Any) -> pd.Series:
+    """How many standard errors each fitted value moves when its row is left out."""
+    cases = Cases(model, "dffits")
+    result = cases.series(cases.dffits())
+    if cases.excluded is not None and (cases.is_glm or model.weights is not None):
+        # R loses the labels of the excluded rows here.
+        result.index = cases.index.astype(object).where(~cases.excluded, pd.NA)
+    return result
+
+
+@mirrors("stats", "covratio")
+def covratio(model: Any) -> pd.Series:
+    """The determinant of the coefficients' covariance without each row, over that with it."""
+    cases = Cases(model, "covratio")
+    df, studentised = model.df_residual, cases.standardised(cases.residuals, cases.sigma**2)
+    with np.errstate(all="ignore"):
+        return cases.series(1 / ((1 - cases.hat) * ((df - 1 + studentised**2) / df) ** model.rank))

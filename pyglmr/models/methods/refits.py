@@ -1,0 +1,199 @@
+"""A model fitted again on some columns of one shared design."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from pyglmr.core.conditions import Unsupported, warn
+from pyglmr.core.vector import Array, Mask
+from pyglmr.formula.design import Design
+from pyglmr.formula.expansion import Terms, expand, updated
+from pyglmr.formula.notation import Formula
+from pyglmr.formula.scope import Scope
+from pyglmr.models import rowwise
+from pyglmr.models.engine.irls import Fit, irls
+from pyglmr.models.engine.problem import Block, Problem
+from pyglmr.models.engine.safeguards import Outcome, guarded_fit
+from pyglmr.models.engine.threads import spread
+from pyglmr.models.families import gaussian
+from pyglmr.models.fitting import LM_CONTROL, control_of, prepared, used_rows
+from pyglmr.models.likelihood import Census
+from pyglmr.models.methods.scopes import term_sets
+from pyglmr.models.model import Glm, Model
+from pyglmr.models.response import fractional_counts
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_GAUSSIAN = gaussian()
+_ONE_SOLVE = replace(LM_CONTROL, maxit=1)
+# Below this many products for X'WX, a fit holds Python's lock too long for threads to help.
+_WORK_FOR_THREADS = 3_000_000
+
+
+@dataclass(eq=False)
+class Refits:
+    """The rows and columns that a model's variants share, and how R would fit each."""
+
+    model: Model
+    terms: Terms
+    # Each column's term, from 1.
+    assign: Array
+    problem: Problem
+    census: Census
+
+    @classmethod
+    def of(cls, model: Model) -> Refits:
+        """For variants with fewer terms."""
+        require_likelihood_fit(model)
+        problem = model.problem.transformed(_as_refitted)
+        return cls(model, model.terms, model.assign, problem, model.census)
+
+    @classmethod
+    def widened(cls, model: Model, labels: Sequence[str]) -> Refits:
+        """For variants with more terms, on the rows where all their variables are known."""
+        require_likelihood_fit(model)
+        added = " + ".join(f"({label})" for label in labels)
+        formula = updated(model.terms.formula, Formula(f"~ . + {added}"))
+        arguments = model.call.arguments | {"formula": formula}
+        if model.frame.table.given is not None:
+            arguments["data"] = model.frame.table.snapshot
+        call = replace(model.call, arguments=arguments)
+        frame, layout, problem = prepared(call, Scope(call.remembered), model.family)
+        problem = problem.transformed(_as_refitted)
+        return cls(model, frame.terms, layout.assign, problem, used_rows(problem))
+
+    @cached_property
+    def _numbers(self) -> dict[Any, int]:
+        """Each term's number, by its label and by its set of variables."""
+        numbered = enumerate(term_sets(self.terms).items(), 1)
+        return {key: number for number, keys in numbered for key in keys}
+
+    def columns_of(self, label: str) -> Mask:
+        """The columns of a term, in whichever order its label names the variables."""
+        if label in self._numbers:
+            return self.assign == self._numbers[label]
+        return self.columns_in(expand(Formula(f"~{label}"))) & (self.assign > 0)
+
+    def columns_in(self, terms: Terms) -> Mask:
+        """The intercept and the columns of all these terms."""
+        chosen = np.zeros(len(self.terms.terms) + 1, bool)
+        chosen[[0, *(self._numbers[term] for term in term_sets(terms))]] = True
+        return chosen[self.assign]
+
+    def fit(self, columns: Mask) -> Outcome:
+        """The fit on these columns, from R's starting values. It gives no warning yet."""
+        part = self.problem.select(np.flatnonzero(columns))
+        intercept = bool(self.terms.intercept and columns[0])
+        if not isinstance(self.model, Glm):
+            return Outcome(irls(part, _ONE_SOLVE), [])
+        return self.guarded(part, intercept)
+
+    def guarded(self, problem: Problem, intercept: bool) -> Outcome:
+        """A glm's fit of another problem on the same rows, under the model's own control."""
+        return guarded_fit(problem, self.census.used, intercept, self._control)
+
+    @cached_property
+    def _control(self) -> Any:
+        return control_of(self.model.call.arguments)
+
+    def fits(self, choices: Sequence[Mask]) -> list[Fit]:
+        """The fit on each choice of columns, with the warnings of them all."""
+        outcomes = self.each(self.fit, choices)
+        self.announce(outcomes)
+        return [outcome.fit for outcome in outcomes]
+
+    def each(self, function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+        """`map`, on several threads where they pay."""
+        heavy = self.census.rows * self.problem.width**2 > _WORK_FOR_THREADS
+        threaded = heavy and isinstance(self.problem, Block) and not self.model.settings.trace
+        return list(spread(function, items) if threaded else map(function, items))
+
+    def announce(self, outcomes: Iterable[Outcome]) -> None:
+        """R's warnings for each fit; a departure from R is told once."""
+        told = set()
+        for outcome in outcomes:
+            for warning in (*self._complaints, *outcome.warnings):
+                warn(warning)
+            if outcome.departure and outcome.departure not in told:
+                told.add(outcome.departure)
+                outcome.departure.announce(f"in a refit of the model, {outcome.detail}")
+
+    @cached_property
+    def _complaints(self) -> list[str]:
+        """What R says of the response at every fit."""
+        return next(filter(None, self.problem.map(_response_warnings)), [])
+
+    def score(self, small: Mask, fit: Fit, large: Mask | None, centred: bool) -> float:
+        """Rao's statistic for the columns `large` (None for all), at a fit on `small`."""
+        weights_at, beta = (_widened(held, small) for held in (fit.weights_at, fit.beta))
+        linear = self.problem.transformed(linearised, weights_at, beta)
+        return explained(linear if large is None else linear.select(np.flatnonzero(large)), centred)
+
+    def compressed(self, fit: Fit) -> Refits:
+        """For least squares: as many rows as `fit`, on all columns, has rank.
+
+        Any choice of columns leaves on them what it leaves on the data, less `fit`'s deviance.
+        """
+        factor = fit.factor
+        rows = np.zeros((factor.rank, self.problem.width))
+        rows[:, slice(None) if factor.kept is None else factor.kept] = factor.root
+        if factor.kept is not None:
+            rows[:, ~factor.kept] = factor.root @ factor.aliases
+        return replace(self, problem=Block(Design(rows.T.copy()), _GAUSSIAN, rows @ fit.beta))
+
+
+def require_likelihood_fit(model: Model) -> None:
+    if isinstance(model, Glm) and model.method == "firth":
+        raise Unsupported(
+            'likelihood-ratio tests and profiles are not available for method="firth": use '
+            'confint_default, or Anova(model, test_statistic="Wald")'
+        )
+
+
+def effects(model: Model) -> Array:
+    """For least squares: the root of what each column that is kept adds to those before it."""
+    return model.fit.factor.root @ model.fit.beta[~model.aliased]
+
+
+def _as_refitted(block: Block) -> Block:
+    """R refits proportions and weights, and forgets the caller's starting values."""
+    return replace(block, trials=None, eta_start=None)
+
+
+def _response_warnings(block: Block) -> list[str]:
+    if block.family.family == "binomial" and not (block.binary and block.weights is None):
+        successes = block.y * rowwise.prior_weights(block)
+        if (np.abs(successes - np.rint(successes)) > 0.001).any():
+            return ["non-integer #successes in a binomial glm!"]
+    return fractional_counts(block)
+
+
+def _widened(beta: Array | None, columns: Mask) -> Array | None:
+    if beta is None:
+        return None
+    whole = np.zeros(len(columns))
+    whole[columns] = beta
+    return whole
+
+
+def linearised(block: Block, weights_at: Array | None, beta: Array) -> Block:
+    """The working residuals, as a response to regress with the last iteration's weights."""
+    residuals = rowwise.working_residuals(block, beta)
+    return Block(block.design, _GAUSSIAN, residuals, rowwise.working_weights(block, weights_at))
+
+
+def explained(linear: Problem, centred: bool) -> float:
+    """The sum of squares that a regression explains, about the mean or about zero."""
+    squares, total, weight = linear.total(_moments)
+    return float(squares - centred * total**2 / weight - irls(linear, _ONE_SOLVE).deviance)
+
+
+def _moments(block: Block) -> Array:
+    weights = rowwise.prior_weights(block)
+    return np.array([weights @ block.y**2, weights @ block.y, weights.sum()])

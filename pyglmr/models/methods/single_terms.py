@@ -1,0 +1,235 @@
+"""`drop1` and `add1`: the model with each term less, or more."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
+from pyglmr.core.values import is_atomic, unpack
+from pyglmr.core.vector import Array
+from pyglmr.formula.expansion import Terms, expand, updated
+from pyglmr.formula.notation import to_formula
+from pyglmr.models.accessors import fitted_model
+from pyglmr.models.criteria import step_criterion
+from pyglmr.models.engine.irls import Fit
+from pyglmr.models.methods.refits import Refits, effects
+from pyglmr.models.methods.scopes import addable, droppable
+from pyglmr.models.methods.tables import after_blank, chisq_tail, f_tail, tests_table
+from pyglmr.models.model import Glm, Model
+from pyglmr.models.summaries import estimated_dispersion
+from pyglmr.printing.numbers import format_number
+
+
+@dataclass
+class Variants:
+    """A model, first, and then each of its variants."""
+
+    model: Model
+    labels: list[str]
+    # 1 where a variant has a term more, and -1 where it has one less.
+    sign: int
+    rows: int
+    ranks: Array
+    deviances: Array
+    # Rao's statistics, for the variants alone.
+    scores: list[float] | None = None
+
+    @property
+    def df(self) -> Array:
+        return self.gains(-self.ranks)
+
+    def gains(self, misfits: Array) -> Array:
+        """How much lower each misfit is with the term than without."""
+        return after_blank(self.sign * (misfits[0] - misfits[1:]))
+
+
+@mirrors("stats", "drop1")
+def drop1(
+    object: Any,
+    scope: Any = None,
+    scale: float = 0,
+    test: str = "none",
+    k: float = 2,
+    *,
+    all_cols: bool = True,
+) -> pd.DataFrame:
+    """The fit without each term of `scope`: by default, those that no other term contains.
+
+    `scope` is a formula, or labels of terms. `test` is "none", "Rao", "LRT", "Chisq" or "F".
+    With `all_cols=False`, an aliased column of a linear model cannot stand in for a dropped one.
+    """
+    model = fitted_model(object, "drop1")
+    test = _test(model, test)
+    labels = droppable(model.terms) if scope is None else _labels_in(model, scope)
+    variants = deletions(model, labels, test == "Rao", all_cols)
+    return _table(variants, "deletions", scale, test, k)
+
+
+@mirrors("stats", "add1")
+def add1(
+    object: Any, scope: Any = None, scale: float = 0, test: str = "none", *, k: float = 2
+) -> pd.DataFrame:
+    """The fit with each term of `scope` that the model can take next; see `drop1`."""
+    model = fitted_model(object, "add1")
+    test = _test(model, test)
+    if scope is None:
+        raise PyglmrError(
+            'argument "scope" is missing, with no default: give the terms to try, as in "~ . + x"'
+        )
+    labels = _given_labels(scope)
+    if labels is None:
+        labels = addable(model.terms, _scope_terms(model, scope))
+    if not labels:
+        raise PyglmrError("no terms in scope for adding to object: the model has them all")
+    return _table(additions(model, labels, test == "Rao"), "additions", scale, test, k)
+
+
+def _test(model: Model, test: str) -> str:
+    tests = (
+        ("none", "Rao", "LRT", "Chisq", "F") if isinstance(model, Glm) else ("none", "Chisq", "F")
+    )
+    return match_arg(test, tests, "test")
+
+
+def _given_labels(scope: Any) -> list[str] | None:
+    """None for a formula."""
+    if not is_atomic(scope) or (isinstance(scope, str) and "~" in scope):
+        return None
+    return [str(label) for label in unpack(scope).data]
+
+
+def _scope_terms(model: Model, scope: Any) -> Terms:
+    return expand(updated(model.terms.formula, to_formula(scope)))
+
+
+def _labels_in(model: Model, scope: Any) -> list[str]:
+    labels, known = _given_labels(scope), model.terms.term_labels
+    if labels is None:
+        labels = list(_scope_terms(model, scope).term_labels)
+    if strays := [label for label in labels if label not in known]:
+        raise PyglmrError(
+            f"scope is not a subset of term labels: the model has no term '{strays[0]}'"
+            + suggestion(strays[0], known)
+        )
+    return labels
+
+
+def deletions(
+    model: Model, labels: list[str], rao: bool = False, all_cols: bool = True
+) -> Variants:
+    """The model without each of these terms."""
+    refits, least = Refits.of(model), 0.0
+    choices = [~refits.columns_of(label) for label in labels]
+    if not isinstance(model, Glm):
+        refits, least = refits.compressed(model.fit), model.deviance
+        choices = choices if all_cols else [columns & ~model.aliased for columns in choices]
+    elif not all_cols:
+        raise Unsupported("'all_cols' is for linear models")
+    fits = refits.fits(choices)
+    variants = _variants(refits, labels, -1, [model.fit, *fits], least)
+    variants.deviances[0] = model.deviance
+    if rao:
+        pairs = zip(choices, fits, strict=True)
+        variants.scores = [refits.score(columns, fit, None, True) for columns, fit in pairs]
+    return variants
+
+
+def additions(model: Model, labels: list[str], rao: bool = False) -> Variants:
+    """The model with each of these terms, all on the rows where every one is known."""
+    refits, least = Refits.widened(model, labels), 0.0
+    if refits.census.rows < model.census.rows:
+        warn(f"using the {refits.census.rows}/{model.census.rows} rows from a combined fit")
+    own = refits.columns_in(model.terms)
+    choices = [own | refits.columns_of(label) for label in labels]
+    if not isinstance(model, Glm):
+        whole = refits.fit(np.ones_like(own)).fit
+        refits, least = refits.compressed(whole), whole.deviance
+    fits = refits.fits([own, *choices])
+    variants = _variants(refits, labels, 1, fits, least)
+    if rao:
+        variants.scores = [refits.score(own, fits[0], columns, True) for columns in choices]
+    return variants
+
+
+def _variants(
+    refits: Refits, labels: list[str], sign: int, fits: list[Fit], least: float
+) -> Variants:
+    ranks, deviances = np.array([(fit.rank, least + fit.deviance) for fit in fits]).T
+    # Equal ranks span one space, so in least squares any difference is rounding.
+    if not isinstance(refits.model, Glm):
+        deviances[ranks == ranks[0]] = refits.model.deviance if sign < 0 else deviances[0]
+    return Variants(refits.model, labels, sign, refits.census.rows, ranks, deviances)
+
+
+@np.errstate(all="ignore")
+def _table(variants: Variants, title: str, scale: float, test: str, k: float) -> pd.DataFrame:
+    model = variants.model
+    columns = (_glm_columns if isinstance(model, Glm) else _lm_columns)(variants, scale, test, k)
+    heading = [f"Single term {title}", "\nModel:", *model.terms.formula.deparsed()]
+    if scale > 0:
+        heading.append(f"\nscale:  {format_number(scale)} \n")
+    return tests_table({"Df": variants.df} | columns, ["<none>", *variants.labels], heading)
+
+
+def _gaussian_misfits(variants: Variants, scale: float) -> Array:
+    """Minus twice the log-likelihood, up to a constant."""
+    n, squares = variants.rows, variants.deviances
+    return squares / scale - n if scale > 0 else n * np.log(squares / n)
+
+
+def _glm_columns(variants: Variants, scale: float, test: str, k: float) -> dict[str, Array]:
+    model, family = variants.model, variants.model.family.family
+    dispersion = scale or estimated_dispersion(model)
+    misfits = variants.deviances / dispersion
+    if family == "gaussian":
+        misfits = _gaussian_misfits(variants, scale)
+    criteria = misfits + k * variants.ranks
+    criteria += step_criterion(model, 0, k) - criteria[0]
+    columns = {"Deviance": variants.deviances}
+    if not np.isnan(criteria).all():
+        columns["AIC"] = criteria
+    if test == "F" and family in ("binomial", "poisson"):
+        quasi = f"quasi{family}" if variants.sign > 0 else f"'quasi{family}'"
+        warn(f"F test assumes {quasi} family")
+    if test in ("none", "F"):
+        return columns | (_f_test(variants) if test == "F" else {})
+    if variants.scores is None:
+        name, statistics = "LRT" if dispersion == 1 else "scaled dev.", variants.gains(misfits)
+    else:
+        name = "Rao score" if dispersion == 1 else "scaled Rao sc."
+        statistics = after_blank(variants.scores) / dispersion
+    statistics = np.maximum(statistics, 0)
+    return columns | {name: statistics, "Pr(>Chi)": chisq_tail(statistics, variants.df)}
+
+
+def _lm_columns(variants: Variants, scale: float, test: str, k: float) -> dict[str, Array]:
+    if is_exact(variants.model):
+        warn("attempting model selection on an essentially perfect fit is nonsense")
+    misfits = _gaussian_misfits(variants, scale)
+    columns = {
+        "Sum of Sq": variants.gains(variants.deviances),
+        "RSS": variants.deviances,
+        "Cp" if scale > 0 else "AIC": misfits + k * variants.ranks,
+    }
+    if test == "Chisq":
+        columns["Pr(>Chi)"] = chisq_tail(variants.gains(misfits), variants.df)
+    return columns | (_f_test(variants) if test == "F" else {})
+
+
+def is_exact(model: Model) -> bool:
+    """Whether a linear model leaves nothing but rounding."""
+    fitted = effects(model)
+    return bool(model.deviance < 1e-10 * (fitted @ fitted))
+
+
+def _f_test(variants: Variants) -> dict[str, Array]:
+    """The denominator is the larger model's mean deviance."""
+    df, deviances, freedom = variants.df, variants.deviances, variants.model.df_residual
+    left, left_df = (deviances, freedom - df) if variants.sign > 0 else (deviances[0], freedom)
+    f = np.where(df > 0, np.maximum(variants.gains(deviances), 0) / df / (left / left_df), np.nan)
+    return {"F value": f, "Pr(>F)": f_tail(f, df, left_df)}
