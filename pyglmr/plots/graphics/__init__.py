@@ -1,0 +1,99 @@
+"""R's base graphics on matplotlib, and ggplot2 on plotnine."""
+
+from pyglmr.plots.graphics.additions import (
+    abline,
+    arrows,
+    lines,
+    points,
+    polygon,
+    rect,
+    rug,
+    segments,
+    text,
+)
+from pyglmr.plots.graphics.annotations import axis, box, grid, legend, mtext, title
+from pyglmr.plots.graphics.bars import barplot, dotchart
+from pyglmr.plots.graphics.boxes import boxplot, boxplot_stats
+from pyglmr.plots.graphics.colours import (
+    adjustcolor,
+    col2rgb,
+    color_ramp_palette,
+    gray,
+    gray_colors,
+    heat_colors,
+    palette,
+    rainbow,
+    rgb,
+)
+from pyglmr.plots.graphics.densities import density
+from pyglmr.plots.graphics.devices import (
+    dev_new,
+    dev_off,
+    graphics_off,
+    jpeg,
+    layout,
+    par,
+    pdf,
+    png,
+    svg,
+)
+from pyglmr.plots.graphics.histograms import hist
+from pyglmr.plots.graphics.panels import contour, image, pairs
+from pyglmr.plots.graphics.quantiles import jitter, ppoints, qqline, qqnorm
+from pyglmr.plots.graphics.scales import pretty
+from pyglmr.plots.graphics.scatter import curve, matlines, matplot, plot, plot_new
+
+__all__ = [
+    "abline",
+    "adjustcolor",
+    "arrows",
+    "axis",
+    "barplot",
+    "box",
+    "boxplot",
+    "boxplot_stats",
+    "col2rgb",
+    "color_ramp_palette",
+    "contour",
+    "curve",
+    "density",
+    "dev_new",
+    "dev_off",
+    "dotchart",
+    "graphics_off",
+    "gray",
+    "gray_colors",
+    "grid",
+    "heat_colors",
+    "hist",
+    "image",
+    "jitter",
+    "jpeg",
+    "layout",
+    "legend",
+    "lines",
+    "matlines",
+    "matplot",
+    "mtext",
+    "pairs",
+    "palette",
+    "par",
+    "pdf",
+    "plot",
+    "plot_new",
+    "png",
+    "points",
+    "polygon",
+    "ppoints",
+    "pretty",
+    "qqline",
+    "qqnorm",
+    "rainbow",
+    "rect",
+    "rgb",
+    "rug",
+    "segments",
+    "svg",
+    "text",
+    "title",
+]

@@ -1,0 +1,174 @@
+"""Bars, dots and tiles for counts and other values by category."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyglmr.base.vectors import as_factor
+from pyglmr.base.vectors.coercion import numeric, strings, texts
+from pyglmr.core.catalogue import argument_name, mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.values import as_list, pack, unpack
+from pyglmr.core.vector import Array, Vector
+from pyglmr.plots.graphics.additions import fill_boxes
+from pyglmr.plots.graphics.annotations import legend
+from pyglmr.plots.graphics.canvas import framed, numbers, set_axis
+from pyglmr.plots.graphics.colours import colours, gray_colors
+from pyglmr.plots.graphics.devices import current, device, settings
+from pyglmr.plots.graphics.marks import draw_points, stroke
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def _as_grid(value: Any, complaint: str) -> tuple[Array, Any, Any]:
+    """A matrix with the names of its rows and columns. A vector is one row."""
+    vector = numeric(value, complaint)
+    if len(vector.dim or ()) > 2 or not len(vector):
+        raise PyglmrError(complaint)
+    if vector.dim is None or len(vector.dim) == 1:
+        return vector.floats()[None, :], None, vector.names
+    return vector.floats().reshape(vector.dim, order="F"), *(vector.dimnames or (None, None))
+
+
+@mirrors("graphics", "barplot")
+def barplot(
+    height: Any,
+    width: Any = 1,
+    space: Any = None,
+    names_arg: Any = None,
+    legend_text: Any = None,
+    beside: bool = False,
+    horiz: bool = False,
+    *,
+    axisnames: bool = True,
+    cex_names: Any = None,
+    plot: bool = True,
+    add: bool = False,
+    args_legend: Any = None,
+    ax: Axes | None = None,
+    **par: Any,
+) -> Any:
+    """Bars, stacked or `beside` each other for a matrix. Returns their midpoints."""
+    heights, rows, groups = _as_grid(height, "'height' must be a vector or a matrix")
+    is_matrix = len(unpack(height).dim or ()) == 2
+    grouped = beside and is_matrix
+    lefts, rights = _bar_edges(
+        heights.shape if grouped else (1, heights.shape[1]), width, space, grouped
+    )
+    middles = (lefts + rights) / 2
+    value = pack(Vector(middles.ravel("F"), dim=middles.shape if grouped else None))
+    if not plot:
+        return value
+    legend_text = par.pop("legend", legend_text)
+    names_arg = par.pop("names", names_arg)
+    par = settings({"col": gray_colors(len(heights)) if is_matrix else "gray"} | par)
+    tops = heights if grouped else heights.cumsum(axis=0)
+    floor = 0.9 * np.nanmin(tops) if "xy"[not horiz] in par.get("log", "") else 0
+    bottoms = (
+        np.full(heights.shape, floor) if grouped else np.maximum(tops - heights, floor or -np.inf)
+    )
+    extent = (
+        np.r_[lefts.ravel(), rights.ravel()],
+        np.r_[tops.ravel(), floor or -0.01 * np.nanmax(tops), floor],
+    )
+    along, across = ("y", "x") if horiz else ("x", "y")
+    frame = {"frame_plot": False, f"{across}axs": "i"} | par | {f"{along}axt": "n"}
+    ax = current(ax) if add else framed(ax, *extent[:: -1 if horiz else 1], frame)
+    edges = [
+        np.broadcast_to(side, heights.shape).ravel("F") for side in (lefts, bottoms, rights, tops)
+    ]
+    fill_boxes(ax, [edges[j] for j in ((1, 0, 3, 2) if horiz else range(4))], par)
+    names = groups if names_arg is None else names_arg
+    if axisnames and names is not None and not add and par.get(f"{along}axt") != "n":
+        at = middles.ravel("F") if len(strings(names)) == middles.size else middles.mean(axis=0)
+        look = par | {"cex_axis": par.get("cex_axis", 1) if cex_names is None else cex_names}
+        set_axis(ax, 1 + horiz, look, at, names, tick=False)
+    keys = rows if legend_text is True else None if legend_text is False else legend_text
+    if keys is not None:
+        order = 1 if grouped != horiz else -1
+        options = {argument_name(name): value for name, value in as_list(args_legend or {}).items()}
+        fills = colours(par["col"], len(labels := strings(keys)))[::order]
+        legend(**{"x": "topright", "legend": labels[::order], "fill": fills, "ax": ax} | options)
+    return value
+
+
+def _bar_edges(
+    shape: tuple[int, ...], width: Any, space: Any, grouped: bool
+) -> tuple[Array, Array]:
+    gaps = numbers(((0, 1) if grouped else 0.2) if space is None else space)
+    if grouped and len(gaps) == 2:
+        gaps = np.r_[gaps[1], np.full(shape[0] - 1, gaps[0])]
+    count = shape[0] * shape[1]
+    widths = np.resize(np.resize(numbers(width), shape[0] if grouped else count), count)
+    rights = np.cumsum(np.resize(gaps, count) * numbers(width).mean() + widths)
+    return (rights - widths).reshape(shape, order="F"), rights.reshape(shape, order="F")
+
+
+@mirrors("graphics", "dotchart")
+def dotchart(
+    x: Any,
+    labels: Any = None,
+    groups: Any = None,
+    *,
+    color: Any = "black",
+    lcolor: Any = "gray",
+    ax: Axes | None = None,
+    **par: Any,
+) -> Axes:
+    """Cleveland's dot plot. The columns of a matrix are groups."""
+    grid, rows, names = _as_grid(x, "'x' must be a numeric vector or matrix")
+    values = grid.ravel("F")
+    if len(grid) > 1:
+        titles = [str(j + 1) for j in range(grid.shape[1])] if names is None else list(texts(names))
+        codes, names = np.arange(grid.shape[1]).repeat(len(grid)), rows
+    else:
+        kinds = unpack(as_factor([""] * len(values) if groups is None else groups))
+        titles, codes = list(texts(kinds.levels)), kinds.data.astype(int)
+    order = np.argsort(-codes, kind="stable")
+    heights = np.empty(len(values))
+    heights[order] = np.arange(1, len(values) + 1) + 2 * (codes.max() - codes[order])
+    words = np.resize(strings(names if labels is None else labels) or [""], len(values))
+    heads = {heights[codes == code].max() + 1: titles[code] for code in set(codes) if titles[code]}
+    par = settings({"col": color, "pch": 21, "las": 1} | par)
+    ax = framed(
+        ax, values, np.r_[0, heights.max() + 1 + bool(heads)], par | {"yaxs": "i", "yaxt": "n"}
+    )
+    look = par | {"cex_axis": par.get("cex", 1), "las": 1}
+    marks = {place: word for place, word in zip(heights, words, strict=True) if word} | heads
+    set_axis(ax, 2, look, np.array(list(marks)), list(marks.values()), tick=False)
+    for label in ax.get_yticklabels()[len(marks) - len(heads) :]:
+        label.set_fontweight("bold")
+    ax.hlines(heights, *ax.get_xlim(), **stroke({"col": lcolor, "lty": "dotted"}))
+    draw_points(ax, values, heights, par, device().scale)
+    return ax
+
+
+def tiles(
+    counts: Array, names: tuple[Any, Any], ax: Axes | None, par: dict[str, Any], gap: float = 0.02
+) -> Axes:
+    """A spine plot: one bar for each row of counts, as wide as its share and split by column."""
+    shares = counts.sum(axis=1) / counts.sum()
+    rights = np.cumsum(shares + gap) - gap
+    with np.errstate(invalid="ignore"):
+        parts = (counts / counts.sum(axis=1, keepdims=True))[:, ::-1]
+    tops, levels = parts.cumsum(axis=1), counts.shape[1]
+    par = {"col": gray_colors(levels)} | par
+    ax = framed(ax, [0, rights[-1]], [0, 1], par | {"axes": False, "xaxs": "i", "yaxs": "i"})
+    sides = [
+        (rights - shares).repeat(levels),
+        (tops - parts).ravel(),
+        rights.repeat(levels),
+        tops.ravel(),
+    ]
+    fill_boxes(ax, sides, par | {"col": colours(par["col"], levels)})
+    if gap:
+        set_axis(ax, 1, par, rights - shares / 2, names[0], tick=False)
+    else:
+        set_axis(ax, 1, par, np.minimum(np.r_[0, rights], rights[-1]), names[0])
+    first = np.flatnonzero(shares)[0]
+    set_axis(ax, 2, par, tops[first] - parts[first] / 2, strings(names[1])[::-1], tick=False)
+    set_axis(ax, 4, par)
+    return ax

@@ -1,0 +1,169 @@
+"""Box plots."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base import vectors
+from pyglmr.base.vectors.coercion import joined, numeric, strings
+from pyglmr.base.vectors.containers import entries, is_recursive
+from pyglmr.base.vectors.factors import crossed, factored
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.lists import List
+from pyglmr.core.values import is_frame, matrix, pack, unpack
+from pyglmr.core.vector import Array, Integer, Vector
+from pyglmr.plots.graphics.additions import fill_boxes
+from pyglmr.plots.graphics.canvas import framed, numbers, set_axis
+from pyglmr.plots.graphics.colours import colours
+from pyglmr.plots.graphics.coordinates import columns, is_formula, variables
+from pyglmr.plots.graphics.devices import current, device, settings
+from pyglmr.plots.graphics.marks import draw_points, draw_segments
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@mirrors("grDevices", "boxplot.stats")
+def boxplot_stats(x: Any, coef: float = 1.5) -> List:
+    """The whiskers' ends, hinges and median; the count; the notch; and the values beyond."""
+    vector = numeric(x, "non-numeric argument to binary operator")
+    vector = vector.take(~vector.missing)
+    values, stats = vector.floats(), numbers(vectors.fivenum(vector.floats())).copy()
+    spread = stats[3] - stats[1]
+    out = (
+        (values < stats[1] - coef * spread) | (values > stats[3] + coef * spread)
+        if coef
+        else values != values
+    )
+    if out.any():
+        stats[[0, 4]] = values[~out].min(), values[~out].max()
+    notch = stats[2] + np.array([-1.58, 1.58]) * spread / np.sqrt(len(values) or np.nan)
+    stats, notch = (pack(Vector(part, np.isnan(part))) for part in (stats, notch))
+    return List(
+        {"stats": stats, "n": Integer(len(values)), "conf": notch, "out": pack(vector.take(out))}
+    )
+
+
+def grouped(values: Any, factors: list[Any]) -> List:
+    """The values for each combination of levels, the first factor varying fastest."""
+    vector = numeric(values, "non-numeric argument to binary operator")
+    cells = crossed([factored(column) for column in factors])
+    return List(
+        [vector.take(cells.data == code) for code, _ in enumerate(cells.levels)], cells.levels
+    )
+
+
+def _groups(x: Any, others: tuple[Any, ...], data: Any, subset: Any) -> tuple[List, dict[str, str]]:
+    if is_formula(x):
+        table = variables(x, others[0] if others else data, subset)
+        response, *factors = (column for _, column in table.items())
+        labels = {"xlab": " : ".join(table.columns[1:]), "ylab": table.columns[0]}
+        return grouped(response, factors), labels
+    if is_recursive(x):
+        return entries(x), {}
+    vector = unpack(x)
+    if len(vector.dim or ()) == 2:
+        return List(columns(x), (vector.dimnames or (None, None))[1]), {}
+    return List([x, *others]), {}
+
+
+@mirrors("graphics", "boxplot")
+def boxplot(
+    x: Any,
+    *others: Any,
+    data: Any = None,
+    subset: Any = None,
+    range: float = 1.5,
+    varwidth: bool = False,
+    notch: bool = False,
+    outline: bool = True,
+    names: Any = None,
+    plot: bool = True,
+    boxwex: float = 0.8,
+    horizontal: bool = False,
+    add: bool = False,
+    at: Any = None,
+    ax: Axes | None = None,
+    **par: Any,
+) -> List:
+    """Boxes for vectors, a list, a frame or a formula. Returns their statistics, as R does."""
+    groups, labels = _groups(x, others, data, subset)
+    if not groups or any(map(is_frame, groups)):
+        raise PyglmrError("invalid first argument: there is nothing to draw a box for")
+    parts = [
+        boxplot_stats(numbers(group) if unpack(group).levels is not None else group, range)
+        for group in groups
+    ]
+    counted = (
+        [str(j + 1) for j, _ in enumerate(groups)] if len(groups) > 1 or is_recursive(x) else [""]
+    )
+    value = _summary(parts, strings(names) or groups.names or counted)
+    if not plot:
+        return value
+    places = np.arange(1.0, len(parts) + 1) if at is None else numbers(at)
+    stats = numbers(value["stats"]).reshape(-1, 5).T
+    out, owners = (numbers(value[name]) if outline else np.zeros(0) for name in ("out", "group"))
+    if horizontal:
+        labels = dict(zip(labels, reversed(labels.values()), strict=True))
+    par = settings(labels | {"col": "lightgray"} | par)
+    along, order = "y" if horizontal else "x", -1 if horizontal else 1
+    if horizontal:
+        swapped = {"xlim": "ylim", "ylim": "xlim"}
+        par = {swapped.get(name, name): setting for name, setting in par.items()}
+    extent = np.r_[places - 0.5, places + 0.5], np.r_[stats.ravel(), out]
+    ax = current(ax) if add else framed(ax, *extent[::order], par | {f"{along}axt": "n"})
+    if not add and len(parts) > 1 and par.get("axes", True) and par.get(f"{along}axt") != "n":
+        set_axis(ax, 1 + horizontal, par, places, value["names"])
+    counts = numbers(value["n"])
+    half = (
+        boxwex / (2 if len(parts) > 1 else 4) * (np.sqrt(counts / counts.max()) if varwidth else 1)
+    )
+    _draw_boxes(ax, places, half, stats, order, par)
+    owners = owners.astype(int) - 1
+    look = par | {"col": colours(par.get("border", "black"), len(parts))[owners]}
+    draw_points(ax, *(places[owners], out)[::order], look, device().scale)
+    return value
+
+
+def _summary(parts: list[List], names: list[str]) -> List:
+    def stacked(name: str) -> Any:
+        grid = np.column_stack([numbers(part[name]) for part in parts])
+        return matrix(grid, na=np.isnan(grid) if np.isnan(grid).any() else None)
+
+    beyond = [unpack(part["out"]) for part in parts]
+    out = Vector(joined(beyond).floats())
+    if labelled := [vector.names for vector in beyond if len(vector) and vector.names is not None]:
+        out.index = (
+            pd.Index(np.concatenate(labelled)) if sum(map(len, labelled)) == len(out) else None
+        )
+    return List(
+        {
+            "stats": stacked("stats"),
+            "n": np.array([part["n"] for part in parts], float),
+            "conf": stacked("conf"),
+            "out": pack(out),
+            "group": np.arange(1.0, len(parts) + 1).repeat([len(vector) for vector in beyond]),
+            "names": np.array(names, object),
+        }
+    )
+
+
+def _draw_boxes(
+    ax: Axes, at: Array, half: Any, stats: Array, order: int, par: dict[str, Any]
+) -> None:
+    def turned(x0: Array, y0: Array, x1: Array, y1: Array) -> list[Array]:
+        return [*(x0, y0)[::order], *(x1, y1)[::order]]
+
+    low, lower, median, upper, high = stats
+    line = {"col": par.get("border", "black"), "lwd": par.get("lwd", 1)}
+    fill_boxes(ax, turned(at - half, lower, at + half, upper), par)
+    draw_segments(
+        ax, turned(at - half, median, at + half, median), line | {"lwd": 3 * numbers(line["lwd"])}
+    )
+    for hinge, end in ((lower, low), (upper, high)):
+        draw_segments(ax, turned(at, hinge, at, end), line | {"lty": par.get("lty", "dashed")})
+        draw_segments(ax, turned(at - half / 2, end, at + half / 2, end), line)

@@ -1,0 +1,82 @@
+"""Quantile plots, and jitter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyglmr.base.random import qnorm, runif
+from pyglmr.base.vectors.coercion import numeric
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.lists import List
+from pyglmr.core.values import pack, unpack
+from pyglmr.core.vector import Array, Vector
+from pyglmr.plots.graphics.additions import abline
+from pyglmr.plots.graphics.canvas import numbers
+from pyglmr.plots.graphics.scatter import plot
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@mirrors("stats", "ppoints")
+def ppoints(n: Any, a: float | None = None) -> Array:
+    """The probabilities at which to take the quantiles of `n` ordered values."""
+    count = len(values) if len(values := numbers(n)) != 1 else int(values[0])
+    a = (3 / 8 if count <= 10 else 1 / 2) if a is None else a
+    return (np.arange(1, count + 1) - a) / (count + 1 - 2 * a)
+
+
+@mirrors("stats", "qqnorm")
+def qqnorm(y: Any, *, plot_it: bool = True, datax: bool = False, **par: Any) -> List:
+    """A normal quantile plot. Returns its points, in the order of `y`."""
+    vector = numeric(y, "non-numeric argument to mathematical function")
+    if not len(known := np.flatnonzero(~vector.missing)):
+        raise PyglmrError("y is empty or has only NAs")
+    theory = np.full(len(vector), np.nan)
+    theory[known[vector.data[known].argsort(kind="stable")]] = qnorm(ppoints(len(known)))
+    normal = pack(vector.like(theory, vector.na) if vector.na is not None else Vector(theory))
+    order = -1 if datax else 1
+    points = List((normal, y)[::order], ("x", "y"))
+    if plot_it:
+        labels = par.pop("xlab", "Theoretical Quantiles"), par.pop("ylab", "Sample Quantiles")
+        xlab, ylab = labels[::order]
+        plot(*points, xlab=xlab, ylab=ylab, **{"main": "Normal Q-Q Plot"} | par)
+    return points
+
+
+@mirrors("stats", "qqline")
+def qqline(
+    y: Any,
+    datax: bool = False,
+    distribution: Callable[[Any], Any] = qnorm,
+    probs: Any = (0.25, 0.75),
+    *,
+    ax: Axes | None = None,
+    **par: Any,
+) -> Axes:
+    """The line through two quantiles of a quantile plot."""
+    ends = numbers(distribution(numbers(probs))), np.nanquantile(numbers(y), numbers(probs))
+    across, up = ends[:: -1 if datax else 1]
+    slope = (up[1] - up[0]) / (across[1] - across[0])
+    return abline(up[0] - slope * across[0], slope, ax=ax, **par)
+
+
+@mirrors("base", "jitter")
+def jitter(x: Any, factor: float = 1, amount: float | None = None) -> Any:
+    """`x` plus uniform noise from R's stream: by default, a fifth of its smallest gap."""
+    vector = numeric(x, "'x' must be numeric")
+    if not len(finite := vector.floats()[np.isfinite(vector.floats())]):
+        return x
+    span = np.ptp(finite) or abs(finite[0]) or 1
+    if amount is None:
+        distinct = np.unique(finite.round(3 - int(np.floor(np.log10(span)))))
+        gap = np.diff(distinct).min() if len(distinct) > 1 else (distinct[0] or span) / 10
+        amount = factor / 5 * abs(gap)
+    amount = amount or factor * span / 50
+    return pack(
+        vector.like(vector.floats() + unpack(runif(len(vector), -amount, amount)).data, vector.na)
+    )
