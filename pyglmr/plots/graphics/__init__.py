@@ -37,6 +37,7 @@ from pyglmr.plots.graphics.devices import (
     png,
     svg,
 )
+from pyglmr.plots.graphics.ggplots import ggplot, ggsave, grid_arrange
 from pyglmr.plots.graphics.histograms import hist
 from pyglmr.plots.graphics.panels import contour, image, pairs
 from pyglmr.plots.graphics.quantiles import jitter, ppoints, qqline, qqnorm
@@ -60,10 +61,13 @@ __all__ = [
     "dev_new",
     "dev_off",
     "dotchart",
+    "ggplot",
+    "ggsave",
     "graphics_off",
     "gray",
     "gray_colors",
     "grid",
+    "grid_arrange",
     "heat_colors",
     "hist",
     "image",

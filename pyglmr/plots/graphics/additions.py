@@ -126,7 +126,7 @@ def arrows(
     ax: Axes | None = None,
     **par: Any,
 ) -> Axes:
-    """Arrows, or with `angle=90` error bars. `code` puts a head at the start (1), end (2) or both."""
+    """Arrows, or error bars with `angle=90`. Heads go at the start (`code` 1), end (2) or both."""
     from matplotlib.patches import ArrowStyle, FancyArrowPatch
 
     ax, par = current(ax), settings(par)

@@ -27,8 +27,9 @@ _CORNERS = {
     "right": "center right",
     "center": "center",
 }
+_OWN = ("pt_bg", "pt_cex", "pt_lwd", "text_col", "text_font", "box_lty", "box_lwd", "box_col")
 # Arguments of `legend` that only space it out, which matplotlib does by itself.
-_SPACING = [
+_SPACING = (
     "inset",
     "xjust",
     "yjust",
@@ -38,8 +39,7 @@ _SPACING = [
     "seg_len",
     "merge",
     "adj",
-    "title_adj",
-]
+)
 
 
 @mirrors("graphics", "title")
@@ -171,18 +171,7 @@ def legend(
     else:
         corner = numbers(x).min(), numbers(y).max()
         place = {"loc": "upper left", "bbox_to_anchor": corner, "bbox_transform": ax.transData}
-    own = [
-        "pt_bg",
-        "pt_cex",
-        "pt_lwd",
-        "text_col",
-        "text_font",
-        "title_col",
-        "box_lty",
-        "box_lwd",
-        "box_col",
-    ]
-    extra = {name: par.pop(name) for name in (*own, *_SPACING) if name in par}
+    extra = {name: par.pop(name) for name in (*_OWN, *_SPACING) if name in par}
     given = {name for name, value in par.items() if value is not None}
     par = {name: value for name, value in settings(par).items() if name in given}
     size = font(par)["fontsize"]

@@ -81,6 +81,8 @@ def barplot(
         np.broadcast_to(side, heights.shape).ravel("F") for side in (lefts, bottoms, rights, tops)
     ]
     fill_boxes(ax, [edges[j] for j in ((1, 0, 3, 2) if horiz else range(4))], par)
+    # The tallest bar ends on the plot's edge, which would cut its outline.
+    ax.collections[-1].set_clip_on(f"{across}lim" in par or add)
     names = groups if names_arg is None else names_arg
     if axisnames and names is not None and not add and par.get(f"{along}axt") != "n":
         at = middles.ravel("F") if len(strings(names)) == middles.size else middles.mean(axis=0)
@@ -167,8 +169,11 @@ def tiles(
     if gap:
         set_axis(ax, 1, par, rights - shares / 2, names[0], tick=False)
     else:
-        set_axis(ax, 1, par, np.minimum(np.r_[0, rights], rights[-1]), names[0])
+        edges = np.r_[0, rights]
+        apart = np.diff(edges, prepend=-1) > 0.06
+        set_axis(ax, 1, par, edges[apart], names[0][apart])
     first = np.flatnonzero(shares)[0]
-    set_axis(ax, 2, par, tops[first] - parts[first] / 2, strings(names[1])[::-1], tick=False)
+    spans = parts[first] if parts[first].min() > 0.1 else np.full(levels, 1 / levels)
+    set_axis(ax, 2, par, spans.cumsum() - spans / 2, strings(names[1])[::-1], tick=False)
     set_axis(ax, 4, par)
     return ax

@@ -58,11 +58,12 @@ class Device:
             import matplotlib.pyplot as plt
 
             with plt.rc_context({"figure.max_open_warning": 0}):
-                figure = plt.figure(figsize=inches, layout="constrained")
+                figure = plt.figure(figsize=inches)
         else:
             from matplotlib.figure import Figure
 
-            figure = Figure(inches, layout="constrained")
+            figure = Figure(inches)
+        figure.set_layout_engine("constrained", w_pad=0.1, h_pad=0.1)
         self.add_page(figure)
         return figure
 
@@ -206,10 +207,13 @@ def _open(kind: str, file: Any, inches: tuple[float, float], dpi: float, bg: str
     _OPEN.append(Device(kind, path, inches, dpi, colour(bg)))
 
 
+def in_inches(length: float, units: str, dpi: float) -> float:
+    return length / _PER_INCH.get(match_arg(units, ("px", *_PER_INCH), "units"), dpi)
+
+
 def _bitmap(kind: str, file: Any, size: tuple[float, float], units: str, bg: str, res: Any) -> None:
     dpi = res if isinstance(res, int | float) else 72
-    per_inch = _PER_INCH.get(match_arg(units, ("px", *_PER_INCH), "units"), dpi)
-    _open(kind, file, (size[0] / per_inch, size[1] / per_inch), dpi, bg)
+    _open(kind, file, (in_inches(size[0], units, dpi), in_inches(size[1], units, dpi)), dpi, bg)
 
 
 @mirrors("grDevices", "png")

@@ -54,14 +54,15 @@ def pairs(
     own = parts.names if parts else (unpack(x).dimnames or (None, None))[1]
     names = strings(own if labels is None else labels) or [f"var {j + 1}" for j in range(count)]
     par, scale = settings(par), 0.66 if count > 2 else 0.83
-    figure = device().new_page(square=True)
+    # The page is not one of the layout's, so its text does not shrink with that.
+    figure, full = device().new_page(square=True), 1 / device().scale
     figure.set_layout_engine("none")
     top = 0.88 if "main" in par else 0.93
     margins = {"left": 0.07, "right": 0.93, "bottom": 0.07, "top": top}
     grid = figure.subplots(
         count, count, gridspec_kw=margins | {"wspace": 0.1 * gap, "hspace": 0.1 * gap}
     )
-    figure.suptitle(wording(par.pop("main", "")), **font(par, "main"))
+    figure.suptitle(wording(par.pop("main", "")), **font({"cex_main": 1.2 * full} | par, "main"))
     for (i, j), ax in np.ndenumerate(grid):
         painter = upper_panel if i < j else lower_panel
         if i != j and painter is None:
@@ -75,10 +76,10 @@ def pairs(
             j == count - 1 and i % 2 == 0,
         )
         for side in np.flatnonzero(outer):
-            set_axis(ax, int(side) + 1, {"cex_axis": scale})
+            set_axis(ax, int(side) + 1, {"cex_axis": scale * full})
         if i == j:
-            fitting = min(2, 50 / count / max(map(len, names)))
-            look = font({"cex": cex_labels or fitting})
+            fitting = min(2, 8 * figure.get_figwidth() / count / max(map(len, names)))
+            look = font({"cex": (cex_labels or fitting) * full})
             ax.text(0.5, 0.5, names[i], ha="center", va="center", transform=ax.transAxes, **look)
         elif painter := panel if painter is ... else painter:
             painter(values[j], values[i])

@@ -56,26 +56,10 @@ DEFAULTS: dict[str, Any] = {
     "yaxt": "s",
 }
 # Those that only a call can set.
-_OF_A_CALL = frozenset(
-    [
-        "xlim",
-        "ylim",
-        "log",
-        "main",
-        "sub",
-        "xlab",
-        "ylab",
-        "axes",
-        "frame_plot",
-        "frame",
-        "asp",
-        "xaxp",
-        "yaxp",
-        "border",
-        "density",
-        "angle",
-    ]
-)
+_OF_A_CALL = {
+    *("xlim", "ylim", "log", "asp", "xaxp", "yaxp", "axes", "frame_plot", "frame"),
+    *("main", "sub", "xlab", "ylab", "border", "density", "angle"),
+}
 
 
 def checked(par: dict[str, Any]) -> dict[str, Any]:

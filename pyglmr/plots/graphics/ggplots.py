@@ -1,0 +1,70 @@
+"""ggplot2 and gridExtra, on plotnine."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import Any
+
+from pyglmr.base.files.sources import location
+from pyglmr.base.vectors.coercion import size
+from pyglmr.core.atomic import replacing
+from pyglmr.core.caller import caller
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported
+from pyglmr.plots.graphics.devices import in_inches
+
+
+def _grammar() -> Any:
+    try:
+        from pyglmr.plots.graphics import grammar
+    except ModuleNotFoundError as error:
+        raise Unsupported("ggplot2 needs plotnine: pip install 'pyglmr[ggplot]'") from error
+    return grammar
+
+
+@mirrors("ggplot2", "ggplot")
+def ggplot(data: Any = None, mapping: Any = None) -> Any:
+    """A plotnine plot. Add plotnine's layers to it, with R's colours, line types and symbols."""
+    grammar = _grammar()
+    plot = grammar.Plot(grammar.plain_frame(data), grammar.plain_mapping(mapping))
+    plot.environment = type(plot.environment).capture(caller()[1])
+    return plot
+
+
+@mirrors("gridExtra", "grid.arrange")
+def grid_arrange(*plots: Any, grobs: Any = (), nrow: Any = None, ncol: Any = None) -> Any:
+    """Draw plots on one page, row by row. Returns plotnine's composition."""
+    grammar, cells = _grammar(), [*plots, *grobs]
+    from plotnine.composition import Beside, Stack, plot_spacer
+
+    if not cells:
+        raise PyglmrError("grid_arrange needs at least one plot")
+    if ncol is None:
+        count = len(cells)
+        rows = size(nrow, "nrow") if nrow else count if count < 4 else math.ceil(math.sqrt(count))
+        ncol = math.ceil(count / rows)
+    width = max(size(ncol, "ncol"), 1)
+    if nrow is not None and nrow * width < len(cells):
+        raise PyglmrError(f"nrow * ncol >= n is not TRUE: {len(cells)} plots do not fit")
+    cells += [plot_spacer() for _ in range(-len(cells) % width)]
+    page = Stack([Beside(cells[first : first + width]) for first in range(0, len(cells), width)])
+    grammar.show(page)
+    return page
+
+
+@mirrors("ggplot2", "ggsave")
+def ggsave(
+    filename: Any,
+    plot: Any,
+    *,
+    width: float | None = None,
+    height: float | None = None,
+    units: str = "in",
+    dpi: int = 300,
+) -> str:
+    """Write a plot to a file, in the format of its extension."""
+    inches = tuple(7 if side is None else in_inches(side, units, dpi) for side in (width, height))
+    with replacing(Path(location(filename)).expanduser()) as draft:
+        _grammar().drawn(plot, inches).savefig(draft, dpi=dpi)
+    return location(filename)
