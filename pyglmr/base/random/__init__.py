@@ -51,6 +51,7 @@ from pyglmr.base.random.distributions import (
     qweibull,
 )
 from pyglmr.base.random.draws import (
+    rbeta,
     rbinom,
     rchisq,
     rexp,
@@ -67,9 +68,11 @@ from pyglmr.base.random.draws import (
     rweibull,
 )
 from pyglmr.base.random.sampling import sample, sample_int
+from pyglmr.base.random.splits import create_data_partition, sample_split
 from pyglmr.base.random.stream import rngkind, rngversion, set_seed
 
 __all__ = [
+    "create_data_partition",
     "dbeta",
     "dbinom",
     "dcauchy",
@@ -118,6 +121,7 @@ __all__ = [
     "qt",
     "qunif",
     "qweibull",
+    "rbeta",
     "rbinom",
     "rchisq",
     "rexp",
@@ -136,5 +140,6 @@ __all__ = [
     "rweibull",
     "sample",
     "sample_int",
+    "sample_split",
     "set_seed",
 ]

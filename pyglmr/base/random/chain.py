@@ -8,6 +8,7 @@ are then one chain through these: each starts where the last one ended.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -122,3 +123,19 @@ def _in_a_band(method: Method, size: int, given: list[Any]) -> tuple[Array, int]
         chain.append(row * width + place - first)
         place = end.item(chain[-1])
     return values[chain], place
+
+
+def draw_from_pairs(attempt: Attempt, count: int, *parameters: Any) -> Array:
+    """`draw`, for a rejection method that uses two uniforms in each round."""
+    if any(isinstance(value, np.ndarray) for value in parameters):
+        return draw(partial(until_accepted, attempt), count, *parameters, words=2)
+    drawn, done = np.empty(count), 0
+    with np.errstate(all="ignore"):
+        while done < count:
+            start = np.arange(0, min(4 * (count - done) + 4, _BLOCK), 2)
+            values, end, accepted = attempt(_uniforms(start[-1]), start, *parameters)
+            kept = np.flatnonzero(accepted)[: count - done]
+            drawn[done : done + len(kept)] = values[kept]
+            done += len(kept)
+            STREAM.advance(end[kept[-1] if done == count else -1])
+    return drawn

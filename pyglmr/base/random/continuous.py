@@ -182,3 +182,16 @@ def student(u: Array, start: Array, df: Any) -> Drawn:
         return z / np.sqrt(squares / df), end
 
     return either(np.isinf(df), lambda u, start, _: normal(u, start), finite, u, start, df)
+
+
+def beta(u: Array, start: Array, shape1: Any, shape2: Any) -> tuple[Array, Array, Mask]:
+    """One round of Cheng's (1978) algorithm BB, or of BC if a shape is 1 or less."""
+    a, b = np.minimum(shape1, shape2), np.maximum(shape1, shape2)
+    total, small, u1, u2 = a + b, a <= 1, u.take(start), u[1:].take(start)
+    spread = np.where(small, 1 / a, np.sqrt((total - 2) / (2 * a * b - total)))
+    own, other = np.where(small, b, a), np.where(small, a, b)
+    v = spread * log(u1 / (1 - u1))
+    w = np.minimum(own * exp(v), np.finfo(float).max)
+    bar = total * np.log(total / (other + w)) + (own + 1 / spread) * v - 1.3862944
+    first = np.where(small, shape1 != a, shape1 == a)
+    return np.where(first, w, other) / (other + w), start + 2, bar >= np.log(u1 * u1 * u2)

@@ -111,10 +111,9 @@ def negative_binomial(u: Array, start: Array, size: Any, scale: Any) -> Drawn:
     return poisson(u, end, mu)
 
 
-def binomial(u: Array, start: Array, n: Any, prob: Any) -> Drawn:
-    p = np.minimum(prob, 1 - prob)
-    counts, end = either(n * p < 30, _small_binomial, _large_binomial, u, start, n, p)
-    return np.abs(n * (prob > 0.5) - counts), end
+def binomial(u: Array, start: Array, n: Any, p: Any) -> Drawn:
+    """For p up to one half."""
+    return either(n * p < 30, _small_binomial, _large_binomial, u, start, n, p)
 
 
 def _small_binomial(u: Array, start: Array, n: Any, p: Any) -> Drawn:

@@ -58,8 +58,10 @@ def _quantile(law: Law, p: Array, given: list[Array], lower_tail: bool, log_p: b
     else:
         near_one = law.inverse(-np.expm1(p), not lower_tail, *given)
         x = np.where(p > -1, near_one, law.inverse(np.exp(p), lower_tail, *given))
-        if (lost := (p < -700) & (p > none)).any():
-            x = np.where(lost, _searched(law, p, given, lower_tail, log_p), x)
+    # scipy's inverses give up far in a tail.
+    lost = (p > none) & (p < whole) & (np.isnan(x) | ((p < -700) & (law.log_inverse is None)))
+    if lost.any():
+        x = np.where(lost, _searched(law, p, given, lower_tail, log_p), x)
     start, end = law.support(*given)[:: 1 if lower_tail else -1]
     return _where(
         (p < none) | (p > whole), np.nan, _where(p == none, start, _where(p == whole, end, x))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from pyglmr.base.random import continuous, counts
-from pyglmr.base.random.chain import Drawn, at_places, draw
+from pyglmr.base.random.chain import Drawn, at_places, draw, draw_from_pairs
 from pyglmr.base.random.continuous import exp, log
 from pyglmr.base.random.stream import STREAM
 from pyglmr.core.catalogue import mirrors
@@ -189,7 +190,12 @@ def _binomial(count: int, size: Any, prob: Any) -> Array:
     # Past this variance an integer overflows in R, whose draws are then no longer binomial.
     if count and np.any((size >= _LARGEST_INTEGER) | (size * prob * (1 - prob) > 2.5e7)):
         raise Unsupported("rbinom takes a size below 2^31 and a variance up to 2.5e7")
-    return draw(counts.binomial, count, size, prob)
+    p = np.minimum(prob, 1 - prob)
+    if np.all(size * p >= 30):
+        rarer = draw_from_pairs(counts.btpe, count, size, p)
+    else:
+        rarer = draw(counts.binomial, count, size, p)
+    return np.abs(size * (prob > 0.5) - rarer) if np.any(prob > 0.5) else rarer
 
 
 @mirrors("stats", "rpois")
@@ -228,3 +234,17 @@ def rnegbin(n: Any, mu: Any = None, theta: Any = None) -> Any:
         raise PyglmrError("'theta' must be specified")
     count, mu, theta = _arguments(n, mu=_first_given(mu, n), theta=theta)
     return rpois(count, mu * rgamma(count, theta) / theta)
+
+
+@mirrors("stats", "rbeta")
+def rbeta(n: Any, shape1: Any, shape2: Any) -> Any:
+    count, a, b = _arguments(n, shape1=shape1, shape2=shape2)
+    if np.any((a == 0) & (b == 0)):
+        raise Unsupported("rbeta needs one of its shapes above 0")
+    special = [
+        (~((a >= 0) & (b >= 0)), np.nan),
+        (np.isinf(a) & np.isinf(b), 0.5),
+        (np.isinf(a) | (b == 0), 1),
+        (np.isinf(b) | (a == 0), 0),
+    ]
+    return _reals(_drawn(count, partial(draw_from_pairs, continuous.beta), special, a, b))

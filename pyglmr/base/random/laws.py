@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import special as sp
 
+from pyglmr.base.random.continuous import normal_quantile
 from pyglmr.base.random.special import (
     beta_tail,
     gamma_tail,
@@ -147,7 +148,7 @@ NORMAL = _located(
     "norm",
     {"mean": 0, "sd": 1},
     lambda z: -0.5 * z * z - np.log(_ROOT_TWO_PI),
-    *(sp.ndtr, sp.log_ndtr, sp.ndtri, sp.ndtri_exp),
+    *(sp.ndtr, sp.log_ndtr, normal_quantile, sp.ndtri_exp),
 )
 LOGISTIC = _located(
     "logis",
@@ -163,8 +164,8 @@ CAUCHY = _located(
     lambda z: np.where(
         z > 0, np.log1p(-np.arctan2(1, z) / np.pi), np.log(np.arctan2(1, -z) / np.pi)
     ),
-    lambda p: -sp.cotdg(180 * p),
-    lambda p: np.where(p < -1, -sp.cotdg(180 * np.exp(p)), -sp.cotdg(180 * np.expm1(p))),
+    lambda p: np.where(p == 0.5, 0, np.sign(p - 0.5) / np.tan(np.pi * np.minimum(p, 1 - p))),
+    lambda p: -1 / np.tan(np.pi * np.where(p < -1, np.exp(p), np.expm1(p))),
 )
 LOG_NORMAL = Law(
     "lnorm",

@@ -99,7 +99,7 @@ def boxplot(
         for group in groups
     ]
     counted = (
-        [str(j + 1) for j, _ in enumerate(groups)] if len(groups) > 1 or is_recursive(x) else [""]
+        [str(j + 1) for j, _ in enumerate(groups)]
     )
     value = _summary(parts, strings(names) or groups.names or counted)
     if not plot:

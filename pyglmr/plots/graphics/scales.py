@@ -47,7 +47,8 @@ def pretty(x: Any, n: float = 5, min_n: float | None = None) -> Array:
         first, last = first - below, last + lacking - below
     breaks = np.linspace(first * unit, last * unit, last - first + 1)
     breaks[np.abs(breaks) < 1e-14 * unit] = 0
-    whole = first * unit % 1 == unit % 1 == 0 and np.abs(breaks).max() < 2**31
+    # R's result is of integers when it can be, unless it holds a zero.
+    whole = breaks.all() and not (breaks % 1).any() and np.abs(breaks).max() < 2**31
     return breaks.astype(np.int64) if whole else breaks
 
 

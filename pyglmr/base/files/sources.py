@@ -1,0 +1,160 @@
+"""The bytes and the text of a file, an address or an open stream."""
+
+from __future__ import annotations
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import os
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pyglmr.base.vectors.coercion import single, strings
+from pyglmr.core.conditions import PyglmrError, suggestion
+from pyglmr.core.departures import FILE_DIALECT
+
+MOST_UNPACKED_BYTES = 2**32
+_TIMEOUT_SECONDS = 60
+MAP_HINT = "For a script written elsewhere, give migrate or verify --map OLD=NEW."
+_UNPACKERS: dict[bytes, Callable[..., Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"\xfd7zXZ": lzma.open,
+    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
+}
+_NOT_TEXT = {
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a workbook or an archive: try read_excel",
+    (b"RDX2\n", b"RDX3\n"): "an R workspace: use load",
+    (b"X\n\0\0",): "a saved R object: use read_rds",
+}
+_ENCODINGS = {"utf-8-bom": "utf-8", "latin1": "cp1252", "ucs-2le": "utf-16-le"}
+
+
+def location(file: Any) -> str:
+    return os.fspath(file) if isinstance(file, os.PathLike) else str(single(file, "file"))
+
+
+def name_of(file: Any) -> str:
+    return str(getattr(file, "name", "the text")) if hasattr(file, "read") else location(file)
+
+
+def content(file: Any) -> bytes:
+    """The bytes, unpacked if they were packed by gzip, bzip2 or xz, as R's `file` does."""
+    stored = file.read() if hasattr(file, "read") else fetched(location(file))
+    if isinstance(stored, str):
+        return stored.encode()
+    for magic, unpacker in _UNPACKERS.items():
+        if stored.startswith(magic):
+            return _unpacked(unpacker(io.BytesIO(stored)), name_of(file))
+    return stored
+
+
+def fetched(place: str) -> bytes:
+    if place.startswith(("http://", "https://", "ftp://", "file://")):
+        from http.client import HTTPException
+        from urllib.request import urlopen
+
+        try:
+            with urlopen(place, timeout=_TIMEOUT_SECONDS) as response:
+                return response.read()
+        except (OSError, ValueError, HTTPException) as error:
+            raise PyglmrError(
+                f"cannot open the connection to '{place}': {error}. {MAP_HINT}"
+            ) from None
+    path = Path(place).expanduser()
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        near = suggestion(path.name, (other.name for other in path.parent.glob("*")))
+        near = near if isinstance(error, FileNotFoundError) else ""
+        raise PyglmrError(
+            f"cannot open the connection: cannot open file '{place}': {error.strerror}{near}\n{MAP_HINT}"
+        ) from None
+
+
+def _unpacked(stream: Any, name: str) -> bytes:
+    whole = io.BytesIO()
+    try:
+        while block := stream.read(2**22):
+            if whole.write(block) and whole.tell() > MOST_UNPACKED_BYTES:
+                raise PyglmrError(f"'{name}' unpacks to more than {MOST_UNPACKED_BYTES:,} bytes")
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        raise PyglmrError(f"error reading from connection: '{name}' is damaged ({error})") from None
+    return whole.getvalue()
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Text in UTF-8, with no byte order mark, and with lines that end in a bare newline."""
+
+    name: str
+    data: bytes
+    # What was done that R would not have done, for the departure's message.
+    notes: list[str]
+
+    def offset(self, lines: int) -> int:
+        """Where the text goes on after its first `lines`."""
+        place = 0
+        for _ in range(lines):
+            if not (place := self.data.find(b"\n", place) + 1):
+                return len(self.data)
+        return place
+
+    def lines(self, skip: int = 0) -> Iterator[str]:
+        stream = io.BytesIO(self.data)
+        stream.seek(self.offset(skip))
+        return (line.removesuffix("\n") for line in io.TextIOWrapper(stream, "utf-8", newline="\n"))
+
+    def announce(self) -> None:
+        if self.notes:
+            FILE_DIALECT.announce(f"'{self.name}' was read with {', '.join(self.notes)}")
+
+
+def codec(encoding: str) -> str:
+    """Python's name for one of R's encodings."""
+    try:
+        return codecs.lookup(_ENCODINGS.get(encoding.lower(), encoding)).name
+    except LookupError:
+        raise PyglmrError(f"unsupported conversion from '{encoding}'") from None
+
+
+def text_of(file: Any, text: Any = None, encoding: str = "") -> Text:
+    """The text of `file`, or `text` itself, which is one string or a vector of lines."""
+    if text is not None:
+        file, encoding = io.StringIO("\n".join(strings(text)) + "\n"), "utf-8"
+    elif file is None:
+        raise PyglmrError('argument "file" is missing, with no default')
+    name, data, notes = name_of(file), content(file), []
+    for magics, kind in _NOT_TEXT.items():
+        if data.startswith(magics):
+            raise PyglmrError(f"'{name}' is not text, but {kind}")
+    if encoding in ("", "unknown") and FILE_DIALECT.active:
+        from charset_normalizer import from_bytes
+
+        found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        if found is None:
+            raise PyglmrError(f"the encoding of '{name}' is unclear: name it in fileEncoding")
+        if found.encoding != "utf_8" and (recoded := found.output()) != data:
+            data, notes = recoded, [f"the encoding {found.encoding}"]
+    else:
+        data = _recoded(data, "utf-8" if encoding in ("", "unknown") else codec(encoding), name)
+    if b"\0" in data:
+        raise PyglmrError(f"'{name}' appears to contain embedded nulls: name its fileEncoding")
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return Text(name, data.removeprefix(codecs.BOM_UTF8), notes)
+
+
+def _recoded(data: bytes, encoding: str, name: str) -> bytes:
+    try:
+        return data.decode(encoding).encode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise PyglmrError(
+            f"invalid multibyte string: line {line} of '{name}' is not in {encoding}. "
+            "Name its encoding in fileEncoding."
+        ) from None

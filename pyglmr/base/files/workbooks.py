@@ -1,0 +1,210 @@
+"""Workbooks, as readxl reads them."""
+
+from __future__ import annotations
+
+import datetime
+import io
+import re
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.files import guessing
+from pyglmr.base.files.columns import Column, as_read, is_text, text_column
+from pyglmr.base.files.delimited import assembled
+from pyglmr.base.files.repairs import Reading, repaired
+from pyglmr.base.files.sources import Text, content, name_of
+from pyglmr.base.vectors.coercion import coerce, strings
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, inform, suggestion, warn
+from pyglmr.core.departures import FILE_DIALECT
+from pyglmr.core.values import as_array, unpack
+
+Rows = list[list[Any]]
+
+# From the narrowest to the widest: a column takes the widest type among its cells.
+_TYPES = ("logical", "date", "numeric", "text")
+_RANGE = re.compile(r"(?:'?(.+?)'?!)?\$?([A-Z]{1,3})\$?([1-9]\d*):\$?([A-Z]{1,3})\$?([1-9]\d*)")
+_EPOCH = datetime.datetime(1899, 12, 30)
+_MOST_CELLS = 10**8
+
+
+def unique_names(names: list[str]) -> list[str]:
+    """The tidyverse's repair: a name that is empty or repeated gets its position."""
+    counts = Counter(names)
+    mended = [
+        name if name and counts[name] == 1 else f"{name}...{j}" for j, name in enumerate(names, 1)
+    ]
+    if changes := [
+        f"• `{old}` -> `{new}`" for old, new in zip(names, mended, strict=True) if old != new
+    ]:
+        inform("\n".join(["New names:", *changes]))
+    return mended
+
+
+def _workbook(path: Any) -> Any:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        return CalamineWorkbook.from_filelike(io.BytesIO(content(path)))
+    except CalamineError as error:
+        raise PyglmrError(
+            f"'{name_of(path)}' is no workbook ({error}): for text, use read_csv"
+        ) from None
+
+
+@mirrors("readxl", "excel_sheets")
+def excel_sheets(path: Any) -> Any:
+    return np.array(_workbook(path).sheet_names, object)
+
+
+def _cells(path: Any, sheet: Any, area: str | None) -> Rows:
+    book, corners = _workbook(path), _RANGE.fullmatch(area or "")
+    if area is not None and not corners:
+        raise Unsupported(
+            f'range takes a rectangle such as "B3:D87" or "Sheet!B3:D87", not {area!r}'
+        )
+    sheet, names = (corners and corners[1]) or (1 if sheet is None else sheet), book.sheet_names
+    if sheet not in (names if isinstance(sheet, str) else range(1, len(names) + 1)):
+        raise PyglmrError(f"Sheet '{sheet}' not found among {names}{suggestion(str(sheet), names)}")
+    page = book.get_sheet_by_name(sheet if isinstance(sheet, str) else names[int(sheet) - 1])
+    rows = page.to_python(skip_empty_area=False)
+    if not corners:
+        return rows
+    left, right = (
+        sum((ord(c) - 64) * 26**k for k, c in enumerate(corners[j][::-1])) for j in (2, 4)
+    )
+    top, bottom = int(corners[3]), int(corners[5])
+    if not 0 < (right - left + 1) * (bottom - top + 1) <= _MOST_CELLS:
+        raise PyglmrError(f"range {area!r} must hold 1 to {_MOST_CELLS:,} cells")
+    rows += [[]] * (bottom - len(rows))
+    return [(row + [""] * (right - len(row)))[left - 1 : right] for row in rows[top - 1 : bottom]]
+
+
+def _type_of(cell: Any) -> str:
+    if isinstance(cell, bool | str):
+        return "text" if isinstance(cell, str) else "logical"
+    return "numeric" if isinstance(cell, int | float) else "date"
+
+
+def _moment(cell: Any) -> datetime.datetime:
+    if isinstance(cell, datetime.time):
+        return datetime.datetime.combine(datetime.date(1899, 12, 31), cell)
+    if isinstance(cell, datetime.timedelta | int | float):
+        return _EPOCH + (cell if isinstance(cell, datetime.timedelta) else datetime.timedelta(cell))
+    return pd.Timestamp(cell).to_pydatetime()
+
+
+def _spelled(cell: Any) -> str:
+    if cell is None or isinstance(cell, str):
+        return cell or ""
+    if _type_of(cell) == "date":
+        cell = (_moment(cell) - _EPOCH) / datetime.timedelta(1)
+    return str(cell).upper() if isinstance(cell, bool) else f"{cell:.17g}"
+
+
+def _column(cells: tuple[Any, ...], wanted: str, guessed: int, name: str) -> Column:
+    kinds = {_type_of(cell) for cell in cells[:guessed] if cell is not None}
+    kind = max(kinds, key=_TYPES.index, default="logical") if wanted == "guess" else wanted
+    if kind == "text":
+        return as_read(text_column([_spelled(cell) for cell in cells], ("",)))
+    values = list(cells)
+    for row, cell in enumerate(cells):
+        if cell is not None and _type_of(cell) != kind:
+            values[row] = _coerced(cell, kind, f"row {row + 1} of column '{name}'")
+    if kind == "date":
+        return pd.to_datetime(
+            [None if cell is None else _moment(cell) for cell in values]
+        ).to_numpy()
+    return as_array(coerce(unpack(values), "double" if kind == "numeric" else "logical"))
+
+
+def _coerced(cell: Any, kind: str, place: str) -> Any:
+    try:
+        value = float(cell if isinstance(cell, bool) else _spelled(cell))
+    except ValueError:
+        warn(f"Expecting {kind} in {place}: got '{cell}'")
+        return None
+    if kind != "logical":
+        warn(f"Coercing {_type_of(cell)} to {kind} in {place}")
+    return value
+
+
+def _trimmed(rows: Rows) -> Rows:
+    """The smallest rectangle that holds every value."""
+    for _ in range(2):
+        used = [j for j, row in enumerate(rows) if any(cell != "" for cell in row)]
+        rows = (
+            [list(line) for line in zip(*rows[used[0] : used[-1] + 1], strict=True)] if used else []
+        )
+    return rows
+
+
+@mirrors("readxl", "read_excel", "read_xlsx", "read_xls")
+def read_excel(
+    path: Any,
+    sheet: Any = None,
+    range: str | None = None,
+    col_names: Any = True,
+    col_types: Any = None,
+    na: Any = "",
+    trim_ws: bool = True,
+    skip: int | None = None,
+    n_max: float = np.inf,
+    guess_max: float = 1000,
+) -> pd.DataFrame:
+    """A sheet of an Excel or OpenDocument workbook, with readxl's types and names."""
+    source, rows, missing = (
+        Text(name_of(path), b"", []),
+        _cells(path, sheet, range),
+        {"", *strings(na)},
+    )
+    rows = rows if range else _trimmed(rows[int(skip or 0) :])
+    if col_names is True and skip is None and not range and FILE_DIALECT.active:
+        if count := guessing.title_rows([[_spelled(cell) for cell in row] for row in rows[:40]]):
+            rows = _trimmed(rows[count:])
+            source.notes.append("the title above its header left out")
+    names = [_spelled(cell).strip() for cell in rows.pop(0)] if col_names is True and rows else []
+    rows = rows[: int(min(n_max, len(rows)))]
+    width = len(rows[0]) if rows else len(names)
+    names = names or ([""] * width if isinstance(col_names, bool) else strings(col_names))
+    types = strings(col_types) or ["guess"]
+    types = types * width if len(types) == 1 else types
+    if not len(names) == len(types) == width or not {*_TYPES, "guess", "skip"}.issuperset(types):
+        raise PyglmrError(f"the sheet has {width} columns: col_names and col_types must fit them")
+    numeric_na = any(map(guessing.is_number, missing))
+
+    def cleaned(cell: Any) -> Any:
+        cell = cell.strip(" \t") if trim_ws and isinstance(cell, str) else cell
+        return None if (_spelled(cell) if numeric_na else cell) in missing else cell
+
+    cells = (
+        list(zip(*([cleaned(cell) for cell in row] for row in rows), strict=True)) or [()] * width
+    )
+    guessed = int(min(guess_max, len(rows)))
+    columns = {
+        (j, name): _column(cells[j], types[j], guessed, name)
+        for j, name in enumerate(unique_names(names))
+        if types[j] != "skip"
+    }
+    _mend_typed_numbers(columns, types, source)
+    return assembled([name for _, name in columns], list(columns.values()))
+
+
+def _mend_typed_numbers(
+    columns: dict[tuple[int, str], Column], types: list[str], source: Text
+) -> None:
+    """Cells of text such as 1,5, which are numbers that a spreadsheet did not recognise."""
+    typed = {
+        key: column.astype("string")
+        for key, column in columns.items()
+        if FILE_DIALECT.active and types[key[0]] == "guess" and is_text(column)
+        if any("," in text for text in column.dropna().unique())
+    }
+    reading = Reading(";", ",", True, (), lambda row: f"in row {row + 1}")
+    for key, column in repaired(typed, reading).items():
+        columns[key] = as_array(coerce(unpack(column), "double"))
+        source.notes.append(f"column '{key[1]}' as numbers")
+    source.announce()
