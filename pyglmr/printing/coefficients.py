@@ -17,7 +17,7 @@ from pyglmr.printing.layout import matrix_lines, row_positions
 from pyglmr.printing.numbers import EPSILON, format_numbers, format_p_values
 from pyglmr.printing.rounding import to_decimals, zapped
 from pyglmr.printing.style import marked, prints
-from pyglmr.printing.text import aligned, wrap
+from pyglmr.printing.text import aligned, escaped, wrap
 
 LEGEND = "0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"
 _LEGEND_TITLE = "Signif. codes:  "
@@ -83,9 +83,6 @@ def _number_cells(
     for group in (estimates, tests, *alone):
         texts = format_numbers(rounded[:, group], na[:, group].ravel("F"), digits)
         cells[:, group] = np.array(texts, object).reshape((len(values), len(group)), order="F")
-    # No value may look like zero when it is not.
-    for_zero = (rounded == 0) & (values != 0)
-    cells[for_zero] = format_numbers(values[for_zero], digits=max(1, digits - 1))
     return cells
 
 
@@ -138,7 +135,7 @@ def coefficient_lines(
             columns.append(aligned(stars(p)))
             names = None if names is None else [*names, ""]
             legend = legend_lines() if signif_legend is None or signif_legend else []
-    return matrix_lines(columns, rows, names) + legend
+    return matrix_lines(columns, escaped(rows), names and escaped(names)) + legend
 
 
 def anova_table(table: pd.DataFrame, heading: str | Sequence[str] = ()) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from pyglmr.core.settings import SETTINGS
-from pyglmr.printing.text import aligned, display_width, pad, widest
+from pyglmr.printing.text import aligned, display_width, widest
 
 Texts = Sequence[str]
 
@@ -52,17 +52,21 @@ def matrix_lines(
         # Above texts, R keeps these to the left whatever `right` says.
         column_labels = [f"[,{j + 1}]".ljust(widest(column)) for j, column in enumerate(columns)]
     margin = aligned([corner, *row_labels])
-    above = []
+    above, size = [], len(margin[0])
     if titles is not None:
         indent = " " * max(2, display_width(titles[0]) - len(margin[0]))
         size = len(indent) + len(margin[0])
-        margin = [pad(titles[0], size), *(indent + label for label in margin[1:])]
+        # R pads this one text by its bytes.
+        margin = [
+            titles[0] + " " * (size - len(titles[0].encode())),
+            *(indent + label for label in margin[1:]),
+        ]
         above = [" " * size + titles[1]]
     cells = [
         aligned([label, *column], "right" if right else "left")
         for label, column in zip(column_labels, columns, strict=True)
     ]
-    room = (width or SETTINGS.width) - display_width(margin[0])
+    room = (width or SETTINGS.width) - size
     lines: list[str] = []
     for block in _blocks([display_width(column[0]) + gap for column in cells], room):
         lines += [*above, *map((" " * gap).join, zip(margin, *cells[block], strict=True))]

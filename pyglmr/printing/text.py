@@ -70,6 +70,18 @@ def escaped(texts: Iterable[str], quote: str = "") -> list[str]:
     return [f"{quote}{text.replace(quote, inner)}{quote}" for text in texts]
 
 
+def justified(texts: Sequence[str], justify: str = "left", width: int = 0) -> list[str]:
+    """R's `format` of texts: like `aligned`, but a backslash counts as it would be printed."""
+    if not _UNPRINTABLE.search("".join(texts)):
+        return aligned(texts, justify, width)
+    shown = escaped(texts)
+    width = max(width, widest(shown))
+    return [
+        pad(text, width - len(long) + len(text), justify)
+        for text, long in zip(texts, shown, strict=True)
+    ]
+
+
 def backticked(name: str) -> str:
     """A name as R code writes it: within backticks unless it is syntactic."""
     plain = re.fullmatch(r"([^\W\d_]|\.(?!\d))[\w.]*", name) and not _RESERVED.fullmatch(name)

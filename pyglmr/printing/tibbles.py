@@ -50,11 +50,14 @@ class Pillar:
         cells = self.cells
         if width < self.width:
             cells = self.narrow or [shortened(cell, width) for cell in cells]
-        return aligned([self.name, self.type, *cells], self.justify, width * (self.narrow is None))
+        return aligned([self.name, self.type, *cells], self.justify, width)
 
 
 def shortened(text: str, width: int) -> str:
-    return text if display_width(text) <= width else f"{text[: max(width - 1, 0)]}…"
+    if display_width(text) <= width:
+        return text
+    ends = np.cumsum([display_width(character) for character in text[:width]])
+    return f"{text[: (ends < width).sum()]}…"
 
 
 def type_tag(column: pd.Series) -> str:
@@ -98,7 +101,7 @@ def _number_cells(vector: Vector, scientific: bool) -> list[str]:
 
 def _text_cells(vector: Vector) -> list[str]:
     texts = item_texts(vector).tolist()
-    unclear = vector.kind == "character" and any(
+    unclear = any(
         not text or text != text.strip(" ") or text != plain or '"' in text
         for text, plain in zip(texts, escaped(texts), strict=True)
     )
@@ -134,7 +137,7 @@ def _pillar(name: str, column: pd.Series, tag: str) -> Pillar:
 
 
 def _widths(pillars: list[Pillar], room: float) -> list[int]:
-    """The widths of the columns that fit: each gets its least, then they share what is left."""
+    """The widths of the columns that fit: each gets its least, and the first ones what is left."""
     widths = []
     for pillar in pillars:
         if pillar.least + 1 > room:
@@ -142,14 +145,8 @@ def _widths(pillars: list[Pillar], room: float) -> list[int]:
         widths.append(pillar.least)
         room -= pillar.least + 1
     for j, pillar in enumerate(pillars[: len(widths)]):
-        if (wanted := pillar.width - widths[j]) <= room:
-            widths[j], room = pillar.width, room - wanted
-    short = [j for j, width in enumerate(widths) if width < pillars[j].width]
-    total = sum(pillars[j].width - widths[j] for j in short)
-    for j in short:
-        wanted = pillars[j].width - widths[j]
-        share = math.ceil(room * wanted / total)
-        widths[j], room, total = widths[j] + share, room - share, total - wanted
+        share = int(min(pillar.width - widths[j], room))
+        widths[j], room = widths[j] + share, room - share
     return widths
 
 

@@ -15,7 +15,7 @@ from pyglmr.core.values import is_atomic, pack, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing.items import formatted, label_texts
 from pyglmr.printing.style import marked, prints
-from pyglmr.printing.text import aligned
+from pyglmr.printing.text import justified
 
 
 @mirrors("stats", "ftable")
@@ -69,5 +69,5 @@ def _flat_lines(x: pd.DataFrame, digits: int | None = None) -> list[str]:
         [*(labels[j] for labels in heads), "", *cells[j * height : (j + 1) * height]]
         for j in range(x.shape[1])
     ]
-    page = [*map(aligned, left), *(aligned(column, "right") for column in right)]
+    page = [*map(justified, left), *(justified(column, "right") for column in right)]
     return list(map(" ".join, zip(*page, strict=True)))

@@ -21,12 +21,12 @@ from pyglmr.printing.frames import item_summary
 from pyglmr.printing.items import formatted, is_time, item_texts
 from pyglmr.printing.numbers import EPSILON, format_each, format_p_values, notation
 from pyglmr.printing.style import marked_classes
-from pyglmr.printing.text import aligned
+from pyglmr.printing.text import aligned, justified
 
 _JUSTIFY = ("left", "right", "centre", "none")
 # A run of digits that is no fraction and no exponent.
 _WHOLE_PART = re.compile(r"(?<![\d.])\d{4,}")
-_TRAILING_ZEROS = re.compile(r"(\.\d*[1-9])0+(?=e|$)|\.0+(?=e|$)")
+_TRAILING_ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$|(\.\d+)e\+00$")
 _ZERO = re.compile(r"( *)0((?:\.0*)?(?:e\+00)?)")
 # A penalty that no width can make up for.
 _NEVER = 400
@@ -45,7 +45,7 @@ def marked_up(
     """Numbers already written, with marks between thousands and before decimals."""
 
     if drop0trailing:
-        texts = [_TRAILING_ZEROS.sub(r"\1", text) for text in texts]
+        texts = [_TRAILING_ZEROS.sub(r"\1\2", text) for text in texts]
     if not texts or not (big_mark or decimal_mark != "."):
         return texts
     page = "\0".join(texts)
@@ -106,7 +106,7 @@ def format_(
     if vector.kind in ("character", "factor"):
         texts = item_texts(vector, "NA" * na_encode).tolist()
         if (side := match_arg(justify, _JUSTIFY, "justify")) != "none":
-            texts = aligned(texts, side, int(width or 0))
+            texts = justified(texts, side, int(width or 0))
         return shaped_like(vector, texts, None if na_encode else vector.na)
     if not 0 <= nsmall <= 20:
         raise PyglmrError(f"invalid 'nsmall' argument: {nsmall} is not within 0...20")

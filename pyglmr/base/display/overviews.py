@@ -122,7 +122,7 @@ def kable(
     numbers = [str(i + 1) for i in range(len(cells[0]) if cells else 0)]
     if (rows is not None and rows != numbers) if row_names is None else row_names:
         names = names if len(names) > len(cells) else ["", *names]
-        cells, sides = [rows or numbers, *cells], ["l", *sides]
+        cells, sides = [[row.strip() for row in rows or numbers], *cells], ["l", *sides]
     if len(names) != len(cells):
         raise PyglmrError(f"'col.names' has {len(names)} names for {len(vectors)} columns")
     text = _FORMATS[format](

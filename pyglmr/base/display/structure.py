@@ -25,13 +25,15 @@ from pyglmr.printing.items import formatted, is_time, item_texts, label_texts
 from pyglmr.printing.layout import counted
 from pyglmr.printing.numbers import format_numbers
 from pyglmr.printing.rounding import to_significant
-from pyglmr.printing.text import aligned, display_width, escaped
+from pyglmr.printing.text import display_width, escaped, justified
 
 _TYPES = {"logical": "logi", "integer": "int", "double": "num", "character": "chr"}
 # How many items are shown, in multiples of `vec_len`.
 _SHARES = {"logical": 1.5, "integer": 2.5, "factor": 2.5, "double": 1.25, "character": 1}
 _LEVELS_WIDTH = 13
 _LONGEST_TEXT = 128
+# Within a list, R allows each date the room of a full time, after a fixed margin.
+_TIME_WIDTH, _TIMES_MARGIN = 19, 32
 _CUT = "| __truncated__"
 
 
@@ -90,7 +92,7 @@ class Outline:
     def _items(self, items: List, **changes: Any) -> list[str]:
         if self.depth >= self.max_level:
             return []
-        labels = aligned(items.names or [""] * len(items))
+        labels = justified(items.names or [""] * len(items))
         text = [
             line
             for label, item in zip(labels[: self.list_len], items, strict=False)
@@ -104,23 +106,27 @@ class Outline:
 
     def _atomic(self, vector: Vector) -> str:
         if vector.levels is not None:
-            return f" {_factor_head(vector, vector.levels)} {self._sample(vector, 0)}"
+            return f" {_factor_head(vector, vector.levels)} {self._sample(vector, self._count(vector, 0))}"
         r_class = vector.attributes.get("class")
         if is_time(vector):
-            extent = f"[1:{len(vector)}]" if self.give_length else ""
-            dates = vector.take(np.arange(min(len(vector), 5)))
-            texts = Vector(np.array(formatted(dates), object), dates.na)
-            more = " ..." * (len(vector) > len(texts))
-            sample = self if self.vec_len is None else replace(self, vec_len=self.vec_len / 2)
-            return (
-                f" {r_class}{extent}, format: {sample._sample(texts, 0).removesuffix(more)}{more}"
-            )
+            return self._times(vector)
         kind = _TYPES[vector.kind]
         if vector.dim is None and vector.names is not None:
             kind = f"Named {kind}"
         title = f" '{r_class}' {kind}" if r_class else f" {kind}"
         head = title + self._extent(vector)
-        return f"{head} {self._sample(vector, len(head))}"
+        return f"{head} {self._sample(vector, self._count(vector, len(head)))}"
+
+    def _times(self, vector: Vector) -> str:
+        first = vector.take(np.arange(min(len(vector), SETTINGS.width)))
+        texts = Vector(np.array(formatted(first, na=""), object), first.na)
+        if self.depth:
+            count = max(0, (SETTINGS.width - _TIMES_MARGIN - 3 * self.depth) // _TIME_WIDTH)
+        else:
+            count = self._count(texts, len("Date "))
+        extent = f"[1:{len(vector)}]" if self.give_length else ""
+        sample = self._sample(texts, count) + " ..." * (len(texts) <= count < len(vector))
+        return f" {vector.attributes['class']}{extent}, format: {sample}"
 
     def _extent(self, vector: Vector) -> str:
         if vector.dim is not None:
@@ -136,8 +142,7 @@ class Outline:
         """How many items to show: more of them when they are short."""
         if vector.kind == "character" and self.vec_len is None:
             widths = [
-                display_width(text) + 3
-                for text in item_texts(vector.take(np.arange(min(len(vector), SETTINGS.width))))
+                display_width(text) + 1 for text in escaped(vector.data[: SETTINGS.width], '"')
             ]
             return max(1, int((np.cumsum(widths) < SETTINGS.width - 4 - used).sum()))
         base = self.vec_len or 4
@@ -145,15 +150,13 @@ class Outline:
         if vector.kind == "double":
             sizes = np.abs(vector.data[:many])
             sizes = sizes[(sizes != 0) & ~np.isnan(sizes)]
-            rounded = np.abs(sizes - to_significant(sizes, self.digits)) <= 9e-16 * sizes
-            if ((sizes > 1e-10) & (sizes < 1e10) & rounded).all():
+            moderate = ((sizes > 1e-10) & (sizes < 1e10)).all()
+            if moderate and np.allclose(sizes, to_significant(sizes, self.digits), 9e-16, 0):
                 return many
         return round(_SHARES[vector.kind] * base)
 
-    def _sample(self, vector: Vector, used: int) -> str:
-        with np.errstate(invalid="ignore"):
-            count = min(self._count(vector, used), len(vector))
-        first = vector.take(np.arange(count))
+    def _sample(self, vector: Vector, count: int) -> str:
+        first = vector.take(np.arange(min(count, len(vector))))
         if vector.kind == "double":
             numbers = format_numbers(first.data, first.na, self.digits)
             texts = marked_up([text.strip() for text in numbers], drop0trailing=True)
@@ -163,7 +166,7 @@ class Outline:
         else:
             codes = first.data.astype(np.int64) + 1 if vector.kind == "factor" else first.data
             texts = item_texts(Vector(codes, first.na)).tolist()
-        return " ".join(texts + ["..."] * (count < len(vector)))
+        return " ".join(texts) + " ..." * (count < len(vector))
 
 
 def _shortened(quoted: str) -> str:

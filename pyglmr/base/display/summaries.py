@@ -26,7 +26,7 @@ from pyglmr.printing.frames import is_list_column
 from pyglmr.printing.items import is_time, label_texts
 from pyglmr.printing.rounding import to_significant
 from pyglmr.printing.style import marked
-from pyglmr.printing.text import aligned, display_width
+from pyglmr.printing.text import aligned, display_width, justified
 
 _STATISTICS = ["Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max."]
 _QUARTERS = np.linspace(0, 1, 5)
@@ -118,7 +118,7 @@ def _of_columns(
             raise Unsupported(f"summary of the column '{name}', which holds lists")
         result = _of_vector(unpack(column), maxsum or 7, _FRAME_DIGITS, quantile_type)
         labels, cells = summary_cells(result, digits)
-        labels = aligned(labels)
+        labels = justified(labels)
         blocks.append([f"{label}:{cell}  " for label, cell in zip(labels, cells, strict=True)])
         margin = display_width(labels[0]) if labels else 0
         heads.append(" " * math.floor(margin - display_width(name) / 2) + name)
@@ -162,5 +162,10 @@ def _of_table(vector: Vector) -> TableSummary:
         statistic = float(((counts - expected) ** 2 / expected).sum())
     df = float(counts.size - 1 - sum(extent - 1 for extent in counts.shape))
     return TableSummary(
-        *sizes, statistic, df, bool((expected >= 5).all()), float(chdtrc(df, statistic)), call
+        *sizes,
+        statistic,
+        df,
+        bool((expected >= 5).all()),
+        float(chdtrc(df, statistic)) if df else float(statistic == 0),
+        call,
     )

@@ -75,8 +75,10 @@ def summary_cells(
         absent = summary.attributes.get("NAs")
     else:
         absent = summary.data[-1] if "NA's" in names else None
-        finite = np.isfinite(statistics.data)
-        statistics.data[finite] = zapped(statistics.data[finite], digits + zdigits)
+        # The count of NAs takes part, so it can wipe out tiny statistics.
+        finite = np.isfinite(summary.data)
+        small = zapped(np.where(finite, summary.data, 0), digits + zdigits)
+        statistics.data = np.where(finite, small, summary.data)[: len(statistics)]
     cells = formatted(statistics, digits)
     if absent is None:
         return names, cells

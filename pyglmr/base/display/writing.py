@@ -92,10 +92,10 @@ def _words(value: Any, position: int) -> list[str]:
 
 
 def _filled(words: list[str], separators: Iterator[str], width: int) -> str:
-    """The words in lines of at most `width`, each ended."""
+    """The words in lines of at most `width` bytes, each ended."""
     rows = [""]
     for position, (word, separator) in enumerate(zip(words, separators, strict=False), 1):
-        if rows[-1] and display_width(rows[-1] + word + separator) > width:
+        if rows[-1] and len((rows[-1] + word + separator).encode()) > width:
             rows.append("")
         rows[-1] += word + separator * (position < len(words))
     return "".join(f"{row}\n" for row in rows)
