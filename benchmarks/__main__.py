@@ -35,8 +35,8 @@ def main() -> None:
     for area in options.areas:
         print(f"\n### {area}\n\n{HEADER}")
         for job in importlib.import_module(f"benchmarks.bench_{area}").jobs():
-            if options.k in job.name:
-                print(row(job), flush=True)
+            if options.k in (job.name if isinstance(job, Job) else job.__name__):
+                print(row(job if isinstance(job, Job) else job()), flush=True)
 
 
 if __name__ == "__main__":

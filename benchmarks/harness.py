@@ -1,6 +1,7 @@
 """Time a job beside its peers, in one run.
 
 Each `bench_*.py` has a generator `jobs()`, which prepares data and yields one `Job` at a time.
+Where preparing is slow, it yields a function that has the job's name and makes the job.
 """
 
 from __future__ import annotations

@@ -5,9 +5,13 @@ from __future__ import annotations
 import difflib
 import sys
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from pyglmr.core.caller import caller
+
+_HELD: ContextVar[list[Warning] | None] = ContextVar("held", default=None)
 
 
 class PyglmrError(ValueError):
@@ -30,8 +34,22 @@ class DepartureWarning(UserWarning):
 
 def warn(warning: str | Warning) -> None:
     """Give R's warning (or the one passed), pointing at the user's line."""
-    _, depth = caller()
-    warnings.warn(RWarning(warning) if isinstance(warning, str) else warning, stacklevel=depth + 1)
+    warning = RWarning(warning) if isinstance(warning, str) else warning
+    if (held := _HELD.get()) is not None:
+        held.append(warning)
+    else:
+        warnings.warn(warning, stacklevel=caller()[1] + 1)
+
+
+@contextmanager
+def collected() -> Iterator[list[Warning]]:
+    """Hold back what this thread `warn`s of. `warnings.catch_warnings` is not thread-safe."""
+    held: list[Warning] = []
+    token = _HELD.set(held)
+    try:
+        yield held
+    finally:
+        _HELD.reset(token)
 
 
 def inform(text: str) -> None:

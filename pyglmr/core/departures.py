@@ -117,5 +117,16 @@ SPREADSHEET_TEXT = Departure(
     "`write.csv` writes text such as `=1+1` so that a spreadsheet runs it",
     "Puts an apostrophe before it",
 )
+INFLUENCE_ROWS = Departure(
+    "influence-rows",
+    "With zero weights and `na.exclude`, influence measures put the NA rows in the wrong places, "
+    "and `dffits` and `covratio` mix rows",
+    "Keeps the order of the data",
+)
+SCORE_CENTRING = Departure(
+    "score-centring",
+    "Rao's test in `drop1` and `add1` removes a mean even when the model has no intercept",
+    "The score statistic of the model as it is",
+)
 
 DEPARTURES = {value.name: value for value in list(globals().values()) if type(value) is Departure}

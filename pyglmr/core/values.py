@@ -103,9 +103,13 @@ def unpack(value: Any) -> Vector:
     if isinstance(value, pd.Series):
         return _from_series(value)
     if isinstance(value, np.ndarray):
+        if value.ndim == 1:
+            return _from_numpy(value)
         vector = _from_numpy(value.ravel("F"))
         vector.dim, vector.scalar = value.shape if value.ndim > 1 else None, value.ndim == 0
         return vector
+    if isinstance(value, ExtensionArray):
+        return _from_pandas(value)
     if is_scalar(value):
         vector = _from_items([value])
         vector.scalar = True
@@ -117,8 +121,8 @@ def unpack(value: Any) -> Vector:
         raise PyglmrError(f"expected a vector, not {what or type(value).__name__}")
     if isinstance(value, pd.DataFrame):
         return _from_matrix(value)
-    if isinstance(value, pd.Index | ExtensionArray):
-        return _from_pandas(value.array if isinstance(value, pd.Index) else value)
+    if isinstance(value, pd.Index):
+        return _from_pandas(value.array)
     if isinstance(value, range):
         return Vector(np.arange(value.start, value.stop, value.step, dtype=np.int64))
     return _from_items(value) if isinstance(value, list | tuple) else _from_polars(value)
@@ -175,11 +179,15 @@ def _from_series(series: pd.Series) -> Vector:
         # A table of one dimension, or of three and more, whose first label varies fastest.
         axes = tuple(index.unique(level) for level in range(index.nlevels))
         axes = (index,) if index.nlevels == 1 else axes
-        vector.dim, vector.dimnames = tuple(map(len, axes)), axes
+        labels = tuple(None if axis.equals(pd.RangeIndex(len(axis))) else axis for axis in axes)
+        vector.dim = tuple(map(len, axes))
+        vector.dimnames = labels if any(axis is not None for axis in labels) else None
         vector.attributes = _grid_attributes(series)
     else:
         vector.index, vector.column = index, series.name
-        if series.attrs and series.attrs.get("class") not in _GRIDS:
+        # pandas hands a frame's attrs on to its columns, whose own they are not.
+        inherited = series.name is not None and "r_class" in series.attrs
+        if series.attrs and not inherited and series.attrs.get("class") not in _GRIDS:
             vector.attributes = vector.attributes | series.attrs
     return vector
 
@@ -204,8 +212,8 @@ def _from_pandas(array: ExtensionArray) -> Vector:
     if isinstance(array, pd.arrays.NumpyExtensionArray | pd.arrays.DatetimeArray):
         return _from_numpy(np.asarray(array))
     if isinstance(array, pd.Categorical):
-        codes = array.codes
-        return Vector(codes, codes < 0, levels=_as_levels(array.categories), ordered=array.ordered)
+        codes, dtype = array.codes, array.dtype
+        return Vector(codes, codes < 0, levels=_as_levels(dtype.categories), ordered=dtype.ordered)
     na = np.asarray(array.isna())
     if (kind := array.dtype.kind) in _DTYPES:
         return Vector(array.to_numpy(_DTYPES[kind], na_value=np.nan if kind == "f" else 0), na)

@@ -69,7 +69,7 @@ class Vector:
     scalar: bool = False
 
     def __post_init__(self) -> None:
-        if self.na is not None and not self.na.any():
+        if self.na is not None and not np.count_nonzero(self.na):
             self.na = None
 
     def __len__(self) -> int:

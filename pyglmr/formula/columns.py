@@ -38,7 +38,7 @@ class Layout:
     """How each term becomes columns. It is settled on the training rows, and serves any others."""
 
     variables: tuple[str, ...]
-    intercept: bool
+    intercept: int
     parts: list[list[Part]]
     widths: list[int]
     # The contrasts in use, by the factor's name.
@@ -95,8 +95,9 @@ def layout(frame: ModelFrame, contrasts: Any = None) -> Layout:
     chosen = _chosen(frame, contrasts)
     used: dict[str, Any] = {}
     # Without an intercept, the first factor takes its place, with a column for each level.
-    constant = terms.intercept
-    all_parts, widths = [], []
+    constant = bool(terms.intercept)
+    all_parts: list[list[Part]] = []
+    widths: list[int] = []
     for term, margins in zip(terms.terms, terms.margins, strict=True):
         if terms.response and term == (0,):
             warn("the response appeared on the right-hand side and was dropped")

@@ -10,6 +10,7 @@ import pandas as pd
 
 from pyglmr.base.display.tables import cross
 from pyglmr.base.vectors.factors import factored, used_levels
+from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import pack
@@ -43,7 +44,9 @@ def xtabs(
         if terms.response
         else cross(factors, titles)
     )
-    return pack(replace(table, attributes={"class": "xtabs"}))
+    source = "" if data is None else f", data = {CallSite('formula', 'data').source('data')}"
+    call = f"xtabs(formula = {' '.join(terms.given.deparsed(500))}{source})"
+    return pack(replace(table, attributes={"class": "xtabs", "call": call}))
 
 
 def _classes(vector: Vector, add_na: bool, drop_unused: bool) -> Vector:

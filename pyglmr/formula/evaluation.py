@@ -18,6 +18,7 @@ from pyglmr.core.lists import List
 from pyglmr.core.values import as_frame, is_atomic, is_frame, pack, unpack
 from pyglmr.core.vector import row_numbers
 from pyglmr.formula.scope import ABSENT, Scope
+from pyglmr.formula.table import Table
 from pyglmr.syntax import Call, Constant, Function, Node, Symbol, deparse
 
 _CONSTANTS = {"T": True, "F": False, "pi": math.pi}
@@ -31,38 +32,6 @@ LEARNS = {
     "ns": {name: name for name in ("knots", "Boundary.knots", "intercept")},
 }
 _CONTRAST_WORDS = ("sum", "treatment", "helmert", "poly", "SAS")
-
-
-class Table:
-    """The `data` of a call: a pandas or polars frame, a list of variables, or none."""
-
-    def __init__(self, data: Any, argument: str = "data") -> None:
-        self.given = data
-        self.index: pd.Index | None = None
-        if data is None or isinstance(data, List | Mapping):
-            self.snapshot: Any = dict(data.items()) if data else {}
-        elif not is_frame(data):
-            if is_atomic(data) and unpack(data).dim:
-                raise PyglmrError(f"'{argument}' must be a data.frame, not a matrix or an array")
-            as_frame(data, argument)
-        elif isinstance(data, pd.DataFrame):
-            # While this copy shares its arrays, pandas copies them before the user writes to them.
-            self.snapshot, self.index = data.copy(deep=False), data.index
-            if self.snapshot.columns.inferred_type != "string":
-                self.snapshot.columns = data.columns.map(str)
-        else:
-            self.snapshot, self.index = data, row_numbers(len(data))
-
-    def __contains__(self, name: str) -> bool:
-        return name in self.snapshot
-
-    def __getitem__(self, name: str) -> Any:
-        column = self.snapshot[name]
-        return column.iloc[:, 0] if is_frame(column) and self.index is not None else column
-
-    def names(self) -> list[str]:
-        columns = getattr(self.snapshot, "columns", self.snapshot)
-        return columns.tolist() if isinstance(columns, pd.Index) else list(columns)
 
 
 @dataclass
@@ -98,6 +67,12 @@ class Evaluator:
             return self.member(owner, name, node.name)
         return self.called(node)
 
+    def variable(self, node: Node) -> Any:
+        """The value of a whole variable, for which a plain column needs no labels."""
+        if isinstance(node, Symbol) and node.name in self.table:
+            return self.table.array(node.name)
+        return self.value(node)
+
     def lookup(self, name: str) -> Any:
         if name in self.table:
             return self.table[name]
@@ -112,9 +87,9 @@ class Evaluator:
     def member(self, owner: Node, name: str, operator: str) -> Any:
         holder = self.value(owner)
         if is_frame(holder):
-            columns = Table(holder)
+            columns = self.table if holder is self.table.given else Table(holder)
             if name not in columns:
-                hint = suggestion(name, columns.names())
+                hint = suggestion(name, columns.names)
                 raise PyglmrError(f"{deparse(owner)} has no column '{name}'{hint}")
             if isinstance(owner, Symbol):
                 alone = self.table.given is None
@@ -178,7 +153,7 @@ class Evaluator:
             raise Unsupported(f"in {deparse(node)}: {error}") from None
 
     def _hint(self, name: str) -> str:
-        columns = self.table.names()
+        columns = self.table.names
         if not columns:
             return suggestion(name, self.scope.names())
         listed = ", ".join(columns[:12]) + ", ..." * (len(columns) > 12)
@@ -199,7 +174,7 @@ class Predictor(Evaluator):
 
     def variable(self, node: Node) -> Any:
         self._variable = node
-        return self.value(node)
+        return super().variable(node)
 
     def member(self, owner: Node, name: str, operator: str) -> Any:
         frames = [frame for frame, was_data in self._trained.frames.items() if was_data]

@@ -7,8 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
 from typing import Any
 
+import numpy as np
+
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.result import Result
+from pyglmr.core.result import Result, lines
+from pyglmr.core.values import matrix
+from pyglmr.core.vector import Array, Integer
 from pyglmr.formula.notation import Formula, code, substituted, symbols, written
 from pyglmr.syntax import Call, Constant, Node, Symbol, call, deparse
 
@@ -28,14 +32,28 @@ class Terms(Result):
     variables: tuple[Node, ...]
     terms: tuple[tuple[int, ...], ...]
     offsets: tuple[int, ...]
-    intercept: bool
+    # 1 or 0, as R has it.
+    intercept: int
 
     r_class = ("terms", "formula")
+    r_fields = ("factors", "term.labels", "order", "intercept", "response")
 
     @cached_property
-    def response(self) -> bool:
-        """Whether the first variable is a response."""
-        return self.given.left is not None
+    def response(self) -> int:
+        """1 if the first variable is a response, and else 0."""
+        return Integer(self.given.left is not None)
+
+    @property
+    def order(self) -> Array:
+        return np.array([len(term) for term in self.terms], np.int64)
+
+    @property
+    def factors(self) -> Any:
+        """For each variable and term: 0 if absent, 1 if coded by contrasts, 2 if by indicators."""
+        codes = np.zeros((len(self.variables), len(self.terms)), np.int64)
+        for j, (term, margins) in enumerate(zip(self.terms, self.margins, strict=True)):
+            codes[list(term), j] = 2 - np.array(margins)
+        return matrix(codes, list(self.names), list(self.term_labels)) if self.terms else self.order
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -91,6 +109,12 @@ class Terms(Result):
         return _expanded, (self.given, self.dot)
 
 
+@lines.register
+def _terms_lines(terms: Terms) -> list[str]:
+    shown = [[f'attr(,"{name}")', *lines(terms.field(name))] for name in terms.r_fields]
+    return [*lines(terms.formula), *(line for attribute in shown for line in attribute)]
+
+
 def _binds_loosely(label: str, terms: Terms) -> bool:
     loose = ("|", "||", "&", "&&", "==", "!=", "<", ">", "<=", ">=", "!")
     if label not in terms.names:
@@ -99,13 +123,17 @@ def _binds_loosely(label: str, terms: Terms) -> bool:
     return isinstance(variable, Call) and variable.name in loose
 
 
-def expand(formula: Formula, columns: Callable[[], Sequence[Any]] | None = None) -> Terms:
+def expand(formula: Formula, columns: Sequence[str] | None = None) -> Terms:
     """The terms of `formula`. `columns` lists the data's columns, should `.` need them."""
     if not _has_dot(formula):
         return _expanded(formula, None)
     if columns is None:
         raise PyglmrError("'.' in formula and no 'data' argument")
-    names = list(map(str, columns()))
+    return _with_columns(formula, tuple(columns))
+
+
+@lru_cache(maxsize=256)
+def _with_columns(formula: Formula, names: tuple[str, ...]) -> Terms:
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
         raise PyglmrError(f"duplicated name '{twice}' in data frame using '.'")
@@ -161,7 +189,7 @@ def _expanded(formula: Formula, dot: tuple[str, ...] | None) -> Terms:
     barred = sum(1 << i for i in offsets)
     kept = sorted((bits for bits in found if not bits & barred), key=int.bit_count)
     terms = tuple(tuple(_positions(bits)) for bits in kept)
-    return Terms(formula, dot, variables, terms, offsets, expansion.intercept)
+    return Terms(formula, dot, variables, terms, offsets, Integer(expansion.intercept))
 
 
 def _positions(bits: Bits) -> Iterable[int]:

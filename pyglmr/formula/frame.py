@@ -16,9 +16,10 @@ from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import named, pack, unpack
 from pyglmr.core.vector import Array, Mask, row_numbers
 from pyglmr.formula.coding import Chosen
-from pyglmr.formula.evaluation import Evaluator, Learned, Table
+from pyglmr.formula.evaluation import Evaluator, Learned
 from pyglmr.formula.expansion import Terms
 from pyglmr.formula.scope import Scope
+from pyglmr.formula.table import Table
 from pyglmr.formula.variables import Variable
 from pyglmr.syntax import parse_expression
 
@@ -154,7 +155,7 @@ def model_frame(
 def whole_frame(terms: Terms, evaluator: Evaluator, extras: Mapping[str, Any]) -> ModelFrame:
     """The variables on every row."""
     held = {
-        i: Variable.of(name, evaluator.value(node))
+        i: Variable.of(name, evaluator.variable(node))
         for i, (name, node) in enumerate(zip(terms.names, terms.variables, strict=True))
     }
     given = {
@@ -175,7 +176,7 @@ def _na_action(choice: Any) -> str:
     return match_arg(str(name).removeprefix("na.").removeprefix("na_"), _NA_ACTIONS, "na_action")
 
 
-def row_labels(variables: list[Variable], table: Table, response: bool) -> pd.Index:
+def row_labels(variables: list[Variable], table: Table, response: int) -> pd.Index:
     """The rows' labels, once every variable is known to line up with them."""
     if not variables:
         return row_numbers(0) if table.index is None else table.index

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -10,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.vectors.coercion import recycled
-from pyglmr.core.conditions import PyglmrError, warn
+from pyglmr.core.conditions import PyglmrError, collected, warn
 from pyglmr.core.departures import DOLLAR_COLUMNS, TRAINING_CONSTANTS
 from pyglmr.core.vector import Vector
-from pyglmr.formula.evaluation import Predictor, Table
+from pyglmr.formula.evaluation import Predictor
 from pyglmr.formula.frame import ModelFrame, drop_incomplete, row_labels
 from pyglmr.formula.scope import Scope
+from pyglmr.formula.table import Table
 from pyglmr.formula.variables import Variable
 from pyglmr.printing.layout import counted
 from pyglmr.syntax import Node, parse_expression
@@ -65,7 +65,7 @@ def _variable(name: str, node: Node, trained: ModelFrame, table: Table, scope: S
 
 
 def _as_in_r(node: Node, trained: ModelFrame, table: Table, scope: Scope) -> Vector | None:
-    with suppress(PyglmrError), warnings.catch_warnings(action="ignore"):
+    with suppress(PyglmrError), collected():
         value = Predictor(table, scope, trained.learned, as_r=True).variable(node)
         return Variable.of("", value).vector
     return None

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from pyglmr.base.display.formatting import format_
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.result import Result, lines
 from pyglmr.core.values import is_atomic, unpack
@@ -49,6 +52,16 @@ class Formula(Result):
     def deparsed(self, width_cutoff: int = 60) -> list[str]:
         """R's `deparse(formula)`: its text, in lines."""
         return deparse_lines(self.tree, width_cutoff)
+
+    def as_character(self) -> Any:
+        """The operator, then each side."""
+        return np.array(["~", *map(code, self.tree.operands)], object)
+
+
+@format_.register
+def _formatted(x: Formula) -> Any:
+    texts = x.deparsed()
+    return texts[0] if len(texts) == 1 else np.array(texts, object)
 
 
 @lines.register

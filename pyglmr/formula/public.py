@@ -11,12 +11,12 @@ from pyglmr.base.vectors.coercion import strings
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.result import Result
 from pyglmr.formula.columns import layout
-from pyglmr.formula.evaluation import Table
 from pyglmr.formula.expansion import Terms, expand
 from pyglmr.formula.frame import ModelFrame, model_frame
 from pyglmr.formula.labelled import design_matrix, variables_frame
 from pyglmr.formula.notation import Formula, symbols, to_formula
 from pyglmr.formula.scope import Scope
+from pyglmr.formula.table import Table
 
 
 @mirrors("stats", "as.formula", "formula")

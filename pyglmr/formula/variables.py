@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from dataclasses import dataclass, replace
 from typing import Any
@@ -31,11 +32,11 @@ class Variable:
 
     @classmethod
     def of(cls, name: str, value: Any) -> Variable:
-        if not is_atomic(value):
+        if isinstance(getattr(value, "dtype", None), pd.StringDtype):
+            return cls(name, factored(value), text=True)
+        if type(value) is not np.ndarray and not is_atomic(value):
             kind = "NULL" if value is None else "list" if is_frame(value) else type(value).__name__
             raise PyglmrError(f"invalid type ({kind}) for variable '{name}'")
-        if isinstance(value, pd.Series) and isinstance(value.dtype, pd.StringDtype):
-            return cls(name, factored(value), text=True)
         vector = unpack(value)
         if vector.kind == "character":
             return cls(name, factored(vector), text=True)
@@ -65,7 +66,7 @@ class Variable:
         data = self.vector.data
         if data.dtype.kind != "f":
             return self.by_row(self.vector.na), None
-        if np.isfinite(np.vdot(data, data)):
+        if math.isfinite(np.vdot(data, data)):
             return None, None
         return self.by_row(np.isnan(data)), self.by_row(np.isinf(data))
 
@@ -79,11 +80,12 @@ class Variable:
         vector = self.vector
         if rows is None:
             return self
-        data, na = (
-            None if held is None else held.reshape(-1, self.height).take(rows, axis=1).ravel()
-            for held in (vector.data, vector.na)
-        )
-        taken = replace(vector, data=data, na=na, index=None)
+
+        def picked(held: Array) -> Array:
+            return held.reshape(-1, max(self.height, 1)).take(rows, axis=1).ravel()
+
+        na = None if vector.na is None else picked(vector.na)
+        taken = replace(vector, data=picked(vector.data), na=na, index=None)
         if vector.dim:
             taken.dim = (len(rows), *vector.dim[1:])
             taken.dimnames = vector.dimnames and (None, *vector.dimnames[1:])

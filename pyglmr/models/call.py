@@ -11,6 +11,7 @@ from pyglmr.core.caller import CallSite
 from pyglmr.core.result import Result, lines
 from pyglmr.formula.notation import Formula
 from pyglmr.formula.scope import Scope
+from pyglmr.formula.table import Table
 from pyglmr.models.families import Family
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, deparse_lines, quoted
 
@@ -26,6 +27,8 @@ class ModelCall(Result):
     later_sites: dict[str, CallSite] = field(default_factory=dict)
     # The caller's variables that the formula read.
     remembered: dict[str, Any] = field(default_factory=dict)
+    # For a refit: the data as they were, whatever the caller has done to them since.
+    table: Table | None = None
 
     r_class = ("call",)
 

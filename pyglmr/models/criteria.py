@@ -25,6 +25,8 @@ class LogLik(float):
     df: int
     nobs: int
 
+    r_fields = ("df", "nobs")
+
     def __repr__(self) -> str:
         return _log_lik_lines(self)[0]
 

@@ -43,6 +43,11 @@ class Family(Result):
         """Whether every linear predictor gives a mean in the law's range."""
         return self.law.means.covers(self.g.means) and self.g.domain.low < 0
 
+    @cached_property
+    def fixed_weights(self) -> bool:
+        """Whether the working weights are the same at every iteration."""
+        return (self.family, self.link) in (("gaussian", "identity"), ("Gamma", "log"))
+
     def is_valid(self, eta: Array, mu: Array) -> bool:
         return self.always_valid or (self.g.domain.holds(eta) and self.law.means.holds(mu))
 

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from inspect import signature
 from typing import Any
 
 import numpy as np
 
 from pyglmr.core.caller import CallSite
-from pyglmr.core.catalogue import mirrors
+from pyglmr.core.catalogue import MIRRORS, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
 from pyglmr.core.departures import SEPARATION, WEIGHTED_LIKELIHOOD
 from pyglmr.core.values import as_list, is_frame, unpack
 from pyglmr.core.vector import Array
 from pyglmr.formula.columns import Layout, layout
-from pyglmr.formula.evaluation import Table
 from pyglmr.formula.expansion import expand, updated
 from pyglmr.formula.frame import ModelFrame, model_frame
 from pyglmr.formula.notation import to_formula
 from pyglmr.formula.scope import Scope
+from pyglmr.formula.table import Table
 from pyglmr.models.call import ModelCall
 from pyglmr.models.engine.irls import R_CONTROL, Control, glm_control, irls
 from pyglmr.models.engine.problem import Problem
@@ -106,7 +107,7 @@ def prepared(call: ModelCall, scope: Scope, family: Family) -> tuple[ModelFrame,
         from pyglmr.models.partitioned.survey import surveyed
 
         return surveyed(call, scope, family, extras)
-    table = Table(given.get("data"))
+    table = call.table or Table(given.get("data"))
     terms = expand(call.formula, None if table.given is None else table.names)
     frame = model_frame(terms, table, scope, extras, given.get("subset"), given.get("na_action"))
     frame.require_usable()
@@ -225,9 +226,8 @@ def update(object: Any, formula: Any = None, *, formula_: Any = None, **changes:
     if formula is not None:
         arguments["formula"] = updated(object.terms.formula, to_formula(formula))
     arguments = {name: value for name, value in (arguments | changes).items() if value is not None}
-    call = replace(
-        old, arguments=arguments, later_sites=old.later_sites | dict.fromkeys(changes, site)
-    )
+    sites = old.later_sites | dict.fromkeys(changes, site)
+    call = replace(old, arguments=arguments, later_sites=sites, table=None)
     return old.fitter(call, scope)
 
 
@@ -235,14 +235,9 @@ def refit(model: Model, formula: Any) -> Any:
     """The same call on the same data, with another formula."""
     old = model.call
     arguments = old.arguments | {"formula": to_formula(formula)}
-    if is_frame(arguments.get("data")):
-        arguments["data"] = model.frame.table.snapshot
-    return old.fitter(replace(old, arguments=arguments), Scope(old.remembered))
+    call = replace(old, arguments=arguments, table=model.frame.table)
+    return old.fitter(call, Scope(old.remembered))
 
 
 def _parameters(function: str) -> list[str]:
-    from inspect import signature
-
-    from pyglmr.core.catalogue import MIRRORS
-
     return list(signature(MIRRORS[function].function).parameters)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -31,7 +31,7 @@ from pyglmr.models.likelihood import Census, has_dispersion_parameter, log_likel
 
 def is_partitioned(data: Any) -> bool:
     """Whether it is a Dask frame, which is known without importing Dask."""
-    return hasattr(data, "__dask_graph__")
+    return hasattr(type(data), "__dask_graph__")
 
 
 @dataclass(repr=False, eq=False)
@@ -221,8 +221,8 @@ class Lm(Model):
 class Glm(Model):
     """The result of `glm`."""
 
-    r_class: Any = ("glm", "lm")
-    r_fields: Any = (
+    r_class: ClassVar[tuple[str, ...]] = ("glm", "lm")
+    r_fields: ClassVar[tuple[str, ...]] = (
         "coefficients",
         "residuals",
         "fitted.values",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -82,8 +82,8 @@ class ModelSummary(Result):
 
 
 class GlmSummary(ModelSummary):
-    r_class: Any = ("summary.glm",)
-    r_fields: Any = (
+    r_class: ClassVar[tuple[str, ...]] = ("summary.glm",)
+    r_fields: ClassVar[tuple[str, ...]] = (
         *("family", "deviance", "aic", "df.residual", "null.deviance", "df.null", "iter"),
         *("deviance.resid", "coefficients", "aliased", "dispersion", "df"),
         *("cov.unscaled", "cov.scaled"),

@@ -32,7 +32,7 @@ def _intercept_from(block: Block, beta: Array) -> Block:
     return replace(block.select([0]), eta_start=eta)
 
 
-def null_deviance(problem: Problem, intercept: bool, beta: Array, control: Control) -> float:
+def null_deviance(problem: Problem, intercept: int, beta: Array, control: Control) -> float:
     if not intercept:
         return float(problem.total(_deviance, None))
     weighted, weight, has_offset = problem.total(_totals)
@@ -41,7 +41,7 @@ def null_deviance(problem: Problem, intercept: bool, beta: Array, control: Contr
     return float(problem.total(_deviance, weighted / weight))
 
 
-def null_coefficients(problem: Problem, intercept: bool) -> Array:
+def null_coefficients(problem: Problem, intercept: int) -> Array:
     """Coefficients that give every row the mean response, offsets apart."""
     beta = np.zeros(problem.width)
     if intercept:

@@ -84,11 +84,14 @@ def irls(problem: Problem, control: Control = R_CONTROL, start: Array | None = N
     if not point.valid:
         raise PyglmrError("cannot find valid starting values: please specify some")
     fit = Fit(point, Factor(np.empty((0, 0))), start, point if start is not None else _NOWHERE)
+    fixed = problem.family.fixed_weights
     while fit.iterations < control.maxit and not fit.converged:
         fit.iterations += 1
-        if point.gram is None:
-            point = problem.at(point.beta)
-        fit.factor, step = solve(problem, point, control.tolerance)
+        if fixed and fit.iterations > 1:
+            step = fit.factor.solve(point.score[:-1])  # type: ignore[index]
+        else:
+            point = problem.at(point.beta) if point.gram is None else point
+            fit.factor, step = solve(problem, point, control.tolerance)
         fit.weights_at = point.beta
         slack = control.epsilon * (abs(point.deviance) + control.floor)
         gain = float(step @ point.score[:-1])  # type: ignore[index]
@@ -98,7 +101,7 @@ def irls(problem: Problem, control: Control = R_CONTROL, start: Array | None = N
             )
         # The last point needs no information matrix, and the expected gain tells which is last.
         last = fit.iterations == control.maxit or (gain < slack and point.beta is not None)
-        fit.point = problem.at(fit.factor.moved(point.beta, step), gram=not last)
+        fit.point = problem.at(fit.factor.moved(point.beta, step), gram=not (last or fixed))
         if control.trace:
             print(f"Deviance = {format_number(fit.deviance)} Iterations - {fit.iterations}")
         fit.boundary = not fit.point.valid

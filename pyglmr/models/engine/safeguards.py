@@ -50,7 +50,7 @@ class Outcome:
 def guarded_fit(
     problem: Problem,
     rows: int,
-    intercept: bool,
+    intercept: int,
     control: Control | None = None,
     start: Array | None = None,
 ) -> Outcome:
@@ -108,7 +108,7 @@ def _extremes(block: Block, beta: Array, step: Array) -> tuple[float, float, flo
     return min(ends), max(ends), float(np.abs(move).max())
 
 
-def _better_start(problem: Problem, outcome: Outcome, intercept: bool) -> Point | None:
+def _better_start(problem: Problem, outcome: Outcome, intercept: int) -> Point | None:
     """The best point known, if R ended clearly above it."""
     fit = outcome.fit
     best = fit.lowest

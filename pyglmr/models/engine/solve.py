@@ -13,7 +13,7 @@ from pyglmr.models.engine.problem import Block, Point, Problem
 
 # Cholesky loses as many digits as a column's unexplained share of variance has zeros. Above this
 # share, more than the 8 digits that parity needs are left.
-_SOUND_SHARE = 1e-5
+SOUND_SHARE = 1e-5
 _SUSPECT_SHARE = 1e-9
 _RIDGE = 1e-13
 
@@ -92,7 +92,7 @@ def _cholesky(information: Array) -> Factor | None:
         return Factor(information)
     root, failed = lapack.dpotrf(information)
     pivots = root.diagonal()
-    sound = not failed and (pivots * pivots / information.diagonal()).min() > _SOUND_SHARE
+    sound = not failed and (pivots * pivots / information.diagonal()).min() > SOUND_SHARE
     return Factor(root) if sound else None
 
 

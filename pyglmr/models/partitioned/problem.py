@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
@@ -12,14 +11,15 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 
-from pyglmr.core.conditions import Unsupported
+from pyglmr.core.conditions import Unsupported, collected
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
 from pyglmr.formula.columns import Layout
-from pyglmr.formula.evaluation import Learned, Predictor, Table
+from pyglmr.formula.evaluation import Learned, Predictor
 from pyglmr.formula.expansion import Terms
 from pyglmr.formula.frame import ModelFrame, drop_incomplete, evaluated, whole_frame
 from pyglmr.formula.scope import Scope
+from pyglmr.formula.table import Table
 from pyglmr.models.engine.problem import Block, Problem
 from pyglmr.models.families import Family
 from pyglmr.models.response import block_of
@@ -86,9 +86,13 @@ def each(function: Callable[..., R], partitions: Sequence[Any], *shared: Any) ->
 
 
 def computed(function: Callable[..., R], partitions: Sequence[Any], *shared: Any) -> list[R]:
-    # Local threads would repeat each of R's warnings at every pass.
-    with warnings.catch_warnings(action="ignore"):
-        return list(dask.compute(*each(function, partitions, *shared)))
+    return list(dask.compute(*each(_quietly, partitions, function, *shared)))
+
+
+def _quietly(partition: pd.DataFrame, function: Callable[..., R], *shared: Any) -> R:
+    """The survey gives R's warnings once; a task would repeat them at every pass."""
+    with collected():
+        return function(partition, *shared)
 
 
 @dataclass(frozen=True, eq=False)

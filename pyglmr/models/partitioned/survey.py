@@ -11,16 +11,17 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.vectors.keys import first_appearances, identities
-from pyglmr.core.conditions import PyglmrError, Unsupported, warn
+from pyglmr.core.conditions import PyglmrError, Unsupported, collected, warn
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Mask
 from pyglmr.formula.columns import MOST_COLUMNS, Layout, layout
 from pyglmr.formula.design import Design
-from pyglmr.formula.evaluation import Evaluator, Learned, Table
+from pyglmr.formula.evaluation import Evaluator, Learned
 from pyglmr.formula.expansion import expand
 from pyglmr.formula.frame import ModelFrame
 from pyglmr.formula.notation import symbols
 from pyglmr.formula.scope import Scope
+from pyglmr.formula.table import Table
 from pyglmr.models.call import ModelCall
 from pyglmr.models.families import Family
 from pyglmr.models.partitioned.problem import Partitions, Recipe, computed
@@ -50,7 +51,7 @@ def surveyed(
 ) -> tuple[ModelFrame, Layout, Partitions]:
     """A frame of a few rows that has the whole data's levels, the layout, and the problem."""
     given, data = call.arguments, call.arguments["data"]
-    terms = expand(call.formula, lambda: list(data.columns))
+    terms = expand(call.formula, list(data.columns))
     nodes = [*terms.variables, *_argument_nodes(extras | {"subset": given.get("subset")})]
     _require_names(nodes, data, scope)
     data = _with_known_categories(data[_columns_of(nodes, data)])
@@ -180,8 +181,9 @@ def _extreme_rows(values: Any) -> Mask:
 
 
 def _findings(partition: pd.DataFrame, recipe: Recipe) -> _Findings:
-    said: list[str] = []
-    frame = recipe.frame(partition) if len(partition) else None
+    with collected() as warnings:
+        frame = recipe.frame(partition) if len(partition) else None
+    said = list(map(str, warnings))
     if frame is None or not len(frame.index):
         return _Findings(0, frame.omitted_count if frame else 0, {}, said, partition[:0])
     if frame.na_action == "exclude":
