@@ -1,5 +1,6 @@
 """Vectors, factors, matrices and lists, with R's rules for positions and missing values."""
 
+from pyglmr.base.vectors.algebra import chol, chol2inv, crossprod, det, matmul, solve, tcrossprod
 from pyglmr.base.vectors.combining import append, c, unlist
 from pyglmr.base.vectors.combining import list_ as list
 from pyglmr.base.vectors.containers import Named
@@ -17,6 +18,7 @@ from pyglmr.base.vectors.factors import (
     relevel,
     set_levels,
 )
+from pyglmr.base.vectors.intervals import cut, find_interval, tabulate
 from pyglmr.base.vectors.kinds import (
     any_na,
     as_character,
@@ -110,7 +112,20 @@ from pyglmr.base.vectors.maths import (
     zapsmall,
 )
 from pyglmr.base.vectors.maths import round_ as round
+from pyglmr.base.vectors.matrices import (
+    aperm,
+    array,
+    col,
+    diag,
+    lower_tri,
+    matrix,
+    row,
+    set_diag,
+    t,
+    upper_tri,
+)
 from pyglmr.base.vectors.moments import cor, cov, cov2cor, sd, var, weighted_mean
+from pyglmr.base.vectors.naming import make_names, make_unique
 from pyglmr.base.vectors.operators import (
     add,
     and_,
@@ -150,6 +165,13 @@ from pyglmr.base.vectors.sequences import (
     seq_len,
 )
 from pyglmr.base.vectors.sets import intersect, is_in, match, setdiff, setequal, union
+from pyglmr.base.vectors.signals import (
+    stop,
+    stopifnot,
+    suppress_messages,
+    suppress_warnings,
+    warning,
+)
 
 __all__ = [
     "LETTERS",
@@ -164,7 +186,9 @@ __all__ = [
     "and_then",
     "any",
     "any_na",
+    "aperm",
     "append",
+    "array",
     "as_character",
     "as_date",
     "as_factor",
@@ -182,18 +206,25 @@ __all__ = [
     "c",
     "ceiling",
     "character",
+    "chol",
+    "chol2inv",
     "choose",
     "class_",
+    "col",
     "colnames",
     "colon",
     "cor",
     "cos",
     "cov",
     "cov2cor",
+    "crossprod",
     "cummax",
     "cummin",
     "cumprod",
     "cumsum",
+    "cut",
+    "det",
+    "diag",
     "dim",
     "dimnames",
     "divide",
@@ -203,6 +234,7 @@ __all__ = [
     "expm1",
     "factor",
     "factorial",
+    "find_interval",
     "fivenum",
     "floor",
     "floor_divide",
@@ -252,8 +284,13 @@ __all__ = [
     "log2",
     "log10",
     "logical",
+    "lower_tri",
     "mad",
+    "make_names",
+    "make_unique",
     "match",
+    "matmul",
+    "matrix",
     "max",
     "mean",
     "median",
@@ -282,6 +319,7 @@ __all__ = [
     "rep",
     "rep_len",
     "round",
+    "row",
     "rownames",
     "sd",
     "seq",
@@ -290,6 +328,7 @@ __all__ = [
     "set_attr",
     "set_class",
     "set_colnames",
+    "set_diag",
     "set_dim",
     "set_dimnames",
     "set_length",
@@ -301,11 +340,19 @@ __all__ = [
     "sign",
     "signif",
     "sin",
+    "solve",
     "sqrt",
+    "stop",
+    "stopifnot",
     "subtract",
     "sum",
+    "suppress_messages",
+    "suppress_warnings",
+    "t",
+    "tabulate",
     "tan",
     "tanh",
+    "tcrossprod",
     "trunc",
     "truth",
     "typeof",
@@ -313,8 +360,10 @@ __all__ = [
     "union",
     "unlist",
     "unname",
+    "upper_tri",
     "var",
     "vector",
+    "warning",
     "weighted_mean",
     "xor",
     "zapsmall",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -33,12 +33,18 @@ def entries(value: Any) -> List:
         return as_list(value)
     if is_frame(value):
         table = as_frame(value)
-        return List([column for _, column in table.items()], table.columns)
+        return List([plain_column(column) for _, column in table.items()], table.columns)
     if is_record(value):
         return List(map(value.field, value.r_fields), value.r_fields)
     vector = unpack(value)
     names = None if vector.names is None else list_names(vector.names)
     return List([element(vector, position) for position in range(len(vector))], names)
+
+
+def plain_column(column: pd.Series) -> pd.Series:
+    """pandas hands a frame's `attrs` down to its columns, and R does not."""
+    column.attrs = {}
+    return column
 
 
 def list_names(labels: pd.Index) -> list[str]:
@@ -53,21 +59,23 @@ def element(vector: Vector, position: int) -> Any:
     return pack(bare(vector).take(np.array([position])))
 
 
-def arguments(args: Sequence[Any], kwargs: dict[str, Any]) -> List:
-    """R's `...`. A dict among `args` is a list; `Named` puts a name before unnamed values."""
-    pairs = [(arg.name, arg.value) if isinstance(arg, Named) else ("", arg) for arg in args]
-    pairs += kwargs.items()
-    names = [name for name, _ in pairs]
-    return List([value for _, value in pairs], names if any(names) else None)
-
-
+@dataclass(frozen=True, slots=True)
 class Named:
-    """A named argument where Python allows no keyword: `c(Named("a", 1), 2)` is `c(a = 1, 2)`."""
+    """A named argument where Python allows no keyword: `c(Named("a", 1), 2)` is `c(a = 1, 2)`.
 
-    __slots__ = ("name", "value")
+    An `implied` name is the argument's R code, which only `data_frame`, `cbind` and `rbind` use.
+    """
 
-    def __init__(self, name: str, value: Any) -> None:
-        self.name, self.value = name, value
+    name: str
+    value: Any
+    implied: bool = False
+
+
+def arguments(args: Sequence[Any], kwargs: dict[str, Any]) -> List:
+    """R's `...`, as a list."""
+    given = [arg if isinstance(arg, Named) else Named("", arg) for arg in args]
+    names = ["" if arg.implied else arg.name for arg in given] + list(kwargs)
+    return List([*(arg.value for arg in given), *kwargs.values()], names if any(names) else None)
 
 
 def build_frame(
@@ -82,13 +90,13 @@ def build_frame(
 
 
 def frame_columns(table: pd.DataFrame) -> list[Vector]:
-    return [unpack(column) for _, column in table.items()]
+    return [unpack(plain_column(column)) for _, column in table.items()]
 
 
 def map_columns(value: Any, function: Callable[[Any], Any]) -> pd.DataFrame:
     """The frame with `function` applied to each column."""
     table = as_frame(value)
-    columns = [unpack(function(column)) for _, column in table.items()]
+    columns = [unpack(function(plain_column(column))) for _, column in table.items()]
     return build_frame(columns, table.columns, table.index)
 
 

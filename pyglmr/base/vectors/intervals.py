@@ -1,0 +1,130 @@
+"""Numbers sorted into intervals."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from pyglmr.base.vectors.coercion import axis, numeric, size
+from pyglmr.base.vectors.factors import set_levels
+from pyglmr.base.vectors.kinds import stripped
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.values import pack, unpack
+from pyglmr.core.vector import Array
+
+# Up to this many breaks, comparing with each beats a binary search.
+_FEW_BREAKS = 20
+
+
+def _passed(breaks: Array, x: Array, reaching: bool) -> Array:
+    """How many breaks lie below each number, or at it if `reaching` counts."""
+    if len(breaks) > _FEW_BREAKS:
+        return np.searchsorted(breaks, x, "right" if reaching else "left")
+    counts = np.zeros(len(x), np.int8)
+    for limit in breaks:
+        counts += x >= limit if reaching else x > limit
+    return counts
+
+
+def _even_breaks(x: Array, count: int) -> Array:
+    """R moves the outer breaks out by a thousandth of the range."""
+    if count < 2:
+        raise PyglmrError("invalid number of intervals")
+    if not np.isfinite(known := x[~np.isnan(x)]).all() or not len(known):
+        raise PyglmrError("'from' must be a finite number: give the breaks themselves")
+    low, high = known.min(), known.max()
+    margin = (high - low or abs(low) or 1) / 1000
+    if low == high:
+        return np.linspace(low - margin, high + margin, count + 1)
+    breaks = np.linspace(low, high, count + 1)
+    breaks[[0, -1]] = low - margin, high + margin
+    return breaks
+
+
+def _interval_labels(breaks: Array, digits: int, right: bool, include_lowest: bool) -> list[str]:
+    special = {np.inf: " Inf", -np.inf: "-Inf"}
+    for precision in range(digits, max(12, digits) + 1):
+        ends = [special.get(end) or f"{end + 0.0:.{precision}g}" for end in breaks]
+        if len(set(ends)) == len(ends):
+            break
+    else:
+        return [f"Range_{number}" for number in range(1, len(breaks))]
+    labels = [f"({a},{b}]" if right else f"[{a},{b})" for a, b in pairwise(ends)]
+    if include_lowest:
+        closed = 0 if right else -1
+        labels[closed] = f"[{labels[closed][1:-1]}]"
+    return labels
+
+
+@mirrors("base", "cut")
+def cut(
+    x: Any,
+    breaks: Any,
+    labels: Any = None,
+    include_lowest: bool = False,
+    right: bool = True,
+    dig_lab: int = 3,
+    ordered_result: bool = False,
+) -> Any:
+    """The factor of the interval in which each number falls. `breaks` may be a count of them."""
+    vector = numeric(x, "'x' must be numeric")
+    data, limits = vector.floats(), numeric(breaks, "'breaks' must be numeric").floats()
+    if len(limits) < 2:
+        limits = _even_breaks(data, size(breaks, "breaks"))
+    limits = np.sort(limits[~np.isnan(limits)])
+    if len(repeated := limits[1:][limits[1:] == limits[:-1]]):
+        raise PyglmrError(f"'breaks' are not unique: {repeated[0]:g} comes twice")
+    count = len(limits) - 1
+    codes = _passed(limits, data, not right) - 1
+    if include_lowest:
+        codes[data == limits[0 if right else -1]] = 0 if right else count - 1
+    codes[codes == count] = -1
+    result = stripped(vector.like(codes))
+    result.na = lost if (lost := codes < 0).any() else None
+    if labels is False:
+        return pack(result.like(codes.astype(np.int64) + 1, result.na))
+    if labels is not None and len(unpack(labels)) != count:
+        raise PyglmrError(
+            f"number of intervals and length of 'labels' differ: {count} and {len(unpack(labels))}"
+        )
+    result.levels = axis(_interval_labels(limits, int(dig_lab), right, include_lowest))
+    result.ordered = ordered_result
+    return pack(result) if labels is None else set_levels(result, labels)
+
+
+@mirrors("base", "findInterval")
+def find_interval(
+    x: Any,
+    vec: Any,
+    rightmost_closed: bool = False,
+    all_inside: bool = False,
+    left_open: bool = False,
+) -> Any:
+    vector, limits = (
+        numeric(x, "'x' must be numeric"),
+        numeric(vec, "'vec' must be numeric").floats(),
+    )
+    if np.isnan(limits).any() or (limits[1:] < limits[:-1]).any():
+        raise PyglmrError("'vec' must be sorted non-decreasingly and not contain NAs")
+    data = vector.floats()
+    found = _passed(limits, data, not left_open).astype(np.int64)
+    if rightmost_closed and len(limits):
+        found[data == limits[0 if left_open else -1]] = 1 if left_open else len(limits) - 1
+    if all_inside:
+        found = found.clip(1, len(limits) - 1)
+    return pack(stripped(vector.like(found, vector.missing)))
+
+
+@mirrors("base", "tabulate")
+def tabulate(bin: Any, nbins: Any = None) -> Any:
+    """How often each whole number from 1 to `nbins` occurs."""
+    vector = unpack(bin)
+    numbers = vector.data.astype(np.int64) + 1 if vector.levels is not None else vector.floats()
+    numbers = numbers[numbers >= 1].astype(np.int64)
+    count = int(numbers.max(initial=1)) if nbins is None else size(nbins, "nbins")
+    if nbins is None and vector.levels is not None:
+        count = len(vector.levels)
+    return np.bincount(numbers[numbers <= count] - 1, minlength=count)

@@ -1,0 +1,76 @@
+"""Errors and warnings that a script raises, or silences."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pyglmr.base.vectors.containers import arguments
+from pyglmr.core.caller import CallSite
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, RWarning, warn
+from pyglmr.core.values import is_atomic, unpack
+from pyglmr.printing.items import item_texts
+
+
+def _message(parts: Sequence[Any]) -> str:
+    return "".join(
+        "".join(item_texts(unpack(part))) if part is None or is_atomic(part) else str(part)
+        for part in parts
+    )
+
+
+@mirrors("base", "stop")
+def stop(*args: Any, call_: bool = True) -> None:
+    """Raise a `PyglmrError`. Its traceback shows the call, whatever `call_` says."""
+    raise PyglmrError(_message(args))
+
+
+@mirrors("base", "warning")
+def warning(*args: Any, call_: bool = True) -> str:
+    """Give an `RWarning`. It points at the calling line, whatever `call_` says."""
+    warn(text := _message(args))
+    return text
+
+
+@mirrors("base", "stopifnot")
+def stopifnot(*args: Any, **kwargs: Any) -> None:
+    """Stop at the first condition that is not all TRUE. A condition's name is its message."""
+    for place, (name, condition) in enumerate(arguments(args, kwargs).items()):
+        vector = unpack(condition) if is_atomic(condition) else None
+        if vector is not None and vector.kind == "logical" and vector.data.all():
+            continue
+        site = CallSite(*(f"condition {number + 1}" for number in range(len(args))))
+        verdict = "are not all TRUE" if vector is not None and len(vector) > 1 else "is not TRUE"
+        raise PyglmrError(name or f"{site.source(f'condition {place + 1}')} {verdict}")
+
+
+def _computed(expr: Any) -> Any:
+    if not callable(expr):
+        raise PyglmrError("the value is computed already: pass `lambda: ...` to silence it")
+    return expr()
+
+
+@mirrors("base", "suppressWarnings")
+def suppress_warnings(expr: Callable[[], Any]) -> Any:
+    """The value of `expr()`, without R's warnings. A departure from R is still announced."""
+    with warnings.catch_warnings(action="ignore", category=RWarning):
+        return _computed(expr)
+
+
+@mirrors("base", "suppressMessages")
+def suppress_messages(expr: Callable[[], Any]) -> Any:
+    """The value of `expr()`, without its messages. Its warnings come afterwards."""
+    caught: list[warnings.WarningMessage] = []
+    try:
+        with (
+            warnings.catch_warnings(record=True) as caught,
+            contextlib.redirect_stderr(io.StringIO()),
+        ):
+            return _computed(expr)
+    finally:
+        for held in caught:
+            warn(held.message)
