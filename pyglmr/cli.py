@@ -45,6 +45,13 @@ class Format(StrEnum):
     PDF = "pdf"
 
 
+class Report(StrEnum):
+    SPAM = "spam"
+    ADMISSIONS = "admissions"
+    PIEGES = "pieges"
+    PARITE = "parite"
+
+
 Source = Annotated[Path, typer.Argument(help="An .R, .Rmd or .qmd file, or a folder of them.")]
 Maps = Annotated[
     list[str] | None,
@@ -142,13 +149,13 @@ def migrate(
         twin = output or script.with_suffix(".py")
         if twin.resolve() == script.resolve():
             raise pyglmr.PyglmrError(f"the twin would replace the script '{script}' itself")
-        migration = translated(script, strict_r=strict_r, sample_kind=kind, maps=maps, output=twin)
+        migration = translated(script, strict_r=strict_r, sample_kind=kind, maps=maps)
         if twin.exists() and not force:
             raise pyglmr.PyglmrError(f"'{twin}' exists; give --force to overwrite it")
         migration.save(twin, overwrite=force)
         for gap in migration.gaps:
             _say(f"{script}: {gap}")
-        done = migration.statements - len(migration.gaps)
+        done = migration.migrated
         return twin, f"{done} of {migration.statements} statements migrated", bool(migration.gaps)
 
     scripts = _scripts(source, **{"--output": output})
@@ -248,6 +255,33 @@ def _verify_all(cases: list[Case], live: bool, as_json: bool) -> int:
     else:
         _say(table)
     return status
+
+
+@app.command()
+def report(
+    name: Annotated[Report | None, typer.Argument(help="By default, all four.")] = None,
+    to: Annotated[Format, typer.Option(help="The format.")] = Format.HTML,
+    out: Annotated[Path, typer.Option(help="The folder to write to.")] = Path("out"),
+    data: Annotated[
+        Path | None, typer.Option(help="Run `admissions` on this file, in a live R.")
+    ] = None,
+    lang: Lang = Language.FRENCH,
+) -> None:
+    """Render the French reports that ship with pyglmr. Exits 1 if one finds a difference."""
+    from pyglmr.report.shipped import shipped
+
+    if data and name is not Report.ADMISSIONS:
+        raise pyglmr.PyglmrError("--data goes with one report: `pyglmr report admissions --data`")
+    out.mkdir(parents=True, exist_ok=True)
+    console, status = Console(stderr=True), PARITY
+    with console.status("") as spinner:
+        progress = spinner.update if console.is_terminal else lambda text: _say(text, error=True)
+        with shipped(lang.value, progress) as reports:
+            for one in [name] if name else Report:
+                passed = reports.write(one, path := out / f"{one}.{to}", data)
+                _say(f"Wrote {path}: {'parity' if passed else 'NO PARITY'}.")
+                status = max(status, PARITY if passed else DIFFERENCE)
+    raise typer.Exit(status)
 
 
 def main() -> None:

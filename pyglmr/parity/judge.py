@@ -109,6 +109,8 @@ def _compare(outcome: Outcome, memory: Memory) -> None:
 
 
 def _text(r: Printout, python: Printout, values: ValueComparer, shown: list[Value]) -> Finding:
+    if any(finding.verdict.fails for finding in values.findings):
+        return Finding(Verdict.DIFFERENT, "text")
     if same_words(r, python, values.pairs):
         return Finding(Verdict.EQUIVALENT, "layout")
     is_excused = any(finding.verdict is Verdict.UNSTABLE for finding in values.findings)

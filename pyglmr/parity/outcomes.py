@@ -83,6 +83,16 @@ class Outcome:
         return f"R {first}" if first == last else f"R {first}-{last}"
 
 
+def weakest(outcomes: Iterable[Outcome]) -> Outcome | None:
+    """The cell whose numbers agree least, among those where they are meant to agree."""
+    measured = (
+        outcome
+        for outcome in outcomes
+        if outcome.digits is not None and outcome.verdict is not Verdict.UNSTABLE
+    )
+    return min(measured, key=lambda outcome: outcome.digits or 0, default=None)
+
+
 @dataclass(slots=True)
 class Comparison:
     case: Case
@@ -103,18 +113,8 @@ class Comparison:
         return {verdict: counts[verdict] for verdict in Verdict}
 
     @property
-    def weakest(self) -> Outcome | None:
-        """The cell whose numbers agree least, among those where they are meant to agree."""
-        measured = [
-            outcome
-            for outcome in self.outcomes
-            if outcome.digits is not None and outcome.verdict is not Verdict.UNSTABLE
-        ]
-        return min(measured, key=lambda outcome: outcome.digits or 0, default=None)
-
-    @property
     def digits(self) -> float | None:
-        return weakest.digits if (weakest := self.weakest) else None
+        return cell.digits if (cell := weakest(self.outcomes)) else None
 
     def total(self, measure: str) -> int:
         """The sum over the cells of `lines`, `numbers`, `echoed_lines` or `figures`."""

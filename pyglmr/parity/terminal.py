@@ -7,7 +7,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from pyglmr.parity.compare_text import Printout, aligned
-from pyglmr.parity.outcomes import Comparison, Outcome, Verdict
+from pyglmr.parity.outcomes import Comparison, Outcome, Verdict, weakest
 from pyglmr.parity.wording import sentence, whole_digits
 
 if TYPE_CHECKING:
@@ -67,8 +67,8 @@ def _extent(comparison: Comparison) -> str:
         f"Compared {comparison.total('lines'):,} printed lines and "
         f"{comparison.total('numbers'):,} numbers with {source} R {version}"
     ]
-    if weakest := comparison.weakest:
-        parts.append(f"Lowest agreement: {whole_digits(weakest.digits)} digits ({weakest.place})")
+    if cell := weakest(comparison.outcomes):
+        parts.append(f"Lowest agreement: {whole_digits(cell.digits)} digits ({cell.place})")
     apart = {
         "figure(s)": comparison.total("figures"),
         "line(s) of code": comparison.total("echoed_lines"),

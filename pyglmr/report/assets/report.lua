@@ -1,0 +1,168 @@
+-- Loads the document from document.json, after Quarto has expanded its shortcodes.
+-- Prose is read as Markdown with no raw markup and no attributes, so it cannot become code.
+
+local function read(path)
+  local file = io.open(path, "rb")
+  if not file then return nil end
+  local content = file:read("a")
+  file:close()
+  return content
+end
+
+local document = pandoc.json.decode(read("document.json"), false)
+local is_html = quarto.doc.is_format("html")
+local NBSP = "\u{a0}"
+local MARKDOWN = "markdown-raw_html-raw_tex-raw_attribute-native_divs-native_spans-citations"
+  .. "-yaml_metadata_block-pandoc_title_block-latex_macros+tex_math_single_backslash"
+  .. "+lists_without_preceding_blankline-blank_before_header"
+local PICTURES = { png = "png", jpg = "jpeg", jpeg = "jpeg", gif = "gif" }
+
+local function raw(text) return pandoc.RawBlock(is_html and "html" or "typst", text) end
+
+local function bare(element)
+  element.attr = pandoc.Attr()
+  return element
+end
+
+-- Only a picture in the script's own folder is shown: nothing is fetched, and no other file read.
+local pictures = 0
+local function picture(image)
+  local extension = (image.src:match("%.(%a+)$") or ""):lower()
+  local is_inside = not (image.src:match("^[/\\~]") or image.src:match(":") or image.src:match("%.%."))
+  local path = document.folder .. "/" .. image.src:gsub("%%20", " ")
+  local content = PICTURES[extension] and is_inside and document.folder ~= "" and read(path)
+  if not content or not pcall(pandoc.image.size, content) then
+    return pandoc.Inlines("[") .. image.caption .. pandoc.Inlines("] ") .. { pandoc.Code(image.src) }
+  end
+  if is_html then
+    local source = "data:image/" .. PICTURES[extension] .. ";base64," .. quarto.base64.encode(content)
+    return pandoc.Image(image.caption, source)
+  end
+  pictures = pictures + 1
+  local name = "prose-" .. pictures .. "." .. pandoc.image.format(content)
+  local file = assert(io.open(name, "wb"))
+  file:write(content)
+  file:close()
+  return pandoc.RawInline("typst", '#box(image("' .. name .. '", height: 6cm, fit: "contain"))')
+end
+
+local function division(div)
+  for _, class in ipairs(document.hidden) do
+    if div.classes:includes(class) then return {} end
+  end
+  local kind = div.classes:find_if(function(class) return class:match("^callout%-%a+$") end)
+  if not kind then return div.content end
+  local first, title = div.content[1], div.attributes.title
+  if first and first.t == "Header" then title = div.content:remove(1).content end
+  if title then div.content:insert(1, pandoc.Para({ pandoc.Strong(pandoc.Inlines(title)) })) end
+  local style = (kind == "callout-note" or kind == "callout-tip") and "note" or "warning"
+  if is_html then return pandoc.Div(div.content, { class = "callout callout-" .. style }) end
+  return pandoc.Blocks({ raw('#pg-callout("' .. style .. '")[') }) .. div.content .. { raw("]") }
+end
+
+local SAFE = {
+  Code = bare,
+  CodeBlock = bare,
+  Div = division,
+  Figure = function(figure) return figure.content .. figure.caption.long end,
+  Header = function(header) return pandoc.Header(header.level, header.content) end,
+  Image = picture,
+  Link = function(link)
+    if not (link.target:match("^https?://") or link.target:match("^mailto:")) then
+      return link.content
+    end
+    return pandoc.Link(link.content, link.target)
+  end,
+  Span = function(span) return span.content end,
+  Table = bare,
+}
+
+local FRENCH = {
+  Quoted = function(quoted)
+    if quoted.quotetype ~= "DoubleQuote" then return nil end
+    return pandoc.Inlines({ pandoc.Str("«" .. NBSP) }) .. quoted.content .. { pandoc.Str(NBSP .. "»") }
+  end,
+  Inlines = function(inlines)
+    for at, inline in ipairs(inlines) do
+      if inline.t == "Space" or inline.t == "SoftBreak" then
+        local before, after = inlines[at - 1], inlines[at + 1]
+        before = before and before.t == "Str" and before.text or ""
+        after = after and after.t == "Str" and after.text or ""
+        local thousands = before:match("%d$") and after:match("^%d%d%d%f[%D]")
+        if after:match("^[:;?!%%]") or after:match("^»") or before:match("«$") or thousands then
+          inlines[at] = pandoc.Str(NBSP)
+        end
+      end
+    end
+    return inlines
+  end,
+}
+
+local function typeset(element)
+  return document.language == "fr" and element:walk(FRENCH) or element
+end
+
+local function plain(text)
+  return typeset(pandoc.Inlines(document.language == "fr" and text:gsub("'", "’") or text))
+end
+
+-- All the prose is read at once, since a division, a footnote or a link may span several chunks.
+local function blocks(entries)
+  local mark = "pyglmr" .. pandoc.utils.sha1(pandoc.json.encode(entries))
+  local texts, made = {}, {}
+  for at, entry in ipairs(entries) do
+    texts[at] = entry.markdown or (mark .. at)
+    if not entry.markdown then
+      made[mark .. at] = entry.raw and raw(entry.raw) or pandoc.Header(entry.level, plain(entry.heading))
+    end
+  end
+  local source = table.concat(texts, "\n\n"):gsub("<!%-%-.-%-%->", function(comment)
+    if not comment:find(mark, 1, true) then return "" end
+  end)
+  local function ours(block)
+    local first = block.content[1]
+    local found = #block.content == 1 and first.t == "Str" and made[first.text]
+    if found then made[first.text] = nil end
+    return found or nil
+  end
+  local result = typeset(pandoc.read(source, MARKDOWN).blocks:walk(SAFE)):walk({ Para = ours, Plain = ours })
+  if not next(made) then return result end
+  -- Prose has swallowed a card, by a fence left open for instance: read each piece alone.
+  result = pandoc.Blocks({})
+  for _, entry in ipairs(entries) do
+    if entry.markdown then
+      result:extend(typeset(pandoc.read(entry.markdown, MARKDOWN).blocks:walk(SAFE)))
+    else
+      result:insert(entry.raw and raw(entry.raw) or pandoc.Header(entry.level, plain(entry.heading)))
+    end
+  end
+  return result
+end
+
+-- Headings start at level 2 in HTML, under the title, and at level 1 in Typst.
+local function outlined(body)
+  local top, links = 6, pandoc.List()
+  body:walk({ Header = function(header) top = math.min(top, header.level) end })
+  body = body:walk({
+    Header = function(header)
+      if header.level == top then
+        header.identifier = "section-" .. (#links + 1)
+        local text = pandoc.Inlines(pandoc.utils.stringify(header.content))
+        links:insert(pandoc.Plain({ pandoc.Link(text, "#" .. header.identifier) }))
+      end
+      header.level = math.min(6, header.level - top + (is_html and 2 or 1))
+      return header
+    end,
+  })
+  return body, #links > 2 and pandoc.Blocks({ pandoc.BulletList(links) }) or nil
+end
+
+function Pandoc(doc)
+  local meta = doc.meta
+  meta.heading, meta.subheading = plain(document.title), plain(document.subtitle)
+  meta.language, meta.contents = document.language, plain(document.contents)
+  meta.opening = blocks(document.opening)
+  meta.stylesheet = is_html and pandoc.Blocks({ raw(read("report.css")) }) or nil
+  doc.blocks, meta.sections = outlined(blocks(document.body))
+  return pandoc.Pandoc(doc.blocks, meta)
+end

@@ -1,0 +1,84 @@
+"""The report `parite`: every function, with what the run of all cases found for it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from pyglmr.parity.outcomes import Comparison, Outcome, Verdict, weakest
+from pyglmr.parity.wording import whole_digits
+from pyglmr.report import pieces
+from pyglmr.report.opening import opening
+from pyglmr.report.tree import Block, Child, Document, Heading, Markdown, Node, node
+from pyglmr.report.usage import Function, exercised, public_functions
+from pyglmr.report.words import Words
+
+MOST_CASES = 4
+_MEASURES = ("cells", "coverage.lines", "coverage.numbers", "coverage.digits", "coverage.verdicts")
+
+
+def coverage_document(comparisons: list[Comparison], root: Path, words: Words) -> Document:
+    links: dict[int, Node] = {}
+    # The cells that exercise each function, by the link to their case.
+    uses: dict[str, dict[Node, list[Outcome]]] = {name: {} for name in public_functions()}
+    rows: list[list[Child]] = []
+    for position, comparison in enumerate(comparisons):
+        name = comparison.case.script.relative_to(root).with_suffix("").as_posix()
+        link = node("link", name.removeprefix("fixtures/"), name=f"case{position}")
+        for outcome in comparison.outcomes:
+            links[id(outcome)] = link
+            for function in exercised(outcome.statements, outcome.cell) if outcome.cell else ():
+                uses[function].setdefault(link, []).append(outcome)
+        label = node("span", node("anchor", name=link.name), *link.children)
+        versions = ", ".join(" ".join(pair) for pair in comparison.recording.versions.items())
+        rows.append([label, *_measures(comparison.outcomes, words), versions])
+    headers = map(words, ("coverage.case", *_MEASURES, "versions"))
+    return Document(
+        words("coverage.title"),
+        words("coverage.subtitle"),
+        words.language,
+        opening(comparisons, words, lambda outcome: links[id(outcome)]),
+        [
+            Markdown(words("coverage.intro")),
+            *_packages(uses, words),
+            Heading(words("coverage.cases")),
+            pieces.table(headers, rows, "cases"),
+        ],
+    )
+
+
+def _packages(uses: dict[str, dict[Node, list[Outcome]]], words: Words) -> Iterator[Block]:
+    functions = public_functions().values()
+    packages = sorted({one.package for one in functions if one.package}, key=str.casefold)
+    headers = ["R", "pyglmr", *map(words, (*_MEASURES, "coverage.case"))]
+    for package in [*packages, None]:
+        yield Heading(words("coverage.package" if package else "coverage.helpers", name=package))
+        rows = (_row(one, uses[one.name], words) for one in functions if one.package == package)
+        yield pieces.table(headers, rows, "functions")
+
+
+def _row(function: Function, uses: dict[Node, list[Outcome]], words: Words) -> list[Child]:
+    cases: list[Child] = sorted(uses, key=lambda link: -len(uses[link]))
+    if len(cases) > MOST_CASES:
+        cases[MOST_CASES - 1 :] = ["+ " + words.count(len(cases) - MOST_CASES + 1, "other")]
+    outcomes = [outcome for cells in uses.values() for outcome in cells]
+    return [
+        node("mono", ", ".join(function.r_names)),
+        node("mono", function.name),
+        *_measures(outcomes, words),
+        pieces.commas(cases or [words("coverage.uncovered")]),
+    ]
+
+
+def _measures(outcomes: list[Outcome], words: Words) -> Iterable[Child]:
+    counts = Counter(outcome.verdict for outcome in outcomes)
+    badges = (pieces.badge(one, words.number(counts[one])) for one in Verdict if counts[one])
+    cell = weakest(outcomes)
+    return (
+        words.number(len(outcomes)),
+        words.number(sum(outcome.lines for outcome in outcomes)),
+        words.number(sum(outcome.numbers for outcome in outcomes)),
+        str(whole_digits(cell.digits)) if cell else "",
+        node("span", *(part for badge in badges for part in (badge, " "))),
+    )

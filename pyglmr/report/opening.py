@@ -1,0 +1,108 @@
+"""The top of a report: the verdict, the counts, and what exactly was compared."""
+
+from __future__ import annotations
+
+import datetime
+import hashlib
+import platform
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from importlib.metadata import version
+from pathlib import PurePosixPath
+
+import pyglmr
+from pyglmr.parity.outcomes import Comparison, Outcome, Verdict, weakest
+from pyglmr.parity.recording import file_digest
+from pyglmr.parity.wording import whole_digits
+from pyglmr.report import pieces
+from pyglmr.report.tree import Child, Node, node
+from pyglmr.report.words import Words
+
+MOST_LINKS = 200
+# Gives a link to a cell, or its place in plain text when the report does not show it.
+Linker = Callable[[Outcome], Child]
+
+
+def opening(comparisons: Sequence[Comparison], words: Words, link: Linker) -> list[Node]:
+    outcomes = [outcome for comparison in comparisons for outcome in comparison.outcomes]
+    facts = list(_facts(comparisons, outcomes, words, link))
+    return [
+        _banner(outcomes, words),
+        node("tiles", *_tiles(outcomes, words)),
+        _verdicts(outcomes, words, link),
+        pieces.table((), facts, "facts"),
+    ]
+
+
+def _banner(outcomes: list[Outcome], words: Words) -> Node:
+    verdicts = Counter(outcome.verdict for outcome in outcomes)
+    if failures := sum(count for verdict, count in verdicts.items() if verdict.fails):
+        verdict, title = Verdict.DIFFERENT, words("failed")
+        details = [words("failed_detail", cells=words.count(failures, "cell"))]
+    else:
+        verdict, title = Verdict.IDENTICAL, words("passed")
+        details = [words("passed_departed" if verdicts[Verdict.R_IS_WRONG] else "passed_detail")]
+        details += [words("passed_unstable")] * bool(verdicts[Verdict.UNSTABLE])
+    if errors := sum(outcome.r.error is not None for outcome in outcomes):
+        details.append(words("r_fails", cells=words.count(errors, "cell")))
+    heading = node("span", node("sign", pieces.SIGNS[verdict]), title, style="large")
+    return node("banner", heading, node("span", " ".join(details)), style=pieces.style(verdict))
+
+
+def _tiles(outcomes: list[Outcome], words: Words) -> Iterator[Node]:
+    totals = {
+        "cell": len(outcomes),
+        "compared_line": sum(outcome.lines for outcome in outcomes),
+        "compared_number": sum(outcome.numbers for outcome in outcomes),
+    }
+    tiles = [(words.number(total), words.noun(total, noun)) for noun, total in totals.items()]
+    if cell := weakest(outcomes):
+        tiles.append((str(whole_digits(cell.digits)), words("lowest")))
+    for figure, label in tiles:
+        yield node("tile", node("span", figure, style="large"), node("span", label, style="facts"))
+
+
+def _verdicts(outcomes: list[Outcome], words: Words, link: Linker) -> Node:
+    rows: list[list[Child]] = []
+    for verdict in Verdict:
+        cells = [outcome for outcome in outcomes if outcome.verdict is verdict]
+        if not cells and verdict not in (Verdict.IDENTICAL, Verdict.DIFFERENT):
+            continue
+        links = [] if verdict is Verdict.IDENTICAL else list(dict.fromkeys(map(link, cells)))
+        if len(links) > MOST_LINKS:
+            links[MOST_LINKS:] = [words.count(len(links) - MOST_LINKS, "other")]
+        badge = pieces.badge(verdict, words.verdict(verdict))
+        rows.append([badge, words.number(len(cells)), words.meaning(verdict), pieces.commas(links)])
+    return pieces.table(map(words, ("verdict", "cells", "meaning", "where")), rows, "verdicts")
+
+
+def _facts(
+    comparisons: Sequence[Comparison], outcomes: list[Outcome], words: Words, link: Linker
+) -> Iterator[list[Child]]:
+    if (cell := weakest(outcomes)) and cell.digits is not None:
+        detail = words("worst_detail", digits=words.digits(cell.digits))
+        yield [words("worst"), node("span", detail, link(cell))]
+    figures = words.count(sum(outcome.figures for outcome in outcomes), "figure")
+    echoed = words.count(sum(outcome.echoed_lines for outcome in outcomes), "line")
+    yield [words("apart"), words("apart_detail", figures=figures, lines=echoed)]
+    recorded = {pair: None for one in comparisons for pair in one.recording.versions.items()}
+    origin = words("live" if all(one.live for one in comparisons) else "recorded")
+    yield ["R", ", ".join(f"{name} {number}" for name, number in recorded) + f" ({origin})"]
+    ours = {"Python": platform.python_version(), "pyglmr": pyglmr.__version__}
+    ours |= {name: version(name) for name in ("numpy", "scipy", "pandas")}
+    yield ["Python", ", ".join(f"{name} {number}" for name, number in ours.items())]
+    yield [words("date"), datetime.date.today().isoformat()]
+    if len(comparisons) == 1:
+        for name, digest in _digests(comparisons[0], words):
+            yield [name, node("span", f"{words('hashes')} ", node("mono", digest))]
+
+
+def _digests(comparison: Comparison, words: Words) -> Iterator[tuple[str, str]]:
+    case = comparison.case
+    yield case.script.name, comparison.recording.script
+    twin = f"Python, {words('in_memory')}" if comparison.in_memory else case.twin_path.name
+    yield twin, hashlib.sha256(comparison.twin_source.encode()).hexdigest()
+    if not comparison.live:
+        yield case.recording_path.name, file_digest(case.recording_path)
+    for name, digest in comparison.recording.inputs.items():
+        yield PurePosixPath(name).name, digest
