@@ -1,0 +1,1 @@
+"""caret's measures of predicted classes."""

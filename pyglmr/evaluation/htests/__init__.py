@@ -1,0 +1,1 @@
+"""Hypothesis tests, whose results R calls `htest`."""

@@ -1,0 +1,99 @@
+"""The result of a test, and the rules that all tests share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr, stdtr
+
+from pyglmr.core.catalogue import snake_case
+from pyglmr.core.conditions import match_arg
+from pyglmr.core.result import Result
+from pyglmr.core.values import pack, unpack
+from pyglmr.core.vector import Vector
+
+_USUAL = ("statistic", "parameter", "p_value", "conf_int", "estimate", "null_value", "alternative")
+
+
+@dataclass(frozen=True, slots=True)
+class Interval:
+    lower: float
+    upper: float
+    level: float
+
+
+class HTest(Result):
+    """A test. Its fields vary with the test, and a usual one that it lacks is None, as in R.
+
+    A field is given as its value, as a dict for a named vector, as an `Interval`, or as a
+    function to call on first use.
+    """
+
+    r_class = ("htest",)
+
+    def __init__(self, **fields: Any) -> None:
+        self._given = fields
+        vars(self)["r_fields"] = tuple(name.replace("_", ".") for name in fields)
+
+    def __getattr__(self, name: str) -> Any:
+        given = vars(self).get("_given", {})
+        if name not in given and name not in _USUAL:
+            raise AttributeError(f"the test has no field '{name}'")
+        vars(self)[name] = value = _built(given.get(name))
+        return value
+
+    def __getstate__(self) -> dict[str, Any]:
+        fields = {snake_case(name): self.field(name) for name in self.r_fields}
+        return {"_given": fields, "r_fields": self.r_fields}
+
+
+def _built(value: Any) -> Any:
+    if isinstance(value, dict):
+        vector = unpack(list(value.values()))
+        vector.index = pd.Index(list(value))
+        return pack(vector)
+    if isinstance(value, Interval):
+        bounds = np.array([value.lower, value.upper], float)
+        return pack(Vector(bounds, attributes={"conf.level": value.level}))
+    if isinstance(value, np.floating):
+        return float(value)
+    return _built(value()) if callable(value) else value
+
+
+def sidedness(alternative: Any) -> str:
+    return match_arg(alternative, ("two.sided", "less", "greater"), "alternative")
+
+
+def tail(lower: float, upper: float, alternative: str) -> float:
+    """The p-value, given the chances of a statistic as low and of one as high."""
+    if alternative == "two.sided":
+        return float(np.minimum(2 * np.minimum(lower, upper), 1))
+    return float(lower if alternative == "less" else upper)
+
+
+def normal_tail(z: float, alternative: str) -> float:
+    return tail(ndtr(z), ndtr(-z), alternative)
+
+
+def student_tail(t: float, df: float, alternative: str) -> float:
+    return tail(stdtr(df, t), stdtr(df, -t), alternative)
+
+
+def interval(
+    lower: Callable[[float], float],
+    upper: Callable[[float], float],
+    level: float,
+    alternative: str,
+    span: tuple[float, float] = (-np.inf, np.inf),
+) -> Interval:
+    """An interval within `span`. `lower` and `upper` give the bound for a one-sided risk."""
+    risk = (1 - level) / (2 if alternative == "two.sided" else 1)
+    return Interval(
+        span[0] if alternative == "less" else lower(risk),
+        span[1] if alternative == "greater" else upper(risk),
+        level,
+    )

@@ -1,0 +1,1 @@
+"""PresenceAbsence: accuracy and thresholds, for a table of plots, observations and predictions."""

@@ -1,0 +1,1 @@
+"""pROC: ROC curves, their areas and their comparison."""

@@ -1,0 +1,1 @@
+"""ROCR: a classifier's performance at every cutoff."""

@@ -1,0 +1,24 @@
+"""The variables of a formula such as "score ~ group", for the tests and curves that take one."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pyglmr.core.vector import Vector
+from pyglmr.formula.expansion import expand
+from pyglmr.formula.frame import model_frame
+from pyglmr.formula.notation import Formula, to_formula
+from pyglmr.formula.scope import Scope
+from pyglmr.formula.table import Table
+
+
+def is_formula(value: Any) -> bool:
+    return isinstance(value, Formula) or (isinstance(value, str) and "~" in value)
+
+
+def variables(formula: Any, data: Any, subset: Any) -> dict[str, Vector]:
+    """Each variable by name, the response first, on the rows of `subset`, complete or not."""
+    table = Table(data)
+    terms = expand(to_formula(formula), None if data is None else table.names)
+    frame = model_frame(terms, table, Scope(), None, subset, "pass", drop_unused_levels=False)
+    return {name: frame.variable(at).vector for at, name in enumerate(terms.names)}

@@ -1,0 +1,1 @@
+"""PresenceAbsence's plots."""
