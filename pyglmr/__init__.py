@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pyglmr.base.display import *  # noqa: F403
     from pyglmr.base.files import *  # noqa: F403
     from pyglmr.base.frames import *  # noqa: F403
+    from pyglmr.base.language import *  # noqa: F403
     from pyglmr.base.random import *  # noqa: F403
     from pyglmr.base.vectors import *  # noqa: F403
     from pyglmr.core import *  # noqa: F403
@@ -35,6 +36,7 @@ LIBRARY = (
     "base.display",
     "base.random",
     "base.files",
+    "base.language",
     "formula",
     "models",
     "selection",

@@ -4,6 +4,7 @@ from pandas import NA
 
 from pyglmr.core.conditions import DepartureWarning, PyglmrError, RWarning, Unsupported
 from pyglmr.core.departures import DEPARTURES
+from pyglmr.core.gaps import NotMigrated, NotMigratedWarning, not_migrated
 from pyglmr.core.lists import List
 from pyglmr.core.settings import options
 from pyglmr.core.vector import Integer
@@ -14,8 +15,11 @@ __all__ = [
     "DepartureWarning",
     "Integer",
     "List",
+    "NotMigrated",
+    "NotMigratedWarning",
     "PyglmrError",
     "RWarning",
     "Unsupported",
+    "not_migrated",
     "options",
 ]

@@ -7,7 +7,7 @@ import unicodedata
 from functools import lru_cache
 
 # What a twin's own code relies on: its imports, and the builtins that `migrate` writes.
-_RESERVED = {"r", "np", "pd", "p9", "print", "range", "len", "dict", "locals"}
+_RESERVED = {"r", "np", "pd", "p9", "print", "globals", "callable"}
 
 
 @lru_cache(maxsize=4096)

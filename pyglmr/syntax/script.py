@@ -52,6 +52,8 @@ class Script:
     program: Program
     blocks: tuple[Prose | Chunk, ...]
     front_matter: dict[str, Any]
+    # The front matter as it was written.
+    header: str = ""
 
     @property
     def statements(self) -> tuple[Node, ...]:
@@ -82,7 +84,8 @@ def read_script(path: str | Path) -> Script:
     for block in blocks:
         if isinstance(block, Chunk) and block.evaluated:
             code[block.line - 1 : block.end_line] = lines[block.line - 1 : block.end_line]
-    return Script(path, parse("\n".join(code), path.name), blocks, front_matter)
+    program = parse("\n".join(code), path.name)
+    return Script(path, program, blocks, front_matter, header[0] if header else "")
 
 
 def _read_text(path: Path) -> str:

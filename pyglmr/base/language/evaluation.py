@@ -1,0 +1,65 @@
+"""What R's loops, `switch`, `with` and top level do, for migrated scripts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from pyglmr.base.frames.indexing import each
+from pyglmr.base.vectors import colon
+from pyglmr.base.vectors.containers import entries
+from pyglmr.core import conditions
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.values import unpack
+from pyglmr.printing import show
+
+# The value most recently marked by `invisible`, if any.
+_HIDDEN: list[Any] = []
+
+
+def from_to(first: Any, last: Any) -> Iterator[Any]:
+    """`for (i in first:last)`: both ends are included, and it counts down if `last` is less."""
+    return each(colon(first, last))
+
+
+def switch_key(value: Any) -> Any:
+    """The string, or the whole number, on which R's `switch` chooses."""
+    vector = unpack(value)
+    if len(vector) != 1:
+        raise PyglmrError(f"EXPR must be a length 1 vector: it has {len(vector)} values")
+    if vector.missing[0]:
+        return None
+    if vector.kind == "character":
+        return vector.data[0]
+    return int(vector.data[0]) + (vector.kind == "factor")
+
+
+def column_or(data: Any, name: str, otherwise: Any) -> Any:
+    """What `name` means inside `with(data, ...)`: the item of `data`, if it has one."""
+    items = entries(data)
+    return items[name] if name in (items.names or ()) else otherwise
+
+
+@mirrors("base", "match.arg")
+def match_arg(arg: Any, choices: Any) -> str:
+    """The choice that `arg` names or starts. Given all the choices, or None, the first."""
+    listed, given = unpack(choices).data.tolist(), unpack(arg).data.tolist()
+    if given in (listed, []):
+        return str(listed[0])
+    return conditions.match_arg(given[0] if len(given) == 1 else given, listed, "arg")
+
+
+@mirrors("base", "invisible")
+def invisible(x: Any = None) -> Any:
+    """`x`, which `autoprint` will not print."""
+    _HIDDEN[:] = [x]
+    return x
+
+
+def autoprint(expr: Callable[[], Any]) -> None:
+    """Print the value of `expr()` as R's top level does: unless it was returned invisibly."""
+    _HIDDEN.clear()
+    value = expr()
+    if not (_HIDDEN and _HIDDEN.pop() is value):
+        show(value)

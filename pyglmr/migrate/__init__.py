@@ -1,0 +1,7 @@
+"""R scripts to readable Python. docs/migrate.md is the guide."""
+
+from pyglmr.migrate.advice import Gap
+from pyglmr.migrate.migration import Migration, migrate
+from pyglmr.migrate.surroundings import DataSet, mapped
+
+__all__ = ["DataSet", "Gap", "Migration", "mapped", "migrate"]

@@ -1,0 +1,136 @@
+"""The twin as a whole: its set-up, its cells and its prose."""
+
+from __future__ import annotations
+
+import subprocess
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from types import CodeType
+
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.migrate.analysis import assigned
+from pyglmr.migrate.code import Untranslatable, comment
+from pyglmr.migrate.kinds import Shape
+from pyglmr.migrate.translator import Findings, Translator, Use
+from pyglmr.syntax import PROSE_MARKER, Chunk, Node, Script, declaration, marker
+
+_IMPORTS = {"np": "import numpy as np", "p9": "import plotnine as p9"}
+_LINE_LENGTH = 100
+
+
+@dataclass(slots=True)
+class Translated:
+    """One top-level statement."""
+
+    node: Node
+    lines: list[str]
+    findings: Findings
+    modules: set[str]
+    # It needs a cell to itself: its verdict must not spread to its neighbours.
+    alone: bool = False
+    # It prints, draws or fits, and so ends its cell.
+    closes: bool = False
+
+
+def translate(t: Translator, node: Node) -> Translated:
+    t.begin(node)
+    restart = t.checkpoint()
+    try:
+        t.statement(node, Use.SHOW)
+        modules = _modules(compile("\n".join(t.lines), "twin", "exec", dont_inherit=True))
+    except (RecursionError, SyntaxError, MemoryError) as error:
+        restart()
+        reason = getattr(error, "msg", "it is too deeply nested")
+        t.lines += t.comments.before(node.span.end)
+        t.refuse(node, Use.SHOW, Untranslatable(f"Python cannot express it: {reason}"))
+        modules = set()
+    found, changed = t.findings, assigned(node)
+    fits = any(kind and kind.shape is Shape.RESULT for kind in map(t.kind_of, changed))
+    is_idle = all(line.startswith("#") for line in t.lines if line)
+    alone = bool(found.gaps) or found.needs_gap or not found.comparable
+    closes = not is_idle and (fits or not changed or t.lines[-1].startswith(" "))
+    return Translated(node, t.lines, found, modules, alone, closes)
+
+
+def _modules(code: CodeType) -> set[str]:
+    inner = (_modules(held) for held in code.co_consts if isinstance(held, CodeType))
+    return (_IMPORTS.keys() & code.co_names).union(*inner)
+
+
+def _cells(statements: Sequence[Translated]) -> Iterator[list[str]]:
+    """A cell is a run of assignments and the statement that shows their result."""
+    start = 0
+    for end, (current, following) in enumerate(
+        zip(statements, [*statements[1:], None], strict=False), 1
+    ):
+        if following:
+            distance = following.node.span.line - current.node.span.end_line
+            is_break = distance > 1 or current.closes or current.alone or following.alone
+            if following.node.span.line == current.node.span.line or not is_break:
+                continue
+        group, start = statements[start:end], end
+        head = marker(group[0].node.span.line, group[-1].node.span.line)
+        yield [head, *(line for one in group for line in one.lines)]
+
+
+def _prose(text: str) -> list[str]:
+    return [PROSE_MARKER, *(comment(f"# {line}") for line in text.strip("\n").split("\n"))]
+
+
+def body(t: Translator, script: Script) -> tuple[list[list[str]], list[Translated]]:
+    """The lines of each cell, in the order of the script, and what each statement gave."""
+    waiting, text = list(reversed(script.statements)), script.program.text
+    ends = [0]
+    for line in text.split("\n"):
+        ends.append(ends[-1] + len(line) + 1)
+    parts: list[list[str] | list[Translated]] = []
+    done: list[Translated] = []
+    if script.header:
+        parts.append(_prose(script.header))
+    for block in script.blocks:
+        if not isinstance(block, Chunk) or not block.evaluated:
+            is_code = isinstance(block, Chunk)
+            parts.append(_prose(f"```r\n{block.text}\n```" if is_code else block.text))
+            continue
+        chunk = []
+        while waiting and waiting[-1].span.line <= block.end_line:
+            chunk.append(translate(t, waiting.pop()))
+        done += chunk
+        parts.append(chunk)
+        if rest := t.comments.before(ends[block.end_line]):
+            parts.append(["# %%", *rest])
+    # Only now are the cells of `attach` whole.
+    cells = [
+        cell
+        for part in parts
+        if part
+        for cell in ([part] if isinstance(part[0], str) else _cells(part))
+    ]  # type: ignore[arg-type]
+    return cells, done  # type: ignore[return-value]
+
+
+def setup(
+    t: Translator, script: Script, done: Sequence[Translated], settings: Sequence[str]
+) -> list[str]:
+    used = {module for one in done for module in one.modules}
+    imports = [line for module, line in _IMPORTS.items() if module in used]
+    lines = [
+        comment(f"# Migrated from {script.path.name} by pyglmr."),
+        *imports,
+        *[""] * bool(imports),
+    ]
+    lines += ["import pyglmr as r", ""]
+    lines += [declaration(*pair) for pair in t.names.declared.items() if pair[0].isprintable()]
+    return [*lines, *settings, *(f"{name} = {code}" for name, code in t.surroundings.setup.items())]
+
+
+def formatted(cells: Sequence[Sequence[str]]) -> str:
+    """The twin's text, laid out by ruff."""
+    from ruff.__main__ import find_ruff_bin
+
+    source = "\n\n".join("\n".join(cell) for cell in cells)
+    command = [find_ruff_bin(), "format", "--isolated", f"--line-length={_LINE_LENGTH}", "-"]
+    done = subprocess.run(command, input=source.encode(), capture_output=True)
+    if done.returncode:
+        raise PyglmrError(f"ruff could not format the twin: {done.stderr.decode().strip()}")
+    return done.stdout.decode()

@@ -1,0 +1,103 @@
+"""`migrate`: an R script to its Python twin."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyglmr.core.atomic import replacing
+from pyglmr.core.conditions import PyglmrError, match_arg
+from pyglmr.migrate import cells, rules  # noqa: F401
+from pyglmr.migrate.advice import Gap
+from pyglmr.migrate.analysis import is_call, text_of
+from pyglmr.migrate.code import string
+from pyglmr.migrate.naming import Names
+from pyglmr.migrate.packages import loaded_packages
+from pyglmr.migrate.surroundings import DataSet, Surroundings, mapped
+from pyglmr.migrate.translator import Translator
+from pyglmr.syntax import Call, Script, read_script, walk
+
+
+@dataclass(frozen=True, slots=True)
+class Migration:
+    """A twin, not yet written, and what it leaves out."""
+
+    code: str
+    # How many top-level statements the script has, and how many of them hold no gap.
+    statements: int
+    migrated: int
+    gaps: list[Gap]
+    # The lines of the statements that are translated, but use the result of a gap.
+    dependent: set[int]
+    # The lines of those whose output is not R's by design.
+    not_compared: set[int]
+    data_sets: list[DataSet]
+
+    def export_data(self, folder: str | Path) -> None:
+        """Write the packages' data sets that the twin reads, from the local R."""
+        for data_set in self.data_sets:
+            data_set.export(Path(folder))
+
+    def save(self, path: str | Path, overwrite: bool = False) -> None:
+        """Write the twin, and its data sets beside it."""
+        path = Path(path)
+        if path.suffix != ".py":
+            raise PyglmrError(f"a twin's name must end in .py, unlike '{path}'")
+        if path.exists() and not overwrite:
+            raise PyglmrError(f"'{path}' exists already: pass --force to replace it")
+        with replacing(path) as draft:
+            draft.write_text(self.code, encoding="utf-8")
+        self.export_data(path.parent)
+
+
+def migrate(
+    path: str | Path,
+    *,
+    strict_r: bool = False,
+    sample_kind: str | None = None,
+    maps: Mapping[str, str] | None = None,
+) -> Migration:
+    """Translate a script or a notebook. Nothing is written, and none of its code is run.
+
+    `maps` replaces the start of strings, such as another machine's paths. `sample_kind`
+    "Rounding" gives the draws of R before 3.6.
+    """
+    script = read_script(path)
+    surroundings = Surroundings(script.path.parent, maps or {})
+    surroundings.sourced = _sourced(script, surroundings)
+    statements = [
+        one for part in (script, *surroundings.sourced.values()) for one in part.statements
+    ]
+    surroundings.packages = loaded_packages(statements)
+    translator = Translator(script.program, Names(statements), surroundings)
+    body, done = cells.body(translator, script)
+    settings = ["r.options(strict_r=True)"] * strict_r
+    if sample_kind:
+        kind = match_arg(sample_kind, ("Rounding", "Rejection"), "sample_kind")
+        settings.append(f"r.rngkind(sample_kind={string(kind)})")
+    return Migration(
+        cells.formatted([cells.setup(translator, script, done, settings), *body]),
+        statements=len(done),
+        migrated=sum(not one.findings.gaps for one in done),
+        gaps=[gap for one in done for gap in one.findings.gaps],
+        dependent={
+            one.node.span.line for one in done if one.findings.needs_gap and not one.findings.gaps
+        },
+        not_compared={one.node.span.line for one in done if not one.findings.comparable},
+        data_sets=list(surroundings.data_sets.values()),
+    )
+
+
+def _sourced(script: Script, surroundings: Surroundings) -> dict[str, Script]:
+    """The scripts that `source` names, and those that they name in turn."""
+    found: dict[str, Script] = {}
+    waiting = [script]
+    while waiting:
+        for node in (node for statement in waiting.pop().statements for node in walk(statement)):
+            if isinstance(node, Call) and is_call(node, "source") and node.operands:
+                name = mapped(text_of(node.operands[0]) or "", surroundings.maps)
+                if name not in found and (path := surroundings.file(name)):
+                    found[name] = read_script(path)
+                    waiting.append(found[name])
+    return found

@@ -1,0 +1,76 @@
+"""One Python name for each R variable of a script."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+
+from pyglmr.migrate.analysis import is_call, label, target_of, variables
+from pyglmr.migrate.kinds import FRAME, VALUE, Kind, Shape
+from pyglmr.syntax import Call, Function, Node, Symbol, variable_name, walk
+
+
+class Names:
+    """Spells variables by `variable_name`, and sets apart those that it would confuse."""
+
+    def __init__(self, statements: Sequence[Node]) -> None:
+        nodes = [node for statement in statements for node in walk(statement)]
+        self._taken = {variable_name(node.name) for node in nodes if isinstance(node, Symbol)}
+        self._spellings: dict[str, str] = {}
+        self._used: set[str] = set()
+        # The R names whose Python name is not the usual one.
+        self.declared: dict[str, str] = {}
+        assignments = [node for node in nodes if isinstance(node, Call) and target_of(node)]
+        self.assignments = Counter(filter(None, map(target_of, assignments)))
+        self._replacements = Counter(label(node.operands[0]) for node in assignments)
+        self._definitions = {
+            label(node.operands[0]): node.operands[1]
+            for node in assignments
+            if isinstance(node.operands[-1], Function)
+        }
+        self.superassigned = {name for node in nodes if (name := target_of(node, ("<<-",)))}
+        self.read_by_functions = _read_by_functions(nodes)
+        # A formula finds its variables by their usual names, so those come first.
+        in_formulas = {name for node in nodes if is_call(node, "~") for name in variables(node)}
+        for name in sorted(self.assignments, key=lambda name: name not in in_formulas):
+            self[name]
+
+    def __getitem__(self, r_name: str) -> str:
+        if r_name not in self._spellings:
+            name = variable_name(r_name)
+            if name in self._used:
+                name = self.declared[r_name] = self.fresh(name)
+                self._taken.add(name)
+            self._used.add(name)
+            self._spellings[r_name] = name
+        return self._spellings[r_name]
+
+    def spelling(self, r_name: str) -> str:
+        """How the name is spelled, or would be, without making it a variable."""
+        return self._spellings.get(r_name) or variable_name(r_name)
+
+    def lasting_kind(self, name: str, now: Kind | None) -> Kind:
+        """What holds of a variable whenever a function comes to read it."""
+        if now and self.assignments[name] <= 1:
+            return now
+        if isinstance(definition := self._definitions.get(name), Function):
+            return Kind(
+                Shape.FUNCTION, definition=definition if self.assignments[name] == 1 else None
+            )
+        is_frame = now and now.shape is Shape.FRAME and self._replacements[name] <= 1
+        return FRAME if is_frame else VALUE
+
+    def fresh(self, stem: str, avoided: frozenset[str] = frozenset()) -> str:
+        """A name that no variable of the script has."""
+        candidates = itertools.chain([stem], (f"{stem}_{n}" for n in itertools.count(2)))
+        return next(name for name in candidates if name not in self._taken and name not in avoided)
+
+
+def _read_by_functions(nodes: list[Node]) -> set[str]:
+    return {
+        name
+        for node in nodes
+        if isinstance(node, Function)
+        for name in set(variables(node)) - {parameter.name for parameter in node.parameters}
+    }

@@ -1,0 +1,87 @@
+"""The packages that a script loads, and the statements that do nothing else."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from pyglmr.migrate.analysis import function_name, is_call, label, text_of
+from pyglmr.syntax import Call, Function, Node, Symbol, deparse, walk
+
+_LOADERS = ("library", "require", "p_load")
+_INSTALLERS = ("install.packages", "install_github", "update.packages", "install_version")
+_WRAPPERS = (
+    "{",
+    "(",
+    "suppressWarnings",
+    "suppressMessages",
+    "suppressPackageStartupMessages",
+    "invisible",
+    "try",
+)
+_KNITR = ("opts_chunk$set", "opts_knit$set", "knit_hooks$set")
+# The packages that come into view with another.
+_BRINGS = {
+    "tidyverse": "ggplot2 dplyr tidyr readr purrr tibble stringr forcats",
+    "tidymodels": "ggplot2 dplyr tidyr purrr tibble broom",
+    "caret": "ggplot2",
+    "GGally": "ggplot2",
+    "ggpubr": "ggplot2",
+    "ggfortify": "ggplot2",
+    "ggcorrplot": "ggplot2",
+    "mosaic": "ggplot2 dplyr",
+    "car": "carData",
+    "effects": "carData",
+    "AER": "car carData lmtest",
+    "alr4": "car carData",
+    "epiDisplay": "MASS",
+    "MCMCpack": "MASS",
+    "arm": "MASS",
+    "generalhoslem": "MASS",
+    "multcomp": "MASS",
+    "gam": "splines",
+    "VGAM": "splines",
+}
+
+
+def loaded_packages(statements: Iterable[Node]) -> list[str]:
+    """The packages in view, the last one loaded first."""
+    nodes = [node for statement in statements for node in walk(statement)]
+    calls = [node for node in nodes if isinstance(node, Call) and is_call(node, *_LOADERS)]
+    names = [
+        label(one.value)
+        for node in calls
+        for one in node.arguments
+        if one.name in (None, "package")
+    ]
+    if any(isinstance(node, Call) and _loads_by_variable(node) for node in nodes):
+        # Their names are then among the script's strings.
+        names += [
+            text for node in nodes if (text := text_of(node)) and text.replace(".", "").isalnum()
+        ]
+    found = [one for name in names if name for one in (*_BRINGS.get(name, "").split(), name)]
+    return list(dict.fromkeys(found))[::-1]
+
+
+def _loads_by_variable(node: Call) -> bool:
+    by_name = any(one.name == "character.only" for one in node.arguments)
+    return by_name or any(one in (Symbol("library"), Symbol("require")) for one in node.operands)
+
+
+def is_housekeeping(node: Node) -> bool:
+    """Whether all that a statement does is to load or install packages, or to set up knitr."""
+    if not isinstance(node, Call):
+        return False
+    name, operands = function_name(node), node.operands
+    if name is None:
+        return deparse(node.function).endswith(_KNITR)
+    if name in ("if", "for") or name in _WRAPPERS:
+        bodies = operands[1:] if name == "if" else operands[-1:] if name == "for" else operands
+        return bool(bodies) and all(map(is_housekeeping, bodies))
+    if name in ("lapply", "sapply") and len(operands) > 1:
+        applied = operands[1]
+        return (
+            is_housekeeping(applied.body)
+            if isinstance(applied, Function)
+            else label(applied) in _LOADERS + _INSTALLERS
+        )
+    return name in _LOADERS + _INSTALLERS

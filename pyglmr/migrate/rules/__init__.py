@@ -1,0 +1,17 @@
+"""The rules of translation, by topic. Importing a file registers its rules."""
+
+from pyglmr.migrate.rules import (  # noqa: F401
+    assignments,
+    calls,
+    control,
+    deferred,
+    dplyr,
+    formulas,
+    functions,
+    ggplot,
+    indexing,
+    masks,
+    operators,
+    session,
+    values,
+)

@@ -1,0 +1,188 @@
+"""Assignments. R copies on change, so a frame is changed in place only if no one else holds it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import (
+    ASSIGNMENTS,
+    function_name,
+    label,
+    own_nodes,
+    root,
+    text_of,
+    unwrapped,
+    variables,
+)
+from pyglmr.migrate.code import Code, Untranslatable, string
+from pyglmr.migrate.files import READERS
+from pyglmr.migrate.kinds import Shape
+from pyglmr.migrate.library import entries
+from pyglmr.migrate.rules.functions import called, define, deliver, thunk
+from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
+from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call
+
+# A value of these shapes cannot be, or hold, one of the script's frames.
+_SEPARATE = kinds.ATOMIC | {Shape.RESULT, Shape.PLOT}
+# They return a new frame even when they change nothing.
+FRESH = READERS | {
+    "data.frame",
+    "expand.grid",
+    "[",
+    "subset",
+    "transform",
+    "cbind",
+    "rbind",
+    "merge",
+}
+
+
+@rule(STATEMENTS, *ASSIGNMENTS)
+def _assignment(t: Translator, node: Call, sink: Sink) -> None:
+    if len(node.operands) != 2 or not (name := root(node.operands[0])):
+        raise Untranslatable("the left side of this assignment is not a variable")
+    target, value = node.operands
+    if isinstance(target, Call):
+        if sink not in (Use.SHOW, Use.DISCARD) or _both_draw(t, target, value):
+            value = _held(t, value)
+        _replace_part(t, node, name, target, value)
+    elif node.name == "<<-":
+        code = t.value(value)
+        t.lines.append(f"{t.bind(name, code.kind, t.outer_owner(name))} = {code}")
+    else:
+        _assign(t, name, value)
+    if sink not in (Use.SHOW, Use.DISCARD):
+        result = (
+            t.value(value)
+            if isinstance(target, Call)
+            else Code(t.names[name], t.kind_of(name) or kinds.ANY)
+        )
+        release(t, Symbol(name))
+        deliver(t, replace(result, kind=replace(result.kind, owned=False)), sink, visible=False)
+
+
+def _assign(t: Translator, name: str, value: Node) -> None:
+    value = t.rewritten(unwrapped(value))
+    if isinstance(value, Function):
+        define(t, name, value)
+    elif isinstance(value, Symbol) and (code := t.value(value)).kind.shape is Shape.FRAME:
+        deliver(t, Code(f"{code}.copy()", replace(code.kind, owned=True)), name)
+    else:
+        t.emit(value, name)
+        kind = t.home.variables.get(name, kinds.ANY)
+        if kind.shape is Shape.FRAME and isinstance(value, Call) and t.builtin(value) in FRESH:
+            t.bind(name, replace(kind, owned=True))
+        elif kind.shape not in _SEPARATE:
+            release(t, value)
+            t.home.set(name, replace(kind, owned=False))
+
+
+def release(t: Translator, node: Node) -> None:
+    """Note that the frames which `node` mentions may now be held by something else too."""
+    for name in set(variables(node)):
+        if (kind := t.home.variables.get(name)) and kind.owned:
+            t.home.set(name, replace(kind, owned=False), certain=False)
+        elif kind is None and t.names.spelling(name) in t.surroundings.setup:
+            t.names.read_by_functions.add(name)
+
+
+def _both_draw(t: Translator, target: Node, value: Node) -> bool:
+    """R computes the value before the subscripts, which shows if both draw random numbers."""
+
+    def draws(name: str) -> bool:
+        entry = entries().get(name)
+        return ".random." in entry.function.__module__ if entry else bool(t.kind_of(name))
+
+    return all(
+        any(isinstance(part, Call) and draws(function_name(part) or "") for part in own_nodes(side))
+        for side in (target, value)
+    )
+
+
+def _held(t: Translator, value: Node) -> Symbol:
+    """A variable of ours that holds the value, so that it is computed once, and now."""
+    name = t.temporary("value")
+    t.emit(value, name)
+    return Symbol(name)
+
+
+def _replace_part(t: Translator, node: Call, name: str, target: Call, value: Node) -> None:
+    """`names(x)[2] <- v` is `x <- "names<-"(x, value = "[<-"(names(x), 2, value = v))`."""
+    place: Node = target
+    while isinstance(place, Call):
+        subject, *others = place.arguments
+        if subject.value is None:
+            raise Untranslatable("the left side of this assignment is not a variable")
+        place = subject.value if isinstance(subject.value, Call) else Symbol(name)
+        if node.name != "<<-" and _set_column(t, place, target, value):
+            return
+        setter = Symbol(f"{function_name(target)}<-")
+        value = Call(setter, (Argument(place), *others, Argument(value, "value")))
+        target = place if isinstance(place, Call) else target
+    code = t.value(value)
+    if code.kind.shape not in _SEPARATE:
+        release(t, node.operands[1] if code.kind.shape is not Shape.FRAME else Symbol(name))
+    owner = t.outer_owner(name) if node.name == "<<-" else None
+    t.lines.append(f"{t.bind(name, replace(code.kind, owned=True), owner)} = {code}")
+
+
+def column_name(node: Call) -> str | None:
+    """The `x` of `d$x` or `d[["x"]]`."""
+    if len(node.arguments) != 2 or node.name not in ("$", "[[", "$<-", "[[<-"):
+        return None
+    return (label if node.name.startswith("$") else text_of)(node.arguments[1].value)
+
+
+def _set_column(t: Translator, subject: Node, target: Call, value: Node) -> bool:
+    """`d["x"] = value`, where pandas would line the value up with the rows just as R does."""
+    if not isinstance(subject, Symbol) or not (name := column_name(target)):
+        return False
+    restart = t.checkpoint()
+    frame = t.value(subject)
+    if frame.kind.shape is not Shape.FRAME or frame.text != t.names[subject.name]:
+        return False
+    code = t.operand(value)
+    kind, text = code.kind, code.as_float
+    is_constant = (
+        kind.shape is Shape.SCALAR
+        and kind.clean
+        and (kind.mode not in kinds.NUMERIC or code.number is not None)
+    )
+    if kind.frame != frame.text and not is_constant:
+        restart()
+        return False
+    kind = kinds.as_column(kind)
+    spelled = t.bind(subject.name, replace(frame.kind.with_column(name, kind), owned=True))
+    t.lines += [f"{spelled} = {spelled}.copy()"] * (not frame.kind.owned)
+    t.lines.append(f"{spelled}[{string(name)}] = {text}")
+    return True
+
+
+@rule(EXPRESSIONS, *ASSIGNMENTS)
+def _assignment_value(t: Translator, node: Call) -> Code:
+    return called(thunk(t, node))
+
+
+@rule(STATEMENTS, "(")
+def _shown_assignment(t: Translator, node: Call, sink: Sink) -> bool:
+    inner = unwrapped(node)
+    if not isinstance(inner, Call) or inner.name not in ASSIGNMENTS or not inner.operands:
+        return False
+    if isinstance(inner.operands[0], Call):
+        return False
+    t.emit(inner, Use.DISCARD)
+    t.emit(Symbol(root(inner.operands[0]) or ""), sink)
+    return True
+
+
+@rule(REWRITES, "assign")
+def _assign_by_name(t: Translator, node: Call) -> Node | None:
+    name = text_of(node.operands[0]) if len(node.operands) == 2 else None
+    return call("<-", Symbol(name), node.operands[1]) if name else None
+
+
+@rule(REWRITES, "get")
+def _get_by_name(t: Translator, node: Call) -> Node | None:
+    name = text_of(node.operands[0]) if len(node.operands) == 1 else None
+    return Symbol(name) if name else None

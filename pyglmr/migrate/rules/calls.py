@@ -1,0 +1,228 @@
+"""Calls of the library's functions, from their signatures, and of the script's own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+
+from pyglmr.core.catalogue import argument_name
+from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import function_name, is_call, label, package_of
+from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string
+from pyglmr.migrate.inference import returned_kind
+from pyglmr.migrate.kinds import Kind, Shape
+from pyglmr.migrate.library import Matched, Signature, entries, match, shared_signature
+from pyglmr.migrate.rules import formulas
+from pyglmr.migrate.rules.functions import DOTS, anonymous, dots, own_signature
+from pyglmr.migrate.rules.values import library_function, literal_list
+from pyglmr.migrate.translator import GENERAL, Translator, rule
+from pyglmr.syntax import Argument, Call, Function, Node, Symbol, deparse, walk
+
+# How to translate the argument of a parameter, where a rule needs something special.
+Overrides = Mapping[str | None, Callable[[Matched], Code]]
+
+# The names in their `...` are data, and keep R's spelling.
+LABELLING = frozenset(
+    """c list data.frame cbind rbind cbind.data.frame rbind.data.frame table ftable expand.grid
+    transform interaction tibble bind_rows bind_cols save recode fct_recode fct_collapse""".split()
+)
+# They name a column after the code of an argument that has no name.
+_DEPARSING = frozenset({"data.frame", "cbind", "rbind", "cbind.data.frame", "tibble"})
+_TABULATING = frozenset({"table", "ftable"})
+# The parameter that takes a function, or its name, where it is not called FUN.
+_FUNCTION_PARAMETERS = {"do.call": "what"} | dict.fromkeys(("Reduce", "Filter", "Map"), "f")
+# They ignore their argument's names.
+_NAMELESS = frozenset("mean sum sd var median min max cor length hist plot lines points".split())
+# They may hand an argument back as it is, where a Python list would not do for a vector.
+_KEEPING = frozenset(
+    {"list", "print", "invisible", "identity", "structure", "Reduce", "[[<-", "$<-"}
+)
+# Methods that R reaches through one generic, so that a name may be cut short after `...`.
+_LOOSE = frozenset({"hist", "boxplot", "barplot", "legend", "anova", "drop1", "add1"})
+
+
+@rule(GENERAL, Call)
+def _call(t: Translator, node: Call) -> Code:
+    name = function_name(node)
+    if name is None:
+        return own_call(t, t.value(node.function), node)
+    kind = None if package_of(node.function) else _callable_kind(t, name)
+    if kind is None:
+        return library_call(t, node)
+    callee = Code(t.names[name], kind)
+    t.findings.needs_gap |= kind.shape is Shape.GAP
+    if kind.shape is Shape.ANY and name in entries():
+        # R passes over a variable that holds no function.
+        callee = Code(f"({callee} if callable({callee}) else {library_function(t, name)})")
+    return own_call(t, callee, node)
+
+
+def _callable_kind(t: Translator, name: str) -> Kind | None:
+    """What the script's variable holds, unless R would pass over it to find a function."""
+    kind = t.kind_of(name)
+    if kind is None or kind.shape in (Shape.FUNCTION, Shape.ANY):
+        return kind
+    return kind if kind.shape in (Shape.VALUE, Shape.GAP) and name not in entries() else None
+
+
+def own_call(t: Translator, callee: Code, node: Call) -> Code:
+    """A call of a function that the script holds."""
+    definition = callee.kind.definition
+    signature = own_signature(t, definition) if definition else Signature((), (), True, True)
+    labels = definition is not None and _collects_dots(definition)
+
+    def spell(name: str) -> str:
+        return t.names.spelling(name) if definition else argument_name(name)
+
+    matched = match(deparse(node.function), signature, node.arguments, spell)
+    codes = [None if one.value == DOTS else t.value(one.value) for one in matched]
+    passed = arranged(t, signature, matched, codes, str if labels else argument_name)
+    return Code(call_text(callee.atom, passed), kinds.ANY)
+
+
+def _collects_dots(definition: Function) -> bool:
+    takers = [n for n in walk(definition.body) if isinstance(n, Call) and DOTS in n.operands]
+    return all(function_name(taker) in LABELLING for taker in takers)
+
+
+def library_call(t: Translator, node: Call, overrides: Overrides | None = None) -> Code:
+    """Match R's arguments to the signature of our function, and translate each."""
+    name = function_name(node) or ""
+    function, entry = library_function(t, name, package_of(node.function)), entries()[name]
+    arguments = _with_implied_names(name, node.arguments)
+    translated: dict[int, Code] = {}
+    methods = entry.methods(None)
+    if len(methods) > 1 and arguments and (first := arguments[0]).value and not first.name:
+        if (
+            isinstance(first.value, Symbol | Call)
+            and not is_call(first.value, "~", "c")
+            and first.value != DOTS
+        ):
+            translated[id(first.value)] = subject = t.value(first.value)
+            methods = entry.methods(subject.kind.result)
+    signature = shared_signature(methods)
+    spell = str if name in LABELLING else argument_name
+    matched = match(name, signature, arguments, loosely=name in _LOOSE or len(methods) > 1)
+    overrides = {**formulas.overrides(t, name, matched), **(overrides or {})}
+    codes: list[Code | None] = []
+    for one in matched:
+        if one.value == DOTS:
+            codes.append(None)
+        elif one.parameter in overrides:
+            codes.append(overrides[one.parameter](one))
+        else:
+            codes.append(translated.get(id(one.value)) or _argument(t, name, one))
+    kind = returned_kind(t, entry, methods, list(zip(matched, codes, strict=True)))
+    if name in _DEPARSING:
+        codes = _deparsed(t, name, matched, codes)
+    return Code(
+        call_text(function.text, arranged(t, signature, matched, codes, spell, name in LABELLING)),
+        kind,
+    )
+
+
+def _argument(t: Translator, function: str, one: Matched) -> Code:
+    if isinstance(one.value, Function):
+        return anonymous(t, one.value, deferred=function in _KEEPING or function == "Vectorize")
+    if one.parameter == _FUNCTION_PARAMETERS.get(function, "FUN"):
+        return function_value(t, one.value)
+    is_handed_on = one.parameter is None and "apply" in function
+    if function not in _KEEPING and not is_handed_on and (items := literal_list(t, one.value)):
+        return items
+    return t.operand(one.value) if function in _NAMELESS else t.value(one.value)
+
+
+def function_value(t: Translator, node: Node) -> Code:
+    """R's `match.fun`: a function, or the nearest one of that name."""
+    if (name := label(node)) is None:
+        return t.value(node)
+    kind = t.kind_of(name)
+    if _callable_kind(t, name) or (kind and name not in entries()):
+        return Code(t.names[name], kind or kinds.ANY)
+    return library_function(t, name)
+
+
+def _with_implied_names(function: str, arguments: Sequence[Argument]) -> Sequence[Argument]:
+    """`table(a, b)` names its dimensions after the variables, which Python cannot see."""
+    values = [given for given in arguments if given.value != DOTS]
+    if function not in _TABULATING or any(given.name == "dnn" for given in arguments):
+        return arguments
+    unnamed = [given.value for given in values if not given.name]
+    if len(unnamed) == len(set(map(label, unnamed))) > 1 or len(values) > len(unnamed):
+        return [
+            Argument(given.value, given.value.name)
+            if isinstance(given.value, Symbol) and not given.name and given.value != DOTS
+            else given
+            for given in arguments
+        ]
+    return arguments
+
+
+def _deparsed(
+    t: Translator, function: str, matched: list[Matched], codes: list[Code | None]
+) -> list[Code | None]:
+    """Give R's own text with each unnamed argument, where the library could not guess it."""
+    shapes = {code.kind.shape for code in codes if code}
+    makes_frame = function not in ("cbind", "rbind") or (
+        function == "cbind" and not shapes <= kinds.ATOMIC
+    )
+
+    def with_text(one: Matched, code: Code | None) -> Code | None:
+        if code is None or one.name or one.parameter or code.kind.shape is Shape.FRAME:
+            return code
+        text = deparse(one.value)
+        if code.text == text if isinstance(one.value, Symbol) else not makes_frame:
+            return code
+        return helper("Named", string(text), code, "implied=True")
+
+    return [with_text(one, code) for one, code in zip(matched, codes, strict=True)]
+
+
+def arranged(
+    t: Translator,
+    signature: Signature,
+    matched: Sequence[Matched],
+    codes: Sequence[Code | None],
+    spell: Callable[[str], str],
+    ordered: bool = False,
+) -> list[Passed]:
+    """Python's arguments for R's. `ordered` keeps named and unnamed ones of `...` in order."""
+    given = list(zip(matched, codes, strict=True))
+    held = {one.parameter: (one, code) for one, code in given if one.parameter and code}
+    extra = [(one, code) for one, code in given if not one.parameter or not code]
+    overflows = any(not one.name and code for one, code in extra)
+    passed: list[Passed] = []
+    for position, parameter in enumerate(signature.leading):
+        one, code = held.get(parameter, (None, None))
+        by_position = overflows or position < signature.unnamed
+        if (
+            one is None
+            or code is None
+            or (one.name and not by_position and not _leads(position, one, held))
+        ):
+            if overflows:
+                raise Untranslatable(f"the argument `{parameter}` must come before the others")
+            break
+        passed.append((None, held.pop(parameter)[1]))
+    names = [spell(one.name) for one, _ in extra if one.name]
+    last_unnamed = max((n for n, (one, _) in enumerate(extra) if not one.name), default=-1)
+    clashes = len(set(names)) < len(names) or not set(names).isdisjoint(
+        signature.leading + signature.trailing
+    )
+    seen = 0
+    for one, code in given:
+        if code is None:
+            passed += dots(t)
+        elif one.parameter:
+            passed += [(one.parameter, code)] * (one.parameter in held)
+            continue
+        elif one.name and ordered and (clashes or seen < last_unnamed):
+            passed.append((None, helper("Named", string(one.name), code)))
+        else:
+            passed.append((spell(one.name) if one.name else None, code))
+        seen += 1
+    return passed
+
+
+def _leads(position: int, one: Matched, held: Mapping[str, object]) -> bool:
+    """A generic finds its method by its first argument, which must have no keyword."""
+    return position == 0 and one.parameter in ("object", "x", "model", "fit", "mod", "formula")

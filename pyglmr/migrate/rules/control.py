@@ -1,0 +1,190 @@
+"""Blocks, conditions and loops."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import LOOPS, assigned, is_call, is_expression, label, unwrapped
+from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, indented, string
+from pyglmr.migrate.kinds import Kind, Mode, Shape
+from pyglmr.migrate.rules.assignments import release
+from pyglmr.migrate.rules.functions import called, deliver, deliver_nothing, thunk
+from pyglmr.migrate.rules.values import literal_list
+from pyglmr.migrate.scope import Variables
+from pyglmr.migrate.translator import EXPRESSIONS, STATEMENTS, Sink, Translator, Use, rule
+from pyglmr.syntax import Call, Node
+
+# A loop is translated again until its variables' kinds settle. Past these, they are not sought.
+_MAX_PASSES = 3
+_MAX_DEPTH = 3
+
+
+@rule(STATEMENTS, "{")
+def _block(t: Translator, node: Call, sink: Sink) -> None:
+    for position, statement in enumerate(node.operands, 1):
+        t.statement(statement, sink if position == len(node.operands) else Use.DISCARD)
+    if not node.operands:
+        deliver(t, Code("None", kinds.NULL), sink)
+    t.lines += t.comments.before(node.span.end)
+
+
+@rule(EXPRESSIONS, "{", "switch", *LOOPS)
+def _statements_as_value(t: Translator, node: Call) -> Code:
+    if (inner := unwrapped(node, "{")) is not node:
+        return t.value(inner)
+    return called(thunk(t, node))
+
+
+@rule(EXPRESSIONS, "(")
+def _parentheses(t: Translator, node: Call) -> Code | None:
+    return t.operand(node.operands[0]) if len(node.operands) == 1 else None
+
+
+def condition(t: Translator, node: Node) -> Code:
+    code = t.value(node)
+    return code if code.kind.is_flag else helper("truth", code, kind=kinds.FLAG)
+
+
+def _branch(t: Translator, node: Node | None, sink: Sink) -> tuple[list[str], Variables]:
+    with t.home.trial() as outcome, t.inside() as lines:
+        if node is None:
+            deliver_nothing(t, sink)
+        elif is_call(node, "{", "if"):
+            t.emit(node, sink)
+        else:
+            t.statement(node, sink)
+    return lines, outcome
+
+
+def _is_conditional_expression(node: Call) -> bool:
+    return len(node.operands) == 3 and all(map(is_expression, node.operands))
+
+
+@rule(STATEMENTS, "if")
+def _if(t: Translator, node: Call, sink: Sink) -> bool:
+    if len(node.operands) not in (2, 3):
+        return False
+    if sink not in (Use.SHOW, Use.DISCARD, Use.RETURN_MARKED) and _is_conditional_expression(node):
+        return False
+    test = condition(t, node.operands[0])
+    then, first = _branch(t, node.operands[1], sink)
+    otherwise, second = _branch(t, node.operands[2] if node.operands[2:] else None, sink)
+    t.home.merge(first, second)
+    t.lines += [f"if {test}:", *indented(then)]
+    follows = all(line.startswith((" ", "elif ", "else:")) or not line for line in otherwise[1:])
+    if otherwise and otherwise[0].startswith("if ") and follows:
+        t.lines += [f"el{otherwise[0]}", *otherwise[1:]]
+    elif otherwise:
+        t.lines += ["else:", *indented(otherwise)]
+    return True
+
+
+@rule(EXPRESSIONS, "if")
+def _if_value(t: Translator, node: Call) -> Code | None:
+    if len(node.operands) not in (2, 3):
+        return None
+    parts = [unwrapped(part, "{") for part in node.operands]
+    if not all(map(is_expression, parts)):
+        return called(thunk(t, node))
+    test, then = condition(t, parts[0]), t.value(parts[1])
+    otherwise = t.value(parts[2]) if parts[2:] else Code("None", kinds.NULL)
+    text = f"{then.within(Binding.OR)} if {test.within(Binding.OR)} else {otherwise.within(Binding.CONDITIONAL)}"
+    return Code(
+        text, replace(kinds.join(then.kind, otherwise.kind), owned=False), Binding.CONDITIONAL
+    )
+
+
+@rule(STATEMENTS, "switch")
+def _switch(t: Translator, node: Call, sink: Sink) -> None:
+    if not node.arguments or not (subject := node.arguments[0].value):
+        raise Untranslatable("`switch` has nothing to choose on")
+    alternatives = node.arguments[1:]
+    by_name = any(alternative.name for alternative in alternatives)
+    key, cases, outcomes, patterns = t.value(subject), [], [], []
+    # R takes a name wherever the default stands.
+    default = next((one.value for one in alternatives if by_name and not one.name), None)
+    for position, alternative in enumerate(alternatives, 1):
+        if alternative.name or not by_name:
+            patterns.append(string(alternative.name) if alternative.name else str(position))
+        if alternative.value and (alternative.name or not by_name):
+            lines, outcome = _branch(t, alternative.value, sink)
+            cases += [f"case {' | '.join(patterns)}:", *indented(lines)]
+            outcomes.append(outcome)
+        patterns = [] if alternative.value else patterns
+    lines, outcome = _branch(t, default, sink)
+    t.home.merge(*outcomes, outcome)
+    cases += ["case _:", *indented(lines)] * bool(lines or not cases)
+    is_text = key.kind.shape is Shape.SCALAR and key.kind.mode is Mode.TEXT and key.kind.clean
+    t.lines += [f"match {key if is_text else helper('switch_key', key)}:", *indented(cases)]
+
+
+def _loop(t: Translator, node: Call, head: Callable[[], str], sink: Sink) -> None:
+    """Write a loop whose body holds for every turn: what it assigns may be read on the next."""
+    restart, depth = t.checkpoint(), t.context.loop_depth + 1
+    for remaining in reversed(range(_MAX_PASSES if depth <= _MAX_DEPTH else 1)):
+        restart()
+        if not remaining:
+            t.home.merge(dict.fromkeys(assigned(node), kinds.ANY), {})
+        temporaries = t.temporaries
+        with t.home.trial(throughout=True) as outcome:
+            first_line = head()
+            with t.inside(context=replace(t.context, in_loop=True, loop_depth=depth)) as lines:
+                body = node.operands[-1]
+                (t.emit if is_call(body, "{") else t.statement)(body, Use.DISCARD)
+        if not t.home.merge(outcome, {}) or not remaining:
+            break
+        t.temporaries = temporaries
+    t.lines += [first_line, *indented(lines)]
+    deliver_nothing(t, sink)
+
+
+@rule(STATEMENTS, "for")
+def _for(t: Translator, node: Call, sink: Sink) -> None:
+    if len(node.operands) != 3 or not (name := label(node.operands[0])):
+        raise Untranslatable("this `for` has no variable")
+    items, kind = _iterable(t, t.rewritten(unwrapped(node.operands[1])))
+    if kind.shape is not Shape.SCALAR:
+        release(t, node.operands[1])
+    _loop(t, node, lambda: f"for {t.bind(name, kind)} in {items}:", sink)
+
+
+def _iterable(t: Translator, node: Node) -> tuple[Code, Kind]:
+    """What to loop over, and the kind of one item."""
+    if isinstance(node, Call) and node.name == ":" and len(node.operands) == 2:
+        first, last = map(t.value, node.operands)
+        is_whole = first.kind.mode in (Mode.WHOLE, Mode.INTEGER) and first.kind.is_number
+        return helper("from_to", first, last), kinds.COUNT if is_whole else _item(Mode.NUMBER, True)
+    if items := literal_list(t, node):
+        mode = Mode.NUMBER if items.kind.mode is Mode.DOUBLE else items.kind.mode
+        return items, _item(mode, items.kind.clean)
+    values = t.value(node)
+    if values.kind.shape is Shape.LIST:
+        return values, kinds.ANY
+    is_atomic = values.kind.shape in kinds.ATOMIC and values.kind.mode is not Mode.OTHER
+    return helper("each", values), _item(
+        values.kind.mode, values.kind.clean
+    ) if is_atomic else kinds.ANY
+
+
+def _item(mode: Mode, clean: bool) -> Kind:
+    return Kind(Shape.SCALAR, mode, clean)
+
+
+@rule(STATEMENTS, "while", "repeat")
+def _while(t: Translator, node: Call, sink: Sink) -> None:
+    if len(node.operands) != (2 if node.name == "while" else 1):
+        raise Untranslatable(f"this `{node.name}` is not whole")
+
+    def head() -> str:
+        return f"while {condition(t, node.operands[0]) if node.name == 'while' else True}:"
+
+    _loop(t, node, head, sink)
+
+
+@rule(STATEMENTS, "break", "next")
+def _jump(t: Translator, node: Call, sink: Sink) -> None:
+    if not t.context.in_loop:
+        raise Untranslatable(f"`{node.name}` is used where Python cannot leave the loop")
+    t.lines.append("break" if node.name == "break" else "continue")

@@ -1,0 +1,162 @@
+"""Functions that run an argument when they choose, or in a scope of its own."""
+
+from __future__ import annotations
+
+from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import is_call, label, own_nodes
+from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, string
+from pyglmr.migrate.library import Matched
+from pyglmr.migrate.rules.calls import library_call
+from pyglmr.migrate.rules.functions import anonymous, called, deliver, thunk
+from pyglmr.migrate.rules.values import literal_list
+from pyglmr.migrate.translator import (
+    EXPRESSIONS,
+    RETURNS,
+    REWRITES,
+    STATEMENTS,
+    Sink,
+    Translator,
+    Use,
+    rule,
+)
+from pyglmr.migrate.visibility import is_visible
+from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse
+
+
+def _watched(t: Translator, node: Call, sink: Use, can_return: bool) -> Code:
+    def handler(one: Matched) -> Code:
+        if not isinstance(one.value, Function):
+            return t.value(one.value)
+        return anonymous(t, one.value, deferred=False, marked=sink is Use.RETURN_MARKED)
+
+    def run(one: Matched) -> Code:
+        return thunk(t, one.value, sink, can_return)
+
+    overrides = {"expr": run, "finally_": run, "error": handler, "warning": handler}
+    return Code(library_call(t, node, overrides).text, kinds.ANY)
+
+
+@rule(EXPRESSIONS, "try", "tryCatch", "suppressWarnings")
+def _watched_value(t: Translator, node: Call) -> Code:
+    return _watched(t, node, Use.RETURN, can_return=False)
+
+
+@rule(STATEMENTS, "try", "tryCatch", "suppressWarnings")
+def _watched_statement(t: Translator, node: Call, sink: Sink) -> bool:
+    if (
+        node.operands
+        and is_call(
+            node.operands[0],
+            "library",
+            "require",
+            "suppressMessages",
+            "suppressPackageStartupMessages",
+        )
+        and node.name == "suppressWarnings"
+    ):
+        t.emit(node.operands[0], sink)
+    elif sink in (Use.SHOW, Use.DISCARD) and node.name != "tryCatch":
+        deliver(t, _watched(t, node, sink, can_return=False), Use.DISCARD)
+    else:
+        visible = is_visible(t, node)
+        inner = (
+            Use.RETURN_MARKED
+            if visible is None and sink in (Use.SHOW, Use.RETURN_MARKED)
+            else Use.RETURN
+        )
+        deliver(t, _watched(t, node, inner, sink in RETURNS), sink, visible)
+    return True
+
+
+@rule(REWRITES, "suppressMessages", "suppressPackageStartupMessages")
+def _with_messages(t: Translator, node: Call) -> Node | None:
+    """Messages go to standard error, and are left there."""
+    return node.operands[0] if len(node.operands) == 1 else None
+
+
+@rule(EXPRESSIONS, "local")
+def _local(t: Translator, node: Call) -> Code | None:
+    if len(node.operands) != 1:
+        return None
+    return called(anonymous(t, Function((), node.operands[0]), deferred=False))
+
+
+@rule(EXPRESSIONS, "replicate")
+def _replicate(t: Translator, node: Call) -> Code:
+    return library_call(t, node, {"expr": lambda one: anonymous(t, Function((), one.value), False)})
+
+
+@rule(EXPRESSIONS, "curve")
+def _curve(t: Translator, node: Call) -> Code:
+    def function(one: Matched) -> Code:
+        if isinstance(one.value, Symbol) and one.value.name != "x":
+            return t.value(one.value)
+        return anonymous(t, Function((Argument(None, "x"),), one.value), deferred=False)
+
+    return library_call(t, node, {"expr": function})
+
+
+@rule(EXPRESSIONS, "expression")
+def _label(t: Translator, node: Call) -> Code:
+    """Mathematical notation in a plot's label is shown as its R text."""
+    texts = [string(deparse(part)) for part in node.operands]
+    return Code(texts[0], kinds.STRING) if len(texts) == 1 else helper("c", *texts)
+
+
+@rule(EXPRESSIONS, "match.arg")
+def _match_arg(t: Translator, node: Call) -> Code:
+    name = label(node.operands[0]) if node.operands else None
+    choices = node.operands[1] if len(node.operands) == 2 else t.home.defaults.get(name or "")
+    if not name or choices is None or any(one.name == "several.ok" for one in node.arguments):
+        raise Untranslatable("`match.arg` is given no parameter with choices", "match.arg")
+    listed = literal_list(t, choices) or t.value(choices)
+    return helper("match_arg", t.value(node.operands[0]), listed, kind=kinds.STRING)
+
+
+@rule(EXPRESSIONS, "%||%")
+def _unless_null(t: Translator, node: Call) -> Code | None:
+    if len(node.operands) != 2 or not isinstance(node.operands[0], Symbol):
+        return None
+    first, second = map(t.value, node.operands)
+    text = f"{second.within(Binding.OR)} if {first} is None else {first}"
+    return Code(text, kinds.ANY, Binding.CONDITIONAL)
+
+
+_DOT = Symbol(".")
+
+
+@rule(REWRITES, "%>%")
+def _pipe(t: Translator, node: Call) -> Node | None:
+    """magrittr's pipe. The subject goes where a lone `.` stands, or else first."""
+    if len(node.operands) != 2:
+        return None
+    subject, step = node.operands
+    # `x %<>% f %>% g` assigns the result of the whole chain.
+    subject = t.rewritten(subject)
+    if isinstance(subject, Call) and subject.name == "<-":
+        return call("<-", subject.operands[0], call("%>%", subject.operands[1], step))
+    if not isinstance(step, Call) or step.name in ("(", "::"):
+        return Call(step, (Argument(subject),), node.span)
+    hidden = {
+        id(inner) for part in own_nodes(step) if is_call(part, "~") for inner in own_nodes(part)
+    }
+    uses = sum(part == _DOT and id(part) not in hidden for part in own_nodes(step))
+    is_placed = _DOT in step.operands or step.name == "{"
+    arguments = step.arguments if is_placed else (Argument(_DOT), *step.arguments)
+    if step.name != "{" and uses == int(is_placed):
+        filled = (
+            Argument(subject if one.value == _DOT else one.value, one.name) for one in arguments
+        )
+        return Call(step.function, tuple(filled), node.span)
+    function = Function((Argument(None, "."),), Call(step.function, arguments, step.span))
+    return Call(call("(", function), (Argument(subject),), node.span)
+
+
+@rule(REWRITES, "%<>%")
+def _pipe_back(t: Translator, node: Call) -> Node | None:
+    return call("<-", node.operands[0], call("%>%", *node.operands)) if node.operands else None
+
+
+@rule(REWRITES, "%$%")
+def _pipe_columns(t: Translator, node: Call) -> Node:
+    return call("with", *node.operands)

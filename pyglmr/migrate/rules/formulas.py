@@ -1,0 +1,111 @@
+"""Formulas, and the other arguments of models that stay R text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from pyglmr.formula.notation import Formula
+from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import function_name, is_call, label, unwrapped, variables
+from pyglmr.migrate.code import Code, Untranslatable, helper, string
+from pyglmr.migrate.kinds import Kind, Shape
+from pyglmr.migrate.library import Matched, entries
+from pyglmr.migrate.rules.values import attached_column, data_set, literal_list
+from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
+from pyglmr.syntax import Call, Function, Node, Symbol, backticked, deparse, walk
+
+_FORMULA_PARAMETERS = ("formula", "formula_", "scope", "new", "lower", "upper")
+# They read a string as a formula wherever it stands.
+_TAKING_TEXT = frozenset({"as.formula", "formula", "terms", "model.matrix", "plot", "boxplot"})
+# The library evaluates these in `data`, then in the caller, as R does.
+_IN_DATA = ("weights", "subset", "offset")
+_MODELLING = frozenset({"glm", "lm", "glm.nb", "aov", "update", "model.frame", "xtabs"})
+_NOTATION = frozenset({"~", "(", "I", "offset", "$", "[", "[[", "::", "|"})
+_FORMULA = Kind(Shape.RESULT, result=Formula)
+
+
+def r_text(t: Translator, node: Node) -> Code:
+    """R code as a string, once all that it names is known to be within the library's reach."""
+    for part in walk(node):
+        if isinstance(part, Function):
+            raise Untranslatable("a formula cannot define a function")
+        name = function_name(part) if isinstance(part, Call) else "("
+        if name not in _NOTATION and name not in entries() and not t.kind_of(name or ""):
+            raise Untranslatable(f"pyglmr's formulas have no `{name}`", name or "")
+        if is_call(part, "|") and is_call(node, "~") and not _is_protected(node, part):
+            raise Untranslatable("pyglmr's formulas have no groups, as in `(1 | g)`", "glmer")
+        subject = part.operands[0] if is_call(part, "$", "[", "[[") else None  # type: ignore[union-attr]
+        if (
+            isinstance(subject, Symbol)
+            and not t.kind_of(subject.name)
+            and not attached_column(t, subject.name, surely=False)
+        ):
+            data_set(t, subject.name)
+    for name in dict.fromkeys(variables(node)):
+        if t.kind_of(name) and name in t.names.declared:
+            raise Untranslatable(f"a formula would confuse `{name}` with a variable of like name")
+        if name != "." and not t.kind_of(name):
+            attached_column(t, name, surely=False)
+    text = backticked(node.name) if isinstance(node, Symbol) else deparse(node)
+    return Code(string(text), kinds.STRING)
+
+
+def _is_protected(formula: Node, bar: Node) -> bool:
+    """Whether a `|` is R's "or", inside a function's call."""
+    calls = (
+        part for part in walk(formula) if isinstance(part, Call) and (part.name or "I")[0].isalpha()
+    )
+    return any(inner is bar for part in calls for inner in walk(part))
+
+
+@rule(EXPRESSIONS, "~")
+def _formula(t: Translator, node: Call) -> Code:
+    return helper("as_formula", r_text(t, node), kind=_FORMULA)
+
+
+def overrides(
+    t: Translator, function: str, matched: Sequence[Matched]
+) -> dict[str | None, Callable[[Matched], Code]]:
+    """How the arguments of a call that has a formula or a family are translated."""
+    found: dict[str | None, Callable[[Matched], Code]] = {}
+    for one in matched:
+        takes_text = one.parameter in _FORMULA_PARAMETERS or function in _TAKING_TEXT
+        if one.parameter and takes_text and is_call(unwrapped(one.value), "~"):
+            found[one.parameter] = lambda one: r_text(t, unwrapped(one.value))
+    has_formula = any(is_call(one.value, "~") for one in matched)
+    if function in _MODELLING or has_formula:
+        found |= dict.fromkeys(_IN_DATA, lambda one: _in_data(t, one.value))
+        found["family"] = lambda one: _family(t, one.value)
+    if function == "update":
+        found[None] = lambda one: found.get(one.name or "", lambda one: t.value(one.value))(one)
+    if function in _FAMILIES:
+        found |= dict.fromkeys(("link", "variance"), lambda one: _link(t, one.value))
+    return found
+
+
+def _in_data(t: Translator, node: Node) -> Code:
+    if any(variables(node)):
+        return r_text(t, node)
+    return literal_list(t, node) or t.value(node)
+
+
+_FAMILIES = frozenset(
+    "binomial poisson gaussian Gamma inverse.gaussian quasi quasibinomial quasipoisson".split()
+)
+_LINKS = frozenset(
+    "logit probit cloglog cauchit log identity sqrt inverse 1/mu^2 constant mu mu^2 mu^3".split()
+) | {"mu * (1 - mu)", "mu(1 - mu)"}
+
+
+def _family(t: Translator, node: Node) -> Code:
+    name = node.name if isinstance(node, Call) and not node.arguments else label(node)
+    if name in _FAMILIES and not t.kind_of(name):
+        return Code(string(name), kinds.STRING)
+    return t.value(node)
+
+
+def _link(t: Translator, node: Node) -> Code:
+    """R takes the name of a link with no quotes, even where a variable has that name."""
+    if (text := deparse(node)) in _LINKS:
+        return Code(string(text.replace(" ", "").replace("*", "")), kinds.STRING)
+    return t.value(node)

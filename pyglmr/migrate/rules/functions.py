@@ -1,0 +1,238 @@
+"""Functions: their parameters, their value, and whether R prints it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import assigned, is_call, label, mentions, own_nodes, variables
+from pyglmr.migrate.code import Binding, Code, Passed, Untranslatable, helper, indented
+from pyglmr.migrate.kinds import Kind, Shape
+from pyglmr.migrate.library import Signature
+from pyglmr.migrate.scope import Scope
+from pyglmr.migrate.translator import (
+    EXPRESSIONS,
+    GENERAL,
+    RETURNS,
+    STATEMENTS,
+    Context,
+    Sink,
+    Translator,
+    Use,
+    rule,
+)
+from pyglmr.migrate.visibility import is_visible, returns_visibly
+from pyglmr.syntax import Argument, Call, Constant, Function, Node, Symbol
+
+DOTS = Symbol("...")
+
+
+@rule(GENERAL, Use)
+def _deliver(t: Translator, node: Node, sink: Sink) -> None:
+    code = t.value(node)
+    needs_visibility = sink in (Use.SHOW, Use.RETURN_MARKED)
+    deliver(t, code, sink, is_visible(t, node) if needs_visibility else True)
+
+
+def deliver(t: Translator, code: Code, sink: Sink, visible: bool | None = True) -> None:
+    """Write the line that takes a value to its sink."""
+    if isinstance(sink, str):
+        t.lines.append(f"{t.bind(sink, code.kind)} = {code}")
+    elif sink in RETURNS:
+        is_hidden = visible is False and sink is Use.RETURN_MARKED
+        t.lines.append(f"return {helper('invisible', code) if is_hidden else code}")
+    elif sink is Use.SHOW and visible is not False:
+        t.lines.append(f"r.show({code})" if visible else f"r.autoprint(lambda: {code})")
+    elif "(" in code.text:
+        t.lines.append(code.text)
+
+
+def deliver_nothing(t: Translator, sink: Sink) -> None:
+    """The invisible NULL of a loop, or of an `if` that has no `else`."""
+    if sink is not Use.RETURN:
+        deliver(t, Code("None", kinds.NULL), sink, visible=False)
+
+
+def own_signature(t: Translator, definition: Function) -> Signature:
+    names = [str(parameter.name) for parameter in definition.parameters]
+    cut = names.index("...") if "..." in names else len(names)
+    spelled = tuple(t.names[name] for name in names if name != "...")
+    return Signature(spelled[:cut], spelled[cut:], "..." in names, "..." in names)
+
+
+def dots(t: Translator) -> list[Passed]:
+    """R's `...`, handed on."""
+    if not any("..." in scope.parameters for scope in t.scope.chain()):
+        raise Untranslatable("`...` is used outside a function that takes it")
+    return [(None, f"*{t.names.fresh('args')}"), ("**", t.names.fresh("kwargs"))]
+
+
+def function_kind(t: Translator, node: Function) -> Kind:
+    return Kind(Shape.FUNCTION, definition=node, visible=returns_visibly(t, node.body))
+
+
+def _is_literal(node: Node) -> bool:
+    if isinstance(node, Call) and node.name == "-" and len(node.arguments) == 1:
+        return isinstance(node.operands[0], Constant)
+    is_integer = isinstance(node, Constant) and node.text.endswith("L")
+    return (isinstance(node, Constant) and not is_integer) or node in (Symbol("T"), Symbol("F"))
+
+
+def _parameters(t: Translator, node: Function, tested: set[str | None]) -> str:
+    """Python's parameters. `...` is the default of one that R would find missing."""
+    parts, ending, optional = [], [], False
+    for parameter in node.parameters:
+        name, default = str(parameter.name), parameter.value
+        if name == "...":
+            parts.append(f"*{t.names.fresh('args')}")
+            ending.append(f"**{t.names.fresh('kwargs')}")
+            optional = False
+            continue
+        optional |= default is not None or name in tested
+        is_plain = default is not None and _is_literal(default) and name not in tested
+        text = t.value(default).text if default and is_plain else "..."
+        parts.append(f"{t.names[name]}={text}" if optional else t.names[name])
+    return ", ".join(parts + ending)
+
+
+def _body(t: Translator, body: Node, late: list[Argument], sink: Use) -> None:
+    """R computes a default when it is first needed, from the variables as they are then."""
+    statements = body.operands if isinstance(body, Call) and body.name == "{" else [body]
+
+    def settle(user: Node) -> None:
+        for parameter in [p for p in late if mentions(user, str(p.name))]:
+            if parameter in late and parameter.value:
+                late.remove(parameter)
+                settle(parameter.value)
+                name = t.names[str(parameter.name)]
+                if parameter.name in variables(parameter.value):
+                    raise Untranslatable(f"the default of `{parameter.name}` refers to itself")
+                value = t.value(parameter.value)
+                t.lines += [f"if {name} is ...:", *indented([f"{name} = {value}"])]
+
+    for position, statement in enumerate(statements, 1):
+        settle(statement)
+        t.statement(statement, sink if position == len(statements) else Use.DISCARD)
+    t.lines += t.comments.before(body.span.end)
+
+
+def compiled(
+    t: Translator, node: Function, deferred: bool, given: Sequence[Kind] = (), marked: bool = False
+) -> tuple[str, list[str]]:
+    """A function's Python parameters and body. `given` holds the kinds of its arguments."""
+    names = [str(parameter.name) for parameter in node.parameters]
+    if len(set(names)) < len(names):
+        raise Untranslatable("the function has two parameters of one name")
+    asked = (part for part in own_nodes(node.body) if is_call(part, "missing"))
+    tested = {label(part.operands[0]) for part in asked if isinstance(part, Call) and part.operands}
+    late = [
+        p for p in node.parameters if p.value and (p.name in tested or not _is_literal(p.value))
+    ]
+    if any(parameter.name in tested for parameter in late):
+        raise Untranslatable("`missing` is asked of a parameter that has a default", "missing")
+    parameters = _parameters(t, node, tested)
+    scope = Scope(
+        t.scope, None, frozenset(assigned(node.body)), frozenset(names), deferred=deferred
+    )
+    scope.defaults = {str(p.name): p.value for p in node.parameters if p.value}
+    for position, name in enumerate(names):
+        scope.set(name, given[position] if position < len(given) else kinds.ANY)
+    sink = Use.RETURN_MARKED if marked or returns_visibly(t, node.body) is None else Use.RETURN
+    with t.inside(scope, Context(can_return=sink)) as lines:
+        _body(t, node.body, late, sink)
+    return parameters, [*_opening(scope, t), *lines]
+
+
+def _opening(scope: Scope, t: Translator) -> list[str]:
+    shared = {
+        line.split()[1] for line in scope.opening if line.startswith(("global ", "nonlocal "))
+    }
+    if clash := shared & {t.names[name] for name in scope.locals | scope.parameters - {"..."}}:
+        raise Untranslatable(f"the function assigns both its own `{min(clash)}` and an outer one")
+    return sorted(scope.opening, key=lambda line: not line.endswith("= None"))
+
+
+def as_value(t: Translator, parameters: str, lines: list[str], stem: str, kind: Kind) -> Code:
+    """A lambda if the body is one expression, else a function defined just above."""
+    if len(lines) == 1 and lines[0].startswith("return ") and "  #" not in lines[0]:
+        return Code(
+            f"lambda {parameters}: {lines[0].removeprefix('return ')}", kind, Binding.LAMBDA
+        )
+    name = t.temporary(stem)
+    t.lines += [f"def {name}({parameters}):", *indented(lines)]
+    return Code(name, kind)
+
+
+@rule(GENERAL, Function)
+def anonymous(
+    t: Translator,
+    node: Function,
+    deferred: bool = True,
+    given: Sequence[Kind] = (),
+    marked: bool = False,
+) -> Code:
+    """A function as a value. One that is not `deferred` runs before the statement ends."""
+    return as_value(
+        t, *compiled(t, node, deferred, given, marked), "function", function_kind(t, node)
+    )
+
+
+def define(t: Translator, name: str, node: Function, owner: Scope | None = None) -> None:
+    spelled = t.bind(name, function_kind(t, node), owner)
+    parameters, lines = compiled(t, node, deferred=True)
+    t.lines += [f"def {spelled}({parameters}):", *indented(lines)]
+
+
+def thunk(t: Translator, node: Node, sink: Use = Use.RETURN, can_return: bool = False) -> Code:
+    """A function of no arguments that runs `node` in the present scope, as R's promises do."""
+    if t.scope.mask and assigned(node):
+        raise Untranslatable("an assignment among the columns of a frame")
+    declarations: dict[str, None] = {}
+    context = Context(can_return=sink if can_return else None, thunk=declarations)
+    context.loop_depth = t.context.loop_depth
+    with t.home.trial(throughout=True) as outcome, t.inside(context=context) as lines:
+        t.emit(node, sink)
+    t.home.merge(outcome, {})
+    if sink not in RETURNS and len(lines) == 1 and not declarations and lines[0][0] != "#":
+        lines[0] = f"return {lines[0]}"
+    return as_value(t, "", [*declarations, *lines], "block", Kind(Shape.FUNCTION))
+
+
+def called(function: Code, arguments: Iterable[Code] = ()) -> Code:
+    return Code(f"{function.atom}({', '.join(map(str, arguments))})", kinds.ANY)
+
+
+@rule(STATEMENTS, "return")
+def _return(t: Translator, node: Call, sink: Sink) -> None:
+    if t.context.can_return is None:
+        raise Untranslatable("`return` is used where Python cannot leave the function")
+    value = node.operands[0] if node.operands else Constant(None, "NULL")
+    t.emit(value, t.context.can_return)
+    if not t.lines or not t.lines[-1].startswith("return "):
+        t.lines += ["return None"] * (sink not in RETURNS)
+
+
+@rule(EXPRESSIONS, "return", "break", "next")
+def _misplaced(t: Translator, node: Call) -> Code:
+    raise Untranslatable(f"`{node.name}` is used inside an expression")
+
+
+@rule(STATEMENTS, "invisible")
+def _invisible(t: Translator, node: Call, sink: Sink) -> None:
+    if node.operands and sink in (Use.SHOW, Use.DISCARD):
+        t.emit(node.operands[0], Use.DISCARD)
+    else:
+        deliver(t, _invisible_value(t, node), sink, visible=False)
+
+
+@rule(EXPRESSIONS, "invisible", "force")
+def _invisible_value(t: Translator, node: Call) -> Code:
+    return t.value(node.operands[0] if node.operands else Constant(None, "NULL"))
+
+
+@rule(EXPRESSIONS, "missing")
+def _missing(t: Translator, node: Call) -> Code:
+    name = label(node.operands[0]) if node.operands else None
+    if name is None or name not in t.home.parameters:
+        raise Untranslatable("`missing` is asked of what is not a parameter", "missing")
+    return Code(f"{t.names[name]} is ...", kinds.FLAG, Binding.COMPARISON)

@@ -1,0 +1,183 @@
+"""Code that sees a frame's columns as variables: `with`, `within`, `subset`, `transform`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import assigned, is_call, is_expression, unwrapped, variables
+from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
+from pyglmr.migrate.kinds import Kind, Shape
+from pyglmr.migrate.library import Signature, match
+from pyglmr.migrate.rules.functions import anonymous, as_value, called
+from pyglmr.migrate.rules.values import IN_VIEW, library_function
+from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
+from pyglmr.migrate.visibility import is_visible
+from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse
+
+_TAKING_DATA = (
+    "glm",
+    "lm",
+    "glm.nb",
+    "aov",
+    "xtabs",
+    "plot",
+    "boxplot",
+    "t.test",
+    "wilcox.test",
+    "aggregate",
+    "model.matrix",
+)
+
+
+def arguments_of(
+    node: Call, *parameters: str, more: bool = False
+) -> tuple[dict[str, Node], list[Argument]]:
+    """The arguments of R's `parameters`, and those of its `...`."""
+    matched = match(
+        deparse(node.function), Signature(parameters, (), more, more), node.arguments, str
+    )
+    found = {one.parameter: one.value for one in matched if one.parameter}
+    if parameters[0] not in found:
+        raise Untranslatable(f"`{deparse(node.function)}` is given no `{parameters[0]}`")
+    return found, [Argument(one.value, one.name) for one in matched if not one.parameter]
+
+
+def function_of(t: Translator, kind: Kind, body: Callable[[Code], Code], node: Node) -> Code:
+    """A function of one frame, under a name that `node` does not use."""
+    used = frozenset(map(t.names.spelling, variables(node)))
+    used |= {scope.mask.text for scope in t.scope.chain() if scope.mask}
+    name = "d" if "d" not in used else t.names.fresh("d", used)
+    frame = Code(name, replace(kind, owned=False))
+    with t.inside() as lines, t.masked(frame):
+        value = body(frame)
+    function = as_value(t, name, [*lines, f"return {value}"], "of_frame", kinds.VALUE)
+    return replace(function, kind=replace(value.kind, frame=None))
+
+
+def _in_view(t: Translator, data: Code, body: Callable[[Code], Code], node: Node) -> Code:
+    """`body`, with the columns of `data` in view. `data` is computed once."""
+    if data.text.isidentifier():
+        with t.masked(data):
+            return body(data)
+    function = function_of(t, data.kind, body, node)
+    if data.kind.shape is Shape.FRAME:
+        return Code(f"{data.atom}.pipe({function})", function.kind)
+    return replace(called(function, [data]), kind=function.kind)
+
+
+def _with_data(node: Node, name: str) -> Node:
+    """`node`, where each model that has a formula and no `data` is given the frame."""
+    if not isinstance(node, Call):
+        return node
+    arguments = [
+        Argument(one.value and _with_data(one.value, name), one.name) for one in node.arguments
+    ]
+    lacks_data = all(one.name != "data" for one in arguments)
+    if (
+        is_call(node, *_TAKING_DATA)
+        and lacks_data
+        and any(is_call(one, "~") for one in node.operands)
+    ):
+        arguments.append(Argument(Symbol(name), "data"))
+    return node if node.name == "~" else replace(node, arguments=tuple(arguments))
+
+
+@rule(EXPRESSIONS, "with")
+def _with(t: Translator, node: Call) -> Code:
+    found, _ = arguments_of(node, "data", "expr")
+    expression = _with_data(unwrapped(found.get("expr", node.operands[0]), "{("), IN_VIEW)
+
+    def body(frame: Code) -> Code:
+        if is_expression(expression):
+            return t.value(expression)
+        marked = is_visible(t, node) is None
+        return called(anonymous(t, Function((), expression), deferred=False, marked=marked))
+
+    return _in_view(t, t.value(found["data"]), body, expression)
+
+
+@rule(EXPRESSIONS, "within")
+def _within(t: Translator, node: Call) -> Code:
+    found, _ = arguments_of(node, "data", "expr")
+    block = found.get("expr", call("{"))
+    statements = block.operands if isinstance(block, Call) and block.name == "{" else [block]
+    # R adds the new columns last first.
+    changes = [Argument(Symbol(name), name) for name in reversed(assigned(block))]
+    result = Call(Symbol("\0transform"), (Argument(Symbol(IN_VIEW)), *changes))
+    function = Function((), replace(call("{", *statements, result), span=block.span))
+
+    def body(frame: Code) -> Code:
+        return replace(called(anonymous(t, function, deferred=False)), kind=kinds.FRAME)
+
+    return _in_view(t, t.value(found["data"]), body, block)
+
+
+def _transformed(t: Translator, frame: Code, changes: list[Argument]) -> Code:
+    kind, passed = (
+        frame.kind.with_other_rows() if frame.kind.shape is Shape.FRAME else kinds.FRAME,
+        [],
+    )
+    for change in changes:
+        if not change.name or not change.value:
+            raise Untranslatable("`transform` is given a column with no name", "transform")
+        code = t.operand(change.value)
+        passed.append((change.name, code))
+        kind = kind.with_column(change.name, kinds.as_column(code.kind))
+    kind = kind if all(code.text != "None" for _, code in passed) else kinds.FRAME
+    return Code(call_text(library_function(t, "transform").text, [(None, frame), *passed]), kind)
+
+
+@rule(EXPRESSIONS, "\0transform")
+def _within_result(t: Translator, node: Call) -> Code:
+    return _transformed(t, t.value(node.operands[0]), list(node.arguments[1:]))
+
+
+@rule(EXPRESSIONS, "transform")
+def _transform(t: Translator, node: Call) -> Code:
+    found, changes = arguments_of(node, "_data", more=True)
+    return _in_view(
+        t,
+        t.value(found["_data"]),
+        lambda frame: _transformed(t, frame, changes),
+        call("c", *node.operands[1:]),
+    )
+
+
+@rule(EXPRESSIONS, "subset")
+def _subset(t: Translator, node: Call) -> Code:
+    found, _ = arguments_of(node, "x", "subset", "select", "drop")
+    data = t.value(found["x"])
+
+    def body(frame: Code) -> Code:
+        passed: list[Passed] = [(None, frame)]
+        if "subset" in found:
+            passed.append((None, t.operand(found["subset"])))
+        if "select" in found:
+            passed.append(("select", _selection(t, frame, found["select"])))
+        if "drop" in found:
+            passed.append(("drop", t.value(found["drop"])))
+        kind = frame.kind
+        if kind.shape is Shape.FRAME:
+            kind = kind.with_other_columns() if "select" in found else kind.with_other_rows()
+        is_frame = kind.shape is Shape.FRAME and "drop" not in found
+        return Code(
+            call_text(library_function(t, "subset").text, passed), kind if is_frame else kinds.VALUE
+        )
+
+    if data.kind.shape in kinds.ATOMIC:
+        return body(data)
+    return _in_view(t, data, body, call("c", *(found[name] for name in found if name != "x")))
+
+
+def _selection(t: Translator, frame: Code, node: Node) -> Code:
+    """`select=`, where a column's name stands for its position."""
+    names = list(variables(node))
+    columns = [name for name in names if name in frame.kind.columns or not t.kind_of(name)]
+    if not columns:
+        return t.value(node)
+    items = node.operands if isinstance(node, Call) and node.name == "c" else [node]
+    if len(columns) == len(names) == len(items) and all(isinstance(one, Symbol) for one in items):
+        return Code(strings(names))
+    return helper("selection", frame, string(deparse(node)))

@@ -1,0 +1,263 @@
+"""Constants, and the search for what a name means."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import pandas as pd
+
+from pyglmr.base.files.datasets import DATA_SETS, data
+from pyglmr.core.vector import Integer
+from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import is_call, label, package_of
+from pyglmr.migrate.code import Code, Untranslatable, float_text, helper, string, strings
+from pyglmr.migrate.kinds import Kind, Mode, Shape
+from pyglmr.migrate.library import entries
+from pyglmr.migrate.scope import Scope
+from pyglmr.migrate.surroundings import DEFAULT_PACKAGES, Attachment, DataSet, mapped
+from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, Translator, rule
+from pyglmr.syntax import Call, Constant, Node, Symbol, variable_name
+
+_MONTHS = "January February March April May June July August September October November December"
+_CONSTANTS = {
+    "T": Code("True", kinds.FLAG),
+    "F": Code("False", kinds.FLAG),
+    "pi": Code("r.pi", replace(kinds.REAL, clean=True)),
+    "letters": Code("r.letters"),
+    "LETTERS": Code("r.LETTERS"),
+    "month.name": helper("c", strings(_MONTHS.split())),
+    "month.abb": helper("c", strings(month[:3] for month in _MONTHS.split())),
+}
+_MACHINE = {"double.eps": 2.0**-52, "double.xmin": 2.0**-1022, "integer.max": Integer(2**31 - 1)}
+# A name that no script can give a variable, for the frame whose columns are in view.
+IN_VIEW = "\0data"
+FUNCTION = Kind(Shape.FUNCTION)
+
+
+@rule(GENERAL, Constant)
+def _constant(t: Translator, node: Constant) -> Code:
+    value = node.value
+    if isinstance(value, str):
+        text = mapped(value, t.surroundings.maps)
+        return Code(string(text), replace(kinds.STRING, text=text))
+    if value is None:
+        return Code("None", kinds.NULL)
+    if value is pd.NA:
+        return Code("r.NA", kinds.NULL)
+    if isinstance(value, bool):
+        return Code(str(value), kinds.FLAG)
+    if isinstance(value, complex):
+        raise Untranslatable("pyglmr has no complex numbers")
+    return number(value, t.program.source(node))
+
+
+def number(value: float, source: str = "") -> Code:
+    if isinstance(value, Integer):
+        return helper("Integer", str(value), kind=kinds.COUNT)
+    if "e" not in source.lower() and value.is_integer() and abs(value) < 1e15:
+        return Code(str(int(value)), Kind(Shape.SCALAR, Mode.WHOLE, clean=True), number=value)
+    text = (
+        source
+        if "e" in source.lower() and source[-1].isdigit() and "x" not in source.lower()
+        else float_text(value)
+    )
+    return Code(text, replace(kinds.REAL, clean=not math.isnan(value)), number=value)
+
+
+def machine_constant(node: Call) -> Code | None:
+    """`.Machine$double.eps` and the like."""
+    name = label(node.operands[1]) if node.operands[0] == Symbol(".Machine") else None
+    return number(_MACHINE[name]) if name in _MACHINE else None
+
+
+@rule(GENERAL, Symbol)
+def _symbol(t: Translator, node: Symbol) -> Code:
+    code = variable(t, node.name) or _outside(t, node.name)
+    t.findings.needs_gap |= code.kind.shape is Shape.GAP
+    return code
+
+
+def variable(t: Translator, name: str, beyond: Scope | None = None) -> Code | None:
+    """The script's own variable, or the column in view, looking no nearer than `beyond`."""
+    for scope, kind in t.bindings(name):
+        if beyond:
+            beyond = None if scope is beyond else beyond
+        elif scope.mask:
+            if column := _masked(t, scope, scope.mask, name):
+                return column
+        elif scope.parent and name in scope.locals - scope.certain:
+            return _uncertain_local(t, scope, name, kind)
+        elif kind and (name in scope.variables or name not in _CONSTANTS):
+            if name not in scope.variables and name in DATA_SETS:
+                data_set(t, name)
+            return Code(t.names[name], kind)
+    return None
+
+
+def column(frame: Code, name: str) -> Code:
+    """`frame[name]`, for what is known to be a data frame."""
+    kind = frame.kind.column(name)
+    if frame.text.isidentifier() and kind.shape is not Shape.GAP:
+        kind = replace(kind, shape=Shape.COLUMN, frame=frame.text)
+    return Code(f"{frame.atom}[{string(name)}]", kind)
+
+
+def _masked(t: Translator, scope: Scope, frame: Code, name: str) -> Code | None:
+    is_frame = frame.kind.shape is Shape.FRAME
+    if name == IN_VIEW:
+        return frame
+    if name not in frame.kind.columns:
+        if frame.kind.complete or name.startswith(".."):
+            return None
+        outer = variable(t, name, scope)
+        if outer and outer.kind.shape is not Shape.FUNCTION:
+            if outer.text == frame.text:
+                return outer
+            if is_frame:
+                return Code(f"{frame}.get({string(name)}, {outer})")
+            return helper("column_or", frame, string(name), outer)
+        if name in _CONSTANTS:
+            return None
+    return column(frame, name) if is_frame else helper("item", frame, string(name))
+
+
+def _uncertain_local(t: Translator, scope: Scope, name: str, kind: Kind | None) -> Code | None:
+    """R reads the outer variable until the function assigns its own; Python would fail."""
+    spelled, outer = t.names[name], variable(t, name, scope)
+    if outer is None:
+        outer = _CONSTANTS.get(name) if kind else _outside(t, name)
+    if outer is None:
+        return Code(spelled, kind or kinds.ANY)
+    if outer.text != spelled:
+        if kind is None and not t.context.loop_depth:
+            return outer
+        scope.opening[
+            f"{spelled} = {outer.text.replace(f'[{string(name)}]', f'.get({string(name)})')}"
+        ] = None
+    elif any(name in s.locals | s.parameters for s in list(scope.chain())[1:-1]):
+        if kind is None:
+            raise Untranslatable(f"the function reads its parent's `{name}`, then assigns its own")
+    else:
+        fetch = f".get({string(spelled)})" if kind else f"[{string(spelled)}]"
+        scope.opening[f"{spelled} = globals(){fetch}"] = None
+    if kind is None:
+        scope.set(name, replace(outer.kind, owned=False, frame=None))
+    return Code(spelled, kinds.join(kind, outer.kind) if kind else scope.variables[name])
+
+
+def _outside(t: Translator, name: str, package: str | None = None) -> Code:
+    """A name that the script does not assign: R looks in what is attached, then in packages."""
+    if not package and name not in _CONSTANTS and (code := attached_column(t, name)):
+        return code
+    if name in _CONSTANTS:
+        return _CONSTANTS[name]
+    if name in entries():
+        return library_function(t, name, package)
+    if code := data_set(t, name, package):
+        return code
+    if name in t.names.assignments and t.context.loop_depth:
+        return Code(t.names[name], kinds.ANY)
+    raise Untranslatable(f"`{name}` is defined neither by the script nor by pyglmr", name)
+
+
+def attached_column(t: Translator, name: str, surely: bool = True) -> Code | None:
+    """The variable for a column of an attached frame, which its `attach` will assign."""
+    attachments = t.surroundings.attached[::-1]
+    for attachment in attachments:
+        if name in attachment.kind.columns:
+            return _attached(t, attachment, name, surely=True)
+        is_open = not attachment.kind.complete
+        if is_open and not any(name in other.kind.columns for other in attachments):
+            return _attached(t, attachment, name, surely)
+    return None
+
+
+def _attached(t: Translator, attachment: Attachment, name: str, surely: bool) -> Code:
+    frame, spelled = Code(attachment.data, attachment.kind), t.names[name]
+    if frame.kind.shape is not Shape.FRAME:
+        value = helper("item", frame, string(name))
+    else:
+        value = column(frame, name) if surely else Code(f"{frame}.get({string(name)})")
+    if name not in attachment.columns:
+        attachment.columns.add(name)
+        attachment.lines.append(f"{spelled} = {value}")
+    return Code(spelled, replace(value.kind, frame=None))
+
+
+def data_set(t: Translator, name: str, package: str | None = None) -> Code | None:
+    """A data set that R would find by its name alone. The twin loads it in its set-up."""
+    if not (source := data_source(t, name, package)):
+        return None
+    if t.kind_of(name) and package:
+        return source
+    t.surroundings.setup[t.names[name]] = source.text
+    return Code(t.names[name], replace(source.kind, owned=name not in t.names.read_by_functions))
+
+
+def data_source(t: Translator, name: str, package: str | None = None) -> Code | None:
+    """The expression that loads a data set: ours, or a copy exported from R."""
+    shipped = DATA_SETS.get(name, {}).get("package")
+    if shipped and shipped in ([package] if package else ["datasets", *t.surroundings.packages]):
+        return helper("data", string(name), kind=kinds.observed(data(name)))
+    if not (package := package or t.surroundings.package_with(name)):
+        return None
+    file = f"{variable_name(name)}.rds"
+    t.surroundings.data_sets[name] = DataSet(package, name, file)
+    return helper("read_rds", string(file))
+
+
+def library_function(t: Translator, name: str, package: str | None = None) -> Code:
+    """Our function for R's, unless the script may well mean another package's."""
+    entry, loaded = entries().get(name), t.surroundings.packages
+    if entry is None:
+        raise Untranslatable(f"pyglmr has no `{f'{package}::' if package else ''}{name}`", name)
+    homes = {entry.package, *_ALSO_IN.get(name, "").split()}
+    if package and package not in homes and not {package, entry.package} <= set(DEFAULT_PACKAGES):
+        raise Untranslatable(f"pyglmr has `{entry.package}::{name}`, not `{package}::{name}`", name)
+    if not package and loaded and homes.isdisjoint([*DEFAULT_PACKAGES, *loaded]):
+        reason = f"pyglmr's `{name}` is that of {entry.package}, which the script does not load"
+        raise Untranslatable(reason, name)
+    return Code(f"r.{entry.public_name}", FUNCTION)
+
+
+# The other packages whose function of that name ours stands for too.
+_ALSO_IN = {
+    "auc": "pROC PresenceAbsence",
+    "sensitivity": "caret PresenceAbsence",
+    "specificity": "caret PresenceAbsence",
+    "confint": "MASS",
+    "glimpse": "dplyr tibble pillar",
+    "tibble": "dplyr tibble tidyr",
+    "as_tibble": "dplyr tibble tidyr",
+    "kable": "knitr kableExtra",
+    "tidy": "broom generics",
+    "vif": "car faraway",
+    "logit": "boot car faraway",
+}
+
+
+@rule(EXPRESSIONS, "::", ":::")
+def _qualified(t: Translator, node: Call) -> Code:
+    return _outside(t, label(node.operands[-1]) or "", package_of(node))
+
+
+def literal_list(t: Translator, node: Node) -> Code | None:
+    """`[1, 2]` for `c(1, 2)`: the library takes a list of scalars for a vector."""
+    if not isinstance(node, Call) or t.builtin(node) != "c" or not node.arguments:
+        return None
+    items = []
+    for given in node.arguments:
+        item = given.value
+        bare = (
+            item.operands[0]
+            if isinstance(item, Call) and is_call(item, "-") and len(item.arguments) == 1
+            else item
+        )
+        if given.name or item is None or not isinstance(bare, Constant) or bare.value is None:
+            return None
+        items.append(t.value(item))
+    if len(modes := {Mode.DOUBLE if i.number is not None else i.kind.mode for i in items}) > 1:
+        return None
+    kind = Kind(Shape.VECTOR, modes.pop(), all(item.kind.clean for item in items))
+    return Code(f"[{', '.join(map(str, items))}]", kind)

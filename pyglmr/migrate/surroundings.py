@@ -1,0 +1,113 @@
+"""What lies around a script: its folder, its packages and their data sets."""
+
+from __future__ import annotations
+
+import shutil
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from pyglmr.core.atomic import replacing
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.migrate.kinds import Kind
+from pyglmr.syntax import Script
+
+DEFAULT_PACKAGES = ("base", "stats", "utils", "graphics", "grDevices", "methods", "datasets")
+_SECONDS = 120
+# Names reach R as arguments, never as code. Neither program attaches or installs a package.
+_LIST = """
+for (p in commandArgs(TRUE)) if (nzchar(system.file(package = p)))
+  writeLines(sprintf("%s %s", p, sub(" .*", "", data(package = p)$results[, "Item"])))
+"""
+_EXPORT = """
+a <- commandArgs(TRUE); items <- data(package = a[1])$results[, "Item"]
+topic <- sub(".*[(](.*)[)]", "\\\\1", items[sub(" .*", "", items) == a[2]][1])
+held <- new.env(); data(list = topic, package = a[1], envir = held); saveRDS(held[[a[2]]], a[3])
+"""
+
+
+def mapped(text: str, maps: Mapping[str, str]) -> str:
+    """`text` with the longest of the prefixes in `maps` replaced."""
+    old = max((old for old in maps if old and text.startswith(old)), key=len, default=None)
+    return text if old is None else maps[old] + text[len(old) :]
+
+
+@dataclass(frozen=True, slots=True)
+class DataSet:
+    """A package's data set that pyglmr does not ship, and the file that the twin reads."""
+
+    package: str
+    name: str
+    file: str
+
+    def export(self, folder: Path) -> None:
+        """Write it from the local R, unless the file is there."""
+        if (path := folder / self.file).exists():
+            return
+        with replacing(path) as draft:
+            _run_r(_EXPORT, [self.package, self.name, str(draft)])
+            if not draft.exists():
+                raise PyglmrError(
+                    f"cannot export the data set '{self.name}': it needs R with the package"
+                    f' {self.package}. There, run saveRDS({self.name}, "{self.file}")'
+                )
+
+
+@dataclass
+class Attachment:
+    """An `attach(d)`: its cell assigns the columns that later code turns out to use."""
+
+    data: str
+    kind: Kind
+    lines: list[str] = field(default_factory=list)
+    columns: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Surroundings:
+    folder: Path
+    maps: Mapping[str, str]
+    # All those that the script loads, the last one first, as on R's search path.
+    packages: Sequence[str] = ()
+    # The scripts that `source` names, by the name that it gives them.
+    sourced: dict[str, Script] = field(default_factory=dict)
+    # The assignments of the data sets that the script uses without loading them.
+    setup: dict[str, str] = field(default_factory=dict)
+    data_sets: dict[str, DataSet] = field(default_factory=dict)
+    attached: list[Attachment] = field(default_factory=list)
+    sourcing: list[Path] = field(default_factory=list)
+    # Whether files may have changed, or the working directory, since the script began.
+    files_changed: bool = False
+
+    def file(self, name: str) -> Path | None:
+        """The file that the script names, if it is on this machine."""
+        try:
+            path = self.folder / name
+            return path if path.is_file() else None
+        except (OSError, ValueError):
+            return None
+
+    def package_with(self, data_set: str) -> str | None:
+        """The loaded package that has the data set, according to the local R."""
+        return self._package_data.get(data_set)
+
+    @cached_property
+    def _package_data(self) -> dict[str, str]:
+        listing = _run_r(_LIST, ["datasets", *reversed(self.packages)])
+        pairs = (line.split(" ", 1) for line in listing.splitlines() if " " in line)
+        return {name: package for package, name in pairs}
+
+
+def _run_r(program: str, arguments: list[str]) -> str:
+    """What R prints; nothing if there is no R."""
+    if not (rscript := shutil.which("Rscript")):
+        return ""
+    command = [rscript, "--no-init-file", "--default-packages=utils", "-", *arguments]
+    try:
+        return subprocess.run(
+            command, input=program, capture_output=True, text=True, timeout=_SECONDS
+        ).stdout
+    except subprocess.TimeoutExpired:
+        return ""

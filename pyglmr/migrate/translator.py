@@ -1,0 +1,255 @@
+"""The walk over a script. What each construct becomes is said by the rules that register here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import TypeVar
+
+from pyglmr.migrate.advice import Gap, advice_for
+from pyglmr.migrate.analysis import (
+    assigned,
+    function_name,
+    is_call,
+    own_nodes,
+    package_of,
+    target_of,
+)
+from pyglmr.migrate.code import Code, Untranslatable, comment, helper, string
+from pyglmr.migrate.comments import Comments
+from pyglmr.migrate.kinds import ANY, GAP, Kind, Shape
+from pyglmr.migrate.naming import Names
+from pyglmr.migrate.packages import is_housekeeping
+from pyglmr.migrate.scope import Scope
+from pyglmr.migrate.surroundings import Surroundings
+from pyglmr.syntax import Call, Node, Program, deparse, walk
+
+# Some rules translate a part twice. This bounds the work on code that nests them without end.
+_STEPS, _STEPS_PER_CHARACTER = 100_000, 50
+
+
+class Use(Enum):
+    """What becomes of a statement's value. A `Sink` that is a string names a variable instead."""
+
+    DISCARD = auto()
+    SHOW = auto()
+    RETURN = auto()
+    # Returned by a function that R prints the value of only at times.
+    RETURN_MARKED = auto()
+
+
+Sink = Use | str
+RETURNS = (Use.RETURN, Use.RETURN_MARKED)
+Rule = TypeVar("Rule", bound=Callable[..., object])
+
+# By R function. A rule that gives None leaves the call to the general treatment.
+EXPRESSIONS: dict[str, Callable[[Translator, Call], Code | None]] = {}
+# By R function. A rule that gives False leaves the call to be translated as an expression.
+STATEMENTS: dict[str, Callable[[Translator, Call, Sink], bool | None]] = {}
+# By R function: another R expression with the same meaning, or None.
+REWRITES: dict[str, Callable[[Translator, Call], Node | None]] = {}
+# By class of node, where no rule above applies; and under `Use`, how a value reaches a sink.
+GENERAL: dict[type, Callable[..., Code]] = {}
+
+
+def rule(table: dict, *keys: object) -> Callable[[Rule], Rule]:  # type: ignore[type-arg]
+    def register(function: Rule) -> Rule:
+        table.update(dict.fromkeys(keys, function))
+        return function
+
+    return register
+
+
+@dataclass(slots=True)
+class Context:
+    """Where the Python code being written stands."""
+
+    in_loop: bool = False
+    can_return: Use | None = None
+    # Inside a Python function that stands for no R function: the declarations that it needs.
+    thunk: dict[str, None] | None = None
+    loop_depth: int = 0
+
+
+@dataclass(slots=True)
+class Findings:
+    """What came up in the top-level statement at hand."""
+
+    gaps: list[Gap] = field(default_factory=list)
+    needs_gap: bool = False
+    comparable: bool = True
+
+
+class Translator:
+    def __init__(self, program: Program, names: Names, surroundings: Surroundings) -> None:
+        self.program, self.names, self.surroundings = program, names, surroundings
+        self.comments = Comments(program.comments)
+        self.top = self.scope = Scope(locals=frozenset(names.assignments))
+        self.context, self.findings = Context(), Findings()
+        # The lines of the top-level statement at hand, and those being written, perhaps within it.
+        self.cell: list[str] = []
+        self.lines = self.cell
+        self._steps = 0
+        # The names of the helper functions and variables that the statement at hand uses.
+        self.temporaries: frozenset[str] = frozenset()
+
+    def begin(self, node: Node) -> None:
+        """Turn to a top-level statement."""
+        self.cell = self.lines = []
+        self.findings, self.temporaries = Findings(), frozenset()
+        self._steps = _STEPS + _STEPS_PER_CHARACTER * (node.span.end - node.span.start)
+
+    def value(self, node: Node) -> Code:
+        code = self.operand(node)
+        return helper("unname", code, kind=code.kind) if code.stray_names else code
+
+    def operand(self, node: Node) -> Code:
+        """The value, for a use that ignores the names that pandas may have made up."""
+        self._steps -= 1
+        if self._steps < 0:
+            raise RecursionError
+        node = self.rewritten(node)
+        if isinstance(node, Call):
+            translate = EXPRESSIONS.get(self.builtin(node))
+            if translate and (code := translate(self, node)):
+                return code
+        return GENERAL[type(node)](self, node)
+
+    def rewritten(self, node: Node) -> Node:
+        while isinstance(node, Call) and (rewrite := REWRITES.get(self.builtin(node))):
+            if (other := rewrite(self, node)) is None:
+                break
+            node = other
+        return node
+
+    def builtin(self, node: Call) -> str:
+        """The name of the function called, unless the script defines its own."""
+        name = function_name(node) or ""
+        kind = None if package_of(node.function) else self.kind_of(name)
+        return "" if kind and kind.shape is Shape.FUNCTION else name
+
+    def kind_of(self, name: str) -> Kind | None:
+        """What the script's nearest variable of that name holds, if it has one by now."""
+        return next((kind for _, kind in self.bindings(name) if kind), None)
+
+    def bindings(self, name: str) -> Iterator[tuple[Scope, Kind | None]]:
+        """Each scope in view, from the nearest, with what it holds under `name`."""
+        later = False
+        for scope in self.scope.chain():
+            kind = scope.variables.get(name)
+            if later and name in scope.locals:
+                kind = self.names.lasting_kind(name, kind)
+            yield scope, kind
+            later |= scope.deferred
+
+    def emit(self, node: Node, sink: Sink) -> None:
+        node = self.rewritten(node)
+        if sink in (Use.SHOW, Use.DISCARD) and is_housekeeping(node):
+            self.findings.comparable &= is_call(node, "library", "require")
+            return self.quote(node)
+        translate = STATEMENTS.get(self.builtin(node)) if isinstance(node, Call) else None
+        if not translate or translate(self, node, sink) is False:  # type: ignore[arg-type]
+            GENERAL[Use](self, node, sink)
+
+    def statement(self, node: Node, sink: Sink) -> None:
+        """Write a statement with its comments, or else say that it is not migrated."""
+        self.lines += self.comments.before(node.span.start, spaced=bool(self.lines))
+        first, restart = len(self.lines), self.checkpoint()
+        try:
+            self.emit(node, sink)
+        except Untranslatable as refusal:
+            restart()
+            self.refuse(node, sink, refusal)
+        self.comments.attach(node.span, self.lines, first)
+
+    def quote(self, node: Node) -> None:
+        """Keep as a comment a statement that has no effect in Python."""
+        source = self.program.source(node) or deparse(node)
+        self.comments.before(node.span.end)
+        self.lines += [comment(f"# {line}") for line in f"R: {source}".split("\n")]
+
+    def checkpoint(self) -> Callable[[], None]:
+        """A function that forgets all that is written from now on."""
+        lines, gaps, comments = self.lines, self.findings.gaps, self.comments
+        line_count, gap_count, position = len(lines), len(gaps), comments.position
+
+        def restart() -> None:
+            del lines[line_count:], gaps[gap_count:]
+            comments.position = position
+
+        return restart
+
+    def refuse(self, node: Node, sink: Sink, refusal: Untranslatable) -> None:
+        source = self.program.source(node) or deparse(node)
+        names = [function_name(part) or "" for part in walk(node) if isinstance(part, Call)]
+        advice = advice_for([refusal.subject, *names])
+        self.findings.gaps.append(Gap(node.span.line, source, refusal.reason, advice))
+        changed = assigned(node) + ([sink] if isinstance(sink, str) else [])
+        targets = [self.bind(name, GAP) for name in changed]
+        for part in own_nodes(node):
+            if name := target_of(part, ("<<-",)):
+                targets.append(self.bind(name, GAP, self.outer_owner(name)))
+        pieces = " ".join(map(string, source.replace("\n", "\n\0").split("\0")))
+        start = "".join(f"{target} = " for target in dict.fromkeys(targets))
+        self.lines.append(
+            f"{start or ('return ' if sink in RETURNS else '')}r.not_migrated({pieces})"
+        )
+        if start and sink in RETURNS:
+            self.lines.append(f"return {targets[0]}")
+
+    @property
+    def home(self) -> Scope:
+        """The scope that `<-` assigns in."""
+        return next(scope for scope in self.scope.chain() if scope.mask is None)
+
+    def outer_owner(self, name: str) -> Scope:
+        """The scope that `<<-` assigns in."""
+        outer = list(self.home.chain())[1:]
+        return next((s for s in outer if name in s.locals | s.parameters), self.top)
+
+    def bind(self, name: str, kind: Kind, owner: Scope | None = None) -> str:
+        """Note that the R variable is assigned, and give its Python name."""
+        owner, spelled = owner or self.home, self.names[name]
+        if name in self.names.superassigned:
+            kind = ANY
+        shared = name in self.names.read_by_functions or bool(self.names.superassigned)
+        owner.set(
+            name,
+            replace(
+                kind, frame=None, owned=kind.owned and kind.shape is Shape.FRAME and not shared
+            ),
+        )
+        if owner is not self.home or self.context.thunk is not None:
+            opening = self.home.opening if self.context.thunk is None else self.context.thunk
+            opening[f"{'global' if owner is self.top else 'nonlocal'} {spelled}"] = None
+            if owner is not self.top and name not in owner.parameters:
+                owner.opening[f"{spelled} = None"] = None
+        return spelled
+
+    def temporary(self, stem: str) -> str:
+        name = self.names.fresh(stem, self.temporaries)
+        self.temporaries |= {name}
+        return name
+
+    @contextmanager
+    def inside(
+        self, scope: Scope | None = None, context: Context | None = None
+    ) -> Iterator[list[str]]:
+        """Collect the lines written in a block apart, with another scope or context if given."""
+        saved = self.scope, self.context, self.lines
+        self.scope, self.context, self.lines = scope or self.scope, context or self.context, []
+        try:
+            yield self.lines
+        finally:
+            self.scope, self.context, self.lines = saved
+
+    @contextmanager
+    def masked(self, data: Code) -> Iterator[None]:
+        """Put the columns of `data`, which must be a plain name, in view."""
+        self.scope = Scope(self.scope, mask=data)
+        try:
+            yield
+        finally:
+            self.scope = self.scope.parent or self.top

@@ -1,0 +1,93 @@
+"""Whether R prints the value of an expression at the top level."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from pyglmr.migrate.analysis import (
+    ASSIGNMENTS,
+    LOOPS,
+    argument,
+    function_name,
+    is_call,
+    is_false,
+    label,
+    results,
+    tails,
+)
+from pyglmr.migrate.kinds import Shape
+from pyglmr.migrate.library import entries
+from pyglmr.migrate.translator import Translator
+from pyglmr.syntax import Call, Function, Node, call
+
+_INVISIBLE = {
+    *ASSIGNMENTS,
+    *LOOPS,
+    *"""invisible print print.default print.data.frame print.table show cat message warning
+    writeLines str glimpse View printCoefmat stopifnot set.seed RNGversion setwd load save saveRDS
+    library require attach detach rm assign source data sink Sys.sleep dir.create unlink close
+    flush.console grid.arrange ggsave theme_set qqnorm qqline pairs error.threshold.plot
+    auc.roc.plot calibration.plot presence.absence.hist presence.absence.summary plot.roc
+    lines.roc dev.new X11 x11 windows quartz png jpeg pdf cairo_pdf svg graphics.off""".split(),
+}
+# Invisible when they set something, and visible when they are asked for it.
+_SETTING = {"par", "options", "RNGkind", "palette"}
+# Their value, and its visibility, is that of the argument at this position.
+_TRANSPARENT = {
+    "with": -1,
+    "local": 0,
+    "suppressWarnings": 0,
+}
+
+
+def is_visible(t: Translator, node: Node) -> bool | None:
+    """None if only running the code will tell."""
+    return _agreed(t, tails(node))
+
+
+def returns_visibly(t: Translator, body: Node) -> bool | None:
+    return _agreed(t, results(body))
+
+
+def _agreed(t: Translator, nodes: Iterable[Node | None]) -> bool | None:
+    answers = {node is not None and _tail(t, node) for node in nodes if not is_call(node, "stop")}
+    return answers.pop() if len(answers) == 1 else None if answers else False
+
+
+def _tail(t: Translator, node: Node) -> bool | None:
+    node = t.rewritten(node)
+    if not isinstance(node, Call):
+        return True
+    if isinstance(head := node.function, Call) and head.name == "(":
+        inner = head.operands[0]
+        return returns_visibly(t, inner.body) if isinstance(inner, Function) else True
+    name, operands = function_name(node) or "", node.operands
+    if (kind := t.kind_of(name)) and kind.shape is Shape.FUNCTION:
+        return kind.visible
+    if name in _TRANSPARENT and operands:
+        return returns_visibly(t, operands[_TRANSPARENT[name]])
+    if name == "try" and operands:
+        return False if is_visible(t, operands[0]) is False else None
+    if name == "tryCatch":
+        watched = [one.value for one in node.arguments if one.value and one.name != "finally"]
+        bodies = (part.body if isinstance(part, Function) else part for part in watched)
+        return _agreed(t, (result for body in bodies for result in results(body)))
+    if name == "do.call" and operands and (callee := label(operands[0])):
+        return _tail(t, call(callee))
+    return _library(name, node)
+
+
+def _library(name: str, node: Call) -> bool:
+    if name in _SETTING:
+        sets = any(one.name not in (None, "no.readonly") for one in node.arguments)
+        return (
+            not sets and (name == "par" or not node.operands) and all(map(_is_query, node.operands))
+        )
+    entry = entries().get(name)
+    if entry and entry.package == "graphics":
+        return name in ("hist", "boxplot", "barplot") and is_false(argument(node, "plot"))
+    return name not in _INVISIBLE and not name.startswith(("write.", "write_", "plot."))
+
+
+def _is_query(node: Node) -> bool:
+    return is_call(node, "c") or (not isinstance(node, Call) and hasattr(node, "value"))
