@@ -80,17 +80,16 @@ def _facts(
     comparisons: Sequence[Comparison], outcomes: list[Outcome], words: Words, link: Linker
 ) -> Iterator[list[Child]]:
     if (cell := weakest(outcomes)) and cell.digits is not None:
-        detail = words("worst_detail", digits=words.digits(cell.digits))
-        yield [words("worst"), node("span", detail, link(cell))]
+        yield [words("worst"), pieces.commas([words.digits(cell.digits), link(cell)])]
     figures = words.count(sum(outcome.figures for outcome in outcomes), "figure")
     echoed = words.count(sum(outcome.echoed_lines for outcome in outcomes), "line")
     yield [words("apart"), words("apart_detail", figures=figures, lines=echoed)]
     recorded = {pair: None for one in comparisons for pair in one.recording.versions.items()}
     origin = words("live" if all(one.live for one in comparisons) else "recorded")
-    yield ["R", ", ".join(f"{name} {number}" for name, number in recorded) + f" ({origin})"]
+    yield [words("side", side="R"), ", ".join(f"{name} {number}" for name, number in recorded) + f" ({origin})"]
     ours = {"Python": platform.python_version(), "pyglmr": pyglmr.__version__}
     ours |= {name: version(name) for name in ("numpy", "scipy", "pandas")}
-    yield ["Python", ", ".join(f"{name} {number}" for name, number in ours.items())]
+    yield [words("side", side="Python"), ", ".join(f"{name} {number}" for name, number in ours.items())]
     yield [words("date"), datetime.date.today().isoformat()]
     if len(comparisons) == 1:
         for name, digest in _digests(comparisons[0], words):

@@ -38,7 +38,7 @@ class Words:
         return f"{number:,}".replace(",", "\u00a0" if self.language == "fr" else ",")
 
     def digits(self, digits: float) -> str:
-        return self.count(whole_digits(digits) or 0, "digit")
+        return self("agreement", digits=self.count(whole_digits(digits) or 0, "digit"))
 
     def verdict(self, verdict: Verdict) -> str:
         return self._typeset(self.tables["verdicts"][verdict.name][0])

@@ -157,6 +157,16 @@ local function outlined(body)
   return body, #links > 2 and pandoc.Blocks({ pandoc.BulletList(links) }) or nil
 end
 
+-- A landscape page is too wide for prose.
+local function narrowed(body)
+  local result = pandoc.Blocks({})
+  for _, block in ipairs(body) do
+    local is_ours = block.t == "Header" or block.t == "RawBlock"
+    result:extend(is_ours and { block } or { raw("#pg-prose["), block, raw("]") })
+  end
+  return result
+end
+
 function Pandoc(doc)
   local meta = doc.meta
   meta.heading, meta.subheading = plain(document.title), plain(document.subtitle)
@@ -164,5 +174,5 @@ function Pandoc(doc)
   meta.opening = blocks(document.opening)
   meta.stylesheet = is_html and pandoc.Blocks({ raw(read("report.css")) }) or nil
   doc.blocks, meta.sections = outlined(blocks(document.body))
-  return pandoc.Pandoc(doc.blocks, meta)
+  return pandoc.Pandoc(is_html and doc.blocks or narrowed(doc.blocks), meta)
 end

@@ -88,7 +88,7 @@
 )))
 #let pg-picture(file) = align(center, block(spacing: 4pt, image(file, width: 100%, height: 7.2cm, fit: "contain")))
 #let pg-input(style, name, ..children) = block(width: 100%, inset: (left: 9pt, right: 4pt, y: 5pt), {
-  set text(size: 7pt) if style == "alone"
+  set text(size: 7.3pt) if style == "alone"
   all(children)
 })
 #let pg-results(style, name, ..children) = if children.pos().len() > 0 {
@@ -96,7 +96,7 @@
 }
 #let pg-sides(style, name, ..parts) = {
   let sides = parts.pos().chunks(2)
-  set text(size: if sides.len() > 2 { 5.6pt } else { 7pt })
+  set text(size: if sides.len() > 2 { 5.6pt } else { 7.3pt })
   let row(at, ..options) = block(..options, grid(
     columns: (1fr,) * sides.len(), stroke: (x, y) => if x > 0 { (left: rule) },
     ..sides.map(side => side.at(at)),
@@ -110,12 +110,20 @@
 )
 #let pg-note(style, name, ..children) = block(inset: (x: 9pt, y: 3.5pt), text(size: 9pt, all(children)))
 #let pg-caption(style, name, caption) = align(center, pg-note("", "", emph(caption)))
-#let pg-card(style, name, ..children) = block(
-  width: 100%, spacing: 10pt, stroke: (left: 2.5pt + tone(style).first(), rest: rule),
-  { set block(spacing: 0pt); all(children) },
-)
+#let pg-card(style, name, ..children) = context {
+  let card = block.with(
+    width: 100%, spacing: 10pt, inset: (left: 1.25pt),
+    stroke: (left: 2.5pt + tone(style).first(), rest: rule),
+  )
+  let body = { set block(spacing: 0pt); all(children) }
+  // A short card stays on one page.
+  card(breakable: measure(card(body), width: 26.7cm).height > 7cm, body)
+}
+#let pg-prose(body) = layout(room => block(
+  width: calc.min(room.width, 20cm), { set par(justify: true); body },
+))
 #let pg-callout(style, body) = block(
-  width: 100%, inset: 9pt, breakable: false, body,
+  width: 20cm, inset: 9pt, breakable: false, body,
   fill: if style == "note" { rgb("f1f6fd") } else { rgb("fef8e8") },
   stroke: (left: 2.5pt + if style == "note" { accent } else { rgb("b97a00") }),
 )
