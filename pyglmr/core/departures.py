@@ -106,6 +106,12 @@ BREAK_EVEN = Departure(
     "ROCR's `prbe` is 0 when precision and recall cross between two cutoffs",
     "Their value where they cross",
 )
+TIED_PRECISION = Departure(
+    "tied-precision",
+    "ROCR's `aucpr` joins its points out of order when several scores are each shared by three "
+    "positives or more",
+    "The area under the points in their order",
+)
 OUTCOME_COLUMNS = Departure(
     "outcome-columns",
     "`logitgof` pairs outcomes with columns of probabilities by sorted name, even when the names "
