@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -31,28 +34,63 @@ class Stream:
         self.sample_kind = "Rejection"
         self._bits = np.random.MT19937()
         self._generator = np.random.Generator(self._bits)
-        self._ahead: Array = np.zeros(0, np.uint32)
+        self.seed(None)
 
-    def seed(self, seed: int) -> None:
-        key = (_A * np.uint32(seed % 2**32) + _B)[_SCRAMBLES:]
-        state = {"key": key.tolist(), "pos": _STATE_WORDS}
+    def seed(self, seed: int | None) -> None:
+        """Start from `seed`, or from the system's entropy."""
+        number = secrets.randbits(32) if seed is None else seed % 2**32
+        self._key = (_A * np.uint32(number) + _B)[_SCRAMBLES:]
+        state = {"key": self._key.tolist(), "pos": _STATE_WORDS}
         self._bits.state = {"bit_generator": "MT19937", "state": state}
-        self._ahead = self._ahead[:0]
+        # Whole turns of the twister, from the one that gave the last word used.
+        self._words: Array = np.zeros(0, np.uint32)
+        self._used = 0
+
+    def _turn(self) -> int:
+        return max(self._used - 1, 0) // _STATE_WORDS * _STATE_WORDS
 
     def peek(self, count: int) -> Array:
-        if (lacking := count - len(self._ahead)) > 0:
-            fresh = self._generator.integers(2**32, size=max(lacking, 1024), dtype=np.uint32)
-            self._ahead = np.concatenate([self._ahead, fresh]) if len(self._ahead) else fresh
-        return self._ahead[:count]
+        if (lacking := self._used + count - len(self._words)) > 0:
+            size, turn = -(-lacking // _STATE_WORDS) * _STATE_WORDS, self._turn()
+            fresh = self._generator.integers(2**32, size=size, dtype=np.uint32)
+            self._words, self._used = np.concatenate([self._words[turn:], fresh]), self._used - turn
+        return self._words[self._used : self._used + count]
 
     def advance(self, count: int) -> None:
-        self._ahead = self._ahead[count:]
+        self._used += int(count)
+
+    def state(self) -> Array:
+        """R's `.Random.seed`."""
+        turn, kinds = self._turn(), 403 + 10000 * (self.sample_kind == "Rejection")
+        key = _untempered(self._words[turn : turn + _STATE_WORDS]) if self._used else self._key
+        return np.r_[kinds, self._used - turn or _STATE_WORDS, key.view(np.int32)].astype(np.int64)
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """A fresh stream for the length of a block, after which this one goes on untouched."""
+        kept, twister = dict(vars(self)), self._bits.state
+        self.seed(None)
+        try:
+            yield
+        finally:
+            vars(self).update(kept)
+            self._bits.state = twister
 
     def uniforms(self, count: int) -> Array:
         """The next `count` results of R's `runif(1)`."""
         words = self.peek(count)
         self.advance(count)
         return as_uniforms(words)
+
+
+def _untempered(words: Array) -> Array:
+    """The twister's state, from the words that it gave."""
+    state = words ^ words >> 18
+    state ^= state << 15 & 0xEFC60000
+    target = state
+    for _ in range(4):
+        state = target ^ state << 7 & 0x9D2C5680
+    return state ^ state >> 11 ^ state >> 22
 
 
 def as_uniforms(words: Array) -> Array:
@@ -71,9 +109,9 @@ def set_seed(
     sample_kind: str | None = None,
 ) -> None:
     """Start R's stream from `seed`, or afresh from the system if it is None."""
-    number = np.random.SeedSequence().generate_state(1)[0] if seed is None else _integer(seed)
+    number = None if seed is None else _integer(seed)
     rngkind(kind, normal_kind, sample_kind)
-    STREAM.seed(int(number))
+    STREAM.seed(number)
 
 
 def _integer(seed: Any) -> int:
