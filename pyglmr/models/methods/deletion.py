@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import match_arg
+from pyglmr.core.conditions import Unsupported, match_arg
+from pyglmr.core.departures import INFLUENCE_ROWS
 from pyglmr.core.lists import List
 from pyglmr.core.values import matrix
 from pyglmr.core.vector import Array, Mask
@@ -36,13 +37,48 @@ class Cases:
         self._used: Mask | None = None
         # The places that hold no fitted row.
         self.excluded: Mask | None = None
+        # Which of the rows of `fitted(model)` have a place here; None for all.
+        self.shown: Mask | None = None
         if census.used < census.rows:
-            self._used = self._joined(rowwise.prior_weights) > 0
+            self.shown = self._used = self._joined(rowwise.prior_weights) > 0
             self.index = frame.index[self._used]
         if frame.na_action == "exclude" and frame.omitted is not None:
             shown = frame.omitted.copy()
             shown[~frame.omitted] = True if self._used is None else self._used
             self.index, self.excluded = frame.all_rows[shown], frame.omitted[shown]  # type: ignore[index]
+            self.shown = None if self._used is None else shown
+        # R's `dffits` and `covratio` take their residuals from rows laid out rightly.
+        self.places = self.index, self.excluded
+        if self.shown is not None and self.excluded is not None:
+            self._place_as_r()
+
+    def _place_as_r(self) -> None:
+        """R puts the excluded rows back by position, as if no other row had been left out."""
+        assert self.model.frame.omitted is not None
+        assert self.excluded is not None
+        theirs = self.model.frame.omitted[: len(self.index)]
+        if (theirs == self.excluded).all():
+            return
+        if INFLUENCE_ROWS.active:
+            INFLUENCE_ROWS.announce("the rows with missing values keep their places")
+            return
+        if theirs.sum() < self.excluded.sum():
+            raise Unsupported("R repeats rows here, for zero weights with na.exclude; use na.omit")
+        order = np.empty(len(theirs), int)
+        order[theirs], order[~theirs] = (
+            np.flatnonzero(self.excluded),
+            np.flatnonzero(~self.excluded),
+        )
+        self.index, self.excluded = self.index[order], theirs
+
+    def placed_residuals(self) -> Array:
+        """`residuals` in their right `places`."""
+        excluded = self.places[1]
+        if excluded is None or self.excluded is None or excluded is self.excluded:
+            return self.residuals
+        placed = np.zeros(len(excluded))
+        placed[~excluded] = self.residuals[~self.excluded]
+        return placed
 
     def _joined(self, function: Callable[..., Array], *arguments: Any) -> Array:
         parts = list(self.model.problem.map(function, *arguments))
@@ -61,10 +97,7 @@ class Cases:
 
     def series(self, values: Array, blank: bool = True) -> pd.Series:
         """With `blank`, the excluded rows are NA."""
-        if blank and self.excluded is not None:
-            values = np.where(self.excluded, np.nan, values)
-            return pd.Series(pd.arrays.FloatingArray(values, self.excluded.copy()), self.index)
-        return pd.Series(values, self.index, copy=False)
+        return _series(values, self.index, self.excluded if blank else None)
 
     def by_coefficient(self, values: Array) -> pd.DataFrame:
         return matrix(values.T, self.index, self.model.column_names[~self.model.aliased])
@@ -127,8 +160,8 @@ class Cases:
         return changes
 
     @np.errstate(all="ignore")
-    def dffits(self) -> Array:
-        return finite(self.residuals * np.sqrt(self.hat) / (self.sigma * (1 - self.hat)))
+    def dffits(self, residuals: Array) -> Array:
+        return finite(residuals * np.sqrt(self.hat) / (self.sigma * (1 - self.hat)))
 
     @np.errstate(all="ignore")
     def standardised(self, residuals: Array, dispersion: Any) -> Array:
@@ -138,6 +171,12 @@ class Cases:
     def cooks_distances(self) -> Array:
         scale = estimated_dispersion(self.model) * self.model.rank
         return finite((self.pearson / (1 - self.hat)) ** 2 * self.hat / scale)
+
+
+def _series(values: Array, index: pd.Index, blank: Mask | None) -> pd.Series:
+    if blank is None:
+        return pd.Series(values, index, copy=False)
+    return pd.Series(pd.arrays.FloatingArray(np.where(blank, np.nan, values), blank.copy()), index)
 
 
 def _weighted_rows(block: Block, weights_at: Array | None, directions: Array) -> Array:
@@ -240,17 +279,18 @@ def dfbetas(model: Any) -> pd.DataFrame:
 def dffits(model: Any) -> pd.Series:
     """How many standard errors each fitted value moves when its row is left out."""
     cases = Cases(model, "dffits")
-    result = cases.series(cases.dffits())
-    if cases.excluded is not None and (cases.is_glm or model.weights is not None):
+    index, excluded = cases.places
+    if excluded is not None and (cases.is_glm or model.weights is not None):
         # R loses the labels of the excluded rows here.
-        result.index = cases.index.astype(object).where(~cases.excluded, pd.NA)
-    return result
+        index = index.astype(object).where(~excluded, pd.NA)
+    return _series(cases.dffits(cases.placed_residuals()), index, excluded)
 
 
 @mirrors("stats", "covratio")
 def covratio(model: Any) -> pd.Series:
     """The determinant of the coefficients' covariance without each row, over that with it."""
     cases = Cases(model, "covratio")
-    df, studentised = model.df_residual, cases.standardised(cases.residuals, cases.sigma**2)
+    df, t = model.df_residual, cases.standardised(cases.placed_residuals(), cases.sigma**2)
     with np.errstate(all="ignore"):
-        return cases.series(1 / ((1 - cases.hat) * ((df - 1 + studentised**2) / df) ** model.rank))
+        ratios = 1 / ((1 - cases.hat) * ((df - 1 + t * t) / df) ** model.rank)
+    return _series(ratios, cases.index, cases.places[1])

@@ -58,7 +58,9 @@ def influence_measures(model: Any) -> InfluenceMeasures:
         ratios = (cases.sigma / cases.scale) ** (2 * k) / (1 - cases.hat)
     changes = cases.coefficient_changes(standardised=True)
     values = finite(
-        np.vstack([changes, cases.dffits(), ratios, cases.cooks_distances(), cases.hat])
+        np.vstack(
+            [changes, cases.dffits(cases.residuals), ratios, cases.cooks_distances(), cases.hat]
+        )
     )
     if cases.excluded is not None:
         values[np.ix_([k, k + 2], cases.excluded)] = np.nan

@@ -16,6 +16,7 @@ from pyglmr.formula.expansion import Terms, expand, updated
 from pyglmr.formula.notation import Formula
 from pyglmr.formula.scope import Scope
 from pyglmr.models import rowwise
+from pyglmr.models.call import ModelCall
 from pyglmr.models.engine.irls import Fit, irls
 from pyglmr.models.engine.problem import Block, Problem
 from pyglmr.models.engine.safeguards import Outcome, guarded_fit
@@ -46,13 +47,23 @@ class Refits:
     assign: Array
     problem: Problem
     census: Census
+    # Whether a variant is a plain least-squares fit.
+    linear: bool
 
     @classmethod
     def of(cls, model: Model) -> Refits:
         """For variants with fewer terms."""
         require_likelihood_fit(model)
         problem = model.problem.transformed(_as_refitted)
-        return cls(model, model.terms, model.assign, problem, model.census)
+        return cls(
+            model, model.terms, model.assign, problem, model.census, not isinstance(model, Glm)
+        )
+
+    @classmethod
+    def quadratic(cls, model: Model) -> Refits:
+        """For Wald's tests: a variant's deviance is the statistic of the columns that it lacks."""
+        whole = cls(model, model.terms, model.assign, model.problem, model.census, True)
+        return whole.compressed(model.fit)
 
     @classmethod
     def widened(cls, model: Model, labels: Sequence[str]) -> Refits:
@@ -60,13 +71,11 @@ class Refits:
         require_likelihood_fit(model)
         added = " + ".join(f"({label})" for label in labels)
         formula = updated(model.terms.formula, Formula(f"~ . + {added}"))
-        arguments = model.call.arguments | {"formula": formula}
-        if model.frame.table.given is not None:
-            arguments["data"] = model.frame.table.snapshot
-        call = replace(model.call, arguments=arguments)
+        call = changed_call(model, formula=formula)
         frame, layout, problem = prepared(call, Scope(call.remembered), model.family)
         problem = problem.transformed(_as_refitted)
-        return cls(model, frame.terms, layout.assign, problem, used_rows(problem))
+        linear = not isinstance(model, Glm)
+        return cls(model, frame.terms, layout.assign, problem, used_rows(problem), linear)
 
     @cached_property
     def _numbers(self) -> dict[Any, int]:
@@ -89,10 +98,9 @@ class Refits:
     def fit(self, columns: Mask) -> Outcome:
         """The fit on these columns, from R's starting values. It gives no warning yet."""
         part = self.problem.select(np.flatnonzero(columns))
-        intercept = bool(self.terms.intercept and columns[0])
-        if not isinstance(self.model, Glm):
+        if self.linear:
             return Outcome(irls(part, _ONE_SOLVE), [])
-        return self.guarded(part, intercept)
+        return self.guarded(part, bool(self.terms.intercept and columns[0]))
 
     def guarded(self, problem: Problem, intercept: bool) -> Outcome:
         """A glm's fit of another problem on the same rows, under the model's own control."""
@@ -110,7 +118,7 @@ class Refits:
 
     def each(self, function: Callable[[T], R], items: Sequence[T]) -> list[R]:
         """`map`, on several threads where they pay."""
-        heavy = self.census.rows * self.problem.width**2 > _WORK_FOR_THREADS
+        heavy = not self.linear and self.census.rows * self.problem.width**2 > _WORK_FOR_THREADS
         threaded = heavy and isinstance(self.problem, Block) and not self.model.settings.trace
         return list(spread(function, items) if threaded else map(function, items))
 
@@ -127,7 +135,7 @@ class Refits:
     @cached_property
     def _complaints(self) -> list[str]:
         """What R says of the response at every fit."""
-        return next(filter(None, self.problem.map(_response_warnings)), [])
+        return [] if self.linear else next(filter(None, self.problem.map(_response_warnings)), [])
 
     def score(self, small: Mask, fit: Fit, large: Mask | None, centred: bool) -> float:
         """Rao's statistic for the columns `large` (None for all), at a fit on `small`."""
@@ -145,7 +153,14 @@ class Refits:
         rows[:, slice(None) if factor.kept is None else factor.kept] = factor.root
         if factor.kept is not None:
             rows[:, ~factor.kept] = factor.root @ factor.aliases
-        return replace(self, problem=Block(Design(rows.T.copy()), _GAUSSIAN, rows @ fit.beta))
+        problem = Block(Design(rows.T.copy()), _GAUSSIAN, rows @ fit.beta)
+        return replace(self, problem=problem, linear=True)
+
+
+def changed_call(model: Model, **changes: Any) -> ModelCall:
+    """The model's call on the very same data; None removes an argument."""
+    arguments = {k: v for k, v in (model.call.arguments | changes).items() if v is not None}
+    return replace(model.call, arguments=arguments, table=model.frame.table)
 
 
 def require_likelihood_fit(model: Model) -> None:
@@ -161,6 +176,12 @@ def effects(model: Model) -> Array:
     return model.fit.factor.root @ model.fit.beta[~model.aliased]
 
 
+def is_exact(model: Model) -> bool:
+    """Whether a linear model leaves nothing but rounding."""
+    fitted = effects(model)
+    return bool(model.deviance < 1e-10 * (fitted @ fitted))
+
+
 def _as_refitted(block: Block) -> Block:
     """R refits proportions and weights, and forgets the caller's starting values."""
     return replace(block, trials=None, eta_start=None)
@@ -168,9 +189,10 @@ def _as_refitted(block: Block) -> Block:
 
 def _response_warnings(block: Block) -> list[str]:
     if block.family.family == "binomial" and not (block.binary and block.weights is None):
-        successes = block.y * rowwise.prior_weights(block)
+        grouped = block.trials is not None
+        successes = block.y * (block.trials if grouped else rowwise.prior_weights(block))
         if (np.abs(successes - np.rint(successes)) > 0.001).any():
-            return ["non-integer #successes in a binomial glm!"]
+            return [f"non-integer {'counts' if grouped else '#successes'} in a binomial glm!"]
     return fractional_counts(block)
 
 

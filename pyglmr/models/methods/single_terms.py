@@ -10,14 +10,15 @@ import pandas as pd
 
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
+from pyglmr.core.departures import SCORE_CENTRING
 from pyglmr.core.values import is_atomic, unpack
-from pyglmr.core.vector import Array
+from pyglmr.core.vector import Array, Mask
 from pyglmr.formula.expansion import Terms, expand, updated
 from pyglmr.formula.notation import to_formula
 from pyglmr.models.accessors import fitted_model
 from pyglmr.models.criteria import step_criterion
 from pyglmr.models.engine.irls import Fit
-from pyglmr.models.methods.refits import Refits, effects
+from pyglmr.models.methods.refits import Refits, is_exact
 from pyglmr.models.methods.scopes import addable, droppable
 from pyglmr.models.methods.tables import after_blank, chisq_tail, f_tail, tests_table
 from pyglmr.models.model import Glm, Model
@@ -65,9 +66,9 @@ def drop1(
     """
     model = fitted_model(object, "drop1")
     test = _test(model, test)
-    labels = droppable(model.terms) if scope is None else _labels_in(model, scope)
+    labels = droppable(model.terms) if scope is None else labels_in(model, scope)
     variants = deletions(model, labels, test == "Rao", all_cols)
-    return _table(variants, "deletions", scale, test, k)
+    return variants_table(variants, "deletions", scale, test, k)
 
 
 @mirrors("stats", "add1")
@@ -81,12 +82,12 @@ def add1(
         raise PyglmrError(
             'argument "scope" is missing, with no default: give the terms to try, as in "~ . + x"'
         )
-    labels = _given_labels(scope)
+    labels = given_labels(scope)
     if labels is None:
-        labels = addable(model.terms, _scope_terms(model, scope))
+        labels = addable(model.terms, scope_terms(model, scope))
     if not labels:
         raise PyglmrError("no terms in scope for adding to object: the model has them all")
-    return _table(additions(model, labels, test == "Rao"), "additions", scale, test, k)
+    return variants_table(additions(model, labels, test == "Rao"), "additions", scale, test, k)
 
 
 def _test(model: Model, test: str) -> str:
@@ -96,21 +97,21 @@ def _test(model: Model, test: str) -> str:
     return match_arg(test, tests, "test")
 
 
-def _given_labels(scope: Any) -> list[str] | None:
+def given_labels(scope: Any) -> list[str] | None:
     """None for a formula."""
     if not is_atomic(scope) or (isinstance(scope, str) and "~" in scope):
         return None
     return [str(label) for label in unpack(scope).data]
 
 
-def _scope_terms(model: Model, scope: Any) -> Terms:
+def scope_terms(model: Model, scope: Any) -> Terms:
     return expand(updated(model.terms.formula, to_formula(scope)))
 
 
-def _labels_in(model: Model, scope: Any) -> list[str]:
-    labels, known = _given_labels(scope), model.terms.term_labels
+def labels_in(model: Model, scope: Any) -> list[str]:
+    labels, known = given_labels(scope), model.terms.term_labels
     if labels is None:
-        labels = list(_scope_terms(model, scope).term_labels)
+        labels = list(scope_terms(model, scope).term_labels)
     if strays := [label for label in labels if label not in known]:
         raise PyglmrError(
             f"scope is not a subset of term labels: the model has no term '{strays[0]}'"
@@ -135,7 +136,7 @@ def deletions(
     variants.deviances[0] = model.deviance
     if rao:
         pairs = zip(choices, fits, strict=True)
-        variants.scores = [refits.score(columns, fit, None, True) for columns, fit in pairs]
+        variants.scores = _scores(refits, [(columns, fit, None) for columns, fit in pairs])
     return variants
 
 
@@ -152,8 +153,18 @@ def additions(model: Model, labels: list[str], rao: bool = False) -> Variants:
     fits = refits.fits([own, *choices])
     variants = _variants(refits, labels, 1, fits, least)
     if rao:
-        variants.scores = [refits.score(own, fits[0], columns, True) for columns in choices]
+        variants.scores = _scores(refits, [(own, fits[0], columns) for columns in choices])
     return variants
+
+
+def _scores(refits: Refits, steps: list[tuple[Mask, Fit, Mask | None]]) -> list[float]:
+    as_in_r = [refits.score(*step, centred=True) for step in steps]
+    if refits.terms.intercept or not SCORE_CENTRING.active:
+        return as_in_r
+    scores = [refits.score(*step, centred=False) for step in steps]
+    if not np.allclose(scores, as_in_r, rtol=1e-9, atol=1e-12):
+        SCORE_CENTRING.announce("the model has no intercept, so Rao's statistics are not centred")
+    return scores
 
 
 def _variants(
@@ -167,7 +178,9 @@ def _variants(
 
 
 @np.errstate(all="ignore")
-def _table(variants: Variants, title: str, scale: float, test: str, k: float) -> pd.DataFrame:
+def variants_table(
+    variants: Variants, title: str, scale: float, test: str, k: float
+) -> pd.DataFrame:
     model = variants.model
     columns = (_glm_columns if isinstance(model, Glm) else _lm_columns)(variants, scale, test, k)
     heading = [f"Single term {title}", "\nModel:", *model.terms.formula.deparsed()]
@@ -176,30 +189,41 @@ def _table(variants: Variants, title: str, scale: float, test: str, k: float) ->
     return tests_table({"Df": variants.df} | columns, ["<none>", *variants.labels], heading)
 
 
-def _gaussian_misfits(variants: Variants, scale: float) -> Array:
+def gaussian_misfits(variants: Variants, scale: float) -> Array:
     """Minus twice the log-likelihood, up to a constant."""
     n, squares = variants.rows, variants.deviances
     return squares / scale - n if scale > 0 else n * np.log(squares / n)
 
 
+def _misfits(variants: Variants, scale: float) -> Array:
+    if variants.model.family.family == "gaussian":
+        return gaussian_misfits(variants, scale)
+    return variants.deviances / (scale or variants.model.dispersion)
+
+
+@np.errstate(all="ignore")
+def criteria(variants: Variants, scale: float, k: float) -> Array:
+    """The AIC, or Mallows' Cp, of each; a glm's are shifted to agree with its `extract_aic`."""
+    values = _misfits(variants, scale) + k * variants.ranks
+    if isinstance(variants.model, Glm):
+        values += step_criterion(variants.model, 0, k) - values[0]
+    return values
+
+
 def _glm_columns(variants: Variants, scale: float, test: str, k: float) -> dict[str, Array]:
     model, family = variants.model, variants.model.family.family
     dispersion = scale or estimated_dispersion(model)
-    misfits = variants.deviances / dispersion
-    if family == "gaussian":
-        misfits = _gaussian_misfits(variants, scale)
-    criteria = misfits + k * variants.ranks
-    criteria += step_criterion(model, 0, k) - criteria[0]
     columns = {"Deviance": variants.deviances}
-    if not np.isnan(criteria).all():
-        columns["AIC"] = criteria
+    if not np.isnan(values := criteria(variants, scale, k)).all():
+        columns["AIC"] = values
     if test == "F" and family in ("binomial", "poisson"):
         quasi = f"quasi{family}" if variants.sign > 0 else f"'quasi{family}'"
         warn(f"F test assumes {quasi} family")
     if test in ("none", "F"):
         return columns | (_f_test(variants) if test == "F" else {})
     if variants.scores is None:
-        name, statistics = "LRT" if dispersion == 1 else "scaled dev.", variants.gains(misfits)
+        name = "LRT" if dispersion == 1 else "scaled dev."
+        statistics = variants.gains(_misfits(variants, scale))
     else:
         name = "Rao score" if dispersion == 1 else "scaled Rao sc."
         statistics = after_blank(variants.scores) / dispersion
@@ -210,21 +234,14 @@ def _glm_columns(variants: Variants, scale: float, test: str, k: float) -> dict[
 def _lm_columns(variants: Variants, scale: float, test: str, k: float) -> dict[str, Array]:
     if is_exact(variants.model):
         warn("attempting model selection on an essentially perfect fit is nonsense")
-    misfits = _gaussian_misfits(variants, scale)
     columns = {
         "Sum of Sq": variants.gains(variants.deviances),
         "RSS": variants.deviances,
-        "Cp" if scale > 0 else "AIC": misfits + k * variants.ranks,
+        "Cp" if scale > 0 else "AIC": criteria(variants, scale, k),
     }
     if test == "Chisq":
-        columns["Pr(>Chi)"] = chisq_tail(variants.gains(misfits), variants.df)
+        columns["Pr(>Chi)"] = chisq_tail(variants.gains(_misfits(variants, scale)), variants.df)
     return columns | (_f_test(variants) if test == "F" else {})
-
-
-def is_exact(model: Model) -> bool:
-    """Whether a linear model leaves nothing but rounding."""
-    fitted = effects(model)
-    return bool(model.deviance < 1e-10 * (fitted @ fitted))
 
 
 def _f_test(variants: Variants) -> dict[str, Array]:

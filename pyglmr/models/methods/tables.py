@@ -10,7 +10,9 @@ import pandas as pd
 from scipy.special import chdtrc, fdtrc
 
 from pyglmr.core.vector import Array
+from pyglmr.models.model import Model
 from pyglmr.printing.coefficients import anova_table
+from pyglmr.syntax import deparse
 
 
 def tests_table(
@@ -21,7 +23,35 @@ def tests_table(
     return anova_table(pd.DataFrame(arrays, pd.Index(rows, dtype=object), copy=False), heading)
 
 
+def whole(values: Any) -> Any:
+    """A column of R's integers, from numbers that may hold NaN."""
+    numbers = np.asarray(values, float)
+    missing = np.isnan(numbers)
+    integers = np.where(missing, 0, numbers).astype(np.int64)
+    return pd.arrays.IntegerArray(integers, missing) if missing.any() else integers
+
+
+def numbered(count: int) -> list[str]:
+    return [str(number) for number in range(1, count + 1)]
+
+
+def response_name(model: Model) -> str:
+    return deparse(model.terms.variables[0])
+
+
+def listed_models(texts: Sequence[str]) -> str:
+    """The lines that say which formula each row stands for."""
+    width = len(str(len(texts)))
+    return "\n".join(f"Model {number:{width}}: {text}" for number, text in enumerate(texts, 1))
+
+
+def formula_text(model: Model) -> str:
+    return "\n".join(model.terms.formula.deparsed())
+
+
 def _with_na(values: Any) -> Any:
+    if getattr(values, "dtype", None) is not None and values.dtype.kind == "i":
+        return values
     numbers = np.asarray(values, float)
     missing = np.isnan(numbers)
     return pd.arrays.FloatingArray(numbers, missing) if missing.any() else numbers

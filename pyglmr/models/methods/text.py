@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,17 @@ import pandas as pd
 from pyglmr.base.display import summary
 from pyglmr.core.result import lines
 from pyglmr.core.settings import SETTINGS
-from pyglmr.core.values import frame, matrix, unpack
+from pyglmr.core.values import frame, matrix, pack, unpack
 from pyglmr.models.methods.measures import InfluenceMeasures
+from pyglmr.models.methods.wald import WaldTest
+from pyglmr.models.negbin import NegativeBinomialSummary
+from pyglmr.models.text import glm_summary_lines
+from pyglmr.printing.coefficients import coefficient_lines
 from pyglmr.printing.console import write
-from pyglmr.printing.numbers import format_numbers
+from pyglmr.printing.items import formatted, label_texts
+from pyglmr.printing.numbers import format_number, format_numbers
 from pyglmr.printing.rounding import to_decimals
+from pyglmr.printing.style import prints
 
 
 def _of_call(title: str, measures: InfluenceMeasures) -> list[str]:
@@ -46,3 +53,78 @@ def summary_measures(object: InfluenceMeasures, digits: int | None = None) -> An
     marked = texts.reshape(rows.shape, order="F") + np.where(object.flags[notable], "_*", "")
     write([*heading, "", *lines(matrix(marked, rows.index, rows.columns), quote=False)])
     return rows
+
+
+@lines.register
+def _negbin_summary_lines(fit: NegativeBinomialSummary, **options: Any) -> list[str]:
+    places = max(2 - math.floor(math.log10(fit.se_theta)), 0) if fit.se_theta > 0 else 0
+    theta, error, likelihood = (
+        format_numbers([to_decimals(value, decimals)], nsmall=places)[0]
+        for value, decimals in ((fit.theta, places), (fit.se_theta, places), (fit.twologlik, 3))
+    )
+    return [
+        *glm_summary_lines(fit, **options),
+        *("", f"              Theta:  {theta} ", f"          Std. Err.:  {error} "),
+        *([f"Warning while fitting theta: {fit.th_warn} "] if fit.th_warn else []),
+        *("", f" 2 x log-likelihood:  {likelihood} "),
+    ]
+
+
+@prints("Anova")
+def _negbin_anova_lines(table: pd.DataFrame) -> list[str]:
+    """Unlike a plain frame, it leaves its NAs blank."""
+    vectors = {name: unpack(column) for name, column in table.items()}
+    texts = {
+        name: np.where(vector.missing, "", formatted(vector))
+        if vector.na is not None
+        else table[name]
+        for name, vector in vectors.items()
+    }
+    return [*"\n".join(table.attrs["heading"]).split("\n"), *lines(frame(texts))]
+
+
+@prints("odds.ratio")
+def _odds_ratio_lines(table: pd.DataFrame, **options: Any) -> list[str]:
+    return coefficient_lines(table, has_Pvalue=True, **options)
+
+
+@prints("coeftest")
+def _coeftest_lines(table: pd.DataFrame, **options: Any) -> list[str]:
+    return ["", f"{table.attrs['method']}:", "", *coefficient_lines(table, **options), ""]
+
+
+@lines.register
+def _wald_lines(test: WaldTest, digits: int = 2) -> list[str]:
+    def number(value: float) -> str:
+        return format_numbers([value], digits=digits, nsmall=1)[0]
+
+    chi2, df, p = test.result["chi2"]
+    text = ["Wald test:", "----------", *(_hypothesis(test, digits) if test.verbose else [])]
+    text += ["", "Chi-squared test:", f"X2 = {number(chi2)}, df = {df:.0f}, P(> X2) = {number(p)}"]
+    if test.df is not None:
+        f, _, left, p = test.result["Ftest"]
+        freedoms = f"df1 = {df:.0f}, df2 = {format_number(left)}"
+        text += ["", "F test:", f"W = {number(f)}, {freedoms}, P(> W) = {format_number(p, digits)}"]
+    return text
+
+
+def _hypothesis(test: WaldTest, digits: int) -> list[str]:
+    def as_text(value: Any) -> list[str]:
+        vector = unpack(value)
+        return lines(pack(vector.like(np.array(formatted(vector, digits), object))), quote=False)
+
+    names = unpack(test.b).names
+    tested = [""] if names is None else label_texts(names[test.terms - 1])
+    nulls = format_numbers(test.h0, digits=digits)
+    pairs = [
+        f"{tested[i % len(tested)]} = {nulls[i % len(nulls)]}"
+        for i in range(max(len(tested), len(nulls)) if tested else 0)
+    ]
+    positions = ", ".join(map(str, test.terms))
+    return [
+        *("", "Coefficients:", *as_text(test.b)),
+        *("", "Var-cov matrix of the coefficients:", *as_text(test.sigma)),
+        *("", "Test-design matrix:", *lines(test.l)),
+        *("", f"Positions of tested coefficients in the vector of coefficients: {positions} "),
+        *("", f"H0:  {'; '.join(pairs)} "),
+    ]

@@ -1,0 +1,144 @@
+"""Wald's tests: of any linear hypothesis (`aod::wald.test`), and of each coefficient."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtr, fdtr, ndtr, stdtr
+
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.lists import List
+from pyglmr.core.result import Result
+from pyglmr.core.values import matrix, named, unpack
+from pyglmr.core.vector import Array
+from pyglmr.models.accessors import fitted_model
+from pyglmr.models.methods.intervals import positions_among
+from pyglmr.models.model import Glm
+from pyglmr.models.summaries import estimated_dispersion
+from pyglmr.printing.style import marked
+
+
+@dataclass(repr=False, eq=False)
+class WaldTest(Result):
+    sigma: Any
+    b: Any
+    terms: Array
+    h0: Array
+    contrasts: Array
+    result: List
+    verbose: bool
+    df: float | None
+
+    r_class = ("wald.test",)
+    r_fields = ("Sigma", "b", "Terms", "H0", "L", "result", "verbose", "df")
+
+    @property
+    def l(self) -> pd.DataFrame:  # noqa: E743  (R's field is L)
+        rows = [f"L{number}" for number in range(1, len(self.contrasts) + 1)]
+        return matrix(self.contrasts, rows, unpack(self.b).names)
+
+
+def wald_statistic(departure: Array, covariance: Array) -> float:
+    """d' V^-1 d. It is solved on correlations, so that units do not matter."""
+    with np.errstate(all="ignore"):
+        errors = np.sqrt(covariance.diagonal())
+        correlation, z = covariance / np.outer(errors, errors), departure / errors
+    if not np.isfinite(correlation).all() or not np.isfinite(z).all():
+        raise PyglmrError(
+            "NA/NaN/Inf in the hypothesis: a coefficient is aliased, or has no variance"
+        )
+    sizes, axes = np.linalg.eigh(correlation)
+    if sizes[0] < 1e-14 * sizes[-1]:
+        raise PyglmrError(
+            "singular matrix 'a' in solve: a row of the hypothesis follows from others"
+        )
+    return float(((z @ axes) ** 2 / sizes).sum())
+
+
+def _contrasts(size: int, names: Any, Terms: Any, L: Any) -> tuple[Array, Array]:
+    """The hypothesis' matrix, and the positions that R reports for it."""
+    if Terms is None and L is None:
+        raise PyglmrError("One of the arguments Terms or L must be used.")
+    if Terms is not None and L is not None:
+        raise PyglmrError("Only one of the arguments Terms or L must be used.")
+    if L is None:
+        positions = positions_among([""] * size if names is None else names, Terms, "Terms")
+        return np.eye(size)[positions], positions + 1
+    held = unpack(np.array(L) if isinstance(L, list) else L)
+    contrasts = np.atleast_2d(held.like(held.floats()).grid())
+    if contrasts.shape[1] != size:
+        raise PyglmrError(
+            f"non-conformable arguments: 'L' has {contrasts.shape[1]} columns, and 'b' {size}"
+        )
+    return contrasts, np.flatnonzero(contrasts.sum(axis=0) > 0) + 1
+
+
+@mirrors("aod", "wald.test")
+def wald_test(
+    Sigma: Any,
+    b: Any,
+    Terms: Any = None,
+    L: Any = None,
+    H0: Any = None,
+    df: float | None = None,
+    verbose: bool = False,
+) -> WaldTest:
+    """Test that the coefficients `Terms` of `b`, or else the combinations `L @ b`, equal `H0`.
+
+    `Sigma` is the covariance of `b`. `Terms` takes names, or positions from 1. `H0` is zero by
+    default. With `df`, the residual degrees of freedom, there is an F test too.
+    """
+    estimates, spread = unpack(b), unpack(Sigma)
+    size = len(estimates)
+    if spread.dim != (size, size):
+        raise PyglmrError(
+            f"non-conformable arguments: 'b' has {size} values, so 'Sigma' must be {size} by {size}"
+        )
+    contrasts, terms = _contrasts(size, estimates.names, Terms, L)
+    count = len(contrasts)
+    null = np.zeros(count) if H0 is None else unpack(H0).floats()
+    if len(null) != count or not count:
+        raise PyglmrError(
+            "Vectors of tested coefficients and of null hypothesis have different lengths\n"
+            f"(there are {count} and {len(null)})"
+        )
+    used = contrasts.any(axis=0)
+    rows, covariance = contrasts[:, used], spread.floats().reshape(size, size)[np.ix_(used, used)]
+    chi2 = wald_statistic(rows @ estimates.floats()[used] - null, rows @ covariance @ rows.T)
+    # aod subtracts from 1, so that a p-value below 1e-16 is 0.
+    result = {"chi2": named(np.array([chi2, count, 1 - chdtr(count, chi2)]), ["chi2", "df", "P"])}
+    if df is not None:
+        test = np.array([chi2 / count, count, df, 1 - fdtr(count, df, chi2 / count)])
+        result["Ftest"] = named(test, ["Fstat", "df1", "df2", "P"])
+    return WaldTest(Sigma, b, terms, null, contrasts, List(result), verbose, df)
+
+
+@mirrors("lmtest", "coeftest")
+def coeftest(x: Any, vcov_: Any = None, df: float | None = None) -> pd.DataFrame:
+    """The table of `summary`, with any covariance matrix `vcov_`, or a function that gives one.
+
+    The tests are z tests for a glm and t tests for a linear model, unless `df` says otherwise.
+    """
+    model = fitted_model(x, "coeftest")
+    if vcov_ is None:
+        variances = estimated_dispersion(model) * model.fit.factor.variances
+    else:
+        variances = np.diagonal(
+            np.atleast_2d(unpack(vcov_(x) if callable(vcov_) else vcov_).grid())
+        )
+        if len(variances) != model.problem.width:
+            raise PyglmrError(f"'vcov_' must have {model.problem.width} rows and columns")
+    if df is None:
+        df = np.inf if isinstance(model, Glm) else model.df_residual
+    letter = "t" if 0 < df < np.inf else "z"
+    with np.errstate(all="ignore"):
+        statistics = model.fit.beta / np.sqrt(variances)
+        p = 2 * (stdtr(df, -np.abs(statistics)) if letter == "t" else ndtr(-np.abs(statistics)))
+        values = np.column_stack([model.fit.beta, np.sqrt(variances), statistics, p])
+    headers = ["Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)"]
+    table = matrix(values, model.column_names, headers, np.repeat(model.aliased[:, None], 4, 1))
+    return marked(table, r_class="coeftest", method=f"{letter} test of coefficients")
