@@ -17,9 +17,9 @@ from pyglmr.printing.text import escaped
 
 
 def is_list_column(column: pd.Series) -> bool:
-    return column.dtype == object and not all(
-        item is None or is_scalar(item) for item in column.tolist()
-    )
+    if column.dtype != object or pd.api.types.infer_dtype(column) == "string":
+        return False
+    return not all(item is None or is_scalar(item) for item in column.tolist())
 
 
 def item_summary(item: Any, digits: int | None = None) -> str:

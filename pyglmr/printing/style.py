@@ -34,7 +34,10 @@ class Style:
         for name in options.keys() - known:
             raise Unsupported(f"print has no argument '{name}' here{suggestion(name, known)}")
         # R's counts are often doubles.
-        return cls(**{name: int(v) if isinstance(v, float) else v for name, v in options.items()})
+        counts: dict[str, Any] = {
+            name: int(value) for name, value in options.items() if isinstance(value, float)
+        }
+        return cls(**options | counts)
 
     def preferring(self, **defaults: Any) -> Style:
         """The same, with a class's own defaults wherever the caller made no choice."""

@@ -71,7 +71,7 @@ class Conversion:
 
     def write(self, vector: Vector) -> list[str]:
         """Each item's text. The vector's type must suit the letter."""
-        if self.letter == "s":
+        if self.letter == "s" or (str(self) == "%d" and vector.kind == "integer"):
             texts = item_texts(vector).tolist()
             if self.width or self.precision is not None:
                 return list(map(self._fitted, texts))

@@ -44,6 +44,6 @@ def unnamed(vector: Vector) -> Vector:
 def mapped(function: Callable[[str], Any], texts: Array, dtype: type = object) -> Array:
     """`function` of each text. Columns repeat their values, so it runs once for each."""
     if len(texts) < 1000 or len(set(texts[:: len(texts) // 1000].tolist())) > 990:
-        return np.fromiter(map(function, texts.tolist()), dtype, len(texts))
+        return np.fromiter(map(function, texts), dtype, len(texts))
     codes, distinct = pd.factorize(texts)
     return np.fromiter(map(function, distinct.tolist()), dtype, len(distinct))[codes]

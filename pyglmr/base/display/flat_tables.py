@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.display.tables import dimension_titles, dimensions, margin_sums, table
+from pyglmr.base.vectors.containers import arguments
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
 from pyglmr.core.values import is_atomic, pack, unpack
@@ -24,8 +25,9 @@ def ftable(*args: Any, row_vars: Any = None, col_vars: Any = None, **named: Any)
 
     It takes a table, or what `table` takes. By default the last variable makes the columns.
     """
-    tabulated = len(args) == 1 and is_atomic(args[0]) and unpack(args[0]).dim is not None
-    grid = unpack(args[0] if tabulated else table(*args, **named))
+    given = arguments(args, named)
+    tabulated = len(given) == 1 and is_atomic(given[0]) and unpack(given[0]).dim is not None
+    grid = unpack(given[0] if tabulated else table(*args, **named))
     every = range(len(grid.dim or ()))
     rows, columns = dimensions(grid, row_vars), dimensions(grid, col_vars)
     if col_vars is None:

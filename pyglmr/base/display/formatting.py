@@ -89,7 +89,8 @@ def format_(
     """Values as text in a common format. A date's `format` may also come second, as in R."""
     options = {name: value for name, value in locals().items() if name != "x"}
     if is_frame(x):
-        return map_columns(x, lambda column: format_(column, **options | {"justify": "none"}))
+        options["justify"] = "none"
+        return map_columns(x, lambda column: format_(column, **options))
     if is_list(x):
         return _format_list(x, options)
     if x is None:
@@ -131,10 +132,11 @@ def _without_zero(text: str, mark: str) -> str:
 
 def _format_list(x: Any, options: dict[str, Any]) -> Any:
     items = entries(x)
+    options["trim"] = True
     texts = [
         item_summary(item)
         if item is None or is_list(item)
-        else ", ".join(unpack(format_(item, **options | {"trim": True})).data)
+        else ", ".join(unpack(format_(item, **options)).data)
         for item in items
     ]
     return objects(texts) if items.names is None else named(objects(texts), items.names)

@@ -63,7 +63,7 @@ def _cells(vector: Vector, decimals: float, options: dict[str, Any]) -> list[str
         return [text.strip() for text in formatted(vector)]
     if vector.kind == "double":
         vector = replace(vector, data=to_decimals(vector.data, decimals))
-    return unpack(format_(bare(vector), **{"trim": True} | options)).data.tolist()
+    return unpack(format_(bare(vector), **options)).data.tolist()
 
 
 def _pipe_lines(columns: list[list[str]], sides: list[str]) -> list[str]:
@@ -111,7 +111,8 @@ def kable(
     vectors, names, rows = _parts(x)
     names = strings(col_names) or names or [""] * len(vectors)
     decimals = cycled(unpack(SETTINGS.digits if digits is None else digits).floats(), len(vectors))
-    options = {argument_name(name): held for name, held in entries(format_args or {}).items()}
+    options: dict[str, Any] = {"trim": True}
+    options |= {argument_name(name): held for name, held in entries(format_args or {}).items()}
     cells = [
         _cells(vector, places, options) for vector, places in zip(vectors, decimals, strict=True)
     ]

@@ -128,7 +128,7 @@ def _first(value: Any, argument: str) -> str:
 
 
 def _expander(replacement: str, perl: bool, fixed: bool) -> Callable[[re.Match[str]], str]:
-    """What takes a match's place: `\\1` is a group, and for Perl `\\U`, `\\L` and `\\E` set case."""
+    """What replaces a match: `\\1` is a group, and for Perl `\\U`, `\\L` and `\\E` set case."""
     if fixed or "\\" not in replacement:
         return lambda match: replacement
     cases: dict[str, Callable[[str], str]] = (

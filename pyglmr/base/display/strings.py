@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Callable
+from itertools import repeat
 from operator import itemgetter
 from pathlib import PurePath
 from typing import Any
@@ -26,8 +27,8 @@ _MEASURES: dict[str, Callable[[str], int]] = {
 _TRIMS = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}
 
 
-def _each(function: Callable[[str], Any], vector: Vector, dtype: type = object) -> Any:
-    return shaped_like(vector, mapped(function, vector.data, dtype), vector.na)
+def _each(function: Callable[[str], Any], vector: Vector) -> Any:
+    return shaped_like(vector, mapped(function, vector.data), vector.na)
 
 
 def _across(
@@ -35,8 +36,8 @@ def _across(
 ) -> Any:
     """`function` of each text and of the items of `others`, recycled. An NA in any gives NA."""
     if all(len(other) == 1 and other.na is None for other in others):
-        constants = [other.data.item() for other in others]
-        return _each(lambda text: function(text, *constants), vector, dtype)
+        items = map(function, vector.data, *(repeat(other.data.item()) for other in others))
+        return shaped_like(vector, np.fromiter(items, dtype, len(vector)), vector.na)
     parts = [vector, *(recycled(other, len(vector)) for other in others)]
     na = None
     for part in parts:
@@ -72,7 +73,7 @@ def _only_text(x: Any, complaint: str) -> Vector:
 def nchar(x: Any, type: str = "chars") -> Any:
     """The length of each text, in "chars", "bytes" or columns ("width")."""
     vector, unit = _not_factor(x, "nchar"), match_arg(type, list(_MEASURES), "type")
-    sizes = np.fromiter(map(_MEASURES[unit], vector.data.tolist()), np.int64, len(vector))
+    sizes = np.fromiter(map(_MEASURES[unit], vector.data), np.int64, len(vector))
     if unit != "width":
         return shaped_like(vector, sizes, vector.na)
     return shaped_like(vector, np.where(vector.missing, len("NA"), sizes))

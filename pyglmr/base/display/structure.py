@@ -32,6 +32,7 @@ _TYPES = {"logical": "logi", "integer": "int", "double": "num", "character": "ch
 _SHARES = {"logical": 1.5, "integer": 2.5, "factor": 2.5, "double": 1.25, "character": 1}
 _LEVELS_WIDTH = 13
 _LONGEST_TEXT = 128
+_ROWS_READ = 1000
 # Within a list, R allows each date the room of a full time, after a fixed margin.
 _TIME_WIDTH, _TIMES_MARGIN = 19, 32
 _CUT = "| __truncated__"
@@ -87,7 +88,10 @@ class Outline:
         head = (
             f"'data.frame':\t{height} obs. of  {counted(breadth, 'variable')}{':' * bool(breadth)}"
         )
-        return [head, *self._items(entries(table), give_length=self.depth > 0)]
+        # At the top no length is shown, so the first rows tell all.
+        rows = _ROWS_READ + 3 * int(self.vec_len or 0)
+        columns = entries(table if self.depth else table.iloc[:rows])
+        return [head, *self._items(columns, give_length=self.depth > 0)]
 
     def _items(self, items: List, **changes: Any) -> list[str]:
         if self.depth >= self.max_level:
@@ -106,7 +110,8 @@ class Outline:
 
     def _atomic(self, vector: Vector) -> str:
         if vector.levels is not None:
-            return f" {_factor_head(vector, vector.levels)} {self._sample(vector, self._count(vector, 0))}"
+            codes = self._sample(vector, self._count(vector, 0))
+            return f" {_factor_head(vector, vector.levels)} {codes}"
         r_class = vector.attributes.get("class")
         if is_time(vector):
             return self._times(vector)

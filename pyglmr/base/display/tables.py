@@ -58,7 +58,8 @@ def _categories(value: Any, excluded: Vector | None, use_na: str) -> Vector:
         factor = recoded(factor, np.where(kept, kept.cumsum() - 1, -1), labels)
     if use_na == "no":
         return replace(factor, levels=labels)
-    codes, absent, extra = factor.data.astype(np.int64), factor.missing & ~dropped, []
+    codes, absent = factor.data.astype(np.int64), factor.missing & ~dropped
+    extra: list[str | None] = []
     source = unpack(value) if absent.any() else factor
     nan = absent & ~na_mask(source) if source.kind == "double" else np.zeros(len(factor), bool)
     for label, rows, always in (("NaN", nan, False), (None, absent & ~nan, use_na == "always")):
@@ -70,7 +71,7 @@ def _categories(value: Any, excluded: Vector | None, use_na: str) -> Vector:
 
 @mirrors("base", "table")
 def table(*args: Any, exclude: Any = ..., useNA: str = "no", dnn: Any = ..., **named: Any) -> Any:
-    """Count each combination of values. Keywords, a frame's columns or `dnn` name the dimensions."""
+    """Count each combination of values. Keywords, columns or `dnn` name the dimensions."""
     variables = arguments(args, named)
     if len(variables) == 1 and is_recursive(variables[0]):
         variables = entries(variables[0])
@@ -121,7 +122,8 @@ def dimensions(grid: Vector, margin: Any) -> list[int]:
         for name in wanted.data:
             if name not in titles:
                 raise PyglmrError(
-                    f"not all elements of 'margin' are names of dimensions: '{name}'{suggestion(name, titles)}"
+                    f"not all elements of 'margin' are names of dimensions: '{name}'"
+                    + suggestion(name, titles)
                 )
         return [titles.index(name) for name in wanted.data]
     if not all(1 <= number <= len(titles) for number in wanted.data):
