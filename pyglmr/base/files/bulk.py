@@ -67,7 +67,10 @@ def parsed(
             columns = {j: column.array for j, column in read(texts).items()}
         except (pd.errors.ParserError, pd.errors.ParserWarning, OverflowError):
             return None
-    others = [j for j in columns if j not in texts and columns[j].dtype.kind not in "if"]
+    # R makes a double of a whole number that a space follows.
+    padded = dialect.sep and any(f" {end}".encode() in text.data for end in (dialect.sep, "\n"))
+    trusted = "f" if padded else "if"
+    others = [j for j in columns if j not in texts and columns[j].dtype.kind not in trusted]
     if others:
         again = read(dict.fromkeys(others, "string"), usecols=others)
         columns |= {j: column.array for j, column in again.items()}

@@ -48,7 +48,7 @@ def _are_numbers(column: Sequence[str]) -> bool:
 
 
 def _fit(text: Text, dialect: Dialect, skip: int) -> tuple[bool, float]:
-    """Whether the dialect gives a table of several columns, and how many of its cells are numbers."""
+    """Whether the dialect gives a table, and a score for its numbers and its header."""
     try:
         head = islice(Records(text, replace(dialect, lenient=True), skip), _RECORDS)
         rows = [record.fields for record in head if filled(record.fields)]

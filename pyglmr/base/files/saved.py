@@ -125,7 +125,7 @@ def _value(node: Node) -> Any:
 def _converted(node: Node, name: str) -> Any:
     try:
         return _value(node)
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise PyglmrError(f"error reading from connection: '{name}' is damaged") from error
 
 
@@ -146,7 +146,8 @@ def _workspace(file: Any) -> tuple[dict[str, Any], dict[str, str]]:
     if not data.startswith(WORKSPACE_MAGICS):
         hint = "read_rds reads it" if data.startswith(b"X\n") else "it is no binary workspace"
         raise PyglmrError(
-            f"bad restore file magic number (file may be corrupted) -- no data loaded: '{name}': {hint}"
+            f"bad restore file magic number (file may be corrupted) -- no data loaded: "
+            f"'{name}': {hint}"
         )
     values, left_out, objects = {}, {}, parse(data, len(WORKSPACE_MAGICS[0]), name)
     for label, node in objects.value if objects.type == PAIRLIST else ():

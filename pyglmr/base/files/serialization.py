@@ -49,7 +49,14 @@ def parse(data: bytes, start: int, name: str) -> Node:
         return _Parser(data, start + 2).item()
     except RecursionError:
         raise PyglmrError(f"'{name}' nests its objects too deeply") from None
-    except (struct.error, ValueError, LookupError, TypeError, OverflowError) as error:
+    except (
+        struct.error,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        OverflowError,
+    ) as error:
         raise PyglmrError(f"error reading from connection: '{name}' is damaged") from error
 
 

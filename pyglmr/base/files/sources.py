@@ -7,6 +7,7 @@ import codecs
 import gzip
 import io
 import lzma
+import math
 import os
 import zlib
 from collections.abc import Callable, Iterator
@@ -72,7 +73,8 @@ def fetched(place: str) -> bytes:
         near = suggestion(path.name, (other.name for other in path.parent.glob("*")))
         near = near if isinstance(error, FileNotFoundError) else ""
         raise PyglmrError(
-            f"cannot open the connection: cannot open file '{place}': {error.strerror}{near}\n{MAP_HINT}"
+            f"cannot open the connection: cannot open file '{place}': {error.strerror}{near}"
+            f"\n{MAP_HINT}"
         ) from None
 
 
@@ -135,7 +137,9 @@ def text_of(file: Any, text: Any = None, encoding: str = "") -> Text:
     if encoding in ("", "unknown") and FILE_DIALECT.active:
         from charset_normalizer import from_bytes
 
-        found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        # Its ranking by tidiness can put Windows-1252 above valid UTF-8, which is never right.
+        matches = from_bytes(data, threshold=math.inf, cp_isolation=["utf_8", "utf_16", "cp1252"])
+        found = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if found is None:
             raise PyglmrError(f"the encoding of '{name}' is unclear: name it in fileEncoding")
         if found.encoding != "utf_8" and (recoded := found.output()) != data:

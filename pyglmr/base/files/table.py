@@ -178,7 +178,7 @@ class Table:
             if wraps or (len(fields) % width and not self.request.fill):
                 raise PyglmrError(
                     f"line {record.line - self._skipped} did not have {width} elements: line "
-                    f"{record.line} of '{self.text.name}' has {len(fields)}. Check its quotes and sep"
+                    f"{record.line} of '{self.text.name}' has {len(fields)}. Check quote and sep"
                     + (", or give fill=True." if len(fields) < width else ".")
                 )
             fields = fields + [""] * (-len(fields) % width)

@@ -27,6 +27,7 @@ Rows = list[list[Any]]
 # From the narrowest to the widest: a column takes the widest type among its cells.
 _TYPES = ("logical", "date", "numeric", "text")
 _RANGE = re.compile(r"(?:'?(.+?)'?!)?\$?([A-Z]{1,3})\$?([1-9]\d*):\$?([A-Z]{1,3})\$?([1-9]\d*)")
+_POINTED = re.compile(r"^(-?\d+)\.(\d+(?:e[-+]\d+)?)$")
 _EPOCH = datetime.datetime(1899, 12, 30)
 _MOST_CELLS = 10**8
 
@@ -69,7 +70,9 @@ def _cells(path: Any, sheet: Any, area: str | None) -> Rows:
     sheet, names = (corners and corners[1]) or (1 if sheet is None else sheet), book.sheet_names
     if sheet not in (names if isinstance(sheet, str) else range(1, len(names) + 1)):
         raise PyglmrError(f"Sheet '{sheet}' not found among {names}{suggestion(str(sheet), names)}")
-    page = book.get_sheet_by_name(sheet if isinstance(sheet, str) else names[int(sheet) - 1])
+    page = book.get_sheet_by_name(
+        sheet if isinstance(sheet, str) else names[int(sheet) - 1], load_merged_cells=False
+    )
     rows = page.to_python(skip_empty_area=False)
     if not corners:
         return rows
@@ -142,6 +145,13 @@ def _trimmed(rows: Rows) -> Rows:
     return rows
 
 
+def _without_title(rows: Rows, source: Text) -> Rows:
+    count = guessing.title_rows([[_spelled(cell) for cell in row] for row in rows[:40]])
+    if count:
+        source.notes.append("the title above its header left out")
+    return _trimmed(rows[count:]) if count else rows
+
+
 @mirrors("readxl", "read_excel", "read_xlsx", "read_xls")
 def read_excel(
     path: Any,
@@ -163,9 +173,7 @@ def read_excel(
     )
     rows = rows if range else _trimmed(rows[int(skip or 0) :])
     if col_names is True and skip is None and not range and FILE_DIALECT.active:
-        if count := guessing.title_rows([[_spelled(cell) for cell in row] for row in rows[:40]]):
-            rows = _trimmed(rows[count:])
-            source.notes.append("the title above its header left out")
+        rows = _without_title(rows, source)
     names = [_spelled(cell).strip() for cell in rows.pop(0)] if col_names is True and rows else []
     rows = rows[: int(min(n_max, len(rows)))]
     width = len(rows[0]) if rows else len(names)
@@ -198,7 +206,7 @@ def _mend_typed_numbers(
 ) -> None:
     """Cells of text such as 1,5, which are numbers that a spreadsheet did not recognise."""
     typed = {
-        key: column.astype("string")
+        key: pd.Series(column, dtype="string").str.replace(_POINTED, r"\1,\2", regex=True).array
         for key, column in columns.items()
         if FILE_DIALECT.active and types[key[0]] == "guess" and is_text(column)
         if any("," in text for text in column.dropna().unique())

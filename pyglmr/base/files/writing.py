@@ -31,7 +31,7 @@ _FORMULA = re.compile(r"\s*(=.|[-+@].*\w)|[\t\r]", re.DOTALL)
 
 
 def deliver(data: bytes, file: Any, append: bool = False) -> None:
-    """Write a whole file, or leave the old one as it was. The caller named it, so it is replaced."""
+    """Write the whole file or none of it. Naming a file asks for it to be replaced, as in R."""
     path = Path(location(file)).expanduser()
     try:
         if append or (path.exists() and not path.is_file()):

@@ -16,6 +16,7 @@ from pyglmr.plots.graphics.bars import barplot, dotchart
 from pyglmr.plots.graphics.boxes import boxplot, boxplot_stats
 from pyglmr.plots.graphics.colours import (
     adjustcolor,
+    col2hex,
     col2rgb,
     color_ramp_palette,
     gray,
@@ -37,7 +38,7 @@ from pyglmr.plots.graphics.devices import (
     png,
     svg,
 )
-from pyglmr.plots.graphics.ggplots import ggplot, ggsave, grid_arrange
+from pyglmr.plots.graphics.ggplots import aes, ggplot, ggsave, grid_arrange
 from pyglmr.plots.graphics.histograms import hist
 from pyglmr.plots.graphics.panels import contour, image, pairs
 from pyglmr.plots.graphics.quantiles import jitter, ppoints, qqline, qqnorm
@@ -47,12 +48,14 @@ from pyglmr.plots.graphics.scatter import curve, matlines, matplot, plot, plot_n
 __all__ = [
     "abline",
     "adjustcolor",
+    "aes",
     "arrows",
     "axis",
     "barplot",
     "box",
     "boxplot",
     "boxplot_stats",
+    "col2hex",
     "col2rgb",
     "color_ramp_palette",
     "contour",

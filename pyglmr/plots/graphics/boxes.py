@@ -98,9 +98,7 @@ def boxplot(
         boxplot_stats(numbers(group) if unpack(group).levels is not None else group, range)
         for group in groups
     ]
-    counted = (
-        [str(j + 1) for j, _ in enumerate(groups)]
-    )
+    counted = [str(j + 1) for j, _ in enumerate(groups)]
     value = _summary(parts, strings(names) or groups.names or counted)
     if not plot:
         return value

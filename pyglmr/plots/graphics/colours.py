@@ -151,3 +151,9 @@ def palette(value: Any = None) -> Array:
         colours(list(chosen))
         _palette[:] = chosen
     return previous
+
+
+@mirrors("gplots", "col2hex")
+def col2hex(cname: Any) -> Any:
+    """R's colours as matplotlib and plotnine take them. One that is not opaque stays so."""
+    return pack(Vector(colours(cname), scalar=len(unpack(cname)) == 1))

@@ -32,6 +32,19 @@ def ggplot(data: Any = None, mapping: Any = None) -> Any:
     return plot
 
 
+@mirrors("ggplot2", "aes")
+def aes(x: Any = None, y: Any = None, **mapping: Any) -> Any:
+    """A mapping whose strings are R code, on the layer's data and then the caller's values."""
+    grammar = _grammar()
+    given = {
+        name: value for name, value in ({"x": x, "y": y} | mapping).items() if value is not None
+    }
+    coded = {
+        name: grammar.column_for(code) for name, code in given.items() if isinstance(code, str)
+    }
+    return grammar.plotnine.aes(**given | coded)
+
+
 @mirrors("gridExtra", "grid.arrange")
 def grid_arrange(*plots: Any, grobs: Any = (), nrow: Any = None, ncol: Any = None) -> Any:
     """Draw plots on one page, row by row. Returns plotnine's composition."""
@@ -56,14 +69,16 @@ def grid_arrange(*plots: Any, grobs: Any = (), nrow: Any = None, ncol: Any = Non
 @mirrors("ggplot2", "ggsave")
 def ggsave(
     filename: Any,
-    plot: Any,
+    plot: Any = None,
     *,
     width: float | None = None,
     height: float | None = None,
     units: str = "in",
     dpi: int = 300,
 ) -> str:
-    """Write a plot to a file, in the format of its extension."""
+    """Write a plot, or else the last one made, in the format of the file's extension."""
+    if plot is None and (plot := _grammar().Plot.last) is None:
+        raise PyglmrError("there is no plot to save")
     inches = tuple(7 if side is None else in_inches(side, units, dpi) for side in (width, height))
     with replacing(Path(location(filename)).expanduser()) as draft:
         _grammar().drawn(plot, inches).savefig(draft, dpi=dpi)

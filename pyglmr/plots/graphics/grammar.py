@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from typing import Any
+from typing import Any, ClassVar
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -14,12 +15,17 @@ from plotnine.composition import Compose
 from plotnine.layer import layer as Layer
 
 from pyglmr.base.vectors import as_factor
-from pyglmr.base.vectors.coercion import texts
+from pyglmr.base.vectors.coercion import recycled, texts
+from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.result import lines
-from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
+from pyglmr.core.values import as_frame, is_atomic, is_frame, pack, unpack
+from pyglmr.formula.evaluation import Evaluator
+from pyglmr.formula.scope import Scope
+from pyglmr.formula.table import Table
 from pyglmr.plots.graphics.colours import colours
 from pyglmr.plots.graphics.devices import device
 from pyglmr.plots.graphics.marks import dashes, items, marker
+from pyglmr.syntax import Node, Symbol, parse_expression
 
 # ggplot2 sizes text in millimetres, and plotnine in points.
 _POINTS_PER_MM = 72.27 / 25.4
@@ -75,7 +81,48 @@ def _adapt_layer(layer: Any) -> None:
         layer.geom.aes_params["size"] *= _POINTS_PER_MM
 
 
+class Column(str):
+    """The name of the column that will hold the value of some R code. It is also the label."""
+
+    node: Node
+    scope: Scope
+
+    def __deepcopy__(self, memo: Any) -> Column:
+        return self
+
+
+def column_for(code: str) -> Column:
+    node = parse_expression(code)
+    name = node.name if isinstance(node, Symbol) else code
+    # plotnine would take these spellings for Python to evaluate, so a zero-width space breaks them.
+    column = Column(re.sub(r"(?<=\.)(?=\.)|(?<=stat)(?=\()", "\u200b", name))
+    column.node, column.scope = node, Scope()
+    return column
+
+
+def _with_columns(data: Any, mapping: dict[str, Any]) -> Any:
+    """`data`, with the values of the R code in a mapping."""
+    held = () if data is None else data.columns
+    wanted = [name for name in mapping.values() if isinstance(name, Column) and name not in held]
+    if not wanted:
+        return data
+    table = Table(data)
+    values = {str(name): unpack(Evaluator(table, name.scope).value(name.node)) for name in wanted}
+    rows = max(map(len, values.values())) if data is None else len(data)
+    for name, vector in values.items():
+        if len(vector) not in (1, rows):
+            raise PyglmrError(
+                f"Aesthetics must be either length 1 or the same as the data ({rows}): "
+                f"{name} has {len(vector)} values"
+            )
+    added = {name: _plain(pack(recycled(vector, rows))) for name, vector in values.items()}
+    return pd.DataFrame(added) if data is None else data.assign(**added)
+
+
 class Plot(plotnine.ggplot):
+    # R's `last_plot()`.
+    last: ClassVar[Plot | None] = None
+
     def __iadd__(self, other: Any) -> Any:
         for part in other if isinstance(other, Sequence) else [other]:
             part = deepcopy(part)
@@ -86,6 +133,12 @@ class Plot(plotnine.ggplot):
                 values = _translated(part.aesthetics[0], part.palette(0))
                 part.palette = lambda _, values=values: values
             super().__iadd__(plain_mapping(part) if isinstance(part, plotnine.aes) else part)
+        for layer in self.layers:
+            mapping = {**(self.mapping if layer.inherit_aes else {}), **layer.mapping}
+            data = self.data if layer._data is None else layer._data
+            if not callable(data) and (full := _with_columns(data, mapping)) is not data:
+                layer._data = full
+        Plot.last = self
         return self
 
 
