@@ -73,7 +73,7 @@ def create_data_partition(
         raise PyglmrError("y must have at least 2 data points")
     if vector.kind in ("integer", "double"):
         count = max(2, int(min(5, len(vector)) if groups is None else groups))
-        cuts = vectors.unique(vectors.quantile(y, np.linspace(0, 1, count)))
+        cuts = np.unique(unpack(vectors.quantile(y, np.linspace(0, 1, count))).data)
         classes = unpack(vectors.cut(y, cuts, include_lowest=True))
     else:
         classes = unpack(vectors.as_factor(y))

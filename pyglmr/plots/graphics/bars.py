@@ -59,7 +59,8 @@ def barplot(
         heights.shape if grouped else (1, heights.shape[1]), width, space, grouped
     )
     middles = (lefts + rights) / 2
-    value = pack(Vector(middles.ravel("F"), dim=middles.shape if grouped else None))
+    shape = middles.shape if grouped else (middles.size, 1)
+    value = pack(Vector(middles.ravel("F"), dim=None if is_matrix and not beside else shape))
     if not plot:
         return value
     legend_text = par.pop("legend", legend_text)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ from pyglmr.core.atomic import replacing
 from pyglmr.core.catalogue import argument_name, mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.lists import List
+from pyglmr.core.result import lines
 from pyglmr.core.values import as_list, is_list, named, unpack
 from pyglmr.core.vector import Array, Integer
 from pyglmr.plots.graphics.colours import colour
@@ -44,6 +46,7 @@ class Device:
     # The page being filled, and how many plots it holds.
     page: Figure | None = None
     filled: int = 0
+    used: bool = False
 
     @property
     def scale(self) -> float:
@@ -71,7 +74,7 @@ class Device:
         """A page that is complete, whatever the layout."""
         if self.kind is not None:
             self.pages.append(figure)
-        self.page, self.ax = None, None
+        self.page, self.ax, self.used = None, None, True
 
     def next_panel(self) -> Axes:
         if self.par.pop("new", False) and self.ax is not None and self.page is not None:
@@ -131,8 +134,17 @@ def device() -> Device:
     return _OPEN[-1]
 
 
+@cache
+def _print_nothing() -> None:
+    """What R's drawing functions return is invisible, so `show` writes nothing for ours."""
+    from matplotlib.artist import Artist
+
+    lines.register(Artist, lambda value, **options: [])
+
+
 def panel(ax: Axes | None = None) -> Axes:
     """The axes for a new plot: `ax`, or else the next panel. They become the current axes."""
+    _print_nothing()
     if ax is None:
         return device().next_panel()
     device().ax = ax
@@ -266,8 +278,8 @@ def dev_off() -> Any:
     closed = _OPEN.pop()
     _OPEN[:] = _OPEN or [Device()]
     closed.save()
-    number = len(_OPEN) + (_OPEN[0].page is not None)
-    return named([Integer(number)], [device().kind or "pdf" if number > 1 else "null device"])
+    number = len(_OPEN) + _OPEN[0].used
+    return named([Integer(number)], [device().kind or "png" if number > 1 else "null device"])
 
 
 @atexit.register

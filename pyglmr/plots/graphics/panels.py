@@ -23,6 +23,7 @@ from pyglmr.plots.graphics.scales import pretty
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _MOST_COLUMNS = 30
 
@@ -39,8 +40,8 @@ def pairs(
     cex_labels: float | None = None,
     gap: float = 1,
     **par: Any,
-) -> Array:
-    """Each column against each other, on a page of its own. Returns the grid of axes."""
+) -> Figure:
+    """Each column against each other, on a page of its own, which is returned."""
     if is_formula(x):
         x, labels = variables(x, labels if data is None else data), None if data is None else labels
     parts = entries(x) if is_frame(x) else None
@@ -85,7 +86,7 @@ def pairs(
             painter(values[j], values[i])
         else:
             draw_points(ax, values[j], values[i], par, scale)
-    return grid
+    return figure
 
 
 def _surface(x: Any, y: Any, z: Any) -> tuple[Array, Array, Array]:

@@ -125,5 +125,5 @@ def test_aes_holds_r_code_that_plotnine_never_evaluates(tmp_path):
     assert rule.get_segments()[0][:, 0].tolist() == [2, 2]
     r.ggsave(tmp_path / "last.png", width=2, height=1, dpi=100)
     assert plt.imread(tmp_path / "last.png").shape[:2] == (100, 200)
-    with pytest.raises(r.PyglmrError, match="could not find function"):
+    with pytest.raises(r.Unsupported, match="could not find function"):
         r.ggplot(d, r.aes('open("x")', "1")) + geom_point()
