@@ -1,0 +1,221 @@
+"""A step's candidates, and the least work that ranks them as fitting them all would."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pyglmr.core.conditions import PyglmrError, warn
+from pyglmr.core.departures import DIVERGENCE
+from pyglmr.core.vector import Array, Mask
+from pyglmr.models.engine.irls import Control
+from pyglmr.models.engine.problem import Block
+from pyglmr.models.engine.safeguards import Outcome, guarded_fit
+from pyglmr.models.fitting import control_of
+from pyglmr.models.methods.refits import Refits
+from pyglmr.models.methods.single_terms import Variants
+from pyglmr.models.model import Glm, Model
+from pyglmr.selection.batch import Batcher, batch_size
+from pyglmr.selection.bounds import has_bounds, is_convex, lower_bounds
+from pyglmr.selection.newton import Steps, newton_steps
+from pyglmr.selection.workers import mapped
+
+# A deviance from a warm start, or a bound, is taken to be within this share of the truth.
+MARGIN = 1e-6
+_WARM = Control(floor=0, descend=True)
+# A deviance that falls to this share of the current one owes its digits to R's stopping rule.
+_VANISHING = 1e-3
+# Rows times candidates, where the model is narrow.
+_SMALL = 20_000
+
+
+class Candidates:
+    """The models with one term less (`sign` -1) or more, after the current one.
+
+    `variants` holds each one's deviance once it is `known`, and until then a lower bound.
+    """
+
+    def __init__(self, model: Model, labels: list[str], sign: int, n_jobs: int | None) -> None:
+        self.model, self.labels, self.sign, self._n_jobs = model, labels, sign, n_jobs
+        self.refits = refits = Refits.of(model) if sign < 0 else Refits.widened(model, labels)
+        self._terms = np.array([refits.columns_of(label) for label in labels])
+        self._own = (
+            np.ones(refits.problem.width, bool) if sign < 0 else refits.columns_in(model.terms)
+        )
+        self._choices = self._own ^ self._terms
+        self._fit = self._current()
+        self._beta, self._kept = np.zeros(len(self._own)), self._own.copy()
+        self._beta[self._own] = self._fit.beta
+        if self._fit.factor.kept is not None:
+            self._kept[self._own] = self._fit.factor.kept
+        self.known = np.zeros(len(labels), bool)
+        self._from_start, self._doubtful = self.known.copy(), self.known.copy()
+        ranks = np.full(len(labels) + 1, float(self._fit.rank))
+        deviances = np.r_[self._fit.deviance, np.zeros(len(labels))]
+        self.variants = Variants(model, labels, sign, refits.census.rows, ranks, deviances)
+        self.ranks, self.deviances = ranks[1:], deviances[1:]
+        self._plain = control_of(model.call.arguments) is None
+        self._squares = (model.family.family, model.family.link) == ("gaussian", "identity")
+
+    def _current(self) -> Any:
+        """The model's own fit, unless a term to add changes its rows or its coding."""
+        model, refits = self.model, self.refits
+        if self.sign < 0:
+            return model.fit
+        if refits.census.rows < model.census.rows:
+            warn(f"using the {refits.census.rows}/{model.census.rows} rows from a combined fit")
+        elif _same_columns(model, refits, self._own):
+            refits.announce([Outcome(model.fit, model.outcome.warnings)])
+            return model.fit
+        return refits.fits([self._own])[0]
+
+    @cached_property
+    def _newton(self) -> Steps:
+        """Where it is `sure`, a candidate's rank is known without fitting it."""
+        point = self.refits.problem.at(self._beta)
+        assert point.gram is not None
+        self._moved = self._terms & (
+            self._kept if self.sign < 0 else point.gram.diagonal()[:-1] > 0
+        )
+        found = newton_steps(point.gram, self._beta, self._kept, self._moved, self.sign)
+        if self.sign < 0 and (aliases := self._fit.factor.aliases) is not None:
+            # An aliased column of another term may stand in for those that are dropped.
+            sizes = np.sqrt(point.gram.diagonal()[:-1])
+            linked = np.abs(aliases) * sizes[self._kept, None] > 1e-9 * sizes[~self._kept]
+            found.sure[
+                ((self._terms[:, self._kept] @ linked) & ~self._terms[:, ~self._kept]).any(1)
+            ] = False
+        unset = found.sure & ~self.known
+        self.ranks[unset] = self._fit.rank + self.sign * self._moved[unset].sum(axis=1)
+        return found
+
+    @property
+    def is_regular(self) -> bool:
+        """Whether the current fit is the optimum of a convex deviance."""
+        fit, outcome = self._fit, self.model.outcome
+        sound = (
+            fit.converged and not fit.boundary and not (outcome.diverged and not outcome.departure)
+        )
+        return self._plain and is_convex(self.model.family) and sound
+
+    def foreseen(self) -> Variants:
+        """Fit those whose rank is in doubt, and give Newton's guess at the others' deviances."""
+        self.settle(~self._newton.sure)
+        guesses = np.maximum(self._fit.deviance + self._newton.changes, 0)
+        deviances = np.r_[self._fit.deviance, np.where(self.known, self.deviances, guesses)]
+        return Variants(**vars(self.variants) | {"deviances": deviances})
+
+    def floors(self) -> dict[str, float]:
+        """A lower bound on each candidate's deviance. One that R's iterations missed has none."""
+        sound = np.where(self._doubtful, 0, self.deviances)
+        return dict(
+            zip(self.labels, np.where(self.known, sound * (1 - MARGIN), sound), strict=True)
+        )
+
+    def raise_bounds(self, floors: Array) -> None:
+        np.maximum(self.deviances, floors, out=self.deviances, where=~self.known)
+
+    def seek_bounds(self, wanted: Mask) -> None:
+        """Look for better bounds by duality."""
+        wanted = wanted & ~self.known
+        if wanted.any() and has_bounds(self.model.family):
+            root = np.zeros((len(self._own), self._fit.rank))
+            root[self._own] = self._fit.factor.inverse_root
+            arguments = self._beta, root, self._kept, self._moved[wanted], self.sign
+            floors = np.zeros(len(wanted))
+            floors[wanted] = lower_bounds(self.refits.problem, *arguments)
+            self.raise_bounds(floors * (1 - MARGIN))
+
+    def settle(self, wanted: Mask, from_start: bool = False) -> None:
+        """Find these candidates' deviances; with `from_start`, by R's own iterations."""
+        pending = np.flatnonzero(wanted & ~(self._from_start if from_start else self.known))
+        if len(pending) and self._squares and self.is_regular and not from_start:
+            pending = self._by_formula(pending)
+        if len(pending) > 2 and self._plain and isinstance(self.model, Glm):
+            pending = self._together(pending)
+        if not len(pending):
+            return
+        # R's diverged candidates lose, so its own path needs its own start.
+        warm = not from_start and DIVERGENCE.active and self.is_regular and not self.is_small
+        warm = warm and not self._squares and self._newton.sure.any()
+        answers = self._each(self._warm if warm else self._cold, pending.tolist())
+        for i, (outcome, cold) in zip(pending, answers, strict=True):
+            self.ranks[i], self.deviances[i] = outcome.fit.rank, outcome.fit.deviance
+            self.known[i], self._from_start[i] = True, cold
+            self._doubtful[i] = outcome.diverged or not outcome.fit.converged
+        self.refits.announce(outcome for outcome, _ in answers)
+
+    @property
+    def is_small(self) -> bool:
+        """Whether R's iterations on every candidate cost next to nothing."""
+        rows, width = self.refits.census.rows, self._fit.rank + 1
+        return rows * len(self.labels) * (1 + width * width / 400) < _SMALL
+
+    def _each(self, function: Callable[[int], Any], items: Sequence[int]) -> list[Any]:
+        if self._n_jobs is None:
+            return self.refits.each(function, items)
+        return mapped(function, items, self._n_jobs, prefer="threads")
+
+    def _by_formula(self, pending: Array) -> Array:
+        deviances = self._fit.deviance + self._newton.changes[pending]
+        exact = self._newton.sure[pending] & (deviances > _VANISHING * self._fit.deviance)
+        self.deviances[pending[exact]], self.known[pending[exact]] = deviances[exact], True
+        return pending[~exact]
+
+    def _together(self, pending: Array) -> Array:
+        """Fit what can be fitted in batches, and give back the rest."""
+        problem, rank = self.refits.problem, self._fit.rank
+        size = batch_size(self.refits.census.rows, rank + 4) if isinstance(problem, Block) else 0
+        if not size or rank < self._own.sum():
+            return pending
+        # Each term to add widens the design that the whole batch works on.
+        size = size if self.sign < 0 else min(size, max(rank, 8))
+        batcher = Batcher(problem) if self.sign < 0 else None
+        for start in range(0, len(pending), size):
+            group = pending[start : start + size]
+            used = self._own | self._choices[group].any(axis=0)
+            if not batcher and not batch_size(self.refits.census.rows, used.sum() // 2):
+                continue
+            fits = batcher or Batcher(problem.select(np.flatnonzero(used)))
+            batch = fits.fit(columns=self._choices[group][:, used])
+            done = group[batch.regular]
+            self.ranks[done] = self._choices[done].sum(axis=1)
+            self.deviances[done] = batch.deviances[batch.regular]
+            self.known[done] = self._from_start[done] = True
+        self.refits.announce([Outcome(self._fit, [])])
+        return pending[~self._from_start[pending]]
+
+    def _cold(self, i: int) -> tuple[Outcome, bool]:
+        return self.refits.fit(self._choices[i]), True
+
+    def _warm(self, i: int) -> tuple[Outcome, bool]:
+        if self._newton.sure[i]:
+            columns = np.flatnonzero(self._kept ^ self._moved[i])
+            part, start = self.refits.problem.select(columns), self._beta + self._newton.steps[i]
+            rows, intercept = self.refits.census.used, self.model.terms.intercept
+            with suppress(PyglmrError):
+                outcome = guarded_fit(part, rows, intercept, _WARM, start[columns])
+                fit = outcome.fit
+                sound = fit.converged and not (fit.boundary or fit.warnings or outcome.diverged)
+                if (
+                    sound
+                    and fit.rank == len(columns)
+                    and fit.deviance > _VANISHING * self._fit.deviance
+                ):
+                    return outcome, False
+        return self._cold(i)
+
+
+def _same_columns(model: Model, refits: Refits, own: Mask) -> bool:
+    """Whether the widened design starts its terms as the model's does, and in the same order."""
+    wide, narrow = refits.terms, model.terms
+    if own.sum() != model.problem.width:
+        return False
+    labels = dict(zip(wide.term_labels, wide.margins, strict=True))
+    kept = [(label, labels[label]) for label in labels if label in narrow.term_labels]
+    same = kept == list(zip(narrow.term_labels, narrow.margins, strict=True))
+    return same and narrow.intercept

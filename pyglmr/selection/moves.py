@@ -1,0 +1,160 @@
+"""One step of the search: which term to drop or to add."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.core.conditions import inform, warn
+from pyglmr.core.vector import Array, Mask
+from pyglmr.formula.expansion import Terms
+from pyglmr.models.methods.scopes import addable, droppable
+from pyglmr.models.methods.single_terms import Variants, criteria
+from pyglmr.models.methods.tables import tests_table
+from pyglmr.models.model import Glm, Model
+from pyglmr.printing.console import show
+from pyglmr.selection.candidates import MARGIN, Candidates
+from pyglmr.selection.terms import (
+    SIGNS,
+    estimates_theta,
+    ranking,
+    refitted_columns,
+    variants_columns,
+)
+
+
+class Move(NamedTuple):
+    sign: int
+    label: str
+
+    def __str__(self) -> str:
+        return f"{SIGNS[self.sign]} {self.label}"
+
+
+@dataclass
+class Mover:
+    """A search's rules, and what its earlier steps proved."""
+
+    # Whether it is MASS's `stepAIC`.
+    mass: bool
+    lower: Terms | None
+    upper: Terms | None
+    signs: tuple[int, ...]
+    scale: float
+    k: float
+    test: str
+    trace: int
+    n_jobs: int | None
+    # Lower bounds on the deviance without each term. They hold while columns only leave.
+    _floors: dict[str, float] = field(default_factory=dict)
+    _columns: frozenset[str] = frozenset()
+
+    def best(self, model: Model) -> Move | None:
+        """The change that lowers the criterion most, if any does."""
+        scopes = {-1: droppable(model.terms, self.lower)}
+        scopes[1] = addable(model.terms, self.upper) if self.upper else []
+        scopes = {sign: scopes[sign] for sign in self.signs if scopes[sign]}
+        if self.mass and estimates_theta(model):
+            return self._by_refitting(model, scopes)
+        sides = []
+        for sign, labels in scopes.items():
+            if self.mass and self.trace > 1 and isinstance(model, Glm):
+                for label in labels:
+                    inform(f"trying {Move(sign, label)}")
+            sides.append(side := Candidates(model, labels, sign, self.n_jobs))
+            if self.trace or side.is_small or not side.is_regular:
+                side.settle(~side.known)
+            if sign < 0 and model.rank < model.problem.width:
+                variants = side.variants if side.known.all() else side.foreseen()
+                if move := self._idle(labels, variants.df, self._criteria(variants)):
+                    return move
+        if not sides:
+            return None
+        self._settle_contenders(model, sides)
+        if self.trace:
+            tables = [
+                variants_columns(s.variants, self.scale, self.test, self.k, self.mass)
+                for s in sides
+            ]
+        else:
+            tables = [{"Df": s.variants.df, "AIC": self._criteria(s.variants)} for s in sides]
+        return self._chosen(scopes, tables)
+
+    def _criteria(self, variants: Variants) -> Array:
+        return criteria(variants, self.scale, self.k)
+
+    def _idle(self, labels: list[str], df: Array, values: Array) -> Move | None:
+        """The last term that adds nothing to the rank leaves before any other is considered."""
+        idle = df[1:] == 0
+        if self.mass and (changing := idle & (np.abs(values[1:] - values[0]) > 0.01)).any():
+            warn("0 df terms are changing AIC")
+            idle &= ~changing
+        return Move(-1, labels[np.flatnonzero(idle)[-1]]) if idle.any() else None
+
+    def _settle_contenders(self, model: Model, sides: list[Candidates]) -> None:
+        """Leave unknown only the candidates whose bound is above the best criterion."""
+        drops = sides[0] if sides[0].sign < 0 else None
+        columns = frozenset(model.layout.names)
+        if not columns <= self._columns:
+            self._floors = {}
+        if unsettled := [side for side in sides if not side.known.all()]:
+            guesses = [self._standings(side.foreseen()) for side in unsettled]
+            if drops:
+                drops.raise_bounds(np.array([self._floors.get(label, 0) for label in drops.labels]))
+            side, guess = min(zip(unsettled, guesses, strict=True), key=lambda pair: pair[1].min())
+            if guess.min() < 0:
+                side.settle(guess == guess.min())
+            for side in unsettled:
+                side.seek_bounds(self._contenders(side, sides))
+                side.settle(self._contenders(side, sides))
+        # A close call is decided on R's own iterations.
+        close = [self._contenders(side, sides) for side in sides]
+        if sum(map(np.count_nonzero, close)) + (self._lowest(sides) > -MARGIN) > 1:
+            for side, wanted in zip(sides, close, strict=True):
+                side.settle(wanted, from_start=True)
+        if drops and drops.is_regular:
+            self._floors, self._columns = drops.floors(), columns
+
+    def _standings(self, variants: Variants) -> Array:
+        """How far each candidate's criterion is above the model's; infinite if it is out."""
+        values = self._criteria(variants)
+        standings = values[1:] - values[0]
+        return np.where(np.isnan(standings) | (variants.df[1:] == 0), np.inf, standings)
+
+    def _lowest(self, sides: list[Candidates]) -> float:
+        return min(self._standings(s.variants).min(where=s.known, initial=0) for s in sides)
+
+    def _contenders(self, side: Candidates, sides: list[Candidates]) -> Mask:
+        hoped = side.variants.deviances * (1 - MARGIN)
+        hoped[0] = side.variants.deviances[0]
+        return self._standings(replace(side.variants, deviances=hoped)) <= self._lowest(sides)
+
+    def _by_refitting(self, model: Model, scopes: dict[int, list[str]]) -> Move | None:
+        tables = []
+        for sign, labels in scopes.items():
+            told = self.trace > 1
+            table = refitted_columns(model, labels, sign, self.k, self.test, told, self.n_jobs)
+            if sign < 0 and (move := self._idle(labels, table["Df"], table["AIC"])):
+                return move
+            tables.append(table)
+        return self._chosen(scopes, tables) if tables else None
+
+    def _chosen(self, scopes: dict[int, list[str]], tables: list[dict[str, Array]]) -> Move | None:
+        moves = [None, *(Move(sign, label) for sign in scopes for label in scopes[sign])]
+        table = {
+            name: np.concatenate([first, *(other[name][1:] for other in tables[1:])])
+            for name, first in tables[0].items()
+        }
+        rows = np.flatnonzero(table["Df"] != 0)
+        rows = rows[ranking(table["Cp" if "Cp" in table else "AIC"][rows])]
+        if self.trace:
+            show(_printed(table, [str(move or "<none>") for move in moves], rows))
+        return moves[rows[0]]
+
+
+def _printed(table: dict[str, Array], labels: list[str], rows: Array) -> pd.DataFrame:
+    columns = {name: column[rows] for name, column in table.items()}
+    return tests_table(columns, [labels[row] for row in rows], ())
