@@ -48,7 +48,7 @@ class Ranking:
         return self.n_pos - self.positives_below[at], self.n_neg - self.negatives_below[at]
 
     def histogram(self, bins: int) -> Array:
-        """The positives, then the negatives, in equal bins of 0 to 1 that are closed on the right."""
+        """The positives, then the negatives, in equal bins of 0 to 1, closed on the right."""
         edges = np.linspace(0, 1, bins + 1)
         return -np.diff(self.above(edges, inclusive=edges == 0)).astype(float)
 

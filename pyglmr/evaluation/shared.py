@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from pyglmr.core.catalogue import mirrors
+from pyglmr.core.lists import List
 from pyglmr.core.values import is_atomic, is_frame, unpack
 from pyglmr.evaluation.caret.confusion import class_rate
 from pyglmr.evaluation.presence.accuracy import measure, survey_auc
@@ -28,8 +29,8 @@ def auc(*arguments: Any, **options: Any) -> Any:
     if is_atomic(first) and len(shape := unpack(first).dim or ()) == 2 and shape[1] > 2:
         return survey_auc(*arguments, **options)
     curve = build(*arguments, **options)
-    if isinstance(curve, list):
-        return type(curve)({name: one.auc for name, one in curve.items()})
+    if isinstance(curve, List):
+        return List({name: one.auc for name, one in curve.items()})
     return curve if is_absent(curve) else curve.auc
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from pyglmr.core.vector import Vector
@@ -21,4 +22,8 @@ def variables(formula: Any, data: Any, subset: Any) -> dict[str, Vector]:
     table = Table(data)
     terms = expand(to_formula(formula), None if data is None else table.names)
     frame = model_frame(terms, table, Scope(), None, subset, "pass", drop_unused_levels=False)
-    return {name: frame.variable(at).vector for at, name in enumerate(terms.names)}
+    found = {name: frame.variable(at).vector for at, name in enumerate(terms.names)}
+    if terms.response:
+        # As in R, the response carries the rows' labels.
+        found[terms.names[0]] = replace(found[terms.names[0]], index=frame.index, column=None)
+    return found

@@ -56,6 +56,11 @@ def spaced(curves: list[Curve], along: int, count: int) -> Array:
     return np.linspace(values.min(), values.max(), count)
 
 
+def spread_places(curves: list[Curve], along: int) -> Array:
+    """Eleven even places. For cutoffs ROCR takes 0 to 1, whatever the scores."""
+    return np.linspace(0, 1, 11) if along == ALONG["threshold"] else spaced(curves, along, 11)
+
+
 def averaged(curves: list[Curve], along: int) -> Curve:
     places = spaced(curves, along, max(curve.rows.shape[1] for curve in curves))
     places = places[::-1] if along == ALONG["threshold"] else places

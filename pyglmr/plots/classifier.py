@@ -78,7 +78,7 @@ def plot_cooks_distance(
     if not model.df_residual:
         raise PyglmrError("the model has no residual degrees of freedom, so no Cook's distances")
     threshold = 4 / model.df_residual if threshold is None else threshold
-    x, y = np.arange(1.0, len(rows.cook) + 1), rows.cook
+    x, y = rows.numbers, rows.cook
     titles = {"xlab": say("Obs. number"), "ylab": say("Cook's distance")}
     titles["main"] = say("{} rows above {:.3g}").format((y > threshold).sum(), threshold)
     ax = framed(ax, x, (0, 1.08 * max(np.nanmax(y), threshold)), settings(titles | par))

@@ -118,7 +118,7 @@ def _scale(panel: Panel) -> None:
 
 def _distances(panel: Panel) -> None:
     cook, title = panel.rows.cook, panel.say("Cook's distance")
-    x = np.arange(1.0, len(cook) + 1)
+    x = panel.rows.numbers
     panel.scatter(x, cook, cook, "h", main=title, xlab=panel.say("Obs. number"), ylab=title)
 
 

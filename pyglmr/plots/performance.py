@@ -11,10 +11,10 @@ from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.values import as_list, is_list, unpack
 from pyglmr.core.vector import Array
 from pyglmr.evaluation.rocr.curves import Performance
-from pyglmr.plots.averaging import ALONG, Curve, averaged, curves_of, spaced
+from pyglmr.plots.averaging import ALONG, Curve, averaged, curves_of, spaced, spread_places
 from pyglmr.plots.graphics.additions import lines, points, text
 from pyglmr.plots.graphics.boxes import boxplot
-from pyglmr.plots.graphics.canvas import font, framed, numbers
+from pyglmr.plots.graphics.canvas import font, framed, numbers, set_axis
 from pyglmr.plots.graphics.colours import colours, rainbow
 from pyglmr.plots.graphics.devices import current, settings
 from pyglmr.plots.graphics.marks import stroke
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Look = dict[str, Any]
-_COMPONENTS = ("text", "points", "plotCI", "boxplot")
+_COMPONENTS = ("text", "points", "plotCI", "boxplot", "xaxis", "yaxis", "coloraxis", "box")
 _CUTOFF = ALONG["threshold"]
 
 
@@ -63,10 +63,9 @@ def plot_performance(
     parts = {name: component(par, name) for name in _COMPONENTS}
     frame = {name: value for name, value in par.items() if not is_list(value)}
     frame = _labels(x, along, speaker(language)) | frame
-    xs, ys = (np.concatenate([curve.rows[row] for curve in curves]) for row in (0, 1))
-    ax = current(ax) if add else framed(ax, xs, ys, settings(_without_type(frame)))
+    ax = current(ax) if add else _frame(ax, curves, settings(_without_type(frame)), parts)
     if along is not None and spread != "none":
-        places = spaced(curves, along, 11) if show_spread_at is None else numbers(show_spread_at)
+        places = spread_places(curves, along) if show_spread_at is None else numbers(show_spread_at)
         runs = np.array([curve.at(along, places) for curve in curves])
         _spread(ax, runs, along, spread, spread_scale, parts)
     shown = curves if along is None else [averaged(curves, along)]
@@ -74,7 +73,7 @@ def plot_performance(
     if colorize:
         scale = _colorized(ax, shown, looks, colorize_palette)
         if colorkey is None or colorkey:
-            _key(ax, scale, match_arg(colorkey_pos, ("right", "top"), "colorkey.pos"))
+            _key(ax, scale, match_arg(colorkey_pos, ("right", "top"), "colorkey.pos"), parts)
     for curve, look in zip(shown, looks, strict=True):
         if not colorize:
             lines(curve.rows[0], curve.rows[1], ax=ax, **look)
@@ -82,7 +81,8 @@ def plot_performance(
             across, up, cutoffs = curve.at(_CUTOFF, numbers(print_cutoffs_at))
             points(across, up, ax=ax, **parts["points"])
             labels = item_texts(unpack(cutoff_label_function(cutoffs)))
-            text(across, up, labels, ax=ax, **parts["text"])
+            beside = {} if "adj" in parts["text"] else {"pos": 4}
+            text(across, up, labels, ax=ax, **beside | parts["text"])
     return ax
 
 
@@ -90,6 +90,18 @@ def component(par: Look, name: str) -> Look:
     """Move out of `par` the parameters that start with `name`, as in `text_cex`."""
     own = [key for key in par if key.startswith(f"{name}_")]
     return {key.removeprefix(f"{name}_"): par.pop(key) for key in own}
+
+
+def _frame(ax: Axes | None, curves: list[Curve], par: Look, parts: Look) -> Axes:
+    xs, ys = (np.concatenate([curve.rows[row] for curve in curves]) for row in (0, 1))
+    own = {side: parts[f"{name}axis"] for side, name in enumerate("xy", 1) if parts[f"{name}axis"]}
+    ax = framed(ax, xs, ys, par | {f"{' xy'[side]}axt": "n" for side in own})
+    for side, look in own.items():
+        places = {name: look.pop(name) for name in ("at", "labels") if name in look}
+        set_axis(ax, side, par | settings(look), **places)
+    if parts["box"]:
+        ax.spines[:].set(**stroke(settings(parts["box"])))
+    return ax
 
 
 def _without_type(par: Look) -> Look:
@@ -134,7 +146,7 @@ def _colorized(ax: Axes, curves: list[Curve], looks: list[Look], palette: Any) -
     from matplotlib.colors import ListedColormap, Normalize
 
     palette = rainbow(256, end=4 / 6)[::-1] if palette is None else palette
-    scale = {"cmap": ListedColormap(colours(palette).tolist())}
+    scale: Look = {"cmap": ListedColormap(colours(palette).tolist())}
     scale["norm"] = Normalize(*spaced(curves, _CUTOFF, 2))
     for curve, look in zip(curves, looks, strict=True):
         corners, line = curve.rows[:2].T, stroke(settings(_without_type(look)))
@@ -149,11 +161,12 @@ def _colorized(ax: Axes, curves: list[Curve], looks: list[Look], palette: Any) -
     return pieces
 
 
-def _key(ax: Axes, scale: Any, side: Any) -> None:
+def _key(ax: Axes, scale: Any, side: Any, parts: Look) -> None:
     bounds = (1.01, 0.04, 0.015, 0.92) if side == "right" else (0.04, 1.01, 0.92, 0.015)
     ticks = np.linspace(scale.norm.vmin, scale.norm.vmax, 6)
     key = ax.figure.colorbar(
         scale, ax.inset_axes(bounds), location=side, ticks=ticks, format="%.2f"
     )
     key.outline.set_visible(False)
-    key.ax.tick_params(labelsize=font({}, "axis")["fontsize"])
+    look = font(settings(parts["coloraxis"]), "axis")
+    key.ax.tick_params(labelsize=look["fontsize"], labelcolor=look["color"])

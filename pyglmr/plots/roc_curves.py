@@ -16,6 +16,7 @@ from pyglmr.evaluation.proc.inference import INTERVAL_OPTIONS, ci_auc
 from pyglmr.plots.graphics.additions import abline, lines, points, polygon, text
 from pyglmr.plots.graphics.canvas import framed, numbers, set_axis
 from pyglmr.plots.graphics.devices import current, settings
+from pyglmr.plots.graphics.parameters import DEFAULTS
 from pyglmr.plots.graphics.scatter import plot as plot_generic
 from pyglmr.plots.performance import Look, component
 from pyglmr.plots.words import Say, speaker
@@ -57,8 +58,8 @@ def roc(
 
 
 def _refuse_unknown(options: Look) -> None:
-    graphical = (*_COMPONENTS, "add", "col", "lty", "lwd", "main", "legacy_axes", "xlab", "ylab")
-    for name in (name for name in options if not name.startswith(graphical)):
+    known = {*DEFAULTS, "add", "legacy_axes", "main", "xlab", "ylab", "xlim", "ylim"}
+    for name in (name for name in options.keys() - known if not name.startswith(_COMPONENTS)):
         raise TypeError(f"roc() got an unexpected keyword argument '{name}'")
 
 

@@ -24,6 +24,8 @@ class Rows:
         self.model, self._cases = model, Cases(model, function)
         self.is_glm = self._cases.is_glm
         self.index = self._kept(self._cases.index)
+        # From 1, counting the rows that `na.exclude` keeps a place for.
+        self.numbers = self._kept(np.arange(1.0, len(self._cases.index) + 1))
 
     def _kept(self, values: Any) -> Any:
         excluded = self._cases.excluded

@@ -158,10 +158,10 @@ def _rates(counts: Array, prevalence: Array | None) -> tuple[dict[str, Array], A
 
 
 def _overall(counts: Array) -> pd.Series:
-    n, right = counts.sum(), counts.trace()
+    n, right = float(counts.sum()), float(counts.trace())
     if not n:
         raise PyglmrError("the table is empty: no row has both a prediction and a reference")
-    commonest = counts.sum(axis=0).max() / n
+    commonest = float(counts.sum(axis=0).max() / n)
     figures = {
         "Accuracy": right / n,
         "Kappa": cohen_kappa(counts),
@@ -191,7 +191,7 @@ def class_rate(name: str, data: Any, reference: Any, label: Any, prevalence: Any
     else:
         positive = np.arange(len(labels)) == _position(label, labels)
     sides = np.array([positive, ~positive], float)
-    shares = None if prevalence is None else numbers(prevalence, "prevalence")
+    shares = _prevalences(prevalence, ["positive", "negative"], None)
     rates, missing = _rates(sides @ crossed.grid() @ sides.T, shares)
     return pd.NA if missing[0, list(rates).index(name)] else float(rates[name][0])
 

@@ -31,6 +31,7 @@ _METHODS = {
     "spearman": ("Spearman's rank correlation rho", "rho", "rho"),
 }
 _TIES = "Cannot compute exact p-value with ties"
+_MOST_EXACT_PAIRS = 300
 Fields = dict[str, Any]
 
 
@@ -106,6 +107,8 @@ def _kendall(
     tau, tied = float(kendalltau(u, v, method="asymptotic").statistic), min(map(len, runs)) < n
     wanted = n < 50 if exact is None else exact
     if wanted and not tied:
+        if n > _MOST_EXACT_PAIRS:
+            raise PyglmrError(f"{n} pairs are too many for an exact test: use exact=False")
         chances = np.ones(1)
         for size in range(2, n + 1):
             chances = np.convolve(chances, np.full(size, 1 / size))

@@ -32,6 +32,7 @@ from pyglmr.evaluation.inputs import (
     where,
 )
 
+MOST_GROUPS = 100_000
 _SMALL_CELL = (
     "At least one cell in the expected frequencies table is < 1. "
     "Chi-square approximation may be incorrect."
@@ -42,8 +43,7 @@ _SMALL_CELL = (
 def hoslem_test(x: Any, y: Any, g: int = 10) -> HTest:
     """Compare outcomes `x` with fitted probabilities `y`, in `g` groups of rising risk."""
     site, outcome = CallSite("x", "y"), unpack(x)
-    if number(g, "g") < 2:
-        raise PyglmrError(f"Argument g must be at least 2. It is {g}.")
+    _check_groups(g)
     # R computes 1 - x on a factor, which is NA, and counts its codes from 1.
     lost = outcome.kind == "factor" and not HOSLEM_CODES.active
     if lost:
@@ -75,6 +75,7 @@ def logitgof(obs: Any, exp: Any, g: int = 10, ord: bool = False) -> HTest:
     """The test for two outcomes or, if `exp` has a column per outcome, for several."""
     site = CallSite("obs", "exp")
     fitted = as_grid(exp)
+    _check_groups(g)
     if fitted.dim is None or len(fitted.dim) == 1:
         kind, fields = "binary", _binary(unpack(obs), numbers(fitted, "exp"), g)
     else:
@@ -86,6 +87,13 @@ def logitgof(obs: Any, exp: Any, g: int = 10, ord: bool = False) -> HTest:
         data_name=lambda: f"{site.source('obs')}, {site.source('exp')}",
         **fields,
     )
+
+
+def _check_groups(g: Any) -> None:
+    if number(g, "g") < 2:
+        raise PyglmrError(f"Argument g must be at least 2. It is {g}.")
+    if g > MOST_GROUPS:
+        raise PyglmrError(f"'g' may ask for at most {MOST_GROUPS:,} groups")
 
 
 def _events(outcome: Vector, name: str, departure: Departure) -> Array:

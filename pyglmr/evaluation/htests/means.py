@@ -7,6 +7,7 @@ from typing import Any
 
 from scipy.special import stdtrit
 
+from pyglmr.base.vectors.reductions import average
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
@@ -63,7 +64,7 @@ def _moments(values: Array, name: str, least: int) -> tuple[float, float]:
     """The mean, and the sum of squares around it."""
     if len(values) < least:
         raise PyglmrError(f"not enough '{name}' observations: there are {len(values)}")
-    mean = float(values.mean())
+    mean = average(values)
     if not math.isfinite(mean):
         raise PyglmrError(f"'{name}' has infinite values")
     centred = values - mean

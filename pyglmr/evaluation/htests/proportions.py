@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from typing import Any
 
 import numpy as np
@@ -79,12 +80,14 @@ def _two_sided(k: int, n: int, p: float) -> float:
         return float(k == n * p)
     if k > n * p:
         k, p = n - k, 1 - p
-    others = np.append(k, np.arange(np.ceil(n * p), n + 1))
-    logs = (
-        xlogy(others, p) + xlog1py(n - others, -p) - gammaln(others + 1) - gammaln(n - others + 1)
-    )
-    rarer = int((logs[1:] <= logs[0] + np.log(NEARLY_ONE)).sum())
-    return min(at_least(n - k, n, 1 - p) + at_least(n - rarer + 1, n, p), 1.0)
+
+    def rarity(count: int) -> float:
+        ways = gammaln(count + 1) + gammaln(n - count + 1)
+        return ways - xlogy(count, p) - xlog1py(n - count, -p)
+
+    beyond = range(int(np.ceil(n * p)), n + 1)
+    first = beyond.start + bisect_left(beyond, rarity(k) - np.log(NEARLY_ONE), key=rarity)
+    return min(at_least(n - k, n, 1 - p) + at_least(first, n, p), 1.0)
 
 
 @mirrors("stats", "prop.test")

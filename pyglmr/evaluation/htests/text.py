@@ -19,7 +19,7 @@ def _htest(test: HTest, digits: int | None = None) -> list[str]:
     figures = [*_equations(test.statistic, digits), *_equations(test.parameter, digits)]
     p = format_p_values(unpack(test.p_value).floats(), max(1, digits - 3))[0]
     figures.append(f"p-value {p}" if p.startswith("<") else f"p-value = {p}")
-    text = ["", *wrap(test.method, prefix="\t"), "", f"data:  {test.data_name}"]
+    text = ["", *(f"\t{line}" for line in wrap(test.method)), "", f"data:  {test.data_name}"]
     text += wrap(", ".join(figures)) + _hypothesis(test, digits)
     if test.conf_int is not None:
         level = format_number(100 * test.conf_int.attrs["conf.level"])

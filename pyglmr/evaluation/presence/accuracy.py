@@ -57,6 +57,8 @@ def area_of(model: Model, st_dev: bool = False) -> tuple[float, float]:
 
 def predicted_shares(model: Model, thresholds: Array) -> Array:
     # R counts a score that equals the threshold as a presence for the first threshold only.
+    if len(thresholds) == 1:
+        return np.array([np.count_nonzero(model.scores >= thresholds[0])]) / len(model.scores)
     above = model.ranking.above(thresholds, inclusive=np.arange(len(thresholds)) == 0)
     return (above[0] + above[1]) / len(model.scores)
 

@@ -15,6 +15,8 @@ from pyglmr.evaluation.inputs import check_probabilities, numbers, refuse, where
 from pyglmr.evaluation.ranking import Ranking
 from pyglmr.printing.items import item_texts
 
+MOST_THRESHOLDS = 1_000_000
+
 
 @dataclass(frozen=True)
 class Model:
@@ -143,4 +145,6 @@ def read_thresholds(threshold: Any) -> Array:
         return values
     if len(values) > 1 or not values[0].is_integer():
         raise PyglmrError("'threshold is a non-integer greater than 1: give values within 0 to 1")
+    if values[0] > MOST_THRESHOLDS:
+        raise PyglmrError(f"'threshold' may ask for at most {MOST_THRESHOLDS:,} thresholds")
     return np.linspace(0, 1, int(values[0]))

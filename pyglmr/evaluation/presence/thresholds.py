@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.vectors.reductions import average
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.values import frame, unpack
@@ -72,7 +73,7 @@ class Search:
     def best(self, merit: Array) -> float:
         """The mean of the thresholds with the `smoothing` highest merits, ties included."""
         least = np.sort(merit)[::-1][min(self.criteria.smoothing, len(merit)) - 1]
-        return np.nan if np.isnan(least) else float(self.grid[merit >= least].mean())
+        return np.nan if np.isnan(least) else average(self.grid[merit >= least])
 
     def above_cost_line(self) -> Array:
         # Rounding decides between equally good points. It follows R's when the distance is taken

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,10 +16,11 @@ from pyglmr.core.vector import Array
 from pyglmr.evaluation.htests.result import HTest, interval, normal_tail, sidedness, student_tail
 from pyglmr.evaluation.inputs import confidence_level
 from pyglmr.evaluation.proc.building import build
-from pyglmr.evaluation.proc.curve import Roc, Span, curve_of, spanned_area
+from pyglmr.evaluation.proc.curve import Roc, Span, curve_of
 from pyglmr.evaluation.proc.inference import (
     chosen_method,
     draw,
+    replicates,
     resampled_area,
     specified,
     without_failures,
@@ -54,9 +54,10 @@ def roc_test(
             "Different AUC specifications in the ROC curves. Enforcing the inconsistency, "
             "but unexpected results may be produced."
         )
-    if paired := _pairing(first, second, paired):
-        first, second = _on_common_rows(first, second)
-    areas = np.array([spanned_area(first, span1), spanned_area(second, span2)])
+    paired = _pairing(first, second, paired)
+    rows = (first.kept & second.kept,) * 2 if paired else (first.kept, second.kept)
+    first, second = first.restricted(rows[0], span1), second.restricted(rows[1], span2)
+    areas = np.array([first.auc, second.auc], float) / [first.scale, second.scale]
     if (areas == 1).all():
         warn(
             "roc.test() of two ROC curves with AUC == 1 has always p.value = 1 "
@@ -75,15 +76,16 @@ def roc_test(
         fields = {"statistic": {"D": d}, "p_value": normal_tail(d, alternative)}
         fields["parameter"] = {"boot.n": float(boot_n), "boot.stratified": float(boot_stratified)}
     labels = (f"{_area_name(span, first.scale)} of roc{i + 1}" for i, span in enumerate(spans))
-    test = HTest(
+    return HTest(
         alternative=alternative,
         estimate=dict(zip(labels, areas * [first.scale, second.scale], strict=True)),
         null_value={"difference in AUC": 0},
         method=f"{title or 'Bootstrap'} test for two {'correlated ' * paired}ROC curves",
         **fields,
+        data_name=name,
+        roc1=first,
+        roc2=second,
     )
-    vars(test).update(data_name=name(), roc1=first, roc2=second)
-    return test
 
 
 def _two_curves(arguments: tuple[Any, ...], options: Fields) -> tuple[Any, Callable[[], str]]:
@@ -121,24 +123,14 @@ def _described(site: CallSite, first: Roc, second: Roc) -> str:
 
 def _pairing(first: Roc, second: Roc, asked: bool | None) -> bool:
     """Curves are paired when they were built on the same response."""
-    a, b = first.given_response, second.given_response
-    same = len(a) == len(b) and np.array_equal(
-        *(item_texts(unpack(r.levels)) for r in (first, second))
-    )
-    both = same and first.kept & second.kept
-    same = same and bool(np.all((first.is_case == second.is_case) | ~both))
+    levels = [item_texts(unpack(curve.levels)).tolist() for curve in (first, second)]
+    same = len(first.kept) == len(second.kept) and levels[0] == levels[1]
+    same = same and not ((first.is_case != second.is_case) & first.kept & second.kept).any()
     if asked and not same:
         raise PyglmrError("The paired ROC test cannot be applied to unpaired curves.")
     if same and asked is not None and not asked:
         warn("The ROC curves seem to be paired. Consider performing a paired roc.test.")
     return same if asked is None else bool(asked)
-
-
-def _on_common_rows(first: Roc, second: Roc) -> tuple[Roc, Roc]:
-    if np.array_equal(first.kept, second.kept):
-        return first, second
-    both = first.kept & second.kept
-    return replace(first, kept=both), replace(second, kept=both)
 
 
 def _uses_delong(method: str | None, spans: tuple[Span, Span], same_direction: bool) -> str:
@@ -216,4 +208,4 @@ def _bootstrap_sd(
             rankings[1], spans[1], other
         )
 
-    return float(without_failures(np.array([gap() for _ in range(count)])).std(ddof=1))
+    return float(without_failures(np.array([gap() for _ in replicates(count)])).std(ddof=1))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,7 @@ import pandas as pd
 from pyglmr.core.caller import CallSite
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.result import Result
-from pyglmr.core.values import pack
+from pyglmr.core.values import named, pack
 from pyglmr.core.vector import Array, Mask, Vector
 from pyglmr.evaluation.inputs import numbers
 from pyglmr.evaluation.ranking import Ranking, area
@@ -119,6 +120,16 @@ class Roc(Result):
     def original_response(self) -> Any:
         return pack(self.given_response)
 
+    def restricted(self, rows: Mask, span: Span) -> Roc:
+        """The curve of these rows, with its area within `span`."""
+        curve = copy(self)
+        if not np.array_equal(rows, self.kept):
+            parts = ("given_response", "given_predictor", "scores")
+            given: Any = {name: getattr(self, name).take(rows) for name in parts}
+            curve = replace(self, kept=rows[rows], is_case=self.is_case[rows], **given)
+        curve.auc = area_within(curve, span)
+        return curve
+
     @property
     def span(self) -> Span:
         return Span() if self.auc is None else self.auc.span
@@ -149,10 +160,12 @@ class CiAuc(Result, tuple[float, float, float]):
     percent: bool
     # "DeLong", or the bootstrap's size and kind.
     method: str
+    # The bootstrap's percentiles.
+    names: list[str] | None = None
 
     @property
-    def value(self) -> Array:
-        return np.array(self)
+    def value(self) -> Any:
+        return np.array(self) if self.names is None else named(list(self), self.names)
 
 
 def curve_area(
@@ -172,20 +185,19 @@ def curve_area(
             )
         focus = match_arg(partial_auc_focus, ("specificity", "sensitivity"), "partial.auc.focus")
         span = Span((bounds.max(), bounds.min()), focus, bool(partial_auc_correct))
-    value = spanned_area(roc, span)
-    if span.correct and value < 0.5 and not allow_invalid_partial_auc_correct:
+    return area_within(roc, span, allow_invalid_partial_auc_correct)
+
+
+def area_within(roc: Roc, span: Span, allow_invalid: bool = True) -> Auc:
+    value = roc.ranking.auc
+    if span.bounds is not None:
+        value = span.area(roc.specificities / roc.scale, roc.sensitivities / roc.scale)
+    if span.correct and value < 0.5 and not allow_invalid:
         warn("Partial AUC correction not defined for ROC curves below the diagonal.")
         value = np.nan
     result = Auc(value * roc.scale)
     result.roc, result.span = roc, span
     return result
-
-
-def spanned_area(roc: Roc, span: Span) -> float:
-    """The area as a fraction."""
-    if span.bounds is None:
-        return roc.ranking.auc
-    return span.area(roc.specificities / roc.scale, roc.sensitivities / roc.scale)
 
 
 def curve_of(value: Any) -> tuple[Roc, Span] | None:

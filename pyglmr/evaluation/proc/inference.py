@@ -8,11 +8,11 @@ import numpy as np
 from scipy.special import ndtri
 
 from pyglmr.base.random.indices import with_replacement
-from pyglmr.base.vectors.quantiles import quantiles
+from pyglmr.base.vectors import quantile
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, warn
 from pyglmr.core.vector import Array
-from pyglmr.evaluation.inputs import confidence_level
+from pyglmr.evaluation.inputs import confidence_level, number
 from pyglmr.evaluation.proc.building import AREA_OPTIONS, build
 from pyglmr.evaluation.proc.curve import CiAuc, Roc, Span, curve_area, curve_of, is_absent
 from pyglmr.evaluation.ranking import Ranking
@@ -38,10 +38,18 @@ def resampled_area(ranking: Ranking, span: Span, rows: Array) -> float:
     return span.area(negatives / negatives[-1], 1 - positives / positives[-1])
 
 
-def without_failures(replicates: Array) -> Array:
-    if (failed := np.isnan(replicates)).any():
+def replicates(boot_n: Any) -> range:
+    if number(boot_n, "boot.n") < 2:
+        raise PyglmrError(f"'boot.n' must be at least 2, not {boot_n}")
+    return range(int(boot_n))
+
+
+def without_failures(areas: Array) -> Array:
+    if (failed := np.isnan(areas)).all():
+        raise PyglmrError("no bootstrap sample held both classes: use boot_stratified=True")
+    if failed.any():
         warn("NA value(s) produced during bootstrap were ignored.")
-    return replicates[~failed]
+    return areas[~failed]
 
 
 def chosen_method(method: str | None, delong_fits: bool) -> str:
@@ -78,7 +86,7 @@ def ci_auc(
     if curve_of(value) is None:
         value, options = build(*arguments, **options), {}
     elif len(arguments) > 1:
-        conf_level, method = (*arguments[1:], method)[:2]
+        conf_level, method = arguments[1], arguments[2] if len(arguments) > 2 else method
     if is_absent(value):
         return value
     (roc, span), level = specified(value, reuse_auc, options), confidence_level(conf_level)
@@ -86,9 +94,9 @@ def ci_auc(
     if span.bounds is None and ranking.auc == 1:
         warn("ci.auc() of a ROC curve with AUC == 1 is always 1-1 and can be misleading.")
     if chosen_method(method, span.bounds is None) == "bootstrap":
-        samples = (draw(ranking, boot_stratified) for _ in range(int(boot_n)))
+        samples = (draw(ranking, boot_stratified) for _ in replicates(boot_n))
         areas = np.array([resampled_area(ranking, span, rows) for rows in samples])
-        bounds = quantiles(without_failures(areas), shares)
+        bounds = quantile(without_failures(areas), shares)
         how = f"{int(boot_n)} {'' if boot_stratified else 'non-'}stratified bootstrap replicates"
     elif span.bounds is not None:
         raise PyglmrError(
@@ -99,4 +107,5 @@ def ci_auc(
         how = "DeLong"
     result = CiAuc((np.asarray(bounds, float) * roc.scale).tolist())
     result.conf_level, result.percent, result.method = level, roc.percent, how
+    result.names = None if how == "DeLong" else list(bounds.index)
     return result

@@ -11,7 +11,7 @@ from scipy.special import xlogy
 
 from pyglmr.base.vectors.keys import stable_order
 from pyglmr.core.conditions import PyglmrError, warn
-from pyglmr.core.departures import BREAK_EVEN
+from pyglmr.core.departures import BREAK_EVEN, TIED_PRECISION
 from pyglmr.core.vector import Array
 from pyglmr.evaluation.inputs import levels_of, listed
 from pyglmr.evaluation.ranking import area
@@ -93,14 +93,23 @@ def precision_recall_area(run: Run) -> float:
     """
     roc_area(run)
     rising = np.append(0, np.flatnonzero(run.tp[1:] > run.tp[:-1]) + 1)
-    tp, fp = run.tp[rising], run.fp[rising]
-    gains = np.diff(tp).astype(np.intp)
-    if (gains > 2).any():
-        steps = np.arange(run.n_pos + 1.0)
+    corners, fp = run.tp[rising], run.fp[rising]
+    gains = np.diff(corners).astype(np.intp)
+    wide, path = np.flatnonzero(gains > 2), corners
+    if len(wide) > 1 and not TIED_PRECISION.active:
+        # ROCR puts each gain's steps at the place that its corner had before any were put in.
+        steps = corners.tolist()
+        for at in wide.tolist():
+            steps[at + 1 : at + 1] = range(int(corners[at]) + 1, int(corners[at + 1]) + 1)
+        path = np.array(steps, float)
+    elif len(wide):
         wanted = np.append(True, np.repeat(gains > 2, gains))
-        wanted[tp.astype(np.intp)] = True
-        tp, fp = steps[wanted], np.interp(steps[wanted], tp, fp)
-    return float(np.trapezoid(np.append(1, tp[1:] / (tp + fp)[1:]), tp / run.n_pos))
+        wanted[corners.astype(np.intp)] = True
+        path = np.flatnonzero(wanted).astype(float)
+        if len(wide) > 1:
+            TIED_PRECISION.announce("The area under the precision curve takes tied scores in order")
+    wrong = np.interp(path[1:], corners, fp) if len(wide) else fp[1:]
+    return float(np.trapezoid(np.append(1, path[1:] / (path[1:] + wrong)), path / run.n_pos))
 
 
 def break_even(run: Run) -> Points:

@@ -28,7 +28,7 @@ class Run:
 
     def __init__(self, scores: Vector, labels: Vector) -> None:
         self.scores, self.labels = scores, labels
-        self.ranking = Ranking(scores.floats().copy(), labels.data == 1)
+        self.ranking = Ranking(scores.floats(), labels.data == 1)
         self.n_pos, self.n_neg = self.ranking.n_pos, self.ranking.n_neg
         self.n = len(scores)
 
@@ -186,11 +186,11 @@ def _recoded(labels: Vector, order: list[str]) -> Vector:
     codes = (
         labels.data if levels == order else np.array([order.index(x) for x in levels])[labels.data]
     )
-    return Vector(codes, index=labels.names, levels=pd.Index(order), ordered=True)
+    return Vector(codes.copy(), index=labels.names, levels=pd.Index(order), ordered=True)
 
 
 def _run(scores: Vector, labels: Vector) -> Run:
     # ROCR leaves out the rows whose score is infinite.
     if not (finite := np.isfinite(scores.data)).all():
         return Run(scores.take(finite), labels.take(finite))
-    return Run(Vector(scores.data, index=scores.names), labels)
+    return Run(Vector(scores.data.copy(), index=scores.names), labels)

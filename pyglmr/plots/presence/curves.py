@@ -19,6 +19,7 @@ from pyglmr.plots.graphics.marks import items
 from pyglmr.plots.presence.marks import (
     Marks,
     either,
+    hundredths,
     legends,
     line_key,
     line_looks,
@@ -123,7 +124,7 @@ def _mark_curve(
     x, y = _roc_points(model, thresholds)
     points(x, y, pch=pch, col=col, cex=1.7, ax=ax)
     if labelled:
-        text(x, y - 0.03, [f"{t:.2f}" for t in thresholds], pos=4, col=col, cex=0.8, ax=ax)
+        text(x, y - 0.03, hundredths(thresholds), pos=4, col=col, cex=0.8, ax=ax)
 
 
 @mirrors("PresenceAbsence", "error.threshold.plot")

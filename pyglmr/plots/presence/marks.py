@@ -16,11 +16,12 @@ from pyglmr.plots.graphics.annotations import legend
 from pyglmr.plots.graphics.canvas import framed
 from pyglmr.plots.graphics.devices import settings
 from pyglmr.plots.graphics.marks import items
+from pyglmr.printing.rounding import to_decimals
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_SYMBOLS = dict(zip(METHODS, (1, 5, 2, 16, 15, 17, 8, 6, 9, 12, 4, 7), strict=True))
+_SYMBOLS = dict(zip(METHODS, (1, 5, 2, 16, 15, 17, 8, 6, 3, 0, 4, 18), strict=True))
 _USUAL_METHODS = (1, 2, 4)
 
 
@@ -41,10 +42,9 @@ class Marks:
 
     def key(self, thresholds: Array | None, cex: float) -> dict[str, Any]:
         """The arguments of their legend, which gives their values if they are one model's."""
-        values = (
-            [""] * len(self.names) if thresholds is None else [f"{t:.2f}  " for t in thresholds]
-        )
-        labels = [value + name for value, name in zip(values, self.names, strict=True)]
+        labels = self.names
+        if thresholds is not None:
+            labels = list(map("{}  {}".format, hundredths(thresholds), labels))
         return {"legend": labels, "pch": self.symbols, "cex": cex}
 
 
@@ -67,6 +67,10 @@ def read_marks(
 
 def unit_square(ax: Axes | None, span: tuple[float, float] = (0, 1), **titles: Any) -> Axes:
     return framed(ax, span, span, settings({"pty": "s"} | titles))
+
+
+def hundredths(values: Any) -> list[str]:
+    return [f"{value:.2f}" for value in to_decimals(np.asarray(values), 2)]
 
 
 def either(given: Any, usual: Any) -> Any:

@@ -66,7 +66,7 @@ def presence_absence_summary(
     previous = par(mfrow=(2, 2)) if ax is None else None
     try:
         axes = [device().next_panel() for _ in range(4)] if ax is None else list(np.ravel(ax))
-        bars = {"N_bars": N_bars, "truncate_tallest": truncate_tallest}
+        bars: dict[str, Any] = {"N_bars": N_bars, "truncate_tallest": truncate_tallest}
         presence_absence_hist(data, main="", ax=axes[0], **bars, **shared)
         titles = {
             "ylab": say("observed as proportion of bin"),
