@@ -134,5 +134,10 @@ SCORE_CENTRING = Departure(
     "Rao's test in `drop1` and `add1` removes a mean even when the model has no intercept",
     "The score statistic of the model as it is",
 )
+DROPTERM_CHISQ = Departure(
+    "dropterm-chisq",
+    "`dropterm` gives p = 0 for every term of a linear model with `test = \"Chisq\"` and no scale",
+    "The likelihood-ratio test, as `drop1` and `addterm` give it",
+)
 
 DEPARTURES = {value.name: value for value in list(globals().values()) if type(value) is Departure}
