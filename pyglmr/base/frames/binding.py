@@ -150,7 +150,7 @@ def _matched(value: Any, names: list[str]) -> list[Vector]:
     return [unpack(items[name]) for name in names]
 
 
-def _stacked(parts: Sequence[Vector]) -> Vector:
+def stacked(parts: Sequence[Vector]) -> Vector:
     """One column. A factor gains the levels and the text that come after it."""
     first = parts[0]
     if first.levels is None:
@@ -218,5 +218,5 @@ def rbind_data_frame(*args: Any, make_row_names: bool = True, **kwargs: Any) -> 
     index = row_numbers(sum(counts)) if numbered else _stacked_row_names(items, counts)
     # The first frame decides which columns are factors, even when a vector comes before it.
     blank = [column.take(np.arange(0)) for column in frame_columns(model.iloc[:0])]
-    columns = [_stacked(parts) for parts in zip(blank, *blocks, strict=True)]
+    columns = [stacked(parts) for parts in zip(blank, *blocks, strict=True)]
     return classed_like(build_frame(columns, model.columns, index), model)

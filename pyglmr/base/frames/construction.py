@@ -139,13 +139,14 @@ def _block(value: Any, as_factors: bool) -> Block:
 
 
 def _code_of(vector: Vector) -> str:
-    """What R would deparse for values that came with no code, up to its first line."""
+    """R names a column that came with no name after its values' code."""
     if vector.kind == "integer" and len(vector) > 1 and (np.diff(vector.data) == 1).all():
         return f"{vector.data[0]}:{vector.data[-1]}"
+    first = vector.take(np.arange(min(len(vector), 20)))
     items = entries(
-        coerce(vector, "integer") if vector.levels is not None else vector.take(slice(20))
-    )  # type: ignore[arg-type]
-    text = ", ".join(deparse(constant(value)) for value in items[:20])
+        coerce(first, "character") if first.attributes or first.kind == "factor" else first
+    )
+    text = ", ".join(deparse(constant(value)) for value in items)
     return text if len(vector) == 1 else f"c({text})"
 
 
@@ -157,8 +158,8 @@ def _column_names(argument: Given, block: Block) -> list[str]:
     if block.names is not None or not block.columns:
         return block.names or []
     column = getattr(argument.value, "name", None)
-    fallback = column if isinstance(column, str) else _code_of(block.columns[0])
-    return [argument.name or argument.code or fallback]
+    name = argument.name or argument.code or (column if isinstance(column, str) else "")
+    return [name or _code_of(block.columns[0])]
 
 
 def assembled(items: Sequence[Given], as_factors: bool = False) -> Block:

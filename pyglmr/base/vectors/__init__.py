@@ -3,6 +3,7 @@
 from pyglmr.base.vectors.algebra import chol, chol2inv, crossprod, det, matmul, solve, tcrossprod
 from pyglmr.base.vectors.combining import append, c, unlist
 from pyglmr.base.vectors.combining import list_ as list
+from pyglmr.base.vectors.comparing import all_equal, identical
 from pyglmr.base.vectors.containers import Named
 from pyglmr.base.vectors.dates import as_date
 from pyglmr.base.vectors.factors import (
@@ -81,6 +82,7 @@ from pyglmr.base.vectors.labels import (
     unname,
 )
 from pyglmr.base.vectors.logic import and_then, ifelse, is_false, is_true, or_else, truth
+from pyglmr.base.vectors.margins import col_means, col_sums, row_means, row_sums, scale
 from pyglmr.base.vectors.maths import abs_ as abs
 from pyglmr.base.vectors.maths import (
     acos,
@@ -145,6 +147,7 @@ from pyglmr.base.vectors.operators import (
     xor,
 )
 from pyglmr.base.vectors.operators import pow_ as pow
+from pyglmr.base.vectors.ordering import order, rank, sort, which, which_max, which_min
 from pyglmr.base.vectors.quantiles import fivenum, iqr, mad, median, quantile
 from pyglmr.base.vectors.reductions import all_ as all
 from pyglmr.base.vectors.reductions import any_ as any
@@ -182,6 +185,7 @@ __all__ = [
     "acos",
     "add",
     "all",
+    "all_equal",
     "and_",
     "and_then",
     "any",
@@ -211,6 +215,8 @@ __all__ = [
     "choose",
     "class_",
     "col",
+    "col_means",
+    "col_sums",
     "colnames",
     "colon",
     "cor",
@@ -242,6 +248,7 @@ __all__ = [
     "gl",
     "greater",
     "greater_equal",
+    "identical",
     "ifelse",
     "inherits",
     "integer",
@@ -307,6 +314,7 @@ __all__ = [
     "numeric",
     "or_",
     "or_else",
+    "order",
     "ordered",
     "pi",
     "pmax",
@@ -315,12 +323,16 @@ __all__ = [
     "prod",
     "quantile",
     "range",
+    "rank",
     "relevel",
     "rep",
     "rep_len",
     "round",
     "row",
+    "row_means",
+    "row_sums",
     "rownames",
+    "scale",
     "sd",
     "seq",
     "seq_along",
@@ -341,6 +353,7 @@ __all__ = [
     "signif",
     "sin",
     "solve",
+    "sort",
     "sqrt",
     "stop",
     "stopifnot",
@@ -365,6 +378,9 @@ __all__ = [
     "vector",
     "warning",
     "weighted_mean",
+    "which",
+    "which_max",
+    "which_min",
     "xor",
     "zapsmall",
 ]

@@ -131,9 +131,9 @@ def solve(a: Any, b: Any = None, tol: float = _EPSILON) -> Any:
         (np.eye(len(values)), None, rows, False) if b is None else _operand(b)
     )
     if len(right) != len(values):
-        width = right.size // max(len(right), 1)
+        width, order = right.size // max(len(right), 1), len(values)
         raise PyglmrError(
-            f"'b' ({len(right)} x {width}) must be compatible with 'a' ({len(values)} x {len(values)})"
+            f"'b' ({len(right)} x {width}) must be compatible with 'a' ({order} x {order})"
         )
     factors, _, solution, failed = lapack.dgesv(values, right)
     if failed:

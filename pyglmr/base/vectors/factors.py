@@ -33,7 +33,9 @@ def recoded(vector: Vector, new_codes: Array, levels: Any, ordered: bool | None 
     """The factor in which level `i` has become level `new_codes[i]` of `levels`, or NA for -1."""
     codes = np.append(new_codes, -1).astype(np.min_scalar_type(-len(levels) - 1))[vector.data]
     ordered = vector.ordered if ordered is None else ordered
-    return replace(vector, data=codes, na=codes < 0, levels=axis(levels), ordered=ordered)
+    # The name of the levels holds the factor's own contrasts, which new levels make void.
+    levels = axis(levels).rename(None)
+    return replace(vector, data=codes, na=codes < 0, levels=levels, ordered=ordered)
 
 
 def factored(x: Any) -> Vector:

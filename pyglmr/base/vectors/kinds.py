@@ -24,12 +24,12 @@ from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
 from pyglmr.core.vector import Kind, Mask, Vector
 from pyglmr.printing.items import is_time
-from pyglmr.printing.style import marked_classes
 
 _MODES: dict[str, Kind] = {kind: kind for kind in DTYPES} | {"numeric": "double"}
 # The classes that R gives along with the one that a value is marked with.
 _LINEAGES = {
     "xtabs": ("xtabs", "table"),
+    "summaryDefault": ("summaryDefault", "table"),
     "POSIXct": ("POSIXct", "POSIXt"),
     "tbl_df": ("tbl_df", "tbl", "data.frame"),
 }
@@ -269,12 +269,11 @@ def mode(x: Any) -> str:
     return {"integer": "numeric", "double": "numeric", "closure": "function"}.get(kind, kind)
 
 
-def _lineage(name: str | None) -> tuple[str, ...]:
-    return () if name in (None, "matrix", "array") else _LINEAGES.get(name, (name,))
-
-
-def _marked(x: Any) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name for mark in marked_classes(x) for name in _lineage(mark)))
+def _marked(attributes: dict[str, Any]) -> tuple[str, ...]:
+    """The classes that a value is marked with, and those that they come with."""
+    marks = [attributes.get("r_class", ()), attributes.get("class", ())]
+    names = [name for mark in marks for name in ([mark] if isinstance(mark, str) else mark)]
+    return tuple(dict.fromkeys(one for name in names for one in _LINEAGES.get(name, (name,))))
 
 
 def classes(x: Any) -> tuple[str, ...]:
@@ -283,13 +282,13 @@ def classes(x: Any) -> tuple[str, ...]:
         return x.r_class
     if is_frame(x):
         grouped = ("grouped_df",) if as_frame(x).attrs.get("groups") else ()
-        return tuple(dict.fromkeys((*grouped, *_marked(x), "data.frame")))
+        return tuple(dict.fromkeys((*grouped, *_marked(as_frame(x).attrs), "data.frame")))
     if not values.is_atomic(x):
         return (mode(x),)
     source = unpack(x)
     if source.levels is not None:
         return ("ordered", "factor") if source.ordered else ("factor",)
-    if marked := _marked(x) or _lineage(source.attributes.get("class")):
+    if marked := _marked(source.attributes):
         return marked
     if source.dim is not None:
         return ("matrix", "array") if len(source.dim) == 2 else ("array",)

@@ -24,8 +24,17 @@ from pyglmr.base.vectors.kinds import class_, set_class
 from pyglmr.core.catalogue import mirrors, snake_case
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.lists import List
-from pyglmr.core.values import as_frame, is_atomic, is_frame, is_list, pack, unpack
-from pyglmr.core.vector import Integer, is_unlabelled, row_numbers
+from pyglmr.core.values import (
+    as_attrs,
+    as_frame,
+    from_attrs,
+    is_atomic,
+    is_frame,
+    is_list,
+    pack,
+    unpack,
+)
+from pyglmr.core.vector import Integer, Vector, is_unlabelled, row_numbers
 
 Axes = tuple[pd.Index | None, ...]
 
@@ -311,8 +320,14 @@ _SETTERS = {
 
 
 def _other_attributes(x: Any) -> dict[str, Any]:
-    marks = getattr(x, "attrs", {})
-    return {key: value for key, value in marks.items() if key not in ("class", "r_class", "groups")}
+    marks = (
+        unpack(x).attributes if isinstance(x, pd.Series) else from_attrs(getattr(x, "attrs", {}))
+    )
+    return {
+        key: pack(value) if isinstance(value, Vector) else value
+        for key, value in marks.items()
+        if key not in ("class", "r_class", "groups")
+    }
 
 
 @mirrors("base", "attr")
@@ -341,10 +356,16 @@ def attributes(x: Any) -> List | None:
 def set_attr(x: Any, which: str, value: Any) -> Any:
     if which in _SETTERS:
         return _SETTERS[which](x, value)  # type: ignore[operator]
+    # pandas compares `attrs` with ==, which an array cannot answer.
+    value = (
+        unpack(value)
+        if hasattr(value, "__len__") and is_atomic(value) and not isinstance(value, str)
+        else value
+    )
     marks = {**(as_frame(x).attrs if is_frame(x) else unpack(x).attributes), which: value}
     marks = {key: held for key, held in marks.items() if held is not None}
     if not is_frame(x):
         return pack(replace(unpack(x), attributes=marks))
     table = as_frame(x).copy(deep=False)
-    table.attrs = marks
+    table.attrs = as_attrs(marks)
     return table

@@ -77,8 +77,8 @@ def labelled(data: Array, na: Mask | None, a: Vector, b: Vector) -> Vector:
     count = len(data)
     result = Vector(blanked(data, na), na, scalar=a.scalar and b.scalar)
     full = [vector for vector in (a, b) if len(vector) == count]
-    for vector in reversed(full):
-        result.attributes |= vector.attributes
+    for vector in (b, a):
+        result.attributes |= vector.attributes if vector in full or is_time(vector) else {}
     if grids := [vector for vector in full if vector.dim is not None]:
         result.dim = grids[0].dim
         result.dimnames = next((grid.dimnames for grid in grids if grid.dimnames), None)

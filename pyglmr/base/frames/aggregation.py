@@ -1,0 +1,146 @@
+"""`aggregate`: a frame of summaries by group."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.frames.binding import cbind
+from pyglmr.base.frames.cleaning import complete_cases
+from pyglmr.base.frames.construction import as_data_frame, matrix_columns
+from pyglmr.base.frames.functions import bound, called, match_fun, simplified
+from pyglmr.base.frames.grouping import cell_codes, factors_of, members, parts_of
+from pyglmr.base.vectors.coercion import bare, picked
+from pyglmr.base.vectors.containers import build_frame, entries, is_recursive
+from pyglmr.base.vectors.kinds import classes
+from pyglmr.base.vectors.labels import length
+from pyglmr.base.vectors.matrices import transposed
+from pyglmr.core.catalogue import MIRRORS, mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
+from pyglmr.core.lists import List
+from pyglmr.core.values import as_frame, is_atomic, unpack
+from pyglmr.core.vector import Vector
+from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, deparse, parse_expression, walk
+
+
+def _is_pure(name: str | None) -> bool:
+    """A formula reaches only the functions of vectors, none of which touches a file."""
+    return name in MIRRORS and MIRRORS[name].function.__module__.startswith("pyglmr.base.vectors.")
+
+
+def _term(node: Node, table: pd.DataFrame) -> Any:
+    """The value of one side of `aggregate`'s formula: columns, and our functions of them."""
+    if isinstance(node, Constant):
+        return node.value
+    if isinstance(node, Call) and node.name == "$":
+        node = node.operands[1]
+    if isinstance(node, Symbol):
+        if node.name not in table.columns:
+            raise PyglmrError(
+                f"object '{node.name}' not found{suggestion(node.name, table.columns)}"
+            )
+        return table[node.name]
+    if not isinstance(node, Call) or not (node.name in ("(", "I") or _is_pure(node.name)):
+        raise Unsupported(f"`{deparse(node)}` in aggregate's formula; make it a column first")
+    values = [_term(operand, table) for operand in node.operands]
+    names = [argument.name or "" for argument in node.arguments]
+    return (
+        values[0] if node.name in ("(", "I") else called(match_fun(node.name), List(values, names))
+    )
+
+
+def _summands(node: Node) -> list[Node]:
+    terms = []
+    while isinstance(node, Call) and node.name in ("+", "*", ":") and len(node.operands) == 2:
+        node, last = node.operands
+        terms.append(last)
+    return [node, *reversed(terms)]
+
+
+def _formula_sides(formula: Any, table: pd.DataFrame) -> tuple[List, List]:
+    """The columns to summarise and those to group by, without the incomplete rows."""
+    tree = parse_expression(str(formula))
+    if not isinstance(tree, Call) or tree.name != "~" or len(tree.operands) != 2:
+        raise PyglmrError("argument 'x' must have both left and right hand sides")
+    left, right = tree.operands
+    several = isinstance(left, Call) and left.name == "cbind"
+    outcomes = list(left.arguments) if several else [Argument(left)]  # type: ignore[union-attr]
+    sides = [
+        [
+            (
+                one.name or (f"V{i}" if several and not isinstance(one.value, Symbol) else ""),
+                one.value,
+            )
+            for i, one in enumerate(outcomes, 1)
+        ],
+        [("", term) for term in _summands(right) if not isinstance(term, Constant)],
+    ]
+    mentioned = {node.name for node in walk(tree) if isinstance(node, Symbol)}
+    others = [("", Symbol(name)) for name in table.columns if name not in mentioned]
+    several = several or (left == Symbol(".") and len(others) > 1)
+    lists = []
+    for side in sides:
+        pairs = [pair for one in side for pair in (others if one[1] == Symbol(".") else [one])]
+        lists.append(
+            List(
+                [_term(node, table) for _, node in pairs],
+                [name or deparse(node) for name, node in pairs],
+            )
+        )
+    if several:
+        lists[0] = List(matrix_columns(unpack(cbind(*lists[0]))), lists[0].names)
+    complete = np.flatnonzero(complete_cases(*lists[0], *lists[1]))
+    values, groups = (
+        List([bare(unpack(one)).take(complete) for one in side], side.names) for side in lists
+    )
+    return values, groups
+
+
+def _summaries(name: str, results: List) -> list[tuple[str, Vector]]:
+    """One column, or several named `x.mean`, `x.sd`... where `FUN` gives several values."""
+    if not is_atomic(whole := simplified(results)):
+        raise Unsupported("aggregate with results that are lists or differ in length")
+    if (grid := unpack(whole)).dim is None:
+        return [(name, grid)]
+    inner = grid.dimnames and grid.dimnames[0]
+    titles = range(1, grid.dim[0] + 1) if inner is None else inner
+    return [
+        (f"{name}.{title}", column)
+        for title, column in zip(titles, matrix_columns(transposed(grid)), strict=True)
+    ]
+
+
+@mirrors("stats", "aggregate", "aggregate.data.frame")
+def aggregate(
+    x: Any, by: Any = None, FUN: Any = None, *args: Any, data: Any = None, **kwargs: Any
+) -> pd.DataFrame:
+    """`FUN` of each column in each group, given by a list `by`, or by a formula and `data`."""
+    if isinstance(x, str) or "formula" in classes(x):
+        if data is not None and FUN is None:
+            by, FUN = None, by
+        elif data is not None and by is not None:
+            by, FUN, args = None, by, (FUN, *args)
+        values, groups = _formula_sides(x, as_frame(by if data is None else data))
+    elif not is_recursive(by):
+        raise PyglmrError("'by' must be a list")
+    else:
+        values = entries(
+            as_data_frame(x) if is_recursive(x) or len(unpack(x).dim or ()) == 2 else List({"x": x})
+        )
+        groups = entries(by)
+    if not (count := length(values[0])):
+        raise PyglmrError("no rows to aggregate")
+    codes = cell_codes(factors_of(groups), count)[0] if groups else np.zeros(count, np.intp)
+    cells, codes = np.unique(codes, return_inverse=True)
+    found = members(codes, len(cells))[int(cells[0] < 0) :]
+    first = np.array([places[0] for places in found], np.intp)
+    keys = [
+        (name or f"Group.{i}", picked(bare(unpack(one)), first))
+        for i, (name, one) in enumerate(groups.items(), 1)
+    ]
+    function = bound(FUN, args, kwargs)
+    for name, column in values.items():
+        keys += _summaries(name, List([*map(function, parts_of(column, found))]))
+    return build_frame([column for _, column in keys], [name for name, _ in keys])

@@ -1,0 +1,167 @@
+"""Keeping, dropping and adding rows and columns. Where R takes code, these take `lambda d:` too."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.frames.construction import data_frame, matrix_columns
+from pyglmr.base.frames.indexing import at, rows, set_item
+from pyglmr.base.vectors.coercion import bare, coerce, single, size
+from pyglmr.base.vectors.combining import taken
+from pyglmr.base.vectors.comparing import identical
+from pyglmr.base.vectors.containers import Named, arguments, entries, frame_columns, is_recursive
+from pyglmr.base.vectors.keys import first_appearances, row_identities
+from pyglmr.base.vectors.labels import NROW, length, shape, unname
+from pyglmr.base.vectors.operators import subtract
+from pyglmr.base.vectors.sets import distinct
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.values import as_frame, is_frame, pack, unpack
+from pyglmr.core.vector import Array, Integer, Mask, Vector
+
+
+def computed(value: Any, data: Any) -> Any:
+    """A value, or what a function makes of the data."""
+    return value(data) if callable(value) else value
+
+
+def _has_rows(x: Any) -> bool:
+    return len(shape(x) or ()) == 2
+
+
+@mirrors("base", "subset")
+def subset(x: Any, subset: Any = True, select: Any = ..., drop: bool = False) -> Any:
+    """The rows, or the items, where `subset` holds. A missing condition does not hold."""
+    flags = unpack(computed(subset, x))
+    if flags.kind != "logical":
+        raise PyglmrError("'subset' must be logical")
+    if not _has_rows(x):
+        return at(x, flags.data)
+    return at(x, flags.data if NROW(x) else ..., computed(select, x), drop=drop)
+
+
+@mirrors("base", "transform")
+def transform(data: Any, /, *args: Any, **kwargs: Any) -> pd.DataFrame:
+    """The frame with columns changed or added. Each is computed from the frame as it was."""
+    table = data_frame(data, check_names=False) if not is_frame(data) else as_frame(data)
+    values = [(name, computed(value, table)) for name, value in arguments(args, kwargs).items()]
+    result, added = table, []
+    for name, value in values:
+        if name in table.columns:
+            result = set_item(result, name, value=value)
+        elif value is not None:
+            added.append(Named(name, value))
+    if not added:
+        return result.copy(deep=False)
+    whole = data_frame(result, *added, check_names=False)
+    return (
+        whole.set_axis(table.index)
+        if len(whole) == len(table) and table.index.equals(pd.RangeIndex(len(table)))
+        else whole
+    )
+
+
+def _columns(x: Any) -> list[Vector]:
+    if is_frame(x):
+        return frame_columns(as_frame(x))
+    if is_recursive(x):
+        return [column for part in entries(x) for column in _columns(part)]
+    return matrix_columns(unpack(x)) if _has_rows(x) else [unpack(x)]
+
+
+@mirrors("stats", "complete.cases")
+def complete_cases(*args: Any) -> Mask:
+    """Whether each row has no missing value."""
+    counts = {NROW(value) for value in args if not is_recursive(value) or is_frame(value)}
+    columns = [column for value in args for column in _columns(value)]
+    if len(counts := counts | set(map(len, columns))) != 1:
+        raise PyglmrError("not all arguments have the same length")
+    gaps = np.zeros(counts.pop(), bool)
+    for column in columns:
+        gaps |= column.missing
+    return ~gaps
+
+
+@mirrors("stats", "na.omit")
+def na_omit(object: Any) -> Any:
+    """The rows, or the items, with no missing value. A vector says in an attribute which went."""
+    if is_recursive(object) and not is_frame(object):
+        return object
+    complete = complete_cases(object)
+    if is_frame(object):
+        return rows(object, complete, drop=False)
+    if complete.all():
+        return object
+    vector, gone = unpack(object), np.flatnonzero(~complete)
+    labels = vector.dimnames[0] if vector.dimnames else vector.names
+    record = Vector(
+        gone + 1, index=None if labels is None else labels[gone], attributes={"class": "omit"}
+    )
+    kept = unpack(rows(object, complete, drop=False) if _has_rows(object) else at(object, complete))
+    if kept.attributes.get("class") in ("Date", "POSIXct"):
+        return pack(kept)
+    return pack(replace(kept, attributes=kept.attributes | {"na.action": record}))
+
+
+def _identities(x: Any, from_last: bool) -> Array:
+    if not is_recursive(x) or is_frame(x):
+        backwards = slice(None, None, -1 if from_last else 1)
+        return row_identities([bare(column).take(backwards) for column in _columns(x)])  # type: ignore[arg-type]
+    seen: list[Any] = []
+    codes = []
+    for value in entries(x)[:: -1 if from_last else 1]:
+        codes.append(next((i for i, old in enumerate(seen) if identical(old, value)), len(seen)))
+        seen += [value] * (codes[-1] == len(seen))
+    return np.array(codes, np.int64)
+
+
+@mirrors("base", "duplicated")
+def duplicated(x: Any, *, fromLast: bool = False) -> Mask:
+    """Whether each item, or each row, repeats an earlier one."""
+    return ~first_appearances(_identities(x, fromLast))[:: -1 if fromLast else 1]
+
+
+@mirrors("base", "anyDuplicated")
+def any_duplicated(x: Any) -> Integer:
+    """The position of the first repeat, or 0."""
+    repeats = duplicated(x)
+    return Integer(repeats.argmax() + 1 if repeats.any() else 0)
+
+
+@mirrors("base", "unique")
+def unique(x: Any, *, fromLast: bool = False) -> Any:
+    """The distinct items, or rows, in the order in which they come."""
+    if _has_rows(x):
+        return rows(x, ~duplicated(x, fromLast=fromLast), drop=False)
+    if x is None or is_recursive(x) or fromLast:
+        return (
+            x if x is None else unname(taken(x, np.flatnonzero(~duplicated(x, fromLast=fromLast))))
+        )
+    return pack(distinct(unpack(x)))
+
+
+@mirrors("base", "rev")
+def rev(x: Any) -> Any:
+    return at(x, np.arange(length(x), 0, -1))
+
+
+@mirrors("base", "diff")
+def diff(x: Any, lag: Any = 1, differences: Any = 1) -> Any:
+    """Each item, or each row, less the one `lag` before it."""
+    lag = size(lag, "lag")
+    if lag < 1 or single(differences, "differences") < 1:
+        raise PyglmrError("'lag' and 'differences' must be integers >= 1")
+    for _ in range(int(differences)):
+        later, earlier = slice(lag, None), slice(None, -lag)
+        if _has_rows(x):
+            places = np.arange(1, NROW(x) + 1)
+            x = subtract(*(rows(x, places[part], drop=False) for part in (later, earlier)))
+        else:
+            vector = unpack(x)
+            vector = coerce(vector, "integer") if vector.levels is not None else vector
+            x = subtract(vector.take(later), bare(vector).take(earlier))  # type: ignore[arg-type]
+    return x
