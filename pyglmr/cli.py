@@ -68,9 +68,15 @@ Lang = Annotated[Language, typer.Option(help="The language of a report's labels.
 def _say(text: Text | Table | str, *, error: bool = False) -> None:
     """Print with no markup, and leave long lines for the terminal to wrap."""
     is_table = isinstance(text, Table)
-    width = None if sys.stdout.isatty() else 200
-    console = Console(stderr=error, soft_wrap=not is_table, highlight=False, width=width)
-    console.print(Text(text) if isinstance(text, str) else text)
+    console = Console(stderr=error, soft_wrap=not is_table, highlight=False)
+    if is_table and not console.is_terminal:
+        # In a file, each row stays on one line.
+        console.width = 10_000
+        with console.capture() as table:
+            console.print(text)
+        print("\n".join(line.rstrip() for line in table.get().splitlines()))
+    else:
+        console.print(Text(text) if isinstance(text, str) else text)
 
 
 def _version(asked: bool) -> None:
@@ -99,8 +105,11 @@ def _maps(pairs: list[str] | None) -> dict[str, str]:
 def _scripts(source: Path, **single: object) -> list[Path]:
     """The scripts that an argument names. `single` holds what a folder cannot be given."""
     from pyglmr.parity.cases import find_scripts
+    from pyglmr.syntax import SCRIPT_SUFFIXES
 
     if not source.is_dir():
+        if source.exists() and source.suffix.lower() not in SCRIPT_SUFFIXES:
+            raise pyglmr.PyglmrError(f"'{source}' is not an R script: expected .R, .Rmd or .qmd")
         return [source]
     if given := [name for name, value in single.items() if value]:
         raise pyglmr.PyglmrError(f"{given[0]} goes with one script, and '{source}' is a folder")
@@ -147,16 +156,12 @@ def migrate(
 
     def translate(script: Path) -> Any:
         twin = output or script.with_suffix(".py")
-        if twin.resolve() == script.resolve():
-            raise pyglmr.PyglmrError(f"the twin would replace the script '{script}' itself")
         migration = translated(script, strict_r=strict_r, sample_kind=kind, maps=maps)
-        if twin.exists() and not force:
-            raise pyglmr.PyglmrError(f"'{twin}' exists; give --force to overwrite it")
         migration.save(twin, overwrite=force)
         for gap in migration.gaps:
             _say(f"{script}: {gap}")
-        done = migration.migrated
-        return twin, f"{done} of {migration.statements} statements migrated", bool(migration.gaps)
+        summary = f"{migration.migrated} of {migration.statements} statements migrated"
+        return twin, summary, bool(migration.gaps)
 
     scripts = _scripts(source, **{"--output": output})
     if not source.is_dir():
@@ -272,6 +277,8 @@ def report(
 
     if data and name is not Report.ADMISSIONS:
         raise pyglmr.PyglmrError("--data goes with one report: `pyglmr report admissions --data`")
+    if data and not data.is_file():
+        raise pyglmr.PyglmrError(f"cannot open file '{data}': no such file")
     out.mkdir(parents=True, exist_ok=True)
     console, status = Console(stderr=True), PARITY
     with console.status("") as spinner:

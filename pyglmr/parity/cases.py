@@ -59,8 +59,6 @@ class Case:
 
     @cached_property
     def parsed(self) -> Script:
-        if self.script.suffix.lower() not in SCRIPT_SUFFIXES:
-            raise PyglmrError(f"'{self.script}' is not an R script: expected .R, .Rmd or .qmd")
         return read_script(self.script)
 
     @cached_property

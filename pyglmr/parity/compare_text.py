@@ -7,7 +7,7 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -19,8 +19,13 @@ _NUMBER = r"(?<![\w.])[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?!\w)"
 _TOKEN = re.compile(rf"({_NUMBER})|([\w.]+|\S)")
 _INDEX = re.compile(r"^ *\[\d+\]")
 _CALL = re.compile(r"[\w.:]+\(")
-# pROC names its arguments in the midst of its counts.
-_ROC_DATA = re.compile(r"Data: .* in (\d+ controls) \(.* (\S+)\) ([<>] \d+ cases) \(.* (\S+)\)\.")
+# Single lines that hold code among other things. What their groups match is still compared.
+_PARTLY_CODE = (
+    re.compile(r"Data: .* in (\d+ controls) \(.* (\S+)\) ([<>] \d+ cases) \(.* (\S+)\)\."),
+    re.compile(r"<(simple(?:Error|Warning))(?: in .*?\))?: (.*)>"),
+)
+# The line under one of these titles is the model's call.
+_CALL_TITLES = ("Influence measures of", "Potentially influential observations of")
 # What a coefficient table prints by the size of its p-values.
 _STARS = re.compile(r"^---$|^Signif\. codes:.*|(?<=\d) +(?:\*+|\.) *$|<")
 _MOST_ALIGNED = 400
@@ -54,7 +59,11 @@ class Printout:
 
 
 def _masked(line: str) -> str:
-    return " ".join(match.groups()) if (match := _ROC_DATA.fullmatch(line)) else ECHO
+    return " ".join(match.groups()) if (match := _partly_code(line)) else ECHO
+
+
+def _partly_code(line: str) -> re.Match[str] | None:
+    return next(filter(None, (pattern.fullmatch(line) for pattern in _PARTLY_CODE)), None)
 
 
 def _echoed(lines: list[str]) -> Iterator[int]:
@@ -67,13 +76,17 @@ def _echoed(lines: list[str]) -> Iterator[int]:
             if start < len(lines) and _CALL.match(lines[start].removeprefix("Call:").strip()):
                 end = _end_of_call(lines, start)
                 yield from range(start, end)
-        elif _is_test_data(lines, at) or _ROC_DATA.fullmatch(line):
+        elif _is_test_data(lines, at) or _is_titled_call(lines, at) or _partly_code(line):
             yield at
 
 
 def _is_test_data(lines: list[str], at: int) -> bool:
     """A test's `data:` line stands two lines under its title."""
     return lines[at].startswith("data:  ") and at > 1 and lines[at - 2].startswith("\t")
+
+
+def _is_titled_call(lines: list[str], at: int) -> bool:
+    return at > 0 and lines[at - 1] in _CALL_TITLES and lines[at].endswith(" :")
 
 
 def _end_of_call(lines: list[str], start: int) -> int:
@@ -83,6 +96,16 @@ def _end_of_call(lines: list[str], start: int) -> int:
         if depth <= 0 or not lines[at].strip():
             return at + bool(lines[at].strip())
     return start + 1
+
+
+def holds_words(ours: str, theirs: str) -> bool:
+    """Whether our error or warning holds R's, whatever its quotes and line breaks."""
+    return _plain(theirs) in _plain(ours)
+
+
+@lru_cache(maxsize=4096)
+def _plain(text: str) -> str:
+    return " ".join(re.sub('[‘’“”"`]', "'", text).split())
 
 
 def same_text(r: Printout, python: Printout) -> bool:

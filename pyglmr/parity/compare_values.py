@@ -9,6 +9,7 @@ import numpy as np
 
 from pyglmr.core.vector import Array
 from pyglmr.parity import tolerance
+from pyglmr.parity.compare_text import holds_words
 from pyglmr.parity.instability import UNSTABLE_FIELDS, looks_unstable
 from pyglmr.parity.outcomes import Finding, Verdict
 from pyglmr.parity.values import BLOCKS, Value, sample_positions
@@ -60,6 +61,9 @@ class ValueComparer:
             self._differ("unreadable", place.path, python=python.text)
         elif r.kind == "omitted":
             pass
+        elif (caught := _message(r)) is not None and (ours := _message(python)) is not None:
+            if not holds_words(ours, caught):
+                self._differ("value", place.path, caught, ours)
         elif python.is_result and r.kind != "null":
             self._result(r, python, place)
         elif _nature(r) != _nature(python) and not (_is_blank(r) and _is_blank(python)):
@@ -151,6 +155,8 @@ class ValueComparer:
         if largest > tolerance.TOLERANCE:
             is_excused = self._excuses(theirs, ours, errors > tolerance.TOLERANCE, place)
             verdict = Verdict.UNSTABLE if is_excused else Verdict.DIFFERENT
+            # The floor decides whether numbers agree, not on how many digits.
+            largest = float(tolerance.errors(theirs, ours)[at])
             path, digits = _item_path(r, place.path, at), tolerance.digits(largest)
             shown = _item(r, at), _item(python, at)
             self.findings.append(Finding(verdict, "number", path, *shown, digits))
@@ -182,6 +188,13 @@ class ValueComparer:
         if error > tolerance.TOLERANCE or not _same_digests(r, python):
             self._differ("unsampled", path)
         return error
+
+
+def _message(value: Value) -> str | None:
+    """The message of a caught error or warning. The rest of it echoes code."""
+    condition = value.part("condition") if "try-error" in value.classes else value
+    message = condition.part("message") if condition and "condition" in condition.classes else None
+    return None if message is None else "".join(message.texts())
 
 
 def _nature(value: Value) -> str:

@@ -17,6 +17,7 @@ from typing import Any
 
 import pyglmr
 from pyglmr.core.conditions import DepartureWarning, PyglmrError, RWarning, Unsupported
+from pyglmr.core.gaps import NotMigratedWarning
 from pyglmr.core.result import Result
 from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import is_atomic
@@ -124,7 +125,10 @@ class _Session:
 
     def read(self, variables: dict[str, str], results: bool) -> dict[str, Value]:
         held = {r: self.namespace[py] for r, py in variables.items() if py in self.namespace}
-        return {r: capture(x) for r, x in held.items() if results or not isinstance(x, Result)}
+        # `isinstance` would count as a use of what stands for a statement not migrated.
+        return {
+            r: capture(x) for r, x in held.items() if results or not issubclass(type(x), Result)
+        }
 
     def _compiled(self, cell: Cell) -> types.CodeType:
         try:
@@ -141,7 +145,7 @@ class _Session:
         text = str(message)
         if isinstance(message, DepartureWarning):
             self.step.departures.setdefault(message.departure, text)
-        elif category.__name__ == "NotMigratedWarning":
+        elif issubclass(category, NotMigratedWarning):
             self.step.gap = self.step.gap or text
         elif not issubclass(category, DeprecationWarning | ResourceWarning):
             self.step.warnings.append(text)

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from pyglmr.core.departures import DEPARTURES
 from pyglmr.parity import tolerance
-from pyglmr.parity.compare_text import Printout, same_text, same_words
+from pyglmr.parity.compare_text import Printout, holds_words, same_text, same_words
 from pyglmr.parity.compare_values import Memory, ValueComparer
 from pyglmr.parity.outcomes import Finding, Outcome, Verdict, worst
+from pyglmr.parity.statements import Statement
 from pyglmr.parity.values import Value
 
 # Stands for R's random stream among the variables that a statement reads and writes.
 _STREAM = ".Random.seed"
 
 
-def judge(outcomes: list[Outcome], final: dict[str, Value], unchecked: set[int]) -> None:
-    """Compare each cell. `final` holds the twin's variables as it left them, and `unchecked`
-    the R lines whose output is pyglmr's own by design."""
+def judge(outcomes: list[Outcome], final: dict[str, Value], exempt: set[Statement]) -> None:
+    """Compare each cell. `final` holds the twin's variables as it left them, and `exempt`
+    the statements whose results cannot be R's."""
     memory = Memory()
     # The line of the statement, not migrated, that each variable depends on.
     gaps: dict[str, int] = {}
@@ -30,10 +30,8 @@ def judge(outcomes: list[Outcome], final: dict[str, Value], unchecked: set[int])
             reason = outcome.python.gap or ""
             kind = "gap" if outcome.cell else "no cell"
             outcome.findings = [Finding(Verdict.NOT_MIGRATED, kind, python=reason)]
-        elif unchecked & {one.line for one in outcome.statements} and not outcome.python.error:
-            outcome.findings = [Finding(Verdict.NOT_COMPARED, "our own")]
         elif outcome.cell:
-            _compare(outcome, memory)
+            _compare(outcome, memory, [one for one in outcome.statements if one in exempt])
         outcome.verdict = worst(finding.verdict for finding in outcome.findings)
         if outcome.verdict.fails and cause is not None:
             outcome.verdict, outcome.digits = Verdict.NOT_MIGRATED, None
@@ -43,13 +41,18 @@ def judge(outcomes: list[Outcome], final: dict[str, Value], unchecked: set[int])
             settled.pop(name, None)
             if outcome.verdict in (Verdict.IDENTICAL, Verdict.EQUIVALENT) and name in final:
                 settled[name] = value
+        for statement in outcome.statements:
+            if statement.calls & {"rm", "remove"}:
+                removed = {*statement.symbols, *statement.strings}
+                for name in set(settled) if "ls" in removed else removed:
+                    settled.pop(name, None)
     for name, value in settled.items():
         _check_unchanged(outcomes[-1], name, value, final[name], memory)
 
 
 def _is_gap(outcome: Outcome) -> bool:
     if outcome.cell is None:
-        return not all(statement.loads_packages for statement in outcome.statements)
+        return not all(statement.is_housekeeping for statement in outcome.statements)
     return outcome.python.gap is not None
 
 
@@ -80,12 +83,20 @@ def _check_unchanged(last: Outcome, name: str, r: Value, python: Value, memory: 
         last.verdict = worst([last.verdict, Verdict.DIFFERENT])
 
 
-def _compare(outcome: Outcome, memory: Memory) -> None:
+def _compare(outcome: Outcome, memory: Memory, exempt: list[Statement]) -> None:
     r, python = outcome.r, outcome.python
+    if exempt:
+        targets = {name for statement in exempt for name in statement.targets}
+        r = replace(r, assigned={name: x for name, x in r.assigned.items() if name not in targets})
+    if any(not statement.targets for statement in exempt):
+        r, python = replace(r, text="", printed=[], written=[]), replace(python, text="")
     values = ValueComparer(memory)
     findings = list(_conditions(outcome))
     if python.error is None or r.error is not None:
         for name, value in r.assigned.items():
+            # R sets a loop's variable to NULL when there is nothing to loop over.
+            if value.kind == "null" and _is_loop_variable(name, outcome):
+                continue
             if name in python.assigned:
                 values.compare(value, python.assigned[name], name)
             elif value.kind not in ("omitted", "null"):
@@ -105,7 +116,12 @@ def _compare(outcome: Outcome, memory: Memory) -> None:
     is_figure_alone = not (outcome.lines or outcome.numbers)
     if (r.figures or python.figures) and is_figure_alone:
         findings.append(Finding(Verdict.NOT_COMPARED, "figure"))
-    outcome.findings = findings
+    outcome.findings = findings + [Finding(Verdict.NOT_COMPARED, "our own")] * bool(exempt)
+
+
+def _is_loop_variable(name: str, outcome: Outcome) -> bool:
+    loops = any("for" in statement.calls for statement in outcome.statements)
+    return loops and not any(name in statement.targets for statement in outcome.statements)
 
 
 def _text(r: Printout, python: Printout, values: ValueComparer, shown: list[Value]) -> Finding:
@@ -151,59 +167,12 @@ def _conditions(outcome: Outcome) -> Iterator[Finding]:
         yield Finding(Verdict.DIFFERENT, "lost error", r=r.error)
     elif python.error is not None and r.error is None:
         yield Finding(Verdict.DIFFERENT, "crash", python=python.error)
-    elif python.error is not None and _words(r.error or "") not in _words(python.error):
+    elif python.error is not None and not holds_words(python.error, r.error or ""):
         yield Finding(Verdict.DIFFERENT, "other error", r=r.error or "", python=python.error)
-    theirs = {_words(text): text for text in r.warnings}
-    ours = {_words(text) for text in python.warnings}
-    for words, text in theirs.items():
-        if words not in ours and not any(words in one for one in ours):
+    theirs, ours = dict.fromkeys(r.warnings), dict.fromkeys(python.warnings)
+    for text in theirs:
+        if text not in ours and not any(holds_words(one, text) for one in ours):
             yield Finding(Verdict.DIFFERENT, "lost warning", r=text)
     for text in dict.fromkeys(python.r_warnings):
-        if (one := _words(text)) not in theirs and not any(words in one for words in theirs):
+        if text not in theirs and not any(holds_words(text, one) for one in theirs):
             yield Finding(Verdict.DIFFERENT, "extra warning", python=text)
-
-
-def _words(text: str) -> str:
-    return " ".join(re.sub('[‘’“”"`]', "'", text).split())
-
-
-def needs_strict_run(outcomes: list[Outcome]) -> bool:
-    """Whether a departure may explain a cell that does not agree."""
-    has_departed = False
-    for outcome in outcomes:
-        has_departed = has_departed or bool(_departures(outcome)) or _is_refusal(outcome)
-        if has_departed and outcome.verdict in (Verdict.DIFFERENT, Verdict.UNSTABLE):
-            return True
-    return False
-
-
-def _departures(outcome: Outcome) -> list[str]:
-    return [name for name in outcome.python.departures if DEPARTURES[name].changes_result]
-
-
-def _is_refusal(outcome: Outcome) -> bool:
-    """A departure may refuse what R gets wrong, as an error or inside a `try`."""
-    python = outcome.python
-    said = f"{python.error}{python.messages}{python.text}"
-    return (python.refused and outcome.r.error is None) or "strict_r" in said
-
-
-def reconcile(outcomes: list[Outcome], strict: list[Outcome]) -> None:
-    """Where the twin agrees with R only under `strict_r`, a departure made the difference."""
-    latest: list[str] = []
-    has_departed = False
-    # The departures that each variable's value owes something to.
-    owed: dict[str, list[str]] = {}
-    for outcome, second in zip(outcomes, strict, strict=True):
-        read = sorted({name for one in outcome.statements for name in one.symbols} & owed.keys())
-        names = _departures(outcome) or [name for one in read for name in owed[one]]
-        owed |= {variable: list(dict.fromkeys(names)) for variable in outcome.r.assigned}
-        latest = _departures(outcome) or latest
-        has_departed = has_departed or bool(latest) or _is_refusal(outcome)
-        if not has_departed or outcome.verdict not in (Verdict.DIFFERENT, Verdict.UNSTABLE):
-            continue
-        outcome.strict = second
-        outcome.departures = list(dict.fromkeys(names or ([] if _is_refusal(outcome) else latest)))
-        is_settled = second.verdict is Verdict.UNSTABLE or second.verdict.fails
-        outcome.verdict = second.verdict if is_settled else Verdict.R_IS_WRONG
-        outcome.digits = second.digits

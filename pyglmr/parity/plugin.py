@@ -31,7 +31,10 @@ def pytest_configure(config: pytest.Config) -> None:
             raise pytest.UsageError(f"--parity: no R script with a twin or recording in {folder}")
         named = [(start / argument.partition("::")[0]).resolve() for argument in config.args]
         # Naming a case, or a folder around the cases, already says what to collect.
-        if not any(path.is_relative_to(folder) or folder.is_relative_to(path) for path in named):
+        is_inside = config.args_source is config.ArgsSource.ARGS and any(
+            path.is_relative_to(folder) for path in named
+        )
+        if not is_inside and not any(map(folder.is_relative_to, named)):
             config.args.append(str(folder))
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from pyglmr.migrate import mapped
+from pyglmr.migrate.packages import is_housekeeping
 from pyglmr.syntax import Call, Constant, Node, Script, Symbol, children, quoted, walk
 
 _ASSIGNMENTS = ("<-", "=", "<<-")
-_PACKAGE_CALLS = ("library", "require", "install.packages")
-_WRAPPERS = ("suppressMessages", "suppressWarnings", "suppressPackageStartupMessages", "{")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,8 @@ class Statement:
     symbols: frozenset[str]
     calls: frozenset[str]
     strings: tuple[str, ...]
-    loads_packages: bool
+    # Whether it only loads packages or sets up knitr, which a twin has no need of.
+    is_housekeeping: bool
 
 
 def statements(script: Script, maps: Mapping[str, str]) -> list[Statement]:
@@ -34,8 +35,6 @@ def remapped(text: str, maps: Mapping[str, str]) -> str:
     """A string of either side, under `--map`. One that `migrate` has mapped already stays."""
     if not maps or any(text.startswith(new) and new.startswith(old) for old, new in maps.items()):
         return text
-    from pyglmr.migrate import mapped
-
     return mapped(text, dict(maps))
 
 
@@ -55,7 +54,7 @@ def _statement(script: Script, node: Node, maps: Mapping[str, str]) -> Statement
         frozenset(one.name for one in nodes if isinstance(one, Symbol)),
         frozenset(filter(None, (_callee(one) for one in nodes if isinstance(one, Call)))),
         tuple(remapped(string.value, maps) for string in strings),
-        _loads_packages(node),
+        is_housekeeping(node),
     )
 
 
@@ -81,9 +80,3 @@ def _targets(statement: Node) -> Iterator[str]:
                 yield target.name
         if node.name in (*_ASSIGNMENTS, "{", "(", "if", "for", "while", "repeat"):
             pending.extend(children(node))
-
-
-def _loads_packages(node: Node) -> bool:
-    if isinstance(node, Call) and node.name in _WRAPPERS:
-        return all(map(_loads_packages, node.operands))
-    return isinstance(node, Call) and node.name in _PACKAGE_CALLS

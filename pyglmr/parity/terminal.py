@@ -83,7 +83,7 @@ def _extent(comparison: Comparison) -> str:
 def _cell(comparison: Comparison, outcome: Outcome) -> list[tuple[str, str]]:
     case = comparison.case
     where = [f"{case.script}:{outcome.statements[0].line}"] if outcome.statements else []
-    if outcome.cell and not comparison.in_memory:
+    if outcome.cell and not (comparison.in_memory and where):
         where.append(f"{case.twin_path}:{outcome.cell.line}")
     digits = "" if outcome.digits is None else f", {whole_digits(outcome.digits)} digits agree"
     lines = [(f"{outcome.verdict}{digits}: {', '.join(where)}", f"bold {STYLES[outcome.verdict]}")]

@@ -20,6 +20,7 @@ MOST_DIGITS = 16.0
 _NOISE = 1e-10
 # Among peers, a zero's scale is this share of the typical item.
 _SHARE = 1e-2
+_LAST_BITS = 1e-15
 _P_VALUE = re.compile(r"Pr\(.*|P\(.*|p\.value")
 _STATISTIC = re.compile(r"[zt] value|statistic|F|F value|Chisq|LR Chisq|Rao|Rao score")
 _DEVIANCE = re.compile(r"[dD]eviance|null\.deviance|Resid\. Dev|LRT|RSS|Sum of Sq|Sum Sq")
@@ -64,7 +65,7 @@ def _vector_scale(numbers: Array, name: str, owner: Value | None) -> Array | flo
     if _STATISTIC.fullmatch(name):
         return 1.0
     if owner is None:
-        return _typical(numbers)
+        return _among_peers(numbers)
     if name == "coefficients" and len(spread := owner.numbers("standard errors")) == len(numbers):
         return np.fmax(spread, _typical(numbers))
     if name == "estimate" and len(spread := owner.numbers("std.error")) == len(numbers):
@@ -74,6 +75,9 @@ def _vector_scale(numbers: Array, name: str, owner: Value | None) -> Array | flo
             _largest(owner.numbers(one))
             for one in [name, *filter(_DEVIANCE.fullmatch, owner.names)]
         )
+    if name == "y" and "density" in owner.classes:
+        # R's Fourier transform leaves noise in the tails.
+        return 1e-6 * _largest(numbers)
     if name == "deviance.resid":
         # The root of a unit deviance that is a true zero has half its digits.
         root = math.sqrt(_largest(owner.numbers("null.deviance")))
@@ -81,7 +85,7 @@ def _vector_scale(numbers: Array, name: str, owner: Value | None) -> Array | flo
     if name in ("residuals", "linear.predictors") and "lm" in owner.classes:
         fitted = owner.numbers("linear.predictors" if "glm" in owner.classes else "fitted.values")
         return max(_typical(numbers), _SHARE * _largest(fitted))
-    return _typical(numbers)
+    return _among_peers(numbers)
 
 
 def _matrix_scale(value: Value, grid: Array) -> Array:
@@ -108,6 +112,11 @@ def _matrix_scale(value: Value, grid: Array) -> Array:
 
 def _largest(numbers: Array) -> float:
     return float(np.abs(numbers[np.isfinite(numbers)]).max(initial=0))
+
+
+def _among_peers(numbers: Array) -> Array:
+    # Where R has an exact zero, even a probability may hold the last bits of a sum.
+    return np.fmax(_typical(numbers), (numbers == 0) * _LAST_BITS / TOLERANCE * _largest(numbers))
 
 
 def _typical(numbers: Array) -> float:

@@ -10,16 +10,15 @@ from pathlib import Path
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.parity import in_python, processes
 from pyglmr.parity.cases import Case, run_r, stored_recording
+from pyglmr.parity.exemptions import exempt
 from pyglmr.parity.in_python import CellStep, Plan
-from pyglmr.parity.judge import judge, needs_strict_run, reconcile
+from pyglmr.parity.judge import judge
 from pyglmr.parity.outcomes import Comparison, Outcome, Verdict
 from pyglmr.parity.pairing import paired, twin_source
-from pyglmr.parity.recording import Recording, joined
+from pyglmr.parity.recording import Recording, Step, joined
+from pyglmr.parity.strictness import needs_strict_run, reconcile
 from pyglmr.parity.terminal import explain
 from pyglmr.syntax import read_twin
-
-# R's functions whose counterparts print a text of their own, on purpose.
-_OUR_OWN = frozenset({"tbl_regression", "sessionInfo", "help", "?", "View", "citation"})
 
 
 def verify(case: Case, *, live: bool = False, figures: bool = False) -> Comparison:
@@ -72,8 +71,12 @@ def _migrated(case: Case, recording: Recording, folder: Path) -> tuple[str, dict
 
 def _run(case: Case, recording: Recording, plan: Plan) -> list[Outcome]:
     twin = read_twin(plan.source)
+    steps = [
+        Step(step.line) if statement.is_housekeeping else step
+        for statement, step in zip(case.statements, recording.steps, strict=True)
+    ]
     outcomes = [
-        Outcome(case.statements[span], cell, joined(recording.steps[span]), CellStep())
+        Outcome(case.statements[span], cell, joined(steps[span]), CellStep())
         for cell, span in paired(case, twin)
     ]
     ran = [outcome for outcome in outcomes if outcome.cell]
@@ -86,18 +89,21 @@ def _run(case: Case, recording: Recording, plan: Plan) -> list[Outcome]:
     arguments = (replace(plan, cells=cells),)
     job = processes.Job(in_python.run_twin, arguments, case.folder, environment, case.seconds, True)
     run = processes.run(job)
-    steps = [result for result in run.results if isinstance(result, CellStep)]
+    done = [result for result in run.results if isinstance(result, CellStep)]
     if run.overrun:
-        line = cells[min(len(steps), len(cells) - 1)][0].line
+        line = cells[min(len(done), len(cells) - 1)][0].line
         raise PyglmrError(f"{case.twin_path}, cell at line {line}: the twin {run.overrun}")
     closing = next((one for one in run.results if isinstance(one, in_python.Closing)), None)
     death = f"the twin's process died. {run.last_words}".strip()
     for position, outcome in enumerate(ran):
-        outcome.python = steps[position] if position < len(steps) else CellStep(error=death)
+        outcome.python = done[position] if position < len(done) else CellStep(error=death)
+    if recording.sample_kind:
+        # The recorder chose the sampler before the script began, and kept no warning of it.
+        set_up = ran[0].python
+        set_up.r_warnings = [text for text in set_up.r_warnings if "sampler used" not in text]
     if closing is None:
         ran[-1].python.error = death
     for position, figure in closing.figures if closing else ():
         ran[position].python.figures.append(figure)
-    unchecked = {statement.line for statement in case.statements if statement.calls & _OUR_OWN}
-    judge(outcomes, closing.variables if closing else {}, unchecked)
+    judge(outcomes, closing.variables if closing else {}, exempt(case.statements))
     return outcomes

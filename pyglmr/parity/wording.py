@@ -29,7 +29,7 @@ FINDINGS = {
     "no cell": "no cell of the twin names this statement",
     "depends": "it depends on line {subject}, which is not migrated",
     "figure": "figures are shown, and not compared",
-    "our own": "this output is pyglmr's own by design",
+    "our own": "this result belongs to the machine, the hour or pyglmr, and cannot be R's",
 }
 
 

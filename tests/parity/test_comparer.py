@@ -1,0 +1,161 @@
+"""The comparer can fail: each test alters a twin that has parity."""
+
+import pytest
+
+from pyglmr import PyglmrError
+from pyglmr.parity import Case, Verdict, assert_parity, verify
+
+COEF = "r.show(r.coef(m))"
+GRID = "grid = r.matrix(r.colon(1, 60000) / 7, 300)"
+LAST = 'r.show("done")'
+SEVEN = 'r.show(r.as_numeric("seven"))'
+STOP = 'r.stop("the end is near")'
+# What is altered: the twin's code before and after, the R line at fault, and the finding.
+ALTERATIONS = {
+    "seventh digit never printed": ("1.234567891", "1.234568891", 2, "number"),
+    "ninth digit, printed to seven": (COEF, "r.show(r.coef(m) * (1 + 9e-8))", 9, "number"),
+    "digit inside a loop": ("r.show(total / 3)", "r.show(total / 3 + 1e-8)", 11, "number"),
+    "digit given to cat": ('"]) / 7', '"]) / 7.0000002', 16, "number"),
+    "tail probability": ("1e-20", "0", 17, "number"),
+    "name": ("low=", "Low=", 2, "value"),
+    "lost names": (
+        "r.c(low=1.234567891, high=98765.4321)",
+        "[1.234567891, 98765.4321]",
+        2,
+        "value",
+    ),
+    "level": ('r.c("b", "a", r.NA', 'r.c("b", "A", r.NA', 2, "value"),
+    "dimension's name": ("table(group=", "table(arm=", 17, "value"),
+    "row labels": ("d.copy()", "d.reset_index(drop=True)", 17, "value"),
+    "missing value moved": ("1.5, r.NA, 3", "1.5, 3, r.NA", 2, "number"),
+    "missing label filled": ('"a", r.NA, "b"', '"a", "a", "b"', 2, "value"),
+    "text for a factor": ("f = r.factor(", "f = (", 2, "type"),
+    "shape": ("/ 7, 300)", "/ 7, 200)", 17, "shape"),
+    "item of a list": ('name="x"', 'name="y"', 17, "value"),
+    "item outside the sample": (GRID, f"{GRID}\ngrid[7, 0] += 1e-3", 17, "unsampled"),
+    "gap outside the sample": (GRID, f"{GRID}\ngrid[7, 0] = float('nan')", 17, "unsampled"),
+    "another fit": ('family="binomial"', 'family=r.binomial("probit")', 2, "number"),
+    "lost variable": ("gaps = ", "holes = ", 2, "variable"),
+    "variable changed later": (LAST, f'{LAST}\nd.loc[1, "dose"] = 0.0', 25, "changed"),
+    "lost warning": (SEVEN, "r.show(r.NA)", 10, "lost warning"),
+    "extra warning": (COEF, f'{COEF}\nr.as_numeric("x")', 9, "extra warning"),
+    "lost error": (STOP, "pass", 23, "lost error"),
+    "another error": (STOP, 'r.stop("all is well")', 23, "other error"),
+    "extra line": (COEF, f'{COEF}\nprint("extra")', 9, "text"),
+    "lost line": (LAST, "", 25, "text"),
+    "output in the set-up": (
+        "import pyglmr as r\n",
+        'import pyglmr as r\nprint("hi")\n',
+        0,
+        "text",
+    ),
+    "text with no value": (COEF, "print(r.coef(m).to_string())", 9, "unshown"),
+    "missing cell": (f"# %% R 9\n{COEF}", "", 9, "no cell"),
+    "crash": (COEF, "1 / 0", 9, "crash"),
+    "syntax error": (COEF, "r.show(", 9, "crash"),
+    "exit": (LAST, "raise SystemExit(0)", 25, "crash"),
+    "dead process": (LAST, "import os; os._exit(0)", 25, "crash"),
+    "another seed": ("set_seed(1)", "set_seed(2)", 25, "number"),
+}
+
+
+def verdicts(comparison):
+    return {outcome.r.line: outcome.verdict for outcome in comparison.outcomes}
+
+
+def test_the_unaltered_twin_is_identical(altered):
+    comparison = assert_parity(altered().script)
+    assert set(verdicts(comparison).values()) == {Verdict.IDENTICAL}
+    assert comparison.digits > 10
+    assert (comparison.total("figures"), comparison.total("echoed_lines")) == (1, 1)
+
+
+@pytest.mark.parametrize("name", ALTERATIONS)
+def test_an_alteration_is_caught(altered, name):
+    old, new, line, kind = ALTERATIONS[name]
+    comparison = verify(altered((old, new)))
+    first = next(outcome for outcome in comparison.outcomes if outcome.verdict.fails)
+    assert not comparison.passed
+    assert first.r.line == line
+    assert kind in [finding.kind for finding in first.findings]
+
+
+def test_assert_parity_shows_the_line_both_outputs_and_the_digits(altered):
+    case = altered((COEF, "r.show(r.coef(m) * 1.00002)"))
+    pattern = r"(?s)different, 4 digits agree: \S*sample\.R:9.*- R .*\+ Python "
+    with pytest.raises(AssertionError, match=pattern):
+        assert_parity(case.script, case.twin_path)
+
+
+def test_fewer_printed_digits_are_equivalent(altered):
+    comparison = verify(altered((COEF, "r.print(r.coef(m), digits=4)")))
+    assert verdicts(comparison)[9] is Verdict.EQUIVALENT
+    assert comparison.passed
+
+
+def test_a_printed_number_that_no_value_explains_is_different(altered):
+    comparison = verify(altered(('r.mean(d["dose"]) / 7', '"0.7142858"')))
+    assert verdicts(comparison)[16] is Verdict.DIFFERENT
+
+
+def test_what_depends_on_a_gap_is_marked_and_the_rest_checked(altered):
+    gap = ('r.glm("alive ~ dose", family="binomial", data=d)', 'r.not_migrated("glm(...)")')
+    comparison = verify(altered(gap, ("r.set_seed(1)", 'r.not_migrated("set.seed(1)")')))
+    marked = [line for line, found in verdicts(comparison).items() if found.fails]
+    assert {2, 8, 9, 24, 25} == set(marked)
+    assert {verdicts(comparison)[line] for line in marked} == {Verdict.NOT_MIGRATED}
+
+
+def test_markers_out_of_order_are_refused(altered):
+    with pytest.raises(PyglmrError, match="R line 8, out of turn"):
+        verify(altered(("# %% R 9\n", "# %% R 8-9\n")))
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [("while True: pass", "did not end within 1 s"), ("while True: print('x' * 10**6)", "100 MB")],
+)
+def test_a_twin_that_never_ends_is_stopped(altered, code, cause):
+    script = altered(("import pyglmr as r\n", f"{code}\n")).script
+    with pytest.raises(PyglmrError, match=f"cell at line 1: the twin .*{cause}"):
+        verify(Case(script, seconds=1 if "pass" in code else 60))
+
+
+class TestVerdicts:
+    FIT = 'separated = r.glm("y ~ x", family="binomial", data=apart)'
+    # Stands for another BLAS: the same separated fit, stopped at another point of its path.
+    SHAKEN = FIT.replace("data=apart", "data=apart, start=[-4.5, 1.0]")
+
+    def test_a_departure_is_proved_by_a_strict_run(self, altered):
+        comparison = verify(altered(name="verdicts"))
+        (outcome,) = [one for one in comparison.outcomes if one.verdict is Verdict.R_IS_WRONG]
+        assert outcome.departures == ["training-constants"]
+        assert outcome.python.text != outcome.strict.python.text == outcome.r.text
+        assert comparison.passed
+
+    @pytest.mark.parametrize(
+        ("change", "line"), [(("150, 300", "150, 301"), 11), (("r.nrow(", "r.ncol("), 13)]
+    )
+    def test_a_departure_excuses_nothing_else(self, altered, change, line):
+        assert verdicts(verify(altered(change, name="verdicts")))[line] is Verdict.DIFFERENT
+
+    def test_true_zeros_agree_but_small_errors_do_not(self, altered):
+        shown = "r.show(r.coef(zeros))"
+        for shift, passes in (("1e-12", True), ("1e-7", False)):
+            change = (shown, f"r.show(r.coef(zeros) + {shift})")
+            assert verify(altered(change, name="verdicts")).passed is passes
+
+    def test_a_separated_fit_is_counted_apart(self, altered):
+        comparison = verify(altered((self.FIT, self.SHAKEN), name="verdicts"))
+        assert [verdicts(comparison)[line] for line in (6, 8, 9)] == [Verdict.UNSTABLE] * 3
+        assert comparison.passed
+
+    def test_instability_excuses_nothing_else(self, altered):
+        changes = (self.FIT, self.SHAKEN), ("r.coef(separated))", "r.coef(separated) * 2)")
+        assert verdicts(verify(altered(*changes, name="verdicts")))[9] is Verdict.DIFFERENT
+        other_data = ("[0, 0, 0, 0, 1,", "[0, 0, 0, 1, 1,")
+        assert verdicts(verify(altered(other_data, name="verdicts")))[8] is Verdict.DIFFERENT
+
+    def test_a_sound_fit_is_never_unstable(self, altered):
+        change = ('family="poisson"', 'family="poisson", epsilon=0.1')
+        assert verdicts(verify(altered(change, name="verdicts")))[2] is Verdict.DIFFERENT

@@ -1,0 +1,100 @@
+"""The recorder, against a running R."""
+
+import pytest
+
+from pyglmr import PyglmrError
+from pyglmr.parity import Case, Verdict, record, verify
+
+pytestmark = pytest.mark.live
+
+
+@pytest.fixture
+def case(tmp_path):
+    def write(code, **options):
+        (tmp_path / "script.R").write_text(code, "utf-8")
+        return Case(tmp_path / "script.R", **options)
+
+    return write
+
+
+def test_a_french_machine_records_the_same_bytes(case, monkeypatch):
+    script = case('as.numeric("x")\nsort(c("Sud", "Évry", "nord"))\nsQuote(1.5)\nplot(1:3)\n')
+    steps = record(script).steps
+    first = script.recording_path.read_bytes()
+    for name, value in {"LANGUAGE": "fr", "LC_ALL": "C", "COLUMNS": "30"}.items():
+        monkeypatch.setenv(name, value)
+    record(script)
+    assert script.recording_path.read_bytes() == first
+    assert steps[0].warnings == ["NAs introduced by coercion"]
+    assert steps[1].printed[0].texts() == ["Évry", "nord", "Sud"]
+
+
+def test_a_script_cannot_disturb_the_recorder(case):
+    code = (
+        "print.odd <- function(x, ...) cat('odd\\n')\nstructure(1, class = 'odd')\n"
+        "lapply <- ls <- NULL\nrm(list = base::ls())\ncloseAllConnections()\n"
+        "install.packages('nosuchpackage')\nx <- 1\nx <- 1\nquit()\nprint(2)\n"
+    )
+    steps = record(case(code)).steps
+    assert [step.text for step in steps if step.text] == ["odd\n"]
+    assert not any(step.error or step.warnings for step in steps)
+    assert list(steps[7].assigned) == ["x"]
+
+
+def test_inputs_are_the_files_read_and_not_those_written(case, tmp_path):
+    (tmp_path / "in1.csv").write_text("a\n1\n")
+    (tmp_path / "out.csv").write_text("old\n")
+    code = 'd <- read.csv(paste0("in", 1, ".csv"))\nwrite.csv(d, "out.csv")\ngetwd()\ntempfile()\n'
+    recording = record(case(code))
+    assert list(recording.inputs) == ["in1.csv"]
+    assert [step.text for step in recording.steps[2:]] == ['[1] "<folder>"\n', '[1] "<tempfile>"\n']
+
+
+def test_a_figure_belongs_to_the_last_statement_that_draws_on_it(case):
+    code = "plot(1:3)\nabline(h = 2)\npar(mfrow = c(1, 1))\nfor (i in 1:2) hist(1:i)\nx <- 1\n"
+    assert [len(step.figures) for step in record(case(code)).steps] == [0, 1, 0, 2, 0]
+
+
+def test_a_script_that_never_ends_leaves_the_old_recording(case):
+    record(case("x <- 1\n"))
+    endless = case("x <- 1\nrepeat {}\n", seconds=4)
+    before = endless.recording_path.read_bytes()
+    with pytest.raises(PyglmrError, match="R did not end within 4 s"):
+        record(endless)
+    assert endless.recording_path.read_bytes() == before
+
+
+def test_another_machines_path_is_mapped_on_both_sides(case, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "d.csv").write_text("a\n1\n")
+    code = 'd <- read.csv("C:/Users/moi/d.csv")\nd\n'
+    with pytest.raises(PyglmrError, match=r"line 1: cannot open file 'C:/Users/moi/d\.csv'.*--map"):
+        record(case(code))
+    mapped = case(code, maps={"C:/Users/moi": "data"})
+    assert verify(mapped).passed
+    mapped.twin_path.write_text(
+        'import pyglmr as r\n# %% R 1-2\nd = r.read_csv("C:/Users/moi/d.csv")\nr.show(d)\n'
+    )
+    assert verify(mapped).passed
+
+
+def test_the_old_sampler_serves_both_sides(case):
+    code = "set.seed(1)\nsample(10)\n"
+    old, new = verify(case(code, sample_kind="Rounding")), verify(case(code))
+    assert old.passed
+    assert new.passed
+    assert old.outcomes[-1].r.text != new.outcomes[-1].r.text
+
+
+def test_a_script_out_of_scope_is_checked_around_its_gaps(case):
+    code = (
+        "here <- getwd()\ns <- smooth.spline(cars$speed, cars$dist)\nprint(s$df)\n"
+        "print(mean(cars$dist))\nsessionInfo()\n"
+    )
+    assert [outcome.verdict for outcome in verify(case(code)).outcomes] == [
+        Verdict.NOT_COMPARED,
+        Verdict.NOT_MIGRATED,
+        Verdict.NOT_MIGRATED,
+        Verdict.IDENTICAL,
+        Verdict.NOT_COMPARED,
+    ]

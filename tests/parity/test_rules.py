@@ -1,0 +1,118 @@
+"""The comparer's rules, one by one."""
+
+import numpy as np
+import pytest
+
+from pyglmr.core.result import Result
+from pyglmr.parity import Case, Verdict
+from pyglmr.parity.capture import capture
+from pyglmr.parity.compare_text import Printout, aligned, same_text, same_words
+from pyglmr.parity.compare_values import Memory, ValueComparer
+from pyglmr.parity.exemptions import exempt
+
+
+def findings(r, python):
+    comparer = ValueComparer(Memory())
+    comparer.compare(capture(r), capture(python), "x")
+    return [(finding.verdict, finding.kind) for finding in comparer.findings]
+
+
+@pytest.mark.parametrize(
+    ("r", "python", "agree"),
+    [
+        (1.0, 1 + 9e-9, True),
+        (1.0, 1 + 2e-8, False),
+        (np.array([1, 2]), [1.0, 2.0], True),
+        (True, 1, False),
+        ("1", 1, False),
+        (np.inf, -np.inf, False),
+        (np.inf, 1e308, False),
+        (np.nan, 0.0, False),
+        (None, [], False),
+        (1e-15, 2e-15, False),
+        ([3.0, -0.4, 1.011e-15], [3.0, -0.4, 1.189e-15], True),
+        ([3e-20, -4e-20], [3e-20, -5e-20], False),
+        ([1e15, 1.0], [1e15, 1.000001], False),
+        ([1e4, 1e-3], [1e4, 1.000001e-3], False),
+        ([0.5, 0.0], [0.5, 2e-17], True),
+        ([0.5, 2e-17], [0.5, 0.0], False),
+    ],
+)
+def test_values(r, python, agree):
+    assert (findings(r, python) == []) is agree
+
+
+class Fit(Result):
+    r_class = ("fit",)
+    r_fields = ("log.lik", "offset")
+    log_lik, offset = -3.0, None
+
+
+def test_every_declared_field_is_compared():
+    assert findings({"log.lik": -3.0, "other": 1}, Fit()) == []
+    assert findings({"log.lik": -3.1}, Fit()) == [(Verdict.DIFFERENT, "number")]
+    assert findings({"other": 1}, Fit()) == [(Verdict.DIFFERENT, "field")]
+    assert findings({"log.lik": -3.0, "offset": 1}, Fit()) == [(Verdict.DIFFERENT, "type")]
+
+
+def test_a_result_with_no_field_is_not_called_identical():
+    bare = type("Bare", (Result,), {"r_class": ("bare",)})
+    assert findings({"a": 1}, bare()) == [(Verdict.NOT_COMPARED, "no fields")]
+
+
+@pytest.mark.parametrize(
+    ("r", "python", "same"),
+    [
+        ("Call:\nglm(a,\n    b)\n\nx\n", "Call:\nglm(c)\n\nx\n", True),
+        ("Call:  glm(a)\nx\n", "Call:  glm(b)\ny\n", False),
+        ("Call: 12\n", "Call: 13\n", False),
+        ("\tA test\n\ndata:  d$x\n", "\tA test\n\ndata:  d['x']\n", True),
+        ("data:  12\n", "data:  13\n", False),
+        (
+            "Data: p in 5 controls (y 0) < 7 cases (y 1).\n",
+            "Data: q in 5 controls (z 0) < 7 cases (z 1).\n",
+            True,
+        ),
+        (
+            "Data: p in 5 controls (y 0) < 7 cases (y 1).\n",
+            "Data: p in 6 controls (y 0) < 7 cases (y 1).\n",
+            False,
+        ),
+    ],
+)
+def test_only_lines_that_echo_code_are_exempt(r, python, same):
+    assert same_text(Printout(r), Printout(python)) is same
+
+
+@pytest.mark.parametrize(
+    ("r", "python", "pair", "same"),
+    [
+        ("a  0.50", "a 5e-01", None, True),
+        ("a 0.12", "a 0.13", None, False),
+        ("a 0.12", "a 0.13", (0.1249999999999, 0.1250000000001), True),
+        ("a 0.12", "a 0.14", (0.1249999999999, 0.1250000000001), False),
+        ("n 1000000001", "n 1000000002", None, False),
+        ("x1 2", "x2 2", None, False),
+        ("a 1 b", "a b 1", None, False),
+        ("a -1", "a 1", (-1.0, -1.0), False),
+    ],
+)
+def test_a_digit_differs_only_as_values_explain(r, python, pair, same):
+    pairs = [tuple(np.array([side]) for side in pair)] if pair else []
+    assert same_words(Printout(r), Printout(python), pairs) is same
+
+
+def test_long_outputs_are_aligned_too():
+    lines = [f"line {n}" for n in range(100_000)]
+    r, python = Printout("\n".join(lines)), Printout("\n".join([*lines[:9], "x", *lines[9:]]))
+    assert list(aligned(r, python)) == [(None, 9)]
+
+
+def test_the_clock_exempts_no_result_of_the_data(tmp_path):
+    script = tmp_path / "timed.R"
+    script.write_text(
+        "d <- mtcars\nbegan <- Sys.time()\ntook <- Sys.time() - began\nprint(took)\n"
+        "d$age <- Sys.Date() - d$born\ncat(took, mean(d$mpg))\nfor (i in 1:2) { gc(); print(d) }\n"
+        "sessionInfo()\n"
+    )
+    assert sorted(one.line for one in exempt(Case(script).statements)) == [2, 3, 4, 8]
