@@ -129,9 +129,16 @@ INFLUENCE_ROWS = Departure(
     "and `dffits` and `covratio` mix rows",
     "Keeps the order of the data",
 )
+ADDED_TERMS = Departure(
+    "added-terms",
+    "`add1` drops an interaction or a factor's level from the models that it compares, when the "
+    "terms tried change their labels or their coding",
+    "Compares the model as it is with the model plus each term",
+)
 SCORE_CENTRING = Departure(
     "score-centring",
-    "Rao's test in `drop1` and `add1` removes a mean even when the model has no intercept",
+    "Rao's test in `drop1` and `add1` removes a mean even when the model has no intercept, and "
+    "`add1` subtracts the offset twice",
     "The score statistic of the model as it is",
 )
 DROPTERM_CHISQ = Departure(
