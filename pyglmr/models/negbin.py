@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -121,10 +121,10 @@ def theta_ml(
     held = Counts.of(counts, np.broadcast_to(means, counts.shape), weights)
     theta = estimated_theta(held, weights.sum() if n is None else n, int(limit), eps)
     result = pd.Series([theta.value])
-    result.attrs["SE"] = theta.error
     for warning in theta.warnings:
         warn(warning)
         result.attrs["warn"] = warning
+    result.attrs["SE"] = theta.error
     return result
 
 
@@ -142,7 +142,7 @@ class NegativeBinomial(Glm):
     theta: float = math.nan
     se_theta: float = math.nan
     twologlik: float = math.nan
-    th_warn: str | None = field(default=None)
+    th_warn: str | None = None
 
     r_class = ("negbin", "glm", "lm")
     r_fields = (*Glm.r_fields, "theta", "SE.theta", "twologlik", "th.warn")

@@ -6,6 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from pyglmr.core.conditions import warn
+
 _VOWELS = "aeiouàáâãäåèéêëìíîïòóôõöøùúûü"
 # What goes first, each from right to left; never the first character of a word.
 _DROPPED = (
@@ -19,6 +21,8 @@ _DROPPED = (
 
 def abbreviated(names: Sequence[str], length: int = 4) -> list[str]:
     """Names that would become the same are given one more character, until they differ."""
+    if not all(name.isascii() for name in names):
+        warn("abbreviate used with non-ASCII chars")
     short = {name: _shortened(name, length) for name in names}
     while clashing := {text for text, count in Counter(short.values()).items() if count > 1}:
         length += 1

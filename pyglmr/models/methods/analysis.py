@@ -77,13 +77,7 @@ def anova_glm(
         columns, rows, heading = _in_turn(object, chosen == "Rao")
     else:
         columns, rows, heading = _side_by_side(models, chosen == "Rao")
-    scale = Scale(
-        estimated_dispersion(largest) if dispersion is None else dispersion,
-        largest.df_residual if largest.family.law.dispersed else np.inf,
-        largest.census.rows,
-    )
-    if chosen == "F" and np.isinf(scale.df):
-        warn(f"using F test with a '{largest.family.family}' family is inappropriate")
+    scale = _scale(largest, dispersion, chosen)
     changes = columns["Rao" if chosen == "Rao" else "Deviance"]
     tests = _tests(chosen, scale, columns["Resid. Df"], columns["Resid. Dev"], changes)
     if len(models) == 1:
@@ -91,11 +85,24 @@ def anova_glm(
     return tests_table(columns | tests, rows, heading)
 
 
+def _scale(model: Glm, dispersion: float | None, test: str | None) -> Scale:
+    value, family = estimated_dispersion(model) if dispersion is None else dispersion, model.family
+    fixed = value == 1 if _silent_on_dispersion(model) else not family.law.dispersed
+    if test == "F" and fixed:
+        cause = "fixed dispersion" if _silent_on_dispersion(model) else f"'{family.family}' family"
+        warn(f"using F test with a {cause} is inappropriate")
+    return Scale(value, np.inf if fixed else model.df_residual, model.census.rows)
+
+
+def _silent_on_dispersion(model: Model) -> bool:
+    """MASS's negative binomial family does not tell R whether its dispersion is known."""
+    return model.family.family.startswith("Negative")
+
+
 def _chosen_test(model: Model, test: str | bool | None, dispersion: float | None) -> str | None:
     if test is not None:
         return None if test is False else match_arg(test, _TESTS, "test")
-    # R's default reads a field that the negative binomial family lacks.
-    if dispersion is None and model.family.family.startswith("Negative"):
+    if dispersion is None and _silent_on_dispersion(model):
         return None
     return "F" if dispersion is None and model.family.law.dispersed else "Chisq"
 
@@ -111,10 +118,10 @@ def _comparable(models: Sequence[Any]) -> list[Any]:
     return kept
 
 
-def require_same_size(sizes: Sequence[int], complaint: str = "were not all") -> None:
+def require_same_size(sizes: Sequence[int]) -> None:
     if len(set(sizes)) > 1:
         raise PyglmrError(
-            f"models {complaint} fitted to the same size of dataset: they have "
+            "models were not all fitted to the same size of dataset: they have "
             f"{', '.join(map(str, sizes))} rows. Drop the incomplete rows first, with na_omit"
         )
 

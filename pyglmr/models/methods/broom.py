@@ -14,7 +14,10 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.values import as_frame, frame, nullable, unpack
 from pyglmr.core.vector import Integer, is_unlabelled, row_numbers
+from pyglmr.formula.evaluation import Evaluator
 from pyglmr.formula.notation import symbols
+from pyglmr.formula.scope import Scope
+from pyglmr.formula.table import Table
 from pyglmr.models.accessors import fitted_model, residuals
 from pyglmr.models.criteria import aic, bic
 from pyglmr.models.methods.deletion import Cases
@@ -153,10 +156,10 @@ def augment_lm(
         added[".se.fit"] = fit["se.fit"]
     if newdata is None:
         return _with_influence(x, data, added | {".resid": residuals(x, "response")}, True)
-    rows, response = as_frame(newdata, "newdata"), x.terms.names[0].strip("`")
-    if symbols(x.terms.variables[0]) == [response] and response in rows:
-        observed, fitted = (unpack(held).floats() for held in (rows[response], added[".fitted"]))
-        added[".resid"] = nullable(observed - fitted)
+    rows, response = as_frame(newdata, "newdata"), x.terms.variables[0]
+    if set(symbols(response)) <= set(rows.columns):
+        observed = Evaluator(Table(rows), Scope(x.call.remembered)).value(response)
+        added[".resid"] = nullable(unpack(observed).floats() - unpack(added[".fitted"]).floats())
     return _beside(rows, added)
 
 
@@ -168,19 +171,20 @@ def _with_influence(model: Model, data: Any, added: dict[str, Any], pearson: boo
             'values, fit with na_action="exclude" and pass the whole frame as data'
         )
     errors = cases.pearson if pearson else cases.residuals
-    measures = {
+    measures: dict[str, Any] = {
         ".hat": cases.series(cases.hat, blank=False),
         ".sigma": cases.series(cases.sigma, blank=False),
         ".cooksd": cases.series(cases.cooks_distances()),
         ".std.resid": cases.series(cases.standardised(errors, estimated_dispersion(model))),
     }
     if cases.shown is not None:
-        # A row of weight zero has no influence.
+        # A row of weight zero has no influence, and no standardised residual.
         places = np.where(cases.shown, cases.shown.cumsum() - 1, -1)
-        measures = {
-            name: held.array.take(places, allow_fill=True, fill_value=0.0)
-            for name, held in measures.items()
-        }
+        for name, held in measures.items():
+            filler = pd.NA if name == ".std.resid" else 0.0
+            measures[name] = held.astype("Float64").array.take(
+                places, allow_fill=True, fill_value=filler
+            )
     return _beside(rows, added | measures)
 
 

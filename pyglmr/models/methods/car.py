@@ -42,7 +42,7 @@ def Anova(
     """
     model = fitted_model(mod, "Anova")
     kind = _TYPES[match_arg(type if isinstance(type, str) else f"{type:g}", list(_TYPES), "type")]
-    tests = ("LR", "Wald", "F") if isinstance(model, Glm) else ("LR", "Wald", "F")[2:]
+    tests = ("LR", "Wald", "F") if isinstance(model, Glm) else ("F",)
     test = match_arg(test_statistic or tests[0], tests, "test_statistic")
     if kind == "II" and not model.terms.terms:
         warn("the model contains only an intercept: Type III test substituted")
@@ -94,6 +94,7 @@ def _changes(refits: Refits, kind: str, usable: Mask) -> tuple[list[str], Array,
 
 def _error(model: Glm, estimate: str) -> tuple[str, float]:
     """The estimate that is used, and its sum of squares."""
+    dispersion = estimated_dispersion(model)
     if estimate == "dispersion" and model.family.family in ("binomial", "poisson"):
         warn("dispersion parameter estimated from the Pearson residuals, not taken as 1")
         estimate = "pearson"
@@ -101,7 +102,7 @@ def _error(model: Glm, estimate: str) -> tuple[str, float]:
         return estimate, model.problem.total(rowwise.working_squares, *[model.fit.beta] * 2)
     if estimate == "deviance":
         return estimate, model.deviance
-    return estimate, estimated_dispersion(model) * model.df_residual
+    return estimate, dispersion * model.df_residual
 
 
 def _f_columns(
@@ -117,16 +118,19 @@ def _f_columns(
 
 
 def _linear_table(model: Model, kind: str) -> pd.DataFrame:
-    usable = ~model.aliased
-    title = [f"Anova Table (Type {kind} tests)\n"]
-    if kind == "II" and model.aliased.any():
+    labels, df, squares = _changes(Refits.quadratic(model), kind, np.ones_like(model.aliased))
+    title, name = [f"Anova Table (Type {kind} tests)\n"], "F value"
+    if model.aliased.any():
+        # car then takes another road, whose tables are laid out a little differently.
         inform(
             "Note: model has aliased coefficients\n"
             "      sums of squares computed by model comparison"
         )
-        usable, title = np.ones_like(usable), [title[0].strip(), ""]
-    labels, df, squares = _changes(Refits.quadratic(model), kind, usable)
-    columns = _f_columns(model, df, squares, model.deviance, "F value")
+        title = [title[0].strip(), ""]
+        if kind == "III":
+            terms, name = slice(model.terms.intercept, None), "F values"
+            labels, df, squares = labels[terms], df[terms], np.nan_to_num(squares[terms])
+    columns = _f_columns(model, df, squares, model.deviance, name)
     return tests_table(
         columns, [*labels, "Residuals"], [*title, f"Response: {response_name(model)}"]
     )
@@ -139,6 +143,7 @@ def vif(mod: Any, type: str = "terms") -> Any:
     if match_arg(type, ("terms", "predictor"), "type") == "predictor":
         raise Unsupported('vif gives factors for terms only, not type="predictor"')
     terms, factor = model.terms, model.fit.factor
+    estimated_dispersion(model)  # It cancels out, but R warns of zero weights on the way.
     if model.aliased.any():
         names = ", ".join(model.column_names[model.aliased])
         raise PyglmrError(f"there are aliased coefficients in the model: {names}")

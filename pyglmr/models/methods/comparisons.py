@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, match_arg, suggestion, warn
-from pyglmr.core.values import frame, is_atomic, named, nullable, unpack
-from pyglmr.formula.expansion import updated
+from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
+from pyglmr.core.values import as_list, frame, is_atomic, named, nullable, unpack
+from pyglmr.formula.expansion import expand, updated
 from pyglmr.formula.notation import Formula, code, to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.models.accessors import fitted_model
-from pyglmr.models.fitting import refit
+from pyglmr.models.engine.problem import Block
 from pyglmr.models.methods.analysis import anova, anova_glm, require_same_size
 from pyglmr.models.methods.refits import changed_call, require_likelihood_fit
 from pyglmr.models.methods.tables import (
@@ -46,16 +46,28 @@ def _succession(first: Any, steps: Sequence[Any], function: str) -> list[Model]:
     for step in steps or [_INTERCEPT_ONLY]:
         last = models[-1]
         if not isinstance(step, Model):
-            step = refit(last, updated(last.terms.formula, _change(last, step)))
+            step = _on_same_rows(last, _change(last, step))
         elif last.r_class[0] not in step.r_class:
             warn(
                 f'original model was of class "{last.r_class[0]}", '
                 f'updated model is of class "{step.r_class[0]}"'
             )
         models.append(step)
-    sizes = [model.census.used for model in models]
-    require_same_size(sizes, "were not all" if max(sizes) > sizes[0] else "could not be")
+    require_same_size([model.census.used for model in models])
     return models
+
+
+def _on_same_rows(model: Model, change: Formula) -> Model:
+    """The rows that a dropped variable's missing values excluded stay out."""
+    if model.omitted_count and not isinstance(model.problem, Block):
+        raise Unsupported("on a Dask frame, drop the incomplete rows before comparing models")
+    rows = {"subset": np.add(model.frame.rows, 1)} if model.omitted_count else {}
+    formula = updated(model.terms.formula, change)
+    variables = {name.strip("`") for name in expand(formula).names}
+    chosen = as_list(model.call.arguments.get("contrasts", {}))
+    contrasts = {name: choice for name, choice in chosen.items() if name in variables}
+    call = changed_call(model, formula=formula, start=None, contrasts=contrasts or None, **rows)
+    return call.fitter(call, Scope(call.remembered))
 
 
 def _change(model: Model, step: Any) -> Formula:
@@ -84,7 +96,9 @@ def lrtest(object: Any, *others: Any) -> pd.DataFrame:
     counts = np.array([m.parameter_count + (m.family.law.saturated is None) for m in models], float)
     likelihoods = np.array([model.log_likelihood for model in models])
     df, statistics = after_blank(np.diff(counts)), after_blank(2 * np.abs(np.diff(likelihoods)))
-    p = np.where((df == 0) & (statistics >= 0), statistics == 0, chisq_tail(statistics, np.abs(df)))
+    # On no degree of freedom, R's p-value is 1 for equal likelihoods and 0 for any others.
+    equal = statistics <= 1e-12 * np.abs(likelihoods)
+    p = np.where((df == 0) & (statistics >= 0), equal, chisq_tail(statistics, np.abs(df)))
     columns = {"#Df": counts, "LogLik": likelihoods, "Df": df, "Chisq": statistics, "Pr(>Chisq)": p}
     formulas = listed_models([formula_text(model) for model in models])
     return tests_table(columns, numbered(len(models)), ["Likelihood ratio test\n", formulas])
@@ -172,10 +186,7 @@ def p_r2(object: Any) -> pd.Series:
     model = fitted_model(object, "p_r2")
     require_likelihood_fit(model)
     write(["fitting null model for pseudo-r2"])
-    rows = {} if model.frame.rows is None else {"subset": model.frame.rows + 1}
-    formula = updated(model.terms.formula, _INTERCEPT_ONLY)
-    call = changed_call(model, formula=formula, start=None, contrasts=None, **rows)
-    own, null = model.log_likelihood, call.fitter(call, Scope(call.remembered)).log_likelihood
+    own, null = model.log_likelihood, _on_same_rows(model, _INTERCEPT_ONLY).log_likelihood
     with np.errstate(all="ignore"):
         ratio, n = 2 * np.float64(own - null), model.census.rows
         cox_snell = -np.expm1(-ratio / n)

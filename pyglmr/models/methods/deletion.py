@@ -16,7 +16,6 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, match_arg
 from pyglmr.core.departures import INFLUENCE_ROWS
 from pyglmr.core.lists import List
-from pyglmr.core.values import matrix
 from pyglmr.core.vector import Array, Mask
 from pyglmr.models import rowwise
 from pyglmr.models.accessors import fitted_model
@@ -34,6 +33,8 @@ class Cases:
         self.is_glm = isinstance(model, Glm)
         frame, census = self.model.frame, self.model.census
         self.index = frame.index
+        if not isinstance(self.model.problem, Block):
+            self.index = self.model.per_row(rowwise.responses).index.compute()
         self._used: Mask | None = None
         # The places that hold no fitted row.
         self.excluded: Mask | None = None
@@ -41,7 +42,7 @@ class Cases:
         self.shown: Mask | None = None
         if census.used < census.rows:
             self.shown = self._used = self._joined(rowwise.prior_weights) > 0
-            self.index = frame.index[self._used]
+            self.index = self.index[self._used]
         if frame.na_action == "exclude" and frame.omitted is not None:
             shown = frame.omitted.copy()
             shown[~frame.omitted] = True if self._used is None else self._used
@@ -99,13 +100,26 @@ class Cases:
         """With `blank`, the excluded rows are NA."""
         return _series(values, self.index, self.excluded if blank else None)
 
+    def of_deviance(self, values: Array, blank: bool = True) -> pd.Series:
+        """`series`, but as in R a saturated glm's deviance residuals have no names."""
+        result = self.series(values, blank)
+        saturated = self.is_glm and self.model.df_residual <= 0
+        return result.reset_index(drop=True) if saturated else result
+
     def by_coefficient(self, values: Array) -> pd.DataFrame:
-        return matrix(values.T, self.index, self.model.column_names[~self.model.aliased])
+        names = self.model.column_names[~self.model.aliased]
+        table = pd.DataFrame(values.T, self.index, names, copy=False)
+        table.attrs["class"] = "matrix"
+        return table
+
+    @cached_property
+    def weights(self) -> Array:
+        return self.rows(rowwise.working_weights, self.model.fit.weights_at)
 
     @cached_property
     def hat(self) -> Array:
         fit = self.model.fit
-        hat = self.rows(rowwise.leverages, fit.weights_at, fit.factor.inverse_root)
+        hat = self.weights * self.rows(_squared_norms, fit.factor.inverse_root.T)
         if hat.max() > 1 - 1e-9:
             # A row that is fitted exactly misses 1 by rounding, which collinearity inflates.
             sizes = (fit.factor.root**2).sum(axis=0)
@@ -154,9 +168,10 @@ class Cases:
         directions = fit.factor.covariance[kept]
         if standardised:
             directions = directions / np.sqrt(fit.factor.variances[kept, None])
-        changes = self.rows(_weighted_rows, fit.weights_at, directions)
+        changes = self.rows(_times, directions)
         with np.errstate(all="ignore"):
-            changes *= self.deleted / self.sigma if standardised else self.deleted
+            factors = np.sqrt(self.weights) * self.deleted
+            changes *= factors / self.sigma if standardised else factors
         return changes
 
     @np.errstate(all="ignore")
@@ -179,10 +194,12 @@ def _series(values: Array, index: pd.Index, blank: Mask | None) -> pd.Series:
     return pd.Series(pd.arrays.FloatingArray(np.where(blank, np.nan, values), blank.copy()), index)
 
 
-def _weighted_rows(block: Block, weights_at: Array | None, directions: Array) -> Array:
-    product = block.design.times(directions)
-    product *= np.abs(block.working(weights_at)[0])
-    return product
+def _times(block: Block, directions: Array) -> Array:
+    return block.design.times(directions)
+
+
+def _squared_norms(block: Block, transform: Array) -> Array:
+    return block.design.squared_norms(transform)
 
 
 def finite(values: Array) -> Array:
@@ -192,11 +209,11 @@ def finite(values: Array) -> Array:
 
 
 def _influence(cases: Cases, do_coef: bool, name: str) -> dict[str, Any]:
-    fields = {"hat": cases.series(cases.hat, blank=False)}
+    fields = {"hat": cases.of_deviance(cases.hat, blank=False)}
     if do_coef:
         fields["coefficients"] = cases.by_coefficient(cases.coefficient_changes())
-    fields["sigma"] = cases.series(cases.sigma, blank=False)
-    return fields | {name: cases.series(cases.residuals)}
+    fields["sigma"] = cases.of_deviance(cases.sigma, blank=False)
+    return fields | {name: cases.of_deviance(cases.residuals)}
 
 
 @mirrors("stats", "influence")
@@ -222,7 +239,7 @@ def lm_influence(model: Any, do_coef: bool = True) -> List:
 def hatvalues(model: Any) -> pd.Series:
     """The leverages, which add up to the rank."""
     cases = Cases(model, "hatvalues")
-    return cases.series(cases.hat, blank=False)
+    return cases.of_deviance(cases.hat, blank=False)
 
 
 @mirrors("stats", "cooks.distance")

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pyglmr.core.conditions import Unsupported, warn
+from pyglmr.core.departures import ADDED_TERMS
 from pyglmr.core.vector import Array, Mask
 from pyglmr.formula.design import Design
 from pyglmr.formula.expansion import Terms, expand, updated
@@ -24,6 +25,7 @@ from pyglmr.models.engine.threads import spread
 from pyglmr.models.families import gaussian
 from pyglmr.models.fitting import LM_CONTROL, control_of, prepared, used_rows
 from pyglmr.models.likelihood import Census
+from pyglmr.models.methods.recoding import self_sufficient
 from pyglmr.models.methods.scopes import term_sets
 from pyglmr.models.model import Glm, Model
 from pyglmr.models.response import fractional_counts
@@ -73,6 +75,14 @@ class Refits:
         formula = updated(model.terms.formula, Formula(f"~ . + {added}"))
         call = changed_call(model, formula=formula)
         frame, layout, problem = prepared(call, Scope(call.remembered), model.family)
+        if ADDED_TERMS.active:
+            whole = self_sufficient(layout, frame.terms, model)
+            if whole is not layout and not isinstance(problem, Block):
+                raise Unsupported("on a Dask frame, add these terms one at a time, with update")
+            if whole is not layout or set(model.terms.term_labels) - set(frame.terms.term_labels):
+                ADDED_TERMS.announce("the terms tried do not change how the others are coded")
+            if whole is not layout and isinstance(problem, Block):
+                layout, problem = whole, replace(problem, design=whole.design(frame))
         problem = problem.transformed(_as_refitted)
         linear = not isinstance(model, Glm)
         return cls(model, frame.terms, layout.assign, problem, used_rows(problem), linear)
@@ -87,12 +97,15 @@ class Refits:
         """The columns of a term, in whichever order its label names the variables."""
         if label in self._numbers:
             return self.assign == self._numbers[label]
-        return self.columns_in(expand(Formula(f"~{label}"))) & (self.assign > 0)
+        (term,) = term_sets(expand(Formula(f"~{label}")))
+        return self.assign == self._numbers[term]
 
     def columns_in(self, terms: Terms) -> Mask:
         """The intercept and the columns of all these terms."""
+        # R looks for labels, and so misses an `a:b` that the shared design calls `b:a`.
+        keys = term_sets(terms) if ADDED_TERMS.active else terms.term_labels
         chosen = np.zeros(len(self.terms.terms) + 1, bool)
-        chosen[[0, *(self._numbers[term] for term in term_sets(terms))]] = True
+        chosen[[0, *(self._numbers.get(key, 0) for key in keys)]] = True
         return chosen[self.assign]
 
     def fit(self, columns: Mask) -> Outcome:
@@ -137,10 +150,15 @@ class Refits:
         """What R says of the response at every fit."""
         return [] if self.linear else next(filter(None, self.problem.map(_response_warnings)), [])
 
-    def score(self, small: Mask, fit: Fit, large: Mask | None, centred: bool) -> float:
-        """Rao's statistic for the columns `large` (None for all), at a fit on `small`."""
+    def score(
+        self, small: Mask, fit: Fit, large: Mask | None, centred: bool, offset: bool = False
+    ) -> float:
+        """Rao's statistic for the columns `large` (None for all), at a fit on `small`.
+
+        With `offset`, the regression of the working residuals has the model's offset.
+        """
         weights_at, beta = (_widened(held, small) for held in (fit.weights_at, fit.beta))
-        linear = self.problem.transformed(linearised, weights_at, beta)
+        linear = self.problem.transformed(linearised, weights_at, beta, offset)
         return explained(linear if large is None else linear.select(np.flatnonzero(large)), centred)
 
     def compressed(self, fit: Fit) -> Refits:
@@ -204,10 +222,11 @@ def _widened(beta: Array | None, columns: Mask) -> Array | None:
     return whole
 
 
-def linearised(block: Block, weights_at: Array | None, beta: Array) -> Block:
+def linearised(block: Block, weights_at: Array | None, beta: Array, offset: bool = False) -> Block:
     """The working residuals, as a response to regress with the last iteration's weights."""
     residuals = rowwise.working_residuals(block, beta)
-    return Block(block.design, _GAUSSIAN, residuals, rowwise.working_weights(block, weights_at))
+    weights = rowwise.working_weights(block, weights_at)
+    return Block(block.design, _GAUSSIAN, residuals, weights, block.offset if offset else None)
 
 
 def explained(linear: Problem, centred: bool) -> float:

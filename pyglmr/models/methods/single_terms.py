@@ -158,12 +158,15 @@ def additions(model: Model, labels: list[str], rao: bool = False) -> Variants:
 
 
 def _scores(refits: Refits, steps: list[tuple[Mask, Fit, Mask | None]]) -> list[float]:
-    as_in_r = [refits.score(*step, centred=True) for step in steps]
-    if refits.terms.intercept or not SCORE_CENTRING.active:
+    intercept, adding = refits.terms.intercept, any(large is not None for *_, large in steps)
+    offset = adding and bool(refits.terms.offsets or "offset" in refits.model.call.arguments)
+    as_in_r = [refits.score(*step, centred=True, offset=offset) for step in steps]
+    if (intercept and not offset) or not SCORE_CENTRING.active:
         return as_in_r
-    scores = [refits.score(*step, centred=False) for step in steps]
+    scores = [refits.score(*step, centred=intercept) for step in steps]
     if not np.allclose(scores, as_in_r, rtol=1e-9, atol=1e-12):
-        SCORE_CENTRING.announce("the model has no intercept, so Rao's statistics are not centred")
+        cause = "take the offset once" if offset else "are not centred, as there is no intercept"
+        SCORE_CENTRING.announce(f"Rao's statistics {cause}")
     return scores
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -29,12 +30,22 @@ class WaldTest(Result):
     terms: Array
     h0: Array
     contrasts: Array
-    result: List
+    statistic: float
     verbose: bool
     df: float | None
 
     r_class = ("wald.test",)
     r_fields = ("Sigma", "b", "Terms", "H0", "L", "result", "verbose", "df")
+
+    @cached_property
+    def result(self) -> List:
+        """`chi2`, and `Ftest` if there is one. aod subtracts from 1: a p below 1e-16 is 0."""
+        chi2, count = self.statistic, len(self.contrasts)
+        tests = {"chi2": named([chi2, count, 1 - chdtr(count, chi2)], ["chi2", "df", "P"])}
+        if self.df is not None:
+            f = [chi2 / count, count, self.df, 1 - fdtr(count, self.df, chi2 / count)]
+            tests["Ftest"] = named(f, ["Fstat", "df1", "df2", "P"])
+        return List(tests)
 
     @property
     def l(self) -> pd.DataFrame:  # noqa: E743  (R's field is L)
@@ -109,12 +120,7 @@ def wald_test(
     used = contrasts.any(axis=0)
     rows, covariance = contrasts[:, used], spread.floats().reshape(size, size)[np.ix_(used, used)]
     chi2 = wald_statistic(rows @ estimates.floats()[used] - null, rows @ covariance @ rows.T)
-    # aod subtracts from 1, so that a p-value below 1e-16 is 0.
-    result = {"chi2": named(np.array([chi2, count, 1 - chdtr(count, chi2)]), ["chi2", "df", "P"])}
-    if df is not None:
-        test = np.array([chi2 / count, count, df, 1 - fdtr(count, df, chi2 / count)])
-        result["Ftest"] = named(test, ["Fstat", "df1", "df2", "P"])
-    return WaldTest(Sigma, b, terms, null, contrasts, List(result), verbose, df)
+    return WaldTest(Sigma, b, terms, null, contrasts, chi2, verbose, df)
 
 
 @mirrors("lmtest", "coeftest")
