@@ -21,9 +21,8 @@ def exempt(statements: Iterable[Statement]) -> set[Statement]:
     moments: set[str] = set()
     for statement in statements:
         is_timed = statement.calls & _OF_THE_MOMENT or statement.symbols & moments
-        is_timed = is_timed and not (statement.symbols - statement.targets) & data
         is_ours = statement.calls & _OUR_OWN and not statement.calls & _COMPOUND
-        if (is_timed and not statement.targets & data) or is_ours:
+        if (is_timed and not statement.symbols & data) or is_ours:
             found.add(statement)
             moments |= statement.targets
         else:

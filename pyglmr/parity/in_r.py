@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import io
 import os
 import sys
@@ -92,12 +93,17 @@ def run_script(
 
 
 def _start_r() -> tuple[Any, Any]:
-    from rpy2 import rinterface
-    from rpy2.rinterface_lib import callbacks, embedded
+    # By name, so that the type check gives the same result with and without rpy2.
+    rinterface, callbacks, embedded = (
+        importlib.import_module(f"rpy2.{name}")
+        for name in ("rinterface", "rinterface_lib.callbacks", "rinterface_lib.embedded")
+    )
 
-    callbacks.consolewrite_print = sys.stdout.write
-    callbacks.consolewrite_warnerror = sys.stderr.write
-    callbacks.consoleread = lambda _prompt: ""
+    vars(callbacks).update(
+        consolewrite_print=sys.stdout.write,
+        consolewrite_warnerror=sys.stderr.write,
+        consoleread=lambda _prompt: "",
+    )
     embedded.set_initoptions(_OPTIONS)
     rinterface.initr(interactive=False)
     base = rinterface.baseenv

@@ -154,7 +154,7 @@ def as_data(comparison: Comparison) -> dict[str, Any]:
 
 
 def _cell_data(outcome: Outcome) -> dict[str, Any]:
-    data = {
+    data: dict[str, Any] = {
         "r_lines": [statement.line for statement in outcome.statements],
         "twin_line": outcome.cell and outcome.cell.line,
         "verdict": outcome.verdict,

@@ -48,7 +48,7 @@ def scale(value: Value, name: str, owner: Value | None) -> Array:
 
 def known_scales(fit: Value) -> dict[float, float]:
     """The scale of each of a fit's numbers that may be a true zero, wherever it turns up later."""
-    known = {}
+    known: dict[float, float] = {}
     for name in ("coefficients", "deviance"):
         if (part := fit.part(name)) is not None and part.is_numeric:
             numbers, scales = part.floats(), scale(part, name, fit)

@@ -16,7 +16,13 @@ from pyglmr.core.vector import Array, Mask
 MOST_ITEMS = 50_000
 SAMPLE_SIZE = 2_000
 BLOCKS = 256
-DTYPES = {"logical": np.bool_, "integer": np.int64, "double": np.float64, "character": np.object_}
+DTYPES: dict[str, Any] = {
+    "logical": bool,
+    "integer": np.int64,
+    "double": float,
+    "character": object,
+}
+_NO_DATA: Array = np.zeros(0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,9 +102,6 @@ class Value:
         """The numbers of a part; none if it is absent or holds something else."""
         part = self.part(name)
         return part.floats() if part is not None and part.is_numeric else _NO_DATA
-
-
-_NO_DATA = np.zeros(0)
 
 
 def atomic(kind: str, data: Array, na: Mask | None = None) -> Value:

@@ -59,7 +59,7 @@ def _packages(uses: dict[str, dict[Node, list[Outcome]]], words: Words) -> Itera
 
 
 def _row(function: Function, uses: dict[Node, list[Outcome]], words: Words) -> list[Child]:
-    cases: list[Child] = sorted(uses, key=lambda link: -len(uses[link]))
+    cases: list[Child] = [link for link, _ in sorted(uses.items(), key=lambda use: -len(use[1]))]
     if len(cases) > MOST_CASES:
         cases[MOST_CASES - 1 :] = ["+ " + words.count(len(cases) - MOST_CASES + 1, "other")]
     outcomes = [outcome for cells in uses.values() for outcome in cells]

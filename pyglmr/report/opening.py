@@ -86,10 +86,16 @@ def _facts(
     yield [words("apart"), words("apart_detail", figures=figures, lines=echoed)]
     recorded = {pair: None for one in comparisons for pair in one.recording.versions.items()}
     origin = words("live" if all(one.live for one in comparisons) else "recorded")
-    yield [words("side", side="R"), ", ".join(f"{name} {number}" for name, number in recorded) + f" ({origin})"]
+    yield [
+        words("side", side="R"),
+        ", ".join(f"{name} {number}" for name, number in recorded) + f" ({origin})",
+    ]
     ours = {"Python": platform.python_version(), "pyglmr": pyglmr.__version__}
     ours |= {name: version(name) for name in ("numpy", "scipy", "pandas")}
-    yield [words("side", side="Python"), ", ".join(f"{name} {number}" for name, number in ours.items())]
+    yield [
+        words("side", side="Python"),
+        ", ".join(f"{name} {number}" for name, number in ours.items()),
+    ]
     yield [words("date"), datetime.date.today().isoformat()]
     if len(comparisons) == 1:
         for name, digest in _digests(comparisons[0], words):
