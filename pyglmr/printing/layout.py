@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from pyglmr.core.settings import SETTINGS
-from pyglmr.printing.text import aligned, display_width, widest
+from pyglmr.printing.text import aligned, display_width, escaped, widest
 
 Texts = Sequence[str]
 
@@ -54,7 +54,7 @@ def matrix_lines(
     margin = aligned([corner, *row_labels])
     above, size = [], len(margin[0])
     if titles is not None:
-        indent = " " * max(2, display_width(titles[0]) - len(margin[0]))
+        indent = " " * max(2, widest(escaped(titles[:1])) - len(margin[0]))
         size = len(indent) + len(margin[0])
         # R pads this one text by its bytes.
         margin = [

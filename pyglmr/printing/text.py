@@ -10,8 +10,8 @@ from pyglmr.core.settings import SETTINGS
 
 _ESCAPES = dict(zip("\\\a\b\f\n\r\t\v", (f"\\{letter}" for letter in "\\abfnrtv"), strict=True))
 _UNPRINTABLE = re.compile(r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]")
-# Below this, every character takes one column.
-_COMBINING = re.compile(r"[^\x00-\u02ff]")
+# Outside this range a character may not take one column.
+_IRREGULAR = re.compile(r"[^\x20-\x7e\xa0-\u02ff]")
 _SENTENCE_END = re.compile(r"[.?!][)\"']?$")
 _RESERVED = re.compile(
     r"if|else|repeat|while|function|for|next|break|in|TRUE|FALSE|NULL|Inf|NaN"
@@ -20,17 +20,17 @@ _RESERVED = re.compile(
 
 
 def _columns(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+    if unicodedata.category(character) in ("Mn", "Me", "Cf", "Cc"):
         return 0
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
 def _is_narrow(text: str) -> bool:
-    return text.isascii() or not _COMBINING.search(text)
+    return (text.isascii() and text.isprintable()) or not _IRREGULAR.search(text)
 
 
 def display_width(text: str) -> int:
-    """The columns that a text takes: two for a Chinese character, none for a combining accent."""
+    """The columns that a text takes: two for a Chinese character, none for an accent or a tab."""
     return len(text) if _is_narrow(text) else sum(map(_columns, text))
 
 
@@ -77,7 +77,7 @@ def justified(texts: Sequence[str], justify: str = "left", width: int = 0) -> li
     shown = escaped(texts)
     width = max(width, widest(shown))
     return [
-        pad(text, width - len(long) + len(text), justify)
+        pad(text, width - display_width(long) + display_width(text), justify)
         for text, long in zip(texts, shown, strict=True)
     ]
 

@@ -23,6 +23,7 @@ _TIMES = {"Date": "date", "POSIXct": "dttm"}
 _DIGITS = 3
 _WIDEST_DECIMAL = 13
 _SHORTEST_TEXT = 3
+_GLUE = "\N{FIGURE SPACE}"
 # Up to the first number of rows all are shown, and beyond it only the second.
 _ALL_ROWS, _FIRST_ROWS = 20, 10
 
@@ -162,9 +163,9 @@ def _footer(rows: int, hidden: list[Pillar], more: str, width: float) -> list[st
     if not hidden:
         return text
     # A name and its type stay on one line.
-    listed = ", ".join(f"{pillar.name} {pillar.type}".replace(" ", "\0") for pillar in hidden)
+    listed = ", ".join(f"{pillar.name} {pillar.type}".replace(" ", _GLUE) for pillar in hidden)
     sentence = f"ℹ {len(hidden):,} {more}variable{'s' * (len(hidden) > 1)}: {listed}"
-    text += [line.replace("\0", " ") for line in wrap(sentence, width, exdent=2, prefix="# ")]
+    text += [line.replace(_GLUE, " ") for line in wrap(sentence, width, exdent=2, prefix="# ")]
     return text
 
 

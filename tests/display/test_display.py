@@ -93,3 +93,8 @@ def test_cat_and_write_lines_reach_files(tmp_path):
 
 def test_a_null_character_survives_a_format():
     assert r.sprintf("%d\0%s", 1, "a\0") == "1\0a\0"
+
+
+def test_view_writes_nothing(capsys):
+    assert r.view(COUNTS) is None
+    assert capsys.readouterr() == ("", "")
