@@ -13,7 +13,6 @@ from pyglmr.base.random.sampling import positions
 from pyglmr.base.random.stream import STREAM
 from pyglmr.base.vectors.coercion import size
 from pyglmr.base.vectors.factors import factored
-from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
 from pyglmr.core.result import Result
@@ -75,7 +74,7 @@ def boot(
 
     With `stype` "f" or "w", it gets each row's frequency or weight in place of `rows`.
     """
-    call = EchoedCall("boot", CallSite("data", "statistic", "R", "sim", "stype", "strata"))
+    call = EchoedCall("boot", ("data", "statistic", "R", "sim", "stype", "strata"))
     others = {"L", "m", "weights", "ran_gen", "mle", "simple", "parallel", "ncpus", "cl"}
     if sim != "ordinary" or (others := others & arguments.keys()):
         what = f"sim='{sim}'" if sim != "ordinary" else f"'{min(others)}'"

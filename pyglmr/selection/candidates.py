@@ -47,7 +47,8 @@ class Candidates:
             np.ones(refits.problem.width, bool) if sign < 0 else refits.columns_in(model.terms)
         )
         self._choices = self._own ^ self._terms
-        self._fit = self._current()
+        self._outcome = self._current()
+        self._fit = self._outcome.fit
         self._beta, self._kept = np.zeros(len(self._own)), self._own.copy()
         self._beta[self._own] = self._fit.beta
         if self._fit.factor.kept is not None:
@@ -61,17 +62,18 @@ class Candidates:
         self._plain = control_of(model.call.arguments) is None
         self._squares = (model.family.family, model.family.link) == ("gaussian", "identity")
 
-    def _current(self) -> Any:
+    def _current(self) -> Outcome:
         """The model's own fit, unless a term to add changes its rows or its coding."""
         model, refits = self.model, self.refits
         if self.sign < 0:
-            return model.fit
+            return model.outcome
         if refits.census.rows < model.census.rows:
             warn(f"using the {refits.census.rows}/{model.census.rows} rows from a combined fit")
         elif _same_columns(model, refits, self._own):
             refits.announce([Outcome(model.fit, model.outcome.warnings)])
-            return model.fit
-        return refits.fits([self._own])[0]
+            return model.outcome
+        refits.announce([outcome := refits.fit(self._own)])
+        return outcome
 
     @cached_property
     def _newton(self) -> Steps:
@@ -96,7 +98,7 @@ class Candidates:
     @property
     def is_regular(self) -> bool:
         """Whether the current fit is the optimum of a convex deviance."""
-        fit, outcome = self._fit, self.model.outcome
+        fit, outcome = self._fit, self._outcome
         sound = (
             fit.converged and not fit.boundary and not (outcome.diverged and not outcome.departure)
         )

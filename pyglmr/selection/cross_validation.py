@@ -13,7 +13,6 @@ import pandas as pd
 from pyglmr.base.random.sampling import positions
 from pyglmr.base.random.stream import STREAM
 from pyglmr.base.vectors.coercion import common_length, picked, recycled, single
-from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, collected, warn
 from pyglmr.core.departures import CV_ROWS, DOLLAR_COLUMNS
@@ -73,7 +72,7 @@ def cv_glm(
 
     `cost(y, mu)` takes two arrays and gives a number: by default, the mean squared error.
     """
-    call = EchoedCall("cv.glm", CallSite("data", "glmfit", "cost", "K"))
+    call = EchoedCall("cv.glm", ("data", "glmfit", "cost", "K"))
     model, data = fitted_model(glmfit, "cv_glm"), as_frame(data)
     if not isinstance(model.problem, Block):
         raise Unsupported("cv_glm needs a model whose rows are in memory")

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from pyglmr.core.caller import CallSite
 from pyglmr.core.result import Result, lines
+from pyglmr.models.call import double_quoted
 from pyglmr.syntax import Argument, Call, Constant, Symbol, deparse_lines
 
 
-@dataclass(repr=False, eq=False)
 class EchoedCall(Result):
-    function: str
-    site: CallSite
-
     r_class = ("call",)
+
+    def __init__(self, function: str, parameters: tuple[str, ...]) -> None:
+        self.function, self.parameters, self.site = function, parameters, CallSite(*parameters)
 
 
 @lines.register
 def _call_lines(value: EchoedCall) -> list[str]:
-    given = value.site.arguments.items()
-    shown = (Argument(Constant(None, source), name.replace("_", ".")) for name, source in given)
+    given = value.site.arguments
+    names = dict.fromkeys([*(name for name in value.parameters if name in given), *given])
+    shown = (
+        Argument(Constant(None, double_quoted(given[name])), name.replace("_", "."))
+        for name in names
+    )
     return deparse_lines(Call(Symbol(value.function), tuple(shown)), 60)

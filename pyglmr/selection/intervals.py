@@ -11,7 +11,6 @@ import pandas as pd
 from scipy.linalg import lstsq
 from scipy.special import ndtr, ndtri
 
-from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.result import Result
@@ -70,12 +69,14 @@ def boot_ci(
 
     `index` is the statistic's position, from 1, or its name; a second one holds its variance.
     """
-    call = EchoedCall("boot.ci", CallSite("boot_out", "conf", "type", "index"))
+    call = EchoedCall("boot.ci", tuple(locals()))
     if not isinstance(boot_out, Boot):
         raise PyglmrError("boot_ci needs the result of boot")
     if (t is None) != (t0 is None):
         raise PyglmrError("'t' and 't0' must be supplied together")
     levels, types, columns = _levels(conf), _types(type), _columns(boot_out, index)
+    # Only a variance that the caller gave replaces the bootstrap's in the normal interval.
+    own_variance = var_t0 is not None
     if t is None:
         estimates, replicates = unpack(boot_out.t0), unpack(boot_out.t).grid()
         t0, t = pack(estimates.take(columns[:1])), replicates[:, columns[0]]
@@ -102,7 +103,7 @@ def boot_ci(
             continue
         ranks: Any = np.empty((len(levels), 0))
         if kind == "norm":
-            error = np.sqrt(values.var(ddof=1) if var_t0 is None else var_t0)
+            error = np.sqrt(var_t0 if own_variance else values.var(ddof=1))
             limits = 2 * centre - values.mean() + error * ndtri(tails)
         elif kind == "basic":
             ranks, limits = _quantiles(values, tails[:, ::-1])
@@ -114,7 +115,10 @@ def boot_ci(
             ranks, limits = _quantiles(values, tails)
         else:
             influence = _influence(boot_out, columns[0], original) if L is None else _floats(L)
-            ranks, limits = _quantiles(values, _adjusted(tails, values, centre, influence))
+            ranks, limits = _quantiles(
+                original[finite], _adjusted(tails, values, centre, influence)
+            )
+            limits = _through(h, limits.ravel(), limits.ravel())
         limits = _through(hinv, limits.ravel(), limits.ravel()).reshape(-1, 2)
         table = np.column_stack([levels, ranks, limits])
         names = pd.Index(["conf", *[""] * (table.shape[1] - 1)], dtype=object)

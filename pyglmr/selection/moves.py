@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyglmr.core.conditions import inform, warn
+from pyglmr.core.conditions import PyglmrError, inform, warn
 from pyglmr.core.vector import Array, Mask
 from pyglmr.formula.expansion import Terms
-from pyglmr.models.methods.scopes import addable, droppable
+from pyglmr.models.methods.scopes import addable, droppable, term_sets
 from pyglmr.models.methods.single_terms import Variants, criteria
 from pyglmr.models.methods.tables import tests_table
 from pyglmr.models.model import Glm, Model
@@ -55,7 +55,7 @@ class Mover:
     def best(self, model: Model) -> Move | None:
         """The change that lowers the criterion most, if any does."""
         scopes = {-1: droppable(model.terms, self.lower)}
-        scopes[1] = addable(model.terms, self.upper) if self.upper else []
+        scopes[1] = _addable(model.terms, self.upper) if self.upper else []
         scopes = {sign: scopes[sign] for sign in self.signs if scopes[sign]}
         if self.mass and estimates_theta(model):
             return self._by_refitting(model, scopes)
@@ -153,6 +153,18 @@ class Mover:
         if self.trace:
             show(_printed(table, [str(move or "<none>") for move in moves], rows))
         return moves[rows[0]]
+
+
+def _addable(current: Terms, upper: Terms) -> list[str]:
+    """In a search R names the terms that the scope lacks, which it does not in `add1`."""
+    allowed = term_sets(upper)
+    if strays := [label for term, label in term_sets(current).items() if term not in allowed]:
+        listed = ", ".join(f"‘{label}’" for label in strays)
+        raise PyglmrError(
+            f"upper scope has term{'s' * (len(strays) > 1)} {listed} not included in model: "
+            "write the scope as '~ . + ...' to keep the model's terms"
+        )
+    return addable(current, upper)
 
 
 def _printed(table: dict[str, Array], labels: list[str], rows: Array) -> pd.DataFrame:

@@ -17,10 +17,11 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.lists import List
 from pyglmr.core.values import frame, is_scalar, matrix, nullable, unpack
-from pyglmr.formula.expansion import Terms, expand, updated
-from pyglmr.formula.notation import to_formula
+from pyglmr.formula.expansion import Terms
 from pyglmr.models.accessors import fitted_model
 from pyglmr.models.criteria import step_criterion
+from pyglmr.models.methods.scopes import term_sets
+from pyglmr.models.methods.single_terms import scope_terms
 from pyglmr.models.methods.tables import after_blank
 from pyglmr.models.model import Glm, Model
 from pyglmr.printing.console import write
@@ -132,7 +133,7 @@ def _limits(model: Model, scope: Any) -> tuple[Terms | None, Terms | None]:
         return None, None
     given = dict(scope.items()) if isinstance(scope, List | Mapping) else {"upper": scope}
     lower, upper = (
-        None if limit is None else expand(updated(model.terms.formula, to_formula(limit)))
+        None if limit is None else scope_terms(model, limit)
         for limit in (given.get("lower"), given.get("upper"))
     )
     return lower, upper

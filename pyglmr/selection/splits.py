@@ -20,7 +20,7 @@ from pyglmr.core.vector import Array
 from pyglmr.models.accessors import fitted_model
 from pyglmr.models.methods import cooks_distance
 from pyglmr.models.model import Model
-from pyglmr.printing.style import marked
+from pyglmr.printing.style import RFrame
 from pyglmr.selection.costs import Cost, measured, misclassification, squared_error
 from pyglmr.selection.samples import Sample, first_lone_level, outside_variable
 from pyglmr.selection.workers import each_warning_once, mapped
@@ -31,6 +31,10 @@ Stage = Sample | Callable[[Any], Any]
 _STREAM_LOCK = threading.RLock()
 
 
+class Holdout(RFrame):
+    """The errors of `holdout`: a DataFrame that `plot` draws as one box for each way."""
+
+
 def holdout(
     data: Any,
     fits: Any,
@@ -39,7 +43,7 @@ def holdout(
     seed: int | None = None,
     cost: Cost | None = None,
     n_jobs: int | None = None,
-) -> pd.DataFrame:
+) -> Holdout:
     """Each way's error on the test rows: one row for each split, and one column for each way.
 
     `fits` maps names to ways of fitting. A way is a fitted model, whose call is made again on the
@@ -71,8 +75,9 @@ def holdout(
     columns = {
         name: nullable(column) for name, column in zip(ways, np.array(errors).T, strict=True)
     }
-    table = pd.DataFrame(columns, pd.RangeIndex(1, count + 1))
-    return marked(table, r_class="holdout", seed=int(seed))
+    table = Holdout(columns, pd.RangeIndex(1, count + 1))
+    table.attrs["seed"] = int(seed)
+    return table
 
 
 def without_influential(model: Any, threshold: float | None = None) -> Any:

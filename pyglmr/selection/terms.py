@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, inform, match_arg
+from pyglmr.core.conditions import PyglmrError, collected, inform, match_arg, warn
+from pyglmr.core.departures import DROPTERM_CHISQ
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
 from pyglmr.formula.expansion import updated
@@ -93,6 +94,11 @@ def _table(
             inform(f"trying {SIGNS[sign]} {label}")
         variants = (deletions if sign < 0 else additions)(model, labels)
         columns = variants_columns(variants, scale, test, k, mass=True)
+        if test == "Chisq" and sign < 0 and not scale and not isinstance(model, Glm):
+            if DROPTERM_CHISQ.active:
+                DROPTERM_CHISQ.announce("R divides by a scale of zero, and gives p = 0")
+            else:
+                columns["Pr(Chi)"] = columns["Pr(Chi)"] * 0
     rows = np.arange(len(labels) + 1)
     if by_criterion:
         rows = ranking(columns.get("Cp", columns.get("AIC", rows)))
@@ -109,7 +115,14 @@ def variants_columns(
     variants: Variants, scale: float, test: str, k: float, mass: bool
 ) -> dict[str, Array]:
     """The columns of `drop1` or `add1`, under MASS's names if `mass`."""
-    table = variants_table(variants, "", scale, test, k)
+    with collected() as said:
+        table = variants_table(variants, "", scale, test, k)
+    # MASS words its one warning in its own way, and does not check for a perfect fit.
+    family = variants.model.family.family
+    if mass and test == "F" and family in ("binomial", "poisson"):
+        warn(f"F test assumes 'quasi{family}' family")
+    for warning in () if mass else said:
+        warn(warning)
     names = _RENAMED if isinstance(variants.model, Glm) else _RENAMED | {"F value": "F Value"}
     return {
         names.get(name, name) if mass else name: unpack(column).floats()

@@ -90,7 +90,7 @@ def _interval_lines(value: BootIntervals) -> list[str]:
     text += ["", "CALL : ", *lines(value.call), "", "Intervals : "]
     if not tables:
         return text
-    text += _limit_lines(tables)
+    text += _limit_lines(tables, unpack(value.t0).floats()[0])
     text.append(
         {
             (False, False): "Calculations and Intervals on Original Scale",
@@ -110,19 +110,20 @@ def _interval_lines(value: BootIntervals) -> list[str]:
     return text
 
 
-def _limit_lines(tables: dict[str, Array]) -> list[str]:
+def _limit_lines(tables: dict[str, Array], estimate: float) -> list[str]:
     names = list(tables)
     limits = np.array([table[:, -2:] for table in tables.values()])
-    largest = np.abs(limits).max()
-    digits = min(max(4 - math.ceil(math.log10(largest)), 0), 4) if 0 < largest < math.inf else 0
-    cells = np.reshape(format_numbers(to_decimals(limits.ravel(), digits)), limits.shape)
-    levels = item_texts(Vector(100 * tables[names[0]][:, 0]))
+    percents = 100 * tables[names[0]][:, 0]
+    # The estimate decides the decimals, and the levels count towards the common width.
+    digits = min(max(4 - math.ceil(math.log10(abs(estimate) or 1)), 0), 4)
+    texts = format_numbers(to_decimals(np.r_[limits.ravel(), percents], digits))
+    cells = np.reshape(texts[: limits.size], limits.shape)
     first = 2 if len(names) == 4 else 3
     text: list[str] = []
     for group in filter(None, (range(len(names))[:first], range(len(names))[first:])):
         text += [""] * bool(text)
         text.append("Level " + " ".join(_INTERVALS[names[i]][1] for i in group))
-        for row, level in enumerate(levels):
+        for row, level in enumerate(item_texts(Vector(percents))):
             pairs = (f"({cells[i, row, 0]}, {cells[i, row, 1]} )  " for i in group)
-            text.append(" ".join([f"{level}%  ", *pairs]))
+            text.append(" ".join([f"{level}%  ", *pairs]) + " " * (row < len(percents) - 1))
     return text

@@ -1,0 +1,43 @@
+"""The errors of `holdout`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.lists import List
+from pyglmr.core.values import as_frame
+from pyglmr.plots.graphics.additions import points
+from pyglmr.plots.graphics.boxes import boxplot
+from pyglmr.plots.graphics.canvas import numbers
+from pyglmr.plots.graphics.devices import current
+from pyglmr.plots.graphics.scatter import plot
+from pyglmr.plots.words import speaker
+from pyglmr.selection.splits import Holdout
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@plot.register(Holdout)
+def plot_holdout(
+    x: Any, *, ax: Axes | None = None, language: str | None = None, **par: Any
+) -> Axes:
+    """A box of errors for each way of fitting, with its mean as a diamond."""
+    table, say = as_frame(x, "x"), speaker(language)
+    errors = [(held := numbers(column))[~np.isnan(held)] for _, column in table.items()]
+    if not any(map(len, errors)):
+        raise PyglmrError("there is no error to plot: every fit is missing")
+    names = [
+        f"{name}\n({say('{} missing').format(lost)})" if (lost := len(table) - len(held)) else name
+        for name, held in zip(map(str, table.columns), errors, strict=True)
+    ]
+    look = {"ylab": say("Held-out error"), "main": say("{} splits").format(len(table))} | par
+    boxplot(List(errors, names), ax=ax, **look)
+    means = [held.mean() if len(held) else np.nan for held in errors]
+    places = np.arange(1, len(errors) + 1)
+    pair = (means, places) if par.get("horizontal") else (places, means)
+    points(*pair, pch=18, cex=1.6, col="#D55E00", ax=ax)
+    return current(ax)
