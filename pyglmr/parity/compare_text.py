@@ -18,6 +18,7 @@ ECHO = "<code>"
 _NUMBER = r"(?<![\w.])[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?!\w)"
 _TOKEN = re.compile(rf"({_NUMBER})|([\w.]+|\S)")
 _INDEX = re.compile(r"^ *\[\d+\]")
+_CALL_LABEL = re.compile(r"(?:Call:|CALL :) *|(?:\$\S+)?\$call$")
 _CALL = re.compile(r"[\w.:]+\(")
 # Single lines that hold code among other things. What their groups match is still compared.
 _PARTLY_CODE = (
@@ -71,9 +72,10 @@ def _echoed(lines: list[str]) -> Iterator[int]:
     for at, line in enumerate(lines):
         if at < end:
             continue
-        if line.startswith("Call:"):
-            start = at if line[5:].strip() else at + 1
-            if start < len(lines) and _CALL.match(lines[start].removeprefix("Call:").strip()):
+        if label := _CALL_LABEL.match(line):
+            rest = line[label.end() :]
+            start = at if rest else at + 1
+            if start < len(lines) and _CALL.match(rest or lines[start]):
                 end = _end_of_call(lines, start)
                 yield from range(start, end)
         elif _is_test_data(lines, at) or _is_titled_call(lines, at) or _partly_code(line):

@@ -54,4 +54,9 @@ def exercised(statements: Iterable[Statement], cell: Cell) -> set[str]:
     in_r = {name for statement in statements for name in (*statement.symbols, *statement.strings)}
     quoted = {word for text in _STRING.findall(code) for word in _WORD.findall(text)}
     by_string = {name for word in quoted & in_r for name in _by_r_name().get(word, ())}
-    return by_string | (set(_CALLED.findall(code)) & public_functions().keys())
+    called = set(_CALLED.findall(code)) & public_functions().keys()
+    # `show` and `print` are one function under two names.
+    aliases = (public_functions()[name].r_names for name in called)
+    return (
+        by_string | called | {one for names in aliases if names for one in _by_r_name()[names[0]]}
+    )

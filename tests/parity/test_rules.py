@@ -65,6 +65,11 @@ def test_a_result_with_no_field_is_not_called_identical():
     [
         ("Call:\nglm(a,\n    b)\n\nx\n", "Call:\nglm(c)\n\nx\n", True),
         ("Call:  glm(a)\nx\n", "Call:  glm(b)\ny\n", False),
+        ("CALL : \nci(a)\n", "CALL : \nci(b)\n", True),
+        ("$call\ncv(a)\n\n$K\n", "$call\ncv(b)\n\n$K\n", True),
+        ("$call\n[1] 1\n", "$call\n[1] 2\n", False),
+        ("<simpleError in f(x): bad>\n", "<simpleError: bad>\n", True),
+        ("<simpleError in f(x): bad>\n", "<simpleError: odd>\n", False),
         ("Call: 12\n", "Call: 13\n", False),
         ("\tA test\n\ndata:  d$x\n", "\tA test\n\ndata:  d['x']\n", True),
         ("data:  12\n", "data:  13\n", False),
