@@ -54,7 +54,7 @@ from pyglmr.base.frames.indexing import (
     set_item,
 )
 from pyglmr.base.frames.merging import merge
-from pyglmr.base.frames.selections import selection
+from pyglmr.base.frames.selections import which_columns
 from pyglmr.base.frames.tibbles import (
     as_tibble,
     bind_rows,
@@ -152,7 +152,6 @@ __all__ = [
     "rows",
     "sapply",
     "select",
-    "selection",
     "set_at",
     "set_field",
     "set_item",
@@ -170,4 +169,5 @@ __all__ = [
     "unique",
     "vapply",
     "vectorize",
+    "which_columns",
 ]

@@ -126,16 +126,16 @@ def rbind(*args: Any, **kwargs: Any) -> Any:
     return pack(transposed(_side_by_side(items, vectors, "columns")))
 
 
-def _matched(value: Any, names: list[str]) -> list[Vector]:
+def _matched(value: Any, names: list[str], place: int) -> list[Vector]:
     """The columns that one argument adds to a frame, in the frame's order."""
     if not is_recursive(value):
         vector = bare(unfactored(unpack(value)))
         if len(names) % len(vector):
             warn(
                 f"number of columns of result, {len(names)}, is not a multiple of vector length "
-                f"{len(vector)}"
+                f"{len(vector)} of arg {place}"
             )
-        return [vector.take(np.array([place % len(vector)])) for place in range(len(names))]
+        return [vector.take(np.array([j % len(vector)])) for j in range(len(names))]
     items = entries(value)
     if len(items) != len(names):
         if not is_frame(value):
@@ -150,17 +150,17 @@ def _matched(value: Any, names: list[str]) -> list[Vector]:
     return [unpack(items[name]) for name in names]
 
 
-def stacked(parts: Sequence[Vector]) -> Vector:
-    """One column. A factor gains the levels and the text that come after it."""
+def stacked(parts: Sequence[Vector], from_frames: Sequence[bool]) -> Vector:
+    """One column. A factor gains the levels, and the text of frames, that come after it."""
     first = parts[0]
     if first.levels is None:
         return joined([unfactored(part) for part in parts])
-    if all(part.levels is not None for part in parts):
+    if all(from_frames) and all(part.levels is not None for part in parts):
         return replace(joined(parts), ordered=all(part.ordered for part in parts))
     offered = [
         part.take(~part.missing) if part.levels is None else Vector(texts(part.levels))
-        for part in parts
-        if part.kind in ("factor", "character")
+        for part, from_frame in zip(parts, from_frames, strict=True)
+        if from_frame and part.kind in ("factor", "character")
     ]
     levels = distinct(joined(offered))
     codes = np.concatenate([lookup(part, levels) for part in parts])
@@ -170,17 +170,19 @@ def stacked(parts: Sequence[Vector]) -> Vector:
 
 
 def _stacked_row_names(items: Sequence[Given], counts: Sequence[int]) -> pd.Index:
-    """Automatic row names run on; the others are kept, and numbered where they repeat."""
+    """Rows numbered from 1 run on, until a frame or a list comes with other names."""
     groups, done, automatic = [], 0, True
     for (name, _, value), count in zip(items, counts, strict=True):
-        labels = as_frame(value).index if is_frame(value) else row_numbers(count)
         own = is_frame(value) and has_row_names(as_frame(value))
+        labels = as_frame(value).index if own else row_numbers(count)
+        if is_recursive(value):
+            automatic = automatic and not name and labels.equals(row_numbers(count))
         if name:
             labels = axis([f"{name}.{label}" for label in texts(labels)] if count > 1 else [name])
-        elif not own or (labels.dtype.kind == "i" and labels.equals(row_numbers(count))):
-            labels, own = pd.RangeIndex(done + 1, done + count + 1), False
+        elif automatic or not is_recursive(value):
+            labels = pd.RangeIndex(done + 1, done + count + 1)
         groups.append(labels)
-        done, automatic = done + count, automatic and not (name or own)
+        done += count
     if automatic:
         return row_numbers(done)
     if all(group.dtype.kind == "i" for group in groups):
@@ -212,11 +214,14 @@ def rbind_data_frame(*args: Any, make_row_names: bool = True, **kwargs: Any) -> 
         model = block_frame(assembled([Given("", "", entries(items[0].value))]), check_names=True)
         items[0] = items[0]._replace(value=model)
     model = as_frame(model)
-    blocks = [_matched(one.value, list(map(str, model.columns))) for one in items]
+    blocks = [
+        _matched(one.value, list(map(str, model.columns)), i) for i, one in enumerate(items, 1)
+    ]
     counts = [len(block[0]) for block in blocks]
     numbered = not make_row_names or is_tibble(model)
     index = row_numbers(sum(counts)) if numbered else _stacked_row_names(items, counts)
     # The first frame decides which columns are factors, even when a vector comes before it.
     blank = [column.take(np.arange(0)) for column in frame_columns(model.iloc[:0])]
-    columns = [stacked(parts) for parts in zip(blank, *blocks, strict=True)]
+    from_frames = [True, *(is_frame(one.value) for one in items)]
+    columns = [stacked(parts, from_frames) for parts in zip(blank, *blocks, strict=True)]
     return classed_like(build_frame(columns, model.columns, index), model)

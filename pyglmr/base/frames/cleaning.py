@@ -104,7 +104,7 @@ def na_omit(object: Any) -> Any:
     kept = unpack(rows(object, complete, drop=False) if _has_rows(object) else at(object, complete))
     if kept.attributes.get("class") in ("Date", "POSIXct"):
         return pack(kept)
-    return pack(replace(kept, attributes=kept.attributes | {"na.action": record}))
+    return pack(replace(kept, attributes=kept.attributes | {"na.action": pack(record)}))
 
 
 def _identities(x: Any, from_last: bool) -> Array:

@@ -175,16 +175,10 @@ def assembled(items: Sequence[Given], as_factors: bool = False) -> Block:
 
 
 def _inherited_row_names(blocks: Sequence[Block], rows: int) -> pd.Index | None:
-    """The first names that are distinct, and are not the rows' own numbers."""
+    """The first names that are distinct."""
     for block in blocks:
         labels = block.row_names
         if labels is None or labels.has_duplicates or not len(labels) or (labels == "").all():
-            continue
-        if (
-            labels.dtype.kind == "i"
-            and block.names is not None
-            and labels.equals(row_numbers(len(labels)))
-        ):
             continue
         if block.rows == rows:
             return labels.rename(None)

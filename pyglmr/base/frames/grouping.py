@@ -140,4 +140,4 @@ def reorder(
     vector = factored(x)
     scores = unpack(tapply(X, vector, FUN, *args, **kwargs))
     result = reordered(vector, ordering([scores], decreasing))
-    return pack(replace(result, attributes={"scores": scores}))
+    return pack(replace(result, attributes={"scores": pack(scores)}))

@@ -64,9 +64,9 @@ def _matches(x_codes: Array, y_codes: Array) -> tuple[Array, Array, Array, Array
     )
     x_keys, y_keys = (np.where(shared[codes], codes + 1, 0) for codes in (x_codes, y_codes))
     x_order, y_order = _shell_order(x_keys), _shell_order(y_keys)
-    y_matched = y_order[y_keys[y_order] > 0]
-    places, x_rows = paired(y_keys[y_matched], x_keys, x_order)
-    return x_rows, y_matched[places], x_order[x_keys[x_order] == 0], y_order[y_keys[y_order] == 0]
+    x_matched = x_order[x_keys[x_order] > 0]
+    places, y_rows = paired(x_keys[x_matched], y_keys, y_order)
+    return x_matched[places], y_rows, x_order[x_keys[x_order] == 0], y_order[y_keys[y_order] == 0]
 
 
 def _split_keys(table: pd.DataFrame, by: Any) -> tuple[list[Vector], list[str], list[int]]:
@@ -127,7 +127,8 @@ def merge(
         keys = [key.take(x_rows) for key in x_keys]
         if len(y_alone):
             keys = [
-                stacked([key, more.take(y_alone)]) for key, more in zip(keys, y_keys, strict=True)
+                stacked([key, more.take(y_alone)], (True, True))
+                for key, more in zip(keys, y_keys, strict=True)
             ]
         x_rows = np.concatenate((x_rows, np.full(len(y_alone), -1)))
         y_rows = np.concatenate((y_rows, np.full(len(x_alone), -1), y_alone))

@@ -116,6 +116,6 @@ def selected(table: pd.DataFrame, values: Sequence[Any]) -> list[int]:
     return _gathered(table, [_given_choice(table, value) for value in values])
 
 
-def selection(x: Any, *choices: Any) -> Any:
+def which_columns(x: Any, *choices: Any) -> Any:
     """The positions, from 1, of the columns that a selection such as `"c(a:c, -b)"` chooses."""
     return np.array(selected(as_frame(x), choices), np.int64) + 1

@@ -84,7 +84,7 @@ def _read_numbers(vector: Vector) -> Vector:
     codes, distinct = pd.factorize(vector.data)
     texts = [text.strip() for text in distinct]
     numbers = [read_number(text) for text in texts]
-    if any(n is None and text not in ("", "NA") for n, text in zip(numbers, texts, strict=True)):
+    if any(n is None and text for n, text in zip(numbers, texts, strict=True)):
         warn("NAs introduced by coercion")
     na = np.array([number is None for number in numbers])
     return vector.like(np.array(numbers, np.float64)[codes], na[codes])

@@ -14,29 +14,42 @@ from pyglmr.core.values import is_atomic, is_scalar, pack, unpack
 from pyglmr.core.vector import Vector
 
 
-def _tagged(tag: str, names: Any, count: int) -> list[Any]:
+def _tagged(tag: str, names: Any, count: int, alone: bool = False) -> list[Any]:
     """The names of `count` items under an outer name: `a`, or `a1`, `a2`, or `a.x`."""
     inner = [""] * count if names is None else list(names)
     if not tag:
         return inner
-    if count == 1 and inner[0] == "":
-        return [tag]
     return [
-        f"{tag}{place}" if name == "" else f"{tag}.{'NA' if name is None else name}"
+        f"{tag}{'' if alone or count == 1 else place}"
+        if name == ""
+        else f"{tag}.{'NA' if name is None else name}"
         for place, name in enumerate(inner, 1)
     ]
 
 
-def _flattened(items: List, use_names: bool) -> Vector:
-    """One vector from items that are all vectors or NULL."""
-    parts = [(tag, unpack(value)) for tag, value in items.items() if value is not None]
-    vector = joined([part for _, part in parts])
-    if use_names and len(vector) and any(tag or part.names is not None for tag, part in parts):
-        labels = [
-            _tagged(tag, None if part.names is None else texts(part.names), len(part))
-            for tag, part in parts
-        ]
-        vector.index = axis([name for group in labels for name in group])
+def _untagged(value: Any) -> int:
+    """How many items R counts when it decides whether to number them: not a list's named ones."""
+    if not is_recursive(value):
+        return len(unpack(value))
+    return sum(_untagged(inner) for name, inner in entries(value).items() if not name)
+
+
+def _flattened(items: List, use_names: bool, sources: List) -> Vector:
+    """One vector from items that are all vectors or NULL, made from `sources` by unlisting."""
+    parts = [
+        (tag, unpack(value), source)
+        for (tag, value), source in zip(items.items(), sources, strict=True)
+        if value is not None
+    ]
+    vector = joined([part for _, part, _ in parts])
+    if use_names and len(vector) and any(tag or part.names is not None for tag, part, _ in parts):
+        labels: list[Any] = []
+        for tag, part, source in parts:
+            alone = is_recursive(source) and _untagged(source) == 1
+            labels += _tagged(
+                tag, None if part.names is None else texts(part.names), len(part), alone
+            )
+        vector.index = axis(labels)
     return vector
 
 
@@ -52,14 +65,14 @@ def _spliced(items: List, use_names: bool) -> List:
     return List(values, names if use_names and any(names) else None)
 
 
-def _combined(items: List, use_names: bool) -> Any:
+def _combined(items: List, use_names: bool, sources: List | None = None) -> Any:
     if all(value is None for value in items):
         return None
     plain = items.names is None and all(map(is_scalar, items))
     if plain and len({isinstance(value, str) for value in items}) == 1:
         return pack(unpack(list(items)))
     if all(value is None or is_atomic(value) for value in items):
-        return pack(_flattened(items, use_names))
+        return pack(_flattened(items, use_names, sources or items))
     return _spliced(items, use_names)
 
 
@@ -80,9 +93,12 @@ def unlist(x: Any, recursive: bool = True, use_names: bool = True) -> Any:
     if not is_recursive(x):
         return x
     items = entries(x)
-    if recursive:
-        items = List([unlist(value, True, use_names) for value in items], items.names)
-    return _combined(items, use_names)
+    flat = (
+        List([unlist(value, True, use_names) for value in items], items.names)
+        if recursive
+        else items
+    )
+    return _combined(flat, use_names, items)
 
 
 @mirrors("base", "append")

@@ -34,7 +34,7 @@ from pyglmr.core.values import (
     pack,
     unpack,
 )
-from pyglmr.core.vector import Integer, Vector, is_unlabelled, row_numbers
+from pyglmr.core.vector import Integer, is_unlabelled, row_numbers
 
 Axes = tuple[pd.Index | None, ...]
 
@@ -323,11 +323,7 @@ def _other_attributes(x: Any) -> dict[str, Any]:
     marks = (
         unpack(x).attributes if isinstance(x, pd.Series) else from_attrs(getattr(x, "attrs", {}))
     )
-    return {
-        key: pack(value) if isinstance(value, Vector) else value
-        for key, value in marks.items()
-        if key not in ("class", "r_class", "groups")
-    }
+    return {key: value for key, value in marks.items() if key not in ("class", "r_class", "groups")}
 
 
 @mirrors("base", "attr")
@@ -356,12 +352,6 @@ def attributes(x: Any) -> List | None:
 def set_attr(x: Any, which: str, value: Any) -> Any:
     if which in _SETTERS:
         return _SETTERS[which](x, value)  # type: ignore[operator]
-    # pandas compares `attrs` with ==, which an array cannot answer.
-    value = (
-        unpack(value)
-        if hasattr(value, "__len__") and is_atomic(value) and not isinstance(value, str)
-        else value
-    )
     marks = {**(as_frame(x).attrs if is_frame(x) else unpack(x).attributes), which: value}
     marks = {key: held for key, held in marks.items() if held is not None}
     if not is_frame(x):

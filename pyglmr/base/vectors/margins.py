@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.vectors.coercion import coerce, numeric
-from pyglmr.base.vectors.containers import as_grid, frame_columns, has_row_names
+from pyglmr.base.vectors.containers import as_grid, frame_columns
 from pyglmr.base.vectors.reductions import total
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
@@ -39,9 +39,6 @@ def _margin(x: Any, along: int, na_rm: bool, mean: bool) -> Any:
         result = Vector(blanked(np.asarray(sums / counts if mean else sums, np.float64), na), na)
     if along == 0 and len(grid.dim) > 2:
         return pack(replace(result, dim=grid.dim[1:], dimnames=grid.dimnames and grid.dimnames[1:]))
-    if along == 1 and is_frame(x) and not has_row_names(as_frame(x)):
-        # R names these after the automatic row names too.
-        return pack(replace(result, index=as_frame(x).index))
     labels = grid.dimnames and grid.dimnames[1 - along]
     return pack(replace(result, index=None if labels is None else labels.rename(None)))
 
@@ -100,4 +97,6 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> Any:
             )
             used["scaled:scale"] = _per_column(scale, data.shape[1], "scale")
             data = data / used["scaled:scale"].data
-    return pack(replace(grid, data=data.ravel("F"), attributes=used))
+    return pack(
+        replace(grid, data=data.ravel("F"), attributes={k: pack(v) for k, v in used.items()})
+    )

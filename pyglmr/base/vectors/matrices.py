@@ -153,10 +153,7 @@ def diag(x: Any = 1, nrow: Any = None, ncol: Any = None, names: bool = True) -> 
     if values.na is not None:
         na = np.zeros(len(data), bool)
         na[_diagonal_cells(dim)] = values.na
-    labelled = names and dim == (len(vector), len(vector))
-    return pack(
-        Vector(data, na, dim=dim, dimnames=tidy_axes([vector.names if labelled else None] * 2))
-    )
+    return pack(Vector(data, na, dim=dim))
 
 
 @mirrors("base", "diag<-")

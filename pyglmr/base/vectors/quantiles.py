@@ -35,7 +35,7 @@ def _places(count: int, probs: Array, type: int) -> tuple[Array, Array]:
     place = count * probs - 0.5 * (type == 3)
     rank = np.floor(place * (1 + _FUZZ))
     on_the_value = {1: 0, 2: 0.5, 3: rank % 2}[type]
-    return rank, np.where(place > rank, 1.0, on_the_value)
+    return rank, np.where(place != rank if type == 3 else place > rank, 1.0, on_the_value)
 
 
 def quantiles(data: Array, probs: Array, type: int = 7) -> Array:
