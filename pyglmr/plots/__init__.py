@@ -9,6 +9,7 @@ from pyglmr.plots.classifier import (
     plot_scores,
 )
 from pyglmr.plots.graphics import *  # noqa: F403
+from pyglmr.plots.holdout import plot_holdout
 from pyglmr.plots.presence.bins import calibration_plot, presence_absence_hist
 from pyglmr.plots.presence.curves import auc_roc_plot, error_threshold_plot
 from pyglmr.plots.presence.overview import presence_absence_summary
@@ -22,6 +23,7 @@ __all__ = [
     "lines_roc",
     "lowess",
     "plot_cooks_distance",
+    "plot_holdout",
     "plot_odds_ratios",
     "plot_pearson_residuals",
     "plot_reliability",

@@ -181,7 +181,7 @@ def _thresholds(ax: Axes, area: Auc, which: Any, par: Look) -> None:
 def _area_label(ax: Axes, area: Auc, say: Say, par: Look) -> None:
     curve, span = area.roc, area.span
     figure = "%.1f%%" if curve.percent else "%.3f"
-    name = "AUC" if span.bounds is None else "Corrected pAUC" if span.correct else "Partial AUC"
+    name = "AUC" if span.bounds is None else "Partial AUC"
     usual = f"{say(name)}: {figure}" + f" ({figure}–{figure})" * (curve.ci is not None)
     label = _filled(par.pop("pattern", None) or usual, float(area), *(curve.ci or ())[::2])
     across, up = par.pop("x", curve.scale / 2), par.pop("y", curve.scale / 2)

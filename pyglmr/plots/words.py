@@ -45,7 +45,6 @@ FRENCH = {
     "True negative rate": "Taux de vrais négatifs",
     "True positive rate": "Taux de vrais positifs",
     # pROC
-    "Corrected pAUC": "AUC partielle corrigée",
     "Partial AUC": "AUC partielle",
     # PresenceAbsence
     "1-Specificity (false positives)": "1 - spécificité (faux positifs)",

@@ -193,14 +193,15 @@ def _differences(observed: Array, expected: Array) -> Array:
 
 
 def _binary(outcome: Vector, risks: Array, g: int) -> dict[str, Any]:
-    if outcome.kind != "character" and (outcome.floats() > 1).any():
+    miscoded = outcome.kind != "character" and (outcome.floats() > 1).any()
+    events = outcome.floats() if miscoded else _events(outcome, "obs", UNUSABLE_INPUT)
+    groups, observed, expected = _binary_tables(events, risks, g, ("obs", "exp"))
+    _check_cells(expected, len(expected), g)
+    if miscoded:
         raise PyglmrError(
             "Observed or expected values < 0. Check that observed and fitted values entered "
             "correctly. With one column of probabilities, 'obs' is 0 and 1, or has two levels."
         )
-    events = _events(outcome, "obs", UNUSABLE_INPUT)
-    groups, observed, expected = _binary_tables(events, risks, g, ("obs", "exp"))
-    _check_cells(expected, len(expected), g)
     return _verdict(observed, expected, len(expected) - 2) | {
         "observed": lambda: _xtabs(observed, groups, "y"),
         "expected": lambda: _xtabs(expected, groups, "yhat"),
@@ -218,7 +219,11 @@ def _several(outcome: Vector, fitted: Vector, g: int, ordinal: bool) -> dict[str
             raise PyglmrError(f"'{name}' is missing {where(missing)}")
     check_probabilities(risks.ravel("F"), "'exp'")
     if ordinal:
-        groups = unpack(cut(inverse(stable_order(risks @ np.arange(1.0, count + 1))) + 1, g))
+        groups = unpack(
+            cut(
+                inverse(stable_order(risks @ np.arange(1.0, count + 1))) + 1, g, include_lowest=True
+            )
+        )
     else:
         groups = _risk_groups(1 - risks[:, 0], g, "exp")
     axis = fitted.dimnames[1] if fitted.dimnames else None

@@ -86,7 +86,7 @@ def _two_sided(k: int, n: int, p: float) -> float:
         return ways - xlogy(count, p) - xlog1py(n - count, -p)
 
     beyond = range(int(np.ceil(n * p)), n + 1)
-    first = beyond.start + bisect_left(beyond, rarity(k) - np.log(NEARLY_ONE), key=rarity)
+    first = beyond.start + bisect_left(beyond, rarity(k) - float(np.log(NEARLY_ONE)), key=rarity)
     return min(at_least(n - k, n, 1 - p) + at_least(first, n, p), 1.0)
 
 

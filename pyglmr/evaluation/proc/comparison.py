@@ -55,8 +55,8 @@ def roc_test(
             "but unexpected results may be produced."
         )
     paired = _pairing(first, second, paired)
-    rows = (first.kept & second.kept,) * 2 if paired else (first.kept, second.kept)
-    first, second = first.restricted(rows[0], span1), second.restricted(rows[1], span2)
+    rows = first.kept & second.kept if paired and (first.kept != second.kept).any() else None
+    first, second = first.restricted(rows, span1), second.restricted(rows, span2)
     areas = np.array([first.auc, second.auc], float) / [first.scale, second.scale]
     if (areas == 1).all():
         warn(

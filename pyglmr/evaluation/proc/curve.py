@@ -120,10 +120,10 @@ class Roc(Result):
     def original_response(self) -> Any:
         return pack(self.given_response)
 
-    def restricted(self, rows: Mask, span: Span) -> Roc:
-        """The curve of these rows, with its area within `span`."""
+    def restricted(self, rows: Mask | None, span: Span) -> Roc:
+        """The curve of these rows, or of the same ones, with its area within `span`."""
         curve = copy(self)
-        if not np.array_equal(rows, self.kept):
+        if rows is not None:
             parts = ("given_response", "given_predictor", "scores")
             given: Any = {name: getattr(self, name).take(rows) for name in parts}
             curve = replace(self, kept=rows[rows], is_case=self.is_case[rows], **given)
