@@ -25,5 +25,9 @@ dependencies:
   - r-presenceabsence
   - r-proc
   - r-pscl
+  - r-rcolorbrewer
+  - r-readr
   - r-readxl
   - r-rocr
+  - r-tibble
+  - r-tidyr

@@ -22,7 +22,7 @@ from pyglmr.core.result import Result
 from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import is_atomic
 from pyglmr.parity.capture import capture
-from pyglmr.parity.recording import Step
+from pyglmr.parity.recording import SEED, Step
 from pyglmr.parity.statements import remapped
 from pyglmr.parity.streams import Streams
 from pyglmr.parity.values import Value
@@ -80,6 +80,8 @@ def run_twin(streams: Streams, plan: Plan) -> Iterator[CellStep | Closing]:
         streams.make_portable(value)
     drawn = [(at, figure) for figure, at in owners.items() if figure.axes or figure.artists]
     yield Closing(final, [(at, _png(figure) if plan.draws else b"") for at, figure in drawn])
+    # The process ends abruptly, so the files that the twin left open are closed here.
+    session.namespace.clear()
 
 
 def _png(figure: Any) -> bytes:
@@ -104,13 +106,10 @@ class _Session:
         SETTINGS.strict_r = plan.strict_r
         warnings.simplefilter("always")
         warnings.showwarning = self._warned
-        lookup = pyglmr.__getattr__
+        pyglmr.set_seed(SEED)
         hooks = {"show": self._showing, "print": self._showing, "cat": self._writing}
         for public, hook in hooks.items():
-            try:
-                setattr(pyglmr, public, hook(lookup(public)))
-            except (AttributeError, ImportError):
-                continue
+            setattr(pyglmr, public, hook(getattr(pyglmr, public)))
 
     def run(self, cell: Cell) -> CellStep:
         step = self.step = CellStep(cell.line)

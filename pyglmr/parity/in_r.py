@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from pyglmr.core.vector import Array, Mask
-from pyglmr.parity.recording import Step, file_digest
+from pyglmr.parity.recording import SEED, Step, file_digest
 from pyglmr.parity.statements import Statement
 from pyglmr.parity.streams import Streams
 from pyglmr.parity.values import Value, atomic
@@ -56,7 +56,7 @@ def run_script(
         yield Absent(None)
         return
     texts = rinterface.StrSexpVector
-    recorder["start"](texts([str(streams.temporary)]), texts([sample_kind or ""]))
+    recorder["start"](texts([str(streams.temporary)]), texts([sample_kind or ""]), SEED)
     streams.finish(Step())
     owners: dict[Path, int] = {}
     strokes = 0

@@ -114,16 +114,15 @@ strokes <- function() {
   sum(!routines %in% c("C_par", "C_layout", "palette", "palette2"))
 }
 
-start <- function(folder, sample_kind) {
+start <- function(folder, sample_kind, seed) {
   state$folder <- folder
   state$variables <- list()
   if (capabilities("ICU")) icuSetCollate(locale = "root")
   options(width = 80, useFancyQuotes = TRUE, OutDec = ".", keep.source = FALSE)
   options(device = open_device, cli.num_colors = 1, crayon.enabled = FALSE)
-  if (nzchar(sample_kind)) {
-    suppressWarnings(RNGkind(sample.kind = sample_kind))
-    state$seed <- globalenv()$.Random.seed
-  }
+  if (nzchar(sample_kind)) suppressWarnings(RNGkind(sample.kind = sample_kind))
+  set.seed(as.integer(seed))
+  state$seed <- globalenv()$.Random.seed
   for (name in c("install.packages", "update.packages", "View")) {
     replace_function(name, "utils", function(...) invisible())
   }

@@ -17,6 +17,8 @@ from pyglmr.parity.values import Value
 
 FORMAT = "pyglmr-recording"
 VERSION = 1
+# Both sides start from this seed, so that a script which sets none can be compared too.
+SEED = 20_240_229
 _PLAIN = ("text", "messages", "warnings", "error", "random")
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 MOST_FINDINGS = 8
 MOST_LINES = 12
 MOST_CODE = 6
+MOST_ERRORS = 3
 STYLES = {
     Verdict.IDENTICAL: "green",
     Verdict.EQUIVALENT: "green",
@@ -43,6 +44,12 @@ def explain(comparison: Comparison) -> Text:
     for outcome in comparison.outcomes:
         if outcome.verdict not in quiet:
             lines += [*_cell(comparison, outcome), ("", "")]
+    shared = [one for one in comparison.outcomes if one.r.error and not one.verdict.fails]
+    for outcome in shared[:MOST_ERRORS]:
+        place = f"{comparison.case.script}:{outcome.statements[-1].line}"
+        lines.append(
+            (f"{place}: fails as in R: {outcome.python.error or outcome.r.error}", "yellow")
+        )
     style = "bold green" if comparison.passed else "bold red"
     return _assembled([*lines, (headline(comparison), style), (_extent(comparison), "")])
 
@@ -98,13 +105,7 @@ def _cell(comparison: Comparison, outcome: Outcome) -> list[tuple[str, str]]:
         lines.append((f"  * {sentence(finding)}{agreed}", ""))
     if len(shown.findings) > MOST_FINDINGS:
         lines.append((f"  * and {len(shown.findings) - MOST_FINDINGS} more", ""))
-    if shown.r.random and shown.verdict is Verdict.DIFFERENT and not _is_seeded(comparison):
-        lines.append(("  * R drew random numbers with no seed: call set.seed first", ""))
     return lines if shown.verdict is Verdict.NOT_MIGRATED else lines + _differences(shown)
-
-
-def _is_seeded(comparison: Comparison) -> bool:
-    return any("set.seed" in statement.calls for statement in comparison.case.statements)
 
 
 def cell_code(outcome: Outcome) -> str:

@@ -49,7 +49,7 @@ def coverage_document(comparisons: list[Comparison], root: Path, words: Words) -
 
 
 def _packages(uses: dict[str, dict[Node, list[Outcome]]], words: Words) -> Iterator[Block]:
-    functions = public_functions().values()
+    functions = sorted(public_functions().values(), key=lambda one: one.name.casefold())
     packages = sorted({one.package for one in functions if one.package}, key=str.casefold)
     headers = ["R", "pyglmr", *map(words, (*_MEASURES, "coverage.case"))]
     for package in [*packages, None]:
@@ -61,7 +61,7 @@ def _packages(uses: dict[str, dict[Node, list[Outcome]]], words: Words) -> Itera
 def _row(function: Function, uses: dict[Node, list[Outcome]], words: Words) -> list[Child]:
     cases: list[Child] = [link for link, _ in sorted(uses.items(), key=lambda use: -len(use[1]))]
     if len(cases) > MOST_CASES:
-        cases[MOST_CASES - 1 :] = ["+ " + words.count(len(cases) - MOST_CASES + 1, "other")]
+        cases[MOST_CASES - 1 :] = ["+\u00a0" + words.count(len(cases) - MOST_CASES + 1, "other")]
     outcomes = [outcome for cells in uses.values() for outcome in cells]
     return [
         node("mono", ", ".join(function.r_names)),

@@ -51,7 +51,7 @@ def exercised(statements: Iterable[Statement], cell: Cell) -> set[str]:
     """The functions that a cell names as `r.name`, or in a string as R does: `poly(x, 2)` in a
     formula, or `family="binomial"`."""
     code = _COMMENT.sub("", cell.code)
-    in_r = {name for statement in statements for name in (*statement.symbols, *statement.strings)}
+    in_r = {name for statement in statements for name in statement.symbols}
     quoted = {word for text in _STRING.findall(code) for word in _WORD.findall(text)}
     by_string = {name for word in quoted & in_r for name in _by_r_name().get(word, ())}
     called = set(_CALLED.findall(code)) & public_functions().keys()

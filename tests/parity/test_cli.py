@@ -23,7 +23,11 @@ def command(monkeypatch, capsys, tmp_path):
 
 def test_verify_exits_0_on_parity_and_1_on_a_difference(command, altered):
     status, out, _ = command("verify", altered().script.name)
-    assert (status, out.split("\n")[0]) == (0, "sample.R: parity: 10 identical")
+    assert status == 0
+    assert out.split("\n")[:2] == [
+        "sample.R:23: fails as in R: the end is near",
+        "sample.R: parity: 10 identical",
+    ]
     status, out, _ = command("verify", altered(DOUBLED).script.name, "sample.py", "--json")
     data = json.loads(out)
     assert (status, data["passed"], data["counts"]["different"]) == (1, False, 1)
@@ -82,6 +86,23 @@ def test_bad_input_gets_one_line(command, altered, arguments, cause):
     status, _, error = command(*arguments.split())
     assert (status, error.count("\n")) == (2, 1)
     assert cause in error
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (("alive ~ dose", "alive ~ dosse"), "did you mean 'dose'"),
+        (("alive ~ dose", "alive ~ dose +* group"), "^"),
+        (("alive ~ dose", "dose ~ alive"), "y values must be 0 <= y <= 1"),
+        (("alive ~ dose", "alive ~ I(1 / (dose - 1.5))"), "Inf"),
+        (('"binomial", data=d', '"binomial", data=d[:0]'), "rows"),
+    ],
+)
+def test_a_bad_model_gives_its_cause_and_no_traceback(command, altered, change, cause):
+    status, out, error = command("verify", altered(change).script)
+    assert (status, error) == (1, "")
+    assert cause in out.partition("the twin fails, and R does not")[2].partition("\n\n")[0]
+    assert "Traceback" not in out
 
 
 def test_without_r_the_error_says_how_to_get_it(command, tmp_path, monkeypatch):

@@ -86,6 +86,11 @@ def test_the_old_sampler_serves_both_sides(case):
     assert old.outcomes[-1].r.text != new.outcomes[-1].r.text
 
 
+@pytest.mark.parametrize("kind", [None, "Rounding"])
+def test_a_script_with_no_seed_is_compared_too(case, kind):
+    assert verify(case("sample(100, 5)\nrnorm(2)\n", sample_kind=kind)).passed
+
+
 def test_a_script_out_of_scope_is_checked_around_its_gaps(case):
     code = (
         "here <- getwd()\ns <- smooth.spline(cars$speed, cars$dist)\nprint(s$df)\n"

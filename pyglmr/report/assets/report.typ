@@ -147,7 +147,7 @@
 $opening$
 
 $if(sections)$
-#block(breakable: false, outline(title: [$contents$], depth: 1))
+#block(width: 20cm, breakable: false, outline(title: [$contents$], depth: 1))
 $endif$
 
 $body$
