@@ -1,6 +1,6 @@
 """A million rows, read and written beside pandas and R.
 
-`python -m benchmarks.bench_files` gives the memory that reading them takes.
+`python -m benchmarks.bench_files` gives the memory that reading them takes, on Linux.
 """
 
 from __future__ import annotations
@@ -24,12 +24,13 @@ GOAL = 1 / 1.5
 # For each kind of file, the arguments with which pandas writes and reads it.
 DIALECTS = {"plain": {}, "French": {"sep": ";", "decimal": ",", "encoding": "cp1252"}}
 _PEAK = """
-import resource, warnings, pandas as pd, pyglmr as r
+import warnings, pandas as pd, pyglmr as r
 warnings.simplefilter("ignore")
 r.read_csv(text="a\\n1")
-before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+peak = lambda: int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+before = peak()
 {call}
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
+print(peak() - before)
 """
 
 

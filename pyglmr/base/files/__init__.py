@@ -28,6 +28,7 @@ from pyglmr.base.files.readr import (
     readr_read_csv,
     readr_read_csv2,
     readr_read_delim,
+    readr_read_table,
     readr_read_tsv,
 )
 from pyglmr.base.files.saved import load, read_rds
@@ -57,6 +58,7 @@ __all__ = [
     "readr_read_csv",
     "readr_read_csv2",
     "readr_read_delim",
+    "readr_read_table",
     "readr_read_tsv",
     "save",
     "save_rds",

@@ -19,6 +19,7 @@ from pyglmr.base.files.serialization import (
     parse,
 )
 from pyglmr.base.files.sources import content, name_of
+from pyglmr.base.frames import as_tibble
 from pyglmr.base.vectors.coercion import as_axis, coerce
 from pyglmr.base.vectors.containers import build_frame
 from pyglmr.core.catalogue import mirrors
@@ -116,7 +117,7 @@ def _value(node: Node) -> Any:
         return None
     classes = _classes(node)
     if node.type == LIST and "data.frame" in classes:
-        return _frame(node)
+        return as_tibble(_frame(node)) if "tbl_df" in classes else _frame(node)
     if node.type == LIST and _DECORATIONS.issuperset(classes) and "dim" not in node.attributes:
         return List(map(_value, node.value), _labels(node.attributes.get("names")))
     return pack(_vector(node))

@@ -145,7 +145,8 @@ class _Parser:
         self.remembered(node, 1, 0)
         self.strings()
 
-    def bytecode(self) -> None:
+    def bytecode(self, preamble: int = 0) -> None:
+        self.place += 4 * preamble
         self.item()
         for _ in range(self.length()):
             if (kind := self.integer()) == _BYTECODE:
@@ -191,7 +192,7 @@ _READERS: dict[int, Callable[[_Parser, Node], object]] = {
     22: lambda parser, node: parser.remembered(node, 0, 2),  # an external pointer
     23: lambda parser, node: parser.remembered(node, 0, 0),  # a weak reference
     25: lambda parser, node: None,  # an S4 object, which is all attributes
-    _BYTECODE: lambda parser, node: (parser.integer(), parser.bytecode()),
+    _BYTECODE: lambda parser, node: parser.bytecode(preamble=1),
     238: _Parser.compact,
     **dict.fromkeys((247, 248, 249), _Parser.package),
 }

@@ -9,6 +9,7 @@ import io
 import lzma
 import math
 import os
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ from pyglmr.core.departures import FILE_DIALECT
 
 MOST_UNPACKED_BYTES = 2**32
 _TIMEOUT_SECONDS = 60
+_BLOCK = 2**16
+_WHOLE_LINES = re.compile(rb"(?s:.{0,%d})[^\n]*\n?\0?" % _BLOCK)
 MAP_HINT = "For a script written elsewhere, give migrate or verify --map OLD=NEW."
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -109,7 +112,12 @@ class Text:
     def lines(self, skip: int = 0) -> Iterator[str]:
         stream = io.BytesIO(self.data)
         stream.seek(self.offset(skip))
-        return (line.removesuffix("\n") for line in io.TextIOWrapper(stream, "utf-8", newline="\n"))
+        try:
+            for line in io.TextIOWrapper(stream, "utf-8", newline="\n"):
+                yield line.removesuffix("\n")
+        except UnicodeDecodeError:
+            # Decoded whole, the text names the line at fault.
+            _recoded(self.data, "utf-8", self.name)
 
     def announce(self) -> None:
         if self.notes:
@@ -134,18 +142,10 @@ def text_of(file: Any, text: Any = None, encoding: str = "") -> Text:
     for magics, kind in _NOT_TEXT.items():
         if data.startswith(magics):
             raise PyglmrError(f"'{name}' is not text, but {kind}")
-    if encoding in ("", "unknown") and FILE_DIALECT.active:
-        from charset_normalizer import from_bytes
-
-        # Its ranking by tidiness can put Windows-1252 above valid UTF-8, which is never right.
-        matches = from_bytes(data, threshold=math.inf, cp_isolation=["utf_8", "utf_16", "cp1252"])
-        found = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-        if found is None:
-            raise PyglmrError(f"the encoding of '{name}' is unclear: name it in fileEncoding")
-        if found.encoding != "utf_8" and (recoded := found.output()) != data:
-            data, notes = recoded, [f"the encoding {found.encoding}"]
-    else:
-        data = _recoded(data, "utf-8" if encoding in ("", "unknown") else codec(encoding), name)
+    given = encoding not in ("", "unknown")
+    found = codec(encoding) if given else _encoding(data, name) if FILE_DIALECT.active else "utf-8"
+    if found != "utf-8":
+        data, notes = _recoded(data, found, name), [] if given else [f"the encoding {found}"]
     if b"\0" in data:
         raise PyglmrError(f"'{name}' appears to contain embedded nulls: name its fileEncoding")
     if b"\r" in data:
@@ -153,12 +153,33 @@ def text_of(file: Any, text: Any = None, encoding: str = "") -> Text:
     return Text(name, data.removeprefix(codecs.BOM_UTF8), notes)
 
 
+def _encoding(data: bytes, name: str) -> str:
+    """The encoding of the first lines that are not ASCII."""
+    from charset_normalizer import from_bytes
+
+    starts = range(0, len(data), _BLOCK)
+    first = next((start for start in starts if not data[start : start + _BLOCK].isascii()), 0)
+    lines = next(_WHOLE_LINES.finditer(data, first))[0]
+    matches = from_bytes(lines, threshold=math.inf, cp_isolation=["utf_8", "utf_16", "cp1252"])
+    if not matches:
+        raise PyglmrError(f"the encoding of '{name}' is unclear: name it in fileEncoding")
+    # Ranked by tidiness, Windows-1252 can come before valid UTF-8, which is never right.
+    return codec(min(matches, key=lambda match: match.encoding != "utf_8").encoding)
+
+
 def _recoded(data: bytes, encoding: str, name: str) -> bytes:
+    """UTF-8, made block by block, which spares a third copy of a large file."""
+    blocks, recoded = (
+        (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK)),
+        io.BytesIO(),
+    )
     try:
-        return data.decode(encoding).encode()
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        recoded.writelines(text.encode() for text in codecs.iterdecode(blocks, encoding))
+    except UnicodeError as error:
+        sound = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+        line = (recoded.getvalue() + sound).count(b"\n") + 1
         raise PyglmrError(
             f"invalid multibyte string: line {line} of '{name}' is not in {encoding}. "
             "Name its encoding in fileEncoding."
         ) from None
+    return recoded.getvalue()

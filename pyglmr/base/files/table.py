@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
-import pandas as pd
-
 from pyglmr.base.files import bulk, guessing
 from pyglmr.base.files.columns import Column, converted, is_text, text_column
 from pyglmr.base.files.records import Dialect, Record, Records
@@ -21,6 +19,7 @@ from pyglmr.core.departures import FILE_DIALECT
 _COUNTED = 5
 # A file with fewer records is quicker to split here than through pandas.
 _HEAD = 100
+_SAMPLED = 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,7 +82,8 @@ class Table:
     def _read_header(self) -> None:
         """Set `names`, `width`, and `named_rows` if the header leaves the first column unnamed."""
         request, head = self.request, self._head
-        widest = max(head[:_COUNTED], key=lambda record: len(record.fields), default=None)
+        counted = min(_COUNTED, (request.rows or _COUNTED) + bool(request.header))
+        widest = max(head[:counted], key=lambda record: len(record.fields), default=None)
         self.width = len(widest.fields) if widest else 0
         self.named_rows = bool(head) and len(head[0].fields) == self.width - 1
         has_header = self.named_rows if request.header is None else request.header and bool(head)
@@ -143,24 +143,15 @@ class Table:
     def _in_bulk(self, as_text: list[bool]) -> list[Column] | None:
         if self.text.data.find(b"\n", self.text.offset(self._skipped + _HEAD)) < 0:
             return None
-        request = self.request
-        kinds = [converted(column, self.dec).dtype.kind for column in self._split(self._head[:20])]
-        numeric = [kind in "if" and not kept for kind, kept in zip(kinds, as_text, strict=True)]
-        columns = bulk.parsed(
-            self.text, self.dialect, self._skipped, numeric, self.dec, request.na, request.rows
-        )
-        if columns is None:
-            return None
-        # pandas fills a short line as R does, but cannot say that it was short.
-        last = columns[-1]
-        if not request.fill and (last == "" if is_text(last) else pd.isna(last)).any():
-            return None
-        return [
-            column.astype("float64" if column.dtype == "int64" else "Float64")
-            if kind == "f" and column.dtype.kind == "i"
-            else column
-            for column, kind in zip(columns, kinds, strict=True)
+        request, start = self.request, self.text.offset(self._skipped)
+        samples = [
+            column if kept else converted(column, self.dec)
+            for column, kept in zip(self._split(self._head[:_SAMPLED]), as_text, strict=True)
         ]
+        body = bulk.Body(self.text, start, self.dialect, self.dec, request.na, request.rows)
+        columns = body.columns(samples)
+        # pandas fills a short line as R does, but cannot say that it was short.
+        return None if columns and not request.fill and bulk.absent(columns[-1]).any() else columns
 
     def _split(self, records: Iterable[Record]) -> list[Column]:
         fields = list(chain.from_iterable(islice(self._fitted(records), self.request.rows)))
@@ -170,7 +161,7 @@ class Table:
         width = self.width
         for record in records:
             fields = record.fields
-            if len(fields) == width or (len(fields) == width + 1 and not fields[-1]):
+            if len(fields) == width or (fields[width:] == [""] and self.dialect.skip_blank):
                 yield fields[:width]
                 continue
             # R starts a new row with the extra fields, which corrupts the table unnoticed.

@@ -16,6 +16,7 @@ from pyglmr.base.files.columns import Column, as_read, is_text, text_column
 from pyglmr.base.files.delimited import assembled
 from pyglmr.base.files.repairs import Reading, repaired
 from pyglmr.base.files.sources import Text, content, name_of
+from pyglmr.base.frames import as_tibble
 from pyglmr.base.vectors.coercion import coerce, strings
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform, suggestion, warn
@@ -198,7 +199,7 @@ def read_excel(
         if types[j] != "skip"
     }
     _mend_typed_numbers(columns, types, source)
-    return assembled([name for _, name in columns], list(columns.values()))
+    return as_tibble(assembled([name for _, name in columns], list(columns.values())))
 
 
 def _mend_typed_numbers(

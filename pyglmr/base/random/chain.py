@@ -24,8 +24,8 @@ Method = Callable[..., Drawn]
 Attempt = Callable[..., tuple[Array, Array, Mask]]
 
 _BLOCK = 2**15
-# More uniforms than any one deviate uses, but for odds below 1e-50.
-_SLACK = 1024
+# More uniforms than any one deviate uses, but for odds below 1e-30.
+_SLACK = 2048
 _STRIDE = 16
 _BAND_ROWS, _BAND_REACH = 128, 20
 
@@ -73,7 +73,7 @@ def draw(method: Method, count: int, *parameters: Any, words: int = 1) -> Array:
     return drawn
 
 
-def _uniforms(last_start: int) -> Array:
+def _uniforms(last_start: Any) -> Array:
     return as_uniforms(STREAM.peek(last_start + _SLACK))
 
 

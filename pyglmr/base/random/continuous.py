@@ -154,7 +154,7 @@ def _quotient(t: Array, shape: Any) -> Array:
     s = np.sqrt(shape - 0.5)
     v = t / (2 * s)
     near = 0.5 * t * t * polynomial(_GAMMA_A, v)
-    far = -s * t + 0.25 * t * t + (2 * shape - 1) * np.log1p(v)
+    far = -s * t + 0.25 * t * t + (2 * shape - 1) * np.log1p(np.maximum(v, -1 + 1e-15))
     return polynomial(_GAMMA_Q, 1 / shape) + np.where(np.abs(v) <= 0.25, near, far)
 
 

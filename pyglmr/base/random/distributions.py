@@ -50,14 +50,15 @@ def _probability(law: Law, x: Array, given: list[Array], lower_tail: bool, log_p
 def _quantile(law: Law, p: Array, given: list[Array], lower_tail: bool, log_p: bool) -> Array:
     none, whole = (-np.inf, 0) if log_p else (0, 1)
     if law.inverse is None:
-        x = _searched(law, p, given, lower_tail, log_p)
+        x: Any = _searched(law, p, given, lower_tail, log_p)
     elif not log_p:
         x = law.inverse(p, lower_tail, *given)
     elif law.log_inverse:
         x = law.log_inverse(p, lower_tail, *given)
     else:
         near_one = law.inverse(-np.expm1(p), not lower_tail, *given)
-        x = np.where(p > -1, near_one, law.inverse(np.exp(p), lower_tail, *given))
+        far = law.inverse(np.exp(p), lower_tail, *given)
+        x = np.where(p > -1, near_one, far)
     # scipy's inverses give up far in a tail.
     lost = (p > none) & (p < whole) & (np.isnan(x) | ((p < -700) & (law.log_inverse is None)))
     if lost.any():

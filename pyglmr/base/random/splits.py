@@ -11,6 +11,7 @@ import pandas as pd
 from pyglmr.base import vectors
 from pyglmr.base.random.sampling import positions, sample
 from pyglmr.base.random.stream import STREAM
+from pyglmr.base.vectors.coercion import texts
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.keys import identities, stable_order
 from pyglmr.core.catalogue import mirrors
@@ -77,7 +78,7 @@ def create_data_partition(
         classes = unpack(vectors.cut(y, cuts, include_lowest=True))
     else:
         classes = unpack(vectors.as_factor(y))
-    members = _members(classes.data.astype(np.int64), len(classes.levels))
+    members = _members(classes.data.astype(np.int64), len(texts(classes.levels)))
     if vector.kind not in ("integer", "double"):
         _warn_of_small_classes(classes.levels, members)
     strata = [rows for rows in (*members, np.flatnonzero(classes.missing)) if len(rows)]

@@ -40,7 +40,7 @@ class Stream:
         """Start from `seed`, or from the system's entropy."""
         number = secrets.randbits(32) if seed is None else seed % 2**32
         self._key = (_A * np.uint32(number) + _B)[_SCRAMBLES:]
-        state = {"key": self._key.tolist(), "pos": _STATE_WORDS}
+        state: Any = {"key": self._key.tolist(), "pos": _STATE_WORDS}
         self._bits.state = {"bit_generator": "MT19937", "state": state}
         # Whole turns of the twister, from the one that gave the last word used.
         self._words: Array = np.zeros(0, np.uint32)
@@ -56,7 +56,7 @@ class Stream:
             self._words, self._used = np.concatenate([self._words[turn:], fresh]), self._used - turn
         return self._words[self._used : self._used + count]
 
-    def advance(self, count: int) -> None:
+    def advance(self, count: Any) -> None:
         self._used += int(count)
 
     def state(self) -> Array:

@@ -16,6 +16,7 @@ from pyglmr.plots.graphics.bars import barplot, dotchart
 from pyglmr.plots.graphics.boxes import boxplot, boxplot_stats
 from pyglmr.plots.graphics.colours import (
     adjustcolor,
+    brewer_pal,
     col2hex,
     col2rgb,
     color_ramp_palette,
@@ -44,6 +45,7 @@ from pyglmr.plots.graphics.panels import contour, image, pairs
 from pyglmr.plots.graphics.quantiles import jitter, ppoints, qqline, qqnorm
 from pyglmr.plots.graphics.scales import pretty
 from pyglmr.plots.graphics.scatter import curve, matlines, matplot, plot, plot_new
+from pyglmr.plots.graphics.shares import cdplot, mosaicplot, pie
 
 __all__ = [
     "abline",
@@ -55,6 +57,8 @@ __all__ = [
     "box",
     "boxplot",
     "boxplot_stats",
+    "brewer_pal",
+    "cdplot",
     "col2hex",
     "col2rgb",
     "color_ramp_palette",
@@ -81,11 +85,13 @@ __all__ = [
     "lines",
     "matlines",
     "matplot",
+    "mosaicplot",
     "mtext",
     "pairs",
     "palette",
     "par",
     "pdf",
+    "pie",
     "plot",
     "plot_new",
     "png",

@@ -12,9 +12,10 @@ from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.result import Result
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
+from pyglmr.evaluation.variables import is_formula
 from pyglmr.plots.graphics.canvas import font, generic, numbers
 from pyglmr.plots.graphics.colours import TRANSPARENT, colours
-from pyglmr.plots.graphics.coordinates import coordinates, is_formula, on_rows, variables
+from pyglmr.plots.graphics.coordinates import coordinates, on_rows, variables
 from pyglmr.plots.graphics.devices import current, device, settings
 from pyglmr.plots.graphics.marks import FONT_SIZE, draw, draw_segments, items, stroke
 
@@ -138,10 +139,9 @@ def arrows(
         vars(style).update(head_length=along, head_width=across)
     for count, row in enumerate(_rows(_ends(x0, y0, x1, y1))):
         if np.isfinite(row).all():
-            look = {"arrowstyle": style, "shrinkA": 0, "shrinkB": 0, "zorder": 2} | stroke(
-                par, count
-            )
-            ax.add_patch(FancyArrowPatch(tuple(row[:2]), tuple(row[2:]), **look))
+            look = stroke(par, count)
+            look.update(arrowstyle=style, shrinkA=0, shrinkB=0)
+            ax.add_patch(FancyArrowPatch(tuple(row[:2]), tuple(row[2:]), zorder=2, **look))
     return ax
 
 

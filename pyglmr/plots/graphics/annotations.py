@@ -84,12 +84,11 @@ def mtext(
     along = items((0.5 if adj is None else adj) if at is None else at, len(words))
     units = ("axes fraction" if at is None else "data", "axes fraction")
     for word, place in zip(words, along, strict=True):
-        order = slice(None, None, -1 if upright else 1)
         ax.annotate(
             word,
-            (place, int(far))[order],
-            (0, gap)[order],
-            xycoords=units[order],
+            (int(far), place) if upright else (place, int(far)),
+            (gap, 0) if upright else (0, gap),
+            xycoords=(units[1], units[0]) if upright else units,
             textcoords="offset points",
             rotation=90 * upright,
             rotation_mode="anchor",

@@ -9,13 +9,15 @@ import numpy as np
 from pyglmr.base.vectors import as_factor
 from pyglmr.base.vectors.coercion import numeric, strings, texts
 from pyglmr.core.catalogue import argument_name, mirrors
-from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.values import as_list, pack, unpack
+from pyglmr.core.conditions import PyglmrError, Unsupported
+from pyglmr.core.values import as_list, named, pack, unpack
 from pyglmr.core.vector import Array, Vector
+from pyglmr.evaluation.variables import is_formula
 from pyglmr.plots.graphics.additions import fill_boxes
 from pyglmr.plots.graphics.annotations import legend
 from pyglmr.plots.graphics.canvas import framed, numbers, set_axis
 from pyglmr.plots.graphics.colours import colours, gray_colors
+from pyglmr.plots.graphics.coordinates import variables
 from pyglmr.plots.graphics.devices import current, device, settings
 from pyglmr.plots.graphics.marks import draw_points, stroke
 
@@ -30,7 +32,8 @@ def _as_grid(value: Any, complaint: str) -> tuple[Array, Any, Any]:
         raise PyglmrError(complaint)
     if vector.dim is None or len(vector.dim) == 1:
         return vector.floats()[None, :], None, vector.names
-    return vector.floats().reshape(vector.dim, order="F"), *(vector.dimnames or (None, None))
+    rows, columns = vector.dimnames or (None, None)
+    return vector.floats().reshape(vector.dim, order="F"), rows, columns
 
 
 @mirrors("graphics", "barplot")
@@ -52,6 +55,8 @@ def barplot(
     **par: Any,
 ) -> Any:
     """Bars, stacked or `beside` each other for a matrix. Returns their midpoints."""
+    if is_formula(height):
+        height, par = _from_formula(height, par)
     heights, rows, groups = _as_grid(height, "'height' must be a vector or a matrix")
     is_matrix = len(unpack(height).dim or ()) == 2
     grouped = beside and is_matrix
@@ -77,7 +82,8 @@ def barplot(
     )
     along, across = ("y", "x") if horiz else ("x", "y")
     frame = {"frame_plot": False, f"{across}axs": "i"} | par | {f"{along}axt": "n"}
-    ax = current(ax) if add else framed(ax, *extent[:: -1 if horiz else 1], frame)
+    xs, ys = extent[:: -1 if horiz else 1]
+    ax = current(ax) if add else framed(ax, xs, ys, frame)
     edges = [
         np.broadcast_to(side, heights.shape).ravel("F") for side in (lefts, bottoms, rights, tops)
     ]
@@ -91,11 +97,28 @@ def barplot(
         set_axis(ax, 1 + horiz, look, at, names, tick=False)
     keys = rows if legend_text is True else None if legend_text is False else legend_text
     if keys is not None:
-        order = 1 if grouped != horiz else -1
-        options = {argument_name(name): value for name, value in as_list(args_legend or {}).items()}
-        fills = colours(par["col"], len(labels := strings(keys)))[::order]
-        legend(**{"x": "topright", "legend": labels[::order], "fill": fills, "ax": ax} | options)
+        _bar_legend(ax, strings(keys), par["col"], 1 if grouped != horiz else -1, args_legend)
     return value
+
+
+def _from_formula(formula: Any, par: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    table = variables(formula, par.pop("data", None), par.pop("subset", None))
+    if table.shape[1] != 2:
+        raise Unsupported("barplot takes a formula such as y ~ group, with one group")
+    (ylab, y), (xlab, x) = table.items()
+    groups = unpack(as_factor(x))
+    if len(set(groups.data.tolist())) < len(groups):
+        raise PyglmrError("duplicated categorical values - try using xtabs or aggregate first")
+    heights = np.full(len(names := texts(groups.levels)), np.nan)
+    heights[groups.data[~groups.missing]] = numbers(y)[~groups.missing]
+    return named(heights, names), {"xlab": xlab, "ylab": ylab} | par
+
+
+def _bar_legend(ax: Axes, labels: list[str], col: Any, order: int, given: Any) -> None:
+    options: dict[str, Any] = {"x": "topright", "legend": labels[::order]}
+    options["fill"] = colours(col, len(labels))[::order]
+    options |= {argument_name(name): value for name, value in as_list(given or {}).items()}
+    legend(ax=ax, **options)
 
 
 def _bar_edges(

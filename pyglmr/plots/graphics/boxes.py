@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from pyglmr.base import vectors
-from pyglmr.base.vectors.coercion import joined, numeric, strings
+from pyglmr.base.vectors.coercion import joined, numeric, strings, texts
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.factors import crossed, factored
 from pyglmr.core.catalogue import mirrors
@@ -16,15 +17,19 @@ from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.values import is_frame, matrix, pack, unpack
 from pyglmr.core.vector import Array, Integer, Vector
+from pyglmr.evaluation.variables import is_formula
 from pyglmr.plots.graphics.additions import fill_boxes
 from pyglmr.plots.graphics.canvas import framed, numbers, set_axis
 from pyglmr.plots.graphics.colours import colours
-from pyglmr.plots.graphics.coordinates import columns, is_formula, variables
+from pyglmr.plots.graphics.coordinates import columns, variables
 from pyglmr.plots.graphics.devices import current, device, settings
 from pyglmr.plots.graphics.marks import draw_points, draw_segments
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+# R styles each part of a box. Here, only the fill and the points beyond the whiskers follow.
+_DETAIL = re.compile(r"(box|med|whisk|staple|out)(col|fill|lty|lwd|pch|cex|bg|wex)")
 
 
 @mirrors("grDevices", "boxplot.stats")
@@ -53,7 +58,8 @@ def grouped(values: Any, factors: list[Any]) -> List:
     vector = numeric(values, "non-numeric argument to binary operator")
     cells = crossed([factored(column) for column in factors])
     return List(
-        [vector.take(cells.data == code) for code, _ in enumerate(cells.levels)], cells.levels
+        [vector.take(cells.data == code) for code, _ in enumerate(texts(cells.levels))],
+        cells.levels,
     )
 
 
@@ -107,13 +113,14 @@ def boxplot(
     out, owners = (numbers(value[name]) if outline else np.zeros(0) for name in ("out", "group"))
     if horizontal:
         labels = dict(zip(labels, reversed(labels.values()), strict=True))
-    par = settings(labels | {"col": "lightgray"} | par)
+    details = {name: par.pop(name) for name in list(par) if _DETAIL.fullmatch(name)}
+    par = settings(labels | {"col": details.get("boxfill", "lightgray")} | par)
     along, order = "y" if horizontal else "x", -1 if horizontal else 1
     if horizontal:
         swapped = {"xlim": "ylim", "ylim": "xlim"}
         par = {swapped.get(name, name): setting for name, setting in par.items()}
-    extent = np.r_[places - 0.5, places + 0.5], np.r_[stats.ravel(), out]
-    ax = current(ax) if add else framed(ax, *extent[::order], par | {f"{along}axt": "n"})
+    xs, ys = (np.r_[places - 0.5, places + 0.5], np.r_[stats.ravel(), out])[::order]
+    ax = current(ax) if add else framed(ax, xs, ys, par | {f"{along}axt": "n"})
     if not add and len(parts) > 1 and par.get("axes", True) and par.get(f"{along}axt") != "n":
         set_axis(ax, 1 + horizontal, par, places, value["names"])
     counts = numbers(value["n"])
@@ -123,7 +130,9 @@ def boxplot(
     _draw_boxes(ax, places, half, stats, order, par)
     owners = owners.astype(int) - 1
     look = par | {"col": colours(par.get("border", "black"), len(parts))[owners]}
-    draw_points(ax, *(places[owners], out)[::order], look, device().scale)
+    look |= {name[3:]: setting for name, setting in details.items() if name.startswith("out")}
+    xs, ys = (places[owners], out)[::order]
+    draw_points(ax, xs, ys, look, device().scale)
     return value
 
 

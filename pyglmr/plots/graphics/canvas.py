@@ -102,7 +102,7 @@ def set_axis(
     else:
         owner = ax
     turned = items(par.get("las", 0))[0] in ((0, 3) if upright else (2, 3))
-    alignment = {"va": "center"} if upright else {}
+    alignment: dict[str, Any] = {"va": "center"} if upright else {}
     axis.set_ticks(
         at[inside], texts[inside], rotation=90 * turned, **alignment, **font(par, "axis")
     )

@@ -13,7 +13,7 @@ import numpy as np
 
 from pyglmr.base.vectors.coercion import coerce, cycled, size
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, suggestion
+from pyglmr.core.conditions import PyglmrError, suggestion, warn
 from pyglmr.core.values import matrix, pack, unpack
 from pyglmr.core.vector import Array, Vector
 
@@ -113,7 +113,7 @@ def heat_colors(n: int, alpha: Any = None) -> Any:
     pale = size(n, "n") // 4
     vivid = size(n, "n") - pale
     hues = np.r_[np.linspace(0, 1 / 6, vivid), np.full(pale, 1 / 6)]
-    fading = np.linspace(1 - 1 / (2 * pale), 1 / (2 * pale), pale) if pale else []
+    fading: Any = np.linspace(1 - 1 / (2 * pale), 1 / (2 * pale), pale) if pale else []
     return _from_hsv(hues, np.r_[np.ones(vivid), fading], 1, alpha)
 
 
@@ -157,3 +157,21 @@ def palette(value: Any = None) -> Array:
 def col2hex(cname: Any) -> Any:
     """R's colours as matplotlib and plotnine take them. One that is not opaque stays so."""
     return pack(Vector(colours(cname), scalar=len(unpack(cname)) == 1))
+
+
+@mirrors("RColorBrewer", "brewer.pal")
+def brewer_pal(n: int, name: str) -> Array:
+    listed = Path(__file__).with_name("brewer.txt").read_text(encoding="ascii").splitlines()
+    sets = [line.split()[1:] for line in listed if line.startswith(f"{name} ")]
+    if not sets or name == "#":
+        raise PyglmrError(f"{name} is not a valid palette name for brewer.pal")
+    if n < 3:
+        warn("minimal value for n is 3, returning requested palette with 3 different levels")
+    if n > (most := len(sets[-1])):
+        warn(
+            f"n too large, allowed maximum for palette {name} is {most}\n"
+            "Returning the palette you asked for with that many colors"
+        )
+    count = min(max(int(n), 3), most)
+    chosen = next(codes for codes in sets if len(codes) >= count)
+    return np.array([f"#{code}" for code in chosen[:count]], object)

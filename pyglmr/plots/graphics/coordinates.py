@@ -12,7 +12,6 @@ from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.core.caller import CallSite
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import is_frame, unpack
-from pyglmr.formula.notation import Formula
 from pyglmr.plots.graphics.canvas import echo, numbers
 
 
@@ -21,10 +20,6 @@ class Points(NamedTuple):
     y: Any
     xlab: str
     ylab: str
-
-
-def is_formula(value: Any) -> bool:
-    return isinstance(value, Formula) or (isinstance(value, str) and "~" in value)
 
 
 def variables(given: Any, data: Any, subset: Any = None) -> pd.DataFrame:

@@ -54,7 +54,7 @@ def _bandwidth(values: Array, rule: str) -> float:
     deviation = values.std(ddof=1)
     spread = min(deviation, np.ptp(np.quantile(values, [0.25, 0.75])) / 1.34)
     if rule.lower() == "nrd0":
-        spread = spread or deviation or abs(values[0]) or 1
+        spread = spread or deviation or abs(values[0]) or np.float64(1)
     return float(_RULES[rule.lower()] * spread * len(values) ** -0.2)
 
 

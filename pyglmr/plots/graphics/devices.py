@@ -15,7 +15,7 @@ from pyglmr.core.atomic import replacing
 from pyglmr.core.catalogue import argument_name, mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.lists import List
-from pyglmr.core.result import lines
+from pyglmr.core.result import Result, lines
 from pyglmr.core.values import as_list, is_list, named, unpack
 from pyglmr.core.vector import Array, Integer
 from pyglmr.plots.graphics.colours import colour
@@ -78,7 +78,8 @@ class Device:
 
     def next_panel(self) -> Axes:
         if self.par.pop("new", False) and self.ax is not None and self.page is not None:
-            self.ax = self.page.add_subplot(self.ax.get_subplotspec(), facecolor="none")
+            spot: Any = self.ax.get_subplotspec()
+            self.ax = self.page.add_subplot(spot, facecolor="none")
             return self.ax
         if self.page is None or self.filled >= self.cells.max() or self._dismissed():
             self.page, self.filled = self.new_page(), 0
@@ -176,16 +177,39 @@ def _queried(name: str) -> Any:
     return np.array(value) if isinstance(value, tuple) else value
 
 
+@dataclass(frozen=True, repr=False)
+class Snapshot(Result):
+    """Every parameter. It is not compared with R's, which holds the measures of R's device."""
+
+    values: dict[str, Any]
+
+    r_class = ("list",)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in vars(self).get("values", ()):
+            raise AttributeError(name)
+        return self.values[name]
+
+
+@lines.register
+def _snapshot_lines(value: Snapshot, **options: Any) -> list[str]:
+    return lines(List(value.values), **options)
+
+
 @mirrors("graphics", "par")
 def par(*args: Any, no_readonly: bool = False, **changes: Any) -> Any:
     """Set parameters, and return their former values, which `par(old)` restores. Or look one up."""
+    if not args and not changes:
+        return Snapshot({name: _queried(name) for name in ("mfrow", "usr", *DEFAULTS)})
+    if args and isinstance(args[0], Snapshot):
+        args = ({name: value for name, value in args[0].values.items() if name != "usr"},)
     if args and not is_list(args[0]):
         names = [str(name) for arg in args for name in unpack(arg).data]
         values = [_queried(argument_name(name)) for name in names]
         return values[0] if len(values) == 1 else List(values, names)
     for given in args:
         changes = {argument_name(name): value for name, value in as_list(given).items()} | changes
-    names = list(changes or ["mfrow", *DEFAULTS])
+    names = list(changes)
     previous = List(map(_queried, names), [name.replace("_", ".") for name in names])
     for name in changes.keys() & {"mfrow", "mfcol"}:
         shape = unpack(changes.pop(name)).floats()
@@ -266,8 +290,8 @@ def svg(filename: Any = "Rplot%03d.svg", width: float = 7, height: float = 7) ->
     _open("svg", filename, (width, height), 200, "white")
 
 
-@mirrors("grDevices", "dev.new", "X11", "x11", "windows", "quartz")
-def dev_new(*, width: float = 7, height: float = 7) -> None:
+@mirrors("grDevices", "dev.new", "X11", "x11", "windows", "win.graph", "quartz")
+def dev_new(width: float = 7, height: float = 7) -> None:
     """Send the next plots to new figures, with default parameters."""
     _OPEN.append(Device(inches=(width, height)))
 

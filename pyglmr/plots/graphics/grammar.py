@@ -123,7 +123,7 @@ class Plot(plotnine.ggplot):
     # R's `last_plot()`.
     last: ClassVar[Plot | None] = None
 
-    def __iadd__(self, other: Any) -> Any:
+    def __iadd__(self, other: Any) -> Any:  # type: ignore[misc]
         for part in other if isinstance(other, Sequence) else [other]:
             part = deepcopy(part)
             # A geom or a stat adds itself by adding its layer, and so comes back here.

@@ -21,6 +21,7 @@ FONT_SIZE, SYMBOL_SIZE, LINE_WIDTH = 12, 5.4, 0.75
 
 # matplotlib's nearest marker for pch 0 to 25.
 _MARKERS = [*"so^+xDvs", (8, 2, 0), *"DoXsos", *"so^Doo", *"osD^v"]
+_OVERLAID = {7: [0, 4], 9: [5, 3], 10: [1, 3], 11: [2, 6], 12: [0, 3], 13: [1, 4], 14: [0, 2]}
 _SCALES = {2: 1.2, 3: 1.3, 6: 1.2, 8: 1.3, 17: 1.2, 18: 0.75, 20: 0.67, 24: 1.2, 25: 1.2}
 _LINE_TYPES = {
     "solid": "",
@@ -107,9 +108,10 @@ def draw_points(ax: Axes, x: Array, y: Array, par: dict[str, Any], scale: float 
     col = cycled(channels(par.get("col", "black")).ravel(), 4 * count).reshape(-1, 4)
     bg = cycled(channels(par.get("bg", TRANSPARENT)).ravel(), 4 * count).reshape(-1, 4)
     cex = scale * cycled(unpack(par.get("cex", 1)).floats(), count)
-    for pch in dict.fromkeys(kinds):
+    layers = ((pch, part) for pch in dict.fromkeys(kinds) for part in _OVERLAID.get(pch, [pch]))
+    for pch, part in layers:
         chosen = cycled(np.array([kind == pch for kind in kinds]), count) & np.isfinite(x + y + cex)
-        shape, diameter, face, edge = symbol(pch, col[chosen], bg[chosen])
+        shape, diameter, face, edge = symbol(part, col[chosen], bg[chosen])
         paint = {"facecolors": face, "edgecolors": edge}
         ax.scatter(
             x[chosen],

@@ -14,9 +14,10 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import is_frame, unpack
 from pyglmr.core.vector import Array
+from pyglmr.evaluation.variables import is_formula
 from pyglmr.plots.graphics.canvas import font, framed, numbers, set_axis, wording
 from pyglmr.plots.graphics.colours import colours, heat_colors
-from pyglmr.plots.graphics.coordinates import columns, is_formula, variables
+from pyglmr.plots.graphics.coordinates import columns, variables
 from pyglmr.plots.graphics.devices import current, device, settings
 from pyglmr.plots.graphics.marks import draw_points, stroke
 from pyglmr.plots.graphics.scales import pretty

@@ -60,10 +60,11 @@ _OF_A_CALL = {
     *("xlim", "ylim", "log", "asp", "xaxp", "yaxp", "axes", "frame_plot", "frame"),
     *("main", "sub", "xlab", "ylab", "border", "density", "angle"),
 }
+GRAPHICAL = frozenset({*DEFAULTS, *_OF_A_CALL})
 
 
 def checked(par: dict[str, Any]) -> dict[str, Any]:
     """The parameters that were given a value. R warns of those that it does not know."""
-    for name in par.keys() - DEFAULTS.keys() - _OF_A_CALL:
+    for name in par.keys() - GRAPHICAL:
         warn(f'"{name.replace("_", ".")}" is not a graphical parameter{suggestion(name, DEFAULTS)}')
     return {name: value for name, value in par.items() if value is not None}

@@ -17,6 +17,7 @@ from pyglmr.core.lists import List
 from pyglmr.core.result import Result
 from pyglmr.core.values import is_atomic, is_frame, named, unpack
 from pyglmr.core.vector import Vector
+from pyglmr.evaluation.variables import is_formula
 from pyglmr.formula.notation import to_formula
 from pyglmr.plots.graphics.additions import abline
 from pyglmr.plots.graphics.bars import barplot, tiles
@@ -26,7 +27,6 @@ from pyglmr.plots.graphics.coordinates import (
     Points,
     columns,
     coordinates,
-    is_formula,
     on_rows,
     variables,
 )
@@ -35,6 +35,7 @@ from pyglmr.plots.graphics.devices import current, device, panel, settings
 from pyglmr.plots.graphics.histograms import Histogram, draw_histogram, histogram
 from pyglmr.plots.graphics.marks import draw, items
 from pyglmr.plots.graphics.panels import pairs
+from pyglmr.plots.graphics.shares import mosaicplot
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -46,13 +47,19 @@ def plot(
     x: Any, y: Any = None, type: str | None = None, *, ax: Axes | None = None, **par: Any
 ) -> Any:
     """Draw `x` as R would. Results add their own methods with `plot.register`."""
-    site, par = CallSite("x", "y"), par if type is None else par | {"type": type}
+    site = CallSite("x", "y")
+    if callable(x):
+        # For a function, R's second and third arguments are the ends of its range.
+        to, kind = (
+            (par.pop("to", None), type or "l") if isinstance(type, str | None) else (type, "l")
+        )
+        from_, ylab = par.pop("from_", y), par.pop("ylab", echo(site, "x"))
+        return curve(x, from_, to, type=kind, ax=ax, ylab=ylab, **par)
+    par = par if type is None else par | {"type": type}
     if is_formula(x):
         return _plot_formula(x, par.pop("data", y), par.pop("subset", None), ax, par)
     if isinstance(x, Result):
         raise Unsupported(f"pyglmr cannot plot an object of class '{x.r_class[0]}'")
-    if callable(x):
-        return curve(x, y, par.pop("to", None), ax=ax, **{"ylab": echo(site, "x")} | par)
     if is_frame(x) and len(entries(x)) > 2:
         return pairs(x, **par)
     if is_atomic(x) and y is None:
@@ -113,18 +120,15 @@ def _plot_shares(x: Vector, y: Vector, ax: Axes | None, par: dict[str, Any]) -> 
 
 def _plot_table(table: Vector, name: str, ax: Axes | None, par: dict[str, Any]) -> Axes:
     axes: Any = table.dimnames
-    titles = dict(zip(("xlab", "ylab"), (axis.name or "" for axis in axes), strict=False))
-    if len(axes) > 2:
-        raise Unsupported("pyglmr plots tables of one or two dimensions")
-    if len(axes) == 2:
-        return tiles(table.grid().astype(float), axes, ax, settings({"main": name} | titles | par))
+    if len(axes) > 1:
+        return mosaicplot(table, ax=ax, **{"main": name} | par)
     labels = texts(axes[0])
     try:
         at = labels.astype(float)
     except ValueError:
         at = np.arange(1.0, len(labels) + 1)
     look = {"type": "h", "lwd": 2, "ylim": (0, table.floats().max()), "xaxt": "n"} | par
-    ax = _plot_pair(Points(at, table.floats(), titles["xlab"], name), ax, look)
+    ax = _plot_pair(Points(at, table.floats(), axes[0].name or "", name), ax, look)
     set_axis(ax, 1, {"las": par.get("las", 0)}, at, labels)
     return ax
 
@@ -167,7 +171,8 @@ def curve(
         )
     ends = [span[side] if end is None else items(end)[0] for side, end in enumerate((from_, to))]
     logged = current(ax).get_xscale() == "log" if add else "x" in par.get("log", "")
-    x = (np.geomspace if logged else np.linspace)(ends[0], ends[1], size(n, "n"))
+    spaced: Any = np.geomspace if logged else np.linspace
+    x = spaced(ends[0], ends[1], size(n, "n"))
     if len(numbers(y := expr(x))) != len(x):
         raise PyglmrError("'expr' did not evaluate to an object of length 'n'")
     if add:

@@ -187,3 +187,15 @@ def test_numbers_are_correctly_rounded(saved, sep, dec):
     lines = [f"{value!r}{sep}1".replace(".", dec) for value in values.tolist()]
     read = r.read_csv(saved("\n".join(lines)), header=False, sep=sep, dec=dec)
     assert np.array_equal(read["V1"], values)
+
+
+def test_a_change_of_encoding_far_into_a_file_is_named(saved):
+    path = saved(("x,g\n" + "1,é\n" * 50_000).encode() + "2,é\n".encode("cp1252"))
+    with pytest.raises(r.PyglmrError, match=r"line 50002 .* is not in utf-8"):
+        r.read_csv(path)
+
+
+@both_lengths
+def test_codes_asked_for_as_text_keep_their_zeros(saved, copies):
+    read = r.read_csv(saved("x,y\n" + "007,1\n01,2\n1.50,3\n" * copies), colClasses="character")
+    assert list(read["x"]) == ["007", "01", "1.50"] * copies
