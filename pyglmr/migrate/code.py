@@ -72,6 +72,8 @@ class Code:
 
 # An argument, and its keyword if it has one.
 Passed = tuple[str | None, Code | str]
+# The keyword of a mapping that is unpacked with `**`. No name of R's can hold this character.
+UNPACKED = "\0"
 
 
 def float_text(value: float) -> str:
@@ -108,12 +110,12 @@ def is_keyword_argument(name: str) -> bool:
 def call_text(function: str, arguments: Sequence[Passed]) -> str:
     """A call. Positional arguments come first; names that Python can't spell go in a dict."""
     parts = [str(value) for name, value in arguments if name is None]
-    for name, value in arguments:
-        if name == "**":
-            parts.append(f"**{value}")
-        elif name is not None:
-            spelled = is_keyword_argument(name)
-            parts.append(f"{name}={value}" if spelled else f"**{{{string(name)}: {value}}}")
+    named = [(name, value) for name, value in arguments if name is not None]
+    if all(name is UNPACKED or is_keyword_argument(name) for name, _ in named):
+        parts += [f"**{value}" if name is UNPACKED else f"{name}={value}" for name, value in named]
+    else:
+        items = (f"**{value}" if name is UNPACKED else f"{string(name)}: {value}" for name, value in named)
+        parts.append(f"**{{{', '.join(items)}}}")
     return f"{function}({', '.join(parts)})"
 
 

@@ -60,6 +60,8 @@ class Kind:
     columns: Mapping[str, Kind] = field(default_factory=dict)
     # `columns` lists them all.
     complete: bool = False
+    # Names that its columns had, before some were picked or renamed.
+    former: frozenset[str] = frozenset()
     # No other variable holds this frame, so it may be changed in place.
     owned: bool = False
     result: type | None = None
@@ -94,7 +96,19 @@ class Kind:
     def with_other_columns(self) -> Kind:
         """A frame of some of these columns, perhaps under other names."""
         is_read = self.mode is Mode.READ and all(k.mode in PLAIN for k in self.columns.values())
-        return Kind(Shape.FRAME, Mode.READ if is_read else Mode.UNKNOWN)
+        mode = Mode.READ if is_read else Mode.UNKNOWN
+        return Kind(Shape.FRAME, mode, former=self.former.union(self.columns))
+
+    def with_other_values(self) -> Kind:
+        """The same frame once cells were replaced, which may have added columns."""
+        return Kind(Shape.FRAME, columns=dict.fromkeys(self.columns, VALUE), former=self.former)
+
+    def may_lack(self, name: str) -> bool:
+        """Whether `name` is likely to be no column of the frame, or only the start of one."""
+        known = self.former.union(self.columns)
+        return name not in self.columns and (
+            self.complete or (name not in known and any(one.startswith(name) for one in known))
+        )
 
 
 ANY = Kind(Shape.ANY)

@@ -71,6 +71,8 @@ class Context:
     # Inside a Python function that stands for no R function: the declarations that it needs.
     thunk: dict[str, None] | None = None
     loop_depth: int = 0
+    # The variables that an earlier turn of the loops around it may have assigned.
+    carried: frozenset[str] = frozenset()
 
 
 @dataclass(slots=True)

@@ -26,9 +26,9 @@ _INVISIBLE = {
     *"""invisible print print.default print.data.frame print.table show cat message warning
     writeLines str glimpse View printCoefmat stopifnot set.seed RNGversion setwd load save saveRDS
     library require attach detach rm assign source data sink Sys.sleep dir.create unlink close
-    flush.console grid.arrange ggsave theme_set qqnorm qqline pairs error.threshold.plot
-    auc.roc.plot calibration.plot presence.absence.hist presence.absence.summary plot.roc
-    lines.roc dev.new X11 x11 windows quartz png jpeg pdf cairo_pdf svg graphics.off""".split(),
+    flush.console grid.arrange ggsave theme_set qqnorm qqline pairs
+    auc.roc.plot plot download.file presence.absence.hist presence.absence.summary plot.roc
+    lines.roc dev.new win.graph X11 x11 windows quartz png jpeg pdf cairo_pdf svg graphics.off""".split(),
 }
 # Invisible when they set something, and visible when they are asked for it.
 _SETTING = {"par", "options", "RNGkind", "palette"}
@@ -83,6 +83,9 @@ def _library(name: str, node: Call) -> bool:
         return (
             not sets and (name == "par" or not node.operands) and all(map(_is_query, node.operands))
         )
+    if name == "error.threshold.plot":
+        wanted = argument(node, "opt.thresholds") or argument(node, "opt.methods")
+        return wanted is not None and not is_false(wanted)
     entry = entries().get(name)
     if entry and entry.package == "graphics":
         return name in ("hist", "boxplot", "barplot") and is_false(argument(node, "plot"))

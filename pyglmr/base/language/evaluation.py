@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import pyglmr
 from pyglmr.base.frames.indexing import each
 from pyglmr.base.vectors import colon
 from pyglmr.base.vectors.containers import entries
@@ -12,7 +13,6 @@ from pyglmr.core import conditions
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import unpack
-from pyglmr.printing import show
 
 # The value most recently marked by `invisible`, if any.
 _HIDDEN: list[Any] = []
@@ -62,4 +62,5 @@ def autoprint(expr: Callable[[], Any]) -> None:
     _HIDDEN.clear()
     value = expr()
     if not (_HIDDEN and _HIDDEN.pop() is value):
-        show(value)
+        # By its public name, which is where `verify` watches what is printed.
+        pyglmr.show(value)

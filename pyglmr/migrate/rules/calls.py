@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from pyglmr.core.catalogue import argument_name
 from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import function_name, is_call, label, package_of
-from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string
+from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, comment, helper, string
 from pyglmr.migrate.inference import returned_kind
 from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Matched, Signature, entries, match, shared_signature
@@ -38,6 +39,23 @@ _KEEPING = frozenset(
 )
 # Methods that R reaches through one generic, so that a name may be cut short after `...`.
 _LOOSE = frozenset({"hist", "boxplot", "barplot", "legend", "anova", "drop1", "add1"})
+_NA_ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
+# Arguments that scripts often give, and that R's function swallows in its `...` unread.
+_IGNORED_BY_R = {
+    "predict": ("data", "family"),
+    "predict.glm": ("data", "family"),
+    "add1": ("data", "family"),
+    "drop1": ("data", "family"),
+    "subset": ("na.rm",),
+}
+
+
+def without_ignored(t: Translator, node: Call) -> Call:
+    """The call less the arguments that have no effect in R, of which the twin then tells."""
+    name = function_name(node) or ""
+    ignored = [one.name for one in node.arguments if one.name in _IGNORED_BY_R.get(name, ())]
+    t.lines += [comment(f"R ignores the `{one}` given to `{name}`.") for one in ignored]
+    return replace(node, arguments=tuple(one for one in node.arguments if one.name not in ignored))
 
 
 @rule(GENERAL, Call)
@@ -66,6 +84,8 @@ def _callable_kind(t: Translator, name: str) -> Kind | None:
 
 def own_call(t: Translator, callee: Code, node: Call) -> Code:
     """A call of a function that the script holds."""
+    if callee.kind.shape in kinds.ATOMIC or callee.kind is kinds.NULL:
+        raise Untranslatable(f"`{deparse(node.function)}` is not a function")
     definition = callee.kind.definition
     signature = own_signature(t, definition) if definition else Signature((), (), True, True)
     labels = definition is not None and _collects_dots(definition)
@@ -88,7 +108,7 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
     """Match R's arguments to the signature of our function, and translate each."""
     name = function_name(node) or ""
     function, entry = library_function(t, name, package_of(node.function)), entries()[name]
-    arguments = _with_implied_names(name, node.arguments)
+    arguments = without_ignored(t, node).arguments
     translated: dict[int, Code] = {}
     methods = entry.methods(None)
     if len(methods) > 1 and arguments and (first := arguments[0]).value and not first.name:
@@ -102,6 +122,8 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
     signature = shared_signature(methods)
     spell = str if name in LABELLING else argument_name
     matched = match(name, signature, arguments, loosely=name in _LOOSE or len(methods) > 1)
+    if name in _TABULATING and all(one.parameter != "dnn" for one in matched):
+        matched = list(map(_named_after_variable, matched))
     overrides = {**formulas.overrides(t, name, matched), **(overrides or {})}
     codes: list[Code | None] = []
     for one in matched:
@@ -121,6 +143,8 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
 
 
 def _argument(t: Translator, function: str, one: Matched) -> Code:
+    if one.parameter == "na_action" and label(one.value) in _NA_ACTIONS:
+        return Code(string(label(one.value) or ""))
     if isinstance(one.value, Function):
         return anonymous(t, one.value, deferred=function in _KEEPING or function == "Vectorize")
     if one.parameter == _FUNCTION_PARAMETERS.get(function, "FUN"):
@@ -141,20 +165,10 @@ def function_value(t: Translator, node: Node) -> Code:
     return library_function(t, name)
 
 
-def _with_implied_names(function: str, arguments: Sequence[Argument]) -> Sequence[Argument]:
+def _named_after_variable(one: Matched) -> Matched:
     """`table(a, b)` names its dimensions after the variables, which Python cannot see."""
-    values = [given for given in arguments if given.value != DOTS]
-    if function not in _TABULATING or any(given.name == "dnn" for given in arguments):
-        return arguments
-    unnamed = [given.value for given in values if not given.name]
-    if len(unnamed) == len(set(map(label, unnamed))) > 1 or len(values) > len(unnamed):
-        return [
-            Argument(given.value, given.value.name)
-            if isinstance(given.value, Symbol) and not given.name and given.value != DOTS
-            else given
-            for given in arguments
-        ]
-    return arguments
+    is_variable = isinstance(one.value, Symbol) and one.value != DOTS and not one.name
+    return replace(one, name=label(one.value)) if is_variable else one
 
 
 def _deparsed(

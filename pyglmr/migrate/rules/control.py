@@ -123,6 +123,8 @@ def _switch(t: Translator, node: Call, sink: Sink) -> None:
 def _loop(t: Translator, node: Call, head: Callable[[], str], sink: Sink) -> None:
     """Write a loop whose body holds for every turn: what it assigns may be read on the next."""
     restart, depth = t.checkpoint(), t.context.loop_depth + 1
+    carried = t.context.carried.union(assigned(node))
+    context = replace(t.context, in_loop=True, loop_depth=depth, carried=carried)
     for remaining in reversed(range(_MAX_PASSES if depth <= _MAX_DEPTH else 1)):
         restart()
         if not remaining:
@@ -130,7 +132,7 @@ def _loop(t: Translator, node: Call, head: Callable[[], str], sink: Sink) -> Non
         temporaries = t.temporaries
         with t.home.trial(throughout=True) as outcome:
             first_line = head()
-            with t.inside(context=replace(t.context, in_loop=True, loop_depth=depth)) as lines:
+            with t.inside(context=context) as lines:
                 body = node.operands[-1]
                 (t.emit if is_call(body, "{") else t.statement)(body, Use.DISCARD)
         if not t.home.merge(outcome, {}) or not remaining:

@@ -32,7 +32,8 @@ def _watched(t: Translator, node: Call, sink: Use, can_return: bool) -> Code:
     def run(one: Matched) -> Code:
         return thunk(t, one.value, sink, can_return)
 
-    overrides = {"expr": run, "finally_": run, "error": handler, "warning": handler}
+    overrides = {"expr": run, "error": handler, "warning": handler}
+    overrides["finally_"] = lambda one: thunk(t, one.value, Use.DISCARD)
     return Code(library_call(t, node, overrides).text, kinds.ANY)
 
 
@@ -72,6 +73,16 @@ def _watched_statement(t: Translator, node: Call, sink: Sink) -> bool:
 def _with_messages(t: Translator, node: Call) -> Node | None:
     """Messages go to standard error, and are left there."""
     return node.operands[0] if len(node.operands) == 1 else None
+
+
+@rule(STATEMENTS, "system.time")
+def _timed(t: Translator, node: Call, sink: Sink) -> bool:
+    """The code is kept, and R's timing of it is not."""
+    if sink not in (Use.SHOW, Use.DISCARD) or len(node.operands) != 1:
+        return False
+    t.findings.comparable &= sink is Use.DISCARD
+    t.emit(node.operands[0], Use.DISCARD)
+    return True
 
 
 @rule(EXPRESSIONS, "local")

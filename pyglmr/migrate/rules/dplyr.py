@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from pyglmr.core.catalogue import argument_name
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import function_name, is_call, label, package_of
+from pyglmr.migrate.analysis import function_name, is_call, label, mentions, package_of
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string
-from pyglmr.migrate.kinds import Kind, Shape
-from pyglmr.migrate.library import entries, signature_of
+from pyglmr.migrate.kinds import Kind, Mode, Shape
+from pyglmr.migrate.library import Signature, entries, signature_of
+from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.masks import function_of
+from pyglmr.migrate.rules.operators import row_filter
 from pyglmr.migrate.rules.values import IN_VIEW, library_function, literal_list
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
-from pyglmr.syntax import Call, Constant, Node, Symbol, deparse, walk
+from pyglmr.syntax import Argument, Call, Constant, Function, Node, Symbol, call, constant, deparse, walk
 
 _SELECTORS = frozenset(
-    "c - ! : ( & | starts_with ends_with contains matches everything last_col all_of any_of one_of".split()
+    "c - ! : ( & | starts_with ends_with contains matches everything any_of all_of where".split()
 )
-# How a verb reads one argument of its `...`, given the kind of the frame at that point.
+# Their arguments that have no name are named after their code.
+_NAMING = frozenset("mutate transmute summarise summarize group_by count distinct".split())
+_KEEPING_COLUMNS = frozenset("filter arrange group_by ungroup slice drop_na mutate".split())
+_ALSO_IN_PLYR = frozenset("summarise summarize mutate count rename arrange".split())
+# How a verb reads one argument, given the kind of the frame at that point.
 Reader = Callable[[Translator, Kind, Node], Code]
 
 
@@ -28,148 +34,131 @@ def _computed(t: Translator, frame: Kind, node: Node) -> Code:
     return function_of(t, frame, lambda _: t.operand(node), node)
 
 
+def _condition(t: Translator, frame: Kind, node: Node) -> Code:
+    return function_of(t, frame, lambda _: row_filter(t, node), node)
+
+
 def _key(t: Translator, frame: Kind, node: Node) -> Code:
-    """A column's name, or else a function that computes one."""
-    return (
-        Code(string(node.name), frame.column(node.name))
-        if isinstance(node, Symbol)
-        else _computed(t, frame, node)
-    )
+    """A column's name, or else a function that computes a column."""
+    if isinstance(node, Symbol):
+        return Code(string(node.name), frame.column(node.name))
+    return _computed(t, frame, node)
 
 
 def _selected(t: Translator, frame: Kind, node: Node) -> Code:
-    if is_call(node, "all_of", "one_of") and isinstance(node, Call) and len(node.operands) == 1:
+    if isinstance(node, Call) and is_call(node, "all_of", "one_of") and len(node.operands) == 1:
         return literal_list(t, node.operands[0]) or t.value(node.operands[0])
-    if (
-        isinstance(node, Symbol)
-        and frame.complete
-        and node.name not in frame.columns
-        and t.kind_of(node.name)
-    ):
+    held = t.kind_of(node.name) if isinstance(node, Symbol) else None
+    if held and label(node) not in frame.columns and (frame.complete or held.mode is Mode.TEXT):
         return t.value(node)
-    if name := label(node):
-        return Code(string(name))
+    if isinstance(node, Constant):
+        return t.value(node)
     for part in walk(node):
-        if isinstance(part, Call) and (name := function_name(part)) not in _SELECTORS | {"where"}:
-            raise Untranslatable(f"pyglmr's selections have no `{name}`", name or "")
-    return t.value(node) if isinstance(node, Constant) else Code(string(deparse(node)))
+        if isinstance(part, Call) and (name := function_name(part) or "") not in _SELECTORS:
+            raise Untranslatable(f"pyglmr's selections have no `{name}`", name)
+    return Code(string(deparse(node)))
 
 
 _VERBS: dict[str, Reader] = {
-    **dict.fromkeys(
-        ("filter", "mutate", "transmute", "summarise", "summarize", "slice"), _computed
-    ),
-    **dict.fromkeys(("arrange", "group_by", "count", "distinct", "ungroup", "tally"), _key),
-    **dict.fromkeys(("select", "rename", "pull", "drop_na", "relocate"), _selected),
+    **dict.fromkeys(("mutate", "transmute", "summarise", "summarize", "slice"), _computed),
+    "filter": _condition,
+    **dict.fromkeys(("arrange", "group_by", "count", "distinct", "ungroup"), _key),
+    **dict.fromkeys(("select", "rename", "pull", "drop_na"), _selected),
 }
-_KEEPING_COLUMNS = frozenset(
-    {"filter", "arrange", "group_by", "ungroup", "slice", "drop_na", "mutate"}
-)
-_NAMING = frozenset(
-    {"mutate", "transmute", "summarise", "summarize", "group_by", "count", "distinct"}
-)
+_OPTIONS: dict[str, Reader] = {"by": _selected, "var": _selected, "wt": _key}
+# The options that dplyr spells with no leading dot.
+_UNDOTTED = {"count": ("wt", "sort", "name"), "pull": ("var",)}
 
 
 @rule(EXPRESSIONS, *_VERBS)
 def _verb(t: Translator, node: Call) -> Code:
-    name = function_name(node) or ""
-    function = library_function(t, name, package_of(node.function))
-    _check_masking(t, name, package_of(node.function))
-    if (
-        not node.arguments
-        or not (first := node.arguments[0].value)
-        or node.arguments[0].name not in (None, ".data", "x")
-    ):
+    name, package = function_name(node) or "", package_of(node.function)
+    function = library_function(t, name, package)
+    rivals = [one for one in t.surroundings.packages if one in ("plyr", "dplyr")]
+    if not package and rivals[:1] == ["plyr"] and name in _ALSO_IN_PLYR:
+        raise Untranslatable(f"`{name}` is plyr's here, since plyr is loaded after dplyr", name)
+    first = node.arguments[0] if node.arguments else Argument(None)
+    if not first.value or first.name not in (None, ".data", "x"):
         raise Untranslatable(f"`{name}` is not given its frame first", name)
-    source = t.rewritten(first)
-    data = t.value(source)
+    data = t.value(source := t.rewritten(first.value))
     kind = data.kind.with_other_rows() if data.kind.shape is Shape.FRAME else kinds.FRAME
-    signature = signature_of(entries()[name].function)
-    passed: list[Passed] = []
-    for given in node.arguments[1:]:
-        if given.value is None:
-            continue
-        option = argument_name(given.name or "")
-        option = (
-            option
-            if option in signature.trailing
-            else option.removeprefix("_")
-            if (given.name or "").startswith(".")
-            else option
-        )
-        if option in signature.leading[1:] + signature.trailing:
-            passed.append((option, _option(t, kind, option, given.value)))
-        elif given.name and (given.name.startswith(".") or not signature.takes_names):
-            raise Untranslatable(f"pyglmr's `{name}` has no argument `{given.name}`", name)
-        else:
-            code = _VERBS[name](t, kind, given.value)
-            title = given.name or (
-                deparse(given.value)
-                if name in _NAMING and not isinstance(given.value, Symbol)
-                else None
-            )
-            title = title or (
-                label(given.value) if _VERBS[name] is _computed and name in _NAMING else None
-            )
-            passed.append((title, code))
-            if title and name in _NAMING:
-                kind = (
-                    kind.with_column(title, kinds.as_column(code.kind))
-                    if code.text != "None"
-                    else kinds.FRAME
-                )
-    if any(
-        title
-        for title, _ in passed[
-            : max((n for n, (title, _) in enumerate(passed) if not title), default=0)
-        ]
-    ):
-        passed = [
-            (None, helper("Named", string(title), code))
-            if title and title not in signature.trailing
-            else (title, code)
-            for title, code in passed
-        ]
-    kind = (
-        kind
-        if name in _KEEPING_COLUMNS
-        else kinds.VALUE
-        if name == "pull"
-        else kind.with_other_columns()
-        if name in ("select", "rename")
-        else kinds.FRAME
-    )
+    passed, kind = _arguments(t, name, node, kind)
+    kind = _result_kind(name, kind, node.arguments[1:])
     if is_call(source, *_VERBS) and data.kind.shape is Shape.FRAME:
-        return Code(call_text(f"{_chained(data)}.pipe", [(None, function), *passed]), kind)
+        return Code(call_text(f"{data.atom}.pipe", [(None, function), *passed]), kind)
     return Code(call_text(function.text, [(None, data), *passed]), kind)
 
 
-def _chained(data: Code) -> str:
-    return data.atom
+def _result_kind(verb: str, frame: Kind, arguments: Sequence[Argument]) -> Kind:
+    if verb in _KEEPING_COLUMNS or verb == "pull":
+        return kinds.VALUE if verb == "pull" else frame
+    sources = {one.name or label(one.value) or "": label(one.value) or "" for one in arguments}
+    if verb not in ("select", "rename") or not all(name in frame.columns for name in sources.values()):
+        return frame.with_other_columns() if verb in ("select", "rename") else kinds.FRAME
+    columns = {name: frame.columns[source] for name, source in sources.items()}
+    if verb == "select":
+        # Not complete, since the columns that make the groups stay too.
+        return Kind(Shape.FRAME, columns=columns)
+    kept = {name: kind for name, kind in frame.columns.items() if name not in sources.values()}
+    return replace(frame, columns=kept | columns)
 
 
-def _option(t: Translator, frame: Kind, option: str, node: Node) -> Code:
-    if option.lstrip("_") in ("by", "before", "after", "var"):
-        return _selected(t, frame, node)
-    return _key(t, frame, node) if option == "wt" else t.value(node)
+def _arguments(t: Translator, verb: str, node: Call, frame: Kind) -> tuple[list[Passed], Kind]:
+    """A verb's arguments after the frame, and the frame's kind once they have added to it."""
+    signature = signature_of(entries()[verb].function)
+    items: list[Passed] = []
+    options: list[Passed] = []
+    for given in node.arguments[1:]:
+        if given.value is None:
+            continue
+        if option := _option(verb, signature, given.name or ""):
+            read = _OPTIONS.get(option)
+            options.append((option, read(t, frame, given.value) if read else t.value(given.value)))
+            continue
+        read, title = _VERBS[verb], given.name
+        if verb in _NAMING and not (read is _key and isinstance(given.value, Symbol) and not title):
+            read, title = _computed, title or deparse(given.value)
+        items.append((title, code := read(t, frame, given.value)))
+        if title and verb in _NAMING:
+            is_removed = code.text == "None"
+            frame = kinds.FRAME if is_removed else frame.with_column(title, kinds.as_column(code.kind))
+    titles = [title for title, _ in items]
+    named = [title for title in titles if title]
+    if titles[len(titles) - len(named) :] != named or len({*named, *signature.trailing}) < len(named) + len(signature.trailing):
+        items = [(None, helper("Named", string(title), code) if title else code) for title, code in items]
+    return items + options, frame
 
 
-def _check_masking(t: Translator, name: str, package: str | None) -> None:
-    """plyr's verbs ignore dplyr's groups, and the package loaded last wins."""
-    rivals = [one for one in t.surroundings.packages if one in ("plyr", "dplyr")]
-    if (
-        not package
-        and rivals[:1] == ["plyr"]
-        and name in ("summarise", "summarize", "mutate", "count", "rename", "arrange")
-    ):
-        raise Untranslatable(f"`{name}` is plyr's here, since plyr is loaded after dplyr", name)
+def _option(verb: str, signature: Signature, name: str) -> str | None:
+    if name in _UNDOTTED.get(verb, ()):
+        return name
+    if name.startswith(".") and name[1:] in signature.trailing:
+        return name[1:]
+    if name.startswith(".") or (name and not signature.takes_names):
+        raise Untranslatable(f"pyglmr's `{verb}` has no argument `{name}`", verb)
+    return None
+
+
+@rule(EXPRESSIONS, "mutate_all", "mutate_at", "mutate_if")
+def _scoped_verb(t: Translator, node: Call) -> Code:
+    def plain(value: Node | None) -> Node | None:
+        """`~ f(.)` is a function, and `vars(a, b)` a selection."""
+        if isinstance(value, Call) and value.name == "~" and len(value.operands) == 1:
+            parameter = ".x" if mentions(value, ".x") else "."
+            return Function((Argument(None, parameter),), value.operands[0])
+        if isinstance(value, Call) and value.name == "vars":
+            return constant(deparse(call("c", *value.operands)))
+        return value
+
+    arguments = tuple(Argument(plain(one.value), one.name) for one in node.arguments)
+    return replace(library_call(t, replace(node, arguments=arguments)), kind=kinds.FRAME)
 
 
 @rule(EXPRESSIONS, "n", "row_number")
 def _rows_in_group(t: Translator, node: Call) -> Code | None:
     if node.arguments or not any(scope.mask for scope in t.scope.chain()):
         return None
-    count = helper("nrow", t.value(Symbol(IN_VIEW)), kind=kinds.COUNT)
+    count = helper("n", t.value(Symbol(IN_VIEW)), kind=kinds.COUNT)
     return count if function_name(node) == "n" else helper("seq_len", count)
 
 
@@ -180,11 +169,7 @@ def _case_when(t: Translator, node: Call) -> Code:
     for given in node.arguments:
         if given.name == ".default" and given.value:
             passed.append(("default", t.value(given.value)))
-        elif (
-            isinstance(given.value, Call)
-            and given.value.name == "~"
-            and len(given.value.operands) == 2
-        ):
+        elif isinstance(given.value, Call) and given.value.name == "~" and len(given.value.operands) == 2:
             test, value = map(t.value, given.value.operands)
             passed.append((None, f"({test}, {value})"))
         elif given.value:

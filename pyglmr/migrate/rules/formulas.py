@@ -6,19 +6,22 @@ from collections.abc import Callable, Sequence
 
 from pyglmr.formula.notation import Formula
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import function_name, is_call, label, unwrapped, variables
+from pyglmr.migrate.analysis import function_name, is_call, is_true, label, unwrapped, variables
 from pyglmr.migrate.code import Code, Untranslatable, helper, string
 from pyglmr.migrate.kinds import Kind, Shape
-from pyglmr.migrate.library import Matched, entries
+from pyglmr.migrate.library import Matched, Signature, entries, match
 from pyglmr.migrate.rules.values import attached_column, data_set, literal_list
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.syntax import Call, Function, Node, Symbol, backticked, deparse, walk
 
 _FORMULA_PARAMETERS = ("formula", "formula_", "scope", "new", "lower", "upper")
 # They read a string as a formula wherever it stands.
-_TAKING_TEXT = frozenset({"as.formula", "formula", "terms", "model.matrix", "plot", "boxplot"})
+_TAKING_TEXT = frozenset(
+    """as.formula formula terms model.matrix plot boxplot t.test wilcox.test cor.test roc auc ci.auc
+    plot.roc""".split()
+)
 # The library evaluates these in `data`, then in the caller, as R does.
-_IN_DATA = ("weights", "subset", "offset")
+_IN_DATA = ("weights", "subset", "offset", "etastart", "mustart")
 _MODELLING = frozenset({"glm", "lm", "glm.nb", "aov", "update", "model.frame", "xtabs"})
 _NOTATION = frozenset({"~", "(", "I", "offset", "$", "[", "[[", "::", "|"})
 _FORMULA = Kind(Shape.RESULT, result=Formula)
@@ -58,6 +61,20 @@ def _is_protected(formula: Node, bar: Node) -> bool:
     return any(inner is bar for part in calls for inner in walk(part))
 
 
+@rule(EXPRESSIONS, "tbl_regression")
+def _regression_table(t: Translator, node: Call) -> Code:
+    """gtsummary's table becomes ours, which has the same estimates and intervals."""
+    signature = Signature(("x",), ("exponentiate", "conf.level"))
+    given = {one.parameter: one.value for one in match("tbl_regression", signature, node.arguments, str)}
+    if "x" not in given:
+        raise Untranslatable("`tbl_regression` is given no model", "tbl_regression")
+    t.findings.comparable = False
+    model, level = t.value(given["x"]), given.get("conf.level")
+    if is_true(given.get("exponentiate")):
+        return helper("odds_ratios", model, *([f"level={t.value(level)}"] if level else []))
+    return helper("tidy", model, "conf_int=True", *([f"conf_level={t.value(level)}"] if level else []))
+
+
 @rule(EXPRESSIONS, "~")
 def _formula(t: Translator, node: Call) -> Code:
     return helper("as_formula", r_text(t, node), kind=_FORMULA)
@@ -76,11 +93,27 @@ def overrides(
     if function in _MODELLING or has_formula:
         found |= dict.fromkeys(_IN_DATA, lambda one: _in_data(t, one.value))
         found["family"] = lambda one: _family(t, one.value)
+    if function == "roc":
+        found[None] = _column_names(t, matched)
     if function == "update":
         found[None] = lambda one: found.get(one.name or "", lambda one: t.value(one.value))(one)
-    if function in _FAMILIES:
+    if function in _FAMILIES | {"glm.nb", "negative.binomial"}:
         found |= dict.fromkeys(("link", "variance"), lambda one: _link(t, one.value))
     return found
+
+
+def _column_names(t: Translator, matched: Sequence[Matched]) -> Callable[[Matched], Code]:
+    """In `roc(d, y, score)`, the names after a frame are those of its columns."""
+    first = t.kind_of(label(matched[0].value) or "") if matched else None
+    named = matched[1:3] if first and first.shape is Shape.FRAME else ()
+
+    def translate(one: Matched) -> Code:
+        if is_call(one.value, "~") or one.name == "subset":
+            return r_text(t, one.value)
+        name = label(one.value) if one in named else None
+        return Code(string(name)) if name else literal_list(t, one.value) or t.value(one.value)
+
+    return translate
 
 
 def _in_data(t: Translator, node: Node) -> Code:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import assigned, is_call, label, mentions, own_nodes, variables
-from pyglmr.migrate.code import Binding, Code, Passed, Untranslatable, helper, indented
+from pyglmr.migrate.code import UNPACKED, Binding, Code, Passed, Untranslatable, helper, indented
 from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Signature
 from pyglmr.migrate.scope import Scope
@@ -64,7 +65,7 @@ def dots(t: Translator) -> list[Passed]:
     """R's `...`, handed on."""
     if not any("..." in scope.parameters for scope in t.scope.chain()):
         raise Untranslatable("`...` is used outside a function that takes it")
-    return [(None, f"*{t.names.fresh('args')}"), ("**", t.names.fresh("kwargs"))]
+    return [(None, f"*{t.names.fresh('args')}"), (UNPACKED, t.names.fresh("kwargs"))]
 
 
 def function_kind(t: Translator, node: Function) -> Kind:
@@ -188,8 +189,8 @@ def thunk(t: Translator, node: Node, sink: Use = Use.RETURN, can_return: bool = 
     if t.scope.mask and assigned(node):
         raise Untranslatable("an assignment among the columns of a frame")
     declarations: dict[str, None] = {}
-    context = Context(can_return=sink if can_return else None, thunk=declarations)
-    context.loop_depth = t.context.loop_depth
+    leaves = sink if can_return else None
+    context = replace(t.context, in_loop=False, can_return=leaves, thunk=declarations)
     with t.home.trial(throughout=True) as outcome, t.inside(context=context) as lines:
         t.emit(node, sink)
     t.home.merge(outcome, {})

@@ -31,9 +31,19 @@ def _field(t: Translator, node: Call) -> Code:
     return machine_constant(node) or field(t.value(node.operands[0]), name)
 
 
+@rule(EXPRESSIONS, "is.null")
+def _is_absent(t: Translator, node: Call) -> Code | None:
+    """A column that is not there is NULL in R, and an error in pandas."""
+    asked = node.operands[0] if len(node.operands) == 1 else None
+    if not isinstance(asked, Call) or not (name := column_name(asked)):
+        return None
+    held = helper("field" if asked.name == "$" else "item", t.value(asked.operands[0]), string(name))
+    return helper("is_null", held, kind=kinds.FLAG)
+
+
 def field(subject: Code, name: str, exact: bool = False) -> Code:
     kind = subject.kind
-    if kind.shape is Shape.FRAME and (name in kind.columns or not kind.complete):
+    if kind.shape is Shape.FRAME and not kind.may_lack(name):
         return column(subject, name)
     known = getattr(kind.result, "r_fields", ())
     started = [one for one in known if one.startswith(name) and not exact]
@@ -163,7 +173,8 @@ def _changed(kind: Kind, name: str | None, value: Code) -> Kind:
     if kind.shape is Shape.FRAME and name:
         return kind.with_column(name, kinds.as_column(value.kind))
     if kind.shape in (Shape.FRAME, Shape.LIST):
-        return Kind(kind.shape)
+        is_kept = kind.shape is Shape.FRAME and value.text != "None"
+        return kind.with_other_values() if is_kept else Kind(kind.shape)
     if kind.shape in kinds.ATOMIC and value.kind.shape in kinds.ATOMIC:
         mode = (
             kind.mode if kind.mode in (Mode.OTHER, Mode.TEXT) else kinds.join(kind, value.kind).mode

@@ -10,7 +10,9 @@ from pyglmr.migrate.analysis import assigned, is_call, is_expression, unwrapped,
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
 from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Signature, match
+from pyglmr.migrate.rules.calls import without_ignored
 from pyglmr.migrate.rules.functions import anonymous, as_value, called
+from pyglmr.migrate.rules.operators import row_filter
 from pyglmr.migrate.rules.values import IN_VIEW, library_function
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.migrate.visibility import is_visible
@@ -147,13 +149,13 @@ def _transform(t: Translator, node: Call) -> Code:
 
 @rule(EXPRESSIONS, "subset")
 def _subset(t: Translator, node: Call) -> Code:
-    found, _ = arguments_of(node, "x", "subset", "select", "drop")
+    found, _ = arguments_of(without_ignored(t, node), "x", "subset", "select", "drop")
     data = t.value(found["x"])
 
     def body(frame: Code) -> Code:
         passed: list[Passed] = [(None, frame)]
         if "subset" in found:
-            passed.append((None, t.operand(found["subset"])))
+            passed.append((None, row_filter(t, found["subset"])))
         if "select" in found:
             passed.append(("select", _selection(t, frame, found["select"])))
         if "drop" in found:
@@ -180,4 +182,4 @@ def _selection(t: Translator, frame: Code, node: Node) -> Code:
     items = node.operands if isinstance(node, Call) and node.name == "c" else [node]
     if len(columns) == len(names) == len(items) and all(isinstance(one, Symbol) for one in items):
         return Code(strings(names))
-    return helper("selection", frame, string(deparse(node)))
+    return helper("which_columns", frame, string(deparse(node)))

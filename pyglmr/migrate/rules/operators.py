@@ -6,13 +6,14 @@ import math
 from dataclasses import replace
 
 from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import unwrapped
 from pyglmr.migrate.code import Binding, Code, helper
 from pyglmr.migrate.inference import elementwise
 from pyglmr.migrate.kinds import NUMERIC, Kind, Mode, Shape
 from pyglmr.migrate.rules.functions import thunk
 from pyglmr.migrate.rules.values import library_function
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
-from pyglmr.syntax import Call
+from pyglmr.syntax import Call, Node
 
 _ARITHMETIC = {
     "+": ("+", Binding.SUM),
@@ -132,7 +133,10 @@ def _signed(t: Translator, symbol: str, operand: Code) -> Code:
 def _comparison(t: Translator, node: Call) -> Code | None:
     if len(node.operands) != 2:
         return None
-    symbol, (left, right) = str(node.name), map(t.operand, node.operands)
+    return _compared(t, str(node.name), *map(t.operand, node.operands))
+
+
+def _compared(t: Translator, symbol: str, left: Code, right: Code) -> Code:
     a, b = left.kind, right.kind
     numbers = {a.mode, b.mode} <= NUMERIC
     texts = a.mode is b.mode is Mode.TEXT and symbol in ("==", "!=")
@@ -148,7 +152,34 @@ def _comparison(t: Translator, node: Call) -> Code | None:
 def _logic(t: Translator, node: Call) -> Code | None:
     if len(node.operands) != 2:
         return None
-    symbol, (left, right) = str(node.name), map(t.operand, node.operands)
+    return _combined(t, str(node.name), *map(t.operand, node.operands))
+
+
+def row_filter(t: Translator, node: Node) -> Code:
+    """A condition that keeps rows, where NA counts as FALSE: pandas' comparisons then serve."""
+    node = unwrapped(node)
+    if not isinstance(node, Call) or len(node.operands) != 2:
+        return t.operand(node)
+    if (symbol := t.builtin(node)) in ("&", "|"):
+        return _combined(t, symbol, *(row_filter(t, side) for side in node.operands))
+    if symbol not in _COMPARISONS:
+        return t.operand(node)
+    left, right = map(t.operand, node.operands)
+    if left.kind.frame and _keeps_same_rows(symbol, left.kind, right.kind):
+        kind = elementwise([left.kind, right.kind], Mode.LOGICAL)
+        return _infix(left, symbol, right, Binding.COMPARISON, kind)
+    return _compared(t, symbol, left, right)
+
+
+def _keeps_same_rows(symbol: str, column: Kind, value: Kind) -> bool:
+    if symbol == "==" and value.text is not None:
+        # R would find "1" equal to the number 1, and "TRUE" to the logical.
+        return value.text[:1].isalpha() and value.text not in ("TRUE", "FALSE", "Inf", "NaN")
+    modes = NUMERIC if symbol == "==" else _PLAIN_COLUMNS
+    return symbol != "!=" and value.is_number and column.mode in modes
+
+
+def _combined(t: Translator, symbol: str, left: Code, right: Code) -> Code:
     a, b = left.kind, right.kind
     kind = replace(elementwise([a, b], Mode.LOGICAL), clean=a.clean and b.clean)
     if (a.is_flag and b.is_flag) or (_same_rows(a, b) and a.mode is b.mode is Mode.LOGICAL):

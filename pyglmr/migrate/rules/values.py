@@ -152,12 +152,12 @@ def _outside(t: Translator, name: str, package: str | None = None) -> Code:
         return code
     if name in _CONSTANTS:
         return _CONSTANTS[name]
+    if name in t.context.carried and name not in DATA_SETS and not package:
+        return Code(t.names[name], kinds.ANY)
     if name in entries():
         return library_function(t, name, package)
     if code := data_set(t, name, package):
         return code
-    if name in t.names.assignments and t.context.loop_depth:
-        return Code(t.names[name], kinds.ANY)
     raise Untranslatable(f"`{name}` is defined neither by the script nor by pyglmr", name)
 
 
