@@ -86,3 +86,12 @@ def test_r_reads_what_was_saved_for_it(tmp_path, name):
     same = robjects.r(f"function(path) identical(get(load(path)), {name})")
     equal = robjects.r(f"function(path) isTRUE(all.equal(get(load(path)), {name}))")
     assert (equal if name == "esoph" else same)(str(tmp_path / "d.RData"))[0]
+
+
+def test_spam_has_kernlabs_values():
+    from rpy2 import robjects
+
+    expected = robjects.r(
+        'data(spam, package = "kernlab"); c(data.matrix(spam[-58]), spam$type == "spam")'
+    )
+    assert r.data("spam").to_numpy().ravel("F").tolist() == list(expected)
