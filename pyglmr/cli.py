@@ -61,7 +61,7 @@ Sampler = Annotated[
     SampleKind | None,
     typer.Option(case_sensitive=False, help="Rounding gives the draws of R before 3.6."),
 ]
-Timeout = Annotated[float, typer.Option(min=0.1, help="Seconds allowed to each side.")]
+Timeout = Annotated[float | None, typer.Option(min=0.1, help="Seconds for each side: 600.")]
 Lang = Annotated[Language, typer.Option(help="The language of a report's labels.")]
 
 
@@ -179,7 +179,7 @@ def migrate(
 
 @app.command()
 def record(
-    source: Source, map_: Maps = None, sample_kind: Sampler = None, timeout: Timeout = 600
+    source: Source, map_: Maps = None, sample_kind: Sampler = None, timeout: Timeout = None
 ) -> None:
     """Run a script in R, and store its results beside it."""
     from pyglmr.parity import cases as known
@@ -212,7 +212,7 @@ def verify(
     lang: Lang = Language.FRENCH,
     map_: Maps = None,
     sample_kind: Sampler = None,
-    timeout: Timeout = 600,
+    timeout: Timeout = None,
 ) -> None:
     """Check a twin against R. Exits 0 on parity, 1 on a difference, 2 if it could not run."""
     from pyglmr.parity import Case, terminal, verification

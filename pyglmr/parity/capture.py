@@ -42,7 +42,9 @@ def _converted(value: Any, depth: int) -> Value:
         return _frame(as_frame(value), depth)
     if is_list(value):
         items = as_list(value)
-        return listed((_value(item, depth) for item in items), items.names)
+        # A `List` spells a missing name as R prints it.
+        names = None if items.names is None else ["NA" if n == "<NA>" else n for n in items.names]
+        return listed((_value(item, depth) for item in items), names)
     if is_atomic(value):
         return _vector(unpack(value), depth)
     return Value("omitted", text=type(value).__name__)

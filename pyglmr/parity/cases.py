@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.parity import in_r, processes
@@ -16,6 +17,7 @@ from pyglmr.parity.statements import Statement, statements
 from pyglmr.syntax import SCRIPT_SUFFIXES, Script, read_script
 
 SECONDS = 600.0
+MOST_SECONDS = 10_000_000
 HOW_TO_GET_R = (
     "install R 4.5 (`conda install -c conda-forge r-base rpy2`, or from r-project.org and then "
     "`pip install rpy2`); in a checkout of pyglmr, `./run test --live` does it"
@@ -43,7 +45,8 @@ class Case:
     # In the strings of both sides, each key that starts one is replaced by its value.
     maps: Mapping[str, str] = field(default_factory=dict)
     sample_kind: str | None = None
-    seconds: float = SECONDS
+    # The time allowed to each side; by default a notebook's own `timeout`, or else `SECONDS`.
+    seconds: float | None = None
 
     @property
     def folder(self) -> Path:
@@ -60,6 +63,21 @@ class Case:
     @cached_property
     def parsed(self) -> Script:
         return read_script(self.script)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What a notebook's front matter holds under `pyglmr`."""
+        held = self.parsed.front_matter.get("pyglmr")
+        return held if isinstance(held, dict) else {}
+
+    @property
+    def time_limit(self) -> float:
+        limit = self.seconds or self.settings.get("timeout", SECONDS)
+        if not (isinstance(limit, int | float) and 0 < limit <= MOST_SECONDS):
+            raise PyglmrError(
+                f"{self.script}: the timeout must be from 0 to {MOST_SECONDS:,} seconds, not {limit!r}"
+            )
+        return limit
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -96,7 +114,7 @@ def record(case: Case) -> Recording:
 def run_r(case: Case) -> Recording:
     arguments = (case.statements, case.sample_kind)
     digest, environment = file_digest(case.script), dict(os.environ) | in_r.PINNED
-    job = processes.Job(in_r.run_script, arguments, case.folder, environment, case.seconds)
+    job = processes.Job(in_r.run_script, arguments, case.folder, environment, case.time_limit)
     run = processes.run(job)
     steps = [result for result in run.results if isinstance(result, Step)]
     for step in steps:

@@ -87,7 +87,9 @@ def _run(case: Case, recording: Recording, plan: Plan) -> list[Outcome]:
     ]
     environment = dict(os.environ) | in_python.PINNED
     arguments = (replace(plan, cells=cells),)
-    job = processes.Job(in_python.run_twin, arguments, case.folder, environment, case.seconds, True)
+    job = processes.Job(
+        in_python.run_twin, arguments, case.folder, environment, case.time_limit, True
+    )
     run = processes.run(job)
     done = [result for result in run.results if isinstance(result, CellStep)]
     if run.overrun:

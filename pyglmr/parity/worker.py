@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import importlib
 import math
 import os
 import pickle
@@ -20,13 +21,17 @@ from urllib.request import url2pathname
 import pyglmr
 from pyglmr.parity.processes import FORKS, JOB, RESULTS, STDERR, STDOUT, Job
 from pyglmr.parity.streams import Streams
+from pyglmr.syntax import parse
+
+_FEW_TWINS = 3
+_OFTEN_NEEDED = ("scipy.stats", "matplotlib.pyplot", "plotnine")
 
 
 def _perform(job: Job, scratch: Path, replies: TextIO) -> None:
     if FORKS:
         os.setsid()
         # Should the supervisor be killed, an endless script still ends.
-        signal.alarm(min(math.ceil(job.seconds) + 10, 10**8))
+        signal.alarm(math.ceil(job.seconds) + 10)
     print(os.getpid(), file=replies, flush=True)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.chdir(job.folder)
@@ -41,17 +46,28 @@ def _perform(job: Job, scratch: Path, replies: TextIO) -> None:
             results.flush()
 
 
+def _prepare(job: Job, is_suite: bool) -> None:
+    """Do once what each twin would do again."""
+    dir(pyglmr)
+    parse("y ~ x")
+    # matplotlib reads its backend from the environment when it is imported.
+    os.environ.update(job.environment)
+    for name in _OFTEN_NEEDED if is_suite else ():
+        with contextlib.suppress(ImportError):
+            importlib.import_module(name)
+
+
 def _serve() -> None:
     # The only other threads are the idle pools of BLAS and Arrow, which prepare for a fork.
     warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning)
     replies = os.fdopen(os.dup(1), "w")
+    twins = 0
     for line in sys.stdin:
         scratch = Path(url2pathname(urlparse(line.strip()).path))
         job = pickle.loads((scratch / JOB).read_bytes())
         if job.needs_library:
-            # A folder that fails to import fails again in the cell that needs it.
-            with contextlib.suppress(Exception):
-                dir(pyglmr)
+            twins += 1
+            _prepare(job, is_suite=twins > _FEW_TWINS)
         gc.freeze()
         if child := os.fork() if FORKS else 0:
             os.waitpid(child, 0)

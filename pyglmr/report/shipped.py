@@ -97,7 +97,7 @@ class Shipped:
 
     def _on(self, data: Path, script: Path) -> Comparison:
         """Run a tutorial live, on the user's file in place of the one that it ships with."""
-        shipped = Case(script).parsed.front_matter.get("pyglmr", {}).get("data")
+        shipped = Case(script).settings.get("data")
         if not shipped:
             raise PyglmrError(f"the report '{script.stem}' takes no --data")
         own = Path(shipped).with_stem(_OWN_DATA).name

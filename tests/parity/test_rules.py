@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from pyglmr import PyglmrError
 from pyglmr.core.result import Result
 from pyglmr.parity import Case, Verdict
 from pyglmr.parity.capture import capture
@@ -111,6 +112,15 @@ def test_long_outputs_are_aligned_too():
     lines = [f"line {n}" for n in range(100_000)]
     r, python = Printout("\n".join(lines)), Printout("\n".join([*lines[:9], "x", *lines[9:]]))
     assert list(aligned(r, python)) == [(None, 9)]
+
+
+def test_a_notebook_may_set_its_time_limit(tmp_path):
+    notebook = tmp_path / "slow.qmd"
+    notebook.write_text("---\npyglmr: {timeout: 3600}\n---\n")
+    assert (Case(notebook).time_limit, Case(notebook, seconds=5).time_limit) == (3600, 5)
+    notebook.write_text("---\npyglmr: {timeout: long}\n---\n")
+    with pytest.raises(PyglmrError, match="not 'long'"):
+        _ = Case(notebook).time_limit
 
 
 def test_the_clock_exempts_no_result_of_the_data(tmp_path):
