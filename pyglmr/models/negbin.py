@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import digamma, gammaln, zeta
+from scipy.special import betaln, digamma, zeta
 
 from pyglmr.base.display import summary
 from pyglmr.core.caller import CallSite
@@ -33,6 +33,9 @@ from pyglmr.models.summaries import GlmSummary
 from pyglmr.printing.rounding import to_significant
 
 _THETA_STEP = EPSILON**0.25
+# Counts that vary no more than a Poisson's send theta to infinity. At this many times the largest
+# count the two laws cannot be told apart, and soon after the score is nothing but rounding.
+_POISSON_THETA = 1e6
 
 
 @dataclass
@@ -52,7 +55,8 @@ class Counts:
 
     def log_likelihood(self, theta: float) -> float:
         (values, totals), total = self.distinct, theta + self.mu
-        gammas = gammaln(theta + values) - gammaln(theta) - gammaln(values + 1)
+        # As a beta function, the ratio of gamma functions keeps its digits when theta is huge.
+        gammas = -betaln(theta, values + 1) - np.log(theta + values)
         powers = self.y * np.log((self.mu + (self.y == 0)) / total) - theta * np.log1p(
             self.mu / theta
         )
@@ -81,10 +85,13 @@ def estimated_theta(counts: Counts, n: float, limit: int, eps: float = _THETA_ST
     """Newton's method from the moment estimate, for at most `limit - 1` steps."""
     theta = n / (counts.weights @ (counts.y / counts.mu - 1) ** 2)
     steps, step, information = 1, 1.0, np.nan
+    ceiling = float(_POISSON_THETA * max(counts.distinct[0].max(), 1))
     while steps < limit and abs(step) > eps:
         theta = abs(theta)
         score, information = counts.derivatives(theta)
         theta, steps = theta + (step := score / information), steps + 1
+        if steps > R_CONTROL.maxit and not abs(theta) < ceiling:
+            return Theta(ceiling, math.inf, ["iteration limit reached"])
     if not np.isfinite(theta):
         raise PyglmrError(
             "missing value where TRUE/FALSE needed: theta has no finite estimate, since the "
@@ -210,7 +217,7 @@ def _fit(call: ModelCall, scope: Scope) -> NegativeBinomial:
     if not isinstance(problem, Block):
         raise Unsupported("glm_nb needs its rows in memory")
     rows = used_rows(problem)
-    turns = _Alternation(problem, rows.used, frame.terms.intercept, control)
+    turns = _Alternation(problem, rows.used, bool(frame.terms.intercept), control)
     turns.run(start_of(given, columns))
     theta = turns.theta
     # As in R, the call keeps the estimate, which `update` then starts from.

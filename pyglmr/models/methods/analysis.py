@@ -80,9 +80,19 @@ def anova_glm(
     scale = _scale(largest, dispersion, chosen)
     changes = columns["Rao" if chosen == "Rao" else "Deviance"]
     tests = _tests(chosen, scale, columns["Resid. Df"], columns["Resid. Dev"], changes)
+    columns |= tests
     if len(models) == 1:
+        if np.isnan(object.null_deviance):
+            columns = {name: _undefined_start(name, held) for name, held in columns.items()}
         columns |= {name: whole(columns[name]) for name in ("Df", "Resid. Df")}
-    return tests_table(columns | tests, rows, heading)
+    return tests_table(columns, rows, heading)
+
+
+def _undefined_start(name: str, values: Array) -> Any:
+    """With no intercept, the null model may have no valid mean: R then shows NaN, not a blank."""
+    blank = np.isnan(values)
+    blank[0 if name in ("Resid. Dev", "Cp") else 1 : 2] = False
+    return values if name.endswith("Df") else pd.arrays.FloatingArray(values, blank)
 
 
 def _scale(model: Glm, dispersion: float | None, test: str | None) -> Scale:
@@ -141,7 +151,7 @@ def _in_turn(model: Glm, rao: bool) -> tuple[dict[str, Array], list[str], list[s
     }
     if rao:
         pairs = zip(pairwise(choices), fits, strict=True)
-        centred = model.terms.intercept
+        centred = bool(model.terms.intercept)
         scores = [refits.score(small, fit, large, centred) for (small, large), fit in pairs]
         columns["Rao"] = after_blank(scores)
     heading = (
@@ -175,7 +185,7 @@ def _score(first: Glm, second: Glm) -> float:
         raise Unsupported("Rao's test between models needs their rows in memory: use drop1")
     linear = linearised(small.problem, small.fit.weights_at, small.fit.beta)
     linear.design = large.problem.design
-    return explained(linear, large.terms.intercept) * (-1 if growth < 0 else 1)
+    return explained(linear, bool(large.terms.intercept)) * (-1 if growth < 0 else 1)
 
 
 @np.errstate(all="ignore")

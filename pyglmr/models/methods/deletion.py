@@ -48,7 +48,7 @@ class Cases:
             shown[~frame.omitted] = True if self._used is None else self._used
             self.index, self.excluded = frame.all_rows[shown], frame.omitted[shown]  # type: ignore[index]
             self.shown = None if self._used is None else shown
-        # R's `dffits` and `covratio` take their residuals from rows laid out rightly.
+        # Some of R's measures take their residuals from rows laid out rightly.
         self.places = self.index, self.excluded
         if self.shown is not None and self.excluded is not None:
             self._place_as_r()
@@ -99,6 +99,13 @@ class Cases:
     def series(self, values: Array, blank: bool = True) -> pd.Series:
         """With `blank`, the excluded rows are NA."""
         return _series(values, self.index, self.excluded if blank else None)
+
+    def in_places(self, values: Array) -> pd.Series:
+        """`series`, for what R takes from weighted residuals: excluded rows lose their labels."""
+        index, excluded = self.places
+        if excluded is not None and (self.is_glm or "weights" in self.model.frame.extras):
+            index = index.astype(object).where(~excluded, pd.NA)
+        return _series(values, index, excluded)
 
     def of_deviance(self, values: Array, blank: bool = True) -> pd.Series:
         """`series`, but as in R a saturated glm's deviance residuals have no names."""
@@ -185,7 +192,8 @@ class Cases:
     @np.errstate(all="ignore")
     def cooks_distances(self) -> Array:
         scale = estimated_dispersion(self.model) * self.model.rank
-        return finite((self.pearson / (1 - self.hat)) ** 2 * self.hat / scale)
+        residuals = self.pearson if self.is_glm else self.placed_residuals()
+        return finite((residuals / (1 - self.hat)) ** 2 * self.hat / scale)
 
 
 def _series(values: Array, index: pd.Index, blank: Mask | None) -> pd.Series:
@@ -246,7 +254,7 @@ def hatvalues(model: Any) -> pd.Series:
 def cooks_distance(model: Any) -> pd.Series:
     """How far the coefficients move when each row is left out."""
     cases = Cases(model, "cooks_distance")
-    return cases.series(cases.cooks_distances())
+    return (cases.series if cases.is_glm else cases.in_places)(cases.cooks_distances())
 
 
 @mirrors("stats", "rstandard")
@@ -296,11 +304,7 @@ def dfbetas(model: Any) -> pd.DataFrame:
 def dffits(model: Any) -> pd.Series:
     """How many standard errors each fitted value moves when its row is left out."""
     cases = Cases(model, "dffits")
-    index, excluded = cases.places
-    if excluded is not None and (cases.is_glm or model.weights is not None):
-        # R loses the labels of the excluded rows here.
-        index = index.astype(object).where(~excluded, pd.NA)
-    return _series(cases.dffits(cases.placed_residuals()), index, excluded)
+    return cases.in_places(cases.dffits(cases.placed_residuals()))
 
 
 @mirrors("stats", "covratio")

@@ -11,9 +11,11 @@ from scipy.special import ndtri, stdtrit
 from pyglmr.base.display import summary
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, inform, match_arg, suggestion
+from pyglmr.core.departures import SEPARATION
 from pyglmr.core.values import frame, matrix, named, nullable, unpack
 from pyglmr.core.vector import Array
 from pyglmr.models.accessors import fitted_model
+from pyglmr.models.engine.safeguards import announce_separation
 from pyglmr.models.methods.interpolation import crossings
 from pyglmr.models.methods.profiles import Profiler
 from pyglmr.models.model import Glm, Model
@@ -69,6 +71,8 @@ def usual_bounds(model: Model, positions: Array, level: float, rao: bool = False
         return wald_bounds(model, positions, stdtrit(model.df_residual, tails(level)))
     cutoffs, bounds = ndtri(tails(level)), np.full((len(positions), 2), np.nan)
     rows = np.flatnonzero(~model.aliased[positions])
+    if SEPARATION.active and model.separated:
+        announce_separation(model.infinite)
     profiles = Profiler(model, (1 - level) / 4, rao).profiles(positions[rows].tolist())
     for row, profile in zip(rows, profiles, strict=True):
         bounds[row] = crossings(profile.values, profile.statistics, cutoffs)

@@ -29,15 +29,15 @@ class InfluenceMeasures(Result):
     names: list[str]
     values: Array
     flags: Mask
-    excluded: Mask | None
+    # R's NAs, in the rows that `na.exclude` left out.
+    blank: Mask
 
     r_class = ("infl",)
     r_fields = ("infmat", "is.inf")
 
     @cached_property
     def infmat(self) -> pd.DataFrame:
-        blank = None if self.excluded is None else np.isnan(self.values) & self.excluded[:, None]
-        return matrix(self.values, self.rows, self.names, blank)
+        return matrix(self.values, self.rows, self.names, self.blank if self.blank.any() else None)
 
     @cached_property
     def is_inf(self) -> pd.DataFrame:
@@ -59,11 +59,22 @@ def influence_measures(model: Any) -> InfluenceMeasures:
     changes = cases.coefficient_changes(standardised=True)
     values = finite(
         np.vstack(
-            [changes, cases.dffits(cases.residuals), ratios, cases.cooks_distances(), cases.hat]
+            [
+                changes,
+                cases.dffits(cases.placed_residuals()),
+                ratios,
+                cases.cooks_distances(),
+                cases.hat,
+            ]
         )
     )
+    blank = np.zeros(values.shape, bool)
     if cases.excluded is not None:
-        values[np.ix_([k, k + 2], cases.excluded)] = np.nan
+        blank[k], blank[k + 2] = (
+            cases.places[1],
+            cases.excluded if cases.is_glm else cases.places[1],
+        )
+        values[blank] = np.nan
     # The bounds of Belsley, Kuh and Welsch (1980); Cook's is the median of F(k, n - k).
     bounds = [*[1] * k, 3 * np.sqrt(k / (n - k)), 3 * k / (n - k), fdtri(k, n - k, 0.5), 3 * k / n]
     sizes = np.abs(values)
@@ -73,4 +84,4 @@ def influence_measures(model: Any) -> InfluenceMeasures:
     ]
     names = [f"dfb.{name}" for name in abbreviated(columns)] + _MEASURES
     flags = np.array(bounds) < sizes.T
-    return InfluenceMeasures(model.call, cases.index, names, values.T, flags, cases.excluded)
+    return InfluenceMeasures(model.call, cases.index, names, values.T, flags, blank.T)

@@ -169,7 +169,7 @@ class Refits:
         factor = fit.factor
         rows = np.zeros((factor.rank, self.problem.width))
         rows[:, slice(None) if factor.kept is None else factor.kept] = factor.root
-        if factor.kept is not None:
+        if factor.kept is not None and factor.aliases is not None:
             rows[:, ~factor.kept] = factor.root @ factor.aliases
         problem = Block(Design(rows.T.copy()), _GAUSSIAN, rows @ fit.beta)
         return replace(self, problem=problem, linear=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from pyglmr.formula.public import terms
 Term = frozenset[str]
 
 
+@lru_cache(maxsize=16)
 def term_sets(held: Terms) -> dict[Term, str]:
     """Each term with its label, in the model's order."""
     sets = (frozenset(held.names[i] for i in term) for term in held.terms)

@@ -158,7 +158,7 @@ def additions(model: Model, labels: list[str], rao: bool = False) -> Variants:
 
 
 def _scores(refits: Refits, steps: list[tuple[Mask, Fit, Mask | None]]) -> list[float]:
-    intercept, adding = refits.terms.intercept, any(large is not None for *_, large in steps)
+    intercept, adding = bool(refits.terms.intercept), any(large is not None for *_, large in steps)
     offset = adding and bool(refits.terms.offsets or "offset" in refits.model.call.arguments)
     as_in_r = [refits.score(*step, centred=True, offset=offset) for step in steps]
     if (intercept and not offset) or not SCORE_CENTRING.active:
@@ -181,15 +181,19 @@ def _variants(
 
 
 @np.errstate(all="ignore")
+def variants_columns(variants: Variants, scale: float, test: str, k: float) -> dict[str, Array]:
+    columns = _glm_columns if isinstance(variants.model, Glm) else _lm_columns
+    return {"Df": variants.df} | columns(variants, scale, test, k)
+
+
 def variants_table(
     variants: Variants, title: str, scale: float, test: str, k: float
 ) -> pd.DataFrame:
-    model = variants.model
-    columns = (_glm_columns if isinstance(model, Glm) else _lm_columns)(variants, scale, test, k)
+    model, columns = variants.model, variants_columns(variants, scale, test, k)
     heading = [f"Single term {title}", "\nModel:", *model.terms.formula.deparsed()]
     if scale > 0:
         heading.append(f"\nscale:  {format_number(scale)} \n")
-    return tests_table({"Df": variants.df} | columns, ["<none>", *variants.labels], heading)
+    return tests_table(columns, ["<none>", *variants.labels], heading)
 
 
 def gaussian_misfits(variants: Variants, scale: float) -> Array:

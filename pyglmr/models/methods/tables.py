@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 from scipy.special import chdtrc, fdtrc
 
 from pyglmr.core.vector import Array
@@ -18,7 +19,7 @@ from pyglmr.syntax import deparse
 def tests_table(
     columns: Mapping[str, Any], rows: Sequence[str], heading: Sequence[str]
 ) -> pd.DataFrame:
-    """A frame of R's class `anova`. A NaN in `columns` stands for NA, which prints blank."""
+    """A frame of R's class `anova`. A NaN in a numpy column stands for NA, which prints blank."""
     arrays = {name: _with_na(values) for name, values in columns.items()}
     return anova_table(pd.DataFrame(arrays, pd.Index(rows, dtype=object), copy=False), heading)
 
@@ -50,7 +51,7 @@ def formula_text(model: Model) -> str:
 
 
 def _with_na(values: Any) -> Any:
-    if getattr(values, "dtype", None) is not None and values.dtype.kind == "i":
+    if isinstance(values, ExtensionArray) or np.asarray(values).dtype.kind == "i":
         return values
     numbers = np.asarray(values, float)
     missing = np.isnan(numbers)

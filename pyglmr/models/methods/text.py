@@ -57,7 +57,7 @@ def summary_measures(object: InfluenceMeasures, digits: int | None = None) -> An
 
 @lines.register
 def _negbin_summary_lines(fit: NegativeBinomialSummary, **options: Any) -> list[str]:
-    places = max(2 - math.floor(math.log10(fit.se_theta)), 0) if fit.se_theta > 0 else 0
+    places = max(2 - math.floor(math.log10(fit.se_theta)), 0) if 0 < fit.se_theta < math.inf else 0
     theta, error, likelihood = (
         format_numbers([to_decimals(value, decimals)], nsmall=places)[0]
         for value, decimals in ((fit.theta, places), (fit.se_theta, places), (fit.twologlik, 3))
