@@ -75,7 +75,7 @@ class Case:
         limit = self.seconds or self.settings.get("timeout", SECONDS)
         if not (isinstance(limit, int | float) and 0 < limit <= MOST_SECONDS):
             raise PyglmrError(
-                f"{self.script}: the timeout must be from 0 to {MOST_SECONDS:,} seconds, not {limit!r}"
+                f"{self.script}: a timeout is from 0 to {MOST_SECONDS:,} seconds, not {limit!r}"
             )
         return limit
 
