@@ -143,7 +143,7 @@ SCORE_CENTRING = Departure(
 )
 DROPTERM_CHISQ = Departure(
     "dropterm-chisq",
-    "`dropterm` gives p = 0 for every term of a linear model with `test = \"Chisq\"` and no scale",
+    '`dropterm` gives p = 0 for every term of a linear model with `test = "Chisq"` and no scale',
     "The likelihood-ratio test, as `drop1` and `addterm` give it",
 )
 

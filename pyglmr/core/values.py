@@ -136,7 +136,7 @@ def pack(vector: Vector) -> Any:
     attributes = {} if vector.attributes.get("class") in _SECONDS else vector.attributes
     if vector.index is not None or attributes:
         series = pd.Series(array, vector.index, name=vector.column)
-        series.attrs = attributes
+        series.attrs = as_attrs(attributes)
         return series
     if vector.scalar and vector.levels is None:
         return item(vector, 0)
@@ -169,6 +169,29 @@ def as_array(vector: Vector) -> Any:
     return _NULLABLE[data.dtype.kind](data, na)
 
 
+class _Sealed:
+    """An attribute in `attrs`, which pandas copies and compares: an array would make that fail."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def __deepcopy__(self, _: object) -> _Sealed:
+        return self
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+def as_attrs(attributes: Mapping[str, Any]) -> dict[str, Any]:
+    """R's attributes as pandas' `attrs`. `r.attr` reads them back."""
+    bulky = (np.ndarray, ExtensionArray, pd.Series, pd.DataFrame, List)
+    return {k: _Sealed(v) if isinstance(v, bulky) else v for k, v in attributes.items()}
+
+
+def from_attrs(attrs: Mapping[str, Any]) -> dict[str, Any]:
+    return {k: v.value if isinstance(v, _Sealed) else v for k, v in attrs.items()}
+
+
 def _is_polars(value: Any, class_name: str) -> bool:
     return type(value).__name__ == class_name and type(value).__module__.startswith("polars.")
 
@@ -188,13 +211,14 @@ def _from_series(series: pd.Series) -> Vector:
         # pandas hands a frame's attrs on to its columns, whose own they are not.
         inherited = series.name is not None and "r_class" in series.attrs
         if series.attrs and not inherited and series.attrs.get("class") not in _GRIDS:
-            vector.attributes = vector.attributes | series.attrs
+            vector.attributes = vector.attributes | from_attrs(series.attrs)
     return vector
 
 
 def _grid_attributes(value: pd.Series | pd.DataFrame) -> dict[str, Any]:
     implied = value.attrs["class"] in ("matrix", "array")
-    return {key: held for key, held in value.attrs.items() if key != "class" or not implied}
+    attributes = from_attrs(value.attrs)
+    return {key: held for key, held in attributes.items() if key != "class" or not implied}
 
 
 def _from_matrix(value: pd.DataFrame) -> Vector:
@@ -209,7 +233,10 @@ def _from_matrix(value: pd.DataFrame) -> Vector:
 
 
 def _from_pandas(array: ExtensionArray) -> Vector:
-    if isinstance(array, pd.arrays.NumpyExtensionArray | pd.arrays.DatetimeArray):
+    if isinstance(array, pd.arrays.DatetimeArray):
+        # The clock time where it was taken, which is what R prints.
+        return _from_numpy(np.asarray(array.tz_localize(None)))
+    if isinstance(array, pd.arrays.NumpyExtensionArray):
         return _from_numpy(np.asarray(array))
     if isinstance(array, pd.Categorical):
         codes, dtype = array.codes, array.dtype
@@ -306,5 +333,5 @@ def _to_grid(vector: Vector, dim: tuple[int, ...]) -> Any:
     else:
         backwards = pd.MultiIndex.from_product(labels[::-1])
         grid = pd.Series(array, backwards.reorder_levels(range(len(dim))[::-1]))
-    grid.attrs = {"class": "matrix" if len(dim) == 2 else "array"} | vector.attributes
+    grid.attrs = {"class": "matrix" if len(dim) == 2 else "array"} | as_attrs(vector.attributes)
     return grid

@@ -227,5 +227,5 @@ def C(object: Any, contr: Any = None, **arguments: Any) -> Any:
         contr = {"contr.treatment": contr_treatment, "contr.poly": contr_poly}.get(contr, contr)
         if not callable(contr):
             raise Unsupported(f"C() takes no '{next(iter(arguments))}' with these contrasts")
-        contr = contr(len(levels), **arguments)
+        contr = contr(levels.tolist(), **arguments)
     return set_contrasts(object, contr)

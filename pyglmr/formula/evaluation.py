@@ -234,7 +234,8 @@ def _library_function(name: str) -> Callable[..., Any]:
         importlib.import_module(f"pyglmr.{folder}")
         if name in MIRRORS:
             break
-    folders = tuple(f"pyglmr.{folder}." for folder in _CALLABLE_FOLDERS)
+    # Whoever holds a model for `fitted(m)` has loaded its folder already.
+    folders = tuple(f"pyglmr.{folder}." for folder in (*_CALLABLE_FOLDERS, "models"))
     known = [
         key for key, mirror in MIRRORS.items() if mirror.function.__module__.startswith(folders)
     ]

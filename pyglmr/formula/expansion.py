@@ -101,8 +101,10 @@ class Terms(Result):
 
     def keeping(self, labels: Iterable[str]) -> Formula:
         """The formula of these terms, with the same response, offsets and intercept."""
-        parts = [f"({label})" if _binds_loosely(label, self) else label for label in labels]
-        right = " + ".join([*parts, *(self.names[i] for i in self.offsets)]) or "1"
+        parts = [*labels, *(self.names[i] for i in self.offsets)]
+        if len(parts) > 1 or not self.intercept:
+            parts = [f"({part})" if _binds_loosely(part, self) else part for part in parts]
+        right = " + ".join(parts) or "1"
         return written(self.given.left, right if self.intercept else f"{right} - 1")
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.frames import at
+from pyglmr.base.vectors import make_unique
 from pyglmr.base.vectors.factors import used_levels
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.departures import DOLLAR_COLUMNS
@@ -208,9 +210,6 @@ def _refuse_shuffled(variables: Iterable[Variable], index: pd.Index) -> None:
 
 
 def _keep_subset(frame: ModelFrame, subset: Any) -> None:
-    from pyglmr.base.frames import at
-    from pyglmr.base.vectors import make_unique
-
     positions: Any = np.arange(len(frame.index))
     if unpack(subset).kind == "character":
         positions = named(positions, frame.index.astype(str))
@@ -218,7 +217,9 @@ def _keep_subset(frame: ModelFrame, subset: Any) -> None:
     frame.rows, frame.omitted = chosen.data, chosen.na
     frame.index = frame.index[chosen.data]
     if chosen.na is not None:
-        frame.index = frame.index.astype(str).where(~chosen.na, "NA")
+        labels = frame.index.to_numpy(object, copy=True)
+        labels[chosen.na] = make_unique(["NA"] * int(chosen.na.sum()))
+        frame.index = pd.Index(labels, dtype=object)
     if frame.index.has_duplicates and not frame.index.equals(frame.table.index):
         frame.index = pd.Index(make_unique(frame.index.astype(str)))
 
@@ -242,7 +243,7 @@ def drop_incomplete(frame: ModelFrame, na_action: Any) -> None:
     if frame.omitted is not None and frame.omitted.any():
         kept = np.flatnonzero(~frame.omitted)
         frame.omitted_count = len(frame.index) - len(kept)
-        frame.all_rows, frame.index = frame.index, frame.index[kept]
+        frame.all_rows, frame.index = frame.index, frame.index[kept].infer_objects()
         frame.rows = kept if rows is None else rows[kept]
     else:
         frame.omitted = None

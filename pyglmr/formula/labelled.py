@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from pyglmr.core.values import frame as data_frame
-from pyglmr.core.values import matrix
+from pyglmr.core.values import as_attrs, matrix
 from pyglmr.formula.columns import Layout, column_suffixes
 from pyglmr.formula.frame import ModelFrame
 
@@ -15,9 +15,9 @@ from pyglmr.formula.frame import ModelFrame
 def design_matrix(frame: ModelFrame, layout: Layout) -> pd.DataFrame:
     """R's `model.matrix`."""
     result = matrix(layout.design(frame).expanded(), frame.index, layout.names)
-    result.attrs["assign"] = layout.assign
+    result.attrs |= as_attrs({"assign": layout.assign})
     if contrasts := layout.shown_contrasts():
-        result.attrs["contrasts"] = contrasts
+        result.attrs |= as_attrs({"contrasts": contrasts})
     return result
 
 

@@ -92,7 +92,9 @@ def written(left: Node | None, right: str) -> Formula:
 def symbols(node: Node | None) -> list[str]:
     """The names of the variables in an expression, once each: R's `all.vars`."""
     parts = [] if node is None else list(walk(node))
-    functions = {id(part.function) for part in parts if isinstance(part, Call)}
+    functions = {
+        id(head) for part in parts if isinstance(part, Call) for head in walk(part.function)
+    }
     found = (part for part in parts if isinstance(part, Symbol) and id(part) not in functions)
     return list(dict.fromkeys(part.name for part in found))
 

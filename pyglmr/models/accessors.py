@@ -15,7 +15,7 @@ from pyglmr.models import rowwise
 from pyglmr.models.families import Family
 from pyglmr.models.model import Glm, Model
 from pyglmr.models.prediction import term_contributions
-from pyglmr.models.summaries import ModelSummary
+from pyglmr.models.summaries import ModelSummary, estimated_dispersion
 
 _RESIDUALS = {
     "deviance": rowwise.deviance_residuals,
@@ -107,9 +107,8 @@ def nobs(object: Any) -> int:
 
 @mirrors("stats", "sigma")
 def sigma(object: Any) -> float:
-    """The root of the deviance over its degrees of freedom."""
-    model = fitted_model(object, "sigma")
-    return float(np.sqrt(model.deviance / model.df_residual)) if model.df_residual else np.nan
+    """The root of the dispersion."""
+    return float(np.sqrt(estimated_dispersion(fitted_model(object, "sigma"))))
 
 
 @mirrors("stats", "weights")

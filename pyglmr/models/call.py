@@ -54,10 +54,10 @@ class ModelCall(Result):
             source = f'{value.family}(link = "{value.link}")'
         if source is None:
             source = repr(value) if isinstance(value, int | float) else name
-        return Constant(None, _double_quoted(source))
+        return Constant(None, double_quoted(source))
 
 
-def _double_quoted(source: str) -> str:
+def double_quoted(source: str) -> str:
     """`ast.unparse` prefers single quotes; R and most Python code have double ones."""
     strings = (node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant))
     plain = not any(isinstance(text, str) and {"'", '"'} & set(text) for text in strings)

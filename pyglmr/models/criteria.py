@@ -89,7 +89,7 @@ def step_criterion(model: Model, scale: float, k: float) -> float:
     rows = model.census.rows
     edf = rows - model.df_residual
     if isinstance(model, Glm):
-        return 2 * (model.parameter_count - model.log_likelihood) + (k - 2) * edf
+        return model.criterion(edf, k)
     with np.errstate(divide="ignore"):
         misfit = (
             model.deviance / scale - rows if scale > 0 else rows * np.log(model.deviance / rows)

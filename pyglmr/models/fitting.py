@@ -29,6 +29,7 @@ from pyglmr.models.firth import firth_fit
 from pyglmr.models.likelihood import Census, census
 from pyglmr.models.model import Glm, Lm, Model, is_partitioned
 from pyglmr.models.response import block_of, fractional_counts
+from pyglmr.syntax import quoted
 
 LM_CONTROL = Control(rank_tolerance=1e-7)
 
@@ -198,9 +199,10 @@ def start_of(given: dict[str, Any], columns: Layout) -> Array | None:
         return None
     start = np.array(unpack(given["start"]).floats())
     if len(start) != len(columns.names):
+        listed = ", ".join(map(quoted, columns.names))
         raise PyglmrError(
             f"length of 'start' should equal {len(columns.names)} and correspond to initial coefs "
-            f"for {', '.join(columns.names)}"
+            f"for {listed if len(columns.names) == 1 else f'c({listed})'}"
         )
     return start
 

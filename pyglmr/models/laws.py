@@ -117,6 +117,7 @@ def negative_binomial_law(theta: float) -> Law:
         ),
         start=lambda y, _: y + (y == 0) / 6,
         saturated=saturated,
+        dispersed=True,
         complaint="negative values not allowed for the negative binomial family",
     )
 

@@ -270,6 +270,10 @@ class Glm(Model):
             return pd.NA
         return 2 * (self.parameter_count - self.log_likelihood)
 
+    def criterion(self, edf: int, k: float) -> float:
+        """The AIC, with a penalty of `k` for each of `edf` parameters."""
+        return 2 * (self.parameter_count - self.log_likelihood) + (k - 2) * edf
+
     @cached_property
     def linear_predictors(self) -> pd.Series:
         return self.per_row(rowwise.linear_predictors, self.fit.beta)

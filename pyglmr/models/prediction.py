@@ -50,7 +50,7 @@ class _Rows:
         return self.design.squared_norms(self.model.fit.factor.inverse_root.T)
 
     def vector(self, values: Array, attributes: dict[str, Any] | None = None) -> Any:
-        data, index = blanked(values, self.missing), self.frame.index
+        data, index = blanked(values, self.missing), self.frame.index if len(values) else None
         return self.frame.padded(
             pack(Vector(data, self.missing, index, attributes=attributes or {}))
         )

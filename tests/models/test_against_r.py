@@ -1,7 +1,7 @@
 """Random fits against a running R. PYGLMR_PROBLEMS sets how many (the default is a quick share).
 
-A miss is excused only where R disagrees with itself: on another BLAS kernel, or with the rows in
-the opposite order, which changes nothing but the rounding.
+A miss is counted apart only where R disagrees with itself on another BLAS kernel, or where all
+values agree and a rounding error is printed.
 """
 
 import json
@@ -9,6 +9,7 @@ import os
 import re
 import subprocess
 import warnings
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -43,10 +44,9 @@ report <- function(fit, d) {
 """
 
 
-def in_r(problems, folder, kernel=None, reverse=False):
+def in_r(problems, folder, kernel=None):
     script = folder / "problems.R"
-    turned = "; d <- d[nrow(d):1, ]" * reverse
-    calls = [f"d <- {p.r_data()}{turned}\nreport({p.r_call()}, d)" for p in problems]
+    calls = [f"d <- {p.r_data()}\nreport({p.r_call()}, d)" for p in problems]
     script.write_text(R_REPORT + "\n".join(calls), encoding="utf-8")
     settings = {"LANGUAGE": "en"} | ({"OPENBLAS_CORETYPE": kernel} if kernel else {})
     run = subprocess.run(
@@ -67,6 +67,7 @@ def in_python(problem):
                 **{"pearson": r.residuals(m, "pearson"), "fit": p.fit, "se_fit": p.se_fit},
             }
             result = {name: unpack(value).floats() for name, value in values.items()}
+            result["separated"] = m.separated
             result["text"] = f"{s}\n{m}".split("\n")
         except r.PyglmrError as error:
             result = {"error": [str(error)]}
@@ -84,12 +85,12 @@ def body(lines):
 def agree(expected, actual, floor):
     if len(expected) != len(actual):
         return False
-    scale = np.nan_to_num(np.fmax(np.abs(expected), 1e-3 * floor), posinf=0)
+    scale = np.maximum(*(np.nan_to_num(np.abs(x), posinf=0) for x in (expected, 1e-3 * floor)))
     return np.isclose(actual, expected, rtol=0, atol=TOLERANCE * scale, equal_nan=True).all()
 
 
-def differences(want, got, names=None):
-    """The parts of two reports that differ; `names` limits them to some numbers."""
+def differences(want, got):
+    """The parts of two reports that differ."""
     if "error" in want or "error" in got:
         same = want.get("error", ["?"])[0].strip() in got.get("error", [""])[0]
         return [] if same else [f"error: {want.get('error')} against {got.get('error')}"]
@@ -101,14 +102,42 @@ def differences(want, got, names=None):
     }
     found = [
         name
-        for name in names or sorted(want.keys() - {"text", "warnings"})
+        for name in sorted(want.keys() - {"text", "warnings"})
         if not agree(numbers(want[name]), numbers(got[name]), floors.get(name, 0))
     ]
-    if not names and body(want["text"]) != body(got["text"]):
+    if body(want["text"]) != body(got["text"]):
         found.append("text")
-    if not names and set(want["warnings"]) != set(got["warnings"]):
+    if set(want["warnings"]) != set(got["warnings"]):
         found.append(f"warnings: {set(want['warnings']) ^ set(got['warnings'])}")
     return found
+
+
+def is_noise(want, got):
+    """Whether the texts differ only by a coefficient that is truly zero, or ends in an exact 5."""
+    coefficients = np.abs(numbers(want["coef"]))
+    if (coefficients < 1e-12 * numbers(want["se"])).any():
+        return True
+    ours, theirs = (body(report["text"]).split() for report in (got, want))
+    ties = [x for x in coefficients if re.search(r"\.\d*50{5,}e", f"{x:.12e}")]
+    pairs = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
+    middles = [abs(float(a) + float(b)) / 2 for a, b in pairs]
+    return len(ours) == len(theirs) and all(np.isclose(ties, x, 1e-12, 0).any() for x in middles)
+
+
+def excuse(problem, want, found, on_other_kernels):
+    """Why R's result cannot be had to the digit, if R itself shows that it cannot."""
+    if any(differences(want, other) for other in on_other_kernels):
+        return "R changes with its BLAS kernel"
+    if found == ["text"] and is_noise(want, in_python(problem)):
+        return "a true zero or a rounding tie prints otherwise"
+    if found == ["fitted"] and in_python(problem)["separated"]:
+        own = numbers(want["fitted"])
+        drifts = [
+            np.nanmax(np.abs(numbers(other["fitted"]) / own - 1)) for other in on_other_kernels
+        ]
+        if max(drifts) > TOLERANCE / 10:
+            return "separated, and R's ninth digit changes with its kernel"
+    return None
 
 
 def test_random_fits_give_r_s_numbers_and_text(tmp_path):
@@ -116,21 +145,12 @@ def test_random_fits_give_r_s_numbers_and_text(tmp_path):
     reports = zip(problems, in_r(problems, tmp_path), strict=True)
     compared = [(p, want, differences(want, in_python(p))) for p, want in reports]
     missed = [entry for entry in compared if entry[2]]
-    again = [p for p, _, _ in missed]
-    kernels = [in_r(again, tmp_path, kernel) for kernel in ("Prescott", "Sandybridge")]
-    reversed_rows = in_r(again, tmp_path, reverse=True)
-    by_kernel, by_order, wrong = 0, 0, []
-    for (p, want, found), turned, *others in zip(missed, reversed_rows, *kernels, strict=True):
-        if any(differences(want, other) for other in others):
-            by_kernel += 1
-        elif "1:5" not in p.r_call() and differences(want, turned, ["coef", "se", "iter"]):
-            by_order += 1
-        else:
-            wrong.append(f"{p.seed}: {p.r_call()}: {found}")
-    refused = sum("error" in want for _, want, found in compared if not found)
-    print(
-        f"{COUNT} problems: {COUNT - len(missed)} as in R ({refused} refused by both), "
-        f"{by_kernel} where R changes with its BLAS kernel, {by_order} with the order of rows"
+    again = [problem for problem, _, _ in missed]
+    kernels = zip(
+        *(in_r(again, tmp_path, name) for name in ("Prescott", "Sandybridge")), strict=True
     )
-    assert not wrong, "\n".join(wrong)
-    assert len(missed) < COUNT / 10
+    excuses = [excuse(*entry, others) for entry, others in zip(missed, kernels, strict=True)]
+    print(f"{COUNT - len(missed)} of {COUNT} problems as in R; apart: {dict(Counter(excuses))}")
+    wrong = zip(missed, excuses, strict=True)
+    assert not [f"{p.seed}: {p.r_call()}: {found}" for (p, _, found), why in wrong if not why]
+    assert len(missed) < COUNT / 20

@@ -14,6 +14,7 @@ from pyglmr.base.vectors.coercion import (
     coerce,
     common_length,
     cycled,
+    is_text_column,
     label_vector,
     recycled,
     single,
@@ -40,10 +41,9 @@ def recoded(vector: Vector, new_codes: Array, levels: Any, ordered: bool | None 
 
 def factored(x: Any) -> Vector:
     """The normal form of `as.factor(x)`: sorted distinct values become the levels."""
-    if isinstance(getattr(x, "dtype", None), pd.StringDtype) and not getattr(x, "attrs", None):
-        # Only the distinct strings need to leave pandas' own storage.
+    if is_text_column(x):
         codes, found = pd.factorize(x)
-        labels = Vector(codes, index=getattr(x, "index", None), column=getattr(x, "name", None))
+        labels = Vector(codes, index=x.index, column=x.name)
         return _sorted_levels(labels, Vector(np.asarray(found, object)))
     vector = unpack(x)
     if vector.levels is not None:

@@ -1,4 +1,4 @@
-"""Names, lengths, dimensions and other attributes. Each setter returns a new value."""
+"""Names, lengths and dimensions. Each setter returns a new value."""
 
 from __future__ import annotations
 
@@ -19,15 +19,12 @@ from pyglmr.base.vectors.coercion import (
     texts,
 )
 from pyglmr.base.vectors.containers import entries, is_record, list_names
-from pyglmr.base.vectors.factors import levels, set_levels
-from pyglmr.base.vectors.kinds import class_, set_class
-from pyglmr.core.catalogue import mirrors, snake_case
+from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.lists import List
+from pyglmr.core.result import Result
 from pyglmr.core.values import (
-    as_attrs,
     as_frame,
-    from_attrs,
     is_atomic,
     is_frame,
     is_list,
@@ -40,13 +37,15 @@ Axes = tuple[pd.Index | None, ...]
 
 
 def _published(labels: pd.Index | None) -> Any:
-    return None if labels is None else pack(label_vector(labels))
+    return None if labels is None else pack(label_vector(labels)).copy()
 
 
 def shape(x: Any) -> tuple[int, ...] | None:
     """R's `dim`, as a tuple."""
     if isinstance(x, pd.DataFrame) or is_frame(x):
         return x.shape
+    if isinstance(x, pd.Series) and x.name is not None:
+        return None
     return unpack(x).dim if is_atomic(x) else None
 
 
@@ -76,6 +75,8 @@ def length(x: Any) -> Integer:
         return Integer(len(x))
     if is_record(x):
         return Integer(len(x.r_fields))
+    if isinstance(x, Result) and not is_atomic(x):
+        raise Unsupported(f"the length of a {x.r_class[0]}")
     return Integer(len(unpack(x)) if x is None or is_atomic(x) else 1)
 
 
@@ -231,9 +232,13 @@ def checked_axes(value: Any, extents: tuple[int, ...]) -> Axes | None:
     return tidy_axes(found)
 
 
-def _axis_names(x: Any, position: int) -> Any:
+def _axis_names(x: Any, position: int, prefix: str | None) -> Any:
+    """Where there are none, a prefix makes them up."""
     found = axes(x) or ()
-    return _published(found[position]) if position < len(found) else None
+    labels = found[position] if position < len(found) else None
+    if labels is None and prefix is not None:
+        labels = axis([f"{prefix}{i + 1}" for i in range((NROW, NCOL)[position](x))])
+    return _published(labels)
 
 
 def _set_axis_names(x: Any, position: int, value: Any, complaint: str) -> Any:
@@ -248,13 +253,13 @@ def _set_axis_names(x: Any, position: int, value: Any, complaint: str) -> Any:
 
 
 @mirrors("base", "rownames", "row.names")
-def rownames(x: Any) -> Any:
-    return _axis_names(x, 0)
+def rownames(x: Any, do_NULL: bool = True, prefix: str = "row") -> Any:
+    return _axis_names(x, 0, None if do_NULL else prefix)
 
 
 @mirrors("base", "colnames")
-def colnames(x: Any) -> Any:
-    return _axis_names(x, 1)
+def colnames(x: Any, do_NULL: bool = True, prefix: str = "col") -> Any:
+    return _axis_names(x, 1, None if do_NULL else prefix)
 
 
 @mirrors("base", "rownames<-", "row.names<-")
@@ -287,75 +292,3 @@ def set_colnames(x: Any, value: Any) -> Any:
     if is_frame(x):
         return set_names(x, value)
     return _set_axis_names(x, 1, value, "'colnames' on an object with less than two dimensions")
-
-
-def _row_names_attribute(x: Any) -> Any:
-    return pack(unpack(as_frame(x).index)) if is_frame(x) else None
-
-
-def _class_attribute(x: Any) -> Any:
-    if is_atomic(x):
-        return (
-            class_(x) if unpack(x).levels is not None or "class" in unpack(x).attributes else None
-        )
-    return class_(x) if is_frame(x) or is_record(x) else None
-
-
-_GETTERS = {
-    "names": names,
-    "dim": lambda x: None if is_frame(x) else dim(x),
-    "dimnames": lambda x: None if is_frame(x) else dimnames(x),
-    "levels": levels,
-    "class": _class_attribute,
-    "row.names": _row_names_attribute,
-}
-_SETTERS = {
-    "names": set_names,
-    "dim": set_dim,
-    "dimnames": set_dimnames,
-    "levels": set_levels,
-    "class": set_class,
-    "row.names": set_rownames,
-}
-
-
-def _other_attributes(x: Any) -> dict[str, Any]:
-    marks = (
-        unpack(x).attributes if isinstance(x, pd.Series) else from_attrs(getattr(x, "attrs", {}))
-    )
-    return {key: value for key, value in marks.items() if key not in ("class", "r_class", "groups")}
-
-
-@mirrors("base", "attr")
-def attr(x: Any, which: str, exact: bool = False) -> Any:
-    """An attribute, which may be named by its start. A result's fields count as its attributes."""
-    if which in _GETTERS:
-        return _GETTERS[which](x)  # type: ignore[operator]
-    others, fields = _other_attributes(x), getattr(x, "r_fields", ())
-    known = [*others, *fields]
-    started = [name for name in known if not exact and name.startswith(which)]
-    if which not in known and len(started) != 1:
-        return None
-    name = which if which in known else started[0]
-    return others[name] if name in others else getattr(x, snake_case(name))
-
-
-@mirrors("base", "attributes")
-def attributes(x: Any) -> List | None:
-    found = {name: attr(x, name) for name in _GETTERS} | _other_attributes(x)
-    if found["dim"] is not None:
-        del found["names"]
-    return List({name: value for name, value in found.items() if value is not None}) or None
-
-
-@mirrors("base", "attr<-")
-def set_attr(x: Any, which: str, value: Any) -> Any:
-    if which in _SETTERS:
-        return _SETTERS[which](x, value)  # type: ignore[operator]
-    marks = {**(as_frame(x).attrs if is_frame(x) else unpack(x).attributes), which: value}
-    marks = {key: held for key, held in marks.items() if held is not None}
-    if not is_frame(x):
-        return pack(replace(unpack(x), attributes=marks))
-    table = as_frame(x).copy(deep=False)
-    table.attrs = as_attrs(marks)
-    return table

@@ -81,7 +81,7 @@ def irls(problem: Problem, control: Control = R_CONTROL, start: Array | None = N
     if not problem.width:
         return _without_coefficients(problem)
     point = problem.at(start)
-    if not point.valid:
+    if point.score is None or not math.isfinite(point.score[-1]):
         raise PyglmrError("cannot find valid starting values: please specify some")
     fit = Fit(point, Factor(np.empty((0, 0))), start, point if start is not None else _NOWHERE)
     fixed = problem.family.fixed_weights
@@ -140,7 +140,8 @@ def _step_back(problem: Problem, fit: Fit, previous: Point, control: Control) ->
         raise PyglmrError(
             "no valid set of coefficients has been found: please supply starting values"
         )
-    if math.isnan(fit.deviance) and not problem.family.is_binomial:
+    # R says so when it takes the logarithm or the root of a negative number, but not for 0/1 data.
+    if math.isnan(fit.deviance) and not (problem.family.is_binomial or problem.family.always_valid):
         fit.warnings.append("NaNs produced")
     stages = (
         ("step size truncated due to divergence", lambda: math.isfinite(fit.deviance)),
