@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from types import SimpleNamespace
@@ -92,7 +93,8 @@ def jobs() -> Iterator[Job]:
     yield from on_rows(100_000, TESTS, 5)
     yield from on_rows(200_000, INFLUENCE, 5)
     spam = r.data("spam")
-    m = r.glm("spam ~ .", "binomial", spam)
+    with warnings.catch_warnings(action="ignore"):
+        m = r.glm("spam ~ .", "binomial", spam)
     setup = "m <- suppressWarnings(glm(spam ~ ., binomial, d))"
     yield Job("drop1, spam", partial(r.drop1, m), {"R": in_r("drop1(m)", setup, d=spam)}, 10)
     peer = in_r("confint(m)", setup, d=spam)

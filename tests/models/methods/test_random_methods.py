@@ -158,7 +158,13 @@ def known_cause(trial, want, found):
         return "car refits an aliased lm as a glm, without its offset or its backticks"
     if found == "text" and "smaller" in trial.question and smaller(model).rank == model.rank:
         return "the numbers agree, and the text shows the rounding between two equal fits"
-    return "the data are separated" if model.separated and "warn" not in found else None
+    if model.family.is_binomial and "warn" not in found:
+        # There 1 - mu keeps under seven digits, on both sides.
+        mu = model.fitted_values
+        return (
+            "a fitted probability is within 1e-9 of 0 or 1" if min(*mu, *(1 - mu)) < 1e-9 else None
+        )
+    return None
 
 
 def test_methods_give_r_s_numbers_on_random_models(tmp_path):
