@@ -11,6 +11,11 @@ LOOPS = ("for", "while", "repeat")
 _CONTROL = ("{", "return", "break", "next", "switch", *LOOPS, *ASSIGNMENTS)
 
 
+def words(text: str) -> frozenset[str]:
+    """A set of R's names, written with spaces between them."""
+    return frozenset(text.split())
+
+
 def is_call(node: Node | None, *names: str) -> bool:
     return isinstance(node, Call) and function_name(node) in names
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import subprocess
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from types import CodeType
 
 from pyglmr.core.conditions import PyglmrError
@@ -12,7 +13,7 @@ from pyglmr.migrate.analysis import assigned
 from pyglmr.migrate.code import Untranslatable, comment
 from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.translator import Findings, Translator, Use
-from pyglmr.syntax import PROSE_MARKER, Chunk, Node, Script, declaration, marker
+from pyglmr.syntax import PROSE_MARKER, Node, Prose, Script, declaration, marker
 
 _IMPORTS = {"np": "import numpy as np", "p9": "import plotnine as p9"}
 _LINE_LENGTH = 100
@@ -79,34 +80,26 @@ def _prose(text: str) -> list[str]:
 
 def body(t: Translator, script: Script) -> tuple[list[list[str]], list[Translated]]:
     """The lines of each cell, in the order of the script, and what each statement gave."""
-    waiting, text = list(reversed(script.statements)), script.program.text
-    ends = [0]
-    for line in text.split("\n"):
-        ends.append(ends[-1] + len(line) + 1)
-    parts: list[list[str] | list[Translated]] = []
-    done: list[Translated] = []
+    waiting = list(reversed(script.statements))
+    line_ends = [0, *accumulate(len(line) + 1 for line in script.program.text.split("\n"))]
+    # For each block, its statements and then a cell of text. Either may be empty.
+    parts: list[tuple[list[Translated], list[str]]] = []
     if script.header:
-        parts.append(_prose(script.header))
+        parts.append(([], _prose(script.header)))
     for block in script.blocks:
-        if not isinstance(block, Chunk) or not block.evaluated:
-            is_code = isinstance(block, Chunk)
-            parts.append(_prose(f"```r\n{block.text}\n```" if is_code else block.text))
-            continue
-        chunk = []
-        while waiting and waiting[-1].span.line <= block.end_line:
-            chunk.append(translate(t, waiting.pop()))
-        done += chunk
-        parts.append(chunk)
-        if rest := t.comments.before(ends[block.end_line]):
-            parts.append(["# %%", *rest])
+        if isinstance(block, Prose):
+            parts.append(([], _prose(block.text)))
+        elif not block.evaluated:
+            parts.append(([], _prose(f"```r\n{block.text}\n```")))
+        else:
+            chunk = []
+            while waiting and waiting[-1].span.line <= block.end_line:
+                chunk.append(translate(t, waiting.pop()))
+            last_comments = t.comments.before(line_ends[block.end_line])
+            parts.append((chunk, last_comments and ["# %%", *last_comments]))
     # Only now are the cells of `attach` whole.
-    cells = [
-        cell
-        for part in parts
-        if part
-        for cell in ([part] if isinstance(part[0], str) else _cells(part))
-    ]  # type: ignore[arg-type]
-    return cells, done  # type: ignore[return-value]
+    cells = [cell for chunk, text in parts for cell in (*_cells(chunk), text) if cell]
+    return cells, [statement for chunk, _ in parts for statement in chunk]
 
 
 def setup(
@@ -128,7 +121,7 @@ def formatted(cells: Sequence[Sequence[str]]) -> str:
     """The twin's text, laid out by ruff."""
     from ruff.__main__ import find_ruff_bin
 
-    source = "\n\n".join("\n".join(cell) for cell in cells)
+    source = "\n\n".join("\n".join(cell).strip("\n") for cell in cells)
     command = [find_ruff_bin(), "format", "--isolated", f"--line-length={_LINE_LENGTH}", "-"]
     done = subprocess.run(command, input=source.encode(), capture_output=True)
     if done.returncode:

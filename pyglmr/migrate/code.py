@@ -114,7 +114,10 @@ def call_text(function: str, arguments: Sequence[Passed]) -> str:
     if all(name is UNPACKED or is_keyword_argument(name) for name, _ in named):
         parts += [f"**{value}" if name is UNPACKED else f"{name}={value}" for name, value in named]
     else:
-        items = (f"**{value}" if name is UNPACKED else f"{string(name)}: {value}" for name, value in named)
+        items = (
+            f"**{value}" if name is UNPACKED else f"{string(name)}: {value}"
+            for name, value in named
+        )
         parts.append(f"**{{{', '.join(items)}}}")
     return f"{function}({', '.join(parts)})"
 

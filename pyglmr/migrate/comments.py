@@ -31,7 +31,7 @@ class Comments:
         return lines
 
     def attach(self, span: Span, lines: list[str], first: int) -> None:
-        """Add the comments within a statement and at its end to `lines[first:]`, its translation."""
+        """Add the comments in a statement and at its end to `lines[first:]`, its translation."""
         above = self.before(span.end)
         if (upcoming := self._next()) and upcoming.span.line == span.end_line:
             self.position += 1

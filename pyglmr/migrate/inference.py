@@ -12,6 +12,7 @@ from typing import Any
 from pyglmr.core.lists import List
 from pyglmr.core.result import Result
 from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import label, words
 from pyglmr.migrate.code import Code
 from pyglmr.migrate.files import READERS, read_kind
 from pyglmr.migrate.kinds import ATOMIC, NUMERIC, Kind, Mode, Shape
@@ -30,7 +31,8 @@ _LAWS = "norm chisq t f logis binom pois gamma beta exp unif nbinom"
 # One result for each item of the first argument.
 _ELEMENTWISE = _table(
     {
-        Mode.DOUBLE: "exp expm1 log log10 log2 log1p sqrt sin cos tan gamma lgamma as.numeric as.double "
+        Mode.DOUBLE: "exp expm1 log log10 log2 log1p sqrt sin cos tan gamma lgamma "
+        + "as.numeric as.double "
         + " ".join(prefix + law for law in _LAWS.split() for prefix in "dpq"),
         Mode.NUMBER: "abs round signif floor ceiling trunc sign",
         Mode.INTEGER: "as.integer nchar",
@@ -40,7 +42,7 @@ _ELEMENTWISE = _table(
     }
 )
 # Only their first argument decides the length of the result.
-_ONE_SUBJECT = frozenset("%in% factor ordered relevel cut levels<- as.Date".split())
+_ONE_SUBJECT = words("%in% factor ordered relevel cut levels<- as.Date")
 _FIXED = {
     name: kind
     for kind, names in (
@@ -58,7 +60,7 @@ _FIXED = {
             cooks.distance rstandard rstudent solve %*% rowSums colSums rowMeans colMeans
             prop.table proportions rexp rgamma model.matrix scale""",
         ),
-        (Kind(Shape.VECTOR, Mode.INTEGER), "table"),
+        (Kind(Shape.TABLE, Mode.INTEGER), "table"),
         (Kind(Shape.VECTOR, Mode.TEXT), "paste paste0 sprintf"),
         (Kind(Shape.VECTOR, Mode.OTHER), "gl interaction Sys.time Sys.Date"),
         (Kind(Shape.LIST), "list lapply Map split strsplit"),
@@ -76,8 +78,8 @@ _FIELDS = {
     "fitted_values": _PREDICTIONS,
     "linear_predictors": _PREDICTIONS,
 }
-_SAME_COLUMNS = frozenset("na.omit head tail unique droplevels rownames<- row.names<-".split())
-_SAME_ITEMS = frozenset("rep rev sort unique head tail sample unname t diag".split())
+_SAME_COLUMNS = words("na.omit head tail unique droplevels rownames<- row.names<-")
+_SAME_ITEMS = words("rep rev sort unique head tail sample unname t diag")
 
 
 def elementwise(operands: Sequence[Kind], mode: Mode) -> Kind:
@@ -174,7 +176,7 @@ def _data_frame(first: Kind, arguments: list[Kind], given: Given) -> Kind:
     columns = {}
     for (one, _), kind in zip(given, arguments, strict=True):
         is_variable = isinstance(one.value, Symbol) and kind.shape in ATOMIC
-        name = one.name or (one.value.name if is_variable else "")  # type: ignore[union-attr]
+        name = one.name or (label(one.value) if is_variable else None) or ""
         if one.parameter or not is_syntactic(name) or kind.shape in (Shape.FRAME, Shape.LIST):
             return replace(kinds.FRAME, owned=True)
         columns[name] = kinds.as_column(kind)

@@ -23,6 +23,7 @@ class Shape(Enum):
     SCALAR = auto()  # One Python scalar, with no name.
     VECTOR = auto()  # Any atomic value: a scalar, an array, a Series or a matrix.
     COLUMN = auto()  # A vector with no names and no attributes, never a scalar.
+    TABLE = auto()  # The counts of `table`, whose every dimension has names.
     FRAME = auto()
     LIST = auto()
     RESULT = auto()
@@ -45,7 +46,7 @@ class Mode(Enum):
 
 NUMERIC = frozenset({Mode.DOUBLE, Mode.INTEGER, Mode.WHOLE, Mode.NUMBER})
 PLAIN = NUMERIC | {Mode.LOGICAL, Mode.TEXT, Mode.READ}
-ATOMIC = frozenset({Shape.SCALAR, Shape.VECTOR, Shape.COLUMN})
+ATOMIC = frozenset({Shape.SCALAR, Shape.VECTOR, Shape.COLUMN, Shape.TABLE})
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,8 +11,13 @@ from typing import Any
 
 import pyglmr
 from pyglmr.core.catalogue import MIRRORS, argument_name, snake_case
+from pyglmr.migrate.analysis import words
 from pyglmr.migrate.code import Untranslatable
+from pyglmr.plots.graphics.parameters import GRAPHICAL
 from pyglmr.syntax import Argument, Node
+
+# `cex` given to these is R's graphical parameter, and not the start of `cex.id` or `cex.names`.
+_DRAWING = words("plot lines points barplot boxplot hist pairs legend plot.roc")
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +125,8 @@ def match(
     reachable = signature.leading + signature.trailing * (loosely or not signature.takes_more)
     for position, name in named.items():
         started = [one for one in reachable if one.startswith(name) and one not in places.values()]
-        if position not in places and len(started) == 1:
+        is_graphical = function in _DRAWING and name in GRAPHICAL
+        if position not in places and len(started) == 1 and not is_graphical:
             places[position] = started[0]
         elif position not in places and not signature.takes_names:
             reason = f"pyglmr's `{function}` has no argument `{arguments[position].name}`"

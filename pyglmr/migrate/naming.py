@@ -30,7 +30,7 @@ class Names:
             if isinstance(node.operands[-1], Function)
         }
         self.superassigned = {name for node in nodes if (name := target_of(node, ("<<-",)))}
-        self.read_by_functions = _read_by_functions(nodes)
+        self._read_by_functions = _read_by_functions(nodes)
         # A formula finds its variables by their usual names, so those come first.
         in_formulas = {name for node in nodes if is_call(node, "~") for name in variables(node)}
         for name in sorted(self.assignments, key=lambda name: name not in in_formulas):
@@ -49,6 +49,10 @@ class Names:
     def spelling(self, r_name: str) -> str:
         """How the name is spelled, or would be, without making it a variable."""
         return self._spellings.get(r_name) or variable_name(r_name)
+
+    def is_shared(self, name: str) -> bool:
+        """Whether a function may have kept the variable's value, out of the translator's sight."""
+        return name in self._read_by_functions or bool(self.superassigned)
 
     def lasting_kind(self, name: str, now: Kind | None) -> Kind:
         """What holds of a variable whenever a function comes to read it."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pyglmr.migrate.advice import Gap, advice_for
 from pyglmr.migrate.analysis import (
@@ -54,7 +54,7 @@ REWRITES: dict[str, Callable[[Translator, Call], Node | None]] = {}
 GENERAL: dict[type, Callable[..., Code]] = {}
 
 
-def rule(table: dict, *keys: object) -> Callable[[Rule], Rule]:  # type: ignore[type-arg]
+def rule(table: dict[Any, Any], *keys: object) -> Callable[[Rule], Rule]:
     def register(function: Rule) -> Rule:
         table.update(dict.fromkeys(keys, function))
         return function
@@ -216,7 +216,7 @@ class Translator:
         owner, spelled = owner or self.home, self.names[name]
         if name in self.names.superassigned:
             kind = ANY
-        shared = name in self.names.read_by_functions or bool(self.names.superassigned)
+        shared = self.names.is_shared(name)
         owner.set(
             name,
             replace(

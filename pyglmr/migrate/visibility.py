@@ -14,6 +14,7 @@ from pyglmr.migrate.analysis import (
     label,
     results,
     tails,
+    words,
 )
 from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.library import entries
@@ -23,12 +24,14 @@ from pyglmr.syntax import Call, Function, Node, call
 _INVISIBLE = {
     *ASSIGNMENTS,
     *LOOPS,
-    *"""invisible print print.default print.data.frame print.table show cat message warning
-    writeLines str glimpse View printCoefmat stopifnot set.seed RNGversion setwd load save saveRDS
-    library require attach detach rm assign source data sink Sys.sleep dir.create unlink close
-    flush.console grid.arrange ggsave theme_set qqnorm qqline pairs
-    auc.roc.plot plot download.file presence.absence.hist presence.absence.summary plot.roc
-    lines.roc dev.new win.graph X11 x11 windows quartz png jpeg pdf cairo_pdf svg graphics.off""".split(),
+    *words(
+        """invisible print print.default print.data.frame print.table show cat message warning
+        writeLines str glimpse View printCoefmat stopifnot set.seed RNGversion setwd load save
+        saveRDS library require attach detach rm assign source data dir.create download.file
+        grid.arrange ggsave theme_set plot qqnorm qqline auc.roc.plot presence.absence.hist
+        presence.absence.summary lines.roc dev.new win.graph X11 x11 windows quartz png jpeg pdf
+        cairo_pdf svg graphics.off"""
+    ),
 }
 # Invisible when they set something, and visible when they are asked for it.
 _SETTING = {"par", "options", "RNGkind", "palette"}
@@ -74,6 +77,10 @@ def _tail(t: Translator, node: Node) -> bool | None:
         return _agreed(t, (result for body in bodies for result in results(body)))
     if name == "do.call" and operands and (callee := label(operands[0])):
         return _tail(t, call(callee))
+    if name == "summary" and operands:
+        held = t.kind_of(label(operands[0]) or "")
+        is_influence = held and "infl" in getattr(held.result, "r_class", ())
+        return not (is_influence or is_call(operands[0], "influence.measures"))
     return _library(name, node)
 
 

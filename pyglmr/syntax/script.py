@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -98,7 +99,9 @@ def _read_text(path: Path) -> str:
         raise PyglmrError(f"cannot open file '{path}': {error.strerror}") from None
     if len(data) > MAX_CHARACTERS:
         raise PyglmrError(f"'{path}' is larger than the limit of {MAX_CHARACTERS:,} bytes")
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    readings = from_bytes(data, threshold=math.inf, cp_isolation=["utf_8", "utf_16", "cp1252"])
+    # Code is untidy text, and by tidiness alone Windows-1252 can outrank valid UTF-8.
+    text = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if text is None:
         raise PyglmrError(f"'{path}' is not text in UTF-8, UTF-16 or Windows-1252")
     return re.sub(r"\r\n?", "\n", str(text))

@@ -28,7 +28,9 @@ HOSTILE = [
 
 
 def code_lines(migration):
-    return [line for line in migration.code.split("\n") if line and not line.startswith(("#", "import"))]
+    return [
+        line for line in migration.code.split("\n") if line and not line.startswith(("#", "import"))
+    ]
 
 
 def test_it_writes_what_a_person_would(migrated):
@@ -83,10 +85,13 @@ def test_comments_survive_in_any_place(migrated):
 
 
 def test_prose_is_kept(migrated):
-    text = "---\ntitle: T\n---\n# Titre\n\nDu *texte*.\n```{r}\n1\n```\n```{r eval=FALSE}\nbad code\n```\nFin"
+    text = "---\ntitle: T\n---\n# Titre\n\nDu *texte*.\n```{r}\n1\n```\n"
+    text += "```{r eval=FALSE}\nbad code\n```\nFin"
     cells = read_twin(migrated(text, "a.Rmd").code).cells
     prose = "\n".join(cell.code for cell in cells if cell.is_prose)
-    assert all(part in prose for part in ("title: T", "# # Titre", "Du *texte*.", "bad code", "Fin"))
+    assert all(
+        part in prose for part in ("title: T", "# # Titre", "Du *texte*.", "bad code", "Fin")
+    )
     assert [list(cell.r_lines) for cell in cells if cell.r_lines] == [[8]]
 
 
@@ -102,9 +107,16 @@ def test_no_text_of_the_script_becomes_code(migrated, text):
     ggplot(x, aes(after_stat({name}))) + facet_wrap({string})"""
     code = migrated(script).code
     tree = ast.parse(code)
-    imported = {alias.name for node in ast.walk(tree) if isinstance(node, ast.Import) for alias in node.names}
+    imported = {
+        alias.name
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Import)
+        for alias in node.names
+    }
     assert imported == {"pyglmr"}
-    assert not {"os", "__import__"} & {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    assert not {"os", "__import__"} & {
+        node.id for node in ast.walk(tree) if isinstance(node, ast.Name)
+    }
     assert text in {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)}
     assert max(line for cell in read_twin(code).cells for line in cell.r_lines) < 77
 
@@ -174,7 +186,9 @@ def test_a_twin_is_never_overwritten_unasked(migrated, tmp_path):
 
 @pytest.mark.live
 def test_a_data_set_that_we_lack_is_exported_from_r(migrated, tmp_path):
-    migrated("library(MASS); data(Pima.tr); nrow(Pima.tr) == nrow(Pima.tr2) - 100").save(tmp_path / "t.py")
+    migrated("library(MASS); data(Pima.tr); nrow(Pima.tr) == nrow(Pima.tr2) - 100").save(
+        tmp_path / "t.py"
+    )
     done = subprocess.run([sys.executable, "t.py"], cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout == "[1] TRUE\n"
 
@@ -202,7 +216,9 @@ def test_damaged_scripts_give_python_with_no_undefined_name(migrated, tmp_path):
     words = sorted({word for line in lines for word in re.findall(r"[\w.]+", line)})
     kept = []
     for line in draw.choices(lines, k=3000):
-        line = re.sub(r"[\w.]+", lambda m: draw.choice([*words, ""]) if draw.random() < 0.15 else m[0], line)
+        line = re.sub(
+            r"[\w.]+", lambda m: draw.choice([*words, ""]) if draw.random() < 0.15 else m[0], line
+        )
         try:
             parse(line)
         except RSyntaxError:

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from pyglmr import PyglmrError
@@ -40,10 +42,29 @@ def test_a_script_reads_alike_however_it_was_saved(tmp_path, encoding, newline):
     assert read_script(path).program.text == SCRIPT
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_accents_survive_among_dense_code(tmp_path, encoding):
+    draw = random.Random(0)
+    lines = [
+        "x[[i]]<-(a$b%*%c)^2",
+        "# modèle à vérifier",
+        "########",
+        'xlab="Fréquence"',
+        "y=f(x,2)",
+    ]
+    for size in range(1, 400, 7):
+        text = "\n".join(draw.choices(lines, [9, 1, 3, 1, 9], k=size))
+        (path := tmp_path / "a.R").write_bytes(text.encode(encoding))
+        assert read_script(path).program.text == text
+
+
 def test_a_notebook_keeps_its_lines_prose_and_options(tmp_path):
     (path := tmp_path / "a.Rmd").write_text(NOTEBOOK)
     script = read_script(path)
-    assert [(script.source(s), s.span.line) for s in script.statements] == [("x <- 1", 8), ("z <- 3", 25)]
+    assert [(script.source(s), s.span.line) for s in script.statements] == [
+        ("x <- 1", 8),
+        ("z <- 3", 25),
+    ]
     assert script.front_matter["title"] == "Essai"
     chunks = [block for block in script.blocks if isinstance(block, Chunk)]
     assert [chunk.evaluated for chunk in chunks] == [True, False, False, True]
@@ -68,7 +89,8 @@ def test_variable_names():
 
 
 def test_a_twin_is_read_as_it_is_written():
-    text = f"import x\n{declaration('a b', 'a_b_2')}\n{marker(3, 5)}\nx\n# %% [markdown]\n{marker(7, 7)}"
+    text = f"import x\n{declaration('a b', 'a_b_2')}\n{marker(3, 5)}\nx\n"
+    text += f"# %% [markdown]\n{marker(7, 7)}"
     twin = read_twin(text)
     assert [(list(c.r_lines), c.line, c.is_prose) for c in twin.cells] == [
         ([], 1, False),

@@ -11,8 +11,9 @@ from pyglmr.syntax import RSyntaxError, call, deparse, deparse_lines, parse, par
 SAMPLES = Path(__file__).with_name("samples.R")
 # Written by the first line of samples.R.
 DEPARSED = SAMPLES.with_suffix(".txt")
-TOKENS = """a b.c `x y` 1 2.5e3 5L "s" 'q' r"(\\)" NULL NA TRUE _ ... + - * / ^ ~ : :: $ @ ! ? = <- -> <<-
-== < & || %in% |> ( ) ( ) [ ] [[ ]] { } , , ; if else for in while repeat function \\ break # " ` % é"""
+TOKENS = """a b.c `x y` 1 2.5e3 5L "s" 'q' r"(\\)" NULL NA TRUE _ ... + - * / ^ ~ : :: $ @ ! ? = <-
+-> <<- == < & || %in% |> ( ) ( ) [ ] [[ ]] { } , , ; if else for in while repeat function \\ break
+# " ` % é"""
 
 
 def test_deparse_is_that_of_r():
@@ -23,7 +24,11 @@ def test_deparse_is_that_of_r():
 
 def test_deparse_adds_the_parentheses_that_a_built_tree_needs():
     total = parse_expression("a + b")
-    for tree in (call("*", total, total), call("-", total, total), call("^", call("-", total), total)):
+    for tree in (
+        call("*", total, total),
+        call("-", total, total),
+        call("^", call("-", total), total),
+    ):
         again = parse_expression(deparse(tree))
         assert again.name == tree.name
         assert deparse(again) == deparse(tree)
@@ -74,7 +79,9 @@ def test_input_past_a_limit_is_refused(text, limit):
 
 
 @pytest.mark.parametrize(
-    "text", ["y ~ x" + " + x" * 4000, "x" + "$a" * 4000, "x" + "[1]" * 90], ids=["sum", "field", "index"]
+    "text",
+    ["y ~ x" + " + x" * 4000, "x" + "$a" * 4000, "x" + "[1]" * 90],
+    ids=["sum", "field", "index"],
 )
 def test_long_chains_come_back_whole(text):
     assert deparse(parse_expression(text)) == text

@@ -83,8 +83,6 @@ def release(t: Translator, node: Node) -> None:
     for name in set(variables(node)):
         if (kind := t.home.variables.get(name)) and kind.owned:
             t.home.set(name, replace(kind, owned=False), certain=False)
-        elif kind is None and t.names.spelling(name) in t.surroundings.setup:
-            t.names.read_by_functions.add(name)
 
 
 def _both_draw(t: Translator, target: Node, value: Node) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pyglmr.core.catalogue import argument_name
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import function_name, is_call, label, package_of
+from pyglmr.migrate.analysis import function_name, is_call, label, package_of, words
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, comment, helper, string
 from pyglmr.migrate.inference import returned_kind
 from pyglmr.migrate.kinds import Kind, Shape
@@ -15,24 +15,22 @@ from pyglmr.migrate.library import Matched, Signature, entries, match, shared_si
 from pyglmr.migrate.rules import formulas
 from pyglmr.migrate.rules.functions import DOTS, anonymous, dots, own_signature
 from pyglmr.migrate.rules.values import library_function, literal_list
-from pyglmr.migrate.translator import GENERAL, Translator, rule
-from pyglmr.syntax import Argument, Call, Function, Node, Symbol, deparse, walk
+from pyglmr.migrate.translator import GENERAL, REWRITES, Translator, rule
+from pyglmr.syntax import Call, Function, Node, Symbol, deparse, walk
 
 # How to translate the argument of a parameter, where a rule needs something special.
 Overrides = Mapping[str | None, Callable[[Matched], Code]]
 
 # The names in their `...` are data, and keep R's spelling.
-LABELLING = frozenset(
-    """c list data.frame cbind rbind cbind.data.frame rbind.data.frame table ftable expand.grid
-    transform interaction tibble bind_rows bind_cols save recode fct_recode fct_collapse""".split()
-)
+LABELLING = words("""c list data.frame cbind rbind cbind.data.frame rbind.data.frame table ftable expand.grid
+    transform interaction tibble bind_rows bind_cols save recode fct_recode fct_collapse""")
 # They name a column after the code of an argument that has no name.
 _DEPARSING = frozenset({"data.frame", "cbind", "rbind", "cbind.data.frame", "tibble"})
 _TABULATING = frozenset({"table", "ftable"})
 # The parameter that takes a function, or its name, where it is not called FUN.
 _FUNCTION_PARAMETERS = {"do.call": "what"} | dict.fromkeys(("Reduce", "Filter", "Map"), "f")
 # They ignore their argument's names.
-_NAMELESS = frozenset("mean sum sd var median min max cor length hist plot lines points".split())
+_NAMELESS = words("mean sum sd var median min max cor length hist plot lines points")
 # They may hand an argument back as it is, where a Python list would not do for a vector.
 _KEEPING = frozenset(
     {"list", "print", "invisible", "identity", "structure", "Reduce", "[[<-", "$<-"}
@@ -48,6 +46,19 @@ _IGNORED_BY_R = {
     "drop1": ("data", "family"),
     "subset": ("na.rm",),
 }
+
+
+@rule(
+    REWRITES,
+    "as.vector.factor",
+    "as.character.factor",
+    "anova.glm",
+    "residuals.glm",
+    "mean.default",
+)
+def _method_by_name(t: Translator, node: Call) -> Node:
+    """A method called by its full name is what its generic would have chosen."""
+    return replace(node, function=Symbol((function_name(node) or "").rpartition(".")[0]))
 
 
 def without_ignored(t: Translator, node: Call) -> Call:
@@ -111,14 +122,19 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
     arguments = without_ignored(t, node).arguments
     translated: dict[int, Code] = {}
     methods = entry.methods(None)
-    if len(methods) > 1 and arguments and (first := arguments[0]).value and not first.name:
-        if (
+    if (
+        len(methods) > 1
+        and arguments
+        and (first := arguments[0]).value
+        and not first.name
+        and (
             isinstance(first.value, Symbol | Call)
             and not is_call(first.value, "~", "c")
             and first.value != DOTS
-        ):
-            translated[id(first.value)] = subject = t.value(first.value)
-            methods = entry.methods(subject.kind.result)
+        )
+    ):
+        translated[id(first.value)] = subject = t.value(first.value)
+        methods = entry.methods(subject.kind.result)
     signature = shared_signature(methods)
     spell = str if name in LABELLING else argument_name
     matched = match(name, signature, arguments, loosely=name in _LOOSE or len(methods) > 1)

@@ -90,7 +90,8 @@ def _if_value(t: Translator, node: Call) -> Code | None:
         return called(thunk(t, node))
     test, then = condition(t, parts[0]), t.value(parts[1])
     otherwise = t.value(parts[2]) if parts[2:] else Code("None", kinds.NULL)
-    text = f"{then.within(Binding.OR)} if {test.within(Binding.OR)} else {otherwise.within(Binding.CONDITIONAL)}"
+    text = f"{then.within(Binding.OR)} if {test.within(Binding.OR)}"
+    text += f" else {otherwise.within(Binding.CONDITIONAL)}"
     return Code(
         text, replace(kinds.join(then.kind, otherwise.kind), owned=False), Binding.CONDITIONAL
     )

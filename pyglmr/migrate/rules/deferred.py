@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import is_call, label, own_nodes
 from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, string
@@ -32,6 +34,7 @@ def _watched(t: Translator, node: Call, sink: Use, can_return: bool) -> Code:
     def run(one: Matched) -> Code:
         return thunk(t, one.value, sink, can_return)
 
+    overrides: dict[str | None, Callable[[Matched], Code]]
     overrides = {"expr": run, "error": handler, "warning": handler}
     overrides["finally_"] = lambda one: thunk(t, one.value, Use.DISCARD)
     return Code(library_call(t, node, overrides).text, kinds.ANY)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import function_name, is_call, label, mentions, package_of
+from pyglmr.migrate.analysis import function_name, is_call, label, mentions, package_of, words
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string
 from pyglmr.migrate.kinds import Kind, Mode, Shape
 from pyglmr.migrate.library import Signature, entries, signature_of
@@ -15,15 +15,26 @@ from pyglmr.migrate.rules.masks import function_of
 from pyglmr.migrate.rules.operators import row_filter
 from pyglmr.migrate.rules.values import IN_VIEW, library_function, literal_list
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
-from pyglmr.syntax import Argument, Call, Constant, Function, Node, Symbol, call, constant, deparse, walk
+from pyglmr.syntax import (
+    Argument,
+    Call,
+    Constant,
+    Function,
+    Node,
+    Symbol,
+    call,
+    constant,
+    deparse,
+    walk,
+)
 
-_SELECTORS = frozenset(
-    "c - ! : ( & | starts_with ends_with contains matches everything any_of all_of where".split()
+_SELECTORS = words(
+    "c - ! : ( & | starts_with ends_with contains matches everything any_of all_of where"
 )
 # Their arguments that have no name are named after their code.
-_NAMING = frozenset("mutate transmute summarise summarize group_by count distinct".split())
-_KEEPING_COLUMNS = frozenset("filter arrange group_by ungroup slice drop_na mutate".split())
-_ALSO_IN_PLYR = frozenset("summarise summarize mutate count rename arrange".split())
+_NAMING = words("mutate transmute summarise summarize group_by count distinct")
+_KEEPING_COLUMNS = words("filter arrange group_by ungroup slice drop_na mutate")
+_ALSO_IN_PLYR = words("summarise summarize mutate count rename arrange")
 # How a verb reads one argument, given the kind of the frame at that point.
 Reader = Callable[[Translator, Kind, Node], Code]
 
@@ -93,7 +104,9 @@ def _result_kind(verb: str, frame: Kind, arguments: Sequence[Argument]) -> Kind:
     if verb in _KEEPING_COLUMNS or verb == "pull":
         return kinds.VALUE if verb == "pull" else frame
     sources = {one.name or label(one.value) or "": label(one.value) or "" for one in arguments}
-    if verb not in ("select", "rename") or not all(name in frame.columns for name in sources.values()):
+    if verb not in ("select", "rename") or not all(
+        name in frame.columns for name in sources.values()
+    ):
         return frame.with_other_columns() if verb in ("select", "rename") else kinds.FRAME
     columns = {name: frame.columns[source] for name, source in sources.items()}
     if verb == "select":
@@ -121,11 +134,17 @@ def _arguments(t: Translator, verb: str, node: Call, frame: Kind) -> tuple[list[
         items.append((title, code := read(t, frame, given.value)))
         if title and verb in _NAMING:
             is_removed = code.text == "None"
-            frame = kinds.FRAME if is_removed else frame.with_column(title, kinds.as_column(code.kind))
+            frame = (
+                kinds.FRAME if is_removed else frame.with_column(title, kinds.as_column(code.kind))
+            )
     titles = [title for title, _ in items]
     named = [title for title in titles if title]
-    if titles[len(titles) - len(named) :] != named or len({*named, *signature.trailing}) < len(named) + len(signature.trailing):
-        items = [(None, helper("Named", string(title), code) if title else code) for title, code in items]
+    if titles[len(titles) - len(named) :] != named or len({*named, *signature.trailing}) < len(
+        named
+    ) + len(signature.trailing):
+        items = [
+            (None, helper("Named", string(title), code) if title else code) for title, code in items
+        ]
     return items + options, frame
 
 
@@ -169,7 +188,11 @@ def _case_when(t: Translator, node: Call) -> Code:
     for given in node.arguments:
         if given.name == ".default" and given.value:
             passed.append(("default", t.value(given.value)))
-        elif isinstance(given.value, Call) and given.value.name == "~" and len(given.value.operands) == 2:
+        elif (
+            isinstance(given.value, Call)
+            and given.value.name == "~"
+            and len(given.value.operands) == 2
+        ):
             test, value = map(t.value, given.value.operands)
             passed.append((None, f"({test}, {value})"))
         elif given.value:

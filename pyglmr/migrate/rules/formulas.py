@@ -6,7 +6,15 @@ from collections.abc import Callable, Sequence
 
 from pyglmr.formula.notation import Formula
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import function_name, is_call, is_true, label, unwrapped, variables
+from pyglmr.migrate.analysis import (
+    function_name,
+    is_call,
+    is_true,
+    label,
+    unwrapped,
+    variables,
+    words,
+)
 from pyglmr.migrate.code import Code, Untranslatable, helper, string
 from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Matched, Signature, entries, match
@@ -16,10 +24,8 @@ from pyglmr.syntax import Call, Function, Node, Symbol, backticked, deparse, wal
 
 _FORMULA_PARAMETERS = ("formula", "formula_", "scope", "new", "lower", "upper")
 # They read a string as a formula wherever it stands.
-_TAKING_TEXT = frozenset(
-    """as.formula formula terms model.matrix plot boxplot t.test wilcox.test cor.test roc auc ci.auc
-    plot.roc""".split()
-)
+_TAKING_TEXT = words("""as.formula formula terms model.matrix plot boxplot t.test wilcox.test cor.test roc auc ci.auc
+    plot.roc""")
 # The library evaluates these in `data`, then in the caller, as R does.
 _IN_DATA = ("weights", "subset", "offset", "etastart", "mustart")
 _MODELLING = frozenset({"glm", "lm", "glm.nb", "aov", "update", "model.frame", "xtabs"})
@@ -65,14 +71,18 @@ def _is_protected(formula: Node, bar: Node) -> bool:
 def _regression_table(t: Translator, node: Call) -> Code:
     """gtsummary's table becomes ours, which has the same estimates and intervals."""
     signature = Signature(("x",), ("exponentiate", "conf.level"))
-    given = {one.parameter: one.value for one in match("tbl_regression", signature, node.arguments, str)}
+    given = {
+        one.parameter: one.value for one in match("tbl_regression", signature, node.arguments, str)
+    }
     if "x" not in given:
         raise Untranslatable("`tbl_regression` is given no model", "tbl_regression")
     t.findings.comparable = False
     model, level = t.value(given["x"]), given.get("conf.level")
     if is_true(given.get("exponentiate")):
         return helper("odds_ratios", model, *([f"level={t.value(level)}"] if level else []))
-    return helper("tidy", model, "conf_int=True", *([f"conf_level={t.value(level)}"] if level else []))
+    return helper(
+        "tidy", model, "conf_int=True", *([f"conf_level={t.value(level)}"] if level else [])
+    )
 
 
 @rule(EXPRESSIONS, "~")
@@ -122,11 +132,11 @@ def _in_data(t: Translator, node: Node) -> Code:
     return literal_list(t, node) or t.value(node)
 
 
-_FAMILIES = frozenset(
-    "binomial poisson gaussian Gamma inverse.gaussian quasi quasibinomial quasipoisson".split()
+_FAMILIES = words(
+    "binomial poisson gaussian Gamma inverse.gaussian quasi quasibinomial quasipoisson"
 )
-_LINKS = frozenset(
-    "logit probit cloglog cauchit log identity sqrt inverse 1/mu^2 constant mu mu^2 mu^3".split()
+_LINKS = words(
+    "logit probit cloglog cauchit log identity sqrt inverse 1/mu^2 constant mu mu^2 mu^3"
 ) | {"mu * (1 - mu)", "mu(1 - mu)"}
 
 

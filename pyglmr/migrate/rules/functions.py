@@ -26,6 +26,8 @@ from pyglmr.migrate.visibility import is_visible, returns_visibly
 from pyglmr.syntax import Argument, Call, Constant, Function, Node, Symbol
 
 DOTS = Symbol("...")
+_GENERICS = ("print", "summary", "predict", "plot", "residuals", "confint", "anova", "format")
+_CLASSES = ("default", "glm", "lm", "negbin", "data.frame", "factor", "table", "numeric")
 
 
 @rule(GENERAL, Use)
@@ -106,7 +108,7 @@ def _body(t: Translator, body: Node, late: list[Argument], sink: Use) -> None:
                 late.remove(parameter)
                 settle(parameter.value)
                 name = t.names[str(parameter.name)]
-                if parameter.name in variables(parameter.value):
+                if str(parameter.name) in variables(parameter.value):
                     raise Untranslatable(f"the default of `{parameter.name}` refers to itself")
                 value = t.value(parameter.value)
                 t.lines += [f"if {name} is ...:", *indented([f"{name} = {value}"])]
@@ -179,6 +181,9 @@ def anonymous(
 
 
 def define(t: Translator, name: str, node: Function, owner: Scope | None = None) -> None:
+    generic, _, r_class = name.partition(".")
+    if generic in _GENERICS and r_class in _CLASSES:
+        raise Untranslatable(f"pyglmr's `{generic}` would not call the script's method `{name}`")
     spelled = t.bind(name, function_kind(t, node), owner)
     parameters, lines = compiled(t, node, deferred=True)
     t.lines += [f"def {spelled}({parameters}):", *indented(lines)]

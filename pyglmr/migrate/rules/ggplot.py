@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import argument, function_name, is_call, is_false, label, text_of, variables
+from pyglmr.migrate.analysis import (
+    argument,
+    function_name,
+    is_call,
+    is_false,
+    label,
+    text_of,
+    variables,
+    words,
+)
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
 from pyglmr.migrate.library import Matched, Signature, match
 from pyglmr.migrate.plotnine_names import AESTHETICS, SIGNATURES, parameter_name
@@ -16,12 +25,15 @@ from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call, constant
 
 _MAPPING = Signature(("x", "y"), tuple(AESTHETICS.split()[2:]))
 # plotnine evaluates what `after_stat` is given, so only these words may reach it.
-_COMPUTED = frozenset("count density prop ncount ndensity scaled x y n sum max round + - * / (".split())
+_COMPUTED = words("count density prop ncount ndensity scaled x y n sum max round + - * / (")
 _STAGES = ("after_stat", "stat")
 _ALIGNMENTS = {"hjust": ("left", "center", "right"), "vjust": ("bottom", "center", "top")}
 _FACES = {"plain": [], "bold": ["weight"], "italic": ["style"], "bold.italic": ["weight", "style"]}
-_BREWER = {"qual": "Accent Dark2 Paired Pastel1 Pastel2 Set1 Set2 Set3", "div": "BrBG PiYG PRGn PuOr RdBu RdGy RdYlBu RdYlGn Spectral"}
-_FORMATS = {"percent": "{:.0%}", "comma": "{:,.0f}", "dollar": "${:,.0f}"}
+_BREWER = {
+    "qual": "Accent Dark2 Paired Pastel1 Pastel2 Set1 Set2 Set3",
+    "div": "BrBG PiYG PRGn PuOr RdBu RdGy RdYlBu RdYlGn Spectral",
+}
+_FORMATS = {"percent": "{x:.0%}", "comma": "{x:,.0f}", "dollar": "${x:,.0f}"}
 Special = Callable[[Translator, str, Matched], list[Passed] | None]
 
 
@@ -51,9 +63,17 @@ def _aesthetic(t: Translator, node: Node) -> Code:
         return r_text(t, node)
     for part in walk(node):
         word = part.name.strip(".") if isinstance(part, Symbol) else "x"
-        if word not in _COMPUTED | set(_STAGES) or text_of(part) is not None or (isinstance(part, Constant) and not part.text[-1].isdigit()):
+        if (
+            word not in _COMPUTED | set(_STAGES)
+            or text_of(part) is not None
+            or (isinstance(part, Constant) and not part.text[-1].isdigit())
+        ):
             raise Untranslatable(f"plotnine cannot compute `{deparse(node)}` after the statistic")
-    text = deparse(node.operands[0] if isinstance(node, Call) and node.name in _STAGES and node.operands else node)
+    text = deparse(
+        node.operands[0]
+        if isinstance(node, Call) and node.name in _STAGES and node.operands
+        else node
+    )
     for mark in ("..", *_STAGES):
         text = text.replace(mark, "")
     return Code(f"p9.after_stat({string(text)})")
@@ -62,7 +82,9 @@ def _aesthetic(t: Translator, node: Node) -> Code:
 @rule(EXPRESSIONS, "ggplot")
 def _ggplot(t: Translator, node: Call) -> Code:
     signature = Signature(("data", "mapping"))
-    given = {one.parameter: t.value(one.value) for one in match("ggplot", signature, node.arguments)}
+    given = {
+        one.parameter: t.value(one.value) for one in match("ggplot", signature, node.arguments)
+    }
     passed: list[Passed] = [(None, given.pop("data"))] if "data" in given else []
     passed += [(None if passed else name, code) for name, code in given.items()]
     return Code(call_text(library_function(t, "ggplot").text, passed), kinds.PLOT)
@@ -89,7 +111,9 @@ def _quick_plot(t: Translator, node: Call) -> Node:
     parts += [Call(Symbol("labs"), tuple(labels))] * bool(labels)
     for name, function in (("xlim", "xlim"), ("ylim", "ylim"), ("facets", "facet_grid")):
         parts += [call(function, value)] if (value := argument(node, name)) else []
-    plot: Node = call("ggplot", argument(node, "data") or constant(None), Call(Symbol("aes"), tuple(mapping)))
+    plot: Node = call(
+        "ggplot", argument(node, "data") or constant(None), Call(Symbol("aes"), tuple(mapping))
+    )
     for part in parts:
         plot = call("+", plot, part)
     return plot
@@ -109,8 +133,15 @@ def _plotnine(t: Translator, node: Call) -> Code:
         if special and (pairs := special(t, name, one)) is not None:
             passed += pairs
         else:
-            by_position = one.parameter in ("mapping", "label", "lower", "upper", "new") and (one.parameter != "label" or not name.startswith(("geom", "annotate")))
-            passed.append((None if by_position else parameter_name(one.parameter or ""), literal_list(t, one.value) or t.value(one.value)))
+            by_position = one.parameter in ("mapping", "label", "lower", "upper", "new") and (
+                one.parameter != "label" or not name.startswith(("geom", "annotate"))
+            )
+            passed.append(
+                (
+                    None if by_position else parameter_name(one.parameter or ""),
+                    literal_list(t, one.value) or t.value(one.value),
+                )
+            )
     if len({key for key, _ in passed if key}) < sum(key is not None for key, _ in passed):
         raise Untranslatable(f"`{name}` is given one setting under two names", name)
     return Code(call_text(f"p9.{name}", passed), kinds.PLOT)
@@ -135,11 +166,21 @@ def _face(t: Translator, function: str, one: Matched) -> list[Passed]:
 
 def _facets(t: Translator, function: str, one: Matched) -> list[Passed]:
     """Facets are named by their columns: plotnine would evaluate anything else."""
-    sides = one.value.operands if isinstance(one.value, Call) and one.value.name == "~" else [one.value]
+    sides = (
+        one.value.operands if isinstance(one.value, Call) and one.value.name == "~" else [one.value]
+    )
     parts = [part for side in sides for part in walk(side)]
-    if not all(is_call(part, "+", "vars") or (label(part) or "?").replace(".", "_").isidentifier() or part == Symbol("+") for part in parts):
+    if not all(
+        is_call(part, "+", "vars")
+        or (label(part) or "?").replace(".", "_").isidentifier()
+        or part == Symbol("+")
+        for part in parts
+    ):
         raise Untranslatable("plotnine's facets take only the names of columns", function)
-    groups = [[text] if (text := text_of(side)) else [name for name in variables(side) if name != "."] for side in sides]
+    groups = [
+        [text] if (text := text_of(side)) else [name for name in variables(side) if name != "."]
+        for side in sides
+    ]
     if function == "facet_wrap":
         return [(None, strings(name for group in groups for name in group))]
     keys = ("rows", "cols")[-len(groups) :] if is_call(one.value, "~") else (one.parameter,)
@@ -154,7 +195,11 @@ def _method(t: Translator, function: str, one: Matched) -> list[Passed]:
 
 
 def _smoother_family(t: Translator, function: str, one: Matched) -> list[Passed]:
-    family = argument(one.value, "family") if isinstance(one.value, Call) and len(one.value.arguments) == 1 else None
+    family = (
+        argument(one.value, "family")
+        if isinstance(one.value, Call) and len(one.value.arguments) == 1
+        else None
+    )
     name = family.name if isinstance(family, Call) and not family.arguments else label(family)
     if name not in ("binomial", "poisson", "gaussian"):
         raise Untranslatable("plotnine's smoother takes only a family with its usual link")
@@ -167,16 +212,25 @@ def _smoother_formula(t: Translator, function: str, one: Matched) -> list[Passed
     return []
 
 
+def _space(t: Translator, function: str, one: Matched) -> list[Passed] | None:
+    """ggplot2's gradients have only one colour space."""
+    return [] if function.startswith("scale_") else None
+
+
 def _labels(t: Translator, function: str, one: Matched) -> list[Passed] | None:
-    head = one.value.function if isinstance(one.value, Call) and not one.value.arguments else one.value
+    head = (
+        one.value.function if isinstance(one.value, Call) and not one.value.arguments else one.value
+    )
     name = deparse(head).removeprefix("scales::").removeprefix("label_").removesuffix("_format")
     if name not in _FORMATS or t.kind_of(name):
         return None
-    return [("labels", f"lambda breaks: [{string(_FORMATS[name])}.format(x) for x in breaks]")]
+    return [("labels", f"lambda breaks: [f{string(_FORMATS[name])} for x in breaks]")]
 
 
 def _palette(t: Translator, function: str, one: Matched) -> list[Passed]:
-    kind = next((kind for kind, names in _BREWER.items() if text_of(one.value) in names.split()), "seq")
+    kind = next(
+        (kind for kind, names in _BREWER.items() if text_of(one.value) in names.split()), "seq"
+    )
     return [("type", string(kind)), ("palette", t.value(one.value))]
 
 
@@ -188,15 +242,34 @@ def _colour(t: Translator, function: str, one: Matched) -> list[Passed] | None:
 
 
 def _no_guide(t: Translator, function: str, one: Matched) -> list[Passed] | None:
-    hidden = (function == "guides" or one.parameter == "guide") and (is_false(one.value) or text_of(one.value) == "none")
-    return [(parameter_name(one.parameter or ""), "None" if one.parameter == "guide" else "False")] if hidden else None
+    hidden = (function == "guides" or one.parameter == "guide") and (
+        is_false(one.value) or text_of(one.value) == "none"
+    )
+    return (
+        [(parameter_name(one.parameter or ""), "None" if one.parameter == "guide" else "False")]
+        if hidden
+        else None
+    )
 
 
 def _pair(t: Translator, function: str, one: Matched) -> list[Passed] | None:
     """plotnine wants two numbers as a tuple."""
-    if isinstance(one.value, Call) and one.value.name == "c" and function[-8:] != "discrete" and len(one.value.operands) == 2:
-        items = ["None" if (code := t.value(item)).text == "r.NA" else code.text for item in one.value.operands]
-        return [(None if one.parameter == "lower" else parameter_name(one.parameter or ""), f"({', '.join(items)})")]
+    if (
+        isinstance(one.value, Call)
+        and one.value.name == "c"
+        and function[-8:] != "discrete"
+        and len(one.value.operands) == 2
+    ):
+        items = [
+            "None" if (code := t.value(item)).text == "r.NA" else code.text
+            for item in one.value.operands
+        ]
+        return [
+            (
+                None if one.parameter == "lower" else parameter_name(one.parameter or ""),
+                f"({', '.join(items)})",
+            )
+        ]
     return None
 
 
@@ -206,7 +279,11 @@ _SPECIAL: dict[str, Special] = {
     **dict.fromkeys(("facets", "rows", "cols"), _facets),
     **dict.fromkeys(("guide", "size", "shape", "linetype", "alpha"), _no_guide),
     **dict.fromkeys(("fill", "colour", "color", "col", "low", "mid", "high"), _colour),
-    **dict.fromkeys(("limits", "xlim", "ylim", "expand", "lower", "legend.position", "legend.justification"), _pair),
+    **dict.fromkeys(
+        ("limits", "xlim", "ylim", "expand", "lower", "legend.position", "legend.justification"),
+        _pair,
+    ),
+    "space": _space,
     "method": _method,
     "method.args": _smoother_family,
     "formula": _smoother_formula,

@@ -12,8 +12,8 @@ from pyglmr.migrate.inference import field_kind
 from pyglmr.migrate.kinds import Kind, Mode, Shape
 from pyglmr.migrate.rules.assignments import column_name
 from pyglmr.migrate.rules.values import column, literal_list, machine_constant
-from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
-from pyglmr.syntax import Argument, Call, Node
+from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, Translator, rule
+from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call
 
 _OPTIONS = ("drop", "exact", "value")
 # By the place of the one subscript given, among how many: to keep, and to leave out.
@@ -37,7 +37,9 @@ def _is_absent(t: Translator, node: Call) -> Code | None:
     asked = node.operands[0] if len(node.operands) == 1 else None
     if not isinstance(asked, Call) or not (name := column_name(asked)):
         return None
-    held = helper("field" if asked.name == "$" else "item", t.value(asked.operands[0]), string(name))
+    held = helper(
+        "field" if asked.name == "$" else "item", t.value(asked.operands[0]), string(name)
+    )
     return helper("is_null", held, kind=kinds.FLAG)
 
 
@@ -118,7 +120,34 @@ def _subset(t: Translator, node: Call) -> Code:
     return Code(call_text(f"r.{function}", passed), kind)
 
 
+def _is_one_place(node: Node | None) -> bool:
+    value = node.value if isinstance(node, Constant) else None
+    return isinstance(value, str) or (isinstance(value, float) and value >= 1)
+
+
+@rule(REWRITES, "[")
+def _extent(t: Translator, node: Call) -> Node | None:
+    """`dim(d)[1]` is `nrow(d)`."""
+    match node.operands:
+        case [Call(Symbol("dim"), (Argument(subject),)), Constant(text="1" | "2" as axis)] if (
+            subject and len(node.arguments) == 2
+        ):
+            return (
+                call("nrow" if axis == "1" else "ncol", subject)
+                if not (t.kind_of("nrow") or t.kind_of("ncol"))
+                else None
+            )
+    return None
+
+
 def _subset_kind(kind: Kind, subscripts: list[Node | None], has_options: bool) -> Kind:
+    if (
+        kind.shape is Shape.TABLE
+        and len(subscripts) == 2
+        and all(map(_is_one_place, subscripts))
+        and not has_options
+    ):
+        return kinds.COUNT
     if kind.shape in kinds.ATOMIC:
         return Kind(Shape.VECTOR, Mode.DOUBLE if kind.mode is Mode.WHOLE else kind.mode)
     if kind.shape is not Shape.FRAME:
@@ -131,11 +160,8 @@ def _subset_kind(kind: Kind, subscripts: list[Node | None], has_options: bool) -
     if len(names := _names(columns)) > 1:
         picked = {name: kind.with_other_rows().column(name) for name in names}
         return Kind(Shape.FRAME, columns=picked, complete=True)
-    several = (
-        is_call(columns, ":")
-        or _negated(columns)
-        or (is_call(columns, "c") and len(columns.operands) > 1)
-    )  # type: ignore[union-attr]
+    is_list = isinstance(columns, Call) and columns.name == "c" and len(columns.operands) > 1
+    several = is_list or is_call(columns, ":") or _negated(columns)
     return kind.with_other_columns() if len(subscripts) == 1 or several else kinds.VALUE
 
 

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import assigned, is_call, is_expression, unwrapped, variables
+from pyglmr.migrate.analysis import argument, assigned, is_call, is_expression, unwrapped, variables
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
 from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Signature, match
-from pyglmr.migrate.rules.calls import without_ignored
+from pyglmr.migrate.rules.calls import library_call, without_ignored
 from pyglmr.migrate.rules.functions import anonymous, as_value, called
 from pyglmr.migrate.rules.operators import row_filter
 from pyglmr.migrate.rules.values import IN_VIEW, library_function
@@ -98,6 +98,19 @@ def _with(t: Translator, node: Call) -> Code:
         return called(anonymous(t, Function((), expression), deferred=False, marked=marked))
 
     return _in_view(t, t.value(found["data"]), body, expression)
+
+
+@rule(EXPRESSIONS, "plot", "lines", "points", "text")
+def _drawn_from_data(t: Translator, node: Call) -> Code | None:
+    """Given a formula and `data`, these look in `data` for all their arguments."""
+    data = argument(node, "data")
+    if data is None or not any(is_call(one, "~") for one in node.operands):
+        return None
+    given = (
+        Argument(Symbol(IN_VIEW), "data") if one.value is data else one for one in node.arguments
+    )
+    inner = replace(node, arguments=tuple(given))
+    return _in_view(t, t.value(data), lambda _: library_call(t, inner), inner)
 
 
 @rule(EXPRESSIONS, "within")

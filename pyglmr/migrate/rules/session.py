@@ -10,8 +10,16 @@ from pyglmr.core.catalogue import argument_name
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.settings import Settings
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import argument, function_name, is_call, is_false, label, text_of
-from pyglmr.migrate.code import Code, Untranslatable, helper, string
+from pyglmr.migrate.analysis import (
+    argument,
+    function_name,
+    is_call,
+    is_false,
+    label,
+    text_of,
+    words,
+)
+from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, string
 from pyglmr.migrate.comments import Comments
 from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.library import Matched
@@ -40,9 +48,7 @@ _IDLE = (
 )
 # Their output is ours, or the machine's, by design.
 _NOT_COMPARED = ("getwd", "Sys.time", "Sys.Date", "View")
-_IDLE_OPTIONS = frozenset(
-    "warn repos timeout error encoding mc.cores Ncpus keep.source useFancyQuotes".split()
-)
+_IDLE_OPTIONS = words("warn repos timeout error encoding mc.cores Ncpus keep.source useFancyQuotes")
 
 
 def as_comment(t: Translator, node: Node, sink: Sink) -> None:
@@ -119,6 +125,16 @@ def _detach_column(t: Translator, name: str) -> None:
     for attachment in t.surroundings.attached:
         if name in attachment.kind.columns:
             t.lines.append(f"{t.names[name]} = {attachment.data}[{string(name)}]")
+
+
+@rule(EXPRESSIONS, "exists")
+def _exists(t: Translator, node: Call) -> Code:
+    name = text_of(node.operands[0]) if len(node.operands) == 1 else None
+    if name and name in t.top.certain:
+        return Code("True", kinds.FLAG)
+    if name and name in t.names.assignments and t.home is t.top:
+        return Code(f"{string(t.names[name])} in globals()", kinds.FLAG, Binding.COMPARISON)
+    raise Untranslatable("`exists` is asked of what the script does not assign", "exists")
 
 
 @rule(STATEMENTS, "data")

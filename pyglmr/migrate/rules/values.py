@@ -16,8 +16,8 @@ from pyglmr.migrate.kinds import Kind, Mode, Shape
 from pyglmr.migrate.library import entries
 from pyglmr.migrate.scope import Scope
 from pyglmr.migrate.surroundings import DEFAULT_PACKAGES, Attachment, DataSet, mapped
-from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, Translator, rule
-from pyglmr.syntax import Call, Constant, Node, Symbol, variable_name
+from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, REWRITES, Translator, rule
+from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, variable_name
 
 _MONTHS = "January February March April May June July August September October November December"
 _CONSTANTS = {
@@ -182,7 +182,10 @@ def _attached(t: Translator, attachment: Attachment, name: str, surely: bool) ->
     if name not in attachment.columns:
         attachment.columns.add(name)
         attachment.lines.append(f"{spelled} = {value}")
-    return Code(spelled, replace(value.kind, frame=None))
+    # Once the script assigns it, an earlier turn or another branch may have done so.
+    return Code(
+        spelled, kinds.VALUE if name in t.names.assignments else replace(value.kind, frame=None)
+    )
 
 
 def data_set(t: Translator, name: str, package: str | None = None) -> Code | None:
@@ -192,7 +195,9 @@ def data_set(t: Translator, name: str, package: str | None = None) -> Code | Non
     if t.kind_of(name) and package:
         return source
     t.surroundings.setup[t.names[name]] = source.text
-    return Code(t.names[name], replace(source.kind, owned=name not in t.names.read_by_functions))
+    # It is there from the start, so no trial of a branch or a loop may undo this.
+    kind = t.top.variables[name] = replace(source.kind, owned=not t.names.is_shared(name))
+    return Code(t.names[name], kind)
 
 
 def data_source(t: Translator, name: str, package: str | None = None) -> Code | None:
@@ -242,9 +247,18 @@ def _qualified(t: Translator, node: Call) -> Code:
     return _outside(t, label(node.operands[-1]) or "", package_of(node))
 
 
+@rule(REWRITES, "c")
+def _single_constant(t: Translator, node: Call) -> Node | None:
+    """`c("less")` is `"less"`."""
+    match node.arguments:
+        case (Argument(Constant() as value, None),):
+            return value
+    return None
+
+
 def literal_list(t: Translator, node: Node) -> Code | None:
     """`[1, 2]` for `c(1, 2)`: the library takes a list of scalars for a vector."""
-    if not isinstance(node, Call) or t.builtin(node) != "c" or not node.arguments:
+    if not isinstance(node, Call) or t.builtin(node) != "c" or len(node.arguments) < 2:
         return None
     items = []
     for given in node.arguments:
