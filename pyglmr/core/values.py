@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
+from pyglmr.core.classed import CLASSED, Classed
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.vector import Array, Integer, Mask, Vector, blanked, is_unlabelled, row_numbers
@@ -113,6 +114,8 @@ def unpack(value: Any) -> Vector:
     if is_scalar(value):
         vector = _from_items([value])
         vector.scalar = True
+        if isinstance(value, Classed):
+            vector.attributes = value.attrs
         return vector
     if value is None:
         return Vector(np.zeros(0, bool))
@@ -133,7 +136,11 @@ def pack(vector: Vector) -> Any:
     if vector.dim is not None:
         return _to_grid(vector, vector.dim)
     array = as_array(vector)
-    attributes = {} if vector.attributes.get("class") in _SECONDS else vector.attributes
+    r_class = vector.attributes.get("class")
+    classed = isinstance(r_class, str) and r_class in CLASSED
+    if classed and vector.scalar and vector.kind == "double":
+        return CLASSED[vector.attributes["class"]](vector.data[0], vector.attributes)
+    attributes = {} if classed or r_class in _SECONDS else vector.attributes
     if vector.index is not None or attributes:
         series = pd.Series(array, vector.index, name=vector.column)
         series.attrs = as_attrs(attributes)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import inspect
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -22,8 +23,9 @@ from pyglmr.formula.table import Table
 from pyglmr.syntax import Call, Constant, Function, Node, Symbol, deparse
 
 _CONSTANTS = {"T": True, "F": False, "pi": math.pi}
-# Nothing here reads or writes a file.
 _CALLABLE_FOLDERS = ("base.vectors", "base.frames", "base.display", "base.random", "formula")
+# A function with one of these could write a file, or call by name another that does.
+_UNSAFE_PARAMETERS = {"file", "con", "FUN", "what"}
 # What a transform learned from the data: the attribute that holds it, and the argument for it.
 LEARNS = {
     "poly": {"coefs": "coefs"},
@@ -240,7 +242,10 @@ def _library_function(name: str) -> Callable[..., Any]:
         key for key, mirror in MIRRORS.items() if mirror.function.__module__.startswith(folders)
     ]
     if name in known:
-        return MIRRORS[name].function
+        function = MIRRORS[name].function
+        if _UNSAFE_PARAMETERS & inspect.signature(function).parameters.keys():
+            raise Unsupported(f"a formula cannot call {name}(): compute it as a column first")
+        return function
     bare = name.removeprefix("np.").removeprefix("r.").replace("_", ".")
     hint = f"; a formula is R code: write {bare}" if bare in known else suggestion(name, known)
     raise Unsupported(f'could not find function "{name}"{hint}')

@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from pyglmr.base.vectors.coercion import recycled
+from pyglmr.base.vectors.coercion import common_length, recycled
 from pyglmr.core.conditions import PyglmrError, collected, warn
 from pyglmr.core.departures import DOLLAR_COLUMNS, TRAINING_CONSTANTS
 from pyglmr.core.vector import Vector
@@ -105,7 +106,13 @@ def _offset(given: Any, trained: ModelFrame, frame: ModelFrame, scope: Scope) ->
             "the model's offset holds values for the training rows, not for 'newdata': "
             'fit with offset="log(t)", or with offset(log(t)) in the formula'
         )
-    return replace(offset, vector=recycled(offset.vector, height))
+    longest = common_length(Vector(np.empty(height)), offset.vector)
+    if longest > height:
+        # R recycles the predictions too, which then have no names.
+        again = np.arange(longest) % height
+        frame.held = {i: held.take(again) for i, held in frame.held.items()}
+        frame.index = pd.RangeIndex(longest)
+    return replace(offset, vector=recycled(offset.vector, longest))
 
 
 def _same_rows(trained: ModelFrame, frame: ModelFrame) -> bool:

@@ -40,12 +40,20 @@ class ModelCall(Result):
         """The caller's code for an argument, if it can be found."""
         return self.later_sites.get(name, self.site).arguments.get(name)
 
-    def tree(self) -> Call:
-        shown = [Argument(self._echo(name), name.replace("_", ".")) for name in self.arguments]
+    def tree(self, as_r: bool = False) -> Call:
+        shown = [
+            Argument(self._echo(name, as_r), name.replace("_", ".")) for name in self.arguments
+        ]
         return Call(Symbol(self.function), tuple(shown))
 
-    def _echo(self, name: str) -> Node:
+    def as_r(self) -> list[str]:
+        """Its lines, with the R code that a string stands for out of its quotes."""
+        return deparse_lines(self.tree(as_r=True), 60)
+
+    def _echo(self, name: str, as_r: bool) -> Node:
         value, source = self.arguments[name], self.source(name)
+        if as_r and isinstance(value, str) and name != "method":
+            return Constant(value, value)
         if isinstance(value, Formula):
             return value.tree
         if isinstance(value, str) and not (source or "").isidentifier():

@@ -10,6 +10,7 @@ import pandas as pd
 
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
+from pyglmr.core.classed import Classed
 from pyglmr.core.conditions import warn
 from pyglmr.core.departures import WEIGHTED_LIKELIHOOD
 from pyglmr.core.result import lines
@@ -19,13 +20,18 @@ from pyglmr.models.model import Glm, Model
 from pyglmr.printing.numbers import format_number
 
 
-class LogLik(float):
+class LogLik(Classed):
     """A log-likelihood: a float that knows its `df` and `nobs`. It is NaN for a quasi family."""
 
-    df: int
-    nobs: int
+    r_class = ("logLik",)
 
-    r_fields = ("df", "nobs")
+    @property
+    def df(self) -> int:
+        return self.attrs["df"]
+
+    @property
+    def nobs(self) -> int:
+        return self.attrs["nobs"]
 
     def __repr__(self) -> str:
         return _log_lik_lines(self)[0]
@@ -43,10 +49,8 @@ def log_lik(object: Any) -> LogLik:
     if isinstance(object, LogLik):
         return object
     model = fitted_model(object, "log_lik")
-    result = LogLik(model.log_likelihood)
-    result.df = model.parameter_count
-    result.nobs = model.census.rows if model.r_likelihood else model.census.used
-    return result
+    rows = model.census.rows if model.r_likelihood else model.census.used
+    return LogLik(model.log_likelihood, {"nobs": rows, "df": model.parameter_count})
 
 
 @mirrors("stats", "AIC")
@@ -66,7 +70,7 @@ def bic(object: Any, *others: Any) -> Any:
 
 
 def _criterion(name: str, fits: list[LogLik], k: float | None) -> Any:
-    values = [(math.log(fit.nobs) if k is None else k) * fit.df - 2 * fit for fit in fits]
+    values = [(math.log(fit.nobs) if k is None else k) * fit.df - 2 * float(fit) for fit in fits]
     if len(fits) == 1:
         return pd.NA if math.isnan(values[0]) else values[0]
     if len({fit.nobs for fit in fits}) > 1:

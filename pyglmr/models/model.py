@@ -131,7 +131,8 @@ class Model(Result):
     @property
     def parameter_count(self) -> int:
         """What AIC counts."""
-        return self.rank + has_dispersion_parameter(self.problem)
+        quasi = self.family.law.saturated is None
+        return self.rank + (quasi or has_dispersion_parameter(self.problem))
 
     @cached_property
     def fitted_values(self) -> pd.Series:

@@ -25,7 +25,7 @@ from pyglmr.printing.style import prints
 
 
 def _of_call(title: str, measures: InfluenceMeasures) -> list[str]:
-    return [f"{title} of", f"\t {' '.join(lines(measures.call))} :"]
+    return [f"{title} of", f"\t {' '.join(measures.call.as_r())} :"]
 
 
 @lines.register

@@ -1,0 +1,43 @@
+"""Numbers that have an R class, and keep it through arithmetic, as a log-likelihood does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, ClassVar, Self
+
+CLASSED: dict[str, type[Classed]] = {}
+
+
+def _keeping(operator: Callable[..., Any]) -> Any:
+    def method(self: Classed, *others: Any) -> Any:
+        result = operator(self, *others)
+        return type(self)(result, self.attrs) if type(result) is float else result
+
+    return method
+
+
+class Classed(float):
+    """A float with R's attributes. Each subclass names its `r_class`."""
+
+    r_class: ClassVar[tuple[str, ...]]
+    attrs: dict[str, Any]
+
+    def __init_subclass__(cls) -> None:
+        CLASSED[cls.r_class[0]] = cls
+
+    def __new__(cls, value: float, attrs: dict[str, Any] | None = None) -> Self:
+        number = super().__new__(cls, value)
+        number.attrs = {**(attrs or {}), "class": cls.r_class[0]}
+        return number
+
+    __add__ = _keeping(float.__add__)
+    __radd__ = _keeping(float.__radd__)
+    __sub__ = _keeping(float.__sub__)
+    __rsub__ = _keeping(float.__rsub__)
+    __mul__ = _keeping(float.__mul__)
+    __rmul__ = _keeping(float.__rmul__)
+    __truediv__ = _keeping(float.__truediv__)
+    __rtruediv__ = _keeping(float.__rtruediv__)
+    __pow__ = _keeping(float.__pow__)
+    __neg__ = _keeping(float.__neg__)
+    __abs__ = _keeping(float.__abs__)
