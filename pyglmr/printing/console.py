@@ -61,7 +61,9 @@ def _tagged_lines(value: Any, tag: str, options: dict[str, Any]) -> list[str]:
     if vector.levels is None and vector.attributes.get("class") not in _SILENT:
         for name, attribute in vector.attributes.items():
             inner = f'{tag if tag.endswith(")") else ""}attr(,"{name}")'
-            text += [inner, *_item_lines(attribute, inner, options)]
+            # R prints an attribute that has a class on its own, with no way to it.
+            way = "" if marked_classes(attribute) else inner
+            text += [inner, *_item_lines(attribute, way, options)]
     return text
 
 
@@ -78,6 +80,7 @@ def _list_lines(value: Any, tag: str, options: dict[str, Any]) -> list[str]:
     count = Style.of(options).shown(len(items))
     text: list[str] = []
     for position, (name, item) in zip(range(1, count + 1), items.items(), strict=False):
-        inner = tag + (f"${backticked(name)}" if name else f"[[{position}]]")
+        written = name if name == "<NA>" else backticked(name)
+        inner = tag + (f"${written}" if name else f"[[{position}]]")
         text += [inner, *_item_lines(item, inner, options), ""]
     return text + [omitted(f"{len(items) - count} entries")] * (count < len(items))

@@ -17,11 +17,8 @@ from pyglmr.base.frames.cleaning import (
 from pyglmr.base.frames.construction import (
     as_data_frame,
     as_data_frame_matrix,
-    as_matrix,
     data_frame,
-    data_matrix,
     expand_grid,
-    stack,
 )
 from pyglmr.base.frames.functions import (
     Filter,
@@ -53,22 +50,23 @@ from pyglmr.base.frames.indexing import (
     set_field,
     set_item,
 )
+from pyglmr.base.frames.joins import bind_rows, inner_join, left_join
 from pyglmr.base.frames.merging import merge
-from pyglmr.base.frames.selections import which_columns
-from pyglmr.base.frames.tibbles import (
-    as_tibble,
-    bind_rows,
+from pyglmr.base.frames.recoding import (
+    between,
     case_when,
+    coalesce,
     if_else,
-    inner_join,
-    left_join,
     n_distinct,
     ntile,
-    tibble,
+    recode,
 )
+from pyglmr.base.frames.reshaping import as_matrix, data_matrix, melt, stack
+from pyglmr.base.frames.selections import which_columns
+from pyglmr.base.frames.summaries import count, n, summarise, summarise_all, summarise_at
+from pyglmr.base.frames.tibbles import as_tibble, tibble
 from pyglmr.base.frames.verbs import (
     arrange,
-    count,
     desc,
     distinct,
     drop_na,
@@ -76,11 +74,9 @@ from pyglmr.base.frames.verbs import (
     mutate,
     mutate_all,
     mutate_at,
-    n,
     pull,
     rename,
     select,
-    summarise,
     transmute,
     ungroup,
 )
@@ -100,10 +96,12 @@ __all__ = [
     "as_tibble",
     "at",
     "ave",
+    "between",
     "bind_rows",
     "case_when",
     "cbind",
     "cbind_data_frame",
+    "coalesce",
     "columns",
     "combn",
     "complete_cases",
@@ -132,6 +130,7 @@ __all__ = [
     "left_join",
     "mapply",
     "match_fun",
+    "melt",
     "merge",
     "mutate",
     "mutate_all",
@@ -144,6 +143,7 @@ __all__ = [
     "pull",
     "rbind",
     "rbind_data_frame",
+    "recode",
     "reduce",
     "rename",
     "reorder",
@@ -160,6 +160,8 @@ __all__ = [
     "stack",
     "subset",
     "summarise",
+    "summarise_all",
+    "summarise_at",
     "sweep",
     "tapply",
     "tibble",

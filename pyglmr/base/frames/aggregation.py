@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -59,41 +60,40 @@ def _summands(node: Node) -> list[Node]:
     return [node, *reversed(terms)]
 
 
+def _side(terms: Sequence[Argument], others: Sequence[str], table: pd.DataFrame) -> List:
+    """The values of terms under their names. A dot stands for the `others` columns."""
+    pairs: list[tuple[str, Any]] = []
+    for term in terms:
+        if term.value == Symbol("."):
+            pairs += [(name, table[name]) for name in others]
+        elif term.value is not None:
+            pairs.append((term.name or deparse(term.value), _term(term.value, table)))
+    return List([value for _, value in pairs], [name for name, _ in pairs])
+
+
 def _formula_sides(formula: Any, table: pd.DataFrame) -> tuple[List, List]:
     """The columns to summarise and those to group by, without the incomplete rows."""
     tree = parse_expression(str(formula))
     if not isinstance(tree, Call) or tree.name != "~" or len(tree.operands) != 2:
         raise PyglmrError("argument 'x' must have both left and right hand sides")
     left, right = tree.operands
-    several = isinstance(left, Call) and left.name == "cbind"
-    outcomes = list(left.arguments) if several else [Argument(left)]  # type: ignore[union-attr]
-    sides = [
-        [
-            (
-                one.name or (f"V{i}" if several and not isinstance(one.value, Symbol) else ""),
-                one.value,
-            )
-            for i, one in enumerate(outcomes, 1)
-        ],
-        [("", term) for term in _summands(right) if not isinstance(term, Constant)],
-    ]
+    outcomes = [Argument(left)]
+    if isinstance(left, Call) and left.name == "cbind":
+        outcomes = [
+            one if one.name or isinstance(one.value, Symbol) else Argument(one.value, f"V{place}")
+            for place, one in enumerate(left.arguments, 1)
+        ]
     mentioned = {node.name for node in walk(tree) if isinstance(node, Symbol)}
-    others = [("", Symbol(name)) for name in table.columns if name not in mentioned]
-    several = several or (left == Symbol(".") and len(others) > 1)
-    lists = []
-    for side in sides:
-        pairs = [pair for one in side for pair in (others if one[1] == Symbol(".") else [one])]
-        lists.append(
-            List(
-                [_term(node, table) for _, node in pairs],
-                [name or deparse(node) for name, node in pairs],
-            )
-        )
-    if several:
-        lists[0] = List(matrix_columns(unpack(cbind(*lists[0]))), lists[0].names)
-    complete = np.flatnonzero(complete_cases(*lists[0], *lists[1]))
+    others = [name for name in table.columns if name not in mentioned]
+    values = _side(outcomes, others, table)
+    terms = [Argument(term) for term in _summands(right) if not isinstance(term, Constant)]
+    groups = _side(terms, others, table)
+    if len(values) > 1:
+        values = List(matrix_columns(unpack(cbind(*values))), values.names)
+    complete = np.flatnonzero(complete_cases(*values, *groups))
     values, groups = (
-        List([bare(unpack(one)).take(complete) for one in side], side.names) for side in lists
+        List([bare(unpack(one)).take(complete) for one in side], side.names)
+        for side in (values, groups)
     )
     return values, groups
 

@@ -16,7 +16,7 @@ from pyglmr.base.frames.construction import (
     block_frame,
     given,
 )
-from pyglmr.base.frames.parts import classed_like, is_tibble
+from pyglmr.base.frames.parts import classed_like, is_tibble, renumbered
 from pyglmr.base.vectors.coercion import (
     axis,
     bare,
@@ -65,7 +65,8 @@ def _height(vectors: Sequence[Vector], unit: str) -> int:
 def _side_by_side(items: Sequence[Given], vectors: Sequence[Vector], unit: str) -> Vector:
     """The matrix of `cbind`. `unit` is what its rows are to the user, who may be binding rows."""
     height = _height(vectors, unit)
-    parts, names, row_names, vector_names = [], [], None, None
+    names: list[str] = []
+    parts, row_names, vector_names = [], None, None
     for argument, vector in zip(items, vectors, strict=True):
         plain = replace(
             coerce(vector, "integer") if vector.levels is not None else vector, attributes={}
@@ -214,14 +215,34 @@ def rbind_data_frame(*args: Any, make_row_names: bool = True, **kwargs: Any) -> 
         model = block_frame(assembled([Given("", "", entries(items[0].value))]), check_names=True)
         items[0] = items[0]._replace(value=model)
     model = as_frame(model)
+    if all(_alike(one.value, model) for one in items):
+        counts = [len(one.value) for one in items]
+        table = pd.concat([one.value for one in items], ignore_index=True)
+    else:
+        table, counts = _converted(items, model)
+    if make_row_names and not is_tibble(model):
+        return classed_like(table.set_axis(_stacked_row_names(items, counts)), model)
+    return classed_like(renumbered(table), model)
+
+
+def _alike(value: Any, model: pd.DataFrame) -> bool:
+    """Whether pandas can stack it under the model with no conversion, and so as R would."""
+    if not isinstance(value, pd.DataFrame) or not value.columns.equals(model.columns):
+        return False
+    # pandas finds two unordered factors alike even when their levels come in another order.
+    return all(
+        a == b and (not isinstance(a, pd.CategoricalDtype) or a.categories.equals(b.categories))
+        for a, b in zip(value.dtypes, model.dtypes, strict=True)
+    )
+
+
+def _converted(items: Sequence[Given], model: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:
+    """The rows of all the items in the model's columns, and how many each item gave."""
     blocks = [
         _matched(one.value, list(map(str, model.columns)), i) for i, one in enumerate(items, 1)
     ]
-    counts = [len(block[0]) for block in blocks]
-    numbered = not make_row_names or is_tibble(model)
-    index = row_numbers(sum(counts)) if numbered else _stacked_row_names(items, counts)
     # The first frame decides which columns are factors, even when a vector comes before it.
     blank = [column.take(np.arange(0)) for column in frame_columns(model.iloc[:0])]
     from_frames = [True, *(is_frame(one.value) for one in items)]
     columns = [stacked(parts, from_frames) for parts in zip(blank, *blocks, strict=True)]
-    return classed_like(build_frame(columns, model.columns, index), model)
+    return build_frame(columns, model.columns), [len(block[0]) for block in blocks]

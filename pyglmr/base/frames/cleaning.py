@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +11,7 @@ import pandas as pd
 
 from pyglmr.base.frames.construction import data_frame, matrix_columns
 from pyglmr.base.frames.indexing import at, rows, set_item
-from pyglmr.base.vectors.coercion import bare, coerce, single, size
+from pyglmr.base.vectors.coercion import bare, coerce, gaps_in, is_text_column, single, size
 from pyglmr.base.vectors.combining import taken
 from pyglmr.base.vectors.comparing import identical
 from pyglmr.base.vectors.containers import Named, arguments, entries, frame_columns, is_recursive
@@ -55,14 +56,7 @@ def transform(data: Any, /, *args: Any, **kwargs: Any) -> pd.DataFrame:
             result = set_item(result, name, value=value)
         elif value is not None:
             added.append(Named(name, value))
-    if not added:
-        return result.copy(deep=False)
-    whole = data_frame(result, *added, check_names=False)
-    return (
-        whole.set_axis(table.index)
-        if len(whole) == len(table) and table.index.equals(pd.RangeIndex(len(table)))
-        else whole
-    )
+    return data_frame(result, *added, check_names=False) if added else result.copy(deep=False)
 
 
 def _columns(x: Any) -> list[Vector]:
@@ -73,17 +67,19 @@ def _columns(x: Any) -> list[Vector]:
     return matrix_columns(unpack(x)) if _has_rows(x) else [unpack(x)]
 
 
+def _gaps(x: Any) -> list[Mask]:
+    if is_frame(x):
+        return [np.zeros(len(x), bool), *map(gaps_in, entries(x))]
+    return [column.missing for column in _columns(x)]
+
+
 @mirrors("stats", "complete.cases")
 def complete_cases(*args: Any) -> Mask:
     """Whether each row has no missing value."""
-    counts = {NROW(value) for value in args if not is_recursive(value) or is_frame(value)}
-    columns = [column for value in args for column in _columns(value)]
-    if len(counts := counts | set(map(len, columns))) != 1:
+    gaps = [mask for value in args for mask in _gaps(value)]
+    if len(set(map(len, gaps))) != 1:
         raise PyglmrError("not all arguments have the same length")
-    gaps = np.zeros(counts.pop(), bool)
-    for column in columns:
-        gaps |= column.missing
-    return ~gaps
+    return ~functools.reduce(np.logical_or, gaps)
 
 
 @mirrors("stats", "na.omit")
@@ -108,6 +104,8 @@ def na_omit(object: Any) -> Any:
 
 
 def _identities(x: Any, from_last: bool) -> Array:
+    if is_frame(x) and not x.shape[1]:
+        return np.zeros(0, np.int64)
     if not is_recursive(x) or is_frame(x):
         backwards = slice(None, None, -1 if from_last else 1)
         return row_identities([bare(column).take(backwards) for column in _columns(x)])  # type: ignore[arg-type]
@@ -141,7 +139,7 @@ def unique(x: Any, *, fromLast: bool = False) -> Any:
         return (
             x if x is None else unname(taken(x, np.flatnonzero(~duplicated(x, fromLast=fromLast))))
         )
-    return pack(distinct(unpack(x)))
+    return pack(distinct(unpack(x.unique() if is_text_column(x) else x)))
 
 
 @mirrors("base", "rev")

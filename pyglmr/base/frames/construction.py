@@ -1,4 +1,4 @@
-"""Making data frames, and converting between frames and matrices."""
+"""Making data frames."""
 
 from __future__ import annotations
 
@@ -11,20 +11,18 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.vectors.coercion import axis, bare, coerce, cycled, joined, recycled, texts
+from pyglmr.base.vectors.coercion import axis, bare, coerce, cycled, recycled, texts
 from pyglmr.base.vectors.containers import (
     Named,
     arguments,
     build_frame,
     entries,
     frame_columns,
-    frame_matrix,
     has_row_names,
     is_recursive,
 )
 from pyglmr.base.vectors.factors import factored
-from pyglmr.base.vectors.kinds import is_vector
-from pyglmr.base.vectors.labels import checked_row_names, tidy_axes
+from pyglmr.base.vectors.labels import checked_row_names
 from pyglmr.base.vectors.naming import syntactic_names, unique_names
 from pyglmr.base.vectors.sequences import LETTERS
 from pyglmr.base.vectors.sets import distinct, lookup
@@ -32,8 +30,8 @@ from pyglmr.base.vectors.subscripts import one_position
 from pyglmr.core.caller import CallSite, caller
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
-from pyglmr.core.values import as_frame, is_atomic, is_frame, pack, unpack
-from pyglmr.core.vector import Vector, row_numbers
+from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
+from pyglmr.core.vector import Vector, is_unlabelled, row_numbers
 from pyglmr.syntax import constant, deparse
 
 _TABLES = ("table", "xtabs")
@@ -82,7 +80,7 @@ def matrix_columns(grid: Vector) -> list[Vector]:
     return [cells.take(slice(j * rows, (j + 1) * rows)) for j in range(width)]  # type: ignore[arg-type]
 
 
-def _crossing(vectors: Sequence[Vector]) -> Iterator[Vector]:
+def crossing(vectors: Sequence[Vector]) -> Iterator[Vector]:
     """Each vector repeated so that together they give every combination, the first fastest."""
     total, run = math.prod(map(len, vectors)), 1
     for vector in vectors:
@@ -90,7 +88,7 @@ def _crossing(vectors: Sequence[Vector]) -> Iterator[Vector]:
         run *= len(vector)
 
 
-def _as_met(vector: Vector) -> Vector:
+def as_met(vector: Vector) -> Vector:
     """Text as a factor whose levels come in the order met."""
     if vector.kind != "character":
         return vector
@@ -109,14 +107,15 @@ def _table_block(grid: Vector, response: str = "Freq", factors: bool = True) -> 
         for one, n in zip(labels, grid.dim, strict=True)
     ]
     names = [getattr(one, "name", None) or f"Var{place}" for place, one in enumerate(labels, 1)]
-    columns = _crossing([_as_met(margin) if factors else margin for margin in margins])
+    columns = crossing([as_met(margin) if factors else margin for margin in margins])
     return Block([*columns, bare(grid)], [*syntactic_names(names), response], len(grid))
 
 
 def _block(value: Any, as_factors: bool) -> Block:
     if is_frame(value):
         table = as_frame(value)
-        labels = table.index if has_row_names(table) else None
+        # R has no names here if pandas' own axis is all there is, but results keep it.
+        labels = table.index if has_row_names(table) or is_unlabelled(table.index) else None
         return Block(frame_columns(table), list(map(str, table.columns)), len(table), labels)
     if is_recursive(value):
         return assembled(
@@ -182,7 +181,8 @@ def _inherited_row_names(blocks: Sequence[Block], rows: int) -> pd.Index | None:
             continue
         if block.rows == rows:
             return labels.rename(None)
-        warn("row names were found from a short variable and have been discarded")
+        if not is_unlabelled(labels):
+            warn("row names were found from a short variable and have been discarded")
     return None
 
 
@@ -263,45 +263,6 @@ def expand_grid(
     if len(items) == 1 and is_recursive(items[0]):
         items = entries(items[0])
     vectors = [bare(unpack(value)) for value in items]
-    columns = _crossing([_as_met(vector) if stringsAsFactors else vector for vector in vectors])
+    columns = crossing([as_met(vector) if stringsAsFactors else vector for vector in vectors])
     names = [name or f"Var{place}" for place, (name, _) in enumerate(items.items(), 1)]
     return build_frame(list(columns), names)
-
-
-@mirrors("base", "as.matrix")
-def as_matrix(x: Any) -> Any:
-    """A frame that holds any text gives a matrix of text."""
-    if is_frame(x):
-        return pack(frame_matrix(as_frame(x)))
-    vector = unpack(x)
-    if len(vector.dim or ()) == 2:
-        return pack(vector)
-    names = None if vector.names is None else vector.names.rename(None)
-    items = bare(vector if vector.levels is None else coerce(vector, "character"))
-    return pack(replace(items, dim=(len(vector), 1), dimnames=tidy_axes((names, None))))
-
-
-@mirrors("base", "data.matrix")
-def data_matrix(frame: Any) -> Any:
-    """A matrix of numbers, in which factors and text are their codes."""
-    if not is_frame(frame):
-        return as_matrix(frame)
-    table = as_frame(frame)
-    columns = [factored(v) if v.kind == "character" else v for v in frame_columns(table)]
-    numbers = [v if v.kind == "double" else coerce(v, "integer") for v in columns]
-    return pack(frame_matrix(table, [replace(v, attributes={}) for v in numbers]))
-
-
-@mirrors("utils", "stack")
-def stack(x: Any) -> pd.DataFrame:
-    """The vectors of a list or a frame end to end, beside the factor of their names."""
-    kept = [(name, unpack(value)) for name, value in entries(x).items() if is_vector(value)]
-    if len(kept) < len(entries(x)):
-        warn("non-vector columns will be ignored")
-    if not kept:
-        raise PyglmrError("at least one vector element is required")
-    names = _as_met(Vector(np.array([name for name, _ in kept], object)))
-    which = np.arange(len(kept)).repeat([len(vector) for _, vector in kept])
-    return build_frame(
-        [joined([vector for _, vector in kept]), names.take(which)], ["values", "ind"]
-    )

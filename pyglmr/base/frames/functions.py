@@ -33,6 +33,8 @@ def match_fun(FUN: Any) -> Function:
     """The function itself, or the one of ours that R calls by that name."""
     if callable(FUN):
         return FUN
+    if is_recursive(FUN):
+        raise Unsupported("a list of functions; apply them one at a time")
     if not isinstance(FUN, str):
         raise PyglmrError("'FUN' is not a function, character or symbol")
     if FUN not in MIRRORS:
@@ -84,6 +86,8 @@ def do_call(what: Any, args: Any) -> Any:
 
 def simplified(results: List) -> Any:
     """A vector of single values, a matrix of equally long ones, or else the list itself."""
+    if not all(one is None or is_atomic(one) or is_recursive(one) for one in results):
+        return results
     if len(lengths := set(map(length, results))) != 1 or lengths == {0}:
         return results
     if lengths == {1}:

@@ -44,10 +44,18 @@ def parts_of(x: Any, groups: Sequence[Array]) -> list[Any]:
     if is_frame(x):
         table = as_frame(x)
         return [take_rows(table, found) for found in groups]
-    source = x if is_recursive(x) else unpack(x)
-    if isinstance(source, Vector):
-        source = replace(bare(source), index=source.names)
-    return [taken(source, found) for found in groups]
+    if is_recursive(x):
+        return [taken(x, found) for found in groups]
+    vector = unpack(x)
+    if (
+        vector.na is None
+        and vector.names is None
+        and vector.levels is None
+        and not vector.attributes
+    ):
+        return [vector.data.take(found) for found in groups]
+    vector = replace(bare(vector), index=vector.names)
+    return [pack(vector.take(found)) for found in groups]
 
 
 def _count(x: Any) -> int:
@@ -111,7 +119,7 @@ def tapply(
     cells = written(
         unpack(default).take(np.zeros(len(groups), np.intp)), np.array(filled, np.intp), values
     )
-    titles = (entries(INDEX).names if is_recursive(INDEX) else None) or [None] * len(dim)
+    titles: Any = (entries(INDEX).names if is_recursive(INDEX) else None) or [None] * len(dim)
     labels = [pd.Index(one.levels, name=title) for one, title in zip(factors, titles, strict=True)]
     return pack(replace(cells, dim=dim, dimnames=tidy_axes(labels)))
 

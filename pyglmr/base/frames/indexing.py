@@ -5,6 +5,7 @@ Each setter returns a new value. The first lines of a function are a quick path 
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterator
 from typing import Any
 
@@ -58,6 +59,18 @@ def _cell(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
     """numpy's index, when whole numbers name one cell of a plain array of numbers."""
     if type(x) is not np.ndarray or x.ndim != len(subscripts) or x.dtype.kind not in _SCALAR_TYPES:
         return None
+    return _inside(x, subscripts)
+
+
+def _frame_cell(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
+    """The same for a cell of doubles in a frame, or in a matrix that has labels or NAs."""
+    if not isinstance(x, pd.DataFrame) or len(subscripts) != 2:
+        return None
+    cell = _inside(x, subscripts)
+    return cell if cell and x.iloc[:, cell[1]].dtype in (np.float64, "Float64") else None
+
+
+def _inside(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
     for i, extent in zip(subscripts, x.shape, strict=True):
         if type(i) not in WHOLE or not 0 < i <= extent:
             return None
@@ -80,7 +93,7 @@ def at(x: Any, *subscripts: Any, drop: bool | None = None) -> Any:
     if drop is None and (cell := _cell(x, subscripts)) is not None:
         return _SCALAR_TYPES[x.dtype.kind](x[cell])
     if x is None or not subscripts or (len(subscripts) == 1 and subscripts[0] is ...):
-        return x
+        return copy.copy(x)
     if is_frame(x):
         return _frame_at(as_frame(x), subscripts, drop)
     if len(subscripts) > 1:
@@ -224,6 +237,10 @@ def set_at(x: Any, *subscripts: Any, value: Any) -> Any:
             return x
         if x.ndim == len(subscripts) == 1 and type(i := subscripts[0]) in WHOLE and i == len(x) + 1:
             return np.concatenate((x, (value,)))
+    if type(value) in _FLOATS and value == value and (cell := _frame_cell(x, subscripts)):
+        x = x.copy(deep=False)
+        x.iat[cell] = float(value)
+        return x
     _refuse_results(x)
     subscripts = subscripts or (...,)
     if is_frame(x):

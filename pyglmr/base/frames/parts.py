@@ -11,6 +11,7 @@ import pandas as pd
 
 from pyglmr.base.vectors.coercion import (
     absent,
+    all_inside,
     axis,
     bare,
     column_of,
@@ -78,13 +79,9 @@ def take_columns(table: pd.DataFrame, found: Array) -> pd.DataFrame:
     return result
 
 
-def _all_inside(found: Array, count: int) -> bool:
-    return not len(found) or (found.min() >= 0 and found.max() < count)
-
-
 def take_rows(table: pd.DataFrame, found: Array) -> pd.DataFrame:
     """The rows at 0-based positions. Repeats are renamed, and what is not there is a row of NA."""
-    if _all_inside(found, len(table)):
+    if all_inside(found, len(table)):
         result = table.take(found)
         labels = result.index
     else:
@@ -108,20 +105,17 @@ def renumbered(table: pd.DataFrame) -> pd.DataFrame:
 
 def column_items(column: pd.Series, found: Array) -> Vector:
     """Some items of a column, without converting the others."""
-    if _all_inside(found, len(column)):
+    if column.dtype not in (np.float64, np.int64) and all_inside(found, len(column)):
         return unpack(column.array.take(found))
     return picked(bare(unpack(column)), found)
 
 
 def frame_part(table: pd.DataFrame, rows: Any, columns: Any, drop: bool | None) -> Any:
     """`d[i, j]`."""
-    if isinstance(columns, str) and rows is not ... and drop is not False:
-        single = table.get(columns)
-        if isinstance(single, pd.Series) and not is_tibble(table):
-            return _one_column(table, single, rows)
-    part = table if columns is ... else take_columns(table, column_positions(table, columns))
-    if part.shape[1] == 1 and (drop or (drop is None and not is_tibble(table))):
-        return _one_column(table, part.iloc[:, 0], rows)
+    found = column_positions(table, columns)
+    if len(found) == 1 and (drop or (drop is None and not is_tibble(table))):
+        return _one_column(table, table.iloc[:, found[0]], rows)
+    part = table if columns is ... else take_columns(table, found)
     if rows is not ...:
         part = take_rows(part, row_positions(table, rows))
     if drop and len(part) == 1:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ import pandas as pd
 from pyglmr.base.frames.cleaning import complete_cases, computed, duplicated
 from pyglmr.base.frames.functions import bound
 from pyglmr.base.frames.indexing import set_item
-from pyglmr.base.frames.parts import is_tibble, take_columns, with_columns
+from pyglmr.base.frames.parts import take_columns, with_columns
 from pyglmr.base.frames.selections import selected
 from pyglmr.base.frames.tibbles import (
     as_tibble,
@@ -24,20 +24,18 @@ from pyglmr.base.frames.tibbles import (
     regrouped,
     rows_at,
 )
-from pyglmr.base.vectors.coercion import bare, coerce
-from pyglmr.base.vectors.containers import Named, arguments, build_frame, entries, frame_columns
+from pyglmr.base.vectors.coercion import coerce
+from pyglmr.base.vectors.containers import arguments, entries
 from pyglmr.base.vectors.keys import inverse
-from pyglmr.base.vectors.labels import nrow
 from pyglmr.base.vectors.ordering import ordering
-from pyglmr.base.vectors.reductions import sum_
 from pyglmr.base.vectors.subscripts import positions
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, inform, match_arg
+from pyglmr.core.conditions import PyglmrError, inform
 from pyglmr.core.values import as_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
 
 
-def _pieces(table: pd.DataFrame, groups: Sequence[Array]) -> list[pd.DataFrame]:
+def pieces(table: pd.DataFrame, groups: Sequence[Array]) -> list[pd.DataFrame]:
     return (
         [table]
         if len(groups) == 1 and len(groups[0]) == len(table)
@@ -49,19 +47,19 @@ def _per_row(table: pd.DataFrame, groups: Sequence[Array], value: Any, name: str
     """One item per row, from a value or from a function of each group."""
     if not callable(value):
         return None if value is None else filled(value, len(table), name)
-    results = [value(piece) for piece in _pieces(table, groups) or [table]]
+    results = [value(piece) for piece in pieces(table, groups) or [table]]
     if results[0] is None or len(groups) < 2:
         return _per_row(table, groups, results[0], name)
     parts = [filled(one, len(found), name) for one, found in zip(results, groups, strict=True)]
     return combined(parts).take(inverse(np.concatenate(groups)))
 
 
-def _names(table: pd.DataFrame, choices: Sequence[Any]) -> list[str]:
+def selected_names(table: pd.DataFrame, choices: Sequence[Any]) -> list[str]:
     return [table.columns[place] for place in selected(table, choices)]
 
 
 def _grouping(table: pd.DataFrame, by: Any) -> list[Array]:
-    return groups_of(table, group_names(table) if by is None else _names(table, [by]))
+    return groups_of(table, group_names(table) if by is None else selected_names(table, [by]))
 
 
 @mirrors("dplyr", "select")
@@ -71,7 +69,7 @@ def select(data: Any, /, *args: Any, **kwargs: Any) -> pd.DataFrame:
     places = selected(table, choices)
     if forgotten := [i for i in selected(table, group_names(table)) if i not in places]:
         inform(f"Adding missing grouping variables: `{'`, `'.join(table.columns[forgotten])}`")
-    renames = [(name, _names(table, [one])) for name, one in choices.items() if name]
+    renames = [(name, selected_names(table, [one])) for name, one in choices.items() if name]
     return _renamed(take_columns(table, np.array(forgotten + places, np.intp)), renames)
 
 
@@ -92,7 +90,8 @@ def rename(data: Any, /, *args: Any, **kwargs: Any) -> pd.DataFrame:
     """`rename(d, new="old")`."""
     table = as_frame(data)
     return _renamed(
-        table, [(name, _names(table, [old])) for name, old in arguments(args, kwargs).items()]
+        table,
+        [(name, selected_names(table, [old])) for name, old in arguments(args, kwargs).items()],
     )
 
 
@@ -122,7 +121,7 @@ def slice_(data: Any, /, rows: Any) -> pd.DataFrame:
     """Rows of each group, by their positions in it."""
     table = as_frame(data)
     groups, chosen = _grouping(table, None), [np.arange(0)]
-    for found, piece in zip(groups, _pieces(table, groups), strict=True):
+    for found, piece in zip(groups, pieces(table, groups), strict=True):
         places = positions(computed(rows, piece), len(found))
         chosen.append(found[places[(places >= 0) & (places < len(found))]])
     return rows_at(table, np.concatenate(chosen))
@@ -132,14 +131,14 @@ def slice_(data: Any, /, rows: Any) -> pd.DataFrame:
 def drop_na(data: Any, /, *args: Any) -> pd.DataFrame:
     table = as_frame(data)
     return rows_at(
-        table, np.flatnonzero(complete_cases(table[_names(table, args)] if args else table))
+        table, np.flatnonzero(complete_cases(table[selected_names(table, args)] if args else table))
     )
 
 
 @mirrors("dplyr", "mutate")
 def mutate(data: Any, /, *args: Any, by: Any = None, **kwargs: Any) -> pd.DataFrame:
     """Columns changed, added, or removed by None. Each sees those before it."""
-    table = as_frame(data)
+    table = as_frame(data).copy(deep=False)
     groups = _grouping(table, by)
     for name, value in arguments(args, kwargs).items():
         if not name:
@@ -186,7 +185,7 @@ def desc(x: Any) -> Any:
     return pack(replace(keys, data=-keys.data, attributes={}))
 
 
-def _keyed(
+def keyed(
     table: pd.DataFrame, args: Sequence[Any], kwargs: dict[str, Any]
 ) -> tuple[pd.DataFrame, list[str]]:
     """The frame with the keys that had to be computed, and the names of all the keys."""
@@ -195,7 +194,7 @@ def _keyed(
         if name:
             value = table[key] if isinstance(key, str) else key
             table = set_item(table, name, value=_per_row(table, groups_of(table, []), value, name))
-        names += [name] if name else _names(table, [key])
+        names += [name] if name else selected_names(table, [key])
     return table, names
 
 
@@ -204,17 +203,19 @@ def arrange(data: Any, /, *args: Any, by_group: bool = False) -> pd.DataFrame:
     """Rows sorted by columns or computed keys. As in dplyr, text sorts by code point."""
     table = as_frame(data)
     keys = [
-        unpack(table[_names(table, [key])[0]])
+        unpack(table[selected_names(table, [key])[0]])
         if isinstance(key, str)
         else filled(computed(key, table), len(table), "key")
         for key in (*(group_names(table) if by_group else ()), *args)
     ]
-    return rows_at(table, ordering([*map(code_point_order, keys)])) if keys else table
+    return (
+        rows_at(table, ordering([*map(code_point_order, keys)])) if keys else table.copy(deep=False)
+    )
 
 
 @mirrors("dplyr", "distinct")
 def distinct(data: Any, /, *args: Any, keep_all: bool = False, **kwargs: Any) -> pd.DataFrame:
-    table, names = _keyed(as_frame(data), args, kwargs)
+    table, names = keyed(as_frame(data), args, kwargs)
     keys = select(table, *group_names(table), *names) if names else table
     return rows_at(table if keep_all else keys, np.flatnonzero(~duplicated(keys)))
 
@@ -222,7 +223,7 @@ def distinct(data: Any, /, *args: Any, keep_all: bool = False, **kwargs: Any) ->
 @mirrors("dplyr", "group_by")
 def group_by(data: Any, /, *args: Any, add: bool = False, **kwargs: Any) -> pd.DataFrame:
     """A tibble whose later verbs work on each group."""
-    table, names = _keyed(as_frame(data), args, kwargs)
+    table, names = keyed(as_frame(data), args, kwargs)
     return regrouped(as_tibble(table), list(dict.fromkeys([*group_names(table) * add, *names])))
 
 
@@ -230,86 +231,6 @@ def group_by(data: Any, /, *args: Any, add: bool = False, **kwargs: Any) -> pd.D
 def ungroup(x: Any, /, *args: Any) -> pd.DataFrame:
     table = as_frame(x)
     return regrouped(
-        table, [name for name in group_names(table) if args and name not in _names(table, args)]
+        table,
+        [name for name in group_names(table) if args and name not in selected_names(table, args)],
     )
-
-
-@mirrors("dplyr", "n")
-def n(data: Any) -> Any:
-    """The size of the group: `summarise(d, size=n)`."""
-    return nrow(data)
-
-
-class _Summarised(pd.DataFrame):
-    """A group whose columns are looked up first among the summaries already made of it."""
-
-    _metadata: ClassVar[list[str]] = ["made"]  # type: ignore[misc]
-
-    def __getitem__(self, key: Any) -> Any:
-        return (
-            self.made[key]
-            if isinstance(key, str) and key in self.made
-            else super().__getitem__(key)
-        )
-
-
-@mirrors("dplyr", "summarise", "summarize")
-def summarise(
-    data: Any, /, *args: Any, by: Any = None, groups: str | None = None, **kwargs: Any
-) -> pd.DataFrame:
-    """One row per group. Each summary sees those before it, and the last grouping is dropped."""
-    table, wanted = as_frame(data), arguments(args, kwargs)
-    names = group_names(table) if by is None else _names(table, [by])
-    found = groups_of(table, names)
-    if by is not None:
-        found.sort(key=lambda places: places[0])
-    rows = []
-    for piece in _pieces(table, found) or [table]:
-        view = _Summarised(piece)
-        view.made = {}
-        for name, value in wanted.items():
-            view.made[name] = pack(replace(filled(computed(value, view), 1, name), scalar=True))
-        rows.append(view.made)
-    first = np.array([places[0] for places in found if names], np.intp)
-    columns = [bare(key).take(first) for key in frame_columns(table[names])]
-    columns += [
-        combined([unpack(row[name]) for row in rows]).take(np.arange(len(found)))
-        for name in rows[0]
-    ]
-    result = build_frame(columns, [*names, *rows[0]])
-    result = as_tibble(result) if is_tibble(table) else result
-    kept = {"drop_last": names[:-1], "drop": [], "keep": names}
-    if groups is None and by is None and len(names) > 1:
-        inform(f"`summarise()` has regrouped the output by {', '.join(names[:-1])}.")
-    return regrouped(
-        result,
-        [] if by is not None else kept[match_arg(groups or "drop_last", list(kept), "groups")],
-    )
-
-
-@mirrors("dplyr", "count")
-def count(
-    x: Any,
-    /,
-    *args: Any,
-    wt: Any = None,
-    sort: bool = False,
-    name: str | None = None,
-    **kwargs: Any,
-) -> pd.DataFrame:
-    """The number of rows, or the sum of `wt`, for each combination of the keys."""
-    table, names = _keyed(as_frame(x), args, kwargs)
-    names = list(dict.fromkeys([*group_names(table), *names]))
-    name = name or next("n" * size for size in range(1, len(names) + 2) if "n" * size not in names)
-    if wt is None:
-        found = groups_of(table, names)
-        first = np.array([places[0] for places in found if names], np.intp)
-        columns = [bare(key).take(first) for key in frame_columns(table[names])]
-        result = build_frame(
-            [*columns, Vector(np.array([*map(len, found)], np.int64))], [*names, name]
-        )
-    else:
-        total = lambda d: sum_(d[wt] if isinstance(wt, str) else computed(wt, d), na_rm=True)  # noqa: E731
-        result = summarise(regrouped(table, names), Named(name, total), groups="drop")
-    result = regrouped(as_tibble(result) if is_tibble(table) else result, group_names(table))
-    return arrange(result, desc(result[name])) if sort else result

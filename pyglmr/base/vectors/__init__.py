@@ -61,8 +61,6 @@ from pyglmr.base.vectors.kinds import (
 from pyglmr.base.vectors.labels import (
     NCOL,
     NROW,
-    attr,
-    attributes,
     colnames,
     dim,
     dimnames,
@@ -72,7 +70,6 @@ from pyglmr.base.vectors.labels import (
     ncol,
     nrow,
     rownames,
-    set_attr,
     set_colnames,
     set_dim,
     set_dimnames,
@@ -126,6 +123,7 @@ from pyglmr.base.vectors.matrices import (
     t,
     upper_tri,
 )
+from pyglmr.base.vectors.metadata import attr, attributes, set_attr
 from pyglmr.base.vectors.moments import cor, cov, cov2cor, sd, var, weighted_mean
 from pyglmr.base.vectors.naming import make_names, make_unique
 from pyglmr.base.vectors.operators import (

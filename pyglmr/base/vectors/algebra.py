@@ -34,7 +34,7 @@ def _operand(value: Any) -> Operand:
     if len(vector.dim or ()) != 2:
         return vector.floats(), None, None, vector.na is not None
     rows, columns = vector.dimnames or (None, None)
-    return vector.floats().reshape(vector.dim, order="F"), rows, columns, vector.na is not None  # type: ignore[arg-type]
+    return vector.floats().reshape(vector.dim, order="F"), rows, columns, vector.na is not None
 
 
 def _flipped(operand: Operand) -> Operand:

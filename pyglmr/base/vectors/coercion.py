@@ -131,6 +131,20 @@ def size(value: Any, argument: str) -> int:
     return int(number)
 
 
+def is_text_column(value: Any) -> bool:
+    """Whether pandas holds it as strings, which it tests far faster than it hands them out."""
+    return (
+        isinstance(value, pd.Series)
+        and isinstance(value.dtype, pd.StringDtype)
+        and value.name is not None
+    )
+
+
+def gaps_in(column: pd.Series) -> Mask:
+    """R's `is.na` of a frame's column."""
+    return column.isna().to_numpy() if is_text_column(column) else unpack(column).missing
+
+
 def mask_or_none(mask: Mask) -> Mask | None:
     return mask if mask.any() else None
 
@@ -160,9 +174,16 @@ def absent(kind: Kind, count: int) -> Vector:
     return Vector(blanked(np.zeros(count, DTYPES[kind]), na), na)
 
 
+def all_inside(positions: Array, count: int) -> bool:
+    # Read as unsigned, a negative position is a huge one: one pass then tests both ends.
+    return bool(
+        not len(positions) or positions.astype(np.int64, copy=False).view(np.uint64).max() < count
+    )
+
+
 def picked(vector: Vector, positions: Array) -> Vector:
     """The items at 0-based positions, with NA where a position is -1 or past the end."""
-    if not len(positions) or (positions.min() >= 0 and positions.max() < len(vector)):
+    if all_inside(positions, len(vector)):
         return vector.take(positions)
     lost = (positions < 0) | (positions >= len(vector))
     filler = -1 if vector.levels is not None else absent(vector.kind, 1).data
@@ -234,6 +255,12 @@ def unfactored(vector: Vector) -> Vector:
 def axis(labels: Any, name: str | None = None) -> pd.Index:
     """An Index of text. None stands for a name that is NA."""
     return pd.Index(labels, dtype=object, name=name)
+
+
+def names_along(vector: Vector, place: int) -> pd.Index | None:
+    """The names on one dimension of an array, without that dimension's own name."""
+    labels = None if vector.dimnames is None else vector.dimnames[place]
+    return None if labels is None else labels.rename(None)
 
 
 def as_axis(value: Any) -> pd.Index:

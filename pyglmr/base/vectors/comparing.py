@@ -10,7 +10,8 @@ import numpy as np
 from pyglmr.base.vectors.coercion import coerce, na_mask, unfactored
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.kinds import classes, mode
-from pyglmr.base.vectors.labels import attributes, names
+from pyglmr.base.vectors.labels import names
+from pyglmr.base.vectors.metadata import attributes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
 from pyglmr.core.values import is_atomic, unpack

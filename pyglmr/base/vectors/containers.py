@@ -23,8 +23,8 @@ def is_recursive(value: Any) -> bool:
 
 
 def is_record(value: Any) -> bool:
-    """Whether it is a result made of fields, and not a number with a class."""
-    return isinstance(value, Result) and not is_atomic(value)
+    """Whether it is a result made of fields, and not a formula or a number with a class."""
+    return isinstance(value, Result) and bool(value.r_fields) and not is_atomic(value)
 
 
 def entries(value: Any) -> List:

@@ -69,14 +69,14 @@ def as_logical(x: Any) -> Any:
     return _converted(x, "logical")
 
 
-@mirrors("base", "as.character")
+@mirrors("base", "as.character", "as.character.factor")
 def as_character(x: Any) -> Any:
     if hasattr(x, "as_character"):
         return x.as_character()
     return _converted(x, "character")
 
 
-@mirrors("base", "as.vector")
+@mirrors("base", "as.vector", "as.vector.factor")
 def as_vector(x: Any, mode: str = "any") -> Any:
     if mode == "list" or (mode == "any" and is_recursive(x)):
         return as_list(x)

@@ -105,7 +105,7 @@ def _branch(value: Any, needed: bool) -> Vector:
 def ifelse(test: Any, yes: Any, no: Any) -> Any:
     """`yes` where `test` holds and `no` where it fails, under the names and shape of `test`."""
     flags = coerce(as_grid(test), "logical")
-    true = np.count_nonzero(flags.data)
-    false = len(flags) - true - (0 if flags.na is None else np.count_nonzero(flags.na))
+    true = int(np.count_nonzero(flags.data))
+    false = len(flags) - true - (0 if flags.na is None else int(np.count_nonzero(flags.na)))
     result = chosen(flags.data, _branch(yes, true > 0), _branch(no, false > 0))
     return pack(flags.like(result.data, either_mask(flags.na, result.na)))

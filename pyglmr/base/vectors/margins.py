@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.vectors.coercion import coerce, numeric
+from pyglmr.base.vectors.coercion import coerce, names_along, numeric
 from pyglmr.base.vectors.containers import as_grid, frame_columns
 from pyglmr.base.vectors.reductions import total
 from pyglmr.core.catalogue import mirrors
@@ -28,7 +28,7 @@ def _margin(x: Any, along: int, na_rm: bool, mean: bool) -> Any:
     if grid.dim is None or len(grid.dim) < 2:
         raise PyglmrError("'x' must be an array of at least two dimensions")
     dim = (grid.dim[0], int(np.prod(grid.dim[1:])))
-    data, counts, na = grid.floats().reshape(dim, order="F"), dim[along], None
+    data, counts, na = grid.floats().reshape(dim, order="F"), np.array(dim[along]), None
     if na_rm:
         known = ~np.isnan(data)
         data, counts = np.where(known, data, 0), known.sum(along)
@@ -39,8 +39,7 @@ def _margin(x: Any, along: int, na_rm: bool, mean: bool) -> Any:
         result = Vector(blanked(np.asarray(sums / counts if mean else sums, np.float64), na), na)
     if along == 0 and len(grid.dim) > 2:
         return pack(replace(result, dim=grid.dim[1:], dimnames=grid.dimnames and grid.dimnames[1:]))
-    labels = grid.dimnames and grid.dimnames[1 - along]
-    return pack(replace(result, index=None if labels is None else labels.rename(None)))
+    return pack(replace(result, index=names_along(grid, 1 - along)))
 
 
 @mirrors("base", "rowSums")
@@ -84,7 +83,7 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> Any:
     if grid.dim is None or len(grid.dim) != 2:
         labels = None if grid.names is None else (grid.names, None)
         grid = Vector(grid.data, grid.na, dim=(len(grid), 1), dimnames=labels)
-    data, names = coerce(grid, "double").grid(), grid.dimnames and grid.dimnames[1]
+    data, names = coerce(grid, "double").grid(), names_along(grid, 1)
     used: dict[str, Vector] = {}
     with np.errstate(all="ignore"):
         if center is not False:

@@ -17,7 +17,7 @@ from pyglmr.base.vectors.coercion import (
     recycled,
 )
 from pyglmr.base.vectors.containers import map_columns
-from pyglmr.base.vectors.operators import labelled
+from pyglmr.base.vectors.elementwise import labelled
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.settings import SETTINGS

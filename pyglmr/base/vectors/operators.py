@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -10,15 +9,10 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.vectors.coercion import (
-    INTEGER_MAX,
-    absent,
     bare,
     coerce,
-    common_kind,
-    common_length,
-    cycled,
-    either_mask,
-    joined,
+    gaps_in,
+    is_text_column,
     mask_or_none,
     numeric,
     recycled,
@@ -31,197 +25,16 @@ from pyglmr.base.vectors.containers import (
     frame_matrix,
     map_columns,
 )
-from pyglmr.base.vectors.dates import as_date
-from pyglmr.base.vectors.keys import sort_keys
+from pyglmr.base.vectors.elementwise import COMPARISONS, arithmetic, comparison, logic, meaningless
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, warn
+from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import as_frame, is_frame, is_list, pack, unpack
-from pyglmr.core.vector import Array, Mask, Vector, blanked
-from pyglmr.printing.items import is_time
+from pyglmr.core.vector import Vector
 
 Rule = Callable[[str, Vector, Vector], Vector]
 
 # Plain numbers need none of R's rules for the operators that cannot fail.
 _PLAIN = (float, int)
-
-
-def _quotient(x: Array, y: Array) -> Array:
-    return np.where(np.isinf(x), x / y, np.floor_divide(x, y)) if x.dtype.kind == "f" else x // y
-
-
-def _power(x: Array, y: Array) -> Array:
-    return x * x if len(y) == 1 and y[0] == 2 else np.power(x, y)
-
-
-_ARITHMETIC: dict[str, Callable[[Array, Array], Array]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "^": _power,
-    "%%": np.mod,
-    "%/%": _quotient,
-}
-_COMPARISONS: dict[str, Callable[[Array, Array], Mask]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-
-
-def labelled(data: Array, na: Mask | None, a: Vector, b: Vector) -> Vector:
-    """An elementwise result under the labels, shape and attributes that R takes from `a` or `b`."""
-    count = len(data)
-    result = Vector(blanked(data, na), na, scalar=a.scalar and b.scalar)
-    full = [vector for vector in (a, b) if len(vector) == count]
-    for vector in (b, a):
-        result.attributes |= vector.attributes if vector in full or is_time(vector) else {}
-    if grids := [vector for vector in full if vector.dim is not None]:
-        result.dim = grids[0].dim
-        result.dimnames = next((grid.dimnames for grid in grids if grid.dimnames), None)
-    elif indexed := [vector for vector in full if vector.index is not None]:
-        source = next((vector for vector in indexed if vector.names is not None), indexed[0])
-        result.index, result.column = source.index, source.column
-    return result
-
-
-def _conformed(a: Vector, b: Vector) -> int:
-    """The length of the result, once the shapes are found to fit."""
-    if a.dim is not None and b.dim is not None and a.dim != b.dim:
-        raise PyglmrError(f"non-conformable arrays: their dimensions are {a.dim} and {b.dim}")
-    count = common_length(a, b)
-    for vector in (a, b):
-        if vector.dim is not None and 1 < len(vector) < count:
-            raise PyglmrError(
-                f"dims [product {len(vector)}] do not match the length of object [{count}]"
-            )
-    return count
-
-
-def _spread(data: Array, count: int) -> Array:
-    """Recycled items. numpy spreads a single one by itself."""
-    return data if len(data) in (1, count) and count else cycled(data, count)
-
-
-def _either(first: Mask | None, second: Mask | None, count: int) -> Mask | None:
-    masks = [None if mask is None else cycled(mask, count) for mask in (first, second)]
-    return either_mask(*masks)
-
-
-def _meaningless(symbol: str, *operands: Vector) -> Vector:
-    if any(vector.ordered for vector in operands):
-        warn(f"'{symbol}' is not meaningful for ordered factors")
-    else:
-        warn(f"‘{symbol}’ not meaningful for factors")
-    return absent("logical", max(map(len, operands)))
-
-
-def _arithmetic(symbol: str, a: Vector, b: Vector) -> Vector:
-    if a.levels is not None or b.levels is not None:
-        return _meaningless(symbol, a, b)
-    for vector in (a, b):
-        numeric(vector, "non-numeric argument to binary operator")
-    count = _conformed(a, b)
-    whole = symbol not in ("/", "^") and common_kind(a, b) != "double"
-    x, y = (
-        _spread(v.data.astype(np.int64, copy=False) if whole else v.floats(), count) for v in (a, b)
-    )
-    na = _either(a.na, b.na, count)
-    with np.errstate(all="ignore"):
-        data = _ARITHMETIC[symbol](x, y)
-    if whole and count:
-        if max(_largest(x), _largest(y)) > INTEGER_MAX:
-            # pandas' integers go further than R's, which would hold these as doubles.
-            return _arithmetic(symbol, coerce(a, "double"), b)
-        na = either_mask(na, _lost_integers(symbol, data, y))
-    elif symbol == "^" and na is not None:
-        na = na & np.isnan(data)  # 1^NA and NA^0 are 1
-    result = labelled(data, na, a, b)
-    if symbol == "-" and is_time(a) and is_time(b):
-        units = "days" if a.attributes["class"] == "Date" else "secs"
-        result.attributes = {"class": "difftime", "units": units}
-    return result
-
-
-def _largest(data: Array) -> int:
-    return max(int(data.max()), -int(data.min()))
-
-
-def _lost_integers(symbol: str, data: Array, divisor: Array) -> Mask | None:
-    if symbol in ("%%", "%/%"):
-        return mask_or_none(cycled(divisor == 0, len(data)))
-    if _largest(data) <= INTEGER_MAX:
-        return None
-    warn("NAs produced by integer overflow")
-    return np.abs(data) > INTEGER_MAX
-
-
-def _comparison(symbol: str, a: Vector, b: Vector) -> Vector:
-    ordering = symbol not in ("==", "!=")
-    if a.levels is not None or b.levels is not None:
-        if ordering and any(v.levels is not None and not v.ordered for v in (a, b)):
-            return _meaningless(symbol, *(replace(v, ordered=False) for v in (a, b)))
-        a, b = _level_codes(a, b, ordering)
-    elif is_time(a) != is_time(b):
-        a, b = (unpack(as_date(v)) if v.kind == "character" else v for v in (a, b))
-    count = _conformed(a, b)
-    na = _either(mask_or_none(a.missing), mask_or_none(b.missing), count)
-    x, y = a.data, b.data
-    if common_kind(a, b) == "character":
-        a, b = coerce(a, "character"), coerce(b, "character")
-        x, y, na = a.data, b.data, _either(a.na, b.na, count)
-        if ordering:
-            x, y = np.split(sort_keys(joined([a, b])), [len(a)])
-    result = labelled(_COMPARISONS[symbol](_spread(x, count), _spread(y, count)), na, a, b)
-    result.attributes = {}
-    return result
-
-
-def _level_codes(a: Vector, b: Vector, ordering: bool) -> tuple[Vector, Vector]:
-    """Both sides as positions among the factor's levels, which spares comparing text."""
-    levels = a.levels if a.levels is not None else b.levels
-    assert levels is not None
-    if a.levels is not None and b.levels is not None:
-        alike = list(a.levels) == list(b.levels) if ordering else set(a.levels) == set(b.levels)
-        if not alike:
-            raise PyglmrError(
-                f"level sets of factors are different: {list(a.levels)} and {list(b.levels)}"
-            )
-
-    def codes(vector: Vector) -> Vector:
-        if vector.levels is levels:
-            data, na = vector.data, vector.na
-        elif vector.levels is not None:
-            data, na = np.append(levels.get_indexer(vector.levels), -1)[vector.data], vector.na
-        else:
-            data = levels.get_indexer(coerce(vector, "character").data)
-            na = either_mask(vector.missing, data < 0 if ordering else None)
-        # R drops a factor's names here, but a column keeps the caller's index.
-        kept = vector if vector.column is not None or vector.levels is None else bare(vector)
-        return kept.like(data, None if na is None else mask_or_none(na))
-
-    return codes(a), codes(b)
-
-
-def _logic(symbol: str, a: Vector, b: Vector) -> Vector:
-    if a.levels is not None or b.levels is not None:
-        return _meaningless(symbol, a, b)
-    complaint = "operations are possible only for numeric, logical or complex types"
-    a, b = (coerce(numeric(vector, complaint), "logical") for vector in (a, b))
-    count = _conformed(a, b)
-    x, y = _spread(a.data, count), _spread(b.data, count)
-    data, na = x & y if symbol == "&" else x | y, _either(a.na, b.na, count)
-    if na is not None and symbol == "|":
-        na = na & ~data
-    elif na is not None:
-        for vector in (a, b):
-            na = na & cycled(vector.data | vector.missing, count)
-    result = labelled(data, na, a, b)
-    result.attributes = {}
-    return result
 
 
 def _operand(value: Any) -> Vector:
@@ -233,6 +46,11 @@ def _operand(value: Any) -> Vector:
 def _operate(rule: Rule, symbol: str, e1: Any, e2: Any) -> Any:
     if is_frame(e1) or is_frame(e2):
         return _on_frames(rule, symbol, e1, e2)
+    if symbol in ("==", "!=") and isinstance(e2, str) and is_text_column(e1):
+        flags = COMPARISONS[symbol](e1, e2).to_numpy(bool, na_value=False)  # type: ignore[attr-defined, arg-type]
+        return pack(
+            Vector(flags, index=e1.index, column=e1.name).like(flags, mask_or_none(gaps_in(e1)))
+        )
     return pack(rule(symbol, _operand(e1), _operand(e2)))
 
 
@@ -252,7 +70,7 @@ def _on_frames(rule: Rule, symbol: str, e1: Any, e2: Any) -> Any:
         return [cells.take(np.arange(j * rows, (j + 1) * rows)) for j in range(width)]
 
     results = [rule(symbol, a, b) for a, b in zip(columns(e1), columns(e2), strict=True)]
-    if rule is _arithmetic:
+    if rule is arithmetic:
         return build_frame(results, table.columns, table.index)
     return pack(frame_matrix(table, results))
 
@@ -261,7 +79,7 @@ def _signed(symbol: str, value: Any) -> Any:
     if is_frame(value):
         return map_columns(value, lambda column: _signed(symbol, column))
     if (vector := _operand(value)).levels is not None:
-        return pack(_meaningless(symbol, vector))
+        return pack(meaningless(symbol, vector))
     vector = numeric(vector, "invalid argument to unary operator")
     vector = coerce(vector, "integer") if vector.kind == "logical" else vector
     return pack(replace(vector, data=-vector.data) if symbol == "-" else vector)
@@ -271,7 +89,7 @@ def _signed(symbol: str, value: Any) -> Any:
 def add(e1: Any, e2: Any = ...) -> Any:
     if type(e1) in _PLAIN and type(e2) in _PLAIN:
         return float(e1 + e2)
-    return _signed("+", e1) if e2 is ... else _operate(_arithmetic, "+", e1, e2)
+    return _signed("+", e1) if e2 is ... else _operate(arithmetic, "+", e1, e2)
 
 
 @mirrors("base", "-")
@@ -279,82 +97,82 @@ def subtract(e1: Any, e2: Any = ...) -> Any:
     """`e1 - e2`, or `-e1`."""
     if type(e1) in _PLAIN and type(e2) in _PLAIN:
         return float(e1 - e2)
-    return _signed("-", e1) if e2 is ... else _operate(_arithmetic, "-", e1, e2)
+    return _signed("-", e1) if e2 is ... else _operate(arithmetic, "-", e1, e2)
 
 
 @mirrors("base", "*")
 def multiply(e1: Any, e2: Any) -> Any:
     if type(e1) in _PLAIN and type(e2) in _PLAIN:
         return float(e1 * e2)
-    return _operate(_arithmetic, "*", e1, e2)
+    return _operate(arithmetic, "*", e1, e2)
 
 
 @mirrors("base", "/")
 def divide(e1: Any, e2: Any) -> Any:
     if type(e1) in _PLAIN and type(e2) in _PLAIN and e2:
         return e1 / e2
-    return _operate(_arithmetic, "/", e1, e2)
+    return _operate(arithmetic, "/", e1, e2)
 
 
 @mirrors("base", "^")
 def pow_(e1: Any, e2: Any) -> Any:
-    return _operate(_arithmetic, "^", e1, e2)
+    return _operate(arithmetic, "^", e1, e2)
 
 
 @mirrors("base", "%%")
 def mod(e1: Any, e2: Any) -> Any:
-    return _operate(_arithmetic, "%%", e1, e2)
+    return _operate(arithmetic, "%%", e1, e2)
 
 
 @mirrors("base", "%/%")
 def floor_divide(e1: Any, e2: Any) -> Any:
-    return _operate(_arithmetic, "%/%", e1, e2)
+    return _operate(arithmetic, "%/%", e1, e2)
 
 
 @mirrors("base", "==")
 def equal(e1: Any, e2: Any) -> Any:
-    return _operate(_comparison, "==", e1, e2)
+    return _operate(comparison, "==", e1, e2)
 
 
 @mirrors("base", "!=")
 def not_equal(e1: Any, e2: Any) -> Any:
-    return _operate(_comparison, "!=", e1, e2)
+    return _operate(comparison, "!=", e1, e2)
 
 
 @mirrors("base", "<")
 def less(e1: Any, e2: Any) -> Any:
-    return _operate(_comparison, "<", e1, e2)
+    return _operate(comparison, "<", e1, e2)
 
 
 @mirrors("base", "<=")
 def less_equal(e1: Any, e2: Any) -> Any:
-    return _operate(_comparison, "<=", e1, e2)
+    return _operate(comparison, "<=", e1, e2)
 
 
 @mirrors("base", ">")
 def greater(e1: Any, e2: Any) -> Any:
-    return _operate(_comparison, ">", e1, e2)
+    return _operate(comparison, ">", e1, e2)
 
 
 @mirrors("base", ">=")
 def greater_equal(e1: Any, e2: Any) -> Any:
-    return _operate(_comparison, ">=", e1, e2)
+    return _operate(comparison, ">=", e1, e2)
 
 
 @mirrors("base", "&")
 def and_(e1: Any, e2: Any) -> Any:
-    return _operate(_logic, "&", e1, e2)
+    return _operate(logic, "&", e1, e2)
 
 
 @mirrors("base", "|")
 def or_(e1: Any, e2: Any) -> Any:
-    return _operate(_logic, "|", e1, e2)
+    return _operate(logic, "|", e1, e2)
 
 
 @mirrors("base", "!")
 def not_(x: Any) -> Any:
     if (vector := as_grid(x)).levels is not None:
-        return pack(_meaningless("!", vector))
+        return pack(meaningless("!", vector))
     vector = coerce(numeric(vector, "invalid argument type"), "logical")
     return pack(replace(vector.like(~vector.data, vector.na), attributes={}))
 

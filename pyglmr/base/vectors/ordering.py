@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.vectors.coercion import axis, bare, coerce, cycled, na_mask
+from pyglmr.base.vectors.coercion import axis, bare, coerce, cycled, na_mask, names_along
 from pyglmr.base.vectors.combining import unlist
 from pyglmr.base.vectors.containers import arguments, entries, is_recursive
 from pyglmr.base.vectors.extraction import items_at
@@ -121,12 +121,9 @@ def which(x: Any, arr_ind: bool = False, useNames: bool = True) -> Any:
     if not arr_ind or vector.dim is None:
         return pack(_positions_in(vector, found, useNames))
     places = np.unravel_index(found, vector.dim, order="F")
-    rows = vector.dimnames and vector.dimnames[0]
+    rows = names_along(vector, 0)
     titles = ["row", "col"] if len(places) == 2 else [f"dim{i + 1}" for i in range(len(places))]
-    labels = (
-        None if rows is None or not len(found) else rows[places[0]].rename(None),
-        axis(titles),
-    )
+    labels = (None if rows is None or not len(found) else rows[places[0]], axis(titles))
     dim = (len(found), len(places))
     return pack(Vector(np.concatenate(places) + 1, dim=dim, dimnames=labels if useNames else None))
 

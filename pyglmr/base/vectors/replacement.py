@@ -58,8 +58,8 @@ def _known(found: Array, supplied: int) -> Array:
 
 def written(vector: Vector, found: Array, value: Vector) -> Vector:
     """A copy with the recycled value at positions that are all inside, or NA."""
-    found = _known(found, len(value))
     vector, value = _compatible(vector, value)
+    found = _known(found, len(value))
     if len(value) != 1:
         value = recycled(value, len(found))
     data, na = vector.data.copy(), None
@@ -90,6 +90,7 @@ def array_with(grid: Vector, subscripts: Sequence[Any], value: Vector) -> Vector
         kind = " on matrix" if len(subscripts) == 2 else ""
         raise PyglmrError(f"incorrect number of subscripts{kind}")
     flat, _ = cells(grid, subscripts)
+    _known(flat, len(value))
     if len(value) and len(flat) % len(value):
         raise PyglmrError(f"{_UNEVEN}: {len(value)} values for {len(flat)} cells")
     return written(grid, flat, value)

@@ -39,9 +39,13 @@ def _end(value: Any) -> float:
     return float(vector.data[0])
 
 
-def _steps(count: float) -> Array:
+def _check_length(count: float) -> None:
     if not count <= INTEGER_MAX:
         raise PyglmrError(f"result would be too long a vector: {count:.3g} items")
+
+
+def _steps(count: float) -> Array:
+    _check_length(count)
     return np.arange(int(count))
 
 
@@ -141,6 +145,7 @@ def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
         return taken(x, cycled(positions, count))
     if counts.na is not None or (counts.data < 0).any() or len(counts) not in (1, len(positions)):
         raise PyglmrError(f"invalid 'times' argument: give one count, or {len(positions)}")
+    _check_length(int(counts.data.sum()) * (len(positions) if len(counts) == 1 else 1))
     if len(counts) > 1:
         return taken(x, positions.repeat(counts.data))
     return taken(x, cycled(positions, len(positions) * int(counts.data.sum())))

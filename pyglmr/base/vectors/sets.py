@@ -8,7 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.vectors.coercion import bare, coerce, common_kind, joined, unfactored
+from pyglmr.base.vectors.coercion import (
+    bare,
+    coerce,
+    common_kind,
+    gaps_in,
+    is_text_column,
+    joined,
+    unfactored,
+)
 from pyglmr.base.vectors.combining import unlist
 from pyglmr.base.vectors.dates import as_date
 from pyglmr.base.vectors.keys import first_appearances, identities
@@ -59,6 +67,11 @@ def match(x: Any, table: Any, nomatch: Any = pd.NA) -> Any:
 @mirrors("base", "%in%", "is.element")
 def is_in(x: Any, table: Any) -> Any:
     """`x %in% table`, which is never NA."""
+    if is_text_column(x):
+        wanted = coerce(_items(table), "character")
+        flags = x.isin(wanted.data[~wanted.missing]).to_numpy(bool)
+        flags = flags if wanted.na is None else flags | gaps_in(x)
+        return pack(Vector(flags, index=x.index, column=x.name))
     vector = _items(x)
     return pack(stripped(vector.like(lookup(vector, _items(table)) >= 0)))
 

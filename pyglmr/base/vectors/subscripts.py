@@ -13,9 +13,12 @@ from pyglmr.base.vectors.sets import lookup
 from pyglmr.core.conditions import PyglmrError, suggestion
 from pyglmr.core.values import is_atomic, unpack
 from pyglmr.core.vector import Array, Integer, Vector
+from pyglmr.printing.items import label_texts
 
 # The types of a subscript that the quick paths read as one position.
 WHOLE = frozenset((int, Integer, np.int64))
+# Below this, searching a list for one name is quicker than hashing them all.
+_FEW_NAMES = 500
 
 
 def subscript(value: Any) -> Vector:
@@ -46,10 +49,10 @@ def name_positions(wanted: Vector, names: Any) -> Array:
     """Where each name first stands. An empty name and NA match nothing."""
     if names is None:
         return np.full(len(wanted), -1)
-    if len(wanted) == 1 and len(names) < 500 and wanted.data[0] in (listed := list(names)):
-        found = np.array([listed.index(wanted.data[0])])
-    else:
-        found = lookup(wanted, label_vector(names))
+    if len(wanted) == 1 and len(names) < _FEW_NAMES:
+        listed, name = names if isinstance(names, list) else label_texts(names), wanted.data[0]
+        return np.array([listed.index(name) if name and name in listed else -1])
+    found = lookup(wanted, label_vector(names))
     return np.where(wanted.data == "", -1, found)
 
 

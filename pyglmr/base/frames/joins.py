@@ -1,0 +1,95 @@
+"""dplyr's functions of several frames."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.frames.merging import key_codes, paired, suffixed
+from pyglmr.base.frames.parts import classed_like
+from pyglmr.base.frames.tibbles import as_tibble, combined
+from pyglmr.base.vectors.coercion import (
+    absent,
+    bare,
+    picked,
+    strings,
+    texts,
+)
+from pyglmr.base.vectors.containers import build_frame, entries, frame_columns
+from pyglmr.base.vectors.keys import stable_order
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, inform
+from pyglmr.core.values import as_frame, is_list, unpack
+
+
+@mirrors("dplyr", "bind_rows")
+def bind_rows(*args: Any) -> pd.DataFrame:
+    """Frames one below the other. A column that one lacks is NA there."""
+    parts = [part for value in args for part in (entries(value) if is_list(value) else [value])]
+    tables = [as_frame(part) for part in parts if part is not None]
+    names = list(dict.fromkeys(name for table in tables for name in table.columns))
+    columns = [
+        combined(
+            [unpack(t[name]) if name in t.columns else absent("logical", len(t)) for t in tables]
+        )
+        for name in names
+    ]
+    result = build_frame(columns, names)
+    if any(table.index.dtype.kind != "i" for table in tables):
+        result.index = _bound_row_names(tables)
+    return classed_like(result, tables[0]) if tables else as_tibble(result)
+
+
+def _bound_row_names(tables: Sequence[pd.DataFrame]) -> pd.Index:
+    """A name that is missing or repeated gets its row's number."""
+    names = pd.Index(
+        [name for t in tables for name in ([""] * len(t) if t.index.dtype.kind == "i" else t.index)]
+    )
+    unfit = names.duplicated(keep=False) | (names == "")
+    return names.where(~unfit, names + "..." + texts(pd.RangeIndex(1, len(names) + 1)))
+
+
+def _join(x: Any, y: Any, by: Any, suffix: Any, keep_unmatched: bool) -> pd.DataFrame:
+    x, y = as_frame(x), as_frame(y)
+    if by is None:
+        by = [name for name in x.columns if name in y.columns]
+        inform(f"Joining with `by = join_by({', '.join(by)})`")
+    y_by = strings(by)
+    x_by = [name or other for name, other in entries(by).items()]
+    if not _has_keys(x, x_by) or not _has_keys(y, y_by):
+        raise PyglmrError(
+            f"Join columns must be present in the data: {', '.join(x_by) or 'none given'}"
+        )
+    x_codes, y_codes = key_codes(frame_columns(x[x_by]), frame_columns(y[y_by]))
+    x_rows, y_rows = paired(x_codes, y_codes, stable_order(y_codes))
+    if keep_unmatched:
+        alone = np.flatnonzero(np.bincount(x_rows, minlength=len(x)) == 0)
+        order = stable_order(x_rows := np.concatenate((x_rows, alone)))
+        x_rows, y_rows = x_rows[order], np.concatenate((y_rows, np.full(len(alone), -1)))[order]
+    y = y.drop(columns=y_by)
+    columns = [
+        picked(bare(one), found)
+        for t, found in ((x, x_rows), (y, y_rows))
+        for one in frame_columns(t)
+    ]
+    return classed_like(
+        build_frame(columns, suffixed(list(x.columns), list(y.columns), [], suffix)), x
+    )
+
+
+def _has_keys(table: pd.DataFrame, names: Sequence[str]) -> bool:
+    return bool(names) and set(names) <= set(table.columns)
+
+
+@mirrors("dplyr", "left_join")
+def left_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
+    """Every row of `x`, in its order, with the rows of `y` that match it."""
+    return _join(x, y, by, suffix, keep_unmatched=True)
+
+
+@mirrors("dplyr", "inner_join")
+def inner_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
+    return _join(x, y, by, suffix, keep_unmatched=False)
