@@ -92,8 +92,7 @@ def lrtest(object: Any, *others: Any) -> pd.DataFrame:
     models = _succession(object, others, "lrtest")
     for model in models:
         require_likelihood_fit(model)
-    # For a quasi family R counts the dispersion, though there is no likelihood.
-    counts = np.array([m.parameter_count + (m.family.law.saturated is None) for m in models], float)
+    counts = np.array([model.parameter_count for model in models], float)
     likelihoods = np.array([model.log_likelihood for model in models])
     df, statistics = after_blank(np.diff(counts)), after_blank(2 * np.abs(np.diff(likelihoods)))
     # On no degree of freedom, R's p-value is 1 for equal likelihoods and 0 for any others.

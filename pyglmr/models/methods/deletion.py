@@ -20,7 +20,7 @@ from pyglmr.core.vector import Array, Mask
 from pyglmr.models import rowwise
 from pyglmr.models.accessors import fitted_model
 from pyglmr.models.engine.problem import Block
-from pyglmr.models.links import EPSILON
+from pyglmr.models.methods.leverage import cooks, exact_ones, finite, is_lazy, lazily, standardised
 from pyglmr.models.model import Glm, Model
 from pyglmr.models.summaries import estimated_dispersion
 
@@ -33,7 +33,7 @@ class Cases:
         self.is_glm = isinstance(model, Glm)
         frame, census = self.model.frame, self.model.census
         self.index = frame.index
-        if not isinstance(self.model.problem, Block):
+        if is_lazy(model):
             self.index = self.model.per_row(rowwise.responses).index.compute()
         self._used: Mask | None = None
         # The places that hold no fitted row.
@@ -125,14 +125,8 @@ class Cases:
 
     @cached_property
     def hat(self) -> Array:
-        fit = self.model.fit
-        hat = self.weights * self.rows(_squared_norms, fit.factor.inverse_root.T)
-        if hat.max() > 1 - 1e-9:
-            # A row that is fitted exactly misses 1 by rounding, which collinearity inflates.
-            sizes = (fit.factor.root**2).sum(axis=0)
-            inflation = sizes @ fit.factor.variances[~self.model.aliased]
-            hat[hat >= 1 - min(10 * EPSILON * inflation, 1e-9)] = 1
-        return hat
+        norms = self.rows(_squared_norms, self.model.fit.factor.inverse_root.T)
+        return exact_ones(self.weights * norms, self.model.fit.factor)
 
     @cached_property
     def pearson(self) -> Array:
@@ -185,15 +179,12 @@ class Cases:
     def dffits(self, residuals: Array) -> Array:
         return finite(residuals * np.sqrt(self.hat) / (self.sigma * (1 - self.hat)))
 
-    @np.errstate(all="ignore")
     def standardised(self, residuals: Array, dispersion: Any) -> Array:
-        return finite(residuals / np.sqrt(dispersion * (1 - self.hat)))
+        return standardised(residuals, self.hat, dispersion)
 
-    @np.errstate(all="ignore")
     def cooks_distances(self) -> Array:
-        scale = estimated_dispersion(self.model) * self.model.rank
         residuals = self.pearson if self.is_glm else self.placed_residuals()
-        return finite((residuals / (1 - self.hat)) ** 2 * self.hat / scale)
+        return cooks(residuals, self.hat, estimated_dispersion(self.model) * self.model.rank)
 
 
 def _series(values: Array, index: pd.Index, blank: Mask | None) -> pd.Series:
@@ -208,12 +199,6 @@ def _times(block: Block, directions: Array) -> Array:
 
 def _squared_norms(block: Block, transform: Array) -> Array:
     return block.design.squared_norms(transform)
-
-
-def finite(values: Array) -> Array:
-    """What a leverage of one makes infinite is really undefined."""
-    values[np.isinf(values)] = np.nan
-    return values
 
 
 def _influence(cases: Cases, do_coef: bool, name: str) -> dict[str, Any]:
@@ -246,6 +231,8 @@ def lm_influence(model: Any, do_coef: bool = True) -> List:
 @mirrors("stats", "hatvalues")
 def hatvalues(model: Any) -> pd.Series:
     """The leverages, which add up to the rank."""
+    if is_lazy(model):
+        return lazily(model)
     cases = Cases(model, "hatvalues")
     return cases.of_deviance(cases.hat, blank=False)
 
@@ -253,6 +240,9 @@ def hatvalues(model: Any) -> pd.Series:
 @mirrors("stats", "cooks.distance")
 def cooks_distance(model: Any) -> pd.Series:
     """How far the coefficients move when each row is left out."""
+    if is_lazy(model):
+        scale = estimated_dispersion(model) * model.rank
+        return lazily(model, cooks, rowwise.pearson_residuals, scale)
     cases = Cases(model, "cooks_distance")
     return (cases.series if cases.is_glm else cases.in_places)(cases.cooks_distances())
 
@@ -264,9 +254,12 @@ def rstandard(model: Any, *, type: str | None = None) -> pd.Series:
     `type` is "deviance" or "pearson" for a glm; for a linear model it is "sd.1", or
     "predictive" for the errors of leave-one-out prediction.
     """
-    cases = Cases(model, "rstandard")
-    kinds = ("deviance", "pearson") if cases.is_glm else ("sd.1", "predictive")
+    kinds = ("deviance", "pearson") if isinstance(model, Glm) else ("sd.1", "predictive")
     kind = match_arg(type or kinds[0], kinds, "type")
+    if is_lazy(model) and kind != "predictive":
+        raw = rowwise.deviance_residuals if kind == "deviance" else rowwise.pearson_residuals
+        return lazily(model, standardised, raw, estimated_dispersion(model))
+    cases = Cases(model, "rstandard")
     if kind == "predictive":
         return cases.series(np.where(cases.hat < 1, cases.deleted, np.nan))
     residuals = cases.pearson if kind == "pearson" else cases.residuals

@@ -17,7 +17,8 @@ from pyglmr.core.values import matrix
 from pyglmr.core.vector import Array, Mask
 from pyglmr.models.call import ModelCall
 from pyglmr.models.methods.abbreviations import abbreviated
-from pyglmr.models.methods.deletion import Cases, finite
+from pyglmr.models.methods.deletion import Cases
+from pyglmr.models.methods.leverage import finite
 
 _MEASURES = ["dffit", "cov.r", "cook.d", "hat"]
 

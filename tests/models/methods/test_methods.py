@@ -162,7 +162,9 @@ ON_PARTITIONS = {
     "drop1": lambda fit: r.drop1(fit)["AIC"],
     "add1": lambda fit: r.add1(fit, "~ . + age")["AIC"],
     "confint": lambda fit: r.confint(fit, 2),
+    "hatvalues": r.hatvalues,
     "cooks_distance": r.cooks_distance,
+    "rstandard": r.rstandard,
     "dfbetas": r.dfbetas,
     "vif": r.vif,
 }
@@ -175,8 +177,10 @@ def test_a_dask_frame_gives_what_its_rows_give_in_memory(name):
     d = r.data("infert")
     d.loc[5, "parity"] = pd.NA
     held, spread = (
-        ON_PARTITIONS[name](r.glm("case ~ parity + education", "binomial", data))
+        ON_PARTITIONS[name](r.glm("case ~ parity + education", "binomial", data, "induced"))
         for data in (d, dd.from_pandas(d, npartitions=2))
     )
+    if name in ("hatvalues", "cooks_distance", "rstandard"):
+        spread = spread.compute()
     assert floats(spread) == pytest.approx(floats(held), nan_ok=True)
     assert list(spread.index) == list(held.index)

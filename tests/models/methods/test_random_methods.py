@@ -158,6 +158,8 @@ def known_cause(trial, want, found):
         return "car refits an aliased lm as a glm, without its offset or its backticks"
     if found == "text" and "smaller" in trial.question and smaller(model).rank == model.rank:
         return "the numbers agree, and the text shows the rounding between two equal fits"
+    if model.separated and "warn" not in found:
+        return "the data are separated"
     if model.family.is_binomial and "warn" not in found:
         # There 1 - mu keeps under seven digits, on both sides.
         mu = model.fitted_values
