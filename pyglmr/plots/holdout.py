@@ -34,7 +34,8 @@ def plot_holdout(
         f"{name}\n({say('{} missing').format(lost)})" if (lost := len(table) - len(held)) else name
         for name, held in zip(map(str, table.columns), errors, strict=True)
     ]
-    look = {"ylab": say("Held-out error"), "main": say("{} splits").format(len(table))} | par
+    look: dict[str, Any] = {"main": say("{} splits").format(len(table))}
+    look |= {"xlab" if par.get("horizontal") else "ylab": say("Held-out error")} | par
     boxplot(List(errors, names), ax=ax, **look)
     means = [held.mean() if len(held) else np.nan for held in errors]
     places = np.arange(1, len(errors) + 1)

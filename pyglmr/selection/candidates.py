@@ -4,23 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from pyglmr.core.conditions import PyglmrError, warn
+from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.departures import DIVERGENCE
 from pyglmr.core.vector import Array, Mask
-from pyglmr.models.engine.irls import Control
+from pyglmr.models.engine.irls import Control, irls
 from pyglmr.models.engine.problem import Block
 from pyglmr.models.engine.safeguards import Outcome, guarded_fit
 from pyglmr.models.fitting import control_of
-from pyglmr.models.methods.refits import Refits
 from pyglmr.models.methods.single_terms import Variants
-from pyglmr.models.model import Glm, Model
+from pyglmr.models.model import Glm
 from pyglmr.selection.batch import Batcher, batch_size
-from pyglmr.selection.bounds import has_bounds, is_convex, lower_bounds
+from pyglmr.selection.bounds import curvature, has_bounds, is_canonical, is_convex, lower_bounds
+from pyglmr.selection.designs import Columns
 from pyglmr.selection.newton import Steps, newton_steps
 from pyglmr.selection.workers import mapped
 
@@ -39,15 +40,13 @@ class Candidates:
     `variants` holds each one's deviance once it is `known`, and until then a lower bound.
     """
 
-    def __init__(self, model: Model, labels: list[str], sign: int, n_jobs: int | None) -> None:
+    def __init__(self, labels: list[str], sign: int, columns: Columns, n_jobs: int | None) -> None:
+        self.refits, self._own, self._outcome, self._terms = columns
+        refits, model = self.refits, self.refits.model
         self.model, self.labels, self.sign, self._n_jobs = model, labels, sign, n_jobs
-        self.refits = refits = Refits.of(model) if sign < 0 else Refits.widened(model, labels)
-        self._terms = np.array([refits.columns_of(label) for label in labels])
-        self._own = (
-            np.ones(refits.problem.width, bool) if sign < 0 else refits.columns_in(model.terms)
-        )
         self._choices = self._own ^ self._terms
-        self._outcome = self._current()
+        # How far each warm fit ended from its Newton step. The next step's is much the same.
+        self._corrections = np.zeros(self._terms.shape)
         self._fit = self._outcome.fit
         self._beta, self._kept = np.zeros(len(self._own)), self._own.copy()
         self._beta[self._own] = self._fit.beta
@@ -61,19 +60,6 @@ class Candidates:
         self.ranks, self.deviances = ranks[1:], deviances[1:]
         self._plain = control_of(model.call.arguments) is None
         self._squares = (model.family.family, model.family.link) == ("gaussian", "identity")
-
-    def _current(self) -> Outcome:
-        """The model's own fit, unless a term to add changes its rows or its coding."""
-        model, refits = self.model, self.refits
-        if self.sign < 0:
-            return model.outcome
-        if refits.census.rows < model.census.rows:
-            warn(f"using the {refits.census.rows}/{model.census.rows} rows from a combined fit")
-        elif _same_columns(model, refits, self._own):
-            refits.announce([Outcome(model.fit, model.outcome.warnings)])
-            return model.outcome
-        refits.announce([outcome := refits.fit(self._own)])
-        return outcome
 
     @cached_property
     def _newton(self) -> Steps:
@@ -109,47 +95,74 @@ class Candidates:
         self.settle(~self._newton.sure)
         guesses = np.maximum(self._fit.deviance + self._newton.changes, 0)
         deviances = np.r_[self._fit.deviance, np.where(self.known, self.deviances, guesses)]
-        return Variants(**vars(self.variants) | {"deviances": deviances})
+        return replace(self.variants, deviances=deviances)
 
-    def floors(self) -> dict[str, float]:
-        """A lower bound on each candidate's deviance. One that R's iterations missed has none."""
-        sound = np.where(self._doubtful, 0, self.deviances)
-        return dict(
-            zip(self.labels, np.where(self.known, sound * (1 - MARGIN), sound), strict=True)
-        )
+    def inherit(self, earlier: Candidates) -> None:
+        """Take what the last step learned of the same changes."""
+        rows = _places(self.labels, earlier.labels)
+        if earlier._corrections.any():
+            columns = _places(self._column_keys(), earlier._column_keys())
+            shared = (rows >= 0)[:, None] & (columns >= 0)
+            self._corrections = earlier._corrections[rows][:, columns] * shared
+        # If columns have only left since, no model with a term less fits better than it did then.
+        names, before = self.model.layout.names, earlier.model.layout.names
+        nested = len(set(before)) == len(before) and set(names) <= set(before)
+        if self.sign < 0 and nested and earlier.is_regular:
+            floors = np.where(earlier.known, earlier.deviances * (1 - MARGIN), earlier.deviances)
+            self._raise_bounds(np.where((rows < 0) | earlier._doubtful[rows], 0, floors[rows]))
 
-    def raise_bounds(self, floors: Array) -> None:
+    def _column_keys(self) -> list[tuple[str, int]]:
+        labels, assign = ("", *self.refits.terms.term_labels), self.refits.assign.tolist()
+        return [(labels[term], j - assign.index(term)) for j, term in enumerate(assign)]
+
+    def _raise_bounds(self, floors: Array) -> None:
         np.maximum(self.deviances, floors, out=self.deviances, where=~self.known)
 
-    def seek_bounds(self, wanted: Mask) -> None:
-        """Look for better bounds by duality."""
-        wanted = wanted & ~self.known
-        if wanted.any() and has_bounds(self.model.family):
+    def seek_bounds(self, wanted: Mask, damped: bool) -> None:
+        """Look for better bounds by duality. Damping copes with outliers, and costs more."""
+        wanted, problem, root = wanted & ~self.known, self.refits.problem, None
+        if wanted.sum() <= damped or not has_bounds(problem.family):
+            return
+        if damped:
             root = np.zeros((len(self._own), self._fit.rank))
             root[self._own] = self._fit.factor.inverse_root
-            arguments = self._beta, root, self._kept, self._moved[wanted], self.sign
-            floors = np.zeros(len(wanted))
-            floors[wanted] = lower_bounds(self.refits.problem, *arguments)
-            self.raise_bounds(floors * (1 - MARGIN))
+        if not damped and is_canonical(problem.family):
+            found = self._newton
+        else:
+            gram = curvature(problem, self._beta, root)
+            found = newton_steps(gram, self._beta, self._kept, self._moved, self.sign)
+        floors = lower_bounds(problem, self._beta, root, found._replace(sure=found.sure & wanted))
+        self._raise_bounds(floors * (1 - MARGIN))
 
     def settle(self, wanted: Mask, from_start: bool = False) -> None:
         """Find these candidates' deviances; with `from_start`, by R's own iterations."""
         pending = np.flatnonzero(wanted & ~(self._from_start if from_start else self.known))
-        if len(pending) and self._squares and self.is_regular and not from_start:
-            pending = self._by_formula(pending)
-        if len(pending) > 2 and self._plain and isinstance(self.model, Glm):
-            pending = self._together(pending)
         if not len(pending):
             return
+        if self._squares and self.is_regular and not from_start:
+            pending = self._by_formula(pending)
         # R's diverged candidates lose, so its own path needs its own start.
-        warm = not from_start and DIVERGENCE.active and self.is_regular and not self.is_small
-        warm = warm and not self._squares and self._newton.sure.any()
+        warm = DIVERGENCE.active and self.is_regular and not (from_start or self._squares)
+        warm = warm and not self.is_small and bool(self._newton.sure.any())
+        if not warm and len(pending) > 2 and self._plain and isinstance(self.model, Glm):
+            pending = self._together(pending)
         answers = self._each(self._warm if warm else self._cold, pending.tolist())
         for i, (outcome, cold) in zip(pending, answers, strict=True):
             self.ranks[i], self.deviances[i] = outcome.fit.rank, outcome.fit.deviance
             self.known[i], self._from_start[i] = True, cold
             self._doubtful[i] = outcome.diverged or not outcome.fit.converged
         self.refits.announce(outcome for outcome, _ in answers)
+
+    def announce_shortcuts(self, shown: bool) -> None:
+        """Say what R's own iterations on the candidates would have said, or might have shown."""
+        if self._from_start.all() or not (warnings := self._outcome.warnings):
+            return
+        self.refits.announce([Outcome(self._fit, warnings)])
+        if shown and DIVERGENCE.active:
+            DIVERGENCE.announce(
+                "the trace shows each candidate at its lowest deviance; with fitted values this "
+                "extreme, R's iterations may diverge on some and show a far higher one"
+            )
 
     @property
     def is_small(self) -> bool:
@@ -171,8 +184,8 @@ class Candidates:
     def _together(self, pending: Array) -> Array:
         """Fit what can be fitted in batches, and give back the rest."""
         problem, rank = self.refits.problem, self._fit.rank
-        size = batch_size(self.refits.census.rows, rank + 4) if isinstance(problem, Block) else 0
-        if not size or rank < self._own.sum():
+        size = batch_size(self.refits.census.rows, rank + 4)
+        if not isinstance(problem, Block) or not size or rank < self._own.sum():
             return pending
         # Each term to add widens the design that the whole batch works on.
         size = size if self.sign < 0 else min(size, max(rank, 8))
@@ -180,7 +193,7 @@ class Candidates:
         for start in range(0, len(pending), size):
             group = pending[start : start + size]
             used = self._own | self._choices[group].any(axis=0)
-            if not batcher and not batch_size(self.refits.census.rows, used.sum() // 2):
+            if not batcher and not batch_size(self.refits.census.rows, int(used.sum()) // 2):
                 continue
             fits = batcher or Batcher(problem.select(np.flatnonzero(used)))
             batch = fits.fit(columns=self._choices[group][:, used])
@@ -195,29 +208,34 @@ class Candidates:
         return self.refits.fit(self._choices[i]), True
 
     def _warm(self, i: int) -> tuple[Outcome, bool]:
-        if self._newton.sure[i]:
-            columns = np.flatnonzero(self._kept ^ self._moved[i])
-            part, start = self.refits.problem.select(columns), self._beta + self._newton.steps[i]
-            rows, intercept = self.refits.census.used, self.model.terms.intercept
-            with suppress(PyglmrError):
-                outcome = guarded_fit(part, rows, intercept, _WARM, start[columns])
-                fit = outcome.fit
-                sound = fit.converged and not (fit.boundary or fit.warnings or outcome.diverged)
-                if (
-                    sound
-                    and fit.rank == len(columns)
-                    and fit.deviance > _VANISHING * self._fit.deviance
-                ):
-                    return outcome, False
+        if not self._newton.sure[i]:
+            return self._cold(i)
+        columns = np.flatnonzero(self._kept ^ self._moved[i])
+        part, aimed = (
+            self.refits.problem.select(columns),
+            (self._beta + self._newton.steps[i])[columns],
+        )
+        start = aimed + self._corrections[i, columns]
+        with suppress(PyglmrError):
+            if self._outcome.warnings:
+                # There is nothing to inspect it for: it would say what the current fit said.
+                outcome = Outcome(irls(part, _WARM, start), [])
+            else:
+                rows, intercept = self.refits.census.used, self.model.terms.intercept
+                outcome = guarded_fit(part, rows, intercept, _WARM, start)
+            fit = outcome.fit
+            sound = fit.converged and not (fit.boundary or fit.warnings or outcome.diverged)
+            if (
+                sound
+                and fit.rank == len(columns)
+                and fit.deviance > _VANISHING * self._fit.deviance
+            ):
+                self._corrections[i, columns] = fit.beta - aimed
+                return outcome, False
         return self._cold(i)
 
 
-def _same_columns(model: Model, refits: Refits, own: Mask) -> bool:
-    """Whether the widened design starts its terms as the model's does, and in the same order."""
-    wide, narrow = refits.terms, model.terms
-    if own.sum() != model.problem.width:
-        return False
-    labels = dict(zip(wide.term_labels, wide.margins, strict=True))
-    kept = [(label, labels[label]) for label in labels if label in narrow.term_labels]
-    same = kept == list(zip(narrow.term_labels, narrow.margins, strict=True))
-    return same and narrow.intercept
+def _places(keys: Sequence[Any], among: Sequence[Any]) -> Array:
+    """-1 where a key is absent."""
+    places = {key: place for place, key in enumerate(among)}
+    return np.array([places.get(key, -1) for key in keys], np.intp)

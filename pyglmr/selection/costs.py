@@ -22,6 +22,13 @@ def misclassification(y: Array, mu: Array) -> Any:
     return np.mean((mu > 0.5) != y)
 
 
+def require_function(cost: Any, hint: str = "") -> None:
+    if cost is not None and not callable(cost):
+        raise PyglmrError(
+            f"'cost' must be a function of responses and predictions, not {cost!r}{hint}"
+        )
+
+
 def measured(cost: Cost, y: Any, mu: Any) -> float:
     """The caller's function gets arrays of its own, which it may well overwrite."""
     value = cost(y.copy(), mu.copy())

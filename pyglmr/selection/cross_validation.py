@@ -12,28 +12,21 @@ import pandas as pd
 
 from pyglmr.base.random.sampling import positions
 from pyglmr.base.random.stream import STREAM
-from pyglmr.base.vectors.coercion import common_length, picked, recycled, single
+from pyglmr.base.vectors.coercion import single
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, collected, warn
 from pyglmr.core.departures import CV_ROWS, DOLLAR_COLUMNS
 from pyglmr.core.result import Result
-from pyglmr.core.values import as_array, as_frame, nullable, unpack
+from pyglmr.core.values import as_frame, nullable
 from pyglmr.core.vector import Array, Vector
 from pyglmr.models.accessors import fitted_model
 from pyglmr.models.engine.problem import Block
-from pyglmr.models.engine.safeguards import guarded_fit
-from pyglmr.models.fitting import control_of, start_of
 from pyglmr.models.model import Glm, Model
-from pyglmr.selection.batch import Batcher, batch_size
-from pyglmr.selection.costs import Cost, measured, squared_error
+from pyglmr.selection.costs import Cost, require_function
 from pyglmr.selection.echo import EchoedCall
-from pyglmr.selection.samples import Sample, first_lone_level, outside_variable, shares_design
-from pyglmr.selection.workers import each_warning_once, mapped
-
-# For some folds: the cost of each on its own rows and on all rows, and its own rows' predictions.
-Scores = tuple[Array, Array, Array]
-
-_TASKS = 64
+from pyglmr.selection.folds import Folds
+from pyglmr.selection.samples import Sample, outside_variable
+from pyglmr.selection.workers import each_warning_once, mapped, worker_count
 
 
 @dataclass(repr=False, eq=False)
@@ -76,17 +69,16 @@ def cv_glm(
     model, data = fitted_model(glmfit, "cv_glm"), as_frame(data)
     if not isinstance(model.problem, Block):
         raise Unsupported("cv_glm needs a model whose rows are in memory")
-    if cost is not None and not callable(cost):
-        raise PyglmrError(f"'cost' must be a function, not {cost!r}: for folds, write K={cost!r}")
+    require_function(cost, f": for folds, write K={cost}" * isinstance(cost, int))
     with each_warning_once():
         base, sample = _rows(model, data)
         count, seed = len(sample.data), STREAM.state()
         k = _fold_count(count if K is None else single(K, "K"), count, len(data))
         folds = positions(k * -(-count // k), count) % k
         y = Vector(model.problem.y if isinstance(model, Glm) or base else np.zeros(0))
-        work = _Folds(base, sample, folds, y, cost)
+        work = Folds(base, sample, folds, y, cost)
         work.require_shared_levels()
-        scores = mapped(work.scores, work.tasks(), n_jobs, "Cross-validation")
+        scores = mapped(work.scores, work.tasks(worker_count(n_jobs)), n_jobs, "Cross-validation")
         held_out, overall, ordered = map(np.concatenate, zip(*scores, strict=True))
         shares = np.bincount(folds) / count
         raw, apparent = (
@@ -149,108 +141,3 @@ def _refitted_alike(model: Model, sample: Sample) -> Model | None:
             if np.array_equal(other.y, model.y):
                 return other
     return None
-
-
-@dataclass
-class _Folds:
-    model: Model | None
-    sample: Sample
-    folds: Array
-    y: Vector
-    cost: Cost | None
-
-    def __post_init__(self) -> None:
-        model = self.model
-        self.block: Any = None
-        self.size = 0
-        if model and model.call.function in ("glm", "lm") and shares_design(model):
-            given = model.call.arguments
-            if given.get("method", "glm.fit") == "glm.fit":
-                self.block = model.problem
-                self.control, self.start = control_of(given), start_of(given, model.layout)
-                self.rank, self.intercept = model.rank, model.terms.intercept
-                if self.control is None and self.start is None and self.rank == self.block.width:
-                    self.size = batch_size(len(self.folds), self.rank)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"model": None, "_batcher": None}
-
-    def require_shared_levels(self) -> None:
-        if self.model and (lone := first_lone_level(self.model, self.folds)):
-            try:
-                self._afresh(lone.group)
-            except PyglmrError as error:
-                raise PyglmrError(
-                    f"{error}. Every row of that level is in fold {lone.group + 1}: "
-                    "merge rare levels, or leave out their rows"
-                ) from None
-
-    def tasks(self) -> list[range]:
-        """They depend on the data alone, so that the result is the same for any workers."""
-        count = int(self.folds.max()) + 1
-        size = max(self.size, 1) * -(-count // (_TASKS * max(self.size, 1)))
-        return [range(count)[start : start + size] for start in range(0, count, size)]
-
-    def scores(self, task: range) -> Scores:
-        if self.size:
-            parts = [
-                self._together(task[i : i + self.size]) for i in range(0, len(task), self.size)
-            ]
-        else:
-            parts = list(map(self._alone, task))
-        held_out, overall, predictions = map(np.concatenate, zip(*parts, strict=True))
-        return held_out, overall, predictions
-
-    def _together(self, task: range) -> Scores:
-        batcher = vars(self).get("_batcher") or Batcher(self.block)
-        self._batcher = batcher
-        inside = self.folds == np.array(task)[:, None]
-        batch = batcher.fit(rows=~inside)
-        means, y = self.block.mean(batch.betas), self.y.data
-        if self.cost is None:
-            squares = (y - means) ** 2
-            costs = [np.vecdot(squares, inside) / np.maximum(inside.sum(1), 1), squares.mean(1)]
-        else:
-            costs = [np.zeros(len(task)), np.zeros(len(task))]
-            for i in np.flatnonzero(batch.regular):
-                rows, mu = inside[i], means[i]
-                costs[0][i] = measured(self.cost, y[rows], mu[rows]) if rows.any() else 0
-                costs[1][i] = measured(self.cost, y, mu)
-        for i in np.flatnonzero(~batch.regular):
-            (costs[0][i],), (costs[1][i],), means[i, inside[i]] = self._alone(task[i])
-        return costs[0], costs[1], means[inside]
-
-    def _alone(self, fold: int) -> Scores:
-        rows = np.flatnonzero(self.folds == fold)
-        if not len(rows):
-            return np.zeros(1), np.zeros(1), np.zeros(0)
-        own, everywhere = self._on_design(fold) or self._afresh(fold)
-        costs = self.cost_of(picked(self.y, rows), own), self.cost_of(self.y, everywhere)
-        predictions = own.floats() if len(own) == len(rows) else np.full(len(rows), np.nan)
-        return np.array(costs[:1]), np.array(costs[1:]), predictions
-
-    def _on_design(self, fold: int) -> tuple[Vector, Vector] | None:
-        if self.block is None:
-            return None
-        part = self.block.take(np.flatnonzero(self.folds != fold))
-        used = len(part.y) if part.weights is None else np.count_nonzero(part.weights)
-        outcome = guarded_fit(part, used, self.intercept, self.control, self.start)
-        # With a lower rank some predictions are doubtful, and `predict` must say so.
-        if outcome.fit.rank < self.rank:
-            return None
-        outcome.announce()
-        means = self.block.mean(outcome.fit.beta)
-        return Vector(means[self.folds == fold]), Vector(means)
-
-    def _afresh(self, fold: int) -> tuple[Vector, Vector]:
-        inside = self.folds == fold
-        model = self.sample.take(np.flatnonzero(~inside)).fit()
-        own = self.sample.take(np.flatnonzero(inside)).predicted(model)
-        return unpack(own), unpack(self.sample.predicted(model))
-
-    def cost_of(self, y: Vector, mu: Vector) -> float:
-        count = common_length(y, mu)
-        y, mu = recycled(y, count), recycled(mu, count)
-        if self.cost is None:
-            return squared_error(y.floats(), mu.floats()) if count else np.nan
-        return measured(self.cost, as_array(y), as_array(mu))

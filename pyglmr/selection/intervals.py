@@ -22,6 +22,7 @@ from pyglmr.selection.bootstrap import Boot
 from pyglmr.selection.echo import EchoedCall
 
 Transform = Callable[[Any], Any] | None
+Limits = tuple[Array, Array]
 
 # Each type, and the field that holds its intervals.
 FIELDS = {"norm": "normal", "basic": "basic", "stud": "student", "perc": "percent", "bca": "bca"}
@@ -75,67 +76,86 @@ def boot_ci(
     if (t is None) != (t0 is None):
         raise PyglmrError("'t' and 't0' must be supplied together")
     levels, types, columns = _levels(conf), _types(type), _columns(boot_out, index)
+    estimates, replicates = unpack(boot_out.t0), unpack(boot_out.t).grid()
     # Only a variance that the caller gave replaces the bootstrap's in the normal interval.
-    own_variance = var_t0 is not None
+    normal_variance = var_t0
     if t is None:
-        estimates, replicates = unpack(boot_out.t0), unpack(boot_out.t).grid()
         t0, t = pack(estimates.take(columns[:1])), replicates[:, columns[0]]
-        if len(columns) > 1 and var_t0 is None and var_t is None:
-            var_t0, var_t = estimates.floats()[columns[1]], replicates[:, columns[1]]
-    original = _floats(t)
-    if len(original) != boot_out.r:
+        if len(columns) > 1:
+            var_t0 = estimates.floats()[columns[1]] if var_t0 is None else var_t0
+            var_t = replicates[:, columns[1]] if var_t is None else var_t
+    if len(_floats(t)) != boot_out.r:
         raise PyglmrError(f"'t' must of length {boot_out.r}")
-    if _is_constant(original):
+    if _is_constant(_floats(t)):
         return None
-    if var_t0 is not None:
-        var_t0 = _floats(var_t0) * _through(hdot, t0, 1) ** 2
-    finite = np.isfinite(original)
-    if var_t is not None:
-        var_t = _floats(var_t) * _through(hdot, t, 1) ** 2
-        finite &= np.isfinite(var_t)
-    centre, values = _through(h, t0, t0)[0], _through(h, t, t)[finite]
+    if "stud" in types and (len(columns) < 2 or var_t0 is None or var_t is None):
+        warn("bootstrap variances needed for studentized intervals")
+        types.remove("stud")
+    if "bca" in types and L is None:
+        L = _influence(boot_out, columns[0], _floats(t))
+    given = _Replicates(_floats(t0), _floats(t), h, hdot, normal_variance, var_t0, var_t, L)
     scales = (h is not None or hinv is not None, h is not None and hinv is None)
-    result = BootIntervals(int(finite.sum()), _shown(hinv, _shown(h, t0)), call, scales)
-    tails = np.column_stack([1 - levels, 1 + levels]) / 2
+    result = BootIntervals(int(given.finite.sum()), _through(hinv, _through(h, t0)), call, scales)
     for kind in types:
-        if kind == "stud" and (var_t0 is None or var_t is None):
-            warn("bootstrap variances needed for studentized intervals")
-            continue
-        ranks: Any = np.empty((len(levels), 0))
-        if kind == "norm":
-            error = np.sqrt(var_t0 if own_variance else values.var(ddof=1))
-            limits = 2 * centre - values.mean() + error * ndtri(tails)
-        elif kind == "basic":
-            ranks, limits = _quantiles(values, tails[:, ::-1])
-            limits = 2 * centre - limits
-        elif kind == "stud":
-            ranks, limits = _quantiles((values - centre) / np.sqrt(var_t[finite]), tails[:, ::-1])
-            limits = centre - np.sqrt(var_t0) * limits
-        elif kind == "perc":
-            ranks, limits = _quantiles(values, tails)
-        else:
-            influence = _influence(boot_out, columns[0], original) if L is None else _floats(L)
-            ranks, limits = _quantiles(
-                original[finite], _adjusted(tails, values, centre, influence)
-            )
-            limits = _through(h, limits.ravel(), limits.ravel())
-        limits = _through(hinv, limits.ravel(), limits.ravel()).reshape(-1, 2)
+        ranks, limits = getattr(given, FIELDS[kind])(np.column_stack([1 - levels, 1 + levels]) / 2)
+        limits = _floats(_through(hinv, limits.ravel())).reshape(-1, 2)
         table = np.column_stack([levels, ranks, limits])
         names = pd.Index(["conf", *[""] * (table.shape[1] - 1)], dtype=object)
         setattr(result, FIELDS[kind], matrix(table, None, names))
     return result
 
 
+@dataclass
+class _Replicates:
+    """Each interval takes pairs of tail shares, and gives ranks, and limits on the scale of h."""
+
+    t0: Array
+    t: Array
+    h: Transform
+    hdot: Transform
+    normal_variance: Any
+    var_t0: Any
+    var_t: Any
+    influence: Any
+
+    def __post_init__(self) -> None:
+        self.finite = np.isfinite(self.t if self.var_t is None else self.t + _floats(self.var_t))
+        self.centre = _floats(_through(self.h, self.t0))[0]
+        self.values = _floats(_through(self.h, self.t))[self.finite]
+
+    def _error(self, variance: Any, at: Array) -> Array:
+        slope = 1 if self.hdot is None else _floats(self.hdot(at))
+        return np.sqrt(_floats(variance)) * np.abs(slope)
+
+    def normal(self, tails: Array) -> Limits:
+        given = self.normal_variance
+        error = self.values.std(ddof=1) if given is None else self._error(given, self.t0)
+        return tails[:, :0], 2 * self.centre - self.values.mean() + error * ndtri(tails)
+
+    def basic(self, tails: Array) -> Limits:
+        ranks, quantiles = _quantiles(self.values, tails[:, ::-1])
+        return ranks, 2 * self.centre - quantiles
+
+    def student(self, tails: Array) -> Limits:
+        pivots = (self.values - self.centre) / self._error(self.var_t, self.t)[self.finite]
+        ranks, quantiles = _quantiles(pivots, tails[:, ::-1])
+        return ranks, self.centre - self._error(self.var_t0, self.t0) * quantiles
+
+    def percent(self, tails: Array) -> Limits:
+        return _quantiles(self.values, tails)
+
+    def bca(self, tails: Array) -> Limits:
+        shares = _adjusted(tails, self.values, self.centre, _floats(self.influence))
+        ranks, quantiles = _quantiles(self.t[self.finite], shares)
+        return ranks, _floats(_through(self.h, quantiles.ravel()))
+
+
 def _floats(value: Any) -> Array:
     return unpack(value).floats()
 
 
-def _shown(function: Transform, value: Any) -> Any:
+def _through(function: Transform, value: Any) -> Any:
     return value if function is None else function(value)
-
-
-def _through(function: Transform, value: Any, otherwise: Any) -> Array:
-    return _floats(otherwise if function is None else function(value))
 
 
 def _levels(conf: Any) -> Array:
@@ -181,7 +201,7 @@ def _is_constant(values: Array) -> bool:
     return True
 
 
-def _quantiles(values: Array, shares: Array) -> tuple[Array, Array]:
+def _quantiles(values: Array, shares: Array) -> Limits:
     """Order statistics at the ranks (R + 1) * shares, interpolated on the normal scale (5.8)."""
     count = len(values)
     ranks = (count + 1) * shares

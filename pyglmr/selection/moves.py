@@ -12,17 +12,18 @@ from pyglmr.core.conditions import PyglmrError, inform, warn
 from pyglmr.core.vector import Array, Mask
 from pyglmr.formula.expansion import Terms
 from pyglmr.models.methods.scopes import addable, droppable, term_sets
-from pyglmr.models.methods.single_terms import Variants, criteria
+from pyglmr.models.methods.single_terms import Variants, criteria, variants_columns
 from pyglmr.models.methods.tables import tests_table
 from pyglmr.models.model import Glm, Model
 from pyglmr.printing.console import show
 from pyglmr.selection.candidates import MARGIN, Candidates
+from pyglmr.selection.designs import Widener, for_dropping
 from pyglmr.selection.terms import (
     SIGNS,
     estimates_theta,
+    mass_columns,
     ranking,
     refitted_columns,
-    variants_columns,
 )
 
 
@@ -48,9 +49,8 @@ class Mover:
     test: str
     trace: int
     n_jobs: int | None
-    # Lower bounds on the deviance without each term. They hold while columns only leave.
-    _floors: dict[str, float] = field(default_factory=dict)
-    _columns: frozenset[str] = frozenset()
+    _widener: Widener = field(default_factory=Widener)
+    _last: dict[int, Candidates] = field(default_factory=dict)
 
     def best(self, model: Model) -> Move | None:
         """The change that lowers the criterion most, if any does."""
@@ -64,7 +64,7 @@ class Mover:
             if self.mass and self.trace > 1 and isinstance(model, Glm):
                 for label in labels:
                     inform(f"trying {Move(sign, label)}")
-            sides.append(side := Candidates(model, labels, sign, self.n_jobs))
+            sides.append(side := self._candidates(model, labels, sign))
             if self.trace or side.is_small or not side.is_regular:
                 side.settle(~side.known)
             if sign < 0 and model.rank < model.problem.width:
@@ -73,15 +73,23 @@ class Mover:
                     return move
         if not sides:
             return None
-        self._settle_contenders(model, sides)
-        if self.trace:
-            tables = [
-                variants_columns(s.variants, self.scale, self.test, self.k, self.mass)
-                for s in sides
-            ]
-        else:
-            tables = [{"Df": s.variants.df, "AIC": self._criteria(s.variants)} for s in sides]
+        self._settle_contenders(sides)
+        for side in sides:
+            side.announce_shortcuts(shown=bool(self.trace))
+        columns = mass_columns if self.mass else variants_columns
+        tables = [columns(side.variants, self.scale, self.test, self.k) for side in sides]
         return self._chosen(scopes, tables)
+
+    def _candidates(self, model: Model, labels: list[str], sign: int) -> Candidates:
+        if sign > 0 and self.upper:
+            columns = self._widener.for_adding(model, labels, self.upper)
+        else:
+            columns = for_dropping(model, labels)
+        side = Candidates(labels, sign, columns, self.n_jobs)
+        if sign in self._last:
+            side.inherit(self._last[sign])
+        self._last[sign] = side
+        return side
 
     def _criteria(self, variants: Variants) -> Array:
         return criteria(variants, self.scale, self.k)
@@ -94,29 +102,22 @@ class Mover:
             idle &= ~changing
         return Move(-1, labels[np.flatnonzero(idle)[-1]]) if idle.any() else None
 
-    def _settle_contenders(self, model: Model, sides: list[Candidates]) -> None:
+    def _settle_contenders(self, sides: list[Candidates]) -> None:
         """Leave unknown only the candidates whose bound is above the best criterion."""
-        drops = sides[0] if sides[0].sign < 0 else None
-        columns = frozenset(model.layout.names)
-        if not columns <= self._columns:
-            self._floors = {}
         if unsettled := [side for side in sides if not side.known.all()]:
             guesses = [self._standings(side.foreseen()) for side in unsettled]
-            if drops:
-                drops.raise_bounds(np.array([self._floors.get(label, 0) for label in drops.labels]))
             side, guess = min(zip(unsettled, guesses, strict=True), key=lambda pair: pair[1].min())
             if guess.min() < 0:
                 side.settle(guess == guess.min())
             for side in unsettled:
-                side.seek_bounds(self._contenders(side, sides))
+                for damped in (False, True):
+                    side.seek_bounds(self._contenders(side, sides), damped)
                 side.settle(self._contenders(side, sides))
         # A close call is decided on R's own iterations.
         close = [self._contenders(side, sides) for side in sides]
         if sum(map(np.count_nonzero, close)) + (self._lowest(sides) > -MARGIN) > 1:
             for side, wanted in zip(sides, close, strict=True):
                 side.settle(wanted, from_start=True)
-        if drops and drops.is_regular:
-            self._floors, self._columns = drops.floors(), columns
 
     def _standings(self, variants: Variants) -> Array:
         """How far each candidate's criterion is above the model's; infinite if it is out."""

@@ -12,6 +12,7 @@ from pyglmr.models.engine.solve import SOUND_SHARE
 
 
 class Steps(NamedTuple):
+    sign: int
     # The step that the current model has still to take, which every candidate's includes.
     own: Array
     steps: Array
@@ -30,7 +31,7 @@ def newton_steps(gram: Array, beta: Array, kept: Mask, terms: Mask, sign: int) -
     information, score = gram[:-1, :-1], gram[-1, :-1]
     count, inside = len(terms), np.flatnonzero(kept)
     result = Steps(
-        np.zeros(len(beta)), np.zeros(terms.shape), np.zeros(count), np.zeros(count, bool)
+        sign, np.zeros(len(beta)), np.zeros(terms.shape), np.zeros(count), np.zeros(count, bool)
     )
     if (covariance := _inverse(information[np.ix_(inside, inside)])) is None:
         return result

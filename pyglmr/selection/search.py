@@ -20,7 +20,6 @@ from pyglmr.core.values import frame, is_scalar, matrix, nullable, unpack
 from pyglmr.formula.expansion import Terms
 from pyglmr.models.accessors import fitted_model
 from pyglmr.models.criteria import step_criterion
-from pyglmr.models.methods.scopes import term_sets
 from pyglmr.models.methods.single_terms import scope_terms
 from pyglmr.models.methods.tables import after_blank
 from pyglmr.models.model import Glm, Model
@@ -67,7 +66,7 @@ def step(
     effect, as in R: the search uses the model's own.
     """
     mover = _mover(False, object, scope, direction, scale, k, test, trace, n_jobs)
-    return _search(object, mover, keep, steps)
+    return _search(object, mover, keep, _number(steps, "steps"))
 
 
 @mirrors("MASS", "stepAIC")
@@ -90,7 +89,7 @@ def step_aic(
     of a `glm_nb`. `use_start` has no effect, as in R.
     """
     mover = _mover(True, object, scope, direction, scale, k, test, trace, n_jobs)
-    return _search(object, mover, keep, steps)
+    return _search(object, mover, keep, _number(steps, "steps"))
 
 
 def _mover(
@@ -139,7 +138,7 @@ def _limits(model: Model, scope: Any) -> tuple[Terms | None, Terms | None]:
     return lower, upper
 
 
-def _search(start: Model, mover: Mover, keep: Keep | None, steps: int) -> Any:
+def _search(start: Model, mover: Mover, keep: Keep | None, steps: float) -> Any:
     model = copy.copy(start)
     model.call = replace(
         start.call, arguments=start.call.arguments | {"formula": start.terms.formula}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -20,8 +20,15 @@ from pyglmr.core.vector import Array
 from pyglmr.models.accessors import fitted_model
 from pyglmr.models.methods import cooks_distance
 from pyglmr.models.model import Model
+from pyglmr.models.rowwise import prior_weights
 from pyglmr.printing.style import RFrame
-from pyglmr.selection.costs import Cost, measured, misclassification, squared_error
+from pyglmr.selection.costs import (
+    Cost,
+    measured,
+    misclassification,
+    require_function,
+    squared_error,
+)
 from pyglmr.selection.samples import Sample, first_lone_level, outside_variable
 from pyglmr.selection.workers import each_warning_once, mapped
 
@@ -53,6 +60,7 @@ def holdout(
     wrong classes for a binary response, and else the mean squared error.
     """
     data, count = as_frame(data), size(times, "times")
+    require_function(cost)
     if seed is None:
         seed = int(positions(10**9, 1)[0])
     if not count or abs(seed) + count >= 2**31 or seed != int(seed):
@@ -87,9 +95,11 @@ def without_influential(model: Any, threshold: float | None = None) -> Any:
     """
     model = fitted_model(model, "without_influential")
     limit = 4 / max(model.df_residual, 1) if threshold is None else threshold
-    distances = cooks_distance(model)
-    beyond = distances.index[unpack(distances).floats() > limit]
-    return Sample.of(model).take(np.flatnonzero(~model.frame.index.isin(beyond))).fit()
+    # Cook's distances skip the rows of weight zero, and have gaps where `na.exclude` puts them.
+    whole = replace(model, frame=replace(model.frame, na_action="omit"))
+    distances = np.zeros(model.census.rows)
+    distances[model.per_row(prior_weights).to_numpy() > 0] = unpack(cooks_distance(whole)).floats()
+    return Sample.of(model).take(np.flatnonzero(~(distances > limit))).fit()
 
 
 def _is_chain(chain: Sequence[Any]) -> bool:
@@ -157,7 +167,8 @@ class _Experiment:
     def errors(self, number: int) -> list[float]:
         with _STREAM_LOCK, STREAM.aside():
             training = self.splitter.training(number)
-            tested, fitted, pairs = self.splitter.tested(training), {}, {}
+            tested, pairs = self.splitter.tested(training), {}
+            fitted: dict[Any, Any] = {}
             for name, chain in self.ways.items():
                 try:
                     if (model := self._fitted(chain, training, fitted)) is not None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,6 @@ import pandas as pd
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, collected, inform, match_arg, warn
 from pyglmr.core.departures import DROPTERM_CHISQ
-from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
 from pyglmr.formula.expansion import updated
 from pyglmr.formula.notation import Formula
@@ -26,7 +26,7 @@ from pyglmr.models.methods.single_terms import (
     given_labels,
     labels_in,
     scope_terms,
-    variants_table,
+    variants_columns,
 )
 from pyglmr.models.methods.tables import after_blank, chisq_tail, tests_table
 from pyglmr.models.model import Glm, Model
@@ -93,12 +93,7 @@ def _table(
         for label in labels if trace and isinstance(model, Glm) else ():
             inform(f"trying {SIGNS[sign]} {label}")
         variants = (deletions if sign < 0 else additions)(model, labels)
-        columns = variants_columns(variants, scale, test, k, mass=True)
-        if test == "Chisq" and sign < 0 and not scale and not isinstance(model, Glm):
-            if DROPTERM_CHISQ.active:
-                DROPTERM_CHISQ.announce("R divides by a scale of zero, and gives p = 0")
-            else:
-                columns["Pr(Chi)"] = columns["Pr(Chi)"] * 0
+        columns = mass_columns(variants, scale, test, k)
     rows = np.arange(len(labels) + 1)
     if by_criterion:
         rows = ranking(columns.get("Cp", columns.get("AIC", rows)))
@@ -111,23 +106,21 @@ def _table(
     )
 
 
-def variants_columns(
-    variants: Variants, scale: float, test: str, k: float, mass: bool
-) -> dict[str, Array]:
-    """The columns of `drop1` or `add1`, under MASS's names if `mass`."""
+def mass_columns(variants: Variants, scale: float, test: str, k: float) -> dict[str, Array]:
+    """The columns of `drop1` or `add1`, and their warnings, in MASS's words."""
     with collected() as said:
-        table = variants_table(variants, "", scale, test, k)
-    # MASS words its one warning in its own way, and does not check for a perfect fit.
-    family = variants.model.family.family
-    if mass and test == "F" and family in ("binomial", "poisson"):
-        warn(f"F test assumes 'quasi{family}' family")
-    for warning in () if mass else said:
-        warn(warning)
-    names = _RENAMED if isinstance(variants.model, Glm) else _RENAMED | {"F value": "F Value"}
-    return {
-        names.get(name, name) if mass else name: unpack(column).floats()
-        for name, column in table.items()
-    }
+        columns = variants_columns(variants, scale, test, k)
+    for warning in said:
+        warn(re.sub(r" (quasi\w+) ", r" '\1' ", str(warning)))
+    if isinstance(variants.model, Glm):
+        return {_RENAMED.get(name, name): column for name, column in columns.items()}
+    if test == "Chisq" and variants.sign < 0 and not scale:
+        if DROPTERM_CHISQ.active:
+            DROPTERM_CHISQ.announce("R divides by a scale of zero, and gives p = 0")
+        else:
+            columns["Pr(>Chi)"] *= 0
+    names = _RENAMED | {"F value": "F Value"}
+    return {names.get(name, name): column for name, column in columns.items()}
 
 
 @np.errstate(invalid="ignore")

@@ -38,7 +38,7 @@ def each_warning_once() -> Iterator[None]:
 
 @contextmanager
 def progress(label: str | None, total: int | None) -> Iterator[Callable[[], None]]:
-    """Gives the function to call after each unit. The bar appears only once the work proves long."""
+    """Gives the function to call after each unit. The bar appears once the work proves long."""
     if label is None or _NESTED.get() or not (sys.stderr and sys.stderr.isatty()):
         yield lambda: None
         return
