@@ -1,4 +1,4 @@
-"""Numbers that have an R class, and keep it through arithmetic, as a log-likelihood does."""
+"""Floats that keep an R class or a name through arithmetic, as R's single numbers do."""
 
 from __future__ import annotations
 
@@ -9,25 +9,19 @@ CLASSED: dict[str, type[Classed]] = {}
 
 
 def _keeping(operator: Callable[..., Any]) -> Any:
-    def method(self: Classed, *others: Any) -> Any:
+    def method(self: Attributed, *others: Any) -> Any:
         result = operator(self, *others)
         return type(self)(result, self.attrs) if type(result) is float else result
 
     return method
 
 
-class Classed(float):
-    """A float with R's attributes. Each subclass names its `r_class`."""
-
-    r_class: ClassVar[tuple[str, ...]]
+class Attributed(float):
     attrs: dict[str, Any]
-
-    def __init_subclass__(cls) -> None:
-        CLASSED[cls.r_class[0]] = cls
 
     def __new__(cls, value: float, attrs: dict[str, Any] | None = None) -> Self:
         number = super().__new__(cls, value)
-        number.attrs = {**(attrs or {}), "class": cls.r_class[0]}
+        number.attrs = attrs or {}
         return number
 
     __add__ = _keeping(float.__add__)
@@ -41,3 +35,16 @@ class Classed(float):
     __pow__ = _keeping(float.__pow__)
     __neg__ = _keeping(float.__neg__)
     __abs__ = _keeping(float.__abs__)
+
+
+class NamedNumber(Attributed):
+    """A named vector of one number, such as a test's statistic. Its name is `attrs["names"]`."""
+
+
+class Classed(Attributed):
+    """A number of a class, such as a log-likelihood, which `attrs["class"]` repeats."""
+
+    r_class: ClassVar[tuple[str, ...]]
+
+    def __init_subclass__(cls) -> None:
+        CLASSED[cls.r_class[0]] = cls

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
-from pyglmr.core.classed import CLASSED, Classed
+from pyglmr.core.classed import CLASSED, Classed, NamedNumber
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.vector import Array, Integer, Mask, Vector, blanked, is_unlabelled, row_numbers
@@ -116,6 +116,8 @@ def unpack(value: Any) -> Vector:
         vector.scalar = True
         if isinstance(value, Classed):
             vector.attributes = value.attrs
+        elif isinstance(value, NamedNumber):
+            vector.index, vector.scalar = pd.Index([value.attrs["names"]], dtype=object), False
         return vector
     if value is None:
         return Vector(np.zeros(0, bool))

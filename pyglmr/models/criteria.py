@@ -50,7 +50,8 @@ def log_lik(object: Any) -> LogLik:
         return object
     model = fitted_model(object, "log_lik")
     rows = model.census.rows if model.r_likelihood else model.census.used
-    return LogLik(model.log_likelihood, {"nobs": rows, "df": model.parameter_count})
+    attrs = {"nobs": rows, "df": model.parameter_count, "class": "logLik"}
+    return LogLik(model.log_likelihood, attrs)
 
 
 @mirrors("stats", "AIC")

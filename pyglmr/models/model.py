@@ -187,8 +187,8 @@ class Model(Result):
 
     @property
     def diverged(self) -> bool:
-        """Whether R's own iterations end above a point that they could have kept."""
-        return self.outcome.diverged
+        """Whether R's own iterations end above a point that they passed, or never settle."""
+        return self.outcome.diverged or (self.fit.wavered and bool(self.outcome.warnings))
 
     @cached_property
     def infinite(self) -> list[str]:

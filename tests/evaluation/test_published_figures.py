@@ -29,7 +29,7 @@ def test_spam_auc_and_ranks(spam):
     area = r.performance(r.prediction(spam.fitted_values, spam.y), "auc").y_values[0]
     assert round(area, 3) == 0.977
     ranks = r.wilcox_test("p ~ y", {"p": spam.fitted_values, "y": spam.y})
-    assert r.signif(ranks.statistic["W"], 5) == 114390
+    assert r.signif(float(ranks.statistic), 5) == 114390
 
 
 def test_spam_rows_past_cooks_threshold(spam):

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, stdtr
 
-from pyglmr.core.catalogue import snake_case
+from pyglmr.core.classed import NamedNumber
 from pyglmr.core.conditions import match_arg
 from pyglmr.core.result import Result
 from pyglmr.core.values import pack, unpack
@@ -43,11 +43,19 @@ class HTest(Result):
         given = vars(self).get("_given", {})
         if name not in given and name not in _USUAL:
             raise AttributeError(f"the test has no field '{name}'")
-        vars(self)[name] = value = _built(given.get(name))
+        value = _built(given.get(name))
+        single = isinstance(value, pd.Series) and len(value) == 1 and value.iloc[0] is not pd.NA
+        if single and name in ("statistic", "parameter"):
+            value = NamedNumber(value.iloc[0], {"names": value.index[0]})
+        vars(self)[name] = value
         return value
 
+    def written(self, name: str) -> Vector:
+        """A field with the type that decides its text: `statistic` makes a float of an integer."""
+        return unpack(_built(self._given.get(name)))
+
     def __getstate__(self) -> dict[str, Any]:
-        fields = {snake_case(name): self.field(name) for name in self.r_fields}
+        fields = {name: _built(value) for name, value in self._given.items()}
         return {"_given": fields, "r_fields": self.r_fields}
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from pyglmr.core.result import lines
 from pyglmr.core.values import unpack
 from pyglmr.evaluation.htests.result import HTest
@@ -16,7 +14,7 @@ _RELATIONS = {"two.sided": "not equal to", "less": "less than", "greater": "grea
 @lines.register
 def _htest(test: HTest, digits: int | None = None) -> list[str]:
     digits = checked_digits(digits)
-    figures = [*_equations(test.statistic, digits), *_equations(test.parameter, digits)]
+    figures = [*_equations(test, "statistic", digits), *_equations(test, "parameter", digits)]
     p = format_p_values(unpack(test.p_value).floats(), max(1, digits - 3))[0]
     figures.append(f"p-value {p}" if p.startswith("<") else f"p-value = {p}")
     text = ["", *(f"\t{line}" for line in wrap(test.method)), "", f"data:  {test.data_name}"]
@@ -30,14 +28,14 @@ def _htest(test: HTest, digits: int | None = None) -> list[str]:
     return [*text, ""]
 
 
-def _equations(values: Any, digits: int) -> list[str]:
-    if values is None:
+def _equations(test: HTest, field: str, digits: int) -> list[str]:
+    vector = test.written(field)
+    if vector.index is None:
         return []
-    vector = unpack(values)
     # Counts are written in full, where a double as large would take an exponent.
     scipen = 100 if vector.kind == "integer" else None
     texts = format_numbers(vector.floats(), vector.na, max(1, digits - 2), scipen=scipen)
-    return [f"{name} = {text}" for name, text in zip(values.index, texts, strict=True)]
+    return [f"{name} = {text}" for name, text in zip(vector.index, texts, strict=True)]
 
 
 def _hypothesis(test: HTest, digits: int) -> list[str]:

@@ -58,6 +58,8 @@ class Fit:
     iterations: int = 0
     converged: bool = False
     boundary: bool = False
+    # Whether the deviance rose by a little: near the optimum, only rounding can make it.
+    wavered: bool = False
     # R's warnings, which are given only if this fit is the one that is kept.
     warnings: list[str] = field(default_factory=list)
 
@@ -111,6 +113,7 @@ def irls(problem: Problem, control: Control = R_CONTROL, start: Array | None = N
             _descend(problem, fit, point, slack)
         change = abs(fit.deviance - point.deviance)
         fit.converged = change <= control.epsilon * (abs(fit.deviance) + control.floor)
+        fit.wavered |= slack < fit.deviance - point.deviance < 1e3 * slack
         point = fit.point
         if point.deviance < fit.lowest.deviance:
             fit.lowest = Point(point.beta, point.deviance, True)
