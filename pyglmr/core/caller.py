@@ -26,6 +26,13 @@ def caller() -> tuple[FrameType, int]:
     return frame, depth
 
 
+def _source(code: ast.expr) -> str:
+    """`ast.unparse` prefers single quotes; R and most Python code have double ones."""
+    constants = (node.value for node in ast.walk(code) if isinstance(node, ast.Constant))
+    quoting = any(isinstance(text, str) and {"'", '"'} & set(text) for text in constants)
+    return ast.unparse(code) if quoting else ast.unparse(code).replace("'", '"')
+
+
 class CallSite:
     """Where the user called us from, for the lines that echo code (`Call:`, `data:`).
 
@@ -56,7 +63,7 @@ class CallSite:
             return {}
         given = dict(zip(self._parameters, call.args, strict=False))
         given |= {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
-        return {name: ast.unparse(value) for name, value in given.items()}
+        return {name: _source(value) for name, value in given.items()}
 
     def source(self, parameter: str) -> str:
         """What the user wrote for `parameter`, or else its name."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -62,14 +61,7 @@ class ModelCall(Result):
             source = f'{value.family}(link = "{value.link}")'
         if source is None:
             source = repr(value) if isinstance(value, int | float) else name
-        return Constant(None, double_quoted(source))
-
-
-def double_quoted(source: str) -> str:
-    """`ast.unparse` prefers single quotes; R and most Python code have double ones."""
-    strings = (node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant))
-    plain = not any(isinstance(text, str) and {"'", '"'} & set(text) for text in strings)
-    return source.replace("'", '"') if plain else source
+        return Constant(None, source)
 
 
 @lines.register

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from pyglmr.core.caller import CallSite
 from pyglmr.core.result import Result, lines
-from pyglmr.models.call import double_quoted
 from pyglmr.syntax import Argument, Call, Constant, Symbol, deparse_lines
 
 
@@ -19,8 +18,5 @@ class EchoedCall(Result):
 def _call_lines(value: EchoedCall) -> list[str]:
     given = value.site.arguments
     names = dict.fromkeys([*(name for name in value.parameters if name in given), *given])
-    shown = (
-        Argument(Constant(None, double_quoted(given[name])), name.replace("_", "."))
-        for name in names
-    )
+    shown = (Argument(Constant(None, given[name]), name.replace("_", ".")) for name in names)
     return deparse_lines(Call(Symbol(value.function), tuple(shown)), 60)

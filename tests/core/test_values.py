@@ -88,4 +88,4 @@ def test_options_are_put_back_after_a_block():
 
 def test_a_call_site_gives_the_source_of_arguments():
     site = CallSite("é", "x")
-    assert pickle.loads(pickle.dumps(site)).arguments == {"é": "'é'", "x": "'x'"}
+    assert pickle.loads(pickle.dumps(site)).arguments == {"é": '"é"', "x": '"x"'}
