@@ -66,7 +66,7 @@ def _side_by_side(items: Sequence[Given], vectors: Sequence[Vector], unit: str) 
     """The matrix of `cbind`. `unit` is what its rows are to the user, who may be binding rows."""
     height = _height(vectors, unit)
     names: list[str] = []
-    parts, row_names, vector_names = [], None, None
+    parts, row_names = [], None
     for argument, vector in zip(items, vectors, strict=True):
         plain = replace(
             coerce(vector, "integer") if vector.levels is not None else vector, attributes={}
@@ -77,13 +77,12 @@ def _side_by_side(items: Sequence[Given], vectors: Sequence[Vector], unit: str) 
             names += [""] * vector.dim[1] if columns is None else texts(columns).tolist()
             parts.append(plain)
         elif len(vector) or not height:
-            if vector_names is None and len(vector) == height:
-                vector_names = vector.names
+            if row_names is None and len(vector) == height:
+                row_names = vector.names
             names.append(argument.name or (argument.code if is_syntactic(argument.code) else ""))
             parts.append(recycled(plain, height))
         else:
             parts.append(plain)
-    row_names = vector_names if row_names is None else row_names
     labels = (
         None if row_names is None else row_names.rename(None),
         axis(names) if any(names) else None,

@@ -153,6 +153,8 @@ def diff(x: Any, lag: Any = 1, differences: Any = 1) -> Any:
     lag = size(lag, "lag")
     if lag < 1 or single(differences, "differences") < 1:
         raise PyglmrError("'lag' and 'differences' must be integers >= 1")
+    if lag * differences >= NROW(x):
+        return at(x, 0)
     for _ in range(int(differences)):
         later, earlier = slice(lag, None), slice(None, -lag)
         if _has_rows(x):

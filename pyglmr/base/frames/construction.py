@@ -183,6 +183,7 @@ def _inherited_row_names(blocks: Sequence[Block], rows: int) -> pd.Index | None:
             return labels.rename(None)
         if not is_unlabelled(labels):
             warn("row names were found from a short variable and have been discarded")
+            break
     return None
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -98,7 +100,19 @@ def unlist(x: Any, recursive: bool = True, use_names: bool = True) -> Any:
         if recursive
         else items
     )
-    return _combined(flat, use_names, items)
+    whole = _combined(flat, use_names, items)
+    if recursive and is_atomic(whole) and any(map(is_recursive, items)):
+        # Each item goes straight to the final type: TRUE among text is "TRUE", and never "1".
+        return pack(replace(joined([*_leaves(items)]), index=unpack(whole).index))
+    return whole
+
+
+def _leaves(items: List) -> Iterator[Vector]:
+    for value in items:
+        if is_recursive(value):
+            yield from _leaves(entries(value))
+        elif value is not None:
+            yield unpack(value)
 
 
 @mirrors("base", "append")

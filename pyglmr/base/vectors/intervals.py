@@ -70,7 +70,8 @@ def cut(
     ordered_result: bool = False,
 ) -> Any:
     """The factor of the interval in which each number falls. `breaks` may be a count of them."""
-    vector = numeric(x, "'x' must be numeric")
+    if (vector := numeric(x, "'x' must be numeric")).kind == "logical":
+        raise PyglmrError("'x' must be numeric: it holds logicals")
     data, limits = vector.floats(), numeric(breaks, "'breaks' must be numeric").floats()
     if len(limits) < 2:
         limits = _even_breaks(data, size(breaks, "breaks"))

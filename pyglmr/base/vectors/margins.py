@@ -28,7 +28,8 @@ def _margin(x: Any, along: int, na_rm: bool, mean: bool) -> Any:
     if grid.dim is None or len(grid.dim) < 2:
         raise PyglmrError("'x' must be an array of at least two dimensions")
     dim = (grid.dim[0], int(np.prod(grid.dim[1:])))
-    data, counts, na = grid.floats().reshape(dim, order="F"), np.array(dim[along]), None
+    data, na = grid.floats().reshape(dim, order="F"), None
+    counts: Any = dim[along]
     if na_rm:
         known = ~np.isnan(data)
         data, counts = np.where(known, data, 0), known.sum(along)

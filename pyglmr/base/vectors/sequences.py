@@ -143,6 +143,8 @@ def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
         if not len(positions):
             return pack(recycled(unpack(x), count))
         return taken(x, cycled(positions, count))
+    if not length(x):
+        return x
     if counts.na is not None or (counts.data < 0).any() or len(counts) not in (1, len(positions)):
         raise PyglmrError(f"invalid 'times' argument: give one count, or {len(positions)}")
     _check_length(int(counts.data.sum()) * (len(positions) if len(counts) == 1 else 1))
