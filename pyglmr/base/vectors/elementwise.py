@@ -35,7 +35,11 @@ def _quotient(x: Array, y: Array) -> Array:
 
 
 def _power(x: Array, y: Array) -> Array:
-    return x * x if len(y) == 1 and y[0] == 2 else np.power(x, y)
+    if len(y) == 1 and y[0] == 2:
+        return x * x
+    # A negative number has only whole powers in R, even where C gives an infinite one a limit.
+    whole = y % 1 == 0
+    return np.power(x, y) if whole.all() else np.where((x < 0) & ~whole, np.nan, np.power(x, y))
 
 
 _ARITHMETIC: dict[str, Callable[[Array, Array], Array]] = {
