@@ -18,6 +18,7 @@ from pyglmr.parity.values import BLOCKS, Value, sample_positions
 ECHO_FIELDS = frozenset({"call", "data.name"})
 _LABELS = ("names", "row.names", "levels", "dimnames")
 _SECONDS = {"Date": 86400.0, "POSIXct": 1.0}
+_DECIMAL = re.compile(r"-?\d+\.\d{9,}(?:e[-+]\d+)?")
 _NULL = Value("null")
 
 
@@ -136,7 +137,9 @@ class ValueComparer:
             unequal = np.array(r.texts(), object) != np.array(python.texts(), object)
         if r.na is not None or python.na is not None:
             unequal = unequal | (_missing(r) != _missing(python))
-        if unequal.any():
+        if unequal.any() and _are_close_decimals(r.data[unequal], python.data[unequal]):
+            self.findings.append(Finding(Verdict.EQUIVALENT, "decimals", path))
+        elif unequal.any():
             at = int(unequal.argmax())
             self._differ("value", _item_path(r, path, at), _item(r, at), _item(python, at))
         elif not _same_digests(r, python):
@@ -257,6 +260,15 @@ def _missing(value: Value) -> Array:
     if value.kind == "double":
         return np.isnan(value.data)
     return np.zeros(len(value.data), bool) if value.na is None else value.na
+
+
+def _are_close_decimals(r: Array, python: Array) -> bool:
+    """Whether texts are numbers that a script wrote out in full, as `cbind` with a label does."""
+    if not all(isinstance(text, str) and _DECIMAL.fullmatch(text) for text in (*r, *python)):
+        return False
+    return bool(
+        tolerance.errors(r.astype(float), python.astype(float)).max() <= tolerance.TOLERANCE
+    )
 
 
 def _same_digests(r: Value, python: Value) -> bool:

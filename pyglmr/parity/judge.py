@@ -172,7 +172,10 @@ def _conditions(outcome: Outcome) -> Iterator[Finding]:
     theirs, ours = dict.fromkeys(r.warnings), dict.fromkeys(python.warnings)
     for text in theirs:
         if text not in ours and not any(holds_words(one, text) for one in ours):
-            yield Finding(Verdict.DIFFERENT, "lost warning", r=text)
+            if text in outcome.figure_warnings:
+                yield Finding(Verdict.NOT_COMPARED, "figure warning", r=text)
+            else:
+                yield Finding(Verdict.DIFFERENT, "lost warning", r=text)
     for text in dict.fromkeys(python.r_warnings):
         if text not in theirs and not any(holds_words(text, one) for one in theirs):
             yield Finding(Verdict.DIFFERENT, "extra warning", python=text)

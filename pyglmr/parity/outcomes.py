@@ -57,6 +57,8 @@ class Outcome:
     cell: Cell | None
     r: Step
     python: CellStep
+    # The warnings of R's statements whose only result is a figure.
+    figure_warnings: frozenset[str] = frozenset()
     verdict: Verdict = Verdict.IDENTICAL
     findings: list[Finding] = field(default_factory=list)
     # The fewest digits on which two numbers agree; None when it holds no number.

@@ -21,6 +21,8 @@ _NOISE = 1e-10
 # Among peers, a zero's scale is this share of the typical item.
 _SHARE = 1e-2
 _LAST_BITS = 1e-15
+# A vector of residuals has many items, the largest being some `_RANGE` times the median.
+_MANY, _RANGE = 100, 20
 _P_VALUE = re.compile(r"Pr\(.*|P\(.*|p\.value")
 _STATISTIC = re.compile(r"[zt] value|statistic|F|F value|Chisq|LR Chisq|Rao|Rao score")
 _DEVIANCE = re.compile(r"[dD]eviance|null\.deviance|Resid\. Dev|LRT|RSS|Sum of Sq|Sum Sq")
@@ -81,7 +83,9 @@ def _vector_scale(numbers: Array, name: str, owner: Value | None) -> Array | flo
     if name == "deviance.resid":
         # The root of a unit deviance that is a true zero has half its digits.
         root = math.sqrt(_largest(owner.numbers("null.deviance")))
-        return np.where(np.abs(numbers) < 1e-6 * root, 1e-6 * root / TOLERANCE, _typical(numbers))
+        return np.fmax(
+            (np.abs(numbers) < 1e-6 * root) * 1e-6 * root / TOLERANCE, _among_peers(numbers)
+        )
     if name in ("residuals", "linear.predictors") and "lm" in owner.classes:
         fitted = owner.numbers("linear.predictors" if "glm" in owner.classes else "fitted.values")
         return max(_typical(numbers), _SHARE * _largest(fitted))
@@ -116,7 +120,14 @@ def _largest(numbers: Array) -> float:
 
 def _among_peers(numbers: Array) -> Array:
     # Where R has an exact zero, even a probability may hold the last bits of a sum.
-    return np.fmax(_typical(numbers), (numbers == 0) * _LAST_BITS / TOLERANCE * _largest(numbers))
+    typical = _typical(numbers)
+    scales = np.fmax(typical, (numbers == 0) * _LAST_BITS / TOLERANCE * _largest(numbers))
+    if len(numbers) < _MANY or not (numbers < 0).any():
+        return scales
+    # These may be deviance residuals, where a tiny one is the root of a rounding error.
+    unit = _RANGE * typical / _SHARE
+    with np.errstate(all="ignore"):
+        return np.fmax(scales, np.minimum(unit, TOLERANCE * unit**2 / np.abs(numbers)))
 
 
 def _typical(numbers: Array) -> float:

@@ -16,9 +16,10 @@ from pyglmr.parity.judge import judge
 from pyglmr.parity.outcomes import Comparison, Outcome, Verdict
 from pyglmr.parity.pairing import paired, twin_source
 from pyglmr.parity.recording import Recording, Step, joined
+from pyglmr.parity.statements import Statement
 from pyglmr.parity.strictness import needs_strict_run, reconcile
 from pyglmr.parity.terminal import explain
-from pyglmr.syntax import read_twin
+from pyglmr.syntax import Cell, read_twin
 
 
 def verify(case: Case, *, live: bool = False, figures: bool = False) -> Comparison:
@@ -69,14 +70,20 @@ def _migrated(case: Case, recording: Recording, folder: Path) -> tuple[str, dict
     return migration.code, {str(one.file): str(folder / one.file) for one in migration.data_sets}
 
 
+def _outcome(statements: list[Statement], cell: Cell | None, steps: list[Step]) -> Outcome:
+    """R's half of a cell's outcome."""
+    kept, drawn = [], set()
+    for statement, step in zip(statements, steps, strict=True):
+        kept.append(Step(step.line) if statement.is_housekeeping else step)
+        if (step.figures or "plot" in statement.calls) and not (step.text or step.assigned):
+            drawn.update(step.warnings)
+    return Outcome(statements, cell, joined(kept), CellStep(), frozenset(drawn))
+
+
 def _run(case: Case, recording: Recording, plan: Plan) -> list[Outcome]:
     twin = read_twin(plan.source)
-    steps = [
-        Step(step.line) if statement.is_housekeeping else step
-        for statement, step in zip(case.statements, recording.steps, strict=True)
-    ]
     outcomes = [
-        Outcome(case.statements[span], cell, joined(steps[span]), CellStep())
+        _outcome(case.statements[span], cell, recording.steps[span])
         for cell, span in paired(case, twin)
     ]
     ran = [outcome for outcome in outcomes if outcome.cell]

@@ -20,6 +20,8 @@ FINDINGS = {
     "unshown": "R printed {r} value(s) and the twin {python}; print values with r.show",
     "text": "the printed text differs",
     "layout": "a printed digit or the layout differs",
+    "decimals": "{subject} holds numbers as text, whose last digits differ",
+    "figure warning": "R warns as it draws, and figures are not compared: {r}",
     "crash": "the twin fails, and R does not: {python}",
     "lost error": "R fails, and the twin does not: {r}",
     "other error": "the errors differ. R: {r}. Python: {python}",

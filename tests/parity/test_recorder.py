@@ -91,6 +91,13 @@ def test_a_script_with_no_seed_is_compared_too(case, kind):
     assert verify(case("sample(100, 5)\nrnorm(2)\n", sample_kind=kind)).passed
 
 
+def test_only_a_figures_own_warning_may_be_lost(case):
+    script = case('plot(1:3, odd = 1)\nwarning("mind")\n')
+    script.twin_path.write_text("# %% R 1\n# %% R 2\n")
+    found = [outcome.verdict for outcome in verify(script).outcomes]
+    assert found == [Verdict.NOT_COMPARED, Verdict.DIFFERENT]
+
+
 def test_a_script_out_of_scope_is_checked_around_its_gaps(case):
     code = (
         "here <- getwd()\ns <- smooth.spline(cars$speed, cars$dist)\nprint(s$df)\n"

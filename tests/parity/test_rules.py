@@ -43,6 +43,21 @@ def test_values(r, python, agree):
     assert (findings(r, python) == []) is agree
 
 
+def test_numbers_written_as_text_may_differ_in_their_last_digits():
+    text = "0.00188677745186654"
+    assert findings(text, "0.00188677745186651") == [(Verdict.EQUIVALENT, "decimals")]
+    assert findings(text, "0.00188677845186654") == [(Verdict.DIFFERENT, "value")]
+    assert findings("1234567890123", "1234567890124") == [(Verdict.DIFFERENT, "value")]
+
+
+def test_a_tiny_residual_among_many_has_half_its_digits():
+    many = list(np.linspace(-1, 1, 200))
+    assert findings([*many, -4.8789e-07], [*many, -4.8766e-07]) == []
+    assert findings([*many, -4.8789e-07], [*many, -5.8e-07])
+    assert findings([*many, 0.01234567], [*many, 0.01234568])
+    assert findings([1, -1, -4.8789e-07], [1, -1, -4.8766e-07])
+
+
 class Fit(Result):
     r_class = ("fit",)
     r_fields = ("log.lik", "offset")

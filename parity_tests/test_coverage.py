@@ -1,0 +1,27 @@
+from pathlib import Path
+
+from pyglmr.parity import find_cases
+from pyglmr.parity.pairing import paired, twin_source
+from pyglmr.report.usage import exercised, public_functions
+from pyglmr.syntax import read_twin
+
+ROOT = Path(__file__).parents[1]
+CASES = [*find_cases(ROOT / "fixtures"), *find_cases(ROOT / "reports")]
+
+
+def test_every_case_has_a_twin_and_a_recording():
+    files = [path for case in CASES for path in (case.twin_path, case.recording_path)]
+    assert files
+    assert [path for path in files if not path.exists()] == []
+
+
+def test_every_public_function_has_a_case():
+    covered = {
+        name
+        for case in CASES
+        for cell, span in paired(case, read_twin(twin_source(case.twin_path)))
+        if cell
+        for name in exercised(case.statements[span], cell)
+    }
+    # A case that called it would fail, by design: tests/parity checks that it does.
+    assert sorted(public_functions().keys() - covered) == ["not_migrated"]

@@ -1,0 +1,12 @@
+import runpy
+from pathlib import Path
+
+import pytest
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+@pytest.mark.parametrize("name", ["functions.md", "departures.md"])
+def test_the_page_is_current(name):
+    page = runpy.run_path(DOCS / "generate.py")["PAGES"][name]()
+    assert (DOCS / name).read_text("utf-8") == page, "run `python docs/generate.py`"
