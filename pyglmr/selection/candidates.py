@@ -13,7 +13,7 @@ import numpy as np
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.departures import DIVERGENCE
 from pyglmr.core.vector import Array, Mask
-from pyglmr.models.engine.irls import Control, irls
+from pyglmr.models.engine.irls import R_CONTROL, Control, irls
 from pyglmr.models.engine.problem import Block
 from pyglmr.models.engine.safeguards import Outcome, guarded_fit
 from pyglmr.models.fitting import control_of
@@ -25,8 +25,8 @@ from pyglmr.selection.designs import Columns
 from pyglmr.selection.newton import Steps, newton_steps
 from pyglmr.selection.workers import mapped
 
-# A deviance from a warm start, or a bound, is taken to be within this share of the truth.
-MARGIN = 1e-6
+# Iterations from any start stop within this share of the lowest deviance; bounds are far closer.
+MARGIN = 2 * R_CONTROL.epsilon
 _WARM = Control(floor=0, descend=True)
 # A deviance that falls to this share of the current one owes its digits to R's stopping rule.
 _VANISHING = 1e-3
@@ -58,25 +58,30 @@ class Candidates:
         deviances = np.r_[self._fit.deviance, np.zeros(len(labels))]
         self.variants = Variants(model, labels, sign, refits.census.rows, ranks, deviances)
         self.ranks, self.deviances = ranks[1:], deviances[1:]
+        # Whether a warm fit ended on extreme means.
+        self._extreme = False
         self._plain = control_of(model.call.arguments) is None
         self._squares = (model.family.family, model.family.link) == ("gaussian", "identity")
 
     @cached_property
+    def _gram(self) -> Any:
+        return self.refits.problem.at(self._beta).gram
+
+    @cached_property
+    def _moved(self) -> Mask:
+        """Each term's columns, but for those known to add nothing to the rank."""
+        return self._terms & (self._kept if self.sign < 0 else self._gram.diagonal()[:-1] > 0)
+
+    @cached_property
     def _newton(self) -> Steps:
         """Where it is `sure`, a candidate's rank is known without fitting it."""
-        point = self.refits.problem.at(self._beta)
-        assert point.gram is not None
-        self._moved = self._terms & (
-            self._kept if self.sign < 0 else point.gram.diagonal()[:-1] > 0
-        )
-        found = newton_steps(point.gram, self._beta, self._kept, self._moved, self.sign)
+        found = newton_steps(self._gram, self._beta, self._kept, self._moved, self.sign)
         if self.sign < 0 and (aliases := self._fit.factor.aliases) is not None:
             # An aliased column of another term may stand in for those that are dropped.
-            sizes = np.sqrt(point.gram.diagonal()[:-1])
-            linked = np.abs(aliases) * sizes[self._kept, None] > 1e-9 * sizes[~self._kept]
-            found.sure[
-                ((self._terms[:, self._kept] @ linked) & ~self._terms[:, ~self._kept]).any(1)
-            ] = False
+            kept, sizes = self._kept, np.sqrt(self._gram.diagonal()[:-1])
+            linked = np.abs(aliases) * sizes[kept, None] > 1e-9 * sizes[~kept]
+            stand_ins = (self._terms[:, kept] @ linked) & ~self._terms[:, ~kept]
+            found.sure[stand_ins.any(axis=1)] = False
         unset = found.sure & ~self.known
         self.ranks[unset] = self._fit.rank + self.sign * self._moved[unset].sum(axis=1)
         return found
@@ -84,11 +89,9 @@ class Candidates:
     @property
     def is_regular(self) -> bool:
         """Whether the current fit is the optimum of a convex deviance."""
-        fit, outcome = self._fit, self._outcome
-        sound = (
-            fit.converged and not fit.boundary and not (outcome.diverged and not outcome.departure)
-        )
-        return self._plain and is_convex(self.model.family) and sound
+        astray = self._outcome.diverged and not self._outcome.departure
+        sound = self._fit.converged and not self._fit.boundary and not astray
+        return sound and self._plain and is_convex(self.model.family)
 
     def foreseen(self) -> Variants:
         """Fit those whose rank is in doubt, and give Newton's guess at the others' deviances."""
@@ -151,14 +154,15 @@ class Candidates:
             self.ranks[i], self.deviances[i] = outcome.fit.rank, outcome.fit.deviance
             self.known[i], self._from_start[i] = True, cold
             self._doubtful[i] = outcome.diverged or not outcome.fit.converged
+        self._extreme |= any(outcome.warnings and not cold for outcome, cold in answers)
         self.refits.announce(outcome for outcome, _ in answers)
 
     def announce_shortcuts(self, shown: bool) -> None:
         """Say what R's own iterations on the candidates would have said, or might have shown."""
-        if self._from_start.all() or not (warnings := self._outcome.warnings):
+        if self._from_start.all():
             return
-        self.refits.announce([Outcome(self._fit, warnings)])
-        if shown and DIVERGENCE.active:
+        self.refits.announce([Outcome(self._fit, self._outcome.warnings)])
+        if shown and DIVERGENCE.active and (self._outcome.warnings or self._extreme):
             DIVERGENCE.announce(
                 "the trace shows each candidate at its lowest deviance; with fitted values this "
                 "extreme, R's iterations may diverge on some and show a far higher one"
@@ -211,10 +215,8 @@ class Candidates:
         if not self._newton.sure[i]:
             return self._cold(i)
         columns = np.flatnonzero(self._kept ^ self._moved[i])
-        part, aimed = (
-            self.refits.problem.select(columns),
-            (self._beta + self._newton.steps[i])[columns],
-        )
+        part = self.refits.problem.select(columns)
+        aimed = (self._beta + self._newton.steps[i])[columns]
         start = aimed + self._corrections[i, columns]
         with suppress(PyglmrError):
             if self._outcome.warnings:
@@ -225,11 +227,8 @@ class Candidates:
                 outcome = guarded_fit(part, rows, intercept, _WARM, start)
             fit = outcome.fit
             sound = fit.converged and not (fit.boundary or fit.warnings or outcome.diverged)
-            if (
-                sound
-                and fit.rank == len(columns)
-                and fit.deviance > _VANISHING * self._fit.deviance
-            ):
+            vanishing = fit.deviance < _VANISHING * self._fit.deviance
+            if sound and fit.rank == len(columns) and not vanishing:
                 self._corrections[i, columns] = fit.beta - aimed
                 return outcome, False
         return self._cold(i)

@@ -76,6 +76,7 @@ class Mover:
         self._settle_contenders(sides)
         for side in sides:
             side.announce_shortcuts(shown=bool(self.trace))
+        # An unknown candidate stands at its bound, which is behind the winner.
         columns = mass_columns if self.mass else variants_columns
         tables = [columns(side.variants, self.scale, self.test, self.k) for side in sides]
         return self._chosen(scopes, tables)
@@ -115,23 +116,26 @@ class Mover:
                 side.settle(self._contenders(side, sides))
         # A close call is decided on R's own iterations.
         close = [self._contenders(side, sides) for side in sides]
-        if sum(map(np.count_nonzero, close)) + (self._lowest(sides) > -MARGIN) > 1:
+        if sum(map(np.count_nonzero, close)) + (self._lowest(sides) == 0) > 1:
             for side, wanted in zip(sides, close, strict=True):
                 side.settle(wanted, from_start=True)
 
-    def _standings(self, variants: Variants) -> Array:
-        """How far each candidate's criterion is above the model's; infinite if it is out."""
-        values = self._criteria(variants)
+    def _standings(self, variants: Variants, error: float = 0) -> Array:
+        """How far each candidate's criterion is above the model's, were its deviance off by a
+        share `error`; infinite for one that is out of the running.
+        """
+        deviances = variants.deviances * (1 + error)
+        deviances[0] = variants.deviances[0]
+        values = self._criteria(replace(variants, deviances=deviances))
         standings = values[1:] - values[0]
         return np.where(np.isnan(standings) | (variants.df[1:] == 0), np.inf, standings)
 
     def _lowest(self, sides: list[Candidates]) -> float:
-        return min(self._standings(s.variants).min(where=s.known, initial=0) for s in sides)
+        """A standing that the model or some candidate is sure to reach."""
+        return min(self._standings(s.variants, MARGIN).min(where=s.known, initial=0) for s in sides)
 
     def _contenders(self, side: Candidates, sides: list[Candidates]) -> Mask:
-        hoped = side.variants.deviances * (1 - MARGIN)
-        hoped[0] = side.variants.deviances[0]
-        return self._standings(replace(side.variants, deviances=hoped)) <= self._lowest(sides)
+        return self._standings(side.variants, -MARGIN) <= self._lowest(sides)
 
     def _by_refitting(self, model: Model, scopes: dict[int, list[str]]) -> Move | None:
         tables = []

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import warnings
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -55,6 +56,10 @@ def each_search(test):
 @each_search
 def test_the_search_takes_rs_path(search, answers, monkeypatch):
     text, path, _ = answers[id(search)]
+    with warnings.catch_warnings(record=True, action="always") as said, suppress(r.PyglmrError):
+        r.step(search.problem.fit(), search.scope, 0, search.direction, 0, k=search.k)
+    if any(getattr(warning.message, "departure", "") == "divergence" for warning in said):
+        pytest.skip("R's own digits are unstable in a diverged fit")
     with r.options(strict_r=True):
         if not text:
             with pytest.raises(r.PyglmrError):
