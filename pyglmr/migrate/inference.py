@@ -173,14 +173,17 @@ def _refitted(first: Kind, arguments: list[Kind], given: Given) -> Kind:
 
 
 def _data_frame(first: Kind, arguments: list[Kind], given: Given) -> Kind:
+    if any(one.parameter for one, _ in given):
+        return kinds.FRAME
     columns = {}
     for (one, _), kind in zip(given, arguments, strict=True):
         is_variable = isinstance(one.value, Symbol) and kind.shape in ATOMIC
         name = one.name or (label(one.value) if is_variable else None) or ""
-        if one.parameter or not is_syntactic(name) or kind.shape in (Shape.FRAME, Shape.LIST):
-            return replace(kinds.FRAME, owned=True)
-        columns[name] = kinds.as_column(kind)
-    return Kind(Shape.FRAME, columns=columns, complete=True, owned=True)
+        # A variable of unknown kind may be a matrix, which gives several columns.
+        is_single = kind.shape in ATOMIC or (kind.shape is Shape.VALUE and not label(one.value))
+        if is_syntactic(name) and is_single:
+            columns.setdefault(name, kinds.as_column(kind))
+    return Kind(Shape.FRAME, columns=columns, complete=len(columns) == len(given))
 
 
 _SPECIAL = _table(

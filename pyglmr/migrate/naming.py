@@ -6,7 +6,7 @@ import itertools
 from collections import Counter
 from collections.abc import Sequence
 
-from pyglmr.migrate.analysis import is_call, label, target_of, variables
+from pyglmr.migrate.analysis import assigned, is_call, label, target_of, variables
 from pyglmr.migrate.kinds import FRAME, VALUE, Kind, Shape
 from pyglmr.syntax import Call, Function, Node, Symbol, variable_name, walk
 
@@ -23,6 +23,8 @@ class Names:
         self.declared: dict[str, str] = {}
         assignments = [node for node in nodes if isinstance(node, Call) and target_of(node)]
         self.assignments = Counter(filter(None, map(target_of, assignments)))
+        loads = (node for node in nodes if isinstance(node, Call) and is_call(node, "data"))
+        self.assignments.update(label(name) or "" for node in loads for name in node.operands)
         self._replacements = Counter(label(node.operands[0]) for node in assignments)
         self._definitions = {
             label(node.operands[0]): node.operands[1]
@@ -30,6 +32,7 @@ class Names:
             if isinstance(node.operands[-1], Function)
         }
         self.superassigned = {name for node in nodes if (name := target_of(node, ("<<-",)))}
+        self.at_top_level = self.superassigned.union(*map(assigned, statements))
         self._read_by_functions = _read_by_functions(nodes)
         # A formula finds its variables by their usual names, so those come first.
         in_formulas = {name for node in nodes if is_call(node, "~") for name in variables(node)}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pyglmr.migrate.analysis import function_name, is_call, label, text_of
+from pyglmr.migrate.surroundings import Surroundings
 from pyglmr.syntax import Call, Function, Node, Symbol, deparse, walk
 
 _LOADERS = ("library", "require", "p_load")
@@ -41,6 +42,52 @@ _BRINGS = {
     "gam": "splines",
     "VGAM": "splines",
 }
+_DEFAULT = frozenset({"base", "stats", "utils", "graphics", "grDevices", "methods", "datasets"})
+# The other packages whose function of that name ours stands for too.
+_ALSO_IN = {
+    "auc": "pROC PresenceAbsence",
+    "sensitivity": "caret PresenceAbsence",
+    "specificity": "caret PresenceAbsence",
+    "confint": "MASS",
+    "glimpse": "dplyr tibble pillar",
+    "tibble": "dplyr tibble tidyr",
+    "as_tibble": "dplyr tibble tidyr",
+    "kable": "knitr kableExtra",
+    "melt": "reshape2 reshape",
+    "tidy": "broom generics",
+    "vif": "car faraway",
+}
+# Packages with functions that have the names of ours, and do something else.
+_RIVALS = {
+    "plyr": "summarise summarize mutate count rename arrange",
+    "Hmisc": "summarize",
+    "reshape": "rename",
+    "car": "recode",
+    "AUC": "auc roc sensitivity specificity",
+    "Metrics": "auc",
+    "ModelMetrics": "auc confusionMatrix sensitivity specificity",
+    "InformationValue": "confusionMatrix sensitivity specificity",
+    "performance": "performance",
+    "rms": "vif lrtest",
+    "epiDisplay": "lrtest",
+    "usdm": "vif",
+}
+
+
+def other_meaning(name: str, home: str, named: str | None, around: Surroundings) -> str | None:
+    """Why the script's `name`, or `named::name`, may not be the function of the package `home`."""
+    homes = {home, *_ALSO_IN.get(name, "").split()}
+    if named:
+        is_same = named in homes or {named, home} <= _DEFAULT
+        return None if is_same else f"pyglmr has `{home}::{name}`, not `{named}::{name}`"
+    if around.packages and homes.isdisjoint([*_DEFAULT, *around.packages]):
+        return f"pyglmr's `{name}` is that of {home}, which the script does not load"
+    for package in reversed(around.loaded_so_far):
+        if package in homes:
+            break
+        if name in _RIVALS.get(package, "").split():
+            return f"`{name}` is {package}'s here, since {package} is loaded after {home}"
+    return None
 
 
 def loaded_packages(statements: Iterable[Node]) -> list[str]:

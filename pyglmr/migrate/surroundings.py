@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -14,7 +15,6 @@ from pyglmr.core.conditions import PyglmrError
 from pyglmr.migrate.kinds import Kind
 from pyglmr.syntax import Script
 
-DEFAULT_PACKAGES = ("base", "stats", "utils", "graphics", "grDevices", "methods", "datasets")
 _SECONDS = 120
 # Names reach R as arguments, never as code. Neither program attaches or installs a package.
 _LIST = """
@@ -26,6 +26,11 @@ a <- commandArgs(TRUE); items <- data(package = a[1])$results[, "Item"]
 topic <- sub(".*[(](.*)[)]", "\\\\1", items[sub(" .*", "", items) == a[2]][1])
 held <- new.env(); data(list = topic, package = a[1], envir = held); saveRDS(held[[a[2]]], a[3])
 """
+
+
+def is_plain_name(name: str) -> bool:
+    """Whether R's command line and the file system can only take it for a name."""
+    return re.fullmatch(r"[A-Za-z][A-Za-z0-9._]*", name) is not None
 
 
 def mapped(text: str, maps: Mapping[str, str]) -> str:
@@ -71,6 +76,8 @@ class Surroundings:
     maps: Mapping[str, str]
     # All those that the script loads, the last one first, as on R's search path.
     packages: Sequence[str] = ()
+    # Those that it has loaded by now, the first one first.
+    loaded_so_far: dict[str, None] = field(default_factory=dict)
     # The scripts that `source` names, by the name that it gives them.
     sourced: dict[str, Script] = field(default_factory=dict)
     # The assignments of the data sets that the script uses without loading them.
@@ -95,7 +102,7 @@ class Surroundings:
 
     @cached_property
     def _package_data(self) -> dict[str, str]:
-        listing = _run_r(_LIST, ["datasets", *reversed(self.packages)])
+        listing = _run_r(_LIST, ["datasets", *filter(is_plain_name, self.packages[::-1])])
         pairs = (line.split(" ", 1) for line in listing.splitlines() if " " in line)
         return {name: package for package, name in pairs}
 

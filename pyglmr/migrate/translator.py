@@ -21,7 +21,7 @@ from pyglmr.migrate.code import Code, Untranslatable, comment, helper, string
 from pyglmr.migrate.comments import Comments
 from pyglmr.migrate.kinds import ANY, GAP, Kind, Shape
 from pyglmr.migrate.naming import Names
-from pyglmr.migrate.packages import is_housekeeping
+from pyglmr.migrate.packages import is_housekeeping, loaded_packages
 from pyglmr.migrate.scope import Scope
 from pyglmr.migrate.surroundings import Surroundings
 from pyglmr.syntax import Call, Node, Program, deparse, walk
@@ -88,7 +88,7 @@ class Translator:
     def __init__(self, program: Program, names: Names, surroundings: Surroundings) -> None:
         self.program, self.names, self.surroundings = program, names, surroundings
         self.comments = Comments(program.comments)
-        self.top = self.scope = Scope(locals=frozenset(names.assignments))
+        self.top = self.scope = Scope(locals=frozenset(names.at_top_level))
         self.context, self.findings = Context(), Findings()
         # The lines of the top-level statement at hand, and those being written, perhaps within it.
         self.cell: list[str] = []
@@ -170,6 +170,8 @@ class Translator:
         """Keep as a comment a statement that has no effect in Python."""
         source = self.program.source(node) or deparse(node)
         self.comments.before(node.span.end)
+        for package in reversed(loaded_packages([node])):
+            self.surroundings.loaded_so_far.setdefault(package)
         self.lines += [comment(f"# {line}") for line in f"R: {source}".split("\n")]
 
     def checkpoint(self) -> Callable[[], None]:

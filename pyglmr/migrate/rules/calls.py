@@ -22,8 +22,10 @@ from pyglmr.syntax import Call, Function, Node, Symbol, deparse, walk
 Overrides = Mapping[str | None, Callable[[Matched], Code]]
 
 # The names in their `...` are data, and keep R's spelling.
-LABELLING = words("""c list data.frame cbind rbind cbind.data.frame rbind.data.frame table ftable expand.grid
-    transform interaction tibble bind_rows bind_cols save recode fct_recode fct_collapse""")
+_LABELLING = words(
+    """c list data.frame cbind rbind cbind.data.frame rbind.data.frame table ftable expand.grid
+    interaction tibble bind_rows bind_cols save recode fct_recode fct_collapse"""
+)
 # They name a column after the code of an argument that has no name.
 _DEPARSING = frozenset({"data.frame", "cbind", "rbind", "cbind.data.frame", "tibble"})
 _TABULATING = frozenset({"table", "ftable"})
@@ -44,7 +46,6 @@ _IGNORED_BY_R = {
     "predict.glm": ("data", "family"),
     "add1": ("data", "family"),
     "drop1": ("data", "family"),
-    "subset": ("na.rm",),
 }
 
 
@@ -61,7 +62,7 @@ def _method_by_name(t: Translator, node: Call) -> Node:
     return replace(node, function=Symbol((function_name(node) or "").rpartition(".")[0]))
 
 
-def without_ignored(t: Translator, node: Call) -> Call:
+def _without_ignored(t: Translator, node: Call) -> Call:
     """The call less the arguments that have no effect in R, of which the twin then tells."""
     name = function_name(node) or ""
     ignored = [one.name for one in node.arguments if one.name in _IGNORED_BY_R.get(name, ())]
@@ -112,14 +113,14 @@ def own_call(t: Translator, callee: Code, node: Call) -> Code:
 
 def _collects_dots(definition: Function) -> bool:
     takers = [n for n in walk(definition.body) if isinstance(n, Call) and DOTS in n.operands]
-    return all(function_name(taker) in LABELLING for taker in takers)
+    return all(function_name(taker) in _LABELLING for taker in takers)
 
 
 def library_call(t: Translator, node: Call, overrides: Overrides | None = None) -> Code:
     """Match R's arguments to the signature of our function, and translate each."""
     name = function_name(node) or ""
     function, entry = library_function(t, name, package_of(node.function)), entries()[name]
-    arguments = without_ignored(t, node).arguments
+    arguments = _without_ignored(t, node).arguments
     translated: dict[int, Code] = {}
     methods = entry.methods(None)
     if (
@@ -136,7 +137,7 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
         translated[id(first.value)] = subject = t.value(first.value)
         methods = entry.methods(subject.kind.result)
     signature = shared_signature(methods)
-    spell = str if name in LABELLING else argument_name
+    spell = str if name in _LABELLING else argument_name
     matched = match(name, signature, arguments, loosely=name in _LOOSE or len(methods) > 1)
     if name in _TABULATING and all(one.parameter != "dnn" for one in matched):
         matched = list(map(_named_after_variable, matched))
@@ -153,7 +154,7 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
     if name in _DEPARSING:
         codes = _deparsed(t, name, matched, codes)
     return Code(
-        call_text(function.text, arranged(t, signature, matched, codes, spell, name in LABELLING)),
+        call_text(function.text, arranged(t, signature, matched, codes, spell, name in _LABELLING)),
         kind,
     )
 

@@ -34,7 +34,6 @@ _SELECTORS = words(
 # Their arguments that have no name are named after their code.
 _NAMING = words("mutate transmute summarise summarize group_by count distinct")
 _KEEPING_COLUMNS = words("filter arrange group_by ungroup slice drop_na mutate")
-_ALSO_IN_PLYR = words("summarise summarize mutate count rename arrange")
 # How a verb reads one argument, given the kind of the frame at that point.
 Reader = Callable[[Translator, Kind, Node], Code]
 
@@ -85,9 +84,6 @@ _UNDOTTED = {"count": ("wt", "sort", "name"), "pull": ("var",)}
 def _verb(t: Translator, node: Call) -> Code:
     name, package = function_name(node) or "", package_of(node.function)
     function = library_function(t, name, package)
-    rivals = [one for one in t.surroundings.packages if one in ("plyr", "dplyr")]
-    if not package and rivals[:1] == ["plyr"] and name in _ALSO_IN_PLYR:
-        raise Untranslatable(f"`{name}` is plyr's here, since plyr is loaded after dplyr", name)
     first = node.arguments[0] if node.arguments else Argument(None)
     if not first.value or first.name not in (None, ".data", "x"):
         raise Untranslatable(f"`{name}` is not given its frame first", name)

@@ -24,8 +24,10 @@ from pyglmr.syntax import Call, Function, Node, Symbol, backticked, deparse, wal
 
 _FORMULA_PARAMETERS = ("formula", "formula_", "scope", "new", "lower", "upper")
 # They read a string as a formula wherever it stands.
-_TAKING_TEXT = words("""as.formula formula terms model.matrix plot boxplot t.test wilcox.test cor.test roc auc ci.auc
-    plot.roc""")
+_TAKING_TEXT = words(
+    """as.formula formula terms model.matrix plot boxplot t.test wilcox.test cor.test roc auc
+    ci.auc plot.roc"""
+)
 # The library evaluates these in `data`, then in the caller, as R does.
 _IN_DATA = ("weights", "subset", "offset", "etastart", "mustart")
 _MODELLING = frozenset({"glm", "lm", "glm.nb", "aov", "update", "model.frame", "xtabs"})

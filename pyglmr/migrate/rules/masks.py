@@ -10,7 +10,7 @@ from pyglmr.migrate.analysis import argument, assigned, is_call, is_expression, 
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
 from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Signature, match
-from pyglmr.migrate.rules.calls import library_call, without_ignored
+from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.functions import anonymous, as_value, called
 from pyglmr.migrate.rules.operators import row_filter
 from pyglmr.migrate.rules.values import IN_VIEW, library_function
@@ -162,7 +162,7 @@ def _transform(t: Translator, node: Call) -> Code:
 
 @rule(EXPRESSIONS, "subset")
 def _subset(t: Translator, node: Call) -> Code:
-    found, _ = arguments_of(without_ignored(t, node), "x", "subset", "select", "drop")
+    found, _ = arguments_of(node, "x", "subset", "select", "drop")
     data = t.value(found["x"])
 
     def body(frame: Code) -> Code:

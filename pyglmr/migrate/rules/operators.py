@@ -25,6 +25,8 @@ _ARITHMETIC = {
     "^": ("**", Binding.POWER),
 }
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+# Past it, Python may well overflow with an error, where R gives Inf.
+_LARGEST_POWER = 16
 _ARRAY_LIKE = kinds.ATOMIC | {Shape.ANY, Shape.VALUE}
 _PLAIN_COLUMNS = NUMERIC | {Mode.READ}
 
@@ -62,7 +64,8 @@ def _is_plain(symbol: str, left: Code, right: Code) -> bool:
         return False
     if symbol in ("^", "%%", "%/%"):
         # Python's powers of negative numbers are complex, and it refuses to divide by zero.
-        return right.number is not None and right.number.is_integer() and right.number > 0
+        largest = _LARGEST_POWER if symbol == "^" else math.inf
+        return bool(right.number and right.number.is_integer() and 0 < right.number <= largest)
     if symbol == "/" and not right.number and a.frame is None and b.frame is None:
         return False
     if a.is_number and b.is_number:

@@ -27,7 +27,7 @@ from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.functions import deliver, deliver_nothing
 from pyglmr.migrate.rules.values import data_source
 from pyglmr.migrate.surroundings import Attachment
-from pyglmr.migrate.translator import EXPRESSIONS, STATEMENTS, Sink, Translator, Use, rule
+from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
 from pyglmr.syntax import Argument, Call, Node, Symbol
 
 # They concern R's console, its memory or knitr, and change no result.
@@ -79,6 +79,11 @@ def _idle(t: Translator, node: Call, sink: Sink) -> bool:
 @rule(EXPRESSIONS, *_NOT_COMPARED)
 def _not_compared(t: Translator, node: Call) -> None:
     t.findings.comparable = False
+
+
+@rule(REWRITES, "view")
+def _tibble_view(t: Translator, node: Call) -> Node:
+    return replace(node, function=Symbol("View"))
 
 
 @rule(STATEMENTS, "options")

@@ -14,10 +14,11 @@ from pyglmr.migrate.analysis import is_call, label, package_of
 from pyglmr.migrate.code import Code, Untranslatable, float_text, helper, string, strings
 from pyglmr.migrate.kinds import Kind, Mode, Shape
 from pyglmr.migrate.library import entries
+from pyglmr.migrate.packages import other_meaning
 from pyglmr.migrate.scope import Scope
-from pyglmr.migrate.surroundings import DEFAULT_PACKAGES, Attachment, DataSet, mapped
+from pyglmr.migrate.surroundings import Attachment, DataSet, is_plain_name, mapped
 from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, REWRITES, Translator, rule
-from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, variable_name
+from pyglmr.syntax import Argument, Call, Constant, Node, Symbol
 
 _MONTHS = "January February March April May June July August September October November December"
 _CONSTANTS = {
@@ -207,44 +208,26 @@ def data_source(t: Translator, name: str, package: str | None = None) -> Code | 
         return helper("data", string(name), kind=kinds.observed(data(name)))
     if not (package := package or t.surroundings.package_with(name)):
         return None
-    file = f"{variable_name(name)}.rds"
+    if not (is_plain_name(package) and is_plain_name(name)):
+        return None
+    file = f"{package}-{name}.rds"
     t.surroundings.data_sets[name] = DataSet(package, name, file)
     return helper("read_rds", string(file))
 
 
 def library_function(t: Translator, name: str, package: str | None = None) -> Code:
     """Our function for R's, unless the script may well mean another package's."""
-    entry, loaded = entries().get(name), t.surroundings.packages
-    if entry is None:
+    if (entry := entries().get(name)) is None:
         raise Untranslatable(f"pyglmr has no `{f'{package}::' if package else ''}{name}`", name)
-    homes = {entry.package, *_ALSO_IN.get(name, "").split()}
-    if package and package not in homes and not {package, entry.package} <= set(DEFAULT_PACKAGES):
-        raise Untranslatable(f"pyglmr has `{entry.package}::{name}`, not `{package}::{name}`", name)
-    if not package and loaded and homes.isdisjoint([*DEFAULT_PACKAGES, *loaded]):
-        reason = f"pyglmr's `{name}` is that of {entry.package}, which the script does not load"
-        raise Untranslatable(reason, name)
+    if doubt := other_meaning(name, entry.package, package, t.surroundings):
+        raise Untranslatable(doubt, name)
     return Code(f"r.{entry.public_name}", FUNCTION)
-
-
-# The other packages whose function of that name ours stands for too.
-_ALSO_IN = {
-    "auc": "pROC PresenceAbsence",
-    "sensitivity": "caret PresenceAbsence",
-    "specificity": "caret PresenceAbsence",
-    "confint": "MASS",
-    "glimpse": "dplyr tibble pillar",
-    "tibble": "dplyr tibble tidyr",
-    "as_tibble": "dplyr tibble tidyr",
-    "kable": "knitr kableExtra",
-    "tidy": "broom generics",
-    "vif": "car faraway",
-    "logit": "boot car faraway",
-}
 
 
 @rule(EXPRESSIONS, "::", ":::")
 def _qualified(t: Translator, node: Call) -> Code:
-    return _outside(t, label(node.operands[-1]) or "", package_of(node))
+    name = label(node.operands[-1]) if node.operands else None
+    return _outside(t, name or "", package_of(node))
 
 
 @rule(REWRITES, "c")
