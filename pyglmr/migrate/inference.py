@@ -12,7 +12,7 @@ from typing import Any
 from pyglmr.core.lists import List
 from pyglmr.core.result import Result
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import label, words
+from pyglmr.migrate.analysis import is_true, label, words
 from pyglmr.migrate.code import Code
 from pyglmr.migrate.files import READERS, read_kind
 from pyglmr.migrate.kinds import ATOMIC, NUMERIC, Kind, Mode, Shape
@@ -43,37 +43,41 @@ _ELEMENTWISE = _table(
 )
 # Only their first argument decides the length of the result.
 _ONE_SUBJECT = words("%in% factor ordered relevel cut levels<- as.Date")
+_NEVER_NAN = words("as.numeric as.double abs round")
 _FIXED = {
     name: kind
     for kind, names in (
-        (kinds.COUNT, "length NROW NCOL nlevels nobs"),
+        (kinds.COUNT, "length NROW NCOL nlevels"),
+        (kinds.SIZE, "nobs"),
         (kinds.REAL, "mean sd prod weighted.mean IQR mad det"),
-        (Kind(Shape.SCALAR, Mode.NUMBER), "sum df.residual"),
+        (Kind(Shape.SCALAR, Mode.NUMBER), "df.residual"),
         (Kind(Shape.SCALAR, Mode.INTEGER), "nrow ncol"),
         (Kind(Shape.SCALAR, Mode.LOGICAL), "any all"),
-        (Kind(Shape.VECTOR, Mode.INTEGER, clean=True), "seq_len seq_along which dim order"),
-        (Kind(Shape.VECTOR, Mode.NUMBER, clean=True), ": rbinom rpois"),
-        (Kind(Shape.VECTOR, Mode.DOUBLE, clean=True), "rnorm runif numeric"),
+        (Kind(Shape.VECTOR, Mode.INTEGER, clean=True, flat=True), "seq_len seq_along dim order"),
+        (Kind(Shape.VECTOR, Mode.NUMBER, clean=True, flat=True), ": rbinom rpois"),
+        (Kind(Shape.VECTOR, Mode.DOUBLE, clean=True, flat=True), "rnorm runif numeric"),
         (
             Kind(Shape.VECTOR, Mode.DOUBLE),
             """coef coefficients vcov residuals resid confint var cor confint.default hatvalues
             cooks.distance rstandard rstudent solve %*% rowSums colSums rowMeans colMeans
             prop.table proportions rexp rgamma model.matrix scale""",
         ),
+        (Kind(Shape.VECTOR, Mode.INTEGER, clean=True), "which"),
         (Kind(Shape.TABLE, Mode.INTEGER), "table"),
-        (Kind(Shape.VECTOR, Mode.TEXT), "paste paste0 sprintf"),
+        (Kind(Shape.VECTOR, Mode.TEXT, flat=True), "paste paste0 sprintf"),
         (Kind(Shape.VECTOR, Mode.OTHER), "gl interaction Sys.time Sys.Date"),
         (Kind(Shape.LIST), "list lapply Map split strsplit"),
-        (Kind(Shape.FUNCTION), "Vectorize colorRampPalette"),
+        (Kind(Shape.FUNCTION), "Vectorize Negate colorRampPalette"),
         (kinds.ANY, "do.call Reduce"),
         (kinds.FRAME, "as.data.frame merge expand.grid tibble as_tibble model.frame bind_rows"),
     )
     for name in names.split()
 }
 _ANNOTATED = {"float": kinds.REAL, "bool": kinds.FLAG, "str": kinds.STRING, "Integer": kinds.COUNT}
-_PREDICTIONS = Kind(Shape.VECTOR, Mode.DOUBLE, clean=True)
+_PREDICTIONS = Kind(Shape.VECTOR, Mode.DOUBLE, clean=True, flat=True)
 # The fields of a fit that are known better than their annotations say.
 _FIELDS = {
+    "null_deviance": replace(kinds.REAL, divisor=True),
     "coefficients": Kind(Shape.VECTOR, Mode.DOUBLE),
     "fitted_values": _PREDICTIONS,
     "linear_predictors": _PREDICTIONS,
@@ -93,9 +97,12 @@ def elementwise(operands: Sequence[Kind], mode: Mode) -> Kind:
         return Kind(Shape.VALUE, mode)
     longer = [kind for kind in operands if kind.shape is not Shape.SCALAR]
     frames = {kind.frame for kind in longer}
+    # Logicals and integers hold no NaN, and in a vector their NA spreads as R's does.
+    clean = bool(longer) and mode in (Mode.LOGICAL, Mode.INTEGER) and Shape.TABLE not in shapes
     if len(frames) == 1 and None not in frames:
-        return Kind(Shape.COLUMN, mode, frame=frames.pop())
-    return Kind(Shape.VECTOR if longer or mode is Mode.OTHER else Shape.SCALAR, mode)
+        return Kind(Shape.COLUMN, mode, clean, frame=frames.pop())
+    shape = Shape.VECTOR if longer or mode is Mode.OTHER else Shape.SCALAR
+    return Kind(shape, mode, clean, flat=bool(longer) and all(kind.is_flat for kind in longer))
 
 
 def returned_kind(
@@ -110,11 +117,14 @@ def returned_kind(
         return kind
     if name in _ELEMENTWISE and given:
         subjects = [first] if name in _ONE_SUBJECT else arguments
-        return elementwise(subjects, _ELEMENTWISE[name])
+        kind = elementwise(subjects, _ELEMENTWISE[name])
+        keeps_clean = name in _NEVER_NAN and first.mode in NUMERIC | {Mode.LOGICAL}
+        return replace(kind, clean=kind.clean or (keeps_clean and first.clean))
     if name in _SPECIAL:
         return _SPECIAL[name](first, arguments, given)
     if name in _SAME_ITEMS and first.shape in ATOMIC:
-        return Kind(Shape.VECTOR, Mode.NUMBER if first.mode in NUMERIC else first.mode)
+        mode = Mode.NUMBER if first.mode in NUMERIC else first.mode
+        return Kind(Shape.VECTOR, mode, flat=first.is_flat and name not in ("t", "diag"))
     if name in _FIXED:
         return _FIXED[name]
     return _annotated(methods[0]) if len(methods) == 1 else kinds.VALUE
@@ -122,7 +132,7 @@ def returned_kind(
 
 def _of_frame(name: str, frame: Kind) -> Kind | None:
     if name in ("nrow", "ncol"):
-        return kinds.COUNT
+        return kinds.SIZE
     if name in _SAME_COLUMNS or name == "as.data.frame":
         return frame.with_other_rows()
     if name in ("names<-", "colnames<-", "setNames"):
@@ -143,6 +153,19 @@ def _combined(first: Kind, arguments: list[Kind], given: Given) -> Kind:
     return Kind(Shape.VECTOR, _common_mode(arguments), all(kind.clean for kind in arguments))
 
 
+def _vector(first: Kind, arguments: list[Kind], given: Given) -> Kind:
+    kind = _combined(first, arguments, given)
+    return replace(kind, flat=kind.shape is Shape.VECTOR)
+
+
+def _sum(first: Kind, arguments: list[Kind], given: Given) -> Kind:
+    return (
+        kinds.SIZE
+        if first.shape is Shape.TABLE and len(given) == 1
+        else Kind(Shape.SCALAR, Mode.NUMBER)
+    )
+
+
 def _extreme(first: Kind, arguments: list[Kind], given: Given) -> Kind:
     values = [kind for (one, _), kind in zip(given, arguments, strict=True) if one.name != "na.rm"]
     is_number = _common_mode(values) in NUMERIC
@@ -151,11 +174,14 @@ def _extreme(first: Kind, arguments: list[Kind], given: Given) -> Kind:
 
 def _ifelse(first: Kind, arguments: list[Kind], given: Given) -> Kind:
     mode = _common_mode(arguments[1:])
-    return elementwise([first], Mode.UNKNOWN if mode is Mode.OTHER or not first.clean else mode)
+    kind = elementwise([first], Mode.UNKNOWN if mode is Mode.OTHER or not first.clean else mode)
+    return replace(kind, clean=kind.shape in ATOMIC and all(one.clean for one in arguments))
 
 
 def _prediction(first: Kind, arguments: list[Kind], given: Given) -> Kind:
     is_fit = "lm" in getattr(first.result, "r_class", ())
+    if is_fit and any(one.parameter == "se_fit" and is_true(one.value) for one, _ in given):
+        return Kind(Shape.LIST)
     is_plain = all(one.parameter in ("object", "newdata", "type") for one, _ in given)
     return (
         _PREDICTIONS
@@ -188,7 +214,9 @@ def _data_frame(first: Kind, arguments: list[Kind], given: Given) -> Kind:
 
 _SPECIAL = _table(
     {
-        _combined: "c cbind rbind seq",
+        _combined: "cbind rbind",
+        _vector: "c seq",
+        _sum: "sum",
         _extreme: "max min median",
         _ifelse: "ifelse",
         _prediction: "predict predict.glm fitted fitted.values",

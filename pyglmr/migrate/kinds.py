@@ -56,6 +56,10 @@ class Kind:
     mode: Mode = Mode.UNKNOWN
     # It holds no NaN, and a scalar is not NA either: Python's comparisons are R's.
     clean: bool = False
+    # A number that is zero only if there is no data, such as a count of rows.
+    divisor: bool = False
+    # A vector that is surely no matrix.
+    flat: bool = False
     # For a column within one expression: the variable whose rows it follows.
     frame: str | None = None
     columns: Mapping[str, Kind] = field(default_factory=dict)
@@ -80,6 +84,10 @@ class Kind:
     def is_flag(self) -> bool:
         """Whether it is surely Python's True or False."""
         return self.shape is Shape.SCALAR and self.mode is Mode.LOGICAL and self.clean
+
+    @property
+    def is_flat(self) -> bool:
+        return self.flat or self.shape in (Shape.SCALAR, Shape.COLUMN)
 
     def column(self, name: str) -> Kind:
         if name in self.columns:
@@ -120,6 +128,7 @@ PLOT = Kind(Shape.PLOT)
 NULL = Kind(mode=Mode.OTHER)
 FLAG = Kind(Shape.SCALAR, Mode.LOGICAL, clean=True)
 COUNT = Kind(Shape.SCALAR, Mode.INTEGER, clean=True)
+SIZE = replace(COUNT, divisor=True)
 STRING = Kind(Shape.SCALAR, Mode.TEXT, clean=True)
 REAL = Kind(Shape.SCALAR, Mode.DOUBLE)
 

@@ -40,6 +40,7 @@ _TRANSPARENT = {
     "with": -1,
     "local": 0,
     "suppressWarnings": 0,
+    "withCallingHandlers": 0,
 }
 
 

@@ -2,22 +2,36 @@
 
 from pyglmr.base.language.evaluation import (
     autoprint,
+    capture_output,
     column_or,
+    deparse,
     from_to,
     invisible,
     match_arg,
+    negate,
     switch_key,
 )
-from pyglmr.base.language.handlers import condition_message, try_, try_catch
+from pyglmr.base.language.handlers import (
+    condition_message,
+    invoke_restart,
+    try_,
+    try_catch,
+    with_calling_handlers,
+)
 
 __all__ = [
     "autoprint",
+    "capture_output",
     "column_or",
     "condition_message",
+    "deparse",
     "from_to",
     "invisible",
+    "invoke_restart",
     "match_arg",
+    "negate",
     "switch_key",
     "try_",
     "try_catch",
+    "with_calling_handlers",
 ]

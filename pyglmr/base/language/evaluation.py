@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
+import io
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
+
 import pyglmr
 from pyglmr.base.frames.indexing import each
-from pyglmr.base.vectors import colon
+from pyglmr.base.vectors import colon, not_
 from pyglmr.base.vectors.containers import entries
 from pyglmr.core import conditions
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import unpack
+from pyglmr.core.vector import Array
 
 # The value most recently marked by `invisible`, if any.
 _HIDDEN: list[Any] = []
@@ -64,3 +69,27 @@ def autoprint(expr: Callable[[], Any]) -> None:
     if not (_HIDDEN and _HIDDEN.pop() is value):
         # By its public name, which is where `verify` watches what is printed.
         pyglmr.show(value)
+
+
+@mirrors("utils", "capture.output")
+def capture_output(expr: Callable[[], Any]) -> Array:
+    """The lines that `expr()` prints."""
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        expr()
+    text = printed.getvalue()
+    return np.array(text.removesuffix("\n").split("\n") if text else [], object)
+
+
+@mirrors("base", "deparse")
+def deparse(expr: Any, width_cutoff: int = 60) -> Any:
+    """The text of a formula, in lines."""
+    if not hasattr(expr, "deparsed"):
+        raise Unsupported(f"deparse takes a formula, not {type(expr).__name__}")
+    text = expr.deparsed(width_cutoff)
+    return text[0] if len(text) == 1 else np.array(text, object)
+
+
+@mirrors("base", "Negate")
+def negate(f: Callable[..., Any]) -> Callable[..., Any]:
+    """The function that gives the opposite answer."""
+    return lambda *args, **kwargs: not_(f(*args, **kwargs))

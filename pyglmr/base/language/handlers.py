@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NoReturn
 
 from pyglmr.base.language.evaluation import invisible
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, RWarning, inform
+from pyglmr.core.conditions import PyglmrError, RWarning, Unsupported, inform
 from pyglmr.core.result import Result, lines
 from pyglmr.core.values import pack, unpack
 
@@ -85,3 +86,32 @@ def try_catch(
     finally:
         if finally_:
             finally_()
+
+
+class _Muffled(Exception):
+    """A handler has dealt with the warning, and the code that gave it goes on."""
+
+
+@mirrors("base", "invokeRestart")
+def invoke_restart(r: str) -> NoReturn:
+    """In a handler of `with_calling_handlers`, "muffleWarning" silences the warning."""
+    if r != "muffleWarning":
+        raise Unsupported(f"the restart '{r}': pyglmr has only 'muffleWarning'")
+    raise _Muffled
+
+
+@mirrors("base", "withCallingHandlers")
+def with_calling_handlers(expr: Callable[[], Any], *, warning: Handler) -> Any:
+    """The value of `expr()`. `warning` is called on each of R's warnings, and the code goes on."""
+    show = warnings.showwarning
+
+    def handle(message: Warning | str, category: type[Warning], *place: Any) -> None:
+        with contextlib.suppress(_Muffled):
+            if issubclass(category, RWarning):
+                warning(CaughtWarning(str(message)))
+            show(message, category, *place)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", RWarning)
+        warnings.showwarning = handle  # type: ignore[assignment]
+        return expr()

@@ -119,8 +119,8 @@ def _replace_part(t: Translator, node: Call, name: str, target: Call, value: Nod
         value = Call(setter, (Argument(place), *others, Argument(value, "value")))
         target = place if isinstance(place, Call) else target
     code = t.value(value)
-    if code.kind.shape not in _SEPARATE:
-        release(t, node.operands[1] if code.kind.shape is not Shape.FRAME else Symbol(name))
+    if code.kind.shape not in _SEPARATE | {Shape.FRAME}:
+        release(t, node.operands[1])
     owner = t.outer_owner(name) if node.name == "<<-" else None
     t.lines.append(f"{t.bind(name, replace(code.kind, owned=True), owner)} = {code}")
 

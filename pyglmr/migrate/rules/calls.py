@@ -8,7 +8,16 @@ from dataclasses import replace
 from pyglmr.core.catalogue import argument_name
 from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import function_name, is_call, label, package_of, words
-from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, comment, helper, string
+from pyglmr.migrate.code import (
+    Code,
+    Passed,
+    Untranslatable,
+    call_text,
+    comment,
+    helper,
+    is_keyword_argument,
+    string,
+)
 from pyglmr.migrate.inference import returned_kind
 from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Matched, Signature, entries, match, shared_signature
@@ -30,7 +39,9 @@ _LABELLING = words(
 _DEPARSING = frozenset({"data.frame", "cbind", "rbind", "cbind.data.frame", "tibble"})
 _TABULATING = frozenset({"table", "ftable"})
 # The parameter that takes a function, or its name, where it is not called FUN.
-_FUNCTION_PARAMETERS = {"do.call": "what"} | dict.fromkeys(("Reduce", "Filter", "Map"), "f")
+_FUNCTION_PARAMETERS = {"do.call": "what"} | dict.fromkeys(
+    ("Reduce", "Filter", "Map", "Negate"), "f"
+)
 # They ignore their argument's names.
 _NAMELESS = words("mean sum sd var median min max cor length hist plot lines points")
 # They may hand an argument back as it is, where a Python list would not do for a vector.
@@ -151,7 +162,9 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
         else:
             codes.append(translated.get(id(one.value)) or _argument(t, name, one))
     kind = returned_kind(t, entry, methods, list(zip(matched, codes, strict=True)))
-    if name in _DEPARSING:
+    if name in _DEPARSING and all(map(_is_plain_column, matched, codes)):
+        matched = [one if one.parameter else _named_after_variable(one) for one in matched]
+    elif name in _DEPARSING:
         codes = _deparsed(t, name, matched, codes)
     return Code(
         call_text(function.text, arranged(t, signature, matched, codes, spell, name in _LABELLING)),
@@ -188,6 +201,12 @@ def _named_after_variable(one: Matched) -> Matched:
     return replace(one, name=label(one.value)) if is_variable else one
 
 
+def _is_plain_column(one: Matched, code: Code | None) -> bool:
+    """Whether it has a name, or is a vector that a keyword would name just as R does."""
+    is_vector = isinstance(one.value, Symbol) and code is not None and code.kind.is_flat
+    return bool(one.name) or (is_vector and is_keyword_argument(label(one.value) or ""))
+
+
 def _deparsed(
     t: Translator, function: str, matched: list[Matched], codes: list[Code | None]
 ) -> list[Code | None]:
@@ -198,7 +217,12 @@ def _deparsed(
     )
 
     def with_text(one: Matched, code: Code | None) -> Code | None:
-        if code is None or one.name or one.parameter or code.kind.shape is Shape.FRAME:
+        if (
+            code is None
+            or one.name
+            or one.parameter
+            or code.kind.shape in (Shape.FRAME, Shape.LIST)
+        ):
             return code
         text = deparse(one.value)
         if code.text == text if isinstance(one.value, Symbol) else not makes_frame:

@@ -24,6 +24,8 @@ from pyglmr.migrate.translator import (
 from pyglmr.migrate.visibility import is_visible
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse
 
+_WATCHING = ("try", "tryCatch", "suppressWarnings", "withCallingHandlers")
+
 
 def _watched(t: Translator, node: Call, sink: Use, can_return: bool) -> Code:
     def handler(one: Matched) -> Code:
@@ -40,26 +42,14 @@ def _watched(t: Translator, node: Call, sink: Use, can_return: bool) -> Code:
     return Code(library_call(t, node, overrides).text, kinds.ANY)
 
 
-@rule(EXPRESSIONS, "try", "tryCatch", "suppressWarnings")
+@rule(EXPRESSIONS, *_WATCHING)
 def _watched_value(t: Translator, node: Call) -> Code:
     return _watched(t, node, Use.RETURN, can_return=False)
 
 
-@rule(STATEMENTS, "try", "tryCatch", "suppressWarnings")
-def _watched_statement(t: Translator, node: Call, sink: Sink) -> bool:
-    if (
-        node.operands
-        and is_call(
-            node.operands[0],
-            "library",
-            "require",
-            "suppressMessages",
-            "suppressPackageStartupMessages",
-        )
-        and node.name == "suppressWarnings"
-    ):
-        t.emit(node.operands[0], sink)
-    elif sink in (Use.SHOW, Use.DISCARD) and node.name != "tryCatch":
+@rule(STATEMENTS, *_WATCHING)
+def _watched_statement(t: Translator, node: Call, sink: Sink) -> None:
+    if sink in (Use.SHOW, Use.DISCARD) and node.name != "tryCatch":
         deliver(t, _watched(t, node, sink, can_return=False), Use.DISCARD)
     else:
         visible = is_visible(t, node)
@@ -69,7 +59,6 @@ def _watched_statement(t: Translator, node: Call, sink: Sink) -> bool:
             else Use.RETURN
         )
         deliver(t, _watched(t, node, inner, sink in RETURNS), sink, visible)
-    return True
 
 
 @rule(REWRITES, "suppressMessages", "suppressPackageStartupMessages")
@@ -98,6 +87,11 @@ def _local(t: Translator, node: Call) -> Code | None:
 @rule(EXPRESSIONS, "replicate")
 def _replicate(t: Translator, node: Call) -> Code:
     return library_call(t, node, {"expr": lambda one: anonymous(t, Function((), one.value), False)})
+
+
+@rule(EXPRESSIONS, "capture.output")
+def _captured(t: Translator, node: Call) -> Code:
+    return library_call(t, node, {"expr": lambda one: thunk(t, one.value, Use.SHOW)})
 
 
 @rule(EXPRESSIONS, "curve")

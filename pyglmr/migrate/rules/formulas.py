@@ -15,7 +15,7 @@ from pyglmr.migrate.analysis import (
     variables,
     words,
 )
-from pyglmr.migrate.code import Code, Untranslatable, helper, string
+from pyglmr.migrate.code import Code, Untranslatable, call_text, helper, string
 from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Matched, Signature, entries, match
 from pyglmr.migrate.rules.values import attached_column, data_set, literal_list
@@ -101,6 +101,8 @@ def overrides(
         takes_text = one.parameter in _FORMULA_PARAMETERS or function in _TAKING_TEXT
         if one.parameter and takes_text and is_call(unwrapped(one.value), "~"):
             found[one.parameter] = lambda one: r_text(t, unwrapped(one.value))
+        if one.parameter == "scope" and isinstance(one.value, Call) and one.value.name == "list":
+            found["scope"] = lambda one: _scope(t, one.value)
     has_formula = any(is_call(one.value, "~") for one in matched)
     if function in _MODELLING or has_formula:
         found |= dict.fromkeys(_IN_DATA, lambda one: _in_data(t, one.value))
@@ -126,6 +128,15 @@ def _column_names(t: Translator, matched: Sequence[Matched]) -> Callable[[Matche
         return Code(string(name)) if name else literal_list(t, one.value) or t.value(one.value)
 
     return translate
+
+
+def _scope(t: Translator, node: Node) -> Code:
+    """`list(lower = ~1, upper = ~a + b)`, with its formulas as strings."""
+    items = [(one.name, one.value) for one in getattr(node, "arguments", ()) if one.value]
+    passed = [
+        (name, r_text(t, value) if is_call(value, "~") else t.value(value)) for name, value in items
+    ]
+    return Code(call_text("r.list", passed))
 
 
 def _in_data(t: Translator, node: Node) -> Code:

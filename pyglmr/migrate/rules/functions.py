@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from pyglmr.migrate import kinds
@@ -120,9 +120,9 @@ def _body(t: Translator, body: Node, late: list[Argument], sink: Use) -> None:
 
 
 def compiled(
-    t: Translator, node: Function, deferred: bool, given: Sequence[Kind] = (), marked: bool = False
+    t: Translator, node: Function, deferred: bool, marked: bool = False
 ) -> tuple[str, list[str]]:
-    """A function's Python parameters and body. `given` holds the kinds of its arguments."""
+    """A function's Python parameters and body."""
     names = [str(parameter.name) for parameter in node.parameters]
     if len(set(names)) < len(names):
         raise Untranslatable("the function has two parameters of one name")
@@ -138,8 +138,8 @@ def compiled(
         t.scope, None, frozenset(assigned(node.body)), frozenset(names), deferred=deferred
     )
     scope.defaults = {str(p.name): p.value for p in node.parameters if p.value}
-    for position, name in enumerate(names):
-        scope.set(name, given[position] if position < len(given) else kinds.ANY)
+    for name in names:
+        scope.set(name, kinds.ANY)
     sink = Use.RETURN_MARKED if marked or returns_visibly(t, node.body) is None else Use.RETURN
     with t.inside(scope, Context(can_return=sink)) as lines:
         _body(t, node.body, late, sink)
@@ -171,13 +171,11 @@ def anonymous(
     t: Translator,
     node: Function,
     deferred: bool = True,
-    given: Sequence[Kind] = (),
     marked: bool = False,
+    stem: str = "function",
 ) -> Code:
     """A function as a value. One that is not `deferred` runs before the statement ends."""
-    return as_value(
-        t, *compiled(t, node, deferred, given, marked), "function", function_kind(t, node)
-    )
+    return as_value(t, *compiled(t, node, deferred, marked), stem, function_kind(t, node))
 
 
 def define(t: Translator, name: str, node: Function, owner: Scope | None = None) -> None:

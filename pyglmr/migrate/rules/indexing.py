@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from pyglmr.core.catalogue import snake_case
 from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import is_call, label, text_of, unwrapped
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
-from pyglmr.migrate.inference import field_kind
 from pyglmr.migrate.kinds import Kind, Mode, Shape
 from pyglmr.migrate.rules.assignments import column_name
-from pyglmr.migrate.rules.values import column, literal_list, machine_constant
+from pyglmr.migrate.rules.values import attribute, column, literal_list, machine_constant
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, Translator, rule
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call
 
@@ -47,12 +45,8 @@ def field(subject: Code, name: str, exact: bool = False) -> Code:
     kind = subject.kind
     if kind.shape is Shape.FRAME and not kind.may_lack(name):
         return column(subject, name)
-    known = getattr(kind.result, "r_fields", ())
-    started = [one for one in known if one.startswith(name) and not exact]
-    if kind.result and (name in known or len(started) == 1):
-        attribute = snake_case(name if name in known else started[0])
-        if attribute.isidentifier():
-            return Code(f"{subject.atom}.{attribute}", field_kind(kind.result, attribute))
+    if code := attribute(subject, name, exact):
+        return code
     return helper("item" if exact else "field", subject, string(name), kind=kinds.ANY)
 
 

@@ -124,7 +124,10 @@ def _within(t: Translator, node: Call) -> Code:
     function = Function((), replace(call("{", *statements, result), span=block.span))
 
     def body(frame: Code) -> Code:
-        return replace(called(anonymous(t, function, deferred=False)), kind=kinds.FRAME)
+        return replace(
+            called(anonymous(t, function, deferred=False, stem="with_new_columns")),
+            kind=kinds.FRAME,
+        )
 
     return _in_view(t, t.value(found["data"]), body, block)
 

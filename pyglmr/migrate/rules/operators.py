@@ -10,6 +10,7 @@ from pyglmr.migrate.analysis import unwrapped
 from pyglmr.migrate.code import Binding, Code, helper
 from pyglmr.migrate.inference import elementwise
 from pyglmr.migrate.kinds import NUMERIC, Kind, Mode, Shape
+from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.functions import thunk
 from pyglmr.migrate.rules.values import library_function
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
@@ -66,7 +67,7 @@ def _is_plain(symbol: str, left: Code, right: Code) -> bool:
         # Python's powers of negative numbers are complex, and it refuses to divide by zero.
         largest = _LARGEST_POWER if symbol == "^" else math.inf
         return bool(right.number and right.number.is_integer() and 0 < right.number <= largest)
-    if symbol == "/" and not right.number and a.frame is None and b.frame is None:
+    if symbol == "/" and not (right.number or b.divisor or a.frame or b.frame):
         return False
     if a.is_number and b.is_number:
         return True
@@ -145,8 +146,9 @@ def _compared(t: Translator, symbol: str, left: Code, right: Code) -> Code:
     texts = a.mode is b.mode is Mode.TEXT and symbol in ("==", "!=")
     lined_up = Shape.SCALAR in (a.shape, b.shape) or _same_rows(a, b)
     clean = a.clean and b.clean and (numbers or texts) and {a.shape, b.shape} <= kinds.ATOMIC
-    kind = replace(elementwise([a, b], Mode.LOGICAL), clean=clean)
-    if clean and lined_up:
+    kind = elementwise([a, b], Mode.LOGICAL)
+    kind = replace(kind, clean=clean or kind.clean)
+    if clean and lined_up and Shape.TABLE not in (a.shape, b.shape):
         return _infix(left, symbol, right, Binding.COMPARISON, kind)
     return _by_library(t, symbol, [left, right], kind)
 
@@ -168,14 +170,21 @@ def row_filter(t: Translator, node: Node) -> Code:
     if symbol not in _COMPARISONS:
         return t.operand(node)
     left, right = map(t.operand, node.operands)
-    if left.kind.frame and _keeps_same_rows(symbol, left.kind, right.kind):
+    if left.kind.shape in (Shape.COLUMN, Shape.VECTOR) and _keeps_same_rows(
+        symbol, left.kind, right.kind
+    ):
         kind = elementwise([left.kind, right.kind], Mode.LOGICAL)
         return _infix(left, symbol, right, Binding.COMPARISON, kind)
     return _compared(t, symbol, left, right)
 
 
+@rule(EXPRESSIONS, "which")
+def _which(t: Translator, node: Call) -> Code:
+    return library_call(t, node, {"x": lambda one: _settled(row_filter(t, one.value))})
+
+
 def _keeps_same_rows(symbol: str, column: Kind, value: Kind) -> bool:
-    if symbol == "==" and value.text is not None:
+    if symbol == "==" and value.text is not None and column.frame:
         # R would find "1" equal to the number 1, and "TRUE" to the logical.
         return value.text[:1].isalpha() and value.text not in ("TRUE", "FALSE", "Inf", "NaN")
     modes = NUMERIC if symbol == "==" else _PLAIN_COLUMNS
@@ -184,7 +193,7 @@ def _keeps_same_rows(symbol: str, column: Kind, value: Kind) -> bool:
 
 def _combined(t: Translator, symbol: str, left: Code, right: Code) -> Code:
     a, b = left.kind, right.kind
-    kind = replace(elementwise([a, b], Mode.LOGICAL), clean=a.clean and b.clean)
+    kind = kinds.FLAG if a.is_flag and b.is_flag else elementwise([a, b], Mode.LOGICAL)
     if (a.is_flag and b.is_flag) or (_same_rows(a, b) and a.mode is b.mode is Mode.LOGICAL):
         return _infix(
             left, symbol, right, Binding.BIT_AND if symbol == "&" else Binding.BIT_OR, kind

@@ -8,10 +8,13 @@ from dataclasses import replace
 import pandas as pd
 
 from pyglmr.base.files.datasets import DATA_SETS, data
+from pyglmr.core.catalogue import snake_case
 from pyglmr.core.vector import Integer
+from pyglmr.evaluation.htests.result import HTest
 from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import is_call, label, package_of
 from pyglmr.migrate.code import Code, Untranslatable, float_text, helper, string, strings
+from pyglmr.migrate.inference import field_kind
 from pyglmr.migrate.kinds import Kind, Mode, Shape
 from pyglmr.migrate.library import entries
 from pyglmr.migrate.packages import other_meaning
@@ -33,6 +36,7 @@ _CONSTANTS = {
 _MACHINE = {"double.eps": 2.0**-52, "double.xmin": 2.0**-1022, "integer.max": Integer(2**31 - 1)}
 # A name that no script can give a variable, for the frame whose columns are in view.
 IN_VIEW = "\0data"
+_TEST_FIELDS = ("statistic", "parameter", "p.value", "estimate", "conf.int", "method")
 FUNCTION = Kind(Shape.FUNCTION)
 
 
@@ -104,10 +108,27 @@ def column(frame: Code, name: str) -> Code:
     return Code(f"{frame.atom}[{string(name)}]", kind)
 
 
+def attribute(result: Code, name: str, exact: bool) -> Code | None:
+    """`result.name`, for a field that the result's class is known to have."""
+    r_class = result.kind.result
+    known = _TEST_FIELDS if r_class is HTest else getattr(r_class, "r_fields", ())
+    started = [one for one in known if one.startswith(name) and not exact and r_class is not HTest]
+    if r_class is None or (name not in known and len(started) != 1):
+        return None
+    spelled = snake_case(name if name in known else started[0])
+    return (
+        Code(f"{result.atom}.{spelled}", field_kind(r_class, spelled))
+        if spelled.isidentifier()
+        else None
+    )
+
+
 def _masked(t: Translator, scope: Scope, frame: Code, name: str) -> Code | None:
     is_frame = frame.kind.shape is Shape.FRAME
     if name == IN_VIEW:
         return frame
+    if code := attribute(frame, name, exact=True):
+        return code
     if name not in frame.kind.columns:
         if frame.kind.complete or name.startswith(".."):
             return None
