@@ -66,7 +66,8 @@ class Variable:
         data = self.vector.data
         if data.dtype.kind != "f":
             return self.by_row(self.vector.na), None
-        if math.isfinite(np.vdot(data, data)):
+        # A long dot product would wake BLAS's threads.
+        if math.isfinite(np.vdot(data, data) if len(data) < 10_000 else np.einsum("i->", data)):
             return None, None
         return self.by_row(np.isnan(data)), self.by_row(np.isinf(data))
 

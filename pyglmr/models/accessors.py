@@ -83,7 +83,7 @@ def residuals(object: Any, type: str | None = None) -> Any:
         partial = terms.grid() + model.residuals.to_numpy()[:, None]
         return model.padded(pack(terms.like(partial.ravel("F"))))
     if kind == "deviance" and model.df_residual <= 0:
-        return model.padded(model.y * 0.0)
+        return model.padded(np.zeros(model.census.rows))
     return model.padded(model.per_row(_RESIDUALS[kind], model.fit.beta))
 
 

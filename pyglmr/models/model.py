@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -32,6 +32,11 @@ from pyglmr.models.likelihood import Census, has_dispersion_parameter, log_likel
 def is_partitioned(data: Any) -> bool:
     """Whether it is a Dask frame, which is known without importing Dask."""
     return hasattr(type(data), "__dask_graph__")
+
+
+@lru_cache(maxsize=64)
+def _index_of(names: tuple[str, ...]) -> pd.Index:
+    return pd.Index(names, dtype=object)
 
 
 @dataclass(repr=False, eq=False)
@@ -82,7 +87,7 @@ class Model(Result):
 
     @cached_property
     def column_names(self) -> pd.Index:
-        return pd.Index(self.layout.names, dtype=object)
+        return _index_of(tuple(self.layout.names)).view()
 
     @cached_property
     def aliased(self) -> Array:
@@ -145,7 +150,12 @@ class Model(Result):
 
     @cached_property
     def y(self) -> pd.Series:
-        return self.per_row(rowwise.responses)
+        y = self.per_row(rowwise.responses)
+        return (
+            y.astype(bool)
+            if self.frame.held[0].type == "logical" and not self.family.is_binomial
+            else y
+        )
 
     @property
     def offset(self) -> Array | None:
@@ -193,7 +203,8 @@ class Model(Result):
     @cached_property
     def infinite(self) -> list[str]:
         """The coefficients whose estimates are really infinite, because the data are separated."""
-        return [self.layout.names[j] for j in infinite_columns(self.problem, self.outcome)]
+        with self.problem.cores():
+            return [self.layout.names[j] for j in infinite_columns(self.problem, self.outcome)]
 
     @property
     def separated(self) -> bool:

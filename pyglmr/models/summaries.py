@@ -96,8 +96,9 @@ class GlmSummary(ModelSummary):
     @property
     def deviance_resid(self) -> Any:
         model = self.model
-        residuals = model.per_row(rowwise.deviance_residuals, model.fit.beta)
-        return model.padded(residuals * float(model.df_residual > 0))
+        if model.df_residual <= 0:
+            return model.padded(np.zeros(model.census.rows))
+        return model.padded(model.per_row(rowwise.deviance_residuals, model.fit.beta))
 
 
 class LmSummary(ModelSummary):

@@ -82,6 +82,11 @@ def irls(problem: Problem, control: Control = R_CONTROL, start: Array | None = N
     """Iterate from the coefficients `start`, or else from the problem's starting values."""
     if not problem.width:
         return _without_coefficients(problem)
+    with problem.cores():
+        return _iterated(problem, control, start)
+
+
+def _iterated(problem: Problem, control: Control, start: Array | None) -> Fit:
     point = problem.at(start)
     if point.score is None or not math.isfinite(point.score[-1]):
         raise PyglmrError("cannot find valid starting values: please specify some")

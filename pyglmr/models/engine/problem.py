@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -14,13 +15,16 @@ import pandas as pd
 
 from pyglmr.core.vector import Array
 from pyglmr.formula.design import Design, Rows
-from pyglmr.models.engine.threads import spread
+from pyglmr.models.engine.threads import blas_for, spread
 from pyglmr.models.families import Family
 from pyglmr.models.laws import binary_deviance
 
 R = TypeVar("R")
 
 _PART_ROWS = 32_768
+# A pass costs about rows * (columns + _ROW_COST)^2. Below this much, threads gain nothing.
+_ROW_COST = 16
+_LEAST_WORK = 8_000_000
 
 
 class Point(NamedTuple):
@@ -54,6 +58,10 @@ class Problem(ABC):
     @abstractmethod
     def transformed(self, function: Callable[..., Block], *arguments: Any) -> Problem:
         """The problem whose blocks are `function(block, *arguments)`."""
+
+    def cores(self) -> AbstractContextManager[None]:
+        """The block within which to make many passes."""
+        return nullcontext()
 
     def labelled(self, index: pd.Index, function: Callable[..., Array], *arguments: Any) -> Any:
         """The values that `function(block, *arguments)` gives for each row, as one Series."""
@@ -100,9 +108,16 @@ class Block(Problem):
         return self.design.width
 
     def map(self, function: Callable[..., R], *arguments: Any) -> Iterable[R]:
-        if len(self.y) <= _PART_ROWS:
+        if self._is_small:
             return (function(self, *arguments),)
         return spread(lambda part: function(part, *arguments), self._parts)
+
+    @property
+    def _is_small(self) -> bool:
+        return len(self.y) * (self.width + _ROW_COST) ** 2 < _LEAST_WORK
+
+    def cores(self) -> AbstractContextManager[None]:
+        return blas_for(self.width, many_rows=not self._is_small)
 
     @cached_property
     def _parts(self) -> list[Block]:

@@ -58,6 +58,13 @@ def guarded_fit(
 
     `control` is None unless the caller gave one, which is then honoured.
     """
+    with problem.cores():
+        return _guarded(problem, rows, intercept, control, start)
+
+
+def _guarded(
+    problem: Problem, rows: int, intercept: int, control: Control | None, start: Array | None
+) -> Outcome:
     fit = irls(problem, control or R_CONTROL, start)
     outcome = _inspected(problem, fit)
     if better := _better_start(problem, outcome, intercept):

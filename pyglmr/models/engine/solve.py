@@ -10,6 +10,7 @@ from scipy.linalg import lapack
 
 from pyglmr.core.vector import Array
 from pyglmr.models.engine.problem import Block, Point, Problem
+from pyglmr.models.engine.threads import blas_for
 
 # Cholesky loses as many digits as a column's unexplained share of variance has zeros. Above this
 # share, more than the 8 digits that parity needs are left.
@@ -33,7 +34,8 @@ class Factor:
     @cached_property
     def inverse_root(self) -> Array:
         """The inverse of R, with a row of zeros for each aliased column."""
-        inverse = lapack.dtrtri(self.root)[0] if self.rank else self.root
+        with blas_for(self.rank):
+            inverse = lapack.dtrtri(self.root)[0] if self.rank else self.root
         if self.kept is None:
             return inverse
         spread = np.zeros((len(self.kept), self.rank))

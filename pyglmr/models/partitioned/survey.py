@@ -115,7 +115,8 @@ def _with_known_categories(data: Any) -> Any:
         alike = own and all(dtype.categories.equals(own[0].categories) for dtype in own)
         # Where they differ there is no order to keep, and the column counts as text.
         dtypes[name] = own[0] if alike else "string"
-    return data.map_partitions(pd.DataFrame.astype, dtypes)
+    meta = pd.DataFrame(columns=data.columns).astype(dict(data.dtypes) | dtypes)
+    return data.map_partitions(pd.DataFrame.astype, dtypes, meta=meta, enforce_metadata=False)
 
 
 def _categories(partition: pd.DataFrame) -> dict[str, Any]:
