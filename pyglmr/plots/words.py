@@ -94,7 +94,7 @@ FRENCH = {
     "Odds ratio ({:g}% interval)": "Rapport de cotes (intervalle à {:g} %)",
     "Reliability diagram, {} bins": "Diagramme de fiabilité, {} classes",
     "Scores by class": "Scores selon la classe",
-    "{} missing": "{} manquants",
+    "{} missing": "{} sans résultat",
     "{} splits": "{} découpages",
     "{} rows above {:.3g}": "{} observations au-dessus de {:.3g}",
 }
