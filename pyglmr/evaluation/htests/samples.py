@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.display import table
-from pyglmr.base.vectors.containers import as_grid
+from pyglmr.base.vectors.containers import Named, as_grid
 from pyglmr.base.vectors.factors import factored, used_levels
 from pyglmr.core.caller import CallSite
 from pyglmr.core.conditions import PyglmrError
@@ -104,6 +104,8 @@ def pairs(site: CallSite, x: Any, y: Any, data: Any, subset: Any) -> tuple[Array
 
 def contingency(site: CallSite, x: Any, y: Any, keep_levels: bool = False) -> tuple[Vector, Name]:
     """The counts in `x`, or else the table of `x` by `y` on the rows where both are known."""
+    titles = [side.name if isinstance(side, Named) else None for side in (x, y)]
+    x, y = (side.value if isinstance(side, Named) else side for side in (x, y))
     given = as_grid(x)
     if y is None or (len(given.dim or ()) == 2 and min(given.dim or ()) > 1):
         counts = numbers(given, "x")
@@ -118,12 +120,12 @@ def contingency(site: CallSite, x: Any, y: Any, keep_levels: bool = False) -> tu
     if min(mask.sum() for mask in kept) < 2:
         raise PyglmrError("'x' and 'y' must have at least 2 levels")
     grid = grid[np.ix_(*kept)]
-    titles = (_dimension_name(site.source(side)) for side in "xy")
+    titles = [_dimension_name(t or site.source(side)) for t, side in zip(titles, "xy", strict=True)]
     axes = tuple(pd.Index(a)[m].rename(t) for a, m, t in zip(axes, kept, titles, strict=True))
     return replace(crossed, data=grid.ravel("F"), dim=grid.shape, dimnames=axes), _both(site)
 
 
 def _dimension_name(source: str) -> str:
-    """R names a dimension after its argument, unless that is long. `d['x']` is R's `d$x`."""
-    name = re.sub(r"\['([\w.]+)'\]", r"$\1", source)
+    """R names a dimension after its argument, unless that is long. `d["x"]` is R's `d$x`."""
+    name = re.sub(r'\["([\w.]+)"\]', r"$\1", source)
     return name if len(name) <= 30 else ""

@@ -164,6 +164,8 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
     kind = returned_kind(t, entry, methods, list(zip(matched, codes, strict=True)))
     if name in _DEPARSING and all(map(_is_plain_column, matched, codes)):
         matched = [one if one.parameter else _named_after_variable(one) for one in matched]
+    elif name == "chisq.test" and "y" in (one.parameter for one in matched):
+        codes = list(map(_dimension_title, matched, codes))
     elif name in _DEPARSING:
         codes = _deparsed(t, name, matched, codes)
     return Code(
@@ -205,6 +207,15 @@ def _is_plain_column(one: Matched, code: Code | None) -> bool:
     """Whether it has a name, or is a vector that a keyword would name just as R does."""
     is_vector = isinstance(one.value, Symbol) and code is not None and code.kind.is_flat
     return bool(one.name) or (is_vector and is_keyword_argument(label(one.value) or ""))
+
+
+def _dimension_title(one: Matched, code: Code | None) -> Code | None:
+    """`chisq.test` titles its table with its arguments' code. It reads `d["x"]` as `d$x`."""
+    text = deparse(one.value)
+    if not code or one.parameter not in ("x", "y"):
+        return code
+    is_guessed = code.text.replace('["', "$").removesuffix('"]') == text
+    return code if is_guessed else helper("Named", string(text), code)
 
 
 def _deparsed(
