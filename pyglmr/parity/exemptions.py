@@ -1,9 +1,11 @@
-"""The statements whose results no twin could share: they describe the machine, the hour or R."""
+"""The results that no twin could share: they describe the machine, the hour or a figure."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
+from pyglmr.parity.recording import Step
 from pyglmr.parity.statements import Statement
 
 _CLOCKS = {"Sys.time", "Sys.Date", "date", "proc.time"}
@@ -14,8 +16,36 @@ _OUR_OWN = {"?", "help", "example", "vignette", "View", "system.time", "tbl_regr
 _COMPOUND = frozenset({"for", "while", "repeat", "{"})
 
 
+@dataclass(frozen=True, slots=True)
+class Exemption:
+    """What is not compared in one cell."""
+
+    variables: frozenset[str]
+    text: bool
+    # Those of R's statements whose only result is a figure.
+    warnings: frozenset[str]
+
+
+def exemption(cell: Sequence[tuple[Statement, Step]], exempted: set[Statement]) -> Exemption:
+    # A twin's text cannot be cut by statement, so it is exempt only if all of R's is.
+    speakers = [statement for statement, step in cell if step.text or len(cell) == 1]
+    return Exemption(
+        frozenset(name for one, _ in cell if one in exempted for name in one.targets),
+        bool(speakers) and all(one in exempted and not one.targets for one in speakers),
+        frozenset(
+            warning
+            for statement, step in cell
+            if (step.figures or "plot" in statement.calls) and not (step.text or step.assigned)
+            for warning in step.warnings
+        ),
+    )
+
+
 def exempt(statements: Iterable[Statement]) -> set[Statement]:
-    """One that also reads the script's data stays compared, so that no result is lost."""
+    """The statements about the machine or the hour.
+
+    One that also reads the script's data stays compared, so that no result is lost.
+    """
     found: set[Statement] = set()
     data: set[str] = set()
     moments: set[str] = set()

@@ -40,8 +40,6 @@ class CellStep(Step):
     departures: dict[str, str] = field(default_factory=dict)
     # Why it is not migrated.
     gap: str | None = None
-    # Whether its error is one of ours, which a departure may have raised.
-    refused: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,8 +116,8 @@ class _Session:
         except Unsupported as error:
             step.gap = step.gap or str(error)
         except (Exception, SystemExit) as error:
-            step.refused = isinstance(error, PyglmrError)
-            step.error = str(error) if step.refused else f"{type(error).__name__}: {error}"
+            is_ours = isinstance(error, PyglmrError)
+            step.error = str(error) if is_ours else f"{type(error).__name__}: {error}"
         return step
 
     def read(self, variables: dict[str, str], results: bool) -> dict[str, Value]:

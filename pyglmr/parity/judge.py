@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,16 +10,15 @@ from pyglmr.parity import tolerance
 from pyglmr.parity.compare_text import Printout, holds_words, same_text, same_words
 from pyglmr.parity.compare_values import Memory, ValueComparer
 from pyglmr.parity.outcomes import Finding, Outcome, Verdict, worst
-from pyglmr.parity.statements import Statement
 from pyglmr.parity.values import Value
+from pyglmr.syntax import variable_name
 
 # Stands for R's random stream among the variables that a statement reads and writes.
 _STREAM = ".Random.seed"
 
 
-def judge(outcomes: list[Outcome], final: dict[str, Value], exempt: set[Statement]) -> None:
-    """Compare each cell. `final` holds the twin's variables as it left them, and `exempt`
-    the statements whose results cannot be R's."""
+def judge(outcomes: list[Outcome], final: dict[str, Value]) -> None:
+    """Compare each cell. `final` holds the twin's variables as it left them."""
     memory = Memory()
     # The line of the statement, not migrated, that each variable depends on.
     gaps: dict[str, int] = {}
@@ -31,7 +31,7 @@ def judge(outcomes: list[Outcome], final: dict[str, Value], exempt: set[Statemen
             kind = "gap" if outcome.cell else "no cell"
             outcome.findings = [Finding(Verdict.NOT_MIGRATED, kind, python=reason)]
         elif outcome.cell:
-            _compare(outcome, memory, [one for one in outcome.statements if one in exempt])
+            _compare(outcome, memory)
         outcome.verdict = worst(finding.verdict for finding in outcome.findings)
         if outcome.verdict.fails and cause is not None:
             outcome.verdict, outcome.digits = Verdict.NOT_MIGRATED, None
@@ -83,12 +83,13 @@ def _check_unchanged(last: Outcome, name: str, r: Value, python: Value, memory: 
         last.verdict = worst([last.verdict, Verdict.DIFFERENT])
 
 
-def _compare(outcome: Outcome, memory: Memory, exempt: list[Statement]) -> None:
+def _compare(outcome: Outcome, memory: Memory) -> None:
     r, python = outcome.r, outcome.python
-    if exempt:
-        targets = {name for statement in exempt for name in statement.targets}
-        r = replace(r, assigned={name: x for name, x in r.assigned.items() if name not in targets})
-    if any(not statement.targets for statement in exempt):
+    spared = outcome.exemption
+    has_spared = bool(spared.variables or (spared.text and (r.text or python.text)))
+    kept = {name: value for name, value in r.assigned.items() if name not in spared.variables}
+    r = replace(r, assigned=kept)
+    if spared.text:
         r, python = replace(r, text="", printed=[], written=[]), replace(python, text="")
     values = ValueComparer(memory)
     findings = list(_conditions(outcome))
@@ -116,7 +117,7 @@ def _compare(outcome: Outcome, memory: Memory, exempt: list[Statement]) -> None:
     is_figure_alone = not (outcome.lines or outcome.numbers)
     if (r.figures or python.figures) and is_figure_alone:
         findings.append(Finding(Verdict.NOT_COMPARED, "figure"))
-    outcome.findings = findings + [Finding(Verdict.NOT_COMPARED, "our own")] * bool(exempt)
+    outcome.findings = findings + [Finding(Verdict.NOT_COMPARED, "our own")] * has_spared
 
 
 def _is_loop_variable(name: str, outcome: Outcome) -> bool:
@@ -161,18 +162,25 @@ def _agree(r: Value, python: Value, memory: Memory) -> bool:
     return not any(finding.verdict.fails for finding in trial.findings)
 
 
+def _is_same_error(r: str, python: str) -> bool:
+    absent = re.fullmatch(r"object '(.*)' not found", r)
+    if absent and python == f"NameError: name '{variable_name(absent[1])}' is not defined":
+        return True
+    return holds_words(python, r)
+
+
 def _conditions(outcome: Outcome) -> Iterator[Finding]:
     r, python = outcome.r, outcome.python
     if python.error is None and r.error is not None:
         yield Finding(Verdict.DIFFERENT, "lost error", r=r.error)
     elif python.error is not None and r.error is None:
         yield Finding(Verdict.DIFFERENT, "crash", python=python.error)
-    elif python.error is not None and not holds_words(python.error, r.error or ""):
+    elif python.error is not None and not _is_same_error(r.error or "", python.error):
         yield Finding(Verdict.DIFFERENT, "other error", r=r.error or "", python=python.error)
     theirs, ours = dict.fromkeys(r.warnings), dict.fromkeys(python.warnings)
     for text in theirs:
         if text not in ours and not any(holds_words(one, text) for one in ours):
-            if text in outcome.figure_warnings:
+            if text in outcome.exemption.warnings:
                 yield Finding(Verdict.NOT_COMPARED, "figure warning", r=text)
             else:
                 yield Finding(Verdict.DIFFERENT, "lost warning", r=text)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pyglmr.parity.cases import Case
+    from pyglmr.parity.exemptions import Exemption
     from pyglmr.parity.in_python import CellStep
     from pyglmr.parity.recording import Recording, Step
     from pyglmr.parity.statements import Statement
@@ -57,8 +58,7 @@ class Outcome:
     cell: Cell | None
     r: Step
     python: CellStep
-    # The warnings of R's statements whose only result is a figure.
-    figure_warnings: frozenset[str] = frozenset()
+    exemption: Exemption
     verdict: Verdict = Verdict.IDENTICAL
     findings: list[Finding] = field(default_factory=list)
     # The fewest digits on which two numbers agree; None when it holds no number.

@@ -70,6 +70,7 @@ describe_all <- function(values, depth = 1) {
 # What the script prints, reads and draws ----------------------------------------------------
 
 keep <- function(log, value) {
+  force(value) # which may fail, or print in its turn
   count <- state$counts[[log]] + 1
   state$counts[[log]] <- count
   assign(as.character(count), value, envir = state$logs[[log]])

@@ -10,7 +10,7 @@ def needs_strict_run(outcomes: list[Outcome]) -> bool:
     """Whether a departure may explain a cell that does not agree."""
     has_departed = False
     for outcome in outcomes:
-        has_departed = has_departed or bool(_departures(outcome)) or _is_refusal(outcome)
+        has_departed = has_departed or bool(_departures(outcome))
         if has_departed and outcome.verdict in (Verdict.DIFFERENT, Verdict.UNSTABLE):
             return True
     return False
@@ -20,17 +20,9 @@ def _departures(outcome: Outcome) -> list[str]:
     return [name for name in outcome.python.departures if DEPARTURES[name].changes_result]
 
 
-def _is_refusal(outcome: Outcome) -> bool:
-    """A departure may refuse what R gets wrong, as an error or inside a `try`."""
-    python = outcome.python
-    said = f"{python.error}{python.messages}{python.text}"
-    return (python.refused and outcome.r.error is None) or "strict_r" in said
-
-
 def reconcile(outcomes: list[Outcome], strict: list[Outcome]) -> None:
     """Where the twin agrees with R only under `strict_r`, a departure made the difference."""
     latest: list[str] = []
-    has_departed = False
     # The departures that each variable's value owes something to.
     owed: dict[str, list[str]] = {}
     for outcome, second in zip(outcomes, strict, strict=True):
@@ -38,11 +30,10 @@ def reconcile(outcomes: list[Outcome], strict: list[Outcome]) -> None:
         names = _departures(outcome) or [name for one in read for name in owed[one]]
         owed |= {variable: list(dict.fromkeys(names)) for variable in outcome.r.assigned}
         latest = _departures(outcome) or latest
-        has_departed = has_departed or bool(latest) or _is_refusal(outcome)
-        if not has_departed or outcome.verdict not in (Verdict.DIFFERENT, Verdict.UNSTABLE):
+        if not latest or outcome.verdict not in (Verdict.DIFFERENT, Verdict.UNSTABLE):
             continue
         outcome.strict = second
-        outcome.departures = list(dict.fromkeys(names or ([] if _is_refusal(outcome) else latest)))
+        outcome.departures = list(dict.fromkeys(names or latest))
         is_settled = second.verdict is Verdict.UNSTABLE or second.verdict.fails
         outcome.verdict = second.verdict if is_settled else Verdict.R_IS_WRONG
         outcome.digits = second.digits

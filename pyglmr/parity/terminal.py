@@ -97,7 +97,7 @@ def _cell(comparison: Comparison, outcome: Outcome) -> list[tuple[str, str]]:
     lines += _code("R", "\n".join(statement.code for statement in outcome.statements))
     lines += _code("Python", cell_code(outcome))
     if outcome.strict:
-        names = ", ".join(outcome.departures) or "a refusal"
+        names = ", ".join(outcome.departures)
         lines.append((f"  Departure: {names}. Under strict_r: {outcome.strict.verdict}.", ""))
     shown = outcome.strict if outcome.strict and outcome.verdict.fails else outcome
     for finding in shown.findings[:MOST_FINDINGS]:

@@ -10,16 +10,15 @@ from pathlib import Path
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.parity import in_python, processes
 from pyglmr.parity.cases import Case, run_r, stored_recording
-from pyglmr.parity.exemptions import exempt
+from pyglmr.parity.exemptions import exempt, exemption
 from pyglmr.parity.in_python import CellStep, Plan
 from pyglmr.parity.judge import judge
 from pyglmr.parity.outcomes import Comparison, Outcome, Verdict
 from pyglmr.parity.pairing import paired, twin_source
 from pyglmr.parity.recording import Recording, Step, joined
-from pyglmr.parity.statements import Statement
 from pyglmr.parity.strictness import needs_strict_run, reconcile
 from pyglmr.parity.terminal import explain
-from pyglmr.syntax import Cell, read_twin
+from pyglmr.syntax import Twin, read_twin
 
 
 def verify(case: Case, *, live: bool = False, figures: bool = False) -> Comparison:
@@ -70,22 +69,23 @@ def _migrated(case: Case, recording: Recording, folder: Path) -> tuple[str, dict
     return migration.code, {str(one.file): str(folder / one.file) for one in migration.data_sets}
 
 
-def _outcome(statements: list[Statement], cell: Cell | None, steps: list[Step]) -> Outcome:
-    """R's half of a cell's outcome."""
-    kept, drawn = [], set()
-    for statement, step in zip(statements, steps, strict=True):
-        kept.append(Step(step.line) if statement.is_housekeeping else step)
-        if (step.figures or "plot" in statement.calls) and not (step.text or step.assigned):
-            drawn.update(step.warnings)
-    return Outcome(statements, cell, joined(kept), CellStep(), frozenset(drawn))
+def _outcomes(case: Case, recording: Recording, twin: Twin) -> list[Outcome]:
+    """R's half of each cell's outcome."""
+    exempted, outcomes = exempt(case.statements), []
+    steps = [
+        Step(step.line) if statement.is_housekeeping else step
+        for statement, step in zip(case.statements, recording.steps, strict=True)
+    ]
+    for cell, span in paired(case, twin):
+        statements = case.statements[span]
+        spared = exemption(list(zip(statements, steps[span], strict=True)), exempted)
+        outcomes.append(Outcome(statements, cell, joined(steps[span]), CellStep(), spared))
+    return outcomes
 
 
 def _run(case: Case, recording: Recording, plan: Plan) -> list[Outcome]:
     twin = read_twin(plan.source)
-    outcomes = [
-        _outcome(case.statements[span], cell, recording.steps[span])
-        for cell, span in paired(case, twin)
-    ]
+    outcomes = _outcomes(case, recording, twin)
     ran = [outcome for outcome in outcomes if outcome.cell]
     cells = [
         (outcome.cell, {name: twin.variable(name) for name in outcome.r.assigned})
@@ -114,5 +114,5 @@ def _run(case: Case, recording: Recording, plan: Plan) -> list[Outcome]:
         ran[-1].python.error = death
     for position, figure in closing.figures if closing else ():
         ran[position].python.figures.append(figure)
-    judge(outcomes, closing.variables if closing else {}, exempt(case.statements))
+    judge(outcomes, closing.variables if closing else {})
     return outcomes

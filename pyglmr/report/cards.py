@@ -75,10 +75,11 @@ class Painter:
             length > FOLDED_LINES and not pairs and card.shows("results") and card.shows("output")
         )
         caption = card.options.get("fig.cap") if last.figures else None
+        shape = f"of-{len(sides)}" + " captioned" * bool(caption)
         return node(
             "card",
             node("header", *self._header(card)),
-            node("sides", *(part for side in sides for part in side), style=f"of-{len(sides)}"),
+            node("sides", *(part for side in sides for part in side), style=shape),
             node("fold", words("unfold", lines=words.count(length, "line"))) if folds else None,
             node("caption", str(caption)) if caption else None,
             *self._notes(last),
@@ -103,8 +104,10 @@ class Painter:
             return [node("input", node("chip", name, style="port")), node("results")]
         text = Printout("".join(outcome.python.text for outcome in ported))
         changes = _changes([(b, a) for a, b in aligned(r, text)], r)
-        verdict = worst(outcome.verdict for outcome in ported)
-        mark = pieces.badge(verdict, self.words.verdict(verdict))
+        # No colour: where R is wrong, differing from it is no fault.
+        differs = any(outcome.verdict.fails for outcome in ported)
+        sign, label = ("≠", "unlike_r") if differs else ("=", "like_r")
+        mark = node("badge", node("sign", sign), self.words(label), style="not-compared")
         return self._side(card, name, _python(ported), ported[-1].python, changes, text, mark)
 
     def _side(

@@ -81,9 +81,11 @@ def _facts(
 ) -> Iterator[list[Child]]:
     if (cell := weakest(outcomes)) and cell.digits is not None:
         yield [words("worst"), pieces.commas([words.digits(cell.digits), link(cell)])]
-    figures = words.count(sum(outcome.figures for outcome in outcomes), "figure")
-    echoed = words.count(sum(outcome.echoed_lines for outcome in outcomes), "line")
-    yield [words("apart"), words("apart_detail", figures=figures, lines=echoed)]
+    figures = sum(outcome.figures for outcome in outcomes)
+    echoed = sum(outcome.echoed_lines for outcome in outcomes)
+    if figures or echoed:
+        counts = {"figures": words.count(figures, "figure"), "lines": words.count(echoed, "line")}
+        yield [words("apart"), words("apart_detail", **counts)]
     recorded = {pair: None for one in comparisons for pair in one.recording.versions.items()}
     origin = words("live" if all(one.live for one in comparisons) else "recorded")
     yield [

@@ -100,4 +100,10 @@ def _marked(text: str, other: str) -> Iterator[Child]:
     matcher = difflib.SequenceMatcher(None, text, other, autojunk=False)
     for tag, start, stop, _, _ in matcher.get_opcodes():
         if start < stop:
-            yield text[start:stop] if tag == "equal" else node("mark", text[start:stop])
+            yield from [text[start:stop]] if tag == "equal" else _tight(text[start:stop])
+
+
+def _tight(change: str) -> list[Child]:
+    """A mark that leaves out the padding before what changed."""
+    ink = change.lstrip() or change
+    return [change.removesuffix(ink), node("mark", ink)]

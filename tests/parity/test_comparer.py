@@ -106,6 +106,12 @@ def test_what_depends_on_a_gap_is_marked_and_the_rest_checked(altered):
     assert {verdicts(comparison)[line] for line in marked} == {Verdict.NOT_MIGRATED}
 
 
+def test_a_mistake_is_not_blamed_on_a_departure(altered):
+    comparison = verify(altered(("alive ~ dose", "alive ~ Dose")))
+    assert not comparison.passed
+    assert not any(outcome.strict for outcome in comparison.outcomes)
+
+
 def test_markers_out_of_order_are_refused(altered):
     with pytest.raises(PyglmrError, match="R line 8, out of turn"):
         verify(altered(("# %% R 9\n", "# %% R 8-9\n")))

@@ -98,6 +98,19 @@ def test_only_a_figures_own_warning_may_be_lost(case):
     assert found == [Verdict.NOT_COMPARED, Verdict.DIFFERENT]
 
 
+def test_an_error_inside_print_is_recorded_and_shared(case):
+    comparison = verify(case("x <- stop('no')\nprint(x)\nprint(print(1))\n"))
+    assert comparison.recording.steps[1].error == "object 'x' not found"
+    assert comparison.passed
+
+
+@pytest.mark.parametrize("first", ["rm(list = ls())", "getwd()"])
+def test_an_exemption_covers_its_own_statement_alone(case, first):
+    script = case(f"{first}\ncat('right')\n")
+    script.twin_path.write_text("# %% R 1-2\nprint('wrong', end='')\n")
+    assert verify(script).counts[Verdict.DIFFERENT] == 1
+
+
 def test_a_script_out_of_scope_is_checked_around_its_gaps(case):
     code = (
         "here <- getwd()\ns <- smooth.spline(cars$speed, cars$dist)\nprint(s$df)\n"

@@ -78,6 +78,11 @@ local SAFE = {
 }
 
 local FRENCH = {
+  -- TeX's decimal comma, which would otherwise be spaced as in a list.
+  Math = function(math)
+    math.text = math.text:gsub("(%d+){,}(%d+)", "{\\text{%1,%2}}")
+    return math
+  end,
   Quoted = function(quoted)
     if quoted.quotetype ~= "DoubleQuote" then return nil end
     return pandoc.Inlines({ pandoc.Str("«" .. NBSP) }) .. quoted.content .. { pandoc.Str(NBSP .. "»") }
@@ -162,7 +167,9 @@ local function narrowed(body)
   local result = pandoc.Blocks({})
   for _, block in ipairs(body) do
     local is_ours = block.t == "Header" or block.t == "RawBlock"
-    result:extend(is_ours and { block } or { raw("#pg-prose["), block, raw("]") })
+    local is_short_table = block.t == "Table" and #block.bodies == 1 and #block.bodies[1].body < 12
+    local opening = raw("#pg-prose(" .. tostring(not is_short_table) .. ")[")
+    result:extend(is_ours and { block } or { opening, block, raw("]") })
   end
   return result
 end

@@ -96,14 +96,14 @@
 }
 #let pg-sides(style, name, ..parts) = {
   let sides = parts.pos().chunks(2)
-  set text(size: if sides.len() > 2 { 5.6pt } else { 7.3pt })
+  set text(size: if sides.len() > 2 { 6.5pt } else { 7.3pt })
   let row(at, ..options) = block(..options, grid(
     columns: (1fr,) * sides.len(), stroke: (x, y) => if x > 0 { (left: rule) },
     ..sides.map(side => side.at(at)),
   ))
   let has-results = sides.any(side => side.last() != none)
   row(0, fill: shade, sticky: has-results)
-  if has-results { row(1) }
+  if has-results { row(1, sticky: "captioned" in style) }
 }
 #let pg-header(style, name, ..parts) = block(
   width: 100%, inset: (x: 6pt, y: 5pt), stroke: (bottom: rule), sticky: true, parts.pos().join(h(1fr)),
@@ -119,8 +119,8 @@
   // A short card stays on one page.
   card(breakable: measure(card(body), width: 26.7cm).height > 7cm, body)
 }
-#let pg-prose(body) = layout(room => block(
-  width: calc.min(room.width, 20cm), { set par(justify: true); body },
+#let pg-prose(breakable, body) = layout(room => block(
+  width: calc.min(room.width, 20cm), breakable: breakable, { set par(justify: true); body },
 ))
 #let pg-callout(style, body) = block(
   width: 20cm, inset: 9pt, breakable: false, body,
