@@ -8,6 +8,7 @@
 Each public name is listed in the `__all__` of its folder, which is loaded on first use.
 """
 
+import builtins
 import importlib
 from typing import TYPE_CHECKING, Any
 
@@ -45,7 +46,7 @@ LIBRARY = (
 )
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: builtins.str) -> Any:
     if name == "formula":
         return importlib.import_module("pyglmr.formula")
     if not name.startswith("_"):
@@ -59,6 +60,6 @@ def __getattr__(name: str) -> Any:
     raise AttributeError(f"module 'pyglmr' has no attribute {name!r}")
 
 
-def __dir__() -> list[str]:
+def __dir__() -> builtins.list[builtins.str]:
     modules = [importlib.import_module(f"pyglmr.{folder}") for folder in LIBRARY]
     return [name for module in modules for name in module.__all__]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -15,9 +15,7 @@ import pandas as pd
 from pyglmr.core.catalogue import MIRRORS, argument_name
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
 from pyglmr.core.departures import DOLLAR_COLUMNS
-from pyglmr.core.lists import List
-from pyglmr.core.values import as_frame, is_atomic, is_frame, pack, unpack
-from pyglmr.core.vector import row_numbers
+from pyglmr.core.values import is_atomic, is_frame, pack, unpack
 from pyglmr.formula.scope import ABSENT, Scope
 from pyglmr.formula.table import Table
 from pyglmr.syntax import Call, Constant, Function, Node, Symbol, deparse

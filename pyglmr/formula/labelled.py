@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from pyglmr.core.values import frame as data_frame
 from pyglmr.core.values import as_attrs, matrix
+from pyglmr.core.values import frame as data_frame
 from pyglmr.formula.columns import Layout, column_suffixes
 from pyglmr.formula.frame import ModelFrame
 

@@ -62,9 +62,16 @@ def in_python(problem):
             s = r.summary(m)
             p = r.predict(m, problem.data.loc[m.y.index[:5]], type="response", se_fit=True)
             values = {
-                **{"coef": r.coef(m), "se": m.std_errors, "deviance": m.deviance, "aic": m.aic},
-                **{"null": m.null_deviance, "iter": m.iter, "fitted": r.fitted(m)},
-                **{"pearson": r.residuals(m, "pearson"), "fit": p.fit, "se_fit": p.se_fit},
+                "coef": r.coef(m),
+                "se": m.std_errors,
+                "deviance": m.deviance,
+                "aic": m.aic,
+                "null": m.null_deviance,
+                "iter": m.iter,
+                "fitted": r.fitted(m),
+                "pearson": r.residuals(m, "pearson"),
+                "fit": p.fit,
+                "se_fit": p.se_fit,
             }
             result = {name: unpack(value).floats() for name, value in values.items()}
             result["separated"] = m.separated

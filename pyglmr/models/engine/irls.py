@@ -95,7 +95,7 @@ def _iterated(problem: Problem, control: Control, start: Array | None) -> Fit:
     while fit.iterations < control.maxit and not fit.converged:
         fit.iterations += 1
         if fixed and fit.iterations > 1:
-            step = fit.factor.solve(point.score[:-1])  # type: ignore[index]
+            step = fit.factor.solve(point.score[:-1])
         else:
             point = problem.at(point.beta) if point.gram is None else point
             fit.factor, step = solve(problem, point, control.tolerance)

@@ -28,7 +28,7 @@ from pyglmr.models.partitioned.problem import Partitions, Recipe, computed
 from pyglmr.models.response import block_of
 from pyglmr.syntax import Call, Node, deparse, parse_expression, walk
 
-# These see all rows through the witnesses: the distinct values, or the range, of their first argument.
+# The witnesses show these the distinct values, or the range, of their whole first argument.
 _LEVELLING = frozenset({"factor", "as.factor", "ordered", "as.ordered", "relevel", "cut"})
 _ROW_BY_ROW = _LEVELLING | frozenset(
     """( + - * / ^ %% %/% == != < > <= >= & | ! %in% :: I offset C cbind ifelse pmin pmax is.na abs
@@ -86,7 +86,7 @@ def _argument_nodes(arguments: dict[str, Any]) -> Iterator[Node]:
 
 
 def _require_names(nodes: list[Node], data: Any, scope: Scope) -> None:
-    """Fail here, not on a worker, on an unknown name; the scope notes the caller's that are used."""
+    """Fail here on an unknown name, not on a worker. The scope notes the caller's in use."""
     evaluator = Evaluator(Table(pd.DataFrame(columns=data.columns)), scope)
     for node in nodes:
         if isinstance(node, Call) and node.name == "C":
@@ -169,7 +169,7 @@ def _distinct_rows(values: Any, node: Node) -> Mask:
     first = first_appearances(identities(unpack(values)))
     if first.sum() > MOST_COLUMNS:
         raise PyglmrError(
-            f"'{deparse(node)}' has more than {MOST_COLUMNS} levels, the limit on a model's columns. "
+            f"'{deparse(node)}' has more than {MOST_COLUMNS} levels, the limit on columns. "
             "Is it an identifier, or numbers read as text?"
         )
     return first
