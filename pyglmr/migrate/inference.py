@@ -201,7 +201,7 @@ def _refitted(first: Kind, arguments: list[Kind], given: Given) -> Kind:
 def _data_frame(first: Kind, arguments: list[Kind], given: Given) -> Kind:
     if any(one.parameter for one, _ in given):
         return kinds.FRAME
-    columns = {}
+    columns: dict[str, Kind] = {}
     for (one, _), kind in zip(given, arguments, strict=True):
         is_variable = isinstance(one.value, Symbol) and kind.shape in ATOMIC
         name = one.name or (label(one.value) if is_variable else None) or ""

@@ -8,24 +8,22 @@ from dataclasses import replace
 from pyglmr.core.catalogue import argument_name
 from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import function_name, is_call, label, package_of, words
+from pyglmr.migrate.arguments import arranged, titled
 from pyglmr.migrate.code import (
     Code,
-    Passed,
     Untranslatable,
     call_text,
     comment,
-    helper,
-    is_keyword_argument,
     string,
 )
 from pyglmr.migrate.inference import returned_kind
 from pyglmr.migrate.kinds import Kind, Shape
-from pyglmr.migrate.library import Matched, Signature, entries, match, shared_signature
+from pyglmr.migrate.library import Entry, Matched, Signature, entries, match, shared_signature
 from pyglmr.migrate.rules import formulas
 from pyglmr.migrate.rules.functions import DOTS, anonymous, dots, own_signature
 from pyglmr.migrate.rules.values import library_function, literal_list
 from pyglmr.migrate.translator import GENERAL, REWRITES, Translator, rule
-from pyglmr.syntax import Call, Function, Node, Symbol, deparse, walk
+from pyglmr.syntax import Argument, Call, Function, Node, Symbol, deparse, walk
 
 # How to translate the argument of a parameter, where a rule needs something special.
 Overrides = Mapping[str | None, Callable[[Matched], Code]]
@@ -35,9 +33,6 @@ _LABELLING = words(
     """c list data.frame cbind rbind cbind.data.frame rbind.data.frame table ftable expand.grid
     interaction tibble bind_rows bind_cols save recode fct_recode fct_collapse"""
 )
-# They name a column after the code of an argument that has no name.
-_DEPARSING = frozenset({"data.frame", "cbind", "rbind", "cbind.data.frame", "tibble"})
-_TABULATING = frozenset({"table", "ftable"})
 # The parameter that takes a function, or its name, where it is not called FUN.
 _FUNCTION_PARAMETERS = {"do.call": "what"} | dict.fromkeys(
     ("Reduce", "Filter", "Map", "Negate"), "f"
@@ -117,8 +112,8 @@ def own_call(t: Translator, callee: Code, node: Call) -> Code:
         return t.names.spelling(name) if definition else argument_name(name)
 
     matched = match(deparse(node.function), signature, node.arguments, spell)
-    codes = [None if one.value == DOTS else t.value(one.value) for one in matched]
-    passed = arranged(t, signature, matched, codes, str if labels else argument_name)
+    given = [(one, None if one.value == DOTS else t.value(one.value)) for one in matched]
+    passed = arranged(signature, given, lambda: dots(t), str if labels else argument_name)
     return Code(call_text(callee.atom, passed), kinds.ANY)
 
 
@@ -132,46 +127,34 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
     name = function_name(node) or ""
     function, entry = library_function(t, name, package_of(node.function)), entries()[name]
     arguments = _without_ignored(t, node).arguments
-    translated: dict[int, Code] = {}
-    methods = entry.methods(None)
-    if (
-        len(methods) > 1
-        and arguments
-        and (first := arguments[0]).value
-        and not first.name
-        and (
-            isinstance(first.value, Symbol | Call)
-            and not is_call(first.value, "~", "c")
-            and first.value != DOTS
-        )
-    ):
-        translated[id(first.value)] = subject = t.value(first.value)
-        methods = entry.methods(subject.kind.result)
+    first, subject = _subject(t, entry, arguments)
+    methods = entry.methods(subject.kind.result if subject else None)
     signature = shared_signature(methods)
-    spell = str if name in _LABELLING else argument_name
     matched = match(name, signature, arguments, loosely=name in _LOOSE or len(methods) > 1)
-    if name in _TABULATING and all(one.parameter != "dnn" for one in matched):
-        matched = list(map(_named_after_variable, matched))
-    overrides = {**formulas.overrides(t, name, matched), **(overrides or {})}
-    codes: list[Code | None] = []
-    for one in matched:
+    special = {**formulas.overrides(t, name, matched), **(overrides or {})}
+
+    def translated(one: Matched) -> Code | None:
         if one.value == DOTS:
-            codes.append(None)
-        elif one.parameter in overrides:
-            codes.append(overrides[one.parameter](one))
-        else:
-            codes.append(translated.get(id(one.value)) or _argument(t, name, one))
-    kind = returned_kind(t, entry, methods, list(zip(matched, codes, strict=True)))
-    if name in _DEPARSING and all(map(_is_plain_column, matched, codes)):
-        matched = [one if one.parameter else _named_after_variable(one) for one in matched]
-    elif name == "chisq.test" and "y" in (one.parameter for one in matched):
-        codes = list(map(_dimension_title, matched, codes))
-    elif name in _DEPARSING:
-        codes = _deparsed(t, name, matched, codes)
-    return Code(
-        call_text(function.text, arranged(t, signature, matched, codes, spell, name in _LABELLING)),
-        kind,
-    )
+            return None
+        if one.parameter in special:
+            return special[one.parameter](one)
+        return subject if one.value is first else _argument(t, name, one)
+
+    given = [(one, translated(one)) for one in matched]
+    labels = name in _LABELLING
+    spell = str if labels else argument_name
+    passed = arranged(signature, titled(name, given), lambda: dots(t), spell, ordered=labels)
+    return Code(call_text(function.text, passed), returned_kind(t, entry, methods, given))
+
+
+def _subject(
+    t: Translator, entry: Entry, arguments: Sequence[Argument]
+) -> tuple[Node | None, Code | None]:
+    """A generic's first argument and its translation, whose kind may tell the method."""
+    first = arguments[0].value if arguments and not arguments[0].name else None
+    if len(entry.methods(None)) == 1 or first in (None, DOTS) or is_call(first, "~", "c"):
+        return None, None
+    return first, first and t.value(first)
 
 
 def _argument(t: Translator, function: str, one: Matched) -> Code:
@@ -195,100 +178,3 @@ def function_value(t: Translator, node: Node) -> Code:
     if _callable_kind(t, name) or (kind and name not in entries()):
         return Code(t.names[name], kind or kinds.ANY)
     return library_function(t, name)
-
-
-def _named_after_variable(one: Matched) -> Matched:
-    """`table(a, b)` names its dimensions after the variables, which Python cannot see."""
-    is_variable = isinstance(one.value, Symbol) and one.value != DOTS and not one.name
-    return replace(one, name=label(one.value)) if is_variable else one
-
-
-def _is_plain_column(one: Matched, code: Code | None) -> bool:
-    """Whether it has a name, or is a vector that a keyword would name just as R does."""
-    is_vector = isinstance(one.value, Symbol) and code is not None and code.kind.is_flat
-    return bool(one.name) or (is_vector and is_keyword_argument(label(one.value) or ""))
-
-
-def _dimension_title(one: Matched, code: Code | None) -> Code | None:
-    """`chisq.test` titles its table with its arguments' code. It reads `d["x"]` as `d$x`."""
-    text = deparse(one.value)
-    if not code or one.parameter not in ("x", "y"):
-        return code
-    is_guessed = code.text.replace('["', "$").removesuffix('"]') == text
-    return code if is_guessed else helper("Named", string(text), code)
-
-
-def _deparsed(
-    t: Translator, function: str, matched: list[Matched], codes: list[Code | None]
-) -> list[Code | None]:
-    """Give R's own text with each unnamed argument, where the library could not guess it."""
-    shapes = {code.kind.shape for code in codes if code}
-    makes_frame = function not in ("cbind", "rbind") or (
-        function == "cbind" and not shapes <= kinds.ATOMIC
-    )
-
-    def with_text(one: Matched, code: Code | None) -> Code | None:
-        if (
-            code is None
-            or one.name
-            or one.parameter
-            or code.kind.shape in (Shape.FRAME, Shape.LIST)
-        ):
-            return code
-        text = deparse(one.value)
-        if code.text == text if isinstance(one.value, Symbol) else not makes_frame:
-            return code
-        return helper("Named", string(text), code, "implied=True")
-
-    return [with_text(one, code) for one, code in zip(matched, codes, strict=True)]
-
-
-def arranged(
-    t: Translator,
-    signature: Signature,
-    matched: Sequence[Matched],
-    codes: Sequence[Code | None],
-    spell: Callable[[str], str],
-    ordered: bool = False,
-) -> list[Passed]:
-    """Python's arguments for R's. `ordered` keeps named and unnamed ones of `...` in order."""
-    given = list(zip(matched, codes, strict=True))
-    held = {one.parameter: (one, code) for one, code in given if one.parameter and code}
-    extra = [(one, code) for one, code in given if not one.parameter or not code]
-    overflows = any(not one.name and code for one, code in extra)
-    passed: list[Passed] = []
-    for position, parameter in enumerate(signature.leading):
-        one, code = held.get(parameter, (None, None))
-        by_position = overflows or position < signature.unnamed
-        if (
-            one is None
-            or code is None
-            or (one.name and not by_position and not _leads(position, one, held))
-        ):
-            if overflows:
-                raise Untranslatable(f"the argument `{parameter}` must come before the others")
-            break
-        passed.append((None, held.pop(parameter)[1]))
-    names = [spell(one.name) for one, _ in extra if one.name]
-    last_unnamed = max((n for n, (one, _) in enumerate(extra) if not one.name), default=-1)
-    clashes = len(set(names)) < len(names) or not set(names).isdisjoint(
-        signature.leading + signature.trailing
-    )
-    seen = 0
-    for one, code in given:
-        if code is None:
-            passed += dots(t)
-        elif one.parameter:
-            passed += [(one.parameter, code)] * (one.parameter in held)
-            continue
-        elif one.name and ordered and (clashes or seen < last_unnamed):
-            passed.append((None, helper("Named", string(one.name), code)))
-        else:
-            passed.append((spell(one.name) if one.name else None, code))
-        seen += 1
-    return passed
-
-
-def _leads(position: int, one: Matched, held: Mapping[str, object]) -> bool:
-    """A generic finds its method by its first argument, which must have no keyword."""
-    return position == 0 and one.parameter in ("object", "x", "model", "fit", "mod", "formula")

@@ -1,0 +1,112 @@
+"""R's matched arguments as Python's: by position, by keyword, or under the title R gives them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import label, words
+from pyglmr.migrate.code import Code, Passed, Untranslatable, helper, is_keyword_argument, string
+from pyglmr.migrate.kinds import Shape
+from pyglmr.migrate.library import Matched, Signature
+from pyglmr.syntax import Symbol, deparse
+
+# An argument and its translation, which is None for R's `...`.
+Given = tuple[Matched, Code | None]
+
+# They name a column after the code of an argument that has no name.
+_BINDING = words("data.frame cbind rbind cbind.data.frame tibble")
+# A generic finds its method by its first argument, which must then have no keyword.
+_SUBJECTS = words("object x model fit mod formula")
+
+
+def titled(function: str, given: Sequence[Given]) -> list[Given]:
+    """The arguments, with the names that R takes from their code and Python could not."""
+    parameters = {one.parameter for one, _ in given}
+    if function == "chisq.test" and "y" in parameters:
+        return [(one, _dimension_title(one, code)) for one, code in given]
+    is_table = function in ("table", "ftable") and "dnn" not in parameters
+    if is_table or (function in _BINDING and all(_is_plain_column(*pair) for pair in given)):
+        return [(_named_after_variable(one) if code else one, code) for one, code in given]
+    if function not in _BINDING:
+        return list(given)
+    are_vectors = all(code.kind.shape in kinds.ATOMIC for _, code in given if code)
+    makes_frame = function != "rbind" and not (function == "cbind" and are_vectors)
+    return [(one, _column_title(one, code, makes_frame)) for one, code in given]
+
+
+def _named_after_variable(one: Matched) -> Matched:
+    is_variable = isinstance(one.value, Symbol) and not one.name
+    return replace(one, name=label(one.value)) if is_variable else one
+
+
+def _is_plain_column(one: Matched, code: Code | None) -> bool:
+    """Whether it has a name, or is a vector that a keyword would name just as R does."""
+    is_vector = isinstance(one.value, Symbol) and code is not None and code.kind.is_flat
+    return bool(one.name) or (is_vector and is_keyword_argument(label(one.value) or ""))
+
+
+def _dimension_title(one: Matched, code: Code | None) -> Code | None:
+    """`chisq.test` titles its table with its arguments' code. It reads `d["x"]` as `d$x`."""
+    text = deparse(one.value)
+    if not code or one.parameter not in ("x", "y"):
+        return code
+    is_guessed = code.text.replace('["', "$").removesuffix('"]') == text
+    return code if is_guessed else helper("Named", string(text), code)
+
+
+def _column_title(one: Matched, code: Code | None, makes_frame: bool) -> Code | None:
+    """A frame's column is named after any code, and a matrix's only after a variable."""
+    if code is None or one.name or one.parameter or code.kind.shape in (Shape.FRAME, Shape.LIST):
+        return code
+    text = deparse(one.value)
+    is_needed = code.text != text if isinstance(one.value, Symbol) else makes_frame
+    return helper("Named", string(text), code, "implied=True") if is_needed else code
+
+
+def arranged(
+    signature: Signature,
+    given: Sequence[Given],
+    dots: Callable[[], list[Passed]],
+    spell: Callable[[str], str],
+    ordered: bool = False,
+) -> list[Passed]:
+    """Python's arguments. `ordered` keeps the named and unnamed items of `...` in their order."""
+    positional = _positional(signature, given)
+    items = [one for one, code in given if not one.parameter or not code]
+    names = [spell(one.name) for one in items if one.name]
+    parameters = signature.leading + signature.trailing
+    clashes = len({*names, *parameters}) < len(names) + len(parameters)
+    # Python's keywords come after all that is passed by position.
+    last_unnamed = max((n for n, one in enumerate(items) if not one.name), default=0)
+    wrapped = {id(one) for one in items[: None if clashes else last_unnamed] if ordered}
+    passed: list[Passed] = [(None, code) for code in positional.values()]
+    for one, code in given:
+        if code is None:
+            passed += dots()
+        elif one.parameter in positional:
+            continue
+        elif one.name and id(one) in wrapped:
+            passed.append((None, helper("Named", string(one.name), code)))
+        else:
+            passed.append((one.parameter or (spell(one.name) if one.name else None), code))
+    return passed
+
+
+def _positional(signature: Signature, given: Sequence[Given]) -> dict[str, Code]:
+    """The leading parameters to pass by position: those that the script did, or that must be."""
+    held = {one.parameter: (one, code) for one, code in given if code}
+    overflows = any(code and not one.parameter and not one.name for one, code in given)
+    found = {}
+    for position, parameter in enumerate(signature.leading):
+        if parameter not in held:
+            if overflows:
+                raise Untranslatable(f"the argument `{parameter}` must come before the others")
+            break
+        one, code = held[parameter]
+        is_subject = position == 0 and parameter in _SUBJECTS
+        if one.name and not (overflows or is_subject or position < signature.unnamed):
+            break
+        found[parameter] = code
+    return found
