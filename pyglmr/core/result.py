@@ -6,6 +6,7 @@ from functools import singledispatch
 from typing import Any, ClassVar
 
 from pyglmr.core.catalogue import snake_case
+from pyglmr.core.conditions import Unsupported
 
 
 @singledispatch
@@ -28,8 +29,15 @@ class Result:
     r_class: ClassVar[tuple[str, ...]]
     r_fields: ClassVar[tuple[str, ...]] = ()
 
+    @property
+    def r_names(self) -> tuple[str, ...]:
+        """R's `names()`, which may list fields that we lack or do not compare."""
+        return self.r_fields
+
     def field(self, r_name: str) -> Any:
         """The field that R calls `r_name`."""
+        if r_name not in self.r_fields and not hasattr(self, snake_case(r_name)):
+            raise Unsupported(f"pyglmr's {self.r_class[0]} has no field '{r_name}'")
         return getattr(self, snake_case(r_name))
 
     def __repr__(self) -> str:

@@ -233,6 +233,9 @@ def _grid_attributes(value: pd.Series | pd.DataFrame) -> dict[str, Any]:
 def _from_matrix(value: pd.DataFrame) -> Vector:
     if all(isinstance(dtype, np.dtype) for dtype in value.dtypes):
         vector = _from_numpy(value.to_numpy().ravel("F"))
+    elif set(value.dtypes) == {pd.Float64Dtype()}:
+        na = np.asarray(pd.DataFrame(value).isna()).ravel("F")
+        vector = Vector(value.to_numpy(float, na_value=np.nan).ravel("F"), na)
     else:
         vector = _from_pandas(pd.concat([column for _, column in value.items()]).array)
     axes = tuple(None if is_unlabelled(axis) else axis for axis in value.axes)

@@ -14,6 +14,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pyglmr.core.conditions import PyglmrError
+
 Kind = Literal["logical", "integer", "double", "character", "factor"]
 Array = NDArray[Any]
 Mask = NDArray[np.bool_]
@@ -99,6 +101,8 @@ class Vector:
         """Logicals and numbers as float64, with NaN where they are missing."""
         if self.data.dtype.kind == "f":
             return self.data
+        if self.data.dtype.kind == "O" and len(self):
+            raise PyglmrError(f"expected numbers, not text such as {self.data[0]!r}")
         numbers = self.data.astype(np.float64)
         if self.na is not None:
             numbers[self.na] = np.nan

@@ -87,6 +87,8 @@ def poly(x: Any, *more: Any, degree: int = 1, coefs: Any = None, raw: bool = Fal
 def _knots(x: Array, count: int | None, knots: Any, boundary: Any) -> tuple[Array, Array]:
     """The interior and boundary knots: as given, or else `count` quantiles within the range."""
     present = x[~np.isnan(x)]
+    if boundary is None and not len(present):
+        raise PyglmrError("a spline needs values that are not missing")
     edges = np.array([present.min(), present.max()] if boundary is None else unpack(boundary).data)
     edges = np.sort(edges.astype(float))
     if knots is not None or count is None:

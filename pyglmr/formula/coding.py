@@ -135,9 +135,10 @@ def choice_of(factor: Vector) -> Any:
 
 def _levels(n: Any) -> list[str]:
     given = unpack(n)
-    if len(given) == 1 and given.kind != "character":
-        if not given.data[0] > 1:
-            raise PyglmrError("not enough degrees of freedom to define contrasts")
+    is_count = len(given) == 1 and given.kind != "character"
+    if not (given.data[0] if is_count else len(given)) > 1:
+        raise PyglmrError("not enough degrees of freedom to define contrasts")
+    if is_count:
         return [str(i + 1) for i in range(int(given.data[0]))]
     return [f"{level:g}" if isinstance(level, float) else str(level) for level in given.data]
 

@@ -213,6 +213,8 @@ def _keep_subset(frame: ModelFrame, subset: Any) -> None:
     positions: Any = np.arange(len(frame.index))
     if unpack(subset).kind == "character":
         positions = named(positions, frame.index.astype(str))
+    if not len(positions):
+        return
     chosen = unpack(at(positions, subset))
     frame.rows, frame.omitted = chosen.data, chosen.na
     frame.index = frame.index[chosen.data]

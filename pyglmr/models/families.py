@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -152,8 +153,8 @@ def quasi(link: str | Link = "identity", variance: str = "constant") -> Family:
 @mirrors("MASS", "negative.binomial")
 def negative_binomial(theta: float, link: str | Link = "log") -> Family:
     """The negative binomial family with a known `theta`; `glm_nb` estimates it."""
-    if not theta > 0:
-        raise PyglmrError(f"'theta' must be positive, not {theta}")
+    if not (isinstance(theta, Real) and theta > 0):
+        raise PyglmrError(f"'theta' must be positive, and one number, not {theta!r}")
     name, law = f"Negative Binomial({round(theta, 4):.7g})", laws.negative_binomial_law(theta)
     return _family(name, law, _negative_binomial, link, theta)
 

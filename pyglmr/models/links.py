@@ -114,7 +114,7 @@ LINKS = {
 @mirrors("stats", "make.link")
 def make_link(link: str) -> Link:
     """The link of that name."""
-    if link not in LINKS:
+    if not isinstance(link, str) or link not in LINKS:
         raise PyglmrError(f"‘{link}’ link not recognised: the links are {', '.join(LINKS)}")
     return LINKS[link]
 

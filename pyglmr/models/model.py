@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.catalogue import snake_case
 from pyglmr.core.lists import List
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_array, named
@@ -27,6 +28,12 @@ from pyglmr.models.engine.problem import Problem
 from pyglmr.models.engine.safeguards import Outcome, infinite_columns
 from pyglmr.models.families import Family
 from pyglmr.models.likelihood import Census, has_dispersion_parameter, log_likelihood
+
+
+FIT_NAMES = (
+    "coefficients residuals fitted.values effects R rank qr family linear.predictors deviance aic "
+    "null.deviance iter weights prior.weights df.residual df.null y converged boundary"
+)
 
 
 def is_partitioned(data: Any) -> bool:
@@ -195,6 +202,14 @@ class Model(Result):
         positions.attrs["class"] = frame.na_action
         return positions
 
+    def present(self, names: str) -> tuple[str, ...]:
+        """Those of R's `names` that this fit has. R leaves out one marked `?` when it is NULL."""
+        listed = (name for name in names.split() if name[-1] != "?" or self._has(name[:-1]))
+        return tuple(name.rstrip("?") for name in listed)
+
+    def _has(self, name: str) -> bool:
+        return getattr(self, snake_case(name), None) is not None
+
     @property
     def diverged(self) -> bool:
         """Whether R's own iterations end above a point that they passed, or never settle."""
@@ -226,6 +241,14 @@ class Lm(Model):
     )
 
     @property
+    def r_names(self) -> tuple[str, ...]:
+        plain, weighted = "effects rank fitted.values", "fitted.values effects weights rank"
+        return self.present(
+            f"coefficients residuals {plain if self.weights is None else weighted} assign qr "
+            "df.residual na.action? offset? contrasts? xlevels call terms model anova?"
+        )
+
+    @property
     def weights(self) -> Array | None:
         return self.frame.numbers("weights")
 
@@ -254,6 +277,13 @@ class Glm(Model):
         "boundary",
         "xlevels",
     )
+
+    @property
+    def r_names(self) -> tuple[str, ...]:
+        return self.present(
+            f"{FIT_NAMES} model na.action? call formula terms data offset control method "
+            "contrasts xlevels anova?"
+        )
 
     @property
     def iter(self) -> int:

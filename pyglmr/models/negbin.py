@@ -27,7 +27,7 @@ from pyglmr.models.engine.safeguards import Outcome, guarded_fit
 from pyglmr.models.families import Family, negative_binomial, poisson
 from pyglmr.models.fitting import announced, control_of, model_call, prepared, start_of, used_rows
 from pyglmr.models.links import EPSILON, Link
-from pyglmr.models.model import Glm
+from pyglmr.models.model import FIT_NAMES, Glm
 from pyglmr.models.response import fractional_counts
 from pyglmr.models.summaries import GlmSummary
 from pyglmr.printing.rounding import to_significant
@@ -119,7 +119,7 @@ def theta_ml(
         y, mu = y.y, y.fitted_values
     counts, means = unpack(y).floats(), unpack(mu).floats()
     weights = np.ones(len(counts)) if weights is None else unpack(weights).floats()
-    if len(weights) != len(counts) or len(means) not in (1, len(counts)):
+    if not len(counts) or len(weights) != len(counts) or len(means) not in (1, len(counts)):
         raise PyglmrError(
             f"'y', 'mu' and 'weights' have lengths {len(counts)}, {len(means)} and {len(weights)}"
         )
@@ -153,6 +153,13 @@ class NegativeBinomial(Glm):
 
     r_class = ("negbin", "glm", "lm")
     r_fields = (*Glm.r_fields, "theta", "SE.theta", "twologlik", "th.warn")
+
+    @property
+    def r_names(self) -> tuple[str, ...]:
+        return self.present(
+            f"{FIT_NAMES} th.warn? terms call model na.action? theta SE.theta twologlik contrasts? "
+            "xlevels method control offset? anova?"
+        )
 
     @cached_property
     def log_likelihood(self) -> float:

@@ -20,7 +20,7 @@ from pyglmr.models.model import Glm, Lm, Model
 
 _OF_THE_MODEL = (
     *("call", "terms", "family", "deviance", "aic", "contrasts", "df_residual", "null_deviance"),
-    *("df_null", "iter", "na_action", "separated", "diverged"),
+    *("df_null", "iter", "na_action", "weights", "separated", "diverged"),
 )
 
 
@@ -90,6 +90,14 @@ class GlmSummary(ModelSummary):
     )
 
     @property
+    def r_names(self) -> tuple[str, ...]:
+        return self.model.present(
+            "call terms family deviance aic contrasts df.residual null.deviance df.null iter "
+            "na.action? deviance.resid coefficients aliased dispersion df cov.unscaled cov.scaled "
+            "theta? SE.theta? twologlik?"
+        )
+
+    @property
     def cov_scaled(self) -> pd.DataFrame:
         return self._square(self.dispersion)
 
@@ -107,6 +115,13 @@ class LmSummary(ModelSummary):
         *("residuals", "coefficients", "aliased", "sigma", "df", "r.squared", "adj.r.squared"),
         "cov.unscaled",
     )
+
+    @property
+    def r_names(self) -> tuple[str, ...]:
+        return self.model.present(
+            "call terms weights? residuals coefficients aliased sigma df r.squared adj.r.squared "
+            f"{'fstatistic' * bool(self.explaining)} cov.unscaled na.action?"
+        )
 
     @property
     def residuals(self) -> Any:

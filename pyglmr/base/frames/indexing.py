@@ -40,7 +40,8 @@ from pyglmr.base.vectors.extraction import (
     without_unit_dimensions,
 )
 from pyglmr.base.vectors.factors import used_levels
-from pyglmr.base.vectors.labels import shape, unname
+from pyglmr.base.vectors.kinds import is_matrix
+from pyglmr.base.vectors.labels import unname
 from pyglmr.base.vectors.operators import subtract
 from pyglmr.base.vectors.replacement import array_with, list_with, vector_with
 from pyglmr.base.vectors.subscripts import WHOLE, one_position, positions, subscript
@@ -75,10 +76,6 @@ def _inside(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
         if type(i) not in WHOLE or not 0 < i <= extent:
             return None
     return tuple([i - 1 for i in subscripts])
-
-
-def _is_matrix(value: Any) -> bool:
-    return value is not ... and is_atomic(value) and len(shape(value) or ()) == 2
 
 
 def _field_names(x: Any, subscript: Any) -> List:
@@ -116,7 +113,7 @@ def _frame_at(table: pd.DataFrame, subscripts: tuple[Any, ...], drop: bool | Non
         return frame_part(table, subscripts[0], subscripts[1], drop)
     if len(subscripts) > 2:
         raise PyglmrError("incorrect number of dimensions: a frame takes one or two subscripts")
-    if _is_matrix(subscripts[0]):
+    if is_matrix(subscripts[0]):
         return pack(vector_part(as_grid(table), subscripts[0]))
     return take_columns(table, column_positions(table, subscripts[0]))
 
@@ -152,13 +149,13 @@ def drop_columns(x: Any, j: Any, drop: bool | None = None) -> Any:
 def _names_of(x: Any) -> list[str]:
     if is_frame(x):
         return [str(name) for name in x.columns]
-    return list(x.r_fields) if is_record(x) else entries(x).names or []
+    return list(x.r_names) if is_record(x) else entries(x).names or []
 
 
 def _entry(x: Any, place: int) -> Any:
     if is_frame(x):
         return plain_column(as_frame(x).iloc[:, place])
-    return x.field(x.r_fields[place]) if is_record(x) else entries(x)[place]
+    return x.field(x.r_names[place]) if is_record(x) else entries(x)[place]
 
 
 @mirrors("base", "[[", "getElement")
@@ -205,7 +202,7 @@ def field(x: Any, name: str) -> Any:
 
 
 def _result_field(x: Any, name: str) -> Any:
-    known = list(getattr(x, "r_fields", ()))
+    known = list(dict.fromkeys([*getattr(x, "r_fields", ()), *getattr(x, "r_names", ())]))
     if name not in known and not name.startswith("_") and hasattr(x, snake_case(name)):
         return getattr(x, snake_case(name))
     if (place := partial_match(name, known)) < 0:
@@ -261,7 +258,7 @@ def _set_frame_at(table: pd.DataFrame, subscripts: tuple[Any, ...], value: Any) 
         return frame_with(table, subscripts[0], subscripts[1], value)
     if len(subscripts) > 2:
         raise PyglmrError("need 0, 1, or 2 subscripts")
-    if _is_matrix(subscripts[0]):
+    if is_matrix(subscripts[0]):
         return frame_with_cells(table, unpack(subscripts[0]), value)
     return frame_with(table, ..., subscripts[0], value)
 

@@ -74,7 +74,7 @@ def length(x: Any) -> Integer:
     if is_list(x):
         return Integer(len(x))
     if is_record(x):
-        return Integer(len(x.r_fields))
+        return Integer(len(x.r_names))
     if isinstance(x, Result) and not is_atomic(x):
         raise Unsupported(f"the length of a {x.r_class[0]}")
     return Integer(len(unpack(x)) if x is None or is_atomic(x) else 1)
@@ -146,7 +146,7 @@ def names(x: Any) -> Any:
         return _published(as_frame(x).columns)
     if is_atomic(x):
         return _published(unpack(x).names)
-    found = x.r_fields if is_record(x) else entries(x).names if is_list(x) else None
+    found = x.r_names if is_record(x) else entries(x).names if is_list(x) else None
     return None if found is None else np.array(found, object)
 
 
@@ -204,6 +204,8 @@ def dimnames(x: Any) -> List | None:
 @mirrors("base", "dimnames<-")
 def set_dimnames(x: Any, value: Any) -> Any:
     if is_frame(x):
+        if len(entries(value)) != 2:
+            raise PyglmrError("invalid 'dimnames' given for data frame: give rows and columns")
         rows, columns = entries(value)
         return set_names(set_rownames(x, rows), columns)
     vector = unpack(x)
