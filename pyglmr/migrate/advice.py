@@ -19,7 +19,7 @@ _NEAREST = {
     "bambi": "glmer glmmTMB glmer.nb brm stan_glm bayesglm MCMCpoisson MCMClogit MCMCnegbin",
     "lifelines": "Surv coxph survfit survreg survdiff cox.zph ggsurvplot",
     "marginaleffects": "emmeans lsmeans allEffects Effect effect ggpredict ggeffect glht",
-    "scipy": """optim optimize nlm nls uniroot integrate hclust dist smooth.spline ks.test
+    "scipy": """nlm nls uniroot integrate hclust dist smooth.spline ks.test
         kruskal.test bartlett.test boxcox""",
     "seaborn": """corrplot ggcorrplot ggcorr ggpairs pairs.panels heatmap densityplot xyplot
         chart.Correlation scatterplotMatrix""",

@@ -88,6 +88,16 @@ def assigned(node: Node) -> list[str]:
     return list(dict.fromkeys(filter(None, map(target_of, own_nodes(node)))))
 
 
+def created(node: Node) -> set[str]:
+    """Those of the assigned variables that need not exist before."""
+    assignments = (part for part in own_nodes(node) if isinstance(part, Call) and target_of(part))
+    return {
+        name
+        for part in assignments
+        if (name := label(part.operands[0])) and name not in variables(part.operands[-1])
+    }
+
+
 def variables(node: Node) -> Iterator[str]:
     """The names that stand for variables: not those of functions called, fields or packages."""
     waiting = [node]

@@ -26,6 +26,8 @@ def titled(function: str, given: Sequence[Given]) -> list[Given]:
     parameters = {one.parameter for one, _ in given}
     if function == "chisq.test" and "y" in parameters:
         return [(one, _dimension_title(one, code)) for one, code in given]
+    if function == "by":
+        return [(one, _group_title(one, code)) for one, code in given]
     is_table = function in ("table", "ftable") and "dnn" not in parameters
     if is_table or (function in _BINDING and all(_is_plain_column(*pair) for pair in given)):
         return [(_named_after_variable(one) if code else one, code) for one, code in given]
@@ -54,6 +56,13 @@ def _dimension_title(one: Matched, code: Code | None) -> Code | None:
         return code
     is_guessed = code.text.replace('["', "$").removesuffix('"]') == text
     return code if is_guessed else helper("Named", string(text), code)
+
+
+def _group_title(one: Matched, code: Code | None) -> Code | None:
+    """`by` heads each group with the code of its indices, unless they have names of their own."""
+    if not code or one.parameter != "INDICES" or code.kind.shape in (Shape.FRAME, Shape.LIST):
+        return code
+    return helper("Named", string(deparse(one.value)), code)
 
 
 def _column_title(one: Matched, code: Code | None, makes_frame: bool) -> Code | None:

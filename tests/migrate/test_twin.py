@@ -153,6 +153,8 @@ def test_a_placeholder_refuses_any_use_even_in_try(use):
         ("data('../x', package = '-e')", "neither in pyglmr"),
         ("f <- function() { own <- 1 }; g <- function() own", "defined neither"),
         ("print.glm <- function(x) 1", "would not call"),
+        ("for (i in 1:2) grown[i] <- i", "defined neither"),
+        ("f <- function(d, ...) group_by(d, ...)", "out of `...`"),
         ("AUC::auc(1)", "not `AUC::auc`"),
         ("library(dplyr); library(plyr); summarise(iris, n = 1)", "plyr's"),
         ("f <- function() { x <- 1; function() { x <- x + 1 } }", "parent's `x`"),

@@ -152,9 +152,9 @@ def _subject(
 ) -> tuple[Node | None, Code | None]:
     """A generic's first argument and its translation, whose kind may tell the method."""
     first = arguments[0].value if arguments and not arguments[0].name else None
-    if len(entry.methods(None)) == 1 or first in (None, DOTS) or is_call(first, "~", "c"):
+    if len(entry.methods(None)) == 1 or not first or first == DOTS or is_call(first, "~", "c"):
         return None, None
-    return first, first and t.value(first)
+    return first, t.value(first)
 
 
 def _argument(t: Translator, function: str, one: Matched) -> Code:

@@ -6,7 +6,15 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import LOOPS, assigned, is_call, is_expression, label, unwrapped
+from pyglmr.migrate.analysis import (
+    LOOPS,
+    assigned,
+    created,
+    is_call,
+    is_expression,
+    label,
+    unwrapped,
+)
 from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, indented, string
 from pyglmr.migrate.kinds import Kind, Mode, Shape
 from pyglmr.migrate.rules.assignments import release
@@ -124,7 +132,7 @@ def _switch(t: Translator, node: Call, sink: Sink) -> None:
 def _loop(t: Translator, node: Call, head: Callable[[], str], sink: Sink) -> None:
     """Write a loop whose body holds for every turn: what it assigns may be read on the next."""
     restart, depth = t.checkpoint(), t.context.loop_depth + 1
-    carried = t.context.carried.union(assigned(node))
+    carried = t.context.carried | created(node)
     context = replace(t.context, in_loop=True, loop_depth=depth, carried=carried)
     for remaining in reversed(range(_MAX_PASSES if depth <= _MAX_DEPTH else 1)):
         restart()

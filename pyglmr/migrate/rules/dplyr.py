@@ -11,7 +11,7 @@ from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper,
 from pyglmr.migrate.kinds import Kind, Mode, Shape
 from pyglmr.migrate.library import Signature, entries, signature_of
 from pyglmr.migrate.rules.calls import library_call
-from pyglmr.migrate.rules.masks import function_of
+from pyglmr.migrate.rules.masks import arguments_of, function_of
 from pyglmr.migrate.rules.operators import row_filter
 from pyglmr.migrate.rules.values import IN_VIEW, library_function, literal_list
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
@@ -87,6 +87,8 @@ def _verb(t: Translator, node: Call) -> Code:
     first = node.arguments[0] if node.arguments else Argument(None)
     if not first.value or first.name not in (None, ".data", "x"):
         raise Untranslatable(f"`{name}` is not given its frame first", name)
+    if Symbol("...") in node.operands:
+        raise Untranslatable(f"`{name}` cannot read columns out of `...`", name)
     data = t.value(source := t.rewritten(first.value))
     kind = data.kind.with_other_rows() if data.kind.shape is Shape.FRAME else kinds.FRAME
     passed, kind = _arguments(t, name, node, kind)
@@ -124,6 +126,10 @@ def _arguments(t: Translator, verb: str, node: Call, frame: Kind) -> tuple[list[
             read = _OPTIONS.get(option)
             options.append((option, read(t, frame, given.value) if read else t.value(given.value)))
             continue
+        if isinstance(given.value, Call) and is_call(given.value, "across"):
+            items.append((given.name, _across(t, verb, frame, given.value)))
+            frame = kinds.FRAME
+            continue
         read, title = _VERBS[verb], given.name
         if verb in _NAMING and not (read is _key and isinstance(given.value, Symbol) and not title):
             read, title = _computed, title or deparse(given.value)
@@ -154,18 +160,39 @@ def _option(verb: str, signature: Signature, name: str) -> str | None:
     return None
 
 
+def _plain(value: Node | None) -> Node | None:
+    """`~ f(.)` is a function, in a list too, and `vars(a, b)` a selection."""
+    if isinstance(value, Call) and value.name == "~" and len(value.operands) == 1:
+        parameter = ".x" if mentions(value, ".x") else "."
+        return Function((Argument(None, parameter),), value.operands[0])
+    if isinstance(value, Call) and value.name == "vars":
+        return constant(deparse(call("c", *value.operands)))
+    if isinstance(value, Call) and value.name == "list":
+        items = tuple(Argument(_plain(one.value), one.name) for one in value.arguments)
+        return replace(value, arguments=items)
+    return value
+
+
+def _across(t: Translator, verb: str, frame: Kind, node: Call) -> Code:
+    found, _ = arguments_of(node, ".cols", ".fns", ".names")
+    if verb not in words("mutate transmute summarise summarize") or ".fns" not in found:
+        raise Untranslatable("pyglmr's `across` takes a function, in mutate or summarise", "across")
+    functions = _plain(found[".fns"]) or node
+    if any(mentions(functions, name) for name in frame.columns.keys() - {"x", "."}):
+        raise Untranslatable("a function in `across` that reads other columns", "across")
+    passed: list[Passed] = [(None, _selected(t, frame, found[".cols"])), (None, t.value(functions))]
+    passed += [("names", t.value(found[".names"]))] if ".names" in found else []
+    return Code(call_text("r.across", passed))
+
+
+@rule(EXPRESSIONS, "across")
+def _misplaced_across(t: Translator, node: Call) -> Code:
+    raise Untranslatable("pyglmr's `across` is a whole argument of mutate or summarise", "across")
+
+
 @rule(EXPRESSIONS, "mutate_all", "mutate_at", "mutate_if")
 def _scoped_verb(t: Translator, node: Call) -> Code:
-    def plain(value: Node | None) -> Node | None:
-        """`~ f(.)` is a function, and `vars(a, b)` a selection."""
-        if isinstance(value, Call) and value.name == "~" and len(value.operands) == 1:
-            parameter = ".x" if mentions(value, ".x") else "."
-            return Function((Argument(None, parameter),), value.operands[0])
-        if isinstance(value, Call) and value.name == "vars":
-            return constant(deparse(call("c", *value.operands)))
-        return value
-
-    arguments = tuple(Argument(plain(one.value), one.name) for one in node.arguments)
+    arguments = tuple(Argument(_plain(one.value), one.name) for one in node.arguments)
     return replace(library_call(t, replace(node, arguments=arguments)), kind=kinds.FRAME)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pyglmr.migrate import kinds
@@ -113,9 +113,25 @@ def _body(t: Translator, body: Node, late: list[Argument], sink: Use) -> None:
                 value = t.value(parameter.value)
                 t.lines += [f"if {name} is ...:", *indented([f"{name} = {value}"])]
 
-    for position, statement in enumerate(statements, 1):
-        settle(statement)
-        t.statement(statement, sink if position == len(statements) else Use.DISCARD)
+    def write(statements: Sequence[Node], has_exit: bool) -> None:
+        for position, statement in enumerate(statements, 1):
+            settle(statement)
+            if (
+                not has_exit
+                and isinstance(statement, Call)
+                and statement.name == "on.exit"
+                and statement.operands
+            ):
+                with t.home.trial(throughout=True) as outcome, t.inside() as rest:
+                    write(statements[position:], has_exit=True)
+                t.home.merge(outcome, {})
+                with t.inside(context=Context()) as ending:
+                    t.statement(statement.operands[0], Use.DISCARD)
+                t.lines += ["try:", *indented(rest), "finally:", *indented(ending)]
+                return
+            t.statement(statement, sink if position == len(statements) else Use.DISCARD)
+
+    write(statements, has_exit=False)
     t.lines += t.comments.before(body.span.end)
 
 

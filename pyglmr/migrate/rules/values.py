@@ -78,6 +78,8 @@ def machine_constant(node: Call) -> Code | None:
 
 @rule(GENERAL, Symbol)
 def _symbol(t: Translator, node: Symbol) -> Code:
+    if node.name == "...":
+        raise Untranslatable("`...` is used where Python cannot pass it on")
     code = variable(t, node.name) or _outside(t, node.name)
     t.findings.needs_gap |= code.kind.shape is Shape.GAP
     return code
