@@ -21,6 +21,7 @@ VALUES = {
     "k": _GENERATOR.poisson(3, N).astype(float),
     "small": _GENERATOR.uniform(0, 9, N),
     "large": _GENERATOR.uniform(10, 50, N // 10),
+    "share": _GENERATOR.random(N // 10),
     "w": _GENERATOR.random(50_000),
     "y": _GENERATOR.integers(2, size=N).astype(float),
 }
@@ -32,6 +33,7 @@ CALLS = [
     ("rbinom", "n", 1, "p"),
     ("rbinom", "n", 20, 0.3),
     ("rbinom", "n", 500, 0.3),
+    ("rbinom", "large", 200, "share"),
     ("rpois", "n", 3),
     ("rpois", "n", "small"),
     ("rpois", "n", 50),

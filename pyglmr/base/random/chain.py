@@ -22,11 +22,13 @@ Drawn = tuple[Array, Array]
 Method = Callable[..., Drawn]
 # The same for one round of a rejection method, which also says which deviates it accepts.
 Attempt = Callable[..., tuple[Array, Array, Mask]]
+# From uniforms, a place to stop at, a count and parameters, the likely start of each deviate.
+Forecast = Callable[..., Array]
 
-_BLOCK = 2**15
+_BLOCK = 2**16
 # More uniforms than any one deviate uses, but for odds below 1e-30.
 _SLACK = 2048
-_STRIDE = 16
+_STRIDE = 32
 _BAND_ROWS, _BAND_REACH = 128, 20
 
 
@@ -54,7 +56,9 @@ def either(test: Any, yes: Method, no: Method, u: Array, start: Array, *paramete
     return values, end
 
 
-def draw(method: Method, count: int, *parameters: Any, words: int = 1) -> Array:
+def draw(
+    method: Method, count: int, *parameters: Any, words: int = 1, forecast: Forecast | None = None
+) -> Array:
     """`count` deviates from the stream. `words` is how many uniforms one uses at the least."""
     varied = any(isinstance(value, np.ndarray) for value in parameters)
     drawn, done, regular = np.empty(count), 0, True
@@ -62,8 +66,13 @@ def draw(method: Method, count: int, *parameters: Any, words: int = 1) -> Array:
         while done < count:
             size = min(count - done, _BLOCK if regular or not varied else _BAND_ROWS)
             given = at_places(parameters, slice(done, done + size))
-            if regular:
-                values, used = _evenly_spaced(method, size, given, words)
+            if varied and forecast:
+                u = _uniforms(room := min(4 * size, _BLOCK))
+                start = forecast(u, room, size, *given)
+                values, used = _as_foreseen(method, u, start[start < room], given)
+            elif regular:
+                start = np.arange(0, size * words, words)
+                values, used = _as_foreseen(method, _uniforms(size * words), start, given)
                 regular = len(values) == size
             else:
                 values, used = (_in_a_band if varied else _from_every_place)(method, size, given)
@@ -77,12 +86,11 @@ def _uniforms(last_start: Any) -> Array:
     return as_uniforms(STREAM.peek(last_start + _SLACK))
 
 
-def _evenly_spaced(method: Method, size: int, given: list[Any], words: int) -> tuple[Array, int]:
-    """The deviates up to the first that does not use exactly `words` uniforms."""
-    start = np.arange(0, size * words, words)
-    values, end = method(_uniforms(size * words), start, *given)
-    uneven = np.flatnonzero(end != start + words)
-    last = uneven[0] if len(uneven) else size - 1
+def _as_foreseen(method: Method, u: Array, start: Array, given: list[Any]) -> tuple[Array, int]:
+    """The deviates up to the first that does not end where the next was taken to start."""
+    values, end = method(u, start, *at_places(tuple(given), slice(len(start))))
+    wrong = np.flatnonzero(end[:-1] != start[1:])
+    last = wrong[0] if len(wrong) else len(start) - 1
     return values[: last + 1], int(end[last])
 
 

@@ -114,10 +114,21 @@ def laplace(u: Array, start: Array) -> tuple[Array, Array, Array]:
 
 
 def gamma(u: Array, start: Array, shape: Any, scale: Any) -> Drawn:
-    return either(shape < 1, _small_gamma, _large_gamma, u, start, shape, scale)
+    roots, end = gamma_root(u, start, shape)
+    return scaled_gamma(roots, shape, scale), end
 
 
-def _small_gamma(u: Array, start: Array, shape: Any, scale: Any) -> Drawn:
+def gamma_root(u: Array, start: Array, shape: Any) -> Drawn:
+    """What `scaled_gamma` needs: the scale has no say in how many uniforms are used."""
+    return either(shape < 1, _small_gamma, _large_gamma, u, start, shape)
+
+
+def scaled_gamma(x: Array, shape: Any, scale: Any) -> Array:
+    # R multiplies in another order for those from the hat, which shows in the last bit.
+    return np.where(shape < 1, scale * x, np.where(x < 0, scale * x * x, scale * (x * x)))
+
+
+def _small_gamma(u: Array, start: Array, shape: Any) -> Drawn:
     """Ahrens and Dieter (1974), algorithm GS."""
 
     def attempt(u: Array, start: Array, shape: Any) -> tuple[Array, Array, Mask]:
@@ -127,12 +138,11 @@ def _small_gamma(u: Array, start: Array, shape: Any, scale: Any) -> Drawn:
         bar, end = exponential(u, start + 1)
         return x, end, bar >= np.where(p >= 1, (1 - shape) * np.log(x), x)
 
-    x, end = until_accepted(attempt, u, start, shape)
-    return scale * x, end
+    return until_accepted(attempt, u, start, shape)
 
 
-def _large_gamma(u: Array, start: Array, shape: Any, scale: Any) -> Drawn:
-    """Ahrens and Dieter (1982), algorithm GD: the square of a corrected normal deviate."""
+def _large_gamma(u: Array, start: Array, shape: Any) -> Drawn:
+    """Ahrens and Dieter (1982), algorithm GD: a corrected normal, negated if from the hat."""
     s = np.sqrt(shape - 0.5)
     t, end = normal(u, start)
     uniform, negative = u.take(end), t < 0
@@ -143,10 +153,8 @@ def _large_gamma(u: Array, start: Array, shape: Any, scale: Any) -> Drawn:
     if len(hat := unsure[~fits]):
         t[hat], end[hat] = until_accepted(_gamma_hat, u, end[hat], *at_places((shape,), hat))
     x = s + 0.5 * t
-    values = scale * (x * x)
-    # R multiplies in another order for these, which shows in the last bit.
-    values[hat] = at_places((scale,), hat)[0] * x[hat] * x[hat]
-    return values, end
+    x[hat] *= -1
+    return x, end
 
 
 def _quotient(t: Array, shape: Any) -> Array:

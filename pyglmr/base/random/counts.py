@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from scipy.special import gammaln
 
-from pyglmr.base.random.chain import Drawn, at_places, either, until_accepted
-from pyglmr.base.random.continuous import gamma, laplace, normal, polynomial
+from pyglmr.base.random.chain import Drawn, Method, at_places, either, until_accepted
+from pyglmr.base.random.continuous import laplace, normal, polynomial
 from pyglmr.core.vector import Array, Mask
 
 Tried = tuple[Array, Array, Mask]
@@ -106,8 +106,9 @@ def _poisson_masses(k: Array, mu: Any) -> tuple[Array, Array]:
     return wanted, series * np.exp(-x / 2) / np.sqrt(2 * math.pi * mu)
 
 
-def negative_binomial(u: Array, start: Array, size: Any, scale: Any) -> Drawn:
-    mu, end = gamma(u, start, size, scale)
+def mixed_poisson(mixing: Method, u: Array, start: Array, *parameters: Any) -> Drawn:
+    """With a mean that is drawn first."""
+    mu, end = mixing(u, start, *parameters)
     return poisson(u, end, mu)
 
 
@@ -133,8 +134,8 @@ def _large_binomial(u: Array, start: Array, n: Any, p: Any) -> Drawn:
     return until_accepted(btpe, u, start, n, p)
 
 
-def btpe(uniforms: Array, start: Array, n: Any, p: Any) -> Tried:
-    """Kachitvichyanukul and Schmeiser (1988): a triangle, parallelograms and exponential tails."""
+def btpe_shape(n: Any, p: Any) -> tuple[Any, ...]:
+    """The hat's middle, the running areas of its four parts, and their heights or rates."""
     q, peak = 1 - p, n * p + p
     middle = np.floor(peak) + 0.5
     p1 = np.trunc(2.195 * np.sqrt(n * p * q) - 4.6 * q) + 0.5
@@ -143,7 +144,13 @@ def btpe(uniforms: Array, start: Array, n: Any, p: Any) -> Tried:
     rate_left, rate_right = (a * (1 + 0.5 * a) for a in slopes)
     p2 = p1 * (1 + c + c)
     p3 = p2 + c / rate_left
-    u, v = uniforms.take(start) * (p3 + c / rate_right), uniforms[1:].take(start)
+    return middle, p1, p2, p3, p3 + c / rate_right, c, rate_left, rate_right
+
+
+def btpe(uniforms: Array, start: Array, n: Any, p: Any) -> Tried:
+    """Kachitvichyanukul and Schmeiser (1988): a triangle, parallelograms and exponential tails."""
+    middle, p1, p2, p3, total, c, rate_left, rate_right = btpe_shape(n, p)
+    u, v = uniforms.take(start) * total, uniforms[1:].take(start)
     counts, accepted = np.floor(middle - p1 * v + u), u <= p1
 
     rest = np.flatnonzero(~accepted)
@@ -164,14 +171,24 @@ def btpe(uniforms: Array, start: Array, n: Any, p: Any) -> Tried:
 def _under_binomial(height: Array, k: Array, mode: Any, n: Any, p: Any) -> Mask:
     """Whether a log height lies under the probability of k, relative to that of the mode."""
     variance, gap = n * p * (1 - p), np.abs(k - mode)
-    margin = gap / variance * ((gap * (gap / 3 + 0.625) + 1 / 6) / variance + 0.5)
     excess = height + gap * gap / (2 * variance)
     under = excess < 0
-    near = np.flatnonzero((np.abs(excess) <= margin) | (gap >= variance / 2 - 1))
-    k, mode, n, p, gap, variance = at_places((k, mode, n, p, gap, variance), near)
-    ratio = gammaln(mode + 1) + gammaln(n - mode + 1) - gammaln(k + 1) - gammaln(n - k + 1)
-    ratio += (k - mode) * np.log(p / (1 - p))
-    # The paper adds all four of Stirling's corrections, where two should be subtracted.
-    slip = 1 / (6 * (k + 1)) + 1 / (6 * (n - k + 1))
-    under[near] = height[near] <= ratio + slip * ((gap > 20) & (gap < variance / 2 - 1))
+    unsure = (np.abs(excess) <= squeeze_margin(gap, variance)) | (gap >= variance / 2 - 1)
+    near = np.flatnonzero(unsure)
+    k, mode, n, p = at_places((k, mode, n, p), near)
+    under[near] = height[near] <= log_ratio(k, mode, n, p, np.log, gammaln)
     return under
+
+
+def squeeze_margin(gap: Any, variance: Any) -> Any:
+    """How far the normal's log ratio can be from `log_ratio`, at `gap` from the mode."""
+    return gap / variance * ((gap * (gap / 3 + 0.625) + 1 / 6) / variance + 0.5)
+
+
+def log_ratio(k: Any, mode: Any, n: Any, p: Any, log: Any, lgamma: Any) -> Any:
+    """Of the probability of k to that of the mode, by the functions for arrays or for numbers."""
+    ratio = lgamma(mode + 1) + lgamma(n - mode + 1) - lgamma(k + 1) - lgamma(n - k + 1)
+    ratio += (k - mode) * log(p / (1 - p))
+    # The paper adds all four of Stirling's corrections, where two should be subtracted.
+    slip, gap = 1 / (6 * (k + 1)) + 1 / (6 * (n - k + 1)), abs(k - mode)
+    return ratio + slip * ((gap > 20) & (gap < n * p * (1 - p) / 2 - 1))

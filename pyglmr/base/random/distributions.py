@@ -96,7 +96,7 @@ def _applied(rule: Function, law: Law, arguments: dict[str, Any], flags: list[bo
     """Recycle the arguments, spread NA, and keep the labels of the first longest one."""
     vectors = [unpack(value) for value in arguments.values()]
     for name, vector in zip(arguments, vectors, strict=True):
-        if vector.kind in ("character", "factor"):
+        if vector.kind in ("character", "factor") or arguments[name] is None:
             raise PyglmrError(f"Non-numeric argument to mathematical function: '{name}'")
     longest = max(vectors, key=len)
     if not all(map(len, vectors)):

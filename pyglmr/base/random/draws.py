@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.random import continuous, counts
-from pyglmr.base.random.chain import Drawn, at_places, draw, draw_from_pairs
+from pyglmr.base.random import continuous, counts, forecasts
+from pyglmr.base.random.chain import Method, at_places, draw, draw_from_pairs
 from pyglmr.base.random.continuous import exp, log
 from pyglmr.base.random.stream import STREAM
 from pyglmr.core.catalogue import mirrors
@@ -93,8 +93,24 @@ _logistic = _transformed(lambda u, location, scale: location + scale * log(u / (
 _weibull = _transformed(lambda u, shape, scale: scale * np.float_power(-log(u), 1 / shape))
 
 
-def _by(method: Callable[..., Drawn], words: int = 1) -> Callable[..., Array]:
-    return lambda count, *parameters: draw(method, count, *parameters, words=words)
+def _by(method: Method, **options: Any) -> Callable[..., Array]:
+    return partial(draw, method, **options)
+
+
+def _gamma(count: int, shape: Any, scale: Any) -> Array:
+    return continuous.scaled_gamma(draw(continuous.gamma_root, count, shape, words=2), shape, scale)
+
+
+def _mixed_poisson(mixing: Method, count: int, scale: Any) -> Array:
+    """For means drawn by `mixing`, whose one parameter is its scale."""
+    forecast = partial(forecasts.mixed_poisson, mixing)
+    return draw(partial(counts.mixed_poisson, mixing), count, scale, forecast=forecast)
+
+
+def _negative_binomial(count: int, size: Any, scale: Any) -> Array:
+    if isinstance(size, np.ndarray):
+        return draw(partial(counts.mixed_poisson, continuous.gamma), count, size, scale)
+    return _mixed_poisson(lambda u, start, by: continuous.gamma(u, start, size, by), count, scale)
 
 
 @mirrors("stats", "runif")
@@ -158,7 +174,7 @@ def rgamma(n: Any, shape: Any, rate: Any = None, scale: Any = None) -> Any:
         ((shape < 0) | (scale < 0), np.nan),
         (np.isinf(shape) | np.isinf(scale), np.inf),
     ]
-    return _reals(_drawn(count, _by(continuous.gamma, 2), special, shape, scale))
+    return _reals(_drawn(count, _gamma, special, shape, scale))
 
 
 def _first_given(*values: Any) -> Any:
@@ -169,13 +185,13 @@ def _first_given(*values: Any) -> Any:
 def rchisq(n: Any, df: Any) -> Any:
     count, df = _arguments(n, df=df)
     special = [(df == 0, 0), (~_is_positive(df), np.nan)]
-    return _reals(_drawn(count, _by(continuous.gamma, 2), special, df / 2, 2.0))
+    return _reals(_drawn(count, _gamma, special, df / 2, 2.0))
 
 
 @mirrors("stats", "rt")
 def rt(n: Any, df: Any) -> Any:
     count, df = _arguments(n, df=df)
-    return _reals(_drawn(count, _by(continuous.student, 2), [(~(df > 0), np.nan)], df))
+    return _reals(_drawn(count, _by(continuous.student, words=2), [(~(df > 0), np.nan)], df))
 
 
 @mirrors("stats", "rbinom")
@@ -191,10 +207,10 @@ def _binomial(count: int, size: Any, prob: Any) -> Array:
     if count and np.any((size >= _LARGEST_INTEGER) | (size * prob * (1 - prob) > 2.5e7)):
         raise Unsupported("rbinom takes a size below 2^31 and a variance up to 2.5e7")
     p = np.minimum(prob, 1 - prob)
-    if np.all(size * p >= 30):
+    if np.ndim(size * p) == 0 and size * p >= 30:
         rarer = draw_from_pairs(counts.btpe, count, size, p)
     else:
-        rarer = draw(counts.binomial, count, size, p)
+        rarer = draw(counts.binomial, count, size, p, forecast=forecasts.binomial)
     return np.abs(size * (prob > 0.5) - rarer) if np.any(prob > 0.5) else rarer
 
 
@@ -202,17 +218,20 @@ def _binomial(count: int, size: Any, prob: Any) -> Array:
 def rpois(n: Any, lambda_: Any) -> Any:
     count, mu = _arguments(n, lambda_=lambda_)
     special = [(mu == 0, 0), (~_is_positive(mu), np.nan)]
-    return _integers(_drawn(count, _by(counts.poisson), special, mu))
+    return _integers(_drawn(count, _by(counts.poisson, forecast=forecasts.poisson), special, mu))
 
 
 @mirrors("stats", "rgeom")
 def rgeom(n: Any, prob: Any) -> Any:
-    def method(u: Array, start: Array, p: Any) -> Drawn:
+    def mixing(u: Array, start: Array, odds: Any) -> tuple[Array, Array]:
         wait, end = continuous.exponential(u, start)
-        return counts.poisson(u, end, wait * ((1 - p) / p))
+        return wait * odds, end
+
+    def sampler(count: int, p: Any) -> Array:
+        return _mixed_poisson(mixing, count, (1 - p) / p)
 
     count, prob = _arguments(n, prob=prob)
-    return _integers(_drawn(count, _by(method), [(~((prob > 0) & (prob <= 1)), np.nan)], prob))
+    return _integers(_drawn(count, sampler, [(~((prob > 0) & (prob <= 1)), np.nan)], prob))
 
 
 @mirrors("stats", "rnbinom")
@@ -224,7 +243,7 @@ def rnbinom(n: Any, size: Any, prob: Any = None, mu: Any = None) -> Any:
     with np.errstate(all="ignore"):
         scale = (1 - other) / other if mu is None else other / size
     special = [(~((size > 0) & (scale >= 0) & (scale < np.inf)), np.nan), (scale == 0, 0)]
-    values = _drawn(count, _by(counts.negative_binomial), special, size, scale)
+    values = _drawn(count, _negative_binomial, special, size, scale)
     return _integers(values) if mu is None else _reals(values)
 
 

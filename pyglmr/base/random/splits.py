@@ -9,22 +9,17 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base import vectors
+from pyglmr.base.frames.grouping import members
 from pyglmr.base.random.sampling import positions, sample
 from pyglmr.base.random.stream import STREAM
 from pyglmr.base.vectors.coercion import texts
 from pyglmr.base.vectors.containers import entries, is_recursive
-from pyglmr.base.vectors.keys import identities, stable_order
+from pyglmr.base.vectors.keys import identities
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.lists import List
 from pyglmr.core.values import matrix, unpack
 from pyglmr.core.vector import Array, Mask
-
-
-def _members(codes: Array, count: int) -> list[Array]:
-    """The positions that hold each code from 0. Negative codes are left out."""
-    ends = np.bincount(codes + 1, minlength=count + 1).cumsum()
-    return np.split(stable_order(codes), ends[:-1])[1:]
 
 
 def _lowest(count: int, wanted: float) -> Array:
@@ -56,7 +51,7 @@ def sample_split(Y: Any, SplitRatio: float = 2 / 3) -> Mask:
         chosen[_lowest(count, ratio if ratio >= 1 else ratio * count)] = True
         return chosen
     share = ratio / count if ratio >= 1 else ratio
-    for rows in filter(len, _members(np.where(missing, -1, codes), labels)):
+    for rows in filter(len, members(np.where(missing, -1, codes), labels)):
         chosen[rows[_lowest(len(rows), round(len(rows) * share))]] = True
     if ratio >= 1 and (excess := chosen.sum() - ratio):
         flipped = sample(np.flatnonzero(chosen == (excess > 0)) + 1, abs(excess))
@@ -78,10 +73,10 @@ def create_data_partition(
         classes = unpack(vectors.cut(y, cuts, include_lowest=True))
     else:
         classes = unpack(vectors.as_factor(y))
-    members = _members(classes.data.astype(np.int64), len(texts(classes.levels)))
+    classed = members(classes.data.astype(np.int64), len(texts(classes.levels)))
     if vector.kind not in ("integer", "double"):
-        _warn_of_small_classes(classes.levels, members)
-    strata = [rows for rows in (*members, np.flatnonzero(classes.missing)) if len(rows)]
+        _warn_of_small_classes(classes.levels, classed)
+    strata = [rows for rows in (*classed, np.flatnonzero(classes.missing)) if len(rows)]
     sets = [
         np.sort(np.concatenate([_share(rows, p) for rows in strata])) + 1 for _ in range(int(times))
     ]
@@ -93,7 +88,7 @@ def _share(rows: Array, p: float) -> Array:
     return rows if len(rows) == 1 else rows[positions(len(rows), math.ceil(len(rows) * p))]
 
 
-def _warn_of_small_classes(levels: Any, members: list[Array]) -> None:
+def _warn_of_small_classes(levels: Any, classed: list[Array]) -> None:
     for count, words in enumerate(
         (
             "no records ( {} ) and these will be ignored",
@@ -101,6 +96,6 @@ def _warn_of_small_classes(levels: Any, members: list[Array]) -> None:
         )
     ):
         if small := [
-            level for level, rows in zip(levels, members, strict=True) if len(rows) == count
+            level for level, rows in zip(levels, classed, strict=True) if len(rows) == count
         ]:
             warn(f"Some classes have {words.format(', '.join(small))}")
