@@ -6,6 +6,7 @@ import ast
 import itertools
 import linecache
 import os
+import re
 import sys
 from functools import cached_property
 from pathlib import Path
@@ -68,6 +69,11 @@ class CallSite:
     def source(self, parameter: str) -> str:
         """What the user wrote for `parameter`, or else its name."""
         return self.arguments.get(parameter, parameter)
+
+    def as_r(self, parameter: str) -> str:
+        """The same, spelled as in R: `r.log(d["x"])` is `log(d$x)`."""
+        unqualified = re.sub(r"(?<![\w.])r\.(?=\w+\()", "", self.source(parameter))
+        return re.sub(r'\["([\w.]+)"\]', r"$\1", unqualified)
 
     def __getstate__(self) -> dict[str, Any]:
         return {"arguments": self.arguments}

@@ -12,6 +12,7 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from pyglmr.core.classed import CLASSED, Classed, NamedNumber
+from pyglmr.core.collation import sort_key
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.vector import Array, Integer, Mask, Vector, blanked, is_unlabelled, row_numbers
@@ -126,6 +127,8 @@ def unpack(value: Any) -> Vector:
         raise PyglmrError(f"expected a vector, not {what or type(value).__name__}")
     if isinstance(value, pd.DataFrame):
         return _from_matrix(value)
+    if isinstance(value, pd.MultiIndex):
+        return Vector(np.array([".".join(map(_label, parts)) for parts in value], object))
     if isinstance(value, pd.Index):
         return _from_pandas(value.array)
     if isinstance(value, range):
@@ -255,7 +258,8 @@ def _from_pandas(array: ExtensionArray) -> Vector:
         return Vector(codes, codes < 0, levels=_as_levels(dtype.categories), ordered=dtype.ordered)
     na = np.asarray(array.isna())
     if (kind := array.dtype.kind) in _DTYPES:
-        return Vector(array.to_numpy(_DTYPES[kind], na_value=np.nan if kind == "f" else 0), na)
+        filler = {"f": np.nan, "b": False}.get(kind, 0)
+        return Vector(array.to_numpy(_DTYPES[kind], na_value=filler), na)
     if pd.api.types.is_string_dtype(array.dtype):
         return Vector(array.to_numpy(object, na_value=""), na)
     return _from_items(list(array))
@@ -316,6 +320,11 @@ def _from_items(items: Sequence[Any] | Array) -> Vector:
 
 def _from_polars(series: Any) -> Vector:
     na = series.is_null().to_numpy() if series.null_count() else None
+    if type(series.dtype).__name__ == "Categorical":
+        import polars
+
+        levels = sorted(series.drop_nulls().unique().to_list(), key=sort_key)
+        series = series.cast(str).cast(polars.Enum(levels))
     if type(series.dtype).__name__ == "Enum":
         codes = series.to_physical().cast(int).fill_null(-1).to_numpy()
         return Vector(codes, na, levels=pd.Index(series.dtype.categories.to_list(), dtype=object))

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.settings import SETTINGS
+from pyglmr.core.values import unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing import layout
 from pyglmr.printing.items import formatted, is_time, item_texts, label_texts
@@ -185,6 +186,8 @@ def _factor_lines(vector: Vector, levels: pd.Index, style: Style) -> list[str]:
         lines = atomic_lines(text, replace(style, max=None))
     else:
         lines = ["ordered()" if vector.ordered else "factor()"]
+    if "scores" in vector.attributes:
+        lines += ['attr(,"scores")', *atomic_lines(unpack(vector.attributes["scores"]), style)]
     if style.max_levels == 0:
         return lines
     labels = escaped(label_texts(levels), '"' if style.quote else "")

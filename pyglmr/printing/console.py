@@ -13,7 +13,7 @@ from pyglmr.printing.atomic import atomic_lines
 from pyglmr.printing.frames import frame_lines
 from pyglmr.printing.layout import omitted
 from pyglmr.printing.style import PRINTERS, Style, marked_classes
-from pyglmr.printing.text import backticked
+from pyglmr.syntax import backticked
 
 # Classes whose print method shows no attribute.
 _SILENT = ("table", "xtabs", "Date", "POSIXct")

@@ -13,10 +13,6 @@ _UNPRINTABLE = re.compile(r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]")
 # Outside this range a character may not take one column.
 _IRREGULAR = re.compile(r"[^\x20-\x7e\xa0-\u02ff]")
 _SENTENCE_END = re.compile(r"[.?!][)\"']?$")
-_RESERVED = re.compile(
-    r"if|else|repeat|while|function|for|next|break|in|TRUE|FALSE|NULL|Inf|NaN"
-    r"|NA(_(integer|real|character|complex)_)?"
-)
 
 
 def _columns(character: str) -> int:
@@ -80,12 +76,6 @@ def justified(texts: Sequence[str], justify: str = "left", width: int = 0) -> li
         pad(text, width - display_width(long) + display_width(text), justify)
         for text, long in zip(texts, shown, strict=True)
     ]
-
-
-def backticked(name: str) -> str:
-    """A name as R code writes it: within backticks unless it is syntactic."""
-    plain = re.fullmatch(r"([^\W\d_]|\.(?!\d))[\w.]*", name) and not _RESERVED.fullmatch(name)
-    return name if plain else escaped([name], "`")[0]
 
 
 def wrap(

@@ -16,7 +16,8 @@ from pyglmr.printing.frames import is_list_column
 from pyglmr.printing.items import formatted, is_time, item_texts, label_texts
 from pyglmr.printing.numbers import spell_special
 from pyglmr.printing.style import prints
-from pyglmr.printing.text import aligned, backticked, display_width, escaped, widest, wrap
+from pyglmr.printing.text import aligned, display_width, escaped, widest, wrap
+from pyglmr.syntax import backticked
 
 _TYPES = {"logical": "lgl", "integer": "int", "double": "dbl", "character": "chr", "factor": "fct"}
 _TIMES = {"Date": "date", "POSIXct": "dttm"}

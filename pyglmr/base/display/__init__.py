@@ -8,8 +8,6 @@ from pyglmr.base.display.formatting import format_pval, pretty_num
 from pyglmr.base.display.overviews import glimpse, kable
 from pyglmr.base.display.patterns import grep, grepl, gsub, strsplit, sub
 from pyglmr.base.display.strings import (
-    basename,
-    dirname,
     ends_with,
     nchar,
     nzchar,
@@ -28,7 +26,6 @@ from pyglmr.base.display.tables import margin_sums as margin_table
 from pyglmr.base.display.tables import proportions as prop_table
 from pyglmr.base.display.writing import (
     cat,
-    file_path,
     message,
     noquote,
     paste,
@@ -43,11 +40,8 @@ from pyglmr.base.display.writing import (
 __all__ = [
     "addmargins",
     "as_table",
-    "basename",
     "cat",
-    "dirname",
     "ends_with",
-    "file_path",
     "format",
     "format_c",
     "format_pval",

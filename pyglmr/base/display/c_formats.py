@@ -11,7 +11,7 @@ import pandas as pd
 
 from pyglmr.base.display.characters import characters, objects, shaped_like, text_vector
 from pyglmr.base.display.formatting import marked_up
-from pyglmr.base.vectors.coercion import coerce, na_mask, recycled
+from pyglmr.base.vectors.coercion import coerce, na_mask, on_rows, recycled
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.values import is_atomic, unpack
@@ -181,7 +181,7 @@ def sprintf(fmt: Any, *args: Any) -> Any:
     if spare := len(vectors) - len(used):
         subject = "one argument" if spare == 1 else f"{spare} arguments"
         warn(f"{subject} not used by format" + f" '{templates.data[0]}'" * (len(templates) == 1))
-    return text_vector(texts)
+    return on_rows(text_vector(texts), fmt, *args)
 
 
 def _fixed_significant(x: Array, conversion: Conversion) -> list[str]:

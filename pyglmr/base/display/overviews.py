@@ -22,8 +22,9 @@ from pyglmr.printing.console import write
 from pyglmr.printing.items import formatted, is_time, item_texts, label_texts
 from pyglmr.printing.rounding import to_decimals
 from pyglmr.printing.style import marked, prints
-from pyglmr.printing.text import aligned, backticked, escaped, widest
+from pyglmr.printing.text import aligned, escaped, widest
 from pyglmr.printing.tibbles import groups_summary, shortened, type_tag
+from pyglmr.syntax import backticked
 
 _SIDES = {"l": "left", "r": "right", "c": "centre"}
 _RULES = {"l": ":{}-", "r": "-{}:", "c": ":{}:"}

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Callable
 from itertools import repeat
 from operator import itemgetter
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -83,7 +81,7 @@ def nchar(x: Any, type: str = "chars") -> Any:
 def nzchar(x: Any) -> Any:
     """Whether each text is not empty."""
     vector = _not_factor(x, "nzchar")
-    return shaped_like(unnamed(vector), vector.data.astype(bool) | vector.missing)
+    return shaped_like(unnamed(vector), (vector.data != "") | vector.missing)
 
 
 def _part(text: str, start: int, stop: int) -> str:
@@ -158,22 +156,3 @@ def strrep(x: Any, times: Any) -> Any:
     if (counts.data < 0).any():
         raise PyglmrError(f"invalid 'times' value: {counts.data.min()} is negative")
     return _across(str.__mul__, _stretched(characters(x), counts), counts)
-
-
-def _paths(path: Any) -> Vector:
-    text = path.as_posix() if isinstance(path, PurePath) else path
-    return _only_text(text, "a character vector argument expected")
-
-
-@mirrors("base", "basename")
-def basename(path: Any) -> Any:
-    """The last part of each path."""
-    return _each(lambda text: posixpath.basename(text.rstrip("/")), _paths(path))
-
-
-@mirrors("base", "dirname")
-def dirname(path: Any) -> Any:
-    """Each path less its last part."""
-    return _each(
-        lambda text: text and (posixpath.dirname(text.rstrip("/") or "/") or "."), _paths(path)
-    )

@@ -92,7 +92,10 @@ def _summary_lines(
     vector, style = unpack(x), Style.of(options)
     if vector.kind == "double" and vector.dim is None:
         names, cells = summary_cells(vector, digits, zdigits)
-        blank = np.append(vector.missing, False)[: len(cells)]
+        # With a count of NAs, R spells the missing statistics out.
+        blank = np.append(vector.missing, False)[: len(cells)] & (
+            "NA's" not in names or is_time(vector)
+        )
         style = style.preferring(quote=is_time(vector))
         vector = Vector(objects(cells), blank, axis(names))
     return table_lines(vector, style)

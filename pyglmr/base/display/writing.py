@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pyglmr.base.display.characters import characters, text_vector
-from pyglmr.base.vectors.coercion import coerce, strings
+from pyglmr.base.vectors.coercion import coerce, on_rows, strings
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.core.atomic import replacing
 from pyglmr.core.catalogue import mirrors
@@ -45,19 +45,13 @@ def paste(*args: Any, sep: str = " ", collapse: str | None = None, recycle0: boo
         joined = parts[0]
     else:
         joined = list(map(sep.join, itertools.islice(zip(*columns, strict=False), count)))
-    return text_vector(joined) if collapse is None else collapse.join(joined)
+    return on_rows(text_vector(joined), *args) if collapse is None else collapse.join(joined)
 
 
 @mirrors("base", "paste0")
 def paste0(*args: Any, collapse: str | None = None, recycle0: bool = False) -> Any:
     """`paste` with nothing between the parts."""
     return paste(*args, sep="", collapse=collapse, recycle0=recycle0)
-
-
-@mirrors("base", "file.path")
-def file_path(*args: Any, fsep: str = "/") -> Any:
-    """Join the parts of a path."""
-    return paste(*args, sep=fsep, recycle0=True)
 
 
 @mirrors("base", "toString")

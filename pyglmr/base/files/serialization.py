@@ -5,9 +5,12 @@ Code, environments and pointers are walked past: nothing in a file is ever run.
 
 from __future__ import annotations
 
+import re
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -33,6 +36,8 @@ _ARRAYS = {LOGICAL: ">i4", INTEGER: ">i4", DOUBLE: ">f8", 15: ">c16", 24: "u1", 
 # Inside bytecode, calls and pairlists are written in a form of their own.
 _SHARED_CELL, _SEEN_CELL, _CELLS_WITH_ATTRIBUTES = 244, 243, (239, 240)
 _INT, _TWO_INTS = struct.Struct(">i"), struct.Struct(">ii")
+# Flags, which start with a zero, a size, and text, which holds no zero.
+_STRING = re.compile(rb"(?s).{8}[^\0]*+")
 
 
 @dataclass(slots=True)
@@ -83,14 +88,22 @@ class _Parser:
         return values
 
     def strings(self) -> list[str | None]:
-        count, texts = self.length(), list[str | None]()
-        data, place = self.data, self.place
-        for _ in range(count):
-            flags, size = _TWO_INTS.unpack_from(data, place)
-            place += 8 + max(size, 0)
-            texts.append(None if size < 0 else self.decoded(data[place - size : place], flags))
-        self.place = place
-        return texts
+        count = self.length()
+        items = list(map(itemgetter(0), islice(_STRING.finditer(self.data, self.place), count)))
+        if len(items) < count:
+            raise ValueError("strings run past the end")
+        if items:
+            # What follows the last one need not start with a zero.
+            items[-1] = items[-1][: 8 + max(_TWO_INTS.unpack_from(items[-1])[1], 0)]
+        self.place += sum(map(len, items))
+        texts = {item: self.string(item) for item in set(items)}
+        return list(map(texts.__getitem__, items))
+
+    def string(self, item: bytes) -> str | None:
+        flags, size = _TWO_INTS.unpack_from(item)
+        if len(item) != 8 + max(size, 0):
+            raise ValueError("a string is not of its stated size")
+        return None if size < 0 else self.decoded(item[8:], flags)
 
     def decoded(self, raw: bytes, flags: int) -> str:
         if flags & UTF8 or raw.isascii():

@@ -3,6 +3,7 @@
 from pyglmr.base.frames.aggregation import aggregate
 from pyglmr.base.frames.arrays import apply, outer, sweep
 from pyglmr.base.frames.binding import cbind, cbind_data_frame, rbind, rbind_data_frame
+from pyglmr.base.frames.by_groups import by
 from pyglmr.base.frames.cleaning import (
     any_duplicated,
     complete_cases,
@@ -52,11 +53,13 @@ from pyglmr.base.frames.indexing import (
 )
 from pyglmr.base.frames.joins import bind_rows, inner_join, left_join
 from pyglmr.base.frames.merging import merge
+from pyglmr.base.frames.optimisation import optim, optimize
 from pyglmr.base.frames.recoding import (
     between,
     case_when,
     coalesce,
     if_else,
+    lag,
     n_distinct,
     ntile,
     recode,
@@ -66,6 +69,7 @@ from pyglmr.base.frames.selections import which_columns
 from pyglmr.base.frames.summaries import count, n, summarise, summarise_all, summarise_at
 from pyglmr.base.frames.tibbles import as_tibble, tibble
 from pyglmr.base.frames.verbs import (
+    across,
     arrange,
     desc,
     distinct,
@@ -86,6 +90,7 @@ from pyglmr.base.frames.verbs import slice_ as slice
 __all__ = [
     "Filter",
     "Map",
+    "across",
     "aggregate",
     "any_duplicated",
     "apply",
@@ -98,6 +103,7 @@ __all__ = [
     "ave",
     "between",
     "bind_rows",
+    "by",
     "case_when",
     "cbind",
     "cbind_data_frame",
@@ -126,6 +132,7 @@ __all__ = [
     "if_else",
     "inner_join",
     "item",
+    "lag",
     "lapply",
     "left_join",
     "mapply",
@@ -139,6 +146,8 @@ __all__ = [
     "n_distinct",
     "na_omit",
     "ntile",
+    "optim",
+    "optimize",
     "outer",
     "pull",
     "rbind",

@@ -11,7 +11,15 @@ import pandas as pd
 
 from pyglmr.base.frames.construction import data_frame, matrix_columns
 from pyglmr.base.frames.indexing import at, rows, set_item
-from pyglmr.base.vectors.coercion import bare, coerce, gaps_in, is_text_column, single, size
+from pyglmr.base.vectors.coercion import (
+    bare,
+    coerce,
+    gaps_in,
+    is_text_column,
+    on_rows,
+    single,
+    size,
+)
 from pyglmr.base.vectors.combining import taken
 from pyglmr.base.vectors.comparing import identical
 from pyglmr.base.vectors.containers import Named, arguments, entries, frame_columns, is_recursive
@@ -23,6 +31,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
 from pyglmr.core.vector import Array, Integer, Mask, Vector
+from pyglmr.printing.items import is_time
 
 
 def computed(value: Any, data: Any) -> Any:
@@ -98,7 +107,7 @@ def na_omit(object: Any) -> Any:
         gone + 1, index=None if labels is None else labels[gone], attributes={"class": "omit"}
     )
     kept = unpack(rows(object, complete, drop=False) if _has_rows(object) else at(object, complete))
-    if kept.attributes.get("class") in ("Date", "POSIXct"):
+    if is_time(kept):
         return pack(kept)
     return pack(replace(kept, attributes=kept.attributes | {"na.action": pack(record)}))
 
@@ -118,9 +127,9 @@ def _identities(x: Any, from_last: bool) -> Array:
 
 
 @mirrors("base", "duplicated")
-def duplicated(x: Any, *, fromLast: bool = False) -> Mask:
+def duplicated(x: Any, *, fromLast: bool = False) -> Any:
     """Whether each item, or each row, repeats an earlier one."""
-    return ~first_appearances(_identities(x, fromLast))[:: -1 if fromLast else 1]
+    return on_rows(~first_appearances(_identities(x, fromLast))[:: -1 if fromLast else 1], x)
 
 
 @mirrors("base", "anyDuplicated")

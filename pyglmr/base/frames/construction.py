@@ -180,7 +180,7 @@ def _inherited_row_names(blocks: Sequence[Block], rows: int) -> pd.Index | None:
         if labels is None or labels.has_duplicates or not len(labels) or (labels == "").all():
             continue
         if block.rows == rows:
-            return labels.rename(None)
+            return labels.set_names([None] * labels.nlevels)
         if not is_unlabelled(labels):
             warn("row names were found from a short variable and have been discarded")
             break

@@ -253,6 +253,8 @@ def combn(x: Any, m: Any, FUN: Any = None, simplify: bool = True) -> Any:
     if not simplify:
         return results
     cells, height = unpack(unlist(results, use_names=False)), length(results[0])
+    if len(cells) != height * len(results):
+        raise Unsupported("a matrix of lists from combn: pass simplify=False")
     return pack(replace(cells, dim=(height, len(results))) if FUN is None or height > 1 else cells)
 
 

@@ -110,12 +110,13 @@ def tapply(
     groups = members(codes, math.prod(dim))
     filled = [place for place, found in enumerate(groups) if len(found)]
     results = [*map(bound(FUN, args, kwargs), parts_of(X, [groups[place] for place in filled]))]
-    if not simplify or not all(is_atomic(one) and length(one) == 1 for one in results):
+    doubles = bool(results) and all(type(one) is float for one in results)
+    if not (simplify and (doubles or all(is_atomic(one) and length(one) == 1 for one in results))):
         if len(dim) > 1:
             raise Unsupported("an array of lists, from results that are not single values")
         by_place = dict(zip(filled, results, strict=True))
         return List(map(by_place.get, range(dim[0])), texts(factors[0].levels))
-    values = replace(joined([unpack(one) for one in results]), attributes={})
+    values = replace(unpack(results) if doubles else joined([*map(unpack, results)]), attributes={})
     cells = written(
         unpack(default).take(np.zeros(len(groups), np.intp)), np.array(filled, np.intp), values
     )

@@ -45,9 +45,8 @@ def bind_rows(*args: Any) -> pd.DataFrame:
 
 def _bound_row_names(tables: Sequence[pd.DataFrame]) -> pd.Index:
     """A name that is missing or repeated gets its row's number."""
-    names = pd.Index(
-        [name for t in tables for name in ([""] * len(t) if t.index.dtype.kind == "i" else t.index)]
-    )
+    labels = ([""] * len(t) if t.index.dtype.kind == "i" else texts(t.index) for t in tables)
+    names = pd.Index([name for part in labels for name in part])
     unfit = names.duplicated(keep=False) | (names == "")
     return names.where(~unfit, names + "..." + texts(pd.RangeIndex(1, len(names) + 1)))
 

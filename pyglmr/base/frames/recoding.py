@@ -11,8 +11,10 @@ import pandas as pd
 
 from pyglmr.base.frames.tibbles import code_point_order, combined, common_size, filled
 from pyglmr.base.vectors.coercion import (
+    axis,
     bare,
     coerce,
+    on_rows,
     picked,
     size,
     texts,
@@ -44,6 +46,18 @@ def _picked_from(values: Sequence[Any], which: Array) -> Vector:
     return combined(parts).take(offsets + np.arange(count) * (lengths > 1)[which])
 
 
+@mirrors("dplyr", "lag")
+def lag(x: Any, n: int = 1, default: Any = None) -> Any:
+    """Each item's `n`th predecessor, or `default` where there is none."""
+    vector, by = unpack(x), size(n, "n")
+    both = combined([bare(vector), filled(pd.NA if default is None else default, 1, "default")])
+    places = np.maximum(np.arange(len(vector)) - by, -1)
+    names = (
+        vector.index if vector.names is None else axis(np.append(texts(vector.names), "")[places])
+    )
+    return pack(replace(both.take(places), index=names, column=vector.column))
+
+
 @mirrors("dplyr", "if_else")
 def if_else(condition: Any, true: Any, false: Any, missing: Any = pd.NA) -> Any:
     """Like `ifelse`, but it keeps factors and dates, and refuses to mix text with numbers."""
@@ -55,11 +69,14 @@ def if_else(condition: Any, true: Any, false: Any, missing: Any = pd.NA) -> Any:
 @mirrors("dplyr", "case_when")
 def case_when(*cases: tuple[Any, Any], default: Any = pd.NA) -> Any:
     """The value of the first `(condition, value)` pair whose condition holds."""
+    if not cases or not all(isinstance(case, tuple | list) and len(case) == 2 for case in cases):
+        raise PyglmrError("case_when takes pairs: (condition, value)")
     tests = [_condition(test, f"..{number}") for number, (test, _) in enumerate(cases, 1)]
     values = [*(value for _, value in cases), default]
     count = common_size((*tests, *values))
     holds = [filled(test, count, "condition").data for test in tests]
-    return pack(_picked_from(values, np.select(holds, range(len(cases)), len(cases))))
+    result = pack(_picked_from(values, np.select(holds, range(len(cases)), len(cases))))
+    return on_rows(result, *(test for test, _ in cases))
 
 
 @mirrors("dplyr", "n_distinct")
@@ -78,7 +95,7 @@ def ntile(x: Any, n: Any) -> Any:
     small, extra = divmod(len(order), n)
     tiles = np.zeros(len(vector), np.int64)
     tiles[order] = np.arange(1, n + 1).repeat(small + (np.arange(n) < extra))
-    return pack(Vector(tiles, vector.missing))
+    return on_rows(pack(Vector(tiles, vector.missing)), x)
 
 
 @mirrors("dplyr", "coalesce")
@@ -86,7 +103,7 @@ def coalesce(*args: Any) -> Any:
     """At each place, the first value that is not missing."""
     count = common_size(args)
     known = [~filled(value, count, "value").missing for value in args]
-    return pack(_picked_from(args, np.select(known, range(len(args)), 0)))
+    return on_rows(pack(_picked_from(args, np.select(known, range(len(args)), 0))), *args)
 
 
 @mirrors("dplyr", "between")

@@ -19,7 +19,15 @@ from pyglmr.base.frames.tibbles import (
     groups_of,
     regrouped,
 )
-from pyglmr.base.frames.verbs import arrange, desc, keyed, pieces, selected_names
+from pyglmr.base.frames.verbs import (
+    arrange,
+    at_columns,
+    desc,
+    expanded,
+    group_keys,
+    keyed,
+    pieces,
+)
 from pyglmr.base.vectors.coercion import bare
 from pyglmr.base.vectors.containers import Named, arguments, build_frame, frame_columns
 from pyglmr.base.vectors.labels import nrow
@@ -54,8 +62,9 @@ def summarise(
     data: Any, /, *args: Any, by: Any = None, groups: str | None = None, **kwargs: Any
 ) -> pd.DataFrame:
     """One row per group. Each summary sees those before it, and the last grouping is dropped."""
-    table, wanted = as_frame(data), arguments(args, kwargs)
-    names = group_names(table) if by is None else selected_names(table, [by])
+    table = as_frame(data)
+    names = group_keys(table, by)
+    wanted = [expanded(table, names, *argument) for argument in arguments(args, kwargs).items()]
     found = groups_of(table, names)
     if by is not None:
         found.sort(key=lambda places: places[0])
@@ -63,8 +72,11 @@ def summarise(
     for piece in pieces(table, found) or [table]:
         view = _Summarised(piece)
         view.made = {}
-        for name, value in wanted.items():
-            view.made[name] = pack(replace(filled(computed(value, view), 1, name), scalar=True))
+        for together in wanted:
+            view.made |= {
+                name: pack(replace(filled(computed(value, view), 1, name), scalar=True))
+                for name, value in together.items()
+            }
         rows.append(view.made)
     first = np.array([places[0] for places in found if names], np.intp)
     columns = [bare(key).take(first) for key in frame_columns(table[names])]
@@ -120,7 +132,4 @@ def summarise_all(data: Any, funs: Any, /, *args: Any, **kwargs: Any) -> pd.Data
 @mirrors("dplyr", "summarise_at", "summarize_at", "summarise_if", "summarize_if")
 def summarise_at(data: Any, columns: Any, funs: Any, /, *args: Any, **kwargs: Any) -> pd.DataFrame:
     """One function of the columns that are named, or that pass a test."""
-    table, function = as_frame(data), bound(funs, args, kwargs)
-    names = [name for name in selected_names(table, [columns]) if name not in group_names(table)]
-    wanted = [Named(name, lambda d, name=name: function(d[name])) for name in names]
-    return summarise(table, *wanted, groups="drop_last")
+    return summarise(data, at_columns(data, columns, bound(funs, args, kwargs)), groups="drop_last")

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyglmr.base.frames.cleaning import complete_cases, computed, duplicated
-from pyglmr.base.frames.functions import bound
+from pyglmr.base.frames.functions import bound, match_fun
 from pyglmr.base.frames.indexing import set_item
-from pyglmr.base.frames.parts import take_columns, with_columns
+from pyglmr.base.frames.parts import take_columns
 from pyglmr.base.frames.selections import selected
 from pyglmr.base.frames.tibbles import (
     as_tibble,
@@ -25,12 +27,13 @@ from pyglmr.base.frames.tibbles import (
     rows_at,
 )
 from pyglmr.base.vectors.coercion import coerce
-from pyglmr.base.vectors.containers import arguments, entries
+from pyglmr.base.vectors.containers import arguments, entries, is_recursive
 from pyglmr.base.vectors.keys import inverse
 from pyglmr.base.vectors.ordering import ordering
 from pyglmr.base.vectors.subscripts import positions
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, inform
+from pyglmr.core.conditions import PyglmrError, Unsupported, inform
+from pyglmr.core.lists import List
 from pyglmr.core.values import as_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
 
@@ -58,8 +61,48 @@ def selected_names(table: pd.DataFrame, choices: Sequence[Any]) -> list[str]:
     return [table.columns[place] for place in selected(table, choices)]
 
 
+@dataclass(frozen=True)
+class _Across:
+    columns: Any
+    functions: List
+    names: str
+
+
+@mirrors("dplyr", "across")
+def across(cols: Any, fns: Any, /, *, names: str | None = None) -> _Across:
+    """For `mutate` and `summarise`: a function, or each of a dict of them, on several columns."""
+    several = is_recursive(fns)
+    pattern = names or ("{.col}_{.fn}" if several else "{.col}")
+    if "{" in re.sub(r"\{\.?(col|fn)\}", "", pattern):
+        raise Unsupported(f"across fills in {{.col}} and {{.fn}} only, not all of '{pattern}'")
+    return _Across(cols, entries(fns) if several else List([fns]), pattern)
+
+
+def expanded(table: pd.DataFrame, keys: Sequence[str], name: str, value: Any) -> dict[str, Any]:
+    """The columns that one argument of a verb asks for. `across` leaves the groups' `keys` out."""
+    if not isinstance(value, _Across):
+        return {name: value}
+    if name:
+        raise Unsupported(f"a data frame as the column '{name}': give `across` no name")
+    wanted = {}
+    for column in selected_names(table.drop(columns=keys), [value.columns]):
+        for number, (title, function) in enumerate(value.functions.items(), 1):
+            parts = {"col": column, "fn": title or str(number)}
+            label = re.sub(r"\{\.?(col|fn)\}", lambda found: parts[found[1]], value.names)  # noqa: B023
+            wanted[label] = partial(_of_column, match_fun(function), column)
+    return wanted
+
+
+def _of_column(function: Any, name: str, table: pd.DataFrame) -> Any:
+    return function(table[name])
+
+
+def group_keys(table: pd.DataFrame, by: Any) -> list[str]:
+    return group_names(table) if by is None else selected_names(table, [by])
+
+
 def _grouping(table: pd.DataFrame, by: Any) -> list[Array]:
-    return groups_of(table, group_names(table) if by is None else selected_names(table, [by]))
+    return groups_of(table, group_keys(table, by))
 
 
 @mirrors("dplyr", "select")
@@ -140,17 +183,22 @@ def mutate(data: Any, /, *args: Any, by: Any = None, **kwargs: Any) -> pd.DataFr
     """Columns changed, added, or removed by None. Each sees those before it."""
     table = as_frame(data).copy(deep=False)
     groups = _grouping(table, by)
-    for name, value in arguments(args, kwargs).items():
-        if not name:
+    for argument in arguments(args, kwargs).items():
+        wanted = expanded(table, group_keys(table, by), *argument)
+        if "" in wanted:
             raise PyglmrError("mutate needs a name for each column: write name=...")
-        table = set_item(table, name, value=_per_row(table, groups, value, name))
+        made = {name: _per_row(table, groups, value, name) for name, value in wanted.items()}
+        for name, column in made.items():
+            table = set_item(table, name, value=column)
     return table
 
 
 @mirrors("dplyr", "transmute")
 def transmute(data: Any, /, *args: Any, **kwargs: Any) -> pd.DataFrame:
     table = mutate(data, *args, **kwargs)
-    wanted = [*group_names(table), *(arguments(args, kwargs).names or ())]
+    source, wanted = as_frame(data), group_names(table)
+    for argument in arguments(args, kwargs).items():
+        wanted += expanded(source, group_names(table), *argument)
     return select(table, *(name for name in wanted if name in table.columns))
 
 
@@ -163,18 +211,14 @@ def mutate_all(data: Any, funs: Any, /, *args: Any, **kwargs: Any) -> pd.DataFra
 @mirrors("dplyr", "mutate_at", "mutate_if")
 def mutate_at(data: Any, columns: Any, funs: Any, /, *args: Any, **kwargs: Any) -> pd.DataFrame:
     """The columns that are named, or that pass a test, through one function."""
-    table, function = as_frame(data), bound(funs, args, kwargs)
-    groups = _grouping(table, None)
-    changes = [
-        (
-            i,
-            name,
-            _per_row(table, groups, lambda d, i=i: function(entries(d.iloc[:, [i]])[0]), name),
-        )
-        for i in selected(table, [columns])
-        if (name := table.columns[i]) not in group_names(table)
-    ]
-    return with_columns(table, changes)  # type: ignore[arg-type]
+    return mutate(data, at_columns(data, columns, bound(funs, args, kwargs)))
+
+
+def at_columns(data: Any, columns: Any, function: Any) -> _Across:
+    """Unlike `across`, the older verbs count the groups' keys in positions."""
+    table = as_frame(data)
+    names = [name for name in selected_names(table, [columns]) if name not in group_names(table)]
+    return across(np.array(names, object), function)
 
 
 @mirrors("dplyr", "desc")

@@ -28,6 +28,8 @@ def _operand(value: Any) -> Operand:
     """A vector's numbers stay flat, until the other operand decides which way it lies."""
     if type(value) is np.ndarray and value.ndim <= 2 and value.dtype == np.float64:
         return value, None, None, False
+    if value is None:
+        raise PyglmrError(f"{_NOT_NUMBERS}, not None")
     if is_recursive(value):
         raise PyglmrError(f"{_NOT_NUMBERS}: convert a frame with as_matrix()")
     vector = numeric(value, _NOT_NUMBERS)
@@ -62,7 +64,7 @@ def _diagonal(values: Array) -> Array | None:
 def _product(first: Operand, second: Operand) -> Any:
     (a, rows, _, a_gapped), (b, _, columns, b_gapped) = first, second
     if a.ndim == 1:
-        a = a[None, :] if len(a) == len(b) or (b.ndim == 2 and len(b) != 1) else a[:, None]
+        a = a[:, None] if b.ndim == 2 and len(b) == 1 else a[None, :]
     if b.ndim == 1:
         b = b[:, None] if len(b) == a.shape[1] else b[None, :]
     if a.shape[1] != b.shape[0]:

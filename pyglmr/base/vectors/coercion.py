@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.conditions import PyglmrError, warn
-from pyglmr.core.values import as_array, item, unpack
+from pyglmr.core.values import as_array, item, pack, unpack
 from pyglmr.core.vector import Array, Kind, Mask, Vector, blanked
 from pyglmr.printing.items import is_time, item_texts
 
@@ -129,6 +129,15 @@ def size(value: Any, argument: str) -> int:
     if isinstance(number, str) or not 0 <= number <= INTEGER_MAX:
         raise PyglmrError(f"invalid '{argument}' argument: {number!r} is not a count")
     return int(number)
+
+
+def on_rows(result: Any, *sources: Any) -> Any:
+    """A result that has no names in R, under the index of the first column that it follows."""
+    for source in sources:
+        is_column = isinstance(source, pd.Series) and source.name is not None
+        if is_column and len(source) == len(vector := unpack(result)):
+            return pack(replace(vector, index=source.index, column=source.name))
+    return result
 
 
 def is_text_column(value: Any) -> bool:

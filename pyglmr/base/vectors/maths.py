@@ -27,6 +27,8 @@ from pyglmr.printing.rounding import to_decimals, to_significant, zapped
 
 
 def _operand(x: Any, name: str) -> Vector:
+    if x is None:
+        raise PyglmrError("non-numeric argument to mathematical function: it is None")
     vector = unpack(x)
     if vector.levels is not None:
         return numeric(vector, f"‘{name}’ not meaningful for factors")

@@ -173,7 +173,9 @@ def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson")
 
 @mirrors("stats", "cov2cor")
 def cov2cor(V: Any) -> Any:
-    vector = coerce(unpack(V), "double")
+    vector = coerce(numeric(V, complaint := "'V' is not a square numeric matrix"), "double")
+    if vector.dim is None or vector.dim != (vector.dim[0],) * 2:
+        raise PyglmrError(complaint)
     spread = np.sqrt(vector.grid().diagonal())
     values = vector.grid() / np.outer(spread, spread)
     np.fill_diagonal(values, 1)
@@ -182,8 +184,10 @@ def cov2cor(V: Any) -> Any:
 
 @mirrors("stats", "weighted.mean")
 def weighted_mean(x: Any, w: Any = None, *, na_rm: bool = False) -> Any:
-    values = coerce(bare(unpack(x)), "double")
-    weights = Vector(np.ones(len(values))) if w is None else coerce(bare(unpack(w)), "double")
+    values, weights = (
+        coerce(bare(numeric(one, "non-numeric argument to binary operator")), "double")
+        for one in (x, np.ones(len(unpack(x))) if w is None else w)
+    )
     if len(weights) != len(values):
         raise PyglmrError("'x' and 'w' must have the same length")
     counted = (weights.data != 0) & ~(values.missing & na_rm)

@@ -195,7 +195,7 @@ def _running(name: str, function: np.ufunc, x: Any) -> Any:
     source = unpack(x)
     if source.levels is not None:
         numeric(source, f"‘{name}’ not meaningful for factors")
-    whole = source.kind in ("logical", "integer") and name != "cumprod"
+    whole = source.kind in ("logical", "integer") and name != "cumprod" and x is not None
     vector = coerce(source, "integer" if whole else "double")
     with np.errstate(all="ignore"):
         wide = np.longdouble if not whole and name in ("cumsum", "cumprod") else None

@@ -22,7 +22,8 @@ from pyglmr.base.vectors.dates import as_date
 from pyglmr.base.vectors.keys import first_appearances, identities
 from pyglmr.base.vectors.kinds import stripped
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.values import pack, unpack
+from pyglmr.core.conditions import Unsupported
+from pyglmr.core.values import is_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.printing.items import is_time
 
@@ -51,6 +52,8 @@ def lookup(x: Vector, table: Vector) -> Array:
 
 
 def _items(value: Any) -> Vector:
+    if is_frame(value):
+        raise Unsupported("a data frame where items are matched: pass one of its columns")
     return unpack(unlist(value))
 
 

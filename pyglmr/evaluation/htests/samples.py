@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -120,12 +119,11 @@ def contingency(site: CallSite, x: Any, y: Any, keep_levels: bool = False) -> tu
     if min(mask.sum() for mask in kept) < 2:
         raise PyglmrError("'x' and 'y' must have at least 2 levels")
     grid = grid[np.ix_(*kept)]
-    titles = [_dimension_name(t or site.source(side)) for t, side in zip(titles, "xy", strict=True)]
+    titles = [_dimension_name(t or site.as_r(side)) for t, side in zip(titles, "xy", strict=True)]
     axes = tuple(pd.Index(a)[m].rename(t) for a, m, t in zip(axes, kept, titles, strict=True))
     return replace(crossed, data=grid.ravel("F"), dim=grid.shape, dimnames=axes), _both(site)
 
 
-def _dimension_name(source: str) -> str:
-    """R names a dimension after its argument, unless that is long. `d["x"]` is R's `d$x`."""
-    name = re.sub(r'\["([\w.]+)"\]', r"$\1", source)
+def _dimension_name(name: str) -> str:
+    """R names a dimension after its argument, unless that is long."""
     return name if len(name) <= 30 else ""

@@ -71,6 +71,8 @@ def barplot(
     legend_text = par.pop("legend", legend_text)
     names_arg = par.pop("names", names_arg)
     par = settings({"col": gray_colors(len(heights)) if is_matrix else "gray"} | par)
+    if np.isnan(heights).all():
+        raise PyglmrError("need finite 'ylim' values: every height is missing")
     tops = heights if grouped else heights.cumsum(axis=0)
     floor = 0.9 * np.nanmin(tops) if "xy"[not horiz] in par.get("log", "") else 0
     bottoms = (

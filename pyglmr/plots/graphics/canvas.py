@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from functools import singledispatch, wraps
 from typing import TYPE_CHECKING, Any
@@ -10,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyglmr.base.vectors.coercion import coerce, is_time, strings
-from pyglmr.core.caller import CallSite
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
@@ -42,13 +40,6 @@ def numbers(value: Any) -> Array:
     """Coordinates: NaN where they are missing, a factor's codes, and days for dates and times."""
     vector = coerce(unpack(value), "double")
     return vector.data / 86400 if vector.attributes.get("class") == "POSIXct" else vector.data
-
-
-def echo(site: CallSite, parameter: str) -> str:
-    """What the caller wrote, spelled as in R: `r.log(d["x"])` is `log(d$x)`."""
-    return re.sub(
-        r"\['([\w.]+)'\]", r"$\1", re.sub(r"(?<![\w.])r\.(?=\w+\()", "", site.source(parameter))
-    )
 
 
 def font(par: dict[str, Any], role: str = "") -> dict[str, Any]:

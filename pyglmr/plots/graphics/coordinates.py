@@ -12,7 +12,7 @@ from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.core.caller import CallSite
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import is_frame, unpack
-from pyglmr.plots.graphics.canvas import echo, numbers
+from pyglmr.plots.graphics.canvas import numbers
 
 
 class Points(NamedTuple):
@@ -49,7 +49,7 @@ def columns(value: Any) -> list[np.ndarray]:
 
 def coordinates(x: Any, y: Any, site: CallSite | None = None) -> Points:
     """R's `xy.coords`: two vectors, two columns, a list with x and y, or values by their index."""
-    xlab, ylab = (echo(site, "x"), echo(site, "y")) if site else ("", "")
+    xlab, ylab = (site.as_r("x"), site.as_r("y")) if site else ("", "")
     if y is not None:
         if (lengths := (len(unpack(x)), len(unpack(y))))[0] != lengths[1]:
             raise PyglmrError("'x' and 'y' lengths differ: {} and {}".format(*lengths))

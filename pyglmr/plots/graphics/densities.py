@@ -15,7 +15,6 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import frame
 from pyglmr.core.vector import Array, Integer
-from pyglmr.plots.graphics.canvas import echo
 
 # Silverman's (1986) and Scott's (1992) rules of thumb.
 _RULES = {"nrd0": 0.9, "nrd": 1.06}
@@ -93,4 +92,4 @@ def density(
     )
     smooth = np.convolve(kernel, np.asarray(masses)[1 : cells + 1] / count, "valid")
     at = np.linspace(first, last, size(n, "n"))
-    return Density(at, np.interp(at, grid, smooth), width, Integer(count), echo(CallSite("x"), "x"))
+    return Density(at, np.interp(at, grid, smooth), width, Integer(count), CallSite("x").as_r("x"))

@@ -17,7 +17,7 @@ from pyglmr.core.lists import List
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
 from pyglmr.plots.graphics.additions import fill_boxes, text
-from pyglmr.plots.graphics.canvas import echo, framed, numbers
+from pyglmr.plots.graphics.canvas import framed, numbers
 from pyglmr.plots.graphics.devices import current, settings
 from pyglmr.plots.graphics.scales import pretty
 
@@ -127,7 +127,7 @@ def hist(
     vector = numeric(x, "'x' must be numeric")
     if vector.kind == "logical":
         raise PyglmrError("'x' must be numeric: it holds logicals")
-    name = echo(CallSite("x"), "x")
+    name = CallSite("x").as_r("x")
     value = histogram(
         vector.floats(), breaks if nclass is None else nclass, include_lowest, right, name
     )

@@ -12,7 +12,7 @@ from pyglmr.base.vectors.coercion import strings
 from pyglmr.base.vectors.containers import entries
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.values import is_frame, unpack
+from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Array
 from pyglmr.evaluation.variables import is_formula
 from pyglmr.plots.graphics.canvas import font, framed, numbers, set_axis, wording
@@ -49,7 +49,7 @@ def pairs(
     if parts and (
         words := [name for name, part in parts.items() if unpack(part).kind == "character"]
     ):
-        x = x.assign(**{name: as_factor(x[name]) for name in words})
+        x = as_frame(x).assign(**{name: as_factor(x[name]) for name in words})
     count = len(values := columns(x))
     if not 2 <= count <= _MOST_COLUMNS:
         raise PyglmrError(f"'pairs' takes 2 to {_MOST_COLUMNS} columns, not {count}")

@@ -22,7 +22,7 @@ from pyglmr.formula.notation import to_formula
 from pyglmr.plots.graphics.additions import abline
 from pyglmr.plots.graphics.bars import barplot, tiles
 from pyglmr.plots.graphics.boxes import boxplot, grouped
-from pyglmr.plots.graphics.canvas import echo, framed, generic, numbers, set_axis
+from pyglmr.plots.graphics.canvas import framed, generic, numbers, set_axis
 from pyglmr.plots.graphics.coordinates import (
     Points,
     columns,
@@ -53,7 +53,7 @@ def plot(
         to, kind = (
             (par.pop("to", None), type or "l") if isinstance(type, str | None) else (type, "l")
         )
-        from_, ylab = par.pop("from_", y), par.pop("ylab", echo(site, "x"))
+        from_, ylab = par.pop("from_", y), par.pop("ylab", site.as_r("x"))
         return curve(x, from_, to, type=kind, ax=ax, ylab=ylab, **par)
     par = par if type is None else par | {"type": type}
     if is_formula(x):
@@ -69,7 +69,7 @@ def plot(
             barplot(named(counts, vector.levels), ax=ax, **par)
             return current(ax)
         if vector.attributes.get("class") in ("table", "xtabs"):
-            return _plot_table(vector, echo(site, "x"), ax, par)
+            return _plot_table(vector, site.as_r("x"), ax, par)
     given = coordinates(x, y, site)
     return _plot_pair(given._replace(xlab="x", ylab="y") if _is_factor(x) else given, ax, par)
 
@@ -178,7 +178,7 @@ def curve(
     if add:
         draw(current(ax), x, numbers(y), type, settings(par), device().scale)
     else:
-        name = echo(CallSite("expr"), "expr")
+        name = CallSite("expr").as_r("expr")
         label = name.partition(": ")[2] if name.startswith("lambda") else f"{name}(x)"
         _plot_pair(Points(x, y, "x", label), ax, par | {"type": type})
     return List({"x": x, "y": y})
@@ -195,9 +195,7 @@ def matplot(
     if len(xs[0]) != len(ys[0]):
         raise PyglmrError("'x' and 'y' must have same number of rows")
     titles = (
-        {"ylab": echo(site, "x")}
-        if y is None
-        else {"xlab": echo(site, "x"), "ylab": echo(site, "y")}
+        {"ylab": site.as_r("x")} if y is None else {"xlab": site.as_r("x"), "ylab": site.as_r("y")}
     )
     par = settings(
         titles | {"col": range(1, 7), "lty": range(1, 6), "pch": list("1234567890")} | par

@@ -16,7 +16,7 @@ from pyglmr.core.values import unpack
 from pyglmr.evaluation.variables import is_formula
 from pyglmr.plots.graphics.additions import fill
 from pyglmr.plots.graphics.bars import tiles
-from pyglmr.plots.graphics.canvas import echo, font, framed, numbers, set_axis
+from pyglmr.plots.graphics.canvas import font, framed, numbers, set_axis
 from pyglmr.plots.graphics.colours import colours, gray_colors
 from pyglmr.plots.graphics.coordinates import variables
 from pyglmr.plots.graphics.densities import density
@@ -69,7 +69,7 @@ def mosaicplot(
     if len(axes) != 2 or any(labels is None for labels in axes):
         raise Unsupported("pyglmr draws a mosaic of two labelled dimensions only")
     look = {
-        "main": echo(CallSite("x"), "data" if is_formula(x) else "x"),
+        "main": CallSite("x").as_r("data" if is_formula(x) else "x"),
         "xlab": axes[0].name or "",
         "ylab": axes[1].name or "",
     }
@@ -88,7 +88,7 @@ def cdplot(
 ) -> Axes:
     """How the shares of a factor's levels change along a number."""
     site = CallSite("x", "y")
-    titles = {"xlab": echo(site, "x"), "ylab": echo(site, "y")}
+    titles = {"xlab": site.as_r("x"), "ylab": site.as_r("y")}
     if is_formula(x):
         (titles["ylab"], y), (titles["xlab"], x) = variables(x, y if data is None else data).items()
     if (groups := unpack(y)).levels is None:
