@@ -237,7 +237,8 @@ def _labelling(value: Value, place: _Place) -> dict[str, Value]:
         held = {name: labels for name, labels in held.items() if name == "levels"}
     axes = held.pop("dimnames", _NULL)
     found = {f"{name}({{0}})": labels for name, labels in held.items()}
-    if any(axes.names):
+    # A `List` has no place for the titles of dimensions; its printed text shows them.
+    if any(axes.names) and value.kind != "list":
         found["names(dimnames({0}))"] = axes.attributes["names"]
     for axis, labels in enumerate(axes.parts, 1):
         found["names({0})" if len(axes.parts) == 1 else f"dimnames({{0}})[[{axis}]]"] = labels

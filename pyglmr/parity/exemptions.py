@@ -28,10 +28,14 @@ class Exemption:
 
 def exemption(cell: Sequence[tuple[Statement, Step]], exempted: set[Statement]) -> Exemption:
     # A twin's text cannot be cut by statement, so it is exempt only if all of R's is.
-    speakers = [statement for statement, step in cell if step.text or len(cell) == 1]
+    speakers = [
+        _shows_a_call(statement, step) or (statement in exempted and not statement.targets)
+        for statement, step in cell
+        if step.text or len(cell) == 1
+    ]
     return Exemption(
         frozenset(name for one, _ in cell if one in exempted for name in one.targets),
-        bool(speakers) and all(one in exempted and not one.targets for one in speakers),
+        bool(speakers) and all(speakers),
         frozenset(
             warning
             for statement, step in cell
@@ -39,6 +43,13 @@ def exemption(cell: Sequence[tuple[Statement, Step]], exempted: set[Statement]) 
             for warning in step.warnings
         ),
     )
+
+
+def _shows_a_call(statement: Statement, step: Step) -> bool:
+    """Whether it is the like of `m$call`, which echoes code."""
+    is_call = [(value.kind, value.text) for value in step.printed] == [("omitted", "language")]
+    is_simple = not statement.calls & {*_COMPOUND, "cat"}
+    return is_call and is_simple and bool(statement.symbols & {"call", "getCall"})
 
 
 def exempt(statements: Iterable[Statement]) -> set[Statement]:

@@ -25,9 +25,9 @@ from pyglmr.report.words import words
 from pyglmr.report.writing import case_document
 
 FOLDERS = ("fixtures", "reports")
-# The wheel holds the cases inside the package, and a checkout beside it.
-_PACKAGED = Path(__file__).with_name("cases")
-CASES = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2]
+# The cases lie beside the package: in a folder of their own when installed from the wheel.
+_PACKAGED = Path(__file__).parents[2] / "pyglmr_cases"
+CASES = _PACKAGED if _PACKAGED.is_dir() else _PACKAGED.parent
 _PORT = "statsmodels"
 # The name under which the code reads the file given with `--data`.
 _OWN_DATA = "donnees"

@@ -111,6 +111,11 @@ def test_an_exemption_covers_its_own_statement_alone(case, first):
     assert verify(script).counts[Verdict.DIFFERENT] == 1
 
 
+def test_a_printed_call_is_not_compared(case):
+    comparison = verify(case("m <- glm(am ~ wt, binomial, mtcars)\nm$call\n"))
+    assert comparison.outcomes[-1].verdict is Verdict.NOT_COMPARED
+
+
 def test_a_script_out_of_scope_is_checked_around_its_gaps(case):
     code = (
         "here <- getwd()\ns <- smooth.spline(cars$speed, cars$dist)\nprint(s$df)\n"

@@ -9,4 +9,5 @@ DOCS = Path(__file__).parents[2] / "docs"
 @pytest.mark.parametrize("name", ["functions.md", "departures.md"])
 def test_the_page_is_current(name):
     page = runpy.run_path(DOCS / "generate.py")["PAGES"][name]()
-    assert (DOCS / name).read_text("utf-8") == page, "run `python docs/generate.py`"
+    is_current = (DOCS / name).read_text("utf-8") == page
+    assert is_current, "run `python docs/generate.py`"
