@@ -83,7 +83,7 @@ class Theta:
 @np.errstate(all="ignore")
 def estimated_theta(counts: Counts, n: float, limit: int, eps: float = _THETA_STEP) -> Theta:
     """Newton's method from the moment estimate, for at most `limit - 1` steps."""
-    theta = n / (counts.weights @ (counts.y / counts.mu - 1) ** 2)
+    theta = n / np.sum(counts.weights * (counts.y / counts.mu - 1) ** 2)
     steps, step, information = 1, 1.0, np.nan
     ceiling = float(_POISSON_THETA * max(counts.distinct[0].max(), 1))
     while steps < limit and abs(step) > eps:

@@ -216,7 +216,7 @@ def _several(outcome: Vector, fitted: Vector, g: int, ordinal: bool) -> dict[str
     same_length("'exp' needs a column for each outcome", obs=len(levels), exp=count)
     for name, missing in (("obs", outcome.missing), ("exp", np.isnan(risks).any(axis=1))):
         if missing.any():
-            raise PyglmrError(f"'{name}' is missing {where(missing)}")
+            raise PyglmrError(f"'{name}' is missing {where(np.asarray(missing))}")
     check_probabilities(risks.ravel("F"), "'exp'")
     if ordinal:
         groups = unpack(

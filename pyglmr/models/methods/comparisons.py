@@ -61,7 +61,7 @@ def _on_same_rows(model: Model, change: Formula) -> Model:
     """The rows that a dropped variable's missing values excluded stay out."""
     if model.omitted_count and not isinstance(model.problem, Block):
         raise Unsupported("on a Dask frame, drop the incomplete rows before comparing models")
-    rows = {"subset": np.add(model.frame.rows, 1)} if model.omitted_count else {}
+    rows = {"subset": np.asarray(model.frame.rows) + 1} if model.omitted_count else {}
     formula = updated(model.terms.formula, change)
     variables = {name.strip("`") for name in expand(formula).names}
     chosen = as_list(model.call.arguments.get("contrasts", {}))

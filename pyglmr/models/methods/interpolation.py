@@ -15,7 +15,7 @@ def spline_values(x: Array, y: Array, at: Array) -> Array:
     """
     n, h = len(x), np.diff(x)
     slopes = np.diff(y) / h
-    curvatures = np.zeros(n)
+    curvatures: Array = np.zeros(n)
     if n > 2:
         system, sides, inner = np.zeros((n, n)), np.zeros(n), np.arange(1, n - 1)
         system[inner, inner - 1], system[inner, inner + 1] = h[:-1], h[1:]
