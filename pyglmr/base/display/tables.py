@@ -138,7 +138,7 @@ def _numbers(x: Any) -> Vector:
 def _totals(grid: Vector, kept: list[int]) -> tuple[Array, Array | None]:
     """Sums over the other dimensions, which stay with extent 1, and where they are NA."""
     others = tuple(k for k in range(len(grid.dim or (0,))) if k not in kept)
-    na = (
+    na: Any = (
         None if grid.na is None else Vector(grid.na, dim=grid.dim).grid().any(others, keepdims=True)
     )
     return grid.grid().sum(others, keepdims=True), na

@@ -170,7 +170,12 @@ def _lacks_a_row(columns: list[Column]) -> bool:
 
 def _finished(column: Column, sample: Column) -> Column:
     if isinstance(column, pd.Categorical):
-        return column.categories.array.astype("string").take(column.codes, allow_fill=True)
+        # In blocks, Arrow never has to move a large buffer to grow it.
+        words = column.categories.array.astype("string")
+        blocks = np.array_split(column.codes, len(column) // 2**16 + 1)
+        return pd.concat(
+            [pd.Series(words.take(codes, allow_fill=True)) for codes in blocks], ignore_index=True
+        ).array
     if column.dtype.kind == "i":
         extremes = (int(end) for end in (column.min(), column.max()) if end is not pd.NA)
         if sample.dtype.kind == "f" or max(map(abs, extremes), default=0) > INTEGER_MAX:

@@ -28,7 +28,7 @@ def _texts(paths: Any) -> list[str]:
 
 
 def _each(function: Callable[[Any], Any], paths: Any, dtype: type = object) -> Any:
-    values = np.array([function(path) for path in paths], dtype)
+    values: Any = np.array([function(path) for path in paths], dtype)
     return pack(Vector(values, scalar=len(values) == 1))
 
 

@@ -165,7 +165,7 @@ CAUCHY = _located(
         z > 0, np.log1p(-np.arctan2(1, z) / np.pi), np.log(np.arctan2(1, -z) / np.pi)
     ),
     lambda p: np.where(p == 0.5, 0, np.sign(p - 0.5) / np.tan(np.pi * np.minimum(p, 1 - p))),
-    lambda p: -1 / np.tan(np.pi * np.where(p < -1, np.exp(p), np.expm1(p))),
+    lambda p: -1 / np.tan(np.multiply(np.pi, np.where(p < -1, np.exp(p), np.expm1(p)))),
 )
 LOG_NORMAL = Law(
     "lnorm",

@@ -34,7 +34,7 @@ def _margin(x: Any, along: int, na_rm: bool, mean: bool) -> Any:
         known = ~np.isnan(data)
         data, counts = np.where(known, data, 0), known.sum(along)
     elif grid.na is not None:
-        na = grid.na.reshape(dim, order="F").any(along)
+        na = np.asarray(grid.na.reshape(dim, order="F").any(along))
     with np.errstate(all="ignore"):
         sums = total(data, along)
         result = Vector(blanked(np.asarray(sums / counts if mean else sums, np.float64), na), na)
