@@ -38,9 +38,8 @@ def firth_fit(problem: Problem, control: Control | None, start: Array | None) ->
         previous, beta = beta, irls(padded, _ONE_STEP, beta).beta
         if previous is not None:
             step = beta - previous
-            moved = np.linalg.norm(
-                factor.root @ (step if factor.kept is None else step[factor.kept])
-            )
+            kept = step if factor.kept is None else step[factor.kept]
+            moved = float(np.linalg.norm(factor.root @ kept))
         iterations += 1
     fit = Fit(point, factor, beta, point, iterations, converged=bool(moved < control.epsilon))
     return Outcome(fit, [] if fit.converged else ["glm.fit: algorithm did not converge"])

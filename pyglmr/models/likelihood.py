@@ -77,7 +77,7 @@ def log_likelihood(
 def _saturated(block: Block, dispersion: float) -> float:
     assert block.family.law.saturated
     peaks = block.family.law.saturated(block.y, np.float64(dispersion))
-    return peaks.sum() if block.weights is None else block.weights @ peaks
+    return float(peaks.sum() if block.weights is None else block.weights @ peaks)
 
 
 @np.errstate(divide="ignore")

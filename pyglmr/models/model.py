@@ -29,7 +29,6 @@ from pyglmr.models.engine.safeguards import Outcome, infinite_columns
 from pyglmr.models.families import Family
 from pyglmr.models.likelihood import Census, has_dispersion_parameter, log_likelihood
 
-
 FIT_NAMES = (
     "coefficients residuals fitted.values effects R rank qr family linear.predictors deviance aic "
     "null.deviance iter weights prior.weights df.residual df.null y converged boundary"

@@ -188,7 +188,7 @@ def _by_term(rows: _Rows, chosen: Any, scale: float | None, pad: bool = True) ->
         if (missing := rows.frame.missing(model.terms.terms[term])) is not None:
             na[:, j] = missing
         if scale is not None:
-            root = np.linalg.qr(model.fit.factor.inverse_root[columns].T, mode="r")
+            root = np.linalg.qr(model.fit.factor.inverse_root[columns].T).R
             for block in part.blocks():
                 centred = part.take(block).expanded() - means[columns]
                 errors[block, j] = scale * np.linalg.norm(centred @ root.T, axis=1)

@@ -85,7 +85,7 @@ def _response(frame: ModelFrame, family: Family) -> Array:
 
 def _from_counts(block: Block, frame: ModelFrame, notify: Notify) -> Block:
     counts = block.y
-    if (negative := (counts < 0).any(axis=0)).any():
+    if (negative := np.minimum(counts[0], counts[1]) < 0).any():
         _refuse(frame, "negative counts not allowed", "a count", counts.min(axis=0), negative)
     if block.family.family == "binomial" and (np.abs(counts - np.rint(counts)) > 0.001).any():
         notify("non-integer counts in a binomial glm!")
