@@ -22,9 +22,10 @@ from pyglmr.models.laws import binary_deviance
 R = TypeVar("R")
 
 _PART_ROWS = 32_768
-# A pass costs about rows * (columns + _ROW_COST)^2. Below this much, threads gain nothing.
-_ROW_COST = 16
-_LEAST_WORK = 8_000_000
+# With fewer products than this in X'WX, a second thread costs more to wake than it saves.
+_LEAST_WORK = 6_000_000
+# From this many rows, BLAS wakes its threads even for a product of vectors.
+_BLAS_ROWS = 4000
 
 
 class Point(NamedTuple):
@@ -108,13 +109,13 @@ class Block(Problem):
         return self.design.width
 
     def map(self, function: Callable[..., R], *arguments: Any) -> Iterable[R]:
-        if self._is_small:
+        if len(self.y) <= _PART_ROWS:
             return (function(self, *arguments),)
         return spread(lambda part: function(part, *arguments), self._parts)
 
     @property
     def _is_small(self) -> bool:
-        return len(self.y) * (self.width + _ROW_COST) ** 2 < _LEAST_WORK
+        return len(self.y) * self.width**2 < _LEAST_WORK and len(self.y) < _BLAS_ROWS
 
     def cores(self) -> AbstractContextManager[None]:
         return blas_for(self.width, many_rows=not self._is_small)
@@ -189,12 +190,21 @@ class Block(Problem):
             return Point(beta, deviance, False)
         roots, r = self._working(beta, eta, mu, slope)
         if gram:
-            bordered = self.design.gram(roots, r)
+            bordered = self._gram(roots, r)
             return Point(beta, deviance, True, bordered[-1], bordered)
         weighted = roots * roots * r
         return Point(
             beta, deviance, True, np.append(self.design.transposed_times(weighted), weighted @ r)
         )
+
+    def _gram(self, roots: Array, r: Array) -> Array:
+        """In two halves where that pays. Threads would only queue for the rest of a short pass."""
+        design, middle = self.design, len(r) // 2
+        if design.cells or len(r) * self.width**2 < _LEAST_WORK or len(r) < 16 * self.width:
+            return design.gram(roots, r)
+        halves = (slice(middle), slice(middle, None))
+        first, second = spread(lambda rows: design.take(rows).gram(roots[rows], r[rows]), halves)
+        return first + second
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: held for name, held in vars(self).items() if name != "_parts"}
