@@ -12,7 +12,7 @@ import pyglmr as r
 from benchmarks.harness import Job
 from benchmarks.shapes import simulated
 
-FILES, ROWS = 100, 200_000
+FILES, ROWS = 200, 100_000
 
 
 def _python(code: str) -> Callable[[], object]:
@@ -38,7 +38,7 @@ def jobs() -> Iterator[Job | Callable[[], Job]]:
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with (
         tempfile.TemporaryDirectory() as folder,
-        LocalCluster(n_workers=2, memory_limit="500MB", **options) as cluster,
+        LocalCluster(n_workers=2, memory_limit="800MB", **options) as cluster,
         Client(cluster),
     ):
 
@@ -51,5 +51,5 @@ def jobs() -> Iterator[Job | Callable[[], Job]]:
             data = dd.read_parquet(folder)
             return Job(build.__name__, lambda: r.glm("y ~ .", "binomial", data).std_errors)
 
-        build.__name__ = "Dask: 20 million rows x 50, 3.4 GB in memory, 2 workers of 0.5 GB"
+        build.__name__ = "Dask: 20 million rows x 50, 3.4 GB in memory, 2 workers of 0.8 GB"
         yield build

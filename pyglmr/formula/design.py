@@ -97,7 +97,7 @@ class Design:
         """X'v."""
         if self.mapping is None:
             return self.dense @ v
-        sums = [np.bincount(cells.codes, cells.scaled(v), cells.count) for cells in self.cells]
+        sums = [_totals(cells.codes, cells.scaled(v), cells.count) for cells in self.cells]
         return np.concatenate([self.dense @ v, *sums]) @ self.mapping
 
     def gram(self, root_weights: Array, r: Array) -> Array:
@@ -109,22 +109,28 @@ class Design:
         whole = np.zeros((size + 1, size + 1))
         border = [*range(k), size]
         whole[np.ix_(border, border)] = numeric
-        weights, spans = root_weights * root_weights, list(self._spans())
+        # numpy would widen the codes again at each of many calls.
+        spans = [(replace(c, codes=c.codes.astype(np.intp)), span) for c, span in self._spans()]
+        weights = root_weights * root_weights
         for position, column in zip(border, [*self.dense, r], strict=True):
             weighted = weights * column
             for cells, span in spans:
-                sums = np.bincount(cells.codes, cells.scaled(weighted), cells.count)
+                sums = _totals(cells.codes, cells.scaled(weighted), cells.count)
                 whole[position, span] = whole[span, position] = sums
+        joined = np.empty(self.height, np.intp)
         for index, (cells, span) in enumerate(spans):
-            weighted = cells.scaled(weights)
-            own = np.bincount(cells.codes, cells.scaled(weighted), cells.count)
-            np.fill_diagonal(whole[span, span], own)
+            weighted, own = cells.scaled(weights), None
             for other, other_span in spans[:index]:
-                joined = cells.codes * np.intp(other.count)
+                np.multiply(cells.codes, other.count, out=joined)
                 joined += other.codes
-                sums = np.bincount(joined, other.scaled(weighted), cells.count * other.count)
+                sums = _totals(joined, other.scaled(weighted), cells.count * other.count)
                 whole[span, other_span] = table = sums.reshape(cells.count, other.count)
                 whole[other_span, span] = table.T
+                if own is None and cells.values is None and other.values is None:
+                    own = table.sum(axis=1)
+            if own is None:
+                own = _totals(cells.codes, cells.scaled(weighted), cells.count)
+            np.fill_diagonal(whole[span, span], own)
         half = np.vstack([self.mapping.T @ whole[:size], whole[size]])
         return np.vstack([self.mapping.T @ half.T[:size], half.T[size]])
 
@@ -172,3 +178,10 @@ def _dense_gram(dense: Array, root_weights: Array, r: Array) -> Array:
         gram = block @ block.T  # numpy sees the symmetry, and calls syrk
         total = gram if total is None else total + gram
     return np.asarray(total)
+
+
+def _totals(codes: Array, values: Array, count: int) -> Array:
+    """A weighted `bincount`, less its pass to find the largest code."""
+    totals = np.zeros(count)
+    np.add.at(totals, codes, values)
+    return totals

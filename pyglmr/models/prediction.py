@@ -20,6 +20,7 @@ from pyglmr.formula.frame import ModelFrame
 from pyglmr.formula.newdata import new_frame
 from pyglmr.formula.scope import Scope
 from pyglmr.models.engine.problem import Block
+from pyglmr.models.engine.threads import blas_for
 from pyglmr.models.model import Glm, Lm, Model, is_partitioned
 from pyglmr.models.summaries import estimated_dispersion
 
@@ -42,7 +43,8 @@ class _Rows:
     attributes: dict[str, Any] = field(default_factory=dict)
 
     def eta(self) -> Array:
-        eta, offset = self.design.times(self.model.fit.beta), self.frame.offset()
+        with blas_for(self.design.width):
+            eta, offset = self.design.times(self.model.fit.beta), self.frame.offset()
         return eta if offset is None else eta + offset
 
     def variances(self) -> Array:

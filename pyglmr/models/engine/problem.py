@@ -109,9 +109,14 @@ class Block(Problem):
         return self.design.width
 
     def map(self, function: Callable[..., R], *arguments: Any) -> Iterable[R]:
-        if len(self.y) <= _PART_ROWS:
+        if self._is_small:
             return (function(self, *arguments),)
-        return spread(lambda part: function(part, *arguments), self._parts)
+        parts = [self] if len(self.y) <= _PART_ROWS else self._parts
+        # Sums by cell hold Python's lock, so threads would only queue for it.
+        if len(parts) == 1 or len(self.design.dense) < 8 * len(self.design.cells):
+            with self.cores():
+                return [function(part, *arguments) for part in parts]
+        return spread(lambda part: function(part, *arguments), parts)
 
     @property
     def _is_small(self) -> bool:
