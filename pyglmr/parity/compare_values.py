@@ -250,6 +250,7 @@ def _unclassed(value: Value) -> Value:
     return replace(value, classes=tuple(name for name in value.classes if name in plain))
 
 
+@np.errstate(invalid="ignore")  # R's NA is a NaN that signals.
 def _in_seconds(value: Value) -> Value:
     unit = next((_SECONDS[name] for name in value.classes if name in _SECONDS), None)
     if unit is None or value.abstract:
