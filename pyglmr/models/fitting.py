@@ -233,12 +233,16 @@ def update(object: Any, formula: Any = None, *, formula_: Any = None, **changes:
     return old.fitter(call, scope)
 
 
+def changed_call(model: Model, **changes: Any) -> ModelCall:
+    """The model's call on the very same data; None removes an argument."""
+    arguments = {k: v for k, v in (model.call.arguments | changes).items() if v is not None}
+    return replace(model.call, arguments=arguments, table=model.frame.table)
+
+
 def refit(model: Model, formula: Any) -> Any:
     """The same call on the same data, with another formula."""
-    old = model.call
-    arguments = old.arguments | {"formula": to_formula(formula)}
-    call = replace(old, arguments=arguments, table=model.frame.table)
-    return old.fitter(call, Scope(old.remembered))
+    call = changed_call(model, formula=to_formula(formula))
+    return call.fitter(call, Scope(call.remembered))
 
 
 def _parameters(function: str) -> list[str]:

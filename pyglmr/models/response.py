@@ -35,9 +35,14 @@ def block_of(frame: ModelFrame, design: Design, family: Family, notify: Notify) 
         _refuse(frame, family.law.complaint, frame.terms.names[0], y, refused)
     if family.family == "binomial" and not (block.binary and weights is None):
         successes = y if weights is None else y * weights
-        if (np.abs(successes - np.rint(successes)) > 0.001).any():
+        if are_fractional(successes):
             notify("non-integer #successes in a binomial glm!")
     return block
+
+
+def are_fractional(counts: Array) -> bool:
+    """Whether R's binomial family warns that these are not whole numbers."""
+    return bool((np.abs(counts - np.rint(counts)) > 0.001).any())
 
 
 def fractional_counts(block: Block) -> list[str]:
@@ -87,7 +92,7 @@ def _from_counts(block: Block, frame: ModelFrame, notify: Notify) -> Block:
     counts = block.y
     if (negative := np.minimum(counts[0], counts[1]) < 0).any():
         _refuse(frame, "negative counts not allowed", "a count", counts.min(axis=0), negative)
-    if block.family.family == "binomial" and (np.abs(counts - np.rint(counts)) > 0.001).any():
+    if block.family.family == "binomial" and are_fractional(counts):
         notify("non-integer counts in a binomial glm!")
     trials = counts.sum(axis=0)
     y = counts[0] / np.where(trials > 0, trials, 1)

@@ -17,8 +17,9 @@ from pyglmr.formula.notation import Formula, code, to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.models.accessors import fitted_model
 from pyglmr.models.engine.problem import Block
+from pyglmr.models.fitting import changed_call
 from pyglmr.models.methods.analysis import anova, anova_glm, require_same_size
-from pyglmr.models.methods.refits import changed_call, require_likelihood_fit
+from pyglmr.models.methods.refits import require_likelihood_fit
 from pyglmr.models.methods.tables import (
     after_blank,
     chisq_tail,

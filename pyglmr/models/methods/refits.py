@@ -17,18 +17,17 @@ from pyglmr.formula.expansion import Terms, expand, updated
 from pyglmr.formula.notation import Formula
 from pyglmr.formula.scope import Scope
 from pyglmr.models import rowwise
-from pyglmr.models.call import ModelCall
 from pyglmr.models.engine.irls import Fit, irls
 from pyglmr.models.engine.problem import Block, Problem
 from pyglmr.models.engine.safeguards import Outcome, guarded_fit
 from pyglmr.models.engine.threads import spread
 from pyglmr.models.families import gaussian
-from pyglmr.models.fitting import LM_CONTROL, control_of, prepared, used_rows
+from pyglmr.models.fitting import LM_CONTROL, changed_call, control_of, prepared, used_rows
 from pyglmr.models.likelihood import Census
 from pyglmr.models.methods.recoding import self_sufficient
 from pyglmr.models.methods.scopes import term_sets
 from pyglmr.models.model import Glm, Model
-from pyglmr.models.response import fractional_counts
+from pyglmr.models.response import are_fractional, fractional_counts
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -175,12 +174,6 @@ class Refits:
         return replace(self, problem=problem, linear=True)
 
 
-def changed_call(model: Model, **changes: Any) -> ModelCall:
-    """The model's call on the very same data; None removes an argument."""
-    arguments = {k: v for k, v in (model.call.arguments | changes).items() if v is not None}
-    return replace(model.call, arguments=arguments, table=model.frame.table)
-
-
 def require_likelihood_fit(model: Model) -> None:
     if isinstance(model, Glm) and model.method == "firth":
         raise Unsupported(
@@ -209,7 +202,7 @@ def _response_warnings(block: Block) -> list[str]:
     if block.family.family == "binomial" and not (block.binary and block.weights is None):
         grouped = block.trials is not None
         successes = block.y * (block.trials if grouped else rowwise.prior_weights(block))
-        if (np.abs(successes - np.rint(successes)) > 0.001).any():
+        if are_fractional(successes):
             return [f"non-integer {'counts' if grouped else '#successes'} in a binomial glm!"]
     return fractional_counts(block)
 
