@@ -6,9 +6,9 @@ import tracemalloc
 from collections.abc import Callable
 
 import pyglmr as r
-from benchmarks.__main__ import duration
 from benchmarks.harness import seconds
 from benchmarks.shapes import simulated
+from benchmarks.table import duration
 
 NUMBERS = 10
 
