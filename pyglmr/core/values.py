@@ -15,6 +15,7 @@ from pyglmr.core.classed import CLASSED, Classed, NamedNumber
 from pyglmr.core.collation import sort_key
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
+from pyglmr.core.single import Single
 from pyglmr.core.vector import Array, Integer, Mask, Vector, blanked, is_unlabelled, row_numbers
 
 _SCALARS = (bool, int, float, str, np.generic, type(pd.NA), datetime.date)
@@ -147,7 +148,8 @@ def pack(vector: Vector) -> Any:
         return CLASSED[vector.attributes["class"]](vector.data[0], vector.attributes)
     attributes = {} if classed or r_class in _SECONDS else vector.attributes
     if vector.index is not None or attributes:
-        series = pd.Series(array, vector.index, name=vector.column)
+        is_single = vector.scalar and vector.column is None and len(vector) == 1
+        series = (Single if is_single else pd.Series)(array, vector.index, name=vector.column)
         series.attrs = as_attrs(attributes)
         return series
     if vector.scalar and vector.levels is None:
@@ -220,6 +222,7 @@ def _from_series(series: pd.Series) -> Vector:
         vector.attributes = _grid_attributes(series)
     else:
         vector.index, vector.column = index, series.name
+        vector.scalar = type(series) is Single and len(series) == 1
         # pandas hands a frame's attrs on to its columns, whose own they are not.
         inherited = series.name is not None and "r_class" in series.attrs
         if series.attrs and not inherited and series.attrs.get("class") not in _GRIDS:

@@ -6,6 +6,7 @@ back into a scalar, an array, a Series or a DataFrame.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -43,6 +44,16 @@ class Integer(int):
 
     def __neg__(self) -> Integer:
         return Integer(-int(self))
+
+    def __truediv__(self, other: Any) -> Any:
+        if type(other) in (int, Integer) and not other:
+            return int(self) * math.inf
+        return int.__truediv__(self, other)
+
+    def __rtruediv__(self, other: Any) -> Any:
+        if isinstance(other, int) and not self:
+            return other * math.inf
+        return int.__rtruediv__(self, other)
 
 
 @dataclass(slots=True, eq=False)
