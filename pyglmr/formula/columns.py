@@ -17,6 +17,7 @@ from pyglmr.core.vector import Array, Vector
 from pyglmr.formula.coding import Coding, as_logical_factor, choice_of, coding, indicators
 from pyglmr.formula.design import Cells, Design
 from pyglmr.formula.frame import ModelFrame
+from pyglmr.formula.table import texts
 
 # The information matrix takes 0.8 GB at this size, and a fit holds a few.
 MOST_COLUMNS = 10_000
@@ -65,18 +66,18 @@ class Layout:
 
     def design(self, frame: ModelFrame) -> Design:
         height = len(frame.index)
-        coded = [
-            width > 1 and width * height > _SMALL_TERM and any(part.coding for part in parts)
-            for parts, width in zip(self.parts, self.widths, strict=True)
-        ]
-        count = self.intercept + sum(w for w, c in zip(self.widths, coded, strict=True) if not c)
+        row = count = int(self.intercept)
+        coded, written = [], []
+        for parts, width in zip(self.parts, self.widths, strict=True):
+            large = width > 1 and width * height > _SMALL_TERM
+            coded.append(large and any(part.coding for part in parts))
+            if not coded[-1]:
+                written.append((parts, slice(count, count := count + width)))
         dense = np.empty((count, height))
-        dense[: self.intercept] = 1
-        row = int(self.intercept)
-        for parts, width, is_coded in zip(self.parts, self.widths, coded, strict=True):
-            if not is_coded:
-                dense[row : (row := row + width)] = _product(parts, frame)
-        return self._with_cells(dense, coded, frame) if any(coded) else Design(dense)
+        dense[:row] = 1.0
+        for parts, rows in written:
+            dense[rows] = _product(parts, frame)
+        return self._with_cells(dense, coded, frame) if True in coded else Design(dense)
 
     def _with_cells(self, dense: Array, coded: list[bool], frame: ModelFrame) -> Design:
         from scipy import sparse
@@ -137,7 +138,7 @@ def _factor_part(position: int, vector: Vector, choice: Any, name: str, contrast
     assert vector.levels is not None
     if len(vector.levels) > MOST_COLUMNS:
         _refuse_width(name, len(vector.levels), len(vector.levels))
-    levels = vector.levels.tolist()
+    levels = texts(vector.levels)
     result = coding(levels, choice, name)
     result = result if contrasted else indicators(levels)
     return Part(position, result.suffixes, result)
@@ -174,10 +175,11 @@ def _columns(part: Part, frame: ModelFrame) -> Array:
     if not part.suffixes:
         return np.empty((0, 1))
     if part.coding is None:
-        vector = frame.variable(part.position).vector
-        return vector.floats().reshape(len(part.suffixes), len(frame.index))
+        variable = frame.variable(part.position)
+        return variable.vector.floats().reshape(len(part.suffixes), variable.height)
     if part.coding.matrix is None:
-        return np.equal.outer(part.coding.picks, _codes(part, frame))
+        codes = _codes(part, frame)
+        return np.array(part.coding.picks, codes.dtype)[:, None] == codes
     return part.coding.matrix.T.take(_codes(part, frame), axis=1)
 
 

@@ -167,17 +167,29 @@ class Design:
 def _dense_gram(dense: Array, root_weights: Array, r: Array) -> Array:
     k, height = dense.shape
     size = max(_BLOCK_FLOATS // (k + 1), 2 * k, 512)
-    scaled = np.empty((k + 1, min(size, height)))
-    total = None
-    for start in range(0, height or 1, size):
-        rows = slice(start, start + size)
-        scale = root_weights[rows]
-        block = scaled[:, : len(scale)]
-        np.multiply(dense[:, rows], scale, out=block[:k])
-        np.multiply(r[rows], scale, out=block[k])
-        gram = block @ block.T  # numpy sees the symmetry, and calls syrk
-        total = gram if total is None else total + gram
-    return np.asarray(total)
+    # BLAS works on four columns at a time, and takes longer over three than over four.
+    padded = k + 1 + (k % 4 == 2)
+    if height <= size:
+        return _scaled_gram(dense, root_weights, r, np.empty((padded, height)))
+    count = -(-height // size)
+    size = -(-height // count)
+    scratch, total = np.empty(padded * size), np.zeros((k + 1, k + 1))
+    with np.errstate():
+        # numpy would copy rows shorter than its buffer, to scale several at once.
+        np.setbufsize(512)
+        for start in range(0, height, size):
+            rows = slice(start, start + size)
+            scale = root_weights[rows]
+            scaled = scratch[: padded * len(scale)].reshape(padded, -1)
+            total += _scaled_gram(dense[:, rows], scale, r[rows], scaled)
+    return total
+
+
+def _scaled_gram(dense: Array, scale: Array, r: Array, scaled: Array) -> Array:
+    k = len(dense)
+    np.multiply(dense, scale, scaled[:k])
+    scaled[k:] = r * scale
+    return scaled.dot(scaled.T)[: k + 1, : k + 1]  # numpy sees the symmetry, and calls syrk
 
 
 def _totals(codes: Array, values: Array, count: int) -> Array:

@@ -13,6 +13,13 @@ from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
 from pyglmr.core.vector import row_numbers
 
 
+def texts(labels: pd.Index) -> list[str]:
+    """Labels as a list. From Arrow, pandas' own `tolist` takes five times as long."""
+    array: Any = labels.array
+    in_arrow = isinstance(array, pd.arrays.ArrowStringArray)
+    return list(map(str, array.__arrow_array__().to_pylist() if in_arrow else labels.tolist()))
+
+
 class Table:
     """`snapshot` holds the columns as they were at the call; of two with one name, the first."""
 
@@ -22,7 +29,7 @@ class Table:
         if isinstance(data, pd.DataFrame) and is_frame(data):
             # While this copy shares its arrays, pandas copies them before the user writes to them.
             self.snapshot, self.index = data.copy(deep=False), data.index
-            self.names = list(map(str, data.columns.tolist()))
+            self.names = texts(data.columns)
         elif data is None or isinstance(data, List | Mapping):
             self.snapshot = dict(data.items()) if data else {}
             self.names = list(self.snapshot)

@@ -32,13 +32,16 @@ class Variable:
 
     @classmethod
     def of(cls, name: str, value: Any) -> Variable:
-        if isinstance(getattr(value, "dtype", None), pd.StringDtype):
-            return cls(name, factored(value), text=True)
-        if type(value) is not np.ndarray and not is_atomic(value):
-            kind = "NULL" if value is None else "list" if is_frame(value) else type(value).__name__
-            raise PyglmrError(f"invalid type ({kind}) for variable '{name}'")
+        if type(value) not in (np.ndarray, pd.Categorical):
+            if isinstance(getattr(value, "dtype", None), pd.StringDtype):
+                return cls(name, factored(value), text=True)
+            if not is_atomic(value):
+                kind = "list" if is_frame(value) else type(value).__name__
+                raise PyglmrError(
+                    f"invalid type ({'NULL' if value is None else kind}) for variable '{name}'"
+                )
         vector = unpack(value)
-        if vector.kind == "character":
+        if vector.data.dtype.kind == "O":
             return cls(name, factored(vector), text=True)
         return cls(name, vector)
 

@@ -35,7 +35,7 @@ class Family(Result):
     def link(self) -> str:
         return self.g.name
 
-    @property
+    @cached_property
     def is_binomial(self) -> bool:
         return self.family in ("binomial", "quasibinomial")
 
@@ -57,9 +57,8 @@ class Family(Result):
     ) -> tuple[Array, Array]:
         """The square roots of the working weights, up to their sign, and the working residuals."""
         variance = self.law.variance(mu)
-        return slope / np.sqrt(variance if weights is None else variance / weights), (
-            y - mu
-        ) / slope
+        roots, residuals = np.sqrt(variance if weights is None else variance / weights), y - mu
+        return np.divide(slope, roots, roots), np.divide(residuals, slope, residuals)
 
     def linkfun(self, mu: Any) -> Any:
         return _elementwise(self.g.forward, mu)

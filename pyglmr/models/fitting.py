@@ -157,12 +157,8 @@ def announced(model: Any) -> Any:
         for warnings in model.problem.map(fractional_counts):
             for warning in warnings:
                 warn(warning)
-    if (
-        SEPARATION.active
-        and model.outcome.next_move
-        and not model.outcome.departure
-        and model.infinite
-    ):
+    outcome = model.outcome
+    if outcome.moving and not outcome.departure and SEPARATION.active and model.infinite:
         announce_separation(model.infinite)
     model.r_likelihood = not WEIGHTED_LIKELIHOOD.active
     if not model.r_likelihood:

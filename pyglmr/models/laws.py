@@ -45,7 +45,8 @@ def poisson_peak(y: Array | float) -> Array:
 
 def binary_deviance(y: Array, mu: Array) -> Array:
     """The binomial's unit deviance when y is 0 or 1, with one logarithm in place of two."""
-    return -2 * np.log(np.abs((1 - y) - mu))
+    chance = (1.0 - y) - mu
+    return -2.0 * np.log(np.abs(chance, chance), chance)
 
 
 def _gamma_deviance(y: Array, mu: Array) -> Array:
@@ -61,7 +62,7 @@ GAUSSIAN = Law(
 )
 BINOMIAL = Law(
     means=UNIT,
-    variance=lambda mu: mu * (1 - mu),
+    variance=lambda mu: mu * (1.0 - mu),
     unit_deviance=lambda y, mu: 2 * (_y_log_ratio(y, mu) + _y_log_ratio(1 - y, 1 - mu)),
     start=lambda y, trials: (trials * y + 0.5) / (trials + 1),
     saturated=lambda y, _: np.zeros_like(y),

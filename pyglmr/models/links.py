@@ -58,10 +58,10 @@ class Link(Result):
 
 def _logistic(eta: Array) -> tuple[Array, Array]:
     odds = np.exp(eta)
-    if (size := np.abs(eta)).max(initial=0) > 30:
+    if eta.size and np.maximum.reduce(size := np.abs(eta), None) > 30:
         far = np.nonzero(size > 30)
         odds[far] = np.where(eta[far] < 0, EPSILON, 1 / EPSILON)
-    total = odds + 1
+    total = odds + 1.0
     mu = odds / total
     return mu, mu / total
 
@@ -92,7 +92,7 @@ def _exponential(eta: Array) -> tuple[Array, Array]:
 LINKS = {
     link.name: link
     for link in (
-        Link("logit", lambda mu: np.log(mu / (1 - mu)), _logistic, UNIT),
+        Link("logit", lambda mu: np.log(mu / (1.0 - mu)), _logistic, UNIT),
         Link("probit", ndtri, _normal, UNIT),
         Link("cauchit", lambda mu: np.tan(np.pi * (mu - 0.5)), _cauchy, UNIT),
         Link("cloglog", lambda mu: np.log(-np.log(1 - mu)), _gumbel, UNIT),

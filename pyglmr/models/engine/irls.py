@@ -91,17 +91,17 @@ def _iterated(problem: Problem, control: Control, start: Array | None) -> Fit:
     if point.score is None or not math.isfinite(point.score[-1]):
         raise PyglmrError("cannot find valid starting values: please specify some")
     fit = Fit(point, Factor(np.empty((0, 0))), start, point if start is not None else _NOWHERE)
-    fixed = problem.family.fixed_weights
+    fixed, tolerance = problem.family.fixed_weights, control.tolerance
     while fit.iterations < control.maxit and not fit.converged:
         fit.iterations += 1
         if fixed and fit.iterations > 1:
             step = fit.factor.solve(point.score[:-1])
         else:
             point = problem.at(point.beta) if point.gram is None else point
-            fit.factor, step = solve(problem, point, control.tolerance)
+            fit.factor, step = solve(problem, point, tolerance)
         fit.weights_at = point.beta
         slack = control.epsilon * (abs(point.deviance) + control.floor)
-        gain = float(step @ point.score[:-1])  # type: ignore[index]
+        gain = float(step.dot(point.score[:-1]))  # type: ignore[index]
         if not math.isfinite(gain):
             raise PyglmrError(
                 f"NA/NaN/Inf in 'x': the weights overflow at iteration {fit.iterations}"
@@ -116,13 +116,12 @@ def _iterated(problem: Problem, control: Control, start: Array | None) -> Fit:
             _step_back(problem, fit, point, control)
         if control.descend:
             _descend(problem, fit, point, slack)
-        change = abs(fit.deviance - point.deviance)
-        fit.converged = change <= control.epsilon * (abs(fit.deviance) + control.floor)
-        fit.wavered |= slack < fit.deviance - point.deviance < 1e3 * slack
-        point = fit.point
+        rise, point = fit.point.deviance - point.deviance, fit.point
+        fit.converged = abs(rise) <= control.epsilon * (abs(point.deviance) + control.floor)
+        fit.wavered |= slack < rise < 1e3 * slack
         if point.deviance < fit.lowest.deviance:
-            fit.lowest = Point(point.beta, point.deviance, True)
-    fit.point = point._replace(gram=None)
+            fit.lowest = point
+    fit.point.gram = fit.lowest.gram = None
     return fit
 
 

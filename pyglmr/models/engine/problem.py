@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -24,11 +24,14 @@ R = TypeVar("R")
 _PART_ROWS = 32_768
 # With fewer products than this in X'WX, a second thread costs more to wake than it saves.
 _LEAST_WORK = 6_000_000
+# What the caller gets done while that thread wakes and goes back to sleep.
+_WAKING_WORK = 1_500_000
 # From this many rows, BLAS wakes its threads even for a product of vectors.
 _BLAS_ROWS = 4000
 
 
-class Point(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Point:
     """The sums at some coefficients; None stands for the starting values, which have none.
 
     With r the working residual, `gram` is [X r]' W [X r], and `score` is [X r]' W r. Both are
@@ -46,11 +49,8 @@ class Problem(ABC):
     """Rows that can be visited block by block, wherever they are held."""
 
     family: Family
-
-    @property
-    @abstractmethod
-    def width(self) -> int:
-        """The number of columns of X."""
+    # The number of columns of X.
+    width: int
 
     @abstractmethod
     def map(self, function: Callable[..., R], *arguments: Any) -> Iterable[R]:
@@ -104,9 +104,9 @@ class Block(Problem):
     eta_start: Array | None = None
     binary: bool = False
 
-    @property
-    def width(self) -> int:
-        return self.design.width
+    def __post_init__(self) -> None:
+        self.width = self.design.width
+        self._is_small = len(self.y) * self.width**2 < _LEAST_WORK and len(self.y) < _BLAS_ROWS
 
     def map(self, function: Callable[..., R], *arguments: Any) -> Iterable[R]:
         if self._is_small:
@@ -118,9 +118,8 @@ class Block(Problem):
                 return [function(part, *arguments) for part in parts]
         return spread(lambda part: function(part, *arguments), parts)
 
-    @property
-    def _is_small(self) -> bool:
-        return len(self.y) * self.width**2 < _LEAST_WORK and len(self.y) < _BLAS_ROWS
+    def at(self, beta: Array | None, gram: bool = True) -> Point:
+        return self.sums(beta, gram) if self._is_small else super().at(beta, gram)
 
     def cores(self) -> AbstractContextManager[None]:
         return blas_for(self.width, many_rows=not self._is_small)
@@ -155,11 +154,13 @@ class Block(Problem):
             return product if self.offset is None else product + self.offset
         if self.eta_start is not None:
             return self.eta_start
+        return self._first_eta()
+
+    @np.errstate(all="ignore")
+    def _first_eta(self) -> Array:
         trials = self.weights if self.trials is None else self.trials
-        with np.errstate(all="ignore"):
-            return self.family.g.forward(
-                self.family.law.start(self.y, 1 if trials is None else trials)
-            )
+        family = self.family
+        return family.g.forward(family.law.start(self.y, 1.0 if trials is None else trials))
 
     def mean(self, beta: Array | None) -> Array:
         with np.errstate(all="ignore"):
@@ -188,25 +189,25 @@ class Block(Problem):
 
     @np.errstate(all="ignore")
     def sums(self, beta: Array | None, gram: bool) -> Point:
-        eta = self.eta(beta)
-        mu, slope = self.family.g.inverse(eta)
+        eta, family = self.eta(beta), self.family
+        mu, slope = family.g.inverse(eta)
         deviance = float(np.add.reduce(self.deviances(mu)))
-        if not (deviance - deviance == 0 and self.family.is_valid(eta, mu)):
+        if not (deviance - deviance == 0 and (family.always_valid or family.is_valid(eta, mu))):
             return Point(beta, deviance, False)
         roots, r = self._working(beta, eta, mu, slope)
         if gram:
-            bordered = self._gram(roots, r)
+            bordered = (self.design.gram if self._is_small else self._gram)(roots, r)
             return Point(beta, deviance, True, bordered[-1], bordered)
-        weighted = roots * roots * r
-        return Point(
-            beta, deviance, True, np.append(self.design.transposed_times(weighted), weighted @ r)
-        )
+        weighted, score = roots * roots * r, np.empty(self.width + 1)
+        score[:-1], score[-1] = self.design.transposed_times(weighted), weighted.dot(r)
+        return Point(beta, deviance, True, score)
 
     def _gram(self, roots: Array, r: Array) -> Array:
         """In two halves where that pays. Threads would only queue for the rest of a short pass."""
-        design, middle = self.design, len(r) // 2
-        if design.cells or len(r) * self.width**2 < _LEAST_WORK or len(r) < 16 * self.width:
+        design, work = self.design, len(r) * self.width**2
+        if design.cells or work < _LEAST_WORK or len(r) < 16 * self.width:
             return design.gram(roots, r)
+        middle = int(len(r) * (1 + _WAKING_WORK / work) / 2)
         halves = (slice(middle), slice(middle, None))
         first, second = spread(lambda rows: design.take(rows).gram(roots[rows], r[rows]), halves)
         return first + second

@@ -37,8 +37,8 @@ class Outcome:
     diverged: bool = False
     departure: Departure | None = None
     detail: str = ""
-    # The most that one more step would move a linear predictor.
-    next_move: float = 0.0
+    # Whether one more step would still move a linear predictor.
+    moving: bool = False
 
     def announce(self) -> None:
         for warning in self.warnings:
@@ -96,7 +96,7 @@ def _inspected(problem: Problem, fit: Fit) -> Outcome:
     if problem.family.law.reaches_edge and problem.width:
         step = fit.factor.solve(fit.point.score[:-1])  # type: ignore[index]
         lowest, highest, moves = zip(*problem.map(_extremes, fit.beta, step), strict=True)
-        outcome.next_move = max(moves)
+        outcome.moving = max(moves) >= _LASTING_STEP / 10
         near = min(min(lowest), problem.family.law.means.high - max(highest)) < 10 * EPSILON
         if near and problem.family.family in _EXTREME_MEANS:
             outcome.warnings.append(_EXTREME_MEANS[problem.family.family])
@@ -106,13 +106,11 @@ def _inspected(problem: Problem, fit: Fit) -> Outcome:
 @np.errstate(all="ignore")
 def _extremes(block: Block, beta: Array, step: Array) -> tuple[float, float, float]:
     """The lowest and highest means, and the furthest that `step` moves a linear predictor."""
-    eta, move = block.design.times(np.array([beta, step]))
-    if block.offset is not None:
-        eta += block.offset
+    eta, move = block.eta(beta), block.design.times(step)
     if block.weights is not None:
         move *= block.weights > 0
-    ends = block.family.g.inverse(np.array([eta.min(), eta.max()]))[0].tolist()
-    return min(ends), max(ends), float(np.abs(move).max())
+    ends = block.family.g.inverse(eta[[eta.argmin(), eta.argmax()]])[0].tolist()
+    return min(ends), max(ends), float(np.maximum.reduce(np.abs(move, move)))
 
 
 def _better_start(problem: Problem, outcome: Outcome, intercept: int) -> Point | None:
@@ -156,7 +154,7 @@ def _is_short(problem: Problem, point: Point, factor: Factor, rows: int) -> bool
     assert point.beta is not None
     score, pearson = point.score[:-1], point.score[-1]
     step = factor.solve(score)
-    gain = step @ score
+    gain = step.dot(score)
     dispersion = pearson / max(rows - factor.rank, 1) if problem.family.law.dispersed else 1
     if not gain > 0.01 * dispersion:
         return False
@@ -170,7 +168,7 @@ def infinite_columns(problem: Problem, outcome: Outcome) -> Array:
     """The positions of the coefficients that more iterations would take to infinity."""
     none = np.empty(0, int)
     fit = outcome.fit
-    if outcome.next_move < _LASTING_STEP / 10 or fit.boundary or problem.family.g.domain.low == 0:
+    if not outcome.moving or fit.boundary or problem.family.g.domain.low == 0:
         return none
     beta, slack = fit.beta, 1e-5 * (abs(fit.deviance) + 0.1)
     for _ in range(_STEPS_WATCHED):

@@ -55,7 +55,7 @@ class Factor:
     def solve(self, score: Array) -> Array:
         """The step that a score asks for, with zeros for aliased columns."""
         if self.kept is None:
-            return lapack.dpotrs(self.root, score)[0] if self.rank else score
+            return lapack.dpotrs(self.root, score)[0] if len(score) else score
         return self.inverse_root @ (score @ self.inverse_root)
 
     def null_space(self) -> Array:
@@ -94,7 +94,7 @@ def _cholesky(information: Array) -> Factor | None:
         return Factor(information)
     root, failed = lapack.dpotrf(information)
     pivots = root.diagonal()
-    sound = not failed and (pivots * pivots / information.diagonal()).min() > SOUND_SHARE
+    sound = not failed and np.minimum.reduce(pivots * pivots / information.diagonal()) > SOUND_SHARE
     return Factor(root) if sound else None
 
 

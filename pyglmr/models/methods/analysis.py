@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import singledispatch
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -184,7 +185,7 @@ def _score(first: Glm, second: Glm) -> float:
     if not isinstance(small.problem, Block) or not isinstance(large.problem, Block):
         raise Unsupported("Rao's test between models needs their rows in memory: use drop1")
     linear = linearised(small.problem, small.fit.weights_at, small.fit.beta)
-    linear.design = large.problem.design
+    linear = replace(linear, design=large.problem.design)
     return explained(linear, bool(large.terms.intercept)) * (-1 if growth < 0 else 1)
 
 

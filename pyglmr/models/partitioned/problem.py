@@ -127,11 +127,7 @@ class Partitions(Problem):
     sample: Block
 
     def __post_init__(self) -> None:
-        self.family = self.sample.family
-
-    @property
-    def width(self) -> int:
-        return self.sample.width
+        self.family, self.width = self.sample.family, self.sample.width
 
     def map(self, function: Callable[..., R], *arguments: Any) -> Iterable[R]:
         results = computed(_on_block, self.partitions, self.recipe, function, *arguments)
