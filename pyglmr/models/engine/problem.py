@@ -15,6 +15,7 @@ import pandas as pd
 
 from pyglmr.core.vector import Array
 from pyglmr.formula.design import Design, Rows
+from pyglmr.models.engine.information import LEAST_WORK, for_many_products, shared_gram
 from pyglmr.models.engine.threads import blas_for, spread
 from pyglmr.models.families import Family
 from pyglmr.models.laws import binary_deviance
@@ -22,10 +23,6 @@ from pyglmr.models.laws import binary_deviance
 R = TypeVar("R")
 
 _PART_ROWS = 32_768
-# With fewer products than this in X'WX, a second thread costs more to wake than it saves.
-_LEAST_WORK = 6_000_000
-# What the caller gets done while that thread wakes and goes back to sleep.
-_WAKING_WORK = 1_500_000
 # From this many rows, BLAS wakes its threads even for a product of vectors.
 _BLAS_ROWS = 4000
 
@@ -63,6 +60,10 @@ class Problem(ABC):
     def cores(self) -> AbstractContextManager[None]:
         """The block within which to make many passes."""
         return nullcontext()
+
+    def for_many_passes(self) -> Problem:
+        """The same problem, perhaps in a form that takes more memory and less time."""
+        return self
 
     def labelled(self, index: pd.Index, function: Callable[..., Array], *arguments: Any) -> Any:
         """The values that `function(block, *arguments)` gives for each row, as one Series."""
@@ -106,7 +107,7 @@ class Block(Problem):
 
     def __post_init__(self) -> None:
         self.width = self.design.width
-        self._is_small = len(self.y) * self.width**2 < _LEAST_WORK and len(self.y) < _BLAS_ROWS
+        self._is_small = len(self.y) * self.width**2 < LEAST_WORK and len(self.y) < _BLAS_ROWS
 
     def map(self, function: Callable[..., R], *arguments: Any) -> Iterable[R]:
         if self._is_small:
@@ -123,6 +124,10 @@ class Block(Problem):
 
     def cores(self) -> AbstractContextManager[None]:
         return blas_for(self.width, many_rows=not self._is_small)
+
+    def for_many_passes(self) -> Self:
+        design = self.design if self._is_small else for_many_products(self.design)
+        return self if design is self.design else replace(self, design=design)
 
     @cached_property
     def _parts(self) -> list[Block]:
@@ -196,21 +201,11 @@ class Block(Problem):
             return Point(beta, deviance, False)
         roots, r = self._working(beta, eta, mu, slope)
         if gram:
-            bordered = (self.design.gram if self._is_small else self._gram)(roots, r)
+            bordered = (Design.gram if self._is_small else shared_gram)(self.design, roots, r)
             return Point(beta, deviance, True, bordered[-1], bordered)
         weighted, score = roots * roots * r, np.empty(self.width + 1)
         score[:-1], score[-1] = self.design.transposed_times(weighted), weighted.dot(r)
         return Point(beta, deviance, True, score)
-
-    def _gram(self, roots: Array, r: Array) -> Array:
-        """In two halves where that pays. Threads would only queue for the rest of a short pass."""
-        design, work = self.design, len(r) * self.width**2
-        if design.cells or work < _LEAST_WORK or len(r) < 16 * self.width:
-            return design.gram(roots, r)
-        middle = int(len(r) * (1 + _WAKING_WORK / work) / 2)
-        halves = (slice(middle), slice(middle, None))
-        first, second = spread(lambda rows: design.take(rows).gram(roots[rows], r[rows]), halves)
-        return first + second
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: held for name, held in vars(self).items() if name != "_parts"}

@@ -75,26 +75,28 @@ class Factor:
         return beta + step + self.null_space() @ beta[~self.kept]
 
 
-def solve(problem: Problem, point: Point, tolerance: float) -> tuple[Factor, Array]:
+def solve(
+    problem: Problem, point: Point, tolerance: float, least_share: float = SOUND_SHARE
+) -> tuple[Factor, Array]:
     """The factor of the information at `point`, and the step from it.
 
     As in R, a column is aliased when those to its left leave less than `tolerance` of its norm.
     """
     assert point.gram is not None
     information, score = point.gram[:-1, :-1], point.gram[-1, :-1]
-    factor = _cholesky(information)
+    factor = _cholesky(information, least_share)
     factor = factor or _cholesky_with_aliases(problem, point.beta, information, tolerance)
     if factor:
         return factor, factor.solve(score)
     return _by_qr(problem, point.beta, tolerance)
 
 
-def _cholesky(information: Array) -> Factor | None:
+def _cholesky(information: Array, least_share: float = SOUND_SHARE) -> Factor | None:
     if not len(information):
         return Factor(information)
     root, failed = lapack.dpotrf(information)
     pivots = root.diagonal()
-    sound = not failed and np.minimum.reduce(pivots * pivots / information.diagonal()) > SOUND_SHARE
+    sound = not failed and np.minimum.reduce(pivots * pivots / information.diagonal()) > least_share
     return Factor(root) if sound else None
 
 
