@@ -15,7 +15,7 @@ _ARITHMETIC = {
     "truediv": "divide",
     "floordiv": "floor_divide",
     "mod": "mod",
-    "pow": "pow_",
+    "pow": "pow",
     "and": "and_",
     "or": "or_",
 }

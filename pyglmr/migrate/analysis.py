@@ -43,6 +43,12 @@ def text_of(node: Node | None) -> str | None:
     return node.value if isinstance(node, Constant) and isinstance(node.value, str) else None
 
 
+def texts_in(node: Node | None) -> list[str]:
+    """The strings of `c("a", "b")`, if it holds nothing else."""
+    found = list(map(text_of, node.operands)) if isinstance(node, Call) and node.name == "c" else []
+    return [text for text in found if text] if all(found) else []
+
+
 def argument(node: Call, name: str) -> Node | None:
     return next((given.value for given in node.arguments if given.name == name), None)
 
@@ -60,6 +66,13 @@ def unwrapped(node: Node, brackets: str = "(") -> Node:
     while isinstance(node, Call) and node.name in tuple(brackets) and len(node.operands) == 1:
         node = node.operands[0]
     return node
+
+
+def negated(node: Node) -> Node | None:
+    """The `x` of `-x`."""
+    node = unwrapped(node)
+    is_negation = isinstance(node, Call) and node.name == "-" and len(node.arguments) == 1
+    return node.operands[0] if is_negation else None  # type: ignore[union-attr]
 
 
 def own_nodes(node: Node) -> Iterator[Node]:

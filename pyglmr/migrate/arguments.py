@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import label, words
+from pyglmr.migrate.analysis import is_call, label, words
 from pyglmr.migrate.code import Code, Passed, Untranslatable, helper, is_keyword_argument, string
 from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.library import Matched, Signature
@@ -26,6 +26,10 @@ def titled(function: str, given: Sequence[Given]) -> list[Given]:
     parameters = {one.parameter for one, _ in given}
     if function == "chisq.test" and "y" in parameters:
         return [(one, _dimension_title(one, code)) for one, code in given]
+    if function == "as.data.frame":
+        return [(one, _lone_column_title(one, code)) for one, code in given]
+    if function in ("AIC", "BIC") and sum(not one.name for one, _ in given) > 1:
+        return [(one, code if one.name else _row_title(one, code)) for one, code in given]
     if function == "by":
         return [(one, _group_title(one, code)) for one, code in given]
     is_table = function in ("table", "ftable") and "dnn" not in parameters
@@ -56,6 +60,19 @@ def _dimension_title(one: Matched, code: Code | None) -> Code | None:
         return code
     is_guessed = code.text.replace('["', "$").removesuffix('"]') == text
     return code if is_guessed else helper("Named", string(text), code)
+
+
+def _lone_column_title(one: Matched, code: Code | None) -> Code | None:
+    """`as.data.frame` names a vector after its code."""
+    if not code or one.parameter != "x" or not (code.kind.is_flat or is_call(one.value, "predict")):
+        return code
+    return _column_title(replace(one, parameter=None, name=None), code, makes_frame=True)
+
+
+def _row_title(one: Matched, code: Code | None) -> Code | None:
+    """`AIC` names each row after a model's code."""
+    text = deparse(one.value)
+    return code if not code or code.text == text else helper("Named", string(text), code)
 
 
 def _group_title(one: Matched, code: Code | None) -> Code | None:

@@ -117,11 +117,11 @@ def setup(
     return [*lines, *settings, *(f"{name} = {code}" for name, code in t.surroundings.setup.items())]
 
 
-def formatted(cells: Sequence[Sequence[str]]) -> str:
+def formatted(t: Translator, cells: Sequence[Sequence[str]]) -> str:
     """The twin's text, laid out by ruff."""
     from ruff.__main__ import find_ruff_bin
 
-    source = "\n\n".join("\n".join(cell).strip("\n") for cell in cells)
+    source = t.readings.checked("\n\n".join("\n".join(cell).strip("\n") for cell in cells))
     command = [find_ruff_bin(), "format", "--isolated", f"--line-length={_LINE_LENGTH}", "-"]
     done = subprocess.run(command, input=source.encode(), capture_output=True)
     if done.returncode:

@@ -6,10 +6,10 @@ import keyword
 import math
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
-from pyglmr.migrate.kinds import VALUE, Kind
+from pyglmr.migrate.kinds import VALUE, Kind, Shape
 from pyglmr.syntax import is_directive
 
 INDENT = "    "
@@ -52,6 +52,9 @@ class Code:
     number: float | None = None
     # pandas has combined two columns, and so made what would pass for a named vector.
     stray_names: bool = False
+    # pandas may give this condition in pyarrow's logicals, which its other types do not mix with.
+    # It will do for the library to read. Any other use takes this form of it.
+    stored: Code | None = None
 
     def __str__(self) -> str:
         return self.text
@@ -125,6 +128,15 @@ def call_text(function: str, arguments: Sequence[Passed]) -> str:
 def helper(name: str, *arguments: Code | str, kind: Kind = VALUE) -> Code:
     """A call of `r.name`."""
     return Code(f"r.{name}({', '.join(map(str, arguments))})", kind)
+
+
+def settled(code: Code) -> Code:
+    """The value without the names that pandas may have made up."""
+    if not code.stray_names:
+        return code
+    return helper(
+        "unname", code, kind=replace(code.kind, shape=Shape.VECTOR, bare=True, array=False)
+    )
 
 
 def indented(lines: Sequence[str]) -> list[str]:

@@ -5,14 +5,15 @@ Plain Python is written only where this knowledge proves that it means what R me
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.frames.parts import is_tibble
 from pyglmr.core.values import is_frame, unpack
 from pyglmr.syntax import Function
 
@@ -21,6 +22,7 @@ class Shape(Enum):
     ANY = auto()  # It may even be a function.
     VALUE = auto()
     SCALAR = auto()  # One Python scalar, with no name.
+    ITEM = auto()  # One item of a vector: a Python scalar, or a `Single` if it has a name.
     VECTOR = auto()  # Any atomic value: a scalar, an array, a Series or a matrix.
     COLUMN = auto()  # A vector with no names and no attributes, never a scalar.
     TABLE = auto()  # The counts of `table`, whose every dimension has names.
@@ -41,12 +43,32 @@ class Mode(Enum):
     LOGICAL = auto()
     TEXT = auto()
     READ = auto()  # Numbers, logicals or text, as a file gives them: no factor and no date.
-    OTHER = auto()  # A factor, a date, NULL: Python's operators do not apply.
+    FACTOR = auto()
+    OTHER = auto()  # Perhaps a factor, a date or NULL: Python's operators do not apply.
+
+
+class Sign(IntEnum):
+    ANY = 0
+    NOT_NEGATIVE = 1
+    # Zero only if there is no data, such as a count of rows.
+    POSITIVE = 2
 
 
 NUMERIC = frozenset({Mode.DOUBLE, Mode.INTEGER, Mode.WHOLE, Mode.NUMBER})
 PLAIN = NUMERIC | {Mode.LOGICAL, Mode.TEXT, Mode.READ}
-ATOMIC = frozenset({Shape.SCALAR, Shape.VECTOR, Shape.COLUMN, Shape.TABLE})
+CLASSED = frozenset({Mode.FACTOR, Mode.OTHER})
+SINGLE = frozenset({Shape.SCALAR, Shape.ITEM})
+ATOMIC = SINGLE | {Shape.VECTOR, Shape.COLUMN, Shape.TABLE}
+_WITHOUT_ROWS = frozenset({Shape.FUNCTION, Shape.PLOT, Shape.GAP})
+_WITHOUT_NAN = frozenset({Mode.INTEGER, Mode.WHOLE, Mode.LOGICAL, Mode.TEXT, Mode.FACTOR})
+
+
+@dataclass(eq=False, slots=True)
+class Rows:
+    """A length and its labels. Values that share one line up in pandas just as they do in R."""
+
+    # It is a length alone: a frame that has it numbers its rows from 1.
+    numbered: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,40 +76,95 @@ class Kind:
     shape: Shape = Shape.VALUE
     # For a frame, the mode of the columns that `columns` does not list.
     mode: Mode = Mode.UNKNOWN
-    # It holds no NaN, and a scalar is not NA either: Python's comparisons are R's.
+    # It holds no NaN, which Python compares as FALSE. NA spreads as it does in R.
     clean: bool = False
-    # A number that is zero only if there is no data, such as a count of rows.
-    divisor: bool = False
-    # A vector that is surely no matrix.
+    # It holds no NA.
+    present: bool = False
+    sign: Sign = Sign.ANY
+    # A vector that is surely no matrix; surely no Series; surely no scalar.
     flat: bool = False
-    # For a column within one expression: the variable whose rows it follows.
-    frame: str | None = None
+    bare: bool = False
+    array: bool = False
+    # A `Rows`, or a length written out, or a variable's name, which holds within one expression.
+    rows: Hashable = None
+    # For a number: the rows of a vector that has this length.
+    count: Hashable = None
+    # A frame's columns, or the items that a list surely has.
     columns: Mapping[str, Kind] = field(default_factory=dict)
-    # `columns` lists them all.
+    # `columns` lists them all, in their order.
     complete: bool = False
     # Names that its columns had, before some were picked or renamed.
     former: frozenset[str] = frozenset()
+    # Those of `columns` that only some paths have made.
+    doubtful: frozenset[str] = frozenset()
+    # It may be a tibble, of which one column stays a frame.
+    tibble: bool = True
     # No other variable holds this frame, so it may be changed in place.
     owned: bool = False
     result: type | None = None
     definition: Function | None = field(default=None, repr=False)
+    returns: Kind | None = None
     # Whether R prints what the function returns; None if that depends on the call.
     visible: bool | None = True
     # The value of a string, such as a path.
     text: str | None = None
+    # What was learnt from data files to know all this: a reading's number, and a column's name.
+    premises: frozenset[tuple[int, str]] = frozenset()
+
+    @property
+    def is_single(self) -> bool:
+        return self.shape in SINGLE
 
     @property
     def is_number(self) -> bool:
-        return self.shape is Shape.SCALAR and self.mode in NUMERIC
+        return self.is_single and self.mode in NUMERIC
 
     @property
     def is_flag(self) -> bool:
         """Whether it is surely Python's True or False."""
-        return self.shape is Shape.SCALAR and self.mode is Mode.LOGICAL and self.clean
+        return self.shape is Shape.SCALAR and self.mode is Mode.LOGICAL and self.present
 
     @property
     def is_flat(self) -> bool:
-        return self.flat or self.shape in (Shape.SCALAR, Shape.COLUMN)
+        return self.flat or self.is_single or self.shape is Shape.COLUMN
+
+    @property
+    def is_array(self) -> bool:
+        return self.array or self.shape in (Shape.COLUMN, Shape.TABLE)
+
+    @property
+    def is_bare(self) -> bool:
+        return self.bare or self.shape is Shape.SCALAR
+
+    @property
+    def is_clean(self) -> bool:
+        return self.clean or self.mode in _WITHOUT_NAN
+
+    @property
+    def is_known(self) -> bool:
+        """Whether none of its items is missing."""
+        return self.present and self.is_clean
+
+    def loose(self) -> Kind:
+        """The same, for a value that need no longer line up with any other."""
+        is_fixed = all(isinstance(token, int | None) for token in (self.rows, self.count))
+        return self if is_fixed else replace(self, rows=None, count=None)
+
+    def kept(self) -> Kind:
+        """The same in a variable, with rows or a count that other values may come to share."""
+        if self.is_single:
+            is_lasting = isinstance(self.count, int | Rows) or not self.is_number
+            return self if is_lasting else replace(self, count=Rows(numbered=True))
+        if isinstance(self.rows, int | Rows) or self.shape in _WITHOUT_ROWS:
+            return self
+        return replace(self, rows=Rows())
+
+    def item(self) -> Kind:
+        """One of a vector's items, as a loop gives them."""
+        if self.shape not in ATOMIC or self.mode not in PLAIN:
+            return ANY
+        known = self.clean, self.present, self.sign
+        return Kind(Shape.SCALAR, self.mode, *known, premises=self.premises)
 
     def column(self, name: str) -> Kind:
         if name in self.columns:
@@ -95,22 +172,35 @@ class Kind:
         return Kind(Shape.COLUMN, self.mode) if self.mode is Mode.READ else VALUE
 
     def with_column(self, name: str, kind: Kind) -> Kind:
-        return replace(self, columns={**self.columns, name: replace(kind, frame=None)})
+        columns = {**self.columns, name: as_column(kind)}
+        return replace(self, columns=columns, doubtful=self.doubtful - {name})
+
+    def with_some_rows(self) -> Kind:
+        """The same frame once rows were left out or put in another order."""
+        return replace(self, rows=None, owned=False)
 
     def with_other_rows(self) -> Kind:
         """The same frame once rows were picked, which may have added rows of NA."""
-        columns = {name: replace(kind, clean=False) for name, kind in self.columns.items()}
-        return replace(self, columns=columns, owned=False)
+        columns = {name: replace(kind, present=False) for name, kind in self.columns.items()}
+        return replace(self.with_some_rows(), columns=columns)
 
     def with_other_columns(self) -> Kind:
         """A frame of some of these columns, perhaps under other names."""
         is_read = self.mode is Mode.READ and all(k.mode in PLAIN for k in self.columns.values())
         mode = Mode.READ if is_read else Mode.UNKNOWN
-        return Kind(Shape.FRAME, mode, former=self.former.union(self.columns))
+        return Kind(Shape.FRAME, mode, former=self.former.union(self.columns), tibble=self.tibble)
 
     def with_other_values(self) -> Kind:
         """The same frame once cells were replaced, which may have added columns."""
-        return Kind(Shape.FRAME, columns=dict.fromkeys(self.columns, VALUE), former=self.former)
+        return Kind(
+            Shape.FRAME,
+            columns=dict.fromkeys(self.columns, VALUE),
+            former=self.former,
+            tibble=self.tibble,
+        )
+
+    def has(self, name: str) -> bool:
+        return name in self.columns and name not in self.doubtful
 
     def may_lack(self, name: str) -> bool:
         """Whether `name` is likely to be no column of the frame, or only the start of one."""
@@ -126,10 +216,11 @@ GAP = Kind(Shape.GAP)
 FRAME = Kind(Shape.FRAME)
 PLOT = Kind(Shape.PLOT)
 NULL = Kind(mode=Mode.OTHER)
-FLAG = Kind(Shape.SCALAR, Mode.LOGICAL, clean=True)
-COUNT = Kind(Shape.SCALAR, Mode.INTEGER, clean=True)
-SIZE = replace(COUNT, divisor=True)
-STRING = Kind(Shape.SCALAR, Mode.TEXT, clean=True)
+NA = Kind(mode=Mode.OTHER, clean=True)
+FLAG = Kind(Shape.SCALAR, Mode.LOGICAL, present=True)
+COUNT = Kind(Shape.SCALAR, Mode.INTEGER, present=True, sign=Sign.NOT_NEGATIVE)
+SIZE = replace(COUNT, sign=Sign.POSITIVE)
+STRING = Kind(Shape.SCALAR, Mode.TEXT, present=True)
 REAL = Kind(Shape.SCALAR, Mode.DOUBLE)
 
 _MODES = {
@@ -137,48 +228,87 @@ _MODES = {
     "integer": Mode.INTEGER,
     "logical": Mode.LOGICAL,
     "character": Mode.TEXT,
-    "factor": Mode.OTHER,
+    "factor": Mode.FACTOR,
 }
+
+
+def common_mode(modes: set[Mode]) -> Mode:
+    """The mode of what has any one of these."""
+    if len(modes) == 1:
+        return next(iter(modes))
+    if modes & CLASSED:
+        return Mode.OTHER
+    return Mode.NUMBER if modes <= NUMERIC else Mode.READ if modes <= PLAIN else Mode.UNKNOWN
+
+
+def of_items(sources: Sequence[Kind], shape: Shape, mode: Mode, **known: Any) -> Kind:
+    """A vector whose every item comes from one of the sources."""
+    return Kind(
+        shape,
+        mode,
+        all(kind.is_clean for kind in sources),
+        all(kind.present for kind in sources),
+        min(kind.sign for kind in sources),
+        premises=frozenset().union(*(kind.premises for kind in sources)),
+        **known,
+    )
 
 
 def join(a: Kind, b: Kind) -> Kind:
     """What holds of a value that is of either kind."""
     if a is b or a == b:
         return a
-    shapes, modes = {a.shape, b.shape}, {a.mode, b.mode}
+    if a.loose() == b.loose():
+        return a.loose()
+    shapes, mode = {a.shape, b.shape}, common_mode({a.mode, b.mode})
     if Shape.GAP in shapes:
         return GAP
     if shapes & {Shape.ANY, Shape.FUNCTION}:
         return ANY
-    mode = a.mode if len(modes) == 1 else Mode.NUMBER if modes <= NUMERIC else Mode.UNKNOWN
+    rows = a.rows if (a.rows, a.shape, a.bare) == (b.rows, b.shape, b.bare) else None
     if shapes == {Shape.FRAME}:
-        columns = {
-            name: join(a.column(name), b.column(name)) for name in {**a.columns, **b.columns}
-        }
-        complete = a.complete and b.complete and a.columns.keys() == b.columns.keys()
-        return Kind(a.shape, mode, columns=columns, complete=complete, owned=a.owned and b.owned)
+        names = {**a.columns, **b.columns}
+        return Kind(
+            Shape.FRAME,
+            mode,
+            rows=rows,
+            columns={name: join(a.column(name), b.column(name)) for name in names},
+            complete=a.complete and b.complete and list(a.columns) == list(b.columns),
+            doubtful=a.doubtful | b.doubtful | (a.columns.keys() ^ b.columns.keys()),
+            tibble=a.tibble or b.tibble,
+            owned=a.owned and b.owned,
+        )
     if shapes <= ATOMIC:
-        same = len(shapes) == 1
-        return Kind(a.shape if same else Shape.VECTOR, mode, same and a.clean and b.clean)
-    return NULL if Mode.OTHER in modes or Shape.RESULT in shapes else VALUE
+        shape = a.shape if len(shapes) == 1 else Shape.ITEM if shapes == SINGLE else Shape.VECTOR
+        flat, bare = a.is_flat and b.is_flat, a.is_bare and b.is_bare
+        array = a.is_array and b.is_array
+        return of_items([a, b], shape, mode, flat=flat, bare=bare, array=array, rows=rows)
+    if shapes == {Shape.LIST}:
+        return Kind(Shape.LIST)
+    if shapes == {Shape.RESULT} and a.result is b.result:
+        return Kind(Shape.RESULT, result=a.result)
+    return NULL if mode in CLASSED or Shape.RESULT in shapes else VALUE
 
 
 def as_column(kind: Kind) -> Kind:
     """The kind of the column that a value becomes in a frame."""
     if kind.shape not in ATOMIC:
-        return VALUE
-    return Kind(Shape.COLUMN, Mode.DOUBLE if kind.mode is Mode.WHOLE else kind.mode, kind.clean)
+        return Kind(Shape.COLUMN, kind.mode) if kind.shape is Shape.VALUE else VALUE
+    return of_items([kind], Shape.COLUMN, Mode.DOUBLE if kind.mode is Mode.WHOLE else kind.mode)
 
 
 def observed(value: Any) -> Kind:
-    """The kind of a value that can never change, such as a shipped data set."""
-    if not is_frame(value):
+    """The kind of a value that can never change, such as a package's data set."""
+    if not is_frame(value) or not value.columns.is_unique:
         return VALUE
     columns = {str(name): _observed_column(column) for name, column in value.items()}
-    return Kind(Shape.FRAME, columns=columns, complete=True, owned=True)
+    return Kind(Shape.FRAME, columns=columns, complete=True, tibble=is_tibble(value), owned=True)
 
 
 def _observed_column(column: pd.Series) -> Kind:
     vector = unpack(column)
-    mode = Mode.OTHER if vector.attributes else _MODES[vector.kind]
-    return Kind(Shape.COLUMN, mode, clean=not np.any(vector.missing))
+    mode = Mode.OTHER if "class" in vector.attributes else _MODES[vector.kind]
+    numbers = vector.data if vector.na is None else vector.data[~vector.na]
+    # An infinite number soon gives a NaN.
+    clean = mode is not Mode.DOUBLE or bool(np.isfinite(numbers).all())
+    return Kind(Shape.COLUMN, mode, clean, present=vector.na is None)

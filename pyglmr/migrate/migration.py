@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pyglmr.core.atomic import replacing
@@ -11,12 +11,16 @@ from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.migrate import cells, rules  # noqa: F401
 from pyglmr.migrate.advice import Gap
 from pyglmr.migrate.analysis import is_call, text_of
+from pyglmr.migrate.callers import Callers
 from pyglmr.migrate.code import string
 from pyglmr.migrate.naming import Names
 from pyglmr.migrate.packages import loaded_packages
 from pyglmr.migrate.surroundings import DataSet, Surroundings, mapped
 from pyglmr.migrate.translator import Translator
 from pyglmr.syntax import Call, Script, read_script, walk
+
+# Each one takes what is known of arguments one call deeper.
+_MAX_PASSES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,14 +74,19 @@ def migrate(
         one for part in (script, *surroundings.sourced.values()) for one in part.statements
     ]
     surroundings.packages = loaded_packages(statements)
-    translator = Translator(script.program, Names(statements), surroundings)
-    body, done = cells.body(translator, script)
+    callers = Callers(statements)
+    for _ in range(_MAX_PASSES):
+        around = replace(surroundings, loaded_so_far={}, setup={}, data_sets={}, attached=[])
+        translator = Translator(script.program, Names(statements), around, callers)
+        body, done = cells.body(translator, script)
+        if not callers.settle():
+            break
     settings = ["r.options(strict_r=True)"] * strict_r
     if sample_kind:
         kind = match_arg(sample_kind, ("Rounding", "Rejection"), "sample_kind")
         settings.append(f"r.rngkind(sample_kind={string(kind)})")
     return Migration(
-        cells.formatted([cells.setup(translator, script, done, settings), *body]),
+        cells.formatted(translator, [cells.setup(translator, script, done, settings), *body]),
         statements=len(done),
         migrated=sum(not one.findings.gaps for one in done),
         gaps=[gap for one in done for gap in one.findings.gaps],
@@ -85,7 +94,7 @@ def migrate(
             one.node.span.line for one in done if one.findings.needs_gap and not one.findings.gaps
         },
         not_compared={one.node.span.line for one in done if not one.findings.comparable},
-        data_sets=list(surroundings.data_sets.values()),
+        data_sets=list(around.data_sets.values()),
     )
 
 

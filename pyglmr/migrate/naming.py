@@ -32,6 +32,8 @@ class Names:
             if isinstance(node.operands[-1], Function)
         }
         self.superassigned = {name for node in nodes if (name := target_of(node, ("<<-",)))}
+        self.catches_errors = any(is_call(node, "try", "tryCatch") for node in nodes)
+        self.asks_for_nan = Symbol("is.nan") in nodes
         self.at_top_level = self.superassigned.union(*map(assigned, statements))
         self._read_by_functions = _read_by_functions(nodes)
         # A formula finds its variables by their usual names, so those come first.
@@ -60,7 +62,7 @@ class Names:
     def lasting_kind(self, name: str, now: Kind | None) -> Kind:
         """What holds of a variable whenever a function comes to read it."""
         if now and self.assignments[name] <= 1:
-            return now
+            return now.loose()
         if isinstance(definition := self._definitions.get(name), Function):
             return Kind(
                 Shape.FUNCTION, definition=definition if self.assignments[name] == 1 else None

@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
+from pyglmr.base.files import read_rds
 from pyglmr.core.atomic import replacing
-from pyglmr.core.conditions import PyglmrError
-from pyglmr.migrate.kinds import Kind
+from pyglmr.core.conditions import PyglmrError, Unsupported
+from pyglmr.migrate.kinds import VALUE, Kind, observed
 from pyglmr.syntax import Script
 
 _SECONDS = 120
@@ -87,6 +88,9 @@ class Surroundings:
     sourcing: list[Path] = field(default_factory=list)
     # Whether files may have changed, or the working directory, since the script began.
     files_changed: bool = False
+    # What was seen in files and in the local R. It serves every translation of the script.
+    seen: dict[str, Kind] = field(default_factory=dict)
+    package_data: dict[str, str] = field(default_factory=dict)
 
     def file(self, name: str) -> Path | None:
         """The file that the script names, if it is on this machine."""
@@ -98,13 +102,22 @@ class Surroundings:
 
     def package_with(self, data_set: str) -> str | None:
         """The loaded package that has the data set, according to the local R."""
-        return self._package_data.get(data_set)
+        if not self.package_data:
+            listing = _run_r(_LIST, ["datasets", *filter(is_plain_name, self.packages[::-1])])
+            pairs = (line.split(" ", 1) for line in listing.splitlines() if " " in line)
+            self.package_data |= {"": "", **{name: package for package, name in pairs}}
+        return self.package_data.get(data_set)
 
-    @cached_property
-    def _package_data(self) -> dict[str, str]:
-        listing = _run_r(_LIST, ["datasets", *filter(is_plain_name, self.packages[::-1])])
-        pairs = (line.split(" ", 1) for line in listing.splitlines() if " " in line)
-        return {name: package for package, name in pairs}
+    def kind_of(self, data_set: DataSet) -> Kind:
+        """What the local R would export."""
+        if data_set.file not in self.seen:
+            with tempfile.TemporaryDirectory() as folder:
+                try:
+                    data_set.export(Path(folder))
+                    self.seen[data_set.file] = observed(read_rds(Path(folder, data_set.file)))
+                except (PyglmrError, Unsupported):
+                    self.seen[data_set.file] = VALUE
+        return self.seen[data_set.file]
 
 
 def _run_r(program: str, arguments: list[str]) -> str:

@@ -17,9 +17,11 @@ from pyglmr.migrate.analysis import (
     package_of,
     target_of,
 )
-from pyglmr.migrate.code import Code, Untranslatable, comment, helper, string
+from pyglmr.migrate.callers import Callers
+from pyglmr.migrate.code import Code, Untranslatable, comment, settled, string
 from pyglmr.migrate.comments import Comments
-from pyglmr.migrate.kinds import ANY, GAP, Kind, Shape
+from pyglmr.migrate.inference import Readings
+from pyglmr.migrate.kinds import ANY, ATOMIC, GAP, Kind, Shape
 from pyglmr.migrate.naming import Names
 from pyglmr.migrate.packages import is_housekeeping, loaded_packages
 from pyglmr.migrate.scope import Scope
@@ -71,6 +73,8 @@ class Context:
     # Inside a Python function that stands for no R function: the declarations that it needs.
     thunk: dict[str, None] | None = None
     loop_depth: int = 0
+    # What the R function returns, on each of its ways out.
+    returned: list[Kind] = field(default_factory=list)
     # The variables that an earlier turn of the loops around it may have assigned.
     carried: frozenset[str] = frozenset()
 
@@ -84,8 +88,17 @@ class Findings:
     comparable: bool = True
 
 
+def _is_return(node: Node) -> bool:
+    return is_call(node, "return")
+
+
 class Translator:
-    def __init__(self, program: Program, names: Names, surroundings: Surroundings) -> None:
+    def __init__(
+        self, program: Program, names: Names, surroundings: Surroundings, callers: Callers
+    ) -> None:
+        self.callers, self.readings = callers, Readings()
+        # What was learnt from data files, among the parts of the expression at hand.
+        self._premises: frozenset[tuple[int, str]] = frozenset()
         self.program, self.names, self.surroundings = program, names, surroundings
         self.comments = Comments(program.comments)
         self.top = self.scope = Scope(locals=frozenset(names.at_top_level))
@@ -104,20 +117,28 @@ class Translator:
         self._steps = _STEPS + _STEPS_PER_CHARACTER * (node.span.end - node.span.start)
 
     def value(self, node: Node) -> Code:
-        code = self.operand(node)
-        return helper("unname", code, kind=code.kind) if code.stray_names else code
+        return settled(self.operand(node))
 
     def operand(self, node: Node) -> Code:
         """The value, for a use that ignores the names that pandas may have made up."""
+        code = self.test(node)
+        return code.stored or code
+
+    def test(self, node: Node) -> Code:
+        """The same, for a function of the library that only reads it."""
         self._steps -= 1
         if self._steps < 0:
             raise RecursionError
-        node = self.rewritten(node)
-        if isinstance(node, Call):
-            translate = EXPRESSIONS.get(self.builtin(node))
-            if translate and (code := translate(self, node)):
-                return code
-        return GENERAL[type(node)](self, node)
+        node, outer, self._premises = self.rewritten(node), self._premises, frozenset()
+        translate = EXPRESSIONS.get(self.builtin(node)) if isinstance(node, Call) else None
+        code = (translate and translate(self, node)) or GENERAL[type(node)](self, node)  # type: ignore[arg-type]
+        is_vector = code.kind.shape in ATOMIC | {Shape.VALUE}
+        premises = code.kind.premises | self._premises if is_vector else frozenset()
+        self._premises = outer | premises
+        if premises - code.kind.premises:
+            kind = replace(code.kind, premises=premises)
+            return replace(code, kind=kind, stored=code.stored and replace(code.stored, kind=kind))
+        return code
 
     def rewritten(self, node: Node) -> Node:
         while isinstance(node, Call) and (rewrite := REWRITES.get(self.builtin(node))):
@@ -196,6 +217,7 @@ class Translator:
             if name := target_of(part, ("<<-",)):
                 targets.append(self.bind(name, GAP, self.outer_owner(name)))
         pieces = " ".join(map(string, source.replace("\n", "\n\0").split("\0")))
+        self.context.returned += [ANY] * (sink in RETURNS or any(map(_is_return, own_nodes(node))))
         start = "".join(f"{target} = " for target in dict.fromkeys(targets))
         self.lines.append(
             f"{start or ('return ' if sink in RETURNS else '')}r.not_migrated({pieces})"
@@ -219,12 +241,8 @@ class Translator:
         if name in self.names.superassigned:
             kind = ANY
         shared = self.names.is_shared(name)
-        owner.set(
-            name,
-            replace(
-                kind, frame=None, owned=kind.owned and kind.shape is Shape.FRAME and not shared
-            ),
-        )
+        owned = kind.owned and kind.shape is Shape.FRAME and not shared
+        owner.set(name, replace(kind, owned=owned).kept())
         if owner is not self.home or self.context.thunk is not None:
             opening = self.home.opening if self.context.thunk is None else self.context.thunk
             opening[f"{'global' if owner is self.top else 'nonlocal'} {spelled}"] = None

@@ -54,6 +54,28 @@ def test_it_writes_what_a_person_would(migrated):
     ]
 
 
+def test_a_file_that_is_here_gives_plain_comparisons_and_a_check(migrated, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (table := tmp_path / "d.csv").write_text("y,x\n1,2\n0,1\n1,1\n0,3\n1,NA\n")
+    text = """d <- read.csv("d.csv"); test <- d[1:3, ]; m <- glm(y ~ x, binomial, d)
+        mean((predict(m, test, type = "response") > .5) != test$y)"""
+    migration = migrated(text)
+    first, *_, last = code_lines(migration)
+    assert first == 'd = r.read_csv("d.csv").pipe(r.expect, numbers=["y"])'
+    assert last == 'r.show(r.mean((r.predict(m, test, type="response") > 0.5) != test["y"]))'
+    for value, found in (("?", "holds text"), ("NaN", "holds NaN or Inf")):
+        table.write_text(f"y,x\n1,2\n{value},1\n")
+        with pytest.raises(r.Unsupported, match=f"'y' held numbers.* now {found}"):
+            exec(migration.code, {})
+    table.unlink()
+    assert "r.not_equal" in migrated(text).code
+
+
+def test_variables_name_their_columns_where_there_is_no_source():
+    held = {"r": r, "a": r.c(1, 2), "b": r.c(3, 4)}
+    assert list(eval("r.data_frame(a, b)", held).columns) == ["a", "b"]
+
+
 @pytest.mark.parametrize("script", CASES, ids=lambda path: path.name)
 def test_the_recorded_twins_are_those_that_migrate_writes(script):
     migration = migrate(script)
@@ -162,7 +184,7 @@ def test_a_placeholder_refuses_any_use_even_in_try(use):
         ("for (i in 1:2) c(1, break)", "inside an expression"),
         ("1" + " + 1" * 3000, "too deeply nested"),
         ("for (i in 1) " * 30 + "1", "Python cannot express"),
-        ("TRUE && (" * 30 + "NA" + ")" * 30, "too deeply nested"),
+        ("TRUE && c(" * 30 + "NA" + ")" * 30, "too deeply nested"),
     ],
     ids=lambda value: value[:30],
 )

@@ -45,6 +45,14 @@ class Given(NamedTuple):
     value: Any
 
 
+def _variable_holding(value: Any) -> str:
+    """At Python's prompt or under `exec` there is no source, but the code lists its variables."""
+    frame = caller()[0]
+    held = frame.f_globals | frame.f_locals
+    named = (*frame.f_code.co_varnames, *frame.f_code.co_names)
+    return next((name for name in named if held.get(name) is value), "")
+
+
 def given(args: Sequence[Any], kwargs: dict[str, Any]) -> list[Given]:
     """The arguments of the function that calls this one. A variable's code is its name."""
     codes = [""] * len(args)
@@ -53,6 +61,8 @@ def given(args: Sequence[Any], kwargs: dict[str, Any]) -> list[Given]:
         sources = CallSite(*map(str, range(len(args)))).arguments
         if not any(source.startswith("*") for source in sources.values()):
             codes = [sources.get(str(place), "") for place in range(len(args))]
+        if not sources:
+            codes = [_variable_holding(arg) for arg in args]
     result = [
         Given("", arg.name, arg.value)
         if isinstance(arg, Named) and arg.implied

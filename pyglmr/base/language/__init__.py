@@ -11,6 +11,7 @@ from pyglmr.base.language.evaluation import (
     negate,
     switch_key,
 )
+from pyglmr.base.language.expectations import expect
 from pyglmr.base.language.handlers import (
     condition_message,
     invoke_restart,
@@ -25,6 +26,7 @@ __all__ = [
     "column_or",
     "condition_message",
     "deparse",
+    "expect",
     "from_to",
     "invisible",
     "invoke_restart",

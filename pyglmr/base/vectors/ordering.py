@@ -109,6 +109,8 @@ def rank(x: Any, na_last: Any = True, ties_method: str = "average") -> Any:
 
 def _positions_in(vector: Vector, found: Array, names: bool = True) -> Vector:
     labels = vector.names if names else None
+    if labels is not None and not len(found):
+        labels = axis([])  # An empty range would stand for no names.
     return Vector(found + 1, index=None if labels is None else labels[found].rename(None))
 
 

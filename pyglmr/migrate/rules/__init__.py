@@ -3,6 +3,7 @@
 from pyglmr.migrate.rules import (  # noqa: F401
     assignments,
     calls,
+    conditions,
     control,
     deferred,
     dplyr,

@@ -16,8 +16,9 @@ from pyglmr.migrate.analysis import (
     variables,
 )
 from pyglmr.migrate.code import Code, Untranslatable, string
-from pyglmr.migrate.files import READERS
-from pyglmr.migrate.kinds import Shape
+from pyglmr.migrate.inference import READERS
+from pyglmr.migrate.inference.frames import without
+from pyglmr.migrate.kinds import Mode, Shape
 from pyglmr.migrate.library import entries
 from pyglmr.migrate.rules.functions import called, define, deliver, thunk
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
@@ -141,16 +142,17 @@ def _set_column(t: Translator, subject: Node, target: Call, value: Node) -> bool
     if frame.kind.shape is not Shape.FRAME or frame.text != t.names[subject.name]:
         return False
     code = t.operand(value)
+    if code.text == "None" and frame.kind.has(name):
+        spelled = t.bind(subject.name, replace(without(frame.kind, [name]), owned=True))
+        t.lines.append(f"{spelled} = {spelled}.drop(columns={string(name)})")
+        return True
     kind, text = code.kind, code.as_float
-    is_constant = (
-        kind.shape is Shape.SCALAR
-        and kind.clean
-        and (kind.mode not in kinds.NUMERIC or code.number is not None)
-    )
-    if kind.frame != frame.text and not is_constant:
+    is_typed = code.number is not None or kind.mode not in (Mode.WHOLE, Mode.NUMBER)
+    is_constant = kind.shape is Shape.SCALAR and kind.present and is_typed
+    is_lined_up = kind.shape in kinds.ATOMIC and kind.is_flat and kind.rows == frame.kind.rows
+    if not (is_lined_up or is_constant):
         restart()
         return False
-    kind = kinds.as_column(kind)
     spelled = t.bind(subject.name, replace(frame.kind.with_column(name, kind), owned=True))
     t.lines += [f"{spelled} = {spelled}.copy()"] * (not frame.kind.owned)
     t.lines.append(f"{spelled}[{string(name)}] = {text}")

@@ -14,13 +14,14 @@ from pyglmr.migrate.code import (
     Untranslatable,
     call_text,
     comment,
+    settled,
     string,
 )
-from pyglmr.migrate.inference import returned_kind
+from pyglmr.migrate.inference import READERS, Given, read, returned_kind
 from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Entry, Matched, Signature, entries, match, shared_signature
 from pyglmr.migrate.rules import formulas
-from pyglmr.migrate.rules.functions import DOTS, anonymous, dots, own_signature
+from pyglmr.migrate.rules.functions import DOTS, anonymous, dots, note_call, own_signature
 from pyglmr.migrate.rules.values import library_function, literal_list
 from pyglmr.migrate.translator import GENERAL, REWRITES, Translator, rule
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, deparse, walk
@@ -38,13 +39,18 @@ _FUNCTION_PARAMETERS = {"do.call": "what"} | dict.fromkeys(
     ("Reduce", "Filter", "Map", "Negate"), "f"
 )
 # They ignore their argument's names.
-_NAMELESS = words("mean sum sd var median min max cor length hist plot lines points")
+_NAMELESS = words(
+    "mean sum sd var median min max cor length hist plot lines points prediction table any all"
+)
+# They only read a condition, and hand back no part of it.
+_READING = words("sum mean table any all as.numeric as.integer factor as.factor")
 # They may hand an argument back as it is, where a Python list would not do for a vector.
 _KEEPING = frozenset(
     {"list", "print", "invisible", "identity", "structure", "Reduce", "[[<-", "$<-"}
 )
 # Methods that R reaches through one generic, so that a name may be cut short after `...`.
 _LOOSE = frozenset({"hist", "boxplot", "barplot", "legend", "anova", "drop1", "add1"})
+_MAPPING = words("sapply lapply vapply")
 _NA_ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
 # Arguments that scripts often give, and that R's function swallows in its `...` unread.
 _IGNORED_BY_R = {
@@ -114,7 +120,10 @@ def own_call(t: Translator, callee: Code, node: Call) -> Code:
     matched = match(deparse(node.function), signature, node.arguments, spell)
     given = [(one, None if one.value == DOTS else t.value(one.value)) for one in matched]
     passed = arranged(signature, given, lambda: dots(t), str if labels else argument_name)
-    return Code(call_text(callee.atom, passed), kinds.ANY)
+    if all(code for _, code in given):
+        filled = {one.parameter: code.kind for one, code in given if code}
+        note_call(t, callee.kind, node.function, filled)
+    return Code(call_text(callee.atom, passed), callee.kind.returns or kinds.ANY)
 
 
 def _collects_dots(definition: Function) -> bool:
@@ -138,13 +147,46 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
             return None
         if one.parameter in special:
             return special[one.parameter](one)
+        if name in _MAPPING and one.parameter == "FUN" and given and given[0][1]:
+            return _mapped(
+                t,
+                one.value,
+                given[0][1].kind.item() if given[0][0].parameter == "X" else kinds.ANY,
+                matched,
+            )
         return subject if one.value is first else _argument(t, name, one)
 
-    given = [(one, translated(one)) for one in matched]
+    given: list[tuple[Matched, Code | None]] = []
+    for one in matched:
+        given.append((one, translated(one)))
     labels = name in _LABELLING
     spell = str if labels else argument_name
     passed = arranged(signature, titled(name, given), lambda: dots(t), spell, ordered=labels)
-    return Code(call_text(function.text, passed), returned_kind(t, entry, methods, given))
+    text, seen = (
+        call_text(function.text, passed),
+        Given(name, given, next(iter(signature.leading), None)),
+    )
+    if name in READERS or name == "readRDS":
+        return read(text, seen, t.surroundings, t.readings)
+    return Code(text, returned_kind(seen, methods))
+
+
+def _mapped(t: Translator, node: Node, item: Kind, matched: Sequence[Matched]) -> Code:
+    """The function that `sapply` calls on each item of a vector."""
+    function = function_value(t, node) if not isinstance(node, Function) else None
+    definition = function.kind.definition if function else node
+    # Other arguments might take the first parameter, or another's default.
+    if (
+        not isinstance(definition, Function)
+        or not definition.parameters
+        or any(not one.parameter for one in matched)
+    ):
+        return function or anonymous(t, node, deferred=False)  # type: ignore[arg-type]
+    name = str(definition.parameters[0].name)
+    if function is None:
+        return anonymous(t, definition, deferred=False, known={name: item})
+    note_call(t, function.kind, node, {t.names.spelling(name): item})
+    return function
 
 
 def _subject(
@@ -167,7 +209,9 @@ def _argument(t: Translator, function: str, one: Matched) -> Code:
     is_handed_on = one.parameter is None and "apply" in function
     if function not in _KEEPING and not is_handed_on and (items := literal_list(t, one.value)):
         return items
-    return t.operand(one.value) if function in _NAMELESS else t.value(one.value)
+    is_read = function in _READING or one.parameter in ("test", "condition")
+    code = t.test(one.value) if is_read else t.operand(one.value)
+    return code if function in _NAMELESS else settled(code)
 
 
 def function_value(t: Translator, node: Node) -> Code:

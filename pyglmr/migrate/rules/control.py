@@ -18,6 +18,7 @@ from pyglmr.migrate.analysis import (
 from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, indented, string
 from pyglmr.migrate.kinds import Kind, Mode, Shape
 from pyglmr.migrate.rules.assignments import release
+from pyglmr.migrate.rules.conditions import condition
 from pyglmr.migrate.rules.functions import called, deliver, deliver_nothing, thunk
 from pyglmr.migrate.rules.values import literal_list
 from pyglmr.migrate.scope import Variables
@@ -25,7 +26,7 @@ from pyglmr.migrate.translator import EXPRESSIONS, STATEMENTS, Sink, Translator,
 from pyglmr.syntax import Call, Node
 
 # A loop is translated again until its variables' kinds settle. Past these, they are not sought.
-_MAX_PASSES = 3
+_MAX_PASSES = 4
 _MAX_DEPTH = 3
 
 
@@ -47,12 +48,7 @@ def _statements_as_value(t: Translator, node: Call) -> Code:
 
 @rule(EXPRESSIONS, "(")
 def _parentheses(t: Translator, node: Call) -> Code | None:
-    return t.operand(node.operands[0]) if len(node.operands) == 1 else None
-
-
-def condition(t: Translator, node: Node) -> Code:
-    code = t.value(node)
-    return code if code.kind.is_flag else helper("truth", code, kind=kinds.FLAG)
+    return t.test(node.operands[0]) if len(node.operands) == 1 else None
 
 
 def _branch(t: Translator, node: Node | None, sink: Sink) -> tuple[list[str], Variables]:
@@ -125,7 +121,7 @@ def _switch(t: Translator, node: Call, sink: Sink) -> None:
     lines, outcome = _branch(t, default, sink)
     t.home.merge(*outcomes, outcome)
     cases += ["case _:", *indented(lines)] * bool(lines or not cases)
-    is_text = key.kind.shape is Shape.SCALAR and key.kind.mode is Mode.TEXT and key.kind.clean
+    is_text = key.kind.shape is Shape.SCALAR and key.kind.mode is Mode.TEXT and key.kind.present
     t.lines += [f"match {key if is_text else helper('switch_key', key)}:", *indented(cases)]
 
 
@@ -144,7 +140,11 @@ def _loop(t: Translator, node: Call, head: Callable[[], str], sink: Sink) -> Non
             with t.inside(context=context) as lines:
                 body = node.operands[-1]
                 (t.emit if is_call(body, "{") else t.statement)(body, Use.DISCARD)
-        if not t.home.merge(outcome, {}) or not remaining:
+        # Rows that one turn gave need not be those of another.
+        lasting = {
+            name: kind.loose() for name, kind in outcome.items() if name not in t.home.variables
+        }
+        if not t.home.merge(outcome | lasting, {}) or not remaining:
             break
         t.temporaries = temporaries
     t.lines += [first_line, *indented(lines)]
@@ -166,21 +166,15 @@ def _iterable(t: Translator, node: Node) -> tuple[Code, Kind]:
     if isinstance(node, Call) and node.name == ":" and len(node.operands) == 2:
         first, last = map(t.value, node.operands)
         is_whole = first.kind.mode in (Mode.WHOLE, Mode.INTEGER) and first.kind.is_number
-        return helper("from_to", first, last), kinds.COUNT if is_whole else _item(Mode.NUMBER, True)
+        mode, sign = Mode.INTEGER if is_whole else Mode.NUMBER, min(first.kind.sign, last.kind.sign)
+        return helper("from_to", first, last), Kind(Shape.SCALAR, mode, True, True, sign)
     if items := literal_list(t, node):
-        mode = Mode.NUMBER if items.kind.mode is Mode.DOUBLE else items.kind.mode
-        return items, _item(mode, items.kind.clean)
+        item = items.kind.item()
+        return items, replace(item, mode=Mode.NUMBER) if item.mode is Mode.DOUBLE else item
     values = t.value(node)
     if values.kind.shape is Shape.LIST:
         return values, kinds.ANY
-    is_atomic = values.kind.shape in kinds.ATOMIC and values.kind.mode is not Mode.OTHER
-    return helper("each", values), _item(
-        values.kind.mode, values.kind.clean
-    ) if is_atomic else kinds.ANY
-
-
-def _item(mode: Mode, clean: bool) -> Kind:
-    return Kind(Shape.SCALAR, mode, clean)
+    return helper("each", values), values.kind.item()
 
 
 @rule(STATEMENTS, "while", "repeat")

@@ -11,8 +11,8 @@ from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper,
 from pyglmr.migrate.kinds import Kind, Mode, Shape
 from pyglmr.migrate.library import Signature, entries, signature_of
 from pyglmr.migrate.rules.calls import library_call
-from pyglmr.migrate.rules.masks import arguments_of, function_of
-from pyglmr.migrate.rules.operators import row_filter
+from pyglmr.migrate.rules.conditions import row_filter
+from pyglmr.migrate.rules.masks import arguments_of, function_of, selected
 from pyglmr.migrate.rules.values import IN_VIEW, library_function, literal_list
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.syntax import (
@@ -90,7 +90,8 @@ def _verb(t: Translator, node: Call) -> Code:
     if Symbol("...") in node.operands:
         raise Untranslatable(f"`{name}` cannot read columns out of `...`", name)
     data = t.value(source := t.rewritten(first.value))
-    kind = data.kind.with_other_rows() if data.kind.shape is Shape.FRAME else kinds.FRAME
+    kind = data.kind.with_some_rows() if data.kind.shape is Shape.FRAME else kinds.FRAME
+    kind = replace(kind, tibble=kind.tibble or name == "group_by")
     passed, kind = _arguments(t, name, node, kind)
     kind = _result_kind(name, kind, node.arguments[1:])
     if is_call(source, *_VERBS) and data.kind.shape is Shape.FRAME:
@@ -101,17 +102,23 @@ def _verb(t: Translator, node: Call) -> Code:
 def _result_kind(verb: str, frame: Kind, arguments: Sequence[Argument]) -> Kind:
     if verb in _KEEPING_COLUMNS or verb == "pull":
         return kinds.VALUE if verb == "pull" else frame
-    sources = {one.name or label(one.value) or "": label(one.value) or "" for one in arguments}
-    if verb not in ("select", "rename") or not all(
-        name in frame.columns for name in sources.values()
-    ):
-        return frame.with_other_columns() if verb in ("select", "rename") else kinds.FRAME
-    columns = {name: frame.columns[source] for name, source in sources.items()}
-    if verb == "select":
-        # Not complete, since the columns that make the groups stay too.
-        return Kind(Shape.FRAME, columns=columns)
-    kept = {name: kind for name, kind in frame.columns.items() if name not in sources.values()}
-    return replace(frame, columns=kept | columns)
+    if verb == "select" and not any(one.name for one in arguments):
+        kind = selected(frame, call("c", *(one.value for one in arguments if one.value)))
+        # The columns that make the groups stay too.
+        return replace(kind, complete=False)
+    sources = {label(one.value) or "": one.name or "" for one in arguments}
+    if verb == "rename" and sources.keys() <= frame.columns.keys():
+        columns = {sources.get(name, name): kind for name, kind in frame.columns.items()}
+        return replace(frame, columns=columns)
+    if verb in ("select", "rename"):
+        return frame.with_other_columns()
+    columns = {
+        name: frame.columns[name] for one in arguments if (name := one.name or "") in frame.columns
+    }
+    is_counted = verb == "count" and not any(one.name in ("wt", "name") for one in arguments)
+    if is_counted and "n" not in sources:
+        columns["n"] = kinds.as_column(kinds.COUNT)
+    return Kind(Shape.FRAME, columns=columns)
 
 
 def _arguments(t: Translator, verb: str, node: Call, frame: Kind) -> tuple[list[Passed], Kind]:
@@ -136,9 +143,7 @@ def _arguments(t: Translator, verb: str, node: Call, frame: Kind) -> tuple[list[
         items.append((title, code := read(t, frame, given.value)))
         if title and verb in _NAMING:
             is_removed = code.text == "None"
-            frame = (
-                kinds.FRAME if is_removed else frame.with_column(title, kinds.as_column(code.kind))
-            )
+            frame = kinds.FRAME if is_removed else frame.with_column(title, code.kind)
     titles = [title for title, _ in items]
     named = [title for title in titles if title]
     if titles[len(titles) - len(named) :] != named or len({*named, *signature.trailing}) < len(
@@ -216,7 +221,7 @@ def _case_when(t: Translator, node: Call) -> Code:
             and given.value.name == "~"
             and len(given.value.operands) == 2
         ):
-            test, value = map(t.value, given.value.operands)
+            test, value = t.test(given.value.operands[0]), t.operand(given.value.operands[1])
             passed.append((None, f"({test}, {value})"))
         elif given.value:
             raise Untranslatable("`case_when` takes `condition ~ value`", "case_when")

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
 
 from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import assigned, is_call, label, mentions, own_nodes, variables
+from pyglmr.migrate.callers import Parameters
 from pyglmr.migrate.code import UNPACKED, Binding, Code, Passed, Untranslatable, helper, indented
 from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Signature
@@ -33,6 +35,8 @@ _CLASSES = ("default", "glm", "lm", "negbin", "data.frame", "factor", "table", "
 @rule(GENERAL, Use)
 def _deliver(t: Translator, node: Node, sink: Sink) -> None:
     code = t.value(node)
+    if is_call(node, "stop") and sink in RETURNS:
+        return t.lines.append(code.text)
     needs_visibility = sink in (Use.SHOW, Use.RETURN_MARKED)
     deliver(t, code, sink, is_visible(t, node) if needs_visibility else True)
 
@@ -42,6 +46,7 @@ def deliver(t: Translator, code: Code, sink: Sink, visible: bool | None = True) 
     if isinstance(sink, str):
         t.lines.append(f"{t.bind(sink, code.kind)} = {code}")
     elif sink in RETURNS:
+        t.context.returned.append(code.kind)
         is_hidden = visible is False and sink is Use.RETURN_MARKED
         t.lines.append(f"return {helper('invisible', code) if is_hidden else code}")
     elif sink is Use.SHOW and visible is not False:
@@ -54,6 +59,8 @@ def deliver_nothing(t: Translator, sink: Sink) -> None:
     """The invisible NULL of a loop, or of an `if` that has no `else`."""
     if sink is not Use.RETURN:
         deliver(t, Code("None", kinds.NULL), sink, visible=False)
+    else:
+        t.context.returned.append(kinds.NULL)
 
 
 def own_signature(t: Translator, definition: Function) -> Signature:
@@ -61,6 +68,22 @@ def own_signature(t: Translator, definition: Function) -> Signature:
     cut = names.index("...") if "..." in names else len(names)
     spelled = tuple(t.names[name] for name in names if name != "...")
     return Signature(spelled[:cut], spelled[cut:], "..." in names, "..." in names)
+
+
+def note_call(
+    t: Translator, function: Kind, mention: Node, given: Mapping[str | None, Kind]
+) -> None:
+    """Learn from a call of the script's own function. `given` is by Python's parameter."""
+    if function.definition is None:
+        return
+    arguments = {}
+    for parameter in function.definition.parameters:
+        name, default = str(parameter.name), parameter.value
+        if kind := given.get(t.names.spelling(name)):
+            arguments[name] = kind
+        elif default and _is_literal(default):
+            arguments[name] = t.value(default).kind
+    t.callers.note(function.definition, mention, arguments)
 
 
 def dots(t: Translator) -> list[Passed]:
@@ -136,9 +159,13 @@ def _body(t: Translator, body: Node, late: list[Argument], sink: Use) -> None:
 
 
 def compiled(
-    t: Translator, node: Function, deferred: bool, marked: bool = False
-) -> tuple[str, list[str]]:
-    """A function's Python parameters and body."""
+    t: Translator,
+    node: Function,
+    deferred: bool,
+    marked: bool = False,
+    known: Parameters | None = None,
+) -> tuple[str, list[str], Kind]:
+    """A function's Python parameters and body, and its kind."""
     names = [str(parameter.name) for parameter in node.parameters]
     if len(set(names)) < len(names):
         raise Untranslatable("the function has two parameters of one name")
@@ -154,12 +181,16 @@ def compiled(
         t.scope, None, frozenset(assigned(node.body)), frozenset(names), deferred=deferred
     )
     scope.defaults = {str(p.name): p.value for p in node.parameters if p.value}
+    known = known or t.callers.parameters(node)
     for name in names:
-        scope.set(name, kinds.ANY)
+        scope.set(name, known.get(name, kinds.ANY).kept())
     sink = Use.RETURN_MARKED if marked or returns_visibly(t, node.body) is None else Use.RETURN
-    with t.inside(scope, Context(can_return=sink)) as lines:
+    with t.inside(scope, context := Context(can_return=sink)) as lines:
         _body(t, node.body, late, sink)
-    return parameters, [*_opening(scope, t), *lines]
+    returns = reduce(kinds.join, context.returned or [kinds.ANY]).loose()
+    returns = kinds.ANY if returns.shape in (Shape.GAP, Shape.FUNCTION) else returns
+    kind = replace(function_kind(t, node), returns=replace(returns, owned=False))
+    return parameters, [*_opening(scope, t), *lines], kind
 
 
 def _opening(scope: Scope, t: Translator) -> list[str]:
@@ -189,9 +220,11 @@ def anonymous(
     deferred: bool = True,
     marked: bool = False,
     stem: str = "function",
+    known: Parameters | None = None,
 ) -> Code:
     """A function as a value. One that is not `deferred` runs before the statement ends."""
-    return as_value(t, *compiled(t, node, deferred, marked), stem, function_kind(t, node))
+    parameters, lines, kind = compiled(t, node, deferred, marked, known)
+    return as_value(t, parameters, lines, stem, kind)
 
 
 def define(t: Translator, name: str, node: Function, owner: Scope | None = None) -> None:
@@ -199,7 +232,8 @@ def define(t: Translator, name: str, node: Function, owner: Scope | None = None)
     if generic in _GENERICS and r_class in _CLASSES:
         raise Untranslatable(f"pyglmr's `{generic}` would not call the script's method `{name}`")
     spelled = t.bind(name, function_kind(t, node), owner)
-    parameters, lines = compiled(t, node, deferred=True)
+    parameters, lines, kind = compiled(t, node, deferred=True)
+    t.bind(name, kind, owner)
     t.lines += [f"def {spelled}({parameters}):", *indented(lines)]
 
 
@@ -209,7 +243,7 @@ def thunk(t: Translator, node: Node, sink: Use = Use.RETURN, can_return: bool = 
         raise Untranslatable("an assignment among the columns of a frame")
     declarations: dict[str, None] = {}
     leaves = sink if can_return else None
-    context = replace(t.context, in_loop=False, can_return=leaves, thunk=declarations)
+    context = replace(t.context, in_loop=False, can_return=leaves, thunk=declarations, returned=[])
     with t.home.trial(throughout=True) as outcome, t.inside(context=context) as lines:
         t.emit(node, sink)
     t.home.merge(outcome, {})

@@ -18,6 +18,7 @@ from pyglmr.migrate.analysis import (
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
 from pyglmr.migrate.library import Matched, Signature, match
 from pyglmr.migrate.plotnine_names import AESTHETICS, SIGNATURES, parameter_name
+from pyglmr.migrate.rules.assignments import column_name
 from pyglmr.migrate.rules.formulas import r_text
 from pyglmr.migrate.rules.values import library_function, literal_list
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, Translator, rule
@@ -58,6 +59,13 @@ def _aes_of_strings(t: Translator, node: Call) -> Code:
 def _aesthetic(t: Translator, node: Node) -> Code:
     if isinstance(node, Constant) and not isinstance(node.value, str):
         return t.value(node)
+    if isinstance(node, Call) and node.name in ("$", "[[") and node.operands[0] == Symbol(".data"):
+        name = column_name(node)
+        return (
+            r_text(t, Symbol(name))
+            if name
+            else helper("paste0", '"`"', t.value(node.operands[-1]), '"`"')
+        )
     dotted = any(name.startswith("..") and name.endswith("..") for name in variables(node))
     if not dotted and not any(is_call(part, *_STAGES) for part in walk(node)):
         return r_text(t, node)

@@ -6,13 +6,23 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import argument, assigned, is_call, is_expression, unwrapped, variables
+from pyglmr.migrate.analysis import (
+    argument,
+    assigned,
+    is_call,
+    is_expression,
+    label,
+    negated,
+    unwrapped,
+    variables,
+)
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
-from pyglmr.migrate.kinds import Kind, Shape
+from pyglmr.migrate.inference.frames import picked, without
+from pyglmr.migrate.kinds import Kind, Rows, Shape
 from pyglmr.migrate.library import Signature, match
 from pyglmr.migrate.rules.calls import library_call
+from pyglmr.migrate.rules.conditions import row_filter
 from pyglmr.migrate.rules.functions import anonymous, as_value, called
-from pyglmr.migrate.rules.operators import row_filter
 from pyglmr.migrate.rules.values import IN_VIEW, library_function
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.migrate.visibility import is_visible
@@ -51,11 +61,11 @@ def function_of(t: Translator, kind: Kind, body: Callable[[Code], Code], node: N
     used = frozenset(map(t.names.spelling, variables(node)))
     used |= {scope.mask.text for scope in t.scope.chain() if scope.mask}
     name = "d" if "d" not in used else t.names.fresh("d", used)
-    frame = Code(name, replace(kind, owned=False))
+    frame = Code(name, replace(kind, owned=False, rows=Rows()))
     with t.inside() as lines, t.masked(frame):
         value = body(frame)
     function = as_value(t, name, [*lines, f"return {value}"], "of_frame", kinds.VALUE)
-    return replace(function, kind=replace(value.kind, frame=None))
+    return replace(function, kind=replace(value.kind, rows=None, count=None))
 
 
 def _in_view(t: Translator, data: Code, body: Callable[[Code], Code], node: Node) -> Code:
@@ -134,7 +144,7 @@ def _within(t: Translator, node: Call) -> Code:
 
 def _transformed(t: Translator, frame: Code, changes: list[Argument]) -> Code:
     kind, passed = (
-        frame.kind.with_other_rows() if frame.kind.shape is Shape.FRAME else kinds.FRAME,
+        frame.kind.with_some_rows() if frame.kind.shape is Shape.FRAME else kinds.FRAME,
         [],
     )
     for change in changes:
@@ -142,7 +152,7 @@ def _transformed(t: Translator, frame: Code, changes: list[Argument]) -> Code:
             raise Untranslatable("`transform` is given a column with no name", "transform")
         code = t.operand(change.value)
         passed.append((change.name, code))
-        kind = kind.with_column(change.name, kinds.as_column(code.kind))
+        kind = kind.with_column(change.name, code.kind)
     kind = kind if all(code.text != "None" for _, code in passed) else kinds.FRAME
     return Code(call_text(library_function(t, "transform").text, [(None, frame), *passed]), kind)
 
@@ -178,7 +188,7 @@ def _subset(t: Translator, node: Call) -> Code:
             passed.append(("drop", t.value(found["drop"])))
         kind = frame.kind
         if kind.shape is Shape.FRAME:
-            kind = kind.with_other_columns() if "select" in found else kind.with_other_rows()
+            kind = selected(kind.with_some_rows(), found.get("select"))
         is_frame = kind.shape is Shape.FRAME and "drop" not in found
         return Code(
             call_text(library_function(t, "subset").text, passed), kind if is_frame else kinds.VALUE
@@ -187,6 +197,20 @@ def _subset(t: Translator, node: Call) -> Code:
     if data.kind.shape in kinds.ATOMIC:
         return body(data)
     return _in_view(t, data, body, call("c", *(found[name] for name in found if name != "x")))
+
+
+def selected(frame: Kind, node: Node | None) -> Kind:
+    """The frame of the columns that `c(a, b)` or `-c(a, b)` selects, where they are bare names."""
+    if node is None:
+        return frame
+    items = node.operands if isinstance(node, Call) and node.name == "c" else [node]
+    left_out = [inner for inner in map(negated, items) if inner]
+    if len(left_out) == len(items) == 1 and isinstance(inner := left_out[0], Call):
+        items = left_out = inner.operands if inner.name == "c" else left_out
+    names = [label(one) or "" for one in (left_out if len(left_out) == len(items) else items)]
+    if not names or len(set(names)) < len(names) or not set(names) <= frame.columns.keys():
+        return frame.with_other_columns()
+    return without(frame, names) if left_out else picked(frame, names)
 
 
 def _selection(t: Translator, frame: Code, node: Node) -> Code:

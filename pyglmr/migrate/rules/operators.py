@@ -1,4 +1,4 @@
-"""Operators: Python's own where the kinds prove that they mean what R's do, else the library's."""
+"""Arithmetic: Python's own where the kinds prove that it is R's, else the library's."""
 
 from __future__ import annotations
 
@@ -6,15 +6,12 @@ import math
 from dataclasses import replace
 
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import unwrapped
-from pyglmr.migrate.code import Binding, Code, helper
+from pyglmr.migrate.code import Binding, Code, helper, settled
 from pyglmr.migrate.inference import elementwise
-from pyglmr.migrate.kinds import NUMERIC, Kind, Mode, Shape
-from pyglmr.migrate.rules.calls import library_call
-from pyglmr.migrate.rules.functions import thunk
+from pyglmr.migrate.kinds import CLASSED, NUMERIC, Kind, Mode, Shape, Sign
 from pyglmr.migrate.rules.values import library_function
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
-from pyglmr.syntax import Call, Node
+from pyglmr.syntax import Call
 
 _ARITHMETIC = {
     "+": ("+", Binding.SUM),
@@ -25,72 +22,102 @@ _ARITHMETIC = {
     "%/%": ("//", Binding.PRODUCT),
     "^": ("**", Binding.POWER),
 }
-_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 # Past it, Python may well overflow with an error, where R gives Inf.
 _LARGEST_POWER = 16
 _ARRAY_LIKE = kinds.ATOMIC | {Shape.ANY, Shape.VALUE}
-_PLAIN_COLUMNS = NUMERIC | {Mode.READ}
+_INTS = frozenset({Mode.INTEGER, Mode.WHOLE})
 
 
-def _infix(left: Code, symbol: str, right: Code, binding: Binding, kind: Kind) -> Code:
+def infix(left: Code, symbol: str, right: Code, binding: Binding, kind: Kind) -> Code:
     """R and Python group alike, but for powers and for comparisons, which Python chains."""
     strict = binding in (Binding.POWER, Binding.COMPARISON)
     text = f"{left.within(binding + strict)} {symbol} {right.within(binding + 1)}"
-    both_columns = Shape.SCALAR not in (left.kind.shape, right.kind.shape)
-    stray = left.stray_names or right.stray_names or (both_columns and left.kind.frame is not None)
+    if kind.shape is not Shape.COLUMN:
+        left, right = (replace(one, stray_names=False) for one in (left, right))
+    are_columns = all(one.kind.shape is Shape.COLUMN for one in (left, right))
+    stray = left.stray_names or right.stray_names or are_columns
     return Code(text, kind, binding, stray_names=stray)
 
 
-def _settled(code: Code) -> Code:
-    return helper("unname", code, kind=code.kind) if code.stray_names else code
-
-
-def _by_library(t: Translator, symbol: str, operands: list[Code], kind: Kind) -> Code:
+def by_library(t: Translator, symbol: str, operands: list[Code], kind: Kind) -> Code:
     function = library_function(t, symbol).text.removeprefix("r.")
-    return helper(function, *map(_settled, operands), kind=kind)
+    return helper(function, *map(settled, operands), kind=kind)
 
 
-def _same_rows(a: Kind, b: Kind) -> bool:
-    return a.frame is not None and a.frame == b.frame
+def same_rows(a: Kind, b: Kind) -> bool:
+    return a.rows is not None and a.rows == b.rows
 
 
 def _is_double(code: Code) -> bool:
-    return code.number is not None or (code.kind.is_number and code.kind.mode is Mode.DOUBLE)
+    return code.number is not None or code.kind.mode is Mode.DOUBLE
+
+
+def _can_divide(a: Kind, right: Code) -> bool:
+    """Python's own numbers refuse to be divided by zero. Arrays and R's integers do not."""
+    b = right.kind
+    are_counts = a.mode in _INTS and b.mode in _INTS and Mode.INTEGER in (a.mode, b.mode)
+    return bool(right.number) or b.sign is Sign.POSITIVE or a.is_array or b.is_array or are_counts
 
 
 def _is_plain(symbol: str, left: Code, right: Code) -> bool:
     """Whether Python's arithmetic is R's here, or else fails aloud on what R would refuse."""
     a, b = left.kind, right.kind
-    if {a.shape, b.shape} - _ARRAY_LIKE or {a.mode, b.mode} & {Mode.OTHER, Mode.TEXT}:
+    modes = {a.mode, b.mode}
+    if {a.shape, b.shape} - _ARRAY_LIKE or modes & {*CLASSED, Mode.TEXT}:
         return False
     if symbol in ("^", "%%", "%/%"):
         # Python's powers of negative numbers are complex, and it refuses to divide by zero.
         largest = _LARGEST_POWER if symbol == "^" else math.inf
         return bool(right.number and right.number.is_integer() and 0 < right.number <= largest)
-    if symbol == "/" and not (right.number or b.divisor or a.frame or b.frame):
+    if symbol == "/" and (modes == {Mode.LOGICAL} or not _can_divide(a, right)):
         return False
-    if a.is_number and b.is_number:
+    if not (a.is_number or b.is_number or same_rows(a, b)):
+        return False
+    if symbol == "/" or _is_double(left) or _is_double(right) or (a.is_number and b.is_number):
         return True
-    if _same_rows(a, b):
-        # pandas adds two columns of logicals as logicals.
-        numbers = a.mode in NUMERIC or b.mode in NUMERIC or symbol == "/"
-        return {a.mode, b.mode} <= _PLAIN_COLUMNS and numbers
-    return any(
-        _is_double(one)
-        or (one.kind.is_number and (other.kind.mode is Mode.DOUBLE or symbol == "/"))
-        for one, other in ((left, right), (right, left))
-    )
+    # numpy adds two logicals as logicals, and takes a plain int for an integer.
+    may_be_int = any(one.is_single and one.mode in (Mode.WHOLE, Mode.NUMBER) for one in (a, b))
+    # A script that writes `1L` cares for R's integers, and so perhaps for their overflow.
+    may_be_int |= any(one.mode is Mode.INTEGER and isinstance(one.count, int) for one in (a, b))
+    others = modes - NUMERIC
+    is_safe = others <= {Mode.LOGICAL} or (others == {Mode.READ} and symbol != "*")
+    return bool(modes & NUMERIC) and is_safe and not may_be_int
 
 
-def _arithmetic_mode(symbol: str, a: Kind, b: Kind) -> Mode:
+def _mode(symbol: str, a: Kind, b: Kind) -> Mode:
     modes = {a.mode, b.mode}
-    if Mode.OTHER in modes or (symbol in "+-" and Mode.UNKNOWN in modes):
-        return Mode.OTHER if Mode.OTHER in modes else Mode.UNKNOWN  # It may be a date.
+    if modes & CLASSED or (symbol in "+-" and Mode.UNKNOWN in modes):
+        return Mode.OTHER if modes & CLASSED else Mode.UNKNOWN  # It may be a date.
     if symbol == "/" or Mode.DOUBLE in modes:
         return Mode.DOUBLE
     if Mode.WHOLE in modes or symbol == "^":
-        return Mode.NUMBER if {a.shape, b.shape} == {Shape.SCALAR} else Mode.DOUBLE
+        if not (a.is_single and b.is_single):
+            return Mode.DOUBLE
+        stays_int = modes <= _INTS and symbol in "+-*" and Shape.ITEM not in (a.shape, b.shape)
+        return Mode.WHOLE if stays_int else Mode.NUMBER
     return Mode.INTEGER if modes <= {Mode.INTEGER, Mode.LOGICAL} else Mode.NUMBER
+
+
+def _kind(symbol: str, left: Code, right: Code) -> Kind:
+    a, b = left.kind, right.kind
+    kind = elementwise([a, b], _mode(symbol, a, b))
+    if kind.shape in (Shape.GAP, Shape.FRAME) or kind.mode is Mode.OTHER:
+        return kind
+    finite = all(one.number is None or math.isfinite(one.number) for one in (left, right))
+    is_whole = bool(right.number and right.number.is_integer())
+    # 0/0 and Inf/Inf are NaN.
+    is_safe = b.sign is Sign.POSITIVE and (right.number or left.number or b.mode in _INTS)
+    is_total = symbol in "+-*" or is_whole or (symbol == "/" and is_safe)
+    # An array and a lone NA give an array of objects.
+    is_spread = not kind.is_single and any(one.is_single and not one.present for one in (a, b))
+    low, high = sorted((a.sign, b.sign))
+    signs = {"+": high if low else Sign.ANY, "*": low, "/": low, "^": a.sign}
+    return replace(
+        kind,
+        clean=bool(a.is_clean and b.is_clean and finite and is_total and not is_spread),
+        present=a.present and b.present and (symbol[0] != "%" or is_whole),
+        sign=signs.get(symbol, Sign.ANY),
+    )
 
 
 @rule(EXPRESSIONS, *_ARITHMETIC)
@@ -102,126 +129,36 @@ def _arithmetic(t: Translator, node: Call) -> Code | None:
         return None
     left, right = operands
     if symbol == "+" and Shape.PLOT in (left.kind.shape, right.kind.shape):
-        return _infix(left, "+", right, Binding.SUM, kinds.PLOT)
-    a, b = left.kind, right.kind
-    finite = all(one.number is None or math.isfinite(one.number) for one in operands)
-    clean = (
-        a.clean
-        and b.clean
-        and finite
-        and (symbol in "+-*" or bool(right.number and right.number.is_integer()))
-    )
-    kind = replace(elementwise([a, b], _arithmetic_mode(symbol, a, b)), clean=clean)
-    if not _is_plain(symbol, left, right):
-        return _by_library(t, symbol, operands, kind)
+        return infix(left, "+", right, Binding.SUM, kinds.PLOT)
+    a, b, kind = left.kind, right.kind, _kind(symbol, left, right)
+    # Where an array holds NA, pandas' arithmetic makes NA of NaN too.
+    loses_nan = t.names.asks_for_nan and not (kind.is_single or kind.present)
+    if loses_nan or not _is_plain(symbol, left, right):
+        mode = Mode.DOUBLE if kind.mode is Mode.WHOLE else kind.mode
+        return by_library(t, symbol, operands, replace(kind, mode=mode))
+    if symbol != "/" and not (_is_double(left) or _is_double(right)):
+        t.readings.rely_on(operands)
     if not (a.is_number and b.is_number) and symbol != "/" and Mode.DOUBLE not in (a.mode, b.mode):
         # numpy keeps integers as integers, where R's 2 is a double.
         left, right = (replace(one, text=one.as_float) for one in operands)
+    if kind.shape is not Shape.COLUMN and not same_rows(a, b):
+        left, right = settled(left), settled(right)
     python, binding = _ARITHMETIC[symbol]
-    return _infix(left, python, right, binding, kind)
+    return infix(left, python, right, binding, kind)
 
 
 def _signed(t: Translator, symbol: str, operand: Code) -> Code:
-    if operand.kind.mode not in NUMERIC or operand.kind.shape is Shape.FRAME:
-        mode = Mode.OTHER if operand.kind.mode is Mode.OTHER else Mode.NUMBER
-        return _by_library(t, symbol, [operand], elementwise([operand.kind], mode))
+    kind = operand.kind
+    if kind.mode not in NUMERIC or kind.shape is Shape.FRAME:
+        mode = Mode.OTHER if kind.mode in CLASSED else Mode.NUMBER
+        return by_library(t, symbol, [operand], elementwise([kind], mode))
     if symbol == "+":
         return operand
-    number = None if operand.number is None else -operand.number
+    t.readings.rely_on([operand])
     return replace(
-        operand, text=f"-{operand.within(Binding.UNARY)}", binding=Binding.UNARY, number=number
+        operand,
+        text=f"-{operand.within(Binding.UNARY)}",
+        kind=replace(kind, sign=Sign.ANY, count=None),
+        binding=Binding.UNARY,
+        number=None if operand.number is None else -operand.number,
     )
-
-
-@rule(EXPRESSIONS, *_COMPARISONS)
-def _comparison(t: Translator, node: Call) -> Code | None:
-    if len(node.operands) != 2:
-        return None
-    return _compared(t, str(node.name), *map(t.operand, node.operands))
-
-
-def _compared(t: Translator, symbol: str, left: Code, right: Code) -> Code:
-    a, b = left.kind, right.kind
-    numbers = {a.mode, b.mode} <= NUMERIC
-    texts = a.mode is b.mode is Mode.TEXT and symbol in ("==", "!=")
-    lined_up = Shape.SCALAR in (a.shape, b.shape) or _same_rows(a, b)
-    clean = a.clean and b.clean and (numbers or texts) and {a.shape, b.shape} <= kinds.ATOMIC
-    kind = elementwise([a, b], Mode.LOGICAL)
-    kind = replace(kind, clean=clean or kind.clean)
-    if clean and lined_up and Shape.TABLE not in (a.shape, b.shape):
-        return _infix(left, symbol, right, Binding.COMPARISON, kind)
-    return _by_library(t, symbol, [left, right], kind)
-
-
-@rule(EXPRESSIONS, "&", "|")
-def _logic(t: Translator, node: Call) -> Code | None:
-    if len(node.operands) != 2:
-        return None
-    return _combined(t, str(node.name), *map(t.operand, node.operands))
-
-
-def row_filter(t: Translator, node: Node) -> Code:
-    """A condition that keeps rows, where NA counts as FALSE: pandas' comparisons then serve."""
-    node = unwrapped(node)
-    if not isinstance(node, Call) or len(node.operands) != 2:
-        return t.operand(node)
-    if (symbol := t.builtin(node)) in ("&", "|"):
-        return _combined(t, symbol, *(row_filter(t, side) for side in node.operands))
-    if symbol not in _COMPARISONS:
-        return t.operand(node)
-    left, right = map(t.operand, node.operands)
-    if left.kind.shape in (Shape.COLUMN, Shape.VECTOR) and _keeps_same_rows(
-        symbol, left.kind, right.kind
-    ):
-        kind = elementwise([left.kind, right.kind], Mode.LOGICAL)
-        return _infix(left, symbol, right, Binding.COMPARISON, kind)
-    return _compared(t, symbol, left, right)
-
-
-@rule(EXPRESSIONS, "which")
-def _which(t: Translator, node: Call) -> Code:
-    return library_call(t, node, {"x": lambda one: _settled(row_filter(t, one.value))})
-
-
-def _keeps_same_rows(symbol: str, column: Kind, value: Kind) -> bool:
-    if symbol == "==" and value.text is not None and column.frame:
-        # R would find "1" equal to the number 1, and "TRUE" to the logical.
-        return value.text[:1].isalpha() and value.text not in ("TRUE", "FALSE", "Inf", "NaN")
-    modes = NUMERIC if symbol == "==" else _PLAIN_COLUMNS
-    return symbol != "!=" and value.is_number and column.mode in modes
-
-
-def _combined(t: Translator, symbol: str, left: Code, right: Code) -> Code:
-    a, b = left.kind, right.kind
-    kind = kinds.FLAG if a.is_flag and b.is_flag else elementwise([a, b], Mode.LOGICAL)
-    if (a.is_flag and b.is_flag) or (_same_rows(a, b) and a.mode is b.mode is Mode.LOGICAL):
-        return _infix(
-            left, symbol, right, Binding.BIT_AND if symbol == "&" else Binding.BIT_OR, kind
-        )
-    return _by_library(t, symbol, [left, right], kind)
-
-
-@rule(EXPRESSIONS, "!")
-def _not(t: Translator, node: Call) -> Code | None:
-    if len(node.operands) != 1:
-        return None
-    operand = t.operand(node.operands[0])
-    if operand.kind.is_flag:
-        return Code(f"not {operand.within(Binding.NOT)}", kinds.FLAG, Binding.NOT)
-    if operand.kind.frame and operand.kind.mode is Mode.LOGICAL:
-        return replace(operand, text=f"~{operand.within(Binding.UNARY)}", binding=Binding.UNARY)
-    return _by_library(t, "!", [operand], elementwise([operand.kind], Mode.LOGICAL))
-
-
-@rule(EXPRESSIONS, "&&", "||")
-def _short_circuit(t: Translator, node: Call) -> Code | None:
-    if len(node.operands) != 2:
-        return None
-    left = t.value(node.operands[0])
-    restart = t.checkpoint()
-    if left.kind.is_flag and (right := t.value(node.operands[1])).kind.is_flag:
-        word, binding = ("and", Binding.AND) if node.name == "&&" else ("or", Binding.OR)
-        return _infix(left, word, right, binding, kinds.FLAG)
-    restart()
-    kind = Kind(Shape.SCALAR, Mode.LOGICAL)
-    return _by_library(t, str(node.name), [left, thunk(t, node.operands[1])], kind)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import replace
 
 from pyglmr.base.files.datasets import DATA_SETS
-from pyglmr.base.files.saved import saved_names
+from pyglmr.base.files.saved import load
 from pyglmr.core.catalogue import argument_name
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.settings import Settings
@@ -180,15 +181,17 @@ def _load(t: Translator, node: Call, sink: Sink) -> None:
         reason = "the names of the saved objects are unknown, as the file is not here (see --map)"
         raise Untranslatable(reason, "load")
     try:
-        names = saved_names(path)
+        with warnings.catch_warnings(action="ignore"):
+            values = load(path)
     except (PyglmrError, Unsupported) as error:
         raise Untranslatable(str(error), "load") from None
-    saved = helper("load", file).text
+    saved, names = helper("load", file).text, values.names or []
     if len(names) > 1:
         t.lines.append(f"{(held := t.temporary('saved'))} = {saved}")
         saved = held
     for name in names:
-        deliver(t, Code(f"{saved}[{string(name)}]"), name)
+        code, seen = Code(f"{saved}[{string(name)}]"), kinds.observed(values[name])
+        deliver(t, t.readings.learnt(code, seen) if seen.shape is Shape.FRAME else code, name)
 
 
 @rule(EXPRESSIONS, "save")
@@ -267,7 +270,7 @@ def _attach(t: Translator, node: Call, sink: Sink) -> None:
     if not data.text.isidentifier():
         t.lines.append(f"{(name := t.temporary('attached'))} = {data}")
         data = Code(name, data.kind)
-    kind = data.kind if data.kind.shape is not Shape.ANY else kinds.VALUE
+    kind = data.kind.kept() if data.kind.shape is not Shape.ANY else kinds.VALUE
     t.surroundings.attached.append(Attachment(data.text, kind, t.cell))
 
 

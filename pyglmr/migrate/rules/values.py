@@ -14,8 +14,8 @@ from pyglmr.evaluation.htests.result import HTest
 from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import is_call, label, package_of
 from pyglmr.migrate.code import Code, Untranslatable, float_text, helper, string, strings
-from pyglmr.migrate.inference import field_kind
-from pyglmr.migrate.kinds import Kind, Mode, Shape
+from pyglmr.migrate.inference import FOLLOWS, field_kind
+from pyglmr.migrate.kinds import Kind, Mode, Shape, Sign
 from pyglmr.migrate.library import entries
 from pyglmr.migrate.packages import other_meaning
 from pyglmr.migrate.scope import Scope
@@ -27,7 +27,7 @@ _MONTHS = "January February March April May June July August September October N
 _CONSTANTS = {
     "T": Code("True", kinds.FLAG),
     "F": Code("False", kinds.FLAG),
-    "pi": Code("r.pi", replace(kinds.REAL, clean=True)),
+    "pi": Code("r.pi", replace(kinds.REAL, clean=True, present=True, sign=Sign.POSITIVE)),
     "letters": Code("r.letters"),
     "LETTERS": Code("r.LETTERS"),
     "month.name": helper("c", strings(_MONTHS.split())),
@@ -49,7 +49,7 @@ def _constant(t: Translator, node: Constant) -> Code:
     if value is None:
         return Code("None", kinds.NULL)
     if value is pd.NA:
-        return Code("r.NA", kinds.NULL)
+        return Code("r.NA", kinds.NA)
     if isinstance(value, bool):
         return Code(str(value), kinds.FLAG)
     if isinstance(value, complex):
@@ -58,16 +58,22 @@ def _constant(t: Translator, node: Constant) -> Code:
 
 
 def number(value: float, source: str = "") -> Code:
+    sign = Sign.POSITIVE if value > 0 else Sign.NOT_NEGATIVE
+    kind = replace(kinds.REAL, clean=not math.isnan(value), present=True, sign=sign)
     if isinstance(value, Integer):
-        return helper("Integer", str(value), kind=kinds.COUNT)
+        return helper(
+            "Integer", str(value), kind=replace(kind, mode=Mode.INTEGER, count=int(value))
+        )
+    if value.is_integer():
+        kind = replace(kind, count=int(value))
     if "e" not in source.lower() and value.is_integer() and abs(value) < 1e15:
-        return Code(str(int(value)), Kind(Shape.SCALAR, Mode.WHOLE, clean=True), number=value)
+        return Code(str(int(value)), replace(kind, mode=Mode.WHOLE), number=value)
     text = (
         source
         if "e" in source.lower() and source[-1].isdigit() and "x" not in source.lower()
         else float_text(value)
     )
-    return Code(text, replace(kinds.REAL, clean=not math.isnan(value)), number=value)
+    return Code(text, kind, number=value)
 
 
 def machine_constant(node: Call) -> Code | None:
@@ -82,6 +88,8 @@ def _symbol(t: Translator, node: Symbol) -> Code:
         raise Untranslatable("`...` is used where Python cannot pass it on")
     code = variable(t, node.name) or _outside(t, node.name)
     t.findings.needs_gap |= code.kind.shape is Shape.GAP
+    if code.kind.rows is None and not code.kind.is_single and code.text.isidentifier():
+        return replace(code, kind=replace(code.kind, rows=code.text))
     return code
 
 
@@ -103,10 +111,12 @@ def variable(t: Translator, name: str, beyond: Scope | None = None) -> Code | No
 
 
 def column(frame: Code, name: str) -> Code:
-    """`frame[name]`, for what is known to be a data frame."""
+    """`frame[name]`, for a data frame, or a list that is known to have the item."""
     kind = frame.kind.column(name)
-    if frame.text.isidentifier() and kind.shape is not Shape.GAP:
-        kind = replace(kind, shape=Shape.COLUMN, frame=frame.text)
+    if frame.kind.shape is Shape.LIST:
+        kind = replace(kind, rows=frame.kind.rows) if kind.rows == FOLLOWS else kind
+    elif kind.shape is not Shape.GAP:
+        kind = replace(kind, shape=Shape.COLUMN, rows=frame.kind.rows)
     return Code(f"{frame.atom}[{string(name)}]", kind)
 
 
@@ -127,7 +137,7 @@ def attribute(result: Code, name: str, exact: bool) -> Code | None:
 
 def _masked(t: Translator, scope: Scope, frame: Code, name: str) -> Code | None:
     is_frame = frame.kind.shape is Shape.FRAME
-    if name == IN_VIEW:
+    if name in (IN_VIEW, ".data"):
         return frame
     if code := attribute(frame, name, exact=True):
         return code
@@ -166,7 +176,7 @@ def _uncertain_local(t: Translator, scope: Scope, name: str, kind: Kind | None) 
         fetch = f".get({string(spelled)})" if kind else f"[{string(spelled)}]"
         scope.opening[f"{spelled} = globals(){fetch}"] = None
     if kind is None:
-        scope.set(name, replace(outer.kind, owned=False, frame=None))
+        scope.set(name, replace(outer.kind, owned=False).loose())
     return Code(spelled, kinds.join(kind, outer.kind) if kind else scope.variables[name])
 
 
@@ -203,13 +213,13 @@ def _attached(t: Translator, attachment: Attachment, name: str, surely: bool) ->
         value = helper("item", frame, string(name))
     else:
         value = column(frame, name) if surely else Code(f"{frame}.get({string(name)})")
+    if name not in frame.kind.columns and (other := data_source(t, name)):
+        value = helper("column_or", frame, string(name), other)
     if name not in attachment.columns:
         attachment.columns.add(name)
         attachment.lines.append(f"{spelled} = {value}")
     # Once the script assigns it, an earlier turn or another branch may have done so.
-    return Code(
-        spelled, kinds.VALUE if name in t.names.assignments else replace(value.kind, frame=None)
-    )
+    return Code(spelled, kinds.VALUE if name in t.names.assignments else value.kind)
 
 
 def data_set(t: Translator, name: str, package: str | None = None) -> Code | None:
@@ -220,7 +230,7 @@ def data_set(t: Translator, name: str, package: str | None = None) -> Code | Non
         return source
     t.surroundings.setup[t.names[name]] = source.text
     # It is there from the start, so no trial of a branch or a loop may undo this.
-    kind = t.top.variables[name] = replace(source.kind, owned=not t.names.is_shared(name))
+    kind = t.top.variables[name] = replace(source.kind, owned=not t.names.is_shared(name)).kept()
     return Code(t.names[name], kind)
 
 
@@ -234,8 +244,8 @@ def data_source(t: Translator, name: str, package: str | None = None) -> Code | 
     if not (is_plain_name(package) and is_plain_name(name)):
         return None
     file = f"{package}-{name}.rds"
-    t.surroundings.data_sets[name] = DataSet(package, name, file)
-    return helper("read_rds", string(file))
+    exported = t.surroundings.data_sets[name] = DataSet(package, name, file)
+    return helper("read_rds", string(file), kind=t.surroundings.kind_of(exported))
 
 
 def library_function(t: Translator, name: str, package: str | None = None) -> Code:
@@ -279,5 +289,6 @@ def literal_list(t: Translator, node: Node) -> Code | None:
         items.append(t.value(item))
     if len(modes := {Mode.DOUBLE if i.number is not None else i.kind.mode for i in items}) > 1:
         return None
-    kind = Kind(Shape.VECTOR, modes.pop(), all(item.kind.clean for item in items))
+    kind = kinds.of_items([item.kind for item in items], Shape.VECTOR, modes.pop())
+    kind = replace(kind, flat=True, bare=True, array=True, rows=len(items))
     return Code(f"[{', '.join(map(str, items))}]", kind)

@@ -1,0 +1,76 @@
+"""What the script's calls of its own functions tell of their parameters.
+
+A function is written before it is called, so the script is translated again with what was learnt.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import reduce
+
+from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import label
+from pyglmr.migrate.kinds import Kind, Shape
+from pyglmr.syntax import Call, Function, Node, walk
+
+Parameters = dict[str, Kind]
+
+
+class Callers:
+    def __init__(self, statements: Sequence[Node]) -> None:
+        nodes = [node for statement in statements for node in walk(statement)]
+        defining = {
+            label(node.operands[0]): node.operands
+            for node in nodes
+            if isinstance(node, Call) and node.name in ("<-", "=") and len(node.operands) == 2
+            if isinstance(node.operands[1], Function)
+        }
+        # For each function, every other place that names it. Each must prove to be a call.
+        self._mentions: dict[int, set[int]] = {id(pair[1]): set() for pair in defining.values()}
+        for node in nodes:
+            if (pair := defining.get(label(node) or "")) and node is not pair[0]:
+                self._mentions[id(pair[1])].add(id(node))
+        self._calls: dict[int, dict[int, list[Parameters]]] = {}
+        self._known: dict[int, Parameters] = {}
+
+    def note(self, definition: Function, mention: Node, arguments: Mapping[str, Kind]) -> None:
+        """A call, with the kind of each parameter that it surely fills."""
+        sites = self._calls.setdefault(id(definition), {})
+        sites.setdefault(id(mention), []).append(dict(arguments))
+
+    def parameters(self, definition: Function) -> Parameters:
+        return self._known.get(id(definition), {})
+
+    def settle(self) -> bool:
+        """Draw the lessons of one translation. Returns whether another would know more."""
+        before = _outline(self._known)
+        self._known = {
+            key: _joined([call for calls in sites.values() for call in calls])
+            for key, sites in self._calls.items()
+            if sites.keys() == self._mentions.get(key)
+        }
+        self._calls = {}
+        return _outline(self._known) != before
+
+
+def _joined(calls: list[Parameters]) -> Parameters:
+    found = {}
+    # Arguments that line up in every call line up in the function.
+    shared: dict[tuple[object, ...], kinds.Rows] = {}
+    for name in set(calls[0]).intersection(*calls):
+        given = [call[name] for call in calls]
+        tokens = tuple(kind.rows for kind in given)
+        rows = None if None in tokens else shared.setdefault(tokens, kinds.Rows())
+        kind = reduce(kinds.join, (replace(one, rows=rows, count=None) for one in given))
+        if kind.shape in kinds.ATOMIC | {Shape.FRAME, Shape.RESULT, Shape.LIST}:
+            found[name] = replace(kind, owned=False)
+    return found
+
+
+def _outline(known: Mapping[int, Parameters]) -> set[tuple[object, ...]]:
+    return {
+        (key, name, kind.shape, kind.mode)
+        for key, parameters in known.items()
+        for name, kind in parameters.items()
+    }

@@ -1,0 +1,135 @@
+"""What a data file tells the translator: its columns' names, and which hold numbers or text.
+
+The file may change. Where the twin relies on the type of a column, it checks it as it reads.
+"""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import io
+import re
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from pyglmr.core.conditions import PyglmrError, Unsupported
+from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import words
+from pyglmr.migrate.code import Code, call_text, strings
+from pyglmr.migrate.inference.given import Given
+from pyglmr.migrate.kinds import NUMERIC, Kind, Mode, Shape
+from pyglmr.migrate.library import entries, signature_of
+from pyglmr.migrate.surroundings import Surroundings
+
+_DELIMITED = words("read.csv read.csv2 read.table read.delim read.delim2")
+READERS = _DELIMITED | words(
+    "read_csv read_csv2 read_tsv read_delim read_table read_excel read_xlsx read_xls"
+)
+_MAKING_FACTORS = frozenset({"stringsAsFactors", "colClasses"})
+_ROW_LIMITS = ("nrows", "n_max")
+# Of a larger file, only the first rows are read, for their names.
+_LARGEST_BYTES, _ROWS = 20_000_000, 20
+_EXPECTED = {Mode.NUMBER: "numbers", Mode.TEXT: "text", Mode.LOGICAL: "logicals"}
+# Where a check may go. The script cannot write this: no string or comment keeps the character.
+_MARK = '.pipe("\ue000{}")'
+
+
+@dataclass(slots=True)
+class Readings:
+    """The frames whose columns were seen, and the columns on whose type the twin relies."""
+
+    frames: list[Kind] = field(default_factory=list)
+    relied_on: set[tuple[int, str]] = field(default_factory=set)
+
+    def learnt(self, code: Code, seen: Kind) -> Code:
+        """The reading of a frame, with what was seen of it that a check can hold it to."""
+        number = len(self.frames)
+        columns = {}
+        for name, column in seen.columns.items():
+            mode = Mode.NUMBER if column.mode in NUMERIC else column.mode
+            if mode in _EXPECTED and column.is_clean:
+                premises = frozenset({(number, name)})
+                columns[name] = Kind(Shape.COLUMN, mode, clean=True, premises=premises)
+            else:
+                is_classed = mode in kinds.CLASSED
+                columns[name] = (
+                    Kind(Shape.COLUMN, Mode.OTHER) if is_classed else code.kind.column(name)
+                )
+        self.frames.append(replace(seen, mode=code.kind.mode, columns=columns))
+        return Code(code.text + _MARK.format(number), self.frames[-1])
+
+    def rely_on(self, operands: Iterable[Code]) -> None:
+        self.relied_on.update(*(code.kind.premises for code in operands))
+
+    def checked(self, source: str) -> str:
+        """The twin, with its checks in place of the marks."""
+        pattern = re.escape(_MARK).replace(r"\{\}", r"(\d+)")
+        return re.sub(pattern, lambda found: self._check(int(found[1])), source)
+
+    def _check(self, number: int) -> str:
+        groups: dict[str, list[str]] = {}
+        for name, column in self.frames[number].columns.items():
+            if (number, name) in self.relied_on:
+                groups.setdefault(_EXPECTED[column.mode], []).append(name)
+        passed = [(key, strings(names)) for key, names in sorted(groups.items())]
+        return call_text(".pipe", [(None, "r.expect"), *passed]) if groups else ""
+
+
+def read(text: str, given: Given, around: Surroundings, readings: Readings) -> Code:
+    """A reader's call, with the frame that it will return."""
+    is_plain = given.name in _DELIMITED and all(
+        code
+        and (one.parameter not in _MAKING_FACTORS or code.text == "False")
+        and one.parameter != "as_is"
+        for one, code in given.arguments
+    )
+    is_frame = given.name != "readRDS"
+    kind = Kind(
+        Shape.FRAME,
+        Mode.READ if is_plain else Mode.UNKNOWN,
+        tibble=given.name not in _DELIMITED,
+        owned=True,
+    )
+    code = Code(text, kind if is_frame else kinds.VALUE)
+    name = given.first.text
+    if around.files_changed or not name or not (path := around.file(name)):
+        return code
+    is_whole = path.stat().st_size <= _LARGEST_BYTES
+    if (key := f"{path} {text}") not in around.seen:
+        around.seen[key] = _contents(given, path, is_whole)
+    if (seen := around.seen[key]).shape is not Shape.FRAME:
+        return code
+    if is_whole:
+        return readings.learnt(code, seen)
+    columns = {name: kind.column(name) for name in seen.columns}
+    return Code(text, replace(kind, columns=columns, complete=True))
+
+
+def _contents(given: Given, path: Path, is_whole: bool) -> Kind:
+    function = entries()[given.name].function
+    signature = signature_of(function)
+    try:
+        arguments = {
+            str(one.parameter): code.kind.text or ast.literal_eval(code.text)
+            for one, code in given.arguments
+            if code and one.parameter != given.subject
+        }
+    except (ValueError, SyntaxError):
+        return kinds.VALUE
+    limit = {one: _ROWS for one in _ROW_LIMITS if one in signature.leading + signature.trailing}
+    if "None" in arguments or not (is_whole or limit):
+        return kinds.VALUE
+    arguments |= {} if is_whole else limit
+    return kinds.observed(quietly(lambda: function(str(path), **arguments)))
+
+
+def quietly(reader: Callable[[], Any]) -> Any:
+    """What a reader gives, or None. The twin will show its messages and its errors."""
+    with warnings.catch_warnings(action="ignore"), contextlib.redirect_stderr(io.StringIO()):
+        try:
+            return reader()
+        except (PyglmrError, Unsupported):
+            return None

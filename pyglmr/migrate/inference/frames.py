@@ -1,0 +1,127 @@
+"""What the functions of data frames return."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import reduce
+
+from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import label, texts_in
+from pyglmr.migrate.inference.given import Given, infers
+from pyglmr.migrate.kinds import ATOMIC, Kind, Rows, Shape
+from pyglmr.syntax import Symbol, is_syntactic
+
+
+def picked(frame: Kind, names: Sequence[str]) -> Kind:
+    """A frame of these columns alone."""
+    columns = {name: frame.column(name) for name in names}
+    return Kind(Shape.FRAME, columns=columns, complete=True, rows=frame.rows, tibble=frame.tibble)
+
+
+def without(frame: Kind, names: Collection[str]) -> Kind:
+    columns = {name: kind for name, kind in frame.columns.items() if name not in names}
+    return replace(frame, columns=columns, owned=False)
+
+
+@infers("nrow NROW ncol")
+def _extent(given: Given) -> Kind | None:
+    if (frame := given.first).shape is not Shape.FRAME:
+        return None
+    return kinds.SIZE if given.name == "ncol" else replace(kinds.SIZE, count=frame.rows)
+
+
+@infers("na.omit head tail unique droplevels rownames<- row.names<- as.data.frame as_tibble")
+def _same_columns(given: Given) -> Kind | None:
+    if (frame := given.first).shape is not Shape.FRAME:
+        return None
+    if given.name == "na.omit":
+        known = {
+            name: replace(one, present=True, clean=True) for name, one in frame.columns.items()
+        }
+        frame = replace(frame, columns=known)
+    return replace(frame.with_some_rows(), tibble=frame.tibble or given.name == "as_tibble")
+
+
+@infers("names<- colnames<- setNames")
+def _renamed(given: Given) -> Kind | None:
+    if (frame := given.first).shape is not Shape.FRAME:
+        return None
+    other = frame.with_other_columns()
+    names = texts_in(given.arguments[-1][0].value)
+    if not names or len(set(names)) < len(names):
+        return replace(other, rows=frame.rows)
+    if frame.complete and len(names) == len(frame.columns):
+        return replace(frame, columns=dict(zip(names, frame.columns.values(), strict=True)))
+    return replace(other, columns={name: other.column(name) for name in names}, rows=frame.rows)
+
+
+@infers("rbind bind_rows")
+def _stacked(given: Given) -> Kind | None:
+    if given.first.shape is not Shape.FRAME:
+        return None
+    if len(given.items) < len(given.all) or any(one.shape is not Shape.FRAME for one in given.all):
+        return kinds.FRAME
+    frame = reduce(kinds.join, given.all)
+    return frame.with_some_rows() if given.name == "rbind" else frame.with_other_rows()
+
+
+@infers("merge left_join inner_join")
+def _merged(given: Given) -> Kind | None:
+    x, y = given.get("x"), given.get("y")
+    if not (x and y and x.shape is y.shape is Shape.FRAME):
+        return None
+    mode = kinds.common_mode({x.with_other_columns().mode, y.with_other_columns().mode})
+    # A column that both have is a key, or else is renamed.
+    columns = {
+        name: kind
+        for one, other in ((x, y), (y, x))
+        for name, kind in one.with_other_rows().columns.items()
+        if other.complete and name not in other.columns
+    }
+    return Kind(Shape.FRAME, mode, columns=columns, former=frozenset({*x.columns, *y.columns}))
+
+
+@infers("data.frame cbind cbind.data.frame tibble")
+def _side_by_side(given: Given) -> Kind | None:
+    if given.name == "cbind" and all(one.shape is not Shape.FRAME for one in given.all):
+        return None
+    if any(one.parameter and code and code.text != "False" for one, code in given.arguments):
+        return kinds.FRAME
+    columns: list[tuple[str, Kind]] = []
+    complete = True
+    for one, code in given.arguments:
+        if one.parameter:
+            continue
+        kind = code.kind if code else kinds.ANY
+        name = one.name or (label(one.value) if isinstance(one.value, Symbol) else None) or ""
+        # What may be a matrix may give several columns.
+        is_vector = kind.shape in ATOMIC or (kind.shape is Shape.VALUE and not label(one.value))
+        if kind.shape is Shape.FRAME and not one.name:
+            columns += [pair for pair in kind.columns.items() if is_syntactic(pair[0])]
+            complete &= kind.complete and all(map(is_syntactic, kind.columns))
+        elif is_syntactic(name) and is_vector:
+            columns.append((name, kinds.as_column(kind)))
+            complete &= kind.is_flat or kind.shape is Shape.VALUE
+        else:
+            complete = False
+    firsts = dict(reversed(columns))
+    if len(firsts) < len(columns) and given.name.startswith("cbind"):
+        # R reads the first of two columns that have one name, and pandas both.
+        return kinds.VALUE
+    return Kind(
+        Shape.FRAME,
+        columns={name: firsts[name] for name, _ in columns},
+        complete=complete and len(firsts) == len(columns),
+        tibble=given.name == "tibble",
+        rows=_shared_length(given.items),
+    )
+
+
+def _shared_length(items: Sequence[Kind]) -> object:
+    """The rows of the vectors that make a frame, where those are no more than a length."""
+    longer = [kind for kind in items if kind.shape is not Shape.SCALAR]
+    if not longer or len({kind.rows for kind in longer}) > 1 or not all(k.bare for k in longer):
+        return None
+    rows = longer[0].rows
+    return rows if isinstance(rows, int) or (isinstance(rows, Rows) and rows.numbered) else None

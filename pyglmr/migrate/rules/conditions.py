@@ -1,0 +1,231 @@
+"""Comparisons and logic: Python's own where missing values spread in them as they do in R."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import is_call, own_nodes, unwrapped
+from pyglmr.migrate.code import Binding, Code, helper, settled, string
+from pyglmr.migrate.inference import elementwise
+from pyglmr.migrate.kinds import NUMERIC, PLAIN, Kind, Mode, Shape
+from pyglmr.migrate.rules.calls import library_call
+from pyglmr.migrate.rules.functions import thunk
+from pyglmr.migrate.rules.operators import by_library, infix, same_rows
+from pyglmr.migrate.rules.values import number
+from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
+from pyglmr.syntax import Call, Node
+
+_EQUALITIES = ("==", "!=")
+_COMPARISONS = (*_EQUALITIES, "<", "<=", ">", ">=")
+_NUMBERS = NUMERIC | {Mode.LOGICAL}
+# R finds such a string equal to a number or to a logical.
+_SPELLS_A_VALUE = re.compile(r"-?(\d[\d.]*(e[+-]\d+)?|Inf)|NaN|TRUE|FALSE")
+# From there on, R may write a whole number as 1e+05.
+_PLAIN_DIGITS = 100_000
+
+
+def _is_word(kind: Kind) -> bool:
+    return kind.text is not None and not _SPELLS_A_VALUE.fullmatch(kind.text)
+
+
+def _are_comparable(symbol: str, a: Kind, b: Kind) -> bool:
+    """Whether pandas compares items of these modes as R does."""
+    if {a.mode, b.mode} <= _NUMBERS:
+        return a.is_clean and b.is_clean
+    if symbol not in _EQUALITIES:
+        return False
+    for one, other in ((a, b), (b, a)):
+        if one.mode is Mode.FACTOR:
+            # pandas finds a factor's NA unequal to all, and keeps the names that R drops.
+            is_label = other.shape is Shape.SCALAR and other.mode is Mode.TEXT
+            return is_label and one.present and (one.bare or one.shape is Shape.COLUMN)
+        if _is_word(other) and (one.mode is Mode.READ or (one.mode in PLAIN and one.is_clean)):
+            return True
+    return a.mode is b.mode is Mode.TEXT
+
+
+def _line_up(a: Kind, b: Kind) -> bool:
+    if not all(one.shape in kinds.ATOMIC and one.is_flat for one in (a, b)):
+        return False
+    if a.is_single and b.is_single:
+        return True
+    # An array against a lone NA gives FALSE.
+    return same_rows(a, b) or any(one.is_single and one.present for one in (a, b))
+
+
+@rule(EXPRESSIONS, *_COMPARISONS)
+def _comparison(t: Translator, node: Call) -> Code | None:
+    if len(node.operands) != 2:
+        return None
+    return _compared(t, str(node.name), *map(t.operand, node.operands))
+
+
+def _as_level(symbol: str, factor: Kind, code: Code) -> Code:
+    """R compares a factor with a number by their labels."""
+    is_whole = code.kind.mode is Mode.WHOLE and code.number is not None
+    if factor.mode is not Mode.FACTOR or symbol not in _EQUALITIES or not is_whole:
+        return code
+    if abs(code.number or 0) >= _PLAIN_DIGITS or code.text == "-0":
+        return code
+    return Code(string(code.text), replace(kinds.STRING, text=code.text))
+
+
+def _plain(
+    t: Translator, left: Code, symbol: str, right: Code, binding: Binding, kind: Kind
+) -> Code:
+    t.readings.rely_on([left, right])
+    if kind.shape is not Shape.COLUMN and not same_rows(left.kind, right.kind):
+        left, right = settled(left), settled(right)
+    return infix(left, symbol, right, binding, kind)
+
+
+def _with_stored_form(t: Translator, code: Code, symbol: str, left: Code, right: Code) -> Code:
+    """Text that holds NA may be pyarrow's."""
+    sides = [one.kind for one in (left, right) if not one.kind.is_single and not one.kind.present]
+    if all(kind.mode in _NUMBERS | {Mode.FACTOR} for kind in sides) or symbol not in _EQUALITIES:
+        return code
+    return replace(code, stored=by_library(t, symbol, [left, right], code.kind))
+
+
+def _compared(t: Translator, symbol: str, left: Code, right: Code) -> Code:
+    if right.text in ("True", "False") and symbol in _EQUALITIES:
+        if _are_logicals(left.kind) and left.kind.is_flat:
+            t.readings.rely_on([left])
+            return left if (right.text == "True") == (symbol == "==") else _negation(t, left)
+        if left.kind.mode in NUMERIC:
+            right = number(float(right.text == "True"))
+    a, b, level = left.kind, right.kind, _as_level(symbol, left.kind, right)
+    kind = elementwise([a, b], Mode.LOGICAL)
+    if _are_comparable(symbol, a, level.kind) and _line_up(a, b):
+        kind = replace(kind, present=a.present and b.present)
+        code = _plain(t, left, symbol, level, Binding.COMPARISON, kind)
+        return _with_stored_form(t, code, symbol, left, right)
+    if {a.mode, b.mode} - PLAIN and not (kind.bare or kind.shape is Shape.COLUMN):
+        # A factor loses its names here.
+        kind = replace(kind, rows=None)
+    present = a.is_known and b.is_known and {a.mode, b.mode} <= PLAIN
+    return by_library(t, symbol, [left, right], replace(kind, present=present))
+
+
+@rule(EXPRESSIONS, "&", "|")
+def _logic(t: Translator, node: Call) -> Code | None:
+    if len(node.operands) != 2:
+        return None
+    return _combined(t, str(node.name), *map(t.test, node.operands))
+
+
+def row_filter(t: Translator, node: Node) -> Code:
+    """A condition that keeps rows, where NA counts as FALSE: pandas' comparisons then serve."""
+    node = unwrapped(node)
+    if not isinstance(node, Call) or len(node.operands) != 2:
+        return t.test(node)
+    if (symbol := t.builtin(node)) in ("&", "|"):
+        return _combined(t, symbol, *(row_filter(t, side) for side in node.operands))
+    if symbol not in _COMPARISONS:
+        return t.test(node)
+    left, right = map(t.operand, node.operands)
+    level = _as_level(symbol, left.kind, right)
+    if left.kind.shape in (Shape.COLUMN, Shape.VECTOR) and _keeps_same_rows(
+        symbol, left.kind, level.kind
+    ):
+        kind = elementwise([left.kind, right.kind], Mode.LOGICAL)
+        t.readings.rely_on([left, right] * (symbol == "==" and not _is_word(level.kind)))
+        code = infix(left, symbol, level, Binding.COMPARISON, kind)
+        return _with_stored_form(t, code, symbol, left, right)
+    return _compared(t, symbol, left, right)
+
+
+@rule(EXPRESSIONS, "which")
+def _which(t: Translator, node: Call) -> Code:
+    return library_call(t, node, {"x": lambda one: settled(row_filter(t, one.value))})
+
+
+def _keeps_same_rows(symbol: str, column: Kind, value: Kind) -> bool:
+    if symbol == "==" and value.text is not None and column.shape is Shape.COLUMN:
+        # A string with a digit may be a date's.
+        is_word = _is_word(value) and not value.text[:1].isdigit()
+        return is_word or column.mode is Mode.FACTOR
+    modes = NUMERIC if symbol == "==" else NUMERIC | {Mode.READ}
+    is_known = value.present or (column.shape is Shape.COLUMN and column.rows is not None)
+    return symbol != "!=" and value.is_number and is_known and column.mode in modes
+
+
+def _are_logicals(*operands: Kind) -> bool:
+    return all(one.mode is Mode.LOGICAL and one.shape in kinds.ATOMIC for one in operands)
+
+
+def _combined(t: Translator, symbol: str, left: Code, right: Code) -> Code:
+    a, b = left.kind, right.kind
+    kind = elementwise([a, b], Mode.LOGICAL)
+    if _are_logicals(a, b):
+        kind = replace(kind, present=a.present and b.present)
+        if (a.is_single and b.is_single) or (same_rows(a, b) and a.is_flat):
+            binding = Binding.BIT_AND if symbol == "&" else Binding.BIT_OR
+            if not (left.stored or right.stored):
+                return _plain(t, left, symbol, right, binding, kind)
+            stored = _combined(t, symbol, left.stored or left, right.stored or right)
+            # pyarrow's logicals take pandas' on their right only.
+            if not (left.stored or a.present):
+                left, right = right, left
+            return replace(_plain(t, left, symbol, right, binding, kind), stored=stored)
+    return by_library(t, symbol, [left, right], kind)
+
+
+@rule(EXPRESSIONS, "!")
+def _not(t: Translator, node: Call) -> Code | None:
+    if len(node.operands) != 1:
+        return None
+    return _negation(t, t.test(node.operands[0]))
+
+
+def _negation(t: Translator, operand: Code) -> Code:
+    kind = operand.kind
+    if kind.is_flag:
+        return Code(f"not {operand.within(Binding.NOT)}", kinds.FLAG, Binding.NOT)
+    if _are_logicals(kind) and kind.is_array and kind.is_flat:
+        t.readings.rely_on([operand])
+        text, kind = f"~{operand.within(Binding.UNARY)}", replace(kind, sign=kinds.Sign.ANY)
+        stored = operand.stored and _negation(t, operand.stored)
+        return replace(operand, text=text, kind=kind, binding=Binding.UNARY, stored=stored)
+    result = replace(
+        elementwise([kind], Mode.LOGICAL), present=kind.present and _are_logicals(kind)
+    )
+    return by_library(t, "!", [operand], result)
+
+
+def _cannot_fail(node: Node) -> bool:
+    """Whether it only compares variables and constants, so that to compute it early is harmless."""
+    calls = (part for part in own_nodes(node) if isinstance(part, Call))
+    return all(is_call(part, "(", "&", "|", "&&", "||", *_COMPARISONS) for part in calls)
+
+
+@rule(EXPRESSIONS, "&&", "||")
+def _short_circuit(t: Translator, node: Call) -> Code | None:
+    if len(node.operands) != 2:
+        return None
+    left = t.value(node.operands[0])
+    restart = t.checkpoint()
+    if _are_logicals(left.kind) and left.kind.shape is Shape.SCALAR:
+        right = t.value(node.operands[1])
+        if _are_logicals(right.kind) and right.kind.shape is Shape.SCALAR:
+            if left.kind.is_flag:
+                word, binding = ("and", Binding.AND) if node.name == "&&" else ("or", Binding.OR)
+                kind = replace(kinds.FLAG, present=right.kind.present)
+                return _plain(t, left, word, right, binding, kind)
+            if _cannot_fail(node.operands[1]):
+                return _combined(t, str(node.name)[0], left, right)
+    restart()
+    kind = Kind(Shape.SCALAR, Mode.LOGICAL)
+    return by_library(t, str(node.name), [left, thunk(t, node.operands[1])], kind)
+
+
+def condition(t: Translator, node: Node) -> Code:
+    """The test of an `if` or a `while`. Python refuses NA too, but past the reach of `try`."""
+    code = t.value(node)
+    is_one = _are_logicals(code.kind) and code.kind.is_single
+    if is_one and (code.kind.present or not t.names.catches_errors):
+        t.readings.rely_on([code])
+        return code
+    return helper("truth", code, kind=kinds.FLAG)
