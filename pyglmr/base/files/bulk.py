@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import csv
 import io
+import os
 import re
+import threading
 import warnings
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -17,12 +19,20 @@ import pandas as pd
 from pyglmr.base.files.columns import Column, is_text
 from pyglmr.base.files.notation import is_number
 from pyglmr.base.files.records import BLANKS, Dialect
-from pyglmr.base.files.sources import Text
+from pyglmr.base.files.sources import Origin, Text
 from pyglmr.base.vectors.coercion import INTEGER_MAX
 from pyglmr.core.vector import Array, Mask
 
 _BLOCK = 2**18
-_FAILURES = (pd.errors.ParserError, pd.errors.ParserWarning, OverflowError, UnicodeDecodeError)
+_FAILURES = (
+    pd.errors.ParserError,
+    pd.errors.ParserWarning,
+    OverflowError,
+    UnicodeDecodeError,
+    OSError,
+)
+# The filters of warnings belong to the process: two readers must not change them at once.
+_WARNINGS = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -76,10 +86,13 @@ class Body:
     def _read(self, width: int, dtypes: dict[int, str], **more: Any) -> dict[int, Column]:
         stream = io.BytesIO(self.text.data)
         stream.seek(self.start)
-        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
+        origin = self._origin()
+        with _WARNINGS, warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
             table = pd.read_csv(
-                stream,
+                origin.path if origin else stream,
+                skiprows=1 if origin else 0,
+                compression=None,
                 sep=self.dialect.sep or r"\s+",
                 header=None,
                 names=range(width),
@@ -93,7 +106,20 @@ class Body:
                 dtype_backend="numpy_nullable",
                 **more,
             )
+        if origin and not origin.is_unchanged():
+            raise pd.errors.ParserError("the file has changed since it was checked")
         return {j: column.array for j, column in table.items()}
+
+    def _origin(self) -> Origin | None:
+        """The file, if pandas may be given its path, which it reads on several threads."""
+        sep = re.escape(self.dialect.sep)
+        # joblib sets this in its workers, whose cores are all taken.
+        if not sep or "OMP_NUM_THREADS" in os.environ:
+            return None
+        # pandas must skip the header, and no more: it has to be one line of plain fields.
+        field = rf'(?:"[^"\n{sep}]*"|[^"\n{sep}]*)'
+        header = re.compile(rf"{field}(?:{sep}{field})*\n".encode())
+        return self.text.origin if header.fullmatch(self.text.data, 0, self.start) else None
 
     def _padding(self) -> bool | None:
         """Whether a space ends some field, or None if the text has what pandas reads otherwise."""

@@ -20,7 +20,7 @@ from pyglmr.base.files.serialization import (
 )
 from pyglmr.base.files.sources import content, name_of
 from pyglmr.base.frames import as_tibble
-from pyglmr.base.vectors.coercion import as_axis, coerce
+from pyglmr.base.vectors.coercion import as_axis, coerce, mask_or_none
 from pyglmr.base.vectors.containers import build_frame
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
@@ -49,9 +49,8 @@ def _items(node: Node) -> Vector:
     if isinstance(values, Node):
         return coerce(_items(values), "character")
     if node.type == STRINGS:
-        texts = np.array(values, object)
-        na = pd.isna(texts)
-        return Vector(blanked(texts, na), na)
+        na = mask_or_none(pd.isna(values))
+        return Vector(blanked(values, na), na)
     values = (
         np.arange(values.start, values.stop, values.step) if isinstance(values, range) else values
     )

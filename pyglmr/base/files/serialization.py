@@ -10,10 +10,10 @@ import struct
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import islice
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pyglmr.base.files.sources import MOST_UNPACKED_BYTES, codec
 from pyglmr.core.conditions import PyglmrError
@@ -87,17 +87,28 @@ class _Parser:
         self.place += values.nbytes
         return values
 
-    def strings(self) -> list[str | None]:
+    def strings(self) -> Array:
+        """An array of texts, with None for NA."""
         count = self.length()
-        items = list(map(itemgetter(0), islice(_STRING.finditer(self.data, self.place), count)))
-        if len(items) < count:
+        items: list[bytes] = []
+        # A string takes 8 bytes or more, so this reads none too many. The last may be cut.
+        while found := _STRING.findall(
+            self.data, self.place, self.place + 8 * (count - len(items))
+        )[:-1]:
+            items += found
+            self.place += len(b"".join(found))
+        rest = [
+            match[0]
+            for match in islice(_STRING.finditer(self.data, self.place), count - len(items))
+        ]
+        if len(items) + len(rest) < count:
             raise ValueError("strings run past the end")
-        if items:
+        if rest:
             # What follows the last one need not start with a zero.
-            items[-1] = items[-1][: 8 + max(_TWO_INTS.unpack_from(items[-1])[1], 0)]
-        self.place += sum(map(len, items))
-        texts = {item: self.string(item) for item in set(items)}
-        return list(map(texts.__getitem__, items))
+            rest[-1] = rest[-1][: 8 + max(_TWO_INTS.unpack_from(rest[-1])[1], 0)]
+        self.place += sum(map(len, rest))
+        codes, distinct = pd.factorize(np.fromiter(items + rest, object, count))
+        return np.array([self.string(item) for item in distinct], object)[codes]
 
     def string(self, item: bytes) -> str | None:
         flags, size = _TWO_INTS.unpack_from(item)

@@ -93,6 +93,26 @@ def _unpacked(stream: Any, name: str) -> bytes:
 
 
 @dataclass(frozen=True, slots=True)
+class Origin:
+    """An ordinary file, as it was at one moment."""
+
+    path: Path
+    size: int
+    stamps: tuple[int, ...]
+
+    @classmethod
+    def of(cls, file: Any) -> Origin | None:
+        if hasattr(file, "read") or not os.path.isfile(path := location(file)):  # noqa: PTH113
+            return None
+        found = Path(path).stat()
+        stamps = (found.st_ino, found.st_mtime_ns, found.st_ctime_ns)
+        return cls(Path(path).absolute(), found.st_size, stamps)
+
+    def is_unchanged(self) -> bool:
+        return self == Origin.of(self.path)
+
+
+@dataclass(frozen=True, slots=True)
 class Text:
     """Text in UTF-8, with no byte order mark, and with lines that end in a bare newline."""
 
@@ -100,6 +120,8 @@ class Text:
     data: bytes
     # What was done that R would not have done, for the departure's message.
     notes: list[str]
+    # The file that holds these very bytes, if one does.
+    origin: Origin | None = None
 
     def offset(self, lines: int) -> int:
         """Where the text goes on after its first `lines`."""
@@ -138,6 +160,7 @@ def text_of(file: Any, text: Any = None, encoding: str = "") -> Text:
         file, encoding = io.StringIO("\n".join(strings(text)) + "\n"), "utf-8"
     elif file is None:
         raise PyglmrError('argument "file" is missing, with no default')
+    origin = Origin.of(file)
     name, data, notes = name_of(file), content(file), []
     for magics, kind in _NOT_TEXT.items():
         if data.startswith(magics):
@@ -146,11 +169,13 @@ def text_of(file: Any, text: Any = None, encoding: str = "") -> Text:
     found = codec(encoding) if given else _encoding(data, name) if FILE_DIALECT.active else "utf-8"
     if found != "utf-8":
         data, notes = _recoded(data, found, name), [] if given else [f"the encoding {found}"]
+        origin = None
     if b"\0" in data:
         raise PyglmrError(f"'{name}' appears to contain embedded nulls: name its fileEncoding")
     if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return Text(name, data.removeprefix(codecs.BOM_UTF8), notes)
+        data, origin = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n"), None
+    data = data.removeprefix(codecs.BOM_UTF8)
+    return Text(name, data, notes, origin if origin and origin.size == len(data) else None)
 
 
 def _encoding(data: bytes, name: str) -> str:
