@@ -17,11 +17,13 @@ def to_decimals(x: Any, digits: Any) -> Array:
         scale = 10.0**digits
         scaled = size * scale
         floor = np.floor(scaled)
-        down, up = floor / scale, np.ceil(scaled) / scale
-        below, above = size - down, up - size
-        nearest = np.where((below < above) | ((below == above) & (floor % 2 == 0)), down, up)
+        ceiling = np.ceil(scaled)
+        below, above = size - floor / scale, ceiling / scale - size
+        is_odd = np.floor(floor * 0.5) * 2 != floor
+        rises = (below > above) | ((below == above) & is_odd)
+        nearest = np.copysign((floor + rises * (ceiling - floor)) / scale, x)
         exact = digits + (np.frexp(size)[1] - 0.5) * np.log10(2) > FULL_DIGITS
-    return np.where(exact | ~np.isfinite(scaled), x, np.copysign(nearest, x))
+    return np.where(exact | ~np.isfinite(scaled), x, nearest)
 
 
 def to_significant(x: Any, digits: Any) -> Array:

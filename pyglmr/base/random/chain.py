@@ -25,10 +25,11 @@ Attempt = Callable[..., tuple[Array, Array, Mask]]
 # From uniforms, a place to stop at, a count and parameters, the likely start of each deviate.
 Forecast = Callable[..., Array]
 
-_BLOCK = 2**16
+_BLOCK = 2**17
 # More uniforms than any one deviate uses, but for odds below 1e-30.
 _SLACK = 2048
 _STRIDE = 32
+_STRAGGLERS, _AHEAD = 40, 32
 _BAND_ROWS, _BAND_REACH = 128, 20
 
 
@@ -40,10 +41,33 @@ def at_places(parameters: tuple[Any, ...], places: Any) -> list[Any]:
 def until_accepted(attempt: Attempt, u: Array, start: Array, *parameters: Any) -> Drawn:
     values, end, accepted = attempt(u, start, *parameters)
     again = np.flatnonzero(~accepted)
+    rounds = 0
     while len(again):
-        values[again], end[again], accepted = attempt(u, end[again], *at_places(parameters, again))
-        again = again[~accepted]
+        retry = _looking_ahead if rounds and len(again) <= _STRAGGLERS else _once
+        given = at_places(parameters, again)
+        values[again], end[again], accepted = retry(attempt, u, end[again], given)
+        again, rounds = again[~accepted], rounds + 1
     return values, end
+
+
+def _once(attempt: Attempt, u: Array, start: Array, given: list[Any]) -> tuple[Array, Array, Mask]:
+    return attempt(u, start, *given)
+
+
+def _looking_ahead(
+    attempt: Attempt, u: Array, start: Array, given: list[Any]
+) -> tuple[Array, Array, Mask]:
+    """Many rounds for the price of one: each deviate is tried at all the places just ahead."""
+    rows = np.arange(len(start)).repeat(_AHEAD)
+    places = np.add.outer(start, np.arange(_AHEAD)).ravel()
+    values, end, accepted = attempt(u, places, *at_places(tuple(given), rows))
+    last = []
+    for row, first in enumerate(start.tolist()):
+        cell = row * _AHEAD
+        while not accepted.item(cell) and (step := end.item(cell) - first) < _AHEAD:
+            cell = row * _AHEAD + step
+        last.append(cell)
+    return values[last], end[last], accepted[last]
 
 
 def either(test: Any, yes: Method, no: Method, u: Array, start: Array, *parameters: Any) -> Drawn:

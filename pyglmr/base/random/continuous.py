@@ -61,18 +61,20 @@ def polynomial(coefficients: Sequence[Any], x: Any) -> Any:
     return value
 
 
-def _ratio(pair: Sequence[Sequence[float]], x: Array, factor: Any) -> Array:
+def _ratio(pair: Sequence[Sequence[float]], x: Any, factor: Array) -> Array:
+    # Python's floats give the same result, and far sooner for one value.
+    x = x.item() if len(x) == 1 else x
     return factor * polynomial(pair[0], x) / polynomial(pair[1], x)
 
 
 def normal_quantile(p: Array) -> Array:
     q = p - 0.5
     z = _ratio(_CENTRE, 0.180625 - q * q, q)
-    if len(tail := np.flatnonzero(np.abs(q) > 0.425)):
+    if len(tail := (np.abs(q) > 0.425).nonzero()[0]):
         outer = p[tail]
         r, sign = np.sqrt(-log(np.minimum(outer, 1 - outer))), np.sign(q[tail])
         z[tail] = _ratio(_TAIL, r - 1.6, sign)
-        if (far := r > 5).any():
+        if np.count_nonzero(far := r > 5):
             z[tail[far]] = _ratio(_FAR_TAIL, r[far] - 5, sign[far])
     return z
 

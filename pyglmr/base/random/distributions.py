@@ -11,6 +11,7 @@ import numpy as np
 
 from pyglmr.base.random import laws
 from pyglmr.base.random.laws import REQUIRED, Law
+from pyglmr.base.vectors.coercion import cycled, either_mask
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.values import pack, unpack
@@ -23,7 +24,17 @@ _FUZZ = 1e-7
 
 
 def _where(test: Any, value: Any, otherwise: Array) -> Array:
-    return np.where(test, value, otherwise) if np.any(test) else otherwise
+    return np.where(test, value, otherwise) if np.count_nonzero(test) else otherwise
+
+
+def _by_count(law: Law, formula: Function, x: Array, given: list[Array]) -> Array:
+    """`formula` of `x`. Many counts of one law take few values, and each is worked out once."""
+    if law.inverse or len(x) < 1000 or any(len(values) > 1 for values in given):
+        return formula(x)
+    low, high = x.min(), x.max()
+    if not (abs(low) < 2**52 and high - low < len(x) / 2):
+        return formula(x)
+    return formula(np.arange(low, high + 1)).take((x - low).astype(np.intp))
 
 
 def _density(law: Law, x: Array, given: list[Array], log: bool) -> Array:
@@ -31,10 +42,10 @@ def _density(law: Law, x: Array, given: list[Array], log: bool) -> Array:
     outside = (x < low) | (x > high) | np.isinf(x)
     if law.inverse is None:
         fractional = np.abs(x - np.round(x)) > _FUZZ * np.maximum(1, np.abs(x))
-        for value in np.unique(x[fractional])[:50]:
+        for value in np.unique(x[fractional])[:50] if fractional.any() else ():
             warn(f"non-integer x = {value:f}")
         x, outside = np.round(x), outside | fractional
-    logs = _where(outside, -np.inf, law.log_density(x, *given))
+    logs = _where(outside, -np.inf, _by_count(law, lambda k: law.log_density(k, *given), x, given))
     return logs if log else np.exp(logs)
 
 
@@ -42,7 +53,7 @@ def _probability(law: Law, x: Array, given: list[Array], lower_tail: bool, log_p
     low, high = law.support(*given)
     x = x if law.inverse else np.floor(x + _FUZZ)
     none, whole = (-np.inf, 0) if log_p else (0, 1)
-    tail = law.tail(x, lower_tail, log_p, *given)
+    tail = _by_count(law, lambda k: law.tail(k, lower_tail, log_p, *given), x, given)
     tail = _where(x <= low if law.inverse else x < low, none if lower_tail else whole, tail)
     return _where(x >= high, whole if lower_tail else none, tail)
 
@@ -110,13 +121,12 @@ def _applied(rule: Function, law: Law, arguments: dict[str, Any], flags: list[bo
         for alias, converted in law.aliases:
             given[-1] = converted(*given) if alias in arguments else given[-1]
         values = _where(~law.valid(*given), np.nan, rule(law, x, given, *flags))
-    missing, na = np.zeros(len(values), bool), np.zeros(len(values), bool)
+    missing, mask = np.zeros(len(values), bool), None
     for vector, array in zip(vectors, numbers, strict=True):
         missing |= np.isnan(array)
-        na |= False if vector.na is None else recycled(vector.na)
-    if (np.isnan(values) & ~missing).any():
+        mask = either_mask(mask, None if vector.na is None else cycled(vector.na, len(values)))
+    if np.count_nonzero(np.isnan(values) > missing):
         warn("NaNs produced")
-    mask = na if na.any() else None
     values = blanked(_where(missing, np.nan, values), mask)
     return pack(replace(longest, data=values, na=mask, scalar=all(v.scalar for v in vectors)))
 

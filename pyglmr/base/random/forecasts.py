@@ -88,7 +88,8 @@ def _poisson_end(uniforms: Array) -> Callable[[int, Any], int]:
 
 
 def binomial(uniforms: Array, room: int, size: int, n: Any, p: Any) -> Array:
-    rows = np.flatnonzero(n * p >= 30)
+    if not len(rows := np.flatnonzero(n * p >= 30)):
+        return np.arange(size)
     n, p = at_places((n, p), rows[:room])
     shape = counts.btpe_shape(n, p)
     middles, p1s, p2s, p3s, totals, cs, lefts, rights = (values.data for values in shape)
