@@ -8,7 +8,7 @@ import linecache
 import os
 import re
 import sys
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
@@ -34,6 +34,25 @@ def _source(code: ast.expr) -> str:
     return ast.unparse(code) if quoting else ast.unparse(code).replace("'", '"')
 
 
+@lru_cache(maxsize=256)
+def _sources(code: CodeType, file: str, offset: int) -> tuple[list[str], dict[str, str]]:
+    """The source of a call's positional and named arguments, which a loop asks for many times."""
+    first, last, start, end = next(itertools.islice(code.co_positions(), offset // 2, None))
+    if first is None or last is None:
+        return [], {}
+    lines = [linecache.getline(file, n).encode() for n in range(first, last + 1)]
+    lines[-1] = lines[-1][:end]
+    lines[0] = lines[0][start:]
+    try:
+        call = ast.parse(b"(" + b"".join(lines) + b")", mode="eval").body
+    except (SyntaxError, ValueError):
+        return [], {}
+    if not isinstance(call, ast.Call):
+        return [], {}
+    named = {keyword.arg: _source(keyword.value) for keyword in call.keywords if keyword.arg}
+    return [_source(value) for value in call.args], named
+
+
 class CallSite:
     """Where the user called us from, for the lines that echo code (`Call:`, `data:`).
 
@@ -50,21 +69,8 @@ class CallSite:
     def arguments(self) -> dict[str, str]:
         """The source of each argument by parameter; empty when the source is not at hand."""
         code, offset = self._place
-        first, last, start, end = next(itertools.islice(code.co_positions(), offset // 2, None))
-        if first is None or last is None:
-            return {}
-        lines = [linecache.getline(code.co_filename, n).encode() for n in range(first, last + 1)]
-        lines[-1] = lines[-1][:end]
-        lines[0] = lines[0][start:]
-        try:
-            call = ast.parse(b"(" + b"".join(lines) + b")", mode="eval").body
-        except (SyntaxError, ValueError):
-            return {}
-        if not isinstance(call, ast.Call):
-            return {}
-        given = dict(zip(self._parameters, call.args, strict=False))
-        given |= {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
-        return {name: _source(value) for name, value in given.items()}
+        placed, named = _sources(code, code.co_filename, offset)
+        return dict(zip(self._parameters, placed, strict=False)) | named
 
     def source(self, parameter: str) -> str:
         """What the user wrote for `parameter`, or else its name."""

@@ -5,11 +5,13 @@ from __future__ import annotations
 import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
+from pandas.api.internals import create_dataframe_from_blocks
 
 from pyglmr.core.classed import CLASSED, Classed, NamedNumber
 from pyglmr.core.collation import sort_key
@@ -19,10 +21,14 @@ from pyglmr.core.single import Single
 from pyglmr.core.vector import Array, Integer, Mask, Vector, blanked, is_unlabelled, row_numbers
 
 _SCALARS = (bool, int, float, str, np.generic, type(pd.NA), datetime.date)
+_VECTORS = (np.ndarray, pd.Series, *_SCALARS, Vector, pd.Index, ExtensionArray, range)
 _DTYPES = {"b": np.bool_, "i": np.int64, "u": np.int64, "f": np.float64}
 _NULLABLE = {"b": pd.arrays.BooleanArray, "i": pd.arrays.IntegerArray, "f": pd.arrays.FloatingArray}
 # The seconds in one unit of each of R's time classes.
 _SECONDS = {"Date": 86400, "POSIXct": 1}
+_ABSENT = frozenset((type(None), type(pd.NA), type(pd.NaT)))
+# From this many columns, it is quicker to ask pandas for their types than to look at each.
+_WIDE = 100
 _GRIDS = ("matrix", "array", "table", "xtabs")
 
 
@@ -39,21 +45,18 @@ def is_frame(value: Any) -> bool:
 
 def is_list(value: Any) -> bool:
     """Whether R would call it a plain list: a `List`, a dict, or a list of more than scalars."""
-    if isinstance(value, List | Mapping):
-        return True
-    return isinstance(value, list | tuple) and not all(
-        item is None or is_scalar(item) for item in value
-    )
+    if isinstance(value, (list, tuple)):
+        return isinstance(value, List) or _holder(frozenset(map(type, value))) is None
+    return isinstance(value, Mapping)
 
 
 def is_atomic(value: Any) -> bool:
     """Whether it is an R vector, factor, matrix, array or table."""
+    if isinstance(value, _VECTORS):
+        return True
     if isinstance(value, pd.DataFrame):
         return not is_frame(value)
-    if isinstance(value, list | tuple):
-        return not is_list(value)
-    kinds = (*_SCALARS, Vector, np.ndarray, pd.Series, pd.Index, ExtensionArray, range)
-    return isinstance(value, kinds) or _is_polars(value, "Series")
+    return not is_list(value) if isinstance(value, (list, tuple)) else _is_polars(value, "Series")
 
 
 def as_list(value: Any) -> List:
@@ -79,6 +82,35 @@ def frame(columns: Mapping[str, Any], index: Sequence[Any] | None = None) -> pd.
         counts = ", ".join(map(str, lengths))
         raise PyglmrError(f"arguments imply differing number of rows: {counts}")
     return pd.DataFrame(arrays, row_numbers(next(iter(lengths), 0)) if index is None else index)
+
+
+def column_array(table: pd.DataFrame, place: int) -> Any:
+    """The values of a column, which must not be written into."""
+    # pandas has no public way to a column but through a Series, which takes 20 times as long.
+    return table._get_column_array(place)
+
+
+def column_arrays(table: pd.DataFrame) -> list[Any]:
+    return [column_array(table, place) for place in range(table.shape[1])]
+
+
+def side_by_side(columns: Sequence[Any], index: pd.Index, names: pd.Index) -> pd.DataFrame:
+    """A frame of copies of arrays, in a fraction of the time that `pd.DataFrame` takes."""
+    if len(names) != len(columns) or any(len(column) != len(index) for column in columns):
+        raise PyglmrError(f"the columns do not fit {len(index)} rows and {len(names)} names")
+    blocks: list[tuple[Any, Array]] = []
+    places: dict[Any, list[int]] = {}
+    for place, column in enumerate(columns):
+        if isinstance(column, np.ndarray) and column.dtype.kind in _DTYPES:
+            places.setdefault(column.dtype, []).append(place)
+        else:
+            own = column.copy() if isinstance(column, ExtensionArray) else pd.Series(column).array
+            is_bare = type(own) is pd.arrays.NumpyExtensionArray
+            blocks.append((np.asarray(own)[None] if is_bare else own, np.array([place])))
+    blocks += [
+        (np.array([columns[j] for j in group]), np.array(group)) for group in places.values()
+    ]
+    return create_dataframe_from_blocks(blocks, index.view(), names.view())
 
 
 def named(values: Any, names: Sequence[Any] | pd.Index) -> pd.Series:
@@ -137,8 +169,8 @@ def unpack(value: Any) -> Vector:
     return _from_items(value) if isinstance(value, list | tuple) else _from_polars(value)
 
 
-def pack(vector: Vector) -> Any:
-    """The value that users get for a normal form."""
+def pack(vector: Vector, fresh: bool = False) -> Any:
+    """The value that users get for a normal form. `fresh` items are no one else's: no copy."""
     if vector.dim is not None:
         return _to_grid(vector, vector.dim)
     array = as_array(vector)
@@ -149,8 +181,11 @@ def pack(vector: Vector) -> Any:
     attributes = {} if classed or r_class in _SECONDS else vector.attributes
     if vector.index is not None or attributes:
         is_single = vector.scalar and vector.column is None and len(vector) == 1
-        series = (Single if is_single else pd.Series)(array, vector.index, name=vector.column)
-        series.attrs = as_attrs(attributes)
+        series = (Single if is_single else pd.Series)(
+            array, vector.index, name=vector.column, copy=not fresh
+        )
+        if attributes:
+            series.attrs = as_attrs(attributes)
         return series
     if vector.scalar and vector.levels is None:
         return item(vector, 0)
@@ -237,11 +272,12 @@ def _grid_attributes(value: pd.Series | pd.DataFrame) -> dict[str, Any]:
 
 
 def _from_matrix(value: pd.DataFrame) -> Vector:
-    if all(isinstance(dtype, np.dtype) for dtype in value.dtypes):
+    columns = column_arrays(value) if value.shape[1] < _WIDE else []
+    dtypes = {column.dtype for column in columns} or set(value.dtypes)
+    if all(isinstance(dtype, np.dtype) for dtype in dtypes):
         vector = _from_numpy(value.to_numpy().ravel("F"))
-    elif set(value.dtypes) == {pd.Float64Dtype()}:
-        na = np.asarray(pd.DataFrame(value).isna()).ravel("F")
-        vector = Vector(value.to_numpy(float, na_value=np.nan).ravel("F"), na)
+    elif len(dtypes) == 1 and columns:
+        vector = _from_pandas(columns[0]._concat_same_type(columns))
     else:
         vector = _from_pandas(pd.concat([column for _, column in value.items()]).array)
     axes = tuple(None if is_unlabelled(axis) else axis for axis in value.axes)
@@ -297,27 +333,40 @@ def _from_numpy(array: Array) -> Vector:
     return _from_items(array) if len(array) else Vector(array)
 
 
+@lru_cache(maxsize=256)
+def _holder(types: frozenset[type]) -> type | None:
+    """The one type that holds Python scalars of these types, or None if some are no scalars."""
+    known = types - _ABSENT
+    if not all(issubclass(kind, _SCALARS) for kind in known):
+        return None
+    if any(issubclass(kind, datetime.date | np.datetime64) for kind in known):
+        return np.datetime64
+    if any(issubclass(kind, str) for kind in known):
+        return str
+    if all(issubclass(kind, bool | np.bool_) for kind in known):
+        return np.bool_
+    whole = all(issubclass(kind, bool | np.bool_ | Integer | np.integer) for kind in known)
+    return np.int64 if whole else np.float64
+
+
 def _from_items(items: Sequence[Any] | Array) -> Vector:
     """Python scalars, in the one type that holds them all. None stands for NA."""
-    absent = [value is None or value is pd.NA or value is pd.NaT for value in items]
-    types = {type(value) for value, gone in zip(items, absent, strict=True) if not gone}
-    if stray := [kind.__name__ for kind in types if not issubclass(kind, _SCALARS)]:
-        raise PyglmrError(f"a vector holds numbers, logicals or text, not {stray[0]}")
-    if any(issubclass(kind, datetime.date | np.datetime64) for kind in types):
+    types = frozenset(map(type, items))
+    if (dtype := _holder(types)) is None:
+        stray = next(kind for kind in types - _ABSENT if not issubclass(kind, _SCALARS))
+        raise PyglmrError(f"a vector holds numbers, logicals or text, not {stray.__name__}")
+    if dtype is np.datetime64:
         return _from_numpy(pd.to_datetime(list(items)).to_numpy())
-    if any(issubclass(kind, str) for kind in types):
-        # pandas marks missing text with NaN too.
-        na = np.array([gone or value != value for value, gone in zip(items, absent, strict=True)])
-        return Vector(blanked(np.array([_label(value) for value in items], object), na), na)
-    dtype: type = np.float64
-    if all(issubclass(kind, bool | np.bool_) for kind in types):
-        dtype = np.bool_
-    elif all(issubclass(kind, bool | np.bool_ | Integer | np.integer) for kind in types):
-        dtype = np.int64
-    if not any(absent):
+    if dtype is str and types == {str}:
+        return Vector(np.array(items, object))
+    if dtype is not str and types.isdisjoint(_ABSENT):
         return Vector(np.array(items, dtype))
-    filled = [0 if gone else value for value, gone in zip(items, absent, strict=True)]
+    # pandas marks missing text with NaN too.
+    absent = [type(value) in _ABSENT or (dtype is str and value != value) for value in items]
     na = np.array(absent)
+    if dtype is str:
+        return Vector(blanked(np.array([_label(value) for value in items], object), na), na)
+    filled = [0 if gone else value for value, gone in zip(items, absent, strict=True)]
     return Vector(blanked(np.array(filled, dtype), na), na)
 
 
@@ -349,9 +398,8 @@ def _to_grid(vector: Vector, dim: tuple[int, ...]) -> Any:
     if len(dim) == 2 and isinstance(array, np.ndarray):
         grid = pd.DataFrame(vector.grid(), *labels)
     elif len(dim) == 2:
-        rows = dim[0]
-        grid = pd.DataFrame({j: array[j * rows : (j + 1) * rows] for j in range(dim[1])})
-        grid.index, grid.columns = labels
+        columns = [array[j * dim[0] : (j + 1) * dim[0]] for j in range(dim[1])]
+        grid = side_by_side(columns, *labels)
     elif len(dim) == 1:
         grid = pd.Series(array, labels[0])
     else:

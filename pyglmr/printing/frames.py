@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.core.values import as_list, is_atomic, is_list, is_scalar, unpack
+from pyglmr.core.values import as_list, column_arrays, is_atomic, is_list, is_scalar, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing import layout
 from pyglmr.printing.atomic import atomic_lines
@@ -16,7 +16,7 @@ from pyglmr.printing.style import Style
 from pyglmr.printing.text import escaped
 
 
-def is_list_column(column: pd.Series) -> bool:
+def is_list_column(column: Any) -> bool:
     if column.dtype != object or pd.api.types.infer_dtype(column) == "string":
         return False
     return not all(item is None or is_scalar(item) for item in column.tolist())
@@ -33,7 +33,7 @@ def item_summary(item: Any, digits: int | None = None) -> str:
     return ", ".join(text.strip() for text in formatted(unpack(item), digits))
 
 
-def column_texts(column: pd.Series, digits: int | None = None, na: str = "<NA>") -> list[str]:
+def column_texts(column: Any, digits: int | None = None, na: str = "<NA>") -> list[str]:
     """A column's cells. `na` is for text, factors and dates: numbers always show `NA`."""
     if is_list_column(column):
         return [item_summary(item, digits) for item in column]
@@ -50,11 +50,11 @@ def frame_lines(frame: pd.DataFrame, style: Style) -> list[str]:
     if not height:
         head = atomic_lines(Vector(np.array(names, object)), Style(quote=False))
         return [*head, "<0 rows> (or 0-length row.names)"]
-    shown = frame.iloc[: style.most // breadth]
+    shown = frame if frame.size <= style.most else frame.iloc[: style.most // breadth]
     absent = "<NA>" if style.na_print is None else style.na_print
     columns = [
         escaped(column_texts(column, style.digits, absent), '"' if style.quote else "")
-        for _, column in shown.items()
+        for column in column_arrays(shown)
     ]
     rows = escaped(label_texts(shown.index, "NA")) if style.row_names else [""] * len(shown)
     right = style.right is None or style.right

@@ -21,7 +21,8 @@ with np.errstate(over="ignore"):
     _POWERS = np.longdouble(10) ** np.arange(345)
 # These few it holds only as doubles, which can change a fifteenth digit.
 _POWERS[23:28] = [1e23, 1e24, 1e25, 1e26, 1e27]
-_BLOCK = 1 << 15
+_TENS = 10.0 ** np.arange(FULL_DIGITS)
+_BLOCK = 1 << 13
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,7 @@ def printf(template: str, values: Array) -> list[str]:
 
 def spell_special(texts: Any, x: Array, na: Mask | None, na_text: str, width: int = 0) -> Any:
     """`texts`, with R's words wherever `x` is not finite."""
-    for position in np.flatnonzero(~np.isfinite(x)).tolist():
+    for position in (~np.isfinite(x)).ravel().nonzero()[0].tolist():
         if na is not None and na[position]:
             word = na_text
         else:
@@ -79,32 +80,29 @@ def _rounded(size: Array, digits: int) -> tuple[Array, Array]:
     scaled = size * _POWERS[np.maximum(shift, 0)]
     if shift.min() < 0:
         scaled /= _POWERS[np.maximum(-shift, 0)]
-    if (low := scaled < _POWERS[digits - 1]).any():
+    if np.count_nonzero(low := scaled < _POWERS[digits - 1]):
         scaled[low] *= 10
         power -= low
     whole = np.rint(scaled).astype(np.float64)
     power += whole == 10.0**digits
     count = np.full(len(size), digits)
-    ending = np.arange(len(size))
-    for _ in range(digits - 1):
-        whole = whole / 10
-        zero = whole == np.floor(whole)
-        ending, whole = ending[zero], whole[zero]
-        if not len(ending):
-            break
-        count[ending] -= 1
+    tenths = whole / 10
+    if len(ending := (tenths == np.floor(tenths)).nonzero()[0]):
+        parts = whole[ending] / _TENS[1:digits, None]
+        count[ending] -= (parts == np.floor(parts)).sum(0)
     return power, count
 
 
 def _needs(x: Array, digits: int) -> tuple[Array, Array, Array, Array]:
     """For finite numbers: power of ten, significant digits, and places each side of the point."""
-    size = np.where(x == 0, 1.0, np.abs(x))
+    size = np.abs(x) + (x == 0)
     blocks = [_rounded(size[at : at + _BLOCK], digits) for at in range(0, len(size), _BLOCK)]
     power, count = blocks[0] if len(blocks) == 1 else map(np.concatenate, zip(*blocks, strict=True))
     left = np.maximum(power + 1, 1)
     # 9996 to three digits is 1e+04, and yet it takes only four places in fixed notation.
-    carried = np.flatnonzero((count == 1) & (power > 0) & (power <= MOST_DIGITS))
+    carried = ((count == 1) & (power > 0)).nonzero()[0]
     if len(carried) and digits <= FULL_DIGITS:
+        carried = carried[power[carried] <= MOST_DIGITS]
         margin = 0.5 / _POWERS[np.maximum(digits - power[carried], 0)]
         left[carried] -= size[carried] < _POWERS[power[carried]] - margin
     return power, count, left + (x < 0), np.maximum(count - power - 1, 0)
@@ -132,8 +130,8 @@ def notation(
         return Notation(least, 0)
     power, count, left, right = _needs(finite, checked_digits(digits))
     places, decimals, mantissa = int(left.max()), int(right.max()), int(count.max()) - 1
-    long_power = power.max() >= 100 or power.min() <= -100
-    scientific = int((finite < 0).any()) + (mantissa > 0) + mantissa + 5 + int(long_power)
+    long_power = np.abs(power).max() >= 100
+    scientific = int(finite.min() < 0) + (mantissa > 0) + mantissa + 5 + int(long_power)
     penalty = SETTINGS.scipen if scipen is None else scipen
     if places + decimals + (decimals > 0) > scientific + penalty:
         return Notation(max(scientific, least), mantissa, scientific=True)
@@ -175,9 +173,9 @@ def format_each(
         chosen = styles == style
         texts[chosen] = printf(f"%.{style}f" if style >= 0 else f"%.{-style - 1}e", finite[chosen])
     # Only at such powers can a rounded mantissa still end in a zero, which R drops.
-    for position in np.flatnonzero(~fixed & (np.abs(np.abs(power - 14) - 25) <= 3)).tolist():
-        if count[position] == FULL_DIGITS:
-            texts[position] = f"{finite[position]:.15g}"
+    if lowest <= -FULL_DIGITS:
+        at_risk = (styles == -FULL_DIGITS) & (np.abs(np.abs(power - 14) - 25) <= 3)
+        texts[at_risk] = printf("%.15g", finite[at_risk])
     return spell_special(texts, x, na, "NA")
 
 

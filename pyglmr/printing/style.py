@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import pandas as pd
@@ -30,7 +30,7 @@ class Style:
 
     @classmethod
     def of(cls, options: dict[str, Any]) -> Style:
-        known = [field.name for field in fields(cls)]
+        known = cls.__slots__
         for name in options.keys() - known:
             raise Unsupported(f"print has no argument '{name}' here{suggestion(name, known)}")
         # R's counts are often doubles.

@@ -55,7 +55,7 @@ def _integers(value: Any) -> Vector:
 
 
 def _not_factor(x: Any, function: str) -> Vector:
-    if is_atomic(x) and unpack(x).kind == "factor":
+    if is_atomic(x) and (x := unpack(x)).kind == "factor":
         raise PyglmrError(f"'{function}()' requires a character vector: use as_character first")
     return characters(x)
 
@@ -81,7 +81,7 @@ def nchar(x: Any, type: str = "chars") -> Any:
 def nzchar(x: Any) -> Any:
     """Whether each text is not empty."""
     vector = _not_factor(x, "nzchar")
-    return shaped_like(unnamed(vector), (vector.data != "") | vector.missing)
+    return shaped_like(unnamed(vector), vector.data.astype(bool) | vector.missing)
 
 
 def _part(text: str, start: int, stop: int) -> str:

@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyglmr.base.vectors.coercion import axis, coerce, na_mask, numeric, strings, texts
 from pyglmr.base.vectors.containers import arguments, as_grid, entries, is_recursive
@@ -49,7 +48,7 @@ def cross(
 def _categories(value: Any, excluded: Vector | None, use_na: str) -> Vector:
     """A variable as a factor, in which NaN and NA are last levels if they are to be counted."""
     factor = factored(value)
-    labels = pd.Index(texts(factor.levels), dtype=object)
+    labels = axis(texts(factor.levels))
     dropped = np.zeros(len(factor), bool)
     if excluded is not None:
         kept = ~labels.isin(excluded.data[~excluded.missing])

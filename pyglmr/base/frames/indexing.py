@@ -49,7 +49,7 @@ from pyglmr.core.catalogue import mirrors, snake_case
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.lists import List
 from pyglmr.core.result import Result
-from pyglmr.core.values import as_frame, is_atomic, is_frame, is_list, pack, unpack
+from pyglmr.core.values import as_frame, column_array, is_atomic, is_frame, is_list, pack, unpack
 from pyglmr.core.vector import Integer, Vector
 
 _FLOATS = frozenset((float, int, Integer, np.float64, np.int64))
@@ -68,7 +68,7 @@ def _frame_cell(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
     if not isinstance(x, pd.DataFrame) or len(subscripts) != 2:
         return None
     cell = _inside(x, subscripts)
-    return cell if cell and x.iloc[:, cell[1]].dtype in (np.float64, "Float64") else None
+    return cell if cell and column_array(x, cell[1]).dtype in (np.float64, "Float64") else None
 
 
 def _inside(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
@@ -101,7 +101,7 @@ def at(x: Any, *subscripts: Any, drop: bool | None = None) -> Any:
     if is_recursive(x):
         return _field_names(x, i) if is_record(x) else list_part(entries(x), i)
     if isinstance(x, pd.Series) and x.name is not None:
-        part = column_items(x, positions(i, len(x)))
+        part = column_items(x.array, positions(i, len(x)))
         part.scalar = len(part) == 1 and np.ndim(i) == 0
     else:
         part = vector_part(unpack(x), i)

@@ -17,7 +17,7 @@ from pyglmr.base.vectors.ordering import ordering
 from pyglmr.base.vectors.subscripts import positions
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
-from pyglmr.core.values import unpack
+from pyglmr.core.values import column_array, unpack
 from pyglmr.core.vector import Array, Vector
 
 
@@ -138,11 +138,11 @@ def merge(
     else:
         keys, (y_rows, x_rows) = [], np.indices((len(y), len(x))).reshape(2, -1)
     columns = keys + [
-        picked(bare(unpack(table.iloc[:, place])), found)
+        picked(bare(unpack(column_array(table, place))), found)
         for table, places, found in ((x, x_others, x_rows), (y, y_others, y_rows))
         for place in places
     ]
-    x_names, y_names = texts(x.columns[x_others]).tolist(), texts(y.columns[y_others]).tolist()
+    x_names, y_names = texts(x.columns)[x_others].tolist(), texts(y.columns)[y_others].tolist()
     names = key_names + suffixed(x_names, y_names, key_names, suffixes)
     if len(set(names)) < len(names):
         warn("column names are duplicated in the result")

@@ -34,7 +34,7 @@ from pyglmr.base.vectors.replacement import written
 from pyglmr.base.vectors.subscripts import grown_names, positions, subscript, targets
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.lists import List
-from pyglmr.core.values import pack, unpack
+from pyglmr.core.values import column_array, pack, unpack
 from pyglmr.core.vector import Array, Vector, row_numbers
 from pyglmr.printing.style import marked_classes
 
@@ -53,11 +53,11 @@ def classed_like(table: pd.DataFrame, source: pd.DataFrame) -> pd.DataFrame:
 
 def column_positions(table: pd.DataFrame, value: Any) -> Array:
     found = positions(value, table.shape[1], table.columns)
-    if (outside := (found < 0) | (found >= table.shape[1])).any():
+    if not all_inside(found, table.shape[1]):
         wanted = subscript(value)
         if wanted.kind != "character":
             raise PyglmrError(f"undefined columns selected: the frame has {table.shape[1]}")
-        name = wanted.data[outside.argmax()]
+        name = wanted.data[found.argmin()]
         raise PyglmrError(f"undefined columns selected: {name!r}{suggestion(name, table.columns)}")
     return found
 
@@ -65,7 +65,7 @@ def column_positions(table: pd.DataFrame, value: Any) -> Array:
 def row_positions(table: pd.DataFrame, value: Any) -> Array:
     """A row's name may be given by its start."""
     found = positions(value, len(table), table.index)
-    if (found < 0).any() and (wanted := subscript(value)).kind == "character":
+    if np.count_nonzero(found < 0) and (wanted := subscript(value)).kind == "character":
         names = texts(table.index).tolist()
         for place in np.flatnonzero(found < 0):
             found[place] = partial_match(wanted.data[place], names)
@@ -73,7 +73,7 @@ def row_positions(table: pd.DataFrame, value: Any) -> Array:
 
 
 def take_columns(table: pd.DataFrame, found: Array) -> pd.DataFrame:
-    result = classed_like(table.iloc[:, found], table)
+    result = classed_like(table.take(found, axis=1), table)
     if len(set(found.tolist())) < len(found):
         result.columns = pd.Index(unique_names(texts(result.columns)))
     return result
@@ -103,18 +103,19 @@ def renumbered(table: pd.DataFrame) -> pd.DataFrame:
     return table.set_axis(row_numbers(len(table)))
 
 
-def column_items(column: pd.Series, found: Array) -> Vector:
-    """Some items of a column, without converting the others."""
-    if column.dtype not in (np.float64, np.int64) and all_inside(found, len(column)):
-        return unpack(column.array.take(found))
-    return picked(bare(unpack(column)), found)
+def column_items(array: Any, found: Array) -> Vector:
+    """Some items of a column's array, without converting the others."""
+    is_plain = array.dtype.name in ("float64", "int64")
+    if not is_plain and all_inside(found, len(array)):
+        return unpack(array.take(found))
+    return picked(bare(unpack(array)), found)
 
 
 def frame_part(table: pd.DataFrame, rows: Any, columns: Any, drop: bool | None) -> Any:
     """`d[i, j]`."""
     found = column_positions(table, columns)
     if len(found) == 1 and (drop or (drop is None and not is_tibble(table))):
-        return _one_column(table, table.iloc[:, found[0]], rows)
+        return _one_column(table, int(found[0]), rows)
     part = table if columns is ... else take_columns(table, found)
     if rows is not ...:
         part = take_rows(part, row_positions(table, rows))
@@ -124,10 +125,10 @@ def frame_part(table: pd.DataFrame, rows: Any, columns: Any, drop: bool | None) 
     return part.copy(deep=False) if part is table else part
 
 
-def _one_column(table: pd.DataFrame, column: pd.Series, rows: Any) -> Any:
+def _one_column(table: pd.DataFrame, place: int, rows: Any) -> Any:
     if rows is ...:
-        return plain_column(column)
-    result = column_items(column, row_positions(table, rows))
+        return plain_column(table.iloc[:, place])
+    result = column_items(column_array(table, place), row_positions(table, rows))
     result.scalar = len(result) == 1 and np.ndim(rows) == 0
     return pack(result)
 
@@ -223,7 +224,8 @@ def frame_with(table: pd.DataFrame, rows: Any, columns: Any, value: Any) -> pd.D
         table = _lengthened(table, total, added)
     changes = []
     for (place, name), new in zip(places, _dealt(value, len(found), len(places)), strict=True):
-        old = unpack(table.iloc[:, place]) if place < table.shape[1] else _empty_like(new, total)
+        is_new = place >= table.shape[1]
+        old = _empty_like(new, total) if is_new else unpack(column_array(table, place))
         changes.append((place, name, written(old, found, new)))
     return with_columns(table, changes)
 
@@ -243,6 +245,6 @@ def frame_with_cells(table: pd.DataFrame, mask: Vector, value: Any) -> pd.DataFr
     for place in np.flatnonzero(flags.any(0)).tolist():
         found = np.flatnonzero(flags[:, place])
         share = new if len(new) == 1 else new.take(np.arange(used, used + len(found)))
-        changes.append((place, "", written(unpack(table.iloc[:, place]), found, share)))
+        changes.append((place, "", written(unpack(column_array(table, place)), found, share)))
         used += len(found)
     return with_columns(table, changes)

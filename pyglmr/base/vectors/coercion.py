@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,10 @@ DTYPES: dict[Kind, type] = {
     "character": np.object_,
 }
 INTEGER_MAX = 2**31 - 1
+# From about this many items, pandas' methods make up for the time that they take to start.
+MANY = 1000
 
+_FEW_LABELS = 64
 _WIDTH: dict[Kind, int] = {"logical": 0, "factor": 1, "integer": 1, "double": 2, "character": 3}
 _KINDS = tuple(DTYPES)
 _DECIMAL = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?|nan)", re.I | re.A)
@@ -34,7 +38,7 @@ _TRUE, _FALSE = ("TRUE", "true", "True", "T"), ("FALSE", "false", "False", "F")
 
 def common_kind(*vectors: Vector) -> Kind:
     """The type that holds them all. A factor counts as its integer codes."""
-    return _KINDS[max((_WIDTH[vector.kind] for vector in vectors), default=0)]
+    return _KINDS[max([0] + [_WIDTH[vector.kind] for vector in vectors])]
 
 
 def coerce(vector: Vector, kind: Kind) -> Vector:
@@ -141,9 +145,10 @@ def on_rows(result: Any, *sources: Any) -> Any:
 
 
 def is_text_column(value: Any) -> bool:
-    """Whether pandas holds it as strings, which it tests far faster than it hands them out."""
+    """Whether it is many strings held by pandas, which tests them faster than it hands them out."""
     return (
         isinstance(value, pd.Series)
+        and len(value) >= MANY
         and isinstance(value.dtype, pd.StringDtype)
         and value.name is not None
     )
@@ -155,7 +160,7 @@ def gaps_in(column: pd.Series) -> Mask:
 
 
 def mask_or_none(mask: Mask) -> Mask | None:
-    return mask if mask.any() else None
+    return mask if np.count_nonzero(mask) else None
 
 
 def either_mask(first: Mask | None, second: Mask | None) -> Mask | None:
@@ -244,7 +249,7 @@ def joined(vectors: Sequence[Vector]) -> Vector:
         groups = [texts(vector.levels) for vector in vectors]
         levels = axis(pd.unique(np.concatenate(groups)))
         codes = [
-            np.append(levels.get_indexer(vector.levels), -1)[vector.data] for vector in vectors
+            np.append(text_places(vector.levels, levels), -1)[vector.data] for vector in vectors
         ]
         ordered = all(v.ordered and np.array_equal(v.levels, first.levels) for v in vectors)  # type: ignore[arg-type]
         return Vector(np.concatenate(codes), na, levels=levels, ordered=ordered)
@@ -261,9 +266,30 @@ def unfactored(vector: Vector) -> Vector:
     return vector if vector.levels is None else coerce(vector, "character")
 
 
-def axis(labels: Any, name: str | None = None) -> pd.Index:
+@lru_cache(maxsize=512)
+def _known_axis(labels: tuple[str, ...], dtype: Any) -> pd.Index:
+    items = np.array(labels, object)
+    items.flags.writeable = False
+    return pd.Index(items, dtype, copy=False)
+
+
+def axis(labels: Any, name: str | None = None, dtype: Any = object) -> pd.Index:
     """An Index of text. None stands for a name that is NA."""
-    return pd.Index(labels, dtype=object, name=name)
+    is_few = isinstance(labels, (list, np.ndarray)) and len(labels) <= _FEW_LABELS
+    if not is_few or set(map(type, labels)) != {str}:
+        return pd.Index(labels, dtype=dtype, name=name)
+    # Loops use the same few labels again and again, and pandas is slow to make and to hash them.
+    index = _known_axis(tuple(labels), dtype).view()
+    index.name = name
+    return index
+
+
+def text_places(wanted: Any, among: Any) -> Array:
+    """Where each text stands among distinct ones, or -1."""
+    if len(wanted) + len(among) >= MANY:
+        return axis(among).get_indexer(axis(wanted))
+    places = {text: place for place, text in enumerate(among.tolist())}
+    return np.array([places.get(text, -1) for text in wanted.tolist()], np.int64)
 
 
 def names_along(vector: Vector, place: int) -> pd.Index | None:
@@ -287,6 +313,8 @@ def texts(labels: Any) -> Array:
     """The labels of an axis as an array of text, with None for NA."""
     if labels.dtype == object and labels.inferred_type == "string":
         return labels.to_numpy()
+    if isinstance(labels.dtype, pd.StringDtype):
+        return labels.to_numpy(object, na_value=None)
     return as_axis(labels).to_numpy()
 
 

@@ -12,7 +12,18 @@ import pandas as pd
 from pyglmr.base.vectors.coercion import axis, bare, coerce, column_of, joined, texts, unfactored
 from pyglmr.core.lists import List
 from pyglmr.core.result import Result
-from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, item, pack, unpack
+from pyglmr.core.values import (
+    as_frame,
+    as_list,
+    column_arrays,
+    is_atomic,
+    is_frame,
+    is_list,
+    item,
+    pack,
+    side_by_side,
+    unpack,
+)
 from pyglmr.core.vector import Vector, row_numbers
 from pyglmr.printing.items import formatted, is_time
 
@@ -73,9 +84,10 @@ class Named:
 
 def arguments(args: Sequence[Any], kwargs: dict[str, Any]) -> List:
     """R's `...`, as a list."""
-    given = [arg if isinstance(arg, Named) else Named("", arg) for arg in args]
-    names = ["" if arg.implied else arg.name for arg in given] + list(kwargs)
-    return List([*(arg.value for arg in given), *kwargs.values()], names if any(names) else None)
+    names = [arg.name if isinstance(arg, Named) and not arg.implied else "" for arg in args]
+    values = [arg.value if isinstance(arg, Named) else arg for arg in args]
+    names += kwargs
+    return List([*values, *kwargs.values()], names if any(names) else None)
 
 
 def build_frame(
@@ -84,13 +96,15 @@ def build_frame(
     """A frame of columns of one length, whose names may repeat."""
     if index is None:
         index = row_numbers(len(columns[0]) if columns else 0)
-    table = pd.DataFrame(dict(enumerate(map(column_of, columns))), index)
-    table.columns = pd.Index(names, dtype="str")
-    return table
+    labels = axis(names, dtype="str")
+    return side_by_side([column_of(column) for column in columns], index, labels)
 
 
 def frame_columns(table: pd.DataFrame) -> list[Vector]:
-    return [unpack(plain_column(column)) for _, column in table.items()]
+    columns = [unpack(array) for array in column_arrays(table)]
+    for column, name in zip(columns, table.columns.tolist(), strict=True):
+        column.index, column.column = table.index, name
+    return columns
 
 
 def map_columns(value: Any, function: Callable[[Any], Any]) -> pd.DataFrame:

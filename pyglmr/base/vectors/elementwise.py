@@ -20,6 +20,7 @@ from pyglmr.base.vectors.coercion import (
     joined,
     mask_or_none,
     numeric,
+    text_places,
     unfactored,
 )
 from pyglmr.base.vectors.dates import as_date
@@ -64,10 +65,14 @@ COMPARISONS: dict[str, Callable[[Array, Array], Mask]] = {
 def labelled(data: Array, na: Mask | None, a: Vector, b: Vector) -> Vector:
     """An elementwise result under the labels, shape and attributes that R takes from `a` or `b`."""
     count = len(data)
-    result = Vector(blanked(data, na), na, scalar=a.scalar and b.scalar)
+    result = Vector(data, na, scalar=a.scalar and b.scalar)
+    # Arithmetic has already put NaN under the NAs of doubles.
+    if data.dtype.kind != "f":
+        result.data = blanked(data, na)
     full = [vector for vector in (a, b) if len(vector) == count]
     for vector in (b, a):
-        result.attributes |= vector.attributes if vector in full or is_time(vector) else {}
+        if vector.attributes and (vector in full or is_time(vector)):
+            result.attributes |= vector.attributes
     if grids := [vector for vector in full if vector.dim is not None]:
         result.dim = grids[0].dim
         result.dimnames = next((grid.dimnames for grid in grids if grid.dimnames), None)
@@ -188,9 +193,9 @@ def _level_codes(a: Vector, b: Vector, ordering: bool) -> tuple[Vector, Vector]:
         if vector.levels is levels:
             data, na = vector.data, vector.na
         elif vector.levels is not None:
-            data, na = np.append(levels.get_indexer(vector.levels), -1)[vector.data], vector.na
+            data, na = np.append(text_places(vector.levels, levels), -1)[vector.data], vector.na
         else:
-            data = levels.get_indexer(coerce(vector, "character").data)
+            data = text_places(coerce(vector, "character").data, levels)
             na = either_mask(vector.missing, data < 0 if ordering else None)
         # R drops a factor's names here, but a column keeps the caller's index.
         kept = vector if vector.column is not None or vector.levels is None else bare(vector)

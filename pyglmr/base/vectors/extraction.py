@@ -24,7 +24,9 @@ def _table_class(vector: Vector) -> dict[str, Any]:
 
 def items_at(vector: Vector, found: Array) -> Vector:
     """The items at 0-based positions. More than one of a table of one dimension stay a table."""
-    result = picked(replace(bare(vector), index=vector.names), found)
+    source = bare(vector)
+    source.index = vector.names
+    result = picked(source, found)
     if vector.dim is not None and len(vector.dim) == 1 and len(found) > 1:
         names = vector.names
         labels = None if names is None or result.index is None else result.index.rename(names.name)
@@ -44,7 +46,7 @@ def vector_part(vector: Vector, value: Any) -> Vector:
 
 
 def _labels_at(labels: pd.Index | None, found: Array) -> pd.Index | None:
-    if labels is None or not (found < 0).any():
+    if labels is None or not np.count_nonzero(found < 0):
         return None if labels is None else labels[found]
     return axis(np.append(texts(labels), np.array(None))[found], labels.name)
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.vectors.coercion import (
+    absent,
     axis,
     coerce,
     common_length,
@@ -20,6 +21,7 @@ from pyglmr.base.vectors.coercion import (
     single,
     size,
     strings,
+    text_places,
     texts,
 )
 from pyglmr.base.vectors.containers import arguments, entries, is_recursive, map_columns
@@ -29,13 +31,15 @@ from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
 from pyglmr.core.values import is_atomic, is_frame, is_list, pack, unpack
 from pyglmr.core.vector import Array, Integer, Vector
 
+_ONLY_NA = absent("character", 1)
+
 
 def recoded(vector: Vector, new_codes: Array, levels: Any, ordered: bool | None = None) -> Vector:
     """The factor in which level `i` has become level `new_codes[i]` of `levels`, or NA for -1."""
     codes = np.append(new_codes, -1).astype(np.min_scalar_type(-len(levels) - 1))[vector.data]
     ordered = vector.ordered if ordered is None else ordered
     # The name of the levels holds the factor's own contrasts, which new levels make void.
-    levels = axis(levels).rename(None)
+    levels = axis(np.asarray(levels, object))
     return replace(vector, data=codes, na=codes < 0, levels=levels, ordered=ordered)
 
 
@@ -95,7 +99,7 @@ def factor(
 ) -> Any:
     """A factor, whose levels are by default the values of `x` in R's order."""
     vector = factored(x)
-    excluded = coerce(unpack(exclude), "character")
+    excluded = _ONLY_NA if exclude is pd.NA else coerce(unpack(exclude), "character")
     if levels is None:
         vector = used_levels(vector)
         wanted, has_na = label_vector(vector.levels), vector.na is not None
@@ -105,12 +109,13 @@ def factor(
     if has_na and excluded.na is None:
         raise Unsupported("NA as a level of a factor; give the missing values a label first")
     kept = axis(wanted.data[~wanted.missing])
-    kept = kept[~kept.isin(excluded.data[~excluded.missing])]
+    if len(unwanted := excluded.data[~excluded.missing]):
+        kept = kept[~kept.isin(unwanted)]
     if levels is not None or len(kept) < len(wanted):
         if kept.has_duplicates:
             first = kept.duplicated().argmax()
             raise PyglmrError(f"factor level [{first + 1}] is duplicated: {kept[first]!r}")
-        vector = recoded(vector, kept.get_indexer(vector.levels), kept)
+        vector = recoded(vector, text_places(vector.levels, kept), kept)
     if labels is not None:
         vector = _relabelled(vector, _checked_labels(labels, len(kept)))
     return pack(vector if ordered is None else replace(vector, ordered=bool(ordered)))

@@ -65,16 +65,19 @@ def stable_order(keys: Array) -> Array:
             return (keys.astype(np.int64) - low).astype(np.uint16).argsort(kind="stable")
         if span.bit_length() + bits < 63:
             return np.sort((keys - low) << bits | np.arange(len(keys))) & (2**bits - 1)
-    if len(keys) < 1000:
+    if len(keys) < 1000 or keys.dtype != np.float64:
         return keys.argsort(kind="stable")
-    # numpy's unstable sort is several times faster, and ties are then put back in order.
-    order = keys.argsort()
-    ranked = keys[order]
-    rises = ranked[1:] != ranked[:-1]
-    if rises.all():
-        return order
-    bits = len(keys).bit_length()
-    return np.sort(np.append(0, rises.cumsum()) << bits | order) & (2**bits - 1)
+    # numpy sorts integers several times faster than it ranks doubles. So the doubles become
+    # integers of the same order, whose last bits give way to their positions.
+    whole, low_bits = (keys + 0.0).view(np.int64), 2 ** len(keys).bit_length() - 1
+    whole ^= (whole >> 63) & (2**63 - 1)
+    whole &= ~low_bits
+    whole |= np.arange(len(keys))
+    whole.sort()
+    order = whole & low_bits
+    ranked = keys.take(order)
+    # Only neighbours that differ in those last bits can still be out of order.
+    return order if (ranked[:-1] <= ranked[1:]).all() else order[ranked.argsort(kind="stable")]
 
 
 def tie_runs(keys: Array) -> tuple[Array, Array, Array]:

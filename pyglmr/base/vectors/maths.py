@@ -22,7 +22,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
-from pyglmr.core.vector import Array, Vector
+from pyglmr.core.vector import Array, Vector, blanked
 from pyglmr.printing.rounding import to_decimals, to_significant, zapped
 
 
@@ -53,13 +53,13 @@ def _each(name: str, function: Callable[..., Array], x: Any, *others: Any) -> An
     with np.errstate(all="ignore"):
         data = function(*inputs)
     na = None
-    if (undefined := np.isnan(data)).any():
+    if np.count_nonzero(undefined := np.isnan(data)):
         for operand in operands:
             undefined &= ~cycled(operand.missing, count)
             na = either_mask(na, recycled(operand, count).na)
         if undefined.any():
             warn("NaNs produced")
-    return pack(labelled(data, na, operands[0], operands[-1]))
+    return pack(labelled(blanked(data, na), na, operands[0], operands[-1]))
 
 
 def _special(name: str) -> Callable[..., Array]:

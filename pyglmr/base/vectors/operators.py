@@ -51,7 +51,10 @@ def _operate(rule: Rule, symbol: str, e1: Any, e2: Any) -> Any:
         return pack(
             Vector(flags, index=e1.index, column=e1.name).like(flags, mask_or_none(gaps_in(e1)))
         )
-    return pack(rule(symbol, _operand(e1), _operand(e2)))
+    result = rule(symbol, _operand(e1), _operand(e2))
+    # The mask of NAs may be an operand's own.
+    result.na = None if result.na is None else result.na.copy()
+    return pack(result, fresh=True)
 
 
 def _on_frames(rule: Rule, symbol: str, e1: Any, e2: Any) -> Any:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.vectors.coercion import (
+    MANY,
     bare,
     coerce,
     common_kind,
@@ -41,14 +42,23 @@ def lookup(x: Vector, table: Vector) -> Array:
     kind = common_kind(x, table)
     x, table = coerce(x, kind), coerce(table, kind)
     known = np.arange(len(table)) if table.na is None else np.flatnonzero(~table.na)
-    keys = pd.Index(table.data[known], table.data.dtype)
-    if not keys.is_unique:
-        first = ~keys.duplicated()
-        keys, known = keys[first], known[first]
-    found = np.append(known, -1)[keys.get_indexer(pd.Index(x.data, x.data.dtype, copy=False))]
+    found = np.append(known, -1)[_first_matches(x.data, table.data[known])]
     if x.na is not None:
         found[x.na] = -1 if table.na is None else table.na.argmax()
     return found
+
+
+def _first_matches(items: Array, keys: Array) -> Array:
+    if len(items) < MANY:
+        codes = pd.factorize(np.concatenate((keys, items)))[0]
+        first = np.full(len(codes) + 1, -1)
+        first[codes[: len(keys)][::-1]] = np.arange(len(keys))[::-1]
+        return first[codes[len(keys) :]]
+    index, wanted = (pd.Index(part, part.dtype, copy=False) for part in (keys, items))
+    if index.is_unique:
+        return index.get_indexer(wanted)
+    first = np.flatnonzero(~index.duplicated())
+    return np.append(first, -1)[index[first].get_indexer(wanted)]
 
 
 def _items(value: Any) -> Vector:

@@ -33,10 +33,16 @@ def subscript(value: Any) -> Vector:
     return vector if vector.levels is None else coerce(vector, "integer")
 
 
+def _is_position(value: Any) -> bool:
+    return type(value) in WHOLE and 0 < value <= INTEGER_MAX
+
+
 def positions(value: Any, count: int, names: Any = None) -> Array:
     """What a subscript selects among `count` items. Positions may lie past the end."""
     if value is ...:
         return np.arange(count)
+    if _is_position(value):
+        return np.array([value - 1])
     vector = subscript(value)
     if vector.kind == "character":
         return name_positions(vector, names)
@@ -69,7 +75,7 @@ def _whole_numbers(vector: Vector) -> tuple[Array, Any]:
     if vector.kind != "double":
         return vector.data, vector.na
     known = np.abs(vector.data) < 2.0**62
-    if known.all():
+    if np.count_nonzero(known) == len(known):
         return vector.data.astype(np.int64), None
     return np.where(known, vector.data, 0).astype(np.int64), ~known
 
@@ -90,7 +96,7 @@ def _numbered(vector: Vector, count: int) -> Array:
 def targets(value: Any, count: int, names: Any) -> tuple[Array, int, list[str]]:
     """For an assignment: the positions, the length that results, and the names that are new."""
     found = positions(value, count, names)
-    vector = None if value is ... else subscript(value)
+    vector = None if value is ... or _is_position(value) else subscript(value)
     added: list[str] = []
     if vector is not None and vector.kind == "character" and (new := found < 0).any():
         codes, distinct = pd.factorize(vector.data[new])
@@ -112,7 +118,7 @@ def grown_names(names: Any, count: int, total: int, added: Sequence[str]) -> pd.
 def along(value: Any, extent: int, labels: pd.Index | None, any_labels: bool) -> Array:
     """Positions along one dimension of an array, where nothing may lie outside."""
     found = positions(value, extent, labels)
-    if value is ...:
+    if value is ... or (_is_position(value) and value <= extent):
         return found
     vector = subscript(value)
     if vector.kind == "logical" and len(vector) > extent:
@@ -150,7 +156,7 @@ def cells(grid: Vector, subscripts: Sequence[Any]) -> tuple[Array, list[Array]]:
 
 def by_coordinates(grid: Vector, value: Any) -> Array | None:
     """The flat positions that a matrix with one column per dimension gives; None for any other."""
-    if grid.dim is None or value is ...:
+    if grid.dim is None or value is ... or _is_position(value):
         return None
     table = subscript(value)
     if table.kind == "logical" or table.dim is None or table.dim[1:] != (len(grid.dim),):

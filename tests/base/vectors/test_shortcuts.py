@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import pyglmr as r
+from pyglmr.base.vectors.coercion import MANY
 from pyglmr.base.vectors.keys import stable_order
 from pyglmr.base.vectors.reductions import SEQUENTIAL_LIMIT
 
@@ -19,6 +20,8 @@ draw = np.random.default_rng(5)
         draw.integers(-3, 3, 3000) * 2**60,
         draw.normal(size=3000),
         draw.normal(size=3000).round(1),
+        1 + draw.integers(-9, 9, 3000) * 2.0**-52,
+        draw.choice([-np.inf, np.inf, -0.0, 0.0, 5e-324, -5e-324], 3000),
     ],
 )
 def test_ties_stay_in_order(keys):
@@ -52,7 +55,7 @@ def test_apply_at_once(function, margin):
 
 @pytest.mark.parametrize("dtype", ["str", "string"])
 def test_columns_of_text(dtype):
-    items = ["b", None, "é", "b", "1"]
+    items = ["b", None, "é", "b", "1"] * MANY
     column = pd.Series(items, name="s", dtype=dtype)
     for call in (
         r.factor,
@@ -62,6 +65,38 @@ def test_columns_of_text(dtype):
         lambda x: r.is_in(x, [1, None]),
     ):
         assert r.identical(call(column), call(items))
+
+
+@pytest.mark.parametrize(
+    ("call", "items"),
+    [
+        (lambda x: r.match(x, [2, np.nan, None, 2, -0.0, 7]), [0, 7, None, np.nan, 2, 3]),
+        (lambda x: r.match(x, ["b", "", None, "b", "a"]), ["a", None, "", "c", "b"]),
+        (lambda x: r.equal(r.factor(np.resize(["a", "b"], len(x))), x), ["a", None, "b", "c"]),
+        (lambda x: r.dbinom(x, 5, 0.3), [-1, 0, 2, 5, 6]),
+        (lambda x: r.ppois(x, 3, log_p=True), [-1, 0.5, 2, 40]),
+        (lambda x: r.dpois(x, 3), [1, None, np.inf, 2]),
+    ],
+)
+def test_many_items_give_what_a_few_give(call, items):
+    assert r.identical(call(items * MANY), r.rep(call(items), MANY))
+
+
+def test_labels_that_are_used_again_are_not_shared():
+    first = r.data_frame(a=1, b=2)
+    first.columns.name, first["c"], first.iloc[0, 0] = "mine", 3, 9
+    vector = r.c(a=1, b=2)
+    vector.index.name = "mine"
+    assert r.c(a=1, b=2).index.name is None
+    second = r.data_frame(a=1, b=2)
+    assert (second.columns.name, second.to_dict("list")) == (None, {"a": [1], "b": [2]})
+
+
+def test_a_result_shares_no_memory_with_its_operands():
+    x = pd.Series([1.0, None], name="x", dtype="Float64")
+    for result in (r.add(x, 0), r.data_frame(x=x)):
+        result.iloc[0], result.iloc[1] = None, 5
+    assert r.identical(x, [1.0, None])
 
 
 @pytest.mark.parametrize("value", [2, 0.5, np.nan])
