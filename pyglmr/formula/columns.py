@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -23,10 +23,13 @@ from pyglmr.formula.table import texts
 MOST_COLUMNS = 10_000
 # Below this many entries, a factor's columns cost less written out than as codes.
 _SMALL_TERM = 40_000
+# Up to this many entries, a mapping costs less as a plain matrix than as a sparse one.
+_SMALL_MAPPING = 10_000
 _ONE_COLUMN = ("",)
 
 
-class Part(NamedTuple):
+@dataclass(slots=True)
+class Part:
     """One variable of a term: a factor with its coding, or numbers."""
 
     position: int
@@ -34,7 +37,7 @@ class Part(NamedTuple):
     coding: Coding | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Layout:
     """How each term becomes columns. It is settled on the training rows, and serves any others."""
 
@@ -66,28 +69,41 @@ class Layout:
 
     def design(self, frame: ModelFrame) -> Design:
         height = len(frame.index)
-        row = count = int(self.intercept)
-        coded, written = [], []
+        coded, written, count = [], [], int(self.intercept)
         for parts, width in zip(self.parts, self.widths, strict=True):
             large = width > 1 and width * height > _SMALL_TERM
             coded.append(large and any(part.coding for part in parts))
             if not coded[-1]:
-                written.append((parts, slice(count, count := count + width)))
+                written.append((parts, count, count := count + width))
         dense = np.empty((count, height))
-        dense[:row] = 1.0
-        for parts, rows in written:
-            dense[rows] = _product(parts, frame)
+        dense[: self.intercept] = 1.0
+        for parts, start, stop in written:
+            if len(parts) == 1 and parts[0].suffixes is _ONE_COLUMN:
+                dense[start] = frame.variable(parts[0].position).vector.floats()
+            else:
+                dense[start:stop] = _product(parts, frame)
         return self._with_cells(dense, coded, frame) if True in coded else Design(dense)
 
     def _with_cells(self, dense: Array, coded: list[bool], frame: ModelFrame) -> Design:
-        from scipy import sparse
+        written = np.flatnonzero(~np.array([False, *coded])[self.assign])
+        entries = [(np.arange(len(dense)), written, np.ones(len(dense)))]
+        cells: list[Cells] = []
+        size, width = len(dense), int(self.intercept)
+        for parts, term_width, is_coded in zip(self.parts, self.widths, coded, strict=True):
+            if is_coded:
+                rows, columns, values = _entries(parts)
+                entries.append((rows + size, columns + width, values))
+                cells += (added := _cells(parts, frame))
+                size += len(added) * added[0].count
+            width += term_width
+        rows, columns, values = map(np.concatenate, zip(*entries, strict=True))
+        if size * width > _SMALL_MAPPING:
+            from scipy.sparse import csr_array
 
-        terms = [parts for parts, is_coded in zip(self.parts, coded, strict=True) if is_coded]
-        cells = tuple(block for parts in terms for block in _cells(parts, frame))
-        mapping = sparse.block_diag([sparse.eye_array(len(dense)), *map(_mapping, terms)], "csc")
-        # Its columns are the dense ones and then the coded ones: put them back in R's order.
-        stored = np.argsort(np.array([False, *coded])[self.assign], kind="stable")
-        return Design(dense, cells, sparse.csr_array(mapping[:, np.argsort(stored)]))
+            return Design(dense, tuple(cells), csr_array((values, (rows, columns)), (size, width)))
+        mapping = np.zeros((size, width))
+        mapping[rows, columns] = values
+        return Design(dense, tuple(cells), mapping)
 
 
 def layout(frame: ModelFrame, contrasts: Any = None) -> Layout:
@@ -111,7 +127,7 @@ def layout(frame: ModelFrame, contrasts: Any = None) -> Layout:
             variable = frame.factors.get(position) or frame.held[position]
             vector = variable.vector
             if vector.levels is None and vector.data.dtype.kind != "b":
-                part = Part(position, column_suffixes(vector))
+                part = Part(position, column_suffixes(vector) if vector.dim else _ONE_COLUMN)
             else:
                 variable.refuse_stray_text()
                 vector = as_logical_factor(vector)
@@ -204,20 +220,22 @@ def _cells(parts: list[Part], frame: ModelFrame) -> list[Cells]:
     return [Cells(codes, count, values) for values in np.array(_product(numeric, frame))]
 
 
-def _mapping(parts: list[Part]) -> Any:
-    """The sparse matrix from a term's cells to its columns."""
-    from scipy import sparse
-
-    def own(part: Part) -> Any:
-        if part.coding is None:
-            return sparse.eye_array(len(part.suffixes), format="csr")
-        if part.coding.matrix is None:
-            return sparse.eye_array(part.coding.count, format="csc")[:, part.coding.picks]
-        return sparse.csr_array(part.coding.matrix)
-
-    matrices = [own(part) for part in parts]
-    whole = sparse.csr_array(reduce(lambda inner, outer: sparse.kron(outer, inner), matrices))
-    # Its rows follow the term's variables; cells have the factors first, then the numbers.
-    rows = np.arange(whole.shape[0]).reshape([each.shape[0] for each in matrices], order="F")
-    axes = sorted(range(len(parts)), key=lambda axis: parts[axis].coding is None)
-    return whole[rows.transpose(axes).ravel("F")]
+def _entries(parts: list[Part]) -> tuple[Array, Array, Array]:
+    """The matrix from a term's cells to its columns: the row, column and value of each entry."""
+    rows, columns, values = np.zeros(1, np.intp), np.zeros(1, np.intp), np.ones(1)
+    # Columns follow the term's variables; cells have the factors first, then the numbers.
+    strides = np.cumprod([1, *(len(part.suffixes) for part in parts)])
+    cells = 1
+    for part, stride in sorted(
+        zip(parts, strides, strict=False), key=lambda pair: not pair[0].coding
+    ):
+        across = np.arange(len(part.suffixes))
+        down, own = np.array(part.coding.picks if part.coding else across), np.ones(len(across))
+        if part.coding and part.coding.matrix is not None:
+            down, across = part.coding.matrix.nonzero()
+            own = part.coding.matrix[down, across]
+        rows = np.add.outer(rows, down * cells).ravel()
+        columns = np.add.outer(columns, across * stride).ravel()
+        values = np.outer(values, own).ravel()
+        cells *= part.coding.count if part.coding else len(part.suffixes)
+    return rows, columns, values

@@ -38,7 +38,7 @@ class Design:
     """X = [dense', indicators of cells] @ mapping.
 
     `dense` holds one column of X in each row. Without cells there is no mapping, and it is all of
-    X. The mapping is a sparse matrix that applies contrasts and puts columns in R's order.
+    X. The mapping, sparse unless it is small, applies contrasts and puts columns in R's order.
     """
 
     dense: Array
@@ -168,7 +168,7 @@ def _dense_gram(dense: Array, root_weights: Array, r: Array) -> Array:
     k, height = dense.shape
     size = max(_BLOCK_FLOATS // (k + 1), 2 * k, 512)
     # BLAS works on four columns at a time, and takes longer over three than over four.
-    padded = k + 1 + (k % 4 == 2)
+    padded = k + 1 + (k % 4 == 2 and not _by_pairs(k, height))
     if height <= size:
         return _scaled_gram(dense, root_weights, r, np.empty((padded, height)))
     count = -(-height // size)
@@ -189,7 +189,14 @@ def _scaled_gram(dense: Array, scale: Array, r: Array, scaled: Array) -> Array:
     k = len(dense)
     np.multiply(dense, scale, scaled[:k])
     scaled[k:] = r * scale
-    return scaled.dot(scaled.T)[: k + 1, : k + 1]  # numpy sees the symmetry, and calls syrk
+    # In the product of a matrix by its transpose, numpy sees the symmetry and calls syrk.
+    gram = np.vecdot(scaled[:, None], scaled) if _by_pairs(k, len(r)) else scaled.dot(scaled.T)
+    return gram[: k + 1, : k + 1]
+
+
+def _by_pairs(columns: int, rows: int) -> bool:
+    """Whether a dot product for each pair of columns is faster than one product of matrices."""
+    return columns < 7 and rows > 1000
 
 
 def _totals(codes: Array, values: Array, count: int) -> Array:

@@ -20,6 +20,7 @@ _PLAIN_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 _WRITTEN_NUMBER = re.compile(r"\s*[-+]?\d[\d\s.,]*")
 # Fewer distinct numbers than this may well be codes, as in "1", "2", "3+".
 _LEAST_NUMBERS = 10
+_FLOAT = np.dtype(float)
 
 
 @dataclass(slots=True)
@@ -32,6 +33,8 @@ class Variable:
 
     @classmethod
     def of(cls, name: str, value: Any) -> Variable:
+        if type(value) is np.ndarray and value.dtype == _FLOAT and value.ndim == 1:
+            return cls(name, Vector(value))
         if type(value) not in (np.ndarray, pd.Categorical):
             if isinstance(getattr(value, "dtype", None), pd.StringDtype):
                 return cls(name, factored(value), text=True)

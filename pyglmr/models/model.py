@@ -124,7 +124,11 @@ class Model(Result):
         """1 where the family fixes it, and else Pearson's estimate, as `summary` gives it."""
         if not self.family.law.dispersed:
             return 1.0
-        squares = self.problem.total(rowwise.working_squares, self.fit.weights_at, self.fit.beta)
+        fit = self.fit
+        if self.family.fixed_weights and fit.point.score is not None:
+            squares = fit.point.score[-1]
+        else:
+            squares = self.problem.total(rowwise.working_squares, fit.weights_at, fit.beta)
         return float(squares) / self.df_residual if self.df_residual > 0 else np.nan
 
     @cached_property

@@ -35,12 +35,14 @@ DATA = pd.DataFrame(
         "~ C(factor(a), sum) * C(factor(b), helmert)",
     ],
 )
-def test_coded_products_equal_dense_ones(formula, monkeypatch):
+@pytest.mark.parametrize("small_mapping", [0, 10**9])
+def test_coded_products_equal_dense_ones(formula, small_mapping, monkeypatch):
     frame = frame_of(formula, DATA)
     layout = columns.layout(frame)
     monkeypatch.setattr(columns, "_SMALL_TERM", 10**9)
     x = layout.design(frame).expanded()
     monkeypatch.setattr(columns, "_SMALL_TERM", 0)
+    monkeypatch.setattr(columns, "_SMALL_MAPPING", small_mapping)
     design = layout.design(frame)
     assert design.cells
 

@@ -196,7 +196,10 @@ def _column_sizes(block: Block) -> Array:
     for cells in design.cells:
         size = 1 if cells.values is None else np.abs(cells.values).max()
         sizes = np.append(sizes, np.full(cells.count, size))
-    return abs(design.mapping).multiply(sizes[:, None]).max(axis=0).toarray().ravel()
+    rows, columns = design.mapping.nonzero()
+    reach = np.zeros(design.width)
+    np.maximum.at(reach, columns, np.abs(design.mapping[rows, columns]) * sizes[rows])
+    return reach
 
 
 def announce_separation(names: Sequence[str]) -> None:
