@@ -36,6 +36,13 @@ _THETA_STEP = EPSILON**0.25
 # Counts that vary no more than a Poisson's send theta to infinity. At this many times the largest
 # count the two laws cannot be told apart, and soon after the score is nothing but rounding.
 _POISSON_THETA = 1e6
+# Newton's steps multiply a theta with no finite estimate by 1.5, which takes it far past this.
+_HUGE_THETA = 1e3
+
+
+def theta_diverged(theta: float, warning: str | None) -> bool:
+    """Whether theta was on its way to infinity. R's digits of it then change with its BLAS."""
+    return warning == "iteration limit reached" and theta > _HUGE_THETA
 
 
 @dataclass
@@ -166,6 +173,10 @@ class NegativeBinomial(Glm):
         return self.twologlik / 2
 
     @property
+    def diverged(self) -> bool:
+        return theta_diverged(self.theta, self.th_warn) or super().diverged
+
+    @property
     def parameter_count(self) -> int:
         return self.rank + 1
 
@@ -294,7 +305,7 @@ class _Alternation:
 
 class NegativeBinomialSummary(GlmSummary):
     r_class = ("summary.negbin", "summary.glm")
-    r_fields = (*GlmSummary.r_fields, "theta", "SE.theta", "twologlik")
+    r_fields = (*GlmSummary.r_fields, "theta", "SE.theta", "twologlik", "th.warn")
 
     def __getattr__(self, name: str) -> Any:
         own = name in ("theta", "se_theta", "twologlik", "th_warn")

@@ -11,7 +11,7 @@ import pandas as pd
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, unpack
 from pyglmr.core.vector import Vector
-from pyglmr.parity.instability import looks_unstable
+from pyglmr.parity.instability import unstable_fields
 from pyglmr.parity.values import Value, atomic, labels, listed
 
 MOST_DEPTH = 12
@@ -57,7 +57,7 @@ def _result(result: Result, depth: int) -> Value:
     fields = [_field(result, name, depth) for name in result.r_fields]
     value = listed(fields, result.r_fields, classes=classes, is_result=True)
     # Looking for separation is costly, so only suspect fits are asked.
-    value.unstable = looks_unstable(value) and any(
+    value.unstable = bool(unstable_fields(value)) and any(
         getattr(result, flag, False) for flag in ("diverged", "separated")
     )
     return value

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from pyglmr.core.conditions import PyglmrError
 from pyglmr.parity import in_r, processes
 from pyglmr.parity.recording import Recording, Step, file_digest, load, save
 from pyglmr.parity.statements import Statement, statements
-from pyglmr.syntax import SCRIPT_SUFFIXES, Script, read_script
+from pyglmr.syntax import SCRIPT_SUFFIXES, Script, Symbol, read_script
 
 SECONDS = 600.0
 MOST_SECONDS = 10_000_000
@@ -112,7 +112,9 @@ def record(case: Case) -> Recording:
 
 
 def run_r(case: Case) -> Recording:
-    arguments = (case.statements, case.sample_kind)
+    # A long chain of operators is too deep to pickle, and R has no use for the tree.
+    bare = [replace(statement, tree=Symbol("")) for statement in case.statements]
+    arguments = (bare, case.sample_kind)
     digest, environment = file_digest(case.script), dict(os.environ) | in_r.PINNED
     job = processes.Job(in_r.run_script, arguments, case.folder, environment, case.time_limit)
     run = processes.run(job)

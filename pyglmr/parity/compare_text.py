@@ -122,7 +122,6 @@ def same_words(
     `pairs` holds the numbers that were compared at full precision, R's and Python's.
     """
     theirs, ours = _tokens(r, unstable), _tokens(python, unstable)
-    # A vector that wraps at another place has its names and its numbers in another order.
     if not pairs and [word for _, word in theirs] != [word for _, word in ours]:
         return False
     words = [[word for _, word in side if word] for side in (theirs, ours)]
@@ -136,10 +135,17 @@ def same_words(
 
 
 def _tokens(printout: Printout, unstable: bool) -> list[tuple[str, str]]:
-    lines = (_INDEX.sub("", line) for line in printout.keys)
+    lines = (_INDEX.sub("", line) for line in _unwrapped(printout.keys))
     if unstable:
         lines = (_STARS.sub(" ", line) for line in lines)
     return [token for line in lines for token in _TOKEN.findall(line)]
+
+
+def _unwrapped(lines: list[str]) -> Iterator[str]:
+    """A named vector's lines end in a space. Its names come first here, wherever it wraps."""
+    for is_vector, group in itertools.groupby(lines, lambda line: line.endswith(" ")):
+        run = list(group)
+        yield from run[::2] + run[1::2] if is_vector else run
 
 
 class _Witnesses:

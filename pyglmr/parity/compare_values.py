@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pyglmr.core.vector import Array
 from pyglmr.parity import tolerance
 from pyglmr.parity.compare_text import holds_words
-from pyglmr.parity.instability import UNSTABLE_FIELDS, looks_unstable
+from pyglmr.parity.instability import Memory, unstable_fields
 from pyglmr.parity.outcomes import Finding, Verdict
 from pyglmr.parity.values import BLOCKS, Value, sample_positions
 
@@ -18,17 +18,10 @@ from pyglmr.parity.values import BLOCKS, Value, sample_positions
 ECHO_FIELDS = frozenset({"call", "data.name"})
 _LABELS = ("names", "row.names", "levels", "dimnames")
 _SECONDS = {"Date": 86400.0, "POSIXct": 1.0}
-_DECIMAL = re.compile(r"-?\d+\.\d{9,}(?:e[-+]\d+)?")
+_DECIMAL = re.compile(r"(-?(?<![\d.])\d+\.\d+(?:e[-+]\d+)?)")
+# A number written out in full has 15 digits, less any final zeros. Fewer than these are a label.
+_FULL_DIGITS = 11
 _NULL = Value("null")
-
-
-@dataclass(slots=True)
-class Memory:
-    """What earlier cells showed of the numbers that later ones may repeat, as `coef(m)` does."""
-
-    scales: dict[float, float] = field(default_factory=dict)
-    # R's number and Python's, for the coefficients and deviance of each unstable fit.
-    unstable: set[tuple[float, float]] = field(default_factory=set)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +79,8 @@ class ValueComparer:
             return
         if not python.parts:
             self.findings.append(Finding(Verdict.NOT_COMPARED, "no fields", place.path))
-        unstable = python.unstable and looks_unstable(r)
+        unstable = unstable_fields(r) & unstable_fields(python) if python.unstable else frozenset()
+        self.memory.note(r, python, unstable)
         self.memory.scales |= tolerance.known_scales(r)
         for name, ours in zip(python.names, python.parts, strict=True):
             path = f"{place.path}${name}"
@@ -97,8 +91,7 @@ class ValueComparer:
             if theirs is None and ours.kind != "null":
                 self._differ("field", path)
             else:
-                excused = unstable and name in UNSTABLE_FIELDS
-                self._any(theirs or _NULL, ours, _Place(path, name, r, excused))
+                self._any(theirs or _NULL, ours, _Place(path, name, r, name in unstable))
 
     def _list(self, r: Value, python: Value, place: _Place) -> None:
         self._labels(r, python, place)
@@ -137,13 +130,20 @@ class ValueComparer:
             unequal = np.array(r.texts(), object) != np.array(python.texts(), object)
         if r.na is not None or python.na is not None:
             unequal = unequal | (_missing(r) != _missing(python))
-        if unequal.any() and _are_close_decimals(r.data[unequal], python.data[unequal]):
+        if not unequal.any():
+            if not _same_digests(r, python):
+                self._differ("unsampled", path)
+        elif (
+            spelled := _close_decimals(r.data[unequal], python.data[unequal], r.floor)
+        ) is not None:
+            self.pairs.append(spelled)
             self.findings.append(Finding(Verdict.EQUIVALENT, "decimals", path))
-        elif unequal.any():
+        elif r.length == 1 and (r.data[0], python.data[0]) in self.memory.families:
+            shown = _item(r, 0), _item(python, 0)
+            self.findings.append(Finding(Verdict.UNSTABLE, "value", path, *shown))
+        else:
             at = int(unequal.argmax())
             self._differ("value", _item_path(r, path, at), _item(r, at), _item(python, at))
-        elif not _same_digests(r, python):
-            self._differ("unsampled", path)
 
     def _numbers(self, r: Value, python: Value, place: _Place) -> None:
         theirs, ours = r.floats(), python.floats()
@@ -178,11 +178,8 @@ class ValueComparer:
         return tolerance.errors(theirs, ours, scales)
 
     def _excuses(self, theirs: Array, ours: Array, beyond: Array, place: _Place) -> bool:
-        pairs = set(zip(theirs[beyond].tolist(), ours[beyond].tolist(), strict=True))
-        if place.excused and place.name in ("coefficients", "deviance"):
-            self.memory.unstable |= pairs
         same_gaps = np.array_equal(np.isnan(theirs), np.isnan(ours))
-        return same_gaps and (place.excused or pairs <= self.memory.unstable)
+        return same_gaps and (place.excused or self.memory.explains(theirs[beyond], ours[beyond]))
 
     def _sums(self, r: Value, python: Value, path: str) -> float:
         assert r.abstract and python.abstract
@@ -264,13 +261,26 @@ def _missing(value: Value) -> Array:
     return np.zeros(len(value.data), bool) if value.na is None else value.na
 
 
-def _are_close_decimals(r: Array, python: Array) -> bool:
-    """Whether texts are numbers that a script wrote out in full, as `cbind` with a label does."""
-    if not all(isinstance(text, str) and _DECIMAL.fullmatch(text) for text in (*r, *python)):
-        return False
-    return bool(
-        tolerance.errors(r.astype(float), python.astype(float)).max() <= tolerance.TOLERANCE
-    )
+def _close_decimals(r: Array, python: Array, floor: Array | float) -> tuple[Array, Array] | None:
+    """The numbers by which texts differ, if they were written out in full, and agree."""
+    pairs = []
+    for texts in zip(r, python, strict=True):
+        if not all(isinstance(text, str) for text in texts):
+            return None
+        theirs, ours = map(_DECIMAL.split, texts)
+        found = [(a, b) for a, b in zip(theirs[1::2], ours[1::2], strict=False) if a != b]
+        if theirs[::2] != ours[::2] or not found:
+            return None
+        pairs += found
+    if any(max(map(_digits_in, pair)) < _FULL_DIGITS for pair in pairs):
+        return None
+    first, second = np.array(pairs, float).T
+    agree = tolerance.errors(first, second, floor).max() <= tolerance.TOLERANCE
+    return (first, second) if agree else None
+
+
+def _digits_in(number: str) -> int:
+    return len(number.partition("e")[0].replace(".", "").lstrip("-0"))
 
 
 def _same_digests(r: Value, python: Value) -> bool:

@@ -11,6 +11,7 @@ import sys
 import types
 import warnings
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -51,6 +52,8 @@ class Plan:
     maps: Mapping[str, str]
     strict_r: bool = False
     draws: bool = False
+    # The positions of the cells in which R fails, and goes on to its next statement.
+    failing: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +68,7 @@ def run_twin(streams: Streams, plan: Plan) -> Iterator[CellStep | Closing]:
     session = _Session(plan)
     owners: dict[Any, int] = {}
     for position, (cell, variables) in enumerate(plan.cells):
-        step = session.run(cell)
+        step = session.run(cell, position in plan.failing)
         step.assigned = session.read(variables, results=True)
         streams.finish(step)
         for figure in getattr(sys.modules.get(CANVAS), "FIGURES", ()):
@@ -109,16 +112,32 @@ class _Session:
         for public, hook in hooks.items():
             setattr(pyglmr, public, hook(getattr(pyglmr, public)))
 
-    def run(self, cell: Cell) -> CellStep:
+    def run(self, cell: Cell, goes_on: bool) -> CellStep:
+        """With `goes_on`, an error stops only its own statement."""
         step = self.step = CellStep(cell.line)
+        with self._noting_failure():
+            body = self._parsed(cell).body
+            for statements in [[one] for one in body] if goes_on else [body]:
+                with self._noting_failure():
+                    piece = ast.Module(statements, [])
+                    code = compile(piece, str(self.plan.path), "exec", dont_inherit=True)
+                    exec(code, self.namespace)
+        return step
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        step = self.step
         try:
-            exec(self._compiled(cell), self.namespace)
+            yield
         except Unsupported as error:
             step.gap = step.gap or str(error)
         except (Exception, SystemExit) as error:
             is_ours = isinstance(error, PyglmrError)
-            step.error = str(error) if is_ours else f"{type(error).__name__}: {error}"
-        return step
+            message = str(error) if is_ours else f"{type(error).__name__}: {error}"
+            if step.error is None:
+                step.error = message
+            else:
+                step.later_errors.append(message)
 
     def read(self, variables: dict[str, str], results: bool) -> dict[str, Value]:
         held = {r: self.namespace[py] for r, py in variables.items() if py in self.namespace}
@@ -127,7 +146,7 @@ class _Session:
             r: capture(x) for r, x in held.items() if results or not issubclass(type(x), Result)
         }
 
-    def _compiled(self, cell: Cell) -> types.CodeType:
+    def _parsed(self, cell: Cell) -> ast.Module:
         try:
             tree = ast.increment_lineno(ast.parse(cell.code, self.plan.path.name), cell.line - 1)
         except SyntaxError as error:
@@ -136,7 +155,7 @@ class _Session:
         for node in ast.walk(tree) if self.plan.maps else ():
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 node.value = remapped(node.value, self.plan.maps)
-        return compile(tree, str(self.plan.path), "exec", dont_inherit=True)
+        return tree
 
     def _warned(self, message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
         text = str(message)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from pyglmr.parity import tolerance
 from pyglmr.parity.compare_text import Printout, holds_words, same_text, same_words
-from pyglmr.parity.compare_values import Memory, ValueComparer
+from pyglmr.parity.compare_values import ValueComparer
+from pyglmr.parity.instability import Memory
 from pyglmr.parity.outcomes import Finding, Outcome, Verdict, worst
 from pyglmr.parity.values import Value
 from pyglmr.syntax import variable_name
@@ -130,6 +131,11 @@ def _text(r: Printout, python: Printout, values: ValueComparer, shown: list[Valu
         return Finding(Verdict.DIFFERENT, "text")
     if same_words(r, python, values.pairs):
         return Finding(Verdict.EQUIVALENT, "layout")
+    renamed = python.text
+    for theirs, ours in values.memory.families:
+        renamed = renamed.replace(ours, theirs)
+    if renamed != python.text and same_words(r, Printout(renamed), values.pairs):
+        return Finding(Verdict.UNSTABLE, "text")
     is_excused = any(finding.verdict is Verdict.UNSTABLE for finding in values.findings)
     only_fits = bool(shown) and all(value.unstable for value in shown)
     if is_excused and only_fits and same_words(r, python, values.pairs, unstable=True):
@@ -169,6 +175,16 @@ def _is_same_error(r: str, python: str) -> bool:
     return holds_words(python, r)
 
 
+def _shown_by_r(warnings: Iterable[str]) -> Iterator[str]:
+    """A Poisson fit warns of each fractional count, and a console keeps only the first."""
+    fractional = 0
+    for text in warnings:
+        is_fractional = text.startswith("non-integer x = ")
+        fractional += is_fractional
+        if not is_fractional or fractional == 1:
+            yield text
+
+
 def _conditions(outcome: Outcome) -> Iterator[Finding]:
     r, python = outcome.r, outcome.python
     if python.error is None and r.error is not None:
@@ -177,8 +193,12 @@ def _conditions(outcome: Outcome) -> Iterator[Finding]:
         yield Finding(Verdict.DIFFERENT, "crash", python=python.error)
     elif python.error is not None and not _is_same_error(r.error or "", python.error):
         yield Finding(Verdict.DIFFERENT, "other error", r=r.error or "", python=python.error)
+    else:
+        for text in r.later_errors:
+            if not any(_is_same_error(text, one) for one in python.later_errors):
+                yield Finding(Verdict.DIFFERENT, "lost error", r=text)
     theirs, ours = dict.fromkeys(r.warnings), dict.fromkeys(python.warnings)
-    for text in theirs:
+    for text in _shown_by_r(theirs):
         if text not in ours and not any(holds_words(one, text) for one in ours):
             if text in outcome.exemption.warnings:
                 yield Finding(Verdict.NOT_COMPARED, "figure warning", r=text)

@@ -3,6 +3,8 @@
 
 MOST_DEPTH <- 12
 HEAVY_FIELDS <- c("qr", "R", "effects", "model", "data")
+# Warnings on R's own packages and internals, which say nothing of the analysis.
+ABOUT_R <- "was built under R version|after EncodeVars[(][)] -- should no longer happen"
 state <- new.env()
 
 # Values, as bare numeric vectors or as list(type, content, class, attributes) ---------------
@@ -157,9 +159,9 @@ evaluate <- function(code) {
 
 on_warning <- function(condition) {
   if (getOption("warn") >= 2) return()
-  about_packages <- inherits(condition, "lifecycle_warning_deprecated") ||
-    grepl("was built under R version", conditionMessage(condition), fixed = TRUE)
-  if (getOption("warn") >= 0 && !about_packages) keep("warnings", conditionMessage(condition))
+  about_r <- inherits(condition, "lifecycle_warning_deprecated") ||
+    grepl(ABOUT_R, conditionMessage(condition))
+  if (getOption("warn") >= 0 && !about_r) keep("warnings", conditionMessage(condition))
   tryInvokeRestart("muffleWarning")
 }
 

@@ -40,21 +40,25 @@ class Step:
     figures: list[bytes] = field(default_factory=list)
     # Whether it moved R's random stream.
     random: bool = False
+    # In a cell of several statements, the errors after the first.
+    later_errors: list[str] = field(default_factory=list)
 
 
 def joined(steps: Sequence[Step]) -> Step:
     """Consecutive steps as one."""
+    errors = [step.error for step in steps if step.error is not None]
     return Step(
         line=steps[0].line if steps else 0,
         text="".join(step.text for step in steps),
         messages="".join(step.messages for step in steps),
         warnings=[warning for step in steps for warning in step.warnings],
-        error=next((step.error for step in steps if step.error is not None), None),
+        error=next(iter(errors), None),
         printed=[value for step in steps for value in step.printed],
         written=[value for step in steps for value in step.written],
         assigned={name: value for step in steps for name, value in step.assigned.items()},
         figures=[figure for step in steps for figure in step.figures],
         random=any(step.random for step in steps),
+        later_errors=errors[1:],
     )
 
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pyglmr.migrate import mapped
 from pyglmr.migrate.packages import is_housekeeping
 from pyglmr.syntax import Call, Constant, Node, Script, Symbol, children, quoted, walk
 
-_ASSIGNMENTS = ("<-", "=", "<<-")
+ASSIGNMENTS = ("<-", "=", "<<-")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +25,7 @@ class Statement:
     strings: tuple[str, ...]
     # Whether it only loads packages or sets up knitr, which a twin has no need of.
     is_housekeeping: bool
+    tree: Node = field(compare=False, repr=False)
 
 
 def statements(script: Script, maps: Mapping[str, str]) -> list[Statement]:
@@ -52,13 +53,14 @@ def _statement(script: Script, node: Node, maps: Mapping[str, str]) -> Statement
         "".join(pieces) + script.program.text[position : node.span.end],
         frozenset(_targets(node)),
         frozenset(one.name for one in nodes if isinstance(one, Symbol)),
-        frozenset(filter(None, (_callee(one) for one in nodes if isinstance(one, Call)))),
+        frozenset(filter(None, (callee(one) for one in nodes if isinstance(one, Call)))),
         tuple(remapped(string.value, maps) for string in strings),
         is_housekeeping(node),
+        node,
     )
 
 
-def _callee(call: Call) -> str | None:
+def callee(call: Call) -> str | None:
     function = call.function
     if isinstance(function, Call) and function.name in ("::", ":::"):
         function = function.operands[-1]
@@ -72,11 +74,11 @@ def _targets(statement: Node) -> Iterator[str]:
         node = pending.pop()
         if not isinstance(node, Call):
             continue
-        if node.name in _ASSIGNMENTS:
+        if node.name in ASSIGNMENTS:
             target = node.operands[0]
             while isinstance(target, Call) and target.operands:
                 target = target.operands[0]
             if isinstance(target, Symbol):
                 yield target.name
-        if node.name in (*_ASSIGNMENTS, "{", "(", "if", "for", "while", "repeat"):
+        if node.name in (*ASSIGNMENTS, "{", "(", "if", "for", "while", "repeat"):
             pending.extend(children(node))

@@ -20,11 +20,15 @@ MOST_DIGITS = 16.0
 _NOISE = 1e-10
 # Among peers, a zero's scale is this share of the typical item.
 _SHARE = 1e-2
+# Where numbers cancel, the result's scale is this share of theirs.
+OPERAND_SHARE = 1e-4
 _LAST_BITS = 1e-15
+# The root of a true zero has half its digits.
+_ROOT_NOISE = 1e-6
 # A vector of residuals has many items, the largest being some `_RANGE` times the median.
 _MANY, _RANGE = 100, 20
 _P_VALUE = re.compile(r"Pr\(.*|P\(.*|p\.value")
-_STATISTIC = re.compile(r"[zt] value|statistic|F|F value|Chisq|LR Chisq|Rao|Rao score")
+_STATISTIC = re.compile(r"[zt] value|statistic|F|F value|Chisq|LR Chisq|LR stat\.|Rao|Rao score")
 _DEVIANCE = re.compile(r"[dD]eviance|null\.deviance|Resid\. Dev|LRT|RSS|Sum of Sq|Sum Sq")
 
 
@@ -44,8 +48,15 @@ def scale(value: Value, name: str, owner: Value | None) -> Array:
     """The scale of each item of `value`, which is the field or column `name` of `owner`."""
     numbers, dim = value.floats(), value.dim
     if len(dim) == 2 and not value.abstract:
-        return _matrix_scale(value, numbers.reshape(dim, order="F")).ravel("F")
-    return np.broadcast_to(_vector_scale(numbers, name, owner), numbers.shape)
+        own: Array = _matrix_scale(value, numbers.reshape(dim, order="F")).ravel("F")
+    else:
+        own = np.broadcast_to(_vector_scale(numbers, name, owner), numbers.shape)
+    return np.fmax(own, value.floor)
+
+
+def root_of_zero(numbers: Array, size: float) -> Array:
+    """The scale of the items that are tiny beside `size`, and may be roots of a true zero."""
+    return (np.abs(numbers) < _ROOT_NOISE * size) * (_ROOT_NOISE * size / TOLERANCE)
 
 
 def known_scales(fit: Value) -> dict[float, float]:
@@ -61,9 +72,10 @@ def known_scales(fit: Value) -> dict[float, float]:
 
 def _vector_scale(numbers: Array, name: str, owner: Value | None) -> Array | float:
     if _P_VALUE.fullmatch(name):
-        # A tail's relative error is its statistic's, times about |log p|.
+        # A tail's relative error is its statistic's, times about |log p|. With one degree of
+        # freedom, 1 - p is the root of a tiny statistic.
         with np.errstate(all="ignore"):
-            return np.abs(numbers * np.log(numbers))
+            return np.fmax(np.abs(numbers * np.log(numbers)), root_of_zero(1 - numbers, 1))
     if _STATISTIC.fullmatch(name):
         return 1.0
     if owner is None:
@@ -74,21 +86,17 @@ def _vector_scale(numbers: Array, name: str, owner: Value | None) -> Array | flo
         return spread
     if _DEVIANCE.fullmatch(name):
         return max(
-            _largest(owner.numbers(one))
-            for one in [name, *filter(_DEVIANCE.fullmatch, owner.names)]
+            largest(owner.numbers(one)) for one in [name, *filter(_DEVIANCE.fullmatch, owner.names)]
         )
     if name == "y" and "density" in owner.classes:
         # R's Fourier transform leaves noise in the tails.
-        return 1e-6 * _largest(numbers)
+        return 1e-6 * largest(numbers)
     if name == "deviance.resid":
-        # The root of a unit deviance that is a true zero has half its digits.
-        root = math.sqrt(_largest(owner.numbers("null.deviance")))
-        return np.fmax(
-            (np.abs(numbers) < 1e-6 * root) * 1e-6 * root / TOLERANCE, _among_peers(numbers)
-        )
+        root = math.sqrt(largest(owner.numbers("null.deviance")))
+        return np.fmax(root_of_zero(numbers, root), _among_peers(numbers))
     if name in ("residuals", "linear.predictors") and "lm" in owner.classes:
         fitted = owner.numbers("linear.predictors" if "glm" in owner.classes else "fitted.values")
-        return max(_typical(numbers), _SHARE * _largest(fitted))
+        return max(_typical(numbers), _SHARE * largest(fitted))
     return _among_peers(numbers)
 
 
@@ -102,26 +110,26 @@ def _matrix_scale(value: Value, grid: Array) -> Array:
         spread = np.sqrt(np.abs(np.diag(grid)))
         return np.outer(spread, spread)
     scales = np.zeros(grid.shape)
-    largest, overall = _largest(grid), _typical(grid)
+    top, overall = largest(grid), _typical(grid)
     for position, column in enumerate(grid.T):
         name = columns[position] if columns else ""
         if name == "Estimate" and "Std. Error" in columns:
             scales[:, position] = grid[:, columns.index("Std. Error")]
-        elif _largest(column) < min(_NOISE * largest, _NOISE) and not _P_VALUE.fullmatch(name):
+        elif largest(column) < min(_NOISE * top, _NOISE) and not _P_VALUE.fullmatch(name):
             scales[:, position] = np.fmax(overall, _vector_scale(column, name, None))
         else:
             scales[:, position] = _vector_scale(column, name, None)
     return scales
 
 
-def _largest(numbers: Array) -> float:
+def largest(numbers: Array) -> float:
     return float(np.abs(numbers[np.isfinite(numbers)]).max(initial=0))
 
 
 def _among_peers(numbers: Array) -> Array:
     # Where R has an exact zero, even a probability may hold the last bits of a sum.
     typical = _typical(numbers)
-    scales = np.fmax(typical, (numbers == 0) * _LAST_BITS / TOLERANCE * _largest(numbers))
+    scales = np.fmax(typical, (numbers == 0) * _LAST_BITS / TOLERANCE * largest(numbers))
     if len(numbers) < _MANY or not (numbers < 0).any():
         return scales
     # These may be deviance residuals, where a tiny one is the root of a rounding error.

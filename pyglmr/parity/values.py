@@ -57,6 +57,8 @@ class Value:
     # On Python's side: the parts are a result's declared fields; the fit separated or diverged.
     is_result: bool = False
     unstable: bool = False
+    # On R's side: the least scale of its items, from the statement that computed it.
+    floor: Array | float = 0.0
 
     @property
     def length(self) -> int:

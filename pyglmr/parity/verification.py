@@ -13,6 +13,7 @@ from pyglmr.parity.cases import Case, run_r, stored_recording
 from pyglmr.parity.exemptions import exempt, exemption
 from pyglmr.parity.in_python import CellStep, Plan
 from pyglmr.parity.judge import judge
+from pyglmr.parity.operands import set_floors
 from pyglmr.parity.outcomes import Comparison, Outcome, Verdict
 from pyglmr.parity.pairing import paired, twin_source
 from pyglmr.parity.recording import Recording, Step, joined
@@ -30,6 +31,7 @@ def verify(case: Case, *, live: bool = False, figures: bool = False) -> Comparis
         raise PyglmrError(f"cannot open the twin '{case.twin}': no such file")
     stored = stored_recording(case) if not live and case.recording_path.exists() else None
     recording = stored or run_r(case)
+    set_floors(case.statements, recording.steps)
     in_memory = not case.twin_path.exists()
     with tempfile.TemporaryDirectory(prefix="pyglmr-") as folder:
         source, maps = (
@@ -93,7 +95,8 @@ def _run(case: Case, recording: Recording, plan: Plan) -> list[Outcome]:
         if outcome.cell
     ]
     environment = dict(os.environ) | in_python.PINNED
-    arguments = (replace(plan, cells=cells),)
+    failing = frozenset(at for at, outcome in enumerate(ran) if outcome.r.error is not None)
+    arguments = (replace(plan, cells=cells, failing=failing),)
     job = processes.Job(
         in_python.run_twin, arguments, case.folder, environment, case.time_limit, True
     )

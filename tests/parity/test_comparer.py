@@ -153,11 +153,11 @@ class TestVerdicts:
 
     def test_a_separated_fit_is_counted_apart(self, altered):
         comparison = verify(altered((self.FIT, self.SHAKEN), name="verdicts"))
-        assert [verdicts(comparison)[line] for line in (6, 8, 9)] == [Verdict.UNSTABLE] * 3
+        assert [verdicts(comparison)[line] for line in (6, 8, 9, 15)] == [Verdict.UNSTABLE] * 4
         assert comparison.passed
 
     def test_instability_excuses_nothing_else(self, altered):
-        changes = (self.FIT, self.SHAKEN), ("r.coef(separated))", "r.coef(separated) * 2)")
+        changes = (self.FIT, self.SHAKEN), ("show(r.coef(separated)", "show(2 * r.coef(separated)")
         assert verdicts(verify(altered(*changes, name="verdicts")))[9] is Verdict.DIFFERENT
         other_data = ("[0, 0, 0, 0, 1,", "[0, 0, 0, 1, 1,")
         assert verdicts(verify(altered(other_data, name="verdicts")))[8] is Verdict.DIFFERENT

@@ -8,8 +8,9 @@ from pyglmr.core.result import Result
 from pyglmr.parity import Case, Verdict
 from pyglmr.parity.capture import capture
 from pyglmr.parity.compare_text import Printout, aligned, same_text, same_words
-from pyglmr.parity.compare_values import Memory, ValueComparer
+from pyglmr.parity.compare_values import ValueComparer
 from pyglmr.parity.exemptions import exempt
+from pyglmr.parity.instability import Memory
 
 
 def findings(r, python):
@@ -48,6 +49,10 @@ def test_numbers_written_as_text_may_differ_in_their_last_digits():
     assert findings(text, "0.00188677745186651") == [(Verdict.EQUIVALENT, "decimals")]
     assert findings(text, "0.00188677845186654") == [(Verdict.DIFFERENT, "value")]
     assert findings("1234567890123", "1234567890124") == [(Verdict.DIFFERENT, "value")]
+    within = "AIC: 31921.3812362677."
+    assert findings(within, "AIC: 31921.3812358854.") == [(Verdict.EQUIVALENT, "decimals")]
+    for other in ("BIC: 31921.3812358854.", "AIC: 31921.3822358854.", "AIC: 31921.38."):
+        assert findings(within, other) == [(Verdict.DIFFERENT, "value")]
 
 
 def test_a_tiny_residual_among_many_has_half_its_digits():
