@@ -9,7 +9,10 @@ Each public name is listed in the `__all__` of its folder, which is loaded on fi
 """
 
 import builtins
+import gc
 import importlib
+import sys
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -18,6 +21,7 @@ if TYPE_CHECKING:
     from pyglmr.base.frames import *  # noqa: F403
     from pyglmr.base.language import *  # noqa: F403
     from pyglmr.base.random import *  # noqa: F403
+    from pyglmr.base.tidy import *  # noqa: F403
     from pyglmr.base.vectors import *  # noqa: F403
     from pyglmr.core import *  # noqa: F403
     from pyglmr.evaluation import *  # noqa: F403
@@ -37,6 +41,7 @@ LIBRARY = (
     "base.display",
     "base.random",
     "base.files",
+    "base.tidy",
     "base.language",
     "formula",
     "models",
@@ -46,14 +51,29 @@ LIBRARY = (
 )
 
 
+def imported(module: builtins.str) -> ModuleType:
+    """Import out of sight of the garbage collector, which would take a fifth of the time."""
+    if module in sys.modules or not gc.isenabled():
+        return importlib.import_module(module)
+    gc.disable()
+    try:
+        return importlib.import_module(module)
+    finally:
+        # This moves the new objects to the oldest generation, unless the program froze its own.
+        if gc.get_freeze_count() < 1000:
+            gc.freeze()
+            gc.unfreeze()
+        gc.enable()
+
+
 def __getattr__(name: builtins.str) -> Any:
     if name == "formula":
-        return importlib.import_module("pyglmr.formula")
+        return imported("pyglmr.formula")
     if not name.startswith("_"):
         # Any value that the library gives may be printed.
-        importlib.import_module("pyglmr.printing")
+        imported("pyglmr.printing")
         for folder in LIBRARY:
-            module = importlib.import_module(f"pyglmr.{folder}")
+            module = imported(f"pyglmr.{folder}")
             if name in module.__all__:
                 globals()[name] = getattr(module, name)
                 return globals()[name]
@@ -61,5 +81,5 @@ def __getattr__(name: builtins.str) -> Any:
 
 
 def __dir__() -> builtins.list[builtins.str]:
-    modules = [importlib.import_module(f"pyglmr.{folder}") for folder in LIBRARY]
+    modules = [imported(f"pyglmr.{folder}") for folder in LIBRARY]
     return [name for module in modules for name in module.__all__]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
 
@@ -179,6 +180,8 @@ _PARSER = Lark(
     postlex=_Newlines(),
     transformer=_Builder(),
     maybe_placeholders=False,
+    # The tables are kept beside this module's bytecode. lark's own place is open to other users.
+    cache=str(Path(cache_from_source(__file__)).with_suffix(".lark")),
 )
 
 

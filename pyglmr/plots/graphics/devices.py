@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pyglmr import imported
 from pyglmr.base.files.sources import location
 from pyglmr.core.atomic import replacing
 from pyglmr.core.catalogue import argument_name, mirrors
@@ -58,14 +59,11 @@ class Device:
     def new_page(self, square: bool = False) -> Figure:
         inches = self.inches or (7, 7 if square or len(self.cells) > 1 else 5)
         if self.kind is None:
-            import matplotlib.pyplot as plt
-
+            plt = imported("matplotlib.pyplot")
             with plt.rc_context({"figure.max_open_warning": 0}):
                 figure = plt.figure(figsize=inches)
         else:
-            from matplotlib.figure import Figure
-
-            figure = Figure(inches)
+            figure = imported("matplotlib.figure").Figure(inches)
         figure.set_layout_engine("constrained", w_pad=0.1, h_pad=0.1)
         self.add_page(figure)
         return figure
@@ -138,9 +136,7 @@ def device() -> Device:
 @cache
 def _print_nothing() -> None:
     """What R's drawing functions return is invisible, so `show` writes nothing for ours."""
-    from matplotlib.artist import Artist
-
-    lines.register(Artist, lambda value, **options: [])
+    lines.register(imported("matplotlib.artist").Artist, lambda value, **options: [])
 
 
 def panel(ax: Axes | None = None) -> Axes:
