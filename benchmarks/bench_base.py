@@ -103,6 +103,13 @@ def grow() -> Any:
     return z
 
 
+def append() -> Any:
+    z = None
+    for j in range(1, STEPS + 1):
+        z = r.c(z, j / 2)
+    return z
+
+
 def jobs() -> Iterator[Job]:
     d = data()
     # One scope serves every job: sending the data to R takes longer than most of them.
@@ -116,3 +123,5 @@ def jobs() -> Iterator[Job]:
     # R compiles its loops, so this one has no goal: it shows what a step costs.
     loop = f"z <- NULL; for (j in 1:{STEPS}) z[j] <- j / 2"
     yield Job(f"{STEPS:,} assignments to a growing vector", grow, {"R": in_r(loop)}, goal=0)
+    loop = f"z <- NULL; for (j in 1:{STEPS}) z <- c(z, j / 2)"
+    yield Job(f"{STEPS:,} steps of z <- c(z, v)", append, {"R": in_r(loop)})

@@ -1,7 +1,8 @@
 """Every public function on small inputs, beside R, from the statements of the parity cases.
 
-A function is credited with the statements whose outermost call it is, or else with all that use
-it. A time is that of the whole statement, arguments included, and a row gives their mean.
+A function is credited with the statements whose outermost call it is, or else with the one that
+uses it and takes R least. A time is that of the whole statement, arguments included, and a row
+gives their mean.
 """
 
 from __future__ import annotations
@@ -36,7 +37,8 @@ def credited(measured: Iterable[Timing]) -> dict[str, list[Timing]]:
         cell = Cell("\n".join(map(ast.unparse, timing.code)), 1)
         for name in exercised(timing.statements, cell):
             shared[name].append(timing)
-    return shared | own
+    lightest = {name: [min(group, key=lambda one: one.theirs)] for name, group in shared.items()}
+    return lightest | own
 
 
 def lines(wanted: str) -> Iterator[str]:
@@ -59,4 +61,7 @@ def lines(wanted: str) -> Iterator[str]:
         f"and {sum(one.theirs for one in measured):.2f} s in R."
     )
     untimed = sorted(public_functions().keys() - groups.keys())
-    yield f"\nNot timed, as no case calls them without a warning or an error: {', '.join(untimed)}."
+    yield (
+        "\nNot timed, as each of their statements warns, fails or needs a package that this R "
+        f"lacks: {', '.join(untimed)}."
+    )

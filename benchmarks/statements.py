@@ -59,7 +59,7 @@ class _Piece:
         self.least, self.printed = np.full(2, np.inf), ""
 
     def run(self, namespace: dict[str, Any]) -> None:
-        with contextlib.suppress(r.PyglmrError, r.Unsupported):
+        with contextlib.suppress(Exception):
             start = perf_counter()
             exec(self.compiled, namespace)
             middle = perf_counter()

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
-from pandas.api.internals import create_dataframe_from_blocks
 
 from pyglmr.core.classed import CLASSED, Classed, NamedNumber
 from pyglmr.core.collation import sort_key
+from pyglmr.core.columns import column_arrays, side_by_side
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.single import Single
@@ -82,35 +82,6 @@ def frame(columns: Mapping[str, Any], index: Sequence[Any] | None = None) -> pd.
         counts = ", ".join(map(str, lengths))
         raise PyglmrError(f"arguments imply differing number of rows: {counts}")
     return pd.DataFrame(arrays, row_numbers(next(iter(lengths), 0)) if index is None else index)
-
-
-def column_array(table: pd.DataFrame, place: int) -> Any:
-    """The values of a column, which must not be written into."""
-    # pandas has no public way to a column but through a Series, which takes 20 times as long.
-    return table._get_column_array(place)
-
-
-def column_arrays(table: pd.DataFrame) -> list[Any]:
-    return [column_array(table, place) for place in range(table.shape[1])]
-
-
-def side_by_side(columns: Sequence[Any], index: pd.Index, names: pd.Index) -> pd.DataFrame:
-    """A frame of copies of arrays, in a fraction of the time that `pd.DataFrame` takes."""
-    if len(names) != len(columns) or any(len(column) != len(index) for column in columns):
-        raise PyglmrError(f"the columns do not fit {len(index)} rows and {len(names)} names")
-    blocks: list[tuple[Any, Array]] = []
-    places: dict[Any, list[int]] = {}
-    for place, column in enumerate(columns):
-        if isinstance(column, np.ndarray) and column.dtype.kind in _DTYPES:
-            places.setdefault(column.dtype, []).append(place)
-        else:
-            own = column.copy() if isinstance(column, ExtensionArray) else pd.Series(column).array
-            is_bare = type(own) is pd.arrays.NumpyExtensionArray
-            blocks.append((np.asarray(own)[None] if is_bare else own, np.array([place])))
-    blocks += [
-        (np.array([columns[j] for j in group]), np.array(group)) for group in places.values()
-    ]
-    return create_dataframe_from_blocks(blocks, index.view(), names.view())
 
 
 def named(values: Any, names: Sequence[Any] | pd.Index) -> pd.Series:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.core.values import as_list, column_arrays, is_atomic, is_list, is_scalar, unpack
+from pyglmr.core.columns import column_arrays
+from pyglmr.core.values import as_list, is_atomic, is_list, is_scalar, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing import layout
 from pyglmr.printing.atomic import atomic_lines

@@ -40,8 +40,9 @@ from pyglmr.base.vectors.matrices import transposed
 from pyglmr.base.vectors.naming import unique_names
 from pyglmr.base.vectors.sets import distinct, lookup
 from pyglmr.core.catalogue import mirrors
+from pyglmr.core.columns import column_arrays
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
-from pyglmr.core.values import as_frame, column_arrays, is_frame, pack, unpack
+from pyglmr.core.values import as_frame, is_frame, pack, unpack
 from pyglmr.core.vector import Vector, row_numbers
 from pyglmr.syntax import is_syntactic
 

@@ -46,10 +46,11 @@ from pyglmr.base.vectors.operators import subtract
 from pyglmr.base.vectors.replacement import array_with, list_with, vector_with
 from pyglmr.base.vectors.subscripts import WHOLE, one_position, positions, subscript
 from pyglmr.core.catalogue import mirrors, snake_case
+from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.lists import List
 from pyglmr.core.result import Result
-from pyglmr.core.values import as_frame, column_array, is_atomic, is_frame, is_list, pack, unpack
+from pyglmr.core.values import as_frame, is_atomic, is_frame, is_list, pack, unpack
 from pyglmr.core.vector import Integer, Vector
 
 _FLOATS = frozenset((float, int, Integer, np.float64, np.int64))

@@ -16,8 +16,9 @@ from pyglmr.base.vectors.keys import row_identities
 from pyglmr.base.vectors.ordering import ordering
 from pyglmr.base.vectors.subscripts import positions
 from pyglmr.core.catalogue import mirrors
+from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError, warn
-from pyglmr.core.values import column_array, unpack
+from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array, Vector
 
 

@@ -32,9 +32,10 @@ from pyglmr.base.vectors.extraction import partial_match
 from pyglmr.base.vectors.naming import unique_names
 from pyglmr.base.vectors.replacement import written
 from pyglmr.base.vectors.subscripts import grown_names, positions, subscript, targets
+from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.lists import List
-from pyglmr.core.values import column_array, pack, unpack
+from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, Vector, row_numbers
 from pyglmr.printing.style import marked_classes
 

@@ -10,20 +10,10 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.vectors.coercion import axis, bare, coerce, column_of, joined, texts, unfactored
+from pyglmr.core.columns import column_arrays, side_by_side
 from pyglmr.core.lists import List
 from pyglmr.core.result import Result
-from pyglmr.core.values import (
-    as_frame,
-    as_list,
-    column_arrays,
-    is_atomic,
-    is_frame,
-    is_list,
-    item,
-    pack,
-    side_by_side,
-    unpack,
-)
+from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, item, pack, unpack
 from pyglmr.core.vector import Vector, row_numbers
 from pyglmr.printing.items import formatted, is_time
 

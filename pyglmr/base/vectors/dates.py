@@ -38,8 +38,9 @@ def _read(texts: Array, format: str) -> Array:
     # R reads from the start of the text, and ignores what follows the date.
     starts = pd.Series(distinct, dtype=object).str.strip()
     times = pd.to_datetime(starts, format=format, errors="coerce")
-    dated = starts.str.replace(r"[ T]\d+:.*", "", regex=True)
-    times = times.fillna(pd.to_datetime(dated, format=format, errors="coerce"))
+    if times.hasnans:
+        dated = starts.str.replace(r"[ T]\d+:.*", "", regex=True)
+        times = times.fillna(pd.to_datetime(dated, format=format, errors="coerce"))
     return np.floor((times.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "D"))[codes]
 
 
