@@ -41,13 +41,13 @@ LIBRARY = (
     "base.display",
     "base.random",
     "base.files",
-    "base.tidy",
     "base.language",
     "formula",
     "models",
     "selection",
     "evaluation",
     "plots",
+    "base.tidy",
 )
 
 

@@ -62,7 +62,9 @@ def _joined(calls: list[Parameters]) -> Parameters:
         given = [call[name] for call in calls]
         tokens = tuple(kind.rows for kind in given)
         rows = None if None in tokens else shared.setdefault(tokens, kinds.Rows())
-        kind = reduce(kinds.join, (replace(one, rows=rows, count=None) for one in given))
+        kind = reduce(
+            kinds.join, (replace(one, rows=rows, count=None, within=None) for one in given)
+        )
         if kind.shape in kinds.ATOMIC | {Shape.FRAME, Shape.RESULT, Shape.LIST}:
             found[name] = replace(kind, owned=False)
     return found

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, auto
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -89,6 +90,8 @@ class Kind:
     rows: Hashable = None
     # For a number: the rows of a vector that has this length.
     count: Hashable = None
+    # For a position: the rows among which it surely lies.
+    within: Hashable = None
     # A frame's columns, or the items that a list surely has.
     columns: Mapping[str, Kind] = field(default_factory=dict)
     # `columns` lists them all, in their order.
@@ -147,24 +150,31 @@ class Kind:
 
     def loose(self) -> Kind:
         """The same, for a value that need no longer line up with any other."""
-        is_fixed = all(isinstance(token, int | None) for token in (self.rows, self.count))
-        return self if is_fixed else replace(self, rows=None, count=None)
+        is_fixed = all(
+            isinstance(token, int | None) for token in (self.rows, self.count, self.within)
+        )
+        return self if is_fixed else replace(self, rows=None, count=None, within=None)
 
     def kept(self) -> Kind:
         """The same in a variable, with rows or a count that other values may come to share."""
         if self.is_single:
-            is_lasting = isinstance(self.count, int | Rows) or not self.is_number
-            return self if is_lasting else replace(self, count=Rows(numbered=True))
-        if isinstance(self.rows, int | Rows) or self.shape in _WITHOUT_ROWS:
+            count = self.count if isinstance(self.count, int | Rows) else Rows(numbered=True)
+            within = self.within if isinstance(self.within, int | Rows) else None
+            return replace(self, count=count, within=within) if self.is_number else self
+        token = self.rows[-1] if isinstance(self.rows, tuple) else self.rows
+        if isinstance(token, int | Rows) or self.shape in _WITHOUT_ROWS:
             return self
         return replace(self, rows=Rows())
 
     def item(self) -> Kind:
-        """One of a vector's items, as a loop gives them."""
+        """One of a vector's items or of a frame's columns, as a loop gives them."""
+        if self.shape is Shape.FRAME and self.complete and self.columns:
+            column = reduce(join, self.columns.values())
+            return replace(column, shape=Shape.COLUMN) if column.shape in ATOMIC else ANY
         if self.shape not in ATOMIC or self.mode not in PLAIN:
             return ANY
         known = self.clean, self.present, self.sign
-        return Kind(Shape.SCALAR, self.mode, *known, premises=self.premises)
+        return Kind(Shape.SCALAR, self.mode, *known, within=self.within, premises=self.premises)
 
     def column(self, name: str) -> Kind:
         if name in self.columns:

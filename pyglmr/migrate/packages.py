@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from pyglmr.migrate.analysis import function_name, is_call, label, text_of
+from pyglmr.migrate.analysis import function_name, is_call, label, text_of, unwrapped
 from pyglmr.migrate.surroundings import Surroundings
 from pyglmr.syntax import Call, Function, Node, Symbol, deparse, walk
 
 _LOADERS = ("library", "require", "p_load")
-_INSTALLERS = ("install.packages", "install_github", "update.packages", "install_version")
+_INSTALLERS = (
+    "install.packages",
+    "install_github",
+    "update.packages",
+    "install_version",
+    "p_install",
+)
 _WRAPPERS = (
     "{",
     "(",
@@ -63,6 +69,11 @@ _RIVALS = {
     "Hmisc": "summarize",
     "reshape": "rename",
     "car": "recode",
+    "maps": "map",
+    "mclust": "map",
+    "data.table": "first last",
+    "xts": "first last",
+    "mosaic": "tally",
     "AUC": "auc roc sensitivity specificity",
     "Metrics": "auc",
     "ModelMetrics": "auc confusionMatrix sensitivity specificity",
@@ -114,6 +125,14 @@ def _loads_by_variable(node: Call) -> bool:
     return by_name or any(one in (Symbol("library"), Symbol("require")) for one in node.operands)
 
 
+def _is_missing_package(test: Node) -> bool:
+    return (
+        isinstance(test, Call)
+        and test.name == "!"
+        and is_call(test.operands[0], "require", "requireNamespace")
+    )
+
+
 def is_housekeeping(node: Node) -> bool:
     """Whether all that a statement does is to load or install packages, or to set up knitr."""
     if not isinstance(node, Call):
@@ -121,6 +140,17 @@ def is_housekeeping(node: Node) -> bool:
     name, operands = function_name(node), node.operands
     if name is None:
         return deparse(node.function).endswith(_KNITR)
+    if name in ("<-", "=") and len(operands) == 2:
+        # The list of the packages that are still to be installed.
+        is_name = isinstance(operands[0], Symbol) and not isinstance(operands[1], Function)
+        return is_name and any(is_call(part, "installed.packages") for part in walk(operands[1]))
+    if name == "if" and len(operands) == 2 and _is_missing_package(operands[0]):
+        return is_housekeeping(operands[1]) or is_call(unwrapped(operands[1], "{"), "stop")
+    if name == "Sys.setlocale":
+        # Only these sort text otherwise than R's other locales do.
+        return not {text_of(one) for one in operands} & {"C", "POSIX", "C.UTF-8"}
+    if name == "Sys.setenv":
+        return all(one.name in ("LANG", "LANGUAGE") for one in node.arguments)
     if name in ("if", "for") or name in _WRAPPERS:
         bodies = operands[1:] if name == "if" else operands[-1:] if name == "for" else operands
         return bool(bodies) and all(map(is_housekeeping, bodies))

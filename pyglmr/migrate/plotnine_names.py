@@ -26,6 +26,11 @@ _LAYERS = {
     "geom_text geom_label": "nudge_x nudge_y",
     "geom_step": "direction",
     "geom_rug": "sides",
+    "geom_density_2d stat_sum stat_ellipse": "",
+    "geom_bin_2d": "bins binwidth",
+    "geom_dotplot": "binwidth binaxis stackdir dotsize",
+    "stat_summary": "geom fun fun.y fun.min fun.max fun.data",
+    "stat_function": "geom fun args n xlim",
 }
 _SCALE = "name breaks labels limits expand guide na.value"
 _BY_AXIS = "axis.title axis.text axis.line axis.ticks strip.text panel.grid.major panel.grid.minor"
@@ -51,8 +56,8 @@ _PARAMETERS = {
     "lims expand_limits": "| x y",
     "coord_cartesian coord_flip": "xlim ylim expand",
     "coord_fixed coord_equal": "ratio xlim ylim expand",
-    "facet_wrap": "facets nrow ncol scales | dir drop",
-    "facet_grid": "rows cols scales space | margins drop",
+    "facet_wrap": "facets nrow ncol scales | dir drop labeller",
+    "facet_grid": "rows cols scales space | margins drop labeller",
     "position_dodge position_dodge2": "width preserve",
     "position_jitter": "width height",
     "position_stack position_fill": "vjust reverse",
@@ -77,12 +82,28 @@ _PARAMETERS = {
     _scales((*_COLOURED, "alpha", "size", "shape"), "identity"): "name | guide",
     _scales(_COLOURED, "gradient", "gradient2"): f"name | low mid high midpoint space {_SCALE[5:]}",
     _scales(_COLOURED, "brewer"): f"name | palette direction {_SCALE[5:]}",
+    _scales(_COLOURED, "hue", "cmap", "cmap_d", "continuous"): f"name | {_SCALE[5:]}",
+    _scales(("size", "alpha"), "continuous"): f"name | range {_SCALE[5:]}",
     _scales(_COLOURED, "grey"): f"name | start end {_SCALE[5:]}",
 }
 SIGNATURES = {
     name: Signature(tuple(text.partition("|")[0].split()), tuple(text.partition("|")[2].split()))
     for names, text in _PARAMETERS.items()
     for name in names.split()
+}
+# ggplot2's names for what plotnine has under another.
+SYNONYMS = {
+    "geom_bin2d": "geom_bin_2d",
+    "geom_density2d": "geom_density_2d",
+    "geom_raster": "geom_tile",
+    "geom_function": "stat_function",
+    "scale_size": "scale_size_continuous",
+    "scale_alpha": "scale_alpha_continuous",
+    **{
+        f"scale_{aesthetic}_viridis_{suffix}": f"scale_{aesthetic}_{name}"
+        for aesthetic in _COLOURED
+        for suffix, name in (("c", "cmap"), ("d", "cmap_d"))
+    },
 }
 _SPELLINGS = {
     "colour": "color",

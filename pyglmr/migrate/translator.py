@@ -73,6 +73,8 @@ class Context:
     # Inside a Python function that stands for no R function: the declarations that it needs.
     thunk: dict[str, None] | None = None
     loop_depth: int = 0
+    # The name of the list of what `on.exit` was given, in a function that needs one.
+    exits: str | None = None
     # What the R function returns, on each of its ways out.
     returned: list[Kind] = field(default_factory=list)
     # The variables that an earlier turn of the loops around it may have assigned.

@@ -30,7 +30,7 @@ _INVISIBLE = {
         saveRDS library require attach detach rm assign source data dir.create download.file
         grid.arrange ggsave theme_set plot qqnorm qqline auc.roc.plot presence.absence.hist
         presence.absence.summary lines.roc dev.new win.graph X11 x11 windows quartz png jpeg pdf
-        cairo_pdf svg graphics.off"""
+        cairo_pdf svg on.exit graphics.off"""
     ),
 }
 # Invisible when they set something, and visible when they are asked for it.

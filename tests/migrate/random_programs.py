@@ -33,6 +33,7 @@ aliased <- coef(lm(mpg ~ wt + I(2 * wt), data = k))
 named <- c(p = 1, q = NA, r = 0)
 tab <- table(d$s, d$b)
 p <- predict(m, d, se.fit = TRUE)
+s <- summary(m)$coefficients
 mat <- matrix(c(1, 0, 2, 5), 2)"""
 # For each length: its frame, then its numbers, its logicals and its labels.
 WORLDS = {
@@ -46,10 +47,15 @@ WORLDS = {
     "k": ("k$wt;k$am;fitted(mk);residuals(mk);predict(mk);mk$fitted.values", "k$vs > 0", "k$f"),
     "z": ("u;w;z$u;z$w;seq_len(n);1:8;c(1, 2)", "u > 0", "z$s;factor(w)"),
     "one": ("one$x;one$gap;predict(m, one)", "one$x > 1", "factor(one$x)"),
-    "": ("named;b;c(1, NA, 3);1:3;tab[2:4, 1];table(k$cyl)", "c(TRUE, NA, FALSE)", "names(b)"),
+    "": (
+        "named;b;c(1, NA, 3);1:3;tab[2:4, 1];table(k$cyl);s[, 1];s[, 2]",
+        "c(TRUE, NA, FALSE)",
+        "names(b)",
+    ),
 }
-SINGLES = """0;1;2;0.5;-1;2L;0L;n;b[1];b['x'];aliased[3];named[2];named[3];tab[1, 1];tab[4, 2];sum(tab)
-nrow(d);sum(d$b);sum(d$bgap);mean(d$gap);mean(u);max(d$x);d$gap[1];d$nan[2];d$x[3];d[2, 'i'];u[9]
+SINGLES = """0;1;2;0.5;-1;2L;0L;n;b[1];b['x'];aliased[3];named[2];named[3];tab[1, 1];tab[4, 2]
+sum(tab);nrow(d);sum(d$b);sum(d$bgap);mean(d$gap);mean(u);max(d$x);d$gap[1];d$nan[2];d$x[3]
+d[2, 'i'];u[9];quantile(u, 0.5);median(d$gap);max(d$gap, na.rm = TRUE)
 m$deviance;mk$df.residual;mat[2, 1];b[[2]];length(which(u > 9));summary(mk)$coefficients[2, 1]"""
 _ONE_TO_ONE = "exp({}/1e3);abs({});round({});as.numeric({});-({});({})^2;({}) %% 2;unname({})"
 _LABELS = ('"a"', '"b"', '"1"', '"6"', '"TRUE"', "1", "6", '"none"')
@@ -107,7 +113,7 @@ class Writer:
         world, name = self.pick(*WORLDS), self.fresh()
         frame = world or "d"
         number, logical = self.number(world), self.logical(world)
-        form = self.pick(*range(14))
+        form = self.pick(*range(15))
         if form < 3:
             return self.pick(number, logical, self.number(None), self.logical(None))
         if form < 5:
@@ -141,6 +147,10 @@ class Writer:
         if form == 12:
             body = self.pick("a > 1", "a * 2", "if (is.na(a) || a > 0) 1 else 0", "a / 2 == 1")
             return f"sapply({number}, function(a) {body}) + 1"
+        if form == 13:
+            turn = f"print({column} > {column}[j]); print({number} * {column}[j])"
+            places = self.pick(f"1:nrow({frame})", f"seq_along({column})", "9")
+            return f"for (j in {places}) {{ {turn} }}"
         turn = f"now <- {frame}[-j, ][, 1]; if (j == 1) {name} <- now"
         return f"for (j in 1:2) {{ {turn} }}; {name} - now; {name} <- 0"
 

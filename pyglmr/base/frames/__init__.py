@@ -51,7 +51,15 @@ from pyglmr.base.frames.indexing import (
     set_field,
     set_item,
 )
-from pyglmr.base.frames.joins import bind_rows, inner_join, left_join
+from pyglmr.base.frames.joins import (
+    anti_join,
+    bind_rows,
+    full_join,
+    inner_join,
+    left_join,
+    right_join,
+    semi_join,
+)
 from pyglmr.base.frames.merging import merge
 from pyglmr.base.frames.optimisation import optim, optimize
 from pyglmr.base.frames.recoding import (
@@ -92,6 +100,7 @@ __all__ = [
     "Map",
     "across",
     "aggregate",
+    "anti_join",
     "any_duplicated",
     "apply",
     "arrange",
@@ -127,6 +136,7 @@ __all__ = [
     "expand_grid",
     "field",
     "filter",
+    "full_join",
     "group_by",
     "identity",
     "if_else",
@@ -158,9 +168,11 @@ __all__ = [
     "reorder",
     "replicate",
     "rev",
+    "right_join",
     "rows",
     "sapply",
     "select",
+    "semi_join",
     "set_at",
     "set_field",
     "set_item",

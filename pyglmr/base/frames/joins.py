@@ -10,7 +10,7 @@ import pandas as pd
 
 from pyglmr.base.frames.merging import key_codes, paired, suffixed
 from pyglmr.base.frames.parts import classed_like
-from pyglmr.base.frames.tibbles import as_tibble, combined
+from pyglmr.base.frames.tibbles import as_tibble, combined, rows_at
 from pyglmr.base.vectors.coercion import (
     absent,
     bare,
@@ -21,8 +21,9 @@ from pyglmr.base.vectors.coercion import (
 from pyglmr.base.vectors.containers import build_frame, entries, frame_columns
 from pyglmr.base.vectors.keys import stable_order
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, inform
+from pyglmr.core.conditions import PyglmrError, inform, warn
 from pyglmr.core.values import as_frame, is_list, unpack
+from pyglmr.core.vector import Array
 
 
 @mirrors("dplyr", "bind_rows")
@@ -51,7 +52,8 @@ def _bound_row_names(tables: Sequence[pd.DataFrame]) -> pd.Index:
     return names.where(~unfit, names + "..." + texts(pd.RangeIndex(1, len(names) + 1)))
 
 
-def _join(x: Any, y: Any, by: Any, suffix: Any, keep_unmatched: bool) -> pd.DataFrame:
+def _matches(x: Any, y: Any, by: Any) -> tuple[list[str], list[str], Array, Array]:
+    """The keys of each side, and the rows of each pair that matches, in the order of `x`."""
     x, y = as_frame(x), as_frame(y)
     if by is None:
         by = [name for name in x.columns if name in y.columns]
@@ -63,17 +65,42 @@ def _join(x: Any, y: Any, by: Any, suffix: Any, keep_unmatched: bool) -> pd.Data
             f"Join columns must be present in the data: {', '.join(x_by) or 'none given'}"
         )
     x_codes, y_codes = key_codes(frame_columns(x[x_by]), frame_columns(y[y_by]))
-    x_rows, y_rows = paired(x_codes, y_codes, stable_order(y_codes))
-    if keep_unmatched:
-        alone = np.flatnonzero(np.bincount(x_rows, minlength=len(x)) == 0)
+    return x_by, y_by, *paired(x_codes, y_codes, stable_order(y_codes))
+
+
+def _alone(rows: Array, table: pd.DataFrame) -> Array:
+    return np.flatnonzero(np.bincount(rows, minlength=len(table)) == 0)
+
+
+def _warn_of_many(x_rows: Array, y_rows: Array) -> None:
+    x_again, y_again = (rows[pd.Index(rows).duplicated()] for rows in (x_rows, y_rows))
+    if len(x_again) and len(y_again):
+        warn(
+            "Detected an unexpected many-to-many relationship between `x` and `y`.\n"
+            f"ℹ Row {x_again[0] + 1} of `x` matches multiple rows in `y`.\n"
+            f"ℹ Row {y_again[0] + 1} of `y` matches multiple rows in `x`.\n"
+            "ℹ If a many-to-many relationship is expected, set `relationship =\n"
+            '  "many-to-many"` to silence this warning.'
+        )
+
+
+def _join(x: Any, y: Any, by: Any, suffix: Any, all_x: bool, all_y: bool = False) -> pd.DataFrame:
+    x, y = as_frame(x), as_frame(y)
+    x_by, y_by, x_rows, y_rows = _matches(x, y, by)
+    _warn_of_many(x_rows, y_rows)
+    only_y = _alone(y_rows, y) if all_y else np.arange(0)
+    if all_x:
+        alone = _alone(x_rows, x)
         order = stable_order(x_rows := np.concatenate((x_rows, alone)))
         x_rows, y_rows = x_rows[order], np.concatenate((y_rows, np.full(len(alone), -1)))[order]
-    y = y.drop(columns=y_by)
     columns = [
-        picked(bare(one), found)
-        for t, found in ((x, x_rows), (y, y_rows))
-        for one in frame_columns(t)
+        combined([bare(one).take(x_rows), bare(unpack(y[y_by[x_by.index(name)]])).take(only_y)])
+        if name in x_by and len(only_y)
+        else picked(bare(one), np.concatenate((x_rows, np.full(len(only_y), -1))))
+        for name, one in zip(x.columns, frame_columns(x), strict=True)
     ]
+    y = y.drop(columns=y_by)
+    columns += [picked(bare(one), np.concatenate((y_rows, only_y))) for one in frame_columns(y)]
     return classed_like(
         build_frame(columns, suffixed(list(x.columns), list(y.columns), [], suffix)), x
     )
@@ -86,9 +113,32 @@ def _has_keys(table: pd.DataFrame, names: Sequence[str]) -> bool:
 @mirrors("dplyr", "left_join")
 def left_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
     """Every row of `x`, in its order, with the rows of `y` that match it."""
-    return _join(x, y, by, suffix, keep_unmatched=True)
+    return _join(x, y, by, suffix, all_x=True)
 
 
 @mirrors("dplyr", "inner_join")
 def inner_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
-    return _join(x, y, by, suffix, keep_unmatched=False)
+    return _join(x, y, by, suffix, all_x=False)
+
+
+@mirrors("dplyr", "right_join")
+def right_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
+    """The rows that match, then the other rows of `y`."""
+    return _join(x, y, by, suffix, all_x=False, all_y=True)
+
+
+@mirrors("dplyr", "full_join")
+def full_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
+    return _join(x, y, by, suffix, all_x=True, all_y=True)
+
+
+@mirrors("dplyr", "semi_join")
+def semi_join(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
+    """The rows of `x` that match a row of `y`."""
+    return rows_at(as_frame(x), np.unique(_matches(x, y, by)[2]))
+
+
+@mirrors("dplyr", "anti_join")
+def anti_join(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
+    """The rows of `x` that match none."""
+    return rows_at(as_frame(x), _alone(_matches(x, y, by)[2], as_frame(x)))

@@ -19,6 +19,7 @@ from pyglmr.base.language.handlers import (
     try_catch,
     with_calling_handlers,
 )
+from pyglmr.base.language.session import dir_exists, file_choose, proc_time, sys_date, sys_time
 
 __all__ = [
     "autoprint",
@@ -26,13 +27,18 @@ __all__ = [
     "column_or",
     "condition_message",
     "deparse",
+    "dir_exists",
     "expect",
+    "file_choose",
     "from_to",
     "invisible",
     "invoke_restart",
     "match_arg",
     "negate",
+    "proc_time",
     "switch_key",
+    "sys_date",
+    "sys_time",
     "try_",
     "try_catch",
     "with_calling_handlers",

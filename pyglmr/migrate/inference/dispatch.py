@@ -33,15 +33,19 @@ _FIXED = {
         (Kind(Shape.TABLE, Mode.INTEGER), "table"),
         (Kind(Shape.VECTOR, Mode.TEXT, flat=True), "paste paste0 sprintf"),
         (Kind(Shape.VECTOR, Mode.FACTOR), "gl interaction"),
-        (Kind(Shape.VECTOR, Mode.OTHER), "Sys.time Sys.Date"),
-        (Kind(Shape.LIST), "list lapply Map split strsplit"),
+        (
+            Kind(Shape.VECTOR, Mode.OTHER),
+            "Sys.time Sys.Date fct_relevel fct_rev fct_infreq fct_reorder fct_recode fct_collapse",
+        ),
+        (Kind(Shape.LIST), "list lapply Map map split strsplit"),
         (Kind(Shape.FUNCTION), "Vectorize Negate colorRampPalette"),
         (kinds.ANY, "do.call Reduce"),
         (
             kinds.FRAME,
             """as.data.frame as.data.frame.matrix data.frame cbind.data.frame merge expand.grid
             tibble as_tibble model.frame bind_rows bind_cols aggregate tidy glance augment melt
-            left_join inner_join right_join full_join pivot_longer pivot_wider gather spread""",
+            left_join inner_join right_join full_join pivot_longer pivot_wider gather spread
+            bind_cols map_dfr map_df""",
         ),
     )
     for name in names.split()

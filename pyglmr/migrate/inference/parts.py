@@ -69,6 +69,8 @@ def _column_names(frame: Kind, node: Node) -> list[str]:
 def _has_no_gap(kind: Kind, place: Place | None) -> bool:
     if place is None or negated(place.node):
         return True
+    if place.kind.within is not None and place.kind.within == kind.rows:
+        return True
     return place.stays_inside and place.kind.rows is not None and place.kind.rows == kind.rows
 
 
@@ -113,7 +115,10 @@ def _vector_part(kind: Kind, places: Places, has_options: bool) -> Kind:
     if is_one and mode in PLAIN:
         return replace(part, shape=Shape.SCALAR if is_nameless else Shape.ITEM)
     if len(places) == 2 and not has_options and kind.shape is not Shape.TABLE:
-        return replace(part, flat=any(place and place.is_one for place in places))
+        part = replace(part, flat=any(place and place.is_one for place in places))
+        # The columns of one matrix line up.
+        is_column = part.flat and places[0] is None and kind.rows is not None
+        return replace(part, rows=(Shape.COLUMN, kind.rows)) if is_column else part
     is_flat = kind.is_flat and len(places) == 1 and places[0] is not None
     return replace(part, flat=is_flat, bare=is_flat and is_nameless)
 

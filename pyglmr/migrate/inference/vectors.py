@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import is_true, words
+from pyglmr.migrate.analysis import is_false, is_true, words
 from pyglmr.migrate.inference.given import Given, infers
 from pyglmr.migrate.kinds import ATOMIC, NUMERIC, PLAIN, Kind, Mode, Shape, Sign
 
@@ -85,6 +85,8 @@ def _item_by_item(given: Given) -> Kind | None:
         mode is Mode.OTHER and x.mode is Mode.FACTOR
     ):
         mode = Mode.FACTOR
+    elif name == "cut" and is_false(given.node("labels")):
+        mode = Mode.INTEGER
     elif mode is Mode.NUMBER and x.mode is Mode.DOUBLE:
         mode = Mode.DOUBLE
     kind = elementwise([x] if name in _ONE_SUBJECT else given.all, mode)
@@ -139,9 +141,15 @@ def _new(mode: Mode, rows: object, known: bool = True, array: bool = True) -> Ki
     return Kind(Shape.VECTOR, mode, known, known, flat=True, bare=True, array=array, rows=rows)
 
 
+def _positions(rows: object) -> Kind:
+    return replace(_new(Mode.INTEGER, rows), sign=Sign.POSITIVE, within=rows)
+
+
 @infers("seq")
 def _sequence(given: Given) -> Kind | None:
     are_numbers = given.arguments and all(kind.mode in NUMERIC for kind in given.all)
+    if along := given.get("along_with"):
+        return _positions(along.rows if along.is_flat else None) if len(given.all) == 1 else None
     length = given.get("length_out")
     return _new(Mode.NUMBER, length and length.count) if are_numbers else None
 
@@ -152,7 +160,7 @@ def _counting(given: Given) -> Kind | None:
         return None
     if given.name != ":":
         length = _length(given) if given.name == "seq_along" else given.first
-        return replace(_new(Mode.INTEGER, length and length.count), sign=Sign.POSITIVE)
+        return _positions(length and length.count)
     first, last = given.all
     # 1:0 has two items.
     rows = last.count if first.count == 1 and last.sign is Sign.POSITIVE else None
@@ -211,7 +219,10 @@ def _reduced(given: Given) -> Kind | None:
     modes = {kind.mode for kind in values}
     mode = Mode.DOUBLE if modes == {Mode.DOUBLE} else Mode.NUMBER
     if given.name != "sum":
-        return Kind(Shape.SCALAR, mode)
+        kind = kinds.of_items(values, Shape.SCALAR, mode)
+        # The median of nothing is NA, and the extremes of nothing are infinite.
+        present = given.name != "median" and (kind.is_known or is_true(given.node("na_rm")))
+        return replace(kind, present=present, sign=Sign.ANY)
     counts = modes <= {Mode.LOGICAL, Mode.INTEGER}
     kind = kinds.of_items(values, Shape.SCALAR, Mode.INTEGER if counts else mode)
     present = kind.present or is_true(given.node("na_rm"))
@@ -227,7 +238,11 @@ def _moment(given: Given) -> Kind | None:
 
 @infers("quantile")
 def _quantile(given: Given) -> Kind | None:
-    return Kind(Shape.VECTOR, Mode.NUMBER, flat=True) if given.first.mode in NUMERIC else None
+    if (x := given.first).mode not in NUMERIC | {Mode.READ}:
+        return None
+    probs = given.get("probs")
+    is_one = probs and probs.shape is Shape.SCALAR
+    return Kind(Shape.ITEM if is_one else Shape.VECTOR, Mode.NUMBER, x.is_clean, flat=not is_one)
 
 
 @infers("ifelse if_else")

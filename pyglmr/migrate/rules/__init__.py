@@ -14,5 +14,6 @@ from pyglmr.migrate.rules import (  # noqa: F401
     masks,
     operators,
     session,
+    tidyverse,
     values,
 )

@@ -7,7 +7,13 @@ from dataclasses import replace
 
 from pyglmr.core.catalogue import argument_name
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import function_name, is_call, label, package_of, words
+from pyglmr.migrate.analysis import (
+    function_name,
+    is_call,
+    label,
+    package_of,
+    words,
+)
 from pyglmr.migrate.arguments import arranged, titled
 from pyglmr.migrate.code import (
     Code,
@@ -42,6 +48,8 @@ _FUNCTION_PARAMETERS = {"do.call": "what"} | dict.fromkeys(
 _NAMELESS = words(
     "mean sum sd var median min max cor length hist plot lines points prediction table any all"
 )
+# Their result has the names of their first argument, and of no other.
+_KEEPING_NAMES = words("sqrt exp log abs round plogis ifelse")
 # They only read a condition, and hand back no part of it.
 _READING = words("sum mean table any all as.numeric as.integer factor as.factor")
 # They may hand an argument back as it is, where a Python list would not do for a vector.
@@ -51,6 +59,7 @@ _KEEPING = frozenset(
 # Methods that R reaches through one generic, so that a name may be cut short after `...`.
 _LOOSE = frozenset({"hist", "boxplot", "barplot", "legend", "anova", "drop1", "add1"})
 _MAPPING = words("sapply lapply vapply")
+_ESTIMATES = Kind(Shape.VECTOR, kinds.Mode.DOUBLE, flat=True)
 _NA_ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
 # Arguments that scripts often give, and that R's function swallows in its `...` unread.
 _IGNORED_BY_R = {
@@ -68,6 +77,7 @@ _IGNORED_BY_R = {
     "anova.glm",
     "residuals.glm",
     "mean.default",
+    "summary.glm",
 )
 def _method_by_name(t: Translator, node: Call) -> Node:
     """A method called by its full name is what its generic would have chosen."""
@@ -168,7 +178,27 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
     )
     if name in READERS or name == "readRDS":
         return read(text, seen, t.surroundings, t.readings)
-    return Code(text, returned_kind(seen, methods))
+    _note_callbacks(t, seen)
+    stray = name in _KEEPING_NAMES and any(
+        code and code.stray_names and one.parameter == seen.subject for one, code in given
+    )
+    return Code(text, returned_kind(seen, methods), stray_names=stray)
+
+
+def _note_callbacks(t: Translator, given: Given) -> None:
+    """`optim` calls its functions with a vector of numbers, and the rest of its own arguments."""
+    rest = {one.name or "": code for one, code in given.arguments if not one.parameter}
+    for parameter in ("fn", "gr") if given.name == "optim" else ():
+        function, node = given.get(parameter), given.node(parameter)
+        if not (function and function.definition and isinstance(node, Symbol)):
+            continue
+        first, *others = [str(one.name) for one in function.definition.parameters] or [""]
+        if rest.keys() <= set(others):
+            filled = {name: code.kind for name, code in rest.items() if code} | {first: _ESTIMATES}
+            spelled: dict[str | None, Kind] = {
+                t.names.spelling(name): kind for name, kind in filled.items()
+            }
+            note_call(t, function, node, spelled)
 
 
 def _mapped(t: Translator, node: Node, item: Kind, matched: Sequence[Matched]) -> Code:
@@ -211,7 +241,10 @@ def _argument(t: Translator, function: str, one: Matched) -> Code:
         return items
     is_read = function in _READING or one.parameter in ("test", "condition")
     code = t.test(one.value) if is_read else t.operand(one.value)
-    return code if function in _NAMELESS else settled(code)
+    is_followed = function in _KEEPING_NAMES and (
+        function == "ifelse" or one.parameter in ("x", "q")
+    )
+    return code if function in _NAMELESS or is_followed else settled(code)
 
 
 def function_value(t: Translator, node: Node) -> Code:

@@ -167,7 +167,9 @@ def _iterable(t: Translator, node: Node) -> tuple[Code, Kind]:
         first, last = map(t.value, node.operands)
         is_whole = first.kind.mode in (Mode.WHOLE, Mode.INTEGER) and first.kind.is_number
         mode, sign = Mode.INTEGER if is_whole else Mode.NUMBER, min(first.kind.sign, last.kind.sign)
-        return helper("from_to", first, last), Kind(Shape.SCALAR, mode, True, True, sign)
+        within = last.kind.count if first.number == 1 else None
+        item = Kind(Shape.SCALAR, mode, True, True, sign, within=within)
+        return helper("from_to", first, last), item
     if items := literal_list(t, node):
         item = items.kind.item()
         return items, replace(item, mode=Mode.NUMBER) if item.mode is Mode.DOUBLE else item

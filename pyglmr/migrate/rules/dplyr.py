@@ -9,7 +9,7 @@ from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import function_name, is_call, label, mentions, package_of, words
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string
 from pyglmr.migrate.kinds import Kind, Mode, Shape
-from pyglmr.migrate.library import Signature, entries, signature_of
+from pyglmr.migrate.library import Matched, Signature, entries, signature_of
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.conditions import row_filter
 from pyglmr.migrate.rules.masks import arguments_of, function_of, selected
@@ -32,10 +32,21 @@ _SELECTORS = words(
     "c - ! : ( & | starts_with ends_with contains matches everything any_of all_of where"
 )
 # Their arguments that have no name are named after their code.
-_NAMING = words("mutate transmute summarise summarize group_by count distinct")
+_NAMING = words("mutate transmute summarise summarize group_by count add_count distinct")
 _KEEPING_COLUMNS = words("filter arrange group_by ungroup slice drop_na mutate")
+_SCOPED = ("mutate", "summarise", "summarize")
 # How a verb reads one argument, given the kind of the frame at that point.
 Reader = Callable[[Translator, Kind, Node], Code]
+
+
+def pronoun_name(t: Translator, node: Node) -> Code | None:
+    """The name of the column that `.data[[v]]` or `.data$x` stands for."""
+    if not isinstance(node, Call) or node.name not in ("$", "[[") or len(node.operands) != 2:
+        return None
+    if node.operands[0] != Symbol(".data"):
+        return None
+    name = node.operands[1]
+    return t.value(constant(label(name)) if node.name == "$" else name)
 
 
 def _computed(t: Translator, frame: Kind, node: Node) -> Code:
@@ -48,14 +59,14 @@ def _condition(t: Translator, frame: Kind, node: Node) -> Code:
     return function_of(t, frame, lambda _: row_filter(t, node), node)
 
 
-def _key(t: Translator, frame: Kind, node: Node) -> Code:
+def key(t: Translator, frame: Kind, node: Node) -> Code:
     """A column's name, or else a function that computes a column."""
     if isinstance(node, Symbol):
         return Code(string(node.name), frame.column(node.name))
     return _computed(t, frame, node)
 
 
-def _selected(t: Translator, frame: Kind, node: Node) -> Code:
+def selection(t: Translator, frame: Kind, node: Node) -> Code:
     if isinstance(node, Call) and is_call(node, "all_of", "one_of") and len(node.operands) == 1:
         return literal_list(t, node.operands[0]) or t.value(node.operands[0])
     held = t.kind_of(node.name) if isinstance(node, Symbol) else None
@@ -72,12 +83,23 @@ def _selected(t: Translator, frame: Kind, node: Node) -> Code:
 _VERBS: dict[str, Reader] = {
     **dict.fromkeys(("mutate", "transmute", "summarise", "summarize", "slice"), _computed),
     "filter": _condition,
-    **dict.fromkeys(("arrange", "group_by", "count", "distinct", "ungroup"), _key),
-    **dict.fromkeys(("select", "rename", "pull", "drop_na"), _selected),
+    **dict.fromkeys(
+        ("arrange", "group_by", "count", "distinct", "ungroup", "tally", "add_count"), key
+    ),
+    **dict.fromkeys(("select", "rename", "pull", "drop_na", "relocate"), selection),
 }
-_OPTIONS: dict[str, Reader] = {"by": _selected, "var": _selected, "wt": _key}
+# After one of these, the next is written as a step of `pipe`.
+CHAINED = set(_VERBS)
+_OPTIONS: dict[str, Reader] = {"wt": key} | dict.fromkeys(
+    ("by", "var", "before", "after"), selection
+)
 # The options that dplyr spells with no leading dot.
-_UNDOTTED = {"count": ("wt", "sort", "name"), "pull": ("var",)}
+_UNDOTTED = {
+    "count": ("wt", "sort", "name"),
+    "tally": ("wt", "sort", "name"),
+    "add_count": ("name",),
+    "pull": ("var",),
+}
 
 
 @rule(EXPRESSIONS, *_VERBS)
@@ -94,7 +116,7 @@ def _verb(t: Translator, node: Call) -> Code:
     kind = replace(kind, tibble=kind.tibble or name == "group_by")
     passed, kind = _arguments(t, name, node, kind)
     kind = _result_kind(name, kind, node.arguments[1:])
-    if is_call(source, *_VERBS) and data.kind.shape is Shape.FRAME:
+    if is_call(source, *CHAINED) and data.kind.shape is Shape.FRAME:
         return Code(call_text(f"{data.atom}.pipe", [(None, function), *passed]), kind)
     return Code(call_text(function.text, [(None, data), *passed]), kind)
 
@@ -110,6 +132,8 @@ def _result_kind(verb: str, frame: Kind, arguments: Sequence[Argument]) -> Kind:
     if verb == "rename" and sources.keys() <= frame.columns.keys():
         columns = {sources.get(name, name): kind for name, kind in frame.columns.items()}
         return replace(frame, columns=columns)
+    if verb in ("relocate", "add_count"):
+        return replace(frame, complete=False)
     if verb in ("select", "rename"):
         return frame.with_other_columns()
     columns = {
@@ -135,10 +159,13 @@ def _arguments(t: Translator, verb: str, node: Call, frame: Kind) -> tuple[list[
             continue
         if isinstance(given.value, Call) and is_call(given.value, "across"):
             items.append((given.name, _across(t, verb, frame, given.value)))
-            frame = kinds.FRAME
+            frame = _after_across(frame, given.value)
             continue
         read, title = _VERBS[verb], given.name
-        if verb in _NAMING and not (read is _key and isinstance(given.value, Symbol) and not title):
+        if read in (key, selection) and (name := pronoun_name(t, given.value)):
+            items.append((title, name))
+            continue
+        if verb in _NAMING and not (read is key and isinstance(given.value, Symbol) and not title):
             read, title = _computed, title or deparse(given.value)
         items.append((title, code := read(t, frame, given.value)))
         if title and verb in _NAMING:
@@ -165,7 +192,7 @@ def _option(verb: str, signature: Signature, name: str) -> str | None:
     return None
 
 
-def _plain(value: Node | None) -> Node | None:
+def plain(value: Node | None) -> Node | None:
     """`~ f(.)` is a function, in a list too, and `vars(a, b)` a selection."""
     if isinstance(value, Call) and value.name == "~" and len(value.operands) == 1:
         parameter = ".x" if mentions(value, ".x") else "."
@@ -173,19 +200,37 @@ def _plain(value: Node | None) -> Node | None:
     if isinstance(value, Call) and value.name == "vars":
         return constant(deparse(call("c", *value.operands)))
     if isinstance(value, Call) and value.name == "list":
-        items = tuple(Argument(_plain(one.value), one.name) for one in value.arguments)
+        items = tuple(Argument(plain(one.value), one.name) for one in value.arguments)
         return replace(value, arguments=items)
     return value
+
+
+def _after_across(frame: Kind, node: Call) -> Kind:
+    """The frame once some columns were changed: what is known of the others still holds."""
+    found, _ = arguments_of(node, ".cols", ".fns", ".names")
+    if ".names" in found or is_call(found.get(".fns"), "list", "c"):
+        return kinds.FRAME
+    return _changed_columns(frame, found[".cols"])
+
+
+def _changed_columns(frame: Kind, choice: Node) -> Kind:
+    if choice in (Symbol("is.character"), call("where", Symbol("is.character"))):
+        kept = {name for name, kind in frame.columns.items() if kind.mode in kinds.NUMERIC}
+    else:
+        chosen = selected(frame, choice)
+        kept = frame.columns.keys() - chosen.columns.keys() if chosen.complete else set()
+    columns = {name: kind if name in kept else kinds.VALUE for name, kind in frame.columns.items()}
+    return replace(frame.with_some_rows(), mode=Mode.UNKNOWN, columns=columns)
 
 
 def _across(t: Translator, verb: str, frame: Kind, node: Call) -> Code:
     found, _ = arguments_of(node, ".cols", ".fns", ".names")
     if verb not in words("mutate transmute summarise summarize") or ".fns" not in found:
         raise Untranslatable("pyglmr's `across` takes a function, in mutate or summarise", "across")
-    functions = _plain(found[".fns"]) or node
+    functions = plain(found[".fns"]) or node
     if any(mentions(functions, name) for name in frame.columns.keys() - {"x", "."}):
         raise Untranslatable("a function in `across` that reads other columns", "across")
-    passed: list[Passed] = [(None, _selected(t, frame, found[".cols"])), (None, t.value(functions))]
+    passed: list[Passed] = [(None, selection(t, frame, found[".cols"])), (None, t.value(functions))]
     passed += [("names", t.value(found[".names"]))] if ".names" in found else []
     return Code(call_text("r.across", passed))
 
@@ -195,10 +240,25 @@ def _misplaced_across(t: Translator, node: Call) -> Code:
     raise Untranslatable("pyglmr's `across` is a whole argument of mutate or summarise", "across")
 
 
-@rule(EXPRESSIONS, "mutate_all", "mutate_at", "mutate_if")
+@rule(EXPRESSIONS, *(f"{verb}_{scope}" for verb in _SCOPED for scope in ("all", "at", "if")))
 def _scoped_verb(t: Translator, node: Call) -> Code:
-    arguments = tuple(Argument(_plain(one.value), one.name) for one in node.arguments)
-    return replace(library_call(t, replace(node, arguments=arguments)), kind=kinds.FRAME)
+    arguments = tuple(Argument(plain(one.value), one.name) for one in node.arguments)
+    frames: list[Kind] = []
+
+    def data(one: Matched) -> Code:
+        frames.append((code := t.value(one.value)).kind)
+        return code
+
+    code = library_call(t, replace(node, arguments=arguments), {"data": data})
+    is_simple = function_name(node) == "mutate_if" and len(node.operands) == 3
+    if (
+        is_simple
+        and frames
+        and frames[0].shape is Shape.FRAME
+        and isinstance(node.operands[2], Symbol)
+    ):
+        return replace(code, kind=_changed_columns(frames[0], node.operands[1]))
+    return replace(code, kind=kinds.FRAME)
 
 
 @rule(EXPRESSIONS, "n", "row_number")

@@ -7,11 +7,20 @@ from dataclasses import replace
 from functools import reduce
 
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import assigned, is_call, label, mentions, own_nodes, variables
+from pyglmr.migrate.analysis import (
+    assigned,
+    is_call,
+    is_false,
+    is_true,
+    label,
+    mentions,
+    own_nodes,
+    variables,
+)
 from pyglmr.migrate.callers import Parameters
 from pyglmr.migrate.code import UNPACKED, Binding, Code, Passed, Untranslatable, helper, indented
 from pyglmr.migrate.kinds import Kind, Shape
-from pyglmr.migrate.library import Signature
+from pyglmr.migrate.library import Signature, match
 from pyglmr.migrate.scope import Scope
 from pyglmr.migrate.translator import (
     EXPRESSIONS,
@@ -136,25 +145,33 @@ def _body(t: Translator, body: Node, late: list[Argument], sink: Use) -> None:
                 value = t.value(parameter.value)
                 t.lines += [f"if {name} is ...:", *indented([f"{name} = {value}"])]
 
-    def write(statements: Sequence[Node], has_exit: bool) -> None:
+    def write(statements: Sequence[Node]) -> None:
         for position, statement in enumerate(statements, 1):
             settle(statement)
-            if (
-                not has_exit
-                and isinstance(statement, Call)
-                and statement.name == "on.exit"
-                and statement.operands
-            ):
-                with t.home.trial(throughout=True) as outcome, t.inside() as rest:
-                    write(statements[position:], has_exit=True)
-                t.home.merge(outcome, {})
-                with t.inside(context=Context()) as ending:
-                    t.statement(statement.operands[0], Use.DISCARD)
-                t.lines += ["try:", *indented(rest), "finally:", *indented(ending)]
-                return
+            if exits == [statement] and isinstance(statement, Call) and statement.operands:
+                return guarded(statements[position:], statement.operands[0])
             t.statement(statement, sink if position == len(statements) else Use.DISCARD)
 
-    write(statements, has_exit=False)
+    def guarded(statements: Sequence[Node], ending: Node | None) -> None:
+        with t.home.trial(throughout=True) as outcome, t.inside() as rest:
+            write(statements)
+        t.home.merge(outcome, {})
+        with t.inside(context=Context()) as last:
+            if ending:
+                t.statement(ending, Use.DISCARD)
+            else:
+                action = t.names.fresh("action")
+                last += [f"for {action} in {listed}:", *indented([f"{action}()"])]
+        t.lines += ["try:", *indented(rest), "finally:", *indented(last)]
+
+    exits = [part for part in own_nodes(body) if is_call(part, "on.exit")]
+    if exits and not (len(exits) == 1 and exits[0] in statements):
+        exits, listed = [], t.names.fresh("exits")
+        t.context.exits = listed
+        t.lines.append(f"{listed} = []")
+        guarded(statements, None)
+    else:
+        write(statements)
     t.lines += t.comments.before(body.span.end)
 
 
@@ -254,6 +271,26 @@ def thunk(t: Translator, node: Node, sink: Use = Use.RETURN, can_return: bool = 
 
 def called(function: Code, arguments: Iterable[Code] = ()) -> Code:
     return Code(f"{function.atom}({', '.join(map(str, arguments))})", kinds.ANY)
+
+
+@rule(STATEMENTS, "on.exit")
+def _on_exit(t: Translator, node: Call, sink: Sink) -> None:
+    """One of several: it joins the list of what the function runs as it ends."""
+    signature = Signature(("expr", "add", "after"))
+    given = {one.parameter: one.value for one in match("on.exit", signature, node.arguments)}
+    flags = [given.get(name) for name in ("add", "after")]
+    if not t.context.exits or not all(not one or is_true(one) or is_false(one) for one in flags):
+        raise Untranslatable("`on.exit` is migrated in a function, with plain options", "on.exit")
+    actions = (
+        [anonymous(t, Function((), given["expr"]), stem="at_exit").text] if "expr" in given else []
+    )
+    if not is_true(flags[0]):
+        t.lines.append(f"{t.context.exits}[:] = [{', '.join(actions)}]")
+    else:
+        method = "insert(0, " if is_false(flags[1]) else "append("
+        t.lines += [f"{t.context.exits}.{method}{action})" for action in actions]
+    if sink not in (Use.SHOW, Use.DISCARD):
+        deliver_nothing(t, sink)
 
 
 @rule(STATEMENTS, "return")

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
+from pyglmr.core.catalogue import argument_name
 from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import (
     argument,
@@ -15,25 +17,44 @@ from pyglmr.migrate.analysis import (
     variables,
     words,
 )
-from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
+from pyglmr.migrate.code import (
+    Code,
+    Passed,
+    Untranslatable,
+    call_text,
+    comment,
+    helper,
+    string,
+    strings,
+)
 from pyglmr.migrate.library import Matched, Signature, match
-from pyglmr.migrate.plotnine_names import AESTHETICS, SIGNATURES, parameter_name
-from pyglmr.migrate.rules.assignments import column_name
+from pyglmr.migrate.plotnine_names import AESTHETICS, SIGNATURES, SYNONYMS, parameter_name
+from pyglmr.migrate.rules.calls import function_value
+from pyglmr.migrate.rules.dplyr import pronoun_name
 from pyglmr.migrate.rules.formulas import r_text
 from pyglmr.migrate.rules.values import library_function, literal_list
-from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, Translator, rule
+from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call, constant, deparse, walk
 
 _MAPPING = Signature(("x", "y"), tuple(AESTHETICS.split()[2:]))
 # plotnine evaluates what `after_stat` is given, so only these words may reach it.
 _COMPUTED = words("count density prop ncount ndensity scaled x y n sum max round + - * / (")
+_MEASURES = ("unit", "margin", "rel")
 _STAGES = ("after_stat", "stat")
 _ALIGNMENTS = {"hjust": ("left", "center", "right"), "vjust": ("bottom", "center", "top")}
+_SUMMARIES = {
+    "fun": "fun_y",
+    "fun.y": "fun_y",
+    "fun.min": "fun_ymin",
+    "fun.max": "fun_ymax",
+    "fun.data": "fun_data",
+}
 _FACES = {"plain": [], "bold": ["weight"], "italic": ["style"], "bold.italic": ["weight", "style"]}
 _BREWER = {
     "qual": "Accent Dark2 Paired Pastel1 Pastel2 Set1 Set2 Set3",
     "div": "BrBG PiYG PRGn PuOr RdBu RdGy RdYlBu RdYlGn Spectral",
 }
+_USUAL_LINKS = {"binomial": "logit", "poisson": "log", "gaussian": "identity"}
 _FORMATS = {"percent": "{x:.0%}", "comma": "{x:,.0f}", "dollar": "${x:,.0f}"}
 Special = Callable[[Translator, str, Matched], list[Passed] | None]
 
@@ -59,13 +80,8 @@ def _aes_of_strings(t: Translator, node: Call) -> Code:
 def _aesthetic(t: Translator, node: Node) -> Code:
     if isinstance(node, Constant) and not isinstance(node.value, str):
         return t.value(node)
-    if isinstance(node, Call) and node.name in ("$", "[[") and node.operands[0] == Symbol(".data"):
-        name = column_name(node)
-        return (
-            r_text(t, Symbol(name))
-            if name
-            else helper("paste0", '"`"', t.value(node.operands[-1]), '"`"')
-        )
+    if name := pronoun_name(t, node):
+        return helper("paste0", '"`"', name, '"`"')
     dotted = any(name.startswith("..") and name.endswith("..") for name in variables(node))
     if not dotted and not any(is_call(part, *_STAGES) for part in walk(node)):
         return r_text(t, node)
@@ -132,11 +148,45 @@ def _replaced_theme(t: Translator, node: Call) -> Node:
     return call("+", *node.operands)
 
 
+def _drawable(t: Translator, name: str, node: Call) -> list[Argument]:
+    """The arguments, less the spacings and sizes that plotnine has not, of which the twin tells."""
+    known = SIGNATURES[name].leading + SIGNATURES[name].trailing
+    is_style = name.startswith(("element_", "guide_")) or name == "theme"
+
+    def is_lost(one: Argument) -> bool:
+        is_measure = any(is_call(part, *_MEASURES) for part in walk(one.value or node.function))
+        is_unknown = not any(parameter.startswith(one.name or "") for parameter in known)
+        is_element = is_call(one.value, *SIGNATURES) and not is_unknown
+        return bool(one.name) and not is_element and (is_measure or (is_style and is_unknown))
+
+    lost = list(filter(is_lost, node.arguments))
+    t.lines += [
+        comment(f"Left out, for plotnine: {deparse(Call(Symbol(name), (one,)))}") for one in lost
+    ]
+    return [one for one in node.arguments if one not in lost]
+
+
+@rule(REWRITES, *SYNONYMS)
+def _synonym(t: Translator, node: Call) -> Node:
+    return replace(node, function=Symbol(SYNONYMS[function_name(node) or ""]))
+
+
+@rule(STATEMENTS, "plot_grid", "ggarrange")
+def _arranged(t: Translator, node: Call, sink: Sink) -> bool:
+    """Where their page is shown at once, these are `grid.arrange`."""
+    if sink is not Use.SHOW or any(
+        one.name not in (None, "nrow", "ncol") for one in node.arguments
+    ):
+        return False
+    t.emit(Call(call("::", Symbol("gridExtra"), Symbol("grid.arrange")), node.arguments), sink)
+    return True
+
+
 @rule(EXPRESSIONS, *SIGNATURES)
 def _plotnine(t: Translator, node: Call) -> Code:
     name = function_name(node) or ""
     passed: list[Passed] = []
-    for one in match(name, SIGNATURES[name], node.arguments, str, loosely=True):
+    for one in match(name, SIGNATURES[name], _drawable(t, name, node), str, loosely=True):
         special = _SPECIAL.get(one.parameter or "")
         if special and (pairs := special(t, name, one)) is not None:
             passed += pairs
@@ -208,8 +258,10 @@ def _smoother_family(t: Translator, function: str, one: Matched) -> list[Passed]
         if isinstance(one.value, Call) and len(one.value.arguments) == 1
         else None
     )
-    name = family.name if isinstance(family, Call) and not family.arguments else label(family)
-    if name not in ("binomial", "poisson", "gaussian"):
+    name, links = label(family), []
+    if isinstance(family, Call):
+        name, links = family.name, list(map(label, family.operands))
+    if name not in _USUAL_LINKS or links not in ([], [_USUAL_LINKS[name]]):
         raise Untranslatable("plotnine's smoother takes only a family with its usual link")
     return [("method_args", f'{{"family": {string(name)}}}')]
 
@@ -220,6 +272,34 @@ def _smoother_formula(t: Translator, function: str, one: Matched) -> list[Passed
     return []
 
 
+def _function(t: Translator, function: str, one: Matched) -> list[Passed]:
+    """What `stat_function` draws, or what `stat_summary` makes of each group."""
+    name = "fun" if function == "stat_function" else _SUMMARIES[one.parameter or ""]
+    if name != "fun_data":
+        return [(name, function_value(t, one.value))]
+    if label(one.value) not in ("mean_se", "mean_cl_normal", "mean_sdl", "median_hilow"):
+        raise Untranslatable(f"plotnine has no summary `{deparse(one.value)}`", function)
+    return [(name, string(label(one.value) or ""))]
+
+
+def _function_arguments(t: Translator, function: str, one: Matched) -> list[Passed]:
+    given = one.value.arguments if isinstance(one.value, Call) and one.value.name == "list" else ()
+    if not given or not all(item.name and item.value for item in given):
+        raise Untranslatable("`args` must be a list of named values, written out", function)
+    pairs = (
+        f"{string(argument_name(item.name or ''))}: {t.value(item.value)}"
+        for item in given
+        if item.value
+    )
+    return [("args", f"{{{', '.join(pairs)}}}")]
+
+
+def _labeller(t: Translator, function: str, one: Matched) -> list[Passed]:
+    if (name := label(one.value)) not in ("label_both", "label_value"):
+        raise Untranslatable(f"plotnine has no labeller `{deparse(one.value)}`", function)
+    return [("labeller", string(name))]
+
+
 def _space(t: Translator, function: str, one: Matched) -> list[Passed] | None:
     """ggplot2's gradients have only one colour space."""
     return [] if function.startswith("scale_") else None
@@ -227,7 +307,11 @@ def _space(t: Translator, function: str, one: Matched) -> list[Passed] | None:
 
 def _labels(t: Translator, function: str, one: Matched) -> list[Passed] | None:
     head = (
-        one.value.function if isinstance(one.value, Call) and not one.value.arguments else one.value
+        one.value.function
+        if isinstance(one.value, Call)
+        and all(given.name in ("accuracy", "big.mark") for given in one.value.arguments)
+        and one.value.name != "::"
+        else one.value
     )
     name = deparse(head).removeprefix("scales::").removeprefix("label_").removesuffix("_format")
     if name not in _FORMATS or t.kind_of(name):
@@ -288,9 +372,21 @@ _SPECIAL: dict[str, Special] = {
     **dict.fromkeys(("guide", "size", "shape", "linetype", "alpha"), _no_guide),
     **dict.fromkeys(("fill", "colour", "color", "col", "low", "mid", "high"), _colour),
     **dict.fromkeys(
-        ("limits", "xlim", "ylim", "expand", "lower", "legend.position", "legend.justification"),
+        (
+            "limits",
+            "xlim",
+            "ylim",
+            "expand",
+            "lower",
+            "legend.position",
+            "legend.justification",
+            "range",
+        ),
         _pair,
     ),
+    **dict.fromkeys(_SUMMARIES, _function),
+    "args": _function_arguments,
+    "labeller": _labeller,
     "space": _space,
     "method": _method,
     "method.args": _smoother_family,

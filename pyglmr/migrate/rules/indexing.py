@@ -8,7 +8,7 @@ from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import is_call, label, negated, texts_in
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
 from pyglmr.migrate.inference.parts import Place, changed, part_kind, with_item
-from pyglmr.migrate.kinds import Shape
+from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.rules.assignments import column_name
 from pyglmr.migrate.rules.conditions import row_filter
 from pyglmr.migrate.rules.values import attribute, column, literal_list, machine_constant
@@ -92,7 +92,15 @@ def _item(t: Translator, node: Call) -> Code:
     if name := column_name(node):
         return field(subject, name, exact=True)
     passed = [(None, subject), *((None, _subscript(t, one)) for one in subscripts), *options]
-    return Code(call_text("r.item", passed), replace(subject.kind.item(), present=False))
+    return Code(call_text("r.item", passed), _item_kind(subject.kind))
+
+
+def _item_kind(kind: Kind) -> Kind:
+    return (
+        replace(kind.item(), present=False, within=None)
+        if kind.shape in kinds.ATOMIC
+        else kinds.ANY
+    )
 
 
 @rule(EXPRESSIONS, "[")
@@ -103,7 +111,7 @@ def _subset(t: Translator, node: Call) -> Code:
     left_out = negated(given[0][1]) if form else None
     codes = [_subscript(t, one and (left_out or one)) for one in subscripts]
     places = [
-        one and Place(one, kinds.VALUE if left_out else code.kind)
+        Place(one, kinds.VALUE if left_out else code.kind) if one else None
         for one, code in zip(subscripts, codes, strict=True)
     ]
     kind = part_kind(subject.kind, places, bool(options))
@@ -119,9 +127,21 @@ def _subset(t: Translator, node: Call) -> Code:
 
 
 @rule(REWRITES, "[")
-def _extent(t: Translator, node: Call) -> Node | None:
-    """`dim(d)[1]` is `nrow(d)`."""
+def _simpler(t: Translator, node: Call) -> Node | None:
+    """`dim(d)[1]` is `nrow(d)`, and a frame's `d[-i, j]` is `d[-i, ][, j]`."""
     match node.operands:
+        case [Symbol(name) as frame, rows, columns] if (negated(rows) or negated(columns)) and len(
+            node.arguments
+        ) == 3:
+            kind = t.kind_of(name)
+            if (
+                kind
+                and kind.complete
+                and len(kind.columns) > 1
+                and not any(one.name for one in node.arguments)
+            ):
+                some = Call(node.function, (Argument(frame), Argument(rows), Argument(None)))
+                return Call(node.function, (Argument(some), Argument(None), Argument(columns)))
         case [Call(Symbol("dim"), (Argument(subject),)), Constant(text="1" | "2" as axis)] if (
             subject and len(node.arguments) == 2
         ):
@@ -149,7 +169,7 @@ def _setter(t: Translator, node: Call) -> Code:
         kind = with_item(subject.kind, name, value.kind)
         return helper("set_field", subject, string(name or ""), value, kind=kind)
     # One value is put nowhere for an NA, just as for a FALSE.
-    skips_missing = is_items and subject.kind.shape in kinds.ATOMIC and len(subscripts) == 1
+    skips_missing = is_items and subject.kind.shape is not Shape.FRAME and len(subscripts) == 1
     if (
         skips_missing
         and subscripts[0]
@@ -159,7 +179,9 @@ def _setter(t: Translator, node: Call) -> Code:
         codes = [row_filter(t, subscripts[0])]
     else:
         codes = [_subscript(t, one) for one in subscripts]
-    places = [one and Place(one, code.kind) for one, code in zip(subscripts, codes, strict=True)]
+    places = [
+        Place(one, code.kind) if one else None for one, code in zip(subscripts, codes, strict=True)
+    ]
     is_vector = subject.kind.shape in kinds.ATOMIC
     kind = (
         changed(subject.kind, places, value.kind)

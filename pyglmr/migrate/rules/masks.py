@@ -65,7 +65,7 @@ def function_of(t: Translator, kind: Kind, body: Callable[[Code], Code], node: N
     with t.inside() as lines, t.masked(frame):
         value = body(frame)
     function = as_value(t, name, [*lines, f"return {value}"], "of_frame", kinds.VALUE)
-    return replace(function, kind=replace(value.kind, rows=None, count=None))
+    return replace(function, kind=replace(value.kind, rows=None, count=None, within=None))
 
 
 def _in_view(t: Translator, data: Code, body: Callable[[Code], Code], node: Node) -> Code:

@@ -158,7 +158,7 @@ def _signed(t: Translator, symbol: str, operand: Code) -> Code:
     return replace(
         operand,
         text=f"-{operand.within(Binding.UNARY)}",
-        kind=replace(kind, sign=Sign.ANY, count=None),
+        kind=replace(kind, sign=Sign.ANY, count=None, within=None),
         binding=Binding.UNARY,
         number=None if operand.number is None else -operand.number,
     )

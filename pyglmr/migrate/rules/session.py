@@ -48,7 +48,7 @@ _IDLE = (
     "warnings",
 )
 # Their output is ours, or the machine's, by design.
-_NOT_COMPARED = ("getwd", "Sys.time", "Sys.Date", "View")
+_NOT_COMPARED = ("getwd", "Sys.time", "Sys.Date", "proc.time", "View")
 _IDLE_OPTIONS = words("warn repos timeout error encoding mc.cores Ncpus keep.source useFancyQuotes")
 
 
@@ -163,11 +163,6 @@ def _data(t: Translator, node: Call, sink: Sink) -> bool:
 @rule(EXPRESSIONS, "data", "load", "source", "attach", "detach")
 def _only_a_statement(t: Translator, node: Call) -> Code:
     raise Untranslatable(f"the value of `{function_name(node)}` is used", function_name(node) or "")
-
-
-@rule(EXPRESSIONS, "file.choose", "choose.files")
-def _chosen_file(t: Translator, node: Call) -> Code:
-    raise Untranslatable("a twin cannot ask for a file: write its path in the script")
 
 
 @rule(STATEMENTS, "load")
