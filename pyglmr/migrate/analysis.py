@@ -111,6 +111,17 @@ def created(node: Node) -> set[str]:
     }
 
 
+def multiplied(node: Node) -> set[str]:
+    """The variables that are assigned a product or a power of themselves."""
+    return {
+        name
+        for part in own_nodes(node)
+        if isinstance(part, Call) and (name := target_of(part, ASSIGNMENTS))
+        for inner in own_nodes(part.operands[-1])
+        if isinstance(inner, Call) and inner.name in ("*", "^") and Symbol(name) in inner.operands
+    }
+
+
 def variables(node: Node) -> Iterator[str]:
     """The names that stand for variables: not those of functions called, fields or packages."""
     waiting = [node]

@@ -65,7 +65,10 @@ def _joined(calls: list[Parameters]) -> Parameters:
         kind = reduce(
             kinds.join, (replace(one, rows=rows, count=None, within=None) for one in given)
         )
-        if kind.shape in kinds.ATOMIC | {Shape.FRAME, Shape.RESULT, Shape.LIST}:
+        if (
+            kind.shape in kinds.ATOMIC | {Shape.FRAME, Shape.RESULT, Shape.LIST}
+            or kind.mode in kinds.CLASSED
+        ):
             found[name] = replace(kind, owned=False)
     return found
 

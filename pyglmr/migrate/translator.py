@@ -79,6 +79,8 @@ class Context:
     returned: list[Kind] = field(default_factory=list)
     # The variables that an earlier turn of the loops around it may have assigned.
     carried: frozenset[str] = frozenset()
+    # Those that each turn multiplies, and that would outgrow a double as Python's integers.
+    growing: frozenset[str] = frozenset()
 
 
 @dataclass(slots=True)

@@ -28,7 +28,8 @@ _INVISIBLE = {
         """invisible print print.default print.data.frame print.table show cat message warning
         writeLines str glimpse View printCoefmat stopifnot set.seed RNGversion setwd load save
         saveRDS library require attach detach rm assign source data dir.create download.file
-        grid.arrange ggsave theme_set plot qqnorm qqline auc.roc.plot presence.absence.hist
+        grid.arrange ggsave theme_set plot qqnorm qqline
+        qqplot halfnorm interaction.plot auc.roc.plot presence.absence.hist
         presence.absence.summary lines.roc dev.new win.graph X11 x11 windows quartz png jpeg pdf
         cairo_pdf svg on.exit graphics.off"""
     ),

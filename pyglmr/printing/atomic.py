@@ -26,6 +26,8 @@ def atomic_lines(vector: Vector, style: Style) -> list[str]:
         return _factor_lines(vector, vector.levels, style)
     if is_time(vector):
         return _time_lines(vector, style)
+    if vector.attributes.get("class") == "difftime":
+        return _span_lines(replace(vector, attributes={}), vector.attributes["units"], style)
     if vector.attributes.get("class") in ("table", "xtabs"):
         return table_lines(vector, style)
     if vector.dim is None or len(vector.dim) == 1:
@@ -33,6 +35,12 @@ def atomic_lines(vector: Vector, style: Style) -> list[str]:
     if len(vector.dim) > 2:
         return _array_lines(vector, vector.dim, style)
     return _matrix_lines(vector, vector.dim, style)
+
+
+def _span_lines(numbers: Vector, units: str, style: Style) -> list[str]:
+    if len(numbers) == 1:
+        return [f"Time difference of {_cells(numbers, style)[0]} {units}"]
+    return [f"Time differences in {units}", *atomic_lines(numbers, style)]
 
 
 def as_text(vector: Vector, texts: list[str], keep_na: bool = True) -> Vector:

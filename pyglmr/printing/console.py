@@ -16,7 +16,7 @@ from pyglmr.printing.style import PRINTERS, Style, marked_classes
 from pyglmr.syntax import backticked
 
 # Classes whose print method shows no attribute.
-_SILENT = ("table", "xtabs", "Date", "POSIXct")
+_SILENT = ("difftime", "table", "xtabs", "Date", "POSIXct")
 
 
 @mirrors("base", "print", "print.default", "print.data.frame", "print.table")

@@ -15,6 +15,7 @@ from pyglmr.base.frames.cleaning import (
     transform,
     unique,
 )
+from pyglmr.base.frames.cleaning import replace_ as replace
 from pyglmr.base.frames.construction import (
     as_data_frame,
     as_data_frame_matrix,
@@ -166,6 +167,7 @@ __all__ = [
     "reduce",
     "rename",
     "reorder",
+    "replace",
     "replicate",
     "rev",
     "right_join",

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.frames.construction import data_frame, matrix_columns
-from pyglmr.base.frames.indexing import at, rows, set_item
+from pyglmr.base.frames.indexing import at, rows, set_at, set_item
 from pyglmr.base.vectors.coercion import (
     bare,
     coerce,
@@ -174,3 +174,9 @@ def diff(x: Any, lag: Any = 1, differences: Any = 1) -> Any:
             vector = coerce(vector, "integer") if vector.levels is not None else vector
             x = subtract(vector.take(later), bare(vector).take(earlier))  # type: ignore[arg-type]
     return x
+
+
+@mirrors("base", "replace")
+def replace_(x: Any, list: Any, values: Any) -> Any:
+    """`x`, with `values` at the places that `list` picks."""
+    return set_at(x, list, value=values)

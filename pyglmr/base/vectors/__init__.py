@@ -124,7 +124,16 @@ from pyglmr.base.vectors.matrices import (
     upper_tri,
 )
 from pyglmr.base.vectors.metadata import attr, attributes, set_attr
-from pyglmr.base.vectors.moments import cor, cov, cov2cor, sd, var, weighted_mean
+from pyglmr.base.vectors.moments import (
+    cor,
+    cov,
+    cov2cor,
+    kurtosis,
+    sd,
+    skewness,
+    var,
+    weighted_mean,
+)
 from pyglmr.base.vectors.naming import make_names, make_unique
 from pyglmr.base.vectors.operators import (
     add,
@@ -274,6 +283,7 @@ __all__ = [
     "is_ordered",
     "is_true",
     "is_vector",
+    "kurtosis",
     "lchoose",
     "length",
     "lengths",
@@ -350,6 +360,7 @@ __all__ = [
     "sign",
     "signif",
     "sin",
+    "skewness",
     "solve",
     "sort",
     "sqrt",

@@ -193,3 +193,26 @@ def weighted_mean(x: Any, w: Any = None, *, na_rm: bool = False) -> Any:
     counted = (weights.data != 0) & ~(values.missing & na_rm)
     values, weights = values.take(counted), weights.take(counted)
     return divide(sum_(multiply(values, weights)), sum_(weights))
+
+
+def _standard_moment(x: Any, power: int, na_rm: bool) -> Any:
+    vector = coerce(bare(numeric(x, "non-numeric argument to binary operator")), "double")
+    if vector.missing.any() and not na_rm:
+        return pd.NA
+    data = present(vector).data
+    with np.errstate(all="ignore"):
+        deviations = data - average(data)
+        variance = np.sum(deviations**2) / (len(data) - 1)
+        return float(np.mean(deviations**power) / variance ** (power / 2))
+
+
+@mirrors("e1071", "skewness")
+def skewness(x: Any, na_rm: bool = False) -> Any:
+    """The third central moment, over the cube of the sample's standard deviation."""
+    return _standard_moment(x, 3, na_rm)
+
+
+@mirrors("e1071", "kurtosis")
+def kurtosis(x: Any, na_rm: bool = False) -> Any:
+    """The same of the fourth, less 3."""
+    return _standard_moment(x, 4, na_rm) - 3

@@ -12,6 +12,7 @@ from pyglmr.migrate.analysis import (
     is_call,
     label,
     package_of,
+    text_of,
     words,
 )
 from pyglmr.migrate.arguments import arranged, titled
@@ -30,7 +31,7 @@ from pyglmr.migrate.rules import formulas
 from pyglmr.migrate.rules.functions import DOTS, anonymous, dots, note_call, own_signature
 from pyglmr.migrate.rules.values import library_function, literal_list
 from pyglmr.migrate.translator import GENERAL, REWRITES, Translator, rule
-from pyglmr.syntax import Argument, Call, Function, Node, Symbol, deparse, walk
+from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse, walk
 
 # How to translate the argument of a parameter, where a rule needs something special.
 Overrides = Mapping[str | None, Callable[[Matched], Code]]
@@ -60,6 +61,13 @@ _KEEPING = frozenset(
 _LOOSE = frozenset({"hist", "boxplot", "barplot", "legend", "anova", "drop1", "add1"})
 _MAPPING = words("sapply lapply vapply")
 _ESTIMATES = Kind(Shape.VECTOR, kinds.Mode.DOUBLE, flat=True)
+_LOGITS = {
+    "logit": ("qlogis", words("boot faraway gtools arm psych")),
+    "inv.logit": ("plogis", words("boot gtools")),
+    "ilogit": ("plogis", words("faraway")),
+    "invlogit": ("plogis", words("arm")),
+}
+_PLAIN_CLASSES = words("glm lm negbin factor data.frame try-error error character")
 _NA_ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
 # Arguments that scripts often give, and that R's function swallows in its `...` unread.
 _IGNORED_BY_R = {
@@ -78,10 +86,35 @@ _IGNORED_BY_R = {
     "residuals.glm",
     "mean.default",
     "summary.glm",
+    "confint.glm",
+    "vcov.glm",
+    "plot.lm",
 )
 def _method_by_name(t: Translator, node: Call) -> Node:
     """A method called by its full name is what its generic would have chosen."""
     return replace(node, function=Symbol((function_name(node) or "").rpartition(".")[0]))
+
+
+@rule(REWRITES, *_LOGITS)
+def _logit(t: Translator, node: Call) -> Node | None:
+    """Several packages have these two. That of car, for one, moves 0 and 1 inwards."""
+    name, package = function_name(node) or "", package_of(node.function)
+    function, homes = _LOGITS[name]
+    loaded = [package] if package else t.surroundings.packages
+    if (
+        len(node.arguments) != 1
+        or not homes.intersection(loaded)
+        or (name == "logit" and "car" in loaded)
+    ):
+        return None
+    return Call(Symbol(function), (Argument(node.arguments[0].value),), node.span)
+
+
+@rule(REWRITES, "is")
+def _is(t: Translator, node: Call) -> Node | None:
+    """For the classes of fits and of data, `is` is `inherits`."""
+    is_plain = len(node.operands) == 2 and text_of(node.operands[1]) in _PLAIN_CLASSES
+    return call("inherits", *node.operands) if is_plain else None
 
 
 def _without_ignored(t: Translator, node: Call) -> Call:

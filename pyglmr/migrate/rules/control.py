@@ -13,6 +13,7 @@ from pyglmr.migrate.analysis import (
     is_call,
     is_expression,
     label,
+    multiplied,
     unwrapped,
 )
 from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, indented, string
@@ -130,6 +131,7 @@ def _loop(t: Translator, node: Call, head: Callable[[], str], sink: Sink) -> Non
     restart, depth = t.checkpoint(), t.context.loop_depth + 1
     carried = t.context.carried | created(node)
     context = replace(t.context, in_loop=True, loop_depth=depth, carried=carried)
+    context = context if depth > 1 else replace(context, growing=frozenset(multiplied(node)))
     for remaining in reversed(range(_MAX_PASSES if depth <= _MAX_DEPTH else 1)):
         restart()
         if not remaining:

@@ -6,6 +6,7 @@ import math
 from dataclasses import replace
 
 from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import label
 from pyglmr.migrate.code import Binding, Code, helper, settled
 from pyglmr.migrate.inference import elementwise
 from pyglmr.migrate.kinds import CLASSED, NUMERIC, Kind, Mode, Shape, Sign
@@ -133,7 +134,12 @@ def _arithmetic(t: Translator, node: Call) -> Code | None:
     a, b, kind = left.kind, right.kind, _kind(symbol, left, right)
     # Where an array holds NA, pandas' arithmetic makes NA of NaN too.
     loses_nan = t.names.asks_for_nan and not (kind.is_single or kind.present)
-    if loses_nan or not _is_plain(symbol, left, right):
+    is_growing = symbol in "*^" and any(label(one) in t.context.growing for one in node.operands)
+    if (
+        loses_nan
+        or (is_growing and kind.is_single and kind.mode is not Mode.DOUBLE)
+        or not _is_plain(symbol, left, right)
+    ):
         mode = Mode.DOUBLE if kind.mode is Mode.WHOLE else kind.mode
         return by_library(t, symbol, operands, replace(kind, mode=mode))
     if symbol != "/" and not (_is_double(left) or _is_double(right)):

@@ -41,8 +41,9 @@ from pyglmr.plots.graphics.devices import (
 )
 from pyglmr.plots.graphics.ggplots import aes, ggplot, ggsave, grid_arrange
 from pyglmr.plots.graphics.histograms import hist
+from pyglmr.plots.graphics.interactions import interaction_plot
 from pyglmr.plots.graphics.panels import contour, image, pairs
-from pyglmr.plots.graphics.quantiles import jitter, ppoints, qqline, qqnorm
+from pyglmr.plots.graphics.quantiles import halfnorm, jitter, ppoints, qqline, qqnorm, qqplot
 from pyglmr.plots.graphics.scales import pretty
 from pyglmr.plots.graphics.scatter import curve, matlines, matplot, plot, plot_new
 from pyglmr.plots.graphics.shares import cdplot, mosaicplot, pie
@@ -75,9 +76,11 @@ __all__ = [
     "gray_colors",
     "grid",
     "grid_arrange",
+    "halfnorm",
     "heat_colors",
     "hist",
     "image",
+    "interaction_plot",
     "jitter",
     "jpeg",
     "layout",
@@ -101,6 +104,7 @@ __all__ = [
     "pretty",
     "qqline",
     "qqnorm",
+    "qqplot",
     "rainbow",
     "rect",
     "rgb",

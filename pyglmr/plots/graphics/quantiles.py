@@ -9,12 +9,13 @@ import numpy as np
 
 from pyglmr.base.random import qnorm, runif
 from pyglmr.base.vectors.coercion import numeric
+from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, Vector
-from pyglmr.plots.graphics.additions import abline
+from pyglmr.plots.graphics.additions import abline, points, text
 from pyglmr.plots.graphics.canvas import numbers
 from pyglmr.plots.graphics.scatter import plot
 
@@ -40,12 +41,12 @@ def qqnorm(y: Any, *, plot_it: bool = True, datax: bool = False, **par: Any) -> 
     theory[known[vector.data[known].argsort(kind="stable")]] = qnorm(ppoints(len(known)))
     normal = pack(vector.like(theory, vector.na) if vector.na is not None else Vector(theory))
     order = -1 if datax else 1
-    points = List((normal, y)[::order], ("x", "y"))
+    pairs = List((normal, y)[::order], ("x", "y"))
     if plot_it:
         labels = par.pop("xlab", "Theoretical Quantiles"), par.pop("ylab", "Sample Quantiles")
         xlab, ylab = labels[::order]
-        plot(*points, xlab=xlab, ylab=ylab, **{"main": "Normal Q-Q Plot"} | par)
-    return points
+        plot(*pairs, xlab=xlab, ylab=ylab, **{"main": "Normal Q-Q Plot"} | par)
+    return pairs
 
 
 @mirrors("stats", "qqline")
@@ -63,6 +64,36 @@ def qqline(
     across, up = ends[:: -1 if datax else 1]
     slope = (up[1] - up[0]) / (across[1] - across[0])
     return abline(up[0] - slope * across[0], slope, ax=ax, **par)
+
+
+@mirrors("stats", "qqplot")
+def qqplot(x: Any, y: Any, plot_it: bool = True, **par: Any) -> List:
+    """The quantiles of one sample against another's. The longer is thinned to the shorter."""
+    samples = [np.sort(values[~np.isnan(values)]) for values in (numbers(x), numbers(y))]
+    count = min(map(len, samples))
+    thinned = [
+        np.interp(np.linspace(0, len(one) - 1, count), np.arange(len(one)), one) for one in samples
+    ]
+    if plot_it:
+        site = CallSite("x", "y")
+        plot(*thinned, **{"xlab": site.as_r("x"), "ylab": site.as_r("y")} | par)
+    return List(thinned, ("x", "y"))
+
+
+@mirrors("faraway", "halfnorm")
+def halfnorm(
+    x: Any, nlab: int = 2, labs: Any = None, ylab: str = "Sorted Data", **par: Any
+) -> None:
+    """Absolute values against half-normal quantiles, with a label on the `nlab` largest."""
+    sizes = np.abs(numbers(x))
+    order, count = sizes.argsort(kind="stable"), len(sizes)
+    theory = numbers(qnorm((count + np.arange(1, count + 1)) / (2 * count + 1)))
+    labels = np.arange(1, count + 1) if labs is None else np.asarray(labs)
+    cut = max(count - int(nlab), 0)
+    titles = {"xlab": "Half-normal quantiles", "ylab": ylab, "ylim": (0, np.nanmax(sizes))}
+    plot(theory, sizes[order], **titles | par | {"type": "n"})
+    points(theory[:cut], sizes[order[:cut]])
+    text(theory[cut:], sizes[order[cut:]], labels[order[cut:]])
 
 
 @mirrors("base", "jitter")

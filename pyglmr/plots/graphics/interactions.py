@@ -1,0 +1,43 @@
+"""The plot of a response's means by two factors."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from pyglmr.base.frames.grouping import tapply
+from pyglmr.base.vectors.coercion import texts
+from pyglmr.base.vectors.factors import factored
+from pyglmr.base.vectors.reductions import mean
+from pyglmr.core.caller import CallSite
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.lists import List
+from pyglmr.plots.graphics.annotations import axis
+from pyglmr.plots.graphics.annotations import legend as draw_legend
+from pyglmr.plots.graphics.scatter import matplot
+
+
+@mirrors("stats", "interaction.plot")
+def interaction_plot(
+    x_factor: Any,
+    trace_factor: Any,
+    response: Any,
+    fun: Any = mean,
+    type: str = "l",
+    legend: bool = True,
+    trace_label: str | None = None,
+    **par: Any,
+) -> None:
+    """One line for each level of `trace_factor`."""
+    site = CallSite("x_factor", "trace_factor", "response")
+    across, traces = factored(x_factor), factored(trace_factor)
+    cells = tapply(response, List([across, traces]), fun)
+    places, labels = np.arange(1, len(texts(across.levels)) + 1), texts(traces.levels)
+    titles = {"xlab": site.as_r("x_factor"), "ylab": site.as_r("response")}
+    par = titles | {"col": 1, "lty": np.arange(len(labels), 0, -1)} | par
+    matplot(places, cells, type, **par | {"xaxt": "n"})
+    axis(1, places, texts(across.levels))
+    if legend:
+        title = trace_label or site.as_r("trace_factor")
+        draw_legend("topright", legend=labels, col=par["col"], lty=par["lty"], title=title)
