@@ -132,7 +132,7 @@ INFLUENCE_ROWS = Departure(
 ADDED_TERMS = Departure(
     "added-terms",
     "`add1` drops an interaction or a factor's level from the models that it compares, when the "
-    "terms tried change their labels or their coding",
+    "terms tried change their labels or their coding; `addterm` fails on their missing values",
     "Compares the model as it is with the model plus each term",
 )
 SCORE_CENTRING = Departure(

@@ -57,8 +57,11 @@ class Family(Result):
     ) -> tuple[Array, Array]:
         """The square roots of the working weights, up to their sign, and the working residuals."""
         variance = self.law.variance(mu)
-        roots, residuals = np.sqrt(variance if weights is None else variance / weights), y - mu
-        return np.divide(slope, roots, roots), np.divide(residuals, slope, residuals)
+        # A row of weight zero may have a mean out of range, and so a variance below zero.
+        roots = (
+            slope / np.sqrt(variance) if weights is None else slope * np.sqrt(weights / variance)
+        )
+        return roots, (y - mu) / slope
 
     def linkfun(self, mu: Any) -> Any:
         return _elementwise(self.g.forward, mu)

@@ -14,7 +14,7 @@ import numpy as np
 from pyglmr.core.vector import Array, Mask
 from pyglmr.models.engine.irls import R_CONTROL
 from pyglmr.models.engine.problem import Block
-from pyglmr.models.engine.solve import SOUND_SHARE
+from pyglmr.models.engine.solve import STEP_SHARE
 from pyglmr.models.links import EPSILON
 
 # An array with a value for each fit and row stays in a core's own cache at this size.
@@ -94,8 +94,8 @@ class Batcher:
         sound = np.isfinite(unit.sum(axis=(1, 2)))
         unit[~sound] = identity
         # The ridge keeps one singular fit from failing them all.
-        pivots = np.linalg.cholesky(unit + 1e-9 * identity).diagonal(axis1=1, axis2=2)
-        sound &= pivots.min(axis=1) ** 2 > SOUND_SHARE
+        pivots = np.linalg.cholesky(unit + 1e-12 * identity).diagonal(axis1=1, axis2=2)
+        sound &= pivots.min(axis=1) ** 2 > STEP_SHARE
         unit[~sound] = identity
         return scales * np.linalg.solve(unit, (scales * scores)[..., None])[..., 0], sound
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyglmr.core.conditions import warn
 from pyglmr.core.vector import Mask
 from pyglmr.formula.expansion import Terms
 from pyglmr.models.engine.safeguards import Outcome
@@ -48,9 +47,7 @@ class Widener:
         if stable and self._serves(model, tried):
             return self._selected(model, tried)
         refits = Refits.widened(model, labels)
-        if refits.census.rows < model.census.rows:
-            warn(f"using the {refits.census.rows}/{model.census.rows} rows from a combined fit")
-        elif stable and refits.census.rows == model.census.rows:
+        if stable and refits.census.rows == model.census.rows:
             self._kept = refits
             if self._serves(model, tried):
                 return self._selected(model, tried)

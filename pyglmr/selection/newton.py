@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from pyglmr.core.vector import Array, Mask
-from pyglmr.models.engine.solve import SOUND_SHARE
+from pyglmr.models.engine.solve import STEP_SHARE
 
 
 class Steps(NamedTuple):
@@ -61,7 +61,7 @@ def _inverse(information: Array) -> Array | None:
     if not len(information):
         return None
     root, failed = lapack.dpotrf(information)
-    if failed or not (root.diagonal() ** 2 / information.diagonal()).min() > SOUND_SHARE:
+    if failed or not (root.diagonal() ** 2 / information.diagonal()).min() > STEP_SHARE:
         return None
     half = lapack.dtrtri(root)[0]
     return half @ half.T
@@ -71,7 +71,7 @@ def _solved(blocks: Array, targets: Array, sizes: Array) -> tuple[Array, Mask]:
     """Each system's solution, and whether it is far enough from singular on the scale `sizes`."""
     scales = 1 / np.sqrt(sizes)
     unit = np.nan_to_num(blocks * scales[:, None] * scales[..., None], posinf=0, neginf=0)
-    sure = np.linalg.eigvalsh(unit)[:, 0] > SOUND_SHARE
+    sure = np.linalg.eigvalsh(unit)[:, 0] > STEP_SHARE
     unit[~sure] = np.eye(unit.shape[-1])
     solved = scales * np.linalg.solve(unit, (scales * targets)[..., None])[..., 0]
     return np.where(sure[:, None], solved, 0), sure

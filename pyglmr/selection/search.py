@@ -15,6 +15,7 @@ from pyglmr.base.vectors.coercion import single
 from pyglmr.base.vectors.containers import entries
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
+from pyglmr.core.departures import WEIGHTED_LIKELIHOOD
 from pyglmr.core.lists import List
 from pyglmr.core.values import frame, is_scalar, matrix, nullable, unpack
 from pyglmr.formula.expansion import Terms
@@ -181,6 +182,11 @@ def _stage(change: str, model: Model, criterion: float, keep: Keep | None) -> _S
 
 def _path_table(path: list[_Stage], start: Model, end: Model, mass: bool, name: str) -> Any:
     changes, df, deviances, values, _ = zip(*path, strict=True)
+    if weightless := start.census.rows - start.census.used:
+        if WEIGHTED_LIKELIHOOD.active:
+            WEIGHTED_LIKELIHOOD.announce("R's path takes the rows of weight zero twice from the df")
+        else:
+            df = tuple(each - weightless for each in df)
     df_changes = np.abs(np.diff(df)) if mass else np.diff(df)
     table = frame(
         {

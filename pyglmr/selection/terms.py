@@ -11,7 +11,7 @@ import pandas as pd
 
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, collected, inform, match_arg, warn
-from pyglmr.core.departures import DROPTERM_CHISQ
+from pyglmr.core.departures import ADDED_TERMS, DROPTERM_CHISQ
 from pyglmr.core.vector import Array
 from pyglmr.formula.expansion import updated
 from pyglmr.formula.notation import Formula
@@ -108,6 +108,12 @@ def _table(
 
 def mass_columns(variants: Variants, scale: float, test: str, k: float) -> dict[str, Array]:
     """The columns of `drop1` or `add1`, and their warnings, in MASS's words."""
+    if isinstance(variants.model, Glm) and variants.rows < variants.model.census.rows:
+        if not ADDED_TERMS.active:
+            raise PyglmrError(
+                "(subscript) logical subscript too long: a term to add has missing values"
+            )
+        ADDED_TERMS.announce("R fails, as a term to add has missing values; complete rows are used")
     with collected() as said:
         columns = variants_columns(variants, scale, test, k)
     for warning in said:

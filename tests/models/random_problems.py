@@ -22,6 +22,14 @@ TERMS = [
     *("splines::ns(u, 3)", "splines::bs(x, df = 4)", "cut(u, c(0, 1, 2, 9))", "I(x > 0)"),
     *("twice", "x + z + total", "relevel(a, 'q')", "`é t`"),
 ]
+# From this seed on, a problem has a calendar year, which the intercept almost explains.
+DATED = 1_000_000
+YEAR_TERMS = ["year", "year", "year + I(year^2)", "year * b", "year * x"]
+
+
+def seeds(count):
+    """A quarter of them are dated."""
+    return [*range(count - count // 4), *range(DATED, DATED + count // 4)]
 
 
 @dataclass
@@ -121,6 +129,9 @@ def random_problem(seed, rows=(30, 60, 150, 400)):
         d["z"] *= 10.0 ** rng.integers(-6, 7)
     d["twice"], d["total"] = 2 * d["x"], d["x"] + 0.5 * d["u"]
     right = " + ".join(rng.choice(TERMS, rng.integers(1, 3 if n < 50 else 5), replace=False))
+    if seed >= DATED:
+        d["year"] = rng.integers(2024 - rng.choice([4, 10, 40]), 2024, n).astype(float)
+        right += f" + {rng.choice(YEAR_TERMS)}"
     right += " - 1" * (rng.random() < 0.12)
     problem = RandomProblem(seed, d, f"{left} ~ {right}", family, link)
     kinds = [rng.integers(1, 4, n), rng.integers(0, 4, n), rng.uniform(0.2, 2, n).round(2)]

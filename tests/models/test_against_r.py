@@ -17,11 +17,11 @@ import pytest
 import pyglmr as r
 from pyglmr.core.values import unpack
 
-from .random_problems import random_problem
+from .random_problems import random_problem, seeds
 
 pytestmark = pytest.mark.live
 
-COUNT = int(os.environ.get("PYGLMR_PROBLEMS", "150"))
+COUNT = int(os.environ.get("PYGLMR_PROBLEMS", "200"))
 TOLERANCE = 1e-8
 
 R_REPORT = r"""
@@ -148,7 +148,7 @@ def excuse(problem, want, found, on_other_kernels):
 
 
 def test_random_fits_give_r_s_numbers_and_text(tmp_path):
-    problems = [random_problem(seed) for seed in range(COUNT)]
+    problems = [random_problem(seed) for seed in seeds(COUNT)]
     reports = zip(problems, in_r(problems, tmp_path), strict=True)
     compared = [(p, want, differences(want, in_python(p))) for p, want in reports]
     missed = [entry for entry in compared if entry[2]]

@@ -9,7 +9,7 @@ import numpy as np
 
 import pyglmr as r
 
-from ..models.random_problems import RandomProblem, random_problem
+from ..models.random_problems import RandomProblem, random_problem, seeds
 
 SCOPES = [
     None,
@@ -45,7 +45,7 @@ class RandomSearch:
 
 def random_searches(count, rows):
     """Those whose family has an AIC."""
-    for seed in range(count):
+    for seed in seeds(count):
         problem, rng = random_problem(seed, rows), np.random.default_rng([seed, 1])
         if not problem.family.startswith("quasi"):
             yield RandomSearch(

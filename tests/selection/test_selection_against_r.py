@@ -16,7 +16,7 @@ from .random_searches import random_searches
 
 pytestmark = pytest.mark.live
 
-COUNT = int(os.environ.get("PYGLMR_PROBLEMS", "50"))
+COUNT = int(os.environ.get("PYGLMR_PROBLEMS", "66"))
 SEARCHES = list(random_searches(COUNT, (60, 150, 400)))
 
 R_REPORT = r"""

@@ -22,8 +22,6 @@ _PATIENT = Control(maxit=200, descend=True)
 # of the linear predictor (0.03 at the least, for the complementary log-log link).
 _LASTING_STEP = 0.02
 _STEPS_WATCHED = 3
-# Three digits of those steps are enough, which Cholesky leaves down to this share of variance.
-_ROUGH_SHARE = 1e-11
 _EXTREME_MEANS = {
     "binomial": "glm.fit: fitted probabilities numerically 0 or 1 occurred",
     "poisson": "glm.fit: fitted rates numerically 0 occurred",
@@ -179,7 +177,7 @@ def infinite_columns(problem: Problem, outcome: Outcome) -> Array:
         point = problem.at(beta)
         if not point.valid or abs(point.deviance - fit.deviance) > slack:
             return none
-        factor, step = solve(problem, point, R_CONTROL.tolerance, _ROUGH_SHARE)
+        factor, step = solve(problem, point, R_CONTROL.tolerance)
         move = max(moved for _, _, moved in problem.map(_extremes, beta, step))
         if move < _LASTING_STEP:
             return none

@@ -14,9 +14,15 @@ from pyglmr.models.engine.threads import blas_for
 
 # Cholesky loses as many digits as a column's unexplained share of variance has zeros. Above this
 # share, more than the 8 digits that parity needs are left.
-SOUND_SHARE = 1e-5
+_SOUND_SHARE = 1e-5
+# Enough for a step whose error the next one corrects, where no standard error is wanted.
+STEP_SHARE = 1e-8
+# Below this one, X'WX cannot tell a weak column from an aliased one.
+_LEAST_SHARE = 1e-12
+_MOST_WEAK = 64
 _SUSPECT_SHARE = 1e-9
 _RIDGE = 1e-13
+_ALL = slice(None)
 
 
 @dataclass(eq=False)
@@ -75,29 +81,63 @@ class Factor:
         return beta + step + self.null_space() @ beta[~self.kept]
 
 
-def solve(
-    problem: Problem, point: Point, tolerance: float, least_share: float = SOUND_SHARE
-) -> tuple[Factor, Array]:
+def solve(problem: Problem, point: Point, tolerance: float) -> tuple[Factor, Array]:
     """The factor of the information at `point`, and the step from it.
 
     As in R, a column is aliased when those to its left leave less than `tolerance` of its norm.
     """
     assert point.gram is not None
     information, score = point.gram[:-1, :-1], point.gram[-1, :-1]
-    factor = _cholesky(information, least_share)
+    factor = _cholesky(problem, point.beta, information)
     factor = factor or _cholesky_with_aliases(problem, point.beta, information, tolerance)
     if factor:
         return factor, factor.solve(score)
     return _by_qr(problem, point.beta, tolerance)
 
 
-def _cholesky(information: Array, least_share: float = SOUND_SHARE) -> Factor | None:
-    if not len(information):
-        return Factor(information)
+def _root(information: Array) -> tuple[Array, Array]:
+    """Cholesky's R, and the share of each column's variance that those to its left leave."""
     root, failed = lapack.dpotrf(information)
     pivots = root.diagonal()
-    sound = not failed and np.minimum.reduce(pivots * pivots / information.diagonal()) > least_share
-    return Factor(root) if sound else None
+    return root, np.zeros(len(root)) if failed else pivots * pivots / information.diagonal()
+
+
+def _cholesky(
+    problem: Problem, beta: Array | None, information: Array, kept: Array | slice = _ALL
+) -> Factor | None:
+    """The factor of the columns that are `kept`, if X'WX shows that none of them is aliased."""
+    if not len(information):
+        return Factor(information)
+    root, shares = _root(information)
+    if (least := np.minimum.reduce(shares)) > _SOUND_SHARE:
+        return Factor(root)
+    (weak,) = (shares <= _SOUND_SHARE).nonzero()
+    if not least > _LEAST_SHARE or len(weak) > _MOST_WEAK:
+        return None
+    # A weak column, such as a calendar year, gives way to its residual on those to its left.
+    # One pass finds the residuals' products, and Cholesky then loses nothing.
+    directions = np.zeros((len(weak), problem.width))
+    units = (weak[:, None] == np.arange(len(root))) * root.diagonal()
+    directions[:, kept] = turn = lapack.dtrtrs(root, units.T)[0].T
+    products = problem.total(_residual_products, beta, directions)
+    across, turned = products[:, : problem.width][:, kept], information.copy()
+    across[:, weak] = products[:, problem.width :]
+    turned[weak], turned[:, weak] = across, across.T
+    root, shares = _root(turned)
+    for column, direction in zip(weak.tolist(), turn, strict=True):
+        root[:, column] -= root[:, :column] @ direction[:column]
+    least = np.minimum.reduce(root.diagonal() ** 2 / information.diagonal())
+    return (
+        Factor(root) if np.minimum.reduce(shares) > _SOUND_SHARE and least > _LEAST_SHARE else None
+    )
+
+
+def _residual_products(block: Block, beta: Array | None, directions: Array) -> Array:
+    """Z'W [X Z], where Z has a column X d for each direction d."""
+    roots, residuals = block.working(beta)[0], block.design.times(directions)
+    weighted = residuals * (roots * roots)
+    with_x = [block.design.transposed_times(row) for row in weighted]
+    return np.concatenate([with_x, weighted.dot(residuals.T)], axis=1)
 
 
 @np.errstate(all="ignore")
@@ -108,9 +148,11 @@ def _cholesky_with_aliases(
     sizes = information.diagonal()
     root, failed = lapack.dpotrf(information + np.diag(np.where(sizes > 0, _RIDGE * sizes, 1)))
     kept = (root.diagonal() ** 2 > _SUSPECT_SHARE * sizes) & (sizes > 0)
-    if failed or kept.all() or not (factor := _cholesky(information[np.ix_(kept, kept)])):
+    if failed or kept.all():
         return None
-    links = information[np.ix_(kept, ~kept)]
+    if not (factor := _cholesky(problem, beta, information[kept][:, kept], kept)):
+        return None
+    links = information[kept][:, ~kept]
     factor = Factor(
         factor.root, kept, lapack.dpotrs(factor.root, links)[0] if links.size else links
     )

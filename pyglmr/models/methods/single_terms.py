@@ -143,8 +143,6 @@ def deletions(
 def additions(model: Model, labels: list[str], rao: bool = False) -> Variants:
     """The model with each of these terms, all on the rows where every one is known."""
     refits, least = Refits.widened(model, labels), 0.0
-    if refits.census.rows < model.census.rows:
-        warn(f"using the {refits.census.rows}/{model.census.rows} rows from a combined fit")
     own = refits.columns_in(model.terms)
     choices = [own | refits.columns_of(label) for label in labels]
     if not isinstance(model, Glm):
@@ -182,6 +180,8 @@ def _variants(
 
 @np.errstate(all="ignore")
 def variants_columns(variants: Variants, scale: float, test: str, k: float) -> dict[str, Array]:
+    if variants.rows < (rows := variants.model.census.rows):
+        warn(f"using the {variants.rows}/{rows} rows from a combined fit")
     columns = _glm_columns if isinstance(variants.model, Glm) else _lm_columns
     return {"Df": variants.df} | columns(variants, scale, test, k)
 
