@@ -22,6 +22,7 @@ from pyglmr.formula.labelled import design_matrix, variables_frame
 from pyglmr.formula.notation import Formula
 from pyglmr.models import rowwise
 from pyglmr.models.call import ModelCall
+from pyglmr.models.decomposition import Qr, decomposed
 from pyglmr.models.engine.baseline import null_deviance
 from pyglmr.models.engine.irls import Control, Fit, glm_control
 from pyglmr.models.engine.problem import Problem
@@ -166,6 +167,14 @@ class Model(Result):
             if self.frame.held[0].type == "logical" and not self.family.is_binomial
             else y
         )
+
+    @cached_property
+    def qr(self) -> Qr:
+        return decomposed(self)
+
+    @property
+    def effects(self) -> pd.Series:
+        return self.qr.effects
 
     @property
     def offset(self) -> Array | None:
@@ -331,6 +340,11 @@ class Glm(Model):
     @cached_property
     def prior_weights(self) -> pd.Series:
         return self.per_row(rowwise.prior_weights)
+
+    @property
+    def r(self) -> pd.DataFrame:
+        """R's field `R`: the triangle of the last iteration's QR decomposition."""
+        return self.qr.triangle
 
     @property
     def control(self) -> List:
