@@ -93,8 +93,8 @@ r.show(r.cbind(eta=eta, proba=1 / (1 + np.exp(-eta))))
 
 # %% R 325-334
 def sans(i):
-    m = r.glm("admit ~ gre + gpa + rank", "binomial", candidats.drop(index=i))
-    return r.predict(m, candidats.loc[[i]], type="response").item()
+    m = r.glm("admit ~ gre + gpa + rank", "binomial", r.drop_rows(candidats, i))
+    return r.predict(m, r.rows(candidats, i), type="response").item()
 
 
 numeros = candidats.index.to_numpy()

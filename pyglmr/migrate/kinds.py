@@ -98,6 +98,8 @@ class Kind:
     complete: bool = False
     # Names that its columns had, before some were picked or renamed.
     former: frozenset[str] = frozenset()
+    # It has no column but `columns`, unless one was given a computed name.
+    closed: bool = False
     # Those of `columns` that only some paths have made.
     doubtful: frozenset[str] = frozenset()
     # It may be a tibble, of which one column stays a frame.
@@ -206,6 +208,7 @@ class Kind:
             Shape.FRAME,
             columns=dict.fromkeys(self.columns, VALUE),
             former=self.former,
+            closed=self.closed or self.complete,
             tibble=self.tibble,
         )
 
@@ -216,7 +219,9 @@ class Kind:
         """Whether `name` is likely to be no column of the frame, or only the start of one."""
         known = self.former.union(self.columns)
         return name not in self.columns and (
-            self.complete or (name not in known and any(one.startswith(name) for one in known))
+            self.complete
+            or self.closed
+            or (name not in known and any(one.startswith(name) for one in known))
         )
 
 
@@ -284,6 +289,7 @@ def join(a: Kind, b: Kind) -> Kind:
             rows=rows,
             columns={name: join(a.column(name), b.column(name)) for name in names},
             complete=a.complete and b.complete and list(a.columns) == list(b.columns),
+            closed=all(one.closed or one.complete for one in (a, b)),
             doubtful=a.doubtful | b.doubtful | (a.columns.keys() ^ b.columns.keys()),
             tibble=a.tibble or b.tibble,
             owned=a.owned and b.owned,

@@ -103,7 +103,7 @@ class _Writer:
             if not self.lines[-1]:
                 part = " " * (2 * self.indent + 2 * min(self.indent, 4)) + part
             self.lines[-1].append(part)
-            self.width += len(part)
+            self.width += len(part.encode(errors="replace"))  # R counts bytes
 
     def newline(self, on_one_line: str = "") -> None:
         if self.one_line:

@@ -31,3 +31,6 @@ y ~ variable1/variable2/variable3/variable4/variable5/variable6/variable7/variab
 glm(formula = réponse ~ âge + variable2 + variable3 + variable4 + variable5 + variable6 + variable7, family = binomial(link = "logit"), data = measurements, weights = c(variable1, variable2, variable3, variable4, variable5, variable6, variable7, variable8))
 aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa[1, ] == b
 function(variable1, variable2, variable3, variable4, variable5, variable6, variable7, variable8) 1
+y ~ ee + aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa + b
+y ~ ée + aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa + b
+y ~ éé + aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa + b

@@ -150,6 +150,8 @@ def _set_column(t: Translator, subject: Node, target: Call, value: Node) -> bool
     is_typed = code.number is not None or kind.mode not in (Mode.WHOLE, Mode.NUMBER)
     is_constant = kind.shape is Shape.SCALAR and kind.present and is_typed
     is_lined_up = kind.shape in kinds.ATOMIC and kind.is_flat and kind.rows == frame.kind.rows
+    # A tibble keeps the names of what it is given.
+    is_lined_up &= not frame.kind.tibble or kind.bare or kind.shape is Shape.COLUMN
     if not (is_lined_up or is_constant):
         restart()
         return False

@@ -265,8 +265,10 @@ def _qualified(t: Translator, node: Call) -> Code:
 
 @rule(REWRITES, "c")
 def _single_constant(t: Translator, node: Call) -> Node | None:
-    """`c("less")` is `"less"`."""
+    """`c("less")` is `"less"`, and `c()` is NULL."""
     match node.arguments:
+        case ():
+            return Constant(None, "NULL")
         case (Argument(Constant() as value, None),):
             return value
     return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
+from importlib.util import find_spec
 from typing import Any, ClassVar
 
 import matplotlib.pyplot as plt
@@ -77,6 +78,9 @@ def _adapt_layer(layer: Any) -> None:
     layer._data, layer.mapping = plain_frame(layer._data), plain_mapping(layer.mapping)
     for settings in (layer.geom.aes_params, layer.geom.params):
         settings.update({name: _translated(name, value) for name, value in settings.items()})
+    if layer.stat.params.get("method") == "loess" and not find_spec("skmisc"):
+        # plotnine's loess needs scikit-misc. This is what it does itself when given no method.
+        layer.stat.params["method"] = "lowess"
     if isinstance(layer.geom, plotnine.geom_text) and "size" in layer.geom.aes_params:
         layer.geom.aes_params["size"] *= _POINTS_PER_MM
 
