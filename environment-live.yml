@@ -7,6 +7,7 @@ dependencies:
   - quarto>=1.7
   - rpy2>=3.6
   - r-base=4.5
+  - r-aer
   - r-aod
   - r-boot
   - r-broom
@@ -29,5 +30,6 @@ dependencies:
   - r-readr
   - r-readxl
   - r-rocr
+  - r-sandwich
   - r-tibble
   - r-tidyr

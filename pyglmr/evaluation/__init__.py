@@ -9,6 +9,7 @@ from pyglmr.evaluation.htests.hosmer import hoslem_test, logitgof
 from pyglmr.evaluation.htests.means import t_test
 from pyglmr.evaluation.htests.normality import shapiro_test
 from pyglmr.evaluation.htests.proportions import binom_test, prop_test
+from pyglmr.evaluation.htests.variances import bptest, dispersiontest
 from pyglmr.evaluation.htests.wilcoxon import wilcox_test
 from pyglmr.evaluation.presence.accuracy import (
     cmx,
@@ -32,12 +33,14 @@ from pyglmr.evaluation.shared import auc, sensitivity, specificity
 __all__ = [
     "auc",
     "binom_test",
+    "bptest",
     "chisq_test",
     "ci_auc",
     "cmx",
     "confusion_matrix",
     "coords",
     "cor_test",
+    "dispersiontest",
     "fisher_test",
     "hoslem_test",
     "kappa",

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.frames.indexing import field
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, match_arg
+from pyglmr.core.conditions import PyglmrError, match_arg, warn
+from pyglmr.core.lists import List
 from pyglmr.core.values import matrix, pack, unpack
 from pyglmr.core.vector import Integer
 from pyglmr.models import rowwise
@@ -37,6 +39,8 @@ def coef(object: Any, complete: bool = True) -> Any:
     """A model's coefficients, NA where aliased unless not `complete`; or a summary's table."""
     if isinstance(object, ModelSummary):
         return object.coefficients
+    if isinstance(object, List):
+        return field(object, "coefficients")
     model = fitted_model(object, "coef")
     if complete:
         return model.per_column(model.fit.beta)
@@ -66,6 +70,8 @@ def model_covariance(model: Model, dispersion: float, complete: bool) -> pd.Data
 @mirrors("stats", "fitted", "fitted.values")
 def fitted(object: Any) -> Any:
     """The fitted means."""
+    if isinstance(object, List):
+        return field(object, "fitted")
     model = fitted_model(object, "fitted")
     return model.padded(model.fitted_values.copy())
 
@@ -84,12 +90,19 @@ def residuals(object: Any, type: str | None = None) -> Any:
         return model.padded(pack(terms.like(partial.ravel("F"))))
     if kind == "deviance" and model.df_residual <= 0:
         return model.padded(np.zeros(model.census.rows))
-    return model.padded(model.per_row(_RESIDUALS[kind], model.fit.beta))
+    with np.errstate(invalid="ignore"):
+        values = model.per_row(_RESIDUALS[kind], model.fit.beta)
+    # The mean of a row of weight zero may be out of range, and its variance negative.
+    if kind == "pearson" and isinstance(values, pd.Series) and values.hasnans:
+        warn("NaNs produced")
+    return model.padded(values)
 
 
 @mirrors("stats", "deviance")
 def deviance(object: Any) -> float:
     """The deviance; for a linear model, the residual sum of squares."""
+    if isinstance(object, List):
+        return field(object, "deviance")
     return fitted_model(object, "deviance").deviance
 
 

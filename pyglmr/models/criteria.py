@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.vectors.containers import Named, arguments
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.classed import Classed
@@ -18,6 +19,12 @@ from pyglmr.core.values import frame, nullable
 from pyglmr.models.accessors import fitted_model
 from pyglmr.models.model import Glm, Model
 from pyglmr.printing.numbers import format_number
+
+_LOG_LIK_ATTRIBUTES = {
+    "lm": ("nall", "nobs", "df"),
+    "glm": ("nobs", "df"),
+    "negbin": ("df", "nobs"),
+}
 
 
 class LogLik(Classed):
@@ -50,34 +57,39 @@ def log_lik(object: Any) -> LogLik:
         return object
     model = fitted_model(object, "log_lik")
     rows = model.census.rows if model.r_likelihood else model.census.used
-    attrs = {"nobs": rows, "df": model.parameter_count, "class": "logLik"}
-    return LogLik(model.log_likelihood, attrs)
+    attrs = {"nall": rows, "nobs": rows, "df": model.parameter_count}
+    order = _LOG_LIK_ATTRIBUTES[model.r_class[0]]
+    return LogLik(model.log_likelihood, {name: attrs[name] for name in order} | {"class": "logLik"})
 
 
 @mirrors("stats", "AIC")
 def aic(object: Any, *others: Any, k: float = 2) -> Any:
     """Akaike's criterion; for several models, a frame with a row for each."""
-    return _criterion("AIC", [log_lik(model) for model in (object, *others)], k)
+    return _criterion("AIC", (object, *others), k)
 
 
 @mirrors("stats", "BIC")
 def bic(object: Any, *others: Any) -> Any:
     """Schwarz's criterion; for several models, a frame with a row for each."""
-    models = (object, *others)
+    models = arguments((object, *others), {})
     glms = (model for model in models if isinstance(model, Glm) and not model.r_likelihood)
     if any(model.census.used < model.census.rows for model in glms):
         WEIGHTED_LIKELIHOOD.announce("the BIC does not count the rows of weight zero")
-    return _criterion("BIC", [log_lik(model) for model in models], None)
+    return _criterion("BIC", (object, *others), None)
 
 
-def _criterion(name: str, fits: list[LogLik], k: float | None) -> Any:
+def _criterion(name: str, given: tuple[Any, ...], k: float | None) -> Any:
+    fits = [log_lik(model) for model in arguments(given, {})]
     values = [(math.log(fit.nobs) if k is None else k) * fit.df - 2 * float(fit) for fit in fits]
     if len(fits) == 1:
         return pd.NA if math.isnan(values[0]) else values[0]
     if len({fit.nobs for fit in fits}) > 1:
         warn("models are not all fitted to the same number of observations")
     site = CallSite(*map(str, range(1, len(fits) + 1)))
-    labels = [site.source(str(position + 1)) for position in range(len(fits))]
+    labels = [
+        one.name if isinstance(one, Named) else site.source(str(position))
+        for position, one in enumerate(given, 1)
+    ]
     return frame({"df": [fit.df for fit in fits], name: nullable(np.array(values))}, labels)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from pyglmr.base.vectors.labels import unname
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
 from pyglmr.core.lists import List
@@ -50,6 +51,11 @@ class _Rows:
     def variances(self) -> Array:
         """Those of the linear predictors, for a dispersion of 1."""
         return self.design.squared_norms(self.model.fit.factor.inverse_root.T)
+
+    @property
+    def has_bare_errors(self) -> bool:
+        """R loses the names of the errors where the design has a single row or column."""
+        return self.design.height == 1 or self.model.rank == 1
 
     def vector(self, values: Array, attributes: dict[str, Any] | None = None) -> Any:
         data, index = blanked(values, self.missing), self.frame.index if len(values) else None
@@ -112,6 +118,8 @@ def predict_glm(
                 values, slope = object.family.g.inverse(values)
         fit = rows.vector(values, rows.attributes)
         errors = rows.vector(scale * np.sqrt(rows.variances()) * np.abs(slope)) if se_fit else None
+        if se_fit and kind == "link" and rows.has_bare_errors:
+            errors = unname(errors)
     return List({"fit": fit, "se.fit": errors, "residual.scale": scale}) if se_fit else fit
 
 
@@ -148,8 +156,8 @@ def predict_lm(
             bounds = np.column_stack([values, values - reach, values + reach])
             na = None if rows.missing is None else np.column_stack([rows.missing] * 3)
             fit = rows.frame.padded(matrix(bounds, rows.frame.index, ["fit", "lwr", "upr"], na))
-        if newdata is None and object.weights is None:
-            errors = errors.array if errors.hasnans else errors.to_numpy()
+        if (newdata is None and object.weights is None) or rows.has_bare_errors:
+            errors = unname(errors)
     result = {"fit": fit, "se.fit": errors, "df": object.df_residual, "residual.scale": scale}
     return List(result) if se_fit else fit
 

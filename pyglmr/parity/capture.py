@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.nested import r_columns
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, unpack
 from pyglmr.core.vector import Vector
@@ -71,13 +72,16 @@ def _field(result: Result, name: str, depth: int) -> Value:
 
 
 def _frame(frame: pd.DataFrame, depth: int) -> Value:
-    columns = (_column(column, depth) for _, column in frame.items())
-    value = listed(columns, map(str, frame.columns), classes=("data.frame",))
+    columns = r_columns(frame)
+    parts = (_column(column, depth) for _, column in columns)
+    value = listed(parts, (name for name, _ in columns), classes=("data.frame",))
     value.attributes["row.names"] = _labels(frame.index)
     return value
 
 
-def _column(column: pd.Series, depth: int) -> Value:
+def _column(column: Any, depth: int) -> Value:
+    if column.ndim == 2:
+        return _value(column, depth)
     if column.dtype == object and is_list(items := column.tolist()):
         return _value(items, depth)
     return _value(column.array, depth)

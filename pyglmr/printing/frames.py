@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.columns import column_arrays
+from pyglmr.core.nested import NestedFrame
 from pyglmr.core.values import as_list, is_atomic, is_list, is_scalar, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing import layout
@@ -57,6 +58,11 @@ def frame_lines(frame: pd.DataFrame, style: Style) -> list[str]:
         escaped(column_texts(column, style.digits, absent), '"' if style.quote else "")
         for column in column_arrays(shown)
     ]
+    for name, members in frame.whole_matrices().items() if isinstance(frame, NestedFrame) else ():
+        # R gives the columns of a matrix one format.
+        cells = formatted(unpack(frame[name]), style.digits)
+        for start, member in zip(range(0, len(cells), height), members, strict=True):
+            columns[names.index(member)] = cells[start : start + len(shown)]
     rows = escaped(label_texts(shown.index, "NA")) if style.row_names else [""] * len(shown)
     right = style.right is None or style.right
     lines = layout.matrix_lines(

@@ -21,6 +21,7 @@ from pyglmr.base.vectors.matrices import transposed
 from pyglmr.core.catalogue import MIRRORS, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
 from pyglmr.core.lists import List
+from pyglmr.core.nested import with_matrices
 from pyglmr.core.values import as_frame, is_atomic, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, deparse, parse_expression, walk
@@ -141,6 +142,11 @@ def aggregate(
         for i, (name, one) in enumerate(groups.items(), 1)
     ]
     function = bound(FUN, args, kwargs)
+    matrices = {}
     for name, column in values.items():
-        keys += _summaries(name, List([*map(function, parts_of(column, found))]))
-    return build_frame([column for _, column in keys], [name for name, _ in keys])
+        results = List([*map(function, parts_of(column, found))])
+        keys += (summaries := _summaries(name, results))
+        if len(summaries) > 1:
+            matrices[name] = [title for title, _ in summaries], unpack(results[0]).names is not None
+    table = build_frame([column for _, column in keys], [name for name, _ in keys])
+    return with_matrices(table, matrices) if matrices else table

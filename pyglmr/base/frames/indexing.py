@@ -49,6 +49,7 @@ from pyglmr.core.catalogue import mirrors, snake_case
 from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.lists import List
+from pyglmr.core.nested import NestedFrame, keeping_names
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, is_atomic, is_frame, is_list, pack, unpack
 from pyglmr.core.vector import Integer, Vector
@@ -153,6 +154,11 @@ def _names_of(x: Any) -> list[str]:
     return list(x.r_names) if is_record(x) else entries(x).names or []
 
 
+def _is_nested(x: Any, name: Any) -> bool:
+    is_marked = isinstance(x, NestedFrame) and isinstance(name, str)
+    return is_marked and ((name in x.named and name in x) or name in x.whole_matrices())
+
+
 def _entry(x: Any, place: int) -> Any:
     if is_frame(x):
         return plain_column(as_frame(x).iloc[:, place])
@@ -168,6 +174,8 @@ def item(x: Any, *subscripts: Any, exact: bool = True) -> Any:
         value = at(x, *subscripts)
         return item(value, 1) if len(unpack(value)) == 1 else item(value, [1, 1])
     (i,) = subscripts
+    if _is_nested(x, i):
+        return x[i]
     if not is_recursive(x):
         vector = unpack(x)
         if not 0 <= (place := one_position(i, len(vector), vector.names)) < len(vector):
@@ -198,6 +206,8 @@ def field(x: Any, name: str) -> Any:
         return _result_field(x, name)
     if not is_recursive(x):
         raise PyglmrError(f"$ operator is invalid for atomic vectors: write item(x, {name!r})")
+    if _is_nested(x, name):
+        return x[name]
     place = partial_match(name, _names_of(x))
     return None if place < 0 else _entry(x, place)
 
@@ -273,7 +283,8 @@ def set_item(x: Any, *subscripts: Any, value: Any) -> Any:
     if is_frame(x) and len(subscripts) == 1 and value is not None:
         table = as_frame(x)
         ((place, name),) = column_targets(table, subscripts[0])
-        return with_columns(table, [(place, name, as_column(value, len(table)))])
+        changed = with_columns(table, [(place, name, as_column(value, len(table)))])
+        return keeping_names(changed, changed.columns[place], value)
     if x is None or is_list(x) or not (value is None or is_atomic(value)):
         return set_at(entries(x), *subscripts, value=None if value is None else List([value]))
     if not is_frame(x) and len(unpack(value)) > 1:

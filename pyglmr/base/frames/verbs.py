@@ -34,6 +34,7 @@ from pyglmr.base.vectors.subscripts import positions
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform
 from pyglmr.core.lists import List
+from pyglmr.core.nested import own_names
 from pyglmr.core.values import as_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
 
@@ -49,7 +50,9 @@ def pieces(table: pd.DataFrame, groups: Sequence[Array]) -> list[pd.DataFrame]:
 def _per_row(table: pd.DataFrame, groups: Sequence[Array], value: Any, name: str) -> Vector | None:
     """One item per row, from a value or from a function of each group."""
     if not callable(value):
-        return None if value is None else filled(value, len(table), name)
+        if value is None:
+            return None
+        return replace(filled(value, len(table), name), index=own_names(value, table))
     results = [value(piece) for piece in pieces(table, groups) or [table]]
     if results[0] is None or len(groups) < 2:
         return _per_row(table, groups, results[0], name)

@@ -21,6 +21,7 @@ from pyglmr.base.vectors.labels import (
     set_rownames,
 )
 from pyglmr.core.catalogue import mirrors, snake_case
+from pyglmr.core.classed import Classed
 from pyglmr.core.lists import List
 from pyglmr.core.values import (
     as_attrs,
@@ -89,6 +90,8 @@ def attributes(x: Any) -> List | None:
     found = {name: attr(x, name) for name in _GETTERS} | _other_attributes(x)
     if found["dim"] is not None:
         del found["names"]
+    if isinstance(x, Classed):
+        found["class"] = found.pop("class")
     return List({name: value for name, value in found.items() if value is not None}) or None
 
 

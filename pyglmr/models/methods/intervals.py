@@ -79,7 +79,7 @@ def usual_bounds(model: Model, positions: Array, level: float, rao: bool = False
     return bounds
 
 
-def _labelled(model: Model, positions: Array, bounds: Array, level: float) -> pd.DataFrame:
+def labelled_bounds(model: Model, positions: Array, bounds: Array, level: float) -> pd.DataFrame:
     aliased = np.repeat(model.aliased[positions, None], 2, axis=1)
     return matrix(bounds, model.column_names[positions], _percentages(level), aliased)
 
@@ -95,7 +95,7 @@ def confint(object: Any, parm: Any = None, level: float = 0.95, *, test: str = "
     positions = positions_among(model.column_names, parm, "parm")
     rao = match_arg(test, ("LRT", "Rao")[: 1 + isinstance(model, Glm)], "test") == "Rao"
     if not isinstance(model, Glm):
-        return _labelled(model, positions, usual_bounds(model, positions, level), level)
+        return labelled_bounds(model, positions, usual_bounds(model, positions, level), level)
     labels = [f"{format_number(share)} %" for share in to_decimals(100 * tails(level), 1)]
     inform("Waiting for profiling to be done...")
     bounds = usual_bounds(model, positions, level, rao)
@@ -109,7 +109,9 @@ def confint_default(object: Any, parm: Any = None, level: float = 0.95) -> pd.Da
     """Wald's intervals: each estimate, give or take a normal quantile of standard errors."""
     model = fitted_model(object, "confint_default")
     positions = positions_among(model.column_names, parm, "parm")
-    return _labelled(model, positions, wald_bounds(model, positions, ndtri(tails(level))), level)
+    return labelled_bounds(
+        model, positions, wald_bounds(model, positions, ndtri(tails(level))), level
+    )
 
 
 def coefficient_table(model: Model) -> Array:

@@ -9,10 +9,17 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.display import summary
+from pyglmr.base.vectors import signif
+from pyglmr.base.vectors.containers import entries
 from pyglmr.core.result import lines
 from pyglmr.core.settings import SETTINGS
-from pyglmr.core.values import frame, matrix, pack, unpack
+from pyglmr.core.values import frame, matrix, nullable, pack, unpack
+from pyglmr.models.decomposition import Qr
+from pyglmr.models.methods.hypotheses import OutlierTest
 from pyglmr.models.methods.measures import InfluenceMeasures
+from pyglmr.models.methods.profiling import Profiles
+from pyglmr.models.methods.simulation import GammaShape
+from pyglmr.models.methods.structure import Aliases, as_fraction
 from pyglmr.models.methods.wald import WaldTest
 from pyglmr.models.negbin import NegativeBinomialSummary
 from pyglmr.models.text import glm_summary_lines
@@ -91,6 +98,56 @@ def _odds_ratio_lines(table: pd.DataFrame, **options: Any) -> list[str]:
 @prints("coeftest")
 def _coeftest_lines(table: pd.DataFrame, **options: Any) -> list[str]:
     return ["", f"{table.attrs['method']}:", "", *coefficient_lines(table, **options), ""]
+
+
+@lines.register
+def _qr_lines(value: Qr, **options: Any) -> list[str]:
+    return [*lines(entries(value), **options), 'attr(,"class")', '[1] "qr"']
+
+
+@lines.register
+def _profile_lines(profiles: Profiles, **options: Any) -> list[str]:
+    """R goes on to print the fit and its summary."""
+    return lines(profiles.frames, **options)
+
+
+@prints("glm.dose")
+def _dose_lines(doses: pd.Series, **options: Any) -> list[str]:
+    vector = unpack(doses)
+    both = np.column_stack([vector.data, vector.attributes["SE"]])
+    return lines(matrix(both, doses.index, ["Dose", "SE"]), **options)
+
+
+@prints("fractions")
+def _fraction_lines(table: pd.DataFrame) -> list[str]:
+    texts = [str(as_fraction(number)) for number in table.to_numpy().ravel()]
+    cells = np.array([text.rjust(max(map(len, texts))) for text in texts], object)
+    return lines(matrix(cells.reshape(table.shape), table.index, table.columns), quote=False)
+
+
+@lines.register
+def _aliases_lines(aliases: Aliases) -> list[str]:
+    found = [] if aliases.complete is None else ["Complete :", *lines(aliases.complete), ""]
+    return ["Model :", *lines(aliases.model), "", *found]
+
+
+@lines.register
+def _shape_lines(shape: GammaShape, **options: Any) -> list[str]:
+    return lines(matrix(np.array([[shape.alpha], [shape.se]]), ["Alpha:", "SE:"], [""]), **options)
+
+
+@lines.register
+def _outlier_lines(test: OutlierTest, digits: int = 5) -> list[str]:
+    columns = {
+        "rstudent": test.rstudent,
+        "unadjusted p-value": signif(test.p, digits),
+        "Bonferroni p": signif(nullable(test.bonf_p.where(test.bonf_p <= 1).to_numpy()), digits),
+    }
+    none = [
+        f"No Studentized residuals with Bonferroni p < {format_number(test.cutoff)}",
+        "Largest |rstudent|:",
+    ]
+    return [*([] if test.signif else none), *lines(frame(columns, test.p.index))]
 
 
 @lines.register

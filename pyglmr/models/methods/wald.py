@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtr, fdtr, ndtr, stdtr
+from scipy.special import chdtr, fdtr, ndtr, ndtri, stdtr, stdtrit
 
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
@@ -17,8 +17,8 @@ from pyglmr.core.result import Result
 from pyglmr.core.values import matrix, named, unpack
 from pyglmr.core.vector import Array
 from pyglmr.models.accessors import fitted_model
-from pyglmr.models.methods.intervals import positions_among
-from pyglmr.models.model import Glm
+from pyglmr.models.methods.intervals import labelled_bounds, positions_among, tails
+from pyglmr.models.model import Glm, Model
 from pyglmr.models.summaries import estimated_dispersion
 from pyglmr.printing.style import marked
 
@@ -123,6 +123,21 @@ def wald_test(
     return WaldTest(Sigma, b, terms, null, contrasts, chi2, verbose, df)
 
 
+def _variances(model: Model, vcov_: Any) -> Array:
+    if vcov_ is None:
+        return estimated_dispersion(model) * model.fit.factor.variances
+    variances = np.diagonal(
+        np.atleast_2d(unpack(vcov_(model) if callable(vcov_) else vcov_).grid())
+    )
+    if len(variances) != model.problem.width:
+        raise PyglmrError(f"'vcov_' must have {model.problem.width} rows and columns")
+    return variances
+
+
+def _freedom(model: Model, df: float | None) -> float:
+    return (np.inf if isinstance(model, Glm) else model.df_residual) if df is None else df
+
+
 @mirrors("lmtest", "coeftest")
 def coeftest(x: Any, vcov_: Any = None, df: float | None = None) -> pd.DataFrame:
     """The table of `summary`, with any covariance matrix `vcov_`, or a function that gives one.
@@ -130,16 +145,7 @@ def coeftest(x: Any, vcov_: Any = None, df: float | None = None) -> pd.DataFrame
     The tests are z tests for a glm and t tests for a linear model, unless `df` says otherwise.
     """
     model = fitted_model(x, "coeftest")
-    if vcov_ is None:
-        variances = estimated_dispersion(model) * model.fit.factor.variances
-    else:
-        variances = np.diagonal(
-            np.atleast_2d(unpack(vcov_(x) if callable(vcov_) else vcov_).grid())
-        )
-        if len(variances) != model.problem.width:
-            raise PyglmrError(f"'vcov_' must have {model.problem.width} rows and columns")
-    if df is None:
-        df = np.inf if isinstance(model, Glm) else model.df_residual
+    variances, df = _variances(model, vcov_), _freedom(model, df)
     letter = "t" if 0 < df < np.inf else "z"
     with np.errstate(all="ignore"):
         statistics = model.fit.beta / np.sqrt(variances)
@@ -148,3 +154,15 @@ def coeftest(x: Any, vcov_: Any = None, df: float | None = None) -> pd.DataFrame
     headers = ["Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)"]
     table = matrix(values, model.column_names, headers, np.repeat(model.aliased[:, None], 4, 1))
     return marked(table, r_class="coeftest", method=f"{letter} test of coefficients")
+
+
+@mirrors("lmtest", "coefci")
+def coefci(
+    x: Any, parm: Any = None, level: float = 0.95, vcov_: Any = None, df: float | None = None
+) -> pd.DataFrame:
+    """The intervals that go with the tests of `coeftest`."""
+    model = fitted_model(x, "coefci")
+    df, positions = _freedom(model, df), positions_among(model.column_names, parm, "parm")
+    quantiles = stdtrit(df, tails(level)) if 0 < df < np.inf else ndtri(tails(level))
+    bounds = model.fit.beta[:, None] + np.sqrt(_variances(model, vcov_))[:, None] * quantiles
+    return labelled_bounds(model, positions, bounds[positions], level)
