@@ -54,7 +54,7 @@ def _converted(value: Any, depth: int) -> Value:
 def _result(result: Result, depth: int) -> Value:
     classes = tuple(result.r_class)
     if "formula" in classes:
-        return Value("formula", text=repr(result), classes=classes)
+        return Value("formula", text=repr(getattr(result, "formula", result)), classes=classes)
     fields = [_field(result, name, depth) for name in result.r_fields]
     value = listed(fields, result.r_fields, classes=classes, is_result=True)
     # Looking for separation is costly, so only suspect fits are asked.

@@ -31,6 +31,7 @@ THETA_FIELDS = frozenset(
     {"theta", "SE.theta", "twologlik", "aic", "deviance", "null.deviance", "deviance.resid"}
 )
 _EDGE = 1e-6
+_HUGE_ESTIMATE = 10
 # IRLS needs that many iterations to bring a mean within `_EDGE` of its bound.
 _MANY_ITERATIONS = 12
 
@@ -78,6 +79,14 @@ def unstable_fields(fit: Value) -> frozenset[str]:
     return frozenset().union(
         THETA_FIELDS if ran_off else (), UNSTABLE_FIELDS if _has_marks(fit) else ()
     )
+
+
+def has_infinite_estimates(fit: Value) -> bool:
+    """Whether R's glm has means at their bound, and a huge coefficient with a far larger error."""
+    estimates, errors = np.abs(fit.numbers("coefficients")), fit.numbers("standard errors")
+    if "glm" not in fit.classes or len(estimates) != len(errors) or not _has_marks(fit):
+        return False
+    return bool(((estimates > _HUGE_ESTIMATE) & (errors > 10 * estimates)).any())
 
 
 def _has_marks(fit: Value) -> bool:

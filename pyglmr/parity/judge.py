@@ -169,10 +169,13 @@ def _agree(r: Value, python: Value, memory: Memory) -> bool:
 
 
 def _is_same_error(r: str, python: str) -> bool:
-    absent = re.fullmatch(r"object '(.*)' not found", r)
-    if absent and python == f"NameError: name '{variable_name(absent[1])}' is not defined":
-        return True
-    return holds_words(python, r)
+    # The tidyverse says where an error arose, and then gives its cause after a "!".
+    cause = r.rpartition("\n! ")[2] if "Caused by error" in r else r
+    if absent := re.fullmatch(r"object '(.*)' not found", cause):
+        unnamed = f"NameError: name '{variable_name(absent[1])}' is not defined"
+        if python in (unnamed, f"KeyError: {absent[1]!r}"):
+            return True
+    return holds_words(python, cause)
 
 
 def _shown_by_r(warnings: Iterable[str]) -> Iterator[str]:

@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pyglmr.parity import tolerance
+from pyglmr.parity.instability import has_infinite_estimates
 from pyglmr.parity.recording import Step
 from pyglmr.parity.statements import ASSIGNMENTS, Statement, callee
 from pyglmr.parity.values import Value
@@ -194,4 +195,6 @@ def _held(value: Value | None) -> Operand:
 
 def _of_fit(fit: Value, fields: Sequence[str], cancels: bool) -> Operand:
     whole = _together(*(_held(fit.part(name)) for name in fields))
+    # The means that a separated fit sends to their bound are true zeros.
+    cancels = cancels or ("fitted.values" in fields and has_infinite_estimates(fit))
     return replace(whole, cancelled=whole.largest * cancels)

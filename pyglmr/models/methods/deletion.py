@@ -262,8 +262,9 @@ def rstandard(model: Any, *, type: str | None = None) -> pd.Series:
     cases = Cases(model, "rstandard")
     if kind == "predictive":
         return cases.series(np.where(cases.hat < 1, cases.deleted, np.nan))
-    residuals = cases.pearson if kind == "pearson" else cases.residuals
-    return cases.series(cases.standardised(residuals, estimated_dispersion(model)))
+    if kind == "pearson":
+        return cases.series(cases.standardised(cases.pearson, estimated_dispersion(model)))
+    return cases.of_deviance(cases.standardised(cases.residuals, estimated_dispersion(model)))
 
 
 @mirrors("stats", "rstudent")
