@@ -6,9 +6,10 @@ import itertools
 from collections import Counter
 from collections.abc import Sequence
 
-from pyglmr.migrate.analysis import assigned, is_call, label, target_of, variables
+from pyglmr.migrate.analysis import is_call, label, target_of, variables
 from pyglmr.migrate.kinds import FRAME, VALUE, Kind, Shape
-from pyglmr.syntax import Call, Function, Node, Symbol, variable_name, walk
+from pyglmr.migrate.packages import is_housekeeping
+from pyglmr.syntax import Call, Function, Node, Symbol, children, variable_name, walk
 
 
 class Names:
@@ -34,7 +35,7 @@ class Names:
         self.superassigned = {name for node in nodes if (name := target_of(node, ("<<-",)))}
         self.catches_errors = any(is_call(node, "try", "tryCatch") for node in nodes)
         self.asks_for_nan = Symbol("is.nan") in nodes
-        self.at_top_level = self.superassigned.union(*map(assigned, statements))
+        self.at_top_level = self.superassigned.union(*map(_globals, statements))
         self._read_by_functions = _read_by_functions(nodes)
         # A formula finds its variables by their usual names, so those come first.
         in_formulas = {name for node in nodes if is_call(node, "~") for name in variables(node)}
@@ -74,6 +75,18 @@ class Names:
         """A name that no variable of the script has."""
         candidates = itertools.chain([stem], (f"{stem}_{n}" for n in itertools.count(2)))
         return next(name for name in candidates if name not in self._taken and name not in avoided)
+
+
+def _globals(statement: Node) -> set[str]:
+    """The variables that a top-level statement assigns, outside what has a scope of its own."""
+    found, waiting = set(), [statement]
+    while waiting:
+        node = waiting.pop()
+        is_apart = is_call(node, "within", "with", "local", "replicate") or is_housekeeping(node)
+        if isinstance(node, Call) and not is_apart:
+            found.add(target_of(node) or "")
+            waiting += children(node)
+    return found - {""}
 
 
 def _read_by_functions(nodes: list[Node]) -> set[str]:

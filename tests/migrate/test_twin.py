@@ -22,6 +22,7 @@ HOSTILE = [
     "x\rimport os",
     "x\u2028import os\x0cimport os\x85import os",
     "\\",
+    '.pipe("\ue0000")',
     "{__import__('os')}",
     "\n# %% R 99\n# pyglmr: a = os",
 ]

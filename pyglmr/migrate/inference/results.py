@@ -23,8 +23,10 @@ _VECTOR = Kind(Shape.VECTOR, Mode.DOUBLE, flat=True, array=True)
 _PREDICTIONS = replace(_VECTOR, clean=True)
 _MATRIX = Kind(Shape.VECTOR, Mode.DOUBLE, array=True)
 _DEGREES = Kind(Shape.SCALAR, Mode.NUMBER, clean=True, present=True, sign=Sign.POSITIVE)
+_DEVIANCE = replace(kinds.REAL, clean=True, present=True)
 _DEVIANCES = {
-    "null_deviance": replace(kinds.REAL, sign=Sign.POSITIVE),
+    "deviance": _DEVIANCE,
+    "null_deviance": replace(_DEVIANCE, sign=Sign.POSITIVE),
     "df_residual": _DEGREES,
     "df_null": _DEGREES,
 }
@@ -90,18 +92,18 @@ def _residuals(given: Given) -> Kind | None:
     return replace(_VECTOR, rows=given.first.rows)
 
 
-@infers("coef coefficients hatvalues cooks.distance rstandard rstudent deviance df.residual")
+@infers("coef coefficients hatvalues cooks.distance rstandard rstudent deviance df.residual logLik")
 def _accessed(given: Given) -> Kind | None:
     if not _is_fit(given.first):
         return None
-    known = {"deviance": kinds.REAL, "df.residual": _DEGREES}
+    known = {"deviance": _DEVIANCE, "logLik": kinds.REAL, "df.residual": _DEGREES}
     return known.get(given.name, _VECTOR if given.name[:4] != "coef" else _PREDICTIONS)
 
 
 @infers("AIC BIC")
 def _criterion(given: Given) -> Kind | None:
     is_one = sum(not one.name for one, _ in given.arguments) == 1 and given.arguments[0][1]
-    return kinds.REAL if is_one else kinds.VALUE
+    return replace(kinds.REAL, clean=True) if is_one else kinds.VALUE
 
 
 @infers("update step stepAIC")

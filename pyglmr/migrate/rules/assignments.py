@@ -8,6 +8,7 @@ from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import (
     ASSIGNMENTS,
     function_name,
+    is_call,
     label,
     own_nodes,
     root,
@@ -72,6 +73,8 @@ def _assign(t: Translator, name: str, value: Node) -> None:
     else:
         t.emit(value, name)
         kind = t.home.variables.get(name, kinds.ANY)
+        if isinstance(value, Call) and t.builtin(value) == "with" and value.operands:
+            value = value.operands[-1] if is_call(value.operands[-1], "data.frame") else value
         if kind.shape is Shape.FRAME and isinstance(value, Call) and t.builtin(value) in FRESH:
             t.bind(name, replace(kind, owned=True))
         elif kind.shape not in _SEPARATE:

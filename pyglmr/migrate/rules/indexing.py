@@ -11,7 +11,7 @@ from pyglmr.migrate.inference.parts import Place, changed, part_kind, with_item
 from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.rules.assignments import column_name
 from pyglmr.migrate.rules.conditions import row_filter
-from pyglmr.migrate.rules.values import attribute, column, literal_list, machine_constant
+from pyglmr.migrate.rules.values import attribute, column, holder, literal_list, machine_constant
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, Translator, rule
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call, walk
 
@@ -29,7 +29,7 @@ _SHORT_FORMS = {
 def _field(t: Translator, node: Call) -> Code:
     if len(node.operands) != 2 or (name := label(node.operands[1])) is None:
         raise Untranslatable(f"`{node.name}` needs a name on its right")
-    return machine_constant(node) or field(t.value(node.operands[0]), name)
+    return machine_constant(node) or field(holder(t, node.operands[0]), name)
 
 
 @rule(EXPRESSIONS, "is.null")

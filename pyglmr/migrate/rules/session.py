@@ -218,6 +218,7 @@ def _change_folder(t: Translator, node: Call) -> Code:
     "write.table",
     "write_csv",
     "writeLines",
+    "saveRDS",
     "download.file",
 )
 def _writes(t: Translator, node: Call) -> None:

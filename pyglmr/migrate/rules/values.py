@@ -148,12 +148,33 @@ def _masked(t: Translator, scope: Scope, frame: Code, name: str) -> Code | None:
         if outer and outer.kind.shape is not Shape.FUNCTION:
             if outer.text == frame.text:
                 return outer
+            if _may_be_unassigned(t, name):
+                outer = Code(f"globals().get({string(outer.text)})")
             if is_frame:
                 return Code(f"{frame}.get({string(name)}, {outer})")
             return helper("column_or", frame, string(name), outer)
         if name in _CONSTANTS:
             return None
     return column(frame, name) if is_frame else helper("item", frame, string(name))
+
+
+def _may_be_unassigned(t: Translator, name: str) -> bool:
+    """Whether it is a global variable that the script may not have assigned by then."""
+    is_local = any(
+        name in scope.locals | scope.parameters for scope in t.scope.chain() if scope.parent
+    )
+    return not is_local and name not in t.top.certain and name not in DATA_SETS
+
+
+def holder(t: Translator, node: Node) -> Code:
+    """What stands before a `$`. No column could, so the frame or the fit of that name is meant."""
+    code, scope = t.value(node), t.scope
+    if isinstance(node, Symbol) and scope.mask and scope.mask.kind.shape is Shape.FRAME:
+        outer = variable(t, node.name, beyond=scope)
+        if outer and outer.kind.shape in (Shape.FRAME, Shape.RESULT, Shape.GAP):
+            t.findings.needs_gap |= outer.kind.shape is Shape.GAP
+            return outer
+    return code
 
 
 def _uncertain_local(t: Translator, scope: Scope, name: str, kind: Kind | None) -> Code | None:

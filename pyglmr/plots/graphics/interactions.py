@@ -35,8 +35,8 @@ def interaction_plot(
     cells = tapply(response, List([across, traces]), fun)
     places, labels = np.arange(1, len(texts(across.levels)) + 1), texts(traces.levels)
     titles = {"xlab": site.as_r("x_factor"), "ylab": site.as_r("response")}
-    par = titles | {"col": 1, "lty": np.arange(len(labels), 0, -1)} | par
-    matplot(places, cells, type, **par | {"xaxt": "n"})
+    par = {**titles, "col": 1, "lty": np.arange(len(labels), 0, -1), **par, "xaxt": "n"}
+    matplot(places, cells, type, **par)
     axis(1, places, texts(across.levels))
     if legend:
         title = trace_label or site.as_r("trace_factor")
