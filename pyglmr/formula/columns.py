@@ -72,7 +72,7 @@ class Layout:
         coded, written, count = [], [], int(self.intercept)
         for parts, width in zip(self.parts, self.widths, strict=True):
             large = width > 1 and width * height > _SMALL_TERM
-            coded.append(large and any(part.coding for part in parts))
+            coded.append(large and any(part.coding and len(part.suffixes) > 1 for part in parts))
             if not coded[-1]:
                 written.append((parts, count, count := count + width))
         dense = np.empty((count, height))
