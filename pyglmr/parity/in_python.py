@@ -23,6 +23,7 @@ from pyglmr.core.result import Result
 from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import is_atomic
 from pyglmr.parity.capture import capture
+from pyglmr.parity.notebooks import Inches
 from pyglmr.parity.recording import SEED, Step
 from pyglmr.parity.statements import remapped
 from pyglmr.parity.streams import Streams
@@ -54,6 +55,8 @@ class Plan:
     draws: bool = False
     # The positions of the cells in which R fails, and goes on to its next statement.
     failing: frozenset[int] = frozenset()
+    # By the cell's position, the size that a notebook gives to its figures.
+    sizes: Mapping[int, Inches] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,12 +83,15 @@ def run_twin(streams: Streams, plan: Plan) -> Iterator[CellStep | Closing]:
     for value in final.values():
         streams.make_portable(value)
     drawn = [(at, figure) for figure, at in owners.items() if figure.axes or figure.artists]
-    yield Closing(final, [(at, _png(figure) if plan.draws else b"") for at, figure in drawn])
+    pictures = [(at, _png(one, plan.sizes.get(at)) if plan.draws else b"") for at, one in drawn]
+    yield Closing(final, pictures)
     # The process ends abruptly, so the files that the twin left open are closed here.
     session.namespace.clear()
 
 
-def _png(figure: Any) -> bytes:
+def _png(figure: Any, size: Inches | None) -> bytes:
+    if size:
+        figure.set_size_inches(size)
     buffer = io.BytesIO()
     figure.savefig(buffer, format="png", dpi=100, metadata={"Software": None})
     return buffer.getvalue()

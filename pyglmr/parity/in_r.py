@@ -62,6 +62,7 @@ def run_script(
     strokes = 0
     for position, statement in enumerate(statements):
         arguments = ([statement.code], sorted(statement.targets), statement.strings)
+        recorder["resize"](rinterface.FloatSexpVector(statement.figure_size))
         answer = recorder["run"](*map(texts, arguments))
         result = dict(zip(answer.do_slot("names"), answer, strict=True))
         if absent := _strings(result["absent"]):
@@ -73,6 +74,9 @@ def run_script(
         owners |= dict.fromkeys(pages[-1:] if drew else (), position)
         strokes = result["strokes"][0]
         step = _step(statement.line, result)
+        for code in statement.inline:
+            if shown := _strings(recorder["inline"](texts([code]))):
+                step.inline[code] = shown[0]
         streams.finish(step)
         yield step
     symbols = sorted({symbol for statement in statements for symbol in statement.symbols})

@@ -102,9 +102,15 @@ replace_function <- function(name, package, replacement) {
 open_device <- function(...) {
   prefix <- file.path(state$folder, sprintf("figure-%04d", length(state$devices) + 1))
   pattern <- paste0(gsub("%", "%%", prefix, fixed = TRUE), "-%04d.png")
-  grDevices::png(pattern, width = 7, height = 5, units = "in", res = 100)
+  grDevices::png(pattern, width = state$size[1], height = state$size[2], units = "in", res = 100)
   grDevices::dev.control("enable")
   state$devices <- c(state$devices, grDevices::dev.cur())
+}
+
+# As in knitr, a chunk with figures of another size starts on a new device.
+resize <- function(size) {
+  if (!identical(size, state$size) && grDevices::dev.cur() %in% state$devices) grDevices::dev.off()
+  state$size <- size
 }
 
 # How much has been drawn on the current page. Settings draw nothing.
@@ -207,6 +213,18 @@ run <- function(code, targets, strings) {
     random = !identical(seed, state$seed),
     strokes = strokes()
   )
+}
+
+# Code in prose, as knitr writes it. It leaves no trace in the variables or the random stream.
+inline <- function(code) {
+  on.exit(if (!is.null(state$seed)) assign(".Random.seed", state$seed, envir = globalenv()))
+  shown <- function() {
+    value <- eval(parse(text = code, encoding = "UTF-8"), new.env(parent = globalenv()))
+    paste(if (is.numeric(value)) vapply(value, format, "", scientific = 4) else value, collapse = ", ")
+  }
+  text <- character()
+  try(utils::capture.output(text <- suppressMessages(suppressWarnings(shown()))), silent = TRUE)
+  utf8(text)
 }
 
 finish <- function(symbols) {

@@ -19,7 +19,7 @@ FORMAT = "pyglmr-recording"
 VERSION = 1
 # Both sides start from this seed, so that a script which sets none can be compared too.
 SEED = 20_240_229
-_PLAIN = ("text", "messages", "warnings", "error", "random")
+_PLAIN = ("text", "messages", "warnings", "error", "random", "inline")
 
 
 @dataclass(slots=True)
@@ -40,6 +40,8 @@ class Step:
     figures: list[bytes] = field(default_factory=list)
     # Whether it moved R's random stream.
     random: bool = False
+    # The text of each piece of R code in the prose that follows.
+    inline: dict[str, str] = field(default_factory=dict)
     # In a cell of several statements, the errors after the first.
     later_errors: list[str] = field(default_factory=list)
 

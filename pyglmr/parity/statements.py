@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pyglmr.migrate import mapped
 from pyglmr.migrate.packages import is_housekeeping
-from pyglmr.syntax import Call, Constant, Node, Script, Symbol, children, quoted, walk
+from pyglmr.parity.notebooks import INLINE, USUAL_SIZE, Inches, figure_size, with_options
+from pyglmr.syntax import Call, Constant, Node, Prose, Script, Symbol, children, quoted, walk
 
 ASSIGNMENTS = ("<-", "=", "<<-")
 
@@ -26,10 +28,22 @@ class Statement:
     # Whether it only loads packages or sets up knitr, which a twin has no need of.
     is_housekeeping: bool
     tree: Node = field(compare=False, repr=False)
+    # In a notebook: its chunk's figures, and the R code in the prose up to the next statement.
+    figure_size: Inches = USUAL_SIZE
+    inline: tuple[str, ...] = ()
 
 
 def statements(script: Script, maps: Mapping[str, str]) -> list[Statement]:
-    return [_statement(script, node, maps) for node in script.statements]
+    found = [_statement(script, node, maps) for node in script.statements]
+    lines = [statement.line for statement in found]
+    for block, options in with_options(script):
+        first, end = bisect_left(lines, block.line), bisect_right(lines, block.end_line)
+        if isinstance(block, Prose) and first:
+            inline = (*found[first - 1].inline, *INLINE.findall(block.text))
+            found[first - 1] = replace(found[first - 1], inline=inline)
+        elif (size := figure_size(options)) != USUAL_SIZE:
+            found[first:end] = [replace(one, figure_size=size) for one in found[first:end]]
+    return found
 
 
 def remapped(text: str, maps: Mapping[str, str]) -> str:

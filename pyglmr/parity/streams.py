@@ -34,6 +34,7 @@ class Streams:
         texts = [reader.read().decode(errors="replace") for reader in self._readers]
         step.text, step.messages = map(self._portable, texts)
         step.warnings = [self._portable(warning) for warning in step.warnings]
+        step.inline = {code: self._portable(text) for code, text in step.inline.items()}
         step.error = step.error and self._portable(step.error)
         for value in (*step.printed, *step.assigned.values()):
             self.make_portable(value)

@@ -13,6 +13,7 @@ from pyglmr.parity.cases import Case, run_r, stored_recording
 from pyglmr.parity.exemptions import exempt, exemption
 from pyglmr.parity.in_python import CellStep, Plan
 from pyglmr.parity.judge import judge
+from pyglmr.parity.notebooks import USUAL_SIZE
 from pyglmr.parity.operands import set_floors
 from pyglmr.parity.outcomes import Comparison, Outcome, Verdict
 from pyglmr.parity.pairing import paired, twin_source
@@ -96,7 +97,13 @@ def _run(case: Case, recording: Recording, plan: Plan) -> list[Outcome]:
     ]
     environment = dict(os.environ) | in_python.PINNED
     failing = frozenset(at for at, outcome in enumerate(ran) if outcome.r.error is not None)
-    arguments = (replace(plan, cells=cells, failing=failing),)
+    sizes = {
+        at: statement.figure_size
+        for at, outcome in enumerate(ran)
+        for statement in outcome.statements
+        if statement.figure_size != USUAL_SIZE
+    }
+    arguments = (replace(plan, cells=cells, failing=failing, sizes=sizes),)
     job = processes.Job(
         in_python.run_twin, arguments, case.folder, environment, case.time_limit, True
     )

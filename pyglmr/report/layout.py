@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import bisect
+import re
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
 
+from pyglmr.parity.notebooks import INLINE, with_options
 from pyglmr.parity.outcomes import Comparison, Outcome, Verdict
+from pyglmr.parity.recording import Step
 from pyglmr.report import pieces
 from pyglmr.report.cards import Card, Painter
-from pyglmr.report.tree import Block, Markdown, node
-from pyglmr.syntax import Call, Chunk, Constant, Node, Prose, Script, deparse
+from pyglmr.report.tree import Block, Markdown, node, visible
+from pyglmr.syntax import Chunk, Prose
 
 Item = Card | Prose | Chunk
+# All punctuation but a number's, which may stand in a formula.
+_MARKUP = re.compile(r"[!-*/:-@\[-`{-~]")
 
 
 def arranged(comparison: Comparison, port: Comparison | None = None) -> list[Item]:
@@ -28,12 +33,11 @@ def arranged(comparison: Comparison, port: Comparison | None = None) -> list[Ite
     ported = {one.r.line: one for one in port.outcomes if one.statements} if port else {}
     code = script.program.text.split("\n")
     items: list[Item] = [Card([outcome], "", {}) for outcome in members.get(-1, ())]
-    defaults: dict[str, Any] = {}
-    for position, block in enumerate(script.blocks):
+    for position, (block, options) in enumerate(with_options(script)):
         if isinstance(block, Prose):
-            items.append(block)
+            items.append(_filled(block, comparison.recording.steps))
             continue
-        options, line = defaults | block.options, block.line
+        line = block.line
         if not block.evaluated and all(Card([], "", options).shows(x) for x in ("include", "echo")):
             items.append(block)
         for group in _groups(members.get(position, []), ported):
@@ -44,7 +48,6 @@ def arranged(comparison: Comparison, port: Comparison | None = None) -> list[Ite
             card = Card(group, "\n".join(code[start - 1 : end]).strip("\n"), options, others)
             items += [card] * _is_shown(card)
             line = end + 1
-        defaults |= _chunk_defaults(script, block)
     return items
 
 
@@ -79,22 +82,18 @@ def _is_shown(card: Card) -> bool:
     return card.shows("include") and bool(card.shows("echo") or has_results)
 
 
-def _chunk_defaults(script: Script, chunk: Chunk) -> dict[str, Any]:
-    """The options that `knitr::opts_chunk$set` gives to the chunks that follow."""
-    if "opts_chunk" not in chunk.text:
-        return {}
-    return {
-        argument.name: _option(argument.value)
-        for call in script.statements
-        if isinstance(call, Call) and chunk.line <= call.span.line <= chunk.end_line
-        if deparse(call.function).endswith("opts_chunk$set")
-        for argument in call.arguments
-        if argument.name and argument.value
-    }
+def _filled(prose: Prose, steps: list[Step]) -> Prose:
+    """The prose with R's values in the place of its code. They stay text, whatever they hold."""
+    before = bisect.bisect_left(steps, prose.line, key=lambda step: step.line)
+    values = steps[before - 1].inline if before else {}
 
+    def shown(code: re.Match[str]) -> str:
+        if code[1] not in values:
+            return code[0]
+        text = visible(" ".join(values[code[1]].split()))
+        return _MARKUP.sub(lambda mark: f"&#{ord(mark[0])};", text)
 
-def _option(value: Node) -> Any:
-    return value.value if isinstance(value, Constant) else deparse(value)
+    return replace(prose, text=INLINE.sub(shown, prose.text))
 
 
 def painted(items: list[Item], painter: Painter) -> Iterator[Block]:

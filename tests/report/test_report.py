@@ -1,6 +1,7 @@
 """Reports as Quarto renders them, as Chromium shows them, and as Poppler reads them."""
 
 import html
+import io
 import json
 import os
 import re
@@ -10,6 +11,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from pyglmr import DEPARTURES, PyglmrError
 from pyglmr.parity import Case, verify
@@ -97,6 +99,18 @@ def test_prose_has_french_typography_and_output_has_not(page):
     assert "«\u00a0moyenne\u00a0»\u00a0: l’essentiel\u00a0!" in text
     assert '[1] "a : b !"' in text
     assert "<math" in page
+
+
+def test_code_in_prose_is_replaced_by_its_value_as_text(page):
+    assert "Soit 20.09062 et (a), *b*, <i>c</i>, $d$, mais pas r absente." in " ".join(
+        text_of(page).split()
+    )
+
+
+def test_both_sides_draw_at_the_size_of_the_chunk(comparison):
+    (outcome,) = [one for one in comparison.outcomes if one.figures]
+    for png in (*outcome.r.figures, *outcome.python.figures):
+        assert Image.open(io.BytesIO(png)).size == (600, 300)
 
 
 def test_english_labels(rendered):
