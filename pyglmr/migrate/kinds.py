@@ -86,6 +86,8 @@ class Kind:
     flat: bool = False
     bare: bool = False
     array: bool = False
+    # A vector that has names. One of its items is then an array too.
+    named: bool = False
     # A `Rows`, or a length written out, or a variable's name, which holds within one expression.
     rows: Hashable = None
     # For a number: the rows of a vector that has this length.

@@ -3,9 +3,11 @@
 from pyglmr.base.tidy.columns import (
     add_count,
     bind_cols,
+    dense_rank,
     first,
     last,
     lead,
+    min_rank,
     na_if,
     nth,
     relocate,
@@ -52,6 +54,7 @@ from pyglmr.base.tidy.text import (
 __all__ = [
     "add_count",
     "bind_cols",
+    "dense_rank",
     "fct_infreq",
     "fct_recode",
     "fct_relevel",
@@ -66,6 +69,7 @@ __all__ = [
     "map_dfr",
     "map_each",
     "map_lgl",
+    "min_rank",
     "na_if",
     "nth",
     "pivot_longer",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +13,7 @@ from pyglmr.base.frames.functions import bound
 from pyglmr.base.frames.parts import classed_like, is_tibble, renumbered
 from pyglmr.base.frames.recoding import lag
 from pyglmr.base.frames.summaries import count, n
-from pyglmr.base.frames.tibbles import group_names, regrouped, tibble
+from pyglmr.base.frames.tibbles import code_point_order, group_names, regrouped, tibble
 from pyglmr.base.frames.verbs import keyed, mutate, rename, select, selected_names
 from pyglmr.base.vectors.coercion import bare, on_rows, picked, strings, texts
 from pyglmr.base.vectors.containers import Named, arguments, entries
@@ -20,6 +21,7 @@ from pyglmr.base.vectors.sets import lookup
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import as_frame, is_frame, is_list, pack, unpack
+from pyglmr.core.vector import Array, Vector, blanked
 
 
 @mirrors("dplyr", "relocate")
@@ -119,6 +121,26 @@ def lead(x: Any, n: int = 1, default: Any = None) -> Any:
     """Each item's `n`th successor, or `default` where there is none."""
     back = np.arange(len(unpack(x)))[::-1]
     return on_rows(pack(unpack(lag(unpack(x).take(back), n, default)).take(back)), x)
+
+
+@mirrors("dplyr", "min_rank")
+def min_rank(x: Any) -> Any:
+    """Ranks in which ties share the lowest, and a missing value has none."""
+    return _ranked(x, np.sort)
+
+
+@mirrors("dplyr", "dense_rank")
+def dense_rank(x: Any) -> Any:
+    """The same, with no gap after a tie."""
+    return _ranked(x, np.unique)
+
+
+def _ranked(x: Any, ladder: Callable[[Array], Array]) -> Any:
+    vector = code_point_order(bare(unpack(x)))
+    ranks = ladder(vector.data[~vector.missing]).searchsorted(vector.data) + 1
+    source = unpack(x)
+    result = Vector(blanked(ranks, vector.missing), vector.missing, source.index, source.column)
+    return pack(result)
 
 
 @mirrors("dplyr", "nth")

@@ -45,7 +45,8 @@ def _even_breaks(x: Array, count: int) -> Array:
 
 
 def _interval_labels(breaks: Array, digits: int, right: bool, include_lowest: bool) -> list[str]:
-    special = {np.inf: " Inf", -np.inf: "-Inf"}
+    # R gives both infinities one width.
+    special = {np.inf: " Inf" if breaks[0] == -np.inf else "Inf", -np.inf: "-Inf"}
     for precision in range(digits, max(12, digits) + 1):
         ends = [special.get(end) or f"{end + 0.0:.{precision}g}" for end in breaks]
         if len(set(ends)) == len(ends):

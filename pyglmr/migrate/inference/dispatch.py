@@ -22,14 +22,15 @@ _FIXED = {
         (Kind(Shape.VECTOR, Mode.INTEGER, flat=True), "dim order which which.max which.min"),
         (
             Kind(Shape.VECTOR, Mode.DOUBLE),
-            """coef coefficients vcov residuals resid confint var cor confint.default hatvalues
-            cooks.distance rstandard rstudent solve %*% rowSums colSums rowMeans colMeans
-            prop.table proportions model.matrix scale crossprod extractAIC""",
+            """coef coefficients residuals resid confint var cor confint.default hatvalues
+            cooks.distance rstandard rstudent solve rowSums colSums rowMeans colMeans
+            prop.table proportions extractAIC""",
         ),
         (
             Kind(Shape.VECTOR, Mode.LOGICAL, present=True, flat=True, array=True),
             "sample.split complete.cases",
         ),
+        (Kind(Shape.VECTOR, Mode.DOUBLE, array=True), "%*% crossprod vcov model.matrix scale"),
         (Kind(Shape.TABLE, Mode.INTEGER), "table"),
         (Kind(Shape.VECTOR, Mode.TEXT, flat=True), "paste paste0 sprintf"),
         (Kind(Shape.VECTOR, Mode.FACTOR), "gl interaction"),

@@ -113,7 +113,7 @@ def _vector_part(kind: Kind, places: Places, has_options: bool) -> Kind:
     part = replace(part, present=kind.present and all(_has_no_gap(kind, one) for one in places))
     is_nameless = kind.is_bare or kind.shape is Shape.COLUMN
     if is_one and mode in PLAIN:
-        return replace(part, shape=Shape.SCALAR if is_nameless else Shape.ITEM)
+        return replace(part, shape=Shape.SCALAR if is_nameless else Shape.ITEM, array=kind.named)
     if len(places) == 2 and not has_options and kind.shape is not Shape.TABLE:
         part = replace(part, flat=any(place and place.is_one for place in places))
         # The columns of one matrix line up.

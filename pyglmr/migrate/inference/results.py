@@ -21,6 +21,7 @@ from pyglmr.syntax import Call, walk
 _ANNOTATED = {"float": kinds.REAL, "bool": kinds.FLAG, "str": kinds.STRING, "Integer": kinds.COUNT}
 _VECTOR = Kind(Shape.VECTOR, Mode.DOUBLE, flat=True, array=True)
 _PREDICTIONS = replace(_VECTOR, clean=True)
+_ESTIMATES = replace(_PREDICTIONS, named=True)
 _MATRIX = Kind(Shape.VECTOR, Mode.DOUBLE, array=True)
 _DEGREES = Kind(Shape.SCALAR, Mode.NUMBER, clean=True, present=True, sign=Sign.POSITIVE)
 _DEVIANCE = replace(kinds.REAL, clean=True, present=True)
@@ -34,7 +35,7 @@ _SUMMARY = {"coefficients": _MATRIX, "cov_unscaled": _MATRIX, "cov_scaled": _MAT
 # By R's class: the fields that are known better than their annotations say.
 _FIELDS = {
     "lm": {
-        "coefficients": _PREDICTIONS,
+        "coefficients": _ESTIMATES,
         "fitted_values": _PREDICTIONS,
         "linear_predictors": _PREDICTIONS,
         "residuals": _VECTOR,
@@ -97,7 +98,7 @@ def _accessed(given: Given) -> Kind | None:
     if not _is_fit(given.first):
         return None
     known = {"deviance": _DEVIANCE, "logLik": kinds.REAL, "df.residual": _DEGREES}
-    return known.get(given.name, _VECTOR if given.name[:4] != "coef" else _PREDICTIONS)
+    return known.get(given.name, _VECTOR if given.name[:4] != "coef" else _ESTIMATES)
 
 
 @infers("AIC BIC")

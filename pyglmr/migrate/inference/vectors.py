@@ -230,6 +230,14 @@ def _reduced(given: Given) -> Kind | None:
     return replace(kind, present=present, sign=Sign.NOT_NEGATIVE if is_count else Sign.ANY)
 
 
+@infers("cumsum")
+def _running(given: Given) -> Kind | None:
+    if (x := given.first).shape not in ATOMIC or x.mode not in NUMERIC:
+        return None
+    mode = Mode.DOUBLE if x.mode is Mode.DOUBLE else Mode.NUMBER
+    return Kind(Shape.VECTOR, mode, flat=True, array=x.is_array)
+
+
 @infers("var cor")
 def _moment(given: Given) -> Kind | None:
     vectors = filter(None, (given.get("x"), given.get("y")))

@@ -26,7 +26,7 @@ _FORMULA_PARAMETERS = ("formula", "formula_", "scope", "new", "lower", "upper")
 # They read a string as a formula wherever it stands.
 _TAKING_TEXT = words(
     """as.formula formula terms model.matrix plot boxplot t.test wilcox.test cor.test roc auc
-    ci.auc plot.roc"""
+    ci.auc plot.roc aggregate"""
 )
 # The library evaluates these in `data`, then in the caller, as R does.
 _IN_DATA = ("weights", "subset", "offset", "etastart", "mustart")

@@ -117,6 +117,7 @@ def _kind(symbol: str, left: Code, right: Code) -> Kind:
         kind,
         clean=bool(a.is_clean and b.is_clean and finite and is_total and not is_spread),
         present=a.present and b.present and (symbol[0] != "%" or is_whole),
+        array=kind.array or (kind.is_single and (a.array or b.array)),
         sign=signs.get(symbol, Sign.ANY),
     )
 
