@@ -109,6 +109,16 @@ def _with_text() -> pd.DataFrame:
     return simulated(300_000, 6, [12, 40], seed=4).astype({"f0": "str", "f1": "str"})
 
 
+def _dated() -> pd.DataFrame:
+    d = simulated(200_000, 10, seed=5)
+    return d.assign(year=np.random.default_rng(5).integers(2015, 2025, len(d)).astype(float))
+
+
+def _indicators() -> pd.DataFrame:
+    d = simulated(8000, 70, seed=6)
+    return d.assign(**{name: (d[name] > 1.5).astype(float) for name in d.columns[5:-1]})
+
+
 def jobs() -> Iterator[Callable[[], Job]]:
     yield job("400 rows, 6 columns", lambda: simulated(400, 2, [4]))
     yield job("spam, 4601 x 58", lambda: r.data("spam"), formula="spam ~ .")
@@ -121,6 +131,9 @@ def jobs() -> Iterator[Callable[[], Job]]:
         goal=4,
     )
     yield job("Logistic, 20,000 x 15", lambda: simulated(20_000, 10, [3, 3], seed=1))
+    yield job("Poisson, 1,000 x 31", lambda: simulated(1000, 30, (), "poisson", seed=7), "poisson")
+    yield job("Logistic, 8,000 rows, 65 rare indicators", _indicators)
+    yield job("Logistic, 200,000 x 12, with a calendar year", _dated)
     yield job("Logistic, 20,000 x 1,000", lambda: simulated(20_000, 999, seed=2), against=QUICK)
     yield job(
         "Poisson, 100,000 rows, a factor with 2,000 levels",
