@@ -31,9 +31,11 @@ def response_residuals(block: Block, beta: Array) -> Array:
     return block.y - block.mean(beta)
 
 
+@np.errstate(invalid="ignore")
 def pearson_residuals(block: Block, beta: Array) -> Array:
+    """NaN, as in R, where a row of weight zero has a mean out of range."""
     mu = block.mean(beta)
-    return (block.y - mu) * np.sqrt(prior_weights(block) / block.family.law.variance(mu))
+    return (block.y - mu) * np.sqrt(prior_weights(block)) / np.sqrt(block.family.law.variance(mu))
 
 
 @np.errstate(all="ignore")
