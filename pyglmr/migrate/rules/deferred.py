@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import is_call, label, own_nodes
+from pyglmr.migrate.analysis import argument, is_call, label, own_nodes
 from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, string
 from pyglmr.migrate.library import Matched
 from pyglmr.migrate.rules.calls import library_call
@@ -143,6 +143,7 @@ def _pipe(t: Translator, node: Call) -> Node | None:
     subject = t.rewritten(subject)
     if isinstance(subject, Call) and subject.name == "<-":
         return call("<-", subject.operands[0], call("%>%", subject.operands[1], step))
+    step = Call(step, ()) if step == Symbol("table") else step
     if not isinstance(step, Call) or step.name in ("(", "::"):
         return Call(step, (Argument(subject),), node.span)
     hidden = {
@@ -152,8 +153,10 @@ def _pipe(t: Translator, node: Call) -> Node | None:
     is_placed = _DOT in step.operands or step.name == "{"
     arguments = step.arguments if is_placed else (Argument(_DOT), *step.arguments)
     if step.name != "{" and uses == int(is_placed):
+        # `table` titles a dimension with the name of its variable, which is the dot.
+        title = "." if step.name == "table" and not argument(step, "dnn") else None
         filled = (
-            Argument(subject if one.value == _DOT else one.value, one.name) for one in arguments
+            Argument(subject, one.name or title) if one.value == _DOT else one for one in arguments
         )
         return Call(step.function, tuple(filled), node.span)
     function = Function((Argument(None, "."),), Call(step.function, arguments, step.span))
