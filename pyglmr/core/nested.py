@@ -1,4 +1,4 @@
-"""A frame with columns that pandas has no place for: named vectors, and matrices."""
+"""A frame with what pandas has no place for: named columns, matrices, and `na.action`."""
 
 from __future__ import annotations
 
@@ -17,13 +17,15 @@ Matrices = Mapping[str, tuple[list[str], bool]]
 class NestedFrame(pd.DataFrame):
     """What pandas derives from it is a plain DataFrame, so that no mark outlives its rows."""
 
-    _metadata = ["named", "matrices"]  # noqa: RUF012  (pandas' own protocol)
+    _metadata = ["named", "matrices", "omitted"]  # noqa: RUF012  (pandas' own protocol)
     # The columns that have the frame's row labels for names.
     named: frozenset[str] = frozenset()
     matrices: Matrices = {}  # noqa: RUF012  (it is replaced, never changed)
+    # R's attribute `na.action`: the rows that `na.omit` took out.
+    omitted: pd.Series | None = None
 
     def __getitem__(self, key: Any) -> Any:
-        if isinstance(key, str) and key in self.whole_matrices():
+        if self.matrices and isinstance(key, str) and key in self.whole_matrices():
             columns, has_names = self.matrices[key]
             block = unpack(_as_matrix(super().__getitem__(columns)))
             names = [column[len(key) + 1 :] for column in columns] if has_names else None
@@ -58,13 +60,25 @@ def nested(table: pd.DataFrame, like: pd.DataFrame | None = None) -> NestedFrame
     result = NestedFrame(table)
     result.attrs = table.attrs
     if isinstance(like, NestedFrame):
-        result.named, result.matrices = like.named, like.matrices
+        result.named, result.matrices, result.omitted = like.named, like.matrices, like.omitted
     return result
 
 
 def with_matrices(table: pd.DataFrame, matrices: Matrices) -> NestedFrame:
     result = nested(table)
     result.matrices = matrices
+    return result
+
+
+def omitted_of(value: Any) -> pd.Series | None:
+    return value.omitted if isinstance(value, NestedFrame) else None
+
+
+def with_omitted(table: pd.DataFrame, omitted: pd.Series | None) -> pd.DataFrame:
+    if omitted is omitted_of(table):
+        return table
+    result = nested(table, table)
+    result.omitted = omitted
     return result
 
 

@@ -16,6 +16,8 @@ from pyglmr.syntax import variable_name
 
 # Stands for R's random stream among the variables that a statement reads and writes.
 _STREAM = ".Random.seed"
+# The tidyverse and S4 say where an error arose before they give its cause.
+_CONTEXT = re.compile(r"(?s)\A.*(?:Caused by error.*\n! |\n✖ |method for function '[^']*': )")
 
 
 def judge(outcomes: list[Outcome], final: dict[str, Value]) -> None:
@@ -169,13 +171,12 @@ def _agree(r: Value, python: Value, memory: Memory) -> bool:
 
 
 def _is_same_error(r: str, python: str) -> bool:
-    # The tidyverse says where an error arose, and then gives its cause after a "!".
-    cause = r.rpartition("\n! ")[2] if "Caused by error" in r else r
+    cause = _CONTEXT.sub("", r)
     if absent := re.fullmatch(r"object '(.*)' not found", cause):
         unnamed = f"NameError: name '{variable_name(absent[1])}' is not defined"
         if python in (unnamed, f"KeyError: {absent[1]!r}"):
             return True
-    return holds_words(python, cause)
+    return holds_words(python, cause.removesuffix("."))
 
 
 def _shown_by_r(warnings: Iterable[str]) -> Iterator[str]:

@@ -15,6 +15,7 @@ from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.kinds import classes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
+from pyglmr.core.nested import omitted_of
 from pyglmr.core.result import Result
 from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
@@ -67,13 +68,14 @@ class Outline:
         if isinstance(value, pd.Series) and is_list_column(value):
             value = List(value.tolist())
         if is_frame(value):
-            return self._frame(as_frame(value))
+            marks = {} if (omitted := omitted_of(value)) is None else {"na.action": omitted}
+            return [*self._frame(as_frame(value)), *self._attributes(marks)]
         if is_recursive(value):
             items = entries(value)
             if not items:
                 return [" list()" if items.names is None else " Named list()"]
-            marks = {"class": list(value.r_class)} if isinstance(value, Result) else {}
-            return [f"List of {len(items)}", *self._items(items), *self._attributes(marks)]
+            lineage = {"class": list(value.r_class)} if isinstance(value, Result) else {}
+            return [f"List of {len(items)}", *self._items(items), *self._attributes(lineage)]
         if not is_atomic(value):
             return ["function (...)  " if callable(value) else f" <{type(value).__name__}>"]
         vector = unpack(value)
