@@ -12,6 +12,7 @@ import pandas as pd
 from pyglmr.base.frames.construction import data_frame, matrix_columns
 from pyglmr.base.frames.indexing import at, rows, set_at, set_item
 from pyglmr.base.vectors.coercion import (
+    axis,
     bare,
     coerce,
     gaps_in,
@@ -19,6 +20,7 @@ from pyglmr.base.vectors.coercion import (
     on_rows,
     single,
     size,
+    texts,
 )
 from pyglmr.base.vectors.combining import taken
 from pyglmr.base.vectors.comparing import identical
@@ -29,6 +31,7 @@ from pyglmr.base.vectors.operators import subtract
 from pyglmr.base.vectors.sets import distinct
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.nested import with_omitted
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
 from pyglmr.core.vector import Array, Integer, Mask, Vector
 from pyglmr.printing.items import is_time
@@ -51,7 +54,8 @@ def subset(x: Any, subset: Any = True, select: Any = ..., drop: bool = False) ->
         raise PyglmrError("'subset' must be logical")
     if not _has_rows(x):
         return at(x, flags.data)
-    return at(x, flags.data if NROW(x) else ..., computed(select, x), drop=drop)
+    part = at(x, flags.data if NROW(x) else ..., computed(select, x), drop=drop)
+    return with_omitted(part, None)
 
 
 @mirrors("base", "transform")
@@ -91,25 +95,29 @@ def complete_cases(*args: Any) -> Mask:
     return ~functools.reduce(np.logical_or, gaps)
 
 
+def _omissions(complete: Mask, labels: pd.Index | None) -> Any:
+    gone = np.flatnonzero(~complete)
+    names = None if labels is None else axis(texts(labels[gone]))
+    return pack(Vector(gone + 1, index=names, attributes={"class": "omit"}))
+
+
 @mirrors("stats", "na.omit")
 def na_omit(object: Any) -> Any:
-    """The rows, or the items, with no missing value. A vector says in an attribute which went."""
+    """The rows, or the items, with no missing value. The attribute `na.action` says which went."""
     if is_recursive(object) and not is_frame(object):
         return object
     complete = complete_cases(object)
-    if is_frame(object):
-        return rows(object, complete, drop=False)
     if complete.all():
-        return object
-    vector, gone = unpack(object), np.flatnonzero(~complete)
-    labels = vector.dimnames[0] if vector.dimnames else vector.names
-    record = Vector(
-        gone + 1, index=None if labels is None else labels[gone], attributes={"class": "omit"}
-    )
+        return rows(object, complete, drop=False) if is_frame(object) else object
+    if is_frame(object):
+        record = _omissions(complete, as_frame(object).index)
+        return with_omitted(rows(object, complete, drop=False), record)
+    vector = unpack(object)
+    record = _omissions(complete, vector.dimnames[0] if vector.dimnames else vector.names)
     kept = unpack(rows(object, complete, drop=False) if _has_rows(object) else at(object, complete))
     if is_time(kept):
         return pack(kept)
-    return pack(replace(kept, attributes=kept.attributes | {"na.action": pack(record)}))
+    return pack(replace(kept, attributes=kept.attributes | {"na.action": record}))
 
 
 def _identities(x: Any, from_last: bool) -> Array:
