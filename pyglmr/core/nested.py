@@ -1,4 +1,4 @@
-"""A frame with what pandas has no place for: named columns, matrices, and `na.action`."""
+"""A frame with what pandas has no place for: named columns, matrices, and R's attributes."""
 
 from __future__ import annotations
 
@@ -17,22 +17,24 @@ Matrices = Mapping[str, tuple[list[str], bool]]
 class NestedFrame(pd.DataFrame):
     """What pandas derives from it is a plain DataFrame, so that no mark outlives its rows."""
 
-    _metadata = ["named", "matrices", "omitted"]  # noqa: RUF012  (pandas' own protocol)
+    _metadata = ["r_named", "r_matrices", "r_omitted", "r_spec"]  # noqa: RUF012  (pandas' own protocol)
     # The columns that have the frame's row labels for names.
-    named: frozenset[str] = frozenset()
-    matrices: Matrices = {}  # noqa: RUF012  (it is replaced, never changed)
+    r_named: frozenset[str] = frozenset()
+    r_matrices: Matrices = {}  # noqa: RUF012  (it is replaced, never changed)
     # R's attribute `na.action`: the rows that `na.omit` took out.
-    omitted: pd.Series | None = None
+    r_omitted: pd.Series | None = None
+    # readr's attribute `spec`: how each column was read, as R code.
+    r_spec: tuple[str, ...] | None = None
 
     def __getitem__(self, key: Any) -> Any:
-        if self.matrices and isinstance(key, str) and key in self.whole_matrices():
-            columns, has_names = self.matrices[key]
+        if self.r_matrices and isinstance(key, str) and key in self.whole_matrices():
+            columns, has_names = self.r_matrices[key]
             block = unpack(_as_matrix(super().__getitem__(columns)))
             names = [column[len(key) + 1 :] for column in columns] if has_names else None
             na = None if block.na is None else block.na.reshape(block.dim or -1, order="F")
             return matrix(block.grid(), None, names, na)
         value = super().__getitem__(key)
-        if isinstance(key, str) and key in self.named:
+        if isinstance(key, str) and key in self.r_named:
             value = value.rename(None)
             value.attrs = {}
         return value
@@ -46,7 +48,7 @@ class NestedFrame(pd.DataFrame):
         return nested(super().copy(deep), self)
 
     def whole_matrices(self) -> dict[str, list[str]]:
-        held = {name: columns for name, (columns, _) in self.matrices.items()}
+        held = {name: columns for name, (columns, _) in self.r_matrices.items()}
         return {name: columns for name, columns in held.items() if set(columns) <= set(self)}
 
 
@@ -60,25 +62,23 @@ def nested(table: pd.DataFrame, like: pd.DataFrame | None = None) -> NestedFrame
     result = NestedFrame(table)
     result.attrs = table.attrs
     if isinstance(like, NestedFrame):
-        result.named, result.matrices, result.omitted = like.named, like.matrices, like.omitted
+        for name in NestedFrame._metadata:
+            setattr(result, name, getattr(like, name))
     return result
 
 
-def with_matrices(table: pd.DataFrame, matrices: Matrices) -> NestedFrame:
-    result = nested(table)
-    result.matrices = matrices
-    return result
+def mark(value: Any, name: str) -> Any:
+    """A frame's `omitted` or `spec`, or None."""
+    return getattr(value, f"r_{name}") if isinstance(value, NestedFrame) else None
 
 
-def omitted_of(value: Any) -> pd.Series | None:
-    return value.omitted if isinstance(value, NestedFrame) else None
-
-
-def with_omitted(table: pd.DataFrame, omitted: pd.Series | None) -> pd.DataFrame:
-    if omitted is omitted_of(table):
+def with_marks(table: Any, **marks: Any) -> Any:
+    """The same frame with other marks; it stays plain if it has none and gains none."""
+    if all(held is mark(table, name) for name, held in marks.items()):
         return table
     result = nested(table, table)
-    result.omitted = omitted
+    for name, held in marks.items():
+        setattr(result, f"r_{name}", held)
     return result
 
 
@@ -88,7 +88,7 @@ def keeping_names(table: pd.DataFrame, column: str, value: Any) -> pd.DataFrame:
     if is_named and not isinstance(table, NestedFrame):
         table = nested(table)
     if isinstance(table, NestedFrame):
-        table.named = table.named | {column} if is_named else table.named - {column}
+        table.r_named = table.r_named | {column} if is_named else table.r_named - {column}
     return table
 
 

@@ -15,7 +15,7 @@ from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.kinds import classes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
-from pyglmr.core.nested import omitted_of
+from pyglmr.core.nested import mark
 from pyglmr.core.result import Result
 from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
@@ -37,6 +37,7 @@ _ROWS_READ = 1000
 # Within a list, R allows each date the room of a full time, after a fixed margin.
 _TIME_WIDTH, _TIMES_MARGIN = 19, 32
 _CUT = "| __truncated__"
+_TIBBLES = {"tbl_df": "tibble", "grouped_df": "gropd_df", "spec_tbl_df": "spc_tbl_"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +69,7 @@ class Outline:
         if isinstance(value, pd.Series) and is_list_column(value):
             value = List(value.tolist())
         if is_frame(value):
-            marks = {} if (omitted := omitted_of(value)) is None else {"na.action": omitted}
+            marks = {} if (omitted := mark(value, "omitted")) is None else {"na.action": omitted}
             return [*self._frame(as_frame(value)), *self._attributes(marks)]
         if is_recursive(value):
             items = entries(value)
@@ -84,9 +85,9 @@ class Outline:
     def _frame(self, table: pd.DataFrame) -> list[str]:
         height, breadth = table.shape
         if "tbl_df" in (lineage := classes(table)):
-            kind = "tibble" if lineage[0] == "tbl_df" else "gropd_df"
+            kind = _TIBBLES[lineage[0]]
             head = f"{kind} [{height:,} × {breadth:,}] (S3: {'/'.join(lineage)})"
-            return [head, *self._items(entries(table))]
+            return [head, *self._items(entries(table)), *self._spec(mark(table, "spec"))]
         head = (
             f"'data.frame':\t{height} obs. of  {counted(breadth, 'variable')}{':' * bool(breadth)}"
         )
@@ -94,6 +95,16 @@ class Outline:
         rows = _ROWS_READ + 3 * int(self.vec_len or 0)
         columns = entries(table if self.depth else table.iloc[:rows])
         return [head, *self._items(columns, give_length=self.depth > 0)]
+
+    def _spec(self, spec: tuple[str, ...] | None) -> list[str]:
+        if spec is None or not self.give_attr:
+            return []
+        code = ["cols(", *(f"  {one}," for one in spec[:-1]), f"  {spec[-1]}", ")"]
+        return [
+            f'{self.indent}- attr(*, "spec")=',
+            *(f"{self.indent} .. {line}" for line in code),
+            f'{self.indent}- attr(*, "problems")=<externalptr> ',
+        ]
 
     def _items(self, items: List, **changes: Any) -> list[str]:
         if self.depth >= self.max_level:

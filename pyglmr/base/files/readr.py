@@ -18,9 +18,12 @@ from pyglmr.base.files.workbooks import unique_names
 from pyglmr.base.frames import as_tibble
 from pyglmr.base.vectors import factor
 from pyglmr.base.vectors.coercion import coerce, strings
+from pyglmr.base.vectors.kinds import classes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
+from pyglmr.core.nested import with_marks
 from pyglmr.core.values import as_array, unpack
+from pyglmr.syntax import backticked
 
 _CLASSES = {
     "c": "character",
@@ -32,6 +35,15 @@ _CLASSES = {
     "?": None,
     "_": "NULL",
     "-": "NULL",
+}
+_COLLECTORS = {
+    "numeric": "double()",
+    "integer": "integer()",
+    "logical": "logical()",
+    "character": "character()",
+    "factor": "factor(levels = NULL, ordered = FALSE, include_na = FALSE)",
+    "Date": 'date(format = "")',
+    "POSIXct": 'datetime(format = "")',
 }
 _GUESSED_ROWS = 1000
 _GUESSES = {
@@ -64,6 +76,11 @@ def _retyped(column: Column, code: str) -> Column:
             except PyglmrError:
                 break
     return column
+
+
+def _spec(table: pd.DataFrame) -> tuple[str, ...] | None:
+    columns = ((backticked(str(name)), classes(column)[0]) for name, column in table.items())
+    return tuple(f"{name} = col_{_COLLECTORS[r_class]}" for name, r_class in columns) or None
 
 
 def _readr(
@@ -105,7 +122,8 @@ def _readr(
             _retyped(column.array, code)
             for code, (_, column) in zip(codes, table.items(), strict=False)
         ]
-        return as_tibble(delimited.assembled(unique_names(names), columns))
+        table = as_tibble(delimited.assembled(unique_names(names), columns))
+        return with_marks(table, spec=_spec(table))
 
     reader.__name__ = reader.__qualname__ = f"readr_{r_name}"
     reader.__doc__ = f"readr's `{r_name}`: numbers are doubles, and names are kept as they are."

@@ -21,7 +21,7 @@ from pyglmr.base.vectors.matrices import transposed
 from pyglmr.core.catalogue import MIRRORS, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
 from pyglmr.core.lists import List
-from pyglmr.core.nested import with_matrices
+from pyglmr.core.nested import with_marks
 from pyglmr.core.values import as_frame, is_atomic, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, deparse, parse_expression, walk
@@ -149,4 +149,4 @@ def aggregate(
         if len(summaries) > 1:
             matrices[name] = [title for title, _ in summaries], unpack(results[0]).names is not None
     table = build_frame([column for _, column in keys], [name for name, _ in keys])
-    return with_matrices(table, matrices) if matrices else table
+    return with_marks(table, matrices=matrices) if matrices else table

@@ -31,7 +31,7 @@ from pyglmr.base.vectors.operators import subtract
 from pyglmr.base.vectors.sets import distinct
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.nested import with_omitted
+from pyglmr.core.nested import with_marks
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
 from pyglmr.core.vector import Array, Integer, Mask, Vector
 from pyglmr.printing.items import is_time
@@ -55,7 +55,7 @@ def subset(x: Any, subset: Any = True, select: Any = ..., drop: bool = False) ->
     if not _has_rows(x):
         return at(x, flags.data)
     part = at(x, flags.data if NROW(x) else ..., computed(select, x), drop=drop)
-    return with_omitted(part, None)
+    return with_marks(part, omitted=None)
 
 
 @mirrors("base", "transform")
@@ -111,7 +111,7 @@ def na_omit(object: Any) -> Any:
         return rows(object, complete, drop=False) if is_frame(object) else object
     if is_frame(object):
         record = _omissions(complete, as_frame(object).index)
-        return with_omitted(rows(object, complete, drop=False), record)
+        return with_marks(rows(object, complete, drop=False), omitted=record)
     vector = unpack(object)
     record = _omissions(complete, vector.dimnames[0] if vector.dimnames else vector.names)
     kept = unpack(rows(object, complete, drop=False) if _has_rows(object) else at(object, complete))

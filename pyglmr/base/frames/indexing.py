@@ -156,7 +156,7 @@ def _names_of(x: Any) -> list[str]:
 
 def _is_nested(x: Any, name: Any) -> bool:
     is_marked = isinstance(x, NestedFrame) and isinstance(name, str)
-    return is_marked and ((name in x.named and name in x) or name in x.whole_matrices())
+    return is_marked and ((name in x.r_named and name in x) or name in x.whole_matrices())
 
 
 def _entry(x: Any, place: int) -> Any:

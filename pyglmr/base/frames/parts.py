@@ -35,7 +35,7 @@ from pyglmr.base.vectors.subscripts import grown_names, positions, subscript, ta
 from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.lists import List
-from pyglmr.core.nested import omitted_of, with_omitted
+from pyglmr.core.nested import mark, with_marks
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, Vector, row_numbers
 from pyglmr.printing.style import marked_classes
@@ -98,7 +98,7 @@ def take_rows(table: pd.DataFrame, found: Array) -> pd.DataFrame:
     elif isinstance(labels, pd.RangeIndex):
         # To R, rows that were picked have names, even when those run from 1.
         result.index = pd.Index(labels.to_numpy(), name=labels.name)
-    return with_omitted(result, omitted_of(table))
+    return with_marks(result, omitted=mark(table, "omitted"))
 
 
 def renumbered(table: pd.DataFrame) -> pd.DataFrame:

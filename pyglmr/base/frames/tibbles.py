@@ -26,7 +26,7 @@ from pyglmr.base.vectors.labels import NROW
 from pyglmr.base.vectors.ordering import ordering
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.nested import omitted_of, with_omitted
+from pyglmr.core.nested import mark, with_marks
 from pyglmr.core.values import is_frame
 from pyglmr.core.vector import Array, Vector
 
@@ -66,7 +66,8 @@ def rows_at(table: pd.DataFrame, found: Array) -> pd.DataFrame:
     """dplyr numbers the rows again, unless their names are text."""
     if table.index.dtype.kind != "i":
         return take_rows(table, found)
-    return with_omitted(renumbered(table.take(found)), omitted_of(table))
+    marks = {name: mark(table, name) for name in ("omitted", "spec")}
+    return with_marks(renumbered(table.take(found)), **marks)
 
 
 def common_size(values: Iterable[Any]) -> int:

@@ -34,7 +34,7 @@ from pyglmr.base.vectors.subscripts import positions
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform
 from pyglmr.core.lists import List
-from pyglmr.core.nested import own_names
+from pyglmr.core.nested import own_names, with_marks
 from pyglmr.core.values import as_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
 
@@ -184,7 +184,7 @@ def drop_na(data: Any, /, *args: Any) -> pd.DataFrame:
 @mirrors("dplyr", "mutate")
 def mutate(data: Any, /, *args: Any, by: Any = None, **kwargs: Any) -> pd.DataFrame:
     """Columns changed, added, or removed by None. Each sees those before it."""
-    table = as_frame(data).copy(deep=False)
+    table = with_marks(as_frame(data).copy(deep=False), spec=None)
     groups = _grouping(table, by)
     for argument in arguments(args, kwargs).items():
         wanted = expanded(table, group_keys(table, by), *argument)

@@ -20,6 +20,7 @@ from pyglmr.core import values
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.lists import List
+from pyglmr.core.nested import mark
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
 from pyglmr.core.vector import Kind, Mask, Vector
@@ -281,8 +282,9 @@ def classes(x: Any) -> tuple[str, ...]:
     if isinstance(x, Result):
         return x.r_class
     if is_frame(x):
-        grouped = ("grouped_df",) if as_frame(x).attrs.get("groups") else ()
-        return tuple(dict.fromkeys((*grouped, *_marked(as_frame(x).attrs), "data.frame")))
+        attrs, read = as_frame(x).attrs, ("spec_tbl_df",) if mark(x, "spec") else ()
+        first = ("grouped_df",) if attrs.get("groups") else read
+        return tuple(dict.fromkeys((*first, *_marked(attrs), "data.frame")))
     if not values.is_atomic(x):
         return (mode(x),)
     source = unpack(x)

@@ -23,7 +23,7 @@ from pyglmr.base.vectors.labels import (
 from pyglmr.core.catalogue import mirrors, snake_case
 from pyglmr.core.classed import Classed
 from pyglmr.core.lists import List
-from pyglmr.core.nested import omitted_of
+from pyglmr.core.nested import mark
 from pyglmr.core.values import (
     as_attrs,
     as_frame,
@@ -69,7 +69,7 @@ def _other_attributes(x: Any) -> dict[str, Any]:
     marks = (
         unpack(x).attributes if isinstance(x, pd.Series) else from_attrs(getattr(x, "attrs", {}))
     )
-    if (omitted := omitted_of(x)) is not None:
+    if (omitted := mark(x, "omitted")) is not None:
         marks = marks | {"na.action": omitted}
     return {key: value for key, value in marks.items() if key not in ("class", "r_class", "groups")}
 
