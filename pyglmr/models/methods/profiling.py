@@ -11,7 +11,7 @@ import pandas as pd
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, match_arg
 from pyglmr.core.lists import List
-from pyglmr.core.nested import with_matrices
+from pyglmr.core.nested import with_marks
 from pyglmr.core.result import Result
 from pyglmr.core.values import frame
 from pyglmr.models.methods.intervals import positions_among
@@ -55,4 +55,4 @@ def _table(model: Glm, position: int, found: Profile) -> pd.DataFrame:
     columns = [f"par.vals.{name}" for name in model.column_names]
     root = "z" if model.family.family in ("binomial", "poisson") else "tau"
     table = frame({root: found.statistics[order], **dict(zip(columns, estimates.T, strict=True))})
-    return with_matrices(table, {"par.vals": (columns, True)})
+    return with_marks(table, matrices={"par.vals": (columns, True)})
