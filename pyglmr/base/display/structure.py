@@ -75,6 +75,9 @@ class Outline:
             items = entries(value)
             if not items:
                 return [" list()" if items.names is None else " Named list()"]
+            if package := getattr(value, "s4_package", None):
+                head = f"Formal class '{value.r_class[0]}' [package \"{package}\"]"
+                return [f"{head} with {len(items)} slots", *self.deeper()._items(items, "@")]
             lineage = {"class": list(value.r_class)} if isinstance(value, Result) else {}
             return [f"List of {len(items)}", *self._items(items), *self._attributes(lineage)]
         if not is_atomic(value):
@@ -106,14 +109,14 @@ class Outline:
             f'{self.indent}- attr(*, "problems")=<externalptr> ',
         ]
 
-    def _items(self, items: List, **changes: Any) -> list[str]:
+    def _items(self, items: List, sign: str = "$", **changes: Any) -> list[str]:
         if self.depth >= self.max_level:
             return []
         labels = justified(items.names or [""] * len(items))
         text = [
             line
             for label, item in zip(labels[: self.list_len], items, strict=False)
-            for line in self.under(f"$ {label}:", item, **changes)
+            for line in self.under(f"{sign} {label}:", item, **changes)
         ]
         return text + [f"{self.indent} [list output truncated]"] * (len(items) > self.list_len)
 

@@ -69,6 +69,7 @@ class Prediction(Result):
     """Each field is a list with one item per run."""
 
     r_class = ("prediction",)
+    s4_package = "ROCR"
     r_fields = (
         *("predictions", "labels", "cutoffs", "fp", "tp", "tn", "fn"),
         *("n.pos", "n.neg", "n.pos.pred", "n.neg.pred"),

@@ -12,6 +12,7 @@ from pyglmr.core.atomic import replacing
 from pyglmr.core.caller import caller
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
+from pyglmr.core.result import Result
 from pyglmr.plots.graphics.devices import in_inches
 
 
@@ -26,6 +27,8 @@ def _grammar() -> Any:
 @mirrors("ggplot2", "ggplot")
 def ggplot(data: Any = None, mapping: Any = None) -> Any:
     """A plotnine plot. Add plotnine's layers to it, with R's colours, line types and symbols."""
+    if isinstance(data, Result):
+        raise Unsupported(f"ggplot of a {data.r_class[0]}: for a fit, plot augment(m)")
     grammar = _grammar()
     plot = grammar.Plot(grammar.plain_frame(data), grammar.plain_mapping(mapping))
     plot.environment = type(plot.environment).capture(caller()[1])
