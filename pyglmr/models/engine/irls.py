@@ -92,6 +92,8 @@ def _iterated(problem: Problem, control: Control, start: Array | None) -> Fit:
         raise PyglmrError("cannot find valid starting values: please specify some")
     fit = Fit(point, Factor(np.empty((0, 0))), start, point if start is not None else _NOWHERE)
     fixed, tolerance = problem.family.fixed_weights, control.tolerance
+    # A fit whose gains shrink less than twentyfold at each step has many passes ahead.
+    pace, laid_out = 1.0, fixed
     while fit.iterations < control.maxit and not fit.converged:
         fit.iterations += 1
         if fixed and fit.iterations > 1:
@@ -108,6 +110,10 @@ def _iterated(problem: Problem, control: Control, start: Array | None) -> Fit:
             )
         # The last point needs no information matrix, and the expected gain tells which is last.
         last = fit.iterations == control.maxit or (gain < slack and point.beta is not None)
+        if fit.iterations > 1 and not (laid_out or last):
+            pace /= 20
+            if laid_out := gain > pace * point.deviance:
+                problem = problem.for_many_passes()
         fit.point = problem.at(fit.factor.moved(point.beta, step), gram=not (last or fixed))
         if control.trace:
             print(f"Deviance = {format_number(fit.deviance)} Iterations - {fit.iterations}")

@@ -58,8 +58,6 @@ def guarded_fit(
 
     `control` is None unless the caller gave one, which is then honoured.
     """
-    if start is None and not problem.family.fixed_weights:
-        problem = problem.for_many_passes()
     with problem.cores():
         return _guarded(problem, rows, intercept, control, start)
 
