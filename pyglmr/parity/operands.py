@@ -121,6 +121,7 @@ _SPELLED: dict[str, _Rule] = {
     "%*% crossprod": lambda *operands: _sum(_product(*operands)),
     "cov": lambda *operands: _mean(_product(*operands)),
     "cor scale": _standardised,
+    "hatvalues": lambda *_: Operand(1.0),
     "pchisq pf": _tail,
 }
 _RULES = {name: rule for names, rule in _SPELLED.items() for name in names.split()}

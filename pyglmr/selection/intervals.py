@@ -101,7 +101,8 @@ def boot_ci(
         limits = _floats(_through(hinv, limits.ravel())).reshape(-1, 2)
         table = np.column_stack([levels, ranks, limits])
         names = pd.Index(["conf", *[""] * (table.shape[1] - 1)], dtype=object)
-        setattr(result, FIELDS[kind], matrix(table, None, names))
+        rows = unpack(result.t0).names if kind == "norm" and len(levels) == 1 else None
+        setattr(result, FIELDS[kind], matrix(table, rows, names))
     return result
 
 

@@ -177,6 +177,8 @@ def item(x: Any, *subscripts: Any, exact: bool = True) -> Any:
     if _is_nested(x, i):
         return x[i]
     if not is_recursive(x):
+        if isinstance(x, Result) and not is_atomic(x):
+            raise Unsupported(f"a part of a {x.r_class[0]}: see as_character")
         vector = unpack(x)
         if not 0 <= (place := one_position(i, len(vector), vector.names)) < len(vector):
             if i is pd.NA:

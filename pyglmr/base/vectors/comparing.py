@@ -13,6 +13,7 @@ from pyglmr.base.vectors.kinds import classes, mode
 from pyglmr.base.vectors.labels import names
 from pyglmr.base.vectors.metadata import attributes
 from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.values import is_atomic, unpack
 from pyglmr.core.vector import Vector
@@ -135,5 +136,7 @@ def all_equal(
     check_names: bool = True,
 ) -> Any:
     """True, or else what differs, in words. Test it with `is_true`."""
+    if np.size(tolerance) != 1:
+        raise PyglmrError("length(tolerance) == 1L is not TRUE: all_equal compares two values only")
     found = list(_differences(target, current, tolerance, check_attributes, check_names))
     return True if not found else found[0] if len(found) == 1 else np.array(found, object)

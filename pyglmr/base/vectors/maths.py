@@ -24,6 +24,7 @@ from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector, blanked
 from pyglmr.printing.rounding import to_decimals, to_significant, zapped
+from pyglmr.printing.style import marked, marked_classes
 
 
 def _operand(x: Any, name: str) -> Vector:
@@ -46,7 +47,9 @@ def _numeric_frame(x: Any) -> Any:
 def _each(name: str, function: Callable[..., Array], x: Any, *others: Any) -> Any:
     """`function` of doubles, with a second argument recycled, and R's warning for new NaNs."""
     if is_frame(x):
-        return map_columns(_numeric_frame(x), lambda column: _each(name, function, column, *others))
+        table = map_columns(_numeric_frame(x), lambda one: _each(name, function, one, *others))
+        # Unlike arithmetic, these functions keep a frame's class: an anova, a tibble.
+        return marked(table, **x.attrs) if marked_classes(x) else table
     operands = [_operand(value, name) for value in (x, *others)]
     count = max(map(len, operands)) if all(map(len, operands)) else 0
     inputs = [v.floats() if len(v) == 1 and count else cycled(v.floats(), count) for v in operands]
