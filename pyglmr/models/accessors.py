@@ -11,7 +11,7 @@ from pyglmr.base.frames.indexing import field
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.lists import List
-from pyglmr.core.values import matrix, pack, unpack
+from pyglmr.core.values import is_atomic, matrix, pack, unpack
 from pyglmr.core.vector import Integer
 from pyglmr.models import rowwise
 from pyglmr.models.families import Family
@@ -30,7 +30,8 @@ _RESIDUALS = {
 def fitted_model(value: Any, function: str) -> Model:
     """`value`, once it is known to be a model."""
     if not isinstance(value, Model):
-        raise PyglmrError(f"{function} needs a fitted model, not {type(value).__name__}")
+        in_r = " ($ operator is invalid for atomic vectors)" * is_atomic(value)
+        raise PyglmrError(f"{function} needs a fitted model, not {type(value).__name__}{in_r}")
     return value
 
 

@@ -16,6 +16,8 @@ from pyglmr.syntax import variable_name
 
 # Stands for R's random stream among the variables that a statement reads and writes.
 _STREAM = ".Random.seed"
+# And this for the current plot, to which `lines` or `legend` add.
+_PLOT, _NO_PLOT = ".Plot", "plot.new has not been called yet"
 # The tidyverse and S4 say where an error arose before they give its cause.
 _CONTEXT = re.compile(r"(?s)\A.*(?:Caused by error.*\n! |\n✖ |method for function '[^']*': )")
 
@@ -63,10 +65,14 @@ def _unmigrated_input(outcome: Outcome, gaps: dict[str, int]) -> int | None:
     read = {name for statement in outcome.statements for name in statement.symbols}
     if outcome.r.random and "set.seed" not in read:
         read.add(_STREAM)
+    if (outcome.python.error or "").startswith(_NO_PLOT):
+        read.add(_PLOT)
     return min((gaps[name] for name in read & gaps.keys()), default=None)
 
 
 def _track(outcome: Outcome, gaps: dict[str, int], cause: int | None) -> None:
+    if outcome.verdict is Verdict.NOT_MIGRATED:
+        gaps[_PLOT] = cause or outcome.r.line
     for name in [*outcome.r.assigned, *[_STREAM] * outcome.r.random]:
         value = outcome.r.assigned.get(name)
         # A function is not compared, so one that reads a gap passes it on unseen.

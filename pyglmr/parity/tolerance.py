@@ -23,6 +23,8 @@ _SHARE = 1e-2
 # Where numbers cancel, the result's scale is this share of theirs.
 OPERAND_SHARE = 1e-4
 _LAST_BITS = 1e-15
+# Under this a double loses its digits, and a tail may as well be 0.
+_UNDERFLOW = float(np.finfo(float).tiny)
 # The root of a true zero has half its digits.
 _ROOT_NOISE = 1e-6
 # A vector of residuals has many items, the largest being some `_RANGE` times the median.
@@ -51,7 +53,7 @@ def scale(value: Value, name: str, owner: Value | None) -> Array:
         own: Array = _matrix_scale(value, numbers.reshape(dim, order="F")).ravel("F")
     else:
         own = np.broadcast_to(_vector_scale(numbers, name, owner), numbers.shape)
-    return np.fmax(own, value.floor)
+    return np.fmax(np.fmax(own, value.floor), _UNDERFLOW / TOLERANCE)
 
 
 def root_of_zero(numbers: Array, size: float) -> Array:

@@ -32,6 +32,8 @@ def findings(r, python):
         (np.nan, 0.0, False),
         (None, [], False),
         (1e-15, 2e-15, False),
+        (3e-316, 0.0, True),
+        (3e-300, 0.0, False),
         ([3.0, -0.4, 1.011e-15], [3.0, -0.4, 1.189e-15], True),
         ([3e-20, -4e-20], [3e-20, -5e-20], False),
         ([1e15, 1.0], [1e15, 1.000001], False),
