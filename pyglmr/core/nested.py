@@ -82,9 +82,10 @@ def with_marks(table: Any, **marks: Any) -> Any:
     return result
 
 
-def keeping_names(table: pd.DataFrame, column: str, value: Any) -> pd.DataFrame:
-    """A new frame, once `value` is its `column`."""
-    is_named = own_names(value, table) is not None
+def keeping_names(table: pd.DataFrame, column: str, value: Any, always: bool = False) -> Any:
+    """A new frame, once `value` is its `column`. R keeps names in a tibble; `mutate`, `always`."""
+    keeps = always or table.attrs.get("r_class") == "tbl_df"
+    is_named = keeps and own_names(value, table) is not None
     if is_named and not isinstance(table, NestedFrame):
         table = nested(table)
     if isinstance(table, NestedFrame):
@@ -92,13 +93,20 @@ def keeping_names(table: pd.DataFrame, column: str, value: Any) -> pd.DataFrame:
     return table
 
 
+def with_class(table: pd.DataFrame) -> pd.DataFrame:
+    """The frame with its class written out, so that `own_names` knows what derives from it."""
+    classed = table.copy(deep=False)
+    classed.attrs = {"r_class": "data.frame"} | table.attrs
+    return classed
+
+
 def own_names(value: Any, table: pd.DataFrame) -> pd.Index | None:
-    """The names that a tibble would keep of a new column: here, only its own row labels."""
-    if table.attrs.get("r_class") != "tbl_df" or not isinstance(value, pd.Series | Vector):
+    """The names that can be kept of a new column: only the frame's own row labels."""
+    if not isinstance(value, pd.Series | Vector):
         return None
     vector, rows = unpack(value), table.index
     names = vector.names
-    # pandas' arithmetic on a tibble's columns leaves their index, and the tibble's class with it.
+    # pandas' arithmetic on columns leaves their index, and the frame's class with it.
     if names is None or "r_class" in vector.attributes or len(names) != len(rows):
         return None
     return names if names.equals(rows) or names.astype(str).equals(rows.astype(str)) else None

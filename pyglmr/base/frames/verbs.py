@@ -34,7 +34,7 @@ from pyglmr.base.vectors.subscripts import positions
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform
 from pyglmr.core.lists import List
-from pyglmr.core.nested import own_names, with_marks
+from pyglmr.core.nested import keeping_names, own_names, with_class, with_marks
 from pyglmr.core.values import as_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
 
@@ -53,7 +53,8 @@ def _per_row(table: pd.DataFrame, groups: Sequence[Array], value: Any, name: str
         if value is None:
             return None
         return replace(filled(value, len(table), name), index=own_names(value, table))
-    results = [value(piece) for piece in pieces(table, groups) or [table]]
+    whole = with_class(table) if len(groups) < 2 else table
+    results = [value(piece) for piece in pieces(whole, groups) or [whole]]
     if results[0] is None or len(groups) < 2:
         return _per_row(table, groups, results[0], name)
     parts = [filled(one, len(found), name) for one, found in zip(results, groups, strict=True)]
@@ -192,7 +193,7 @@ def mutate(data: Any, /, *args: Any, by: Any = None, **kwargs: Any) -> pd.DataFr
             raise PyglmrError("mutate needs a name for each column: write name=...")
         made = {name: _per_row(table, groups, value, name) for name, value in wanted.items()}
         for name, column in made.items():
-            table = set_item(table, name, value=column)
+            table = keeping_names(set_item(table, name, value=column), name, column, always=True)
     return table
 
 
