@@ -16,6 +16,7 @@ from pyglmr.migrate.analysis import (
 from pyglmr.migrate.code import (
     Passed,
     Untranslatable,
+    comment,
     helper,
     string,
     strings,
@@ -100,6 +101,11 @@ def _smoother_family(t: Translator, function: str, one: Matched) -> list[Passed]
     name, links = label(family), []
     if isinstance(family, Call):
         name, links = family.name, list(map(label, family.operands))
+    if name in ("quasibinomial", "quasipoisson"):
+        t.lines.append(
+            comment(f"The curve is that of {name}, and its band assumes no overdispersion.")
+        )
+        name = name.removeprefix("quasi")
     if name not in _USUAL_LINKS or links not in ([], [_USUAL_LINKS[name]]):
         raise Untranslatable("plotnine's smoother takes only a family with its usual link")
     return [("method_args", f'{{"family": {string(name)}}}')]
