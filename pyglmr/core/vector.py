@@ -140,6 +140,22 @@ class Vector:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class Chosen:
+    """Contrasts set on a factor. They ride as the name of its levels, which pandas keeps."""
+
+    choice: Any
+
+    def __repr__(self) -> str:
+        return "contrasts"
+
+
+def own_contrasts(vector: Vector) -> Any:
+    """R's "contrasts" attribute: a matrix, the name of a function, or None."""
+    held = None if vector.levels is None else vector.levels.name
+    return held.choice if isinstance(held, Chosen) else None
+
+
 def blanked(data: Array, na: Mask | None) -> Array:
     """`data` with the filler that a `Vector` keeps under its missing values."""
     if na is None:

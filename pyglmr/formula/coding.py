@@ -13,7 +13,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import matrix, pack, unpack
-from pyglmr.core.vector import Array, Vector
+from pyglmr.core.vector import Array, Chosen, Vector, own_contrasts
 from pyglmr.formula.bases import orthogonal_polynomials
 
 
@@ -34,16 +34,6 @@ class Coding:
         if self.matrix is not None:
             return self.matrix
         return (np.arange(self.count)[:, None] == np.asarray(self.picks)).astype(float)
-
-
-@dataclass(frozen=True, eq=False)
-class Chosen:
-    """Contrasts set on a factor. They ride as the name of its levels, which pandas keeps."""
-
-    choice: Any
-
-    def __repr__(self) -> str:
-        return "contrasts"
 
 
 def indicators(levels: Sequence[str]) -> Coding:
@@ -127,10 +117,8 @@ def _completed(values: Array) -> Array:
 
 def choice_of(factor: Vector) -> Any:
     """The contrasts set on a factor, or else those that `options` gives for its kind."""
-    assert factor.levels is not None
-    if isinstance(factor.levels.name, Chosen):
-        return factor.levels.name.choice
-    return SETTINGS.contrasts[factor.ordered]
+    own = own_contrasts(factor)
+    return SETTINGS.contrasts[factor.ordered] if own is None else own
 
 
 def _levels(n: Any) -> list[str]:
@@ -205,9 +193,14 @@ def contrasts(x: Any) -> Any:
     vector, levels = _factor(x)
     choice = choice_of(vector)
     result = coding(levels.tolist(), choice)
-    if isinstance(choice, str) or result.suffixes[0] != ".L":
-        return _as_matrix(result, levels.tolist())
-    return matrix(result.values(), levels.tolist(), result.suffixes)
+    return (_as_matrix if isinstance(choice, str) else _labelled)(result, levels.tolist())
+
+
+def _labelled(result: Coding, levels: Sequence[str]) -> Any:
+    """The matrix as a factor keeps it, where even polynomial contrasts have row names."""
+    if result.suffixes[0] != ".L":
+        return _as_matrix(result, levels)
+    return matrix(result.values(), levels, result.suffixes)
 
 
 @mirrors("stats", "contrasts<-")
@@ -215,7 +208,8 @@ def set_contrasts(x: Any, value: Any) -> Any:
     """The factor `x` with its own contrasts: a matrix, a contrast function, or its name."""
     vector, levels = _factor(x)
     if value is not None:
-        coding(levels.tolist(), value)
+        result = coding(levels.tolist(), value)
+        value = value if isinstance(value, str) else _labelled(result, levels.tolist())
     return pack(replace(vector, levels=levels.rename(None if value is None else Chosen(value))))
 
 

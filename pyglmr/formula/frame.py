@@ -16,8 +16,7 @@ from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.departures import DOLLAR_COLUMNS
 from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import named, pack, unpack
-from pyglmr.core.vector import Array, Mask, row_numbers
-from pyglmr.formula.coding import Chosen
+from pyglmr.core.vector import Array, Mask, own_contrasts, row_numbers
 from pyglmr.formula.evaluation import Evaluator, Learned
 from pyglmr.formula.expansion import Terms
 from pyglmr.formula.scope import Scope
@@ -256,6 +255,6 @@ def _pruned(variable: Variable) -> Variable:
     vector = variable.vector
     if (pruned := used_levels(vector)) is vector:
         return variable
-    if vector.levels is not None and isinstance(vector.levels.name, Chosen):
+    if own_contrasts(vector) is not None:
         warn(f"contrasts dropped from factor {variable.name} due to missing levels")
     return replace(variable, vector=pruned)

@@ -9,6 +9,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, suggestion
@@ -18,6 +19,18 @@ from pyglmr.core.vector import Array
 from pyglmr.models import laws
 from pyglmr.models.laws import Law
 from pyglmr.models.links import LINKS, Link
+
+_PARTS = (
+    *("family", "link", "linkfun", "linkinv", "variance", "dev.resids", "aic", "mu.eta"),
+    *("initialize", "validmu", "valideta"),
+)
+_LAST_PARTS = {
+    **dict.fromkeys(
+        ("binomial", "poisson", "Gamma", "inverse.gaussian"), ("simulate", "dispersion")
+    ),
+    **dict.fromkeys(("gaussian", "quasibinomial", "quasipoisson"), ("dispersion",)),
+    "quasi": ("varfun", "dispersion"),
+}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -30,6 +43,14 @@ class Family(Result):
 
     r_class = ("family",)
     r_fields = ("family", "link")
+
+    @property
+    def r_names(self) -> tuple[str, ...]:
+        return (*_PARTS, *_LAST_PARTS.get(self.family, ("simulate",)))
+
+    @property
+    def dispersion(self) -> Any:
+        return pd.NA if self.law.dispersed or self.law.saturated is None else 1.0
 
     @property
     def link(self) -> str:
@@ -74,6 +95,17 @@ class Family(Result):
 
     def variance(self, mu: Any) -> Any:
         return _elementwise(self.law.variance, mu)
+
+    def dev_resids(self, y: Any, mu: Any, wt: Any) -> Any:
+        """Each row's share of the deviance."""
+        means, weights = unpack(mu).floats(), unpack(wt).floats()
+        return _elementwise(lambda values: weights * self.law.unit_deviance(values, means), y)
+
+    def validmu(self, mu: Any) -> bool:
+        return self.law.means.holds(unpack(mu).floats())
+
+    def valideta(self, eta: Any) -> bool:
+        return self.g.domain.holds(unpack(eta).floats())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.recipe

@@ -11,6 +11,7 @@ from pyglmr.parity.compare_text import Printout, holds_words, same_text, same_wo
 from pyglmr.parity.compare_values import ValueComparer
 from pyglmr.parity.instability import Memory
 from pyglmr.parity.outcomes import Finding, Outcome, Verdict, worst
+from pyglmr.parity.recording import Step
 from pyglmr.parity.values import Value
 from pyglmr.syntax import variable_name
 
@@ -117,7 +118,9 @@ def _compare(outcome: Outcome, memory: Memory) -> None:
                 values.compare(theirs, ours, "cat(...)")
     findings += values.findings
     theirs_text, ours_text = Printout(r.text), Printout(python.text)
-    if not same_text(theirs_text, ours_text):
+    if _shows_only_a_function(r):
+        findings.append(Finding(Verdict.NOT_COMPARED, "function"))
+    elif not same_text(theirs_text, ours_text):
         findings.append(_text(theirs_text, ours_text, values, python.printed))
     outcome.echoed_lines = len(theirs_text.echoed)
     outcome.lines = len(theirs_text.lines) - outcome.echoed_lines
@@ -127,6 +130,11 @@ def _compare(outcome: Outcome, memory: Memory) -> None:
     if (r.figures or python.figures) and is_figure_alone:
         findings.append(Finding(Verdict.NOT_COMPARED, "figure"))
     outcome.findings = findings + [Finding(Verdict.NOT_COMPARED, "our own")] * has_spared
+
+
+def _shows_only_a_function(r: Step) -> bool:
+    closures = [value.kind == "omitted" and value.text == "closure" for value in r.printed]
+    return closures == [True] and r.text.startswith("function")
 
 
 def _is_loop_variable(name: str, outcome: Outcome) -> bool:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import unpack
-from pyglmr.core.vector import Vector
+from pyglmr.core.vector import Vector, own_contrasts
 from pyglmr.printing import layout
 from pyglmr.printing.items import formatted, is_time, item_texts, label_texts
 from pyglmr.printing.style import Style
@@ -196,6 +196,8 @@ def _factor_lines(vector: Vector, levels: pd.Index, style: Style) -> list[str]:
         lines = ["ordered()" if vector.ordered else "factor()"]
     if "scores" in vector.attributes:
         lines += ['attr(,"scores")', *atomic_lines(unpack(vector.attributes["scores"]), style)]
+    if len(vector) and (contrasts := own_contrasts(vector)) is not None:
+        lines += ['attr(,"contrasts")', *atomic_lines(unpack(contrasts), style)]
     if style.max_levels == 0:
         return lines
     labels = escaped(label_texts(levels), '"' if style.quote else "")

@@ -79,6 +79,14 @@ def _decimal(x: float) -> str:
     return f"{round(x * 10.0**most) / 10.0**most if most < 300 else x:#.{most}f}"
 
 
+def _mantissa(x: float, power: int) -> str:
+    """pillar divides through logarithms, so 1.2e8 may count as inexact and show as 1.20e8."""
+    exact = _decimal(x / 10.0**power)
+    if "." not in exact:
+        return exact
+    return _decimal(math.copysign(10 ** (math.log10(abs(x)) - power), x))
+
+
 def _on_the_point(texts: list[str]) -> list[str]:
     parts = [text.partition(".") for text in texts]
     wholes = aligned([whole for whole, _, _ in parts], "right")
@@ -88,7 +96,7 @@ def _on_the_point(texts: list[str]) -> list[str]:
 def _number_cells(vector: Vector, scientific: bool) -> list[str]:
     x = np.where(np.isfinite(vector.data), vector.data, 0.0)
     powers = [int(f"{value:.{_DIGITS - 1}e}".split("e")[1]) * scientific for value in x.tolist()]
-    texts = [_decimal(value / 10.0**power) for value, power in zip(x.tolist(), powers, strict=True)]
+    texts = list(map(_mantissa, x.tolist(), powers) if scientific else map(_decimal, x.tolist()))
     cells = _on_the_point(spell_special(texts, vector.data, vector.na, "NA"))
     if not scientific:
         return cells

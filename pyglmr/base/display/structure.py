@@ -19,7 +19,7 @@ from pyglmr.core.nested import mark
 from pyglmr.core.result import Result
 from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
-from pyglmr.core.vector import Vector
+from pyglmr.core.vector import Vector, own_contrasts
 from pyglmr.printing.console import write
 from pyglmr.printing.frames import is_list_column
 from pyglmr.printing.items import formatted, is_time, item_texts, label_texts
@@ -51,6 +51,8 @@ class Outline:
     give_length: bool
     list_len: int
     depth: int = 0
+    # A frame hides the length of its columns, and not that of their attributes.
+    in_frame: bool = False
 
     @property
     def indent(self) -> str:
@@ -97,7 +99,7 @@ class Outline:
         # At the top no length is shown, so the first rows tell all.
         rows = _ROWS_READ + 3 * int(self.vec_len or 0)
         columns = entries(table if self.depth else table.iloc[:rows])
-        return [head, *self._items(columns, give_length=self.depth > 0)]
+        return [head, *self._items(columns, give_length=self.depth > 0, in_frame=True)]
 
     def _spec(self, spec: tuple[str, ...] | None) -> list[str]:
         if spec is None or not self.give_attr:
@@ -122,7 +124,8 @@ class Outline:
 
     def _attributes(self, attributes: dict[str, Any]) -> list[str]:
         shown = attributes.items() if self.give_attr else ()
-        return [line for name, held in shown for line in self.under(f'- attr(*, "{name}")=', held)]
+        under = replace(self, give_length=self.give_length or self.in_frame).under
+        return [line for name, held in shown for line in under(f'- attr(*, "{name}")=', held)]
 
     def _atomic(self, vector: Vector) -> str:
         if vector.levels is not None:
@@ -216,6 +219,8 @@ def _attributes_of(vector: Vector) -> dict[str, Any]:
         found["dimnames"] = List(axes, titles if any(titles) else None)
     elif vector.names is not None and not is_time(vector):
         found["names"] = label_vector(vector.names)
+    if (contrasts := own_contrasts(vector)) is not None:
+        found["contrasts"] = contrasts
     hidden = ("class", "r_class")
     return found | {name: held for name, held in vector.attributes.items() if name not in hidden}
 

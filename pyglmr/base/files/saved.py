@@ -26,7 +26,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.lists import List
 from pyglmr.core.values import pack
-from pyglmr.core.vector import Vector, blanked, row_numbers
+from pyglmr.core.vector import Chosen, Vector, blanked, row_numbers
 
 NA_INTEGER = -(2**31)
 # R's NA is the NaN whose low word is 1954.
@@ -80,6 +80,8 @@ def _vector(node: Node) -> Vector:
             raise Unsupported("a factor with NA as a level")
         if ((vector.data < -1) | (vector.data >= len(vector.levels))).any():
             raise ValueError("a factor's code has no level")
+        if "contrasts" in attributes:
+            vector.levels = vector.levels.rename(Chosen(pack(_vector(attributes["contrasts"]))))
     for r_class in set(_KEPT) & set(classes):
         vector = vector if r_class == "table" else coerce(vector, "double")
         vector.attributes = {"class": r_class}

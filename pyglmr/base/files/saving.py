@@ -17,7 +17,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.lists import List
 from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, unpack
-from pyglmr.core.vector import Vector
+from pyglmr.core.vector import Vector, own_contrasts
 
 _NA_DOUBLE = 0x7FF << 52 | NA_PAYLOAD
 _ASCII = 1 << 18
@@ -75,6 +75,7 @@ def _atomic(vector: Vector) -> bytes:
         attributes |= {
             "levels": _labels(vector.levels),
             "class": ["ordered", "factor"][not vector.ordered :],
+            "contrasts": own_contrasts(vector),
         }
     if vector.kind == "character":
         kind, body = tags.STRINGS, b"".join(map(_chars, np.where(na, np.array(None), data)))

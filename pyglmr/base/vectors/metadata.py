@@ -33,6 +33,7 @@ from pyglmr.core.values import (
     pack,
     unpack,
 )
+from pyglmr.core.vector import own_contrasts
 
 
 def _row_names_attribute(x: Any) -> Any:
@@ -69,6 +70,8 @@ def _other_attributes(x: Any) -> dict[str, Any]:
     marks = (
         unpack(x).attributes if isinstance(x, pd.Series) else from_attrs(getattr(x, "attrs", {}))
     )
+    if is_atomic(x) and (contrasts := own_contrasts(unpack(x))) is not None:
+        marks = marks | {"contrasts": contrasts}
     if (omitted := mark(x, "omitted")) is not None:
         marks = marks | {"na.action": omitted}
     return {key: value for key, value in marks.items() if key not in ("class", "r_class", "groups")}
