@@ -1,4 +1,4 @@
-"""Floats that keep an R class or a name through arithmetic, as R's single numbers do."""
+"""Single values that keep R's attributes: through arithmetic too, for a number."""
 
 from __future__ import annotations
 
@@ -39,6 +39,12 @@ class Attributed(float):
 
 class NamedNumber(Attributed):
     """A named vector of one number, such as a test's statistic. Its name is `attrs["names"]`."""
+
+
+class FormalClass(str):
+    """The name of an S4 class, whose package is `attrs["package"]`."""
+
+    attrs: dict[str, Any]
 
 
 class Classed(Attributed):

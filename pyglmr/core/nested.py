@@ -17,7 +17,7 @@ Matrices = Mapping[str, tuple[list[str], bool]]
 class NestedFrame(pd.DataFrame):
     """What pandas derives from it is a plain DataFrame, so that no mark outlives its rows."""
 
-    _metadata = ["r_named", "r_matrices", "r_omitted", "r_spec"]  # noqa: RUF012  (pandas' own protocol)
+    _metadata = ["r_named", "r_matrices", "r_omitted", "r_spec", "r_saved"]  # noqa: RUF012  (pandas' own protocol)
     # The columns that have the frame's row labels for names.
     r_named: frozenset[str] = frozenset()
     r_matrices: Matrices = {}  # noqa: RUF012  (it is replaced, never changed)
@@ -25,6 +25,8 @@ class NestedFrame(pd.DataFrame):
     r_omitted: pd.Series | None = None
     # readr's attribute `spec`: how each column was read, as R code.
     r_spec: tuple[str, ...] | None = None
+    # The other attributes that it had in R's file.
+    r_saved: dict[str, Any] | None = None
 
     def __getitem__(self, key: Any) -> Any:
         if self.r_matrices and isinstance(key, str) and key in self.whole_matrices():
@@ -68,7 +70,7 @@ def nested(table: pd.DataFrame, like: pd.DataFrame | None = None) -> NestedFrame
 
 
 def mark(value: Any, name: str) -> Any:
-    """A frame's `omitted` or `spec`, or None."""
+    """A frame's `omitted`, `spec` or `saved`, or None."""
     return getattr(value, f"r_{name}") if isinstance(value, NestedFrame) else None
 
 

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
-from pyglmr.core.classed import CLASSED, Classed, NamedNumber
+from pyglmr.core.classed import CLASSED, Classed, FormalClass, NamedNumber
 from pyglmr.core.collation import sort_key
 from pyglmr.core.columns import column_arrays, side_by_side
 from pyglmr.core.conditions import PyglmrError
@@ -119,7 +119,7 @@ def unpack(value: Any) -> Vector:
     if is_scalar(value):
         vector = _from_items([value])
         vector.scalar = True
-        if isinstance(value, Classed):
+        if isinstance(value, Classed | FormalClass):
             vector.attributes = value.attrs
         elif isinstance(value, NamedNumber):
             vector.index, vector.scalar = pd.Index([value.attrs["names"]], dtype=object), False

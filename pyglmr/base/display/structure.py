@@ -72,6 +72,7 @@ class Outline:
             value = List(value.tolist())
         if is_frame(value):
             marks = {} if (omitted := mark(value, "omitted")) is None else {"na.action": omitted}
+            marks = (mark(value, "saved") or {}) | marks
             return [*self._frame(as_frame(value)), *self._attributes(marks)]
         if is_recursive(value):
             items = entries(value)

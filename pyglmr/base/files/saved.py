@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ from pyglmr.base.vectors.containers import build_frame
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.lists import List
+from pyglmr.core.nested import with_marks
 from pyglmr.core.values import pack
 from pyglmr.core.vector import Chosen, Vector, blanked, row_numbers
 
@@ -113,12 +115,23 @@ def _frame(node: Node) -> pd.DataFrame:
     return build_frame(columns, names, index)
 
 
+def _own_attributes(frame: Node) -> dict[str, Any]:
+    """Those that hold data, such as the labels of a survey's variables."""
+    found = {}
+    for name, node in frame.attributes.items():
+        if name not in ("names", "row.names", "class"):
+            with suppress(Unsupported):
+                found[name] = _value(node)
+    return found
+
+
 def _value(node: Node) -> Any:
     if node.type == NULL:
         return None
     classes = _classes(node)
     if node.type == LIST and "data.frame" in classes:
-        return as_tibble(_frame(node)) if "tbl_df" in classes else _frame(node)
+        table = as_tibble(_frame(node)) if "tbl_df" in classes else _frame(node)
+        return with_marks(table, saved=_own_attributes(node) or None)
     if node.type == LIST and _DECORATIONS.issuperset(classes) and "dim" not in node.attributes:
         return List(map(_value, node.value), _labels(node.attributes.get("names")))
     return pack(_vector(node))

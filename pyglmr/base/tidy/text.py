@@ -103,4 +103,4 @@ def str_c(*args: Any, sep: str = "", collapse: str | None = None) -> Any:
     if collapse is None:
         return on_rows(pack(pasted.like(pasted.data, gaps)), *parts)
     whole = unpack(paste(pasted, collapse=collapse))
-    return pack(replace(whole.like(whole.data, gaps.any(keepdims=True)), scalar=True))
+    return pack(replace(whole.like(whole.data, np.array([gaps.any()])), scalar=True))

@@ -18,6 +18,7 @@ from pyglmr.base.vectors.containers import (
 )
 from pyglmr.core import values
 from pyglmr.core.catalogue import mirrors
+from pyglmr.core.classed import FormalClass
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.lists import List
 from pyglmr.core.nested import mark
@@ -300,6 +301,10 @@ def classes(x: Any) -> tuple[str, ...]:
 @mirrors("base", "class")
 def class_(x: Any) -> Any:
     found = classes(x)
+    if package := getattr(type(x), "s4_package", None):
+        name = FormalClass(found[0])
+        name.attrs = {"package": package}
+        return name
     return found[0] if len(found) == 1 else np.array(found, object)
 
 

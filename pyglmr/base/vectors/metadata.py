@@ -72,6 +72,7 @@ def _other_attributes(x: Any) -> dict[str, Any]:
     )
     if is_atomic(x) and (contrasts := own_contrasts(unpack(x))) is not None:
         marks = marks | {"contrasts": contrasts}
+    marks = marks | (mark(x, "saved") or {})
     if (omitted := mark(x, "omitted")) is not None:
         marks = marks | {"na.action": omitted}
     return {key: value for key, value in marks.items() if key not in ("class", "r_class", "groups")}
