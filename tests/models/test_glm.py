@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import threadpool_info
 
 import pyglmr as r
 from pyglmr.formula.design import Design
 from pyglmr.models.engine.information import for_many_products
-from pyglmr.models.engine.threads import borrowed_cores, spread
+from pyglmr.models.engine.threads import spread
 
 CARS = r.data("mtcars")
 BREAKS = r.data("warpbreaks")
@@ -163,22 +163,11 @@ def test_fits_from_several_threads_agree_to_the_bit():
     def fit(_):
         return r.glm("y ~ x + f", "poisson", d).coefficients.tolist()
 
+    before, alone = threadpool_info(), fit(0)
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(fit, range(4))) == [fit(0)] * 4
-
-
-def test_blas_gets_its_threads_back_from_the_last_borrower():
-    def counts():
-        return [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
-
-    with threadpool_limits(2, "blas"), ThreadPoolExecutor(1) as other:
-        before, first, second = counts(), borrowed_cores(), borrowed_cores()
-        first.__enter__()
-        other.submit(second.__enter__).result()
-        first.__exit__(None, None, None)
-        assert set(counts()) == {1}
-        other.submit(second.__exit__, None, None, None).result()
-        assert counts() == before
+        others = pool.map(fit, range(4))
+        assert [fit(0), *others] == [alone] * 5
+    assert all(pool in threadpool_info() for pool in before)
 
 
 def test_fitting_loads_no_heavy_library():

@@ -14,10 +14,8 @@ from typing import Any, Generic, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
-# BLAS's thread counts belong to the process: they are kept here while anyone borrows its cores.
-_LOCK = threading.RLock()
-_COUNTS: dict[Any, int] = {}
-_BORROWERS: set[object] = set()
+# BLAS's thread count belongs to the process, so one caller at a time may borrow its cores.
+_CORES = threading.Lock()
 # How many cores this thread has borrowed and is not using yet.
 _OWN = threading.local()
 _NARROW, _WIDE = 16, 600
@@ -34,32 +32,32 @@ def _libraries() -> list[Any]:
 
 @contextmanager
 def borrowed_cores() -> Iterator[None]:
-    """Keep BLAS to one thread, and let the first borrower's `spread` use the others.
+    """Keep BLAS to one thread, and let `spread` use the others.
 
-    After any call that they serve, BLAS's threads spin for a while, and would fight ours. They
-    also change the order of its sums, so they stay off until the last borrower is done.
+    After any call that they serve, BLAS's threads spin for a while, and would fight ours.
     """
-    with _LOCK:
-        if not _BORROWERS:
-            _COUNTS.update({library: library.get_num_threads() for library in _libraries()})
-            for library in _COUNTS:
-                library.set_num_threads(1)
-        _OWN.workers = 1 if _BORROWERS else max(_COUNTS.values(), default=1)
-        _BORROWERS.add(borrower := object())
+    if not _CORES.acquire(blocking=False):
+        yield
+        return
+    counts = {library: library.get_num_threads() for library in _libraries()}
     try:
+        for library in counts:
+            library.set_num_threads(1)
+        # threadpoolctl may obey one thread alone. From any other, the cores stay with BLAS.
+        obeyed = all(library.get_num_threads() == 1 for library in counts)
+        _OWN.workers = max(counts.values(), default=1) if obeyed else 1
         yield
     finally:
         _OWN.workers = 0
-        with _LOCK:
-            _BORROWERS.remove(borrower)
-            for library, count in () if _BORROWERS else _COUNTS.items():
-                library.set_num_threads(count)
+        for library, count in counts.items():
+            library.set_num_threads(count)
+        _CORES.release()
 
 
 def blas_for(width: int, many_rows: bool = False) -> AbstractContextManager[None]:
     """Borrow the cores, unless BLAS would not wake its threads or is better off with them."""
     wanted = (many_rows or width >= _NARROW) and width < _WIDE
-    return borrowed_cores() if wanted and not getattr(_OWN, "workers", 0) else _AS_IS
+    return borrowed_cores() if wanted and not _CORES.locked() else _AS_IS
 
 
 def spread(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
@@ -69,7 +67,9 @@ def spread(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
         yield from map(function, items)
     elif not workers:
         with borrowed_cores():
-            yield from spread(function, items)
+            yield from (
+                spread(function, items) if getattr(_OWN, "workers", 0) else map(function, items)
+            )
     else:
         _OWN.workers = 1
         try:
