@@ -16,6 +16,8 @@ dependencies:
   - r-catools
   - r-dplyr
   - r-e1071
+  - r-faraway
+  - r-forcats
   - r-ggplot2
   - r-gridextra
   - r-kernlab

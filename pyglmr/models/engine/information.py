@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import deque
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
@@ -23,6 +25,8 @@ _SPARSE_COST = 6
 # A split holds X twice more, so it is for designs of a few megabytes.
 _MOST_ROWS, _MOST_FLOATS = 16_000, 1_000_000
 _ROWS_SAMPLED = 256
+# Memory fresh from the system costs more than a split saves, so the last ones' is kept.
+_SPARE: deque[Array] = deque(maxlen=2)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -33,9 +37,14 @@ class _Split(Design):
     sparse: Any
     # X, with one row for each observation.
     by_rows: Array
+    # What holds `full` and `by_rows`.
+    memory: Array
     # The positions of the sparse columns, and the flat ones of the others' products in X'WX.
     thin: Array
     corner: Array
+
+    def __del__(self) -> None:
+        _SPARE.append(self.memory)
 
     def gram(self, root_weights: Array, r: Array) -> Array:
         parts = [partial(part, root_weights, r) for part in (self.full.gram, self._band)]
@@ -68,8 +77,8 @@ def for_many_products(design: Design) -> Design:
     dense, thin, others = design.dense, np.sort(order[k:]), np.append(order[:k], width)
     columns, rows = np.divmod(np.flatnonzero((dense != 0)[thin]), height)
     starts = columns.searchsorted(np.arange(len(thin) + 1))
-    # One allocation, which the allocator keeps for the next fit; two would be given back.
-    room = np.empty((k + width, height))
+    memory = _memory((k + width) * height)
+    room = memory[: (k + width) * height].reshape(-1, height)
     by_rows = room[k:].reshape(height, width)
     by_rows[:] = dense.T
     return _Split(
@@ -77,9 +86,17 @@ def for_many_products(design: Design) -> Design:
         full=Design(dense.take(order[:k], 0, room[:k], "clip")),
         sparse=csr_array((by_rows[rows, thin[columns]], rows, starts), (len(thin), height)),
         by_rows=by_rows,
+        memory=memory,
         thin=thin,
         corner=others[:, None] * (width + 1) + others,
     )
+
+
+def _memory(floats: int) -> Array:
+    with suppress(IndexError):
+        if len(spare := _SPARE.pop()) >= floats:
+            return spare
+    return np.empty(floats)
 
 
 def shared_gram(design: Design, roots: Array, r: Array) -> Array:
