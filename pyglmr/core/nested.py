@@ -74,6 +74,12 @@ def mark(value: Any, name: str) -> Any:
     return getattr(value, f"r_{name}") if isinstance(value, NestedFrame) else None
 
 
+def marked_attributes(value: Any) -> dict[str, Any]:
+    """The marks that are R's attributes, under R's names."""
+    omitted = {} if (rows := mark(value, "omitted")) is None else {"na.action": rows}
+    return (mark(value, "saved") or {}) | omitted
+
+
 def with_marks(table: Any, **marks: Any) -> Any:
     """The same frame with other marks; it stays plain if it has none and gains none."""
     if all(held is mark(table, name) for name, held in marks.items()):

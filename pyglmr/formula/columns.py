@@ -78,10 +78,7 @@ class Layout:
         dense = np.empty((count, height))
         dense[: self.intercept] = 1.0
         for parts, start, stop in written:
-            if len(parts) == 1 and parts[0].suffixes is _ONE_COLUMN:
-                dense[start] = frame.variable(parts[0].position).vector.floats()
-            else:
-                dense[start:stop] = _product(parts, frame)
+            dense[start:stop] = _product(parts, frame)
         return self._with_cells(dense, coded, frame) if True in coded else Design(dense)
 
     def _with_cells(self, dense: Array, coded: list[bool], frame: ModelFrame) -> Design:
@@ -127,7 +124,7 @@ def layout(frame: ModelFrame, contrasts: Any = None) -> Layout:
             variable = frame.factors.get(position) or frame.held[position]
             vector = variable.vector
             if vector.levels is None and vector.data.dtype.kind != "b":
-                part = Part(position, column_suffixes(vector) if vector.dim else _ONE_COLUMN)
+                part = Part(position, column_suffixes(vector))
             else:
                 variable.refuse_stray_text()
                 vector = as_logical_factor(vector)

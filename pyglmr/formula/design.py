@@ -13,7 +13,7 @@ from pyglmr.core.vector import Array
 # A block of this many floats, scaled, stays in a core's own cache while it is multiplied.
 _BLOCK_FLOATS = 64_000
 # BLAS shares a longer dot product among its threads, which changes the order of the sum.
-_LONGEST_DOT = 10_000
+LONGEST_DOT = 10_000
 
 Rows = slice | Array
 
@@ -168,7 +168,7 @@ class Design:
 
 def _dense_gram(dense: Array, root_weights: Array, r: Array) -> Array:
     k, height = dense.shape
-    size = min(max(_BLOCK_FLOATS // (k + 1), 2 * k, 512), _LONGEST_DOT)
+    size = min(max(_BLOCK_FLOATS // (k + 1), 2 * k, 512), LONGEST_DOT)
     # BLAS works on four columns at a time, and takes longer over three than over four.
     padded = k + 1 + (k % 4 == 2 and not _by_pairs(k, height))
     if height <= size:

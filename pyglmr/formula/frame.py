@@ -50,8 +50,7 @@ class ModelFrame:
 
     def variable(self, position: int) -> Variable:
         """One of `terms.variables`, on the rows in use."""
-        held = self.held[position]
-        return self.factors.get(position) or (held if self.rows is None else held.take(self.rows))
+        return self.factors.get(position) or self.held[position].take(self.rows)
 
     def numbers(self, argument: str) -> Array | None:
         """A copy of `weights`, `etastart` or `mustart`, if it was given."""

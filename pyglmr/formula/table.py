@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
@@ -57,5 +58,4 @@ class Table:
         """A column's values, without its labels."""
         if not isinstance(self.snapshot, pd.DataFrame):
             return self.snapshot[name]
-        # pandas has no public way to a column but through a Series, a fifth of a small fit's time.
-        return self.snapshot._get_column_array(self._places[name])
+        return column_array(self.snapshot, self._places[name])

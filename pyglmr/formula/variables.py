@@ -15,12 +15,12 @@ from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.departures import STRAY_TEXT
 from pyglmr.core.values import as_array, is_atomic, is_frame, unpack
 from pyglmr.core.vector import Array, Mask, Vector
+from pyglmr.formula.design import LONGEST_DOT
 
 _PLAIN_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 _WRITTEN_NUMBER = re.compile(r"\s*[-+]?\d[\d\s.,]*")
 # Fewer distinct numbers than this may well be codes, as in "1", "2", "3+".
 _LEAST_NUMBERS = 10
-_FLOAT = np.dtype(float)
 
 
 @dataclass(slots=True)
@@ -33,8 +33,6 @@ class Variable:
 
     @classmethod
     def of(cls, name: str, value: Any) -> Variable:
-        if type(value) is np.ndarray and value.dtype == _FLOAT and value.ndim == 1:
-            return cls(name, Vector(value))
         if type(value) not in (np.ndarray, pd.Categorical):
             if isinstance(getattr(value, "dtype", None), pd.StringDtype):
                 return cls(name, factored(value), text=True)
@@ -73,7 +71,8 @@ class Variable:
         if data.dtype.kind != "f":
             return self.by_row(self.vector.na), None
         # A long dot product would wake BLAS's threads.
-        if math.isfinite(np.vdot(data, data) if len(data) < 10_000 else np.einsum("i->", data)):
+        total = np.vdot(data, data) if len(data) < LONGEST_DOT else np.einsum("i->", data)
+        if math.isfinite(total):
             return None, None
         return self.by_row(np.isnan(data)), self.by_row(np.isinf(data))
 

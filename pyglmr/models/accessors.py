@@ -17,10 +17,9 @@ from pyglmr.models import rowwise
 from pyglmr.models.families import Family
 from pyglmr.models.model import Glm, Model
 from pyglmr.models.prediction import term_contributions
-from pyglmr.models.summaries import ModelSummary, estimated_dispersion
+from pyglmr.models.summaries import ModelSummary, deviance_residuals, estimated_dispersion
 
 _RESIDUALS = {
-    "deviance": rowwise.deviance_residuals,
     "pearson": rowwise.pearson_residuals,
     "working": rowwise.working_residuals,
     "response": rowwise.response_residuals,
@@ -84,15 +83,14 @@ def residuals(object: Any, type: str | None = None) -> Any:
     """
     model = fitted_model(object, "residuals")
     default = "deviance" if isinstance(model, Glm) else "working"
-    kind = match_arg(type or default, [*_RESIDUALS, "partial"], "type")
+    kind = match_arg(type or default, ["deviance", *_RESIDUALS, "partial"], "type")
     if kind == "partial":
         terms = unpack(term_contributions(model))
         partial = terms.grid() + model.residuals.to_numpy()[:, None]
         return model.padded(pack(terms.like(partial.ravel("F"))))
-    if kind == "deviance" and model.df_residual <= 0:
-        return model.padded(np.zeros(model.census.rows))
-    with np.errstate(invalid="ignore"):
-        values = model.per_row(_RESIDUALS[kind], model.fit.beta)
+    if kind == "deviance":
+        return deviance_residuals(model)
+    values = model.per_row(_RESIDUALS[kind], model.fit.beta)
     # The mean of a row of weight zero may be out of range, and its variance negative.
     if kind == "pearson" and isinstance(values, pd.Series) and values.hasnans:
         warn("NaNs produced")

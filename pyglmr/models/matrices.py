@@ -13,7 +13,6 @@ from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.values import as_frame, frame, is_frame, pack, unpack
 from pyglmr.core.vector import Vector
-from pyglmr.models.decomposition import decomposed
 from pyglmr.models.engine.baseline import null_deviance
 from pyglmr.models.engine.problem import Block
 from pyglmr.models.fitting import glm
@@ -81,7 +80,7 @@ def _without_offset(block: Block) -> Block:
 
 def _fields(model: Glm, intercept: bool, rows: Any, design_rows: Any, names: Any) -> List:
     """The model's own labels are made up, so those of `x` and `y` take their place."""
-    qr = decomposed(model)
+    qr = model.qr
     pivoted = None if names is None else names[qr.pivot - 1]
     blanks = [""] * (len(qr.effects) - qr.rank)
     effects = [*blanks, *[None] * qr.rank] if pivoted is None else [*pivoted[: qr.rank], *blanks]

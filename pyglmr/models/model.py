@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.vectors.coercion import axis
 from pyglmr.core.catalogue import snake_case
 from pyglmr.core.lists import List
 from pyglmr.core.result import Result
@@ -39,11 +40,6 @@ FIT_NAMES = (
 def is_partitioned(data: Any) -> bool:
     """Whether it is a Dask frame, which is known without importing Dask."""
     return hasattr(type(data), "__dask_graph__")
-
-
-@lru_cache(maxsize=64)
-def _index_of(names: tuple[str, ...]) -> pd.Index:
-    return pd.Index(names, dtype=object)
 
 
 @dataclass(repr=False, eq=False)
@@ -94,7 +90,7 @@ class Model(Result):
 
     @cached_property
     def column_names(self) -> pd.Index:
-        return _index_of(tuple(self.layout.names)).view()
+        return axis(self.layout.names)
 
     @cached_property
     def aliased(self) -> Array:

@@ -103,10 +103,7 @@ class GlmSummary(ModelSummary):
 
     @property
     def deviance_resid(self) -> Any:
-        model = self.model
-        if model.df_residual <= 0:
-            return model.padded(np.zeros(model.census.rows))
-        return model.padded(model.per_row(rowwise.deviance_residuals, model.fit.beta))
+        return deviance_residuals(self.model)
 
 
 class LmSummary(ModelSummary):
@@ -180,6 +177,13 @@ def _fitted_total(block: Any, beta: Array) -> Array:
 
 def _fitted_squares(block: Any, beta: Array, centre: float) -> float:
     return rowwise.prior_weights(block) @ (block.design.times(beta) - centre) ** 2
+
+
+def deviance_residuals(model: Model) -> Any:
+    """R takes those of a saturated fit to be exact zeros."""
+    if model.df_residual <= 0:
+        return model.padded(np.zeros(model.census.rows))
+    return model.padded(model.per_row(rowwise.deviance_residuals, model.fit.beta))
 
 
 def estimated_dispersion(model: Model) -> float:

@@ -12,10 +12,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pyglmr.migrate.analysis import ASSIGNMENTS
 from pyglmr.parity import tolerance
 from pyglmr.parity.instability import has_infinite_estimates
 from pyglmr.parity.recording import Step
-from pyglmr.parity.statements import ASSIGNMENTS, Statement, callee
+from pyglmr.parity.statements import Statement, callee
 from pyglmr.parity.values import Value
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, children
 

@@ -7,11 +7,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from pyglmr.migrate import mapped
+from pyglmr.migrate.analysis import ASSIGNMENTS
 from pyglmr.migrate.packages import is_housekeeping
 from pyglmr.parity.notebooks import INLINE, USUAL_SIZE, Inches, figure_size, with_options
 from pyglmr.syntax import Call, Constant, Node, Prose, Script, Symbol, children, quoted, walk
-
-ASSIGNMENTS = ("<-", "=", "<<-")
 
 
 @dataclass(frozen=True, slots=True)

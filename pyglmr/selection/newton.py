@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from pyglmr.core.vector import Array, Mask
-from pyglmr.models.engine.solve import STEP_SHARE
+from pyglmr.models.engine.solve import STEP_SHARE, root_and_shares
 
 
 class Steps(NamedTuple):
@@ -60,8 +60,8 @@ def newton_steps(gram: Array, beta: Array, kept: Mask, terms: Mask, sign: int) -
 def _inverse(information: Array) -> Array | None:
     if not len(information):
         return None
-    root, failed = lapack.dpotrf(information)
-    if failed or not (root.diagonal() ** 2 / information.diagonal()).min() > STEP_SHARE:
+    root, shares = root_and_shares(information)
+    if not shares.min() > STEP_SHARE:
         return None
     half = lapack.dtrtri(root)[0]
     return half @ half.T

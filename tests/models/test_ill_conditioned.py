@@ -4,8 +4,6 @@ All that the script prints is identical. One working residual that it never prin
 digits only, because R's own value does not hold 8.
 """
 
-import os
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -28,12 +26,7 @@ def test_nothing_differs_but_the_eighth_digit_of_a_residual(findings):
 
 
 @pytest.mark.live
-def test_r_disagrees_with_itself_on_those_residuals():
-    code = f"invisible(capture.output(source('{SCRIPT.as_posix()}')));"
-    code += "cat(sprintf('%.17g', raw$residuals))"
-    haswell, prescott = (
-        subprocess.check_output(["Rscript", "-e", code], env=os.environ | {"OPENBLAS_CORETYPE": k})
-        for k in ("Haswell", "Prescott")
-    )
+def test_r_disagrees_with_itself_on_those_residuals(on_two_kernels):
+    haswell, prescott = on_two_kernels(SCRIPT, "raw$residuals")
     pairs = zip(haswell.split(), prescott.split(), strict=True)
     assert max(abs(float(one) / float(other) - 1) for one, other in pairs) > 1e-8

@@ -1,7 +1,5 @@
 """What rounding noise excuses, and what it does not."""
 
-import os
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -39,11 +37,6 @@ def test_a_mistake_is_not_taken_for_noise(altered, mistake):
 
 
 @pytest.mark.live
-def test_r_disagrees_with_itself_on_a_runaway_theta():
-    code = f"invisible(capture.output(source('{RUNAWAY.as_posix()}')));"
-    code += "cat(sprintf('%.17g', m$theta))"
-    haswell, prescott = (
-        subprocess.check_output(["Rscript", "-e", code], env=os.environ | {"OPENBLAS_CORETYPE": k})
-        for k in ("Haswell", "Prescott")
-    )
+def test_r_disagrees_with_itself_on_a_runaway_theta(on_two_kernels):
+    haswell, prescott = on_two_kernels(RUNAWAY, "m$theta")
     assert abs(float(haswell) / float(prescott) - 1) > 1e-8

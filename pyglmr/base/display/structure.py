@@ -15,7 +15,7 @@ from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.kinds import classes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
-from pyglmr.core.nested import mark
+from pyglmr.core.nested import mark, marked_attributes
 from pyglmr.core.result import Result
 from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
@@ -71,9 +71,7 @@ class Outline:
         if isinstance(value, pd.Series) and is_list_column(value):
             value = List(value.tolist())
         if is_frame(value):
-            marks = {} if (omitted := mark(value, "omitted")) is None else {"na.action": omitted}
-            marks = (mark(value, "saved") or {}) | marks
-            return [*self._frame(as_frame(value)), *self._attributes(marks)]
+            return [*self._frame(as_frame(value)), *self._attributes(marked_attributes(value))]
         if is_recursive(value):
             items = entries(value)
             if not items:

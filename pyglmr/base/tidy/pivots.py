@@ -32,6 +32,13 @@ def _labels(vector: Vector) -> Array:
     return np.where(text.missing, "NA", text.data).astype(object)
 
 
+def _filler(value: Any, among: Vector) -> Vector:
+    """A whole number that fills gaps among integers is one too."""
+    filler = unpack(value)
+    is_whole = among.kind == "integer" and filler.kind == "double" and not (filler.data % 1).any()
+    return coerce(filler, "integer") if is_whole else filler
+
+
 def _long(
     table: pd.DataFrame, names: list[str], values: Vector, order: Array, titles: list[str]
 ) -> pd.DataFrame:
@@ -102,9 +109,7 @@ def _wide(
     first = np.array([found[0] for found in rows], np.intp)
     values = bare(unpack(table[value]))
     if fill is not None:
-        filler = unpack(fill)
-        is_whole = values.kind == "integer" and filler.kind == "double" and not filler.data % 1
-        values = combined([values, coerce(filler, "integer") if is_whole else filler])
+        values = combined([values, _filler(fill, values)])
         cells[cells < 0] = len(table)
     columns = [bare(column).take(first) for column in frame_columns(table[ids])]
     return build_frame([*columns, *(picked(values, found) for found in cells)], [*ids, *wanted])
@@ -168,10 +173,8 @@ def replace_na(data: Any, replace: Any) -> Any:
     if is_frame(data):
         held = {name: one for name, one in entries(replace).items() if name in data.columns}
         return mutate(data, **{name: replace_na(data[name], one) for name, one in held.items()})
-    vector, filler = unpack(data), unpack(replace)
-    if vector.kind == "integer" and filler.kind == "double" and not (filler.data % 1).any():
-        filler = coerce(filler, "integer")
-    elif vector.levels is not None:
+    filler = _filler(replace, vector := unpack(data))
+    if vector.levels is not None:
         if filler.data[0] not in vector.levels:
             raise PyglmrError(f"Can't convert `replace` to the factor: no level {filler.data[0]!r}")
         filler = Vector(vector.levels.get_indexer(filler.data), levels=vector.levels)

@@ -23,7 +23,7 @@ from pyglmr.base.vectors.labels import (
 from pyglmr.core.catalogue import mirrors, snake_case
 from pyglmr.core.classed import Classed
 from pyglmr.core.lists import List
-from pyglmr.core.nested import mark
+from pyglmr.core.nested import marked_attributes
 from pyglmr.core.values import (
     as_attrs,
     as_frame,
@@ -72,9 +72,7 @@ def _other_attributes(x: Any) -> dict[str, Any]:
     )
     if is_atomic(x) and (contrasts := own_contrasts(unpack(x))) is not None:
         marks = marks | {"contrasts": contrasts}
-    marks = marks | (mark(x, "saved") or {})
-    if (omitted := mark(x, "omitted")) is not None:
-        marks = marks | {"na.action": omitted}
+    marks = marks | marked_attributes(x)
     return {key: value for key, value in marks.items() if key not in ("class", "r_class", "groups")}
 
 

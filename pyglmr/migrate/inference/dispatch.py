@@ -46,7 +46,7 @@ _FIXED = {
             """as.data.frame as.data.frame.matrix data.frame cbind.data.frame merge expand.grid
             tibble as_tibble model.frame bind_rows bind_cols aggregate tidy glance augment melt
             left_join inner_join right_join full_join pivot_longer pivot_wider gather spread
-            bind_cols map_dfr map_df""",
+            map_dfr map_df""",
         ),
     )
     for name in names.split()

@@ -12,6 +12,7 @@ from pyglmr.migrate.kinds import Kind, Mode, Shape
 from pyglmr.migrate.library import Matched, Signature, entries, signature_of
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.conditions import row_filter
+from pyglmr.migrate.rules.functions import DOTS
 from pyglmr.migrate.rules.masks import arguments_of, function_of, selected
 from pyglmr.migrate.rules.values import IN_VIEW, library_function, literal_list
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
@@ -109,7 +110,7 @@ def _verb(t: Translator, node: Call) -> Code:
     first = node.arguments[0] if node.arguments else Argument(None)
     if not first.value or first.name not in (None, ".data", "x"):
         raise Untranslatable(f"`{name}` is not given its frame first", name)
-    if Symbol("...") in node.operands:
+    if DOTS in node.operands:
         raise Untranslatable(f"`{name}` cannot read columns out of `...`", name)
     data = t.value(source := t.rewritten(first.value))
     kind = data.kind.with_some_rows() if data.kind.shape is Shape.FRAME else kinds.FRAME

@@ -197,7 +197,7 @@ class Block(Problem):
         eta, family = self.eta(beta), self.family
         mu, slope = family.g.inverse(eta)
         deviance = float(np.add.reduce(self.deviances(mu)))
-        if not (deviance - deviance == 0 and (family.always_valid or family.is_valid(eta, mu))):
+        if not (deviance - deviance == 0 and family.is_valid(eta, mu)):
             return Point(beta, deviance, False)
         roots, r = self._working(beta, eta, mu, slope)
         if gram:

@@ -95,7 +95,7 @@ def solve(problem: Problem, point: Point, tolerance: float) -> tuple[Factor, Arr
     return _by_qr(problem, point.beta, tolerance)
 
 
-def _root(information: Array) -> tuple[Array, Array]:
+def root_and_shares(information: Array) -> tuple[Array, Array]:
     """Cholesky's R, and the share of each column's variance that those to its left leave."""
     root, failed = lapack.dpotrf(information)
     pivots = root.diagonal()
@@ -108,7 +108,7 @@ def _cholesky(
     """The factor of the columns that are `kept`, if X'WX shows that none of them is aliased."""
     if not len(information):
         return Factor(information)
-    root, shares = _root(information)
+    root, shares = root_and_shares(information)
     if (least := np.minimum.reduce(shares)) > _SOUND_SHARE:
         return Factor(root)
     (weak,) = (shares <= _SOUND_SHARE).nonzero()
@@ -123,7 +123,7 @@ def _cholesky(
     across, turned = products[:, : problem.width][:, kept], information.copy()
     across[:, weak] = products[:, problem.width :]
     turned[weak], turned[:, weak] = across, across.T
-    root, shares = _root(turned)
+    root, shares = root_and_shares(turned)
     for column, direction in zip(weak.tolist(), turn, strict=True):
         root[:, column] -= root[:, :column] @ direction[:column]
     least = np.minimum.reduce(root.diagonal() ** 2 / information.diagonal())

@@ -26,7 +26,7 @@ from pyglmr.models.methods.tables import (
     numbered,
     tests_table,
 )
-from pyglmr.models.methods.wald import wald_statistic
+from pyglmr.models.methods.wald import given_covariance, wald_statistic
 from pyglmr.models.model import Glm, Model
 from pyglmr.printing.numbers import format_number
 
@@ -99,9 +99,9 @@ def linear_hypothesis(
         raise PyglmrError("there are aliased coefficients in the model")
     is_glm, rows = isinstance(fit, Glm), _equations(fit, hypothesis_matrix, rhs)
     test = match_arg(test or ("Chisq" if is_glm else "F"), ("Chisq", "F"), "test")
-    spread = vcov(fit) if vcov_ is None else vcov_(fit) if callable(vcov_) else vcov_
+    spread = given_covariance(fit, vcov if vcov_ is None else vcov_)
     contrasts, count, left = rows[:, :-1], len(rows), fit.df_residual
-    covariance = contrasts @ np.atleast_2d(unpack(spread).grid()) @ contrasts.T
+    covariance = contrasts @ spread @ contrasts.T
     chi2 = wald_statistic(contrasts @ fit.fit.beta - rows[:, -1], covariance)
     columns: dict[str, Any] = {"Res.Df": np.array([left + count, left], float)}
     if is_glm or vcov_ is not None:

@@ -123,12 +123,15 @@ def wald_test(
     return WaldTest(Sigma, b, terms, null, contrasts, chi2, verbose, df)
 
 
+def given_covariance(model: Model, vcov_: Any) -> Array:
+    """The argument `vcov_`: a matrix, or a function that makes one from the model."""
+    return np.atleast_2d(unpack(vcov_(model) if callable(vcov_) else vcov_).grid())
+
+
 def _variances(model: Model, vcov_: Any) -> Array:
     if vcov_ is None:
         return estimated_dispersion(model) * model.fit.factor.variances
-    variances = np.diagonal(
-        np.atleast_2d(unpack(vcov_(model) if callable(vcov_) else vcov_).grid())
-    )
+    variances = np.diagonal(given_covariance(model, vcov_))
     if len(variances) != model.problem.width:
         raise PyglmrError(f"'vcov_' must have {model.problem.width} rows and columns")
     return variances
