@@ -30,6 +30,13 @@ class Statement:
     # In a notebook: its chunk's figures, and the R code in the prose up to the next statement.
     figure_size: Inches = USUAL_SIZE
     inline: tuple[str, ...] = ()
+    # Whether it is code in a notebook's prose.
+    is_inline: bool = False
+    # Whether its chunk has `error=TRUE`, so that an R error in it is expected.
+    may_fail: bool = False
+    # Whether it stands in no chunk of the file: inline code, `params`, an included file's code.
+    # A recording of format 1 has no step for it.
+    is_implied: bool = False
 
 
 def statements(script: Script, maps: Mapping[str, str]) -> list[Statement]:
@@ -40,8 +47,11 @@ def statements(script: Script, maps: Mapping[str, str]) -> list[Statement]:
         if isinstance(block, Prose) and first:
             inline = (*found[first - 1].inline, *INLINE.findall(block.text))
             found[first - 1] = replace(found[first - 1], inline=inline)
-        elif (size := figure_size(options)) != USUAL_SIZE:
-            found[first:end] = [replace(one, figure_size=size) for one in found[first:end]]
+        elif options:
+            size, may_fail = figure_size(options), options.get("error") in (True, "T")
+            found[first:end] = [
+                replace(one, figure_size=size, may_fail=may_fail) for one in found[first:end]
+            ]
     return found
 
 

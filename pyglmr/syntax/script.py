@@ -55,6 +55,8 @@ class Script:
     front_matter: dict[str, Any]
     # The front matter as it was written.
     header: str = ""
+    # The other files whose text a notebook pulls in.
+    included: tuple[Path, ...] = ()
 
     @property
     def statements(self) -> tuple[Node, ...]:
