@@ -23,6 +23,7 @@ from pyglmr.core.result import Result
 from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import is_atomic
 from pyglmr.parity.capture import capture
+from pyglmr.parity.figures import base_graphics, ggplots
 from pyglmr.parity.notebooks import Inches
 from pyglmr.parity.recording import SEED, Step
 from pyglmr.parity.statements import remapped
@@ -69,10 +70,13 @@ class Closing:
 
 def run_twin(streams: Streams, plan: Plan) -> Iterator[CellStep | Closing]:
     session = _Session(plan)
+    base_graphics.watch()
+    ggplots.watch()
     owners: dict[Any, int] = {}
     for position, (cell, variables) in enumerate(plan.cells):
         step = session.run(cell, position in plan.failing)
         step.assigned = session.read(variables, results=True)
+        step.base_graphics, step.ggplots = base_graphics.drawn(), ggplots.drawn()
         streams.finish(step)
         for figure in getattr(sys.modules.get(CANVAS), "FIGURES", ()):
             if figure.stale or figure not in owners:

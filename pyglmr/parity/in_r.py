@@ -112,7 +112,8 @@ def _start_r() -> tuple[Any, Any]:
     rinterface.initr(interactive=False)
     base = rinterface.baseenv
     recorder = base["new.env"](parent=base)
-    base["sys.source"](str(Path(__file__).with_name("recorder.R")), recorder)
+    for source in sorted(Path(__file__).parent.rglob("*.R")):
+        base["sys.source"](str(source), recorder)
     return rinterface, recorder
 
 
@@ -134,6 +135,8 @@ def _step(line: int, result: dict[str, Any]) -> Step:
         written=[_value(node) for node in result["written"]],
         assigned=_named(result["assigned"]),
         random=bool(result["random"][0]),
+        base_graphics=[_value(node) for node in result["base_graphics"]],
+        ggplots=[_value(node) for node in result["ggplots"]],
     )
 
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pyglmr.parity import tolerance
 from pyglmr.parity.compare_text import Printout, holds_words, same_text, same_words
 from pyglmr.parity.compare_values import ValueComparer
+from pyglmr.parity.figures import base_graphics, ggplots
 from pyglmr.parity.instability import Memory
 from pyglmr.parity.outcomes import Finding, Outcome, Verdict, worst
 from pyglmr.parity.recording import Step
@@ -116,6 +117,9 @@ def _compare(outcome: Outcome, memory: Memory) -> None:
         if len(r.written) == len(python.written):
             for theirs, ours in zip(r.written, python.written, strict=True):
                 values.compare(theirs, ours, "cat(...)")
+        if outcome.has_figure_data:
+            findings += base_graphics.compare(r.base_graphics, python.base_graphics, values)
+            findings += ggplots.compare(r.ggplots, python.ggplots, values)
     findings += values.findings
     theirs_text, ours_text = Printout(r.text), Printout(python.text)
     if _shows_only_a_function(r):
@@ -127,7 +131,7 @@ def _compare(outcome: Outcome, memory: Memory) -> None:
     outcome.numbers, outcome.sampled = values.numbers, values.sampled
     outcome.digits = None if values.error is None else tolerance.digits(values.error)
     is_figure_alone = not (outcome.lines or outcome.numbers)
-    if (r.figures or python.figures) and is_figure_alone:
+    if (r.figures or python.figures) and is_figure_alone and not outcome.has_figure_data:
         findings.append(Finding(Verdict.NOT_COMPARED, "figure"))
     outcome.findings = findings + [Finding(Verdict.NOT_COMPARED, "our own")] * has_spared
 

@@ -59,6 +59,7 @@ class Outcome:
     r: Step
     python: CellStep
     exemption: Exemption
+    has_figure_data: bool = False
     verdict: Verdict = Verdict.IDENTICAL
     findings: list[Finding] = field(default_factory=list)
     # The fewest digits on which two numbers agree; None when it holds no number.

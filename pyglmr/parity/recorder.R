@@ -99,36 +99,11 @@ replace_function <- function(name, package, replacement) {
   }
 }
 
-open_device <- function(...) {
-  prefix <- file.path(state$folder, sprintf("figure-%04d", length(state$devices) + 1))
-  pattern <- paste0(gsub("%", "%%", prefix, fixed = TRUE), "-%04d.png")
-  grDevices::png(pattern, width = state$size[1], height = state$size[2], units = "in", res = 100)
-  grDevices::dev.control("enable")
-  state$devices <- c(state$devices, grDevices::dev.cur())
-}
-
-# As in knitr, a chunk with figures of another size starts on a new device.
-resize <- function(size) {
-  if (!identical(size, state$size) && grDevices::dev.cur() %in% state$devices) grDevices::dev.off()
-  state$size <- size
-}
-
-# How much has been drawn on the current page. Settings draw nothing.
-strokes <- function() {
-  if (!grDevices::dev.cur() %in% state$devices) return(0L)
-  routines <- lapply(grDevices::recordPlot()[[1]], function(entry) {
-    routine <- if (length(entry[[2]])) entry[[2]][[1]]
-    if (is.list(routine)) routine$name
-  })
-  sum(!routines %in% c("C_par", "C_layout", "palette", "palette2"))
-}
-
 start <- function(folder, sample_kind, seed) {
-  state$folder <- folder
   state$variables <- list()
   if (capabilities("ICU")) icuSetCollate(locale = "root")
   options(width = 80, useFancyQuotes = TRUE, OutDec = ".", keep.source = FALSE)
-  options(device = open_device, cli.num_colors = 1, crayon.enabled = FALSE)
+  options(cli.num_colors = 1, crayon.enabled = FALSE)
   if (nzchar(sample_kind)) suppressWarnings(RNGkind(sample.kind = sample_kind))
   set.seed(as.integer(seed))
   state$seed <- globalenv()$.Random.seed
@@ -150,6 +125,9 @@ start <- function(folder, sample_kind, seed) {
     base::cat(..., file = file, sep = sep, fill = fill, labels = labels, append = append)
   }
   hooks$q <- hooks$quit <- function(...) invokeRestart("quit")
+  start_base_graphics(folder)
+  start_ggplots()
+  start_notebook()
   invisible()
 }
 
@@ -211,6 +189,8 @@ run <- function(code, targets, strings) {
     written = lapply(kept("written"), describe),
     assigned = describe_all(assigned(if (length(failure)) character() else targets)),
     random = !identical(seed, state$seed),
+    base_graphics = lapply(base_graphics_drawn(), describe),
+    ggplots = lapply(ggplots_drawn(), describe),
     strokes = strokes()
   )
 }

@@ -16,10 +16,11 @@ from pyglmr.parity.storage import Store
 from pyglmr.parity.values import Value
 
 FORMAT = "pyglmr-recording"
-VERSION = 1
+VERSION = 2
 # Both sides start from this seed, so that a script which sets none can be compared too.
 SEED = 20_240_229
 _PLAIN = ("text", "messages", "warnings", "error", "random", "inline")
+_VALUES = ("printed", "written", "base_graphics", "ggplots")
 
 
 @dataclass(slots=True)
@@ -36,6 +37,9 @@ class Step:
     # The numbers given to `cat`.
     written: list[Value] = field(default_factory=list)
     assigned: dict[str, Value] = field(default_factory=dict)
+    # What was plotted, in each graphics system's own terms.
+    base_graphics: list[Value] = field(default_factory=list)
+    ggplots: list[Value] = field(default_factory=list)
     # PNG files.
     figures: list[bytes] = field(default_factory=list)
     # Whether it moved R's random stream.
@@ -58,6 +62,8 @@ def joined(steps: Sequence[Step]) -> Step:
         printed=[value for step in steps for value in step.printed],
         written=[value for step in steps for value in step.written],
         assigned={name: value for step in steps for name, value in step.assigned.items()},
+        base_graphics=[value for step in steps for value in step.base_graphics],
+        ggplots=[value for step in steps for value in step.ggplots],
         figures=[figure for step in steps for figure in step.figures],
         random=any(step.random for step in steps),
         later_errors=errors[1:],
@@ -73,6 +79,7 @@ class Recording:
     versions: dict[str, str]
     steps: list[Step]
     sample_kind: str | None = None
+    version: int = VERSION
 
 
 def file_digest(path: Path) -> str:
@@ -133,8 +140,7 @@ def _checksum(steps: list[Any]) -> str:
 
 def _stored(step: Step, store: Store) -> dict[str, Any]:
     entry: dict[str, Any] = {"line": step.line} | {name: getattr(step, name) for name in _PLAIN}
-    entry["printed"] = [store.put(value) for value in step.printed]
-    entry["written"] = [store.put(value) for value in step.written]
+    entry |= {name: [store.put(value) for value in getattr(step, name)] for name in _VALUES}
     entry["assigned"] = {name: store.put(value) for name, value in step.assigned.items()}
     entry["figures"] = [store.put_bytes(figure) for figure in step.figures]
     return {key: held for key, held in entry.items() if held or (key, held) == ("error", "")}
@@ -147,13 +153,14 @@ def _restored(content: dict[str, Any]) -> Recording:
     steps = [
         Step(
             line=entry["line"],
-            printed=[store.get(value) for value in entry.get("printed", ())],
-            written=[store.get(value) for value in entry.get("written", ())],
             assigned={name: store.get(value) for name, value in entry.get("assigned", {}).items()},
             figures=[store.get_bytes(key) for key in entry.get("figures", ())],
             **{name: entry[name] for name in _PLAIN if name in entry},
+            **{name: [store.get(value) for value in entry.get(name, ())] for name in _VALUES},
         )
         for entry in content["statements"]
     ]
     inputs, versions = dict(content["inputs"]), dict(content["versions"])
-    return Recording(content["script"], inputs, versions, steps, content["sample_kind"])
+    return Recording(
+        content["script"], inputs, versions, steps, content["sample_kind"], content["version"]
+    )

@@ -82,7 +82,11 @@ def _outcomes(case: Case, recording: Recording, twin: Twin) -> list[Outcome]:
     for cell, span in paired(case, twin):
         statements = case.statements[span]
         spared = exemption(list(zip(statements, steps[span], strict=True)), exempted)
-        outcomes.append(Outcome(statements, cell, joined(steps[span]), CellStep(), spared))
+        outcomes.append(
+            Outcome(
+                statements, cell, joined(steps[span]), CellStep(), spared, recording.version > 1
+            )
+        )
     return outcomes
 
 

@@ -31,6 +31,8 @@ FINDINGS = {
     "no cell": "no cell of the twin names this statement",
     "depends": "it depends on line {subject}, which is not migrated",
     "figure": "figures are shown, and not compared",
+    "figure count": "{subject}: R draws {r} and the twin {python}",
+    "figure unchecked": "{subject} is drawn, and not compared",
     "function": "a function is shown in each language's own way, and not compared",
     "our own": "this result belongs to the machine, the hour or pyglmr, and cannot be R's",
 }
