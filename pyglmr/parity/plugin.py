@@ -9,6 +9,7 @@ from typing import Any
 import pytest
 
 _FOLDERS = pytest.StashKey[list[Path]]()
+_SCRIPT_SUFFIXES = (".r", ".rmd", ".qmd")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -63,7 +64,9 @@ def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: Any) 
 
 def pytest_terminal_summary(terminalreporter: Any) -> None:
     reports = (one for kind in ("passed", "failed") for one in terminalreporter.stats.get(kind, ()))
-    properties = [dict(getattr(report, "user_properties", ())) for report in reports]
+    # Another project's tests may record a property called "verdict" too.
+    cells = (report for report in reports if report.fspath.lower().endswith(_SCRIPT_SUFFIXES))
+    properties = [dict(report.user_properties) for report in cells]
     if verdicts := Counter(one["verdict"] for one in properties if "verdict" in one):
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
         figures = sum(one.get("figures", 0) for one in properties)
