@@ -57,8 +57,9 @@ DOLLAR_COLUMNS = Departure(
 )
 TRAINING_CONSTANTS = Departure(
     "training-constants",
-    "`I(x - mean(x))` is centred again on `newdata`",
-    "Keeps the training value",
+    "A term is learned again on `newdata`: the mean in `I(x - mean(x))`, a factor's codes, the "
+    "breaks of `cut(x, 3)`, ranks, or a variable that changed since the fit",
+    "Keeps what the fit learned; a term that needs other rows, as `ntile` does, is an error",
 )
 CV_ROWS = Departure(
     "cv-rows",
@@ -145,6 +146,26 @@ DROPTERM_CHISQ = Departure(
     "dropterm-chisq",
     '`dropterm` gives p = 0 for every term of a linear model with `test = "Chisq"` and no scale',
     "The likelihood-ratio test, as `drop1` and `addterm` give it",
+)
+LEADING_ZEROS = Departure(
+    "leading-zeros",
+    "A join loses the rows whose key is `01` on one side and `1` on the other",
+    "An error that names the key and both spellings",
+)
+DECLARED_MISSING = Departure(
+    "declared-missing",
+    "Codes that a saved SPSS column declares missing, such as 99, count as numbers",
+    "`read_rds` and `load` give NA for them",
+)
+REORDERED_ROWS = Departure(
+    "reordered-rows",
+    "Pairs two vectors by position, though their labels are the same rows in another order",
+    "An error that names both",
+)
+FORMULA_HOME = Departure(
+    "formula-home",
+    "Looks for `weights`, `offset` and `subset` where the formula was made, past the caller's own",
+    "Takes the caller's variable",
 )
 
 DEPARTURES = {value.name: value for value in list(globals().values()) if type(value) is Departure}

@@ -40,5 +40,9 @@ class Result:
             raise Unsupported(f"pyglmr's {self.r_class[0]} has no field '{r_name}'")
         return getattr(self, snake_case(r_name))
 
+    def with_field(self, r_name: str, value: Any) -> Result:
+        """R's `x$name <- value`: another object, in which that field is changed."""
+        raise Unsupported(f"changing a field of a {self.r_class[0]} object")
+
     def __repr__(self) -> str:
         return "\n".join(lines(self))

@@ -19,6 +19,8 @@ from pyglmr.formula.design import LONGEST_DOT
 
 _PLAIN_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 _WRITTEN_NUMBER = re.compile(r"\s*[-+]?\d[\d\s.,]*")
+# Digits and capitals, as in 2A or V45. An I or an O among digits is more likely a slip of the hand.
+_CODE = re.compile(r"(?=.*\d)[\dA-HJ-NP-Z]+|2[ab]\d*")
 # Fewer distinct numbers than this may well be codes, as in "1", "2", "3+".
 _LEAST_NUMBERS = 10
 
@@ -123,6 +125,8 @@ class Variable:
             or not STRAY_TEXT.active
         ):
             return
+        if _are_codes(levels.tolist()):
+            return
         odd = [level for level in levels.tolist() if not _PLAIN_NUMBER.fullmatch(level)]
         words = [level for level in odd if not _WRITTEN_NUMBER.fullmatch(level)]
         if odd and len(levels) - len(words) >= max(_LEAST_NUMBERS, 4 * len(words)):
@@ -131,3 +135,16 @@ class Variable:
                 f"factor with {len(levels)} levels: correct that value or list it in na_strings "
                 f"when reading; if levels are meant, write factor({self.name})"
             )
+
+
+def _are_codes(levels: list[str]) -> bool:
+    """Whether the digits name things, as 01, 2A and 75 do, and measure nothing."""
+    texts = [level.strip() for level in levels]
+    whole = [text for text in texts if text.isdigit()]
+    others = [text for text in texts if text and not text.isdigit()]
+    if any(map(_WRITTEN_NUMBER.fullmatch, others)):
+        return False
+    if any(len(text) > 1 and text.startswith("0") for text in whole):
+        return True
+    widths = set(map(len, whole))
+    return bool(others) and all(_CODE.fullmatch(text) and len(text) in widths for text in others)

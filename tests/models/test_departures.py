@@ -178,3 +178,16 @@ def test_numbers_with_a_stray_word_do_not_become_a_factor(stray, mark):
     levels = d["wt"].nunique()
     assert r.glm("mpg ~ factor(wt)", data=d).rank == levels
     assert strictly(lambda: r.glm("mpg ~ wt", data=d)).rank == levels
+
+
+@pytest.mark.filterwarnings("ignore::pyglmr.DepartureWarning")
+@pytest.mark.parametrize(
+    ("odd", "refused"), [("2A", False), ("08 ", False), ("3O", True), ("nd", True)]
+)
+def test_department_codes_are_no_stray_text(odd, refused):
+    d = pd.DataFrame({"dep": [odd, *map(str, range(11, 30))] * 2, "n": range(40)})
+    if refused:
+        with pytest.raises(r.PyglmrError, match="makes it text"):
+            r.glm("n ~ dep", "poisson", d)
+    else:
+        assert len(r.coef(r.glm("n ~ dep", "poisson", d))) == 20
