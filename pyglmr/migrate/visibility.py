@@ -41,6 +41,7 @@ _TRANSPARENT = {
     "with": -1,
     "local": 0,
     "suppressWarnings": 0,
+    "suppressMessages": 0,
     "withCallingHandlers": 0,
 }
 

@@ -19,13 +19,22 @@ from pyglmr.base.language.handlers import (
     try_catch,
     with_calling_handlers,
 )
-from pyglmr.base.language.session import dir_exists, file_choose, proc_time, sys_date, sys_time
+from pyglmr.base.language.session import (
+    date,
+    dir_exists,
+    file_choose,
+    proc_time,
+    sys_date,
+    sys_time,
+    system_time,
+)
 
 __all__ = [
     "autoprint",
     "capture_output",
     "column_or",
     "condition_message",
+    "date",
     "deparse",
     "dir_exists",
     "expect",
@@ -39,6 +48,7 @@ __all__ = [
     "switch_key",
     "sys_date",
     "sys_time",
+    "system_time",
     "try_",
     "try_catch",
     "with_calling_handlers",

@@ -24,7 +24,8 @@ from pyglmr.migrate.translator import (
 from pyglmr.migrate.visibility import is_visible
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse
 
-_WATCHING = ("try", "tryCatch", "suppressWarnings", "withCallingHandlers")
+_SILENCING = ("suppressWarnings", "suppressMessages")
+_WATCHING = ("try", "tryCatch", "withCallingHandlers", *_SILENCING)
 
 
 def _watched(t: Translator, node: Call, sink: Use, can_return: bool) -> Code:
@@ -34,12 +35,16 @@ def _watched(t: Translator, node: Call, sink: Use, can_return: bool) -> Code:
         return anonymous(t, one.value, deferred=False, marked=sink is Use.RETURN_MARKED)
 
     def run(one: Matched) -> Code:
-        return thunk(t, one.value, sink, can_return)
+        blocks.append(thunk(t, one.value, sink, can_return))
+        return blocks[0]
 
+    blocks: list[Code] = []
     overrides: dict[str | None, Callable[[Matched], Code]]
     overrides = {"expr": run, "error": handler, "warning": handler}
     overrides["finally_"] = lambda one: thunk(t, one.value, Use.DISCARD)
-    return Code(library_call(t, node, overrides).text, kinds.ANY)
+    text = library_call(t, node, overrides).text
+    returns = blocks[0].kind.returns if blocks and is_call(node, *_SILENCING) else None
+    return Code(text, returns or kinds.ANY)
 
 
 @rule(EXPRESSIONS, *_WATCHING)
@@ -61,20 +66,15 @@ def _watched_statement(t: Translator, node: Call, sink: Sink) -> None:
         deliver(t, _watched(t, node, inner, sink in RETURNS), sink, visible)
 
 
-@rule(REWRITES, "suppressMessages", "suppressPackageStartupMessages")
-def _with_messages(t: Translator, node: Call) -> Node | None:
-    """Messages go to standard error, and are left there."""
+@rule(REWRITES, "suppressPackageStartupMessages")
+def _without_greetings(t: Translator, node: Call) -> Node | None:
+    """The twin loads no package, and so has no such message."""
     return node.operands[0] if len(node.operands) == 1 else None
 
 
-@rule(STATEMENTS, "system.time")
-def _timed(t: Translator, node: Call, sink: Sink) -> bool:
-    """The code is kept, and R's timing of it is not."""
-    if sink not in (Use.SHOW, Use.DISCARD) or len(node.operands) != 1:
-        return False
-    t.findings.comparable &= sink is Use.DISCARD
-    t.emit(node.operands[0], Use.DISCARD)
-    return True
+@rule(EXPRESSIONS, "system.time")
+def _timed(t: Translator, node: Call) -> Code:
+    return library_call(t, node, {"expr": lambda one: thunk(t, one.value, Use.DISCARD)})
 
 
 @rule(EXPRESSIONS, "local")

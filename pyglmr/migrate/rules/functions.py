@@ -266,7 +266,8 @@ def thunk(t: Translator, node: Node, sink: Use = Use.RETURN, can_return: bool = 
     t.home.merge(outcome, {})
     if sink not in RETURNS and len(lines) == 1 and not declarations and lines[0][0] != "#":
         lines[0] = f"return {lines[0]}"
-    return as_value(t, "", [*declarations, *lines], "block", Kind(Shape.FUNCTION))
+    returns = replace(reduce(kinds.join, context.returned or [kinds.ANY]), owned=False)
+    return as_value(t, "", [*declarations, *lines], "block", Kind(Shape.FUNCTION, returns=returns))
 
 
 def called(function: Code, arguments: Iterable[Code] = ()) -> Code:

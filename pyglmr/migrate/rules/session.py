@@ -29,7 +29,7 @@ from pyglmr.migrate.rules.functions import deliver, deliver_nothing
 from pyglmr.migrate.rules.values import data_source
 from pyglmr.migrate.surroundings import Attachment
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
-from pyglmr.syntax import Argument, Call, Node, Symbol
+from pyglmr.syntax import Argument, Call, Node, Symbol, constant
 
 # They concern R's console, its memory or knitr, and change no result.
 _IDLE = (
@@ -47,8 +47,6 @@ _IDLE = (
     "traceback",
     "warnings",
 )
-# Their output is ours, or the machine's, by design.
-_NOT_COMPARED = ("getwd", "Sys.time", "Sys.Date", "proc.time", "View")
 _IDLE_OPTIONS = words("warn repos timeout error encoding mc.cores Ncpus keep.source useFancyQuotes")
 
 
@@ -77,8 +75,9 @@ def _idle(t: Translator, node: Call, sink: Sink) -> bool:
     return True
 
 
-@rule(EXPRESSIONS, *_NOT_COMPARED)
+@rule(EXPRESSIONS, "View")
 def _not_compared(t: Translator, node: Call) -> None:
+    """What it shows is ours, by design."""
     t.findings.comparable = False
 
 
@@ -255,6 +254,15 @@ def _source(t: Translator, node: Call, sink: Sink) -> None:
         )
         for gap in t.findings.gaps[first_gap:]
     ]
+
+
+@rule(REWRITES, "suppressMessages")
+def _quiet_attach(t: Translator, node: Call) -> Node | None:
+    inner = node.operands[0] if len(node.operands) == 1 else None
+    if not isinstance(inner, Call) or not is_call(inner, "attach"):
+        return None
+    quiet = Argument(constant(False), "warn.conflicts")
+    return replace(inner, arguments=(*inner.arguments, quiet))
 
 
 @rule(STATEMENTS, "attach")
