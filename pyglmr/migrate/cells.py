@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -13,7 +14,7 @@ from pyglmr.migrate.analysis import assigned
 from pyglmr.migrate.code import Untranslatable, comment
 from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.translator import Findings, Translator, Use
-from pyglmr.syntax import PROSE_MARKER, Node, Prose, Script, declaration, marker
+from pyglmr.syntax import PROSE_MARKER, Node, Prose, Script, declaration, heading, marker
 
 _IMPORTS = {"np": "import numpy as np", "p9": "import plotnine as p9"}
 _LINE_LENGTH = 100
@@ -108,7 +109,7 @@ def setup(
     used = {module for one in done for module in one.modules}
     imports = [line for module, line in _IMPORTS.items() if module in used]
     lines = [
-        comment(f"# Migrated from {script.path.name} by pyglmr."),
+        comment(heading(script.path.name)),
         *imports,
         *[""] * bool(imports),
     ]
@@ -119,10 +120,10 @@ def setup(
 
 def formatted(t: Translator, cells: Sequence[Sequence[str]]) -> str:
     """The twin's text, laid out by ruff."""
-    from ruff.__main__ import find_ruff_bin
-
     source = t.readings.checked("\n\n".join("\n".join(cell).strip("\n") for cell in cells))
-    command = [find_ruff_bin(), "format", "--isolated", f"--line-length={_LINE_LENGTH}", "-"]
+    # With -P, no file of the working directory is taken for one of Python's modules.
+    ruff = [sys.executable, "-P", "-m", "ruff"]
+    command = [*ruff, "format", "--isolated", f"--line-length={_LINE_LENGTH}", "-"]
     done = subprocess.run(command, input=source.encode(), capture_output=True)
     if done.returncode:
         raise PyglmrError(f"ruff could not format the twin: {done.stderr.decode().strip()}")

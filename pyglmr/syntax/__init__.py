@@ -1,5 +1,6 @@
 """R text to a tree, and back: one parser for formulas and scripts."""
 
+from pyglmr.syntax.case_files import recording_path, twin_path
 from pyglmr.syntax.deparser import deparse, deparse_lines
 from pyglmr.syntax.literals import backticked, constant, is_syntactic, quoted
 from pyglmr.syntax.names import variable_name
@@ -22,6 +23,7 @@ from pyglmr.syntax.twin import (
     Cell,
     Twin,
     declaration,
+    heading,
     is_directive,
     marker,
     read_twin,
@@ -52,6 +54,7 @@ __all__ = [
     "declaration",
     "deparse",
     "deparse_lines",
+    "heading",
     "is_directive",
     "is_syntactic",
     "marker",
@@ -60,6 +63,8 @@ __all__ = [
     "quoted",
     "read_script",
     "read_twin",
+    "recording_path",
+    "twin_path",
     "variable_name",
     "walk",
 ]

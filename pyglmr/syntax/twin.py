@@ -44,6 +44,11 @@ class Twin:
         return self.declared.get(r_name) or variable_name(r_name)
 
 
+def heading(script_name: str) -> str:
+    """The comment that opens a twin written by `migrate`."""
+    return f"# Migrated from {script_name} by pyglmr."
+
+
 def marker(first: int, last: int) -> str:
     """The line that opens the cell for the R statements that start from `first` to `last`."""
     return f"# %% R {first}" if first == last else f"# %% R {first}-{last}"
