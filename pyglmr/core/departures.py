@@ -167,5 +167,10 @@ FORMULA_HOME = Departure(
     "Looks for `weights`, `offset` and `subset` where the formula was made, past the caller's own",
     "Takes the caller's variable",
 )
+BAR_TERMS = Departure(
+    "bar-terms",
+    "Reads `y ~ x | g` and `(1 | g)` as a logical or, and fits that",
+    "An error, unless both sides are conditions",
+)
 
 DEPARTURES = {value.name: value for value in list(globals().values()) if type(value) is Departure}

@@ -3,6 +3,7 @@
 from pyglmr.evaluation.caret import text as _caret_text  # noqa: F401
 from pyglmr.evaluation.caret.confusion import confusion_matrix, neg_pred_value, pos_pred_value
 from pyglmr.evaluation.htests import text as _htest_text  # noqa: F401
+from pyglmr.evaluation.htests import tidying  # noqa: F401  (it registers `tidy` for tests)
 from pyglmr.evaluation.htests.correlation import cor_test
 from pyglmr.evaluation.htests.counts import chisq_test, fisher_test, mcnemar_test
 from pyglmr.evaluation.htests.hosmer import hoslem_test, logitgof

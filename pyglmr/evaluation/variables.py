@@ -8,7 +8,7 @@ from typing import Any
 from pyglmr.core.vector import Vector
 from pyglmr.formula.expansion import expand
 from pyglmr.formula.frame import model_frame
-from pyglmr.formula.notation import Formula, to_formula
+from pyglmr.formula.notation import Formula, home_of, to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.table import Table
 
@@ -21,7 +21,9 @@ def variables(formula: Any, data: Any, subset: Any) -> dict[str, Vector]:
     """Each variable by name, the response first, on the rows of `subset`, complete or not."""
     table = Table(data)
     terms = expand(to_formula(formula), None if data is None else table.names)
-    frame = model_frame(terms, table, Scope(), None, subset, "pass", drop_unused_levels=False)
+    frame = model_frame(
+        terms, table, Scope(home=home_of(formula)), None, subset, "pass", drop_unused_levels=False
+    )
     found = {name: frame.variable(at).vector for at, name in enumerate(terms.names)}
     if terms.response:
         # As in R, the response carries the rows' labels.

@@ -6,16 +6,21 @@ take it back, so that a prediction uses the training basis.
 
 from __future__ import annotations
 
+import math
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, Unsupported, warn
+from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.lists import List
 from pyglmr.core.values import as_list, pack, unpack
 from pyglmr.core.vector import Array, Vector, blanked
+from pyglmr.formula.design import combine_rows
+
+_MOST_PRODUCTS = 10_000
 
 
 def orthogonal_polynomials(x: Array, degree: int) -> tuple[Array, List]:
@@ -28,7 +33,7 @@ def orthogonal_polynomials(x: Array, degree: int) -> tuple[Array, List]:
     for k in range(degree):
         following = centred * basis[k]
         for _ in range(2):  # The second pass removes what rounding left of the first.
-            following -= (basis[: k + 1] @ following) @ basis[: k + 1]
+            following -= combine_rows(basis[: k + 1] @ following, basis[: k + 1])
         size = following @ following
         norm2.append(norm2[-1] * size)
         basis[k + 1] = following / np.sqrt(size)
@@ -60,13 +65,17 @@ def _basis(values: Array, source: Vector, attributes: dict[str, Any]) -> Any:
 
 @mirrors("stats", "poly")
 def poly(x: Any, *more: Any, degree: int = 1, coefs: Any = None, raw: bool = False) -> Any:
-    """Orthogonal polynomials of `x`, or its plain powers when `raw`. The degree may come second."""
-    if len(more) > 1 or (more and len(unpack(more[0])) != 1):
-        raise Unsupported("poly() of several variables")
-    degree = int(unpack(more[0]).data[0] if more else degree)
-    if degree < 1:
+    """Orthogonal polynomials of `x`, or its plain powers when `raw`. The degree may come second.
+
+    Several variables, or a matrix, give all their products up to that total degree.
+    """
+    if len(more) == 1 and len(unpack(more[0])) == 1 and not _is_second_variable(x, degree, coefs):
+        degree, more = unpack(more[0]).data[0], ()
+    if (degree := int(degree)) < 1:
         raise PyglmrError("'degree' must be at least 1")
     vector = _numbers(x, "poly")
+    if more or (vector.dim and len(vector) != vector.dim[0]):
+        return _surface([vector, *(_numbers(one, "poly") for one in more)], degree, coefs, raw)
     points = vector.floats()
     learned: dict[str, Any] = {}
     if raw:
@@ -82,6 +91,42 @@ def poly(x: Any, *more: Any, degree: int = 1, coefs: Any = None, raw: bool = Fal
     else:
         values, learned["coefs"] = orthogonal_polynomials(points, degree)
     return _basis(values, vector, learned | {"degree": np.arange(1, degree + 1)})
+
+
+def _is_second_variable(x: Any, degree: int, coefs: Any) -> bool:
+    """On a single new row, a second variable is one number too."""
+    several = coefs is not None and as_list(coefs).names is None
+    return unpack(x).dim is None and (several or (degree != 1 and len(unpack(x)) == 1))
+
+
+def _surface(vectors: list[Vector], degree: int, coefs: Any, raw: bool) -> Any:
+    grids = [one.floats().reshape((one.dim or [len(one)])[0], -1, order="F") for one in vectors]
+    if len({len(grid) for grid in grids}) > 1:
+        raise PyglmrError("arguments must have the same length")
+    variables = np.hstack(grids).T
+    if math.comb(len(variables) + degree, degree) > _MOST_PRODUCTS:
+        raise PyglmrError(f"poly() would give more than {_MOST_PRODUCTS} columns")
+    given = [None] * len(variables) if coefs is None else as_list(coefs)
+    bases = [
+        unpack(poly(x, degree=degree, coefs=own, raw=raw))
+        for x, own in zip(variables, given, strict=True)
+    ]
+    # Each product is a choice of `degree` variables, where -1 stands for none.
+    choices = combinations_with_replacement(range(-1, len(bases)), degree)
+    powers = [[choice.count(k) for k in range(len(bases))] for choice in choices][1:]
+    powers.sort(key=lambda row: row[::-1])
+    values = np.ones((variables.shape[1], len(powers)))
+    for j, row in enumerate(powers):
+        for basis, power in zip(bases, row, strict=True):
+            if power:
+                values[:, j] *= basis.grid()[:, power - 1]
+    attributes: dict[str, Any] = {"degree": np.sum(powers, axis=1).astype(float)}
+    if not raw:
+        attributes["coefs"] = List([basis.attributes["coefs"] for basis in bases])
+    labels = pd.Index([".".join(map(str, row)) for row in powers], dtype=object)
+    return pack(
+        Vector(values.ravel("F"), dim=values.shape, dimnames=(None, labels), attributes=attributes)
+    )
 
 
 def _knots(x: Array, count: int | None, knots: Any, boundary: Any) -> tuple[Array, Array]:
@@ -165,4 +210,6 @@ def ns(
     if (beyond := np.flatnonzero(points != within)).size:
         values[beyond] += (points - within)[beyond, None] * splines(within[beyond], 1)
     unbent = np.linalg.qr(splines(edges, 2).T, mode="complete").Q[:, 2:]
-    return _basis(values @ unbent, vector, _spline_attributes(3, inner, edges, intercept))
+    rows = np.ascontiguousarray(values.T)
+    natural = np.array([combine_rows(weights, rows) for weights in unbent.T])
+    return _basis(natural.T, vector, _spline_attributes(3, inner, edges, intercept))

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.vectors.factors import factored
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.settings import SETTINGS
@@ -216,6 +217,7 @@ def set_contrasts(x: Any, value: Any) -> Any:
 @mirrors("stats", "C")
 def C(object: Any, contr: Any = None, **arguments: Any) -> Any:
     """`set_contrasts` for a formula: `C(g, sum)`, `C(g, contr.treatment, base = 2)`."""
+    object = pack(factored(object))
     vector, levels = _factor(object)
     contr = SETTINGS.contrasts[vector.ordered] if contr is None else contr
     if arguments:

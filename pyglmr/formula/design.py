@@ -95,6 +95,14 @@ class Design:
             product += cells.scaled(spread[..., span].take(cells.codes, axis=-1))
         return product
 
+    def times_by_row(self, beta: Array) -> Array:
+        """X beta, with the same bits for equal rows. BLAS rounds a row by its place in X."""
+        spread = beta if self.mapping is None else self.mapping @ beta
+        product = combine_rows(spread[: len(self.dense)], self.dense)
+        for cells, span in self._spans():
+            product += cells.scaled(spread[span].take(cells.codes))
+        return product
+
     def transposed_times(self, v: Array) -> Array:
         """X'v."""
         if self.mapping is None:
@@ -164,6 +172,14 @@ class Design:
         start = len(self.dense)
         for cells in self.cells:
             yield cells, slice(start, start := start + cells.count)
+
+
+def combine_rows(weights: Array, rows: Array) -> Array:
+    """`weights @ rows`, where each item is summed in the same order whatever its place."""
+    if rows.shape[1] == 1:
+        # For one column, numpy would sum in another order.
+        return np.einsum("i,ij->j", weights, rows.repeat(2, axis=1))[:1]
+    return np.einsum("i,ij->j", weights, rows)
 
 
 def _dense_gram(dense: Array, root_weights: Array, r: Array) -> Array:

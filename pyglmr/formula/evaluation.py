@@ -5,45 +5,31 @@ from __future__ import annotations
 import importlib
 import inspect
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
+from itertools import count
 from typing import Any
 
 import pandas as pd
 
 from pyglmr.core.catalogue import MIRRORS, argument_name
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
-from pyglmr.core.departures import DOLLAR_COLUMNS
-from pyglmr.core.values import is_atomic, is_frame, pack, unpack
+from pyglmr.core.values import is_frame, pack, unpack
+from pyglmr.formula.learning import Learned, Operands
 from pyglmr.formula.scope import ABSENT, Scope
 from pyglmr.formula.table import Table
 from pyglmr.syntax import Call, Constant, Function, Node, Symbol, deparse
 
 _CONSTANTS = {"T": True, "F": False, "pi": math.pi}
 _CALLABLE_FOLDERS = ("base.vectors", "base.frames", "base.display", "base.random", "formula")
+_CALLABLE_FILES = ("base.tidy.factors", "base.tidy.text")
 # A function with one of these could write a file, or call by name another that does.
 _UNSAFE_PARAMETERS = {"file", "con", "FUN", "what"}
-# What a transform learned from the data: the attribute that holds it, and the argument for it.
-LEARNS = {
-    "poly": {"coefs": "coefs"},
-    "scale": {"scaled:center": "center", "scaled:scale": "scale"},
-    "bs": {name: name for name in ("degree", "knots", "Boundary.knots", "intercept")},
-    "ns": {name: name for name in ("knots", "Boundary.knots", "intercept")},
-}
+# Their third argument is a function, which the evaluator finds for them.
+_REORDERING = ("reorder", "fct_reorder")
+_NAME_THEIR_ITEMS = ("c", "fct_recode", "fct_collapse", "recode")
 _CONTRAST_WORDS = ("sum", "treatment", "helmert", "poly", "SAS")
-
-
-@dataclass
-class Learned:
-    """What the training data settled, which a prediction must not work out again."""
-
-    # The arguments that rebuild each transform, such as the knots of a spline.
-    arguments: dict[Node, dict[str, Any]] = field(default_factory=dict)
-    # Summaries inside a variable, such as the mean in `I(x - mean(x))`.
-    constants: dict[Node, Any] = field(default_factory=dict)
-    # Each `d` of a `d$x`, and whether it was the data.
-    frames: dict[str, bool] = field(default_factory=dict)
 
 
 class Evaluator:
@@ -51,6 +37,8 @@ class Evaluator:
 
     def __init__(self, table: Table, scope: Scope) -> None:
         self.table, self.scope, self.learned = table, scope, Learned()
+        # The number of rows, once it is known.
+        self.rows = None if table.index is None else len(table.index)
 
     def value(self, node: Node) -> Any:
         if isinstance(node, Symbol):
@@ -99,23 +87,47 @@ class Evaluator:
 
     def called(self, node: Call) -> Any:
         name, function = self._function(node)
-        positional, named = self._arguments(node, name)
-        value = self._apply(function, node, positional, named)
-        self.learn(node, name, value, [*positional, *named.values()])
+        operands: Operands = {}
+        for key, given in self.operand_nodes(node, name):
+            if name == "C" and isinstance(given, Symbol) and given.name in _CONTRAST_WORDS:
+                operands[key] = f"contr.{given.name}"
+            elif name in _REORDERING and key in (2, "FUN", "fun"):
+                operands[key if key == "FUN" else 2] = self._summary(given)
+            else:
+                operands[key] = ... if given is None else self.operand(given, name)
+        value = self.apply(node, name, function, operands)
         return _labelled(value, node) if name == "cbind" else value
 
-    def learn(self, node: Call, name: str, value: Any, arguments: list[Any]) -> None:
-        if not is_atomic(value):
-            return
-        vector = unpack(value)
-        if name in LEARNS:
-            self.learned.arguments[node] = {
-                argument_name(argument): vector.attributes[attribute]
-                for attribute, argument in LEARNS[name].items()
-                if attribute in vector.attributes
-            }
-        elif any(_height(given) > _height(vector) for given in arguments if is_atomic(given)):
-            self.learned.constants[node] = value
+    @staticmethod
+    def operand_nodes(node: Call, name: str) -> Iterator[tuple[int | str, Node | None]]:
+        """Each argument of a call, by its position or by its name in Python."""
+        places = count()
+        for argument in node.arguments:
+            if argument.name is None or name == "cbind":
+                yield next(places), argument.value
+            else:
+                yield _keyword(argument.name, name), argument.value
+
+    def operand(self, node: Node, function: str) -> Any:
+        """The value of an argument of `function`."""
+        value = self.value(node)
+        if not isinstance(node, Constant):
+            self.learned.note_operand(node, value)
+        return value
+
+    def apply(self, node: Call, name: str, function: Callable[..., Any], operands: Operands) -> Any:
+        value = call_with(function, node, operands)
+        self.learned.note_call(node, name, operands, value, self.rows)
+        return value
+
+    def is_callers(self, function: str) -> bool:
+        return f"{function}()" in self.scope.used
+
+    def _summary(self, node: Node | None) -> Callable[..., Any]:
+        """A function given to another, under the same rules as one that is called."""
+        if not isinstance(node, Symbol):
+            raise Unsupported("in a formula, give the summary by its name, as in FUN = median")
+        return self._function(Call(node, ()))[1]
 
     def _function(self, node: Call) -> tuple[str, Callable[..., Any]]:
         head = node.function
@@ -128,30 +140,6 @@ class Evaluator:
         )
         return head.name, _library_function(head.name) if own is ABSENT else own
 
-    def _arguments(self, node: Call, name: str) -> tuple[list[Any], dict[str, Any]]:
-        positional, named = [], {}
-        for argument in node.arguments:
-            given = argument.value
-            if name == "C" and isinstance(given, Symbol) and given.name in _CONTRAST_WORDS:
-                value: Any = f"contr.{given.name}"
-            else:
-                value = ... if given is None else self.value(given)
-            if argument.name is None or name == "cbind":
-                positional.append(value)
-            else:
-                named[argument.name if name == "c" else argument_name(argument.name)] = value
-        return positional, named
-
-    def _apply(
-        self, function: Callable[..., Any], node: Call, positional: list[Any], named: dict[str, Any]
-    ) -> Any:
-        try:
-            return function(*positional, **named)
-        except TypeError as error:
-            if error.__traceback__ and error.__traceback__.tb_next:
-                raise
-            raise Unsupported(f"in {deparse(node)}: {error}") from None
-
     def _hint(self, name: str) -> str:
         columns = self.table.names
         if not columns:
@@ -160,58 +148,22 @@ class Evaluator:
         return suggestion(name, columns) or f"; the data's columns are {listed}"
 
 
-class Predictor(Evaluator):
-    """Evaluates expressions on new data, with what training `learned`.
-
-    With `as_r`, only a whole variable keeps what it learned, and `d$x` ignores the new data.
-    """
-
-    def __init__(self, table: Table, scope: Scope, learned: Learned, as_r: bool) -> None:
-        super().__init__(table, scope)
-        self._trained, self._as_r = learned, as_r
-        self._variable: Node | None = None
-        self.departed: set[str] = set()
-
-    def variable(self, node: Node) -> Any:
-        self._variable = node
-        return super().variable(node)
-
-    def member(self, owner: Node, name: str, operator: str) -> Any:
-        frames = [frame for frame, was_data in self._trained.frames.items() if was_data]
-        is_data = isinstance(owner, Symbol) and frames == [owner.name]
-        if is_data and name in self.table and not self._as_r:
-            self.departed.add(DOLLAR_COLUMNS.name)
-            return self.table[name]
-        return super().member(owner, name, operator)
-
-    def called(self, node: Call) -> Any:
-        whole = node is self._variable
-        if not self._as_r and not whole and node in self._trained.constants:
-            self.departed.add("constants")
-            return self._trained.constants[node]
-        kept = self._trained.arguments.get(node)
-        if not kept or (self._as_r and not whole):
-            return super().called(node)
-        if not whole:
-            self.departed.add("constants")
-        name, function = self._function(node)
-        positional, named = self._arguments(node, name)
-        if name == "poly":
-            return function(*positional, **named | kept)
-        return function(positional[0] if positional else named["x"], **_defaults(name) | kept)
-
-    def learn(self, node: Call, name: str, value: Any, arguments: list[Any]) -> None:
-        """New data teach nothing."""
+def _keyword(name: str, function: str) -> str:
+    if function in _NAME_THEIR_ITEMS:
+        return name
+    return argument_name(name.removeprefix(".") if function.startswith("fct_") else name)
 
 
-def _defaults(name: str) -> dict[str, Any]:
-    """`scale` stores only the parts that it applied."""
-    return {"center": False, "scale": False} if name == "scale" else {}
-
-
-def _height(value: Any) -> int:
-    vector = unpack(value)
-    return vector.dim[0] if vector.dim else len(vector)
+def call_with(function: Callable[..., Any], node: Call, operands: Operands) -> Any:
+    """`function` of the arguments of the call `node`."""
+    positional = [operands[key] for key in sorted(key for key in operands if isinstance(key, int))]
+    named = {key: value for key, value in operands.items() if isinstance(key, str)}
+    try:
+        return function(*positional, **named)
+    except TypeError as error:
+        if error.__traceback__ and error.__traceback__.tb_next:
+            raise
+        raise Unsupported(f"in {deparse(node)}: {error}") from None
 
 
 def _labelled(value: Any, node: Call) -> Any:
@@ -230,18 +182,20 @@ def _labelled(value: Any, node: Call) -> Any:
 
 @cache
 def _library_function(name: str) -> Callable[..., Any]:
-    for folder in _CALLABLE_FOLDERS:
+    for folder in (*_CALLABLE_FOLDERS, *_CALLABLE_FILES):
         importlib.import_module(f"pyglmr.{folder}")
         if name in MIRRORS:
             break
     # Whoever holds a model for `fitted(m)` has loaded its folder already.
     folders = tuple(f"pyglmr.{folder}." for folder in (*_CALLABLE_FOLDERS, "models"))
+    folders += tuple(f"pyglmr.{file}" for file in _CALLABLE_FILES)
     known = [
         key for key, mirror in MIRRORS.items() if mirror.function.__module__.startswith(folders)
     ]
     if name in known:
         function = MIRRORS[name].function
-        if _UNSAFE_PARAMETERS & inspect.signature(function).parameters.keys():
+        unsafe = _UNSAFE_PARAMETERS & inspect.signature(function).parameters.keys()
+        if unsafe and name not in _REORDERING:
             raise Unsupported(f"a formula cannot call {name}(): compute it as a column first")
         return function
     bare = name.removeprefix("np.").removeprefix("r.").replace("_", ".")

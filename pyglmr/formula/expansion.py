@@ -127,6 +127,7 @@ def _binds_loosely(label: str, terms: Terms) -> bool:
 
 def expand(formula: Formula, columns: Sequence[str] | None = None) -> Terms:
     """The terms of `formula`. `columns` lists the data's columns, should `.` need them."""
+    formula = formula.without_home()
     if not _has_dot(formula):
         return _expanded(formula, None)
     if columns is None:

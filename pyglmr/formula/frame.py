@@ -13,16 +13,19 @@ from pyglmr.base.frames import at
 from pyglmr.base.vectors import make_unique
 from pyglmr.base.vectors.factors import used_levels
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
-from pyglmr.core.departures import DOLLAR_COLUMNS
+from pyglmr.core.departures import BAR_TERMS, DOLLAR_COLUMNS, FORMULA_HOME
+from pyglmr.core.pairing import is_reordered, refuse_reordered
 from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import named, pack, unpack
-from pyglmr.core.vector import Array, Mask, own_contrasts, row_numbers
-from pyglmr.formula.evaluation import Evaluator, Learned
+from pyglmr.core.vector import Array, Mask, is_unlabelled, own_contrasts, row_numbers
+from pyglmr.formula.evaluation import Evaluator
 from pyglmr.formula.expansion import Terms
-from pyglmr.formula.scope import Scope
+from pyglmr.formula.learning import Learned
+from pyglmr.formula.notation import symbols
+from pyglmr.formula.scope import ABSENT, Scope
 from pyglmr.formula.table import Table
 from pyglmr.formula.variables import Variable
-from pyglmr.syntax import parse_expression
+from pyglmr.syntax import Call, Node, deparse, parse_expression
 
 _NA_ACTIONS = ("omit", "exclude", "fail", "pass")
 
@@ -155,21 +158,45 @@ def model_frame(
 
 def whole_frame(terms: Terms, evaluator: Evaluator, extras: Mapping[str, Any]) -> ModelFrame:
     """The variables on every row."""
-    held = {
-        i: Variable.of(name, evaluator.variable(node))
-        for i, (name, node) in enumerate(zip(terms.names, terms.variables, strict=True))
-    }
+    held = {}
+    for i, (name, node) in enumerate(zip(terms.names, terms.variables, strict=True)):
+        if i >= terms.response:
+            _refuse_grouping_bar(node, evaluator)
+        held[i] = Variable.of(name, evaluator.variable(node))
+        evaluator.rows = held[0].height
     given = {
         name: Variable.of(f"({name})", evaluated(value, evaluator))
         for name, value in extras.items()
         if value is not None
     }
     index = row_labels([*held.values(), *given.values()], evaluator.table, terms.response)
+    evaluator.learned.homes = evaluator.scope.homes
     return ModelFrame(terms, evaluator.table, held, given, index, learned=evaluator.learned)
 
 
+def _refuse_grouping_bar(node: Node, evaluator: Evaluator) -> None:
+    """Other packages write groups, fixed effects or instruments after a bar."""
+    if not isinstance(node, Call) or node.name not in ("|", "||") or not BAR_TERMS.active:
+        return
+    if any(unpack(evaluator.value(side)).kind != "logical" for side in node.operands):
+        BAR_TERMS.refuse(
+            f"in {deparse(node)}, the bar is a logical or: there are no random or absorbed effects "
+            "here. Write + factor(g) for a coefficient in each group, or I(a | b) for the condition"
+        )
+
+
 def evaluated(argument: Any, evaluator: Evaluator) -> Any:
-    return evaluator.value(parse_expression(argument)) if isinstance(argument, str) else argument
+    """The value of an argument such as `weights`, which may be R code in a string."""
+    if not isinstance(argument, str):
+        return argument
+    node, scope = parse_expression(argument), evaluator.scope
+    for name in symbols(node) if FORMULA_HOME.active else ():
+        if name not in evaluator.table and (own := scope.hidden(name)) is not ABSENT:
+            FORMULA_HOME.announce(
+                f"'{name}' is the caller's, and R takes the one beside the formula"
+            )
+            scope.used[name] = own
+    return evaluator.value(node)
 
 
 def _na_action(choice: Any) -> str:
@@ -192,6 +219,11 @@ def row_labels(variables: list[Variable], table: Table, response: int) -> pd.Ind
     if table.index is not None and len(table.index) == height:
         _refuse_shuffled(variables, table.index)
         return table.index
+    refuse_reordered({variable.name: variable.vector for variable in variables})
+    own = first.vector.index
+    if first.vector.column is not None and own is not None and is_unlabelled(own):
+        # Columns of a frame made by pandas: results must go back into it.
+        return own
     names = first.vector.dimnames[0] if first.vector.dimnames else first.vector.names
     return names if response and names is not None else row_numbers(height)
 
@@ -199,9 +231,7 @@ def row_labels(variables: list[Variable], table: Table, response: int) -> pd.Ind
 def _refuse_shuffled(variables: Iterable[Variable], index: pd.Index) -> None:
     for variable in variables:
         own = variable.vector.index
-        if own is None or own.is_(index) or own.equals(index) or not DOLLAR_COLUMNS.active:
-            continue
-        if variable.vector.column is not None and own.isin(index).all() and index.isin(own).all():
+        if own is not None and DOLLAR_COLUMNS.active and is_reordered(own, index):
             DOLLAR_COLUMNS.refuse(
                 f"'{variable.name}' has the data's rows in another order: "
                 "name a column of the data instead, or pass a plain array"
@@ -214,6 +244,8 @@ def _keep_subset(frame: ModelFrame, subset: Any) -> None:
         positions = named(positions, frame.index.astype(str))
     if not len(positions):
         return
+    if isinstance(subset, pd.Series) and subset.dtype.kind == "b":
+        _refuse_shuffled([Variable.of("subset", subset)], frame.index)
     chosen = unpack(at(positions, subset))
     frame.rows, frame.omitted = chosen.data, chosen.na
     frame.index = frame.index[chosen.data]
@@ -244,7 +276,9 @@ def drop_incomplete(frame: ModelFrame, na_action: Any) -> None:
     if frame.omitted is not None and frame.omitted.any():
         kept = np.flatnonzero(~frame.omitted)
         frame.omitted_count = len(frame.index) - len(kept)
-        frame.all_rows, frame.index = frame.index, frame.index[kept].infer_objects()
+        frame.all_rows, frame.index = frame.index, frame.index[kept]
+        if frame.index.nlevels == 1:
+            frame.index = frame.index.infer_objects()
         frame.rows = kept if rows is None else rows[kept]
     else:
         frame.omitted = None

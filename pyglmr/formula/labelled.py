@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from pyglmr.core.nested import with_marks
 from pyglmr.core.values import as_attrs, matrix
 from pyglmr.core.values import frame as data_frame
 from pyglmr.formula.columns import Layout, column_suffixes
@@ -22,7 +23,8 @@ def design_matrix(frame: ModelFrame, layout: Layout) -> pd.DataFrame:
 
 
 def variables_frame(frame: ModelFrame) -> pd.DataFrame:
-    """R's `model.frame`. A matrix, such as `poly(x, 2)`, gives a column for each of its own."""
+    """R's `model.frame`. A matrix, such as `poly(x, 2)`, is one column in R, several in pandas."""
+    matrices = {}
     columns: dict[str, Any] = {}
     extras = [held.take(frame.rows) for held in frame.extras.values()]
     for variable in [*map(frame.variable, frame.held), *extras]:
@@ -33,4 +35,6 @@ def variables_frame(frame: ModelFrame) -> pd.DataFrame:
         else:
             labels = [f"{name}.{suffix or j + 1}" for j, suffix in enumerate(suffixes)]
             columns |= dict(zip(labels, vector.grid().T, strict=True))
-    return data_frame(columns, frame.index)
+            matrices[name] = (labels, bool(vector.dimnames and vector.dimnames[-1] is not None))
+    table = data_frame(columns, frame.index)
+    return with_marks(table, matrices=matrices) if matrices else table

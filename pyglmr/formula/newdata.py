@@ -13,8 +13,10 @@ from pyglmr.base.vectors.coercion import common_length, recycled
 from pyglmr.core.conditions import PyglmrError, collected, warn
 from pyglmr.core.departures import DOLLAR_COLUMNS, TRAINING_CONSTANTS
 from pyglmr.core.vector import Vector
-from pyglmr.formula.evaluation import Predictor
+from pyglmr.formula.conforming import in_trained_unit, same_items
 from pyglmr.formula.frame import ModelFrame, drop_incomplete, row_labels
+from pyglmr.formula.notation import symbols
+from pyglmr.formula.predictor import Predictor
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.table import Table
 from pyglmr.formula.variables import Variable
@@ -25,16 +27,21 @@ _FACTORS = {"factor", "ordered", "character"}
 
 
 def new_frame(
-    trained: ModelFrame, newdata: Any, scope: Scope, offset: Any, na_action: Any
+    trained: ModelFrame,
+    newdata: Any,
+    scope: Scope,
+    offset: Any,
+    na_action: Any,
+    whole: bool = False,
 ) -> ModelFrame:
     """The predictors and offsets of `trained` on the rows of `newdata`.
 
-    `offset` is the argument that the model was given.
+    `offset` is the argument that the model was given. A `whole` frame has the response too.
     """
     terms, table = trained.terms, Table(newdata, "newdata")
     held = {
-        i: _variable(terms.names[i], terms.variables[i], trained, table, scope)
-        for i in (*terms.predictors, *terms.offsets)
+        i: _variable(trained.held[i], terms.variables[i], trained, table, scope)
+        for i in (trained.held if whole else (*terms.predictors, *terms.offsets))
     }
     index = row_labels(list(held.values()), table, response=False)
     if table.index is not None and len(index) != len(table.index):
@@ -54,28 +61,53 @@ def new_frame(
     return frame
 
 
-def _variable(name: str, node: Node, trained: ModelFrame, table: Table, scope: Scope) -> Variable:
-    predictor = Predictor(table, scope, trained.learned, as_r=not DOLLAR_COLUMNS.active)
-    variable = Variable.of(name, predictor.variable(node))
-    if predictor.departed and not _same(variable.vector, _as_in_r(node, trained, table, scope)):
+def _variable(
+    old: Variable, node: Node, trained: ModelFrame, table: Table, scope: Scope
+) -> Variable:
+    """The variable that was `old` in training."""
+    # R reads the caller's variables again, whatever has become of them since the fit.
+    changed = scope.changed(trained.learned.homes)
+    in_r = Scope(scope.used | changed) if changed else scope
+    as_r = not TRAINING_CONSTANTS.active
+    predictor = Predictor(table, in_r if as_r else scope, trained.learned, as_r)
+    variable = Variable.of(old.name, predictor.variable(node))
+    if as_r:
+        return variable
+    if not predictor.reads:
+        _refuse_other_rows(variable, old, trained.table.index, table.index)
+    stale = changed and any(name in changed and name not in table for name in symbols(node))
+    if (stale or predictor.departed) and not _is_as_in_r(variable, node, trained, table, in_r):
         if DOLLAR_COLUMNS.name in predictor.departed:
-            DOLLAR_COLUMNS.announce(f"{name} was read from 'newdata', which R ignores")
+            DOLLAR_COLUMNS.announce(f"{old.name} was read from 'newdata', which R ignores")
         else:
-            TRAINING_CONSTANTS.announce(f"{name} keeps the values that it had in training")
+            TRAINING_CONSTANTS.announce(f"{old.name} keeps the values that it had in training")
     return variable
 
 
-def _as_in_r(node: Node, trained: ModelFrame, table: Table, scope: Scope) -> Vector | None:
+def _is_as_in_r(
+    ours: Variable, node: Node, trained: ModelFrame, table: Table, scope: Scope
+) -> bool:
     with suppress(PyglmrError), collected():
         value = Predictor(table, scope, trained.learned, as_r=True).variable(node)
-        return Variable.of("", value).vector
-    return None
+        return same_items(ours.vector, Variable.of("", value).vector)
+    return False
 
 
-def _same(ours: Vector, theirs: Vector | None) -> bool:
-    if theirs is None or len(ours) != len(theirs):
-        return False
-    return bool(np.allclose(ours.floats(), theirs.floats(), rtol=1e-12, atol=0, equal_nan=True))
+def _refuse_other_rows(
+    variable: Variable, old: Variable, had: pd.Index | None, has: pd.Index | None
+) -> None:
+    """A variable that is no column of the new data still describes the training rows."""
+    if had is None or has is None or len(had) != len(has) or had.equals(has):
+        return
+    numbered = all(
+        isinstance(rows, pd.RangeIndex) and rows.step == 1 and rows.start in (0, 1)
+        for rows in (had, has)
+    )
+    if not numbered and same_items(variable.vector, old.vector):
+        DOLLAR_COLUMNS.refuse(
+            f"'{variable.name}' holds values for the training rows, and 'newdata' has other rows: "
+            "make it a column of both"
+        )
 
 
 def _conform(frame: ModelFrame, position: int, trained: Variable) -> None:
@@ -92,11 +124,17 @@ def _conform(frame: ModelFrame, position: int, trained: Variable) -> None:
         )
     if trained.vector.levels is not None:
         frame.factors[position] = variable.take(frame.rows).with_levels(trained.vector.levels)
+    else:
+        frame.held[position] = replace(
+            variable, vector=in_trained_unit(variable.vector, trained.vector)
+        )
 
 
 def _offset(given: Any, trained: ModelFrame, frame: ModelFrame, scope: Scope) -> Variable:
     if isinstance(given, str):
-        offset = _variable("(offset)", parse_expression(given), trained, frame.table, scope)
+        offset = _variable(
+            trained.extras["offset"], parse_expression(given), trained, frame.table, scope
+        )
     else:
         offset = trained.extras["offset"]
     height = len(frame.index)

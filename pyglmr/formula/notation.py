@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -31,8 +32,17 @@ class Formula(Result):
     """A formula is kept as text, which hashes, compares and pickles at any length."""
 
     text: str
+    # R's environment of it: the frame in which `as_formula` was called.
+    home: FrameType | None = field(default=None, compare=False)
 
     r_class = ("formula",)
+
+    def without_home(self) -> Formula:
+        """The formula to store, which keeps none of the caller's variables alive."""
+        return self if self.home is None else Formula(self.text)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Formula, (self.text,)
 
     @cached_property
     def tree(self) -> Call:
@@ -83,6 +93,10 @@ def to_formula(value: Any) -> Formula:
     if is_atomic(value) and (vector := unpack(value)).kind == "character" and len(vector):
         return Formula(" ".join(vector.data))
     raise PyglmrError(f"a formula is a string such as 'y ~ x', not {type(value).__name__}")
+
+
+def home_of(formula: Any) -> FrameType | None:
+    return formula.home if isinstance(formula, Formula) else None
 
 
 def written(left: Node | None, right: str) -> Formula:

@@ -8,13 +8,16 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.vectors.coercion import strings
+from pyglmr.core.caller import caller
 from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import Unsupported
 from pyglmr.core.result import Result
 from pyglmr.formula.columns import layout
 from pyglmr.formula.expansion import Terms, expand
 from pyglmr.formula.frame import ModelFrame, model_frame
 from pyglmr.formula.labelled import design_matrix, variables_frame
-from pyglmr.formula.notation import Formula, symbols, to_formula
+from pyglmr.formula.newdata import new_frame
+from pyglmr.formula.notation import Formula, home_of, symbols, to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.table import Table
 
@@ -23,6 +26,8 @@ from pyglmr.formula.table import Table
 def as_formula(object: Any) -> Formula:
     """The formula in a string, or that of a model. `r.formula` is the same function."""
     formula = to_formula(object)
+    if not isinstance(object, Result):
+        formula = Formula(formula.text, caller()[0])
     _ = formula.tree  # A syntax error belongs to this line, not to the first use.
     return formula
 
@@ -50,7 +55,19 @@ def terms(x: Any, data: Any = None) -> Terms:
 
 def frame_of(formula: Any, data: Any, **options: Any) -> ModelFrame:
     """The rows of a formula's variables, for a function that fits no model."""
-    return model_frame(terms(formula, data), Table(data), Scope(), **options)
+    return model_frame(terms(formula, data), Table(data), Scope(home=home_of(formula)), **options)
+
+
+def _on_other_rows(model: Any, data: Any, na_action: Any) -> ModelFrame:
+    """A model's variables on `data`, with the bases and levels that it learned."""
+    given = model.call.arguments
+    if data is None or {"weights", "subset", "etastart", "mustart"} & given.keys():
+        raise Unsupported(
+            "the frame of a fit on other rows needs 'data', and a fit with no weights or subset"
+        )
+    na_action = na_action or given.get("na_action")
+    scope = Scope(model.call.remembered)
+    return new_frame(model.frame, data, scope, given.get("offset"), na_action, whole=True)
 
 
 @mirrors("stats", "model.frame")
@@ -62,8 +79,12 @@ def model_frame_(
     drop_unused_levels: bool = False,
 ) -> pd.DataFrame:
     """The variables of a model, or of a formula in `data`."""
-    if data is None and hasattr(formula, "frame"):
+    if data is None and subset is None and na_action is None and hasattr(formula, "frame"):
         return variables_frame(formula.frame)
+    if hasattr(formula, "frame"):
+        if subset is not None:
+            raise Unsupported("'subset' in the model frame of a fit: take the rows of 'data' first")
+        return variables_frame(_on_other_rows(formula, data, na_action))
     options = {"subset": subset, "na_action": na_action, "drop_unused_levels": drop_unused_levels}
     return variables_frame(frame_of(formula, data, **options))
 
@@ -71,7 +92,10 @@ def model_frame_(
 @mirrors("stats", "model.matrix")
 def model_matrix(object: Any, data: Any = None, contrasts_arg: Any = None) -> pd.DataFrame:
     """The design matrix of a model, or of a formula in `data`."""
-    if data is None and hasattr(object, "frame"):
-        return design_matrix(object.frame, object.layout)
+    if hasattr(object, "frame"):
+        if contrasts_arg is not None:
+            raise Unsupported("'contrasts_arg' in the design matrix of a fit, which has its own")
+        frame = object.frame if data is None else _on_other_rows(object, data, None)
+        return design_matrix(frame, object.layout)
     frame = frame_of(object, data, drop_unused_levels=False)
     return design_matrix(frame, layout(frame, contrasts_arg))

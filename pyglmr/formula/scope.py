@@ -1,4 +1,4 @@
-"""Where a formula's names are looked up: the data, then the caller."""
+"""Where a formula's names are looked up: the data, the formula's home, then the caller."""
 
 from __future__ import annotations
 
@@ -19,25 +19,35 @@ class Scope:
     """The caller's variables, for the length of one call.
 
     `used` collects those that were read: a model keeps them, and so predicts and refits
-    anywhere, without keeping the rest of the caller's variables alive.
+    anywhere, without keeping the rest of the caller's variables alive. `homes` holds the address
+    of the module or function in which each was found.
     """
 
     def __init__(
-        self, remembered: Mapping[str, Any] | None = None, fallback: Mapping[str, Any] | None = None
+        self,
+        remembered: Mapping[str, Any] | None = None,
+        fallback: Mapping[str, Any] | None = None,
+        home: FrameType | None = None,
     ) -> None:
-        """`remembered` values come before the caller's own, and `fallback` values after them."""
+        """`remembered` values come before the caller's own, and `fallback` values after them.
+
+        `home` is the frame that made the formula: R's environment of it.
+        """
         self._fallback = fallback or {}
-        self._frame, _ = caller()
+        self._caller, _ = caller()
+        self._frames = [self._caller] if home in (None, self._caller) else [home, self._caller]
         self.used = dict(remembered or {})
+        self.homes: dict[str, int] = {}
 
     def variable(self, name: str) -> Any:
         """The value that R code calls `name`, or ABSENT."""
         value = self.used.get(name, ABSENT)
         if value is ABSENT:
-            value = self.current(name)
+            home, value = _find(name, self._frames)
+            self.homes[name] = home
         if value is ABSENT:
             value = self._fallback.get(name, ABSENT)
-        if value is ABSENT or inspect.ismodule(value) or callable(value):
+        if not _is_data(value):
             return ABSENT
         self.used[name] = value
         return value
@@ -50,7 +60,9 @@ class Scope:
         value = self.used.get(f"{name}()", ABSENT)
         if value is ABSENT:
             value = self.current(name)
-            own = inspect.isfunction(value) and value.__globals__ is self._frame.f_globals
+            own = inspect.isfunction(value) and any(
+                value.__globals__ is frame.f_globals for frame in self._frames
+            )
             if not own and not isinstance(value, np.ufunc):
                 value = self._fallback.get(f"{name}()", ABSENT)
         if value is not ABSENT:
@@ -58,24 +70,54 @@ class Scope:
         return value
 
     def current(self, name: str) -> Any:
-        """What the caller holds under `name` now, or ABSENT."""
-        spelled = variable_name(name)
-        for names in self._namespaces():
-            if spelled in names:
-                return names[spelled]
-        return ABSENT
+        """What the formula's home, or else the caller, holds under `name` now; or ABSENT."""
+        return _find(name, self._frames)[1]
+
+    def hidden(self, name: str) -> Any:
+        """The caller's own variable, where the formula's home has another of that name."""
+        if len(self._frames) == 1 or name in self.used:
+            return ABSENT
+        value = _find(name, [self._caller])[1]
+        return value if _is_data(value) and value is not self.current(name) else ABSENT
+
+    def changed(self, homes: Mapping[str, int]) -> dict[str, Any]:
+        """The remembered variables that now have another value in their `homes`."""
+        if not homes:
+            return {}
+        running = dict(_namespaces(self._caller))
+        now = {
+            name: running.get(homes.get(name, 0), {}).get(variable_name(name), value)
+            for name, value in self.used.items()
+        }
+        return {name: value for name, value in now.items() if value is not self.used[name]}
 
     def names(self) -> list[str]:
-        return [name for names in self._namespaces() for name in names]
+        return [name for frame in self._frames for _, names in _namespaces(frame) for name in names]
 
-    def _namespaces(self) -> Iterator[Mapping[str, Any]]:
-        # Python closes over no name that only a string mentions, so find the enclosing
-        # functions among the frames that are still running.
-        frame: FrameType | None = self._frame
-        inner = self._frame.f_code
-        while frame is not None:
-            if frame is self._frame or any(held is inner for held in frame.f_code.co_consts):
-                yield frame.f_locals
-                inner = frame.f_code
-            frame = frame.f_back
-        yield self._frame.f_globals
+
+def _is_data(value: Any) -> bool:
+    return not (value is ABSENT or inspect.ismodule(value) or callable(value))
+
+
+def _find(name: str, frames: list[FrameType]) -> tuple[int, Any]:
+    spelled = variable_name(name)
+    for frame in frames:
+        for address, names in _namespaces(frame):
+            if spelled in names:
+                return address, names[spelled]
+    return 0, ABSENT
+
+
+def _namespaces(start: FrameType) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    """The variables that code in a frame can see, from the nearest, each with an address."""
+    # Python closes over no name that only a string mentions, so find the enclosing
+    # functions among the frames that are still running.
+    frame: FrameType | None = start
+    inner = start.f_code
+    while frame is not None:
+        if frame is start or any(held is inner for held in frame.f_code.co_consts):
+            if (names := frame.f_locals) is not frame.f_globals:
+                yield id(frame.f_code), names
+            inner = frame.f_code
+        frame = frame.f_back
+    yield id(start.f_globals), start.f_globals

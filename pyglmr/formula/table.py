@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from typing import Any
 
 import pandas as pd
 
+from pyglmr.base.frames.construction import as_data_frame
 from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
+from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
-from pyglmr.core.vector import row_numbers
 
 
 def texts(labels: pd.Index) -> list[str]:
@@ -21,10 +22,31 @@ def texts(labels: pd.Index) -> list[str]:
     return list(map(str, array.__arrow_array__().to_pylist() if in_arrow else labels.tolist()))
 
 
+def _shared_index(columns: Mapping[str, Any]) -> pd.Index | None:
+    """The labels that pandas would give a frame of these columns, so that results line up."""
+    refuse_reordered(columns)
+    longest = max(
+        (
+            len(one)
+            for one in columns.values()
+            if isinstance(one, Sized) and not isinstance(one, str)
+        ),
+        default=None,
+    )
+    for column in columns.values():
+        if isinstance(column, pd.Series) and len(column) == longest:
+            return column.index
+    return None if longest is None else pd.RangeIndex(longest)
+
+
 class Table:
     """`snapshot` holds the columns as they were at the call; of two with one name, the first."""
 
     def __init__(self, data: Any, argument: str = "data") -> None:
+        if type(data).__name__ == "LazyFrame":
+            data = data.collect()
+        elif is_atomic(data) and unpack(data).attributes.get("class") in ("table", "xtabs"):
+            data = as_data_frame(data)
         self.given = self.snapshot = data
         self.index: pd.Index | None = None
         if isinstance(data, pd.DataFrame) and is_frame(data):
@@ -34,14 +56,13 @@ class Table:
         elif data is None or isinstance(data, List | Mapping):
             self.snapshot = dict(data.items()) if data else {}
             self.names = list(self.snapshot)
+            if isinstance(data, Mapping):
+                self.index = _shared_index(self.snapshot)
         elif is_atomic(data) and unpack(data).dim:
             raise PyglmrError(f"'{argument}' must be a data.frame, not a matrix or an array")
         elif is_frame(data):
-            self.snapshot, self.index, self.names = (
-                data.clone(),
-                row_numbers(len(data)),
-                data.columns,
-            )
+            self.snapshot, self.names = data.clone(), data.columns
+            self.index = pd.RangeIndex(len(data))
         else:
             as_frame(data, argument)
         self._places = dict(zip(self.names[::-1], range(len(self.names))[::-1], strict=True))

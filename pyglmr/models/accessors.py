@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from pyglmr.core.lists import List
 from pyglmr.core.values import is_atomic, matrix, pack, unpack
 from pyglmr.core.vector import Integer
 from pyglmr.models import rowwise
+from pyglmr.models.edited import EditedModel
 from pyglmr.models.families import Family
 from pyglmr.models.model import Glm, Model
 from pyglmr.models.prediction import term_contributions
@@ -28,6 +30,8 @@ _RESIDUALS = {
 
 def fitted_model(value: Any, function: str) -> Model:
     """`value`, once it is known to be a model."""
+    if isinstance(value, EditedModel):
+        value.refuse(function)
     if not isinstance(value, Model):
         in_r = " ($ operator is invalid for atomic vectors)" * is_atomic(value)
         raise PyglmrError(f"{function} needs a fitted model, not {type(value).__name__}{in_r}")
@@ -41,6 +45,8 @@ def coef(object: Any, complete: bool = True) -> Any:
         return object.coefficients
     if isinstance(object, List):
         return field(object, "coefficients")
+    if isinstance(object, EditedModel) and complete:
+        return copy(object.coefficients)
     model = fitted_model(object, "coef")
     if complete:
         return model.per_column(model.fit.beta)
@@ -72,6 +78,8 @@ def fitted(object: Any) -> Any:
     """The fitted means."""
     if isinstance(object, List):
         return field(object, "fitted")
+    if isinstance(object, EditedModel) and "na.action" not in object.changes:
+        return object.unedited.padded(object.fitted_values)
     model = fitted_model(object, "fitted")
     return model.padded(model.fitted_values.copy())
 

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, suggestion
+from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
 from pyglmr.core.result import Result, lines
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array
@@ -178,6 +178,8 @@ def quasipoisson(link: str | Link = "log") -> Family:
 @mirrors("stats", "quasi")
 def quasi(link: str | Link = "identity", variance: str = "constant") -> Family:
     """Any link with one of the variances "constant", "mu(1-mu)", "mu", "mu^2" and "mu^3"."""
+    if not isinstance(variance, str):
+        raise Unsupported("quasi takes one of R's five variances, not a function of your own")
     if (law := laws.QUASI_LAWS.get(variance.replace(" ", ""))) is None:
         known = ", ".join(f'"{name}"' for name in laws.QUASI_LAWS)
         raise PyglmrError(f"'variance' \"{variance}\" is invalid: possible values are {known}")

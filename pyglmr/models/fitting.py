@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from inspect import signature
 from typing import Any
@@ -14,13 +15,14 @@ from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggesti
 from pyglmr.core.departures import SEPARATION, WEIGHTED_LIKELIHOOD
 from pyglmr.core.values import as_list, is_frame, unpack
 from pyglmr.core.vector import Array
-from pyglmr.formula.columns import Layout, layout
+from pyglmr.formula.columns import Layout, column_suffixes, layout
 from pyglmr.formula.expansion import expand, updated
 from pyglmr.formula.frame import ModelFrame, model_frame
-from pyglmr.formula.notation import to_formula
+from pyglmr.formula.notation import home_of, to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.table import Table
 from pyglmr.models.call import ModelCall
+from pyglmr.models.edited import EditedModel
 from pyglmr.models.engine.irls import R_CONTROL, Control, glm_control, irls
 from pyglmr.models.engine.problem import Problem
 from pyglmr.models.engine.safeguards import Outcome, announce_separation, guarded_fit
@@ -28,6 +30,7 @@ from pyglmr.models.families import Family, to_family
 from pyglmr.models.firth import firth_fit
 from pyglmr.models.likelihood import Census, census
 from pyglmr.models.model import Glm, Lm, Model, is_partitioned
+from pyglmr.models.null_model import may_warn
 from pyglmr.models.response import block_of, fractional_counts
 from pyglmr.syntax import quoted
 
@@ -65,10 +68,9 @@ def glm(
     """Fit a generalized linear model; the family is gaussian unless given.
 
     `formula` is R's, in a string. `weights`, `subset`, `offset`, `etastart` and `mustart` take
-    values, or R code in a string, which is evaluated in `data`. The fields `model`, `x` and `y`
-    are always there, as they are built on demand.
+    values, or R code in a string, which is evaluated in `data`.
     """
-    return fit_glm(model_call("glm", fit_glm, locals()), Scope())
+    return fit_glm(model_call("glm", fit_glm, locals()), Scope(home=home_of(formula)))
 
 
 @mirrors("stats", "lm")
@@ -81,22 +83,23 @@ def lm(
     *,
     model: bool = True,
     x: bool = False,
-    y: bool = True,
+    y: bool | None = None,
     singular_ok: bool = True,
     contrasts: Any = None,
     offset: Any = None,
 ) -> Lm:
     """Fit a linear model by least squares. The arguments are as for `glm`."""
-    return fit_lm(model_call("lm", fit_lm, locals()), Scope())
+    return fit_lm(model_call("lm", fit_lm, locals()), Scope(home=home_of(formula)))
 
 
 def model_call(function: str, fitter: Any, parameters: dict[str, Any]) -> ModelCall:
+    defaults = _DEFAULTS | {"y": None} if function == "lm" else _DEFAULTS
     given = {
         name: value
         for name, value in parameters.items()
-        if value is not None and not (name in _DEFAULTS and value == _DEFAULTS[name])
+        if value is not None and not (name in defaults and value == defaults[name])
     }
-    given["formula"] = to_formula(parameters["formula"])
+    given["formula"] = to_formula(parameters["formula"]).without_home()
     return ModelCall(function, fitter, given, CallSite(*parameters))
 
 
@@ -112,6 +115,8 @@ def prepared(call: ModelCall, scope: Scope, family: Family) -> tuple[ModelFrame,
     terms = expand(call.formula, None if table.given is None else table.names)
     frame = model_frame(terms, table, scope, extras, given.get("subset"), given.get("na_action"))
     frame.require_usable()
+    if call.function == "lm" and terms.response and len(column_suffixes(frame.held[0].vector)) > 1:
+        raise Unsupported("lm with several responses: fit one model for each")
     call.remembered = scope.used
     columns = layout(frame, given.get("contrasts"))
     return frame, columns, block_of(frame, columns.design(frame), family, warn)
@@ -130,7 +135,12 @@ def fit_glm(call: ModelCall, scope: Scope) -> Glm:
     else:
         outcome = guarded_fit(problem, rows.used, frame.terms.intercept, control, start)
     model = Glm(call, frame, columns, problem, outcome, rows, control or R_CONTROL)
-    return announced(model)
+    announced(model)
+    if may_warn(model):
+        # If it cannot be fitted, the error comes when its deviance is read.
+        with suppress(PyglmrError):
+            _ = model.null_deviance
+    return model
 
 
 def fit_lm(call: ModelCall, scope: Scope) -> Lm:
@@ -211,8 +221,12 @@ def update(object: Any, formula: Any = None, *, formula_: Any = None, **changes:
     variable holds now. Given a formula instead of a model, it gives the changed formula.
     """
     formula = formula_ if formula is None else formula
+    if isinstance(object, EditedModel):
+        object.refuse("update")
     if not isinstance(object, Model):
-        return updated(to_formula(object), to_formula(formula))
+        for name in changes:
+            raise Unsupported(f"update of a formula has no argument '{name}'")
+        return replace(updated(to_formula(object), to_formula(formula)), home=home_of(object))
     old, site = object.call, CallSite("object", "formula")
     known = _parameters(old.function)
     for name in changes.keys() - known:
@@ -237,7 +251,7 @@ def changed_call(model: Model, **changes: Any) -> ModelCall:
 
 def refit(model: Model, formula: Any) -> Any:
     """The same call on the same data, with another formula."""
-    call = changed_call(model, formula=to_formula(formula))
+    call = changed_call(model, formula=to_formula(formula).without_home())
     return call.fitter(call, Scope(call.remembered))
 
 

@@ -11,10 +11,10 @@ import pandas as pd
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
+from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import as_frame, frame, is_frame, pack, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.models.engine.baseline import null_deviance
-from pyglmr.models.engine.problem import Block
 from pyglmr.models.fitting import glm
 from pyglmr.models.model import FIT_NAMES, Glm
 
@@ -39,6 +39,7 @@ def glm_fit(
 
     `intercept` only says whether the null model has one.
     """
+    refuse_reordered({"x": x, "y": y, "weights": weights, "offset": offset})
     design, response = unpack(x) if not is_frame(x) else _as_matrix(x), unpack(y)
     columns = _columns(design, "x")
     outcomes = _columns(response, "y") if response.dim else {"y": response}
@@ -50,17 +51,22 @@ def glm_fit(
         f"{left} ~ 0 + {' + '.join(columns)}",
         family,
         frame(columns | outcomes),
-        weights,
+        _by_position(weights),
         na_action="fail",
         start=start,
-        etastart=etastart,
-        mustart=mustart,
-        offset=offset,
+        etastart=_by_position(etastart),
+        mustart=_by_position(mustart),
+        offset=_by_position(offset),
         control=control,
         singular_ok=singular_ok,
     )
     design_rows, names = design.dimnames if design.dim and design.dimnames else (None, None)
     return _fields(model, intercept, rows, design_rows, names)
+
+
+def _by_position(values: Any) -> Any:
+    """The frame that is fitted has labels of its own, which mean nothing to these."""
+    return None if values is None else unpack(values).floats()
 
 
 def _as_matrix(table: Any) -> Vector:
@@ -74,24 +80,19 @@ def _columns(vector: Vector, prefix: str) -> dict[str, Any]:
     return {f"{prefix}{number}": column for number, column in enumerate(grid.T, 1)}
 
 
-def _without_offset(block: Block) -> Block:
-    return replace(block, offset=None)
-
-
 def _fields(model: Glm, intercept: bool, rows: Any, design_rows: Any, names: Any) -> List:
     """The model's own labels are made up, so those of `x` and `y` take their place."""
     qr = model.qr
     pivoted = None if names is None else names[qr.pivot - 1]
     blanks = [""] * (len(qr.effects) - qr.rank)
     effects = [*blanks, *[None] * qr.rank] if pivoted is None else [*pivoted[: qr.rank], *blanks]
-    # Unlike `glm`, it leaves the offset out of a null model that has an intercept.
-    null = model.problem.transformed(_without_offset) if intercept else model.problem
     own = {
         "coefficients": _labelled(model.coefficients, names),
         "effects": _labelled(qr.effects, pd.Index(effects, dtype=object)),
         "R": _labelled(qr.triangle, pivoted, pivoted),
         "qr": replace(qr, qr=_labelled(qr.qr, design_rows, pivoted)),
-        "null.deviance": null_deviance(null, intercept, model.fit.beta, model.settings),
+        # Unlike `glm`, it leaves the offset out of a null model that has an intercept.
+        "null.deviance": null_deviance(model.problem, intercept),
         "df.null": model.census.used - intercept,
         **{name: _labelled(model.field(name), rows) for name in _PER_ROW},
     }

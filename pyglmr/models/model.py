@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -24,17 +25,22 @@ from pyglmr.formula.notation import Formula
 from pyglmr.models import rowwise
 from pyglmr.models.call import ModelCall
 from pyglmr.models.decomposition import Qr, decomposed
+from pyglmr.models.edited import EditedModel
 from pyglmr.models.engine.baseline import null_deviance
 from pyglmr.models.engine.irls import Control, Fit, glm_control
 from pyglmr.models.engine.problem import Problem
 from pyglmr.models.engine.safeguards import Outcome, infinite_columns
 from pyglmr.models.families import Family
+from pyglmr.models.fields import Coefficients, refuse_edit, series_field
 from pyglmr.models.likelihood import Census, has_dispersion_parameter, log_likelihood
+from pyglmr.models.null_model import fit_null_model, has_null_fit
+from pyglmr.models.pickling import drop_unused_columns
 
 FIT_NAMES = (
     "coefficients residuals fitted.values effects R rank qr family linear.predictors deviance aic "
     "null.deviance iter weights prior.weights df.residual df.null y converged boundary"
 )
+KEPT_FIT_NAMES = FIT_NAMES.replace(" y ", " y? ")
 
 
 def is_partitioned(data: Any) -> bool:
@@ -55,6 +61,38 @@ class Model(Result):
     settings: Control
     # Whether the likelihood is R's even where R's is wrong: see `log_likelihood`.
     r_likelihood: bool = False
+
+    # The names of the fields that `with_field` has added.
+    added: ClassVar[tuple[str, ...]] = ()
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if isinstance(getattr(type(self), name, None), property | cached_property):
+            refuse_edit(name)
+        vars(self)[name] = value
+
+    def with_field(self, r_name: str, value: Any) -> Result:
+        """A field of one's own leaves a whole model; see `EditedModel` for the others."""
+        attribute = snake_case(r_name)
+        if r_name not in self.added and (r_name in self.r_names or hasattr(self, attribute)):
+            return EditedModel(self, {r_name: value})
+        model = copy(self)
+        added = tuple(name for name in (*self.added, r_name) if name != r_name or value is not None)
+        vars(model).update({attribute: value, "added": tuple(dict.fromkeys(added))})
+        return model
+
+    def __copy__(self) -> Self:
+        model = object.__new__(type(self))
+        vars(model).update(vars(self))
+        return model
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return copy(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(vars(self))
+        if not is_partitioned(self.call.arguments.get("data")):
+            state["call"], state["frame"] = drop_unused_columns(self.call, self.frame)
+        return state
 
     @property
     def fit(self) -> Fit:
@@ -112,9 +150,9 @@ class Model(Result):
         """A value for each fitted row, with NA in the rows that `na.exclude` left out."""
         return self.frame.padded(value)
 
-    @cached_property
+    @property
     def coefficients(self) -> pd.Series:
-        return self.per_column(self.fit.beta)
+        return Coefficients(self.per_column(self.fit.beta))
 
     @cached_property
     def dispersion(self) -> float:
@@ -128,7 +166,7 @@ class Model(Result):
             squares = self.problem.total(rowwise.working_squares, fit.weights_at, fit.beta)
         return float(squares) / self.df_residual if self.df_residual > 0 else np.nan
 
-    @cached_property
+    @series_field
     def std_errors(self) -> pd.Series:
         """The second column of `summary`, without the cost of the rest."""
         return self.per_column(np.sqrt(self.dispersion * self.fit.factor.variances))
@@ -146,17 +184,22 @@ class Model(Result):
         quasi = self.family.law.saturated is None
         return self.rank + (quasi or has_dispersion_parameter(self.problem))
 
-    @cached_property
+    @series_field
     def fitted_values(self) -> pd.Series:
         return self.per_row(rowwise.means, self.fit.beta)
 
-    @cached_property
+    @series_field
     def residuals(self) -> pd.Series:
         """The working residuals, as R's field; see the function `residuals` for the others."""
         return self.per_row(rowwise.working_residuals, self.fit.beta)
 
-    @cached_property
-    def y(self) -> pd.Series:
+    @property
+    def y(self) -> pd.Series | None:
+        return self.response if self.call.arguments.get("y", True) else None
+
+    @series_field
+    def response(self) -> pd.Series:
+        """The field `y`, whatever the call said of keeping it."""
         y = self.per_row(rowwise.responses)
         return (
             y.astype(bool)
@@ -181,8 +224,8 @@ class Model(Result):
         return design_matrix(self.frame, self.layout)
 
     @property
-    def model(self) -> pd.DataFrame:
-        return variables_frame(self.frame)
+    def model(self) -> pd.DataFrame | None:
+        return variables_frame(self.frame) if self.call.arguments.get("model", True) else None
 
     @property
     def xlevels(self) -> List | None:
@@ -213,9 +256,12 @@ class Model(Result):
     def present(self, names: str) -> tuple[str, ...]:
         """Those of R's `names` that this fit has. R leaves out one marked `?` when it is NULL."""
         listed = (name for name in names.split() if name[-1] != "?" or self._has(name[:-1]))
-        return tuple(name.rstrip("?") for name in listed)
+        return (*(name.rstrip("?") for name in listed), *self.added)
 
     def _has(self, name: str) -> bool:
+        if name in ("model", "x", "y"):
+            kept = name == "model" or (name == "y" and "glm" in self.r_class)
+            return bool(self.call.arguments.get(name, kept))
         return getattr(self, snake_case(name), None) is not None
 
     @property
@@ -253,7 +299,7 @@ class Lm(Model):
         plain, weighted = "effects rank fitted.values", "fitted.values effects weights rank"
         return self.present(
             f"coefficients residuals {plain if self.weights is None else weighted} assign qr "
-            "df.residual na.action? offset? contrasts? xlevels call terms model anova?"
+            "df.residual na.action? offset? contrasts? xlevels call terms model? x? y? anova?"
         )
 
     @property
@@ -289,9 +335,14 @@ class Glm(Model):
     @property
     def r_names(self) -> tuple[str, ...]:
         return self.present(
-            f"{FIT_NAMES} model na.action? call formula terms data offset control method "
+            f"{KEPT_FIT_NAMES} model? na.action? x? call formula terms data offset control method "
             "contrasts xlevels anova?"
         )
+
+    @property
+    def is_controlled(self) -> bool:
+        """Whether the caller gave a control, which is then honoured."""
+        return not self.call.arguments.keys().isdisjoint(("control", "epsilon", "maxit", "trace"))
 
     @property
     def iter(self) -> int:
@@ -311,7 +362,9 @@ class Glm(Model):
 
     @cached_property
     def null_deviance(self) -> float:
-        return null_deviance(self.problem, self.terms.intercept, self.fit.beta, self.settings)
+        if has_null_fit(self):
+            return fit_null_model(self)
+        return null_deviance(self.problem, self.terms.intercept)
 
     @property
     def aic(self) -> Any:
@@ -324,16 +377,16 @@ class Glm(Model):
         """The AIC, with a penalty of `k` for each of `edf` parameters."""
         return 2 * (self.parameter_count - self.log_likelihood) + (k - 2) * edf
 
-    @cached_property
+    @series_field
     def linear_predictors(self) -> pd.Series:
         return self.per_row(rowwise.linear_predictors, self.fit.beta)
 
-    @cached_property
+    @series_field
     def weights(self) -> pd.Series:
         """The working weights of the last iteration."""
         return self.per_row(rowwise.working_weights, self.fit.weights_at)
 
-    @cached_property
+    @series_field
     def prior_weights(self) -> pd.Series:
         return self.per_row(rowwise.prior_weights)
 

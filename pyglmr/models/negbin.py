@@ -15,8 +15,10 @@ from pyglmr.base.display import summary
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
+from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
+from pyglmr.formula.notation import home_of
 from pyglmr.formula.scope import Scope
 from pyglmr.models import rowwise
 from pyglmr.models.call import ModelCall
@@ -27,7 +29,7 @@ from pyglmr.models.engine.safeguards import Outcome, guarded_fit
 from pyglmr.models.families import Family, negative_binomial, poisson
 from pyglmr.models.fitting import announced, control_of, model_call, prepared, start_of, used_rows
 from pyglmr.models.links import EPSILON, Link
-from pyglmr.models.model import FIT_NAMES, Glm
+from pyglmr.models.model import KEPT_FIT_NAMES, Glm
 from pyglmr.models.response import fractional_counts
 from pyglmr.models.summaries import GlmSummary
 from pyglmr.printing.rounding import to_significant
@@ -123,7 +125,8 @@ def theta_ml(
     Its standard error is in `attrs["SE"]`.
     """
     if isinstance(y, Glm):
-        y, mu = y.y, y.fitted_values
+        y, mu = y.response, y.fitted_values
+    refuse_reordered({"y": y, "mu": mu, "weights": weights})
     counts, means = unpack(y).floats(), unpack(mu).floats()
     weights = np.ones(len(counts)) if weights is None else unpack(weights).floats()
     if not len(counts) or len(weights) != len(counts) or len(means) not in (1, len(counts)):
@@ -164,8 +167,8 @@ class NegativeBinomial(Glm):
     @property
     def r_names(self) -> tuple[str, ...]:
         return self.present(
-            f"{FIT_NAMES} th.warn? terms call model na.action? theta SE.theta twologlik contrasts? "
-            "xlevels method control offset? anova?"
+            f"{KEPT_FIT_NAMES} th.warn? terms call model? na.action? x? theta SE.theta twologlik "
+            "contrasts? xlevels method control offset? anova?"
         )
 
     @cached_property
@@ -187,7 +190,7 @@ class NegativeBinomial(Glm):
     @cached_property
     def null_deviance(self) -> float:
         if self.offset is None or not self.terms.intercept:
-            return null_deviance(self.problem, self.terms.intercept, self.fit.beta, self.settings)
+            return null_deviance(self.problem, self.terms.intercept)
         # With an offset, MASS fits the intercept afresh, and with the very last theta.
         family = _estimated_family(self.family.g, self.theta)
         alone = self.problem.select([0]).transformed(_under, family, None)
@@ -216,7 +219,7 @@ def glm_nb(
     link: Any = "log",
 ) -> NegativeBinomial:
     """Fit counts of variance `mu + mu^2 / theta`. The other arguments are as for `glm`."""
-    return _fit(model_call("glm.nb", _fit, locals()), Scope())
+    return _fit(model_call("glm.nb", _fit, locals()), Scope(home=home_of(formula)))
 
 
 def _under(block: Block, family: Family, beta: Array | None) -> Block:

@@ -14,12 +14,14 @@ from pyglmr.base.vectors.labels import unname
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
 from pyglmr.core.lists import List
-from pyglmr.core.values import matrix, named, pack, unpack
+from pyglmr.core.pairing import refuse_reordered
+from pyglmr.core.values import is_frame, matrix, named, pack, unpack
 from pyglmr.core.vector import Array, Mask, Vector, blanked
 from pyglmr.formula.design import Design
 from pyglmr.formula.frame import ModelFrame
 from pyglmr.formula.newdata import new_frame
 from pyglmr.formula.scope import Scope
+from pyglmr.models.edited import EditedModel
 from pyglmr.models.engine.problem import Block
 from pyglmr.models.engine.threads import blas_for
 from pyglmr.models.model import Glm, Lm, Model, is_partitioned
@@ -29,7 +31,13 @@ from pyglmr.models.summaries import estimated_dispersion
 @mirrors("stats", "predict", "predict.glm", "predict.lm")
 @singledispatch
 def predict(object: Any, *args: Any, **kwargs: Any) -> Any:
-    """A model's predictions, for its own rows or for `newdata`: see `predict_glm`, `predict_lm`."""
+    """A model's predictions, for its own rows or for `newdata`.
+
+    For a glm: `predict(object, newdata, type, se_fit, dispersion, terms, na_action)`, where `type`
+    is "link", "response" or "terms". A linear model also takes `interval`, `level` and `weights`.
+    A row's prediction depends on that row alone. The result has the labels of `newdata`; for a
+    polars frame it is a plain array.
+    """
     raise PyglmrError(f"predict needs a fitted model, not {type(object).__name__}")
 
 
@@ -42,10 +50,12 @@ class _Rows:
     design: Design
     missing: Mask | None = None
     attributes: dict[str, Any] = field(default_factory=dict)
+    # polars takes no pandas Series as a column.
+    as_arrays: bool = False
 
     def eta(self) -> Array:
         with blas_for(self.design.width):
-            eta, offset = self.design.times(self.model.fit.beta), self.frame.offset()
+            eta, offset = self.design.times_by_row(self.model.fit.beta), self.frame.offset()
         return eta if offset is None else eta + offset
 
     def variances(self) -> Array:
@@ -58,6 +68,8 @@ class _Rows:
         return self.design.height == 1 or self.model.rank == 1
 
     def vector(self, values: Array, attributes: dict[str, Any] | None = None) -> Any:
+        if self.as_arrays:
+            return unpack(self.frame.padded(blanked(values, self.missing))).floats()
         data, index = blanked(values, self.missing), self.frame.index if len(values) else None
         return self.frame.padded(
             pack(Vector(data, self.missing, index, attributes=attributes or {}))
@@ -72,6 +84,7 @@ def _rows(model: Model, newdata: Any, na_action: Any = "pass") -> _Rows:
     offset = model.call.arguments.get("offset")
     frame = new_frame(model.frame, newdata, Scope(model.call.remembered), offset, na_action)
     rows = _Rows(model, frame, model.layout.design(frame), frame.missing())
+    rows.as_arrays = is_frame(newdata) and not isinstance(newdata, pd.DataFrame)
     if model.rank < model.problem.width and (doubtful := _not_estimable(rows)).size:
         warn('prediction from rank-deficient fit; attr(*, "non-estim") has doubtful cases')
         rows.attributes["non-estim"] = named(doubtful + 1, frame.index[doubtful])
@@ -140,9 +153,10 @@ def predict_lm(
     interval = match_arg(interval, ("none", "confidence", "prediction"), "interval")
     rows, scale = _rows(object, newdata, na_action), float(np.sqrt(object.dispersion))
     if match_arg(type, ("response", "terms"), "type") == "terms":
+        fit, errors = _by_term(rows, terms, scale if se_fit or interval != "none" else None)
         if interval != "none":
-            raise PyglmrError('intervals are not given for type="terms"')
-        fit, errors = _by_term(rows, terms, scale if se_fit else None)
+            noise = _noise(object, newdata, weights) if interval == "prediction" else 0
+            return _term_intervals(rows, fit, errors, noise, level)
     elif interval == "none" and not se_fit:
         return rows.vector(rows.eta(), rows.attributes)
     else:
@@ -162,6 +176,24 @@ def predict_lm(
     return List(result) if se_fit else fit
 
 
+def _term_intervals(rows: _Rows, fit: Any, errors: Any, noise: Any, level: float) -> List:
+    model, centres = rows.model, unpack(fit)
+    noise = unpack(rows.frame.padded(np.broadcast_to(noise, rows.design.height))).floats()
+    spread = np.sqrt(unpack(errors).grid() ** 2 + model.dispersion * noise[:, None])
+    reach = stdtrit(model.df_residual, (1 + level) / 2) * spread.ravel("F")
+    lower, upper = (pack(centres.like(centres.data + side * reach, centres.na)) for side in (-1, 1))
+    scale = float(np.sqrt(model.dispersion))
+    fields = {"fit": fit, "se.fit": errors, "lwr": lower, "upr": upper}
+    return List(fields | {"df": model.df_residual, "residual.scale": scale})
+
+
+@predict.register
+def _predict_edited(object: EditedModel, newdata: Any = None, **options: Any) -> Any:
+    if newdata is None or options.keys() - {"type", "na_action"}:
+        object.refuse("predict without 'newdata', or with errors,")
+    return predict(object.for_predictions(), newdata, **options)
+
+
 def _noise(model: Lm, newdata: Any, weights: Any) -> Any:
     """The variance of a future response, for a dispersion of 1."""
     if newdata is None:
@@ -173,6 +205,7 @@ def _noise(model: Lm, newdata: Any, weights: Any) -> Any:
             )
             return 1 / model.weights
         warn("Assuming constant prediction variance even though model fit is weighted\n")
+    refuse_reordered({"newdata": newdata, "weights": weights})
     return 1 if weights is None else 1 / unpack(weights).floats()
 
 

@@ -7,8 +7,16 @@ import numpy as np
 from pyglmr.core.vector import Array
 from pyglmr.models.engine.problem import Block
 
-linear_predictors = Block.eta
-means = Block.mean
+
+def linear_predictors(block: Block, beta: Array) -> Array:
+    """Equal rows get equal bits, and so stay tied on a ROC curve."""
+    product = block.design.times_by_row(beta)
+    return product if block.offset is None else product + block.offset
+
+
+@np.errstate(all="ignore")
+def means(block: Block, beta: Array) -> Array:
+    return block.family.g.inverse(linear_predictors(block, beta))[0]
 
 
 def responses(block: Block) -> Array:

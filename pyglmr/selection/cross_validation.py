@@ -138,6 +138,6 @@ def _refitted_alike(model: Model, sample: Sample) -> Model | None:
     if len(sample.data) == model.census.rows:
         with suppress(PyglmrError), collected():
             other = sample.fit()
-            if np.array_equal(other.y, model.y):
+            if np.array_equal(other.response, model.response):
                 return other
     return None

@@ -11,8 +11,9 @@ import pandas as pd
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import as_frame, is_atomic, is_frame, pack
 from pyglmr.core.vector import Array, row_numbers
-from pyglmr.formula.evaluation import Predictor
+from pyglmr.formula.learning import ELEMENTWISE
 from pyglmr.formula.notation import symbols
+from pyglmr.formula.predictor import Predictor
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.table import Table
 from pyglmr.formula.variables import Variable
@@ -22,12 +23,7 @@ from pyglmr.models.prediction import predict
 from pyglmr.syntax import Call, Node, backticked, parse_expression
 
 _ROW_ARGUMENTS = ("weights", "offset", "etastart", "mustart")
-# Each row of the result depends on that row alone.
-_ELEMENTWISE = frozenset(
-    "( I offset $ + - * / ^ %% %/% == != < > <= >= ! & | %in% ifelse pmin pmax is.na cbind abs "  # noqa: SIM905
-    "sqrt exp expm1 log log2 log10 log1p sin cos tan round floor ceiling sign plogis qlogis "
-    "as.numeric as.double as.integer as.logical".split()
-)
+_ELEMENTWISE = ELEMENTWISE | {"$", "%in%"}
 # Their codes depend on the other rows, and their labels do not.
 _LABELLING = frozenset({"factor", "as.factor", "ordered", "as.ordered", "relevel", "C"})
 # Other rows give other columns, which span the same space beside a constant.

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 
 import pyglmr as r
 
@@ -191,3 +191,26 @@ def test_department_codes_are_no_stray_text(odd, refused):
             r.glm("n ~ dep", "poisson", d)
     else:
         assert len(r.coef(r.glm("n ~ dep", "poisson", d))) == 20
+
+
+@pytest.mark.filterwarnings("ignore::pyglmr.DepartureWarning")
+@pytest.mark.parametrize("right", ["wt | cyl", "wt + hp | cyl", "wt + (1 | cyl)", "(wt || cyl)"])
+def test_a_bar_is_no_fixed_or_random_effect(right):
+    with pytest.raises(r.PyglmrError, match="the bar is a logical or"):
+        r.glm(f"carb ~ {right}", "poisson", CARS)
+    assert r.glm("carb ~ (wt > 3 | cyl == 4)", "poisson", CARS).rank == 2
+
+
+def test_the_null_deviance_with_a_large_offset():
+    k, n = np.arange(50, 0, -1), np.array([0] * 43 + [1, 1, 3, 5, 9, 20, 38])
+
+    def fit():
+        return r.glm("n ~ k + I(k^2) + offset(lchoose(50, k))", "poisson", {"n": n, "k": k})
+
+    model, said = departures(fit)
+    means = np.exp(model.offset) * n.sum() / np.exp(model.offset).sum()
+    assert model.null_deviance == pytest.approx(2 * special.xlogy(n, n / means).sum())
+    assert said == ["early-stop"]
+    with pytest.warns(r.RWarning) as warned, r.options(strict_r=True):
+        fit()
+    assert "null deviance did not converge" in str(warned[-1].message)

@@ -12,6 +12,7 @@ import pandas as pd
 from pyglmr.base.display import table
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
+from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.result import Result
 from pyglmr.core.values import matrix, pack, unpack
 from pyglmr.core.vector import Array, Vector
@@ -95,6 +96,7 @@ def _square(value: Any) -> Vector:
 
 
 def _crossed(data: Any, reference: Any, dnn: Any, quiet: bool = False) -> Vector:
+    refuse_reordered({"data": data, "reference": reference})
     guess, truth = unpack(data), unpack(reference)
     if guess.kind != "factor" or truth.kind != "factor":
         raise PyglmrError("`data` and `reference` should be factors with the same levels.")

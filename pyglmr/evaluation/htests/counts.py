@@ -12,6 +12,7 @@ from scipy.special import chdtrc, gammaln
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
+from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import pack
 from pyglmr.core.vector import Array, Integer, Vector
 from pyglmr.evaluation.htests.result import HTest, interval, sidedness
@@ -41,6 +42,7 @@ def chisq_test(
     """Independence in a table or between two vectors, or the fit of counts to the shares `p`."""
     if simulate_p_value:
         raise Unsupported("chisq_test does not simulate p-values")
+    refuse_reordered({"x": x, "p": p})
     table, name = contingency(CallSite("x", "y"), x, y)
     if table.dim is not None and len(table.dim) == 2 and min(table.dim) == 1:
         table = Vector(table.data)

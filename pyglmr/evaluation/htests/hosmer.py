@@ -18,6 +18,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.collation import collate
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.departures import HOSLEM_CODES, OUTCOME_COLUMNS, UNUSABLE_INPUT, Departure
+from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.evaluation.htests.result import HTest
@@ -43,6 +44,7 @@ _SMALL_CELL = (
 def hoslem_test(x: Any, y: Any, g: int = 10) -> HTest:
     """Compare outcomes `x` with fitted probabilities `y`, in `g` groups of rising risk."""
     site, outcome = CallSite("x", "y"), unpack(x)
+    refuse_reordered({"x": x, "y": y})
     _check_groups(g)
     # R computes 1 - x on a factor, which is NA, and counts its codes from 1.
     lost = outcome.kind == "factor" and not HOSLEM_CODES.active
@@ -74,6 +76,7 @@ def hoslem_test(x: Any, y: Any, g: int = 10) -> HTest:
 def logitgof(obs: Any, exp: Any, g: int = 10, ord: bool = False) -> HTest:
     """The test for two outcomes or, if `exp` has a column per outcome, for several."""
     site = CallSite("obs", "exp")
+    refuse_reordered({"obs": obs, "exp": exp})
     fitted = as_grid(exp)
     _check_groups(g)
     if fitted.dim is None or len(fitted.dim) == 1:

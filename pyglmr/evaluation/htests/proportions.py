@@ -11,6 +11,7 @@ from scipy.special import betainc, betaincinv, chdtrc, gammaln, ndtri, xlog1py, 
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array, Integer
 from pyglmr.evaluation.htests.counts import NEARLY_ONE, warn_if_sparse
@@ -139,6 +140,7 @@ def prop_test(
 def _successes(x: Any, n: Any) -> tuple[Array, Array]:
     dim, successes = unpack(x).dim, numbers(x, "x")
     if dim is None:
+        refuse_reordered({"x": x, "n": n})
         trials = numbers(n, "n")
         same_length("'x' and 'n' must have the same length", x=len(successes), n=len(trials))
     elif len(dim) > 2 or dim[-1] != 2:

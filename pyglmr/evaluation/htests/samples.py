@@ -14,6 +14,7 @@ from pyglmr.base.vectors.containers import Named, as_grid
 from pyglmr.base.vectors.factors import factored, used_levels
 from pyglmr.core.caller import CallSite
 from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.evaluation.inputs import levels_of, listed, numbers, same_length
@@ -62,6 +63,7 @@ def samples(site: CallSite, x: Any, y: Any, paired: bool, data: Any, subset: Any
     if not paired:
         return Samples(_complete(first), _complete(second), _both(site))
     same_length("'x' and 'y' must have the same length", x=len(first), y=len(second))
+    refuse_reordered({"x": x, "y": y})
     return Samples(_complete(first - second), None, _both(site))
 
 
@@ -95,6 +97,7 @@ def pairs(site: CallSite, x: Any, y: Any, data: Any, subset: Any) -> tuple[Array
         (x, y), name = columns.values(), lambda: " and ".join(columns)
     else:
         _refuse_formula_options(data, subset)
+    refuse_reordered({"x": x, "y": y})
     u, v = numbers(x, "x"), numbers(y, "y")
     same_length("'x' and 'y' must have the same length", x=len(u), y=len(v))
     known = ~(np.isnan(u) | np.isnan(v))
@@ -111,6 +114,7 @@ def contingency(site: CallSite, x: Any, y: Any, keep_levels: bool = False) -> tu
         if not (np.isfinite(counts) & (counts >= 0)).all():
             raise PyglmrError("all entries of 'x' must be nonnegative and finite")
         return replace(given, data=given.data.copy()), lambda: site.source("x")
+    refuse_reordered({"x": x, "y": y})
     rows, columns = factored(x), factored(y)
     same_length("'x' and 'y' must have the same length", x=len(rows), y=len(columns))
     crossed = unpack(table(rows, columns))

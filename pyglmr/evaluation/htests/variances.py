@@ -26,7 +26,7 @@ def dispersiontest(object: Any, trafo: Any = None, alternative: str = "greater")
     if not isinstance(object, Glm) or object.family.family != "poisson":
         raise PyglmrError("only Poisson GLMs can be tested")
     alternative = match_arg(alternative, ("greater", "two.sided", "less"), "alternative")
-    y, mu = object.y.to_numpy(float), object.fitted_values.to_numpy()
+    y, mu = object.response.to_numpy(float), object.fitted_values.to_numpy()
     excess = ((y - mu) ** 2 - y) / mu
     shape = unpack(trafo(mu)).floats() if callable(trafo) else mu ** (1 if trafo is None else trafo)
     x = shape / mu

@@ -12,6 +12,7 @@ from pyglmr.base.vectors.factors import factored
 from pyglmr.core.caller import CallSite
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform, match_arg, suggestion, warn
 from pyglmr.core.lists import List
+from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Mask, Vector
 from pyglmr.evaluation.inputs import levels_of, listed, numbers, same_length
@@ -91,6 +92,7 @@ def _curve(
     direction = match_arg(direction, ("auto", "<", ">"), "direction")
     if response is None or predictor is None:
         response, predictor, levels, names = *_stacked(controls, cases), np.arange(2.0), ()
+    refuse_reordered({"response": response, "predictor": predictor})
     truth, given = _own(response), _own(predictor)
     coded = factored(truth)
     levels, pair = _two_levels(coded, levels, quiet)

@@ -15,6 +15,7 @@ from pyglmr.core.collation import collate
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.departures import POSITIVE_LABEL
 from pyglmr.core.lists import List
+from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, as_list, is_frame, is_list, pack, unpack
 from pyglmr.core.vector import Array, Integer, Vector
@@ -107,6 +108,7 @@ def prediction(predictions: Any, labels: Any, label_ordering: Any = None) -> Pre
         labels=len(truths),
     )
     for run, truth in zip(scores, truths, strict=True):
+        refuse_reordered({"predictions": run, "labels": truth})
         _check(run, truth)
     coded = [factored(truth) for truth in truths]
     order = _negative_then_positive(truths, coded, label_ordering)

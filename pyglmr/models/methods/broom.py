@@ -12,23 +12,28 @@ import pandas as pd
 from pyglmr.base.display import summary
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
+from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import as_frame, frame, nullable, unpack
 from pyglmr.core.vector import Integer, is_unlabelled, row_numbers
 from pyglmr.formula.evaluation import Evaluator
+from pyglmr.formula.labelled import variables_frame
 from pyglmr.formula.notation import symbols
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.table import Table
 from pyglmr.models.accessors import fitted_model, residuals
-from pyglmr.models.criteria import aic, bic
+from pyglmr.models.criteria import aic, bic, log_lik
 from pyglmr.models.methods.deletion import Cases
 from pyglmr.models.methods.intervals import coefficient_table, usual_bounds
 from pyglmr.models.methods.tables import f_tail
+from pyglmr.models.methods.wald import wald_quantiles
 from pyglmr.models.model import Glm, Lm, Model
+from pyglmr.models.negbin import NegativeBinomial
 from pyglmr.models.prediction import predict
 from pyglmr.models.summaries import estimated_dispersion
 from pyglmr.printing.items import label_texts
 from pyglmr.printing.style import marked, marked_classes
 
+_COEFFICIENT_COLUMNS = ("estimate", "std.error", "statistic", "p.value")
 _TIDY_NAMES = {
     "df": ("Df",),
     "deviance": ("Deviance",),
@@ -44,7 +49,7 @@ _TIDY_NAMES = {
 _RENAMED = {old: new for new, olds in _TIDY_NAMES.items() for old in olds}
 
 
-def _tibble(columns: Mapping[str, Any]) -> pd.DataFrame:
+def as_tibble(columns: Mapping[str, Any]) -> pd.DataFrame:
     return marked(frame(columns), r_class="tbl_df")
 
 
@@ -60,7 +65,7 @@ def tidy_model(
     x: Model, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False
 ) -> pd.DataFrame:
     """The intervals are those of `confint`. `exponentiate` leaves the standard errors alone."""
-    names = ("estimate", "std.error", "statistic", "p.value")
+    names = _COEFFICIENT_COLUMNS
     columns = dict(zip(names, coefficient_table(x).T, strict=True))
     if conf_int:
         bounds = usual_bounds(x, np.arange(x.problem.width), conf_level)
@@ -70,10 +75,28 @@ def tidy_model(
             for name in columns.keys() - names[1:]:
                 columns[name] = np.exp(columns[name])
     numbers = {name: nullable(values) for name, values in columns.items()}
-    return _tibble({"term": x.column_names.to_numpy()} | numbers)
+    columns = {"term": x.column_names.to_numpy()} | numbers
+    # broom keeps the row of an aliased coefficient, but not for a negative binomial model.
+    kept = ~x.aliased if isinstance(x, NegativeBinomial) else slice(None)
+    return as_tibble({name: values[kept] for name, values in columns.items()})
 
 
 @tidy.register
+def _tidy_table(x: pd.DataFrame, **options: Any) -> pd.DataFrame:
+    return (_tidy_coeftest if "coeftest" in marked_classes(x) else _tidy_tests)(x, **options)
+
+
+def _tidy_coeftest(
+    x: pd.DataFrame, conf_int: bool = False, conf_level: float = 0.95
+) -> pd.DataFrame:
+    values = unpack(x).grid()
+    columns = dict(zip(_COEFFICIENT_COLUMNS, values.T, strict=True))
+    if conf_int:
+        reach = values[:, 1:2] * wald_quantiles(x.attrs["df"], conf_level)
+        columns["conf.low"], columns["conf.high"] = (values[:, :1] + reach).T
+    return as_tibble({"term": x.index.to_numpy()} | {k: nullable(v) for k, v in columns.items()})
+
+
 def _tidy_tests(x: pd.DataFrame) -> pd.DataFrame:
     if "anova" not in marked_classes(x):
         raise PyglmrError("tidy takes a model or a table of tests, not a plain data frame")
@@ -82,10 +105,11 @@ def _tidy_tests(x: pd.DataFrame) -> pd.DataFrame:
     heading = "\n".join(x.attrs["heading"])
     formulas = heading.split("\nModel ")[1:] if "Model 1:" in heading else []
     terms = [text.split(": ", 1)[1] for text in formulas] or label_texts(x.index)
-    return _tibble({"term": terms} | {_RENAMED.get(name, name): held for name, held in x.items()})
+    return as_tibble({"term": terms} | {_RENAMED.get(name, name): held for name, held in x.items()})
 
 
 @mirrors("broom", "glance")
+@singledispatch
 def glance(x: Any) -> pd.DataFrame:
     """One row of a model's measures of fit."""
     model = fitted_model(x, "glance")
@@ -100,12 +124,16 @@ def glance(x: Any) -> pd.DataFrame:
     row |= {"logLik": model.log_likelihood, "AIC": aic(model), "BIC": bic(model)}
     row |= {"deviance": model.deviance, "df.residual": Integer(model.df_residual)}
     row["nobs"] = Integer(model.census.used)
-    return _tibble(
+    table = as_tibble(
         {
             name: value if isinstance(value, Integer) else nullable(unpack(value).floats())
             for name, value in row.items()
         }
     )
+    if isinstance(model, NegativeBinomial):
+        # broom leaves this column its class, which changes how it prints.
+        table["logLik"] = pd.Series([log_lik(model)], table.index, object)
+    return table
 
 
 @mirrors("broom", "augment")
@@ -164,7 +192,11 @@ def augment_lm(
 
 
 def _with_influence(model: Model, data: Any, added: dict[str, Any], pearson: bool) -> pd.DataFrame:
-    cases, rows = Cases(model, "augment"), model.model if data is None else as_frame(data)
+    cases, rows = (
+        Cases(model, "augment"),
+        variables_frame(model.frame) if data is None else as_frame(data),
+    )
+    refuse_reordered({"the model": added[".fitted"], "data": rows})
     if len(rows) != len(added[".fitted"]):
         raise PyglmrError(
             f"the data have {len(rows)} rows and the model {len(added['.fitted'])}: with missing "
@@ -191,4 +223,4 @@ def _with_influence(model: Model, data: Any, added: dict[str, Any], pearson: boo
 def _beside(rows: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame:
     automatic = is_unlabelled(rows.index) or rows.index.equals(row_numbers(len(rows)))
     labels = {} if automatic else {".rownames": np.array(label_texts(rows.index), object)}
-    return _tibble(labels | dict(rows.items()) | dict(added))
+    return as_tibble(labels | dict(rows.items()) | dict(added))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -48,10 +48,7 @@ def Anova(
         warn("the model contains only an intercept: Type III test substituted")
         kind = "III"
     if model.aliased.any() and not (kind == "II" if singular_ok is None else singular_ok):
-        raise PyglmrError(
-            "there are aliased coefficients in the model: "
-            f"{', '.join(model.column_names[model.aliased])}. Drop them, or pass singular_ok=True"
-        )
+        _refuse_aliased(model, "Drop them, or pass singular_ok=True.")
     if not isinstance(model, Glm):
         return _linear_table(model, kind)
     heading = [f"Analysis of Deviance Table (Type {kind} tests)\n"]
@@ -70,6 +67,13 @@ def Anova(
         {"Df": df, "Chisq": statistics} if test == "Wald" else {"LR Chisq": statistics, "Df": df}
     )
     return tests_table(columns | {"Pr(>Chisq)": chisq_tail(statistics, df)}, labels, heading)
+
+
+def _refuse_aliased(model: Model, remedy: str) -> NoReturn:
+    # Scripts catch this error and show its text, so the names go in a note.
+    error = PyglmrError("there are aliased coefficients in the model")
+    error.add_note(f"They are {', '.join(model.column_names[model.aliased])}. {remedy}")
+    raise error
 
 
 def _changes(refits: Refits, kind: str, usable: Mask) -> tuple[list[str], Array, Array]:
@@ -145,8 +149,7 @@ def vif(mod: Any, type: str = "terms") -> Any:
     terms, factor = model.terms, model.fit.factor
     estimated_dispersion(model)  # It cancels out, but R warns of zero weights on the way.
     if model.aliased.any():
-        names = ", ".join(model.column_names[model.aliased])
-        raise PyglmrError(f"there are aliased coefficients in the model: {names}")
+        _refuse_aliased(model, "Drop them.")
     if len(terms.terms) < 2:
         raise PyglmrError("model contains fewer than 2 terms, so nothing can be collinear")
     if len(terms.terms[-1]) > 1:

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import Unsupported, match_arg
+from pyglmr.core.conditions import Unsupported, match_arg, warn
 from pyglmr.core.departures import INFLUENCE_ROWS
 from pyglmr.core.lists import List
 from pyglmr.core.vector import Array, Mask
@@ -128,8 +128,15 @@ class Cases:
         norms = self.rows(_squared_norms, self.model.fit.factor.inverse_root.T)
         return exact_ones(self.weights * norms, self.model.fit.factor)
 
+    def warn_of_negative_variances(self) -> None:
+        """The mean of a row of weight zero may be out of range. R then takes a root too many."""
+        beta = self.model.fit.beta
+        if self._used is not None and np.isnan(self._joined(rowwise.pearson_residuals, beta)).any():
+            warn("NaNs produced")
+
     @cached_property
     def pearson(self) -> Array:
+        self.warn_of_negative_variances()
         return self.rows(rowwise.pearson_residuals, self.model.fit.beta)
 
     @cached_property
@@ -264,6 +271,7 @@ def rstandard(model: Any, *, type: str | None = None) -> pd.Series:
         return cases.series(np.where(cases.hat < 1, cases.deleted, np.nan))
     if kind == "pearson":
         return cases.series(cases.standardised(cases.pearson, estimated_dispersion(model)))
+    cases.warn_of_negative_variances()
     return cases.of_deviance(cases.standardised(cases.residuals, estimated_dispersion(model)))
 
 

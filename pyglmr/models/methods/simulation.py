@@ -42,7 +42,7 @@ def gamma_shape(object: Any, it_lim: int = 10, eps_max: float = EPSILON**0.25) -
     model = fitted_model(object, "gamma_shape")
     if model.family.family != "Gamma" or not model.df_residual or it_lim < 1:
         raise PyglmrError("gamma_shape needs a Gamma model with residual degrees of freedom")
-    weights, ratios = model.per_row(rowwise.prior_weights), model.y / model.fitted_values
+    weights, ratios = model.per_row(rowwise.prior_weights), model.response / model.fitted_values
     weights, ratios = weights[weights > 0].to_numpy(), ratios[weights > 0].to_numpy()
     # McCullagh and Nelder's approximation (1989, 8.3.6).
     mean = model.deviance / model.df_residual

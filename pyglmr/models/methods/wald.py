@@ -11,7 +11,7 @@ import pandas as pd
 from scipy.special import chdtr, fdtr, ndtr, ndtri, stdtr, stdtrit
 
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.lists import List
 from pyglmr.core.result import Result
 from pyglmr.core.values import matrix, named, unpack
@@ -123,18 +123,32 @@ def wald_test(
     return WaldTest(Sigma, b, terms, null, contrasts, chi2, verbose, df)
 
 
-def given_covariance(model: Model, vcov_: Any) -> Array:
+def given_covariance(model: Model, vcov_: Any, **options: Any) -> Array:
     """The argument `vcov_`: a matrix, or a function that makes one from the model."""
-    return np.atleast_2d(unpack(vcov_(model) if callable(vcov_) else vcov_).grid())
+    return np.atleast_2d(unpack(vcov_(model, **options) if callable(vcov_) else vcov_).grid())
 
 
-def _variances(model: Model, vcov_: Any) -> Array:
+def _variances(model: Model, vcov_: Any, options: dict[str, Any]) -> tuple[Array, Array]:
+    """Each coefficient's variance, and the positions of those that the covariance has."""
+    every = np.arange(model.problem.width)
+    if options and not callable(vcov_):
+        raise Unsupported(f"'{next(iter(options))}' is passed on only to a function in 'vcov_'")
     if vcov_ is None:
-        return estimated_dispersion(model) * model.fit.factor.variances
-    variances = np.diagonal(given_covariance(model, vcov_))
+        return estimated_dispersion(model) * model.fit.factor.variances, every
+    variances = np.diagonal(given_covariance(model, vcov_, **options))
+    if len(variances) == model.rank:
+        # A sandwich covariance has no row for an aliased coefficient.
+        spread = np.full(len(every), np.nan)
+        spread[~model.aliased] = variances
+        return spread, every[~model.aliased]
     if len(variances) != model.problem.width:
         raise PyglmrError(f"'vcov_' must have {model.problem.width} rows and columns")
-    return variances
+    return variances, every
+
+
+def wald_quantiles(df: float, level: float) -> Array:
+    """Student's two quantiles, or the normal's where `df` is 0 or infinite."""
+    return stdtrit(df, tails(level)) if 0 < df < np.inf else ndtri(tails(level))
 
 
 def _freedom(model: Model, df: float | None) -> float:
@@ -142,30 +156,37 @@ def _freedom(model: Model, df: float | None) -> float:
 
 
 @mirrors("lmtest", "coeftest")
-def coeftest(x: Any, vcov_: Any = None, df: float | None = None) -> pd.DataFrame:
+def coeftest(x: Any, vcov_: Any = None, df: float | None = None, **options: Any) -> pd.DataFrame:
     """The table of `summary`, with any covariance matrix `vcov_`, or a function that gives one.
 
     The tests are z tests for a glm and t tests for a linear model, unless `df` says otherwise.
+    Other `options` go to the function `vcov_`.
     """
     model = fitted_model(x, "coeftest")
-    variances, df = _variances(model, vcov_), _freedom(model, df)
+    (variances, shown), df = _variances(model, vcov_, options), _freedom(model, df)
     letter = "t" if 0 < df < np.inf else "z"
     with np.errstate(all="ignore"):
         statistics = model.fit.beta / np.sqrt(variances)
         p = 2 * (stdtr(df, -np.abs(statistics)) if letter == "t" else ndtr(-np.abs(statistics)))
         values = np.column_stack([model.fit.beta, np.sqrt(variances), statistics, p])
     headers = ["Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)"]
-    table = matrix(values, model.column_names, headers, np.repeat(model.aliased[:, None], 4, 1))
-    return marked(table, r_class="coeftest", method=f"{letter} test of coefficients")
+    aliased = np.repeat(model.aliased[shown, None], 4, 1)
+    table = matrix(values[shown], model.column_names[shown], headers, aliased)
+    return marked(table, r_class="coeftest", method=f"{letter} test of coefficients", df=df)
 
 
 @mirrors("lmtest", "coefci")
 def coefci(
-    x: Any, parm: Any = None, level: float = 0.95, vcov_: Any = None, df: float | None = None
+    x: Any,
+    parm: Any = None,
+    level: float = 0.95,
+    vcov_: Any = None,
+    df: float | None = None,
+    **options: Any,
 ) -> pd.DataFrame:
     """The intervals that go with the tests of `coeftest`."""
     model = fitted_model(x, "coefci")
-    df, positions = _freedom(model, df), positions_among(model.column_names, parm, "parm")
-    quantiles = stdtrit(df, tails(level)) if 0 < df < np.inf else ndtri(tails(level))
-    bounds = model.fit.beta[:, None] + np.sqrt(_variances(model, vcov_))[:, None] * quantiles
+    (variances, shown), df = _variances(model, vcov_, options), _freedom(model, df)
+    positions = shown[positions_among(model.column_names[shown], parm, "parm")]
+    bounds = model.fit.beta[:, None] + np.sqrt(variances)[:, None] * wald_quantiles(df, level)
     return labelled_bounds(model, positions, bounds[positions], level)

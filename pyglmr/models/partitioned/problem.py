@@ -15,9 +15,10 @@ from pyglmr.core.conditions import Unsupported, collected
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
 from pyglmr.formula.columns import Layout
-from pyglmr.formula.evaluation import Learned, Predictor
 from pyglmr.formula.expansion import Terms
 from pyglmr.formula.frame import ModelFrame, drop_incomplete, evaluated, whole_frame
+from pyglmr.formula.learning import Learned
+from pyglmr.formula.predictor import Predictor
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.table import Table
 from pyglmr.models.engine.problem import Block, Problem

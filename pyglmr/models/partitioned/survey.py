@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,10 +19,12 @@ from pyglmr.core.values import unpack
 from pyglmr.core.vector import Mask
 from pyglmr.formula.columns import MOST_COLUMNS, Layout, layout
 from pyglmr.formula.design import Design
-from pyglmr.formula.evaluation import Evaluator, Learned
+from pyglmr.formula.evaluation import Evaluator
 from pyglmr.formula.expansion import expand
-from pyglmr.formula.frame import ModelFrame
+from pyglmr.formula.frame import ModelFrame, whole_frame
+from pyglmr.formula.learning import ELEMENTWISE, LEVELLING, Learned, Operands
 from pyglmr.formula.notation import symbols
+from pyglmr.formula.predictor import Predictor
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.table import Table
 from pyglmr.models.call import ModelCall
@@ -29,13 +34,8 @@ from pyglmr.models.response import block_of
 from pyglmr.syntax import Call, Node, deparse, parse_expression, walk
 
 # The witnesses show these the distinct values, or the range, of their whole first argument.
-_LEVELLING = frozenset({"factor", "as.factor", "ordered", "as.ordered", "relevel", "cut"})
-_ROW_BY_ROW = _LEVELLING | frozenset(
-    """( + - * / ^ %% %/% == != < > <= >= & | ! %in% :: I offset C cbind ifelse pmin pmax is.na abs
-    sign sqrt exp expm1 log log2 log10 log1p sin cos tan floor ceiling trunc round signif plogis
-    qlogis pnorm qnorm as.numeric as.double as.integer as.logical as.character paste paste0 substr
-    tolower toupper""".split()  # noqa: SIM905
-)
+_LEVELLING = LEVELLING - {"C"}
+_ROW_BY_ROW = LEVELLING | ELEMENTWISE | {"%in%", "::"}
 
 
 class _Findings(NamedTuple):
@@ -109,14 +109,26 @@ def _with_known_categories(data: Any) -> Any:
     if not unknown:
         return data
     found = computed(_categories, data[unknown].to_delayed())
-    dtypes = {}
-    for name in unknown:
-        own = [dtypes[name] for dtypes in found if len(dtypes[name].categories)]
-        alike = own and all(dtype.categories.equals(own[0].categories) for dtype in own)
-        # Where they differ there is no order to keep, and the column counts as text.
-        dtypes[name] = own[0] if alike else "string"
+    dtypes = {name: _joined_dtype(name, [own[name] for own in found]) for name in unknown}
     meta = pd.DataFrame(columns=data.columns).astype(dict(data.dtypes) | dtypes)
     return data.map_partitions(pd.DataFrame.astype, dtypes, meta=meta, enforce_metadata=False)
+
+
+def _joined_dtype(name: str, dtypes: list[pd.CategoricalDtype]) -> pd.CategoricalDtype:
+    """All the partitions' categories, in the one order that agrees with each partition's."""
+    steps = {pair for dtype in dtypes for pair in pairwise(dtype.categories)}
+    sorter = TopologicalSorter({level: () for dtype in dtypes for level in dtype.categories})
+    for before, after in steps:
+        sorter.add(after, before)
+    with suppress(CycleError):
+        levels = list(sorter.static_order())
+        if steps.issuperset(pairwise(levels)):
+            return pd.CategoricalDtype(levels, any(dtype.ordered for dtype in dtypes))
+    raise PyglmrError(
+        f"the partitions do not settle the order of the levels of '{name}': give it, with "
+        f"astype({{'{name}': pd.CategoricalDtype([...])}}), or sort them as text, with "
+        f"astype({{'{name}': str}})"
+    )
 
 
 def _categories(partition: pd.DataFrame) -> dict[str, Any]:
@@ -152,6 +164,10 @@ def _witnesses(partition: pd.DataFrame, recipe: Recipe, nodes: list[Node]) -> pd
     if not len(partition):
         return partition
     evaluator, keep = recipe.evaluator(partition), np.zeros(len(partition), bool)
+    for _, column in partition.select_dtypes("datetime").items():
+        # One time of day makes the whole column count in seconds, and not in days.
+        timed = (column.dt.normalize() < column).to_numpy()
+        keep[timed.argmax()] |= timed.any()
     for node in nodes:
         calls = _levelling(node)
         for call in calls:
@@ -204,9 +220,27 @@ def _findings(partition: pd.DataFrame, recipe: Recipe) -> _Findings:
     )
 
 
+class _Witness(Predictor):
+    """Evaluates with what was learned from all rows, and notes the levels and units on the way."""
+
+    def operand(self, node: Node, function: str) -> Any:
+        return Evaluator.operand(self, node, function)
+
+    def apply(self, node: Call, name: str, function: Callable[..., Any], operands: Operands) -> Any:
+        apply = Evaluator.apply if name in LEVELLING else Predictor.apply
+        return apply(self, node, name, function, operands)
+
+
+def _with_kinds(recipe: Recipe, witnesses: pd.DataFrame) -> Learned:
+    """What predictions need, since they have no witnesses beside them."""
+    evaluator = _Witness(Table(witnesses), Scope(recipe.remembered), recipe.learned, as_r=False)
+    whole_frame(recipe.terms, evaluator, recipe.extras)
+    return replace(recipe.learned, kinds=evaluator.learned.kinds, anchors=evaluator.learned.anchors)
+
+
 def _prototype(recipe: Recipe, findings: list[_Findings], row: pd.DataFrame) -> ModelFrame:
     frame = recipe.frame(row)
-    frame.learned = recipe.learned
+    frame.learned = _with_kinds(recipe, pd.concat([row, recipe.witnesses]))
     frame.omitted_count = sum(found.omitted for found in findings)
     for i, held in frame.held.items():
         if (levels := held.vector.levels) is not None:
