@@ -27,7 +27,7 @@ _COMPARISONS = {
     "gt": "greater",
     "ge": "greater_equal",
 }
-_UNARY = {"neg": "subtract", "invert": "not_", "bool": "truth"}
+_UNARY = {"neg": "subtract", "invert": "not_", "bool": "truth", "abs": "abs"}
 
 
 class Single(pd.Series):
@@ -49,7 +49,12 @@ def _operator(function: str, reflected: bool = False) -> Any:
     return method
 
 
-for _name, _function in (_ARITHMETIC | _COMPARISONS | _UNARY).items():
-    setattr(Single, f"__{_name}__", _operator(_function))
-for _name, _function in _ARITHMETIC.items():
-    setattr(Single, f"__r{_name}__", _operator(_function, reflected=True))
+def give_r_operators(cls: type, unary: tuple[str, ...]) -> None:
+    """Make a class's arithmetic and comparisons R's, and the unary operators that are named."""
+    for name, function in (_ARITHMETIC | _COMPARISONS | {n: _UNARY[n] for n in unary}).items():
+        setattr(cls, f"__{name}__", _operator(function))
+    for name, function in _ARITHMETIC.items():
+        setattr(cls, f"__r{name}__", _operator(function, reflected=True))
+
+
+give_r_operators(Single, unary=("neg", "invert", "bool"))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import datetime
+import decimal
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -18,14 +18,23 @@ from pyglmr.core.columns import column_arrays, side_by_side
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.single import Single
+from pyglmr.core.time_values import TimeArray
+from pyglmr.core.times import (
+    TIME_TYPES,
+    from_numpy_times,
+    from_pandas_times,
+    from_time_items,
+    time_class,
+    to_time_array,
+    to_time_item,
+)
 from pyglmr.core.vector import Array, Integer, Mask, Vector, blanked, is_unlabelled, row_numbers
 
-_SCALARS = (bool, int, float, str, np.generic, type(pd.NA), datetime.date)
+_SCALARS = (bool, int, float, str, np.generic, type(pd.NA), decimal.Decimal, *TIME_TYPES)
 _VECTORS = (np.ndarray, pd.Series, *_SCALARS, Vector, pd.Index, ExtensionArray, range)
 _DTYPES = {"b": np.bool_, "i": np.int64, "u": np.int64, "f": np.float64}
 _NULLABLE = {"b": pd.arrays.BooleanArray, "i": pd.arrays.IntegerArray, "f": pd.arrays.FloatingArray}
-# The seconds in one unit of each of R's time classes.
-_SECONDS = {"Date": 86400, "POSIXct": 1}
+_TIME_ARRAYS = (pd.arrays.DatetimeArray, pd.arrays.TimedeltaArray, TimeArray)
 _ABSENT = frozenset((type(None), type(pd.NA), type(pd.NaT)))
 # From this many columns, it is quicker to ask pandas for their types than to look at each.
 _WIDE = 100
@@ -40,7 +49,7 @@ def is_frame(value: Any) -> bool:
     """Whether R would call it a data frame: a DataFrame not marked as a matrix, or polars'."""
     if isinstance(value, pd.DataFrame):
         return "class" not in value.attrs
-    return _is_polars(value, "DataFrame")
+    return _is_polars(value, "DataFrame", "LazyFrame")
 
 
 def is_list(value: Any) -> bool:
@@ -64,11 +73,16 @@ def as_list(value: Any) -> List:
     return value if isinstance(value, List) else List(value)
 
 
+def collect_lazy(value: Any) -> Any:
+    """A polars LazyFrame's rows, or any other value as it is."""
+    return value.collect() if _is_polars(value, "LazyFrame") else value
+
+
 def as_frame(value: Any, argument: str = "data") -> pd.DataFrame:
     """A pandas frame for a pandas or polars one, or for a dict or `List` of columns."""
     if isinstance(value, pd.DataFrame):
         return value
-    if _is_polars(value, "DataFrame"):
+    if _is_polars(value := collect_lazy(value), "DataFrame"):
         return frame({name: value[name] for name in value.columns})
     if isinstance(value, List | Mapping):
         return frame(dict(value.items()))
@@ -149,7 +163,7 @@ def pack(vector: Vector, fresh: bool = False) -> Any:
     classed = isinstance(r_class, str) and r_class in CLASSED
     if classed and vector.scalar and vector.kind == "double":
         return CLASSED[vector.attributes["class"]](vector.data[0], vector.attributes)
-    attributes = {} if classed or r_class in _SECONDS else vector.attributes
+    attributes = {} if classed or time_class(vector) else vector.attributes
     if vector.index is not None or attributes:
         is_single = vector.scalar and vector.column is None and len(vector) == 1
         series = (Single if is_single else pd.Series)(
@@ -165,12 +179,12 @@ def pack(vector: Vector, fresh: bool = False) -> Any:
 
 def item(vector: Vector, position: int) -> Any:
     """One item as a Python scalar; for a factor, its label."""
+    if vector.attributes and time_class(vector):
+        return to_time_item(vector, position)
     if vector.na is not None and vector.na[position]:
         return pd.NA
     if vector.levels is not None:
         return vector.levels[vector.data[position]]
-    if vector.attributes.get("class") in _SECONDS:
-        return pd.Timestamp(as_array(vector.take(np.array([position])))[0])
     value = vector.data.item(position)
     return Integer(value) if vector.data.dtype.kind == "i" else value
 
@@ -180,8 +194,8 @@ def as_array(vector: Vector) -> Any:
     data, na = vector.data, vector.na
     if vector.levels is not None:
         return pd.Categorical.from_codes(data, vector.levels, vector.ordered, validate=False)
-    if unit := _SECONDS.get(vector.attributes.get("class", "")):
-        return pd.to_datetime(data * unit, unit="s").to_numpy()
+    if vector.attributes and time_class(vector):
+        return to_time_array(vector)
     if na is None:
         return data
     if data.dtype.kind == "O":
@@ -212,8 +226,8 @@ def from_attrs(attrs: Mapping[str, Any]) -> dict[str, Any]:
     return {k: v.value if isinstance(v, _Sealed) else v for k, v in attrs.items()}
 
 
-def _is_polars(value: Any, class_name: str) -> bool:
-    return type(value).__name__ == class_name and type(value).__module__.startswith("polars.")
+def _is_polars(value: Any, *class_names: str) -> bool:
+    return type(value).__name__ in class_names and type(value).__module__.startswith("polars.")
 
 
 def _from_series(series: pd.Series) -> Vector:
@@ -258,9 +272,8 @@ def _from_matrix(value: pd.DataFrame) -> Vector:
 
 
 def _from_pandas(array: ExtensionArray) -> Vector:
-    if isinstance(array, pd.arrays.DatetimeArray):
-        # The clock time where it was taken, which is what R prints.
-        return _from_numpy(np.asarray(array.tz_localize(None)))
+    if isinstance(array, _TIME_ARRAYS):
+        return from_pandas_times(array)
     if isinstance(array, pd.arrays.NumpyExtensionArray):
         return _from_numpy(np.asarray(array))
     if isinstance(array, pd.Categorical):
@@ -292,11 +305,8 @@ def _from_numpy(array: Array) -> Vector:
     kind = array.dtype.kind
     if kind in _DTYPES:
         return Vector(array.astype(_DTYPES[kind], copy=False))
-    if kind == "M":
-        seconds = (array - np.datetime64(0, "s")) / np.timedelta64(1, "s")
-        na = np.isnan(seconds)
-        r_class = "POSIXct" if (seconds[~na] % _SECONDS["Date"]).any() else "Date"
-        return Vector(seconds / _SECONDS[r_class], na, attributes={"class": r_class})
+    if kind in "mM":
+        return from_numpy_times(array)
     if kind in "UT" or pd.api.types.infer_dtype(array, skipna=False) == "string":
         return Vector(array.astype(object, copy=False))
     if kind != "O":
@@ -310,7 +320,7 @@ def _holder(types: frozenset[type]) -> type | None:
     known = types - _ABSENT
     if not all(issubclass(kind, _SCALARS) for kind in known):
         return None
-    if any(issubclass(kind, datetime.date | np.datetime64) for kind in known):
+    if types == {type(pd.NaT)} or any(issubclass(kind, TIME_TYPES) for kind in known):
         return np.datetime64
     if any(issubclass(kind, str) for kind in known):
         return str
@@ -327,7 +337,7 @@ def _from_items(items: Sequence[Any] | Array) -> Vector:
         stray = next(kind for kind in types - _ABSENT if not issubclass(kind, _SCALARS))
         raise PyglmrError(f"a vector holds numbers, logicals or text, not {stray.__name__}")
     if dtype is np.datetime64:
-        return _from_numpy(pd.to_datetime(list(items)).to_numpy())
+        return from_time_items(items)
     if dtype is str and types == {str}:
         return Vector(np.array(items, object))
     if dtype is not str and types.isdisjoint(_ABSENT):
@@ -351,6 +361,8 @@ def _from_polars(series: Any) -> Vector:
     if type(series.dtype).__name__ == "Enum":
         codes = series.to_physical().cast(int).fill_null(-1).to_numpy()
         return Vector(codes, na, levels=pd.Index(series.dtype.categories.to_list(), dtype=object))
+    if zone := getattr(series.dtype, "time_zone", None):
+        return from_pandas_times(pd.DatetimeIndex(series.to_numpy(), tz="UTC").tz_convert(zone))
     if na is None or series.dtype.is_temporal():
         return _from_numpy(series.to_numpy())
     present = _from_numpy(series.drop_nulls().to_numpy())

@@ -15,6 +15,7 @@ from pyglmr.printing import layout
 from pyglmr.printing.items import formatted, is_time, item_texts, label_texts
 from pyglmr.printing.style import Style
 from pyglmr.printing.text import display_width, escaped, pad, widest
+from pyglmr.printing.times import format_times
 
 # The room that R keeps on a line of levels for its title and an ellipsis.
 _LEVELS_MARGIN = 15
@@ -38,6 +39,8 @@ def atomic_lines(vector: Vector, style: Style) -> list[str]:
 
 
 def _span_lines(numbers: Vector, units: str, style: Style) -> list[str]:
+    if not len(numbers):
+        return ["difftime of length 0"]
     if len(numbers) == 1:
         return [f"Time difference of {_cells(numbers, style)[0]} {units}"]
     return [f"Time differences in {units}", *atomic_lines(numbers, style)]
@@ -183,8 +186,8 @@ def _time_lines(vector: Vector, style: Style) -> list[str]:
     r_class = vector.attributes["class"]
     if not len(vector):
         return [f"{r_class} of length 0"]
-    zone = " UTC" if r_class == "POSIXct" else ""
-    return atomic_lines(as_text(vector, [text + zone for text in formatted(vector)]), style)
+    texts = format_times(vector, with_zone=r_class == "POSIXct")
+    return atomic_lines(as_text(vector, texts.tolist()), style)
 
 
 def _factor_lines(vector: Vector, levels: pd.Index, style: Style) -> list[str]:

@@ -12,13 +12,17 @@ from pyglmr.core.values import is_scalar, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.printing.numbers import FULL_DIGITS, format_each, format_numbers
 from pyglmr.printing.text import aligned
+from pyglmr.printing.times import format_times, time_texts
 
 _LOGICALS = np.array(["FALSE", "TRUE"], object)
-_DAY = 86400
 
 
 def is_time(vector: Vector) -> bool:
     return vector.attributes.get("class") in ("Date", "POSIXct")
+
+
+def is_duration(vector: Vector) -> bool:
+    return vector.attributes.get("class") == "difftime"
 
 
 def item_texts(vector: Vector, na: str = "NA", digits: int = FULL_DIGITS) -> Array:
@@ -27,7 +31,7 @@ def item_texts(vector: Vector, na: str = "NA", digits: int = FULL_DIGITS) -> Arr
     if vector.levels is not None:
         return np.append(vector.levels.to_numpy(object, na_value=na), na)[data]
     if is_time(vector):
-        texts = _time_texts(vector)
+        texts = time_texts(vector)
     elif vector.kind == "double":
         texts = format_each(data, vector.na, digits)
     elif vector.kind == "integer":
@@ -41,15 +45,6 @@ def _integer_texts(data: Array) -> Array:
     if len(data) > 100 and (high := int(data.max())) - (low := int(data.min())) < len(data) // 2:
         return _integer_texts(np.arange(low, high + 1))[data - low]
     return np.fromiter(map(str, data.tolist()), object, len(data))
-
-
-def _time_texts(vector: Vector) -> Array:
-    known = np.where(np.isfinite(vector.data), vector.data, 0)
-    if vector.attributes["class"] == "Date":
-        return np.datetime_as_string(np.floor(known).astype("M8[D]")).astype(object)
-    stamps = np.datetime_as_string(np.round(known * 1e6).astype("M8[us]")).tolist()
-    trimmed = (stamp.rstrip("0").rstrip(".").removesuffix("T00:00:00") for stamp in stamps)
-    return np.array([stamp.replace("T", " ") for stamp in trimmed], object)
 
 
 def label_texts(labels: pd.Index | Sequence[Any], na: str = "<NA>") -> list[str]:
@@ -68,16 +63,12 @@ def formatted(
     vector: Vector, digits: int | None = None, na: str = "NA", nsmall: int = 0
 ) -> list[str]:
     """The items as R's `format` writes them together; text and dates are left unpadded."""
-    if vector.attributes.get("class") == "POSIXct":
-        return _common_times(vector, na)
-    if vector.kind == "double" and not is_time(vector):
-        return format_numbers(vector.data, vector.na, digits, nsmall, na_text=na)
+    if is_time(vector):
+        return np.where(vector.missing, na, format_times(vector)).tolist()
+    if vector.kind == "double":
+        texts = format_numbers(vector.data, vector.na, digits, nsmall, na_text=na)
+        if is_duration(vector):
+            return [f"{text} {vector.attributes['units']}" for text in texts]
+        return texts
     texts = item_texts(vector, na).tolist()
     return aligned(texts, "right") if vector.kind in ("integer", "logical") else texts
-
-
-def _common_times(vector: Vector, na: str) -> list[str]:
-    seconds = np.floor(np.nan_to_num(vector.data))
-    unit: Any = "s" if (seconds % _DAY).any() else "D"
-    stamps = np.datetime_as_string(seconds.astype("M8[s]"), unit)
-    return np.where(vector.missing, na, np.strings.replace(stamps, "T", " ")).tolist()

@@ -13,14 +13,15 @@ from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import as_array, is_atomic, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing.frames import is_list_column
-from pyglmr.printing.items import formatted, is_time, item_texts, label_texts
+from pyglmr.printing.items import formatted, is_duration, is_time, item_texts, label_texts
 from pyglmr.printing.numbers import spell_special
 from pyglmr.printing.style import prints
 from pyglmr.printing.text import aligned, display_width, escaped, widest, wrap
+from pyglmr.printing.times import format_times
 from pyglmr.syntax import backticked
 
 _TYPES = {"logical": "lgl", "integer": "int", "double": "dbl", "character": "chr", "factor": "fct"}
-_TIMES = {"Date": "date", "POSIXct": "dttm"}
+_TIMES = {"Date": "date", "POSIXct": "dttm", "difftime": "drtn"}
 _DIGITS = 3
 _WIDEST_DECIMAL = 13
 _SHORTEST_TEXT = 3
@@ -138,6 +139,12 @@ def _pillar(name: str, column: pd.Series, tag: str) -> Pillar:
     vector = unpack(column)
     if vector.kind in ("character", "factor"):
         return Pillar(name, tag, _text_cells(vector), None, "left")
+    if is_duration(vector):
+        cells = formatted(vector)
+        return Pillar(name, tag, cells, cells, "left")
+    if vector.attributes.get("class") == "POSIXct":
+        cells = np.where(vector.missing, "NA", format_times(vector, "%F %T")).tolist()
+        return Pillar(name, tag, cells, cells, "left")
     if vector.kind != "double" or is_time(vector):
         cells = [text.strip() for text in formatted(vector)]
         return Pillar(name, tag, cells, cells, "right" if vector.kind == "integer" else "left")

@@ -4,7 +4,7 @@ from pyglmr.base.display.c_formats import format_c, sprintf
 from pyglmr.base.display.ends import head, tail
 from pyglmr.base.display.flat_tables import ftable
 from pyglmr.base.display.formatting import format_ as format
-from pyglmr.base.display.formatting import format_pval, pretty_num
+from pyglmr.base.display.formatting import format_pval, pretty_num, strftime
 from pyglmr.base.display.overviews import glimpse, kable
 from pyglmr.base.display.patterns import grep, grepl, gsub, strsplit, sub
 from pyglmr.base.display.strings import (
@@ -67,6 +67,7 @@ __all__ = [
     "sprintf",
     "starts_with",
     "str",
+    "strftime",
     "strrep",
     "strsplit",
     "strwrap",

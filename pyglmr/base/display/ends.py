@@ -13,9 +13,9 @@ from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
+from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
 from pyglmr.core.vector import Vector, is_unlabelled
-from pyglmr.printing.items import is_time
 from pyglmr.printing.text import aligned
 
 
@@ -74,7 +74,7 @@ def _end(x: Any, n: Any, last: bool, numbered: bool = False) -> Any:
         return _grid_end(vector, vector.dim, _spans(n, vector.dim, last), numbered)
     (span,) = _spans(n, (len(vector),), last)
     part = vector.take(np.arange(*span.indices(len(vector))))
-    return pack(part if is_time(part) else replace(part, attributes={}))
+    return pack(part if time_class(part) else replace(part, attributes={}))
 
 
 @mirrors("utils", "head")

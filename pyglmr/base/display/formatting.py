@@ -12,16 +12,20 @@ import pandas as pd
 
 from pyglmr.base.display.characters import objects, shaped_like, text_vector
 from pyglmr.base.display.summary_text import summary_cells
+from pyglmr.base.vectors.coercion import strings
 from pyglmr.base.vectors.containers import entries, map_columns
+from pyglmr.base.vectors.dates import as_moments
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, match_arg
-from pyglmr.core.values import as_array, is_frame, is_list, named, unpack
+from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
+from pyglmr.core.times import time_class
+from pyglmr.core.values import is_frame, is_list, named, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing.frames import item_summary
-from pyglmr.printing.items import formatted, is_time, item_texts
+from pyglmr.printing.items import is_duration, is_time, item_texts
 from pyglmr.printing.numbers import EPSILON, format_each, format_p_values, notation
 from pyglmr.printing.style import marked_classes
 from pyglmr.printing.text import aligned, justified
+from pyglmr.printing.times import format_times
 
 _JUSTIFY = ("left", "right", "centre", "none")
 # A run of digits that is no fraction and no exponent.
@@ -62,10 +66,13 @@ def _penalty(scientific: Any) -> int | None:
     return int(scientific)
 
 
-def _time_texts(vector: Vector, pattern: str | None) -> list[str]:
-    if not pattern:
-        return formatted(vector)
-    return pd.DatetimeIndex(as_array(vector), tz="UTC").strftime(pattern).fillna("").tolist()
+def _time_texts(vector: Vector, pattern: Any, zone: str | None, usetz: bool) -> Any:
+    if len(patterns := strings(pattern)) > 1:
+        raise Unsupported("several formats for dates at once")
+    if zone and time_class(vector) == "POSIXct":
+        vector = replace(vector, attributes=vector.attributes | {"tzone": zone})
+    texts = format_times(vector, patterns[0] if patterns else None, usetz)
+    return shaped_like(vector, texts, vector.na)
 
 
 @mirrors("base", "format", "format.default", "format.Date")
@@ -85,6 +92,8 @@ def format_(
     zero_print: str | None = None,
     drop0trailing: bool = False,
     format: str | None = None,
+    tz: str | None = None,
+    usetz: bool = False,
 ) -> Any:
     """Values as text in a common format. A date's `format` may also come second, as in R."""
     options = {name: value for name, value in locals().items() if name != "x"}
@@ -100,8 +109,10 @@ def format_(
         names, cells = summary_cells(vector, digits)
         return named(objects(cells), names)
     if is_time(vector):
-        pattern = trim if isinstance(trim, str) else format
-        return shaped_like(vector, _time_texts(vector, pattern), vector.na)
+        return _time_texts(vector, format if isinstance(trim, bool) else trim, tz, usetz)
+    if is_duration(vector):
+        numbers = unpack(format_(replace(vector, attributes={}), **options))
+        return shaped_like(vector, numbers.data + f" {vector.attributes['units']}")
     if format is not None or isinstance(trim, str):
         raise PyglmrError("invalid 'trim' argument: only a date takes a format; see format_c()")
     if vector.kind in ("character", "factor"):
@@ -140,6 +151,15 @@ def _format_list(x: Any, options: dict[str, Any]) -> Any:
         for item in items
     ]
     return objects(texts) if items.names is None else named(objects(texts), items.names)
+
+
+@mirrors("base", "strftime")
+def strftime(x: Any, format: str = "", tz: str = "", usetz: bool = False) -> Any:
+    """Dates, times or their standard text, written by `format`."""
+    vector = unpack(x)
+    return _time_texts(
+        vector if is_time(vector) else as_moments(vector, tz), format, tz or "UTC", usetz
+    )
 
 
 @mirrors("base", "prettyNum")

@@ -16,10 +16,11 @@ from pyglmr.base.vectors.containers import entries, frame_columns, has_row_names
 from pyglmr.core.catalogue import argument_name, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.settings import SETTINGS
+from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing.console import write
-from pyglmr.printing.items import formatted, is_time, item_texts, label_texts
+from pyglmr.printing.items import formatted, item_texts, label_texts
 from pyglmr.printing.rounding import to_decimals
 from pyglmr.printing.style import marked, prints
 from pyglmr.printing.text import aligned, escaped, widest
@@ -56,7 +57,7 @@ def _parts(x: Any) -> tuple[list[Vector], list[str] | None, list[str] | None]:
 
 
 def _is_number(vector: Vector) -> bool:
-    return vector.kind in ("integer", "double") and not is_time(vector)
+    return vector.kind in ("integer", "double") and not time_class(vector)
 
 
 def _cells(vector: Vector, decimals: float, options: dict[str, Any]) -> list[str]:

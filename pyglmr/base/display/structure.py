@@ -220,7 +220,7 @@ def _attributes_of(vector: Vector) -> dict[str, Any]:
         found["names"] = label_vector(vector.names)
     if (contrasts := own_contrasts(vector)) is not None:
         found["contrasts"] = contrasts
-    hidden = ("class", "r_class")
+    hidden = ("class", "r_class", "tzone")
     return found | {name: held for name, held in vector.attributes.items() if name not in hidden}
 
 

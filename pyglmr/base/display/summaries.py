@@ -20,10 +20,11 @@ from pyglmr.base.vectors.reductions import average, present
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.result import Result
+from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, is_atomic, is_frame, pack, unpack
 from pyglmr.core.vector import Integer, Vector
 from pyglmr.printing.frames import is_list_column
-from pyglmr.printing.items import is_time, label_texts
+from pyglmr.printing.items import label_texts
 from pyglmr.printing.rounding import to_significant
 from pyglmr.printing.style import marked
 from pyglmr.printing.text import aligned, display_width, justified
@@ -87,7 +88,7 @@ def _of_vector(vector: Vector, maxsum: int, digits: int | None, quantile_type: i
     values = np.insert(quartiles, 3, average(numbers))
     values = values if digits is None else to_significant(values, digits)
     na = (np.arange(7) != 3) & (np.arange(7) < 6) & (len(known) == 0)
-    if is_time(vector):
+    if time_class(vector):
         marks = vector.attributes | {"r_class": "summaryDefault"}
         marks |= {"NAs": Integer(absent)} if absent else {}
         return Vector(values, na[:6], axis(_STATISTICS), attributes=marks)

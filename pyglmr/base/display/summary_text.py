@@ -11,10 +11,11 @@ from pyglmr.base.display.characters import objects
 from pyglmr.base.vectors.coercion import axis
 from pyglmr.core.result import Result, lines
 from pyglmr.core.settings import SETTINGS
+from pyglmr.core.times import time_class
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing.atomic import table_lines
-from pyglmr.printing.items import formatted, is_time, label_texts
+from pyglmr.printing.items import formatted, is_duration, is_time, label_texts
 from pyglmr.printing.numbers import FULL_DIGITS, format_each, format_number, format_p_values
 from pyglmr.printing.rounding import to_decimals, zapped
 from pyglmr.printing.style import Style, prints
@@ -71,7 +72,7 @@ def summary_cells(
         return names, aligned(formatted(summary))
     digits = digits or max(3, SETTINGS.digits - 3)
     statistics = summary.take(np.flatnonzero(np.array(names) != "NA's"))
-    if is_time(summary):
+    if time_class(summary):
         absent = summary.attributes.get("NAs")
     else:
         absent = summary.data[-1] if "NA's" in names else None
@@ -90,12 +91,16 @@ def _summary_lines(
     x: Any, digits: int | None = None, zdigits: int = 4, **options: Any
 ) -> list[str]:
     vector, style = unpack(x), Style.of(options)
+    heading = []
     if vector.kind == "double" and vector.dim is None:
         names, cells = summary_cells(vector, digits, zdigits)
+        if is_duration(vector):
+            heading = [f"Time differences in {vector.attributes['units']}"]
+            cells = [cell.removesuffix(f" {vector.attributes['units']}") for cell in cells]
         # With a count of NAs, R spells the missing statistics out.
         blank = np.append(vector.missing, False)[: len(cells)] & (
             "NA's" not in names or is_time(vector)
         )
         style = style.preferring(quote=is_time(vector))
         vector = Vector(objects(cells), blank, axis(names))
-    return table_lines(vector, style)
+    return heading + table_lines(vector, style)

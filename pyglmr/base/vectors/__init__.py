@@ -5,7 +5,15 @@ from pyglmr.base.vectors.combining import append, c, unlist
 from pyglmr.base.vectors.combining import list_ as list
 from pyglmr.base.vectors.comparing import all_equal, identical
 from pyglmr.base.vectors.containers import Named
-from pyglmr.base.vectors.dates import as_date
+from pyglmr.base.vectors.dates import (
+    as_date,
+    as_difftime,
+    months,
+    quarters,
+    set_units,
+    units,
+    weekdays,
+)
 from pyglmr.base.vectors.factors import (
     as_factor,
     as_ordered,
@@ -138,6 +146,7 @@ from pyglmr.base.vectors.naming import make_names, make_unique
 from pyglmr.base.vectors.operators import (
     add,
     and_,
+    difftime,
     divide,
     equal,
     floor_divide,
@@ -202,6 +211,7 @@ __all__ = [
     "array",
     "as_character",
     "as_date",
+    "as_difftime",
     "as_factor",
     "as_integer",
     "as_list",
@@ -238,6 +248,7 @@ __all__ = [
     "cut",
     "det",
     "diag",
+    "difftime",
     "dim",
     "dimnames",
     "divide",
@@ -312,6 +323,7 @@ __all__ = [
     "min",
     "mod",
     "mode",
+    "months",
     "multiply",
     "names",
     "ncol",
@@ -330,6 +342,7 @@ __all__ = [
     "pow",
     "prod",
     "quantile",
+    "quarters",
     "range",
     "rank",
     "relevel",
@@ -355,6 +368,7 @@ __all__ = [
     "set_levels",
     "set_names",
     "set_rownames",
+    "set_units",
     "setdiff",
     "setequal",
     "sign",
@@ -380,12 +394,14 @@ __all__ = [
     "typeof",
     "unclass",
     "union",
+    "units",
     "unlist",
     "unname",
     "upper_tri",
     "var",
     "vector",
     "warning",
+    "weekdays",
     "weighted_mean",
     "which",
     "which_max",

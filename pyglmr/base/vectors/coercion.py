@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.conditions import PyglmrError, warn
+from pyglmr.core.times import DAY, seconds_in_unit, time_attributes, time_class
 from pyglmr.core.values import as_array, item, pack, unpack
 from pyglmr.core.vector import Array, Kind, Mask, Vector, blanked
 from pyglmr.printing.items import is_time, item_texts
@@ -48,7 +49,7 @@ def coerce(vector: Vector, kind: Kind) -> Vector:
         return vector
     if kind == "character":
         text = replace(vector, data=item_texts(vector, na=""), levels=None, ordered=False)
-        return replace(text, attributes={}) if is_time(vector) else text
+        return replace(text, attributes={}) if time_class(vector) else text
     if source == "factor":
         if kind == "logical":
             return coerce(coerce(vector, "character"), kind)
@@ -175,8 +176,8 @@ def na_mask(vector: Vector) -> Mask:
 
 
 def bare(vector: Vector) -> Vector:
-    """The items alone, with no labels or shape. A factor or a date stays one."""
-    attributes = vector.attributes if is_time(vector) else {}
+    """The items alone, with no labels or shape. A factor, a date or a duration stays one."""
+    attributes = time_attributes(vector)
     return Vector(
         vector.data, vector.na, levels=vector.levels, ordered=vector.ordered, attributes=attributes
     )
@@ -237,6 +238,33 @@ def common_length(*vectors: Vector) -> int:
     return longest
 
 
+def rescaled(vector: Vector, marks: dict[str, Any]) -> Vector:
+    """A duration in other units, or dates as times and back. Other vectors stay as they are."""
+    target = Vector(vector.data, attributes=marks)
+    if not time_class(vector) or not time_class(target) or is_time(vector) != is_time(target):
+        return vector
+    old, new = seconds_in_unit(vector), seconds_in_unit(target)
+    if old != new and marks["class"] == "Date":
+        return replace(vector, data=vector.data // DAY, attributes=marks)
+    return replace(vector, data=vector.floats() * (old / new), attributes=marks)
+
+
+def _shared_time_attributes(vectors: Sequence[Vector]) -> dict[str, Any]:
+    """The first vector's. Durations that differ become seconds, and zones that differ go."""
+    marks = time_attributes(vectors[0])
+    others = [vector.attributes for vector in vectors if time_class(vector)] if marks else []
+    if "units" in marks and any(
+        one.get("units", marks["units"]) != marks["units"] for one in others
+    ):
+        return marks | {"units": "secs"}
+    if "tzone" in marks and any(one.get("tzone") != marks["tzone"] for one in others):
+        return {"class": "POSIXct"}
+    # Times with no zone pass for dates where they are all midnight: keep the others' hours.
+    if marks.get("class") == "Date" and {"class": "POSIXct"} in others:
+        return {"class": "POSIXct"}
+    return marks
+
+
 def joined(vectors: Sequence[Vector]) -> Vector:
     """The bare items end to end. Factors alone give a factor; among others, their codes."""
     if not vectors:
@@ -257,8 +285,10 @@ def joined(vectors: Sequence[Vector]) -> Vector:
     plain = [
         coerce(vector, "integer") if vector.levels is not None else vector for vector in vectors
     ]
+    if marks := _shared_time_attributes(vectors):
+        plain = [rescaled(vector, marks) for vector in plain]
     data = np.concatenate([coerce(vector, kind).data for vector in plain])
-    return Vector(data, na, attributes=bare(first).attributes if kind == "double" else {})
+    return Vector(data, na, attributes=marks if kind == "double" else {})
 
 
 def unfactored(vector: Vector) -> Vector:

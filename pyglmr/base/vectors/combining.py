@@ -10,10 +10,13 @@ import numpy as np
 
 from pyglmr.base.vectors.coercion import axis, joined, single, texts
 from pyglmr.base.vectors.containers import arguments, entries, is_recursive
+from pyglmr.base.vectors.dates import as_class_of
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
+from pyglmr.core.times import TIME_TYPES, time_class
 from pyglmr.core.values import is_atomic, is_scalar, pack, unpack
 from pyglmr.core.vector import Vector
+from pyglmr.printing.items import is_time
 
 
 def _tagged(tag: str, names: Any, count: int, alone: bool = False) -> list[Any]:
@@ -36,14 +39,23 @@ def _untagged(value: Any) -> int:
     return sum(_untagged(inner) for name, inner in entries(value).items() if not name)
 
 
-def _flattened(items: List, use_names: bool, sources: List) -> Vector:
+def _timed(parts: list[Vector], keeps_class: bool) -> list[Vector]:
+    """After a first date `c` reads text as dates. Otherwise dates count as their numbers."""
+    if keeps_class and time_class(parts[0]):
+        if not is_time(parts[0]):
+            return parts
+        return [as_class_of(parts[0], one) if one.kind == "character" else one for one in parts]
+    return [replace(one, attributes={}) if one.attributes else one for one in parts]
+
+
+def _flattened(items: List, use_names: bool, sources: List, keeps_class: bool) -> Vector:
     """One vector from items that are all vectors or NULL, made from `sources` by unlisting."""
     parts = [
         (tag, unpack(value), source)
         for (tag, value), source in zip(items.items(), sources, strict=True)
         if value is not None
     ]
-    vector = joined([part for _, part, _ in parts])
+    vector = joined(_timed([part for _, part, _ in parts], keeps_class))
     if use_names and len(vector) and any(tag or part.names is not None for tag, part, _ in parts):
         labels: list[Any] = []
         for tag, part, source in parts:
@@ -71,10 +83,11 @@ def _combined(items: List, use_names: bool, sources: List | None = None) -> Any:
     if all(value is None for value in items):
         return None
     plain = items.names is None and all(map(is_scalar, items))
+    plain = plain and not any(isinstance(value, TIME_TYPES) for value in items)
     if plain and len({isinstance(value, str) for value in items}) == 1:
         return pack(unpack(list(items)))
     if all(value is None or is_atomic(value) for value in items):
-        return pack(_flattened(items, use_names, sources or items))
+        return pack(_flattened(items, use_names, sources or items, keeps_class=sources is None))
     return _spliced(items, use_names)
 
 
@@ -112,7 +125,7 @@ def _leaves(items: List) -> Iterator[Vector]:
         if is_recursive(value):
             yield from _leaves(entries(value))
         elif value is not None:
-            yield unpack(value)
+            yield replace(unpack(value), attributes={})
 
 
 @mirrors("base", "append")

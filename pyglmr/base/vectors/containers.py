@@ -13,6 +13,7 @@ from pyglmr.base.vectors.coercion import axis, bare, coerce, column_of, joined, 
 from pyglmr.core.columns import column_arrays, side_by_side
 from pyglmr.core.lists import List
 from pyglmr.core.result import Result
+from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, item, pack, unpack
 from pyglmr.core.vector import Vector, row_numbers
 from pyglmr.printing.items import formatted, is_time
@@ -113,7 +114,7 @@ def has_row_names(table: pd.DataFrame) -> bool:
 def frame_matrix(table: pd.DataFrame, columns: Sequence[Vector] | None = None) -> Vector:
     """R's `as.matrix` of a frame, or of `columns` that stand for its own."""
     columns = [unfactored(vector) for vector in columns or frame_columns(table)]
-    if any(vector.kind == "character" or is_time(vector) for vector in columns):
+    if any(vector.kind == "character" or time_class(vector) for vector in columns):
         columns = [_formatted(vector) for vector in columns]
     rows = axis(texts(table.index)) if has_row_names(table) else None
     return replace(joined(columns), dim=table.shape, dimnames=(rows, axis(texts(table.columns))))

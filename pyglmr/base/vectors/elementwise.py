@@ -23,12 +23,12 @@ from pyglmr.base.vectors.coercion import (
     text_places,
     unfactored,
 )
-from pyglmr.base.vectors.dates import as_date
+from pyglmr.base.vectors.dates import in_units
 from pyglmr.base.vectors.keys import sort_keys
+from pyglmr.base.vectors.time_arithmetic import on_one_scale, plain_operands, refuse_undefined
 from pyglmr.core.conditions import PyglmrError, warn
-from pyglmr.core.values import unpack
+from pyglmr.core.times import time_class
 from pyglmr.core.vector import Array, Mask, Vector, blanked
-from pyglmr.printing.items import is_time
 
 
 def _quotient(x: Array, y: Array) -> Array:
@@ -71,7 +71,7 @@ def labelled(data: Array, na: Mask | None, a: Vector, b: Vector) -> Vector:
         result.data = blanked(data, na)
     full = [vector for vector in (a, b) if len(vector) == count]
     for vector in (b, a):
-        if vector.attributes and (vector in full or is_time(vector)):
+        if vector.attributes and vector in full:
             result.attributes |= vector.attributes
     if grids := [vector for vector in full if vector.dim is not None]:
         result.dim = grids[0].dim
@@ -118,6 +118,8 @@ def arithmetic(symbol: str, a: Vector, b: Vector) -> Vector:
         return meaningless(symbol, a, b)
     for vector in (a, b):
         numeric(vector, "non-numeric argument to binary operator")
+    if time_class(a) or time_class(b):
+        return _time_arithmetic(symbol, a, b)
     count = _conformed(a, b)
     whole = symbol not in ("/", "^") and common_kind(a, b) != "double"
     x, y = (
@@ -135,11 +137,17 @@ def arithmetic(symbol: str, a: Vector, b: Vector) -> Vector:
         na = na & np.isnan(data)  # 1^NA and NA^0 are 1
     elif symbol == "%%" and na is not None:
         na = na & (y != 0)  # even NA %% 0 is NaN
-    result = labelled(data, na, a, b)
-    if symbol == "-" and is_time(a) and is_time(b):
-        units = "days" if a.attributes["class"] == "Date" else "secs"
-        result.attributes = {"class": "difftime", "units": units}
-    return result
+    return labelled(data, na, a, b)
+
+
+def _time_arithmetic(symbol: str, a: Vector, b: Vector) -> Vector:
+    a, b, marks = plain_operands(symbol, a, b)
+    result = arithmetic(symbol, a, b)
+    return (
+        in_units(result, "auto")
+        if marks.get("units") == "auto"
+        else replace(result, attributes=marks)
+    )
 
 
 def _largest(data: Array) -> int:
@@ -161,8 +169,8 @@ def comparison(symbol: str, a: Vector, b: Vector) -> Vector:
         if ordering and any(v.levels is not None and not v.ordered for v in (a, b)):
             return meaningless(symbol, *(replace(v, ordered=False) for v in (a, b)))
         a, b = _level_codes(a, b, ordering)
-    elif is_time(a) != is_time(b):
-        a, b = (unpack(as_date(v)) if v.kind == "character" else v for v in (a, b))
+    elif time_class(a) or time_class(b):
+        a, b = on_one_scale(a, b)
     count = _conformed(a, b)
     na = _either(mask_or_none(a.missing), mask_or_none(b.missing), count)
     x, y = a.data, b.data
@@ -207,6 +215,8 @@ def _level_codes(a: Vector, b: Vector, ordering: bool) -> tuple[Vector, Vector]:
 def logic(symbol: str, a: Vector, b: Vector) -> Vector:
     if a.levels is not None or b.levels is not None:
         return meaningless(symbol, a, b)
+    for vector in (a, b):
+        refuse_undefined(symbol, vector)
     complaint = "operations are possible only for numeric, logical or complex types"
     a, b = (coerce(numeric(vector, complaint), "logical") for vector in (a, b))
     count = _conformed(a, b)

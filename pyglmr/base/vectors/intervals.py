@@ -7,13 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.base.vectors.calendars import calendar_breaks, date_vector, local_days
 from pyglmr.base.vectors.coercion import axis, numeric, size
+from pyglmr.base.vectors.dates import as_class_of
 from pyglmr.base.vectors.factors import set_levels
 from pyglmr.base.vectors.kinds import stripped
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import pack, unpack
-from pyglmr.core.vector import Array
+from pyglmr.core.vector import Array, Vector
+from pyglmr.printing.items import is_duration, is_time, item_texts
 
 # Up to this many breaks, comparing with each beats a binary search.
 _FEW_BREAKS = 20
@@ -60,19 +63,47 @@ def _interval_labels(breaks: Array, digits: int, right: bool, include_lowest: bo
     return labels
 
 
+def _date_breaks(
+    vector: Vector, breaks: Vector, right: bool, start_on_monday: bool
+) -> tuple[Vector, Array, Array]:
+    """What is cut, where, and each interval's label, which is its start."""
+    if len(breaks) == 1 and breaks.kind == "character":
+        if right:
+            raise Unsupported("right = TRUE in a cut of dates by a period")
+        vector = vector.like(local_days(vector), vector.na)
+        breaks = date_vector(calendar_breaks(vector.data, breaks.data[0], start_on_monday))
+    elif not is_time(breaks):
+        raise Unsupported("a cut of dates into a number of intervals: give dates, or a period")
+    else:
+        breaks = as_class_of(vector, breaks)
+    limits = np.sort(breaks.data[~breaks.missing])
+    return vector, limits, item_texts(Vector(limits[:-1], attributes=breaks.attributes))
+
+
 @mirrors("base", "cut")
 def cut(
     x: Any,
     breaks: Any,
     labels: Any = None,
     include_lowest: bool = False,
-    right: bool = True,
+    right: bool | None = None,
     dig_lab: int = 3,
     ordered_result: bool = False,
+    *,
+    start_on_monday: bool = True,
 ) -> Any:
-    """The factor of the interval in which each number falls. `breaks` may be a count of them."""
-    if (vector := numeric(x, "'x' must be numeric")).kind == "logical":
-        raise PyglmrError("'x' must be numeric: it holds logicals")
+    """The factor of the interval in which each number falls. `breaks` may be a count of them.
+
+    Dates are cut at other dates, or by a period such as "month" or "2 weeks". Intervals are
+    closed on the `right` for numbers, and on the left for dates.
+    """
+    if (vector := numeric(x, "'x' must be numeric")).kind == "logical" or is_duration(vector):
+        raise PyglmrError("'x' must be numeric: convert logicals and durations with as_numeric()")
+    if is_time(vector):
+        vector, breaks, starts = _date_breaks(vector, unpack(breaks), bool(right), start_on_monday)
+        labels = starts if labels is None else labels
+    elif right is None:
+        right = True
     data, limits = vector.floats(), numeric(breaks, "'breaks' must be numeric").floats()
     if len(limits) < 2:
         limits = _even_breaks(data, size(breaks, "breaks"))
@@ -92,7 +123,7 @@ def cut(
         raise PyglmrError(
             f"number of intervals and length of 'labels' differ: {count} and {len(unpack(labels))}"
         )
-    result.levels = axis(_interval_labels(limits, int(dig_lab), right, include_lowest))
+    result.levels = axis(_interval_labels(limits, int(dig_lab), bool(right), include_lowest))
     result.ordered = ordered_result
     return pack(result) if labels is None else set_levels(result, labels)
 

@@ -16,6 +16,7 @@ from pyglmr.base.vectors.containers import (
     is_record,
     is_recursive,
 )
+from pyglmr.base.vectors.dates import set_units
 from pyglmr.core import values
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.classed import FormalClass
@@ -23,9 +24,9 @@ from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.lists import List
 from pyglmr.core.nested import mark
 from pyglmr.core.result import Result
+from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
 from pyglmr.core.vector import Kind, Mask, Vector
-from pyglmr.printing.items import is_time
 
 _MODES: dict[str, Kind] = {kind: kind for kind in DTYPES} | {"numeric": "double"}
 # The classes that R gives along with the one that a value is marked with.
@@ -56,9 +57,9 @@ def _converted(x: Any, kind: Kind) -> Any:
 
 
 @mirrors("base", "as.numeric", "as.double")
-def as_numeric(x: Any) -> Any:
-    """Doubles. A factor gives its codes from 1, not its labels."""
-    return _converted(x, "double")
+def as_numeric(x: Any, units: str = "auto") -> Any:
+    """Doubles. A factor gives its codes from 1, not its labels; a duration, its `units`."""
+    return _converted(x if units == "auto" else set_units(x, units), "double")
 
 
 @mirrors("base", "as.integer")
@@ -191,7 +192,7 @@ def is_null(x: Any) -> bool:
 
 @mirrors("base", "is.numeric")
 def is_numeric(x: Any) -> bool:
-    return _kind(x) in ("integer", "double") and not is_time(unpack(x))
+    return _kind(x) in ("integer", "double") and not time_class(unpack(x))
 
 
 @mirrors("base", "is.double")

@@ -18,11 +18,13 @@ from pyglmr.base.vectors.coercion import (
 )
 from pyglmr.base.vectors.containers import map_columns
 from pyglmr.base.vectors.elementwise import labelled
+from pyglmr.base.vectors.time_arithmetic import refuse_undefined
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.settings import SETTINGS
-from pyglmr.core.values import as_frame, is_frame, pack, unpack
+from pyglmr.core.values import as_frame, is_atomic, is_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector, blanked
+from pyglmr.printing.items import is_time
 from pyglmr.printing.rounding import to_decimals, to_significant, zapped
 from pyglmr.printing.style import marked, marked_classes
 
@@ -30,7 +32,7 @@ from pyglmr.printing.style import marked, marked_classes
 def _operand(x: Any, name: str) -> Vector:
     if x is None:
         raise PyglmrError("non-numeric argument to mathematical function: it is None")
-    vector = unpack(x)
+    refuse_undefined(name, vector := unpack(x))
     if vector.levels is not None:
         return numeric(vector, f"‘{name}’ not meaningful for factors")
     return numeric(vector, "non-numeric argument to mathematical function")
@@ -167,7 +169,8 @@ def ceiling(x: Any) -> Any:
 
 @mirrors("base", "trunc")
 def trunc(x: Any) -> Any:
-    return _each("trunc", np.trunc, x)
+    is_date = is_atomic(x) and is_time(unpack(x))
+    return _each("trunc", np.floor if is_date else np.trunc, x)
 
 
 @mirrors("base", "abs")

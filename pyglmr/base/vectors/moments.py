@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,14 @@ from pyglmr.base.vectors.containers import as_grid, frame_columns
 from pyglmr.base.vectors.keys import average_ranks
 from pyglmr.base.vectors.labels import tidy_axes
 from pyglmr.base.vectors.operators import divide, multiply
-from pyglmr.base.vectors.reductions import SEQUENTIAL_LIMIT, average, present, sum_, total
+from pyglmr.base.vectors.reductions import (
+    SEQUENTIAL_LIMIT,
+    average,
+    present,
+    single_like,
+    sum_,
+    total,
+)
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
@@ -192,7 +200,8 @@ def weighted_mean(x: Any, w: Any = None, *, na_rm: bool = False) -> Any:
         raise PyglmrError("'x' and 'w' must have the same length")
     counted = (weights.data != 0) & ~(values.missing & na_rm)
     values, weights = values.take(counted), weights.take(counted)
-    return divide(sum_(multiply(values, weights)), sum_(weights))
+    numbers, weights = (replace(one, attributes={}) for one in (values, weights))
+    return single_like(values, divide(sum_(multiply(numbers, weights)), sum_(weights)))
 
 
 def _standard_moment(x: Any, power: int, na_rm: bool) -> Any:

@@ -25,11 +25,13 @@ from pyglmr.base.vectors.containers import (
     frame_matrix,
     map_columns,
 )
+from pyglmr.base.vectors.dates import as_moments, in_units
 from pyglmr.base.vectors.elementwise import COMPARISONS, arithmetic, comparison, logic, meaningless
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import as_frame, is_frame, is_list, pack, unpack
 from pyglmr.core.vector import Vector
+from pyglmr.printing.items import is_time
 
 Rule = Callable[[str, Vector, Vector], Vector]
 
@@ -83,6 +85,8 @@ def _signed(symbol: str, value: Any) -> Any:
         return map_columns(value, lambda column: _signed(symbol, column))
     if (vector := _operand(value)).levels is not None:
         return pack(meaningless(symbol, vector))
+    if symbol == "-" and is_time(vector):
+        raise PyglmrError(f'unary - is not defined for "{vector.attributes["class"]}" objects')
     vector = numeric(vector, "invalid argument to unary operator")
     vector = coerce(vector, "integer") if vector.kind == "logical" else vector
     return pack(replace(vector, data=-vector.data) if symbol == "-" else vector)
@@ -101,6 +105,13 @@ def subtract(e1: Any, e2: Any = ...) -> Any:
     if type(e1) in _PLAIN and type(e2) in _PLAIN:
         return float(e1 - e2)
     return _signed("-", e1) if e2 is ... else _operate(arithmetic, "-", e1, e2)
+
+
+@mirrors("base", "difftime")
+def difftime(time1: Any, time2: Any, tz: str | None = None, units: str = "auto") -> Any:
+    """`time1 - time2` in "secs", "mins", "hours", "days" or "weeks". Text is read in zone `tz`."""
+    later, earlier = (replace(as_moments(unpack(t), tz), attributes={}) for t in (time1, time2))
+    return pack(in_units(arithmetic("-", later, earlier), units))
 
 
 @mirrors("base", "*")

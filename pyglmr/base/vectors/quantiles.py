@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from pyglmr.base.vectors.coercion import axis, bare, coerce, numeric
 from pyglmr.base.vectors.containers import is_recursive
 from pyglmr.base.vectors.maths import abs_
 from pyglmr.base.vectors.operators import multiply, subtract
-from pyglmr.base.vectors.reductions import average, present
+from pyglmr.base.vectors.reductions import average, present, single_like
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import item, pack, unpack
@@ -86,7 +87,7 @@ def median(x: Any, na_rm: bool = False) -> Any:
     vector = numeric(x, "need numeric data")
     vector = present(vector) if na_rm else bare(vector)
     if not len(vector) or vector.missing.any():
-        return pd.NA
+        return single_like(vector, pd.NA)
     half, odd = divmod(len(vector), 2)
     parted = np.partition(vector.data, half)
     if odd:
@@ -97,7 +98,7 @@ def median(x: Any, na_rm: bool = False) -> Any:
 
 @mirrors("stats", "IQR")
 def iqr(x: Any, na_rm: bool = False, type: int = 7) -> Any:
-    ends = unpack(quantile(x, (0.25, 0.75), na_rm, False, type))
+    ends = replace(unpack(quantile(x, (0.25, 0.75), na_rm, False, type)), attributes={})
     return subtract(item(ends, 1), item(ends, 0))
 
 

@@ -19,10 +19,13 @@ from pyglmr.base.vectors.coercion import (
     recycled,
 )
 from pyglmr.base.vectors.containers import element, frame_columns, is_recursive
+from pyglmr.base.vectors.dates import as_class_of
 from pyglmr.base.vectors.keys import sort_keys
 from pyglmr.base.vectors.logic import chosen
+from pyglmr.base.vectors.time_arithmetic import refuse_undefined
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
+from pyglmr.core.times import time_attributes, time_class
 from pyglmr.core.values import as_frame, is_atomic, is_frame, item, pack, unpack
 from pyglmr.core.vector import Array, Integer, Vector
 
@@ -55,6 +58,13 @@ def present(vector: Vector) -> Vector:
     return bare(vector).take(~missing) if missing.any() else bare(vector)
 
 
+def single_like(vector: Vector, number: Any) -> Any:
+    """A statistic of a vector, which is a date, a time or a duration if the items are."""
+    if not (marks := time_attributes(vector)):
+        return number
+    return item(Vector(np.array([np.nan if number is pd.NA else number]), attributes=marks), 0)
+
+
 def _pooled(name: str, args: Sequence[Any], na_rm: bool, ordered: bool = False) -> Vector:
     parts: list[Vector] = []
     for value in args:
@@ -75,6 +85,9 @@ def _pooled(name: str, args: Sequence[Any], na_rm: bool, ordered: bool = False) 
 @mirrors("base", "sum")
 def sum_(*args: Any, na_rm: bool = False) -> Any:
     vector = numeric(_pooled("sum", args, na_rm), "invalid 'type' (character) of argument")
+    refuse_undefined("sum", vector)
+    if time_class(vector):
+        return single_like(vector, float(total(vector.data)))
     if vector.na is not None:
         return pd.NA
     if vector.kind == "double":
@@ -86,6 +99,7 @@ def sum_(*args: Any, na_rm: bool = False) -> Any:
 @mirrors("base", "prod")
 def prod(*args: Any, na_rm: bool = False) -> Any:
     vector = numeric(_pooled("prod", args, na_rm), "invalid 'type' (character) of argument")
+    refuse_undefined("prod", vector)
     with np.errstate(all="ignore"):
         return pd.NA if vector.na is not None else float(vector.floats().prod(dtype=np.longdouble))
 
@@ -97,14 +111,14 @@ def mean(x: Any, trim: float = 0, na_rm: bool = False) -> Any:
         return pd.NA
     vector = present(vector) if na_rm else bare(vector)
     if vector.na is not None or (trim > 0 and vector.missing.any()):
-        return pd.NA
+        return single_like(vector, pd.NA)
     data = vector.data
     if trim > 0 and len(data):
         cut = min(int(len(data) * trim), (len(data) - 1) // 2)
         data = np.sort(data)[cut : len(data) - cut]
     if vector.kind != "double" and len(data):
         return int(np.count_nonzero(data) if vector.kind == "logical" else data.sum()) / len(data)
-    return item(vector.like(np.array([average(data)])), 0) if vector.attributes else average(data)
+    return single_like(vector, average(data))
 
 
 def _extreme(name: str, vector: Vector) -> Vector:
@@ -119,7 +133,7 @@ def _extreme(name: str, vector: Vector) -> Vector:
         warn("no non-missing arguments, returning NA")
         return absent("character", 1)
     warn(f"no non-missing arguments to {name}; returning {'-' * (name == 'max')}Inf")
-    return Vector(np.array([-np.inf if name == "max" else np.inf]))
+    return bare(vector).like(np.array([-np.inf if name == "max" else np.inf]))
 
 
 @mirrors("base", "max")
@@ -163,7 +177,8 @@ def all_(*args: Any, na_rm: bool = False) -> Any:
 def _parallel(args: Sequence[Any], na_rm: bool, beats: Callable[[Array, Array], Array]) -> Any:
     if not args:
         raise PyglmrError("no arguments")
-    vectors = [numeric(value, "pmin and pmax take numbers") for value in args]
+    alike = [as_class_of(unpack(args[0]), unpack(value)) for value in args]
+    vectors = [numeric(value, "pmin and pmax take numbers") for value in alike]
     count = max(map(len, vectors)) if all(map(len, vectors)) else 0
     if count and any(count % len(vector) for vector in vectors):
         warn("an argument will be fractionally recycled")
@@ -178,7 +193,9 @@ def _parallel(args: Sequence[Any], na_rm: bool, beats: Callable[[Array, Array], 
             wins = (wins & ~best.missing) | rival.missing
         best = chosen(wins, rival, best)
     first = replace(vectors[0], scalar=all(vector.scalar for vector in vectors))
-    return pack(first.like(best.data, best.na) if len(first) == count else best)
+    if len(first) != count:
+        first = Vector(best.data, attributes=time_attributes(first))
+    return pack(first.like(best.data, best.na))
 
 
 @mirrors("base", "pmax")
@@ -195,6 +212,7 @@ def _running(name: str, function: np.ufunc, x: Any) -> Any:
     source = unpack(x)
     if source.levels is not None:
         numeric(source, f"‘{name}’ not meaningful for factors")
+    refuse_undefined(name, source)
     whole = source.kind in ("logical", "integer") and name != "cumprod" and x is not None
     vector = coerce(source, "integer" if whole else "double")
     with np.errstate(all="ignore"):

@@ -18,14 +18,13 @@ from pyglmr.base.vectors.coercion import (
     recycled,
 )
 from pyglmr.base.vectors.containers import entries
-from pyglmr.base.vectors.dates import as_date
+from pyglmr.base.vectors.dates import as_class_of
 from pyglmr.base.vectors.sets import lookup
 from pyglmr.base.vectors.subscripts import by_coordinates, cells, grown_names, targets
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.lists import List
-from pyglmr.core.values import unpack
+from pyglmr.core.times import time_class
 from pyglmr.core.vector import Array, Vector
-from pyglmr.printing.items import is_time
 
 _UNEVEN = "number of items to replace is not a multiple of replacement length"
 
@@ -37,8 +36,8 @@ def _compatible(vector: Vector, value: Vector) -> tuple[Vector, Vector]:
         if ((codes < 0) & ~value.missing).any():
             warn("invalid factor level, NA generated")
         return vector, Vector(codes, codes < 0)
-    if is_time(vector) and value.kind in ("character", "factor"):
-        value = unpack(as_date(value))
+    if time_class(vector):
+        value = as_class_of(vector, value)
     elif value.levels is not None:
         value = coerce(value, "integer")
     kind = common_kind(vector, value)

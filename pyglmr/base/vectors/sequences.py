@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.base.vectors.calendars import date_sequence
 from pyglmr.base.vectors.coercion import INTEGER_MAX, coerce, cycled, recycled, single, size
 from pyglmr.base.vectors.combining import taken
 from pyglmr.base.vectors.containers import is_recursive
 from pyglmr.base.vectors.factors import crossed
 from pyglmr.base.vectors.labels import length
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, Unsupported, warn
+from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, Integer
 from pyglmr.printing.items import is_time
@@ -76,9 +77,7 @@ def seq_along(along_with: Any) -> Any:
 def _bound(value: Any, argument: str) -> Any:
     if value is None:
         return None
-    if is_time(vector := unpack(value)):
-        raise Unsupported("sequences of dates; see pandas.date_range")
-    if len(vector) != 1:
+    if len(vector := unpack(value)) != 1:
         raise PyglmrError(f"'{argument}' must be of length 1, not {len(vector)}")
     if not np.isfinite(number := coerce(vector, "double").data[0]):
         raise PyglmrError(f"'{argument}' must be a finite number")
@@ -123,11 +122,13 @@ def seq(
         counts = length(from_) == 1 and not is_recursive(from_)
         counts = counts and unpack(from_).kind in ("integer", "double")
         return colon(1, from_) if counts else seq_along(from_)
+    if length_out is not None:
+        length_out = size(math.ceil(single(length_out, "length.out")), "length.out")
+    if is_time(unpack(from_)) or is_time(unpack(to)):
+        return pack(date_sequence(from_, to, by, length_out))
     start, end, by = _bound(from_, "from"), _bound(to, "to"), _bound(by, "by")
     if length_out is not None:
-        return _counted(
-            start, end, by, size(math.ceil(single(length_out, "length.out")), "length.out")
-        )
+        return _counted(start, end, by, length_out)
     start, end = (1 if bound is None else bound for bound in (start, end))
     return colon(start, end) if by is None else _stepped(start, end, by)
 

@@ -19,7 +19,7 @@ from pyglmr.base.vectors.coercion import (
     unfactored,
 )
 from pyglmr.base.vectors.combining import unlist
-from pyglmr.base.vectors.dates import as_date
+from pyglmr.base.vectors.dates import as_class_of
 from pyglmr.base.vectors.keys import first_appearances, identities
 from pyglmr.base.vectors.kinds import stripped
 from pyglmr.core.catalogue import mirrors
@@ -37,8 +37,8 @@ def lookup(x: Vector, table: Vector) -> Array:
         )
         return lookup(labels, table)[x.data]
     table = unfactored(table)
-    if is_time(x) and table.kind == "character":
-        table = unpack(as_date(table))
+    if is_time(x):
+        table = as_class_of(x, table)
     kind = common_kind(x, table)
     x, table = coerce(x, kind), coerce(table, kind)
     known = np.arange(len(table)) if table.na is None else np.flatnonzero(~table.na)
