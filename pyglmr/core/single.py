@@ -52,7 +52,8 @@ def _operator(function: str, reflected: bool = False) -> Any:
 def give_r_operators(cls: type, unary: tuple[str, ...]) -> None:
     """Make a class's arithmetic and comparisons R's, and the unary operators that are named."""
     for name, function in (_ARITHMETIC | _COMPARISONS | {n: _UNARY[n] for n in unary}).items():
-        setattr(cls, f"__{name}__", _operator(function))
+        if f"__{name}__" not in vars(cls):
+            setattr(cls, f"__{name}__", _operator(function))
     for name, function in _ARITHMETIC.items():
         setattr(cls, f"__r{name}__", _operator(function, reflected=True))
 

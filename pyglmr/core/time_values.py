@@ -6,6 +6,7 @@ They hold R's number and attributes, and their operators are R's.
 from __future__ import annotations
 
 import datetime
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
@@ -14,6 +15,7 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray, ExtensionDtype, take
 from pandas.api.indexers import check_array_indexer
 
+import pyglmr
 from pyglmr.core.classed import Attributed
 from pyglmr.core.single import give_r_operators
 from pyglmr.core.vector import Array, Mask
@@ -26,6 +28,10 @@ class Duration(Attributed):
 
     __pandas_priority__ = 5000
     __hash__ = float.__hash__
+
+    def __ne__(self, other: object) -> Any:
+        # pandas finds NaN by comparing a number with itself.
+        return math.isnan(self) if other is self else pyglmr.not_equal(self, other)
 
 
 class Moment(datetime.datetime):

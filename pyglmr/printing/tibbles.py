@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.classed import Classed
 from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import as_array, is_atomic, unpack
 from pyglmr.core.vector import Vector
@@ -66,6 +67,8 @@ def shortened(text: str, width: int) -> str:
 def type_tag(column: pd.Series) -> str:
     if is_list_column(column):
         return "<list>"
+    if column.dtype == object and len(column) and all(isinstance(x, Classed) for x in column):
+        return f"<{column.iloc[0].r_class[0]}>"
     vector = unpack(column)
     kind = "ord" if vector.ordered else _TYPES[vector.kind]
     return f"<{_TIMES.get(vector.attributes.get('class', ''), kind)}>"
@@ -139,7 +142,7 @@ def _pillar(name: str, column: pd.Series, tag: str) -> Pillar:
     vector = unpack(column)
     if vector.kind in ("character", "factor"):
         return Pillar(name, tag, _text_cells(vector), None, "left")
-    if is_duration(vector):
+    if is_duration(vector) or tag == "<logLik>":
         cells = formatted(vector)
         return Pillar(name, tag, cells, cells, "left")
     if vector.attributes.get("class") == "POSIXct":

@@ -1,15 +1,17 @@
-"""R's regular expressions, run by Python's."""
+"""R's regular expressions, and the functions that take them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import lru_cache, partial
 from itertools import cycle
 from typing import Any
 
 import numpy as np
 
 from pyglmr.base.display.characters import characters, mapped, objects, shaped_like, unnamed
+from pyglmr.base.display.pattern_syntax import Dialect, Translation
 from pyglmr.base.vectors.coercion import absent
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
@@ -18,104 +20,83 @@ from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Mask, Vector
 from pyglmr.printing.items import label_texts
 
-_CLASSES = {
-    "alpha": r"[^\W\d_]",
-    "digit": r"[0-9]",
-    "alnum": r"[^\W_]",
-    "upper": r"[A-ZÀ-ÖØ-ÞŒŸΑ-ΩА-Я]",
-    "lower": r"[a-zß-öø-ÿœα-ωа-я]",
-    "space": r"[^\S\xa0\u202f]",
-    "blank": r"[ \t]",
-    "punct": r"(?:[^\w\s\x00-\x1f]|_)",
-    "xdigit": r"[0-9A-Fa-f]",
-    "cntrl": r"[\x00-\x1f\x7f]",
-    "print": r"[^\x00-\x1f\x7f]",
-    "graph": r"[^\s\x00-\x1f\x7f]",
-}
-_CLASS = re.compile(r"\[:(\w+):\]")
-# An escape, a bracket expression or a dollar. Only Perl reads escapes inside brackets.
-_TOKENS = {
-    False: re.compile(r"\\.|\[(\^?)(\]?(?:\[:\w+:\]|[^\]])*)\]|\$", re.S),
-    True: re.compile(r"\\.|\[(\^?)(\]?(?:\[:\w+:\]|\\.|[^\]\\])*)\]", re.S),
-}
-_EXTENDED = {r"\<": r"\b(?=\w)", r"\>": r"\b(?<=\w)", "$": r"\Z"}
-_NOT_LONGEST = re.compile(r"[*+?}]\?|\$|\\[bB<>]")
-# How far past Python's match a longer alternative is looked for.
-_REACH = 100
 
+@lru_cache(maxsize=256)
+def _compile(source: str, dialect: Dialect, ignore_case: bool) -> tuple[Any, Any, Any]:
+    """The pattern that tells whether a text matches, then those for its first and later matches."""
+    import regex
 
-def _bracket(negated: str, body: str, perl: bool) -> str:
-    parts = []
-    for name in _CLASS.findall(body):
-        if name not in _CLASSES:
-            raise re.error("Unknown character class name")
-        parts.append(_CLASSES[name])
-    if rest := _CLASS.sub("", body):
-        literal = r"(?<!\\)[\[\]^&~|]" if perl else r"[\[\]^&~|]|\\(?![wWdDsS])"
-        parts.append("[" + re.sub(literal, r"\\\g<0>", rest) + "]")
-    either = "|".join(parts)
-    return f"(?:(?!{either})[\\s\\S])" if negated else f"(?:{either})"
+    first, later = Translation(source, dialect), Translation(source, dialect, resumed=True)
+    flags = regex.V1 | (regex.I if ignore_case else 0) | (regex.S if dialect == "extended" else 0)
+    # POSIX takes the longest alternative, where Perl takes the first.
+    longest = regex.POSIX if first.has_choice and not first.is_lazy else 0
+    try:
+        # "(?-f)" keeps "ß" from matching "ss".
+        return (
+            regex.compile(f"(?-f){first.text}", flags),
+            regex.compile(f"(?-f){first.text}", flags | longest),
+            regex.compile(f"(?-f){later.text}", flags | longest),
+        )
+    except regex.error as error:
+        if dialect == "extended":
+            raise first.invalid(error.msg) from None
+        raise Unsupported(f"invalid regular expression, reason '{error.msg}': {source}") from None
 
 
 class Pattern:
-    """One of R's patterns: extended by default, Perl's, or fixed text."""
+    """One of R's patterns: extended by default, Perl's, stringr's (`icu`), or fixed text."""
 
-    def __init__(self, pattern: Any, ignore_case: bool, perl: bool, fixed: bool) -> None:
+    def __init__(
+        self, pattern: Any, ignore_case: bool, perl: bool, fixed: bool, icu: bool = False
+    ) -> None:
         source = _first(pattern, "pattern")
         if fixed and ignore_case:
             warn("argument 'ignore.case = TRUE' will be ignored")
         self.empty = not source
-        # POSIX takes the longest alternative, where Perl and Python take the first.
-        self.longest = "|" in source and not (perl or fixed or _NOT_LONGEST.search(source))
-        try:
-            self.regex = (
-                re.compile(re.escape(source))
-                if fixed
-                else self._compiled(source, ignore_case, perl)
-            )
-        except re.error as error:
-            problem = Unsupported if perl else PyglmrError
-            raise problem(f"invalid regular expression, reason '{error.msg}': {source}") from None
+        self.regex: Any
+        if fixed:
+            self.regex = self._first = self._later = re.compile(re.escape(source))
+        else:
+            dialect: Dialect = "icu" if icu else "perl" if perl else "extended"
+            self.regex, self._first, self._later = _compile(source, dialect, bool(ignore_case))
+        self._forgets = not (perl or fixed or icu)
 
-    @staticmethod
-    def _compiled(source: str, ignore_case: bool, perl: bool) -> re.Pattern[str]:
-        def translated(token: re.Match[str]) -> str:
-            if token[2] is not None:
-                return _bracket(token[1], token[2], perl)
-            return token[0] if perl else _EXTENDED.get(token[0], token[0])
+    def find(self, text: str, start: int = 0) -> tuple[re.Match[str], int] | None:
+        """The first match from `start`, and the place in `text` from which its spans count."""
+        if start and self._forgets:
+            # R gives an extended pattern only the rest of the text, so `\\b` holds at its start.
+            match = self._later.search(text[start:])
+            return match and (match, start)
+        match = self._first.search(text, start)
+        return match and (match, 0)
 
-        # Perl's `\w` knows no accented letter.
-        flags = (re.I if ignore_case else re.A * perl) | (0 if perl else re.S)
-        return re.compile(_TOKENS[perl].sub(translated, source), flags)
-
-    def find(self, text: str, start: int = 0) -> re.Match[str] | None:
-        match = self.regex.search(text, start)
-        if match and self.longest:
-            for end in range(min(len(text), match.end() + _REACH), match.end(), -1):
-                if longer := self.regex.fullmatch(text, match.start(), end):
-                    return longer
-        return match
-
-    def matches(self, text: str) -> Iterator[re.Match[str]]:
-        """Every match, but for an empty one that touches the one before."""
-        start, last = 0, -1
-        while match := self.find(text, start):
-            if match.end() > last:
-                yield match
-            last = match.end()
-            start = last + (match.start() == last)
-            if start > len(text):
-                return
+    def replace(self, text: str, expand: Callable[[re.Match[str]], str], every: bool) -> str:
+        """The first match replaced, or every one but an empty one that touches the one before."""
+        parts, start, done, last = [], 0, 0, -1
+        while start <= len(text) and (found := self.find(text, start)):
+            match, origin = found
+            begin, end = origin + match.start(), origin + match.end()
+            if end > last:
+                parts += [text[done:begin], expand(match)]
+                done = last = end
+            if not every:
+                break
+            start = end + (begin == end)
+        return "".join(parts) + text[done:]
 
     def pieces(self, text: str) -> list[str]:
         """The texts between matches, less an empty last one."""
         if self.empty:
             return list(text)
         pieces = []
-        while text and (match := self.find(text)):
+        while text and (match := self._first.search(text)):
             pieces.append(text[: match.start() if match.end() else 1])
             text = text[max(match.end(), 1) :]
         return [*pieces, text] if text else pieces
+
+
+def _is_missing(pattern: Any) -> bool:
+    return characters(pattern).missing[:1].any()
 
 
 def _first(value: Any, argument: str) -> str:
@@ -127,8 +108,13 @@ def _first(value: Any, argument: str) -> str:
     return vector.data[0]
 
 
-def _expander(replacement: str, perl: bool, fixed: bool) -> Callable[[re.Match[str]], str]:
-    """What replaces a match: `\\1` is a group, and for Perl `\\U`, `\\L` and `\\E` set case."""
+def expander(
+    replacement: str, perl: bool, fixed: bool, whole: bool = False
+) -> Callable[[re.Match[str]], str]:
+    """What replaces a match: `\\1` is a group, and for Perl `\\U`, `\\L` and `\\E` set case.
+
+    With `whole`, `\\0` is the whole match.
+    """
     if fixed or "\\" not in replacement:
         return lambda match: replacement
     cases: dict[str, Callable[[str], str]] = (
@@ -139,7 +125,7 @@ def _expander(replacement: str, perl: bool, fixed: bool) -> Callable[[re.Match[s
     def expand(match: re.Match[str]) -> str:
         text, case = "", cases.get("E", str)
         for escape, literal in parts:
-            if escape.isdigit() and escape != "0":
+            if escape.isdigit() and (whole or escape != "0"):
                 text += case(match[int(escape)] or "") if int(escape) <= match.re.groups else ""
             elif escape in cases:
                 case = cases[escape]
@@ -151,29 +137,21 @@ def _expander(replacement: str, perl: bool, fixed: bool) -> Callable[[re.Match[s
 
 
 def _replaced(every: bool, pattern: Any, replacement: Any, x: Any, *flags: bool) -> Any:
+    if _is_missing(pattern):
+        return shaped_like(vector := characters(x), vector.data, np.ones(len(vector), bool))
     compiled, vector = Pattern(pattern, *flags), characters(x)
     new = characters(replacement)
     if len(new) and new.missing[0]:
-        return shaped_like(vector, vector.data, vector.missing | _found(compiled, vector))
-    expand = _expander(_first(new, "replacement"), *flags[1:])
-
-    def rewritten(text: str) -> str:
-        parts, end = [], 0
-        for match in compiled.matches(text):
-            parts += [text[end : match.start()], expand(match)]
-            end = match.end()
-            if not every:
-                break
-        return "".join(parts) + text[end:]
+        return shaped_like(vector, vector.data, vector.missing | found_in(compiled, vector))
+    expand = expander(_first(new, "replacement"), *flags[1:])
 
     def quickly(text: str) -> str:
         return compiled.regex.sub(expand, text, 0 if every else 1)
 
-    # Python and R agree on a pattern that has no alternative and never matches nothing.
-    simple = not compiled.longest and not re.search(
-        r"[*?{^$]|\\[bB<>]|^$", _first(pattern, "pattern")
-    )
-    return shaped_like(vector, mapped(quickly if simple else rewritten, vector.data), vector.na)
+    # All agree on a pattern that has no alternative, no anchor and never matches nothing.
+    is_simple = not re.search(r"[*?{^$|]|\\[^wWdDsS.]|^$|\(\)", _first(pattern, "pattern"))
+    rewrite = quickly if is_simple else partial(compiled.replace, expand=expand, every=every)
+    return shaped_like(vector, mapped(rewrite, vector.data), vector.na)
 
 
 @mirrors("base", "sub")
@@ -202,7 +180,7 @@ def gsub(
     return _replaced(True, pattern, replacement, x, ignore_case, perl, fixed)
 
 
-def _found(pattern: Pattern, vector: Vector) -> Mask:
+def found_in(pattern: Pattern, vector: Vector) -> Mask:
     return mapped(pattern.regex.search, vector.data, bool) & ~vector.missing
 
 
@@ -212,7 +190,11 @@ def grepl(
 ) -> Any:
     """Whether each text holds a match."""
     vector = characters(x)
-    return shaped_like(unnamed(vector), _found(Pattern(pattern, ignore_case, perl, fixed), vector))
+    if _is_missing(pattern):
+        return shaped_like(unnamed(vector), np.zeros(len(vector), bool), np.ones(len(vector), bool))
+    return shaped_like(
+        unnamed(vector), found_in(Pattern(pattern, ignore_case, perl, fixed), vector)
+    )
 
 
 @mirrors("base", "grep")
@@ -228,7 +210,7 @@ def grep(
 ) -> Any:
     """The positions, from 1, of the texts that hold a match; with `value`, those texts."""
     vector = characters(x)
-    found = _found(Pattern(pattern, ignore_case, perl, fixed), vector)
+    found = found_in(Pattern(pattern, ignore_case, perl, fixed), vector)
     positions = np.flatnonzero(~found if invert else found)
     return pack(vector.take(positions)) if value else positions + 1
 

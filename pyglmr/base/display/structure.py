@@ -22,7 +22,7 @@ from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
 from pyglmr.core.vector import Vector, own_contrasts
 from pyglmr.printing.console import write
 from pyglmr.printing.frames import is_list_column
-from pyglmr.printing.items import formatted, is_time, item_texts, label_texts
+from pyglmr.printing.items import formatted, is_duration, is_time, item_texts, label_texts
 from pyglmr.printing.layout import counted
 from pyglmr.printing.numbers import format_numbers
 from pyglmr.printing.rounding import to_significant
@@ -169,6 +169,8 @@ class Outline:
             ]
             return max(1, int((np.cumsum(widths) < SETTINGS.width - 4 - used).sum()))
         base = self.vec_len or 4
+        if is_duration(vector):
+            return int(base)
         many = round(_SHARES["integer"] * base)
         if vector.kind == "double":
             sizes = np.abs(vector.data[:many])
@@ -180,7 +182,9 @@ class Outline:
 
     def _sample(self, vector: Vector, count: int) -> str:
         first = vector.take(np.arange(min(count, len(vector))))
-        if vector.kind == "double":
+        if is_duration(vector):
+            texts = item_texts(first).tolist()
+        elif vector.kind == "double":
             numbers = format_numbers(first.data, first.na, self.digits)
             texts = marked_up([text.strip() for text in numbers], drop0trailing=True)
         elif vector.kind == "character":

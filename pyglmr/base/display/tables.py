@@ -15,6 +15,7 @@ from pyglmr.base.vectors.factors import factored, recoded
 from pyglmr.base.vectors.reductions import sum_
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, suggestion
+from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, Vector, blanked
 from pyglmr.printing.console import write
@@ -76,6 +77,7 @@ def table(*args: Any, exclude: Any = ..., useNA: str = "no", dnn: Any = ..., **n
         variables = entries(variables[0])
     if not variables:
         raise PyglmrError("nothing to tabulate")
+    refuse_reordered({n or f"..{i}": one for i, (n, one) in enumerate(variables.items(), 1)})
     excluded = None if exclude is ... else coerce(unpack(exclude), "character")
     use_na = match_arg(useNA, ("no", "ifany", "always"), "useNA")
     if use_na == "no" and excluded is not None and excluded.na is None:

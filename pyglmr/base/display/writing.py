@@ -6,13 +6,12 @@ import itertools
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from pyglmr.base.display.characters import characters, text_vector
 from pyglmr.base.vectors.coercion import coerce, on_rows, strings
 from pyglmr.base.vectors.containers import entries, is_recursive
-from pyglmr.core.atomic import replacing
+from pyglmr.core.atomic import write_text
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform
 from pyglmr.core.result import lines
@@ -98,12 +97,8 @@ def _filled(words: list[str], separators: Iterator[str], width: int) -> str:
 def _emit(text: str, file: Any, append: bool = False) -> None:
     if hasattr(file, "write") or not file:
         (file or sys.stdout).write(text)
-    elif append:
-        with Path(file).open("a", encoding="utf-8") as stream:
-            stream.write(text)
     else:
-        with replacing(Path(file)) as draft:
-            draft.write_text(text, encoding="utf-8")
+        write_text(text, file, append)
 
 
 @mirrors("base", "cat")

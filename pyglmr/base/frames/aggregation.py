@@ -13,7 +13,7 @@ from pyglmr.base.frames.cleaning import complete_cases
 from pyglmr.base.frames.construction import as_data_frame, matrix_columns
 from pyglmr.base.frames.functions import bound, called, match_fun, simplified
 from pyglmr.base.frames.grouping import cell_codes, factors_of, members, parts_of
-from pyglmr.base.vectors.coercion import bare, picked
+from pyglmr.base.vectors.coercion import bare, joined, picked
 from pyglmr.base.vectors.containers import build_frame, entries, is_recursive
 from pyglmr.base.vectors.kinds import classes
 from pyglmr.base.vectors.labels import length
@@ -22,6 +22,8 @@ from pyglmr.core.catalogue import MIRRORS, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
 from pyglmr.core.lists import List
 from pyglmr.core.nested import with_marks
+from pyglmr.core.pairing import refuse_reordered
+from pyglmr.core.times import TIME_TYPES
 from pyglmr.core.values import as_frame, is_atomic, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, deparse, parse_expression, walk
@@ -101,6 +103,9 @@ def _formula_sides(formula: Any, table: pd.DataFrame) -> tuple[List, List]:
 
 def _summaries(name: str, results: List) -> list[tuple[str, Vector]]:
     """One column, or several named `x.mean`, `x.sd`... where `FUN` gives several values."""
+    # Dates and durations keep their class, which `sapply` would drop.
+    if results and all(isinstance(one, TIME_TYPES) for one in results):
+        return [(name, joined([unpack(one) for one in results]))]
     if not is_atomic(whole := simplified(results)):
         raise Unsupported("aggregate with results that are lists or differ in length")
     if (grid := unpack(whole)).dim is None:
@@ -131,6 +136,7 @@ def aggregate(
             as_data_frame(x) if is_recursive(x) or len(unpack(x).dim or ()) == 2 else List({"x": x})
         )
         groups = entries(by)
+        refuse_reordered({"x": x} | {f"group {i}": key for i, key in enumerate(groups, 1)})
     if not (count := length(values[0])):
         raise PyglmrError("no rows to aggregate")
     codes = cell_codes(factors_of(groups), count)[0] if groups else np.zeros(count, np.intp)

@@ -25,6 +25,7 @@ from pyglmr.base.vectors.replacement import written
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.lists import List
+from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import as_frame, is_atomic, is_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
 
@@ -36,8 +37,11 @@ def members(codes: Array, count: int) -> list[Array]:
     return [order[start:end] for start, end in pairwise(ends)]
 
 
-def factors_of(by: Any) -> list[Vector]:
-    return [factored(one) for one in (entries(by) if is_recursive(by) else [by])]
+def factors_of(by: Any, grouped: Any = None) -> list[Vector]:
+    """The factors that `by` holds, which must not have the rows of `grouped` in another order."""
+    keys = entries(by) if is_recursive(by) else [by]
+    refuse_reordered({"x": grouped} | {f"group {i}": key for i, key in enumerate(keys, 1)})
+    return [factored(key) for key in keys]
 
 
 def parts_of(x: Any, groups: Sequence[Array]) -> list[Any]:
@@ -65,7 +69,7 @@ def _count(x: Any) -> int:
 @mirrors("base", "split")
 def split(x: Any, f: Any, drop: bool = False, sep: str = ".") -> List:
     """A vector's items, or a frame's rows, for each level of `f`."""
-    factors = factors_of(f)
+    factors = factors_of(f, x)
     groups = factors[0] if len(factors) == 1 else crossed(factors, sep)
     groups, count = used_levels(groups) if drop else groups, _count(x)
     if count and not len(groups):
@@ -105,7 +109,7 @@ def tapply(
     **kwargs: Any,
 ) -> Any:
     """An array of `FUN` of the items in each cell of the factors; `default` in an empty cell."""
-    factors = factors_of(INDEX)
+    factors = factors_of(INDEX, X)
     codes, dim = cell_codes(factors, _count(X))
     groups = members(codes, math.prod(dim))
     filled = [place for place, found in enumerate(groups) if len(found)]
@@ -129,7 +133,7 @@ def tapply(
 def ave(x: Any, *args: Any, FUN: Any = mean) -> Any:
     """Each item replaced by `FUN` of its group."""
     vector = unpack(x)
-    codes, dim = cell_codes(factors_of(List(args or [np.zeros(len(vector))])), len(vector))
+    codes, dim = cell_codes(factors_of(List(args or [np.zeros(len(vector))]), x), len(vector))
     groups = [found for found in members(codes, math.prod(dim)) if len(found)]
     results = [unpack(match_fun(FUN)(part)) for part in parts_of(vector, groups)]
     if not groups:

@@ -216,9 +216,9 @@ def field(x: Any, name: str) -> Any:
 
 def _result_field(x: Any, name: str) -> Any:
     known = list(dict.fromkeys([*getattr(x, "r_fields", ()), *getattr(x, "r_names", ())]))
-    if name not in known and not name.startswith("_") and hasattr(x, snake_case(name)):
-        return getattr(x, snake_case(name))
     if (place := partial_match(name, known)) < 0:
+        if not name.startswith("_") and hasattr(x, snake_case(name)):
+            return getattr(x, snake_case(name))
         # R may have such a field, so None could be a wrong answer.
         raise Unsupported(f"{type(x).__name__} has no field '{name}'{suggestion(name, known)}")
     return x.field(known[place])
@@ -279,6 +279,8 @@ def _set_frame_at(table: pd.DataFrame, subscripts: tuple[Any, ...], value: Any) 
 @mirrors("base", "[[<-")
 def set_item(x: Any, *subscripts: Any, value: Any) -> Any:
     """`x[[i]] <- value`. None removes an item of a list, or a column of a frame."""
+    if is_record(x) and len(subscripts) == 1 and isinstance(subscripts[0], str):
+        return x.with_field(subscripts[0], value)
     _refuse_results(x)
     if len(subscripts) == 1 and len(path := subscript(subscripts[0])) != 1:
         one_position(path, 0, None)

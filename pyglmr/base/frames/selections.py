@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.display.patterns import Pattern
 from pyglmr.base.frames.functions import match_fun
 from pyglmr.base.frames.parts import column_positions
 from pyglmr.base.vectors.containers import entries
@@ -22,7 +22,7 @@ _PATTERNS: dict[str, Callable[[str, str], Any]] = {
     "starts_with": lambda name, text: name.lower().startswith(text.lower()),
     "ends_with": lambda name, text: name.lower().endswith(text.lower()),
     "contains": lambda name, text: text.lower() in name.lower(),
-    "matches": lambda name, text: re.search(text, name, re.IGNORECASE),
+    "matches": lambda name, text: Pattern(text, True, False, False).regex.search(name),
     "any_of": str.__eq__,
 }
 

@@ -1,17 +1,20 @@
-"""stringr, on base R's functions. NA stays NA, and patterns are Perl's."""
+"""stringr, on base R's functions. NA stays NA, and patterns are ICU's."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 from typing import Any
 
 import numpy as np
 
-from pyglmr.base.display import grepl, gsub, nchar, paste, sub, substr, tolower, toupper, trimws
+from pyglmr.base.display import nchar, paste, substr
+from pyglmr.base.display.characters import mapped
+from pyglmr.base.display.patterns import Pattern, expander, found_in
 from pyglmr.base.vectors.coercion import coerce, cycled, on_rows
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import Unsupported
+from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Vector
 
@@ -25,35 +28,42 @@ def _missing_like(result: Any, string: Any) -> Any:
     return pack(source.like(unpack(result).data, source.na))
 
 
-def _pattern(pattern: Any) -> str:
-    """stringr reads `[:digit:]` as a class even outside brackets."""
-    if not isinstance(pattern, str):
-        raise Unsupported("stringr's functions with several patterns")
-    return (
-        f"[{pattern}]" if pattern.startswith("[:") and pattern.endswith(":]") else _plain(pattern)
-    )
+def _pattern(pattern: Any) -> Pattern:
+    if len(vector := _text(pattern)) != 1 or vector.names is not None:
+        raise Unsupported("stringr's functions with several patterns, or named ones")
+    if not vector.data[0]:
+        raise PyglmrError("`pattern` can't be missing, nor the empty string")
+    return Pattern(vector, ignore_case=False, perl=False, fixed=False, icu=True)
 
 
-def _plain(pattern: str) -> str:
-    if pattern.count("[:") > pattern.count("[[:") + pattern.count("[^[:") + pattern.count(":][:"):
-        raise Unsupported(f"the pattern {pattern!r}: write a class as [[:alpha:]]")
-    return pattern
+def _each(function: Callable[[str], str], string: Any) -> Any:
+    source = _text(string)
+    return pack(source.like(mapped(function, source.data), source.na))
+
+
+def _replaced(string: Any, pattern: Any, replacement: Any, most: int) -> Any:
+    compiled, source = _pattern(pattern), _text(string)
+    if callable(replacement) or len(new := _text(replacement)) != 1:
+        raise Unsupported("stringr's functions with several replacements, or a function")
+    if new.missing[0]:
+        return pack(source.like(source.data, source.missing | found_in(compiled, source)))
+    expand = expander(new.data[0], perl=False, fixed=False, whole=True)
+    return _each(lambda text: compiled.regex.sub(expand, text, most), source)
 
 
 @mirrors("stringr", "str_detect")
 def str_detect(string: Any, pattern: Any, negate: bool = False) -> Any:
-    found = unpack(grepl(_pattern(pattern), _text(string), perl=True))
-    return _missing_like(Vector(found.data != negate), string)
+    return _missing_like(Vector(found_in(_pattern(pattern), _text(string)) != negate), string)
 
 
 @mirrors("stringr", "str_replace")
 def str_replace(string: Any, pattern: Any, replacement: str) -> Any:
-    return _missing_like(sub(_pattern(pattern), replacement, _text(string), perl=True), string)
+    return _replaced(string, pattern, replacement, most=1)
 
 
 @mirrors("stringr", "str_replace_all")
 def str_replace_all(string: Any, pattern: Any, replacement: str) -> Any:
-    return _missing_like(gsub(_pattern(pattern), replacement, _text(string), perl=True), string)
+    return _replaced(string, pattern, replacement, most=0)
 
 
 @mirrors("stringr", "str_remove")
@@ -68,17 +78,18 @@ def str_remove_all(string: Any, pattern: Any) -> Any:
 
 @mirrors("stringr", "str_to_lower")
 def str_to_lower(string: Any) -> Any:
-    return tolower(pack(_text(string)))
+    return _each(str.lower, string)
 
 
 @mirrors("stringr", "str_to_upper")
 def str_to_upper(string: Any) -> Any:
-    return toupper(pack(_text(string)))
+    return _each(str.upper, string)
 
 
 @mirrors("stringr", "str_trim")
 def str_trim(string: Any, side: str = "both") -> Any:
-    return trimws(pack(_text(string)), side)
+    trims = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}
+    return _each(trims[match_arg(side, list(trims), "side")], string)
 
 
 @mirrors("stringr", "str_length")

@@ -91,6 +91,8 @@ def chosen(mask: Mask, yes: Vector, no: Vector) -> Vector:
 def _branch(value: Any, needed: bool) -> Vector:
     if not needed:
         return Vector(np.zeros(1, bool))
+    if callable(value):
+        value = value()
     if is_recursive(value):
         raise Unsupported("ifelse with a list or a frame to choose from; pass one of its columns")
     vector = unpack(value)
@@ -103,7 +105,10 @@ def _branch(value: Any, needed: bool) -> Vector:
 
 @mirrors("base", "ifelse")
 def ifelse(test: Any, yes: Any, no: Any) -> Any:
-    """`yes` where `test` holds and `no` where it fails, under the names and shape of `test`."""
+    """`yes` where `test` holds and `no` where it fails, under the names and shape of `test`.
+
+    Given as a function of no arguments, a branch is computed only if it is needed, as in R.
+    """
     flags = coerce(as_grid(test), "logical")
     true = int(np.count_nonzero(flags.data))
     false = len(flags) - true - (0 if flags.na is None else int(np.count_nonzero(flags.na)))

@@ -24,6 +24,7 @@ from pyglmr.base.vectors.reductions import (
 )
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
+from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
 from pyglmr.core.vector import Array, Mask, Vector, blanked
 
@@ -128,6 +129,7 @@ def _guarded(statistic: Statistic, x: Array, y: Array) -> tuple[Array, Mask]:
 
 def _paired(statistic: Statistic, x: Any, y: Any, use: str) -> Any:
     use = match_arg(use, _USES, "use")
+    refuse_reordered({"x": x, "y": y})
     first = _columns(x, "x")
     (a, rows, a_is_matrix), (b, columns, b_is_matrix) = first, first if y is x else _columns(y, "y")
     if len(a) != len(b):
@@ -192,6 +194,7 @@ def cov2cor(V: Any) -> Any:
 
 @mirrors("stats", "weighted.mean")
 def weighted_mean(x: Any, w: Any = None, *, na_rm: bool = False) -> Any:
+    refuse_reordered({"x": x, "w": w})
     values, weights = (
         coerce(bare(numeric(one, "non-numeric argument to binary operator")), "double")
         for one in (x, np.ones(len(unpack(x))) if w is None else w)

@@ -13,7 +13,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.times import DAY
 from pyglmr.core.vector import Array
 from pyglmr.printing.times import MONTHS, SHORTHANDS, WEEKDAYS, first_days
@@ -40,7 +40,7 @@ _NUMBERS = {
     "Y": (4, 0, 9999),
 }
 _NAMES = {"a": WEEKDAYS, "b": MONTHS, "p": ("AM", "PM")}
-_OTHERS = {"OS": r" *+([0-9]++(?:\.[0-9]*+)?+)", "z": r" *+(Z|[+-][0-9]{2}(?::?[0-9]{2})?+)"}
+_OTHERS = {"OS": r" *+([0-9]++(?:\.[0-9]*+)?+)", "z": r" *+([+-][0-9]{4})"}
 _SHORTHANDS = SHORTHANDS | {"A": "%a", "B": "%b", "e": "%d", "k": "%H", "l": "%I"}
 # On input R puts the year first, unlike on output.
 _SHORTHANDS |= {"D": "%y/%m/%d", "x": "%y/%m/%d"}
@@ -78,8 +78,9 @@ def _number(code: str, text: str) -> float:
     if code in _NAMES:
         return [name[:3].lower() for name in _NAMES[code]].index(text[:3].lower())
     if code == "z":
-        digits = text[1:].replace(":", "").ljust(4, "0")
-        return (int(digits[:2]) * 3600 + int(digits[2:]) * 60) * (-1 if text[0] == "-" else 1)
+        hours, minutes = divmod(int(text[1:]), 100)
+        seconds = (hours * 3600 + minutes * 60) * (-1 if text[0] == "-" else 1)
+        return seconds if int(text[1:]) <= 1400 and minutes < 60 else np.nan
     _, low, high = _NUMBERS.get(code, (2, 0, 61))
     return float(text) if low <= float(text) <= high else np.nan
 
@@ -107,7 +108,10 @@ def _days(fields: dict[str, Array]) -> Array:
     month = fields["b"] if "b" in fields else fields["m"] - 1 if "m" in fields else None
     if month is None or "d" not in fields:
         if "j" in fields:
-            return _within(january, 12, fields["j"] - 1)
+            days = _within(january, 12, fields["j"] - 1)
+            for year in np.broadcast_to(january // 12 + 1970, days.shape)[np.isnan(days)]:
+                warn(f"day-of-year 366 in year {year} is invalid")
+            return days
         weekday = next((fields[code] % 7 for code in "wua" if code in fields), None)
         if weekday is not None and (week := fields.get("U", fields.get("W"))) is not None:
             opening = 0 if "U" in fields else 1
