@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.display.patterns import Pattern
 from pyglmr.base.frames.parts import classed_like
 from pyglmr.base.frames.recoding import coalesce
 from pyglmr.base.frames.tibbles import as_tibble, combined, group_names, groups_of, regrouped
@@ -207,15 +207,16 @@ def unite(data: Any, col: str, *args: Any, sep: str = "_", remove: bool = True) 
 
 @mirrors("tidyr", "separate")
 def separate(
-    data: Any, col: Any, into: Any, sep: str = r"[\W_]+", remove: bool = True
+    data: Any, col: Any, into: Any, sep: str = "[^[:alnum:]]+", remove: bool = True
 ) -> pd.DataFrame:
     """One column of text cut at a pattern, into as many pieces as `into` has names."""
     table, names = as_frame(data), strings(into)
     text = coerce(unpack(table[name := _one_name(table, col, "col")]), "character")
-    if not isinstance(sep, str) or "[:" in sep:
-        raise Unsupported("separate at a position, or at a class such as [:alpha:]")
+    if not isinstance(sep, str) or not sep:
+        raise Unsupported("separate at a position, or at an empty pattern")
+    pattern = Pattern(sep, ignore_case=False, perl=True, fixed=False).regex
     pieces = [
-        [""] * len(names) if gone else re.split(sep, one)
+        [""] * len(names) if gone else pattern.split(one)[:: pattern.groups + 1]
         for one, gone in zip(text.data, text.missing, strict=True)
     ]
     if uneven := [row for row, one in enumerate(pieces, 1) if len(one) != len(names)]:
