@@ -1,4 +1,4 @@
-"""A frame's columns as bare arrays, and back, with little of pandas' overhead."""
+"""A frame's columns as bare arrays, and back."""
 
 from __future__ import annotations
 
@@ -7,37 +7,38 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.extensions import ExtensionArray
-from pandas.api.internals import create_dataframe_from_blocks
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.vector import Array
+
+
+def _bare_values(column: pd.Series) -> Any:
+    """A numpy array where that is what the column holds, or else pandas' array."""
+    array = column.array
+    return np.asarray(array) if type(array) is pd.arrays.NumpyExtensionArray else array
 
 
 def column_array(table: pd.DataFrame, place: int) -> Any:
     """The values of a column, which must not be written into."""
-    # pandas has no public way to a column but through a Series, which takes 20 times as long.
-    return table._get_column_array(place)
+    # By label takes half the time. A subclass may give that label another meaning.
+    column = pd.DataFrame.__getitem__(table, table.columns[place])
+    return _bare_values(column if isinstance(column, pd.Series) else table.iloc[:, place])
+
+
+def _is_one_block(dtypes: Sequence[Any]) -> bool:
+    """Whether these columns fit in one array of numbers, which pandas handles all at once."""
+    return len(set(dtypes)) == 1 and isinstance(dtypes[0], np.dtype) and dtypes[0].kind in "biuf"
 
 
 def column_arrays(table: pd.DataFrame) -> list[Any]:
-    return [column_array(table, place) for place in range(table.shape[1])]
+    return [_bare_values(column) for _, column in table.items()]
 
 
 def side_by_side(columns: Sequence[Any], index: pd.Index, names: pd.Index) -> pd.DataFrame:
-    """A frame of copies of arrays, in a fraction of the time that `pd.DataFrame` takes."""
+    """A frame of copies of arrays, whose names may repeat."""
     if len(names) != len(columns) or any(len(column) != len(index) for column in columns):
         raise PyglmrError(f"the columns do not fit {len(index)} rows and {len(names)} names")
-    blocks: list[tuple[Any, Array]] = []
-    places: dict[Any, list[int]] = {}
-    for place, column in enumerate(columns):
-        if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
-            places.setdefault(column.dtype, []).append(place)
-        else:
-            own = column.copy() if isinstance(column, ExtensionArray) else pd.Series(column).array
-            is_bare = type(own) is pd.arrays.NumpyExtensionArray
-            blocks.append((np.asarray(own)[None] if is_bare else own, np.array([place])))
-    blocks += [
-        (np.array([columns[j] for j in group]), np.array(group)) for group in places.values()
-    ]
-    return create_dataframe_from_blocks(blocks, index.view(), names.view())
+    if _is_one_block([column.dtype for column in columns]):
+        return pd.DataFrame(np.array(columns).T, index.view(), names.view(), copy=False)
+    table = pd.DataFrame(dict(enumerate(columns)), index.view())
+    table.columns = names.view()
+    return table

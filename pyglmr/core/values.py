@@ -14,7 +14,7 @@ from pandas.api.extensions import ExtensionArray
 
 from pyglmr.core.classed import CLASSED, Classed, FormalClass, NamedNumber
 from pyglmr.core.collation import sort_key
-from pyglmr.core.columns import column_arrays, side_by_side
+from pyglmr.core.columns import side_by_side
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.single import Single
@@ -36,8 +36,6 @@ _DTYPES = {"b": np.bool_, "i": np.int64, "u": np.int64, "f": np.float64}
 _NULLABLE = {"b": pd.arrays.BooleanArray, "i": pd.arrays.IntegerArray, "f": pd.arrays.FloatingArray}
 _TIME_ARRAYS = (pd.arrays.DatetimeArray, pd.arrays.TimedeltaArray, TimeArray)
 _ABSENT = frozenset((type(None), type(pd.NA), type(pd.NaT)))
-# From this many columns, it is quicker to ask pandas for their types than to look at each.
-_WIDE = 100
 _GRIDS = ("matrix", "array", "table", "xtabs")
 
 
@@ -257,12 +255,8 @@ def _grid_attributes(value: pd.Series | pd.DataFrame) -> dict[str, Any]:
 
 
 def _from_matrix(value: pd.DataFrame) -> Vector:
-    columns = column_arrays(value) if value.shape[1] < _WIDE else []
-    dtypes = {column.dtype for column in columns} or set(value.dtypes)
-    if all(isinstance(dtype, np.dtype) for dtype in dtypes):
+    if all(isinstance(dtype, np.dtype) for dtype in set(value.dtypes.tolist())):
         vector = _from_numpy(value.to_numpy().ravel("F"))
-    elif len(dtypes) == 1 and columns:
-        vector = _from_pandas(columns[0]._concat_same_type(columns))
     else:
         vector = _from_pandas(pd.concat([column for _, column in value.items()]).array)
     axes = tuple(None if is_unlabelled(axis) else axis for axis in value.axes)

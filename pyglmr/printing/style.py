@@ -69,6 +69,21 @@ def prints(r_class: str) -> Callable[[Printer], Printer]:
     return declare
 
 
+# The arguments of the print methods that scripts shorten.
+_PRINT_ARGUMENTS = (*Style.__slots__, "signif_stars", "signif_legend", "correlation", "dig_tst")
+
+
+def with_full_names(options: dict[str, Any]) -> dict[str, Any]:
+    """R takes the start of an argument's name for the whole: `signif.st` is `signif.stars`."""
+
+    def complete(name: str) -> str:
+        started = [known for known in _PRINT_ARGUMENTS if known.startswith(name)]
+        # A tibble's `n` is whole.
+        return started[0] if len(started) == 1 and name != "n" else name
+
+    return {complete(name): value for name, value in options.items()}
+
+
 def marked_classes(value: Any) -> list[str]:
     """The R classes that a value's `attrs` give it, the most particular first."""
     attrs = value.attrs if isinstance(value, pd.Series | pd.DataFrame) else {}

@@ -16,6 +16,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform
 from pyglmr.core.result import lines
 from pyglmr.core.settings import SETTINGS
+from pyglmr.core.streams import write_to
 from pyglmr.core.values import is_atomic, pack, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing.coefficients import coefficient_lines
@@ -96,7 +97,7 @@ def _filled(words: list[str], separators: Iterator[str], width: int) -> str:
 
 def _emit(text: str, file: Any, append: bool = False) -> None:
     if hasattr(file, "write") or not file:
-        (file or sys.stdout).write(text)
+        write_to(file or sys.stdout, text)
     else:
         write_text(text, file, append)
 

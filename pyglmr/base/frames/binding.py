@@ -40,7 +40,6 @@ from pyglmr.base.vectors.matrices import transposed
 from pyglmr.base.vectors.naming import unique_names
 from pyglmr.base.vectors.sets import distinct, lookup
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.columns import column_arrays
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
 from pyglmr.core.vector import Vector, row_numbers
@@ -231,9 +230,8 @@ def _alike(value: Any, model: pd.DataFrame) -> bool:
         return False
     # pandas finds two unordered factors alike even when their levels come in another order.
     return all(
-        a.dtype == b.dtype
-        and (not isinstance(a, pd.Categorical) or a.categories.equals(b.categories))
-        for a, b in zip(column_arrays(value), column_arrays(model), strict=True)
+        a == b and (not isinstance(a, pd.CategoricalDtype) or a.categories.equals(b.categories))
+        for a, b in zip(value.dtypes.tolist(), model.dtypes.tolist(), strict=True)
     )
 
 
