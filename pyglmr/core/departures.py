@@ -99,7 +99,8 @@ STRAY_TEXT = Departure(
 UNUSABLE_INPUT = Departure(
     "unusable-input",
     "PresenceAbsence and the Hosmer-Lemeshow tests answer NA, NaN or a meaningless number to "
-    "missing values, one class only, probabilities outside 0 to 1 or empty groups",
+    "missing values, one class only, probabilities outside 0 to 1 or empty groups; ROCR drops "
+    "the rows whose score is infinite",
     "An error that names the cause",
 )
 BREAK_EVEN = Departure(
@@ -171,6 +172,17 @@ BAR_TERMS = Departure(
     "bar-terms",
     "Reads `y ~ x | g` and `(1 | g)` as a logical or, and fits that",
     "An error, unless both sides are conditions",
+)
+EDGE_SCORES = Departure(
+    "edge-scores",
+    "PresenceAbsence counts a score equal to the first threshold as a presence in its predicted "
+    "prevalence only, and its calibration bins lose a score of 0",
+    "Counts as its confusion matrix does, and puts 0 in the first bin",
+)
+MODEL_SCOPE = Departure(
+    "model-scope",
+    "`step` takes a fitted model as `scope` for no scope, and so never adds a term",
+    "Takes the model's formula as the upper scope",
 )
 
 DEPARTURES = {value.name: value for value in list(globals().values()) if type(value) is Departure}

@@ -91,6 +91,8 @@ class Evaluator:
         for key, given in self.operand_nodes(node, name):
             if name == "C" and isinstance(given, Symbol) and given.name in _CONTRAST_WORDS:
                 operands[key] = f"contr.{given.name}"
+            elif name == "case_when" and isinstance(given, Call) and given.name == "~":
+                operands[key] = tuple(self.operand(side, "ifelse") for side in given.operands)
             elif name in _REORDERING and key in (2, "FUN", "fun"):
                 operands[key if key == "FUN" else 2] = self._summary(given)
             else:
@@ -151,7 +153,7 @@ class Evaluator:
 def _keyword(name: str, function: str) -> str:
     if function in _NAME_THEIR_ITEMS:
         return name
-    return argument_name(name.removeprefix(".") if function.startswith("fct_") else name)
+    return argument_name(name.removeprefix(".") if function.startswith(("fct_", "case_")) else name)
 
 
 def call_with(function: Callable[..., Any], node: Call, operands: Operands) -> Any:

@@ -22,10 +22,10 @@ LEARNS = {
 }
 # Each row of the result depends on that row alone.
 ELEMENTWISE = frozenset(
-    """( I offset + - * / ^ %% %/% == != < > <= >= ! & | ifelse pmin pmax is.na cbind abs sign sqrt
-    exp expm1 log log2 log10 log1p sin cos tan floor ceiling trunc round signif plogis qlogis pnorm
-    qnorm as.numeric as.double as.integer as.logical as.character paste paste0 substr tolower
-    toupper""".split()  # noqa: SIM905
+    """( I offset + - * / ^ %% %/% == != < > <= >= ! & | ifelse case_when pmin pmax is.na
+    cbind abs sign sqrt exp expm1 log log2 log10 log1p sin cos tan floor ceiling trunc round
+    signif plogis qlogis pnorm qnorm as.numeric as.double as.integer as.logical as.character
+    paste paste0 substr tolower toupper""".split()  # noqa: SIM905
 )
 # The levels of the result depend on the distinct values, or on the range, of the first argument.
 LEVELLING = frozenset({"factor", "as.factor", "ordered", "as.ordered", "relevel", "cut", "C"})

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -10,9 +12,11 @@ import pandas as pd
 from pyglmr.base.vectors.coercion import strings
 from pyglmr.core.caller import caller
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import Unsupported
+from pyglmr.core.conditions import PyglmrError, Unsupported, collected
+from pyglmr.core.departures import TRAINING_CONSTANTS
 from pyglmr.core.result import Result
 from pyglmr.formula.columns import layout
+from pyglmr.formula.conforming import same_items
 from pyglmr.formula.expansion import Terms, expand
 from pyglmr.formula.frame import ModelFrame, model_frame
 from pyglmr.formula.labelled import design_matrix, variables_frame
@@ -67,7 +71,33 @@ def _on_other_rows(model: Any, data: Any, na_action: Any) -> ModelFrame:
         )
     na_action = na_action or given.get("na_action")
     scope = Scope(model.call.remembered)
-    return new_frame(model.frame, data, scope, given.get("offset"), na_action, whole=True)
+    offset = given.get("offset")
+
+    def afresh() -> ModelFrame:
+        return model_frame(model.terms, Table(data), scope, {"offset": offset}, None, na_action)
+
+    if _is_learned_afresh(model):
+        return afresh()
+    frame = new_frame(model.frame, data, scope, offset, na_action, whole=True)
+    if "glm" in model.r_class and not _agree(frame, afresh):
+        TRAINING_CONSTANTS.announce("the frame keeps the levels and bases of the fit")
+    return frame
+
+
+def _is_learned_afresh(model: Any) -> bool:
+    """For a glm, R forgets the fit's levels and bases."""
+    return "glm" in model.r_class and not TRAINING_CONSTANTS.active
+
+
+def _agree(ours: ModelFrame, build: Callable[[], ModelFrame]) -> bool:
+    with suppress(PyglmrError), collected():
+        theirs = build()
+        pairs = [(ours.variable(i).vector, theirs.variable(i).vector) for i in ours.held]
+        return all(
+            same_items(a, b) and (a.levels is None or list(a.levels) == list(b.levels))
+            for a, b in pairs
+        )
+    return False
 
 
 @mirrors("stats", "model.frame")
@@ -96,6 +126,8 @@ def model_matrix(object: Any, data: Any = None, contrasts_arg: Any = None) -> pd
         if contrasts_arg is not None:
             raise Unsupported("'contrasts_arg' in the design matrix of a fit, which has its own")
         frame = object.frame if data is None else _on_other_rows(object, data, None)
-        return design_matrix(frame, object.layout)
+        afresh = data is not None and _is_learned_afresh(object)
+        chosen = object.call.arguments.get("contrasts")
+        return design_matrix(frame, layout(frame, chosen) if afresh else object.layout)
     frame = frame_of(object, data, drop_unused_levels=False)
     return design_matrix(frame, layout(frame, contrasts_arg))

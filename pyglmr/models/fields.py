@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NoReturn
+from copy import copy
+from functools import cached_property
+from typing import Any, ClassVar, NoReturn, Self
 
 import pandas as pd
 
 from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.result import Result
 
 
 def refuse_edit(field: str) -> NoReturn:
@@ -34,3 +37,23 @@ def series_field(compute: Callable[[Any], Any]) -> Any:
         return vars(model)[key].copy(deep=False)
 
     return property(read, doc=compute.__doc__)
+
+
+class ReadOnlyResult(Result):
+    """A result whose computed fields cannot be set, so that a copy can share all its parts."""
+
+    # The names of the fields that `with_field` has added.
+    added: ClassVar[tuple[str, ...]] = ()
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if isinstance(getattr(type(self), name, None), property | cached_property):
+            refuse_edit(name)
+        vars(self)[name] = value
+
+    def __copy__(self) -> Self:
+        model = object.__new__(type(self))
+        vars(model).update(vars(self))
+        return model
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return copy(self)

@@ -189,6 +189,8 @@ def _full_rank(model: Any) -> Any:
 def control_of(given: dict[str, Any]) -> Control | None:
     """The control that the caller gave, whole or as loose arguments."""
     if "control" in given:
+        if loose := [name for name in _CONTROL_ARGUMENTS if name in given]:
+            raise Unsupported(f"'{loose[0]}' has no effect beside 'control': put it inside")
         settings = dict(as_list(given["control"]).items())
     elif not (settings := {name: given[name] for name in _CONTROL_ARGUMENTS if name in given}):
         return None

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -31,7 +31,7 @@ from pyglmr.models.engine.irls import Control, Fit, glm_control
 from pyglmr.models.engine.problem import Problem
 from pyglmr.models.engine.safeguards import Outcome, infinite_columns
 from pyglmr.models.families import Family
-from pyglmr.models.fields import Coefficients, refuse_edit, series_field
+from pyglmr.models.fields import Coefficients, ReadOnlyResult, series_field
 from pyglmr.models.likelihood import Census, has_dispersion_parameter, log_likelihood
 from pyglmr.models.null_model import fit_null_model, has_null_fit
 from pyglmr.models.pickling import drop_unused_columns
@@ -49,7 +49,7 @@ def is_partitioned(data: Any) -> bool:
 
 
 @dataclass(repr=False, eq=False)
-class Model(Result):
+class Model(ReadOnlyResult):
     """What `lm` and `glm` share."""
 
     call: ModelCall
@@ -62,14 +62,6 @@ class Model(Result):
     # Whether the likelihood is R's even where R's is wrong: see `log_likelihood`.
     r_likelihood: bool = False
 
-    # The names of the fields that `with_field` has added.
-    added: ClassVar[tuple[str, ...]] = ()
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        if isinstance(getattr(type(self), name, None), property | cached_property):
-            refuse_edit(name)
-        vars(self)[name] = value
-
     def with_field(self, r_name: str, value: Any) -> Result:
         """A field of one's own leaves a whole model; see `EditedModel` for the others."""
         attribute = snake_case(r_name)
@@ -80,13 +72,9 @@ class Model(Result):
         vars(model).update({attribute: value, "added": tuple(dict.fromkeys(added))})
         return model
 
-    def __copy__(self) -> Self:
-        model = object.__new__(type(self))
-        vars(model).update(vars(self))
-        return model
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return copy(self)
+    def field(self, r_name: str) -> Any:
+        # R keeps these only on request, though the attributes are there.
+        return None if r_name in ("x", "y") and not self._has(r_name) else super().field(r_name)
 
     def __getstate__(self) -> dict[str, Any]:
         state = dict(vars(self))

@@ -14,10 +14,10 @@ import pandas as pd
 from pyglmr.base.vectors.coercion import single
 from pyglmr.base.vectors.containers import entries
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, match_arg
-from pyglmr.core.departures import WEIGHTED_LIKELIHOOD
+from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
+from pyglmr.core.departures import MODEL_SCOPE, WEIGHTED_LIKELIHOOD
 from pyglmr.core.lists import List
-from pyglmr.core.values import frame, is_scalar, matrix, nullable, unpack
+from pyglmr.core.values import as_frame, frame, is_frame, is_scalar, matrix, nullable, unpack
 from pyglmr.formula.expansion import Terms
 from pyglmr.models.accessors import fitted_model
 from pyglmr.models.criteria import step_criterion
@@ -63,9 +63,10 @@ def step(
 
     `scope` is the largest formula, or `{"lower": ..., "upper": ...}`. `direction` is "both",
     "backward" or "forward": by default "backward" without a scope, and "both" with one.
-    `k` is the penalty for a degree of freedom, and `test` adds a test to the trace. `data` has no
-    effect, as in R: the search uses the model's own.
+    `k` is the penalty for a degree of freedom, and `test` adds a test to the trace. `data`, which R
+    ignores, can only be the model's own.
     """
+    _require_own_data(object, data)
     mover = _mover(False, object, scope, direction, scale, k, test, trace, n_jobs)
     return _search(object, mover, keep, _number(steps, "steps"))
 
@@ -89,8 +90,20 @@ def step_aic(
     """`step` as MASS has it: it prints its path otherwise, and estimates theta for each candidate
     of a `glm_nb`. `use_start` has no effect, as in R.
     """
+    _require_own_data(object, data)
     mover = _mover(True, object, scope, direction, scale, k, test, trace, n_jobs)
     return _search(object, mover, keep, _number(steps, "steps"))
+
+
+def _require_own_data(model: Any, data: Any) -> None:
+    if data is None or data is (own := fitted_model(model, "step").call.arguments.get("data")):
+        return
+    if not (is_frame(own) and is_frame(data) and _holds_columns(as_frame(data), as_frame(own))):
+        raise Unsupported("the search uses the model's own data: refit it with update(m, data=...)")
+
+
+def _holds_columns(data: pd.DataFrame, own: pd.DataFrame) -> bool:
+    return all(name in data and column.equals(data[name]) for name, column in own.items())
 
 
 def _mover(
@@ -129,6 +142,9 @@ def _limits(model: Model, scope: Any) -> tuple[Terms | None, Terms | None]:
     if scope is None:
         return None, model.terms
     if isinstance(scope, Model):
+        if MODEL_SCOPE.active and set(scope.terms.term_labels) - set(model.terms.term_labels):
+            MODEL_SCOPE.announce("the terms of 'scope' may be added, and R would add none")
+            return None, scope_terms(model, scope)
         # To R a model is a list, and it has no item called `upper`.
         return None, None
     given = dict(scope.items()) if isinstance(scope, List | Mapping) else {"upper": scope}

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 import pyglmr as r
+from pyglmr.evaluation.presence.accuracy import calibration_bins
+from pyglmr.evaluation.presence.survey import read_models
 
 rng = np.random.default_rng(3)
 p = rng.random(200).round(3)
@@ -95,3 +97,20 @@ def test_strict_r_lets_unusable_input_through():
         assert r.cmx(survey.assign(good=np.nan)) is pd.NA
         assert np.isnan(r.auc(survey.assign(y=1), st_dev=False))
         assert r.cmx(survey.assign(good=p + 1)).loc["1"].sum() == len(p)
+
+
+def test_scores_on_an_edge_count_as_in_the_confusion_matrix():
+    edged = r.data_frame(id=range(5), y=[0, 0, 1, 0, 1], score=[0, 0.2, 0.5, 0.5, 0.9])
+    with departs("edge-scores"):
+        assert r.predicted_prevalence(edged)["score"].iloc[0] == r.cmx(edged).loc["1"].sum() / 5
+    model = read_models(edged, 1, False)[0]
+    with departs("edge-scores"):
+        assert calibration_bins(model, 2, 0.05)["BinPred"].tolist() == pytest.approx([0.3, 0.9])
+    with r.options(strict_r=True):
+        assert r.predicted_prevalence(edged)["score"].iloc[0] == 3 / 5
+        assert calibration_bins(model, 2, 0.05)["NBin"].sum() == 4
+
+
+def test_an_infinite_score_is_not_dropped():
+    with departs("unusable-input"), pytest.raises(r.PyglmrError, match="infinite at position 1"):
+        r.prediction([np.inf, 0.3, 0.5], [1, 0, 1])

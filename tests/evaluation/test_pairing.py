@@ -21,6 +21,9 @@ def classes(values):
         lambda p: r.auc(Y, p, quiet=True),
         lambda p: r.roc("case ~ p", ROWS, quiet=True),
         lambda p: r.roc_test(Y, P**2 + ROWS["age"], p, quiet=True),
+        lambda p: r.roc_test(
+            r.roc(Y, P**2 + ROWS["age"], quiet=True), r.roc(Y.loc[p.index], p, quiet=True)
+        ),
         lambda p: r.prediction(p, Y),
         lambda p: r.hoslem_test(Y, p),
         lambda p: r.logitgof(Y, p),

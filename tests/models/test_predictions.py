@@ -39,8 +39,9 @@ OWN_ROW = [
     *("factor(k, labels = c('a', 'b', 'c'))", "factor(k, labels = 'g')", "factor(code)"),
     *("relevel(factor(k), '5')", "relevel(f, 2)", "C(factor(k), sum)", "C(text, base = 2)"),
     *("I(o > 'low')", "c(3, 1, 7)[f]", "as.numeric(interaction(f, k))", "I(text %in% c('a', 'b'))"),
-    *("match(text, sort(unique(text)))", "as.numeric(reorder(text, x))", "as.numeric(fct_infreq(f))"),
-    *("day", "time", "as.numeric(time)", "poly(time, 2)", "I(as.numeric(time) - min(as.numeric(time)))"),
+    *("match(text, sort(unique(text)))", "as.numeric(reorder(text, x))", "day", "time"),
+    *("as.numeric(fct_infreq(f))", "as.numeric(time)", "poly(time, 2)", "I(time - min(time))"),
+    *("case_when(x > 0 ~ 'up', f == 'p' ~ 'p', .default = 'rest')", "as.numeric(time - time[2])"),
     *("squashed(x)", "banded(x)", "as.numeric(banded(x))", "nchar(text)", "paste(code)"),
 ]  # fmt: skip
 OTHER_ROWS = [

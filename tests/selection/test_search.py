@@ -191,3 +191,19 @@ def test_a_warm_trace_says_that_rs_may_differ(shortcuts):
             r.step(model, trace=trace)
         assert sum(getattr(w.message, "departure", "") == "divergence" for w in said) == expected
         assert any("numerically 0 or 1" in str(w.message) for w in said)
+
+
+def test_a_fitted_model_is_an_upper_scope():
+    cars = r.data("mtcars")
+    empty, full = r.lm("mpg ~ 1", cars), r.lm("mpg ~ wt + hp + drat", cars)
+    with pytest.warns(r.DepartureWarning, match="model-scope"):
+        found = r.step(empty, full, trace=0)
+    assert str(r.formula(found)) == str(r.formula(r.step(empty, r.formula(full), trace=0)))
+
+
+def test_other_data_are_refused_rather_than_ignored():
+    cars = r.data("mtcars")
+    full = r.lm("mpg ~ wt + hp", cars)
+    assert r.step(full, trace=0, data=cars.copy()).rank == 3
+    with pytest.raises(r.Unsupported, match="the model's own data"):
+        r.step(full, trace=0, data=cars[:20])

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.departures import FOLDED_AUC
+from pyglmr.core.departures import EDGE_SCORES, FOLDED_AUC
 from pyglmr.core.values import frame, nullable, pack, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.evaluation.agreement import cohen_kappa, kappa_sd
@@ -57,6 +57,10 @@ def area_of(model: Model, st_dev: bool = False) -> tuple[float, float]:
 
 def predicted_shares(model: Model, thresholds: Array) -> Array:
     # R counts a score that equals the threshold as a presence for the first threshold only.
+    first = thresholds[0]
+    if first and EDGE_SCORES.active and (model.scores == first).any():
+        EDGE_SCORES.announce(f"a score of exactly {first:g} is no presence, as in cmx")
+        return model.tables(thresholds)[:, 0].sum(axis=1) / len(model.scores)
     if len(thresholds) == 1:
         return np.array([np.count_nonzero(model.scores >= thresholds[0])]) / len(model.scores)
     above = model.ranking.above(thresholds, inclusive=np.arange(len(thresholds)) == 0)
@@ -165,9 +169,12 @@ def predicted_prevalence(
 
 
 def calibration_bins(model: Model, count: int, alpha: float) -> pd.DataFrame:
-    """Bins of equal width, closed on the right: as in R, a score of exactly 0 falls in none."""
+    """Bins of equal width, closed on the right."""
     edges, ranking = np.linspace(0, 1, int(count) + 1), model.ranking
     ends = ranking.values.searchsorted(edges, "right")
+    if ends[0] and EDGE_SCORES.active:
+        EDGE_SCORES.announce("the scores of exactly 0 are in the first bin, and R's in none")
+        ends[0] = 0
     sizes, present = np.diff(ranking.below[ends]), np.diff(ranking.positives_below[ends])
     weighted = ranking.values * np.diff(ranking.below)
     sums = np.array([part.sum() for part in np.split(weighted, ends)[1:-1]])

@@ -41,6 +41,8 @@ def build(*arguments: Any, data: Any = None, subset: Any = None, **options: Any)
     """A curve, or a list of them for a formula with several predictors."""
     first = arguments[0] if arguments else options.get("formula")
     if is_formula(first):
+        if len(arguments) > 2:
+            raise Unsupported("after a formula and its data, give the arguments of roc by name")
         options.pop("formula", None)
         table = arguments[1] if len(arguments) > 1 else data
         (y, response), *predictors = variables(first, table, subset).items()
@@ -90,6 +92,8 @@ def _curve(
     if smooth or algorithm != 2:
         raise Unsupported("pyglmr has neither smoothed ROC curves nor pROC's former algorithms")
     direction = match_arg(direction, ("auto", "<", ">"), "direction")
+    if response is not None and (controls is not None or cases is not None):
+        raise PyglmrError("give 'response' and 'predictor', or 'controls' and 'cases', not both")
     if response is None or predictor is None:
         response, predictor, levels, names = *_stacked(controls, cases), np.arange(2.0), ()
     refuse_reordered({"response": response, "predictor": predictor})

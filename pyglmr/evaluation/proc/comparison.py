@@ -11,6 +11,7 @@ from scipy.special import ndtri
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
+from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Array
 from pyglmr.evaluation.htests.result import HTest, interval, normal_tail, sidedness, student_tail
@@ -123,6 +124,8 @@ def _described(site: CallSite, first: Roc, second: Roc) -> str:
 
 def _pairing(first: Roc, second: Roc, asked: bool | None) -> bool:
     """Curves are paired when they were built on the same response."""
+    if asked is None or asked:
+        refuse_reordered({"roc1": first.given_predictor, "roc2": second.given_predictor})
     levels = [item_texts(unpack(curve.levels)).tolist() for curve in (first, second)]
     same = len(first.kept) == len(second.kept) and levels[0] == levels[1]
     same = same and not ((first.is_case != second.is_case) & first.kept & second.kept).any()

@@ -85,6 +85,8 @@ def ci_auc(
     value = arguments[0] if arguments else options.pop("roc", None)
     if curve_of(value) is None:
         value, options = build(*arguments, **options), {}
+    elif len(arguments) > 3:
+        raise Unsupported("after 'method', give the arguments of ci_auc by name")
     elif len(arguments) > 1:
         conf_level, method = arguments[1], arguments[2] if len(arguments) > 2 else method
     if is_absent(value):

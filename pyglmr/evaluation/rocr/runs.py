@@ -19,7 +19,7 @@ from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, as_list, is_frame, is_list, pack, unpack
 from pyglmr.core.vector import Array, Integer, Vector
-from pyglmr.evaluation.inputs import levels_of, listed, same_length, where
+from pyglmr.evaluation.inputs import levels_of, listed, refuse, same_length, where
 from pyglmr.evaluation.ranking import Ranking
 from pyglmr.printing.items import item_texts
 
@@ -195,5 +195,8 @@ def _recoded(labels: Vector, order: list[str]) -> Vector:
 def _run(scores: Vector, labels: Vector) -> Run:
     # ROCR leaves out the rows whose score is infinite.
     if not (finite := np.isfinite(scores.data)).all():
+        refuse(
+            f"'predictions' is infinite {where(~finite)}: give probabilities, or bound the scores"
+        )
         return Run(scores.take(finite), labels.take(finite))
     return Run(Vector(scores.data.copy(), index=scores.names), labels)

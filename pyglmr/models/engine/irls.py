@@ -11,7 +11,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.vector import Array
-from pyglmr.models.engine.problem import Point, Problem
+from pyglmr.models.engine.problem import Block, Point, Problem
 from pyglmr.models.engine.solve import Factor, solve
 from pyglmr.printing.numbers import format_number
 
@@ -139,8 +139,14 @@ _MOST_HALVINGS = 60
 def _without_coefficients(problem: Problem) -> Fit:
     point = problem.at(np.empty(0))
     if not point.valid:
-        raise PyglmrError("invalid fitted means in empty model")
+        in_domain = all(problem.map(_has_valid_offset))
+        what = "fitted means" if in_domain else "linear predictor values"
+        raise PyglmrError(f"invalid {what} in empty model")
     return Fit(point, Factor(np.empty((0, 0))), point.beta, point, converged=True, boundary=True)
+
+
+def _has_valid_offset(block: Block) -> bool:
+    return block.family.g.domain.holds(block.eta(np.empty(0)))
 
 
 def _halved(problem: Problem, fit: Fit, previous: Point) -> Point:

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import Unsupported, match_arg, warn
+from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.departures import INFLUENCE_ROWS
 from pyglmr.core.lists import List
 from pyglmr.core.vector import Array, Mask
@@ -64,7 +64,11 @@ class Cases:
             INFLUENCE_ROWS.announce("the rows with missing values keep their places")
             return
         if theirs.sum() < self.excluded.sum():
-            raise Unsupported("R repeats rows here, for zero weights with na.exclude; use na.omit")
+            last = np.flatnonzero(self.model.frame.omitted)[-1] + 1
+            raise PyglmrError(
+                f"'names' attribute [{last}] must be the same length as the vector "
+                f"[{len(theirs)}]: R cannot place rows with zero weights and na.exclude; use na.omit"
+            )
         order = np.empty(len(theirs), int)
         order[theirs], order[~theirs] = (
             np.flatnonzero(self.excluded),

@@ -1,7 +1,6 @@
 """Each method on random models, against a running R. PYGLMR_PROBLEMS sets how many.
 
-A miss is counted apart where R's own answer to that call changes with its BLAS kernel, and for
-the few causes that `known_cause` names.
+A model that we refuse must be one that R refuses, in the same words. judging.py has the excuses.
 """
 
 import json
@@ -18,11 +17,12 @@ import pyglmr as r
 from pyglmr.core.values import unpack
 
 from ..random_problems import random_problem
+from .judging import difference, excuse
 
 pytestmark = pytest.mark.live
 
 COUNT = int(os.environ.get("PYGLMR_PROBLEMS", "15"))
-TOLERANCE = 1e-8
+KERNELS = ("Prescott", "Sandybridge")
 MORE = "~ . + k + b + t"
 
 Trial = namedtuple("Trial", "problem call model question got")
@@ -69,6 +69,22 @@ FOR_NEGBIN = {
 R_REPORT = r"""
 quoted <- function(x) paste0("[", paste(encodeString(x, quote = '"'), collapse = ","), "]")
 smaller <- function(m) update(m, paste(". ~ . -", tail(attr(terms(m), "term.labels"), 1)))
+type_two <- function(m) {
+  x <- model.matrix(m)
+  inside <- attr(terms(m), "factors") > 0
+  without <- function(terms) {
+    fit <- lm.wfit(x[, !attr(x, "assign") %in% terms, drop = FALSE],
+                   model.response(m$model) - if (is.null(m$offset)) 0 else m$offset,
+                   if (is.null(m$weights)) rep(1, nrow(x)) else m$weights)
+    c(sum(fit$weights * fit$residuals^2), fit$df.residual)
+  }
+  rows <- sapply(seq_len(ncol(inside)), function(j) {
+    holding <- which(colSums(inside[inside[, j], , drop = FALSE]) == sum(inside[, j]))
+    change <- without(holding) - without(setdiff(holding, j))
+    if (change[2] > 0) change else c(NA, 0)
+  })
+  rbind(t(rows), without(NULL))
+}
 report <- function(answer) {
   said <- character()
   out <- withCallingHandlers(tryCatch({
@@ -129,72 +145,42 @@ def in_python(method, model):
     }
 
 
-def numbers(report):
-    return np.array([np.nan if x == "NA" else float(x) for x in report["numbers"]])
-
-
-def difference(want, got):
-    if "error" in want or "error" in got:
-        same = "error" in want and "error" in got
-        return None if same else f"error: {want.get('error')} against {got.get('error')}"
-    expected, actual = numbers(want), numbers(got)
-    if len(expected) != len(actual):
-        return f"{len(expected)} numbers against {len(actual)}"
-    # The floor for true zeros is a thousandth of their column's scale, or 1e-5 of the table's.
-    sizes = np.nan_to_num(np.abs(expected), posinf=0).reshape(int(want["columns"][0]), -1)
-    scale = np.fmax(sizes, 1e-3 * sizes.max(axis=1, keepdims=True)).ravel().clip(1e-5 * sizes.max())
-    close = np.isclose(actual, expected, rtol=0, atol=TOLERANCE * scale, equal_nan=True)
-    if not close.all():
-        return f"number {close.argmin()}: {expected[close.argmin()]} and {actual[close.argmin()]}"
-    if want["text"] != got["text"]:
-        return "text"
-    strays = set(want["warnings"]) ^ set(got["warnings"])
-    return f"warnings: {strays}" if strays else None
-
-
-def known_cause(trial, want, found):
+def circumstances(trial):
     model = trial.model
-    if model.r_class[0] == "lm" and model.aliased.any() and trial.question == "car::Anova(m)":
-        return "car refits an aliased lm as a glm, without its offset or its backticks"
-    if found == "text" and "smaller" in trial.question and smaller(model).rank == model.rank:
-        return "the numbers agree, and the text shows the rounding between two equal fits"
-    if model.separated and "warn" not in found:
-        return "the data are separated"
-    if model.family.is_binomial and "warn" not in found:
-        # There 1 - mu keeps under seven digits, on both sides.
-        mu = model.fitted_values
-        return (
-            "a fitted probability is within 1e-9 of 0 or 1" if min(*mu, *(1 - mu)) < 1e-9 else None
-        )
-    return None
+    if "error" in trial.got:
+        return {}
+    found = {"equal_fits": "smaller" in trial.question and smaller(model).rank == model.rank}
+    if model.family.is_binomial:
+        found["least_probability"] = min(*model.fitted_values, *(1 - model.fitted_values))
+    return found
 
 
+def trials_of(problem, call, fit, methods):
+    try:
+        model = fit()
+    except r.PyglmrError as error:
+        return [Trial(problem, call, None, f"suppressWarnings({call})", {"error": [str(error)]})]
+    if model.r_class[0] == "lm" and model.aliased.any():
+        # car loses the offset of such a model, so R works the table out from its definition.
+        methods = methods | {"type_two(m)": lambda m: r.Anova(m).iloc[:, :2].astype(float).values}
+        del methods["car::Anova(m)"]
+    return [Trial(problem, call, model, q, in_python(f, model)) for q, f in methods.items()]
+
+
+@pytest.mark.filterwarnings("ignore::pyglmr.RWarning")
 def test_methods_give_r_s_numbers_on_random_models(tmp_path):
-    trials = []
-    with r.options(strict_r=True), warnings.catch_warnings(action="ignore"):
-        for problem, call, fit, methods in (m for seed in range(COUNT) for m in models(seed)):
-            try:
-                model = fit()
-            except r.PyglmrError:
-                continue
-            trials += [
-                Trial(problem, call, model, q, in_python(f, model)) for q, f in methods.items()
-            ]
-    answered = zip(trials, in_r(trials, tmp_path), strict=True)
-    missed = [(trial, want) for trial, want in answered if difference(want, trial.got)]
-    again = [in_r([trial for trial, _ in missed], tmp_path, k) for k in ("Prescott", "Sandybridge")]
-    tally, wrong = Counter(), []
-    for (trial, want), *others in zip(missed, *again, strict=True):
-        found = difference(want, trial.got)
-        unstable = any(difference(want, other) for other in others)
-        if (
-            cause := "R changes with its BLAS kernel"
-            if unstable
-            else known_cause(trial, want, found)
-        ):
-            tally[cause] += 1
-        else:
-            wrong.append(f"{trial.problem.seed}: {trial.question}: {found} | {trial.call}")
+    with r.options(strict_r=True):
+        trials = [one for seed in range(COUNT) for m in models(seed) for one in trials_of(*m)]
+        answered = zip(trials, in_r(trials, tmp_path), strict=True)
+        missed = [(trial, want) for trial, want in answered if difference(want, trial.got)]
+        again = [in_r([trial for trial, _ in missed], tmp_path, kernel) for kernel in KERNELS]
+        tally, wrong = Counter(), []
+        for (trial, want), *others in zip(missed, *again, strict=True):
+            if cause := excuse(want, trial.got, others, **circumstances(trial)):
+                tally[cause] += 1
+            else:
+                found = difference(want, trial.got)
+                wrong.append(f"{trial.problem.seed}: {trial.question}: {found} | {trial.call}")
     print(f"{len(trials)} calls: {len(trials) - len(missed)} as in R, {dict(tally)}")
     assert not wrong, "\n".join(wrong)
-    assert len(missed) < len(trials) / 10
+    assert len(missed) <= len(trials) / 100
