@@ -11,11 +11,13 @@ _LAYER = f"mapping data | stat position na.rm show.legend inherit.aes {AESTHETIC
 _BINS = "bins binwidth breaks center boundary closed"
 _DENSITY = "adjust bw kernel trim n"
 _SMOOTH = "method method.args formula se level span fullrange n"
+_SUMMARY = "fun fun.y fun.min fun.max fun.data"
 _LAYERS = {
-    "geom_point geom_line geom_path geom_col geom_bar geom_tile geom_area geom_ribbon geom_rect "
-    "geom_segment geom_errorbar geom_errorbarh geom_linerange geom_pointrange geom_crossbar "
-    "geom_polygon geom_hline geom_vline geom_abline geom_jitter geom_count geom_blank geom_qq "
-    "geom_qq_line stat_qq stat_qq_line stat_count stat_ecdf": "",
+    "geom_point geom_line geom_path geom_bar geom_errorbar geom_pointrange": _SUMMARY,
+    "geom_col geom_tile geom_area geom_ribbon geom_rect geom_segment geom_errorbarh geom_linerange "
+    "geom_crossbar geom_polygon geom_hline geom_vline geom_abline geom_jitter geom_count "
+    "geom_blank geom_qq geom_qq_line stat_qq stat_qq_line": "",
+    "stat_count stat_ecdf": "geom",
     "geom_histogram geom_freqpoly stat_bin": _BINS,
     "geom_density stat_density": _DENSITY,
     "geom_violin": f"{_DENSITY} scale",
@@ -26,10 +28,9 @@ _LAYERS = {
     "geom_text geom_label": "nudge_x nudge_y",
     "geom_step": "direction",
     "geom_rug": "sides",
-    "geom_density_2d stat_sum stat_ellipse": "",
+    "stat_sum stat_ellipse": "",
     "geom_bin_2d": "bins binwidth",
-    "geom_dotplot": "binwidth binaxis stackdir dotsize",
-    "stat_summary": "geom fun fun.y fun.min fun.max fun.data",
+    "stat_summary": f"geom {_SUMMARY}",
     "stat_function": "geom fun args n xlim",
 }
 _SCALE = "name breaks labels limits expand guide na.value"
@@ -59,7 +60,7 @@ _PARAMETERS = {
     "facet_wrap": "facets nrow ncol scales | dir drop labeller",
     "facet_grid": "rows cols scales space | margins drop labeller",
     "position_dodge position_dodge2": "width preserve",
-    "position_jitter": "width height",
+    "position_jitter": "width height seed",
     "position_stack position_fill": "vjust reverse",
     "guides": "| fill colour color col size shape linetype alpha",
     "guide_legend": "title | nrow ncol reverse order",
@@ -94,7 +95,6 @@ SIGNATURES = {
 # ggplot2's names for what plotnine has under another.
 SYNONYMS = {
     "geom_bin2d": "geom_bin_2d",
-    "geom_density2d": "geom_density_2d",
     "geom_raster": "geom_tile",
     "geom_function": "stat_function",
     "scale_size": "scale_size_continuous",

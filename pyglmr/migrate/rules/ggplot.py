@@ -10,8 +10,6 @@ from pyglmr.migrate.analysis import (
     function_name,
     is_call,
     text_of,
-    variables,
-    words,
 )
 from pyglmr.migrate.code import (
     Code,
@@ -26,14 +24,18 @@ from pyglmr.migrate.library import Signature, match
 from pyglmr.migrate.plotnine_names import AESTHETICS, SIGNATURES, SYNONYMS, parameter_name
 from pyglmr.migrate.rules.dplyr import pronoun_name
 from pyglmr.migrate.rules.formulas import r_text
-from pyglmr.migrate.rules.ggplot_settings import ALIGNMENTS, SPECIAL, aligned
+from pyglmr.migrate.rules.ggplot_settings import (
+    ALIGNMENTS,
+    SPECIAL,
+    aligned,
+    implied_settings,
+    removed_title,
+)
 from pyglmr.migrate.rules.values import library_function, literal_list
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call, constant, deparse, walk
 
 _MAPPING = Signature(("x", "y"), tuple(AESTHETICS.split()[2:]))
-# plotnine evaluates what `after_stat` is given, so only these words may reach it.
-_COMPUTED = words("count density prop ncount ndensity scaled x y n sum max round + - * / (")
 _MEASURES = ("unit", "margin", "rel")
 _STAGES = ("after_stat", "stat")
 
@@ -57,29 +59,25 @@ def _aes_of_strings(t: Translator, node: Call) -> Code:
 
 
 def _aesthetic(t: Translator, node: Node) -> Code:
-    if isinstance(node, Constant) and not isinstance(node.value, str):
+    if isinstance(node, Constant) and not isinstance(node.value, str | None):
         return t.value(node)
     if name := pronoun_name(t, node):
         return helper("paste0", '"`"', name, '"`"')
-    dotted = any(name.startswith("..") and name.endswith("..") for name in variables(node))
-    if not dotted and not any(is_call(part, *_STAGES) for part in walk(node)):
-        return r_text(t, node)
-    for part in walk(node):
-        word = part.name.strip(".") if isinstance(part, Symbol) else "x"
-        if (
-            word not in _COMPUTED | set(_STAGES)
-            or text_of(part) is not None
-            or (isinstance(part, Constant) and not part.text[-1].isdigit())
-        ):
-            raise Untranslatable(f"plotnine cannot compute `{deparse(node)}` after the statistic")
-    text = deparse(
-        node.operands[0]
-        if isinstance(node, Call) and node.name in _STAGES and node.operands
-        else node
+    unmarked = _without_stages(node)
+    code = r_text(t, unmarked)
+    return code if unmarked == node else replace(code, text=string(deparse(node)))
+
+
+def _without_stages(node: Node) -> Node:
+    """The code without its calls of `after_stat`, which `r.aes` reads itself."""
+    if not isinstance(node, Call):
+        return node
+    if node.name in _STAGES and len(node.operands) == 1:
+        return _without_stages(node.operands[0])
+    arguments = (
+        replace(one, value=one.value and _without_stages(one.value)) for one in node.arguments
     )
-    for mark in ("..", *_STAGES):
-        text = text.replace(mark, "")
-    return Code(f"p9.after_stat({string(text)})")
+    return replace(node, arguments=tuple(arguments))
 
 
 @rule(EXPRESSIONS, "ggplot")
@@ -167,7 +165,8 @@ def _plotnine(t: Translator, node: Call) -> Code:
     passed: list[Passed] = []
     for one in match(name, SIGNATURES[name], _drawable(t, name, node), str, loosely=True):
         special = SPECIAL.get(one.parameter or "")
-        if special and (pairs := special(t, name, one)) is not None:
+        pairs = removed_title(t, name, one) or (special(t, name, one) if special else None)
+        if pairs is not None:
             passed += pairs
         else:
             by_position = one.parameter in ("mapping", "label", "lower", "upper", "new") and (
@@ -179,6 +178,7 @@ def _plotnine(t: Translator, node: Call) -> Code:
                     literal_list(t, one.value) or t.value(one.value),
                 )
             )
+    passed += implied_settings(name, node)
     if len({key for key, _ in passed if key}) < sum(key is not None for key, _ in passed):
         raise Untranslatable(f"`{name}` is given one setting under two names", name)
     return Code(call_text(f"p9.{name}", passed), kinds.PLOT)

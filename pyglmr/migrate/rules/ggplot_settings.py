@@ -16,7 +16,6 @@ from pyglmr.migrate.analysis import (
 from pyglmr.migrate.code import (
     Passed,
     Untranslatable,
-    comment,
     helper,
     string,
     strings,
@@ -24,6 +23,7 @@ from pyglmr.migrate.code import (
 from pyglmr.migrate.library import Matched
 from pyglmr.migrate.plotnine_names import parameter_name
 from pyglmr.migrate.rules.calls import function_value
+from pyglmr.migrate.rules.formulas import r_text
 from pyglmr.migrate.translator import Translator
 from pyglmr.syntax import Call, Symbol, deparse, walk
 
@@ -40,7 +40,7 @@ _BREWER = {
     "qual": "Accent Dark2 Paired Pastel1 Pastel2 Set1 Set2 Set3",
     "div": "BrBG PiYG PRGn PuOr RdBu RdGy RdYlBu RdYlGn Spectral",
 }
-_USUAL_LINKS = {"binomial": "logit", "poisson": "log", "gaussian": "identity"}
+_STATISTICS = "identity count bin density smooth summary boxplot ydensity ecdf qq sum function"
 _FORMATS = {"percent": "{x:.0%}", "comma": "{x:,.0f}", "dollar": "${x:,.0f}"}
 Special = Callable[[Translator, str, Matched], list[Passed] | None]
 
@@ -85,36 +85,61 @@ def _facets(t: Translator, function: str, one: Matched) -> list[Passed]:
     return [(key, strings(group)) for key, group in zip(keys, groups, strict=True) if group]
 
 
+def implied_settings(function: str, node: Call) -> list[Passed]:
+    """The defaults of ggplot2 that a twin must spell out, as plotnine's differ."""
+    is_summary = function == "stat_summary" or text_of(argument(node, "stat")) == "summary"
+    if is_summary and not any(one.name in _SUMMARIES for one in node.arguments):
+        return [("fun_data", string("mean_se"))]
+    method = argument(node, "method")
+    if function.endswith("_smooth") and (method is None or label(method) not in ("lm", "glm")):
+        formula = argument(node, "formula")
+        is_plain = formula is None or deparse(formula).strip('"').replace(" ", "") == "y~x"
+        if not is_plain or argument(node, "method.args"):
+            raise Untranslatable("pyglmr's loess takes a span, and no other setting", function)
+    return []
+
+
 def _method(t: Translator, function: str, one: Matched) -> list[Passed]:
+    if deparse(one.value) == "NULL":
+        return []
     method = label(one.value)
     if method not in ("lm", "glm", "loess", "auto"):
-        raise Untranslatable(f"plotnine has no smoother `{deparse(one.value)}`", method or "")
+        raise Untranslatable(f"pyglmr has no smoother `{deparse(one.value)}`", method or "")
     return [("method", string(method))]
 
 
 def _smoother_family(t: Translator, function: str, one: Matched) -> list[Passed]:
-    family = (
-        argument(one.value, "family")
-        if isinstance(one.value, Call) and len(one.value.arguments) == 1
-        else None
-    )
-    name, links = label(family), []
-    if isinstance(family, Call):
-        name, links = family.name, list(map(label, family.operands))
-    if name in ("quasibinomial", "quasipoisson"):
-        t.lines.append(
-            comment(f"The curve is that of {name}, and its band assumes no overdispersion.")
-        )
-        name = name.removeprefix("quasi")
-    if name not in _USUAL_LINKS or links not in ([], [_USUAL_LINKS[name]]):
-        raise Untranslatable("plotnine's smoother takes only a family with its usual link")
-    return [("method_args", f'{{"family": {string(name)}}}')]
+    is_single = is_call(one.value, "list", "c") and len(one.value.arguments) == 1  # type: ignore[union-attr]
+    if not is_single or not (family := argument(one.value, "family")):  # type: ignore[arg-type]
+        raise Untranslatable("`method.args` must be a list of only a family, written out", function)
+    is_bare = isinstance(family, Symbol) and not t.kind_of(family.name)
+    code = string(label(family) or "") if is_bare else t.value(family)
+    return [("method_args", f'{{"family": {code}}}')]
 
 
 def _smoother_formula(t: Translator, function: str, one: Matched) -> list[Passed]:
-    if deparse(one.value).strip('"').replace(" ", "") != "y~x":
-        raise Untranslatable("plotnine would evaluate the smoother's formula as Python")
-    return []
+    if deparse(one.value).strip('"').replace(" ", "") in ("y~x", "NULL"):
+        return []
+    return [("formula", r_text(t, one.value) if is_call(one.value, "~") else t.value(one.value))]
+
+
+def _choice(*known: str) -> Special:
+    """A setting that has R's meaning only with one of the `known` values."""
+
+    def check(t: Translator, function: str, one: Matched) -> list[Passed] | None:
+        if (text := text_of(one.value)) is not None and text not in known:
+            raise Untranslatable(f'pyglmr has no `{one.parameter} = "{text}"`', function)
+        return None
+
+    return check
+
+
+def removed_title(t: Translator, function: str, one: Matched) -> list[Passed] | None:
+    """NULL removes a title, where plotnine's None leaves it as it was."""
+    is_title = function in ("labs", "xlab", "ylab", "ggtitle") or one.parameter in ("name", "title")
+    if not is_title or deparse(one.value) not in ("NULL", "element_blank()") or function == "theme":
+        return None
+    return [(None if one.parameter == "label" else parameter_name(one.parameter or ""), '""')]
 
 
 def _function(t: Translator, function: str, one: Matched) -> list[Passed]:
@@ -190,7 +215,9 @@ def _no_guide(t: Translator, function: str, one: Matched) -> list[Passed] | None
 
 
 def _pair(t: Translator, function: str, one: Matched) -> list[Passed] | None:
-    """plotnine wants two numbers as a tuple."""
+    """plotnine wants two numbers as a tuple, and None for an open end."""
+    if one.parameter in ("lower", "upper") and deparse(one.value) == "NA":
+        return [(None, "None")]
     if (
         isinstance(one.value, Call)
         and one.value.name == "c"
@@ -223,6 +250,7 @@ SPECIAL: dict[str, Special] = {
             "ylim",
             "expand",
             "lower",
+            "upper",
             "legend.position",
             "legend.justification",
             "range",
@@ -230,6 +258,11 @@ SPECIAL: dict[str, Special] = {
         _pair,
     ),
     **dict.fromkeys(_SUMMARIES, _function),
+    "kernel": _choice("gaussian"),
+    "bw": _choice("nrd0", "nrd"),
+    "stat": _choice(*_STATISTICS.split()),
+    "position": _choice("identity", "stack", "fill", "dodge", "dodge2", "jitter"),
+    "seed": lambda t, function, one: [("random_state", t.value(one.value))],
     "args": _function_arguments,
     "labeller": _labeller,
     "space": _space,

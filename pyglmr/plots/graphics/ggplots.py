@@ -14,14 +14,15 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.result import Result
 from pyglmr.plots.graphics.devices import in_inches
+from pyglmr.plots.graphics.grammar.mappings import parse_mapping
 
 
 def _grammar() -> Any:
     try:
-        from pyglmr.plots.graphics import grammar
+        from pyglmr.plots.graphics.grammar import plot
     except ModuleNotFoundError as error:
         raise Unsupported("ggplot2 needs plotnine: pip install 'pyglmr[ggplot]'") from error
-    return grammar
+    return plot
 
 
 @mirrors("ggplot2", "ggplot")
@@ -29,8 +30,7 @@ def ggplot(data: Any = None, mapping: Any = None) -> Any:
     """A plotnine plot. Add plotnine's layers to it, with R's colours, line types and symbols."""
     if isinstance(data, Result):
         raise Unsupported(f"ggplot of a {data.r_class[0]}: for a fit, plot augment(m)")
-    grammar = _grammar()
-    plot = grammar.Plot(grammar.plain_frame(data), grammar.plain_mapping(mapping))
+    plot = _grammar().Plot(data, mapping)
     plot.environment = type(plot.environment).capture(caller()[1])
     return plot
 
@@ -39,13 +39,9 @@ def ggplot(data: Any = None, mapping: Any = None) -> Any:
 def aes(x: Any = None, y: Any = None, **mapping: Any) -> Any:
     """A mapping whose strings are R code, on the layer's data and then the caller's values."""
     grammar = _grammar()
-    given = {
-        name: value for name, value in ({"x": x, "y": y} | mapping).items() if value is not None
-    }
-    coded = {
-        name: grammar.column_for(code) for name, code in given.items() if isinstance(code, str)
-    }
-    return grammar.plotnine.aes(**given | coded)
+    given = {name: value for name, value in (("x", x), ("y", y)) if value is not None} | mapping
+    coded = {name: parse_mapping(code) for name, code in given.items() if isinstance(code, str)}
+    return grammar.p9.aes(**given | coded)
 
 
 @mirrors("gridExtra", "grid.arrange")
@@ -83,6 +79,6 @@ def ggsave(
     if plot is None and (plot := _grammar().Plot.last) is None:
         raise PyglmrError("there is no plot to save")
     inches = tuple(7 if side is None else in_inches(side, units, dpi) for side in (width, height))
-    with replacing(Path(location(filename)).expanduser()) as draft:
-        _grammar().drawn(plot, inches).savefig(draft, dpi=dpi)
+    with replacing(path := Path(location(filename)).expanduser()) as draft:
+        _grammar().drawn(plot, inches, path).savefig(draft, dpi=dpi)
     return location(filename)
