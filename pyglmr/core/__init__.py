@@ -6,7 +6,7 @@ from pyglmr.core.conditions import DepartureWarning, PyglmrError, RWarning, Unsu
 from pyglmr.core.departures import DEPARTURES
 from pyglmr.core.gaps import NotMigrated, NotMigratedWarning, not_migrated
 from pyglmr.core.lists import List
-from pyglmr.core.settings import options
+from pyglmr.core.settings import get_option, options
 from pyglmr.core.vector import Integer
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "PyglmrError",
     "RWarning",
     "Unsupported",
+    "get_option",
     "not_migrated",
     "options",
 ]

@@ -5,13 +5,16 @@ from __future__ import annotations
 import difflib
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 from pyglmr.core.caller import caller
 
-_HELD: ContextVar[list[Warning] | None] = ContextVar("held", default=None)
+# It is given each warning, and tells whether it has dealt with it.
+WarningHandler = Callable[[Warning], bool]
+# Those in force, the innermost last.
+_HANDLERS: ContextVar[tuple[WarningHandler, ...]] = ContextVar("handlers", default=())
 
 
 class PyglmrError(ValueError):
@@ -33,23 +36,50 @@ class DepartureWarning(UserWarning):
 
 
 def warn(warning: str | Warning) -> None:
-    """Give R's warning (or the one passed), pointing at the user's line."""
+    """Give R's warning (or the one passed), pointing at the user's line.
+
+    As in R, the handlers come first, and `options(warn)` decides only on what they leave.
+    """
+    # The options are imported late because they raise this file's errors.
+    from pyglmr.core.settings import SETTINGS
+
     warning = RWarning(warning) if isinstance(warning, str) else warning
-    if (held := _HELD.get()) is not None:
-        held.append(warning)
-    else:
+    handlers = _HANDLERS.get()
+    for depth in reversed(range(len(handlers))):
+        with _handlers_set_to(handlers[:depth]):
+            if handlers[depth](warning):
+                return
+    if isinstance(warning, RWarning) and SETTINGS.warn >= 2:
+        raise PyglmrError(f"(converted from warning) {warning}")
+    if not isinstance(warning, RWarning) or SETTINGS.warn >= 0:
         warnings.warn(warning, stacklevel=caller()[1] + 1)
+
+
+@contextmanager
+def _handlers_set_to(handlers: tuple[WarningHandler, ...]) -> Iterator[None]:
+    token = _HANDLERS.set(handlers)
+    try:
+        yield
+    finally:
+        _HANDLERS.reset(token)
+
+
+def handling(handler: WarningHandler) -> AbstractContextManager[None]:
+    """Give `handler` the first look at what this thread `warn`s of."""
+    return _handlers_set_to((*_HANDLERS.get(), handler))
 
 
 @contextmanager
 def collected() -> Iterator[list[Warning]]:
     """Hold back what this thread `warn`s of. `warnings.catch_warnings` is not thread-safe."""
     held: list[Warning] = []
-    token = _HELD.set(held)
-    try:
+
+    def hold(warning: Warning) -> bool:
+        held.append(warning)
+        return True
+
+    with handling(hold):
         yield held
-    finally:
-        _HELD.reset(token)
 
 
 def inform(text: str) -> None:

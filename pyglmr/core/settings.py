@@ -2,11 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from pyglmr.core.catalogue import mirrors
+import pandas as pd
+
+from pyglmr.core.catalogue import argument_name, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
+from pyglmr.core.lists import List
+from pyglmr.core.vector import Integer
+
+
+class _Contrasts(tuple[str, ...]):
+    """The contrasts of unordered and of ordered factors, with the names that they were given."""
+
+    names: tuple[str, ...] | None = ("unordered", "ordered")
 
 
 @dataclass(slots=True)
@@ -17,8 +28,10 @@ class Settings:
     width: int = 80
     max_print: int = 99999
     show_signif_stars: bool = True
-    contrasts: tuple[str, str] = ("contr.treatment", "contr.poly")
+    contrasts: tuple[str, ...] = _Contrasts(("contr.treatment", "contr.poly"))
     na_action: str = "na.omit"
+    # Below 0, R's warnings are dropped. From 2 on, they are errors.
+    warn: int = 0
     # Of the labels on plots: "en" or "fr".
     language: str = "en"
 
@@ -30,11 +43,19 @@ _RANGES = {
     "scipen": range(-9, 10000),
     "width": range(10, 10001),
     "max_print": range(1, 2**31),
+    "warn": range(-(2**31) + 1, 2**31),
 }
+# R spells these with dots.
+_DOTTED = ("max_print", "show_signif_stars", "na_action")
 
 
 class Previous(dict[str, Any]):
     """The values that `options` replaced. Leaving a `with` block puts them back."""
+
+    def __missing__(self, name: str) -> Any:
+        if name not in _DOTTED:
+            raise KeyError(name)
+        return self[name.replace("_", ".")]
 
     def __enter__(self) -> Previous:
         return self
@@ -43,9 +64,13 @@ class Previous(dict[str, Any]):
         options(self)
 
 
-def _checked(name: str, value: Any) -> Any:
+def _require_known(name: str) -> None:
     if name not in Settings.__slots__:
         raise Unsupported(f"pyglmr has no option '{name}'{suggestion(name, Settings.__slots__)}")
+
+
+def _checked(name: str, value: Any) -> Any:
+    _require_known(name)
     if name in _RANGES:
         allowed = _RANGES[name]
         if not allowed[0] <= value <= allowed[-1]:
@@ -53,17 +78,37 @@ def _checked(name: str, value: Any) -> Any:
                 f"invalid '{name}' parameter, allowed {allowed[0]}...{allowed[-1]}: got {value}"
             )
         return int(value)
-    return tuple(value) if name == "contrasts" else value
+    if name != "contrasts":
+        return value
+    pair = _Contrasts(value)
+    pair.names = tuple(value.index) if isinstance(value, pd.Series) else None
+    return pair
+
+
+@mirrors("base", "getOption")
+def get_option(x: str) -> Any:
+    """The present value of an option."""
+    _require_known(name := argument_name(x))
+    value = getattr(SETTINGS, name)
+    if isinstance(value, _Contrasts) and value.names:
+        return pd.Series(value, list(value.names), object)
+    return Integer(value) if name in _RANGES else value
 
 
 @mirrors("base", "options")
-def options(previous: dict[str, Any] | None = None, /, **changes: Any) -> Previous:
-    """Set options for the whole process, or for a `with` block. With none, list them all.
+def options(*given: str | Mapping[str, Any] | List | None, **changes: Any) -> Previous:
+    """Set options for the whole process, or for a `with` block, and give their former values.
 
-    `strict_r=True` turns off every departure from R.
+    Names alone ask for those options, and no argument for all. A former result puts its values
+    back. `strict_r=True` turns off every departure from R.
     """
-    changes = {name: _checked(name, value) for name, value in ((previous or {}) | changes).items()}
-    current = asdict(SETTINGS)
+    asked = [one for one in given if isinstance(one, str)]
+    restored = [pair for one in given if one and not isinstance(one, str) for pair in one.items()]
+    changes = {argument_name(name): value for name, value in (*restored, *changes.items())}
+    changes = {name: _checked(name, value) for name, value in changes.items()}
+    previous = Previous()
+    for name in [*asked, *changes] or Settings.__slots__:
+        previous[name.replace("_", ".") if name in _DOTTED else name] = get_option(name)
     for name, value in changes.items():
         setattr(SETTINGS, name, value)
-    return Previous({name: current[name] for name in changes or current})
+    return previous

@@ -5,16 +5,21 @@ A function is written before it is called, so the script is translated again wit
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import label
+from pyglmr.migrate.analysis import function_name, label, root
+from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.kinds import Kind, Shape
-from pyglmr.syntax import Call, Function, Node, walk
+from pyglmr.migrate.library import entries
+from pyglmr.syntax import Call, Function, Node, Symbol, walk
 
 Parameters = dict[str, Kind]
+# Each translation takes what is known of arguments one call deeper.
+MAX_PASSES = 3
 
 
 class Callers:
@@ -33,6 +38,12 @@ class Callers:
                 self._mentions[id(pair[1])].add(id(node))
         self._calls: dict[int, dict[int, list[Parameters]]] = {}
         self._known: dict[int, Parameters] = {}
+        self.passed_around = _passed_around(nodes)
+        # The parameters that some call gives a promise, with the effects of reading each: those
+        # that this translation knows of, and those that it has found.
+        self._promises: dict[Function, dict[str, Effect]] = {}
+        self._found_promises: dict[Function, dict[str, Effect]] = {}
+        self._passes = 1
 
     def note(self, definition: Function, mention: Node, arguments: Mapping[str, Kind]) -> None:
         """A call, with the kind of each parameter that it surely fills."""
@@ -41,6 +52,15 @@ class Callers:
 
     def parameters(self, definition: Function) -> Parameters:
         return self._known.get(id(definition), {})
+
+    def promises(self, definition: Function) -> dict[str, Effect]:
+        return dict(self._promises.get(definition, {}))
+
+    def delay(self, definition: Function, name: str, effects: Effect) -> bool:
+        """Note that a call gives a promise. False if the function is written for good without."""
+        found = self._found_promises.setdefault(definition, {})
+        found[name] = found.get(name, Effect.NONE) | effects
+        return self._passes < MAX_PASSES or name in self.promises(definition)
 
     def settle(self) -> bool:
         """Draw the lessons of one translation. Returns whether another would know more."""
@@ -51,7 +71,26 @@ class Callers:
             if sites.keys() == self._mentions.get(key)
         }
         self._calls = {}
-        return _outline(self._known) != before
+        self._passes += 1
+        has_news = self._found_promises != self._promises
+        self._promises = {key: dict(one) for key, one in self._found_promises.items()}
+        return has_news or _outline(self._known) != before
+
+
+def _passed_around(nodes: Sequence[Node]) -> list[Function]:
+    """The functions that may be called under another name than that of their one definition."""
+    calls = [node for node in nodes if isinstance(node, Call)]
+    heads = {id(node.function) for node in calls}
+    uses = Counter(
+        node.name for node in nodes if isinstance(node, Symbol) and id(node) not in heads
+    )
+    settled = set()
+    for node in calls:
+        name = function_name(node) or ""
+        is_only_called = name in ("<-", "=") and uses[root(node) or ""] == 1
+        if is_only_called or (name in entries() and name not in ("list", "c", "invisible")):
+            settled.update(map(id, node.operands))
+    return [node for node in nodes if isinstance(node, Function) and id(node) not in settled]
 
 
 def _joined(calls: list[Parameters]) -> Parameters:

@@ -68,6 +68,11 @@ class Code:
         return self.within(Binding.ATOM)
 
     @property
+    def is_deferred(self) -> bool:
+        """Whether it is a function, whose code runs only when the library calls it."""
+        return self.binding is Binding.LAMBDA or self.kind.shape is Shape.FUNCTION
+
+    @property
     def as_float(self) -> str:
         """A whole number written so that numpy takes it for a double, as R does."""
         return self.text if self.number is None else float_text(self.number)

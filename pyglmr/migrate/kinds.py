@@ -55,6 +55,16 @@ class Sign(IntEnum):
     POSITIVE = 2
 
 
+class Size(IntEnum):
+    """How far from R's largest integer, 2^31 - 1, a whole number is."""
+
+    ANY = 0
+    # A sum of a few counts, which cannot reach it.
+    SUM = 1
+    # A count of rows, or a position among them.
+    COUNT = 2
+
+
 NUMERIC = frozenset({Mode.DOUBLE, Mode.INTEGER, Mode.WHOLE, Mode.NUMBER})
 PLAIN = NUMERIC | {Mode.LOGICAL, Mode.TEXT, Mode.READ}
 CLASSED = frozenset({Mode.FACTOR, Mode.OTHER})
@@ -82,6 +92,7 @@ class Kind:
     # It holds no NA.
     present: bool = False
     sign: Sign = Sign.ANY
+    size: Size = field(default=Size.ANY, kw_only=True)
     # A vector that is surely no matrix; surely no Series; surely no scalar.
     flat: bool = False
     bare: bool = False
@@ -178,7 +189,8 @@ class Kind:
         if self.shape not in ATOMIC or self.mode not in PLAIN:
             return ANY
         known = self.clean, self.present, self.sign
-        return Kind(Shape.SCALAR, self.mode, *known, within=self.within, premises=self.premises)
+        item = Kind(Shape.SCALAR, self.mode, *known, size=self.size)
+        return replace(item, within=self.within, premises=self.premises)
 
     def column(self, name: str) -> Kind:
         if name in self.columns:
@@ -235,7 +247,7 @@ PLOT = Kind(Shape.PLOT)
 NULL = Kind(mode=Mode.OTHER)
 NA = Kind(mode=Mode.OTHER, clean=True)
 FLAG = Kind(Shape.SCALAR, Mode.LOGICAL, present=True)
-COUNT = Kind(Shape.SCALAR, Mode.INTEGER, present=True, sign=Sign.NOT_NEGATIVE)
+COUNT = Kind(Shape.SCALAR, Mode.INTEGER, present=True, sign=Sign.NOT_NEGATIVE, size=Size.COUNT)
 SIZE = replace(COUNT, sign=Sign.POSITIVE)
 STRING = Kind(Shape.SCALAR, Mode.TEXT, present=True)
 REAL = Kind(Shape.SCALAR, Mode.DOUBLE)
@@ -266,6 +278,7 @@ def of_items(sources: Sequence[Kind], shape: Shape, mode: Mode, **known: Any) ->
         all(kind.is_clean for kind in sources),
         all(kind.present for kind in sources),
         min(kind.sign for kind in sources),
+        size=min(kind.size for kind in sources),
         premises=frozenset().union(*(kind.premises for kind in sources)),
         **known,
     )

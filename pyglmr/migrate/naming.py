@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pyglmr.migrate.analysis import is_call, label, target_of, variables
+from pyglmr.migrate.effects import Effects
 from pyglmr.migrate.kinds import FRAME, VALUE, Kind, Shape
-from pyglmr.migrate.packages import is_housekeeping
+from pyglmr.migrate.packages import is_housekeeping, loads_by_variable
 from pyglmr.syntax import Call, Function, Node, Symbol, children, variable_name, walk
 
 
@@ -34,9 +35,19 @@ class Names:
         }
         self.superassigned = {name for node in nodes if (name := target_of(node, ("<<-",)))}
         self.catches_errors = any(is_call(node, "try", "tryCatch") for node in nodes)
-        self.asks_for_nan = Symbol("is.nan") in nodes
+        # What the translation has met so far: the attached columns that were read, the packages
+        # that were detached, the variables that a branch or a loop removes, and those that hold a
+        # data set again since they were removed.
+        self.attached: set[str] = set()
+        self.detached: set[str] = set()
+        self.maybe_removed: set[str] = set()
+        self.restored: set[str] = set()
+        self.loads_by_variable = any(
+            isinstance(node, Call) and loads_by_variable(node) for node in nodes
+        )
+        self.effects = Effects(statements)
         self.at_top_level = self.superassigned.union(*map(_globals, statements))
-        self._read_by_functions = _read_by_functions(nodes)
+        self.read_by_functions = _read_by_functions(nodes)
         # A formula finds its variables by their usual names, so those come first.
         in_formulas = {name for node in nodes if is_call(node, "~") for name in variables(node)}
         for name in sorted(self.assignments, key=lambda name: name not in in_formulas):
@@ -58,7 +69,7 @@ class Names:
 
     def is_shared(self, name: str) -> bool:
         """Whether a function may have kept the variable's value, out of the translator's sight."""
-        return name in self._read_by_functions or bool(self.superassigned)
+        return name in self.read_by_functions or bool(self.superassigned)
 
     def lasting_kind(self, name: str, now: Kind | None) -> Kind:
         """What holds of a variable whenever a function comes to read it."""

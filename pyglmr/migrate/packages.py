@@ -69,6 +69,8 @@ _RIVALS = {
     "Hmisc": "summarize",
     "reshape": "rename",
     "car": "recode",
+    "MASS": "select",
+    "plm": "lag lead",
     "maps": "map",
     "moments": "skewness kurtosis",
     "PerformanceAnalytics": "skewness kurtosis",
@@ -114,7 +116,7 @@ def loaded_packages(statements: Iterable[Node]) -> list[str]:
         for one in node.arguments
         if one.name in (None, "package")
     ]
-    if any(isinstance(node, Call) and _loads_by_variable(node) for node in nodes):
+    if any(isinstance(node, Call) and loads_by_variable(node) for node in nodes):
         # Their names are then among the script's strings.
         names += [
             text for node in nodes if (text := text_of(node)) and text.replace(".", "").isalnum()
@@ -123,7 +125,7 @@ def loaded_packages(statements: Iterable[Node]) -> list[str]:
     return list(dict.fromkeys(found))[::-1]
 
 
-def _loads_by_variable(node: Call) -> bool:
+def loads_by_variable(node: Call) -> bool:
     by_name = any(one.name == "character.only" for one in node.arguments)
     return by_name or any(one in (Symbol("library"), Symbol("require")) for one in node.operands)
 

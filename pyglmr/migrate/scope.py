@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from pyglmr.migrate.code import Code
+from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.kinds import Kind, join
 from pyglmr.syntax import Node
 
@@ -26,6 +27,8 @@ class Scope:
     defaults: dict[str, Node] = field(default_factory=dict)
     # The function may run at any later time, when outer variables hold something else.
     deferred: bool = False
+    # The parameters that may hold an `r.Promise`, with the effects of reading each.
+    promises: dict[str, Effect] = field(default_factory=dict)
     # Those assigned so far.
     variables: Variables = field(default_factory=dict)
     # Those that every path so far has assigned.

@@ -63,12 +63,15 @@ class DataSet:
 
 @dataclass
 class Attachment:
-    """An `attach(d)`: its cell assigns the columns that later code turns out to use."""
+    """An `attach(d)`."""
 
-    data: str
+    name: str
     kind: Kind
+    # Of the last one only: the cell that assigns the columns which later code turns out to use,
+    # those that it assigns, and the frame's variable if that cell is the `attach` itself.
     lines: list[str] = field(default_factory=list)
     columns: set[str] = field(default_factory=set)
+    data: str | None = None
 
 
 @dataclass

@@ -20,8 +20,9 @@ from pyglmr.migrate.analysis import (
 from pyglmr.migrate.callers import Callers
 from pyglmr.migrate.code import Code, Untranslatable, comment, settled, string
 from pyglmr.migrate.comments import Comments
+from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.inference import Readings
-from pyglmr.migrate.kinds import ANY, ATOMIC, GAP, Kind, Shape
+from pyglmr.migrate.kinds import ANY, ATOMIC, GAP, Kind, Shape, Size
 from pyglmr.migrate.naming import Names
 from pyglmr.migrate.packages import is_housekeeping, loaded_packages
 from pyglmr.migrate.scope import Scope
@@ -104,7 +105,7 @@ class Translator:
         # What was learnt from data files, among the parts of the expression at hand.
         self._premises: frozenset[tuple[int, str]] = frozenset()
         self.program, self.names, self.surroundings = program, names, surroundings
-        self.comments = Comments(program.comments)
+        self.comments, self.effects = Comments(program.comments), names.effects
         self.top = self.scope = Scope(locals=frozenset(names.at_top_level))
         self.context, self.findings = Context(), Findings()
         # The lines of the top-level statement at hand, and those being written, perhaps within it.
@@ -170,6 +171,28 @@ class Translator:
                 kind = self.names.lasting_kind(name, kind)
             yield scope, kind
             later |= scope.deferred
+
+    @property
+    def promises(self) -> dict[str, Effect]:
+        """The parameters in view that may still have to be computed."""
+        found: dict[str, Effect] = {}
+        for scope in reversed(list(self.scope.chain())):
+            found = {name: found[name] for name in found.keys() - scope.parameters}
+            found |= scope.promises
+        return found
+
+    def effects_of(self, node: Node) -> Effect:
+        return self.effects.of(node, self.promises)
+
+    def read(self, name: str, kind: Kind) -> Code:
+        """The value of one of the script's variables."""
+        spelled = self.names[name]
+        return Code(f"r.force({spelled})" if name in self.promises else spelled, kind)
+
+    def may_change(self, name: str) -> bool:
+        """Whether the variable may be assigned again, later in the script."""
+        is_parameter = any(name in scope.parameters for scope in self.scope.chain())
+        return self.names.assignments[name] + is_parameter > 1 or name in self.context.carried
 
     def emit(self, node: Node, sink: Sink) -> None:
         node = self.rewritten(node)
@@ -242,10 +265,14 @@ class Translator:
     def bind(self, name: str, kind: Kind, owner: Scope | None = None) -> str:
         """Note that the R variable is assigned, and give its Python name."""
         owner, spelled = owner or self.home, self.names[name]
+        self.names.restored.discard(name)
         if name in self.names.superassigned:
             kind = ANY
         shared = self.names.is_shared(name)
         owned = kind.owned and kind.shape is Shape.FRAME and not shared
+        if self.context.loop_depth and kind.size is Size.SUM:
+            # Turn after turn, a sum of counts can reach any size.
+            kind = replace(kind, size=Size.ANY)
         owner.set(name, replace(kind, owned=owned).kept())
         if owner is not self.home or self.context.thunk is not None:
             opening = self.home.opening if self.context.thunk is None else self.context.thunk

@@ -14,26 +14,15 @@ from pyglmr.migrate.analysis import (
     label,
     results,
     tails,
-    words,
 )
+from pyglmr.migrate.effects import INVISIBLE
+from pyglmr.migrate.forcing import is_result
 from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.library import entries
 from pyglmr.migrate.translator import Translator
-from pyglmr.syntax import Call, Function, Node, call
+from pyglmr.syntax import Call, Function, Node, Symbol, call
 
-_INVISIBLE = {
-    *ASSIGNMENTS,
-    *LOOPS,
-    *words(
-        """invisible print print.default print.data.frame print.table show cat message warning
-        writeLines str glimpse View printCoefmat stopifnot set.seed RNGversion setwd load save
-        saveRDS library require attach detach rm assign source data dir.create download.file
-        grid.arrange ggsave theme_set plot qqnorm qqline
-        qqplot halfnorm interaction.plot auc.roc.plot presence.absence.hist
-        presence.absence.summary lines.roc dev.new win.graph X11 x11 windows quartz png jpeg pdf
-        cairo_pdf svg on.exit graphics.off"""
-    ),
-}
+_INVISIBLE = {*ASSIGNMENTS, *LOOPS, *INVISIBLE}
 # Invisible when they set something, and visible when they are asked for it.
 _SETTING = {"par", "options", "RNGkind", "palette"}
 # Their value, and its visibility, is that of the argument at this position.
@@ -55,6 +44,13 @@ def returns_visibly(t: Translator, body: Node) -> bool | None:
     return _agreed(t, results(body))
 
 
+def function_returns_visibly(t: Translator, node: Function) -> bool | None:
+    """A promise that the function hands back is as visible as its code is."""
+    if any(is_result(node.body, name) for name in t.callers.promises(node)):
+        return None
+    return returns_visibly(t, node.body)
+
+
 def _agreed(t: Translator, nodes: Iterable[Node | None]) -> bool | None:
     answers = {node is not None and _tail(t, node) for node in nodes if not is_call(node, "stop")}
     return answers.pop() if len(answers) == 1 else None if answers else False
@@ -62,11 +58,13 @@ def _agreed(t: Translator, nodes: Iterable[Node | None]) -> bool | None:
 
 def _tail(t: Translator, node: Node) -> bool | None:
     node = t.rewritten(node)
+    if isinstance(node, Symbol) and node.name in t.promises:
+        return None
     if not isinstance(node, Call):
         return True
     if isinstance(head := node.function, Call) and head.name == "(":
         inner = head.operands[0]
-        return returns_visibly(t, inner.body) if isinstance(inner, Function) else True
+        return function_returns_visibly(t, inner) if isinstance(inner, Function) else True
     name, operands = function_name(node) or "", node.operands
     if (kind := t.kind_of(name)) and kind.shape is Shape.FUNCTION:
         return kind.visible

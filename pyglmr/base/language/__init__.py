@@ -19,6 +19,10 @@ from pyglmr.base.language.handlers import (
     try_catch,
     with_calling_handlers,
 )
+from pyglmr.base.language.notebook import chunk_eval, inline, may_fail
+from pyglmr.base.language.promises import Promise, force
+from pyglmr.base.language.search_path import attach, attached, detach, forget
+from pyglmr.base.language.series import lag_times
 from pyglmr.base.language.session import (
     date,
     dir_exists,
@@ -30,19 +34,29 @@ from pyglmr.base.language.session import (
 )
 
 __all__ = [
+    "Promise",
+    "attach",
+    "attached",
     "autoprint",
     "capture_output",
+    "chunk_eval",
     "column_or",
     "condition_message",
     "date",
     "deparse",
+    "detach",
     "dir_exists",
     "expect",
     "file_choose",
+    "force",
+    "forget",
     "from_to",
+    "inline",
     "invisible",
     "invoke_restart",
+    "lag_times",
     "match_arg",
+    "may_fail",
     "negate",
     "proc_time",
     "switch_key",

@@ -62,6 +62,12 @@ def invisible(x: Any = None) -> Any:
     return x
 
 
+def visible(x: Any) -> Any:
+    """`x`, which `autoprint` will print even if it was made invisible before."""
+    _HIDDEN.clear()
+    return x
+
+
 def autoprint(expr: Callable[[], Any]) -> None:
     """Print the value of `expr()` as R's top level does: unless it was returned invisibly."""
     _HIDDEN.clear()

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 from pyglmr.base.language.evaluation import invisible
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, RWarning, Unsupported, inform
+from pyglmr.core.conditions import PyglmrError, RWarning, Unsupported, handling, inform
 from pyglmr.core.result import Result, lines
 from pyglmr.core.values import pack, unpack
 
@@ -61,6 +59,10 @@ def try_(expr: Callable[[], Any], silent: bool = False) -> Any:
         return invisible(pack(replace(unpack([f"{text}\n"]), attributes=attributes)))
 
 
+class _Left(Exception):
+    """A warning ends the code that a `try_catch` watches. It holds which one, and the warning."""
+
+
 @mirrors("base", "tryCatch")
 def try_catch(
     expr: Callable[[], Any],
@@ -70,19 +72,24 @@ def try_catch(
     finally_: Callable[[], Any] | None = None,
 ) -> Any:
     """The value of `expr()`, or of the handler of the first error or warning that it meets."""
+
+    def leave(given: Warning) -> bool:
+        if warning and isinstance(given, RWarning):
+            raise _Left(leave, CaughtWarning(str(given)))
+        return False
+
     try:
-        with warnings.catch_warnings():
-            if warning:
-                warnings.simplefilter("error", RWarning)
+        with handling(leave):
             return expr()
     except PyglmrError as caught:
         if error is None:
             raise
         return error(CaughtError(str(caught)))
-    except RWarning as caught:
-        if warning is None:
+    except _Left as left:
+        target, condition = left.args
+        if target is not leave or warning is None:
             raise
-        return warning(CaughtWarning(str(caught)))
+        return warning(condition)
     finally:
         if finally_:
             finally_()
@@ -103,15 +110,14 @@ def invoke_restart(r: str) -> NoReturn:
 @mirrors("base", "withCallingHandlers")
 def with_calling_handlers(expr: Callable[[], Any], *, warning: Handler) -> Any:
     """The value of `expr()`. `warning` is called on each of R's warnings, and the code goes on."""
-    show = warnings.showwarning
 
-    def handle(message: Warning | str, category: type[Warning], *place: Any) -> None:
-        with contextlib.suppress(_Muffled):
-            if issubclass(category, RWarning):
-                warning(CaughtWarning(str(message)))
-            show(message, category, *place)
+    def handle(given: Warning) -> bool:
+        try:
+            if isinstance(given, RWarning):
+                warning(CaughtWarning(str(given)))
+        except _Muffled:
+            return True
+        return False
 
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", RWarning)
-        warnings.showwarning = handle  # type: ignore[assignment]
+    with handling(handle):
         return expr()

@@ -8,15 +8,17 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from pyglmr.base.vectors.containers import arguments
+from pyglmr.base.vectors.containers import Named, arguments
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, RWarning, warn
+from pyglmr.core.conditions import PyglmrError, RWarning, handling, warn
 from pyglmr.core.values import is_atomic, unpack
 from pyglmr.printing.items import item_texts
 
 
 def _message(parts: Sequence[Any]) -> str:
+    if len(parts) == 1 and "condition" in getattr(type(parts[0]), "r_class", ()):
+        return str(parts[0].message)
     return "".join(
         "".join(item_texts(unpack(part))) if part is None or is_atomic(part) else str(part)
         for part in parts
@@ -43,9 +45,15 @@ def stopifnot(*args: Any, **kwargs: Any) -> None:
         vector = unpack(condition) if is_atomic(condition) else None
         if vector is not None and vector.kind == "logical" and vector.data.all():
             continue
-        site = CallSite(*(f"condition {number + 1}" for number in range(len(args))))
-        verdict = "are not all TRUE" if vector is not None and len(vector) > 1 else "is not TRUE"
-        raise PyglmrError(name or f"{site.source(f'condition {place + 1}')} {verdict}")
+        if name:
+            raise PyglmrError(name)
+        if isinstance(args[place], Named):
+            code = args[place].name
+        else:
+            site = CallSite(*(f"condition {number + 1}" for number in range(len(args))))
+            code = site.source(f"condition {place + 1}")
+        is_several = vector is not None and vector.kind == "logical" and len(vector) > 1
+        raise PyglmrError(f"{code} {'are not all TRUE' if is_several else 'is not TRUE'}")
 
 
 def _computed(expr: Any) -> Any:
@@ -57,7 +65,7 @@ def _computed(expr: Any) -> Any:
 @mirrors("base", "suppressWarnings")
 def suppress_warnings(expr: Callable[[], Any]) -> Any:
     """The value of `expr()`, without R's warnings. A departure from R is still announced."""
-    with warnings.catch_warnings(action="ignore", category=RWarning):
+    with handling(lambda given: isinstance(given, RWarning)):
         return _computed(expr)
 
 
@@ -72,5 +80,6 @@ def suppress_messages(expr: Callable[[], Any]) -> Any:
         ):
             return _computed(expr)
     finally:
+        # The handlers have seen them already.
         for held in caught:
-            warn(held.message)
+            warnings.warn_explicit(held.message, held.category, held.filename, held.lineno)

@@ -9,7 +9,7 @@ from pyglmr.migrate import kinds
 from pyglmr.migrate.inference import frames, vectors  # noqa: F401
 from pyglmr.migrate.inference.given import RULES, Given
 from pyglmr.migrate.inference.results import annotated
-from pyglmr.migrate.kinds import Kind, Mode, Shape
+from pyglmr.migrate.kinds import Kind, Mode, Shape, Size
 
 _FIXED = {
     name: kind
@@ -17,21 +17,24 @@ _FIXED = {
         (kinds.COUNT, "NROW NCOL nlevels length"),
         (kinds.SIZE, "nobs"),
         (kinds.REAL, "mean sd prod weighted.mean IQR mad det"),
-        (Kind(Shape.SCALAR, Mode.INTEGER), "nrow ncol"),
+        (Kind(Shape.SCALAR, Mode.INTEGER, size=Size.COUNT), "nrow ncol"),
         (Kind(Shape.SCALAR, Mode.LOGICAL), "any all"),
-        (Kind(Shape.VECTOR, Mode.INTEGER, flat=True), "dim order which which.max which.min"),
+        (
+            Kind(Shape.VECTOR, Mode.INTEGER, flat=True, size=Size.COUNT),
+            "dim order which which.max which.min",
+        ),
         (
             Kind(Shape.VECTOR, Mode.DOUBLE),
             """coef coefficients residuals resid confint var cor confint.default hatvalues
             cooks.distance rstandard rstudent solve rowSums colSums rowMeans colMeans
-            prop.table proportions extractAIC""",
+            extractAIC""",
         ),
         (
             Kind(Shape.VECTOR, Mode.LOGICAL, present=True, flat=True, array=True),
             "sample.split complete.cases",
         ),
         (Kind(Shape.VECTOR, Mode.DOUBLE, array=True), "%*% crossprod vcov model.matrix scale"),
-        (Kind(Shape.TABLE, Mode.INTEGER), "table"),
+        (Kind(Shape.TABLE, Mode.INTEGER, present=True, size=Size.COUNT), "table"),
         (Kind(Shape.VECTOR, Mode.TEXT, flat=True), "paste paste0 sprintf"),
         (Kind(Shape.VECTOR, Mode.FACTOR), "gl interaction"),
         (

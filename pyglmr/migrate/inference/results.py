@@ -38,7 +38,7 @@ _FIELDS = {
         "coefficients": _ESTIMATES,
         "fitted_values": _PREDICTIONS,
         "linear_predictors": _PREDICTIONS,
-        "residuals": _VECTOR,
+        "residuals": _PREDICTIONS,
         **_DEVIANCES,
     },
     "summary.glm": _SUMMARY,
@@ -90,7 +90,7 @@ def _residuals(given: Given) -> Kind | None:
     kind = given.get("type")
     if not _is_fit(given.first) or (kind and "partial".startswith(kind.text or "")):
         return None
-    return replace(_VECTOR, rows=given.first.rows)
+    return replace(_PREDICTIONS, rows=given.first.rows)
 
 
 @infers("coef coefficients hatvalues cooks.distance rstandard rstudent deviance df.residual logLik")

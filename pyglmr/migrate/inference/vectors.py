@@ -8,7 +8,7 @@ from dataclasses import replace
 from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import is_false, is_true, words
 from pyglmr.migrate.inference.given import Given, infers
-from pyglmr.migrate.kinds import ATOMIC, NUMERIC, PLAIN, Kind, Mode, Shape, Sign
+from pyglmr.migrate.kinds import ATOMIC, NUMERIC, PLAIN, Kind, Mode, Shape, Sign, Size
 
 _LAWS = "norm chisq t f logis binom pois gamma beta exp unif nbinom"
 # One result for each item of their arguments.
@@ -93,11 +93,14 @@ def _item_by_item(given: Given) -> Kind | None:
     if name in _FLATTENING and kind.shape is not Shape.GAP:
         kind = _flattened(kind, name, x)
     is_total = name in _TOTAL and given.has_only("digits") and x.mode in NUMERIC | {Mode.LOGICAL}
+    makes_only_nan = mode is Mode.DOUBLE and all(
+        one.present and (one.mode in NUMERIC or one.is_flag) for one in given.all
+    )
     keeps_all = mode in (Mode.FACTOR, Mode.TEXT) and name != "cut" and given.has_only("ref")
     return replace(
         kind,
         clean=(is_total or x.mode is Mode.FACTOR) and x.is_clean,
-        present=name in _NEVER_NA or ((is_total or keeps_all) and x.is_known),
+        present=name in _NEVER_NA or ((is_total or keeps_all) and x.is_known) or makes_only_nan,
         sign=max(Sign.NOT_NEGATIVE, x.sign if name == "sqrt" else Sign.ANY)
         if name in _NOT_NEGATIVE and given.has_only()
         else Sign.ANY,
@@ -142,7 +145,7 @@ def _new(mode: Mode, rows: object, known: bool = True, array: bool = True) -> Ki
 
 
 def _positions(rows: object) -> Kind:
-    return replace(_new(Mode.INTEGER, rows), sign=Sign.POSITIVE, within=rows)
+    return replace(_new(Mode.INTEGER, rows), sign=Sign.POSITIVE, within=rows, size=Size.COUNT)
 
 
 @infers("seq")
@@ -227,7 +230,13 @@ def _reduced(given: Given) -> Kind | None:
     kind = kinds.of_items(values, Shape.SCALAR, Mode.INTEGER if counts else mode)
     present = kind.present or is_true(given.node("na_rm"))
     is_count = modes == {Mode.LOGICAL} or kind.sign > Sign.ANY
+    kind = replace(kind, size=Size.COUNT if modes == {Mode.LOGICAL} else Size.ANY)
     return replace(kind, present=present, sign=Sign.NOT_NEGATIVE if is_count else Sign.ANY)
+
+
+@infers("prop.table proportions")
+def _shares(given: Given) -> Kind:
+    return Kind(Shape.VECTOR, Mode.DOUBLE, present=given.first.present)
 
 
 @infers("cumsum")

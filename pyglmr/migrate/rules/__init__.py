@@ -13,7 +13,9 @@ from pyglmr.migrate.rules import (  # noqa: F401
     indexing,
     masks,
     operators,
+    options,
     session,
     tidyverse,
     values,
+    variables,
 )

@@ -10,17 +10,16 @@ from pyglmr.migrate.analysis import (
     function_name,
     is_call,
     label,
-    own_nodes,
     root,
     text_of,
     unwrapped,
     variables,
 )
 from pyglmr.migrate.code import Code, Untranslatable, string
+from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.inference import READERS
 from pyglmr.migrate.inference.frames import without
 from pyglmr.migrate.kinds import Mode, Shape
-from pyglmr.migrate.library import entries
 from pyglmr.migrate.rules.functions import called, define, deliver, thunk
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call
@@ -46,7 +45,7 @@ def _assignment(t: Translator, node: Call, sink: Sink) -> None:
         raise Untranslatable("the left side of this assignment is not a variable")
     target, value = node.operands
     if isinstance(target, Call):
-        if sink not in (Use.SHOW, Use.DISCARD) or _both_draw(t, target, value):
+        if sink not in (Use.SHOW, Use.DISCARD) or _comes_first(t, target, value):
             value = _held(t, value)
         _replace_part(t, node, name, target, value)
     elif node.name == "<<-":
@@ -89,17 +88,10 @@ def release(t: Translator, node: Node) -> None:
             t.home.set(name, replace(kind, owned=False), certain=False)
 
 
-def _both_draw(t: Translator, target: Node, value: Node) -> bool:
-    """R computes the value before the subscripts, which shows if both draw random numbers."""
-
-    def draws(name: str) -> bool:
-        entry = entries().get(name)
-        return ".random." in entry.function.__module__ if entry else bool(t.kind_of(name))
-
-    return all(
-        any(isinstance(part, Call) and draws(function_name(part) or "") for part in own_nodes(side))
-        for side in (target, value)
-    )
+def _comes_first(t: Translator, target: Node, value: Node) -> bool:
+    """Whether it shows that R computes the value before it reads the target and its subscripts."""
+    effects = t.effects_of(value)
+    return Effect.CHANGES in effects or Effect.ACTS in effects & t.effects_of(target)
 
 
 def _held(t: Translator, value: Node) -> Symbol:

@@ -18,6 +18,7 @@ from pyglmr.migrate.analysis import (
 from pyglmr.migrate.arguments import arranged, titled
 from pyglmr.migrate.code import (
     Code,
+    Passed,
     Untranslatable,
     call_text,
     comment,
@@ -27,10 +28,10 @@ from pyglmr.migrate.code import (
 from pyglmr.migrate.inference import READERS, Given, read, returned_kind
 from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Entry, Matched, Signature, entries, match, shared_signature
-from pyglmr.migrate.rules import formulas
+from pyglmr.migrate.rules import formulas, laziness, limits
 from pyglmr.migrate.rules.functions import DOTS, anonymous, dots, note_call, own_signature
-from pyglmr.migrate.rules.values import library_function, literal_list
-from pyglmr.migrate.translator import GENERAL, REWRITES, Translator, rule
+from pyglmr.migrate.rules.values import library_function, literal_list, means_stats
+from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, REWRITES, Translator, rule
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse, walk
 
 # How to translate the argument of a parameter, where a rule needs something special.
@@ -125,6 +126,21 @@ def _without_ignored(t: Translator, node: Call) -> Call:
     return replace(node, arguments=tuple(one for one in node.arguments if one.name not in ignored))
 
 
+@rule(EXPRESSIONS, "ifelse")
+def _ifelse(t: Translator, node: Call) -> Code:
+    branches = dict.fromkeys(("yes", "no"), lambda one: laziness.branch(t, one.value))
+    return library_call(t, node, {**branches})
+
+
+@rule(EXPRESSIONS, "lag")
+def _lag(t: Translator, node: Call) -> Code | None:
+    if not means_stats(t, "lag", package_of(node.function)):
+        return None
+    matched = match("lag", Signature(("x", "k")), node.arguments)
+    passed = [(one.name and one.parameter, t.value(one.value)) for one in matched]
+    return Code(call_text("r.lag_times", passed))
+
+
 @rule(GENERAL, Call)
 def _call(t: Translator, node: Call) -> Code:
     name = function_name(node)
@@ -133,7 +149,7 @@ def _call(t: Translator, node: Call) -> Code:
     kind = None if package_of(node.function) else _callable_kind(t, name)
     if kind is None:
         return library_call(t, node)
-    callee = Code(t.names[name], kind)
+    callee = t.read(name, kind)
     t.findings.needs_gap |= kind.shape is Shape.GAP
     if kind.shape is Shape.ANY and name in entries():
         # R passes over a variable that holds no function.
@@ -161,7 +177,16 @@ def own_call(t: Translator, callee: Code, node: Call) -> Code:
         return t.names.spelling(name) if definition else argument_name(name)
 
     matched = match(deparse(node.function), signature, node.arguments, spell)
-    given = [(one, None if one.value == DOTS else t.value(one.value)) for one in matched]
+    if definition is None:
+        laziness.require_no_promise(t, node)
+    late = laziness.late_arguments(t, definition, matched) if definition else []
+
+    def translated(one: Matched) -> Code | None:
+        if definition and one in late:
+            return laziness.promised(t, definition, one)
+        return None if one.value == DOTS else t.value(one.value)
+
+    given = [(one, translated(one)) for one in matched]
     passed = arranged(signature, given, lambda: dots(t), str if labels else argument_name)
     if all(code for _, code in given):
         filled = {one.parameter: code.kind for one, code in given if code}
@@ -205,6 +230,8 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
     labels = name in _LABELLING
     spell = str if labels else argument_name
     passed = arranged(signature, titled(name, given), lambda: dots(t), spell, ordered=labels)
+    laziness.require_order(t, node, _eager(given, passed), signature.leading + signature.trailing)
+    limits.require_supported(name, methods, passed)
     text, seen = (
         call_text(function.text, passed),
         Given(name, given, next(iter(signature.leading), None)),
@@ -216,6 +243,17 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
         code and code.stray_names and one.parameter == seen.subject for one, code in given
     )
     return Code(text, returned_kind(seen, methods), stray_names=stray)
+
+
+def _eager(given: Sequence[tuple[Matched, Code | None]], passed: Sequence[Passed]) -> list[Matched]:
+    """The arguments that Python computes before the call, in its order: keywords come last."""
+    keywords = {id(code) for keyword, code in passed if keyword}
+    computed = [
+        (one, code)
+        for one, code in given
+        if code and (one.parameter == "FUN" or not (code.is_deferred or code.text[0] == '"'))
+    ]
+    return [one for one, code in sorted(computed, key=lambda pair: id(pair[1]) in keywords)]
 
 
 def _note_callbacks(t: Translator, given: Given) -> None:
@@ -286,5 +324,5 @@ def function_value(t: Translator, node: Node) -> Code:
         return t.value(node)
     kind = t.kind_of(name)
     if _callable_kind(t, name) or (kind and name not in entries()):
-        return Code(t.names[name], kind or kinds.ANY)
+        return t.read(name, kind or kinds.ANY)
     return library_function(t, name)

@@ -214,7 +214,7 @@ def _short_circuit(t: Translator, node: Call) -> Code | None:
                 word, binding = ("and", Binding.AND) if node.name == "&&" else ("or", Binding.OR)
                 kind = replace(kinds.FLAG, present=right.kind.present)
                 return _plain(t, left, word, right, binding, kind)
-            if _cannot_fail(node.operands[1]):
+            if _cannot_fail(node.operands[1]) and not t.promises:
                 return _combined(t, str(node.name)[0], left, right)
     restart()
     kind = Kind(Shape.SCALAR, Mode.LOGICAL)

@@ -170,7 +170,8 @@ def _iterable(t: Translator, node: Node) -> tuple[Code, Kind]:
         is_whole = first.kind.mode in (Mode.WHOLE, Mode.INTEGER) and first.kind.is_number
         mode, sign = Mode.INTEGER if is_whole else Mode.NUMBER, min(first.kind.sign, last.kind.sign)
         within = last.kind.count if first.number == 1 else None
-        item = Kind(Shape.SCALAR, mode, True, True, sign, within=within)
+        size = min(first.kind.size, last.kind.size)
+        item = Kind(Shape.SCALAR, mode, True, True, sign, within=within, size=size)
         return helper("from_to", first, last), item
     if items := literal_list(t, node):
         item = items.kind.item()

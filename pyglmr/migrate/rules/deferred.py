@@ -24,6 +24,10 @@ from pyglmr.migrate.translator import (
 from pyglmr.migrate.visibility import is_visible
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse
 
+# The points at which `curve` computes its function.
+_GRID = kinds.Kind(
+    kinds.Shape.VECTOR, kinds.Mode.DOUBLE, True, True, flat=True, bare=True, array=True
+)
 _SILENCING = ("suppressWarnings", "suppressMessages")
 _WATCHING = ("try", "tryCatch", "withCallingHandlers", *_SILENCING)
 
@@ -99,7 +103,8 @@ def _curve(t: Translator, node: Call) -> Code:
     def function(one: Matched) -> Code:
         if isinstance(one.value, Symbol) and one.value.name != "x":
             return t.value(one.value)
-        return anonymous(t, Function((Argument(None, "x"),), one.value), deferred=False)
+        drawn = Function((Argument(None, "x"),), one.value)
+        return anonymous(t, drawn, deferred=False, known={"x": _GRID})
 
     return library_call(t, node, {"expr": function})
 

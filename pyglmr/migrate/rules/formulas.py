@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from pyglmr.core.catalogue import argument_name
+from pyglmr.core.conditions import Unsupported
+from pyglmr.formula.evaluation import _library_function as formula_function
 from pyglmr.formula.notation import Formula
 from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import (
@@ -11,16 +14,24 @@ from pyglmr.migrate.analysis import (
     is_call,
     is_true,
     label,
+    package_of,
     unwrapped,
     variables,
     words,
 )
-from pyglmr.migrate.code import Code, Untranslatable, call_text, helper, string
+from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string
 from pyglmr.migrate.kinds import Kind, Shape
-from pyglmr.migrate.library import Matched, Signature, entries, match
-from pyglmr.migrate.rules.values import attached_column, data_set, literal_list
+from pyglmr.migrate.library import Matched, Signature, entries, match, signature_of
+from pyglmr.migrate.rules import limits
+from pyglmr.migrate.rules.values import (
+    SHADOWING,
+    attached_column,
+    data_set,
+    library_function,
+    literal_list,
+)
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
-from pyglmr.syntax import Call, Function, Node, Symbol, backticked, deparse, walk
+from pyglmr.syntax import Call, Constant, Function, Node, Symbol, backticked, deparse, walk
 
 _FORMULA_PARAMETERS = ("formula", "formula_", "scope", "new", "lower", "upper")
 # They read a string as a formula wherever it stands.
@@ -43,6 +54,8 @@ def r_text(t: Translator, node: Node) -> Code:
         name = function_name(part) if isinstance(part, Call) else "("
         if name not in _NOTATION and name not in entries() and not t.kind_of(name or ""):
             raise Untranslatable(f"pyglmr's formulas have no `{name}`", name or "")
+        if isinstance(part, Call) and name not in _NOTATION and not t.kind_of(name or ""):
+            _require_callable(t, part)
         if is_call(part, "|") and is_call(node, "~") and not _is_protected(node, part):
             raise Untranslatable("pyglmr's formulas have no groups, as in `(1 | g)`", "glmer")
         subject = part.operands[0] if is_call(part, "$", "[", "[[") else None  # type: ignore[union-attr]
@@ -55,10 +68,48 @@ def r_text(t: Translator, node: Node) -> Code:
     for name in dict.fromkeys(variables(node)):
         if t.kind_of(name) and name in t.names.declared:
             raise Untranslatable(f"a formula would confuse `{name}` with a variable of like name")
+        if name in t.promises:
+            _force(t, name)
         if name != "." and not t.kind_of(name):
             attached_column(t, name, surely=False)
     text = backticked(node.name) if isinstance(node, Symbol) else deparse(node)
     return Code(string(text), kinds.STRING)
+
+
+def _require_callable(t: Translator, node: Call) -> None:
+    """Refuse a call that the library would refuse in a formula, or give another meaning."""
+    name = function_name(node) or ""
+    if not name[0].isalpha():
+        return
+    if name in SHADOWING:
+        library_function(t, name, package_of(node.function))
+    try:
+        function = formula_function(name)
+    except Unsupported:
+        raise Untranslatable(f"pyglmr's formulas have no `{name}`", name) from None
+    passed: list[Passed] = [
+        (one.name and argument_name(one.name), _constant(t, one.value)) for one in node.arguments
+    ]
+    if name not in ("c", "cbind", "C") and not limits.takes(function, passed):
+        raise Untranslatable(f"pyglmr's `{name}` does not take the arguments of `{deparse(node)}`")
+    is_in_several = name == "poly" and any(one.name == "degree" for one in node.arguments)
+    if is_in_several and sum(not one.name for one in node.arguments) > 1:
+        raise Untranslatable("pyglmr's `poly` takes one variable", name)
+    limits.require_supported(name, [function], passed)
+
+
+def _constant(t: Translator, node: Node | None) -> Code:
+    is_constant = isinstance(node, Constant) or node in (Symbol("T"), Symbol("F"))
+    return t.value(node) if node and is_constant else Code("column")
+
+
+def _force(t: Translator, name: str) -> None:
+    """A formula looks its variables up by name, and must find values."""
+    if t.scope.mask:
+        raise Untranslatable(f"a formula reads `{name}`, which R computes late")
+    owner = next(scope for scope in t.scope.chain() if name in scope.parameters)
+    value = t.read(name, owner.variables[name])
+    t.lines.append(f"{t.bind(name, value.kind, owner)} = {value}")
 
 
 def _is_protected(formula: Node, bar: Node) -> bool:
@@ -103,6 +154,7 @@ def overrides(
             found[one.parameter] = lambda one: r_text(t, unwrapped(one.value))
         if one.parameter == "scope" and isinstance(one.value, Call) and one.value.name == "list":
             found["scope"] = lambda one: _scope(t, one.value)
+    _require_fittable(function, matched)
     has_formula = any(is_call(one.value, "~") for one in matched)
     if function in _MODELLING or has_formula:
         found |= dict.fromkeys(_IN_DATA, lambda one: _in_data(t, one.value))
@@ -114,6 +166,17 @@ def overrides(
     if function in _FAMILIES | {"glm.nb", "negative.binomial"}:
         found |= dict.fromkeys(("link", "variance"), lambda one: _link(t, one.value))
     return found
+
+
+def _require_fittable(function: str, matched: Sequence[Matched]) -> None:
+    for one in matched:
+        sides = one.value.operands if isinstance(one.value, Call) and one.value.name == "~" else []
+        if function in ("lm", "aov") and len(sides) == 2 and is_call(sides[0], "cbind"):
+            raise Untranslatable(f"pyglmr's `{function}` takes one response", function)
+        if function == "update" and one.name and not one.parameter:
+            fits = (signature_of(entries()[fit].function) for fit in ("glm", "lm", "glm.nb"))
+            if not any(argument_name(one.name) in fit.leading + fit.trailing for fit in fits):
+                raise Untranslatable(f"pyglmr's fits have no argument `{one.name}`", function)
 
 
 def _column_names(t: Translator, matched: Sequence[Matched]) -> Callable[[Matched], Code]:

@@ -10,6 +10,7 @@ from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import (
     assigned,
     is_call,
+    is_expression,
     is_false,
     is_true,
     label,
@@ -19,6 +20,8 @@ from pyglmr.migrate.analysis import (
 )
 from pyglmr.migrate.callers import Parameters
 from pyglmr.migrate.code import UNPACKED, Binding, Code, Passed, Untranslatable, helper, indented
+from pyglmr.migrate.effects import Effect
+from pyglmr.migrate.forcing import readings
 from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Signature, match
 from pyglmr.migrate.scope import Scope
@@ -33,7 +36,7 @@ from pyglmr.migrate.translator import (
     Use,
     rule,
 )
-from pyglmr.migrate.visibility import is_visible, returns_visibly
+from pyglmr.migrate.visibility import function_returns_visibly, is_visible
 from pyglmr.syntax import Argument, Call, Constant, Function, Node, Symbol
 
 DOTS = Symbol("...")
@@ -99,11 +102,15 @@ def dots(t: Translator) -> list[Passed]:
     """R's `...`, handed on."""
     if not any("..." in scope.parameters for scope in t.scope.chain()):
         raise Untranslatable("`...` is used outside a function that takes it")
-    return [(None, f"*{t.names.fresh('args')}"), (UNPACKED, t.names.fresh("kwargs"))]
+    placed, named = t.names.fresh("args"), t.names.fresh("kwargs")
+    if "..." in t.promises:
+        placed = f"[r.force(one) for one in {placed}]"
+        named = f"{{name: r.force(one) for name, one in {named}.items()}}"
+    return [(None, f"*{placed}"), (UNPACKED, named)]
 
 
 def function_kind(t: Translator, node: Function) -> Kind:
-    return Kind(Shape.FUNCTION, definition=node, visible=returns_visibly(t, node.body))
+    return Kind(Shape.FUNCTION, definition=node, visible=function_returns_visibly(t, node))
 
 
 def _is_literal(node: Node) -> bool:
@@ -130,6 +137,20 @@ def _parameters(t: Translator, node: Function, tested: set[str | None]) -> str:
     return ", ".join(parts + ending)
 
 
+def _default(t: Translator, name: str, default: Node, user: Node) -> Code:
+    """A default's value, or its promise if the statement `user` may read it later or never."""
+    reading, effects = readings(user, [name], t.effects)[name], t.effects_of(default)
+    is_prompt = reading.turn is not None and not reading.is_watched
+    if is_prompt and not reading.effects & (Effect.ACTS | Effect.CHANGES):
+        effects = Effect.NONE
+    changed = t.home.locals if reading.turn is None else reading.assigned
+    if not effects and changed.isdisjoint(variables(default)):
+        return t.value(default)
+    code = promise(t, default)
+    t.home.promises[name] = t.home.promises.get(name, Effect.NONE) | effects
+    return code
+
+
 def _body(t: Translator, body: Node, late: list[Argument], sink: Use) -> None:
     """R computes a default when it is first needed, from the variables as they are then."""
     statements = body.operands if isinstance(body, Call) and body.name == "{" else [body]
@@ -142,7 +163,7 @@ def _body(t: Translator, body: Node, late: list[Argument], sink: Use) -> None:
                 name = t.names[str(parameter.name)]
                 if str(parameter.name) in variables(parameter.value):
                     raise Untranslatable(f"the default of `{parameter.name}` refers to itself")
-                value = t.value(parameter.value)
+                value = _default(t, str(parameter.name), parameter.value, user)
                 t.lines += [f"if {name} is ...:", *indented([f"{name} = {value}"])]
 
     def write(statements: Sequence[Node]) -> None:
@@ -198,10 +219,11 @@ def compiled(
         t.scope, None, frozenset(assigned(node.body)), frozenset(names), deferred=deferred
     )
     scope.defaults = {str(p.name): p.value for p in node.parameters if p.value}
+    scope.promises = t.callers.promises(node)
     known = known or t.callers.parameters(node)
     for name in names:
         scope.set(name, known.get(name, kinds.ANY).kept())
-    sink = Use.RETURN_MARKED if marked or returns_visibly(t, node.body) is None else Use.RETURN
+    sink = Use.RETURN_MARKED if marked or function_returns_visibly(t, node) is None else Use.RETURN
     with t.inside(scope, context := Context(can_return=sink)) as lines:
         _body(t, node.body, late, sink)
     returns = reduce(kinds.join, context.returned or [kinds.ANY]).loose()
@@ -268,6 +290,19 @@ def thunk(t: Translator, node: Node, sink: Use = Use.RETURN, can_return: bool = 
         lines[0] = f"return {lines[0]}"
     returns = replace(reduce(kinds.join, context.returned or [kinds.ANY]), owned=False)
     return as_value(t, "", [*declarations, *lines], "block", Kind(Shape.FUNCTION, returns=returns))
+
+
+def promise(t: Translator, node: Node) -> Code:
+    """An argument that is computed when it is first read, with the variables as they are then."""
+    sink = Use.RETURN if is_visible(t, node) else Use.RETURN_MARKED
+    later = Scope(t.scope, deferred=True)
+    if is_expression(node) and not t.scope.mask:
+        with t.inside(later, Context()) as lines:
+            t.emit(node, sink)
+        function = as_value(t, "", lines, "argument", kinds.ANY)
+    else:
+        function = thunk(t, node, sink)
+    return helper("Promise", function, kind=kinds.ANY)
 
 
 def called(function: Code, arguments: Iterable[Code] = ()) -> Code:

@@ -9,7 +9,7 @@ from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import label
 from pyglmr.migrate.code import Binding, Code, helper, settled
 from pyglmr.migrate.inference import elementwise
-from pyglmr.migrate.kinds import CLASSED, NUMERIC, Kind, Mode, Shape, Sign
+from pyglmr.migrate.kinds import CLASSED, NUMERIC, Kind, Mode, Shape, Sign, Size
 from pyglmr.migrate.rules.values import library_function
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.syntax import Call
@@ -60,6 +60,40 @@ def _can_divide(a: Kind, right: Code) -> bool:
     return bool(right.number) or b.sign is Sign.POSITIVE or a.is_array or b.is_array or are_counts
 
 
+def _gives_no_nan(symbol: str, left: Code, right: Code) -> bool:
+    a, b = left.kind, right.kind
+    finite = all(one.number is None or math.isfinite(one.number) for one in (left, right))
+    is_whole = bool(right.number and right.number.is_integer())
+    # 0/0 and Inf/Inf are NaN.
+    is_safe = b.sign is Sign.POSITIVE and (right.number or left.number or b.mode in _INTS)
+    is_total = symbol in "+-*" or is_whole or (symbol == "/" and is_safe)
+    return bool(a.is_clean and b.is_clean and finite and is_total)
+
+
+def _may_lose_nan(symbol: str, left: Code, right: Code) -> bool:
+    """Where an array holds NA, pandas' arithmetic makes NA of NaN too."""
+    may_hold_na = any(not (one.kind.is_single or one.kind.present) for one in (left, right))
+    return may_hold_na and not _gives_no_nan(symbol, left, right)
+
+
+def _may_overflow(symbol: str, left: Code, right: Code) -> bool:
+    """Whether both may be R's integers, with a result past 2^31 - 1. R then gives NA."""
+    a, b = left.kind, right.kind
+    if symbol not in "+-*" or _is_double(left) or _is_double(right):
+        return False
+    if Mode.WHOLE in (a.mode, b.mode):
+        return False
+    if symbol == "*":
+        return Mode.LOGICAL not in (a.mode, b.mode)
+    is_difference = symbol == "-" and min(a.sign, b.sign) > Sign.ANY
+    return not is_difference and _size(a, b) is Size.ANY
+
+
+def _size(a: Kind, b: Kind) -> Size:
+    """That of a sum or a difference."""
+    return min(Size.SUM, *(Size.COUNT if one.mode is Mode.LOGICAL else one.size for one in (a, b)))
+
+
 def _is_plain(symbol: str, left: Code, right: Code) -> bool:
     """Whether Python's arithmetic is R's here, or else fails aloud on what R would refuse."""
     a, b = left.kind, right.kind
@@ -78,8 +112,6 @@ def _is_plain(symbol: str, left: Code, right: Code) -> bool:
         return True
     # numpy adds two logicals as logicals, and takes a plain int for an integer.
     may_be_int = any(one.is_single and one.mode in (Mode.WHOLE, Mode.NUMBER) for one in (a, b))
-    # A script that writes `1L` cares for R's integers, and so perhaps for their overflow.
-    may_be_int |= any(one.mode is Mode.INTEGER and isinstance(one.count, int) for one in (a, b))
     others = modes - NUMERIC
     is_safe = others <= {Mode.LOGICAL} or (others == {Mode.READ} and symbol != "*")
     return bool(modes & NUMERIC) and is_safe and not may_be_int
@@ -104,19 +136,17 @@ def _kind(symbol: str, left: Code, right: Code) -> Kind:
     kind = elementwise([a, b], _mode(symbol, a, b))
     if kind.shape in (Shape.GAP, Shape.FRAME) or kind.mode is Mode.OTHER:
         return kind
-    finite = all(one.number is None or math.isfinite(one.number) for one in (left, right))
     is_whole = bool(right.number and right.number.is_integer())
-    # 0/0 and Inf/Inf are NaN.
-    is_safe = b.sign is Sign.POSITIVE and (right.number or left.number or b.mode in _INTS)
-    is_total = symbol in "+-*" or is_whole or (symbol == "/" and is_safe)
     # An array and a lone NA give an array of objects.
     is_spread = not kind.is_single and any(one.is_single and not one.present for one in (a, b))
+    makes_na = _may_overflow(symbol, left, right) or (symbol[0] == "%" and not is_whole)
     low, high = sorted((a.sign, b.sign))
     signs = {"+": high if low else Sign.ANY, "*": low, "/": low, "^": a.sign}
     return replace(
         kind,
-        clean=bool(a.is_clean and b.is_clean and finite and is_total and not is_spread),
-        present=a.present and b.present and (symbol[0] != "%" or is_whole),
+        clean=_gives_no_nan(symbol, left, right) and not is_spread,
+        present=a.present and b.present and not makes_na,
+        size=_size(a, b) if symbol in "+-" else Size.ANY,
         array=kind.array or (kind.is_single and (a.array or b.array)),
         sign=signs.get(symbol, Sign.ANY),
     )
@@ -133,11 +163,10 @@ def _arithmetic(t: Translator, node: Call) -> Code | None:
     if symbol == "+" and Shape.PLOT in (left.kind.shape, right.kind.shape):
         return infix(left, "+", right, Binding.SUM, kinds.PLOT)
     a, b, kind = left.kind, right.kind, _kind(symbol, left, right)
-    # Where an array holds NA, pandas' arithmetic makes NA of NaN too.
-    loses_nan = t.names.asks_for_nan and not (kind.is_single or kind.present)
     is_growing = symbol in "*^" and any(label(one) in t.context.growing for one in node.operands)
     if (
-        loses_nan
+        _may_lose_nan(symbol, left, right)
+        or _may_overflow(symbol, left, right)
         or (is_growing and kind.is_single and kind.mode is not Mode.DOUBLE)
         or not _is_plain(symbol, left, right)
     ):

@@ -5,49 +5,28 @@ from __future__ import annotations
 import warnings
 from dataclasses import replace
 
-from pyglmr.base.files.datasets import DATA_SETS
 from pyglmr.base.files.saved import load
-from pyglmr.core.catalogue import argument_name
 from pyglmr.core.conditions import PyglmrError, Unsupported
-from pyglmr.core.settings import Settings
 from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import (
     argument,
     function_name,
-    is_call,
-    is_false,
     label,
-    text_of,
     words,
 )
-from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, string
+from pyglmr.migrate.code import Code, Untranslatable, helper, string
 from pyglmr.migrate.comments import Comments
 from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.library import Matched
+from pyglmr.migrate.packages import loaded_packages
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.functions import deliver, deliver_nothing
 from pyglmr.migrate.rules.values import data_source
-from pyglmr.migrate.surroundings import Attachment
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
-from pyglmr.syntax import Argument, Call, Node, Symbol, constant
+from pyglmr.syntax import Argument, Call, Node, Symbol
 
-# They concern R's console, its memory or knitr, and change no result.
-_IDLE = (
-    "?",
-    "help",
-    "example",
-    "vignette",
-    "sessionInfo",
-    "citation",
-    "packageVersion",
-    "gc",
-    "ls",
-    "search",
-    "flush.console",
-    "traceback",
-    "warnings",
-)
-_IDLE_OPTIONS = words("warn repos timeout error encoding mc.cores Ncpus keep.source useFancyQuotes")
+# They show help, or describe R and its machine.
+_IDLE = words("? help vignette sessionInfo citation packageVersion gc search flush.console")
 
 
 def as_comment(t: Translator, node: Node, sink: Sink) -> None:
@@ -63,6 +42,7 @@ def _package(t: Translator, node: Call, sink: Sink) -> None:
 
 @rule(EXPRESSIONS, "require", "requireNamespace")
 def _available(t: Translator, node: Call) -> Code:
+    t.surroundings.loaded_so_far.update(dict.fromkeys(reversed(loaded_packages([node]))))
     return Code("True", kinds.FLAG)
 
 
@@ -84,62 +64,6 @@ def _not_compared(t: Translator, node: Call) -> None:
 @rule(REWRITES, "view")
 def _tibble_view(t: Translator, node: Call) -> Node:
     return replace(node, function=Symbol("View"))
-
-
-@rule(STATEMENTS, "options")
-def _options(t: Translator, node: Call, sink: Sink) -> bool:
-    def matters(given: Argument) -> bool:
-        name = given.name or ""
-        is_default = name == "stringsAsFactors" and is_false(given.value)
-        return not (
-            is_default or name in _IDLE_OPTIONS or name.startswith(("knitr.", "repr.", "dplyr."))
-        )
-
-    kept = tuple(filter(matters, node.arguments))
-    if unknown := [
-        one.name for one in kept if one.name and argument_name(one.name) not in Settings.__slots__
-    ]:
-        raise Untranslatable(f"pyglmr has no option `{unknown[0]}`", "options")
-    if node.arguments and not kept:
-        as_comment(t, node, sink)
-    else:
-        deliver(t, library_call(t, replace(node, arguments=kept)), sink, visible=not kept)
-    return True
-
-
-@rule(STATEMENTS, "rm", "remove")
-def _remove(t: Translator, node: Call, sink: Sink) -> None:
-    """Python frees values by itself. What matters is that the names now mean something else."""
-    listed = argument(node, "list")
-    names = [label(one.value) for one in node.arguments if not one.name]
-    if is_call(listed, "c"):
-        names += map(text_of, listed.operands)  # type: ignore[union-attr]
-    elif is_call(listed, "ls") and not argument(listed, "pattern"):  # type: ignore[arg-type]
-        names += t.home.variables
-    as_comment(t, node, sink)
-    for name in filter(None, names):
-        if t.home is t.top and name in t.top.variables and not t.context.loop_depth:
-            t.top.forget(name)
-            _detach_column(t, name)
-            if name in DATA_SETS and (source := data_source(t, name)):
-                deliver(t, source, name)
-
-
-def _detach_column(t: Translator, name: str) -> None:
-    """The Python variable no longer holds the attached column, if it ever did."""
-    for attachment in t.surroundings.attached:
-        if name in attachment.kind.columns:
-            t.lines.append(f"{t.names[name]} = {attachment.data}[{string(name)}]")
-
-
-@rule(EXPRESSIONS, "exists")
-def _exists(t: Translator, node: Call) -> Code:
-    name = text_of(node.operands[0]) if len(node.operands) == 1 else None
-    if name and name in t.top.certain:
-        return Code("True", kinds.FLAG)
-    if name and name in t.names.assignments and t.home is t.top:
-        return Code(f"{string(t.names[name])} in globals()", kinds.FLAG, Binding.COMPARISON)
-    raise Untranslatable("`exists` is asked of what the script does not assign", "exists")
 
 
 @rule(STATEMENTS, "data")
@@ -254,45 +178,3 @@ def _source(t: Translator, node: Call, sink: Sink) -> None:
         )
         for gap in t.findings.gaps[first_gap:]
     ]
-
-
-@rule(REWRITES, "suppressMessages")
-def _quiet_attach(t: Translator, node: Call) -> Node | None:
-    inner = node.operands[0] if len(node.operands) == 1 else None
-    if not isinstance(inner, Call) or not is_call(inner, "attach"):
-        return None
-    quiet = Argument(constant(False), "warn.conflicts")
-    return replace(inner, arguments=(*inner.arguments, quiet))
-
-
-@rule(STATEMENTS, "attach")
-def _attach(t: Translator, node: Call, sink: Sink) -> None:
-    if not node.operands or t.home is not t.top or t.lines is not t.cell:
-        raise Untranslatable("`attach` is migrated only at the top level", "attach")
-    data = t.value(node.operands[0])
-    as_comment(t, node, sink)
-    if not data.text.isidentifier():
-        t.lines.append(f"{(name := t.temporary('attached'))} = {data}")
-        data = Code(name, data.kind)
-    kind = data.kind.kept() if data.kind.shape is not Shape.ANY else kinds.VALUE
-    t.surroundings.attached.append(Attachment(data.text, kind, t.cell))
-
-
-@rule(STATEMENTS, "detach")
-def _detach(t: Translator, node: Call, sink: Sink) -> None:
-    name = label(node.operands[0]) if node.operands else None
-    attached = t.surroundings.attached
-    places = [
-        n
-        for n, one in enumerate(attached)
-        if not node.operands or one.data == t.names.spelling(name or "")
-    ]
-    as_comment(t, node, sink)
-    if places:
-        gone = attached.pop(places[-1])
-        # Columns that it hid are in view again, and are assigned here when they are used.
-        for position, attachment in enumerate(attached):
-            if attachment.columns & gone.columns:
-                attached[position] = replace(
-                    attachment, lines=t.cell, columns=attachment.columns - gone.columns
-                )

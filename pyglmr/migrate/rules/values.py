@@ -15,11 +15,11 @@ from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import is_call, label, package_of
 from pyglmr.migrate.code import Code, Untranslatable, float_text, helper, string, strings
 from pyglmr.migrate.inference import FOLLOWS, field_kind
-from pyglmr.migrate.kinds import Kind, Mode, Shape, Sign
+from pyglmr.migrate.kinds import Kind, Mode, Shape, Sign, Size
 from pyglmr.migrate.library import entries
 from pyglmr.migrate.packages import other_meaning
 from pyglmr.migrate.scope import Scope
-from pyglmr.migrate.surroundings import Attachment, DataSet, is_plain_name, mapped
+from pyglmr.migrate.surroundings import DataSet, is_plain_name, mapped
 from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, REWRITES, Translator, rule
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol
 
@@ -34,9 +34,14 @@ _CONSTANTS = {
     "month.abb": helper("c", strings(month[:3] for month in _MONTHS.split())),
 }
 _MACHINE = {"double.eps": 2.0**-52, "double.xmin": 2.0**-1022, "integer.max": Integer(2**31 - 1)}
+_LARGEST_COUNT = 10**7
+# dplyr hides the functions of stats that have these names.
+SHADOWING = ("lag", "filter")
 # A name that no script can give a variable, for the frame whose columns are in view.
 IN_VIEW = "\0data"
 _TEST_FIELDS = ("statistic", "parameter", "p.value", "estimate", "conf.int", "method")
+# Whether a fit has these depends on the arguments that it was given.
+_ON_REQUEST = ("x", "y", "model")
 FUNCTION = Kind(Shape.FUNCTION)
 
 
@@ -60,6 +65,8 @@ def _constant(t: Translator, node: Constant) -> Code:
 def number(value: float, source: str = "") -> Code:
     sign = Sign.POSITIVE if value > 0 else Sign.NOT_NEGATIVE
     kind = replace(kinds.REAL, clean=not math.isnan(value), present=True, sign=sign)
+    if abs(value) <= _LARGEST_COUNT:
+        kind = replace(kind, size=Size.COUNT)
     if isinstance(value, Integer):
         return helper(
             "Integer", str(value), kind=replace(kind, mode=Mode.INTEGER, count=int(value))
@@ -106,7 +113,7 @@ def variable(t: Translator, name: str, beyond: Scope | None = None) -> Code | No
         elif kind and (name in scope.variables or name not in _CONSTANTS):
             if name not in scope.variables and name in DATA_SETS:
                 data_set(t, name)
-            return Code(t.names[name], kind)
+            return t.read(name, kind)
     return None
 
 
@@ -126,6 +133,11 @@ def attribute(result: Code, name: str, exact: bool) -> Code | None:
     known = _TEST_FIELDS if r_class is HTest else getattr(r_class, "r_fields", ())
     started = [one for one in known if one.startswith(name) and not exact and r_class is not HTest]
     if r_class is None or (name not in known and len(started) != 1):
+        return None
+    is_ambiguous = name not in known and any(
+        one.startswith(snake_case(name)) and one != snake_case(started[0]) for one in dir(r_class)
+    )
+    if is_ambiguous or (name in _ON_REQUEST and "lm" in getattr(r_class, "r_class", ())):
         return None
     spelled = snake_case(name if name in known else started[0])
     return (
@@ -219,28 +231,25 @@ def _outside(t: Translator, name: str, package: str | None = None) -> Code:
 def attached_column(t: Translator, name: str, surely: bool = True) -> Code | None:
     """The variable for a column of an attached frame, which its `attach` will assign."""
     attachments = t.surroundings.attached[::-1]
-    for attachment in attachments:
-        if name in attachment.kind.columns:
-            return _attached(t, attachment, name, surely=True)
-        is_open = not attachment.kind.complete
-        if is_open and not any(name in other.kind.columns for other in attachments):
-            return _attached(t, attachment, name, surely)
-    return None
-
-
-def _attached(t: Translator, attachment: Attachment, name: str, surely: bool) -> Code:
-    frame, spelled = Code(attachment.data, attachment.kind), t.names[name]
-    if frame.kind.shape is not Shape.FRAME:
-        value = helper("item", frame, string(name))
-    else:
-        value = column(frame, name) if surely else Code(f"{frame}.get({string(name)})")
-    if name not in frame.kind.columns and (other := data_source(t, name)):
-        value = helper("column_or", frame, string(name), other)
-    if name not in attachment.columns:
-        attachment.columns.add(name)
-        attachment.lines.append(f"{spelled} = {value}")
+    holders = [one for one in attachments if name in one.kind.columns or not one.kind.complete]
+    if not holders:
+        return None
+    last, spelled = attachments[0], t.names[name]
+    is_known = name in holders[0].kind.columns
+    is_sure = is_known or (surely and len(holders) == 1)
+    kind = kinds.VALUE
+    if is_sure and holders[0].kind.shape is Shape.FRAME:
+        kind = column(Code(spelled, holders[0].kind), name).kind
+    if name not in last.columns:
+        last.columns.add(name)
+        t.names.attached.add(name)
+        is_at_hand = last.data and holders[0] is last and kind is not kinds.VALUE
+        value = f"{last.data}[{string(name)}]" if is_at_hand else f"r.attached({string(name)})"
+        if not is_known and (other := data_source(t, name)):
+            value, kind = f"r.attached({string(name)}, {other})", kinds.VALUE
+        last.lines.append(f"{spelled} = {value}")
     # Once the script assigns it, an earlier turn or another branch may have done so.
-    return Code(spelled, kinds.VALUE if name in t.names.assignments else value.kind)
+    return Code(spelled, kinds.VALUE if name in t.names.assignments else kind)
 
 
 def data_set(t: Translator, name: str, package: str | None = None) -> Code | None:
@@ -273,9 +282,27 @@ def library_function(t: Translator, name: str, package: str | None = None) -> Co
     """Our function for R's, unless the script may well mean another package's."""
     if (entry := entries().get(name)) is None:
         raise Untranslatable(f"pyglmr has no `{f'{package}::' if package else ''}{name}`", name)
+    if name in SHADOWING and means_stats(t, name, package):
+        raise Untranslatable(f"without dplyr, `{name}` is that of stats, which pyglmr lacks", name)
     if doubt := other_meaning(name, entry.package, package, t.surroundings):
         raise Untranslatable(doubt, name)
     return Code(f"r.{entry.public_name}", FUNCTION)
+
+
+def means_stats(t: Translator, name: str, package: str | None) -> bool:
+    """Whether a name that both dplyr and stats have is surely not dplyr's here."""
+    if package:
+        return package == "stats"
+    around = t.surroundings
+    may_run_later = any(scope.deferred for scope in t.scope.chain())
+    if "dplyr" in around.loaded_so_far or (may_run_later and "dplyr" in around.packages):
+        return False
+    if "dplyr" in around.packages and "dplyr" not in t.names.detached:
+        # A loop over the names of packages may have loaded it, at a time that is not known.
+        return not t.names.loads_by_variable
+    if unknown := set(around.packages) - {entry.package for entry in entries().values()}:
+        raise Untranslatable(f"`{name}` may be that of {min(unknown)}, dplyr or stats", name)
+    return True
 
 
 @rule(EXPRESSIONS, "::", ":::")

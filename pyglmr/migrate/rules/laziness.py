@@ -1,0 +1,145 @@
+"""Arguments that R computes late, or not at all. They stay plain wherever that cannot show."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyglmr.migrate import kinds
+from pyglmr.migrate.analysis import assigned, function_name, is_expression, variables, words
+from pyglmr.migrate.code import Binding, Code, Untranslatable
+from pyglmr.migrate.effects import Effect
+from pyglmr.migrate.forcing import Reading, is_result, readings
+from pyglmr.migrate.library import Matched, entries, match
+from pyglmr.migrate.rules.functions import DOTS, own_signature, promise, thunk
+from pyglmr.migrate.translator import Translator
+from pyglmr.syntax import Call, Function, Node
+
+# R computes their arguments in the order of their parameters. So do its random draws.
+_IN_ORDER = words(
+    """ifelse sample matrix rep seq round append split cut outer identical sprintf %in% %*% t.test
+    wilcox.test plot lines points"""
+)
+
+
+def branch(t: Translator, node: Node) -> Code:
+    """A branch of `ifelse`, which R computes only if some item takes it."""
+    if not is_expression(node):
+        function = thunk(t, node)
+        return Code(function.text, function.kind.returns or kinds.ANY, Binding.LAMBDA)
+    code = t.operand(node)
+    if not t.effects_of(node):
+        return code
+    return Code(f"lambda: {code}", code.kind, Binding.LAMBDA)
+
+
+def require_order(
+    t: Translator, node: Call, eager: Sequence[Matched], order: Sequence[str]
+) -> None:
+    """Refuse a call of the library unless Python computes its arguments in R's order.
+
+    `eager` holds those that are computed before the call, in Python's order, and `order` the
+    function's parameters.
+    """
+    name = function_name(node) or ""
+    changed = {variable for one in eager for variable in assigned(one.value)}
+    acting = [
+        one
+        for one in eager
+        if Effect.ACTS in t.effects_of(one.value) or changed.intersection(variables(one.value))
+    ]
+    callbacks = (t.effects.of_function(one.value) for one in eager if one.parameter == "FUN")
+    if any(not one.parameter for one in acting) and any(Effect.ACTS in one for one in callbacks):
+        raise _in_unknown_order(name)
+    if len(acting) < 2:
+        return
+    is_known = name in _IN_ORDER or ".random." in entries()[name].function.__module__
+    if not is_known and any(one.parameter for one in acting):
+        raise _in_unknown_order(name)
+    written = [one.value for one in node.arguments]
+    turns = [
+        (
+            order.index(one.parameter) if one.parameter else len(order),
+            next(place for place, value in enumerate(written) if value is one.value),
+        )
+        for one in acting
+    ]
+    if turns != sorted(turns):
+        raise _in_unknown_order(name)
+
+
+def _in_unknown_order(function: str) -> Untranslatable:
+    return Untranslatable(
+        f"the result depends on the order in which `{function}` computes its arguments:"
+        " assign them to variables first"
+    )
+
+
+def _must_wait(t: Translator, node: Node, reading: Reading, body: Node, name: str) -> bool:
+    """Whether to compute the argument before the call could differ from computing it when read."""
+    own, read = t.effects_of(node), set(variables(node))
+    if Effect.CHANGES in own or (
+        read & t.names.superassigned and Effect.CHANGES in reading.effects
+    ):
+        return True
+    if reading.is_captured and any(t.may_change(variable) for variable in read):
+        return True
+    if not own:
+        return False
+    if reading.turn is None or reading.is_watched or Effect.CHANGES in reading.effects:
+        return True
+    if Effect.ACTS in own:
+        return Effect.ACTS in reading.effects or is_result(body, name)
+    return Effect.ACTS in reading.effects and t.effects.are_watched
+
+
+def late_arguments(t: Translator, function: Function, matched: Sequence[Matched]) -> list[Matched]:
+    """Those that the script's own function must be given as promises."""
+    names = {t.names.spelling(str(one.name)): str(one.name) for one in function.parameters}
+    found = readings(function.body, list(names.values()), t.effects)
+
+    def name_of(one: Matched) -> str:
+        return names[one.parameter] if one.parameter else "..."
+
+    late = [
+        one
+        for one in matched
+        if _must_wait(t, one.value, found[name_of(one)], function.body, name_of(one))
+    ]
+    acting = [one for one in matched if Effect.ACTS in t.effects_of(one.value)]
+    turns = [found[name_of(one)].turn or 0 for one in acting]
+    # Python computes the arguments that have a keyword last.
+    keywords = [bool(one.name) for one in acting]
+    is_in_order = turns == sorted(turns) and keywords == sorted(keywords)
+    if len(acting) > 1 and (not is_in_order or any(one in late for one in acting)):
+        return [one for one in matched if one in late or one in acting]
+    return late
+
+
+def promised(t: Translator, function: Function, one: Matched) -> Code | None:
+    """The promise for an argument. The next translation makes the function read it as one."""
+    names = (str(parameter.name) for parameter in function.parameters)
+    name = next((name for name in names if t.names.spelling(name) == one.parameter), "...")
+    if one.value == DOTS or not t.callers.delay(function, name, t.effects_of(one.value)):
+        raise Untranslatable("an argument that R computes late is handed on too many times")
+    return promise(t, one.value)
+
+
+def require_no_promise(t: Translator, node: Call) -> None:
+    """Refuse the call of a function that is not known, if one that it may be computes late."""
+    if not any(map(t.effects_of, node.operands)):
+        return
+    for function in t.callers.passed_around:
+        try:
+            signature = own_signature(t, function)
+            matched = match("", signature, node.arguments, t.names.spelling)
+        except Untranslatable:
+            continue
+        names = [str(one.name) for one in function.parameters]
+        found = readings(function.body, names, t.effects).values()
+        is_watched = any(reading.is_watched for reading in found)
+        for one in late_arguments(t, function, matched):
+            if is_watched or Effect.ACTS in t.effects_of(one.value):
+                raise Untranslatable(
+                    "it is not known when this function computes its arguments:"
+                    " assign them to variables first"
+                )

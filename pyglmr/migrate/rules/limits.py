@@ -1,0 +1,74 @@
+"""What the library would refuse at run time is a gap, wherever the script shows enough to tell."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from pyglmr.core.catalogue import argument_name
+from pyglmr.core.result import lines
+from pyglmr.migrate.code import UNPACKED, Passed, Untranslatable
+from pyglmr.migrate.library import signature_of
+from pyglmr.migrate.refusals import refusal
+from pyglmr.migrate.stand_ins import stand_in
+from pyglmr.migrate.translator import REWRITES, Translator, rule
+from pyglmr.printing import coefficients
+from pyglmr.printing.style import PRINTERS, Style
+from pyglmr.syntax import Argument, Call
+
+
+def require_supported(
+    name: str, methods: Sequence[Callable[..., Any]], passed: Sequence[Passed]
+) -> None:
+    """Refuse a call that every method which could take it would refuse."""
+    if any(keyword is UNPACKED for keyword, _ in passed):
+        return
+    positional = [stand_in(code) for keyword, code in passed if keyword is None]
+    named = {keyword: stand_in(code) for keyword, code in passed if keyword}
+    reasons = [refusal(method, positional, named) for method in methods if takes(method, passed)]
+    if reasons and all(reasons):
+        raise Untranslatable(f"`{name}`: {reasons[-1]}", name)
+    if not reasons and len(methods) > 1:
+        raise Untranslatable(f"no method of pyglmr's `{name}` takes these arguments", name)
+
+
+def takes(function: Callable[..., Any], passed: Sequence[Passed]) -> bool:
+    """Whether Python would let the function be called with these arguments."""
+    positional = [code for keyword, code in passed if keyword is None]
+    named = {keyword: code for keyword, code in passed if keyword}
+    try:
+        inspect.signature(function).bind_partial(*positional, **named)
+    except TypeError:
+        return False
+    return True
+
+
+@cache
+def _print_arguments() -> frozenset[str]:
+    """Those of every method, since each hands on what it does not take itself."""
+    printers = [*lines.registry.values(), *PRINTERS.values(), coefficients.coefficient_lines]
+    signatures = list(map(signature_of, printers))
+    names = (name for one in signatures for name in one.leading[1:] + one.trailing)
+    return frozenset(("x", *names, *Style.__slots__))
+
+
+@rule(REWRITES, "print")
+def _whole_names(t: Translator, node: Call) -> Call | None:
+    """R takes the start of an argument's name for the whole."""
+
+    def spelled_out(given: Argument) -> Argument:
+        if not given.name or (start := argument_name(given.name)) in _print_arguments():
+            return given
+        started = [name for name in _print_arguments() if name.startswith(start)]
+        if "digits".startswith(start):
+            started = ["digits"]
+        if len(started) != 1:
+            raise Untranslatable(f"pyglmr's `print` has no argument `{given.name}`", "print")
+        return Argument(given.value, started[0])
+
+    arguments = tuple(map(spelled_out, node.arguments))
+    is_same = all(new is old for new, old in zip(arguments, node.arguments, strict=True))
+    return None if is_same else replace(node, arguments=arguments)
