@@ -68,7 +68,7 @@ def readings(body: Node, names: list[str], effects: Effects) -> dict[str, Readin
 
 def _in_order(body: Node) -> Iterator[tuple[Node, _Place]]:
     """Each symbol as it is read, and each call once its arguments are computed."""
-    waiting = [(body, _Place(), False)]
+    waiting = [(body, _Place(is_captured=isinstance(body, Function)), False)]
     while waiting:
         node, place, is_opened = waiting.pop()
         if is_opened or isinstance(node, Symbol):

@@ -29,6 +29,8 @@ _SETTING = {"par", "options", "RNGkind", "palette"}
 _TRANSPARENT = {
     "with": -1,
     "local": 0,
+    "identity": 0,
+    "force": 0,
     "suppressWarnings": 0,
     "suppressMessages": 0,
     "withCallingHandlers": 0,
@@ -88,9 +90,8 @@ def _tail(t: Translator, node: Node) -> bool | None:
 def _library(name: str, node: Call) -> bool:
     if name in _SETTING:
         sets = any(one.name not in (None, "no.readonly") for one in node.arguments)
-        return (
-            not sets and (name == "par" or not node.operands) and all(map(_is_query, node.operands))
-        )
+        takes_names = name in ("par", "options") or not node.operands
+        return not sets and takes_names and all(map(_is_query, node.operands))
     if name == "error.threshold.plot":
         wanted = argument(node, "opt.thresholds") or argument(node, "opt.methods")
         return wanted is not None and not is_false(wanted)

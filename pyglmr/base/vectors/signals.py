@@ -13,7 +13,9 @@ from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, RWarning, handling, warn
 from pyglmr.core.values import is_atomic, unpack
+from pyglmr.core.vector import Vector
 from pyglmr.printing.items import item_texts
+from pyglmr.syntax import RSyntaxError, children, deparse, parse_expression
 
 
 def _message(parts: Sequence[Any]) -> str:
@@ -52,8 +54,16 @@ def stopifnot(*args: Any, **kwargs: Any) -> None:
         else:
             site = CallSite(*(f"condition {number + 1}" for number in range(len(args))))
             code = site.source(f"condition {place + 1}")
-        is_several = vector is not None and vector.kind == "logical" and len(vector) > 1
-        raise PyglmrError(f"{code} {'are not all TRUE' if is_several else 'is not TRUE'}")
+        raise PyglmrError(_failure(code, vector))
+
+
+def _failure(code: str, value: Vector | None) -> str:
+    if value is not None and value.kind == "character" and code.startswith("all.equal("):
+        with contextlib.suppress(RSyntaxError):
+            target, current = map(deparse, children(parse_expression(code))[1:3])
+            return "\n  ".join([f"{target} and {current} are not equal:", *value.data])
+    is_several = value is not None and value.kind == "logical" and len(value) > 1
+    return f"{code} {'are not all TRUE' if is_several else 'is not TRUE'}"
 
 
 def _computed(expr: Any) -> Any:

@@ -39,7 +39,8 @@ _FIXED = {
         (Kind(Shape.VECTOR, Mode.FACTOR), "gl interaction"),
         (
             Kind(Shape.VECTOR, Mode.OTHER),
-            "Sys.time Sys.Date fct_relevel fct_rev fct_infreq fct_reorder fct_recode fct_collapse",
+            """Sys.time Sys.Date difftime as.difftime units<- as.POSIXct as.POSIXlt strptime
+            fct_relevel fct_rev fct_infreq fct_reorder fct_recode fct_collapse""",
         ),
         (Kind(Shape.LIST), "list lapply Map map split strsplit"),
         (Kind(Shape.FUNCTION), "Vectorize Negate colorRampPalette"),

@@ -153,6 +153,8 @@ def _sequence(given: Given) -> Kind | None:
     are_numbers = given.arguments and all(kind.mode in NUMERIC for kind in given.all)
     if along := given.get("along_with"):
         return _positions(along.rows if along.is_flat else None) if len(given.all) == 1 else None
+    if given.first.mode is Mode.OTHER:
+        return Kind(Shape.VECTOR, Mode.OTHER, flat=True)
     length = given.get("length_out")
     return _new(Mode.NUMBER, length and length.count) if are_numbers else None
 

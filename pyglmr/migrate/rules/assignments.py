@@ -22,7 +22,7 @@ from pyglmr.migrate.inference.frames import without
 from pyglmr.migrate.kinds import Mode, Shape
 from pyglmr.migrate.rules.functions import called, define, deliver, thunk
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
-from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call
+from pyglmr.syntax import Argument, Call, Constant, Function, Node, Symbol, call
 
 # A value of these shapes cannot be, or hold, one of the script's frames.
 _SEPARATE = kinds.ATOMIC | {Shape.RESULT, Shape.PLOT}
@@ -90,12 +90,14 @@ def release(t: Translator, node: Node) -> None:
 
 def _comes_first(t: Translator, target: Node, value: Node) -> bool:
     """Whether it shows that R computes the value before it reads the target and its subscripts."""
-    effects = t.effects_of(value)
-    return Effect.CHANGES in effects or Effect.ACTS in effects & t.effects_of(target)
+    right, left = t.effects_of(value), t.effects_of(target)
+    return Effect.CHANGES in right | left or Effect.ACTS in right & left
 
 
-def _held(t: Translator, value: Node) -> Symbol:
+def _held(t: Translator, value: Node) -> Node:
     """A variable of ours that holds the value, so that it is computed once, and now."""
+    if isinstance(value, Constant):
+        return value
     name = t.temporary("value")
     t.emit(value, name)
     return Symbol(name)

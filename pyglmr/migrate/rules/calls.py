@@ -28,7 +28,7 @@ from pyglmr.migrate.code import (
 from pyglmr.migrate.inference import READERS, Given, read, returned_kind
 from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Entry, Matched, Signature, entries, match, shared_signature
-from pyglmr.migrate.rules import formulas, laziness, limits
+from pyglmr.migrate.rules import environments, formulas, laziness, limits
 from pyglmr.migrate.rules.functions import DOTS, anonymous, dots, note_call, own_signature
 from pyglmr.migrate.rules.values import library_function, literal_list, means_stats
 from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, REWRITES, Translator, rule
@@ -208,6 +208,7 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
     methods = entry.methods(subject.kind.result if subject else None)
     signature = shared_signature(methods)
     matched = match(name, signature, arguments, loosely=name in _LOOSE or len(methods) > 1)
+    matched += environments.columns_in_view(t, signature, matched)
     special = {**formulas.overrides(t, name, matched), **(overrides or {})}
 
     def translated(one: Matched) -> Code | None:

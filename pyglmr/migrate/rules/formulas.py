@@ -23,6 +23,12 @@ from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper,
 from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Matched, Signature, entries, match, signature_of
 from pyglmr.migrate.rules import limits
+from pyglmr.migrate.rules.environments import (
+    IN_DATA,
+    keep_in_reach,
+    require_no_column,
+    require_own_formula,
+)
 from pyglmr.migrate.rules.values import (
     SHADOWING,
     attached_column,
@@ -39,8 +45,6 @@ _TAKING_TEXT = words(
     """as.formula formula terms model.matrix plot boxplot t.test wilcox.test cor.test roc auc
     ci.auc plot.roc aggregate"""
 )
-# The library evaluates these in `data`, then in the caller, as R does.
-_IN_DATA = ("weights", "subset", "offset", "etastart", "mustart")
 _MODELLING = frozenset({"glm", "lm", "glm.nb", "aov", "update", "model.frame", "xtabs"})
 _NOTATION = frozenset({"~", "(", "I", "offset", "$", "[", "[[", "::", "|"})
 _FORMULA = Kind(Shape.RESULT, result=Formula)
@@ -68,10 +72,9 @@ def r_text(t: Translator, node: Node) -> Code:
     for name in dict.fromkeys(variables(node)):
         if t.kind_of(name) and name in t.names.declared:
             raise Untranslatable(f"a formula would confuse `{name}` with a variable of like name")
-        if name in t.promises:
-            _force(t, name)
         if name != "." and not t.kind_of(name):
             attached_column(t, name, surely=False)
+    keep_in_reach(t, node)
     text = backticked(node.name) if isinstance(node, Symbol) else deparse(node)
     return Code(string(text), kinds.STRING)
 
@@ -103,15 +106,6 @@ def _constant(t: Translator, node: Node | None) -> Code:
     return t.value(node) if node and is_constant else Code("column")
 
 
-def _force(t: Translator, name: str) -> None:
-    """A formula looks its variables up by name, and must find values."""
-    if t.scope.mask:
-        raise Untranslatable(f"a formula reads `{name}`, which R computes late")
-    owner = next(scope for scope in t.scope.chain() if name in scope.parameters)
-    value = t.read(name, owner.variables[name])
-    t.lines.append(f"{t.bind(name, value.kind, owner)} = {value}")
-
-
 def _is_protected(formula: Node, bar: Node) -> bool:
     """Whether a `|` is R's "or", inside a function's call."""
     calls = (
@@ -140,6 +134,11 @@ def _regression_table(t: Translator, node: Call) -> Code:
 
 @rule(EXPRESSIONS, "~")
 def _formula(t: Translator, node: Call) -> Code:
+    require_no_column(t, node)
+    return _as_formula(t, node)
+
+
+def _as_formula(t: Translator, node: Node) -> Code:
     return helper("as_formula", r_text(t, node), kind=_FORMULA)
 
 
@@ -156,8 +155,15 @@ def overrides(
             found["scope"] = lambda one: _scope(t, one.value)
     _require_fittable(function, matched)
     has_formula = any(is_call(one.value, "~") for one in matched)
+    if function in _MODELLING:
+        require_own_formula(t, function, matched)
+    if any(one.name == "data" or one.parameter == "data" for one in matched):
+        # Whatever columns are in view, `data` holds those that the formula needs.
+        for one in matched:
+            if one.parameter and one.parameter not in found and is_call(one.value, "~"):
+                found[one.parameter] = lambda one: _as_formula(t, one.value)
     if function in _MODELLING or has_formula:
-        found |= dict.fromkeys(_IN_DATA, lambda one: _in_data(t, one.value))
+        found |= dict.fromkeys(IN_DATA, lambda one: _in_data(t, one.value))
         found["family"] = lambda one: _family(t, one.value)
     if function == "roc":
         found[None] = _column_names(t, matched)

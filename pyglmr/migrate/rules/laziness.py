@@ -59,7 +59,7 @@ def require_order(
     turns = [
         (
             order.index(one.parameter) if one.parameter else len(order),
-            next(place for place, value in enumerate(written) if value is one.value),
+            next((place for place, value in enumerate(written) if value is one.value), 0),
         )
         for one in acting
     ]
@@ -107,9 +107,8 @@ def late_arguments(t: Translator, function: Function, matched: Sequence[Matched]
     ]
     acting = [one for one in matched if Effect.ACTS in t.effects_of(one.value)]
     turns = [found[name_of(one)].turn or 0 for one in acting]
-    # Python computes the arguments that have a keyword last.
-    keywords = [bool(one.name) for one in acting]
-    is_in_order = turns == sorted(turns) and keywords == sorted(keywords)
+    # Those that have a name may change places in Python.
+    is_in_order = turns == sorted(turns) and not any(one.name for one in acting)
     if len(acting) > 1 and (not is_in_order or any(one in late for one in acting)):
         return [one for one in matched if one in late or one in acting]
     return late

@@ -28,20 +28,6 @@ from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.migrate.visibility import is_visible
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse
 
-_TAKING_DATA = (
-    "glm",
-    "lm",
-    "glm.nb",
-    "aov",
-    "xtabs",
-    "plot",
-    "boxplot",
-    "t.test",
-    "wilcox.test",
-    "aggregate",
-    "model.matrix",
-)
-
 
 def arguments_of(
     node: Call, *parameters: str, more: bool = False
@@ -79,27 +65,10 @@ def _in_view(t: Translator, data: Code, body: Callable[[Code], Code], node: Node
     return replace(called(function, [data]), kind=function.kind)
 
 
-def _with_data(node: Node, name: str) -> Node:
-    """`node`, where each model that has a formula and no `data` is given the frame."""
-    if not isinstance(node, Call):
-        return node
-    arguments = [
-        Argument(one.value and _with_data(one.value, name), one.name) for one in node.arguments
-    ]
-    lacks_data = all(one.name != "data" for one in arguments)
-    if (
-        is_call(node, *_TAKING_DATA)
-        and lacks_data
-        and any(is_call(one, "~") for one in node.operands)
-    ):
-        arguments.append(Argument(Symbol(name), "data"))
-    return node if node.name == "~" else replace(node, arguments=tuple(arguments))
-
-
 @rule(EXPRESSIONS, "with")
 def _with(t: Translator, node: Call) -> Code:
     found, _ = arguments_of(node, "data", "expr")
-    expression = _with_data(unwrapped(found.get("expr", node.operands[0]), "{("), IN_VIEW)
+    expression = unwrapped(found.get("expr", node.operands[0]), "{(")
 
     def body(frame: Code) -> Code:
         if is_expression(expression):

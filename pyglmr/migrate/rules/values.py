@@ -215,7 +215,8 @@ def _uncertain_local(t: Translator, scope: Scope, name: str, kind: Kind | None) 
 
 def _outside(t: Translator, name: str, package: str | None = None) -> Code:
     """A name that the script does not assign: R looks in what is attached, then in packages."""
-    if not package and name not in _CONSTANTS and (code := attached_column(t, name)):
+    is_column = any(name in one.kind.columns for one in t.surroundings.attached)
+    if not package and (is_column or name not in _CONSTANTS) and (code := attached_column(t, name)):
         return code
     if name in _CONSTANTS:
         return _CONSTANTS[name]

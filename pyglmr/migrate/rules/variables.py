@@ -92,8 +92,12 @@ def _detach(t: Translator, node: Call, sink: Sink) -> None:
 
 @rule(EXPRESSIONS, "as.formula", "formula", "reformulate")
 def _computed_formula(t: Translator, node: Call) -> None:
-    """Its text may name any column that is attached."""
-    if t.surroundings.attached and not is_call(next(iter(node.operands), None), "~"):
+    """Its text may name any column that is attached, or that `with` puts in view."""
+    is_text = not any(is_call(part, "~") for part in node.operands)
+    if is_text and any(scope.mask for scope in t.scope.chain()):
+        reason = "a computed formula would look for its variables among a frame's columns"
+        raise Untranslatable(reason)
+    if is_text:
         for name in [name for one in t.surroundings.attached for name in one.kind.columns]:
             if not t.kind_of(name):
                 attached_column(t, name)
