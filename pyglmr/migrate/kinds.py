@@ -126,6 +126,8 @@ class Kind:
     visible: bool | None = True
     # The value of a string, such as a path.
     text: str | None = None
+    # The value of TRUE or FALSE, where it is known.
+    flag: bool | None = None
     # What was learnt from data files to know all this: a reading's number, and a column's name.
     premises: frozenset[tuple[int, str]] = frozenset()
 

@@ -9,13 +9,15 @@ from __future__ import annotations
 
 import ast
 import builtins
+import contextlib
 import copy
 import inspect
 import linecache
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, NoneType
 from typing import Any
 
 from pyglmr.core.gaps import Placeholder
@@ -25,7 +27,7 @@ from pyglmr.migrate.stand_ins import UNKNOWN, is_instance
 _HARMLESS = words(
     """isinstance len set frozenset dict list tuple str int float bool any all min max abs sorted
     next iter zip enumerate map repr callable hasattr getattr match_arg suggestion unpack strings
-    entries arguments is_atomic is_frame is_list is_recursive argument_name"""
+    entries arguments is_atomic is_frame is_list is_recursive argument_name coerce"""
 )
 _HARMLESS_IN_MODULES = words("np.isfinite np.any np.all np.inf pd.NA re.sub re.fullmatch re.search")
 _CONSTANTS = (str, int, float, tuple, frozenset, dict, set, list, range, re.Pattern, type)
@@ -47,26 +49,43 @@ def refusal(
 ) -> str | None:
     """The message of the `Unsupported` that the call will raise, if these values foretell one."""
     try:
-        _follow(function, positional, named, _MAX_DEPTH)
+        _follow(inspect.unwrap(function), positional, named, _MAX_DEPTH)
     except _Refused as refused:
         return str(refused)
     return None
 
 
-def _follow(function: Any, positional: Sequence[Any], named: Mapping[str, Any], depth: int) -> None:
+def _follow(
+    function: Any,
+    positional: Sequence[Any],
+    named: Mapping[str, Any],
+    depth: int,
+    is_whole: bool = True,
+) -> None:
+    """Unless the call `is_whole`, it may have more arguments, and no default is sure to apply."""
+    if hasattr(function, "registry"):
+        is_known = positional and positional[0] is not UNKNOWN
+        function = function.dispatch(positional[0].__class__) if is_known else None
     function = inspect.unwrap(function) if callable(function) else function
     if not depth or not _may_refuse(function) or not (tree := _definition(function.__code__)):
         return
+    signature = inspect.signature(function)
     try:
-        bound = inspect.signature(function).bind(*positional, **named)
+        bound = signature.bind_partial(*positional, **named)
     except TypeError:
         return
     given = set(bound.arguments)
-    bound.apply_defaults()
-    try:
-        _Walk(function.__globals__, dict(bound.arguments), given, depth).run(tree.body)
-    except _Ended:
-        return
+    switches = {
+        name
+        for name, value in bound.arguments.items()
+        if type(value) in (bool, str, NoneType)
+        and signature.parameters[name].default not in (inspect.Parameter.empty, value)
+    }
+    if is_whole:
+        bound.apply_defaults()
+    variables = dict.fromkeys(signature.parameters, UNKNOWN) | bound.arguments
+    with contextlib.suppress(_Ended):
+        _Walk(function.__globals__, variables, depth, given, switches).run(tree.body)
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
@@ -110,28 +129,34 @@ def _definition(code: CodeType) -> ast.FunctionDef | None:
     return _definitions(code.co_filename).get(code.co_firstlineno)
 
 
+def _is_stand_in(value: Any) -> bool:
+    # `isinstance` would ask it for its class, which it may refuse to tell.
+    return issubclass(type(value), Placeholder)
+
+
 def _mentioned(node: ast.AST) -> set[str]:
     return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
 
+@dataclass
 class _Walk:
     """One call of a function of the library."""
 
-    def __init__(
-        self, module: Mapping[str, Any], variables: dict[str, Any], given: set[str], depth: int
-    ) -> None:
-        self.module, self.variables, self.depth = module, variables, depth
-        # The variables that hold what the script wrote, or what was computed from it.
-        self.given = given
-        # After a `return` that may have been taken, only what the script wrote is to blame.
-        self.may_have_returned = False
+    module: Mapping[str, Any]
+    variables: dict[str, Any]
+    depth: int = 0
+    # The variables that hold what the script wrote, or what was computed from it; and those of
+    # them that come from an option which is not at its default.
+    given: set[str] = field(default_factory=set)
+    switches: set[str] = field(default_factory=set)
+    # After a `return` that may have been taken, only what the script wrote is to blame.
+    may_have_returned: bool = False
 
     def run(self, statements: Sequence[ast.stmt], is_asked_for: bool = False) -> None:
         for statement in statements:
             match statement:
-                case ast.If(test, body, orelse) if (verdict := self.truth(test)) is not None:
-                    blamed = is_asked_for or bool(_mentioned(test) & self.given)
-                    self.run(body if verdict else orelse, blamed)
+                case ast.If():
+                    self.branch(statement, is_asked_for)
                 case ast.For(target, items, body) if (known := self.items(items)) is not None:
                     for item in known:
                         self.assign(target, item, items)
@@ -154,13 +179,29 @@ class _Walk:
                 case _:
                     self.skip(statement)
 
+    def branch(self, node: ast.If, is_asked_for: bool) -> None:
+        if (verdict := self.truth(node.test)) is not None:
+            blamed = is_asked_for or bool(_mentioned(node.test) & self.given)
+            return self.run(node.body if verdict else node.orelse, blamed)
+        match node:
+            case ast.If(
+                ast.BoolOp(ast.And(), parts), [ast.Raise(ast.Call(ast.Name("Unsupported")))]
+            ):
+                # The option is refused on some data, which are those that it is written for.
+                if any(_mentioned(one) & self.switches and self.truth(one) for one in parts):
+                    return self.run(node.body, is_asked_for=True)
+        for statement in (*node.body, *node.orelse):
+            self.skip(statement)
+        if any(isinstance(part, ast.Return) for part in ast.walk(node)):
+            tested = _mentioned(node.test) & self.variables.keys()
+            self.given -= {name for name in tested if _is_stand_in(self.variables[name])}
+
     def skip(self, node: ast.AST) -> None:
         """Forget all that `node`, which may or may not run, could change."""
         for part in ast.walk(node):
             match part:
                 case ast.Return():
                     self.may_have_returned = True
-                    self.given -= _mentioned(node.test) if isinstance(node, ast.If) else set()
                 case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.alias(name):
                     self.variables[name] = UNKNOWN
                 case ast.Subscript(ast.Name(name), ctx=ast.Store() | ast.Del()) | ast.Attribute(
@@ -171,8 +212,9 @@ class _Walk:
     def assign(self, target: ast.expr, value: Any, source: ast.expr) -> None:
         if isinstance(target, ast.Name):
             self.variables[target.id] = value
-            if _mentioned(source) & self.given:
-                self.given.add(target.id)
+            for sources in (self.given, self.switches):
+                if _mentioned(source) & sources:
+                    sources.add(target.id)
         elif isinstance(target, ast.Tuple) and type(value) is tuple:
             for part, item in zip(target.elts, value, strict=False):
                 self.assign(part, item, source)
@@ -203,8 +245,8 @@ class _Walk:
             case ast.NamedExpr(target, source):
                 self.assign(target, value := self.value(source), source)
                 return value
-            case ast.Tuple(parts) if not any(isinstance(one, ast.Starred) for one in parts):
-                return tuple(map(self.value, parts))
+            case ast.Tuple(parts) | ast.List(parts) if ast.Starred not in map(type, parts):
+                return (tuple if isinstance(node, ast.Tuple) else list)(map(self.value, parts))
             case ast.IfExp(test, yes, no) if (verdict := self.truth(test)) is not None:
                 return self.value(yes if verdict else no)
         if self._is_computable(node):
@@ -216,9 +258,15 @@ class _Walk:
                 sides = {"left": self.value(left), "right": self.value(right)}
                 names = [ast.Name(name, ast.Load()) for name in sides]
                 compared = ast.Compare(names[0], [operator], names[1:])
-                return _Walk({}, sides, set(), 0)._computed_if_known(compared)
+                return _Walk({}, sides)._computed_if_known(compared)
             case ast.Attribute(inner) | ast.Subscript(inner) | ast.Starred(inner):
                 self.value(inner)
+            case ast.BinOp(left, _, right):
+                self.value(left), self.value(right)
+            case ast.ListComp(item, [loop]) | ast.GeneratorExp(item, [loop]) if not loop.ifs:
+                for known in self.items(loop.iter) or [UNKNOWN]:
+                    self.assign(loop.target, known, loop.iter)
+                    self.value(item)
             case _:
                 self.skip(node)
         return UNKNOWN
@@ -230,16 +278,18 @@ class _Walk:
         for one in node.args:
             items = self.items(one.value) if isinstance(one, ast.Starred) else [self.value(one)]
             is_whole &= items is not None
-            positional += items or []
+            positional += items if items and is_whole else []
         for keyword in node.keywords:
             value = self.value(keyword.value)
             more = {keyword.arg: value} if keyword.arg else self._tried(dict, value)
             is_whole &= more is not None
             named |= more or {}
-        if isinstance(node.func, ast.Name) and node.func.id not in self.variables and is_whole:
+        if isinstance(node.func, ast.Name) and node.func.id not in self.variables:
             is_blamed = not self.may_have_returned or _mentioned(node) & self.given
             if is_blamed and any(one is not UNKNOWN for one in (*positional, *named.values())):
-                _follow(self.module.get(node.func.id), positional, named, self.depth - 1)
+                _follow(self.module.get(node.func.id), positional, named, self.depth - 1, is_whole)
+        elif isinstance(node.func, ast.Attribute) and isinstance(node.func.value, ast.Call):
+            self.value(node.func.value)
         else:
             self.skip(node.func)
 
@@ -296,7 +346,7 @@ class _Walk:
 
     @staticmethod
     def _tried(convert: Callable[[Any], Any], value: Any) -> Any:
-        if issubclass(type(value), Placeholder):
+        if _is_stand_in(value):
             return None
         try:
             return convert(value)

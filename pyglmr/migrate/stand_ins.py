@@ -63,6 +63,8 @@ def stand_in(code: Code | str) -> Any:
         value = _written_out(ast.parse(code.text, mode="eval").body)
         if value is not UNKNOWN:
             return value
+    if code.kind.flag is not None:
+        return code.kind.flag
     held = code.kind.result if code.kind.shape is Shape.RESULT else _CLASSES.get(code.kind.shape)
     return _Instance(held) if held else UNKNOWN
 

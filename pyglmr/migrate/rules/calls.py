@@ -188,15 +188,24 @@ def own_call(t: Translator, callee: Code, node: Call) -> Code:
 
     given = [(one, translated(one)) for one in matched]
     passed = arranged(signature, given, lambda: dots(t), str if labels else argument_name)
+    for taker in _takers_of_dots(definition) if definition and not labels else ():
+        if not t.kind_of(name := function_name(taker) or ""):
+            keywords = [
+                pair for pair in passed if pair[0] not in signature.leading + signature.trailing
+            ]
+            limits.require_handed_on(name, 0, keywords)
     if all(code for _, code in given):
         filled = {one.parameter: code.kind for one, code in given if code}
         note_call(t, callee.kind, node.function, filled)
     return Code(call_text(callee.atom, passed), callee.kind.returns or kinds.ANY)
 
 
+def _takers_of_dots(definition: Function) -> list[Call]:
+    return [n for n in walk(definition.body) if isinstance(n, Call) and DOTS in n.operands]
+
+
 def _collects_dots(definition: Function) -> bool:
-    takers = [n for n in walk(definition.body) if isinstance(n, Call) and DOTS in n.operands]
-    return all(function_name(taker) in _LABELLING for taker in takers)
+    return all(function_name(taker) in _LABELLING for taker in _takers_of_dots(definition))
 
 
 def library_call(t: Translator, node: Call, overrides: Overrides | None = None) -> Code:
@@ -233,6 +242,7 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
     passed = arranged(signature, titled(name, given), lambda: dots(t), spell, ordered=labels)
     laziness.require_order(t, node, _eager(given, passed), signature.leading + signature.trailing)
     limits.require_supported(name, methods, passed)
+    _check_handed_on(t, name, given)
     text, seen = (
         call_text(function.text, passed),
         Given(name, given, next(iter(signature.leading), None)),
@@ -244,6 +254,25 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
         code and code.stray_names and one.parameter == seen.subject for one, code in given
     )
     return Code(text, returned_kind(seen, methods), stray_names=stray)
+
+
+def _check_handed_on(
+    t: Translator, name: str, given: Sequence[tuple[Matched, Code | None]]
+) -> None:
+    """`sapply(x, f, ...)` and `do.call(f, list(...))` call `f` with arguments that are in sight."""
+    parameter = _FUNCTION_PARAMETERS.get(name, "FUN")
+    callee = next((label(one.value) for one, _ in given if one.parameter == parameter), None)
+    if not callee or t.kind_of(callee) or callee in _LABELLING:
+        return
+    passed: list[Passed] = [
+        (argument_name(one.name), code)
+        for one, code in given
+        if one.name and code and not one.parameter
+    ]
+    listed = next((one.value for one, _ in given if one.parameter == "args"), None)
+    if name == "do.call" and isinstance(listed, Call) and listed.name == "list":
+        passed = formulas.written_out(t, listed)
+    limits.require_handed_on(callee, int(name != "do.call"), passed)
 
 
 def _eager(given: Sequence[tuple[Matched, Code | None]], passed: Sequence[Passed]) -> list[Matched]:

@@ -10,6 +10,7 @@ from pyglmr.migrate.analysis import function_name, is_call, label, mentions, pac
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string
 from pyglmr.migrate.kinds import Kind, Mode, Shape
 from pyglmr.migrate.library import Matched, Signature, entries, signature_of
+from pyglmr.migrate.rules import limits
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.conditions import row_filter
 from pyglmr.migrate.rules.functions import DOTS
@@ -233,6 +234,7 @@ def _across(t: Translator, verb: str, frame: Kind, node: Call) -> Code:
         raise Untranslatable("a function in `across` that reads other columns", "across")
     passed: list[Passed] = [(None, selection(t, frame, found[".cols"])), (None, t.value(functions))]
     passed += [("names", t.value(found[".names"]))] if ".names" in found else []
+    limits.require_supported("across", [entries()["across"].function], passed)
     return Code(call_text("r.across", passed))
 
 

@@ -10,8 +10,10 @@ from pyglmr.formula.evaluation import _library_function as formula_function
 from pyglmr.formula.notation import Formula
 from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import (
+    argument,
     function_name,
     is_call,
+    is_false,
     is_true,
     label,
     package_of,
@@ -90,9 +92,7 @@ def _require_callable(t: Translator, node: Call) -> None:
         function = formula_function(name)
     except Unsupported:
         raise Untranslatable(f"pyglmr's formulas have no `{name}`", name) from None
-    passed: list[Passed] = [
-        (one.name and argument_name(one.name), _constant(t, one.value)) for one in node.arguments
-    ]
+    passed = written_out(t, node)
     if name not in ("c", "cbind", "C") and not limits.takes(function, passed):
         raise Untranslatable(f"pyglmr's `{name}` does not take the arguments of `{deparse(node)}`")
     is_in_several = name == "poly" and any(one.name == "degree" for one in node.arguments)
@@ -101,9 +101,14 @@ def _require_callable(t: Translator, node: Call) -> None:
     limits.require_supported(name, [function], passed)
 
 
-def _constant(t: Translator, node: Node | None) -> Code:
-    is_constant = isinstance(node, Constant) or node in (Symbol("T"), Symbol("F"))
-    return t.value(node) if node and is_constant else Code("column")
+def written_out(t: Translator, node: Call) -> list[Passed]:
+    """A call's arguments, of which only the constants are translated."""
+
+    def constant(value: Node | None) -> Code:
+        is_constant = isinstance(value, Constant) or value in (Symbol("T"), Symbol("F"))
+        return t.value(value) if value and is_constant else Code("value")
+
+    return [(one.name and argument_name(one.name), constant(one.value)) for one in node.arguments]
 
 
 def _is_protected(formula: Node, bar: Node) -> bool:
@@ -179,6 +184,10 @@ def _require_fittable(function: str, matched: Sequence[Matched]) -> None:
         sides = one.value.operands if isinstance(one.value, Call) and one.value.name == "~" else []
         if function in ("lm", "aov") and len(sides) == 2 and is_call(sides[0], "cbind"):
             raise Untranslatable(f"pyglmr's `{function}` takes one response", function)
+        trace = argument(one.value, "trace") if isinstance(one.value, Call) else None
+        trace = one.value if one.name == "trace" else trace
+        if function == "glm.nb" and trace and not (is_false(trace) or deparse(trace) == "0"):
+            raise Untranslatable("pyglmr's `glm.nb` has no trace", function)
         if function == "update" and one.name and not one.parameter:
             fits = (signature_of(entries()[fit].function) for fit in ("glm", "lm", "glm.nb"))
             if not any(argument_name(one.name) in fit.leading + fit.trailing for fit in fits):

@@ -10,20 +10,23 @@ from typing import Any
 
 from pyglmr.core.catalogue import argument_name
 from pyglmr.core.result import lines
-from pyglmr.migrate.code import UNPACKED, Passed, Untranslatable
-from pyglmr.migrate.library import signature_of
+from pyglmr.migrate.code import UNPACKED, Code, Passed, Untranslatable
+from pyglmr.migrate.kinds import Shape
+from pyglmr.migrate.library import entries, match, shared_signature, signature_of
 from pyglmr.migrate.refusals import refusal
 from pyglmr.migrate.stand_ins import stand_in
 from pyglmr.migrate.translator import REWRITES, Translator, rule
 from pyglmr.printing import coefficients
 from pyglmr.printing.style import PRINTERS, Style
-from pyglmr.syntax import Argument, Call
+from pyglmr.syntax import Argument, Call, Symbol
 
 
 def require_supported(
     name: str, methods: Sequence[Callable[..., Any]], passed: Sequence[Passed]
 ) -> None:
     """Refuse a call that every method which could take it would refuse."""
+    if name == "print":
+        require_printable(passed)
     if any(keyword is UNPACKED for keyword, _ in passed):
         return
     positional = [stand_in(code) for keyword, code in passed if keyword is None]
@@ -33,6 +36,30 @@ def require_supported(
         raise Untranslatable(f"`{name}`: {reasons[-1]}", name)
     if not reasons and len(methods) > 1:
         raise Untranslatable(f"no method of pyglmr's `{name}` takes these arguments", name)
+
+
+def require_handed_on(name: str, count: int, passed: Sequence[Passed]) -> None:
+    """The same for a function that is given the keywords of another's `...`, after `count`
+    arguments that are not known."""
+    if (entry := entries().get(name)) is None:
+        return
+    keywords = [(keyword, code) for keyword, code in passed if keyword and keyword is not UNPACKED]
+    methods = entry.methods(None)
+    arguments = [Argument(Symbol("value"), keyword) for keyword, _ in keywords]
+    matched = match(name, shared_signature(methods), arguments)
+    for one, (keyword, _) in zip(matched, keywords, strict=True):
+        if one.parameter not in (None, keyword):
+            raise Untranslatable(f"write `{one.parameter}` in full, as it is handed on", name)
+    require_supported(name, methods, [*[(None, "value")] * count, *keywords])
+
+
+def require_printable(passed: Sequence[Passed]) -> None:
+    """Refuse an argument of `print` that the method for this class lacks."""
+    subject = passed[0][1] if passed else None
+    if isinstance(subject, Code) and subject.kind.result and subject.kind.shape is Shape.RESULT:
+        options = [(key, code) for key, code in passed if key not in (None, "digits", UNPACKED)]
+        if not takes(lines.dispatch(subject.kind.result), [passed[0], *options]):
+            raise Untranslatable("pyglmr's `print` does not take these arguments here", "print")
 
 
 def takes(function: Callable[..., Any], passed: Sequence[Passed]) -> bool:

@@ -25,8 +25,8 @@ from pyglmr.syntax import Argument, Call, Constant, Node, Symbol
 
 _MONTHS = "January February March April May June July August September October November December"
 _CONSTANTS = {
-    "T": Code("True", kinds.FLAG),
-    "F": Code("False", kinds.FLAG),
+    "T": Code("True", replace(kinds.FLAG, flag=True)),
+    "F": Code("False", replace(kinds.FLAG, flag=False)),
     "pi": Code("r.pi", replace(kinds.REAL, clean=True, present=True, sign=Sign.POSITIVE)),
     "letters": Code("r.letters"),
     "LETTERS": Code("r.LETTERS"),
@@ -56,7 +56,7 @@ def _constant(t: Translator, node: Constant) -> Code:
     if value is pd.NA:
         return Code("r.NA", kinds.NA)
     if isinstance(value, bool):
-        return Code(str(value), kinds.FLAG)
+        return Code(str(value), replace(kinds.FLAG, flag=value))
     if isinstance(value, complex):
         raise Untranslatable("pyglmr has no complex numbers")
     return number(value, t.program.source(node))
