@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.frames.parts import is_tibble
+from pyglmr.core.result import Result
 from pyglmr.core.values import is_frame, unpack
 from pyglmr.syntax import Function
 
@@ -119,7 +120,7 @@ class Kind:
     tibble: bool = True
     # No other variable holds this frame, so it may be changed in place.
     owned: bool = False
-    result: type | None = None
+    result: type[Result] | None = None
     definition: Function | None = field(default=None, repr=False)
     returns: Kind | None = None
     # Whether R prints what the function returns; None if that depends on the call.

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import ast
 import builtins
-import contextlib
 import copy
 import inspect
 import linecache
@@ -20,6 +19,7 @@ from functools import cache
 from types import CodeType, FunctionType, NoneType
 from typing import Any
 
+from pyglmr.core.conditions import collected
 from pyglmr.core.gaps import Placeholder
 from pyglmr.migrate.analysis import words
 from pyglmr.migrate.stand_ins import UNKNOWN, is_instance
@@ -27,7 +27,7 @@ from pyglmr.migrate.stand_ins import UNKNOWN, is_instance
 _HARMLESS = words(
     """isinstance len set frozenset dict list tuple str int float bool any all min max abs sorted
     next iter zip enumerate map repr callable hasattr getattr match_arg suggestion unpack strings
-    entries arguments is_atomic is_frame is_list is_recursive argument_name coerce"""
+    entries arguments is_atomic is_frame is_list is_recursive argument_name coerce is_record"""
 )
 _HARMLESS_IN_MODULES = words("np.isfinite np.any np.all np.inf pd.NA re.sub re.fullmatch re.search")
 _CONSTANTS = (str, int, float, tuple, frozenset, dict, set, list, range, re.Pattern, type)
@@ -43,13 +43,17 @@ class _Refused(Exception):
 class _Ended(Exception):
     """The function surely returns, or raises another error."""
 
+    def __init__(self, value: Any = UNKNOWN) -> None:
+        self.value = value
+
 
 def refusal(
     function: Callable[..., Any], positional: Sequence[Any], named: Mapping[str, Any]
 ) -> str | None:
     """The message of the `Unsupported` that the call will raise, if these values foretell one."""
     try:
-        _follow(inspect.unwrap(function), positional, named, _MAX_DEPTH)
+        with collected():
+            _follow(inspect.unwrap(function), positional, named, _MAX_DEPTH)
     except _Refused as refused:
         return str(refused)
     return None
@@ -61,31 +65,37 @@ def _follow(
     named: Mapping[str, Any],
     depth: int,
     is_whole: bool = True,
-) -> None:
-    """Unless the call `is_whole`, it may have more arguments, and no default is sure to apply."""
+) -> Any:
+    """The call's value, if it is known. Unless the call `is_whole`, it may have more arguments."""
     if hasattr(function, "registry"):
         is_known = positional and positional[0] is not UNKNOWN
         function = function.dispatch(positional[0].__class__) if is_known else None
     function = inspect.unwrap(function) if callable(function) else function
-    if not depth or not _may_refuse(function) or not (tree := _definition(function.__code__)):
-        return
+    is_constant = is_whole and not any(map(_is_stand_in, (*positional, *named.values())))
+    is_of_use = _may_refuse(function) or (is_constant and _is_ours(function))
+    if not depth or not is_of_use or not (tree := _definition(function.__code__)):
+        return UNKNOWN
     signature = inspect.signature(function)
     try:
         bound = signature.bind_partial(*positional, **named)
     except TypeError:
-        return
+        return UNKNOWN
     given = set(bound.arguments)
     switches = {
         name
         for name, value in bound.arguments.items()
-        if type(value) in (bool, str, NoneType)
-        and signature.parameters[name].default not in (inspect.Parameter.empty, value)
+        if type(value) in (bool, NoneType)
+        and (default := signature.parameters[name].default) is not inspect.Parameter.empty
+        and default is not value
     }
     if is_whole:
         bound.apply_defaults()
     variables = dict.fromkeys(signature.parameters, UNKNOWN) | bound.arguments
-    with contextlib.suppress(_Ended):
+    try:
         _Walk(function.__globals__, variables, depth, given, switches).run(tree.body)
+    except _Ended as ended:
+        return ended.value
+    return UNKNOWN
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
@@ -172,8 +182,8 @@ class _Walk:
                 ):
                     raise _Refused(self.text(message))
                 case ast.Return(ast.expr() as value):
-                    self.value(value)
-                    raise _Ended
+                    result = self.value(value)
+                    raise _Ended(UNKNOWN if self.may_have_returned else result)
                 case ast.Return() | ast.Raise() | ast.Break() | ast.Continue():
                     raise _Ended
                 case _:
@@ -190,11 +200,24 @@ class _Walk:
                 # The option is refused on some data, which are those that it is written for.
                 if any(_mentioned(one) & self.switches and self.truth(one) for one in parts):
                     return self.run(node.body, is_asked_for=True)
-        for statement in (*node.body, *node.orelse):
-            self.skip(statement)
+        for block in filter(None, (node.body, node.orelse)):
+            self.follow_options(block)
+            # What a block assigns before it leaves the function changes nothing for what follows.
+            for statement in [] if isinstance(block[-1], ast.Return | ast.Raise) else block:
+                self.skip(statement)
         if any(isinstance(part, ast.Return) for part in ast.walk(node)):
+            self.may_have_returned = True
             tested = _mentioned(node.test) & self.variables.keys()
             self.given -= {name for name in tested if _is_stand_in(self.variables[name])}
+
+    def follow_options(self, block: Sequence[ast.stmt]) -> None:
+        """Follow the script's options into the calls that `block`, if it runs, hands them to."""
+        for call in (part for one in block for part in ast.walk(one)):
+            match call:
+                case ast.Call(ast.Name(name), _, [*_, ast.keyword(None, ast.Name(options))]) if (
+                    named := self._tried(dict, self.variables.get(options))
+                ):
+                    _follow(self.module.get(name), [], named, self.depth - 1, is_whole=False)
 
     def skip(self, node: ast.AST) -> None:
         """Forget all that `node`, which may or may not run, could change."""
@@ -253,7 +276,7 @@ class _Walk:
             return self._computed(node)
         match node:
             case ast.Call():
-                self._call(node)
+                return self._call(node)
             case ast.Compare(left, [operator], [right]):
                 sides = {"left": self.value(left), "right": self.value(right)}
                 names = [ast.Name(name, ast.Load()) for name in sides]
@@ -263,7 +286,11 @@ class _Walk:
                 self.value(inner)
             case ast.BinOp(left, _, right):
                 self.value(left), self.value(right)
-            case ast.ListComp(item, [loop]) | ast.GeneratorExp(item, [loop]) if not loop.ifs:
+            case (
+                ast.ListComp(item, [loop])
+                | ast.GeneratorExp(item, [loop])
+                | ast.DictComp(_, item, [loop])
+            ) if not loop.ifs:
                 for known in self.items(loop.iter) or [UNKNOWN]:
                     self.assign(loop.target, known, loop.iter)
                     self.value(item)
@@ -271,7 +298,7 @@ class _Walk:
                 self.skip(node)
         return UNKNOWN
 
-    def _call(self, node: ast.Call) -> None:
+    def _call(self, node: ast.Call) -> Any:
         positional: list[Any] = []
         named: dict[str, Any] = {}
         is_whole = True
@@ -285,13 +312,17 @@ class _Walk:
             is_whole &= more is not None
             named |= more or {}
         if isinstance(node.func, ast.Name) and node.func.id not in self.variables:
+            if node.func.id == "len" and is_whole and positional:
+                return UNKNOWN if (count := self._tried(len, positional[0])) is None else count
             is_blamed = not self.may_have_returned or _mentioned(node) & self.given
             if is_blamed and any(one is not UNKNOWN for one in (*positional, *named.values())):
-                _follow(self.module.get(node.func.id), positional, named, self.depth - 1, is_whole)
+                function = self.module.get(node.func.id)
+                return _follow(function, positional, named, self.depth - 1, is_whole)
         elif isinstance(node.func, ast.Attribute) and isinstance(node.func.value, ast.Call):
             self.value(node.func.value)
         else:
             self.skip(node.func)
+        return UNKNOWN
 
     def _is_computable(self, node: ast.expr) -> bool:
         parts = list(ast.walk(node))

@@ -9,6 +9,7 @@ from pyglmr.migrate.analysis import is_call, label, negated, texts_in
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
 from pyglmr.migrate.inference.parts import Place, changed, part_kind, with_item
 from pyglmr.migrate.kinds import Kind, Shape
+from pyglmr.migrate.rules import limits
 from pyglmr.migrate.rules.assignments import column_name
 from pyglmr.migrate.rules.conditions import row_filter
 from pyglmr.migrate.rules.values import attribute, column, holder, literal_list, machine_constant
@@ -64,6 +65,7 @@ def field(subject: Code, name: str, exact: bool = False) -> Code:
         return column(subject, name)
     if code := attribute(subject, name, exact):
         return code
+    limits.require_field(subject, name)
     return helper("item" if exact else "field", subject, string(name), kind=kinds.ANY)
 
 
@@ -165,6 +167,8 @@ def _setter(t: Translator, node: Call) -> Code:
         subject = _or_null(t, source)
     is_items = node.name == "[<-"
     value = (is_items and literal_list(t, given.value)) or t.value(given.value)
+    if not is_items:
+        limits.require_changeable(subject, value)
     if node.name == "$<-":
         kind = with_item(subject.kind, name, value.kind)
         return helper("set_field", subject, string(name or ""), value, kind=kind)

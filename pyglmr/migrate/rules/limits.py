@@ -8,17 +8,22 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from pyglmr.core.catalogue import argument_name
-from pyglmr.core.result import lines
+from pyglmr.base.frames.parts import as_column
+from pyglmr.core.catalogue import argument_name, snake_case
+from pyglmr.core.result import Result, lines
 from pyglmr.migrate.code import UNPACKED, Code, Passed, Untranslatable
 from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.library import entries, match, shared_signature, signature_of
 from pyglmr.migrate.refusals import refusal
-from pyglmr.migrate.stand_ins import stand_in
+from pyglmr.migrate.stand_ins import UNKNOWN, stand_in
 from pyglmr.migrate.translator import REWRITES, Translator, rule
 from pyglmr.printing import coefficients
 from pyglmr.printing.style import PRINTERS, Style
 from pyglmr.syntax import Argument, Call, Symbol
+
+
+# The fields that `step` adds to the fit that it chooses.
+_OF_STEP = ("anova", "keep")
 
 
 def require_supported(
@@ -60,6 +65,36 @@ def require_printable(passed: Sequence[Passed]) -> None:
         options = [(key, code) for key, code in passed if key not in (None, "digits", UNPACKED)]
         if not takes(lines.dispatch(subject.kind.result), [passed[0], *options]):
             raise Untranslatable("pyglmr's `print` does not take these arguments here", "print")
+
+
+def require_field(subject: Code, name: str) -> None:
+    """Refuse a field that no result of this class has, under its name or the start of it."""
+    r_class = subject.kind.result
+    if r_class is None or subject.kind.shape is not Shape.RESULT:
+        return
+    classes = [r_class, *_subclasses(r_class)]
+    if any(hasattr(one, "__getattr__") or one.field is not Result.field for one in classes):
+        return
+    annotated = (inspect.get_annotations(owner) for one in classes for owner in one.__mro__)
+    known = {field for fields in (*map(dir, classes), *annotated) for field in fields}
+    known.update(_OF_STEP)
+    known.update(field for one in classes for field in one.r_fields)
+    if not any(field.startswith((name, snake_case(name))) for field in known):
+        raise Untranslatable(f"pyglmr's {r_class.r_class[0]} has no field `{name}`")
+
+
+def _subclasses(parent: type[Result]) -> list[type[Result]]:
+    return [one for child in parent.__subclasses__() for one in (child, *_subclasses(child))]
+
+
+def require_changeable(subject: Code, value: Code) -> None:
+    """Refuse `x$name <- value` where `x` is a result that takes no change, or cannot hold it."""
+    r_class = subject.kind.result if subject.kind.shape is Shape.RESULT else None
+    if r_class and r_class.with_field is Result.with_field:
+        raise Untranslatable(f"pyglmr cannot change a field of a {r_class.r_class[0]}")
+    is_column = subject.kind.shape is Shape.FRAME
+    if is_column and (reason := refusal(as_column, [stand_in(value), UNKNOWN], {})):
+        raise Untranslatable(reason)
 
 
 def takes(function: Callable[..., Any], passed: Sequence[Passed]) -> bool:
