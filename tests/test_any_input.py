@@ -1,8 +1,10 @@
 """The library as a Python user calls it: with any container, and with the wrong thing."""
 
 import contextlib
+import datetime
 import re
 import warnings
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -201,13 +203,66 @@ def test_a_categorical_of_polars_is_a_factor():
     assert r.identical(r.c(pl.Series(towns, dtype=pl.Categorical)), r.factor(towns))
 
 
-@pytest.mark.parametrize(
-    "call", ["r.as_matrix(d)", "r.cbind(d, d)", "r.rbind(d, d)", "r.bind_rows(d, d)"]
-)
-def test_rows_may_have_a_multi_index(call):
-    d = pd.DataFrame(COLUMNS)[["x", "k"]]
-    nested = d.set_axis(pd.MultiIndex.from_product([[1, 2, 3], list("abcd")]))
-    assert items_of(run(call, {"d": nested})) == items_of(run(call, {"d": d}))
+def with_multi_index(value):
+    rows = pd.MultiIndex.from_product([[1, 2, 3], list("abcd")])
+    return (pd.DataFrame if is_frame(value) else pd.Series)(value).set_axis(rows)
+
+
+def with_decimals(value):
+    if is_frame(value):
+        return value.apply(with_decimals)
+    if value.dtype != float:
+        return value
+    return pd.Series(value, name="v").map(lambda number: Decimal(str(number)))
+
+
+def in_polars(value):
+    decimals = pl.selectors.float().cast(pl.Decimal(10, 2))
+    if is_frame(value):
+        return pl.LazyFrame(value.to_dict("list")).with_columns(decimals)
+    return pl.DataFrame({"v": value.tolist()}).with_columns(decimals)["v"]
+
+
+@pytest.mark.parametrize("call", calls(ROW_BY_ROW) + calls(OTHERS))
+def test_a_multi_index_decimals_and_a_lazy_frame_change_nothing(call):
+    values = inputs(call, "pandas")
+    expected = repr(items_of(run(call, values)))
+    for change in (with_multi_index, with_decimals, in_polars):
+        result = run(call, {name: change(value) for name, value in values.items()})
+        assert repr(items_of(result)) == expected, change.__name__
+
+
+DAYS = [datetime.timedelta(days) for days in COLUMNS["x"]]
+DURATIONS = {
+    "list": DAYS,
+    "numpy": np.array(DAYS, "m8[s]"),
+    "pandas": pd.Series(DAYS, name="v"),
+    "arrow": pd.Series(DAYS, name="v", dtype="duration[us][pyarrow]"),
+    "polars": pl.Series("v", DAYS),
+}
+
+
+@pytest.mark.parametrize("call", [call for call in calls(ROW_BY_ROW | OTHERS) if "x" in used(call)])
+def test_a_timedelta_is_a_difference_in_days(call):
+    values = inputs(call, "numpy")
+
+    def outcome(durations):
+        try:
+            return repr(items_of(run(call, values | {"x": durations})))
+        except (r.PyglmrError, r.Unsupported) as error:
+            return type(error)
+
+    expected = outcome(r.as_difftime(values["x"], units="days"))
+    assert {name: outcome(held) for name, held in DURATIONS.items()} == dict.fromkeys(
+        DURATIONS, expected
+    )
+
+
+@pytest.mark.parametrize("call", [call for call in calls(OTHERS) if "d" in used(call)])
+def test_a_frame_may_hold_durations(call):
+    d = pd.DataFrame(COLUMNS)
+    for durations in (DAYS, r.as_difftime(d["x"], units="weeks")):
+        run(call, inputs(call, "numpy") | {"d": d.assign(wait=durations)})
 
 
 @pytest.mark.parametrize("name", ON_OTHER_THINGS.split())

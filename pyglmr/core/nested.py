@@ -114,15 +114,43 @@ def own_names(value: Any, table: pd.DataFrame) -> pd.Index | None:
         return None
     vector, rows = unpack(value), table.index
     names = vector.names
-    # pandas' arithmetic on columns leaves their index, and the frame's class with it.
-    if names is None or "r_class" in vector.attributes or len(names) != len(rows):
+    if names is None or len(names) != len(rows):
         return None
     return names if names.equals(rows) or names.astype(str).equals(rows.astype(str)) else None
 
 
+def matrix_members(table: Any) -> dict[str, list[str]]:
+    """The pandas columns of each matrix that a frame holds."""
+    return table.whole_matrices() if isinstance(table, NestedFrame) else {}
+
+
+def r_names(table: pd.DataFrame) -> pd.Index:
+    """The names of the columns, those of a matrix being one."""
+    if not matrix_members(table):
+        return table.columns
+    return pd.Index([name for name, _ in r_columns(table)], dtype="str")
+
+
+def keeping_matrices(part: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    """Some rows or columns of `table`, in which its matrices are still matrices."""
+    return with_marks(part, matrices=mark(table, "matrices")) if matrix_members(table) else part
+
+
+def renamed(table: pd.DataFrame, names: Any) -> pd.DataFrame:
+    """The frame under other names, one for each of `r_names`."""
+    if not (members := matrix_members(table)):
+        return table.set_axis(pd.Index(names, dtype="str"), axis=1)
+    labels, matrices = [], {}
+    for old, new in zip(r_names(table), names, strict=True):
+        labels += (own := [new + one[len(old) :] for one in members.get(old, [old])])
+        if old in members:
+            matrices[new] = own, mark(table, "matrices")[old][1]
+    return with_marks(table.set_axis(pd.Index(labels, dtype="str"), axis=1), matrices=matrices)
+
+
 def r_columns(table: pd.DataFrame) -> list[tuple[str, Any]]:
     """Each column with its name, those of a matrix being one."""
-    matrices = table.whole_matrices() if isinstance(table, NestedFrame) else {}
+    matrices = matrix_members(table)
     owners: dict[Any, str] = {one: name for name, columns in matrices.items() for one in columns}
     return [
         (owners[label], table[owners[label]]) if label in owners else (str(label), column)

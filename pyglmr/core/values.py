@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import decimal
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -17,6 +18,7 @@ from pyglmr.core.collation import sort_key
 from pyglmr.core.columns import side_by_side
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
+from pyglmr.core.marks import GRIDS, is_derived_column, valid_marks
 from pyglmr.core.single import Single
 from pyglmr.core.time_values import TimeArray
 from pyglmr.core.times import (
@@ -28,15 +30,24 @@ from pyglmr.core.times import (
     to_time_array,
     to_time_item,
 )
-from pyglmr.core.vector import Array, Integer, Mask, Vector, blanked, is_unlabelled, row_numbers
+from pyglmr.core.vector import (
+    Array,
+    Integer,
+    Kind,
+    Mask,
+    Vector,
+    blanked,
+    is_unlabelled,
+    row_numbers,
+)
 
 _SCALARS = (bool, int, float, str, np.generic, type(pd.NA), decimal.Decimal, *TIME_TYPES)
 _VECTORS = (np.ndarray, pd.Series, *_SCALARS, Vector, pd.Index, ExtensionArray, range)
 _DTYPES = {"b": np.bool_, "i": np.int64, "u": np.int64, "f": np.float64}
 _NULLABLE = {"b": pd.arrays.BooleanArray, "i": pd.arrays.IntegerArray, "f": pd.arrays.FloatingArray}
 _TIME_ARRAYS = (pd.arrays.DatetimeArray, pd.arrays.TimedeltaArray, TimeArray)
+_NA_KIND: ContextVar[Kind] = ContextVar("na_kind", default="logical")
 _ABSENT = frozenset((type(None), type(pd.NA), type(pd.NaT)))
-_GRIDS = ("matrix", "array", "table", "xtabs")
 
 
 def is_scalar(value: Any) -> bool:
@@ -46,7 +57,7 @@ def is_scalar(value: Any) -> bool:
 def is_frame(value: Any) -> bool:
     """Whether R would call it a data frame: a DataFrame not marked as a matrix, or polars'."""
     if isinstance(value, pd.DataFrame):
-        return "class" not in value.attrs
+        return "class" not in value.attrs or not valid_marks(value)
     return _is_polars(value, "DataFrame", "LazyFrame")
 
 
@@ -79,6 +90,9 @@ def collect_lazy(value: Any) -> Any:
 def as_frame(value: Any, argument: str = "data") -> pd.DataFrame:
     """A pandas frame for a pandas or polars one, or for a dict or `List` of columns."""
     if isinstance(value, pd.DataFrame):
+        if value.attrs and not valid_marks(value):
+            value = value.copy(deep=False)
+            value.attrs = {}
         return value
     if _is_polars(value := collect_lazy(value), "DataFrame"):
         return frame({name: value[name] for name in value.columns})
@@ -107,6 +121,24 @@ def matrix(values: Array, rows: Any = None, columns: Any = None, na: Mask | None
     labels = tuple(None if axis is None else pd.Index(axis) for axis in (rows, columns))
     data = blanked(values.ravel("F"), mask)
     return pack(Vector(data, mask, dim=values.shape, dimnames=labels))
+
+
+def typed_na(kind: Kind) -> Any:
+    """`pd.NA`, which has no type of its own. `keeping_na_type` learns which type it stands for."""
+    _NA_KIND.set(kind)
+    return pd.NA
+
+
+def keeping_na_type(compute: Callable[[], Any]) -> Any:
+    """The result of `compute`. An NA comes as a vector, typed as the last NA that was made."""
+    _NA_KIND.set("logical")
+    if (result := compute()) is not pd.NA:
+        return result
+    dtype = {"integer": np.int64, "double": np.float64, "character": object}.get(
+        _NA_KIND.get(), bool
+    )
+    na = np.ones(1, bool)
+    return pack(Vector(blanked(np.zeros(1, dtype), na), na))
 
 
 def nullable(values: Array) -> Any:
@@ -180,7 +212,7 @@ def item(vector: Vector, position: int) -> Any:
     if vector.attributes and time_class(vector):
         return to_time_item(vector, position)
     if vector.na is not None and vector.na[position]:
-        return pd.NA
+        return typed_na(vector.kind)
     if vector.levels is not None:
         return vector.levels[vector.data[position]]
     value = vector.data.item(position)
@@ -230,7 +262,8 @@ def _is_polars(value: Any, *class_names: str) -> bool:
 
 def _from_series(series: pd.Series) -> Vector:
     vector, index = _from_pandas(series.array), series.index
-    if series.name is None and series.attrs.get("class") in _GRIDS:
+    marks = valid_marks(series) if series.attrs else {}
+    if marks.get("class") in GRIDS:
         # A table of one dimension, or of three and more, whose first label varies fastest.
         axes = tuple(index.unique(level) for level in range(index.nlevels))
         axes = (index,) if index.nlevels == 1 else axes
@@ -241,10 +274,10 @@ def _from_series(series: pd.Series) -> Vector:
     else:
         vector.index, vector.column = index, series.name
         vector.scalar = type(series) is Single and len(series) == 1
-        # pandas hands a frame's attrs on to its columns, whose own they are not.
-        inherited = series.name is not None and "r_class" in series.attrs
-        if series.attrs and not inherited and series.attrs.get("class") not in _GRIDS:
-            vector.attributes = vector.attributes | from_attrs(series.attrs)
+        if marks:
+            vector.attributes = vector.attributes | from_attrs(marks)
+        elif series.name is None and is_derived_column(series):
+            vector.column = ""
     return vector
 
 

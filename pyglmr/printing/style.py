@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from pyglmr.core.conditions import Unsupported, suggestion
+from pyglmr.core.marks import class_names, valid_marks
 from pyglmr.core.result import lines
 from pyglmr.core.settings import SETTINGS
 
@@ -86,12 +87,9 @@ def with_full_names(options: dict[str, Any]) -> dict[str, Any]:
 
 def marked_classes(value: Any) -> list[str]:
     """The R classes that a value's `attrs` give it, the most particular first."""
-    attrs = value.attrs if isinstance(value, pd.Series | pd.DataFrame) else {}
-    if isinstance(value, pd.Series) and value.name is not None:
-        # pandas hands a frame's `attrs` down to its columns.
-        return []
-    marks = [attrs.get("r_class", ()), attrs.get("class", ())]
-    return [name for mark in marks for name in ([mark] if isinstance(mark, str) else mark)]
+    if isinstance(value, pd.DataFrame) or (isinstance(value, pd.Series) and value.name is None):
+        return class_names(valid_marks(value))
+    return []
 
 
 class _PrintedAsR:

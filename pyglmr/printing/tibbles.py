@@ -172,7 +172,7 @@ def _widths(pillars: list[Pillar], room: float) -> list[int]:
 
 def groups_summary(table: pd.DataFrame) -> str | None:
     """Such as "cyl, am [6]"."""
-    if not (groups := list(table.attrs.get("groups") or ())):
+    if not (groups := [name for name in table.attrs.get("groups") or () if name in table.columns]):
         return None
     return f"{', '.join(groups)} [{len(table[groups].drop_duplicates()):,}]"
 

@@ -13,6 +13,7 @@ from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
+from pyglmr.core.nested import keeping_matrices
 from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
 from pyglmr.core.vector import Vector, is_unlabelled
@@ -60,7 +61,7 @@ def _end(x: Any, n: Any, last: bool, numbered: bool = False) -> Any:
         return None
     if is_frame(x):
         table = as_frame(x)
-        return table.iloc[_spans(n, table.shape, last)]
+        return keeping_matrices(table.iloc[_spans(n, table.shape, last)], table)
     if is_recursive(x):
         items = entries(x)
         (span,) = _spans(n, (len(items),), last)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,9 @@ from pyglmr.base.display.tables import dimension_titles, dimensions, margin_sums
 from pyglmr.base.vectors.containers import arguments
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
+from pyglmr.core.result import lines
 from pyglmr.core.values import is_atomic, pack, unpack
-from pyglmr.core.vector import Vector
+from pyglmr.core.vector import Vector, is_unlabelled
 from pyglmr.printing.items import formatted, label_texts
 from pyglmr.printing.style import marked, prints
 from pyglmr.printing.text import justified
@@ -45,6 +47,8 @@ def ftable(*args: Any, row_vars: Any = None, col_vars: Any = None, **named: Any)
     ]
     dim = tuple(math.prod(map(len, side)) for side in sides)
     counts = pack(Vector(flat.data, flat.na, dim=dim, attributes={"class": "ftable"}))
+    # These names tell when pandas has transposed it.
+    counts = counts.rename_axis(index="rows", columns="columns")
     return marked(counts, **{"row.vars": sides[0], "col.vars": sides[1]})
 
 
@@ -60,6 +64,10 @@ def _nested_labels(variables: List) -> list[list[str]]:
 @prints("ftable")
 def _flat_lines(x: pd.DataFrame, digits: int | None = None) -> list[str]:
     rows, columns = x.attrs["row.vars"], x.attrs["col.vars"]
+    shape = tuple(math.prod(map(len, side)) for side in (rows, columns))
+    if x.shape != shape or x.index.name == "columns" or not all(map(is_unlabelled, x.axes)):
+        # pandas has moved its cells, so the labels no longer apply.
+        return lines(pack(replace(unpack(x), attributes={})), digits=digits)
     cells, height, above = formatted(unpack(x), digits), len(x), [""] * len(columns)
     left = [
         [*above, title, *labels]

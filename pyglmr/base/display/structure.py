@@ -15,7 +15,7 @@ from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.kinds import classes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
-from pyglmr.core.nested import mark, marked_attributes
+from pyglmr.core.nested import mark, marked_attributes, matrix_members, r_names
 from pyglmr.core.result import Result
 from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
@@ -87,7 +87,7 @@ class Outline:
         return [self._atomic(vector), *self._attributes(_attributes_of(vector))]
 
     def _frame(self, table: pd.DataFrame) -> list[str]:
-        height, breadth = table.shape
+        height, breadth = len(table), len(r_names(table))
         if "tbl_df" in (lineage := classes(table)):
             kind = _TIBBLES[lineage[0]]
             head = f"{kind} [{height:,} × {breadth:,}] (S3: {'/'.join(lineage)})"
@@ -97,7 +97,7 @@ class Outline:
         )
         # At the top no length is shown, so the first rows tell all.
         rows = _ROWS_READ + 3 * int(self.vec_len or 0)
-        columns = entries(table if self.depth else table.iloc[:rows])
+        columns = entries(table if self.depth or matrix_members(table) else table.iloc[:rows])
         return [head, *self._items(columns, give_length=self.depth > 0, in_frame=True)]
 
     def _spec(self, spec: tuple[str, ...] | None) -> list[str]:

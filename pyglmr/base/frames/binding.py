@@ -194,7 +194,7 @@ def _stacked_row_names(items: Sequence[Given], counts: Sequence[int]) -> pd.Inde
 
 def _has_rows(value: Any) -> bool:
     if is_frame(value):
-        return 0 not in value.shape
+        return 0 not in as_frame(value).shape
     return len(entries(value) if is_recursive(value) else unpack(value)) > 0
 
 

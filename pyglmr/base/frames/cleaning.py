@@ -32,14 +32,14 @@ from pyglmr.base.vectors.sets import distinct
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.nested import with_marks
-from pyglmr.core.values import as_frame, is_frame, pack, unpack
+from pyglmr.core.times import time_class
+from pyglmr.core.values import as_frame, is_frame, keeping_na_type, pack, unpack
 from pyglmr.core.vector import Array, Integer, Mask, Vector
-from pyglmr.printing.items import is_time
 
 
 def computed(value: Any, data: Any) -> Any:
     """A value, or what a function makes of the data."""
-    return value(data) if callable(value) else value
+    return keeping_na_type(lambda: value(data)) if callable(value) else value
 
 
 def _has_rows(x: Any) -> bool:
@@ -82,7 +82,8 @@ def _columns(x: Any) -> list[Vector]:
 
 def _gaps(x: Any) -> list[Mask]:
     if is_frame(x):
-        return [np.zeros(len(x), bool), *map(gaps_in, entries(x))]
+        table = as_frame(x)
+        return [np.zeros(len(table), bool), *(gaps_in(column) for _, column in table.items())]
     return [column.missing for column in _columns(x)]
 
 
@@ -115,13 +116,13 @@ def na_omit(object: Any) -> Any:
     vector = unpack(object)
     record = _omissions(complete, vector.dimnames[0] if vector.dimnames else vector.names)
     kept = unpack(rows(object, complete, drop=False) if _has_rows(object) else at(object, complete))
-    if is_time(kept):
+    if time_class(kept):
         return pack(kept)
     return pack(replace(kept, attributes=kept.attributes | {"na.action": record}))
 
 
 def _identities(x: Any, from_last: bool) -> Array:
-    if is_frame(x) and not x.shape[1]:
+    if is_frame(x) and not length(x):
         return np.zeros(0, np.int64)
     if not is_recursive(x) or is_frame(x):
         backwards = slice(None, None, -1 if from_last else 1)

@@ -49,9 +49,9 @@ from pyglmr.core.catalogue import mirrors, snake_case
 from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.lists import List
-from pyglmr.core.nested import NestedFrame, keeping_names
+from pyglmr.core.nested import NestedFrame, keeping_names, matrix_members, r_names
 from pyglmr.core.result import Result
-from pyglmr.core.values import as_frame, is_atomic, is_frame, is_list, pack, unpack
+from pyglmr.core.values import as_frame, collect_lazy, is_atomic, is_frame, is_list, pack, unpack
 from pyglmr.core.vector import Integer, Vector
 
 _FLOATS = frozenset((float, int, Integer, np.float64, np.int64))
@@ -150,7 +150,7 @@ def drop_columns(x: Any, j: Any, drop: bool | None = None) -> Any:
 
 def _names_of(x: Any) -> list[str]:
     if is_frame(x):
-        return [str(name) for name in x.columns]
+        return [str(name) for name in r_names(as_frame(x))]
     return list(x.r_names) if is_record(x) else entries(x).names or []
 
 
@@ -160,7 +160,7 @@ def _is_nested(x: Any, name: Any) -> bool:
 
 
 def _entry(x: Any, place: int) -> Any:
-    if is_frame(x):
+    if is_frame(x) and not matrix_members(x):
         return plain_column(as_frame(x).iloc[:, place])
     return x.field(x.r_names[place]) if is_record(x) else entries(x)[place]
 
@@ -204,7 +204,7 @@ def field(x: Any, name: str) -> Any:
     """`x$name` or `x@name`. The start of a name is enough, and an unknown one gives None."""
     if x is None:
         return None
-    if isinstance(x, Result) or not (is_recursive(x) or is_atomic(x)):
+    if isinstance(x := collect_lazy(x), Result) or not (is_recursive(x) or is_atomic(x)):
         return _result_field(x, name)
     if not is_recursive(x):
         raise PyglmrError(f"$ operator is invalid for atomic vectors: write item(x, {name!r})")
@@ -218,7 +218,7 @@ def _result_field(x: Any, name: str) -> Any:
     known = list(dict.fromkeys([*getattr(x, "r_fields", ()), *getattr(x, "r_names", ())]))
     if (place := partial_match(name, known)) < 0:
         if not name.startswith("_") and hasattr(x, snake_case(name)):
-            return getattr(x, snake_case(name))
+            return x.field(name) if isinstance(x, Result) else getattr(x, snake_case(name))
         # R may have such a field, so None could be a wrong answer.
         raise Unsupported(f"{type(x).__name__} has no field '{name}'{suggestion(name, known)}")
     return x.field(known[place])

@@ -35,7 +35,7 @@ from pyglmr.base.vectors.subscripts import grown_names, positions, subscript, ta
 from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.lists import List
-from pyglmr.core.nested import mark, with_marks
+from pyglmr.core.nested import keeping_matrices, mark, matrix_members, r_names, with_marks
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, Vector, row_numbers
 from pyglmr.printing.style import marked_classes
@@ -54,13 +54,25 @@ def classed_like(table: pd.DataFrame, source: pd.DataFrame) -> pd.DataFrame:
 
 
 def column_positions(table: pd.DataFrame, value: Any) -> Array:
-    found = positions(value, table.shape[1], table.columns)
-    if not all_inside(found, table.shape[1]):
+    """pandas' positions of the columns that R's subscript picks, a matrix having several."""
+    if not (members := matrix_members(table)):
+        return _positions_among(table.columns, value)
+    if value is not ... and (wanted := subscript(value)).kind == "character":
+        names = wanted.data.tolist()
+    else:
+        names = r_names(table)[_positions_among(r_names(table), value)].tolist()
+    labels = [label for name in names for label in members.get(name, [name])]
+    return _positions_among(table.columns, np.array(labels, object))
+
+
+def _positions_among(names: pd.Index, value: Any) -> Array:
+    found = positions(value, len(names), names)
+    if not all_inside(found, len(names)):
         wanted = subscript(value)
         if wanted.kind != "character":
-            raise PyglmrError(f"undefined columns selected: the frame has {table.shape[1]}")
+            raise PyglmrError(f"undefined columns selected: the frame has {len(names)}")
         name = wanted.data[found.argmin()]
-        raise PyglmrError(f"undefined columns selected: {name!r}{suggestion(name, table.columns)}")
+        raise PyglmrError(f"undefined columns selected: {name!r}{suggestion(name, names)}")
     return found
 
 
@@ -78,7 +90,7 @@ def take_columns(table: pd.DataFrame, found: Array) -> pd.DataFrame:
     result = classed_like(table.take(found, axis=1), table)
     if len(set(found.tolist())) < len(found):
         result.columns = pd.Index(unique_names(texts(result.columns)))
-    return result
+    return keeping_matrices(result, table)
 
 
 def take_rows(table: pd.DataFrame, found: Array) -> pd.DataFrame:
@@ -98,7 +110,7 @@ def take_rows(table: pd.DataFrame, found: Array) -> pd.DataFrame:
     elif isinstance(labels, pd.RangeIndex):
         # To R, rows that were picked have names, even when those run from 1.
         result.index = pd.Index(labels.to_numpy(), name=labels.name)
-    return with_marks(result, omitted=mark(table, "omitted"))
+    return keeping_matrices(with_marks(result, omitted=mark(table, "omitted")), table)
 
 
 def renumbered(table: pd.DataFrame) -> pd.DataFrame:
@@ -121,6 +133,8 @@ def frame_part(table: pd.DataFrame, rows: Any, columns: Any, drop: bool | None) 
     part = table if columns is ... else take_columns(table, found)
     if rows is not ...:
         part = take_rows(part, row_positions(table, rows))
+    if drop is not False and matrix_members(part) and len(r_names(part)) == 1:
+        return part[r_names(part)[0]]
     if drop and len(part) == 1:
         values = [pack(replace(bare(column), scalar=True)) for column in frame_columns(part)]
         return List(values, part.columns)
@@ -162,6 +176,8 @@ def with_columns(table: pd.DataFrame, changes: Sequence[tuple[int, str, Vector]]
 
 def column_targets(table: pd.DataFrame, where: Any, offered: Any = None) -> list[tuple[int, str]]:
     """The position of each column to assign, and its name should it be new."""
+    if matrix_members(table) and where is not ... and subscript(where).kind != "character":
+        raise Unsupported("assigning by position in a frame that holds a matrix: name the column")
     width = table.shape[1]
     found, total, added = targets(where, width, table.columns)
     if (found < 0).any():
@@ -209,7 +225,12 @@ def _lengthened(table: pd.DataFrame, total: int, added: list[str]) -> pd.DataFra
 def frame_with(table: pd.DataFrame, rows: Any, columns: Any, value: Any) -> pd.DataFrame:
     """`d[i, j] <- value`. With no rows given, the columns take the value's own type."""
     if value is None and rows is ...:
-        gone = positions(columns, table.shape[1], table.columns)
+        is_plain = not matrix_members(table)
+        gone = (
+            positions(columns, table.shape[1], table.columns)
+            if is_plain
+            else column_positions(table, columns)
+        )
         return take_columns(table, np.setdiff1d(np.arange(table.shape[1]), gone))
     places = column_targets(table, columns, entries(value).names if is_recursive(value) else None)
     if rows is ...:

@@ -73,10 +73,11 @@ def summarise(
         view = _Summarised(piece)
         view.made = {}
         for together in wanted:
-            view.made |= {
-                name: pack(replace(filled(computed(value, view), 1, name), scalar=True))
-                for name, value in together.items()
+            made = {
+                name: filled(computed(value, view), 1, name) for name, value in together.items()
             }
+            # As a scalar, an NA would lose its type.
+            view.made |= {k: pack(replace(one, scalar=one.na is None)) for k, one in made.items()}
         rows.append(view.made)
     first = np.array([places[0] for places in found if names], np.intp)
     columns = [bare(key).take(first) for key in frame_columns(table[names])]

@@ -54,7 +54,7 @@ def _per_row(table: pd.DataFrame, groups: Sequence[Array], value: Any, name: str
             return None
         return replace(filled(value, len(table), name), index=own_names(value, table))
     whole = with_class(table) if len(groups) < 2 else table
-    results = [value(piece) for piece in pieces(whole, groups) or [whole]]
+    results = [computed(value, piece) for piece in pieces(whole, groups) or [whole]]
     if results[0] is None or len(groups) < 2:
         return _per_row(table, groups, results[0], name)
     parts = [filled(one, len(found), name) for one, found in zip(results, groups, strict=True)]

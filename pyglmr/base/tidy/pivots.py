@@ -171,6 +171,7 @@ def spread(data: Any, key: Any, value: Any, fill: Any = None) -> pd.DataFrame:
 def replace_na(data: Any, replace: Any) -> Any:
     """A vector with `replace` for its missing values, or a frame with one for each column named."""
     if is_frame(data):
+        data = as_frame(data)
         held = {name: one for name, one in entries(replace).items() if name in data.columns}
         return mutate(data, **{name: replace_na(data[name], one) for name, one in held.items()})
     filler = _filler(replace, vector := unpack(data))

@@ -12,6 +12,7 @@ import pandas as pd
 from pyglmr.base.vectors.coercion import axis, bare, coerce, column_of, joined, texts, unfactored
 from pyglmr.core.columns import column_arrays, side_by_side
 from pyglmr.core.lists import List
+from pyglmr.core.nested import matrix_members, r_columns
 from pyglmr.core.result import Result
 from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, item, pack, unpack
@@ -35,6 +36,9 @@ def entries(value: Any) -> List:
         return as_list(value)
     if is_frame(value):
         table = as_frame(value)
+        if matrix_members(table):
+            names, parts = zip(*r_columns(table), strict=True)
+            return List([plain_column(one) if one.ndim == 1 else one for one in parts], names)
         return List([plain_column(column) for _, column in table.items()], table.columns)
     if is_record(value):
         return List(map(value.field, value.r_fields), value.r_fields)

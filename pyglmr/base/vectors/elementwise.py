@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -163,6 +164,11 @@ def _lost_integers(symbol: str, data: Array, divisor: Array) -> Mask | None:
     return np.abs(data) > INTEGER_MAX
 
 
+def _kept_by_tests(vector: Vector) -> dict[str, Any]:
+    """Of all attributes, comparisons and logic keep only a time series' own."""
+    return {"tsp": vector.attributes["tsp"]} if "tsp" in vector.attributes else {}
+
+
 def comparison(symbol: str, a: Vector, b: Vector) -> Vector:
     ordering = symbol not in ("==", "!=")
     if a.levels is not None or b.levels is not None:
@@ -180,7 +186,7 @@ def comparison(symbol: str, a: Vector, b: Vector) -> Vector:
         if ordering:
             x, y = np.split(sort_keys(joined([a, b])), [len(a)])
     result = labelled(COMPARISONS[symbol](_spread(x, count), _spread(y, count)), na, a, b)
-    result.attributes = {}
+    result.attributes = _kept_by_tests(result)
     return result
 
 
@@ -228,5 +234,5 @@ def logic(symbol: str, a: Vector, b: Vector) -> Vector:
         for vector in (a, b):
             na = na & cycled(vector.data | vector.missing, count)
     result = labelled(data, na, a, b)
-    result.attributes = {}
+    result.attributes = _kept_by_tests(result)
     return result

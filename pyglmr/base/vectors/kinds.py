@@ -22,6 +22,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.classed import FormalClass
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.lists import List
+from pyglmr.core.marks import class_names
 from pyglmr.core.nested import mark
 from pyglmr.core.result import Result
 from pyglmr.core.times import time_class
@@ -274,8 +275,7 @@ def mode(x: Any) -> str:
 
 def _marked(attributes: dict[str, Any]) -> tuple[str, ...]:
     """The classes that a value is marked with, and those that they come with."""
-    marks = [attributes.get("r_class", ()), attributes.get("class", ())]
-    names = [name for mark in marks for name in ([mark] if isinstance(mark, str) else mark)]
+    names = class_names(attributes)
     return tuple(dict.fromkeys(one for name in names for one in _LINEAGES.get(name, (name,))))
 
 

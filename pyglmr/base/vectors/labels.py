@@ -22,6 +22,7 @@ from pyglmr.base.vectors.containers import entries, is_record, list_names
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.lists import List
+from pyglmr.core.nested import r_names, renamed
 from pyglmr.core.result import Result
 from pyglmr.core.values import (
     as_frame,
@@ -42,7 +43,10 @@ def _published(labels: pd.Index | None) -> Any:
 
 def shape(x: Any) -> tuple[int, ...] | None:
     """R's `dim`, as a tuple."""
-    if isinstance(x, pd.DataFrame) or is_frame(x):
+    if is_frame(x):
+        table = as_frame(x)
+        return len(table), len(r_names(table))
+    if isinstance(x, pd.DataFrame):
         return x.shape
     if isinstance(x, pd.Series) and x.name is not None:
         return None
@@ -52,7 +56,7 @@ def shape(x: Any) -> tuple[int, ...] | None:
 def axes(x: Any) -> Axes | None:
     """R's `dimnames`, as one Index or None per dimension."""
     if is_frame(x):
-        return tuple(as_frame(x).axes)
+        return as_frame(x).index, r_names(as_frame(x))
     if isinstance(x, pd.DataFrame):
         found = tuple(None if is_unlabelled(labels) else labels for labels in x.axes)
         return tidy_axes(found)
@@ -68,7 +72,7 @@ def tidy_axes(labels: Any) -> Axes | None:
 @mirrors("base", "length")
 def length(x: Any) -> Integer:
     if is_frame(x):
-        return Integer(x.shape[1])
+        return Integer(len(r_names(as_frame(x))))
     if isinstance(x, np.ndarray | pd.Series | pd.DataFrame):
         return Integer(x.size)
     if is_list(x):
@@ -143,7 +147,7 @@ def set_dim(x: Any, value: Any) -> Any:
 @mirrors("base", "names")
 def names(x: Any) -> Any:
     if is_frame(x):
-        return _published(as_frame(x).columns)
+        return _published(r_names(as_frame(x)))
     if is_atomic(x):
         return _published(unpack(x).names)
     found = x.r_names if is_record(x) else entries(x).names if is_list(x) else None
@@ -169,7 +173,7 @@ def set_names(object: Any = None, nm: Any = None, *, value: Any = None) -> Any:
     labels = None if nm is None else _padded_names(nm, length(object))
     if is_frame(object):
         columns = [""] * length(object) if labels is None else labels.fillna("NA")
-        return as_frame(object).set_axis(pd.Index(columns, dtype="str"), axis=1)
+        return renamed(as_frame(object), columns)
     if is_list(object):
         return List(entries(object), None if labels is None else list_names(labels))
     vector = unpack(object)
@@ -268,7 +272,7 @@ def colnames(x: Any, do_NULL: bool = True, prefix: str = "col") -> Any:
 def set_rownames(x: Any, value: Any) -> Any:
     if not is_frame(x):
         return _set_axis_names(x, 0, value, "'rownames' on an object with no dimensions")
-    return as_frame(x).set_axis(checked_row_names(value, len(x)))
+    return as_frame(x).set_axis(checked_row_names(value, nrow(x)))
 
 
 def checked_row_names(value: Any, count: int) -> pd.Index:

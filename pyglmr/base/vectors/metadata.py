@@ -68,7 +68,9 @@ _SETTERS: dict[str, Callable[[Any, Any], Any]] = {
 
 def _other_attributes(x: Any) -> dict[str, Any]:
     marks = (
-        unpack(x).attributes if isinstance(x, pd.Series) else from_attrs(getattr(x, "attrs", {}))
+        unpack(x).attributes
+        if isinstance(x, pd.Series)
+        else from_attrs(getattr(as_frame(x) if is_frame(x) else x, "attrs", {}))
     )
     if is_atomic(x) and (contrasts := own_contrasts(unpack(x))) is not None:
         marks = marks | {"contrasts": contrasts}

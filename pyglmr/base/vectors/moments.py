@@ -25,7 +25,7 @@ from pyglmr.base.vectors.reductions import (
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.pairing import refuse_reordered
-from pyglmr.core.values import as_frame, is_frame, pack, unpack
+from pyglmr.core.values import as_frame, is_frame, pack, typed_na, unpack
 from pyglmr.core.vector import Array, Mask, Vector, blanked
 
 _USES = ("everything", "all.obs", "complete.obs", "na.or.complete", "pairwise.complete.obs")
@@ -39,7 +39,7 @@ def _variance(vector: Vector, na_rm: bool) -> Any:
     vector = coerce(bare(vector), "double")
     data = present(vector).data
     if len(data) < 2 or (len(data) < len(vector) and not na_rm):
-        return pd.NA
+        return typed_na("double")
     with np.errstate(invalid="ignore"):
         if len(data) > SEQUENTIAL_LIMIT:
             deviations = data - average(data)
@@ -210,7 +210,7 @@ def weighted_mean(x: Any, w: Any = None, *, na_rm: bool = False) -> Any:
 def _standard_moment(x: Any, power: int, na_rm: bool) -> Any:
     vector = coerce(bare(numeric(x, "non-numeric argument to binary operator")), "double")
     if vector.missing.any() and not na_rm:
-        return pd.NA
+        return typed_na("double")
     data = present(vector).data
     with np.errstate(all="ignore"):
         deviations = data - average(data)

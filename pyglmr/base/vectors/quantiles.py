@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyglmr.base.vectors.coercion import axis, bare, coerce, numeric
 from pyglmr.base.vectors.containers import is_recursive
@@ -15,7 +14,7 @@ from pyglmr.base.vectors.operators import multiply, subtract
 from pyglmr.base.vectors.reductions import average, present, single_like
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.values import item, pack, unpack
+from pyglmr.core.values import item, pack, typed_na, unpack
 from pyglmr.core.vector import Array, Vector
 
 # The k-th smallest of n values is the quantile (k - a) / (n + 1 - a - b).
@@ -87,7 +86,7 @@ def median(x: Any, na_rm: bool = False) -> Any:
     vector = numeric(x, "need numeric data")
     vector = present(vector) if na_rm else bare(vector)
     if not len(vector) or vector.missing.any():
-        return single_like(vector, pd.NA)
+        return single_like(vector, typed_na(vector.kind))
     half, odd = divmod(len(vector), 2)
     parted = np.partition(vector.data, half)
     if odd:

@@ -26,7 +26,7 @@ from pyglmr.base.vectors.time_arithmetic import refuse_undefined
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.times import time_attributes, time_class
-from pyglmr.core.values import as_frame, is_atomic, is_frame, item, pack, unpack
+from pyglmr.core.values import as_frame, is_atomic, is_frame, item, pack, typed_na, unpack
 from pyglmr.core.vector import Array, Integer, Vector
 
 # Up to this many items, sums follow R's order in long double, so that even the rounding noise
@@ -89,7 +89,7 @@ def sum_(*args: Any, na_rm: bool = False) -> Any:
     if time_class(vector):
         return single_like(vector, float(total(vector.data)))
     if vector.na is not None:
-        return pd.NA
+        return typed_na("double" if vector.kind == "double" else "integer")
     if vector.kind == "double":
         return float(total(vector.data))
     whole = np.count_nonzero(vector.data) if vector.kind == "logical" else vector.data.sum()
@@ -101,17 +101,21 @@ def prod(*args: Any, na_rm: bool = False) -> Any:
     vector = numeric(_pooled("prod", args, na_rm), "invalid 'type' (character) of argument")
     refuse_undefined("prod", vector)
     with np.errstate(all="ignore"):
-        return pd.NA if vector.na is not None else float(vector.floats().prod(dtype=np.longdouble))
+        return (
+            typed_na("double")
+            if vector.na is not None
+            else float(vector.floats().prod(dtype=np.longdouble))
+        )
 
 
 @mirrors("base", "mean")
 def mean(x: Any, trim: float = 0, na_rm: bool = False) -> Any:
     if not is_atomic(x) or (vector := unpack(x)).kind in ("character", "factor"):
         warn("argument is not numeric or logical: returning NA")
-        return pd.NA
+        return typed_na("double")
     vector = present(vector) if na_rm else bare(vector)
     if vector.na is not None or (trim > 0 and vector.missing.any()):
-        return single_like(vector, pd.NA)
+        return single_like(vector, typed_na("double"))
     data = vector.data
     if trim > 0 and len(data):
         cut = min(int(len(data) * trim), (len(data) - 1) // 2)
@@ -165,13 +169,19 @@ def _flags(name: str, args: Sequence[Any], na_rm: bool) -> Vector:
 @mirrors("base", "any")
 def any_(*args: Any, na_rm: bool = False) -> Any:
     flags = _flags("any", args, na_rm)
-    return True if flags.data.any() else False if flags.na is None else pd.NA
+    return True if flags.data.any() else False if flags.na is None else typed_na("logical")
 
 
 @mirrors("base", "all")
 def all_(*args: Any, na_rm: bool = False) -> Any:
     flags = _flags("all", args, na_rm)
-    return False if not (flags.data | flags.missing).all() else True if flags.na is None else pd.NA
+    return (
+        False
+        if not (flags.data | flags.missing).all()
+        else True
+        if flags.na is None
+        else typed_na("logical")
+    )
 
 
 def _parallel(args: Sequence[Any], na_rm: bool, beats: Callable[[Array, Array], Array]) -> Any:
