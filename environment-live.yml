@@ -20,6 +20,7 @@ dependencies:
   - r-forcats
   - r-ggplot2
   - r-gridextra
+  - r-jsonlite
   - r-kernlab
   - r-knitr
   - r-lmtest
@@ -31,7 +32,9 @@ dependencies:
   - r-rcolorbrewer
   - r-readr
   - r-readxl
+  - r-rmarkdown
   - r-rocr
   - r-sandwich
+  - r-stringr
   - r-tibble
   - r-tidyr
