@@ -61,7 +61,7 @@ def whole_processes(folder: Path) -> Iterator[Job]:
     notebook = ROOT / "reports" / "admissions.qmd"
     shutil.copy(notebook.with_name("admissions_simulees.csv"), folder)
     parsed, twin = read_script(notebook), notebook.with_suffix(".py").read_text(encoding="utf-8")
-    script = "\n".join(map(parsed.source, parsed.statements))
+    script = "\n".join(one.source for one in parsed.instructions)
     # Python makes its figures and writes none, unless it is asked to. So must R.
     yield both_processes("admissions tutorial", folder, twin, f"pdf(NULL)\n{script}")
     saving = f'import pyglmr as r\nr.pdf("figures.pdf")\n{twin}'

@@ -5,16 +5,32 @@ from __future__ import annotations
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import accumulate
+from dataclasses import dataclass, replace
 from types import CodeType
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.migrate.analysis import assigned
-from pyglmr.migrate.code import Untranslatable, comment
+from pyglmr.migrate.advice import Gap
+from pyglmr.migrate.analysis import ASSIGNMENTS, assigned
+from pyglmr.migrate.code import INDENT, Untranslatable, comment, indented
+from pyglmr.migrate.comments import Comments
 from pyglmr.migrate.kinds import Shape
+from pyglmr.migrate.notebooks import restore_knitr_state, statement_of
 from pyglmr.migrate.translator import Findings, Translator, Use
-from pyglmr.syntax import PROSE_MARKER, Node, Prose, Script, declaration, heading, marker
+from pyglmr.syntax import (
+    PROSE_MARKER,
+    Call,
+    Chunk,
+    Constant,
+    Function,
+    Instruction,
+    Node,
+    Prose,
+    Script,
+    children,
+    declaration,
+    heading,
+    marker,
+)
 
 _IMPORTS = {"np": "import numpy as np", "p9": "import plotnine as p9"}
 _LINE_LENGTH = 100
@@ -24,7 +40,7 @@ _LINE_LENGTH = 100
 class Translated:
     """One top-level statement."""
 
-    node: Node
+    instruction: Instruction
     lines: list[str]
     findings: Findings
     modules: set[str]
@@ -34,7 +50,16 @@ class Translated:
     closes: bool = False
 
 
-def translate(t: Translator, node: Node) -> Translated:
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Prose, or the comments that end a chunk. It ends the cell before it."""
+
+    marker: str
+    lines: list[str]
+
+
+def translate(t: Translator, instruction: Instruction, node: Node) -> Translated:
+    """`node` is the R code that stands for the instruction."""
     t.begin(node)
     restart = t.checkpoint()
     try:
@@ -47,11 +72,24 @@ def translate(t: Translator, node: Node) -> Translated:
         t.refuse(node, Use.SHOW, Untranslatable(f"Python cannot express it: {reason}"))
         modules = set()
     found, changed = t.findings, assigned(node)
+    found.gaps[:] = [_placed(gap, instruction) for gap in found.gaps]
     fits = any(kind and kind.shape is Shape.RESULT for kind in map(t.kind_of, changed))
-    is_idle = all(line.startswith("#") for line in t.lines if line)
     alone = bool(found.gaps) or found.needs_gap or not found.comparable
-    closes = not is_idle and (fits or not changed or t.lines[-1].startswith(" "))
-    return Translated(node, t.lines, found, modules, alone, closes)
+    is_compound = bool(t.lines) and t.lines[-1].startswith(" ") and not instruction.guards
+    closes = _has_code(t.lines) and (fits or not changed or is_compound)
+    return Translated(instruction, t.lines, found, modules, alone, closes)
+
+
+def _has_code(lines: Sequence[str]) -> bool:
+    return not all(line.startswith("#") for line in lines if line)
+
+
+def _placed(gap: Gap, instruction: Instruction) -> Gap:
+    """The gap, at a line of the script's own file."""
+    if instruction.origin:
+        return replace(gap, line=instruction.line, reason=f"{instruction.origin}: {gap.reason}")
+    line = instruction.line + max(gap.line - instruction.node.span.line, 0)
+    return replace(gap, line=min(line, instruction.end_line))
 
 
 def _modules(code: CodeType) -> set[str]:
@@ -59,48 +97,88 @@ def _modules(code: CodeType) -> set[str]:
     return (_IMPORTS.keys() & code.co_names).union(*inner)
 
 
-def _cells(statements: Sequence[Translated]) -> Iterator[list[str]]:
+def _cells(parts: Sequence[Translated | Text]) -> Iterator[list[str]]:
     """A cell is a run of assignments and the statement that shows their result."""
-    start = 0
-    for end, (current, following) in enumerate(
-        zip(statements, [*statements[1:], None], strict=False), 1
-    ):
-        if following:
-            distance = following.node.span.line - current.node.span.end_line
-            is_break = distance > 1 or current.closes or current.alone or following.alone
-            if following.node.span.line == current.node.span.line or not is_break:
-                continue
-        group, start = statements[start:end], end
-        head = marker(group[0].node.span.line, group[-1].node.span.line)
-        yield [head, *(line for one in group for line in one.lines)]
+    group: list[Translated | Text] = []
+    texts: list[Text] = []
+    previous: Translated | None = None
+    for part in parts:
+        if isinstance(part, Text):
+            texts.append(part)
+            continue
+        # A marker cannot part the statements of one line, such as those of an included file.
+        if previous and part.instruction.line == previous.instruction.line:
+            group += texts
+        elif texts or not previous or _is_break(previous, part):
+            yield from _closed(group, texts)
+            group = []
+        group.append(part)
+        texts, previous = [], part
+    yield from _closed(group, texts)
 
 
-def _prose(text: str) -> list[str]:
-    return [PROSE_MARKER, *(comment(f"# {line}") for line in text.strip("\n").split("\n"))]
+def _is_break(current: Translated, following: Translated) -> bool:
+    distance = following.instruction.line - current.instruction.end_line
+    return distance > 1 or current.closes or current.alone or following.alone
+
+
+def _closed(group: Sequence[Translated | Text], texts: Sequence[Text]) -> Iterator[list[str]]:
+    """The cell of some statements, then those of the texts that follow it."""
+    starts = [part.instruction.line for part in group if isinstance(part, Translated)]
+    if starts:
+        yield [marker(starts[0], starts[-1]), *_cell_lines(group)]
+    yield from ([text.marker, *text.lines] for text in texts if text.lines)
+
+
+def _cell_lines(group: Sequence[Translated | Text]) -> Iterator[str]:
+    # The `if` of a chunk's condition, while the statements that follow can stay under it.
+    opened = None
+    for part in group:
+        lines = part.lines
+        if isinstance(part, Translated) and _needs_protection(part):
+            lines = ["with r.may_fail():", *indented(lines)]
+        is_guarded = isinstance(part, Translated) and part.instruction.guards
+        heads = [line for line in lines if line and not line.startswith(("#", " "))]
+        head = heads[0] if is_guarded and len(heads) == 1 and heads[0].startswith("if ") else None
+        if head and head == opened:
+            above = lines.index(head)
+            lines = [line and INDENT + line for line in lines[:above]] + lines[above + 1 :]
+        opened = head
+        yield from lines
+
+
+def _needs_protection(statement: Translated) -> bool:
+    """Whether it may fail, in a chunk where knitr goes on after an error."""
+    node = statement.instruction.node
+    is_assignment = isinstance(node, Call) and node.name in ASSIGNMENTS
+    is_safe = is_assignment and isinstance(children(node)[-1], Function | Constant)
+    return statement.instruction.may_fail and _has_code(statement.lines) and not is_safe
+
+
+def _prose(text: str) -> Text:
+    lines = text.strip("\n").split("\n") if text.strip() else []
+    return Text(PROSE_MARKER, [comment(f"# {line}") for line in lines])
 
 
 def body(t: Translator, script: Script) -> tuple[list[list[str]], list[Translated]]:
     """The lines of each cell, in the order of the script, and what each statement gave."""
-    waiting = list(reversed(script.statements))
-    line_ends = [0, *accumulate(len(line) + 1 for line in script.program.text.split("\n"))]
-    # For each block, its statements and then a cell of text. Either may be empty.
-    parts: list[tuple[list[Translated], list[str]]] = []
-    if script.header:
-        parts.append(([], _prose(script.header)))
+    parts: list[Translated | Text] = []
     for block in script.blocks:
+        program = block.program if isinstance(block, Chunk) else None
         if isinstance(block, Prose):
-            parts.append(([], _prose(block.text)))
-        elif not block.evaluated:
-            parts.append(([], _prose(f"```r\n{block.text}\n```")))
-        else:
-            chunk = []
-            while waiting and waiting[-1].span.line <= block.end_line:
-                chunk.append(translate(t, waiting.pop()))
-            last_comments = t.comments.before(line_ends[block.end_line])
-            parts.append((chunk, last_comments and ["# %%", *last_comments]))
+            parts.append(_prose(block.text))
+        elif not program:
+            parts.append(_prose(f"```r\n{block.text}\n```"))
+        comments = Comments(program.comments if program else ())
+        for instruction in block.instructions:
+            t.program = instruction.program
+            t.comments = comments if t.program is program else Comments(t.program.comments)
+            node = statement_of(instruction)
+            restore_knitr_state(t, node, script.path.parent)
+            parts.append(translate(t, instruction, node))
+        parts.append(Text("# %%", comments.before(len(block.text))))
     # Only now are the cells of `attach` whole.
-    cells = [cell for chunk, text in parts for cell in (*_cells(chunk), text) if cell]
-    return cells, [statement for chunk, _ in parts for statement in chunk]
+    return list(_cells(parts)), [part for part in parts if isinstance(part, Translated)]
 
 
 def setup(
@@ -108,11 +186,9 @@ def setup(
 ) -> list[str]:
     used = {module for one in done for module in one.modules}
     imports = [line for module, line in _IMPORTS.items() if module in used]
-    lines = [
-        comment(heading(script.path.name)),
-        *imports,
-        *[""] * bool(imports),
-    ]
+    lines = [comment(heading(script.path.name))]
+    if imports:
+        lines += [*imports, ""]
     lines += ["import pyglmr as r", ""]
     lines += [declaration(*pair) for pair in t.names.declared.items() if pair[0].isprintable()]
     return [*lines, *settings, *(f"{name} = {code}" for name, code in t.surroundings.setup.items())]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from pyglmr.core.atomic import replacing
@@ -17,7 +19,8 @@ from pyglmr.migrate.naming import Names
 from pyglmr.migrate.packages import loaded_packages
 from pyglmr.migrate.surroundings import DataSet, Surroundings, mapped
 from pyglmr.migrate.translator import Translator
-from pyglmr.syntax import Call, Script, read_script, walk
+from pyglmr.syntax import NOTEBOOK_SUFFIXES, Call, Node, Program, Script, Symbol, read_script, walk
+from pyglmr.syntax.blocks import FOLDER, ROOT
 
 # Each one takes what is known of arguments one call deeper.
 _MAX_PASSES = 3
@@ -67,7 +70,7 @@ def migrate(
     `maps` replaces the start of strings, such as another machine's paths. `sample_kind`
     "Rounding" gives the draws of R before 3.6.
     """
-    script = read_script(path)
+    script = read_script(path, partial(mapped, maps=maps or {}))
     surroundings = Surroundings(script.path.parent, maps or {})
     surroundings.sourced = _sourced(script, surroundings)
     statements = [
@@ -77,11 +80,11 @@ def migrate(
     callers = Callers(statements)
     for _ in range(_MAX_PASSES):
         around = replace(surroundings, loaded_so_far={}, setup={}, data_sets={}, attached=[])
-        translator = Translator(script.program, Names(statements), around, callers)
+        translator = Translator(Program("", (), ()), Names(statements), around, callers)
         body, done = cells.body(translator, script)
         if not callers.settle():
             break
-    settings = ["r.options(strict_r=True)"] * strict_r
+    settings = ["r.options(strict_r=True)"] if strict_r else []
     if sample_kind:
         kind = match_arg(sample_kind, ("Rounding", "Rejection"), "sample_kind")
         settings.append(f"r.rngkind(sample_kind={string(kind)})")
@@ -91,22 +94,44 @@ def migrate(
         migrated=sum(not one.findings.gaps for one in done),
         gaps=[gap for one in done for gap in one.findings.gaps],
         dependent={
-            one.node.span.line for one in done if one.findings.needs_gap and not one.findings.gaps
+            one.instruction.line for one in done if one.findings.needs_gap and not one.findings.gaps
         },
-        not_compared={one.node.span.line for one in done if not one.findings.comparable},
+        not_compared={one.instruction.line for one in done if not one.findings.comparable},
         data_sets=list(around.data_sets.values()),
     )
 
 
 def _sourced(script: Script, surroundings: Surroundings) -> dict[str, Script]:
-    """The scripts that `source` names, and those that they name in turn."""
-    found: dict[str, Script] = {}
-    waiting = [script]
-    while waiting:
-        for node in (node for statement in waiting.pop().statements for node in walk(statement)):
-            if isinstance(node, Call) and is_call(node, "source") and node.operands:
-                name = mapped(text_of(node.operands[0]) or "", surroundings.maps)
-                if name not in found and (path := surroundings.file(name)):
-                    found[name] = read_script(path)
-                    waiting.append(found[name])
-    return found
+    """The scripts that `source` names, and those that they name in turn.
+
+    A name that stands for two files, in two working directories, is left out.
+    """
+    found: dict[str, dict[Path, Script]] = {}
+    around = replace(surroundings)
+
+    def search(part: Script) -> None:
+        for node in (node for statement in part.statements for node in walk(statement)):
+            if not (isinstance(node, Call) and is_call(node, "source", "setwd") and node.operands):
+                continue
+            given = node.operands[0]
+            name = mapped(text_of(given) or "", around.maps)
+            if given == Symbol(FOLDER):
+                around.folder = surroundings.folder
+            elif is_call(node, "setwd"):
+                around.folder = _folder_after(given, name, around.folder)
+            elif (path := around.file(name)) and path.suffix.lower() not in NOTEBOOK_SUFFIXES:
+                files = found.setdefault(name, {})
+                if path.resolve() not in files:
+                    files[path.resolve()] = read_script(path)
+                    search(files[path.resolve()])
+
+    search(script)
+    return {name: one for name, files in found.items() if len(files) == 1 for one in files.values()}
+
+
+def _folder_after(given: Node, name: str, folder: Path) -> Path:
+    """Where `setwd(given)` leads. A folder of another machine is taken for the present one."""
+    if isinstance(given, Symbol) and given.name.startswith(ROOT):
+        # Only R can tell, so no file is to be found there.
+        return Path(os.devnull)
+    return folder / name if os.path.isdir(folder / name) else folder  # noqa: PTH112

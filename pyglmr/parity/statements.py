@@ -2,15 +2,27 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from pyglmr.migrate import mapped
 from pyglmr.migrate.analysis import ASSIGNMENTS
 from pyglmr.migrate.packages import is_housekeeping
-from pyglmr.parity.notebooks import INLINE, USUAL_SIZE, Inches, figure_size, with_options
-from pyglmr.syntax import Call, Constant, Node, Prose, Script, Symbol, children, quoted, walk
+from pyglmr.parity.notebooks import USUAL_SIZE, Inches, figure_size
+from pyglmr.syntax import (
+    Call,
+    Chunk,
+    Constant,
+    Instruction,
+    Node,
+    Role,
+    Script,
+    Symbol,
+    children,
+    deparse,
+    quoted,
+    walk,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +39,7 @@ class Statement:
     # Whether it only loads packages or sets up knitr, which a twin has no need of.
     is_housekeeping: bool
     tree: Node = field(compare=False, repr=False)
-    # In a notebook: its chunk's figures, and the R code in the prose up to the next statement.
+    # In a notebook, that of its chunk's figures.
     figure_size: Inches = USUAL_SIZE
     inline: tuple[str, ...] = ()
     # Whether it is code in a notebook's prose.
@@ -40,18 +52,11 @@ class Statement:
 
 
 def statements(script: Script, maps: Mapping[str, str]) -> list[Statement]:
-    found = [_statement(script, node, maps) for node in script.statements]
-    lines = [statement.line for statement in found]
-    for block, options in with_options(script):
-        first, end = bisect_left(lines, block.line), bisect_right(lines, block.end_line)
-        if isinstance(block, Prose) and first:
-            inline = (*found[first - 1].inline, *INLINE.findall(block.text))
-            found[first - 1] = replace(found[first - 1], inline=inline)
-        elif options:
-            size, may_fail = figure_size(options), options.get("error") in (True, "T")
-            found[first:end] = [
-                replace(one, figure_size=size, may_fail=may_fail) for one in found[first:end]
-            ]
+    found, size = [], USUAL_SIZE
+    for block in script.blocks:
+        if isinstance(block, Chunk) and block.instructions:
+            size = figure_size(block.options)
+        found += [_statement(one, size, maps) for one in block.instructions]
     return found
 
 
@@ -62,25 +67,52 @@ def remapped(text: str, maps: Mapping[str, str]) -> str:
     return mapped(text, dict(maps))
 
 
-def _statement(script: Script, node: Node, maps: Mapping[str, str]) -> Statement:
+def _statement(instruction: Instruction, size: Inches, maps: Mapping[str, str]) -> Statement:
+    node, role = instruction.node, instruction.role
     nodes = list(walk(node))
-    strings = [one for one in nodes if isinstance(one, Constant) and isinstance(one.value, str)]
-    pieces, position = [], node.span.start
-    for string in sorted(strings, key=lambda one: one.span):
-        if (text := remapped(string.value, maps)) != string.value:
-            pieces += [script.program.text[position : string.span.start], quoted(text)]
-            position = string.span.end
     return Statement(
-        node.span.line,
-        node.span.end_line,
-        "".join(pieces) + script.program.text[position : node.span.end],
-        frozenset(_targets(node)),
+        instruction.line,
+        instruction.end_line,
+        _code(instruction, maps),
+        frozenset(() if role is Role.HIDDEN else _targets(node)),
         frozenset(one.name for one in nodes if isinstance(one, Symbol)),
         frozenset(filter(None, (callee(one) for one in nodes if isinstance(one, Call)))),
-        tuple(remapped(string.value, maps) for string in strings),
-        is_housekeeping(node),
+        tuple(remapped(string.value, maps) for string in _strings(node)),
+        role is Role.KNITR or (role is Role.CODE and is_housekeeping(node)),
         node,
+        size,
+        is_inline=role is Role.INLINE,
+        may_fail=instruction.may_fail,
+        is_implied=instruction.is_implied,
     )
+
+
+def _code(instruction: Instruction, maps: Mapping[str, str]) -> str:
+    """One R expression. The functions that start with a dot are those of notebook.R."""
+    node, text = instruction.node, instruction.program.text
+    if instruction.role is Role.UNSETTLED:
+        code = deparse(node)
+    elif instruction.role is Role.HIDDEN:
+        _, name, value = children(node)
+        code = f".hide({quoted(deparse(name))}, {_mapped_source(value, text, maps)})"
+    elif instruction.role is Role.INLINE:
+        code = f".inline({{{_mapped_source(node, text, maps)}}})"
+    else:
+        code = _mapped_source(node, text, maps)
+    return f"if ({' && '.join(instruction.guards)}) {{{code}}}" if instruction.guards else code
+
+
+def _strings(node: Node) -> list[Constant]:
+    return [one for one in walk(node) if isinstance(one, Constant) and isinstance(one.value, str)]
+
+
+def _mapped_source(node: Node, text: str, maps: Mapping[str, str]) -> str:
+    pieces, position = [], node.span.start
+    for string in sorted(_strings(node) if maps else (), key=lambda one: one.span):
+        if (mapped_text := remapped(string.value, maps)) != string.value:
+            pieces += [text[position : string.span.start], quoted(mapped_text)]
+            position = string.span.end
+    return "".join(pieces) + text[position : node.span.end]
 
 
 def callee(call: Call) -> str | None:

@@ -4,51 +4,107 @@ from __future__ import annotations
 
 import bisect
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pyglmr.parity.notebooks import INLINE, with_options
 from pyglmr.parity.outcomes import Comparison, Outcome, Verdict
-from pyglmr.parity.recording import Step
 from pyglmr.report import pieces
 from pyglmr.report.cards import Card, Painter
 from pyglmr.report.tree import Block, Markdown, node, visible
-from pyglmr.syntax import Chunk, Prose
+from pyglmr.syntax import Chunk, Instruction, Prose, Role
 
 Item = Card | Prose | Chunk
 # All punctuation but a number's, which may stand in a formula.
 _MARKUP = re.compile(r"[!-*/:-@\[-`{-~]")
+# A large, small or infinite number, which knitr writes in TeX.
+_TEX_NUMBER = re.compile(r"((?:[\d.]+\\times )?10\^\{-?\d+\}|\\infty\{\})")
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def arranged(comparison: Comparison, port: Comparison | None = None) -> list[Item]:
     """The cards that are shown, among the prose and the chunks that are not run."""
     script = comparison.case.parsed
-    starts = [block.line for block in script.blocks]
+    owners = [at for at, block in enumerate(script.blocks) for _ in block.instructions]
+    # A cell follows the block of its last statement: it may hold a whole included file.
     members: dict[int, list[Outcome]] = {}
-    position = -1
+    position, done = -1, 0
     for outcome in comparison.outcomes:
-        if outcome.statements:
-            position = bisect.bisect_right(starts, outcome.r.line) - 1
+        done += len(outcome.statements)
+        position = owners[done - 1] if outcome.statements else position
         members.setdefault(position, []).append(outcome)
     ported = {one.r.line: one for one in port.outcomes if one.statements} if port else {}
-    code = script.program.text.split("\n")
     items: list[Item] = [Card([outcome], "", {}) for outcome in members.get(-1, ())]
-    for position, (block, options) in enumerate(with_options(script)):
-        if isinstance(block, Prose):
-            items.append(_filled(block, comparison.recording.steps))
-            continue
-        line = block.line
-        if not block.evaluated and all(Card([], "", options).shows(x) for x in ("include", "echo")):
+    texts, written = _inline_texts(comparison), _Written(comparison)
+    for position, block in enumerate(script.blocks):
+        if isinstance(block, Prose) and block is not script.header:
+            items.append(replace(block, text=_filled(block, texts)))
+        elif isinstance(block, Chunk) and not block.evaluated and _is_echoed(block):
             items.append(block)
         for group in _groups(members.get(position, []), ported):
-            statements = [statement for outcome in group for statement in outcome.statements]
-            end = statements[-1].end_line if statements else line - 1
-            start = min(line, statements[0].line) if statements else line
             others = [ported[one.r.line] for one in group if one.r.line in ported]
-            card = Card(group, "\n".join(code[start - 1 : end]).strip("\n"), options, others)
-            items += [card] * _is_shown(card)
-            line = end + 1
+            card = replace(written.next_card(group), port=others)
+            if _is_shown(card):
+                items.append(card)
     return items
+
+
+def _is_echoed(chunk: Chunk) -> bool:
+    return all(Card([], "", chunk.options).shows(name) for name in ("include", "echo"))
+
+
+class _Written:
+    """Hands out the script's code, card by card."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        blocks = comparison.case.parsed.blocks
+        self._parts = [(block, one) for block in blocks for one in block.instructions]
+        self._steps, self._done = comparison.recording.steps, 0
+
+    def next_card(self, group: list[Outcome]) -> Card:
+        start = self._done
+        self._done += sum(len(outcome.statements) for outcome in group)
+        places = range(start, self._done)
+        card = Card(group, "", self._options(places))
+        shown = [at for at in places if card.verdict.fails or self._shows(at, "include", "echo")]
+        return replace(card, r_code="\n".join(filter(None, map(self._code, shown))).strip("\n"))
+
+    def _shows(self, at: int, *names: str) -> bool:
+        """Whether its chunk's options leave these parts of a statement in view."""
+        block, instruction = self._parts[at]
+        is_written = isinstance(block, Chunk) and instruction.program is block.program
+        options = block.options if isinstance(block, Chunk) else {"include": False}
+        return all(Card([], "", options).shows(name) for name in names) and (
+            is_written or "echo" not in names
+        )
+
+    def _options(self, places: Sequence[int]) -> dict[str, object]:
+        """Those of its chunk. A cell of several chunks hides its output if one of them hides any."""
+        blocks = [self._parts[at][0] for at in places]
+        chunks = [block for block in blocks if isinstance(block, Chunk)]
+        if not chunks:
+            return {"include": False} if blocks else {}
+        options = {"echo": any(self._shows(at, "include", "echo") for at in places)}
+        if all(block is chunks[0] for block in blocks):
+            return chunks[0].options | options
+        speakers = [at for at in places if self._steps[at].text or self._steps[at].figures]
+        hides = [at for at in speakers if not self._shows(at, "include", "results", "output")]
+        return {**options, "output": all(self._parts[at][1].role is Role.INLINE for at in hides)}
+
+    def _code(self, at: int) -> str:
+        """A statement's lines with the comments above them, but for those handed out before."""
+        block, instruction = self._parts[at]
+        program = instruction.program
+        if not (isinstance(block, Chunk) and program is block.program):
+            return instruction.source
+        previous = self._parts[at - 1][1] if at else None
+        start = _line_end(previous) + 1 if previous and previous.program is program else 0
+        return program.text[start : _line_end(instruction)]
+
+
+def _line_end(instruction: Instruction) -> int:
+    text = instruction.program.text
+    end = text.find("\n", instruction.node.span.end)
+    return len(text) if end < 0 else end
 
 
 def _is_silent(outcome: Outcome) -> bool:
@@ -82,18 +138,57 @@ def _is_shown(card: Card) -> bool:
     return card.shows("include") and bool(card.shows("echo") or has_results)
 
 
-def _filled(prose: Prose, steps: list[Step]) -> Prose:
+def _inline_texts(comparison: Comparison) -> dict[int, str]:
+    """What R wrote for each piece of inline code that did not fail, by its instruction's id."""
+    recording, texts = comparison.recording, {}
+    # Format 1 has no step for it: a step holds the text of the code in the prose that follows.
+    holders = [step for step in recording.steps if step.inline]
+    steps = zip(comparison.case.parsed.instructions, recording.steps, strict=True)
+    for instruction, step in steps:
+        if instruction.role is not Role.INLINE or step.error is not None:
+            continue
+        if recording.version > 1 or step.text:
+            texts[id(instruction)] = step.text
+        elif before := bisect.bisect_left(holders, instruction.line, key=lambda one: one.line):
+            held = {code.strip(): text for code, text in holders[before - 1].inline.items()}
+            if instruction.source in held:
+                texts[id(instruction)] = held[instruction.source]
+    return texts
+
+
+def _filled(prose: Prose, texts: dict[int, str]) -> str:
     """The prose with R's values in the place of its code. They stay text, whatever they hold."""
-    before = bisect.bisect_left(steps, prose.line, key=lambda step: step.line)
-    values = steps[before - 1].inline if before else {}
+    text = prose.text
+    for instruction in reversed(prose.instructions):
+        if (value := texts.get(id(instruction))) is not None:
+            start, end = instruction.extent
+            in_formula = text[:start].rpartition("\n\n")[2].replace("$$", "$").count("$") % 2 == 1
+            text = text[:start] + _as_markdown(value, in_formula) + text[end:]
+    return text
 
-    def shown(code: re.Match[str]) -> str:
-        if code[1] not in values:
-            return code[0]
-        text = visible(" ".join(values[code[1]].split()))
-        return _MARKUP.sub(lambda mark: f"&#{ord(mark[0])};", text)
 
-    return replace(prose, text=INLINE.sub(shown, prose.text))
+def _as_markdown(value: str, in_formula: bool) -> str:
+    parts = _TEX_NUMBER.split(visible(" ".join(value.split())))
+    parts[::2] = [_MARKUP.sub(lambda mark: f"&#{ord(mark[0])};", part) for part in parts[::2]]
+    if not in_formula:
+        parts[1::2] = map(_without_tex, parts[1::2])
+    return "".join(parts)
+
+
+def _without_tex(number: str) -> str:
+    plain = number.replace("\\infty{}", "∞").replace("\\times ", " × ")
+    return re.sub(r"\^\{(.*)\}", lambda power: power[1].translate(_RAISED), plain)
+
+
+def front_matter_text(comparison: Comparison, name: str) -> str:
+    """A field of the notebook's front matter, with R's values in the place of its code."""
+    script, texts = comparison.case.parsed, _inline_texts(comparison)
+    text = str(script.front_matter.get(name) or "")
+    for one in script.header.instructions if script.header else ():
+        if script.header and id(one) in texts:
+            value = _TEX_NUMBER.sub(lambda found: _without_tex(found[0]), texts[id(one)].strip())
+            text = text.replace(script.header.text[slice(*one.extent)], value, 1)
+    return text
 
 
 def painted(items: list[Item], painter: Painter) -> Iterator[Block]:

@@ -1,11 +1,12 @@
 """R text to a tree, and back: one parser for formulas and scripts."""
 
+from pyglmr.syntax.blocks import Chunk, Instruction, Prose, Role
 from pyglmr.syntax.case_files import recording_path, twin_path
 from pyglmr.syntax.deparser import deparse, deparse_lines
 from pyglmr.syntax.literals import backticked, constant, is_syntactic, quoted
 from pyglmr.syntax.names import variable_name
 from pyglmr.syntax.parser import Comment, Program, RSyntaxError, parse, parse_expression
-from pyglmr.syntax.script import SCRIPT_SUFFIXES, Chunk, Prose, Script, read_script
+from pyglmr.syntax.script import NOTEBOOK_SUFFIXES, SCRIPT_SUFFIXES, Script, read_script
 from pyglmr.syntax.tree import (
     Argument,
     Call,
@@ -30,6 +31,7 @@ from pyglmr.syntax.twin import (
 )
 
 __all__ = [
+    "NOTEBOOK_SUFFIXES",
     "PROSE_MARKER",
     "SCRIPT_SUFFIXES",
     "Argument",
@@ -39,10 +41,12 @@ __all__ = [
     "Comment",
     "Constant",
     "Function",
+    "Instruction",
     "Node",
     "Program",
     "Prose",
     "RSyntaxError",
+    "Role",
     "Script",
     "Span",
     "Symbol",

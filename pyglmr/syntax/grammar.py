@@ -185,11 +185,14 @@ _PARSER = Lark(
 )
 
 
-def read(text: str) -> tuple[tuple[Node, ...], list[Span]]:
+def read(text: str, first_line: int = 1) -> tuple[tuple[Node, ...], list[Span]]:
     """The top-level statements of `text`, and the places of its comments."""
     parser, comments = _PARSER.parse_interactive(text), []
     try:
         for token in parser.lexer_thread.lex(parser.parser_state):
+            if first_line != 1 and token.line and token.end_line:
+                token.line += first_line - 1
+                token.end_line += first_line - 1
             if token.type == "COMMENT":
                 comments.append(_span(token))
             else:

@@ -41,19 +41,22 @@ class Program:
         return self.text[node.span.start : node.span.end]
 
 
-def parse(text: str, origin: str = "") -> Program:
-    """The top-level statements and the comments of R code. Errors name `origin`."""
+def parse(text: str, origin: str = "", first_line: int = 1) -> Program:
+    """The top-level statements and the comments of R code. Errors name `origin`.
+
+    Lines are counted from `first_line`.
+    """
     from pyglmr.syntax.grammar import Refusal, read
 
     if len(text) > MAX_CHARACTERS:
         raise PyglmrError(f"{origin or 'the R code'} has more than {MAX_CHARACTERS:,} characters")
     try:
-        statements, comments = read(text)
+        statements, comments = read(text, first_line)
     except Refusal as refusal:
-        raise _error(refusal.reason, text, refusal.offset, origin) from None
+        raise _error(refusal.reason, text, refusal.offset, origin, first_line) from None
     except RecursionError:
-        raise _error("the code is nested too deeply", text, 0, origin) from None
-    _check_depth(statements, text, origin)
+        raise _error("the code is nested too deeply", text, 0, origin, first_line) from None
+    _check_depth(statements, text, origin, first_line)
     return Program(text, statements, tuple(Comment(text[s.start : s.end], s) for s in comments))
 
 
@@ -67,23 +70,23 @@ def parse_expression(text: str) -> Node:
     return statements[0]
 
 
-def _check_depth(statements: tuple[Node, ...], text: str, origin: str) -> None:
+def _check_depth(statements: tuple[Node, ...], text: str, origin: str, first_line: int) -> None:
     waiting = [(node, 0, 0) for node in statements]
     while waiting:
         node, nesting, chain = waiting.pop()
         if nesting > MAX_NESTING or chain > MAX_CHAIN:
             limit = f"{MAX_CHAIN:,} operators in a row"
             limit = f"{MAX_NESTING} levels of nesting" if nesting > MAX_NESTING else limit
-            raise _error(f"more than {limit}", text, node.span.start, origin)
+            raise _error(f"more than {limit}", text, node.span.start, origin, first_line)
         for child in children(node):
             # Only a left operand starts where its parent does.
             is_left = child.span.start == node.span.start
             waiting.append((child, nesting + (not is_left), chain + is_left))
 
 
-def _error(reason: str, text: str, offset: int, origin: str) -> RSyntaxError:
+def _error(reason: str, text: str, offset: int, origin: str, first_line: int = 1) -> RSyntaxError:
     start = text.rfind("\n", 0, offset) + 1
-    line, column = text.count("\n", 0, offset) + 1, offset - start + 1
+    line, column = text.count("\n", 0, offset) + first_line, offset - start + 1
     before = text[max(start, offset - _SHOWN) : offset].expandtabs(4)
     after = text[offset : offset + _SHOWN].partition("\n")[0]
     place = f"{origin}, " if origin else ""

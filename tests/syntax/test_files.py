@@ -20,7 +20,7 @@ x <- 1
 this is not R
 ```
 
-```{python}
+```{python, eval=FALSE}
 y = 2
 ```
 
@@ -61,7 +61,7 @@ def test_accents_survive_among_dense_code(tmp_path, encoding):
 def test_a_notebook_keeps_its_lines_prose_and_options(tmp_path):
     (path := tmp_path / "a.Rmd").write_text(NOTEBOOK)
     script = read_script(path)
-    assert [(script.source(s), s.span.line) for s in script.statements] == [
+    assert [(one.source, one.line) for one in script.instructions] == [
         ("x <- 1", 8),
         ("z <- 3", 25),
     ]

@@ -1,0 +1,1 @@
+"what an earlier run left"

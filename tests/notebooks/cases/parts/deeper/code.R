@@ -1,0 +1,2 @@
+# A script beside a grandchild.
+x + 0.25

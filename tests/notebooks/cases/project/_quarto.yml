@@ -1,0 +1,7 @@
+project:
+  execute-dir: project
+execute:
+  error: true
+knitr:
+  opts_chunk:
+    comment: "##"
