@@ -78,7 +78,7 @@ class _Written:
         )
 
     def _options(self, places: Sequence[int]) -> dict[str, object]:
-        """Those of its chunk. A cell of several chunks hides its output if one of them hides any."""
+        """Those of its chunk. A cell of several chunks hides its output if one of them does."""
         blocks = [self._parts[at][0] for at in places]
         chunks = [block for block in blocks if isinstance(block, Chunk)]
         if not chunks:

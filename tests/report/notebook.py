@@ -1,4 +1,4 @@
-# The twin of notebook.Rmd, with two faults put in for the report to show.
+# The twin of notebook.Rmd, with three faults put in for the report to show.
 import pyglmr as r
 
 # %% R 6
@@ -30,3 +30,11 @@ r.show(r.mean(r.data("mtcars")["mpg"]) - 0.01)
 
 # %% R 55
 r.cat(r.colon(1, 90), sep="\n")
+
+# %% R 58
+r.inline(r.mean(r.data("mtcars")["mpg"]))
+r.inline(r.c("(a)", "*b*", "<i>c</i>", "$d$"))
+
+# %% R 60
+r.inline(r.sum(r.data("mtcars")["disp"]) * 100)
+r.inline(1e6)
