@@ -36,7 +36,7 @@ class Effect(Flag):
 INVISIBLE = words(
     """invisible print print.default print.data.frame print.table show cat message warning
     writeLines str glimpse View printCoefmat stopifnot set.seed RNGversion setwd load save
-    saveRDS library require attach detach rm assign source data dir.create download.file
+    saveRDS library require attach detach rm assign source data dir.create download.file unlink
     grid.arrange ggsave theme_set plot qqnorm qqline
     qqplot halfnorm interaction.plot auc.roc.plot presence.absence.hist
     presence.absence.summary lines.roc dev.new win.graph X11 x11 windows quartz png jpeg pdf
@@ -50,7 +50,12 @@ _ACTING = INVISIBLE | words(
     """stop Sys.time Sys.Date date proc.time system.time file.choose dev.off par step stepAIC
     simulate cv.glm boot jitter sample_n sample_frac slice_sample"""
 )
-_CHANGING = words("options setwd assign rm remove load source save saveRDS dir.create file.remove")
+# They change the files that later code reads.
+WRITING = words(
+    """write.csv write.csv2 write.table write_csv writeLines save saveRDS download.file file.copy
+    file.rename file.remove unlink"""
+)
+_CHANGING = WRITING | words("options setwd assign rm remove load source dir.create")
 _DRAWING_MODULES = tuple(
     f"pyglmr.base.random.{name}" for name in ("draws", "sampling", "splits", "stream")
 )
@@ -81,6 +86,8 @@ class Effects:
             or (is_call(node, "options") and any(one.name == "warn" for one in node.arguments))
             for node in calls
         )
+        # The effects whose order shows.
+        self.noticed = Effect.ACTS | (Effect.SIGNALS if self.are_watched else Effect.NONE)
         self._of_functions: dict[str, Effect] = {}
 
     def of(self, node: Node, promises: Mapping[str, Effect] | None = None) -> Effect:

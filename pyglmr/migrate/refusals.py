@@ -8,32 +8,27 @@ nothing is fitted, and no list of limits has to be kept in step with the library
 from __future__ import annotations
 
 import ast
-import builtins
-import copy
 import inspect
-import linecache
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from types import CodeType, FunctionType, NoneType
+from types import NoneType
 from typing import Any
 
 from pyglmr.core.conditions import collected
-from pyglmr.core.gaps import Placeholder
-from pyglmr.migrate.analysis import words
-from pyglmr.migrate.stand_ins import UNKNOWN, is_instance
-
-_HARMLESS = words(
-    """isinstance len set frozenset dict list tuple str int float bool any all min max abs sorted
-    next iter zip enumerate map repr callable hasattr getattr match_arg suggestion unpack strings
-    entries arguments is_atomic is_frame is_list is_recursive argument_name coerce is_record"""
+from pyglmr.migrate.library_source import (
+    MAX_DEPTH,
+    can_compute,
+    compute,
+    definition,
+    is_ours,
+    may_refuse,
+    names_of,
+    parts_of,
 )
-_HARMLESS_IN_MODULES = words("np.isfinite np.any np.all np.inf pd.NA re.sub re.fullmatch re.search")
-_CONSTANTS = (str, int, float, tuple, frozenset, dict, set, list, range, re.Pattern, type)
-# These could take any time or memory.
-_COSTLY = (ast.Mult, ast.Pow, ast.LShift, ast.Lambda, ast.Await, ast.Yield)
-_MAX_DEPTH = 5
+from pyglmr.migrate.stand_ins import UNKNOWN, is_stand_in
+
+_signature = cache(inspect.signature)
 
 
 class _Refused(Exception):
@@ -53,7 +48,7 @@ def refusal(
     """The message of the `Unsupported` that the call will raise, if these values foretell one."""
     try:
         with collected():
-            _follow(inspect.unwrap(function), positional, named, _MAX_DEPTH)
+            _follow(inspect.unwrap(function), positional, named, MAX_DEPTH)
     except _Refused as refused:
         return str(refused)
     return None
@@ -71,11 +66,11 @@ def _follow(
         is_known = positional and positional[0] is not UNKNOWN
         function = function.dispatch(positional[0].__class__) if is_known else None
     function = inspect.unwrap(function) if callable(function) else function
-    is_constant = is_whole and not any(map(_is_stand_in, (*positional, *named.values())))
-    is_of_use = _may_refuse(function) or (is_constant and _is_ours(function))
-    if not depth or not is_of_use or not (tree := _definition(function.__code__)):
+    is_constant = is_whole and not any(map(is_stand_in, (*positional, *named.values())))
+    is_of_use = may_refuse(function) or (is_constant and is_ours(function))
+    if not depth or not is_of_use or not (tree := definition(function)):
         return UNKNOWN
-    signature = inspect.signature(function)
+    signature = _signature(function)
     try:
         bound = signature.bind_partial(*positional, **named)
     except TypeError:
@@ -98,54 +93,9 @@ def _follow(
     return UNKNOWN
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for held in code.co_consts:
-        if isinstance(held, CodeType):
-            yield from _names_in(held)
-
-
-def _is_ours(function: object) -> bool:
-    return type(function) is FunctionType and function.__module__.startswith("pyglmr.")
-
-
-def _may_refuse(function: Any, depth: int = _MAX_DEPTH) -> bool:
-    return _is_ours(function) and _reaches_refusal(function, depth)
-
-
 @cache
-def _reaches_refusal(function: FunctionType, depth: int) -> bool:
-    names = set(_names_in(function.__code__))
-    called = (function.__globals__.get(name) for name in names)
-    return "Unsupported" in names or (
-        depth > 1
-        and any(
-            _may_refuse(inspect.unwrap(one), depth - 1)
-            for one in called
-            if one is not None and callable(one)
-        )
-    )
-
-
-@cache
-def _definitions(file: str) -> dict[int, ast.FunctionDef]:
-    """A file's functions, by their first line."""
-    tree = ast.parse("".join(linecache.getlines(file)))
-    found = (node for node in tree.body if isinstance(node, ast.FunctionDef))
-    return {min(one.lineno for one in (node, *node.decorator_list)): node for node in found}
-
-
-def _definition(code: CodeType) -> ast.FunctionDef | None:
-    return _definitions(code.co_filename).get(code.co_firstlineno)
-
-
-def _is_stand_in(value: Any) -> bool:
-    # `isinstance` would ask it for its class, which it may refuse to tell.
-    return issubclass(type(value), Placeholder)
-
-
-def _mentioned(node: ast.AST) -> set[str]:
-    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+def _comparison(operator: type[ast.cmpop]) -> ast.Compare:
+    return ast.Compare(ast.Name("left", ast.Load()), [operator()], [ast.Name("right", ast.Load())])
 
 
 @dataclass
@@ -170,7 +120,7 @@ class _Walk:
                 case ast.For(target, items, body) if (known := self.items(items)) is not None:
                     for item in known:
                         self.assign(target, item, items)
-                        self.run(body, is_asked_for or bool(_mentioned(items) & self.given))
+                        self.run(body, is_asked_for or bool(names_of(items) & self.given))
                 case ast.With(body=body) | ast.Try(body=body, handlers=[]):
                     self.run(body, is_asked_for)
                 case ast.Assign([target], value) | ast.AnnAssign(target, value=ast.expr() as value):
@@ -191,28 +141,28 @@ class _Walk:
 
     def branch(self, node: ast.If, is_asked_for: bool) -> None:
         if (verdict := self.truth(node.test)) is not None:
-            blamed = is_asked_for or bool(_mentioned(node.test) & self.given)
+            blamed = is_asked_for or bool(names_of(node.test) & self.given)
             return self.run(node.body if verdict else node.orelse, blamed)
         match node:
             case ast.If(
                 ast.BoolOp(ast.And(), parts), [ast.Raise(ast.Call(ast.Name("Unsupported")))]
             ):
                 # The option is refused on some data, which are those that it is written for.
-                if any(_mentioned(one) & self.switches and self.truth(one) for one in parts):
+                if any(names_of(one) & self.switches and self.truth(one) for one in parts):
                     return self.run(node.body, is_asked_for=True)
         for block in filter(None, (node.body, node.orelse)):
             self.follow_options(block)
             # What a block assigns before it leaves the function changes nothing for what follows.
             for statement in [] if isinstance(block[-1], ast.Return | ast.Raise) else block:
                 self.skip(statement)
-        if any(isinstance(part, ast.Return) for part in ast.walk(node)):
+        if any(isinstance(part, ast.Return) for part in parts_of(node)):
             self.may_have_returned = True
-            tested = _mentioned(node.test) & self.variables.keys()
-            self.given -= {name for name in tested if _is_stand_in(self.variables[name])}
+            tested = names_of(node.test) & self.variables.keys()
+            self.given -= {name for name in tested if is_stand_in(self.variables[name])}
 
     def follow_options(self, block: Sequence[ast.stmt]) -> None:
         """Follow the script's options into the calls that `block`, if it runs, hands them to."""
-        for call in (part for one in block for part in ast.walk(one)):
+        for call in (part for one in block for part in parts_of(one)):
             match call:
                 case ast.Call(ast.Name(name), _, [*_, ast.keyword(None, ast.Name(options))]) if (
                     named := self._tried(dict, self.variables.get(options))
@@ -221,7 +171,7 @@ class _Walk:
 
     def skip(self, node: ast.AST) -> None:
         """Forget all that `node`, which may or may not run, could change."""
-        for part in ast.walk(node):
+        for part in parts_of(node):
             match part:
                 case ast.Return():
                     self.may_have_returned = True
@@ -236,7 +186,7 @@ class _Walk:
         if isinstance(target, ast.Name):
             self.variables[target.id] = value
             for sources in (self.given, self.switches):
-                if _mentioned(source) & sources:
+                if names_of(source) & sources:
                     sources.add(target.id)
         elif isinstance(target, ast.Tuple) and type(value) is tuple:
             for part, item in zip(target.elts, value, strict=False):
@@ -272,16 +222,14 @@ class _Walk:
                 return (tuple if isinstance(node, ast.Tuple) else list)(map(self.value, parts))
             case ast.IfExp(test, yes, no) if (verdict := self.truth(test)) is not None:
                 return self.value(yes if verdict else no)
-        if self._is_computable(node):
-            return self._computed(node)
+        if can_compute(node, self.variables, self.module):
+            return compute(node, self.variables, self.module)
         match node:
             case ast.Call():
                 return self._call(node)
             case ast.Compare(left, [operator], [right]):
                 sides = {"left": self.value(left), "right": self.value(right)}
-                names = [ast.Name(name, ast.Load()) for name in sides]
-                compared = ast.Compare(names[0], [operator], names[1:])
-                return _Walk({}, sides)._computed_if_known(compared)
+                return compute(_comparison(type(operator)), sides, {})
             case ast.Attribute(inner) | ast.Subscript(inner) | ast.Starred(inner):
                 self.value(inner)
             case ast.BinOp(left, _, right):
@@ -314,7 +262,7 @@ class _Walk:
         if isinstance(node.func, ast.Name) and node.func.id not in self.variables:
             if node.func.id == "len" and is_whole and positional:
                 return UNKNOWN if (count := self._tried(len, positional[0])) is None else count
-            is_blamed = not self.may_have_returned or _mentioned(node) & self.given
+            is_blamed = not self.may_have_returned or names_of(node) & self.given
             if is_blamed and any(one is not UNKNOWN for one in (*positional, *named.values())):
                 function = self.module.get(node.func.id)
                 return _follow(function, positional, named, self.depth - 1, is_whole)
@@ -323,50 +271,6 @@ class _Walk:
         else:
             self.skip(node.func)
         return UNKNOWN
-
-    def _is_computable(self, node: ast.expr) -> bool:
-        parts = list(ast.walk(node))
-        if any(isinstance(part, (*_COSTLY, ast.NamedExpr)) for part in parts):
-            return False
-        names = [part for part in parts if isinstance(part, ast.Name)]
-        allowed = {part.id for part in names if isinstance(part.ctx, ast.Store)}
-        in_modules = {
-            id(part.value)
-            for part in parts
-            if isinstance(part, ast.Attribute) and ast.unparse(part) in _HARMLESS_IN_MODULES
-        }
-        called = {id(part.func) for part in parts if isinstance(part, ast.Call)}
-        return all(
-            part.id in allowed
-            or id(part) in in_modules
-            or self._is_at_hand(part, id(part) in called)
-            for part in names
-        )
-
-    def _is_at_hand(self, name: ast.Name, is_called: bool) -> bool:
-        if name.id in self.variables:
-            return self.variables[name.id] is not UNKNOWN and not is_called
-        is_constant = isinstance(self.module.get(name.id), _CONSTANTS)
-        return name.id in _HARMLESS or (is_constant and not is_called)
-
-    def _computed_if_known(self, node: ast.expr) -> Any:
-        return self._computed(node) if self._is_computable(node) else UNKNOWN
-
-    def _computed(self, node: ast.expr) -> Any:
-        space: dict[str, Any] = {"__builtins__": builtins, "isinstance": is_instance}
-        for name in _mentioned(node):
-            if name in self.variables:
-                space[name] = self.variables[name]
-            elif isinstance(held := self.module.get(name), dict | set | list):
-                space[name] = copy.copy(held)
-            elif name in self.module:
-                space[name] = held
-        code = compile(ast.fix_missing_locations(ast.Expression(node)), "library", "eval")
-        try:
-            return eval(code, space)
-        except Exception:
-            # It used what is not known, or it is an error that the twin will raise in its turn.
-            return UNKNOWN
 
     def text(self, node: ast.expr) -> str:
         """A message, with dots for what only running will tell."""
@@ -377,7 +281,7 @@ class _Walk:
 
     @staticmethod
     def _tried(convert: Callable[[Any], Any], value: Any) -> Any:
-        if _is_stand_in(value):
+        if is_stand_in(value):
             return None
         try:
             return convert(value)

@@ -39,6 +39,16 @@ class _Instance(Placeholder):
         return getattr(held, name) if name == "r_class" else super().__getattribute__(name)
 
 
+def is_stand_in(value: Any) -> bool:
+    # `isinstance` would ask it for its class, which it may refuse to tell.
+    return issubclass(type(value), Placeholder)
+
+
+def is_callable(value: Any) -> bool:
+    """`callable`, which would be true of any stand-in."""
+    return value.__class__ is FunctionType if is_stand_in(value) else callable(value)
+
+
 def is_instance(value: Any, classes: Any) -> bool:
     """`isinstance`, which raises an error where a value of a subclass would change the answer."""
     if isinstance(value, classes):

@@ -20,7 +20,7 @@ from pyglmr.migrate.forcing import is_result
 from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.library import entries
 from pyglmr.migrate.translator import Translator
-from pyglmr.syntax import Call, Function, Node, Symbol, call
+from pyglmr.syntax import Call, Function, Node, Symbol, call, children
 
 _INVISIBLE = {*ASSIGNMENTS, *LOOPS, *INVISIBLE}
 # Invisible when they set something, and visible when they are asked for it.
@@ -60,6 +60,8 @@ def _agreed(t: Translator, nodes: Iterable[Node | None]) -> bool | None:
 
 def _tail(t: Translator, node: Node) -> bool | None:
     node = t.rewritten(node)
+    if is_call(node, "{") and children(node)[1:]:
+        return is_visible(t, node)
     if isinstance(node, Symbol) and node.name in t.promises:
         return None
     if not isinstance(node, Call):

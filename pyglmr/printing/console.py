@@ -8,11 +8,12 @@ from typing import Any
 
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.result import lines
+from pyglmr.core.streams import write_to
 from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, unpack
 from pyglmr.printing.atomic import atomic_lines
 from pyglmr.printing.frames import frame_lines
 from pyglmr.printing.layout import omitted
-from pyglmr.printing.style import PRINTERS, Style, marked_classes
+from pyglmr.printing.style import PRINTERS, Style, marked_classes, with_full_names
 from pyglmr.syntax import backticked
 
 # Classes whose print method shows no attribute.
@@ -29,13 +30,13 @@ def show(x: Any, digits: int | None = None, **options: Any) -> Any:
     """
     if digits is not None:
         options["digits"] = digits
-    write(lines(x, **options))
+    write(lines(x, **with_full_names(options)))
     return x
 
 
 def write(text: Iterable[str]) -> None:
     """Send lines to standard output."""
-    sys.stdout.write("".join(f"{line}\n" for line in text))
+    write_to(sys.stdout, "".join(f"{line}\n" for line in text))
 
 
 @lines.register(object)

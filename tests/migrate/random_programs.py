@@ -1,6 +1,9 @@
-"""Random R programs of operators, subscripts and assignments, on values with all kinds of gaps."""
+"""Random R programs of operators, subscripts, assignments and lazy arguments, on values with all
+kinds of gaps."""
 
 import random
+import subprocess
+from pathlib import Path
 
 TABLE = """i,x,gap,nan,s,sgap,b,bgap
 1,0.5,NA,1,a,NA,TRUE,NA
@@ -12,7 +15,8 @@ TABLE = """i,x,gap,nan,s,sgap,b,bgap
 1,3,4,1,a,c,TRUE,TRUE
 2,0.25,2,5,b,a,TRUE,FALSE
 """
-SETUP = """d <- read.csv("table.csv")
+SETUP = """#+ error=TRUE
+d <- read.csv("table.csv")
 d$i[4] <- 4L
 d$f <- factor(d$s)
 d$fgap <- factor(d$sgap)
@@ -34,12 +38,17 @@ named <- c(p = 1, q = NA, r = 0)
 tab <- table(d$s, d$b)
 p <- predict(m, d, se.fit = TRUE)
 s <- summary(m)$coefficients
-mat <- matrix(c(1, 0, 2, 5), 2)"""
+mat <- matrix(c(1, 0, 2, 5), 2)
+d$big <- c(2000000000L, 50000L, 1L, NA, -2000000000L, 46341L, 0L, 2L)
+large <- 50000L
+count <- 0
+tick <- function(value) { count <<- count + 1; value }
+other <- data.frame(ax = 11:13, az = 0.5)"""
 # For each length: its frame, then its numbers, its logicals and its labels.
 WORLDS = {
     "d": (
         "d$i;d$x;d$gap;d$nan;predict(m, d);p$fit;p$se.fit;1:nrow(d);"
-        "rep(2, nrow(d));u;d[, 2];d[['i']]",
+        "rep(2, nrow(d));u;d[, 2];d[['i']];d$big",
         "d$b;d$bgap",
         "d$s;d$sgap;d$f;d$fgap;d$g",
     ),
@@ -53,7 +62,7 @@ WORLDS = {
         "names(b)",
     ),
 }
-SINGLES = """0;1;2;0.5;-1;2L;0L;n;b[1];b['x'];aliased[3];named[2];named[3];tab[1, 1];tab[4, 2]
+SINGLES = """large;d$big[1];0;1;2;0.5;-1;2L;0L;n;b[1];b['x'];aliased[3];named[2];named[3];tab[1, 1];tab[4, 2]
 sum(tab);nrow(d);sum(d$b);sum(d$bgap);mean(d$gap);mean(u);max(d$x);d$gap[1];d$nan[2];d$x[3]
 d[2, 'i'];u[9];quantile(u, 0.5);median(d$gap);max(d$gap, na.rm = TRUE)
 m$deviance;mk$df.residual;mat[2, 1];b[[2]];length(which(u > 9));summary(mk)$coefficients[2, 1]"""
@@ -109,11 +118,97 @@ class Writer:
         symbol = self.pick("==", "!=", "<", ">", "<=", ">=")
         return f"({self.number(world, depth)} {symbol} {right(self.pick(world, None), depth)})"
 
+    def effect(self):
+        """A number whose computing shows."""
+        value = self.number(None, 1)
+        return self.pick(
+            value,
+            "runif(1)",
+            f"rnorm(1) + {value}",
+            f"tick({value})",
+            "count",
+            f"(count <- count + {self.pick(1, 2)})",
+            f'{{ cat("computed\\n"); {value} }}',
+            'as.integer("a")',
+            "sqrt(-1)",
+            'stop("failed")',
+        )
+
+    def watched(self, code):
+        """`code`, under a handler that shows how it ended, then the state that it left."""
+        handlers = self.pick("", ', warning = function(w) "warned"')
+        return f'tryCatch({code}, error = function(e) "failed"{handlers}); c(count, runif(1))'
+
+    def choice(self, name):
+        test = self.logical(self.pick(None, None, "z", "one"), 1)
+        first, second = self.effect(), self.effect()
+        return self.watched(
+            self.pick(
+                f"ifelse({test}, {first}, {second})",
+                f"ifelse({test}, 1, ifelse({self.logical(None, 1)}, {first}, {second}))",
+                f"isTRUE({test}) && {first} > 0",
+                f"switch({self.pick(1, 2)}, {first}, {second})",
+            )
+        )
+
+    def lazy_call(self, name):
+        body = self.pick(
+            "a",
+            "c - a",
+            "a + c + a",
+            "if (isTRUE(a > 0)) c else 0",
+            "{ set.seed(count); a * c }",
+            '{ cat("entered\\n"); c }',
+            "{ count <<- count + 1; a + c }",
+            "suppressWarnings(a + c)",
+            "tryCatch(a, error = function(e) c)",
+            "{ for (j in 1:2) print(a); c }",
+            "sapply(1:2, function(j) j * c)",
+        )
+        default = self.pick("", "", " = runif(1)", ' = stop("absent")', " = a * 2")
+        first, second = self.effect(), self.effect()
+        given = self.pick(f"{first}, {second}", f"c = {second}, a = {first}")
+        calls = [self.watched(f"{name}({one})") for one in ([given, first] if default else [given])]
+        return f"{name} <- function(a, c{default}) {body}; {'; '.join(calls)}"
+
+    def chain(self, name):
+        start, parts = self.pick(
+            ("c(p = 1, q = 2, r = 3)", ("[1]", '["r"]', "[[2]]", "[sample(3, 1)]")),
+            ("mat", ("[1, 2]", "[2, ]", "[, 1]")),
+            ("z[, 1:2]", ("$u[1]", '[2, "w"]', "$new", '[["w"]]')),
+        )
+        targets = [f"{name}{self.pick(*parts)}" for _ in range(self.pick(2, 3))]
+        value = self.pick("NA", "0", "runif(1)", "tick(2)", "(count <- count + 1)")
+        return f"{name} <- {start}; {' <- '.join(targets)} <- {value}; {name}"
+
+    def guard(self, name):
+        checks = [self.pick(self.logical(None, 1), f"{self.effect()} > 0") for _ in range(2)]
+        code = self.pick(
+            f"stopifnot(exprs = {{ {'; '.join(checks)} }})",
+            f"stopifnot({', '.join(checks)})",
+            self.effect(),
+        )
+        level = self.pick(2, 2, -1, 0)
+        return f"options(warn = {level}); {self.watched(code)}; options(warn = 0)"
+
+    def names(self, name):
+        fit = 'inherits(try(lm(mpg ~ wt, k, weights = {}), silent = TRUE), "try-error")'
+        return self.pick(
+            f"{name} <- 6:1\n\nif (isTRUE({self.logical(None, 1)})) rm({name})\n\n"
+            f'exists("{name}"); {fit.format(name)}',
+            f"{name} <- data.frame(ax = 1:6, ay = 2); attach({name})\n\n"
+            f"{self.pick('sum(ax)', 'ay[1]', f'{name}$ax <- 0')}; attach(other); sum(ax)\n\n"
+            f"{self.pick(f'detach(other); sum(ax); detach({name})', f'detach({name}); ax; detach()')}"
+            f"\n\n{fit.format('ax')}",
+        )
+
     def statement(self):
         world, name = self.pick(*WORLDS), self.fresh()
         frame = world or "d"
         number, logical = self.number(world), self.logical(world)
-        form = self.pick(*range(15))
+        form = self.pick(*range(20))
+        if form >= 15:
+            return self.pick(self.choice, self.lazy_call, self.chain, self.guard, self.names)(name)
         if form < 3:
             return self.pick(number, logical, self.number(None), self.logical(None))
         if form < 5:
@@ -155,6 +250,10 @@ class Writer:
         return f"for (j in 1:2) {{ {turn} }}; {name} - now; {name} <- 0"
 
 
-def program(seed, length):
+def write_program(script, seed, length):
+    """Write a program and its table. It needs R, which sorts out what it leaves unspecified."""
     writer = Writer(seed)
-    return "\n\n".join([SETUP, *(writer.statement() for _ in range(length))]) + "\n"
+    script.with_name("table.csv").write_text(TABLE)
+    script.write_text("\n\n\n".join([SETUP, *(writer.statement() for _ in range(length))]) + "\n")
+    command = ["Rscript", Path(__file__).with_name("specified.R"), script]
+    subprocess.run(command, check=True, capture_output=True)

@@ -45,7 +45,9 @@ def _assignment(t: Translator, node: Call, sink: Sink) -> None:
         raise Untranslatable("the left side of this assignment is not a variable")
     target, value = node.operands
     if isinstance(target, Call):
-        if sink not in (Use.SHOW, Use.DISCARD) or _comes_first(t, target, value):
+        if is_call(value, *ASSIGNMENTS):
+            value = _chained(t, value)
+        elif sink not in (Use.SHOW, Use.DISCARD) or _comes_first(t, target, value):
             value = _held(t, value)
         _replace_part(t, node, name, target, value)
     elif node.name == "<<-":
@@ -92,6 +94,18 @@ def _comes_first(t: Translator, target: Node, value: Node) -> bool:
     """Whether it shows that R computes the value before it reads the target and its subscripts."""
     right, left = t.effects_of(value), t.effects_of(target)
     return Effect.CHANGES in right | left or Effect.ACTS in right & left
+
+
+def _chained(t: Translator, inner: Node) -> Node:
+    """Write the assignments on the right of a chain, last first, and give their value."""
+    chain = []
+    while isinstance(inner, Call) and inner.name in ASSIGNMENTS and len(inner.operands) == 2:
+        chain.append(inner)
+        inner = inner.operands[1]
+    value = _held(t, inner)
+    for link in reversed(chain):
+        t.emit(call(str(link.name), link.operands[0], value), Use.DISCARD)
+    return value
 
 
 def _held(t: Translator, value: Node) -> Node:

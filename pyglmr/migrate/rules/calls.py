@@ -128,7 +128,7 @@ def _without_ignored(t: Translator, node: Call) -> Call:
 
 @rule(EXPRESSIONS, "ifelse")
 def _ifelse(t: Translator, node: Call) -> Code:
-    branches = dict.fromkeys(("yes", "no"), lambda one: laziness.branch(t, one.value))
+    branches = dict.fromkeys(("yes", "no"), lambda one: laziness.branch(t, one.value, node))
     return library_call(t, node, {**branches})
 
 

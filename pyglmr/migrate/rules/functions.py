@@ -141,10 +141,9 @@ def _default(t: Translator, name: str, default: Node, user: Node) -> Code:
     """A default's value, or its promise if the statement `user` may read it later or never."""
     reading, effects = readings(user, [name], t.effects)[name], t.effects_of(default)
     is_prompt = reading.turn is not None and not reading.is_watched
-    if is_prompt and not reading.effects & (Effect.ACTS | Effect.CHANGES):
-        effects = Effect.NONE
+    is_prompt &= not (reading.effects & t.effects.noticed or t.home.promises)
     changed = t.home.locals if reading.turn is None else reading.assigned
-    if not effects and changed.isdisjoint(variables(default)):
+    if (is_prompt or not effects) and changed.isdisjoint(variables(default)):
         return t.value(default)
     code = promise(t, default)
     t.home.promises[name] = t.home.promises.get(name, Effect.NONE) | effects

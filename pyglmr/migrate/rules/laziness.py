@@ -21,15 +21,31 @@ _IN_ORDER = words(
 )
 
 
-def branch(t: Translator, node: Node) -> Code:
-    """A branch of `ifelse`, which R computes only if some item takes it."""
+def branch(t: Translator, node: Node, whole: Call) -> Code:
+    """A branch of the call of `ifelse`, which R computes only if some item takes it."""
     if not is_expression(node):
         function = thunk(t, node)
         return Code(function.text, function.kind.returns or kinds.ANY, Binding.LAMBDA)
     code = t.operand(node)
-    if not t.effects_of(node):
+    if not t.effects_of(node) and _changed_by(t, whole.operands).isdisjoint(variables(node)):
         return code
     return Code(f"lambda: {code}", code.kind, Binding.LAMBDA)
+
+
+def _changed_by(t: Translator, arguments: Sequence[Node]) -> set[str]:
+    """The variables that computing these may assign."""
+    changing = [node for node in arguments if Effect.CHANGES in t.effects_of(node)]
+    return t.names.superassigned.union(*map(assigned, changing)) if changing else set()
+
+
+def _taking_turns(t: Translator, matched: Sequence[Matched], effects: Effect) -> list[Matched]:
+    """The arguments that have one of the `effects`, or read a variable that another assigns."""
+    changed = _changed_by(t, [one.value for one in matched])
+    return [
+        one
+        for one in matched
+        if effects & t.effects_of(one.value) or changed.intersection(variables(one.value))
+    ]
 
 
 def require_order(
@@ -41,12 +57,7 @@ def require_order(
     function's parameters.
     """
     name = function_name(node) or ""
-    changed = {variable for one in eager for variable in assigned(one.value)}
-    acting = [
-        one
-        for one in eager
-        if Effect.ACTS in t.effects_of(one.value) or changed.intersection(variables(one.value))
-    ]
+    acting = _taking_turns(t, eager, Effect.ACTS)
     callbacks = (t.effects.of_function(one.value) for one in eager if one.parameter == "FUN")
     if any(not one.parameter for one in acting) and any(Effect.ACTS in one for one in callbacks):
         raise _in_unknown_order(name)
@@ -88,7 +99,7 @@ def _must_wait(t: Translator, node: Node, reading: Reading, body: Node, name: st
     if reading.turn is None or reading.is_watched or Effect.CHANGES in reading.effects:
         return True
     if Effect.ACTS in own:
-        return Effect.ACTS in reading.effects or is_result(body, name)
+        return bool(t.effects.noticed & reading.effects) or is_result(body, name)
     return Effect.ACTS in reading.effects and t.effects.are_watched
 
 
@@ -105,12 +116,13 @@ def late_arguments(t: Translator, function: Function, matched: Sequence[Matched]
         for one in matched
         if _must_wait(t, one.value, found[name_of(one)], function.body, name_of(one))
     ]
-    acting = [one for one in matched if Effect.ACTS in t.effects_of(one.value)]
-    turns = [found[name_of(one)].turn or 0 for one in acting]
-    # Those that have a name may change places in Python.
-    is_in_order = turns == sorted(turns) and not any(one.name for one in acting)
-    if len(acting) > 1 and (not is_in_order or any(one in late for one in acting)):
-        return [one for one in matched if one in late or one in acting]
+    rivals = _taking_turns(t, matched, t.effects.noticed)
+    # Python computes them as they are written only if that is the order of the parameters too.
+    turns = [(found[name_of(one)].turn or 0, list(found).index(name_of(one))) for one in rivals]
+    keys = [*zip(*turns, strict=True), [bool(one.name) for one in rivals]]
+    is_in_order = all(list(key) == sorted(key) for key in keys)
+    if len(rivals) > 1 and (not is_in_order or any(one in late for one in rivals)):
+        return [one for one in matched if one in late or one in rivals]
     return late
 
 

@@ -4,23 +4,20 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from pyglmr.base.frames.parts import as_column
-from pyglmr.core.catalogue import argument_name, snake_case
+from pyglmr.core.catalogue import snake_case
 from pyglmr.core.result import Result, lines
 from pyglmr.migrate.code import UNPACKED, Code, Passed, Untranslatable
 from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.library import entries, match, shared_signature, signature_of
 from pyglmr.migrate.refusals import refusal
 from pyglmr.migrate.stand_ins import UNKNOWN, stand_in
-from pyglmr.migrate.translator import REWRITES, Translator, rule
 from pyglmr.printing import coefficients
-from pyglmr.printing.style import PRINTERS, Style
-from pyglmr.syntax import Argument, Call, Symbol
-
+from pyglmr.printing.style import PRINTERS, Style, with_full_names
+from pyglmr.syntax import Argument, Symbol
 
 # The fields that `step` adds to the fit that it chooses.
 _OF_STEP = ("anova", "keep")
@@ -59,11 +56,15 @@ def require_handed_on(name: str, count: int, passed: Sequence[Passed]) -> None:
 
 
 def require_printable(passed: Sequence[Passed]) -> None:
-    """Refuse an argument of `print` that the method for this class lacks."""
+    """Refuse an argument of `print` that no method has, or that the one for this class lacks."""
+    given = {key: code for key, code in passed if key and key is not UNPACKED}
+    options = with_full_names(given)
+    if unknown := options.keys() - _print_arguments():
+        raise Untranslatable(f"pyglmr's `print` has no argument `{min(unknown)}`", "print")
     subject = passed[0][1] if passed else None
     if isinstance(subject, Code) and subject.kind.result and subject.kind.shape is Shape.RESULT:
-        options = [(key, code) for key, code in passed if key not in (None, "digits", UNPACKED)]
-        if not takes(lines.dispatch(subject.kind.result), [passed[0], *options]):
+        named = [(key, code) for key, code in options.items() if key != "x"]
+        if not takes(lines.dispatch(subject.kind.result), [(None, subject), *named]):
             raise Untranslatable("pyglmr's `print` does not take these arguments here", "print")
 
 
@@ -115,22 +116,3 @@ def _print_arguments() -> frozenset[str]:
     signatures = list(map(signature_of, printers))
     names = (name for one in signatures for name in one.leading[1:] + one.trailing)
     return frozenset(("x", *names, *Style.__slots__))
-
-
-@rule(REWRITES, "print")
-def _whole_names(t: Translator, node: Call) -> Call | None:
-    """R takes the start of an argument's name for the whole."""
-
-    def spelled_out(given: Argument) -> Argument:
-        if not given.name or (start := argument_name(given.name)) in _print_arguments():
-            return given
-        started = [name for name in _print_arguments() if name.startswith(start)]
-        if "digits".startswith(start):
-            started = ["digits"]
-        if len(started) != 1:
-            raise Untranslatable(f"pyglmr's `print` has no argument `{given.name}`", "print")
-        return Argument(given.value, started[0])
-
-    arguments = tuple(map(spelled_out, node.arguments))
-    is_same = all(new is old for new, old in zip(arguments, node.arguments, strict=True))
-    return None if is_same else replace(node, arguments=arguments)

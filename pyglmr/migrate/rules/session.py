@@ -16,6 +16,7 @@ from pyglmr.migrate.analysis import (
 )
 from pyglmr.migrate.code import Code, Untranslatable, helper, string
 from pyglmr.migrate.comments import Comments
+from pyglmr.migrate.effects import WRITING
 from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.library import Matched
 from pyglmr.migrate.packages import loaded_packages
@@ -114,6 +115,7 @@ def _load(t: Translator, node: Call, sink: Sink) -> None:
 
 @rule(EXPRESSIONS, "save")
 def _save(t: Translator, node: Call) -> Code:
+    t.surroundings.files_changed = True
     arguments = (
         Argument(Symbol(name), name) if (name := label(one.value)) and not one.name else one
         for one in node.arguments
@@ -134,16 +136,7 @@ def _change_folder(t: Translator, node: Call) -> Code:
     return library_call(t, node, {"dir": folder})
 
 
-@rule(
-    EXPRESSIONS,
-    "write.csv",
-    "write.csv2",
-    "write.table",
-    "write_csv",
-    "writeLines",
-    "saveRDS",
-    "download.file",
-)
+@rule(EXPRESSIONS, *WRITING - {"save"})
 def _writes(t: Translator, node: Call) -> None:
     t.surroundings.files_changed = True
 
