@@ -2,14 +2,27 @@
 
 from __future__ import annotations
 
+import gzip
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from pyglmr.core.conditions import PyglmrError
+
+
+class Gzipped(str):
+    """The name of a file whose content gzip packs, as R's `gzfile` gives it."""
+
+    __slots__ = ()
+
+
+def is_windows() -> bool:
+    """Whether paths follow Windows' rules."""
+    return sys.platform == "win32"
 
 
 @contextmanager
@@ -30,7 +43,7 @@ def replacing(path: Path) -> Iterator[Path]:
 def expand_path(file: str | os.PathLike[str]) -> Path:
     """The path that R opens for a name, which may start with `~`."""
     name = os.fspath(file)
-    if os.path.sep == "\\" and name[:2] in ("~", "~/", "~\\"):
+    if is_windows() and name[:2] in ("~", "~/", "~\\"):
         # On Windows, R's home is the user's Documents folder, and Python's is the one above.
         home = os.environ.get("R_USER") or os.environ.get("HOME") or Path.home() / "Documents"
         return Path(home, name[2:])
@@ -41,6 +54,7 @@ def expand_path(file: str | os.PathLike[str]) -> Path:
 def write_bytes(data: bytes, file: str | os.PathLike[str], append: bool = False) -> None:
     """Write the whole file or none of it. Naming a file asks for it to be replaced, as in R."""
     path = expand_path(file)
+    data = gzip.compress(data, 6, mtime=0) if isinstance(file, Gzipped) else data
     try:
         if append or (path.exists() and not path.is_file()):
             with path.open("ab") as stream:

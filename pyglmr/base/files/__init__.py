@@ -9,6 +9,7 @@ from pyglmr.base.files.delimited import (
     read_table,
     type_convert,
 )
+from pyglmr.base.files.folders import file_copy, file_remove, file_rename, list_files, unlink
 from pyglmr.base.files.paths import (
     basename,
     dir_create,
@@ -17,6 +18,7 @@ from pyglmr.base.files.paths import (
     file_exists,
     file_path,
     getwd,
+    gzfile,
     setwd,
     tempdir,
     tempfile,
@@ -43,9 +45,14 @@ __all__ = [
     "dirname",
     "download_file",
     "excel_sheets",
+    "file_copy",
     "file_exists",
     "file_path",
+    "file_remove",
+    "file_rename",
     "getwd",
+    "gzfile",
+    "list_files",
     "load",
     "read_csv",
     "read_csv2",
@@ -68,6 +75,7 @@ __all__ = [
     "tempfile",
     "text_connection",
     "type_convert",
+    "unlink",
     "url",
     "write_csv",
     "write_csv2",

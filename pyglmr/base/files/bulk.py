@@ -56,6 +56,8 @@ class Body:
         foreign = dialect.quote.replace('"', "") + dialect.comment + ("" if dialect.sep else "\\")
         if not dialect.skip_blank or not dialect.sep.isascii() or any(map(self._holds, foreign)):
             return None
+        if not dialect.doubled_quotes and self._holds('""'):
+            return None
         # pandas takes -9.0 for the missing code -9, and R does not.
         exact = not any(map(is_number, self.na))
         dtypes = {
@@ -81,7 +83,7 @@ class Body:
         except _FAILURES:
             return None
         finished = [_finished(columns.pop(j), sample) for j, sample in enumerate(samples)]
-        return None if (padded or _lacks_a_row(finished)) and self._has_empty_row() else finished
+        return None if (padded or lacks_a_row(finished)) and self._has_empty_row() else finished
 
     def _read(self, width: int, dtypes: dict[int, str], **more: Any) -> dict[int, Column]:
         stream = io.BytesIO(self.text.data)
@@ -185,7 +187,7 @@ def absent(column: Column) -> Mask:
     return pd.isna(column)
 
 
-def _lacks_a_row(columns: list[Column]) -> bool:
+def lacks_a_row(columns: list[Column]) -> bool:
     lacking = np.ones(len(columns[0]), bool)
     for column in columns:
         lacking &= absent(column)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from pyglmr.base.files.columns import Column, as_class, converted, is_text, text_column
 from pyglmr.base.files.records import Dialect
-from pyglmr.base.files.repairs import repaired
+from pyglmr.base.files.repairs import repair_numbers
 from pyglmr.base.files.sources import text_of
 from pyglmr.base.files.table import Request, Table
 from pyglmr.base.vectors import factor, make_names
@@ -84,7 +84,9 @@ read_delim = _reader("read.delim", **_with_header("\t", "."))
 read_delim2 = _reader("read.delim2", **_with_header("\t", ","))
 
 
-def _request(asked: dict[str, Any], free: frozenset[str]) -> Request:
+def build_request(given: dict[str, Any], free: frozenset[str]) -> Request:
+    """What `read.table`'s arguments ask of a text. Those in `free` may be checked against it."""
+    asked = _DEFAULTS | given
     for name, lengths in (("sep", (0, 1)), ("dec", (1,)), ("comment_char", (0, 1))):
         if not isinstance(asked[name], str) or len(asked[name]) not in lengths:
             raise PyglmrError(f"invalid '{name}' value: must be one byte, not {asked[name]!r}")
@@ -105,7 +107,7 @@ def _request(asked: dict[str, Any], free: frozenset[str]) -> Request:
 
 def _read(asked: dict[str, Any], free: frozenset[str]) -> pd.DataFrame:
     text = text_of(asked["file"], asked["text"], asked["fileEncoding"] or asked["encoding"])
-    table = Table(text, _request(asked, free))
+    table = Table(text, build_request(asked, free))
     names = table.names
     names = strings(make_names(names, unique=True)) if asked["check_names"] else names
     names = ["row.names"] * table.named_rows + names
@@ -115,10 +117,10 @@ def _read(asked: dict[str, Any], free: frozenset[str]) -> pd.DataFrame:
     columns = table.columns([r_class is not None for r_class in classes])
     open_ = [j for j, r_class in enumerate(classes) if r_class is None]
     if FILE_DIALECT.active:
-        mended = repaired({(j, names[j]): columns[j] for j in open_}, table.reading())
+        mended = repair_numbers({(j, names[j]): columns[j] for j in open_}, table.reading())
         for (j, name), column in mended.items():
             columns[j] = column
-            text.notes.append(f"column '{name}' as numbers")
+            text.note(f"column '{name}' as numbers")
     kept = _left_as_text(asked["as_is"], not asked["stringsAsFactors"], names)
     for j, r_class in enumerate(classes):
         if r_class not in (None, "NULL"):

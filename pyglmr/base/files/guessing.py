@@ -1,97 +1,137 @@
-"""How a file was really saved, judged from its first records."""
+"""A file's separator, judged from its first records. The reader's own stands if it fits."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from enum import IntEnum
 from itertools import islice, zip_longest
 
-from pyglmr.base.files.notation import decimal_marks, is_number
+from pyglmr.base.files.notation import decimal_marks, is_number, is_present, mostly_numbers
 from pyglmr.base.files.records import Dialect, Records
 from pyglmr.base.files.sources import Text
+from pyglmr.base.files.titles import count_title_rows
 from pyglmr.core.conditions import PyglmrError
 
-Rows = Sequence[Sequence[str]]
-
-SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", "": "spaces"}
+SEPARATORS = {";": "semicolons", "\t": "tabs", "|": "bars", ",": "commas", "": "spaces"}
 _RECORDS = 40
-_MISSING = ("", "NA")
+# Commas and spaces also occur inside numbers, so they can seem to separate what they do not.
+_IN_NUMBERS = (",", "")
 
 
-def filled(row: Sequence[str]) -> int:
-    return sum(bool(field.strip()) for field in row)
+class Fit(IntEnum):
+    """How well the lines agree with a first line of two fields or more."""
+
+    NONE = 0
+    MOSTLY = 1
+    WITH_ROW_NAMES = 2
+    EXACT = 3
 
 
-def title_rows(rows: Rows) -> int:
-    """How many rows, such as a title and a source, lie above the header."""
-    counts = [filled(row) for row in rows]
-    width = max(counts, default=0)
-    most = max(1, min(width // 2, width - 2))
-    first = next((place for place, count in enumerate(counts) if count > most), 0)
-    if not first or counts[first] < width - 1 or len(rows) < first + 2:
-        return 0
-    header, *body = rows[first:]
-    numbers = [
-        is_number(name)
-        for name, *column in zip_longest(header, *body, fillvalue="")
-        if _are_numbers(column)
-    ]
-    if numbers:
-        return first if not all(numbers) else 0
-    return first if max(counts[:first]) < width - 1 else 0
+@dataclass(frozen=True)
+class Split:
+    """The first lines as one separator cuts them."""
+
+    sep: str
+    header: list[str]
+    body: list[list[str]]
+    has_title: bool = False
+    cuts_quotes: bool = False
+
+    @property
+    def fit(self) -> Fit:
+        extra = [len(row) - len(self.header) for row in self.body]
+        if len(self.header) < 2:
+            return Fit.NONE
+        if not any(extra):
+            return Fit.EXACT
+        if set(extra) == {1}:
+            return Fit.WITH_ROW_NAMES
+        return Fit.MOSTLY if extra.count(0) + extra.count(1) >= 0.75 * len(extra) else Fit.NONE
+
+    @property
+    def rank(self) -> tuple[Fit, bool]:
+        return self.fit, not self.has_title
+
+    @property
+    def numeric_columns(self) -> int:
+        return sum(map(mostly_numbers, zip_longest(*self.body, fillvalue="")))
+
+    def describe(self) -> str:
+        fields = " and ".join(map(repr, (self.body or [self.header])[0][:4]))
+        return f"{fields} with sep={self.sep!r}"
 
 
-def _are_numbers(column: Sequence[str]) -> bool:
-    present = [is_number(field) for field in column if field.strip() not in _MISSING]
-    return 2 * sum(present) > len(present)
-
-
-def _fit(text: Text, dialect: Dialect, skip: int) -> tuple[bool, float]:
-    """Whether the dialect gives a table, and a score for its numbers and its header."""
+def _split(text: Text, dialect: Dialect, skip: int) -> Split:
+    records = Records(text, replace(dialect, lenient=True), skip)
     try:
-        head = islice(Records(text, replace(dialect, lenient=True), skip), _RECORDS)
-        rows = [record.fields for record in head if filled(record.fields)]
+        rows = [record.fields for record in islice(records, _RECORDS)]
     except PyglmrError:
-        return False, 0
-    if not (rows := rows[title_rows(rows) :]):
-        return False, 0
-    header, body = rows[0], rows[1:] or rows
-    width, count = Counter(map(len, body)).most_common(1)[0]
-    regular = width > 1 and len(header) >= max(2, width - 1) and count >= 0.75 * len(body)
-    cells = [is_number(field) for row in body for field in row[:20]]
-    return regular, sum(cells) / len(cells) + (len(header) == width) / 2
+        rows = []
+    title = count_title_rows(rows)
+    header, *body = [row for row in rows[title:] if "".join(row).strip()] or [[]]
+    return Split(dialect.sep, header, body, title > 0, records.stray_quote is not None)
 
 
-def separator(text: Text, dialect: Dialect, skip: int) -> str:
-    """The separator that makes the best table. The reader's own wins a tie."""
+def find_separator(text: Text, dialect: Dialect, skip: int) -> str:
+    """The separator that makes a table. Where two do, and neither is plainly wrong, an error."""
     start = text.data[(offset := text.offset(skip)) : offset + 2**16].decode(errors="ignore")
     others = [sep for sep in SEPARATORS if sep != dialect.sep and (sep or " ") in start]
-    fits = {sep: _fit(text, replace(dialect, sep=sep), skip) for sep in others}
-    # Most text holds spaces, so they separate only what is then mostly numbers.
-    fits = {sep: fit for sep, fit in fits.items() if fit[0] and (sep or fit[1] > 1)}
-    if not fits:
-        return dialect.sep if dialect.sep != "," or not _one_column(text, skip) else ";"
-    fits = {dialect.sep: _fit(text, dialect, skip)} | fits
-    return max(fits, key=fits.__getitem__)
+    own = _split(text, dialect, skip)
+    splits = (_split(text, replace(dialect, sep=sep), skip) for sep in others)
+    rivals = [split for split in splits if _is_rival(split, own, start)]
+    if not rivals:
+        return ";" if _holds_decimal_commas(own, text) else own.sep
+    rival = max(rivals, key=lambda split: (split.rank, len(split.header)))
+    if rival.rank > own.rank or not own.fit:
+        is_one_column = len(own.header) == 1 and own.numeric_columns and rival.sep in _IN_NUMBERS
+        if not is_one_column or not all(
+            is_number(row[0]) for row in own.body if is_present(row[0])
+        ):
+            return rival.sep
+        # A space follows the comma in a name such as "taille, cm", and no comma in a number.
+        if ", " in own.header[0]:
+            return own.sep
+        raise _two_readings(text, own, rival)
+    gain = rival.numeric_columns - own.numeric_columns
+    if rival.rank < own.rank or own.sep not in _IN_NUMBERS or not rival.numeric_columns:
+        return own.sep
+    if gain < 0 or (gain == 0 and own.sep == ""):
+        return own.sep
+    if gain > 0 and len(rival.header) > len(own.header):
+        return rival.sep
+    raise _two_readings(text, own, rival)
 
 
-def _one_column(text: Text, skip: int) -> bool:
-    """Whether the commas under a lone name are decimal marks, and no row numbers come first."""
-    lines = [line.strip() for line in islice(text.lines(skip), _RECORDS)]
-    body = [line for line in lines[1:] if line not in _MISSING]
-    numbered = all(line.startswith(f"{row},") for row, line in enumerate(body, 1))
-    decimal = any("," in line for line in body) and "," in decimal_marks(body)
-    return decimal and not numbered and "," not in lines[0]
+def _is_rival(split: Split, own: Split, start: str) -> bool:
+    if not split.fit or (own.fit and split.cuts_quotes and not own.cuts_quotes):
+        return False
+    if split.sep:
+        return True
+    # Most text holds spaces. They separate only quoted names, or what is then mostly numbers.
+    if len(own.header) > 1:
+        return False
+    if '" "' in start.partition("\n")[0]:
+        return split.fit >= Fit.WITH_ROW_NAMES and '"" ""' not in start
+    return split.fit is Fit.EXACT and 2 * split.numeric_columns > len(split.header)
 
 
-def decimal_mark(rows: Rows, sep: str, dec: str, na: Collection[str]) -> str:
-    """The mark that some column needs and none forbids, or else the one that goes with `sep`."""
-    needed = set()
-    for column in zip_longest(*rows, fillvalue=""):
-        texts = [text for field in set(column) if (text := field.strip()) and text not in na]
-        if len(marks := decimal_marks(texts)) == 1:
-            needed |= marks
-    if len(needed) == 1:
-        return needed.pop()
-    return "." if sep == "," else dec
+def _holds_decimal_commas(own: Split, text: Text) -> bool:
+    """Whether a lone name heads numbers such as 1,5, of which R takes the 1 for a row name."""
+    lines = [line for row in own.body if is_present(line := ",".join(row).strip())]
+    if own.sep != "," or len(own.header) != 1 or all(len(row) == 1 for row in own.body):
+        return False
+    if "," not in decimal_marks(lines) or text.data.startswith(b'"'):
+        return False
+    names = [row[0] for row in own.body]
+    if len(set(names)) < len(names) or {len(row) for row in own.body} != {2}:
+        return True
+    if names != [str(row) for row in range(1, len(names) + 1)]:
+        raise _two_readings(text, own, Split(";", own.header, [lines[:1]]))
+    return False
+
+
+def _two_readings(text: Text, first: Split, second: Split) -> PyglmrError:
+    return PyglmrError(
+        f"'{text.name}' can be read in two ways. Its first row holds {first.describe()}, or "
+        f"{second.describe()}: give the sep that is right."
+    )

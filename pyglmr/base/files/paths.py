@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import ntpath
 import os
 import posixpath
 import secrets
@@ -15,52 +16,76 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.files.sources import MAP_HINT, fetched, location, text_of
-from pyglmr.base.files.writing import deliver
 from pyglmr.base.vectors.coercion import cycled, strings
+from pyglmr.core.atomic import Gzipped, expand_path, is_windows, write_bytes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.values import pack
 from pyglmr.core.vector import Vector
 
 
-def _texts(paths: Any) -> list[str]:
+def path_texts(paths: Any) -> list[str]:
+    """A path, or a vector of them, as a list of texts."""
     return [os.fspath(paths)] if isinstance(paths, os.PathLike) else strings(paths)
 
 
-def _each(function: Callable[[Any], Any], paths: Any, dtype: type = object) -> Any:
+def map_paths(function: Callable[[Any], Any], paths: Any, dtype: type = object) -> Any:
+    """A vector of what `function` gives for each path."""
     values: Any = np.array([function(path) for path in paths], dtype)
     return pack(Vector(values, scalar=len(values) == 1))
 
 
 @mirrors("base", "file.path")
 def file_path(*parts: Any, fsep: str = "/") -> Any:
-    columns = [np.array(_texts(part), object) for part in parts]
+    """The parts of a path, joined item by item."""
+
+    def join(items: tuple[str, ...]) -> str:
+        path = fsep.join(items)
+        # Windows takes a separator at the end of a root only.
+        if is_windows() and len(ntpath.splitdrive(path)[1]) > 1 and path[-1] in "/\\":
+            return path[:-1]
+        return path
+
+    columns = [np.array(path_texts(part), object) for part in parts]
     count = max(map(len, columns), default=0) if all(map(len, columns)) else 0
-    return _each(fsep.join, zip(*(cycled(column, count) for column in columns), strict=True))
+    return map_paths(join, zip(*(cycled(column, count) for column in columns), strict=True))
+
+
+def _split_path(path: str) -> tuple[str, str]:
+    """The folder and the last name. On Windows a backslash separates too, and a drive is a root."""
+    if path.startswith("~"):
+        path = expand_path(path).as_posix()
+    root = ""
+    if is_windows():
+        if path.startswith("\\\\") or path[1:2] == ":":
+            root, path = path[:2], path[2:]
+        path = path.replace("\\", "/")
+    folder, name = posixpath.split(path.rstrip("/") or path[:1])
+    return root + folder or ("." if path else ""), name
 
 
 @mirrors("base", "basename")
 def basename(path: Any) -> Any:
-    return _each(lambda text: posixpath.basename(text.rstrip("/")), _texts(path))
+    """The last name of each path."""
+    return map_paths(lambda text: _split_path(text)[1], path_texts(path))
 
 
 @mirrors("base", "dirname")
 def dirname(path: Any) -> Any:
-    return _each(
-        lambda text: text and (posixpath.dirname(text.rstrip("/") or "/") or "."), _texts(path)
-    )
+    """Each path without its last name."""
+    return map_paths(lambda text: _split_path(text)[0], path_texts(path))
 
 
 @mirrors("base", "file.exists")
 def file_exists(*paths: Any) -> Any:
-    listed = [text for path in paths for text in _texts(path)]
-    return _each(lambda text: bool(text) and Path(text).expanduser().exists(), listed, bool)
+    listed = [text for path in paths for text in path_texts(path)]
+    return map_paths(lambda text: bool(text) and expand_path(text).exists(), listed, bool)
 
 
 @mirrors("base", "dir.create")
 def dir_create(path: Any, showWarnings: bool = True, recursive: bool = False) -> bool:
     try:
-        Path(location(path)).expanduser().mkdir(parents=recursive)
+        expand_path(location(path)).mkdir(parents=recursive)
     except OSError as error:
         exists = isinstance(error, FileExistsError)
         if showWarnings:
@@ -83,7 +108,7 @@ def setwd(dir: Any) -> str:
     """Change the working folder, and return the former one."""
     previous = getwd()
     try:
-        os.chdir(Path(location(dir)).expanduser())
+        os.chdir(expand_path(location(dir)))
     except OSError as error:
         raise PyglmrError(
             f"cannot change working directory to '{dir}': {error.strerror}. {MAP_HINT}"
@@ -107,10 +132,16 @@ def tempfile(pattern: str = "file", tmpdir: Any = None, fileext: str = "") -> st
     return f"{tempdir() if tmpdir is None else tmpdir}/{pattern}{secrets.token_hex(6)}{fileext}"
 
 
-@mirrors("base", "url", "file", "gzfile")
+@mirrors("base", "url", "file")
 def url(description: Any) -> str:
     """The address or the path itself, which every reader takes."""
     return location(description)
+
+
+@mirrors("base", "gzfile")
+def gzfile(description: Any) -> str:
+    """The path, marked so that what is written to it is packed by gzip."""
+    return Gzipped(location(description))
 
 
 @mirrors("base", "textConnection")
@@ -122,4 +153,4 @@ def text_connection(object: Any) -> io.BytesIO:
 def download_file(url: str, destfile: Any, *, quiet: bool = False, mode: str = "w") -> None:
     if mode not in ("w", "wb", "a", "ab"):
         raise PyglmrError(f"invalid 'mode' argument: {mode!r}")
-    deliver(fetched(url), destfile, append=mode.startswith("a"))
+    write_bytes(fetched(url), location(destfile), append=mode.startswith("a"))

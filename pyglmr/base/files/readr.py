@@ -1,41 +1,42 @@
-"""readr's readers, as base R's with readr's defaults."""
+"""readr's readers: base R's splitting of lines, with readr's defaults and types."""
 
 from __future__ import annotations
 
 import io
 import re
-import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.files import delimited
 from pyglmr.base.files.columns import Column, as_class, is_text
-from pyglmr.base.files.sources import content, name_of
+from pyglmr.base.files.delimited import assembled, build_request
+from pyglmr.base.files.guessing import find_separator
+from pyglmr.base.files.readr_types import (
+    as_double,
+    as_logical,
+    guess_from_text,
+    looks_grouped,
+    read_grouped,
+)
+from pyglmr.base.files.repairs import repair_numbers
+from pyglmr.base.files.sources import Text, text_of
+from pyglmr.base.files.table import Request, Table
 from pyglmr.base.files.workbooks import unique_names
 from pyglmr.base.frames import as_tibble
 from pyglmr.base.vectors import factor
-from pyglmr.base.vectors.coercion import coerce, strings
+from pyglmr.base.vectors.coercion import strings
 from pyglmr.base.vectors.kinds import classes
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, Unsupported
+from pyglmr.core.conditions import PyglmrError, Unsupported, collected
+from pyglmr.core.departures import FILE_DIALECT
 from pyglmr.core.nested import with_marks
-from pyglmr.core.values import as_array, unpack
 from pyglmr.syntax import backticked
 
-_CLASSES = {
-    "c": "character",
-    "f": "character",
-    "i": "integer",
-    "d": "numeric",
-    "l": "logical",
-    "D": "Date",
-    "?": None,
-    "_": "NULL",
-    "-": "NULL",
-}
+_LETTERS = "cfidlD?_-"
+_CLASSES = {"c": "character", "i": "integer", "d": "numeric", "D": "Date"}
 _COLLECTORS = {
     "numeric": "double()",
     "integer": "integer()",
@@ -44,48 +45,78 @@ _COLLECTORS = {
     "factor": "factor(levels = NULL, ordered = FALSE, include_na = FALSE)",
     "Date": 'date(format = "")',
     "POSIXct": 'datetime(format = "")',
+    "difftime": 'time(format = "")',
 }
 _GUESSED_ROWS = 1000
-_GUESSES = {
-    "logical": re.compile("T|F|TRUE|FALSE|True|False|true|false"),
-    "Date": re.compile(r"\d{4}-\d\d-\d\d"),
-}
+# readr keeps as text the codes that start with a zero, and R's hexadecimal numbers.
+_CODE = re.compile(r"0[\dxX]")
 
 
-def _classes(col_types: Any, first: pd.DataFrame) -> list[str | None]:
-    """The classes asked for. readr also keeps as text the codes that start with a zero."""
-    if not isinstance(col_types, str | None) or not set(col_types or "") <= set(_CLASSES):
-        raise Unsupported(f"col_types takes one letter for each column, among {''.join(_CLASSES)}")
-    codes = (col_types or "").ljust(first.shape[1], "?")
-    padded = (column.str.match(r"0\d").any() for _, column in first.items())
-    pairs = zip(codes, padded, strict=False)
-    return [_CLASSES[code] or ("character" if zeros else None) for code, zeros in pairs]
+def _letters(col_types: str | None, text: Text, request: Request) -> list[str]:
+    """A letter of `col_types` for each column."""
+    if not isinstance(col_types, str | None) or not set(col_types or "") <= set(_LETTERS):
+        raise Unsupported(f"col_types takes one letter for each column, among {_LETTERS}")
+    rows = min(request.rows or _GUESSED_ROWS, _GUESSED_ROWS)
+    with collected():
+        table = Table(replace(text, notes=[]), replace(request, rows=rows))
+        if table.named_rows:
+            raise PyglmrError(
+                f"the lines of '{text.name}' have a field more than its header: name every "
+                "column in col_names, with skip=1"
+            )
+        first = table.columns([True] * len(table.names))
+    return [
+        "c" if letter == "?" and any(map(_CODE.match, column.dropna().unique())) else letter
+        for letter, column in zip((col_types or "").ljust(len(first), "?"), first, strict=False)
+    ]
 
 
-def _retyped(column: Column, code: str) -> Column:
-    if code == "f":
+def _convert(column: Column, letter: str, dec: str, name: str) -> Column:
+    if letter == "f":
         return factor(column, levels=column.dropna().unique())
-    if code != "?":
-        return column
-    if column.dtype.kind == "i":
-        return as_array(coerce(unpack(column), "double"))
-    for r_class, pattern in _GUESSES.items() if is_text(column) else ():
-        if all(map(pattern.fullmatch, column.dropna().unique())):
-            try:
-                return as_class(column, r_class, ".", "")
-            except PyglmrError:
-                break
-    return column
+    if letter == "l":
+        return as_logical(column, name)
+    return as_class(column, _CLASSES[letter], dec, name)
 
 
-def _spec(table: pd.DataFrame) -> tuple[str, ...] | None:
-    columns = ((backticked(str(name)), classes(column)[0]) for name, column in table.items())
-    return tuple(f"{name} = col_{_COLLECTORS[r_class]}" for name, r_class in columns) or None
+def _read(text: Text, request: Request, col_types: str | None, prefix: str | None) -> pd.DataFrame:
+    letters = _letters(col_types, text, request)
+    table = Table(text, request)
+    names = [prefix + name[1:] for name in table.names] if prefix else table.names
+    names = unique_names(names)
+    columns = table.columns([letter != "?" for letter in letters])
+    guessed = {(j, names[j]): columns[j] for j, letter in enumerate(letters) if letter == "?"}
+    collectors = {}
+    for (j, name), column in guessed.items():
+        if not is_text(column):
+            columns[j] = as_double(column) if column.dtype.kind == "i" else column
+        elif (typed := guess_from_text(column)) is not None:
+            columns[j] = typed
+        elif looks_grouped(column, table.dec):
+            if (numbers := read_grouped(column, table.dec)) is None:
+                text.note(f"the marks in column '{name}' taken for no marks of thousands")
+            else:
+                columns[j], collectors[name] = numbers, "number()"
+    if FILE_DIALECT.active:
+        left = {(j, name): columns[j] for j, name in guessed}
+        for (j, name), numbers in repair_numbers(left, table.reading()).items():
+            columns[j] = as_double(numbers)
+            text.note(f"column '{name}' as numbers")
+    kept = {
+        name: column if letter == "?" else _convert(column, letter, table.dec, name)
+        for name, letter, column in zip(names, letters, columns, strict=True)
+        if letter not in "_-"
+    }
+    text.announce()
+    result = as_tibble(assembled(list(kept), list(kept.values())))
+    spec = tuple(
+        f"{backticked(name)} = col_{collectors.get(name) or _COLLECTORS[classes(result[name])[0]]}"
+        for name in kept
+    )
+    return with_marks(result, spec=spec or None)
 
 
-def _readr(
-    r_name: str, base: Callable[..., pd.DataFrame], *aliases: str
-) -> Callable[..., pd.DataFrame]:
+def _readr(r_name: str, sep: str, dec: str, *aliases: str) -> Callable[..., pd.DataFrame]:
     def reader(
         file: Any,
         *,
@@ -100,38 +131,31 @@ def _readr(
         n_max: float = np.inf,
         show_col_types: bool = False,
     ) -> pd.DataFrame:
-        data = file.encode() if isinstance(file, str) and "\n" in file else content(file)
-        given: dict[str, Any] = {
-            name: value for name, value in (("sep", delim), ("skip", skip)) if value
-        }
+        text = text_of(io.StringIO(file) if isinstance(file, str) and "\n" in file else file)
+        given = {"sep": delim or sep, "dec": dec, "quote": '"' if sep else "", "skip": skip}
         given |= {"header": col_names is True, "na_strings": na, "comment_char": comment}
-        given |= {"strip_white": trim_ws, "check_names": False, "fill": True}
+        given |= {"strip_white": trim_ws, "fill": True, "nrows": n_max}
         given["col_names"] = None if isinstance(col_names, bool) else strings(col_names)
-
-        def read(**more: Any) -> pd.DataFrame:
-            stream = io.BytesIO(data)
-            stream.name = name_of(file)
-            return base(stream, **given, **more)
-
-        with warnings.catch_warnings(action="ignore"):
-            first = read(colClasses="character", nrows=min(n_max, _GUESSED_ROWS))
-        table = read(colClasses=_classes(col_types, first), nrows=n_max)
-        names = [f"X{name[1:]}" if col_names is False else name for name in table.columns]
-        codes = re.sub("[-_]", "", col_types or "").ljust(len(names), "?")
-        columns = [
-            _retyped(column.array, code)
-            for code, (_, column) in zip(codes, table.items(), strict=False)
-        ]
-        table = as_tibble(delimited.assembled(unique_names(names), columns))
-        return with_marks(table, spec=_spec(table))
+        free = {"dec", "quote", "blank_lines_skip", "row_names"}
+        free |= {name for name, value in (("sep", delim), ("skip", skip)) if not value}
+        request = build_request(given, frozenset(free))
+        dialect = replace(
+            request.dialect, keeps_empty_text=True, inner_quotes=False, doubled_quotes=escape_double
+        )
+        if r_name == "read_delim" and not delim:
+            # Here readr looks for the separator too, so finding it is no departure.
+            dialect = replace(dialect, sep=find_separator(text, dialect, int(skip)))
+        request = replace(request, dialect=dialect)
+        result = _read(text, request, col_types, "X" if col_names is False else None)
+        return result if n_max else result.iloc[:0]
 
     reader.__name__ = reader.__qualname__ = f"readr_{r_name}"
     reader.__doc__ = f"readr's `{r_name}`: numbers are doubles, and names are kept as they are."
     return mirrors("readr", r_name, *aliases)(reader)
 
 
-readr_read_csv = _readr("read_csv", delimited.read_csv)
-readr_read_csv2 = _readr("read_csv2", delimited.read_csv2)
-readr_read_tsv = _readr("read_tsv", delimited.read_delim)
-readr_read_delim = _readr("read_delim", delimited.read_csv)
-readr_read_table = _readr("read_table", delimited.read_table, "read_table2")
+readr_read_csv = _readr("read_csv", ",", ".")
+readr_read_csv2 = _readr("read_csv2", ";", ",")
+readr_read_tsv = _readr("read_tsv", "\t", ".")
+readr_read_delim = _readr("read_delim", ",", ".")
+readr_read_table = _readr("read_table", "", ".", "read_table2")

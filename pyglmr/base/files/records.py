@@ -23,6 +23,11 @@ class Dialect:
     skip_blank: bool = True
     # Whether a quote that encloses no field (l'eau, 5" disk) is a character like another.
     lenient: bool = False
+    # Whether a line that holds "" and no more is a record. R takes it for a blank line.
+    keeps_empty_text: bool = False
+    # readr's rules: a quote opens nothing inside a field, and two quotes may stay two.
+    inner_quotes: bool = True
+    doubled_quotes: bool = True
 
 
 class Record(NamedTuple):
@@ -39,6 +44,8 @@ class Records:
         self.text, self.dialect = text, dialect
         # The first line where a quote was kept as a character.
         self.stray_quote: int | None = None
+        # The first line where a backslash was taken to escape a quote.
+        self.escaped_quote: int | None = None
         self._lines, self._number = text.lines(skip), skip
         self._special = re.compile(f"[\0{re.escape(dialect.quote + dialect.comment)}]")
         stops = dialect.comment + (dialect.sep + dialect.quote if dialect.sep else BLANKS)
@@ -57,7 +64,8 @@ class Records:
             else:
                 fields = line.split(sep)
                 fields = [field.strip(BLANKS) for field in fields] if strip else fields
-            if len(fields) > 1 or (fields and fields[0]) or not self.dialect.skip_blank:
+            is_kept = self.dialect.keeps_empty_text and line == '""'
+            if len(fields) > 1 or any(fields) or is_kept or not self.dialect.skip_blank:
                 yield Record(first, self._number, fields or [""])
 
     def _run(self, line: str, place: int) -> tuple[str, int]:
@@ -73,9 +81,14 @@ class Records:
             parts.append(run)
             mark = line[place : place + 1]
             if mark in self._inside:
-                if self._opens(line, place, len(parts) == 1 and not run.strip(BLANKS)):
+                starts_field = len(parts) == 1 and not run.strip(BLANKS)
+                if starts_field and (escaped := self._escaped(line, place)):
+                    parts.append(escaped[1].replace('\\"', '"'))
+                    place = escaped.end()
+                elif self._opens(line, place, starts_field):
                     inside, line, place = self._quoted(line, place)
-                    parts.append(inside.replace(mark * 2, mark))
+                    doubled = self.dialect.doubled_quotes
+                    parts.append(inside.replace(mark * 2, mark) if doubled else inside)
                 else:
                     parts.append(mark)
                     place += 1
@@ -103,8 +116,22 @@ class Records:
                 fields.append(run)
         return fields
 
+    def _escaped(self, line: str, place: int) -> re.Match[str] | None:
+        """A field as `write.table` quotes it, "a \\"b\\" c", if R's rules leave it in pieces."""
+        if not self.dialect.lenient or '\\"' not in line or line[place] != '"':
+            return None
+        usual = self._inside['"'].match(line, place + 1)
+        if not usual or not self._run(line, usual.end())[0].strip(BLANKS):
+            return None
+        pattern = re.compile(rf'"((?:\\"|[^"])*)"(?={re.escape(self.dialect.sep)}|$)')
+        if match := pattern.match(line, place):
+            self.escaped_quote = self.escaped_quote or self._number
+        return match
+
     def _opens(self, line: str, place: int, starts_field: bool) -> bool:
         mark = line[place]
+        if not starts_field and not self.dialect.inner_quotes:
+            return False
         if not self.dialect.lenient or (mark == '"' and starts_field):
             return True
         if mark == '"' or starts_field:

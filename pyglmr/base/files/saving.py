@@ -2,25 +2,60 @@
 
 from __future__ import annotations
 
+import bz2
+import datetime
 import gzip
+import lzma
 import struct
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from dateutil.tz import tzlocal
 
 from pyglmr.base.files import serialization as tags
-from pyglmr.base.files.saved import NA_INTEGER, NA_PAYLOAD, WORKSPACE_MAGICS
-from pyglmr.base.files.writing import deliver
+from pyglmr.base.files.saved import (
+    NA_INTEGER,
+    NA_INTEGER64,
+    NA_PAYLOAD,
+    WORKSPACE_MAGICS,
+    is_local_time_utc,
+)
+from pyglmr.base.files.sources import location
+from pyglmr.base.frames.tibbles import group_names, groups_of
 from pyglmr.base.vectors.coercion import bare, label_vector, na_mask
 from pyglmr.base.vectors.containers import frame_columns, has_row_names
+from pyglmr.base.vectors.kinds import classes
+from pyglmr.core.atomic import Gzipped, write_bytes
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import Unsupported
+from pyglmr.core.conditions import Unsupported, match_arg
 from pyglmr.core.lists import List
-from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, unpack
+from pyglmr.core.nested import mark, marked_attributes, r_columns
+from pyglmr.core.values import as_frame, as_list, from_attrs, is_atomic, is_frame, is_list, unpack
 from pyglmr.core.vector import Vector, own_contrasts
 
 _NA_DOUBLE = 0x7FF << 52 | NA_PAYLOAD
 _ASCII = 1 << 18
+# Doubles hold every integer up to here.
+_MOST_EXACT = 2**53
+# What pyglmr keeps among a value's attributes for its own use.
+_OWN_MARKS = ("class", "r_class", "groups")
+_PACKERS: dict[str, Callable[[bytes], bytes]] = {
+    "gzip": partial(gzip.compress, compresslevel=6, mtime=0),
+    "bzip2": bz2.compress,
+    "xz": lzma.compress,
+}
+_TIBBLE = ["tbl_df", "tbl", "data.frame"]
+
+
+@dataclass(frozen=True)
+class _Written:
+    """An item that is already in R's format."""
+
+    data: bytes
 
 
 def _integers(*values: int) -> bytes:
@@ -58,28 +93,46 @@ def _labels(index: Any) -> Vector | None:
     return None if index is None else label_vector(index)
 
 
+def _zone_name(zone: str | datetime.tzinfo | None) -> str:
+    """R's name for a time zone. "" is the machine's own."""
+    if zone is None:
+        # A time with no zone keeps its clock time in R.
+        return "" if is_local_time_utc() else "UTC"
+    if isinstance(zone, str | tzlocal):
+        return zone if isinstance(zone, str) else ""
+    offset = zone.utcoffset(None)
+    if offset is None or offset % datetime.timedelta(hours=1):
+        raise Unsupported(f"R has no name for the time zone {zone}: use tz_convert first")
+    # In these names, the sign is the opposite of the offset's.
+    return f"Etc/GMT{-offset // datetime.timedelta(hours=1):+d}"
+
+
 def _atomic(vector: Vector) -> bytes:
-    attributes, na = {"names": _labels(vector.names), **vector.attributes}, na_mask(vector)
-    if attributes.get("class") == "POSIXct":
-        attributes |= {"class": ["POSIXct", "POSIXt"], "tzone": "UTC"}
+    own = {name: held for name, held in vector.attributes.items() if name not in _OWN_MARKS}
+    attributes, na = {"names": _labels(vector.names), **own}, na_mask(vector)
+    if vector.levels is not None or vector.attributes.keys() & {"class", "r_class"}:
+        attributes["class"] = list(classes(vector))
+    if vector.attributes.get("class") == "POSIXct":
+        attributes["tzone"] = _zone_name(own.get("tzone"))
     if vector.dim is not None:
         attributes |= {"names": None, "dim": np.array(vector.dim)}
         if vector.dimnames is not None:
             titles = [getattr(axis, "name", None) or "" for axis in vector.dimnames]
             attributes["dimnames"] = List(
-                map(_labels, vector.dimnames), titles if any(titles) else None
+                map(_labels, vector.dimnames),
+                titles if any(titles) or "table" in classes(vector) else None,
             )
     data = vector.data
     if vector.levels is not None:
         data = data.astype(np.int64) + 1
-        attributes |= {
-            "levels": _labels(vector.levels),
-            "class": ["ordered", "factor"][not vector.ordered :],
-            "contrasts": own_contrasts(vector),
-        }
+        attributes |= {"levels": _labels(vector.levels), "contrasts": own_contrasts(vector)}
+    largest = np.abs(data).max(initial=0) if vector.kind == "integer" else 0
     if vector.kind == "character":
         kind, body = tags.STRINGS, b"".join(map(_chars, np.where(na, np.array(None), data)))
-    elif vector.kind == "double" or (np.abs(data.astype(np.int64)) >= -NA_INTEGER).any():
+    elif largest > _MOST_EXACT:
+        kind, body = tags.DOUBLE, np.where(na, NA_INTEGER64, data).astype(">i8").tobytes()
+        attributes["class"] = "integer64"
+    elif vector.kind == "double" or largest >= -NA_INTEGER:
         bits = np.where(na, _NA_DOUBLE, vector.floats().view(np.int64))
         kind, body = tags.DOUBLE, bits.astype(">i8").tobytes()
     else:
@@ -88,29 +141,80 @@ def _atomic(vector: Vector) -> bytes:
     return _whole(kind, len(vector), body, attributes)
 
 
+def _automatic_rows(count: int) -> Vector:
+    """R's short form of the row names 1 to `count`."""
+    if not count:
+        return Vector(np.zeros(0, np.int64))
+    return Vector(np.array([0, -count]), np.array([True, False]))
+
+
+def _groups(table: pd.DataFrame) -> _Written | None:
+    """dplyr's table of a frame's groups: their keys, and the rows of each."""
+    if not (names := group_names(table)):
+        return None
+    members = groups_of(table, names)
+    first = np.array([rows[0] for rows in members], np.int64)
+    keys = [bare(key).take(first) for key in frame_columns(table[names])]
+    marks = {"ptype": np.zeros(0, np.int64), "class": ["vctrs_list_of", "vctrs_vctr", "list"]}
+    columns = [*keys, _Written(_list([rows + 1 for rows in members], marks))]
+    attributes = {"names": [*names, ".rows"], "row.names": _automatic_rows(len(members))}
+    return _Written(_list(columns, attributes | {"class": _TIBBLE, ".drop": True}))
+
+
+def _column(value: Any) -> Vector:
+    """A column without what pandas lends it from its frame. A matrix stays one."""
+    vector = unpack(value)
+    if vector.dim is not None:
+        return vector
+    return replace(bare(vector), index=vector.names)
+
+
+def _frame(table: pd.DataFrame) -> bytes:
+    names = [name for name, _ in r_columns(table)]
+    is_nested = bool(mark(table, "matrices") or mark(table, "named"))
+    columns = [table[name] for name in names] if is_nested else frame_columns(table)
+    rows = table.index if table.index.dtype.kind == "i" else _labels(table.index)
+    own = {name: held for name, held in from_attrs(table.attrs).items() if name not in _OWN_MARKS}
+    attributes = {
+        "names": np.array(names, object),
+        "class": [name for name in classes(table) if name != "spec_tbl_df"],
+        "row.names": rows if has_row_names(table) else _automatic_rows(len(table)),
+        "groups": _groups(table),
+    }
+    return _list(list(map(_column, columns)), attributes | own | marked_attributes(table))
+
+
 def _item(value: Any) -> bytes:
     if value is None:
         return _integers(tags.NULL)
+    if isinstance(value, _Written):
+        return value.data
     if is_frame(value):
-        table = as_frame(value)
-        automatic = Vector(np.array([0, -len(table)]), np.array([True, False]))
-        rows = table.index if table.index.dtype.kind == "i" else _labels(table.index)
-        attributes = {"names": _labels(table.columns), "class": "data.frame"}
-        attributes["row.names"] = rows if has_row_names(table) else automatic
-        return _list([bare(column) for column in frame_columns(table)], attributes)
+        return _frame(as_frame(value))
     if is_list(value):
-        return _list(items := as_list(value), {"names": items.names})
+        return _list(
+            items := as_list(value),
+            {"names": None if items.names is None else np.array(items.names, object)},
+        )
     if not is_atomic(value):
         raise Unsupported(f"pyglmr saves data only for R, not {type(value).__name__}: use pickle")
     return _atomic(unpack(value))
 
 
+def _deliver(data: bytes, file: Any, compress: bool | str) -> None:
+    if compress and not isinstance(file, Gzipped):
+        method = "gzip" if compress is True else match_arg(compress, list(_PACKERS), "compress")
+        data = _PACKERS[method](data)
+    write_bytes(data, location(file))
+
+
 @mirrors("base", "saveRDS")
-def save_rds(object: Any, file: Any) -> None:
-    deliver(gzip.compress(_HEADER + _item(object), 6, mtime=0), file)
+def save_rds(object: Any, file: Any, *, compress: bool | str = True) -> None:
+    """Save a frame, vector, factor, matrix, table or list, with its attributes, for R."""
+    _deliver(_HEADER + _item(object), file, compress)
 
 
 @mirrors("base", "save")
-def save(*, file: Any, **objects: Any) -> None:
+def save(*, file: Any, compress: bool | str = True, **objects: Any) -> None:
     """A workspace that holds each keyword's value under its name."""
-    deliver(gzip.compress(WORKSPACE_MAGICS[0] + _HEADER + _pairs(objects), 6, mtime=0), file)
+    _deliver(WORKSPACE_MAGICS[0] + _HEADER + _pairs(objects), file, compress)

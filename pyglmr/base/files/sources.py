@@ -7,9 +7,9 @@ import codecs
 import gzip
 import io
 import lzma
-import math
 import os
 import re
+import sys
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from pyglmr.base.vectors.coercion import single, strings
+from pyglmr.core.atomic import expand_path
 from pyglmr.core.conditions import PyglmrError, suggestion
 from pyglmr.core.departures import FILE_DIALECT
 
@@ -25,6 +26,7 @@ _TIMEOUT_SECONDS = 60
 _BLOCK = 2**16
 _WHOLE_LINES = re.compile(rb"(?s:.{0,%d})[^\n]*\n?\0?" % _BLOCK)
 MAP_HINT = "For a script written elsewhere, give migrate or verify --map OLD=NEW."
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ": lzma.open,
@@ -35,10 +37,13 @@ _NOT_TEXT = {
     (b"RDX2\n", b"RDX3\n"): "an R workspace: use load",
     (b"X\n\0\0",): "a saved R object: use read_rds",
 }
+_USUAL = ["utf_8", "utf_16", "cp1252"]
 _ENCODINGS = {"utf-8-bom": "utf-8", "latin1": "cp1252", "ucs-2le": "utf-16-le"}
 
 
 def location(file: Any) -> str:
+    if isinstance(file, str):
+        return file
     return os.fspath(file) if isinstance(file, os.PathLike) else str(single(file, "file"))
 
 
@@ -47,13 +52,19 @@ def name_of(file: Any) -> str:
 
 
 def content(file: Any) -> bytes:
-    """The bytes, unpacked if they were packed by gzip, bzip2 or xz, as R's `file` does."""
+    """The bytes, unpacked if they were packed by gzip, bzip2, xz or zstd, as R's `file` does."""
     stored = file.read() if hasattr(file, "read") else fetched(location(file))
     if isinstance(stored, str):
         return stored.encode()
+    if stored.startswith(_ZSTD_MAGIC):
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
+        return _unpacked(zstd.open(io.BytesIO(stored)), name_of(file), zstd.ZstdError)
     for magic, unpacker in _UNPACKERS.items():
         if stored.startswith(magic):
-            return _unpacked(unpacker(io.BytesIO(stored)), name_of(file))
+            return _unpacked(unpacker(io.BytesIO(stored)), name_of(file), lzma.LZMAError)
     return stored
 
 
@@ -69,7 +80,7 @@ def fetched(place: str) -> bytes:
             raise PyglmrError(
                 f"cannot open the connection to '{place}': {error}. {MAP_HINT}"
             ) from None
-    path = Path(place).expanduser()
+    path = expand_path(place)
     try:
         return path.read_bytes()
     except OSError as error:
@@ -81,13 +92,13 @@ def fetched(place: str) -> bytes:
         ) from None
 
 
-def _unpacked(stream: Any, name: str) -> bytes:
+def _unpacked(stream: io.BufferedIOBase, name: str, damage: type[Exception]) -> bytes:
     whole = io.BytesIO()
     try:
         while block := stream.read(2**22):
             if whole.write(block) and whole.tell() > MOST_UNPACKED_BYTES:
                 raise PyglmrError(f"'{name}' unpacks to more than {MOST_UNPACKED_BYTES:,} bytes")
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+    except (OSError, EOFError, zlib.error, damage) as error:
         raise PyglmrError(f"error reading from connection: '{name}' is damaged ({error})") from None
     return whole.getvalue()
 
@@ -102,11 +113,11 @@ class Origin:
 
     @classmethod
     def of(cls, file: Any) -> Origin | None:
-        if hasattr(file, "read") or not os.path.isfile(path := location(file)):  # noqa: PTH113
+        if hasattr(file, "read") or not os.path.isfile(path := expand_path(location(file))):  # noqa: PTH113
             return None
-        found = Path(path).stat()
+        found = path.stat()
         stamps = (found.st_ino, found.st_mtime_ns, found.st_ctime_ns)
-        return cls(Path(path).absolute(), found.st_size, stamps)
+        return cls(path.absolute(), found.st_size, stamps)
 
     def is_unchanged(self) -> bool:
         return self == Origin.of(self.path)
@@ -140,6 +151,10 @@ class Text:
         except UnicodeDecodeError:
             # Decoded whole, the text names the line at fault.
             _recoded(self.data, "utf-8", self.name)
+
+    def note(self, change: str) -> None:
+        if change not in self.notes:
+            self.notes.append(change)
 
     def announce(self) -> None:
         if self.notes:
@@ -185,11 +200,13 @@ def _encoding(data: bytes, name: str) -> str:
     starts = range(0, len(data), _BLOCK)
     first = next((start for start in starts if not data[start : start + _BLOCK].isascii()), 0)
     lines = next(_WHOLE_LINES.finditer(data, first))[0]
-    matches = from_bytes(lines, threshold=math.inf, cp_isolation=["utf_8", "utf_16", "cp1252"])
-    if not matches:
+    # With one character to look at, the library goes by what is valid, not by what looks tidy.
+    found = from_bytes(
+        lines, steps=1, chunk_size=1, threshold=2, cp_isolation=_USUAL, preemptive_behaviour=False
+    ).best()
+    if found is None:
         raise PyglmrError(f"the encoding of '{name}' is unclear: name it in fileEncoding")
-    # Ranked by tidiness, Windows-1252 can come before valid UTF-8, which is never right.
-    return codec(min(matches, key=lambda match: match.encoding != "utf_8").encoding)
+    return codec(found.encoding)
 
 
 def _recoded(data: bytes, encoding: str, name: str) -> bytes:

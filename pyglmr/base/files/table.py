@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from typing import Any
 
-from pyglmr.base.files import bulk, guessing
+from pyglmr.base.files import bulk, guessing, spreadsheets, titles
 from pyglmr.base.files.columns import Column, converted, is_text, text_column
-from pyglmr.base.files.records import Dialect, Record, Records
-from pyglmr.base.files.repairs import Reading
+from pyglmr.base.files.records import BLANKS, Dialect, Record, Records
+from pyglmr.base.files.repairs import Reading, find_decimal_mark
 from pyglmr.base.files.sources import Text
-from pyglmr.core.conditions import PyglmrError, warn
-from pyglmr.core.departures import FILE_DIALECT
+from pyglmr.core.conditions import PyglmrError, collected, warn
+from pyglmr.core.departures import FILE_DIALECT, SPREADSHEET_TEXT
 
 # R counts the columns on this many lines.
 _COUNTED = 5
@@ -44,15 +44,21 @@ class Table:
     """The header and the shape of a delimited text, and then its columns."""
 
     def __init__(self, text: Text, request: Request) -> None:
-        self.text, self.request = text, request
+        self.text, self.request, self.dec = text, request, request.dec
         self.dialect = replace(request.dialect, lenient=request.may_guess("quote"))
         if request.may_guess("sep"):
-            self.dialect = replace(
-                self.dialect, sep=guessing.separator(text, self.dialect, request.skip)
-            )
-            if self.dialect.sep != request.dialect.sep:
-                text.notes.append(f"{guessing.SEPARATORS[self.dialect.sep]} between fields")
-        self._records = Records(text, self.dialect, request.skip)
+            sep = guessing.find_separator(text, self.dialect, request.skip)
+            self.dialect = replace(self.dialect, sep=sep)
+            if sep != request.dialect.sep:
+                text.note(f"{guessing.SEPARATORS[sep]} between fields")
+        with collected():
+            first = list(islice(Records(text, self.dialect, request.skip), _SAMPLED))
+        self._is_one_column = all(len(record.fields) == 1 for record in first)
+        self._has_empty_end = False
+        if request.may_guess("blank_lines_skip"):
+            self.dialect = replace(self.dialect, keeps_empty_text=self._is_one_column)
+            self._cut_empty_end()
+        self._records = Records(self.text, self.dialect, request.skip)
         self._rest = self._kept(self._records)
         self._head = list(islice(self._rest, _HEAD))
         if request.header and request.may_guess("skip"):
@@ -60,24 +66,38 @@ class Table:
         if not self._head and not request.names:
             raise PyglmrError(f"no lines available in input: '{text.name}' is empty")
         self._read_header()
-        self.dec = request.dec
         if request.may_guess("dec"):
-            rows = [record.fields for record in self._head]
-            self.dec = guessing.decimal_mark(rows, self.dialect.sep, request.dec, request.na)
+            self.dec = find_decimal_mark([record.fields for record in self._head], self.reading())
 
-    def _kept(self, records: Iterable[Record], quiet: bool = False) -> Iterator[Record]:
-        dropping = self.request.may_guess("blank_lines_skip")
+    def _cut_empty_end(self) -> None:
+        """Leave out the rows of bare separators that a spreadsheet puts below a table."""
+        data, sep = self.text.data, self.dialect.sep.encode()
+        filler, end = sep + BLANKS.encode() + b"\n", len(data)
+        while end and not data[(start := data.rfind(b"\n", 0, end - 1) + 1) : end].strip(filler):
+            end = start
+        if sep and end and sep in data[end:]:
+            self.text = replace(self.text, data=data[:end], origin=None)
+            self._has_empty_end = True
+
+    def _kept(self, records: Iterable[Record]) -> Iterator[Record]:
+        """The records, less those of spaces alone, of which R makes rows of NA."""
+        is_free = self.request.may_guess("blank_lines_skip")
         for record in records:
-            if not dropping or record.fields[0].strip() or "".join(record.fields).strip():
-                yield record
-            elif not quiet:
-                self.text.notes.append(f"empty rows left out (first at line {record.line})")
-                quiet = True
+            if len(record.fields) == 1 and not record.fields[0].strip():
+                if is_free and not self._is_one_column:
+                    self.text.note("its lines of spaces left out")
+                    continue
+                if is_free and not record.fields[0] and not self.request.dialect.keeps_empty_text:
+                    self.text.note('each line of "" as a row')
+            yield record
 
     def _drop_title(self) -> None:
-        if count := guessing.title_rows([record.fields for record in self._head]):
+        rows = [record.fields for record in self._head]
+        if count := titles.count_title_rows(rows):
+            lines = [record.line for record in self._head]
+            titles.refuse_data_in_title(rows, lines, count, self.text.name)
             del self._head[:count]
-            self.text.notes.append(f"its header on line {self._head[0].line}")
+            self.text.note(f"its header on line {self._head[0].line}")
 
     def _read_header(self) -> None:
         """Set `names`, `width`, and `named_rows` if the header leaves the first column unnamed."""
@@ -90,11 +110,15 @@ class Table:
         self.named_rows &= has_header
         self._skipped = head[0].last_line if has_header else request.skip
         self.names = request.names or [f"V{j + 1}" for j in range(self.width)]
+        # R, and writers like it, quote every name and every text, and no number.
+        line = next(self.text.lines(head[0].line - 1)) if has_header else ""
+        self._quotes_text = line.startswith('"') and line.endswith('"')
+        self._has_guards = SPREADSHEET_TEXT.active and spreadsheets.may_hold_guards(self.text.data)
         if has_header:
             stripped = replace(self.dialect, strip=True, skip_blank=False)
             header = next(iter(Records(self.text, stripped, head.pop(0).line - 1))).fields
             if request.names is None:
-                self.names = header
+                self.names = [self._unguarded(name) for name in header]
             elif len(header) != len(self.names):
                 warn("header and 'col.names' are of different lengths")
         self._trailing = self._ends_in_separator()
@@ -112,13 +136,13 @@ class Table:
 
     def _ends_in_separator(self) -> bool:
         """Whether the header only seems short, because the other lines end in a separator."""
-        if not (self.named_rows and self.request.may_guess("row_names")):
+        if not self.named_rows or self._quotes_text or not self.request.may_guess("row_names"):
             return False
         if any(
             record.fields[-1].strip() for record in self._head if len(record.fields) >= self.width
         ):
             return False
-        self.text.notes.append("no column after the separator that ends its lines")
+        self.text.note("no column after the separator that ends its lines")
         return True
 
     def columns(self, as_text: list[bool]) -> list[Column]:
@@ -131,14 +155,44 @@ class Table:
                 "row_names=1 if the first column holds row names"
             )
         if line := self._records.stray_quote:
-            self.text.notes.append(f"the lone quote on line {line} as part of the text")
+            self.text.note(f"the lone quote on line {line} as part of the text")
+        if line := self._records.escaped_quote:
+            self.text.note(f"quotes after a backslash, first on line {line}, as part of the text")
+        if self._has_empty_end and len(columns[0]) != self.request.rows:
+            self.text.note("the empty rows at its end left out")
+        self._warn_of_empty_row(columns)
+        if self._has_guards:
+            columns = [self._without_guards(one) if is_text(one) else one for one in columns]
         columns = [
             converted(column, self.dec) if is_text(column) and not kept else column
             for column, kept in zip(columns, as_text, strict=False)
         ]
         if self.dec != self.request.dec and any(column.dtype.kind == "f" for column in columns):
-            self.text.notes.append(f"the decimal mark '{self.dec}'")
+            self.text.note(f"the decimal mark '{self.dec}'")
         return columns
+
+    def _warn_of_empty_row(self, columns: list[Column]) -> None:
+        """Among data, bare separators are a gap in the layout, or else a row of missing values."""
+        sep, data = self.dialect.sep, self.text.data
+        if not sep or not self.request.may_guess("blank_lines_skip"):
+            return
+        pattern = re.compile(rf"^{re.escape(sep)}+$".encode(), re.MULTILINE)
+        start = self.text.offset(self._skipped)
+        if bulk.lacks_a_row(columns) and (found := pattern.search(data, start)):
+            line = data.count(b"\n", 0, found.start()) + 1
+            empty = f"line {line} of '{self.text.name}' has no value"
+            warn(UserWarning(f"{empty}. As in R, it is a row of missing values: see na_omit."))
+
+    def _unguarded(self, text: str) -> str:
+        if self._has_guards and (bare := spreadsheets.remove_guard(text)) != text:
+            self.text.note("no apostrophe before text that a spreadsheet would run")
+            return bare
+        return text
+
+    def _without_guards(self, column: Column) -> Column:
+        codes, distinct = column.factorize()
+        texts = [self._unguarded(text) for text in distinct.tolist()]
+        return text_column(texts, ()).take(codes, allow_fill=True)
 
     def _in_bulk(self, as_text: list[bool]) -> list[Column] | None:
         if self.text.data.find(b"\n", self.text.offset(self._skipped + _HEAD)) < 0:
@@ -177,9 +231,20 @@ class Table:
 
     def reading(self) -> Reading:
         def where(row: int) -> str:
-            records = self._kept(Records(self.text, self.dialect, self._skipped), quiet=True)
-            found: Any = next(islice(records, row, None), None)
+            records = self._kept(Records(self.text, self.dialect, self._skipped))
+            found = next(islice(records, row, None), None)
             return f"on line {found.line if found else '?'} of '{self.text.name}'"
 
-        settled = not self.request.may_guess("dec")
-        return Reading(self.dialect.sep, self.dec, settled, self.request.na, where)
+        def is_declared_text(value: str) -> bool:
+            return has_own_sep and self._quotes_text and f'"{value}"'.encode() in self.text.data
+
+        has_own_sep = self.dialect.sep == self.request.dialect.sep
+        return Reading(
+            sep=self.dialect.sep,
+            dec=self.dec,
+            settled=not self.request.may_guess("dec"),
+            as_in_r=has_own_sep and self.dec == self.request.dec,
+            na=self.request.na,
+            is_declared_text=is_declared_text,
+            where=where,
+        )

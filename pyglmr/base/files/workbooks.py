@@ -6,15 +6,17 @@ import datetime
 import io
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.files import guessing
-from pyglmr.base.files.columns import Column, as_read, is_text, text_column
+from pyglmr.base.files import titles
+from pyglmr.base.files.columns import Column, as_read, text_column
 from pyglmr.base.files.delimited import assembled
-from pyglmr.base.files.repairs import Reading, repaired
+from pyglmr.base.files.notation import decimal_marks, is_number
+from pyglmr.base.files.repairs import Reading, read_numbers, repair_numbers
 from pyglmr.base.files.sources import Text, content, name_of
 from pyglmr.base.frames import as_tibble
 from pyglmr.base.vectors.coercion import coerce, strings
@@ -28,8 +30,9 @@ Rows = list[list[Any]]
 # From the narrowest to the widest: a column takes the widest type among its cells.
 _TYPES = ("logical", "date", "numeric", "text")
 _RANGE = re.compile(r"(?:'?(.+?)'?!)?\$?([A-Z]{1,3})\$?([1-9]\d*):\$?([A-Z]{1,3})\$?([1-9]\d*)")
-_POINTED = re.compile(r"^(-?\d+)\.(\d+(?:e[-+]\d+)?)$")
 _EPOCH = datetime.datetime(1899, 12, 30)
+_GUESSED_ROWS = 1000
+_REMEDIES = ('col_types="text"', 'col_types="numeric"')
 _MOST_CELLS = 10**8
 
 
@@ -106,12 +109,56 @@ def _spelled(cell: Any) -> str:
         return cell or ""
     if _type_of(cell) == "date":
         cell = (_moment(cell) - _EPOCH) / datetime.timedelta(1)
-    return str(cell).upper() if isinstance(cell, bool) else f"{cell:.17g}"
+    return str(cell).upper() if isinstance(cell, bool) else repr(cell).removesuffix(".0")
 
 
-def _column(cells: tuple[Any, ...], wanted: str, guessed: int, name: str) -> Column:
-    kinds = {_type_of(cell) for cell in cells[:guessed] if cell is not None}
-    kind = max(kinds, key=_TYPES.index, default="logical") if wanted == "guess" else wanted
+def _widest_type(cells: Sequence[Any]) -> str:
+    kinds = {_type_of(cell) for cell in cells if cell is not None}
+    return max(kinds, key=_TYPES.index, default="logical")
+
+
+def _guess_type(cells: Sequence[Any], guess_max: float | None, name: str, source: Text) -> str:
+    """readxl's guess from the first rows, unless it would turn later values into TRUE or NA."""
+    count = int(min(_GUESSED_ROWS if guess_max is None else guess_max, len(cells)))
+    kind = _widest_type(cells[:count])
+    if guess_max is not None or not FILE_DIALECT.active:
+        return kind
+    if kind == "logical" and (widest := _widest_type(cells[count:])) != kind:
+        source.note(f"the type of column '{name}' taken from all its rows")
+        return widest
+    return kind
+
+
+def _typed_texts(cells: Sequence[Any]) -> Column | None:
+    """The cells of text, if one holds a comma and the other cells are numbers."""
+    texts = [cell if isinstance(cell, str) else None for cell in cells]
+    if not any("," in text for text in texts if text):
+        return None
+    kinds = {_type_of(cell) for cell in cells if cell is not None}
+    return pd.array(texts, dtype="string") if kinds <= {"text", "numeric"} else None
+
+
+def _read_typed_numbers(cells: dict[str, Sequence[Any]], types: list[str], source: Text) -> None:
+    """Put numbers in the place of texts such as 1,5, which a spreadsheet did not recognise."""
+    doubtful, numbers = {}, {}
+    for j, (name, column) in enumerate(cells.items()):
+        if types[j] not in ("guess", "numeric") or (texts := _typed_texts(column)) is None:
+            continue
+        marks = decimal_marks(text.strip() for text in texts.dropna())
+        # Beside numbers with decimals, 1,2 is no list of answers.
+        has_fractions = any(isinstance(cell, float) and cell % 1 for cell in column)
+        if marks and (types[j] == "numeric" or (has_fractions and len(marks) == 1)):
+            numbers[j, name] = read_numbers(texts, min(marks), ())
+        else:
+            doubtful[j, name] = texts
+    reading = Reading(sep="", dec=",", where=lambda row: f"in row {row + 1}", remedies=_REMEDIES)
+    for (_, name), column in (numbers | repair_numbers(doubtful, reading)).items():
+        pairs = zip(cells[name], unpack(column).floats().tolist(), strict=True)
+        cells[name] = [value if isinstance(cell, str) else cell for cell, value in pairs]
+        source.note(f"column '{name}' as numbers")
+
+
+def _column(cells: Sequence[Any], kind: str, name: str) -> Column:
     if kind == "text":
         return as_read(text_column([_spelled(cell) for cell in cells], ("",)))
     values = list(cells)
@@ -119,9 +166,8 @@ def _column(cells: tuple[Any, ...], wanted: str, guessed: int, name: str) -> Col
         if cell is not None and _type_of(cell) != kind:
             values[row] = _coerced(cell, kind, f"row {row + 1} of column '{name}'")
     if kind == "date":
-        return pd.to_datetime(
-            [None if cell is None else _moment(cell) for cell in values]
-        ).to_numpy()
+        moments = [None if cell is None else _moment(cell) for cell in values]
+        return pd.to_datetime(moments, utc=True).array
     return as_array(coerce(unpack(values), "double" if kind == "numeric" else "logical"))
 
 
@@ -146,11 +192,14 @@ def _trimmed(rows: Rows) -> Rows:
     return rows
 
 
-def _without_title(rows: Rows, source: Text) -> Rows:
-    count = guessing.title_rows([[_spelled(cell) for cell in row] for row in rows[:40]])
-    if count:
-        source.notes.append("the title above its header left out")
-    return _trimmed(rows[count:]) if count else rows
+def _without_title(rows: Rows, first_line: int, source: Text) -> Rows:
+    head = [[_spelled(cell) for cell in row] for row in rows[:100]]
+    if not (count := titles.count_title_rows(head)):
+        return rows
+    lines = [first_line + place for place, _ in enumerate(head)]
+    titles.refuse_data_in_title(head, lines, count, source.name)
+    source.note("the title above its header left out")
+    return _trimmed(rows[count:])
 
 
 @mirrors("readxl", "read_excel", "read_xlsx", "read_xls")
@@ -164,17 +213,15 @@ def read_excel(
     trim_ws: bool = True,
     skip: int | None = None,
     n_max: float = np.inf,
-    guess_max: float = 1000,
+    guess_max: float | None = None,
 ) -> pd.DataFrame:
     """A sheet of an Excel or OpenDocument workbook, with readxl's types and names."""
-    source, rows, missing = (
-        Text(name_of(path), b"", []),
-        _cells(path, sheet, range),
-        {"", *strings(na)},
-    )
+    source, missing = Text(name_of(path), b"", []), {"", *strings(na)}
+    rows = whole = _cells(path, sheet, range)
     rows = rows if range else _trimmed(rows[int(skip or 0) :])
-    if col_names is True and skip is None and not range and FILE_DIALECT.active:
-        rows = _without_title(rows, source)
+    if rows and col_names is True and skip is None and not range and FILE_DIALECT.active:
+        first_line = next(line for line, row in enumerate(whole, 1) if set(row) != {""})
+        rows = _without_title(rows, first_line, source)
     names = [_spelled(cell).strip() for cell in rows.pop(0)] if col_names is True and rows else []
     rows = rows[: int(min(n_max, len(rows)))]
     width = len(rows[0]) if rows else len(names)
@@ -183,7 +230,7 @@ def read_excel(
     types = types * width if len(types) == 1 else types
     if not len(names) == len(types) == width or not {*_TYPES, "guess", "skip"}.issuperset(types):
         raise PyglmrError(f"the sheet has {width} columns: col_names and col_types must fit them")
-    numeric_na = any(map(guessing.is_number, missing))
+    numeric_na = any(map(is_number, missing))
 
     def cleaned(cell: Any) -> Any:
         cell = cell.strip(" \t") if trim_ws and isinstance(cell, str) else cell
@@ -192,28 +239,14 @@ def read_excel(
     cells = (
         list(zip(*([cleaned(cell) for cell in row] for row in rows), strict=True)) or [()] * width
     )
-    guessed = int(min(guess_max, len(rows)))
-    columns = {
-        (j, name): _column(cells[j], types[j], guessed, name)
-        for j, name in enumerate(unique_names(names))
-        if types[j] != "skip"
-    }
-    _mend_typed_numbers(columns, types, source)
-    return as_tibble(assembled([name for _, name in columns], list(columns.values())))
-
-
-def _mend_typed_numbers(
-    columns: dict[tuple[int, str], Column], types: list[str], source: Text
-) -> None:
-    """Cells of text such as 1,5, which are numbers that a spreadsheet did not recognise."""
-    typed = {
-        key: pd.Series(column, dtype="string").str.replace(_POINTED, r"\1,\2", regex=True).array
-        for key, column in columns.items()
-        if FILE_DIALECT.active and types[key[0]] == "guess" and is_text(column)
-        if any("," in text for text in column.dropna().unique())
-    }
-    reading = Reading(";", ",", True, (), lambda row: f"in row {row + 1}")
-    for key, column in repaired(typed, reading).items():
-        columns[key] = as_array(coerce(unpack(column), "double"))
-        source.notes.append(f"column '{key[1]}' as numbers")
+    by_name: dict[str, Sequence[Any]] = dict(zip(unique_names(names), cells, strict=True))
+    if FILE_DIALECT.active:
+        _read_typed_numbers(by_name, types, source)
+    columns = {}
+    for (name, column), kind in zip(by_name.items(), types, strict=True):
+        if kind == "guess":
+            kind = _guess_type(column, guess_max, name, source)
+        if kind != "skip":
+            columns[name] = _column(column, kind, name)
     source.announce()
+    return as_tibble(assembled(list(columns), list(columns.values())))

@@ -2,62 +2,40 @@
 
 from __future__ import annotations
 
-import os
-import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.files.notation import is_number
 from pyglmr.base.files.sources import codec, location
+from pyglmr.base.files.spreadsheets import would_run
 from pyglmr.base.frames import data_frame
 from pyglmr.base.vectors.coercion import label_vector, strings
 from pyglmr.base.vectors.containers import frame_columns
-from pyglmr.core.atomic import replacing
+from pyglmr.core.atomic import expand_path, write_text
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.departures import SPREADSHEET_TEXT
+from pyglmr.core.streams import write_to
+from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.printing.items import item_texts
 
-# A sign that nothing follows, such as a test's "+" or "--", is text for a spreadsheet too.
-_FORMULA = re.compile(r"\s*(=.|[-+@].*\w)|[\t\r]", re.DOTALL)
 
-
-def deliver(data: bytes, file: Any, append: bool = False) -> None:
-    """Write the whole file or none of it. Naming a file asks for it to be replaced, as in R."""
-    path = Path(location(file)).expanduser()
-    try:
-        if append or (path.exists() and not path.is_file()):
-            with path.open("ab") as stream:
-                stream.write(data)
-        elif path.exists() and not os.access(path, os.W_OK):
-            raise PermissionError(0, "Permission denied")
-        else:
-            with replacing(path) as draft:
-                draft.write_bytes(data)
-    except OSError as error:
-        raise PyglmrError(
-            f"cannot open the connection: cannot open file '{file}': {error.strerror}"
-        ) from None
-
-
-def deliver_text(text: str, file: Any, encoding: str = "", append: bool = False) -> None:
+def _deliver(text: str, file: Any, encoding: str, append: bool) -> None:
     if hasattr(file, "write") or location(file) == "":
-        (file if hasattr(file, "write") else sys.stdout).write(text)
+        write_to(file if hasattr(file, "write") else sys.stdout, text)
         return
     try:
-        deliver(text.encode(codec(encoding or "utf-8")), file, append)
+        write_text(text, location(file), append, codec(encoding or "utf-8"))
     except UnicodeEncodeError as error:
-        line = text.count("\n", 0, error.start) + 1
+        line = error.object.count("\n", 0, error.start) + 1
         raise PyglmrError(
-            f"'{text[error.start]}', on line {line}, has no code in {encoding}"
+            f"'{error.object[error.start]}', on line {line}, has no code in {encoding}"
         ) from None
 
 
@@ -76,12 +54,12 @@ class _Cells:
         if vector.kind in ("character", "factor"):
             codes, distinct = pd.factorize(texts)
             texts = np.array([self._text(text, quoted) for text in distinct], object)[codes]
-        elif self.dec != "." and vector.kind == "double" and not vector.attributes:
+        elif self.dec != "." and vector.kind == "double" and not time_class(vector):
             texts = np.array([text.replace(".", self.dec) for text in texts], object)
         return np.where(vector.missing, np.array(self.na, object), texts)
 
     def _text(self, text: str, quoted: bool) -> str:
-        if self.guarding and _FORMULA.match(text) and not is_number(text):
+        if self.guarding and would_run(text):
             self.guarded.append(text)
             text = f"'{text}"
         return '"' + text.replace('"', self.escaped_quote) + '"' if quoted else text
@@ -147,7 +125,7 @@ def write_table(
         lines.insert(0, sep.join(words))
         if append:
             warn("appending column names to file")
-    deliver_text(eol.join([*lines, ""]), file, fileEncoding, append)
+    _deliver(eol.join([*lines, ""]), file, fileEncoding, append)
     if cells.guarded:
         SPREADSHEET_TEXT.announce(
             f"A spreadsheet would run {cells.guarded[0]!r}: such text now starts with an apostrophe"
@@ -170,7 +148,7 @@ def _csv_writer(r_name: str, sep: str, dec: str) -> Callable[..., None]:
             if name not in ("append", "col_names", "sep", "dec", "qmethod"):
                 raise PyglmrError(f"unused argument ({name})")
             warn(f"attempt to set '{name.replace('_', '.')}' ignored")
-        if fixed.get("append") and Path(location(file)).is_file():
+        if fixed.get("append") and expand_path(location(file)).is_file():
             raise PyglmrError(f"{r_name} cannot append, and would erase '{file}': use write_table")
         names = True if row_names is False else pd.NA
         write_table(

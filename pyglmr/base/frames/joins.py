@@ -23,7 +23,7 @@ from pyglmr.base.vectors.keys import stable_order
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, inform, warn
 from pyglmr.core.values import as_frame, is_list, unpack
-from pyglmr.core.vector import Array
+from pyglmr.core.vector import Array, Vector
 
 
 @mirrors("dplyr", "bind_rows")
@@ -64,8 +64,23 @@ def _matches(x: Any, y: Any, by: Any) -> tuple[list[str], list[str], Array, Arra
         raise PyglmrError(
             f"Join columns must be present in the data: {', '.join(x_by) or 'none given'}"
         )
-    x_codes, y_codes = key_codes(frame_columns(x[x_by]), frame_columns(y[y_by]))
+    x_keys, y_keys = frame_columns(x[x_by]), frame_columns(y[y_by])
+    for x_key, y_key in zip(x_keys, y_keys, strict=True):
+        _require_one_type(x_key, y_key)
+    x_codes, y_codes = key_codes(x_keys, y_keys, x_by)
     return x_by, y_by, *paired(x_codes, y_codes, stable_order(y_codes))
+
+
+def _require_one_type(x_key: Vector, y_key: Vector) -> None:
+    """dplyr joins no text with numbers. A key that is all NA has any type."""
+    typed = [key for key in (x_key, y_key) if key.kind != "logical" or not key.missing.all()]
+    if len({key.kind in ("character", "factor") for key in typed}) > 1:
+        raise PyglmrError(
+            f"Can't join `x${x_key.column}` with `y${y_key.column}` due to incompatible types.\n"
+            f"ℹ `x${x_key.column}` is a <{x_key.kind}>.\n"
+            f"ℹ `y${y_key.column}` is a <{y_key.kind}>.\n"
+            "A code that was read as a number has lost its leading zeros: read it as text."
+        )
 
 
 def _alone(rows: Array, table: pd.DataFrame) -> Array:

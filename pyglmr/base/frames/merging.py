@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,18 +19,67 @@ from pyglmr.base.vectors.subscripts import positions
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError, warn
+from pyglmr.core.departures import LEADING_ZEROS
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array, Vector
 
+_SCIENTIFIC = re.compile(r"\d(\.\d+)?e\+(0\d|1[0-5])")
 
-def key_codes(x_keys: Sequence[Vector], y_keys: Sequence[Vector]) -> tuple[Array, Array]:
+
+def key_codes(
+    x_keys: Sequence[Vector], y_keys: Sequence[Vector], names: Sequence[str]
+) -> tuple[Array, Array]:
     """For the rows of each side, numbers that are equal where the keys are. NA matches NA."""
     pairs = [
         pair if all(key.levels is not None for key in pair) else [*map(unfactored, pair)]
         for pair in zip(x_keys, y_keys, strict=True)
     ]
-    codes = row_identities([joined(pair) for pair in pairs])
-    return codes[: len(x_keys[0])], codes[len(x_keys[0]) :]
+    keys, count = [joined(pair) for pair in pairs], len(x_keys[0])
+    codes = row_identities(keys)
+    if LEADING_ZEROS.active and any(key.kind in ("character", "factor") for key in keys):
+        _refuse_lost_rows(keys, codes, count, names)
+    return codes[:count], codes[count:]
+
+
+def _without_zeros(key: Vector) -> Vector:
+    """Text in which 01 is 1. R writes the number 100000 as 1e+05, which is undone too."""
+    if key.kind not in ("character", "factor"):
+        return key
+    key = unfactored(key)
+    codes, distinct = pd.factorize(key.data)
+    bare_texts = [
+        text.lstrip("0") or "0" if text[:1] == "0" else _in_digits(text) for text in distinct
+    ]
+    return key.like(np.array(bare_texts, object)[codes], key.na)
+
+
+def _in_digits(text: str) -> str:
+    return f"{float(text):.0f}" if "e+" in text and _SCIENTIFIC.fullmatch(text) else text
+
+
+def _refuse_lost_rows(keys: list[Vector], codes: Array, count: int, names: Sequence[str]) -> None:
+    """Stop if a row finds no match only because its key is 01 on one side and 1 on the other."""
+    halves, loose = (np.arange(count), np.arange(count, len(codes))), None
+    for own, other in (halves, halves[::-1]):
+        alone = own[~np.isin(codes[own], codes[other])]
+        if not len(alone):
+            continue
+        loose = row_identities([*map(_without_zeros, keys)]) if loose is None else loose
+        lost = alone[np.isin(loose[alone], loose[other])]
+        if len(lost) and pd.Index(codes[own]).is_unique:
+            # In a table of codes that lists both 01 and 001, they are two codes.
+            lost = lost[~np.isin(loose[lost], loose[np.setdiff1d(own, alone)])]
+        if len(lost):
+            rows = np.sort([lost[0], other[loose[other] == loose[lost[0]]][0]])
+            spelled = (coerce(key.take(rows), "character").data for key in keys)
+            name, (in_x, in_y) = next(
+                pair for pair in zip(names, spelled, strict=True) if len(set(pair[1])) > 1
+            )
+            LEADING_ZEROS.refuse(
+                f"the key '{name}' is '{in_x}' in x and '{in_y}' in y, so their rows would not "
+                'be joined: read it on both sides with colClasses="character", or write it in one '
+                "way with sprintf"
+            )
 
 
 def paired(outer: Array, inner: Array, inner_order: Array) -> tuple[Array, Array]:
@@ -121,7 +171,7 @@ def merge(
     if len(x_keys) != len(y_keys):
         raise PyglmrError("'by.x' and 'by.y' specify different numbers of columns")
     if x_keys:
-        x_rows, y_rows, x_alone, y_alone = _matches(*key_codes(x_keys, y_keys))
+        x_rows, y_rows, x_alone, y_alone = _matches(*key_codes(x_keys, y_keys, key_names))
         x_alone = x_alone if (all if all_x is None else all_x) else x_alone[:0]
         y_alone = y_alone if (all if all_y is None else all_y) else y_alone[:0]
         x_rows = np.concatenate((x_rows, x_alone))

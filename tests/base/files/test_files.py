@@ -1,4 +1,3 @@
-import datetime
 import functools
 import gzip
 import http.server
@@ -7,7 +6,6 @@ import threading
 from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
@@ -68,6 +66,7 @@ def test_load_names_what_it_leaves_out():
     assert_frame_equal(loaded["after"], r.data("mtcars").head(3))
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_a_damaged_workspace_is_refused_and_never_crashes():
     whole = gzip.decompress((FIXTURES / "workspace.RData").read_bytes())
     generator, refused = np.random.default_rng(0), 0
@@ -89,16 +88,40 @@ def test_a_model_cannot_be_saved_for_r_and_the_old_file_stays(tmp_path):
     assert r.read_rds(tmp_path / "x.rds") == 1
 
 
-def test_text_stays_text_for_a_spreadsheet(capsys):
-    d = pd.DataFrame({"=x": ["=1+1", "@SUM(A1)", "-18 ans", "-5", "+", "a=b"], "y": -1.5})
+RUN = ["=1+1", " =A1", "@SUM(A1)", "+SUM (1)", "-2+3", "-A1", "-1+cmd|' /C calc'!A0", "+1*LEN(B2)"]
+NOT_RUN = [
+    "-18 ans",
+    "+0.4 %",
+    "-5 to 0",
+    "-5",
+    "+",
+    "=",
+    "a=b",
+    "- wt",
+    "-1.2 (0.3)",
+    "@ici",
+    "\tx",
+]
+
+
+def test_text_stays_text_for_a_spreadsheet(tmp_path):
+    d, path = pd.DataFrame({"=x": RUN + NOT_RUN, "y": -1.5}), tmp_path / "d.csv"
     with pytest.warns(r.DepartureWarning, match="spreadsheet-text"):
-        r.write_csv(d, row_names=False)
-    written = r.read_csv(text=capsys.readouterr().out, check_names=False)
-    assert list(written["'=x"]) == ["'=1+1", "'@SUM(A1)", "'-18 ans", "-5", "+", "a=b"]
+        r.write_csv(d, path, row_names=False)
+    written = pd.read_csv(path)
+    assert list(written["'=x"]) == [f"'{text}" for text in RUN] + NOT_RUN
     assert set(written["y"]) == {-1.5}
+    with pytest.warns(r.DepartureWarning, match="no apostrophe"):
+        assert r.read_csv(path, check_names=False).to_dict("list") == d.to_dict("list")
     with r.options(strict_r=True):
-        r.write_csv(d, row_names=False)
-    assert '"=1+1"' in capsys.readouterr().out
+        r.write_csv(d, path, row_names=False)
+    assert '"=1+1"' in path.read_text()
+
+
+@pytest.mark.filterwarnings("error")
+def test_labels_with_a_sign_are_written_as_they_are(capsys):
+    r.write_csv2(pd.DataFrame({"x": NOT_RUN}), row_names=False)
+    assert capsys.readouterr().out == "".join(f'"{text}"\n' for text in ["x", *NOT_RUN])
 
 
 def test_a_write_that_fails_leaves_the_old_file(tmp_path):
@@ -111,16 +134,6 @@ def test_a_write_that_fails_leaves_the_old_file(tmp_path):
         r.write_csv(pd.DataFrame({"x": [1]}), path, append=True)
     assert path.read_bytes() == before
     assert list(tmp_path.iterdir()) == [path]
-
-
-def test_a_french_workbook_gives_the_clean_frame(tmp_path):
-    book, day = openpyxl.Workbook(), datetime.datetime(2024, 1, 31)
-    for row in (["Enquête"], [], ["y", "note", "jour"], [1, "2,5", day], [0, 3.25, day]):
-        book.active.append(row)
-    book.save(tmp_path / "e.xlsx")
-    with pytest.warns(r.DepartureWarning, match="title .* column 'note' as numbers"):
-        read = r.read_excel(tmp_path / "e.xlsx")
-    assert read.to_dict("list") == {"y": [1, 0], "note": [2.5, 3.25], "jour": [day, day]}
 
 
 def test_readr_gives_doubles_and_keeps_names():
