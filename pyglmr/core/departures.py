@@ -184,5 +184,10 @@ MODEL_SCOPE = Departure(
     "`step` takes a fitted model as `scope` for no scope, and so never adds a term",
     "Takes the model's formula as the upper scope",
 )
+EMPTY_CLUSTERS = Departure(
+    "empty-clusters",
+    "`vcovCL` counts a factor's unused levels as clusters",
+    "Counts the clusters that have rows",
+)
 
 DEPARTURES = {value.name: value for value in list(globals().values()) if type(value) is Departure}

@@ -11,6 +11,7 @@ from pyglmr.base.vectors.factors import factored
 from pyglmr.core.catalogue import argument_name
 from pyglmr.core.values import is_atomic, unpack
 from pyglmr.core.vector import Array, Vector
+from pyglmr.formula.scope import Home
 from pyglmr.syntax import Call, Node
 
 # What a transform learned from the data: the attribute that holds it, and the argument for it.
@@ -58,7 +59,7 @@ class Learned:
     # Calls that are not known to treat each row on its own.
     examples: dict[Node, Example] = field(default_factory=dict)
     # Where each of the caller's variables was found: see `Scope.homes`.
-    homes: dict[str, int] = field(default_factory=dict)
+    homes: dict[str, Home] = field(default_factory=dict)
 
     def note_operand(self, node: Node, value: Any) -> None:
         if is_atomic(value):
@@ -94,9 +95,13 @@ class Learned:
             vectors = {key: given for key, given in operands.items() if is_atomic(given)}
             self.examples[node] = Example(vectors, value)
 
+    def __getstate__(self) -> dict[str, Any]:
+        # Addresses mean nothing in another process.
+        return vars(self) | {"homes": {}}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # A pickle may lack some fields, and its `homes` are addresses in another process.
-        vars(self).update(vars(Learned()) | state | {"homes": {}})
+        # An earlier pickle lacks some fields.
+        vars(self).update(vars(Learned()) | state)
 
 
 def height(value: Any) -> int:

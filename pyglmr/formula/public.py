@@ -15,6 +15,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, collected
 from pyglmr.core.departures import TRAINING_CONSTANTS
 from pyglmr.core.result import Result
+from pyglmr.core.vector import Vector
 from pyglmr.formula.columns import layout
 from pyglmr.formula.conforming import same_items
 from pyglmr.formula.expansion import Terms, expand
@@ -89,14 +90,15 @@ def _is_learned_afresh(model: Any) -> bool:
     return "glm" in model.r_class and not TRAINING_CONSTANTS.active
 
 
+def _levels(vector: Vector) -> list[str]:
+    return [] if vector.levels is None else vector.levels.tolist()
+
+
 def _agree(ours: ModelFrame, build: Callable[[], ModelFrame]) -> bool:
     with suppress(PyglmrError), collected():
         theirs = build()
         pairs = [(ours.variable(i).vector, theirs.variable(i).vector) for i in ours.held]
-        return all(
-            same_items(a, b) and (a.levels is None or list(a.levels) == list(b.levels))
-            for a, b in pairs
-        )
+        return all(same_items(a, b) and _levels(a) == _levels(b) for a, b in pairs)
     return False
 
 

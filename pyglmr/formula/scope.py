@@ -5,22 +5,32 @@ from __future__ import annotations
 import inspect
 from collections.abc import Iterator, Mapping
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from pyglmr.core.caller import caller
 from pyglmr.syntax import variable_name
 
 ABSENT: Any = object()
+# A longer array is a column of data, which would cost too much to copy.
+_MOST_COPIED = 10_000
+
+
+class Home(NamedTuple):
+    """The address of the module or function that held a variable, and the very object it held."""
+
+    namespace: int
+    value: Any
 
 
 class Scope:
     """The caller's variables, for the length of one call.
 
     `used` collects those that were read: a model keeps them, and so predicts and refits
-    anywhere, without keeping the rest of the caller's variables alive. `homes` holds the address
-    of the module or function in which each was found.
+    anywhere, without keeping the rest of the caller's variables alive. `homes` says where each
+    was found.
     """
 
     def __init__(
@@ -37,14 +47,15 @@ class Scope:
         self._caller, _ = caller()
         self._frames = [self._caller] if home in (None, self._caller) else [home, self._caller]
         self.used = dict(remembered or {})
-        self.homes: dict[str, int] = {}
+        self.homes: dict[str, Home] = {}
 
     def variable(self, name: str) -> Any:
         """The value that R code calls `name`, or ABSENT."""
         value = self.used.get(name, ABSENT)
         if value is ABSENT:
             home, value = _find(name, self._frames)
-            self.homes[name] = home
+            self.homes[name] = Home(home, value)
+            value = _snapshot(value)
         if value is ABSENT:
             value = self._fallback.get(name, ABSENT)
         if not _is_data(value):
@@ -80,19 +91,29 @@ class Scope:
         value = _find(name, [self._caller])[1]
         return value if _is_data(value) and value is not self.current(name) else ABSENT
 
-    def changed(self, homes: Mapping[str, int]) -> dict[str, Any]:
+    def changed(self, homes: Mapping[str, Home]) -> dict[str, Any]:
         """The remembered variables that now have another value in their `homes`."""
         if not homes:
             return {}
         running = dict(_namespaces(self._caller))
-        now = {
-            name: running.get(homes.get(name, 0), {}).get(variable_name(name), value)
-            for name, value in self.used.items()
-        }
-        return {name: value for name, value in now.items() if value is not self.used[name]}
+        changes = {}
+        for name, home in homes.items():
+            value = running.get(home.namespace, {}).get(variable_name(name), ABSENT)
+            if _is_data(value) and value is not home.value:
+                changes[name] = value
+        return changes
 
     def names(self) -> list[str]:
         return [name for frame in self._frames for _, names in _namespaces(frame) for name in names]
+
+
+def _snapshot(value: Any) -> Any:
+    """Breaks or a table of rates that the caller later edits in place must not change a model."""
+    if isinstance(value, pd.Series):
+        return value.copy(deep=False)
+    if type(value) is list or (type(value) is np.ndarray and value.size <= _MOST_COPIED):
+        return value.copy()
+    return value
 
 
 def _is_data(value: Any) -> bool:

@@ -254,7 +254,9 @@ def changed_call(model: Model, **changes: Any) -> ModelCall:
 def refit(model: Model, formula: Any) -> Any:
     """The same call on the same data, with another formula."""
     call = changed_call(model, formula=to_formula(formula).without_home())
-    return call.fitter(call, Scope(call.remembered))
+    scope = Scope(call.remembered)
+    scope.homes |= model.frame.learned.homes
+    return call.fitter(call, scope)
 
 
 def _parameters(function: str) -> list[str]:

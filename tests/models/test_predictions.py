@@ -198,6 +198,13 @@ def test_a_variable_that_changes_after_the_fit():
         assert r.predict(model, {"wt": [2.5]})[0] == before
 
 
+def test_breaks_that_are_edited_in_place_after_the_fit():
+    limits = [2.5, 3.5]
+    model = r.lm("mpg ~ findInterval(wt, limits)", CARS)
+    limits[0] = 1.0
+    np.testing.assert_allclose(r.predict(model, CARS), r.fitted(model))
+
+
 def test_a_field_is_not_edited_in_place():
     model = r.glm("am ~ wt", "binomial", CARS)
     before = str(r.summary(model)), r.fitted(model).tolist()

@@ -40,7 +40,7 @@ def long_work(n_jobs):
             r.cv_glm(d, model, n_jobs=n_jobs).predictions,
             r.cv_glm(d, curved, lambda y, mu: np.abs(y - mu).mean(), 4, n_jobs=n_jobs).delta,
             r.cv_glm(
-                cars, r.update(separated, ". ~ poly(wt, 1) + rank(hp)"), K=4, n_jobs=n_jobs
+                cars, r.update(separated, ". ~ poly(wt, 1) + ns(hp, 2)"), K=4, n_jobs=n_jobs
             ).delta,
             r.holdout(d, ways, 6, n_jobs=n_jobs),
             r.boot(d, lambda d, rows: d["age"].iloc[rows - 1].mean(), 20, n_jobs=n_jobs).t,

@@ -23,7 +23,7 @@ from pyglmr.models.methods.hypotheses import linear_hypothesis, outlier_test
 from pyglmr.models.methods.intervals import confint, confint_default, odds_ratios
 from pyglmr.models.methods.measures import influence_measures
 from pyglmr.models.methods.profiling import profile
-from pyglmr.models.methods.robust import sandwich, vcov_hc
+from pyglmr.models.methods.robust import sandwich, vcov_cl, vcov_hc
 from pyglmr.models.methods.scopes import add_scope, drop_scope
 from pyglmr.models.methods.simulation import gamma_dispersion, gamma_shape, simulate
 from pyglmr.models.methods.single_terms import add1, drop1
@@ -75,6 +75,7 @@ __all__ = [
     "theta_ml",
     "tidy",
     "variable_names",
+    "vcov_cl",
     "vcov_hc",
     "vif",
     "wald_test",

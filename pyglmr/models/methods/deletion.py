@@ -67,7 +67,7 @@ class Cases:
             last = np.flatnonzero(self.model.frame.omitted)[-1] + 1
             raise PyglmrError(
                 f"'names' attribute [{last}] must be the same length as the vector "
-                f"[{len(theirs)}]: R cannot place rows with zero weights and na.exclude; use na.omit"
+                f"[{len(theirs)}]: R cannot mix zero weights and na.exclude; use na.omit"
             )
         order = np.empty(len(theirs), int)
         order[theirs], order[~theirs] = (

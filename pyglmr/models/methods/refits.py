@@ -225,7 +225,9 @@ def linearised(block: Block, weights_at: Array | None, beta: Array, offset: bool
 def explained(linear: Problem, centred: bool) -> float:
     """The sum of squares that a regression explains, about the mean or about zero."""
     squares, total, weight = linear.total(_moments)
-    return float(squares - centred * total**2 / weight - irls(linear, _ONE_SOLVE).deviance)
+    value = float(squares - centred * total**2 / weight - irls(linear, _ONE_SOLVE).deviance)
+    # Rounding may take a true zero below zero, where it would have no p-value.
+    return 0.0 if -1e-13 * squares < value < 0 else value
 
 
 def _moments(block: Block) -> Array:

@@ -64,7 +64,10 @@ def excuse(want, got, on_other_kernels=(), least_probability=0.5, equal_fits=Fal
         if not difference(other, got):
             return "it is R's answer on another BLAS kernel"
     drift = max((gap(want, other) for other in on_other_kernels), default=0)
-    if drift > TOLERANCE / KERNEL_MARGIN and agrees_within(want, got, KERNEL_MARGIN * drift):
+    unstable = drift > TOLERANCE / KERNEL_MARGIN or any(
+        difference(want, other) for other in on_other_kernels
+    )
+    if unstable and agrees_within(want, got, KERNEL_MARGIN * drift):
         return "R changes as much with its BLAS kernel"
     # One rounding of 1 - mu is this share of it.
     rounding = np.finfo(float).eps / least_probability
