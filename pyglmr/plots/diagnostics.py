@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from textwrap import shorten
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
@@ -15,19 +16,18 @@ from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.vector import Array
 from pyglmr.models.model import Model
 from pyglmr.plots.graphics.additions import abline, lines, text
-from pyglmr.plots.graphics.annotations import legend
+from pyglmr.plots.graphics.annotations import legend, mtext
 from pyglmr.plots.graphics.canvas import framed, numbers, set_axis
 from pyglmr.plots.graphics.devices import device, settings
+from pyglmr.plots.graphics.devices import par as query
 from pyglmr.plots.graphics.marks import draw
 from pyglmr.plots.graphics.quantiles import ppoints, qqline
+from pyglmr.plots.graphics.roles import Echo, cast_as
 from pyglmr.plots.graphics.scales import pretty
 from pyglmr.plots.graphics.scatter import plot
 from pyglmr.plots.rows import Rows
 from pyglmr.plots.smoothing import lowess
 from pyglmr.plots.words import Say, speaker
-
-if TYPE_CHECKING:
-    pass
 
 _GUIDE = {"lty": 3, "col": "gray"}
 
@@ -134,26 +134,34 @@ def _leverage(panel: Panel) -> None:
     panel.smooth(x, y)
     ax = abline(h=0, v=0, ax=panel.ax, **_GUIDE)
     along = np.linspace(min(np.nanmin(x), np.nanmax(x) / 100), min(ax.get_xlim()[1], 1), 101)
-    for level in panel.cook_levels:
-        contour = np.sqrt(level * rows.model.rank * (1 - along) / along)
-        for side in (contour, -contour):
-            lines(along, side, lty=2, col=8, ax=ax)
-            text(along[-2], side[-2], f"{level:g}", (1, 0), col=8, cex=0.75, ax=ax)
-    if len(panel.cook_levels):
+    levels = np.tile(panel.cook_levels, 2)
+    contours = np.sqrt(np.outer(levels, rows.model.rank * (1 - along) / along))
+    contours[len(levels) // 2 :] *= -1
+    for contour in contours:
+        lines(along, contour, lty=2, col=8, ax=ax)
+    if len(levels):
+        look = {"las": 2, "cex_axis": 0.75, "col_axis": 8}
+        set_axis(ax, 4, look, contours[:, -1], levels, tick=False)
         legend("bottomleft", say("Cook's distance"), lty=2, col=8, text_col=8, bty="n", ax=ax)
 
 
 def _by_cell(panel: Panel, y: Array, ylab: str) -> None:
     """Where every row has the same leverage, R sets the residuals against the factors' levels."""
-    model, cells, names = panel.rows.model, np.zeros(len(y)), [""]
-    factors = [held.vector for at, held in model.frame.factors.items() if at]
-    for factor in (factor for factor in factors if len(factor) == len(y)):
-        cells = cells * len(factor.levels) + factor.data
-        names = [f"{name} {level}".strip() for name in names for level in factor.levels]
-    look = {"main": panel.say("Constant Leverage: Residuals vs Factor Levels"), "ylab": ylab}
+    panel.par.pop("sub", None)
+    model, cells, count = panel.rows.model, np.zeros(len(y)), 1
+    factors = [one for at, one in model.frame.factors.items() if at and len(one.vector) == len(y)]
+    for factor in factors:
+        cells = cells * len(factor.vector.levels) + factor.vector.data
+        count *= len(factor.vector.levels)
+    look = {"main": panel.say("Constant Leverage:\nResiduals vs Factor Levels"), "ylab": ylab}
     look["xlab"] = panel.say("Factor Level Combinations")
-    panel.scatter(cells, y, np.abs(y), xlim=(-0.5, len(names) - 0.5), xaxt="n", **look)
-    set_axis(panel.ax, 1, {}, range(len(names)), names)
+    panel.scatter(cells, y, np.abs(y), xlim=(-0.5, count - 0.5), xaxt="n", **look)
+    for first in factors[:1]:
+        # The axis names the first factor's levels, each of which has its block of cells.
+        edges = np.linspace(-0.5, count - 0.5, len(first.vector.levels) + 1)
+        set_axis(panel.ax, 1, {}, (edges[:-1] + edges[1:]) / 2, first.vector.levels)
+        mtext(f"{first.name} :", 1, adj=0, ax=panel.ax)
+        abline(v=edges, col="gray", lty="F4", ax=panel.ax)
     panel.smooth(cells, y)
     abline(h=0, ax=panel.ax, **_GUIDE)
 
@@ -161,8 +169,8 @@ def _by_cell(panel: Panel, y: Array, ylab: str) -> None:
 def _distance_by_leverage(panel: Panel) -> None:
     rows, say = panel.rows, panel.say
     hat = np.where(rows.hat < 1, rows.hat, np.nan)
-    x, look = hat / (1 - hat), {"xlab": say("Leverage"), "ylab": say("Cook's distance")}
-    title = say("Cook's dist vs Leverage* h/(1 - h)")
+    x, look = hat / (1 - hat), {"xlab": f"{say('Leverage')} hᵢᵢ", "ylab": say("Cook's distance")}
+    title = say("Cook's dist vs Leverage* hᵢᵢ/(1 - hᵢᵢ)")
     panel.scatter(x, rows.cook, rows.cook, main=title, xlim=(0, np.nanmax(x)), xaxt="n", **look)
     marked = [h for h in pretty(hat) if h < 1]
     set_axis(ax := panel.ax, 1, {}, [h / (1 - h) for h in marked], [f"{h:g}" for h in marked])
@@ -171,9 +179,10 @@ def _distance_by_leverage(panel: Panel) -> None:
     for size in pretty(np.abs(rows.standardised())):
         # The rows with a standardized residual of this size lie on this line.
         slope = size**2 / rows.model.rank
-        abline(0, slope, lty=2, ax=ax)
+        cast_as("decoration", abline(0, slope, lty=2, ax=ax).lines[-1])
         end = right if slope * right < top else top / slope
         text(end, slope * end, f"{size:g}", (1, 1 if end < right else 0), cex=0.75, ax=ax)
+        cast_as("guides", ax.texts[-1])
 
 
 _PANELS: tuple[Callable[[Panel], None], ...] = (
@@ -217,12 +226,18 @@ def plot_model(
         warn(f"not plotting observations with leverage one:\n  {', '.join(map(str, exact))}")
     labels = None if labels_id is None else np.array(strings(labels_id), object)
     captions, levels = strings(caption), numbers(cook_levels)
+    # As in R, only a panel that fills its page has the model written under it.
+    is_alone = ax is not None or device().cells.size == 1
+    if sub_caption is None and ax is None:
+        sub_caption = Echo(f"{x.r_class[0]}({shorten(str(x.formula), 70, placeholder=' ...')})")
     for at, number in enumerate(chosen.astype(int)):
-        own = par | {"sub": sub_caption}
+        own = par | {"sub": sub_caption if is_alone else None}
         own |= {"caption": "".join(captions[number - 1 : number])} if captions else {}
         panel = Panel(
             rows, speaker(language), id_n, labels, cex_id, add_smooth, qqline, levels, own, axes[at]
         )
         _PANELS[number - 1](panel)
         axes[at] = panel.ax
+    if not is_alone and not isinstance(sub_caption, Echo) and numbers(query("oma"))[2] >= 1:
+        mtext(sub_caption, outer=True)
     return ax if ax is not None else axes[0] if len(axes) == 1 else np.array(axes)

@@ -12,12 +12,13 @@ from pyglmr.core.values import as_list, is_list, unpack
 from pyglmr.core.vector import Array
 from pyglmr.evaluation.rocr.curves import Performance
 from pyglmr.plots.averaging import ALONG, Curve, averaged, curves_of, spaced, spread_places
-from pyglmr.plots.graphics.additions import lines, points, text
+from pyglmr.plots.graphics.additions import arrows, lines, points, text
 from pyglmr.plots.graphics.boxes import boxplot
 from pyglmr.plots.graphics.canvas import font, framed, numbers, set_axis
 from pyglmr.plots.graphics.colours import colours, rainbow
 from pyglmr.plots.graphics.devices import current, settings
 from pyglmr.plots.graphics.marks import stroke
+from pyglmr.plots.graphics.roles import cast_as
 from pyglmr.plots.graphics.scatter import plot
 from pyglmr.plots.words import Say, speaker
 from pyglmr.printing.items import item_texts
@@ -128,17 +129,20 @@ def _labels(x: Performance, along: int | None, say: Say) -> Look:
 def _spread(ax: Axes, runs: Array, along: int, kind: str, scale: float, parts: Look) -> None:
     """`runs` is indexed by run, then by row of the curve, then by place."""
     means = runs.mean(axis=0)
+    if kind == "boxplot":
+        points(means[0], means[1], ax=ax)
     for row in (row for row in (0, 1) if row != along):
         if kind == "boxplot":
-            width = np.ptp(ax.get_xlim() if row else ax.get_ylim()) / (2 * (means.shape[1] + 1))
+            width = 1 / (2 * means.shape[1])
             look = {"boxwex": width, "horizontal": not row} | parts["boxplot"]
             boxplot(list(runs[:, row].T), at=means[1 - row], add=True, axes=False, ax=ax, **look)
             continue
         size = scale * runs[:, row].std(axis=0, ddof=1)
         size /= np.sqrt(len(runs)) if kind == "stderror" else 1
-        line = stroke(settings(parts["plotCI"]))
-        bars = {"yerr" if row else "xerr": size, "ecolor": line["color"], "capsize": 3}
-        ax.errorbar(means[0], means[1], fmt="none", elinewidth=line["linewidth"], **bars)
+        for side in (-1, 1):
+            ends = means[:2].copy()
+            ends[row] += side * size
+            arrows(*ends, *means[:2], length=0.04, angle=90, code=1, ax=ax, **parts["plotCI"])
 
 
 def _colorized(ax: Axes, curves: list[Curve], looks: list[Look], palette: Any) -> Any:
@@ -167,6 +171,7 @@ def _key(ax: Axes, scale: Any, side: Any, parts: Look) -> None:
     key = ax.figure.colorbar(
         scale, ax.inset_axes(bounds), location=side, ticks=ticks, format="%.2f"
     )
+    cast_as("decoration", key.ax)
     key.outline.set_visible(False)
     look = font(settings(parts["coloraxis"]), "axis")
     key.ax.tick_params(labelsize=look["fontsize"], labelcolor=look["color"])

@@ -76,7 +76,9 @@ def plot_roc(x: Any, *arguments: Any, **options: Any) -> Any:
     return options.get("ax") or x
 
 
-@plot_generic.register(Roc)
+plot_generic.register(Roc, plot_roc)
+
+
 def draw_roc(
     x: Roc,
     add: bool = False,

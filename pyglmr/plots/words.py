@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
+from functools import cache
 
 from pyglmr.core.conditions import match_arg
 from pyglmr.core.settings import SETTINGS
@@ -51,7 +53,7 @@ FRENCH = {
     "Accuracy Measures": "Mesures de justesse",
     "Accuracy Plots for {}": "Justesse du modèle {}",
     "AUC:": "AUC :",
-    "Error Rate versus Threshold": "Justesse selon le seuil",
+    "Error Rate verses Threshold": "Justesse selon le seuil",
     "Observed Occurrence as Proportion of Sites Surveyed": "Proportion de présences observée",
     "Observed vs. Predicted": "Observé et prédit",
     "Predicted Probability of Occurrence": "Probabilité de présence prédite",
@@ -67,8 +69,8 @@ FRENCH = {
     "specificity": "spécificité",
     "threshold": "seuil",
     # Models
-    "Constant Leverage: Residuals vs Factor Levels": "Levier constant : résidus par modalité",
-    "Cook's dist vs Leverage* h/(1 - h)": "Distance de Cook et levier h/(1 - h)",
+    "Constant Leverage:\nResiduals vs Factor Levels": "Levier constant :\nrésidus par modalité",
+    "Cook's dist vs Leverage* hᵢᵢ/(1 - hᵢᵢ)": "Distance de Cook et levier hᵢᵢ/(1 - hᵢᵢ)",
     "Cook's distance": "Distance de Cook",
     "Factor Level Combinations": "Combinaisons de modalités",
     "Fitted values": "Valeurs ajustées",
@@ -98,6 +100,26 @@ FRENCH = {
     "{} splits": "{} découpages",
     "{} rows above {:.3g}": "{} observations au-dessus de {:.3g}",
 }
+
+
+def in_french(text: str) -> str:
+    """A line of one of our plots in English, as `language="fr"` writes it."""
+    if text.startswith("Average "):
+        measure = text.removeprefix("Average ")
+        return FRENCH["Average {}"].format(in_french(measure[:1].upper() + measure[1:]))
+    phrases, pattern = _phrases()
+    return pattern.sub(lambda found: phrases[found[0]], text)
+
+
+@cache
+def _phrases() -> tuple[dict[str, str], re.Pattern[str]]:
+    phrases = {
+        english.replace(" {}", ""): french.replace(" {}", "")
+        for pair in FRENCH.items()
+        for english, french in zip(*map(str.splitlines, pair), strict=False)
+    }
+    choices = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True)))
+    return phrases, re.compile(rf"(?<!\w)({choices})(?!\w)")
 
 
 def speaker(language: str | None) -> Say:

@@ -71,15 +71,11 @@ running <- function() {
 echoed_code <- function(stack) {
   arguments <- unlist(lapply(stack$calls, function(call) as.list(call)[-1]), recursive = FALSE)
   code <- vapply(Filter(is.language, arguments), deparse1, "")
-  c(
-    unname(code[nzchar(code) & nchar(code) < LONGEST_CODE]),
-    stack$frames[["plot.histogram"]]$x$xname,
-    if (!is.null(density <- stack$frames[["plot.density"]])) deparse1(density$x$call)
-  )
+  c(unname(code[nzchar(code) & nchar(code) < LONGEST_CODE]), stack$frames[["plot.histogram"]]$x$xname)
 }
 
 legend_arguments <- function(frame) {
-  names <- c("legend", "title", "fill", "col", "pt.bg", "pch", "lty", "lwd")
+  names <- c("legend", "title", "fill", "col", "pt.bg", "pch", "lty", "lwd", "density", "angle")
   lapply(stats::setNames(nm = names), function(name) tryCatch(frame[[name]], error = function(e) NULL))
 }
 
@@ -93,8 +89,16 @@ note_callers <- function(primitive) {
   if (primitive == "plot.window" && !is.null(boxes <- stack$frames[["bxp"]])) {
     note$horizontal <- boxes$horizontal
   }
+  if (primitive == "plot.window" && !is.null(bars <- stack$frames[["barplot.default"]])) {
+    note$horizontal <- bars$horiz
+  }
   if (primitive == "text.default" && !is.null(key <- stack$frames[["legend"]])) {
     note$key <- legend_arguments(key)
+  }
+  # A model's panels lower the names of negative residuals by a share of the text's height.
+  if (primitive == "text.default" && "plot.lm" %in% note$by) note$lowered <- graphics::strheight(" ") / 3
+  if (primitive == "polygon" && !is.null((shape <- stack$frames[["polygon"]])$density)) {
+    note[c("density", "angle", "fill")] <- list(shape$density, shape$angle, shape$col)
   }
   if (primitive == "plot.new") {
     note$serial <- drawing$serial <- drawing$serial + 1
@@ -124,7 +128,9 @@ ARGUMENTS <- list(
   C_image = c("x", "y", "z", "col"),
   C_contour = c("x", "y", "z", "levels", "", "", "", "", "", LINE)
 )
-NO_CONTENT <- c("", "C_layout", "C_box", "C_clip", "C_strWidth", "C_strHeight")
+NO_CONTENT <- c("", "C_layout", "C_box", "C_clip")
+# These may come between a primitive and its note.
+UNNOTED <- c("palette", "palette2", "C_strWidth", "C_strHeight")
 COLOURS <- c("col", "bg", "border", "fill", "pt.bg")
 # A longer vector is cut in pieces, since a comparison in any order needs every item.
 LONGEST_PIECE <- 50000
@@ -179,6 +185,8 @@ primitive_of <- function(entry, routine, note) {
   }
   # The rest of a legend only lays it out, and an empty plot shows none of its points.
   if ("legend" %in% note[["by"]] || identical(arguments[["type"]], "n")) return(NULL)
+  # The strokes of hatching, which the polygon's note describes.
+  if ("polygon.onehatch" %in% note[["by"]]) return(NULL)
   c(list(routine = sub("^C_", "", routine)), all_plain(c(arguments, note)))
 }
 
@@ -204,7 +212,7 @@ gather_page <- function() {
   seen <- drawing$seen[[device]]
   if (is.null(seen)) return()
   entries <- grDevices::recordPlot()[[1]]
-  entries <- entries[!vapply(entries, routine_of, "") %in% c("palette", "palette2")]
+  entries <- entries[!vapply(entries, routine_of, "") %in% UNNOTED]
   drawing$seen[[device]] <- length(entries)
   if (length(entries) <= seen) return()
   routines <- vapply(entries, routine_of, "")

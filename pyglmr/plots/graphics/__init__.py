@@ -1,5 +1,6 @@
 """R's base graphics on matplotlib, and ggplot2 on plotnine."""
 
+from pyglmr.base.random.noise import jitter
 from pyglmr.plots.graphics.additions import (
     abline,
     arrows,
@@ -43,7 +44,7 @@ from pyglmr.plots.graphics.ggplots import aes, ggplot, ggsave, grid_arrange
 from pyglmr.plots.graphics.histograms import hist
 from pyglmr.plots.graphics.interactions import interaction_plot
 from pyglmr.plots.graphics.panels import contour, image, pairs
-from pyglmr.plots.graphics.quantiles import halfnorm, jitter, ppoints, qqline, qqnorm, qqplot
+from pyglmr.plots.graphics.quantiles import halfnorm, ppoints, qqline, qqnorm, qqplot
 from pyglmr.plots.graphics.scales import pretty
 from pyglmr.plots.graphics.scatter import curve, matlines, matplot, plot, plot_new
 from pyglmr.plots.graphics.shares import cdplot, mosaicplot, pie

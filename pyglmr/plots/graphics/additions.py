@@ -17,7 +17,8 @@ from pyglmr.plots.graphics.canvas import font, generic, numbers
 from pyglmr.plots.graphics.colours import TRANSPARENT, colours
 from pyglmr.plots.graphics.coordinates import coordinates, on_rows, variables
 from pyglmr.plots.graphics.devices import current, device, settings
-from pyglmr.plots.graphics.marks import FONT_SIZE, draw, draw_segments, items, stroke
+from pyglmr.plots.graphics.marks import FONT_SIZE, draw, draw_segments, hatches, items, stroke
+from pyglmr.plots.graphics.roles import cast_as
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -78,11 +79,11 @@ def abline(
         logged = [scale == "log" for scale in (ax.get_xscale(), ax.get_yscale())]
         x = np.array(ax.get_xlim())
         y = intercept + slope * (np.log10(x) if logged[0] else x)
-        ax.plot(x, 10**y if logged[1] else y, **stroke(par))
-    for rule, places in ((ax.axhline, h), (ax.axvline, v)):
-        for count, place in enumerate(numbers(places)):
-            if np.isfinite(place):
-                rule(place, **stroke(par, count))
+        cast_as("abline", *ax.plot(x, 10**y if logged[1] else y, **stroke(par)))
+    rules = [(ax.axhline, at) for at in numbers(h)] + [(ax.axvline, at) for at in numbers(v)]
+    for count, (rule, place) in enumerate(rules, int(given is not None)):
+        if np.isfinite(place):
+            rule(place, **stroke(par, count))
     return ax
 
 
@@ -150,22 +151,31 @@ def fill(ax: Axes, outlines: Any, par: dict[str, Any]) -> None:
     from matplotlib.collections import PolyCollection
 
     border = par.get("border", True)
-    edges = colours("black" if border is True else border)
-    line = stroke(par | {"col": 1})
-    shapes = PolyCollection(
-        outlines,
-        facecolors=colours(par.get("col", TRANSPARENT)).tolist(),
-        edgecolors="none" if line["linestyle"] == "none" else edges.tolist(),
-        linestyles=["solid" if line["linestyle"] == "none" else line["linestyle"]],
-        linewidths=line["linewidth"],
-        zorder=2,
+    edges = colours(
+        "black" if border is True else TRANSPARENT if border is False else border, len(outlines)
     )
-    ax.add_collection(shapes, autolim=False)
+    line = stroke(par | {"col": 1})
+    faces = colours(par.get("col", TRANSPARENT), len(outlines))
+    patterns = hatches(par, len(outlines))
+    for pattern in dict.fromkeys(patterns):
+        rows = [row for row, own in enumerate(patterns) if own == pattern]
+        shapes = PolyCollection(
+            [outlines[row] for row in rows],
+            facecolors=faces[rows].tolist(),
+            edgecolors="none" if line["linestyle"] == "none" else edges[rows].tolist(),
+            linestyles=["solid" if line["linestyle"] == "none" else line["linestyle"]],
+            linewidths=line["linewidth"],
+            hatch=pattern,
+            zorder=2,
+        )
+        ax.add_collection(shapes, autolim=False)
 
 
 def fill_boxes(ax: Axes, sides: list[Array], par: dict[str, Any]) -> None:
     """Rectangles, from their left, bottom, right and top sides."""
-    fill(ax, _rows(sides)[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2), par)
+    boxes = _rows(sides).astype(float)
+    boxes[~np.isfinite(boxes).all(axis=1)] = np.nan
+    fill(ax, boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2), par)
 
 
 @mirrors("graphics", "polygon")
@@ -173,7 +183,7 @@ def polygon(x: Any, y: Any = None, *, ax: Axes | None = None, **par: Any) -> Axe
     """Polygons, each of which ends at a missing value."""
     x, y, par = _places(x, y, par)
     pieces = np.split(np.column_stack([x, y]), np.flatnonzero(np.isnan(x + y)))
-    outlines = [piece[np.isfinite(piece).all(axis=1)] for piece in pieces]
+    outlines = [kept for piece in pieces if len(kept := piece[np.isfinite(piece).all(axis=1)])]
     fill(ax := current(ax), outlines, {"col": TRANSPARENT} | settings(par))
     return ax
 
@@ -193,9 +203,10 @@ def rug(
     ax, line = current(ax), stroke({"lwd": 0.5} | settings(par))
     start, end = (0, ticksize) if side < 3 else (1 - ticksize, 1)
     if side % 2:
-        ax.vlines(numbers(x), start, end, transform=ax.get_xaxis_transform(), **line)
+        ticks = ax.vlines(numbers(x), start, end, transform=ax.get_xaxis_transform(), **line)
     else:
-        ax.hlines(numbers(x), start, end, transform=ax.get_yaxis_transform(), **line)
+        ticks = ax.hlines(numbers(x), start, end, transform=ax.get_yaxis_transform(), **line)
+    cast_as("xrug" if side % 2 else "yrug", ticks)
     return ax
 
 

@@ -8,10 +8,19 @@ from pyglmr.base.vectors.coercion import strings
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.vector import Array
-from pyglmr.plots.graphics.canvas import font, numbers, set_axis, set_box, set_titles, wording
+from pyglmr.plots.graphics.canvas import (
+    font,
+    numbers,
+    set_axis,
+    set_box,
+    set_titles,
+    wording,
+    write_title,
+)
 from pyglmr.plots.graphics.colours import TRANSPARENT, colours
 from pyglmr.plots.graphics.devices import current, device, settings
-from pyglmr.plots.graphics.marks import FONT_SIZE, LINE_WIDTH, items, stroke, symbol
+from pyglmr.plots.graphics.marks import FONT_SIZE, LINE_WIDTH, hatches, items, stroke, symbol
+from pyglmr.plots.graphics.roles import ECHOES, Echo, cast_as
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -55,10 +64,20 @@ def title(
     **par: Any,
 ) -> Axes:
     ax, par = current(ax), settings(par | {"main": main, "sub": sub, "xlab": xlab, "ylab": ylab})
-    if outer and main is not None:
-        ax.figure.suptitle(wording(par.pop("main")), **font(par, "main"))
-    set_titles(ax, par)
+    if not outer:
+        set_titles(ax, par)
+        return ax
+    for name, side in (("main", 3), ("sub", 1), ("xlab", 1), ("ylab", 2)):
+        if name in par:
+            _write_outside(ax, side, par[name], font(par, name.lstrip("xy")))
     return ax
+
+
+def _write_outside(ax: Axes, side: int, words: Any, look: dict[str, Any]) -> None:
+    """In a margin of the whole page."""
+    name = ("supxlabel", "supylabel", "suptitle", "supylabel")[side - 1]
+    earlier = getattr(ax.figure, f"get_{name}")()
+    write_title(getattr(ax.figure, name)(earlier), words, look)
 
 
 @mirrors("graphics", "mtext")
@@ -76,15 +95,16 @@ def mtext(
     """Text in a margin, `line` lines away from the plot."""
     ax, look, side = current(ax), font(settings(par)), _side(side)
     if outer:
-        writers = ax.figure.supxlabel, ax.figure.supylabel, ax.figure.suptitle, ax.figure.supylabel
-        writers[side - 1](wording(text), **look)
+        _write_outside(ax, side, text, look)
         return ax
     upright, far, words = side % 2 == 0, side > 2, strings(text)
+    words = words if at is None else items(words, max(len(words), len(numbers(at))))
     gap = (1 if far else -1) * (line + 0.3) * 1.2 * FONT_SIZE * device().scale
     along = items((0.5 if adj is None else adj) if at is None else at, len(words))
     units = ("axes fraction" if at is None else "data", "axes fraction")
+    role = ("xlab", "ylab", "main", "side4")[side - 1] if at is None else f"{'yx'[side % 2]}axis"
     for word, place in zip(words, along, strict=True):
-        ax.annotate(
+        written = ax.annotate(
             word,
             (int(far), place) if upright else (place, int(far)),
             (gap, 0) if upright else (0, gap),
@@ -96,6 +116,7 @@ def mtext(
             va="bottom" if side in (2, 3) else "top",
             **look,
         )
+        cast_as(role, written)
     return ax
 
 
@@ -139,7 +160,7 @@ def grid(nx: Any = None, ny: Any = ..., *, ax: Axes | None = None, **par: Any) -
         count = int(items(cells)[0] or 0)
         even = [low + (high - low) * step / count for step in range(1, count)]
         for place in scale.get_majorticklocs() if cells is None else even:
-            rule(place, **line)
+            cast_as("decoration", rule(place, **line))
     return ax
 
 
@@ -192,6 +213,8 @@ def legend(
         handlelength=2 if given & {"lty", "lwd"} else 0.8,
         **place,
     )
+    if isinstance(title, Echo):
+        ECHOES[key.get_title()] = title
     key.get_frame().set_linewidth(LINE_WIDTH)
     for words in (*key.get_texts(), key.get_title()):
         words.set_parse_math(False)
@@ -203,10 +226,13 @@ def _keys(count: int, fill: Any, par: dict[str, Any]) -> list[Any]:
     from matplotlib.lines import Line2D
     from matplotlib.patches import Patch
 
-    if fill is not None:
+    if fill is not None or "density" in par:
         edges = colours(par.get("border", "black"), count)
-        pairs = zip(colours(fill, count), edges, strict=True)
-        return [Patch(facecolor=face, edgecolor=edge, linewidth=LINE_WIDTH) for face, edge in pairs]
+        boxes = zip(colours(fill, count), edges, hatches(par, count), strict=True)
+        return [
+            Patch(facecolor=face, edgecolor=edge, linewidth=LINE_WIDTH, hatch=pattern)
+            for face, edge, pattern in boxes
+        ]
     keys, faces = [], colours(par.get("pt_bg", TRANSPARENT), count)
     sizes = items(par.get("pt_cex", par.get("cex", 1)), count)
     for place, pch in enumerate(items(par.get("pch"), count)):

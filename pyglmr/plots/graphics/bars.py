@@ -10,16 +10,16 @@ from pyglmr.base.vectors import as_factor
 from pyglmr.base.vectors.coercion import numeric, strings, texts
 from pyglmr.core.catalogue import argument_name, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
-from pyglmr.core.values import as_list, named, pack, unpack
+from pyglmr.core.values import as_list, is_frame, named, pack, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.evaluation.variables import is_formula
-from pyglmr.plots.graphics.additions import fill_boxes
+from pyglmr.plots.graphics.additions import abline, fill_boxes
 from pyglmr.plots.graphics.annotations import legend
 from pyglmr.plots.graphics.canvas import framed, numbers, set_axis
 from pyglmr.plots.graphics.colours import colours, gray_colors
 from pyglmr.plots.graphics.coordinates import variables
 from pyglmr.plots.graphics.devices import current, device, settings
-from pyglmr.plots.graphics.marks import draw_points, stroke
+from pyglmr.plots.graphics.marks import draw_points, items
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -56,6 +56,8 @@ def barplot(
 ) -> Any:
     """Bars, stacked or `beside` each other for a matrix. Returns their midpoints."""
     if is_formula(height):
+        if is_frame(width):
+            par["data"], width = width, 1
         height, par = _from_formula(height, par)
     heights, rows, groups = _as_grid(height, "'height' must be a vector or a matrix")
     is_matrix = len(unpack(height).dim or ()) == 2
@@ -75,9 +77,11 @@ def barplot(
         raise PyglmrError("need finite 'ylim' values: every height is missing")
     tops = heights if grouped else heights.cumsum(axis=0)
     floor = 0.9 * np.nanmin(tops) if "xy"[not horiz] in par.get("log", "") else 0
-    bottoms = (
-        np.full(heights.shape, floor) if grouped else np.maximum(tops - heights, floor or -np.inf)
-    )
+    if floor and (shown := par.get("xy"[not horiz] + "lim")) is not None:
+        floor = numbers(shown)[0]
+    bottoms = np.full(heights.shape, float(floor))
+    if not grouped:
+        bottoms[1:] = tops[:-1]
     extent = (
         np.r_[lefts.ravel(), rights.ravel()],
         np.r_[tops.ravel(), floor or -0.01 * np.nanmax(tops), floor],
@@ -89,17 +93,19 @@ def barplot(
     edges = [
         np.broadcast_to(side, heights.shape).ravel("F") for side in (lefts, bottoms, rights, tops)
     ]
+    earlier = len(ax.collections)
     fill_boxes(ax, [edges[j] for j in ((1, 0, 3, 2) if horiz else range(4))], par)
     # The tallest bar ends on the plot's edge, which would cut its outline.
-    ax.collections[-1].set_clip_on(f"{across}lim" in par or add)
+    for bars in ax.collections[earlier:]:
+        bars.set_clip_on(f"{across}lim" in par or add)
     names = groups if names_arg is None else names_arg
-    if axisnames and names is not None and not add and par.get(f"{along}axt") != "n":
+    if axisnames and names is not None and par.get(f"{along}axt") != "n":
         at = middles.ravel("F") if len(strings(names)) == middles.size else middles.mean(axis=0)
         look = par | {"cex_axis": par.get("cex_axis", 1) if cex_names is None else cex_names}
         set_axis(ax, 1 + horiz, look, at, names, tick=False)
     keys = rows if legend_text is True else None if legend_text is False else legend_text
     if keys is not None:
-        _bar_legend(ax, strings(keys), par["col"], 1 if grouped != horiz else -1, args_legend)
+        _bar_legend(ax, strings(keys), par, 1 if grouped != horiz else -1, args_legend)
     return value
 
 
@@ -116,9 +122,11 @@ def _from_formula(formula: Any, par: dict[str, Any]) -> tuple[Any, dict[str, Any
     return named(heights, names), {"xlab": xlab, "ylab": ylab} | par
 
 
-def _bar_legend(ax: Axes, labels: list[str], col: Any, order: int, given: Any) -> None:
+def _bar_legend(ax: Axes, labels: list[str], par: dict[str, Any], order: int, given: Any) -> None:
     options: dict[str, Any] = {"x": "topright", "legend": labels[::order]}
-    options["fill"] = colours(col, len(labels))[::order]
+    options["fill"] = colours(par["col"], len(labels))[::order]
+    for name in par.keys() & {"density", "angle"}:
+        options[name] = items(par[name], len(labels))[::order]
     options |= {argument_name(name): value for name, value in as_list(given or {}).items()}
     legend(ax=ax, **options)
 
@@ -169,7 +177,7 @@ def dotchart(
     set_axis(ax, 2, look, np.array(list(marks)), list(marks.values()), tick=False)
     for label in ax.get_yticklabels()[len(marks) - len(heads) :]:
         label.set_fontweight("bold")
-    ax.hlines(heights, *ax.get_xlim(), **stroke({"col": lcolor, "lty": "dotted"}))
+    abline(h=heights, col=lcolor, lty="dotted", ax=ax)
     draw_points(ax, values, heights, par, device().scale)
     return ax
 
@@ -196,8 +204,10 @@ def tiles(
         set_axis(ax, 1, par, rights - shares / 2, names[0], tick=False)
     else:
         edges = np.r_[0, rights]
-        apart = np.diff(edges, prepend=-1) > 0.06
-        set_axis(ax, 1, par, edges[apart], names[0][apart])
+        set_axis(ax, 1, par, edges, names[0])
+        crowded = np.diff(edges, prepend=-1) <= 0.06
+        for label in np.array(ax.get_xticklabels())[crowded]:
+            label.set_visible(False)
     first = np.flatnonzero(shares)[0]
     spans = parts[first] if parts[first].min() > 0.1 else np.full(levels, 1 / levels)
     set_axis(ax, 2, par, spans.cumsum() - spans / 2, strings(names[1])[::-1], tick=False)

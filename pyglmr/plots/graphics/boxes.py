@@ -18,7 +18,7 @@ from pyglmr.core.lists import List
 from pyglmr.core.values import is_frame, matrix, pack, unpack
 from pyglmr.core.vector import Array, Integer, Vector
 from pyglmr.evaluation.variables import is_formula
-from pyglmr.plots.graphics.additions import fill_boxes
+from pyglmr.plots.graphics.additions import fill, fill_boxes
 from pyglmr.plots.graphics.canvas import framed, numbers, set_axis
 from pyglmr.plots.graphics.colours import colours
 from pyglmr.plots.graphics.coordinates import columns, variables
@@ -119,15 +119,18 @@ def boxplot(
     if horizontal:
         swapped = {"xlim": "ylim", "ylim": "xlim"}
         par = {swapped.get(name, name): setting for name, setting in par.items()}
-    xs, ys = (np.r_[places - 0.5, places + 0.5], np.r_[stats.ravel(), out])[::order]
+    xs, ys = (
+        np.r_[places - 0.5, places + 0.5],
+        np.r_[stats.ravel(), out, *(numbers(value["conf"]) if notch else ())],
+    )[::order]
     ax = current(ax) if add else framed(ax, xs, ys, par | {f"{along}axt": "n"})
-    if not add and len(parts) > 1 and par.get("axes", True) and par.get(f"{along}axt") != "n":
+    if len(parts) > 1 and par.get("axes", True) and par.get(f"{along}axt") != "n":
         set_axis(ax, 1 + horizontal, par, places, value["names"])
     counts = numbers(value["n"])
-    half = (
-        boxwex / (2 if len(parts) > 1 else 4) * (np.sqrt(counts / counts.max()) if varwidth else 1)
-    )
-    _draw_boxes(ax, places, half, stats, order, par)
+    half = numbers(boxwex) / (2 if len(parts) > 1 or varwidth else 4)
+    half = half * (np.sqrt(counts / counts.max()) if varwidth else 1)
+    notches = numbers(value["conf"]).reshape(-1, 2).T if notch else None
+    _draw_boxes(ax, places, half, stats, notches, order, par)
     owners = owners.astype(int) - 1
     look = par | {"col": colours(par.get("border", "black"), len(parts))[owners]}
     look |= {name[3:]: setting for name, setting in details.items() if name.startswith("out")}
@@ -160,17 +163,29 @@ def _summary(parts: list[List], names: list[str]) -> List:
 
 
 def _draw_boxes(
-    ax: Axes, at: Array, half: Any, stats: Array, order: int, par: dict[str, Any]
+    ax: Axes,
+    at: Array,
+    half: Array,
+    stats: Array,
+    notches: Array | None,
+    order: int,
+    par: dict[str, Any],
 ) -> None:
     def turned(x0: Array, y0: Array, x1: Array, y1: Array) -> list[Array]:
         return [*(x0, y0)[::order], *(x1, y1)[::order]]
 
     low, lower, median, upper, high = stats
     line = {"col": par.get("border", "black"), "lwd": par.get("lwd", 1)}
-    fill_boxes(ax, turned(at - half, lower, at + half, upper), par)
-    draw_segments(
-        ax, turned(at - half, median, at + half, median), line | {"lwd": 3 * numbers(line["lwd"])}
-    )
+    waist = half if notches is None else half / 2
+    if notches is None:
+        fill_boxes(ax, turned(at - half, lower, at + half, upper), par)
+    else:
+        side = np.array([half, half, waist, half, half])
+        heights = np.array([lower, notches[0], median, notches[1], upper])
+        corners = np.vstack([at + side, at - side]), np.vstack([heights, heights[::-1]])
+        fill(ax, np.stack(corners[::order], axis=-1).swapaxes(0, 1), par)
+    thick = line | {"lwd": 3 * numbers(line["lwd"])}
+    draw_segments(ax, turned(at - waist, median, at + waist, median), thick)
     for hinge, end in ((lower, low), (upper, high)):
         draw_segments(ax, turned(at, hinge, at, end), line | {"lty": par.get("lty", "dashed")})
         draw_segments(ax, turned(at - half / 2, end, at + half / 2, end), line)

@@ -9,17 +9,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyglmr.base.vectors.coercion import coerce, is_time, strings
+from pyglmr.core.caller import CallSite
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
 from pyglmr.plots.graphics.colours import colours
 from pyglmr.plots.graphics.devices import device, panel
 from pyglmr.plots.graphics.marks import FONT_SIZE, LINE_WIDTH, items
+from pyglmr.plots.graphics.roles import ECHOES, ROLES, Echo, cast_as
 from pyglmr.plots.graphics.scales import ticks
 from pyglmr.printing.numbers import format_numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.text import Text
 
 SIDES = ("bottom", "left", "top", "right")
 _BOXES = {"n": (), "l": (0, 1), "7": (2, 3), "c": (0, 1, 2), "u": (0, 1, 3), "]": (0, 2, 3)}
@@ -37,9 +40,13 @@ def generic(default: Callable[..., Any]) -> Any:
 
 
 def numbers(value: Any) -> Array:
-    """Coordinates: NaN where they are missing, a factor's codes, and days for dates and times."""
-    vector = coerce(unpack(value), "double")
-    return vector.data / 86400 if vector.attributes.get("class") == "POSIXct" else vector.data
+    """Coordinates: NaN where they are missing, a factor's codes, days or seconds since 1970."""
+    return coerce(unpack(value), "double").data
+
+
+def echo(site: CallSite, parameter: str, pattern: str = "{}") -> Echo:
+    """The default label for an argument."""
+    return Echo(pattern.format(site.as_r(parameter)))
 
 
 def font(par: dict[str, Any], role: str = "") -> dict[str, Any]:
@@ -61,14 +68,27 @@ def wording(value: Any) -> str:
     return "\n".join(strings(value))
 
 
+def write_title(title: Text, value: Any, look: dict[str, Any]) -> None:
+    """R writes over an earlier title. Here the new one goes under it, unless that was an echo."""
+    if not (words := wording(value)):
+        return
+    earlier = [line for line in title.get_text().split("\n") if line not in ("", ECHOES.get(title))]
+    title.set(text="\n".join([*earlier, words]), **look)
+    ECHOES[title] = words if isinstance(value, Echo) else ""
+
+
 def set_titles(ax: Axes, par: dict[str, Any]) -> None:
     if "main" in par:
-        ax.set_title(wording(par["main"]), pad=12 * device().scale, **font(par, "main"))
-    if "xlab" in par or "sub" in par:
-        parts = (wording(par.get("xlab", ax.get_xlabel())), wording(par.get("sub")))
-        ax.set_xlabel("\n".join(filter(None, parts)), **font(par, "lab"))
-    if "ylab" in par:
-        ax.set_ylabel(wording(par["ylab"]), **font(par, "lab"))
+        # Only `set_title` sets the gap above the plot.
+        title = ax.set_title(ax.get_title(), pad=12 * device().scale, **font(par, "main"))
+        write_title(title, par["main"], {})
+    for name, axis in (("xlab", ax.xaxis), ("ylab", ax.yaxis)):
+        write_title(axis.label, par.get(name), font(par, "lab"))
+    if wording(par.get("sub")):
+        below = ax.annotate(
+            "", (0.5, 0), (0, -4), ax.xaxis.label, "offset points", ha="center", va="top"
+        )
+        write_title(cast_as("sub", below), par["sub"], font(par, "sub"))
 
 
 def set_box(ax: Axes, bty: str) -> None:
@@ -90,6 +110,7 @@ def set_axis(
     if len(axis.get_majorticklocs()) or side > 2:
         owner: Any = ax.secondary_yaxis(name) if upright else ax.secondary_xaxis(name)  # type: ignore[arg-type]
         axis = owner.yaxis if upright else owner.xaxis
+        ROLES[owner] = "axis"
     else:
         owner = ax
     turned = items(par.get("las", 0))[0] in ((0, 3) if upright else (2, 3))
@@ -97,6 +118,8 @@ def set_axis(
     axis.set_ticks(
         at[inside], texts[inside], rotation=90 * turned, **alignment, **font(par, "axis")
     )
+    if labels is True:
+        ROLES[axis.get_major_formatter()] = "decoration"
     axis.set_ticks([], minor=True)
     axis.set_tick_params(length=5 * device().scale * tick, width=LINE_WIDTH)
     spine = owner.spines[name]
@@ -145,6 +168,7 @@ def framed(ax: Axes | None, x: Any, y: Any, par: dict[str, Any]) -> Axes:
     ax = panel(ax)
     scales = ["log" if name in par.get("log", "") else "linear" for name in "xy"]
     ax.set(xscale=scales[0], yscale=scales[1], xlim=limits[0], ylim=limits[1], xticks=[], yticks=[])
+    ax.set(title="", xlabel="", ylabel="")
     ax.minorticks_off()
     ax.spines[:].set_visible(False)
     if "asp" in par and not unpack(par["asp"]).missing.any():
@@ -156,15 +180,22 @@ def framed(ax: Axes | None, x: Any, y: Any, par: dict[str, Any]) -> Axes:
         set_box(ax, par.get("bty", "o"))
     for side, (name, values) in enumerate((("x", x), ("y", y)), 1):
         if axes and par.get(f"{name}axt") != "n":
-            set_axis(ax, side, par, *_dates(limits[side - 1]) if is_time(unpack(values)) else ())
+            _default_axis(ax, side, values, par)
     if par.get("ann", True):
         set_titles(ax, par)
     return ax
 
 
-def _dates(limits: tuple[float, float]) -> tuple[Array, list[str]]:
+def _default_axis(ax: Axes, side: int, values: Any, par: dict[str, Any]) -> None:
     from matplotlib import dates
 
+    if not is_time(vector := unpack(values)):
+        set_axis(ax, side, par)
+        return
+    axis = ax.xaxis if side == 1 else ax.yaxis
+    per_day = 86400 if vector.attributes.get("class") == "POSIXct" else 1
     locator = dates.AutoDateLocator(maxticks=7)
-    at = np.asarray(locator.tick_values(*dates.num2date(sorted(limits))))
-    return at, dates.ConciseDateFormatter(locator).format_ticks(at)
+    ends = dates.num2date(np.sort(axis.get_view_interval()) / per_day)
+    days = np.asarray(locator.tick_values(*ends))
+    set_axis(ax, side, par, days * per_day, dates.ConciseDateFormatter(locator).format_ticks(days))
+    ROLES[axis.get_major_formatter()] = "decoration"

@@ -12,7 +12,8 @@ from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.core.caller import CallSite
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import is_frame, unpack
-from pyglmr.plots.graphics.canvas import numbers
+from pyglmr.plots.graphics.canvas import echo, numbers
+from pyglmr.plots.graphics.roles import Echo
 
 
 class Points(NamedTuple):
@@ -32,7 +33,7 @@ def on_rows(par: dict[str, Any], data: Any, table: pd.DataFrame) -> dict[str, An
     if not isinstance(data, pd.DataFrame) or len(data) == len(table) or not data.index.is_unique:
         return par
     kept = data.index.get_indexer(table.index)
-    each = [name for name in ("col", "pch", "cex", "bg", "labels") if name in par]
+    each = [name for name in ("col", "pch", "cex", "bg", "labels", "lwd") if name in par]
     vectors = {name: unpack(par[name]) for name in each}
     return par | {
         name: vector.take(kept) for name, vector in vectors.items() if len(vector) == len(data)
@@ -49,7 +50,7 @@ def columns(value: Any) -> list[np.ndarray]:
 
 def coordinates(x: Any, y: Any, site: CallSite | None = None) -> Points:
     """R's `xy.coords`: two vectors, two columns, a list with x and y, or values by their index."""
-    xlab, ylab = (site.as_r("x"), site.as_r("y")) if site else ("", "")
+    xlab, ylab = (echo(site, "x"), echo(site, "y")) if site else ("", "")
     if y is not None:
         if (lengths := (len(unpack(x)), len(unpack(y))))[0] != lengths[1]:
             raise PyglmrError("'x' and 'y' lengths differ: {} and {}".format(*lengths))
@@ -59,10 +60,10 @@ def coordinates(x: Any, y: Any, site: CallSite | None = None) -> Points:
     if is_recursive(x) and not is_frame(x):
         if not {"x", "y"} <= set((parts := entries(x)).names or ()):
             raise PyglmrError("'x' is a list, but does not have components 'x' and 'y'")
-        return Points(parts["x"], parts["y"], f"{xlab}$x", f"{xlab}$y")
+        return Points(parts["x"], parts["y"], Echo(f"{xlab}$x"), Echo(f"{xlab}$y"))
     first, *others = columns(x)
     if not others:
         return Points(np.arange(1, len(first) + 1), first, "Index", xlab)
     names = (unpack(x).dimnames or (None, None))[1]
-    labels = (f"{xlab}[,1]", f"{xlab}[,2]") if names is None else names[:2]
+    labels = (Echo(f"{xlab}[,1]"), Echo(f"{xlab}[,2]")) if names is None else names[:2]
     return Points(first, others[0], *labels)

@@ -21,6 +21,7 @@ from pyglmr.core.values import as_list, is_list, named, unpack
 from pyglmr.core.vector import Array, Integer
 from pyglmr.plots.graphics.colours import colour
 from pyglmr.plots.graphics.parameters import DEFAULTS, checked
+from pyglmr.plots.graphics.roles import FILES
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -72,13 +73,12 @@ class Device:
         """A page that is complete, whatever the layout."""
         if self.kind is not None:
             self.pages.append(figure)
+            FILES[figure] = self.kind, "" if self.path is None else self.path.name
         self.page, self.ax, self.used = None, None, True
 
     def next_panel(self) -> Axes:
         if self.par.pop("new", False) and self.ax is not None and self.page is not None:
-            spot: Any = self.ax.get_subplotspec()
-            self.ax = self.page.add_subplot(spot, facecolor="none")
-            return self.ax
+            return overlay(self.ax)
         if self.page is None or self.filled >= self.cells.max() or self._dismissed():
             self.page, self.filled = self.new_page(), 0
             self._grid = self.page.add_gridspec(
@@ -148,6 +148,24 @@ def panel(ax: Axes | None = None) -> Axes:
     return ax
 
 
+def overlay(ax: Axes) -> Axes:
+    """Clear axes that cover `ax`, and become the current ones."""
+    spot: Any = ax.get_subplotspec()
+    figure: Any = ax.figure
+    cover = figure.add_subplot(spot) if spot else figure.add_axes(ax.get_position())
+    cover.set_facecolor("none")
+    return panel(cover)
+
+
+def _set_units(usr: Any) -> None:
+    """Later marks take these limits, and earlier ones stay where they are."""
+    ends = unpack(usr).floats()
+    if len(ends) != 4 or not np.isfinite(ends).all() or ends[0] == ends[1] or ends[2] == ends[3]:
+        raise PyglmrError('invalid value specified for graphical parameter "usr"')
+    if (ax := device().ax) is not None and (ends != _queried("usr")).any():
+        overlay(ax).set(xlim=ends[:2], ylim=ends[2:], xticks=[], yticks=[], frame_on=False)
+
+
 def current(ax: Axes | None = None) -> Axes:
     """The axes to add to: `ax`, or else those of the last plot."""
     if (ax := ax or device().ax) is None:
@@ -161,6 +179,17 @@ def settings(par: dict[str, Any]) -> dict[str, Any]:
     return kept | checked(par)
 
 
+def _measure(name: str) -> Array:
+    """The width and height in inches of the page, of a panel, or of a plot within R's margins."""
+    shown = device()
+    page = np.array(shown.inches or (7, 5), float)
+    if name == "din":
+        return page
+    bottom, left, top, right = 0.2 * shown.scale * unpack(_queried("mar")).floats()
+    margins = np.array([left + right, bottom + top]) if name == "pin" else 0
+    return page / shown.cells.shape[::-1] - margins
+
+
 def _queried(name: str) -> Any:
     shown = device()
     if name in ("mfrow", "mfcol"):
@@ -169,6 +198,8 @@ def _queried(name: str) -> Any:
         return np.array(
             [*shown.ax.get_xlim(), *shown.ax.get_ylim()] if shown.ax else [0.0, 1, 0, 1]
         )
+    if name in ("din", "fin", "pin") and name not in shown.par:
+        return _measure(name)
     value = shown.scale if name == "cex" else shown.par.get(name, DEFAULTS.get(name))
     return np.array(value) if isinstance(value, tuple) else value
 
@@ -214,6 +245,8 @@ def par(*args: Any, no_readonly: bool = False, **changes: Any) -> Any:
         rows, columns = shape.astype(int)
         order: Any = "C" if name == "mfrow" else "F"
         device().arrange(np.arange(1, rows * columns + 1).reshape(rows, columns, order=order))
+    if "usr" in changes:
+        _set_units(changes.pop("usr"))
     device().par |= checked(changes)
     return previous
 

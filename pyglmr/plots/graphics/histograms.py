@@ -19,6 +19,7 @@ from pyglmr.core.vector import Array
 from pyglmr.plots.graphics.additions import fill_boxes, text
 from pyglmr.plots.graphics.canvas import framed, numbers
 from pyglmr.plots.graphics.devices import current, settings
+from pyglmr.plots.graphics.roles import Echo
 from pyglmr.plots.graphics.scales import pretty
 
 if TYPE_CHECKING:
@@ -151,8 +152,8 @@ def draw_histogram(
     counted = x.equidist if freq is None else freq
     heights, edges = numbers(x.counts if counted else x.density), numbers(x.breaks)
     titles = {
-        "main": f"Histogram of {x.xname}",
-        "xlab": x.xname,
+        "main": Echo(f"Histogram of {x.xname}"),
+        "xlab": Echo(x.xname),
         "ylab": "Frequency" if counted else "Density",
     }
     par = settings(titles | {"col": "lightgray", "frame_plot": False} | par)

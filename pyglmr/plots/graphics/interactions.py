@@ -15,6 +15,8 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
 from pyglmr.plots.graphics.annotations import axis
 from pyglmr.plots.graphics.annotations import legend as draw_legend
+from pyglmr.plots.graphics.canvas import echo
+from pyglmr.plots.graphics.roles import Echo
 from pyglmr.plots.graphics.scatter import matplot
 
 
@@ -30,14 +32,25 @@ def interaction_plot(
     **par: Any,
 ) -> None:
     """One line for each level of `trace_factor`."""
-    site = CallSite("x_factor", "trace_factor", "response")
+    site = CallSite("x_factor", "trace_factor", "response", "fun")
     across, traces = factored(x_factor), factored(trace_factor)
     cells = tapply(response, List([across, traces]), fun)
     places, labels = np.arange(1, len(texts(across.levels)) + 1), texts(traces.levels)
-    titles = {"xlab": site.as_r("x_factor"), "ylab": site.as_r("response")}
+    summary = site.as_r("fun").removeprefix("r.") if "fun" in site.arguments else "mean"
+    titles: dict[str, Any] = {"xlab": echo(site, "x_factor")}
+    titles["ylab"] = Echo(f"{summary} of {site.as_r('response')}")
+    if legend:
+        # The legend has its own room, on the right.
+        span, longest = len(places) - 1, max(map(len, labels))
+        titles["xlim"] = 1 - 0.2 * span / len(places), len(places) + (0.2 + 0.02 * longest) * span
     par = {**titles, "col": 1, "lty": np.arange(len(labels), 0, -1), **par, "xaxt": "n"}
     matplot(places, cells, type, **par)
     axis(1, places, texts(across.levels))
     if legend:
-        title = trace_label or site.as_r("trace_factor")
-        draw_legend("topright", legend=labels, col=par["col"], lty=par["lty"], title=title)
+        title = trace_label or echo(site, "trace_factor")
+        keys = {"col": par["col"], "title": title, "bty": "n"}
+        if type != "p":
+            keys["lty"] = par["lty"]
+        if type != "l":
+            keys["pch"] = par.get("pch", list("1234567890"))
+        draw_legend("topright", legend=labels, **keys)

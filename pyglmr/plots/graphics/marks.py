@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 # In points: R's text, its symbols and its thinnest line.
 FONT_SIZE, SYMBOL_SIZE, LINE_WIDTH = 12, 5.4, 0.75
 
+# Where bars and spikes start on a logarithmic axis, which has no zero.
+LOG_FLOOR = 1e-300
+
 # matplotlib's nearest marker for pch 0 to 25.
 _MARKERS = [*"so^+xDvs", (8, 2, 0), *"DoXsos", *"so^Doo", *"osD^v"]
 _OVERLAID = {7: [0, 4], 9: [5, 3], 10: [1, 3], 11: [2, 6], 12: [0, 3], 13: [1, 4], 14: [0, 2]}
@@ -48,7 +51,17 @@ def marker(pch: Any) -> Any:
     if isinstance(pch, str) or (pch is not None and pch > 32):
         letter = pch[:1] if isinstance(pch, str) else chr(int(pch))
         return {".": ".", "+": "+", "|": "|", "-": "_"}.get(letter) or _letter(letter)
+    if pch in _OVERLAID:
+        return _overlaid(_OVERLAID[pch])
     return "" if pch is None or not 0 <= pch < len(_MARKERS) else _MARKERS[int(pch)]
+
+
+def _overlaid(symbols: list[int]) -> Any:
+    from matplotlib.markers import MarkerStyle
+    from matplotlib.path import Path
+
+    styles = [MarkerStyle(marker(pch)) for pch in symbols]
+    return Path.make_compound_path(*(s.get_path().transformed(s.get_transform()) for s in styles))
 
 
 def _letter(letter: str) -> Any:
@@ -71,7 +84,7 @@ def symbol(pch: Any, col: Any, bg: Any) -> tuple[Any, float, Any, Any]:
             col,
             col if isinstance(shape, str) else "none",
         )
-    face = col if 15 <= pch <= 20 else bg if pch > 20 else "none"
+    face = col if 15 <= pch <= 20 or pch in (3, 4, 8) else bg if pch > 20 else "none"
     return shape, SYMBOL_SIZE * _SCALES.get(pch, 1), face, col
 
 
@@ -85,6 +98,18 @@ def dashes(lty: Any) -> Any:
     if not re.fullmatch(r"([1-9A-Fa-f]{2}){0,4}", lengths):
         raise PyglmrError(f"invalid line type: '{lty}' is no name and no even run of hex digits")
     return (0, tuple(int(digit, 16) for digit in lengths)) if lengths else "solid"
+
+
+def hatch(density: float | None, angle: float | None) -> str | None:
+    """matplotlib's nearest pattern to R's lines, of which there are `density` to the inch."""
+    if density is None or not density > 0:
+        return None
+    return "-/|\\"[round((angle or 0) / 45) % 4] * max(1, round(density / 5))
+
+
+def hatches(par: dict[str, Any], count: int) -> list[str | None]:
+    pairs = items(par.get("density"), count), items(par.get("angle", 45), count)
+    return list(map(hatch, *pairs))
 
 
 def stroke(par: dict[str, Any], place: int = 0, col: Any = "black") -> dict[str, Any]:
@@ -108,10 +133,11 @@ def draw_points(ax: Axes, x: Array, y: Array, par: dict[str, Any], scale: float 
     col = cycled(channels(par.get("col", "black")).ravel(), 4 * count).reshape(-1, 4)
     bg = cycled(channels(par.get("bg", TRANSPARENT)).ravel(), 4 * count).reshape(-1, 4)
     cex = scale * cycled(unpack(par.get("cex", 1)).floats(), count)
-    layers = ((pch, part) for pch in dict.fromkeys(kinds) for part in _OVERLAID.get(pch, [pch]))
-    for pch, part in layers:
-        chosen = cycled(np.array([kind == pch for kind in kinds]), count) & np.isfinite(x + y + cex)
-        shape, diameter, face, edge = symbol(part, col[chosen], bg[chosen])
+    symbols = {pch: place for place, pch in enumerate(dict.fromkeys(kinds))}
+    places = cycled(np.array([symbols[pch] for pch in kinds]), count)
+    for pch, place in symbols.items():
+        chosen = (places == place) & np.isfinite(x + y + cex)
+        shape, diameter, face, edge = symbol(pch, col[chosen], bg[chosen])
         paint = {"facecolors": face, "edgecolors": edge}
         ax.scatter(
             x[chosen],
@@ -131,15 +157,16 @@ def draw_segments(ax: Axes, ends: list[Array], par: dict[str, Any]) -> None:
     count = max(map(len, ends)) if all(map(len, ends)) else 0
     paths = np.column_stack([cycled(end, count) for end in ends]).reshape(-1, 2, 2)
     styles = [dashes(lty) for lty in items(par.get("lty", 1))]
-    widths = LINE_WIDTH * cycled(
-        unpack(par.get("lwd", 1)).floats(), len(styles) * len(items(par.get("lwd", 1)))
-    )
-    shown = cycled(np.array([style != "none" for style in styles]), len(widths))
+    widths = unpack(par.get("lwd", 1)).floats()
+    # matplotlib pairs each line type with a width.
+    period = len(widths) if len(styles) == 1 else np.lcm(len(styles), len(widths))
+    styles = [styles[place % len(styles)] for place in range(period)]
+    widths = np.where([style == "none" for style in styles], 0, cycled(widths, period))
     lines = LineCollection(
         list(paths),
         colors=channels(par.get("col", "black")),
-        linewidths=widths * shown,
-        linestyles=["solid" if style == "none" or not widths.all() else style for style in styles],
+        linewidths=LINE_WIDTH * widths,
+        linestyles=[s if width > 0 else "solid" for s, width in zip(styles, widths, strict=True)],
         zorder=2,
     )
     ax.add_collection(lines, autolim=False)
@@ -153,7 +180,7 @@ def draw(ax: Axes, x: Array, y: Array, type: str, par: dict[str, Any], scale: fl
         steps = {"s": "steps-post", "S": "steps-pre"}.get(type[0], "default")
         ax.plot(x, y, drawstyle=steps, **stroke(par))
     if type[0] == "h":
-        floor = ax.get_ylim()[0] if ax.get_yscale() == "log" else 0
+        floor = LOG_FLOOR if ax.get_yscale() == "log" else 0
         draw_segments(ax, [x, np.array([floor]), x, y], par)
     if type[0] in "pbo":
         draw_points(ax, x, y, par, scale)

@@ -10,15 +10,16 @@ import numpy as np
 from pyglmr.base.vectors import as_factor
 from pyglmr.base.vectors.coercion import strings
 from pyglmr.base.vectors.containers import entries
+from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Array
 from pyglmr.evaluation.variables import is_formula
-from pyglmr.plots.graphics.canvas import font, framed, numbers, set_axis, wording
+from pyglmr.plots.graphics.canvas import echo, font, framed, numbers, set_axis, wording
 from pyglmr.plots.graphics.colours import colours, heat_colors
 from pyglmr.plots.graphics.coordinates import columns, variables
-from pyglmr.plots.graphics.devices import current, device, settings
+from pyglmr.plots.graphics.devices import current, device, overlay, settings
 from pyglmr.plots.graphics.marks import draw_points, stroke
 from pyglmr.plots.graphics.scales import pretty
 
@@ -38,6 +39,7 @@ def pairs(
     data: Any = None,
     lower_panel: Any = ...,
     upper_panel: Any = ...,
+    diag_panel: Callable[..., Any] | None = None,
     cex_labels: float | None = None,
     gap: float = 1,
     **par: Any,
@@ -65,12 +67,14 @@ def pairs(
         count, count, gridspec_kw=margins | {"wspace": 0.1 * gap, "hspace": 0.1 * gap}
     )
     figure.suptitle(wording(par.pop("main", "")), **font({"cex_main": 1.2 * full} | par, "main"))
+    window = {name: par.pop(name) for name in ("xlim", "ylim", "log") if name in par}
+    passed = {name: value for name, value in par.items() if name not in device().par}
     for (i, j), ax in np.ndenumerate(grid):
         painter = upper_panel if i < j else lower_panel
         if i != j and painter is None:
             ax.set_visible(False)
             continue
-        framed(ax, values[j], values[i], {"axes": False, "frame_plot": True})
+        framed(ax, values[j], values[i], window | {"axes": False, "frame_plot": True})
         outer = (
             i == count - 1 and j % 2 == 0,
             j == 0 and i % 2,
@@ -80,14 +84,22 @@ def pairs(
         for side in np.flatnonzero(outer):
             set_axis(ax, int(side) + 1, {"cex_axis": scale * full})
         if i == j:
+            if diag_panel is not None:
+                diag_panel(values[i], **passed)
             fitting = min(2, 8 * figure.get_figwidth() / count / max(map(len, names)))
-            look = font({"cex": (cex_labels or fitting) * full})
-            ax.text(0.5, 0.5, names[i], ha="center", va="center", transform=ax.transAxes, **look)
+            height = 0.5 if diag_panel is None else 0.5 + 1 / 3
+            _name_panel(ax, names[i], height, (cex_labels or fitting) * full)
         elif painter := panel if painter is ... else painter:
-            painter(values[j], values[i])
+            painter(values[j], values[i], **passed)
         else:
             draw_points(ax, values[j], values[i], par, scale)
     return figure
+
+
+def _name_panel(ax: Axes, name: str, height: float, cex: float) -> None:
+    cover = overlay(ax)
+    cover.set(xlim=(0, 1), ylim=(0, 1), xticks=[], yticks=[], frame_on=False)
+    cover.text(0.5, height, name, ha="center", va="center", **font({"cex": cex}))
 
 
 def _surface(x: Any, y: Any, z: Any) -> tuple[Array, Array, Array]:
@@ -127,7 +139,9 @@ def contour(
         linestyles=[line["linestyle"]],
     )
     if drawlabels:
-        ax.clabel(curves, fmt="%g", fontsize=font({"cex": labcex})["fontsize"])
+        size = font({"cex": labcex})["fontsize"]
+        for label in ax.clabel(curves, fmt="%g", fontsize=size, inline=False):
+            label.set_bbox({"facecolor": "white", "edgecolor": "none", "pad": 0.5})
     return ax
 
 
@@ -143,9 +157,17 @@ def image(
 ) -> Axes:
     from matplotlib.colors import ListedColormap
 
+    site = CallSite("x", "y")
+    if z is not None and x is not None and y is not None:
+        par = {"xlab": echo(site, "x"), "ylab": echo(site, "y")} | par
     x, y, z = _surface(x, y, z)
     par = settings({"xaxs": "i", "yaxs": "i", "col": heat_colors(12)[::-1]} | par)
-    edges = [np.r_[at - np.gradient(at) / 2, at[-1] + np.gradient(at)[-1] / 2] for at in (x, y)]
+    edges = [
+        np.r_[1.5 * v[0] - v[1] / 2, (v[:-1] + v[1:]) / 2, 1.5 * v[-1] - v[-2] / 2] for v in (x, y)
+    ]
     ax = current(ax) if add else framed(ax, edges[0], edges[1], par)
-    ax.pcolormesh(*edges, z, cmap=ListedColormap(colours(par["col"]).tolist()), zorder=2)
+    shades = ListedColormap(colours(par["col"]).tolist())
+    # A height at the limit between two shades takes the lower, as in R.
+    top = np.nanmax(z) + 1e-5 * (np.nanmax(z) - np.nanmin(z)) / shades.N
+    ax.pcolormesh(*edges, z, cmap=shades, vmin=np.nanmin(z), vmax=top, zorder=2)
     return ax

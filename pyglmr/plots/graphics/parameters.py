@@ -60,7 +60,9 @@ _OF_A_CALL = {
     *("xlim", "ylim", "log", "asp", "xaxp", "yaxp", "axes", "frame_plot", "frame"),
     *("main", "sub", "xlab", "ylab", "border", "density", "angle"),
 }
-GRAPHICAL = frozenset({*DEFAULTS, *_OF_A_CALL})
+# Those that only size or space the parts of a page, which matplotlib does by itself.
+_OF_THE_PAGE = {"pin", "fin", "plt", "omd", "lheight", "lmitre", "crt", "mkh", "ylbias", "err"}
+GRAPHICAL = frozenset({*DEFAULTS, *_OF_A_CALL, *_OF_THE_PAGE})
 
 
 def checked(par: dict[str, Any]) -> dict[str, Any]:

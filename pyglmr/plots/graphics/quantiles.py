@@ -1,4 +1,4 @@
-"""Quantile plots, and jitter."""
+"""Quantile plots."""
 
 from __future__ import annotations
 
@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyglmr.base.random import qnorm, runif
+from pyglmr.base.random import qnorm
 from pyglmr.base.vectors.coercion import numeric
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
-from pyglmr.core.values import pack, unpack
+from pyglmr.core.values import pack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.plots.graphics.additions import abline, points, text
-from pyglmr.plots.graphics.canvas import numbers
+from pyglmr.plots.graphics.canvas import echo, numbers
 from pyglmr.plots.graphics.scatter import plot
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def qqplot(x: Any, y: Any, plot_it: bool = True, **par: Any) -> List:
     ]
     if plot_it:
         site = CallSite("x", "y")
-        plot(*thinned, **{"xlab": site.as_r("x"), "ylab": site.as_r("y")} | par)
+        plot(*thinned, **{"xlab": echo(site, "x"), "ylab": echo(site, "y")} | par)
     return List(thinned, ("x", "y"))
 
 
@@ -94,20 +94,3 @@ def halfnorm(
     plot(theory, sizes[order], **titles | par | {"type": "n"})
     points(theory[:cut], sizes[order[:cut]])
     text(theory[cut:], sizes[order[cut:]], labels[order[cut:]])
-
-
-@mirrors("base", "jitter")
-def jitter(x: Any, factor: float = 1, amount: float | None = None) -> Any:
-    """`x` plus uniform noise from R's stream: by default, a fifth of its smallest gap."""
-    vector = numeric(x, "'x' must be numeric")
-    if not len(finite := vector.floats()[np.isfinite(vector.floats())]):
-        return x
-    span = np.ptp(finite) or abs(finite[0]) or 1
-    if amount is None:
-        distinct = np.unique(finite.round(3 - int(np.floor(np.log10(span)))))
-        gap = np.diff(distinct).min() if len(distinct) > 1 else (distinct[0] or span) / 10
-        amount = factor / 5 * abs(gap)
-    amount = amount or factor * span / 50
-    return pack(
-        vector.like(vector.floats() + unpack(runif(len(vector), -amount, amount)).data, vector.na)
-    )

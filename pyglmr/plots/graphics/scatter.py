@@ -22,7 +22,7 @@ from pyglmr.formula.notation import to_formula
 from pyglmr.plots.graphics.additions import abline
 from pyglmr.plots.graphics.bars import barplot, tiles
 from pyglmr.plots.graphics.boxes import boxplot, grouped
-from pyglmr.plots.graphics.canvas import framed, generic, numbers, set_axis
+from pyglmr.plots.graphics.canvas import echo, framed, generic, numbers, set_axis
 from pyglmr.plots.graphics.coordinates import (
     Points,
     columns,
@@ -35,6 +35,7 @@ from pyglmr.plots.graphics.devices import current, device, panel, settings
 from pyglmr.plots.graphics.histograms import Histogram, draw_histogram, histogram
 from pyglmr.plots.graphics.marks import draw, items
 from pyglmr.plots.graphics.panels import pairs
+from pyglmr.plots.graphics.roles import Echo
 from pyglmr.plots.graphics.shares import mosaicplot
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def plot(
         to, kind = (
             (par.pop("to", None), type or "l") if isinstance(type, str | None) else (type, "l")
         )
-        from_, ylab = par.pop("from_", y), par.pop("ylab", site.as_r("x"))
+        from_, ylab = par.pop("from_", y), par.pop("ylab", echo(site, "x"))
         return curve(x, from_, to, type=kind, ax=ax, ylab=ylab, **par)
     par = par if type is None else par | {"type": type}
     if is_formula(x):
@@ -62,6 +63,8 @@ def plot(
         raise Unsupported(f"pyglmr cannot plot an object of class '{x.r_class[0]}'")
     if is_frame(x) and len(entries(x)) > 2:
         return pairs(x, **par)
+    if is_frame(x) and len(parts := entries(x)) == 1:
+        return _plot_column(parts[0], ax, par)
     if is_atomic(x) and y is None:
         vector = unpack(x)
         if vector.levels is not None:
@@ -69,9 +72,17 @@ def plot(
             barplot(named(counts, vector.levels), ax=ax, **par)
             return current(ax)
         if vector.attributes.get("class") in ("table", "xtabs"):
-            return _plot_table(vector, site.as_r("x"), ax, par)
+            return _plot_table(vector, echo(site, "x"), ax, par)
     given = coordinates(x, y, site)
     return _plot_pair(given._replace(xlab="x", ylab="y") if _is_factor(x) else given, ax, par)
+
+
+def _plot_column(column: Any, ax: Axes | None, par: dict[str, Any]) -> Any:
+    """A frame of one column: a factor's bars, or numbers along a strip."""
+    if _is_factor(column):
+        return plot(column, ax=ax, **par)
+    strip = Points(column, np.ones(len(numbers(column))), "", "")
+    return _plot_pair(strip, ax, {"pch": 0, "yaxt": "n"} | par)
 
 
 def _is_factor(value: Any) -> bool:
@@ -97,7 +108,9 @@ def _plot_formula(
 ) -> Any:
     table = variables(formula, data, subset)
     par = on_rows(par, data, table)
-    if to_formula(formula).left is None or table.shape[1] == 1:
+    if table.shape[1] == 1:
+        return plot(table.iloc[:, 0], ax=ax, **{"ylab": Echo(table.columns[0])} | par)
+    if to_formula(formula).left is None:
         return plot(table, ax=ax, **par)
     (ylab, y), *predictors = table.items()
     for xlab, x in predictors:
@@ -129,7 +142,8 @@ def _plot_table(table: Vector, name: str, ax: Axes | None, par: dict[str, Any]) 
         at = np.arange(1.0, len(labels) + 1)
     look = {"type": "h", "lwd": 2, "ylim": (0, table.floats().max()), "xaxt": "n"} | par
     ax = _plot_pair(Points(at, table.floats(), axes[0].name or "", name), ax, look)
-    set_axis(ax, 1, {"las": par.get("las", 0)}, at, labels)
+    if par.get("axes", True) and par.get("xaxt") != "n":
+        set_axis(ax, 1, {"las": par.get("las", 0)}, at, labels)
     return ax
 
 
@@ -138,7 +152,7 @@ plot.register(Histogram, draw_histogram)
 
 @plot.register(Density)
 def _plot_density(x: Density, *, ax: Axes | None = None, **par: Any) -> Axes:
-    look = {"type": "l", "main": f"density(x = {x.data_name})"} | par
+    look = {"type": "l", "main": Echo(f"density(x = {x.data_name})")} | par
     ax = _plot_pair(Points(x.x, x.y, f"N = {x.n}   Bandwidth = {x.bw:.4g}", "Density"), ax, look)
     return abline(h=0, col="gray", lwd=0.25, ax=ax)
 
@@ -180,7 +194,7 @@ def curve(
     else:
         name = CallSite("expr").as_r("expr")
         label = name.partition(": ")[2] if name.startswith("lambda") else f"{name}(x)"
-        _plot_pair(Points(x, y, "x", label), ax, par | {"type": type})
+        _plot_pair(Points(x, y, "x", Echo(label)), ax, par | {"type": type})
     return List({"x": x, "y": y})
 
 
@@ -195,7 +209,9 @@ def matplot(
     if len(xs[0]) != len(ys[0]):
         raise PyglmrError("'x' and 'y' must have same number of rows")
     titles = (
-        {"ylab": site.as_r("x")} if y is None else {"xlab": site.as_r("x"), "ylab": site.as_r("y")}
+        {"ylab": echo(site, "x")}
+        if y is None
+        else {"xlab": echo(site, "x"), "ylab": echo(site, "y")}
     )
     par = settings(
         titles | {"col": range(1, 7), "lty": range(1, 6), "pch": list("1234567890")} | par

@@ -16,7 +16,7 @@ from pyglmr.core.values import unpack
 from pyglmr.evaluation.variables import is_formula
 from pyglmr.plots.graphics.additions import fill
 from pyglmr.plots.graphics.bars import tiles
-from pyglmr.plots.graphics.canvas import font, framed, numbers, set_axis
+from pyglmr.plots.graphics.canvas import echo, font, framed, numbers, set_axis
 from pyglmr.plots.graphics.colours import colours, gray_colors
 from pyglmr.plots.graphics.coordinates import variables
 from pyglmr.plots.graphics.densities import density
@@ -69,41 +69,52 @@ def mosaicplot(
     if len(axes) != 2 or any(labels is None for labels in axes):
         raise Unsupported("pyglmr draws a mosaic of two labelled dimensions only")
     look = {
-        "main": CallSite("x").as_r("data" if is_formula(x) else "x"),
+        "main": echo(CallSite("x"), "data" if is_formula(x) else "x"),
         "xlab": axes[0].name or "",
         "ylab": axes[1].name or "",
     }
-    if color is not None and not isinstance(color, bool):
-        look["col"] = color
-    par = settings(look | par)
-    if "col" in par:
-        # R colours from the top down.
-        par["col"] = colours(par["col"], len(axes[1]))[::-1]
+    color = par.pop("col", color)
+    if color is None or isinstance(color, bool):
+        color = gray_colors(len(axes[1])) if color else "gray"
+    # R colours from the top down.
+    par = settings(look | {"col": colours(color, len(axes[1]))[::-1]} | par)
     return tiles(counts.reshape(-1, len(axes[0])).T.astype(float), (axes[0], axes[1]), ax, par)
 
 
 @mirrors("graphics", "cdplot")
 def cdplot(
-    x: Any, y: Any = None, *, data: Any = None, bw: Any = "nrd0", ax: Axes | None = None, **par: Any
+    x: Any,
+    y: Any = None,
+    *,
+    data: Any = None,
+    subset: Any = None,
+    bw: Any = "nrd0",
+    n: int = 512,
+    ax: Axes | None = None,
+    **par: Any,
 ) -> Axes:
     """How the shares of a factor's levels change along a number."""
     site = CallSite("x", "y")
-    titles = {"xlab": site.as_r("x"), "ylab": site.as_r("y")}
+    titles: dict[str, Any] = {"xlab": echo(site, "x"), "ylab": echo(site, "y")}
     if is_formula(x):
-        (titles["ylab"], y), (titles["xlab"], x) = variables(x, y if data is None else data).items()
+        table = variables(x, y if data is None else data, subset)
+        (titles["ylab"], y), (titles["xlab"], x) = table.items()
     if (groups := unpack(y)).levels is None:
         raise PyglmrError("dependent variable should be a factor")
     known = np.isfinite(numbers(x)) & ~groups.missing
     values, codes, labels = numbers(x)[known], groups.data[known], texts(groups.levels)[::-1]
-    whole = density(values, bw, from_=values.min(), to=values.max())
-    edges = [np.zeros(len(whole.x))]
+    whole = density(values, bw, n=n)
+    inside = (values.min() <= whole.x) & (whole.x <= values.max())
+    along, edges = whole.x[inside], [np.zeros(inside.sum())]
     for code in reversed(range(len(labels))):
-        part = values[codes == code]
-        mass = density(part, whole.bw, from_=whole.x[0], to=whole.x[-1]).y if len(part) else 0
-        edges.append(edges[-1] + len(part) / len(values) * mass / np.maximum(whole.y, 1e-300))
+        share = np.zeros(len(along))
+        if len(part := values[codes == code]):
+            mass = density(part, whole.bw, n=n, from_=whole.x[0], to=whole.x[-1]).y
+            share = len(part) / len(values) * (mass / np.maximum(whole.y, 1e-300))[inside]
+        edges.append(edges[-1] + share)
     par = settings(titles | {"col": gray_colors(len(labels)), "xaxs": "i", "yaxs": "i"} | par)
-    ax = framed(ax, values, [0, 1], par | {"yaxt": "n"})
-    around = np.r_[whole.x, whole.x[::-1]]
+    ax = framed(ax, along, [0, 1], par | {"yaxt": "n"})
+    around = np.r_[along, along[::-1]]
     fill(ax, [np.c_[around, np.r_[low, high[::-1]]] for low, high in pairwise(edges)], par)
     set_axis(ax, 2, par, (np.arange(len(labels)) + 0.5) / len(labels), labels, tick=False)
     set_axis(ax, 4, par)

@@ -12,11 +12,11 @@ from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.vector import Array
 from pyglmr.evaluation.presence.accuracy import calibration_bins
 from pyglmr.evaluation.presence.survey import read_models
-from pyglmr.plots.graphics.additions import abline, points, segments, text
+from pyglmr.plots.graphics.additions import abline, points, rect, segments, text
+from pyglmr.plots.graphics.bars import barplot
 from pyglmr.plots.graphics.canvas import framed, numbers
 from pyglmr.plots.graphics.colours import colours
-from pyglmr.plots.graphics.devices import settings
-from pyglmr.plots.graphics.marks import LINE_WIDTH
+from pyglmr.plots.graphics.devices import current, overlay, settings
 from pyglmr.plots.presence.marks import either, legends, read_marks, unit_square
 from pyglmr.plots.words import speaker
 from pyglmr.printing.console import write
@@ -70,7 +70,7 @@ def calibration_plot(
     abline(0, 1, lty=3, ax=drawn)
     segments(x, lower, x, upper, ax=drawn)
     points(x, y, pch=16, cex=1.4, col=col, ax=drawn)
-    text(x, upper + 0.06, [f"{size:.0f}" for size in sizes], ax=drawn)
+    text(x, upper + 0.07, [f"{size:.0f}" for size in sizes], ax=drawn)
     return bins if ax is None else ax
 
 
@@ -123,18 +123,21 @@ def presence_absence_hist(
         "main": either(main, models[0].name),
         "ylim": either(ylim, (0, 1.25 * heights.sum(axis=0).max())),
     }
-    ax = framed(ax, (0, 1), (0, 1), settings(look | {"yaxs": "i", "frame_plot": False}))
-    _stacked_bars(ax, counts, heights, fills)
+    # The bars are those of `barplot`, and a second scale over them runs from 0 to 1.
+    span = (0.1, 0.1 + 1.2 * counts.shape[1])
+    barplot(heights, col=fills, xlim=span, ax=ax, **look)
+    bars = current(ax)
+    if len(cut := np.flatnonzero((heights != counts).any(axis=0))):
+        _mark_truncated(bars, cut, heights.sum(axis=0), counts.sum(axis=0))
+    ax = framed(overlay(bars), (0, 1), (0, 1), settings({"yaxt": "n", "frame_plot": False}))
     chosen = marks.of(models[0])
     if marks.names:
         abline(v=chosen, col="lightgray", ax=ax)
-        points(
-            chosen, np.full(len(chosen), 0.92 * ax.get_ylim()[1]), pch=marks.symbols, cex=1.7, ax=ax
-        )
+        points(chosen, np.full(len(chosen), 0.95), pch=marks.symbols, cex=1.7, ax=ax)
     key = {"legend": either(legend_text, [say("present"), say("absent")]), "fill": fills}
     marked = add_opt_legend and marks.names and marks.key(chosen, opt_legend_cex)
     legends(ax, "topright", add_legend and key | {"cex": legend_cex}, marked)
-    return ax
+    return bars
 
 
 def _truncated(counts: Array) -> Array:
@@ -146,12 +149,9 @@ def _truncated(counts: Array) -> Array:
     return counts * np.where(totals == first, 1.2 * second / first, 1)
 
 
-def _stacked_bars(ax: Axes, counts: Array, heights: Array, fills: Array) -> None:
-    bars = counts.shape[1]
-    centres, cut = (np.arange(bars) + 0.5) / bars, (heights != counts).any(axis=0)
-    look: dict[str, Any] = {"edgecolor": "black", "linewidth": LINE_WIDTH, "zorder": 2}
-    look["hatch"] = ["///" if short else "" for short in cut]
-    for height, bottom, fill in zip(heights, (0, heights[0]), fills, strict=True):
-        ax.bar(centres, height, 0.85 / bars, bottom, color=fill, **look)
-    for at in np.flatnonzero(cut):
-        text(centres[at], heights[:, at].sum(), f"{counts[:, at].sum():.0f}", pos=3, ax=ax)
+def _mark_truncated(ax: Axes, cut: Array, heights: Array, counts: Array) -> None:
+    """Hatch the bars that were cut short, and write their true counts."""
+    window = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim(), "xaxs": "i", "yaxs": "i"}
+    cover = framed(overlay(ax), (0, 1), (0, 1), window | {"axes": False})
+    rect(0.2 + 1.2 * cut, 0, 1.2 + 1.2 * cut, heights[cut], density=20, ax=cover)
+    text(0.7 + 1.2 * cut + len(counts) / 40, 1.05 * heights[cut], counts[cut].astype(int), ax=cover)

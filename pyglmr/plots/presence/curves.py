@@ -107,8 +107,9 @@ def auc_roc_plot(
             height = (search.sens - search.cost_slope * (1 - search.spec)).max()
             abline(height, search.cost_slope, col=look["col"], lty=3, ax=ax)
     names = [f"{area_of(m)[0]:.2f} {m.name}" if find_auc else m.name for m in models]
-    key = line_key(names, looks, legend_cex) | {"title": say("AUC:") if find_auc else None}
-    marked = add_opt_legend and marks.names and marks.key(None, opt_legend_cex)
+    key = line_key(names, looks, legend_cex) | {"title": say("AUC:")}
+    only = marks.of(models[0]) if len(models) == 1 and marks.names else None
+    marked = add_opt_legend and marks.names and marks.key(only, opt_legend_cex)
     legends(ax, "bottomright", marked, add_legend and key)
     return ax
 
@@ -183,7 +184,7 @@ def error_threshold_plot(
         looks = line_looks(len(curves), color, either(line_type, True), lwd, dashes)
         for values, look in zip(curves.values(), looks, strict=True):
             lines(marks.grid, values, ax=drawn, **look)
-        _mark_lines(drawn, model, marks, chosen, vert_lines)
+        _mark_lines(drawn, model, marks, chosen, vert_lines or marks.given is not None)
         key = line_key(either(legend_text, list(map(say, curves))), looks, legend_cex)
         marked = add_opt_legend and marks.names and marks.key(chosen, opt_legend_cex)
         legends(drawn, "bottomright", marked, add_legend and key)

@@ -21,7 +21,7 @@ from pyglmr.printing.rounding import to_decimals
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_SYMBOLS = dict(zip(METHODS, (1, 5, 2, 16, 15, 17, 8, 6, 3, 0, 4, 18), strict=True))
+_SYMBOLS = dict(zip(METHODS, (1, 5, 2, 16, 15, 17, 8, 6, 9, 12, 4, 7), strict=True))
 _USUAL_METHODS = (1, 2, 4)
 
 

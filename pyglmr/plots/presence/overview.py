@@ -61,20 +61,22 @@ def presence_absence_summary(
     shared: dict[str, Any] = {"threshold": threshold, "smoothing": smoothing, "pch": pch}
     shared |= {"opt_thresholds": opt_thresholds, "opt_methods": opt_methods, "obs_prev": obs_prev}
     shared |= {"req_sens": req_sens, "req_spec": req_spec, "FPC": FPC, "FNC": FNC}
-    shared |= {"add_legend": add_legend, "add_opt_legend": add_opt_legend, "language": language}
+    shared |= {"add_legend": add_legend, "language": language}
     shared |= {"legend_cex": legend_cex, "opt_legend_cex": opt_legend_cex}
     previous = par(mfrow=(2, 2)) if ax is None else None
     try:
         axes = [device().next_panel() for _ in range(4)] if ax is None else list(np.ravel(ax))
         bars: dict[str, Any] = {"N_bars": N_bars, "truncate_tallest": truncate_tallest}
-        presence_absence_hist(data, main="", ax=axes[0], **bars, **shared)
+        presence_absence_hist(data, main="", add_opt_legend=False, ax=axes[0], **bars, **shared)
         titles = {
             "ylab": say("observed as proportion of bin"),
             "main": say("Observed vs. Predicted"),
         }
         calibration_plot(data, 1, False, alpha, N_bins, ax=axes[1], language=language, **titles)
-        auc_roc_plot(data, find_auc=find_auc, cost_line=cost_line, ax=axes[2], **shared)
-        title = say("Error Rate versus Threshold")
+        curve: dict[str, Any] = {"find_auc": find_auc, "cost_line": cost_line}
+        auc_roc_plot(data, add_opt_legend=add_opt_legend, ax=axes[2], **curve, **shared)
+        shared["add_opt_legend"] = False
+        title = say("Error Rate verses Threshold")
         error_threshold_plot(data, main=title, vert_lines=vert_lines, ax=axes[3], **shared)
         title = either(main, say("Accuracy Plots for {}").format(model.name))
         axes[0].figure.suptitle(title, **font({"cex": 1.6}))
