@@ -15,8 +15,10 @@ from pyglmr.syntax.chunk_options import (
 )
 from pyglmr.syntax.tree import Call, Constant, Function, Node, Symbol, walk
 
-# The options that decide which code is run, and where.
-RUN_OPTIONS = {"eval", "child", "file", "code", "ref.label", "engine", "R.options", "root.dir"}
+# The options that decide which code is run, and how.
+RUN_OPTIONS = frozenset(
+    ["eval", "error", "child", "file", "code", "ref.label", "engine", "R.options", "root.dir"]
+)
 _SETTERS = ("opts_chunk$set", "opts_knit$set", "opts_template$set", "knit_hooks$set")
 _OUT_OF_REACH = (
     "opts_chunk$restore",

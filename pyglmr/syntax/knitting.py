@@ -315,8 +315,11 @@ class Knitter:
         if (root := options.get("root.dir")) is None:
             return
         self._root_names = known_values(root)
+        is_at_home = self._entered is None and not self._moves.is_pending
         if isinstance(root, Constant):
             self._root = None if root.value is None else root
+        elif self._root_names and len(self._root_names) == 1 and is_at_home:
+            self._root = constant(self._root_names[0])
         else:
             self._root = Symbol(f"{ROOT}{next(self._numbers)}")
             self._add(implied(f"{self._root.name} <- {deparse(root)}", at, Role.HIDDEN))

@@ -33,7 +33,14 @@ def read_settings(path: Path, front_matter: Yaml | None) -> Settings:
     """A nearer file overrides a farther one, and the first output format's settings all others."""
     home = Path(os.path.normpath(path.parent.absolute()))
     project, files = _find_files(home) if path.suffix.lower() == ".qmd" else (home, [])
-    layers = [*(compose(read_text(file), str(file)) for file in files), front_matter]
+    layers: list[Yaml | None] = []
+    for file in [*files, path]:
+        layer = front_matter if file is path else _read_layer(file)
+        listed = getattr(fields(layer).get("metadata-files"), "value", None)
+        names = [str(item.value) for item in listed] if isinstance(listed, list) else []
+        more = [other for name in names if (other := file.parent / name).is_file()]
+        layers += [layer, *map(_read_layer, more)]
+        files += more
     formats = [name for layer in reversed(layers) for name in _format_names(layer)]
     layers += [fields(layer, "format").get(formats[0]) for layer in layers if formats]
     what = f"{path.name}: an option of its chunks"
@@ -52,6 +59,10 @@ def read_settings(path: Path, front_matter: Yaml | None) -> Settings:
     if is_flag(executing.get("enabled"), False):
         executing["eval"] = executing["enabled"]
     return Settings(executing | chunks, root, project, files)
+
+
+def _read_layer(file: Path) -> Yaml | None:
+    return compose(read_text(file), str(file))
 
 
 def _find_files(home: Path) -> tuple[Path, list[Path]]:

@@ -1,0 +1,2 @@
+execute:
+  error: true
