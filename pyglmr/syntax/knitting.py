@@ -6,6 +6,7 @@ import itertools
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeGuard
 
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.syntax.blocks import (
@@ -354,7 +355,8 @@ class Knitter:
         return tuple(made)
 
 
-def _is_active(part: list[Line] | Fenced) -> bool:
+def _is_active(part: list[Line] | Fenced) -> TypeGuard[Fenced]:
+    """Whether it is a chunk that may compute something."""
     return isinstance(part, Fenced) and part.engine not in _INERT_ENGINES
 
 
