@@ -8,31 +8,29 @@ import numpy as np
 
 from pyglmr.base.vectors.coercion import coerce
 from pyglmr.base.vectors.factors import factored, recoded, used_levels
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.times import seconds_in_unit, time_attributes, time_class
 from pyglmr.core.vector import Vector
 
-_SECONDS = {"Date": 86400, "POSIXct": 1}
-_SECONDS |= {"secs": 1, "mins": 60, "hours": 3600, "days": 86400, "weeks": 604800}
 # From here on, R may write a double otherwise than an integer: 1e+05 and 100000.
 _LEAST_SCIENTIFIC = 100_000
 
 
-def _time_unit(vector: Vector) -> tuple[str, str] | None:
-    """The attribute that holds a time's unit, and that unit."""
-    r_class = vector.attributes.get("class")
-    if not isinstance(r_class, str):
-        return None
-    if r_class == "difftime":
-        return "units", vector.attributes["units"]
-    return ("class", r_class) if r_class in _SECONDS else None
-
-
 def in_trained_unit(new: Vector, trained: Vector) -> Vector:
     """pandas has one type for dates and times, so a batch of midnights would count in days."""
-    has, had = _time_unit(new), _time_unit(trained)
-    if has is None or had is None or has == had or has[0] != had[0]:
+    has, had = time_class(new), time_class(trained)
+    if has is None or had is None or (has == "difftime") != (had == "difftime"):
         return new
-    data = new.floats() * _SECONDS[has[1]] / _SECONDS[had[1]]
-    return replace(new, data=data, attributes=new.attributes | dict([had]))
+    zones = {vector.attributes.get("tzone") or None for vector in (new, trained)}
+    if None in zones and (zone := zones - {None, "UTC"}):
+        raise PyglmrError(
+            f"either the training times or the new ones are in the zone {zone.pop()}, and the "
+            "others have none: give them one with .dt.tz_localize()"
+        )
+    if seconds_in_unit(new) == seconds_in_unit(trained):
+        return new
+    data = new.floats() * seconds_in_unit(new) / seconds_in_unit(trained)
+    return replace(new, data=data, attributes=time_attributes(trained))
 
 
 def with_trained_levels(new: Vector, trained: Vector) -> Vector:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.vectors.coercion import common_length, recycled
+from pyglmr.base.vectors.coercion import coerce, common_length, recycled
 from pyglmr.core.conditions import PyglmrError, collected, warn
 from pyglmr.core.departures import DOLLAR_COLUMNS, TRAINING_CONSTANTS
 from pyglmr.core.vector import Vector
@@ -21,7 +21,7 @@ from pyglmr.formula.scope import Scope
 from pyglmr.formula.table import Table
 from pyglmr.formula.variables import Variable
 from pyglmr.printing.layout import counted
-from pyglmr.syntax import Node, parse_expression
+from pyglmr.syntax import Call, Node, parse_expression
 
 _FACTORS = {"factor", "ordered", "character"}
 
@@ -75,6 +75,9 @@ def _variable(
         return variable
     if not predictor.reads:
         _refuse_other_rows(variable, old, trained.table.index, table.index)
+    if isinstance(node, Call) and node.name == "ifelse" and _is_narrower(variable, old):
+        TRAINING_CONSTANTS.announce(f"{old.name} keeps the type that it had in training")
+        return Variable.of(old.name, coerce(variable.vector, "character" if old.text else "double"))
     stale = changed and any(name in changed and name not in table for name in symbols(node))
     if (stale or predictor.departed) and not _is_as_in_r(variable, node, trained, table, in_r):
         if DOLLAR_COLUMNS.name in predictor.departed:
@@ -82,6 +85,15 @@ def _variable(
         else:
             TRAINING_CONSTANTS.announce(f"{old.name} keeps the values that it had in training")
     return variable
+
+
+def _is_narrower(new: Variable, old: Variable) -> bool:
+    """The type of `ifelse` depends on the branches that a batch happens to take."""
+    return (new.type, old.type) in (
+        ("logical", "numeric"),
+        ("logical", "character"),
+        ("numeric", "character"),
+    )
 
 
 def _is_as_in_r(

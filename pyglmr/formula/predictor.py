@@ -75,10 +75,11 @@ class Predictor(Evaluator):
 
     def operand(self, node: Node, function: str) -> Any:
         reads, value = self.reads, self.value(node)
-        if self.reads == reads or not is_atomic(value):
+        # Another model's `predict` treats each row of a frame on its own.
+        if self.reads == reads or function == "predict":
             return value
         self._from_rows.add(node)
-        if (trained := self._trained.kinds.get(node)) is None:
+        if (trained := self._trained.kinds.get(node)) is None or not is_atomic(value):
             return value
         given = unpack(value)
         if (timed := in_trained_unit(given, trained)) is not given:

@@ -12,7 +12,7 @@ from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.pairing import refuse_reordered
-from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
+from pyglmr.core.values import as_frame, collect_lazy, is_atomic, is_frame, unpack
 
 
 def texts(labels: pd.Index) -> list[str]:
@@ -43,9 +43,8 @@ class Table:
     """`snapshot` holds the columns as they were at the call; of two with one name, the first."""
 
     def __init__(self, data: Any, argument: str = "data") -> None:
-        if type(data).__name__ == "LazyFrame":
-            data = data.collect()
-        elif is_atomic(data) and unpack(data).attributes.get("class") in ("table", "xtabs"):
+        data = collect_lazy(data)
+        if is_atomic(data) and unpack(data).attributes.get("class") in ("table", "xtabs"):
             data = as_data_frame(data)
         self.given = self.snapshot = data
         self.index: pd.Index | None = None

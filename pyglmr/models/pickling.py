@@ -12,7 +12,7 @@ import pandas as pd
 
 from pyglmr.core.caller import CallSite
 from pyglmr.core.lists import List
-from pyglmr.core.values import is_frame
+from pyglmr.core.values import collect_lazy, is_frame
 from pyglmr.core.vector import Vector
 from pyglmr.formula.frame import ModelFrame
 from pyglmr.formula.notation import symbols
@@ -102,7 +102,7 @@ def _keep_columns(data: Any, names: Collection[str]) -> Any:
         return data
     if isinstance(data, pd.DataFrame):
         return data.loc[:, [str(name) in names for name in data.columns]]
-    data = data.lazy().collect()
+    data = collect_lazy(data)
     return data.select(name for name in data.columns if name in names)
 
 

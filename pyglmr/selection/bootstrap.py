@@ -16,7 +16,7 @@ from pyglmr.base.vectors.factors import factored
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
 from pyglmr.core.result import Result
-from pyglmr.core.values import is_atomic, is_frame, matrix, unpack
+from pyglmr.core.values import collect_lazy, is_atomic, is_frame, matrix, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.selection.echo import EchoedCall
 from pyglmr.selection.workers import each_warning_once, mapped
@@ -80,6 +80,7 @@ def boot(
         what = f"sim='{sim}'" if sim != "ordinary" else f"'{min(others)}'"
         raise Unsupported(f"boot does ordinary resampling, spread by n_jobs: it has no {what}")
     stype, replicates = match_arg(stype, ("i", "f", "w"), "stype"), size(R, "R")
+    data = collect_lazy(data)
     count = len(data) if is_frame(data) else ((vector := unpack(data)).dim or [len(vector)])[0]
     groups = _groups(strata, count)
     if count * replicates > MOST_DRAWS:

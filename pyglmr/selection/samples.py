@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.values import as_frame, is_atomic, is_frame, pack
+from pyglmr.core.values import as_frame, collect_lazy, is_atomic, is_frame, pack
 from pyglmr.core.vector import Array, row_numbers
 from pyglmr.formula.learning import ELEMENTWISE
 from pyglmr.formula.notation import symbols
@@ -100,7 +100,7 @@ class Sample:
 
 def _height(value: Any) -> int | None:
     if is_frame(value):
-        return len(value)
+        return len(collect_lazy(value))
     return Variable.of("", value).height if is_atomic(value) else None
 
 

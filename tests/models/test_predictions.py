@@ -42,6 +42,7 @@ OWN_ROW = [
     *("match(text, sort(unique(text)))", "as.numeric(reorder(text, x))", "day", "time"),
     *("as.numeric(fct_infreq(f))", "as.numeric(time)", "poly(time, 2)", "I(time - min(time))"),
     *("case_when(x > 0 ~ 'up', f == 'p' ~ 'p', .default = 'rest')", "as.numeric(time - time[2])"),
+    *("ifelse(x > 0, 'up', k)", "ifelse(x > 0, TRUE, u)", "I(time - day)", "format(day, '%Y')"),
     *("squashed(x)", "banded(x)", "as.numeric(banded(x))", "nchar(text)", "paste(code)"),
 ]  # fmt: skip
 OTHER_ROWS = [
@@ -146,6 +147,16 @@ def test_a_date_keeps_its_unit_beside_a_time_of_day():
     first, noon, last = r.predict(model, {"day": times})
     assert [first, last] == pytest.approx(list(r.predict(model, {"day": times[[0, 2]]})))
     assert noon == pytest.approx((first + last) / 2, abs=1e-4)
+
+
+def test_times_with_and_without_a_zone_are_not_mixed():
+    rows = sample_rows(0)
+    zoned = rows.assign(time=rows["time"].dt.tz_localize("Europe/Paris"))
+    model = r.glm("y ~ time", "poisson", zoned)
+    elsewhere = zoned.assign(time=zoned["time"].dt.tz_convert("Asia/Tokyo"))
+    np.testing.assert_allclose(r.predict(model, elsewhere), model.linear_predictors)
+    with pytest.raises(r.PyglmrError, match="zone Europe/Paris, and the others have none"):
+        r.predict(model, rows)
 
 
 @pytest.mark.parametrize("formula", ["y ~ a + b + c", "y ~ poly(a, 3) + ns(b, 3)"])
