@@ -127,7 +127,11 @@ def file_copy(from_: Any, to: Any, overwrite: bool = False) -> Any:
 
     def copy(pair: tuple[Path, Path]) -> bool:
         source, target = pair
-        if not source.is_file() or (target.exists() and not overwrite):
+        if target.exists() and not overwrite:
+            return False
+        if not source.is_file():
+            if is_into_folder and not source.exists():
+                warn(f"problem copying {source} to {target}: No such file or directory")
             return False
         if source.resolve() == target.resolve():
             raise PyglmrError(f"file can't be copied both 'from' and 'to': '{source}'")
@@ -141,7 +145,7 @@ def file_copy(from_: Any, to: Any, overwrite: bool = False) -> Any:
         return True
 
     sources, targets = ([*map(expand_path, path_texts(one))] for one in (from_, to))
-    if len(targets) == 1 and targets[0].is_dir():
+    if is_into_folder := len(targets) == 1 and targets[0].is_dir():
         targets = [targets[0] / source.name for source in sources]
     if len(sources) > len(targets):
         raise PyglmrError("more 'from' files than 'to' files")

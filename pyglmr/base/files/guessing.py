@@ -53,6 +53,10 @@ class Split:
         return self.fit, not self.has_title
 
     @property
+    def is_one_column(self) -> bool:
+        return all(len(row) == 1 for row in (self.header, *self.body))
+
+    @property
     def numeric_columns(self) -> int:
         return sum(map(mostly_numbers, zip_longest(*self.body, fillvalue="")))
 
@@ -72,7 +76,7 @@ def _split(text: Text, dialect: Dialect, skip: int) -> Split:
     return Split(dialect.sep, header, body, title > 0, records.stray_quote is not None)
 
 
-def find_separator(text: Text, dialect: Dialect, skip: int) -> str:
+def find_separator(text: Text, dialect: Dialect, skip: int, dec: str) -> str:
     """The separator that makes a table. Where two do, and neither is plainly wrong, an error."""
     start = text.data[(offset := text.offset(skip)) : offset + 2**16].decode(errors="ignore")
     others = [sep for sep in SEPARATORS if sep != dialect.sep and (sep or " ") in start]
@@ -82,24 +86,33 @@ def find_separator(text: Text, dialect: Dialect, skip: int) -> str:
     if not rivals:
         return ";" if _holds_decimal_commas(own, text) else own.sep
     rival = max(rivals, key=lambda split: (split.rank, len(split.header)))
-    if rival.rank > own.rank or not own.fit:
-        is_one_column = len(own.header) == 1 and own.numeric_columns and rival.sep in _IN_NUMBERS
-        if not is_one_column or not all(
-            is_number(row[0]) for row in own.body if is_present(row[0])
-        ):
-            return rival.sep
-        # A space follows the comma in a name such as "taille, cm", and no comma in a number.
-        if ", " in own.header[0]:
-            return own.sep
+    if own.is_one_column:
+        chosen = _choose_for_one_column(own, rival, dec)
+    else:
+        chosen = rival if rival.rank > own.rank or not own.fit else _choose_for_table(own, rival)
+    if chosen is None:
         raise _two_readings(text, own, rival)
-    gain = rival.numeric_columns - own.numeric_columns
+    return chosen.sep
+
+
+def _choose_for_one_column(own: Split, rival: Split, dec: str) -> Split | None:
+    """Lines that the reader's separator leaves whole are mostly rows, but may be single values."""
+    name, values = own.header[0], [row[0] for row in own.body if is_present(row[0])]
+    # In prose such as "taille, cm" a space follows the mark.
+    is_prose = bool(rival.sep) and f"{rival.sep} " in name
+    if values and rival.sep in _IN_NUMBERS and all(map(is_number, values)):
+        return own if is_prose or (rival.sep == dec and is_number(name)) else None
+    return own if is_prose and not rival.numeric_columns else rival
+
+
+def _choose_for_table(own: Split, rival: Split) -> Split | None:
+    """The reader's own table, unless its separator seems to cut through the other's numbers."""
     if rival.rank < own.rank or own.sep not in _IN_NUMBERS or not rival.numeric_columns:
-        return own.sep
+        return own
+    gain = rival.numeric_columns - own.numeric_columns
     if gain < 0 or (gain == 0 and own.sep == ""):
-        return own.sep
-    if gain > 0 and len(rival.header) > len(own.header):
-        return rival.sep
-    raise _two_readings(text, own, rival)
+        return own
+    return rival if gain > 0 and len(rival.header) > len(own.header) else None
 
 
 def _is_rival(split: Split, own: Split, start: str) -> bool:
@@ -118,7 +131,7 @@ def _is_rival(split: Split, own: Split, start: str) -> bool:
 def _holds_decimal_commas(own: Split, text: Text) -> bool:
     """Whether a lone name heads numbers such as 1,5, of which R takes the 1 for a row name."""
     lines = [line for row in own.body if is_present(line := ",".join(row).strip())]
-    if own.sep != "," or len(own.header) != 1 or all(len(row) == 1 for row in own.body):
+    if own.sep != "," or len(own.header) != 1 or own.is_one_column:
         return False
     if "," not in decimal_marks(lines) or text.data.startswith(b'"'):
         return False

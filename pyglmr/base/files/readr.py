@@ -144,7 +144,7 @@ def _readr(r_name: str, sep: str, dec: str, *aliases: str) -> Callable[..., pd.D
         )
         if r_name == "read_delim" and not delim:
             # Here readr looks for the separator too, so finding it is no departure.
-            dialect = replace(dialect, sep=find_separator(text, dialect, int(skip)))
+            dialect = replace(dialect, sep=find_separator(text, dialect, int(skip), dec))
         request = replace(request, dialect=dialect)
         result = _read(text, request, col_types, "X" if col_names is False else None)
         return result if n_max else result.iloc[:0]

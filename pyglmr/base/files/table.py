@@ -47,7 +47,7 @@ class Table:
         self.text, self.request, self.dec = text, request, request.dec
         self.dialect = replace(request.dialect, lenient=request.may_guess("quote"))
         if request.may_guess("sep"):
-            sep = guessing.find_separator(text, self.dialect, request.skip)
+            sep = guessing.find_separator(text, self.dialect, request.skip, request.dec)
             self.dialect = replace(self.dialect, sep=sep)
             if sep != request.dialect.sep:
                 text.note(f"{guessing.SEPARATORS[sep]} between fields")
@@ -161,6 +161,8 @@ class Table:
         if self._has_empty_end and len(columns[0]) != self.request.rows:
             self.text.note("the empty rows at its end left out")
         self._warn_of_empty_row(columns)
+        if FILE_DIALECT.active and len(columns) > 1 and len(columns[0]) > 1:
+            titles.warn_of_total(columns[0][-1], self.text.name)
         if self._has_guards:
             columns = [self._without_guards(one) if is_text(one) else one for one in columns]
         columns = [

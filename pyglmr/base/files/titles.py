@@ -1,4 +1,4 @@
-"""The lines, such as a title and a source, that people put above a table's header."""
+"""The lines that people put around a table: a title and a source above it, a total below."""
 
 from __future__ import annotations
 
@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from pyglmr.base.files.notation import is_number, is_present, mostly_numbers
-from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.conditions import PyglmrError, warn
 
 Row = Sequence[str]
 
+_TOTAL = re.compile(r"\s*(grand )?tota(l|ls|ux)( général)?\s*:?\s*", re.IGNORECASE)
 _YEAR = re.compile(r"(1[89]|20)\d\d")
 
 
@@ -36,9 +37,12 @@ def count_title_rows(rows: Sequence[Row]) -> int:
     full = [2 * sum(map(is_present, column)) > len(body) for column in columns]
     if not any(full[most:]):
         return 0
+    # A first row of two names or more is the header, unless the next names numbers below it.
+    named = [j for j, field in enumerate(rows[0]) if field.strip()]
+    reach = named[-1] + 1 if len(named) > 1 else len(columns)
     names_numbers = any(
         is_full and name.strip() and not is_number(name) and mostly_numbers(column)
-        for name, column, is_full in zip(header, columns, full, strict=False)
+        for name, column, is_full in zip(header, columns[:reach], full, strict=False)
     )
     return place if names_numbers or not counts[place - 1] or len(rows[0]) < width - 1 else 0
 
@@ -51,6 +55,17 @@ def _names_all_but_one(row: Row, width: int) -> bool:
 def _may_be_a_name(field: str) -> bool:
     text = field.strip()
     return text != "NA" and (not is_number(text) or bool(_YEAR.fullmatch(text)))
+
+
+def warn_of_total(last_label: object, name: str) -> None:
+    """Say so if the first cell of the last row calls it a total, which may or may not be wanted."""
+    if isinstance(last_label, str) and _TOTAL.fullmatch(last_label):
+        warn(
+            UserWarning(
+                f"the last row of '{name}' starts with '{last_label}'. As in R, it is read as "
+                "data: head(d, -1) leaves it out."
+            )
+        )
 
 
 def refuse_data_in_title(rows: Sequence[Row], lines: Sequence[int], count: int, name: str) -> None:

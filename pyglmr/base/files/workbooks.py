@@ -239,6 +239,8 @@ def read_excel(
     cells = (
         list(zip(*([cleaned(cell) for cell in row] for row in rows), strict=True)) or [()] * width
     )
+    if FILE_DIALECT.active and len(rows) > 1 and width > 1:
+        titles.warn_of_total(rows[-1][0], source.name)
     by_name: dict[str, Sequence[Any]] = dict(zip(unique_names(names), cells, strict=True))
     if FILE_DIALECT.active:
         _read_typed_numbers(by_name, types, source)

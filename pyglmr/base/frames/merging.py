@@ -36,35 +36,40 @@ def key_codes(
     ]
     keys, count = [joined(pair) for pair in pairs], len(x_keys[0])
     codes = row_identities(keys)
-    if LEADING_ZEROS.active and any(key.kind in ("character", "factor") for key in keys):
+    if LEADING_ZEROS.active:
         _refuse_lost_rows(keys, codes, count, names)
     return codes[:count], codes[count:]
 
 
 def _without_zeros(key: Vector) -> Vector:
-    """Text in which 01 is 1. R writes the number 100000 as 1e+05, which is undone too."""
+    """Codes that are equal for 01 and 1, or the key itself if it spells nothing in two ways."""
     if key.kind not in ("character", "factor"):
         return key
-    key = unfactored(key)
-    codes, distinct = pd.factorize(key.data)
+    spelled = (key.data if key.levels is None else texts(key.levels)).tolist()
+    # Identifiers mostly have one length, which spares looking at each.
+    if len(set(map(len, spelled))) < 2:
+        return key
+    codes, distinct = pd.factorize(unfactored(key).data)
     bare_texts = [
         text.lstrip("0") or "0" if text[:1] == "0" else _in_digits(text) for text in distinct
     ]
-    return key.like(np.array(bare_texts, object)[codes], key.na)
+    merged, found = pd.factorize(np.array(bare_texts, object))
+    return key if len(found) == len(distinct) else key.like(merged[codes], key.na)
 
 
 def _in_digits(text: str) -> str:
+    """Beside text, R writes the number 100000 as 1e+05."""
     return f"{float(text):.0f}" if "e+" in text and _SCIENTIFIC.fullmatch(text) else text
 
 
 def _refuse_lost_rows(keys: list[Vector], codes: Array, count: int, names: Sequence[str]) -> None:
     """Stop if a row finds no match only because its key is 01 on one side and 1 on the other."""
-    halves, loose = (np.arange(count), np.arange(count, len(codes))), None
+    loose_keys = [*map(_without_zeros, keys)]
+    if all(loose is key for loose, key in zip(loose_keys, keys, strict=True)):
+        return
+    loose, halves = row_identities(loose_keys), (np.arange(count), np.arange(count, len(codes)))
     for own, other in (halves, halves[::-1]):
         alone = own[~np.isin(codes[own], codes[other])]
-        if not len(alone):
-            continue
-        loose = row_identities([*map(_without_zeros, keys)]) if loose is None else loose
         lost = alone[np.isin(loose[alone], loose[other])]
         if len(lost) and pd.Index(codes[own]).is_unique:
             # In a table of codes that lists both 01 and 001, they are two codes.

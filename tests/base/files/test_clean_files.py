@@ -13,6 +13,8 @@ SOUND = {
     "notes in the margin": ("read_csv", NOTES),
     "notes beside text": ("read_csv", "a,b,,\nx,y,,\nx,z,n,mean\nx,y,6,4.5\n" + "x,y,,\n" * 9),
     "a note in the first row": ("read_csv", "a,,\nx,n,mean\ny,6,4.5\n" + "z,,\n" * 9),
+    "a full margin": ("read_csv", "a,b,,\nx,y,n,mean\nx,z,6,4.5\nx,y,7,2.5\n"),
+    "one column of prose": ("read_delim", "Nom, prénom\nDupont, Jean\nMartin, Anne\n"),
     "unnamed columns": ("read_csv", "id,,,\n1,a,b,c\n2,3,4,5\n"),
     "spaces": ("read_csv", "Start date,Visit number\n1 Jan 2020,1\n2 Feb 2020,2\n"),
     "one column of dates": ("read_csv", "Start date\n1 Jan 2020\n2 Feb 2020\n"),
@@ -92,6 +94,16 @@ def test_an_empty_row_among_data_stays_and_is_named(copies):
     with pytest.warns(UserWarning, match="line 3 .* has no value"):
         read = r.read_csv(text="x,y\n1,2\n,\n" + "3,4\n" * copies)
     assert list(read["x"]) == [1, pd.NA, *[3] * copies]
+
+
+def test_a_total_stays_and_is_named():
+    with pytest.warns(UserWarning, match="last row .* starts with 'Total'"):
+        assert list(r.read_csv(text="g,n\na,1\nb,2\nTotal,3")["n"]) == [1, 2, 3]
+
+
+@pytest.mark.filterwarnings("error")
+def test_one_column_of_decimal_commas_needs_no_header():
+    assert list(r.read_csv2(text="1,5\n2,3", header=False)["V1"]) == [1.5, 2.3]
 
 
 def test_what_may_be_a_postal_code_stays_text_and_is_named():
