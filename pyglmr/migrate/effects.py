@@ -128,13 +128,6 @@ class Effects:
                 found |= self._of_function(given)
         return found
 
-    def of_function(self, node: Node) -> Effect:
-        """Those of calling `node`, if it is a function or names one of the script's."""
-        if isinstance(node, Function):
-            return self.of(call("(", node))
-        name = label(node) or ""
-        return self._of_function(name) if name in self._definitions else Effect.NONE
-
     def _of_function(self, name: str) -> Effect:
         if name not in self._definitions:
             return self._of_library(name)
@@ -142,7 +135,7 @@ class Effects:
             # A function that calls itself adds no effect by that.
             self._of_functions[name] = Effect.SIGNALS
             for definition in self._definitions[name]:
-                self._of_functions[name] |= self.of_function(definition)
+                self._of_functions[name] |= self.of(call("(", definition))
         return self._of_functions[name]
 
     def _of_library(self, name: str) -> Effect:

@@ -26,7 +26,15 @@ _HARMLESS = words(
 _HARMLESS_IN_MODULES = words("np.isfinite np.any np.all np.inf pd.NA re.sub re.fullmatch re.search")
 _CONSTANTS = (str, int, float, tuple, frozenset, dict, set, list, range, re.Pattern)
 # These could take any time or memory, or assign a variable.
-_NEVER_COMPUTED = (ast.Mult, ast.Pow, ast.LShift, ast.Lambda, ast.Yield, ast.YieldFrom, ast.NamedExpr)
+_NEVER_COMPUTED = (
+    ast.Mult,
+    ast.Pow,
+    ast.LShift,
+    ast.Lambda,
+    ast.Yield,
+    ast.YieldFrom,
+    ast.NamedExpr,
+)
 # How many calls deep a refusal is looked for.
 MAX_DEPTH = 5
 

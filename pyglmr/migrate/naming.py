@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Sequence
 
-from pyglmr.migrate.analysis import is_call, label, target_of, variables
+from pyglmr.migrate.analysis import is_call, label, own_nodes, target_of, text_of, variables
 from pyglmr.migrate.effects import Effects
 from pyglmr.migrate.kinds import FRAME, VALUE, Kind, Shape
-from pyglmr.migrate.packages import is_housekeeping, loads_by_variable
+from pyglmr.migrate.packages import is_housekeeping, loaded_packages, loads_by_variable
 from pyglmr.syntax import Call, Function, Node, Symbol, children, variable_name, walk
 
 
@@ -28,7 +29,7 @@ class Names:
         loads = (node for node in nodes if isinstance(node, Call) and is_call(node, "data"))
         self.assignments.update(label(name) or "" for node in loads for name in node.operands)
         self._replacements = Counter(label(node.operands[0]) for node in assignments)
-        self._definitions = {
+        self.definitions = {
             label(node.operands[0]): node.operands[1]
             for node in assignments
             if isinstance(node.operands[-1], Function)
@@ -44,6 +45,19 @@ class Names:
         self.restored: set[str] = set()
         self.loads_by_variable = any(
             isinstance(node, Call) and loads_by_variable(node) for node in nodes
+        )
+        self.spells_dates = any(
+            is_call(node, "months", "weekdays") or re.search("%[aAbBh]", text_of(node) or "")
+            for node in nodes
+        )
+        before_dplyr = itertools.takewhile(
+            lambda one: "dplyr" not in loaded_packages([one]), statements
+        )
+        self.calls_before_dplyr = any(
+            isinstance(node, Symbol) and node.name in self.definitions
+            for statement in before_dplyr
+            if not any(isinstance(part, Function) for part in children(statement))
+            for node in own_nodes(statement)
         )
         self.effects = Effects(statements)
         self.at_top_level = self.superassigned.union(*map(_globals, statements))
@@ -75,7 +89,7 @@ class Names:
         """What holds of a variable whenever a function comes to read it."""
         if now and self.assignments[name] <= 1:
             return now.loose()
-        if isinstance(definition := self._definitions.get(name), Function):
+        if isinstance(definition := self.definitions.get(name), Function):
             return Kind(
                 Shape.FUNCTION, definition=definition if self.assignments[name] == 1 else None
             )

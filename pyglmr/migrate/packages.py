@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from pyglmr.migrate.analysis import function_name, is_call, label, text_of, unwrapped
+from pyglmr.migrate.analysis import function_name, is_call, label, text_of, unwrapped, words
 from pyglmr.migrate.surroundings import Surroundings
 from pyglmr.syntax import Call, Function, Node, Symbol, deparse, walk
 
@@ -24,6 +24,13 @@ _WRAPPERS = (
     "suppressPackageStartupMessages",
     "invisible",
     "try",
+)
+# What scripts call to find out which packages they lack.
+_ASKING = words(
+    """( [ [[ $ : :: ! & | && || == != > < >= <= %in% c length any all rownames row.names names
+    is.element setdiff seq_along nzchar isTRUE isFALSE require requireNamespace installed.packages
+    system.file .packages search packageVersion interactive suppressWarnings suppressMessages
+    suppressPackageStartupMessages"""
 )
 _KNITR = ("opts_chunk$set", "opts_knit$set", "knit_hooks$set")
 # The packages that come into view with another.
@@ -138,6 +145,21 @@ def _is_missing_package(test: Node) -> bool:
     )
 
 
+def changes_language_of_dates(node: Node) -> bool:
+    for part in walk(node):
+        if isinstance(part, Call) and is_call(part, "Sys.setlocale"):
+            texts = [text_of(one) or "" for one in part.operands]
+            is_other = any(text in ("LC_CTYPE", "LC_COLLATE", "LC_MESSAGES") for text in texts)
+            if not is_other and not any(text.lower().startswith("en") for text in texts):
+                return True
+    return False
+
+
+def _is_idle(node: Node) -> bool:
+    """Whether a test or a list of packages assigns nothing, draws nothing and shows nothing."""
+    return all(is_call(part, *_ASKING) for part in walk(node) if isinstance(part, Call))
+
+
 def is_housekeeping(node: Node) -> bool:
     """Whether all that a statement does is to load or install packages, or to set up knitr."""
     if not isinstance(node, Call):
@@ -153,12 +175,13 @@ def is_housekeeping(node: Node) -> bool:
         return is_housekeeping(operands[1]) or is_call(unwrapped(operands[1], "{"), "stop")
     if name == "Sys.setlocale":
         # Only these sort text otherwise than R's other locales do.
-        return not {text_of(one) for one in operands} & {"C", "POSIX", "C.UTF-8"}
+        return not set(map(text_of, operands)) & {"C", "POSIX", "C.UTF-8", "LC_NUMERIC"}
     if name == "Sys.setenv":
         return all(one.name in ("LANG", "LANGUAGE") for one in node.arguments)
     if name in ("if", "for") or name in _WRAPPERS:
         bodies = operands[1:] if name == "if" else operands[-1:] if name == "for" else operands
-        return bool(bodies) and all(map(is_housekeeping, bodies))
+        is_idle = name not in ("if", "for") or all(map(_is_idle, operands[: -len(bodies)]))
+        return bool(bodies) and is_idle and all(map(is_housekeeping, bodies))
     if name in ("lapply", "sapply") and len(operands) > 1:
         applied = operands[1]
         return (

@@ -24,7 +24,7 @@ from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.inference import Readings
 from pyglmr.migrate.kinds import ANY, ATOMIC, GAP, Kind, Shape, Size
 from pyglmr.migrate.naming import Names
-from pyglmr.migrate.packages import is_housekeeping, loaded_packages
+from pyglmr.migrate.packages import changes_language_of_dates, is_housekeeping, loaded_packages
 from pyglmr.migrate.scope import Scope
 from pyglmr.migrate.surroundings import Surroundings
 from pyglmr.syntax import Call, Node, Program, deparse, walk
@@ -112,6 +112,8 @@ class Translator:
         self.cell: list[str] = []
         self.lines = self.cell
         self._steps = 0
+        # The functions whose visibility is being worked out.
+        self.being_asked: set[str] = set()
         # The names of the helper functions and variables that the statement at hand uses.
         self.temporaries: frozenset[str] = frozenset()
 
@@ -197,6 +199,8 @@ class Translator:
     def emit(self, node: Node, sink: Sink) -> None:
         node = self.rewritten(node)
         if sink in (Use.SHOW, Use.DISCARD) and is_housekeeping(node):
+            if self.names.spells_dates and changes_language_of_dates(node):
+                raise Untranslatable("pyglmr names months and days in English", "Sys.setlocale")
             self.findings.comparable &= is_call(node, "library", "require")
             return self.quote(node)
         translate = STATEMENTS.get(self.builtin(node)) if isinstance(node, Call) else None

@@ -70,7 +70,11 @@ def _tail(t: Translator, node: Node) -> bool | None:
         inner = head.operands[0]
         return function_returns_visibly(t, inner) if isinstance(inner, Function) else True
     name, operands = function_name(node) or "", node.operands
-    if (kind := t.kind_of(name)) and kind.shape is Shape.FUNCTION:
+    kind, definition = t.kind_of(name), t.names.definitions.get(name)
+    is_unwritten = kind is None or (kind.shape is Shape.FUNCTION and kind.returns is None)
+    if isinstance(definition, Function) and is_unwritten and name not in entries():
+        return _of_later_function(t, name, definition)
+    if kind and kind.shape is Shape.FUNCTION:
         return kind.visible
     if name in _TRANSPARENT and operands:
         return returns_visibly(t, operands[_TRANSPARENT[name]])
@@ -87,6 +91,17 @@ def _tail(t: Translator, node: Node) -> bool | None:
         is_influence = held and "infl" in getattr(held.result, "r_class", ())
         return not (is_influence or is_call(operands[0], "influence.measures"))
     return _library(name, node)
+
+
+def _of_later_function(t: Translator, name: str, definition: Function) -> bool | None:
+    """For a function that is not translated yet. A call of itself counts as visible."""
+    if name in t.being_asked:
+        return True
+    t.being_asked.add(name)
+    try:
+        return function_returns_visibly(t, definition)
+    finally:
+        t.being_asked.discard(name)
 
 
 def _library(name: str, node: Call) -> bool:

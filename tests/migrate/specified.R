@@ -13,8 +13,7 @@ watching <- function(operator) function(e1, e2) {
   }
   result
 }
-operators <- new.env()
-for (name in c("+", "-", "*", "/")) operators[[name]] <- watching(get(name))
+operators <- list2env(lapply(list("+" = `+`, "-" = `-`, "*" = `*`, "/" = `/`), watching))
 variables <- new.env(parent = operators)
 gone <- character()
 

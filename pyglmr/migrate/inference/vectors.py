@@ -277,13 +277,17 @@ def _ifelse(given: Given) -> Kind | None:
         mode = Mode.UNKNOWN if given.name == "ifelse" else Mode.OTHER
     elif mode is Mode.UNKNOWN and all(kind.mode in PLAIN for kind in branches):
         mode = Mode.READ
+    present = test.is_known and all(one.present for one in branches)
+    if mode in NUMERIC and not present:
+        # Where every item is NA, R gives logicals.
+        mode = Mode.NUMBER
     kind = elementwise([test], mode)
     if given.name == "if_else":
         kind = replace(kind, rows=None, bare=False)
     return replace(
         kind,
         clean=all(one.is_clean for one in branches),
-        present=test.is_known and all(one.present for one in branches),
+        present=present,
     )
 
 

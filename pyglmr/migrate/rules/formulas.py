@@ -39,7 +39,17 @@ from pyglmr.migrate.rules.values import (
     literal_list,
 )
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
-from pyglmr.syntax import Call, Constant, Function, Node, Symbol, backticked, deparse, walk
+from pyglmr.syntax import (
+    Call,
+    Constant,
+    Function,
+    Node,
+    Symbol,
+    backticked,
+    children,
+    deparse,
+    walk,
+)
 
 _FORMULA_PARAMETERS = ("formula", "formula_", "scope", "new", "lower", "upper")
 # They read a string as a formula wherever it stands.
@@ -49,6 +59,7 @@ _TAKING_TEXT = words(
 )
 _MODELLING = frozenset({"glm", "lm", "glm.nb", "aov", "update", "model.frame", "xtabs"})
 _NOTATION = frozenset({"~", "(", "I", "offset", "$", "[", "[[", "::", "|"})
+_CONDITIONS = words("== != < <= > >= %in% & | !")
 _FORMULA = Kind(Shape.RESULT, result=Formula)
 
 
@@ -95,9 +106,6 @@ def _require_callable(t: Translator, node: Call) -> None:
     passed = written_out(t, node)
     if name not in ("c", "cbind", "C") and not limits.takes(function, passed):
         raise Untranslatable(f"pyglmr's `{name}` does not take the arguments of `{deparse(node)}`")
-    is_in_several = name == "poly" and any(one.name == "degree" for one in node.arguments)
-    if is_in_several and sum(not one.name for one in node.arguments) > 1:
-        raise Untranslatable("pyglmr's `poly` takes one variable", name)
     limits.require_supported(name, [function], passed)
 
 
@@ -112,7 +120,9 @@ def written_out(t: Translator, node: Call) -> list[Passed]:
 
 
 def _is_protected(formula: Node, bar: Node) -> bool:
-    """Whether a `|` is R's "or", inside a function's call."""
+    """Whether a `|` is R's "or": between two comparisons, or inside a function's call."""
+    if all(is_call(unwrapped(side), *_CONDITIONS) for side in children(bar)[1:]):
+        return True
     calls = (
         part for part in walk(formula) if isinstance(part, Call) and (part.name or "I")[0].isalpha()
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import assigned, function_name, is_expression, variables, words
+from pyglmr.migrate.analysis import assigned, function_name, is_expression, label, variables, words
 from pyglmr.migrate.code import Binding, Code, Untranslatable
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.forcing import Reading, is_result, readings
@@ -58,8 +58,11 @@ def require_order(
     """
     name = function_name(node) or ""
     acting = _taking_turns(t, eager, Effect.ACTS)
-    callbacks = (t.effects.of_function(one.value) for one in eager if one.parameter == "FUN")
-    if any(not one.parameter for one in acting) and any(Effect.ACTS in one for one in callbacks):
+    callbacks = [one.value for one in eager if one.parameter == "FUN"]
+    is_own = any(
+        isinstance(one, Function) or label(one) in t.names.definitions for one in callbacks
+    )
+    if is_own and any(not one.parameter for one in acting):
         raise _in_unknown_order(name)
     if len(acting) < 2:
         return
@@ -116,7 +119,12 @@ def late_arguments(t: Translator, function: Function, matched: Sequence[Matched]
         for one in matched
         if _must_wait(t, one.value, found[name_of(one)], function.body, name_of(one))
     ]
+    filled = set(map(name_of, matched))
+    defaults = [one.value for one in function.parameters if one.name not in filled and one.value]
     rivals = _taking_turns(t, matched, t.effects.noticed)
+    if any(Effect.ACTS in t.effects.of(default) for default in defaults):
+        # The function may compute such a default before it reads them.
+        return [one for one in matched if one in late or one in rivals]
     # Python computes them as they are written only if that is the order of the parameters too.
     turns = [(found[name_of(one)].turn or 0, list(found).index(name_of(one))) for one in rivals]
     keys = [*zip(*turns, strict=True), [bool(one.name) for one in rivals]]

@@ -89,6 +89,18 @@ def _may_overflow(symbol: str, left: Code, right: Code) -> bool:
     return not is_difference and _size(a, b) is Size.ANY
 
 
+def _may_be_too_exact(symbol: str, left: Code, right: Code) -> bool:
+    """Whether Python's integers may pass 2^53, past which R's doubles round."""
+    a, b = left.kind, right.kind
+    if symbol not in "*^" or not (a.is_single and b.is_single and {a.mode, b.mode} <= _INTS):
+        return False
+    if symbol == "^":
+        return a.size is Size.ANY or (right.number or 0) > 2
+    return Size.ANY in (a.size, b.size) and not any(
+        0 < (one.number or 0) <= 100 for one in (left, right)
+    )
+
+
 def _size(a: Kind, b: Kind) -> Size:
     """That of a sum or a difference."""
     return min(Size.SUM, *(Size.COUNT if one.mode is Mode.LOGICAL else one.size for one in (a, b)))
@@ -167,6 +179,7 @@ def _arithmetic(t: Translator, node: Call) -> Code | None:
     if (
         _may_lose_nan(symbol, left, right)
         or _may_overflow(symbol, left, right)
+        or _may_be_too_exact(symbol, left, right)
         or (is_growing and kind.is_single and kind.mode is not Mode.DOUBLE)
         or not _is_plain(symbol, left, right)
     ):

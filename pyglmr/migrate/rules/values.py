@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import replace
 
 import pandas as pd
@@ -37,6 +38,7 @@ _MACHINE = {"double.eps": 2.0**-52, "double.xmin": 2.0**-1022, "integer.max": In
 _LARGEST_COUNT = 10**7
 # dplyr hides the functions of stats that have these names.
 SHADOWING = ("lag", "filter")
+_LAGGED_TERM = re.compile(r"(^|[~+])\s*lag\(")
 # A name that no script can give a variable, for the frame whose columns are in view.
 IN_VIEW = "\0data"
 _TEST_FIELDS = ("statistic", "parameter", "p.value", "estimate", "conf.int", "method")
@@ -49,6 +51,8 @@ FUNCTION = Kind(Shape.FUNCTION)
 def _constant(t: Translator, node: Constant) -> Code:
     value = node.value
     if isinstance(value, str):
+        if _LAGGED_TERM.search(value) and "dplyr" not in t.surroundings.packages:
+            raise Untranslatable("without dplyr, `lag` in a formula shifts no value", "lag")
         text = mapped(value, t.surroundings.maps)
         return Code(string(text), replace(kinds.STRING, text=text))
     if value is None:
@@ -296,7 +300,11 @@ def means_stats(t: Translator, name: str, package: str | None) -> bool:
         return package == "stats"
     around = t.surroundings
     may_run_later = any(scope.deferred for scope in t.scope.chain())
-    if "dplyr" in around.loaded_so_far or (may_run_later and "dplyr" in around.packages):
+    if "dplyr" in around.loaded_so_far:
+        return False
+    if may_run_later and "dplyr" in around.packages:
+        if t.names.calls_before_dplyr and not t.names.loads_by_variable:
+            raise Untranslatable(f"`{name}` may be called before dplyr is loaded, or after", name)
         return False
     if "dplyr" in around.packages and "dplyr" not in t.names.detached:
         # A loop over the names of packages may have loaded it, at a time that is not known.
