@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import codecs
+import io
+import sys
 from typing import TextIO
 
 # The signs that pyglmr itself prints, as R's packages write them where there is no Unicode.
@@ -28,3 +30,10 @@ def write_to(stream: TextIO, text: str) -> None:
         stream.write(text)
     except UnicodeEncodeError:
         stream.write(text.encode(stream.encoding, SPELL_OUT).decode(stream.encoding))
+
+
+def spell_out_on_standard_streams() -> None:
+    """For a program of our own: make all its output spell out what a pipe cannot encode."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.encoding.lower().startswith("utf"):
+            stream.reconfigure(errors=SPELL_OUT)

@@ -301,7 +301,8 @@ def _from_matrix(value: pd.DataFrame) -> Vector:
 def _from_pandas(array: ExtensionArray) -> Vector:
     if isinstance(array, _TIME_ARRAYS):
         return from_pandas_times(array)
-    if isinstance(array, pd.arrays.NumpyExtensionArray):
+    # Without pyarrow, pandas holds text in a subclass, which must stay text when all is missing.
+    if type(array) is pd.arrays.NumpyExtensionArray:
         return _from_numpy(np.asarray(array))
     if isinstance(array, pd.Categorical):
         codes, dtype = array.codes, array.dtype
