@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from enum import StrEnum
@@ -151,11 +152,12 @@ def migrate(
 ) -> None:
     """Translate R into a Python twin. Exits 1 if a statement is not migrated."""
     from pyglmr.migrate import migrate as translated
+    from pyglmr.syntax import twin_path
 
     maps, kind = _maps(map_), sample_kind and sample_kind.value
 
     def translate(script: Path) -> Any:
-        twin = output or script.with_suffix(".py")
+        twin = output or twin_path(script)
         migration = translated(script, strict_r=strict_r, sample_kind=kind, maps=maps)
         migration.save(twin, overwrite=force)
         for gap in migration.gaps:
@@ -179,7 +181,13 @@ def migrate(
 
 @app.command()
 def record(
-    source: Source, map_: Maps = None, sample_kind: Sampler = None, timeout: Timeout = None
+    source: Source,
+    keep_data: Annotated[
+        bool, typer.Option("--keep-data", help="Store whole values, not fingerprints.")
+    ] = False,
+    map_: Maps = None,
+    sample_kind: Sampler = None,
+    timeout: Timeout = None,
 ) -> None:
     """Run a script in R, and store its results beside it."""
     from pyglmr.parity import cases as known
@@ -187,7 +195,8 @@ def record(
     maps, kind = _maps(map_), sample_kind and sample_kind.value
     cases = [known.Case(script, None, maps, kind, timeout) for script in _scripts(source)]
     status = PARITY
-    for case, result in zip(cases, _each(known.record, cases), strict=True):
+    results = _each(lambda case: known.record(case, keep_data=keep_data), cases)
+    for case, result in zip(cases, results, strict=True):
         if isinstance(result, Exception):
             _say(f"error: {_cause(result)}", error=True)
             status = COULD_NOT_RUN
@@ -240,7 +249,7 @@ def verify(
 def _verify_all(cases: list[Case], live: bool, as_json: bool) -> int:
     from pyglmr.parity import terminal, verification, wording
 
-    table, data, status = _table("Script", "Verdict", "Digits", "Cells"), [], PARITY
+    table, data, status = _table("Script", "Verdict", "Digits", "Cells", "Not checked"), [], PARITY
     results: Iterator[Comparison | Exception]
     results = _each(lambda case: verification.verify(case, live=live), cases)
     for case, result in zip(cases, results, strict=True):
@@ -251,9 +260,12 @@ def _verify_all(cases: list[Case], live: bool, as_json: bool) -> int:
         else:
             status = max(status, PARITY if result.passed else DIFFERENCE)
             data.append(terminal.as_data(result))
-            verdict = Text("parity", "green") if result.passed else Text("NO PARITY", "bold red")
+            verdict = Text(result.conclusion, terminal.CONCLUSION_STYLES[result.conclusion])
             digits = "" if result.digits is None else str(wording.whole_digits(result.digits))
             row = [verdict, Text(digits), Text(terminal.tally(result))]
+            unchecked = terminal.describe_unchecked(result)
+            more = f"; and {len(unchecked) - 1} more" if len(unchecked) > 1 else ""
+            row.append(Text("".join(unchecked[:1]) + more))
         table.add_row(Text(str(case.script)), *row)
     if as_json:
         print(json.dumps(data, indent=2))
@@ -285,13 +297,15 @@ def report(
         progress = spinner.update if console.is_terminal else lambda text: _say(text, error=True)
         with shipped(lang.value, progress) as reports:
             for one in [name] if name else Report:
-                passed = reports.write(one, path := out / f"{one}.{to}", data)
-                _say(f"Wrote {path}: {'parity' if passed else 'NO PARITY'}.")
-                status = max(status, PARITY if passed else DIFFERENCE)
+                conclusion = reports.write(one, path := out / f"{one}.{to}", data)
+                _say(f"Wrote {path}: {conclusion}.")
+                status = max(status, DIFFERENCE if conclusion == "NO PARITY" else PARITY)
     raise typer.Exit(status)
 
 
 def main() -> None:
+    # An exit, unlike the signal's own effect, removes temporary files and ends child processes.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app()
     except (pyglmr.PyglmrError, pyglmr.Unsupported, OSError) as error:

@@ -12,9 +12,13 @@ from typing import Any
 
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.parity import in_r, processes
+from pyglmr.parity.concealing import conceal
+from pyglmr.parity.expected_failures import mark_expected_failures
+from pyglmr.parity.files.contents import file_value
+from pyglmr.parity.operands import set_floors
 from pyglmr.parity.recording import Recording, Step, file_digest, load, save
 from pyglmr.parity.statements import Statement, statements
-from pyglmr.syntax import SCRIPT_SUFFIXES, Script, Symbol, read_script
+from pyglmr.syntax import SCRIPT_SUFFIXES, Script, Symbol, read_script, recording_path, twin_path
 
 SECONDS = 600.0
 MOST_SECONDS = 10_000_000
@@ -54,11 +58,11 @@ class Case:
 
     @property
     def twin_path(self) -> Path:
-        return self.twin or self.script.with_suffix(".py")
+        return self.twin or twin_path(self.script)
 
     @property
     def recording_path(self) -> Path:
-        return self.script.with_suffix(".recording.json")
+        return recording_path(self.script)
 
     @cached_property
     def parsed(self) -> Script:
@@ -81,7 +85,7 @@ class Case:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        return statements(self.parsed, self.maps)
+        return mark_expected_failures(self.parsed, statements(self.parsed, self.maps))
 
 
 def find_scripts(folder: Path) -> list[Path]:
@@ -104,9 +108,15 @@ def find_cases(folder: Path) -> list[Case]:
     return [Case(script) for script in find_scripts(folder) if is_case(script)]
 
 
-def record(case: Case) -> Recording:
-    """Run the script in R, and store what it did beside it."""
+def record(case: Case, *, keep_data: bool = False) -> Recording:
+    """Run the script in R, and store what it did beside it.
+
+    Of the values that the script does not show, only fingerprints are stored, unless `keep_data`.
+    """
     recording = run_r(case)
+    if not keep_data:
+        steps = conceal(recording.steps, case.parsed.program.text)
+        recording = replace(recording, steps=steps, keeps_data=False)
     save(recording, case.recording_path)
     return recording
 
@@ -125,7 +135,11 @@ def run_r(case: Case) -> Recording:
     if isinstance(last, in_r.Closing):
         for position, figure in last.figures:
             steps[position].figures.append(figure)
-        return Recording(digest, last.inputs, last.versions, steps, case.sample_kind)
+        for change in last.changes:
+            steps[change.position].files[change.name] = file_value(change)
+        set_floors(case.statements, steps)
+        inputs = last.inputs | _included_files(case)
+        return Recording(digest, inputs, last.versions, steps, case.sample_kind, found=last.found)
     pending = case.statements[len(steps) :]
     place = f"{case.script}, line {pending[0].line}" if pending else str(case.script)
     if not isinstance(last, in_r.Absent):
@@ -133,6 +147,13 @@ def run_r(case: Case) -> Recording:
     if last.package is None:
         raise RMissing(f"running {case.script} needs R and rpy2: {HOW_TO_GET_R}")
     raise PackageMissing(f"{place}: R lacks the package '{last.package}'; install it in R")
+
+
+def _included_files(case: Case) -> dict[str, str]:
+    paths = (path.absolute() for path in case.parsed.included)
+    return {
+        Path(os.path.relpath(path, case.folder)).as_posix(): file_digest(path) for path in paths
+    }
 
 
 def _check_files(case: Case, step: Step) -> None:
@@ -148,12 +169,24 @@ def _check_files(case: Case, step: Step) -> None:
 def stored_recording(case: Case) -> Recording:
     """The case's recording, unless something that it depends on has changed since."""
     recording = load(case.recording_path)
+    if recording.version == 1:
+        recording.steps = _with_implied_steps(case, recording.steps)
     if cause := _staleness(case, recording):
         raise PyglmrError(
             f"the recording {case.recording_path} is stale: {cause}; "
             f"run `pyglmr record {case.script}`"
         )
+    if recording.keeps_data:
+        set_floors(case.statements, recording.steps)
     return recording
+
+
+def _with_implied_steps(case: Case, steps: list[Step]) -> list[Step]:
+    """Format 1 has no step for a notebook's inline code, its parameters or its included files."""
+    if len(steps) != sum(not statement.is_implied for statement in case.statements):
+        return steps
+    recorded = iter(steps)
+    return [Step(one.line) if one.is_implied else next(recorded) for one in case.statements]
 
 
 def _staleness(case: Case, recording: Recording) -> str | None:

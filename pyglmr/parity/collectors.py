@@ -13,12 +13,22 @@ from pyglmr.core.conditions import PyglmrError
 from pyglmr.parity.cases import Case, PackageMissing, record
 from pyglmr.parity.outcomes import Comparison, Outcome, worst
 from pyglmr.parity.pairing import paired, twin_source
-from pyglmr.parity.terminal import explain_cell
+from pyglmr.parity.recording import load
+from pyglmr.parity.terminal import describe_unchecked, explain_cell
 from pyglmr.parity.verification import verify
 from pyglmr.syntax import read_twin
 
 # The test of the code that stands for no R statement. It also fails when the case cannot run.
 SET_UP = "set-up"
+
+
+def _keeps_data(case: Case) -> bool:
+    """Recording again keeps the data only where the recording was made with `--keep-data`."""
+    try:
+        recording = load(case.recording_path)
+    except (PyglmrError, OSError):
+        return False
+    return recording.keeps_data and recording.version > 1
 
 
 class CaseFile(pytest.File):
@@ -47,7 +57,7 @@ class CaseFile(pytest.File):
         case = self.case if self.case.script.exists() else Case(self.path)
         try:
             if options.parity_record:
-                record(case)
+                record(case, keep_data=_keeps_data(case))
             self.result = verify(case, live=options.parity_live and not options.parity_record)
         except PackageMissing as error:
             pytest.skip(str(error))
@@ -77,12 +87,13 @@ class CellTest(pytest.Item):
             file.is_reported = True
             pytest.fail(str(file.result), pytrace=False)
         if outcomes := file.outcomes.get(self.line):
-            self.user_properties += [
-                ("verdict", worst(outcome.verdict for outcome in outcomes).value),
-                ("figures", sum(outcome.figures for outcome in outcomes)),
-            ]
+            self.user_properties.append(("verdict", worst(one.verdict for one in outcomes).value))
+        if not file.is_reported:
+            file.is_reported = True
+            texts = describe_unchecked(file.result)
+            self.user_properties.append(("unchecked", [f"{file.case.script}: {t}" for t in texts]))
         if failures := [outcome for outcome in outcomes or () if outcome.verdict.fails]:
-            texts = (explain_cell(file.result, outcome).plain for outcome in failures)
+            texts = [explain_cell(file.result, outcome).plain for outcome in failures]
             pytest.fail("\n\n".join(texts), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:

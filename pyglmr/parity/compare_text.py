@@ -115,28 +115,27 @@ def same_text(r: Printout, python: Printout) -> bool:
 
 
 def same_words(
-    r: Printout, python: Printout, pairs: Sequence[tuple[Array, Array]], unstable: bool = False
+    r: Printout, python: Printout, pairs: Sequence[tuple[Array, ...]], ignore_stars: bool = False
 ) -> bool:
     """Whether the texts differ only by layout, and by digits that compared values account for.
 
-    `pairs` holds the numbers that were compared at full precision, R's and Python's.
+    `pairs` holds the numbers that were compared at full precision, R's and Python's. Where a
+    fingerprint stood for R's, it holds Python's twice, then how far from them R's may be.
     """
-    theirs, ours = _tokens(r, unstable), _tokens(python, unstable)
+    theirs, ours = _tokens(r, ignore_stars), _tokens(python, ignore_stars)
     if not pairs and [word for _, word in theirs] != [word for _, word in ours]:
         return False
     words = [[word for _, word in side if word] for side in (theirs, ours)]
     numbers = [[number for number, _ in side if number] for side in (theirs, ours)]
     if words[0] != words[1] or len(numbers[0]) != len(numbers[1]):
         return False
-    if unstable:
-        return True
     witnesses = _Witnesses(pairs)
     return all(a == b or witnesses.explain(a, b) for a, b in zip(*numbers, strict=True))
 
 
-def _tokens(printout: Printout, unstable: bool) -> list[tuple[str, str]]:
+def _tokens(printout: Printout, ignore_stars: bool) -> list[tuple[str, str]]:
     lines = (_INDEX.sub("", line) for line in _unwrapped(printout.keys))
-    if unstable:
+    if ignore_stars:
         lines = (_STARS.sub(" ", line) for line in lines)
     return [token for line in lines for token in _TOKEN.findall(line)]
 
@@ -149,9 +148,10 @@ def _unwrapped(lines: list[str]) -> Iterator[str]:
 
 
 class _Witnesses:
-    def __init__(self, pairs: Sequence[tuple[Array, Array]]) -> None:
-        both = np.hstack([np.zeros((2, 0)), *map(np.array, pairs)])
-        self.r, self.python = both[:, np.argsort(both[0])]
+    def __init__(self, pairs: Sequence[tuple[Array, ...]]) -> None:
+        rows = ((r, python, *slack, np.zeros(len(r)))[:3] for r, python, *slack in pairs)
+        held = np.hstack([np.zeros((3, 0)), *map(np.array, rows)])
+        self.r, self.python, self.slack = held[:, np.argsort(held[1])]
 
     def explain(self, theirs: str, ours: str) -> bool:
         """Whether two printed numbers are equal, or are roundings of two that were compared."""
@@ -162,14 +162,13 @@ class _Witnesses:
         is_whole = theirs.lstrip("+-").isdigit() and ours.lstrip("+-").isdigit()
         if not is_whole and abs(a - b) <= TOLERANCE * max(abs(a), abs(b)):
             return True
-        reach = _half_unit(theirs)
-        near = slice(
-            np.searchsorted(self.r, a - reach), np.searchsorted(self.r, a + reach, "right")
-        )
-        return bool((np.abs(self.python[near] - b) <= _half_unit(ours)).any())
+        reach = half_unit(ours)
+        start = np.searchsorted(self.python, b - reach)
+        near = slice(start, np.searchsorted(self.python, b + reach, "right"))
+        return bool((np.abs(self.r[near] - a) <= half_unit(theirs) + self.slack[near]).any())
 
 
-def _half_unit(number: str) -> float:
+def half_unit(number: str) -> float:
     """Half a unit of the last printed digit, and a little for the rounding of this test."""
     mantissa, _, exponent = number.partition("e")
     return float(f"0.5001e{int(exponent or 0) - len(mantissa.partition('.')[2])}")

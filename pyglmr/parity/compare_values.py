@@ -7,21 +7,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pyglmr.core.vector import Array
-from pyglmr.parity import tolerance
+from pyglmr.core.vector import Array, Mask
+from pyglmr.parity import fingerprints, tolerance
 from pyglmr.parity.compare_text import holds_words
-from pyglmr.parity.instability import Memory, unstable_fields
+from pyglmr.parity.fields import compared_attributes, compared_fields, is_bookkeeping, is_echo
+from pyglmr.parity.instability import Memory, find_excuses
 from pyglmr.parity.outcomes import Finding, Verdict
-from pyglmr.parity.values import BLOCKS, Value, sample_positions
+from pyglmr.parity.samples import is_same_abstract, sample_positions, take_sample
+from pyglmr.parity.values import Fingerprint, Value, atomic
 
-# Fields that echo source code.
-ECHO_FIELDS = frozenset({"call", "data.name"})
 _LABELS = ("names", "row.names", "levels", "dimnames")
 _SECONDS = {"Date": 86400.0, "POSIXct": 1.0}
 _DECIMAL = re.compile(r"(-?(?<![\d.])\d+\.\d+(?:e[-+]\d+)?)")
-# A number written out in full has 15 digits, less any final zeros. Fewer than these are a label.
-_FULL_DIGITS = 11
 _NULL = Value("null")
+_LABEL_MARK = ("labels",)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +28,18 @@ class _Place:
     path: str
     name: str = ""
     owner: Value | None = None
-    excused: bool = False
+    # In an unstable fit, the items that may differ freely. None anywhere else.
+    free: Mask | bool | None = None
+
+
+def agree(r: Value, python: Value, memory: Memory) -> bool:
+    trial = ValueComparer(memory)
+    trial.compare(r, python, "")
+    return not any(finding.verdict.fails for finding in trial.findings)
 
 
 class ValueComparer:
-    """Gathers the findings on one cell's values."""
+    """Gathers the findings on one cell's values. R's value decides what is compared."""
 
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
@@ -42,7 +48,7 @@ class ValueComparer:
         self.numbers = 0
         self.sampled: list[str] = []
         # The numbers that were compared, which alone may explain a printed digit that differs.
-        self.pairs: list[tuple[Array, Array]] = []
+        self.pairs: list[tuple[Array, ...]] = []
 
     def compare(self, r: Value, python: Value, path: str) -> None:
         self._any(r, python, _Place(path))
@@ -60,7 +66,7 @@ class ValueComparer:
                 self._differ("value", place.path, caught, ours)
         elif python.is_result and r.kind != "null":
             self._result(r, python, place)
-        elif _nature(r) != _nature(python) and not (_is_blank(r) and _is_blank(python)):
+        elif _nature(r) != _nature(python) and not _are_both_blank(r, python):
             self._differ("type", place.path, _nature(r), _nature(python))
         elif r.kind == "formula":
             if re.sub(r"\s+", " ", r.text) != re.sub(r"\s+", " ", python.text):
@@ -70,31 +76,33 @@ class ValueComparer:
         elif r.kind == "list":
             self._list(r, python, place)
         elif r.kind != "null":
-            self._labels(r, python, place)
-            self._items(r, python, place)
+            self._attributes(r, python, place)
+            if _nature(r) == _nature(python):
+                self._items(r, python, place)
 
     def _result(self, r: Value, python: Value, place: _Place) -> None:
         if r.classes and python.classes and r.classes[0] != python.classes[0]:
             self._differ("type", place.path, r.classes[0], python.classes[0])
             return
-        if not python.parts:
-            self.findings.append(Finding(Verdict.NOT_COMPARED, "no fields", place.path))
-        unstable = unstable_fields(r) & unstable_fields(python) if python.unstable else frozenset()
-        self.memory.note(r, python, unstable)
-        self.memory.scales |= tolerance.known_scales(r)
-        for name, ours in zip(python.names, python.parts, strict=True):
-            path = f"{place.path}${name}"
+        excuses = find_excuses(r, python, self.memory)
+        for name in dict.fromkeys([*python.names, *compared_fields(r)]):
+            path, ours = f"{place.path}${name}", python.part(name)
             # `value` stands for the object itself, where R's is a vector or a frame with a class.
             theirs = r.part(name) or (_unclassed(r) if name == "value" else None)
-            if name in ECHO_FIELDS:
+            if is_echo(name):
                 continue
-            if theirs is None and ours.kind != "null":
+            if ours is None and not python.is_ours:
+                self._differ("no field", path)
+            elif ours is None:
+                if name == "value" or not is_bookkeeping(name):
+                    self.findings.append(Finding(Verdict.NOT_COMPARED, "no field", path))
+            elif theirs is not None:
+                self._any(theirs, ours, _Place(path, name, r, excuses.get(name)))
+            elif ours.kind != "null" and name in python.declared:
                 self._differ("field", path)
-            else:
-                self._any(theirs or _NULL, ours, _Place(path, name, r, name in unstable))
 
     def _list(self, r: Value, python: Value, place: _Place) -> None:
-        self._labels(r, python, place)
+        self._attributes(r, python, place)
         names = r.names or [""] * len(r.parts)
         for position, (name, theirs, ours) in enumerate(
             zip(names, r.parts, python.parts, strict=True), 1
@@ -102,26 +110,41 @@ class ValueComparer:
             path = f"{place.path}${name}" if name else f"{place.path}[[{position}]]"
             self._any(theirs, ours, _Place(path, name, r))
 
-    def _labels(self, r: Value, python: Value, place: _Place) -> None:
+    def _attributes(self, r: Value, python: Value, place: _Place) -> None:
         theirs, ours = _labelling(r, place), _labelling(python, place)
         for name in theirs | ours:
-            path = name.format(place.path)
+            path = name.replace("{}", place.path)
             first, second = theirs.get(name, _NULL), ours.get(name, _NULL)
             if first.length != second.length:
                 self._differ("value", path, _preview(first), _preview(second))
-            elif first.kind != "null" and second.kind != "null":
-                self._exact(first, second, path)
-        for name, held in python.attributes.items():
-            if held.is_numeric and name not in (*_LABELS, "dim") and r.has(name):
-                self._any(r.attributes[name], held, _Place(f'attr({place.path}, "{name}")'))
+            elif first.length:
+                self._items(_as_labels(first), _as_labels(second, first), _Place(path))
+        for name in compared_attributes(r, python):
+            inner = _Place(f'attr({place.path}, "{name}")')
+            if python.has(name) or name == "contrasts":
+                self._any(r.attributes.get(name, _NULL), python.attributes.get(name, _NULL), inner)
+            elif r.attributes[name].kind != "omitted":
+                # pandas has no place for many of R's attributes.
+                self.findings.append(Finding(Verdict.NOT_COMPARED, "no field", inner.path))
 
     def _items(self, r: Value, python: Value, place: _Place) -> None:
+        if not r.length:
+            return
+        python = _in_units_of(r, python)
+        if r.fingerprint:
+            self._fingerprint(r, r.fingerprint, python, place)
+            return
         if r.abstract:
             self.sampled.append(place.path)
-        if r.is_numeric and python.is_numeric:
-            self._numbers(_in_seconds(r), _in_seconds(python), place)
-        elif r.kind == python.kind:
+            python = take_sample(python)
+        count = len(self.findings)
+        if r.is_numeric and python.is_numeric and r.classes != _LABEL_MARK:
+            self._numbers(r, python, place)
+        else:
             self._exact(r, python, place.path)
+        is_settled = len(self.findings) > count or place.free is not None
+        if r.abstract and not is_settled and not is_same_abstract(r.abstract, python):
+            self._differ("unsampled", place.path)
 
     def _exact(self, r: Value, python: Value, path: str) -> None:
         if r.kind == python.kind:
@@ -131,11 +154,8 @@ class ValueComparer:
         if r.na is not None or python.na is not None:
             unequal = unequal | (_missing(r) != _missing(python))
         if not unequal.any():
-            if not _same_digests(r, python):
-                self._differ("unsampled", path)
-        elif (
-            spelled := _close_decimals(r.data[unequal], python.data[unequal], r.floor)
-        ) is not None:
+            return
+        if (spelled := _close_decimals(r.data[unequal], python.data[unequal], r.floor)) is not None:
             self.pairs.append(spelled)
             self.findings.append(Finding(Verdict.EQUIVALENT, "decimals", path))
         elif r.length == 1 and (r.data[0], python.data[0]) in self.memory.families:
@@ -148,46 +168,57 @@ class ValueComparer:
     def _numbers(self, r: Value, python: Value, place: _Place) -> None:
         theirs, ours = r.floats(), python.floats()
         self.numbers += len(theirs)
-        if not len(theirs):
-            return
         self.pairs.append((theirs, ours))
-        largest = 0.0
-        if theirs.tobytes() != ours.tobytes():
-            errors = self._errors(r, ours, place)
-            largest = float(errors[at := int(errors.argmax())])
-        if largest > tolerance.TOLERANCE:
-            is_excused = self._excuses(theirs, ours, errors > tolerance.TOLERANCE, place)
-            verdict = Verdict.UNSTABLE if is_excused else Verdict.DIFFERENT
+        errors = _errors(r, ours, place)
+        largest, beyond = float(errors.max()), errors > tolerance.TOLERANCE
+        if beyond.any():
+            wrong = beyond & ~self._excused(r, ours, errors, place)
+            verdict = Verdict.DIFFERENT if wrong.any() else Verdict.UNSTABLE
+            if verdict is Verdict.UNSTABLE:
+                self.memory.note(theirs[beyond], ours[beyond])
+            at = int(np.where(wrong if wrong.any() else beyond, errors, 0).argmax())
             # The floor decides whether numbers agree, not on how many digits.
             largest = float(tolerance.errors(theirs, ours)[at])
             path, digits = _item_path(r, place.path, at), tolerance.digits(largest)
             shown = _item(r, at), _item(python, at)
             self.findings.append(Finding(verdict, "number", path, *shown, digits))
-        elif r.abstract and not place.excused:
-            largest = max(largest, self._sums(r, python, place.path))
         self.error = max(self.error or 0.0, largest)
 
-    def _errors(self, r: Value, ours: Array, place: _Place) -> Array:
-        theirs = r.floats()
-        errors = tolerance.errors(theirs, ours)
-        if errors.max() <= tolerance.TOLERANCE:
-            return errors
-        scales = np.array(tolerance.scale(r, place.name, place.owner))
-        if known := self.memory.scales:
-            scales = np.fmax(scales, [known.get(number, 0.0) for number in theirs.tolist()])
-        return tolerance.errors(theirs, ours, scales)
+    def _excused(self, r: Value, ours: Array, errors: Array, place: _Place) -> Mask:
+        excused = _errors(r, self.memory.as_in_r(ours), place) <= tolerance.TOLERANCE
+        if place.free is None:
+            return excused
+        is_free = place.free & (np.isnan(r.floats()) == np.isnan(ours))
+        return np.asarray(excused | is_free | (errors <= tolerance.UNSTABLE_TOLERANCE))
 
-    def _excuses(self, theirs: Array, ours: Array, beyond: Array, place: _Place) -> bool:
-        same_gaps = np.array_equal(np.isnan(theirs), np.isnan(ours))
-        return same_gaps and (place.excused or self.memory.explains(theirs[beyond], ours[beyond]))
+    def _fingerprint(self, r: Value, held: Fingerprint, python: Value, place: _Place) -> None:
+        allowed = tolerance.TOLERANCE
+        found = fingerprints.match(held, python)
+        as_in_r = python
+        if found.block and python.is_numeric:
+            as_in_r = atomic("double", self.memory.as_in_r(python.floats()))
+            allowed = allowed if place.free is None else tolerance.UNSTABLE_TOLERANCE
+        if found.block:
+            is_excused = place.free is True or not fingerprints.match(held, as_in_r, allowed).block
+            verdict = Verdict.UNSTABLE if is_excused else Verdict.DIFFERENT
+            items = str(found.block.start + 1), str(found.block.stop)
+            kind = "fingerprint" if len(found.block) < r.length else "fingerprint whole"
+            self.findings.append(Finding(verdict, kind, place.path, *items))
+        if r.is_numeric and r.classes != _LABEL_MARK:
+            self.numbers += r.length
+            theirs = as_in_r.floats()
+            self.pairs.append((theirs, python.floats(), fingerprints.slack(held, theirs, allowed)))
+            self.error = max(self.error or 0.0, found.error)
 
-    def _sums(self, r: Value, python: Value, path: str) -> float:
-        assert r.abstract and python.abstract
-        sizes = np.tile(r.abstract.sums[BLOCKS:], 2)
-        error = float(tolerance.errors(r.abstract.sums, python.abstract.sums, sizes).max())
-        if error > tolerance.TOLERANCE or not _same_digests(r, python):
-            self._differ("unsampled", path)
-        return error
+
+def _errors(r: Value, ours: Array, place: _Place) -> Array:
+    theirs = r.floats()
+    if theirs.tobytes() == ours.tobytes():
+        return np.zeros(len(ours))
+    errors = tolerance.errors(theirs, ours)
+    if errors.max() > tolerance.TOLERANCE:
+        errors = tolerance.errors(theirs, ours, tolerance.scale(r, place.name, place.owner))
+    return np.where(tolerance.must_be_equal(r, ours) & (errors > 0), np.inf, errors)
 
 
 def _message(value: Value) -> str | None:
@@ -209,10 +240,17 @@ def _nature(value: Value) -> str:
     return "numeric" if value.is_numeric else "NULL" if value.kind == "null" else value.kind
 
 
-def _is_blank(value: Value) -> bool:
+def _are_both_blank(r: Value, python: Value) -> bool:
     """Python has one NA and one empty list, where R has one for each type."""
-    is_vector = value.kind in ("logical", "integer", "double", "character")
-    return is_vector and not value.has("levels") and bool(_missing(value).all())
+    if not all(x.kind in ("logical", "integer", "double", "character") for x in (r, python)):
+        return False
+    if r.has("levels") or python.has("levels") or not _missing(python).all():
+        return False
+    if r.fingerprint is None:
+        return bool(_missing(r).all())
+    filler = np.full(r.length, "", object) if r.kind == "character" else np.full(r.length, np.nan)
+    blank = Value(r.kind, filler, np.ones(r.length, bool))
+    return not fingerprints.match(r.fingerprint, blank).block
 
 
 def _is_column(place: _Place) -> bool:
@@ -233,13 +271,21 @@ def _labelling(value: Value, place: _Place) -> dict[str, Value]:
     if _is_column(place) and value.kind != "list":
         held = {name: labels for name, labels in held.items() if name == "levels"}
     axes = held.pop("dimnames", _NULL)
-    found = {f"{name}({{0}})": labels for name, labels in held.items()}
+    found = {f"{name}({{}})": labels for name, labels in held.items()}
+    titles = axes.attributes.get("names", _NULL)
     # A `List` has no place for the titles of dimensions; its printed text shows them.
-    if any(axes.names) and value.kind != "list":
-        found["names(dimnames({0}))"] = axes.attributes["names"]
+    if (titles.fingerprint or any(titles.texts())) and value.kind != "list":
+        found["names(dimnames({}))"] = titles
     for axis, labels in enumerate(axes.parts, 1):
-        found["names({0})" if len(axes.parts) == 1 else f"dimnames({{0}})[[{axis}]]"] = labels
+        found["names({})" if len(axes.parts) == 1 else f"dimnames({{}})[[{axis}]]"] = labels
     return found
+
+
+def _as_labels(labels: Value, like: Value | None = None) -> Value:
+    """Labels, marked as such: row numbers are held as integers, and are not results."""
+    if like is not None and labels.kind != like.kind:
+        labels = atomic("character", np.array(labels.texts(), object))
+    return replace(labels, classes=_LABEL_MARK)
 
 
 def _unclassed(value: Value) -> Value:
@@ -248,11 +294,12 @@ def _unclassed(value: Value) -> Value:
 
 
 @np.errstate(invalid="ignore")  # R's NA is a NaN that signals.
-def _in_seconds(value: Value) -> Value:
-    unit = next((_SECONDS[name] for name in value.classes if name in _SECONDS), None)
-    if unit is None or value.abstract:
-        return value
-    return replace(value, kind="double", data=value.floats() * unit, na=None)
+def _in_units_of(r: Value, python: Value) -> Value:
+    """pandas does not tell a date, counted in days, from a time at midnight, counted in seconds."""
+    theirs, ours = (next(filter(None, map(_SECONDS.get, x.classes)), None) for x in (r, python))
+    if theirs is None or ours is None or theirs == ours:
+        return python
+    return replace(python, kind="double", data=python.floats() * ours / theirs, na=None)
 
 
 def _missing(value: Value) -> Array:
@@ -272,22 +319,11 @@ def _close_decimals(r: Array, python: Array, floor: Array | float) -> tuple[Arra
         if theirs[::2] != ours[::2] or not found:
             return None
         pairs += found
-    if any(max(map(_digits_in, pair)) < _FULL_DIGITS for pair in pairs):
+    if not all(any(map(tolerance.is_written_in_full, pair)) for pair in pairs):
         return None
     first, second = np.array(pairs, float).T
-    agree = tolerance.errors(first, second, floor).max() <= tolerance.TOLERANCE
-    return (first, second) if agree else None
-
-
-def _digits_in(number: str) -> int:
-    return len(number.partition("e")[0].replace(".", "").lstrip("-0"))
-
-
-def _same_digests(r: Value, python: Value) -> bool:
-    if not (r.abstract and python.abstract):
-        return True
-    exact = {r.abstract.exact, python.abstract.exact} - {""}
-    return r.abstract.gaps == python.abstract.gaps and len(exact) < 2
+    is_close = tolerance.errors(first, second, floor).max() <= tolerance.TOLERANCE
+    return (first, second) if is_close else None
 
 
 def _item(value: Value, at: int) -> str:
@@ -316,4 +352,5 @@ def _item_path(value: Value, path: str, at: int) -> str:
 def _preview(labels: Value) -> str:
     if labels.kind == "null":
         return "NULL"
-    return ", ".join(labels.texts()[:4]) + (f"... ({labels.length})" if labels.length > 4 else "")
+    more = f"... ({labels.length})" if labels.length > 4 or labels.fingerprint else ""
+    return ", ".join(labels.texts()[:4]) + more

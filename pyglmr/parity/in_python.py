@@ -7,6 +7,7 @@ import builtins
 import functools
 import io
 import linecache
+import logging
 import sys
 import types
 import warnings
@@ -17,15 +18,18 @@ from pathlib import Path
 from typing import Any
 
 import pyglmr
+from pyglmr.base.language import session as clocks
 from pyglmr.core.conditions import DepartureWarning, PyglmrError, RWarning, Unsupported
 from pyglmr.core.gaps import NotMigratedWarning
-from pyglmr.core.result import Result
 from pyglmr.core.settings import SETTINGS
 from pyglmr.core.values import is_atomic
+from pyglmr.parity.branches import Branch, Branches
 from pyglmr.parity.capture import capture
 from pyglmr.parity.figures import base_graphics, ggplots
+from pyglmr.parity.files import hooks
+from pyglmr.parity.files.view import Change, View
 from pyglmr.parity.notebooks import Inches
-from pyglmr.parity.recording import SEED, Step
+from pyglmr.parity.recording import SEED, CellStep
 from pyglmr.parity.statements import remapped
 from pyglmr.parity.streams import Streams
 from pyglmr.parity.values import Value
@@ -33,16 +37,6 @@ from pyglmr.syntax import Cell
 
 CANVAS = "pyglmr.parity.canvas"
 PINNED = {"MPLBACKEND": f"module://{CANVAS}"}
-
-
-@dataclass(slots=True)
-class CellStep(Step):
-    # The warnings that claim to be R's, each of which R must give too.
-    r_warnings: list[str] = field(default_factory=list)
-    # The text of each departure that took effect, by name.
-    departures: dict[str, str] = field(default_factory=dict)
-    # Why it is not migrated.
-    gap: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,39 +52,57 @@ class Plan:
     failing: frozenset[int] = frozenset()
     # By the cell's position, the size that a notebook gives to its figures.
     sizes: Mapping[int, Inches] = field(default_factory=dict)
+    # From the recording: by cell, the readings of R's clocks; by class, the fields of its objects;
+    # and what it found where it wrote.
+    clocks: Mapping[int, list[list[float]]] = field(default_factory=dict)
+    fields: Mapping[str, list[str]] = field(default_factory=dict)
+    found: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
 class Closing:
-    # The plain variables as the twin left them.
+    # The variables as the twin left them.
     variables: dict[str, Value]
     # Each figure, with the position of the last cell that drew on it.
     figures: list[tuple[int, bytes]]
+    changes: list[Change]
+    never_ran: list[Branch]
 
 
 def run_twin(streams: Streams, plan: Plan) -> Iterator[CellStep | Closing]:
+    view = View(streams.mirror, Path.cwd(), [streams.temporary])
+    view.restore(plan.found)
+    view.enter()
+    hooks.install(view)
     session = _Session(plan)
     base_graphics.watch()
     ggplots.watch()
     owners: dict[Any, int] = {}
     for position, (cell, variables) in enumerate(plan.cells):
-        step = session.run(cell, position in plan.failing)
-        step.assigned = session.read(variables, results=True)
+        step = session.run(cell, position)
+        step.assigned = session.read(variables)
         step.base_graphics, step.ggplots = base_graphics.drawn(), ggplots.drawn()
         streams.finish(step)
+        with hooks.unhooked():
+            view.note_step(position)
         for figure in getattr(sys.modules.get(CANVAS), "FIGURES", ()):
             if figure.stale or figure not in owners:
                 owners[figure] = position
             figure.stale = False
         yield step
-    final = session.read({r: py for _, names in plan.cells for r, py in names.items()}, False)
+    final = session.read({r: py for _, names in plan.cells for r, py in names.items()})
     for value in final.values():
         streams.make_portable(value)
     drawn = [(at, figure) for figure, at in owners.items() if figure.axes or figure.artists]
     pictures = [(at, _png(one, plan.sizes.get(at)) if plan.draws else b"") for at, one in drawn]
-    yield Closing(final, pictures)
-    # The process ends abruptly, so the files that the twin left open are closed here.
+    # The process ends abruptly, so the files and devices that the twin left open are closed here.
     session.namespace.clear()
+    if "matplotlib" in sys.modules:
+        pyglmr.graphics_off()
+    with hooks.unhooked():
+        view.note_step(len(plan.cells) - 1)
+        changes = view.changes()
+    yield Closing(final, pictures, changes, session.branches.never_ran())
 
 
 def _png(figure: Any, size: Inches | None) -> bytes:
@@ -105,7 +117,8 @@ class _Session:
     """The twin's module, with hooks that see what it prints and warns."""
 
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.step = plan, CellStep()
+        self.plan, self.step, self.branches = plan, CellStep(), Branches()
+        self.readings: list[list[float]] = []
         name = str(plan.path)
         module = sys.modules["__main__"] = types.ModuleType("__main__")
         self.namespace = vars(module)
@@ -118,15 +131,23 @@ class _Session:
         warnings.simplefilter("always")
         warnings.showwarning = self._warned
         pyglmr.set_seed(SEED)
-        hooks = {"show": self._showing, "print": self._showing, "cat": self._writing}
-        for public, hook in hooks.items():
-            setattr(pyglmr, public, hook(getattr(pyglmr, public)))
+        # What matplotlib logs of its fonts is not the twin's message.
+        logging.getLogger("matplotlib").setLevel(logging.ERROR)
+        watchers = {"show": self._showing, "print": self._showing, "cat": self._writing}
+        for public, watcher in watchers.items():
+            setattr(pyglmr, public, watcher(getattr(pyglmr, public)))
+        clocks.read_clock = self._replaying(clocks.read_clock)
+        clocks.read_stopwatch = self._replaying(clocks.read_stopwatch)
 
-    def run(self, cell: Cell, goes_on: bool) -> CellStep:
-        """With `goes_on`, an error stops only its own statement."""
+    def run(self, cell: Cell, position: int) -> CellStep:
         step = self.step = CellStep(cell.line)
+        self.readings = list(self.plan.clocks.get(position, ()))
+        # Where R fails and goes on, an error stops only its own statement.
+        goes_on = position in self.plan.failing
         with self._noting_failure():
-            body = self._parsed(cell).body
+            tree = self._parsed(cell)
+            self.branches.mark(tree, position)
+            body = tree.body
             for statements in [[one] for one in body] if goes_on else [body]:
                 with self._noting_failure():
                     piece = ast.Module(statements, [])
@@ -149,12 +170,24 @@ class _Session:
             else:
                 step.later_errors.append(message)
 
-    def read(self, variables: dict[str, str], results: bool) -> dict[str, Value]:
+    def read(self, variables: dict[str, str]) -> dict[str, Value]:
         held = {r: self.namespace[py] for r, py in variables.items() if py in self.namespace}
-        # `isinstance` would count as a use of what stands for a statement not migrated.
-        return {
-            r: capture(x) for r, x in held.items() if results or not issubclass(type(x), Result)
-        }
+        return {r: self._capture(x) for r, x in held.items()}
+
+    def _capture(self, value: object) -> Value:
+        return capture(value, self.plan.fields)
+
+    def _replaying(self, read: Callable[[], list[float]]) -> Callable[[], list[float]]:
+        """A clock that gives R's readings in turn, and its own once the cell has none left."""
+
+        def replay() -> list[float]:
+            own = read()
+            recorded = next((one for one in self.readings if len(one) == len(own)), None)
+            if recorded is not None:
+                self.readings.remove(recorded)
+            return recorded or own
+
+        return replay
 
     def _parsed(self, cell: Cell) -> ast.Module:
         try:
@@ -180,13 +213,13 @@ class _Session:
 
     def _print(self, *values: Any, **options: Any) -> None:
         builtins.print(*values, **options)
-        if len(values) == 1 and not isinstance(values[0], str):
-            self.step.printed.append(capture(values[0]))
+        if len(values) == 1 and not isinstance(values[0], str) and "file" not in options:
+            self.step.printed.append(self._capture(values[0]))
 
     def _showing(self, function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(function)
         def show(x: Any, *arguments: Any, **options: Any) -> Any:
-            self.step.printed.append(capture(x))
+            self.step.printed.append(self._capture(x))
             return function(x, *arguments, **options)
 
         return show
@@ -196,7 +229,7 @@ class _Session:
         def cat(*values: Any, **options: Any) -> Any:
             vectors = (capture(x) for x in values if not isinstance(x, str) and is_atomic(x))
             numbers = (x for x in vectors if x.is_numeric)
-            self.step.written += [Value(x.kind, x.data, x.na, x.abstract) for x in numbers]
+            self.step.written += [Value(x.kind, x.data, x.na) for x in numbers]
             return function(*values, **options)
 
         return cat

@@ -6,8 +6,7 @@ import importlib
 import io
 import os
 import sys
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from pyglmr.core.vector import Array, Mask
+from pyglmr.parity.files.view import Change, Use, View
 from pyglmr.parity.recording import SEED, Step, file_digest
 from pyglmr.parity.statements import Statement
 from pyglmr.parity.streams import Streams
@@ -23,12 +23,13 @@ from pyglmr.parity.values import Value, atomic
 _LOCALE = "C.UTF-8" if sys.platform == "linux" else "en_US.UTF-8"
 # A French R prints French.
 PINNED = {"LANGUAGE": "en", "LANG": _LOCALE, "LC_ALL": _LOCALE, "TZ": "UTC"}
-_OPTIONS = ("pyglmr", "--quiet", "--no-save", "--no-restore", "--no-init-file")
+_OPTIONS = ("pyglmr", "--quiet", "--no-save", "--no-restore", "--no-init-file", "--no-site-file")
 # Packages read files there to learn about the machine.
 _SYSTEM_FOLDERS = ("/proc", "/sys", "/etc", "/usr/lib", "/usr/share/zoneinfo")
 # R's numbers for its types, and the integer that stands for NA.
 _KINDS = {10: "logical", 13: "integer", 14: "double"}
 _NA_INTEGER = -(2**31)
+_CALLBACKS: list[object] = []
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,19 +45,23 @@ class Closing:
     inputs: dict[str, str]
     # Each figure, with the position of the last statement that drew on it.
     figures: list[tuple[int, bytes]]
+    changes: list[Change]
+    found: dict[str, str]
 
 
 def run_script(
     streams: Streams, statements: list[Statement], sample_kind: str | None
 ) -> Iterator[Step | Absent | Closing]:
-    folder, began = Path.cwd(), time.time()
+    view = View(streams.mirror, Path.cwd(), [streams.temporary])
     try:
         rinterface, recorder = _start_r()
     except Exception:
         yield Absent(None)
         return
     texts = rinterface.StrSexpVector
-    recorder["start"](texts([str(streams.temporary)]), texts([sample_kind or ""]), SEED)
+    view.enter()
+    settings = texts([str(streams.temporary)]), texts([sample_kind or ""]), SEED
+    recorder["start"](*settings, _view_for_r(view, rinterface))
     streams.finish(Step())
     owners: dict[Path, int] = {}
     strokes = 0
@@ -78,22 +83,47 @@ def run_script(
             if shown := _strings(recorder["inline"](texts([code]))):
                 step.inline[code] = shown[0]
         streams.finish(step)
+        view.note_step(position)
         yield step
     symbols = sorted({symbol for statement in statements for symbol in statement.symbols})
-    packages, versions, paths, homes = map(_strings, recorder["finish"](texts(symbols)))
-    foreign = [streams.temporary, *map(Path, [*homes, *_SYSTEM_FOLDERS])]
-    # A file that the script wrote is no input of it.
-    inputs = [
-        path
-        for path in map(Path, paths)
-        if path.is_file() and not began <= path.stat().st_mtime <= time.time()
-        if not any(path.is_relative_to(one) and not folder.is_relative_to(one) for one in foreign)
-    ]
+    packages, versions, homes = map(_strings, recorder["finish"](texts(symbols)))
+    view.note_step(len(statements) - 1)
+    changes = view.changes()
     yield Closing(
         dict(zip(packages, versions, strict=True)),
-        {Path(os.path.relpath(path, folder)).as_posix(): file_digest(path) for path in inputs},
+        {view.name(path): file_digest(path) for path in _inputs(view, homes)},
         [(position, _compact(page)) for page, position in owners.items() if page.stat().st_size],
+        changes,
+        view.as_found(changes),
     )
+
+
+def _inputs(view: View, homes: list[str]) -> list[Path]:
+    """The files that the script read, without R's own and the machine's."""
+    folders = map(Path, [*homes, *_SYSTEM_FOLDERS])
+    foreign = [folder for folder in folders if not view.folder.is_relative_to(folder)]
+    return sorted(path for path in view.files_used() if not any(map(path.is_relative_to, foreign)))
+
+
+def _view_for_r(view: View, rinterface: Any) -> Any:
+    """The view's methods as an R list of functions, which take and give single strings."""
+    methods: dict[str, Callable[..., object]] = {
+        "locate": lambda path, use: view.locate(path, Use(use)),
+        "original": lambda path: view.original(path).as_posix(),
+        "mirror": lambda path: view.mirror(view.original(path)).as_posix(),
+        "outline": lambda into, path, depth: view.outline(Path(into), path, float(depth)),
+    }
+
+    def for_r(method: Callable[..., object]) -> Any:
+        def call(*texts: Any) -> Any:
+            return rinterface.StrSexpVector([str(method(*(text[0] for text in texts)))])
+
+        return rinterface.rternalize(call)
+
+    functions = {name: for_r(method) for name, method in methods.items()}
+    # R holds no reference that Python would count.
+    _CALLBACKS.extend(functions.values())
+    return rinterface.baseenv["list"](root=view.root.as_posix(), **functions)
 
 
 def _start_r() -> tuple[Any, Any]:
@@ -106,14 +136,19 @@ def _start_r() -> tuple[Any, Any]:
     vars(callbacks).update(
         consolewrite_print=sys.stdout.write,
         consolewrite_warnerror=sys.stderr.write,
+        choosefile=lambda _new: None,
         consoleread=lambda _prompt: "",
     )
     embedded.set_initoptions(_OPTIONS)
+    own_environ = os.environ.get("R_ENVIRON_USER", "")
+    os.environ["R_ENVIRON_USER"] = os.devnull
+    os.environ.pop("R_DEFAULT_PACKAGES", None)
     rinterface.initr(interactive=False)
     base = rinterface.baseenv
     recorder = base["new.env"](parent=base)
     for source in sorted(Path(__file__).parent.rglob("*.R")):
         base["sys.source"](str(source), recorder)
+    recorder["read_environ"](own_environ, base["list"](**PINNED))
     return rinterface, recorder
 
 
@@ -130,6 +165,8 @@ def _step(line: int, result: dict[str, Any]) -> Step:
     return Step(
         line,
         warnings=_strings(result["warnings"]),
+        notes=_strings(result["notes"]),
+        clocks=[list(reading) for reading in result["clocks"]],
         error=next(iter(_strings(result["error"])), None),
         printed=[_value(node) for node in result["printed"]],
         written=[_value(node) for node in result["written"]],

@@ -1,4 +1,8 @@
-"""Fits whose digits R itself cannot reproduce from one BLAS to another."""
+"""What "unstable in R" excuses: the fits whose digits R cannot reproduce from one BLAS to another.
+
+Only an estimate that both sides find infinite or diverged may differ freely, and only if both
+fitted the same design. All else in such a fit is held to `tolerance.UNSTABLE_TOLERANCE`.
+"""
 
 from __future__ import annotations
 
@@ -6,62 +10,128 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pyglmr.core.vector import Array
+from pyglmr.core.vector import Array, Mask
 from pyglmr.models.negbin import theta_diverged
+from pyglmr.parity import tolerance
 from pyglmr.parity.values import Value
 
-# The fields that hold a fit's coefficients or deviance, or restate them. No other is excused.
-UNSTABLE_FIELDS = frozenset(
-    {
-        "aic",
-        "coefficients",
-        "cov.scaled",
-        "cov.unscaled",
-        "deviance",
-        "deviance.resid",
-        "fitted.values",
-        "iter",
-        "linear.predictors",
-        "residuals",
-        "weights",
-    }
+# A fit's attributes: R's standard errors, and weighted sums of the design's columns.
+ERRORS, DESIGN = "standard errors", "design sums"
+# The fields that hold a fit's coefficients or deviance, or restate them.
+_RESTATING = (
+    *("coefficients", "cov.scaled", "cov.unscaled", "deviance", "aic", "iter", "deviance.resid"),
+    *("fitted.values", "linear.predictors", "residuals", "weights"),
 )
 # When only `glm.nb`'s theta diverges, its regression coefficients settle, and are not excused.
-THETA_FIELDS = frozenset(
-    {"theta", "SE.theta", "twologlik", "aic", "deviance", "null.deviance", "deviance.resid"}
+_AFTER_THETA = ("twologlik", "aic", "deviance", "null.deviance", "deviance.resid")
+# A recording keeps these for a suspect fit, shown or not: they decide what is excused.
+ESTIMATE_FIELDS = frozenset(
+    {ERRORS, DESIGN, "coefficients", "cov.scaled", "cov.unscaled", "deviance", "null.deviance"}
+    | {"aic", "iter", "converged", "theta", "SE.theta", "twologlik", "th.warn", "family"}
 )
+# In a separated fit these hold true zeros.
+VANISHING_FIELDS = ("fitted.values", "weights", "deviance", "deviance.resid")
 _EDGE = 1e-6
-_HUGE_ESTIMATE = 10
 # IRLS needs that many iterations to bring a mean within `_EDGE` of its bound.
 _MANY_ITERATIONS = 12
+_SAME_NUMBER = 1e-14
+
+# For each field that is excused, the items that may differ freely.
+Excuses = dict[str, Mask | bool]
 
 
 @dataclass(slots=True)
 class Memory:
-    """What earlier cells showed of the numbers that later ones may repeat, as `coef(m)` does."""
+    """The numbers that were excused, which later cells may repeat, as `coef(m)` does."""
 
-    scales: dict[float, float] = field(default_factory=dict)
-    # R's number and Python's, for the coefficients and deviance of each unstable fit.
-    unstable: set[tuple[float, float]] = field(default_factory=set)
+    # R's number, by Python's.
+    excused: dict[float, float] = field(default_factory=dict)
     # Both names of the family of each fit whose theta diverged: they spell its digits.
     families: set[tuple[str, str]] = field(default_factory=set)
 
-    def note(self, r: Value, python: Value, unstable: frozenset[str]) -> None:
-        """Keep the estimates among the `unstable` fields of a fit."""
-        for name in unstable & {"coefficients", "deviance", "theta", "SE.theta"}:
-            theirs, ours = r.numbers(name).tolist(), python.numbers(name).tolist()
-            self.unstable.update(zip(theirs, ours, strict=False))
-        if "theta" in unstable:
-            self.families.add((_family_name(r), _family_name(python)))
+    def note(self, theirs: Array, ours: Array) -> None:
+        self.excused.update(zip(ours.tolist(), theirs.tolist(), strict=True))
 
-    def explains(self, theirs: Array, ours: Array) -> bool:
-        """Whether each pair is one that was kept, or its exponential: an odds or rate ratio."""
-        with np.errstate(all="ignore"):
-            ratios = np.exp(np.array(list(self.unstable)).reshape(-1, 2))
-        return all(
-            pair in self.unstable or np.isclose(ratios, pair, rtol=1e-15, atol=0).all(1).any()
-            for pair in zip(theirs.tolist(), ours.tolist(), strict=True)
-        )
+    def as_in_r(self, numbers: Array) -> Array:
+        """Python's numbers, with R's for each that was excused or is the exponential of one."""
+        if not self.excused:
+            return numbers
+        pairs = np.array(list(self.excused.items()))
+        with np.errstate(over="ignore"):
+            pairs = np.vstack([pairs, np.exp(pairs)])
+        ours, theirs = pairs[np.argsort(pairs[:, 0])].T
+        lowest = numbers - _SAME_NUMBER * np.abs(np.nan_to_num(numbers))
+        at = np.minimum(np.searchsorted(ours, lowest), len(ours) - 1)
+        return np.where(tolerance.errors(ours[at], numbers) <= _SAME_NUMBER, theirs[at], numbers)
+
+
+def design_sums(design: Array) -> Array:
+    """What recorder.R's function of this name gives for a model matrix."""
+    weights = 1 + (np.arange(1, len(design) + 1) * 0.618034) % 1
+    return np.concatenate([weights @ design, weights @ np.abs(design)])
+
+
+def is_suspect(fit: Value) -> bool:
+    """Whether a glm, or its summary, bears the marks of divergence or separation."""
+    is_glm = not {"glm", "summary.glm"}.isdisjoint(fit.classes)
+    return is_glm and (_theta_ran_off(fit) or _has_marks(fit))
+
+
+def infinite_in_r(fit: Value) -> Mask:
+    """For each coefficient of R's glm: whether the fit has the marks, and its error exceeds it."""
+    estimates, errors = fit.numbers("coefficients"), fit.numbers(ERRORS)
+    if "glm" not in fit.classes or len(estimates) != len(errors) or not _has_marks(fit):
+        return np.zeros(len(estimates), bool)
+    return errors > np.abs(estimates)
+
+
+def find_excuses(r: Value, python: Value, memory: Memory) -> Excuses:
+    if not (python.instability and is_suspect(r)):
+        return {}
+    excuses: Excuses = {}
+    if _theta_ran_off(r) and _theta_ran_off(python):
+        excuses |= dict.fromkeys(_AFTER_THETA, False) | {"theta": True, "SE.theta": True}
+        memory.families.add((_family_name(r), _family_name(python)))
+    if not (_has_marks(r) and _has_marks(python)):
+        return excuses
+    excuses |= dict.fromkeys(_RESTATING, False)
+    free = _free_estimates(r, python, memory)
+    if free.any() and python.instability.diverged:
+        return excuses | dict.fromkeys(_RESTATING, True)
+    if free.any():
+        columns = r.part("coefficients").length // len(free)  # type: ignore[union-attr]
+        crossed = np.logical_or.outer(free, free).ravel()
+        excuses |= {"coefficients": np.tile(free, columns), "iter": True}
+        # The fitted values, which are held, restate the linear predictors.
+        excuses |= {"cov.scaled": crossed, "cov.unscaled": crossed, "linear.predictors": True}
+    return excuses
+
+
+def _free_estimates(r: Value, python: Value, memory: Memory) -> Mask:
+    theirs, ours = r.numbers("coefficients"), python.numbers("coefficients")
+    estimates = python.part("coefficients")
+    if len(theirs) != len(ours) or estimates is None or python.instability is None:
+        return np.zeros(0, bool)
+    if "summary.glm" in r.classes:
+        # A summary has no design. Its estimates are free if they were so in the fit itself.
+        rows = estimates.dim[0] if estimates.dim else 0
+        pairs = zip(theirs[:rows].tolist(), ours[:rows].tolist(), strict=True)
+        return np.array([memory.excused.get(b) == a for a, b in pairs], bool)
+    if not _is_same_design(r, python):
+        # Format 1 has no design. A diverged fit is also checked against pyglmr's own translation.
+        return np.full(len(theirs), python.instability.diverged and not r.has(DESIGN))
+    if python.instability.diverged:
+        return np.ones(len(theirs), bool)
+    is_infinite = np.isin(estimates.names, python.instability.infinite) & infinite_in_r(r)
+    return is_infinite & (np.sign(theirs) == np.sign(ours))
+
+
+def _is_same_design(r: Value, python: Value) -> bool:
+    theirs, ours = r.numbers(DESIGN), python.numbers(DESIGN)
+    if not len(theirs) or len(theirs) != len(ours):
+        return False
+    sizes = np.tile(theirs[len(theirs) // 2 :], 2)
+    return bool(tolerance.errors(theirs, ours, sizes).max() <= tolerance.TOLERANCE)
 
 
 def _family_name(fit: Value) -> str:
@@ -70,30 +140,22 @@ def _family_name(fit: Value) -> str:
     return "".join(name.texts()) if name else ""
 
 
-def unstable_fields(fit: Value) -> frozenset[str]:
-    """The fields that the marks of divergence or separation put in doubt, in a glm or summary."""
-    if not {"glm", "summary.glm"} & set(fit.classes):
-        return frozenset()
+def _theta_ran_off(fit: Value) -> bool:
     theta, warning = fit.numbers("theta"), fit.part("th.warn")
-    ran_off = len(theta) == 1 and warning and theta_diverged(theta[0], "".join(warning.texts()))
-    return frozenset().union(
-        THETA_FIELDS if ran_off else (), UNSTABLE_FIELDS if _has_marks(fit) else ()
+    return (
+        len(theta) == 1
+        and warning is not None
+        and theta_diverged(theta[0], "".join(warning.texts()))
     )
-
-
-def has_infinite_estimates(fit: Value) -> bool:
-    """Whether R's glm has means at their bound, and a huge coefficient with a far larger error."""
-    estimates, errors = np.abs(fit.numbers("coefficients")), fit.numbers("standard errors")
-    if "glm" not in fit.classes or len(estimates) != len(errors) or not _has_marks(fit):
-        return False
-    return bool(((estimates > _HUGE_ESTIMATE) & (errors > 10 * estimates)).any())
 
 
 def _has_marks(fit: Value) -> bool:
     deviance, null = fit.numbers("deviance"), fit.numbers("null.deviance")
-    if len(deviance) and len(null) and deviance[0] > null[0] * (1 + _EDGE):
+    if fit.has(DESIGN) or (len(deviance) and len(null) and deviance[0] > null[0] * (1 + _EDGE)):
         return True
-    means = fit.numbers("fitted.values")
-    if len(means):
-        return bool((np.minimum(np.abs(means), np.abs(1 - means)) < _EDGE).any())
-    return bool((fit.numbers("iter") >= _MANY_ITERATIONS).any())
+    if "summary.glm" in fit.classes:
+        return bool((fit.numbers("iter") >= _MANY_ITERATIONS).any())
+    means, converged = fit.numbers("fitted.values"), fit.part("converged")
+    if converged is not None and not converged.data.all():
+        return True
+    return bool((np.minimum(np.abs(means), np.abs(1 - means)) < _EDGE).any())

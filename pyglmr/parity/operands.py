@@ -14,7 +14,7 @@ import numpy as np
 
 from pyglmr.migrate.analysis import ASSIGNMENTS
 from pyglmr.parity import tolerance
-from pyglmr.parity.instability import has_infinite_estimates
+from pyglmr.parity.instability import VANISHING_FIELDS, infinite_in_r
 from pyglmr.parity.recording import Step
 from pyglmr.parity.statements import Statement, callee
 from pyglmr.parity.values import Value
@@ -41,7 +41,7 @@ _UNKNOWN = Operand()
 
 def set_floors(statements: Iterable[Statement], steps: Iterable[Step]) -> None:
     """Give a `floor` to the values that each statement printed or assigned."""
-    reader = _Reader()
+    reader, zeros = _Reader(), _TrueZeros()
     for statement, step in zip(statements, steps, strict=True):
         result = reader.operand(statement.tree)
         reader.values |= step.assigned
@@ -51,6 +51,48 @@ def set_floors(statements: Iterable[Statement], steps: Iterable[Step]) -> None:
             assigned = (step.assigned[name] for name in statement.targets & step.assigned.keys())
             for value in (*step.printed, *step.written, *assigned):
                 _set_floor(value, result)
+        for value in (*step.assigned.values(), *step.printed, *step.written):
+            zeros.follow(value)
+
+
+class _TrueZeros:
+    """A number that was given a floor keeps it wherever it turns up later, as in `coef(m)`."""
+
+    def __init__(self) -> None:
+        self._scales: dict[float, float] = {}
+        self._largest = -1.0
+
+    def _remember(self, scales: dict[float, float]) -> None:
+        self._scales |= scales
+        self._largest = max([self._largest, *map(abs, scales)])
+
+    def follow(self, value: Value) -> None:
+        for part in value.walk():
+            if part.kind == "list":
+                self._note_fit(part)
+            elif part.kind == "double" and not part.abstract:
+                self._follow_numbers(part)
+
+    def _note_fit(self, fit: Value) -> None:
+        for name in VANISHING_FIELDS if infinite_in_r(fit).any() else ():
+            if (field := fit.part(name)) is not None:
+                field.floor = 1.0
+        for name in ("coefficients", "deviance") if fit.classes else ():
+            if (field := fit.part(name)) is not None and field.is_numeric:
+                self._remember(tolerance.true_zeros(field, tolerance.scale(field, name, fit)))
+
+    def _follow_numbers(self, value: Value) -> None:
+        if np.any(value.floor):
+            found = tolerance.true_zeros(value, np.broadcast_to(value.floor, value.data.shape))
+            # An exact zero could be any other.
+            self._remember({number: scale for number, scale in found.items() if number})
+        with np.errstate(invalid="ignore"):
+            small = np.flatnonzero(np.abs(value.data) <= self._largest)
+        known = [self._scales.get(number, 0.0) for number in value.data[small].tolist()]
+        if any(known):
+            floors = np.zeros(len(value.data))
+            floors[small] = known
+            value.floor = np.fmax(value.floor, floors)
 
 
 def _set_floor(value: Value, result: Operand) -> None:
@@ -198,5 +240,5 @@ def _held(value: Value | None) -> Operand:
 def _of_fit(fit: Value, fields: Sequence[str], cancels: bool) -> Operand:
     whole = _together(*(_held(fit.part(name)) for name in fields))
     # The means that a separated fit sends to their bound are true zeros.
-    cancels = cancels or ("fitted.values" in fields and has_infinite_estimates(fit))
+    cancels = cancels or ("fitted.values" in fields and bool(infinite_in_r(fit).any()))
     return replace(whole, cancelled=whole.largest * cancels)

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pyglmr.parity.branches import Branch
     from pyglmr.parity.cases import Case
     from pyglmr.parity.exemptions import Exemption
-    from pyglmr.parity.in_python import CellStep
-    from pyglmr.parity.recording import Recording, Step
+    from pyglmr.parity.recording import CellStep, Recording, Step
     from pyglmr.parity.statements import Statement
     from pyglmr.syntax import Cell
 
@@ -23,12 +23,13 @@ class Verdict(StrEnum):
     R_IS_WRONG = "R is wrong here"
     UNSTABLE = "unstable in R"
     NOT_COMPARED = "not compared"
+    R_FAILS = "R fails"
     DIFFERENT = "different"
     NOT_MIGRATED = "not migrated"
 
     @property
     def fails(self) -> bool:
-        return self in (Verdict.DIFFERENT, Verdict.NOT_MIGRATED)
+        return self in (Verdict.R_FAILS, Verdict.DIFFERENT, Verdict.NOT_MIGRATED)
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -50,6 +51,12 @@ class Finding:
     digits: float | None = None
 
 
+# These leave a cell its verdict, since all that it showed was compared.
+_BESIDE_THE_RESULTS = frozenset(
+    {"function never ran", "branch never ran", "no function", "no field", "figure warning"}
+)
+
+
 @dataclass(slots=True)
 class Outcome:
     """A cell beside its R statements. Either may be absent."""
@@ -59,19 +66,36 @@ class Outcome:
     r: Step
     python: CellStep
     exemption: Exemption
-    has_figure_data: bool = False
-    verdict: Verdict = Verdict.IDENTICAL
+    # R's errors that the script does not expect.
+    r_failures: list[str] = field(default_factory=list)
+    never_ran: list[Branch] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     # The fewest digits on which two numbers agree; None when it holds no number.
     digits: float | None = None
     lines: int = 0
     numbers: int = 0
     echoed_lines: int = 0
-    # The values that were too long to record whole.
+    # The values of which a recording of format 1 has only a sample.
     sampled: list[str] = field(default_factory=list)
     # The same cell under `strict_r`, when that decided the verdict, and the departures at work.
     strict: Outcome | None = None
     departures: list[str] = field(default_factory=list)
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(
+            finding.verdict
+            for finding in self.findings
+            if finding.verdict.fails or finding.kind not in _BESIDE_THE_RESULTS
+        )
+
+    @property
+    def unchecked(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.verdict is Verdict.NOT_COMPARED]
+
+    @property
+    def files(self) -> int:
+        return len(self.r.files)
 
     @property
     def figures(self) -> int:
@@ -110,6 +134,18 @@ class Comparison:
         return not any(outcome.verdict.fails for outcome in self.outcomes)
 
     @property
+    def unchecked(self) -> list[tuple[Outcome | None, Finding]]:
+        """All that was not checked, each with its cell if it has one."""
+        found: list[tuple[Outcome | None, Finding]] = []
+        if self.recording.version == 1:
+            found.append((None, Finding(Verdict.NOT_COMPARED, "format 1")))
+        return found + [(one, finding) for one in self.outcomes for finding in one.unchecked]
+
+    @property
+    def conclusion(self) -> str:
+        return conclude([self])
+
+    @property
     def counts(self) -> dict[Verdict, int]:
         """The number of cells for each verdict, in the order of `Verdict`."""
         counts = Counter(outcome.verdict for outcome in self.outcomes)
@@ -120,5 +156,11 @@ class Comparison:
         return cell.digits if (cell := weakest(self.outcomes)) else None
 
     def total(self, measure: str) -> int:
-        """The sum over the cells of `lines`, `numbers`, `echoed_lines` or `figures`."""
+        """The sum over the cells of `lines`, `numbers`, `echoed_lines`, `files` or `figures`."""
         return sum(getattr(outcome, measure) for outcome in self.outcomes)
+
+
+def conclude(comparisons: Sequence[Comparison]) -> str:
+    if not all(comparison.passed for comparison in comparisons):
+        return "NO PARITY"
+    return "partial parity" if any(one.unchecked for one in comparisons) else "parity"

@@ -8,6 +8,7 @@ from typing import Any
 
 import pytest
 
+_MOST_UNCHECKED = 20
 _FOLDERS = pytest.StashKey[list[Path]]()
 _SCRIPT_SUFFIXES = (".r", ".rmd", ".qmd")
 
@@ -65,9 +66,15 @@ def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: Any) 
 def pytest_terminal_summary(terminalreporter: Any) -> None:
     reports = (one for kind in ("passed", "failed") for one in terminalreporter.stats.get(kind, ()))
     # Another project's tests may record a property called "verdict" too.
-    cells = (report for report in reports if report.fspath.lower().endswith(_SCRIPT_SUFFIXES))
+    cells = [report for report in reports if report.fspath.lower().endswith(_SCRIPT_SUFFIXES)]
     properties = [dict(report.user_properties) for report in cells]
     if verdicts := Counter(one["verdict"] for one in properties if "verdict" in one):
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
-        figures = sum(one.get("figures", 0) for one in properties)
-        terminalreporter.write_line(f"parity: {counts}; {figures} figure(s) not compared")
+        unchecked = [text for one in properties for text in one.get("unchecked", ())]
+        for text in unchecked[:_MOST_UNCHECKED]:
+            terminalreporter.write_line(f"not checked: {text}")
+        if len(unchecked) > _MOST_UNCHECKED:
+            terminalreporter.write_line(f"not checked: {len(unchecked) - _MOST_UNCHECKED} more")
+        has_failed = any(report.failed for report in cells)
+        conclusion = "NO PARITY" if has_failed else "partial parity" if unchecked else "parity"
+        terminalreporter.write_line(f"{conclusion}: {counts}")

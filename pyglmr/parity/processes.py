@@ -67,7 +67,10 @@ def _worker() -> subprocess.Popen[str]:
         return worker
     command = [sys.executable, "-P", "-m", "pyglmr.parity.worker"]
     pipe = subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, encoding="utf-8", bufsize=1)
+    # In a session of its own, it outlives a signal to ours, and can then clean up after its job.
+    return subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, encoding="utf-8", bufsize=1, start_new_session=True
+    )
 
 
 def _dismiss(worker: subprocess.Popen[str]) -> None:
@@ -116,5 +119,6 @@ def _supervise(scratch: Path, seconds: float) -> str | None:
 def _results(path: Path) -> Iterator[Any]:
     """What the job yielded. A process that was killed may have left half of its last result."""
     with path.open("rb") as file, contextlib.suppress(EOFError, pickle.UnpicklingError):
+        unpickler = pickle.Unpickler(file)
         while True:
-            yield pickle.load(file)
+            yield unpickler.load()

@@ -32,6 +32,17 @@ standard_errors <- function(fit) {
   tryCatch(suppressWarnings(unname(sqrt(diag(stats::vcov(fit))))), error = function(e) NULL)
 }
 
+# Proof of what was fitted, for a glm whose estimates may be infinite. See instability.py.
+design_sums <- function(fit) {
+  means <- fit$fitted.values
+  is_suspect <- !isTRUE(fit$converged) || any(pmin(abs(means), abs(1 - means)) < 1e-6) ||
+    isTRUE(fit$deviance > fit$null.deviance * (1 + 1e-6))
+  if (!is_suspect || is.null(fit$model)) return(NULL)
+  design <- stats::model.matrix(fit)
+  weights <- 1 + (seq_len(nrow(design)) * 0.618034) %% 1
+  as.vector(c(weights %*% design, weights %*% abs(design)))
+}
+
 describe <- function(x, depth = 1) {
   if (is.null(x)) return(list("null", NULL, utf8(character()), list()))
   held <- attributes(x)
@@ -49,6 +60,7 @@ describe <- function(x, depth = 1) {
   classes <- as.character(held[["class"]])
   held[c("class", "srcref")] <- NULL
   if (inherits(x, "lm")) held[["standard errors"]] <- standard_errors(x)
+  if (inherits(x, "glm")) held[["design sums"]] <- tryCatch(design_sums(x), error = function(e) NULL)
   for (name in intersect(names(held), c("names", "row.names", "levels"))) {
     held[[name]] <- as_labels(held[[name]])
   }
@@ -86,20 +98,44 @@ kept <- function(log) {
 # Methods that the script defines are found only from an environment under the global one.
 print_as_script <- local(function(x, ...) base::print(x, ...), new.env(parent = globalenv()))
 
-note_file <- function(path) {
-  if (is.character(path) && length(path) == 1 && isTRUE(utils::file_test("-f", path))) {
-    state$files <- union(state$files, normalizePath(path, "/"))
+# The script's own readings are kept, to be handed to its twin. Packages' readings are not.
+watch_clocks <- function() {
+  clocks <- mget(c("Sys.time", "proc.time", "system.time"), envir = baseenv())
+  read_clock <- function(frame) {
+    if (!is_called_by_script(frame)) return(clocks$Sys.time())
+    # Python's times hold microseconds. A 64th of a second is exact in those, and in a double.
+    now <- floor(as.numeric(clocks$Sys.time()) * 64) / 64
+    keep("clocks", now)
+    .POSIXct(now)
+  }
+  read_stopwatch <- function(frame) {
+    times <- clocks$proc.time()
+    times[is.na(times)] <- 0
+    if (is_called_by_script(frame)) keep("clocks", as.vector(times))
+    times
+  }
+  set_function("Sys.time", "base", function() read_clock(parent.frame()))
+  set_function("Sys.Date", "base", function() as.Date(as.POSIXlt(read_clock(parent.frame()))))
+  set_function("date", "base", function() format(read_clock(parent.frame()), "%a %b %e %T %Y"))
+  hooks <- as.environment("Autoloads")
+  hooks$proc.time <- function() read_stopwatch(parent.frame())
+  hooks$system.time <- function(expr, gcFirst = TRUE) {
+    before <- read_stopwatch(parent.frame())
+    expr
+    read_stopwatch(parent.frame()) - before
   }
 }
 
-replace_function <- function(name, package, replacement) {
-  for (home in list(asNamespace(package), as.environment(paste0("package:", package)))) {
-    unlockBinding(name, home)
-    assign(name, replacement, envir = home)
-  }
+# The user's .Renviron may say where their packages are. It changes nothing that we pin.
+read_environ <- function(named, pinned) {
+  files <- if (nzchar(named)) named else c(".Renviron", "~/.Renviron")
+  for (file in utils::head(files[file.exists(files)], 1)) readRenviron(file)
+  do.call(Sys.setenv, as.list(pinned))
+  libraries <- strsplit(Sys.getenv(c("R_LIBS", "R_LIBS_USER")), .Platform$path.sep, fixed = TRUE)
+  .libPaths(c(unlist(libraries), .libPaths()))
 }
 
-start <- function(folder, sample_kind, seed) {
+start <- function(folder, sample_kind, seed, view) {
   state$variables <- list()
   if (capabilities("ICU")) icuSetCollate(locale = "root")
   options(width = 80, useFancyQuotes = TRUE, OutDec = ".", keep.source = FALSE)
@@ -108,12 +144,10 @@ start <- function(folder, sample_kind, seed) {
   set.seed(as.integer(seed))
   state$seed <- globalenv()$.Random.seed
   for (name in c("install.packages", "update.packages", "View")) {
-    replace_function(name, "utils", function(...) invisible())
+    set_function(name, "utils", function(...) invisible())
   }
-  for (name in c("file", "gzfile", "bzfile", "xzfile")) {
-    tracer <- as.call(list(note_file, quote(description)))
-    suppressMessages(trace(name, tracer, print = FALSE, where = baseenv()))
-  }
+  start_view(view, folder)
+  watch_clocks()
   # Autoloads lies just above base: the script finds these, and packages find base's own.
   hooks <- as.environment("Autoloads")
   hooks$print <- function(x, ...) {
@@ -149,6 +183,13 @@ on_warning <- function(condition) {
   tryInvokeRestart("muffleWarning")
 }
 
+# What a package says as it loads, and the tidyverse's advice, describe R and not the analysis.
+on_message <- function(condition) {
+  if (!inherits(condition, c("packageStartupMessage", "rlang_message", "cliMessage"))) return()
+  keep("notes", conditionMessage(condition))
+  tryInvokeRestart("muffleMessage")
+}
+
 # The variables that changed, and those that the statement names as its targets.
 assigned <- function(targets) {
   before <- state$variables
@@ -161,17 +202,13 @@ assigned <- function(targets) {
 }
 
 run <- function(code, targets, strings) {
-  state$counts <- c(printed = 0, written = 0, warnings = 0)
+  state$counts <- c(printed = 0, written = 0, warnings = 0, notes = 0, clocks = 0)
   state$logs <- lapply(state$counts, function(count) new.env())
-  for (string in strings) suppressWarnings(try(note_file(string), silent = TRUE))
+  copy_named_files(strings)
   failure <- absent <- character()
   if (is.null(state$ended)) withRestarts(
     tryCatch(
-      withCallingHandlers(
-        evaluate(code),
-        warning = on_warning,
-        packageStartupMessage = function(condition) tryInvokeRestart("muffleMessage")
-      ),
+      withCallingHandlers(evaluate(code), warning = on_warning, message = on_message),
       error = function(condition) {
         failure <<- conditionMessage(condition)
         if (inherits(condition, "packageNotFoundError")) absent <<- condition$package
@@ -185,6 +222,8 @@ run <- function(code, targets, strings) {
     error = utf8(failure),
     absent = utf8(absent),
     warnings = utf8(unlist(kept("warnings"))),
+    notes = utf8(unlist(kept("notes"))),
+    clocks = kept("clocks"),
     printed = lapply(kept("printed"), describe),
     written = lapply(kept("written"), describe),
     assigned = describe_all(assigned(if (length(failure)) character() else targets)),
@@ -209,10 +248,11 @@ inline <- function(code) {
 
 finish <- function(symbols) {
   grDevices::graphics.off()
+  closeAllConnections()
   used <- intersect(loadedNamespaces(), c(.packages(), symbols))
   versions <- vapply(sort(used), function(name) unname(getNamespaceVersion(name)), "")
   r_version <- as.character(getRversion())
   versions <- c(R = r_version, versions[versions != r_version])
-  homes <- normalizePath(c(R.home(), .libPaths()), "/")
-  lapply(list(names(versions), versions, state$files, homes), utf8)
+  homes <- real$normalizePath(c(R.home(), .libPaths()), "/")
+  lapply(list(names(versions), versions, homes), utf8)
 }

@@ -19,8 +19,9 @@ FORMAT = "pyglmr-recording"
 VERSION = 2
 # Both sides start from this seed, so that a script which sets none can be compared too.
 SEED = 20_240_229
-_PLAIN = ("text", "messages", "warnings", "error", "random", "inline")
+_PLAIN = ("text", "messages", "notes", "tried", "warnings", "error", "random", "inline", "clocks")
 _VALUES = ("printed", "written", "base_graphics", "ggplots")
+_NAMED_VALUES = ("assigned", "files")
 
 
 @dataclass(slots=True)
@@ -29,14 +30,20 @@ class Step:
 
     line: int = 0
     text: str = ""
-    # Standard error, which is shown and not compared.
+    # Standard error, but for what packages say of themselves and the errors that `try` writes.
     messages: str = ""
+    notes: list[str] = field(default_factory=list)
+    tried: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
     printed: list[Value] = field(default_factory=list)
     # The numbers given to `cat`.
     written: list[Value] = field(default_factory=list)
     assigned: dict[str, Value] = field(default_factory=dict)
+    # Each file that it was the last to write, as the script left it.
+    files: dict[str, Value] = field(default_factory=dict)
+    # The readings that the script took: one number for the clock, and five for `proc.time`.
+    clocks: list[list[float]] = field(default_factory=list)
     # What was plotted, in each graphics system's own terms.
     base_graphics: list[Value] = field(default_factory=list)
     ggplots: list[Value] = field(default_factory=list)
@@ -50,6 +57,16 @@ class Step:
     later_errors: list[str] = field(default_factory=list)
 
 
+@dataclass(slots=True)
+class CellStep(Step):
+    # The warnings that claim to be R's, each of which R must give too.
+    r_warnings: list[str] = field(default_factory=list)
+    # The text of each departure that took effect, by name.
+    departures: dict[str, str] = field(default_factory=dict)
+    # Why it is not migrated.
+    gap: str | None = None
+
+
 def joined(steps: Sequence[Step]) -> Step:
     """Consecutive steps as one."""
     errors = [step.error for step in steps if step.error is not None]
@@ -57,6 +74,10 @@ def joined(steps: Sequence[Step]) -> Step:
         line=steps[0].line if steps else 0,
         text="".join(step.text for step in steps),
         messages="".join(step.messages for step in steps),
+        notes=[note for step in steps for note in step.notes],
+        tried=[error for step in steps for error in step.tried],
+        files={name: value for step in steps for name, value in step.files.items()},
+        clocks=[reading for step in steps for reading in step.clocks],
         warnings=[warning for step in steps for warning in step.warnings],
         error=next(iter(errors), None),
         printed=[value for step in steps for value in step.printed],
@@ -80,6 +101,14 @@ class Recording:
     steps: list[Step]
     sample_kind: str | None = None
     version: int = VERSION
+    # What stood, before R ran, at each path that it changed: "file", "folder" or "absent".
+    found: dict[str, str] = field(default_factory=dict)
+    # Whether it holds every value whole. If not, its values carry their floors.
+    keeps_data: bool = True
+
+    @property
+    def has_drawn(self) -> bool:
+        return any(step.base_graphics or step.ggplots for step in self.steps)
 
 
 def file_digest(path: Path) -> str:
@@ -92,10 +121,11 @@ def file_digest(path: Path) -> str:
 
 
 def save(recording: Recording, path: Path) -> None:
-    store = Store()
+    store = Store(keeps_floors=not recording.keeps_data)
     steps = [_stored(step, store) for step in recording.steps]
     head = {"format": FORMAT, "version": VERSION, "script": recording.script}
     head |= {"inputs": recording.inputs, "versions": recording.versions}
+    head |= {"found": recording.found, "keeps_data": recording.keeps_data}
     head |= {"sample_kind": recording.sample_kind, "checksum": _checksum(steps)}
     # One statement or array a line, so that version control shows what changed.
     rows = [f"{_dumps(key)}: {_dumps(value)}" for key, value in head.items()]
@@ -141,7 +171,8 @@ def _checksum(steps: list[Any]) -> str:
 def _stored(step: Step, store: Store) -> dict[str, Any]:
     entry: dict[str, Any] = {"line": step.line} | {name: getattr(step, name) for name in _PLAIN}
     entry |= {name: [store.put(value) for value in getattr(step, name)] for name in _VALUES}
-    entry["assigned"] = {name: store.put(value) for name, value in step.assigned.items()}
+    for key in _NAMED_VALUES:
+        entry[key] = {name: store.put(value) for name, value in getattr(step, key).items()}
     entry["figures"] = [store.put_bytes(figure) for figure in step.figures]
     return {key: held for key, held in entry.items() if held or (key, held) == ("error", "")}
 
@@ -150,17 +181,22 @@ def _restored(content: dict[str, Any]) -> Recording:
     if _checksum(content["statements"]) != content["checksum"]:
         raise ValueError("its statements do not match their checksum")
     store = Store(content["blobs"])
-    steps = [
-        Step(
-            line=entry["line"],
-            assigned={name: store.get(value) for name, value in entry.get("assigned", {}).items()},
-            figures=[store.get_bytes(key) for key in entry.get("figures", ())],
-            **{name: entry[name] for name in _PLAIN if name in entry},
-            **{name: [store.get(value) for value in entry.get(name, ())] for name in _VALUES},
-        )
-        for entry in content["statements"]
-    ]
-    inputs, versions = dict(content["inputs"]), dict(content["versions"])
     return Recording(
-        content["script"], inputs, versions, steps, content["sample_kind"], content["version"]
+        content["script"],
+        dict(content["inputs"]),
+        dict(content["versions"]),
+        [_restored_step(entry, store) for entry in content["statements"]],
+        content["sample_kind"],
+        content["version"],
+        dict(content.get("found", {})),
+        content.get("keeps_data", True),
     )
+
+
+def _restored_step(entry: dict[str, Any], store: Store) -> Step:
+    held = {name: entry[name] for name in _PLAIN if name in entry}
+    held |= {name: [store.get(value) for value in entry.get(name, ())] for name in _VALUES}
+    for key in _NAMED_VALUES:
+        held[key] = {name: store.get(value) for name, value in entry.get(key, {}).items()}
+    figures = [store.get_bytes(key) for key in entry.get("figures", ())]
+    return Step(entry["line"], figures=figures, **held)

@@ -12,30 +12,30 @@ from typing import Any
 import numpy as np
 
 from pyglmr.core.vector import Array
-from pyglmr.parity.values import DTYPES, Abstract, Value
+from pyglmr.parity.values import DTYPES, Abstract, Fingerprint, Value
 
 MOST_INLINE = 4
 _LAYOUTS = {"logical": "u1", "integer": "<i8", "double": "<f8"}
 
 
 class Store:
-    def __init__(self, blobs: dict[str, str] | None = None) -> None:
-        self.blobs = blobs or {}
+    def __init__(self, blobs: dict[str, str] | None = None, keeps_floors: bool = False) -> None:
+        self.blobs, self.keeps_floors = blobs or {}, keeps_floors
         self._arrays: dict[tuple[str, str], Array] = {}
 
     def put(self, value: Value) -> dict[str, Any]:
         entry: dict[str, Any] = {"type": value.kind}
-        if value.kind in DTYPES:
+        if value.fingerprint:
+            entry["fingerprint"] = self._put_fingerprint(value.fingerprint)
+        elif value.kind in DTYPES:
             entry["data"] = self._put_array(value.kind, value.data)
         if value.na is not None:
             entry["na"] = self._put_array("integer", np.flatnonzero(value.na))
-        if abstract := value.abstract:
-            entry["abstract"] = {
-                "length": abstract.length,
-                "gaps": abstract.gaps,
-                "exact": abstract.exact,
-                "sums": self._put_array("double", abstract.sums),
-            }
+        if self.keeps_floors and value.is_numeric and np.any(value.floor):
+            floors = np.atleast_1d(value.floor)
+            entry["floor"] = self._put_array(
+                "double", floors[:1] if np.ptp(floors) == 0 else floors
+            )
         optional = {
             "class": list(value.classes),
             "text": value.text,
@@ -60,7 +60,32 @@ class Store:
         if held := entry.get("abstract"):
             sums = self._get_array("double", held["sums"])
             value.abstract = Abstract(held["length"], held["gaps"], held["exact"], sums)
+        if held := entry.get("fingerprint"):
+            value.data = np.zeros(0, DTYPES[value.kind])
+            value.fingerprint = self._get_fingerprint(held)
+        if "floor" in entry:
+            value.floor = self._get_array("double", entry["floor"])
         return value
+
+    def _put_fingerprint(self, fingerprint: Fingerprint) -> dict[str, Any]:
+        # JSON's numbers cannot hold 64 bits, so the digests always go to a blob.
+        digests = self.put_bytes(fingerprint.digests.astype("<i8").tobytes())
+        entry: dict[str, Any] = {"length": fingerprint.length, "digests": digests}
+        if len(fingerprint.scales):
+            entry["scales"] = self._put_array("double", fingerprint.scales)
+            entry["sums"] = self._put_array("double", fingerprint.sums)
+        if fingerprint.spelled:
+            entry["spelled"] = self._put_fingerprint(fingerprint.spelled)
+        return entry
+
+    def _get_fingerprint(self, entry: dict[str, Any]) -> Fingerprint:
+        return Fingerprint(
+            entry["length"],
+            np.frombuffer(self.get_bytes(entry["digests"]), "<i8"),
+            self._get_array("double", entry.get("scales", [])),
+            self._get_array("double", entry.get("sums", [])),
+            self._get_fingerprint(entry["spelled"]) if "spelled" in entry else None,
+        )
 
     def put_bytes(self, content: bytes) -> str:
         key = _key(content)

@@ -13,6 +13,18 @@ from pyglmr.parity.values import Value
 
 # Longer vectors of text are data, and are not searched for paths.
 _MOST_PATHS = 100
+# How `try` starts the text of an error.
+_TRIED = ("Error in ", "Error : ")
+
+
+class _Messages(io.TextIOWrapper):
+    """Standard error. It remembers what R or Python wrote, and not a compiled library's noise."""
+
+    written: list[str]
+
+    def write(self, text: str) -> int:
+        self.written.append(text)
+        return super().write(text)
 
 
 class Streams:
@@ -20,39 +32,59 @@ class Streams:
 
     def __init__(self, stdout: Path, stderr: Path, temporary: Path) -> None:
         self.temporary = temporary
-        self._writers = [_redirected(1, stdout), _redirected(2, stderr)]
-        sys.stdout, sys.stderr = self._writers
-        self._readers = [stdout.open("rb"), stderr.open("rb")]
-        self._temporary_file = re.compile(re.escape(str(temporary)) + r"(?:[/\\]+[\w.-]*)*")
-        self._folder = re.compile(re.escape(str(Path.cwd())) + r"(?![\w.-])")
+        # Where the side's view of the files keeps what it writes.
+        self.mirror = temporary.with_name("view")
+        self._output = io.TextIOWrapper(_redirect(1, stdout), "utf-8", "replace", "\n")
+        self._messages = _Messages(_redirect(2, stderr), "utf-8", "replace", "\n", True)
+        self._messages.written = []
+        sys.stdout, sys.stderr = self._output, self._messages
+        self._reader = stdout.open("rb")
+        self._temporary_file = re.compile(_spellings(temporary) + r"(?:[/\\]+[\w.-]*)*")
+        self._mirror = re.compile(_spellings(self.mirror))
+        self._folder = re.compile(_spellings(Path.cwd()) + r"(?![\w.-])")
         self._is_root = len(Path.cwd().parts) == 1
 
     def finish(self, step: Step) -> None:
         """Give a step what was written since the last one."""
-        for writer in self._writers:
-            writer.flush()
-        texts = [reader.read().decode(errors="replace") for reader in self._readers]
-        step.text, step.messages = map(self._portable, texts)
-        step.warnings = [self._portable(warning) for warning in step.warnings]
-        step.inline = {code: self._portable(text) for code, text in step.inline.items()}
-        step.error = step.error and self._portable(step.error)
+        self._output.flush()
+        step.text = self.portable(self._reader.read().decode(errors="replace"))
+        step.messages, step.tried = self._read_messages()
+        step.notes = [self.portable(note) for note in step.notes]
+        step.warnings = [self.portable(warning) for warning in step.warnings]
+        step.inline = {code: self.portable(text) for code, text in step.inline.items()}
+        step.error = step.error and self.portable(step.error)
         for value in (*step.printed, *step.assigned.values()):
             self.make_portable(value)
 
+    def _read_messages(self) -> tuple[str, list[str]]:
+        texts, self._messages.written = self._messages.written, []
+        messages, tried = [], [""]
+        for text in texts:
+            # Python's `print` writes the end of the line apart.
+            if text == "\n" and tried[-1] and not tried[-1].endswith("\n"):
+                tried[-1] += text
+            elif text.startswith(_TRIED) and " : " in text:
+                tried.append(text)
+            else:
+                messages.append(text)
+        return self.portable("".join(messages)), [self.portable(text) for text in tried[1:]]
+
     def make_portable(self, value: Value) -> None:
         if value.kind == "character" and len(value.data) <= _MOST_PATHS:
-            value.data[:] = [self._portable(text) for text in value.data]
+            value.data[:] = [self.portable(text) for text in value.data]
         for part in (*value.parts, *value.attributes.values()):
             self.make_portable(part)
 
-    def _portable(self, text: str) -> str:
-        text = self._temporary_file.sub("<tempfile>", text)
+    def portable(self, text: str) -> str:
+        text = self._mirror.sub("", self._temporary_file.sub("<tempfile>", text))
         return text if self._is_root else self._folder.sub("<folder>", text)
 
 
-def _redirected(descriptor: int, path: Path) -> io.TextIOWrapper:
+def _spellings(path: Path) -> str:
+    """On Windows, R writes a path with slashes, or with backslashes, which it prints doubled."""
+    return r"(?:/|\\{1,2})".join(map(re.escape, path.as_posix().split("/")))
+
+
+def _redirect(descriptor: int, path: Path) -> io.BufferedWriter:
     os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND), descriptor)
-    raw = io.FileIO(descriptor, "w", closefd=False)
-    return io.TextIOWrapper(
-        io.BufferedWriter(raw), "utf-8", "replace", newline="\n", line_buffering=descriptor == 2
-    )
+    return io.BufferedWriter(io.FileIO(descriptor, "w", closefd=False))

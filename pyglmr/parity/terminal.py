@@ -16,16 +16,18 @@ if TYPE_CHECKING:
 MOST_FINDINGS = 8
 MOST_LINES = 12
 MOST_CODE = 6
-MOST_ERRORS = 3
+MOST_UNCHECKED = 12
 STYLES = {
     Verdict.IDENTICAL: "green",
     Verdict.EQUIVALENT: "green",
     Verdict.R_IS_WRONG: "blue",
     Verdict.UNSTABLE: "yellow",
     Verdict.NOT_COMPARED: "dim",
+    Verdict.R_FAILS: "red",
     Verdict.DIFFERENT: "red",
     Verdict.NOT_MIGRATED: "magenta",
 }
+CONCLUSION_STYLES = {"parity": "green", "partial parity": "yellow", "NO PARITY": "red"}
 # A script's text must not drive the terminal.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -38,20 +40,26 @@ def _assembled(lines: list[tuple[str, str]]) -> Text:
 
 
 def explain(comparison: Comparison) -> Text:
-    """Each cell that is neither identical nor a mere figure, then the verdict."""
+    """Each cell that is not identical, then all that was not checked, then the verdict."""
     quiet = (Verdict.IDENTICAL, Verdict.NOT_COMPARED)
     lines = []
     for outcome in comparison.outcomes:
         if outcome.verdict not in quiet:
             lines += [*_cell(comparison, outcome), ("", "")]
-    shared = [one for one in comparison.outcomes if one.r.error and not one.verdict.fails]
-    for outcome in shared[:MOST_ERRORS]:
-        place = f"{comparison.case.script}:{outcome.statements[-1].line}"
-        lines.append(
-            (f"{place}: fails as in R: {outcome.python.error or outcome.r.error}", "yellow")
-        )
-    style = "bold green" if comparison.passed else "bold red"
+    unchecked = describe_unchecked(comparison)
+    lines += [(f"Not checked: {text}", "yellow") for text in unchecked[:MOST_UNCHECKED]]
+    if len(unchecked) > MOST_UNCHECKED:
+        lines.append((f"Not checked: {len(unchecked) - MOST_UNCHECKED} more; see --json", "yellow"))
+    style = f"bold {CONCLUSION_STYLES[comparison.conclusion]}"
     return _assembled([*lines, (headline(comparison), style), (_extent(comparison), "")])
+
+
+def describe_unchecked(comparison: Comparison) -> list[str]:
+    texts = (
+        f"{outcome.place}: {sentence(finding)}" if outcome else sentence(finding)
+        for outcome, finding in comparison.unchecked
+    )
+    return list(dict.fromkeys(texts))
 
 
 def explain_cell(comparison: Comparison, outcome: Outcome) -> Text:
@@ -63,27 +71,26 @@ def tally(comparison: Comparison) -> str:
 
 
 def headline(comparison: Comparison) -> str:
-    verdict = "parity" if comparison.passed else "NO PARITY"
-    return f"{comparison.case.script}: {verdict}: {tally(comparison)}"
+    return f"{comparison.case.script}: {comparison.conclusion}: {tally(comparison)}"
 
 
 def _extent(comparison: Comparison) -> str:
     source = "a live" if comparison.live else "the recording of"
     version = comparison.recording.versions["R"]
-    parts = [
-        f"Compared {comparison.total('lines'):,} printed lines and "
-        f"{comparison.total('numbers'):,} numbers with {source} R {version}"
-    ]
+    counts = {
+        "printed lines": comparison.total("lines"),
+        "numbers": comparison.total("numbers"),
+        "written files": comparison.total("files"),
+        "figures": comparison.total("figures") if comparison.recording.version > 1 else 0,
+    }
+    extent = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+    parts = [f"Compared {extent or 'nothing'} with {source} R {version}"]
     if cell := weakest(comparison.outcomes):
         parts.append(f"Lowest agreement: {whole_digits(cell.digits)} digits ({cell.place})")
-    apart = {
-        "figure(s)": comparison.total("figures"),
-        "line(s) of code": comparison.total("echoed_lines"),
-    }
-    if any(apart.values()):
-        parts.append("Not compared: " + ", ".join(f"{n} {what}" for what, n in apart.items() if n))
-    if failed := [one.place for one in comparison.outcomes if one.r.error is not None]:
-        parts.append(f"R itself fails in {len(failed)} cell(s), first at {failed[0]}")
+    if echoed := comparison.total("echoed_lines"):
+        parts.append(f"{echoed} line(s) that echo code, such as `Call:`, are not results")
+    if failed := [one.place for one in comparison.outcomes if one.r.error and not one.r_failures]:
+        parts.append(f"R fails as expected in {len(failed)} cell(s), first at {failed[0]}")
     return ". ".join(parts) + "."
 
 
@@ -99,12 +106,12 @@ def _cell(comparison: Comparison, outcome: Outcome) -> list[tuple[str, str]]:
     if outcome.strict:
         names = ", ".join(outcome.departures)
         lines.append((f"  Departure: {names}. Under strict_r: {outcome.strict.verdict}.", ""))
-    shown = outcome.strict if outcome.strict and outcome.verdict.fails else outcome
-    for finding in shown.findings[:MOST_FINDINGS]:
+    for finding in outcome.findings[:MOST_FINDINGS]:
         agreed = "" if finding.digits is None else f" ({whole_digits(finding.digits)} digits)"
         lines.append((f"  * {sentence(finding)}{agreed}", ""))
-    if len(shown.findings) > MOST_FINDINGS:
-        lines.append((f"  * and {len(shown.findings) - MOST_FINDINGS} more", ""))
+    if len(outcome.findings) > MOST_FINDINGS:
+        lines.append((f"  * and {len(outcome.findings) - MOST_FINDINGS} more", ""))
+    shown = outcome.strict if outcome.strict and outcome.strict.verdict.fails else outcome
     return lines if shown.verdict is Verdict.NOT_MIGRATED else lines + _differences(shown)
 
 
@@ -140,14 +147,17 @@ def as_data(comparison: Comparison) -> dict[str, Any]:
         "script": str(comparison.case.script),
         "twin": None if comparison.in_memory else str(comparison.case.twin_path),
         "passed": comparison.passed,
+        "partial": bool(comparison.unchecked),
+        "unchecked": describe_unchecked(comparison),
         "live": comparison.live,
         "versions": comparison.recording.versions,
         "counts": comparison.counts,
         "digits": comparison.digits,
         "lines": comparison.total("lines"),
         "numbers": comparison.total("numbers"),
+        "files": comparison.total("files"),
         "not_compared": {
-            "figures": comparison.total("figures"),
+            "figures": comparison.total("figures") if comparison.recording.version == 1 else 0,
             "lines": comparison.total("echoed_lines"),
         },
         "cells": [_cell_data(outcome) for outcome in comparison.outcomes],

@@ -1,7 +1,10 @@
-"""The one tolerance: two numbers agree when |a - b| <= 1e-8 * max(|a|, |b|, scale).
+"""When two numbers agree. Every bound that `verify` uses is in this file.
 
-The scale is the floor for true zeros, which R prints as 1.011e-15 or 1.189e-15 by its BLAS.
-It always comes from R's side.
+1. Whole numbers agree when they are equal.
+2. Other numbers agree when |a - b| <= 1e-8 * max(|a|, |b|, scale).
+3. The scale matters only for a true zero, which R prints as 1.011e-15 or 1.189e-15 by its BLAS. It
+   is the size of what the number is measured against, and always comes from R's side.
+4. In a fit that both sides find separated or diverged, 1e-4 stands for 1e-8.
 """
 
 from __future__ import annotations
@@ -11,11 +14,16 @@ import re
 
 import numpy as np
 
-from pyglmr.core.vector import Array
+from pyglmr.core.vector import Array, Mask
 from pyglmr.parity.values import Value
 
 TOLERANCE = 1e-8
+UNSTABLE_TOLERANCE = 1e-4
 MOST_DIGITS = 16.0
+# From here up most doubles are whole, so that being whole says nothing of a number.
+_LARGEST_WHOLE = 1e15
+# A number written out in full has 15 digits, less any final zeros. Fewer than these are a label.
+_FULL_DIGITS = 11
 # An item under this share of the largest is rounding noise, and says nothing of the scale.
 _NOISE = 1e-10
 # Among peers, a zero's scale is this share of the typical item.
@@ -25,6 +33,7 @@ OPERAND_SHARE = 1e-4
 _LAST_BITS = 1e-15
 # Under this a double loses its digits, and a tail may as well be 0.
 _UNDERFLOW = float(np.finfo(float).tiny)
+LEAST_SCALE = _UNDERFLOW / TOLERANCE
 # The root of a true zero has half its digits.
 _ROOT_NOISE = 1e-6
 # A vector of residuals has many items, the largest being some `_RANGE` times the median.
@@ -42,6 +51,27 @@ def errors(r: Array, python: Array, scale: Array | float = 0.0) -> Array:
     return np.where(same, 0.0, np.where(np.isnan(error), np.inf, error))
 
 
+def is_whole(numbers: Array) -> Mask:
+    with np.errstate(invalid="ignore"):
+        return np.asarray((numbers == np.round(numbers)) & (np.abs(numbers) < _LARGEST_WHOLE))
+
+
+def must_be_equal(r: Value, python: Array) -> Mask:
+    """The items to which no tolerance applies."""
+    if r.kind == "integer":
+        return np.ones(len(python), bool)
+    return is_whole(r.floats()) & is_whole(python)
+
+
+def is_written_in_full(number: str) -> bool:
+    return len(number.partition("e")[0].replace(".", "").lstrip("-0")) >= _FULL_DIGITS
+
+
+def blurred(scales: Array) -> Array:
+    """Scales rounded down to a power of two, so that a recording does not give the data away."""
+    return np.asarray(np.ldexp(0.5, np.frexp(np.fmin(scales, np.finfo(float).max))[1]))
+
+
 def digits(error: float) -> float:
     return MOST_DIGITS if error == 0 else min(MOST_DIGITS, max(0.0, -math.log10(error)))
 
@@ -53,7 +83,14 @@ def scale(value: Value, name: str, owner: Value | None) -> Array:
         own: Array = _matrix_scale(value, numbers.reshape(dim, order="F")).ravel("F")
     else:
         own = np.broadcast_to(_vector_scale(numbers, name, owner), numbers.shape)
-    return np.fmax(np.fmax(own, value.floor), _UNDERFLOW / TOLERANCE)
+    return np.fmax(np.fmax(own, value.floor), LEAST_SCALE)
+
+
+def zero_scale(value: Value, name: str, owner: Value | None) -> Array:
+    """`scale`, but only for the items that it could take for true zeros."""
+    scales, sizes = scale(value, name, owner), np.abs(value.floats())
+    with np.errstate(all="ignore"):
+        return np.where(scales > np.fmax(sizes, -sizes * np.log(sizes)) * 1.01, scales, 0.0)
 
 
 def root_of_zero(numbers: Array, size: float) -> Array:
@@ -61,15 +98,11 @@ def root_of_zero(numbers: Array, size: float) -> Array:
     return (np.abs(numbers) < _ROOT_NOISE * size) * (_ROOT_NOISE * size / TOLERANCE)
 
 
-def known_scales(fit: Value) -> dict[float, float]:
-    """The scale of each of a fit's numbers that may be a true zero, wherever it turns up later."""
-    known: dict[float, float] = {}
-    for name in ("coefficients", "deviance"):
-        if (part := fit.part(name)) is not None and part.is_numeric:
-            numbers, scales = part.floats(), scale(part, name, fit)
-            tiny = np.abs(numbers) < scales * _SHARE
-            known |= dict(zip(numbers[tiny].tolist(), scales[tiny].tolist(), strict=True))
-    return known
+def true_zeros(value: Value, scales: Array) -> dict[float, float]:
+    """The scale of each item that may be a true zero, for wherever it turns up later."""
+    numbers = value.floats()
+    tiny = np.abs(numbers) < scales * _SHARE
+    return dict(zip(numbers[tiny].tolist(), scales[tiny].tolist(), strict=True))
 
 
 def _vector_scale(numbers: Array, name: str, owner: Value | None) -> Array | float:
@@ -109,7 +142,8 @@ def _matrix_scale(value: Value, grid: Array) -> Array:
         and rows == columns
         and np.allclose(grid, grid.T, atol=0, equal_nan=True)
     ):
-        spread = np.sqrt(np.abs(np.diag(grid)))
+        with np.errstate(invalid="ignore"):
+            spread = np.sqrt(np.abs(np.diag(grid)))
         return np.outer(spread, spread)
     scales = np.zeros(grid.shape)
     top, overall = largest(grid), _typical(grid)

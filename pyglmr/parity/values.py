@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from pyglmr.core.vector import Array, Mask
 
-# A longer vector is kept as an `Abstract` and a sample.
-MOST_ITEMS = 50_000
-SAMPLE_SIZE = 2_000
-BLOCKS = 256
+# A longer vector is held once, however many steps or variables have it.
+_LONG = 10_000
 DTYPES: dict[str, Any] = {
     "logical": bool,
     "integer": np.int64,
@@ -23,11 +21,25 @@ DTYPES: dict[str, Any] = {
     "character": object,
 }
 _NO_DATA: Array = np.zeros(0)
+_LONG_ARRAYS: WeakValueDictionary[tuple[str, int, str], Array] = WeakValueDictionary()
+
+
+@dataclass(frozen=True, slots=True)
+class Fingerprint:
+    """What stands for the items of a vector that the script did not show. See fingerprints.py."""
+
+    length: int
+    digests: Array
+    # For doubles: the scale of each block, and its two sums.
+    scales: Array = field(default_factory=lambda: _NO_DATA)
+    sums: Array = field(default_factory=lambda: _NO_DATA)
+    # For text: the numbers that are written out in it.
+    spelled: Fingerprint | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Abstract:
-    """What stands for the items of a long vector that its sample leaves out."""
+    """In format 1, what stands for a long vector's items outside its sample. See samples.py."""
 
     length: int
     # Digests of where items are missing or infinite, and of all items unless they are doubles.
@@ -35,6 +47,14 @@ class Abstract:
     exact: str
     # The sum of each block of items, then the sum of each block's absolute values.
     sums: Array
+
+
+@dataclass(frozen=True, slots=True)
+class Instability:
+    """What pyglmr finds of a fit that R may not reproduce."""
+
+    diverged: bool = False
+    infinite: tuple[str, ...] = ()
 
 
 @dataclass(slots=True, eq=False)
@@ -54,9 +74,13 @@ class Value:
     classes: tuple[str, ...] = ()
     # A formula's text, or why the value was omitted or could not be read.
     text: str = ""
-    # On Python's side: the parts are a result's declared fields; the fit separated or diverged.
+    fingerprint: Fingerprint | None = None
+    # On Python's side: its parts are an object's fields; that object's class is pyglmr's own.
     is_result: bool = False
-    unstable: bool = False
+    is_ours: bool = False
+    # The fields that it says R's object has. Others were read because the recording names them.
+    declared: tuple[str, ...] = ()
+    instability: Instability | None = None
     # On R's side: the least scale of its items, from the statement that computed it.
     floor: Array | float = 0.0
 
@@ -64,7 +88,8 @@ class Value:
     def length(self) -> int:
         if self.kind == "list":
             return len(self.parts)
-        return self.abstract.length if self.abstract else len(self.data)
+        summary = self.fingerprint or self.abstract
+        return summary.length if summary else len(self.data)
 
     @property
     def is_numeric(self) -> bool:
@@ -94,6 +119,12 @@ class Value:
         numbers = self.data.astype(np.float64)
         return numbers if self.na is None else np.where(self.na, np.nan, numbers)
 
+    def walk(self) -> Iterator[Value]:
+        """This value, and its parts at any depth."""
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
     def part(self, name: str) -> Value | None:
         """A list's item, or else an attribute, by its exact name."""
         if self.kind == "list" and name in (names := self.names):
@@ -110,36 +141,17 @@ def atomic(kind: str, data: Array, na: Mask | None = None) -> Value:
     """A vector with its own copy of `data`, which holds a fixed filler under `na`."""
     if kind == "double" or (na is not None and not na.any()):
         na = None
-    if len(data) <= MOST_ITEMS:
-        return Value(kind, data.astype(DTYPES[kind]), None if na is None else na.copy())
-    kept = sample_positions(len(data))
-    sample = data[kept].astype(DTYPES[kind])
-    return Value(kind, sample, None if na is None else na[kept], _abstract(kind, data, na))
+    items = data.astype(DTYPES[kind]) if len(data) < _LONG else _shared_copy(kind, data)
+    return Value(kind, items, None if na is None else na.copy())
 
 
-def sample_positions(length: int) -> Array:
-    # RandomState's stream is frozen, which the newer generators' is not.
-    return np.sort(np.random.RandomState(0).randint(0, length, SAMPLE_SIZE, np.int64))
-
-
-def _abstract(kind: str, data: Array, na: Mask | None) -> Abstract:
-    gaps = np.zeros(0, np.int64) if na is None else np.flatnonzero(na)
-    if kind == "character":
-        exact = "\0".join(data.tolist()).encode(errors="replace")
-        return Abstract(len(data), _digest(gaps), _digest(exact), _NO_DATA)
-    signs = np.zeros(len(gaps))
-    if kind == "double":
-        gaps = np.flatnonzero(~np.isfinite(data))
-        signs = np.sign(np.nan_to_num(data[gaps]))
-    blocks = np.array_split(data, BLOCKS)
-    finite = (block[np.isfinite(block)].astype(np.float64) for block in blocks)
-    sums = np.array([(block.sum(), np.abs(block).sum()) for block in finite]).ravel("F")
-    whole = "" if kind == "double" else _digest(data.astype("<i8"))
-    return Abstract(len(data), _digest((gaps * 3 + signs).astype("<i8")), whole, sums)
-
-
-def _digest(content: Any) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+def _shared_copy(kind: str, data: Array) -> Array:
+    data = data.astype(DTYPES[kind], copy=False)
+    key = (kind, len(data), repr(data[:: len(data) // 50].tolist()))
+    known = _LONG_ARRAYS.get(key)
+    if known is None or not np.array_equal(known, data, equal_nan=kind == "double"):
+        known = _LONG_ARRAYS[key] = data.copy()
+    return known
 
 
 def labels(items: Array | Iterable[str]) -> Value:

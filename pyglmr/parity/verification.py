@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import ast
 import os
 import tempfile
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.parity import in_python, processes
 from pyglmr.parity.cases import Case, run_r, stored_recording
-from pyglmr.parity.exemptions import exempt, exemption
-from pyglmr.parity.in_python import CellStep, Plan
+from pyglmr.parity.exemptions import find_clock_readings, find_exemption
+from pyglmr.parity.fields import fields_by_class
+from pyglmr.parity.files.contents import file_value
+from pyglmr.parity.in_python import Closing, Plan
 from pyglmr.parity.judge import judge
 from pyglmr.parity.notebooks import USUAL_SIZE
-from pyglmr.parity.operands import set_floors
-from pyglmr.parity.outcomes import Comparison, Outcome, Verdict
+from pyglmr.parity.outcomes import Comparison, Outcome
 from pyglmr.parity.pairing import paired, twin_source
-from pyglmr.parity.recording import Recording, Step, joined
+from pyglmr.parity.recording import CellStep, Recording, Step, joined
+from pyglmr.parity.statements import Statement
 from pyglmr.parity.strictness import needs_strict_run, reconcile
 from pyglmr.parity.terminal import explain
 from pyglmr.syntax import Twin, read_twin
@@ -32,20 +36,23 @@ def verify(case: Case, *, live: bool = False, figures: bool = False) -> Comparis
         raise PyglmrError(f"cannot open the twin '{case.twin}': no such file")
     stored = stored_recording(case) if not live and case.recording_path.exists() else None
     recording = stored or run_r(case)
-    set_floors(case.statements, recording.steps)
     in_memory = not case.twin_path.exists()
     with tempfile.TemporaryDirectory(prefix="pyglmr-") as folder:
-        source, maps = (
-            _migrated(case, recording, Path(folder))
-            if in_memory
-            else (twin_source(case.twin_path), {})
-        )
-        plan = Plan(case.twin_path.absolute(), source, [], dict(case.maps) | maps, draws=figures)
-        outcomes = _run(case, recording, plan)
+        if in_memory:
+            plan = _own_translation(case, recording, Path(folder))
+        else:
+            plan = Plan(case.twin_path.absolute(), twin_source(case.twin_path), [], case.maps)
+        outcomes = _run(case, recording, replace(plan, draws=figures))
+
+        @cache
+        def run_own() -> list[Outcome]:
+            own = plan if in_memory else _own_translation(case, recording, Path(folder))
+            return outcomes if _is_same_code(own, plan) else _run(case, recording, own)
+
         if needs_strict_run(outcomes):
-            reconcile(outcomes, _run(case, recording, replace(plan, strict_r=True, draws=False)))
-    shown = [one for one in outcomes if one.statements or one.verdict is not Verdict.IDENTICAL]
-    return Comparison(case, recording, source, shown, stored is None, in_memory)
+            reconcile(outcomes, _run(case, recording, replace(plan, strict_r=True)), run_own)
+    shown = [one for one in outcomes if one.statements or one.findings]
+    return Comparison(case, recording, plan.source, shown, stored is None, in_memory)
 
 
 def assert_parity(
@@ -63,60 +70,85 @@ def assert_parity(
     return comparison
 
 
-def _migrated(case: Case, recording: Recording, folder: Path) -> tuple[str, dict[str, str]]:
-    """A twin that exists only in memory, and where it finds the data sets exported for it."""
+def _own_translation(case: Case, recording: Recording, folder: Path) -> Plan:
+    """A twin that exists only in memory. The data sets that it reads are exported to `folder`."""
     from pyglmr.migrate import migrate
 
     migration = migrate(case.script, sample_kind=recording.sample_kind, maps=dict(case.maps))
-    migration.export_data(folder)
-    return migration.code, {str(one.file): str(folder / one.file) for one in migration.data_sets}
+    # A twin that was saved has its data sets beside it, and R may not be there to export them.
+    absent = [one for one in migration.data_sets if not (case.folder / one.file).exists()]
+    for data_set in absent:
+        data_set.export(folder)
+    maps = dict(case.maps) | {str(one.file): str(folder / one.file) for one in absent}
+    return Plan(case.twin_path.absolute(), migration.code, [], maps)
+
+
+def _is_same_code(first: Plan, second: Plan) -> bool:
+    try:
+        return ast.dump(ast.parse(first.source)) == ast.dump(ast.parse(second.source))
+    except (SyntaxError, RecursionError):
+        return False
 
 
 def _outcomes(case: Case, recording: Recording, twin: Twin) -> list[Outcome]:
     """R's half of each cell's outcome."""
-    exempted, outcomes = exempt(case.statements), []
-    steps = [
-        Step(step.line) if statement.is_housekeeping else step
-        for statement, step in zip(case.statements, recording.steps, strict=True)
-    ]
+    unrecorded: set[Statement] = set()
+    if recording.version == 1:
+        implied = {statement for statement in case.statements if statement.is_implied}
+        unrecorded = implied | find_clock_readings(case.statements)
+    outcomes = []
     for cell, span in paired(case, twin):
-        statements = case.statements[span]
-        spared = exemption(list(zip(statements, steps[span], strict=True)), exempted)
-        outcomes.append(
-            Outcome(
-                statements, cell, joined(steps[span]), CellStep(), spared, recording.version > 1
-            )
-        )
+        pairs = list(zip(case.statements[span], recording.steps[span], strict=True))
+        results = [(one, Step(step.line) if one.is_housekeeping else step) for one, step in pairs]
+        exemption = find_exemption(results, unrecorded)
+        if any(one.is_housekeeping and step.text for one, step in pairs):
+            exemption = replace(exemption, reasons=(*exemption.reasons, "machine"))
+        failures = [
+            step.error for one, step in pairs if step.error is not None and not one.may_fail
+        ]
+        failures = []  # LATER
+        r = joined([step for _, step in results])
+        outcomes.append(Outcome(case.statements[span], cell, r, CellStep(), exemption, failures))
     return outcomes
+
+
+def _complete(plan: Plan, recording: Recording, twin: Twin, ran: list[Outcome]) -> Plan:
+    """The plan, with what the twin's process needs to know of R's run."""
+    return replace(
+        plan,
+        cells=[
+            (outcome.cell, {name: twin.variable(name) for name in outcome.r.assigned})
+            for outcome in ran
+            if outcome.cell
+        ],
+        failing=frozenset(at for at, outcome in enumerate(ran) if outcome.r.error is not None),
+        sizes={
+            at: statement.figure_size
+            for at, outcome in enumerate(ran)
+            for statement in outcome.statements
+            if statement.figure_size != USUAL_SIZE
+        },
+        clocks={at: outcome.r.clocks for at, outcome in enumerate(ran)},
+        fields=fields_by_class(recording.steps),
+        found=recording.found,
+    )
 
 
 def _run(case: Case, recording: Recording, plan: Plan) -> list[Outcome]:
     twin = read_twin(plan.source)
     outcomes = _outcomes(case, recording, twin)
     ran = [outcome for outcome in outcomes if outcome.cell]
-    cells = [
-        (outcome.cell, {name: twin.variable(name) for name in outcome.r.assigned})
-        for outcome in ran
-        if outcome.cell
-    ]
+    plan = _complete(plan, recording, twin, ran)
     environment = dict(os.environ) | in_python.PINNED
-    failing = frozenset(at for at, outcome in enumerate(ran) if outcome.r.error is not None)
-    sizes = {
-        at: statement.figure_size
-        for at, outcome in enumerate(ran)
-        for statement in outcome.statements
-        if statement.figure_size != USUAL_SIZE
-    }
-    arguments = (replace(plan, cells=cells, failing=failing, sizes=sizes),)
     job = processes.Job(
-        in_python.run_twin, arguments, case.folder, environment, case.time_limit, True
+        in_python.run_twin, (plan,), case.folder, environment, case.time_limit, True
     )
     run = processes.run(job)
     done = [result for result in run.results if isinstance(result, CellStep)]
     if run.overrun:
-        line = cells[min(len(done), len(cells) - 1)][0].line
+        line = plan.cells[min(len(done), len(ran) - 1)][0].line
         raise PyglmrError(f"{case.twin_path}, cell at line {line}: the twin {run.overrun}")
-    closing = next((one for one in run.results if isinstance(one, in_python.Closing)), None)
+    closing = next((one for one in run.results if isinstance(one, Closing)), None)
     death = f"the twin's process died. {run.last_words}".strip()
     for position, outcome in enumerate(ran):
         outcome.python = done[position] if position < len(done) else CellStep(error=death)
@@ -126,7 +158,21 @@ def _run(case: Case, recording: Recording, plan: Plan) -> list[Outcome]:
         set_up.r_warnings = [text for text in set_up.r_warnings if "sampler used" not in text]
     if closing is None:
         ran[-1].python.error = death
-    for position, figure in closing.figures if closing else ():
-        ran[position].python.figures.append(figure)
-    judge(outcomes, closing.variables if closing else {})
+    else:
+        _share_out(closing, ran)
+    judge(outcomes, recording, closing.variables if closing else {})
     return outcomes
+
+
+def _share_out(closing: Closing, ran: list[Outcome]) -> None:
+    """Give each cell its part of what is known only once the twin has ended."""
+    for position, figure in closing.figures:
+        ran[position].python.figures.append(figure)
+    for branch in closing.never_ran:
+        ran[branch.cell].never_ran.append(branch)
+    # The two sides may flush a file at different times, so it goes to the cell where R wrote it.
+    writers = {name: outcome for outcome in ran for name in outcome.r.files}
+    for change in closing.changes:
+        writers.get(change.name, ran[change.position]).python.files[change.name] = file_value(
+            change
+        )

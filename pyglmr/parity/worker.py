@@ -8,9 +8,12 @@ import importlib
 import math
 import os
 import pickle
+import select
+import shutil
 import signal
 import sys
 import tempfile
+import threading
 import traceback
 import warnings
 from pathlib import Path
@@ -19,6 +22,7 @@ from urllib.parse import urlparse
 from urllib.request import url2pathname
 
 import pyglmr
+from pyglmr.parity.files.hooks import unhooked
 from pyglmr.parity.processes import FORKS, JOB, RESULTS, STDERR, STDOUT, Job
 from pyglmr.parity.streams import Streams
 from pyglmr.syntax import parse
@@ -32,6 +36,10 @@ def _perform(job: Job, scratch: Path, replies: TextIO) -> None:
         os.setsid()
         # Should the supervisor be killed, an endless script still ends.
         signal.alarm(math.ceil(job.seconds) + 10)
+    else:
+        threading.Thread(
+            target=_end_with_supervisor, args=(os.dup(0), scratch), daemon=True
+        ).start()
     print(os.getpid(), file=replies, flush=True)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.chdir(job.folder)
@@ -41,9 +49,34 @@ def _perform(job: Job, scratch: Path, replies: TextIO) -> None:
     tempfile.tempdir = None
     streams = Streams(scratch / STDOUT, scratch / STDERR, temporary)
     with (scratch / RESULTS).open("wb") as results:
+        # One pickler writes an array once, however many results hold it.
+        pickler = pickle.Pickler(results, protocol=3)
         for result in job.function(streams, *job.arguments):
-            pickle.dump(result, results)
+            pickler.dump(result)
             results.flush()
+
+
+def _end_with_supervisor(jobs: int, scratch: Path) -> None:
+    """Standard input closes when the supervisor ends, however it was killed."""
+    os.read(jobs, 1)
+    with unhooked():
+        os.chdir(scratch.parent)
+        shutil.rmtree(scratch, ignore_errors=True)
+    os._exit(1)
+
+
+def _await_job(child: int, ended: int, scratch: Path) -> None:
+    """Wait for the job's process, which holds the other end of `ended`, or for the supervisor's."""
+    while True:
+        ready = select.select([ended, sys.stdin], [], [], 0.2)[0]
+        if sys.stdin in ready:
+            for kill in (os.kill, os.killpg):
+                with contextlib.suppress(ProcessLookupError):
+                    kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+            _end_with_supervisor(0, scratch)
+        if os.waitpid(child, 0 if ready else os.WNOHANG)[0]:
+            return
 
 
 def _prepare(job: Job, is_suite: bool) -> None:
@@ -69,8 +102,11 @@ def _serve() -> None:
             twins += 1
             _prepare(job, is_suite=twins > _FEW_TWINS)
         gc.freeze()
+        ended, running = os.pipe()
         if child := os.fork() if FORKS else 0:
-            os.waitpid(child, 0)
+            os.close(running)
+            _await_job(child, ended, scratch)
+            os.close(ended)
             print(file=replies, flush=True)
             continue
         try:
@@ -82,5 +118,5 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
+    with contextlib.suppress(KeyboardInterrupt, BrokenPipeError, FileNotFoundError):
         _serve()

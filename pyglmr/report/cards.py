@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pyglmr.parity.compare_text import Printout, aligned
-from pyglmr.parity.in_python import CellStep
 from pyglmr.parity.outcomes import Outcome, Verdict, worst
-from pyglmr.parity.recording import Step
+from pyglmr.parity.recording import CellStep, Step
 from pyglmr.parity.terminal import cell_code
 from pyglmr.report import pieces
 from pyglmr.report.tree import Node, node

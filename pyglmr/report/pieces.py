@@ -21,6 +21,7 @@ SIGNS = {
     Verdict.R_IS_WRONG: "!",
     Verdict.UNSTABLE: "~",
     Verdict.NOT_COMPARED: "○",
+    Verdict.R_FAILS: "⊘",
     Verdict.DIFFERENT: "✗",
     Verdict.NOT_MIGRATED: "?",
 }

@@ -15,7 +15,7 @@ import joblib
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.departures import DEPARTURES
 from pyglmr.parity.cases import Case, find_cases
-from pyglmr.parity.outcomes import Comparison
+from pyglmr.parity.outcomes import Comparison, conclude
 from pyglmr.parity.verification import verify
 from pyglmr.report import pieces
 from pyglmr.report.coverage import coverage_document
@@ -40,8 +40,8 @@ class Shipped:
         self.root, self.language, self.progress = root, language, progress
         self._comparisons: dict[Path, Comparison] = {}
 
-    def write(self, name: str, path: Path, data: Path | None = None) -> bool:
-        """Write one report, and say whether it found parity."""
+    def write(self, name: str, path: Path, data: Path | None = None) -> str:
+        """Write one report, and return its conclusion."""
         check_destination(path)
         if name == "parite":
             comparisons = self._all()
@@ -54,7 +54,7 @@ class Shipped:
             document = replace(document, hidden=["shipped-data" if data else "own-data"])
         self.progress(f"{name}: rendering")
         render(document, path)
-        return all(comparison.passed for comparison in comparisons)
+        return conclude(comparisons)
 
     def _compared(self, case: Case, figures: bool = False) -> Comparison:
         if figures or case.script not in self._comparisons:

@@ -1,0 +1,159 @@
+"""What a written file holds, as a value: a table's columns, saved objects, or lines of text."""
+
+from __future__ import annotations
+
+import bz2
+import csv
+import gzip
+import hashlib
+import io
+import lzma
+import re
+import tempfile
+import warnings
+from collections.abc import Callable, Sequence
+from pathlib import Path, PurePosixPath
+
+import numpy as np
+
+import pyglmr
+from pyglmr.parity.capture import capture
+from pyglmr.parity.compare_text import Printout
+from pyglmr.parity.files.view import FILE, Change
+from pyglmr.parity.values import Value, atomic, listed
+
+# The class of a file that is known by its digest alone.
+BYTES = "bytes"
+PICTURE = "picture"
+_PICTURES = (
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".bmp",
+    ".tif",
+    ".tiff",
+    ".svg",
+    ".pdf",
+    ".ps",
+    ".eps",
+    ".wmf",
+)
+_COMPRESSED: dict[bytes, Callable[[bytes], bytes]] = {
+    b"\x1f\x8b": gzip.decompress,
+    b"BZh9": bz2.decompress,
+    b"\xfd7zXZ": lzma.decompress,
+}
+_SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
+# A leading zero or plus sign makes a code, such as a department's or a telephone's.
+_NUMBER = r"-?(?:(?:0|[1-9]\d{0,14})(?:%s\d+)?(?:e[-+]?\d+)?|[Ii]nf)"
+_NUMBERS = {mark: re.compile(_NUMBER % re.escape(mark)) for mark in ".,"}
+_MISSING = frozenset({"", "NA", "NaN"})
+
+
+def file_value(change: Change) -> Value:
+    if change.state != FILE:
+        return Value("omitted", text=change.state)
+    suffix = PurePosixPath(change.name).suffix.lower()
+    if suffix in _PICTURES and change.content:
+        return Value("omitted", text=PICTURE)
+    content = change.content
+    try:
+        for start, decompress in _COMPRESSED.items():
+            content = decompress(content) if content.startswith(start) else content
+        if content.startswith((b"X\n\0", b"RDX")):
+            return _saved_objects(content)
+        if suffix == ".xlsx":
+            return _workbook(content)
+        if b"\0" not in content:
+            return _text(content.decode(errors="backslashreplace").replace("\r\n", "\n"))
+    except (pyglmr.PyglmrError, pyglmr.Unsupported, OSError, EOFError, lzma.LZMAError):
+        pass
+    digest = np.array([hashlib.sha256(content).hexdigest()], object)
+    return Value("character", digest, classes=(BYTES,))
+
+
+def _saved_objects(content: bytes) -> Value:
+    read = pyglmr.load if content.startswith(b"RDX") else pyglmr.read_rds
+    with tempfile.TemporaryDirectory(prefix="pyglmr-") as folder:
+        (path := Path(folder, "saved")).write_bytes(content)
+        with warnings.catch_warnings(record=True, action="always") as skipped:
+            objects = read(path)
+    if skipped:
+        raise pyglmr.Unsupported("a part of the file cannot be read")
+    return capture(objects)
+
+
+def _workbook(content: bytes) -> Value:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    except CalamineError as error:
+        raise pyglmr.PyglmrError(str(error)) from None
+    sheets = (book.get_sheet_by_name(name).to_python() for name in book.sheet_names)
+    tables = (_table([[str(cell) for cell in row] for row in rows], ".") for rows in sheets)
+    return listed(tables, book.sheet_names)
+
+
+def _text(text: str) -> Value:
+    for separator, name in _SEPARATORS.items():
+        if separator in text and (rows := _rows(text, separator)):
+            return _table_with_layout(rows, name)
+    if rows := _rows(text, "\0", least_width=1):
+        table = _table_with_layout(rows, "none")
+        if table.parts[0].is_numeric:
+            return table
+    return atomic("character", np.array(Printout(text).keys, object))
+
+
+def _rows(text: str, separator: str, least_width: int = 2) -> list[list[str]]:
+    """The fields of each line, or nothing unless they make a table."""
+    rows: list[list[str]] = []
+    try:
+        for row in csv.reader(io.StringIO(text), delimiter=separator, strict=True):
+            if len(row) < least_width or (len(rows) > 1 and len(row) != len(rows[1])):
+                return []
+            rows.append(row)
+    except csv.Error:
+        return []
+    # `write.table` gives the row names no heading.
+    is_table = rows and len(rows[-1]) - len(rows[0]) in (0, 1)
+    return rows if is_table else []
+
+
+def _table_with_layout(rows: list[list[str]], separator: str) -> Value:
+    """Another program would misread a file with another separator or decimal mark."""
+    has_commas = any(
+        "," in field and _NUMBERS[","].fullmatch(field) for row in rows for field in row
+    )
+    mark = "," if has_commas and separator != "comma" else "."
+    layout = [separator, mark, "short heading" if len(rows[0]) < len(rows[-1]) else ""]
+    rows[0][:0] = [""] * (len(rows[-1]) - len(rows[0]))
+    table = _table(rows, mark)
+    table.attributes["layout"] = atomic("character", np.array([" ".join(layout).strip()], object))
+    return table
+
+
+def _table(rows: Sequence[Sequence[str]], mark: str) -> Value:
+    columns = list(zip(*rows, strict=True))
+    # A word above a column of numbers is a heading. With no such sign, the first row may be data.
+    has_heading = any(
+        not _is_numeric(column[:1], mark)
+        and _is_numeric(column[1:], mark)
+        and not _MISSING.issuperset(column[1:])
+        for column in columns
+    )
+    names = [column[0] for column in columns] if has_heading else None
+    parts = (_column(column[has_heading:], mark) for column in columns)
+    return listed(parts, names, classes=("data.frame",))
+
+
+def _is_numeric(fields: Sequence[str], mark: str) -> bool:
+    return all(field in _MISSING or _NUMBERS[mark].fullmatch(field) for field in fields)
+
+
+def _column(fields: Sequence[str], mark: str) -> Value:
+    if not _is_numeric(fields, mark):
+        return atomic("character", np.array(fields, object))
+    numbers = ("nan" if field in _MISSING else field.replace(mark, ".") for field in fields)
+    return atomic("double", np.fromiter(map(float, numbers), float, len(fields)))
