@@ -15,9 +15,10 @@ from pyglmr.parity import in_r, processes
 from pyglmr.parity.concealing import conceal
 from pyglmr.parity.expected_failures import mark_expected_failures
 from pyglmr.parity.files.contents import file_value
+from pyglmr.parity.files.view import path_from
 from pyglmr.parity.operands import set_floors
 from pyglmr.parity.recording import Recording, Step, file_digest, load, save
-from pyglmr.parity.statements import Statement, statements
+from pyglmr.parity.statements import Statement, remapped, statements
 from pyglmr.syntax import SCRIPT_SUFFIXES, Script, Symbol, read_script, recording_path, twin_path
 
 SECONDS = 600.0
@@ -66,7 +67,7 @@ class Case:
 
     @cached_property
     def parsed(self) -> Script:
-        return read_script(self.script)
+        return read_script(self.script, lambda name: remapped(name, self.maps))
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -85,7 +86,9 @@ class Case:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        return mark_expected_failures(self.parsed, statements(self.parsed, self.maps))
+        found = statements(self.parsed, self.maps)
+        is_plain = self.script.suffix.lower() == ".r"
+        return mark_expected_failures(self.parsed, found) if is_plain else found
 
 
 def find_scripts(folder: Path) -> list[Path]:
@@ -115,7 +118,7 @@ def record(case: Case, *, keep_data: bool = False) -> Recording:
     """
     recording = run_r(case)
     if not keep_data:
-        steps = conceal(recording.steps, case.parsed.program.text)
+        steps = conceal(recording.steps, "\n".join(one.code for one in case.statements))
         recording = replace(recording, steps=steps, keeps_data=False)
     save(recording, case.recording_path)
     return recording
@@ -150,10 +153,7 @@ def run_r(case: Case) -> Recording:
 
 
 def _included_files(case: Case) -> dict[str, str]:
-    paths = (path.absolute() for path in case.parsed.included)
-    return {
-        Path(os.path.relpath(path, case.folder)).as_posix(): file_digest(path) for path in paths
-    }
+    return {path_from(case.folder, path): file_digest(path) for path in case.parsed.included}
 
 
 def _check_files(case: Case, step: Step) -> None:

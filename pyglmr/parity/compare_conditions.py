@@ -12,6 +12,8 @@ from pyglmr.syntax import variable_name
 
 # The tidyverse and S4 say where an error arose before they give its cause.
 _CONTEXT = re.compile(r"(?s)\A.*(?:Caused by error.*\n! |\n✖ |method for function '[^']*': )")
+# The rows that a ggplot does draw are compared.
+_ROWS_NOT_DRAWN = re.compile(r"Removed \d+ rows? containing ")
 # The tidyverse words these notes otherwise from one release to the next.
 _ADVICE = re.compile(r"`summarise\(\)` has |Joining with ")
 
@@ -43,6 +45,8 @@ def _is_same_error(r: str, python: str) -> bool:
 def compare_warnings(r: Step, python: CellStep, of_figures: Collection[str]) -> Iterator[Finding]:
     theirs, ours = dict.fromkeys(r.warnings), dict.fromkeys(python.warnings)
     for text in _shown_by_r(theirs):
+        if r.ggplots and _ROWS_NOT_DRAWN.match(text):
+            continue
         if text not in ours and not any(holds_words(one, text) for one in ours):
             if text in of_figures:
                 yield Finding(Verdict.NOT_COMPARED, "figure warning", r=text)

@@ -12,7 +12,7 @@ import sys
 import types
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -36,7 +36,9 @@ from pyglmr.parity.values import Value
 from pyglmr.syntax import Cell
 
 CANVAS = "pyglmr.parity.canvas"
-PINNED = {"MPLBACKEND": f"module://{CANVAS}"}
+# R does not take these for numbers.
+_TIMES = frozenset({"Date", "POSIXct", "difftime"})
+PINNED = {"MPLBACKEND": f"module://{CANVAS}", "TZ": "UTC"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,8 +136,11 @@ class _Session:
         # What matplotlib logs of its fonts is not the twin's message.
         logging.getLogger("matplotlib").setLevel(logging.ERROR)
         watchers = {"show": self._showing, "print": self._showing, "cat": self._writing}
+        watchers["inline"] = self._writing
         for public, watcher in watchers.items():
             setattr(pyglmr, public, watcher(getattr(pyglmr, public)))
+        # The errors that a chunk expects are compared, so the twin must not swallow them.
+        vars(pyglmr)["may_fail"] = nullcontext
         clocks.read_clock = self._replaying(clocks.read_clock)
         clocks.read_stopwatch = self._replaying(clocks.read_stopwatch)
 
@@ -228,7 +233,7 @@ class _Session:
         @functools.wraps(function)
         def cat(*values: Any, **options: Any) -> Any:
             vectors = (capture(x) for x in values if not isinstance(x, str) and is_atomic(x))
-            numbers = (x for x in vectors if x.is_numeric)
+            numbers = (x for x in vectors if x.is_numeric and _TIMES.isdisjoint(x.classes))
             self.step.written += [Value(x.kind, x.data, x.na) for x in numbers]
             return function(*values, **options)
 

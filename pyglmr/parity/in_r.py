@@ -79,9 +79,6 @@ def run_script(
         owners |= dict.fromkeys(pages[-1:] if drew else (), position)
         strokes = result["strokes"][0]
         step = _step(statement.line, result)
-        for code in statement.inline:
-            if shown := _strings(recorder["inline"](texts([code]))):
-                step.inline[code] = shown[0]
         streams.finish(step)
         view.note_step(position)
         yield step
@@ -171,6 +168,7 @@ def _step(line: int, result: dict[str, Any]) -> Step:
         printed=[_value(node) for node in result["printed"]],
         written=[_value(node) for node in result["written"]],
         assigned=_named(result["assigned"]),
+        removed=_strings(result["removed"]),
         random=bool(result["random"][0]),
         base_graphics=[_value(node) for node in result["base_graphics"]],
         ggplots=[_value(node) for node in result["ggplots"]],

@@ -41,12 +41,9 @@ def judge(outcomes: list[Outcome], recording: Recording, final: dict[str, Value]
         if not outcome.verdict.fails:
             outcome.findings += map(_never_ran, outcome.never_ran)
         _track(outcome, gaps, cause)
+        for name in outcome.r.removed:
+            homes.pop(name, None)
         homes |= dict.fromkeys(outcome.r.assigned, outcome)
-        for statement in outcome.statements:
-            if statement.calls & {"rm", "remove"}:
-                removed = {*statement.symbols, *statement.strings}
-                for name in set(homes) if "ls" in removed else removed:
-                    homes.pop(name, None)
     for name, home in homes.items():
         if name in final and name in home.python.assigned:
             _check_unchanged(outcomes[-1], name, home.python.assigned[name], final[name])

@@ -217,6 +217,7 @@ run <- function(code, targets, strings) {
     quit = function() state$ended <- TRUE
   )
   seed <- state$seed
+  removed <- setdiff(names(state$variables), ls(globalenv(), all.names = TRUE))
   state$seed <- globalenv()$.Random.seed
   list(
     error = utf8(failure),
@@ -227,23 +228,12 @@ run <- function(code, targets, strings) {
     printed = lapply(kept("printed"), describe),
     written = lapply(kept("written"), describe),
     assigned = describe_all(assigned(if (length(failure)) character() else targets)),
+    removed = utf8(removed),
     random = !identical(seed, state$seed),
     base_graphics = lapply(base_graphics_drawn(), describe),
     ggplots = lapply(ggplots_drawn(), describe),
     strokes = strokes()
   )
-}
-
-# Code in prose, as knitr writes it. It leaves no trace in the variables or the random stream.
-inline <- function(code) {
-  on.exit(if (!is.null(state$seed)) assign(".Random.seed", state$seed, envir = globalenv()))
-  shown <- function() {
-    value <- eval(parse(text = code, encoding = "UTF-8"), new.env(parent = globalenv()))
-    paste(if (is.numeric(value)) vapply(value, format, "", scientific = 4) else value, collapse = ", ")
-  }
-  text <- character()
-  try(utils::capture.output(text <- suppressMessages(suppressWarnings(shown()))), silent = TRUE)
-  utf8(text)
 }
 
 finish <- function(symbols) {

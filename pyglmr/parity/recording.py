@@ -19,7 +19,18 @@ FORMAT = "pyglmr-recording"
 VERSION = 2
 # Both sides start from this seed, so that a script which sets none can be compared too.
 SEED = 20_240_229
-_PLAIN = ("text", "messages", "notes", "tried", "warnings", "error", "random", "inline", "clocks")
+_PLAIN: tuple[str, ...] = (
+    "text",
+    "messages",
+    "notes",
+    "tried",
+    "warnings",
+    "error",
+    "random",
+    "inline",
+    "clocks",
+)
+_PLAIN += ("removed",)
 _VALUES = ("printed", "written", "base_graphics", "ggplots")
 _NAMED_VALUES = ("assigned", "files")
 
@@ -40,6 +51,7 @@ class Step:
     # The numbers given to `cat`.
     written: list[Value] = field(default_factory=list)
     assigned: dict[str, Value] = field(default_factory=dict)
+    removed: list[str] = field(default_factory=list)
     # Each file that it was the last to write, as the script left it.
     files: dict[str, Value] = field(default_factory=dict)
     # The readings that the script took: one number for the clock, and five for `proc.time`.
@@ -51,7 +63,7 @@ class Step:
     figures: list[bytes] = field(default_factory=list)
     # Whether it moved R's random stream.
     random: bool = False
-    # The text of each piece of R code in the prose that follows.
+    # In format 1, the text of each piece of R code in the prose that follows.
     inline: dict[str, str] = field(default_factory=dict)
     # In a cell of several statements, the errors after the first.
     later_errors: list[str] = field(default_factory=list)
@@ -70,6 +82,10 @@ class CellStep(Step):
 def joined(steps: Sequence[Step]) -> Step:
     """Consecutive steps as one."""
     errors = [step.error for step in steps if step.error is not None]
+    assigned: dict[str, Value] = {}
+    for step in steps:
+        assigned = {name: one for name, one in assigned.items() if name not in step.removed}
+        assigned |= step.assigned
     return Step(
         line=steps[0].line if steps else 0,
         text="".join(step.text for step in steps),
@@ -82,7 +98,8 @@ def joined(steps: Sequence[Step]) -> Step:
         error=next(iter(errors), None),
         printed=[value for step in steps for value in step.printed],
         written=[value for step in steps for value in step.written],
-        assigned={name: value for step in steps for name, value in step.assigned.items()},
+        assigned=assigned,
+        removed=[name for step in steps for name in step.removed],
         base_graphics=[value for step in steps for value in step.base_graphics],
         ggplots=[value for step in steps for value in step.ggplots],
         figures=[figure for step in steps for figure in step.figures],

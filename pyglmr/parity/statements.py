@@ -41,7 +41,6 @@ class Statement:
     tree: Node = field(compare=False, repr=False)
     # In a notebook, that of its chunk's figures.
     figure_size: Inches = USUAL_SIZE
-    inline: tuple[str, ...] = ()
     # Whether it is code in a notebook's prose.
     is_inline: bool = False
     # Whether its chunk has `error=TRUE`, so that an R error in it is expected.

@@ -51,7 +51,6 @@ class Streams:
         step.messages, step.tried = self._read_messages()
         step.notes = [self.portable(note) for note in step.notes]
         step.warnings = [self.portable(warning) for warning in step.warnings]
-        step.inline = {code: self.portable(text) for code, text in step.inline.items()}
         step.error = step.error and self.portable(step.error)
         for value in (*step.printed, *step.assigned.values()):
             self.make_portable(value)

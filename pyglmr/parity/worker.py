@@ -14,6 +14,7 @@ import signal
 import sys
 import tempfile
 import threading
+import time
 import traceback
 import warnings
 from pathlib import Path
@@ -47,6 +48,8 @@ def _perform(job: Job, scratch: Path, replies: TextIO) -> None:
     os.environ.clear()
     os.environ.update(job.environment, TMPDIR=str(temporary))
     tempfile.tempdir = None
+    if hasattr(time, "tzset"):
+        time.tzset()
     streams = Streams(scratch / STDOUT, scratch / STDERR, temporary)
     with (scratch / RESULTS).open("wb") as results:
         # One pickler writes an array once, however many results hold it.

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pyglmr.parity.compare_text import Printout, aligned
-from pyglmr.parity.outcomes import Outcome, Verdict, worst
+from pyglmr.parity.outcomes import Finding, Outcome, Verdict, worst
 from pyglmr.parity.recording import CellStep, Step
 from pyglmr.parity.terminal import cell_code
 from pyglmr.report import pieces
+from pyglmr.report.discretion import Discretion
 from pyglmr.report.tree import Node, node
 from pyglmr.report.words import Words
 
@@ -56,6 +57,7 @@ class Painter:
     words: Words
     # How many lines of one output are shown.
     most_lines: int
+    discretion: Discretion
     port_name: str | None = None
 
     def card(self, card: Card) -> Node:
@@ -138,26 +140,38 @@ class Painter:
         ]
 
     def _conditions(self, card: Card, step: Step) -> Iterator[Node]:
-        if step.messages.strip() and card.shows("message"):
-            yield node("condition", "\n".join(step.messages.strip().split("\n")[:FOLDED_LINES]))
+        mask = self.discretion.mask if isinstance(step, CellStep) else str
+        messages = "".join([step.messages, *map(mask, step.tried)]).strip()
+        if messages and card.shows("message"):
+            yield node("condition", "\n".join(messages.split("\n")[:FOLDED_LINES]))
         departures = step.departures.values() if isinstance(step, CellStep) else ()
         warnings = dict.fromkeys([*step.warnings, *departures]) if card.shows("warning") else {}
         for text in list(warnings)[:MOST_NOTES]:
-            yield node("condition", self.words("warning") + text, style="warning")
+            yield node("condition", self.words("warning") + mask(text), style="warning")
         if step.error is not None:
-            yield node("condition", self.words("error") + step.error, style="error")
+            yield node("condition", self.words("error") + mask(step.error), style="error")
+
+    def describe(self, finding: Finding) -> str:
+        subject, python = map(self.discretion.mask, (finding.subject, finding.python))
+        text = self.words.finding(replace(finding, subject=subject, python=python))
+        return (
+            self.words("unchecked", what=text) if finding.verdict is Verdict.NOT_COMPARED else text
+        )
 
     def _notes(self, outcome: Outcome) -> Iterator[Node]:
         words = self.words
         for name in outcome.departures:
             in_r, here = words.departure(name)
             yield node("note", *pieces.ticked(words("departure", in_r=in_r, here=here)))
-        findings = (outcome.strict or outcome).findings
-        if outcome.verdict is Verdict.R_IS_WRONG:
-            yield node("note", words("strict_agrees"))
-        elif outcome.strict:
-            yield node("note", words("strict_verdict", verdict=words.verdict(outcome.verdict)))
-        texts = list({words.finding(one): None for one in findings if one.kind != "figure"})
+        if outcome.strict and outcome.verdict is not Verdict.R_IS_WRONG:
+            yield node(
+                "note", words("strict_verdict", verdict=words.verdict(outcome.strict.verdict))
+            )
+        if outcome.r.files and not outcome.verdict.fails:
+            yield node(
+                "note", words("files", names=self.discretion.mask(", ".join(outcome.r.files)))
+            )
+        texts = list(dict.fromkeys(map(self.describe, outcome.findings)))
         yield from (node("note", text) for text in texts[:MOST_NOTES])
         if len(texts) > MOST_NOTES:
             yield node("note", "+ " + words.count(len(texts) - MOST_NOTES, "other"))

@@ -7,6 +7,7 @@ import hashlib
 import platform
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import PurePosixPath
 
@@ -15,6 +16,7 @@ from pyglmr.parity.outcomes import Comparison, Outcome, Verdict, weakest
 from pyglmr.parity.recording import file_digest
 from pyglmr.parity.wording import whole_digits
 from pyglmr.report import pieces
+from pyglmr.report.discretion import Discretion
 from pyglmr.report.tree import Child, Node, node
 from pyglmr.report.words import Words
 
@@ -27,14 +29,14 @@ def opening(comparisons: Sequence[Comparison], words: Words, link: Linker) -> li
     outcomes = [outcome for comparison in comparisons for outcome in comparison.outcomes]
     facts = list(_facts(comparisons, outcomes, words, link))
     return [
-        _banner(outcomes, words),
-        node("tiles", *_tiles(outcomes, words)),
+        _banner(outcomes, any(one.unchecked for one in comparisons), words),
+        node("tiles", *_tiles(comparisons, outcomes, words)),
         _verdicts(outcomes, words, link),
         pieces.table((), facts, "facts"),
     ]
 
 
-def _banner(outcomes: list[Outcome], words: Words) -> Node:
+def _banner(outcomes: list[Outcome], is_partial: bool, words: Words) -> Node:
     verdicts = Counter(outcome.verdict for outcome in outcomes)
     if failures := sum(count for verdict, count in verdicts.items() if verdict.fails):
         verdict, title = Verdict.DIFFERENT, words("failed")
@@ -42,19 +44,28 @@ def _banner(outcomes: list[Outcome], words: Words) -> Node:
     else:
         verdict, title = Verdict.IDENTICAL, words("passed")
         details = [words("passed_departed" if verdicts[Verdict.R_IS_WRONG] else "passed_detail")]
-        details += [words("passed_unstable")] * bool(verdicts[Verdict.UNSTABLE])
-    if errors := sum(outcome.r.error is not None for outcome in outcomes):
+        if verdicts[Verdict.UNSTABLE]:
+            details.append(words("passed_unstable"))
+        if is_partial:
+            verdict, title = Verdict.UNSTABLE, words("partial")
+            details.append(words("partial_detail"))
+    if errors := sum(one.r.error is not None and not one.r_failures for one in outcomes):
         details.append(words("r_fails", cells=words.count(errors, "cell")))
     heading = node("span", node("sign", pieces.SIGNS[verdict]), title, style="large")
     return node("banner", heading, node("span", " ".join(details)), style=pieces.style(verdict))
 
 
-def _tiles(outcomes: list[Outcome], words: Words) -> Iterator[Node]:
+def _tiles(
+    comparisons: Sequence[Comparison], outcomes: list[Outcome], words: Words
+) -> Iterator[Node]:
     totals = {
         "cell": len(outcomes),
         "compared_line": sum(outcome.lines for outcome in outcomes),
         "compared_number": sum(outcome.numbers for outcome in outcomes),
     }
+    for noun, measure in (("compared_figure", "figures"), ("compared_file", "files")):
+        if total := sum(one.total(measure) for one in comparisons if one.recording.version > 1):
+            totals[noun] = total
     tiles = [(words.number(total), words.noun(total, noun)) for noun, total in totals.items()]
     if cell := weakest(outcomes):
         tiles.append((str(whole_digits(cell.digits)), words("lowest")))
@@ -81,11 +92,9 @@ def _facts(
 ) -> Iterator[list[Child]]:
     if (cell := weakest(outcomes)) and cell.digits is not None:
         yield [words("worst"), pieces.commas([words.digits(cell.digits), link(cell)])]
-    figures = sum(outcome.figures for outcome in outcomes)
-    echoed = sum(outcome.echoed_lines for outcome in outcomes)
-    if figures or echoed:
-        counts = {"figures": words.count(figures, "figure"), "lines": words.count(echoed, "line")}
-        yield [words("apart"), words("apart_detail", **counts)]
+    yield from _unchecked(comparisons, words, link)
+    if echoed := sum(outcome.echoed_lines for outcome in outcomes):
+        yield [words("echo"), words("echo_detail", lines=words.count(echoed, "line"))]
     recorded = {pair: None for one in comparisons for pair in one.recording.versions.items()}
     origin = words("live" if all(one.live for one in comparisons) else "recorded")
     yield [
@@ -102,6 +111,22 @@ def _facts(
     if len(comparisons) == 1:
         for name, digest in _digests(comparisons[0], words):
             yield [name, node("span", f"{words('hashes')} ", node("mono", digest))]
+
+
+def _unchecked(
+    comparisons: Sequence[Comparison], words: Words, link: Linker
+) -> Iterator[list[Child]]:
+    places: dict[str, dict[Child, None]] = {}
+    for comparison in comparisons:
+        mask = Discretion(comparison).mask
+        for outcome, finding in comparison.unchecked:
+            text = words.finding(replace(finding, subject=mask(finding.subject)))
+            places.setdefault(text, {}).update(dict.fromkeys([link(outcome)] if outcome else []))
+    for text, links in list(places.items())[:MOST_LINKS]:
+        where = [" (", pieces.commas(list(links)[:MOST_LINKS]), ")"] if links else []
+        yield [words("not_checked"), node("span", text, *where)]
+    if len(places) > MOST_LINKS:
+        yield [words("not_checked"), words.count(len(places) - MOST_LINKS, "other")]
 
 
 def _digests(comparison: Comparison, words: Words) -> Iterator[tuple[str, str]]:

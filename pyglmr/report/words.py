@@ -14,8 +14,6 @@ from pyglmr.parity.outcomes import Finding, Verdict
 from pyglmr.parity.wording import FINDINGS, whole_digits
 
 ASSETS = Path(__file__).with_name("assets")
-# A report shows what the script printed and no other data, so these findings lose their values.
-_DISCREET = ("number", "value")
 
 
 @dataclass(frozen=True)
@@ -48,10 +46,7 @@ class Words:
 
     def finding(self, finding: Finding) -> str:
         pattern = (FINDINGS | self.tables["findings"])[finding.kind]
-        subject = finding.subject
-        if finding.kind in _DISCREET:
-            subject = re.sub(r'\[".*"\]$', "", subject, flags=re.S)
-        subject = re.sub(r"^printed(?=$|[$\[])", self("printed"), subject)
+        subject = re.sub(r"^printed(?=$|[$\[])", self("printed"), finding.subject)
         text = self._typeset(pattern).format(subject=subject, r=finding.r, python=finding.python)
         return text if finding.digits is None else f"{text} ({self.digits(finding.digits)})"
 

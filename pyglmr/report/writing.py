@@ -6,7 +6,8 @@ from pathlib import Path
 
 from pyglmr.parity.outcomes import Comparison, Outcome
 from pyglmr.report.cards import Card, Painter, anchor, place
-from pyglmr.report.layout import arranged, painted
+from pyglmr.report.discretion import Discretion
+from pyglmr.report.layout import arranged, front_matter_text, painted
 from pyglmr.report.opening import opening
 from pyglmr.report.quarto import render
 from pyglmr.report.tree import Child, Document, node
@@ -36,11 +37,12 @@ def case_document(
         text = place([outcome], words)
         return node("link", text, name=anchor(outcome)) if anchor(outcome) in shown else text
 
-    matter = case.parsed.front_matter
-    painter = Painter(words, MOST_LINES.get(suffix, 0), port[0] if port else None)
+    painter = Painter(
+        words, MOST_LINES.get(suffix, 0), Discretion(comparison), port[0] if port else None
+    )
     return Document(
-        str(matter.get("title") or words("title")),
-        str(matter.get("subtitle") or words("subtitle", script=case.script.name)),
+        front_matter_text(comparison, "title") or words("title"),
+        front_matter_text(comparison, "subtitle") or words("subtitle", script=case.script.name),
         language,
         [*opening([comparison], words, link), node("toggle", words("only_differences"))],
         list(painted(items, painter)),

@@ -130,14 +130,6 @@ def test_a_script_out_of_scope_is_checked_around_its_gaps(case):
     ]
 
 
-def test_code_in_prose_leaves_no_trace(tmp_path):
-    script = tmp_path / "notes.Rmd"
-    prose = "`r x <- runif(1); print(x); 123456789.25`"
-    script.write_text(f"```{{r}}\nx <- 1\n```\n{prose}\n```{{r}}\nx + runif(1)\n```\n")
-    assert list(record(Case(script)).steps[0].inline.values()) == ["123456789"]
-    assert verify(Case(script)).passed
-
-
 def test_adding_to_a_plot_that_was_not_migrated_depends_on_it(case):
     outcomes = verify(case("plot(ecdf(1:3))\nabline(h = 0)\n")).outcomes
     assert [one.findings[0].kind for one in outcomes] == ["gap", "depends"]

@@ -79,6 +79,8 @@ def test_a_difference_is_marked_to_the_character_and_by_a_sign(page):
     assert changed == [
         ("−", '[1] 20.0<mark class="mark">9</mark>062'),
         ("+", '[1] 20.0<mark class="mark">8</mark>062'),
+        ("−", '10^{<mark class="mark">5</mark>}'),
+        ("+", '10^{<mark class="mark">6</mark>}'),
     ]
 
 
@@ -102,9 +104,14 @@ def test_prose_has_french_typography_and_output_has_not(page):
 
 
 def test_code_in_prose_is_replaced_by_its_value_as_text(page):
-    assert "Soit 20.09062 et (a), *b*, <i>c</i>, $d$, mais pas r absente." in " ".join(
-        text_of(page).split()
-    )
+    text = " ".join(text_of(page).split())
+    assert "Soit 20.090625 et (a), *b*, <i>c</i>, $d$." in text
+    assert "En tout 7.3831 × 10⁵, ou" in text
+
+
+def test_code_in_prose_has_a_card_only_where_it_differs(page):
+    assert 'id="R60"' in page
+    assert 'id="R58"' not in page
 
 
 def test_both_sides_draw_at_the_size_of_the_chunk(comparison):

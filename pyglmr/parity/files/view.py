@@ -78,10 +78,7 @@ class View:
         return Path("/", *parts)
 
     def name(self, path: Path) -> str:
-        """A path as a recording holds it: from the script's folder, unless on another drive."""
-        if path.drive != self.folder.drive:
-            return path.as_posix()
-        return Path(os.path.relpath(path, self.folder)).as_posix()
+        return path_from(self.folder, path)
 
     def is_shared(self, given: str) -> bool:
         return any(map(self.original(given).is_relative_to, self._shared))
@@ -226,6 +223,13 @@ class View:
         if path in self._restored:
             return self._restored[path]
         return _state(path) if self._restored.keys().isdisjoint(path.parents) else ABSENT
+
+
+def path_from(folder: Path, path: Path) -> str:
+    """A path as a recording holds it: from the script's folder, unless on another drive."""
+    if path.absolute().drive != folder.drive:
+        return path.absolute().as_posix()
+    return Path(os.path.relpath(path, folder)).as_posix()
 
 
 def _state(path: Path) -> str:

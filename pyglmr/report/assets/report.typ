@@ -11,6 +11,7 @@
   r-is-wrong: (rgb("1f4e8c"), rgb("e5eefb")),
   unstable: (rgb("7d5300"), rgb("fdf2d5")),
   not-compared: (rgb("5a6575"), rgb("eef1f5")),
+  r-fails: (rgb("b3261e"), rgb("fdeceb")),
   different: (rgb("b3261e"), rgb("fdeceb")),
   not-migrated: (rgb("76339c"), rgb("f4eafa")),
 )
