@@ -105,7 +105,7 @@ def _frame(frame: pd.DataFrame, reading: _Reading) -> Value:
     parts = (_column(column, reading) for _, column in columns)
     value = listed(parts, (name for name, _ in columns), classes=("data.frame",))
     value.attributes["row.names"] = _labels(frame.index)
-    for name, held in as_list(pyglmr.attributes(frame.iloc[:0])).items():
+    for name, held in as_list(pyglmr.attributes(frame)).items():
         if name != "class" and not is_bookkeeping(name) and not value.has(name):
             value.attributes[name] = _value(held, reading)
     return value

@@ -130,6 +130,8 @@ class _Concealer:
             if value.kind == "double":
                 # What the scale is taken from may be hidden from now on.
                 result.floor = tolerance.blurred(tolerance.scale(value, name, owner))
+            elif np.any(value.floor):
+                result.floor = tolerance.blurred(np.asarray(value.floor))
             return result
         fingerprint = self._fingerprint(value, name, owner)
         return replace(result, data=value.data[:0], na=None, fingerprint=fingerprint, floor=0.0)
@@ -144,6 +146,7 @@ class _Concealer:
     def _fingerprint(self, value: Value, name: str, owner: Value | None) -> Fingerprint:
         key = (id(value.data), id(value.na), np.max(value.floor).tobytes() + name.encode())
         if key not in self._taken:
-            scales = tolerance.zero_scale(value, name, owner) if value.kind == "double" else 0.0
+            is_double = value.kind == "double"
+            scales = tolerance.zero_scale(value, name, owner) if is_double else value.floor
             self._taken[key] = take_fingerprint(value, scales)
         return self._taken[key]

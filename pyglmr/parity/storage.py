@@ -31,7 +31,7 @@ class Store:
             entry["data"] = self._put_array(value.kind, value.data)
         if value.na is not None:
             entry["na"] = self._put_array("integer", np.flatnonzero(value.na))
-        if self.keeps_floors and value.is_numeric and np.any(value.floor):
+        if self.keeps_floors and value.kind in ("double", "character") and np.any(value.floor):
             floors = np.atleast_1d(value.floor)
             entry["floor"] = self._put_array(
                 "double", floors[:1] if np.ptp(floors) == 0 else floors
