@@ -170,7 +170,7 @@ def _distance_by_leverage(panel: Panel) -> None:
     rows, say = panel.rows, panel.say
     hat = np.where(rows.hat < 1, rows.hat, np.nan)
     x, look = hat / (1 - hat), {"xlab": f"{say('Leverage')} hᵢᵢ", "ylab": say("Cook's distance")}
-    title = say("Cook's dist vs Leverage* hᵢᵢ/(1 - hᵢᵢ)")
+    title = say("Cook's dist vs Leverage*") + " hᵢᵢ/(1 - hᵢᵢ)"
     panel.scatter(x, rows.cook, rows.cook, main=title, xlim=(0, np.nanmax(x)), xaxt="n", **look)
     marked = [h for h in pretty(hat) if h < 1]
     set_axis(ax := panel.ax, 1, {}, [h / (1 - h) for h in marked], [f"{h:g}" for h in marked])

@@ -70,7 +70,7 @@ FRENCH = {
     "threshold": "seuil",
     # Models
     "Constant Leverage:\nResiduals vs Factor Levels": "Levier constant :\nrésidus par modalité",
-    "Cook's dist vs Leverage* hᵢᵢ/(1 - hᵢᵢ)": "Distance de Cook et levier hᵢᵢ/(1 - hᵢᵢ)",
+    "Cook's dist vs Leverage*": "Distance de Cook et levier",
     "Cook's distance": "Distance de Cook",
     "Factor Level Combinations": "Combinaisons de modalités",
     "Fitted values": "Valeurs ajustées",

@@ -18,7 +18,8 @@ from pyglmr.plots.graphics.marks import LOG_FLOOR, dashes, hatch, symbol
 
 Drawn = Iterator[Marks | Label]
 _BLACK = 255.0
-_DEVICES = {"cairo_pdf": "pdf", "PNG": "png"}
+_DEVICES = {"cairo_pdf": "pdf", "agg_png": "png", "quartz_off_screen": "bitmap"}
+_DEVICES |= dict.fromkeys(("windows", "quartz", "X11", "X11cairo"), "screen")
 # Their primitives only decorate, or repeat the limits as dates.
 _DECORATORS = {"grid", "axis.Date", "axis.POSIXct"}
 

@@ -8,10 +8,20 @@ open_device <- function(...) {
   state$devices <- c(state$devices, grDevices::dev.cur())
 }
 
-# As in knitr, a chunk with figures of another size starts on a new device.
+# A chunk with figures of another size starts on a new device. A twin has one device throughout, so
+# a page of panels is finished first, and its layout is kept.
 resize <- function(size) {
-  if (!identical(size, state$size) && grDevices::dev.cur() %in% state$devices) grDevices::dev.off()
+  if (identical(size, state$size)) return()
+  is_open <- grDevices::dev.cur() %in% state$devices
+  if (is_open && !graphics::par("page")) return()
   state$size <- size
+  if (!is_open) return()
+  panels <- graphics::par("mfrow")
+  grDevices::dev.off()
+  if (prod(panels) > 1) {
+    open_device()
+    graphics::par(mfrow = panels)
+  }
 }
 
 routine_of <- function(entry) {

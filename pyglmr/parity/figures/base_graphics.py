@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyglmr.parity.figures.base_marks import from_value, to_value
+from pyglmr.parity.figures.base_marks import Plot, from_value, to_value
 from pyglmr.parity.outcomes import Finding
 from pyglmr.parity.values import Value
 
@@ -70,10 +70,23 @@ def compare(r: list[Value], python: list[Value], values: ValueComparer) -> list[
     if not r and not python:
         return []
     from pyglmr.parity.figures.base_display_list import read_entries
-    from pyglmr.parity.figures.base_plots import compare_plots
 
     with np.errstate(all="ignore"):
-        tallies = compare_plots(read_entries(r), [from_value(plot) for plot in python])
+        return _compare(read_entries(r), python, values)
+
+
+def compare_twins(first: list[Value], second: list[Value], values: ValueComparer) -> list[Finding]:
+    """The same for two runs in Python, of which the first stands for R."""
+    if not first and not second:
+        return []
+    with np.errstate(all="ignore"):
+        return _compare([from_value(plot) for plot in first], second, values)
+
+
+def _compare(r: list[Plot], python: list[Value], values: ValueComparer) -> list[Finding]:
+    from pyglmr.parity.figures.base_plots import compare_plots
+
+    tallies = compare_plots(r, [from_value(plot) for plot in python])
     for tally in tallies:
         if tally.numbers:
             values.numbers += tally.numbers

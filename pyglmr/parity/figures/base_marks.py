@@ -257,11 +257,13 @@ def to_value(held: Any) -> Value:
         return Value("list", parts=[to_value(item) for item in held])
     data = np.asarray(held, object if isinstance(held, str) else None)
     kinds = {"O": "character", "b": "logical", "i": "integer", "f": "double"}
-    return Value(kinds[data.dtype.kind], data)
+    shape = Value("integer", np.array(data.shape, np.int64))
+    return Value(kinds[data.dtype.kind], data.ravel(), attributes={"shape": shape})
 
 
 def from_value(value: Value) -> Any:
     if value.kind != "list":
-        return value.data if value.data.ndim else value.data.item()
+        data = value.data.reshape(tuple(value.attributes["shape"].data))
+        return data if data.ndim else data.item()
     parts = [from_value(part) for part in value.parts]
     return _CLASSES[value.classes[0]](*parts) if value.classes else parts

@@ -11,7 +11,7 @@ import numpy as np
 from pyglmr.parity import tolerance
 from pyglmr.parity.figures.base_marks import Label, Marks, Plot
 from pyglmr.parity.figures.base_matching import GROUPED, Tally, explains, keyed, pair
-from pyglmr.parity.figures.base_units import MARGIN, by_category, in_units, limits
+from pyglmr.parity.figures.base_units import MARGIN, by_category, count_hidden, in_units, limits
 from pyglmr.parity.outcomes import Finding, Verdict
 from pyglmr.plots.words import in_french
 
@@ -66,10 +66,10 @@ def _compare_plot(r: Plot, python: Plot, path: str) -> Tally:
     tally = _differences(r, python, path)
     earlier = r.only(fresh=False), python.only(fresh=False)
     was_compared = not (earlier[0].is_blank and earlier[1].is_blank)
+    may_repeat = tally.findings and was_compared and not python.altered
     # What an earlier cell got wrong was reported there.
-    if tally.findings and was_compared and not python.altered:
-        if _differences(*earlier, path).findings:
-            tally = _contents(r.only(fresh=True), python.only(fresh=True), path)
+    if may_repeat and _differences(*earlier, path).findings:
+        tally = _contents(r.only(fresh=True), python.only(fresh=True), path)
     tally.findings += translated + _unchecked(path, [*r.unchecked, *python.unchecked])
     return tally
 
@@ -96,7 +96,9 @@ def _in_language_of(python: Plot, r: Plot, path: str) -> list[Finding]:
 
 def _differences(r: Plot, python: Plot, path: str) -> Tally:
     tally = _contents(r, python, path)
-    if r.device != python.device or (r.file and r.file != python.file):
+    # On macOS, R has one name for its devices of pixels.
+    is_bitmap = r.device == "bitmap" and python.device in ("png", "jpeg")
+    if not (r.device == python.device or is_bitmap) or (r.file and r.file != python.file):
         tally.differ("value", "file", r.file or r.device, python.file or python.device)
     if r.panel != python.panel:
         panels = ("[{}, {}] / {} × {}".format(*side.panel) for side in (r, python))
@@ -121,28 +123,18 @@ def _compare_limits(r: Plot, python: Plot, axis: str, tally: Tally) -> None:
         agree = False
     else:
         is_near = axis == r.categories or np.abs(wide - shown).max() <= LEEWAY * span
-        agree = not ours.chosen or (
-            is_near and _hidden(python, r, axis, shown) <= _hidden(r, r, axis, limits(theirs))
-        )
+        hides = count_hidden(python, axis, shown) > count_hidden(r, axis, limits(theirs))
+        agree = not ours.chosen or (is_near and not hides)
     if not agree:
         ends = (f"c({scale.low:.7g}, {scale.high:.7g})" for scale in (theirs, ours))
         tally.differ("value", f"{axis}lim", *ends)
-
-
-def _hidden(plot: Plot, r: Plot, axis: str, ends: np.ndarray) -> int:
-    """How many points, and corners of bars, lie beyond these ends of an axis."""
-    found, slack = in_units(plot, r), tolerance.TOLERANCE * np.ptp(ends)
-    at = np.concatenate(
-        [found[kind].at[:, found[kind].columns(axis)].ravel() for kind in ("points", "bars")]
-    )
-    return int(((at < ends.min() - slack) | (at > ends.max() + slack)).sum())
 
 
 def _contents(r: Plot, python: Plot, path: str) -> Tally:
     spans = {axis: float(np.ptp(limits(getattr(r, axis)))) for axis in "xy"}
     if not _NO_AXES.isdisjoint(r.makers):
         spans = {}
-    sides = in_units(r, r), in_units(python, r)
+    sides = in_units(r, python)
     tally = _compare_marks(r, python, *sides, tally=Tally(path, spans))
     if tally.findings and r.categories:
         spaced = (by_category(side, r.categories) for side in sides)

@@ -25,8 +25,25 @@ def limits(scale: Scale, margin: float = 0) -> Array:
     return ends + np.array([-margin, margin]) * (ends[1] - ends[0])
 
 
-def in_units(plot: Plot, r: Plot) -> dict[str, Marks]:
-    """Each kind of mark in `plot`, along the axes of R's plot `r`."""
+def in_units(r: Plot, python: Plot) -> tuple[dict[str, Marks], dict[str, Marks]]:
+    """Each side's marks by kind, along the axes of R's plot."""
+    theirs, ours = {}, {}
+    for axis in "xy":
+        ours[axis], scale = limits(getattr(python, axis)), getattr(r, axis)
+        is_tight = np.allclose(limits(scale), ours[axis], rtol=tolerance.TOLERANCE, atol=0)
+        theirs[axis] = limits(scale, 0 if is_tight else MARGIN)
+    return _in_units(r, r, theirs), _in_units(python, r, ours)
+
+
+def count_hidden(plot: Plot, axis: str, ends: Array) -> int:
+    """How many points, and corners of bars, lie beyond these ends of an axis."""
+    found = [_on_scales(plot.of_kind(kind), plot) for kind in ("points", "bars")]
+    at = np.concatenate([marks.at[:, marks.columns(axis)].ravel() for marks in found])
+    slack = tolerance.TOLERANCE * np.ptp(ends)
+    return int(((at < ends.min() - slack) | (at > ends.max() + slack)).sum())
+
+
+def _in_units(plot: Plot, r: Plot, shown: dict[str, Array]) -> dict[str, Marks]:
     found = {kind: _on_scales(plot.of_kind(kind), r) for kind in COLUMNS}
     found["ablines"] = _across(found["ablines"], limits(r.x), limits(r.y))
     if "mosaicplot.default" in r.makers:
@@ -34,10 +51,9 @@ def in_units(plot: Plot, r: Plot) -> dict[str, Marks]:
         return found | {kind: _ranked(found[kind]) for kind in ("xaxis", "yaxis")}
     for kind in ("xaxis", "yaxis", "xrug", "yrug"):
         # Neither side draws a tick beyond its axis.
-        low, high = np.sort(limits(getattr(r, kind[0]), MARGIN * (1 + 1e-6)))
-        found[kind] = found[kind].take(
-            (low <= found[kind].at[:, 0]) & (found[kind].at[:, 0] <= high)
-        )
+        low, high = np.sort(shown[kind[0]])
+        at, slack = found[kind].at[:, 0], tolerance.TOLERANCE * (high - low)
+        found[kind] = found[kind].take(~((at < low - slack) | (at > high + slack)))
     if not _NAMES_IN_ORDER.isdisjoint(r.makers):
         found["yaxis"] = _ranked(found["yaxis"])
     found["text"] = _written_once(found["text"])

@@ -8,9 +8,10 @@ import numpy as np
 
 from pyglmr.base.vectors import as_factor
 from pyglmr.base.vectors.coercion import numeric, strings, texts
+from pyglmr.base.vectors.factors import crossed
 from pyglmr.core.catalogue import argument_name, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
-from pyglmr.core.values import as_list, is_frame, named, pack, unpack
+from pyglmr.core.values import as_list, is_frame, matrix, named, pack, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.evaluation.variables import is_formula
 from pyglmr.plots.graphics.additions import abline, fill_boxes
@@ -58,7 +59,7 @@ def barplot(
     if is_formula(height):
         if is_frame(width):
             par["data"], width = width, 1
-        height, par = _from_formula(height, par)
+        height, par = _from_formula(height, horiz, par)
     heights, rows, groups = _as_grid(height, "'height' must be a vector or a matrix")
     is_matrix = len(unpack(height).dim or ()) == 2
     grouped = beside and is_matrix
@@ -109,17 +110,22 @@ def barplot(
     return value
 
 
-def _from_formula(formula: Any, par: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+def _from_formula(formula: Any, horiz: bool, par: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     table = variables(formula, par.pop("data", None), par.pop("subset", None))
-    if table.shape[1] != 2:
-        raise Unsupported("barplot takes a formula such as y ~ group, with one group")
-    (ylab, y), (xlab, x) = table.items()
-    groups = unpack(as_factor(x))
-    if len(set(groups.data.tolist())) < len(groups):
+    if table.shape[1] not in (2, 3):
+        raise Unsupported("barplot takes a formula such as y ~ group, with one or two groups")
+    (ylab, y), *others = table.items()
+    groups = [unpack(as_factor(column)) for _, column in others]
+    cells, levels = crossed(groups), [texts(group.levels) for group in groups]
+    if len(set(cells.data.tolist())) < len(cells):
         raise PyglmrError("duplicated categorical values - try using xtabs or aggregate first")
-    heights = np.full(len(names := texts(groups.levels)), np.nan)
-    heights[groups.data[~groups.missing]] = numbers(y)[~groups.missing]
-    return named(heights, names), {"xlab": xlab, "ylab": ylab} | par
+    heights = np.full(len(texts(cells.levels)), np.nan)
+    heights[cells.data[~cells.missing]] = numbers(y)[~cells.missing]
+    xlab, ylab = (others[-1][0], ylab)[:: -1 if horiz else 1]
+    par = {"xlab": xlab, "ylab": ylab} | par
+    if len(groups) == 1:
+        return named(heights, levels[0]), par
+    return matrix(heights.reshape(len(levels[0]), -1, order="F"), *levels), par
 
 
 def _bar_legend(ax: Axes, labels: list[str], par: dict[str, Any], order: int, given: Any) -> None:

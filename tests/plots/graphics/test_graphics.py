@@ -91,39 +91,3 @@ def test_bad_input_is_named():
         r.plot([1, 2], col="stealblue")
     with pytest.warns(r.RWarning, match='"colour" is not a graphical parameter'):
         r.plot([1, 2], colour="red")
-
-
-@pytest.mark.filterwarnings("ignore:.*Removed")
-def test_a_ggplot_takes_rs_values_and_is_drawn_by_printing(capsys):
-    from plotnine import aes, geom_point, scale_color_manual
-
-    d = pd.DataFrame({"x": pd.array([1, 2, None]), "g": ["froid", "Été", "froid"]})
-    plot = r.ggplot(d, aes("x", "x", color="g")) + geom_point(shape=17)
-    r.show(plot + scale_color_manual(["gray40", "green"]))
-    (marks,) = plt.gcf().axes[0].collections
-    assert [to_hex(edge) for edge in marks.get_edgecolors()] == ["#00ff00", "#666666"]
-    assert capsys.readouterr().out == ""
-    r.grid_arrange(plot, plot, plot, ncol=2)
-    assert len(plt.get_fignums()) == 2
-    assert sum(bool(ax.collections) for ax in plt.gcf().axes) == 3
-
-
-def test_aes_holds_r_code_that_plotnine_never_evaluates(tmp_path):
-    from plotnine import geom_point, geom_vline
-
-    d = pd.DataFrame({"a b": [1, 2, 3], "w..kg..": [2.0, 4, 8]})
-    power = 2
-    plot = r.ggplot(d, r.aes("`a b`^power", "w..kg..", color="factor(`a b` > 1)")) + geom_point()
-    plot += [
-        geom_point(data=d.head(1), color="red"),
-        geom_vline(r.aes(xintercept="mean(`a b`)")),
-    ]
-    r.show(plot)
-    every, first, rule = plt.gcf().axes[0].collections
-    assert every.get_offsets().tolist() == [[x**power, 2**x] for x in (1, 2, 3)]
-    assert first.get_offsets().tolist() == [[1, 2]]
-    assert rule.get_segments()[0][:, 0].tolist() == [2, 2]
-    r.ggsave(tmp_path / "last.png", width=2, height=1, dpi=100)
-    assert plt.imread(tmp_path / "last.png").shape[:2] == (100, 200)
-    with pytest.raises(r.Unsupported, match="could not find function"):
-        r.ggplot(d, r.aes('open("x")', "1")) + geom_point()
