@@ -268,7 +268,7 @@ trace_primitives <- function() {
     tracer <- as.call(list(note_callers, name))
     suppressMessages(trace(name, exit = tracer, print = FALSE, where = asNamespace("graphics")))
     traced <- asNamespace("graphics")[[name]]
-    replace_function(name, "graphics", traced)
+    set_function(name, "graphics", traced)
     if (name == "text.default") registerS3method("text", "default", traced, asNamespace("graphics"))
   }
 }
@@ -299,7 +299,7 @@ start_base_graphics <- function(folder) {
   setHook("plot.new", function() note_callers("plot.new"))
   setHook("before.grid.newpage", before_grid_page)
   close_device <- grDevices::dev.off
-  replace_function("dev.off", "grDevices", function(which = grDevices::dev.cur()) {
+  set_function("dev.off", "grDevices", function(which = grDevices::dev.cur()) {
     before_closing(which)
     close_device(which)
   })
