@@ -98,8 +98,8 @@ def find_separator(text: Text, dialect: Dialect, skip: int, dec: str) -> str:
 def _choose_for_one_column(own: Split, rival: Split, dec: str) -> Split | None:
     """Lines that the reader's separator leaves whole are mostly rows, but may be single values."""
     name, values = own.header[0], [row[0] for row in own.body if is_present(row[0])]
-    # In prose such as "taille, cm" a space follows the mark.
-    is_prose = bool(rival.sep) and f"{rival.sep} " in name
+    # In prose such as "taille, cm" a space follows the comma.
+    is_prose = rival.sep == "," and ", " in name
     if values and rival.sep in _IN_NUMBERS and all(map(is_number, values)):
         return own if is_prose or (rival.sep == dec and is_number(name)) else None
     return own if is_prose and not rival.numeric_columns else rival

@@ -97,6 +97,8 @@ def _read(text: Text, request: Request, col_types: str | None, prefix: str | Non
                 text.note(f"the marks in column '{name}' taken for no marks of thousands")
             else:
                 columns[j], collectors[name] = numbers, "number()"
+                if table.dec != request.dec:
+                    text.note(f"the decimal mark '{table.dec}'")
     if FILE_DIALECT.active:
         left = {(j, name): columns[j] for j, name in guessed}
         for (j, name), numbers in repair_numbers(left, table.reading()).items():
@@ -132,7 +134,8 @@ def _readr(r_name: str, sep: str, dec: str, *aliases: str) -> Callable[..., pd.D
         show_col_types: bool = False,
     ) -> pd.DataFrame:
         text = text_of(io.StringIO(file) if isinstance(file, str) and "\n" in file else file)
-        given = {"sep": delim or sep, "dec": dec, "quote": '"' if sep else "", "skip": skip}
+        given: dict[str, Any] = {"skip": skip}
+        given |= {"sep": delim or sep, "dec": dec, "quote": '"' if sep else ""}
         given |= {"header": col_names is True, "na_strings": na, "comment_char": comment}
         given |= {"strip_white": trim_ws, "fill": True, "nrows": n_max}
         given["col_names"] = None if isinstance(col_names, bool) else strings(col_names)
@@ -140,7 +143,7 @@ def _readr(r_name: str, sep: str, dec: str, *aliases: str) -> Callable[..., pd.D
         free |= {name for name, value in (("sep", delim), ("skip", skip)) if not value}
         request = build_request(given, frozenset(free))
         dialect = replace(
-            request.dialect, keeps_empty_text=True, inner_quotes=False, doubled_quotes=escape_double
+            request.dialect, keeps_empty_text=True, inner_quotes=False, doubled_quotes=escape_double, white_is_blank=True
         )
         if r_name == "read_delim" and not delim:
             # Here readr looks for the separator too, so finding it is no departure.

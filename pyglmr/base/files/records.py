@@ -25,9 +25,11 @@ class Dialect:
     lenient: bool = False
     # Whether a line that holds "" and no more is a record. R takes it for a blank line.
     keeps_empty_text: bool = False
-    # readr's rules: a quote opens nothing inside a field, and two quotes may stay two.
+    # readr's rules: a quote opens nothing inside a field, two quotes may stay two, and a line of
+    # tabs is blank.
     inner_quotes: bool = True
     doubled_quotes: bool = True
+    white_is_blank: bool = False
 
 
 class Record(NamedTuple):
@@ -57,6 +59,8 @@ class Records:
         sep, strip = self.dialect.sep, self.dialect.strip
         for line in self._lines:
             first = self._number = self._number + 1
+            if self.dialect.white_is_blank and not line.strip(BLANKS):
+                continue
             if self._special.search(line):
                 fields = self._separated(line) if sep else self._spaced(line)
             elif not sep:

@@ -72,7 +72,14 @@ class Reading:
 
 def find_decimal_mark(rows: Sequence[Sequence[str]], reading: Reading) -> str:
     """The file's decimal mark, as its first rows show it."""
-    shown = reading.shown_marks(reading.texts(set(c)) for c in zip_longest(*rows, fillvalue=""))
+    columns = [reading.texts(set(column)) for column in zip_longest(*rows, fillvalue="")]
+    shown = reading.shown_marks(columns)
+    # A column that R reads as decimal numbers stays so, whatever the text beside it.
+    is_usual = reading.as_in_r and USUAL_MARKS.get(reading.sep, reading.dec) == reading.dec
+    if is_usual and any(
+        reading.dec in "".join(texts) and reading.dec in decimal_marks(texts) for texts in columns
+    ):
+        return reading.dec
     if len(shown) == 1 and (reading.sep != "," or shown == {"."}):
         return shown.pop()
     return reading.dec if reading.as_in_r else USUAL_MARKS.get(reading.sep, reading.dec)

@@ -75,7 +75,8 @@ class Table:
         filler, end = sep + BLANKS.encode() + b"\n", len(data)
         while end and not data[(start := data.rfind(b"\n", 0, end - 1) + 1) : end].strip(filler):
             end = start
-        if sep and end and sep in data[end:]:
+        is_blank = self.dialect.white_is_blank and sep.isspace()
+        if sep and end and sep in data[end:] and not is_blank:
             self.text = replace(self.text, data=data[:end], origin=None)
             self._has_empty_end = True
 
@@ -174,7 +175,6 @@ class Table:
         return columns
 
     def _warn_of_empty_row(self, columns: list[Column]) -> None:
-        """Among data, bare separators are a gap in the layout, or else a row of missing values."""
         sep, data = self.dialect.sep, self.text.data
         if not sep or not self.request.may_guess("blank_lines_skip"):
             return
@@ -182,8 +182,7 @@ class Table:
         start = self.text.offset(self._skipped)
         if bulk.lacks_a_row(columns) and (found := pattern.search(data, start)):
             line = data.count(b"\n", 0, found.start()) + 1
-            empty = f"line {line} of '{self.text.name}' has no value"
-            warn(UserWarning(f"{empty}. As in R, it is a row of missing values: see na_omit."))
+            titles.warn_of_empty_row(f"line {line} of '{self.text.name}'")
 
     def _unguarded(self, text: str) -> str:
         if self._has_guards and (bare := spreadsheets.remove_guard(text)) != text:

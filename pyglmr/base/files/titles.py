@@ -57,6 +57,11 @@ def _may_be_a_name(field: str) -> bool:
     return text != "NA" and (not is_number(text) or bool(_YEAR.fullmatch(text)))
 
 
+def warn_of_empty_row(place: str) -> None:
+    """Among data, an empty row is a gap in the layout, or else a row of missing values."""
+    warn(UserWarning(f"{place} has no value. As in R, it is a row of missing values: see na_omit."))
+
+
 def warn_of_total(last_label: object, name: str) -> None:
     """Say so if the first cell of the last row calls it a total, which may or may not be wanted."""
     if isinstance(last_label, str) and _TOTAL.fullmatch(last_label):

@@ -32,7 +32,7 @@ _TYPES = ("logical", "date", "numeric", "text")
 _RANGE = re.compile(r"(?:'?(.+?)'?!)?\$?([A-Z]{1,3})\$?([1-9]\d*):\$?([A-Z]{1,3})\$?([1-9]\d*)")
 _EPOCH = datetime.datetime(1899, 12, 30)
 _GUESSED_ROWS = 1000
-_REMEDIES = ('col_types="text"', 'col_types="numeric"')
+_REMEDIES = ('col_types="text" (and gsub, for thousands)', 'col_types="numeric"')
 _MOST_CELLS = 10**8
 
 
@@ -241,6 +241,8 @@ def read_excel(
     )
     if FILE_DIALECT.active and len(rows) > 1 and width > 1:
         titles.warn_of_total(rows[-1][0], source.name)
+        if not range and (empty := [""] * width) in rows:
+            titles.warn_of_empty_row(f"row {rows.index(empty) + 1} of the data in '{source.name}'")
     by_name: dict[str, Sequence[Any]] = dict(zip(unique_names(names), cells, strict=True))
     if FILE_DIALECT.active:
         _read_typed_numbers(by_name, types, source)

@@ -75,13 +75,14 @@ def _parts(x: Any) -> tuple[Vector, Vector, list[Vector]]:
             label_vector([f"V{j + 1}" for j in range(dim[1])] if names is None else names),
             [grid.take(column) for column in cells.T],
         )
-    table = (
-        as_frame(x)
-        if is_frame(x)
-        else data_frame(x=x)
-        if is_atomic(x) and not dim
-        else data_frame(x)
-    )
+    if is_frame(x):
+        table = as_frame(x)
+    elif is_atomic(x) and not dim:
+        table = data_frame(x=x)
+    elif is_atomic(x) and len(dim) == 1 and "class" not in grid.attributes:
+        table = data_frame(x=grid.take(np.arange(len(grid))))
+    else:
+        table = data_frame(x)
     return label_vector(table.index), label_vector(table.columns), frame_columns(table)
 
 
@@ -118,6 +119,7 @@ def write_table(
     header = _given_names(corner or col_names, names, "col.names")
     quoted = range(1, 1 + len(columns) * quote) if isinstance(quote, bool) else unpack(quote).data
     body = [cells.of(column, j in quoted) for j, column in enumerate(columns, 1)]
+    body = body or [np.full(len(rows), "", object)]
     body = body if labels is None else [cells.of(labels, quote is not False), *body]
     lines = list(map(sep.join, zip(*(column.tolist() for column in body), strict=True)))
     if header is not None:

@@ -45,7 +45,7 @@ def _without_zeros(key: Vector) -> Vector:
     """Codes that are equal for 01 and 1, or the key itself if it spells nothing in two ways."""
     if key.kind not in ("character", "factor"):
         return key
-    spelled = (key.data if key.levels is None else texts(key.levels)).tolist()
+    spelled = key.data.tolist() if key.levels is None else strings(key.levels)
     # Identifiers mostly have one length, which spares looking at each.
     if len(set(map(len, spelled))) < 2:
         return key

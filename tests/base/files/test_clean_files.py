@@ -26,6 +26,7 @@ SOUND = {
     "addresses": ("read_csv", "id,ip\n1,192.168.100.200\n2,10.200.100.101\n"),
     "French addresses": ("read_csv2", "x;ip\n1,5;192.168.100.200\n2;10.200.100.101\n"),
     "versions": ("read_csv", "id,version\n1,1.200.300\n2,12.100.100\n"),
+    "three decimals": ("read_csv2", "x;section\n1,234;1.1\n2,345;1.10\n"),
     "sections": ("read_csv2", "x;section\n1,5;1.1\n2;1.10\n"),
     "registration numbers": ("read_csv2", "x;siren\n1,5;552 100 554\n2;775 670 417\n"),
     "answers that R wrote": ("read_csv", '"y","choice"\n1,"1,2"\n0,"3"\n'),

@@ -49,6 +49,11 @@ def test_a_column_that_starts_late_keeps_its_values(read, late):
         assert read(rows)["dose"][-2:] == late
 
 
+def test_an_empty_row_among_data_stays_and_is_named(read):
+    with pytest.warns(UserWarning, match="row 2 of the data .* has no value"):
+        assert read([["x", "y"], [1, 2], [], [3, 4]])["x"] == [1, None, 3]
+
+
 @pytest.mark.filterwarnings("error")
 def test_notes_in_the_margin_are_no_header(read):
     rows = [["age", "g"], *[[20, "a"]] * 11, ["", "b", "n", "mean"], [9, "a", 60, 49.5]]

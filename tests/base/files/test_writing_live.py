@@ -43,6 +43,8 @@ VALUES = {
     "coefficients": "coef(summary(glm(am ~ wt, binomial, mtcars)))",
     "scaled": "scale(as.matrix(head(cars, 3)))",
     "anova": "anova(lm(mpg ~ wt, mtcars))",
+    "array of one dimension": "tapply(mtcars$mpg, mtcars$am, max)",
+    "no columns": "iris[1:2, 0]",
     "table": "table(mtcars$am)",
     "titled table": "table(am = mtcars$am)",
     "table of two": "table(mtcars$am, mtcars$vs)",
