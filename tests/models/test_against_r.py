@@ -136,7 +136,14 @@ def is_noise(want, got):
 def excuse(problem, want, found, on_other_kernels):
     """Why R's result cannot be had to the digit, if R itself shows that it cannot."""
     if any(differences(want, other) for other in on_other_kernels):
-        return "R changes with its BLAS kernel"
+        # Only the parts that move in R itself are excused, and the text that shows them.
+        moving = {
+            part.partition(":")[0]
+            for other in on_other_kernels
+            for part in differences(want, other, TOLERANCE / 30)
+        }
+        if {part.partition(":")[0] for part in found} <= moving | {"text"}:
+            return "R changes with its BLAS kernel"
     if found == ["text"] and is_noise(want, in_python(problem)):
         return "a true zero or a rounding tie prints otherwise"
     if found == ["fitted"] and in_python(problem)["separated"]:
