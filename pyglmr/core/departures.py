@@ -189,5 +189,10 @@ EMPTY_CLUSTERS = Departure(
     "`vcovCL` counts a factor's unused levels as clusters",
     "Counts the clusters that have rows",
 )
+MIXED_TIMES = Departure(
+    "mixed-times",
+    "Compares or subtracts a date's days and a time's seconds as if they were one unit",
+    "Takes the date as its midnight, in the time's zone",
+)
 
 DEPARTURES = {value.name: value for value in list(globals().values()) if type(value) is Departure}

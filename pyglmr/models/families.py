@@ -105,7 +105,8 @@ class Family(Result):
         return self.law.means.holds(unpack(mu).floats())
 
     def valideta(self, eta: Any) -> bool:
-        return self.g.domain.holds(unpack(eta).floats())
+        values = unpack(eta).floats()
+        return self.g.domain.holds(values) and (self.link != "inverse" or bool(values.all()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.recipe

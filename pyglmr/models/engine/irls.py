@@ -146,7 +146,7 @@ def _without_coefficients(problem: Problem) -> Fit:
 
 
 def _has_valid_offset(block: Block) -> bool:
-    return block.family.g.domain.holds(block.eta(np.empty(0)))
+    return block.family.valideta(block.eta(np.empty(0)))
 
 
 def _halved(problem: Problem, fit: Fit, previous: Point) -> Point:

@@ -153,7 +153,10 @@ def vif(mod: Any, type: str = "terms") -> Any:
     if len(terms.terms) < 2:
         raise PyglmrError("model contains fewer than 2 terms, so nothing can be collinear")
     if len(terms.terms[-1]) > 1:
-        inform("there are higher-order terms (interactions) in this model")
+        inform(
+            "there are higher-order terms (interactions) in this model\n"
+            "consider setting type = 'predictor'; see ?vif"
+        )
     if not terms.intercept:
         warn("No intercept: vifs may not be sensible.")
     # Below its first row, R is the root of the information of the centred columns.

@@ -136,6 +136,7 @@ def odds_ratios(x: Any, level: float = 0.95, *, method: str | None = None) -> pd
     if match_arg(method or default, ("profile", "wald"), "method") == "wald":
         bounds = wald_bounds(model, every, ndtri(tails(level)))
     else:
+        inform("Waiting for profiling to be done...")
         bounds = usual_bounds(model, every, level)
     with np.errstate(over="ignore"):
         values = [np.exp(table[:, 0]), *np.exp(bounds).T, table[:, 3]]
