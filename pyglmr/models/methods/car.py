@@ -147,16 +147,16 @@ def vif(mod: Any, type: str = "terms") -> Any:
     if match_arg(type, ("terms", "predictor"), "type") == "predictor":
         raise Unsupported('vif gives factors for terms only, not type="predictor"')
     terms, factor = model.terms, model.fit.factor
+    if any(len(term) > 1 for term in terms.terms):
+        inform(
+            "there are higher-order terms (interactions) in this model\n"
+            "consider setting type = 'predictor'; see ?vif"
+        )
     estimated_dispersion(model)  # It cancels out, but R warns of zero weights on the way.
     if model.aliased.any():
         _refuse_aliased(model, "Drop them.")
     if len(terms.terms) < 2:
         raise PyglmrError("model contains fewer than 2 terms, so nothing can be collinear")
-    if len(terms.terms[-1]) > 1:
-        inform(
-            "there are higher-order terms (interactions) in this model\n"
-            "consider setting type = 'predictor'; see ?vif"
-        )
     if not terms.intercept:
         warn("No intercept: vifs may not be sensible.")
     # Below its first row, R is the root of the information of the centred columns.
