@@ -16,6 +16,7 @@ from rich.table import Table
 from rich.text import Text
 
 import pyglmr
+from pyglmr.core.streams import spell_out_on_standard_streams
 
 if TYPE_CHECKING:
     from pyglmr.parity import Case, Comparison
@@ -304,6 +305,7 @@ def report(
 
 
 def main() -> None:
+    spell_out_on_standard_streams()
     # An exit, unlike the signal's own effect, removes temporary files and ends child processes.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
