@@ -3,6 +3,7 @@
 import contextlib
 import datetime
 import re
+import subprocess
 import warnings
 from decimal import Decimal
 
@@ -12,6 +13,7 @@ import polars as pl
 import pytest
 
 import pyglmr as r
+from pyglmr.core.catalogue import MIRRORS
 from pyglmr.core.result import Result
 from pyglmr.core.values import is_atomic, is_frame, unpack
 
@@ -44,10 +46,39 @@ WRONG = {
 WRONG_FRAMES = {
     "empty": lambda d: d.iloc[:0],
     "missing": lambda d: d.assign(x=np.nan, k=np.nan, b=np.nan, g=None),
-    "text": lambda d: d.astype(str),
+    "text": lambda d: d.astype(str).assign(t=d["t"]),
     "vector": lambda d: d["x"],
     "none": lambda _: None,
 }
+# The same in R: for a vector, then for a frame.
+WRONG_IN_R = (
+    {
+        "empty": "numeric()",
+        "missing": "rep(NA_real_, 12)",
+        "text": "rep(c('u', 'v', 'w'), 4)",
+        "frame": "data.frame(u = d$x, v = d$g)",
+        "none": "NULL",
+    },
+    {
+        "empty": "d[0, ]",
+        "missing": "transform(d, x = NA_real_, k = NA_real_, b = NA_real_, g = NA)",
+        "text": "transform(data.frame(lapply(d, as.character)), t = d$t)",
+        "vector": "d$x",
+        "none": "NULL",
+    },
+)
+R_COLUMNS = ", ".join(f"{name} = c({str(items)[1:-1]})" for name, items in COLUMNS.items())
+R_INPUTS = f"""
+True <- TRUE; False <- FALSE
+d <- data.frame({R_COLUMNS})
+list2env(d, globalenv())
+log <- file("refused", "w")
+attempt <- function(code) {{
+  result <- try(suppressWarnings(eval(substitute(code), list2env(d))), silent = TRUE)
+  cat(inherits(result, "try-error"), "", file = log)
+  flush(log)
+}}
+"""
 
 # Functions by their arguments. `d` is the frame of all the columns, and `m` a fit to it.
 ROW_BY_ROW = {
@@ -272,11 +303,63 @@ def test_a_vector_in_place_of_something_else_gives_a_result_or_an_error_of_ours(
             run(f"r.{name}(wrong)", {"wrong": wrong})
 
 
-@pytest.mark.parametrize("call", calls(ROW_BY_ROW) + calls(OTHERS))
-def test_wrong_input_gives_a_result_or_an_error_of_ours(call):
+def spoiled(call):
+    """The call's inputs with one of them wrong, and the R code that makes that one."""
     values = inputs(call, "numpy")
     for name in values:
-        frames = (spoil(values["d"]) for spoil in WRONG_FRAMES.values())
-        for wrong in frames if name == "d" else WRONG.values():
-            with contextlib.suppress(r.PyglmrError, r.Unsupported):
-                run(call, values | {name: wrong})
+        for kind, wrong in (WRONG_FRAMES if name == "d" else WRONG).items():
+            made = WRONG_IN_R[name == "d"][kind]
+            yield values | {name: wrong(values["d"]) if name == "d" else wrong}, f"{name} <- {made}"
+
+
+def is_refused(call, values):
+    try:
+        run(call, values)
+    except (r.PyglmrError, r.Unsupported):
+        return True
+    return False
+
+
+@pytest.mark.parametrize("call", calls(ROW_BY_ROW) + calls(OTHERS))
+def test_wrong_input_raises_no_foreign_error(call):
+    assert not is_refused(call, inputs(call, "numpy"))
+    for values, _ in spoiled(call):
+        is_refused(call, values)
+
+
+def in_r(call):
+    """The call in R's syntax, or None if it needs a function that R spells as an operator."""
+    dir(r)  # loads the whole catalogue
+    names = {mirror.function: mirror for mirror in reversed(MIRRORS.values())}
+    mirrors = {name: names.get(getattr(r, name)) for name in re.findall(r"r\.(\w+)", call)}
+    if not all(mirrors.values()):
+        return None
+    code = re.sub(r"\[(.*?)\]", r"c(\1)", re.sub(r"'([^']*~[^']*)'", r"\1", call))
+    return re.sub(r"r\.(\w+)", lambda m: "{0.package}::`{0.name}`".format(mirrors[m[1]]), code)
+
+
+def refusals_in_r(trials, folder):
+    """Whether R stops on each pair of a change to the inputs and a call."""
+    script = [R_INPUTS]
+    for change, code in trials:
+        fit = "m <- glm(b ~ x + k, binomial, d);" if re.search(r"\bm\b", code) else ""
+        script.append(f"attempt({{ {change}; {fit} {code} }})")
+    (folder / "trials.R").write_text("\n".join(script))
+    subprocess.run(["Rscript", "trials.R"], cwd=folder, check=True, capture_output=True)
+    return [line == "TRUE" for line in (folder / "refused").read_text().split()]
+
+
+@pytest.mark.live
+def test_input_that_r_refuses_is_refused(tmp_path):
+    written = {call: code for call in calls(ROW_BY_ROW) + calls(OTHERS) if (code := in_r(call))}
+    fails = refusals_in_r([("NULL", code) for code in written.values()], tmp_path)
+    sound = [call for call, failed in zip(written, fails, strict=True) if not failed]
+    assert len(sound) > 0.9 * len(calls(ROW_BY_ROW) + calls(OTHERS))
+    trials = [(call, values, change) for call in sound for values, change in spoiled(call)]
+    refused = refusals_in_r([(change, written[call]) for call, _, change in trials], tmp_path)
+    accepted = [
+        f"{call} after {change}"
+        for (call, values, change), is_wrong in zip(trials, refused, strict=True)
+        if is_wrong and not is_refused(call, values)
+    ]
+    assert not accepted, "\n".join(accepted)

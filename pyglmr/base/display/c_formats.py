@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -98,6 +98,7 @@ def _suited(vector: Vector, conversion: Conversion) -> Vector:
     """The argument in a type that the conversion takes."""
     if conversion.letter == "s":
         return vector
+    vector = replace(vector, attributes={})  # A date counts as its number.
     if conversion.letter in ("a", "A"):
         raise Unsupported("sprintf has no hexadecimal format %a here")
     if conversion.letter not in _WHOLE + _REAL:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import repeat
 from operator import itemgetter
 from typing import Any
@@ -57,7 +58,8 @@ def _integers(value: Any) -> Vector:
 def _not_factor(x: Any, function: str) -> Vector:
     if is_atomic(x) and (x := unpack(x)).kind == "factor":
         raise PyglmrError(f"'{function}()' requires a character vector: use as_character first")
-    return characters(x)
+    # R counts the characters of a date's number.
+    return characters(replace(x, attributes={}) if isinstance(x, Vector) else x)
 
 
 def _only_text(x: Any, complaint: str) -> Vector:
@@ -113,6 +115,11 @@ def _upper(text: str) -> str:
     return "".join(letter if len(letter.upper()) > 1 else letter.upper() for letter in text)
 
 
+def _lower(text: str) -> str:
+    # One for one here too: "Σ" has no final form, and "İ" gains no dot.
+    return text.replace("Σ", "σ").replace("İ", "i").lower()
+
+
 @mirrors("base", "toupper")
 def toupper(x: Any) -> Any:
     """Texts in capitals."""
@@ -122,7 +129,7 @@ def toupper(x: Any) -> Any:
 @mirrors("base", "tolower")
 def tolower(x: Any) -> Any:
     """Texts in small letters."""
-    return _each(str.lower, characters(x))
+    return _each(_lower, characters(x))
 
 
 @mirrors("base", "trimws")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ from pyglmr.core.lists import List
 from pyglmr.core.nested import with_marks
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.times import TIME_TYPES
-from pyglmr.core.values import as_frame, is_atomic, unpack
+from pyglmr.core.values import as_frame, is_atomic, keeping_na_type, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, deparse, parse_expression, walk
 
@@ -150,7 +151,7 @@ def aggregate(
     function = bound(FUN, args, kwargs)
     matrices = {}
     for name, column in values.items():
-        results = List([*map(function, parts_of(column, found))])
+        results = List(keeping_na_type(partial(function, part)) for part in parts_of(column, found))
         keys += (summaries := _summaries(name, results))
         if len(summaries) > 1:
             matrices[name] = [title for title, _ in summaries], unpack(results[0]).names is not None

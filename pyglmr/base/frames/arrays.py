@@ -9,7 +9,16 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.frames.functions import bound, match_fun
-from pyglmr.base.vectors.coercion import axis, bare, coerce, cycled, joined, recycled, unfactored
+from pyglmr.base.vectors.coercion import (
+    axis,
+    bare,
+    coerce,
+    cycled,
+    joined,
+    recycled,
+    refuse_null,
+    unfactored,
+)
 from pyglmr.base.vectors.combining import unlist
 from pyglmr.base.vectors.containers import as_grid, list_names
 from pyglmr.base.vectors.labels import length, shape, tidy_axes
@@ -112,6 +121,8 @@ def sweep(x: Any, MARGIN: Any, STATS: Any, FUN: Any = "-", *args: Any, **kwargs:
 @mirrors("base", "outer", "%o%")
 def outer(X: Any, Y: Any, FUN: Any = "*", *args: Any, **kwargs: Any) -> Any:
     """`FUN`, which must take whole vectors, of each item of `X` with each of `Y`."""
+    refuse_null(X, "'X' must be a vector")
+    refuse_null(Y, "'Y' must be a vector")
     a, b = unpack(X), unpack(Y)
     count = len(a) * len(b)
     first, second = cycled(np.arange(len(a)), count), np.arange(len(b)).repeat(len(a))

@@ -18,6 +18,7 @@ from pyglmr.base.vectors.coercion import (
     gaps_in,
     is_text_column,
     on_rows,
+    refuse_null,
     single,
     size,
     texts,
@@ -49,7 +50,8 @@ def _has_rows(x: Any) -> bool:
 @mirrors("base", "subset")
 def subset(x: Any, subset: Any = True, select: Any = ..., drop: bool = False) -> Any:
     """The rows, or the items, where `subset` holds. A missing condition does not hold."""
-    flags = unpack(computed(subset, x))
+    refuse_null(condition := computed(subset, x), "'subset' must be logical")
+    flags = unpack(condition)
     if flags.kind != "logical":
         raise PyglmrError("'subset' must be logical")
     if not _has_rows(x):
@@ -90,6 +92,8 @@ def _gaps(x: Any) -> list[Mask]:
 @mirrors("stats", "complete.cases")
 def complete_cases(*args: Any) -> Mask:
     """Whether each row has no missing value."""
+    if all(value is None for value in args):
+        raise PyglmrError("no input has determined the number of cases: every argument is None")
     gaps = [mask for value in args for mask in _gaps(value)]
     if len(set(map(len, gaps))) != 1:
         raise PyglmrError("not all arguments have the same length")

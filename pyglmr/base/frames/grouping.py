@@ -13,7 +13,7 @@ import pandas as pd
 
 from pyglmr.base.frames.functions import bound, match_fun
 from pyglmr.base.frames.parts import take_rows
-from pyglmr.base.vectors.coercion import bare, cycled, joined, texts
+from pyglmr.base.vectors.coercion import bare, cycled, joined, refuse_null, texts
 from pyglmr.base.vectors.combining import taken
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.factors import crossed, factored, reordered, used_levels
@@ -69,6 +69,7 @@ def _count(x: Any) -> int:
 @mirrors("base", "split")
 def split(x: Any, f: Any, drop: bool = False, sep: str = ".") -> List:
     """A vector's items, or a frame's rows, for each level of `f`."""
+    refuse_null(x, "first argument must be a vector")
     factors = factors_of(f, x)
     groups = factors[0] if len(factors) == 1 else crossed(factors, sep)
     groups, count = used_levels(groups) if drop else groups, _count(x)

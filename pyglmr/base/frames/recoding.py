@@ -16,6 +16,7 @@ from pyglmr.base.vectors.coercion import (
     coerce,
     on_rows,
     picked,
+    refuse_null,
     size,
     texts,
 )
@@ -29,6 +30,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, Integer, Vector
+from pyglmr.printing.items import is_time
 
 
 def _condition(value: Any, name: str) -> Vector:
@@ -49,6 +51,7 @@ def _picked_from(values: Sequence[Any], which: Array) -> Vector:
 @mirrors("dplyr", "lag")
 def lag(x: Any, n: int = 1, default: Any = None) -> Any:
     """Each item's `n`th predecessor, or `default` where there is none."""
+    refuse_null(x, "`x` must be a vector, not `NULL`")
     vector, by = unpack(x), size(n, "n")
     both = combined([bare(vector), filled(pd.NA if default is None else default, 1, "default")])
     places = np.maximum(np.arange(len(vector)) - by, -1)
@@ -88,6 +91,7 @@ def n_distinct(x: Any, *, na_rm: bool = False) -> Integer:
 @mirrors("dplyr", "ntile")
 def ntile(x: Any, n: Any) -> Any:
     """`n` groups by rank, whose sizes differ by one at most. The larger come first."""
+    refuse_null(x, "`x` must be a vector, not `NULL`")
     vector, n = code_point_order(unpack(x)), size(n, "n")
     if not n:
         raise PyglmrError("`n` must be positive.")
@@ -108,6 +112,10 @@ def coalesce(*args: Any) -> Any:
 
 @mirrors("dplyr", "between")
 def between(x: Any, left: Any, right: Any) -> Any:
+    refuse_null(x, "`x` must be a vector, not `NULL`")
+    if not is_time(unpack(x)):
+        # dplyr compares no text with numbers.
+        combined([bare(unpack(one)) for one in (x, left, right)])
     return and_(greater_equal(x, left), less_equal(x, right))
 
 

@@ -16,6 +16,7 @@ from pyglmr.base.vectors.coercion import (
     joined,
     read_number,
     recycled,
+    refuse_null,
     texts,
     unfactored,
 )
@@ -38,6 +39,7 @@ from pyglmr.core.vector import Vector
 @mirrors("base", "as.matrix")
 def as_matrix(x: Any) -> Any:
     """A frame that holds any text gives a matrix of text."""
+    refuse_null(x, "'data' must be of a vector type, was 'NULL'")
     if is_frame(x):
         return pack(frame_matrix(as_frame(x)))
     vector = unpack(x)

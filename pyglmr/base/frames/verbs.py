@@ -26,7 +26,7 @@ from pyglmr.base.frames.tibbles import (
     regrouped,
     rows_at,
 )
-from pyglmr.base.vectors.coercion import coerce
+from pyglmr.base.vectors.coercion import coerce, refuse_null
 from pyglmr.base.vectors.containers import arguments, entries, is_recursive
 from pyglmr.base.vectors.keys import inverse
 from pyglmr.base.vectors.ordering import ordering
@@ -228,6 +228,7 @@ def at_columns(data: Any, columns: Any, function: Any) -> _Across:
 @mirrors("dplyr", "desc")
 def desc(x: Any) -> Any:
     """Values that sort the other way round."""
+    refuse_null(x, "`x` must be a vector, not `NULL`")
     vector = unpack(x)
     keys = coerce(code_point_order(vector), "double")
     return pack(replace(keys, data=-keys.data, attributes={}))

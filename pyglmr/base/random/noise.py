@@ -9,6 +9,7 @@ import numpy as np
 from pyglmr.base.random import runif
 from pyglmr.base.vectors.coercion import numeric
 from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import pack, unpack
 
 
@@ -16,8 +17,10 @@ from pyglmr.core.values import pack, unpack
 def jitter(x: Any, factor: float = 1, amount: float | None = None) -> Any:
     """`x` plus uniform noise from R's stream: by default, a fifth of its smallest gap."""
     vector = numeric(x, "'x' must be numeric")
-    if not len(finite := vector.floats()[np.isfinite(vector.floats())]):
+    if not len(vector):
         return x
+    if not len(finite := vector.floats()[np.isfinite(vector.floats())]):
+        raise PyglmrError("argument is of length zero: 'x' has no finite value to jitter")
     span = np.ptp(finite) or abs(finite[0]) or 1
     if amount is None:
         distinct = np.unique(finite.round(3 - int(np.floor(np.log10(span)))))

@@ -13,7 +13,7 @@ import pandas as pd
 
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.times import DAY, seconds_in_unit, time_attributes, time_class
-from pyglmr.core.values import as_array, item, pack, unpack
+from pyglmr.core.values import as_array, as_frame, is_frame, item, pack, unpack
 from pyglmr.core.vector import Array, Kind, Mask, Vector, blanked
 from pyglmr.printing.items import is_time, item_texts
 
@@ -107,6 +107,18 @@ def numeric(value: Any, complaint: str) -> Vector:
     if vector.kind in ("character", "factor"):
         raise PyglmrError(f"{complaint}: {described(vector)}")
     return vector
+
+
+def refuse_null(value: Any, complaint: str) -> None:
+    """Stop with R's `complaint` on NULL, which is what a mistyped column's name gives."""
+    if value is None:
+        raise PyglmrError(f"{complaint}: it is None, as a column that does not exist would be")
+
+
+def refuse_frame(value: Any, kind: str) -> None:
+    """Stop where R cannot take a frame of several rows for a vector of this kind."""
+    if is_frame(value) and len(as_frame(value)) > 1:
+        raise PyglmrError(f"'list' object cannot be coerced to type '{kind}': pass one column")
 
 
 def described(vector: Vector) -> str:

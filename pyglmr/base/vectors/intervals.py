@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.vectors.calendars import calendar_breaks, date_vector, local_days
-from pyglmr.base.vectors.coercion import axis, numeric, size
+from pyglmr.base.vectors.coercion import axis, numeric, refuse_null, size
 from pyglmr.base.vectors.dates import as_class_of
 from pyglmr.base.vectors.factors import set_levels
 from pyglmr.base.vectors.kinds import stripped
@@ -154,6 +154,7 @@ def find_interval(
 @mirrors("base", "tabulate")
 def tabulate(bin: Any, nbins: Any = None) -> Any:
     """How often each whole number from 1 to `nbins` occurs."""
+    refuse_null(bin, "'bin' must be numeric or a factor")
     vector = unpack(bin)
     numbers = vector.data.astype(np.int64) + 1 if vector.levels is not None else vector.floats()
     numbers = numbers[numbers >= 1].astype(np.int64)

@@ -142,6 +142,12 @@ def _tested(x: Any, test: Callable[[Vector], Mask]) -> Any:
     return pack(replace(source.like(test(source)), attributes={}))
 
 
+def _no_list(x: Any) -> Any:
+    if is_recursive(x):
+        raise PyglmrError("default method not implemented for type 'list': test each column")
+    return x
+
+
 def _of_doubles(test: Callable[[Any], Mask]) -> Callable[[Vector], Mask]:
     def applied(x: Vector) -> Mask:
         if x.kind != "double":
@@ -159,18 +165,18 @@ def is_na(x: Any) -> Any:
 
 @mirrors("base", "is.nan")
 def is_nan(x: Any) -> Any:
-    return _tested(x, _of_doubles(np.isnan))
+    return _tested(_no_list(x), _of_doubles(np.isnan))
 
 
 @mirrors("base", "is.infinite")
 def is_infinite(x: Any) -> Any:
-    return _tested(x, _of_doubles(np.isinf))
+    return _tested(_no_list(x), _of_doubles(np.isinf))
 
 
 @mirrors("base", "is.finite")
 def is_finite(x: Any) -> Any:
     return _tested(
-        x,
+        _no_list(x),
         lambda v: (
             np.isfinite(v.data) if v.kind == "double" else ~v.missing & (v.kind != "character")
         ),

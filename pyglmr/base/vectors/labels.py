@@ -15,6 +15,7 @@ from pyglmr.base.vectors.coercion import (
     coerce,
     label_vector,
     picked,
+    refuse_null,
     size,
     texts,
 )
@@ -165,11 +166,13 @@ def _padded_names(value: Any, count: int) -> pd.Index:
 
 @mirrors("stats", "setNames")
 @mirrors("base", "names<-")
-def set_names(object: Any = None, nm: Any = None, *, value: Any = None) -> Any:
+def set_names(object: Any = ..., nm: Any = None, *, value: Any = None) -> Any:
     """`setNames(object, nm)`, and `names(object) <- value`."""
     nm = value if nm is None else nm
-    if object is None:
+    if object is ...:
         object = nm
+    elif nm is not None:
+        refuse_null(object, "attempt to set an attribute on NULL")
     labels = None if nm is None else _padded_names(nm, length(object))
     if is_frame(object):
         columns = [""] * length(object) if labels is None else labels.fillna("NA")

@@ -14,6 +14,7 @@ from pyglmr.base.vectors.coercion import (
     either_mask,
     na_mask,
     recycled,
+    refuse_frame,
 )
 from pyglmr.base.vectors.containers import as_grid, is_recursive
 from pyglmr.core.catalogue import mirrors
@@ -109,6 +110,7 @@ def ifelse(test: Any, yes: Any, no: Any) -> Any:
 
     Given as a function of no arguments, a branch is computed only if it is needed, as in R.
     """
+    refuse_frame(test, "logical")
     flags = coerce(as_grid(test), "logical")
     true = int(np.count_nonzero(flags.data))
     false = len(flags) - true - (0 if flags.na is None else int(np.count_nonzero(flags.na)))

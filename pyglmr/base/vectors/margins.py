@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.vectors.coercion import coerce, names_along, numeric
+from pyglmr.base.vectors.coercion import coerce, names_along, numeric, refuse_null
 from pyglmr.base.vectors.containers import as_grid, frame_columns
 from pyglmr.base.vectors.reductions import total
 from pyglmr.core.catalogue import mirrors
@@ -80,6 +80,7 @@ def _column_means(data: Array, less: int = 0) -> Array:
 @mirrors("base", "scale")
 def scale(x: Any, center: Any = True, scale: Any = True) -> Any:
     """A matrix of centred and scaled columns, whose attributes say by how much."""
+    refuse_null(x, "'data' must be of a vector type, was 'NULL'")
     grid = _numbers(x)
     if grid.dim is None or len(grid.dim) != 2:
         labels = None if grid.names is None else (grid.names, None)

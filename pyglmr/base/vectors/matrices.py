@@ -15,6 +15,8 @@ from pyglmr.base.vectors.coercion import (
     coerce,
     numeric,
     recycled,
+    refuse_frame,
+    refuse_null,
     size,
     texts,
     unfactored,
@@ -105,6 +107,7 @@ def transposed(grid: Vector) -> Vector:
 @mirrors("base", "t")
 def t(x: Any) -> Any:
     """The transpose. A vector gives one row."""
+    refuse_null(x, "argument is not a matrix")
     if type(x) is np.ndarray and x.ndim == 2:
         return x.T
     grid = as_grid(x)
@@ -133,6 +136,7 @@ def _diagonal_cells(dim: tuple[int, ...]) -> Any:
 @mirrors("base", "diag")
 def diag(x: Any = 1, nrow: Any = None, ncol: Any = None, names: bool = True) -> Any:
     """A matrix's diagonal; the identity of size `x`; or the matrix with `x` on its diagonal."""
+    refuse_frame(x, "double")
     vector = as_grid(x)
     if vector.dim is not None and len(vector.dim) == 2:
         result = bare(vector).take(_diagonal_cells(vector.dim))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.vectors.coercion import bare, coerce, numeric
+from pyglmr.base.vectors.coercion import bare, coerce, numeric, refuse_null
 from pyglmr.base.vectors.containers import as_grid, frame_columns
 from pyglmr.base.vectors.keys import average_ranks
 from pyglmr.base.vectors.labels import tidy_axes
@@ -56,6 +56,7 @@ def _not_factor(x: Any) -> Vector:
 
 @mirrors("stats", "var")
 def var(x: Any, y: Any = None, na_rm: bool = False, use: str | None = None) -> Any:
+    refuse_null(x, "'x' is NULL")
     vector = _not_factor(x)
     if y is None and use is None and len(vector.dim or ()) < 2:
         return _variance(vector, na_rm)
@@ -193,11 +194,12 @@ def cov2cor(V: Any) -> Any:
 
 
 @mirrors("stats", "weighted.mean")
-def weighted_mean(x: Any, w: Any = None, *, na_rm: bool = False) -> Any:
+def weighted_mean(x: Any, w: Any = ..., *, na_rm: bool = False) -> Any:
+    refuse_null(w, "'x' and 'w' must have the same length")
     refuse_reordered({"x": x, "w": w})
     values, weights = (
         coerce(bare(numeric(one, "non-numeric argument to binary operator")), "double")
-        for one in (x, np.ones(len(unpack(x))) if w is None else w)
+        for one in (x, np.ones(len(unpack(x))) if w is ... else w)
     )
     if len(weights) != len(values):
         raise PyglmrError("'x' and 'w' must have the same length")

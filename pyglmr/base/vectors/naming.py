@@ -10,6 +10,7 @@ import numpy as np
 
 from pyglmr.base.vectors.coercion import coerce, strings
 from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import unpack
 from pyglmr.syntax import is_syntactic
 
@@ -61,4 +62,6 @@ def make_names(names: Any, unique: bool = False) -> Any:
 
 @mirrors("base", "make.unique")
 def make_unique(names: Any, sep: str = ".") -> Any:
+    if unpack(names).kind != "character":
+        raise PyglmrError("'names' must be a character vector")
     return np.array(unique_names(strings(names), sep), object)

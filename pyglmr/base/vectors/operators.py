@@ -16,6 +16,7 @@ from pyglmr.base.vectors.coercion import (
     mask_or_none,
     numeric,
     recycled,
+    refuse_null,
     unfactored,
 )
 from pyglmr.base.vectors.containers import (
@@ -185,6 +186,7 @@ def or_(e1: Any, e2: Any) -> Any:
 
 @mirrors("base", "!")
 def not_(x: Any) -> Any:
+    refuse_null(x, "invalid argument type")
     if (vector := as_grid(x)).levels is not None:
         return pack(meaningless("!", vector))
     vector = coerce(numeric(vector, "invalid argument type"), "logical")

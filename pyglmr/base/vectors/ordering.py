@@ -9,7 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.vectors.coercion import axis, bare, coerce, cycled, na_mask, names_along
+from pyglmr.base.vectors.coercion import (
+    axis,
+    bare,
+    coerce,
+    cycled,
+    na_mask,
+    names_along,
+    refuse_frame,
+    refuse_null,
+)
 from pyglmr.base.vectors.combining import unlist
 from pyglmr.base.vectors.containers import arguments, entries, is_recursive
 from pyglmr.base.vectors.extraction import items_at
@@ -56,6 +65,8 @@ def order(*args: Any, na_last: Any = True, decreasing: Any = False, **kwargs: An
     keys = arguments(args, kwargs)
     if any(map(is_frame, keys)):
         raise PyglmrError("cannot xtfrm data frames: pass their columns")
+    for number, key in enumerate(keys, 1):
+        refuse_null(key, f"argument {number} is not a vector")
     if not keys:
         return np.zeros(0, np.int64)
     return ordering([unpack(key) for key in keys], decreasing, na_last) + 1
@@ -131,6 +142,7 @@ def which(x: Any, arr_ind: bool = False, useNames: bool = True) -> Any:
 
 
 def _first_extreme(x: Any, largest: bool) -> Any:
+    refuse_frame(x, "double")
     vector = unpack(unlist(x) if is_recursive(x) and len(entries(x)) else x)
     data = vector.data if vector.kind == "factor" else coerce(vector, "double").data
     find = np.argmax if largest else np.argmin

@@ -8,7 +8,15 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.vectors.calendars import date_sequence
-from pyglmr.base.vectors.coercion import INTEGER_MAX, coerce, cycled, recycled, single, size
+from pyglmr.base.vectors.coercion import (
+    INTEGER_MAX,
+    coerce,
+    cycled,
+    recycled,
+    refuse_null,
+    single,
+    size,
+)
 from pyglmr.base.vectors.combining import taken
 from pyglmr.base.vectors.containers import is_recursive
 from pyglmr.base.vectors.factors import crossed
@@ -156,4 +164,6 @@ def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
 
 @mirrors("base", "rep_len")
 def rep_len(x: Any, length_out: Any) -> Any:
+    if size(length_out, "length.out"):
+        refuse_null(x, "cannot replicate NULL to a non-zero length")
     return pack(recycled(unpack(x), size(length_out, "length.out")))
