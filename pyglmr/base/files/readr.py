@@ -143,7 +143,11 @@ def _readr(r_name: str, sep: str, dec: str, *aliases: str) -> Callable[..., pd.D
         free |= {name for name, value in (("sep", delim), ("skip", skip)) if not value}
         request = build_request(given, frozenset(free))
         dialect = replace(
-            request.dialect, keeps_empty_text=True, inner_quotes=False, doubled_quotes=escape_double, white_is_blank=True
+            request.dialect,
+            keeps_empty_text=True,
+            inner_quotes=False,
+            doubled_quotes=escape_double,
+            white_is_blank=True,
         )
         if r_name == "read_delim" and not delim:
             # Here readr looks for the separator too, so finding it is no departure.

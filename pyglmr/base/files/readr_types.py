@@ -65,7 +65,7 @@ def guess_from_text(column: Column) -> Column | None:
 def looks_grouped(column: Column, dec: str) -> bool:
     """Whether readr takes it for numbers, from which it drops each mark of thousands."""
     mark, point = re.escape(OTHER_MARK[dec]), re.escape(dec)
-    number = re.compile(rf"(?!0[^{point}])-?\d[\d{mark}]*({point}\d*)?([eE][-+]?\d+)?")
+    number = re.compile(rf"(?!0[^{point}])-?\d[\d{mark}]*({point}[\d{mark}]*)?([eE][-+]?\d+)?")
     return _all_match(number, column)
 
 

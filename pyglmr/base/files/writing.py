@@ -123,7 +123,7 @@ def write_table(
     body = body if labels is None else [cells.of(labels, quote is not False), *body]
     lines = list(map(sep.join, zip(*(column.tolist() for column in body), strict=True)))
     if header is not None:
-        words = cells.of(label_vector([""] * corner + strings(header)), quote is not False)
+        words = cells.of(label_vector([""] * corner + strings(header) or [""]), quote is not False)
         lines.insert(0, sep.join(words))
         if append:
             warn("appending column names to file")
