@@ -9,7 +9,7 @@ AESTHETICS = """x y xmin xmax xend ymin ymax yend xintercept yintercept slope in
     hjust vjust fontface width height"""
 _LAYER = f"mapping data | stat position na.rm show.legend inherit.aes {AESTHETICS}"
 _BINS = "bins binwidth breaks center boundary closed"
-_DENSITY = "adjust bw kernel trim n"
+_DENSITY = "adjust bw kernel trim"
 _SMOOTH = "method method.args formula se level span fullrange n"
 _SUMMARY = "fun fun.y fun.min fun.max fun.data"
 _LAYERS = {
@@ -19,10 +19,10 @@ _LAYERS = {
     "geom_blank geom_qq geom_qq_line stat_qq stat_qq_line": "",
     "stat_count stat_ecdf": "geom",
     "geom_histogram geom_freqpoly stat_bin": _BINS,
-    "geom_density stat_density": _DENSITY,
+    "geom_density stat_density": f"{_DENSITY} n",
     "geom_violin": f"{_DENSITY} scale",
     "geom_smooth stat_smooth": _SMOOTH,
-    "geom_boxplot": "notch varwidth outlier.colour outlier.color outlier.shape outlier.size "
+    "geom_boxplot": "coef notch varwidth outlier.colour outlier.color outlier.shape outlier.size "
     "outlier.alpha",
     "stat_boxplot": "geom coef",
     "geom_text geom_label": "nudge_x nudge_y",
@@ -85,6 +85,7 @@ _PARAMETERS = {
     _scales(_COLOURED, "brewer"): f"name | palette direction {_SCALE[5:]}",
     _scales(_COLOURED, "hue", "cmap", "cmap_d", "continuous"): f"name | {_SCALE[5:]}",
     _scales(("size", "alpha"), "continuous"): f"name | range {_SCALE[5:]}",
+    "scale_size_area": f"name | max_size {_SCALE[5:]}",
     _scales(_COLOURED, "grey"): f"name | start end {_SCALE[5:]}",
 }
 SIGNATURES = {

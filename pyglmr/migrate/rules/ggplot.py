@@ -10,6 +10,7 @@ from pyglmr.migrate.analysis import (
     function_name,
     is_call,
     text_of,
+    words,
 )
 from pyglmr.migrate.code import (
     Code,
@@ -36,7 +37,8 @@ from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, T
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call, constant, deparse, walk
 
 _MAPPING = Signature(("x", "y"), tuple(AESTHETICS.split()[2:]))
-_MEASURES = ("unit", "margin", "rel")
+_MEASURES = ("unit", "margin", "rel", "expansion", "expand_scale")
+_UNWEIGHTED = words("geom_density stat_density geom_violin geom_boxplot stat_boxplot stat_ecdf")
 _STAGES = ("after_stat", "stat")
 
 
@@ -63,6 +65,8 @@ def _aesthetic(t: Translator, node: Node) -> Code:
         return t.value(node)
     if name := pronoun_name(t, node):
         return helper("paste0", '"`"', name, '"`"')
+    if is_call(node, "I"):
+        raise Untranslatable("pyglmr's mappings have no `I`: give the value outside `aes`", "I")
     unmarked = _without_stages(node)
     code = r_text(t, unmarked)
     return code if unmarked == node else replace(code, text=string(deparse(node)))
@@ -86,6 +90,8 @@ def _ggplot(t: Translator, node: Call) -> Code:
     given = {
         one.parameter: t.value(one.value) for one in match("ggplot", signature, node.arguments)
     }
+    if "data" in given and given["data"].kind.shape is kinds.Shape.RESULT:
+        raise Untranslatable("`ggplot` takes a data frame: for a fit, plot `augment(m)`", "ggplot")
     passed: list[Passed] = [(None, given.pop("data"))] if "data" in given else []
     passed += [(None if passed else name, code) for name, code in given.items()]
     return Code(call_text(library_function(t, "ggplot").text, passed), kinds.PLOT)
@@ -106,6 +112,8 @@ def _quick_plot(t: Translator, node: Call) -> Node:
         elif given.name not in ("data", "geom", "xlim", "ylim", "facets"):
             mapping.append(given)
     has_y = "y" in (one.parameter for one in match("qplot", _MAPPING, mapping, str))
+    if not has_y and not argument(node, "ylab") and not argument(node, "sample"):
+        labels.append(Argument(constant(""), "y"))
     geom = argument(node, "geom") or constant("point" if has_y else "histogram")
     geoms = geom.operands if isinstance(geom, Call) else [geom]
     parts: list[Node] = [Call(Symbol(f"geom_{text_of(one)}"), tuple(settings)) for one in geoms]
@@ -118,6 +126,18 @@ def _quick_plot(t: Translator, node: Call) -> Node:
     for part in parts:
         plot = call("+", plot, part)
     return plot
+
+
+@rule(REWRITES, "+")
+def _refuse_weights(t: Translator, node: Call) -> None:
+    """These layers take no weight, which they may inherit from the start of their plot."""
+    *before, layer = node.operands or [node]
+    if not isinstance(layer, Call) or not is_call(layer, *_UNWEIGHTED):
+        return
+    starts = [part for one in before for part in walk(one) if is_call(part, "ggplot")]
+    for part in (part for one in (layer, *starts) for part in walk(one)):
+        if isinstance(part, Call) and is_call(part, "aes") and argument(part, "weight"):
+            raise Untranslatable(f"pyglmr's `{function_name(layer)}` takes no weight", "weight")
 
 
 @rule(REWRITES, "%+replace%")

@@ -41,7 +41,7 @@ _BREWER = {
     "div": "BrBG PiYG PRGn PuOr RdBu RdGy RdYlBu RdYlGn Spectral",
 }
 _STATISTICS = "identity count bin density smooth summary boxplot ydensity ecdf qq sum function"
-_FORMATS = {"percent": "{x:.0%}", "comma": "{x:,.0f}", "dollar": "${x:,.0f}"}
+_FORMATS = {"percent": "{100 * x:.4g}%", "comma": "{x:,.12g}", "dollar": "${x:,.12g}"}
 Special = Callable[[Translator, str, Matched], list[Passed] | None]
 
 

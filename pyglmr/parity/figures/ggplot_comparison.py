@@ -30,6 +30,11 @@ _AESTHETICS = ("colour", "fill", "shape", "linetype", "size", "alpha")
 _ON_Y = ("lower", "middle", "upper", "intercept")
 _NEXT = "next "
 _EXPRESSION = re.compile(r"expression\((.*)\)", re.DOTALL)
+_THOUSANDS = re.compile(r"(?<=\d)[, ](?=\d{3}(?!\d))")
+_TICK = re.compile(
+    r"(?P<before>\D*?)(?P<number>-?\d+(?:\.(?P<decimals>\d+))?(?:e(?P<power>[-+]?\d+))?)"
+    r"(?P<after>\D*)"
+)
 _SHOWN_ITEMS = 6
 
 
@@ -73,7 +78,9 @@ class PlotComparer:
             if 1 in r and len(r) != len(python):
                 self._differ("shape", path, len(r), len(python))
                 return
-            for name in (one for one in r | python if one != "unchecked"):
+            if "ticks" in r or "ticks" in python:
+                self._ticks(r.get("ticks"), python.get("ticks"), f"{path}$ticks")
+            for name in (one for one in r | python if one not in ("unchecked", "ticks")):
                 inner = f"{path}[[{name}]]" if isinstance(name, int) else f"{path}${name}"
                 self._any(r.get(name), python.get(name), inner)
         elif r is None or python is None or len(r) != len(python):
@@ -82,6 +89,20 @@ class PlotComparer:
             self._numbers(r, python, path, _extent(r))
         else:
             self._texts(r, python, path)
+
+    def _ticks(self, r: Entry | None, python: Entry | None, path: str) -> None:
+        """Where ticks fall is style. What a formatter writes at those that both have is not."""
+        if r is None or python is None or not (r["formatted"][0] or python["formatted"][0]):
+            return
+        errors = tolerance.errors(r["breaks"][:, None], python["breaks"], _extent(r["breaks"]))
+        shared = np.nonzero(errors <= tolerance.TOLERANCE)
+        # Most formatters agree at zero.
+        if not r["breaks"][shared[0]].any():
+            self.findings.append(Finding(Verdict.NOT_COMPARED, "figure unchecked", path))
+        for theirs, ours in zip(r["labels"][shared[0]], python["labels"][shared[1]], strict=True):
+            if not _reads_the_same(theirs, ours):
+                self._differ("value", path, f'"{theirs}"', f'"{ours}"')
+                return
 
     def _texts(self, r: Array, python: Array, path: str) -> bool:
         if r.dtype.kind == "O":
@@ -116,7 +137,7 @@ class PlotComparer:
         if (kind := r["geom"][0]) == "blank":
             self._any(r.get("marks", {}), python.get("marks", {}), path)
             return
-        if "direction" in r and "direction" in python:
+        if kind == "step" and "marks" in r and "marks" in python:
             self._texts(r["direction"], python["direction"], f"{path}$direction")
         for part, shape in (("marks", kind), ("outliers", "point")):
             theirs, ours = (_visible(_renamed(side.get(part, {})), shape) for side in (r, python))
@@ -154,6 +175,17 @@ def _renamed(entry: Entry) -> Entry:
 
 def _without_expression(text: str) -> str:
     return found[1] if (found := _EXPRESSION.fullmatch(text)) else text
+
+
+def _reads_the_same(r: str, python: str) -> bool:
+    """Whether two tick labels are one number, to R's decimals, in the same unit."""
+    found = [_TICK.fullmatch(_THOUSANDS.sub("", text)) for text in (r, python)]
+    if not (found[0] and found[1]):
+        return r == python
+    first, second = found[0], found[1]
+    half = 0.5 * 10.0 ** (int(first["power"] or 0) - len(first["decimals"] or ""))
+    is_close = abs(float(first["number"]) - float(second["number"])) <= half
+    return is_close and first.group("before", "after") == second.group("before", "after")
 
 
 def _count(marks: Marks) -> int:

@@ -176,16 +176,19 @@ def _read_panel(plot: Any, panel: Any, sides: dict[str, str]) -> Entry:
     entry: Entry = {"strip": _texts(strips)}
     for axis, side in sides.items():
         view = getattr(plot.layout.panel_params[panel.panel_index], side)
-        is_written = np.iterable(view.scale.labels) and np.iterable(view.scale.breaks)
-        is_labelled = len(view.labels) and not plot.theme.T.is_blank(f"axis_text_{side}")
-        entry[axis] = {}
-        if is_labelled and (is_written or isinstance(view.scale, scale_discrete)):
-            at = _numbers(view.breaks)
-            entry[axis] = {
-                "breaks": at[~np.isnan(at)],
-                "labels": _texts(view.labels)[~np.isnan(at)],
-            }
+        entry[axis] = {} if plot.theme.T.is_blank(f"axis_text_{side}") else _read_axis(view)
     return entry
+
+
+def _read_axis(view: Any) -> Entry:
+    if not len(view.labels):
+        return {}
+    scale, at = view.scale, _numbers(view.breaks)
+    shown = {"breaks": at[~np.isnan(at)], "labels": _texts(view.labels)[~np.isnan(at)]}
+    is_written = np.iterable(scale.labels) and np.iterable(scale.breaks)
+    if is_written or isinstance(scale, scale_discrete):
+        return shown
+    return {"ticks": shown | {"formatted": scale.labels is not True}}
 
 
 def _read_position_scale(plot: Any, axis: str) -> Entry:
@@ -212,6 +215,8 @@ def _read_legends(plot: Any) -> Entry:
             if isinstance(scale := plot.scales.get_scales(name), scale_discrete):
                 legend["breaks"] = _ranks(scale.get_bounded_breaks(), scale.final_limits)
                 legend["labels"] = _texts(guide.key["label"])
+            elif scale.limits is not None:
+                legend["limits"] = _numbers(scale.final_limits)
     return legends
 
 

@@ -89,7 +89,9 @@ watch_ggplot2 <- function() {
 
 # cowplot arranges plots inside a ggplot of its own.
 is_mere_frame <- function(plot) {
-  is_plot <- function(layer) inherits(layer$geom, "GeomDrawGrob") && gtable::is.gtable(layer$geom_params$grob)
+  is_plot <- function(layer) {
+    inherits(layer$geom, "GeomDrawGrob") && gtable::is.gtable(layer$geom_params$grob)
+  }
   length(plot$layers) > 0 && all(vapply(plot$layers, is_plot, NA))
 }
 
@@ -129,7 +131,9 @@ read_ggplot <- function(built, table) {
     label_text(if (is_shown(places[[name]])) labels[[name]])
   })
   theme <- ggplot2::complete_theme(plot$theme)
-  is_blank <- function(element) ggplot2::is_theme_element(ggplot2::calc_element(element, theme), "blank")
+  is_blank <- function(element) {
+    ggplot2::is_theme_element(ggplot2::calc_element(element, theme), "blank")
+  }
   sides <- if (is_flipped) c(x = "y", y = "x") else c(x = "x", y = "y")
   filled <- cumsum(vapply(built$data, NROW, 0L) > 0)
   list(
@@ -172,15 +176,20 @@ read_strip <- function(layout, panel) {
 }
 
 # The labels of a discrete axis, or those that the script wrote out for a continuous one.
+# Otherwise its `ticks`, which ggplot2 chose, and which a function of the script may have formatted.
 read_axis <- function(panel, side, is_hidden) {
   view <- panel[[side]]
   is_written <- is.character(view$scale$labels) && is.numeric(view$scale$breaks)
-  if (is_hidden || !(view$is_discrete() || is_written)) return(list())
+  if (is_hidden) return(list())
   breaks <- view$get_breaks()
   at <- as.numeric(if (view$is_discrete()) view$map(breaks) else breaks)
   labels <- view$get_labels()
   if (!length(labels) || all(is.na(at))) return(list())
-  list(breaks = at[!is.na(at)], labels = label_text(labels)[!is.na(at)])
+  shown <- list(breaks = at[!is.na(at)], labels = label_text(labels)[!is.na(at)])
+  if (view$is_discrete() || is_written) return(shown)
+  is_formatted <- is.function(view$scale$labels) || is.character(view$scale$labels)
+  shown$breaks <- shown$breaks / scale_unit(view$scale)
+  list(ticks = c(shown, formatted = is_formatted))
 }
 
 # Times are counted in days, as dates are.
@@ -198,7 +207,7 @@ read_position_scale <- function(axis, layout, coord) {
   transformation <- scale$get_transformation()
   shown$type <- if (transformation$name %in% c("date", "time")) "date" else "continuous"
   # Two values tell one transformation from another, whatever their names.
-  if (shown$type == "continuous") shown$transform <- as.numeric(transformation$transform(c(0.25, 0.75)))
+  if (shown$type == "continuous") shown$transform <- transformation$transform(c(0.25, 0.75))
   limits <- if (!is.null(scale$limits)) scale$get_limits()
   shown$limits <- as.numeric(limits) / scale_unit(scale)
   shown$zoom <- shown$zoom / scale_unit(scale)
@@ -216,6 +225,8 @@ read_legends <- function(plot, is_untitled) {
         breaks <- scale$get_breaks()
         legend$breaks <- as.numeric(match(as.character(breaks), scale$get_limits()))
         legend$labels <- label_text(scale$get_labels(breaks))
+      } else if (!is.null(scale$limits)) {
+        legend$limits <- as.numeric(scale$get_limits()) / scale_unit(scale)
       }
       legends[[aesthetic]] <- legend
     }
@@ -231,24 +242,30 @@ read_layer <- function(layer, data, turn, scales) {
   settings <- layer$computed_geom_params
   columns <- intersect(shown_columns(known, settings, isTRUE(data$flipped_aes[1])), names(data))
   unit <- function(column) scale_unit(scales$get_scales(if (grepl("^x", column)) "x" else "y"))
-  marks <- lapply(stats::setNames(nm = columns), function(name) as.numeric(data[[name]]) / unit(name))
+  marks <- Map(function(name) as.numeric(data[[name]]) / unit(name), columns)
   if (known$kind == "blank") {
+    # It draws nothing, and only stretches the axes.
     return(list(geom = "blank", marks = lapply(marks, range, na.rm = TRUE)))
   }
   marks$PANEL <- as.numeric(data$PANEL)
   if (known$kind %in% c("line", "step", "polygon", "smooth", "ribbon")) {
     marks$group <- as.numeric(data$group)
   }
-  if (known$kind == "text") marks$label <- ifelse(is.na(data$label), "", label_text(data$label))
+  if (known$kind == "text") {
+    is_absent <- is.na(data$label) | is.na(marks$x) | is.na(marks$y)
+    marks$label <- ifelse(is_absent, "", label_text(data$label))
+  }
   drawable <- layer$geom$aesthetics()
-  for (aesthetic in intersect(SCALED_AESTHETICS, c(drawable, if ("linewidth" %in% drawable) "size"))) {
+  if ("linewidth" %in% drawable) drawable <- c(drawable, "size")
+  for (aesthetic in intersect(SCALED_AESTHETICS, drawable)) {
     marks[[aesthetic]] <- read_aesthetic(aesthetic, layer, data, turn, scales)
   }
+  kept <- TRUE
   # A violin's outline also holds the points at which its quantiles cross it.
-  kept <- if (known$kind == "violin" && !is.null(data[["quantile"]])) is.na(data$quantile) else TRUE
+  if (known$kind == "violin" && !is.null(data[["quantile"]])) kept <- is.na(data$quantile)
   if (known$kind == "point") kept <- stats::complete.cases(data[c("shape", "size", "colour")])
   shown <- list(geom = known$kind, marks = lapply(marks, `[`, kept))
-  if (known$kind == "step") shown$direction <- settings$direction
+  if (known$kind == "step") shown$direction <- c(settings$direction, "hv")[1]
   if (isTRUE(settings$parse)) shown$unchecked <- "parse"
   if (known$kind == "boxplot" && !anyNA(c(settings$outlier_gp$shape, settings$outlier.shape))) {
     boxes <- rep(seq_len(nrow(data)), lengths(data$outliers))

@@ -4,7 +4,8 @@ Both sides describe each plot that they draw as an entry, a list with these item
 
 - `file`: its name, or "" on screen;
 - `labels`: the titles, of the plot and of its axes;
-- `panels`: for each, its `strip`, and the `breaks` and `labels` of its `x` and `y`;
+- `panels`: for each, its `strip`, and the `breaks` and `labels` of its `x` and `y`,
+  which are under `ticks` where the library chose them;
 - `scales`: for `x` and `y`, the type, the transformation and the limits that were asked for;
 - `legends`: for each aesthetic, the `title` and any levels;
 - `layers`: for each, its kind of `geom`, and its `marks` as columns.

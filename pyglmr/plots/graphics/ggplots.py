@@ -48,7 +48,7 @@ def aes(x: Any = None, y: Any = None, **mapping: Any) -> Any:
 def grid_arrange(*plots: Any, grobs: Any = (), nrow: Any = None, ncol: Any = None) -> Any:
     """Draw plots on one page, row by row. Returns plotnine's composition."""
     grammar, cells = _grammar(), [*plots, *grobs]
-    from plotnine.composition import Beside, Stack, plot_spacer
+    from plotnine.composition import Beside, plot_spacer
 
     if not cells:
         raise PyglmrError("grid_arrange needs at least one plot")
@@ -60,7 +60,8 @@ def grid_arrange(*plots: Any, grobs: Any = (), nrow: Any = None, ncol: Any = Non
     if nrow is not None and nrow * width < len(cells):
         raise PyglmrError(f"nrow * ncol >= n is not TRUE: {len(cells)} plots do not fit")
     cells += [plot_spacer() for _ in range(-len(cells) % width)]
-    page = Stack([Beside(cells[first : first + width]) for first in range(0, len(cells), width)])
+    starts = range(0, len(cells), width)
+    page = grammar.Page([Beside(cells[first : first + width]) for first in starts])
     grammar.show(page)
     return page
 

@@ -62,6 +62,7 @@ def _for_python(column: pd.Series) -> Any:
 
 
 class Layer(PlotnineLayer):
+    data: pd.DataFrame
     # The aesthetics for each row of the data, and the names of those that were factors.
     values: pd.DataFrame
     factors: set[str]

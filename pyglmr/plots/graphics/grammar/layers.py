@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -20,6 +21,7 @@ from pyglmr.syntax import Constant
 _IN_LEGENDS = ("color", "fill", "shape", "linetype", "size", "alpha")
 _SCALES = [[axis + end for end in ("", "min", "max", "end", "intercept")] for axis in "xy"]
 _SCALES += [[aesthetic] for aesthetic in _IN_LEGENDS]
+_MOST_SHAPES = 6
 _GREY = "#7F7F7F"
 _FOR_MISSING = {"color": _GREY, "fill": _GREY, "linetype": "none", "shape": NO_SHAPE}
 
@@ -109,6 +111,8 @@ class Layers(PlotnineLayers):
         if scale.limits is None and scale.drop:
             used = {level for column in columns for level in column.unique()}
             scale.limits = [level for level in scale.final_limits if level in used]
+        if type(scale) in (p9.scale_shape, p9.scale_shape_discrete):
+            scale.palette = _with_few_shapes(scale.palette)
         if list(scale.final_limits)[-1:] == [MISSING_LEVEL]:
             scale.palette = _with_missing(scale.palette, _FOR_MISSING.get(aesthetic, 1.0))
 
@@ -122,6 +126,16 @@ def _is_named(value: Any, aesthetic: str) -> bool:
 
 def _computes_both_axes(layer: Any) -> bool:
     return isinstance(layer.stat, p9.stat_function | p9.stat_qq_line)
+
+
+def _with_few_shapes(palette: Callable[[int], Any]) -> Callable[[int], Any]:
+    def limited(count: int) -> Any:
+        if count > _MOST_SHAPES:
+            message = f"The shape palette can deal with a maximum of {_MOST_SHAPES} discrete values"
+            warnings.warn(f"{message}: the points of the others are not drawn", stacklevel=1)
+        return [*palette(min(count, _MOST_SHAPES)), *[NO_SHAPE] * (count - _MOST_SHAPES)]
+
+    return limited
 
 
 def _with_missing(palette: Callable[[int], Any], missing: Any) -> Callable[[int], Any]:

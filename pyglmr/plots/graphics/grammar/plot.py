@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 import matplotlib.pyplot as plt
 import plotnine as p9
 from matplotlib.figure import Figure
-from plotnine.composition import Compose
+from plotnine.composition import Compose, Stack
 from plotnine.layer import layer as PlotnineLayer
 from plotnine.scales.scale import scale as PlotnineScale
 from plotnine.scales.scale_discrete import scale_discrete
@@ -109,7 +109,7 @@ def _adapt_scale(scale: Any) -> None:
         elif not isinstance(values, list):
             values = [values]
         scale.palette = lambda _: values
-    if isinstance(scale, p9.scale_color_identity | p9.scale_fill_identity):
+    if type(scale) in (p9.scale_color_identity, p9.scale_fill_identity):
         scale.map = lambda values, limits=None: colours(values).tolist()
     if not is_discrete and isinstance(scale.limits, tuple) and None in scale.limits:
         # plotnine would transform the open end twice.
@@ -158,6 +158,10 @@ class Plot(p9.ggplot):
         return super().draw(show=show)
 
 
+class Page(Stack):
+    """Plots that `grid_arrange` has drawn. As in R, printing the page does not draw it again."""
+
+
 def show(plot: Any) -> None:
     """Draw on a page of the current device."""
     device().add_page(figure := drawn(plot, device().inches or (7, 5), device().path))
@@ -179,5 +183,6 @@ def drawn(plot: Any, inches: Any, file: Path | None) -> Figure:
 @lines.register(Compose)
 def _printed(value: Any, **options: Any) -> list[str]:
     """Printing a plot draws it, and writes nothing."""
-    show(value)
+    if not isinstance(value, Page):
+        show(value)
     return []

@@ -203,11 +203,19 @@ def _quartile_line(rows: pd.DataFrame, scales: Any, settings: Settings) -> pd.Da
 def _curve(rows: pd.DataFrame, scales: Any, settings: Settings) -> pd.DataFrame:
     ends = scales.x.dimension() if settings["xlim"] is None else unpack(settings["xlim"]).floats()
     x, more = np.linspace(ends[0], ends[1], settings["n"]), settings["args"]
-    at = np.asarray(scales.x.inverse(x))
-    if isinstance(more, Mapping):
-        heights = settings["fun"](at, **more)
-    else:
-        heights = settings["fun"](at, *([] if more is None else np.atleast_1d(more)))
+
+    def height(at: Any) -> Any:
+        if isinstance(more, Mapping):
+            return settings["fun"](at, **more)
+        return settings["fun"](at, *([] if more is None else np.atleast_1d(more)))
+
+    try:
+        heights = height(np.asarray(scales.x.inverse(x)))
+    except PyglmrError:
+        raise
+    except (TypeError, ValueError):
+        # plotnine also takes a function of one number, such as `math.sin`.
+        heights = [height(at) for at in scales.x.inverse(x)]
     return pd.DataFrame({"x": x, "fx": np.resize(unpack(heights).floats(), len(x))})
 
 
