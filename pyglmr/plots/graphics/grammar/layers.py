@@ -75,7 +75,7 @@ class Layers(PlotnineLayers):
     def map_statistic(self, plot: Any) -> None:
         super().map_statistic(plot)
         for name in ("x", "y", *_IN_LEGENDS):
-            if getattr(plot.written_labels, name) is None:
+            if name not in plot.written_labels:
                 setattr(plot.labels, name, self._default_label(name))
 
     def _default_label(self, aesthetic: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from copy import copy, deepcopy
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -137,6 +137,8 @@ class Plot(p9.ggplot):
     def __init__(self, data: Any = None, mapping: Any = None) -> None:
         super().__init__(own_copy(data), deepcopy(mapping))
         self.layers = Layers()
+        # The labels that were asked for, which plotnine mixes with defaults of its own.
+        self.written_labels: set[str] = set()
 
     def __iadd__(self, other: Any) -> Any:  # type: ignore[misc]
         for part in other if isinstance(other, Sequence) else [other]:
@@ -148,14 +150,11 @@ class Plot(p9.ggplot):
                 part = _adapt_layer(part)
             if isinstance(part, PlotnineScale):
                 _adapt_scale(part)
+            if isinstance(part, p9.labs):
+                self.written_labels |= {name for name, _ in part.labels.iter_set_fields()}
             super().__iadd__(part)
         Plot.last = self
         return self
-
-    def draw(self, *, show: bool = False) -> Figure:
-        # Kept apart from the default labels, which plotnine fills in by rules of its own.
-        self.written_labels = copy(self.labels)
-        return super().draw(show=show)
 
 
 class Page(Stack):
