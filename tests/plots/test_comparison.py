@@ -189,10 +189,10 @@ def findings(monkeypatch, tmp_path):
     r.graphics_off()
     watcher = Watcher()
 
-    def compare(line, code):
+    def compare(line, code, is_unstable=False):
         exec(code, dict(NAMES))
         with np.errstate(all="ignore"):
-            tallies = compare_plots(read_entries(IN_R[line]), watcher.take())
+            tallies = compare_plots(read_entries(IN_R[line]), watcher.take(), is_unstable)
         return [finding for tally in tallies for finding in tally.findings]
 
     yield compare
@@ -227,6 +227,11 @@ def test_what_cannot_be_read_is_named_and_hides_nothing_else(findings):
     (named,) = findings(3, f"r.plot(x, y); {circle}")
     assert (named.kind, named.subject) == ("figure unchecked", "plot[[1]]$Circle")
     assert any(one.verdict.fails for one in findings(3, f"r.plot(x, -y); {circle}"))
+
+
+@pytest.mark.parametrize(("shift", "verdict"), [(1e-5, "unstable in R"), (1e-2, "different")])
+def test_a_separated_fit_widens_the_tolerance_by_a_bounded_amount(findings, shift, verdict):
+    assert [one.verdict for one in findings(3, f"r.plot(x, y + {shift})", True)] == [verdict]
 
 
 def test_our_french_labels_are_equivalent_and_no_others(findings):

@@ -53,10 +53,11 @@ drawing <- new.env()
 home_of <- function(frame) environmentName(topenv(frame))
 
 function_name <- function(call, definition, home) {
-  if (home == "graphics") {
+  head <- call[[1]]
+  is_own_name <- is.name(head) && exists(as.character(head), asNamespace("graphics"), inherits = FALSE)
+  if (home == "graphics" && !is_own_name) {
     for (name in KNOWN_BY_BODY) if (identical(definition, asNamespace(home)[[name]])) return(name)
   }
-  head <- call[[1]]
   if (is.call(head) && deparse(head[[1]])[1] %in% c("::", ":::")) head <- head[[3]]
   if (is.name(head)) as.character(head) else ""
 }
@@ -107,6 +108,7 @@ note_callers <- function(primitive) {
   }
   # A model's panels lower the names of negative residuals by a share of the text's height.
   if (primitive == "text.default" && "plot.lm" %in% note$by) note$lowered <- graphics::strheight(" ") / 3
+  if (primitive == "axis") note$styles <- unlist(graphics::par("xaxt", "yaxt"))
   if (primitive == "polygon" && !is.null((shape <- stack$frames[["polygon"]])$density)) {
     note[c("density", "angle", "fill")] <- list(shape$density, shape$angle, shape$col)
   }
@@ -169,7 +171,10 @@ plain <- function(value, name) {
   if (!length(value) || !is.atomic(value)) return(NULL)
   if (name %in% COLOURS) value <- colour_numbers(value)
   if (name %in% LABELS && !is.logical(value)) value <- as.character(value)
-  value <- as.vector(unclass(value))
+  in_pieces(as.vector(unclass(value)))
+}
+
+in_pieces <- function(value) {
   if (length(value) <= LONGEST_PIECE) return(value)
   starts <- seq(1, length(value), by = LONGEST_PIECE)
   lapply(starts, function(start) value[start:min(start + LONGEST_PIECE - 1, length(value))])
@@ -185,6 +190,11 @@ primitive_of <- function(entry, routine, note) {
     return(if (length(usr) == 4) list(routine = "usr", usr = as.double(usr)))
   }
   if (routine %in% NO_CONTENT) return(NULL)
+  if (routine == "C_axis") {
+    style <- if (given[[1]] %% 2) "xaxt" else "yaxt"
+    if (identical(c(given[[style]], note$styles[[style]])[1], "n")) return(NULL)
+    note$styles <- NULL
+  }
   names <- as.character(ARGUMENTS[[routine]])
   arguments <- stats::setNames(given[seq_along(names)], names)[nzchar(names)]
   if ("xy" %in% names) arguments <- c(arguments[["xy"]][c("x", "y")], arguments[-1])
@@ -198,6 +208,23 @@ primitive_of <- function(entry, routine, note) {
   # The strokes of hatching, which the polygon's note describes.
   if ("polygon.onehatch" %in% note[["by"]]) return(NULL)
   c(list(routine = sub("^C_", "", routine)), all_plain(c(arguments, note)))
+}
+
+# ROCR draws a curve in colours as thousands of lines of two points, which are kept as one primitive.
+joined_steps <- function(primitives) {
+  is_step <- vapply(primitives, function(one) {
+    identical(one[["type"]], "l") && ".plot.performance" %in% one$by &&
+      all(lengths(one[c("x", "y", LINE)]) == c(2, 2, 1, 1, 1))
+  }, NA)
+  steps <- primitives[is_step]
+  styles <- unique(lapply(steps, `[[`, "lty"))
+  if (length(styles) != 1) return(primitives)
+  each <- function(name, at = 1) vapply(steps, function(one) as.double(one[[name]][at]), 0)
+  segments <- list(
+    routine = "segments", x0 = each("x"), y0 = each("y"), x1 = each("x", 2), y1 = each("y", 2),
+    col = each("col"), lwd = each("lwd"), lty = styles[[1]]
+  )
+  c(primitives[!is_step], list(lapply(segments, in_pieces)))
 }
 
 note_of <- function(entry) {
@@ -230,13 +257,15 @@ gather_page <- function() {
   plots <- cumsum(routines == "C_plot_new")
   for (plot in setdiff(plots[seq_along(entries) > seen], 0)) {
     held <- which(plots == plot)
-    primitives <- Map(primitive_of, entries[held], routines[held], notes[held])
-    shown <- !vapply(primitives, is.null, NA)
     serial <- notes[[held[1]]][["serial"]]
-    if (is.null(serial) || !any(shown[held > seen])) next
+    new <- held[held > seen]
+    added <- Filter(length, Map(primitive_of, entries[new], routines[new], notes[new]))
+    if (is.null(serial) || !length(added)) next
     key <- sprintf("%09d", serial)
-    earlier <- min(drawing$plots[[key]]$earlier, sum(shown[held <= seen]))
-    drawing$plots[[key]] <- c(device_file(), list(earlier = earlier, primitives = primitives[shown]))
+    before <- if (held[1] <= seen) drawing$unfinished[[device]]
+    earlier <- min(drawing$plots[[key]]$earlier, length(before))
+    drawing$unfinished[[device]] <- primitives <- c(before, joined_steps(added))
+    drawing$plots[[key]] <- c(device_file(), list(earlier = earlier, primitives = primitives))
   }
 }
 
@@ -293,7 +322,7 @@ start_base_graphics <- function(folder) {
   state$folder <- folder
   options(device = open_device)
   drawing$serial <- 0
-  drawing$seen <- drawing$pages <- list()
+  drawing$seen <- drawing$pages <- drawing$unfinished <- list()
   drawing$plots <- new.env()
   setHook("before.plot.new", before_plot)
   setHook("plot.new", function() note_callers("plot.new"))

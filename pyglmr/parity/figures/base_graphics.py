@@ -86,7 +86,8 @@ def compare_twins(first: list[Value], second: list[Value], values: ValueComparer
 def _compare(r: list[Plot], python: list[Value], values: ValueComparer) -> list[Finding]:
     from pyglmr.parity.figures.base_plots import compare_plots
 
-    tallies = compare_plots(r, [from_value(plot) for plot in python])
+    plots = [from_value(plot) for plot in python]
+    tallies = compare_plots(r, plots, is_unstable=bool(values.memory.excused))
     for tally in tallies:
         if tally.numbers:
             values.numbers += tally.numbers

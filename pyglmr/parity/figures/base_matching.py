@@ -28,6 +28,8 @@ class Tally:
     path: str
     # The range of each axis, which is the scale of a coordinate along it.
     spans: dict[str, float]
+    # How many times wider than usual the tolerance is.
+    slack: float = 1.0
     findings: list[Finding] = field(default_factory=list)
     numbers: int = 0
     error: float = 0.0
@@ -39,7 +41,7 @@ class Tally:
         self.findings.append(Finding(Verdict.DIFFERENT, kind, subject, str(r), str(python), digits))
 
     def scales(self, kind: str) -> Array:
-        return np.array([self.spans.get(name[0], 1.0) for name in COLUMNS[kind]])
+        return self.slack * np.array([self.spans.get(name[0], 1.0) for name in COLUMNS[kind]])
 
 
 def pair(r: Marks, python: Marks, tally: Tally, grouped: bool) -> tuple[Marks, Marks] | None:
@@ -55,7 +57,9 @@ def pair(r: Marks, python: Marks, tally: Tally, grouped: bool) -> tuple[Marks, M
         _report_miss(r, python, int(missed.argmax()), tally)
         return None
     tally.numbers += r.at.size
-    tally.error = max(tally.error, tolerance.errors(r.at, python.at, scales).max(initial=0))
+    tally.error = max(
+        tally.error, tolerance.errors(r.at, python.at, scales / tally.slack).max(initial=0)
+    )
     for subject, theirs, ours in _regrouped(r, python) if grouped else ():
         tally.differ("value", f"{r.kind}${subject}", theirs, ours)
     return r, python

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,7 +23,8 @@ _NO_AXES = {"pie", "mosaicplot.default"}
 _WORDED = ("legend", "text")
 
 
-def compare_plots(r: list[Plot], python: list[Plot]) -> list[Tally]:
+def compare_plots(r: list[Plot], python: list[Plot], is_unstable: bool = False) -> list[Tally]:
+    """`is_unstable`: the script has made a fit that both sides find separated or diverged."""
     page = Tally("plot", {})
     whole = [Plot(labels=[label for plot in side for label in plot.outer]) for side in (r, python)]
     page.findings += _in_language_of(whole[1], whole[0], "plot")
@@ -30,7 +32,10 @@ def compare_plots(r: list[Plot], python: list[Plot]) -> list[Tally]:
     r, python = _shown(r), _shown(python)
     if len(r) == len(python):
         pairs = enumerate(zip(r, python, strict=True), 1)
-        return [page, *(_compare_plot(*both, f"plot[[{number}]]") for number, both in pairs)]
+        return [
+            page,
+            *(_compare_plot(*both, f"plot[[{number}]]", is_unstable) for number, both in pairs),
+        ]
     readable = [[plot for plot in side if not _is_unreadable(plot)] for side in (r, python)]
     # A page that cannot be read may hold any number of the other side's plots.
     fewer = 0 if len(readable[0]) < len(readable[1]) else 1
@@ -59,14 +64,21 @@ def _unchecked(path: str, names: Iterable[str]) -> list[Finding]:
     return [Finding(Verdict.NOT_COMPARED, "figure unchecked", subject) for subject in subjects]
 
 
-def _compare_plot(r: Plot, python: Plot, path: str) -> Tally:
+def _compare_plot(r: Plot, python: Plot, path: str, is_unstable: bool) -> Tally:
     if r.unchecked == ["grid"]:
-        return Tally(path, {}, _unchecked(path, r.unchecked))
+        return Tally(path, {}, findings=_unchecked(path, r.unchecked))
     translated = _in_language_of(python, r, path)
     tally = _differences(r, python, path)
+    if tally.findings and is_unstable:
+        loose = _differences(r, python, path, tolerance.UNSTABLE_TOLERANCE / tolerance.TOLERANCE)
+        if not loose.findings:
+            loose.findings = [replace(tally.findings[0], verdict=Verdict.UNSTABLE)]
+            tally = loose
     earlier = r.only(fresh=False), python.only(fresh=False)
     was_compared = not (earlier[0].is_blank and earlier[1].is_blank)
-    may_repeat = tally.findings and was_compared and not python.altered
+    may_repeat = (
+        any(one.verdict.fails for one in tally.findings) and was_compared and not python.altered
+    )
     # What an earlier cell got wrong was reported there.
     if may_repeat and _differences(*earlier, path).findings:
         tally = _contents(r.only(fresh=True), python.only(fresh=True), path)
@@ -76,12 +88,13 @@ def _compare_plot(r: Plot, python: Plot, path: str) -> Tally:
 
 def _in_language_of(python: Plot, r: Plot, path: str) -> list[Finding]:
     """Put in French those of R's own labels that the twin has in our French, and say so."""
-    ours = {_as_read(label.text) for label in python.labels}
-    ours |= {_as_read(word) for kind in _WORDED for word in python.of_kind(kind).words}
+    exact = {label.text for label in python.labels}
+    exact |= {word for kind in _WORDED for word in python.of_kind(kind).words}
+    ours = set(map(_as_read, exact))
     findings = []
 
     def translated(place: str, text: str, is_fresh: bool) -> str:
-        if _as_read(text) in ours or _as_read(french := in_french(text)) not in ours:
+        if text in exact or (french := in_french(text)) == text or _as_read(french) not in ours:
             return text
         if is_fresh:
             findings.append(Finding(Verdict.EQUIVALENT, "value", f"{path}${place}", text, french))
@@ -94,8 +107,8 @@ def _in_language_of(python: Plot, r: Plot, path: str) -> list[Finding]:
     return findings[:1]
 
 
-def _differences(r: Plot, python: Plot, path: str) -> Tally:
-    tally = _contents(r, python, path)
+def _differences(r: Plot, python: Plot, path: str, slack: float = 1) -> Tally:
+    tally = _contents(r, python, path, slack)
     # On macOS, R has one name for its devices of pixels.
     is_bitmap = r.device == "bitmap" and python.device in ("png", "jpeg")
     if not (r.device == python.device or is_bitmap) or (r.file and r.file != python.file):
@@ -117,7 +130,10 @@ def _compare_limits(r: Plot, python: Plot, axis: str, tally: Tally) -> None:
     wide, shown, span = limits(theirs, MARGIN), limits(ours), tally.spans[axis]
     if theirs.chosen:
         # Whether a margin is added is a matter of style.
-        errors = (tolerance.errors(ends, shown, span).max() for ends in (wide, limits(theirs)))
+        errors = (
+            tolerance.errors(ends, shown, span * tally.slack).max()
+            for ends in (wide, limits(theirs))
+        )
         agree = min(errors) <= tolerance.TOLERANCE
     elif np.sign(np.diff(wide)) != np.sign(np.diff(shown)):
         agree = False
@@ -130,15 +146,17 @@ def _compare_limits(r: Plot, python: Plot, axis: str, tally: Tally) -> None:
         tally.differ("value", f"{axis}lim", *ends)
 
 
-def _contents(r: Plot, python: Plot, path: str) -> Tally:
+def _contents(r: Plot, python: Plot, path: str, slack: float = 1) -> Tally:
     spans = {axis: float(np.ptp(limits(getattr(r, axis)))) for axis in "xy"}
     if not _NO_AXES.isdisjoint(r.makers):
         spans = {}
     sides = in_units(r, python)
-    tally = _compare_marks(r, python, *sides, tally=Tally(path, spans))
+    tally = _compare_marks(r, python, *sides, tally=Tally(path, spans, slack))
     if tally.findings and r.categories:
         spaced = (by_category(side, r.categories) for side in sides)
-        again = _compare_marks(r, python, *spaced, tally=Tally(path, spans | {r.categories: 1}))
+        again = _compare_marks(
+            r, python, *spaced, tally=Tally(path, spans | {r.categories: 1}, slack)
+        )
         tally = tally if again.findings else again
     for place in dict.fromkeys(label.place for label in (*r.labels, *python.labels)):
         lines = ([one for one in side.labels if one.place == place] for side in (r, python))

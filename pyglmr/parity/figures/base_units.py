@@ -96,8 +96,10 @@ def _untied(names: Marks, found: dict[str, Marks], span: float) -> Marks:
             (tolerance.errors(np.abs(one), size, span) <= tolerance.TOLERANCE).sum()
             for one in (heights, names.at[:, 1])
         )
+        if equals > 1:
+            at[row] = 0, size
         if equals > named:
-            at[row], words[row] = (0, size), "one of equal rows"
+            words[row] = "one of equal rows"
     return replace(names, at=at, words=words)
 
 

@@ -139,7 +139,9 @@ def axis(
     **par: Any,
 ) -> Array:
     """Add an axis, and return the places of its ticks."""
-    return set_axis(current(ax), _side(side), settings(par), at, labels, tick)
+    ax, side, par = current(ax), _side(side), settings(par)
+    is_hidden = par.get("xaxt" if side % 2 else "yaxt") == "n"
+    return set_axis(ax, side, par, at, False if is_hidden else labels, tick and not is_hidden)
 
 
 @mirrors("graphics", "box")

@@ -12,7 +12,7 @@ from pyglmr.base.vectors.coercion import size, texts
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, Unsupported
+from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.lists import List
 from pyglmr.core.result import Result
 from pyglmr.core.values import is_atomic, is_frame, named, unpack
@@ -98,6 +98,10 @@ def _plot_pair(given: Points, ax: Axes | None, par: dict[str, Any], spine: bool 
         return current(ax)
     type = par.pop("type", "p")
     par = settings(par)
+    for axis in (axis for axis in "xy" if axis in par.get("log", "")):
+        if count := int((numbers(getattr(given, axis)) <= 0).sum()):
+            values = "value" if count == 1 else "values"
+            warn(f"{count} {axis} {values} <= 0 omitted from logarithmic plot")
     ax = framed(ax, given.x, given.y, par)
     draw(ax, numbers(given.x), numbers(given.y), type, par, device().scale)
     return ax
@@ -108,9 +112,7 @@ def _plot_formula(
 ) -> Any:
     table = variables(formula, data, subset)
     par = on_rows(par, data, table)
-    if table.shape[1] == 1:
-        return plot(table.iloc[:, 0], ax=ax, **{"ylab": Echo(table.columns[0])} | par)
-    if to_formula(formula).left is None:
+    if to_formula(formula).left is None or table.shape[1] == 1:
         return plot(table, ax=ax, **par)
     (ylab, y), *predictors = table.items()
     for xlab, x in predictors:
