@@ -72,7 +72,9 @@ def sandwich(x: Any, *, adjust: bool = False) -> pd.DataFrame:
 
 
 @mirrors("sandwich", "vcovCL")
-def vcov_cl(x: Any, cluster: Any = None, type: str | None = None, *, cadjust: bool = True) -> pd.DataFrame:
+def vcov_cl(
+    x: Any, cluster: Any = None, type: str | None = None, *, cadjust: bool = True
+) -> pd.DataFrame:
     """The sandwich covariance of the coefficients, where rows of one cluster may be correlated.
 
     `cluster` is a formula such as "~ site", a vector, or a frame. Several variables cluster in
@@ -92,12 +94,15 @@ def vcov_cl(x: Any, cluster: Any = None, type: str | None = None, *, cadjust: bo
     for size in range(1, len(ways) + 1):
         for crossed in combinations(ways, size):
             codes = np.unique([way.data for way in crossed], axis=1, return_inverse=True)[1]
-            groups = _count(crossed, codes.max() + 1) if cadjust else codes.max() + 1
+            filled = int(codes.max()) + 1
+            groups = _count(crossed, filled) if cadjust else filled
             if groups < 2:
                 raise PyglmrError("'cluster' must have at least two clusters")
             sums = np.zeros((groups, block.width))
             for rows in block.design.blocks():
-                np.add.at(sums, codes[rows], block.design.take(rows).expanded() * scores[rows, None])
+                np.add.at(
+                    sums, codes[rows], block.design.take(rows).expanded() * scores[rows, None]
+                )
             meat -= (-1) ** size * (groups / (groups - 1) if cadjust else 1) * (sums.T @ sums)
     return _sandwiched(model, meat * (count - 1) / model.df_residual if kind == "HC1" else meat)
 
