@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
-import decimal
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
+from pyglmr.core.arrays import (
+    SCALARS,
+    as_label,
+    common_type,
+    from_items,
+    from_numpy,
+    from_pandas,
+    from_polars,
+)
 from pyglmr.core.classed import CLASSED, Classed, FormalClass, NamedNumber
-from pyglmr.core.collation import sort_key
 from pyglmr.core.columns import side_by_side
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.marks import GRIDS, is_derived_column, valid_marks
 from pyglmr.core.single import Single
-from pyglmr.core.time_values import TimeArray
 from pyglmr.core.times import (
-    TIME_TYPES,
-    from_numpy_times,
-    from_pandas_times,
-    from_time_items,
     time_class,
     to_time_array,
     to_time_item,
@@ -41,17 +42,13 @@ from pyglmr.core.vector import (
     row_numbers,
 )
 
-_SCALARS = (bool, int, float, str, np.generic, type(pd.NA), decimal.Decimal, *TIME_TYPES)
-_VECTORS = (np.ndarray, pd.Series, *_SCALARS, Vector, pd.Index, ExtensionArray, range)
-_DTYPES = {"b": np.bool_, "i": np.int64, "u": np.int64, "f": np.float64}
+_VECTORS = (np.ndarray, pd.Series, *SCALARS, Vector, pd.Index, ExtensionArray, range)
 _NULLABLE = {"b": pd.arrays.BooleanArray, "i": pd.arrays.IntegerArray, "f": pd.arrays.FloatingArray}
-_TIME_ARRAYS = (pd.arrays.DatetimeArray, pd.arrays.TimedeltaArray, TimeArray)
 _NA_KIND: ContextVar[Kind] = ContextVar("na_kind", default="logical")
-_ABSENT = frozenset((type(None), type(pd.NA), type(pd.NaT)))
 
 
 def is_scalar(value: Any) -> bool:
-    return isinstance(value, _SCALARS)
+    return isinstance(value, SCALARS)
 
 
 def is_frame(value: Any) -> bool:
@@ -64,7 +61,7 @@ def is_frame(value: Any) -> bool:
 def is_list(value: Any) -> bool:
     """Whether R would call it a plain list: a `List`, a dict, or a list of more than scalars."""
     if isinstance(value, (list, tuple)):
-        return isinstance(value, List) or _holder(frozenset(map(type, value))) is None
+        return isinstance(value, List) or common_type(frozenset(map(type, value))) is None
     return isinstance(value, Mapping)
 
 
@@ -154,14 +151,14 @@ def unpack(value: Any) -> Vector:
         return _from_series(value)
     if isinstance(value, np.ndarray):
         if value.ndim == 1:
-            return _from_numpy(value)
-        vector = _from_numpy(value.ravel("F"))
+            return from_numpy(value)
+        vector = from_numpy(value.ravel("F"))
         vector.dim, vector.scalar = value.shape if value.ndim > 1 else None, value.ndim == 0
         return vector
     if isinstance(value, ExtensionArray):
-        return _from_pandas(value)
+        return from_pandas(value)
     if is_scalar(value):
-        vector = _from_items([value])
+        vector = from_items([value])
         vector.scalar = True
         if isinstance(value, Classed | FormalClass):
             vector.attributes = value.attrs
@@ -176,12 +173,12 @@ def unpack(value: Any) -> Vector:
     if isinstance(value, pd.DataFrame):
         return _from_matrix(value)
     if isinstance(value, pd.MultiIndex):
-        return Vector(np.array([".".join(map(_label, parts)) for parts in value], object))
+        return Vector(np.array([".".join(map(as_label, parts)) for parts in value], object))
     if isinstance(value, pd.Index):
-        return _from_pandas(value.array)
+        return from_pandas(value.array)
     if isinstance(value, range):
         return Vector(np.arange(value.start, value.stop, value.step, dtype=np.int64))
-    return _from_items(value) if isinstance(value, list | tuple) else _from_polars(value)
+    return from_items(value) if isinstance(value, list | tuple) else from_polars(value)
 
 
 def pack(vector: Vector, fresh: bool = False) -> Any:
@@ -261,7 +258,7 @@ def _is_polars(value: Any, *class_names: str) -> bool:
 
 
 def _from_series(series: pd.Series) -> Vector:
-    vector, index = _from_pandas(series.array), series.index
+    vector, index = from_pandas(series.array), series.index
     marks = valid_marks(series) if series.attrs else {}
     if marks.get("class") in GRIDS:
         # A table of one dimension, or of three and more, whose first label varies fastest.
@@ -289,114 +286,13 @@ def _grid_attributes(value: pd.Series | pd.DataFrame) -> dict[str, Any]:
 
 def _from_matrix(value: pd.DataFrame) -> Vector:
     if all(isinstance(dtype, np.dtype) for dtype in set(value.dtypes.tolist())):
-        vector = _from_numpy(value.to_numpy().ravel("F"))
+        vector = from_numpy(value.to_numpy().ravel("F"))
     else:
-        vector = _from_pandas(pd.concat([column for _, column in value.items()]).array)
+        vector = from_pandas(pd.concat([column for _, column in value.items()]).array)
     axes = tuple(None if is_unlabelled(axis) else axis for axis in value.axes)
     vector.dim, vector.attributes = value.shape, _grid_attributes(value)
     vector.dimnames = axes if any(axis is not None for axis in axes) else None
     return vector
-
-
-def _from_pandas(array: ExtensionArray) -> Vector:
-    if isinstance(array, _TIME_ARRAYS):
-        return from_pandas_times(array)
-    # Without pyarrow, pandas holds text in a subclass, which must stay text when all is missing.
-    if type(array) is pd.arrays.NumpyExtensionArray:
-        return _from_numpy(np.asarray(array))
-    if isinstance(array, pd.Categorical):
-        codes, dtype = array.codes, array.dtype
-        return Vector(codes, codes < 0, levels=_as_levels(dtype.categories), ordered=dtype.ordered)
-    na = np.asarray(array.isna())
-    if (kind := array.dtype.kind) in _DTYPES:
-        filler = {"f": np.nan, "b": False}.get(kind, 0)
-        return Vector(array.to_numpy(_DTYPES[kind], na_value=filler), na)
-    if pd.api.types.is_string_dtype(array.dtype):
-        return Vector(array.to_numpy(object, na_value=""), na)
-    return _from_items(list(array))
-
-
-def _as_levels(categories: pd.Index) -> pd.Index:
-    """R's levels are text, whatever the categories of a Categorical made by pandas."""
-    if categories.inferred_type == "string":
-        return categories
-    return pd.Index([_label(category) for category in categories], dtype=object)
-
-
-def _label(value: Any) -> str:
-    if isinstance(value, bool | np.bool_):
-        return str(value).upper()
-    return f"{value:.15g}" if isinstance(value, float) else str(value)
-
-
-def _from_numpy(array: Array) -> Vector:
-    kind = array.dtype.kind
-    if kind in _DTYPES:
-        return Vector(array.astype(_DTYPES[kind], copy=False))
-    if kind in "mM":
-        return from_numpy_times(array)
-    if kind in "UT" or pd.api.types.infer_dtype(array, skipna=False) == "string":
-        return Vector(array.astype(object, copy=False))
-    if kind != "O":
-        raise PyglmrError(f"R has no vector of dtype {array.dtype}")
-    return _from_items(array) if len(array) else Vector(array)
-
-
-@lru_cache(maxsize=256)
-def _holder(types: frozenset[type]) -> type | None:
-    """The one type that holds Python scalars of these types, or None if some are no scalars."""
-    known = types - _ABSENT
-    if not all(issubclass(kind, _SCALARS) for kind in known):
-        return None
-    if types == {type(pd.NaT)} or any(issubclass(kind, TIME_TYPES) for kind in known):
-        return np.datetime64
-    if any(issubclass(kind, str) for kind in known):
-        return str
-    if all(issubclass(kind, bool | np.bool_) for kind in known):
-        return np.bool_
-    whole = all(issubclass(kind, bool | np.bool_ | Integer | np.integer) for kind in known)
-    return np.int64 if whole else np.float64
-
-
-def _from_items(items: Sequence[Any] | Array) -> Vector:
-    """Python scalars, in the one type that holds them all. None stands for NA."""
-    types = frozenset(map(type, items))
-    if (dtype := _holder(types)) is None:
-        stray = next(kind for kind in types - _ABSENT if not issubclass(kind, _SCALARS))
-        raise PyglmrError(f"a vector holds numbers, logicals or text, not {stray.__name__}")
-    if dtype is np.datetime64:
-        return from_time_items(items)
-    if dtype is str and types == {str}:
-        return Vector(np.array(items, object))
-    if dtype is not str and types.isdisjoint(_ABSENT):
-        return Vector(np.array(items, dtype))
-    # pandas marks missing text with NaN too.
-    absent = [type(value) in _ABSENT or (dtype is str and value != value) for value in items]
-    na = np.array(absent)
-    if dtype is str:
-        return Vector(blanked(np.array([_label(value) for value in items], object), na), na)
-    filled = [0 if gone else value for value, gone in zip(items, absent, strict=True)]
-    return Vector(blanked(np.array(filled, dtype), na), na)
-
-
-def _from_polars(series: Any) -> Vector:
-    na = series.is_null().to_numpy() if series.null_count() else None
-    if type(series.dtype).__name__ == "Categorical":
-        import polars
-
-        levels = sorted(series.drop_nulls().unique().to_list(), key=sort_key)
-        series = series.cast(str).cast(polars.Enum(levels))
-    if type(series.dtype).__name__ == "Enum":
-        codes = series.to_physical().cast(int).fill_null(-1).to_numpy()
-        return Vector(codes, na, levels=pd.Index(series.dtype.categories.to_list(), dtype=object))
-    if zone := getattr(series.dtype, "time_zone", None):
-        return from_pandas_times(pd.DatetimeIndex(series.to_numpy(), tz="UTC").tz_convert(zone))
-    if na is None or series.dtype.is_temporal():
-        return _from_numpy(series.to_numpy())
-    present = _from_numpy(series.drop_nulls().to_numpy())
-    data = np.zeros(len(series), present.data.dtype)
-    data[~na] = present.data
-    return Vector(blanked(data, na), na)
 
 
 def _to_grid(vector: Vector, dim: tuple[int, ...]) -> Any:

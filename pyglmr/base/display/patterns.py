@@ -96,7 +96,7 @@ class Pattern:
 
 
 def _is_missing(pattern: Any) -> bool:
-    return characters(pattern).missing[:1].any()
+    return bool(characters(pattern).missing[:1].any())
 
 
 def _first(value: Any, argument: str) -> str:

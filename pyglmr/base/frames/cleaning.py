@@ -36,6 +36,7 @@ from pyglmr.core.nested import with_marks
 from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, is_frame, keeping_na_type, pack, unpack
 from pyglmr.core.vector import Array, Integer, Mask, Vector
+from pyglmr.printing.items import is_time
 
 
 def computed(value: Any, data: Any) -> Any:
@@ -176,7 +177,9 @@ def diff(x: Any, lag: Any = 1, differences: Any = 1) -> Any:
     if lag < 1 or single(differences, "differences") < 1:
         raise PyglmrError("'lag' and 'differences' must be integers >= 1")
     if lag * differences >= NROW(x):
-        return at(x, 0)
+        return (
+            subtract(at(x, 0), at(x, 0)) if not is_recursive(x) and is_time(unpack(x)) else at(x, 0)
+        )
     for _ in range(int(differences)):
         later, earlier = slice(lag, None), slice(None, -lag)
         if _has_rows(x):

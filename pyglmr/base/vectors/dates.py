@@ -95,13 +95,16 @@ def _fitting_format(vector: Vector, formats: Sequence[str], first: bool) -> str:
 
 
 def as_moments(vector: Vector, zone: str | None = None) -> Vector:
-    """R's `as.POSIXct`. Text is read on the clock of `zone`, or else of UTC."""
+    """R's `as.POSIXct`. Text and dates are read on the clock of `zone`, or else of UTC."""
     if time_class(vector) == "POSIXct":
         return vector
     marks = {"class": "POSIXct"} | ({"tzone": zone} if zone else {})
-    if (vector := unfactored(vector)).kind != "character":
-        return with_time_class(vector, rescaled(vector, {"class": "POSIXct"}).floats(), marks)
-    _, seconds = _read(vector, [_fitting_format(vector, _TIME_FORMATS, first=False)])
+    if (vector := unfactored(vector)).kind == "character":
+        _, seconds = _read(vector, [_fitting_format(vector, _TIME_FORMATS, first=False)])
+    elif is_time(vector):
+        seconds = vector.floats() * DAY
+    else:
+        return with_time_class(vector, vector.floats(), marks)
     # The offset at the clock's reading is a first guess of that at the true time.
     guess = seconds
     for _ in range(2):

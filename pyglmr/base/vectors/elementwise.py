@@ -176,7 +176,7 @@ def comparison(symbol: str, a: Vector, b: Vector) -> Vector:
             return meaningless(symbol, *(replace(v, ordered=False) for v in (a, b)))
         a, b = _level_codes(a, b, ordering)
     elif time_class(a) or time_class(b):
-        a, b = on_one_scale(a, b)
+        a, b = on_one_scale(symbol, a, b)
     count = _conformed(a, b)
     na = _either(mask_or_none(a.missing), mask_or_none(b.missing), count)
     x, y = a.data, b.data

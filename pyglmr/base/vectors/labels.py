@@ -275,7 +275,7 @@ def colnames(x: Any, do_NULL: bool = True, prefix: str = "col") -> Any:
 def set_rownames(x: Any, value: Any) -> Any:
     if not is_frame(x):
         return _set_axis_names(x, 0, value, "'rownames' on an object with no dimensions")
-    return as_frame(x).set_axis(checked_row_names(value, nrow(x)))
+    return as_frame(x).set_axis(checked_row_names(value, NROW(x)))
 
 
 def checked_row_names(value: Any, count: int) -> pd.Index:

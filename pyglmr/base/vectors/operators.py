@@ -111,7 +111,9 @@ def subtract(e1: Any, e2: Any = ...) -> Any:
 @mirrors("base", "difftime")
 def difftime(time1: Any, time2: Any, tz: str | None = None, units: str = "auto") -> Any:
     """`time1 - time2` in "secs", "mins", "hours", "days" or "weeks". Text is read in zone `tz`."""
-    later, earlier = (replace(as_moments(unpack(t), tz), attributes={}) for t in (time1, time2))
+    # A date is UTC's midnight, whatever `tz` is.
+    sides = (as_moments(v, None if is_time(v) else tz) for v in map(unpack, (time1, time2)))
+    later, earlier = (replace(side, attributes={}) for side in sides)
     return pack(in_units(arithmetic("-", later, earlier), units))
 
 

@@ -50,7 +50,8 @@ _TOKEN = re.compile(r"%(OS)|%[EO]?(.?)|(.)", re.S)
 @lru_cache(maxsize=64)
 def _translate(format: str) -> tuple[str, tuple[str, ...]]:
     """A regular expression, and the code of each of its groups."""
-    pattern, codes = "", []
+    pattern = ""
+    codes: list[str] = []
     for fraction, letter, literal in _TOKEN.findall(format):
         code = fraction or letter
         if code in _SHORTHANDS:

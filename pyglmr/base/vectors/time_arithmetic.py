@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.vectors.coercion import rescaled
-from pyglmr.base.vectors.dates import as_class_of
-from pyglmr.core.conditions import PyglmrError
+from pyglmr.base.vectors.dates import as_class_of, as_moments
+from pyglmr.core.conditions import PyglmrError, warn
+from pyglmr.core.departures import MIXED_TIMES
 from pyglmr.core.times import time_attributes, time_class
 from pyglmr.core.vector import Vector
 from pyglmr.printing.items import is_time
@@ -32,7 +33,7 @@ def refuse_undefined(name: str, vector: Vector) -> None:
         raise PyglmrError(f'{shown} not defined for "{kind}" objects: convert with as_numeric()')
 
 
-def on_one_scale(a: Vector, b: Vector) -> tuple[Vector, Vector]:
+def on_one_scale(symbol: str, a: Vector, b: Vector) -> tuple[Vector, Vector]:
     """Two sides to compare or subtract, of which at least one is a date, a time or a duration."""
     if time_class(a) is None:
         return as_class_of(b, a), b
@@ -41,11 +42,21 @@ def on_one_scale(a: Vector, b: Vector) -> tuple[Vector, Vector]:
     if is_time(a) != is_time(b):
         raise PyglmrError("a date and a difference of times cannot be compared or subtracted")
     if time_class(a) != time_class(b):
-        # Times that are all midnight pass for dates, so the two classes must mix.
-        marks = time_attributes(a if time_class(a) == "POSIXct" else b)
-    else:
-        marks = SECONDS if a.attributes.get("units") != b.attributes.get("units") else {}
+        return _as_times(symbol, a, b)
+    marks = SECONDS if a.attributes.get("units") != b.attributes.get("units") else {}
     return rescaled(a, marks), rescaled(b, marks)
+
+
+def _as_times(symbol: str, a: Vector, b: Vector) -> tuple[Vector, Vector]:
+    """A date and a time, both as times."""
+    if not MIXED_TIMES.active:
+        group = "-" if symbol == "-" else "Ops"
+        methods = (f'"{group}.{"Date" if time_class(v) == "Date" else "POSIXt"}"' for v in (a, b))
+        warn(f'Incompatible methods ({", ".join(methods)}) for "{symbol}"')
+        return a, b
+    MIXED_TIMES.announce("A date that met a time was taken as its midnight")
+    zone = a.attributes.get("tzone") or b.attributes.get("tzone")
+    return as_moments(a, zone), as_moments(b, zone)
 
 
 def _step(moment: Vector, span: Vector) -> Vector:
@@ -70,7 +81,7 @@ def plain_operands(symbol: str, a: Vector, b: Vector) -> tuple[Vector, Vector, d
     elif symbol not in ("+", "-", "*", "/"):
         refuse_undefined(symbol, a if time_class(a) else b)
     elif both:
-        a, b = on_one_scale(a, b)
+        a, b = on_one_scale(symbol, a, b)
         marks = {} if symbol == "/" else time_attributes(a)
     return replace(a, attributes={}), replace(b, attributes={}), marks
 
@@ -82,7 +93,9 @@ def _with_moment(symbol: str, a: Vector, b: Vector) -> tuple[Vector, Vector, dic
     if is_time(a) and is_time(b):
         if symbol == "+":
             raise PyglmrError(f'binary + is not defined for "{time_class(a)}" objects')
-        a, b = on_one_scale(a, b)
+        a, b = on_one_scale(symbol, a, b)
+        if time_class(a) != time_class(b):
+            return a, b, time_attributes(a if len(a) >= len(b) else b)
         return a, b, _DAYS if time_class(a) == "Date" else SECONDS | {"units": "auto"}
     if moment is a:
         return a, _step(a, b), time_attributes(a)
