@@ -94,6 +94,8 @@ class Kind:
     present: bool = False
     sign: Sign = Sign.ANY
     size: Size = field(default=Size.ANY, kw_only=True)
+    # Its items may all be NA, which makes them logicals in R, whatever `mode` says.
+    may_be_logical: bool = field(default=False, kw_only=True)
     # A vector that is surely no matrix; surely no Series; surely no scalar.
     flat: bool = False
     bare: bool = False
@@ -281,6 +283,7 @@ def of_items(sources: Sequence[Kind], shape: Shape, mode: Mode, **known: Any) ->
         all(kind.is_clean for kind in sources),
         all(kind.present for kind in sources),
         min(kind.sign for kind in sources),
+        may_be_logical=any(kind.may_be_logical for kind in sources),
         size=min(kind.size for kind in sources),
         premises=frozenset().union(*(kind.premises for kind in sources)),
         **known,

@@ -71,6 +71,8 @@ def _tail(t: Translator, node: Node) -> bool | None:
         return function_returns_visibly(t, inner) if isinstance(inner, Function) else True
     name, operands = function_name(node) or "", node.operands
     kind, definition = t.kind_of(name), t.names.definitions.get(name)
+    if isinstance(definition, Function) and (given := _function_handed_to(definition, node)):
+        return _tail(t, Call(given if isinstance(given, Symbol) else call("(", given), ()))
     is_unwritten = kind is None or (kind.shape is Shape.FUNCTION and kind.returns is None)
     if isinstance(definition, Function) and is_unwritten and name not in entries():
         return _of_later_function(t, name, definition)
@@ -91,6 +93,19 @@ def _tail(t: Translator, node: Node) -> bool | None:
         is_influence = held and "infl" in getattr(held.result, "r_class", ())
         return not (is_influence or is_call(operands[0], "influence.measures"))
     return _library(name, node)
+
+
+def _function_handed_to(definition: Function, node: Call) -> Node | None:
+    """The argument of `node`, if all that the function returns is the value of calling it."""
+    names = [parameter.name for parameter in definition.parameters]
+    called = {one.name if isinstance(one, Call) else None for one in results(definition.body)}
+    if len(called) != 1 or (name := called.pop()) not in names or name == node.name:
+        return None
+    named = [one.name for one in node.arguments if one.name]
+    free = [other for other in names if other not in named]
+    placed = dict(zip(free, (one.value for one in node.arguments if not one.name), strict=False))
+    given = argument(node, str(name)) or placed.get(name)
+    return given if isinstance(given, Symbol | Function) else None
 
 
 def _of_later_function(t: Translator, name: str, definition: Function) -> bool | None:

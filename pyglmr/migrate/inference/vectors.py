@@ -278,9 +278,6 @@ def _ifelse(given: Given) -> Kind | None:
     elif mode is Mode.UNKNOWN and all(kind.mode in PLAIN for kind in branches):
         mode = Mode.READ
     present = test.is_known and all(one.present for one in branches)
-    if mode in NUMERIC and not present:
-        # Where every item is NA, R gives logicals.
-        mode = Mode.NUMBER
     kind = elementwise([test], mode)
     if given.name == "if_else":
         kind = replace(kind, rows=None, bare=False)
@@ -288,6 +285,7 @@ def _ifelse(given: Given) -> Kind | None:
         kind,
         clean=all(one.is_clean for one in branches),
         present=present,
+        may_be_logical=mode in NUMERIC and not present,
     )
 
 

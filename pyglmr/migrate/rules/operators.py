@@ -112,6 +112,8 @@ def _is_plain(symbol: str, left: Code, right: Code) -> bool:
     modes = {a.mode, b.mode}
     if {a.shape, b.shape} - _ARRAY_LIKE or modes & {*CLASSED, Mode.TEXT}:
         return False
+    if any(one.may_be_logical and not one.is_single for one in (a, b)):
+        return False
     if symbol in ("^", "%%", "%/%"):
         # Python's powers of negative numbers are complex, and it refuses to divide by zero.
         largest = _LARGEST_POWER if symbol == "^" else math.inf
@@ -198,7 +200,7 @@ def _arithmetic(t: Translator, node: Call) -> Code | None:
 
 def _signed(t: Translator, symbol: str, operand: Code) -> Code:
     kind = operand.kind
-    if kind.mode not in NUMERIC or kind.shape is Shape.FRAME:
+    if kind.mode not in NUMERIC or kind.shape is Shape.FRAME or kind.may_be_logical:
         mode = Mode.OTHER if kind.mode in CLASSED else Mode.NUMBER
         return by_library(t, symbol, [operand], elementwise([kind], mode))
     if symbol == "+":
