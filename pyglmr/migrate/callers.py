@@ -84,7 +84,7 @@ def _passed_around(nodes: Sequence[Node]) -> list[Function]:
     uses = Counter(
         node.name for node in nodes if isinstance(node, Symbol) and id(node) not in heads
     )
-    settled = set()
+    settled: set[int] = set()
     for node in calls:
         name = function_name(node) or ""
         is_only_called = name in ("<-", "=") and uses[root(node) or ""] == 1

@@ -93,7 +93,7 @@ class Effects:
     def of(self, node: Node, promises: Mapping[str, Effect] | None = None) -> Effect:
         """`promises` gives the effects of reading the parameters that are still to be computed."""
         found = Effect.NONE
-        waiting = [] if isinstance(node, Function) else [(node, False)]
+        waiting: list[tuple[Node, bool]] = [] if isinstance(node, Function) else [(node, False)]
         while waiting:
             part, is_inner = waiting.pop()
             if isinstance(part, Symbol):

@@ -71,7 +71,9 @@ def definition(function: FunctionType) -> ast.FunctionDef | None:
 def _definitions(file: str) -> dict[int, ast.FunctionDef]:
     tree = ast.parse("".join(linecache.getlines(file)))
     found = (node for node in tree.body if isinstance(node, ast.FunctionDef))
-    return {min(one.lineno for one in (node, *node.decorator_list)): node for node in found}
+    return {
+        min([node.lineno, *(one.lineno for one in node.decorator_list)]): node for node in found
+    }
 
 
 @lru_cache(maxsize=20_000)

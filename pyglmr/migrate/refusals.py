@@ -94,8 +94,8 @@ def _follow(
 
 
 @cache
-def _comparison(operator: type[ast.cmpop]) -> ast.Compare:
-    return ast.Compare(ast.Name("left", ast.Load()), [operator()], [ast.Name("right", ast.Load())])
+def _comparison(operator: ast.cmpop) -> ast.Compare:
+    return ast.Compare(ast.Name("left", ast.Load()), [operator], [ast.Name("right", ast.Load())])
 
 
 @dataclass
@@ -229,7 +229,7 @@ class _Walk:
                 return self._call(node)
             case ast.Compare(left, [operator], [right]):
                 sides = {"left": self.value(left), "right": self.value(right)}
-                return compute(_comparison(type(operator)), sides, {})
+                return compute(_comparison(operator), sides, {})
             case ast.Attribute(inner) | ast.Subscript(inner) | ast.Starred(inner):
                 self.value(inner)
             case ast.BinOp(left, _, right):

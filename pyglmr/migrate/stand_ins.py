@@ -53,7 +53,7 @@ def is_instance(value: Any, classes: Any) -> bool:
     """`isinstance`, which raises an error where a value of a subclass would change the answer."""
     if isinstance(value, classes):
         return True
-    asked = get_args(classes) if isinstance(classes, UnionType) else classes
+    asked: Any = get_args(classes) if isinstance(classes, UnionType) else classes
     if type(value) is _Instance and any(
         issubclass(one, value.__class__) for one in (asked if type(asked) is tuple else [asked])
     ):

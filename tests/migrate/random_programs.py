@@ -62,7 +62,8 @@ WORLDS = {
         "names(b)",
     ),
 }
-SINGLES = """large;d$big[1];0;1;2;0.5;-1;2L;0L;n;b[1];b['x'];aliased[3];named[2];named[3];tab[1, 1];tab[4, 2]
+SINGLES = """large;d$big[1]
+0;1;2;0.5;-1;2L;0L;n;b[1];b['x'];aliased[3];named[2];named[3];tab[1, 1];tab[4, 2]
 sum(tab);nrow(d);sum(d$b);sum(d$bgap);mean(d$gap);mean(u);max(d$x);d$gap[1];d$nan[2];d$x[3]
 d[2, 'i'];u[9];quantile(u, 0.5);median(d$gap);max(d$gap, na.rm = TRUE)
 m$deviance;mk$df.residual;mat[2, 1];b[[2]];length(which(u > 9));summary(mk)$coefficients[2, 1]"""
@@ -193,13 +194,13 @@ class Writer:
 
     def names(self, name):
         fit = 'inherits(try(lm(mpg ~ wt, k, weights = {}), silent = TRUE), "try-error")'
+        ending = self.pick(f"detach(other); ax; detach({name})", f"detach({name}); ax; detach()")
         return self.pick(
             f"{name} <- 6:1\n\nif (isTRUE({self.logical(None, 1)})) rm({name})\n\n"
             f'exists("{name}"); {fit.format(name)}',
             f"{name} <- data.frame(ax = 1:6, ay = 2); attach({name})\n\n"
             f"{self.pick('sum(ax)', 'ay[1]', f'{name}$ax <- 0')}; attach(other); sum(ax)\n\n"
-            f"{self.pick(f'detach(other); sum(ax); detach({name})', f'detach({name}); ax; detach()')}"
-            f"\n\n{fit.format('ax')}",
+            f"{ending}\n\n{fit.format('ax')}",
         )
 
     def statement(self):

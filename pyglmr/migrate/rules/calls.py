@@ -128,8 +128,10 @@ def _without_ignored(t: Translator, node: Call) -> Call:
 
 @rule(EXPRESSIONS, "ifelse")
 def _ifelse(t: Translator, node: Call) -> Code:
-    branches = dict.fromkeys(("yes", "no"), lambda one: laziness.branch(t, one.value, node))
-    return library_call(t, node, {**branches})
+    def branch(one: Matched) -> Code:
+        return laziness.branch(t, one.value, node)
+
+    return library_call(t, node, {"yes": branch, "no": branch})
 
 
 @rule(EXPRESSIONS, "lag")

@@ -148,6 +148,10 @@ def _loop(t: Translator, node: Call, head: Callable[[], str], sink: Sink) -> Non
         }
         if not t.home.merge(outcome | lasting, {}) or not remaining:
             break
+        # A variable that only a gap assigns must not make that gap pass for translatable.
+        for name in lasting:
+            if lasting[name].shape is Shape.GAP:
+                t.home.forget(name)
         t.temporaries = temporaries
     t.lines += [first_line, *indented(lines)]
     deliver_nothing(t, sink)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from pyglmr.core.catalogue import argument_name
 from pyglmr.core.conditions import Unsupported
+from pyglmr.formula.evaluation import _keyword as formula_keyword
 from pyglmr.formula.evaluation import _library_function as formula_function
 from pyglmr.formula.notation import Formula
 from pyglmr.migrate import kinds
@@ -103,7 +104,10 @@ def _require_callable(t: Translator, node: Call) -> None:
         function = formula_function(name)
     except Unsupported:
         raise Untranslatable(f"pyglmr's formulas have no `{name}`", name) from None
-    passed = written_out(t, node)
+    passed = [
+        (given.name and formula_keyword(given.name, name), code)
+        for given, (_, code) in zip(node.arguments, written_out(t, node), strict=True)
+    ]
     if name not in ("c", "cbind", "C") and not limits.takes(function, passed):
         raise Untranslatable(f"pyglmr's `{name}` does not take the arguments of `{deparse(node)}`")
     limits.require_supported(name, [function], passed)

@@ -74,7 +74,7 @@ def require_field(subject: Code, name: str) -> None:
     if r_class is None or subject.kind.shape is not Shape.RESULT:
         return
     classes = [r_class, *_subclasses(r_class)]
-    if any(hasattr(one, "__getattr__") or one.field is not Result.field for one in classes):
+    if hasattr(r_class, "__getattr__") or not r_class.r_fields:
         return
     annotated = (inspect.get_annotations(owner) for one in classes for owner in one.__mro__)
     known = {field for fields in (*map(dir, classes), *annotated) for field in fields}

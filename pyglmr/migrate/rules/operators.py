@@ -72,8 +72,11 @@ def _gives_no_nan(symbol: str, left: Code, right: Code) -> bool:
 
 def _may_lose_nan(symbol: str, left: Code, right: Code) -> bool:
     """Where an array holds NA, pandas' arithmetic makes NA of NaN too."""
-    may_hold_na = any(not (one.kind.is_single or one.kind.present) for one in (left, right))
-    return may_hold_na and not _gives_no_nan(symbol, left, right)
+    return _may_hold_na(left, right) and not _gives_no_nan(symbol, left, right)
+
+
+def _may_hold_na(left: Code, right: Code) -> bool:
+    return any(not (one.kind.is_single or one.kind.present) for one in (left, right))
 
 
 def _may_overflow(symbol: str, left: Code, right: Code) -> bool:
@@ -187,7 +190,8 @@ def _arithmetic(t: Translator, node: Call) -> Code | None:
     ):
         mode = Mode.DOUBLE if kind.mode is Mode.WHOLE else kind.mode
         return by_library(t, symbol, operands, replace(kind, mode=mode))
-    if symbol != "/" and not (_is_double(left) or _is_double(right)):
+    needs_types = symbol != "/" and not (_is_double(left) or _is_double(right))
+    if needs_types or _may_hold_na(left, right):
         t.readings.rely_on(operands)
     if not (a.is_number and b.is_number) and symbol != "/" and Mode.DOUBLE not in (a.mode, b.mode):
         # numpy keeps integers as integers, where R's 2 is a double.

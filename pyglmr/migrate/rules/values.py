@@ -133,7 +133,7 @@ def column(frame: Code, name: str) -> Code:
 
 def attribute(result: Code, name: str, exact: bool) -> Code | None:
     """`result.name`, for a field that the result's class is known to have."""
-    r_class = result.kind.result
+    r_class: type | None = result.kind.result
     known = _TEST_FIELDS if r_class is HTest else getattr(r_class, "r_fields", ())
     started = [one for one in known if one.startswith(name) and not exact and r_class is not HTest]
     if r_class is None or (name not in known and len(started) != 1):
