@@ -17,6 +17,7 @@ from pyglmr.base.files.guessing import find_separator
 from pyglmr.base.files.readr_types import (
     as_double,
     as_logical,
+    collector_code,
     guess_from_text,
     looks_grouped,
     read_grouped,
@@ -33,20 +34,11 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, collected
 from pyglmr.core.departures import FILE_DIALECT
 from pyglmr.core.nested import with_marks
-from pyglmr.syntax import backticked
 
 _LETTERS = "cfidlD?_-"
 _CLASSES = {"c": "character", "i": "integer", "d": "numeric", "D": "Date"}
-_COLLECTORS = {
-    "numeric": "double()",
-    "integer": "integer()",
-    "logical": "logical()",
-    "character": "character()",
-    "factor": "factor(levels = NULL, ordered = FALSE, include_na = FALSE)",
-    "Date": 'date(format = "")',
-    "POSIXct": 'datetime(format = "")',
-    "difftime": 'time(format = "")',
-}
+# readr's names for R's classes, where they differ.
+_COLLECTORS = {"numeric": "double", "Date": "date", "POSIXct": "datetime", "difftime": "time"}
 _GUESSED_ROWS = 1000
 # readr keeps as text the codes that start with a zero, and R's hexadecimal numbers.
 _CODE = re.compile(r"0[\dxX]")
@@ -96,7 +88,7 @@ def _read(text: Text, request: Request, col_types: str | None, prefix: str | Non
             if (numbers := read_grouped(column, table.dec)) is None:
                 text.note(f"the marks in column '{name}' taken for no marks of thousands")
             else:
-                columns[j], collectors[name] = numbers, "number()"
+                columns[j], collectors[name] = numbers, "number"
                 if table.dec != request.dec:
                     text.note(f"the decimal mark '{table.dec}'")
     if FILE_DIALECT.active:
@@ -111,9 +103,10 @@ def _read(text: Text, request: Request, col_types: str | None, prefix: str | Non
     }
     text.announce()
     result = as_tibble(assembled(list(kept), list(kept.values())))
+    found = {name: classes(result[name])[0] for name in kept}
     spec = tuple(
-        f"{backticked(name)} = col_{collectors.get(name) or _COLLECTORS[classes(result[name])[0]]}"
-        for name in kept
+        collector_code(name, collectors.get(name) or _COLLECTORS.get(r_class, r_class))
+        for name, r_class in found.items()
     )
     return with_marks(result, spec=spec or None)
 

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from dateutil.tz import tzlocal
 
+from pyglmr.base.files.readr_types import collector_code
 from pyglmr.base.files.serialization import (
     DOUBLE,
     INTEGER,
@@ -44,9 +45,10 @@ WORKSPACE_MAGICS = (b"RDX3\n", b"RDX2\n")
 
 _ATOMIC = (LOGICAL, INTEGER, DOUBLE, STRINGS)
 # Classes that pyglmr has, and classes that only decorate the values under them.
-_KEPT = (*TIME_CLASSES, "xtabs", "table", "omit", "exclude")
+_KEPT = (*TIME_CLASSES, "xtabs", "summaryDefault", "table", "logLik", "omit", "exclude")
 _IMPLIED = {"factor", "ordered", "POSIXt", "integer64", "matrix", "array", "list", "data.frame"}
 _DECORATIONS = {"AsIs", "labelled", "haven_labelled", "labelled_spss", "ts", "noquote"}
+_FRAMES = ("spec_tbl_df", "grouped_df", "tbl_df", "tbl", "anova")
 _STRUCTURAL = ("names", "dim", "dimnames", "class", "levels", "contrasts", "tzone", "row.names")
 _MOST_LISTED = 5
 _KINDS = {3: "a function", 4: "an environment", 6: "a call", 15: "complex", 24: "raw bytes"}
@@ -146,6 +148,15 @@ def _declared_missing(vector: Vector, node: Node) -> Mask:
     return missing & ~vector.missing
 
 
+def _spec(node: Node) -> tuple[str, ...] | None:
+    """How readr read each column, as R code."""
+    if _classes(node) != ["col_spec"] or not (collectors := node.value[0]).value:
+        return None
+    names = _items(collectors.attributes["names"]).data
+    kinds = (_classes(one)[0].removeprefix("collector_") for one in collectors.value)
+    return tuple(map(collector_code, names, kinds))
+
+
 def _listed(names: list[str]) -> str:
     more = len(names) - _MOST_LISTED
     return ", ".join(names[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
@@ -214,14 +225,7 @@ class _Conversion:
     def _note_dropped(
         self, node: Node, name: str, kept: Iterable[str], vector: Vector | None = None
     ) -> None:
-        known = {
-            *_IMPLIED,
-            "tbl_df",
-            "tbl",
-            "grouped_df",
-            "anova",
-            *(_KEPT if vector is not None else ()),
-        }
+        known = {*_IMPLIED, *_FRAMES, *(_KEPT if vector is not None else ())}
         classes = [one for one in _classes(node) if one not in known]
         lost = [f"the attribute {key}" for key in node.attributes if key not in {*kept, "class"}]
         for what in [f"the class {one}" for one in classes[:1]] + lost:
@@ -252,12 +256,16 @@ class _Conversion:
             keys = _items(node.attributes["groups"].attributes["names"]).data
             table.attrs["groups"] = [key for key in keys if key != ".rows"]
             kept.append("groups")
+        spec = _spec(node.attributes["spec"]) if "spec" in node.attributes else None
+        if spec:
+            # readr's problems live in memory: a file holds only a dead pointer to them.
+            kept += ["spec", "problems"]
         others = Node(LIST, attributes={k: v for k, v in node.attributes.items() if k not in kept})
         own = self._own_attributes(others, name)
         self._note_dropped(node, name, [*kept, *own])
         if "anova" in classes:
             return anova_table(table, strings(own.get("heading")))
-        return with_marks(table, omitted=own.pop("na.action", None), saved=own or None)
+        return with_marks(table, omitted=own.pop("na.action", None), spec=spec, saved=own or None)
 
 
 @mirrors("base", "readRDS")

@@ -34,6 +34,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, match_arg
 from pyglmr.core.lists import List
 from pyglmr.core.nested import mark, marked_attributes, r_columns
+from pyglmr.core.times import time_attributes
 from pyglmr.core.values import as_frame, as_list, from_attrs, is_atomic, is_frame, is_list, unpack
 from pyglmr.core.vector import Vector, own_contrasts
 
@@ -108,6 +109,9 @@ def _zone_name(zone: str | datetime.tzinfo | None) -> str:
 
 
 def _atomic(vector: Vector) -> bytes:
+    if vector.attributes.get("r_class") in _TIBBLE:
+        # pandas hands a frame's marks down to what is computed from its columns.
+        vector = replace(vector, attributes=time_attributes(vector))
     own = {name: held for name, held in vector.attributes.items() if name not in _OWN_MARKS}
     attributes, na = {"names": _labels(vector.names), **own}, na_mask(vector)
     if vector.levels is not None or vector.attributes.keys() & {"class", "r_class"}:
@@ -161,6 +165,23 @@ def _groups(table: pd.DataFrame) -> _Written | None:
     return _Written(_list(columns, attributes | {"class": _TIBBLE, ".drop": True}))
 
 
+def _spec(table: pd.DataFrame) -> _Written | None:
+    """readr's account of how each column was read, from its lines of R code."""
+
+    def collector(code: str) -> _Written:
+        kind, _, arguments = code.partition("(")
+        fields = {"format": ""} if arguments.startswith("format") else {}
+        marks = {"names": list(fields) or None, "class": [f"collector_{kind}", "collector"]}
+        return _Written(_list(list(fields.values()), marks))
+
+    if (spec := mark(table, "spec")) is None:
+        return None
+    names, codes = zip(*(line.rsplit(" = col_", 1) for line in spec), strict=True)
+    columns = List(map(collector, codes), [name.strip("`") for name in names])
+    marks = {"names": ["cols", "default"], "class": "col_spec"}
+    return _Written(_list([columns, collector("guess")], marks))
+
+
 def _column(value: Any) -> Vector:
     """A column without what pandas lends it from its frame. A matrix stays one."""
     vector = unpack(value)
@@ -177,9 +198,10 @@ def _frame(table: pd.DataFrame) -> bytes:
     own = {name: held for name, held in from_attrs(table.attrs).items() if name not in _OWN_MARKS}
     attributes = {
         "names": np.array(names, object),
-        "class": [name for name in classes(table) if name != "spec_tbl_df"],
+        "class": list(classes(table)),
         "row.names": rows if has_row_names(table) else _automatic_rows(len(table)),
         "groups": _groups(table),
+        "spec": _spec(table),
     }
     return _list(list(map(_column, columns)), attributes | own | marked_attributes(table))
 

@@ -51,6 +51,13 @@ def test_large_integers_keep_every_digit(tmp_path):
     assert_frame_equal(r.read_rds(tmp_path / "d.rds"), d)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_ratio_of_a_tibbles_columns_is_saved_as_a_plain_vector(tmp_path):
+    d = r.tibble(a=[1.0, 3.0], b=[2.0, 4.0])
+    r.save_rds(d["a"] / d["b"], tmp_path / "x.rds")
+    assert r.class_(r.read_rds(tmp_path / "x.rds")) == "numeric"
+
+
 def test_zstd_is_unpacked():
     assert_frame_equal(r.read_rds(FIXTURES / "zstd.rds"), r.data("mtcars").head(6))
 

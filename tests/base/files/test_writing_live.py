@@ -96,6 +96,22 @@ def test_the_saved_object_is_rs(saved, tmp_path):
     assert compare(str(tmp_path / "ours.rds"), str(saved))[0] == ""
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_frame_from_readr_keeps_its_spec(tmp_path):
+    from rpy2 import robjects
+
+    text, ours, theirs = "a b,day\n1,2020-01-31\n", tmp_path / "ours.rds", tmp_path / "theirs.rds"
+    r.save_rds(read := r.readr_read_csv(text), ours)
+    same = robjects.r(
+        """function(text, ours, theirs) {
+          saveRDS(d <- readr::read_csv(I(text), show_col_types = FALSE), theirs)
+          identical(readr::spec(readRDS(ours))$cols, readr::spec(d)$cols)
+        }"""
+    )
+    assert same(text, str(ours), str(theirs))[0]
+    assert r.read_rds(theirs).r_spec == read.r_spec
+
+
 def test_lines_are_appended_as_in_r(tmp_path):
     from rpy2 import robjects
 
