@@ -83,7 +83,7 @@ class Evaluator:
                 alone = self.table.given is None
                 self.learned.frames[owner.name] = alone or holder is self.table.given
             return columns[name]
-        return _library_function(operator)(holder, name)
+        return formula_function(operator)(holder, name)
 
     def called(self, node: Call) -> Any:
         name, function = self._function(node)
@@ -108,7 +108,7 @@ class Evaluator:
             if argument.name is None or name == "cbind":
                 yield next(places), argument.value
             else:
-                yield _keyword(argument.name, name), argument.value
+                yield keyword_in_python(argument.name, name), argument.value
 
     def operand(self, node: Node, function: str) -> Any:
         """The value of an argument of `function`."""
@@ -140,7 +140,7 @@ class Evaluator:
         own = (
             self.scope.function(head.name) if head.name.replace(".", "_").isidentifier() else ABSENT
         )
-        return head.name, _library_function(head.name) if own is ABSENT else own
+        return head.name, formula_function(head.name) if own is ABSENT else own
 
     def _hint(self, name: str) -> str:
         columns = self.table.names
@@ -150,7 +150,8 @@ class Evaluator:
         return suggestion(name, columns) or f"; the data's columns are {listed}"
 
 
-def _keyword(name: str, function: str) -> str:
+def keyword_in_python(name: str, function: str) -> str:
+    """The keyword for an argument that a formula gives to `function` under R's `name`."""
     if function in _NAME_THEIR_ITEMS:
         return name
     return argument_name(name.removeprefix(".") if function.startswith(("fct_", "case_")) else name)
@@ -183,7 +184,8 @@ def _labelled(value: Any, node: Call) -> Any:
 
 
 @cache
-def _library_function(name: str) -> Callable[..., Any]:
+def formula_function(name: str) -> Callable[..., Any]:
+    """Our function of that R name, if a formula may call it."""
     for folder in (*_CALLABLE_FOLDERS, *_CALLABLE_FILES):
         importlib.import_module(f"pyglmr.{folder}")
         if name in MIRRORS:

@@ -166,9 +166,8 @@ def test_random_fits_give_r_s_numbers_and_text(tmp_path):
         *(in_r(again, tmp_path, name) for name in ("Prescott", "Sandybridge")), strict=True
     )
     excuses = [excuse(*entry, others) for entry, others in zip(missed, kernels, strict=True)]
-    print(
-        f"{len(problems) - len(missed)} of {len(problems)} problems as in R; apart: {dict(Counter(excuses))}"
-    )
+    same = len(problems) - len(missed)
+    print(f"{same} of {len(problems)} problems as in R; apart: {dict(Counter(excuses))}")
     wrong = zip(missed, excuses, strict=True)
     assert not [f"{p.seed}: {p.r_call()}: {found}" for (p, _, found), why in wrong if not why]
     assert len(missed) < COUNT / 20

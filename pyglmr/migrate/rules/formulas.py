@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 
 from pyglmr.core.catalogue import argument_name
 from pyglmr.core.conditions import Unsupported
-from pyglmr.formula.evaluation import _keyword as formula_keyword
-from pyglmr.formula.evaluation import _library_function as formula_function
+from pyglmr.formula.evaluation import formula_function
+from pyglmr.formula.evaluation import keyword_in_python as formula_keyword
 from pyglmr.formula.notation import Formula
 from pyglmr.migrate import kinds
 from pyglmr.migrate.analysis import (
