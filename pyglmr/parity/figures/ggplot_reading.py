@@ -35,7 +35,7 @@ _KINDS = {
     "polygon": ("polygon", "x y"),
     "smooth": ("smooth", "x y ymin ymax"),
     "ribbon": ("ribbon area density", "x ymin ymax"),
-    "rect": ("rect bar col histogram tile raster bin_2d", _ENDS),
+    "rect": ("rect bar col histogram tile raster bin_2d bin2d", _ENDS),
     "segment": ("segment", "x y xend yend"),
     "errorbar": ("errorbar errorbarh", "x ymin ymax"),
     "linerange": ("linerange", "x ymin ymax"),

@@ -36,6 +36,12 @@ def test_a_ggplot_takes_rs_values_and_is_drawn_by_printing(capsys):
     assert sum(bool(ax.collections) for ax in plt.gcf().axes) == 3
 
 
+def test_an_identity_scale_takes_rs_colours():
+    plot = r.ggplot(pd.DataFrame({"x": [1, 2], "c": ["green", None]}), r.aes("x", "x", colour="c"))
+    r.show(plot + p9.geom_point() + p9.scale_colour_identity())
+    assert to_hex(marks()[0].get_edgecolors()[0]) == "#00ff00"
+
+
 def test_aes_holds_r_code_that_plotnine_never_evaluates(tmp_path):
     d = pd.DataFrame({"a b": [1, 2, 3], "w..kg..": [2.0, 4, 8]})
     power = 2

@@ -23,7 +23,7 @@ from pyglmr.plots.graphics.colours import colours
 from pyglmr.plots.graphics.devices import device
 from pyglmr.plots.graphics.grammar.layer import Layer, given_setting
 from pyglmr.plots.graphics.grammar.layers import Layers
-from pyglmr.plots.graphics.grammar.mappings import INVISIBLE, label_texts
+from pyglmr.plots.graphics.grammar.mappings import INVISIBLE, MISSING_LEVEL, label_texts
 from pyglmr.plots.graphics.marks import dashes, items, marker
 
 # ggplot2 sizes text in millimetres, and plotnine in points.
@@ -109,8 +109,8 @@ def _adapt_scale(scale: Any) -> None:
         elif not isinstance(values, list):
             values = [values]
         scale.palette = lambda _: values
-    if type(scale) in (p9.scale_color_identity, p9.scale_fill_identity):
-        scale.map = lambda values, limits=None: colours(values).tolist()
+    if type(scale).__name__.endswith("_identity") and scale.aesthetics[0] in ("color", "fill"):
+        scale.map = _identity_colours
     if not is_discrete and isinstance(scale.limits, tuple) and None in scale.limits:
         # plotnine would transform the open end twice.
         ends = [None if end is None else scale.inverse([end])[0] for end in scale.limits]
@@ -118,6 +118,11 @@ def _adapt_scale(scale: Any) -> None:
             scale.limits = lambda found: [
                 found[at] if end is None else end for at, end in enumerate(ends)
             ]
+
+
+def _identity_colours(values: Any, limits: Any = None) -> list[Any]:
+    """A factor's labels name the colours, where base graphics would take its codes."""
+    return colours([None if one == MISSING_LEVEL else one for one in values]).tolist()
 
 
 def _layer_of_statistic(stat: PlotnineStat) -> PlotnineLayer:

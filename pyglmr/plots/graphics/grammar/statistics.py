@@ -266,6 +266,7 @@ def align_areas(panel: pd.DataFrame) -> pd.DataFrame:
 STATISTICS: dict[str, Statistic] = {
     "stat_bin": _histogram,
     "stat_bin_2d": _histogram_2d,
+    "stat_bin2d": _histogram_2d,
     "stat_boxplot": _box,
     "stat_count": _count,
     "stat_density": _density,
