@@ -140,8 +140,8 @@ def _leverage(panel: Panel) -> None:
     for contour in contours:
         lines(along, contour, lty=2, col=8, ax=ax)
     if len(levels):
-        look = {"las": 2, "cex_axis": 0.75, "col_axis": 8}
-        set_axis(ax, 4, look, contours[:, -1], levels, tick=False)
+        faint = {"las": 2, "cex_axis": 0.75, "col_axis": 8}
+        set_axis(ax, 4, faint, contours[:, -1], levels, tick=False)
         legend("bottomleft", say("Cook's distance"), lty=2, col=8, text_col=8, bty="n", ax=ax)
 
 

@@ -142,7 +142,8 @@ def _spread(ax: Axes, runs: Array, along: int, kind: str, scale: float, parts: L
         for side in (-1, 1):
             ends = means[:2].copy()
             ends[row] += side * size
-            arrows(*ends, *means[:2], length=0.04, angle=90, code=1, ax=ax, **parts["plotCI"])
+            bar = {"length": 0.04, "angle": 90, "code": 1} | parts["plotCI"]
+            arrows(ends[0], ends[1], means[0], means[1], ax=ax, **bar)
 
 
 def _colorized(ax: Axes, curves: list[Curve], looks: list[Look], palette: Any) -> Any:

@@ -227,6 +227,9 @@ def test_what_cannot_be_read_is_named_and_hides_nothing_else(findings):
     (named,) = findings(3, f"r.plot(x, y); {circle}")
     assert (named.kind, named.subject) == ("figure unchecked", "plot[[1]]$Circle")
     assert any(one.verdict.fails for one in findings(3, f"r.plot(x, -y); {circle}"))
+    assert any(one.verdict.fails for one in findings(3, f"r.plot(x, y, type='n'); {circle}"))
+    found = findings(3, "plt.scatter(x, -y, label='cars'); plt.figlegend()")
+    assert {one.verdict for one in found} == {Verdict.NOT_COMPARED, Verdict.DIFFERENT}
 
 
 @pytest.mark.parametrize(("shift", "verdict"), [(1e-5, "unstable in R"), (1e-2, "different")])
@@ -256,6 +259,17 @@ def test_our_french_labels_are_equivalent_and_no_others(findings):
 )
 def test_each_cell_answers_for_what_it_adds_to_a_plot(findings, first, second, failing):
     assert [bool(findings(22, first)), bool(findings(23, second))] == failing
+
+
+@pytest.mark.live
+def test_what_r_draws_and_we_cannot_read_is_named(tmp_path):
+    script = "plot(1:3); symbols(2, 2, circles = 1, add = TRUE)\nlattice::xyplot(1:3 ~ 1:3)\n"
+    (tmp_path / "rare.R").write_text(script)
+    twin = "import pyglmr as r\n# %% R 1\nr.plot([1, 2, 3])\n# %% R 2\nr.plot([1, 2, 3])\n"
+    (tmp_path / "rare.py").write_text(twin)
+    outcomes = verify(Case(tmp_path / "rare.R")).outcomes
+    found = [(one.kind, one.subject) for cell in outcomes for one in cell.findings]
+    assert found == [("figure unchecked", f"plot[[1]]${name}") for name in ("symbols", "grid")]
 
 
 def test_verify_sees_plots_in_loops_and_files(tmp_path):

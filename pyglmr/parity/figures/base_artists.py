@@ -56,7 +56,7 @@ def read_axes(ax: Axes) -> Plot:
 
 def read_page(figure: Figure) -> Plot:
     """What a figure holds outside its axes."""
-    page = Plot()
+    page = Plot(panel=[])
     for artist in figure.get_children():
         if isinstance(artist, Text):
             page.outer += _lines_of(artist, "outer")
@@ -135,7 +135,9 @@ def _dash_code(pattern: Any, width: float = 1) -> int:
 
 def _symbol_code(outline: Path, face: Array) -> Array:
     # An open symbol differs from the same one filled.
-    return shapes.code_of((np.round(outline.vertices, 3) + 0).tolist()) * 2 + (face % 256 > 0)
+    return shapes.code_of((np.asarray(outline.vertices).round(3) + 0).tolist()) * 2 + (
+        face % 256 > 0
+    )
 
 
 def _line_look(line: Line2D) -> Array:
@@ -190,8 +192,8 @@ def _read(artist: Artist, ax: Axes) -> Drawn:
 def _line(line: Line2D, ax: Axes) -> Drawn:
     look, transform, xy = _line_look(line), line.get_transform(), np.array(line.get_xydata(), float)
     if isinstance(line, AxLine):
-        first, second = np.array(line.get_xy1(), float), line.get_xy2()
-        second = first + np.array([1, line.get_slope()]) if second is None else np.array(second)
+        first, given = np.array(line.get_xy1(), float), line.get_xy2()
+        second = first + np.array([1, line.get_slope()]) if given is None else np.array(given)
         yield marks("ablines", np.r_[first, second][None], look)
     elif transform is ax.get_yaxis_transform("grid") and xy[:, 0].tolist() == [0, 1]:
         yield marks("ablines", np.array([[1, xy[0, 1], 10, xy[1, 1]]]), look)
@@ -229,7 +231,7 @@ def _segments(lines: LineCollection, ax: Axes) -> Drawn:
         yield marks(role, xy[::2, ["xy".index(role[0])]])
         return
     widths = np.ravel(lines.get_linewidth())
-    codes = [_dash_code(*pair) for pair in zip(lines.get_linestyle(), widths, strict=False)]  # type: ignore[arg-type]
+    codes = [_dash_code(*pair) for pair in zip(lines.get_linestyle(), widths, strict=False)]
     colour = shapes.recycled(_colours(lines.get_edgecolor()), len(pieces))
     colour = colour * shapes.recycled(widths > 0, len(pieces))
     owners = np.arange(len(pieces)).repeat([len(piece) for piece in pieces])

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.vector import Array
 from pyglmr.parity.figures import base_marks as shapes
 from pyglmr.parity.figures.base_marks import SIDES, Label, Marks, Plot, Scale, looks, marks
@@ -99,8 +100,8 @@ def _plots(about: Primitive, earlier: float) -> list[Plot]:
     for count, primitive in enumerate(primitives, 1):
         if primitive.routine == "usr" and "mosaicplot.default" not in start.by:
             left, right, bottom, top = primitive.numbers("usr")
-            scales = {"x": Scale(left, right, chosen=True), "y": Scale(bottom, top, chosen=True)}
-            plots.append(replace(frame, marks=[], labels=[], outer=[], unchecked=[], **scales))
+            x, y = Scale(left, right, chosen=True), Scale(bottom, top, chosen=True)
+            plots.append(replace(frame, x=x, y=y, marks=[], labels=[], outer=[], unchecked=[]))
         elif primitive.routine == "plot_window":
             _set_window(plots[-1], primitive)
         elif primitive.routine != "usr" and not primitive.by & _DECORATORS:
@@ -119,12 +120,10 @@ def _set_window(plot: Plot, window: Primitive) -> None:
 
 
 def _add(plot: Plot, primitive: Primitive, fresh: bool) -> None:
-    reader = _READERS.get(primitive.routine)
-    # On a log scale, `untf` bends a line.
-    if reader is None or (primitive.is_set("untf") and (plot.x.log or plot.y.log)):
+    if (drawn := _read(plot, primitive)) is None:
         plot.unchecked += [primitive.routine] if fresh else []
         return
-    for found in _as_meant(plot, primitive) or reader(primitive, plot):
+    for found in drawn:
         found.fresh = fresh
         if isinstance(found, Marks):
             plot.marks += [found] if len(found) else []
@@ -132,6 +131,19 @@ def _add(plot: Plot, primitive: Primitive, fresh: bool) -> None:
             plot.labels.append(found)
         elif fresh:
             plot.outer.append(found)
+
+
+def _read(plot: Plot, primitive: Primitive) -> list[Marks | Label] | None:
+    """None if it cannot be read."""
+    reader = _READERS.get(primitive.routine)
+    # On a log scale, `untf` bends a line.
+    if reader is None or (primitive.is_set("untf") and (plot.x.log or plot.y.log)):
+        return None
+    # R's routines accept arguments of many more types than their manuals give.
+    try:
+        return list(_as_meant(plot, primitive) or reader(primitive, plot))
+    except (PyglmrError, TypeError, ValueError, IndexError):
+        return None
 
 
 def _as_meant(plot: Plot, primitive: Primitive) -> Drawn | None:
@@ -260,8 +272,8 @@ def _ablines(primitive: Primitive, plot: Plot) -> Drawn:
         a, b = np.r_[primitive.numbers("a"), primitive.numbers("b")][:2]
         heights = a + b * (np.log10(ends) if plot.x.log else ends)
         through.append(np.column_stack([ends, 10**heights if plot.y.log else heights]).ravel())
-    through += [[1, h, 10, h] for h in primitive.numbers("h")]
-    through += [[v, 1, v, 10] for v in primitive.numbers("v")]
+    through += [np.array([1, h, 10, h]) for h in primitive.numbers("h")]
+    through += [np.array([v, 1, v, 10]) for v in primitive.numbers("v")]
     yield marks("ablines", np.reshape(through, (-1, 4)), _strokes(primitive, len(through)))
 
 

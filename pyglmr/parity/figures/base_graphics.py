@@ -37,7 +37,7 @@ def _start_watcher() -> None:
 class _OnImport(importlib.abc.MetaPathFinder):
     """Starts the watcher when matplotlib's figures are imported, which most twins never do."""
 
-    def find_spec(self, fullname: str, *_: Any) -> ModuleSpec | None:  # type: ignore[override]
+    def find_spec(self, fullname: str, *_: Any) -> ModuleSpec | None:
         if fullname != _FIGURES:
             return None
         sys.meta_path.remove(self)

@@ -87,6 +87,7 @@ class Plot:
     file: str = ""
     page: int = 0
     # The row and column of its panel from 1, then the page's numbers of rows and columns.
+    # What lies on a page outside its panels has none.
     panel: list[int] = field(default_factory=lambda: [1, 1, 1, 1])
     x: Scale = field(default_factory=Scale)
     y: Scale = field(default_factory=Scale)
@@ -116,11 +117,11 @@ class Plot:
 
     def of_kind(self, kind: str) -> Marks:
         parts = [marks(kind, np.zeros((0, len(COLUMNS[kind])))), *self.layers(kind)]
-        joined = (
+        at, look, words = (
             np.concatenate([getattr(part, name) for part in parts])
             for name in ("at", "look", "words")
         )
-        return Marks(kind, *joined)
+        return Marks(kind, at, look, words)
 
     def layers(self, kind: str) -> list[Marks]:
         return [one for one in self.marks if one.kind == kind]

@@ -34,11 +34,11 @@ class Tally:
     numbers: int = 0
     error: float = 0.0
 
-    def differ(
-        self, kind: str, subject: str, r: object, python: object, digits: float | None = None
-    ) -> None:
+    def differ(self, kind: str, subject: str, *sides: object, digits: float | None = None) -> None:
+        """`sides` are R's and Python's."""
+        r, python = map(str, sides)
         subject = f"{self.path}${subject}" if subject else self.path
-        self.findings.append(Finding(Verdict.DIFFERENT, kind, subject, str(r), str(python), digits))
+        self.findings.append(Finding(Verdict.DIFFERENT, kind, subject, r, python, digits))
 
     def scales(self, kind: str) -> Array:
         return self.slack * np.array([self.spans.get(name[0], 1.0) for name in COLUMNS[kind]])
@@ -171,7 +171,7 @@ def explains(legend: Marks, marks: Marks) -> bool:
     """Boxes of colour may stand for points or lines, but one black line among them is chance."""
     if legend.look[:, [SYMBOL, DASHES]].any() or marks.kind not in ("points", "lines", "ablines"):
         return True
-    return sum(keyed(legend, row, marks).any() for row in range(len(legend))) > 1
+    return sum(bool(keyed(legend, row, marks).any()) for row in range(len(legend))) > 1
 
 
 def keyed(legend: Marks, row: int, marks: Marks) -> Mask:

@@ -20,6 +20,7 @@ from pyglmr.plots.words import in_french
 LEEWAY = 0.1
 # Their coordinates say nothing of the data.
 _NO_AXES = {"pie", "mosaicplot.default"}
+_UNREAD_AS = {"AxesImage": ("cells",), "Annotation": ("text", "lines", "arrowheads")}
 _WORDED = ("legend", "text")
 
 
@@ -29,6 +30,8 @@ def compare_plots(r: list[Plot], python: list[Plot], is_unstable: bool = False) 
     whole = [Plot(labels=[label for plot in side for label in plot.outer]) for side in (r, python)]
     page.findings += _in_language_of(whole[1], whole[0], "plot")
     _compare_lines("outer", whole[0].labels, whole[1].labels, tally=page)
+    outside = (name for plot in python if not plot.panel for name in plot.unchecked)
+    page.findings += _unchecked("plot", outside)
     r, python = _shown(r), _shown(python)
     if len(r) == len(python):
         pairs = enumerate(zip(r, python, strict=True), 1)
@@ -36,25 +39,17 @@ def compare_plots(r: list[Plot], python: list[Plot], is_unstable: bool = False) 
             page,
             *(_compare_plot(*both, f"plot[[{number}]]", is_unstable) for number, both in pairs),
         ]
-    readable = [[plot for plot in side if not _is_unreadable(plot)] for side in (r, python)]
-    # A page that cannot be read may hold any number of the other side's plots.
-    fewer = 0 if len(readable[0]) < len(readable[1]) else 1
-    unread = [
-        name for plot in (r, python)[fewer] if _is_unreadable(plot) for name in plot.unchecked
-    ]
-    if unread and python:
-        page.findings += _unchecked("plot", unread)
+    # One of the grid package's pages may hold several panels.
+    if len(python) > len(r) > 0 and all(plot.unchecked == ["grid"] for plot in r):
+        page.findings += _unchecked("plot", ["grid"])
     else:
         page.differ("figure count", "", len(r), len(python))
     return [page]
 
 
-def _is_unreadable(plot: Plot) -> bool:
-    return bool(plot.unchecked) and not plot.marks and not plot.labels
-
-
 def _shown(plots: list[Plot]) -> list[Plot]:
     """Those with something new: on screen first, then by page and panel."""
+    plots = [plot for plot in plots if plot.panel]
     kept = [one for one in plots if not (one if one.altered else one.only(fresh=True)).is_blank]
     return sorted(kept, key=lambda plot: (plot.device != "screen", plot.page, plot.panel))
 
@@ -170,16 +165,20 @@ def _compare_marks(
     paired = []
     for kind in theirs:
         counts = len(theirs[kind]), len(ours[kind])
-        # What cannot be read may be the marks that its side seems to lack.
-        if (r.unchecked and not counts[0]) or (python.unchecked and not counts[1]):
+        if not any(counts) or (not counts[1] and _may_be_unread(kind, python)):
             continue
         # The parts of a box differ in style.
         grouped = kind in GROUPED and not (kind == "lines" and "bxp" in r.makers)
-        if any(counts) and (both := pair(theirs[kind], ours[kind], tally, grouped)):
+        if both := pair(theirs[kind], ours[kind], tally, grouped):
             paired += [both] if kind in (*GROUPED, "ablines") and kind != "text" else []
     if not tally.findings:
         _compare_keys(r.layers("legend"), python.layers("legend"), paired, tally)
     return tally
+
+
+def _may_be_unread(kind: str, plot: Plot) -> bool:
+    """Whether the marks that a plot seems to lack may be what cannot be read in it."""
+    return any(kind in _UNREAD_AS.get(name, ()) for name in plot.unchecked)
 
 
 def _compare_keys(
@@ -193,10 +192,10 @@ def _compare_keys(
         )
         for side in (r, python)
     ]
-    for (word, *theirs), (_, *ours) in zip(*keys, strict=False):
+    for (word, legend, row), (_, own, own_row) in zip(*keys, strict=False):
         for both in paired:
-            chosen = keyed(*theirs, both[0]), keyed(*ours, both[1])
-            if (chosen[0] != chosen[1]).any() and explains(theirs[0], both[0]):
+            chosen = keyed(legend, row, both[0]), keyed(own, own_row, both[1])
+            if (chosen[0] != chosen[1]).any() and explains(legend, both[0]):
                 rows = (_rows(both[0].kind, one) for one in chosen)
                 tally.differ("value", f'legend["{word}"]', *rows)
                 return

@@ -89,10 +89,13 @@ class Watcher:
             path = Path(target if isinstance(target, str | os.PathLike) else "")
             kind = (kind or path.suffix[1:] or "png").lower()
             # A figure that is saved is shown anew, whatever earlier cells drew of it.
-            for owner in (figure, *figure.axes):
-                self.readings.pop(owner, None)
-            file = {"device": _DEVICES.get(kind, kind), "file": path.name}
-            self.saved += [replace(plot, **file) for plot in self._read(figure)]
+            self.readings.pop(figure, None)
+            for ax in figure.axes:
+                self.readings.pop(ax, None)
+            device = _DEVICES.get(kind, kind)
+            self.saved += [
+                replace(plot, device=device, file=path.name) for plot in self._read(figure)
+            ]
             self.pages[figure] = next(self.numbers)
 
     def _read(self, figure: Figure) -> list[Plot]:

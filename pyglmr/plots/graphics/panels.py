@@ -140,7 +140,7 @@ def contour(
     )
     if drawlabels:
         size = font({"cex": labcex})["fontsize"]
-        for label in ax.clabel(curves, fmt="%g", fontsize=size, inline=False):
+        for label in ax.clabel(curves, fmt="%g", fontsize=size, inline=False, zorder=3):
             label.set_bbox({"facecolor": "white", "edgecolor": "none", "pad": 0.5})
     return ax
 

@@ -16,7 +16,7 @@ from pyglmr.plots.graphics.additions import abline, points, rect, segments, text
 from pyglmr.plots.graphics.bars import barplot
 from pyglmr.plots.graphics.canvas import framed, numbers
 from pyglmr.plots.graphics.colours import colours
-from pyglmr.plots.graphics.devices import current, overlay, settings
+from pyglmr.plots.graphics.devices import current, device, overlay, settings
 from pyglmr.plots.presence.marks import either, legends, read_marks, unit_square
 from pyglmr.plots.words import speaker
 from pyglmr.printing.console import write
@@ -127,6 +127,8 @@ def presence_absence_hist(
     span = (0.1, 0.1 + 1.2 * counts.shape[1])
     barplot(heights, col=fills, xlim=span, ax=ax, **look)
     bars = current(ax)
+    # Room for the second scale's numbers.
+    bars.xaxis.labelpad = 22 * device().scale
     if len(cut := np.flatnonzero((heights != counts).any(axis=0))):
         _mark_truncated(bars, cut, heights.sum(axis=0), counts.sum(axis=0))
     ax = framed(overlay(bars), (0, 1), (0, 1), settings({"yaxt": "n", "frame_plot": False}))
