@@ -13,7 +13,7 @@ from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.migrate import cells, rules  # noqa: F401
 from pyglmr.migrate.advice import Gap
 from pyglmr.migrate.analysis import is_call, text_of
-from pyglmr.migrate.callers import Callers
+from pyglmr.migrate.callers import MAX_PASSES, Callers
 from pyglmr.migrate.code import string
 from pyglmr.migrate.naming import Names
 from pyglmr.migrate.packages import loaded_packages
@@ -21,9 +21,6 @@ from pyglmr.migrate.surroundings import DataSet, Surroundings, mapped
 from pyglmr.migrate.translator import Translator
 from pyglmr.syntax import NOTEBOOK_SUFFIXES, Call, Node, Program, Script, Symbol, read_script, walk
 from pyglmr.syntax.blocks import FOLDER, ROOT
-
-# Each one takes what is known of arguments one call deeper.
-_MAX_PASSES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +75,7 @@ def migrate(
     ]
     surroundings.packages = loaded_packages(statements)
     callers = Callers(statements)
-    for _ in range(_MAX_PASSES):
+    for _ in range(MAX_PASSES):
         around = replace(surroundings, loaded_so_far={}, setup={}, data_sets={}, attached=[])
         translator = Translator(Program("", (), ()), Names(statements), around, callers)
         body, done = cells.body(translator, script)

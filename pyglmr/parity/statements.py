@@ -48,6 +48,8 @@ class Statement:
     # Whether it stands in no chunk of the file: inline code, `params`, an included file's code.
     # A recording of format 1 has no step for it.
     is_implied: bool = False
+    # As it was written, to be shown. In a notebook, `code` may wrap it in what knitr does.
+    source: str = ""
 
 
 def statements(script: Script, maps: Mapping[str, str]) -> list[Statement]:
@@ -83,6 +85,7 @@ def _statement(instruction: Instruction, size: Inches, maps: Mapping[str, str]) 
         is_inline=role is Role.INLINE,
         may_fail=instruction.may_fail,
         is_implied=instruction.is_implied,
+        source=instruction.source,
     )
 
 

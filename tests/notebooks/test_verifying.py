@@ -24,7 +24,7 @@ def prose_of(comparison):
     ("right", "wrong"),
     [
         ("r.inline(odds)", "r.inline(odds * (1 + 1e-6))"),
-        ("r.inline(odds)", "r.inline(r.format(odds, digits=2))"),
+        ("r.inline(odds)", 'r.inline("0.0061159")'),
         ("r.inline(odds)", "pass"),
         ('r.stop("knitr shows this, and goes on")', "pass"),
     ],
