@@ -8,6 +8,7 @@ import numpy as np
 
 from pyglmr import models
 from pyglmr.base.vectors.factors import factored
+from pyglmr.base.vectors.signals import suppress_messages
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.evaluation.inputs import levels_of, listed, numbers, same_length, where
 from pyglmr.evaluation.ranking import Ranking
@@ -164,7 +165,7 @@ def plot_odds_ratios(
     shown = ~model.aliased & (model.column_names != "(Intercept)")
     if not shown.any():
         raise PyglmrError("the model has no coefficient but the intercept, so no odds ratio")
-    table = models.odds_ratios(model, level=level, method=method)
+    table = suppress_messages(lambda: models.odds_ratios(model, level=level, method=method))
     odds, lower, upper = table.iloc[shown, :3].to_numpy(float, na_value=np.nan).T
     y = np.arange(len(odds), 0.0, -1)
     look = {"log": "x", "yaxt": "n", "ylim": (0.5, len(y) + 0.5)}
