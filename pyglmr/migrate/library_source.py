@@ -15,7 +15,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from pyglmr.migrate.analysis import words
-from pyglmr.migrate.stand_ins import UNKNOWN, is_callable, is_instance
+from pyglmr.migrate.stand_ins import UNKNOWN, has_attribute, is_callable, is_instance
 
 # They only look at their arguments.
 _HARMLESS = words(
@@ -134,7 +134,8 @@ def compute(node: ast.expr, variables: Mapping[str, Any], module: Mapping[str, A
     """The value of an expression of the library, or UNKNOWN."""
     if (needs := _needs(node)) is None or not can_compute(node, variables, module):
         return UNKNOWN
-    space = {"__builtins__": builtins, "isinstance": is_instance, "callable": is_callable}
+    space: dict[str, Any] = {"__builtins__": builtins, "isinstance": is_instance}
+    space |= {"callable": is_callable, "hasattr": has_attribute}
     for name in names_of(node):
         if name in variables:
             space[name] = variables[name]

@@ -26,7 +26,7 @@ from pyglmr.migrate.library_source import (
     names_of,
     parts_of,
 )
-from pyglmr.migrate.stand_ins import UNKNOWN, is_stand_in
+from pyglmr.migrate.stand_ins import UNKNOWN, VECTOR, is_stand_in
 
 _signature = cache(inspect.signature)
 
@@ -63,7 +63,7 @@ def _follow(
 ) -> Any:
     """The call's value, if it is known. Unless the call `is_whole`, it may have more arguments."""
     if hasattr(function, "registry"):
-        is_known = positional and positional[0] is not UNKNOWN
+        is_known = positional and positional[0] is not UNKNOWN and positional[0] is not VECTOR
         function = function.dispatch(positional[0].__class__) if is_known else None
     function = inspect.unwrap(function) if callable(function) else function
     is_constant = is_whole and not any(map(is_stand_in, (*positional, *named.values())))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import inspect
 from types import FunctionType, UnionType
 from typing import Any, get_args
 
@@ -14,10 +15,12 @@ from pyglmr.core.gaps import Placeholder
 from pyglmr.core.lists import List
 from pyglmr.core.vector import Integer
 from pyglmr.migrate.code import Binding, Code
-from pyglmr.migrate.kinds import Shape
+from pyglmr.migrate.kinds import ATOMIC, Shape
 
 # Any use of it raises an error, so nothing can be concluded from it by mistake.
 UNKNOWN: Any = Placeholder("a value that only running will tell")
+# The same, but it is known not to be None.
+VECTOR: Any = Placeholder("a vector that only running will tell")
 
 _CLASSES = {Shape.FRAME: pd.DataFrame, Shape.LIST: List, Shape.FUNCTION: FunctionType}
 _NAMED_CONSTANTS = {"r.NA": pd.NA, "np.inf": float("inf"), "-np.inf": -float("inf")}
@@ -49,6 +52,13 @@ def is_callable(value: Any) -> bool:
     return value.__class__ is FunctionType if is_stand_in(value) else callable(value)
 
 
+def has_attribute(value: Any, name: str) -> bool:
+    """`hasattr`, which for a stand-in can tell only what its class declares."""
+    owners = value.__class__.__mro__ if is_stand_in(value) else ()
+    is_declared = any(name in vars(one) or name in inspect.get_annotations(one) for one in owners)
+    return is_declared or hasattr(value, name)
+
+
 def is_instance(value: Any, classes: Any) -> bool:
     """`isinstance`, which raises an error where a value of a subclass would change the answer."""
     if isinstance(value, classes):
@@ -76,7 +86,9 @@ def stand_in(code: Code | str) -> Any:
     if code.kind.flag is not None:
         return code.kind.flag
     held = code.kind.result if code.kind.shape is Shape.RESULT else _CLASSES.get(code.kind.shape)
-    return _Instance(held) if held else UNKNOWN
+    if held:
+        return _Instance(held)
+    return VECTOR if code.kind.shape in ATOMIC else UNKNOWN
 
 
 def _written_out(node: ast.expr) -> Any:

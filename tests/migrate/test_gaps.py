@@ -28,6 +28,8 @@ REFUSED_BY_THE_LIBRARY = [
     'coords(roc(am ~ wt, mtcars), 0.5, input = "ppv")',
     'v <- list(name = "mine"); quasi(variance = v)',
     'class(x) <- "mine"',
+    'grepl("(?U)a+", letters, perl = TRUE)',
+    "model.frame(m, subset = 1:3)",
     'factor(c("a", NA), exclude = NULL)',
     'fct_recode(factor("a"), NULL = "a")',
 ]
@@ -37,7 +39,7 @@ REFUSED_BY_THE_LIBRARY = [
 @pytest.mark.parametrize("text", REFUSED_BY_THE_LIBRARY)
 def test_what_the_library_would_refuse_is_a_gap(migrated, monkeypatch, text):
     assert [gap.line for gap in migrated(START + text).gaps] == [3]
-    monkeypatch.setattr(limits, "refusal", lambda *_: None)
+    monkeypatch.setattr(limits, "require_supported", lambda *_: None)
     unchecked = migrated(START + text)
     assert not unchecked.gaps
     with pytest.raises(r.Unsupported):

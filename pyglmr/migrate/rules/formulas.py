@@ -198,6 +198,9 @@ def _require_fittable(function: str, matched: Sequence[Matched]) -> None:
         sides = one.value.operands if isinstance(one.value, Call) and one.value.name == "~" else []
         if function in ("lm", "aov") and len(sides) == 2 and is_call(sides[0], "cbind"):
             raise Untranslatable(f"pyglmr's `{function}` takes one response", function)
+        is_loose = function in ("glm", "glm.nb") and one.parameter in ("epsilon", "maxit", "trace")
+        if is_loose and any(other.parameter == "control" for other in matched):
+            raise Untranslatable(f"`{one.name}` has no effect beside `control`", function)
         trace = argument(one.value, "trace") if isinstance(one.value, Call) else None
         trace = one.value if one.name == "trace" else trace
         if function == "glm.nb" and trace and not (is_false(trace) or deparse(trace) == "0"):

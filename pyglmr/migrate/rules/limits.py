@@ -9,18 +9,21 @@ from typing import Any
 
 from pyglmr.base.frames.parts import as_column
 from pyglmr.core.catalogue import snake_case
+from pyglmr.core.conditions import PyglmrError, Unsupported, collected
 from pyglmr.core.result import Result, lines
 from pyglmr.migrate.code import UNPACKED, Code, Passed, Untranslatable
 from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.library import entries, match, shared_signature, signature_of
 from pyglmr.migrate.refusals import refusal
-from pyglmr.migrate.stand_ins import UNKNOWN, stand_in
+from pyglmr.migrate.stand_ins import UNKNOWN, is_stand_in, stand_in
 from pyglmr.printing import coefficients
 from pyglmr.printing.style import PRINTERS, Style, with_full_names
 from pyglmr.syntax import Argument, Symbol
 
 # The fields that `step` adds to the fit that it chooses.
 _OF_STEP = ("anova", "keep")
+# The functions of these folders that take a pattern only compute text.
+_OF_TEXT = ("pyglmr.base.display.", "pyglmr.base.tidy.")
 
 
 def require_supported(
@@ -34,10 +37,31 @@ def require_supported(
     positional = [stand_in(code) for keyword, code in passed if keyword is None]
     named = {keyword: stand_in(code) for keyword, code in passed if keyword}
     reasons = [refusal(method, positional, named) for method in methods if takes(method, passed)]
+    if len(methods) == 1 and not any(reasons):
+        reasons = [_refused_pattern(methods[0], positional, named)]
     if reasons and all(reasons):
         raise Untranslatable(f"`{name}`: {reasons[-1]}", name)
     if not reasons and len(methods) > 1:
         raise Untranslatable(f"no method of pyglmr's `{name}` takes these arguments", name)
+
+
+def _refused_pattern(
+    function: Callable[..., Any], positional: list[Any], named: dict[str, Any]
+) -> str | None:
+    """A pattern is parsed before it is refused, so a function of text is tried on a letter."""
+    signature = signature_of(function)
+    given = dict(zip(signature.leading, positional, strict=False)) | named
+    if type(given.get("pattern")) is not str or not function.__module__.startswith(_OF_TEXT):
+        return None
+    given |= dict.fromkeys(given.keys() & {"x", "text", "string", "replacement"}, "a")
+    if any(map(is_stand_in, given.values())):
+        return None
+    try:
+        with collected():
+            function(**given)
+    except (Unsupported, PyglmrError, TypeError) as error:
+        return str(error) if isinstance(error, Unsupported) else None
+    return None
 
 
 def require_handed_on(name: str, count: int, passed: Sequence[Passed]) -> None:
