@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import datetime
 import math
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
@@ -75,6 +76,12 @@ class TimeDtype(ExtensionDtype):
         if self.units is None:
             return {"class": "Date"}
         return {"class": "difftime", "units": self.units}
+
+    @classmethod
+    def construct_from_string(cls, string: str) -> TimeDtype:
+        if not (match := re.fullmatch(r"Date|difftime\[(secs|mins|hours|days|weeks)\]", string)):
+            raise TypeError(f"Cannot construct a 'TimeDtype' from '{string}'")
+        return cls(match[1])
 
     @classmethod
     def construct_array_type(cls) -> type[TimeArray]:

@@ -48,6 +48,14 @@ def pie(
         wedgeprops={"edgecolor": "black", "linewidth": 0.75},
         textprops=font(par | {"col": "black"}),
     )
+    # Before 3.11, matplotlib finds the angles in single precision.
+    shares = np.append(0, values.cumsum()) / values.sum()
+    angles = 90 - 360 * shares if clockwise else 360 * shares
+    drawn = zip(ax.patches[-len(values) :], ax.texts[-len(values) :], pairwise(angles), strict=True)
+    for wedge, label, ends in drawn:
+        wedge.set(theta1=min(ends), theta2=max(ends))
+        middle, distance = np.radians(np.mean(ends)), np.hypot(*label.get_position())
+        label.set_position((distance * np.cos(middle), distance * np.sin(middle)))
     return ax
 
 

@@ -122,7 +122,8 @@ def test_only_a_call_that_the_user_wrote_names_its_variables():
     left, right = [1, 2], [3, 4]
     both = [left, right]
     assert r.colnames(r.cbind(left, right)).tolist() == ["left", "right"]
-    assert r.colnames(r.cbind(*both)) is None
+    unpacked = r.cbind(*both)
+    assert r.colnames(unpacked) is None
     assert r.colnames(r.do_call(r.cbind, both)) is None
 
 
