@@ -86,6 +86,13 @@ class Effects:
             or (is_call(node, "options") and any(one.name == "warn" for one in node.arguments))
             for node in calls
         )
+        # Whether the script may run a fit's call again, or read the data that it kept.
+        self.has_refits = any(
+            is_call(node, "step", "stepAIC", "add1", "addterm", "cv.glm")
+            or (is_call(node, "update") and all(one.name != "data" for one in node.arguments))
+            or (is_call(node, "$", "[[") and label(node.operands[-1]) == "data")
+            for node in calls
+        )
         # The effects whose order shows.
         self.noticed = Effect.ACTS | (Effect.SIGNALS if self.are_watched else Effect.NONE)
         self._of_functions: dict[str, Effect] = {}

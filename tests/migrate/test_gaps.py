@@ -65,6 +65,8 @@ def test_foreseeing_refusals_draws_nothing_and_writes_nothing(migrated, tmp_path
         ("rnorm(sd = runif(1), mean = runif(1), n = 1)", "order in which `rnorm`"),
         ("sapply(1:2, function(i, z) i, z = runif(1))", "order in which `sapply`"),
         ("l <- list(function(e) 0); l[[1]](runif(1))", "not known when"),
+        ("xtabs(~am, mtcars[sample(32), ])", "more than once"),
+        ("m <- lm(mpg ~ wt, mtcars[sample(32), ]); update(m, . ~ 1)", "more than once"),
         ("filter(1:3, c(1, 1))", "without dplyr"),
         ("lm(mpg ~ lag(wt), mtcars)", "without dplyr"),
         ('as.formula("mpg ~ lag(wt)")', "without dplyr"),

@@ -252,6 +252,8 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
     if name in READERS or name == "readRDS":
         return read(text, seen, t.surroundings, t.readings)
     _note_callbacks(t, seen)
+    if again := laziness.computed_again(t, name, given):
+        text = f"({text}, {again})[0]"
     stray = name in _KEEPING_NAMES and any(
         code and code.stray_names and one.parameter == seen.subject for one, code in given
     )

@@ -5,8 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import assigned, function_name, is_expression, label, variables, words
-from pyglmr.migrate.code import Binding, Code, Untranslatable
+from pyglmr.migrate.analysis import (
+    assigned,
+    function_name,
+    is_call,
+    is_expression,
+    label,
+    variables,
+    words,
+)
+from pyglmr.migrate.code import Binding, Code, Untranslatable, comment
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.forcing import Reading, is_result, readings
 from pyglmr.migrate.library import Matched, entries, match
@@ -19,6 +27,8 @@ _IN_ORDER = words(
     """ifelse sample matrix rep seq round append split cut outer identical sprintf %in% %*% t.test
     wilcox.test plot lines points"""
 )
+_FITTING = words("glm lm glm.nb aov update")
+_COMPUTING_ONCE = words("lm glm.nb negbin model.frame model.matrix")
 
 
 def branch(t: Translator, node: Node, whole: Call) -> Code:
@@ -86,6 +96,35 @@ def _in_unknown_order(function: str) -> Untranslatable:
         f"the result depends on the order in which `{function}` computes its arguments:"
         " assign them to variables first"
     )
+
+
+def computed_again(
+    t: Translator, name: str, given: Sequence[tuple[Matched, Code | None]]
+) -> Code | None:
+    """The `data` that R's `glm` computes a second time, if that shows, as a draw does.
+
+    Other functions of a formula compute theirs several times, and a refit does so once more.
+    """
+    codes = {one.parameter or one.name: (one.value, code) for one, code in given if code}
+    if name not in _FITTING and not any(is_call(one.value, "~") for one, _ in given):
+        return None
+    acting = [key for key in ("data", "formula") if key in codes and _acts(t, codes[key][0])]
+    if not acting:
+        return None
+    subject = given[0][1].kind.result if name == "update" and given[0][1] else None
+    function = subject.r_class[0] if subject else name
+    if function in _COMPUTING_ONCE and not t.effects.has_refits:
+        return None
+    if function != "glm" or acting != ["data"] or t.effects.has_refits:
+        reason = f"R computes the `{acting[0]}` of `{name}` more than once: assign it first"
+        raise Untranslatable(reason)
+    t.lines.append(comment("R's glm computes its `data` a second time, after the fit."))
+    return codes["data"][1]
+
+
+def _acts(t: Translator, node: Node) -> bool:
+    # A promise is computed once, however often it is read.
+    return Effect.ACTS in t.effects.of(node)
 
 
 def _must_wait(t: Translator, node: Node, reading: Reading, body: Node, name: str) -> bool:
