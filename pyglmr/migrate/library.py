@@ -123,6 +123,9 @@ def match(
             places[position] = name
     # Without `*args`, keyword-only parameters may just follow one of R's that we lack.
     reachable = signature.leading + signature.trailing * (loosely or not signature.takes_more)
+    if function == "save":
+        # Its keywords are the names of the saved objects.
+        reachable = ()
     for position, name in named.items():
         started = [one for one in reachable if one.startswith(name) and one not in places.values()]
         is_graphical = function in _DRAWING and name in GRAPHICAL

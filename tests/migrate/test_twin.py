@@ -261,3 +261,7 @@ def test_damaged_scripts_give_python_with_no_undefined_name(migrated, tmp_path):
     code = "\n".join(map(ast.unparse, kept))
     done = subprocess.run(check, input=code, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+
+
+def test_a_saved_variable_is_not_taken_for_the_start_of_an_argument(migrated):
+    assert 'r.save(co=co, file="a.RData")' in migrated('co <- 1; save(co, file = "a.RData")').code

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
@@ -13,6 +14,8 @@ from pyglmr.core.result import Result, lines
 from pyglmr.core.values import pack, unpack
 
 Handler = Callable[["Condition"], Any]
+# Our advice on a name that is not found, which is no part of R's message.
+_ADVICE = re.compile(r"; (?:did you mean '|the data's columns are ).*", re.DOTALL)
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,6 +46,10 @@ def condition_message(c: Condition) -> str:
     return c.message
 
 
+def _words_of_r(error: PyglmrError) -> str:
+    return _ADVICE.sub("", str(error))
+
+
 @mirrors("base", "try")
 def try_(expr: Callable[[], Any], silent: bool = False) -> Any:
     """The value of `expr()`, or else its error's text, marked with the class "try-error".
@@ -52,10 +59,10 @@ def try_(expr: Callable[[], Any], silent: bool = False) -> Any:
     try:
         return expr()
     except PyglmrError as error:
-        text = f"Error : {error}"
+        text = f"Error : {_words_of_r(error)}"
         if not silent:
             inform(text)
-        attributes = {"class": "try-error", "condition": CaughtError(str(error))}
+        attributes = {"class": "try-error", "condition": CaughtError(_words_of_r(error))}
         return invisible(pack(replace(unpack([f"{text}\n"]), attributes=attributes)))
 
 
@@ -84,7 +91,7 @@ def try_catch(
     except PyglmrError as caught:
         if error is None:
             raise
-        return error(CaughtError(str(caught)))
+        return error(CaughtError(_words_of_r(caught)))
     except _Left as left:
         target, condition = left.args
         if target is not leave or warning is None:
