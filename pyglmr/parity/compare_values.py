@@ -11,7 +11,7 @@ from pyglmr.core.vector import Array, Mask
 from pyglmr.parity import fingerprints, tolerance
 from pyglmr.parity.compare_text import holds_words
 from pyglmr.parity.fields import compared_attributes, compared_fields, is_bookkeeping, is_echo
-from pyglmr.parity.instability import Memory, find_excuses
+from pyglmr.parity.instability import DESIGN, Memory, find_excuses, is_same_design
 from pyglmr.parity.outcomes import Finding, Verdict
 from pyglmr.parity.samples import is_same_abstract, sample_positions, take_sample
 from pyglmr.parity.values import Fingerprint, Value, atomic
@@ -85,6 +85,8 @@ class ValueComparer:
             self._differ("type", place.path, r.classes[0], python.classes[0])
             return
         excuses = find_excuses(r, python, self.memory)
+        if r.has(DESIGN) and python.has(DESIGN) and not is_same_design(r, python):
+            self._differ("design", place.path)
         for name in dict.fromkeys([*python.names, *compared_fields(r)]):
             path, ours = f"{place.path}${name}", python.part(name)
             # `value` stands for the object itself, where R's is a vector or a frame with a class.
@@ -172,7 +174,7 @@ class ValueComparer:
         errors = _errors(r, ours, place)
         largest, beyond = float(errors.max()), errors > tolerance.TOLERANCE
         if beyond.any():
-            wrong = beyond & ~self._excused(r, ours, errors, place)
+            wrong = beyond & ~self._excused(r, ours, place)
             verdict = Verdict.DIFFERENT if wrong.any() else Verdict.UNSTABLE
             if verdict is Verdict.UNSTABLE:
                 self.memory.note(theirs[beyond], ours[beyond])
@@ -184,12 +186,13 @@ class ValueComparer:
             self.findings.append(Finding(verdict, "number", path, *shown, digits))
         self.error = max(self.error or 0.0, largest)
 
-    def _excused(self, r: Value, ours: Array, errors: Array, place: _Place) -> Mask:
+    def _excused(self, r: Value, ours: Array, place: _Place) -> Mask:
         excused = _errors(r, self.memory.as_in_r(ours), place) <= tolerance.TOLERANCE
         if place.free is None:
             return excused
         is_free = place.free & (np.isnan(r.floats()) == np.isnan(ours))
-        return np.asarray(excused | is_free | (errors <= tolerance.UNSTABLE_TOLERANCE))
+        scales = tolerance.scale(r, place.name, place.owner)
+        return np.asarray(excused | is_free | tolerance.agree_if_unstable(r.floats(), ours, scales))
 
     def _fingerprint(self, r: Value, held: Fingerprint, python: Value, place: _Place) -> None:
         allowed = tolerance.TOLERANCE

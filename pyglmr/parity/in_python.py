@@ -75,7 +75,7 @@ def run_twin(streams: Streams, plan: Plan) -> Iterator[CellStep | Closing]:
     view = View(streams.mirror, Path.cwd(), [streams.temporary])
     view.restore(plan.found)
     view.enter()
-    hooks.install(view)
+    hooks.activate(view)
     session = _Session(plan)
     base_graphics.watch()
     ggplots.watch()

@@ -117,7 +117,7 @@ def _free_estimates(r: Value, python: Value, memory: Memory) -> Mask:
         rows = estimates.dim[0] if estimates.dim else 0
         pairs = zip(theirs[:rows].tolist(), ours[:rows].tolist(), strict=True)
         return np.array([memory.excused.get(b) == a for a, b in pairs], bool)
-    if not _is_same_design(r, python):
+    if not is_same_design(r, python):
         # Format 1 has no design. A diverged fit is also checked against pyglmr's own translation.
         return np.full(len(theirs), python.instability.diverged and not r.has(DESIGN))
     if python.instability.diverged:
@@ -126,7 +126,7 @@ def _free_estimates(r: Value, python: Value, memory: Memory) -> Mask:
     return is_infinite & (np.sign(theirs) == np.sign(ours))
 
 
-def _is_same_design(r: Value, python: Value) -> bool:
+def is_same_design(r: Value, python: Value) -> bool:
     theirs, ours = r.numbers(DESIGN), python.numbers(DESIGN)
     if not len(theirs) or len(theirs) != len(ours):
         return False

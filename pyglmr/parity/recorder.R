@@ -204,7 +204,7 @@ assigned <- function(targets) {
 run <- function(code, targets, strings) {
   state$counts <- c(printed = 0, written = 0, warnings = 0, notes = 0, clocks = 0)
   state$logs <- lapply(state$counts, function(count) new.env())
-  copy_named_files(strings)
+  try(copy_named_files(strings), silent = TRUE)
   failure <- absent <- character()
   if (is.null(state$ended)) withRestarts(
     tryCatch(

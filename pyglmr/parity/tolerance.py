@@ -51,6 +51,11 @@ def errors(r: Array, python: Array, scale: Array | float = 0.0) -> Array:
     return np.where(same, 0.0, np.where(np.isnan(error), np.inf, error))
 
 
+def agree_if_unstable(r: Array, python: Array, scale: Array) -> Mask:
+    """The standard errors of such a fit are huge, so its scales count for no more than 1."""
+    return np.asarray(errors(r, python, np.fmin(scale, 1.0)) <= UNSTABLE_TOLERANCE)
+
+
 def is_whole(numbers: Array) -> Mask:
     with np.errstate(invalid="ignore"):
         return np.asarray((numbers == np.round(numbers)) & (np.abs(numbers) < _LARGEST_WHOLE))

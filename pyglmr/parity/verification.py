@@ -106,7 +106,6 @@ def _outcomes(case: Case, recording: Recording, twin: Twin) -> list[Outcome]:
         failures = [
             step.error for one, step in pairs if step.error is not None and not one.may_fail
         ]
-        failures = []  # LATER
         r = joined([step for _, step in results])
         outcomes.append(Outcome(case.statements[span], cell, r, CellStep(), exemption, failures))
     return outcomes

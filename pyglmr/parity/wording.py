@@ -14,6 +14,7 @@ FINDINGS = {
     "unsampled": "{subject} differs outside its recorded sample",
     "field": "{subject} exists in Python and not in R",
     "unreadable": "{subject} cannot be read in Python: {python}",
+    "design": "{subject} was fitted on other predictors in R than in Python",
     "no field": "{subject} exists in R and not in Python",
     "fingerprint": "{subject} differs within its items {r} to {python}; --live shows the values",
     "fingerprint whole": "{subject} differs from its fingerprint; --live shows the values",

@@ -23,16 +23,16 @@ from urllib.parse import urlparse
 from urllib.request import url2pathname
 
 import pyglmr
-from pyglmr.parity.files.hooks import unhooked
+from pyglmr.parity.files import hooks
 from pyglmr.parity.processes import FORKS, JOB, RESULTS, STDERR, STDOUT, Job
-from pyglmr.parity.streams import Streams
-from pyglmr.syntax import parse
 
 _FEW_TWINS = 3
 _OFTEN_NEEDED = ("scipy.stats", "matplotlib.pyplot", "plotnine")
 
 
 def _perform(job: Job, scratch: Path, replies: TextIO) -> None:
+    from pyglmr.parity.streams import Streams
+
     if FORKS:
         os.setsid()
         # Should the supervisor be killed, an endless script still ends.
@@ -62,7 +62,7 @@ def _perform(job: Job, scratch: Path, replies: TextIO) -> None:
 def _end_with_supervisor(jobs: int, scratch: Path) -> None:
     """Standard input closes when the supervisor ends, however it was killed."""
     os.read(jobs, 1)
-    with unhooked():
+    with hooks.unhooked():
         os.chdir(scratch.parent)
         shutil.rmtree(scratch, ignore_errors=True)
     os._exit(1)
@@ -84,6 +84,8 @@ def _await_job(child: int, ended: int, scratch: Path) -> None:
 
 def _prepare(job: Job, is_suite: bool) -> None:
     """Do once what each twin would do again."""
+    from pyglmr.syntax import parse
+
     dir(pyglmr)
     parse("y ~ x")
     # matplotlib reads its backend from the environment when it is imported.
@@ -94,6 +96,8 @@ def _prepare(job: Job, is_suite: bool) -> None:
 
 
 def _serve() -> None:
+    # Nothing above imports numpy, which would keep the real `open` for itself.
+    hooks.install()
     # The only other threads are the idle pools of BLAS and Arrow, which prepare for a fork.
     warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning)
     replies = os.fdopen(os.dup(1), "w")

@@ -23,3 +23,27 @@ def altered(tmp_path):
         return Case(tmp_path / f"{name}.R")
 
     return alter
+
+
+@pytest.fixture
+def case(tmp_path):
+    """A script in a folder of its own, with the twin given, if any."""
+
+    def write(code, twin=None, **options):
+        (tmp_path / "script.R").write_text(code, "utf-8")
+        if twin is not None:
+            (tmp_path / "script.py").write_text(f"import pyglmr as r\n{twin}", "utf-8")
+        return Case(tmp_path / "script.R", **options)
+
+    return write
+
+
+@pytest.fixture
+def kinds():
+    """The kinds of the findings that fail a comparison."""
+
+    def failing(comparison):
+        findings = (one for outcome in comparison.outcomes for one in outcome.findings)
+        return {finding.kind for finding in findings if finding.verdict.fails}
+
+    return failing

@@ -24,14 +24,22 @@ def command(monkeypatch, capsys, tmp_path):
 def test_verify_exits_0_on_parity_and_1_on_a_difference(command, altered):
     status, out, _ = command("verify", altered().script.name)
     assert status == 0
-    assert out.split("\n")[:2] == [
-        "sample.R:23: fails as in R: the end is near",
-        "sample.R: parity: 10 identical",
-    ]
+    assert out.startswith("sample.R: parity: 10 identical\n")
     status, out, _ = command("verify", altered(DOUBLED).script.name, "sample.py", "--json")
     data = json.loads(out)
     assert (status, data["passed"], data["counts"]["different"]) == (1, False, 1)
     assert [cell["r_lines"] for cell in data["cells"] if cell["verdict"] == "different"] == [[9]]
+
+
+def test_what_was_not_checked_is_named_and_the_verdict_partial(command, altered):
+    unused = "def unused():\n    return 1\nif len(d) < 0:\n    d = None\n"
+    script = altered(("# %% R 8\n", f"{unused}# %% R 8\n")).script.name
+    status, out, _ = command("verify", script)
+    assert (status, "sample.R: partial parity: 10 identical" in out) == (0, True)
+    assert "Not checked: R 2-7: the function unused, which never ran" in out
+    assert "Not checked: R 2-7: the branch at twin line" in out
+    data = json.loads(command("verify", script, "--json")[1])
+    assert (data["passed"], data["partial"], len(data["unchecked"])) == (True, True, 2)
 
 
 def test_with_no_twin_verify_migrates_in_memory(command, altered):
@@ -49,7 +57,9 @@ def test_a_folder_gives_one_table(command, altered, tmp_path):
     assert status == 2
     assert "could not run" in rows["broken.R"]
     assert "NO PARITY" in rows["sample.R"]
-    assert " parity " in rows["verdicts.R"]
+    assert " parity " in rows["zeros.R"]
+    assert "partial parity" in rows["verdicts.R"]
+    assert "R 14: a description of R's installation" in rows["verdicts.R"]
 
 
 def test_migrate_lists_gaps_and_overwrites_only_when_asked(command, tmp_path):

@@ -32,17 +32,17 @@ ALTERATIONS = {
     "text for a factor": ("f = r.factor(", "f = (", 2, "type"),
     "shape": ("/ 7, 300)", "/ 7, 200)", 17, "shape"),
     "item of a list": ('name="x"', 'name="y"', 17, "value"),
-    "item outside the sample": (GRID, f"{GRID}\ngrid[7, 0] += 1e-3", 17, "unsampled"),
-    "gap outside the sample": (GRID, f"{GRID}\ngrid[7, 0] = float('nan')", 17, "unsampled"),
+    "item of a long vector": (GRID, f"{GRID}\ngrid[7, 0] += 1e-3", 17, "number"),
+    "gap in a long vector": (GRID, f"{GRID}\ngrid[7, 0] = float('nan')", 17, "number"),
     "another fit": ('family="binomial"', 'family=r.binomial("probit")', 2, "number"),
     "lost variable": ("gaps = ", "holes = ", 2, "variable"),
-    "variable changed later": (LAST, f'{LAST}\nd.loc[1, "dose"] = 0.0', 25, "changed"),
+    "variable changed later": (LAST, f'{LAST}\nd.loc[1, "dose"] = 0.0', 26, "changed"),
     "lost warning": (SEVEN, "r.show(r.NA)", 10, "lost warning"),
     "extra warning": (COEF, f'{COEF}\nr.as_numeric("x")', 9, "extra warning"),
-    "lost error": (STOP, "pass", 23, "lost error"),
-    "another error": (STOP, 'r.stop("all is well")', 23, "other error"),
+    "lost error": (STOP, "pass", 24, "lost error"),
+    "another error": (STOP, 'r.stop("all is well")', 24, "other error"),
     "extra line": (COEF, f'{COEF}\nprint("extra")', 9, "text"),
-    "lost line": (LAST, "", 25, "text"),
+    "lost line": (LAST, "", 26, "text"),
     "output in the set-up": (
         "import pyglmr as r\n",
         'import pyglmr as r\nprint("hi")\n',
@@ -53,9 +53,18 @@ ALTERATIONS = {
     "missing cell": (f"# %% R 9\n{COEF}", "", 9, "no cell"),
     "crash": (COEF, "1 / 0", 9, "crash"),
     "syntax error": (COEF, "r.show(", 9, "crash"),
-    "exit": (LAST, "raise SystemExit(0)", 25, "crash"),
-    "dead process": (LAST, "import os; os._exit(0)", 25, "crash"),
-    "another seed": ("set_seed(1)", "set_seed(2)", 25, "number"),
+    "exit": (LAST, "raise SystemExit(0)", 26, "crash"),
+    "dead process": (LAST, "import os; os._exit(0)", 26, "crash"),
+    "extra message": (COEF, f'{COEF}\nr.message("note")', 9, "message"),
+    "extra file": (COEF, f'{COEF}\nr.write_csv(d, "d.csv")', 9, "file extra"),
+    "fewer fields": (
+        "# %% R 8\n",
+        "from pyglmr.core.result import Result\n"
+        'm = type("Glm", (Result,), {"r_class": ("glm", "lm")})()\n# %% R 8\n',
+        2,
+        "no field",
+    ),
+    "another seed": ("set_seed(1)", "set_seed(2)", 26, "number"),
 }
 
 
@@ -102,7 +111,7 @@ def test_what_depends_on_a_gap_is_marked_and_the_rest_checked(altered):
     gap = ('r.glm("alive ~ dose", family="binomial", data=d)', 'r.not_migrated("glm(...)")')
     comparison = verify(altered(gap, ("r.set_seed(1)", 'r.not_migrated("set.seed(1)")')))
     marked = [line for line, found in verdicts(comparison).items() if found.fails]
-    assert {2, 8, 9, 24, 25} == set(marked)
+    assert {2, 8, 9, 25, 26} == set(marked)
     assert {verdicts(comparison)[line] for line in marked} == {Verdict.NOT_MIGRATED}
 
 
@@ -161,6 +170,20 @@ class TestVerdicts:
         assert verdicts(verify(altered(*changes, name="verdicts")))[9] is Verdict.DIFFERENT
         other_data = ("[0, 0, 0, 0, 1,", "[0, 0, 0, 1, 1,")
         assert verdicts(verify(altered(other_data, name="verdicts")))[8] is Verdict.DIFFERENT
+
+    @pytest.mark.parametrize("x", ['apart["x"] * 1.1', '-apart["x"]', 'apart["x"] + 0.001'])
+    def test_an_infinite_estimate_is_free_only_on_the_same_design(self, altered, x):
+        change = (self.FIT, self.FIT.replace("data=apart", f"data=apart.assign(x={x})"))
+        assert verdicts(verify(altered(change, name="verdicts")))[6] is Verdict.DIFFERENT
+
+    def test_a_departure_hides_no_mistake_of_the_default_run(self, altered, kinds):
+        mistake = "p = p if r.options()['strict_r'] else p * 2\nr.show(p)"
+        comparison = verify(altered(("r.show(p)", mistake), name="verdicts"))
+        assert kinds(comparison) == {"not the translation"}
+
+    def test_a_twin_that_stops_by_default_has_no_parity(self, altered, kinds):
+        stop = "r.show(p)\nassert r.options()['strict_r']"
+        assert kinds(verify(altered(("r.show(p)", stop), name="verdicts"))) == {"refused"}
 
     def test_a_sound_fit_is_never_unstable(self, altered):
         change = ('family="poisson"', 'family="poisson", epsilon=0.1')

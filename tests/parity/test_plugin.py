@@ -17,7 +17,14 @@ def test_each_cell_is_a_test_with_a_readable_diff(altered):
     assert "1 failed, 10 passed" in run.stdout
     assert "sample.R::R9" in run.stdout
     assert "+ Python" in run.stdout
-    assert "parity: 9 identical, 1 different; 1 figure(s) not compared" in run.stdout
+    assert "NO PARITY: 9 identical, 1 different" in run.stdout
+
+
+def test_what_was_not_checked_is_named(altered):
+    run = run_pytest(altered().folder, "--parity", ".", "verdicts.R")
+    assert run.returncode == 0
+    assert "not checked: verdicts.R: R 14: a description of R's installation" in run.stdout
+    assert "partial parity: " in run.stdout
 
 
 def test_a_case_that_cannot_run_fails_once(altered):

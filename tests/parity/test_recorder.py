@@ -3,26 +3,23 @@
 import pytest
 
 from pyglmr import PyglmrError
-from pyglmr.parity import Case, Verdict, record, verify
+from pyglmr.parity import Verdict, record, verify
 
 pytestmark = pytest.mark.live
 
 
-@pytest.fixture
-def case(tmp_path):
-    def write(code, **options):
-        (tmp_path / "script.R").write_text(code, "utf-8")
-        return Case(tmp_path / "script.R", **options)
-
-    return write
-
-
 def test_a_french_machine_records_the_same_bytes(case, monkeypatch):
-    script = case('as.numeric("x")\nsort(c("Sud", "Évry", "nord"))\nsQuote(1.5)\nplot(1:3)\n')
+    script = case(
+        'as.numeric("x")\nsort(c("Sud", "Évry", "nord"))\nsQuote(1.5)\nplot(1:3)\n.POSIXct(0)\npi\n'
+    )
+    (script.folder / ".Renviron").write_text("")
     steps = record(script).steps
     first = script.recording_path.read_bytes()
     for name, value in {"LANGUAGE": "fr", "LC_ALL": "C", "COLUMNS": "30"}.items():
         monkeypatch.setenv(name, value)
+    pinned = "LANGUAGE=fr\nLC_ALL=C\nLANG=C\nTZ=Asia/Tokyo\nR_DEFAULT_PACKAGES=utils\n"
+    (script.folder / ".Renviron").write_text(pinned)
+    (script.folder / ".Rprofile").write_text("options(digits = 3, OutDec = ',')")
     record(script)
     assert script.recording_path.read_bytes() == first
     assert steps[0].warnings == ["NAs introduced by coercion"]
@@ -94,17 +91,18 @@ def test_a_script_with_no_seed_is_compared_too(case, kind):
 def test_only_a_figures_own_warning_may_be_lost(case):
     script = case('plot(1:3, odd = 1)\nwarning("mind")\n')
     script.twin_path.write_text("# %% R 1\n# %% R 2\n")
-    found = [outcome.verdict for outcome in verify(script).outcomes]
-    assert found == [Verdict.NOT_COMPARED, Verdict.DIFFERENT]
+    first, second = verify(script).outcomes
+    assert "figure warning" in [finding.kind for finding in first.unchecked]
+    assert [finding.kind for finding in second.findings] == ["lost warning"]
 
 
 def test_an_error_inside_print_is_recorded_and_shared(case):
-    comparison = verify(case("x <- stop('no')\nprint(x)\nprint(print(1))\n"))
+    comparison = verify(case("#+ error=TRUE\nx <- stop('no')\nprint(x)\nprint(print(1))\n"))
     assert comparison.recording.steps[1].error == "object 'x' not found"
     assert comparison.passed
 
 
-@pytest.mark.parametrize("first", ["rm(list = ls())", "getwd()"])
+@pytest.mark.parametrize("first", ["rm(list = ls())", "sessionInfo()"])
 def test_an_exemption_covers_its_own_statement_alone(case, first):
     script = case(f"{first}\ncat('right')\n")
     script.twin_path.write_text("# %% R 1-2\nprint('wrong', end='')\n")
@@ -122,7 +120,7 @@ def test_a_script_out_of_scope_is_checked_around_its_gaps(case):
         "print(mean(cars$dist))\nsessionInfo()\n"
     )
     assert [outcome.verdict for outcome in verify(case(code)).outcomes] == [
-        Verdict.NOT_COMPARED,
+        Verdict.IDENTICAL,
         Verdict.NOT_MIGRATED,
         Verdict.NOT_MIGRATED,
         Verdict.IDENTICAL,
@@ -133,3 +131,9 @@ def test_a_script_out_of_scope_is_checked_around_its_gaps(case):
 def test_adding_to_a_plot_that_was_not_migrated_depends_on_it(case):
     outcomes = verify(case("plot(ecdf(1:3))\nabline(h = 0)\n")).outcomes
     assert [one.findings[0].kind for one in outcomes] == ["gap", "depends"]
+
+
+def test_a_renviron_may_say_where_packages_are(case, tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / ".Renviron").write_text(f"R_LIBS_USER={tmp_path.as_posix()}/mine\n")
+    assert record(case("basename(.libPaths()[1])\n")).steps[0].text == '[1] "mine"\n'

@@ -14,12 +14,13 @@ from pyglmr.parity.capture import capture
 from pyglmr.parity.compare_values import Memory, ValueComparer
 from pyglmr.parity.storage import Store
 
+SAMPLES = Path(__file__).parent
 ROOT = Path(__file__).parents[2]
 
 
 def test_the_first_format_still_opens():
-    """format-1.json is never made again: every release must read it as it is."""
-    recording = recordings.load(Path(__file__).with_name("format-1.json"))
+    """The folder format-1 is never made again: every release must read it as it is."""
+    recording = recordings.load(SAMPLES / "format-1/sample.recording.json")
     steps = {step.line: step for step in recording.steps}
     assert recording.versions == {"R": "4.5.3"}
     assert list(recording.inputs) == ["doses.csv"]
@@ -33,10 +34,27 @@ def test_the_first_format_still_opens():
     assert steps[23].error == "the end is near"
 
 
-def test_the_first_format_still_verifies(altered):
-    case = altered()
-    shutil.copyfile(Path(__file__).with_name("format-1.json"), case.recording_path)
-    assert verify(case).passed
+def test_the_first_format_still_verifies_what_it_holds_and_names_the_rest():
+    comparison = verify(Case(SAMPLES / "format-1/sample.R"))
+    found = [(one.r.line, finding.kind) for one in comparison.outcomes for finding in one.findings]
+    assert found == [(17, "figure"), (23, "R fails")]
+    assert comparison.unchecked[0][1].kind == "format 1"
+
+
+@pytest.mark.parametrize("mistake", ["grid[7, 0] += 1e-3", "grid[7, 0] = float('nan')"])
+def test_the_first_format_still_checks_outside_its_sample(tmp_path, kinds, mistake):
+    shutil.copytree(SAMPLES / "format-1", tmp_path, dirs_exist_ok=True)
+    twin = tmp_path / "sample.py"
+    twin.write_text(twin.read_text().replace("/ 7, 300)", f"/ 7, 300)\n{mistake}"))
+    assert "unsampled" in kinds(verify(Case(tmp_path / "sample.R")))
+
+
+def test_the_second_format_still_verifies():
+    """The folder format-2 is never made again either."""
+    comparison = verify(Case(SAMPLES / "format-2/sample.R"))
+    assert (comparison.recording.version, comparison.recording.keeps_data) == (2, False)
+    assert comparison.conclusion == "parity"
+    assert (comparison.total("files"), comparison.total("figures")) == (3, 2)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +94,7 @@ def test_a_checkout_with_crlf_is_not_stale(altered):
         lambda text: text[: len(text) // 2],
         lambda text: text.replace("1.234567891", "1.234567892"),
         lambda text: text.replace('": "eJ', '": "eJA'),
-        lambda text: text.replace('"version": 1', '"version": "1"'),
+        lambda text: text.replace('"version": 2', '"version": "2"'),
     ],
 )
 def test_a_damaged_recording_is_refused(altered, damage):

@@ -9,7 +9,7 @@ from pyglmr.parity import Case, Verdict
 from pyglmr.parity.capture import capture
 from pyglmr.parity.compare_text import Printout, aligned, same_text, same_words
 from pyglmr.parity.compare_values import ValueComparer
-from pyglmr.parity.exemptions import exempt
+from pyglmr.parity.exemptions import find_clock_readings
 from pyglmr.parity.instability import Memory
 
 
@@ -25,6 +25,10 @@ def findings(r, python):
         (1.0, 1 + 9e-9, True),
         (1.0, 1 + 2e-8, False),
         (np.array([1, 2]), [1.0, 2.0], True),
+        (np.array([200000001]), [200000002.0], False),
+        (np.array([3]), [3.0000000001], False),
+        (2e14, 2e14 + 1, False),
+        (2e15, 2e15 + 1, True),
         (True, 1, False),
         ("1", 1, False),
         (np.inf, -np.inf, False),
@@ -71,16 +75,12 @@ class Fit(Result):
     log_lik, offset = -3.0, None
 
 
-def test_every_declared_field_is_compared():
-    assert findings({"log.lik": -3.0, "other": 1}, Fit()) == []
+def test_every_field_of_either_side_is_compared():
+    assert findings({"log.lik": -3.0}, Fit()) == []
+    assert findings({"log.lik": -3.0, "other": 1}, Fit()) == [(Verdict.DIFFERENT, "no field")]
     assert findings({"log.lik": -3.1}, Fit()) == [(Verdict.DIFFERENT, "number")]
-    assert findings({"other": 1}, Fit()) == [(Verdict.DIFFERENT, "field")]
+    assert findings({}, Fit()) == [(Verdict.DIFFERENT, "field")]
     assert findings({"log.lik": -3.0, "offset": 1}, Fit()) == [(Verdict.DIFFERENT, "type")]
-
-
-def test_a_result_with_no_field_is_not_called_identical():
-    bare = type("Bare", (Result,), {"r_class": ("bare",)})
-    assert findings({"a": 1}, bare()) == [(Verdict.NOT_COMPARED, "no fields")]
 
 
 @pytest.mark.parametrize(
@@ -145,11 +145,11 @@ def test_a_notebook_may_set_its_time_limit(tmp_path):
         _ = Case(notebook).time_limit
 
 
-def test_the_clock_exempts_no_result_of_the_data(tmp_path):
+def test_an_unrecorded_clock_exempts_no_result_of_the_data(tmp_path):
     script = tmp_path / "timed.R"
     script.write_text(
         "d <- mtcars\nbegan <- Sys.time()\ntook <- Sys.time() - began\nprint(took)\n"
         "d$age <- Sys.Date() - d$born\ncat(took, mean(d$mpg))\nfor (i in 1:2) { gc(); print(d) }\n"
-        "sessionInfo()\n"
+        'file <- paste0(Sys.Date(), ".csv")\nd <- read.csv(file)\nd\n'
     )
-    assert sorted(one.line for one in exempt(Case(script).statements)) == [2, 3, 4, 8]
+    assert sorted(one.line for one in find_clock_readings(Case(script).statements)) == [2, 3, 4, 8]

@@ -63,9 +63,16 @@ def _is_unhooked() -> bool:
     return getattr(_THREAD, "is_unhooked", False)
 
 
-def install(view: View) -> None:
+def activate(view: View) -> None:
     """From now on, and until the process ends, Python sees the files through `view`."""
-    hooks = _Hooks(view)
+    _HOOKS.view = view
+    sys.dont_write_bytecode = True
+    sys.addaudithook(_HOOKS.refuse_stray_write)
+
+
+def install() -> None:
+    """Put the hooks in place, idle. A library imported before this may keep the real functions."""
+    hooks = _HOOKS
     replaced: dict[int, Function] = {}
 
     def replace(module: ModuleType, name: str, hook: Function) -> None:
@@ -73,7 +80,7 @@ def install(view: View) -> None:
 
         @functools.wraps(original)
         def wrapper(*arguments: object, **options: object) -> object:
-            if _is_unhooked():
+            if _is_unhooked() or not hasattr(hooks, "view"):
                 return original(*arguments, **options)
             with unhooked():
                 return hook(original, *arguments, **options)
@@ -87,13 +94,11 @@ def install(view: View) -> None:
     replace(builtins, "open", hooks.open)
     replace(io, "open", hooks.open)
     replace(os, "open", hooks.open_descriptor)
-    replace(os, "getcwd", lambda getcwd: str(view.original(getcwd())))
+    replace(os, "getcwd", lambda getcwd: str(hooks.view.original(getcwd())))
     replace(os, "listdir", hooks.listdir)
     replace(os, "scandir", hooks.scandir)
     replace(os.path, "expanduser", hooks.expanduser)
     _rebind(replaced)
-    sys.dont_write_bytecode = True
-    sys.addaudithook(hooks.refuse_stray_write)
 
 
 def _rebind(replaced: dict[int, Function]) -> None:
@@ -128,8 +133,7 @@ def _is_importing_a_library() -> bool:
 class _Hooks:
     """Each takes the function that it replaces, then that function's arguments."""
 
-    def __init__(self, view: View) -> None:
-        self.view = view
+    view: View
 
     def _locate(self, path: object, use: Use) -> object:
         if not isinstance(path, str | bytes | os.PathLike) or path == ":memory:":
@@ -204,6 +208,9 @@ class _Hooks:
                 is_private = Path(path).absolute().is_relative_to(self.view.root)
                 if not (is_private or self.view.is_shared(os.fspath(path))):
                     raise PermissionError(f"under verify, write '{path}' with Python's `open`")
+
+
+_HOOKS = _Hooks()
 
 
 class _Entry:
