@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyglmr
 from pyglmr.core.result import Result
-from pyglmr.parity.compare_values import ECHO_FIELDS
+from pyglmr.parity.fields import is_echo
 from pyglmr.report.usage import public_functions
 
 NOTICE = "<!-- Written by `python docs/generate.py`. Edit the code, not this page. -->"
@@ -80,7 +80,7 @@ def functions_page():
     ]
     parts += ["## Helpers with no name in R\n", table(["pyglmr", "What it does"], rows)]
     fields = {
-        (one.r_class[0], code(name for name in one.r_fields if name not in ECHO_FIELDS))
+        (one.r_class[0], code(name for name in one.r_fields if not is_echo(name)))
         for one in descendants(Result)
         if one.__module__.startswith("pyglmr.")
         if isinstance(getattr(one, "r_class", None), tuple) and isinstance(one.r_fields, tuple)

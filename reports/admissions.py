@@ -59,7 +59,7 @@ rapports = r.exp(r.cbind(r.Named("OR", r.coef(modele)), r.confint(modele)))
 r.show(rapports)
 
 # %% R 256-264
-r.plot_odds_ratios(modele)
+r.plot_odds_ratios(modele, xlab="Rapport de cotes")
 
 # %% R 278
 b, Sigma = r.coef(modele), r.vcov(modele)
@@ -149,7 +149,8 @@ for methode in [1, 2]:
 r.par(mfrow=[1, 1])
 
 # %% R 410-411
-r.auc_roc_plot(scores, color=True, main="")
+titres = {"main": "", "xlab": "1 - spécificité", "ylab": "Sensibilité"}
+r.auc_roc_plot(scores, color=True, **titres)
 
 # %% R 439
 r.show(r.optimal_thresholds(scores, req_sens=0.9, req_spec=0.9, FPC=1, FNC=1))
@@ -158,4 +159,4 @@ r.show(r.optimal_thresholds(scores, req_sens=0.9, req_spec=0.9, FPC=1, FNC=1))
 r.show(scores[["admis", "croisee", "resubst"]].mean())
 
 # %% R 449-450
-r.auc_roc_plot(scores, color=True, main="", opt_methods=[1, 2, 3, 4])
+r.auc_roc_plot(scores, color=True, opt_methods=[1, 2, 3, 4], **titres)

@@ -55,7 +55,9 @@ proba = r.fitted(modele)
 r.show(proba.head(8))
 
 # %% R 188-190
-r.plot_scores(modele, bins=10)
+tranches = r.table(classe, r.cut(proba, np.arange(11) / 10))
+r.barplot(tranches, beside=True, col=couleurs, cex_names=0.6, xlab="Score", ylab="Effectif")
+r.legend("top", r.levels(classe), fill=couleurs, bty="n")
 
 # %% R 199
 r.show(r.wilcox_test("proba ~ classe"))
@@ -135,7 +137,11 @@ p = r.pchisq(statistique, df=3, lower_tail=False)
 r.show(r.cbind(statistique=statistique, p=p))
 
 # %% R 384-388
-r.plot_pearson_residuals(modele, ylim=[-10, 10])
+teintes = np.array(couleurs)[classe.cat.codes]
+axes = {"xlab": "Valeurs ajustées", "ylab": "Résidus de Pearson", "ylim": [-10, 10]}
+r.plot(proba, r.residuals(modele, "pearson"), col=teintes, pch=20, **axes)
+r.abline(h=[-2, 2], lty=2)
+r.legend("topright", r.levels(classe), fill=couleurs, bty="n")
 
 # %% R 409-416
 cook = r.cooks_distance(modele)
@@ -150,8 +156,12 @@ r.show(bilan)
 
 # %% R 421-431
 r.par(mfrow=[1, 2])
-r.plot_cooks_distance(modele, main="Ensemble", xlab="Message")
-r.plot_cooks_distance(modele, id_n=0, main="Détail", xlab="Message", ylim=[0, 0.009])
+aiguilles = {"type": "h", "col": teintes, "xlab": "Message", "ylab": "Distance de Cook"}
+r.plot(cook, main="Ensemble", **aiguilles)
+pires = np.argsort(-cook.to_numpy())[:3]
+r.text(pires + 1, cook.iloc[pires], pires + 1, pos=4, cex=0.75)
+r.plot(cook, main="Détail", ylim=[0, 0.009], **aiguilles)
+r.abline(h=seuil, lty=2)
 r.par(mfrow=[1, 1])
 
 # %% R 451
@@ -182,8 +192,14 @@ with r.options(strict_r=True):
     )
 r.show(r.summary(erreurs))
 
+
 # %% R 494-498
-r.plot_holdout(erreurs, main="100 partages", ylab="Erreur (%)")
+def boites(d):
+    r.boxplot(d, main=f"{len(d)} partages", ylab="Erreur (%)")
+    r.points(r.col_means(d, na_rm=True), pch=18, cex=1.6, col=couleurs[1])
+
+
+boites(erreurs)
 
 # %% R 499
 r.show(r.summary(erreurs["complet"] - erreurs["epure"]))
@@ -213,7 +229,7 @@ r.show(r.summary(selection))
 
 # %% R 538-539
 dix = erreurs.head(10).assign(selection=selection)
-r.plot_holdout(dix, main="10 partages", ylab="Erreur (%)")
+boites(dix)
 
 # %% R 540
 r.show(r.col_means(dix[["complet", "selection"]], na_rm=True))

@@ -133,7 +133,7 @@ def _start_r() -> tuple[Any, Any]:
     vars(callbacks).update(
         consolewrite_print=sys.stdout.write,
         consolewrite_warnerror=sys.stderr.write,
-        choosefile=lambda _new: None,
+        choosefile=lambda _new: print("Enter file name:", end=""),
         consoleread=lambda _prompt: "",
     )
     embedded.set_initoptions(_OPTIONS)

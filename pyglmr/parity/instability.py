@@ -73,14 +73,19 @@ def design_sums(design: Array) -> Array:
 
 def is_suspect(fit: Value) -> bool:
     """Whether a glm, or its summary, bears the marks of divergence or separation."""
-    is_glm = not {"glm", "summary.glm"}.isdisjoint(fit.classes)
-    return is_glm and (_theta_ran_off(fit) or _has_marks(fit))
+    return _is_glm(fit) and (_theta_ran_off(fit) or _has_marks(fit))
+
+
+def _is_glm(fit: Value) -> bool:
+    return not {"glm", "summary.glm"}.isdisjoint(fit.classes)
 
 
 def infinite_in_r(fit: Value) -> Mask:
     """For each coefficient of R's glm: whether the fit has the marks, and its error exceeds it."""
     estimates, errors = fit.numbers("coefficients"), fit.numbers(ERRORS)
-    if "glm" not in fit.classes or len(estimates) != len(errors) or not _has_marks(fit):
+    if "summary.glm" in fit.classes and not len(estimates) % 4:
+        estimates, errors = estimates.reshape(4, -1)[:2]
+    if len(estimates) != len(errors) or not (_is_glm(fit) and _has_marks(fit)):
         return np.zeros(len(estimates), bool)
     return errors > np.abs(estimates)
 

@@ -8,7 +8,7 @@ import re
 import sys
 from pathlib import Path
 
-from pyglmr.parity.recording import Step
+from pyglmr.parity.recording import CellStep, Step
 from pyglmr.parity.values import Value
 
 # Longer vectors of text are data, and are not searched for paths.
@@ -51,6 +51,8 @@ class Streams:
         step.messages, step.tried = self._read_messages()
         step.notes = [self.portable(note) for note in step.notes]
         step.warnings = [self.portable(warning) for warning in step.warnings]
+        if isinstance(step, CellStep):
+            step.r_warnings = [self.portable(warning) for warning in step.r_warnings]
         step.error = step.error and self.portable(step.error)
         for value in (*step.printed, *step.assigned.values()):
             self.make_portable(value)
@@ -69,10 +71,9 @@ class Streams:
         return self.portable("".join(messages)), [self.portable(text) for text in tried[1:]]
 
     def make_portable(self, value: Value) -> None:
-        if value.kind == "character" and len(value.data) <= _MOST_PATHS:
-            value.data[:] = [self.portable(text) for text in value.data]
-        for part in (*value.parts, *value.attributes.values()):
-            self.make_portable(part)
+        for part in value.walk():
+            if part.kind == "character" and len(part.data) <= _MOST_PATHS:
+                part.data[:] = [self.portable(text) for text in part.data]
 
     def portable(self, text: str) -> str:
         text = self._mirror.sub("", self._temporary_file.sub("<tempfile>", text))

@@ -12,6 +12,7 @@ from pyglmr.core.departures import DEPARTURES
 from pyglmr.parity.compare_conditions import compare_errors, compare_messages
 from pyglmr.parity.compare_text import Printout, same_text, same_words
 from pyglmr.parity.compare_values import ValueComparer
+from pyglmr.parity.figures import base_graphics
 from pyglmr.parity.files.compare import compare_files
 from pyglmr.parity.instability import Memory
 from pyglmr.parity.outcomes import Finding, Outcome, Verdict
@@ -95,7 +96,7 @@ def _compare_runs(own: Step, twin: Step) -> list[Finding]:
             values.compare(value, twin.assigned[name], name)
     values.compare(listed(own.printed), listed(twin.printed), "printed")
     values.compare(listed(own.written), listed(twin.written), "cat(...)")
-    values.compare(listed(own.base_graphics), listed(twin.base_graphics), "plot")
+    findings += base_graphics.compare_twins(own.base_graphics, twin.base_graphics, values)
     values.compare(listed(own.ggplots), listed(twin.ggplots), "ggplot")
     texts = Printout(own.text), Printout(twin.text)
     if not (same_text(*texts) or same_words(*texts, values.pairs)):

@@ -101,12 +101,13 @@ def _cell(comparison: Comparison, outcome: Outcome) -> list[tuple[str, str]]:
         where.append(f"{case.twin_path}:{outcome.cell.line}")
     digits = "" if outcome.digits is None else f", {whole_digits(outcome.digits)} digits agree"
     lines = [(f"{outcome.verdict}{digits}: {', '.join(where)}", f"bold {STYLES[outcome.verdict]}")]
-    lines += _code("R", "\n".join(statement.code for statement in outcome.statements))
+    lines += _code("R", "\n".join(statement.source for statement in outcome.statements))
     lines += _code("Python", cell_code(outcome))
     if outcome.strict:
         names = ", ".join(outcome.departures)
         lines.append((f"  Departure: {names}. Under strict_r: {outcome.strict.verdict}.", ""))
-    for finding in outcome.findings[:MOST_FINDINGS]:
+    failures_first = sorted(outcome.findings, key=lambda finding: not finding.verdict.fails)
+    for finding in failures_first[:MOST_FINDINGS]:
         agreed = "" if finding.digits is None else f" ({whole_digits(finding.digits)} digits)"
         lines.append((f"  * {sentence(finding)}{agreed}", ""))
     if len(outcome.findings) > MOST_FINDINGS:

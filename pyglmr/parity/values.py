@@ -120,9 +120,9 @@ class Value:
         return numbers if self.na is None else np.where(self.na, np.nan, numbers)
 
     def walk(self) -> Iterator[Value]:
-        """This value, and its parts at any depth."""
+        """This value, and its parts and attributes at any depth."""
         yield self
-        for part in self.parts:
+        for part in (*self.parts, *self.attributes.values()):
             yield from part.walk()
 
     def part(self, name: str) -> Value | None:

@@ -53,7 +53,7 @@ FINDINGS = {
         "written files, figures, messages, inline code and all of a long vector, which a recording "
         "of format 1 does not hold; record it again"
     ),
-    "file unchecked": "the content of {subject}, which pyglmr cannot read",
+    "file unchecked": "what pyglmr cannot read of {subject}",
     "no function": "the function {subject}, which the twin does not define",
     "function never ran": "the function {subject}, which never ran (twin line {python})",
     "branch never ran": "the branch at twin line {python}, which never ran",

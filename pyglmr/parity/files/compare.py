@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from pyglmr.parity.compare_values import ValueComparer, agree
-from pyglmr.parity.files.contents import BYTES, PICTURE
+from pyglmr.parity.files.contents import BYTES, PARTLY_READ, PICTURE
 from pyglmr.parity.files.view import FILE
 from pyglmr.parity.outcomes import Finding, Verdict
 from pyglmr.parity.values import Value
@@ -29,6 +29,8 @@ def compare_files(
             if not agree(r[name], python[name], values.memory):
                 yield Finding(Verdict.NOT_COMPARED, "file unchecked", name)
         elif theirs == FILE:
+            if PARTLY_READ in (r[name].text, python[name].text):
+                yield Finding(Verdict.NOT_COMPARED, "file unchecked", name)
             count = len(values.findings)
             values.compare(r[name], python[name], name)
             # Both files were read in the same way, so an attribute that one lacks was not saved.

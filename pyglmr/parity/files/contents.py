@@ -24,6 +24,8 @@ from pyglmr.parity.values import Value, atomic, listed
 
 # The class of a file that is known by its digest alone.
 BYTES = "bytes"
+# The `text` of saved objects of which the reader left something out.
+PARTLY_READ = "partly read"
 PICTURE = "picture"
 _PICTURES = (
     ".png",
@@ -78,9 +80,10 @@ def _saved_objects(content: bytes) -> Value:
         (path := Path(folder, "saved")).write_bytes(content)
         with warnings.catch_warnings(record=True, action="always") as skipped:
             objects = read(path)
+    value = capture(objects)
     if skipped:
-        raise pyglmr.Unsupported("a part of the file cannot be read")
-    return capture(objects)
+        value.text = PARTLY_READ
+    return value
 
 
 def _workbook(content: bytes) -> Value:
