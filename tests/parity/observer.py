@@ -1,0 +1,47 @@
+"""Run a twin as a console would, going on after errors, and note what its figures hold."""
+
+import ast
+import json
+import sys
+import warnings
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+
+import pyglmr
+from pyglmr.base.language import session
+
+figures, make_figure = [], Figure.__init__
+
+
+def remember(figure, *arguments, **options):
+    make_figure(figure, *arguments, **options)
+    figures.append(figure)
+
+
+def plotted(axes):
+    """The coordinates of each mark, and the words, with no style."""
+    points = [line.get_xydata() for line in axes.lines]
+    points += [patch.get_patch_transform().transform(patch.get_path().vertices) for patch in axes.patches]
+    for marks in axes.collections:
+        is_scatter = type(marks).__name__ == "PathCollection"
+        points += [marks.get_offsets()] if is_scatter else [p.vertices for p in marks.get_paths()]
+    legend = axes.get_legend()
+    texts = [axes.title, axes.xaxis.label, axes.yaxis.label, *axes.texts, *(legend.texts if legend else ())]
+    return [[np.asarray(one, float).tolist() for one in points], [one.get_text() for one in texts]]
+
+
+Figure.__init__ = remember
+session.read_clock, session.read_stopwatch = lambda: [1e9], lambda: [0.0] * 5
+warnings.simplefilter("always")
+warnings.showwarning = lambda message, *_, **__: print("Warning:", message, file=sys.stderr)
+pyglmr.set_seed(1)
+twin, namespace = Path(sys.argv[1]).absolute(), {"__name__": "__main__"}
+for statement in ast.parse(twin.read_text("utf-8")).body:
+    try:
+        exec(compile(ast.Module([statement], []), str(twin), "exec"), namespace)
+    except Exception as error:
+        print("Error:", error, file=sys.stderr)
+held = [[plotted(axes) for axes in figure.axes] for figure in figures]
+twin.with_name("figures.json").write_text(json.dumps(held))
