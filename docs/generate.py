@@ -18,7 +18,7 @@ and defaults, with `_` for `.` and after a Python keyword. An argument not liste
 counterpart. The report `parite` gives the evidence for each row.
 """
 FIELDS = """\
-## Fields that verify compares
+## Fields of results
 
 Each is the attribute of the same name in snake_case. `value` stands for the object itself, where
 R's is a vector or a data frame with a class. A test (`htest`) has the fields that R gives it.
