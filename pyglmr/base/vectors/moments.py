@@ -197,6 +197,8 @@ def cov2cor(V: Any) -> Any:
 def weighted_mean(x: Any, w: Any = ..., *, na_rm: bool = False) -> Any:
     refuse_null(w, "'x' and 'w' must have the same length")
     refuse_reordered({"x": x, "w": w})
+    if w is ...:
+        numeric(x, "invalid 'type' (character) of argument")
     values, weights = (
         coerce(bare(numeric(one, "non-numeric argument to binary operator")), "double")
         for one in (x, np.ones(len(unpack(x))) if w is ... else w)
