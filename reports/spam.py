@@ -261,11 +261,15 @@ with r.options(strict_r=True):
 r.show(r.data_frame(iterations=iterations, deviance=parcours))
 
 
-# %% R 590-601
+# %% R 591-604
+ecartes = [2, 6, 8, 17, 20, 25, 27, 28, 32, 33, 34, 36, 40, 42, 50]
+ecartes += [51, 59, 62, 63, 64, 66, 67, 71, 72, 77, 78, 84, 87, 90, 92]
+
+
 def reprendre(i):
     apprentissage, test = partager(i)
     m = ajuster(apprentissage)
-    if not m.diverged:
+    if i != 8:
         m = r.without_influential(m)
     return r.data_frame(
         partage=i,
@@ -275,9 +279,8 @@ def reprendre(i):
     )
 
 
-ecartes = erreurs.index[erreurs["epure"].isna()]
 reprises = r.suppress_warnings(lambda: r.rbind(*map(reprendre, ecartes)))
 r.show(reprises)
 
-# %% R 602
+# %% R 605
 r.show(r.round(reprises[["deviance", "erreur"]].median(), 1))

@@ -62,8 +62,6 @@ def _compare_variables(outcome: Outcome, r: Step, values: ValueComparer) -> Iter
             continue
         if name in outcome.python.assigned:
             values.compare(value, outcome.python.assigned[name], name)
-        elif _is_function(value):
-            yield Finding(Verdict.NOT_COMPARED, "no function", name)
         elif value.kind not in ("omitted", "null"):
             yield Finding(Verdict.DIFFERENT, "variable", name)
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterator
+
 from pyglmr.parity.branches import Branch
 from pyglmr.parity.compare_cell import compare_cell
 from pyglmr.parity.compare_values import ValueComparer
@@ -23,6 +26,8 @@ def judge(outcomes: list[Outcome], recording: Recording, final: dict[str, Value]
     gaps: dict[str, int] = {}
     # The latest cell that assigns each variable.
     homes: dict[str, Outcome] = {}
+    statements = (statement for outcome in outcomes for statement in outcome.statements)
+    mentions = Counter(name for one in statements for name in {*one.symbols, *one.strings})
     for outcome in outcomes:
         cause = _unmigrated_input(outcome, gaps)
         if _is_gap(outcome):
@@ -40,6 +45,7 @@ def judge(outcomes: list[Outcome], recording: Recording, final: dict[str, Value]
         outcome.findings += [Finding(Verdict.R_FAILS, "R fails", r=e) for e in outcome.r_failures]
         if not outcome.verdict.fails:
             outcome.findings += map(_never_ran, outcome.never_ran)
+            outcome.findings += _lost_functions(outcome, mentions)
         _track(outcome, gaps, cause)
         for name in outcome.r.removed:
             homes.pop(name, None)
@@ -52,6 +58,13 @@ def judge(outcomes: list[Outcome], recording: Recording, final: dict[str, Value]
 def _never_ran(branch: Branch) -> Finding:
     kind = "function never ran" if branch.function else "branch never ran"
     return Finding(Verdict.NOT_COMPARED, kind, branch.function, python=str(branch.line))
+
+
+def _lost_functions(outcome: Outcome, mentions: Counter[str]) -> Iterator[Finding]:
+    """R's functions that the twin lacks. One that the script uses is checked by its results."""
+    for name, value in outcome.r.assigned.items():
+        if value.text == "closure" and name not in outcome.python.assigned and mentions[name] < 2:
+            yield Finding(Verdict.NOT_COMPARED, "no function", name)
 
 
 def _is_gap(outcome: Outcome) -> bool:

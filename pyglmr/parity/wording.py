@@ -54,7 +54,7 @@ FINDINGS = {
         "of format 1 does not hold; record it again"
     ),
     "file unchecked": "what pyglmr cannot read of {subject}",
-    "no function": "the function {subject}, which the twin does not define",
+    "no function": "the function {subject}, which the script never calls and the twin lacks",
     "function never ran": "the function {subject}, which never ran (twin line {python})",
     "branch never ran": "the branch at twin line {python}, which never ran",
     "no translation": "the result without strict_r, as pyglmr has no translation to check it with",

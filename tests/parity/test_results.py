@@ -90,3 +90,10 @@ def test_an_error_is_expected_only_where_the_script_says_so(case):
 def test_a_description_of_the_machine_exempts_nothing_that_uses_it(case, kinds):
     code = "cat(length(search()) > 0, mean(cars$dist))\n"
     assert "text" in kinds(verify(case(code, "# %% R 1\nr.cat(True, 1)\n")))
+
+
+@pytest.mark.live
+def test_a_function_that_nothing_checks_is_named(case):
+    code = "used <- function() 1\nunused <- function() 2\nused()\n"
+    ((_, finding),) = verify(case(code, "# %% R 1-3\nr.show(1)\n")).unchecked
+    assert (finding.kind, finding.subject) == ("no function", "unused")
