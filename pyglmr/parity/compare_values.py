@@ -12,6 +12,7 @@ from pyglmr.parity import fingerprints, tolerance
 from pyglmr.parity.compare_text import holds_words
 from pyglmr.parity.fields import compared_attributes, compared_fields, is_bookkeeping, is_echo
 from pyglmr.parity.instability import DESIGN, Memory, find_excuses, is_same_design
+from pyglmr.parity.kept_printouts import as_comparable
 from pyglmr.parity.outcomes import Finding, Verdict
 from pyglmr.parity.samples import is_same_abstract, sample_positions, take_sample
 from pyglmr.parity.values import Fingerprint, Value, atomic
@@ -57,6 +58,8 @@ class ValueComparer:
         self.findings.append(Finding(Verdict.DIFFERENT, kind, path, str(r), str(python)))
 
     def _any(self, r: Value, python: Value, place: _Place) -> None:
+        if not r.abstract:
+            r, python = as_comparable(r, place.owner), as_comparable(python, place.owner)
         if python.kind == "failed":
             self._differ("unreadable", place.path, python=python.text)
         elif r.kind == "omitted":
@@ -184,6 +187,10 @@ class ValueComparer:
             path, digits = _item_path(r, place.path, at), tolerance.digits(largest)
             shown = _item(r, at), _item(python, at)
             self.findings.append(Finding(verdict, "number", path, *shown, digits))
+        if place.name == "coefficients" and place.free is not None and len(r.dim) < 2:
+            # A huge standard error lets two infinite estimates agree, but not their exponentials.
+            apart = place.free & ~beyond & (np.abs(theirs - ours) > 0)
+            self.memory.note(theirs[apart], ours[apart])
         self.error = max(self.error or 0.0, largest)
 
     def _excused(self, r: Value, ours: Array, place: _Place) -> Mask:

@@ -16,8 +16,10 @@ from pyglmr.parity import tolerance
 from pyglmr.parity.compare_text import half_unit
 from pyglmr.parity.fingerprints import take_fingerprint
 from pyglmr.parity.instability import ESTIMATE_FIELDS, is_suspect
+from pyglmr.parity.kept_printouts import as_comparable
 from pyglmr.parity.recording import Step
 from pyglmr.parity.values import DTYPES, Fingerprint, Value
+from pyglmr.selection.cross_validation import CrossValidation
 
 _WORD = re.compile(r"\w+")
 _NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]\d+)?")
@@ -139,6 +141,9 @@ class _Concealer:
     def _is_layout(self, value: Value, attribute: str) -> bool:
         """Columns and fields keep their names. A plain list's may be data, as after `split`."""
         if attribute == "names" and value.kind == "list":
+            # R gives this result no class, and its fields are found by their names.
+            if tuple(value.names) == CrossValidation.r_fields:
+                return True
             words = _WORD.findall(" ".join(value.names))
             return bool(value.classes) or self.script_words.issuperset(words)
         return attribute in _LAYOUT_ATTRIBUTES
@@ -148,5 +153,5 @@ class _Concealer:
         if key not in self._taken:
             is_double = value.kind == "double"
             scales = tolerance.zero_scale(value, name, owner) if is_double else value.floor
-            self._taken[key] = take_fingerprint(value, scales)
+            self._taken[key] = take_fingerprint(as_comparable(value, owner), scales)
         return self._taken[key]

@@ -18,8 +18,8 @@ import numpy as np
 
 import pyglmr
 from pyglmr.parity.capture import capture
-from pyglmr.parity.compare_text import Printout
 from pyglmr.parity.files.view import FILE, Change
+from pyglmr.parity.kept_printouts import comparable_lines
 from pyglmr.parity.values import Value, atomic, listed
 
 # The class of a file that is known by its digest alone.
@@ -106,7 +106,7 @@ def _text(text: str) -> Value:
         table = _table_with_layout(rows, "none")
         if table.parts[0].is_numeric:
             return table
-    return atomic("character", np.array(Printout(text).keys, object))
+    return atomic("character", np.array(comparable_lines(text), object))
 
 
 def _rows(text: str, separator: str, least_width: int = 2) -> list[list[str]]:
