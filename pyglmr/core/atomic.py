@@ -66,7 +66,7 @@ def write_bytes(data: bytes, file: str | os.PathLike[str], append: bool = False)
                 draft.write_bytes(data)
     except OSError as error:
         raise PyglmrError(
-            f"cannot open the connection: cannot open file '{file}': {error.strerror}"
+            "cannot open the connection", detail=f"cannot open file '{file}': {error.strerror}"
         ) from None
 
 

@@ -18,7 +18,16 @@ _HANDLERS: ContextVar[tuple[WarningHandler, ...]] = ContextVar("handlers", defau
 
 
 class PyglmrError(ValueError):
-    """Input that cannot give a result. Where R refuses it too, the text has R's words."""
+    """Input that cannot give a result. Where R refuses it too, the text has R's words.
+
+    `detail` follows them in the text, and is left out of what a migrated `tryCatch` is given.
+    """
+
+    detail = ""
+
+    def __init__(self, message: object = "", *, detail: str = "") -> None:
+        super().__init__(f"{message}: {detail}" if detail else message)
+        self.detail = detail
 
 
 class Unsupported(NotImplementedError):

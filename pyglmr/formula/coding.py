@@ -85,7 +85,8 @@ def coding(levels: Sequence[str], choice: Any, name: str = "the factor") -> Codi
     if len(levels) < 2:
         held = f"only '{levels[0]}'" if levels else "no level"
         raise PyglmrError(
-            f"contrasts can be applied only to factors with 2 or more levels: {name} has {held}"
+            "contrasts can be applied only to factors with 2 or more levels",
+            detail=f"{name} has {held}",
         )
     if isinstance(choice, str):
         if (build := _BY_NAME.get(choice.replace("_", "."))) is None:

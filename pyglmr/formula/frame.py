@@ -111,8 +111,8 @@ class ModelFrame:
                     else "x"
                 )
                 raise PyglmrError(
-                    f"NA/NaN/Inf in '{side}': {variable.name} is not finite "
-                    f"in row {self.index[mask.argmax()]}"
+                    f"NA/NaN/Inf in '{side}'",
+                    detail=f"{variable.name} is not finite in row {self.index[mask.argmax()]}",
                 )
 
     def _why_empty(self) -> str:
@@ -213,8 +213,8 @@ def row_labels(variables: list[Variable], table: Table, response: int) -> pd.Ind
     for variable in variables:
         if variable.height != height:
             raise PyglmrError(
-                f"variable lengths differ (found for '{variable.name}'): "
-                f"it has {variable.height} rows, and '{first.name}' has {height}"
+                f"variable lengths differ (found for '{variable.name}')",
+                detail=f"it has {variable.height} rows, and '{first.name}' has {height}",
             )
     if table.index is not None and len(table.index) == height:
         _refuse_shuffled(variables, table.index)

@@ -110,8 +110,8 @@ class Variable:
         if unknown:
             new = ", ".join(vector.levels[unknown[:20]])
             raise PyglmrError(
-                f"factor {self.name} has new level{'s' * (len(unknown) > 1)} {new}: "
-                "the model was fitted without it"
+                f"factor {self.name} has new level{'s' * (len(unknown) > 1)} {new}",
+                detail="the model was fitted without it",
             )
         return replace(self, vector=recoded(vector, places, levels))
 

@@ -55,7 +55,7 @@ def fractional_counts(block: Block) -> list[str]:
 
 def _refuse(frame: ModelFrame, complaint: str, name: str, values: Array, bad: Array) -> NoReturn:
     row = bad.argmax()
-    raise PyglmrError(f"{complaint}: {name} is {values[row]:.7g} in row {frame.index[row]}")
+    raise PyglmrError(complaint, detail=f"{name} is {values[row]:.7g} in row {frame.index[row]}")
 
 
 def _response(frame: ModelFrame, family: Family) -> Array:
@@ -70,12 +70,13 @@ def _response(frame: ModelFrame, family: Family) -> Array:
         holds = f"{name} holds {'text' if variable.text else 'levels'} such as '{vector.levels[0]}'"
         if family.is_binomial:
             raise PyglmrError(
-                f"{family.law.complaint}: {holds}. "
-                f"Write factor({name}), whose first level is failure"
+                family.law.complaint,
+                detail=f"{holds}. Write factor({name}), whose first level is failure",
             )
         raise PyglmrError(
-            f"NA/NaN/Inf in 'y': {holds}, and the {family.family} family needs numbers. "
-            'For two classes, use family="binomial"'
+            "NA/NaN/Inf in 'y'",
+            detail=f"{holds}, and the {family.family} family needs numbers. "
+            'For two classes, use family="binomial"',
         )
     y = vector.data.astype(np.float64)
     if len(y) == variable.height:

@@ -133,12 +133,18 @@ def _leverage(panel: Panel) -> None:
     panel.scatter(x, y, rows.cook, xlim=(0, np.nanmax(x)), **look)
     panel.smooth(x, y)
     ax = abline(h=0, v=0, ax=panel.ax, **_GUIDE)
-    along = np.linspace(min(np.nanmin(x), np.nanmax(x) / 100), min(ax.get_xlim()[1], 1), 101)
-    levels = np.tile(panel.cook_levels, 2)
-    contours = np.sqrt(np.outer(levels, rows.model.rank * (1 - along) / along))
+    edge, levels = ax.get_xlim()[1], np.tile(panel.cook_levels, 2)
+    along = np.linspace(min(np.nanmin(x), np.nanmax(rows.hat) / 100), edge, 101)
+    along = along[along <= 1]
+    if edge > 1 and len(levels):
+        # The contours end at a leverage of 1, of which R warns.
+        warn("NaNs produced")
+    # The last column is the height of each contour's label.
+    at = np.append(along, min(edge, 0.99))
+    contours = np.sqrt(np.outer(levels, rows.model.rank * (1 - at) / at))
     contours[len(levels) // 2 :] *= -1
     for contour in contours:
-        lines(along, contour, lty=2, col=8, ax=ax)
+        lines(along, contour[:-1], lty=2, col=8, ax=ax)
     if len(levels):
         faint = {"las": 2, "cex_axis": 0.75, "col_axis": 8}
         set_axis(ax, 4, faint, contours[:, -1], levels, tick=False)

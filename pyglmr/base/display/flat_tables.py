@@ -12,6 +12,7 @@ import pandas as pd
 from pyglmr.base.display.tables import dimension_titles, dimensions, margin_sums, table
 from pyglmr.base.vectors.containers import arguments
 from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import Unsupported
 from pyglmr.core.lists import List
 from pyglmr.core.result import lines
 from pyglmr.core.values import is_atomic, pack, unpack
@@ -27,6 +28,8 @@ def ftable(*args: Any, row_vars: Any = None, col_vars: Any = None, **named: Any)
 
     It takes a table, or what `table` takes. By default the last variable makes the columns.
     """
+    if any("formula" in getattr(one, "r_class", ()) for one in args):
+        raise Unsupported("ftable of a formula: give a table, with row_vars and col_vars")
     given = arguments(args, named)
     tabulated = len(given) == 1 and is_atomic(given[0]) and unpack(given[0]).dim is not None
     grid = unpack(given[0] if tabulated else table(*args, **named))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -106,7 +107,13 @@ def build_request(given: dict[str, Any], free: frozenset[str]) -> Request:
 
 
 def _read(asked: dict[str, Any], free: frozenset[str]) -> pd.DataFrame:
-    text = text_of(asked["file"], asked["text"], asked["fileEncoding"] or asked["encoding"])
+    try:
+        text = text_of(asked["file"], asked["text"], asked["fileEncoding"] or asked["encoding"])
+    except PyglmrError as error:
+        # R gives the cause in a warning, which a script may catch before the error.
+        if cause := re.match(r"cannot open file '.*': [^;\n]*", error.detail):
+            warn(cause[0])
+        raise
     table = Table(text, build_request(asked, free))
     names = table.names
     names = strings(make_names(names, unique=True)) if asked["check_names"] else names

@@ -87,8 +87,8 @@ def fetched(place: str) -> bytes:
         near = suggestion(path.name, (other.name for other in path.parent.glob("*")))
         near = near if isinstance(error, FileNotFoundError) else ""
         raise PyglmrError(
-            f"cannot open the connection: cannot open file '{place}': {error.strerror}{near}"
-            f"\n{MAP_HINT}"
+            "cannot open the connection",
+            detail=f"cannot open file '{place}': {error.strerror}{near}\n{MAP_HINT}",
         ) from None
 
 

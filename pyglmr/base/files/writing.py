@@ -94,6 +94,11 @@ def _given_names(given: Any, own: Vector, argument: str) -> Vector | None:
     return names
 
 
+def _spelled(names: Vector) -> list[str]:
+    """The argument `na` stands for missing data, and never for a missing name."""
+    return list(np.where(names.missing, "NA", np.array(strings(names), object)).tolist())
+
+
 @mirrors("utils", "write.table")
 def write_table(
     x: Any,
@@ -120,10 +125,12 @@ def write_table(
     quoted = range(1, 1 + len(columns) * quote) if isinstance(quote, bool) else unpack(quote).data
     body = [cells.of(column, j in quoted) for j, column in enumerate(columns, 1)]
     body = body or [np.full(len(rows), "", object)]
-    body = body if labels is None else [cells.of(labels, quote is not False), *body]
+    if labels is not None:
+        labels = label_vector(_spelled(labels)) if labels.missing.any() else labels
+        body.insert(0, cells.of(labels, quote is not False))
     lines = list(map(sep.join, zip(*(column.tolist() for column in body), strict=True)))
     if header is not None:
-        words = cells.of(label_vector([""] * corner + strings(header) or [""]), quote is not False)
+        words = cells.of(label_vector([""] * corner + _spelled(header) or [""]), quote is not False)
         lines.insert(0, sep.join(words))
         if append:
             warn("appending column names to file")

@@ -47,7 +47,7 @@ def condition_message(c: Condition) -> str:
 
 
 def _words_of_r(error: PyglmrError) -> str:
-    return _ADVICE.sub("", str(error))
+    return _ADVICE.sub("", str(error).removesuffix(f": {error.detail}"))
 
 
 @mirrors("base", "try")

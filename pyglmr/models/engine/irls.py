@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.lists import List
 from pyglmr.core.vector import Array
 from pyglmr.models.engine.problem import Block, Point, Problem
@@ -155,13 +155,15 @@ def _halved(problem: Problem, fit: Fit, previous: Point) -> Point:
 
 def _step_back(problem: Problem, fit: Fit, previous: Point, control: Control) -> None:
     """Halve the step until the deviance is finite, and then until the means are in range."""
-    if previous.beta is None:
-        raise PyglmrError(
-            "no valid set of coefficients has been found: please supply starting values"
-        )
     # R says so when it takes the logarithm or the root of a negative number, but not for 0/1 data.
     if math.isnan(fit.deviance) and not (problem.family.is_binomial or problem.family.always_valid):
         fit.warnings.append("NaNs produced")
+    if previous.beta is None:
+        for warning in fit.warnings:
+            warn(warning)
+        raise PyglmrError(
+            "no valid set of coefficients has been found: please supply starting values"
+        )
     stages = (
         ("step size truncated due to divergence", lambda: math.isfinite(fit.deviance)),
         ("step size truncated: out of bounds", lambda: fit.point.valid),
