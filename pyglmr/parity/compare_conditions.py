@@ -77,8 +77,8 @@ def compare_messages(r: Step, python: Step) -> Iterator[Finding]:
     if not (same_text(theirs, ours) or same_words(theirs, ours, [])):
         yield Finding(Verdict.DIFFERENT, "message", r=theirs.text.strip(), python=ours.text.strip())
     if len(r.tried) != len(python.tried) or not all(map(_is_same_try, r.tried, python.tried)):
-        shown = ("".join(side.tried).strip() for side in (r, python))
-        yield Finding(Verdict.DIFFERENT, "message", "", *shown)
+        first, second = ("".join(side.tried).strip() for side in (r, python))
+        yield Finding(Verdict.DIFFERENT, "message", r=first, python=second)
 
 
 def _is_note(line: str, notes: set[str]) -> bool:
