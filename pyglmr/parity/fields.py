@@ -10,6 +10,7 @@ from pyglmr.parity.values import Value
 # They echo source code.
 _ECHO_FIELDS = frozenset(
     {"call", "formula", "data.name", "data.names", "predictor.name", "response.name", "dots"}
+    | {"xname"}
 )
 # What R's packages keep for their own methods, whose results are compared. A twin need not have it.
 _BOOKKEEPING = frozenset(

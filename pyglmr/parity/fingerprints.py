@@ -46,7 +46,9 @@ def take_fingerprint(value: Value, scales: Array | float = 0.0) -> Fingerprint:
     """`scales` is the tolerance's scale for each item."""
     if value.kind == "character":
         digests, numbers = _text_digests(value)
-        spelled = take_fingerprint(Value("double", numbers), np.max(scales)) if len(numbers) else None
+        spelled = (
+            take_fingerprint(Value("double", numbers), np.max(scales)) if len(numbers) else None
+        )
         return Fingerprint(value.length, digests, spelled=spelled)
     numbers, starts = value.floats(), _starts(value.length)
     if value.kind != "double":

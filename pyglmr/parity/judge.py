@@ -17,6 +17,8 @@ from pyglmr.parity.values import Value
 _STREAM = ".Random.seed"
 # And this for the current plot, to which `lines` or `legend` add.
 _PLOT, _NO_PLOT = ".Plot", "plot.new has not been called yet"
+# And this for what these functions set, which any later statement may feel.
+_SESSION, _SETTINGS = ".Session", frozenset({"sink", "options", "Sys.setlocale"})
 
 
 def judge(outcomes: list[Outcome], recording: Recording, final: dict[str, Value]) -> None:
@@ -75,7 +77,8 @@ def _is_gap(outcome: Outcome) -> bool:
 
 
 def _unmigrated_input(outcome: Outcome, gaps: dict[str, int]) -> int | None:
-    read = {name for statement in outcome.statements for name in statement.symbols}
+    read = {_SESSION, *(name for statement in outcome.statements for name in statement.symbols)}
+    read |= {_as_file(text) for statement in outcome.statements for text in statement.strings}
     if outcome.r.random and "set.seed" not in read:
         read.add(_STREAM)
     if (outcome.python.error or "").startswith(_NO_PLOT):
@@ -83,9 +86,17 @@ def _unmigrated_input(outcome: Outcome, gaps: dict[str, int]) -> int | None:
     return min((gaps[name] for name in read & gaps.keys()), default=None)
 
 
+def _as_file(path: str) -> str:
+    """Stands for a file among the variables."""
+    return f"./{path.rpartition('/')[2]}"
+
+
 def _track(outcome: Outcome, gaps: dict[str, int], cause: int | None) -> None:
     if outcome.verdict is Verdict.NOT_MIGRATED:
-        gaps[_PLOT] = cause or outcome.r.line
+        effects = [_PLOT, *map(_as_file, outcome.r.files)]
+        if any(statement.calls & _SETTINGS for statement in outcome.statements):
+            effects.append(_SESSION)
+        gaps |= dict.fromkeys(effects, cause or outcome.r.line)
     for name in [*outcome.r.assigned, *[_STREAM] * outcome.r.random]:
         value = outcome.r.assigned.get(name)
         # A function is not compared, so one that reads a gap passes it on unseen.

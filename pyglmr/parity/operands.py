@@ -6,6 +6,7 @@ variables that R recorded. What cannot be read in that way has size 0, and gives
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -21,6 +22,8 @@ from pyglmr.parity.values import Value
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, children
 
 _MOST_DEPTH = 30
+# The size of a table of totals.
+_MOST_COLUMNS, _MOST_ROWS = 15, 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +56,8 @@ def set_floors(statements: Iterable[Statement], steps: Iterable[Step]) -> None:
                 _set_floor(value, result)
         for value in (*step.assigned.values(), *step.printed, *step.written):
             zeros.follow(value)
+        for value in step.files.values():
+            zeros.follow_file(value)
 
 
 class _TrueZeros:
@@ -70,8 +75,20 @@ class _TrueZeros:
         for part in value.walk():
             if part.kind == "list":
                 self._note_fit(part)
+                _note_differences(part)
             elif part.kind == "double" and not part.abstract:
                 self._follow_numbers(part)
+
+    def follow_file(self, content: Value) -> None:
+        """A file holds a number to 15 digits, or to 7 if `cat` wrote it."""
+        scales = {f"{zero:.6e}": scale for zero, scale in self._scales.items() if zero}
+        for part in content.walk() if scales else ():
+            if part.kind == "double":
+                with np.errstate(invalid="ignore"):
+                    small = np.flatnonzero(np.abs(part.data) <= 2 * self._largest)
+                floors = np.zeros(len(part.data))
+                floors[small] = [scales.get(f"{one:.6e}", 0.0) for one in part.data[small]]
+                part.floor = floors if floors.any() else part.floor
 
     def _note_fit(self, fit: Value) -> None:
         for name in VANISHING_FIELDS if infinite_in_r(fit).any() else ():
@@ -93,6 +110,18 @@ class _TrueZeros:
             floors = np.zeros(len(value.data))
             floors[small] = known
             value.floor = np.fmax(value.floor, floors)
+
+
+def _note_differences(frame: Value) -> None:
+    """Give a floor to a summary's column that is, to the last bit, one column less another."""
+    if "data.frame" not in frame.classes or frame.length > _MOST_COLUMNS:
+        return
+    columns = [one for one in frame.parts if one.is_numeric and 0 < len(one.data) <= _MOST_ROWS]
+    for first, second, gap in itertools.permutations(columns, 3):
+        if gap.kind == "double" and len(first.data) == len(second.data) == len(gap.data):
+            with np.errstate(all="ignore"):
+                if gap.data.any() and np.array_equal(first.floats() - second.floats(), gap.data):
+                    gap.floor = tolerance.OPERAND_SHARE * np.abs(first.floats())
 
 
 def _set_floor(value: Value, result: Operand) -> None:

@@ -123,7 +123,7 @@ def _unchecked(
             text = words.finding(replace(finding, subject=mask(finding.subject)))
             places.setdefault(text, {}).update(dict.fromkeys([link(outcome)] if outcome else []))
     for text, links in list(places.items())[:MOST_LINKS]:
-        where = [" (", pieces.commas(list(links)[:MOST_LINKS]), ")"] if links else []
+        where: list[Child] = [" (", pieces.commas([*links][:MOST_LINKS]), ")"] if links else []
         yield [words("not_checked"), node("span", text, *where)]
     if len(places) > MOST_LINKS:
         yield [words("not_checked"), words.count(len(places) - MOST_LINKS, "other")]

@@ -46,7 +46,9 @@ class Mutant:
     code: str
 
     def __str__(self):
-        return f"{self.script.relative_to(FIXTURES)}, twin line {self.line}: {self.old} -> {self.new}"
+        return (
+            f"{self.script.relative_to(FIXTURES)}, twin line {self.line}: {self.old} -> {self.new}"
+        )
 
 
 def constant_edits(node, _):
@@ -70,7 +72,9 @@ def argument_edits(node, _):
             kept = [one for one in node.keywords if one is not dropped]
             yield ast.unparse(ast.Call(node.func, node.args, kept))
         if len(node.args) > 1:
-            yield ast.unparse(ast.Call(node.func, [node.args[1], node.args[0], *node.args[2:]], node.keywords))
+            yield ast.unparse(
+                ast.Call(node.func, [node.args[1], node.args[0], *node.args[2:]], node.keywords)
+            )
 
 
 def column_edits(node, columns):
@@ -112,7 +116,9 @@ def make_mutants(count, seed):
         node, new = chooser.choice(possible_edits(case.twin_path, kind))
         lines = case.twin_path.read_bytes().splitlines(keepends=True)
         before = b"".join(lines[: node.lineno - 1]) + lines[node.lineno - 1][: node.col_offset]
-        after = lines[node.end_lineno - 1][node.end_col_offset :] + b"".join(lines[node.end_lineno :])
+        after = lines[node.end_lineno - 1][node.end_col_offset :] + b"".join(
+            lines[node.end_lineno :]
+        )
         code = before.decode() + new + after.decode()
         yield Mutant(case.script, kind, ast.unparse(node), new, node.lineno, code)
 
@@ -143,9 +149,13 @@ def observe(script, code):
         Path(scratch, "twin.py").write_text(code, "utf-8")
         command = [sys.executable, Path(__file__).with_name("observer.py"), "../twin.py"]
         environment = os.environ | {"MPLBACKEND": "agg", "TMPDIR": scratch}
-        run = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, input="")
+        run = subprocess.run(
+            command, cwd=folder, env=environment, capture_output=True, text=True, input=""
+        )
         seen = {"output": run.stdout, "messages": run.stderr}
-        seen["figures"] = json.dumps(json.loads(Path(scratch, "figures.json").read_text()), indent=0)
+        seen["figures"] = json.dumps(
+            json.loads(Path(scratch, "figures.json").read_text()), indent=0
+        )
         for path in folder.rglob("*"):
             if path.is_file() and before.get(path) != (content := path.read_bytes()):
                 is_picture = path.suffix in (".png", ".pdf", ".svg", ".jpg", ".jpeg")

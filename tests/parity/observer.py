@@ -23,12 +23,20 @@ def remember(figure, *arguments, **options):
 def plotted(axes):
     """The coordinates of each mark, and the words, with no style."""
     points = [line.get_xydata() for line in axes.lines]
-    points += [patch.get_patch_transform().transform(patch.get_path().vertices) for patch in axes.patches]
+    points += [
+        patch.get_patch_transform().transform(patch.get_path().vertices) for patch in axes.patches
+    ]
     for marks in axes.collections:
         is_scatter = type(marks).__name__ == "PathCollection"
         points += [marks.get_offsets()] if is_scatter else [p.vertices for p in marks.get_paths()]
     legend = axes.get_legend()
-    texts = [axes.title, axes.xaxis.label, axes.yaxis.label, *axes.texts, *(legend.texts if legend else ())]
+    texts = [
+        axes.title,
+        axes.xaxis.label,
+        axes.yaxis.label,
+        *axes.texts,
+        *(legend.texts if legend else ()),
+    ]
     return [[np.asarray(one, float).tolist() for one in points], [one.get_text() for one in texts]]
 
 

@@ -97,3 +97,24 @@ def test_a_function_that_nothing_checks_is_named(case):
     code = "used <- function() 1\nunused <- function() 2\nused()\n"
     ((_, finding),) = verify(case(code, "# %% R 1-3\nr.show(1)\n")).unchecked
     assert (finding.kind, finding.subject) == ("no function", "unused")
+
+
+@pytest.mark.live
+def test_a_file_that_a_gap_wrote_is_a_gap_to_its_reader(case):
+    code = 'writeLines(format(smooth.spline(1:9)$df), "a.txt")\nreadLines("a.txt")\n'
+    assert {one.verdict for one in verify(case(code)).outcomes} == {Verdict.NOT_MIGRATED}
+
+
+@pytest.mark.live
+@pytest.mark.parametrize(("shift", "passes"), [("1e-13", True), ("1e-6", False)])
+def test_a_difference_of_columns_that_is_a_true_zero_stays_one_in_a_file(case, shift, passes):
+    code = (
+        "d <- data.frame(seen = c(30, 70), due = c(30, 70) + 1e-14)\n"
+        "d <- transform(d, gap = seen - due)\nwrite.csv(d, 'd.csv')\n"
+    )
+    twin = (
+        "# %% R 1-3\nd = r.data_frame(seen=[30, 70], due=[30, 70])\n"
+        f'd["gap"] = {shift}\nr.write_csv(d, "d.csv")\n'
+    )
+    record(case(code))
+    assert verify(case(code, twin)).passed is passes
