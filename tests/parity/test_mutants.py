@@ -17,8 +17,12 @@ def test_no_edit_that_changes_a_result_survives(mutant):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("r.coef(m))", "r.coef(m) * 1.01)"), ('hist(d["dose"]', 'hist(d["dose"] + 1'), ("r.set_seed(1)", 'r.write_lines("a", "a.txt")')],
-)  # fmt: skip
+    [
+        ("r.coef(m))", "r.coef(m) * 1.01)"),
+        ('hist(d["dose"]', 'hist(d["dose"] + 1'),
+        ("r.set_seed(1)", 'r.write_lines("a", "a.txt")'),
+    ],
+)
 def test_the_second_opinion_sees_what_a_blind_verify_lets_through(monkeypatch, old, new):
     script = mutants["FIXTURES"] / "parity" / "sample.R"
     code = script.with_suffix(".py").read_text("utf-8")

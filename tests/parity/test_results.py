@@ -60,18 +60,48 @@ def test_a_file_that_cannot_be_read_is_never_called_the_same():
 @pytest.mark.parametrize(
     ("code", "right", "wrong", "kind"),
     [
-        ('x <- 1:3; save(x, file = "x.RData")', None, 'x = r.colon(1, 3); r.save_rds(x, "x.RData")', "type"),
-        ('writeLines("a", "a.txt")', 'open("a.txt", "w").write("a\\n")', 'open("b.txt", "w").write("a\\n")', "file extra"),
+        (
+            'x <- 1:3; save(x, file = "x.RData")',
+            None,
+            'x = r.colon(1, 3); r.save_rds(x, "x.RData")',
+            "type",
+        ),
+        (
+            'writeLines("a", "a.txt")',
+            'open("a.txt", "w").write("a\\n")',
+            'open("b.txt", "w").write("a\\n")',
+            "file extra",
+        ),
         ('cat("a\\n", file = stderr())', 'r.message("a")', "pass", "message"),
         ('try(stop("no"))', 'r.try_(lambda: r.stop("no"))', "r.try_(lambda: 1)", "message"),
-        ('try(stop("no"))', 'r.try_(lambda: r.stop("no"))', 'r.try_(lambda: r.stop("yes"))', "message"),
-        ('d <- dplyr::inner_join(cars[1, ], cars[1, ]); rm(d)', "pass", 'r.message("b")', "message"),
+        (
+            'try(stop("no"))',
+            'r.try_(lambda: r.stop("no"))',
+            'r.try_(lambda: r.stop("yes"))',
+            "message",
+        ),
+        (
+            "d <- dplyr::inner_join(cars[1, ], cars[1, ]); rm(d)",
+            "pass",
+            'r.message("b")',
+            "message",
+        ),
         ("nchar(getwd()) > 0", "r.show(True)", "r.show(False)", "text"),
         ("cat(format(Sys.time()))", "r.cat(r.format(r.sys_time()))", "r.cat('2020-01-01')", "text"),
-        ("t <- system.time(print(1))", "t = r.system_time(lambda: r.show(1))", "t = r.system_time(lambda: r.show(2))", "text"),
-        ("t <- Sys.time(); Sys.time() - t", "t = r.sys_time(); r.show(r.subtract(r.sys_time(), t))", "t = r.sys_time(); r.show(1)", "text"),
+        (
+            "t <- system.time(print(1))",
+            "t = r.system_time(lambda: r.show(1))",
+            "t = r.system_time(lambda: r.show(2))",
+            "text",
+        ),
+        (
+            "t <- Sys.time(); Sys.time() - t",
+            "t = r.sys_time(); r.show(r.subtract(r.sys_time(), t))",
+            "t = r.sys_time(); r.show(1)",
+            "text",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_result_can_pass_and_can_fail(case, kinds, code, right, wrong, kind):
     record(case(f"{code}\n"))
     if right:

@@ -105,7 +105,8 @@ def test_only_a_file_that_is_changed_in_place_is_copied(files, tmp_path, tmp_pat
 def test_a_large_input_is_read_where_it_is(case, tmp_path):
     (tmp_path / "big.csv").write_text("a\n" + "1\n" * 600_000)
     code = (
-        'a <- read.csv("big.csv"); b <- readr::read_csv("big.csv"); d <- readLines(file("big.csv"))\n'
+        'a <- read.csv("big.csv"); b <- readr::read_csv("big.csv")\n'
+        'd <- readLines(file("big.csv"))\n'
         'cat(nrow(b), length(system("ls", intern = TRUE)))\n'
     )
     recording = record(case(code))
@@ -116,7 +117,8 @@ def test_a_large_input_is_read_where_it_is(case, tmp_path):
 def test_the_twin_finds_the_folder_as_r_found_it(case, tmp_path):
     (tmp_path / "out").mkdir()
     script = case(
-        'if (file.exists("out/x.rds")) x <- readRDS("out/x.rds") else { x <- 1; saveRDS(x, "out/x.rds") }\n'
+        'if (file.exists("out/x.rds")) x <- readRDS("out/x.rds") else '
+        '{ x <- 1; saveRDS(x, "out/x.rds") }\n'
         'dir.create("new")\ncat("a\\n", file = "log.txt", append = TRUE)\n'
     )
     record(script)
