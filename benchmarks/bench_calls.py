@@ -15,7 +15,7 @@ from statistics import fmean, median
 from benchmarks.statements import Timing, timings
 from benchmarks.table import HEADER, row
 from pyglmr.report.usage import exercised, public_functions
-from pyglmr.syntax import Cell
+from pyglmr.twin.format import Cell
 
 
 def _outermost(timing: Timing) -> str | None:

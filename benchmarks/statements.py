@@ -22,12 +22,13 @@ from typing import Any
 import numpy as np
 
 import pyglmr as r
-from pyglmr.core.settings import Settings
-from pyglmr.parity import Case, find_cases, in_r
+from pyglmr.core.options import Settings
+from pyglmr.parity import Case, find_cases
 from pyglmr.parity.pairing import paired, twin_source
+from pyglmr.parity.record import in_r
 from pyglmr.parity.recording import SEED
 from pyglmr.parity.statements import Statement
-from pyglmr.syntax import read_twin
+from pyglmr.twin.format import read_twin
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 PASSES = 3

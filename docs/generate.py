@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyglmr
 from pyglmr.core.result import Result
-from pyglmr.parity.fields import is_echo
+from pyglmr.parity.compare.fields import is_echo
 from pyglmr.report.usage import public_functions
 
 NOTICE = "<!-- Written by `python docs/generate.py`. Edit the code, not this page. -->"

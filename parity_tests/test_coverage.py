@@ -3,7 +3,7 @@ from pathlib import Path
 from pyglmr.parity import find_cases
 from pyglmr.parity.pairing import paired, twin_source
 from pyglmr.report.usage import exercised, public_functions
-from pyglmr.syntax import read_twin
+from pyglmr.twin.format import read_twin
 
 ROOT = Path(__file__).parents[1]
 CASES = [*find_cases(ROOT / "fixtures"), *find_cases(ROOT / "reports")]

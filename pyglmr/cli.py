@@ -153,7 +153,7 @@ def migrate(
 ) -> None:
     """Translate R into a Python twin. Exits 1 if a statement is not migrated."""
     from pyglmr.migrate import migrate as translated
-    from pyglmr.syntax import twin_path
+    from pyglmr.twin.case_files import twin_path
 
     maps, kind = _maps(map_), sample_kind and sample_kind.value
 

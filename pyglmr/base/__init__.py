@@ -1,1 +1,1 @@
-"""The everyday R around a model."""
+"""R's packages base and utils."""

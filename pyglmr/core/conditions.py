@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 from pyglmr.core.caller import caller
+from pyglmr.core.catalogue import exported
 
 # It is given each warning, and tells whether it has dealt with it.
 WarningHandler = Callable[[Warning], bool]
@@ -17,6 +18,7 @@ WarningHandler = Callable[[Warning], bool]
 _HANDLERS: ContextVar[tuple[WarningHandler, ...]] = ContextVar("handlers", default=())
 
 
+@exported()
 class PyglmrError(ValueError):
     """Input that cannot give a result. Where R refuses it too, the text has R's words.
 
@@ -30,14 +32,17 @@ class PyglmrError(ValueError):
         self.detail = detail
 
 
+@exported()
 class Unsupported(NotImplementedError):
     """Valid R that pyglmr lacks. It is no `PyglmrError`, so a migrated `try` cannot hide it."""
 
 
+@exported()
 class RWarning(UserWarning):
     """A warning that R gives too, in R's words."""
 
 
+@exported()
 class DepartureWarning(UserWarning):
     """pyglmr did not do what R does. `departure` is the entry's name in `DEPARTURES`."""
 
@@ -50,7 +55,7 @@ def warn(warning: str | Warning) -> None:
     As in R, the handlers come first, and `options(warn)` decides only on what they leave.
     """
     # The options are imported late because they raise this file's errors.
-    from pyglmr.core.settings import SETTINGS
+    from pyglmr.core.options import SETTINGS
 
     warning = RWarning(warning) if isinstance(warning, str) else warning
     handlers = _HANDLERS.get()

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NoReturn
 
+from pyglmr.core.catalogue import export_constants
 from pyglmr.core.conditions import DepartureWarning, PyglmrError, warn
-from pyglmr.core.settings import SETTINGS
+from pyglmr.core.options import SETTINGS
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,3 +197,4 @@ MIXED_TIMES = Departure(
 )
 
 DEPARTURES = {value.name: value for value in list(globals().values()) if type(value) is Departure}
+export_constants(__name__, "DEPARTURES")

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from pyglmr.core.catalogue import exported
 from pyglmr.core.conditions import suggestion
 from pyglmr.core.result import lines
 
 
+@exported()
 class List(list[Any]):
     """A Python list whose items may have names: `x[0]`, `x["fit"]` and `x.fit` all work.
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from functools import singledispatch
 from typing import Any, ClassVar
 
 from pyglmr.core.catalogue import snake_case
 from pyglmr.core.conditions import Unsupported
+from pyglmr.core.generics import generic
 
 
-@singledispatch
+@generic
 def lines(value: Any, **options: Any) -> list[str]:
     """The lines that R's `print(value, ...)` writes, without their newlines.
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any
 
 import pandas as pd
 
-import pyglmr
+from pyglmr.core import index
 
 _ARITHMETIC = {
     "add": "add",
@@ -40,9 +41,15 @@ class Single(pd.Series):
     __pandas_priority__ = 5000
 
 
+@cache
+def r_operator(name: str) -> Any:
+    """The library's function for an operator. It is found late, as it needs these values."""
+    return index.load_public(name)
+
+
 def _operator(function: str, reflected: bool = False) -> Any:
     def method(*operands: Any) -> Any:
-        result = getattr(pyglmr, function)(*(operands[::-1] if reflected else operands))
+        result = r_operator(function)(*(operands[::-1] if reflected else operands))
         is_plain = isinstance(result, pd.Series) and result.name is None and not result.attrs
         return Single(result) if is_plain and len(result) == 1 else result
 

@@ -16,9 +16,8 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray, ExtensionDtype, take
 from pandas.api.indexers import check_array_indexer
 
-import pyglmr
 from pyglmr.core.classed import Attributed
-from pyglmr.core.single import give_r_operators
+from pyglmr.core.single import give_r_operators, r_operator
 from pyglmr.core.vector import Array, Mask
 
 EPOCH = datetime.datetime(1970, 1, 1)
@@ -32,7 +31,7 @@ class Duration(Attributed):
 
     def __ne__(self, other: object) -> Any:
         # pandas finds NaN by comparing a number with itself.
-        return math.isnan(self) if other is self else pyglmr.not_equal(self, other)
+        return math.isnan(self) if other is self else r_operator("not_equal")(self, other)
 
 
 class Moment(datetime.datetime):

@@ -15,11 +15,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pyglmr.core.catalogue import export_constants, exported
 from pyglmr.core.conditions import PyglmrError
 
 Kind = Literal["logical", "integer", "double", "character", "factor"]
 Array = NDArray[Any]
 Mask = NDArray[np.bool_]
+
+NA = pd.NA
+export_constants(__name__, "NA")
 
 _KINDS: dict[str, Kind] = {"b": "logical", "i": "integer", "f": "double", "O": "character"}
 
@@ -32,6 +36,7 @@ def _closed(operator: Callable[[int, Any], Any]) -> Any:
     return method
 
 
+@exported()
 class Integer(int):
     """R's integer, as in `5L` or `nrow(d)`. A plain `int` is a number as typed in R: a double."""
 

@@ -14,10 +14,10 @@ from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.lists import List
 from pyglmr.core.values import as_list
 from pyglmr.core.vector import Array, Vector
-from pyglmr.formula.coding import Coding, as_logical_factor, choice_of, coding, indicators
+from pyglmr.formula.contrasts import Coding, as_logical_factor, choice_of, coding, indicators
+from pyglmr.formula.data import texts
 from pyglmr.formula.design import Cells, Design
-from pyglmr.formula.frame import ModelFrame
-from pyglmr.formula.table import texts
+from pyglmr.formula.model_frame import ModelFrame
 
 # The information matrix takes 0.8 GB at this size, and a fit holds a few.
 MOST_COLUMNS = 10_000

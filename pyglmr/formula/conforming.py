@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from pyglmr.base.factors import factored, recoded, used_levels
 from pyglmr.base.vectors.coercion import coerce
-from pyglmr.base.vectors.factors import factored, recoded, used_levels
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.times import seconds_in_unit, time_attributes, time_class
 from pyglmr.core.vector import Vector

@@ -10,7 +10,7 @@ from pyglmr.core.nested import with_marks
 from pyglmr.core.values import as_attrs, matrix
 from pyglmr.core.values import frame as data_frame
 from pyglmr.formula.columns import Layout, column_suffixes
-from pyglmr.formula.frame import ModelFrame
+from pyglmr.formula.model_frame import ModelFrame
 
 
 def design_matrix(frame: ModelFrame, layout: Layout) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyglmr.base.vectors.factors import factored
+from pyglmr.base.factors import factored
 from pyglmr.core.catalogue import argument_name
 from pyglmr.core.values import is_atomic, unpack
 from pyglmr.core.vector import Array, Vector

@@ -14,11 +14,11 @@ from pyglmr.core.conditions import PyglmrError, collected, warn
 from pyglmr.core.departures import DOLLAR_COLUMNS, TRAINING_CONSTANTS
 from pyglmr.core.vector import Vector
 from pyglmr.formula.conforming import in_trained_unit, same_items
-from pyglmr.formula.frame import ModelFrame, drop_incomplete, row_labels
+from pyglmr.formula.data import Table
+from pyglmr.formula.model_frame import ModelFrame, drop_incomplete, row_labels
 from pyglmr.formula.notation import symbols
 from pyglmr.formula.predictor import Predictor
 from pyglmr.formula.scope import Scope
-from pyglmr.formula.table import Table
 from pyglmr.formula.variables import Variable
 from pyglmr.printing.layout import counted
 from pyglmr.syntax import Call, Node, parse_expression

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.display.formatting import format_
+from pyglmr.base.strings.format import format_
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.result import Result, lines
 from pyglmr.core.values import is_atomic, unpack

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.vectors.factors import factored
+from pyglmr.base.factors import factored
 from pyglmr.core.conditions import collected
 from pyglmr.core.departures import DOLLAR_COLUMNS, TRAINING_CONSTANTS
 from pyglmr.core.values import as_array, is_atomic, pack, unpack
@@ -21,10 +21,10 @@ from pyglmr.formula.conforming import (
     stack_rows,
     with_trained_levels,
 )
-from pyglmr.formula.evaluation import Evaluator, call_with
+from pyglmr.formula.data import Table
+from pyglmr.formula.evaluator import Evaluator, call_with
 from pyglmr.formula.learning import Example, Learned, Operands, first_key, height
 from pyglmr.formula.scope import Scope
-from pyglmr.formula.table import Table
 from pyglmr.formula.variables import Variable
 from pyglmr.syntax import Call, Node, Symbol, deparse
 

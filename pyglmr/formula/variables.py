@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.vectors.factors import factored, recoded
+from pyglmr.base.factors import factored, recoded
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.departures import STRAY_TEXT
 from pyglmr.core.values import as_array, is_atomic, is_frame, unpack

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import is_call, label, words
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Passed, Untranslatable, helper, is_keyword_argument, string
-from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.library import Matched, Signature
+from pyglmr.migrate.static_types import Shape
 from pyglmr.syntax import Symbol, deparse
+from pyglmr.syntax.queries import is_call, label, words
 
 # An argument and its translation, which is None for R's `...`.
 Given = tuple[Matched, Code | None]

@@ -10,12 +10,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import function_name, label, root
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.effects import Effect
-from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import entries
+from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.syntax import Call, Function, Node, Symbol, walk
+from pyglmr.syntax.queries import function_name, label, root
 
 Parameters = dict[str, Kind]
 # Each translation takes what is known of arguments one call deeper.

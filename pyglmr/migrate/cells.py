@@ -10,14 +10,12 @@ from types import CodeType
 
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.migrate.advice import Gap
-from pyglmr.migrate.analysis import ASSIGNMENTS, assigned
 from pyglmr.migrate.code import INDENT, Untranslatable, comment, indented
 from pyglmr.migrate.comments import Comments
-from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.notebooks import restore_knitr_state, statement_of
+from pyglmr.migrate.static_types import Shape
 from pyglmr.migrate.translator import Findings, Translator, Use
 from pyglmr.syntax import (
-    PROSE_MARKER,
     Call,
     Chunk,
     Constant,
@@ -27,10 +25,9 @@ from pyglmr.syntax import (
     Prose,
     Script,
     children,
-    declaration,
-    heading,
-    marker,
 )
+from pyglmr.syntax.queries import ASSIGNMENTS, assigned
+from pyglmr.twin.format import PROSE_MARKER, declaration, heading, marker
 
 _IMPORTS = {"np": "import numpy as np", "p9": "import plotnine as p9"}
 _LINE_LENGTH = 100

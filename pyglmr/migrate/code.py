@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
-from pyglmr.migrate.kinds import VALUE, Kind, Shape
-from pyglmr.syntax import is_directive
+from pyglmr.migrate.static_types import VALUE, Kind, Shape
+from pyglmr.twin.format import is_directive
 
 INDENT = "    "
 _ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r", "\\": "\\\\", '"': '\\"'}

@@ -9,7 +9,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from enum import Flag, auto
 
-from pyglmr.migrate.analysis import (
+from pyglmr.migrate.library import entries
+from pyglmr.syntax import Call, Constant, Function, Node, Symbol, call, children, walk
+from pyglmr.syntax.queries import (
     ASSIGNMENTS,
     function_name,
     is_call,
@@ -18,8 +20,6 @@ from pyglmr.migrate.analysis import (
     text_of,
     words,
 )
-from pyglmr.migrate.library import entries
-from pyglmr.syntax import Call, Constant, Function, Node, Symbol, call, children, walk
 
 
 class Effect(Flag):
@@ -56,9 +56,6 @@ WRITING = words(
     file.rename file.remove unlink"""
 )
 _CHANGING = WRITING | words("options setwd assign rm remove load source dir.create")
-_DRAWING_MODULES = tuple(
-    f"pyglmr.base.random.{name}" for name in ("draws", "sampling", "splits", "stream")
-)
 # They neither warn nor fail.
 _TOTAL = words(
     """( { ~ $ :: c list if ifelse return is.na is.null is.numeric is.factor is.character isTRUE
@@ -153,6 +150,5 @@ class Effects:
         if (entry := entries().get(name)) is None:
             acts = name in _ACTING or name in self._variables
         else:
-            draws = entry.function.__module__ in _DRAWING_MODULES
-            acts = draws or name in _ACTING or entry.package == "graphics"
+            acts = entry.draws or name in _ACTING or entry.package == "graphics"
         return Effect.ACTS | Effect.SIGNALS if acts else Effect.SIGNALS

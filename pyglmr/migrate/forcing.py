@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pyglmr.migrate.analysis import (
+from pyglmr.migrate.effects import WATCHING, Effect, Effects
+from pyglmr.migrate.library import entries
+from pyglmr.syntax import Call, Function, Node, Symbol
+from pyglmr.syntax.queries import (
     ASSIGNMENTS,
     function_name,
     is_call,
@@ -14,9 +17,6 @@ from pyglmr.migrate.analysis import (
     root,
     variables,
 )
-from pyglmr.migrate.effects import WATCHING, Effect, Effects
-from pyglmr.migrate.library import entries
-from pyglmr.syntax import Call, Function, Node, Symbol
 
 # They surely compute this many of their first arguments, and perhaps not the others.
 _CHOOSING = {"if": 1, "while": 1, "switch": 1, "ifelse": 1, "&&": 1, "||": 1, "%||%": 1, "for": 2}

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import importlib
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-import pyglmr
-from pyglmr.core.catalogue import MIRRORS, argument_name, snake_case
-from pyglmr.migrate.analysis import words
+from pyglmr.core.catalogue import EXPORTS, all_mirrors, argument_name, public_name, snake_case
+from pyglmr.graphics.parameters import GRAPHICAL
 from pyglmr.migrate.code import Untranslatable
-from pyglmr.plots.graphics.parameters import GRAPHICAL
 from pyglmr.syntax import Argument, Node
+from pyglmr.syntax.queries import words
 
 # `cex` given to these is R's graphical parameter, and not the start of `cex.id` or `cex.names`.
 _DRAWING = words("plot lines points barplot boxplot hist pairs legend plot.roc")
@@ -46,6 +44,7 @@ class Entry:
     package: str
     public_name: str
     function: Callable[..., Any]
+    draws: bool
 
     def methods(self, result: type | None) -> list[Callable[..., Any]]:
         """The functions that a call may reach, given the class of its first argument if known."""
@@ -60,17 +59,13 @@ class Entry:
 @cache
 def entries() -> dict[str, Entry]:
     """Every exported function that stands for an R function, by R's name."""
-    public: dict[int, list[str]] = {}
-    for folder in pyglmr.LIBRARY:
-        module = importlib.import_module(f"pyglmr.{folder}")
-        for name in module.__all__:
-            public.setdefault(id(getattr(module, name)), []).append(name)
     found = {}
-    for name, mirror in MIRRORS.items():
-        if names := public.get(id(mirror.function)):
-            preferred = ("show", name, snake_case(name), mirror.function.__name__, names[0])
-            chosen = next(candidate for candidate in preferred if candidate in names)
-            found[name] = Entry(name, mirror.package, chosen, mirror.function)
+    for mirror in all_mirrors():
+        name, own = mirror.name, public_name(mirror.function)
+        # `prop.table` is `r.prop_table`, a second name of `r.proportions`.
+        is_second = EXPORTS.get(snake_case(name), ("", ""))[1] == own != "show"
+        chosen = snake_case(name) if is_second else own
+        found[name] = Entry(name, mirror.package, chosen, mirror.function, mirror.draws)
     return found
 
 

@@ -14,8 +14,8 @@ from functools import cache, lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
-from pyglmr.migrate.analysis import words
 from pyglmr.migrate.stand_ins import UNKNOWN, has_attribute, is_callable, is_instance
+from pyglmr.syntax.queries import words
 
 # They only look at their arguments.
 _HARMLESS = words(

@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from pyglmr.core.atomic import replacing
 from pyglmr.core.conditions import PyglmrError, match_arg
+from pyglmr.core.safe_writes import replacing
 from pyglmr.migrate import cells, rules  # noqa: F401
 from pyglmr.migrate.advice import Gap
-from pyglmr.migrate.analysis import is_call, text_of
 from pyglmr.migrate.callers import MAX_PASSES, Callers
 from pyglmr.migrate.code import string
 from pyglmr.migrate.naming import Names
@@ -21,6 +20,7 @@ from pyglmr.migrate.surroundings import DataSet, Surroundings, mapped
 from pyglmr.migrate.translator import Translator
 from pyglmr.syntax import NOTEBOOK_SUFFIXES, Call, Node, Program, Script, Symbol, read_script, walk
 from pyglmr.syntax.blocks import FOLDER, ROOT
+from pyglmr.syntax.queries import is_call, text_of
 
 
 @dataclass(frozen=True, slots=True)

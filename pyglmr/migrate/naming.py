@@ -7,11 +7,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from pyglmr.migrate.analysis import is_call, label, own_nodes, target_of, text_of, variables
 from pyglmr.migrate.effects import Effects
-from pyglmr.migrate.kinds import FRAME, VALUE, Kind, Shape
 from pyglmr.migrate.packages import is_housekeeping, loaded_packages, loads_by_variable
+from pyglmr.migrate.static_types import FRAME, VALUE, Kind, Shape
 from pyglmr.syntax import Call, Function, Node, Symbol, children, variable_name, walk
+from pyglmr.syntax.queries import is_call, label, own_nodes, target_of, text_of, variables
 
 
 class Names:

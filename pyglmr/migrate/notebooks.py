@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import ASSIGNMENTS, is_call, tails, text_of, unwrapped, variables
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Untranslatable, helper
-from pyglmr.migrate.kinds import Mode
+from pyglmr.migrate.static_types import Mode
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
 from pyglmr.migrate.visibility import is_visible
 from pyglmr.syntax import Argument, Call, Instruction, Node, Role, Symbol, call, children
 from pyglmr.syntax.blocks import CHUNK_EVAL, FOLDER, GOES_ON, ROOT, RUN, UNSETTLED
+from pyglmr.syntax.queries import ASSIGNMENTS, is_call, tails, text_of, unwrapped, variables
 
 _INLINE, _KNITR, _RETURN = ".inline", ".knitr", ".return_to_folder"
 

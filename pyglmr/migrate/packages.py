@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from pyglmr.migrate.analysis import function_name, is_call, label, text_of, unwrapped, words
 from pyglmr.migrate.surroundings import Surroundings
 from pyglmr.syntax import Call, Function, Node, Symbol, deparse, walk
+from pyglmr.syntax.queries import function_name, is_call, label, text_of, unwrapped, words
 
 _LOADERS = ("library", "require", "p_load")
 _INSTALLERS = (

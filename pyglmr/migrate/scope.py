@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from pyglmr.migrate.code import Code
 from pyglmr.migrate.effects import Effect
-from pyglmr.migrate.kinds import Kind, join
+from pyglmr.migrate.static_types import Kind, join
 from pyglmr.syntax import Node
 
 Variables = dict[str, Kind]

@@ -9,13 +9,13 @@ from typing import Any, get_args
 
 import pandas as pd
 
-from pyglmr.base.vectors import c
+from pyglmr.base.vectors.combining import c
 from pyglmr.core.conditions import PyglmrError, Unsupported
-from pyglmr.core.gaps import Placeholder
 from pyglmr.core.lists import List
 from pyglmr.core.vector import Integer
 from pyglmr.migrate.code import Binding, Code
-from pyglmr.migrate.kinds import ATOMIC, Shape
+from pyglmr.migrate.static_types import ATOMIC, Shape
+from pyglmr.twin.gaps import Placeholder
 
 # Any use of it raises an error, so nothing can be concluded from it by mistake.
 UNKNOWN: Any = Placeholder("a value that only running will tell")

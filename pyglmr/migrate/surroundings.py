@@ -10,10 +10,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pyglmr.base.files import read_rds
-from pyglmr.core.atomic import replacing
+from pyglmr.base.io.read_rds import read_rds
 from pyglmr.core.conditions import PyglmrError, Unsupported
-from pyglmr.migrate.kinds import VALUE, Kind, observed
+from pyglmr.core.safe_writes import replacing
+from pyglmr.migrate.static_types import VALUE, Kind, observed
 from pyglmr.syntax import Script
 
 _SECONDS = 120

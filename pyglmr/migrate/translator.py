@@ -9,25 +9,18 @@ from enum import Enum, auto
 from typing import Any, TypeVar
 
 from pyglmr.migrate.advice import Gap, advice_for
-from pyglmr.migrate.analysis import (
-    assigned,
-    function_name,
-    is_call,
-    own_nodes,
-    package_of,
-    target_of,
-)
 from pyglmr.migrate.callers import Callers
 from pyglmr.migrate.code import Code, Untranslatable, comment, settled, string
 from pyglmr.migrate.comments import Comments
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.inference import Readings
-from pyglmr.migrate.kinds import ANY, ATOMIC, GAP, Kind, Shape, Size
 from pyglmr.migrate.naming import Names
 from pyglmr.migrate.packages import changes_language_of_dates, is_housekeeping, loaded_packages
 from pyglmr.migrate.scope import Scope
+from pyglmr.migrate.static_types import ANY, ATOMIC, GAP, Kind, Shape, Size
 from pyglmr.migrate.surroundings import Surroundings
 from pyglmr.syntax import Call, Node, Program, deparse, walk
+from pyglmr.syntax.queries import assigned, function_name, is_call, own_nodes, package_of, target_of
 
 # Some rules translate a part twice. This bounds the work on code that nests them without end.
 _STEPS, _STEPS_PER_CHARACTER = 100_000, 50

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from pyglmr.migrate.analysis import (
+from pyglmr.migrate.effects import INVISIBLE
+from pyglmr.migrate.forcing import is_result
+from pyglmr.migrate.library import entries
+from pyglmr.migrate.static_types import Shape
+from pyglmr.migrate.translator import Translator
+from pyglmr.syntax import Call, Function, Node, Symbol, call, children
+from pyglmr.syntax.queries import (
     ASSIGNMENTS,
     LOOPS,
     argument,
@@ -15,12 +21,6 @@ from pyglmr.migrate.analysis import (
     results,
     tails,
 )
-from pyglmr.migrate.effects import INVISIBLE
-from pyglmr.migrate.forcing import is_result
-from pyglmr.migrate.kinds import Shape
-from pyglmr.migrate.library import entries
-from pyglmr.migrate.translator import Translator
-from pyglmr.syntax import Call, Function, Node, Symbol, call, children
 
 _INVISIBLE = {*ASSIGNMENTS, *LOOPS, *INVISIBLE}
 # Invisible when they set something, and visible when they are asked for it.

@@ -11,15 +11,16 @@ from pathlib import Path
 from typing import Any
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.parity import in_r, processes
-from pyglmr.parity.concealing import conceal
+from pyglmr.parity.compare.operands import set_floors
 from pyglmr.parity.expected_failures import mark_expected_failures
 from pyglmr.parity.files.contents import file_value
 from pyglmr.parity.files.view import path_from
-from pyglmr.parity.operands import set_floors
+from pyglmr.parity.record import in_r, processes
+from pyglmr.parity.record.concealing import conceal
 from pyglmr.parity.recording import Recording, Step, file_digest, load, save
 from pyglmr.parity.statements import Statement, remapped, statements
-from pyglmr.syntax import SCRIPT_SUFFIXES, Script, Symbol, read_script, recording_path, twin_path
+from pyglmr.syntax import SCRIPT_SUFFIXES, Script, Symbol, read_script
+from pyglmr.twin.case_files import recording_path, twin_path
 
 SECONDS = 600.0
 MOST_SECONDS = 10_000_000

@@ -16,7 +16,7 @@ from pyglmr.parity.pairing import paired, twin_source
 from pyglmr.parity.recording import load
 from pyglmr.parity.terminal import describe_unchecked, explain_cell
 from pyglmr.parity.verification import verify
-from pyglmr.syntax import read_twin
+from pyglmr.twin.format import read_twin
 
 # The test of the code that stands for no R statement. It also fails when the case cannot run.
 SET_UP = "set-up"

@@ -9,12 +9,12 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pyglmr.parity.branches import Branch
     from pyglmr.parity.cases import Case
-    from pyglmr.parity.exemptions import Exemption
+    from pyglmr.parity.compare.exemptions import Exemption
+    from pyglmr.parity.record.branches import Branch
     from pyglmr.parity.recording import CellStep, Recording, Step
     from pyglmr.parity.statements import Statement
-    from pyglmr.syntax import Cell
+    from pyglmr.twin.format import Cell
 
 
 class Verdict(StrEnum):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.parity.cases import Case
-from pyglmr.syntax import Cell, Twin
+from pyglmr.twin.format import Cell, Twin
 
 
 def twin_source(path: Path) -> str:

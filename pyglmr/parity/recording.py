@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pyglmr.core.atomic import replacing
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.parity.storage import Store
+from pyglmr.core.safe_writes import replacing
+from pyglmr.parity.record.storage import Store
 from pyglmr.parity.values import Value
 
 FORMAT = "pyglmr-recording"

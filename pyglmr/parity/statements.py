@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from pyglmr.migrate import mapped
-from pyglmr.migrate.analysis import ASSIGNMENTS
 from pyglmr.migrate.packages import is_housekeeping
 from pyglmr.parity.notebooks import USUAL_SIZE, Inches, figure_size
 from pyglmr.syntax import (
@@ -23,6 +22,7 @@ from pyglmr.syntax import (
     quoted,
     walk,
 )
+from pyglmr.syntax.queries import ASSIGNMENTS
 
 
 @dataclass(frozen=True, slots=True)

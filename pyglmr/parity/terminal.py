@@ -6,7 +6,7 @@ import itertools
 import re
 from typing import TYPE_CHECKING, Any
 
-from pyglmr.parity.compare_text import Printout, aligned
+from pyglmr.parity.compare.text import Printout, aligned
 from pyglmr.parity.outcomes import Comparison, Outcome, Verdict, weakest
 from pyglmr.parity.wording import sentence, whole_digits
 

@@ -10,21 +10,21 @@ from functools import cache
 from pathlib import Path
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.parity import in_python, processes
 from pyglmr.parity.cases import Case, run_r, stored_recording
-from pyglmr.parity.exemptions import find_clock_readings, find_exemption
-from pyglmr.parity.fields import fields_by_class
+from pyglmr.parity.compare.exemptions import find_clock_readings, find_exemption
+from pyglmr.parity.compare.fields import fields_by_class
+from pyglmr.parity.compare.judge import judge
+from pyglmr.parity.compare.strictness import needs_strict_run, reconcile
 from pyglmr.parity.files.contents import file_value
-from pyglmr.parity.in_python import Closing, Plan
-from pyglmr.parity.judge import judge
 from pyglmr.parity.notebooks import USUAL_SIZE
 from pyglmr.parity.outcomes import Comparison, Outcome
 from pyglmr.parity.pairing import paired, twin_source
+from pyglmr.parity.record import in_python, processes
+from pyglmr.parity.record.in_python import Closing, Plan
 from pyglmr.parity.recording import CellStep, Recording, Step, joined
 from pyglmr.parity.statements import Statement
-from pyglmr.parity.strictness import needs_strict_run, reconcile
 from pyglmr.parity.terminal import explain
-from pyglmr.syntax import Twin, read_twin
+from pyglmr.twin.format import Twin, read_twin
 
 
 def verify(case: Case, *, live: bool = False, figures: bool = False) -> Comparison:

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pyglmr.core.settings import SETTINGS
+from pyglmr.core.options import SETTINGS
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Vector, own_contrasts
 from pyglmr.printing import layout

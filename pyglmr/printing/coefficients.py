@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.settings import SETTINGS
+from pyglmr.core.options import SETTINGS
 from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Array, Mask
 from pyglmr.printing.items import label_texts

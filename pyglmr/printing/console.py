@@ -6,20 +6,21 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from pyglmr.core.catalogue import mirrors
+from pyglmr.core.catalogue import exported, mirrors
 from pyglmr.core.result import lines
 from pyglmr.core.streams import write_to
 from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, unpack
 from pyglmr.printing.atomic import atomic_lines
 from pyglmr.printing.frames import frame_lines
 from pyglmr.printing.layout import omitted
-from pyglmr.printing.style import PRINTERS, Style, marked_classes, with_full_names
+from pyglmr.printing.style import Style, find_printer, marked_classes, with_full_names
 from pyglmr.syntax import backticked
 
 # Classes whose print method shows no attribute.
 _SILENT = ("difftime", "table", "xtabs", "Date", "POSIXct")
 
 
+@exported("print")
 @mirrors("base", "print", "print.default", "print.data.frame", "print.table")
 @mirrors("methods", "show")
 def show(x: Any, digits: int | None = None, **options: Any) -> Any:
@@ -47,8 +48,8 @@ def _plain_lines(value: Any, **options: Any) -> list[str]:
 def _tagged_lines(value: Any, tag: str, options: dict[str, Any]) -> list[str]:
     """`tag` is the way to `value` from the list being printed, such as `$a[[2]]`."""
     for r_class in marked_classes(value):
-        if r_class in PRINTERS:
-            return PRINTERS[r_class](value, **options)
+        if printer := find_printer(r_class):
+            return printer(value, **options)
     if value is None:
         return ["NULL"]
     if is_frame(value):

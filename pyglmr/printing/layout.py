@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from pyglmr.core.settings import SETTINGS
+from pyglmr.core.options import SETTINGS
 from pyglmr.printing.text import aligned, display_width, escaped, widest
 
 Texts = Sequence[str]

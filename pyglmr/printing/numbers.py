@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.settings import SETTINGS
+from pyglmr.core.options import SETTINGS
 from pyglmr.core.vector import Array, Mask
 
 EPSILON = float(np.finfo(float).eps)

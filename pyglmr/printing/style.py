@@ -8,10 +8,12 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
+from pyglmr.core import index
 from pyglmr.core.conditions import Unsupported, suggestion
+from pyglmr.core.generics import method_key
 from pyglmr.core.marks import class_names, valid_marks
+from pyglmr.core.options import SETTINGS
 from pyglmr.core.result import lines
-from pyglmr.core.settings import SETTINGS
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +85,11 @@ def with_full_names(options: dict[str, Any]) -> dict[str, Any]:
         return started[0] if len(started) == 1 and name != "n" else name
 
     return {complete(name): value for name, value in options.items()}
+
+
+def find_printer(r_class: str) -> Printer | None:
+    index.load(index.METHOD, method_key("print", r_class))
+    return PRINTERS.get(r_class)
 
 
 def marked_classes(value: Any) -> list[str]:

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from pyglmr.core.settings import SETTINGS
+from pyglmr.core.options import SETTINGS
 
 _ESCAPES = dict(zip("\\\a\b\f\n\r\t\v", (f"\\{letter}" for letter in "\\abfnrtv"), strict=True))
 _UNPRINTABLE = re.compile(r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]")

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.classed import Classed
-from pyglmr.core.settings import SETTINGS
+from pyglmr.core.options import SETTINGS
 from pyglmr.core.values import as_array, is_atomic, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing.frames import is_list_column

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pyglmr.parity.compare_text import Printout, aligned
+from pyglmr.parity.compare.text import Printout, aligned
 from pyglmr.parity.outcomes import Finding, Outcome, Verdict, worst
 from pyglmr.parity.recording import CellStep, Step
 from pyglmr.parity.terminal import cell_code

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Number, String
 
-from pyglmr.parity.compare_text import Printout
+from pyglmr.parity.compare.text import Printout
 from pyglmr.parity.outcomes import Verdict
 from pyglmr.report.tree import Child, Node, node
 from pyglmr.report.words import Words

@@ -15,8 +15,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from pyglmr.core.atomic import replacing
 from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.safe_writes import replacing
 from pyglmr.report.tree import Block, Document, Heading, Markdown, as_html, as_typst, visible
 from pyglmr.report.words import ASSETS, words
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cache
 
 import pyglmr
-from pyglmr.core.catalogue import MIRRORS
+from pyglmr.core.catalogue import all_mirrors
 from pyglmr.parity.statements import Statement
-from pyglmr.syntax import Cell
+from pyglmr.twin.format import Cell
 
 _COMMENT = re.compile(r"(?m)^\s*#.*")
 _CALLED = re.compile(r"\br\.(\w+)")
@@ -28,10 +28,10 @@ class Function:
 
 @cache
 def public_functions() -> dict[str, Function]:
-    found = {}
+    found, declared = {}, all_mirrors()
     values = {name: getattr(pyglmr, name) for name in sorted(dir(pyglmr))}
     for name, value in values.items():
-        mirrors = [mirror for mirror in MIRRORS.values() if mirror.function is value]
+        mirrors = [mirror for mirror in declared if mirror.function is value]
         if mirrors or (callable(value) and not isinstance(value, type)):
             package = mirrors[0].package if mirrors else None
             found[name] = Function(name, package, tuple(mirror.name for mirror in mirrors))

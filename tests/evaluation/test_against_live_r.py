@@ -8,7 +8,7 @@ import pytest
 
 import pyglmr as r
 from pyglmr.core.catalogue import snake_case
-from pyglmr.evaluation.rocr.measures import MEASURES
+from pyglmr.packages.rocr.measures import MEASURES
 
 pytestmark = pytest.mark.live
 

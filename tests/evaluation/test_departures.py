@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import pyglmr as r
-from pyglmr.evaluation.presence.accuracy import calibration_bins
-from pyglmr.evaluation.presence.survey import read_models
+from pyglmr.packages.presence_absence.accuracy import calibration_bins
+from pyglmr.packages.presence_absence.data import read_models
 
 rng = np.random.default_rng(3)
 p = rng.random(200).round(3)

@@ -8,7 +8,7 @@ import pytest
 
 import pyglmr as r
 from pyglmr.formula import columns
-from pyglmr.formula.public import frame_of
+from pyglmr.stats.formulas import frame_of
 
 rng = np.random.default_rng(0)
 ROWS = 3000

@@ -12,7 +12,8 @@ import pytest
 import pyglmr as r
 from pyglmr.migrate import migrate
 from pyglmr.migrate.rules.assignments import FRESH
-from pyglmr.syntax import RSyntaxError, parse, quoted, read_script, read_twin
+from pyglmr.syntax import RSyntaxError, parse, quoted, read_script
+from pyglmr.twin.format import read_twin
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 CASES = sorted((FIXTURES / "language").glob("*.R*"))

@@ -12,9 +12,9 @@ import pytest
 from threadpoolctl import threadpool_info
 
 import pyglmr as r
+from pyglmr.fitting.information import for_many_products
+from pyglmr.fitting.threads import spread
 from pyglmr.formula.design import Design
-from pyglmr.models.engine.information import for_many_products
-from pyglmr.models.engine.threads import spread
 
 CARS = r.data("mtcars")
 BREAKS = r.data("warpbreaks")

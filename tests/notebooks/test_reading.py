@@ -7,7 +7,8 @@ import pytest
 from pyglmr import PyglmrError
 from pyglmr.migrate import migrate
 from pyglmr.parity.statements import statements
-from pyglmr.syntax import read_script, read_twin
+from pyglmr.syntax import read_script
+from pyglmr.twin.format import read_twin
 
 
 def chunk(code="", options=""):

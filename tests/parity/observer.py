@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import pyglmr
-from pyglmr.base.language import session
+from pyglmr.base import session
 
 figures, make_figure = [], Figure.__init__
 

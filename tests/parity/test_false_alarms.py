@@ -5,11 +5,11 @@ import pytest
 
 import pyglmr as r
 from pyglmr.parity import record, verify
-from pyglmr.parity.capture import capture
-from pyglmr.parity.compare_values import agree
-from pyglmr.parity.concealing import conceal
-from pyglmr.parity.instability import Memory
-from pyglmr.parity.kept_printouts import comparable_lines
+from pyglmr.parity.compare.instability import Memory
+from pyglmr.parity.compare.kept_printouts import comparable_lines
+from pyglmr.parity.compare.values import agree
+from pyglmr.parity.record.capture import capture
+from pyglmr.parity.record.concealing import conceal
 from pyglmr.parity.recording import Step
 
 SUMMARY = """

@@ -10,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyglmr.parity import record, verify
-from pyglmr.parity.capture import capture
-from pyglmr.parity.compare_values import ValueComparer
-from pyglmr.parity.concealing import conceal
-from pyglmr.parity.instability import Memory
+from pyglmr.parity.compare.instability import Memory
+from pyglmr.parity.compare.values import ValueComparer
+from pyglmr.parity.record.capture import capture
+from pyglmr.parity.record.concealing import conceal
+from pyglmr.parity.record.storage import Store
 from pyglmr.parity.recording import Step
-from pyglmr.parity.storage import Store
 from pyglmr.parity.wording import sentence
 from pyglmr.report import write_report
 

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from pyglmr import PyglmrError
 from pyglmr.parity import Case, verify
 from pyglmr.parity import recording as recordings
-from pyglmr.parity.capture import capture
-from pyglmr.parity.compare_values import Memory, ValueComparer
-from pyglmr.parity.storage import Store
+from pyglmr.parity.compare.values import Memory, ValueComparer
+from pyglmr.parity.record.capture import capture
+from pyglmr.parity.record.storage import Store
 
 SAMPLES = Path(__file__).parent
 ROOT = Path(__file__).parents[2]

@@ -5,11 +5,11 @@ import gzip
 import pytest
 
 from pyglmr.parity import Verdict, record, verify
-from pyglmr.parity.compare_values import ValueComparer
+from pyglmr.parity.compare.instability import Memory
+from pyglmr.parity.compare.values import ValueComparer
 from pyglmr.parity.files.compare import compare_files
 from pyglmr.parity.files.contents import file_value
 from pyglmr.parity.files.view import Change
-from pyglmr.parity.instability import Memory
 
 TABLE = '"","dep","p"\n"1","01",0.123456789012345\n"2","2A",1e-04\n'
 

@@ -6,11 +6,11 @@ import pytest
 from pyglmr import PyglmrError
 from pyglmr.core.result import Result
 from pyglmr.parity import Case, Verdict
-from pyglmr.parity.capture import capture
-from pyglmr.parity.compare_text import Printout, aligned, same_text, same_words
-from pyglmr.parity.compare_values import ValueComparer
-from pyglmr.parity.exemptions import find_clock_readings
-from pyglmr.parity.instability import Memory
+from pyglmr.parity.compare.exemptions import find_clock_readings
+from pyglmr.parity.compare.instability import Memory
+from pyglmr.parity.compare.text import Printout, aligned, same_text, same_words
+from pyglmr.parity.compare.values import ValueComparer
+from pyglmr.parity.record.capture import capture
 
 
 def findings(r, python):

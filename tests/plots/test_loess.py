@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.plots.loess import fit_loess
+from pyglmr.stats.loess import fit_loess
 
 DESIGNS = """
 set.seed(1)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pyglmr as r
-from pyglmr.selection import folds
+from pyglmr.packages.boot import folds
 
 from ..models.random_problems import random_problem
 

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 import pyglmr as r
-from pyglmr.models.methods.single_terms import additions, deletions
-from pyglmr.selection import candidates
-from pyglmr.selection.designs import Widener, for_dropping
+from pyglmr.stats.anova.drop1_add1 import additions, deletions
+from pyglmr.stats.step import candidates
+from pyglmr.stats.step.designs import Widener, for_dropping
 
 from .random_searches import random_searches
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import pyglmr as r
-from pyglmr.selection import candidates
+from pyglmr.stats.step import candidates
 
 from .random_searches import random_searches
 

@@ -11,7 +11,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import pyglmr as r
-from pyglmr.selection import workers
+from pyglmr.stats import workers
 
 
 @pytest.fixture(scope="module")
@@ -86,7 +86,7 @@ def test_the_work_is_done_on_the_cluster_with_our_options(client):
 def test_a_search_on_a_dask_frame_takes_the_same_path(client, monkeypatch, capsys):
     import dask.dataframe as dd
 
-    monkeypatch.setattr("pyglmr.selection.candidates._SMALL", 0)
+    monkeypatch.setattr("pyglmr.stats.step.candidates._SMALL", 0)
     d = r.data("infert")
     texts = []
     for data in (d, dd.from_pandas(d, npartitions=2)):

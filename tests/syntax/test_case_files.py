@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from pyglmr.migrate import migrate
-from pyglmr.syntax import heading, recording_path, twin_path
+from pyglmr.twin.case_files import recording_path, twin_path
+from pyglmr.twin.format import heading
 
 
 def names(script):

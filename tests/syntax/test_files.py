@@ -3,7 +3,8 @@ import random
 import pytest
 
 from pyglmr import PyglmrError
-from pyglmr.syntax import Chunk, declaration, marker, read_script, read_twin, variable_name
+from pyglmr.syntax import Chunk, read_script, variable_name
+from pyglmr.twin.format import declaration, marker, read_twin
 
 SCRIPT = '# Données de l’enquête\nréponse <- c("élevé", "très bas")\n'
 NOTEBOOK = """---

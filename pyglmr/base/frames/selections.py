@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.display.patterns import Pattern
-from pyglmr.base.frames.functions import match_fun
-from pyglmr.base.frames.parts import column_positions
+from pyglmr.base.apply.lapply import match_fun
+from pyglmr.base.arithmetic.logic import truth
+from pyglmr.base.indexing.frames import column_positions
+from pyglmr.base.strings.regex import Pattern
 from pyglmr.base.vectors.containers import entries
-from pyglmr.base.vectors.logic import truth
+from pyglmr.core.catalogue import exported
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
 from pyglmr.core.values import as_frame, unpack
 from pyglmr.syntax import Call, Constant, Node, RSyntaxError, Symbol, deparse, parse_expression
@@ -116,6 +117,7 @@ def selected(table: pd.DataFrame, values: Sequence[Any]) -> list[int]:
     return _gathered(table, [_given_choice(table, value) for value in values])
 
 
+@exported()
 def which_columns(x: Any, *choices: Any) -> Any:
     """The positions, from 1, of the columns that a selection such as `"c(a:c, -b)"` chooses."""
     return np.array(selected(as_frame(x), choices), np.int64) + 1

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.base.dates.dates import as_class_of
 from pyglmr.base.vectors.coercion import axis, joined, single, texts
 from pyglmr.base.vectors.containers import arguments, entries, is_recursive
-from pyglmr.base.vectors.dates import as_class_of
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
 from pyglmr.core.times import TIME_TYPES, time_class
@@ -91,19 +91,19 @@ def _combined(items: List, use_names: bool, sources: List | None = None) -> Any:
     return _spliced(items, use_names)
 
 
-@mirrors("base", "c")
+@mirrors("base", "c", in_formula=True)
 def c(*args: Any, recursive: bool = False, use_names: bool = True, **kwargs: Any) -> Any:
     """One vector of the widest type, or a list if any argument is one."""
     items = arguments(args, kwargs)
     return unlist(items, use_names=use_names) if recursive else _combined(items, use_names)
 
 
-@mirrors("base", "list")
+@mirrors("base", "list", in_formula=True)
 def list_(*args: Any, **kwargs: Any) -> List:
     return arguments(args, kwargs)
 
 
-@mirrors("base", "unlist")
+@mirrors("base", "unlist", in_formula=True)
 def unlist(x: Any, recursive: bool = True, use_names: bool = True) -> Any:
     if not is_recursive(x):
         return x
@@ -128,7 +128,7 @@ def _leaves(items: List) -> Iterator[Vector]:
             yield replace(unpack(value), attributes={})
 
 
-@mirrors("base", "append")
+@mirrors("base", "append", in_formula=True)
 def append(x: Any, values: Any, after: Any = None) -> Any:
     whole = c(x, values)
     if after is None or whole is None:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.vectors.coercion import axis, bare, coerce, column_of, joined, texts, unfactored
+from pyglmr.core.catalogue import exported
 from pyglmr.core.columns import column_arrays, side_by_side
 from pyglmr.core.lists import List
 from pyglmr.core.nested import matrix_members, r_columns
@@ -65,6 +66,7 @@ def element(vector: Vector, position: int) -> Any:
     return pack(bare(vector).take(np.array([position])))
 
 
+@exported()
 @dataclass(frozen=True, slots=True)
 class Named:
     """A named argument where Python allows no keyword: `c(Named("a", 1), 2)` is `c(a = 1, 2)`.

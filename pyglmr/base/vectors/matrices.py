@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.indexing.replacement import written
 from pyglmr.base.vectors.coercion import (
     INTEGER_MAX,
     bare,
@@ -22,8 +23,7 @@ from pyglmr.base.vectors.coercion import (
     unfactored,
 )
 from pyglmr.base.vectors.containers import as_grid, is_recursive
-from pyglmr.base.vectors.labels import checked_axes, shape, tidy_axes
-from pyglmr.base.vectors.replacement import written
+from pyglmr.base.vectors.names_dims import checked_axes, shape, tidy_axes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.values import pack, unpack
@@ -59,7 +59,7 @@ def _check_fit(count: int, rows: int, columns: int) -> None:
         warn(f"data length differs from size of matrix: [{count} != {rows} x {columns}]")
 
 
-@mirrors("base", "matrix")
+@mirrors("base", "matrix", in_formula=True)
 def matrix(
     data: Any = pd.NA, nrow: Any = None, ncol: Any = None, byrow: bool = False, dimnames: Any = None
 ) -> Any:
@@ -76,7 +76,7 @@ def matrix(
     return pack(replace(grid, dimnames=checked_axes(dimnames, (rows, columns))))
 
 
-@mirrors("base", "array")
+@mirrors("base", "array", in_formula=True)
 def array(data: Any = pd.NA, dim: Any = None, dimnames: Any = None) -> Any:
     cells = _cells(data)
     extents = (len(cells),) if dim is None else tuple(size(n, "dim") for n in unpack(dim).data)
@@ -104,7 +104,7 @@ def transposed(grid: Vector) -> Vector:
     return permuted(grid, (1, 0))
 
 
-@mirrors("base", "t")
+@mirrors("base", "t", in_formula=True)
 def t(x: Any) -> Any:
     """The transpose. A vector gives one row."""
     refuse_null(x, "argument is not a matrix")
@@ -119,7 +119,7 @@ def t(x: Any) -> Any:
     return pack(replace(row, dimnames=tidy_axes((None, grid.names))))
 
 
-@mirrors("base", "aperm")
+@mirrors("base", "aperm", in_formula=True)
 def aperm(a: Any, perm: Any = None) -> Any:
     grid = unpack(a)
     places = range(len(grid.dim or ()))
@@ -133,7 +133,7 @@ def _diagonal_cells(dim: tuple[int, ...]) -> Any:
     return np.arange(min(dim)) * (dim[0] + 1)
 
 
-@mirrors("base", "diag")
+@mirrors("base", "diag", in_formula=True)
 def diag(x: Any = 1, nrow: Any = None, ncol: Any = None, names: bool = True) -> Any:
     """A matrix's diagonal; the identity of size `x`; or the matrix with `x` on its diagonal."""
     refuse_frame(x, "double")
@@ -160,7 +160,7 @@ def diag(x: Any = 1, nrow: Any = None, ncol: Any = None, names: bool = True) -> 
     return pack(Vector(data, na, dim=dim))
 
 
-@mirrors("base", "diag<-")
+@mirrors("base", "diag<-", in_formula=True)
 def set_diag(x: Any, value: Any) -> Any:
     grid, new = unpack(x), unpack(value)
     if grid.dim is None or len(grid.dim) != 2:
@@ -176,21 +176,21 @@ def _coordinates(x: Any, name: str) -> Any:
     return np.indices(dim) + 1
 
 
-@mirrors("base", "row")
+@mirrors("base", "row", in_formula=True)
 def row(x: Any) -> Any:
     return _coordinates(x, "row")[0]
 
 
-@mirrors("base", "col")
+@mirrors("base", "col", in_formula=True)
 def col(x: Any) -> Any:
     return _coordinates(x, "col")[1]
 
 
-@mirrors("base", "lower.tri")
+@mirrors("base", "lower.tri", in_formula=True)
 def lower_tri(x: Any, diag: bool = False) -> Any:
     return row(x) + diag > col(x)
 
 
-@mirrors("base", "upper.tri")
+@mirrors("base", "upper.tri", in_formula=True)
 def upper_tri(x: Any, diag: bool = False) -> Any:
     return row(x) < col(x) + diag

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.indexing.extraction import items_at
 from pyglmr.base.vectors.coercion import (
     axis,
     bare,
@@ -21,7 +22,6 @@ from pyglmr.base.vectors.coercion import (
 )
 from pyglmr.base.vectors.combining import unlist
 from pyglmr.base.vectors.containers import arguments, entries, is_recursive
-from pyglmr.base.vectors.extraction import items_at
 from pyglmr.base.vectors.keys import average_ranks, inverse, sort_keys, stable_order, tie_runs
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
@@ -57,7 +57,7 @@ def ordering(keys: Sequence[Vector], decreasing: Any = False, na_last: Any = Tru
     return found
 
 
-@mirrors("base", "order")
+@mirrors("base", "order", in_formula=True)
 def order(*args: Any, na_last: Any = True, decreasing: Any = False, **kwargs: Any) -> Any:
     """The positions that sort the first argument, its ties by the second, and so on."""
     if "method" in kwargs:
@@ -72,7 +72,7 @@ def order(*args: Any, na_last: Any = True, decreasing: Any = False, **kwargs: An
     return ordering([unpack(key) for key in keys], decreasing, na_last) + 1
 
 
-@mirrors("base", "sort", "sort.int")
+@mirrors("base", "sort", "sort.int", in_formula=True)
 def sort(
     x: Any, decreasing: bool = False, na_last: Any = pd.NA, *, index_return: bool = False
 ) -> Any:
@@ -102,7 +102,7 @@ def _ranks(keys: Array, ties: str) -> Array:
     return by_place[ties][inverse(ranked)]
 
 
-@mirrors("base", "rank")
+@mirrors("base", "rank", in_formula=True)
 def rank(x: Any, na_last: Any = True, ties_method: str = "average") -> Any:
     vector = unpack(x)
     missing = vector.missing
@@ -125,7 +125,7 @@ def _positions_in(vector: Vector, found: Array, names: bool = True) -> Vector:
     return Vector(found + 1, index=None if labels is None else labels[found].rename(None))
 
 
-@mirrors("base", "which")
+@mirrors("base", "which", in_formula=True)
 def which(x: Any, arr_ind: bool = False, useNames: bool = True) -> Any:
     """The positions that are TRUE. With `arr_ind`, the row and column of each."""
     if is_recursive(x) or (vector := unpack(x)).kind != "logical" or x is None:
@@ -154,11 +154,11 @@ def _first_extreme(x: Any, largest: bool) -> Any:
     return pack(replace(_positions_in(vector, found, len(found) > 0), scalar=len(found) == 1))
 
 
-@mirrors("base", "which.max")
+@mirrors("base", "which.max", in_formula=True)
 def which_max(x: Any) -> Any:
     return _first_extreme(x, largest=True)
 
 
-@mirrors("base", "which.min")
+@mirrors("base", "which.min", in_formula=True)
 def which_min(x: Any) -> Any:
     return _first_extreme(x, largest=False)

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.vectors.calendars import date_sequence
+from pyglmr.base.dates.calendars import date_sequence
+from pyglmr.base.factors import crossed
 from pyglmr.base.vectors.coercion import (
     INTEGER_MAX,
     coerce,
@@ -19,9 +20,8 @@ from pyglmr.base.vectors.coercion import (
 )
 from pyglmr.base.vectors.combining import taken
 from pyglmr.base.vectors.containers import is_recursive
-from pyglmr.base.vectors.factors import crossed
-from pyglmr.base.vectors.labels import length
-from pyglmr.core.catalogue import mirrors
+from pyglmr.base.vectors.names_dims import length
+from pyglmr.core.catalogue import export_constants, mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, Integer
@@ -33,6 +33,7 @@ _SLACK = 1e-10
 pi = math.pi
 letters = np.array(list("abcdefghijklmnopqrstuvwxyz"), object)
 LETTERS = np.array([letter.upper() for letter in letters], object)
+export_constants(__name__, "pi", "letters", "LETTERS")
 
 
 def _end(value: Any) -> float:
@@ -58,7 +59,7 @@ def _steps(count: float) -> Array:
     return np.arange(int(count))
 
 
-@mirrors("base", ":")
+@mirrors("base", ":", in_formula=True)
 def colon(from_: Any, to: Any) -> Any:
     """`from:to`, which counts down when `to` is the smaller. Two factors give their interaction."""
     if hasattr(from_, "dtype") and all(unpack(side).levels is not None for side in (from_, to)):
@@ -72,12 +73,12 @@ def colon(from_: Any, to: Any) -> Any:
     return start + steps if start <= end else start - steps
 
 
-@mirrors("base", "seq_len")
+@mirrors("base", "seq_len", in_formula=True)
 def seq_len(length_out: Any) -> Any:
     return np.arange(1, size(length_out, "length.out") + 1)
 
 
-@mirrors("base", "seq_along")
+@mirrors("base", "seq_along", in_formula=True)
 def seq_along(along_with: Any) -> Any:
     return seq_len(length(along_with))
 
@@ -116,7 +117,7 @@ def _counted(start: Any, end: Any, by: Any, count: int) -> Array:
     return (1 if start is None else start) + _steps(count) * by
 
 
-@mirrors("base", "seq", "seq.int")
+@mirrors("base", "seq", "seq.int", in_formula=True)
 def seq(
     from_: Any = None,
     to: Any = None,
@@ -141,7 +142,7 @@ def seq(
     return colon(start, end) if by is None else _stepped(start, end, by)
 
 
-@mirrors("base", "rep", "rep.int")
+@mirrors("base", "rep", "rep.int", in_formula=True)
 def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
     if x is None:
         return None
@@ -162,7 +163,7 @@ def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
     return taken(x, cycled(positions, len(positions) * int(counts.data.sum())))
 
 
-@mirrors("base", "rep_len")
+@mirrors("base", "rep_len", in_formula=True)
 def rep_len(x: Any, length_out: Any) -> Any:
     if size(length_out, "length.out"):
         refuse_null(x, "cannot replicate NULL to a non-zero length")

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.dates.dates import as_class_of
+from pyglmr.base.vectors.as_is import stripped
 from pyglmr.base.vectors.coercion import (
     MANY,
     bare,
@@ -19,9 +21,7 @@ from pyglmr.base.vectors.coercion import (
     unfactored,
 )
 from pyglmr.base.vectors.combining import unlist
-from pyglmr.base.vectors.dates import as_class_of
 from pyglmr.base.vectors.keys import first_appearances, identities
-from pyglmr.base.vectors.kinds import stripped
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.values import is_frame, pack, unpack
@@ -67,7 +67,7 @@ def _items(value: Any) -> Vector:
     return unpack(unlist(value))
 
 
-@mirrors("base", "match")
+@mirrors("base", "match", in_formula=True)
 def match(x: Any, table: Any, nomatch: Any = pd.NA) -> Any:
     """The position from 1 of each item's first match in `table`."""
     vector = _items(x)
@@ -77,7 +77,7 @@ def match(x: Any, table: Any, nomatch: Any = pd.NA) -> Any:
     return pack(stripped(vector.like(np.where(found < 0, int(nomatch), found + 1))))
 
 
-@mirrors("base", "%in%", "is.element")
+@mirrors("base", "%in%", "is.element", in_formula=True)
 def is_in(x: Any, table: Any) -> Any:
     """`x %in% table`, which is never NA."""
     if is_text_column(x):
@@ -102,12 +102,12 @@ def _alike(x: Any, y: Any) -> list[Vector]:
     return vectors if all(v.levels is not None for v in vectors) else list(map(unfactored, vectors))
 
 
-@mirrors("base", "union")
+@mirrors("base", "union", in_formula=True)
 def union(x: Any, y: Any) -> Any:
     return None if x is None and y is None else pack(distinct(joined(_alike(x, y))))
 
 
-@mirrors("base", "intersect")
+@mirrors("base", "intersect", in_formula=True)
 def intersect(x: Any, y: Any) -> Any:
     if x is None or y is None:
         return None
@@ -115,13 +115,13 @@ def intersect(x: Any, y: Any) -> Any:
     return pack(joined([distinct(a.take(lookup(a, b) >= 0)), b.take(np.arange(0))]))
 
 
-@mirrors("base", "setdiff")
+@mirrors("base", "setdiff", in_formula=True)
 def setdiff(x: Any, y: Any) -> Any:
     a, b = _alike(x, y)
     return None if x is None else pack(distinct(a.take(lookup(a, b) < 0)))
 
 
-@mirrors("base", "setequal")
+@mirrors("base", "setequal", in_formula=True)
 def setequal(x: Any, y: Any) -> bool:
     a, b = _alike(x, y)
     return bool((lookup(a, b) >= 0).all() and (lookup(b, a) >= 0).all())

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from pyglmr.migrate import kinds
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.inference import frames, vectors  # noqa: F401
-from pyglmr.migrate.inference.given import RULES, Given
+from pyglmr.migrate.inference.call_info import RULES, Given
 from pyglmr.migrate.inference.results import annotated
-from pyglmr.migrate.kinds import Kind, Mode, Shape, Size
+from pyglmr.migrate.static_types import Kind, Mode, Shape, Size
 
 _FIXED = {
     name: kind

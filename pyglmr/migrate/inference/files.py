@@ -16,13 +16,13 @@ from pathlib import Path
 from typing import Any
 
 from pyglmr.core.conditions import PyglmrError, Unsupported
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import words
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, call_text, strings
-from pyglmr.migrate.inference.given import Given
-from pyglmr.migrate.kinds import NUMERIC, Kind, Mode, Shape
+from pyglmr.migrate.inference.call_info import Given
 from pyglmr.migrate.library import entries, signature_of
+from pyglmr.migrate.static_types import NUMERIC, Kind, Mode, Shape
 from pyglmr.migrate.surroundings import Surroundings
+from pyglmr.syntax.queries import words
 
 _DELIMITED = words("read.csv read.csv2 read.table read.delim read.delim2")
 READERS = _DELIMITED | words(

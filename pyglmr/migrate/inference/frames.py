@@ -6,11 +6,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import label, texts_in
-from pyglmr.migrate.inference.given import Given, infers
-from pyglmr.migrate.kinds import ATOMIC, Kind, Rows, Shape
+from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate.inference.call_info import Given, infers
+from pyglmr.migrate.static_types import ATOMIC, Kind, Rows, Shape
 from pyglmr.syntax import Symbol, is_syntactic
+from pyglmr.syntax.queries import label, texts_in
 
 
 def picked(frame: Kind, names: Sequence[str]) -> Kind:

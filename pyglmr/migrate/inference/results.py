@@ -11,12 +11,12 @@ from typing import Any
 
 from pyglmr.core.lists import List
 from pyglmr.core.result import Result
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import function_name, is_call, is_true, variables, words
-from pyglmr.migrate.inference.given import Given, infers
-from pyglmr.migrate.kinds import Kind, Mode, Shape, Sign
+from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate.inference.call_info import Given, infers
 from pyglmr.migrate.library import entries
+from pyglmr.migrate.static_types import Kind, Mode, Shape, Sign
 from pyglmr.syntax import Call, walk
+from pyglmr.syntax.queries import function_name, is_call, is_true, variables, words
 
 _ANNOTATED = {"float": kinds.REAL, "bool": kinds.FLAG, "str": kinds.STRING, "Integer": kinds.COUNT}
 _VECTOR = Kind(Shape.VECTOR, Mode.DOUBLE, flat=True, array=True)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import is_false, is_true, words
-from pyglmr.migrate.inference.given import Given, infers
-from pyglmr.migrate.kinds import ATOMIC, NUMERIC, PLAIN, Kind, Mode, Shape, Sign, Size
+from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate.inference.call_info import Given, infers
+from pyglmr.migrate.static_types import ATOMIC, NUMERIC, PLAIN, Kind, Mode, Shape, Sign, Size
+from pyglmr.syntax.queries import is_false, is_true, words
 
 _LAWS = "norm chisq t f logis binom pois gamma beta exp unif nbinom"
 # One result for each item of their arguments.

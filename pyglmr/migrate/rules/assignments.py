@@ -4,8 +4,16 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import (
+from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate.code import Code, Untranslatable, string
+from pyglmr.migrate.effects import Effect
+from pyglmr.migrate.inference import READERS
+from pyglmr.migrate.inference.frames import without
+from pyglmr.migrate.rules.functions import called, define, deliver, thunk
+from pyglmr.migrate.static_types import Mode, Shape
+from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
+from pyglmr.syntax import Argument, Call, Constant, Function, Node, Symbol, call
+from pyglmr.syntax.queries import (
     ASSIGNMENTS,
     function_name,
     is_call,
@@ -15,14 +23,6 @@ from pyglmr.migrate.analysis import (
     unwrapped,
     variables,
 )
-from pyglmr.migrate.code import Code, Untranslatable, string
-from pyglmr.migrate.effects import Effect
-from pyglmr.migrate.inference import READERS
-from pyglmr.migrate.inference.frames import without
-from pyglmr.migrate.kinds import Mode, Shape
-from pyglmr.migrate.rules.functions import called, define, deliver, thunk
-from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
-from pyglmr.syntax import Argument, Call, Constant, Function, Node, Symbol, call
 
 # A value of these shapes cannot be, or hold, one of the script's frames.
 _SEPARATE = kinds.ATOMIC | {Shape.RESULT, Shape.PLOT}

@@ -6,15 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from pyglmr.core.catalogue import argument_name
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import (
-    function_name,
-    is_call,
-    label,
-    package_of,
-    text_of,
-    words,
-)
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.arguments import arranged, titled
 from pyglmr.migrate.code import (
     Code,
@@ -26,13 +18,14 @@ from pyglmr.migrate.code import (
     string,
 )
 from pyglmr.migrate.inference import READERS, Given, read, returned_kind
-from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Entry, Matched, Signature, entries, match, shared_signature
 from pyglmr.migrate.rules import environments, formulas, laziness, limits
 from pyglmr.migrate.rules.functions import DOTS, anonymous, dots, note_call, own_signature
 from pyglmr.migrate.rules.values import library_function, literal_list, means_stats
+from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, REWRITES, Translator, rule
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse, walk
+from pyglmr.syntax.queries import function_name, is_call, label, package_of, text_of, words
 
 # How to translate the argument of a parameter, where a rule needs something special.
 Overrides = Mapping[str | None, Callable[[Matched], Code]]

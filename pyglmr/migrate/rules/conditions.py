@@ -5,17 +5,17 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import is_call, own_nodes, unwrapped
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Binding, Code, helper, settled, string
 from pyglmr.migrate.inference import elementwise
-from pyglmr.migrate.kinds import NUMERIC, PLAIN, Kind, Mode, Shape
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.functions import thunk
 from pyglmr.migrate.rules.operators import by_library, infix, same_rows
 from pyglmr.migrate.rules.values import number
+from pyglmr.migrate.static_types import NUMERIC, PLAIN, Kind, Mode, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.syntax import Call, Node
+from pyglmr.syntax.queries import is_call, own_nodes, unwrapped
 
 _EQUALITIES = ("==", "!=")
 _COMPARISONS = (*_EQUALITIES, "<", "<=", ">", ">=")

@@ -5,8 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import (
+from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, indented, string
+from pyglmr.migrate.rules.assignments import release
+from pyglmr.migrate.rules.conditions import condition
+from pyglmr.migrate.rules.functions import called, deliver, deliver_nothing, thunk
+from pyglmr.migrate.rules.values import literal_list
+from pyglmr.migrate.scope import Variables
+from pyglmr.migrate.static_types import Kind, Mode, Shape
+from pyglmr.migrate.translator import EXPRESSIONS, STATEMENTS, Sink, Translator, Use, rule
+from pyglmr.syntax import Call, Node
+from pyglmr.syntax.queries import (
     LOOPS,
     assigned,
     created,
@@ -16,15 +25,6 @@ from pyglmr.migrate.analysis import (
     multiplied,
     unwrapped,
 )
-from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, indented, string
-from pyglmr.migrate.kinds import Kind, Mode, Shape
-from pyglmr.migrate.rules.assignments import release
-from pyglmr.migrate.rules.conditions import condition
-from pyglmr.migrate.rules.functions import called, deliver, deliver_nothing, thunk
-from pyglmr.migrate.rules.values import literal_list
-from pyglmr.migrate.scope import Variables
-from pyglmr.migrate.translator import EXPRESSIONS, STATEMENTS, Sink, Translator, Use, rule
-from pyglmr.syntax import Call, Node
 
 # A loop is translated again until its variables' kinds settle. Past these, they are not sought.
 _MAX_PASSES = 4

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import argument, is_call, label, own_nodes
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, string
 from pyglmr.migrate.library import Matched
 from pyglmr.migrate.rules.calls import library_call
@@ -23,6 +22,7 @@ from pyglmr.migrate.translator import (
 )
 from pyglmr.migrate.visibility import is_visible
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse
+from pyglmr.syntax.queries import argument, is_call, label, own_nodes
 
 # The points at which `curve` computes its function.
 _GRID = kinds.Kind(

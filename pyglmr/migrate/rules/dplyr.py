@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import function_name, is_call, label, mentions, package_of, words
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string
-from pyglmr.migrate.kinds import Kind, Mode, Shape
 from pyglmr.migrate.library import Matched, Signature, entries, signature_of
 from pyglmr.migrate.rules import limits
 from pyglmr.migrate.rules.calls import library_call
@@ -16,6 +14,7 @@ from pyglmr.migrate.rules.conditions import row_filter
 from pyglmr.migrate.rules.functions import DOTS
 from pyglmr.migrate.rules.masks import arguments_of, function_of, selected
 from pyglmr.migrate.rules.values import IN_VIEW, library_function, literal_list
+from pyglmr.migrate.static_types import Kind, Mode, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.syntax import (
     Argument,
@@ -29,6 +28,7 @@ from pyglmr.syntax import (
     deparse,
     walk,
 )
+from pyglmr.syntax.queries import function_name, is_call, label, mentions, package_of, words
 
 _SELECTORS = words(
     "c - ! : ( & | starts_with ends_with contains matches everything any_of all_of where"

@@ -7,14 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyglmr.migrate.analysis import is_call, label, unwrapped, variables
 from pyglmr.migrate.code import Untranslatable
-from pyglmr.migrate.kinds import Mode
 from pyglmr.migrate.library import Matched, Signature
 from pyglmr.migrate.rules.values import IN_VIEW
 from pyglmr.migrate.scope import Scope
+from pyglmr.migrate.static_types import Mode
 from pyglmr.migrate.translator import Translator
 from pyglmr.syntax import Node, Symbol, walk
+from pyglmr.syntax.queries import is_call, label, unwrapped, variables
 
 # The library evaluates these in `data`, then in the caller, as R does.
 IN_DATA = ("weights", "subset", "offset", "etastart", "mustart")

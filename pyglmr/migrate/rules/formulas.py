@@ -6,24 +6,11 @@ from collections.abc import Callable, Sequence
 
 from pyglmr.core.catalogue import argument_name
 from pyglmr.core.conditions import Unsupported
-from pyglmr.formula.evaluation import formula_function
-from pyglmr.formula.evaluation import keyword_in_python as formula_keyword
+from pyglmr.formula.evaluator import formula_function
+from pyglmr.formula.evaluator import keyword_in_python as formula_keyword
 from pyglmr.formula.notation import Formula
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import (
-    argument,
-    function_name,
-    is_call,
-    is_false,
-    is_true,
-    label,
-    package_of,
-    unwrapped,
-    variables,
-    words,
-)
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string
-from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Matched, Signature, entries, match, signature_of
 from pyglmr.migrate.rules import limits
 from pyglmr.migrate.rules.environments import (
@@ -39,6 +26,7 @@ from pyglmr.migrate.rules.values import (
     library_function,
     literal_list,
 )
+from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.syntax import (
     Call,
@@ -50,6 +38,18 @@ from pyglmr.syntax import (
     children,
     deparse,
     walk,
+)
+from pyglmr.syntax.queries import (
+    argument,
+    function_name,
+    is_call,
+    is_false,
+    is_true,
+    label,
+    package_of,
+    unwrapped,
+    variables,
+    words,
 )
 
 _FORMULA_PARAMETERS = ("formula", "formula_", "scope", "new", "lower", "upper")

@@ -6,25 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import (
-    assigned,
-    is_call,
-    is_expression,
-    is_false,
-    is_true,
-    label,
-    mentions,
-    own_nodes,
-    variables,
-)
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.callers import Parameters
 from pyglmr.migrate.code import UNPACKED, Binding, Code, Passed, Untranslatable, helper, indented
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.forcing import readings
-from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Signature, match
 from pyglmr.migrate.scope import Scope
+from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import (
     EXPRESSIONS,
     GENERAL,
@@ -38,6 +27,17 @@ from pyglmr.migrate.translator import (
 )
 from pyglmr.migrate.visibility import function_returns_visibly, is_visible
 from pyglmr.syntax import Argument, Call, Constant, Function, Node, Symbol
+from pyglmr.syntax.queries import (
+    assigned,
+    is_call,
+    is_expression,
+    is_false,
+    is_true,
+    label,
+    mentions,
+    own_nodes,
+    variables,
+)
 
 DOTS = Symbol("...")
 _GENERICS = ("print", "summary", "predict", "plot", "residuals", "confint", "anova", "format")

@@ -4,14 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import (
-    argument,
-    function_name,
-    is_call,
-    text_of,
-    words,
-)
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import (
     Code,
     Passed,
@@ -35,6 +28,7 @@ from pyglmr.migrate.rules.ggplot_settings import (
 from pyglmr.migrate.rules.values import library_function, literal_list
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call, constant, deparse, walk
+from pyglmr.syntax.queries import argument, function_name, is_call, text_of, words
 
 _MAPPING = Signature(("x", "y"), tuple(AESTHETICS.split()[2:]))
 _MEASURES = ("unit", "margin", "rel", "expansion", "expand_scale")

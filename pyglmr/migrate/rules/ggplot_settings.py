@@ -5,14 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pyglmr.core.catalogue import argument_name
-from pyglmr.migrate.analysis import (
-    argument,
-    is_call,
-    is_false,
-    label,
-    text_of,
-    variables,
-)
 from pyglmr.migrate.code import (
     Passed,
     Untranslatable,
@@ -26,6 +18,7 @@ from pyglmr.migrate.rules.calls import function_value
 from pyglmr.migrate.rules.formulas import r_text
 from pyglmr.migrate.translator import Translator
 from pyglmr.syntax import Call, Symbol, deparse, walk
+from pyglmr.syntax.queries import argument, is_call, is_false, label, text_of, variables
 
 ALIGNMENTS = {"hjust": ("left", "center", "right"), "vjust": ("bottom", "center", "top")}
 _SUMMARIES = {

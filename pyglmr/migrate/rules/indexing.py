@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import is_call, label, negated, texts_in
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
-from pyglmr.migrate.inference.parts import Place, changed, part_kind, with_item
-from pyglmr.migrate.kinds import Kind, Shape
+from pyglmr.migrate.inference.indexing import Place, changed, part_kind, with_item
 from pyglmr.migrate.rules import limits
 from pyglmr.migrate.rules.assignments import column_name
 from pyglmr.migrate.rules.conditions import row_filter
 from pyglmr.migrate.rules.values import attribute, column, holder, literal_list, machine_constant
+from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, Translator, rule
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call, walk
+from pyglmr.syntax.queries import is_call, label, negated, texts_in
 
 _TESTS = ("==", "<", "<=", ">", ">=", "&", "|")
 _OPTIONS = ("drop", "exact", "value")

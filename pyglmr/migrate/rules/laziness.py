@@ -4,8 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import (
+from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate.code import Binding, Code, Untranslatable, comment
+from pyglmr.migrate.effects import Effect
+from pyglmr.migrate.forcing import Reading, is_result, readings
+from pyglmr.migrate.library import Matched, entries, match
+from pyglmr.migrate.rules.functions import DOTS, own_signature, promise, thunk
+from pyglmr.migrate.translator import Translator
+from pyglmr.syntax import Call, Function, Node
+from pyglmr.syntax.queries import (
     assigned,
     function_name,
     is_call,
@@ -14,13 +21,8 @@ from pyglmr.migrate.analysis import (
     variables,
     words,
 )
-from pyglmr.migrate.code import Binding, Code, Untranslatable, comment
-from pyglmr.migrate.effects import Effect
-from pyglmr.migrate.forcing import Reading, is_result, readings
-from pyglmr.migrate.library import Matched, entries, match
-from pyglmr.migrate.rules.functions import DOTS, own_signature, promise, thunk
-from pyglmr.migrate.translator import Translator
-from pyglmr.syntax import Call, Function, Node
+
+_RANDOM = ("pyglmr.stats.rng.", "pyglmr.stats.distributions.", "pyglmr.packages.caret.partitions")
 
 # R computes their arguments in the order of their parameters. So do its random draws.
 _IN_ORDER = words(
@@ -76,7 +78,7 @@ def require_order(
         raise _in_unknown_order(name)
     if len(acting) < 2:
         return
-    is_known = name in _IN_ORDER or ".random." in entries()[name].function.__module__
+    is_known = name in _IN_ORDER or entries()[name].function.__module__.startswith(_RANDOM)
     if not is_known and any(one.parameter for one in acting):
         raise _in_unknown_order(name)
     written = [one.value for one in node.arguments]

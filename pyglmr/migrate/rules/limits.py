@@ -7,15 +7,15 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from pyglmr.base.frames.parts import as_column
+from pyglmr.base.indexing.frames import as_column
 from pyglmr.core.catalogue import snake_case
 from pyglmr.core.conditions import PyglmrError, Unsupported, collected
 from pyglmr.core.result import Result, lines
 from pyglmr.migrate.code import UNPACKED, Code, Passed, Untranslatable
-from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.library import entries, match, shared_signature, signature_of
 from pyglmr.migrate.refusals import refusal
 from pyglmr.migrate.stand_ins import UNKNOWN, is_stand_in, stand_in
+from pyglmr.migrate.static_types import Shape
 from pyglmr.printing import coefficients
 from pyglmr.printing.style import PRINTERS, Style, with_full_names
 from pyglmr.syntax import Argument, Symbol
@@ -23,7 +23,7 @@ from pyglmr.syntax import Argument, Symbol
 # The fields that `step` adds to the fit that it chooses.
 _OF_STEP = ("anova", "keep")
 # The functions of these folders that take a pattern only compute text.
-_OF_TEXT = ("pyglmr.base.display.", "pyglmr.base.tidy.")
+_OF_TEXT = ("pyglmr.base.strings.", "pyglmr.packages.stringr", "pyglmr.packages.tidyr")
 
 
 def require_supported(

@@ -5,8 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import (
+from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
+from pyglmr.migrate.inference.frames import picked, without
+from pyglmr.migrate.library import Signature, match
+from pyglmr.migrate.rules.calls import library_call
+from pyglmr.migrate.rules.conditions import row_filter
+from pyglmr.migrate.rules.functions import anonymous, as_value, called
+from pyglmr.migrate.rules.values import IN_VIEW, library_function
+from pyglmr.migrate.static_types import Kind, Rows, Shape
+from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
+from pyglmr.migrate.visibility import is_visible
+from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse
+from pyglmr.syntax.queries import (
     argument,
     assigned,
     is_call,
@@ -16,17 +27,6 @@ from pyglmr.migrate.analysis import (
     unwrapped,
     variables,
 )
-from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
-from pyglmr.migrate.inference.frames import picked, without
-from pyglmr.migrate.kinds import Kind, Rows, Shape
-from pyglmr.migrate.library import Signature, match
-from pyglmr.migrate.rules.calls import library_call
-from pyglmr.migrate.rules.conditions import row_filter
-from pyglmr.migrate.rules.functions import anonymous, as_value, called
-from pyglmr.migrate.rules.values import IN_VIEW, library_function
-from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
-from pyglmr.migrate.visibility import is_visible
-from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse
 
 
 def arguments_of(

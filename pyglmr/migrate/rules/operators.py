@@ -5,14 +5,14 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import label
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Binding, Code, helper, settled
 from pyglmr.migrate.inference import elementwise
-from pyglmr.migrate.kinds import CLASSED, NUMERIC, Kind, Mode, Shape, Sign, Size
 from pyglmr.migrate.rules.values import library_function
+from pyglmr.migrate.static_types import CLASSED, NUMERIC, Kind, Mode, Shape, Sign, Size
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.syntax import Call
+from pyglmr.syntax.queries import label
 
 _ARITHMETIC = {
     "+": ("+", Binding.SUM),

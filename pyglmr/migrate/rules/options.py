@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pyglmr.core.catalogue import argument_name
-from pyglmr.core.settings import Settings
-from pyglmr.migrate.analysis import argument, is_call, is_false, is_true, text_of, words
+from pyglmr.core.options import Settings
 from pyglmr.migrate.code import Code, Untranslatable, helper, string
 from pyglmr.migrate.library import Matched
 from pyglmr.migrate.rules.calls import library_call
@@ -14,6 +13,7 @@ from pyglmr.migrate.rules.functions import DOTS
 from pyglmr.migrate.rules.session import as_comment
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
 from pyglmr.syntax import Argument, Call, Node, call, deparse_lines
+from pyglmr.syntax.queries import argument, is_call, is_false, is_true, text_of, words
 
 # They concern downloads, processes, R's console or a notebook's figures, and change no result.
 _IDLE = words(

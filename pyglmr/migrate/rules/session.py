@@ -5,26 +5,21 @@ from __future__ import annotations
 import warnings
 from dataclasses import replace
 
-from pyglmr.base.files.saved import load
+from pyglmr.base.io.read_rds import load
 from pyglmr.core.conditions import PyglmrError, Unsupported
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import (
-    argument,
-    function_name,
-    label,
-    words,
-)
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Untranslatable, helper, string
 from pyglmr.migrate.comments import Comments
 from pyglmr.migrate.effects import WRITING
-from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.library import Matched
 from pyglmr.migrate.packages import loaded_packages
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.functions import deliver, deliver_nothing
 from pyglmr.migrate.rules.values import data_source
+from pyglmr.migrate.static_types import Shape
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
 from pyglmr.syntax import Argument, Call, Node, Symbol
+from pyglmr.syntax.queries import argument, function_name, label, words
 
 # They show help, or describe R and its machine.
 _IDLE = words("? help vignette sessionInfo citation packageVersion gc search flush.console")

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import function_name, is_call, label, words
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Untranslatable, string
-from pyglmr.migrate.kinds import Kind, Shape
 from pyglmr.migrate.library import Matched, entries, signature_of
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.dplyr import CHAINED, Reader, key, plain, selection
+from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.syntax import Argument, Call, Node
+from pyglmr.syntax.queries import function_name, is_call, label, words
 
 
 def _new_name(t: Translator, frame: Kind, node: Node) -> Code:

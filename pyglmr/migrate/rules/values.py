@@ -8,21 +8,21 @@ from dataclasses import replace
 
 import pandas as pd
 
-from pyglmr.base.files.datasets import DATA_SETS, data
+from pyglmr.base.io.datasets import DATA_SETS, data
 from pyglmr.core.catalogue import snake_case
 from pyglmr.core.vector import Integer
-from pyglmr.evaluation.htests.result import HTest
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import is_call, label, package_of
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Untranslatable, float_text, helper, string, strings
 from pyglmr.migrate.inference import FOLLOWS, field_kind
-from pyglmr.migrate.kinds import Kind, Mode, Shape, Sign, Size
 from pyglmr.migrate.library import entries
 from pyglmr.migrate.packages import other_meaning
 from pyglmr.migrate.scope import Scope
+from pyglmr.migrate.static_types import Kind, Mode, Shape, Sign, Size
 from pyglmr.migrate.surroundings import DataSet, is_plain_name, mapped
 from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, REWRITES, Translator, rule
+from pyglmr.stats.tests.htest import HTest
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol
+from pyglmr.syntax.queries import is_call, label, package_of
 
 _MONTHS = "January February March April May June July August September October November December"
 _CONSTANTS = {

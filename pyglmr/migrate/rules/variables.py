@@ -8,19 +8,19 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from pyglmr.base.files.datasets import DATA_SETS
-from pyglmr.migrate import kinds
-from pyglmr.migrate.analysis import argument, is_call, is_true, label, text_of, texts_in
+from pyglmr.base.io.datasets import DATA_SETS
+from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Binding, Code, Untranslatable, call_text, helper, string, strings
-from pyglmr.migrate.kinds import Shape
 from pyglmr.migrate.library import entries
 from pyglmr.migrate.rules.functions import deliver, deliver_nothing
 from pyglmr.migrate.rules.masks import arguments_of
 from pyglmr.migrate.rules.session import as_comment
 from pyglmr.migrate.rules.values import attached_column, data_source
+from pyglmr.migrate.static_types import Shape
 from pyglmr.migrate.surroundings import Attachment
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, rule
 from pyglmr.syntax import Argument, Call, Node, constant, deparse
+from pyglmr.syntax.queries import argument, is_call, is_true, label, text_of, texts_in
 
 
 def _is_unconditional(t: Translator) -> bool:

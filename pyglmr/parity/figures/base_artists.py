@@ -30,9 +30,9 @@ from matplotlib.path import Path
 from matplotlib.text import Annotation, Text
 
 from pyglmr.core.vector import Array
+from pyglmr.graphics.roles import ECHOES, ROLES
 from pyglmr.parity.figures import base_marks as shapes
 from pyglmr.parity.figures.base_marks import Label, Marks, Plot, Scale, looks, marks
-from pyglmr.plots.graphics.roles import ECHOES, ROLES
 
 # A string names what cannot be read.
 Drawn = Iterator[Marks | Label | str]

@@ -12,10 +12,10 @@ import numpy as np
 
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.vector import Array
+from pyglmr.graphics.marks import LOG_FLOOR, dashes, hatch, symbol
 from pyglmr.parity.figures import base_marks as shapes
 from pyglmr.parity.figures.base_marks import SIDES, Label, Marks, Plot, Scale, looks, marks
 from pyglmr.parity.values import Value
-from pyglmr.plots.graphics.marks import LOG_FLOOR, dashes, hatch, symbol
 
 Drawn = Iterator[Marks | Label]
 _BLACK = 255.0

@@ -21,7 +21,7 @@ from pyglmr.parity.outcomes import Finding
 from pyglmr.parity.values import Value
 
 if TYPE_CHECKING:
-    from pyglmr.parity.compare_values import ValueComparer
+    from pyglmr.parity.compare.values import ValueComparer
     from pyglmr.parity.figures.base_watcher import Watcher
 
 _FIGURES = "matplotlib.figure"

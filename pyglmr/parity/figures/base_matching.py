@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.vector import Array, Mask
-from pyglmr.parity import tolerance
+from pyglmr.parity.compare import tolerance
 from pyglmr.parity.figures.base_marks import COLOUR, COLUMNS, DASHES, HATCH, SIZE, SYMBOL, Marks
 from pyglmr.parity.outcomes import Finding, Verdict
 

@@ -9,12 +9,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from pyglmr.parity import tolerance
+from pyglmr.graphics.translations import in_french
+from pyglmr.parity.compare import tolerance
 from pyglmr.parity.figures.base_marks import Label, Marks, Plot
 from pyglmr.parity.figures.base_matching import GROUPED, Tally, explains, keyed, pair
 from pyglmr.parity.figures.base_units import MARGIN, by_category, count_hidden, in_units, limits
 from pyglmr.parity.outcomes import Finding, Verdict
-from pyglmr.plots.words import in_french
 
 # Limits that the R script leaves to R may differ by this share of the range, and hide no point.
 LEEWAY = 0.1

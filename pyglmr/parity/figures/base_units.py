@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.vector import Array
-from pyglmr.parity import tolerance
+from pyglmr.parity.compare import tolerance
 from pyglmr.parity.figures.base_marks import COLUMNS, Marks, Plot, Scale
 
 # R shows this share of an axis's range beyond each limit.

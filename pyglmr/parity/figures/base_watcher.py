@@ -81,7 +81,7 @@ class Watcher:
         self.changed.add(figure)
 
     def _note_file(self, figure: Figure, target: Any, kind: str | None) -> None:
-        from pyglmr.plots.graphics.roles import FILES
+        from pyglmr.graphics.roles import FILES
 
         if figure in FILES:
             self.saved += self._read(figure)
@@ -99,8 +99,8 @@ class Watcher:
             self.pages[figure] = next(self.numbers)
 
     def _read(self, figure: Figure) -> list[Plot]:
+        from pyglmr.graphics.roles import FILES
         from pyglmr.parity.figures.base_artists import read_axes, read_page
-        from pyglmr.plots.graphics.roles import FILES
 
         was_stale = figure.stale
         with warnings.catch_warnings(action="ignore"):

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyglmr.core.vector import Array
-from pyglmr.parity import tolerance
+from pyglmr.parity.compare import tolerance
 from pyglmr.parity.outcomes import Finding, Verdict
 from pyglmr.parity.values import Value
 
 if TYPE_CHECKING:
-    from pyglmr.parity.compare_values import ValueComparer
+    from pyglmr.parity.compare.values import ValueComparer
 
 Entry = dict[Any, Any]
 Marks = dict[str, Array]

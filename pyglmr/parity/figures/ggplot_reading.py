@@ -19,8 +19,8 @@ from plotnine.layer import Layers
 from plotnine.scales.scale_discrete import scale_discrete
 
 from pyglmr.core.vector import Array
-from pyglmr.plots.graphics.grammar.mappings import INVISIBLE
-from pyglmr.plots.graphics.grammar.orientation import SWAPPED
+from pyglmr.packages.ggplot2.mappings import INVISIBLE
+from pyglmr.packages.ggplot2.orientation import SWAPPED
 
 Entry = dict[str, Any]
 

@@ -28,7 +28,7 @@ from pyglmr.parity.outcomes import Finding, Verdict
 from pyglmr.parity.values import Value, atomic, listed
 
 if TYPE_CHECKING:
-    from pyglmr.parity.compare_values import ValueComparer
+    from pyglmr.parity.compare.values import ValueComparer
 
 _READER = "pyglmr.parity.figures.ggplot_reading"
 # A long column is kept in pieces, each short enough to be recorded whole. So it is in ggplots.R.

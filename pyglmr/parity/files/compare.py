@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from pyglmr.parity.compare_values import ValueComparer, agree
+from pyglmr.parity.compare.values import ValueComparer, agree
 from pyglmr.parity.files.contents import BYTES, PARTLY_READ, PICTURE
 from pyglmr.parity.files.view import FILE
 from pyglmr.parity.outcomes import Finding, Verdict

@@ -17,9 +17,9 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 
 import pyglmr
-from pyglmr.parity.capture import capture
+from pyglmr.parity.compare.kept_printouts import comparable_lines
 from pyglmr.parity.files.view import FILE, Change
-from pyglmr.parity.kept_printouts import comparable_lines
+from pyglmr.parity.record.capture import capture
 from pyglmr.parity.values import Value, atomic, listed
 
 # The class of a file that is known by its digest alone.

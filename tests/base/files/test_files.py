@@ -11,7 +11,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import pyglmr as r
-from pyglmr.base.files import sources
+from pyglmr.base.io import sources
 
 FIXTURES = Path(__file__).parents[3] / "fixtures" / "files"
 

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import pyglmr as r
-from pyglmr.base.files import paths
-from pyglmr.core import atomic
+from pyglmr.base.io import paths
+from pyglmr.core import safe_writes as atomic
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import pyglmr as r
-from pyglmr.base.random.stream import STREAM
+from pyglmr.stats.rng.stream import STREAM
 
 GENERATOR = np.random.default_rng(5)
 
@@ -79,7 +79,7 @@ def test_one_call_draws_what_many_calls_draw(name):
 
 
 def test_an_unseeded_stream_differs_from_run_to_run():
-    code = "from pyglmr.base.random import runif; print(runif(3))"
+    code = "from pyglmr import runif; print(runif(3))"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     r.set_seed(None)
     first = r.runif(3)

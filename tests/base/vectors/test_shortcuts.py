@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import pyglmr as r
+from pyglmr.base.arithmetic.reductions import SEQUENTIAL_LIMIT
 from pyglmr.base.vectors.coercion import MANY
 from pyglmr.base.vectors.keys import stable_order
-from pyglmr.base.vectors.reductions import SEQUENTIAL_LIMIT
 
 draw = np.random.default_rng(5)
 

@@ -1,0 +1,1574 @@
+# Written by tools/write_index.py, for type checkers and editors.
+# ruff: noqa
+# fmt: off
+import builtins
+
+__version__: builtins.str
+
+from pyglmr.packages.car.anova_vif import Anova as Anova
+from pyglmr.formula.contrasts import C as C
+from pyglmr.core.departures import DEPARTURES as DEPARTURES
+from pyglmr.core.conditions import DepartureWarning as DepartureWarning
+from pyglmr.base.apply.lapply import Filter as Filter
+from pyglmr.fitting.families import Gamma as Gamma
+from pyglmr.core.vector import Integer as Integer
+from pyglmr.base.vectors.sequences import LETTERS as LETTERS
+from pyglmr.core.lists import List as List
+from pyglmr.base.apply.lapply import Map as Map
+from pyglmr.core.vector import NA as NA
+from pyglmr.base.vectors.names_dims import NCOL as NCOL
+from pyglmr.base.vectors.names_dims import NROW as NROW
+from pyglmr.base.vectors.containers import Named as Named
+from pyglmr.twin.gaps import NotMigrated as NotMigrated
+from pyglmr.twin.gaps import NotMigratedWarning as NotMigratedWarning
+from pyglmr.twin.promises import Promise as Promise
+from pyglmr.core.conditions import PyglmrError as PyglmrError
+from pyglmr.core.conditions import RWarning as RWarning
+from pyglmr.core.conditions import Unsupported as Unsupported
+from pyglmr.graphics.lines_points import abline as abline
+from pyglmr.base.arithmetic.maths import abs_ as abs
+from pyglmr.base.arithmetic.maths import acos as acos
+from pyglmr.packages.dplyr.verbs import across as across
+from pyglmr.base.arithmetic.operators import add as add
+from pyglmr.stats.anova.drop1_add1 import add1 as add1
+from pyglmr.packages.dplyr.columns import add_count as add_count
+from pyglmr.stats.anova.scopes import add_scope as add_scope
+from pyglmr.base.tables import addmargins as addmargins
+from pyglmr.packages.mass.dropterm_addterm import addterm as addterm
+from pyglmr.graphics.colours import adjustcolor as adjustcolor
+from pyglmr.packages.ggplot2.ggplot import aes as aes
+from pyglmr.stats.aggregate import aggregate as aggregate
+from pyglmr.stats.aic import aic as aic
+from pyglmr.stats.model_matrix import alias as alias
+from pyglmr.base.arithmetic.reductions import all_ as all
+from pyglmr.base.arithmetic.all_equal import all_equal as all_equal
+from pyglmr.stats.formulas import all_vars as all_vars
+from pyglmr.base.arithmetic.operators import and_ as and_
+from pyglmr.base.arithmetic.logic import and_then as and_then
+from pyglmr.stats.anova.anova import anova as anova
+from pyglmr.packages.dplyr.joins import anti_join as anti_join
+from pyglmr.base.arithmetic.reductions import any_ as any
+from pyglmr.base.frames.subset import any_duplicated as any_duplicated
+from pyglmr.base.vectors.as_is import any_na as any_na
+from pyglmr.base.vectors.matrices import aperm as aperm
+from pyglmr.base.vectors.combining import append as append
+from pyglmr.base.apply.apply import apply as apply
+from pyglmr.packages.dplyr.verbs import arrange as arrange
+from pyglmr.base.vectors.matrices import array as array
+from pyglmr.graphics.lines_points import arrows as arrows
+from pyglmr.base.vectors.as_is import as_character as as_character
+from pyglmr.base.frames.data_frame import as_data_frame as as_data_frame
+from pyglmr.base.frames.data_frame import as_data_frame_matrix as as_data_frame_matrix
+from pyglmr.base.dates.dates import as_date as as_date
+from pyglmr.base.dates.dates import as_difftime as as_difftime
+from pyglmr.base.factors import as_factor as as_factor
+from pyglmr.stats.formulas import as_formula as as_formula
+from pyglmr.base.vectors.as_is import as_integer as as_integer
+from pyglmr.base.vectors.as_is import as_list as as_list
+from pyglmr.base.vectors.as_is import as_logical as as_logical
+from pyglmr.base.frames.reshape import as_matrix as as_matrix
+from pyglmr.base.vectors.as_is import as_numeric as as_numeric
+from pyglmr.base.factors import as_ordered as as_ordered
+from pyglmr.base.tables import as_table as as_table
+from pyglmr.packages.tibble import as_tibble as as_tibble
+from pyglmr.base.vectors.as_is import as_vector as as_vector
+from pyglmr.base.arithmetic.maths import asin as asin
+from pyglmr.base.indexing.brackets import at as at
+from pyglmr.base.arithmetic.maths import atan as atan
+from pyglmr.base.arithmetic.maths import atanh as atanh
+from pyglmr.twin.search_path import attach as attach
+from pyglmr.twin.search_path import attached as attached
+from pyglmr.base.vectors.attributes import attr as attr
+from pyglmr.base.vectors.attributes import attributes as attributes
+from pyglmr.packages.shared_names import auc as auc
+from pyglmr.packages.presence_absence.curve_plots import auc_roc_plot as auc_roc_plot
+from pyglmr.packages.broom.models import augment as augment
+from pyglmr.base.evaluation import autoprint as autoprint
+from pyglmr.base.apply.tapply import ave as ave
+from pyglmr.graphics.titles_legends import axis as axis
+from pyglmr.graphics.barplot import barplot as barplot
+from pyglmr.base.io.paths import basename as basename
+from pyglmr.packages.dplyr.recoding import between as between
+from pyglmr.stats.aic import bic as bic
+from pyglmr.packages.dplyr.columns import bind_cols as bind_cols
+from pyglmr.packages.dplyr.joins import bind_rows as bind_rows
+from pyglmr.stats.tests.prop_test import binom_test as binom_test
+from pyglmr.fitting.families import binomial as binomial
+from pyglmr.packages.boot.boot import boot as boot
+from pyglmr.packages.boot.boot import boot_array as boot_array
+from pyglmr.packages.boot.boot_ci import boot_ci as boot_ci
+from pyglmr.graphics.titles_legends import box as box
+from pyglmr.graphics.boxplot import boxplot as boxplot
+from pyglmr.graphics.boxplot import boxplot_stats as boxplot_stats
+from pyglmr.packages.lmtest.variance_tests import bptest as bptest
+from pyglmr.graphics.colours import brewer_pal as brewer_pal
+from pyglmr.formula.poly_splines import bs as bs
+from pyglmr.base.apply.by import by as by
+from pyglmr.base.vectors.combining import c as c
+from pyglmr.packages.presence_absence.calibration_plots import calibration_plot as calibration_plot
+from pyglmr.base.evaluation import capture_output as capture_output
+from pyglmr.stats.model_matrix import case_names as case_names
+from pyglmr.packages.dplyr.recoding import case_when as case_when
+from pyglmr.base.strings.paste_cat import cat as cat
+from pyglmr.base.frames.bind import cbind as cbind
+from pyglmr.base.frames.bind import cbind_data_frame as cbind_data_frame
+from pyglmr.graphics.pie_mosaic import cdplot as cdplot
+from pyglmr.base.arithmetic.maths import ceiling as ceiling
+from pyglmr.base.vectors.as_is import character as character
+from pyglmr.stats.tests.chisq_fisher import chisq_test as chisq_test
+from pyglmr.base.arithmetic.matrix_algebra import chol as chol
+from pyglmr.base.arithmetic.matrix_algebra import chol2inv as chol2inv
+from pyglmr.base.arithmetic.maths import choose as choose
+from pyglmr.twin.notebook import chunk_eval as chunk_eval
+from pyglmr.packages.proc.ci_auc import ci_auc as ci_auc
+from pyglmr.base.vectors.as_is import class_ as class_
+from pyglmr.packages.presence_absence.accuracy import cmx as cmx
+from pyglmr.packages.dplyr.recoding import coalesce as coalesce
+from pyglmr.stats.accessors import coef as coef
+from pyglmr.packages.lmtest.wald_tests import coefci as coefci
+from pyglmr.packages.lmtest.wald_tests import coeftest as coeftest
+from pyglmr.base.vectors.matrices import col as col
+from pyglmr.graphics.colours import col2hex as col2hex
+from pyglmr.graphics.colours import col2rgb as col2rgb
+from pyglmr.base.arithmetic.row_col_sums import col_means as col_means
+from pyglmr.base.arithmetic.row_col_sums import col_sums as col_sums
+from pyglmr.base.vectors.names_dims import colnames as colnames
+from pyglmr.base.vectors.sequences import colon as colon
+from pyglmr.graphics.colours import color_ramp_palette as color_ramp_palette
+from pyglmr.base.evaluation import column_or as column_or
+from pyglmr.base.indexing.brackets import columns as columns
+from pyglmr.base.apply.lapply import combn as combn
+from pyglmr.base.frames.subset import complete_cases as complete_cases
+from pyglmr.base.conditions.try_catch import condition_message as condition_message
+from pyglmr.stats.confint.confint import confint as confint
+from pyglmr.stats.confint.confint import confint_default as confint_default
+from pyglmr.packages.caret.confusion_matrix import confusion_matrix as confusion_matrix
+from pyglmr.graphics.pairs_image import contour as contour
+from pyglmr.formula.contrasts import contr_helmert as contr_helmert
+from pyglmr.formula.contrasts import contr_poly as contr_poly
+from pyglmr.formula.contrasts import contr_sum as contr_sum
+from pyglmr.formula.contrasts import contr_treatment as contr_treatment
+from pyglmr.formula.contrasts import contrasts as contrasts
+from pyglmr.stats.influence.influence import cooks_distance as cooks_distance
+from pyglmr.packages.proc.coords import coords as coords
+from pyglmr.stats.moments import cor as cor
+from pyglmr.stats.tests.cor_test import cor_test as cor_test
+from pyglmr.base.arithmetic.maths import cos as cos
+from pyglmr.packages.dplyr.summarise import count as count
+from pyglmr.stats.moments import cov as cov
+from pyglmr.stats.moments import cov2cor as cov2cor
+from pyglmr.stats.influence.influence import covratio as covratio
+from pyglmr.packages.caret.partitions import create_data_partition as create_data_partition
+from pyglmr.base.arithmetic.matrix_algebra import crossprod as crossprod
+from pyglmr.base.arithmetic.reductions import cummax as cummax
+from pyglmr.base.arithmetic.reductions import cummin as cummin
+from pyglmr.base.arithmetic.reductions import cumprod as cumprod
+from pyglmr.base.arithmetic.reductions import cumsum as cumsum
+from pyglmr.graphics.plot import curve as curve
+from pyglmr.base.cut import cut as cut
+from pyglmr.packages.boot.cv_glm import cv_glm as cv_glm
+from pyglmr.base.io.datasets import data as data
+from pyglmr.base.frames.data_frame import data_frame as data_frame
+from pyglmr.base.frames.reshape import data_matrix as data_matrix
+from pyglmr.base.session import date as date
+from pyglmr.stats.distributions.functions import dbeta as dbeta
+from pyglmr.stats.distributions.functions import dbinom as dbinom
+from pyglmr.stats.distributions.functions import dcauchy as dcauchy
+from pyglmr.stats.distributions.functions import dchisq as dchisq
+from pyglmr.packages.dplyr.columns import dense_rank as dense_rank
+from pyglmr.stats.density import density as density
+from pyglmr.base.evaluation import deparse as deparse
+from pyglmr.packages.dplyr.verbs import desc as desc
+from pyglmr.base.arithmetic.matrix_algebra import det as det
+from pyglmr.twin.search_path import detach as detach
+from pyglmr.graphics.devices import dev_new as dev_new
+from pyglmr.graphics.devices import dev_off as dev_off
+from pyglmr.stats.accessors import deviance as deviance
+from pyglmr.stats.distributions.functions import dexp as dexp
+from pyglmr.stats.distributions.functions import df as df
+from pyglmr.stats.accessors import df_residual as df_residual
+from pyglmr.stats.influence.influence import dfbeta as dfbeta
+from pyglmr.stats.influence.influence import dfbetas as dfbetas
+from pyglmr.stats.influence.influence import dffits as dffits
+from pyglmr.stats.distributions.functions import dgamma as dgamma
+from pyglmr.stats.distributions.functions import dgeom as dgeom
+from pyglmr.base.vectors.matrices import diag as diag
+from pyglmr.base.frames.subset import diff as diff
+from pyglmr.base.arithmetic.operators import difftime as difftime
+from pyglmr.base.vectors.names_dims import dim as dim
+from pyglmr.base.vectors.names_dims import dimnames as dimnames
+from pyglmr.base.io.paths import dir_create as dir_create
+from pyglmr.base.session import dir_exists as dir_exists
+from pyglmr.base.io.paths import dirname as dirname
+from pyglmr.packages.lmtest.variance_tests import dispersiontest as dispersiontest
+from pyglmr.packages.dplyr.verbs import distinct as distinct
+from pyglmr.base.arithmetic.operators import divide as divide
+from pyglmr.stats.distributions.functions import dlnorm as dlnorm
+from pyglmr.stats.distributions.functions import dlogis as dlogis
+from pyglmr.stats.distributions.functions import dnbinom as dnbinom
+from pyglmr.stats.distributions.functions import dnorm as dnorm
+from pyglmr.base.apply.lapply import do_call as do_call
+from pyglmr.packages.mass.dose_p import dose_p as dose_p
+from pyglmr.graphics.barplot import dotchart as dotchart
+from pyglmr.base.io.paths import download_file as download_file
+from pyglmr.stats.distributions.functions import dpois as dpois
+from pyglmr.base.indexing.brackets import drop as drop
+from pyglmr.stats.anova.drop1_add1 import drop1 as drop1
+from pyglmr.base.indexing.brackets import drop_columns as drop_columns
+from pyglmr.packages.dplyr.verbs import drop_na as drop_na
+from pyglmr.base.indexing.brackets import drop_rows as drop_rows
+from pyglmr.stats.anova.scopes import drop_scope as drop_scope
+from pyglmr.base.factors import droplevels as droplevels
+from pyglmr.packages.mass.dropterm_addterm import dropterm as dropterm
+from pyglmr.stats.distributions.functions import dt as dt
+from pyglmr.stats.distributions.functions import dunif as dunif
+from pyglmr.base.frames.subset import duplicated as duplicated
+from pyglmr.stats.distributions.functions import dweibull as dweibull
+from pyglmr.base.indexing.brackets import each as each
+from pyglmr.stats.model_matrix import effects as effects
+from pyglmr.base.strings.texts import ends_with as ends_with
+from pyglmr.base.arithmetic.operators import equal as equal
+from pyglmr.packages.presence_absence.curve_plots import error_threshold_plot as error_threshold_plot
+from pyglmr.packages.readxl import excel_sheets as excel_sheets
+from pyglmr.base.arithmetic.maths import exp as exp
+from pyglmr.base.frames.data_frame import expand_grid as expand_grid
+from pyglmr.twin.expect import expect as expect
+from pyglmr.base.arithmetic.maths import expm1 as expm1
+from pyglmr.stats.aic import extract_aic as extract_aic
+from pyglmr.base.factors import factor as factor
+from pyglmr.base.arithmetic.maths import factorial as factorial
+from pyglmr.stats.accessors import family as family
+from pyglmr.packages.forcats import fct_infreq as fct_infreq
+from pyglmr.packages.forcats import fct_recode as fct_recode
+from pyglmr.packages.forcats import fct_relevel as fct_relevel
+from pyglmr.packages.forcats import fct_reorder as fct_reorder
+from pyglmr.packages.forcats import fct_rev as fct_rev
+from pyglmr.base.indexing.brackets import field as field
+from pyglmr.base.session import file_choose as file_choose
+from pyglmr.base.io.folders import file_copy as file_copy
+from pyglmr.base.io.paths import file_exists as file_exists
+from pyglmr.base.io.paths import file_path as file_path
+from pyglmr.base.io.folders import file_remove as file_remove
+from pyglmr.base.io.folders import file_rename as file_rename
+from pyglmr.packages.dplyr.verbs import filter_ as filter
+from pyglmr.base.cut import find_interval as find_interval
+from pyglmr.packages.dplyr.columns import first as first
+from pyglmr.stats.tests.chisq_fisher import fisher_test as fisher_test
+from pyglmr.stats.accessors import fitted as fitted
+from pyglmr.stats.quantiles import fivenum as fivenum
+from pyglmr.base.arithmetic.maths import floor as floor
+from pyglmr.base.arithmetic.operators import floor_divide as floor_divide
+from pyglmr.twin.promises import force as force
+from pyglmr.twin.search_path import forget as forget
+from pyglmr.base.strings.format import format_ as format
+from pyglmr.base.strings.sprintf import format_c as format_c
+from pyglmr.base.strings.format import format_pval as format_pval
+from pyglmr.base.evaluation import from_to as from_to
+from pyglmr.stats.ftable import ftable as ftable
+from pyglmr.packages.dplyr.joins import full_join as full_join
+from pyglmr.base.arithmetic.maths import gamma as gamma
+from pyglmr.stats.simulate import gamma_dispersion as gamma_dispersion
+from pyglmr.stats.simulate import gamma_shape as gamma_shape
+from pyglmr.packages.tidyr import gather as gather
+from pyglmr.fitting.families import gaussian as gaussian
+from pyglmr.core.options import get_option as get_option
+from pyglmr.base.io.paths import getwd as getwd
+from pyglmr.packages.ggplot2.ggplot import ggplot as ggplot
+from pyglmr.packages.ggplot2.ggplot import ggsave as ggsave
+from pyglmr.base.factors import gl as gl
+from pyglmr.packages.broom.models import glance as glance
+from pyglmr.packages.knitr import glimpse as glimpse
+from pyglmr.stats.glm import glm as glm
+from pyglmr.fitting.irls import glm_control as glm_control
+from pyglmr.stats.glm_fit import glm_fit as glm_fit
+from pyglmr.packages.mass.glm_nb import glm_nb as glm_nb
+from pyglmr.graphics.devices import graphics_off as graphics_off
+from pyglmr.graphics.colours import gray as gray
+from pyglmr.graphics.colours import gray_colors as gray_colors
+from pyglmr.base.arithmetic.operators import greater as greater
+from pyglmr.base.arithmetic.operators import greater_equal as greater_equal
+from pyglmr.base.strings.regex import grep as grep
+from pyglmr.base.strings.regex import grepl as grepl
+from pyglmr.graphics.titles_legends import grid as grid
+from pyglmr.packages.ggplot2.ggplot import grid_arrange as grid_arrange
+from pyglmr.packages.dplyr.verbs import group_by as group_by
+from pyglmr.base.strings.regex import gsub as gsub
+from pyglmr.base.io.paths import gzfile as gzfile
+from pyglmr.graphics.qqplot import halfnorm as halfnorm
+from pyglmr.stats.influence.influence import hatvalues as hatvalues
+from pyglmr.base.head_tail import head as head
+from pyglmr.graphics.colours import heat_colors as heat_colors
+from pyglmr.graphics.hist import hist as hist
+from pyglmr.extras.holdout import holdout as holdout
+from pyglmr.packages.hosmer_lemeshow import hoslem_test as hoslem_test
+from pyglmr.base.arithmetic.all_equal import identical as identical
+from pyglmr.base.apply.lapply import identity as identity
+from pyglmr.packages.dplyr.recoding import if_else as if_else
+from pyglmr.base.arithmetic.logic import ifelse as ifelse
+from pyglmr.graphics.pairs_image import image as image
+from pyglmr.stats.influence.influence import influence as influence
+from pyglmr.stats.influence.measures import influence_measures as influence_measures
+from pyglmr.base.vectors.as_is import inherits as inherits
+from pyglmr.twin.notebook import inline as inline
+from pyglmr.packages.dplyr.joins import inner_join as inner_join
+from pyglmr.base.vectors.as_is import integer as integer
+from pyglmr.base.factors import interaction as interaction
+from pyglmr.graphics.interaction_plot import interaction_plot as interaction_plot
+from pyglmr.base.vectors.sets import intersect as intersect
+from pyglmr.fitting.families import inverse_gaussian as inverse_gaussian
+from pyglmr.base.evaluation import invisible as invisible
+from pyglmr.base.conditions.try_catch import invoke_restart as invoke_restart
+from pyglmr.stats.quantiles import iqr as iqr
+from pyglmr.base.vectors.as_is import is_array as is_array
+from pyglmr.base.vectors.as_is import is_character as is_character
+from pyglmr.base.vectors.as_is import is_data_frame as is_data_frame
+from pyglmr.base.vectors.as_is import is_double as is_double
+from pyglmr.base.vectors.as_is import is_factor as is_factor
+from pyglmr.base.arithmetic.logic import is_false as is_false
+from pyglmr.base.vectors.as_is import is_finite as is_finite
+from pyglmr.base.vectors.as_is import is_function as is_function
+from pyglmr.base.vectors.sets import is_in as is_in
+from pyglmr.base.vectors.as_is import is_infinite as is_infinite
+from pyglmr.base.vectors.as_is import is_integer as is_integer
+from pyglmr.base.vectors.as_is import is_list as is_list
+from pyglmr.base.vectors.as_is import is_logical as is_logical
+from pyglmr.base.vectors.as_is import is_matrix as is_matrix
+from pyglmr.base.vectors.as_is import is_na as is_na
+from pyglmr.base.vectors.as_is import is_nan as is_nan
+from pyglmr.base.vectors.as_is import is_null as is_null
+from pyglmr.base.vectors.as_is import is_numeric as is_numeric
+from pyglmr.base.vectors.as_is import is_ordered as is_ordered
+from pyglmr.base.arithmetic.logic import is_true as is_true
+from pyglmr.base.vectors.as_is import is_vector as is_vector
+from pyglmr.base.indexing.brackets import item as item
+from pyglmr.stats.rng.jitter import jitter as jitter
+from pyglmr.graphics.devices import jpeg as jpeg
+from pyglmr.packages.knitr import kable as kable
+from pyglmr.packages.presence_absence.accuracy import kappa as kappa
+from pyglmr.stats.moments import kurtosis as kurtosis
+from pyglmr.stats.model_matrix import labels as labels
+from pyglmr.packages.dplyr.recoding import lag as lag
+from pyglmr.stats.lag import lag_times as lag_times
+from pyglmr.base.apply.lapply import lapply as lapply
+from pyglmr.packages.dplyr.columns import last as last
+from pyglmr.graphics.devices import layout as layout
+from pyglmr.base.arithmetic.maths import lchoose as lchoose
+from pyglmr.packages.dplyr.columns import lead as lead
+from pyglmr.packages.dplyr.joins import left_join as left_join
+from pyglmr.graphics.titles_legends import legend as legend
+from pyglmr.base.vectors.names_dims import length as length
+from pyglmr.base.vectors.names_dims import lengths as lengths
+from pyglmr.base.arithmetic.operators import less as less
+from pyglmr.base.arithmetic.operators import less_equal as less_equal
+from pyglmr.base.vectors.sequences import letters as letters
+from pyglmr.base.factors import levels as levels
+from pyglmr.base.arithmetic.maths import lfactorial as lfactorial
+from pyglmr.base.arithmetic.maths import lgamma as lgamma
+from pyglmr.packages.car.linear_hypothesis import linear_hypothesis as linear_hypothesis
+from pyglmr.graphics.lines_points import lines as lines
+from pyglmr.packages.proc.plot import lines_roc as lines_roc
+from pyglmr.base.vectors.combining import list_ as list
+from pyglmr.base.io.folders import list_files as list_files
+from pyglmr.stats.glm import lm as lm
+from pyglmr.stats.influence.influence import lm_influence as lm_influence
+from pyglmr.base.io.read_rds import load as load
+from pyglmr.base.arithmetic.maths import log as log
+from pyglmr.base.arithmetic.maths import log10 as log10
+from pyglmr.base.arithmetic.maths import log1p as log1p
+from pyglmr.base.arithmetic.maths import log2 as log2
+from pyglmr.stats.aic import log_lik as log_lik
+from pyglmr.base.vectors.as_is import logical as logical
+from pyglmr.packages.hosmer_lemeshow import logitgof as logitgof
+from pyglmr.base.vectors.matrices import lower_tri as lower_tri
+from pyglmr.stats.lowess import lowess as lowess
+from pyglmr.packages.lmtest.lrtest import lrtest as lrtest
+from pyglmr.stats.quantiles import mad as mad
+from pyglmr.fitting.links import make_link as make_link
+from pyglmr.base.strings.make_names import make_names as make_names
+from pyglmr.base.strings.make_names import make_unique as make_unique
+from pyglmr.packages.purrr import map_chr as map_chr
+from pyglmr.packages.purrr import map_dbl as map_dbl
+from pyglmr.packages.purrr import map_dfr as map_dfr
+from pyglmr.packages.purrr import map_each as map_each
+from pyglmr.packages.purrr import map_lgl as map_lgl
+from pyglmr.base.apply.lapply import mapply as mapply
+from pyglmr.base.tables import margin_sums as margin_sums
+from pyglmr.base.tables import margin_sums as margin_table
+from pyglmr.base.vectors.sets import match as match
+from pyglmr.base.evaluation import match_arg as match_arg
+from pyglmr.base.apply.lapply import match_fun as match_fun
+from pyglmr.graphics.plot import matlines as matlines
+from pyglmr.base.arithmetic.matrix_algebra import matmul as matmul
+from pyglmr.graphics.plot import matplot as matplot
+from pyglmr.base.vectors.matrices import matrix as matrix
+from pyglmr.base.arithmetic.reductions import max_ as max
+from pyglmr.twin.notebook import may_fail as may_fail
+from pyglmr.stats.tests.chisq_fisher import mcnemar_test as mcnemar_test
+from pyglmr.base.arithmetic.reductions import mean as mean
+from pyglmr.stats.quantiles import median as median
+from pyglmr.base.frames.reshape import melt as melt
+from pyglmr.base.frames.merge import merge as merge
+from pyglmr.base.strings.paste_cat import message as message
+from pyglmr.base.arithmetic.reductions import min_ as min
+from pyglmr.packages.dplyr.columns import min_rank as min_rank
+from pyglmr.base.arithmetic.operators import mod as mod
+from pyglmr.base.vectors.as_is import mode as mode
+from pyglmr.stats.formulas import model_frame_ as model_frame
+from pyglmr.stats.formulas import model_matrix as model_matrix
+from pyglmr.base.dates.dates import months as months
+from pyglmr.graphics.pie_mosaic import mosaicplot as mosaicplot
+from pyglmr.graphics.titles_legends import mtext as mtext
+from pyglmr.base.arithmetic.operators import multiply as multiply
+from pyglmr.packages.dplyr.verbs import mutate as mutate
+from pyglmr.packages.dplyr.verbs import mutate_all as mutate_all
+from pyglmr.packages.dplyr.verbs import mutate_at as mutate_at
+from pyglmr.packages.dplyr.summarise import n as n
+from pyglmr.packages.dplyr.recoding import n_distinct as n_distinct
+from pyglmr.packages.dplyr.columns import na_if as na_if
+from pyglmr.base.frames.subset import na_omit as na_omit
+from pyglmr.base.vectors.names_dims import names as names
+from pyglmr.base.strings.texts import nchar as nchar
+from pyglmr.base.vectors.names_dims import ncol as ncol
+from pyglmr.packages.caret.confusion_matrix import neg_pred_value as neg_pred_value
+from pyglmr.base.evaluation import negate as negate
+from pyglmr.fitting.families import negative_binomial as negative_binomial
+from pyglmr.base.factors import nlevels as nlevels
+from pyglmr.stats.accessors import nobs as nobs
+from pyglmr.base.strings.paste_cat import noquote as noquote
+from pyglmr.base.arithmetic.operators import not_ as not_
+from pyglmr.base.arithmetic.operators import not_equal as not_equal
+from pyglmr.twin.gaps import not_migrated as not_migrated
+from pyglmr.base.vectors.names_dims import nrow as nrow
+from pyglmr.formula.poly_splines import ns as ns
+from pyglmr.packages.dplyr.columns import nth as nth
+from pyglmr.packages.dplyr.recoding import ntile as ntile
+from pyglmr.base.vectors.as_is import numeric as numeric
+from pyglmr.base.strings.texts import nzchar as nzchar
+from pyglmr.stats.confint.confint import odds_ratios as odds_ratios
+from pyglmr.stats.optim import optim as optim
+from pyglmr.packages.presence_absence.thresholds import optimal_thresholds as optimal_thresholds
+from pyglmr.stats.optim import optimize as optimize
+from pyglmr.core.options import options as options
+from pyglmr.base.arithmetic.operators import or_ as or_
+from pyglmr.base.arithmetic.logic import or_else as or_else
+from pyglmr.base.vectors.ordering import order as order
+from pyglmr.base.factors import ordered as ordered
+from pyglmr.base.apply.apply import outer as outer
+from pyglmr.packages.car.linear_hypothesis import outlier_test as outlier_test
+from pyglmr.packages.lmtest.lrtest import p_r2 as p_r2
+from pyglmr.graphics.pairs_image import pairs as pairs
+from pyglmr.graphics.colours import palette as palette
+from pyglmr.graphics.devices import par as par
+from pyglmr.base.strings.paste_cat import paste as paste
+from pyglmr.base.strings.paste_cat import paste0 as paste0
+from pyglmr.stats.distributions.functions import pbeta as pbeta
+from pyglmr.stats.distributions.functions import pbinom as pbinom
+from pyglmr.stats.distributions.functions import pcauchy as pcauchy
+from pyglmr.packages.presence_absence.accuracy import pcc as pcc
+from pyglmr.stats.distributions.functions import pchisq as pchisq
+from pyglmr.graphics.devices import pdf as pdf
+from pyglmr.packages.rocr.performance import performance as performance
+from pyglmr.stats.distributions.functions import pexp as pexp
+from pyglmr.stats.distributions.functions import pf as pf
+from pyglmr.stats.distributions.functions import pgamma as pgamma
+from pyglmr.stats.distributions.functions import pgeom as pgeom
+from pyglmr.base.vectors.sequences import pi as pi
+from pyglmr.graphics.pie_mosaic import pie as pie
+from pyglmr.packages.tidyr import pivot_longer as pivot_longer
+from pyglmr.packages.tidyr import pivot_wider as pivot_wider
+from pyglmr.stats.distributions.functions import plnorm as plnorm
+from pyglmr.stats.distributions.functions import plogis as plogis
+from pyglmr.graphics.plot import plot as plot
+from pyglmr.extras.classifier_plots import plot_cooks_distance as plot_cooks_distance
+from pyglmr.extras.holdout_plot import plot_holdout as plot_holdout
+from pyglmr.graphics.plot import plot_new as plot_new
+from pyglmr.extras.classifier_plots import plot_odds_ratios as plot_odds_ratios
+from pyglmr.extras.classifier_plots import plot_pearson_residuals as plot_pearson_residuals
+from pyglmr.extras.classifier_plots import plot_reliability as plot_reliability
+from pyglmr.packages.proc.plot import plot_roc as plot_roc
+from pyglmr.extras.classifier_plots import plot_scores as plot_scores
+from pyglmr.base.arithmetic.reductions import pmax as pmax
+from pyglmr.base.arithmetic.reductions import pmin as pmin
+from pyglmr.stats.distributions.functions import pnbinom as pnbinom
+from pyglmr.graphics.devices import png as png
+from pyglmr.stats.distributions.functions import pnorm as pnorm
+from pyglmr.graphics.lines_points import points as points
+from pyglmr.fitting.families import poisson as poisson
+from pyglmr.formula.poly_splines import poly as poly
+from pyglmr.graphics.lines_points import polygon as polygon
+from pyglmr.packages.caret.confusion_matrix import pos_pred_value as pos_pred_value
+from pyglmr.base.arithmetic.operators import pow_ as pow
+from pyglmr.fitting.links import power as power
+from pyglmr.graphics.qqplot import ppoints as ppoints
+from pyglmr.stats.distributions.functions import ppois as ppois
+from pyglmr.stats.predict import predict as predict
+from pyglmr.packages.presence_absence.accuracy import predicted_prevalence as predicted_prevalence
+from pyglmr.packages.rocr.prediction import prediction as prediction
+from pyglmr.packages.presence_absence.accuracy import presence_absence_accuracy as presence_absence_accuracy
+from pyglmr.packages.presence_absence.calibration_plots import presence_absence_hist as presence_absence_hist
+from pyglmr.packages.presence_absence.simulation import presence_absence_simulation as presence_absence_simulation
+from pyglmr.packages.presence_absence.summary_plot import presence_absence_summary as presence_absence_summary
+from pyglmr.base.pretty import pretty as pretty
+from pyglmr.base.strings.format import pretty_num as pretty_num
+from pyglmr.printing.console import show as print
+from pyglmr.base.strings.paste_cat import print_coefmat as print_coefmat
+from pyglmr.base.session import proc_time as proc_time
+from pyglmr.base.arithmetic.reductions import prod as prod
+from pyglmr.stats.confint.profile import profile as profile
+from pyglmr.base.tables import proportions as prop_table
+from pyglmr.stats.tests.prop_test import prop_test as prop_test
+from pyglmr.base.tables import proportions as proportions
+from pyglmr.stats.distributions.functions import pt as pt
+from pyglmr.packages.dplyr.verbs import pull as pull
+from pyglmr.stats.distributions.functions import punif as punif
+from pyglmr.stats.distributions.functions import pweibull as pweibull
+from pyglmr.stats.distributions.functions import qbeta as qbeta
+from pyglmr.stats.distributions.functions import qbinom as qbinom
+from pyglmr.stats.distributions.functions import qcauchy as qcauchy
+from pyglmr.stats.distributions.functions import qchisq as qchisq
+from pyglmr.stats.distributions.functions import qexp as qexp
+from pyglmr.stats.distributions.functions import qf as qf
+from pyglmr.stats.distributions.functions import qgamma as qgamma
+from pyglmr.stats.distributions.functions import qgeom as qgeom
+from pyglmr.stats.distributions.functions import qlnorm as qlnorm
+from pyglmr.stats.distributions.functions import qlogis as qlogis
+from pyglmr.stats.distributions.functions import qnbinom as qnbinom
+from pyglmr.stats.distributions.functions import qnorm as qnorm
+from pyglmr.stats.distributions.functions import qpois as qpois
+from pyglmr.graphics.qqplot import qqline as qqline
+from pyglmr.graphics.qqplot import qqnorm as qqnorm
+from pyglmr.graphics.qqplot import qqplot as qqplot
+from pyglmr.stats.distributions.functions import qt as qt
+from pyglmr.stats.quantiles import quantile as quantile
+from pyglmr.base.dates.dates import quarters as quarters
+from pyglmr.fitting.families import quasi as quasi
+from pyglmr.fitting.families import quasibinomial as quasibinomial
+from pyglmr.fitting.families import quasipoisson as quasipoisson
+from pyglmr.stats.distributions.functions import qunif as qunif
+from pyglmr.stats.distributions.functions import qweibull as qweibull
+from pyglmr.graphics.colours import rainbow as rainbow
+from pyglmr.base.arithmetic.reductions import range_ as range
+from pyglmr.base.vectors.ordering import rank as rank
+from pyglmr.stats.rng.draws import rbeta as rbeta
+from pyglmr.base.frames.bind import rbind as rbind
+from pyglmr.base.frames.bind import rbind_data_frame as rbind_data_frame
+from pyglmr.stats.rng.draws import rbinom as rbinom
+from pyglmr.stats.rng.draws import rchisq as rchisq
+from pyglmr.base.io.read_table import read_csv as read_csv
+from pyglmr.base.io.read_table import read_csv2 as read_csv2
+from pyglmr.base.io.read_table import read_delim as read_delim
+from pyglmr.base.io.read_table import read_delim2 as read_delim2
+from pyglmr.packages.readxl import read_excel as read_excel
+from pyglmr.base.io.read_lines import read_lines as read_lines
+from pyglmr.base.io.read_rds import read_rds as read_rds
+from pyglmr.base.io.read_table import read_table as read_table
+from pyglmr.packages.readr.readers import readr_read_csv as readr_read_csv
+from pyglmr.packages.readr.readers import readr_read_csv2 as readr_read_csv2
+from pyglmr.packages.readr.readers import readr_read_delim as readr_read_delim
+from pyglmr.packages.readr.readers import readr_read_table as readr_read_table
+from pyglmr.packages.readr.readers import readr_read_tsv as readr_read_tsv
+from pyglmr.packages.dplyr.recoding import recode as recode
+from pyglmr.graphics.lines_points import rect as rect
+from pyglmr.base.apply.lapply import reduce as reduce
+from pyglmr.stats.formulas import reformulate as reformulate
+from pyglmr.base.factors import relevel as relevel
+from pyglmr.packages.dplyr.columns import relocate as relocate
+from pyglmr.packages.dplyr.verbs import rename as rename
+from pyglmr.packages.dplyr.columns import rename_with as rename_with
+from pyglmr.base.apply.tapply import reorder as reorder
+from pyglmr.base.vectors.sequences import rep as rep
+from pyglmr.base.vectors.sequences import rep_len as rep_len
+from pyglmr.base.frames.subset import replace_ as replace
+from pyglmr.packages.tidyr import replace_na as replace_na
+from pyglmr.base.apply.lapply import replicate as replicate
+from pyglmr.stats.accessors import residuals as residuals
+from pyglmr.base.frames.subset import rev as rev
+from pyglmr.stats.rng.draws import rexp as rexp
+from pyglmr.stats.rng.draws import rgamma as rgamma
+from pyglmr.graphics.colours import rgb as rgb
+from pyglmr.stats.rng.draws import rgeom as rgeom
+from pyglmr.packages.dplyr.joins import right_join as right_join
+from pyglmr.stats.rng.draws import rlnorm as rlnorm
+from pyglmr.stats.rng.draws import rlogis as rlogis
+from pyglmr.stats.rng.draws import rnbinom as rnbinom
+from pyglmr.stats.rng.draws import rnegbin as rnegbin
+from pyglmr.stats.rng.stream import rngkind as rngkind
+from pyglmr.stats.rng.stream import rngversion as rngversion
+from pyglmr.stats.rng.draws import rnorm as rnorm
+from pyglmr.packages.proc.plot import roc as roc
+from pyglmr.packages.presence_absence.accuracy import roc_plot_calculate as roc_plot_calculate
+from pyglmr.packages.proc.roc_test import roc_test as roc_test
+from pyglmr.base.arithmetic.maths import round_ as round
+from pyglmr.base.vectors.matrices import row as row
+from pyglmr.base.arithmetic.row_col_sums import row_means as row_means
+from pyglmr.base.arithmetic.row_col_sums import row_sums as row_sums
+from pyglmr.base.vectors.names_dims import rownames as rownames
+from pyglmr.packages.dplyr.columns import rownames_to_column as rownames_to_column
+from pyglmr.base.indexing.brackets import rows as rows
+from pyglmr.stats.rng.draws import rpois as rpois
+from pyglmr.stats.influence.influence import rstandard as rstandard
+from pyglmr.stats.influence.influence import rstudent as rstudent
+from pyglmr.stats.rng.draws import rt as rt
+from pyglmr.graphics.lines_points import rug as rug
+from pyglmr.stats.rng.draws import runif as runif
+from pyglmr.stats.rng.draws import rweibull as rweibull
+from pyglmr.stats.rng.sample import sample as sample
+from pyglmr.packages.dplyr.slices import sample_frac as sample_frac
+from pyglmr.stats.rng.sample import sample_int as sample_int
+from pyglmr.packages.dplyr.slices import sample_n as sample_n
+from pyglmr.packages.caret.partitions import sample_split as sample_split
+from pyglmr.packages.sandwich import sandwich as sandwich
+from pyglmr.base.apply.lapply import sapply as sapply
+from pyglmr.base.io.save_rds import save as save
+from pyglmr.base.io.save_rds import save_rds as save_rds
+from pyglmr.base.arithmetic.row_col_sums import scale as scale
+from pyglmr.base.io.read_lines import scan as scan
+from pyglmr.stats.moments import sd as sd
+from pyglmr.graphics.lines_points import segments as segments
+from pyglmr.packages.dplyr.verbs import select as select
+from pyglmr.packages.dplyr.columns import select_if as select_if
+from pyglmr.packages.dplyr.joins import semi_join as semi_join
+from pyglmr.packages.shared_names import sensitivity as sensitivity
+from pyglmr.packages.tidyr import separate as separate
+from pyglmr.base.vectors.sequences import seq as seq
+from pyglmr.base.vectors.sequences import seq_along as seq_along
+from pyglmr.base.vectors.sequences import seq_len as seq_len
+from pyglmr.base.indexing.brackets import set_at as set_at
+from pyglmr.base.vectors.attributes import set_attr as set_attr
+from pyglmr.base.vectors.as_is import set_class as set_class
+from pyglmr.base.vectors.names_dims import set_colnames as set_colnames
+from pyglmr.formula.contrasts import set_contrasts as set_contrasts
+from pyglmr.base.vectors.matrices import set_diag as set_diag
+from pyglmr.base.vectors.names_dims import set_dim as set_dim
+from pyglmr.base.vectors.names_dims import set_dimnames as set_dimnames
+from pyglmr.base.indexing.brackets import set_field as set_field
+from pyglmr.base.indexing.brackets import set_item as set_item
+from pyglmr.base.vectors.names_dims import set_length as set_length
+from pyglmr.base.factors import set_levels as set_levels
+from pyglmr.base.vectors.names_dims import set_names as set_names
+from pyglmr.base.vectors.names_dims import set_rownames as set_rownames
+from pyglmr.stats.rng.stream import set_seed as set_seed
+from pyglmr.base.dates.dates import set_units as set_units
+from pyglmr.base.vectors.sets import setdiff as setdiff
+from pyglmr.base.vectors.sets import setequal as setequal
+from pyglmr.base.io.paths import setwd as setwd
+from pyglmr.stats.tests.shapiro_test import shapiro_test as shapiro_test
+from pyglmr.printing.console import show as show
+from pyglmr.stats.accessors import sigma as sigma
+from pyglmr.base.arithmetic.maths import sign as sign
+from pyglmr.base.arithmetic.maths import signif as signif
+from pyglmr.stats.simulate import simulate as simulate
+from pyglmr.base.arithmetic.maths import sin as sin
+from pyglmr.stats.moments import skewness as skewness
+from pyglmr.packages.dplyr.verbs import slice_ as slice
+from pyglmr.packages.dplyr.slices import slice_head as slice_head
+from pyglmr.packages.dplyr.slices import slice_max as slice_max
+from pyglmr.packages.dplyr.slices import slice_min as slice_min
+from pyglmr.packages.dplyr.slices import slice_sample as slice_sample
+from pyglmr.packages.dplyr.slices import slice_tail as slice_tail
+from pyglmr.base.arithmetic.matrix_algebra import solve as solve
+from pyglmr.base.vectors.ordering import sort as sort
+from pyglmr.packages.shared_names import specificity as specificity
+from pyglmr.base.apply.tapply import split as split
+from pyglmr.packages.tidyr import spread as spread
+from pyglmr.base.strings.sprintf import sprintf as sprintf
+from pyglmr.base.arithmetic.maths import sqrt as sqrt
+from pyglmr.base.frames.reshape import stack as stack
+from pyglmr.base.strings.texts import starts_with as starts_with
+from pyglmr.stats.step.step import step as step
+from pyglmr.stats.step.step import step_aic as step_aic
+from pyglmr.base.conditions.stop_warning import stop as stop
+from pyglmr.base.conditions.stop_warning import stopifnot as stopifnot
+from pyglmr.base.str import str_ as str
+from pyglmr.packages.stringr import str_c as str_c
+from pyglmr.packages.stringr import str_detect as str_detect
+from pyglmr.packages.stringr import str_length as str_length
+from pyglmr.packages.stringr import str_remove as str_remove
+from pyglmr.packages.stringr import str_remove_all as str_remove_all
+from pyglmr.packages.stringr import str_replace as str_replace
+from pyglmr.packages.stringr import str_replace_all as str_replace_all
+from pyglmr.packages.stringr import str_sub as str_sub
+from pyglmr.packages.stringr import str_to_lower as str_to_lower
+from pyglmr.packages.stringr import str_to_upper as str_to_upper
+from pyglmr.packages.stringr import str_trim as str_trim
+from pyglmr.base.strings.format import strftime as strftime
+from pyglmr.base.strings.texts import strrep as strrep
+from pyglmr.base.strings.regex import strsplit as strsplit
+from pyglmr.base.strings.paste_cat import strwrap as strwrap
+from pyglmr.base.strings.regex import sub as sub
+from pyglmr.base.frames.subset import subset as subset
+from pyglmr.base.strings.texts import substr as substr
+from pyglmr.base.strings.texts import substring as substring
+from pyglmr.base.arithmetic.operators import subtract as subtract
+from pyglmr.base.arithmetic.reductions import sum_ as sum
+from pyglmr.packages.dplyr.summarise import summarise as summarise
+from pyglmr.packages.dplyr.summarise import summarise_all as summarise_all
+from pyglmr.packages.dplyr.summarise import summarise_at as summarise_at
+from pyglmr.base.summary import summary as summary
+from pyglmr.base.conditions.stop_warning import suppress_messages as suppress_messages
+from pyglmr.base.conditions.stop_warning import suppress_warnings as suppress_warnings
+from pyglmr.graphics.devices import svg as svg
+from pyglmr.base.apply.apply import sweep as sweep
+from pyglmr.base.evaluation import switch_key as switch_key
+from pyglmr.base.session import sys_date as sys_date
+from pyglmr.base.session import sys_time as sys_time
+from pyglmr.base.session import system_time as system_time
+from pyglmr.base.vectors.matrices import t as t
+from pyglmr.stats.tests.t_test import t_test as t_test
+from pyglmr.base.tables import table as table
+from pyglmr.base.cut import tabulate as tabulate
+from pyglmr.base.head_tail import tail as tail
+from pyglmr.packages.dplyr.columns import tally as tally
+from pyglmr.base.arithmetic.maths import tan as tan
+from pyglmr.base.arithmetic.maths import tanh as tanh
+from pyglmr.base.apply.tapply import tapply as tapply
+from pyglmr.base.arithmetic.matrix_algebra import tcrossprod as tcrossprod
+from pyglmr.base.io.paths import tempdir as tempdir
+from pyglmr.base.io.paths import tempfile as tempfile
+from pyglmr.stats.formulas import terms as terms
+from pyglmr.graphics.lines_points import text as text
+from pyglmr.base.io.paths import text_connection as text_connection
+from pyglmr.packages.mass.glm_nb import theta_ml as theta_ml
+from pyglmr.packages.tibble import tibble as tibble
+from pyglmr.packages.broom.models import tidy as tidy
+from pyglmr.graphics.titles_legends import title as title
+from pyglmr.base.strings.paste_cat import to_string as to_string
+from pyglmr.base.strings.texts import tolower as tolower
+from pyglmr.packages.dplyr.slices import top_n as top_n
+from pyglmr.base.strings.texts import toupper as toupper
+from pyglmr.base.frames.subset import transform as transform
+from pyglmr.packages.dplyr.verbs import transmute as transmute
+from pyglmr.base.strings.texts import trimws as trimws
+from pyglmr.base.arithmetic.maths import trunc as trunc
+from pyglmr.base.arithmetic.logic import truth as truth
+from pyglmr.base.conditions.try_catch import try_ as try_
+from pyglmr.base.conditions.try_catch import try_catch as try_catch
+from pyglmr.base.io.read_table import type_convert as type_convert
+from pyglmr.base.vectors.as_is import typeof as typeof
+from pyglmr.base.vectors.as_is import unclass as unclass
+from pyglmr.packages.dplyr.verbs import ungroup as ungroup
+from pyglmr.base.vectors.sets import union as union
+from pyglmr.base.frames.subset import unique as unique
+from pyglmr.packages.tidyr import unite as unite
+from pyglmr.base.dates.dates import units as units
+from pyglmr.base.io.folders import unlink as unlink
+from pyglmr.base.vectors.combining import unlist as unlist
+from pyglmr.base.vectors.names_dims import unname as unname
+from pyglmr.stats.glm import update as update
+from pyglmr.base.vectors.matrices import upper_tri as upper_tri
+from pyglmr.base.io.paths import url as url
+from pyglmr.base.apply.lapply import vapply as vapply
+from pyglmr.stats.moments import var as var
+from pyglmr.stats.model_matrix import variable_names as variable_names
+from pyglmr.stats.accessors import vcov as vcov
+from pyglmr.packages.sandwich import vcov_cl as vcov_cl
+from pyglmr.packages.sandwich import vcov_hc as vcov_hc
+from pyglmr.base.vectors.as_is import vector as vector
+from pyglmr.base.apply.lapply import vectorize as vectorize
+from pyglmr.base.strings.paste_cat import view as view
+from pyglmr.packages.car.anova_vif import vif as vif
+from pyglmr.packages.lmtest.wald_tests import wald_test as wald_test
+from pyglmr.packages.lmtest.lrtest import waldtest as waldtest
+from pyglmr.base.conditions.stop_warning import warning as warning
+from pyglmr.base.dates.dates import weekdays as weekdays
+from pyglmr.stats.moments import weighted_mean as weighted_mean
+from pyglmr.stats.accessors import weights as weights
+from pyglmr.base.vectors.ordering import which as which
+from pyglmr.base.frames.selections import which_columns as which_columns
+from pyglmr.base.vectors.ordering import which_max as which_max
+from pyglmr.base.vectors.ordering import which_min as which_min
+from pyglmr.stats.tests.wilcox_test import wilcox_test as wilcox_test
+from pyglmr.base.conditions.try_catch import with_calling_handlers as with_calling_handlers
+from pyglmr.extras.holdout import without_influential as without_influential
+from pyglmr.base.io.write_table import write_csv as write_csv
+from pyglmr.base.io.write_table import write_csv2 as write_csv2
+from pyglmr.base.strings.paste_cat import write_lines as write_lines
+from pyglmr.base.io.write_table import write_table as write_table
+from pyglmr.base.arithmetic.operators import xor as xor
+from pyglmr.stats.xtabs import xtabs as xtabs
+from pyglmr.base.arithmetic.maths import zapsmall as zapsmall
+
+__all__ = [
+    "Anova",
+    "C",
+    "DEPARTURES",
+    "DepartureWarning",
+    "Filter",
+    "Gamma",
+    "Integer",
+    "LETTERS",
+    "List",
+    "Map",
+    "NA",
+    "NCOL",
+    "NROW",
+    "Named",
+    "NotMigrated",
+    "NotMigratedWarning",
+    "Promise",
+    "PyglmrError",
+    "RWarning",
+    "Unsupported",
+    "abline",
+    "abs",
+    "acos",
+    "across",
+    "add",
+    "add1",
+    "add_count",
+    "add_scope",
+    "addmargins",
+    "addterm",
+    "adjustcolor",
+    "aes",
+    "aggregate",
+    "aic",
+    "alias",
+    "all",
+    "all_equal",
+    "all_vars",
+    "and_",
+    "and_then",
+    "anova",
+    "anti_join",
+    "any",
+    "any_duplicated",
+    "any_na",
+    "aperm",
+    "append",
+    "apply",
+    "arrange",
+    "array",
+    "arrows",
+    "as_character",
+    "as_data_frame",
+    "as_data_frame_matrix",
+    "as_date",
+    "as_difftime",
+    "as_factor",
+    "as_formula",
+    "as_integer",
+    "as_list",
+    "as_logical",
+    "as_matrix",
+    "as_numeric",
+    "as_ordered",
+    "as_table",
+    "as_tibble",
+    "as_vector",
+    "asin",
+    "at",
+    "atan",
+    "atanh",
+    "attach",
+    "attached",
+    "attr",
+    "attributes",
+    "auc",
+    "auc_roc_plot",
+    "augment",
+    "autoprint",
+    "ave",
+    "axis",
+    "barplot",
+    "basename",
+    "between",
+    "bic",
+    "bind_cols",
+    "bind_rows",
+    "binom_test",
+    "binomial",
+    "boot",
+    "boot_array",
+    "boot_ci",
+    "box",
+    "boxplot",
+    "boxplot_stats",
+    "bptest",
+    "brewer_pal",
+    "bs",
+    "by",
+    "c",
+    "calibration_plot",
+    "capture_output",
+    "case_names",
+    "case_when",
+    "cat",
+    "cbind",
+    "cbind_data_frame",
+    "cdplot",
+    "ceiling",
+    "character",
+    "chisq_test",
+    "chol",
+    "chol2inv",
+    "choose",
+    "chunk_eval",
+    "ci_auc",
+    "class_",
+    "cmx",
+    "coalesce",
+    "coef",
+    "coefci",
+    "coeftest",
+    "col",
+    "col2hex",
+    "col2rgb",
+    "col_means",
+    "col_sums",
+    "colnames",
+    "colon",
+    "color_ramp_palette",
+    "column_or",
+    "columns",
+    "combn",
+    "complete_cases",
+    "condition_message",
+    "confint",
+    "confint_default",
+    "confusion_matrix",
+    "contour",
+    "contr_helmert",
+    "contr_poly",
+    "contr_sum",
+    "contr_treatment",
+    "contrasts",
+    "cooks_distance",
+    "coords",
+    "cor",
+    "cor_test",
+    "cos",
+    "count",
+    "cov",
+    "cov2cor",
+    "covratio",
+    "create_data_partition",
+    "crossprod",
+    "cummax",
+    "cummin",
+    "cumprod",
+    "cumsum",
+    "curve",
+    "cut",
+    "cv_glm",
+    "data",
+    "data_frame",
+    "data_matrix",
+    "date",
+    "dbeta",
+    "dbinom",
+    "dcauchy",
+    "dchisq",
+    "dense_rank",
+    "density",
+    "deparse",
+    "desc",
+    "det",
+    "detach",
+    "dev_new",
+    "dev_off",
+    "deviance",
+    "dexp",
+    "df",
+    "df_residual",
+    "dfbeta",
+    "dfbetas",
+    "dffits",
+    "dgamma",
+    "dgeom",
+    "diag",
+    "diff",
+    "difftime",
+    "dim",
+    "dimnames",
+    "dir_create",
+    "dir_exists",
+    "dirname",
+    "dispersiontest",
+    "distinct",
+    "divide",
+    "dlnorm",
+    "dlogis",
+    "dnbinom",
+    "dnorm",
+    "do_call",
+    "dose_p",
+    "dotchart",
+    "download_file",
+    "dpois",
+    "drop",
+    "drop1",
+    "drop_columns",
+    "drop_na",
+    "drop_rows",
+    "drop_scope",
+    "droplevels",
+    "dropterm",
+    "dt",
+    "dunif",
+    "duplicated",
+    "dweibull",
+    "each",
+    "effects",
+    "ends_with",
+    "equal",
+    "error_threshold_plot",
+    "excel_sheets",
+    "exp",
+    "expand_grid",
+    "expect",
+    "expm1",
+    "extract_aic",
+    "factor",
+    "factorial",
+    "family",
+    "fct_infreq",
+    "fct_recode",
+    "fct_relevel",
+    "fct_reorder",
+    "fct_rev",
+    "field",
+    "file_choose",
+    "file_copy",
+    "file_exists",
+    "file_path",
+    "file_remove",
+    "file_rename",
+    "filter",
+    "find_interval",
+    "first",
+    "fisher_test",
+    "fitted",
+    "fivenum",
+    "floor",
+    "floor_divide",
+    "force",
+    "forget",
+    "format",
+    "format_c",
+    "format_pval",
+    "from_to",
+    "ftable",
+    "full_join",
+    "gamma",
+    "gamma_dispersion",
+    "gamma_shape",
+    "gather",
+    "gaussian",
+    "get_option",
+    "getwd",
+    "ggplot",
+    "ggsave",
+    "gl",
+    "glance",
+    "glimpse",
+    "glm",
+    "glm_control",
+    "glm_fit",
+    "glm_nb",
+    "graphics_off",
+    "gray",
+    "gray_colors",
+    "greater",
+    "greater_equal",
+    "grep",
+    "grepl",
+    "grid",
+    "grid_arrange",
+    "group_by",
+    "gsub",
+    "gzfile",
+    "halfnorm",
+    "hatvalues",
+    "head",
+    "heat_colors",
+    "hist",
+    "holdout",
+    "hoslem_test",
+    "identical",
+    "identity",
+    "if_else",
+    "ifelse",
+    "image",
+    "influence",
+    "influence_measures",
+    "inherits",
+    "inline",
+    "inner_join",
+    "integer",
+    "interaction",
+    "interaction_plot",
+    "intersect",
+    "inverse_gaussian",
+    "invisible",
+    "invoke_restart",
+    "iqr",
+    "is_array",
+    "is_character",
+    "is_data_frame",
+    "is_double",
+    "is_factor",
+    "is_false",
+    "is_finite",
+    "is_function",
+    "is_in",
+    "is_infinite",
+    "is_integer",
+    "is_list",
+    "is_logical",
+    "is_matrix",
+    "is_na",
+    "is_nan",
+    "is_null",
+    "is_numeric",
+    "is_ordered",
+    "is_true",
+    "is_vector",
+    "item",
+    "jitter",
+    "jpeg",
+    "kable",
+    "kappa",
+    "kurtosis",
+    "labels",
+    "lag",
+    "lag_times",
+    "lapply",
+    "last",
+    "layout",
+    "lchoose",
+    "lead",
+    "left_join",
+    "legend",
+    "length",
+    "lengths",
+    "less",
+    "less_equal",
+    "letters",
+    "levels",
+    "lfactorial",
+    "lgamma",
+    "linear_hypothesis",
+    "lines",
+    "lines_roc",
+    "list",
+    "list_files",
+    "lm",
+    "lm_influence",
+    "load",
+    "log",
+    "log10",
+    "log1p",
+    "log2",
+    "log_lik",
+    "logical",
+    "logitgof",
+    "lower_tri",
+    "lowess",
+    "lrtest",
+    "mad",
+    "make_link",
+    "make_names",
+    "make_unique",
+    "map_chr",
+    "map_dbl",
+    "map_dfr",
+    "map_each",
+    "map_lgl",
+    "mapply",
+    "margin_sums",
+    "margin_table",
+    "match",
+    "match_arg",
+    "match_fun",
+    "matlines",
+    "matmul",
+    "matplot",
+    "matrix",
+    "max",
+    "may_fail",
+    "mcnemar_test",
+    "mean",
+    "median",
+    "melt",
+    "merge",
+    "message",
+    "min",
+    "min_rank",
+    "mod",
+    "mode",
+    "model_frame",
+    "model_matrix",
+    "months",
+    "mosaicplot",
+    "mtext",
+    "multiply",
+    "mutate",
+    "mutate_all",
+    "mutate_at",
+    "n",
+    "n_distinct",
+    "na_if",
+    "na_omit",
+    "names",
+    "nchar",
+    "ncol",
+    "neg_pred_value",
+    "negate",
+    "negative_binomial",
+    "nlevels",
+    "nobs",
+    "noquote",
+    "not_",
+    "not_equal",
+    "not_migrated",
+    "nrow",
+    "ns",
+    "nth",
+    "ntile",
+    "numeric",
+    "nzchar",
+    "odds_ratios",
+    "optim",
+    "optimal_thresholds",
+    "optimize",
+    "options",
+    "or_",
+    "or_else",
+    "order",
+    "ordered",
+    "outer",
+    "outlier_test",
+    "p_r2",
+    "pairs",
+    "palette",
+    "par",
+    "paste",
+    "paste0",
+    "pbeta",
+    "pbinom",
+    "pcauchy",
+    "pcc",
+    "pchisq",
+    "pdf",
+    "performance",
+    "pexp",
+    "pf",
+    "pgamma",
+    "pgeom",
+    "pi",
+    "pie",
+    "pivot_longer",
+    "pivot_wider",
+    "plnorm",
+    "plogis",
+    "plot",
+    "plot_cooks_distance",
+    "plot_holdout",
+    "plot_new",
+    "plot_odds_ratios",
+    "plot_pearson_residuals",
+    "plot_reliability",
+    "plot_roc",
+    "plot_scores",
+    "pmax",
+    "pmin",
+    "pnbinom",
+    "png",
+    "pnorm",
+    "points",
+    "poisson",
+    "poly",
+    "polygon",
+    "pos_pred_value",
+    "pow",
+    "power",
+    "ppoints",
+    "ppois",
+    "predict",
+    "predicted_prevalence",
+    "prediction",
+    "presence_absence_accuracy",
+    "presence_absence_hist",
+    "presence_absence_simulation",
+    "presence_absence_summary",
+    "pretty",
+    "pretty_num",
+    "print",
+    "print_coefmat",
+    "proc_time",
+    "prod",
+    "profile",
+    "prop_table",
+    "prop_test",
+    "proportions",
+    "pt",
+    "pull",
+    "punif",
+    "pweibull",
+    "qbeta",
+    "qbinom",
+    "qcauchy",
+    "qchisq",
+    "qexp",
+    "qf",
+    "qgamma",
+    "qgeom",
+    "qlnorm",
+    "qlogis",
+    "qnbinom",
+    "qnorm",
+    "qpois",
+    "qqline",
+    "qqnorm",
+    "qqplot",
+    "qt",
+    "quantile",
+    "quarters",
+    "quasi",
+    "quasibinomial",
+    "quasipoisson",
+    "qunif",
+    "qweibull",
+    "rainbow",
+    "range",
+    "rank",
+    "rbeta",
+    "rbind",
+    "rbind_data_frame",
+    "rbinom",
+    "rchisq",
+    "read_csv",
+    "read_csv2",
+    "read_delim",
+    "read_delim2",
+    "read_excel",
+    "read_lines",
+    "read_rds",
+    "read_table",
+    "readr_read_csv",
+    "readr_read_csv2",
+    "readr_read_delim",
+    "readr_read_table",
+    "readr_read_tsv",
+    "recode",
+    "rect",
+    "reduce",
+    "reformulate",
+    "relevel",
+    "relocate",
+    "rename",
+    "rename_with",
+    "reorder",
+    "rep",
+    "rep_len",
+    "replace",
+    "replace_na",
+    "replicate",
+    "residuals",
+    "rev",
+    "rexp",
+    "rgamma",
+    "rgb",
+    "rgeom",
+    "right_join",
+    "rlnorm",
+    "rlogis",
+    "rnbinom",
+    "rnegbin",
+    "rngkind",
+    "rngversion",
+    "rnorm",
+    "roc",
+    "roc_plot_calculate",
+    "roc_test",
+    "round",
+    "row",
+    "row_means",
+    "row_sums",
+    "rownames",
+    "rownames_to_column",
+    "rows",
+    "rpois",
+    "rstandard",
+    "rstudent",
+    "rt",
+    "rug",
+    "runif",
+    "rweibull",
+    "sample",
+    "sample_frac",
+    "sample_int",
+    "sample_n",
+    "sample_split",
+    "sandwich",
+    "sapply",
+    "save",
+    "save_rds",
+    "scale",
+    "scan",
+    "sd",
+    "segments",
+    "select",
+    "select_if",
+    "semi_join",
+    "sensitivity",
+    "separate",
+    "seq",
+    "seq_along",
+    "seq_len",
+    "set_at",
+    "set_attr",
+    "set_class",
+    "set_colnames",
+    "set_contrasts",
+    "set_diag",
+    "set_dim",
+    "set_dimnames",
+    "set_field",
+    "set_item",
+    "set_length",
+    "set_levels",
+    "set_names",
+    "set_rownames",
+    "set_seed",
+    "set_units",
+    "setdiff",
+    "setequal",
+    "setwd",
+    "shapiro_test",
+    "show",
+    "sigma",
+    "sign",
+    "signif",
+    "simulate",
+    "sin",
+    "skewness",
+    "slice",
+    "slice_head",
+    "slice_max",
+    "slice_min",
+    "slice_sample",
+    "slice_tail",
+    "solve",
+    "sort",
+    "specificity",
+    "split",
+    "spread",
+    "sprintf",
+    "sqrt",
+    "stack",
+    "starts_with",
+    "step",
+    "step_aic",
+    "stop",
+    "stopifnot",
+    "str",
+    "str_c",
+    "str_detect",
+    "str_length",
+    "str_remove",
+    "str_remove_all",
+    "str_replace",
+    "str_replace_all",
+    "str_sub",
+    "str_to_lower",
+    "str_to_upper",
+    "str_trim",
+    "strftime",
+    "strrep",
+    "strsplit",
+    "strwrap",
+    "sub",
+    "subset",
+    "substr",
+    "substring",
+    "subtract",
+    "sum",
+    "summarise",
+    "summarise_all",
+    "summarise_at",
+    "summary",
+    "suppress_messages",
+    "suppress_warnings",
+    "svg",
+    "sweep",
+    "switch_key",
+    "sys_date",
+    "sys_time",
+    "system_time",
+    "t",
+    "t_test",
+    "table",
+    "tabulate",
+    "tail",
+    "tally",
+    "tan",
+    "tanh",
+    "tapply",
+    "tcrossprod",
+    "tempdir",
+    "tempfile",
+    "terms",
+    "text",
+    "text_connection",
+    "theta_ml",
+    "tibble",
+    "tidy",
+    "title",
+    "to_string",
+    "tolower",
+    "top_n",
+    "toupper",
+    "transform",
+    "transmute",
+    "trimws",
+    "trunc",
+    "truth",
+    "try_",
+    "try_catch",
+    "type_convert",
+    "typeof",
+    "unclass",
+    "ungroup",
+    "union",
+    "unique",
+    "unite",
+    "units",
+    "unlink",
+    "unlist",
+    "unname",
+    "update",
+    "upper_tri",
+    "url",
+    "vapply",
+    "var",
+    "variable_names",
+    "vcov",
+    "vcov_cl",
+    "vcov_hc",
+    "vector",
+    "vectorize",
+    "view",
+    "vif",
+    "wald_test",
+    "waldtest",
+    "warning",
+    "weekdays",
+    "weighted_mean",
+    "weights",
+    "which",
+    "which_columns",
+    "which_max",
+    "which_min",
+    "wilcox_test",
+    "with_calling_handlers",
+    "without_influential",
+    "write_csv",
+    "write_csv2",
+    "write_lines",
+    "write_table",
+    "xor",
+    "xtabs",
+    "zapsmall",
+]

@@ -1,0 +1,1 @@
+"""Operators, mathematical functions, reductions and matrix algebra."""

@@ -1,0 +1,243 @@
+"""Functions of each item, which keep names and shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pyglmr.base.arithmetic.elementwise import labelled
+from pyglmr.base.dates.arithmetic import refuse_undefined
+from pyglmr.base.vectors.coercion import (
+    coerce,
+    common_kind,
+    cycled,
+    either_mask,
+    numeric,
+    recycled,
+)
+from pyglmr.base.vectors.containers import map_columns
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, warn
+from pyglmr.core.options import SETTINGS
+from pyglmr.core.values import as_frame, is_atomic, is_frame, pack, unpack
+from pyglmr.core.vector import Array, Vector, blanked
+from pyglmr.printing.items import is_time
+from pyglmr.printing.rounding import to_decimals, to_significant, zapped
+from pyglmr.printing.style import marked, marked_classes
+
+
+def _operand(x: Any, name: str) -> Vector:
+    if x is None:
+        raise PyglmrError("non-numeric argument to mathematical function: it is None")
+    refuse_undefined(name, vector := unpack(x))
+    if vector.levels is not None:
+        return numeric(vector, f"‘{name}’ not meaningful for factors")
+    return numeric(vector, "non-numeric argument to mathematical function")
+
+
+def _numeric_frame(x: Any) -> Any:
+    table = as_frame(x)
+    kinds = {str(name): unpack(column).kind for name, column in table.items()}
+    if stray := [name for name, kind in kinds.items() if kind in ("character", "factor")]:
+        raise PyglmrError(f"non-numeric-alike variable(s) in data frame: {', '.join(stray)}")
+    return table
+
+
+def _each(name: str, function: Callable[..., Array], x: Any, *others: Any) -> Any:
+    """`function` of doubles, with a second argument recycled, and R's warning for new NaNs."""
+    if is_frame(x):
+        table = map_columns(_numeric_frame(x), lambda one: _each(name, function, one, *others))
+        # Unlike arithmetic, these functions keep a frame's class: an anova, a tibble.
+        return marked(table, **x.attrs) if marked_classes(x) else table
+    operands = [_operand(value, name) for value in (x, *others)]
+    count = max(map(len, operands)) if all(map(len, operands)) else 0
+    inputs = [v.floats() if len(v) == 1 and count else cycled(v.floats(), count) for v in operands]
+    with np.errstate(all="ignore"):
+        data = function(*inputs)
+    na = None
+    if np.count_nonzero(undefined := np.isnan(data)):
+        for operand in operands:
+            undefined &= ~cycled(operand.missing, count)
+            na = either_mask(na, recycled(operand, count).na)
+        if undefined.any():
+            warn("NaNs produced")
+    return pack(labelled(blanked(data, na), na, operands[0], operands[-1]))
+
+
+def _special(name: str) -> Callable[..., Array]:
+    from scipy import special
+
+    return getattr(special, name)
+
+
+@mirrors("base", "exp", in_formula=True)
+def exp(x: Any) -> Any:
+    return _each("exp", np.exp, x)
+
+
+@mirrors("base", "expm1", in_formula=True)
+def expm1(x: Any) -> Any:
+    return _each("expm1", np.expm1, x)
+
+
+def _log_in_base(x: Array, base: Array) -> Array:
+    return np.select([base == 10, base == 2], [np.log10(x), np.log2(x)], np.log(x) / np.log(base))
+
+
+@mirrors("base", "log", "logb", in_formula=True)
+def log(x: Any, base: Any = None) -> Any:
+    return _each("log", np.log, x) if base is None else _each("log", _log_in_base, x, base)
+
+
+@mirrors("base", "log10", in_formula=True)
+def log10(x: Any) -> Any:
+    return _each("log10", np.log10, x)
+
+
+@mirrors("base", "log2", in_formula=True)
+def log2(x: Any) -> Any:
+    return _each("log2", np.log2, x)
+
+
+@mirrors("base", "log1p", in_formula=True)
+def log1p(x: Any) -> Any:
+    return _each("log1p", np.log1p, x)
+
+
+@mirrors("base", "sqrt", in_formula=True)
+def sqrt(x: Any) -> Any:
+    return _each("sqrt", np.sqrt, x)
+
+
+@mirrors("base", "sin", in_formula=True)
+def sin(x: Any) -> Any:
+    return _each("sin", np.sin, x)
+
+
+@mirrors("base", "cos", in_formula=True)
+def cos(x: Any) -> Any:
+    return _each("cos", np.cos, x)
+
+
+@mirrors("base", "tan", in_formula=True)
+def tan(x: Any) -> Any:
+    return _each("tan", np.tan, x)
+
+
+@mirrors("base", "asin", in_formula=True)
+def asin(x: Any) -> Any:
+    return _each("asin", np.arcsin, x)
+
+
+@mirrors("base", "acos", in_formula=True)
+def acos(x: Any) -> Any:
+    return _each("acos", np.arccos, x)
+
+
+@mirrors("base", "atan", in_formula=True)
+def atan(x: Any) -> Any:
+    return _each("atan", np.arctan, x)
+
+
+@mirrors("base", "tanh", in_formula=True)
+def tanh(x: Any) -> Any:
+    return _each("tanh", np.tanh, x)
+
+
+@mirrors("base", "atanh", in_formula=True)
+def atanh(x: Any) -> Any:
+    return _each("atanh", np.arctanh, x)
+
+
+@mirrors("base", "sign", in_formula=True)
+def sign(x: Any) -> Any:
+    return _each("sign", np.sign, x)
+
+
+@mirrors("base", "floor", in_formula=True)
+def floor(x: Any) -> Any:
+    return _each("floor", np.floor, x)
+
+
+@mirrors("base", "ceiling", in_formula=True)
+def ceiling(x: Any) -> Any:
+    return _each("ceiling", np.ceil, x)
+
+
+@mirrors("base", "trunc", in_formula=True)
+def trunc(x: Any) -> Any:
+    is_date = is_atomic(x) and is_time(unpack(x))
+    return _each("trunc", np.floor if is_date else np.trunc, x)
+
+
+@mirrors("base", "abs", in_formula=True)
+def abs_(x: Any) -> Any:
+    if is_frame(x):
+        return map_columns(_numeric_frame(x), abs_)
+    vector = _operand(x, "abs")
+    vector = coerce(vector, common_kind(vector, Vector(np.zeros(0, np.int64))))
+    return pack(replace(vector, data=np.abs(vector.data)))
+
+
+def _gamma(x: Array) -> Array:
+    return np.where(x == 0, np.nan, _special("gamma")(x))
+
+
+@mirrors("base", "gamma", in_formula=True)
+def gamma(x: Any) -> Any:
+    return _each("gamma", _gamma, x)
+
+
+@mirrors("base", "lgamma", in_formula=True)
+def lgamma(x: Any) -> Any:
+    return _each("lgamma", _special("gammaln"), x)
+
+
+@mirrors("base", "factorial", in_formula=True)
+def factorial(x: Any) -> Any:
+    return _each("factorial", lambda n: _gamma(n + 1), x)
+
+
+@mirrors("base", "lfactorial", in_formula=True)
+def lfactorial(x: Any) -> Any:
+    return _each("lfactorial", lambda n: _special("gammaln")(n + 1), x)
+
+
+def _choose(n: Array, k: Array) -> Array:
+    k = np.rint(k)
+    # For a negative n, the upper negation of the binomial coefficient.
+    ways = np.where(n < 0, (-1) ** k, 1) * _special("binom")(np.where(n < 0, k - n - 1, n), k)
+    return np.where(k < 0, 0, np.where(n == np.rint(n), np.rint(ways), ways))
+
+
+@mirrors("base", "choose", in_formula=True)
+def choose(n: Any, k: Any) -> Any:
+    return _each("choose", _choose, n, k)
+
+
+def _log_choose(n: Array, k: Array) -> Array:
+    logs = -np.log1p(n) - _special("betaln")(n - k + 1, k + 1)
+    return np.select([(k < 0) | (k > n), (k == 0) | (k == n)], [-np.inf, 0], logs)
+
+
+@mirrors("base", "lchoose", in_formula=True)
+def lchoose(n: Any, k: Any) -> Any:
+    return _each("lchoose", _log_choose, n, k)
+
+
+@mirrors("base", "round", in_formula=True)
+def round_(x: Any, digits: Any = 0) -> Any:
+    return _each("round", to_decimals, x, digits)
+
+
+@mirrors("base", "signif", in_formula=True)
+def signif(x: Any, digits: Any = 6) -> Any:
+    return _each("signif", to_significant, x, digits)
+
+
+@mirrors("base", "zapsmall", in_formula=True)
+def zapsmall(x: Any, digits: int | None = None) -> Any:
+    return _each("zapsmall", lambda data: zapped(data, digits or SETTINGS.digits), x)

@@ -1,0 +1,206 @@
+"""R's operators: by position, with recycling, and with missing values that spread."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pyglmr.base.arithmetic.elementwise import (
+    COMPARISONS,
+    arithmetic,
+    comparison,
+    logic,
+    meaningless,
+)
+from pyglmr.base.dates.dates import as_moments, in_units
+from pyglmr.base.vectors.coercion import (
+    bare,
+    coerce,
+    gaps_in,
+    is_text_column,
+    mask_or_none,
+    numeric,
+    recycled,
+    refuse_null,
+    unfactored,
+)
+from pyglmr.base.vectors.containers import (
+    as_grid,
+    build_frame,
+    frame_columns,
+    frame_matrix,
+    map_columns,
+)
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.values import as_frame, is_frame, is_list, pack, unpack
+from pyglmr.core.vector import Vector
+from pyglmr.printing.items import is_time
+
+Rule = Callable[[str, Vector, Vector], Vector]
+
+# Plain numbers need none of R's rules for the operators that cannot fail.
+_PLAIN = (float, int)
+
+
+def _operand(value: Any) -> Vector:
+    if is_list(value):
+        raise PyglmrError("non-numeric argument to binary operator: it is a list; see unlist()")
+    return unpack(value)
+
+
+def _operate(rule: Rule, symbol: str, e1: Any, e2: Any) -> Any:
+    if is_frame(e1) or is_frame(e2):
+        return _on_frames(rule, symbol, e1, e2)
+    if symbol in ("==", "!=") and isinstance(e2, str) and is_text_column(e1):
+        flags = COMPARISONS[symbol](e1, e2).to_numpy(bool, na_value=False)  # type: ignore[attr-defined, arg-type]
+        return pack(
+            Vector(flags, index=e1.index, column=e1.name).like(flags, mask_or_none(gaps_in(e1)))
+        )
+    result = rule(symbol, _operand(e1), _operand(e2))
+    # The mask of NAs may be an operand's own.
+    result.na = None if result.na is None else result.na.copy()
+    return pack(result, fresh=True)
+
+
+def _on_frames(rule: Rule, symbol: str, e1: Any, e2: Any) -> Any:
+    """Column by column. Arithmetic gives a frame, and the other operators a matrix."""
+    table = as_frame(e1 if is_frame(e1) else e2)
+    rows, width = table.shape
+
+    def columns(value: Any) -> list[Vector]:
+        if is_frame(value):
+            if as_frame(value).shape != table.shape:
+                raise PyglmrError(f"‘{symbol}’ only defined for equally-sized data frames")
+            return frame_columns(as_frame(value))
+        if len(vector := bare(_operand(value))) == 1:
+            return [vector] * width
+        cells = recycled(unfactored(vector), rows * width)
+        return [cells.take(np.arange(j * rows, (j + 1) * rows)) for j in range(width)]
+
+    results = [rule(symbol, a, b) for a, b in zip(columns(e1), columns(e2), strict=True)]
+    if rule is arithmetic:
+        return build_frame(results, table.columns, table.index)
+    return pack(frame_matrix(table, results))
+
+
+def _signed(symbol: str, value: Any) -> Any:
+    if is_frame(value):
+        return map_columns(value, lambda column: _signed(symbol, column))
+    if (vector := _operand(value)).levels is not None:
+        return pack(meaningless(symbol, vector))
+    if symbol == "-" and is_time(vector):
+        raise PyglmrError(f'unary - is not defined for "{vector.attributes["class"]}" objects')
+    vector = numeric(vector, "invalid argument to unary operator")
+    vector = coerce(vector, "integer") if vector.kind == "logical" else vector
+    return pack(replace(vector, data=-vector.data) if symbol == "-" else vector)
+
+
+@mirrors("base", "+", in_formula=True)
+def add(e1: Any, e2: Any = ...) -> Any:
+    if type(e1) in _PLAIN and type(e2) in _PLAIN:
+        return float(e1 + e2)
+    return _signed("+", e1) if e2 is ... else _operate(arithmetic, "+", e1, e2)
+
+
+@mirrors("base", "-", in_formula=True)
+def subtract(e1: Any, e2: Any = ...) -> Any:
+    """`e1 - e2`, or `-e1`."""
+    if type(e1) in _PLAIN and type(e2) in _PLAIN:
+        return float(e1 - e2)
+    return _signed("-", e1) if e2 is ... else _operate(arithmetic, "-", e1, e2)
+
+
+@mirrors("base", "difftime", in_formula=True)
+def difftime(time1: Any, time2: Any, tz: str | None = None, units: str = "auto") -> Any:
+    """`time1 - time2` in "secs", "mins", "hours", "days" or "weeks". Text is read in zone `tz`."""
+    # A date is UTC's midnight, whatever `tz` is.
+    sides = (as_moments(v, None if is_time(v) else tz) for v in map(unpack, (time1, time2)))
+    later, earlier = (replace(side, attributes={}) for side in sides)
+    return pack(in_units(arithmetic("-", later, earlier), units))
+
+
+@mirrors("base", "*", in_formula=True)
+def multiply(e1: Any, e2: Any) -> Any:
+    if type(e1) in _PLAIN and type(e2) in _PLAIN:
+        return float(e1 * e2)
+    return _operate(arithmetic, "*", e1, e2)
+
+
+@mirrors("base", "/", in_formula=True)
+def divide(e1: Any, e2: Any) -> Any:
+    if type(e1) in _PLAIN and type(e2) in _PLAIN and e2:
+        return e1 / e2
+    return _operate(arithmetic, "/", e1, e2)
+
+
+@mirrors("base", "^", in_formula=True)
+def pow_(e1: Any, e2: Any) -> Any:
+    return _operate(arithmetic, "^", e1, e2)
+
+
+@mirrors("base", "%%", in_formula=True)
+def mod(e1: Any, e2: Any) -> Any:
+    return _operate(arithmetic, "%%", e1, e2)
+
+
+@mirrors("base", "%/%", in_formula=True)
+def floor_divide(e1: Any, e2: Any) -> Any:
+    return _operate(arithmetic, "%/%", e1, e2)
+
+
+@mirrors("base", "==", in_formula=True)
+def equal(e1: Any, e2: Any) -> Any:
+    return _operate(comparison, "==", e1, e2)
+
+
+@mirrors("base", "!=", in_formula=True)
+def not_equal(e1: Any, e2: Any) -> Any:
+    return _operate(comparison, "!=", e1, e2)
+
+
+@mirrors("base", "<", in_formula=True)
+def less(e1: Any, e2: Any) -> Any:
+    return _operate(comparison, "<", e1, e2)
+
+
+@mirrors("base", "<=", in_formula=True)
+def less_equal(e1: Any, e2: Any) -> Any:
+    return _operate(comparison, "<=", e1, e2)
+
+
+@mirrors("base", ">", in_formula=True)
+def greater(e1: Any, e2: Any) -> Any:
+    return _operate(comparison, ">", e1, e2)
+
+
+@mirrors("base", ">=", in_formula=True)
+def greater_equal(e1: Any, e2: Any) -> Any:
+    return _operate(comparison, ">=", e1, e2)
+
+
+@mirrors("base", "&", in_formula=True)
+def and_(e1: Any, e2: Any) -> Any:
+    return _operate(logic, "&", e1, e2)
+
+
+@mirrors("base", "|", in_formula=True)
+def or_(e1: Any, e2: Any) -> Any:
+    return _operate(logic, "|", e1, e2)
+
+
+@mirrors("base", "!", in_formula=True)
+def not_(x: Any) -> Any:
+    refuse_null(x, "invalid argument type")
+    if (vector := as_grid(x)).levels is not None:
+        return pack(meaningless("!", vector))
+    vector = coerce(numeric(vector, "invalid argument type"), "logical")
+    return pack(replace(vector.like(~vector.data, vector.na), attributes={}))
+
+
+@mirrors("base", "xor", in_formula=True)
+def xor(x: Any, y: Any) -> Any:
+    return and_(or_(x, y), not_(and_(x, y)))

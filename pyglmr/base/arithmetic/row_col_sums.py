@@ -1,0 +1,103 @@
+"""Sums, means and scales of a matrix's rows and columns."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pyglmr.base.arithmetic.reductions import total
+from pyglmr.base.vectors.coercion import coerce, names_along, numeric, refuse_null
+from pyglmr.base.vectors.containers import as_grid, frame_columns
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.values import as_frame, is_frame, pack
+from pyglmr.core.vector import Array, Vector, blanked
+
+
+def _numbers(x: Any) -> Vector:
+    if is_frame(x):
+        for column in frame_columns(as_frame(x)):
+            numeric(column, "'x' must be numeric")
+    return numeric(as_grid(x), "'x' must be numeric")
+
+
+def _margin(x: Any, along: int, na_rm: bool, mean: bool) -> Any:
+    grid = _numbers(x)
+    if grid.dim is None or len(grid.dim) < 2:
+        raise PyglmrError("'x' must be an array of at least two dimensions")
+    dim = (grid.dim[0], int(np.prod(grid.dim[1:])))
+    data, na = grid.floats().reshape(dim, order="F"), None
+    counts: Any = dim[along]
+    if na_rm:
+        known = ~np.isnan(data)
+        data, counts = np.where(known, data, 0), known.sum(along)
+    elif grid.na is not None:
+        na = np.asarray(grid.na.reshape(dim, order="F").any(along))
+    with np.errstate(all="ignore"):
+        sums = total(data, along)
+        result = Vector(blanked(np.asarray(sums / counts if mean else sums, np.float64), na), na)
+    if along == 0 and len(grid.dim) > 2:
+        return pack(replace(result, dim=grid.dim[1:], dimnames=grid.dimnames and grid.dimnames[1:]))
+    return pack(replace(result, index=names_along(grid, 1 - along)))
+
+
+@mirrors("base", "rowSums", in_formula=True)
+def row_sums(x: Any, na_rm: bool = False) -> Any:
+    return _margin(x, 1, na_rm, mean=False)
+
+
+@mirrors("base", "colSums", in_formula=True)
+def col_sums(x: Any, na_rm: bool = False) -> Any:
+    return _margin(x, 0, na_rm, mean=False)
+
+
+@mirrors("base", "rowMeans", in_formula=True)
+def row_means(x: Any, na_rm: bool = False) -> Any:
+    return _margin(x, 1, na_rm, mean=True)
+
+
+@mirrors("base", "colMeans", in_formula=True)
+def col_means(x: Any, na_rm: bool = False) -> Any:
+    return _margin(x, 0, na_rm, mean=True)
+
+
+def _per_column(value: Any, width: int, argument: str) -> Vector:
+    given = coerce(numeric(value, f"'{argument}' must be numeric"), "double")
+    if len(given) != width:
+        raise PyglmrError(f"length of '{argument}' must equal the number of columns of 'x'")
+    return given
+
+
+def _column_means(data: Array, less: int = 0) -> Array:
+    """Of the numbers that are there, with `less` taken off their count."""
+    gaps = np.isnan(data)
+    sums = total(np.where(gaps, 0, data) if gaps.any() else data)
+    return np.asarray(sums / np.maximum(len(data) - gaps.sum(0) - less, less), np.float64)
+
+
+@mirrors("base", "scale", in_formula=True)
+def scale(x: Any, center: Any = True, scale: Any = True) -> Any:
+    """A matrix of centred and scaled columns, whose attributes say by how much."""
+    refuse_null(x, "'data' must be of a vector type, was 'NULL'")
+    grid = _numbers(x)
+    if grid.dim is None or len(grid.dim) != 2:
+        labels = None if grid.names is None else (grid.names, None)
+        grid = Vector(grid.data, grid.na, dim=(len(grid), 1), dimnames=labels)
+    data, names = coerce(grid, "double").grid(), names_along(grid, 1)
+    used: dict[str, Vector] = {}
+    with np.errstate(all="ignore"):
+        if center is not False:
+            center = Vector(_column_means(data), index=names) if center is True else center
+            used["scaled:center"] = _per_column(center, data.shape[1], "center")
+            data = data - used["scaled:center"].data
+        if scale is not False:
+            scale = (
+                Vector(np.sqrt(_column_means(data**2, 1)), index=names) if scale is True else scale
+            )
+            used["scaled:scale"] = _per_column(scale, data.shape[1], "scale")
+            data = data / used["scaled:scale"].data
+    return pack(
+        replace(grid, data=data.ravel("F"), attributes={k: pack(v) for k, v in used.items()})
+    )

@@ -1,0 +1,1 @@
+"""Raising and catching errors, warnings and messages."""

@@ -1,0 +1,199 @@
+"""Dates and durations: making them, and reading their parts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.dates.strptime import parse_times
+from pyglmr.base.vectors.coercion import (
+    bare,
+    coerce,
+    cycled,
+    described,
+    rescaled,
+    single,
+    strings,
+    unfactored,
+)
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, match_arg
+from pyglmr.core.times import DAY, UNITS, time_attributes, time_class
+from pyglmr.core.values import pack, unpack
+from pyglmr.core.vector import Array, Vector
+from pyglmr.printing.items import is_time
+from pyglmr.printing.times import Clock, format_times
+
+_DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d")
+_TIME_FORMATS = [day + time for time in (" %H:%M:%OS", " %H:%M", "") for day in _DATE_FORMATS]
+
+
+def with_time_class(model: Vector, numbers: Array, attributes: dict[str, Any]) -> Vector:
+    """Numbers of a class, NaN being NA, under the labels of `model`."""
+    return replace(model.like(numbers, np.isnan(numbers)), attributes=attributes)
+
+
+@mirrors("base", "as.Date", in_formula=True)
+def as_date(
+    x: Any,
+    format: Any = None,
+    *,
+    origin: Any = None,
+    tz: str = "UTC",
+    tryFormats: Sequence[str] = _DATE_FORMATS,
+) -> Any:
+    """Dates from text, from times as they read in the zone `tz`, or from days since `origin`."""
+    vector = unfactored(unpack(x))
+    if vector.kind == "character":
+        formats = strings(format) or [_fitting_format(vector, strings(tryFormats), first=True)]
+        vector, seconds = _read(vector, formats)
+        days = seconds // DAY
+    elif time_class(vector) == "POSIXct":
+        zone = strings(format)[0] if format is not None else tz
+        clock = Clock(replace(vector, attributes={"class": "POSIXct", "tzone": zone}))
+        days = np.where(np.isfinite(vector.data), clock.days, vector.data)
+    elif time_class(vector) == "difftime" or (
+        vector.kind == "logical" and not vector.missing.all()
+    ):
+        raise PyglmrError("do not know how to convert 'x' to class “Date”: it is no count of days")
+    else:
+        days = coerce(vector, "double").data
+        # For numbers, R's second argument is the origin.
+        if origin is None and format is not None and "%" not in str(format):
+            origin = format
+        if origin is not None and not is_time(vector):
+            days = days + unpack(as_date(origin)).data
+    return pack(with_time_class(vector, days, {"class": "Date"}))
+
+
+def _read(vector: Vector, formats: Sequence[str]) -> tuple[Vector, Array]:
+    """The texts, recycled if there are more formats, and the seconds that each stands for."""
+    if 0 < len(vector) < len(formats):
+        vector = bare(vector).take(cycled(np.arange(len(vector)), len(formats)))
+    which, distinct = pd.factorize(np.array(formats, object))
+    seconds = np.full(len(vector), np.nan)
+    for number, format in enumerate(distinct):
+        chosen = (cycled(which, len(vector)) == number) & ~vector.missing
+        seconds[chosen] = parse_times(vector.data[chosen], format)
+    return vector, seconds
+
+
+def _fitting_format(vector: Vector, formats: Sequence[str], first: bool) -> str:
+    """The first format that reads the first text, or else all of them."""
+    texts = vector.data[vector.data != ""][: 1 if first else None]
+    for format in formats:
+        if not (unread := np.isnan(parse_times(texts, format))).any():
+            return format
+    example = texts[unread.argmax()]
+    raise PyglmrError(
+        f"character string is not in a standard unambiguous format: {example!r}; give `format`"
+    )
+
+
+def as_moments(vector: Vector, zone: str | None = None) -> Vector:
+    """R's `as.POSIXct`. Text and dates are read on the clock of `zone`, or else of UTC."""
+    if time_class(vector) == "POSIXct":
+        return vector
+    marks = {"class": "POSIXct"} | ({"tzone": zone} if zone else {})
+    if (vector := unfactored(vector)).kind == "character":
+        _, seconds = _read(vector, [_fitting_format(vector, _TIME_FORMATS, first=False)])
+    elif is_time(vector):
+        seconds = vector.floats() * DAY
+    else:
+        return with_time_class(vector, vector.floats(), marks)
+    # The offset at the clock's reading is a first guess of that at the true time.
+    guess = seconds
+    for _ in range(2):
+        guess = seconds - Clock(Vector(guess, attributes=marks)).offset
+    return with_time_class(vector, guess, marks)
+
+
+def as_class_of(model: Vector, value: Vector) -> Vector:
+    """`value` on the scale of a date, a time or a duration, where R would convert it."""
+    r_class, is_text = time_class(model), value.kind in ("character", "factor")
+    if r_class == "Date" and (is_text or time_class(value) == "POSIXct"):
+        return unpack(as_date(value))
+    if r_class == "POSIXct" and is_text:
+        return as_moments(value, model.attributes.get("tzone"))
+    return rescaled(value, time_attributes(model))
+
+
+def in_units(seconds: Vector, units: str) -> Vector:
+    """Seconds as a duration. "auto" is the largest unit, up to days, that the least one fills."""
+    units = match_arg(units, ["auto", *UNITS], "units")
+    numbers = seconds.floats()
+    if units == "auto":
+        sizes = np.abs(numbers[np.isfinite(numbers)])
+        least = sizes.min() if len(sizes) else 0
+        units = next((unit for unit in ("days", "hours", "mins") if least >= UNITS[unit]), "secs")
+    return with_time_class(seconds, numbers / UNITS[units], {"class": "difftime", "units": units})
+
+
+@mirrors("base", "as.difftime", in_formula=True)
+def as_difftime(tim: Any, format: str = "%X", units: str = "auto") -> Any:
+    """Durations from numbers of `units`, or from text such as "01:30:00"."""
+    vector = unpack(tim)
+    if time_class(vector) == "difftime":
+        return tim
+    if vector.kind == "character":
+        seconds = _read(vector, strings(format))[1] - parse_times(np.array([""], object), "")
+        return pack(in_units(vector.like(seconds), units))
+    if units not in UNITS:
+        raise PyglmrError(f"need explicit units for numeric conversion: one of {', '.join(UNITS)}")
+    return pack(with_time_class(vector, vector.floats(), {"class": "difftime", "units": units}))
+
+
+def duration(x: Any) -> Vector:
+    if time_class(vector := unpack(x)) != "difftime":
+        raise PyglmrError(f"only a difference of times has units: {described(vector)}")
+    return vector
+
+
+@mirrors("base", "units", in_formula=True)
+def units(x: Any) -> str:
+    """The unit of a duration: "secs", "mins", "hours", "days" or "weeks"."""
+    return duration(x).attributes["units"]
+
+
+@mirrors("base", "units<-", in_formula=True)
+def set_units(x: Any, value: Any) -> Any:
+    """The same durations in another unit."""
+    if (unit := single(value, "units")) not in UNITS:
+        raise PyglmrError(f"invalid units specified: {unit!r} is none of {', '.join(UNITS)}")
+    return pack(rescaled(duration(x), {"class": "difftime", "units": unit}))
+
+
+def _dated(x: Any, function: str) -> Vector:
+    if not is_time(vector := unpack(x)):
+        raise PyglmrError(f"no applicable method for '{function}': {described(vector)}, not dates")
+    return vector
+
+
+def _part(vector: Vector, pattern: str) -> Any:
+    return pack(replace(vector.like(format_times(vector, pattern), vector.na), attributes={}))
+
+
+@mirrors("base", "weekdays", in_formula=True)
+def weekdays(x: Any, abbreviate: bool = False) -> Any:
+    """The English name of each date's day."""
+    return _part(_dated(x, "weekdays"), "%a" if abbreviate else "%A")
+
+
+@mirrors("base", "months", in_formula=True)
+def months(x: Any, abbreviate: bool = False) -> Any:
+    """The English name of each date's month."""
+    return _part(_dated(x, "months"), "%b" if abbreviate else "%B")
+
+
+@mirrors("base", "quarters", in_formula=True)
+def quarters(x: Any) -> Any:
+    """Each date's quarter, from "Q1" to "Q4"; "QNA" where it is missing, as in R."""
+    vector = _dated(x, "quarters")
+    labels = np.array(["Q1", "Q2", "Q3", "Q4", "QNA"], object)
+    texts = labels[np.where(np.isfinite(vector.data), Clock(vector).months % 12 // 3, -1)]
+    index = None if vector.column is None else vector.index
+    return pack(replace(vector.like(texts), index=index, attributes={}))

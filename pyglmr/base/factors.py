@@ -1,0 +1,253 @@
+"""Factors and their levels."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.vectors.coercion import (
+    absent,
+    axis,
+    coerce,
+    common_length,
+    cycled,
+    is_text_column,
+    label_vector,
+    recycled,
+    single,
+    size,
+    strings,
+    text_places,
+    texts,
+)
+from pyglmr.base.vectors.containers import arguments, entries, is_recursive, map_columns
+from pyglmr.base.vectors.keys import collation_order, inverse
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
+from pyglmr.core.values import is_atomic, is_frame, is_list, pack, unpack
+from pyglmr.core.vector import Array, Integer, Vector
+
+_ONLY_NA = absent("character", 1)
+
+
+def recoded(vector: Vector, new_codes: Array, levels: Any, ordered: bool | None = None) -> Vector:
+    """The factor in which level `i` has become level `new_codes[i]` of `levels`, or NA for -1."""
+    codes = np.append(new_codes, -1).astype(np.min_scalar_type(-len(levels) - 1))[vector.data]
+    ordered = vector.ordered if ordered is None else ordered
+    # The name of the levels holds the factor's own contrasts, which new levels make void.
+    levels = axis(np.asarray(levels, object))
+    return replace(vector, data=codes, na=codes < 0, levels=levels, ordered=ordered)
+
+
+def factored(x: Any) -> Vector:
+    """The normal form of `as.factor(x)`: sorted distinct values become the levels."""
+    if is_text_column(x):
+        codes, found = pd.factorize(x)
+        labels = Vector(codes, index=x.index, column=x.name)
+        return _sorted_levels(labels, Vector(np.asarray(found, object)))
+    vector = unpack(x)
+    if vector.levels is not None:
+        return vector
+    codes, found = pd.factorize(vector.data)
+    if vector.na is not None and vector.kind != "double":
+        codes[vector.na] = -1
+        used = np.bincount(codes + 1, minlength=len(found) + 1)[1:] > 0
+        codes, found = np.append(used.cumsum() - 1, -1)[codes], found[used]
+    index = vector.index if vector.dim is None else vector.names
+    coded = Vector(codes, index=index, column=vector.column)
+    return _sorted_levels(coded, Vector(found, attributes=vector.attributes))
+
+
+def _sorted_levels(coded: Vector, distinct: Vector) -> Vector:
+    data = distinct.data
+    order = collation_order(data) if distinct.kind == "character" else data.argsort()
+    labels = coerce(distinct.take(order), "character").data
+    if distinct.kind != "double":
+        return recoded(coded, inverse(order), labels)
+    # Numbers that agree to 15 digits have one label, and so are one level.
+    merged, labels = pd.factorize(labels)
+    return recoded(coded, merged[inverse(order)], labels)
+
+
+def used_levels(vector: Vector) -> Vector:
+    """A factor without the levels that no item has."""
+    assert vector.levels is not None
+    used = np.zeros(len(vector.levels) + 1, bool)
+    used[vector.data] = True
+    if used[:-1].all():
+        return vector
+    return recoded(vector, used[:-1].cumsum() - 1, vector.levels[used[:-1]])
+
+
+def _relabelled(vector: Vector, labels: Vector) -> Vector:
+    """Levels that get the same label merge, and those labelled NA go."""
+    codes, distinct = pd.factorize(np.where(labels.missing, None, labels.data))  # type: ignore[call-overload]
+    return recoded(vector, codes, distinct)
+
+
+@mirrors("base", "factor", in_formula=True)
+def factor(
+    x: Any = None,
+    levels: Any = None,
+    labels: Any = None,
+    exclude: Any = pd.NA,
+    ordered: bool | None = None,
+) -> Any:
+    """A factor, whose levels are by default the values of `x` in R's order."""
+    vector = factored(x)
+    excluded = _ONLY_NA if exclude is pd.NA else coerce(unpack(exclude), "character")
+    if levels is None:
+        vector = used_levels(vector)
+        wanted, has_na = label_vector(vector.levels), vector.na is not None
+    else:
+        wanted = coerce(unpack(levels), "character")
+        has_na = wanted.na is not None
+    if has_na and excluded.na is None:
+        raise Unsupported("NA as a level of a factor; give the missing values a label first")
+    kept = axis(wanted.data[~wanted.missing])
+    if len(unwanted := excluded.data[~excluded.missing]):
+        kept = kept[~kept.isin(unwanted)]
+    if levels is not None or len(kept) < len(wanted):
+        if kept.has_duplicates:
+            first = kept.duplicated().argmax()
+            raise PyglmrError(f"factor level [{first + 1}] is duplicated: {kept[first]!r}")
+        vector = recoded(vector, text_places(vector.levels, kept), kept)
+    if labels is not None:
+        vector = _relabelled(vector, _checked_labels(labels, len(kept)))
+    return pack(vector if ordered is None else replace(vector, ordered=bool(ordered)))
+
+
+def _checked_labels(labels: Any, count: int) -> Vector:
+    given = coerce(unpack(labels), "character")
+    if len(given) == count:
+        return given
+    if len(given) != 1:
+        raise PyglmrError(f"invalid 'labels'; length {len(given)} should be 1 or {count}")
+    return Vector(np.array([f"{given.data[0]}{i + 1}" for i in range(count)], object))
+
+
+@mirrors("base", "as.factor", in_formula=True)
+def as_factor(x: Any) -> Any:
+    """Like `factor`, but a factor keeps its unused levels."""
+    return pack(factored(x))
+
+
+@mirrors("base", "ordered", in_formula=True)
+def ordered(x: Any = None, levels: Any = None, labels: Any = None, exclude: Any = pd.NA) -> Any:
+    return factor(x, levels, labels, exclude, ordered=True)
+
+
+@mirrors("base", "as.ordered", in_formula=True)
+def as_ordered(x: Any) -> Any:
+    return x if unpack(x).ordered else ordered(x)
+
+
+@mirrors("base", "levels", in_formula=True)
+def levels(x: Any) -> Any:
+    found = unpack(x).levels if is_atomic(x) else None
+    return None if found is None else texts(found).copy()
+
+
+@mirrors("base", "nlevels", in_formula=True)
+def nlevels(x: Any) -> Integer:
+    found = levels(x)
+    return Integer(0 if found is None else len(found))
+
+
+@mirrors("base", "levels<-", in_formula=True)
+def set_levels(x: Any, value: Any) -> Any:
+    """New labels, one per level; or a list that gives each new level its old ones."""
+    vector = unpack(x)
+    if vector.levels is None:
+        return pack(replace(vector, attributes=vector.attributes | {"levels": strings(value)}))
+    if is_list(value):
+        groups = entries(value)
+        places = {old: place for place, group in enumerate(groups) for old in strings(group)}
+        codes = np.array([places.get(level, -1) for level in vector.levels], np.int64)
+        return pack(recoded(vector, codes, groups.names))
+    labels = coerce(unpack(value), "character")
+    if len(labels) < len(vector.levels):
+        raise PyglmrError(
+            f"number of levels differs: {len(labels)} labels for {len(vector.levels)} levels"
+        )
+    return pack(_relabelled(vector, labels))
+
+
+@mirrors("base", "droplevels", in_formula=True)
+def droplevels(x: Any) -> Any:
+    if is_frame(x):
+        return map_columns(x, lambda column: column if levels(column) is None else factor(column))
+    if levels(x) is None:
+        raise PyglmrError("no applicable method for 'droplevels': it takes a factor or a frame")
+    return factor(x)
+
+
+def reordered(vector: Vector, order: Array) -> Vector:
+    """A factor with its levels taken in another order."""
+    assert vector.levels is not None
+    return recoded(vector, inverse(order), vector.levels[order])
+
+
+@mirrors("stats", "relevel", in_formula=True)
+def relevel(x: Any, ref: Any) -> Any:
+    """The factor with `ref`, a level or its position from 1, as its first level."""
+    vector = unpack(x)
+    if vector.levels is None:
+        raise PyglmrError("'relevel' only for (unordered) factors; make it one with factor()")
+    if vector.ordered:
+        raise PyglmrError("'relevel' only for unordered factors")
+    ref, count = single(ref, "ref"), len(vector.levels)
+    if isinstance(ref, str) and ref not in vector.levels:
+        hint = suggestion(ref, vector.levels)
+        raise PyglmrError(f"'ref' must be an existing level, and {ref!r} is not{hint}")
+    first = vector.levels.get_loc(ref) if isinstance(ref, str) else int(ref) - 1
+    if not 0 <= first < count:
+        raise PyglmrError(f"ref = {first + 1} must be in 1L:{count}")
+    return pack(reordered(vector, np.append(first, np.delete(np.arange(count), first))))
+
+
+@mirrors("base", "gl", in_formula=True)
+def gl(n: Any, k: Any, length: Any = None, labels: Any = None, ordered: bool = False) -> Any:
+    """A factor of `n` levels, each repeated `k` times."""
+    n, k = size(n, "n"), size(k, "k")
+    codes = cycled(np.arange(n).repeat(k), n * k if length is None else size(length, "length"))
+    names = strings(range(1, n + 1) if labels is None else labels)
+    if len(names) < n or len(set(names)) < len(names):
+        raise PyglmrError(f"'labels' must give {n} distinct names, not {names}")
+    return pack(Vector(codes, levels=axis(names), ordered=ordered))
+
+
+def crossed(factors: Sequence[Vector], sep: str = ".", first_fastest: bool = True) -> Vector:
+    """The factor of every combination of levels."""
+    count = common_length(*factors)
+    codes, lost, labels = np.zeros(count, np.int64), np.zeros(count, bool), None
+    for whole in factors:
+        one, names = recycled(whole, count), texts(whole.levels)
+        lost |= one.missing
+        if labels is None:
+            codes, labels = one.data.astype(np.int64), names
+        elif first_fastest:
+            codes = codes + one.data.astype(np.int64) * len(labels)
+            labels = np.add.outer(labels + sep, names).ravel("F")
+        else:
+            codes = codes * len(names) + one.data
+            labels = np.add.outer(labels + sep, names).ravel()
+    assert labels is not None
+    return _relabelled(Vector(np.where(lost, -1, codes)), Vector(labels))
+
+
+@mirrors("base", "interaction", in_formula=True)
+def interaction(
+    *args: Any, drop: bool = False, sep: str = ".", lex_order: bool = False, **kwargs: Any
+) -> Any:
+    given = arguments(args, kwargs)
+    if len(given) == 1 and is_recursive(given[0]):
+        given = entries(given[0])
+    if not given:
+        raise PyglmrError("No factors specified")
+    vector = crossed([factored(value) for value in given], sep, not lex_order)
+    return pack(used_levels(vector) if drop else vector)

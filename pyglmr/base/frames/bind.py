@@ -1,0 +1,241 @@
+"""`cbind` and `rbind`, which join by position and never by label."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.frames.data_frame import Given, as_data_frame_matrix, assembled, block_frame, given
+from pyglmr.base.indexing.frames import classed_like, is_tibble, renumbered
+from pyglmr.base.strings.make_names import unique_names
+from pyglmr.base.vectors.as_is import is_matrix
+from pyglmr.base.vectors.coercion import (
+    axis,
+    bare,
+    coerce,
+    joined,
+    recycled,
+    texts,
+    unfactored,
+)
+from pyglmr.base.vectors.containers import (
+    arguments,
+    build_frame,
+    entries,
+    frame_columns,
+    has_row_names,
+    is_recursive,
+)
+from pyglmr.base.vectors.matrices import transposed
+from pyglmr.base.vectors.names_dims import tidy_axes
+from pyglmr.base.vectors.sets import distinct, lookup
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, warn
+from pyglmr.core.values import as_frame, is_frame, pack, unpack
+from pyglmr.core.vector import Vector, row_numbers
+from pyglmr.syntax import is_syntactic
+
+
+def _is_matrix(vector: Vector) -> bool:
+    return len(vector.dim or ()) == 2
+
+
+def _height(vectors: Sequence[Vector], unit: str) -> int:
+    heights = {place: v.dim[0] for place, v in enumerate(vectors, 1) if v.dim and _is_matrix(v)}
+    height = next(iter(heights.values()), max(map(len, vectors)))
+    for place, vector in enumerate(vectors, 1):
+        if heights.get(place, height) != height:
+            raise PyglmrError(f"number of {unit} of matrices must match (see arg {place})")
+        if place not in heights and len(vector) and (height % len(vector) or len(vector) > height):
+            warn(f"number of {unit} of result is not a multiple of vector length (arg {place})")
+            break
+    return height
+
+
+def _side_by_side(items: Sequence[Given], vectors: Sequence[Vector], unit: str) -> Vector:
+    """The matrix of `cbind`. `unit` is what its rows are to the user, who may be binding rows."""
+    height = _height(vectors, unit)
+    names: list[str] = []
+    parts, row_names = [], None
+    for argument, vector in zip(items, vectors, strict=True):
+        plain = replace(
+            coerce(vector, "integer") if vector.levels is not None else vector, attributes={}
+        )
+        if vector.dim is not None and _is_matrix(vector):
+            rows, columns = vector.dimnames or (None, None)
+            row_names = rows if row_names is None else row_names
+            names += [""] * vector.dim[1] if columns is None else texts(columns).tolist()
+            parts.append(plain)
+        elif len(vector) or not height:
+            if row_names is None and len(vector) == height:
+                row_names = vector.names
+            names.append(argument.name or (argument.code if is_syntactic(argument.code) else ""))
+            parts.append(recycled(plain, height))
+        else:
+            parts.append(plain)
+    labels = (
+        None if row_names is None else row_names.rename(None),
+        axis(names) if any(names) else None,
+    )
+    return replace(joined(parts), dim=(height, len(names)), dimnames=tidy_axes(labels))
+
+
+def _vectors(items: Sequence[Given]) -> list[Vector]:
+    if any(is_recursive(argument.value) for argument in items):
+        raise Unsupported("a matrix of lists; unlist() each one, or make it a data frame")
+    return [unpack(argument.value) for argument in items]
+
+
+@mirrors("base", "cbind.data.frame", in_formula=True)
+def cbind_data_frame(*args: Any, stringsAsFactors: bool = False, **kwargs: Any) -> pd.DataFrame:
+    return block_frame(assembled(given(args, kwargs), stringsAsFactors))
+
+
+@mirrors("base", "cbind", in_formula=True)
+def cbind(*args: Any, **kwargs: Any) -> Any:
+    """A matrix of the arguments as columns, or a frame if any of them is one."""
+    as_factors = kwargs.pop("stringsAsFactors", False)
+    items = given(args, kwargs)
+    if any(is_frame(argument.value) for argument in items):
+        return block_frame(assembled(items, as_factors))
+    if all(argument.value is None for argument in items):
+        return None
+    return pack(_side_by_side(items, _vectors(items), "rows"))
+
+
+@mirrors("base", "rbind", in_formula=True)
+def rbind(*args: Any, **kwargs: Any) -> Any:
+    """A matrix of the arguments as rows, or a frame if any is one. Frames join by column name."""
+    if any(map(is_frame, arguments(args, kwargs))):
+        kwargs.pop("stringsAsFactors", None)  # it concerns only rows that come with no frame
+        return rbind_data_frame(*args, **kwargs)
+    items = given(args, kwargs)
+    if all(argument.value is None for argument in items):
+        return None
+    vectors = [transposed(v) if _is_matrix(v) else v for v in _vectors(items)]
+    return pack(transposed(_side_by_side(items, vectors, "columns")))
+
+
+def _matched(value: Any, names: list[str], place: int) -> list[Vector]:
+    """The columns that one argument adds to a frame, in the frame's order."""
+    if not is_recursive(value):
+        vector = bare(unfactored(unpack(value)))
+        if len(names) % len(vector):
+            warn(
+                f"number of columns of result, {len(names)}, is not a multiple of vector length "
+                f"{len(vector)} of arg {place}"
+            )
+        return [vector.take(np.array([j % len(vector)])) for j in range(len(names))]
+    items = entries(value)
+    if len(items) != len(names):
+        if not is_frame(value):
+            raise PyglmrError("invalid list argument: all variables should have the same length")
+        raise PyglmrError(
+            f"numbers of columns of arguments do not match: {len(names)} and {len(items)}"
+        )
+    if items.names is None or items.names == names:
+        return [unpack(column) for column in items]
+    if stray := [name for name in items.names if name not in names]:
+        raise PyglmrError(f"names do not match previous names: {', '.join(stray)}")
+    return [unpack(items[name]) for name in names]
+
+
+def stacked(parts: Sequence[Vector], from_frames: Sequence[bool]) -> Vector:
+    """One column. A factor gains the levels, and the text of frames, that come after it."""
+    first = parts[0]
+    if first.levels is None:
+        return joined([unfactored(part) for part in parts])
+    if all(from_frames) and all(part.levels is not None for part in parts):
+        return replace(joined(parts), ordered=all(part.ordered for part in parts))
+    offered = [
+        part.take(~part.missing) if part.levels is None else Vector(texts(part.levels))
+        for part, from_frame in zip(parts, from_frames, strict=True)
+        if from_frame and part.kind in ("factor", "character")
+    ]
+    levels = distinct(joined(offered))
+    codes = np.concatenate([lookup(part, levels) for part in parts])
+    if (codes < 0).sum() > sum(part.missing.sum() for part in parts):
+        warn("invalid factor level, NA generated")
+    return Vector(codes, codes < 0, levels=axis(levels.data), ordered=first.ordered)
+
+
+def _stacked_row_names(items: Sequence[Given], counts: Sequence[int]) -> pd.Index:
+    """Rows numbered from 1 run on, until a frame or a list comes with other names."""
+    groups, done, automatic = [], 0, True
+    for (name, _, value), count in zip(items, counts, strict=True):
+        own = is_frame(value) and has_row_names(as_frame(value))
+        labels = as_frame(value).index if own else row_numbers(count)
+        if is_recursive(value):
+            automatic = automatic and not name and labels.equals(row_numbers(count))
+        if name:
+            labels = axis([f"{name}.{label}" for label in texts(labels)] if count > 1 else [name])
+        elif automatic or not is_recursive(value):
+            labels = pd.RangeIndex(done + 1, done + count + 1)
+        groups.append(labels)
+        done += count
+    if automatic:
+        return row_numbers(done)
+    if all(group.dtype.kind == "i" for group in groups):
+        numbers = pd.Index(np.concatenate(groups))
+        if numbers.is_unique:
+            return numbers
+    return axis(unique_names(np.concatenate([texts(group) for group in groups]).tolist(), ""))
+
+
+def _has_rows(value: Any) -> bool:
+    if is_frame(value):
+        return 0 not in as_frame(value).shape
+    return len(entries(value) if is_recursive(value) else unpack(value)) > 0
+
+
+@mirrors("base", "rbind.data.frame", in_formula=True)
+def rbind_data_frame(*args: Any, make_row_names: bool = True, **kwargs: Any) -> pd.DataFrame:
+    everything = [Given(name, "", value) for name, value in arguments(args, kwargs).items()]
+    items = [
+        one._replace(value=as_data_frame_matrix(one.value)) if is_matrix(one.value) else one
+        for one in everything
+        if _has_rows(one.value)
+    ]
+    if not items:
+        frames = [as_frame(one.value) for one in everything if is_frame(one.value)]
+        return max(frames, key=lambda table: table.shape[1], default=build_frame([], []))
+    model = next((one.value for one in items if is_frame(one.value)), None)
+    if model is None:
+        model = block_frame(assembled([Given("", "", entries(items[0].value))]), check_names=True)
+        items[0] = items[0]._replace(value=model)
+    model = as_frame(model)
+    if all(_alike(one.value, model) for one in items):
+        counts = [len(one.value) for one in items]
+        table = pd.concat([one.value for one in items], ignore_index=True)
+    else:
+        table, counts = _converted(items, model)
+    if make_row_names and not is_tibble(model):
+        return classed_like(table.set_axis(_stacked_row_names(items, counts)), model)
+    return classed_like(renumbered(table), model)
+
+
+def _alike(value: Any, model: pd.DataFrame) -> bool:
+    """Whether pandas can stack it under the model with no conversion, and so as R would."""
+    if not isinstance(value, pd.DataFrame) or not value.columns.equals(model.columns):
+        return False
+    # pandas finds two unordered factors alike even when their levels come in another order.
+    return all(
+        a == b and (not isinstance(a, pd.CategoricalDtype) or a.categories.equals(b.categories))
+        for a, b in zip(value.dtypes.tolist(), model.dtypes.tolist(), strict=True)
+    )
+
+
+def _converted(items: Sequence[Given], model: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:
+    """The rows of all the items in the model's columns, and how many each item gave."""
+    blocks = [
+        _matched(one.value, list(map(str, model.columns)), i) for i, one in enumerate(items, 1)
+    ]
+    # The first frame decides which columns are factors, even when a vector comes before it.
+    blank = [column.take(np.arange(0)) for column in frame_columns(model.iloc[:0])]
+    from_frames = [True, *(is_frame(one.value) for one in items)]
+    columns = [stacked(parts, from_frames) for parts in zip(blank, *blocks, strict=True)]
+    return build_frame(columns, model.columns), [len(block[0]) for block in blocks]

@@ -1,0 +1,279 @@
+"""Making data frames."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.factors import factored
+from pyglmr.base.indexing.subscripts import one_position
+from pyglmr.base.strings.make_names import syntactic_names, unique_names
+from pyglmr.base.vectors.coercion import axis, bare, coerce, cycled, recycled, texts
+from pyglmr.base.vectors.containers import (
+    Named,
+    arguments,
+    build_frame,
+    entries,
+    frame_columns,
+    has_row_names,
+    is_recursive,
+)
+from pyglmr.base.vectors.names_dims import checked_row_names
+from pyglmr.base.vectors.sequences import LETTERS
+from pyglmr.base.vectors.sets import distinct, lookup
+from pyglmr.core.caller import CallSite, caller
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, warn
+from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
+from pyglmr.core.vector import Vector, is_unlabelled, row_numbers
+from pyglmr.syntax import constant, deparse
+
+_TABLES = ("table", "xtabs")
+
+
+class Given(NamedTuple):
+    """One of R's `...`: the name written before it, else the code that gave it, and its value."""
+
+    name: str
+    code: str
+    value: Any
+
+
+def _variable_holding(value: Any) -> str:
+    """At Python's prompt or under `exec` there is no source, but the code lists its variables."""
+    frame = caller()[0]
+    held = frame.f_globals | frame.f_locals
+    named = (*frame.f_code.co_varnames, *frame.f_code.co_names)
+    return next((name for name in named if held.get(name) is value), "")
+
+
+def given(args: Sequence[Any], kwargs: dict[str, Any]) -> list[Given]:
+    """The arguments of the function that calls this one. A variable's code is its name."""
+    codes = [""] * len(args)
+    # Only a call that the user wrote has variables to name: not one made by do_call.
+    if any(map(is_atomic, args)) and caller()[0] is sys._getframe(2):
+        sources = CallSite(*map(str, range(len(args)))).arguments
+        if not any(source.startswith("*") for source in sources.values()):
+            codes = [sources.get(str(place), "") for place in range(len(args))]
+        if not sources:
+            codes = [_variable_holding(arg) for arg in args]
+    result = [
+        Given("", arg.name, arg.value)
+        if isinstance(arg, Named) and arg.implied
+        else Given(arg.name, "", arg.value)
+        if isinstance(arg, Named)
+        else Given("", code if code.isidentifier() and code not in ("True", "False") else "", arg)
+        for arg, code in zip(args, codes, strict=True)
+    ]
+    return result + [Given(name, "", value) for name, value in kwargs.items()]
+
+
+class Block(NamedTuple):
+    """The columns that one argument gives. `names` is None where they have none of their own."""
+
+    columns: list[Vector]
+    names: list[str] | None
+    rows: int
+    row_names: pd.Index | None = None
+
+
+def matrix_columns(grid: Vector) -> list[Vector]:
+    assert grid.dim is not None
+    rows, cells = grid.dim[0], bare(grid)
+    width = math.prod(grid.dim[1:])
+    return [cells.take(slice(j * rows, (j + 1) * rows)) for j in range(width)]  # type: ignore[arg-type]
+
+
+def crossing(vectors: Sequence[Vector]) -> Iterator[Vector]:
+    """Each vector repeated so that together they give every combination, the first fastest."""
+    total, run = math.prod(map(len, vectors)), 1
+    for vector in vectors:
+        yield vector.take(cycled(np.arange(len(vector)).repeat(run), total))
+        run *= len(vector)
+
+
+def as_met(vector: Vector) -> Vector:
+    """Text as a factor whose levels come in the order met."""
+    if vector.kind != "character":
+        return vector
+    levels = distinct(vector.take(~vector.missing))
+    codes = lookup(vector, levels)
+    return Vector(codes, codes < 0, levels=axis(levels.data))
+
+
+def _table_block(grid: Vector, response: str = "Freq", factors: bool = True) -> Block:
+    assert grid.dim is not None
+    labels = grid.dimnames or (None,) * len(grid.dim)
+    margins = [
+        Vector(np.array(unique_names(cycled(LETTERS, n), ""), object))
+        if one is None
+        else unpack(texts(one))
+        for one, n in zip(labels, grid.dim, strict=True)
+    ]
+    names = [getattr(one, "name", None) or f"Var{place}" for place, one in enumerate(labels, 1)]
+    columns = crossing([as_met(margin) if factors else margin for margin in margins])
+    return Block([*columns, bare(grid)], [*syntactic_names(names), response], len(grid))
+
+
+def _block(value: Any, as_factors: bool) -> Block:
+    if is_frame(value):
+        table = as_frame(value)
+        # R has no names here if pandas' own axis is all there is, but results keep it.
+        labels = table.index if has_row_names(table) or is_unlabelled(table.index) else None
+        return Block(frame_columns(table), list(map(str, table.columns)), len(table), labels)
+    if is_recursive(value):
+        return assembled(
+            [Given(name, "", part) for name, part in entries(value).items()], as_factors
+        )
+    vector = unpack(value)
+    if vector.attributes.get("class") in _TABLES and vector.dim is not None:
+        return _table_block(vector)
+    if len(vector.dim or ()) < 2:
+        block = Block([] if value is None else [bare(vector)], None, len(vector), vector.names)
+    else:
+        rows, names, *_ = vector.dimnames or (None, None)
+        if rows is not None and rows.has_duplicates:
+            rows = axis(syntactic_names(texts(rows)))
+        own = None if names is None or len(_) else texts(names).tolist()
+        block = Block(matrix_columns(vector), own, (vector.dim or (0,))[0], rows)
+    if as_factors:
+        block.columns[:] = [factored(v) if v.kind == "character" else v for v in block.columns]
+    return block
+
+
+def _code_of(vector: Vector) -> str:
+    """R names a column that came with no name after its values' code."""
+    if vector.kind == "integer" and len(vector) > 1 and (np.diff(vector.data) == 1).all():
+        return f"{vector.data[0]}:{vector.data[-1]}"
+    first = vector.take(np.arange(min(len(vector), 20)))
+    items = entries(
+        coerce(first, "character") if first.attributes or first.kind == "factor" else first
+    )
+    text = ", ".join(deparse(constant(value)) for value in items)
+    return text if len(vector) == 1 else f"c({text})"
+
+
+def _column_names(argument: Given, block: Block) -> list[str]:
+    if len(block.columns) > 1:
+        own = [name or f"V{place}" for place, name in enumerate(block.names or (), 1)]
+        own = own or [str(place) for place in range(1, len(block.columns) + 1)]
+        return [f"{argument.name}.{name}" for name in own] if argument.name else own
+    if block.names is not None or not block.columns:
+        return block.names or []
+    column = getattr(argument.value, "name", None)
+    name = argument.name or argument.code or (column if isinstance(column, str) else "")
+    return [name or _code_of(block.columns[0])]
+
+
+def assembled(items: Sequence[Given], as_factors: bool = False) -> Block:
+    """The arguments of `data.frame` side by side, the shorter ones recycled."""
+    blocks = [_block(argument.value, as_factors) for argument in items]
+    rows = max((block.rows for block in blocks), default=0)
+    if any(block.rows != rows and (not block.rows or rows % block.rows) for block in blocks):
+        counts = ", ".join(map(str, dict.fromkeys(block.rows for block in blocks)))
+        raise PyglmrError(f"arguments imply differing number of rows: {counts}")
+    columns = [recycled(column, rows) for block in blocks for column in block.columns]
+    names = [name for pair in zip(items, blocks, strict=True) for name in _column_names(*pair)]
+    return Block(columns, names, rows, _inherited_row_names(blocks, rows))
+
+
+def _inherited_row_names(blocks: Sequence[Block], rows: int) -> pd.Index | None:
+    """The first names that are distinct."""
+    for block in blocks:
+        labels = block.row_names
+        if labels is None or labels.has_duplicates or not len(labels) or (labels == "").all():
+            continue
+        if block.rows == rows:
+            return labels.set_names([None] * labels.nlevels)
+        if not is_unlabelled(labels):
+            warn("row names were found from a short variable and have been discarded")
+            break
+    return None
+
+
+def block_frame(block: Block, check_names: bool = False) -> pd.DataFrame:
+    names = syntactic_names(block.names or ()) if check_names else block.names or []
+    index = row_numbers(block.rows) if block.row_names is None else block.row_names
+    return build_frame(block.columns, names, index)
+
+
+@mirrors("base", "data.frame", in_formula=True)
+def data_frame(
+    *args: Any,
+    row_names: Any = ...,
+    check_names: bool = True,
+    stringsAsFactors: bool = False,
+    **kwargs: Any,
+) -> pd.DataFrame:
+    """A frame of vectors, matrices, lists and frames, joined by position and not by label."""
+    block = assembled(given(args, kwargs), stringsAsFactors)
+    if row_names is ...:
+        return block_frame(block, check_names)
+    assert block.names is not None
+    if row_names is not None and len(unpack(row_names)) == 1 and block.rows != 1 and block.columns:
+        if (
+            not 0
+            <= (place := one_position(row_names, len(block.names), block.names))
+            < len(block.names)
+        ):
+            raise PyglmrError("'row.names' should specify one of the variables")
+        row_names = block.columns.pop(place)
+        del block.names[place]
+    rows = block.rows if block.columns else len(unpack(row_names))
+    return block_frame(block._replace(row_names=checked_row_names(row_names, rows)), check_names)
+
+
+@mirrors("base", "as.data.frame", in_formula=True)
+def as_data_frame(
+    x: Any,
+    row_names: Any = None,
+    *,
+    responseName: str = "Freq",
+    stringsAsFactors: bool | None = None,
+    check_names: bool = True,
+) -> pd.DataFrame:
+    """A table gives one row per cell, and a matrix one column per column."""
+    (argument,) = given([x], {})
+    x = argument.value
+    if is_frame(x):
+        table = pd.DataFrame(as_frame(x)).copy(deep=False)
+        table.attrs = {}
+    elif is_recursive(x):
+        table = block_frame(_block(x, bool(stringsAsFactors)), check_names)
+    elif (vector := unpack(x)).attributes.get("class") in _TABLES:
+        table = block_frame(_table_block(vector, responseName, stringsAsFactors is not False))
+    elif len(vector.dim or ()) > 1:
+        table = as_data_frame_matrix(x, stringsAsFactors=bool(stringsAsFactors))
+    else:
+        table = block_frame(assembled([argument], bool(stringsAsFactors)))
+    return table if row_names is None else table.set_axis(checked_row_names(row_names, len(table)))
+
+
+@mirrors("base", "as.data.frame.matrix", in_formula=True)
+def as_data_frame_matrix(x: Any, *, stringsAsFactors: bool = False) -> pd.DataFrame:
+    """A frame in the shape of a matrix or of a table of two dimensions."""
+    block = _block(replace(unpack(x), attributes={}), stringsAsFactors)
+    own = block.names or [""] * len(block.columns)
+    labels = None if block.row_names is None else block.row_names.rename(None)
+    names = [name or f"V{place}" for place, name in enumerate(own, 1)]
+    return block_frame(block._replace(names=names, row_names=labels))
+
+
+@mirrors("base", "expand.grid", in_formula=True)
+def expand_grid(
+    *args: Any, KEEP_OUT_ATTRS: bool = True, stringsAsFactors: bool = True, **kwargs: Any
+) -> pd.DataFrame:
+    """Every combination, the first argument varying fastest. There is no `out.attrs` to keep."""
+    items = arguments(args, kwargs)
+    if len(items) == 1 and is_recursive(items[0]):
+        items = entries(items[0])
+    vectors = [bare(unpack(value)) for value in items]
+    columns = crossing([as_met(vector) if stringsAsFactors else vector for vector in vectors])
+    names = [name or f"Var{place}" for place, (name, _) in enumerate(items.items(), 1)]
+    return build_frame(list(columns), names)

@@ -1,0 +1,156 @@
+"""Names of files and folders."""
+
+from __future__ import annotations
+
+import io
+import ntpath
+import os
+import posixpath
+import secrets
+import tempfile as temporary
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pyglmr.base.io.sources import MAP_HINT, fetched, location, text_of
+from pyglmr.base.vectors.coercion import cycled, strings
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, warn
+from pyglmr.core.safe_writes import Gzipped, expand_path, is_windows, write_bytes
+from pyglmr.core.values import pack
+from pyglmr.core.vector import Vector
+
+
+def path_texts(paths: Any) -> list[str]:
+    """A path, or a vector of them, as a list of texts."""
+    return [os.fspath(paths)] if isinstance(paths, os.PathLike) else strings(paths)
+
+
+def map_paths(function: Callable[[Any], Any], paths: Any, dtype: type = object) -> Any:
+    """A vector of what `function` gives for each path."""
+    values: Any = np.array([function(path) for path in paths], dtype)
+    return pack(Vector(values, scalar=len(values) == 1))
+
+
+@mirrors("base", "file.path")
+def file_path(*parts: Any, fsep: str = "/") -> Any:
+    """The parts of a path, joined item by item."""
+
+    def join(items: tuple[str, ...]) -> str:
+        path = fsep.join(items)
+        # Windows takes a separator at the end of a root only.
+        if is_windows() and len(ntpath.splitdrive(path)[1]) > 1 and path[-1] in "/\\":
+            return path[:-1]
+        return path
+
+    columns = [np.array(path_texts(part), object) for part in parts]
+    count = max(map(len, columns), default=0) if all(map(len, columns)) else 0
+    return map_paths(join, zip(*(cycled(column, count) for column in columns), strict=True))
+
+
+def _split_path(path: str) -> tuple[str, str]:
+    """The folder and the last name. On Windows a backslash separates too, and a drive is a root."""
+    if path.startswith("~"):
+        path = expand_path(path).as_posix()
+    root = ""
+    if is_windows():
+        if path.startswith("\\\\") or path[1:2] == ":":
+            root, path = path[:2], path[2:]
+        path = path.replace("\\", "/")
+    folder, name = posixpath.split(path.rstrip("/") or path[:1])
+    return root + folder or ("." if path else ""), name
+
+
+@mirrors("base", "basename")
+def basename(path: Any) -> Any:
+    """The last name of each path."""
+    return map_paths(lambda text: _split_path(text)[1], path_texts(path))
+
+
+@mirrors("base", "dirname")
+def dirname(path: Any) -> Any:
+    """Each path without its last name."""
+    return map_paths(lambda text: _split_path(text)[0], path_texts(path))
+
+
+@mirrors("base", "file.exists")
+def file_exists(*paths: Any) -> Any:
+    listed = [text for path in paths for text in path_texts(path)]
+    return map_paths(lambda text: bool(text) and expand_path(text).exists(), listed, bool)
+
+
+@mirrors("base", "dir.create")
+def dir_create(path: Any, showWarnings: bool = True, recursive: bool = False) -> bool:
+    try:
+        expand_path(location(path)).mkdir(parents=recursive)
+    except OSError as error:
+        exists = isinstance(error, FileExistsError)
+        if showWarnings:
+            warn(
+                f"'{path}' already exists"
+                if exists
+                else f"cannot create dir '{path}', reason '{error.strerror}'"
+            )
+        return False
+    return True
+
+
+@mirrors("base", "getwd")
+def getwd() -> str:
+    return Path.cwd().as_posix()
+
+
+@mirrors("base", "setwd")
+def setwd(dir: Any) -> str:
+    """Change the working folder, and return the former one."""
+    previous = getwd()
+    try:
+        os.chdir(expand_path(location(dir)))
+    except OSError as error:
+        raise PyglmrError(
+            f"cannot change working directory to '{dir}': {error.strerror}. {MAP_HINT}"
+        ) from None
+    return previous
+
+
+@cache
+def _scratch() -> temporary.TemporaryDirectory[str]:
+    return temporary.TemporaryDirectory(prefix="pyglmr")
+
+
+@mirrors("base", "tempdir")
+def tempdir() -> str:
+    """A folder that is removed when the program ends."""
+    return Path(_scratch().name).as_posix()
+
+
+@mirrors("base", "tempfile")
+def tempfile(pattern: str = "file", tmpdir: Any = None, fileext: str = "") -> str:
+    return f"{tempdir() if tmpdir is None else tmpdir}/{pattern}{secrets.token_hex(6)}{fileext}"
+
+
+@mirrors("base", "url", "file")
+def url(description: Any) -> str:
+    """The address or the path itself, which every reader takes."""
+    return location(description)
+
+
+@mirrors("base", "gzfile")
+def gzfile(description: Any) -> str:
+    """The path, marked so that what is written to it is packed by gzip."""
+    return Gzipped(location(description))
+
+
+@mirrors("base", "textConnection")
+def text_connection(object: Any) -> io.BytesIO:
+    return io.BytesIO(text_of(None, object).data)
+
+
+@mirrors("utils", "download.file")
+def download_file(url: str, destfile: Any, *, quiet: bool = False, mode: str = "w") -> None:
+    if mode not in ("w", "wb", "a", "ab"):
+        raise PyglmrError(f"invalid 'mode' argument: {mode!r}")
+    write_bytes(fetched(url), location(destfile), append=mode.startswith("a"))

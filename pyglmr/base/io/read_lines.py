@@ -1,0 +1,65 @@
+"""Lines and loose values from a text file."""
+
+from __future__ import annotations
+
+from itertools import islice, takewhile
+from typing import Any
+
+import numpy as np
+
+from pyglmr.base.io.columns import as_class, text_column
+from pyglmr.base.io.records import Dialect, Records
+from pyglmr.base.io.sources import text_of
+from pyglmr.base.vectors.coercion import strings
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import Unsupported, inform
+from pyglmr.core.conditions import warn as _warn
+from pyglmr.core.values import as_array, is_atomic, unpack
+from pyglmr.core.vector import Array
+
+
+def _limit(count: float) -> int | None:
+    return int(count) if count >= 0 else None
+
+
+@mirrors("base", "readLines")
+def read_lines(con: Any, n: int = -1, *, warn: bool = True, encoding: str = "unknown") -> Array:
+    text = text_of(con, None, encoding)
+    lines = list(islice(text.lines(), _limit(n)))
+    if warn and text.data[-1:] not in (b"", b"\n") and len(lines) > text.data.count(b"\n"):
+        _warn(f"incomplete final line found on '{text.name}'")
+    text.announce()
+    return np.array(lines, object)
+
+
+@mirrors("base", "scan")
+def scan(
+    file: Any = None,
+    what: Any = 0.0,
+    *,
+    n: int = -1,
+    sep: str = "",
+    quote: str | None = None,
+    dec: str = ".",
+    skip: int = 0,
+    nlines: int = 0,
+    na_strings: Any = "NA",
+    strip_white: bool = False,
+    quiet: bool = False,
+    comment_char: str = "",
+    fileEncoding: str = "",
+    text: Any = None,
+) -> Any:
+    """Every field, in one vector of the type of `what`."""
+    if not is_atomic(what):
+        raise Unsupported("scan reads one vector, not a list of fields: use read_table")
+    source = text_of(file, text, fileEncoding)
+    quotes = ("" if sep == "\n" else "\"'") if quote is None else quote
+    records = Records(source, Dialect(sep, quotes, comment_char, strip_white), int(skip))
+    wanted = takewhile(lambda record: nlines <= 0 or record.line <= skip + nlines, records)
+    fields = list(islice((field for record in wanted for field in record.fields), _limit(n or -1)))
+    column = as_class(text_column(fields, strings(na_strings)), unpack(what).kind, dec, source.name)
+    if not quiet:
+        inform(f"Read {len(fields)} item{'s' * (len(fields) != 1)}")
+    source.announce()
+    return as_array(unpack(column))

@@ -1,0 +1,242 @@
+"""Data to R's `.rds` and `.RData` files."""
+
+from __future__ import annotations
+
+import bz2
+import datetime
+import gzip
+import lzma
+import struct
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dateutil.tz import tzlocal
+
+from pyglmr.base.io import serialization as tags
+from pyglmr.base.io.read_rds import (
+    NA_INTEGER,
+    NA_INTEGER64,
+    NA_PAYLOAD,
+    WORKSPACE_MAGICS,
+    is_local_time_utc,
+)
+from pyglmr.base.io.sources import location
+from pyglmr.base.vectors.as_is import classes
+from pyglmr.base.vectors.coercion import bare, label_vector, na_mask
+from pyglmr.base.vectors.containers import frame_columns, has_row_names
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import Unsupported, match_arg
+from pyglmr.core.lists import List
+from pyglmr.core.nested import mark, marked_attributes, r_columns
+from pyglmr.core.safe_writes import Gzipped, write_bytes
+from pyglmr.core.times import time_attributes
+from pyglmr.core.values import as_frame, as_list, from_attrs, is_atomic, is_frame, is_list, unpack
+from pyglmr.core.vector import Vector, own_contrasts
+from pyglmr.packages.tibble import group_names, groups_of
+
+_NA_DOUBLE = 0x7FF << 52 | NA_PAYLOAD
+_ASCII = 1 << 18
+# Doubles hold every integer up to here.
+_MOST_EXACT = 2**53
+# What pyglmr keeps among a value's attributes for its own use.
+_OWN_MARKS = ("class", "r_class", "groups")
+_PACKERS: dict[str, Callable[[bytes], bytes]] = {
+    "gzip": partial(gzip.compress, compresslevel=6, mtime=0),
+    "bzip2": bz2.compress,
+    "xz": lzma.compress,
+}
+_TIBBLE = ["tbl_df", "tbl", "data.frame"]
+
+
+@dataclass(frozen=True)
+class _Written:
+    """An item that is already in R's format."""
+
+    data: bytes
+
+
+def _integers(*values: int) -> bytes:
+    return struct.pack(f">{len(values)}i", *values)
+
+
+# Format 3, which R 3.5.0 and later read.
+_HEADER = b"X\n" + _integers(3, 0x30500, 0x30500, 5) + b"UTF-8"
+
+
+def _chars(text: str | None) -> bytes:
+    if text is None:
+        return _integers(tags.CHARS, -1)
+    raw = text.encode()
+    return _integers(tags.CHARS | (_ASCII if raw.isascii() else tags.UTF8), len(raw)) + raw
+
+
+def _pairs(values: dict[str, Any]) -> bytes:
+    cell = _integers(tags.PAIRLIST | tags.HAS_TAG, tags.SYMBOL)
+    cells = (cell + _chars(name) + _item(value) for name, value in values.items())
+    return b"".join(cells) + _integers(tags.NULL)
+
+
+def _whole(kind: int, count: int, body: bytes, attributes: dict[str, Any]) -> bytes:
+    attributes = {name: value for name, value in attributes.items() if value is not None}
+    flags = kind | tags.HAS_ATTRIBUTES * bool(attributes) | tags.HAS_CLASS * ("class" in attributes)
+    return _integers(flags, count) + body + (_pairs(attributes) if attributes else b"")
+
+
+def _list(items: Any, attributes: dict[str, Any]) -> bytes:
+    return _whole(tags.LIST, len(items), b"".join(map(_item, items)), attributes)
+
+
+def _labels(index: Any) -> Vector | None:
+    return None if index is None else label_vector(index)
+
+
+def _zone_name(zone: str | datetime.tzinfo | None) -> str:
+    """R's name for a time zone. "" is the machine's own."""
+    if zone is None:
+        # A time with no zone keeps its clock time in R.
+        return "" if is_local_time_utc() else "UTC"
+    if isinstance(zone, str | tzlocal):
+        return zone if isinstance(zone, str) else ""
+    offset = zone.utcoffset(None)
+    if offset is None or offset % datetime.timedelta(hours=1):
+        raise Unsupported(f"R has no name for the time zone {zone}: use tz_convert first")
+    # In these names, the sign is the opposite of the offset's.
+    return f"Etc/GMT{-offset // datetime.timedelta(hours=1):+d}"
+
+
+def _atomic(vector: Vector) -> bytes:
+    if vector.attributes.get("r_class") in _TIBBLE:
+        # pandas hands a frame's marks down to what is computed from its columns.
+        vector = replace(vector, attributes=time_attributes(vector))
+    own = {name: held for name, held in vector.attributes.items() if name not in _OWN_MARKS}
+    attributes, na = {"names": _labels(vector.names), **own}, na_mask(vector)
+    if vector.levels is not None or vector.attributes.keys() & {"class", "r_class"}:
+        attributes["class"] = list(classes(vector))
+    if vector.attributes.get("class") == "POSIXct":
+        attributes["tzone"] = _zone_name(own.get("tzone"))
+    if vector.dim is not None:
+        attributes |= {"names": None, "dim": np.array(vector.dim)}
+        if vector.dimnames is not None:
+            titles = [getattr(axis, "name", None) or "" for axis in vector.dimnames]
+            attributes["dimnames"] = List(
+                map(_labels, vector.dimnames),
+                titles if any(titles) or "table" in classes(vector) else None,
+            )
+    data = vector.data
+    if vector.levels is not None:
+        data = data.astype(np.int64) + 1
+        attributes |= {"levels": _labels(vector.levels), "contrasts": own_contrasts(vector)}
+    largest = np.abs(data).max(initial=0) if vector.kind == "integer" else 0
+    if vector.kind == "character":
+        kind, body = tags.STRINGS, b"".join(map(_chars, np.where(na, np.array(None), data)))
+    elif largest > _MOST_EXACT:
+        kind, body = tags.DOUBLE, np.where(na, NA_INTEGER64, data).astype(">i8").tobytes()
+        attributes["class"] = "integer64"
+    elif vector.kind == "double" or largest >= -NA_INTEGER:
+        bits = np.where(na, _NA_DOUBLE, vector.floats().view(np.int64))
+        kind, body = tags.DOUBLE, bits.astype(">i8").tobytes()
+    else:
+        kind = tags.LOGICAL if vector.kind == "logical" else tags.INTEGER
+        body = np.where(na, NA_INTEGER, data).astype(">i4").tobytes()
+    return _whole(kind, len(vector), body, attributes)
+
+
+def _automatic_rows(count: int) -> Vector:
+    """R's short form of the row names 1 to `count`."""
+    if not count:
+        return Vector(np.zeros(0, np.int64))
+    return Vector(np.array([0, -count]), np.array([True, False]))
+
+
+def _groups(table: pd.DataFrame) -> _Written | None:
+    """dplyr's table of a frame's groups: their keys, and the rows of each."""
+    if not (names := group_names(table)):
+        return None
+    members = groups_of(table, names)
+    first = np.array([rows[0] for rows in members], np.int64)
+    keys = [bare(key).take(first) for key in frame_columns(table[names])]
+    marks = {"ptype": np.zeros(0, np.int64), "class": ["vctrs_list_of", "vctrs_vctr", "list"]}
+    columns = [*keys, _Written(_list([rows + 1 for rows in members], marks))]
+    attributes = {"names": [*names, ".rows"], "row.names": _automatic_rows(len(members))}
+    return _Written(_list(columns, attributes | {"class": _TIBBLE, ".drop": True}))
+
+
+def _spec(table: pd.DataFrame) -> _Written | None:
+    """readr's account of how each column was read, from its lines of R code."""
+
+    def collector(code: str) -> _Written:
+        kind, _, arguments = code.partition("(")
+        fields = {"format": ""} if arguments.startswith("format") else {}
+        marks = {"names": list(fields) or None, "class": [f"collector_{kind}", "collector"]}
+        return _Written(_list(list(fields.values()), marks))
+
+    if (spec := mark(table, "spec")) is None:
+        return None
+    names, codes = zip(*(line.rsplit(" = col_", 1) for line in spec), strict=True)
+    columns = List(map(collector, codes), [name.strip("`") for name in names])
+    marks = {"names": ["cols", "default"], "class": "col_spec"}
+    return _Written(_list([columns, collector("guess")], marks))
+
+
+def _column(value: Any) -> Vector:
+    """A column without what pandas lends it from its frame. A matrix stays one."""
+    vector = unpack(value)
+    if vector.dim is not None:
+        return vector
+    return replace(bare(vector), index=vector.names)
+
+
+def _frame(table: pd.DataFrame) -> bytes:
+    names = [name for name, _ in r_columns(table)]
+    is_nested = bool(mark(table, "matrices") or mark(table, "named"))
+    columns = [table[name] for name in names] if is_nested else frame_columns(table)
+    rows = table.index if table.index.dtype.kind == "i" else _labels(table.index)
+    own = {name: held for name, held in from_attrs(table.attrs).items() if name not in _OWN_MARKS}
+    attributes = {
+        "names": np.array(names, object),
+        "class": list(classes(table)),
+        "row.names": rows if has_row_names(table) else _automatic_rows(len(table)),
+        "groups": _groups(table),
+        "spec": _spec(table),
+    }
+    return _list(list(map(_column, columns)), attributes | own | marked_attributes(table))
+
+
+def _item(value: Any) -> bytes:
+    if value is None:
+        return _integers(tags.NULL)
+    if isinstance(value, _Written):
+        return value.data
+    if is_frame(value):
+        return _frame(as_frame(value))
+    if is_list(value):
+        return _list(
+            items := as_list(value),
+            {"names": None if items.names is None else np.array(items.names, object)},
+        )
+    if not is_atomic(value):
+        raise Unsupported(f"pyglmr saves data only for R, not {type(value).__name__}: use pickle")
+    return _atomic(unpack(value))
+
+
+def _deliver(data: bytes, file: Any, compress: bool | str) -> None:
+    if compress and not isinstance(file, Gzipped):
+        method = "gzip" if compress is True else match_arg(compress, list(_PACKERS), "compress")
+        data = _PACKERS[method](data)
+    write_bytes(data, location(file))
+
+
+@mirrors("base", "saveRDS")
+def save_rds(object: Any, file: Any, *, compress: bool | str = True) -> None:
+    """Save a frame, vector, factor, matrix, table or list, with its attributes, for R."""
+    _deliver(_HEADER + _item(object), file, compress)
+
+
+@mirrors("base", "save")
+def save(*, file: Any, compress: bool | str = True, **objects: Any) -> None:
+    """A workspace that holds each keyword's value under its name."""
+    _deliver(WORKSPACE_MAGICS[0] + _HEADER + _pairs(objects), file, compress)

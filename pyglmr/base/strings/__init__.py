@@ -1,0 +1,1 @@
+"""Text: joining, formatting and patterns."""

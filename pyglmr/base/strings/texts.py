@@ -1,0 +1,165 @@
+"""Functions of texts that need no pattern."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import repeat
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from pyglmr.base.strings.characters import characters, mapped, shaped_like, unnamed
+from pyglmr.base.vectors.coercion import coerce, either_mask, recycled
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, match_arg
+from pyglmr.core.values import is_atomic, unpack
+from pyglmr.core.vector import Vector
+from pyglmr.printing.text import display_width
+
+_MEASURES: dict[str, Callable[[str], int]] = {
+    "chars": len,
+    "bytes": lambda text: len(text.encode()),
+    "width": display_width,
+}
+_TRIMS = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}
+
+
+def _each(function: Callable[[str], Any], vector: Vector) -> Any:
+    return shaped_like(vector, mapped(function, vector.data), vector.na)
+
+
+def _across(
+    function: Callable[..., Any], vector: Vector, *others: Vector, dtype: type = object
+) -> Any:
+    """`function` of each text and of the items of `others`, recycled. An NA in any gives NA."""
+    if all(len(other) == 1 and other.na is None for other in others):
+        items = map(function, vector.data, *(repeat(other.data.item()) for other in others))
+        return shaped_like(vector, np.fromiter(items, dtype, len(vector)), vector.na)
+    parts = [vector, *(recycled(other, len(vector)) for other in others)]
+    na = None
+    for part in parts:
+        na = either_mask(na, part.na)
+    items = map(function, *(part.data.tolist() for part in parts))
+    return shaped_like(vector, np.fromiter(items, dtype, len(vector)), na)
+
+
+def _stretched(vector: Vector, *others: Vector) -> Vector:
+    lengths = [len(part) for part in (vector, *others)]
+    count = max(lengths) if all(lengths) else 0
+    return vector if count == len(vector) else recycled(vector, count)
+
+
+def _integers(value: Any) -> Vector:
+    return coerce(unpack(value), "integer")
+
+
+def _not_factor(x: Any, function: str) -> Vector:
+    if is_atomic(x) and (x := unpack(x)).kind == "factor":
+        raise PyglmrError(f"'{function}()' requires a character vector: use as_character first")
+    # R counts the characters of a date's number.
+    return characters(replace(x, attributes={}) if isinstance(x, Vector) else x)
+
+
+def _only_text(x: Any, complaint: str) -> Vector:
+    vector = unpack(x)
+    if vector.kind != "character":
+        raise PyglmrError(f"{complaint}: got {vector.kind} values")
+    return unnamed(vector)
+
+
+@mirrors("base", "nchar", in_formula=True)
+def nchar(x: Any, type: str = "chars") -> Any:
+    """The length of each text, in "chars", "bytes" or columns ("width")."""
+    vector, unit = _not_factor(x, "nchar"), match_arg(type, list(_MEASURES), "type")
+    sizes = np.fromiter(map(_MEASURES[unit], vector.data), np.int64, len(vector))
+    if unit != "width":
+        return shaped_like(vector, sizes, vector.na)
+    return shaped_like(vector, np.where(vector.missing, len("NA"), sizes))
+
+
+@mirrors("base", "nzchar", in_formula=True)
+def nzchar(x: Any) -> Any:
+    """Whether each text is not empty."""
+    vector = _not_factor(x, "nzchar")
+    return shaped_like(unnamed(vector), vector.data.astype(bool) | vector.missing)
+
+
+def _part(text: str, start: int, stop: int) -> str:
+    return text[max(start, 1) - 1 : max(stop, 0)]
+
+
+@mirrors("base", "substr", in_formula=True)
+def substr(x: Any, start: Any, stop: Any) -> Any:
+    """The characters from `start` to `stop`, counted from 1."""
+    vector, first, last = characters(x), _integers(start), _integers(stop)
+    if all(len(bound) == 1 and bound.na is None for bound in (first, last)):
+        return _each(
+            itemgetter(slice(max(first.data.item(), 1) - 1, max(last.data.item(), 0))), vector
+        )
+    return _across(_part, vector, first, last)
+
+
+@mirrors("base", "substring", in_formula=True)
+def substring(text: Any, first: Any, last: Any = 1000000) -> Any:
+    """`substr`, with `text` recycled to the length of the bounds."""
+    return substr(_stretched(characters(text), unpack(first), unpack(last)), first, last)
+
+
+def _upper(text: str) -> str:
+    upper = text.upper()
+    # R changes one character for one, so "ß" stays.
+    if len(upper) == len(text):
+        return upper
+    return "".join(letter if len(letter.upper()) > 1 else letter.upper() for letter in text)
+
+
+def _lower(text: str) -> str:
+    # One for one here too: "Σ" has no final form, and "İ" gains no dot.
+    return text.replace("Σ", "σ").replace("İ", "i").lower()
+
+
+@mirrors("base", "toupper", in_formula=True)
+def toupper(x: Any) -> Any:
+    """Texts in capitals."""
+    return _each(_upper, characters(x))
+
+
+@mirrors("base", "tolower", in_formula=True)
+def tolower(x: Any) -> Any:
+    """Texts in small letters."""
+    return _each(_lower, characters(x))
+
+
+@mirrors("base", "trimws", in_formula=True)
+def trimws(x: Any, which: str = "both") -> Any:
+    """Texts less the spaces, tabs and line ends around them."""
+    trim = _TRIMS[match_arg(which, list(_TRIMS), "which")]
+    return _each(lambda text: trim(text, " \t\r\n"), characters(x))
+
+
+def _affixed(test: Callable[[str, str], bool], x: Any, affix: Any) -> Any:
+    vector, affixes = (_only_text(part, "non-character object(s)") for part in (x, affix))
+    return _across(test, _stretched(vector, affixes), affixes, dtype=bool)
+
+
+@mirrors("base", "startsWith", in_formula=True)
+def starts_with(x: Any, prefix: Any) -> Any:
+    """Whether each text starts with `prefix`."""
+    return _affixed(str.startswith, x, prefix)
+
+
+@mirrors("base", "endsWith", in_formula=True)
+def ends_with(x: Any, suffix: Any) -> Any:
+    """Whether each text ends with `suffix`."""
+    return _affixed(str.endswith, x, suffix)
+
+
+@mirrors("base", "strrep", in_formula=True)
+def strrep(x: Any, times: Any) -> Any:
+    """Each text, repeated."""
+    counts = _integers(times)
+    if (counts.data < 0).any():
+        raise PyglmrError(f"invalid 'times' value: {counts.data.min()} is negative")
+    return _across(str.__mul__, _stretched(characters(x), counts), counts)

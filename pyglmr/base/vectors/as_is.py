@@ -1,0 +1,348 @@
+"""The `as.*` and `is.*` families, and classes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pyglmr.base.dates.dates import set_units
+from pyglmr.base.vectors.coercion import DTYPES, coerce, joined, size, strings, unfactored
+from pyglmr.base.vectors.containers import (
+    entries,
+    frame_columns,
+    frame_matrix,
+    is_record,
+    is_recursive,
+)
+from pyglmr.core import values
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.classed import FormalClass
+from pyglmr.core.conditions import PyglmrError, Unsupported
+from pyglmr.core.lists import List
+from pyglmr.core.marks import class_names
+from pyglmr.core.nested import mark
+from pyglmr.core.result import Result
+from pyglmr.core.times import time_class
+from pyglmr.core.values import as_frame, is_frame, pack, unpack
+from pyglmr.core.vector import Kind, Mask, Vector
+
+_MODES: dict[str, Kind] = {kind: kind for kind in DTYPES} | {"numeric": "double"}
+# The classes that R gives along with the one that a value is marked with.
+_LINEAGES = {
+    "xtabs": ("xtabs", "table"),
+    "summaryDefault": ("summaryDefault", "table"),
+    "POSIXct": ("POSIXct", "POSIXt"),
+    "tbl_df": ("tbl_df", "tbl", "data.frame"),
+}
+
+
+def stripped(vector: Vector) -> Vector:
+    """No names, shape or attributes. A column keeps the caller's index."""
+    index = None if vector.column is None else vector.index
+    return Vector(vector.data, vector.na, index, vector.column, scalar=vector.scalar)
+
+
+def _converted(x: Any, kind: Kind) -> Any:
+    if not is_recursive(x):
+        return pack(stripped(coerce(unpack(x), kind)))
+    items = [unpack(value) if values.is_atomic(value) else None for value in entries(x)]
+    if any(value is None or len(value) != 1 for value in items):
+        if kind == "character":
+            raise Unsupported("as.character of a list whose items are not single values")
+        raise PyglmrError(f"'list' object cannot be coerced to type '{kind}'; see unlist()")
+    plain = [coerce(v, "integer") if v.levels is not None else v for v in items if v is not None]
+    return pack(stripped(coerce(joined([coerce(value, kind) for value in plain]), kind)))
+
+
+@mirrors("base", "as.numeric", "as.double", in_formula=True)
+def as_numeric(x: Any, units: str = "auto") -> Any:
+    """Doubles. A factor gives its codes from 1, not its labels; a duration, its `units`."""
+    return _converted(x if units == "auto" else set_units(x, units), "double")
+
+
+@mirrors("base", "as.integer", in_formula=True)
+def as_integer(x: Any) -> Any:
+    return _converted(x, "integer")
+
+
+@mirrors("base", "as.logical", in_formula=True)
+def as_logical(x: Any) -> Any:
+    return _converted(x, "logical")
+
+
+@mirrors("base", "as.character", "as.character.factor", in_formula=True)
+def as_character(x: Any) -> Any:
+    if hasattr(x, "as_character"):
+        return x.as_character()
+    return _converted(x, "character")
+
+
+@mirrors("base", "as.vector", "as.vector.factor", in_formula=True)
+def as_vector(x: Any, mode: str = "any") -> Any:
+    if mode == "list" or (mode == "any" and is_recursive(x)):
+        return as_list(x)
+    if mode != "any":
+        return _converted(x, _mode(mode))
+    return None if x is None else pack(stripped(unfactored(unpack(x))))
+
+
+@mirrors("base", "as.list", in_formula=True)
+def as_list(x: Any) -> List:
+    items = entries(x)
+    return List(items, items.names)
+
+
+def _mode(mode: str) -> Kind:
+    if mode not in _MODES:
+        raise PyglmrError(f"vector: cannot make a vector of mode '{mode}'.")
+    return _MODES[mode]
+
+
+@mirrors("base", "vector", in_formula=True)
+def vector(mode: str = "logical", length: Any = 0) -> Any:
+    count = size(length, "length")
+    if mode == "list":
+        return List([None] * count)
+    return np.full(count, "" if mode == "character" else 0, DTYPES[_mode(mode)])
+
+
+@mirrors("base", "numeric", "double", in_formula=True)
+def numeric(length: Any = 0) -> Any:
+    return vector("double", length)
+
+
+@mirrors("base", "integer", in_formula=True)
+def integer(length: Any = 0) -> Any:
+    return vector("integer", length)
+
+
+@mirrors("base", "character", in_formula=True)
+def character(length: Any = 0) -> Any:
+    return vector("character", length)
+
+
+@mirrors("base", "logical", in_formula=True)
+def logical(length: Any = 0) -> Any:
+    return vector("logical", length)
+
+
+def _tested(x: Any, test: Callable[[Vector], Mask]) -> Any:
+    if is_frame(x):
+        table = as_frame(x)
+        return pack(frame_matrix(table, [Vector(test(column)) for column in frame_columns(table)]))
+    if is_recursive(x):
+        items = entries(x)
+        flags = [values.is_atomic(v) and test(unpack(v)).tolist() == [True] for v in items]
+        found = np.array(flags, bool)
+        return found if items.names is None else values.named(found, items.names)
+    source = unpack(x)
+    return pack(replace(source.like(test(source)), attributes={}))
+
+
+def _no_list(x: Any) -> Any:
+    if is_recursive(x):
+        raise PyglmrError("default method not implemented for type 'list': test each column")
+    return x
+
+
+def _of_doubles(test: Callable[[Any], Mask]) -> Callable[[Vector], Mask]:
+    def applied(x: Vector) -> Mask:
+        if x.kind != "double":
+            return np.zeros(len(x), bool)
+        return test(x.data) if x.na is None else test(x.data) & ~x.na
+
+    return applied
+
+
+@mirrors("base", "is.na", in_formula=True)
+def is_na(x: Any) -> Any:
+    """Where items are NA or NaN. A frame gives a matrix."""
+    return _tested(x, lambda v: v.missing)
+
+
+@mirrors("base", "is.nan", in_formula=True)
+def is_nan(x: Any) -> Any:
+    return _tested(_no_list(x), _of_doubles(np.isnan))
+
+
+@mirrors("base", "is.infinite", in_formula=True)
+def is_infinite(x: Any) -> Any:
+    return _tested(_no_list(x), _of_doubles(np.isinf))
+
+
+@mirrors("base", "is.finite", in_formula=True)
+def is_finite(x: Any) -> Any:
+    return _tested(
+        _no_list(x),
+        lambda v: (
+            np.isfinite(v.data) if v.kind == "double" else ~v.missing & (v.kind != "character")
+        ),
+    )
+
+
+@mirrors("base", "anyNA", in_formula=True)
+def any_na(x: Any) -> bool:
+    return bool(unpack(is_na(x)).data.any())
+
+
+def _kind(x: Any) -> Kind | None:
+    return unpack(x).kind if values.is_atomic(x) else None
+
+
+@mirrors("base", "is.null", in_formula=True)
+def is_null(x: Any) -> bool:
+    return x is None
+
+
+@mirrors("base", "is.numeric", in_formula=True)
+def is_numeric(x: Any) -> bool:
+    return _kind(x) in ("integer", "double") and not time_class(unpack(x))
+
+
+@mirrors("base", "is.double", in_formula=True)
+def is_double(x: Any) -> bool:
+    return _kind(x) == "double"
+
+
+@mirrors("base", "is.integer", in_formula=True)
+def is_integer(x: Any) -> bool:
+    return _kind(x) == "integer"
+
+
+@mirrors("base", "is.logical", in_formula=True)
+def is_logical(x: Any) -> bool:
+    return _kind(x) == "logical"
+
+
+@mirrors("base", "is.character", in_formula=True)
+def is_character(x: Any) -> bool:
+    return _kind(x) == "character"
+
+
+@mirrors("base", "is.factor", in_formula=True)
+def is_factor(x: Any) -> bool:
+    return _kind(x) == "factor"
+
+
+@mirrors("base", "is.ordered", in_formula=True)
+def is_ordered(x: Any) -> bool:
+    return is_factor(x) and bool(unpack(x).ordered)
+
+
+@mirrors("base", "is.list", in_formula=True)
+def is_list(x: Any) -> bool:
+    return is_recursive(x)
+
+
+@mirrors("base", "is.data.frame", in_formula=True)
+def is_data_frame(x: Any) -> bool:
+    return is_frame(x)
+
+
+@mirrors("base", "is.matrix", in_formula=True)
+def is_matrix(x: Any) -> bool:
+    return values.is_atomic(x) and len(unpack(x).dim or ()) == 2
+
+
+@mirrors("base", "is.array", in_formula=True)
+def is_array(x: Any) -> bool:
+    return values.is_atomic(x) and unpack(x).dim is not None
+
+
+@mirrors("base", "is.vector", in_formula=True)
+def is_vector(x: Any) -> bool:
+    """Whether it has no attribute but names."""
+    if not values.is_atomic(x):
+        return values.is_list(x)
+    source = unpack(x)
+    return source.levels is None and source.dim is None and not source.attributes
+
+
+@mirrors("base", "is.function", in_formula=True)
+def is_function(x: Any) -> bool:
+    return callable(x)
+
+
+@mirrors("base", "typeof", in_formula=True)
+def typeof(x: Any) -> str:
+    if kind := _kind(x):
+        return "integer" if kind == "factor" else kind
+    return "NULL" if x is None else "closure" if callable(x) else "list"
+
+
+@mirrors("base", "mode", in_formula=True)
+def mode(x: Any) -> str:
+    kind = typeof(x)
+    return {"integer": "numeric", "double": "numeric", "closure": "function"}.get(kind, kind)
+
+
+def _marked(attributes: dict[str, Any]) -> tuple[str, ...]:
+    """The classes that a value is marked with, and those that they come with."""
+    names = class_names(attributes)
+    return tuple(dict.fromkeys(one for name in names for one in _LINEAGES.get(name, (name,))))
+
+
+def classes(x: Any) -> tuple[str, ...]:
+    """R's `class`, always as a tuple."""
+    if isinstance(x, Result):
+        return x.r_class
+    if is_frame(x):
+        attrs, read = as_frame(x).attrs, ("spec_tbl_df",) if mark(x, "spec") else ()
+        first = ("grouped_df",) if attrs.get("groups") else read
+        return tuple(dict.fromkeys((*first, *_marked(attrs), "data.frame")))
+    if not values.is_atomic(x):
+        return (mode(x),)
+    source = unpack(x)
+    if source.levels is not None:
+        return ("ordered", "factor") if source.ordered else ("factor",)
+    if marked := _marked(source.attributes):
+        return marked
+    if source.dim is not None:
+        return ("matrix", "array") if len(source.dim) == 2 else ("array",)
+    return ("numeric" if source.kind == "double" else source.kind,)
+
+
+@mirrors("base", "class", in_formula=True)
+def class_(x: Any) -> Any:
+    found = classes(x)
+    if package := getattr(type(x), "s4_package", None):
+        name = FormalClass(found[0])
+        name.attrs = {"package": package}
+        return name
+    return found[0] if len(found) == 1 else np.array(found, object)
+
+
+@mirrors("base", "inherits")
+def inherits(x: Any, what: Any) -> bool:
+    return not set(classes(x)).isdisjoint(strings(what))
+
+
+@mirrors("base", "unclass", in_formula=True)
+def unclass(x: Any) -> Any:
+    if is_frame(x) or is_record(x):
+        return as_list(x)
+    if not values.is_atomic(x):
+        return x
+    source = unpack(x)
+    attributes = {key: value for key, value in source.attributes.items() if "class" not in key}
+    if source.levels is not None:
+        attributes["levels"] = source.levels.tolist()
+        source = coerce(source, "integer")
+    return pack(replace(source, attributes=attributes))
+
+
+@mirrors("base", "class<-", in_formula=True)
+def set_class(x: Any, value: Any) -> Any:
+    """Only to remove a class, or to change a vector's type."""
+    if value is None:
+        return unclass(x)
+    if (wanted := tuple(strings(value))) == classes(x):
+        return x
+    if len(wanted) != 1 or wanted[0] not in _MODES:
+        raise Unsupported(f"classes of one's own, such as {wanted[0]!r}")
+    source = unpack(unclass(x))
+    keep = wanted == ("numeric",) and source.kind == "integer"
+    return pack(source if keep else coerce(source, _MODES[wanted[0]]))

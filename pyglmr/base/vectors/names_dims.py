@@ -1,0 +1,303 @@
+"""Names, lengths and dimensions. Each setter returns a new value."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.vectors.coercion import (
+    as_axis,
+    axis,
+    coerce,
+    label_vector,
+    picked,
+    refuse_null,
+    size,
+    texts,
+)
+from pyglmr.base.vectors.containers import entries, is_record, list_names
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, warn
+from pyglmr.core.lists import List
+from pyglmr.core.nested import r_names, renamed
+from pyglmr.core.result import Result
+from pyglmr.core.values import (
+    as_frame,
+    is_atomic,
+    is_frame,
+    is_list,
+    pack,
+    unpack,
+)
+from pyglmr.core.vector import Integer, is_unlabelled, row_numbers
+
+Axes = tuple[pd.Index | None, ...]
+
+
+def _published(labels: pd.Index | None) -> Any:
+    return None if labels is None else pack(label_vector(labels)).copy()
+
+
+def shape(x: Any) -> tuple[int, ...] | None:
+    """R's `dim`, as a tuple."""
+    if is_frame(x):
+        table = as_frame(x)
+        return len(table), len(r_names(table))
+    if isinstance(x, pd.DataFrame):
+        return x.shape
+    if isinstance(x, pd.Series) and x.name is not None:
+        return None
+    return unpack(x).dim if is_atomic(x) else None
+
+
+def axes(x: Any) -> Axes | None:
+    """R's `dimnames`, as one Index or None per dimension."""
+    if is_frame(x):
+        return as_frame(x).index, r_names(as_frame(x))
+    if isinstance(x, pd.DataFrame):
+        found = tuple(None if is_unlabelled(labels) else labels for labels in x.axes)
+        return tidy_axes(found)
+    return unpack(x).dimnames if is_atomic(x) else None
+
+
+def tidy_axes(labels: Any) -> Axes | None:
+    """R keeps no names for an empty dimension, and no dimnames if no dimension has any."""
+    kept = tuple(None if one is None or not len(one) else one for one in labels)
+    return kept if any(one is not None for one in kept) else None
+
+
+@mirrors("base", "length", in_formula=True)
+def length(x: Any) -> Integer:
+    if is_frame(x):
+        return Integer(len(r_names(as_frame(x))))
+    if isinstance(x, np.ndarray | pd.Series | pd.DataFrame):
+        return Integer(x.size)
+    if is_list(x):
+        return Integer(len(x))
+    if is_record(x):
+        return Integer(len(x.r_names))
+    if isinstance(x, Result) and not is_atomic(x):
+        raise Unsupported(f"the length of a {x.r_class[0]}")
+    return Integer(len(unpack(x)) if x is None or is_atomic(x) else 1)
+
+
+@mirrors("base", "lengths", in_formula=True)
+def lengths(x: Any) -> Any:
+    items = entries(x)
+    return set_names(np.array([length(value) for value in items], np.int64), items.names)
+
+
+@mirrors("base", "length<-", in_formula=True)
+def set_length(x: Any, value: Any) -> Any:
+    count = size(value, "length")
+    if is_list(x):
+        items, extra = entries(x), max(count - len(x), 0)
+        return List(
+            [*items, *[None] * extra][:count], items.names and (items.names + [""] * extra)[:count]
+        )
+    vector = picked(unpack(x), np.arange(count))
+    if vector.index is not None:
+        vector.index = vector.index.fillna("")
+    return pack(vector)
+
+
+@mirrors("base", "dim", in_formula=True)
+def dim(x: Any) -> Any:
+    found = shape(x)
+    return None if found is None else np.array(found, np.int64)
+
+
+@mirrors("base", "nrow", in_formula=True)
+def nrow(x: Any) -> Integer | None:
+    found = shape(x)
+    return None if found is None else Integer(found[0])
+
+
+@mirrors("base", "ncol", in_formula=True)
+def ncol(x: Any) -> Any:
+    found = shape(x)
+    return None if found is None else Integer(found[1]) if len(found) > 1 else pd.NA
+
+
+@mirrors("base", "NROW", in_formula=True)
+def NROW(x: Any) -> Integer:
+    return Integer((shape(x) or (length(x),))[0])
+
+
+@mirrors("base", "NCOL", in_formula=True)
+def NCOL(x: Any) -> Integer:
+    return Integer((*(shape(x) or (0,)), x is not None)[1])
+
+
+@mirrors("base", "dim<-", in_formula=True)
+def set_dim(x: Any, value: Any) -> Any:
+    vector = replace(unpack(x), index=None, column=None, dim=None, dimnames=None, scalar=False)
+    if value is not None:
+        vector.dim = tuple(coerce(unpack(value), "integer").data.tolist())
+        if (cells := math.prod(vector.dim)) != len(vector):
+            raise PyglmrError(
+                f"dims [product {cells}] do not match the length of object [{len(vector)}]"
+            )
+    return pack(vector)
+
+
+@mirrors("base", "names", in_formula=True)
+def names(x: Any) -> Any:
+    if is_frame(x):
+        return _published(r_names(as_frame(x)))
+    if is_atomic(x):
+        return _published(unpack(x).names)
+    found = x.r_names if is_record(x) else entries(x).names if is_list(x) else None
+    return None if found is None else np.array(found, object)
+
+
+def _padded_names(value: Any, count: int) -> pd.Index:
+    labels = as_axis(value)
+    if len(labels) > count:
+        raise PyglmrError(
+            f"'names' attribute [{len(labels)}] must be the same length as the vector [{count}]"
+        )
+    return labels if len(labels) == count else axis([*labels, *[None] * (count - len(labels))])
+
+
+@mirrors("stats", "setNames", in_formula=True)
+@mirrors("base", "names<-", in_formula=True)
+def set_names(object: Any = ..., nm: Any = None, *, value: Any = None) -> Any:
+    """`setNames(object, nm)`, and `names(object) <- value`."""
+    nm = value if nm is None else nm
+    if object is ...:
+        object = nm
+    elif nm is not None:
+        refuse_null(object, "attempt to set an attribute on NULL")
+    labels = None if nm is None else _padded_names(nm, length(object))
+    if is_frame(object):
+        columns = [""] * length(object) if labels is None else labels.fillna("NA")
+        return renamed(as_frame(object), columns)
+    if is_list(object):
+        return List(entries(object), None if labels is None else list_names(labels))
+    vector = unpack(object)
+    if vector.dim is not None and len(vector.dim) == 1:
+        title = (
+            vector.dimnames[0].name if vector.dimnames and vector.dimnames[0] is not None else None
+        )
+        return pack(replace(vector, dimnames=None if labels is None else (labels.rename(title),)))
+    if vector.dim is not None and labels is not None:
+        raise Unsupported("names on the cells of a matrix; see colnames and rownames")
+    return None if object is None else pack(replace(vector, index=labels, column=None))
+
+
+@mirrors("base", "unname", in_formula=True)
+def unname(obj: Any) -> Any:
+    if not is_atomic(obj):
+        return set_names(obj) if is_list(obj) or is_frame(obj) else obj
+    vector = replace(unpack(obj), index=None, column=None, dimnames=None)
+    vector.scalar = len(vector) == 1 and vector.dim is None
+    return pack(vector)
+
+
+@mirrors("base", "dimnames", in_formula=True)
+def dimnames(x: Any) -> List | None:
+    if (found := axes(x)) is None:
+        return None
+    titles = [None if labels is None or is_frame(x) else labels.name for labels in found]
+    named = any(title is not None for title in titles)
+    return List(map(_published, found), [title or "" for title in titles] if named else None)
+
+
+@mirrors("base", "dimnames<-", in_formula=True)
+def set_dimnames(x: Any, value: Any) -> Any:
+    if is_frame(x):
+        if len(entries(value)) != 2:
+            raise PyglmrError("invalid 'dimnames' given for data frame: give rows and columns")
+        rows, columns = entries(value)
+        return set_names(set_rownames(x, rows), columns)
+    vector = unpack(x)
+    if vector.dim is None:
+        raise PyglmrError("'dimnames' applied to non-array")
+    return pack(replace(vector, dimnames=checked_axes(value, vector.dim)))
+
+
+def checked_axes(value: Any, extents: tuple[int, ...]) -> Axes | None:
+    """A list given as `dimnames`, once it is found to fit."""
+    items = value if isinstance(value, List) else List(value or ())
+    if len(items) > len(extents):
+        raise PyglmrError(
+            f"length of 'dimnames' [{len(items)}] must match that of 'dims' [{len(extents)}]"
+        )
+    found: list[pd.Index | None] = [None] * len(extents)
+    for position, (title, labels) in enumerate(items.items()):
+        if labels is None:
+            continue
+        found[position] = one = as_axis(labels).rename(title if items.names else None)
+        if len(one) not in (0, extents[position]):
+            raise PyglmrError(
+                f"length of 'dimnames' [{position + 1}] not equal to array extent: "
+                f"{len(one)} names for {extents[position]}"
+            )
+    return tidy_axes(found)
+
+
+def _axis_names(x: Any, position: int, prefix: str | None) -> Any:
+    """Where there are none, a prefix makes them up."""
+    found = axes(x) or ()
+    labels = found[position] if position < len(found) else None
+    if labels is None and prefix is not None:
+        labels = axis([f"{prefix}{i + 1}" for i in range((NROW, NCOL)[position](x))])
+    return _published(labels)
+
+
+def _set_axis_names(x: Any, position: int, value: Any, complaint: str) -> Any:
+    extents = shape(x) or ()
+    if position >= len(extents):
+        if value is None:
+            return x
+        raise PyglmrError(f"attempt to set {complaint}")
+    labels = dimnames(x) or List([None] * len(extents))
+    labels[position] = value
+    return set_dimnames(x, labels)
+
+
+@mirrors("base", "rownames", "row.names", in_formula=True)
+def rownames(x: Any, do_NULL: bool = True, prefix: str = "row") -> Any:
+    return _axis_names(x, 0, None if do_NULL else prefix)
+
+
+@mirrors("base", "colnames", in_formula=True)
+def colnames(x: Any, do_NULL: bool = True, prefix: str = "col") -> Any:
+    return _axis_names(x, 1, None if do_NULL else prefix)
+
+
+@mirrors("base", "rownames<-", "row.names<-", in_formula=True)
+def set_rownames(x: Any, value: Any) -> Any:
+    if not is_frame(x):
+        return _set_axis_names(x, 0, value, "'rownames' on an object with no dimensions")
+    return as_frame(x).set_axis(checked_row_names(value, NROW(x)))
+
+
+def checked_row_names(value: Any, count: int) -> pd.Index:
+    """A frame's row names, which R wants distinct and known."""
+    if value is None:
+        return row_numbers(count)
+    vector = unpack(value)
+    if len(vector) != count:
+        raise PyglmrError(f"invalid 'row.names' length: {len(vector)} names for {count} rows")
+    labels = pd.Index(vector.data) if vector.kind == "integer" else as_axis(vector)
+    if labels.has_duplicates:
+        repeated = sorted(set(texts(labels[labels.duplicated()].dropna())))
+        listed = ", ".join(f"‘{name}’" for name in repeated)
+        warn(f"non-unique value{'s' * (len(repeated) > 1)} when setting 'row.names': {listed}")
+        raise PyglmrError(f"duplicate 'row.names' are not allowed: {listed}")
+    if vector.na is not None:
+        raise PyglmrError("missing values in 'row.names' are not allowed")
+    return labels
+
+
+@mirrors("base", "colnames<-", in_formula=True)
+def set_colnames(x: Any, value: Any) -> Any:
+    if is_frame(x):
+        return set_names(x, value)
+    return _set_axis_names(x, 1, value, "'colnames' on an object with less than two dimensions")

@@ -1,1 +1,0 @@
-"""caret's measures of predicted classes."""

@@ -1,1 +1,0 @@
-"""Hypothesis tests, whose results R calls `htest`."""

@@ -1,1 +1,0 @@
-"""PresenceAbsence: accuracy and thresholds, for a table of plots, observations and predictions."""

@@ -1,1 +1,0 @@
-"""pROC: ROC curves, their areas and their comparison."""

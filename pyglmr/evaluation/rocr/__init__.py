@@ -1,1 +1,0 @@
-"""ROCR: a classifier's performance at every cutoff."""

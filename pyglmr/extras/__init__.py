@@ -1,0 +1,1 @@
+"""What R lacks."""

@@ -1,0 +1,1 @@
+"""The engine behind `glm`: families, links, the IRLS loop and its safeguards."""

@@ -1,0 +1,1 @@
+"""Fits on data that stay in Dask's partitions."""

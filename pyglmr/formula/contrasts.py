@@ -1,0 +1,229 @@
+"""How a factor's levels become columns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.factors import factored
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported
+from pyglmr.core.options import SETTINGS
+from pyglmr.core.values import matrix, pack, unpack
+from pyglmr.core.vector import Array, Chosen, Vector, own_contrasts
+from pyglmr.formula.poly_splines import orthogonal_polynomials
+
+
+@dataclass(frozen=True, eq=False)
+class Coding:
+    """A factor's columns: the suffix of each one's name, and its value at each level.
+
+    Indicators need no matrix, only the level that each one `picks`.
+    """
+
+    count: int
+    suffixes: Sequence[str]
+    picks: Sequence[int] = ()
+    matrix: Array | None = None
+
+    def values(self) -> Array:
+        """One row for each level."""
+        if self.matrix is not None:
+            return self.matrix
+        return (np.arange(self.count)[:, None] == np.asarray(self.picks)).astype(float)
+
+
+def indicators(levels: Sequence[str]) -> Coding:
+    return Coding(len(levels), levels, range(len(levels)))
+
+
+def _treatment(levels: Sequence[str], base: int = 0) -> Coding:
+    picks = [*range(base), *range(base + 1, len(levels))]
+    return Coding(len(levels), [levels[i] for i in picks], picks)
+
+
+def _numbered(values: Array) -> Coding:
+    return Coding(len(values), [str(j + 1) for j in range(values.shape[1])], matrix=values)
+
+
+def _sum(levels: Sequence[str]) -> Coding:
+    return _numbered(np.vstack([np.eye(len(levels) - 1), np.full(len(levels) - 1, -1.0)]))
+
+
+def _helmert(levels: Sequence[str]) -> Coding:
+    level, column = np.ogrid[: len(levels), 1 : len(levels)]
+    return _numbered(np.where(level == column, column, np.where(level < column, -1.0, 0.0)))
+
+
+def _polynomial(levels: Sequence[str], scores: Array | None = None) -> Coding:
+    count = len(levels)
+    if count > 95:
+        raise PyglmrError(
+            "orthogonal polynomials cannot be represented accurately enough for "
+            f"{count - 1} degrees of freedom"
+        )
+    points = np.arange(1.0, count + 1) if scores is None else scores
+    suffixes = [".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, count))][: count - 1]
+    return Coding(count, suffixes, matrix=orthogonal_polynomials(points, count - 1)[0])
+
+
+_BY_NAME: dict[str, Callable[[Sequence[str]], Coding]] = {
+    "contr.treatment": _treatment,
+    "contr.SAS": lambda levels: _treatment(levels, len(levels) - 1),
+    "contr.sum": _sum,
+    "contr.helmert": _helmert,
+    "contr.poly": _polynomial,
+}
+
+
+def coding(levels: Sequence[str], choice: Any, name: str = "the factor") -> Coding:
+    """The coding that `choice` asks for: the name of a contrast function, one, or a matrix."""
+    if len(levels) < 2:
+        held = f"only '{levels[0]}'" if levels else "no level"
+        raise PyglmrError(
+            "contrasts can be applied only to factors with 2 or more levels",
+            detail=f"{name} has {held}",
+        )
+    if isinstance(choice, str):
+        if (build := _BY_NAME.get(choice.replace("_", "."))) is None:
+            raise PyglmrError(f"unknown contrasts '{choice}': use one of {', '.join(_BY_NAME)}")
+        return build(levels)
+    given = unpack(choice(list(levels)) if callable(choice) else choice)
+    values = given.floats().reshape((given.dim or [len(given)])[0], -1, order="F")
+    if len(values) != len(levels):
+        raise PyglmrError(
+            f"wrong number of contrast matrix rows: {len(values)}, "
+            f"and {name} has {len(levels)} levels"
+        )
+    result = _numbered(_completed(values[:, : len(levels) - 1]))
+    if given.dimnames and (labels := given.dimnames[-1]) is not None:
+        suffixes = [*map(str, labels), *[""] * len(levels)][: len(levels) - 1]
+        return replace(result, suffixes=suffixes)
+    return result
+
+
+def _completed(values: Array) -> Array:
+    """Too few contrasts, followed by orthonormal ones that make up the number."""
+    count, given = values.shape
+    if given == count - 1:
+        return values
+    spanned = np.column_stack([np.ones(count), values])
+    if np.linalg.matrix_rank(spanned) <= given:
+        raise PyglmrError("singular contrast matrix")
+    return np.column_stack([values, np.linalg.qr(spanned, mode="complete").Q[:, given + 1 :]])
+
+
+def choice_of(factor: Vector) -> Any:
+    """The contrasts set on a factor, or else those that `options` gives for its kind."""
+    own = own_contrasts(factor)
+    return SETTINGS.contrasts[factor.ordered] if own is None else own
+
+
+def _levels(n: Any) -> list[str]:
+    given = unpack(n)
+    is_count = len(given) == 1 and given.kind != "character"
+    if not (given.data[0] if is_count else len(given)) > 1:
+        raise PyglmrError("not enough degrees of freedom to define contrasts")
+    if is_count:
+        return [str(i + 1) for i in range(int(given.data[0]))]
+    return [f"{level:g}" if isinstance(level, float) else str(level) for level in given.data]
+
+
+def _as_matrix(result: Coding, levels: Sequence[str]) -> Any:
+    """R labels the rows of all but polynomial contrasts, and columns that are not numbered."""
+    numbered = result.matrix is not None and result.suffixes[0] == "1"
+    rows = None if result.suffixes[0] == ".L" else levels
+    return matrix(result.values(), rows, None if numbered else result.suffixes)
+
+
+@mirrors("stats", "contr.treatment", in_formula=True)
+def contr_treatment(n: Any, base: int = 1) -> Any:
+    """Each level against level number `base`. `n` is the levels, or their count."""
+    levels = _levels(n)
+    if not 1 <= base <= len(levels):
+        raise PyglmrError(f"baseline group number out of range: {base}, of {len(levels)} levels")
+    return _as_matrix(_treatment(levels, int(base) - 1), levels)
+
+
+@mirrors("stats", "contr.sum", in_formula=True)
+def contr_sum(n: Any) -> Any:
+    """Each level but the last against the mean of all."""
+    return _as_matrix(_sum(levels := _levels(n)), levels)
+
+
+@mirrors("stats", "contr.helmert", in_formula=True)
+def contr_helmert(n: Any) -> Any:
+    """Each level against the mean of those before it."""
+    return _as_matrix(_helmert(levels := _levels(n)), levels)
+
+
+@mirrors("stats", "contr.poly", in_formula=True)
+def contr_poly(n: Any, scores: Any = None) -> Any:
+    """Orthogonal polynomials in the levels' `scores`."""
+    levels = _levels(n)
+    points = None if scores is None else unpack(scores).floats()
+    if points is not None and len(points) != len(levels):
+        raise PyglmrError("'scores' argument is of the wrong length")
+    return _as_matrix(_polynomial(levels, points), levels)
+
+
+def _factor(x: Any) -> tuple[Vector, pd.Index]:
+    vector = as_logical_factor(unpack(x))
+    if vector.levels is None:
+        raise PyglmrError("contrasts apply only to factors")
+    return vector, vector.levels
+
+
+def as_logical_factor(vector: Vector) -> Vector:
+    """A logical vector as the factor that a model makes of it; any other, unchanged."""
+    if vector.kind != "logical":
+        return vector
+    codes = np.where(vector.missing, -1, vector.data)
+    return replace(vector, data=codes, levels=_LOGICAL_LEVELS)
+
+
+_LOGICAL_LEVELS = pd.Index(["FALSE", "TRUE"], dtype=object)
+
+
+@mirrors("stats", "contrasts", in_formula=True)
+def contrasts(x: Any) -> Any:
+    """The contrast matrix that a model would use for the factor `x`."""
+    vector, levels = _factor(x)
+    choice = choice_of(vector)
+    result = coding(levels.tolist(), choice)
+    return (_as_matrix if isinstance(choice, str) else _labelled)(result, levels.tolist())
+
+
+def _labelled(result: Coding, levels: Sequence[str]) -> Any:
+    """The matrix as a factor keeps it, where even polynomial contrasts have row names."""
+    if result.suffixes[0] != ".L":
+        return _as_matrix(result, levels)
+    return matrix(result.values(), levels, result.suffixes)
+
+
+@mirrors("stats", "contrasts<-", in_formula=True)
+def set_contrasts(x: Any, value: Any) -> Any:
+    """The factor `x` with its own contrasts: a matrix, a contrast function, or its name."""
+    vector, levels = _factor(x)
+    if value is not None:
+        result = coding(levels.tolist(), value)
+        value = value if isinstance(value, str) else _labelled(result, levels.tolist())
+    return pack(replace(vector, levels=levels.rename(None if value is None else Chosen(value))))
+
+
+@mirrors("stats", "C", in_formula=True)
+def C(object: Any, contr: Any = None, **arguments: Any) -> Any:
+    """`set_contrasts` for a formula: `C(g, sum)`, `C(g, contr.treatment, base = 2)`."""
+    object = pack(factored(object))
+    vector, levels = _factor(object)
+    contr = SETTINGS.contrasts[vector.ordered] if contr is None else contr
+    if arguments:
+        contr = {"contr.treatment": contr_treatment, "contr.poly": contr_poly}.get(contr, contr)
+        if not callable(contr):
+            raise Unsupported(f"C() takes no '{next(iter(arguments))}' with these contrasts")
+        contr = contr(levels.tolist(), **arguments)
+    return set_contrasts(object, contr)

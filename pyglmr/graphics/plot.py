@@ -1,0 +1,229 @@
+"""R's `plot` of plain values, and its kin for functions and matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyglmr.base.factors import as_factor
+from pyglmr.base.vectors.coercion import size, texts
+from pyglmr.base.vectors.containers import entries, is_recursive
+from pyglmr.core.caller import CallSite
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, warn
+from pyglmr.core.generics import generic
+from pyglmr.core.lists import List
+from pyglmr.core.result import Result
+from pyglmr.core.values import is_atomic, is_frame, named, unpack
+from pyglmr.core.vector import Vector
+from pyglmr.formula.notation import to_formula
+from pyglmr.graphics.barplot import barplot, tiles
+from pyglmr.graphics.boxplot import boxplot, grouped
+from pyglmr.graphics.canvas import echo, framed, numbers, set_axis
+from pyglmr.graphics.coordinates import Points, columns, coordinates, on_rows, variables
+from pyglmr.graphics.devices import current, device, panel, settings
+from pyglmr.graphics.hist import Histogram, draw_histogram, histogram
+from pyglmr.graphics.lines_points import abline
+from pyglmr.graphics.marks import draw, items
+from pyglmr.graphics.pairs_image import pairs
+from pyglmr.graphics.pie_mosaic import mosaicplot
+from pyglmr.graphics.roles import Echo
+from pyglmr.stats.density import Density
+from pyglmr.stats.tests.formula_variables import is_formula
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@mirrors("base", "plot", "plot.default")
+@generic
+def plot(
+    x: Any, y: Any = None, type: str | None = None, *, ax: Axes | None = None, **par: Any
+) -> Any:
+    """Draw `x` as R would. Results add their own methods with `plot.register`."""
+    site = CallSite("x", "y")
+    if callable(x):
+        # For a function, R's second and third arguments are the ends of its range.
+        to, kind = (
+            (par.pop("to", None), type or "l") if isinstance(type, str | None) else (type, "l")
+        )
+        from_, ylab = par.pop("from_", y), par.pop("ylab", echo(site, "x"))
+        return curve(x, from_, to, type=kind, ax=ax, ylab=ylab, **par)
+    par = par if type is None else par | {"type": type}
+    if is_formula(x):
+        return _plot_formula(x, par.pop("data", y), par.pop("subset", None), ax, par)
+    if isinstance(x, Result):
+        raise Unsupported(f"pyglmr cannot plot an object of class '{x.r_class[0]}'")
+    if is_frame(x) and len(entries(x)) > 2:
+        return pairs(x, **par)
+    if is_frame(x) and len(parts := entries(x)) == 1:
+        return _plot_column(parts[0], ax, par)
+    if is_atomic(x) and y is None:
+        vector = unpack(x)
+        if vector.levels is not None:
+            counts = np.bincount(vector.data[~vector.missing], minlength=len(vector.levels))
+            barplot(named(counts, vector.levels), ax=ax, **par)
+            return current(ax)
+        if vector.attributes.get("class") in ("table", "xtabs"):
+            return _plot_table(vector, echo(site, "x"), ax, par)
+    given = coordinates(x, y, site)
+    return _plot_pair(given._replace(xlab="x", ylab="y") if _is_factor(x) else given, ax, par)
+
+
+def _plot_column(column: Any, ax: Axes | None, par: dict[str, Any]) -> Any:
+    """A frame of one column: a factor's bars, or numbers along a strip."""
+    if _is_factor(column):
+        return plot(column, ax=ax, **par)
+    strip = Points(column, np.ones(len(numbers(column))), "", "")
+    return _plot_pair(strip, ax, {"pch": 0, "yaxt": "n"} | par)
+
+
+def _is_factor(value: Any) -> bool:
+    return not is_recursive(value) and unpack(value).levels is not None
+
+
+def _plot_pair(given: Points, ax: Axes | None, par: dict[str, Any], spine: bool = False) -> Axes:
+    par = {"xlab": given.xlab, "ylab": given.ylab} | par
+    if _is_factor(given.y) and (spine or _is_factor(given.x)):
+        return _plot_shares(unpack(given.x), unpack(given.y), ax, settings(par))
+    if _is_factor(given.x):
+        boxplot(grouped(given.y, [given.x]), ax=ax, **par)
+        return current(ax)
+    type = par.pop("type", "p")
+    par = settings(par)
+    for axis in (axis for axis in "xy" if axis in par.get("log", "")):
+        if count := int((numbers(getattr(given, axis)) <= 0).sum()):
+            values = "value" if count == 1 else "values"
+            warn(f"{count} {axis} {values} <= 0 omitted from logarithmic plot")
+    ax = framed(ax, given.x, given.y, par)
+    draw(ax, numbers(given.x), numbers(given.y), type, par, device().scale)
+    return ax
+
+
+def _plot_formula(
+    formula: Any, data: Any, subset: Any, ax: Axes | None, par: dict[str, Any]
+) -> Any:
+    table = variables(formula, data, subset)
+    par = on_rows(par, data, table)
+    if to_formula(formula).left is None or table.shape[1] == 1:
+        return plot(table, ax=ax, **par)
+    (ylab, y), *predictors = table.items()
+    for xlab, x in predictors:
+        x = as_factor(x) if unpack(x).kind == "character" and _is_factor(y) else x
+        drawn = _plot_pair(Points(x, y, str(xlab), str(ylab)), ax, par, spine=True)
+    return drawn
+
+
+def _plot_shares(x: Vector, y: Vector, ax: Axes | None, par: dict[str, Any]) -> Axes:
+    known = ~(x.missing | y.missing)
+    x, y, labels = x.take(known), y.take(known), texts(y.levels)
+    if x.levels is not None:
+        counts = np.zeros((len(x.levels), len(labels)))
+        np.add.at(counts, (x.data, y.data), 1)
+        return tiles(counts, (x.levels, labels), ax, par)
+    breaks = histogram(x.floats()).breaks
+    parts = [histogram(x.floats()[y.data == code], breaks).counts for code in range(len(labels))]
+    return tiles(np.column_stack(parts), (breaks, labels), ax, par, gap=0)
+
+
+def _plot_table(table: Vector, name: str, ax: Axes | None, par: dict[str, Any]) -> Axes:
+    axes: Any = table.dimnames
+    if len(axes) > 1:
+        return mosaicplot(table, ax=ax, **{"main": name} | par)
+    labels = texts(axes[0])
+    try:
+        at = labels.astype(float)
+    except ValueError:
+        at = np.arange(1.0, len(labels) + 1)
+    look = {"type": "h", "lwd": 2, "ylim": (0, table.floats().max()), "xaxt": "n"} | par
+    ax = _plot_pair(Points(at, table.floats(), axes[0].name or "", name), ax, look)
+    if par.get("axes", True) and par.get("xaxt") != "n":
+        set_axis(ax, 1, {"las": par.get("las", 0)}, at, labels)
+    return ax
+
+
+plot.register(Histogram, draw_histogram)
+
+
+@plot.register(Density)
+def _plot_density(x: Density, *, ax: Axes | None = None, **par: Any) -> Axes:
+    look = {"type": "l", "main": Echo(f"density(x = {x.data_name})")} | par
+    ax = _plot_pair(Points(x.x, x.y, f"N = {x.n}   Bandwidth = {x.bw:.4g}", "Density"), ax, look)
+    return abline(h=0, col="gray", lwd=0.25, ax=ax)
+
+
+@mirrors("graphics", "plot.new", "frame")
+def plot_new(*, ax: Axes | None = None) -> Axes:
+    """An empty panel."""
+    return framed(panel(ax), [0, 1], [0, 1], {"axes": False})
+
+
+@mirrors("graphics", "curve")
+def curve(
+    expr: Callable[[Any], Any],
+    from_: float | None = None,
+    to: float | None = None,
+    n: int = 101,
+    add: bool = False,
+    type: str = "l",
+    *,
+    ax: Axes | None = None,
+    **par: Any,
+) -> List:
+    """The graph of a function. Returns its points."""
+    if "xlim" in par or not add:
+        span = numbers(par.get("xlim", (0, 1)))
+    else:
+        low, high = current(ax).get_xlim()
+        span = np.array([low, high]) + (high - low) / 27 * np.array([1, -1]) * (
+            current(ax).get_xscale() != "log"
+        )
+    ends = [span[side] if end is None else items(end)[0] for side, end in enumerate((from_, to))]
+    logged = current(ax).get_xscale() == "log" if add else "x" in par.get("log", "")
+    spaced: Any = np.geomspace if logged else np.linspace
+    x = spaced(ends[0], ends[1], size(n, "n"))
+    if len(numbers(y := expr(x))) != len(x):
+        raise PyglmrError("'expr' did not evaluate to an object of length 'n'")
+    if add:
+        draw(current(ax), x, numbers(y), type, settings(par), device().scale)
+    else:
+        name = CallSite("expr").as_r("expr")
+        label = name.partition(": ")[2] if name.startswith("lambda") else f"{name}(x)"
+        _plot_pair(Points(x, y, "x", Echo(label)), ax, par | {"type": type})
+    return List({"x": x, "y": y})
+
+
+@mirrors("graphics", "matplot")
+def matplot(
+    x: Any, y: Any = None, type: Any = "p", *, add: bool = False, ax: Axes | None = None, **par: Any
+) -> Axes:
+    """Each column of `y` against the matching column of `x`."""
+    site = CallSite("x", "y")
+    ys = columns(x if y is None else y)
+    xs = [np.arange(1.0, len(ys[0]) + 1)] if y is None else columns(x)
+    if len(xs[0]) != len(ys[0]):
+        raise PyglmrError("'x' and 'y' must have same number of rows")
+    titles = (
+        {"ylab": echo(site, "x")}
+        if y is None
+        else {"xlab": echo(site, "x"), "ylab": echo(site, "y")}
+    )
+    par = settings(
+        titles | {"col": range(1, 7), "lty": range(1, 6), "pch": list("1234567890")} | par
+    )
+    ax = current(ax) if add else framed(ax, np.concatenate(xs), np.concatenate(ys), par)
+    count = max(len(xs), len(ys))
+    each = {
+        name: items(par[name], count) for name in par.keys() & {"col", "lty", "lwd", "pch", "cex"}
+    }
+    for j, kind in enumerate(items(type, count)):
+        look = par | {name: [values[j]] for name, values in each.items()}
+        draw(ax, xs[j % len(xs)], ys[j % len(ys)], kind, look, device().scale)
+    return ax
+
+
+@mirrors("graphics", "matlines")
+def matlines(x: Any, y: Any = None, type: Any = "l", *, ax: Axes | None = None, **par: Any) -> Axes:
+    return matplot(x, y, type, add=True, ax=ax, **par)

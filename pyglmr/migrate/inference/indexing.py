@@ -1,0 +1,185 @@
+"""What `[` gives, and what a value is once a part of it is replaced."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate.inference.frames import picked, without
+from pyglmr.migrate.static_types import ATOMIC, NUMERIC, PLAIN, Kind, Mode, Shape, Sign
+from pyglmr.syntax import Call, Constant, Node
+from pyglmr.syntax.queries import is_call, negated, text_of, texts_in, unwrapped
+
+_MAX_COLUMNS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A subscript."""
+
+    node: Node
+    kind: Kind
+
+    @property
+    def is_one(self) -> bool:
+        """Whether it picks one item. A count is taken not to be 0, which would pick none."""
+        is_position = self.kind.mode in (Mode.WHOLE, Mode.INTEGER) and self.kind.sign > Sign.ANY
+        is_named = self.kind.mode is Mode.TEXT
+        return self.kind.is_single and (is_position or is_named) and self.kind.count != 0
+
+    @property
+    def stays_inside(self) -> bool:
+        """Whether it is a condition that has no NA, and so picks nothing that is not there."""
+        return self.kind.mode is Mode.LOGICAL and self.kind.present
+
+
+Places = Sequence[Place | None]
+
+
+def _positions(node: Node) -> list[int] | None:
+    """The whole numbers that `c(1, 3:5)` writes out."""
+    node = unwrapped(node)
+    if isinstance(node, Constant):
+        is_whole = type(node.value) is float and node.value.is_integer()
+        return [int(node.value)] if is_whole and 0 < node.value < _MAX_COLUMNS else None
+    if not isinstance(node, Call) or node.name not in ("c", ":"):
+        return None
+    parts = [_positions(one) or [] for one in node.operands]
+    if not parts or not all(parts):
+        return None
+    if node.name == "c":
+        return [position for part in parts for position in part]
+    return list(range(parts[0][0], parts[-1][0] + 1)) or None
+
+
+def _column_names(frame: Kind, node: Node) -> list[str]:
+    """The columns that a subscript surely picks."""
+    if names := texts_in(node) or [name for name in [text_of(node)] if name]:
+        return names
+    left_out = negated(node)
+    positions, names = _positions(left_out or node), list(frame.columns)
+    if not positions or not frame.complete or max(positions) > len(names):
+        return []
+    if left_out:
+        return [name for position, name in enumerate(names, 1) if position not in positions]
+    return [names[position - 1] for position in positions]
+
+
+def _has_no_gap(kind: Kind, place: Place | None) -> bool:
+    if place is None or negated(place.node):
+        return True
+    if place.kind.within is not None and place.kind.within == kind.rows:
+        return True
+    return place.stays_inside and place.kind.rows is not None and place.kind.rows == kind.rows
+
+
+def part_kind(kind: Kind, places: Places, has_options: bool) -> Kind:
+    """`x[...]`."""
+    if kind.shape in ATOMIC:
+        return _vector_part(kind, places, has_options)
+    if kind.shape is not Shape.FRAME:
+        return Kind(kind.shape) if kind.shape in (Shape.LIST, Shape.GAP) else kinds.VALUE
+    rows, columns = (None, None, *places)[-2:]
+    if rows:
+        kind = kind.with_some_rows() if _has_no_gap(kind, rows) else kind.with_other_rows()
+    if columns is None:
+        is_one_column = kind.complete and len(kind.columns) == 1
+        return (
+            kinds.VALUE if is_one_column or (has_options and rows) else replace(kind, owned=False)
+        )
+    names = _column_names(kind, columns.node)
+    if len(set(names)) == len(names) > (len(places) > 1) and not has_options:
+        return picked(kind, names)
+    if len(places) == 1:
+        # A matrix picks cells.
+        is_flat = columns.kind.is_flat or negated(columns.node)
+        return kind.with_other_columns() if is_flat else kinds.VALUE
+    if (len(names) == 1 or columns.is_one) and not has_options and not kind.tibble:
+        column = kind.column(names[0]) if names else kind.with_other_columns().column("")
+        column = replace(column, shape=Shape.COLUMN, rows=kind.rows)
+        return _vector_part(column, [rows], has_options) if rows else column
+    is_list = isinstance(columns.node, Call) and len(columns.node.operands) > 1
+    several = (is_list and is_call(columns.node, "c", ":")) or negated(columns.node)
+    return kind.with_other_columns() if several and len(names) != 1 else kinds.VALUE
+
+
+def _vector_part(kind: Kind, places: Places, has_options: bool) -> Kind:
+    mode = Mode.DOUBLE if kind.mode is Mode.WHOLE else kind.mode
+    is_one = bool(places) and all(place and place.is_one for place in places) and not has_options
+    if is_one and kind.shape is Shape.TABLE and len(places) == 2:
+        return kinds.COUNT
+    part = kinds.of_items([kind], Shape.VECTOR, mode)
+    part = replace(part, present=kind.present and all(_has_no_gap(kind, one) for one in places))
+    is_nameless = kind.is_bare or kind.shape is Shape.COLUMN
+    if is_one and mode in PLAIN:
+        return replace(part, shape=Shape.SCALAR if is_nameless else Shape.ITEM, array=kind.named)
+    if len(places) == 2 and not has_options and kind.shape is not Shape.TABLE:
+        part = replace(part, flat=any(place and place.is_one for place in places))
+        # The columns of one matrix line up.
+        is_column = part.flat and places[0] is None and kind.rows is not None
+        return replace(part, rows=(Shape.COLUMN, kind.rows)) if is_column else part
+    is_flat = kind.is_flat and len(places) == 1 and places[0] is not None
+    return replace(part, flat=is_flat, bare=is_flat and is_nameless)
+
+
+def with_item(kind: Kind, name: str | None, value: Kind) -> Kind:
+    """`x$name <- value` or `x[[i]] <- value`."""
+    if kind.shape is not Shape.FRAME:
+        return Kind(Shape.LIST) if kind.shape is Shape.LIST else kinds.VALUE
+    may_be_null = value.shape not in ATOMIC and value.mode is Mode.OTHER and value is not kinds.NA
+    if name is None:
+        return kinds.FRAME if may_be_null else replace(kind.with_other_values(), rows=kind.rows)
+    if may_be_null and value is not kinds.NULL:
+        return replace(kind.with_column(name, value), complete=False)
+    return without(kind, [name]) if may_be_null else kind.with_column(name, value)
+
+
+def changed(kind: Kind, places: Places, value: Kind) -> Kind:
+    """`x[...] <- value`."""
+    if kind.shape in ATOMIC:
+        return _changed_vector(kind, places, value)
+    if kind.shape is not Shape.FRAME:
+        return with_item(kind, None, value)
+    rows, columns = (None, None, *places)[-2:]
+    names = _column_names(kind, columns.node) if columns else []
+    if value is kinds.NULL:
+        return without(kind, names) if names else kind.with_other_columns()
+    if len(names) == 1 and rows is None and value.shape in ATOMIC:
+        return kind.with_column(names[0], value)
+    is_masked = len(places) == 1 and columns and is_call(columns.node, "==", "is.na", "<", ">")
+    if is_masked and value is kinds.NA:
+        return kind.with_other_rows()
+    if not names:
+        return kind.with_other_values()
+    for name in names:
+        kind = kind.with_column(
+            name, _changed_vector(kind.column(name), [], value) if rows else kinds.VALUE
+        )
+    # Rows may have been added, with NA in the other columns.
+    return kind.with_other_rows() if rows else kind
+
+
+def _changed_vector(kind: Kind, places: Places, value: Kind) -> Kind:
+    if value is kinds.NA:
+        value = replace(kind, present=False)
+    if kind.shape not in ATOMIC or value.shape not in ATOMIC:
+        return Kind(mode=Mode.OTHER) if kind.mode in kinds.CLASSED else kinds.VALUE
+    mode = kinds.common_mode({kind.mode, value.mode})
+    if kind.mode in (*kinds.CLASSED, Mode.TEXT):
+        mode = kind.mode
+    elif mode in NUMERIC and (mode is Mode.WHOLE or kind.mode in (Mode.DOUBLE, Mode.WHOLE)):
+        mode = Mode.DOUBLE
+    place = places[0] if len(places) == 1 else None
+    # Any other subscript may lengthen it.
+    is_masked = (
+        place is not None and place.kind.mode is Mode.LOGICAL and place.kind.rows == kind.rows
+    )
+    result = kinds.of_items(
+        [kind, value], Shape.VECTOR, mode, flat=kind.is_flat, array=kind.is_array
+    )
+    result = replace(result, present=result.present and is_masked and mode is not Mode.FACTOR)
+    if is_masked and kind.rows is not None:
+        shape = Shape.COLUMN if kind.shape is Shape.COLUMN else Shape.VECTOR
+        return replace(result, shape=shape, rows=kind.rows, bare=kind.bare)
+    return result

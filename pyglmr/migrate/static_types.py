@@ -1,0 +1,351 @@
+"""What the translator knows of a value before the script runs.
+
+Plain Python is written only where this knowledge proves that it means what R means.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, IntEnum, auto
+from functools import reduce
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.indexing.frames import is_tibble
+from pyglmr.core.result import Result
+from pyglmr.core.values import is_frame, unpack
+from pyglmr.syntax import Function
+
+
+class Shape(Enum):
+    ANY = auto()  # It may even be a function.
+    VALUE = auto()
+    SCALAR = auto()  # One Python scalar, with no name.
+    ITEM = auto()  # One item of a vector: a Python scalar, or a `Single` if it has a name.
+    VECTOR = auto()  # Any atomic value: a scalar, an array, a Series or a matrix.
+    COLUMN = auto()  # A vector with no names and no attributes, never a scalar.
+    TABLE = auto()  # The counts of `table`, whose every dimension has names.
+    FRAME = auto()
+    LIST = auto()
+    RESULT = auto()
+    FUNCTION = auto()
+    PLOT = auto()
+    GAP = auto()  # The result of code that was not migrated, or what was computed from it.
+
+
+class Mode(Enum):
+    UNKNOWN = auto()
+    DOUBLE = auto()
+    INTEGER = auto()
+    WHOLE = auto()  # A Python int that stands for R's double.
+    NUMBER = auto()  # Any of those three.
+    LOGICAL = auto()
+    TEXT = auto()
+    READ = auto()  # Numbers, logicals or text, as a file gives them: no factor and no date.
+    FACTOR = auto()
+    OTHER = auto()  # Perhaps a factor, a date or NULL: Python's operators do not apply.
+
+
+class Sign(IntEnum):
+    ANY = 0
+    NOT_NEGATIVE = 1
+    # Zero only if there is no data, such as a count of rows.
+    POSITIVE = 2
+
+
+class Size(IntEnum):
+    """How far from R's largest integer, 2^31 - 1, a whole number is."""
+
+    ANY = 0
+    # A sum of a few counts, which cannot reach it.
+    SUM = 1
+    # A count of rows, or a position among them.
+    COUNT = 2
+
+
+NUMERIC = frozenset({Mode.DOUBLE, Mode.INTEGER, Mode.WHOLE, Mode.NUMBER})
+PLAIN = NUMERIC | {Mode.LOGICAL, Mode.TEXT, Mode.READ}
+CLASSED = frozenset({Mode.FACTOR, Mode.OTHER})
+SINGLE = frozenset({Shape.SCALAR, Shape.ITEM})
+ATOMIC = SINGLE | {Shape.VECTOR, Shape.COLUMN, Shape.TABLE}
+_WITHOUT_ROWS = frozenset({Shape.FUNCTION, Shape.PLOT, Shape.GAP})
+_WITHOUT_NAN = frozenset({Mode.INTEGER, Mode.WHOLE, Mode.LOGICAL, Mode.TEXT, Mode.FACTOR})
+
+
+@dataclass(eq=False, slots=True)
+class Rows:
+    """A length and its labels. Values that share one line up in pandas just as they do in R."""
+
+    # It is a length alone: a frame that has it numbers its rows from 1.
+    numbered: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    shape: Shape = Shape.VALUE
+    # For a frame, the mode of the columns that `columns` does not list.
+    mode: Mode = Mode.UNKNOWN
+    # It holds no NaN, which Python compares as FALSE. NA spreads as it does in R.
+    clean: bool = False
+    # It holds no NA.
+    present: bool = False
+    sign: Sign = Sign.ANY
+    size: Size = field(default=Size.ANY, kw_only=True)
+    # Its items may all be NA, which makes them logicals in R, whatever `mode` says.
+    may_be_logical: bool = field(default=False, kw_only=True)
+    # A vector that is surely no matrix; surely no Series; surely no scalar.
+    flat: bool = False
+    bare: bool = False
+    array: bool = False
+    # A vector that has names. One of its items is then an array too.
+    named: bool = False
+    # A `Rows`, or a length written out, or a variable's name, which holds within one expression.
+    rows: Hashable = None
+    # For a number: the rows of a vector that has this length.
+    count: Hashable = None
+    # For a position: the rows among which it surely lies.
+    within: Hashable = None
+    # A frame's columns, or the items that a list surely has.
+    columns: Mapping[str, Kind] = field(default_factory=dict)
+    # `columns` lists them all, in their order.
+    complete: bool = False
+    # Names that its columns had, before some were picked or renamed.
+    former: frozenset[str] = frozenset()
+    # It has no column but `columns`, unless one was given a computed name.
+    closed: bool = False
+    # Those of `columns` that only some paths have made.
+    doubtful: frozenset[str] = frozenset()
+    # It may be a tibble, of which one column stays a frame.
+    tibble: bool = True
+    # No other variable holds this frame, so it may be changed in place.
+    owned: bool = False
+    result: type[Result] | None = None
+    definition: Function | None = field(default=None, repr=False)
+    returns: Kind | None = None
+    # Whether R prints what the function returns; None if that depends on the call.
+    visible: bool | None = True
+    # The value of a string, such as a path.
+    text: str | None = None
+    # The value of TRUE or FALSE, where it is known.
+    flag: bool | None = None
+    # What was learnt from data files to know all this: a reading's number, and a column's name.
+    premises: frozenset[tuple[int, str]] = frozenset()
+
+    @property
+    def is_single(self) -> bool:
+        return self.shape in SINGLE
+
+    @property
+    def is_number(self) -> bool:
+        return self.is_single and self.mode in NUMERIC
+
+    @property
+    def is_flag(self) -> bool:
+        """Whether it is surely Python's True or False."""
+        return self.shape is Shape.SCALAR and self.mode is Mode.LOGICAL and self.present
+
+    @property
+    def is_flat(self) -> bool:
+        return self.flat or self.is_single or self.shape is Shape.COLUMN
+
+    @property
+    def is_array(self) -> bool:
+        return self.array or self.shape in (Shape.COLUMN, Shape.TABLE)
+
+    @property
+    def is_bare(self) -> bool:
+        return self.bare or self.shape is Shape.SCALAR
+
+    @property
+    def is_clean(self) -> bool:
+        return self.clean or self.mode in _WITHOUT_NAN
+
+    @property
+    def is_known(self) -> bool:
+        """Whether none of its items is missing."""
+        return self.present and self.is_clean
+
+    def loose(self) -> Kind:
+        """The same, for a value that need no longer line up with any other."""
+        is_fixed = all(
+            isinstance(token, int | None) for token in (self.rows, self.count, self.within)
+        )
+        return self if is_fixed else replace(self, rows=None, count=None, within=None)
+
+    def kept(self) -> Kind:
+        """The same in a variable, with rows or a count that other values may come to share."""
+        if self.is_single:
+            count = self.count if isinstance(self.count, int | Rows) else Rows(numbered=True)
+            within = self.within if isinstance(self.within, int | Rows) else None
+            return replace(self, count=count, within=within) if self.is_number else self
+        token = self.rows[-1] if isinstance(self.rows, tuple) else self.rows
+        if isinstance(token, int | Rows) or self.shape in _WITHOUT_ROWS:
+            return self
+        return replace(self, rows=Rows())
+
+    def item(self) -> Kind:
+        """One of a vector's items or of a frame's columns, as a loop gives them."""
+        if self.shape is Shape.FRAME and self.complete and self.columns:
+            column = reduce(join, self.columns.values())
+            return replace(column, shape=Shape.COLUMN) if column.shape in ATOMIC else ANY
+        if self.shape not in ATOMIC or self.mode not in PLAIN:
+            return ANY
+        known = self.clean, self.present, self.sign
+        item = Kind(Shape.SCALAR, self.mode, *known, size=self.size)
+        return replace(item, within=self.within, premises=self.premises)
+
+    def column(self, name: str) -> Kind:
+        if name in self.columns:
+            return self.columns[name]
+        return Kind(Shape.COLUMN, self.mode) if self.mode is Mode.READ else VALUE
+
+    def with_column(self, name: str, kind: Kind) -> Kind:
+        columns = {**self.columns, name: as_column(kind)}
+        return replace(self, columns=columns, doubtful=self.doubtful - {name})
+
+    def with_some_rows(self) -> Kind:
+        """The same frame once rows were left out or put in another order."""
+        return replace(self, rows=None, owned=False)
+
+    def with_other_rows(self) -> Kind:
+        """The same frame once rows were picked, which may have added rows of NA."""
+        columns = {name: replace(kind, present=False) for name, kind in self.columns.items()}
+        return replace(self.with_some_rows(), columns=columns)
+
+    def with_other_columns(self) -> Kind:
+        """A frame of some of these columns, perhaps under other names."""
+        is_read = self.mode is Mode.READ and all(k.mode in PLAIN for k in self.columns.values())
+        mode = Mode.READ if is_read else Mode.UNKNOWN
+        return Kind(Shape.FRAME, mode, former=self.former.union(self.columns), tibble=self.tibble)
+
+    def with_other_values(self) -> Kind:
+        """The same frame once cells were replaced, which may have added columns."""
+        return Kind(
+            Shape.FRAME,
+            columns=dict.fromkeys(self.columns, VALUE),
+            former=self.former,
+            closed=self.closed or self.complete,
+            tibble=self.tibble,
+        )
+
+    def has(self, name: str) -> bool:
+        return name in self.columns and name not in self.doubtful
+
+    def may_lack(self, name: str) -> bool:
+        """Whether `name` is likely to be no column of the frame, or only the start of one."""
+        known = self.former.union(self.columns)
+        return name not in self.columns and (
+            self.complete
+            or self.closed
+            or (name not in known and any(one.startswith(name) for one in known))
+        )
+
+
+ANY = Kind(Shape.ANY)
+VALUE = Kind()
+GAP = Kind(Shape.GAP)
+FRAME = Kind(Shape.FRAME)
+PLOT = Kind(Shape.PLOT)
+NULL = Kind(mode=Mode.OTHER)
+NA = Kind(mode=Mode.OTHER, clean=True)
+FLAG = Kind(Shape.SCALAR, Mode.LOGICAL, present=True)
+COUNT = Kind(Shape.SCALAR, Mode.INTEGER, present=True, sign=Sign.NOT_NEGATIVE, size=Size.COUNT)
+SIZE = replace(COUNT, sign=Sign.POSITIVE)
+STRING = Kind(Shape.SCALAR, Mode.TEXT, present=True)
+REAL = Kind(Shape.SCALAR, Mode.DOUBLE)
+
+_MODES = {
+    "double": Mode.DOUBLE,
+    "integer": Mode.INTEGER,
+    "logical": Mode.LOGICAL,
+    "character": Mode.TEXT,
+    "factor": Mode.FACTOR,
+}
+
+
+def common_mode(modes: set[Mode]) -> Mode:
+    """The mode of what has any one of these."""
+    if len(modes) == 1:
+        return next(iter(modes))
+    if modes & CLASSED:
+        return Mode.OTHER
+    return Mode.NUMBER if modes <= NUMERIC else Mode.READ if modes <= PLAIN else Mode.UNKNOWN
+
+
+def of_items(sources: Sequence[Kind], shape: Shape, mode: Mode, **known: Any) -> Kind:
+    """A vector whose every item comes from one of the sources."""
+    return Kind(
+        shape,
+        mode,
+        all(kind.is_clean for kind in sources),
+        all(kind.present for kind in sources),
+        min(kind.sign for kind in sources),
+        may_be_logical=any(kind.may_be_logical for kind in sources),
+        size=min(kind.size for kind in sources),
+        premises=frozenset().union(*(kind.premises for kind in sources)),
+        **known,
+    )
+
+
+def join(a: Kind, b: Kind) -> Kind:
+    """What holds of a value that is of either kind."""
+    if a is b or a == b:
+        return a
+    if a.loose() == b.loose():
+        return a.loose()
+    shapes, mode = {a.shape, b.shape}, common_mode({a.mode, b.mode})
+    if Shape.GAP in shapes:
+        return GAP
+    if shapes & {Shape.ANY, Shape.FUNCTION}:
+        return ANY
+    rows = a.rows if (a.rows, a.shape, a.bare) == (b.rows, b.shape, b.bare) else None
+    if shapes == {Shape.FRAME}:
+        names = {**a.columns, **b.columns}
+        return Kind(
+            Shape.FRAME,
+            mode,
+            rows=rows,
+            columns={name: join(a.column(name), b.column(name)) for name in names},
+            complete=a.complete and b.complete and list(a.columns) == list(b.columns),
+            closed=all(one.closed or one.complete for one in (a, b)),
+            doubtful=a.doubtful | b.doubtful | (a.columns.keys() ^ b.columns.keys()),
+            tibble=a.tibble or b.tibble,
+            owned=a.owned and b.owned,
+        )
+    if shapes <= ATOMIC:
+        shape = a.shape if len(shapes) == 1 else Shape.ITEM if shapes == SINGLE else Shape.VECTOR
+        flat, bare = a.is_flat and b.is_flat, a.is_bare and b.is_bare
+        array = a.is_array and b.is_array
+        return of_items([a, b], shape, mode, flat=flat, bare=bare, array=array, rows=rows)
+    if shapes == {Shape.LIST}:
+        return Kind(Shape.LIST)
+    if shapes == {Shape.RESULT} and a.result is b.result:
+        return Kind(Shape.RESULT, result=a.result)
+    return NULL if mode in CLASSED or Shape.RESULT in shapes else VALUE
+
+
+def as_column(kind: Kind) -> Kind:
+    """The kind of the column that a value becomes in a frame."""
+    if kind.shape not in ATOMIC:
+        return Kind(Shape.COLUMN, kind.mode) if kind.shape is Shape.VALUE else VALUE
+    return of_items([kind], Shape.COLUMN, Mode.DOUBLE if kind.mode is Mode.WHOLE else kind.mode)
+
+
+def observed(value: Any) -> Kind:
+    """The kind of a value that can never change, such as a package's data set."""
+    if not is_frame(value) or not value.columns.is_unique:
+        return VALUE
+    columns = {str(name): _observed_column(column) for name, column in value.items()}
+    return Kind(Shape.FRAME, columns=columns, complete=True, tibble=is_tibble(value), owned=True)
+
+
+def _observed_column(column: pd.Series) -> Kind:
+    vector = unpack(column)
+    mode = Mode.OTHER if "class" in vector.attributes else _MODES[vector.kind]
+    numbers = vector.data if vector.na is None else vector.data[~vector.na]
+    # An infinite number soon gives a NaN.
+    clean = mode is not Mode.DOUBLE or bool(np.isfinite(numbers).all())
+    return Kind(Shape.COLUMN, mode, clean, present=vector.na is None)

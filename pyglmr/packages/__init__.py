@@ -1,0 +1,1 @@
+"""Other R packages, each with its text and its plots."""

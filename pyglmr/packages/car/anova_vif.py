@@ -1,0 +1,173 @@
+"""car's `Anova` and `vif` (Fox and Weisberg 2019; Fox and Monette 1992)."""
+
+from __future__ import annotations
+
+from typing import Any, NoReturn
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, inform, match_arg, warn
+from pyglmr.core.values import matrix, named
+from pyglmr.core.vector import Array, Mask
+from pyglmr.fitting import rowwise
+from pyglmr.stats.accessors import fitted_model
+from pyglmr.stats.anova.refits import Refits
+from pyglmr.stats.anova.tables import chisq_tail, f_tail, response_name, tests_table
+from pyglmr.stats.model.classes import Glm, Model
+from pyglmr.stats.summary_glm import estimated_dispersion
+
+_TYPES = {"II": "II", "III": "III", "2": "II", "3": "III"}
+_ERRORS = {
+    "pearson": "Pearson residuals",
+    "dispersion": "estimated dispersion",
+    "deviance": "deviance",
+}
+
+
+@mirrors("car", "Anova", in_formula=True)
+def Anova(
+    mod: Any,
+    type: str | int = "II",
+    test_statistic: str | None = None,
+    *,
+    error_estimate: str = "pearson",
+    singular_ok: bool | None = None,
+) -> pd.DataFrame:
+    """Test each term after all those that do not contain it (type II), or after all (III).
+
+    For a glm, `test_statistic` is "LR", "Wald" or "F"; the denominator of "F" is
+    `error_estimate`: "pearson", "dispersion" or "deviance". A linear model has F tests.
+    """
+    model = fitted_model(mod, "Anova")
+    kind = _TYPES[match_arg(type if isinstance(type, str) else f"{type:g}", list(_TYPES), "type")]
+    tests = ("LR", "Wald", "F") if isinstance(model, Glm) else ("F",)
+    test = match_arg(test_statistic or tests[0], tests, "test_statistic")
+    if kind == "II" and not model.terms.terms:
+        warn("the model contains only an intercept: Type III test substituted")
+        kind = "III"
+    if model.aliased.any() and not (kind == "II" if singular_ok is None else singular_ok):
+        _refuse_aliased(model, "Drop them, or pass singular_ok=True.")
+    if not isinstance(model, Glm):
+        return _linear_table(model, kind)
+    heading = [f"Analysis of Deviance Table (Type {kind} tests)\n"]
+    heading.append(f"Response: {response_name(model)}")
+    if test == "Wald":
+        labels, df, changes = _changes(Refits.quadratic(model), kind, ~model.aliased)
+    else:
+        labels, df, changes = _changes(Refits.of(model), kind, np.ones_like(model.aliased))
+    if test == "F":
+        estimate, error = _error(model, match_arg(error_estimate, list(_ERRORS), "error_estimate"))
+        heading.append(f"Error estimate based on {_ERRORS[estimate]} \n")
+        columns = _f_columns(model, df, changes, error, "F value" + "s" * (kind == "III"))
+        return tests_table(columns, [*labels, "Residuals"], heading)
+    statistics = changes / estimated_dispersion(model)
+    columns = (
+        {"Df": df, "Chisq": statistics} if test == "Wald" else {"LR Chisq": statistics, "Df": df}
+    )
+    return tests_table(columns | {"Pr(>Chisq)": chisq_tail(statistics, df)}, labels, heading)
+
+
+def _refuse_aliased(model: Model, remedy: str) -> NoReturn:
+    # Scripts catch this error and show its text, so the names go in a note.
+    error = PyglmrError("there are aliased coefficients in the model")
+    error.add_note(f"They are {', '.join(model.column_names[model.aliased])}. {remedy}")
+    raise error
+
+
+def _changes(refits: Refits, kind: str, usable: Mask) -> tuple[list[str], Array, Array]:
+    """Each term's label, degrees of freedom, and what it takes from the deviance."""
+    model = refits.model
+    sets = [frozenset(term) for term in model.terms.terms]
+    labels, pairs = list(model.terms.term_labels), []
+    for number, term in enumerate(sets, 1):
+        wider = [n for n, other in enumerate(sets, 1) if kind == "II" and term < other]
+        pairs.append((frozenset([number, *wider]), frozenset(wider)))
+    if kind == "III" and refits.linear and model.terms.intercept:
+        labels, pairs = ["(Intercept)", *labels], [(frozenset([0]), frozenset()), *pairs]
+    # Each fit is known by the terms that it lacks.
+    wanted = list(dict.fromkeys(lacking for pair in pairs for lacking in pair if lacking))
+    fits = refits.fits([usable & ~np.isin(model.assign, list(lacking)) for lacking in wanted])
+    found = {lacking: (fit.rank, fit.deviance) for lacking, fit in zip(wanted, fits, strict=True)}
+    found[frozenset()] = (model.rank, 0 if refits.linear else model.deviance)
+    steps = np.array([np.subtract(found[less], found[more]) for less, more in pairs]).reshape(-1, 2)
+    df = np.abs(steps[:, 0])
+    return labels, df, np.where(df > 0, steps[:, 1], np.nan)
+
+
+def _error(model: Glm, estimate: str) -> tuple[str, float]:
+    """The estimate that is used, and its sum of squares."""
+    dispersion = estimated_dispersion(model)
+    if estimate == "dispersion" and model.family.family in ("binomial", "poisson"):
+        warn("dispersion parameter estimated from the Pearson residuals, not taken as 1")
+        estimate = "pearson"
+    if estimate == "pearson":
+        return estimate, model.problem.total(rowwise.working_squares, *[model.fit.beta] * 2)
+    if estimate == "deviance":
+        return estimate, model.deviance
+    return estimate, dispersion * model.df_residual
+
+
+def _f_columns(
+    model: Model, df: Array, squares: Array, error: float, name: str
+) -> dict[str, Array]:
+    if not model.df_residual:
+        raise PyglmrError("residual df = 0: the model has as many coefficients as rows")
+    with np.errstate(all="ignore"):
+        f = np.append(squares / df / (error / model.df_residual), np.nan)
+    df = np.append(df, model.df_residual)
+    p = f_tail(f, df, model.df_residual)
+    return {"Sum Sq": np.append(squares, error), "Df": df, name: f, "Pr(>F)": p}
+
+
+def _linear_table(model: Model, kind: str) -> pd.DataFrame:
+    labels, df, squares = _changes(Refits.quadratic(model), kind, np.ones_like(model.aliased))
+    title, name = [f"Anova Table (Type {kind} tests)\n"], "F value"
+    if model.aliased.any():
+        # car then takes another road, whose tables are laid out a little differently.
+        inform(
+            "Note: model has aliased coefficients\n"
+            "      sums of squares computed by model comparison"
+        )
+        title = [title[0].strip(), ""]
+        if kind == "III":
+            terms, name = slice(model.terms.intercept, None), "F values"
+            labels, df, squares = labels[terms], df[terms], np.nan_to_num(squares[terms])
+    columns = _f_columns(model, df, squares, model.deviance, name)
+    return tests_table(
+        columns, [*labels, "Residuals"], [*title, f"Response: {response_name(model)}"]
+    )
+
+
+@mirrors("car", "vif", in_formula=True)
+def vif(mod: Any, type: str = "terms") -> Any:
+    """Variance inflation factors; if a term has several columns, a matrix of generalized ones."""
+    model = fitted_model(mod, "vif")
+    if match_arg(type, ("terms", "predictor"), "type") == "predictor":
+        raise Unsupported('vif gives factors for terms only, not type="predictor"')
+    terms, factor = model.terms, model.fit.factor
+    if any(len(term) > 1 for term in terms.terms):
+        inform(
+            "there are higher-order terms (interactions) in this model\n"
+            "consider setting type = 'predictor'; see ?vif"
+        )
+    estimated_dispersion(model)  # It cancels out, but R warns of zero weights on the way.
+    if model.aliased.any():
+        _refuse_aliased(model, "Drop them.")
+    if len(terms.terms) < 2:
+        raise PyglmrError("model contains fewer than 2 terms, so nothing can be collinear")
+    if not terms.intercept:
+        warn("No intercept: vifs may not be sensible.")
+    # Below its first row, R is the root of the information of the centred columns.
+    root = factor.root[terms.intercept :]
+    values, df = np.empty(len(terms.terms)), np.array(model.layout.widths, float)
+    for term in range(len(values)):
+        own = model.assign == term + 1
+        columns, spread = root[:, own], factor.inverse_root[own]
+        logs = np.linalg.slogdet([columns.T @ columns, spread @ spread.T]).logabsdet
+        values[term] = np.exp(logs.sum())
+    if (df == 1).all():
+        return named(values, terms.term_labels)
+    table = np.column_stack([values, df, values ** (1 / (2 * df))])
+    return matrix(table, list(terms.term_labels), ["GVIF", "Df", "GVIF^(1/(2*Df))"])

@@ -1,0 +1,159 @@
+"""dplyr's functions of several frames."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.frames.merge import key_codes, paired, suffixed
+from pyglmr.base.indexing.frames import classed_like
+from pyglmr.base.vectors.coercion import (
+    absent,
+    bare,
+    picked,
+    strings,
+    texts,
+)
+from pyglmr.base.vectors.containers import build_frame, entries, frame_columns
+from pyglmr.base.vectors.keys import stable_order
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, inform, warn
+from pyglmr.core.values import as_frame, is_list, unpack
+from pyglmr.core.vector import Array, Vector
+from pyglmr.packages.tibble import as_tibble, combined, rows_at
+
+
+@mirrors("dplyr", "bind_rows", in_formula=True)
+def bind_rows(*args: Any) -> pd.DataFrame:
+    """Frames one below the other. A column that one lacks is NA there."""
+    parts = [part for value in args for part in (entries(value) if is_list(value) else [value])]
+    tables = [as_frame(part) for part in parts if part is not None]
+    names = list(dict.fromkeys(name for table in tables for name in table.columns))
+    columns = [
+        combined(
+            [unpack(t[name]) if name in t.columns else absent("logical", len(t)) for t in tables]
+        )
+        for name in names
+    ]
+    result = build_frame(columns, names)
+    if any(table.index.dtype.kind != "i" for table in tables):
+        result.index = _bound_row_names(tables)
+    return classed_like(result, tables[0]) if tables else as_tibble(result)
+
+
+def _bound_row_names(tables: Sequence[pd.DataFrame]) -> pd.Index:
+    """A name that is missing or repeated gets its row's number."""
+    labels = ([""] * len(t) if t.index.dtype.kind == "i" else texts(t.index) for t in tables)
+    names = pd.Index([name for part in labels for name in part])
+    unfit = names.duplicated(keep=False) | (names == "")
+    return names.where(~unfit, names + "..." + texts(pd.RangeIndex(1, len(names) + 1)))
+
+
+def _matches(x: Any, y: Any, by: Any) -> tuple[list[str], list[str], Array, Array]:
+    """The keys of each side, and the rows of each pair that matches, in the order of `x`."""
+    x, y = as_frame(x), as_frame(y)
+    if by is None:
+        by = [name for name in x.columns if name in y.columns]
+        inform(f"Joining with `by = join_by({', '.join(by)})`")
+    y_by = strings(by)
+    x_by = [name or other for name, other in entries(by).items()]
+    if not _has_keys(x, x_by) or not _has_keys(y, y_by):
+        raise PyglmrError(
+            f"Join columns must be present in the data: {', '.join(x_by) or 'none given'}"
+        )
+    x_keys, y_keys = frame_columns(x[x_by]), frame_columns(y[y_by])
+    for x_key, y_key in zip(x_keys, y_keys, strict=True):
+        _require_one_type(x_key, y_key)
+    x_codes, y_codes = key_codes(x_keys, y_keys, x_by)
+    return x_by, y_by, *paired(x_codes, y_codes, stable_order(y_codes))
+
+
+def _require_one_type(x_key: Vector, y_key: Vector) -> None:
+    """dplyr joins no text with numbers. A key that is all NA has any type."""
+    typed = [key for key in (x_key, y_key) if key.kind != "logical" or not key.missing.all()]
+    if len({key.kind in ("character", "factor") for key in typed}) > 1:
+        raise PyglmrError(
+            f"Can't join `x${x_key.column}` with `y${y_key.column}` due to incompatible types.\n"
+            f"ℹ `x${x_key.column}` is a <{x_key.kind}>.\n"
+            f"ℹ `y${y_key.column}` is a <{y_key.kind}>.\n"
+            "A code that was read as a number has lost its leading zeros: read it as text."
+        )
+
+
+def _alone(rows: Array, table: pd.DataFrame) -> Array:
+    return np.flatnonzero(np.bincount(rows, minlength=len(table)) == 0)
+
+
+def _warn_of_many(x_rows: Array, y_rows: Array) -> None:
+    x_again, y_again = (rows[pd.Index(rows).duplicated()] for rows in (x_rows, y_rows))
+    if len(x_again) and len(y_again):
+        warn(
+            "Detected an unexpected many-to-many relationship between `x` and `y`.\n"
+            f"ℹ Row {x_again[0] + 1} of `x` matches multiple rows in `y`.\n"
+            f"ℹ Row {y_again[0] + 1} of `y` matches multiple rows in `x`.\n"
+            "ℹ If a many-to-many relationship is expected, set `relationship =\n"
+            '  "many-to-many"` to silence this warning.'
+        )
+
+
+def _join(x: Any, y: Any, by: Any, suffix: Any, all_x: bool, all_y: bool = False) -> pd.DataFrame:
+    x, y = as_frame(x), as_frame(y)
+    x_by, y_by, x_rows, y_rows = _matches(x, y, by)
+    _warn_of_many(x_rows, y_rows)
+    only_y = _alone(y_rows, y) if all_y else np.arange(0)
+    if all_x:
+        alone = _alone(x_rows, x)
+        order = stable_order(x_rows := np.concatenate((x_rows, alone)))
+        x_rows, y_rows = x_rows[order], np.concatenate((y_rows, np.full(len(alone), -1)))[order]
+    columns = [
+        combined([bare(one).take(x_rows), bare(unpack(y[y_by[x_by.index(name)]])).take(only_y)])
+        if name in x_by and len(only_y)
+        else picked(bare(one), np.concatenate((x_rows, np.full(len(only_y), -1))))
+        for name, one in zip(x.columns, frame_columns(x), strict=True)
+    ]
+    y = y.drop(columns=y_by)
+    columns += [picked(bare(one), np.concatenate((y_rows, only_y))) for one in frame_columns(y)]
+    return classed_like(
+        build_frame(columns, suffixed(list(x.columns), list(y.columns), [], suffix)), x
+    )
+
+
+def _has_keys(table: pd.DataFrame, names: Sequence[str]) -> bool:
+    return bool(names) and set(names) <= set(table.columns)
+
+
+@mirrors("dplyr", "left_join", in_formula=True)
+def left_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
+    """Every row of `x`, in its order, with the rows of `y` that match it."""
+    return _join(x, y, by, suffix, all_x=True)
+
+
+@mirrors("dplyr", "inner_join", in_formula=True)
+def inner_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
+    return _join(x, y, by, suffix, all_x=False)
+
+
+@mirrors("dplyr", "right_join", in_formula=True)
+def right_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
+    """The rows that match, then the other rows of `y`."""
+    return _join(x, y, by, suffix, all_x=False, all_y=True)
+
+
+@mirrors("dplyr", "full_join", in_formula=True)
+def full_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
+    return _join(x, y, by, suffix, all_x=True, all_y=True)
+
+
+@mirrors("dplyr", "semi_join", in_formula=True)
+def semi_join(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
+    """The rows of `x` that match a row of `y`."""
+    return rows_at(as_frame(x), np.unique(_matches(x, y, by)[2]))
+
+
+@mirrors("dplyr", "anti_join", in_formula=True)
+def anti_join(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
+    """The rows of `x` that match none."""
+    return rows_at(as_frame(x), _alone(_matches(x, y, by)[2], as_frame(x)))

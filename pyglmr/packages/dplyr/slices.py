@@ -1,0 +1,112 @@
+"""dplyr's ways to pick some rows of each group."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.frames.subset import computed
+from pyglmr.base.vectors.ordering import ordering
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.values import unpack
+from pyglmr.core.vector import Array, Vector
+from pyglmr.packages.dplyr.verbs import filter_, slice_
+from pyglmr.packages.tibble import code_point_order
+from pyglmr.stats.rng.sample import sample_int
+
+
+def _size(count: int, n: Any, prop: Any, capped: bool = True) -> int:
+    """A negative size leaves that many rows out."""
+    if n is not None and prop is not None:
+        raise PyglmrError("Must supply `n` or `prop`, but not both.")
+    wanted = (1 if n is None else n) if prop is None else prop * count
+    if wanted < 0:
+        return max(math.ceil(count + wanted), 0)
+    return math.floor(min(wanted, count) if capped else wanted)
+
+
+def _picked(data: Any, places: Callable[[pd.DataFrame], Array]) -> pd.DataFrame:
+    return slice_(data, lambda group: places(group) + 1)
+
+
+@mirrors("dplyr", "slice_head")
+def slice_head(data: Any, /, *, n: Any = None, prop: Any = None) -> pd.DataFrame:
+    return _picked(data, lambda group: np.arange(_size(len(group), n, prop)))
+
+
+@mirrors("dplyr", "slice_tail")
+def slice_tail(data: Any, /, *, n: Any = None, prop: Any = None) -> pd.DataFrame:
+    return _picked(
+        data, lambda group: np.arange(len(group) - _size(len(group), n, prop), len(group))
+    )
+
+
+def _key(group: pd.DataFrame, key: Any) -> Vector:
+    return code_point_order(unpack(group[key] if isinstance(key, str) else computed(key, group)))
+
+
+def _first(key: Vector, count: int, decreasing: bool, with_ties: bool) -> Array:
+    """The places of the first items in order. Missing values come last, and tie."""
+    order = ordering([key], decreasing)
+    if with_ties and 0 < count < len(order):
+        last, rest = order[count - 1], order[count:]
+        same = (key.data[rest] == key.data[last]) & ~key.missing[rest]
+        count += int((key.missing[rest] if key.missing[last] else same).sum())
+    return order[:count]
+
+
+@mirrors("dplyr", "slice_min")
+def slice_min(
+    data: Any, order_by: Any, *, n: Any = None, prop: Any = None, with_ties: bool = True
+) -> pd.DataFrame:
+    return _picked(
+        data, lambda d: _first(_key(d, order_by), _size(len(d), n, prop), False, with_ties)
+    )
+
+
+@mirrors("dplyr", "slice_max")
+def slice_max(
+    data: Any, order_by: Any, *, n: Any = None, prop: Any = None, with_ties: bool = True
+) -> pd.DataFrame:
+    return _picked(
+        data, lambda d: _first(_key(d, order_by), _size(len(d), n, prop), True, with_ties)
+    )
+
+
+@mirrors("dplyr", "top_n")
+def top_n(x: Any, n: Any, wt: Any = None) -> pd.DataFrame:
+    """The rows with the `n` largest values, or the smallest if `n` is negative, in their order."""
+
+    def is_top(group: pd.DataFrame) -> Array:
+        key = _key(group, group.columns[-1] if wt is None else wt)
+        kept = np.zeros(len(group), bool)
+        kept[_first(key, int(abs(n)), n > 0, with_ties=True)] = True
+        return kept & ~key.missing
+
+    return filter_(x, is_top)
+
+
+def _drawn(data: Any, size: Callable[[int], int], replace: bool) -> pd.DataFrame:
+    return slice_(data, lambda group: sample_int(len(group), size(len(group)), replace))
+
+
+@mirrors("dplyr", "slice_sample")
+def slice_sample(
+    data: Any, /, *, n: Any = None, prop: Any = None, replace: bool = False
+) -> pd.DataFrame:
+    return _drawn(data, lambda count: _size(count, n, prop, capped=not replace), replace)
+
+
+@mirrors("dplyr", "sample_n")
+def sample_n(tbl: Any, size: Any, replace: bool = False) -> pd.DataFrame:
+    return _drawn(tbl, lambda _: size, replace)
+
+
+@mirrors("dplyr", "sample_frac")
+def sample_frac(tbl: Any, size: Any = 1, replace: bool = False) -> pd.DataFrame:
+    return _drawn(tbl, lambda count: round(count * size), replace)

@@ -1,0 +1,1 @@
+"""The package ggplot2, on plotnine."""

@@ -1,0 +1,169 @@
+"""A frame as a Markdown table (knitr's `kable`), or on its side (dplyr's `glimpse`)."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.strings.characters import objects
+from pyglmr.base.strings.format import format_
+from pyglmr.base.tables import dimension_titles
+from pyglmr.base.vectors.coercion import bare, cycled, label_vector, strings
+from pyglmr.base.vectors.containers import entries, frame_columns, has_row_names
+from pyglmr.core.catalogue import argument_name, mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported
+from pyglmr.core.options import SETTINGS
+from pyglmr.core.times import time_class
+from pyglmr.core.values import as_frame, is_frame, unpack
+from pyglmr.core.vector import Vector
+from pyglmr.printing.console import write
+from pyglmr.printing.items import formatted, item_texts, label_texts
+from pyglmr.printing.rounding import to_decimals
+from pyglmr.printing.style import marked, prints
+from pyglmr.printing.text import aligned, escaped, widest
+from pyglmr.printing.tibbles import groups_summary, shortened, type_tag
+from pyglmr.syntax import backticked
+
+_SIDES = {"l": "left", "r": "right", "c": "centre"}
+_RULES = {"l": ":{}-", "r": "-{}:", "c": ":{}:"}
+
+
+def _parts(x: Any) -> tuple[list[Vector], list[str] | None, list[str] | None]:
+    """The columns, their names and the rows' labels."""
+    if is_frame(x):
+        table = as_frame(x)
+        rows = label_texts(table.index) if has_row_names(table) else None
+        return frame_columns(table), label_texts(table.columns), rows
+    vector = unpack(x)
+    if vector.dim is not None and len(vector.dim) > 2:
+        raise Unsupported("kable of more than two dimensions; convert with as_data_frame first")
+    if vector.dim is not None and len(vector.dim) == 2:
+        height, breadth = vector.dim
+        rows, names = (
+            a if a is None else label_texts(a, "NA") for a in vector.dimnames or [None] * 2
+        )
+        return (
+            [bare(vector).take(np.arange(height) + j * height) for j in range(breadth)],
+            names,
+            rows,
+        )
+    if vector.dim is not None and vector.names is not None:
+        title = dimension_titles(vector)[0] or "Var1"
+        return [label_vector(vector.names), bare(vector)], [title, "Freq"], None
+    return [vector], ["x"], None if vector.names is None else label_texts(vector.names)
+
+
+def _is_number(vector: Vector) -> bool:
+    return vector.kind in ("integer", "double") and not time_class(vector)
+
+
+def _cells(vector: Vector, decimals: float, options: dict[str, Any]) -> list[str]:
+    if not _is_number(vector):
+        return [text.strip() for text in formatted(vector)]
+    if vector.kind == "double":
+        vector = replace(vector, data=to_decimals(vector.data, decimals))
+    return unpack(format_(bare(vector), **options)).data.tolist()
+
+
+def _pipe_lines(columns: list[list[str]], sides: list[str]) -> list[str]:
+    page = []
+    for column, side in zip(columns, sides, strict=True):
+        texts = [text.replace("|", "&#124;") for text in column]
+        width = max(widest(texts) + 1 + (side == "c"), 3)
+        head, *body = aligned(texts, _SIDES[side], width)
+        page.append([head, _RULES[side].format("-" * (width - 2)), *body])
+    return [f"|{'|'.join(row)}|" for row in zip(*page, strict=True)]
+
+
+def _simple_lines(columns: list[list[str]], sides: list[str]) -> list[str]:
+    page = []
+    for column, side in zip(columns, sides, strict=True):
+        width = max(widest(column) + 1 + (side == "c"), 3)
+        head, *body = aligned(column, _SIDES[side], width)
+        page.append([head, "-" * width, *body])
+    return list(map("  ".join, zip(*page, strict=True)))
+
+
+_FORMATS = {
+    "pipe": _pipe_lines,
+    "markdown": _pipe_lines,
+    "simple": _simple_lines,
+    "pandoc": _simple_lines,
+}
+
+
+@mirrors("knitr", "kable", in_formula=True)
+def kable(
+    x: Any,
+    format: str = "pipe",
+    digits: Any = None,
+    row_names: bool | None = None,
+    col_names: Any = None,
+    align: Any = None,
+    caption: str | None = None,
+    *,
+    format_args: Any = None,
+) -> pd.Series:
+    """The lines of a Markdown table, which print as they are. `digits` counts decimals."""
+    if format not in _FORMATS:
+        raise Unsupported(f"kable has the formats 'pipe' and 'simple' here, not '{format}'")
+    vectors, names, rows = _parts(x)
+    names = strings(col_names) or names or [""] * len(vectors)
+    decimals = cycled(unpack(SETTINGS.digits if digits is None else digits).floats(), len(vectors))
+    options: dict[str, Any] = {"trim": True}
+    options |= {argument_name(name): held for name, held in entries(format_args or {}).items()}
+    cells = [
+        _cells(vector, places, options) for vector, places in zip(vectors, decimals, strict=True)
+    ]
+    sides = list("".join(strings(align))) or ["lr"[_is_number(vector)] for vector in vectors]
+    if not set(sides) <= _SIDES.keys():
+        raise PyglmrError("'align' must be a character vector of possible values 'l', 'r', and 'c'")
+    sides = cycled(objects(sides), len(vectors)).tolist()
+    numbers = [str(i + 1) for i in range(len(cells[0]) if cells else 0)]
+    if (rows is not None and rows != numbers) if row_names is None else row_names:
+        names = names if len(names) > len(cells) else ["", *names]
+        cells, sides = [[row.strip() for row in rows or numbers], *cells], ["l", *sides]
+    if len(names) != len(cells):
+        raise PyglmrError(f"'col.names' has {len(names)} names for {len(vectors)} columns")
+    text = _FORMATS[format](
+        [[name, *column] for name, column in zip(names, cells, strict=True)], sides
+    )
+    title = [] if caption is None else [f"Table: {caption}", ""]
+    kind = "pipe" if _FORMATS[format] is _pipe_lines else "simple"
+    return marked(pd.Series(title + text, dtype=object), **{"format": kind, "class": "knitr_kable"})
+
+
+@prints("knitr_kable")
+def _kable_lines(x: pd.Series) -> list[str]:
+    return ["", "", *x]
+
+
+def _glimpsed(column: pd.Series) -> str:
+    vector = unpack(column)
+    texts = (
+        [text.strip() for text in formatted(vector)]
+        if vector.kind != "character"
+        else item_texts(vector).tolist()
+    )
+    if vector.kind == "character" or any("," in text for text in texts):
+        quoted = zip(escaped(texts, '"'), vector.missing, strict=True)
+        texts = ["NA" if na else text for text, na in quoted]
+    return ", ".join(texts)
+
+
+@mirrors("dplyr", "glimpse", in_formula=True)
+def glimpse(x: Any, width: int | None = None) -> Any:
+    """Write each column on a line: its name, its type and its first values."""
+    table, width = as_frame(x, "x"), int(width or SETTINGS.width)
+    text = [f"Rows: {len(table):,}", f"Columns: {table.shape[1]:,}"]
+    if groups := groups_summary(table):
+        text.append(f"Groups: {groups}")
+    names = aligned([backticked(name) for name in label_texts(table.columns)])
+    for name, (_, column) in zip(names, table.items(), strict=True):
+        line = f"$ {name} {type_tag(column)} {_glimpsed(column.iloc[: width // 3])}"
+        text.append(shortened(line, width - 1))
+    write(text)
+    return x

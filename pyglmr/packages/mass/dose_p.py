@@ -1,0 +1,38 @@
+"""The dose that gives a response with some probability (Venables and Ripley 2002, 7.2)."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.values import as_attrs, matrix, named, unpack
+from pyglmr.printing.numbers import format_numbers
+from pyglmr.printing.style import marked
+from pyglmr.stats.accessors import fitted_model
+from pyglmr.stats.confint.confint import positions_among
+from pyglmr.stats.summary_glm import estimated_dispersion
+
+
+@mirrors("MASS", "dose.p", in_formula=True)
+def dose_p(obj: Any, cf: Any = (1, 2), p: Any = 0.5) -> pd.Series:
+    """The doses at which the mean is `p`. `cf` names the intercept and the slope.
+
+    Their standard errors, by the delta method, are `attr(result, "SE")`.
+    """
+    model = fitted_model(obj, "dose_p")
+    chosen, chances = positions_among(model.column_names, cf, "cf"), unpack(p).floats()
+    if len(chosen) != 2 or model.aliased[chosen].any():
+        raise PyglmrError("'cf' must give an intercept and a slope, neither of them aliased")
+    intercept, slope = model.fit.beta[chosen]
+    with np.errstate(all="ignore"):
+        doses = (model.family.g.forward(chances) - intercept) / slope
+    gradient = np.column_stack([np.ones(len(doses)), doses]) / slope
+    roots = gradient @ model.fit.factor.inverse_root[chosen]
+    errors = np.sqrt(estimated_dispersion(model)) * np.linalg.norm(roots, axis=1, keepdims=True)
+    names = [f"p = {text}:" for text in format_numbers(chances)]
+    attributes = as_attrs({"SE": matrix(errors, names), "p": chances, "class": "glm.dose"})
+    return marked(named(doses, names), **attributes)

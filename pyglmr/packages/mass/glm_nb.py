@@ -1,0 +1,322 @@
+"""`glm.nb`: a negative binomial model whose theta is estimated (Venables and Ripley 2002, 7.4)."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import betaln, digamma, zeta
+
+from pyglmr.base.summary import summary
+from pyglmr.core.caller import CallSite
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, warn
+from pyglmr.core.pairing import refuse_reordered
+from pyglmr.core.values import unpack
+from pyglmr.core.vector import Array
+from pyglmr.fitting import rowwise
+from pyglmr.fitting.families import Family, negative_binomial, poisson
+from pyglmr.fitting.irls import R_CONTROL, Control, irls
+from pyglmr.fitting.links import EPSILON, Link
+from pyglmr.fitting.null_model import null_deviance
+from pyglmr.fitting.problem import Block, Problem
+from pyglmr.fitting.response import fractional_counts
+from pyglmr.fitting.safeguards import Outcome, guarded_fit
+from pyglmr.formula.notation import home_of
+from pyglmr.formula.scope import Scope
+from pyglmr.printing.rounding import to_significant
+from pyglmr.stats.glm import announced, control_of, model_call, prepared, start_of, used_rows
+from pyglmr.stats.model.call import ModelCall
+from pyglmr.stats.model.classes import KEPT_FIT_NAMES, Glm
+from pyglmr.stats.summary_glm import GlmSummary
+
+_THETA_STEP = EPSILON**0.25
+# Counts that vary no more than a Poisson's send theta to infinity. At this many times the largest
+# count the two laws cannot be told apart, and soon after the score is nothing but rounding.
+_POISSON_THETA = 1e6
+# Newton's steps multiply a theta with no finite estimate by 1.5, which takes it far past this.
+_HUGE_THETA = 1e3
+
+
+def theta_diverged(theta: float, warning: str | None) -> bool:
+    """Whether theta was on its way to infinity. R's digits of it then change with its BLAS."""
+    return warning == "iteration limit reached" and theta > _HUGE_THETA
+
+
+@dataclass
+class Counts:
+    """Counts and their means. `distinct` spares the gamma functions, which cost the most."""
+
+    y: Array
+    mu: Array
+    weights: Array
+    # Each distinct count, and its total weight.
+    distinct: tuple[Array, Array]
+
+    @classmethod
+    def of(cls, y: Array, mu: Array, weights: Array) -> Counts:
+        codes, values = pd.factorize(y)
+        return cls(y, mu, weights, (values, np.bincount(codes, weights)))
+
+    def log_likelihood(self, theta: float) -> float:
+        (values, totals), total = self.distinct, theta + self.mu
+        # As a beta function, the ratio of gamma functions keeps its digits when theta is huge.
+        gammas = -betaln(theta, values + 1) - np.log(theta + values)
+        powers = self.y * np.log((self.mu + (self.y == 0)) / total) - theta * np.log1p(
+            self.mu / theta
+        )
+        return float(totals @ gammas + self.weights @ powers)
+
+    def derivatives(self, theta: float) -> tuple[float, float]:
+        """The score and the observed information for theta."""
+        (values, totals), total = self.distinct, theta + self.mu
+        surplus = (self.mu - self.y) / total
+        score = totals @ (digamma(theta + values) - digamma(theta))
+        score += self.weights @ (surplus - np.log1p(self.mu / theta))
+        information = totals @ (zeta(2, theta) - zeta(2, theta + values))
+        information += self.weights @ ((surplus - self.mu / theta) / total)
+        return score, information
+
+
+@dataclass
+class Theta:
+    value: float
+    error: float
+    warnings: list[str]
+
+
+@np.errstate(all="ignore")
+def estimated_theta(counts: Counts, n: float, limit: int, eps: float = _THETA_STEP) -> Theta:
+    """Newton's method from the moment estimate, for at most `limit - 1` steps."""
+    theta = n / np.sum(counts.weights * (counts.y / counts.mu - 1) ** 2)
+    steps, step, information = 1, 1.0, np.nan
+    ceiling = float(_POISSON_THETA * max(counts.distinct[0].max(), 1))
+    while steps < limit and abs(step) > eps:
+        theta = abs(theta)
+        score, information = counts.derivatives(theta)
+        theta, steps = theta + (step := score / information), steps + 1
+        if steps > R_CONTROL.maxit and not abs(theta) < ceiling:
+            return Theta(ceiling, math.inf, ["iteration limit reached"])
+    if not np.isfinite(theta):
+        raise PyglmrError(
+            "missing value where TRUE/FALSE needed: theta has no finite estimate, since the "
+            'counts vary no more than the model explains. Use family="poisson"'
+        )
+    warnings = ["estimate truncated at zero"] * bool(theta < 0)
+    warnings += ["iteration limit reached"] * (steps == limit)
+    return Theta(max(float(theta), 0), float(np.sqrt(1 / information)), warnings)
+
+
+@mirrors("MASS", "theta.ml", in_formula=True)
+def theta_ml(
+    y: Any,
+    mu: Any = None,
+    n: float | None = None,
+    weights: Any = None,
+    limit: int = 10,
+    eps: float = _THETA_STEP,
+) -> pd.Series:
+    """Theta's maximum-likelihood estimate for counts with known means, or for a model's.
+
+    Its standard error is in `attrs["SE"]`.
+    """
+    if isinstance(y, Glm):
+        y, mu = y.response, y.fitted_values
+    refuse_reordered({"y": y, "mu": mu, "weights": weights})
+    counts, means = unpack(y).floats(), unpack(mu).floats()
+    weights = np.ones(len(counts)) if weights is None else unpack(weights).floats()
+    if not len(counts) or len(weights) != len(counts) or len(means) not in (1, len(counts)):
+        raise PyglmrError(
+            f"'y', 'mu' and 'weights' have lengths {len(counts)}, {len(means)} and {len(weights)}"
+        )
+    if not ((counts >= 0) & (means > 0) & (weights >= 0)).all():
+        raise PyglmrError("'y' and 'weights' cannot be negative or missing, nor 'mu' zero")
+    held = Counts.of(counts, np.broadcast_to(means, counts.shape), weights)
+    theta = estimated_theta(held, weights.sum() if n is None else n, int(limit), eps)
+    result = pd.Series([theta.value])
+    for warning in theta.warnings:
+        warn(warning)
+        result.attrs["warn"] = warning
+    result.attrs["SE"] = theta.error
+    return result
+
+
+def _estimated_family(link: Link | str, theta: float) -> Family:
+    """Theta stands for the dispersion, so no other is estimated."""
+    family = negative_binomial(theta, link)
+    law = replace(family.law, dispersed=False)
+    return replace(family, law=law, recipe=(_estimated_family, (family.g, theta)))
+
+
+@dataclass(repr=False, eq=False)
+class NegativeBinomial(Glm):
+    """The result of `glm_nb`."""
+
+    theta: float = math.nan
+    se_theta: float = math.nan
+    twologlik: float = math.nan
+    th_warn: str | None = None
+
+    r_class = ("negbin", "glm", "lm")
+    r_fields = (*Glm.r_fields, "theta", "SE.theta", "twologlik", "th.warn")
+
+    @property
+    def r_names(self) -> tuple[str, ...]:
+        return self.present(
+            f"{KEPT_FIT_NAMES} th.warn? terms call model? na.action? x? theta SE.theta twologlik "
+            "contrasts? xlevels method control offset? anova?"
+        )
+
+    @cached_property
+    def log_likelihood(self) -> float:
+        return self.twologlik / 2
+
+    @property
+    def diverged(self) -> bool:
+        return theta_diverged(self.theta, self.th_warn) or super().diverged
+
+    @property
+    def parameter_count(self) -> int:
+        return self.rank + 1
+
+    def criterion(self, edf: int, k: float) -> float:
+        """Unlike the AIC, it does not count theta."""
+        return k * edf - self.twologlik
+
+    @cached_property
+    def null_deviance(self) -> float:
+        if self.offset is None or not self.terms.intercept:
+            return null_deviance(self.problem, self.terms.intercept)
+        # With an offset, MASS fits the intercept afresh, and with the very last theta.
+        family = _estimated_family(self.family.g, self.theta)
+        alone = self.problem.select([0]).transformed(_under, family, None)
+        return irls(alone, replace(self.settings, trace=False)).deviance
+
+
+@mirrors("MASS", "glm.nb", in_formula=True)
+def glm_nb(
+    formula: Any,
+    data: Any = None,
+    weights: Any = None,
+    subset: Any = None,
+    na_action: Any = None,
+    start: Any = None,
+    etastart: Any = None,
+    mustart: Any = None,
+    control: Any = None,
+    *,
+    model: bool = True,
+    x: bool = False,
+    y: bool = True,
+    contrasts: Any = None,
+    epsilon: float | None = None,
+    maxit: int | None = None,
+    init_theta: float | None = None,
+    link: Any = "log",
+) -> NegativeBinomial:
+    """Fit counts of variance `mu + mu^2 / theta`. The other arguments are as for `glm`."""
+    return _fit(model_call("glm.nb", _fit, locals()), Scope(home=home_of(formula)))
+
+
+def _under(block: Block, family: Family, beta: Array | None) -> Block:
+    """The same rows in another family, starting from the means at `beta`."""
+    return replace(block, family=family, eta_start=None if beta is None else block.eta(beta))
+
+
+def _fit(call: ModelCall, scope: Scope) -> NegativeBinomial:
+    given = call.arguments
+    link, control = given.get("link", "log"), control_of(given)
+    link = getattr(link, "__name__", link)
+    if control and control.trace:
+        raise Unsupported("glm_nb has no trace")
+    first = _estimated_family(link, given["init_theta"]) if "init_theta" in given else poisson(link)
+    frame, columns, problem = prepared(call, scope, first)
+    if not isinstance(problem, Block):
+        raise Unsupported("glm_nb needs its rows in memory")
+    rows = used_rows(problem)
+    turns = _Alternation(problem, rows.used, bool(frame.terms.intercept), control)
+    turns.run(start_of(given, columns))
+    theta = turns.theta
+    # As in R, the call keeps the estimate, which `update` then starts from.
+    last = {"init_theta": float(to_significant(theta.value, 10)), "link": link}
+    unwritten = CallSite()
+    unwritten.arguments = {}
+    call = replace(
+        call,
+        arguments={name: value for name, value in given.items() if name not in last} | last,
+        later_sites=call.later_sites | dict.fromkeys(last, unwritten),
+    )
+    result = NegativeBinomial(
+        call, frame, columns, turns.problem, turns.outcome, rows, turns.limits
+    )
+    result.theta, result.se_theta = theta.value, theta.error
+    result.twologlik = 2 * turns.log_likelihood
+    result.th_warn = theta.warnings[-1] if theta.warnings else None
+    return announced(result)
+
+
+class _Alternation:
+    """Coefficients for a given theta, then theta for given means, until neither moves."""
+
+    outcome: Outcome
+    theta: Theta
+    log_likelihood: float
+
+    def __init__(self, block: Block, rows: int, intercept: bool, control: Control | None) -> None:
+        self.problem: Problem = block
+        self._block, self._fitting = block, (rows, intercept, control)
+        self.limits = control or R_CONTROL
+        self._counts = Counts.of(block.y, block.y, rowwise.prior_weights(block))
+
+    def run(self, start: Array | None) -> None:
+        for warning in fractional_counts(self._block):
+            warn(warning)
+        self.outcome = guarded_fit(self.problem, *self._fitting, start)
+        self._counts.mu = self._block.mean(self.outcome.fit.beta)
+        self._estimate()
+        self.log_likelihood = self._counts.log_likelihood(self.theta.value)
+        spread = math.sqrt(2 * max(1, self._fitting[0] - self.outcome.fit.rank))
+        for _ in range(self.limits.maxit):
+            theta, likelihood = self.theta.value, self.log_likelihood
+            self._turn()
+            moved = abs(self.log_likelihood - likelihood) / spread + abs(self.theta.value - theta)
+            if moved <= self.limits.epsilon:
+                return
+        self.theta.warnings.append("alternation limit reached")
+        warn(self.theta.warnings[-1])
+
+    def _turn(self) -> None:
+        # The last fit's warnings are given with the model's own.
+        self.outcome.announce()
+        family = _estimated_family(self._block.family.g, self.theta.value)
+        self.problem = self._block.transformed(_under, family, self.outcome.fit.beta)
+        self.outcome = guarded_fit(self.problem, *self._fitting)
+        # R's theta lags one turn behind the means, and its last digits depend on that.
+        self._estimate()
+        self._counts.mu = self._block.mean(self.outcome.fit.beta)
+        self.log_likelihood = self._counts.log_likelihood(self.theta.value)
+
+    def _estimate(self) -> None:
+        self.theta = estimated_theta(self._counts, self._counts.weights.sum(), self.limits.maxit)
+        for warning in self.theta.warnings:
+            warn(warning)
+
+
+class NegativeBinomialSummary(GlmSummary):
+    r_class = ("summary.negbin", "summary.glm")
+    r_fields = (*GlmSummary.r_fields, "theta", "SE.theta", "twologlik", "th.warn")
+
+    def __getattr__(self, name: str) -> Any:
+        own = name in ("theta", "se_theta", "twologlik", "th_warn")
+        return getattr(self.model, name) if own else super().__getattr__(name)
+
+
+@summary.register
+def summary_negbin(
+    object: NegativeBinomial, dispersion: float | None = 1, correlation: bool = False
+) -> NegativeBinomialSummary:
+    return NegativeBinomialSummary(object, float(dispersion or 1), False, correlation)

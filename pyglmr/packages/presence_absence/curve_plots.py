@@ -1,0 +1,222 @@
+"""Accuracy along the thresholds: the ROC plot, and each measure against the threshold."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.values import frame
+from pyglmr.core.vector import Array
+from pyglmr.graphics.canvas import numbers
+from pyglmr.graphics.lines_points import abline, lines, points, text
+from pyglmr.graphics.marks import items
+from pyglmr.graphics.translations import speaker
+from pyglmr.packages.presence_absence.accuracy import area_of, measures_at
+from pyglmr.packages.presence_absence.data import Model, read_models, read_thresholds
+from pyglmr.packages.presence_absence.plot_marks import (
+    Marks,
+    either,
+    hundredths,
+    legends,
+    line_key,
+    line_looks,
+    read_marks,
+    unit_square,
+)
+from pyglmr.packages.presence_absence.thresholds import Search
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# The lines that a method adds to those of sensitivity and specificity, and is marked on.
+_OWN_LINES = {
+    "MaxSens+Spec": "(Sens+Spec)-1",
+    "MaxKappa": "Kappa",
+    "MaxPCC": "PCC",
+    "MinROCdist": "ROC Distance",
+}
+
+
+@mirrors("PresenceAbsence", "auc.roc.plot")
+def auc_roc_plot(
+    DATA: Any,
+    threshold: Any = 101,
+    find_auc: bool = True,
+    which_model: Any = None,
+    na_rm: bool = False,
+    xlab: str | None = None,
+    ylab: str | None = None,
+    main: str | None = None,
+    model_names: Any = None,
+    color: Any = None,
+    line_type: Any = None,
+    lwd: float = 1,
+    mark: Any = 0,
+    mark_numbers: bool = True,
+    mark_color: Any = None,
+    opt_thresholds: Any = None,
+    opt_methods: Any = None,
+    req_sens: float | None = None,
+    req_spec: float | None = None,
+    obs_prev: float | None = None,
+    smoothing: int = 1,
+    add_legend: bool = True,
+    legend_text: Any = None,
+    legend_cex: float = 0.8,
+    add_opt_legend: bool = True,
+    opt_legend_text: Any = None,
+    opt_legend_cex: float = 0.7,
+    counter_diagonal: bool = False,
+    pch: Any = None,
+    FPC: float | None = None,
+    FNC: float | None = None,
+    cost_line: bool = False,
+    *,
+    ax: Axes | None = None,
+    language: str | None = None,
+) -> Any:
+    """Each model's ROC curve, with its AUC in the legend and, if asked, thresholds marked on it."""
+    if not (models := read_models(DATA, which_model, na_rm, either(legend_text, model_names))):
+        return pd.NA
+    needs, say = (req_sens, req_spec, obs_prev, smoothing, FPC, FNC), speaker(language)
+    marks = read_marks(threshold, opt_thresholds, opt_methods, opt_legend_text, pch, *needs)
+    ax = unit_square(
+        ax,
+        xlab=either(xlab, say("1-Specificity (false positives)")),
+        ylab=either(ylab, say("Sensitivity (true positives)")),
+        main=either(main, say("ROC Plot")),
+    )
+    lines((0, 1), (0, 1), col="lightgray", ax=ax)
+    if counter_diagonal:
+        abline(1, -1, col="lightgray", ax=ax)
+    dashes = range(2, len(models) + 2) if len(models) > 1 else 1
+    looks = line_looks(len(models), color, line_type, lwd, dashes)
+    usual = [look["col"] for look in looks] if mark_color is None or mark_color is True else None
+    inks = items(usual or (1 if mark_color is False else mark_color), len(models))
+    for model, look, ink in zip(models, looks, inks, strict=True):
+        lines(*_roc_points(model, marks.grid), ax=ax, **look)
+        if marks.names:
+            _mark_curve(ax, model, marks.of(model), mark_numbers, marks.symbols, ink)
+        elif numbers(mark).any():
+            _mark_curve(ax, model, read_thresholds(mark), mark_numbers, either(pch, 16), ink)
+        if cost_line:
+            search = Search(model, marks.grid, marks.criteria)
+            height = (search.sens - search.cost_slope * (1 - search.spec)).max()
+            abline(height, search.cost_slope, col=look["col"], lty=3, ax=ax)
+    names = [f"{area_of(m)[0]:.2f} {m.name}" if find_auc else m.name for m in models]
+    key = line_key(names, looks, legend_cex) | {"title": say("AUC:")}
+    only = marks.of(models[0]) if len(models) == 1 and marks.names else None
+    marked = add_opt_legend and marks.names and marks.key(only, opt_legend_cex)
+    legends(ax, "bottomright", marked, add_legend and key)
+    return ax
+
+
+def _roc_points(model: Model, thresholds: Array) -> tuple[Array, Array]:
+    found = measures_at(model, thresholds)
+    return 1 - found["specificity"], found["sensitivity"]
+
+
+def _mark_curve(
+    ax: Axes, model: Model, thresholds: Array, labelled: bool, pch: Any, col: Any
+) -> None:
+    x, y = _roc_points(model, thresholds)
+    points(x, y, pch=pch, col=col, cex=1.7, ax=ax)
+    if labelled:
+        text(x, y - 0.03, hundredths(thresholds), pos=4, col=col, cex=0.8, ax=ax)
+
+
+@mirrors("PresenceAbsence", "error.threshold.plot")
+def error_threshold_plot(
+    DATA: Any,
+    threshold: Any = 101,
+    which_model: Any = 1,
+    na_rm: bool = False,
+    xlab: str | None = None,
+    ylab: str | None = None,
+    main: str | None = None,
+    model_names: Any = None,
+    color: Any = None,
+    line_type: Any = None,
+    lwd: float = 1,
+    plot_it: bool = True,
+    opt_thresholds: Any = None,
+    opt_methods: Any = None,
+    req_sens: float | None = None,
+    req_spec: float | None = None,
+    obs_prev: float | None = None,
+    smoothing: int = 1,
+    vert_lines: bool = False,
+    add_legend: bool = True,
+    legend_text: Any = None,
+    legend_cex: float = 0.8,
+    add_opt_legend: bool = True,
+    opt_legend_text: Any = None,
+    opt_legend_cex: float = 0.7,
+    pch: Any = None,
+    FPC: float | None = None,
+    FNC: float | None = None,
+    *,
+    ax: Axes | None = None,
+    language: str | None = None,
+) -> Any:
+    """One model's measures against the threshold.
+
+    Returns the axes or, if thresholds are marked and no `ax` is given, R's table of them.
+    """
+    if not (models := read_models(DATA, which_model, na_rm, model_names, single=True)):
+        return pd.NA
+    needs, say = (req_sens, req_spec, obs_prev, smoothing, FPC, FNC), speaker(language)
+    marks = read_marks(threshold, opt_thresholds, opt_methods, opt_legend_text, pch, *needs)
+    model, drawn = models[0], None
+    chosen = marks.of(model)
+    if plot_it:
+        drawn = unit_square(
+            ax,
+            xlab=either(xlab, say("Threshold")),
+            ylab=either(ylab, say("Accuracy Measures")),
+            main=either(main, model.name),
+        )
+        curves = _error_lines(model, marks, marks.grid)
+        dashes = [3, 2, *(4, 3, 2, 1)[6 - len(curves) :]] if len(curves) < 6 else range(6, 0, -1)
+        looks = line_looks(len(curves), color, either(line_type, True), lwd, dashes)
+        for values, look in zip(curves.values(), looks, strict=True):
+            lines(marks.grid, values, ax=drawn, **look)
+        _mark_lines(drawn, model, marks, chosen, vert_lines or marks.given is not None)
+        key = line_key(either(legend_text, list(map(say, curves))), looks, legend_cex)
+        marked = add_opt_legend and marks.names and marks.key(chosen, opt_legend_cex)
+        legends(drawn, "bottomright", marked, add_legend and key)
+    if ax is not None or not marks.names:
+        return drawn
+    optimal = marks.given is None
+    names = {"opt.methods": marks.criteria.methods} if optimal else {"opt.legend.text": marks.names}
+    return frame(names | measures_at(model, chosen))
+
+
+def _error_lines(model: Model, marks: Marks, thresholds: Array) -> dict[str, Array]:
+    search = Search(model, thresholds, marks.criteria)
+    every = search.measures | {
+        "(Sens+Spec)-1": search.sens + search.spec - 1,
+        "ROC Distance": search.corner_distance,
+    }
+    own = [line for method, line in _OWN_LINES.items() if method in marks.criteria.methods]
+    return {name: every[name] for name in ("sensitivity", "specificity", *own)}
+
+
+def _mark_lines(ax: Axes, model: Model, marks: Marks, chosen: Array, upright: bool) -> None:
+    if not marks.names:
+        return
+    methods = marks.criteria.methods if marks.given is None else marks.names
+    for method, required in (
+        ("ReqSens", marks.criteria.req_sens),
+        ("ReqSpec", marks.criteria.req_spec),
+    ):
+        if method in methods:
+            abline(h=required, col="lightgray", ax=ax)
+    found, homes = _error_lines(model, marks, chosen), _OWN_LINES | {"ReqSpec": "specificity"}
+    heights = [found[homes.get(method, "sensitivity")][at] for at, method in enumerate(methods)]
+    if upright:
+        abline(v=chosen, col="lightgray", ax=ax)
+    points(chosen, np.ones(len(chosen)) if upright else heights, pch=marks.symbols, cex=1.7, ax=ax)

@@ -1,0 +1,88 @@
+"""The types that readr gives to columns of text."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.io.columns import GLANCE, Column, as_class, by_value, converted
+from pyglmr.base.io.notation import OTHER_MARK, decimal_marks, is_address
+from pyglmr.base.vectors.coercion import coerce
+from pyglmr.core.departures import FILE_DIALECT
+from pyglmr.core.values import as_array, unpack
+from pyglmr.core.vector import Array, Vector
+from pyglmr.syntax import backticked
+
+_LOGICAL = re.compile("[TFtf]|TRUE|FALSE|True|False|true|false")
+_DATE = re.compile(r"\d{4}([-/])\d\d\1\d\d")
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d(:\d\d(:\d\d(\.\d+)?)?)?(Z|[-+]\d\d(:?\d\d)?)?)?")
+_CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)?(?: ?([ap])m)?", re.IGNORECASE)
+_ARGUMENTS = {
+    "factor": "levels = NULL, ordered = FALSE, include_na = FALSE",
+    **dict.fromkeys(("date", "datetime", "time"), 'format = ""'),
+}
+
+
+def collector_code(name: str, kind: str) -> str:
+    """One line of readr's `spec`, which says how a column was read."""
+    return f"{backticked(name)} = col_{kind}({_ARGUMENTS.get(kind, '')})"
+
+
+def _all_match(pattern: re.Pattern[str], column: Column) -> bool:
+    # Most columns of text show it in their first rows, which spares reading the others.
+    parts = (column[:GLANCE], column)
+    return all(all(map(pattern.fullmatch, part.dropna().unique())) for part in parts)
+
+
+def as_logical(column: Column, name: str) -> Column:
+    """readr's logicals, which may be written t, f, 1 and 0."""
+    spellings = {"t": "T", "f": "F", "1": "T", "0": "F"}
+    return as_class(pd.Series(column).replace(spellings).array, "logical", ".", name)
+
+
+def as_double(column: Column) -> Column:
+    """Numbers as readr holds them, whole or not."""
+    return as_array(coerce(unpack(column), "double"))
+
+
+def _seconds(texts: Array) -> Vector:
+    def count(text: str) -> float:
+        match = _CLOCK.fullmatch(text)
+        assert match
+        hours = int(match[1])
+        if match[4]:
+            hours = hours % 12 + (12 if match[4] in "pP" else 0)
+        return 3600 * hours + 60 * int(match[2]) + int(match[3] or 0)
+
+    seconds = np.array([count(text) for text in texts], np.float64)
+    return Vector(seconds, attributes={"class": "difftime", "units": "secs"})
+
+
+def guess_from_text(column: Column) -> Column | None:
+    """Logicals, dates, times or clock times, if all the texts are. An impossible date is NA."""
+    if _all_match(_LOGICAL, column):
+        return as_logical(column, "")
+    if _all_match(_DATE, column):
+        days = pd.Series(column).str.replace("/", "-")
+        return pd.to_datetime(days, format="%Y-%m-%d", errors="coerce").to_numpy()
+    if _all_match(_MOMENT, column):
+        return pd.to_datetime(column, format="ISO8601", errors="coerce", utc=True).array
+    return by_value(column, _seconds) if _all_match(_CLOCK, column) else None
+
+
+def looks_grouped(column: Column, dec: str) -> bool:
+    """Whether readr takes it for numbers, from which it drops each mark of thousands."""
+    mark, point = re.escape(OTHER_MARK[dec]), re.escape(dec)
+    number = re.compile(rf"(?!0[^{point}])-?\d[\d{mark}]*({point}[\d{mark}]*)?([eE][-+]?\d+)?")
+    return _all_match(number, column)
+
+
+def read_grouped(column: Column, dec: str) -> Column | None:
+    """Numbers that `looks_grouped`, unless the marks are not between thousands, as in 1,5."""
+    texts = column.dropna().unique().tolist()
+    if FILE_DIALECT.active and (dec not in decimal_marks(texts) or all(map(is_address, texts))):
+        return None
+    bare = pd.Series(column, dtype="string").str.replace(OTHER_MARK[dec], "")
+    return as_double(converted(bare.array, dec))

@@ -1,0 +1,161 @@
+"""readr's readers: base R's splitting of lines, with readr's defaults and types."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.factors import factor
+from pyglmr.base.io.columns import Column, as_class, is_text
+from pyglmr.base.io.guessing import find_separator
+from pyglmr.base.io.read_table import assembled, build_request
+from pyglmr.base.io.repairs import repair_numbers
+from pyglmr.base.io.sources import Text, text_of
+from pyglmr.base.io.table_parser import Request, Table
+from pyglmr.base.vectors.as_is import classes
+from pyglmr.base.vectors.coercion import strings
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, collected
+from pyglmr.core.departures import FILE_DIALECT
+from pyglmr.core.nested import with_marks
+from pyglmr.packages.readr.column_types import (
+    as_double,
+    as_logical,
+    collector_code,
+    guess_from_text,
+    looks_grouped,
+    read_grouped,
+)
+from pyglmr.packages.readxl import unique_names
+from pyglmr.packages.tibble import as_tibble
+
+_LETTERS = "cfidlD?_-"
+_CLASSES = {"c": "character", "i": "integer", "d": "numeric", "D": "Date"}
+# readr's names for R's classes, where they differ.
+_COLLECTORS = {"numeric": "double", "Date": "date", "POSIXct": "datetime", "difftime": "time"}
+_GUESSED_ROWS = 1000
+# readr keeps as text the codes that start with a zero, and R's hexadecimal numbers.
+_CODE = re.compile(r"0[\dxX]")
+
+
+def _letters(col_types: str | None, text: Text, request: Request) -> list[str]:
+    """A letter of `col_types` for each column."""
+    if not isinstance(col_types, str | None) or not set(col_types or "") <= set(_LETTERS):
+        raise Unsupported(f"col_types takes one letter for each column, among {_LETTERS}")
+    rows = min(request.rows or _GUESSED_ROWS, _GUESSED_ROWS)
+    with collected():
+        table = Table(replace(text, notes=[]), replace(request, rows=rows))
+        if table.named_rows:
+            raise PyglmrError(
+                f"the lines of '{text.name}' have a field more than its header: name every "
+                "column in col_names, with skip=1"
+            )
+        first = table.columns([True] * len(table.names))
+    return [
+        "c" if letter == "?" and any(map(_CODE.match, column.dropna().unique())) else letter
+        for letter, column in zip((col_types or "").ljust(len(first), "?"), first, strict=False)
+    ]
+
+
+def _convert(column: Column, letter: str, dec: str, name: str) -> Column:
+    if letter == "f":
+        return factor(column, levels=column.dropna().unique())
+    if letter == "l":
+        return as_logical(column, name)
+    return as_class(column, _CLASSES[letter], dec, name)
+
+
+def _read(text: Text, request: Request, col_types: str | None, prefix: str | None) -> pd.DataFrame:
+    letters = _letters(col_types, text, request)
+    table = Table(text, request)
+    names = [prefix + name[1:] for name in table.names] if prefix else table.names
+    names = unique_names(names)
+    columns = table.columns([letter != "?" for letter in letters])
+    guessed = {(j, names[j]): columns[j] for j, letter in enumerate(letters) if letter == "?"}
+    collectors = {}
+    for (j, name), column in guessed.items():
+        if not is_text(column):
+            columns[j] = as_double(column) if column.dtype.kind == "i" else column
+        elif (typed := guess_from_text(column)) is not None:
+            columns[j] = typed
+        elif looks_grouped(column, table.dec):
+            if (numbers := read_grouped(column, table.dec)) is None:
+                text.note(f"the marks in column '{name}' taken for no marks of thousands")
+            else:
+                columns[j], collectors[name] = numbers, "number"
+                if table.dec != request.dec:
+                    text.note(f"the decimal mark '{table.dec}'")
+    if FILE_DIALECT.active:
+        left = {(j, name): columns[j] for j, name in guessed}
+        for (j, name), numbers in repair_numbers(left, table.reading()).items():
+            columns[j] = as_double(numbers)
+            text.note(f"column '{name}' as numbers")
+    kept = {
+        name: column if letter == "?" else _convert(column, letter, table.dec, name)
+        for name, letter, column in zip(names, letters, columns, strict=True)
+        if letter not in "_-"
+    }
+    text.announce()
+    result = as_tibble(assembled(list(kept), list(kept.values())))
+    found = {name: classes(result[name])[0] for name in kept}
+    spec = tuple(
+        collector_code(name, collectors.get(name) or _COLLECTORS.get(r_class, r_class))
+        for name, r_class in found.items()
+    )
+    return with_marks(result, spec=spec or None)
+
+
+def _readr(r_name: str, sep: str, dec: str, *aliases: str) -> Callable[..., pd.DataFrame]:
+    def reader(
+        file: Any,
+        *,
+        delim: str | None = None,
+        col_names: Any = True,
+        col_types: str | None = None,
+        na: Any = ("", "NA"),
+        comment: str = "",
+        trim_ws: bool = r_name != "read_delim",
+        escape_double: bool = True,
+        skip: int = 0,
+        n_max: float = np.inf,
+        show_col_types: bool = False,
+    ) -> pd.DataFrame:
+        text = text_of(io.StringIO(file) if isinstance(file, str) and "\n" in file else file)
+        given: dict[str, Any] = {"skip": skip}
+        given |= {"sep": delim or sep, "dec": dec, "quote": '"' if sep else ""}
+        given |= {"header": col_names is True, "na_strings": na, "comment_char": comment}
+        given |= {"strip_white": trim_ws, "fill": True, "nrows": n_max}
+        given["col_names"] = None if isinstance(col_names, bool) else strings(col_names)
+        free = {"dec", "quote", "blank_lines_skip", "row_names"}
+        free |= {name for name, value in (("sep", delim), ("skip", skip)) if not value}
+        request = build_request(given, frozenset(free))
+        dialect = replace(
+            request.dialect,
+            keeps_empty_text=True,
+            inner_quotes=False,
+            doubled_quotes=escape_double,
+            white_is_blank=True,
+        )
+        if r_name == "read_delim" and not delim:
+            # Here readr looks for the separator too, so finding it is no departure.
+            dialect = replace(dialect, sep=find_separator(text, dialect, int(skip), dec))
+        request = replace(request, dialect=dialect)
+        result = _read(text, request, col_types, "X" if col_names is False else None)
+        return result if n_max else result.iloc[:0]
+
+    reader.__name__ = reader.__qualname__ = f"readr_{r_name}"
+    reader.__doc__ = f"readr's `{r_name}`: numbers are doubles, and names are kept as they are."
+    return mirrors("readr", r_name, *aliases)(reader)
+
+
+readr_read_csv = _readr("read_csv", ",", ".")
+readr_read_csv2 = _readr("read_csv2", ";", ",")
+readr_read_tsv = _readr("read_tsv", "\t", ".")
+readr_read_delim = _readr("read_delim", ",", ".")
+readr_read_table = _readr("read_table", "", ".", "read_table2")

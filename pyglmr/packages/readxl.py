@@ -1,0 +1,256 @@
+"""Workbooks, as readxl reads them."""
+
+from __future__ import annotations
+
+import datetime
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.io import titles
+from pyglmr.base.io.columns import Column, as_read, text_column
+from pyglmr.base.io.notation import decimal_marks, is_number
+from pyglmr.base.io.read_table import assembled
+from pyglmr.base.io.repairs import Reading, read_numbers, repair_numbers
+from pyglmr.base.io.sources import Text, content, name_of
+from pyglmr.base.vectors.coercion import coerce, strings
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, inform, suggestion, warn
+from pyglmr.core.departures import FILE_DIALECT
+from pyglmr.core.values import as_array, unpack
+from pyglmr.packages.tibble import as_tibble
+
+Rows = list[list[Any]]
+
+# From the narrowest to the widest: a column takes the widest type among its cells.
+_TYPES = ("logical", "date", "numeric", "text")
+_RANGE = re.compile(r"(?:'?(.+?)'?!)?\$?([A-Z]{1,3})\$?([1-9]\d*):\$?([A-Z]{1,3})\$?([1-9]\d*)")
+_EPOCH = datetime.datetime(1899, 12, 30)
+_GUESSED_ROWS = 1000
+_REMEDIES = ('col_types="text" (and gsub, for thousands)', 'col_types="numeric"')
+_MOST_CELLS = 10**8
+
+
+def unique_names(names: list[str]) -> list[str]:
+    """The tidyverse's repair: a name that is empty or repeated gets its position."""
+    counts = Counter(names)
+    mended = [
+        name if name and counts[name] == 1 else f"{name}...{j}" for j, name in enumerate(names, 1)
+    ]
+    if changes := [
+        f"• `{old}` -> `{new}`" for old, new in zip(names, mended, strict=True) if old != new
+    ]:
+        inform("\n".join(["New names:", *changes]))
+    return mended
+
+
+def _workbook(path: Any) -> Any:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        return CalamineWorkbook.from_filelike(io.BytesIO(content(path)))
+    except CalamineError as error:
+        raise PyglmrError(
+            f"'{name_of(path)}' is no workbook ({error}): for text, use read_csv"
+        ) from None
+
+
+@mirrors("readxl", "excel_sheets")
+def excel_sheets(path: Any) -> Any:
+    return np.array(_workbook(path).sheet_names, object)
+
+
+def _cells(path: Any, sheet: Any, area: str | None) -> Rows:
+    book, corners = _workbook(path), _RANGE.fullmatch(area or "")
+    if area is not None and not corners:
+        raise Unsupported(
+            f'range takes a rectangle such as "B3:D87" or "Sheet!B3:D87", not {area!r}'
+        )
+    sheet, names = (corners and corners[1]) or (1 if sheet is None else sheet), book.sheet_names
+    if sheet not in (names if isinstance(sheet, str) else range(1, len(names) + 1)):
+        raise PyglmrError(f"Sheet '{sheet}' not found among {names}{suggestion(str(sheet), names)}")
+    page = book.get_sheet_by_name(
+        sheet if isinstance(sheet, str) else names[int(sheet) - 1], load_merged_cells=False
+    )
+    rows = page.to_python(skip_empty_area=False)
+    if not corners:
+        return rows
+    left, right = (
+        sum((ord(c) - 64) * 26**k for k, c in enumerate(corners[j][::-1])) for j in (2, 4)
+    )
+    top, bottom = int(corners[3]), int(corners[5])
+    if not 0 < (right - left + 1) * (bottom - top + 1) <= _MOST_CELLS:
+        raise PyglmrError(f"range {area!r} must hold 1 to {_MOST_CELLS:,} cells")
+    rows += [[]] * (bottom - len(rows))
+    return [(row + [""] * (right - len(row)))[left - 1 : right] for row in rows[top - 1 : bottom]]
+
+
+def _type_of(cell: Any) -> str:
+    if isinstance(cell, bool | str):
+        return "text" if isinstance(cell, str) else "logical"
+    return "numeric" if isinstance(cell, int | float) else "date"
+
+
+def _moment(cell: Any) -> datetime.datetime:
+    if isinstance(cell, datetime.time):
+        return datetime.datetime.combine(datetime.date(1899, 12, 31), cell)
+    if isinstance(cell, datetime.timedelta | int | float):
+        return _EPOCH + (cell if isinstance(cell, datetime.timedelta) else datetime.timedelta(cell))
+    return pd.Timestamp(cell).to_pydatetime()
+
+
+def _spelled(cell: Any) -> str:
+    if cell is None or isinstance(cell, str):
+        return cell or ""
+    if _type_of(cell) == "date":
+        cell = (_moment(cell) - _EPOCH) / datetime.timedelta(1)
+    return str(cell).upper() if isinstance(cell, bool) else repr(cell).removesuffix(".0")
+
+
+def _widest_type(cells: Sequence[Any]) -> str:
+    kinds = {_type_of(cell) for cell in cells if cell is not None}
+    return max(kinds, key=_TYPES.index, default="logical")
+
+
+def _guess_type(cells: Sequence[Any], guess_max: float | None, name: str, source: Text) -> str:
+    """readxl's guess from the first rows, unless it would turn later values into TRUE or NA."""
+    count = int(min(_GUESSED_ROWS if guess_max is None else guess_max, len(cells)))
+    kind = _widest_type(cells[:count])
+    if guess_max is not None or not FILE_DIALECT.active:
+        return kind
+    if kind == "logical" and (widest := _widest_type(cells[count:])) != kind:
+        source.note(f"the type of column '{name}' taken from all its rows")
+        return widest
+    return kind
+
+
+def _typed_texts(cells: Sequence[Any]) -> Column | None:
+    """The cells of text, if one holds a comma and the other cells are numbers."""
+    texts = [cell if isinstance(cell, str) else None for cell in cells]
+    if not any("," in text for text in texts if text):
+        return None
+    kinds = {_type_of(cell) for cell in cells if cell is not None}
+    return pd.array(texts, dtype="string") if kinds <= {"text", "numeric"} else None
+
+
+def _read_typed_numbers(cells: dict[str, Sequence[Any]], types: list[str], source: Text) -> None:
+    """Put numbers in the place of texts such as 1,5, which a spreadsheet did not recognise."""
+    doubtful, numbers = {}, {}
+    for j, (name, column) in enumerate(cells.items()):
+        if types[j] not in ("guess", "numeric") or (texts := _typed_texts(column)) is None:
+            continue
+        marks = decimal_marks(text.strip() for text in texts.dropna())
+        # Beside numbers with decimals, 1,2 is no list of answers.
+        has_fractions = any(isinstance(cell, float) and cell % 1 for cell in column)
+        if marks and (types[j] == "numeric" or (has_fractions and len(marks) == 1)):
+            numbers[j, name] = read_numbers(texts, min(marks), ())
+        else:
+            doubtful[j, name] = texts
+    reading = Reading(sep="", dec=",", where=lambda row: f"in row {row + 1}", remedies=_REMEDIES)
+    for (_, name), column in (numbers | repair_numbers(doubtful, reading)).items():
+        pairs = zip(cells[name], unpack(column).floats().tolist(), strict=True)
+        cells[name] = [value if isinstance(cell, str) else cell for cell, value in pairs]
+        source.note(f"column '{name}' as numbers")
+
+
+def _column(cells: Sequence[Any], kind: str, name: str) -> Column:
+    if kind == "text":
+        return as_read(text_column([_spelled(cell) for cell in cells], ("",)))
+    values = list(cells)
+    for row, cell in enumerate(cells):
+        if cell is not None and _type_of(cell) != kind:
+            values[row] = _coerced(cell, kind, f"row {row + 1} of column '{name}'")
+    if kind == "date":
+        moments = [None if cell is None else _moment(cell) for cell in values]
+        return pd.to_datetime(moments, utc=True).array
+    return as_array(coerce(unpack(values), "double" if kind == "numeric" else "logical"))
+
+
+def _coerced(cell: Any, kind: str, place: str) -> Any:
+    try:
+        value = float(cell if isinstance(cell, bool) else _spelled(cell))
+    except ValueError:
+        warn(f"Expecting {kind} in {place}: got '{cell}'")
+        return None
+    if kind != "logical":
+        warn(f"Coercing {_type_of(cell)} to {kind} in {place}")
+    return value
+
+
+def _trimmed(rows: Rows) -> Rows:
+    """The smallest rectangle that holds every value."""
+    for _ in range(2):
+        used = [j for j, row in enumerate(rows) if any(cell != "" for cell in row)]
+        rows = (
+            [list(line) for line in zip(*rows[used[0] : used[-1] + 1], strict=True)] if used else []
+        )
+    return rows
+
+
+def _without_title(rows: Rows, first_line: int, source: Text) -> Rows:
+    head = [[_spelled(cell) for cell in row] for row in rows[:100]]
+    if not (count := titles.count_title_rows(head)):
+        return rows
+    lines = [first_line + place for place, _ in enumerate(head)]
+    titles.refuse_data_in_title(head, lines, count, source.name)
+    source.note("the title above its header left out")
+    return _trimmed(rows[count:])
+
+
+@mirrors("readxl", "read_excel", "read_xlsx", "read_xls")
+def read_excel(
+    path: Any,
+    sheet: Any = None,
+    range: str | None = None,
+    col_names: Any = True,
+    col_types: Any = None,
+    na: Any = "",
+    trim_ws: bool = True,
+    skip: int | None = None,
+    n_max: float = np.inf,
+    guess_max: float | None = None,
+) -> pd.DataFrame:
+    """A sheet of an Excel or OpenDocument workbook, with readxl's types and names."""
+    source, missing = Text(name_of(path), b"", []), {"", *strings(na)}
+    rows = whole = _cells(path, sheet, range)
+    rows = rows if range else _trimmed(rows[int(skip or 0) :])
+    if rows and col_names is True and skip is None and not range and FILE_DIALECT.active:
+        first_line = next(line for line, row in enumerate(whole, 1) if set(row) != {""})
+        rows = _without_title(rows, first_line, source)
+    names = [_spelled(cell).strip() for cell in rows.pop(0)] if col_names is True and rows else []
+    rows = rows[: int(min(n_max, len(rows)))]
+    width = len(rows[0]) if rows else len(names)
+    names = names or ([""] * width if isinstance(col_names, bool) else strings(col_names))
+    types = strings(col_types) or ["guess"]
+    types = types * width if len(types) == 1 else types
+    if not len(names) == len(types) == width or not {*_TYPES, "guess", "skip"}.issuperset(types):
+        raise PyglmrError(f"the sheet has {width} columns: col_names and col_types must fit them")
+    numeric_na = any(map(is_number, missing))
+
+    def cleaned(cell: Any) -> Any:
+        cell = cell.strip(" \t") if trim_ws and isinstance(cell, str) else cell
+        return None if (_spelled(cell) if numeric_na else cell) in missing else cell
+
+    cells = (
+        list(zip(*([cleaned(cell) for cell in row] for row in rows), strict=True)) or [()] * width
+    )
+    if FILE_DIALECT.active and len(rows) > 1 and width > 1:
+        titles.warn_of_total(rows[-1][0], source.name)
+        if not range and (empty := [""] * width) in rows:
+            titles.warn_of_empty_row(f"row {rows.index(empty) + 1} of the data in '{source.name}'")
+    by_name: dict[str, Sequence[Any]] = dict(zip(unique_names(names), cells, strict=True))
+    if FILE_DIALECT.active:
+        _read_typed_numbers(by_name, types, source)
+    columns = {}
+    for (name, column), kind in zip(by_name.items(), types, strict=True):
+        if kind == "guess":
+            kind = _guess_type(column, guess_max, name, source)
+        if kind != "skip":
+            columns[name] = _column(column, kind, name)
+    source.announce()
+    return as_tibble(assembled(list(columns), list(columns.values())))

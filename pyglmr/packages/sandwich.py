@@ -1,0 +1,158 @@
+"""Covariances that allow for unequal variances or for clusters (Zeileis 2004, 2006 and 2020)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.factors import factored, used_levels
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
+from pyglmr.core.departures import EMPTY_CLUSTERS
+from pyglmr.core.pairing import refuse_reordered
+from pyglmr.core.values import as_frame, as_list, is_frame, is_list, matrix, unpack
+from pyglmr.core.vector import Array, Vector
+from pyglmr.fitting import rowwise
+from pyglmr.fitting.problem import Block
+from pyglmr.formula.data import Table
+from pyglmr.formula.evaluator import Evaluator
+from pyglmr.formula.notation import Formula, home_of, to_formula
+from pyglmr.formula.scope import Scope
+from pyglmr.formula.terms import expand
+from pyglmr.stats.accessors import fitted_model
+from pyglmr.stats.model.classes import Glm, Model
+
+# What multiplies a row's squared residual, given its leverage and that over the mean leverage.
+_INFLATIONS: dict[str, Callable[[Array, Array], Any]] = {
+    "HC3": lambda hat, _: (1 - hat) ** -2.0,
+    "HC": lambda *_: 1.0,
+    "HC0": lambda *_: 1.0,
+    "HC1": lambda hat, _: 1 / (1 - hat.mean()),
+    "HC2": lambda hat, _: 1 / (1 - hat),
+    "HC4": lambda hat, ratio: (1 - hat) ** -np.minimum(ratio, 4),
+    "HC4m": lambda hat, ratio: (1 - hat) ** -(np.minimum(ratio, 1) + np.minimum(ratio, 1.5)),
+    "HC5": lambda hat, ratio: (1 - hat) ** -(np.minimum(ratio, max(4, 0.7 * ratio.max())) / 2),
+}
+
+
+@mirrors("sandwich", "vcovHC", in_formula=True)
+def vcov_hc(x: Any, type: str = "HC3") -> pd.DataFrame:
+    """The sandwich covariance of the coefficients; `type` is one of "HC0" to "HC5", or "HC4m"."""
+    model = fitted_model(x, "vcov_hc")
+    block, fit = model.problem, model.fit
+    if type == "const" or not isinstance(block, Block) or model.census.used < model.census.rows:
+        raise Unsupported('vcov_hc of type "const", of a Dask fit, or with weights of zero')
+    inflation = _INFLATIONS[match_arg(type, list(_INFLATIONS), "type")]
+    hat = rowwise.leverages(block, fit.weights_at, fit.factor.inverse_root)
+    scores = _scores(block, model)
+    with np.errstate(all="ignore"):
+        roots = scores * np.sqrt(inflation(hat, hat / hat.mean()))
+    return _sandwiched(model, block.design.gram(roots, roots)[:-1, :-1])
+
+
+def _scores(block: Block, model: Model) -> Array:
+    """What multiplies each row of X in the score."""
+    weights = rowwise.working_weights(block, model.fit.weights_at)
+    return weights * rowwise.working_residuals(block, model.fit.beta)
+
+
+def _sandwiched(model: Model, meat: Array) -> pd.DataFrame:
+    bread, names = model.fit.factor.covariance[~model.aliased], model.column_names[~model.aliased]
+    return matrix(bread @ meat @ bread.T, names, names)
+
+
+@mirrors("sandwich", "sandwich", in_formula=True)
+def sandwich(x: Any, *, adjust: bool = False) -> pd.DataFrame:
+    """`vcov_hc` of type "HC0", or of type "HC1" with `adjust`."""
+    return vcov_hc(x, "HC1" if adjust else "HC0")
+
+
+@mirrors("sandwich", "vcovCL", in_formula=True)
+def vcov_cl(
+    x: Any, cluster: Any = None, type: str | None = None, *, cadjust: bool = True
+) -> pd.DataFrame:
+    """The sandwich covariance of the coefficients, where rows of one cluster may be correlated.
+
+    `cluster` is a formula such as "~ site", a vector, or a frame. Several variables cluster in
+    several ways (Cameron, Gelbach and Miller 2011). `type` is "HC0", or "HC1", which is the
+    default for a linear model. `cadjust` multiplies by G / (G - 1), for G clusters.
+    """
+    model = fitted_model(x, "vcov_cl")
+    block, count = model.problem, model.census.rows
+    if not isinstance(block, Block) or model.census.used < count:
+        raise Unsupported("vcov_cl of a Dask fit, or with weights of zero")
+    if type in ("HC2", "HC3"):
+        raise Unsupported('vcov_cl has the types "HC0" and "HC1" only')
+    default = "HC0" if isinstance(model, Glm) else "HC1"
+    kind = match_arg(type or default, ("HC", "HC0", "HC1"), "type")
+    ways = [factored(np.arange(count))] if cluster is None else _clusters(model, cluster)
+    scores, meat = _scores(block, model), np.zeros((block.width, block.width))
+    for size in range(1, len(ways) + 1):
+        for crossed in combinations(ways, size):
+            codes = np.unique([way.data for way in crossed], axis=1, return_inverse=True)[1]
+            filled = int(codes.max()) + 1
+            groups = _count(crossed, filled) if cadjust else filled
+            if groups < 2:
+                raise PyglmrError("'cluster' must have at least two clusters")
+            sums = np.zeros((groups, block.width))
+            for rows in block.design.blocks():
+                np.add.at(
+                    sums, codes[rows], block.design.take(rows).expanded() * scores[rows, None]
+                )
+            meat -= (-1) ** size * (groups / (groups - 1) if cadjust else 1) * (sums.T @ sums)
+    return _sandwiched(model, meat * (count - 1) / model.df_residual if kind == "HC1" else meat)
+
+
+def _count(crossed: tuple[Vector, ...], filled: int) -> int:
+    levels = crossed[0].levels
+    if len(crossed) > 1 or levels is None or len(levels) == filled:
+        return filled
+    if not EMPTY_CLUSTERS.active:
+        return len(levels)
+    EMPTY_CLUSTERS.announce(f"there are {filled} clusters, and R counts {len(levels)}")
+    return filled
+
+
+def _current_table(model: Model, scope: Scope) -> Table:
+    """As in R, a column that was added to the data since the fit can be read."""
+    own, source = model.frame.table, model.call.source("data")
+    current = scope.current(source) if source else None
+    same_rows = isinstance(current, pd.DataFrame) and current.index.equals(own.index)
+    return Table(current) if same_rows else own
+
+
+def _clusters(model: Model, cluster: Any) -> list[Vector]:
+    """Each way of clustering, as a factor on the rows that were fitted."""
+    frame = model.frame
+    if isinstance(cluster, Formula | str):
+        scope = Scope(home=home_of(cluster))
+        evaluator = Evaluator(_current_table(model, scope), scope)
+        given = [evaluator.value(node) for node in expand(to_formula(cluster)).variables]
+    elif is_frame(cluster):
+        given = [column for _, column in as_frame(cluster).items()]
+    elif is_list(cluster):
+        given = list(as_list(cluster))
+    else:
+        given = [cluster]
+    ways = []
+    for values in given:
+        way = factored(values)
+        is_whole = len(way) != len(frame.index) or isinstance(cluster, Formula | str)
+        if frame.rows is not None and is_whole and len(way) == frame.held[0].height:
+            refuse_reordered({"data": frame.table.snapshot, "cluster": way})
+            way = way.take(frame.rows)
+        else:
+            refuse_reordered({"the model": model.fitted_values, "cluster": way})
+        if len(way) != len(frame.index):
+            raise PyglmrError(
+                f"number of observations in 'cluster' and 'estfun()' do not match: {len(way)} "
+                f"and {len(frame.index)}"
+            )
+        if way.na is not None:
+            raise PyglmrError(f"cannot handle NAs in 'cluster': row {frame.index[way.na.argmax()]}")
+        ways.append(way if unpack(values).kind == "factor" else used_levels(way))
+    return ways

@@ -1,0 +1,118 @@
+"""stringr, on base R's functions. NA stays NA, and patterns are ICU's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from pyglmr.base.strings.characters import mapped
+from pyglmr.base.strings.paste_cat import paste
+from pyglmr.base.strings.regex import Pattern, expander, found_in
+from pyglmr.base.strings.texts import nchar, substr
+from pyglmr.base.vectors.coercion import coerce, cycled, on_rows
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
+from pyglmr.core.values import pack, unpack
+from pyglmr.core.vector import Vector
+
+
+def _text(string: Any) -> Vector:
+    return coerce(unpack(string), "character")
+
+
+def _missing_like(result: Any, string: Any) -> Any:
+    source = _text(string)
+    return pack(source.like(unpack(result).data, source.na))
+
+
+def _pattern(pattern: Any) -> Pattern:
+    if len(vector := _text(pattern)) != 1 or vector.names is not None:
+        raise Unsupported("stringr's functions with several patterns, or named ones")
+    if not vector.data[0]:
+        raise PyglmrError("`pattern` can't be missing, nor the empty string")
+    return Pattern(vector, ignore_case=False, perl=False, fixed=False, icu=True)
+
+
+def _each(function: Callable[[str], str], string: Any) -> Any:
+    source = _text(string)
+    return pack(source.like(mapped(function, source.data), source.na))
+
+
+def _replaced(string: Any, pattern: Any, replacement: Any, most: int) -> Any:
+    compiled, source = _pattern(pattern), _text(string)
+    if callable(replacement) or len(new := _text(replacement)) != 1:
+        raise Unsupported("stringr's functions with several replacements, or a function")
+    if new.missing[0]:
+        return pack(source.like(source.data, source.missing | found_in(compiled, source)))
+    expand = expander(new.data[0], perl=False, fixed=False, whole=True)
+    return _each(lambda text: compiled.regex.sub(expand, text, most), source)
+
+
+@mirrors("stringr", "str_detect", in_formula=True)
+def str_detect(string: Any, pattern: Any, negate: bool = False) -> Any:
+    return _missing_like(Vector(found_in(_pattern(pattern), _text(string)) != negate), string)
+
+
+@mirrors("stringr", "str_replace", in_formula=True)
+def str_replace(string: Any, pattern: Any, replacement: str) -> Any:
+    return _replaced(string, pattern, replacement, most=1)
+
+
+@mirrors("stringr", "str_replace_all", in_formula=True)
+def str_replace_all(string: Any, pattern: Any, replacement: str) -> Any:
+    return _replaced(string, pattern, replacement, most=0)
+
+
+@mirrors("stringr", "str_remove", in_formula=True)
+def str_remove(string: Any, pattern: Any) -> Any:
+    return str_replace(string, pattern, "")
+
+
+@mirrors("stringr", "str_remove_all", in_formula=True)
+def str_remove_all(string: Any, pattern: Any) -> Any:
+    return str_replace_all(string, pattern, "")
+
+
+@mirrors("stringr", "str_to_lower", in_formula=True)
+def str_to_lower(string: Any) -> Any:
+    return _each(str.lower, string)
+
+
+@mirrors("stringr", "str_to_upper", in_formula=True)
+def str_to_upper(string: Any) -> Any:
+    return _each(str.upper, string)
+
+
+@mirrors("stringr", "str_trim", in_formula=True)
+def str_trim(string: Any, side: str = "both") -> Any:
+    trims = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}
+    return _each(trims[match_arg(side, list(trims), "side")], string)
+
+
+@mirrors("stringr", "str_length", in_formula=True)
+def str_length(string: Any) -> Any:
+    return _missing_like(nchar(_text(string)), string)
+
+
+@mirrors("stringr", "str_sub", in_formula=True)
+def str_sub(string: Any, start: int = 1, end: int = -1) -> Any:
+    """A negative position counts from the end."""
+    lengths = unpack(nchar(text := _text(string))).data
+    first, last = (place if place >= 0 else lengths + 1 + place for place in (start, end))
+    return _missing_like(substr(text, first, last), string)
+
+
+@mirrors("stringr", "str_c", in_formula=True)
+def str_c(*args: Any, sep: str = "", collapse: str | None = None) -> Any:
+    """`paste`, where NA gives NA."""
+    parts = [one for one in args if one is not None]
+    pasted = unpack(paste(*parts, sep=sep))
+    gaps = reduce(np.logical_or, (cycled(_text(one).missing, len(pasted)) for one in parts))
+    if collapse is None:
+        return on_rows(pack(pasted.like(pasted.data, gaps)), *parts)
+    whole = unpack(paste(pasted, collapse=collapse))
+    return pack(replace(whole.like(whole.data, np.array([gaps.any()])), scalar=True))

@@ -1,0 +1,227 @@
+"""tidyr: wide frames made long, long ones made wide, and columns cut or joined."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.factors import factored
+from pyglmr.base.indexing.frames import classed_like
+from pyglmr.base.strings.regex import Pattern
+from pyglmr.base.vectors.coercion import bare, coerce, joined, picked, strings, unfactored
+from pyglmr.base.vectors.containers import build_frame, entries, frame_columns
+from pyglmr.base.vectors.ordering import ordering
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, warn
+from pyglmr.core.values import as_frame, is_frame, unpack
+from pyglmr.core.vector import Array, Vector
+from pyglmr.packages.dplyr.recoding import coalesce
+from pyglmr.packages.dplyr.verbs import mutate, selected_names
+from pyglmr.packages.tibble import as_tibble, combined, group_names, groups_of, regrouped
+
+
+def _others(table: pd.DataFrame, names: Sequence[str]) -> list[str]:
+    return [name for name in table.columns if name not in names]
+
+
+def _labels(vector: Vector) -> Array:
+    text = coerce(vector, "character")
+    return np.where(text.missing, "NA", text.data).astype(object)
+
+
+def _filler(value: Any, among: Vector) -> Vector:
+    """A whole number that fills gaps among integers is one too."""
+    filler = unpack(value)
+    is_whole = among.kind == "integer" and filler.kind == "double" and not (filler.data % 1).any()
+    return coerce(filler, "integer") if is_whole else filler
+
+
+def _long(
+    table: pd.DataFrame, names: list[str], values: Vector, order: Array, titles: list[str]
+) -> pd.DataFrame:
+    """`values` holds the columns `names` end to end, and `order` picks its items."""
+    which, rows = np.divmod(order, max(len(table), 1))
+    kept = _others(table, names)
+    columns = [bare(column).take(rows) for column in frame_columns(table[kept])]
+    keys = Vector(np.array(names, object)[which])
+    return build_frame([*columns, keys, values.take(order)], [*kept, *titles])
+
+
+@mirrors("tidyr", "pivot_longer")
+def pivot_longer(
+    data: Any,
+    cols: Any,
+    *,
+    names_to: str = "name",
+    values_to: str = "value",
+    values_drop_na: bool = False,
+) -> pd.DataFrame:
+    """One row for each cell of the columns `cols`, row by row."""
+    table = as_frame(data)
+    if not isinstance(names_to, str) or names_to == ".value":
+        raise Unsupported("pivot_longer with several `names_to`")
+    if not (names := selected_names(table, [cols])):
+        raise PyglmrError("`cols` must select at least one column.")
+    values = combined([*map(bare, frame_columns(table[names]))])
+    order = np.arange(len(values)).reshape(len(names), -1).ravel("F")
+    order = order[~values.missing[order]] if values_drop_na else order
+    long = as_tibble(_long(table, names, values, order, [names_to, values_to]))
+    return regrouped(long, [name for name in group_names(table) if name not in names])
+
+
+@mirrors("tidyr", "gather")
+def gather(
+    data: Any, key: str = "key", value: str = "value", *args: Any, na_rm: bool = False
+) -> pd.DataFrame:
+    """The same, column by column. With no selection, all the columns."""
+    table = as_frame(data)
+    names = selected_names(table, args) if args else list(table.columns)
+    parts = [*map(bare, frame_columns(table[names]))]
+    if len({None if one.levels is None else tuple(one.levels) for one in parts}) > 1:
+        warn("attributes are not identical across measure variables; they will be dropped")
+    values = joined([*map(unfactored, parts)])
+    long = classed_like(_long(table, names, values, np.arange(len(values)), [key, value]), table)
+    if not na_rm:
+        return long
+    return as_tibble(long[~values.missing]) if long.attrs else long[~values.missing]
+
+
+def _wide(
+    table: pd.DataFrame,
+    ids: list[str],
+    rows: list[Array],
+    titles: Array,
+    wanted: Array,
+    value: str,
+    fill: Any,
+) -> pd.DataFrame:
+    """A row for each of `rows`, and a column of `value` for each title in `wanted`."""
+    row_of = np.zeros(len(table), np.intp)
+    for row, found in enumerate(rows):
+        row_of[found] = row
+    cells = np.full((len(wanted), len(rows)), -1)
+    cells[pd.Index(wanted).get_indexer(pd.Index(titles)), row_of] = np.arange(len(table))
+    if (cells >= 0).sum() < len(table):
+        raise Unsupported(f"several values of `{value}` for one cell: summarise them first")
+    first = np.array([found[0] for found in rows], np.intp)
+    values = bare(unpack(table[value]))
+    if fill is not None:
+        values = combined([values, _filler(fill, values)])
+        cells[cells < 0] = len(table)
+    columns = [bare(column).take(first) for column in frame_columns(table[ids])]
+    return build_frame([*columns, *(picked(values, found) for found in cells)], [*ids, *wanted])
+
+
+def _one_name(table: pd.DataFrame, choice: Any, argument: str) -> str:
+    if len(names := selected_names(table, [choice])) != 1:
+        raise Unsupported(f"{len(names)} columns as `{argument}`: pyglmr takes one")
+    return names[0]
+
+
+def _sorted_titles(key: Vector) -> Array:
+    return pd.unique(_labels(key)[ordering([factored(key)])])
+
+
+@mirrors("tidyr", "pivot_wider")
+def pivot_wider(
+    data: Any,
+    *,
+    id_cols: Any = None,
+    names_from: Any = "name",
+    names_prefix: str = "",
+    values_from: Any = "value",
+    values_fill: Any = None,
+) -> pd.DataFrame:
+    """A column for each value of `names_from`. Rows and columns come in the order met."""
+    table = as_frame(data)
+    key, value = (
+        _one_name(table, names_from, "names_from"),
+        _one_name(table, values_from, "values_from"),
+    )
+    ids = _others(table, [key, value])
+    ids = ids if id_cols is None else selected_names(table[ids], [id_cols])
+    rows = sorted(groups_of(table, ids), key=lambda found: found[:1].tolist())
+    titles = names_prefix + _labels(unpack(table[key]))
+    fill = None if values_fill is None else entries(values_fill)[0]
+    wide = _wide(table, ids, rows, titles, pd.unique(titles), value, fill)
+    return regrouped(as_tibble(wide), [name for name in group_names(table) if name in ids])
+
+
+@mirrors("tidyr", "spread")
+def spread(data: Any, key: Any, value: Any, fill: Any = None) -> pd.DataFrame:
+    """The same, with rows and columns sorted."""
+    table = as_frame(data)
+    key, value = _one_name(table, key, "key"), _one_name(table, value, "value")
+    ids, keys = _others(table, [key, value]), unpack(table[key])
+    if keys.missing.any():
+        raise Unsupported(f"spread of a key that holds NA: '{key}'")
+    ranks = build_frame([*map(factored, frame_columns(table[ids]))], ids, table.index)
+    if fill is not None:
+        table = mutate(table, **{value: coalesce(table[value], fill)})
+    wide = _wide(
+        table, ids, groups_of(ranks, ids), _labels(keys), _sorted_titles(keys), value, fill
+    )
+    return classed_like(wide, table)
+
+
+@mirrors("tidyr", "replace_na")
+def replace_na(data: Any, replace: Any) -> Any:
+    """A vector with `replace` for its missing values, or a frame with one for each column named."""
+    if is_frame(data):
+        data = as_frame(data)
+        held = {name: one for name, one in entries(replace).items() if name in data.columns}
+        return mutate(data, **{name: replace_na(data[name], one) for name, one in held.items()})
+    filler = _filler(replace, vector := unpack(data))
+    if vector.levels is not None:
+        if filler.data[0] not in vector.levels:
+            raise PyglmrError(f"Can't convert `replace` to the factor: no level {filler.data[0]!r}")
+        filler = Vector(vector.levels.get_indexer(filler.data), levels=vector.levels)
+    return coalesce(data, filler)
+
+
+def _with_new(
+    table: pd.DataFrame, old: list[str], new: dict[str, Vector], remove: bool, after: bool
+) -> pd.DataFrame:
+    """The frame with new columns where the first of the old ones stands."""
+    pairs = list(zip(table.columns, frame_columns(table), strict=True))
+    place = min(map(list(table.columns).index, old)) + after
+
+    def kept(part: list[tuple[str, Vector]]) -> list[tuple[str, Vector]]:
+        return [pair for pair in part if pair[0] not in new and not (remove and pair[0] in old)]
+
+    names, columns = zip(*kept(pairs[:place]), *new.items(), *kept(pairs[place:]), strict=True)
+    return classed_like(build_frame(columns, names, table.index), table)
+
+
+@mirrors("tidyr", "unite")
+def unite(data: Any, col: str, *args: Any, sep: str = "_", remove: bool = True) -> pd.DataFrame:
+    """Several columns pasted into one."""
+    table = as_frame(data)
+    names = selected_names(table, args) if args else list(table.columns)
+    rows = zip(*map(_labels, frame_columns(table[names])), strict=True)
+    pasted = Vector(np.array([sep.join(row) for row in rows], object))
+    return _with_new(table, names, {col: pasted}, remove, after=False)
+
+
+@mirrors("tidyr", "separate")
+def separate(
+    data: Any, col: Any, into: Any, sep: str = "[^[:alnum:]]+", remove: bool = True
+) -> pd.DataFrame:
+    """One column of text cut at a pattern, into as many pieces as `into` has names."""
+    table, names = as_frame(data), strings(into)
+    text = coerce(unpack(table[name := _one_name(table, col, "col")]), "character")
+    if not isinstance(sep, str) or not sep:
+        raise Unsupported("separate at a position, or at an empty pattern")
+    pattern = Pattern(sep, ignore_case=False, perl=True, fixed=False).regex
+    pieces = [
+        [""] * len(names) if gone else pattern.split(one)[:: pattern.groups + 1]
+        for one, gone in zip(text.data, text.missing, strict=True)
+    ]
+    if uneven := [row for row, one in enumerate(pieces, 1) if len(one) != len(names)]:
+        raise Unsupported(f"row {uneven[0]} of '{name}' does not have {len(names)} pieces")
+    grid = np.array(pieces, object).reshape(len(table), len(names))
+    new = {title: Vector(grid[:, place], text.na) for place, title in enumerate(names)}
+    return _with_new(table, [name], new, remove, after=True)

@@ -1,0 +1,1 @@
+"""Judge what the twin did against what R did."""

@@ -1,0 +1,159 @@
+"""Fingerprints: what a recording keeps of the items that the script did not show.
+
+Items are taken in blocks of up to 256. Text, logicals and whole numbers leave a digest of each
+block. Other numbers cannot, since they may differ by rounding. They leave two weighted sums of
+asinh(x / scale), in which a change of x counts by its size relative to x, as the tolerance does.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyglmr.core.vector import Array, Mask
+from pyglmr.parity.compare import tolerance
+from pyglmr.parity.values import Fingerprint, Value
+
+BLOCK = 256
+# RandomState's stream is frozen, which the newer generators' is not. No weight is near zero, so no
+# item can change unseen; they all differ, so no two can change places.
+_DRAWS = np.random.RandomState(0).uniform(-1, 1, (2, BLOCK))
+_WEIGHTS = _DRAWS + np.sign(_DRAWS)
+# Errors within the tolerance add up to less than this many standard deviations.
+_DEVIATIONS = 5
+# The sums keep a hundredth of the tolerance, and no more of the data than that.
+_SUM_UNIT = 2.0**-34
+_DECIMAL = re.compile(r"-?(?<![\d.])(?=[\d.]{12})\d+\.\d+(?:e[-+]\d+)?")
+_MISSING_TEXT = "\x01"
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """How a vector compares with a fingerprint."""
+
+    # The positions of the first block that differs, or None.
+    block: range | None = None
+    # The typical relative error of an item, in the worst block.
+    error: float = 0.0
+
+
+def take_fingerprint(value: Value, scales: Array | float = 0.0) -> Fingerprint:
+    """`scales` is the tolerance's scale for each item."""
+    if value.kind == "character":
+        digests, numbers = _text_digests(value)
+        spelled = (
+            take_fingerprint(Value("double", numbers), np.max(scales)) if len(numbers) else None
+        )
+        return Fingerprint(value.length, digests, spelled=spelled)
+    numbers, starts = value.floats(), _starts(value.length)
+    if value.kind != "double":
+        return Fingerprint(value.length, _digests(numbers, starts))
+    block_scales = np.maximum.reduceat(np.broadcast_to(scales, numbers.shape), starts)
+    block_scales = tolerance.blurred(np.fmax(block_scales, tolerance.LEAST_SCALE))
+    is_whole = np.logical_and.reduceat(tolerance.is_whole(numbers) | ~np.isfinite(numbers), starts)
+    exact = np.where(_spread(is_whole, value.length) | ~np.isfinite(numbers), numbers, 0.0)
+    sums = np.round(_sums(numbers, block_scales) / _SUM_UNIT) * _SUM_UNIT
+    sums[:, is_whole] = np.nan
+    return Fingerprint(value.length, _digests(exact, starts), block_scales, sums.ravel())
+
+
+def match(fingerprint: Fingerprint, value: Value, allowed: float = tolerance.TOLERANCE) -> Match:
+    """Compare a vector with a fingerprint of the same length."""
+    length = fingerprint.length
+    starts, error = _starts(length), 0.0
+    if value.kind == "character":
+        digests, numbers = _text_digests(value)
+        differs = digests != fingerprint.digests
+        spelled = fingerprint.spelled
+        if spelled and not differs.any() and match(spelled, Value("double", numbers)).block:
+            return Match(range(length))
+    elif not len(fingerprint.scales):
+        differs = _digests(value.floats(), starts) != fingerprint.digests
+    else:
+        differs, error = _match_doubles(fingerprint, value.floats(), allowed)
+    if not differs.any():
+        return Match(None, error)
+    first = int(differs.argmax())
+    return Match(range(starts[first], [*starts, length][first + 1]), error)
+
+
+def slack(fingerprint: Fingerprint, numbers: Array, allowed: float) -> Array:
+    """How far each of R's items may be from `numbers`, which match the fingerprint."""
+    if not len(fingerprint.scales):
+        return np.zeros(len(numbers))
+    return allowed * np.fmax(np.abs(numbers), _spread(fingerprint.scales, len(numbers)))
+
+
+def _match_doubles(fingerprint: Fingerprint, numbers: Array, allowed: float) -> tuple[Mask, float]:
+    starts, recorded = _starts(len(numbers)), fingerprint.sums.reshape(2, -1)
+    is_whole = np.isnan(recorded[0])
+    with np.errstate(invalid="ignore"):
+        rounded = np.round(numbers)
+        is_near = np.abs(numbers - rounded) <= slack(fingerprint, numbers, allowed)
+    exact = np.where(_spread(is_whole, len(numbers)), np.where(is_near, rounded, numbers), 0.0)
+    exact = np.where(np.isfinite(numbers), exact, numbers)
+    gaps = np.nan_to_num(np.abs(_sums(numbers, fingerprint.scales) - recorded))
+    sizes = np.diff(starts, append=len(numbers)) - 1
+    most = np.cumsum(np.abs(_WEIGHTS), axis=1)[:, sizes]
+    typical = np.sqrt(np.cumsum(_WEIGHTS**2, axis=1))[:, sizes]
+    beyond = gaps > allowed * np.minimum(most, _DEVIATIONS * typical) + _SUM_UNIT
+    error = float((np.fmax(gaps, _SUM_UNIT * ~is_whole) / typical).max())
+    return beyond.any(axis=0) | (_digests(exact, starts) != fingerprint.digests), error
+
+
+def _starts(length: int) -> Array:
+    """Blocks are of one size, give or take an item: a short last one could be guessed."""
+    count = -(-length // BLOCK)
+    return np.arange(count, dtype=np.int64) * length // count
+
+
+def _spread(by_block: Array, length: int) -> Array:
+    return np.repeat(by_block, np.diff(_starts(length), append=length))
+
+
+def _sums(numbers: Array, block_scales: Array) -> Array:
+    starts, scales = _starts(len(numbers)), _spread(block_scales, len(numbers))
+    finite = np.where(np.isfinite(numbers), numbers, 0.0)
+    # This is asinh(x / scale), written so that a tiny scale cannot overflow.
+    sizes = np.log(np.abs(finite) / 4 + np.hypot(finite / 4, scales / 4)) - np.log(scales / 4)
+    places = np.arange(len(numbers)) - _spread(starts, len(numbers))
+    return np.add.reduceat(_WEIGHTS[:, places] * np.copysign(sizes, finite), starts, axis=1)
+
+
+def _blocks(starts: Array, length: int) -> Iterator[slice]:
+    return itertools.starmap(slice, itertools.pairwise([*starts.tolist(), length]))
+
+
+def _digest(content: bytes) -> int:
+    return int.from_bytes(hashlib.sha256(content).digest()[:8], "little", signed=True)
+
+
+def _digests(numbers: Array, starts: Array) -> Array:
+    # Adding 0.0 turns -0.0 into 0.0, and NaN has many bit patterns.
+    with np.errstate(invalid="ignore"):
+        plain = np.where(np.isnan(numbers), np.nan, numbers + 0.0).astype("<f8")
+    blocks = _blocks(starts, len(numbers))
+    return np.array([_digest(plain[block].tobytes()) for block in blocks], np.int64)
+
+
+def _text_digests(value: Value) -> tuple[Array, Array]:
+    """The digest of each block, and apart from them the numbers that are written out in full."""
+    numbers: list[float] = []
+
+    def set_aside(found: re.Match[str]) -> str:
+        # 0.299999999999999 is 0.3 but for rounding, and must leave the same text.
+        short = f"{float(found[0]):.13g}"
+        if not tolerance.is_written_in_full(short):
+            return short if tolerance.is_written_in_full(found[0]) else found[0]
+        numbers.append(float(found[0]))
+        return "\x02"
+
+    texts = value.data if value.na is None else np.where(value.na, _MISSING_TEXT, value.data)
+    blocks = ("\0".join(texts[block]) for block in _blocks(_starts(len(texts)), len(texts)))
+    digests = [_digest(_DECIMAL.sub(set_aside, text).encode(errors="replace")) for text in blocks]
+    return np.array(digests, np.int64), np.array(numbers)

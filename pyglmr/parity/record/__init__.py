@@ -1,0 +1,1 @@
+"""Run each side, and note what it does."""

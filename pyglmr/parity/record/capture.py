@@ -1,0 +1,156 @@
+"""Python's values in R's shape."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import pyglmr
+from pyglmr.core.conditions import Unsupported
+from pyglmr.core.nested import r_columns
+from pyglmr.core.result import Result
+from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, unpack
+from pyglmr.core.vector import Vector, own_contrasts
+from pyglmr.parity.compare.fields import is_bookkeeping
+from pyglmr.parity.compare.instability import DESIGN, design_sums, is_suspect
+from pyglmr.parity.values import Instability, Value, atomic, labels, listed
+
+MOST_DEPTH = 12
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    # By R's class, the fields that R's objects have.
+    fields: Mapping[str, Iterable[str]]
+    depth: int = 0
+
+
+def capture(value: Any, fields: Mapping[str, Iterable[str]] | None = None) -> Value:
+    """A snapshot of a value, which later changes to it do not reach.
+
+    Of an object, it reads the fields that it declares, and the `fields` named for its class.
+    """
+    # Reading a lazy field is our doing, so its warnings are not the twin's.
+    with warnings.catch_warnings(action="ignore"):
+        return _value(value, _Reading(fields or {}))
+
+
+def _value(value: Any, reading: _Reading) -> Value:
+    try:
+        return _converted(value, replace(reading, depth=reading.depth + 1))
+    except Exception as error:
+        return Value("failed", text=f"{type(error).__name__}: {error}")
+
+
+def _converted(value: Any, reading: _Reading) -> Value:
+    if value is None:
+        return Value("null")
+    if reading.depth > MOST_DEPTH:
+        return Value("omitted", text="nested too deeply")
+    if isinstance(value, Result):
+        return _result(value, reading)
+    if is_frame(value):
+        return _frame(as_frame(value), reading)
+    if is_list(value):
+        items = as_list(value)
+        # A `List` spells a missing name as R prints it.
+        names = None if items.names is None else ["NA" if n == "<NA>" else n for n in items.names]
+        return listed((_value(item, reading) for item in items), names)
+    if is_atomic(value):
+        return _vector(unpack(value), reading)
+    return Value("omitted", text=type(value).__name__)
+
+
+def _result(result: Result, reading: _Reading) -> Value:
+    classes = tuple(result.r_class)
+    if "formula" in classes:
+        return Value("formula", text=repr(getattr(result, "formula", result)), classes=classes)
+    names = dict.fromkeys([*result.r_fields, *reading.fields.get(classes[0], ())])
+    fields = {name: _field(result, name, reading) for name in names}
+    held = {name: field for name, field in fields.items() if field is not None}
+    is_ours = type(result).__module__.startswith("pyglmr.")
+    value = listed(held.values(), held, classes=classes, is_result=True, is_ours=is_ours)
+    value.declared = tuple(result.r_fields)
+    # Looking for separation is costly, so only suspect fits are asked.
+    if is_suspect(value):
+        _note_instability(result, value)
+    return value
+
+
+def _note_instability(fit: Result, value: Value) -> None:
+    diverged = getattr(fit, "diverged", False)
+    if diverged or getattr(fit, "separated", False):
+        value.instability = Instability(diverged, tuple(getattr(fit, "infinite", ())))
+        if "glm" in value.classes:
+            design = np.asarray(pyglmr.model_matrix(fit), float)
+            value.attributes[DESIGN] = atomic("double", design_sums(design))
+
+
+def _field(result: Result, name: str, reading: _Reading) -> Value | None:
+    try:
+        return _value(result.field(name), reading)
+    except Exception as error:
+        if isinstance(error, Unsupported) and name not in result.r_fields:
+            return None
+        return Value("failed", text=f"{type(error).__name__}: {error}")
+
+
+def _frame(frame: pd.DataFrame, reading: _Reading) -> Value:
+    columns = r_columns(frame)
+    parts = (_column(column, reading) for _, column in columns)
+    value = listed(parts, (name for name, _ in columns), classes=("data.frame",))
+    value.attributes["row.names"] = _labels(frame.index)
+    for name, held in as_list(pyglmr.attributes(frame)).items():
+        if name != "class" and not is_bookkeeping(name) and not value.has(name):
+            value.attributes[name] = _value(held, reading)
+    return value
+
+
+def _column(column: Any, reading: _Reading) -> Value:
+    if column.ndim == 2:
+        return _value(column, reading)
+    if column.dtype == object and is_list(items := column.tolist()):
+        return _value(items, reading)
+    return _value(column.array, reading)
+
+
+def _vector(vector: Vector, reading: _Reading) -> Value:
+    if vector.levels is None:
+        value = atomic(vector.kind, vector.data, vector.na)
+    else:
+        value = atomic("integer", vector.data.astype(np.int64) + 1, vector.na)
+        value.attributes["levels"] = _labels(vector.levels)
+        value.classes = ("ordered", "factor") if vector.ordered else ("factor",)
+        if (contrasts := own_contrasts(vector)) is not None:
+            value.attributes["contrasts"] = _value(contrasts, reading)
+    if vector.dim is not None:
+        value.attributes["dim"] = atomic("integer", np.array(vector.dim))
+    elif (names := vector.names) is not None:
+        value.attributes["names"] = _labels(names)
+    if axes := vector.dimnames:
+        titles = ["" if axis is None or axis.name is None else str(axis.name) for axis in axes]
+        parts = (Value("null") if axis is None else _labels(axis) for axis in axes)
+        value.attributes["dimnames"] = listed(parts, titles if any(titles) else None)
+    for name, held in vector.attributes.items():
+        if name == "class":
+            value.classes = (held,) if isinstance(held, str) else tuple(held)
+        else:
+            value.attributes.setdefault(name, _value(held, reading))
+    return value
+
+
+def _labels(index: pd.Index) -> Value:
+    if isinstance(index.dtype, np.dtype) and index.dtype.kind in "iu":
+        return labels(index.to_numpy())
+    return labels(_label(item) for item in index.tolist())
+
+
+def _label(item: Any) -> str:
+    if isinstance(item, str):
+        return item
+    return "NA" if pd.isna(item) is True else str(item)

@@ -1,1 +1,0 @@
-"""ggplot2's grammar. Numbers and labels are computed here as in R, and plotnine draws them."""

@@ -1,1 +1,0 @@
-"""PresenceAbsence's plots."""

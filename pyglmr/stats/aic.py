@@ -1,0 +1,114 @@
+"""`logLik`, `AIC`, `BIC` and `extractAIC`."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.vectors.containers import Named, arguments
+from pyglmr.core.caller import CallSite
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.classed import Classed
+from pyglmr.core.conditions import warn
+from pyglmr.core.departures import WEIGHTED_LIKELIHOOD
+from pyglmr.core.result import lines
+from pyglmr.core.values import frame, nullable
+from pyglmr.printing.numbers import format_number
+from pyglmr.stats.accessors import fitted_model
+from pyglmr.stats.model.classes import Glm, Model
+
+_LOG_LIK_ATTRIBUTES = {
+    "lm": ("nall", "nobs", "df"),
+    "glm": ("nobs", "df"),
+    "negbin": ("df", "nobs"),
+}
+
+
+class LogLik(Classed):
+    """A log-likelihood: a float that knows its `df` and `nobs`. It is NaN for a quasi family."""
+
+    r_class = ("logLik",)
+
+    @property
+    def df(self) -> int:
+        return self.attrs["df"]
+
+    @property
+    def nobs(self) -> int:
+        return self.attrs["nobs"]
+
+    def __repr__(self) -> str:
+        return _log_lik_lines(self)[0]
+
+
+@lines.register
+def _log_lik_lines(value: LogLik, digits: int | None = None) -> list[str]:
+    number = "NA" if math.isnan(value) else format_number(float(value), digits)
+    return [f"'log Lik.' {number} (df={value.df})"]
+
+
+@mirrors("stats", "logLik", in_formula=True)
+def log_lik(object: Any) -> LogLik:
+    """The maximised log-likelihood."""
+    if isinstance(object, LogLik):
+        return object
+    model = fitted_model(object, "log_lik")
+    rows = model.census.rows if model.r_likelihood else model.census.used
+    attrs = {"nall": rows, "nobs": rows, "df": model.parameter_count}
+    order = _LOG_LIK_ATTRIBUTES[model.r_class[0]]
+    return LogLik(model.log_likelihood, {name: attrs[name] for name in order} | {"class": "logLik"})
+
+
+@mirrors("stats", "AIC", in_formula=True)
+def aic(object: Any, *others: Any, k: float = 2) -> Any:
+    """Akaike's criterion; for several models, a frame with a row for each."""
+    return _criterion("AIC", (object, *others), k)
+
+
+@mirrors("stats", "BIC", in_formula=True)
+def bic(object: Any, *others: Any) -> Any:
+    """Schwarz's criterion; for several models, a frame with a row for each."""
+    models = arguments((object, *others), {})
+    glms = (model for model in models if isinstance(model, Glm) and not model.r_likelihood)
+    if any(model.census.used < model.census.rows for model in glms):
+        WEIGHTED_LIKELIHOOD.announce("the BIC does not count the rows of weight zero")
+    return _criterion("BIC", (object, *others), None)
+
+
+def _criterion(name: str, given: tuple[Any, ...], k: float | None) -> Any:
+    fits = [log_lik(model) for model in arguments(given, {})]
+    values = [(math.log(fit.nobs) if k is None else k) * fit.df - 2 * float(fit) for fit in fits]
+    if len(fits) == 1:
+        return pd.NA if math.isnan(values[0]) else values[0]
+    if len({fit.nobs for fit in fits}) > 1:
+        warn("models are not all fitted to the same number of observations")
+    site = CallSite(*map(str, range(1, len(fits) + 1)))
+    labels = [
+        one.name if isinstance(one, Named) else site.source(str(position))
+        for position, one in enumerate(given, 1)
+    ]
+    return frame({"df": [fit.df for fit in fits], name: nullable(np.array(values))}, labels)
+
+
+@mirrors("stats", "extractAIC", in_formula=True)
+def extract_aic(fit: Any, scale: float = 0, k: float = 2) -> Any:
+    """The degrees of freedom and the criterion that `step` compares."""
+    model = fitted_model(fit, "extract_aic")
+    edf = model.census.rows - model.df_residual
+    return nullable(np.array([edf, step_criterion(model, scale, k)]))
+
+
+def step_criterion(model: Model, scale: float, k: float) -> float:
+    """R counts rows of weight zero among the parameters here, which shifts all models alike."""
+    rows = model.census.rows
+    edf = rows - model.df_residual
+    if isinstance(model, Glm):
+        return model.criterion(edf, k)
+    with np.errstate(divide="ignore"):
+        misfit = (
+            model.deviance / scale - rows if scale > 0 else rows * np.log(model.deviance / rows)
+        )
+    return float(misfit + k * edf)

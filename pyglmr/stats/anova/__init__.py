@@ -1,0 +1,1 @@
+"""`anova`, `drop1` and `add1`."""

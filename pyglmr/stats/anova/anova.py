@@ -1,0 +1,246 @@
+"""`anova`: a model's terms in turn, or several models side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, warn
+from pyglmr.core.generics import generic
+from pyglmr.core.vector import Array
+from pyglmr.fitting.problem import Block
+from pyglmr.stats.accessors import fitted_model
+from pyglmr.stats.anova.refits import (
+    Refits,
+    effects,
+    explained,
+    is_exact,
+    linearised,
+    require_likelihood_fit,
+)
+from pyglmr.stats.anova.tables import (
+    after_blank,
+    chisq_tail,
+    f_tail,
+    formula_text,
+    listed_models,
+    numbered,
+    response_name,
+    tests_table,
+    whole,
+)
+from pyglmr.stats.model.classes import Glm, Lm, Model
+from pyglmr.stats.summary_glm import estimated_dispersion
+from pyglmr.syntax import quoted
+
+_TESTS = ("Rao", "LRT", "Chisq", "F", "Cp")
+
+
+class Scale(NamedTuple):
+    """What a change of deviance is measured against."""
+
+    dispersion: float
+    df: float
+    rows: int
+
+
+@mirrors("stats", "anova", in_formula=True)
+@generic
+def anova(object: Any, *others: Any, **options: Any) -> pd.DataFrame:
+    """Test a model's terms in turn, or each model against the one before.
+
+    See `anova_glm` and `anova_lm` for the options.
+    """
+    raise PyglmrError(f"anova needs a fitted model, not {type(object).__name__}")
+
+
+@anova.register
+def anova_glm(
+    object: Glm, *others: Any, dispersion: float | None = None, test: str | bool | None = None
+) -> pd.DataFrame:
+    """`test` is "Chisq" (or "LRT"), "Rao", "F", "Cp" or False.
+
+    By default it is "F" where the dispersion is estimated, and "Chisq" elsewhere.
+    """
+    glms = [other for other in others if isinstance(fitted_model(other, "anova"), Glm)]
+    if len(glms) < len(others):
+        warn("anova compares a glm with other glms only: the linear models are left out")
+    models = _comparable([object, *glms])
+    largest = min(models, key=lambda model: model.df_residual)
+    chosen = _chosen_test(largest, test, dispersion)
+    if len(models) == 1:
+        columns, rows, heading = _in_turn(object, chosen == "Rao")
+    else:
+        columns, rows, heading = _side_by_side(models, chosen == "Rao")
+    scale = _scale(largest, dispersion, chosen)
+    changes = columns["Rao" if chosen == "Rao" else "Deviance"]
+    tests = _tests(chosen, scale, columns["Resid. Df"], columns["Resid. Dev"], changes)
+    columns |= tests
+    if len(models) == 1:
+        if np.isnan(object.null_deviance):
+            columns = {name: _undefined_start(name, held) for name, held in columns.items()}
+        columns |= {name: whole(columns[name]) for name in ("Df", "Resid. Df")}
+    return tests_table(columns, rows, heading)
+
+
+def _undefined_start(name: str, values: Array) -> Any:
+    """With no intercept, the null model may have no valid mean: R then shows NaN, not a blank."""
+    blank = np.isnan(values)
+    blank[0 if name in ("Resid. Dev", "Cp") else 1 : 2] = False
+    return values if name.endswith("Df") else pd.arrays.FloatingArray(values, blank)
+
+
+def _scale(model: Glm, dispersion: float | None, test: str | None) -> Scale:
+    value, family = estimated_dispersion(model) if dispersion is None else dispersion, model.family
+    fixed = value == 1 if _silent_on_dispersion(model) else not family.law.dispersed
+    if test == "F" and fixed:
+        cause = "fixed dispersion" if _silent_on_dispersion(model) else f"'{family.family}' family"
+        warn(f"using F test with a {cause} is inappropriate")
+    return Scale(value, np.inf if fixed else model.df_residual, model.census.rows)
+
+
+def _silent_on_dispersion(model: Model) -> bool:
+    """MASS's negative binomial family does not tell R whether its dispersion is known."""
+    return model.family.family.startswith("Negative")
+
+
+def _chosen_test(model: Model, test: str | bool | None, dispersion: float | None) -> str | None:
+    if test is not None:
+        return None if test is False else match_arg(test, _TESTS, "test")
+    if dispersion is None and _silent_on_dispersion(model):
+        return None
+    return "F" if dispersion is None and model.family.law.dispersed else "Chisq"
+
+
+def _comparable(models: Sequence[Any]) -> list[Any]:
+    """Those with the first one's response, which must have as many rows."""
+    responses = [response_name(model) for model in models]
+    if strays := [quoted(name) for name in responses if name != responses[0]]:
+        listed = strays[0] if len(strays) == 1 else f"c({', '.join(strays)})"
+        warn(f"models with response ‘{listed}’ removed because response differs from model 1")
+    kept = [model for model, name in zip(models, responses, strict=True) if name == responses[0]]
+    require_same_size([model.census.rows for model in kept])
+    return kept
+
+
+def require_same_size(sizes: Sequence[int]) -> None:
+    if len(set(sizes)) > 1:
+        raise PyglmrError(
+            "models were not all fitted to the same size of dataset: they have "
+            f"{', '.join(map(str, sizes))} rows. Drop the incomplete rows first, with na_omit"
+        )
+
+
+def _in_turn(model: Glm, rao: bool) -> tuple[dict[str, Array], list[str], list[str]]:
+    refits, labels = Refits.of(model), model.terms.term_labels
+    choices = [model.assign <= count for count in range(len(labels) + 1)]
+    fits = refits.fits(choices[not rao : -1])
+    steps = [*fits[rao:], model.fit] if labels else []
+    left = np.array([model.df_null, *(model.census.used - fit.rank for fit in steps)], float)
+    deviances = np.array([model.null_deviance, *(fit.deviance for fit in steps)])
+    columns = {
+        "Df": after_blank(-np.diff(left)),
+        "Deviance": after_blank(np.maximum(-np.diff(deviances), 0)),
+        "Resid. Df": left,
+        "Resid. Dev": deviances,
+    }
+    if rao:
+        pairs = zip(pairwise(choices), fits, strict=True)
+        centred = bool(model.terms.intercept)
+        scores = [refits.score(small, fit, large, centred) for (small, large), fit in pairs]
+        columns["Rao"] = after_blank(scores)
+    heading = (
+        f"Analysis of Deviance Table\n\nModel: {model.family.family}, link: {model.family.link}\n\n"
+        f"Response: {response_name(model)}\n\nTerms added sequentially (first to last)\n\n"
+    )
+    return columns, ["NULL", *labels], [heading]
+
+
+def _differences(models: Sequence[Model], names: Sequence[str]) -> dict[str, Array]:
+    left, deviances = np.array([(model.df_residual, model.deviance) for model in models]).T
+    changes = (after_blank(values[:-1] - values[1:]) for values in (left, deviances))
+    return dict(zip(names, (left, deviances, *changes), strict=True))
+
+
+def _side_by_side(models: list[Glm], rao: bool) -> tuple[dict[str, Array], list[str], list[str]]:
+    for model in models:
+        require_likelihood_fit(model)
+    columns = _differences(models, ("Resid. Df", "Resid. Dev", "Df", "Deviance"))
+    if rao:
+        columns["Rao"] = after_blank([_score(*pair) for pair in pairwise(models)])
+    formulas = listed_models([formula_text(model) for model in models])
+    return columns, numbered(len(models)), ["Analysis of Deviance Table\n", formulas]
+
+
+def _score(first: Glm, second: Glm) -> float:
+    """Rao's statistic for the larger model at the smaller's fit, with the sign of the step."""
+    growth = first.df_residual - second.df_residual
+    small, large = (first, second) if growth > 0 else (second, first)
+    if not isinstance(small.problem, Block) or not isinstance(large.problem, Block):
+        raise Unsupported("Rao's test between models needs their rows in memory: use drop1")
+    linear = linearised(small.problem, small.fit.weights_at, small.fit.beta)
+    linear = replace(linear, design=large.problem.design)
+    return explained(linear, bool(large.terms.intercept)) * (-1 if growth < 0 else 1)
+
+
+@np.errstate(all="ignore")
+def _tests(
+    test: str | None, scale: Scale, left: Array, deviances: Array, changes: Array
+) -> dict[str, Array]:
+    """The columns of a test, given each row's residual degrees of freedom and deviance."""
+    if test is None:
+        return {}
+    if test == "Cp":
+        return {"Cp": deviances + 2 * scale.dispersion * (scale.rows - left)}
+    df = after_blank(-np.diff(left))
+    statistics = changes * np.sign(df) / scale.dispersion
+    # A larger model that fits worse does not contain the smaller one.
+    statistics[(df == 0) | (statistics < 0)] = np.nan
+    if test != "F":
+        return {"Pr(>Chi)": chisq_tail(statistics, np.abs(df))}
+    f = statistics / np.abs(df)
+    return {"F": f, "Pr(>F)": f_tail(f, np.abs(df), scale.df)}
+
+
+@anova.register
+def anova_lm(
+    object: Lm, *others: Any, scale: float = 0, test: str | bool | None = "F"
+) -> pd.DataFrame:
+    """Between models, `test` is "F", "Chisq", "Cp" or None, and `scale` a known variance."""
+    models = _comparable([object, *(fitted_model(other, "anova") for other in others)])
+    if len(models) == 1:
+        return _sums_of_squares(object)
+    columns = _differences(models, ("Res.Df", "RSS", "Df", "Sum of Sq"))
+    largest = min(models, key=lambda model: model.df_residual)
+    df = largest.df_residual
+    against = Scale(scale or (largest.deviance / df if df else np.nan), df, largest.census.rows)
+    chosen = match_arg(test, _TESTS[1:], "test") if test else None
+    columns |= _tests(chosen, against, columns["Res.Df"], columns["RSS"], columns["Sum of Sq"])
+    formulas = listed_models([formula_text(model) for model in models])
+    return tests_table(columns, numbered(len(models)), ["Analysis of Variance Table\n", formulas])
+
+
+@np.errstate(all="ignore")
+def _sums_of_squares(model: Lm) -> pd.DataFrame:
+    if is_exact(model):
+        warn("ANOVA F-tests on an essentially perfect fit are unreliable")
+    assign = model.assign[~model.aliased]
+    counts = np.bincount(assign, minlength=1)
+    shown = np.flatnonzero(counts[1:]) + 1
+    df = np.append(counts[shown], model.df_residual)
+    squares = np.bincount(assign, effects(model) ** 2, minlength=1)[shown]
+    squares = np.append(squares, model.deviance if model.df_residual else 0)
+    means = squares / df
+    f = np.append(means[:-1] / means[-1], np.nan)
+    columns = {"Df": df, "Sum Sq": squares, "Mean Sq": means, "F value": f}
+    return tests_table(
+        columns | {"Pr(>F)": f_tail(f, df, model.df_residual)},
+        [*(model.terms.term_labels[term - 1] for term in shown), "Residuals"],
+        ["Analysis of Variance Table\n", f"Response: {response_name(model)}"],
+    )

@@ -1,0 +1,88 @@
+"""`influence.measures`: every measure in one table, with the rows that stand out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import fdtri
+
+from pyglmr.base.strings.abbreviate import abbreviated
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.result import Result
+from pyglmr.core.values import matrix
+from pyglmr.core.vector import Array, Mask
+from pyglmr.stats.influence.influence import Cases
+from pyglmr.stats.influence.leverage import finite
+from pyglmr.stats.model.call import ModelCall
+
+_MEASURES = ["dffit", "cov.r", "cook.d", "hat"]
+
+
+@dataclass(repr=False, eq=False)
+class InfluenceMeasures(Result):
+    call: ModelCall
+    rows: pd.Index
+    names: list[str]
+    values: Array
+    flags: Mask
+    # R's NAs, in the rows that `na.exclude` left out.
+    blank: Mask
+
+    r_class = ("infl",)
+    r_fields = ("infmat", "is.inf")
+
+    @cached_property
+    def infmat(self) -> pd.DataFrame:
+        return matrix(self.values, self.rows, self.names, self.blank if self.blank.any() else None)
+
+    @cached_property
+    def is_inf(self) -> pd.DataFrame:
+        """Whether each measure is past its usual bound; NA where it is undefined."""
+        return matrix(self.flags, self.rows, self.names, np.isnan(self.values))
+
+
+@mirrors("stats", "influence.measures", in_formula=True)
+def influence_measures(model: Any) -> InfluenceMeasures:
+    """`dfbetas`, `dffits`, `covratio`, Cook's distances and leverages. It has a `summary`."""
+    cases = Cases(model, "influence_measures")
+    n, k = int(np.count_nonzero(cases.hat)), model.rank
+    if n <= k:
+        raise PyglmrError(
+            f"too few cases i with h_ii > 0), n < k: {n} rows for {k} coefficients are too few"
+        )
+    with np.errstate(all="ignore"):
+        ratios = (cases.sigma / cases.scale) ** (2 * k) / (1 - cases.hat)
+    changes = cases.coefficient_changes(standardised=True)
+    values = finite(
+        np.vstack(
+            [
+                changes,
+                cases.dffits(cases.placed_residuals()),
+                ratios,
+                cases.cooks_distances(),
+                cases.hat,
+            ]
+        )
+    )
+    blank = np.zeros(values.shape, bool)
+    if cases.excluded is not None:
+        blank[k], blank[k + 2] = (
+            cases.places[1],
+            cases.excluded if cases.is_glm else cases.places[1],
+        )
+        values[blank] = np.nan
+    # The bounds of Belsley, Kuh and Welsch (1980); Cook's is the median of F(k, n - k).
+    bounds = [*[1] * k, 3 * np.sqrt(k / (n - k)), 3 * k / (n - k), fdtri(k, n - k, 0.5), 3 * k / n]
+    sizes = np.abs(values)
+    sizes[k + 1] = np.abs(1 - values[k + 1])
+    columns = [
+        "1_" if name == "(Intercept)" else name for name in model.column_names[~model.aliased]
+    ]
+    names = [f"dfb.{name}" for name in abbreviated(columns)] + _MEASURES
+    flags = np.array(bounds) < sizes.T
+    return InfluenceMeasures(model.call, cases.index, names, values.T, flags, blank.T)

@@ -1,0 +1,396 @@
+"""Fitted models. Each labelled field is built when it is first asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.vectors.coercion import axis
+from pyglmr.core.catalogue import snake_case
+from pyglmr.core.lists import List
+from pyglmr.core.result import Result
+from pyglmr.core.values import as_array, named
+from pyglmr.core.vector import Array, Vector
+from pyglmr.fitting import rowwise
+from pyglmr.fitting.families import Family
+from pyglmr.fitting.irls import Control, Fit, glm_control
+from pyglmr.fitting.likelihood import Census, has_dispersion_parameter, log_likelihood
+from pyglmr.fitting.null_model import null_deviance
+from pyglmr.fitting.offset_null_model import fit_null_model, has_null_fit
+from pyglmr.fitting.problem import Problem
+from pyglmr.fitting.safeguards import Outcome, infinite_columns
+from pyglmr.formula.columns import Layout
+from pyglmr.formula.labelled import design_matrix, variables_frame
+from pyglmr.formula.model_frame import ModelFrame
+from pyglmr.formula.notation import Formula
+from pyglmr.formula.terms import Terms
+from pyglmr.stats.model.call import ModelCall
+from pyglmr.stats.model.edited import EditedModel
+from pyglmr.stats.model.fields import Coefficients, ReadOnlyResult, series_field
+from pyglmr.stats.model.pickling import drop_unused_columns
+from pyglmr.stats.model.qr import Qr, decomposed
+
+FIT_NAMES = (
+    "coefficients residuals fitted.values effects R rank qr family linear.predictors deviance aic "
+    "null.deviance iter weights prior.weights df.residual df.null y converged boundary"
+)
+KEPT_FIT_NAMES = FIT_NAMES.replace(" y ", " y? ")
+
+
+def is_partitioned(data: Any) -> bool:
+    """Whether it is a Dask frame, which is known without importing Dask."""
+    return hasattr(type(data), "__dask_graph__")
+
+
+@dataclass(repr=False, eq=False)
+class Model(ReadOnlyResult):
+    """What `lm` and `glm` share."""
+
+    call: ModelCall
+    frame: ModelFrame
+    layout: Layout
+    problem: Problem
+    outcome: Outcome
+    census: Census
+    settings: Control
+    # Whether the likelihood is R's even where R's is wrong: see `log_likelihood`.
+    r_likelihood: bool = False
+
+    def with_field(self, r_name: str, value: Any) -> Result:
+        """A field of one's own leaves a whole model; see `EditedModel` for the others."""
+        attribute = snake_case(r_name)
+        if r_name not in self.added and (r_name in self.r_names or hasattr(self, attribute)):
+            return EditedModel(self, {r_name: value})
+        model = copy(self)
+        added = tuple(name for name in (*self.added, r_name) if name != r_name or value is not None)
+        vars(model).update({attribute: value, "added": tuple(dict.fromkeys(added))})
+        return model
+
+    def field(self, r_name: str) -> Any:
+        # R keeps these only on request, though the attributes are there.
+        return None if r_name in ("x", "y") and not self._has(r_name) else super().field(r_name)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(vars(self))
+        if not is_partitioned(self.call.arguments.get("data")):
+            state["call"], state["frame"] = drop_unused_columns(self.call, self.frame)
+        return state
+
+    @property
+    def fit(self) -> Fit:
+        return self.outcome.fit
+
+    @property
+    def terms(self) -> Terms:
+        return self.frame.terms
+
+    @property
+    def formula(self) -> Formula:
+        return self.call.formula
+
+    @property
+    def family(self) -> Family:
+        return self.problem.family
+
+    @property
+    def rank(self) -> int:
+        return self.fit.rank
+
+    @property
+    def deviance(self) -> float:
+        return self.fit.deviance
+
+    @property
+    def df_residual(self) -> int:
+        return self.census.used - self.rank
+
+    @property
+    def assign(self) -> Array:
+        return self.layout.assign
+
+    @cached_property
+    def column_names(self) -> pd.Index:
+        return axis(self.layout.names)
+
+    @cached_property
+    def aliased(self) -> Array:
+        """Whether each column is a combination of those before it."""
+        kept = self.fit.factor.kept
+        return np.zeros(self.problem.width, bool) if kept is None else ~kept
+
+    def per_column(self, values: Array) -> pd.Series:
+        """One value for each coefficient, with NA for the aliased ones."""
+        if self.fit.factor.kept is not None:
+            values = as_array(Vector(np.where(self.aliased, np.nan, values), self.aliased))
+        return pd.Series(values, self.column_names)
+
+    def per_row(self, function: Callable[..., Array], *arguments: Any) -> Any:
+        """`function(block, *arguments)` over the rows that were fitted, with their labels."""
+        return self.problem.labelled(self.frame.index, function, *arguments)
+
+    def padded(self, value: Any) -> Any:
+        """A value for each fitted row, with NA in the rows that `na.exclude` left out."""
+        return self.frame.padded(value)
+
+    @property
+    def coefficients(self) -> pd.Series:
+        return Coefficients(self.per_column(self.fit.beta))
+
+    @cached_property
+    def dispersion(self) -> float:
+        """1 where the family fixes it, and else Pearson's estimate, as `summary` gives it."""
+        if not self.family.law.dispersed:
+            return 1.0
+        fit = self.fit
+        if self.family.fixed_weights and fit.point.score is not None:
+            squares = fit.point.score[-1]
+        else:
+            squares = self.problem.total(rowwise.working_squares, fit.weights_at, fit.beta)
+        return float(squares) / self.df_residual if self.df_residual > 0 else np.nan
+
+    @series_field
+    def std_errors(self) -> pd.Series:
+        """The second column of `summary`, without the cost of the rest."""
+        return self.per_column(np.sqrt(self.dispersion * self.fit.factor.variances))
+
+    @cached_property
+    def log_likelihood(self) -> float:
+        """NaN for a quasi family."""
+        return log_likelihood(
+            self.problem, self.fit.beta, self.deviance, self.census, self.r_likelihood
+        )
+
+    @property
+    def parameter_count(self) -> int:
+        """What AIC counts."""
+        quasi = self.family.law.saturated is None
+        return self.rank + (quasi or has_dispersion_parameter(self.problem))
+
+    @series_field
+    def fitted_values(self) -> pd.Series:
+        return self.per_row(rowwise.means, self.fit.beta)
+
+    @series_field
+    def residuals(self) -> pd.Series:
+        """The working residuals, as R's field; see the function `residuals` for the others."""
+        return self.per_row(rowwise.working_residuals, self.fit.beta)
+
+    @property
+    def y(self) -> pd.Series | None:
+        return self.response if self.call.arguments.get("y", True) else None
+
+    @series_field
+    def response(self) -> pd.Series:
+        """The field `y`, whatever the call said of keeping it."""
+        y = self.per_row(rowwise.responses)
+        return (
+            y.astype(bool)
+            if self.frame.held[0].type == "logical" and not self.family.is_binomial
+            else y
+        )
+
+    @cached_property
+    def qr(self) -> Qr:
+        return decomposed(self)
+
+    @property
+    def effects(self) -> pd.Series:
+        return self.qr.effects
+
+    @property
+    def offset(self) -> Array | None:
+        return self.frame.offset()
+
+    @property
+    def x(self) -> pd.DataFrame:
+        return design_matrix(self.frame, self.layout)
+
+    @property
+    def model(self) -> pd.DataFrame | None:
+        return variables_frame(self.frame) if self.call.arguments.get("model", True) else None
+
+    @property
+    def xlevels(self) -> List | None:
+        frame, terms = self.frame, self.terms
+        if len(terms.variables) < 2:
+            return None
+        levels = {terms.names[i]: held.vector.levels for i, held in frame.factors.items() if i}
+        return List({name.strip("`"): np.asarray(held) for name, held in levels.items()})
+
+    @property
+    def contrasts(self) -> List | None:
+        return self.layout.shown_contrasts()
+
+    @property
+    def omitted_count(self) -> int:
+        return self.frame.omitted_count
+
+    @property
+    def na_action(self) -> pd.Series | None:
+        """The positions, from 1, of the rows left out for their missing values."""
+        frame = self.frame
+        if frame.omitted is None or frame.all_rows is None:
+            return None
+        positions = named(np.flatnonzero(frame.omitted) + 1, frame.all_rows[frame.omitted])
+        positions.attrs["class"] = frame.na_action
+        return positions
+
+    def present(self, names: str) -> tuple[str, ...]:
+        """Those of R's `names` that this fit has. R leaves out one marked `?` when it is NULL."""
+        listed = (name for name in names.split() if name[-1] != "?" or self._has(name[:-1]))
+        return (*(name.rstrip("?") for name in listed), *self.added)
+
+    def _has(self, name: str) -> bool:
+        if name in ("model", "x", "y"):
+            kept = name == "model" or (name == "y" and "glm" in self.r_class)
+            return bool(self.call.arguments.get(name, kept))
+        return getattr(self, snake_case(name), None) is not None
+
+    @property
+    def diverged(self) -> bool:
+        """Whether R's own iterations end above a point that they passed, or never settle."""
+        return self.outcome.diverged or (self.fit.wavered and bool(self.outcome.warnings))
+
+    @cached_property
+    def infinite(self) -> list[str]:
+        """The coefficients whose estimates are really infinite, because the data are separated."""
+        with self.problem.cores():
+            return [self.layout.names[j] for j in infinite_columns(self.problem, self.outcome)]
+
+    @property
+    def separated(self) -> bool:
+        return bool(self.infinite)
+
+
+class Lm(Model):
+    """The result of `lm`."""
+
+    r_class = ("lm",)
+    r_fields = (
+        "coefficients",
+        "residuals",
+        "rank",
+        "fitted.values",
+        "assign",
+        "df.residual",
+        "xlevels",
+    )
+
+    @property
+    def r_names(self) -> tuple[str, ...]:
+        plain, weighted = "effects rank fitted.values", "fitted.values effects weights rank"
+        return self.present(
+            f"coefficients residuals {plain if self.weights is None else weighted} assign qr "
+            "df.residual na.action? offset? contrasts? xlevels call terms model? x? y? anova?"
+        )
+
+    @property
+    def weights(self) -> Array | None:
+        return self.frame.numbers("weights")
+
+
+class Glm(Model):
+    """The result of `glm`."""
+
+    r_class: ClassVar[tuple[str, ...]] = ("glm", "lm")
+    r_fields: ClassVar[tuple[str, ...]] = (
+        "coefficients",
+        "residuals",
+        "fitted.values",
+        "rank",
+        "family",
+        "linear.predictors",
+        "deviance",
+        "aic",
+        "null.deviance",
+        "iter",
+        "weights",
+        "prior.weights",
+        "df.residual",
+        "df.null",
+        "y",
+        "converged",
+        "boundary",
+        "xlevels",
+    )
+
+    @property
+    def r_names(self) -> tuple[str, ...]:
+        return self.present(
+            f"{KEPT_FIT_NAMES} model? na.action? x? call formula terms data offset control method "
+            "contrasts xlevels anova?"
+        )
+
+    @property
+    def is_controlled(self) -> bool:
+        """Whether the caller gave a control, which is then honoured."""
+        return not self.call.arguments.keys().isdisjoint(("control", "epsilon", "maxit", "trace"))
+
+    @property
+    def iter(self) -> int:
+        return self.fit.iterations
+
+    @property
+    def converged(self) -> bool:
+        return self.fit.converged
+
+    @property
+    def boundary(self) -> bool:
+        return self.fit.boundary
+
+    @property
+    def df_null(self) -> int:
+        return self.census.used - self.terms.intercept
+
+    @cached_property
+    def null_deviance(self) -> float:
+        if has_null_fit(self):
+            return fit_null_model(self)
+        return null_deviance(self.problem, self.terms.intercept)
+
+    @property
+    def aic(self) -> Any:
+        """NA for a quasi family."""
+        if self.family.law.saturated is None:
+            return pd.NA
+        return 2 * (self.parameter_count - self.log_likelihood)
+
+    def criterion(self, edf: int, k: float) -> float:
+        """The AIC, with a penalty of `k` for each of `edf` parameters."""
+        return 2 * (self.parameter_count - self.log_likelihood) + (k - 2) * edf
+
+    @series_field
+    def linear_predictors(self) -> pd.Series:
+        return self.per_row(rowwise.linear_predictors, self.fit.beta)
+
+    @series_field
+    def weights(self) -> pd.Series:
+        """The working weights of the last iteration."""
+        return self.per_row(rowwise.working_weights, self.fit.weights_at)
+
+    @series_field
+    def prior_weights(self) -> pd.Series:
+        return self.per_row(rowwise.prior_weights)
+
+    @property
+    def r(self) -> pd.DataFrame:
+        """R's field `R`: the triangle of the last iteration's QR decomposition."""
+        return self.qr.triangle
+
+    @property
+    def control(self) -> List:
+        return glm_control(self.settings.epsilon, self.settings.maxit, self.settings.trace)
+
+    @property
+    def method(self) -> str:
+        return self.call.arguments.get("method", "glm.fit")
+
+    @property
+    def data(self) -> Any:
+        return self.call.arguments.get("data")

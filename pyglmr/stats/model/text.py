@@ -1,0 +1,167 @@
+"""R's text for models and their summaries."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import fdtrc
+
+from pyglmr.core.options import SETTINGS
+from pyglmr.core.result import lines
+from pyglmr.core.values import matrix, named, unpack
+from pyglmr.printing.coefficients import coefficient_lines
+from pyglmr.printing.items import label_texts
+from pyglmr.printing.layout import counted, matrix_lines, named_lines
+from pyglmr.printing.numbers import format_number, format_numbers, format_p_values
+from pyglmr.printing.rounding import to_decimals, to_significant, zapped
+from pyglmr.stats.model.classes import Glm, Lm, Model
+from pyglmr.stats.summary_glm import GlmSummary, LmSummary, ModelSummary
+
+_QUARTILES = ["Min", "1Q", "Median", "3Q", "Max"]
+
+
+def model_digits(digits: int | None) -> int:
+    return max(3, SETTINGS.digits - 3) if digits is None else digits
+
+
+def _significant(value: Any, digits: int) -> str:
+    return "NA" if value is pd.NA else format_number(float(to_significant(value, digits)))
+
+
+def _omitted(model: Model) -> list[str]:
+    count = model.omitted_count
+    return [f"  ({counted(count, 'observation')} deleted due to missingness)"] if count else []
+
+
+def _estimates(model: Model, digits: int) -> list[str]:
+    if not model.problem.width:
+        return ["No coefficients"]
+    vector = unpack(model.coefficients)
+    texts = format_numbers(vector.data, vector.na, digits)
+    return ["Coefficients:", *named_lines(texts, model.layout.names, gap=2)]
+
+
+@lines.register
+def _lm_lines(model: Lm, digits: int | None = None) -> list[str]:
+    return ["", "Call:", *lines(model.call), "", *_estimates(model, model_digits(digits)), ""]
+
+
+@lines.register
+def _glm_lines(model: Glm, digits: int | None = None) -> list[str]:
+    digits = model_digits(digits)
+    first, *rest = lines(model.call)
+    null, residual, aic = (
+        _significant(value, digits) for value in (model.null_deviance, model.deviance, model.aic)
+    )
+    return [
+        *("", f"Call:  {first}", *rest, ""),
+        *_estimates(model, digits),
+        *[""] * (1 if model.problem.width else 2),
+        f"Degrees of Freedom: {model.df_null} Total (i.e. Null);  {model.df_residual} Residual",
+        *_omitted(model),
+        f"Null Deviance:\t    {null} ",
+        f"Residual Deviance: {residual} \tAIC: {aic}",
+    ]
+
+
+def _coefficients(summary: ModelSummary, digits: int, options: dict[str, Any]) -> list[str]:
+    model = summary.model
+    if not model.problem.width:
+        return ["No Coefficients"]
+    aliased = np.repeat(model.aliased[:, None], 4, axis=1)
+    table = matrix(summary.table, model.column_names, summary.headers, aliased)
+    lost = model.problem.width - model.rank
+    title = (
+        f"Coefficients: ({lost} not defined because of singularities)" if lost else "Coefficients:"
+    )
+    return [title, *coefficient_lines(table, digits, **options)]
+
+
+def _correlations(summary: ModelSummary, digits: int) -> list[str]:
+    correlation = summary.correlation
+    if correlation is None or (size := len(correlation)) < 2:
+        return []
+    texts = format_numbers(to_decimals(correlation.to_numpy(), 2), digits=digits, nsmall=2)
+    cells = np.array(texts, object).reshape(size, size, order="F")
+    cells[np.triu_indices(size)] = ""
+    names = label_texts(correlation.index)
+    table = matrix_lines(cells[1:, :-1].T.tolist(), names[1:], names[:-1], right=False)
+    return ["Correlation of Coefficients:", *table, ""]
+
+
+def _spread(residuals: Any, model: Model, digits: int) -> Any:
+    """The residuals' quartiles, or all of them when they are few."""
+    if model.df_residual <= 5:
+        return residuals
+    quartiles = np.nanquantile(unpack(residuals).floats(), np.linspace(0, 1, 5))
+    return named(zapped(quartiles, digits + 1), _QUARTILES)
+
+
+@lines.register
+def glm_summary_lines(
+    summary: GlmSummary, digits: int | None = None, show_residuals: bool = False, **options: Any
+) -> list[str]:
+    model, digits = summary.model, model_digits(digits)
+    residuals = []
+    if show_residuals:
+        spread = unpack(_spread(summary.deviance_resid, model, digits))
+        texts = format_numbers(zapped(spread.data, digits + 1), spread.na, digits, na_text="")
+        residuals = ["Deviance Residuals: ", *named_lines(texts, label_texts(spread.names), 2), ""]
+    deviances = format_numbers([summary.null_deviance, summary.deviance], digits=max(5, digits + 1))
+    freedoms = format_numbers([summary.df_null, summary.df_residual], scipen=99)
+    aic = "NA" if summary.aic is pd.NA else format_number(summary.aic, max(4, digits + 1))
+    return [
+        *("", "Call:", *lines(model.call), ""),
+        *residuals,
+        *_coefficients(summary, digits, options),
+        "",
+        f"(Dispersion parameter for {model.family.family} family taken to be "
+        f"{format_number(summary.dispersion)})",
+        "",
+        f"    Null deviance: {deviances[0]}  on {freedoms[0]}  degrees of freedom",
+        f"Residual deviance: {deviances[1]}  on {freedoms[1]}  degrees of freedom",
+        *_omitted(model),
+        f"AIC: {aic}",
+        *("", f"Number of Fisher Scoring iterations: {summary.iter}", ""),
+        *_correlations(summary, digits),
+    ]
+
+
+@lines.register
+def _lm_summary_lines(summary: LmSummary, digits: int | None = None, **options: Any) -> list[str]:
+    model, digits = summary.model, model_digits(digits)
+    weights = model.frame.numbers("weights")
+    weighted = "Weighted " * bool(weights is not None and np.ptp(weights))
+    residuals = [f"ALL {model.rank} residuals are 0: no residual degrees of freedom!"]
+    if model.df_residual:
+        residuals = lines(_spread(summary.residuals, model, digits), digits=digits)
+    correlations = _correlations(summary, digits)
+    return [
+        *("", "Call:", *lines(model.call), ""),
+        *(f"{weighted}Residuals:", *residuals, ""),
+        *_coefficients(summary, digits, options),
+        "",
+        f"Residual standard error: {_significant(summary.sigma, digits)} "
+        f"on {model.df_residual} degrees of freedom",
+        *_omitted(model),
+        *_goodness(summary, digits),
+        "",
+        *correlations,
+    ]
+
+
+def _goodness(summary: LmSummary, digits: int) -> list[str]:
+    if summary.fstatistic is None:
+        return []
+    value, numerator, denominator = summary.fstatistic
+    plain, adjusted, f = (
+        f"{number:.{digits}g}".replace("nan", "NaN").replace("inf", "Inf").rjust(digits + 1)
+        for number in (summary.r_squared, summary.adj_r_squared, value)
+    )
+    p = format_p_values(np.array([fdtrc(numerator, denominator, value)]), digits)[0]
+    return [
+        f"Multiple R-squared:  {plain},\tAdjusted R-squared:  {adjusted} ",
+        f"F-statistic: {f} on {numerator:.0f} and {denominator:.0f} DF,  p-value: {p}",
+    ]

@@ -1,0 +1,105 @@
+"""What a model is made of: its rows, columns, terms, effects and aliases."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.vectors.coercion import texts
+from pyglmr.base.vectors.names_dims import dimnames, length, names
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.result import Result
+from pyglmr.core.values import is_atomic, is_frame, matrix, pack, unpack
+from pyglmr.core.vector import Array
+from pyglmr.fitting import rowwise
+from pyglmr.formula.notation import Formula
+from pyglmr.formula.terms import Terms
+from pyglmr.printing.style import marked
+from pyglmr.stats.accessors import fitted_model
+from pyglmr.stats.model.classes import Glm, Model
+from pyglmr.stats.model.qr import decomposed
+
+# A continued fraction stops after this many steps, or at a remainder this small.
+_CYCLES, _REMAINDER = 10, 1 / 2000
+
+
+@mirrors("stats", "case.names", in_formula=True)
+def case_names(object: Any, full: bool = False) -> Array:
+    """The labels of the rows that were fitted; with `full`, of those of weight zero too."""
+    model = fitted_model(object, "case_names")
+    weights = model.per_row(rowwise.prior_weights)
+    return texts(weights.index if full else weights.index[weights.to_numpy() > 0])
+
+
+@mirrors("stats", "variable.names", in_formula=True)
+def variable_names(object: Any, full: bool = False) -> Array:
+    """The names of the coefficients; with `full`, the aliased ones follow."""
+    model = fitted_model(object, "variable_names")
+    order = np.argsort(model.aliased, kind="stable")
+    return texts(model.column_names[order if full else order[: model.rank]])
+
+
+@mirrors("base", "labels", in_formula=True)
+def labels(object: Any) -> Any:
+    """A model's terms that have a coefficient, or any value's names, or else its positions."""
+    if isinstance(object, Terms):
+        return np.array(object.term_labels, "O")
+    if isinstance(object, Model):
+        terms = np.unique(object.assign[~object.aliased])
+        return np.array(object.terms.term_labels, "O")[terms[terms > 0] - 1]
+    if is_frame(object) or (is_atomic(object) and len(unpack(object).dim or ()) > 1):
+        return dimnames(object)
+    held = names(object)
+    return texts(pd.RangeIndex(1, length(object) + 1)) if held is None else held
+
+
+@mirrors("stats", "effects", in_formula=True)
+def effects(object: Any) -> pd.Series:
+    """The response in the orthogonal basis of the fit: first one item for each coefficient."""
+    model = fitted_model(object, "effects")
+    values = decomposed(model).effects
+    if not isinstance(model, Glm):
+        values.attrs = {"assign": model.assign, "class": "coef"}
+    return pack(unpack(values))
+
+
+@dataclass(repr=False, eq=False)
+class Aliases(Result):
+    """`complete` gives each aliased column in terms of the others, and is None if there is none."""
+
+    model: Formula
+    complete: pd.DataFrame | None
+
+    r_class = ("listof",)
+    r_fields = ("Complete",)
+
+
+@mirrors("stats", "alias", in_formula=True)
+def alias(object: Any) -> Aliases:
+    """The exact linear relations among a model's columns."""
+    model = fitted_model(object, "alias")
+    if not model.aliased.any():
+        return Aliases(model.terms.formula, None)
+    relations = model.fit.factor.null_space()[~model.aliased].T
+    # A column that takes no part has a coefficient that is only rounding.
+    shares = np.abs(relations) * np.linalg.norm(model.fit.factor.root, axis=0)
+    relations = np.where(shares > 1e-10 * shares.max(axis=1, keepdims=True), relations, 0.0)
+    columns = model.column_names
+    table = matrix(relations, columns[model.aliased], columns[~model.aliased])
+    return Aliases(model.terms.formula, marked(table, r_class="fractions"))
+
+
+def as_fraction(number: float) -> Fraction:
+    """The first terms of its continued fraction."""
+    quotients = [math.floor(number)]
+    while len(quotients) <= _CYCLES and (remainder := number - quotients[-1]) > _REMAINDER:
+        quotients.append(math.floor(number := 1 / remainder))
+    result = Fraction(quotients.pop())
+    for quotient in reversed(quotients):
+        result = quotient + 1 / result
+    return result

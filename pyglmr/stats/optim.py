@@ -1,0 +1,158 @@
+"""R's `optim` and `optimize`."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from pyglmr.base.apply.lapply import bound
+from pyglmr.base.vectors.coercion import numeric
+from pyglmr.base.vectors.containers import entries
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, warn
+from pyglmr.core.lists import List
+from pyglmr.core.values import matrix, named, pack, unpack
+from pyglmr.core.vector import Array, Integer, Vector
+from pyglmr.printing.numbers import EPSILON
+from pyglmr.stats.minimisers import Minimum, Stop, brent, nelder_mead, variable_metric
+
+_METHODS = ("Nelder-Mead", "BFGS", "CG", "L-BFGS-B", "SANN", "Brent")
+_CONTROL = {"fnscale": 1, "parscale": 1, "ndeps": 1e-3, "abstol": -np.inf, "reltol": EPSILON**0.5}
+
+
+def _numbers(value: Any, what: str, count: int | None = None) -> Array:
+    numbers = numeric(value, f"{what} must be numeric").floats()
+    if count not in (None, len(numbers)):
+        raise PyglmrError(f"{what} evaluates to length {len(numbers)} not {count}")
+    return numbers
+
+
+def _differences(f: Callable[[Array], Any], x: Array, steps: Array) -> Array:
+    found = [(f(x + d) - f(x - d)) / (2 * h) for h, d in zip(steps, np.diag(steps), strict=True)]
+    if not np.isfinite(found).all():
+        raise PyglmrError("non-finite finite-difference value: rescale, or give the gradient 'gr'")
+    return np.array(found)
+
+
+def _settings(control: Any, maxit: int, size: int) -> tuple[Stop, float, Array, Array]:
+    given = dict(entries(control).items()) if control else {}
+    if others := given.keys() - {"maxit", *_CONTROL}:
+        raise Unsupported(f"optim's control has no '{min(others)}' in pyglmr")
+    fnscale, parscale, ndeps, abstol, reltol, most = (
+        np.resize(_numbers(value, f"'{name}'"), size)
+        for name, value in (_CONTROL | {"maxit": maxit} | given).items()
+    )
+    return Stop(int(most[0]), abstol[0], reltol[0]), fnscale[0], parscale, ndeps
+
+
+@mirrors("stats", "optim", in_formula=True)
+def optim(
+    par: Any,
+    fn: Any,
+    gr: Any = None,
+    *args: Any,
+    method: str = "Nelder-Mead",
+    lower: Any = -math.inf,
+    upper: Any = math.inf,
+    control: Any = None,
+    hessian: bool = False,
+    **kwargs: Any,
+) -> List:
+    """The minimum of `fn` from the start `par`, by Nelder and Mead's simplex or by BFGS."""
+    method, start = match_arg(method, _METHODS, "method"), _numbers(par, "'par'")
+    if method not in _METHODS[:2] or any(
+        np.isfinite(_numbers(x, "a bound")).any() for x in (lower, upper)
+    ):
+        raise Unsupported("optim has the methods 'Nelder-Mead' and 'BFGS', without bounds")
+    if not len(start) or not np.isfinite(start).all():
+        raise PyglmrError("non-finite value supplied by optim: 'par' must hold finite numbers")
+    simplex, names = method == "Nelder-Mead", unpack(par).names
+    stop, fnscale, parscale, ndeps = _settings(control, 500 if simplex else 100, len(start))
+    if simplex and len(start) == 1:
+        warn(
+            "one-dimensional optimization by Nelder-Mead is unreliable:\n"
+            'use "Brent" or optimize() directly'
+        )
+    objective, derivative = bound(fn, args, kwargs), gr and bound(gr, args, kwargs)
+
+    def unscaled(x: Array) -> Any:
+        return pack(Vector(x * parscale, index=names, scalar=len(x) == 1))
+
+    def f(x: Array) -> float:
+        return _numbers(objective(unscaled(x)), "objective function in optim", 1)[0] / fnscale
+
+    def gradient(x: Array) -> Array:
+        if gr is None:
+            return _differences(f, x, ndeps)
+        return _numbers(derivative(unscaled(x)), "gradient in optim", len(x)) * parscale / fnscale
+
+    with np.errstate(all="ignore"):
+        if not math.isfinite(value := f(x := start / parscale)):
+            raise PyglmrError(
+                "function cannot be evaluated at initial parameters"
+                if simplex
+                else "initial value in 'vmmin' is not finite"
+            )
+        if stop.maxit < 1:
+            raise Unsupported("optim needs a 'maxit' of 1 or more")
+        found = (
+            nelder_mead(f, x, value, stop)
+            if simplex
+            else variable_metric(f, gradient, x, value, stop)
+        )
+        result = _fields(found, unscaled(found.point), fnscale)
+        if hessian:
+            second = fnscale * _differences(gradient, found.point, ndeps / parscale)
+            second /= np.outer(parscale, parscale)
+            result["hessian"] = matrix((second + second.T) / 2, names, names)
+    return List(result)
+
+
+def _fields(found: Minimum, par: Any, fnscale: float) -> dict[str, Any]:
+    counts = [count and Integer(count) for count in (found.evaluations, found.gradients)]
+    return {
+        "par": par,
+        "value": float(found.value * fnscale),
+        "counts": named(counts, ["function", "gradient"]),
+        "convergence": Integer(found.convergence),
+        "message": None,
+    }
+
+
+@mirrors("stats", "optimize", "optimise", in_formula=True)
+def optimize(
+    f: Any,
+    interval: Any = None,
+    *args: Any,
+    lower: Any = None,
+    upper: Any = None,
+    maximum: bool = False,
+    tol: float = EPSILON**0.25,
+    **kwargs: Any,
+) -> List:
+    """The minimum, or the maximum, of a function of one number."""
+    function, ends = bound(f, args, kwargs), _numbers(interval, "'interval'").tolist()
+    low = min(ends, default=math.nan) if lower is None else _numbers(lower, "'lower'", 1).item()
+    high = max(ends, default=math.nan) if upper is None else _numbers(upper, "'upper'", 1).item()
+    if not -math.inf < low < high < math.inf:
+        raise PyglmrError(f"'xmin' not less than 'xmax', or not finite: {low} and {high}")
+    if not 0 < tol < math.inf:
+        raise PyglmrError(f"invalid 'tol' value: {tol}")
+
+    def height(x: float) -> float:
+        value = _numbers(function(x), "function value in 'optimize'", 1).item()
+        value = -value if maximum else value
+        if math.isfinite(value):
+            return value
+        what = "NA/NaN" if math.isnan(value) else "Inf" if value > 0 else "-Inf"
+        warn(
+            f"{what} replaced by {'maximally negative' if value < 0 else 'maximum positive'} value"
+        )
+        return -sys.float_info.max if value < 0 else sys.float_info.max
+
+    best = brent(height, low, high, tol)
+    return List({"maximum" if maximum else "minimum": best, "objective": function(best)})

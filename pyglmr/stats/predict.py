@@ -1,0 +1,260 @@
+"""`predict` for a glm and for a linear model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from pyglmr.base.vectors.names_dims import unname
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
+from pyglmr.core.generics import generic
+from pyglmr.core.lists import List
+from pyglmr.core.pairing import refuse_reordered
+from pyglmr.core.values import is_frame, matrix, named, pack, unpack
+from pyglmr.core.vector import Array, Mask, Vector, blanked
+from pyglmr.fitting.problem import Block
+from pyglmr.fitting.threads import blas_for
+from pyglmr.formula.design import Design
+from pyglmr.formula.model_frame import ModelFrame
+from pyglmr.formula.newdata import new_frame
+from pyglmr.formula.scope import Scope
+from pyglmr.stats.model.classes import Glm, Lm, Model, is_partitioned
+from pyglmr.stats.model.edited import EditedModel
+from pyglmr.stats.summary_glm import estimated_dispersion
+
+
+@mirrors("stats", "predict", "predict.glm", "predict.lm", in_formula=True)
+@generic
+def predict(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """A model's predictions, for its own rows or for `newdata`.
+
+    For a glm: `predict(object, newdata, type, se_fit, dispersion, terms, na_action)`, where `type`
+    is "link", "response" or "terms". A linear model also takes `interval`, `level` and `weights`.
+    A row's prediction depends on that row alone. The result has the labels of `newdata`; for a
+    polars frame it is a plain array.
+    """
+    raise PyglmrError(f"predict needs a fitted model, not {type(object).__name__}")
+
+
+@dataclass
+class _Rows:
+    """The rows to predict."""
+
+    model: Model
+    frame: ModelFrame
+    design: Design
+    missing: Mask | None = None
+    attributes: dict[str, Any] = field(default_factory=dict)
+    # polars takes no pandas Series as a column.
+    as_arrays: bool = False
+
+    def eta(self) -> Array:
+        with blas_for(self.design.width):
+            eta, offset = self.design.times_by_row(self.model.fit.beta), self.frame.offset()
+        return eta if offset is None else eta + offset
+
+    def variances(self) -> Array:
+        """Those of the linear predictors, for a dispersion of 1."""
+        return self.design.squared_norms(self.model.fit.factor.inverse_root.T)
+
+    @property
+    def has_bare_errors(self) -> bool:
+        """R loses the names of the errors where the design has a single row or column."""
+        return self.design.height == 1 or self.model.rank == 1
+
+    def vector(self, values: Array, attributes: dict[str, Any] | None = None) -> Any:
+        if self.as_arrays:
+            return unpack(self.frame.padded(blanked(values, self.missing))).floats()
+        data, index = blanked(values, self.missing), self.frame.index if len(values) else None
+        return self.frame.padded(
+            pack(Vector(data, self.missing, index, attributes=attributes or {}))
+        )
+
+
+def _rows(model: Model, newdata: Any, na_action: Any = "pass") -> _Rows:
+    if newdata is None:
+        if not isinstance(model.problem, Block):
+            raise Unsupported("on a Dask fit, this needs 'newdata'")
+        return _Rows(model, model.frame, model.problem.design)
+    offset = model.call.arguments.get("offset")
+    frame = new_frame(model.frame, newdata, Scope(model.call.remembered), offset, na_action)
+    rows = _Rows(model, frame, model.layout.design(frame), frame.missing())
+    rows.as_arrays = is_frame(newdata) and not isinstance(newdata, pd.DataFrame)
+    if model.rank < model.problem.width and (doubtful := _not_estimable(rows)).size:
+        warn('prediction from rank-deficient fit; attr(*, "non-estim") has doubtful cases')
+        rows.attributes["non-estim"] = named(doubtful + 1, frame.index[doubtful])
+    return rows
+
+
+def _not_estimable(rows: _Rows) -> Array:
+    """The rows whose prediction depends on which of the aliased columns was dropped."""
+    free = np.linalg.qr(rows.model.fit.factor.null_space()).Q
+    lengths = rows.design.squared_norms(np.eye(rows.design.width))
+    doubtful = rows.design.squared_norms(free.T) > 1e-12 * lengths
+    return np.flatnonzero(doubtful if rows.missing is None else doubtful & ~rows.missing)
+
+
+@predict.register
+def predict_glm(
+    object: Glm,
+    newdata: Any = None,
+    type: str = "link",
+    se_fit: bool = False,
+    dispersion: float | None = None,
+    terms: Any = None,
+    na_action: Any = "pass",
+) -> Any:
+    """`type` is "link", "response" or "terms". With `se_fit`, the result is a list."""
+    kind = match_arg(type, ("link", "response", "terms"), "type")
+    if newdata is None and kind != "terms" and not se_fit:
+        held = object.fitted_values if kind == "response" else object.linear_predictors
+        return object.padded(held.copy())
+    if se_fit and dispersion is None:
+        dispersion = estimated_dispersion(object)
+    if is_partitioned(newdata):
+        from pyglmr.fitting.dask.prediction import predicted_lazily
+
+        return predicted_lazily(object, newdata, kind, dispersion if se_fit else None)
+    rows = _rows(object, newdata, na_action)
+    scale = float(np.sqrt(dispersion or 1))
+    if kind == "terms":
+        fit, errors = _by_term(rows, terms, scale if se_fit else None)
+    else:
+        values, slope = rows.eta(), np.ones(1)
+        if kind == "response":
+            with np.errstate(all="ignore"):
+                values, slope = object.family.g.inverse(values)
+        fit = rows.vector(values, rows.attributes)
+        errors = rows.vector(scale * np.sqrt(rows.variances()) * np.abs(slope)) if se_fit else None
+        if se_fit and kind == "link" and rows.has_bare_errors:
+            errors = unname(errors)
+    return List({"fit": fit, "se.fit": errors, "residual.scale": scale}) if se_fit else fit
+
+
+@predict.register
+def predict_lm(
+    object: Lm,
+    newdata: Any = None,
+    se_fit: bool = False,
+    *,
+    interval: str = "none",
+    level: float = 0.95,
+    type: str = "response",
+    terms: Any = None,
+    na_action: Any = "pass",
+    weights: Any = None,
+) -> Any:
+    """`interval` is "none", "confidence" or "prediction"; `type` is "response" or "terms"."""
+    interval = match_arg(interval, ("none", "confidence", "prediction"), "interval")
+    rows, scale = _rows(object, newdata, na_action), float(np.sqrt(object.dispersion))
+    if match_arg(type, ("response", "terms"), "type") == "terms":
+        fit, errors = _by_term(rows, terms, scale if se_fit or interval != "none" else None)
+        if interval != "none":
+            noise = _noise(object, newdata, weights) if interval == "prediction" else 0
+            return _term_intervals(rows, fit, errors, noise, level)
+    elif interval == "none" and not se_fit:
+        return rows.vector(rows.eta(), rows.attributes)
+    else:
+        values, variances = rows.eta(), rows.variances()
+        fit, errors = rows.vector(values, rows.attributes), rows.vector(scale * np.sqrt(variances))
+        if interval != "none":
+            noise = _noise(object, newdata, weights) if interval == "prediction" else 0
+            reach = (
+                stdtrit(object.df_residual, (1 + level) / 2) * scale * np.sqrt(variances + noise)
+            )
+            bounds = np.column_stack([values, values - reach, values + reach])
+            na = None if rows.missing is None else np.column_stack([rows.missing] * 3)
+            fit = rows.frame.padded(matrix(bounds, rows.frame.index, ["fit", "lwr", "upr"], na))
+        if (newdata is None and object.weights is None) or rows.has_bare_errors:
+            errors = unname(errors)
+    result = {"fit": fit, "se.fit": errors, "df": object.df_residual, "residual.scale": scale}
+    return List(result) if se_fit else fit
+
+
+def _term_intervals(rows: _Rows, fit: Any, errors: Any, noise: Any, level: float) -> List:
+    model, centres = rows.model, unpack(fit)
+    noise = unpack(rows.frame.padded(np.broadcast_to(noise, rows.design.height))).floats()
+    spread = np.sqrt(unpack(errors).grid() ** 2 + model.dispersion * noise[:, None])
+    reach = stdtrit(model.df_residual, (1 + level) / 2) * spread.ravel("F")
+    lower, upper = (pack(centres.like(centres.data + side * reach, centres.na)) for side in (-1, 1))
+    scale = float(np.sqrt(model.dispersion))
+    fields = {"fit": fit, "se.fit": errors, "lwr": lower, "upr": upper}
+    return List(fields | {"df": model.df_residual, "residual.scale": scale})
+
+
+@predict.register
+def _predict_edited(object: EditedModel, newdata: Any = None, **options: Any) -> Any:
+    if newdata is None or options.keys() - {"type", "na_action"}:
+        object.refuse("predict without 'newdata', or with errors,")
+    return predict(object.for_predictions(), newdata, **options)
+
+
+def _noise(model: Lm, newdata: Any, weights: Any) -> Any:
+    """The variance of a future response, for a dispersion of 1."""
+    if newdata is None:
+        warn("predictions on current data refer to _future_ responses\n")
+    if weights is None and model.weights is not None:
+        if newdata is None:
+            warn(
+                "assuming prediction variance inversely proportional to weights used for fitting\n"
+            )
+            return 1 / model.weights
+        warn("Assuming constant prediction variance even though model fit is weighted\n")
+    refuse_reordered({"newdata": newdata, "weights": weights})
+    return 1 if weights is None else 1 / unpack(weights).floats()
+
+
+def term_contributions(model: Model) -> Any:
+    """Each term's centred share of the linear predictor, in the rows that were fitted."""
+    rows = _rows(model, None)
+    return _by_term(rows, None, None, pad=False)[0]
+
+
+def _by_term(rows: _Rows, chosen: Any, scale: float | None, pad: bool = True) -> tuple[Any, Any]:
+    model = rows.model
+    labels, beta = _term_labels(model, chosen), model.fit.beta
+    means = np.zeros(len(beta))
+    if model.terms.intercept:
+        means = model.problem.total(_column_sums) / model.census.rows
+    shape = (rows.design.height, len(labels))
+    values, errors, na = np.empty(shape), np.empty(shape), np.zeros(shape, bool)
+    for j, label in enumerate(labels):
+        term = model.terms.term_labels.index(label)
+        columns = np.flatnonzero(model.assign == term + 1)
+        part = rows.design.select(columns)
+        values[:, j] = part.times(beta[columns]) - means[columns] @ beta[columns]
+        if (missing := rows.frame.missing(model.terms.terms[term])) is not None:
+            na[:, j] = missing
+        if scale is not None:
+            root = np.linalg.qr(model.fit.factor.inverse_root[columns].T).R
+            for block in part.blocks():
+                centred = part.take(block).expanded() - means[columns]
+                errors[block, j] = scale * np.linalg.norm(centred @ root.T, axis=1)
+    fit, se = (matrix(held, rows.frame.index, pd.Index(labels), na) for held in (values, errors))
+    if pad:
+        fit, se = rows.frame.padded(fit), rows.frame.padded(se)
+    if rows.frame.na_action != "exclude" or rows.frame.omitted is None:
+        fit.attrs["constant"] = float(means @ beta)
+    return fit, se
+
+
+def _column_sums(block: Block) -> Array:
+    return block.design.transposed_times(np.ones(len(block.y)))
+
+
+def _term_labels(model: Model, chosen: Any) -> list[str]:
+    labels = list(model.terms.term_labels)
+    if chosen is None:
+        return labels
+    picked = []
+    for term in unpack(chosen).data:
+        if not (term in labels if isinstance(term, str) else 1 <= term <= len(labels)):
+            hint = suggestion(str(term), labels) or f"; they are numbered from 1 to {len(labels)}"
+            raise PyglmrError(f"the model has no term {term}{hint}")
+        picked.append(term if isinstance(term, str) else labels[int(term) - 1])
+    return picked

@@ -1,0 +1,122 @@
+"""Statistics of ranks. The nine types of quantile are Hyndman and Fan's (1996)."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pyglmr.base.arithmetic.maths import abs_
+from pyglmr.base.arithmetic.operators import multiply, subtract
+from pyglmr.base.arithmetic.reductions import average, present, single_like
+from pyglmr.base.vectors.coercion import axis, bare, coerce, numeric
+from pyglmr.base.vectors.containers import is_recursive
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.values import item, pack, typed_na, unpack
+from pyglmr.core.vector import Array, Vector
+
+# The k-th smallest of n values is the quantile (k - a) / (n + 1 - a - b).
+_PLOTTING = {4: (0, 1), 5: (0.5, 0.5), 6: (0, 0), 7: (1, 1), 8: (1 / 3, 1 / 3), 9: (3 / 8, 3 / 8)}
+_FUZZ = 4 * np.finfo(float).eps
+
+
+def _places(count: int, probs: Array, type: int) -> tuple[Array, Array]:
+    """For each probability, the rank of the value below, and the weight of the value above."""
+    if type == 7:
+        place = 1 + max(count - 1, 0) * probs
+        return np.floor(place), place - np.floor(place)
+    if type in _PLOTTING:
+        a, b = _PLOTTING[type]
+        place = a + probs * (count + 1 - a - b)
+        rank = np.floor(place + _FUZZ)
+        return rank, np.where(np.abs(place - rank) < _FUZZ, 0, place - rank)
+    place = count * probs - 0.5 * (type == 3)
+    rank = np.floor(place * (1 + _FUZZ))
+    on_the_value = {1: 0, 2: 0.5, 3: rank % 2}[type]
+    return rank, np.where(place != rank if type == 3 else place > rank, 1.0, on_the_value)
+
+
+def quantiles(data: Array, probs: Array, type: int = 7) -> Array:
+    """The quantiles of doubles, of which there is at least one and none is missing."""
+    ranked = np.sort(data)
+    rank, weight = _places(len(data), probs, type)
+    below, above = (ranked[np.clip(rank.astype(np.int64) + i, 0, len(data) - 1)] for i in (-1, 0))
+    with np.errstate(invalid="ignore"):
+        between = (1 - weight) * below + weight * above
+    return np.select([(weight == 0) | (below == above), weight == 1], [below, above], between)
+
+
+@mirrors("stats", "quantile", in_formula=True)
+def quantile(
+    x: Any,
+    probs: Any = (0, 0.25, 0.5, 0.75, 1),
+    na_rm: bool = False,
+    names: bool = True,
+    type: int = 7,
+) -> Any:
+    vector = unpack(x)
+    if vector.levels is not None:
+        raise PyglmrError("(unordered) factors are not allowed")
+    vector = numeric(vector, "non-numeric argument to binary operator")
+    if not na_rm and vector.missing.any():
+        raise PyglmrError("missing values and NaN's not allowed if 'na.rm' is FALSE")
+    if type not in range(1, 10):
+        raise PyglmrError(f"'type' must be a whole number from 1 to 9, not {type}")
+    wanted = coerce(unpack(probs), "double")
+    if (np.abs(wanted.data - 0.5) > 0.5 + 25 * _FUZZ).any():
+        raise PyglmrError("'probs' outside [0,1]")
+    p, vector = np.clip(np.nan_to_num(wanted.data), 0, 1), present(vector)
+    data = quantiles(vector.floats(), p, int(type)) if len(vector) else p
+    result = vector.like(data, wanted.missing | (len(vector) == 0))
+    if names and len(p):
+        percents = [f"{100 * value:.7g}%" for value in p]
+        result.index = axis(np.where(wanted.missing, "", percents))
+    result.scalar = wanted.scalar
+    return pack(result)
+
+
+@mirrors("stats", "median", in_formula=True)
+def median(x: Any, na_rm: bool = False) -> Any:
+    if x is None:
+        return None
+    if is_recursive(x):
+        raise PyglmrError("need numeric data: it is a list or a frame")
+    vector = numeric(x, "need numeric data")
+    vector = present(vector) if na_rm else bare(vector)
+    if not len(vector) or vector.missing.any():
+        return single_like(vector, typed_na(vector.kind))
+    half, odd = divmod(len(vector), 2)
+    parted = np.partition(vector.data, half)
+    if odd:
+        return item(vector.like(parted[half : half + 1]), 0)
+    middle = average(np.array([parted[:half].max(), parted[half]], np.float64))
+    return item(vector.like(np.array([middle])), 0)
+
+
+@mirrors("stats", "IQR", in_formula=True)
+def iqr(x: Any, na_rm: bool = False, type: int = 7) -> Any:
+    ends = replace(unpack(quantile(x, (0.25, 0.75), na_rm, False, type)), attributes={})
+    return subtract(item(ends, 1), item(ends, 0))
+
+
+@mirrors("stats", "mad", in_formula=True)
+def mad(x: Any, center: Any = None, constant: float = 1.4826, na_rm: bool = False) -> Any:
+    center = median(x, na_rm) if center is None else center
+    return multiply(constant, median(abs_(subtract(x, center)), na_rm))
+
+
+@mirrors("stats", "fivenum", in_formula=True)
+def fivenum(x: Any, na_rm: bool = True) -> Any:
+    """Tukey's minimum, hinges, median and maximum."""
+    vector = numeric(x, "non-numeric argument to binary operator")
+    known = np.flatnonzero(~vector.missing)
+    if not len(known) or (len(known) < len(vector) and not na_rm):
+        return pack(Vector(np.full(5, np.nan), np.ones(5, bool)))
+    ranked = vector.take(known[vector.data[known].argsort(kind="stable")])
+    count = len(ranked)
+    hinge = (count + 3) // 2 / 2
+    depths = np.array([1, hinge, (count + 1) / 2, count + 1 - hinge, count]) - 1
+    low, high = (ranked.take(side(depths).astype(np.int64)) for side in (np.floor, np.ceil))
+    return pack(low.like(0.5 * (low.floats() + high.floats())))

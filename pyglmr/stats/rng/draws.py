@@ -1,0 +1,270 @@
+"""R's `runif`, `rnorm` and their kin."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, warn
+from pyglmr.core.values import pack, unpack
+from pyglmr.core.vector import Array, Vector
+from pyglmr.stats.rng import continuous, counts
+from pyglmr.stats.rng import count_positions as forecasts
+from pyglmr.stats.rng.chain import Method, at_places, draw, draw_from_pairs
+from pyglmr.stats.rng.continuous import exp, log
+from pyglmr.stats.rng.stream import STREAM
+
+_BLOCK = 2**14
+_LARGEST_INTEGER = 2**31 - 1
+# Pairs of a test and the value that R gives, without drawing, where it is the first to hold.
+Special = list[tuple[Any, Any]]
+
+
+def _arguments(n: Any, **parameters: Any) -> tuple[Any, ...]:
+    """How many to draw, then each parameter as one number or as one for each draw."""
+    asked = unpack(n)
+    count = len(asked) if len(asked) != 1 or asked.kind == "character" else asked.floats()[0]
+    if not 0 <= count <= 2**52 or (asked.kind == "character" and len(asked) == 1):
+        raise PyglmrError(f"invalid arguments: n must be a count, not {n!r}")
+    recycled: list[Any] = []
+    for name, value in parameters.items():
+        vector = unpack(value)
+        if vector.kind in ("character", "factor") or value is None:
+            raise PyglmrError(f"invalid arguments: '{name}' must be numeric")
+        numbers = vector.floats() if len(vector) else np.array([np.nan])
+        constant = len(numbers) == 1 or (numbers == numbers[0]).all()
+        recycled.append(numbers[0] if constant else np.resize(numbers, int(count)))
+    return int(count), *recycled
+
+
+def _drawn(count: int, sampler: Callable[..., Array], special: Special, *parameters: Any) -> Array:
+    if not any(test.any() for test, _ in special):
+        return sampler(count, *parameters)
+    values, ordinary = np.empty(count), np.ones(count, bool)
+    for test, value in reversed(special):
+        np.copyto(values, value, where=test)
+        ordinary &= ~test
+    values[ordinary] = sampler(int(ordinary.sum()), *at_places(parameters, ordinary))
+    if np.isnan(values).any():
+        warn("NAs produced")
+    return values
+
+
+def _reals(values: Array) -> Any:
+    return pack(Vector(values, scalar=len(values) == 1))
+
+
+def _integers(values: Array) -> Any:
+    if values.max(initial=0) <= _LARGEST_INTEGER:
+        return _reals(values.astype(np.int64))
+    na = np.isnan(values)
+    if not (values > _LARGEST_INTEGER).any():
+        values = np.where(na, 0, values).astype(np.int64)
+    return pack(Vector(values, na, scalar=len(values) == 1))
+
+
+def _transformed(transform: Callable[..., Array], words: int = 1) -> Callable[..., Array]:
+    """A sampler that uses `words` uniforms for each deviate, in blocks that fit the cache."""
+
+    def sampler(count: int, *parameters: Any) -> Array:
+        values = np.empty(count)
+        for first in range(0, count, _BLOCK):
+            block = slice(first, min(first + _BLOCK, count))
+            uniforms = STREAM.uniforms(words * (block.stop - first))
+            values[block] = transform(uniforms, *at_places(parameters, block))
+        return values
+
+    return sampler
+
+
+def _normals(n: Any, **given: Any) -> Array:
+    count, location, scale = _arguments(n, **given)
+    invalid = np.isnan(location) | ~np.isfinite(scale) | (scale < 0)
+    special = [(invalid, np.nan), ((scale == 0) | np.isinf(location), location)]
+    return _drawn(count, _normal, special, location, scale)
+
+
+_uniform = _transformed(lambda u, low, high: low + (high - low) * u)
+_normal = _transformed(lambda u, mean, sd: mean + sd * continuous.normal_from(u[::2], u[1::2]), 2)
+_logistic = _transformed(lambda u, location, scale: location + scale * log(u / (1 - u)))
+_weibull = _transformed(lambda u, shape, scale: scale * np.float_power(-log(u), 1 / shape))
+
+
+def _by(method: Method, **options: Any) -> Callable[..., Array]:
+    return partial(draw, method, **options)
+
+
+def _gamma(count: int, shape: Any, scale: Any) -> Array:
+    return continuous.scaled_gamma(draw(continuous.gamma_root, count, shape, words=2), shape, scale)
+
+
+def _mixed_poisson(mixing: Method, count: int, scale: Any) -> Array:
+    """For means drawn by `mixing`, whose one parameter is its scale."""
+    forecast = partial(forecasts.mixed_poisson, mixing)
+    return draw(partial(counts.mixed_poisson, mixing), count, scale, forecast=forecast)
+
+
+def _negative_binomial(count: int, size: Any, scale: Any) -> Array:
+    if isinstance(size, np.ndarray):
+        return draw(partial(counts.mixed_poisson, continuous.gamma), count, size, scale)
+    return _mixed_poisson(lambda u, start, by: continuous.gamma(u, start, size, by), count, scale)
+
+
+@mirrors("stats", "runif", in_formula=True, draws=True)
+def runif(n: Any, min: Any = 0, max: Any = 1) -> Any:
+    count, low, high = _arguments(n, min=min, max=max)
+    invalid = ~(np.isfinite(low) & np.isfinite(high) & (low <= high))
+    return _reals(_drawn(count, _uniform, [(invalid, np.nan), (low == high, low)], low, high))
+
+
+@mirrors("stats", "rnorm", in_formula=True, draws=True)
+def rnorm(n: Any, mean: Any = 0, sd: Any = 1) -> Any:
+    return _reals(_normals(n, mean=mean, sd=sd))
+
+
+@mirrors("stats", "rlnorm", in_formula=True, draws=True)
+def rlnorm(n: Any, meanlog: Any = 0, sdlog: Any = 1) -> Any:
+    return _reals(exp(_normals(n, meanlog=meanlog, sdlog=sdlog)))
+
+
+@mirrors("stats", "rlogis", in_formula=True, draws=True)
+def rlogis(n: Any, location: Any = 0, scale: Any = 1) -> Any:
+    count, location, scale = _arguments(n, location=location, scale=scale)
+    special = [
+        (np.isnan(location) | ~np.isfinite(scale), np.nan),
+        ((scale == 0) | np.isinf(location), location),
+    ]
+    return _reals(_drawn(count, _logistic, special, location, scale))
+
+
+@mirrors("stats", "rweibull", in_formula=True, draws=True)
+def rweibull(n: Any, shape: Any, scale: Any = 1) -> Any:
+    count, shape, scale = _arguments(n, shape=shape, scale=scale)
+    special = [(scale == 0, 0), (~(_is_positive(shape) & _is_positive(scale)), np.nan)]
+    return _reals(_drawn(count, _weibull, special, shape, scale))
+
+
+def _is_positive(x: Any) -> Any:
+    return (x > 0) & (x < np.inf)
+
+
+@mirrors("stats", "rexp", in_formula=True, draws=True)
+def rexp(n: Any, rate: Any = 1) -> Any:
+    count, rate = _arguments(n, rate=rate)
+
+    def sampler(count: int, rate: Any) -> Array:
+        return draw(continuous.exponential, count) * (1 / rate)
+
+    return _reals(_drawn(count, sampler, [(np.isinf(rate), 0), (~(rate > 0), np.nan)], rate))
+
+
+@mirrors("stats", "rgamma", in_formula=True, draws=True)
+def rgamma(n: Any, shape: Any, rate: Any = None, scale: Any = None) -> Any:
+    if rate is not None and scale is not None:
+        raise PyglmrError("specify 'rate' or 'scale' but not both")
+    count, shape, spread = _arguments(n, shape=shape, scale=_first_given(scale, rate, 1))
+    with np.errstate(divide="ignore"):
+        scale = spread if rate is None else 1 / spread
+    special = [
+        (np.isnan(shape) | np.isnan(scale), np.nan),
+        ((shape == 0) | (scale == 0), 0),
+        ((shape < 0) | (scale < 0), np.nan),
+        (np.isinf(shape) | np.isinf(scale), np.inf),
+    ]
+    return _reals(_drawn(count, _gamma, special, shape, scale))
+
+
+def _first_given(*values: Any) -> Any:
+    return next(value for value in values if value is not None)
+
+
+@mirrors("stats", "rchisq", in_formula=True, draws=True)
+def rchisq(n: Any, df: Any) -> Any:
+    count, df = _arguments(n, df=df)
+    special = [(df == 0, 0), (~_is_positive(df), np.nan)]
+    return _reals(_drawn(count, _gamma, special, df / 2, 2.0))
+
+
+@mirrors("stats", "rt", in_formula=True, draws=True)
+def rt(n: Any, df: Any) -> Any:
+    count, df = _arguments(n, df=df)
+    return _reals(_drawn(count, _by(continuous.student, words=2), [(~(df > 0), np.nan)], df))
+
+
+@mirrors("stats", "rbinom", in_formula=True, draws=True)
+def rbinom(n: Any, size: Any, prob: Any) -> Any:
+    count, size, prob = _arguments(n, size=size, prob=prob)
+    valid = np.isfinite(size) & (size >= 0) & (size == np.floor(size)) & (prob >= 0) & (prob <= 1)
+    special = [(~valid, np.nan), ((size == 0) | (prob == 0), 0), (prob == 1, size)]
+    return _integers(_drawn(count, _binomial, special, size, prob))
+
+
+def _binomial(count: int, size: Any, prob: Any) -> Array:
+    # Past this variance an integer overflows in R, whose draws are then no longer binomial.
+    if count and np.any((size >= _LARGEST_INTEGER) | (size * prob * (1 - prob) > 2.5e7)):
+        raise Unsupported("rbinom takes a size below 2^31 and a variance up to 2.5e7")
+    p = np.minimum(prob, 1 - prob)
+    if np.ndim(size * p) == 0 and size * p >= 30:
+        rarer = draw_from_pairs(counts.btpe, count, size, p)
+    else:
+        rarer = draw(counts.binomial, count, size, p, forecast=forecasts.binomial)
+    return np.abs(size * (prob > 0.5) - rarer) if np.any(prob > 0.5) else rarer
+
+
+@mirrors("stats", "rpois", in_formula=True, draws=True)
+def rpois(n: Any, lambda_: Any) -> Any:
+    count, mu = _arguments(n, lambda_=lambda_)
+    special = [(mu == 0, 0), (~_is_positive(mu), np.nan)]
+    return _integers(_drawn(count, _by(counts.poisson, forecast=forecasts.poisson), special, mu))
+
+
+@mirrors("stats", "rgeom", in_formula=True, draws=True)
+def rgeom(n: Any, prob: Any) -> Any:
+    def mixing(u: Array, start: Array, odds: Any) -> tuple[Array, Array]:
+        wait, end = continuous.exponential(u, start)
+        return wait * odds, end
+
+    def sampler(count: int, p: Any) -> Array:
+        return _mixed_poisson(mixing, count, (1 - p) / p)
+
+    count, prob = _arguments(n, prob=prob)
+    return _integers(_drawn(count, sampler, [(~((prob > 0) & (prob <= 1)), np.nan)], prob))
+
+
+@mirrors("stats", "rnbinom", in_formula=True, draws=True)
+def rnbinom(n: Any, size: Any, prob: Any = None, mu: Any = None) -> Any:
+    if (prob is None) == (mu is None):
+        raise PyglmrError("'prob' and 'mu' both specified, or neither: give one")
+    count, size, other = _arguments(n, size=size, mu=_first_given(prob, mu))
+    size = np.minimum(size, np.finfo(float).max / 2)
+    with np.errstate(all="ignore"):
+        scale = (1 - other) / other if mu is None else other / size
+    special = [(~((size > 0) & (scale >= 0) & (scale < np.inf)), np.nan), (scale == 0, 0)]
+    values = _drawn(count, _negative_binomial, special, size, scale)
+    return _integers(values) if mu is None else _reals(values)
+
+
+@mirrors("MASS", "rnegbin", in_formula=True, draws=True)
+def rnegbin(n: Any, mu: Any = None, theta: Any = None) -> Any:
+    if theta is None:
+        raise PyglmrError("'theta' must be specified")
+    count, mu, theta = _arguments(n, mu=_first_given(mu, n), theta=theta)
+    return rpois(count, mu * rgamma(count, theta) / theta)
+
+
+@mirrors("stats", "rbeta", in_formula=True, draws=True)
+def rbeta(n: Any, shape1: Any, shape2: Any) -> Any:
+    count, a, b = _arguments(n, shape1=shape1, shape2=shape2)
+    if np.any((a == 0) & (b == 0)):
+        raise Unsupported("rbeta needs one of its shapes above 0")
+    special = [
+        (~((a >= 0) & (b >= 0)), np.nan),
+        (np.isinf(a) & np.isinf(b), 0.5),
+        (np.isinf(a) | (b == 0), 1),
+        (np.isinf(b) | (a == 0), 0),
+    ]
+    return _reals(_drawn(count, partial(draw_from_pairs, continuous.beta), special, a, b))

@@ -1,0 +1,32 @@
+"""Noise that sets apart equal values in a plot."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from pyglmr.base.vectors.coercion import numeric
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.values import pack, unpack
+from pyglmr.stats.rng.draws import runif
+
+
+@mirrors("base", "jitter", in_formula=True)
+def jitter(x: Any, factor: float = 1, amount: float | None = None) -> Any:
+    """`x` plus uniform noise from R's stream: by default, a fifth of its smallest gap."""
+    vector = numeric(x, "'x' must be numeric")
+    if not len(vector):
+        return x
+    if not len(finite := vector.floats()[np.isfinite(vector.floats())]):
+        raise PyglmrError("argument is of length zero: 'x' has no finite value to jitter")
+    span = np.ptp(finite) or abs(finite[0]) or 1
+    if amount is None:
+        distinct = np.unique(finite.round(3 - int(np.floor(np.log10(span)))))
+        gap = np.diff(distinct).min() if len(distinct) > 1 else (distinct[0] or span) / 10
+        amount = factor / 5 * abs(gap)
+    amount = amount or factor * span / 50
+    return pack(
+        vector.like(vector.floats() + unpack(runif(len(vector), -amount, amount)).data, vector.na)
+    )

@@ -1,0 +1,89 @@
+"""R's `sample`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.lists import List
+from pyglmr.core.values import as_frame, as_list, is_frame, is_list, pack, unpack
+from pyglmr.core.vector import Array, Vector
+from pyglmr.stats.rng import indices, weighted
+
+
+@mirrors("base", "sample", in_formula=True, draws=True)
+def sample(x: Any, size: Any = None, replace: bool = False, prob: Any = None) -> Any:
+    """`size` items of `x`, or of 1 to `x` if it is one number. Of a data frame, R draws columns."""
+    if is_frame(x):
+        table = as_frame(x)
+        return table.iloc[:, positions(table.shape[1], size, replace, prob)]
+    if is_list(x):
+        items = as_list(x)
+        chosen = positions(len(items), size, replace, prob).tolist()
+        return List([items[i] for i in chosen], items.names and [items.names[i] for i in chosen])
+    vector = unpack(x)
+    is_number = vector.kind in ("integer", "double") and "class" not in vector.attributes
+    if len(vector) == 1 and is_number and 1 <= vector.floats()[0] < np.inf:
+        return sample_int(x, size, replace, prob)
+    return _packed(vector.take(positions(len(vector), size, replace, prob)))
+
+
+@mirrors("base", "sample.int", in_formula=True, draws=True)
+def sample_int(n: Any, size: Any = None, replace: bool = False, prob: Any = None) -> Any:
+    """`size` integers from 1 to `n`."""
+    count = _number(n, "invalid first argument")
+    drawn = positions(count, size, replace, prob) + 1
+    return _packed(Vector(drawn if count < 2**31 else drawn.astype(float)))
+
+
+def _packed(vector: Vector) -> Any:
+    return pack(replace(vector, scalar=len(vector) == 1))
+
+
+def _number(value: Any, complaint: str) -> float:
+    vector = unpack(value)
+    if len(vector) != 1 or vector.kind == "character" or not 0 <= vector.floats()[0] <= 4.5e15:
+        raise PyglmrError(f"{complaint}: it must be one number, 0 or more")
+    return float(vector.floats()[0])
+
+
+def positions(n: float, size: Any = None, replace: bool = False, prob: Any = None) -> Array:
+    """R's `sample.int(n, size, replace, prob) - 1`, always as an array."""
+    asked = n if size is None else _number(size, "invalid 'size' argument")
+    count, whole = int(asked), int(n)
+    if count and not whole:
+        raise PyglmrError("invalid first argument: there is nothing to draw from")
+    if count > whole and not replace:
+        raise PyglmrError(
+            "cannot take a sample larger than the population when 'replace = FALSE': "
+            f"{count} out of {whole}"
+        )
+    if prob is not None:
+        weights = _probabilities(prob, whole, 1 if replace else count)
+        draw = weighted.with_replacement if replace else weighted.without_replacement
+        return draw(weights, count)
+    if replace:
+        return indices.with_replacement(whole, count)
+    if n > 1e7 and asked <= n / 2:
+        return indices.skipping_repeats(whole, count)
+    return indices.without_replacement(whole, count)
+
+
+def _probabilities(prob: Any, n: int, needed: int) -> Array:
+    vector = unpack(prob)
+    if len(vector) != n or vector.kind == "character":
+        raise PyglmrError(f"incorrect number of probabilities: {n} numbers are needed")
+    weights = vector.floats()
+    for wrong, complaint in (
+        (~np.isfinite(weights), "NA in probability vector"),
+        (weights < 0, "negative probability"),
+    ):
+        if wrong.any():
+            raise PyglmrError(f"{complaint}, at position {wrong.argmax() + 1}")
+    if np.count_nonzero(weights) < max(needed, 1):
+        raise PyglmrError("too few positive probabilities")
+    return weights / weights.cumsum()[-1]

@@ -1,0 +1,201 @@
+"""Tests on tables of counts: Pearson's, McNemar's and Fisher's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy.special import chdtrc, gammaln
+
+from pyglmr.core.caller import CallSite
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, Unsupported, warn
+from pyglmr.core.pairing import refuse_reordered
+from pyglmr.core.values import pack
+from pyglmr.core.vector import Array, Integer, Vector
+from pyglmr.printing.numbers import EPSILON
+from pyglmr.stats.root_finder import root
+from pyglmr.stats.tests.checks import confidence_level, number, numbers, same_length
+from pyglmr.stats.tests.htest import HTest, interval, sidedness
+from pyglmr.stats.tests.samples import contingency
+
+# Chances this close to the observed one count as equal to it.
+NEARLY_ONE = 1 + 1e-7
+
+
+def warn_if_sparse(expected: Array) -> None:
+    if (expected < 5).any():
+        warn("Chi-squared approximation may be incorrect")
+
+
+@mirrors("stats", "chisq.test")
+def chisq_test(
+    x: Any,
+    y: Any = None,
+    correct: bool = True,
+    p: Any = None,
+    rescale_p: bool = False,
+    simulate_p_value: bool = False,
+) -> HTest:
+    """Independence in a table or between two vectors, or the fit of counts to the shares `p`."""
+    if simulate_p_value:
+        raise Unsupported("chisq_test does not simulate p-values")
+    refuse_reordered({"x": x, "p": p})
+    table, name = contingency(CallSite("x", "y"), x, y)
+    if table.dim is not None and len(table.dim) == 2 and min(table.dim) == 1:
+        table = Vector(table.data)
+    observed = table.floats().reshape(table.dim or -1, order="F")
+    if not (n := observed.sum()):
+        raise PyglmrError("at least one entry of 'x' must be positive")
+    method, yates, df = "Pearson's Chi-squared test", 0.0, len(table) - 1.0
+    if observed.ndim == 2:
+        rows, columns = observed.sum(axis=1), observed.sum(axis=0)
+        expected = np.outer(rows, columns) / n
+        variance = expected * np.outer(1 - rows / n, 1 - columns / n)
+        df = Integer((len(rows) - 1) * (len(columns) - 1))
+        if correct and df == 1 and (yates := min(0.5, np.abs(observed - expected).min())):
+            method += " with Yates' continuity correction"
+        plain = replace(table, attributes={})
+    else:
+        shares, observed = _shares(p, len(table), rescale_p), table.floats()
+        expected, variance = n * shares, n * shares * (1 - shares)
+        method = "Chi-squared test for given probabilities"
+        plain = Vector(table.data, index=table.names)
+    warn_if_sparse(expected)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        gap = observed - expected
+        statistic = float(((np.abs(gap) - yates) ** 2 / expected).sum())
+        residuals, standardized = gap / np.sqrt(expected), gap / np.sqrt(variance)
+    return HTest(
+        statistic={"X-squared": statistic},
+        parameter={"df": df},
+        p_value=chdtrc(df, statistic),
+        method=method,
+        data_name=name,
+        observed=lambda: pack(table),
+        expected=lambda: pack(plain.like(expected.ravel("F"))),
+        residuals=lambda: pack(table.like(residuals.ravel("F"))),
+        stdres=lambda: pack(table.like(standardized.ravel("F"))),
+    )
+
+
+def _shares(p: Any, count: int, rescale: bool) -> Array:
+    if count == 1:
+        raise PyglmrError("'x' must at least have 2 elements")
+    shares = np.full(count, 1 / count) if p is None else numbers(p, "p")
+    same_length("'x' and 'p' must have the same number of elements", x=count, p=len(shares))
+    if not (shares >= 0).all():
+        raise PyglmrError("probabilities must be non-negative.")
+    if abs(shares.sum() - 1) <= EPSILON**0.5:
+        return shares
+    if not rescale:
+        raise PyglmrError(f"probabilities must sum to 1. They sum to {shares.sum():g}.")
+    return shares / shares.sum()
+
+
+@mirrors("stats", "mcnemar.test")
+def mcnemar_test(x: Any, y: Any = None, correct: bool = True) -> HTest:
+    """Symmetry in a square table, or between two paired vectors."""
+    table, name = contingency(CallSite("x", "y"), x, y, keep_levels=True)
+    if table.dim is None or len(table.dim) != 2 or not table.dim[0] == table.dim[1] >= 2:
+        raise PyglmrError("'x' must be square with at least two rows and columns")
+    counts = table.grid().astype(float)
+    above = np.triu_indices(len(counts), 1)
+    gaps, totals = np.abs(counts - counts.T)[above], (counts + counts.T)[above]
+    corrected = bool(correct and len(counts) == 2 and gaps.any())
+    with np.errstate(invalid="ignore"):
+        statistic = float(((gaps - corrected) ** 2 / totals).sum())
+    return HTest(
+        statistic={"McNemar's chi-squared": statistic},
+        parameter={"df": float(len(gaps))},
+        p_value=chdtrc(len(gaps), statistic),
+        method="McNemar's Chi-squared test" + " with continuity correction" * corrected,
+        data_name=name,
+    )
+
+
+class _Corner:
+    """The law of a 2 x 2 table's first cell, given its margins and an odds ratio."""
+
+    def __init__(self, table: Array) -> None:
+        (a, b), (c, d) = table
+        self.moves = moves = np.arange(-min(a, d), min(b, c) + 1)
+        cells = (a + moves, b - moves, c - moves, d + moves)
+        self._logs = -sum(gammaln(cell + 1) for cell in cells)
+
+    def chances(self, odds: float) -> Array:
+        if odds in (0, np.inf):
+            return (self.moves == self.moves[0 if odds == 0 else -1]).astype(float)
+        logs = self._logs + np.log(odds) * self.moves
+        weights = np.exp(logs - logs.max())
+        return weights / weights.sum()
+
+    def at_most(self, odds: float) -> float:
+        return float(self.chances(odds)[self.moves <= 0].sum())
+
+    def at_least(self, odds: float) -> float:
+        return float(self.chances(odds)[self.moves >= 0].sum())
+
+    def estimate(self) -> float:
+        if self.moves[0] == 0 or self.moves[-1] == 0:
+            return 0.0 if self.moves[0] == 0 else np.inf
+        return _odds_where(lambda odds: float(self.chances(odds) @ self.moves))
+
+    def lower(self, risk: float) -> float:
+        return _odds_where(lambda odds: self.at_least(odds) - risk) if self.moves[0] else 0.0
+
+    def upper(self, risk: float) -> float:
+        return _odds_where(lambda odds: risk - self.at_most(odds)) if self.moves[-1] else np.inf
+
+
+def _odds_where(rising: Callable[[float], float]) -> float:
+    if rising(1) >= 0:
+        return root(rising, 0, 1)
+    return 1 / root(lambda inverse: rising(1 / inverse), EPSILON, 1)
+
+
+@mirrors("stats", "fisher.test")
+def fisher_test(
+    x: Any,
+    y: Any = None,
+    *,
+    or_: float = 1,
+    alternative: str = "two.sided",
+    conf_int: bool = True,
+    conf_level: float = 0.95,
+) -> HTest:
+    """Fisher's exact test of independence, for a 2 x 2 table or two vectors of two classes."""
+    table, name = contingency(CallSite("x", "y"), x, y, keep_levels=True)
+    alternative, odds, level = (
+        sidedness(alternative),
+        number(or_, "or"),
+        confidence_level(conf_level),
+    )
+    if table.dim is None or len(table.dim) != 2 or min(table.dim) < 2:
+        raise PyglmrError("'x' must have at least 2 rows and columns")
+    if (table.data != (counts := table.grid().round()).ravel("F")).any():
+        warn("'x' has been rounded to integer")
+    if table.dim != (2, 2):
+        raise Unsupported("fisher_test takes 2 x 2 tables only, not {} x {}".format(*table.dim))
+    if odds < 0:
+        raise PyglmrError("'or' must be a single number between 0 and Inf")
+    corner = _Corner(counts)
+    if alternative == "two.sided":
+        chances = corner.chances(odds)
+        p = float(chances[chances <= chances[corner.moves == 0] * NEARLY_ONE].sum())
+    else:
+        p = corner.at_most(odds) if alternative == "less" else corner.at_least(odds)
+    bounds = {
+        "conf_int": lambda: interval(corner.lower, corner.upper, level, alternative, (0, np.inf))
+    }
+    return HTest(
+        p_value=p,
+        **(bounds if conf_int else {}),
+        estimate=lambda: {"odds ratio": corner.estimate()},
+        null_value={"odds ratio": odds},
+        alternative=alternative,
+        method="Fisher's Exact Test for Count Data",
+        data_name=name,
+    )

@@ -1,0 +1,74 @@
+"""`xtabs`: a table from a formula."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.factors import factored, used_levels
+from pyglmr.base.tables import cross
+from pyglmr.core.caller import CallSite
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.values import pack
+from pyglmr.core.vector import Vector
+from pyglmr.formula.columns import column_suffixes
+from pyglmr.formula.variables import Variable
+from pyglmr.stats.formulas import frame_of
+
+
+@mirrors("stats", "xtabs", in_formula=True)
+def xtabs(
+    formula: Any = "~ .",
+    data: Any = None,
+    subset: Any = None,
+    na_action: Any = "pass",
+    *,
+    na_rm: bool = False,
+    addNA: bool = False,
+    drop_unused_levels: bool = False,
+) -> Any:
+    """Count the combinations of the right side's variables, or sum the left side over them."""
+    frame = frame_of(formula, data, subset=subset, na_action=na_action, drop_unused_levels=False)
+    terms = frame.terms
+    if any(len(term) > 1 for term in terms.terms):
+        raise PyglmrError("interactions are not allowed: join the variables with '+'")
+    variables = [frame.variable(i) for i in frame.held if i or not terms.response]
+    factors = [_classes(variable.vector, addNA, drop_unused_levels) for variable in variables]
+    titles = [variable.name.strip("`") for variable in variables]
+    table = (
+        _sums(frame.variable(0), factors, titles, na_rm)
+        if terms.response
+        else cross(factors, titles)
+    )
+    source = "" if data is None else f", data = {CallSite('formula', 'data').source('data')}"
+    call = f"xtabs(formula = {' '.join(terms.given.deparsed(500))}{source})"
+    return pack(replace(table, attributes={"class": "xtabs", "call": call}))
+
+
+def _classes(vector: Vector, add_na: bool, drop_unused: bool) -> Vector:
+    factor = used_levels(factored(vector)) if drop_unused else factored(vector)
+    if not add_na or factor.na is None or factor.levels is None:
+        return factor
+    codes = np.where(factor.na, len(factor.levels), factor.data.astype(np.int64))
+    return Vector(codes, levels=pd.Index([*factor.levels, None], dtype=object))
+
+
+def _sums(response: Variable, factors: list[Vector], titles: list[str], na_rm: bool) -> Vector:
+    vector, suffixes = response.vector, column_suffixes(response.vector)
+    if vector.levels is not None:
+        raise PyglmrError(f"'sum' not meaningful for factors: {response.name} holds no numbers")
+    if len(suffixes) > 1:
+        # A matrix gives one more dimension, for its columns.
+        rows = np.tile(np.arange(response.height), len(suffixes))
+        columns = np.repeat(np.arange(len(suffixes)), response.height)
+        factors = [factor.take(rows) for factor in factors]
+        factors.append(Vector(columns, levels=pd.Index(suffixes, dtype=object)))
+        titles = [*titles, ""]
+    values = np.where(vector.missing, 0, vector.floats())
+    table = cross(factors, titles, values)
+    lost = None if na_rm else cross(factors, titles, vector.missing).data > 0
+    return table.like(table.data if vector.kind == "double" else table.data.astype(np.int64), lost)

@@ -1,0 +1,1 @@
+"""A twin's format, and the helpers that only twins call."""
