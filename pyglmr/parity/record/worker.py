@@ -86,10 +86,10 @@ def _prepare(job: Job, is_suite: bool) -> None:
     """Do once what each twin would do again."""
     from pyglmr.syntax import parse
 
-    index.load_all()
-    parse("y ~ x")
     # matplotlib reads its backend from the environment when it is imported.
     os.environ.update(job.environment)
+    index.load_all()
+    parse("y ~ x")
     for name in _OFTEN_NEEDED if is_suite else ():
         with contextlib.suppress(ImportError):
             importlib.import_module(name)
