@@ -80,7 +80,7 @@ def _date_breaks(
     return vector, limits, item_texts(Vector(limits[:-1], attributes=breaks.attributes))
 
 
-@mirrors("base", "cut", in_formula=True)
+@mirrors("base", "cut", in_formula="levels", elementwise="classed", hints=("in order",))
 def cut(
     x: Any,
     breaks: Any,

@@ -50,7 +50,7 @@ def column_or(data: Any, name: str, otherwise: Any) -> Any:
     return items[name] if name in (items.names or ()) else otherwise
 
 
-@mirrors("base", "match.arg")
+@mirrors("base", "match.arg", returns="string")
 def match_arg(arg: Any, choices: Any) -> str:
     """The choice that `arg` names or starts. Given all the choices, or None, the first."""
     listed, given = unpack(choices).data.tolist(), unpack(arg).data.tolist()
@@ -59,7 +59,7 @@ def match_arg(arg: Any, choices: Any) -> str:
     return conditions.match_arg(given[0] if len(given) == 1 else given, listed, "arg")
 
 
-@mirrors("base", "invisible")
+@mirrors("base", "invisible", invisible=True, hints=("keeps arguments",))
 def invisible(x: Any = None) -> Any:
     """`x`, which `autoprint` will not print."""
     _HIDDEN[:] = [x]
@@ -82,7 +82,7 @@ def autoprint(expr: Callable[[], Any]) -> None:
         pyglmr.show(value)
 
 
-@mirrors("utils", "capture.output")
+@mirrors("utils", "capture.output", hints=("watches code",))
 def capture_output(expr: Callable[[], Any]) -> Array:
     """The lines that `expr()` prints."""
     with contextlib.redirect_stdout(io.StringIO()) as printed:
@@ -100,7 +100,7 @@ def deparse(expr: Any, width_cutoff: int = 60) -> Any:
     return text[0] if len(text) == 1 else np.array(text, object)
 
 
-@mirrors("base", "Negate")
+@mirrors("base", "Negate", returns="function", calls="f")
 def negate(f: Callable[..., Any]) -> Callable[..., Any]:
     """The function that gives the opposite answer."""
     return lambda *args, **kwargs: not_(f(*args, **kwargs))

@@ -89,7 +89,7 @@ def _relabelled(vector: Vector, labels: Vector) -> Vector:
     return recoded(vector, codes, distinct)
 
 
-@mirrors("base", "factor", in_formula=True)
+@mirrors("base", "factor", in_formula="levels", elementwise="factor", hints=("reads condition",))
 def factor(
     x: Any = None,
     levels: Any = None,
@@ -130,18 +130,18 @@ def _checked_labels(labels: Any, count: int) -> Vector:
     return Vector(np.array([f"{given.data[0]}{i + 1}" for i in range(count)], object))
 
 
-@mirrors("base", "as.factor", in_formula=True)
+@mirrors("base", "as.factor", in_formula="levels", elementwise="factor", hints=("reads condition",))
 def as_factor(x: Any) -> Any:
     """Like `factor`, but a factor keeps its unused levels."""
     return pack(factored(x))
 
 
-@mirrors("base", "ordered", in_formula=True)
+@mirrors("base", "ordered", in_formula="levels", elementwise="factor")
 def ordered(x: Any = None, levels: Any = None, labels: Any = None, exclude: Any = pd.NA) -> Any:
     return factor(x, levels, labels, exclude, ordered=True)
 
 
-@mirrors("base", "as.ordered", in_formula=True)
+@mirrors("base", "as.ordered", in_formula="levels", elementwise="factor")
 def as_ordered(x: Any) -> Any:
     return x if unpack(x).ordered else ordered(x)
 
@@ -152,13 +152,13 @@ def levels(x: Any) -> Any:
     return None if found is None else texts(found).copy()
 
 
-@mirrors("base", "nlevels", in_formula=True)
+@mirrors("base", "nlevels", in_formula=True, returns="count")
 def nlevels(x: Any) -> Integer:
     found = levels(x)
     return Integer(0 if found is None else len(found))
 
 
-@mirrors("base", "levels<-", in_formula=True)
+@mirrors("base", "levels<-", in_formula=True, elementwise="classed")
 def set_levels(x: Any, value: Any) -> Any:
     """New labels, one per level; or a list that gives each new level its old ones."""
     vector = unpack(x)
@@ -177,7 +177,7 @@ def set_levels(x: Any, value: Any) -> Any:
     return pack(_relabelled(vector, labels))
 
 
-@mirrors("base", "droplevels", in_formula=True)
+@mirrors("base", "droplevels", in_formula=True, elementwise="classed")
 def droplevels(x: Any) -> Any:
     if is_frame(x):
         return map_columns(x, lambda column: column if levels(column) is None else factor(column))
@@ -192,7 +192,7 @@ def reordered(vector: Vector, order: Array) -> Vector:
     return recoded(vector, inverse(order), vector.levels[order])
 
 
-@mirrors("stats", "relevel", in_formula=True)
+@mirrors("stats", "relevel", in_formula="levels", elementwise="factor")
 def relevel(x: Any, ref: Any) -> Any:
     """The factor with `ref`, a level or its position from 1, as its first level."""
     vector = unpack(x)
@@ -210,7 +210,7 @@ def relevel(x: Any, ref: Any) -> Any:
     return pack(reordered(vector, np.append(first, np.delete(np.arange(count), first))))
 
 
-@mirrors("base", "gl", in_formula=True)
+@mirrors("base", "gl", in_formula=True, returns="factor")
 def gl(n: Any, k: Any, length: Any = None, labels: Any = None, ordered: bool = False) -> Any:
     """A factor of `n` levels, each repeated `k` times."""
     n, k = size(n, "n"), size(k, "k")
@@ -240,7 +240,7 @@ def crossed(factors: Sequence[Vector], sep: str = ".", first_fastest: bool = Tru
     return _relabelled(Vector(np.where(lost, -1, codes)), Vector(labels))
 
 
-@mirrors("base", "interaction", in_formula=True)
+@mirrors("base", "interaction", in_formula=True, returns="factor", dots="labels")
 def interaction(
     *args: Any, drop: bool = False, sep: str = ".", lex_order: bool = False, **kwargs: Any
 ) -> Any:

@@ -40,32 +40,32 @@ def read_stopwatch() -> list[float]:
     return [round(number, 3) for number in seconds]
 
 
-@mirrors("base", "Sys.time")
+@mirrors("base", "Sys.time", effect="clock", returns="classed")
 def sys_time() -> datetime.datetime:
     """The local date and time."""
     return _EPOCH + datetime.timedelta(seconds=read_clock()[0])
 
 
-@mirrors("base", "Sys.Date")
+@mirrors("base", "Sys.Date", effect="clock", returns="classed")
 def sys_date() -> datetime.date:
     """Today's date."""
     return sys_time().date()
 
 
-@mirrors("base", "date")
+@mirrors("base", "date", effect="clock", returns="string")
 def date() -> str:
     """The date and time as text, such as "Mon Jan  6 14:30:00 2025"."""
     return sys_time().ctime()
 
 
-@mirrors("base", "proc.time")
+@mirrors("base", "proc.time", effect="clock")
 def proc_time() -> pd.Series:
     """The seconds spent so far: by the program, by the system for it, on the clock, and by the
     programs that it started."""
     return _as_proc_time(np.array(read_stopwatch()))
 
 
-@mirrors("base", "system.time")
+@mirrors("base", "system.time", effect="clock", hints=("watches code",))
 def system_time(expr: Callable[[], object], gcFirst: bool = True) -> pd.Series:
     """The seconds that `expr()` takes, as `proc_time` counts them."""
     if gcFirst:
@@ -88,12 +88,12 @@ def _proc_time_lines(times: pd.Series, **options: object) -> list[str]:
     return lines(named(totals, ["user", "system", "elapsed"]), **options)
 
 
-@mirrors("base", "dir.exists")
+@mirrors("base", "dir.exists", returns="flag")
 def dir_exists(paths: Any) -> bool:
     return Path(location(paths)).expanduser().is_dir()
 
 
-@mirrors("base", "file.choose")
+@mirrors("base", "file.choose", effect="console", returns="string")
 def file_choose() -> str:
     """Ask for a file's name in the terminal, as R does where it has no window."""
     print("Enter file name:", end="", flush=True)

@@ -228,7 +228,7 @@ def _attributes_of(vector: Vector) -> dict[str, Any]:
     return found | {name: held for name, held in vector.attributes.items() if name not in hidden}
 
 
-@mirrors("utils", "str", in_formula=True)
+@mirrors("utils", "str", in_formula=True, invisible=True, effect="console")
 def str_(
     object: Any,
     max_level: int | None = None,

@@ -69,7 +69,14 @@ def _categories(value: Any, excluded: Vector | None, use_na: str) -> Vector:
     return Vector(codes, codes < 0, levels=axis([*labels, *extra]))
 
 
-@mirrors("base", "table", in_formula=True)
+@mirrors(
+    "base",
+    "table",
+    in_formula=True,
+    returns="table",
+    dots="labels",
+    hints=("ignores names", "reads condition"),
+)
 def table(*args: Any, exclude: Any = ..., useNA: str = "no", dnn: Any = ..., **named: Any) -> Any:
     """Count each combination of values. Keywords, columns or `dnn` name the dimensions."""
     variables = arguments(args, named)

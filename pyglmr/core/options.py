@@ -95,7 +95,7 @@ def get_option(x: str) -> Any:
     return Integer(value) if name in _RANGES else value
 
 
-@mirrors("base", "options")
+@mirrors("base", "options", effect="session")
 def options(*given: str | Mapping[str, Any] | List | None, **changes: Any) -> Previous:
     """Set options for the whole process, or for a `with` block, and give their former values.
 

@@ -36,7 +36,7 @@ class Control:
 R_CONTROL = Control()
 
 
-@mirrors("stats", "glm.control", in_formula=True)
+@mirrors("stats", "glm.control", in_formula=True, returns="list")
 def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> List:
     """When `glm` stops, and whether it prints each deviance."""
     if not epsilon > 0:

@@ -215,7 +215,7 @@ def set_contrasts(x: Any, value: Any) -> Any:
     return pack(replace(vector, levels=levels.rename(None if value is None else Chosen(value))))
 
 
-@mirrors("stats", "C", in_formula=True)
+@mirrors("stats", "C", in_formula="levels")
 def C(object: Any, contr: Any = None, **arguments: Any) -> Any:
     """`set_contrasts` for a formula: `C(g, sum)`, `C(g, contr.treatment, base = 2)`."""
     object = pack(factored(object))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyglmr.base.factors import factored
-from pyglmr.core.catalogue import argument_name
+from pyglmr.core.catalogue import argument_name, find_mirror
 from pyglmr.core.values import is_atomic, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.formula.scope import Home
@@ -21,15 +21,6 @@ LEARNS = {
     "bs": {name: name for name in ("degree", "knots", "Boundary.knots", "intercept")},
     "ns": {name: name for name in ("knots", "Boundary.knots", "intercept")},
 }
-# Each row of the result depends on that row alone.
-ELEMENTWISE = frozenset(
-    """( I offset + - * / ^ %% %/% == != < > <= >= ! & | ifelse case_when pmin pmax is.na
-    cbind abs sign sqrt exp expm1 log log2 log10 log1p sin cos tan floor ceiling trunc round
-    signif plogis qlogis pnorm qnorm as.numeric as.double as.integer as.logical as.character
-    paste paste0 substr tolower toupper""".split()  # noqa: SIM905
-)
-# The levels of the result depend on the distinct values, or on the range, of the first argument.
-LEVELLING = frozenset({"factor", "as.factor", "ordered", "as.ordered", "relevel", "cut", "C"})
 
 # A call's arguments, by position or by name.
 Operands = dict[int | str, Any]
@@ -84,14 +75,14 @@ class Learned:
                 for attribute, argument in LEARNS[name].items()
                 if attribute in attributes
             }
-        elif name in LEVELLING:
+        elif makes_levels(name):
             if (anchors := _anchors(name, operands)) is not None:
                 self.anchors[node] = anchors
         elif (size := height(value)) != rows and any(
             height(given) > size for given in operands.values() if is_atomic(given)
         ):
             self.constants[node] = value
-        elif name not in ELEMENTWISE:
+        elif not is_rowwise(name):
             vectors = {key: given for key, given in operands.items() if is_atomic(given)}
             self.examples[node] = Example(vectors, value)
 
@@ -102,6 +93,18 @@ class Learned:
     def __setstate__(self, state: dict[str, Any]) -> None:
         # An earlier pickle lacks some fields.
         vars(self).update(vars(Learned()) | state)
+
+
+def is_rowwise(name: str | None) -> bool:
+    """Whether each row of this R function's result depends on that row of its arguments alone."""
+    mirror = find_mirror(name or "")
+    return name in ("(", "I", "offset") or (mirror is not None and mirror.in_formula == "rowwise")
+
+
+def makes_levels(name: str | None) -> bool:
+    """Whether this R function takes a factor's levels from the values of its first argument."""
+    mirror = find_mirror(name or "")
+    return mirror is not None and mirror.in_formula == "levels"
 
 
 def height(value: Any) -> int:

@@ -36,7 +36,9 @@ def _as_grid(value: Any, complaint: str) -> tuple[Array, Any, Any]:
     return vector.floats().reshape(vector.dim, order="F"), rows, columns
 
 
-@mirrors("graphics", "barplot")
+@mirrors(
+    "graphics", "barplot", invisible=True, effect="plot", dots="graphical", hints=("short names",)
+)
 def barplot(
     height: Any,
     width: Any = 1,
@@ -148,7 +150,7 @@ def _bar_edges(
     return (rights - widths).reshape(shape, order="F"), rights.reshape(shape, order="F")
 
 
-@mirrors("graphics", "dotchart")
+@mirrors("graphics", "dotchart", invisible=True, effect="plot")
 def dotchart(
     x: Any,
     labels: Any = None,

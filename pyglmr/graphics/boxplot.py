@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 _DETAIL = re.compile(r"(box|med|whisk|staple|out)(col|fill|lty|lwd|pch|cex|bg|wex)")
 
 
-@mirrors("grDevices", "boxplot.stats")
+@mirrors("grDevices", "boxplot.stats", returns="list")
 def boxplot_stats(x: Any, coef: float = 1.5) -> List:
     """The whiskers' ends, hinges and median; the count; the notch; and the values beyond."""
     vector = numeric(x, "non-numeric argument to binary operator")
@@ -77,7 +77,15 @@ def _groups(x: Any, others: tuple[Any, ...], data: Any, subset: Any) -> tuple[Li
     return List([x, *others]), {}
 
 
-@mirrors("graphics", "boxplot")
+@mirrors(
+    "graphics",
+    "boxplot",
+    invisible=True,
+    effect="plot",
+    returns="list",
+    dots="graphical",
+    hints=("formula text", "short names"),
+)
 def boxplot(
     x: Any,
     *others: Any,

@@ -122,7 +122,7 @@ def adjustcolor(col: Any, alpha_f: float = 1) -> Any:
     return _mixed(*np.minimum(channels(col) * (1, 1, 1, alpha_f), 1).T)
 
 
-@mirrors("grDevices", "colorRampPalette")
+@mirrors("grDevices", "colorRampPalette", returns="function")
 def color_ramp_palette(colors: Any) -> Callable[[int], Any]:
     """A function that gives `n` colours along a ramp through `colors`."""
     stops = channels(colors)[:, :3]

@@ -223,7 +223,7 @@ def _snapshot_lines(value: Snapshot, **options: Any) -> list[str]:
     return lines(List(value.values), **options)
 
 
-@mirrors("graphics", "par")
+@mirrors("graphics", "par", effect="plot")
 def par(*args: Any, no_readonly: bool = False, **changes: Any) -> Any:
     """Set parameters, and return their former values, which `par(old)` restores. Or look one up."""
     if not args and not changes:
@@ -251,7 +251,7 @@ def par(*args: Any, no_readonly: bool = False, **changes: Any) -> Any:
     return previous
 
 
-@mirrors("graphics", "layout")
+@mirrors("graphics", "layout", invisible=True, effect="plot")
 def layout(mat: Any, widths: Any = None, heights: Any = None) -> int:
     """Divide the next pages: `mat` holds the number of the plot that fills each cell."""
     vector = unpack(mat)
@@ -281,7 +281,7 @@ def _bitmap(kind: str, file: Any, size: tuple[float, float], units: str, bg: str
     _open(kind, file, (in_inches(size[0], units, dpi), in_inches(size[1], units, dpi)), dpi, bg)
 
 
-@mirrors("grDevices", "png")
+@mirrors("grDevices", "png", invisible=True, effect="plot")
 def png(
     filename: Any = "Rplot%03d.png",
     width: float = 480,
@@ -295,7 +295,7 @@ def png(
     _bitmap("png", filename, (width, height), units, bg, res)
 
 
-@mirrors("grDevices", "jpeg")
+@mirrors("grDevices", "jpeg", invisible=True, effect="plot")
 def jpeg(
     filename: Any = "Rplot%03d.jpeg",
     width: float = 480,
@@ -309,23 +309,33 @@ def jpeg(
     _bitmap("jpeg", filename, (width, height), units, bg, res)
 
 
-@mirrors("grDevices", "pdf", "cairo_pdf")
+@mirrors("grDevices", "pdf", "cairo_pdf", invisible=True, effect="plot")
 def pdf(file: Any = "Rplots.pdf", width: float = 7, height: float = 7) -> None:
     _open("pdf", file, (width, height), 200, "white")
 
 
-@mirrors("grDevices", "svg")
+@mirrors("grDevices", "svg", invisible=True, effect="plot")
 def svg(filename: Any = "Rplot%03d.svg", width: float = 7, height: float = 7) -> None:
     _open("svg", filename, (width, height), 200, "white")
 
 
-@mirrors("grDevices", "dev.new", "X11", "x11", "windows", "win.graph", "quartz")
+@mirrors(
+    "grDevices",
+    "dev.new",
+    "X11",
+    "x11",
+    "windows",
+    "win.graph",
+    "quartz",
+    invisible=True,
+    effect="plot",
+)
 def dev_new(width: float = 7, height: float = 7) -> None:
     """Send the next plots to new figures, with default parameters."""
     _OPEN.append(Device(inches=(width, height)))
 
 
-@mirrors("grDevices", "dev.off")
+@mirrors("grDevices", "dev.off", effect="plot")
 def dev_off() -> Any:
     """Close the current device and write its file. Returns the one that is then current."""
     closed = _OPEN.pop()
@@ -336,7 +346,7 @@ def dev_off() -> Any:
 
 
 @atexit.register
-@mirrors("grDevices", "graphics.off")
+@mirrors("grDevices", "graphics.off", invisible=True, effect="plot")
 def graphics_off() -> None:
     """Close every device. As in R, that also happens when the program ends."""
     for _ in range(len(_OPEN)):

@@ -110,7 +110,14 @@ def histogram(
     return Histogram(edges, counts, density, 0.5 * (edges[1:] + edges[:-1]), name, even)
 
 
-@mirrors("graphics", "hist")
+@mirrors(
+    "graphics",
+    "hist",
+    invisible=True,
+    effect="plot",
+    dots="graphical",
+    hints=("ignores names", "short names"),
+)
 def hist(
     x: Any,
     breaks: Any = "Sturges",

@@ -20,7 +20,7 @@ from pyglmr.graphics.titles_legends import axis
 from pyglmr.graphics.titles_legends import legend as draw_legend
 
 
-@mirrors("stats", "interaction.plot")
+@mirrors("stats", "interaction.plot", invisible=True, effect="plot")
 def interaction_plot(
     x_factor: Any,
     trace_factor: Any,

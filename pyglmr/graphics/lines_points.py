@@ -48,19 +48,33 @@ def _added(x: Any, y: Any, type: str, ax: Axes | None, par: dict[str, Any]) -> A
     return ax
 
 
-@mirrors("graphics", "points")
+@mirrors(
+    "graphics",
+    "points",
+    invisible=True,
+    effect="plot",
+    dots="graphical",
+    hints=("ignores names", "in order"),
+)
 @generic
 def points(x: Any, y: Any = None, type: str = "p", *, ax: Axes | None = None, **par: Any) -> Axes:
     return _added(x, y, type, ax, par)
 
 
-@mirrors("graphics", "lines")
+@mirrors(
+    "graphics",
+    "lines",
+    invisible=True,
+    effect="plot",
+    dots="graphical",
+    hints=("ignores names", "in order"),
+)
 @generic
 def lines(x: Any, y: Any = None, type: str = "l", *, ax: Axes | None = None, **par: Any) -> Axes:
     return _added(x, y, type, ax, par)
 
 
-@mirrors("graphics", "abline")
+@mirrors("graphics", "abline", invisible=True, effect="plot")
 def abline(
     a: Any = None,
     b: Any = None,
@@ -108,7 +122,7 @@ def _rows(parts: list[Array]) -> Array:
     return np.column_stack([cycled(part, count) for part in parts])
 
 
-@mirrors("graphics", "segments")
+@mirrors("graphics", "segments", invisible=True, effect="plot")
 def segments(
     x0: Any, y0: Any, x1: Any = None, y1: Any = None, *, ax: Axes | None = None, **par: Any
 ) -> Axes:
@@ -116,7 +130,7 @@ def segments(
     return ax
 
 
-@mirrors("graphics", "arrows")
+@mirrors("graphics", "arrows", invisible=True, effect="plot")
 def arrows(
     x0: Any,
     y0: Any,
@@ -179,7 +193,7 @@ def fill_boxes(ax: Axes, sides: list[Array], par: dict[str, Any]) -> None:
     fill(ax, boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2), par)
 
 
-@mirrors("graphics", "polygon")
+@mirrors("graphics", "polygon", invisible=True, effect="plot")
 def polygon(x: Any, y: Any = None, *, ax: Axes | None = None, **par: Any) -> Axes:
     """Polygons, each of which ends at a missing value."""
     x, y, par = _places(x, y, par)
@@ -189,7 +203,7 @@ def polygon(x: Any, y: Any = None, *, ax: Axes | None = None, **par: Any) -> Axe
     return ax
 
 
-@mirrors("graphics", "rect")
+@mirrors("graphics", "rect", invisible=True, effect="plot")
 def rect(
     xleft: Any, ybottom: Any, xright: Any, ytop: Any, *, ax: Axes | None = None, **par: Any
 ) -> Axes:
@@ -197,7 +211,7 @@ def rect(
     return ax
 
 
-@mirrors("graphics", "rug")
+@mirrors("graphics", "rug", invisible=True, effect="plot")
 def rug(
     x: Any, ticksize: float = 0.03, side: int = 1, *, ax: Axes | None = None, **par: Any
 ) -> Axes:
@@ -211,7 +225,7 @@ def rug(
     return ax
 
 
-@mirrors("graphics", "text")
+@mirrors("graphics", "text", invisible=True, effect="plot")
 @generic
 def text(
     x: Any,

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 _MOST_COLUMNS = 30
 
 
-@mirrors("graphics", "pairs")
+@mirrors("graphics", "pairs", invisible=True, effect="plot", dots="graphical")
 def pairs(
     x: Any,
     labels: Any = None,
@@ -114,7 +114,7 @@ def _surface(x: Any, y: Any, z: Any) -> tuple[Array, Array, Array]:
     return across, up, heights
 
 
-@mirrors("graphics", "contour")
+@mirrors("graphics", "contour", invisible=True, effect="plot")
 def contour(
     x: Any = None,
     y: Any = None,
@@ -145,7 +145,7 @@ def contour(
     return ax
 
 
-@mirrors("graphics", "image")
+@mirrors("graphics", "image", invisible=True, effect="plot")
 def image(
     x: Any = None,
     y: Any = None,

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _PASTELS = ("white", "lightblue", "mistyrose", "lightcyan", "lavender", "cornsilk")
 
 
-@mirrors("graphics", "pie")
+@mirrors("graphics", "pie", invisible=True, effect="plot")
 def pie(
     x: Any, labels: Any = None, *, clockwise: bool = False, ax: Axes | None = None, **par: Any
 ) -> Axes:
@@ -59,7 +59,7 @@ def pie(
     return ax
 
 
-@mirrors("graphics", "mosaicplot")
+@mirrors("graphics", "mosaicplot", invisible=True, effect="plot")
 def mosaicplot(
     x: Any, *, data: Any = None, color: Any = None, ax: Axes | None = None, **par: Any
 ) -> Axes:
@@ -89,7 +89,7 @@ def mosaicplot(
     return tiles(counts.reshape(-1, len(axes[0])).T.astype(float), (axes[0], axes[1]), ax, par)
 
 
-@mirrors("graphics", "cdplot")
+@mirrors("graphics", "cdplot", invisible=True, effect="plot")
 def cdplot(
     x: Any,
     y: Any = None,

@@ -37,7 +37,15 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@mirrors("base", "plot", "plot.default")
+@mirrors(
+    "base",
+    "plot",
+    "plot.default",
+    invisible=True,
+    effect="plot",
+    dots="graphical",
+    hints=("formula text", "ignores names", "in order"),
+)
 @generic
 def plot(
     x: Any, y: Any = None, type: str | None = None, *, ax: Axes | None = None, **par: Any
@@ -154,13 +162,13 @@ def _plot_density(x: Density, *, ax: Axes | None = None, **par: Any) -> Axes:
     return abline(h=0, col="gray", lwd=0.25, ax=ax)
 
 
-@mirrors("graphics", "plot.new", "frame")
+@mirrors("graphics", "plot.new", "frame", invisible=True, effect="plot")
 def plot_new(*, ax: Axes | None = None) -> Axes:
     """An empty panel."""
     return framed(panel(ax), [0, 1], [0, 1], {"axes": False})
 
 
-@mirrors("graphics", "curve")
+@mirrors("graphics", "curve", invisible=True, effect="plot", returns="list")
 def curve(
     expr: Callable[[Any], Any],
     from_: float | None = None,
@@ -195,7 +203,7 @@ def curve(
     return List({"x": x, "y": y})
 
 
-@mirrors("graphics", "matplot")
+@mirrors("graphics", "matplot", invisible=True, effect="plot")
 def matplot(
     x: Any, y: Any = None, type: Any = "p", *, add: bool = False, ax: Axes | None = None, **par: Any
 ) -> Axes:
@@ -224,6 +232,6 @@ def matplot(
     return ax
 
 
-@mirrors("graphics", "matlines")
+@mirrors("graphics", "matlines", invisible=True, effect="plot")
 def matlines(x: Any, y: Any = None, type: Any = "l", *, ax: Axes | None = None, **par: Any) -> Axes:
     return matplot(x, y, type, add=True, ax=ax, **par)

@@ -31,7 +31,7 @@ def ppoints(n: Any, a: float | None = None) -> Array:
     return (np.arange(1, count + 1) - a) / (count + 1 - 2 * a)
 
 
-@mirrors("stats", "qqnorm")
+@mirrors("stats", "qqnorm", invisible=True, effect="plot", returns="list")
 def qqnorm(y: Any, *, plot_it: bool = True, datax: bool = False, **par: Any) -> List:
     """A normal quantile plot. Returns its points, in the order of `y`."""
     vector = numeric(y, "non-numeric argument to mathematical function")
@@ -49,7 +49,7 @@ def qqnorm(y: Any, *, plot_it: bool = True, datax: bool = False, **par: Any) -> 
     return pairs
 
 
-@mirrors("stats", "qqline")
+@mirrors("stats", "qqline", invisible=True, effect="plot")
 def qqline(
     y: Any,
     datax: bool = False,
@@ -66,7 +66,7 @@ def qqline(
     return abline(up[0] - slope * across[0], slope, ax=ax, **par)
 
 
-@mirrors("stats", "qqplot")
+@mirrors("stats", "qqplot", invisible=True, effect="plot", returns="list")
 def qqplot(x: Any, y: Any, plot_it: bool = True, **par: Any) -> List:
     """The quantiles of one sample against another's. The longer is thinned to the shorter."""
     samples = [np.sort(values[~np.isnan(values)]) for values in (numbers(x), numbers(y))]
@@ -80,7 +80,7 @@ def qqplot(x: Any, y: Any, plot_it: bool = True, **par: Any) -> List:
     return List(thinned, ("x", "y"))
 
 
-@mirrors("faraway", "halfnorm")
+@mirrors("faraway", "halfnorm", invisible=True, effect="plot")
 def halfnorm(
     x: Any, nlab: int = 2, labs: Any = None, ylab: str = "Sorted Data", **par: Any
 ) -> None:

@@ -51,7 +51,7 @@ _SPACING = (
 )
 
 
-@mirrors("graphics", "title")
+@mirrors("graphics", "title", invisible=True, effect="plot")
 def title(
     main: Any = None,
     sub: Any = None,
@@ -80,7 +80,7 @@ def _write_outside(ax: Axes, side: int, words: Any, look: dict[str, Any]) -> Non
     write_title(getattr(ax.figure, name)(earlier), words, look)
 
 
-@mirrors("graphics", "mtext")
+@mirrors("graphics", "mtext", invisible=True, effect="plot")
 def mtext(
     text: Any,
     side: int = 3,
@@ -126,7 +126,7 @@ def _side(side: Any) -> int:
     return int(side)
 
 
-@mirrors("graphics", "axis")
+@mirrors("graphics", "axis", invisible=True, effect="plot")
 def axis(
     side: int,
     at: Any = None,
@@ -144,13 +144,13 @@ def axis(
     return set_axis(ax, side, par, at, False if is_hidden else labels, tick and not is_hidden)
 
 
-@mirrors("graphics", "box")
+@mirrors("graphics", "box", invisible=True, effect="plot")
 def box(which: str = "plot", *, ax: Axes | None = None, **par: Any) -> Axes:
     set_box(ax := current(ax), settings(par).get("bty", "o"))
     return ax
 
 
-@mirrors("graphics", "grid")
+@mirrors("graphics", "grid", invisible=True, effect="plot")
 def grid(nx: Any = None, ny: Any = ..., *, ax: Axes | None = None, **par: Any) -> Axes:
     """Rules at the ticks, or between `nx` by `ny` cells. NA draws none."""
     ax, line = current(ax), stroke({"lty": "dotted", "col": "lightgray"} | settings(par))
@@ -166,7 +166,9 @@ def grid(nx: Any = None, ny: Any = ..., *, ax: Axes | None = None, **par: Any) -
     return ax
 
 
-@mirrors("graphics", "legend")
+@mirrors(
+    "graphics", "legend", invisible=True, effect="plot", dots="graphical", hints=("short names",)
+)
 def legend(
     x: Any,
     y: Any = None,

@@ -65,7 +65,8 @@ def entries() -> dict[str, Entry]:
         # `prop.table` is `r.prop_table`, a second name of `r.proportions`.
         is_second = EXPORTS.get(snake_case(name), ("", ""))[1] == own != "show"
         chosen = snake_case(name) if is_second else own
-        found[name] = Entry(name, mirror.package, chosen, mirror.function, mirror.draws)
+        entry = Entry(name, mirror.package, chosen, mirror.function, mirror.effect == "random")
+        found.setdefault(name, entry)
     return found
 
 

@@ -22,7 +22,7 @@ def _levels(vector: Vector) -> list[str]:
     return [] if vector.levels is None else list(vector.levels)
 
 
-@mirrors("forcats", "fct_relevel", in_formula=True)
+@mirrors("forcats", "fct_relevel", in_formula=True, returns="classed")
 def fct_relevel(f: Any, /, *args: Any, after: Any = 0) -> Any:
     """The levels given come first, or after that many others."""
     levels = _levels(vector := factored(f))
@@ -35,12 +35,12 @@ def fct_relevel(f: Any, /, *args: Any, after: Any = 0) -> Any:
     return pack(reordered(vector, np.array(others[:cut] + moved + others[cut:], np.intp)))
 
 
-@mirrors("forcats", "fct_rev", in_formula=True)
+@mirrors("forcats", "fct_rev", in_formula=True, returns="classed")
 def fct_rev(f: Any) -> Any:
     return pack(reordered(vector := factored(f), np.arange(len(_levels(vector)))[::-1]))
 
 
-@mirrors("forcats", "fct_infreq", in_formula=True)
+@mirrors("forcats", "fct_infreq", in_formula=True, returns="classed")
 def fct_infreq(f: Any) -> Any:
     """The commonest level comes first."""
     vector = factored(f)
@@ -48,7 +48,7 @@ def fct_infreq(f: Any) -> Any:
     return pack(reordered(vector, np.argsort(-counts, kind="stable")))
 
 
-@mirrors("forcats", "fct_reorder", in_formula=True)
+@mirrors("forcats", "fct_reorder", in_formula=True, returns="classed")
 def fct_reorder(f: Any, x: Any, fun: Any = median, /, *, desc: bool = False) -> Any:
     """The levels in the order of a summary of `x`."""
     if unpack(x).missing.any():
@@ -57,7 +57,7 @@ def fct_reorder(f: Any, x: Any, fun: Any = median, /, *, desc: bool = False) -> 
     return pack(reordered(vector, ordering([unpack(tapply(x, vector, fun))], desc)))
 
 
-@mirrors("forcats", "fct_recode", "fct_collapse", in_formula=True)
+@mirrors("forcats", "fct_recode", "fct_collapse", in_formula=True, returns="classed", dots="labels")
 def fct_recode(f: Any, /, *args: Any, **kwargs: Any) -> Any:
     """`fct_recode(f, new="old")`. Levels that are given one name merge."""
     vector, changes = factored(f), arguments(args, kwargs)

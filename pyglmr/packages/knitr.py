@@ -95,7 +95,7 @@ _FORMATS = {
 }
 
 
-@mirrors("knitr", "kable", in_formula=True)
+@mirrors("knitr", "kable", in_formula=True, also_in=("kableExtra",))
 def kable(
     x: Any,
     format: str = "pipe",
@@ -154,7 +154,14 @@ def _glimpsed(column: pd.Series) -> str:
     return ", ".join(texts)
 
 
-@mirrors("dplyr", "glimpse", in_formula=True)
+@mirrors(
+    "dplyr",
+    "glimpse",
+    in_formula=True,
+    invisible=True,
+    effect="console",
+    also_in=("tibble", "pillar"),
+)
 def glimpse(x: Any, width: int | None = None) -> Any:
     """Write each column on a line: its name, its type and its first values."""
     table, width = as_frame(x, "x"), int(width or SETTINGS.width)

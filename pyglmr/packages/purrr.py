@@ -22,7 +22,7 @@ from pyglmr.packages.tibble import as_tibble, tibble
 _TAKEN = {"double": ("double", "integer", "logical"), "character": ("character",)}
 
 
-@mirrors("purrr", "map")
+@mirrors("purrr", "map", returns="list")
 def map_each(x: Any, f: Any, /, *args: Any, **kwargs: Any) -> List:
     """A list of `f` of each item. A name or a position as `f` picks that part of each."""
     if isinstance(f, str | int | float):
@@ -56,7 +56,7 @@ def map_lgl(x: Any, f: Any, /, *args: Any, **kwargs: Any) -> Any:
     return _simplified(map_each(x, f, *args, **kwargs), "logical")
 
 
-@mirrors("purrr", "map_dfr", "map_df")
+@mirrors("purrr", "map_dfr", "map_df", returns="frame")
 def map_dfr(x: Any, f: Any, /, *args: Any) -> pd.DataFrame:
     """The frames that `f` gives, one below the other; or one row, if it gives single values."""
     results = map_each(x, f, *args)

@@ -202,7 +202,7 @@ def _without_title(rows: Rows, first_line: int, source: Text) -> Rows:
     return _trimmed(rows[count:])
 
 
-@mirrors("readxl", "read_excel", "read_xlsx", "read_xls")
+@mirrors("readxl", "read_excel", "read_xlsx", "read_xls", hints=("new frame",))
 def read_excel(
     path: Any,
     sheet: Any = None,

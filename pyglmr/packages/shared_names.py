@@ -13,7 +13,8 @@ from pyglmr.packages.proc.curve import Roc, curve_area, is_absent
 from pyglmr.packages.proc.roc import build
 
 
-@mirrors("pROC", "auc")
+@mirrors("PresenceAbsence", "auc", hints=("formula text",))
+@mirrors("pROC", "auc", hints=("formula text",))
 def auc(*arguments: Any, **options: Any) -> Any:
     """The area under a ROC curve.
 
@@ -42,6 +43,7 @@ def _rate(name: str, data: Any, second: Any, label: Any, st_dev: bool | None) ->
     return class_rate(name.capitalize(), data, second, label)
 
 
+@mirrors("caret", "sensitivity")
 @mirrors("PresenceAbsence", "sensitivity")
 def sensitivity(
     data: Any = None,
@@ -59,6 +61,7 @@ def sensitivity(
     return _rate("sensitivity", data if CMX is None else CMX, reference, positive, st_dev)
 
 
+@mirrors("caret", "specificity")
 @mirrors("PresenceAbsence", "specificity")
 def specificity(
     data: Any = None,

@@ -52,27 +52,27 @@ def _replaced(string: Any, pattern: Any, replacement: Any, most: int) -> Any:
     return _each(lambda text: compiled.regex.sub(expand, text, most), source)
 
 
-@mirrors("stringr", "str_detect", in_formula=True)
+@mirrors("stringr", "str_detect", in_formula=True, hints=("regex",))
 def str_detect(string: Any, pattern: Any, negate: bool = False) -> Any:
     return _missing_like(Vector(found_in(_pattern(pattern), _text(string)) != negate), string)
 
 
-@mirrors("stringr", "str_replace", in_formula=True)
+@mirrors("stringr", "str_replace", in_formula=True, hints=("regex",))
 def str_replace(string: Any, pattern: Any, replacement: str) -> Any:
     return _replaced(string, pattern, replacement, most=1)
 
 
-@mirrors("stringr", "str_replace_all", in_formula=True)
+@mirrors("stringr", "str_replace_all", in_formula=True, hints=("regex",))
 def str_replace_all(string: Any, pattern: Any, replacement: str) -> Any:
     return _replaced(string, pattern, replacement, most=0)
 
 
-@mirrors("stringr", "str_remove", in_formula=True)
+@mirrors("stringr", "str_remove", in_formula=True, hints=("regex",))
 def str_remove(string: Any, pattern: Any) -> Any:
     return str_replace(string, pattern, "")
 
 
-@mirrors("stringr", "str_remove_all", in_formula=True)
+@mirrors("stringr", "str_remove_all", in_formula=True, hints=("regex",))
 def str_remove_all(string: Any, pattern: Any) -> Any:
     return str_replace_all(string, pattern, "")
 

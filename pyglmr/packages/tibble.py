@@ -100,7 +100,7 @@ def combined(parts: Sequence[Vector]) -> Vector:
     )
 
 
-@mirrors("tibble", "as_tibble", in_formula=True)
+@mirrors("tibble", "as_tibble", in_formula=True, returns="frame", also_in=("dplyr", "tidyr"))
 def as_tibble(x: Any, *, rownames: str | None = None) -> pd.DataFrame:
     """A frame that prints as a tibble. Its row names go, or become the column `rownames`."""
     source = as_data_frame(x, stringsAsFactors=False, responseName="n", check_names=False)
@@ -111,7 +111,9 @@ def as_tibble(x: Any, *, rownames: str | None = None) -> pd.DataFrame:
     return table
 
 
-@mirrors("tibble", "tibble", in_formula=True)
+@mirrors(
+    "tibble", "tibble", in_formula=True, returns="frame", dots="columns", also_in=("dplyr", "tidyr")
+)
 def tibble(*args: Any, **kwargs: Any) -> pd.DataFrame:
     """A tibble of columns, each a value or a function of the dict of those before it."""
     columns: dict[str, Any] = {}

@@ -50,7 +50,7 @@ def _long(
     return build_frame([*columns, keys, values.take(order)], [*kept, *titles])
 
 
-@mirrors("tidyr", "pivot_longer")
+@mirrors("tidyr", "pivot_longer", returns="frame")
 def pivot_longer(
     data: Any,
     cols: Any,
@@ -72,7 +72,7 @@ def pivot_longer(
     return regrouped(long, [name for name in group_names(table) if name not in names])
 
 
-@mirrors("tidyr", "gather")
+@mirrors("tidyr", "gather", returns="frame")
 def gather(
     data: Any, key: str = "key", value: str = "value", *args: Any, na_rm: bool = False
 ) -> pd.DataFrame:
@@ -125,7 +125,7 @@ def _sorted_titles(key: Vector) -> Array:
     return pd.unique(_labels(key)[ordering([factored(key)])])
 
 
-@mirrors("tidyr", "pivot_wider")
+@mirrors("tidyr", "pivot_wider", returns="frame")
 def pivot_wider(
     data: Any,
     *,
@@ -150,7 +150,7 @@ def pivot_wider(
     return regrouped(as_tibble(wide), [name for name in group_names(table) if name in ids])
 
 
-@mirrors("tidyr", "spread")
+@mirrors("tidyr", "spread", returns="frame")
 def spread(data: Any, key: Any, value: Any, fill: Any = None) -> pd.DataFrame:
     """The same, with rows and columns sorted."""
     table = as_frame(data)

@@ -21,8 +21,17 @@ _SILENT = ("difftime", "table", "xtabs", "Date", "POSIXct")
 
 
 @exported("print")
-@mirrors("base", "print", "print.default", "print.data.frame", "print.table")
-@mirrors("methods", "show")
+@mirrors(
+    "base",
+    "print",
+    "print.default",
+    "print.data.frame",
+    "print.table",
+    invisible=True,
+    effect="console",
+    hints=("keeps arguments",),
+)
+@mirrors("methods", "show", invisible=True, effect="console")
 def show(x: Any, digits: int | None = None, **options: Any) -> Any:
     """Write `x` as R's `print` does, and return it.
 

@@ -38,7 +38,7 @@ def fitted_model(value: Any, function: str) -> Model:
     return value
 
 
-@mirrors("stats", "coef", "coefficients", in_formula=True)
+@mirrors("stats", "coef", "coefficients", in_formula=True, returns="doubles")
 def coef(object: Any, complete: bool = True) -> Any:
     """A model's coefficients, NA where aliased unless not `complete`; or a summary's table."""
     if isinstance(object, ModelSummary):
@@ -53,7 +53,7 @@ def coef(object: Any, complete: bool = True) -> Any:
     return pd.Series(model.fit.beta, model.column_names)[~model.aliased]
 
 
-@mirrors("stats", "vcov", in_formula=True)
+@mirrors("stats", "vcov", in_formula=True, returns="matrix")
 def vcov(object: Any, complete: bool = True, *, dispersion: float | None = None) -> pd.DataFrame:
     """The coefficients' covariance matrix."""
     summary = object if isinstance(object, ModelSummary) else None
@@ -84,7 +84,7 @@ def fitted(object: Any) -> Any:
     return model.padded(model.fitted_values.copy())
 
 
-@mirrors("stats", "residuals", "resid", in_formula=True)
+@mirrors("stats", "residuals", "resid", in_formula=True, returns="doubles")
 def residuals(object: Any, type: str | None = None) -> Any:
     """Residuals of a `type`: "deviance" (a glm's default), "pearson", "working" (an lm's),
     "response", or "partial", which has a column for each term.
@@ -105,7 +105,7 @@ def residuals(object: Any, type: str | None = None) -> Any:
     return model.padded(values)
 
 
-@mirrors("stats", "deviance", in_formula=True)
+@mirrors("stats", "deviance", in_formula=True, returns="double")
 def deviance(object: Any) -> float:
     """The deviance; for a linear model, the residual sum of squares."""
     if isinstance(object, List):
@@ -119,13 +119,13 @@ def df_residual(object: Any) -> int:
     return Integer(fitted_model(object, "df_residual").df_residual)
 
 
-@mirrors("stats", "nobs", in_formula=True)
+@mirrors("stats", "nobs", in_formula=True, returns="positive count")
 def nobs(object: Any) -> int:
     """The number of rows of positive weight."""
     return Integer(fitted_model(object, "nobs").census.used)
 
 
-@mirrors("stats", "sigma", in_formula=True)
+@mirrors("stats", "sigma", in_formula=True, returns="double")
 def sigma(object: Any) -> float:
     """The root of the dispersion."""
     return float(np.sqrt(estimated_dispersion(fitted_model(object, "sigma"))))

@@ -119,7 +119,7 @@ def _summaries(name: str, results: List) -> list[tuple[str, Vector]]:
     ]
 
 
-@mirrors("stats", "aggregate", "aggregate.data.frame")
+@mirrors("stats", "aggregate", "aggregate.data.frame", returns="frame", hints=("formula text",))
 def aggregate(
     x: Any, by: Any = None, FUN: Any = None, *args: Any, data: Any = None, **kwargs: Any
 ) -> pd.DataFrame:

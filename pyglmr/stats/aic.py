@@ -93,7 +93,7 @@ def _criterion(name: str, given: tuple[Any, ...], k: float | None) -> Any:
     return frame({"df": [fit.df for fit in fits], name: nullable(np.array(values))}, labels)
 
 
-@mirrors("stats", "extractAIC", in_formula=True)
+@mirrors("stats", "extractAIC", in_formula=True, returns="doubles")
 def extract_aic(fit: Any, scale: float = 0, k: float = 2) -> Any:
     """The degrees of freedom and the criterion that `step` compares."""
     model = fitted_model(fit, "extract_aic")

@@ -27,7 +27,7 @@ from pyglmr.formula.scope import Scope
 from pyglmr.formula.terms import Terms, expand
 
 
-@mirrors("stats", "as.formula", "formula", in_formula=True)
+@mirrors("stats", "as.formula", "formula", in_formula=True, hints=("formula text",))
 def as_formula(object: Any) -> Formula:
     """The formula in a string, or that of a model. `r.formula` is the same function."""
     formula = to_formula(object)
@@ -50,7 +50,7 @@ def all_vars(expr: Any) -> Any:
     return np.array(symbols(to_formula(expr).tree), object)
 
 
-@mirrors("stats", "terms", in_formula=True)
+@mirrors("stats", "terms", in_formula=True, hints=("formula text",))
 def terms(x: Any, data: Any = None) -> Terms:
     """The terms of a model or of a formula; `data` gives the meaning of `.`."""
     if isinstance(x, Result) and isinstance(held := getattr(x, "terms", None), Terms):
@@ -102,7 +102,14 @@ def _agree(ours: ModelFrame, build: Callable[[], ModelFrame]) -> bool:
     return False
 
 
-@mirrors("stats", "model.frame", in_formula=True)
+@mirrors(
+    "stats",
+    "model.frame",
+    in_formula=True,
+    returns="frame",
+    in_data=("subset",),
+    hints=("data once",),
+)
 def model_frame_(
     formula: Any,
     data: Any = None,
@@ -121,7 +128,9 @@ def model_frame_(
     return variables_frame(frame_of(formula, data, **options))
 
 
-@mirrors("stats", "model.matrix", in_formula=True)
+@mirrors(
+    "stats", "model.matrix", in_formula=True, returns="matrix", hints=("data once", "formula text")
+)
 def model_matrix(object: Any, data: Any = None, contrasts_arg: Any = None) -> pd.DataFrame:
     """The design matrix of a model, or of a formula in `data`."""
     if hasattr(object, "frame"):

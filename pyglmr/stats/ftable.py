@@ -22,7 +22,7 @@ from pyglmr.printing.style import marked, prints
 from pyglmr.printing.text import justified
 
 
-@mirrors("stats", "ftable", in_formula=True)
+@mirrors("stats", "ftable", in_formula=True, dots="labels")
 def ftable(*args: Any, row_vars: Any = None, col_vars: Any = None, **named: Any) -> pd.DataFrame:
     """A matrix of counts whose `attrs["row.vars"]` and `attrs["col.vars"]` hold the labels.
 

@@ -41,7 +41,9 @@ _CONTROL_ARGUMENTS = ("epsilon", "maxit", "trace")
 _DEFAULTS = {"model": True, "method": "glm.fit", "x": False, "y": True, "singular_ok": True}
 
 
-@mirrors("stats", "glm", in_formula=True)
+@mirrors(
+    "stats", "glm", in_formula=True, in_data=("weights", "subset", "offset", "etastart", "mustart")
+)
 def glm(
     formula: Any,
     family: Any = None,
@@ -73,7 +75,9 @@ def glm(
     return fit_glm(model_call("glm", fit_glm, locals()), Scope(home=home_of(formula)))
 
 
-@mirrors("stats", "lm", in_formula=True)
+@mirrors(
+    "stats", "lm", in_formula=True, in_data=("weights", "subset", "offset"), hints=("data once",)
+)
 def lm(
     formula: Any,
     data: Any = None,
@@ -215,7 +219,13 @@ def start_of(given: dict[str, Any], columns: Layout) -> Array | None:
     return start
 
 
-@mirrors("stats", "update", "update.formula", in_formula=True)
+@mirrors("stats", "update.formula", in_formula=True)
+@mirrors(
+    "stats",
+    "update",
+    in_formula=True,
+    in_data=("weights", "subset", "offset", "etastart", "mustart"),
+)
 def update(object: Any, formula: Any = None, *, formula_: Any = None, **changes: Any) -> Any:
     """Fit a model again with a changed formula or arguments; None removes an argument.
 

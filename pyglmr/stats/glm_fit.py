@@ -21,7 +21,7 @@ from pyglmr.stats.model.classes import FIT_NAMES, Glm
 _PER_ROW = ("residuals", "fitted.values", "linear.predictors", "weights", "prior.weights", "y")
 
 
-@mirrors("stats", "glm.fit", in_formula=True)
+@mirrors("stats", "glm.fit", in_formula=True, returns="list")
 def glm_fit(
     x: Any,
     y: Any,

@@ -14,7 +14,7 @@ from pyglmr.graphics.canvas import numbers
 from pyglmr.graphics.coordinates import coordinates
 
 
-@mirrors("stats", "lowess")
+@mirrors("stats", "lowess", returns="list")
 def lowess(
     x: Any, y: Any = None, f: float = 2 / 3, iter: int = 3, delta: float | None = None
 ) -> List:

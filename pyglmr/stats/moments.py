@@ -54,7 +54,7 @@ def _not_factor(x: Any) -> Vector:
     return vector
 
 
-@mirrors("stats", "var", in_formula=True)
+@mirrors("stats", "var", in_formula=True, returns="doubles", hints=("ignores names",))
 def var(x: Any, y: Any = None, na_rm: bool = False, use: str | None = None) -> Any:
     refuse_null(x, "'x' is NULL")
     vector = _not_factor(x)
@@ -64,7 +64,7 @@ def var(x: Any, y: Any = None, na_rm: bool = False, use: str | None = None) -> A
     return _paired(_covariances, x, x if y is None else y, use)
 
 
-@mirrors("stats", "sd", in_formula=True)
+@mirrors("stats", "sd", in_formula=True, returns="double", hints=("ignores names",))
 def sd(x: Any, na_rm: bool = False) -> Any:
     return _variance(_not_factor(unpack(x)), na_rm) ** 0.5
 
@@ -176,7 +176,7 @@ def cov(x: Any, y: Any = None, use: str = "everything") -> Any:
     return _paired(_covariances, x, _second(x, y), use)
 
 
-@mirrors("stats", "cor", in_formula=True)
+@mirrors("stats", "cor", in_formula=True, returns="doubles", hints=("ignores names",))
 def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
     statistics = dict(zip(_METHODS, (_pearson, _kendall, _spearman), strict=True))
     return _paired(statistics[match_arg(method, _METHODS, "method")], x, _second(x, y), use)
@@ -193,7 +193,7 @@ def cov2cor(V: Any) -> Any:
     return pack(vector.like(values.ravel("F"), vector.na))
 
 
-@mirrors("stats", "weighted.mean", in_formula=True)
+@mirrors("stats", "weighted.mean", in_formula=True, returns="double")
 def weighted_mean(x: Any, w: Any = ..., *, na_rm: bool = False) -> Any:
     refuse_null(w, "'x' and 'w' must have the same length")
     refuse_reordered({"x": x, "w": w})

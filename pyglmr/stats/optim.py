@@ -49,7 +49,7 @@ def _settings(control: Any, maxit: int, size: int) -> tuple[Stop, float, Array, 
     return Stop(int(most[0]), abstol[0], reltol[0]), fnscale[0], parscale, ndeps
 
 
-@mirrors("stats", "optim", in_formula=True)
+@mirrors("stats", "optim", in_formula=True, returns="list")
 def optim(
     par: Any,
     fn: Any,
@@ -123,7 +123,7 @@ def _fields(found: Minimum, par: Any, fnscale: float) -> dict[str, Any]:
     }
 
 
-@mirrors("stats", "optimize", "optimise", in_formula=True)
+@mirrors("stats", "optimize", "optimise", in_formula=True, returns="list")
 def optimize(
     f: Any,
     interval: Any = None,

@@ -77,7 +77,7 @@ def quantile(
     return pack(result)
 
 
-@mirrors("stats", "median", in_formula=True)
+@mirrors("stats", "median", in_formula=True, hints=("ignores names",))
 def median(x: Any, na_rm: bool = False) -> Any:
     if x is None:
         return None
@@ -95,13 +95,13 @@ def median(x: Any, na_rm: bool = False) -> Any:
     return item(vector.like(np.array([middle])), 0)
 
 
-@mirrors("stats", "IQR", in_formula=True)
+@mirrors("stats", "IQR", in_formula=True, returns="double")
 def iqr(x: Any, na_rm: bool = False, type: int = 7) -> Any:
     ends = replace(unpack(quantile(x, (0.25, 0.75), na_rm, False, type)), attributes={})
     return subtract(item(ends, 1), item(ends, 0))
 
 
-@mirrors("stats", "mad", in_formula=True)
+@mirrors("stats", "mad", in_formula=True, returns="double")
 def mad(x: Any, center: Any = None, constant: float = 1.4826, na_rm: bool = False) -> Any:
     center = median(x, na_rm) if center is None else center
     return multiply(constant, median(abs_(subtract(x, center)), na_rm))

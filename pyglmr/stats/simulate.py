@@ -59,7 +59,7 @@ def gamma_shape(object: Any, it_lim: int = 10, eps_max: float = EPSILON**0.25) -
     return GammaShape(float(alpha), math.sqrt(1 / information))
 
 
-@mirrors("MASS", "gamma.dispersion", in_formula=True)
+@mirrors("MASS", "gamma.dispersion", in_formula=True, returns="double")
 def gamma_dispersion(object: Any) -> float:
     """The maximum-likelihood dispersion of a Gamma model."""
     return 1 / gamma_shape(object).alpha
@@ -107,7 +107,7 @@ _SAMPLERS: dict[str, Callable[[Model, Array, Array], Any]] = {
 }
 
 
-@mirrors("stats", "simulate", in_formula=True)
+@mirrors("stats", "simulate", in_formula=True, effect="random")
 def simulate(object: Any, nsim: int = 1, seed: int | None = None) -> pd.DataFrame:
     """`nsim` columns of responses. With a `seed`, the stream is left as it was."""
     model = fitted_model(object, "simulate")

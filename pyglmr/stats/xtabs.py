@@ -20,7 +20,7 @@ from pyglmr.formula.variables import Variable
 from pyglmr.stats.formulas import frame_of
 
 
-@mirrors("stats", "xtabs", in_formula=True)
+@mirrors("stats", "xtabs", in_formula=True, in_data=("subset",))
 def xtabs(
     formula: Any = "~ .",
     data: Any = None,

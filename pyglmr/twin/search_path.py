@@ -32,7 +32,7 @@ def _attached() -> list[tuple[str, List]]:
     return caller()[0].f_globals.setdefault(_KEY, [])
 
 
-@mirrors("base", "attach")
+@mirrors("base", "attach", invisible=True)
 def attach(what: Any, *, name: str, warn_conflicts: bool = True) -> None:
     """Keep a frame's columns, as they are now, for `attached` to find. R's notes on masked names
     are written, but no variable is assigned."""
@@ -76,7 +76,7 @@ def attached(name: str, otherwise: Any = None) -> Any:
     return next(found, otherwise)
 
 
-@mirrors("base", "detach")
+@mirrors("base", "detach", invisible=True)
 def detach(name: str | None = None) -> None:
     """Forget the last frame attached under `name`, or else the last one attached."""
     places = [place for place, (label, _) in enumerate(_attached()) if name in (None, label)]

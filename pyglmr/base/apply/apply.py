@@ -57,7 +57,7 @@ def _shaped(cells: Vector, dim: tuple[int, ...], labels: tuple[Any, ...]) -> Vec
     return replace(cells, dim=dim, dimnames=tidy_axes(labels))
 
 
-@mirrors("base", "apply")
+@mirrors("base", "apply", dots="passed on")
 def apply(X: Any, MARGIN: Any, FUN: Any, *args: Any, simplify: bool = True, **kwargs: Any) -> Any:
     """`FUN` of each row (`MARGIN` 1) or column (2). Longer results are the columns of a matrix."""
     grid, function = as_grid(X), bound(FUN, args, kwargs)
@@ -118,7 +118,7 @@ def sweep(x: Any, MARGIN: Any, STATS: Any, FUN: Any = "-", *args: Any, **kwargs:
     return bound(FUN, args, kwargs)(x, pack(permuted(spread, tuple(np.argsort(order).tolist()))))
 
 
-@mirrors("base", "outer", "%o%")
+@mirrors("base", "outer", "%o%", hints=("in order",))
 def outer(X: Any, Y: Any, FUN: Any = "*", *args: Any, **kwargs: Any) -> Any:
     """`FUN`, which must take whole vectors, of each item of `X` with each of `Y`."""
     refuse_null(X, "'X' must be a vector")

@@ -74,7 +74,7 @@ def called(function: Function, items: List) -> Any:
     return function(*positional, **named)
 
 
-@mirrors("base", "do.call")
+@mirrors("base", "do.call", returns="anything", calls="what")
 def do_call(what: Any, args: Any) -> Any:
     if not is_recursive(args) and not isinstance(args, list | tuple):
         raise PyglmrError("second argument must be a list")
@@ -98,7 +98,7 @@ def simplified(results: List) -> Any:
     return pack(replace(cells, dim=(len(vectors[0]), len(vectors)), dimnames=labels))
 
 
-@mirrors("base", "lapply")
+@mirrors("base", "lapply", returns="list", dots="passed on")
 def lapply(X: Any, FUN: Any, *args: Any, **kwargs: Any) -> List:
     items = entries(X)
     return List([*map(bound(FUN, args, kwargs), items)], items.names)
@@ -114,7 +114,7 @@ def _result_names(source: Any) -> list[str] | None:
     )
 
 
-@mirrors("base", "sapply")
+@mirrors("base", "sapply", dots="passed on")
 def sapply(
     X: Any, FUN: Any, *args: Any, simplify: bool = True, USE_NAMES: bool = True, **kwargs: Any
 ) -> Any:
@@ -126,7 +126,7 @@ def sapply(
     return simplified(results) if simplify else results
 
 
-@mirrors("base", "vapply")
+@mirrors("base", "vapply", dots="passed on")
 def vapply(
     X: Any, FUN: Any, FUN_VALUE: Any, *args: Any, USE_NAMES: bool = True, **kwargs: Any
 ) -> Any:
@@ -155,7 +155,7 @@ def vapply(
     return pack(replace(cells, dim=(len(model), len(vectors)), dimnames=labels))
 
 
-@mirrors("base", "mapply")
+@mirrors("base", "mapply", dots="passed on")
 def mapply(
     FUN: Any,
     *args: Any,
@@ -183,18 +183,20 @@ def mapply(
     return simplified(results) if SIMPLIFY else results
 
 
-@mirrors("base", "Map", in_formula=True)
+@mirrors("base", "Map", in_formula=True, returns="list", calls="f")
 def Map(f: Any, *args: Any, **kwargs: Any) -> List:
     return mapply(f, *args, SIMPLIFY=False, **kwargs)
 
 
-@mirrors("base", "Filter", in_formula=True)
+@mirrors("base", "Filter", in_formula=True, calls="f")
 def Filter(f: Any, x: Any) -> Any:
     kept = np.flatnonzero([is_true(not_(not_(flag))) for flag in lapply(x, f)])
     return x.iloc[:, kept] if hasattr(x, "columns") else taken(x, kept)
 
 
-@mirrors("base", "Reduce", in_formula=True)
+@mirrors(
+    "base", "Reduce", in_formula=True, returns="anything", calls="f", hints=("keeps arguments",)
+)
 def reduce(f: Any, x: Any, init: Any = ..., *, accumulate: bool = False) -> Any:
     items = [*entries(x)] if init is ... else [init, *entries(x)]
     if not accumulate:
@@ -218,7 +220,7 @@ def replicate(n: Any, expr: Callable[[], Any], simplify: Any = "array") -> Any:
     return pack(replace(grid, dim=(*first.dim, len(results)), dimnames=labels))
 
 
-@mirrors("base", "Vectorize")
+@mirrors("base", "Vectorize", returns="function")
 def vectorize(
     FUN: Any, vectorize_args: Any = None, SIMPLIFY: bool = True, USE_NAMES: bool = True
 ) -> Function:
@@ -255,6 +257,6 @@ def combn(x: Any, m: Any, FUN: Any = None, simplify: bool = True) -> Any:
     return pack(replace(cells, dim=(height, len(results))) if FUN is None or height > 1 else cells)
 
 
-@mirrors("base", "identity", in_formula=True)
+@mirrors("base", "identity", in_formula=True, hints=("keeps arguments",))
 def identity(x: Any) -> Any:
     return x

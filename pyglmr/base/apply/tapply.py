@@ -66,7 +66,7 @@ def _count(x: Any) -> int:
     return NROW(x) if is_frame(x) else length(x)
 
 
-@mirrors("base", "split", in_formula=True)
+@mirrors("base", "split", in_formula=True, returns="list", hints=("in order",))
 def split(x: Any, f: Any, drop: bool = False, sep: str = ".") -> List:
     """A vector's items, or a frame's rows, for each level of `f`."""
     refuse_null(x, "first argument must be a vector")
@@ -99,7 +99,7 @@ def cell_codes(factors: Sequence[Vector], count: int) -> tuple[Array, tuple[int,
     return np.where(np.logical_or.reduce([factor.missing for factor in factors]), -1, codes), dim
 
 
-@mirrors("base", "tapply")
+@mirrors("base", "tapply", dots="passed on")
 def tapply(
     X: Any,
     INDEX: Any,

@@ -30,7 +30,7 @@ def _attributes(x: Any) -> dict[str, Any]:
     return dict(sorted((attributes(x) or List()).items(), key=lambda pair: pair[0]))
 
 
-@mirrors("base", "identical", in_formula=True)
+@mirrors("base", "identical", in_formula=True, returns="flag", hints=("in order",))
 def identical(x: Any, y: Any) -> bool:
     """The same type, items and attributes: 1 is not `Integer(1)`."""
     if is_atomic(x) and is_atomic(y):

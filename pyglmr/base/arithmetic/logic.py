@@ -71,12 +71,12 @@ def _is_flag(x: Any, wanted: bool) -> bool:
     return vector.kind == "logical" and len(vector) == 1 and item(vector, 0) is wanted
 
 
-@mirrors("base", "isTRUE", in_formula=True)
+@mirrors("base", "isTRUE", in_formula=True, returns="flag", hints=("cannot fail",))
 def is_true(x: Any) -> bool:
     return _is_flag(x, True)
 
 
-@mirrors("base", "isFALSE", in_formula=True)
+@mirrors("base", "isFALSE", in_formula=True, returns="flag", hints=("cannot fail",))
 def is_false(x: Any) -> bool:
     return _is_flag(x, False)
 
@@ -105,7 +105,7 @@ def _branch(value: Any, needed: bool) -> Vector:
     )
 
 
-@mirrors("base", "ifelse", in_formula=True)
+@mirrors("base", "ifelse", in_formula="rowwise", hints=("cannot fail", "in order", "keeps names"))
 def ifelse(test: Any, yes: Any, no: Any) -> Any:
     """`yes` where `test` holds and `no` where it fails, under the names and shape of `test`.
 

@@ -73,12 +73,12 @@ def _special(name: str) -> Callable[..., Array]:
     return getattr(special, name)
 
 
-@mirrors("base", "exp", in_formula=True)
+@mirrors("base", "exp", in_formula="rowwise", elementwise="double", hints=("keeps names",))
 def exp(x: Any) -> Any:
     return _each("exp", np.exp, x)
 
 
-@mirrors("base", "expm1", in_formula=True)
+@mirrors("base", "expm1", in_formula="rowwise", elementwise="double")
 def expm1(x: Any) -> Any:
     return _each("expm1", np.expm1, x)
 
@@ -87,42 +87,42 @@ def _log_in_base(x: Array, base: Array) -> Array:
     return np.select([base == 10, base == 2], [np.log10(x), np.log2(x)], np.log(x) / np.log(base))
 
 
-@mirrors("base", "log", "logb", in_formula=True)
+@mirrors("base", "log", "logb", in_formula="rowwise", elementwise="double", hints=("keeps names",))
 def log(x: Any, base: Any = None) -> Any:
     return _each("log", np.log, x) if base is None else _each("log", _log_in_base, x, base)
 
 
-@mirrors("base", "log10", in_formula=True)
+@mirrors("base", "log10", in_formula="rowwise", elementwise="double")
 def log10(x: Any) -> Any:
     return _each("log10", np.log10, x)
 
 
-@mirrors("base", "log2", in_formula=True)
+@mirrors("base", "log2", in_formula="rowwise", elementwise="double")
 def log2(x: Any) -> Any:
     return _each("log2", np.log2, x)
 
 
-@mirrors("base", "log1p", in_formula=True)
+@mirrors("base", "log1p", in_formula="rowwise", elementwise="double")
 def log1p(x: Any) -> Any:
     return _each("log1p", np.log1p, x)
 
 
-@mirrors("base", "sqrt", in_formula=True)
+@mirrors("base", "sqrt", in_formula="rowwise", elementwise="double", hints=("keeps names",))
 def sqrt(x: Any) -> Any:
     return _each("sqrt", np.sqrt, x)
 
 
-@mirrors("base", "sin", in_formula=True)
+@mirrors("base", "sin", in_formula="rowwise", elementwise="double")
 def sin(x: Any) -> Any:
     return _each("sin", np.sin, x)
 
 
-@mirrors("base", "cos", in_formula=True)
+@mirrors("base", "cos", in_formula="rowwise", elementwise="double")
 def cos(x: Any) -> Any:
     return _each("cos", np.cos, x)
 
 
-@mirrors("base", "tan", in_formula=True)
+@mirrors("base", "tan", in_formula="rowwise", elementwise="double")
 def tan(x: Any) -> Any:
     return _each("tan", np.tan, x)
 
@@ -152,28 +152,28 @@ def atanh(x: Any) -> Any:
     return _each("atanh", np.arctanh, x)
 
 
-@mirrors("base", "sign", in_formula=True)
+@mirrors("base", "sign", in_formula="rowwise", elementwise="number")
 def sign(x: Any) -> Any:
     return _each("sign", np.sign, x)
 
 
-@mirrors("base", "floor", in_formula=True)
+@mirrors("base", "floor", in_formula="rowwise", elementwise="number")
 def floor(x: Any) -> Any:
     return _each("floor", np.floor, x)
 
 
-@mirrors("base", "ceiling", in_formula=True)
+@mirrors("base", "ceiling", in_formula="rowwise", elementwise="number")
 def ceiling(x: Any) -> Any:
     return _each("ceiling", np.ceil, x)
 
 
-@mirrors("base", "trunc", in_formula=True)
+@mirrors("base", "trunc", in_formula="rowwise", elementwise="number")
 def trunc(x: Any) -> Any:
     is_date = is_atomic(x) and is_time(unpack(x))
     return _each("trunc", np.floor if is_date else np.trunc, x)
 
 
-@mirrors("base", "abs", in_formula=True)
+@mirrors("base", "abs", in_formula="rowwise", elementwise="number", hints=("keeps names",))
 def abs_(x: Any) -> Any:
     if is_frame(x):
         return map_columns(_numeric_frame(x), abs_)
@@ -186,12 +186,12 @@ def _gamma(x: Array) -> Array:
     return np.where(x == 0, np.nan, _special("gamma")(x))
 
 
-@mirrors("base", "gamma", in_formula=True)
+@mirrors("base", "gamma", in_formula=True, elementwise="double")
 def gamma(x: Any) -> Any:
     return _each("gamma", _gamma, x)
 
 
-@mirrors("base", "lgamma", in_formula=True)
+@mirrors("base", "lgamma", in_formula=True, elementwise="double")
 def lgamma(x: Any) -> Any:
     return _each("lgamma", _special("gammaln"), x)
 
@@ -228,12 +228,14 @@ def lchoose(n: Any, k: Any) -> Any:
     return _each("lchoose", _log_choose, n, k)
 
 
-@mirrors("base", "round", in_formula=True)
+@mirrors(
+    "base", "round", in_formula="rowwise", elementwise="number", hints=("in order", "keeps names")
+)
 def round_(x: Any, digits: Any = 0) -> Any:
     return _each("round", to_decimals, x, digits)
 
 
-@mirrors("base", "signif", in_formula=True)
+@mirrors("base", "signif", in_formula="rowwise", elementwise="number")
 def signif(x: Any, digits: Any = 6) -> Any:
     return _each("signif", to_significant, x, digits)
 

@@ -89,13 +89,13 @@ def _product(first: Operand, second: Operand) -> Any:
     return _result(values, rows, columns, a_gapped or b_gapped)
 
 
-@mirrors("base", "%*%", in_formula=True)
+@mirrors("base", "%*%", in_formula=True, returns="matrix", hints=("in order",))
 def matmul(x: Any, y: Any) -> Any:
     """The matrix product, by position. The result is a matrix, even of one cell."""
     return _product(_operand(x), _operand(y))
 
 
-@mirrors("base", "crossprod", in_formula=True)
+@mirrors("base", "crossprod", in_formula=True, returns="matrix")
 def crossprod(x: Any, y: Any = None) -> Any:
     """`t(x) %*% y`."""
     first = _operand(x)
@@ -121,7 +121,7 @@ def _square(value: Any, complaint: str) -> Operand:
     return values, rows, columns, gapped
 
 
-@mirrors("base", "solve", in_formula=True)
+@mirrors("base", "solve", in_formula=True, returns="doubles")
 def solve(a: Any, b: Any = None, tol: float = _EPSILON) -> Any:
     """The solution of `a %*% x = b`, or the inverse of `a`."""
     from scipy.linalg import lapack
@@ -154,7 +154,7 @@ def solve(a: Any, b: Any = None, tol: float = _EPSILON) -> Any:
     return pack(Vector(solution, np.isnan(solution) & (gapped or b_gapped), columns))
 
 
-@mirrors("base", "det", in_formula=True)
+@mirrors("base", "det", in_formula=True, returns="double")
 def det(x: Any) -> Any:
     values, _, _, gapped = _square(x, "'x' must be a square matrix")
     with np.errstate(all="ignore"):

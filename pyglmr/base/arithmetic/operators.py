@@ -99,14 +99,14 @@ def _signed(symbol: str, value: Any) -> Any:
     return pack(replace(vector, data=-vector.data) if symbol == "-" else vector)
 
 
-@mirrors("base", "+", in_formula=True)
+@mirrors("base", "+", in_formula="rowwise")
 def add(e1: Any, e2: Any = ...) -> Any:
     if type(e1) in _PLAIN and type(e2) in _PLAIN:
         return float(e1 + e2)
     return _signed("+", e1) if e2 is ... else _operate(arithmetic, "+", e1, e2)
 
 
-@mirrors("base", "-", in_formula=True)
+@mirrors("base", "-", in_formula="rowwise")
 def subtract(e1: Any, e2: Any = ...) -> Any:
     """`e1 - e2`, or `-e1`."""
     if type(e1) in _PLAIN and type(e2) in _PLAIN:
@@ -114,7 +114,7 @@ def subtract(e1: Any, e2: Any = ...) -> Any:
     return _signed("-", e1) if e2 is ... else _operate(arithmetic, "-", e1, e2)
 
 
-@mirrors("base", "difftime", in_formula=True)
+@mirrors("base", "difftime", in_formula=True, returns="classed")
 def difftime(time1: Any, time2: Any, tz: str | None = None, units: str = "auto") -> Any:
     """`time1 - time2` in "secs", "mins", "hours", "days" or "weeks". Text is read in zone `tz`."""
     # A date is UTC's midnight, whatever `tz` is.
@@ -123,76 +123,76 @@ def difftime(time1: Any, time2: Any, tz: str | None = None, units: str = "auto")
     return pack(in_units(arithmetic("-", later, earlier), units))
 
 
-@mirrors("base", "*", in_formula=True)
+@mirrors("base", "*", in_formula="rowwise")
 def multiply(e1: Any, e2: Any) -> Any:
     if type(e1) in _PLAIN and type(e2) in _PLAIN:
         return float(e1 * e2)
     return _operate(arithmetic, "*", e1, e2)
 
 
-@mirrors("base", "/", in_formula=True)
+@mirrors("base", "/", in_formula="rowwise")
 def divide(e1: Any, e2: Any) -> Any:
     if type(e1) in _PLAIN and type(e2) in _PLAIN and e2:
         return e1 / e2
     return _operate(arithmetic, "/", e1, e2)
 
 
-@mirrors("base", "^", in_formula=True)
+@mirrors("base", "^", in_formula="rowwise")
 def pow_(e1: Any, e2: Any) -> Any:
     return _operate(arithmetic, "^", e1, e2)
 
 
-@mirrors("base", "%%", in_formula=True)
+@mirrors("base", "%%", in_formula="rowwise")
 def mod(e1: Any, e2: Any) -> Any:
     return _operate(arithmetic, "%%", e1, e2)
 
 
-@mirrors("base", "%/%", in_formula=True)
+@mirrors("base", "%/%", in_formula="rowwise")
 def floor_divide(e1: Any, e2: Any) -> Any:
     return _operate(arithmetic, "%/%", e1, e2)
 
 
-@mirrors("base", "==", in_formula=True)
+@mirrors("base", "==", in_formula="rowwise")
 def equal(e1: Any, e2: Any) -> Any:
     return _operate(comparison, "==", e1, e2)
 
 
-@mirrors("base", "!=", in_formula=True)
+@mirrors("base", "!=", in_formula="rowwise")
 def not_equal(e1: Any, e2: Any) -> Any:
     return _operate(comparison, "!=", e1, e2)
 
 
-@mirrors("base", "<", in_formula=True)
+@mirrors("base", "<", in_formula="rowwise")
 def less(e1: Any, e2: Any) -> Any:
     return _operate(comparison, "<", e1, e2)
 
 
-@mirrors("base", "<=", in_formula=True)
+@mirrors("base", "<=", in_formula="rowwise")
 def less_equal(e1: Any, e2: Any) -> Any:
     return _operate(comparison, "<=", e1, e2)
 
 
-@mirrors("base", ">", in_formula=True)
+@mirrors("base", ">", in_formula="rowwise")
 def greater(e1: Any, e2: Any) -> Any:
     return _operate(comparison, ">", e1, e2)
 
 
-@mirrors("base", ">=", in_formula=True)
+@mirrors("base", ">=", in_formula="rowwise")
 def greater_equal(e1: Any, e2: Any) -> Any:
     return _operate(comparison, ">=", e1, e2)
 
 
-@mirrors("base", "&", in_formula=True)
+@mirrors("base", "&", in_formula="rowwise")
 def and_(e1: Any, e2: Any) -> Any:
     return _operate(logic, "&", e1, e2)
 
 
-@mirrors("base", "|", in_formula=True)
+@mirrors("base", "|", in_formula="rowwise")
 def or_(e1: Any, e2: Any) -> Any:
     return _operate(logic, "|", e1, e2)
 
 
-@mirrors("base", "!", in_formula=True)
+@mirrors("base", "!", in_formula="rowwise")
 def not_(x: Any) -> Any:
     refuse_null(x, "invalid argument type")
     if (vector := as_grid(x)).levels is not None:

@@ -82,7 +82,7 @@ def _pooled(name: str, args: Sequence[Any], na_rm: bool, ordered: bool = False) 
     return present(vector) if na_rm else vector
 
 
-@mirrors("base", "sum", in_formula=True)
+@mirrors("base", "sum", in_formula=True, hints=("ignores names", "reads condition"))
 def sum_(*args: Any, na_rm: bool = False) -> Any:
     vector = numeric(_pooled("sum", args, na_rm), "invalid 'type' (character) of argument")
     refuse_undefined("sum", vector)
@@ -96,7 +96,7 @@ def sum_(*args: Any, na_rm: bool = False) -> Any:
     return Integer(whole) if abs(whole) <= INTEGER_MAX else float(whole)
 
 
-@mirrors("base", "prod", in_formula=True)
+@mirrors("base", "prod", in_formula=True, returns="double")
 def prod(*args: Any, na_rm: bool = False) -> Any:
     vector = numeric(_pooled("prod", args, na_rm), "invalid 'type' (character) of argument")
     refuse_undefined("prod", vector)
@@ -108,7 +108,9 @@ def prod(*args: Any, na_rm: bool = False) -> Any:
         )
 
 
-@mirrors("base", "mean", in_formula=True)
+@mirrors(
+    "base", "mean", in_formula=True, returns="double", hints=("ignores names", "reads condition")
+)
 def mean(x: Any, trim: float = 0, na_rm: bool = False) -> Any:
     if not is_atomic(x) or (vector := unpack(x)).kind in ("character", "factor"):
         warn("argument is not numeric or logical: returning NA")
@@ -140,12 +142,12 @@ def _extreme(name: str, vector: Vector) -> Vector:
     return bare(vector).like(np.array([-np.inf if name == "max" else np.inf]))
 
 
-@mirrors("base", "max", in_formula=True)
+@mirrors("base", "max", in_formula=True, hints=("ignores names",))
 def max_(*args: Any, na_rm: bool = False) -> Any:
     return element(_extreme("max", _pooled("max", args, na_rm, ordered=True)), 0)
 
 
-@mirrors("base", "min", in_formula=True)
+@mirrors("base", "min", in_formula=True, hints=("ignores names",))
 def min_(*args: Any, na_rm: bool = False) -> Any:
     return element(_extreme("min", _pooled("min", args, na_rm, ordered=True)), 0)
 
@@ -166,13 +168,17 @@ def _flags(name: str, args: Sequence[Any], na_rm: bool) -> Vector:
     return present(flags) if na_rm else flags
 
 
-@mirrors("base", "any", in_formula=True)
+@mirrors(
+    "base", "any", in_formula=True, returns="logical", hints=("ignores names", "reads condition")
+)
 def any_(*args: Any, na_rm: bool = False) -> Any:
     flags = _flags("any", args, na_rm)
     return True if flags.data.any() else False if flags.na is None else typed_na("logical")
 
 
-@mirrors("base", "all", in_formula=True)
+@mirrors(
+    "base", "all", in_formula=True, returns="logical", hints=("ignores names", "reads condition")
+)
 def all_(*args: Any, na_rm: bool = False) -> Any:
     flags = _flags("all", args, na_rm)
     return (
@@ -208,12 +214,12 @@ def _parallel(args: Sequence[Any], na_rm: bool, beats: Callable[[Array, Array], 
     return pack(first.like(best.data, best.na))
 
 
-@mirrors("base", "pmax", in_formula=True)
+@mirrors("base", "pmax", in_formula="rowwise")
 def pmax(*args: Any, na_rm: bool = False) -> Any:
     return _parallel(args, na_rm, np.greater)
 
 
-@mirrors("base", "pmin", in_formula=True)
+@mirrors("base", "pmin", in_formula="rowwise")
 def pmin(*args: Any, na_rm: bool = False) -> Any:
     return _parallel(args, na_rm, np.less)
 

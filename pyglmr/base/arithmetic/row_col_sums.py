@@ -43,22 +43,22 @@ def _margin(x: Any, along: int, na_rm: bool, mean: bool) -> Any:
     return pack(replace(result, index=names_along(grid, 1 - along)))
 
 
-@mirrors("base", "rowSums", in_formula=True)
+@mirrors("base", "rowSums", in_formula=True, returns="doubles")
 def row_sums(x: Any, na_rm: bool = False) -> Any:
     return _margin(x, 1, na_rm, mean=False)
 
 
-@mirrors("base", "colSums", in_formula=True)
+@mirrors("base", "colSums", in_formula=True, returns="doubles")
 def col_sums(x: Any, na_rm: bool = False) -> Any:
     return _margin(x, 0, na_rm, mean=False)
 
 
-@mirrors("base", "rowMeans", in_formula=True)
+@mirrors("base", "rowMeans", in_formula=True, returns="doubles")
 def row_means(x: Any, na_rm: bool = False) -> Any:
     return _margin(x, 1, na_rm, mean=True)
 
 
-@mirrors("base", "colMeans", in_formula=True)
+@mirrors("base", "colMeans", in_formula=True, returns="doubles")
 def col_means(x: Any, na_rm: bool = False) -> Any:
     return _margin(x, 0, na_rm, mean=True)
 
@@ -77,7 +77,7 @@ def _column_means(data: Array, less: int = 0) -> Array:
     return np.asarray(sums / np.maximum(len(data) - gaps.sum(0) - less, less), np.float64)
 
 
-@mirrors("base", "scale", in_formula=True)
+@mirrors("base", "scale", in_formula=True, returns="matrix")
 def scale(x: Any, center: Any = True, scale: Any = True) -> Any:
     """A matrix of centred and scaled columns, whose attributes say by how much."""
     refuse_null(x, "'data' must be of a vector type, was 'NULL'")

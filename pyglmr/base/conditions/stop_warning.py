@@ -27,20 +27,20 @@ def _message(parts: Sequence[Any]) -> str:
     )
 
 
-@mirrors("base", "stop", in_formula=True)
+@mirrors("base", "stop", in_formula=True, effect="console")
 def stop(*args: Any, call_: bool = True) -> None:
     """Raise a `PyglmrError`. Its traceback shows the call, whatever `call_` says."""
     raise PyglmrError(_message(args))
 
 
-@mirrors("base", "warning", in_formula=True)
+@mirrors("base", "warning", in_formula=True, invisible=True, effect="console", returns="string")
 def warning(*args: Any, call_: bool = True) -> str:
     """Give an `RWarning`. It points at the calling line, whatever `call_` says."""
     warn(text := _message(args))
     return text
 
 
-@mirrors("base", "stopifnot", in_formula=True)
+@mirrors("base", "stopifnot", in_formula=True, invisible=True, effect="console")
 def stopifnot(*args: Any, **kwargs: Any) -> None:
     """Stop at the first condition that is not all TRUE. A condition's name is its message."""
     for place, (name, condition) in enumerate(arguments(args, kwargs).items()):
@@ -72,14 +72,14 @@ def _computed(expr: Any) -> Any:
     return expr()
 
 
-@mirrors("base", "suppressWarnings", in_formula=True)
+@mirrors("base", "suppressWarnings", in_formula=True, hints=("watches code",))
 def suppress_warnings(expr: Callable[[], Any]) -> Any:
     """The value of `expr()`, without R's warnings. A departure from R is still announced."""
     with handling(lambda given: isinstance(given, RWarning)):
         return _computed(expr)
 
 
-@mirrors("base", "suppressMessages", in_formula=True)
+@mirrors("base", "suppressMessages", in_formula=True, hints=("watches code",))
 def suppress_messages(expr: Callable[[], Any]) -> Any:
     """The value of `expr()`, without its messages. Its warnings come afterwards."""
     caught: list[warnings.WarningMessage] = []

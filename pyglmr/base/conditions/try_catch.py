@@ -41,7 +41,7 @@ def _condition_lines(value: Condition) -> list[str]:
     return [f"<{value.r_class[0]}: {value.message}>"]
 
 
-@mirrors("base", "conditionMessage")
+@mirrors("base", "conditionMessage", returns="string")
 def condition_message(c: Condition) -> str:
     return c.message
 
@@ -50,7 +50,7 @@ def _words_of_r(error: PyglmrError) -> str:
     return _ADVICE.sub("", str(error).removesuffix(f": {error.detail}"))
 
 
-@mirrors("base", "try")
+@mirrors("base", "try", hints=("watches code",))
 def try_(expr: Callable[[], Any], silent: bool = False) -> Any:
     """The value of `expr()`, or else its error's text, marked with the class "try-error".
 
@@ -70,7 +70,7 @@ class _Left(Exception):
     """A warning ends the code that a `try_catch` watches. It holds which one, and the warning."""
 
 
-@mirrors("base", "tryCatch")
+@mirrors("base", "tryCatch", hints=("watches code",))
 def try_catch(
     expr: Callable[[], Any],
     *,
@@ -114,7 +114,7 @@ def invoke_restart(r: str) -> NoReturn:
     raise _Muffled
 
 
-@mirrors("base", "withCallingHandlers")
+@mirrors("base", "withCallingHandlers", hints=("watches code",))
 def with_calling_handlers(expr: Callable[[], Any], *, warning: Handler) -> Any:
     """The value of `expr()`. `warning` is called on each of R's warnings, and the code goes on."""
 

@@ -37,7 +37,7 @@ def with_time_class(model: Vector, numbers: Array, attributes: dict[str, Any]) -
     return replace(model.like(numbers, np.isnan(numbers)), attributes=attributes)
 
 
-@mirrors("base", "as.Date", in_formula=True)
+@mirrors("base", "as.Date", in_formula=True, elementwise="classed")
 def as_date(
     x: Any,
     format: Any = None,
@@ -133,7 +133,7 @@ def in_units(seconds: Vector, units: str) -> Vector:
     return with_time_class(seconds, numbers / UNITS[units], {"class": "difftime", "units": units})
 
 
-@mirrors("base", "as.difftime", in_formula=True)
+@mirrors("base", "as.difftime", in_formula=True, returns="classed")
 def as_difftime(tim: Any, format: str = "%X", units: str = "auto") -> Any:
     """Durations from numbers of `units`, or from text such as "01:30:00"."""
     vector = unpack(tim)
@@ -153,13 +153,13 @@ def duration(x: Any) -> Vector:
     return vector
 
 
-@mirrors("base", "units", in_formula=True)
+@mirrors("base", "units", in_formula=True, returns="string")
 def units(x: Any) -> str:
     """The unit of a duration: "secs", "mins", "hours", "days" or "weeks"."""
     return duration(x).attributes["units"]
 
 
-@mirrors("base", "units<-", in_formula=True)
+@mirrors("base", "units<-", in_formula=True, returns="classed")
 def set_units(x: Any, value: Any) -> Any:
     """The same durations in another unit."""
     if (unit := single(value, "units")) not in UNITS:

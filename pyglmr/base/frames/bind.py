@@ -90,12 +90,12 @@ def _vectors(items: Sequence[Given]) -> list[Vector]:
     return [unpack(argument.value) for argument in items]
 
 
-@mirrors("base", "cbind.data.frame", in_formula=True)
+@mirrors("base", "cbind.data.frame", in_formula=True, returns="frame", dots="columns")
 def cbind_data_frame(*args: Any, stringsAsFactors: bool = False, **kwargs: Any) -> pd.DataFrame:
     return block_frame(assembled(given(args, kwargs), stringsAsFactors))
 
 
-@mirrors("base", "cbind", in_formula=True)
+@mirrors("base", "cbind", in_formula="rowwise", dots="columns", hints=("new frame",))
 def cbind(*args: Any, **kwargs: Any) -> Any:
     """A matrix of the arguments as columns, or a frame if any of them is one."""
     as_factors = kwargs.pop("stringsAsFactors", False)
@@ -107,7 +107,7 @@ def cbind(*args: Any, **kwargs: Any) -> Any:
     return pack(_side_by_side(items, _vectors(items), "rows"))
 
 
-@mirrors("base", "rbind", in_formula=True)
+@mirrors("base", "rbind", in_formula=True, dots="columns", hints=("new frame",))
 def rbind(*args: Any, **kwargs: Any) -> Any:
     """A matrix of the arguments as rows, or a frame if any is one. Frames join by column name."""
     if any(map(is_frame, arguments(args, kwargs))):
@@ -192,7 +192,7 @@ def _has_rows(value: Any) -> bool:
     return len(entries(value) if is_recursive(value) else unpack(value)) > 0
 
 
-@mirrors("base", "rbind.data.frame", in_formula=True)
+@mirrors("base", "rbind.data.frame", in_formula=True, dots="labels")
 def rbind_data_frame(*args: Any, make_row_names: bool = True, **kwargs: Any) -> pd.DataFrame:
     everything = [Given(name, "", value) for name, value in arguments(args, kwargs).items()]
     items = [

@@ -203,7 +203,9 @@ def block_frame(block: Block, check_names: bool = False) -> pd.DataFrame:
     return build_frame(block.columns, names, index)
 
 
-@mirrors("base", "data.frame", in_formula=True)
+@mirrors(
+    "base", "data.frame", in_formula=True, returns="frame", dots="columns", hints=("new frame",)
+)
 def data_frame(
     *args: Any,
     row_names: Any = ...,
@@ -229,7 +231,7 @@ def data_frame(
     return block_frame(block._replace(row_names=checked_row_names(row_names, rows)), check_names)
 
 
-@mirrors("base", "as.data.frame", in_formula=True)
+@mirrors("base", "as.data.frame", in_formula=True, returns="frame")
 def as_data_frame(
     x: Any,
     row_names: Any = None,
@@ -255,7 +257,7 @@ def as_data_frame(
     return table if row_names is None else table.set_axis(checked_row_names(row_names, len(table)))
 
 
-@mirrors("base", "as.data.frame.matrix", in_formula=True)
+@mirrors("base", "as.data.frame.matrix", in_formula=True, returns="frame")
 def as_data_frame_matrix(x: Any, *, stringsAsFactors: bool = False) -> pd.DataFrame:
     """A frame in the shape of a matrix or of a table of two dimensions."""
     block = _block(replace(unpack(x), attributes={}), stringsAsFactors)
@@ -265,7 +267,9 @@ def as_data_frame_matrix(x: Any, *, stringsAsFactors: bool = False) -> pd.DataFr
     return block_frame(block._replace(names=names, row_names=labels))
 
 
-@mirrors("base", "expand.grid", in_formula=True)
+@mirrors(
+    "base", "expand.grid", in_formula=True, returns="frame", dots="labels", hints=("new frame",)
+)
 def expand_grid(
     *args: Any, KEEP_OUT_ATTRS: bool = True, stringsAsFactors: bool = True, **kwargs: Any
 ) -> pd.DataFrame:

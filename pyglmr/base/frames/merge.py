@@ -155,7 +155,7 @@ def suffixed(x_names: list[str], y_names: list[str], keys: list[str], suffixes: 
     ]
 
 
-@mirrors("base", "merge", in_formula=True)
+@mirrors("base", "merge", in_formula=True, returns="frame", hints=("new frame",))
 def merge(
     x: Any,
     y: Any,

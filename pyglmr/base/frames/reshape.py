@@ -110,7 +110,7 @@ def _margin(labels: pd.Index | None, extent: int) -> Vector:
     return coerce(names, "integer" if whole else "double")
 
 
-@mirrors("reshape2", "melt", in_formula=True)
+@mirrors("reshape2", "melt", in_formula=True, returns="frame", also_in=("reshape",))
 def melt(
     data: Any,
     id_vars: Any = ...,

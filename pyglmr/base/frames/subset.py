@@ -48,7 +48,7 @@ def _has_rows(x: Any) -> bool:
     return len(shape(x) or ()) == 2
 
 
-@mirrors("base", "subset", in_formula=True)
+@mirrors("base", "subset", in_formula=True, hints=("new frame",))
 def subset(x: Any, subset: Any = True, select: Any = ..., drop: bool = False) -> Any:
     """The rows, or the items, where `subset` holds. A missing condition does not hold."""
     refuse_null(condition := computed(subset, x), "'subset' must be logical")
@@ -61,7 +61,7 @@ def subset(x: Any, subset: Any = True, select: Any = ..., drop: bool = False) ->
     return with_marks(part, omitted=None)
 
 
-@mirrors("base", "transform", in_formula=True)
+@mirrors("base", "transform", in_formula=True, hints=("new frame",))
 def transform(data: Any, /, *args: Any, **kwargs: Any) -> pd.DataFrame:
     """The frame with columns changed or added. Each is computed from the frame as it was."""
     table = data_frame(data, check_names=False) if not is_frame(data) else as_frame(data)
@@ -90,7 +90,7 @@ def _gaps(x: Any) -> list[Mask]:
     return [column.missing for column in _columns(x)]
 
 
-@mirrors("stats", "complete.cases", in_formula=True)
+@mirrors("stats", "complete.cases", in_formula=True, returns="flags")
 def complete_cases(*args: Any) -> Mask:
     """Whether each row has no missing value."""
     if all(value is None for value in args):
@@ -146,7 +146,7 @@ def duplicated(x: Any, *, fromLast: bool = False) -> Any:
     return on_rows(~first_appearances(_identities(x, fromLast))[:: -1 if fromLast else 1], x)
 
 
-@mirrors("base", "anyDuplicated", in_formula=True)
+@mirrors("base", "anyDuplicated", in_formula=True, returns="count")
 def any_duplicated(x: Any) -> Integer:
     """The position of the first repeat, or 0."""
     repeats = duplicated(x)

@@ -86,7 +86,7 @@ def _field_names(x: Any, subscript: Any) -> List:
     return List([name and x.field(name) for name in names], names.names)
 
 
-@mirrors("base", "[", in_formula=True)
+@mirrors("base", "[", in_formula=True, hints=("new frame",))
 def at(x: Any, *subscripts: Any, drop: bool | None = None) -> Any:
     """`x[i]` or `x[i, j]`, by positions, negated positions, logicals or names."""
     if drop is None and (cell := _cell(x, subscripts)) is not None:
@@ -202,7 +202,8 @@ def item(x: Any, *subscripts: Any, exact: bool = True) -> Any:
     return None if place < 0 else _entry(x, place)
 
 
-@mirrors("base", "$", "@", in_formula=True)
+@mirrors("base", "@", in_formula=True)
+@mirrors("base", "$", in_formula=True, hints=("cannot fail",))
 @mirrors("methods", "slot", in_formula=True)
 def field(x: Any, name: str) -> Any:
     """`x$name` or `x@name`. The start of a name is enough, and an unknown one gives None."""
@@ -281,7 +282,7 @@ def _set_frame_at(table: pd.DataFrame, subscripts: tuple[Any, ...], value: Any) 
     return frame_with(table, ..., subscripts[0], value)
 
 
-@mirrors("base", "[[<-", in_formula=True)
+@mirrors("base", "[[<-", in_formula=True, hints=("keeps arguments",))
 def set_item(x: Any, *subscripts: Any, value: Any) -> Any:
     """`x[[i]] <- value`. None removes an item of a list, or a column of a frame."""
     if is_record(x) and len(subscripts) == 1 and isinstance(subscripts[0], str):
@@ -301,7 +302,7 @@ def set_item(x: Any, *subscripts: Any, value: Any) -> Any:
     return set_at(x, *subscripts, value=value)
 
 
-@mirrors("base", "$<-", "@<-", in_formula=True)
+@mirrors("base", "$<-", "@<-", in_formula=True, hints=("keeps arguments",))
 def set_field(x: Any, name: str, value: Any) -> Any:
     """`x$name <- value`."""
     if is_atomic(x):

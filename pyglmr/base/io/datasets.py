@@ -25,7 +25,7 @@ with (_FOLDER / "credits.tsv").open(encoding="utf-8") as _credits:
     DATA_SETS = {row["name"]: row for row in csv.DictReader(_credits, delimiter="\t")}
 
 
-@mirrors("utils", "data")
+@mirrors("utils", "data", invisible=True)
 def data(name: str | None = None, *, package: str | None = None) -> Any:
     """A data set with R's types, levels and row names. With no name, the list and its credits."""
     if name is None:

@@ -70,7 +70,7 @@ def _remove(text: str) -> bool:
     return True
 
 
-@mirrors("base", "file.remove")
+@mirrors("base", "file.remove", effect="file")
 def file_remove(*paths: Any) -> Any:
     """Remove files and empty folders, and say of each whether it was removed."""
     return map_paths(_remove, [text for path in paths for text in path_texts(path)], bool)
@@ -85,7 +85,7 @@ def _matches(text: str, expand: bool) -> list[Path]:
     return [Path(name) for name in found] or [path]
 
 
-@mirrors("base", "unlink")
+@mirrors("base", "unlink", invisible=True, effect="file", returns="count")
 def unlink(x: Any, recursive: bool = False, *, expand: bool = True) -> Integer:
     """Remove files, whose names may hold wildcards. It gives 1 if one remains, and else 0."""
     status = 0
@@ -112,7 +112,7 @@ def _rename(pair: tuple[str, str]) -> bool:
     return True
 
 
-@mirrors("base", "file.rename")
+@mirrors("base", "file.rename", effect="file")
 def file_rename(from_: Any, to: Any) -> Any:
     """Rename files. As in R, a file that has the new name is replaced."""
     sources, targets = path_texts(from_), path_texts(to)
@@ -121,7 +121,7 @@ def file_rename(from_: Any, to: Any) -> Any:
     return map_paths(_rename, zip(sources, targets, strict=True), bool)
 
 
-@mirrors("base", "file.copy")
+@mirrors("base", "file.copy", effect="file")
 def file_copy(from_: Any, to: Any, overwrite: bool = False) -> Any:
     """Copy files to other names or into a folder, and say of each whether it was copied."""
 

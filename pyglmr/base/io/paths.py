@@ -82,7 +82,7 @@ def file_exists(*paths: Any) -> Any:
     return map_paths(lambda text: bool(text) and expand_path(text).exists(), listed, bool)
 
 
-@mirrors("base", "dir.create")
+@mirrors("base", "dir.create", invisible=True, effect="session", returns="flag")
 def dir_create(path: Any, showWarnings: bool = True, recursive: bool = False) -> bool:
     try:
         expand_path(location(path)).mkdir(parents=recursive)
@@ -98,12 +98,12 @@ def dir_create(path: Any, showWarnings: bool = True, recursive: bool = False) ->
     return True
 
 
-@mirrors("base", "getwd")
+@mirrors("base", "getwd", returns="string")
 def getwd() -> str:
     return Path.cwd().as_posix()
 
 
-@mirrors("base", "setwd")
+@mirrors("base", "setwd", invisible=True, effect="session", returns="string")
 def setwd(dir: Any) -> str:
     """Change the working folder, and return the former one."""
     previous = getwd()
@@ -121,24 +121,24 @@ def _scratch() -> temporary.TemporaryDirectory[str]:
     return temporary.TemporaryDirectory(prefix="pyglmr")
 
 
-@mirrors("base", "tempdir")
+@mirrors("base", "tempdir", returns="string")
 def tempdir() -> str:
     """A folder that is removed when the program ends."""
     return Path(_scratch().name).as_posix()
 
 
-@mirrors("base", "tempfile")
+@mirrors("base", "tempfile", returns="string")
 def tempfile(pattern: str = "file", tmpdir: Any = None, fileext: str = "") -> str:
     return f"{tempdir() if tmpdir is None else tmpdir}/{pattern}{secrets.token_hex(6)}{fileext}"
 
 
-@mirrors("base", "url", "file")
+@mirrors("base", "url", "file", returns="string")
 def url(description: Any) -> str:
     """The address or the path itself, which every reader takes."""
     return location(description)
 
 
-@mirrors("base", "gzfile")
+@mirrors("base", "gzfile", returns="string")
 def gzfile(description: Any) -> str:
     """The path, marked so that what is written to it is packed by gzip."""
     return Gzipped(location(description))
@@ -149,7 +149,7 @@ def text_connection(object: Any) -> io.BytesIO:
     return io.BytesIO(text_of(None, object).data)
 
 
-@mirrors("utils", "download.file")
+@mirrors("utils", "download.file", invisible=True, effect="file")
 def download_file(url: str, destfile: Any, *, quiet: bool = False, mode: str = "w") -> None:
     if mode not in ("w", "wb", "a", "ab"):
         raise PyglmrError(f"invalid 'mode' argument: {mode!r}")

@@ -283,7 +283,7 @@ def read_rds(file: Any) -> Any:
     return value
 
 
-@mirrors("base", "load")
+@mirrors("base", "load", invisible=True, effect="session", returns="list")
 def load(file: Any) -> List:
     """The data in a workspace, by name. A warning names the rest: models, functions and so on."""
     data, name = content(file), name_of(file)

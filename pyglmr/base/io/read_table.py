@@ -72,7 +72,7 @@ def _reader(r_name: str, **own: Any) -> Reader:
     reader.__name__ = reader.__qualname__ = r_name.replace(".", "_")
     reader.__doc__ = f"R's `{r_name}`. Arguments that are left out are checked against the file."
     reader.__signature__ = signature  # type: ignore[attr-defined]
-    return mirrors("utils", r_name)(reader)
+    return mirrors("utils", r_name, hints=("new frame",))(reader)
 
 
 def _with_header(sep: str, dec: str) -> dict[str, Any]:

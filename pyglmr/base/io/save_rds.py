@@ -230,13 +230,13 @@ def _deliver(data: bytes, file: Any, compress: bool | str) -> None:
     write_bytes(data, location(file))
 
 
-@mirrors("base", "saveRDS")
+@mirrors("base", "saveRDS", invisible=True, effect="file")
 def save_rds(object: Any, file: Any, *, compress: bool | str = True) -> None:
     """Save a frame, vector, factor, matrix, table or list, with its attributes, for R."""
     _deliver(_HEADER + _item(object), file, compress)
 
 
-@mirrors("base", "save")
+@mirrors("base", "save", invisible=True, effect="file", dots="labels")
 def save(*, file: Any, compress: bool | str = True, **objects: Any) -> None:
     """A workspace that holds each keyword's value under its name."""
     _deliver(WORKSPACE_MAGICS[0] + _HEADER + _pairs(objects), file, compress)

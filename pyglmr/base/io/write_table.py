@@ -99,7 +99,7 @@ def _spelled(names: Vector) -> list[str]:
     return list(np.where(names.missing, "NA", np.array(strings(names), object)).tolist())
 
 
-@mirrors("utils", "write.table")
+@mirrors("utils", "write.table", invisible=True, effect="file")
 def write_table(
     x: Any,
     file: Any = "",
@@ -166,7 +166,7 @@ def _csv_writer(r_name: str, sep: str, dec: str) -> Callable[..., None]:
 
     writer.__name__ = writer.__qualname__ = r_name.replace(".", "_")
     writer.__doc__ = f"R's `{r_name}`."
-    return mirrors("utils", r_name)(writer)
+    return mirrors("utils", r_name, invisible=True, effect="file")(writer)
 
 
 write_csv = _csv_writer("write.csv", ",", ".")

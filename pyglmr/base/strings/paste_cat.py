@@ -33,7 +33,7 @@ def _texts(value: Any) -> list[str]:
     return item_texts(unpack(value) if is_atomic(value) else characters(value)).tolist()
 
 
-@mirrors("base", "paste", in_formula=True)
+@mirrors("base", "paste", in_formula="rowwise", returns="strings", hints=("cannot fail",))
 def paste(*args: Any, sep: str = " ", collapse: str | None = None, recycle0: bool = False) -> Any:
     """Join vectors item by item, and with `collapse` into one text."""
     if not isinstance(sep, str):
@@ -48,13 +48,13 @@ def paste(*args: Any, sep: str = " ", collapse: str | None = None, recycle0: boo
     return on_rows(text_vector(joined), *args) if collapse is None else collapse.join(joined)
 
 
-@mirrors("base", "paste0", in_formula=True)
+@mirrors("base", "paste0", in_formula="rowwise", returns="strings", hints=("cannot fail",))
 def paste0(*args: Any, collapse: str | None = None, recycle0: bool = False) -> Any:
     """`paste` with nothing between the parts."""
     return paste(*args, sep="", collapse=collapse, recycle0=recycle0)
 
 
-@mirrors("base", "toString", in_formula=True)
+@mirrors("base", "toString", in_formula=True, returns="string")
 def to_string(x: Any, width: int | None = None, collapse: str = ", ") -> str:
     """The items in one text, cut to `width`."""
     text = paste(x, collapse=collapse)
@@ -102,7 +102,7 @@ def _emit(text: str, file: Any, append: bool = False) -> None:
         write_text(text, file, append)
 
 
-@mirrors("base", "cat")
+@mirrors("base", "cat", invisible=True, effect="console")
 def cat(
     *args: Any,
     file: Any = "",
@@ -132,7 +132,7 @@ def cat(
     _emit(text, file, append)
 
 
-@mirrors("base", "writeLines")
+@mirrors("base", "writeLines", invisible=True, effect="file")
 def write_lines(text: Any, con: Any = None, sep: str = "\n") -> None:
     """Write each text on its line, to standard output or to the file `con`."""
     vector = unpack(text)
@@ -141,7 +141,7 @@ def write_lines(text: Any, con: Any = None, sep: str = "\n") -> None:
     _emit(sep.join([*item_texts(vector).tolist(), ""]), con)
 
 
-@mirrors("base", "message", in_formula=True)
+@mirrors("base", "message", in_formula=True, invisible=True, effect="console")
 def message(*args: Any, appendLF: bool = True) -> None:
     """Write to standard error."""
     text = "".join(word for arg in args for word in _texts(arg))
@@ -165,7 +165,7 @@ def _unquoted_lines(value: Any, **options: Any) -> list[str]:
     return lines(replace(vector, attributes=kept), **{"quote": False} | options)
 
 
-@mirrors("stats", "printCoefmat", in_formula=True)
+@mirrors("stats", "printCoefmat", in_formula=True, invisible=True, effect="console")
 def print_coefmat(x: Any, digits: int | None = None, **options: Any) -> Any:
     """Write a table of estimates, errors, statistics and p-values, and return it.
 
@@ -176,6 +176,6 @@ def print_coefmat(x: Any, digits: int | None = None, **options: Any) -> Any:
     return x
 
 
-@mirrors("utils", "View", in_formula=True)
+@mirrors("utils", "View", in_formula=True, invisible=True, effect="console")
 def view(x: Any, title: str | None = None) -> None:
     """Do nothing: R opens a window here, which is no part of a script's results."""

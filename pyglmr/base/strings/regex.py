@@ -154,7 +154,7 @@ def _replaced(every: bool, pattern: Any, replacement: Any, x: Any, *flags: bool)
     return shaped_like(vector, mapped(rewrite, vector.data), vector.na)
 
 
-@mirrors("base", "sub", in_formula=True)
+@mirrors("base", "sub", in_formula=True, elementwise="string", hints=("regex",))
 def sub(
     pattern: Any,
     replacement: Any,
@@ -167,7 +167,7 @@ def sub(
     return _replaced(False, pattern, replacement, x, ignore_case, perl, fixed)
 
 
-@mirrors("base", "gsub", in_formula=True)
+@mirrors("base", "gsub", in_formula=True, elementwise="string", hints=("regex",))
 def gsub(
     pattern: Any,
     replacement: Any,
@@ -184,7 +184,7 @@ def found_in(pattern: Pattern, vector: Vector) -> Mask:
     return mapped(pattern.regex.search, vector.data, bool) & ~vector.missing
 
 
-@mirrors("base", "grepl", in_formula=True)
+@mirrors("base", "grepl", in_formula=True, elementwise="logical", hints=("regex",))
 def grepl(
     pattern: Any, x: Any, ignore_case: bool = False, perl: bool = False, fixed: bool = False
 ) -> Any:
@@ -197,7 +197,7 @@ def grepl(
     )
 
 
-@mirrors("base", "grep", in_formula=True)
+@mirrors("base", "grep", in_formula=True, hints=("regex",))
 def grep(
     pattern: Any,
     x: Any,
@@ -215,7 +215,7 @@ def grep(
     return pack(vector.take(positions)) if value else positions + 1
 
 
-@mirrors("base", "strsplit", in_formula=True)
+@mirrors("base", "strsplit", in_formula=True, returns="list")
 def strsplit(x: Any, split: Any, fixed: bool = False, perl: bool = False) -> List:
     """A list of the pieces of each text."""
     vector = unpack(x)

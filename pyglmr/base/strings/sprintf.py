@@ -156,7 +156,7 @@ def _filled(template: str, arguments: list[Vector], count: int, used: set[int]) 
     return pieces[0] if len(pieces) == 1 else list(map("".join, zip(*pieces, strict=True)))
 
 
-@mirrors("base", "sprintf", "gettextf", in_formula=True)
+@mirrors("base", "sprintf", "gettextf", in_formula=True, returns="strings", hints=("in order",))
 def sprintf(fmt: Any, *args: Any) -> Any:
     """C's `sprintf`, over vectors."""
     templates = unpack(fmt)

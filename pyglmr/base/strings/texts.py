@@ -69,7 +69,7 @@ def _only_text(x: Any, complaint: str) -> Vector:
     return unnamed(vector)
 
 
-@mirrors("base", "nchar", in_formula=True)
+@mirrors("base", "nchar", in_formula=True, elementwise="integer")
 def nchar(x: Any, type: str = "chars") -> Any:
     """The length of each text, in "chars", "bytes" or columns ("width")."""
     vector, unit = _not_factor(x, "nchar"), match_arg(type, list(_MEASURES), "type")
@@ -90,7 +90,7 @@ def _part(text: str, start: int, stop: int) -> str:
     return text[max(start, 1) - 1 : max(stop, 0)]
 
 
-@mirrors("base", "substr", in_formula=True)
+@mirrors("base", "substr", in_formula="rowwise", elementwise="string")
 def substr(x: Any, start: Any, stop: Any) -> Any:
     """The characters from `start` to `stop`, counted from 1."""
     vector, first, last = characters(x), _integers(start), _integers(stop)
@@ -120,19 +120,19 @@ def _lower(text: str) -> str:
     return text.replace("Σ", "σ").replace("İ", "i").lower()
 
 
-@mirrors("base", "toupper", in_formula=True)
+@mirrors("base", "toupper", in_formula="rowwise", elementwise="string")
 def toupper(x: Any) -> Any:
     """Texts in capitals."""
     return _each(_upper, characters(x))
 
 
-@mirrors("base", "tolower", in_formula=True)
+@mirrors("base", "tolower", in_formula="rowwise", elementwise="string")
 def tolower(x: Any) -> Any:
     """Texts in small letters."""
     return _each(_lower, characters(x))
 
 
-@mirrors("base", "trimws", in_formula=True)
+@mirrors("base", "trimws", in_formula=True, elementwise="string")
 def trimws(x: Any, which: str = "both") -> Any:
     """Texts less the spaces, tabs and line ends around them."""
     trim = _TRIMS[match_arg(which, list(_TRIMS), "which")]

@@ -57,23 +57,39 @@ def _converted(x: Any, kind: Kind) -> Any:
     return pack(stripped(coerce(joined([coerce(value, kind) for value in plain]), kind)))
 
 
-@mirrors("base", "as.numeric", "as.double", in_formula=True)
+@mirrors(
+    "base",
+    "as.numeric",
+    "as.double",
+    in_formula="rowwise",
+    elementwise="double",
+    hints=("reads condition",),
+)
 def as_numeric(x: Any, units: str = "auto") -> Any:
     """Doubles. A factor gives its codes from 1, not its labels; a duration, its `units`."""
     return _converted(x if units == "auto" else set_units(x, units), "double")
 
 
-@mirrors("base", "as.integer", in_formula=True)
+@mirrors(
+    "base", "as.integer", in_formula="rowwise", elementwise="integer", hints=("reads condition",)
+)
 def as_integer(x: Any) -> Any:
     return _converted(x, "integer")
 
 
-@mirrors("base", "as.logical", in_formula=True)
+@mirrors("base", "as.logical", in_formula="rowwise", elementwise="logical")
 def as_logical(x: Any) -> Any:
     return _converted(x, "logical")
 
 
-@mirrors("base", "as.character", "as.character.factor", in_formula=True)
+@mirrors(
+    "base",
+    "as.character",
+    "as.character.factor",
+    in_formula="rowwise",
+    elementwise="string",
+    hints=("cannot fail",),
+)
 def as_character(x: Any) -> Any:
     if hasattr(x, "as_character"):
         return x.as_character()
@@ -89,7 +105,7 @@ def as_vector(x: Any, mode: str = "any") -> Any:
     return None if x is None else pack(stripped(unfactored(unpack(x))))
 
 
-@mirrors("base", "as.list", in_formula=True)
+@mirrors("base", "as.list", in_formula=True, returns="list")
 def as_list(x: Any) -> List:
     items = entries(x)
     return List(items, items.names)
@@ -157,7 +173,7 @@ def _of_doubles(test: Callable[[Any], Mask]) -> Callable[[Vector], Mask]:
     return applied
 
 
-@mirrors("base", "is.na", in_formula=True)
+@mirrors("base", "is.na", in_formula="rowwise", elementwise="logical", hints=("cannot fail",))
 def is_na(x: Any) -> Any:
     """Where items are NA or NaN. A frame gives a matrix."""
     return _tested(x, lambda v: v.missing)
@@ -173,7 +189,7 @@ def is_infinite(x: Any) -> Any:
     return _tested(_no_list(x), _of_doubles(np.isinf))
 
 
-@mirrors("base", "is.finite", in_formula=True)
+@mirrors("base", "is.finite", in_formula=True, elementwise="logical")
 def is_finite(x: Any) -> Any:
     return _tested(
         _no_list(x),
@@ -183,7 +199,7 @@ def is_finite(x: Any) -> Any:
     )
 
 
-@mirrors("base", "anyNA", in_formula=True)
+@mirrors("base", "anyNA", in_formula=True, returns="flag")
 def any_na(x: Any) -> bool:
     return bool(unpack(is_na(x)).data.any())
 
@@ -192,67 +208,67 @@ def _kind(x: Any) -> Kind | None:
     return unpack(x).kind if values.is_atomic(x) else None
 
 
-@mirrors("base", "is.null", in_formula=True)
+@mirrors("base", "is.null", in_formula=True, returns="flag", hints=("cannot fail",))
 def is_null(x: Any) -> bool:
     return x is None
 
 
-@mirrors("base", "is.numeric", in_formula=True)
+@mirrors("base", "is.numeric", in_formula=True, returns="flag", hints=("cannot fail",))
 def is_numeric(x: Any) -> bool:
     return _kind(x) in ("integer", "double") and not time_class(unpack(x))
 
 
-@mirrors("base", "is.double", in_formula=True)
+@mirrors("base", "is.double", in_formula=True, returns="flag")
 def is_double(x: Any) -> bool:
     return _kind(x) == "double"
 
 
-@mirrors("base", "is.integer", in_formula=True)
+@mirrors("base", "is.integer", in_formula=True, returns="flag")
 def is_integer(x: Any) -> bool:
     return _kind(x) == "integer"
 
 
-@mirrors("base", "is.logical", in_formula=True)
+@mirrors("base", "is.logical", in_formula=True, returns="flag")
 def is_logical(x: Any) -> bool:
     return _kind(x) == "logical"
 
 
-@mirrors("base", "is.character", in_formula=True)
+@mirrors("base", "is.character", in_formula=True, returns="flag", hints=("cannot fail",))
 def is_character(x: Any) -> bool:
     return _kind(x) == "character"
 
 
-@mirrors("base", "is.factor", in_formula=True)
+@mirrors("base", "is.factor", in_formula=True, returns="flag", hints=("cannot fail",))
 def is_factor(x: Any) -> bool:
     return _kind(x) == "factor"
 
 
-@mirrors("base", "is.ordered", in_formula=True)
+@mirrors("base", "is.ordered", in_formula=True, returns="flag")
 def is_ordered(x: Any) -> bool:
     return is_factor(x) and bool(unpack(x).ordered)
 
 
-@mirrors("base", "is.list", in_formula=True)
+@mirrors("base", "is.list", in_formula=True, returns="flag")
 def is_list(x: Any) -> bool:
     return is_recursive(x)
 
 
-@mirrors("base", "is.data.frame", in_formula=True)
+@mirrors("base", "is.data.frame", in_formula=True, returns="flag")
 def is_data_frame(x: Any) -> bool:
     return is_frame(x)
 
 
-@mirrors("base", "is.matrix", in_formula=True)
+@mirrors("base", "is.matrix", in_formula=True, returns="flag")
 def is_matrix(x: Any) -> bool:
     return values.is_atomic(x) and len(unpack(x).dim or ()) == 2
 
 
-@mirrors("base", "is.array", in_formula=True)
+@mirrors("base", "is.array", in_formula=True, returns="flag")
 def is_array(x: Any) -> bool:
     return values.is_atomic(x) and unpack(x).dim is not None
 
 
-@mirrors("base", "is.vector", in_formula=True)
+@mirrors("base", "is.vector", in_formula=True, returns="flag")
 def is_vector(x: Any) -> bool:
     """Whether it has no attribute but names."""
     if not values.is_atomic(x):
@@ -261,19 +277,19 @@ def is_vector(x: Any) -> bool:
     return source.levels is None and source.dim is None and not source.attributes
 
 
-@mirrors("base", "is.function", in_formula=True)
+@mirrors("base", "is.function", in_formula=True, returns="flag")
 def is_function(x: Any) -> bool:
     return callable(x)
 
 
-@mirrors("base", "typeof", in_formula=True)
+@mirrors("base", "typeof", in_formula=True, returns="string")
 def typeof(x: Any) -> str:
     if kind := _kind(x):
         return "integer" if kind == "factor" else kind
     return "NULL" if x is None else "closure" if callable(x) else "list"
 
 
-@mirrors("base", "mode", in_formula=True)
+@mirrors("base", "mode", in_formula=True, returns="string")
 def mode(x: Any) -> str:
     kind = typeof(x)
     return {"integer": "numeric", "double": "numeric", "closure": "function"}.get(kind, kind)
@@ -315,7 +331,7 @@ def class_(x: Any) -> Any:
     return found[0] if len(found) == 1 else np.array(found, object)
 
 
-@mirrors("base", "inherits")
+@mirrors("base", "inherits", returns="flag")
 def inherits(x: Any, what: Any) -> bool:
     return not set(classes(x)).isdisjoint(strings(what))
 

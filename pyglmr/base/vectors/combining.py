@@ -91,14 +91,21 @@ def _combined(items: List, use_names: bool, sources: List | None = None) -> Any:
     return _spliced(items, use_names)
 
 
-@mirrors("base", "c", in_formula=True)
+@mirrors("base", "c", in_formula=True, dots="labels", hints=("cannot fail",))
 def c(*args: Any, recursive: bool = False, use_names: bool = True, **kwargs: Any) -> Any:
     """One vector of the widest type, or a list if any argument is one."""
     items = arguments(args, kwargs)
     return unlist(items, use_names=use_names) if recursive else _combined(items, use_names)
 
 
-@mirrors("base", "list", in_formula=True)
+@mirrors(
+    "base",
+    "list",
+    in_formula=True,
+    returns="list",
+    dots="labels",
+    hints=("cannot fail", "keeps arguments"),
+)
 def list_(*args: Any, **kwargs: Any) -> List:
     return arguments(args, kwargs)
 
@@ -128,7 +135,7 @@ def _leaves(items: List) -> Iterator[Vector]:
             yield replace(unpack(value), attributes={})
 
 
-@mirrors("base", "append", in_formula=True)
+@mirrors("base", "append", in_formula=True, hints=("in order",))
 def append(x: Any, values: Any, after: Any = None) -> Any:
     whole = c(x, values)
     if after is None or whole is None:

@@ -59,7 +59,7 @@ def _check_fit(count: int, rows: int, columns: int) -> None:
         warn(f"data length differs from size of matrix: [{count} != {rows} x {columns}]")
 
 
-@mirrors("base", "matrix", in_formula=True)
+@mirrors("base", "matrix", in_formula=True, hints=("in order",))
 def matrix(
     data: Any = pd.NA, nrow: Any = None, ncol: Any = None, byrow: bool = False, dimnames: Any = None
 ) -> Any:

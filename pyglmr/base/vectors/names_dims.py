@@ -70,7 +70,7 @@ def tidy_axes(labels: Any) -> Axes | None:
     return kept if any(one is not None for one in kept) else None
 
 
-@mirrors("base", "length", in_formula=True)
+@mirrors("base", "length", in_formula=True, returns="count", hints=("cannot fail", "ignores names"))
 def length(x: Any) -> Integer:
     if is_frame(x):
         return Integer(len(r_names(as_frame(x))))
@@ -105,30 +105,30 @@ def set_length(x: Any, value: Any) -> Any:
     return pack(vector)
 
 
-@mirrors("base", "dim", in_formula=True)
+@mirrors("base", "dim", in_formula=True, returns="positions")
 def dim(x: Any) -> Any:
     found = shape(x)
     return None if found is None else np.array(found, np.int64)
 
 
-@mirrors("base", "nrow", in_formula=True)
+@mirrors("base", "nrow", in_formula=True, returns="count or NULL", hints=("cannot fail",))
 def nrow(x: Any) -> Integer | None:
     found = shape(x)
     return None if found is None else Integer(found[0])
 
 
-@mirrors("base", "ncol", in_formula=True)
+@mirrors("base", "ncol", in_formula=True, returns="count or NULL", hints=("cannot fail",))
 def ncol(x: Any) -> Any:
     found = shape(x)
     return None if found is None else Integer(found[1]) if len(found) > 1 else pd.NA
 
 
-@mirrors("base", "NROW", in_formula=True)
+@mirrors("base", "NROW", in_formula=True, returns="count")
 def NROW(x: Any) -> Integer:
     return Integer((shape(x) or (length(x),))[0])
 
 
-@mirrors("base", "NCOL", in_formula=True)
+@mirrors("base", "NCOL", in_formula=True, returns="count")
 def NCOL(x: Any) -> Integer:
     return Integer((*(shape(x) or (0,)), x is not None)[1])
 
@@ -145,7 +145,7 @@ def set_dim(x: Any, value: Any) -> Any:
     return pack(vector)
 
 
-@mirrors("base", "names", in_formula=True)
+@mirrors("base", "names", in_formula=True, hints=("cannot fail",))
 def names(x: Any) -> Any:
     if is_frame(x):
         return _published(r_names(as_frame(x)))

@@ -57,7 +57,7 @@ def ordering(keys: Sequence[Vector], decreasing: Any = False, na_last: Any = Tru
     return found
 
 
-@mirrors("base", "order", in_formula=True)
+@mirrors("base", "order", in_formula=True, returns="positions")
 def order(*args: Any, na_last: Any = True, decreasing: Any = False, **kwargs: Any) -> Any:
     """The positions that sort the first argument, its ties by the second, and so on."""
     if "method" in kwargs:
@@ -125,7 +125,7 @@ def _positions_in(vector: Vector, found: Array, names: bool = True) -> Vector:
     return Vector(found + 1, index=None if labels is None else labels[found].rename(None))
 
 
-@mirrors("base", "which", in_formula=True)
+@mirrors("base", "which", in_formula=True, returns="positions")
 def which(x: Any, arr_ind: bool = False, useNames: bool = True) -> Any:
     """The positions that are TRUE. With `arr_ind`, the row and column of each."""
     if is_recursive(x) or (vector := unpack(x)).kind != "logical" or x is None:
@@ -154,11 +154,11 @@ def _first_extreme(x: Any, largest: bool) -> Any:
     return pack(replace(_positions_in(vector, found, len(found) > 0), scalar=len(found) == 1))
 
 
-@mirrors("base", "which.max", in_formula=True)
+@mirrors("base", "which.max", in_formula=True, returns="positions")
 def which_max(x: Any) -> Any:
     return _first_extreme(x, largest=True)
 
 
-@mirrors("base", "which.min", in_formula=True)
+@mirrors("base", "which.min", in_formula=True, returns="positions")
 def which_min(x: Any) -> Any:
     return _first_extreme(x, largest=False)

@@ -117,7 +117,7 @@ def _counted(start: Any, end: Any, by: Any, count: int) -> Array:
     return (1 if start is None else start) + _steps(count) * by
 
 
-@mirrors("base", "seq", "seq.int", in_formula=True)
+@mirrors("base", "seq", "seq.int", in_formula=True, hints=("in order",))
 def seq(
     from_: Any = None,
     to: Any = None,
@@ -142,7 +142,7 @@ def seq(
     return colon(start, end) if by is None else _stepped(start, end, by)
 
 
-@mirrors("base", "rep", "rep.int", in_formula=True)
+@mirrors("base", "rep", "rep.int", in_formula=True, hints=("in order",))
 def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
     if x is None:
         return None

@@ -77,7 +77,8 @@ def match(x: Any, table: Any, nomatch: Any = pd.NA) -> Any:
     return pack(stripped(vector.like(np.where(found < 0, int(nomatch), found + 1))))
 
 
-@mirrors("base", "%in%", "is.element", in_formula=True)
+@mirrors("base", "is.element", in_formula=True)
+@mirrors("base", "%in%", in_formula=True, elementwise="logical", hints=("cannot fail", "in order"))
 def is_in(x: Any, table: Any) -> Any:
     """`x %in% table`, which is never NA."""
     if is_text_column(x):
@@ -121,7 +122,7 @@ def setdiff(x: Any, y: Any) -> Any:
     return None if x is None else pack(distinct(a.take(lookup(a, b) < 0)))
 
 
-@mirrors("base", "setequal", in_formula=True)
+@mirrors("base", "setequal", in_formula=True, returns="flag")
 def setequal(x: Any, y: Any) -> bool:
     a, b = _alike(x, y)
     return bool((lookup(a, b) >= 0).all() and (lookup(b, a) >= 0).all())

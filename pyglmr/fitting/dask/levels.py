@@ -24,7 +24,7 @@ from pyglmr.formula.columns import MOST_COLUMNS, Layout, layout
 from pyglmr.formula.data import Table
 from pyglmr.formula.design import Design
 from pyglmr.formula.evaluator import Evaluator
-from pyglmr.formula.learning import ELEMENTWISE, LEVELLING, Learned, Operands
+from pyglmr.formula.learning import Learned, Operands, is_rowwise, makes_levels
 from pyglmr.formula.model_frame import ModelFrame, whole_frame
 from pyglmr.formula.notation import symbols
 from pyglmr.formula.predictor import Predictor
@@ -32,10 +32,6 @@ from pyglmr.formula.scope import Scope
 from pyglmr.formula.terms import expand
 from pyglmr.stats.model.call import ModelCall
 from pyglmr.syntax import Call, Node, deparse, parse_expression, walk
-
-# The witnesses show these the distinct values, or the range, of their whole first argument.
-_LEVELLING = LEVELLING - {"C"}
-_ROW_BY_ROW = LEVELLING | ELEMENTWISE | {"%in%", "::"}
 
 
 class _Findings(NamedTuple):
@@ -139,7 +135,7 @@ def _learn(nodes: list[Node], data: Any, scope: Scope) -> Learned:
     """Evaluate each call that needs all rows at once, fetching only the columns that it reads."""
     learned = Learned()
     for node in (part for whole in nodes for part in walk(whole)):
-        if not isinstance(node, Call) or node.name in _ROW_BY_ROW:
+        if not isinstance(node, Call) or _is_row_by_row(node.name):
             continue
         columns = _columns_of([node], data)
         if not columns or node in learned.arguments or node in learned.constants:
@@ -156,8 +152,14 @@ def _learn(nodes: list[Node], data: Any, scope: Scope) -> Learned:
     return learned
 
 
+def _is_row_by_row(name: str | None) -> bool:
+    return makes_levels(name) or is_rowwise(name) or name in ("%in%", "::")
+
+
 def _levelling(node: Node) -> list[Call]:
-    return [part for part in walk(node) if isinstance(part, Call) and part.name in _LEVELLING]
+    """The calls that must see the distinct values, or the range, of their whole first argument."""
+    calls = (part for part in walk(node) if isinstance(part, Call))
+    return [part for part in calls if makes_levels(part.name) and part.name != "C"]
 
 
 def _witnesses(partition: pd.DataFrame, recipe: Recipe, nodes: list[Node]) -> pd.DataFrame:
@@ -227,7 +229,7 @@ class _Witness(Predictor):
         return Evaluator.operand(self, node, function)
 
     def apply(self, node: Call, name: str, function: Callable[..., Any], operands: Operands) -> Any:
-        apply = Evaluator.apply if name in LEVELLING else Predictor.apply
+        apply = Evaluator.apply if makes_levels(name) else Predictor.apply
         return apply(self, node, name, function, operands)
 
 

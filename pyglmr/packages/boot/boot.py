@@ -58,7 +58,7 @@ class Boot(Result):
         return unpack(_evaluated(self.statistic, self.data, self.stype, self.groups, rows))
 
 
-@mirrors("boot", "boot")
+@mirrors("boot", "boot", effect="random")
 def boot(
     data: Any,
     statistic: Callable[..., Any],

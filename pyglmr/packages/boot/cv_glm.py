@@ -57,7 +57,7 @@ class CrossValidation(Result):
         return pd.Series(nullable(self._predictions), self._index)
 
 
-@mirrors("boot", "cv.glm")
+@mirrors("boot", "cv.glm", effect="random")
 def cv_glm(
     data: Any, glmfit: Any, cost: Cost | None = None, K: Any = None, *, n_jobs: int | None = None
 ) -> CrossValidation:

@@ -12,7 +12,7 @@ from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import as_frame, collect_lazy, is_atomic, is_frame, pack
 from pyglmr.core.vector import Array, row_numbers
 from pyglmr.formula.data import Table
-from pyglmr.formula.learning import ELEMENTWISE
+from pyglmr.formula.learning import is_rowwise
 from pyglmr.formula.notation import symbols
 from pyglmr.formula.predictor import Predictor
 from pyglmr.formula.scope import Scope
@@ -23,7 +23,6 @@ from pyglmr.stats.predict import predict
 from pyglmr.syntax import Call, Node, backticked, parse_expression
 
 _ROW_ARGUMENTS = ("weights", "offset", "etastart", "mustart")
-_ELEMENTWISE = ELEMENTWISE | {"$", "%in%"}
 # Their codes depend on the other rows, and their labels do not.
 _LABELLING = frozenset({"factor", "as.factor", "ordered", "as.ordered", "relevel", "C"})
 # Other rows give other columns, which span the same space beside a constant.
@@ -154,7 +153,8 @@ def _is_rowwise(node: Node, labels: bool = False) -> bool:
         return True
     if labels and node.name in _LABELLING:
         return all(_is_rowwise(operand, labels) for operand in node.operands)
-    return node.name in _ELEMENTWISE and all(map(_is_rowwise, node.operands))
+    is_known = is_rowwise(node.name) or node.name in ("$", "%in%")
+    return is_known and all(map(_is_rowwise, node.operands))
 
 
 class LoneLevel(NamedTuple):

@@ -53,7 +53,7 @@ def as_tibble(columns: Mapping[str, Any]) -> pd.DataFrame:
     return marked(frame(columns), r_class="tbl_df")
 
 
-@mirrors("broom", "tidy", in_formula=True)
+@mirrors("broom", "tidy", in_formula=True, returns="frame", also_in=("generics",))
 @generic
 def tidy(x: Any, *args: Any, **options: Any) -> pd.DataFrame:
     """A model's coefficients (see `tidy_model`) or a table of tests, with one row for each."""
@@ -108,7 +108,7 @@ def _tidy_tests(x: pd.DataFrame) -> pd.DataFrame:
     return as_tibble({"term": terms} | {_RENAMED.get(name, name): held for name, held in x.items()})
 
 
-@mirrors("broom", "glance", in_formula=True)
+@mirrors("broom", "glance", in_formula=True, returns="frame")
 @generic
 def glance(x: Any) -> pd.DataFrame:
     """One row of a model's measures of fit."""
@@ -136,7 +136,7 @@ def glance(x: Any) -> pd.DataFrame:
     return table
 
 
-@mirrors("broom", "augment", in_formula=True)
+@mirrors("broom", "augment", in_formula=True, returns="frame")
 @generic
 def augment(x: Any, *args: Any, **options: Any) -> pd.DataFrame:
     """A model's rows with their fitted values and influence, or `newdata` with predictions.

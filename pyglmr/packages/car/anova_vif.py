@@ -140,7 +140,7 @@ def _linear_table(model: Model, kind: str) -> pd.DataFrame:
     )
 
 
-@mirrors("car", "vif", in_formula=True)
+@mirrors("car", "vif", in_formula=True, also_in=("faraway",))
 def vif(mod: Any, type: str = "terms") -> Any:
     """Variance inflation factors; if a term has several columns, a matrix of generalized ones."""
     model = fitted_model(mod, "vif")

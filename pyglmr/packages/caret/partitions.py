@@ -31,7 +31,14 @@ def _lowest(count: int, wanted: float) -> Array:
     return np.r_[np.flatnonzero(uniforms < edge), np.flatnonzero(uniforms == edge)][:wanted]
 
 
-@mirrors("caTools", "sample.split", in_formula=True, draws=True)
+@mirrors(
+    "caTools",
+    "sample.split",
+    in_formula=True,
+    effect="random",
+    returns="flags",
+    hints=("in order",),
+)
 def sample_split(Y: Any, SplitRatio: float = 2 / 3) -> Mask:
     """True for a share, or a number, of the items, keeping the labels' proportions.
 
@@ -61,7 +68,7 @@ def sample_split(Y: Any, SplitRatio: float = 2 / 3) -> Mask:
     return chosen
 
 
-@mirrors("caret", "createDataPartition", in_formula=True, draws=True)
+@mirrors("caret", "createDataPartition", in_formula=True, effect="random", hints=("in order",))
 def create_data_partition(
     y: Any, times: int = 1, p: float = 0.5, list: bool = True, groups: int | None = None
 ) -> Any:

@@ -69,7 +69,7 @@ def add_count(x: Any, /, *args: Any, name: str = "n", **kwargs: Any) -> pd.DataF
     return regrouped(mutate(grouped, Named(name, n)), groups)
 
 
-@mirrors("dplyr", "bind_cols")
+@mirrors("dplyr", "bind_cols", returns="frame", dots="labels")
 def bind_cols(*args: Any, **kwargs: Any) -> pd.DataFrame:
     """Frames and named vectors side by side."""
     parts = [

@@ -26,7 +26,7 @@ from pyglmr.core.vector import Array, Vector
 from pyglmr.packages.tibble import as_tibble, combined, rows_at
 
 
-@mirrors("dplyr", "bind_rows", in_formula=True)
+@mirrors("dplyr", "bind_rows", in_formula=True, returns="frame", dots="labels")
 def bind_rows(*args: Any) -> pd.DataFrame:
     """Frames one below the other. A column that one lacks is NA there."""
     parts = [part for value in args for part in (entries(value) if is_list(value) else [value])]
@@ -125,24 +125,24 @@ def _has_keys(table: pd.DataFrame, names: Sequence[str]) -> bool:
     return bool(names) and set(names) <= set(table.columns)
 
 
-@mirrors("dplyr", "left_join", in_formula=True)
+@mirrors("dplyr", "left_join", in_formula=True, returns="frame")
 def left_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
     """Every row of `x`, in its order, with the rows of `y` that match it."""
     return _join(x, y, by, suffix, all_x=True)
 
 
-@mirrors("dplyr", "inner_join", in_formula=True)
+@mirrors("dplyr", "inner_join", in_formula=True, returns="frame")
 def inner_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
     return _join(x, y, by, suffix, all_x=False)
 
 
-@mirrors("dplyr", "right_join", in_formula=True)
+@mirrors("dplyr", "right_join", in_formula=True, returns="frame")
 def right_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
     """The rows that match, then the other rows of `y`."""
     return _join(x, y, by, suffix, all_x=False, all_y=True)
 
 
-@mirrors("dplyr", "full_join", in_formula=True)
+@mirrors("dplyr", "full_join", in_formula=True, returns="frame")
 def full_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
     return _join(x, y, by, suffix, all_x=True, all_y=True)
 

@@ -69,7 +69,7 @@ def if_else(condition: Any, true: Any, false: Any, missing: Any = pd.NA) -> Any:
     return pack(replace(result, index=flags.index, column=flags.column, scalar=flags.scalar))
 
 
-@mirrors("dplyr", "case_when", in_formula=True)
+@mirrors("dplyr", "case_when", in_formula="rowwise")
 def case_when(*cases: tuple[Any, Any], default: Any = pd.NA) -> Any:
     """The value of the first `(condition, value)` pair whose condition holds."""
     if not cases or not all(isinstance(case, tuple | list) and len(case) == 2 for case in cases):
@@ -82,7 +82,7 @@ def case_when(*cases: tuple[Any, Any], default: Any = pd.NA) -> Any:
     return on_rows(result, *(test for test, _ in cases))
 
 
-@mirrors("dplyr", "n_distinct", in_formula=True)
+@mirrors("dplyr", "n_distinct", in_formula=True, returns="count")
 def n_distinct(x: Any, *, na_rm: bool = False) -> Integer:
     found = distinct(unpack(x))
     return Integer(len(found) - na_rm * found.missing.sum())
@@ -119,7 +119,7 @@ def between(x: Any, left: Any, right: Any) -> Any:
     return and_(greater_equal(x, left), less_equal(x, right))
 
 
-@mirrors("dplyr", "recode", in_formula=True)
+@mirrors("dplyr", "recode", in_formula=True, dots="labels")
 def recode(x: Any, /, *args: Any, default: Any = None, **kwargs: Any) -> Any:
     """`recode(x, old="new")`. With no `default`, other values stay if their type fits."""
     vector, new = unpack(x), arguments(args, kwargs)

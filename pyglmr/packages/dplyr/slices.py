@@ -95,18 +95,18 @@ def _drawn(data: Any, size: Callable[[int], int], replace: bool) -> pd.DataFrame
     return slice_(data, lambda group: sample_int(len(group), size(len(group)), replace))
 
 
-@mirrors("dplyr", "slice_sample")
+@mirrors("dplyr", "slice_sample", effect="random")
 def slice_sample(
     data: Any, /, *, n: Any = None, prop: Any = None, replace: bool = False
 ) -> pd.DataFrame:
     return _drawn(data, lambda count: _size(count, n, prop, capped=not replace), replace)
 
 
-@mirrors("dplyr", "sample_n")
+@mirrors("dplyr", "sample_n", effect="random")
 def sample_n(tbl: Any, size: Any, replace: bool = False) -> pd.DataFrame:
     return _drawn(tbl, lambda _: size, replace)
 
 
-@mirrors("dplyr", "sample_frac")
+@mirrors("dplyr", "sample_frac", effect="random")
 def sample_frac(tbl: Any, size: Any = 1, replace: bool = False) -> pd.DataFrame:
     return _drawn(tbl, lambda count: round(count * size), replace)

@@ -31,7 +31,7 @@ from pyglmr.packages.dplyr.verbs import (
 from pyglmr.packages.tibble import as_tibble, combined, filled, group_names, groups_of, regrouped
 
 
-@mirrors("dplyr", "n", in_formula=True)
+@mirrors("dplyr", "n", in_formula=True, hints=("cannot fail",))
 def n(data: Any) -> Any:
     """The size of the group: `summarise(d, size=n)`."""
     return nrow(data)

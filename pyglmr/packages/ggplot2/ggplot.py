@@ -44,7 +44,7 @@ def aes(x: Any = None, y: Any = None, **mapping: Any) -> Any:
     return grammar.p9.aes(**given | coded)
 
 
-@mirrors("gridExtra", "grid.arrange")
+@mirrors("gridExtra", "grid.arrange", invisible=True, effect="plot")
 def grid_arrange(*plots: Any, grobs: Any = (), nrow: Any = None, ncol: Any = None) -> Any:
     """Draw plots on one page, row by row. Returns plotnine's composition."""
     grammar, cells = _grammar(), [*plots, *grobs]
@@ -66,7 +66,7 @@ def grid_arrange(*plots: Any, grobs: Any = (), nrow: Any = None, ncol: Any = Non
     return page
 
 
-@mirrors("ggplot2", "ggsave")
+@mirrors("ggplot2", "ggsave", invisible=True, effect="plot", returns="string")
 def ggsave(
     filename: Any,
     plot: Any = None,

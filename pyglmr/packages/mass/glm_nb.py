@@ -197,7 +197,13 @@ class NegativeBinomial(Glm):
         return irls(alone, replace(self.settings, trace=False)).deviance
 
 
-@mirrors("MASS", "glm.nb", in_formula=True)
+@mirrors(
+    "MASS",
+    "glm.nb",
+    in_formula=True,
+    in_data=("weights", "subset", "etastart", "mustart"),
+    hints=("data once",),
+)
 def glm_nb(
     formula: Any,
     data: Any = None,

@@ -34,7 +34,7 @@ def bin_count(value: Any, argument: str) -> int:
     return int(counts[0])
 
 
-@mirrors("PresenceAbsence", "calibration.plot")
+@mirrors("PresenceAbsence", "calibration.plot", effect="plot")
 def calibration_plot(
     DATA: Any,
     which_model: Any = 1,
@@ -74,7 +74,7 @@ def calibration_plot(
     return bins if ax is None else ax
 
 
-@mirrors("PresenceAbsence", "presence.absence.hist")
+@mirrors("PresenceAbsence", "presence.absence.hist", invisible=True, effect="plot")
 def presence_absence_hist(
     DATA: Any,
     which_model: Any = 1,

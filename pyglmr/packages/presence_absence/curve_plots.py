@@ -40,7 +40,7 @@ _OWN_LINES = {
 }
 
 
-@mirrors("PresenceAbsence", "auc.roc.plot")
+@mirrors("PresenceAbsence", "auc.roc.plot", invisible=True, effect="plot")
 def auc_roc_plot(
     DATA: Any,
     threshold: Any = 101,
@@ -128,7 +128,7 @@ def _mark_curve(
         text(x, y - 0.03, hundredths(thresholds), pos=4, col=col, cex=0.8, ax=ax)
 
 
-@mirrors("PresenceAbsence", "error.threshold.plot")
+@mirrors("PresenceAbsence", "error.threshold.plot", invisible=True, effect="plot")
 def error_threshold_plot(
     DATA: Any,
     threshold: Any = 101,

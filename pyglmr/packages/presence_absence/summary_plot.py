@@ -22,7 +22,7 @@ from pyglmr.packages.presence_absence.data import read_models
 from pyglmr.packages.presence_absence.plot_marks import either
 
 
-@mirrors("PresenceAbsence", "presence.absence.summary")
+@mirrors("PresenceAbsence", "presence.absence.summary", invisible=True, effect="plot")
 def presence_absence_summary(
     DATA: Any,
     threshold: Any = 101,

@@ -71,7 +71,7 @@ def specified(value: Any, reuse_auc: bool, options: dict[str, Any]) -> tuple[Roc
     return found if own else (found[0], curve_area(found[0], **options).span)
 
 
-@mirrors("pROC", "ci.auc", "ci")
+@mirrors("pROC", "ci.auc", "ci", hints=("formula text",))
 def ci_auc(
     *arguments: Any,
     conf_level: float = 0.95,

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _COMPONENTS = ("identity", "print_thres", "print_auc", "grid", "max_auc_polygon", "auc_polygon")
 
 
-@mirrors("pROC", "roc", "roc_")
+@mirrors("pROC", "roc", "roc_", hints=("formula text",))
 def roc(
     *arguments: Any,
     ret: str = "roc",
@@ -63,7 +63,9 @@ def _refuse_unknown(options: Look) -> None:
         raise TypeError(f"roc() got an unexpected keyword argument '{name}'")
 
 
-@mirrors("pROC", "plot.roc")
+@mirrors(
+    "pROC", "plot.roc", invisible=True, effect="plot", dots="graphical", hints=("formula text",)
+)
 def plot_roc(x: Any, *arguments: Any, **options: Any) -> Any:
     """Draw a curve and return it, building it first from whatever `roc` takes.
 
@@ -117,7 +119,7 @@ def draw_roc(
 
 
 @lines.register(Roc)
-@mirrors("pROC", "lines.roc")
+@mirrors("pROC", "lines.roc", invisible=True, effect="plot")
 def lines_roc(x: Any, *arguments: Any, ax: Axes | None = None, **options: Any) -> Axes:
     """Add a curve to the current plot."""
     plot_roc(x, *arguments, add=True, ax=ax, **options)

@@ -151,7 +151,7 @@ def _readr(r_name: str, sep: str, dec: str, *aliases: str) -> Callable[..., pd.D
 
     reader.__name__ = reader.__qualname__ = f"readr_{r_name}"
     reader.__doc__ = f"readr's `{r_name}`: numbers are doubles, and names are kept as they are."
-    return mirrors("readr", r_name, *aliases)(reader)
+    return mirrors("readr", r_name, *aliases, hints=("new frame",))(reader)
 
 
 readr_read_csv = _readr("read_csv", ",", ".")

@@ -95,7 +95,7 @@ class Prediction(Result):
     n_neg_pred = _slot(lambda run: run.tn + run.fn)
 
 
-@mirrors("ROCR", "prediction")
+@mirrors("ROCR", "prediction", hints=("ignores names",))
 def prediction(predictions: Any, labels: Any, label_ordering: Any = None) -> Prediction:
     """Scores with their true labels. A matrix, a frame or a list holds one run per column or item.
 

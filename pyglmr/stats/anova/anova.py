@@ -50,7 +50,7 @@ class Scale(NamedTuple):
     rows: int
 
 
-@mirrors("stats", "anova", in_formula=True)
+@mirrors("stats", "anova", in_formula=True, hints=("short names",))
 @generic
 def anova(object: Any, *others: Any, **options: Any) -> pd.DataFrame:
     """Test a model's terms in turn, or each model against the one before.

@@ -49,7 +49,7 @@ class Variants:
         return after_blank(self.sign * (misfits[0] - misfits[1:]))
 
 
-@mirrors("stats", "drop1", in_formula=True)
+@mirrors("stats", "drop1", in_formula=True, hints=("short names",))
 def drop1(
     object: Any,
     scope: Any = None,
@@ -71,7 +71,7 @@ def drop1(
     return variants_table(variants, "deletions", scale, test, k)
 
 
-@mirrors("stats", "add1", in_formula=True)
+@mirrors("stats", "add1", in_formula=True, hints=("short names",))
 def add1(
     object: Any, scope: Any = None, scale: float = 0, test: str = "none", *, k: float = 2
 ) -> pd.DataFrame:

@@ -84,7 +84,7 @@ def labelled_bounds(model: Model, positions: Array, bounds: Array, level: float)
     return matrix(bounds, model.column_names[positions], _percentages(level), aliased)
 
 
-@mirrors("stats", "confint", in_formula=True)
+@mirrors("stats", "confint", in_formula=True, returns="doubles", also_in=("MASS",))
 def confint(object: Any, parm: Any = None, level: float = 0.95, *, test: str = "LRT") -> Any:
     """Intervals for the coefficients `parm`, given by name or position; by default, all.
 
@@ -104,7 +104,7 @@ def confint(object: Any, parm: Any = None, level: float = 0.95, *, test: str = "
     return matrix(bounds, model.column_names[positions], labels, np.isnan(bounds))
 
 
-@mirrors("stats", "confint.default", in_formula=True)
+@mirrors("stats", "confint.default", in_formula=True, returns="doubles")
 def confint_default(object: Any, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
     """Wald's intervals: each estimate, give or take a normal quantile of standard errors."""
     model = fitted_model(object, "confint_default")

@@ -163,7 +163,10 @@ def _function(prefix: str, first: str, rule: Function, law: Law, **flags: bool) 
     function.__name__ = function.__qualname__ = prefix + law.name
     function.__doc__ = f"R's `{function.__name__}`."
     function.__signature__ = signature  # type: ignore[attr-defined]
-    return mirrors("stats", function.__name__, in_formula=True)(function)
+    declare = mirrors(
+        "stats", function.__name__, in_formula="rowwise", elementwise="double", hints=("in order",)
+    )
+    return declare(function)
 
 
 def _shown(default: Any) -> Any:

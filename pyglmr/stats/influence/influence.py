@@ -220,7 +220,7 @@ def _influence(cases: Cases, do_coef: bool, name: str) -> dict[str, Any]:
     return fields | {name: cases.of_deviance(cases.residuals)}
 
 
-@mirrors("stats", "influence", in_formula=True)
+@mirrors("stats", "influence", in_formula=True, returns="list")
 def influence(model: Any, do_coef: bool = True) -> List:
     """A list of `hat`, `coefficients` (see `dfbeta`), `sigma` and the residuals.
 
@@ -233,13 +233,13 @@ def influence(model: Any, do_coef: bool = True) -> List:
     return List(_influence(cases, do_coef, "dev.res") | {"pear.res": cases.series(cases.pearson)})
 
 
-@mirrors("stats", "lm.influence", in_formula=True)
+@mirrors("stats", "lm.influence", in_formula=True, returns="list")
 def lm_influence(model: Any, do_coef: bool = True) -> List:
     """`influence`, with the fields of a linear model whatever the model is."""
     return List(_influence(Cases(model, "lm_influence"), do_coef, "wt.res"))
 
 
-@mirrors("stats", "hatvalues", in_formula=True)
+@mirrors("stats", "hatvalues", in_formula=True, returns="doubles")
 def hatvalues(model: Any) -> pd.Series:
     """The leverages, which add up to the rank."""
     if is_lazy(model):
@@ -248,7 +248,7 @@ def hatvalues(model: Any) -> pd.Series:
     return cases.of_deviance(cases.hat, blank=False)
 
 
-@mirrors("stats", "cooks.distance", in_formula=True)
+@mirrors("stats", "cooks.distance", in_formula=True, returns="doubles")
 def cooks_distance(model: Any) -> pd.Series:
     """How far the coefficients move when each row is left out."""
     if is_lazy(model):
@@ -258,7 +258,7 @@ def cooks_distance(model: Any) -> pd.Series:
     return (cases.series if cases.is_glm else cases.in_places)(cases.cooks_distances())
 
 
-@mirrors("stats", "rstandard", in_formula=True)
+@mirrors("stats", "rstandard", in_formula=True, returns="doubles")
 def rstandard(model: Any, *, type: str | None = None) -> pd.Series:
     """Residuals of variance 1.
 
@@ -279,7 +279,7 @@ def rstandard(model: Any, *, type: str | None = None) -> pd.Series:
     return cases.of_deviance(cases.standardised(cases.residuals, estimated_dispersion(model)))
 
 
-@mirrors("stats", "rstudent", in_formula=True)
+@mirrors("stats", "rstudent", in_formula=True, returns="doubles")
 def rstudent(model: Any) -> pd.Series:
     """Residuals scaled by the dispersion of the other rows."""
     cases = Cases(model, "rstudent")

@@ -114,24 +114,24 @@ def _negative_binomial(count: int, size: Any, scale: Any) -> Array:
     return _mixed_poisson(lambda u, start, by: continuous.gamma(u, start, size, by), count, scale)
 
 
-@mirrors("stats", "runif", in_formula=True, draws=True)
+@mirrors("stats", "runif", in_formula=True, effect="random", hints=("in order",))
 def runif(n: Any, min: Any = 0, max: Any = 1) -> Any:
     count, low, high = _arguments(n, min=min, max=max)
     invalid = ~(np.isfinite(low) & np.isfinite(high) & (low <= high))
     return _reals(_drawn(count, _uniform, [(invalid, np.nan), (low == high, low)], low, high))
 
 
-@mirrors("stats", "rnorm", in_formula=True, draws=True)
+@mirrors("stats", "rnorm", in_formula=True, effect="random", hints=("in order",))
 def rnorm(n: Any, mean: Any = 0, sd: Any = 1) -> Any:
     return _reals(_normals(n, mean=mean, sd=sd))
 
 
-@mirrors("stats", "rlnorm", in_formula=True, draws=True)
+@mirrors("stats", "rlnorm", in_formula=True, effect="random", hints=("in order",))
 def rlnorm(n: Any, meanlog: Any = 0, sdlog: Any = 1) -> Any:
     return _reals(exp(_normals(n, meanlog=meanlog, sdlog=sdlog)))
 
 
-@mirrors("stats", "rlogis", in_formula=True, draws=True)
+@mirrors("stats", "rlogis", in_formula=True, effect="random", hints=("in order",))
 def rlogis(n: Any, location: Any = 0, scale: Any = 1) -> Any:
     count, location, scale = _arguments(n, location=location, scale=scale)
     special = [
@@ -141,7 +141,7 @@ def rlogis(n: Any, location: Any = 0, scale: Any = 1) -> Any:
     return _reals(_drawn(count, _logistic, special, location, scale))
 
 
-@mirrors("stats", "rweibull", in_formula=True, draws=True)
+@mirrors("stats", "rweibull", in_formula=True, effect="random", hints=("in order",))
 def rweibull(n: Any, shape: Any, scale: Any = 1) -> Any:
     count, shape, scale = _arguments(n, shape=shape, scale=scale)
     special = [(scale == 0, 0), (~(_is_positive(shape) & _is_positive(scale)), np.nan)]
@@ -152,7 +152,7 @@ def _is_positive(x: Any) -> Any:
     return (x > 0) & (x < np.inf)
 
 
-@mirrors("stats", "rexp", in_formula=True, draws=True)
+@mirrors("stats", "rexp", in_formula=True, effect="random", hints=("in order",))
 def rexp(n: Any, rate: Any = 1) -> Any:
     count, rate = _arguments(n, rate=rate)
 
@@ -162,7 +162,7 @@ def rexp(n: Any, rate: Any = 1) -> Any:
     return _reals(_drawn(count, sampler, [(np.isinf(rate), 0), (~(rate > 0), np.nan)], rate))
 
 
-@mirrors("stats", "rgamma", in_formula=True, draws=True)
+@mirrors("stats", "rgamma", in_formula=True, effect="random", hints=("in order",))
 def rgamma(n: Any, shape: Any, rate: Any = None, scale: Any = None) -> Any:
     if rate is not None and scale is not None:
         raise PyglmrError("specify 'rate' or 'scale' but not both")
@@ -182,20 +182,20 @@ def _first_given(*values: Any) -> Any:
     return next(value for value in values if value is not None)
 
 
-@mirrors("stats", "rchisq", in_formula=True, draws=True)
+@mirrors("stats", "rchisq", in_formula=True, effect="random", hints=("in order",))
 def rchisq(n: Any, df: Any) -> Any:
     count, df = _arguments(n, df=df)
     special = [(df == 0, 0), (~_is_positive(df), np.nan)]
     return _reals(_drawn(count, _gamma, special, df / 2, 2.0))
 
 
-@mirrors("stats", "rt", in_formula=True, draws=True)
+@mirrors("stats", "rt", in_formula=True, effect="random", hints=("in order",))
 def rt(n: Any, df: Any) -> Any:
     count, df = _arguments(n, df=df)
     return _reals(_drawn(count, _by(continuous.student, words=2), [(~(df > 0), np.nan)], df))
 
 
-@mirrors("stats", "rbinom", in_formula=True, draws=True)
+@mirrors("stats", "rbinom", in_formula=True, effect="random", hints=("in order",))
 def rbinom(n: Any, size: Any, prob: Any) -> Any:
     count, size, prob = _arguments(n, size=size, prob=prob)
     valid = np.isfinite(size) & (size >= 0) & (size == np.floor(size)) & (prob >= 0) & (prob <= 1)
@@ -215,14 +215,14 @@ def _binomial(count: int, size: Any, prob: Any) -> Array:
     return np.abs(size * (prob > 0.5) - rarer) if np.any(prob > 0.5) else rarer
 
 
-@mirrors("stats", "rpois", in_formula=True, draws=True)
+@mirrors("stats", "rpois", in_formula=True, effect="random", hints=("in order",))
 def rpois(n: Any, lambda_: Any) -> Any:
     count, mu = _arguments(n, lambda_=lambda_)
     special = [(mu == 0, 0), (~_is_positive(mu), np.nan)]
     return _integers(_drawn(count, _by(counts.poisson, forecast=forecasts.poisson), special, mu))
 
 
-@mirrors("stats", "rgeom", in_formula=True, draws=True)
+@mirrors("stats", "rgeom", in_formula=True, effect="random", hints=("in order",))
 def rgeom(n: Any, prob: Any) -> Any:
     def mixing(u: Array, start: Array, odds: Any) -> tuple[Array, Array]:
         wait, end = continuous.exponential(u, start)
@@ -235,7 +235,7 @@ def rgeom(n: Any, prob: Any) -> Any:
     return _integers(_drawn(count, sampler, [(~((prob > 0) & (prob <= 1)), np.nan)], prob))
 
 
-@mirrors("stats", "rnbinom", in_formula=True, draws=True)
+@mirrors("stats", "rnbinom", in_formula=True, effect="random", hints=("in order",))
 def rnbinom(n: Any, size: Any, prob: Any = None, mu: Any = None) -> Any:
     if (prob is None) == (mu is None):
         raise PyglmrError("'prob' and 'mu' both specified, or neither: give one")
@@ -248,7 +248,7 @@ def rnbinom(n: Any, size: Any, prob: Any = None, mu: Any = None) -> Any:
     return _integers(values) if mu is None else _reals(values)
 
 
-@mirrors("MASS", "rnegbin", in_formula=True, draws=True)
+@mirrors("MASS", "rnegbin", in_formula=True, effect="random", hints=("in order",))
 def rnegbin(n: Any, mu: Any = None, theta: Any = None) -> Any:
     if theta is None:
         raise PyglmrError("'theta' must be specified")
@@ -256,7 +256,7 @@ def rnegbin(n: Any, mu: Any = None, theta: Any = None) -> Any:
     return rpois(count, mu * rgamma(count, theta) / theta)
 
 
-@mirrors("stats", "rbeta", in_formula=True, draws=True)
+@mirrors("stats", "rbeta", in_formula=True, effect="random", hints=("in order",))
 def rbeta(n: Any, shape1: Any, shape2: Any) -> Any:
     count, a, b = _arguments(n, shape1=shape1, shape2=shape2)
     if np.any((a == 0) & (b == 0)):

@@ -13,7 +13,7 @@ from pyglmr.core.values import pack, unpack
 from pyglmr.stats.rng.draws import runif
 
 
-@mirrors("base", "jitter", in_formula=True)
+@mirrors("base", "jitter", in_formula=True, effect="random", hints=("in order",))
 def jitter(x: Any, factor: float = 1, amount: float | None = None) -> Any:
     """`x` plus uniform noise from R's stream: by default, a fifth of its smallest gap."""
     vector = numeric(x, "'x' must be numeric")

@@ -15,7 +15,7 @@ from pyglmr.core.vector import Array, Vector
 from pyglmr.stats.rng import indices, weighted
 
 
-@mirrors("base", "sample", in_formula=True, draws=True)
+@mirrors("base", "sample", in_formula=True, effect="random", hints=("in order",))
 def sample(x: Any, size: Any = None, replace: bool = False, prob: Any = None) -> Any:
     """`size` items of `x`, or of 1 to `x` if it is one number. Of a data frame, R draws columns."""
     if is_frame(x):
@@ -32,7 +32,7 @@ def sample(x: Any, size: Any = None, replace: bool = False, prob: Any = None) ->
     return _packed(vector.take(positions(len(vector), size, replace, prob)))
 
 
-@mirrors("base", "sample.int", in_formula=True, draws=True)
+@mirrors("base", "sample.int", in_formula=True, effect="random", hints=("in order",))
 def sample_int(n: Any, size: Any = None, replace: bool = False, prob: Any = None) -> Any:
     """`size` integers from 1 to `n`."""
     count = _number(n, "invalid first argument")

@@ -101,7 +101,7 @@ def as_uniforms(words: Array) -> Array:
 STREAM = Stream()
 
 
-@mirrors("base", "set.seed", in_formula=True, draws=True)
+@mirrors("base", "set.seed", in_formula=True, invisible=True, effect="random", hints=("in order",))
 def set_seed(
     seed: Any,
     kind: str | None = None,
@@ -124,7 +124,7 @@ def _integer(seed: Any) -> int:
     return int(number)
 
 
-@mirrors("base", "RNGkind", in_formula=True, draws=True)
+@mirrors("base", "RNGkind", in_formula=True, effect="random", hints=("in order",))
 def rngkind(
     kind: str | None = None, normal_kind: str | None = None, sample_kind: str | None = None
 ) -> Array:
@@ -144,7 +144,9 @@ def rngkind(
     return np.array(previous, object)
 
 
-@mirrors("base", "RNGversion", in_formula=True, draws=True)
+@mirrors(
+    "base", "RNGversion", in_formula=True, invisible=True, effect="random", hints=("in order",)
+)
 def rngversion(vstr: str) -> Array:
     """Use the generators of R version `vstr`, such as "3.5.3"."""
     parts = str(vstr).split(".")

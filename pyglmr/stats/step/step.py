@@ -44,7 +44,7 @@ class _Stage(NamedTuple):
     kept: Any
 
 
-@mirrors("stats", "step")
+@mirrors("stats", "step", effect="console")
 def step(
     object: Any,
     scope: Any = None,
@@ -71,7 +71,7 @@ def step(
     return _search(object, mover, keep, _number(steps, "steps"))
 
 
-@mirrors("MASS", "stepAIC")
+@mirrors("MASS", "stepAIC", effect="console")
 def step_aic(
     object: Any,
     scope: Any = None,

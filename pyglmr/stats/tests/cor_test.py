@@ -28,7 +28,7 @@ _MOST_EXACT_PAIRS = 300
 Fields = dict[str, Any]
 
 
-@mirrors("stats", "cor.test")
+@mirrors("stats", "cor.test", hints=("formula text",))
 def cor_test(
     x: Any = None,
     y: Any = None,

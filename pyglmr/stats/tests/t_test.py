@@ -18,7 +18,7 @@ from pyglmr.stats.tests.htest import HTest, interval, sidedness, student_tail
 from pyglmr.stats.tests.samples import Samples, samples
 
 
-@mirrors("stats", "t.test")
+@mirrors("stats", "t.test", hints=("formula text", "in order"))
 def t_test(
     x: Any = None,
     y: Any = None,

@@ -76,7 +76,7 @@ class Ranks:
             return float((excess - (side / 2 if correct else 0)) / np.sqrt(variance))
 
 
-@mirrors("stats", "wilcox.test")
+@mirrors("stats", "wilcox.test", hints=("formula text", "in order"))
 def wilcox_test(
     x: Any = None,
     y: Any = None,
