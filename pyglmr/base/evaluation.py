@@ -1,53 +1,22 @@
-"""What R's loops, `switch`, `with` and top level do, for migrated scripts."""
+"""R's functions about code: arguments' choices, invisible values, and captured output."""
 
 from __future__ import annotations
 
 import contextlib
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-import pyglmr
-from pyglmr.base.arithmetic.operators import not_
-from pyglmr.base.indexing.brackets import each
-from pyglmr.base.vectors.containers import entries
-from pyglmr.base.vectors.sequences import colon
 from pyglmr.core import conditions
-from pyglmr.core.catalogue import exported, mirrors
-from pyglmr.core.conditions import PyglmrError, Unsupported
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import Unsupported
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
 
 # The value most recently marked by `invisible`, if any.
 _HIDDEN: list[Any] = []
-
-
-@exported()
-def from_to(first: Any, last: Any) -> Iterator[Any]:
-    """`for (i in first:last)`: both ends are included, and it counts down if `last` is less."""
-    return each(colon(first, last))
-
-
-@exported()
-def switch_key(value: Any) -> Any:
-    """The string, or the whole number, on which R's `switch` chooses."""
-    vector = unpack(value)
-    if len(vector) != 1:
-        raise PyglmrError(f"EXPR must be a length 1 vector: it has {len(vector)} values")
-    if vector.missing[0]:
-        return None
-    if vector.kind == "character":
-        return vector.data[0]
-    return int(vector.data[0]) + (vector.kind == "factor")
-
-
-@exported()
-def column_or(data: Any, name: str, otherwise: Any) -> Any:
-    """What `name` means inside `with(data, ...)`: the item of `data`, if it has one."""
-    items = entries(data)
-    return items[name] if name in (items.names or ()) else otherwise
 
 
 @mirrors("base", "match.arg", returns="string")
@@ -72,14 +41,11 @@ def visible(x: Any) -> Any:
     return x
 
 
-@exported()
-def autoprint(expr: Callable[[], Any]) -> None:
-    """Print the value of `expr()` as R's top level does: unless it was returned invisibly."""
+def compute_with_visibility(expr: Callable[[], Any]) -> tuple[Any, bool]:
+    """The value of `expr()`, and whether R's top level would print it."""
     _HIDDEN.clear()
     value = expr()
-    if not (_HIDDEN and _HIDDEN.pop() is value):
-        # By its public name, which is where `verify` watches what is printed.
-        pyglmr.show(value)
+    return value, not (_HIDDEN and _HIDDEN.pop() is value)
 
 
 @mirrors("utils", "capture.output", hints=("watches code",))
@@ -98,9 +64,3 @@ def deparse(expr: Any, width_cutoff: int = 60) -> Any:
         raise Unsupported(f"deparse takes a formula, not {type(expr).__name__}")
     text = expr.deparsed(width_cutoff)
     return text[0] if len(text) == 1 else np.array(text, object)
-
-
-@mirrors("base", "Negate", returns="function", calls="f")
-def negate(f: Callable[..., Any]) -> Callable[..., Any]:
-    """The function that gives the opposite answer."""
-    return lambda *args, **kwargs: not_(f(*args, **kwargs))

@@ -18,7 +18,6 @@ from pyglmr.base.vectors.coercion import (
     is_text_column,
     label_vector,
     recycled,
-    single,
     size,
     strings,
     text_places,
@@ -27,7 +26,7 @@ from pyglmr.base.vectors.coercion import (
 from pyglmr.base.vectors.containers import arguments, entries, is_recursive, map_columns
 from pyglmr.base.vectors.keys import collation_order, inverse
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
+from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import is_atomic, is_frame, is_list, pack, unpack
 from pyglmr.core.vector import Array, Integer, Vector
 
@@ -190,24 +189,6 @@ def reordered(vector: Vector, order: Array) -> Vector:
     """A factor with its levels taken in another order."""
     assert vector.levels is not None
     return recoded(vector, inverse(order), vector.levels[order])
-
-
-@mirrors("stats", "relevel", in_formula="levels", elementwise="factor")
-def relevel(x: Any, ref: Any) -> Any:
-    """The factor with `ref`, a level or its position from 1, as its first level."""
-    vector = unpack(x)
-    if vector.levels is None:
-        raise PyglmrError("'relevel' only for (unordered) factors; make it one with factor()")
-    if vector.ordered:
-        raise PyglmrError("'relevel' only for unordered factors")
-    ref, count = single(ref, "ref"), len(vector.levels)
-    if isinstance(ref, str) and ref not in vector.levels:
-        hint = suggestion(ref, vector.levels)
-        raise PyglmrError(f"'ref' must be an existing level, and {ref!r} is not{hint}")
-    first = vector.levels.get_loc(ref) if isinstance(ref, str) else int(ref) - 1
-    if not 0 <= first < count:
-        raise PyglmrError(f"ref = {first + 1} must be in 1L:{count}")
-    return pack(reordered(vector, np.append(first, np.delete(np.arange(count), first))))
 
 
 @mirrors("base", "gl", in_formula=True, returns="factor")

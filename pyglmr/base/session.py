@@ -8,13 +8,10 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.io.sources import location
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.result import lines
@@ -86,11 +83,6 @@ def _proc_time_lines(times: pd.Series, **options: object) -> list[str]:
     user, system, elapsed, child_user, child_system = times
     totals = [user + child_user, system + child_system, elapsed]
     return lines(named(totals, ["user", "system", "elapsed"]), **options)
-
-
-@mirrors("base", "dir.exists", returns="flag")
-def dir_exists(paths: Any) -> bool:
-    return Path(location(paths)).expanduser().is_dir()
 
 
 @mirrors("base", "file.choose", effect="console", returns="string")

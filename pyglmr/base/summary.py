@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.arithmetic.quantile_types import quantiles
 from pyglmr.base.arithmetic.reductions import average, present
 from pyglmr.base.strings.characters import objects
 from pyglmr.base.summary_text import TableSummary, summary_cells
@@ -28,7 +29,6 @@ from pyglmr.printing.items import label_texts
 from pyglmr.printing.rounding import to_significant
 from pyglmr.printing.style import marked
 from pyglmr.printing.text import aligned, display_width, justified
-from pyglmr.stats.quantiles import quantiles
 
 _STATISTICS = ["Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max."]
 _QUARTERS = np.linspace(0, 1, 5)

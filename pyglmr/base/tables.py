@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,7 +18,6 @@ from pyglmr.core.conditions import PyglmrError, match_arg, suggestion
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, Vector, blanked
-from pyglmr.printing.console import write
 
 # A table this large comes from a continuous variable given by mistake, and takes gigabytes.
 MOST_CELLS = 2**28
@@ -139,7 +138,7 @@ def dimensions(grid: Vector, margin: Any) -> list[int]:
     return [int(number) - 1 for number in wanted.data]
 
 
-def _numbers(x: Any) -> Vector:
+def as_numeric_grid(x: Any) -> Vector:
     return numeric(as_grid(x), "invalid 'type' (character) of argument")
 
 
@@ -156,7 +155,7 @@ def _totals(grid: Vector, kept: list[int]) -> tuple[Array, Array | None]:
 @mirrors("base", "proportions", "prop.table", in_formula=True)
 def proportions(x: Any, margin: Any = None) -> Any:
     """Each cell over the total of the table, or of its row (`margin=1`) or column (2)."""
-    grid = _numbers(x)
+    grid = as_numeric_grid(x)
     totals, na = _totals(grid, dimensions(grid, margin))
     with np.errstate(invalid="ignore", divide="ignore"):
         shares = grid.grid() / totals
@@ -168,7 +167,7 @@ def proportions(x: Any, margin: Any = None) -> Any:
 @mirrors("base", "marginSums", "margin.table", in_formula=True)
 def margin_sums(x: Any, margin: Any = None) -> Any:
     """The table summed over all its dimensions but `margin`."""
-    grid = _numbers(x)
+    grid = as_numeric_grid(x)
     if grid.dim is None:
         raise PyglmrError("'x' is not an array")
     if not (kept := dimensions(grid, margin)):
@@ -185,43 +184,3 @@ def margin_sums(x: Any, margin: Any = None) -> Any:
             attributes={name: held for name, held in grid.attributes.items() if name == "class"},
         )
     )
-
-
-def _margin_functions(FUN: Any) -> list[tuple[str, Callable[..., Any]]]:
-    if FUN is None:
-        return [("Sum", sum_)]
-    pairs = entries(FUN).items() if is_recursive(FUN) else [("", FUN)]
-    return [(name or function.__name__.rstrip("_"), function) for name, function in pairs]
-
-
-@mirrors("stats", "addmargins")
-def addmargins(A: Any, margin: Any = None, FUN: Any = None, quiet: bool = False) -> Any:
-    """The table with a last level, "Sum" by default, along each dimension of `margin`."""
-    grid = _numbers(A)
-    if grid.dim is None:
-        raise PyglmrError("'A' must be an array or table")
-    along = list(range(len(grid.dim))) if margin is None else dimensions(grid, margin)
-    functions, titles = _margin_functions(FUN), dimension_titles(grid)
-    each = (
-        [[pair] for pair in functions] if len(functions) == len(along) else [functions] * len(along)
-    )
-    if FUN is not None and len(along) > 1 and not quiet:
-        order = [f"{step}: {titles[k]}" for step, k in enumerate(along, 1)]
-        write(["Margins computed over dimensions", "in the following order:", *order])
-    cells = grid.floats().reshape(grid.dim, order="F")
-    axes = list(grid.dimnames or [None] * len(grid.dim))
-    for k, pairs in zip(along, each, strict=True):
-        labels = [""] * cells.shape[k] if axes[k] is None else texts(axes[k]).tolist()
-        margins = [_along(function, cells, k) for _, function in pairs]
-        cells = np.concatenate([cells, *margins], k)
-        axes[k] = axis(labels + [name for name, _ in pairs], getattr(axes[k], "name", None))
-    data = cells.ravel("F")
-    na = None if grid.na is None else np.isnan(data)
-    classed = {"class": "table"} if "class" in grid.attributes else {}
-    return pack(Vector(data, na, dim=cells.shape, dimnames=tuple(axes), attributes=classed))
-
-
-def _along(function: Callable[..., Any], cells: Array, k: int) -> Array:
-    if function is sum_:
-        return cells.sum(k, keepdims=True)
-    return np.apply_along_axis(lambda line: unpack(function(line)).floats()[:1], k, cells)

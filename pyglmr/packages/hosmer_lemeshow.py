@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
+from pyglmr.base.arithmetic.quantile_types import quantiles
 from pyglmr.base.cut import cut
 from pyglmr.base.factors import factored
 from pyglmr.base.vectors.containers import as_grid
@@ -20,7 +21,6 @@ from pyglmr.core.departures import HOSLEM_CODES, OUTCOME_COLUMNS, UNUSABLE_INPUT
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
-from pyglmr.stats.quantiles import quantiles
 from pyglmr.stats.tests.checks import (
     check_probabilities,
     levels_of,

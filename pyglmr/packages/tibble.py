@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.apply.tapply import members
 from pyglmr.base.frames.data_frame import as_data_frame, given
 from pyglmr.base.frames.subset import computed
 from pyglmr.base.indexing.frames import as_column, renumbered, take_rows
@@ -20,19 +19,13 @@ from pyglmr.base.vectors.coercion import (
     texts,
     unfactored,
 )
-from pyglmr.base.vectors.containers import build_frame, entries, frame_columns
-from pyglmr.base.vectors.keys import first_appearances, inverse, row_identities
+from pyglmr.base.vectors.containers import build_frame, entries
 from pyglmr.base.vectors.names_dims import NROW
-from pyglmr.base.vectors.ordering import ordering
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.nested import mark, with_marks
 from pyglmr.core.values import is_frame
 from pyglmr.core.vector import Array, Vector
-
-
-def group_names(table: pd.DataFrame) -> list[str]:
-    return [name for name in table.attrs.get("groups", ()) if name in table.columns]
 
 
 def regrouped(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
@@ -41,25 +34,6 @@ def regrouped(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     if names:
         result.attrs["groups"] = list(names)
     return result
-
-
-def code_point_order(vector: Vector) -> Vector:
-    """Text as its ranks by code point, which is how dplyr sorts it."""
-    if vector.kind != "character":
-        return vector
-    codes, found = pd.factorize(vector.data)
-    return vector.like(inverse(found.argsort())[codes], vector.na)
-
-
-def groups_of(table: pd.DataFrame, names: Sequence[str]) -> list[Array]:
-    """The 0-based rows of each group, in the order of the keys. Missing keys make groups too."""
-    if not names:
-        return [np.arange(len(table))]
-    keys = frame_columns(table[list(names)])
-    codes = row_identities(keys)
-    first = np.flatnonzero(first_appearances(codes))
-    order = ordering([code_point_order(key.take(first)) for key in keys])
-    return members(inverse(order)[codes], len(first))
 
 
 def rows_at(table: pd.DataFrame, found: Array) -> pd.DataFrame:

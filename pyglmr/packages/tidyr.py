@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.factors import factored
+from pyglmr.base.frames.groups import group_names, groups_of
 from pyglmr.base.indexing.frames import classed_like
 from pyglmr.base.strings.regex import Pattern
 from pyglmr.base.vectors.coercion import bare, coerce, joined, picked, strings, unfactored
@@ -20,7 +21,7 @@ from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.packages.dplyr.recoding import coalesce
 from pyglmr.packages.dplyr.verbs import mutate, selected_names
-from pyglmr.packages.tibble import as_tibble, combined, group_names, groups_of, regrouped
+from pyglmr.packages.tibble import as_tibble, combined, regrouped
 
 
 def _others(table: pd.DataFrame, names: Sequence[str]) -> list[str]:

@@ -13,7 +13,6 @@ from pyglmr.base.apply.lapply import bound, called, match_fun, simplified
 from pyglmr.base.apply.tapply import cell_codes, factors_of, members, parts_of
 from pyglmr.base.frames.bind import cbind
 from pyglmr.base.frames.data_frame import as_data_frame, matrix_columns
-from pyglmr.base.frames.subset import complete_cases
 from pyglmr.base.vectors.as_is import classes
 from pyglmr.base.vectors.coercion import bare, joined, picked
 from pyglmr.base.vectors.containers import build_frame, entries, is_recursive
@@ -27,6 +26,7 @@ from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.times import TIME_TYPES
 from pyglmr.core.values import as_frame, is_atomic, keeping_na_type, unpack
 from pyglmr.core.vector import Vector
+from pyglmr.stats.na_omit import complete_cases
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, deparse, parse_expression, walk
 
 

@@ -1,4 +1,4 @@
-"""Statistics of ranks. The nine types of quantile are Hyndman and Fan's (1996)."""
+"""Statistics of ranks: quantiles, the median and their kin."""
 
 from __future__ import annotations
 
@@ -9,43 +9,14 @@ import numpy as np
 
 from pyglmr.base.arithmetic.maths import abs_
 from pyglmr.base.arithmetic.operators import multiply, subtract
+from pyglmr.base.arithmetic.quantile_types import FUZZ, quantiles
 from pyglmr.base.arithmetic.reductions import average, present, single_like
 from pyglmr.base.vectors.coercion import axis, bare, coerce, numeric
 from pyglmr.base.vectors.containers import is_recursive
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import item, pack, typed_na, unpack
-from pyglmr.core.vector import Array, Vector
-
-# The k-th smallest of n values is the quantile (k - a) / (n + 1 - a - b).
-_PLOTTING = {4: (0, 1), 5: (0.5, 0.5), 6: (0, 0), 7: (1, 1), 8: (1 / 3, 1 / 3), 9: (3 / 8, 3 / 8)}
-_FUZZ = 4 * np.finfo(float).eps
-
-
-def _places(count: int, probs: Array, type: int) -> tuple[Array, Array]:
-    """For each probability, the rank of the value below, and the weight of the value above."""
-    if type == 7:
-        place = 1 + max(count - 1, 0) * probs
-        return np.floor(place), place - np.floor(place)
-    if type in _PLOTTING:
-        a, b = _PLOTTING[type]
-        place = a + probs * (count + 1 - a - b)
-        rank = np.floor(place + _FUZZ)
-        return rank, np.where(np.abs(place - rank) < _FUZZ, 0, place - rank)
-    place = count * probs - 0.5 * (type == 3)
-    rank = np.floor(place * (1 + _FUZZ))
-    on_the_value = {1: 0, 2: 0.5, 3: rank % 2}[type]
-    return rank, np.where(place != rank if type == 3 else place > rank, 1.0, on_the_value)
-
-
-def quantiles(data: Array, probs: Array, type: int = 7) -> Array:
-    """The quantiles of doubles, of which there is at least one and none is missing."""
-    ranked = np.sort(data)
-    rank, weight = _places(len(data), probs, type)
-    below, above = (ranked[np.clip(rank.astype(np.int64) + i, 0, len(data) - 1)] for i in (-1, 0))
-    with np.errstate(invalid="ignore"):
-        between = (1 - weight) * below + weight * above
-    return np.select([(weight == 0) | (below == above), weight == 1], [below, above], between)
+from pyglmr.core.vector import Vector
 
 
 @mirrors("stats", "quantile", in_formula=True)
@@ -65,7 +36,7 @@ def quantile(
     if type not in range(1, 10):
         raise PyglmrError(f"'type' must be a whole number from 1 to 9, not {type}")
     wanted = coerce(unpack(probs), "double")
-    if (np.abs(wanted.data - 0.5) > 0.5 + 25 * _FUZZ).any():
+    if (np.abs(wanted.data - 0.5) > 0.5 + 25 * FUZZ).any():
         raise PyglmrError("'probs' outside [0,1]")
     p, vector = np.clip(np.nan_to_num(wanted.data), 0, 1), present(vector)
     data = quantiles(vector.floats(), p, int(type)) if len(vector) else p

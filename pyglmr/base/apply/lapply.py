@@ -260,3 +260,9 @@ def combn(x: Any, m: Any, FUN: Any = None, simplify: bool = True) -> Any:
 @mirrors("base", "identity", in_formula=True, hints=("keeps arguments",))
 def identity(x: Any) -> Any:
     return x
+
+
+@mirrors("base", "Negate", returns="function", calls="f")
+def negate(f: Callable[..., Any]) -> Callable[..., Any]:
+    """The function that gives the opposite answer."""
+    return lambda *args, **kwargs: not_(f(*args, **kwargs))

@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.apply.lapply import bound, match_fun
-from pyglmr.base.arithmetic.reductions import mean
-from pyglmr.base.factors import crossed, factored, reordered, used_levels
+from pyglmr.base.apply.lapply import bound
+from pyglmr.base.factors import crossed, factored, used_levels
 from pyglmr.base.indexing.frames import take_rows
 from pyglmr.base.indexing.replacement import written
 from pyglmr.base.vectors.coercion import bare, cycled, joined, refuse_null, texts
@@ -21,7 +20,6 @@ from pyglmr.base.vectors.combining import taken
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.keys import stable_order
 from pyglmr.base.vectors.names_dims import NROW, length, tidy_axes
-from pyglmr.base.vectors.ordering import ordering
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.lists import List
@@ -128,30 +126,3 @@ def tapply(
     titles: Any = (entries(INDEX).names if is_recursive(INDEX) else None) or [None] * len(dim)
     labels = [pd.Index(one.levels, name=title) for one, title in zip(factors, titles, strict=True)]
     return pack(replace(cells, dim=dim, dimnames=tidy_axes(labels)))
-
-
-@mirrors("stats", "ave")
-def ave(x: Any, *args: Any, FUN: Any = mean) -> Any:
-    """Each item replaced by `FUN` of its group."""
-    vector = unpack(x)
-    codes, dim = cell_codes(factors_of(List(args or [np.zeros(len(vector))]), x), len(vector))
-    groups = [found for found in members(codes, math.prod(dim)) if len(found)]
-    results = [unpack(match_fun(FUN)(part)) for part in parts_of(vector, groups)]
-    if not groups:
-        return x
-    spread = [
-        one.take(cycled(np.arange(len(one)), len(found)))
-        for one, found in zip(results, groups, strict=True)
-    ]
-    return pack(written(vector, np.concatenate(groups), joined(spread)))
-
-
-@mirrors("stats", "reorder", in_formula=True)
-def reorder(
-    x: Any, X: Any, FUN: Any = mean, *args: Any, decreasing: bool = False, **kwargs: Any
-) -> Any:
-    """The factor `x`, with its levels in the order of `FUN` of `X` in each."""
-    vector = factored(x)
-    scores = unpack(tapply(X, vector, FUN, *args, **kwargs))
-    result = reordered(vector, ordering([scores], decreasing))
-    return pack(replace(result, attributes={"scores": pack(scores)}))

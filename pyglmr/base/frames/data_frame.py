@@ -24,7 +24,7 @@ from pyglmr.base.vectors.containers import (
     has_row_names,
     is_recursive,
 )
-from pyglmr.base.vectors.names_dims import checked_row_names
+from pyglmr.base.vectors.names_dims import checked_row_names, has_two_dimensions
 from pyglmr.base.vectors.sequences import LETTERS
 from pyglmr.base.vectors.sets import distinct, lookup
 from pyglmr.core.caller import CallSite, caller
@@ -74,7 +74,7 @@ def given(args: Sequence[Any], kwargs: dict[str, Any]) -> list[Given]:
     return result + [Given(name, "", value) for name, value in kwargs.items()]
 
 
-class Block(NamedTuple):
+class ColumnBlock(NamedTuple):
     """The columns that one argument gives. `names` is None where they have none of their own."""
 
     columns: list[Vector]
@@ -107,7 +107,7 @@ def as_met(vector: Vector) -> Vector:
     return Vector(codes, codes < 0, levels=axis(levels.data))
 
 
-def _table_block(grid: Vector, response: str = "Freq", factors: bool = True) -> Block:
+def _table_block(grid: Vector, response: str = "Freq", factors: bool = True) -> ColumnBlock:
     assert grid.dim is not None
     labels = grid.dimnames or (None,) * len(grid.dim)
     margins = [
@@ -118,15 +118,15 @@ def _table_block(grid: Vector, response: str = "Freq", factors: bool = True) -> 
     ]
     names = [getattr(one, "name", None) or f"Var{place}" for place, one in enumerate(labels, 1)]
     columns = crossing([as_met(margin) if factors else margin for margin in margins])
-    return Block([*columns, bare(grid)], [*syntactic_names(names), response], len(grid))
+    return ColumnBlock([*columns, bare(grid)], [*syntactic_names(names), response], len(grid))
 
 
-def _block(value: Any, as_factors: bool) -> Block:
+def _block(value: Any, as_factors: bool) -> ColumnBlock:
     if is_frame(value):
         table = as_frame(value)
         # R has no names here if pandas' own axis is all there is, but results keep it.
         labels = table.index if has_row_names(table) or is_unlabelled(table.index) else None
-        return Block(frame_columns(table), list(map(str, table.columns)), len(table), labels)
+        return ColumnBlock(frame_columns(table), list(map(str, table.columns)), len(table), labels)
     if is_recursive(value):
         return assembled(
             [Given(name, "", part) for name, part in entries(value).items()], as_factors
@@ -135,13 +135,15 @@ def _block(value: Any, as_factors: bool) -> Block:
     if vector.attributes.get("class") in _TABLES and vector.dim is not None:
         return _table_block(vector)
     if len(vector.dim or ()) < 2:
-        block = Block([] if value is None else [bare(vector)], None, len(vector), vector.names)
+        block = ColumnBlock(
+            [] if value is None else [bare(vector)], None, len(vector), vector.names
+        )
     else:
         rows, names, *_ = vector.dimnames or (None, None)
         if rows is not None and rows.has_duplicates:
             rows = axis(syntactic_names(texts(rows)))
         own = None if names is None or len(_) else texts(names).tolist()
-        block = Block(matrix_columns(vector), own, (vector.dim or (0,))[0], rows)
+        block = ColumnBlock(matrix_columns(vector), own, (vector.dim or (0,))[0], rows)
     if as_factors:
         block.columns[:] = [factored(v) if v.kind == "character" else v for v in block.columns]
     return block
@@ -159,7 +161,7 @@ def _code_of(vector: Vector) -> str:
     return text if len(vector) == 1 else f"c({text})"
 
 
-def _column_names(argument: Given, block: Block) -> list[str]:
+def _column_names(argument: Given, block: ColumnBlock) -> list[str]:
     if len(block.columns) > 1:
         own = [name or f"V{place}" for place, name in enumerate(block.names or (), 1)]
         own = own or [str(place) for place in range(1, len(block.columns) + 1)]
@@ -171,7 +173,7 @@ def _column_names(argument: Given, block: Block) -> list[str]:
     return [name or _code_of(block.columns[0])]
 
 
-def assembled(items: Sequence[Given], as_factors: bool = False) -> Block:
+def assembled(items: Sequence[Given], as_factors: bool = False) -> ColumnBlock:
     """The arguments of `data.frame` side by side, the shorter ones recycled."""
     blocks = [_block(argument.value, as_factors) for argument in items]
     rows = max((block.rows for block in blocks), default=0)
@@ -180,10 +182,10 @@ def assembled(items: Sequence[Given], as_factors: bool = False) -> Block:
         raise PyglmrError(f"arguments imply differing number of rows: {counts}")
     columns = [recycled(column, rows) for block in blocks for column in block.columns]
     names = [name for pair in zip(items, blocks, strict=True) for name in _column_names(*pair)]
-    return Block(columns, names, rows, _inherited_row_names(blocks, rows))
+    return ColumnBlock(columns, names, rows, _inherited_row_names(blocks, rows))
 
 
-def _inherited_row_names(blocks: Sequence[Block], rows: int) -> pd.Index | None:
+def _inherited_row_names(blocks: Sequence[ColumnBlock], rows: int) -> pd.Index | None:
     """The first names that are distinct."""
     for block in blocks:
         labels = block.row_names
@@ -197,7 +199,7 @@ def _inherited_row_names(blocks: Sequence[Block], rows: int) -> pd.Index | None:
     return None
 
 
-def block_frame(block: Block, check_names: bool = False) -> pd.DataFrame:
+def block_frame(block: ColumnBlock, check_names: bool = False) -> pd.DataFrame:
     names = syntactic_names(block.names or ()) if check_names else block.names or []
     index = row_numbers(block.rows) if block.row_names is None else block.row_names
     return build_frame(block.columns, names, index)
@@ -281,3 +283,11 @@ def expand_grid(
     columns = crossing([as_met(vector) if stringsAsFactors else vector for vector in vectors])
     names = [name or f"Var{place}" for place, (name, _) in enumerate(items.items(), 1)]
     return build_frame(list(columns), names)
+
+
+def split_into_columns(x: Any) -> list[Vector]:
+    if is_frame(x):
+        return frame_columns(as_frame(x))
+    if is_recursive(x):
+        return [column for part in entries(x) for column in split_into_columns(part)]
+    return matrix_columns(unpack(x)) if has_two_dimensions(x) else [unpack(x)]

@@ -15,6 +15,7 @@ from pyglmr.base.vectors.coercion import INTEGER_MAX, coerce, picked, read_numbe
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import as_array
 from pyglmr.core.vector import Array, Vector
+from pyglmr.syntax import backticked
 
 # A numpy array, or one of pandas' arrays.
 Column = Any
@@ -117,3 +118,14 @@ _EXPECTED = {
     "integer": ("integer", "an integer"),
     "logical": ("logical", "a logical"),
 }
+
+
+_COLLECTOR_ARGUMENTS = {
+    "factor": "levels = NULL, ordered = FALSE, include_na = FALSE",
+    **dict.fromkeys(("date", "datetime", "time"), 'format = ""'),
+}
+
+
+def collector_code(name: str, kind: str) -> str:
+    """One line of readr's `spec`, which says how a column was read."""
+    return f"{backticked(name)} = col_{kind}({_COLLECTOR_ARGUMENTS.get(kind, '')})"

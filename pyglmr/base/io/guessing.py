@@ -18,7 +18,7 @@ _RECORDS = 40
 _IN_NUMBERS = (",", "")
 
 
-class Fit(IntEnum):
+class Agreement(IntEnum):
     """How well the lines agree with a first line of two fields or more."""
 
     NONE = 0
@@ -38,18 +38,22 @@ class Split:
     cuts_quotes: bool = False
 
     @property
-    def fit(self) -> Fit:
+    def fit(self) -> Agreement:
         extra = [len(row) - len(self.header) for row in self.body]
         if len(self.header) < 2:
-            return Fit.NONE
+            return Agreement.NONE
         if not any(extra):
-            return Fit.EXACT
+            return Agreement.EXACT
         if set(extra) == {1}:
-            return Fit.WITH_ROW_NAMES
-        return Fit.MOSTLY if extra.count(0) + extra.count(1) >= 0.75 * len(extra) else Fit.NONE
+            return Agreement.WITH_ROW_NAMES
+        return (
+            Agreement.MOSTLY
+            if extra.count(0) + extra.count(1) >= 0.75 * len(extra)
+            else Agreement.NONE
+        )
 
     @property
-    def rank(self) -> tuple[Fit, bool]:
+    def rank(self) -> tuple[Agreement, bool]:
         return self.fit, not self.has_title
 
     @property
@@ -124,8 +128,8 @@ def _is_rival(split: Split, own: Split, start: str) -> bool:
     if len(own.header) > 1:
         return False
     if '" "' in start.partition("\n")[0]:
-        return split.fit >= Fit.WITH_ROW_NAMES and '"" ""' not in start
-    return split.fit is Fit.EXACT and 2 * split.numeric_columns > len(split.header)
+        return split.fit >= Agreement.WITH_ROW_NAMES and '"" ""' not in start
+    return split.fit is Agreement.EXACT and 2 * split.numeric_columns > len(split.header)
 
 
 def _holds_decimal_commas(own: Split, text: Text) -> bool:

@@ -154,3 +154,8 @@ def download_file(url: str, destfile: Any, *, quiet: bool = False, mode: str = "
     if mode not in ("w", "wb", "a", "ab"):
         raise PyglmrError(f"invalid 'mode' argument: {mode!r}")
     write_bytes(fetched(url), location(destfile), append=mode.startswith("a"))
+
+
+@mirrors("base", "dir.exists", returns="flag")
+def dir_exists(paths: Any) -> bool:
+    return Path(location(paths)).expanduser().is_dir()

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from dateutil.tz import tzlocal
 
+from pyglmr.base.io.columns import collector_code
 from pyglmr.base.io.serialization import (
     DOUBLE,
     INTEGER,
@@ -34,7 +35,6 @@ from pyglmr.core.nested import with_marks
 from pyglmr.core.times import TIME_CLASSES
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Chosen, Mask, Vector, blanked, row_numbers
-from pyglmr.packages.readr.column_types import collector_code
 from pyglmr.printing.coefficients import anova_table
 
 NA_INTEGER = -(2**31)

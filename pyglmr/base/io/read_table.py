@@ -15,7 +15,7 @@ from pyglmr.base.io.columns import Column, as_class, converted, is_text, text_co
 from pyglmr.base.io.records import Dialect
 from pyglmr.base.io.repairs import repair_numbers
 from pyglmr.base.io.sources import text_of
-from pyglmr.base.io.table_parser import Request, Table
+from pyglmr.base.io.table_parser import ParsedTable, Request
 from pyglmr.base.strings.make_names import make_names
 from pyglmr.base.vectors.coercion import as_axis, recycled, size, strings, texts
 from pyglmr.base.vectors.containers import map_columns
@@ -115,7 +115,7 @@ def _read(asked: dict[str, Any], free: frozenset[str]) -> pd.DataFrame:
         if cause := re.match(r"cannot open file '.*': [^;\n]*", error.detail):
             warn(cause[0])
         raise
-    table = Table(text, build_request(asked, free))
+    table = ParsedTable(text, build_request(asked, free))
     names = table.names
     names = strings(make_names(names, unique=True)) if asked["check_names"] else names
     names = ["row.names"] * table.named_rows + names

@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 from dateutil.tz import tzlocal
 
+from pyglmr.base.frames.groups import group_names, groups_of
 from pyglmr.base.io import serialization as tags
 from pyglmr.base.io.read_rds import (
     NA_INTEGER,
@@ -36,7 +37,6 @@ from pyglmr.core.safe_writes import Gzipped, write_bytes
 from pyglmr.core.times import time_attributes
 from pyglmr.core.values import as_frame, as_list, from_attrs, is_atomic, is_frame, is_list, unpack
 from pyglmr.core.vector import Vector, own_contrasts
-from pyglmr.packages.tibble import group_names, groups_of
 
 _NA_DOUBLE = 0x7FF << 52 | NA_PAYLOAD
 _ASCII = 1 << 18

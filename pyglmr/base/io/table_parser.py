@@ -40,7 +40,7 @@ class Request:
         return argument in self.free and FILE_DIALECT.active
 
 
-class Table:
+class ParsedTable:
     """The header and the shape of a delimited text, and then its columns."""
 
     def __init__(self, text: Text, request: Request) -> None:

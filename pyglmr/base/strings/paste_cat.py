@@ -19,8 +19,6 @@ from pyglmr.core.safe_writes import write_text
 from pyglmr.core.streams import write_to
 from pyglmr.core.values import is_atomic, pack, unpack
 from pyglmr.core.vector import Vector
-from pyglmr.printing.coefficients import coefficient_lines
-from pyglmr.printing.console import write
 from pyglmr.printing.items import item_texts
 from pyglmr.printing.style import marked, prints
 from pyglmr.printing.text import display_width, wrap
@@ -163,17 +161,6 @@ def _unquoted_lines(value: Any, **options: Any) -> list[str]:
     vector = unpack(value)
     kept = {name: held for name, held in vector.attributes.items() if name != "r_class"}
     return lines(replace(vector, attributes=kept), **{"quote": False} | options)
-
-
-@mirrors("stats", "printCoefmat", in_formula=True, invisible=True, effect="console")
-def print_coefmat(x: Any, digits: int | None = None, **options: Any) -> Any:
-    """Write a table of estimates, errors, statistics and p-values, and return it.
-
-    Takes R's `signif_stars`, `signif_legend`, `dig_tst`, `cs_ind`, `tst_ind`, `zap_ind`,
-    `P_values`, `has_Pvalue`, `eps_Pvalue` and `na_print`.
-    """
-    write(coefficient_lines(x, digits, **options))
-    return x
 
 
 @mirrors("utils", "View", in_formula=True, invisible=True, effect="console")

@@ -301,3 +301,7 @@ def set_colnames(x: Any, value: Any) -> Any:
     if is_frame(x):
         return set_names(x, value)
     return _set_axis_names(x, 1, value, "'colnames' on an object with less than two dimensions")
+
+
+def has_two_dimensions(x: Any) -> bool:
+    return len(shape(x) or ()) == 2

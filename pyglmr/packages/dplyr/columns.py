@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.apply.lapply import bound
+from pyglmr.base.frames.groups import code_point_order, group_names
 from pyglmr.base.indexing.frames import classed_like, is_tibble, renumbered
 from pyglmr.base.vectors.coercion import bare, on_rows, picked, strings, texts
 from pyglmr.base.vectors.containers import Named, arguments, entries
@@ -21,7 +22,7 @@ from pyglmr.core.vector import Array, Vector, blanked
 from pyglmr.packages.dplyr.recoding import lag
 from pyglmr.packages.dplyr.summarise import count, n
 from pyglmr.packages.dplyr.verbs import keyed, mutate, rename, select, selected_names
-from pyglmr.packages.tibble import code_point_order, group_names, regrouped, tibble
+from pyglmr.packages.tibble import regrouped, tibble
 
 
 @mirrors("dplyr", "relocate")

@@ -11,6 +11,7 @@ import pandas as pd
 
 from pyglmr.base.arithmetic.operators import and_, greater_equal, less_equal
 from pyglmr.base.factors import set_levels
+from pyglmr.base.frames.groups import code_point_order
 from pyglmr.base.vectors.coercion import (
     axis,
     bare,
@@ -29,7 +30,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, Integer, Vector
-from pyglmr.packages.tibble import code_point_order, combined, common_size, filled
+from pyglmr.packages.tibble import combined, common_size, filled
 from pyglmr.printing.items import is_time
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.frames.groups import code_point_order
 from pyglmr.base.frames.subset import computed
 from pyglmr.base.vectors.ordering import ordering
 from pyglmr.core.catalogue import mirrors
@@ -16,7 +17,6 @@ from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.packages.dplyr.verbs import filter_, slice_
-from pyglmr.packages.tibble import code_point_order
 from pyglmr.stats.rng.sample import sample_int
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from pyglmr.base.apply.lapply import bound
 from pyglmr.base.arithmetic.reductions import sum_
+from pyglmr.base.frames.groups import group_names, groups_of
 from pyglmr.base.frames.subset import computed
 from pyglmr.base.indexing.frames import is_tibble
 from pyglmr.base.vectors.coercion import bare
@@ -28,7 +29,7 @@ from pyglmr.packages.dplyr.verbs import (
     keyed,
     pieces,
 )
-from pyglmr.packages.tibble import as_tibble, combined, filled, group_names, groups_of, regrouped
+from pyglmr.packages.tibble import as_tibble, combined, filled, regrouped
 
 
 @mirrors("dplyr", "n", in_formula=True, hints=("cannot fail",))

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.apply.lapply import bound, match_fun
-from pyglmr.base.frames.selections import selected
-from pyglmr.base.frames.subset import complete_cases, computed, duplicated
+from pyglmr.base.frames.groups import code_point_order, group_names, groups_of
+from pyglmr.base.frames.subset import computed
 from pyglmr.base.indexing.brackets import set_item
 from pyglmr.base.indexing.frames import take_columns
 from pyglmr.base.indexing.subscripts import positions
@@ -21,22 +21,16 @@ from pyglmr.base.vectors.coercion import coerce, refuse_null
 from pyglmr.base.vectors.containers import arguments, entries, is_recursive
 from pyglmr.base.vectors.keys import inverse
 from pyglmr.base.vectors.ordering import ordering
+from pyglmr.base.vectors.unique import duplicated
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform
 from pyglmr.core.lists import List
 from pyglmr.core.nested import keeping_names, own_names, with_class, with_marks
 from pyglmr.core.values import as_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
-from pyglmr.packages.tibble import (
-    as_tibble,
-    code_point_order,
-    combined,
-    filled,
-    group_names,
-    groups_of,
-    regrouped,
-    rows_at,
-)
+from pyglmr.packages.tibble import as_tibble, combined, filled, regrouped, rows_at
+from pyglmr.packages.tidyselect import selected
+from pyglmr.stats.na_omit import complete_cases
 
 
 def pieces(table: pd.DataFrame, groups: Sequence[Array]) -> list[pd.DataFrame]:

@@ -13,21 +13,11 @@ from pyglmr.base.vectors.coercion import coerce
 from pyglmr.core.departures import FILE_DIALECT
 from pyglmr.core.values import as_array, unpack
 from pyglmr.core.vector import Array, Vector
-from pyglmr.syntax import backticked
 
 _LOGICAL = re.compile("[TFtf]|TRUE|FALSE|True|False|true|false")
 _DATE = re.compile(r"\d{4}([-/])\d\d\1\d\d")
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d(:\d\d(:\d\d(\.\d+)?)?)?(Z|[-+]\d\d(:?\d\d)?)?)?")
 _CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)?(?: ?([ap])m)?", re.IGNORECASE)
-_ARGUMENTS = {
-    "factor": "levels = NULL, ordered = FALSE, include_na = FALSE",
-    **dict.fromkeys(("date", "datetime", "time"), 'format = ""'),
-}
-
-
-def collector_code(name: str, kind: str) -> str:
-    """One line of readr's `spec`, which says how a column was read."""
-    return f"{backticked(name)} = col_{kind}({_ARGUMENTS.get(kind, '')})"
 
 
 def _all_match(pattern: re.Pattern[str], column: Column) -> bool:

@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.factors import factor
-from pyglmr.base.io.columns import Column, as_class, is_text
+from pyglmr.base.io.columns import Column, as_class, collector_code, is_text
 from pyglmr.base.io.guessing import find_separator
 from pyglmr.base.io.read_table import assembled, build_request
 from pyglmr.base.io.repairs import repair_numbers
 from pyglmr.base.io.sources import Text, text_of
-from pyglmr.base.io.table_parser import Request, Table
+from pyglmr.base.io.table_parser import ParsedTable, Request
 from pyglmr.base.vectors.as_is import classes
 from pyglmr.base.vectors.coercion import strings
 from pyglmr.core.catalogue import mirrors
@@ -27,7 +27,6 @@ from pyglmr.core.nested import with_marks
 from pyglmr.packages.readr.column_types import (
     as_double,
     as_logical,
-    collector_code,
     guess_from_text,
     looks_grouped,
     read_grouped,
@@ -50,7 +49,7 @@ def _letters(col_types: str | None, text: Text, request: Request) -> list[str]:
         raise Unsupported(f"col_types takes one letter for each column, among {_LETTERS}")
     rows = min(request.rows or _GUESSED_ROWS, _GUESSED_ROWS)
     with collected():
-        table = Table(replace(text, notes=[]), replace(request, rows=rows))
+        table = ParsedTable(replace(text, notes=[]), replace(request, rows=rows))
         if table.named_rows:
             raise PyglmrError(
                 f"the lines of '{text.name}' have a field more than its header: name every "
@@ -73,7 +72,7 @@ def _convert(column: Column, letter: str, dec: str, name: str) -> Column:
 
 def _read(text: Text, request: Request, col_types: str | None, prefix: str | None) -> pd.DataFrame:
     letters = _letters(col_types, text, request)
-    table = Table(text, request)
+    table = ParsedTable(text, request)
     names = [prefix + name[1:] for name in table.names] if prefix else table.names
     names = unique_names(names)
     columns = table.columns([letter != "?" for letter in letters])

@@ -32,6 +32,7 @@ from pyglmr.parity.record.streams import Streams
 from pyglmr.parity.recording import SEED, CellStep
 from pyglmr.parity.statements import remapped
 from pyglmr.parity.values import Value
+from pyglmr.twin import control_flow
 from pyglmr.twin.format import Cell
 from pyglmr.twin.gaps import NotMigratedWarning
 
@@ -141,6 +142,7 @@ class _Session:
             setattr(pyglmr, public, watcher(getattr(pyglmr, public)))
         # The errors that a chunk expects are compared, so the twin must not swallow them.
         vars(pyglmr)["may_fail"] = nullcontext
+        control_flow.show = pyglmr.show
         clocks.read_clock = self._replaying(clocks.read_clock)
         clocks.read_stopwatch = self._replaying(clocks.read_stopwatch)
 

@@ -1,0 +1,66 @@
+"""What stats does with factors: putting their levels in order, and averaging within them."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pyglmr.base.apply.lapply import match_fun
+from pyglmr.base.apply.tapply import cell_codes, factors_of, members, parts_of, tapply
+from pyglmr.base.arithmetic.reductions import mean
+from pyglmr.base.factors import factored, reordered
+from pyglmr.base.indexing.replacement import written
+from pyglmr.base.vectors.coercion import cycled, joined, single
+from pyglmr.base.vectors.ordering import ordering
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError, suggestion
+from pyglmr.core.lists import List
+from pyglmr.core.values import pack, unpack
+
+
+@mirrors("stats", "relevel", in_formula="levels", elementwise="factor")
+def relevel(x: Any, ref: Any) -> Any:
+    """The factor with `ref`, a level or its position from 1, as its first level."""
+    vector = unpack(x)
+    if vector.levels is None:
+        raise PyglmrError("'relevel' only for (unordered) factors; make it one with factor()")
+    if vector.ordered:
+        raise PyglmrError("'relevel' only for unordered factors")
+    ref, count = single(ref, "ref"), len(vector.levels)
+    if isinstance(ref, str) and ref not in vector.levels:
+        hint = suggestion(ref, vector.levels)
+        raise PyglmrError(f"'ref' must be an existing level, and {ref!r} is not{hint}")
+    first = vector.levels.get_loc(ref) if isinstance(ref, str) else int(ref) - 1
+    if not 0 <= first < count:
+        raise PyglmrError(f"ref = {first + 1} must be in 1L:{count}")
+    return pack(reordered(vector, np.append(first, np.delete(np.arange(count), first))))
+
+
+@mirrors("stats", "ave")
+def ave(x: Any, *args: Any, FUN: Any = mean) -> Any:
+    """Each item replaced by `FUN` of its group."""
+    vector = unpack(x)
+    codes, dim = cell_codes(factors_of(List(args or [np.zeros(len(vector))]), x), len(vector))
+    groups = [found for found in members(codes, math.prod(dim)) if len(found)]
+    results = [unpack(match_fun(FUN)(part)) for part in parts_of(vector, groups)]
+    if not groups:
+        return x
+    spread = [
+        one.take(cycled(np.arange(len(one)), len(found)))
+        for one, found in zip(results, groups, strict=True)
+    ]
+    return pack(written(vector, np.concatenate(groups), joined(spread)))
+
+
+@mirrors("stats", "reorder", in_formula=True)
+def reorder(
+    x: Any, X: Any, FUN: Any = mean, *args: Any, decreasing: bool = False, **kwargs: Any
+) -> Any:
+    """The factor `x`, with its levels in the order of `FUN` of `X` in each."""
+    vector = factored(x)
+    scores = unpack(tapply(X, vector, FUN, *args, **kwargs))
+    result = reordered(vector, ordering([scores], decreasing))
+    return pack(replace(result, attributes={"scores": pack(scores)}))

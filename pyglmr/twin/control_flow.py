@@ -1,0 +1,50 @@
+"""What R's loops, `switch`, `with` and top level do, for twins."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from pyglmr.base.evaluation import compute_with_visibility
+from pyglmr.base.indexing.brackets import each
+from pyglmr.base.vectors.containers import entries
+from pyglmr.base.vectors.sequences import colon
+from pyglmr.core.catalogue import exported
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.values import unpack
+from pyglmr.printing.console import show
+
+
+@exported()
+def from_to(first: Any, last: Any) -> Iterator[Any]:
+    """`for (i in first:last)`: both ends are included, and it counts down if `last` is less."""
+    return each(colon(first, last))
+
+
+@exported()
+def switch_key(value: Any) -> Any:
+    """The string, or the whole number, on which R's `switch` chooses."""
+    vector = unpack(value)
+    if len(vector) != 1:
+        raise PyglmrError(f"EXPR must be a length 1 vector: it has {len(vector)} values")
+    if vector.missing[0]:
+        return None
+    if vector.kind == "character":
+        return vector.data[0]
+    return int(vector.data[0]) + (vector.kind == "factor")
+
+
+@exported()
+def column_or(data: Any, name: str, otherwise: Any) -> Any:
+    """What `name` means inside `with(data, ...)`: the item of `data`, if it has one."""
+    items = entries(data)
+    return items[name] if name in (items.names or ()) else otherwise
+
+
+@exported()
+def autoprint(expr: Callable[[], Any]) -> None:
+    """Print the value of `expr()` as R's top level does: unless it was returned invisibly."""
+    value, is_visible = compute_with_visibility(expr)
+    if is_visible:
+        # `verify` replaces this module's `show`, to record the value as well as its text.
+        show(value)
