@@ -101,8 +101,8 @@ from pyglmr.graphics.titles_legends import box as box
 from pyglmr.graphics.boxplot import boxplot as boxplot
 from pyglmr.graphics.boxplot import boxplot_stats as boxplot_stats
 from pyglmr.packages.lmtest.variance_tests import bptest as bptest
-from pyglmr.graphics.colours import brewer_pal as brewer_pal
-from pyglmr.formula.poly_splines import bs as bs
+from pyglmr.packages.rcolorbrewer import brewer_pal as brewer_pal
+from pyglmr.packages.splines import bs as bs
 from pyglmr.base.apply.by import by as by
 from pyglmr.base.vectors.combining import c as c
 from pyglmr.packages.presence_absence.calibration_plots import calibration_plot as calibration_plot
@@ -128,7 +128,7 @@ from pyglmr.stats.accessors import coef as coef
 from pyglmr.packages.lmtest.wald_tests import coefci as coefci
 from pyglmr.packages.lmtest.wald_tests import coeftest as coeftest
 from pyglmr.base.vectors.matrices import col as col
-from pyglmr.graphics.colours import col2hex as col2hex
+from pyglmr.packages.gplots import col2hex as col2hex
 from pyglmr.graphics.colours import col2rgb as col2rgb
 from pyglmr.base.arithmetic.row_col_sums import col_means as col_means
 from pyglmr.base.arithmetic.row_col_sums import col_sums as col_sums
@@ -294,7 +294,7 @@ from pyglmr.packages.ggplot2.ggplot import grid_arrange as grid_arrange
 from pyglmr.packages.dplyr.verbs import group_by as group_by
 from pyglmr.base.strings.regex import gsub as gsub
 from pyglmr.base.io.paths import gzfile as gzfile
-from pyglmr.graphics.qqplot import halfnorm as halfnorm
+from pyglmr.packages.faraway import halfnorm as halfnorm
 from pyglmr.stats.influence.influence import hatvalues as hatvalues
 from pyglmr.base.head_tail import head as head
 from pyglmr.graphics.colours import heat_colors as heat_colors
@@ -345,7 +345,7 @@ from pyglmr.stats.rng.jitter import jitter as jitter
 from pyglmr.graphics.devices import jpeg as jpeg
 from pyglmr.packages.knitr import kable as kable
 from pyglmr.packages.presence_absence.accuracy import kappa as kappa
-from pyglmr.stats.moments import kurtosis as kurtosis
+from pyglmr.packages.e1071 import kurtosis as kurtosis
 from pyglmr.stats.model_matrix import labels as labels
 from pyglmr.packages.dplyr.recoding import lag as lag
 from pyglmr.stats.lag import lag_times as lag_times
@@ -439,7 +439,7 @@ from pyglmr.base.arithmetic.operators import not_ as not_
 from pyglmr.base.arithmetic.operators import not_equal as not_equal
 from pyglmr.twin.gaps import not_migrated as not_migrated
 from pyglmr.base.vectors.names_dims import nrow as nrow
-from pyglmr.formula.poly_splines import ns as ns
+from pyglmr.packages.splines import ns as ns
 from pyglmr.packages.dplyr.columns import nth as nth
 from pyglmr.packages.dplyr.recoding import ntile as ntile
 from pyglmr.base.vectors.as_is import numeric as numeric
@@ -494,12 +494,12 @@ from pyglmr.graphics.devices import png as png
 from pyglmr.stats.distributions.functions import pnorm as pnorm
 from pyglmr.graphics.lines_points import points as points
 from pyglmr.fitting.families import poisson as poisson
-from pyglmr.formula.poly_splines import poly as poly
+from pyglmr.formula.poly import poly as poly
 from pyglmr.graphics.lines_points import polygon as polygon
 from pyglmr.packages.caret.confusion_matrix import pos_pred_value as pos_pred_value
 from pyglmr.base.arithmetic.operators import pow_ as pow
 from pyglmr.fitting.links import power as power
-from pyglmr.graphics.qqplot import ppoints as ppoints
+from pyglmr.stats.distributions.ppoints import ppoints as ppoints
 from pyglmr.stats.distributions.functions import ppois as ppois
 from pyglmr.stats.predict import predict as predict
 from pyglmr.packages.presence_absence.accuracy import predicted_prevalence as predicted_prevalence
@@ -591,7 +591,7 @@ from pyglmr.packages.dplyr.joins import right_join as right_join
 from pyglmr.stats.rng.draws import rlnorm as rlnorm
 from pyglmr.stats.rng.draws import rlogis as rlogis
 from pyglmr.stats.rng.draws import rnbinom as rnbinom
-from pyglmr.stats.rng.draws import rnegbin as rnegbin
+from pyglmr.packages.mass.rnegbin import rnegbin as rnegbin
 from pyglmr.stats.rng.stream import rngkind as rngkind
 from pyglmr.stats.rng.stream import rngversion as rngversion
 from pyglmr.stats.rng.draws import rnorm as rnorm
@@ -659,7 +659,7 @@ from pyglmr.base.arithmetic.maths import sign as sign
 from pyglmr.base.arithmetic.maths import signif as signif
 from pyglmr.stats.simulate import simulate as simulate
 from pyglmr.base.arithmetic.maths import sin as sin
-from pyglmr.stats.moments import skewness as skewness
+from pyglmr.packages.e1071 import skewness as skewness
 from pyglmr.packages.dplyr.verbs import slice_ as slice
 from pyglmr.packages.dplyr.slices import slice_head as slice_head
 from pyglmr.packages.dplyr.slices import slice_max as slice_max

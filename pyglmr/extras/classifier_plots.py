@@ -10,18 +10,24 @@ from pyglmr.base.conditions.stop_warning import suppress_messages
 from pyglmr.base.factors import factored
 from pyglmr.core.catalogue import exported
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.graphics.canvas import framed, set_axis
+from pyglmr.graphics.canvas import set_axis, start_plot
 from pyglmr.graphics.devices import settings
 from pyglmr.graphics.lines_points import abline, lines, points, segments
-from pyglmr.graphics.model_rows import Rows
+from pyglmr.graphics.model_rows import DiagnosticRows
 from pyglmr.graphics.titles_legends import legend
-from pyglmr.graphics.translations import speaker
+from pyglmr.graphics.translations import build_translator
 from pyglmr.packages.presence_absence.calibration_plots import bin_count
-from pyglmr.packages.ranking import Ranking
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.confint.confint import odds_ratios
 from pyglmr.stats.model.classes import Model
-from pyglmr.stats.tests.checks import levels_of, listed, numbers, same_length, where
+from pyglmr.stats.ranking import Ranking
+from pyglmr.stats.tests.checks import (
+    check_same_length,
+    describe_positions,
+    levels_of,
+    numbers,
+    quote_labels,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,7 +37,7 @@ _CLASS_COLOURS = np.array(["#0072B2", "#D55E00"], object)
 _LIMIT = {"lty": 2, "col": "gray30"}
 
 
-def _class_names(rows: Rows) -> list[str]:
+def _class_names(rows: DiagnosticRows) -> list[str]:
     """The two classes of a binary model; none for any other."""
     if "binomial" not in rows.model.family.family or not np.isin(rows.response, (0, 1)).all():
         return []
@@ -40,7 +46,7 @@ def _class_names(rows: Rows) -> list[str]:
     return levels if len(levels) == 2 else ["0", "1"]
 
 
-def _class_colours(ax: Axes, rows: Rows, corner: str, title: str) -> Any:
+def _class_colours(ax: Axes, rows: DiagnosticRows, corner: str, title: str) -> Any:
     """Each row's colour, with a legend if they differ by class."""
     if not (names := _class_names(rows)):
         return _CLASS_COLOURS[0]
@@ -58,10 +64,10 @@ def plot_pearson_residuals(
     **par: Any,
 ) -> Axes:
     """Pearson residuals against fitted means, with lines at plus and minus `limit`."""
-    rows, say = Rows(model, "plot_pearson_residuals"), speaker(language)
+    rows, say = DiagnosticRows(model, "plot_pearson_residuals"), build_translator(language)
     titles = {"xlab": say("Fitted values"), "ylab": say("Pearson Residuals")}
     x, y = rows.fitted, rows.pearson
-    ax = framed(ax, x, np.append(y, [-limit, limit]), settings(titles | par))
+    ax = start_plot(ax, x, np.append(y, [-limit, limit]), settings(titles | par))
     col = _class_colours(ax, rows, "topright", say("Class"))
     points(x, y, ax=ax, **{"col": col, "pch": 20} | par)
     return abline(h=(-limit, limit), ax=ax, **_LIMIT)
@@ -78,14 +84,14 @@ def plot_cooks_distance(
     **par: Any,
 ) -> Axes:
     """Each row's Cook's distance, and how many pass `threshold`: by default 4 / (n - p)."""
-    rows, say = Rows(model, "plot_cooks_distance"), speaker(language)
+    rows, say = DiagnosticRows(model, "plot_cooks_distance"), build_translator(language)
     if not model.df_residual:
         raise PyglmrError("the model has no residual degrees of freedom, so no Cook's distances")
     threshold = 4 / model.df_residual if threshold is None else threshold
     x, y = rows.numbers, rows.cook
     titles = {"xlab": say("Obs. number"), "ylab": say("Cook's distance")}
     titles["main"] = say("{} rows above {:.3g}").format((y > threshold).sum(), threshold)
-    ax = framed(ax, x, (0, 1.08 * max(np.nanmax(y), threshold)), settings(titles | par))
+    ax = start_plot(ax, x, (0, 1.08 * max(np.nanmax(y), threshold)), settings(titles | par))
     lines(x, y, "h", ax=ax, **{"col": _class_colours(ax, rows, "topright", say("Class"))} | par)
     rows.name_largest(ax, x, y, y, id_n, pos=3)
     return abline(h=threshold, ax=ax, **_LIMIT)
@@ -94,12 +100,12 @@ def plot_cooks_distance(
 def _scored(scores: Any, labels: Any, function: str) -> tuple[Ranking, list[str]]:
     """Probabilities and their two classes, from a binary model or as given."""
     if isinstance(scores, Model):
-        rows = Rows(scores, function)
+        rows = DiagnosticRows(scores, function)
         if labels is not None or not (names := _class_names(rows)):
             raise PyglmrError(f"{function} takes a binary model alone, or scores and their labels")
         return Ranking(rows.fitted, rows.response == 1), names
     values, classes = numbers(scores, "scores"), factored(labels)
-    same_length("scores and labels differ in length", scores=len(values), labels=len(classes))
+    check_same_length("scores and labels differ in length", scores=len(values), labels=len(classes))
     faults = {
         "'scores' is missing": np.isnan(values),
         "'labels' is missing": classes.missing,
@@ -107,9 +113,11 @@ def _scored(scores: Any, labels: Any, function: str) -> tuple[Ranking, list[str]
     }
     for problem, faulty in faults.items():
         if faulty.any():
-            raise PyglmrError(f"{problem} {where(faulty)}")
+            raise PyglmrError(f"{problem} {describe_positions(faulty)}")
     if len(names := levels_of(classes)) != 2:
-        raise PyglmrError(f"'labels' must have two classes, not {len(names)}: {listed(names)}")
+        raise PyglmrError(
+            f"'labels' must have two classes, not {len(names)}: {quote_labels(names)}"
+        )
     return Ranking(values, classes.data == 1), names
 
 
@@ -124,10 +132,10 @@ def plot_scores(
     **par: Any,
 ) -> Axes:
     """Each class's histogram of probabilities, side by side. `scores` may be a binary model."""
-    (ranking, names), say = _scored(scores, labels, "plot_scores"), speaker(language)
+    (ranking, names), say = _scored(scores, labels, "plot_scores"), build_translator(language)
     counts = ranking.histogram(bins := bin_count(bins, "bins"))[::-1]
     look = {"main": say("Scores by class"), "xlab": "Score", "ylab": say("Count"), "yaxs": "i"}
-    ax = framed(ax, (0, 1), (0, 1.1 * counts.max()), settings(look | {"bty": "l"} | par))
+    ax = start_plot(ax, (0, 1), (0, 1.1 * counts.max()), settings(look | {"bty": "l"} | par))
     for side, (heights, colour) in enumerate(zip(counts, _CLASS_COLOURS, strict=True)):
         ax.bar((np.arange(bins) + 0.29 + 0.42 * side) / bins, heights, 0.42 / bins, color=colour)
     return legend("top", names, fill=_CLASS_COLOURS, title=say("Class"), bty="n", cex=0.8, ax=ax)
@@ -144,14 +152,14 @@ def plot_reliability(
     **par: Any,
 ) -> Axes:
     """In each bin of probabilities, the share of positives against the mean probability."""
-    (ranking, _), say = _scored(scores, labels, "plot_reliability"), speaker(language)
+    (ranking, _), say = _scored(scores, labels, "plot_reliability"), build_translator(language)
     inner = np.linspace(0, 1, (bins := bin_count(bins, "bins")) + 1)[1:-1]
     places = inner.searchsorted(ranking.scores)
     sizes, sums, events = (np.bincount(places, w) for w in (None, ranking.scores, ranking.positive))
     x, y = np.array([sums, events])[:, sizes > 0] / sizes[sizes > 0]
     look = {"main": say("Reliability diagram, {} bins").format(bins), "xlab": say("Mean score")}
     look["ylab"] = say("Observed share of positives")
-    ax = abline(0, 1, ax=framed(ax, (0, 1), (0, 1), settings(look | par)), **_LIMIT)
+    ax = abline(0, 1, ax=start_plot(ax, (0, 1), (0, 1), settings(look | par)), **_LIMIT)
     return lines(x, y, "o", ax=ax, **{"col": _CLASS_COLOURS[0], "pch": 16} | par)
 
 
@@ -175,9 +183,9 @@ def plot_odds_ratios(
     odds, lower, upper = table.iloc[shown, :3].to_numpy(float, na_value=np.nan).T
     y = np.arange(len(odds), 0.0, -1)
     look = {"log": "x", "yaxt": "n", "ylim": (0.5, len(y) + 0.5)}
-    look["xlab"] = speaker(language)("Odds ratio ({:g}% interval)").format(100 * level)
+    look["xlab"] = build_translator(language)("Odds ratio ({:g}% interval)").format(100 * level)
     span = np.clip(np.concatenate([lower, upper, odds, [1]]), 1e-6, 1e6)
-    ax = abline(v=1, ax=framed(ax, span, y, settings(look | par)), **_LIMIT)
+    ax = abline(v=1, ax=start_plot(ax, span, y, settings(look | par)), **_LIMIT)
     set_axis(ax, 2, {"las": 1, "cex_axis": min(1, 25 / len(y))} | par, y, model.column_names[shown])
     # A bound that is infinite, or that the profile never reached, runs off the plot.
     left, right = ax.get_xlim()

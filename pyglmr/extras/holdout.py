@@ -29,7 +29,7 @@ from pyglmr.printing.style import RFrame
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.influence.influence import cooks_distance
 from pyglmr.stats.model.classes import Model
-from pyglmr.stats.rng.sample import positions
+from pyglmr.stats.rng.sample import draw_positions
 from pyglmr.stats.rng.stream import STREAM
 from pyglmr.stats.workers import each_warning_once, mapped
 
@@ -64,7 +64,7 @@ def holdout(
     data, count = as_frame(data), size(times, "times")
     require_function(cost)
     if seed is None:
-        seed = int(positions(10**9, 1)[0])
+        seed = int(draw_positions(10**9, 1)[0])
     if not count or abs(seed) + count >= 2**31 or seed != int(seed):
         raise PyglmrError("'times' must be 1 or more, and 'seed' an integer")
     ways = fits if isinstance(fits, Mapping) else {"error": fits}
@@ -130,7 +130,7 @@ class _Splitter:
         """Seeds the stream, and draws."""
         STREAM.sample_kind = self.sample_kind
         STREAM.seed(self.seed + number)
-        return positions(self.rows, self.size)
+        return draw_positions(self.rows, self.size)
 
     def tested(self, training: Array) -> Array:
         return np.flatnonzero(np.bincount(training, minlength=self.rows) == 0)

@@ -12,11 +12,11 @@ from pyglmr.core.lists import List
 from pyglmr.core.values import as_frame
 from pyglmr.extras.holdout import Holdout
 from pyglmr.graphics.boxplot import boxplot
-from pyglmr.graphics.canvas import numbers
 from pyglmr.graphics.devices import current
 from pyglmr.graphics.lines_points import points
 from pyglmr.graphics.plot import plot
-from pyglmr.graphics.translations import speaker
+from pyglmr.graphics.translations import build_translator
+from pyglmr.stats.xy_coords import numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,7 +28,7 @@ def plot_holdout(
     x: Any, *, ax: Axes | None = None, language: str | None = None, **par: Any
 ) -> Axes:
     """A box of errors for each way of fitting, with its mean as a diamond."""
-    table, say = as_frame(x, "x"), speaker(language)
+    table, say = as_frame(x, "x"), build_translator(language)
     errors = [(held := numbers(column))[~np.isnan(held)] for _, column in table.items()]
     if not any(map(len, errors)):
         raise PyglmrError("there is no error to plot: every fit is missing")

@@ -39,7 +39,7 @@ class Part:
 
 @dataclass(eq=False)
 class Layout:
-    """How each term becomes columns. It is settled on the training rows, and serves any others."""
+    """How each term becomes columns. It is fixed on the training rows and reused on new ones."""
 
     variables: tuple[str, ...]
     intercept: int
@@ -50,7 +50,7 @@ class Layout:
 
     @cached_property
     def names(self) -> list[str]:
-        names = ["(Intercept)"] * self.intercept
+        names = ["(Intercept)"] if self.intercept else []
         for first, *others in self.parts:
             labels = [self.variables[first.position] + suffix for suffix in first.suffixes]
             for part in others:
@@ -78,7 +78,7 @@ class Layout:
         dense = np.empty((count, height))
         dense[: self.intercept] = 1.0
         for parts, start, stop in written:
-            dense[start:stop] = _product(parts, frame)
+            dense[start:stop] = _multiply_parts(parts, frame)
         return self._with_cells(dense, coded, frame) if True in coded else Design(dense)
 
     def _with_cells(self, dense: Array, coded: list[bool], frame: ModelFrame) -> Design:
@@ -88,9 +88,9 @@ class Layout:
         size, width = len(dense), int(self.intercept)
         for parts, term_width, is_coded in zip(self.parts, self.widths, coded, strict=True):
             if is_coded:
-                rows, columns, values = _entries(parts)
+                rows, columns, values = _build_mapping_entries(parts)
                 entries.append((rows + size, columns + width, values))
-                cells += (added := _cells(parts, frame))
+                cells += (added := _build_cells(parts, frame))
                 size += len(added) * added[0].count
             width += term_width
         rows, columns, values = map(np.concatenate, zip(*entries, strict=True))
@@ -106,7 +106,7 @@ class Layout:
 def layout(frame: ModelFrame, contrasts: Any = None) -> Layout:
     """The columns of the frame's terms. `contrasts` maps factors' names to their contrasts."""
     terms = frame.terms
-    chosen = _chosen(frame, contrasts)
+    chosen = _read_chosen_contrasts(frame, contrasts)
     used: dict[str, Any] = {}
     # Without an intercept, the first factor takes its place, with a column for each level.
     constant = bool(terms.intercept)
@@ -157,7 +157,7 @@ def _factor_part(position: int, vector: Vector, choice: Any, name: str, contrast
     return Part(position, result.suffixes, result)
 
 
-def _chosen(frame: ModelFrame, contrasts: Any) -> Mapping[int, Any]:
+def _read_chosen_contrasts(frame: ModelFrame, contrasts: Any) -> Mapping[int, Any]:
     chosen = {}
     names = [name.strip("`") for name in frame.terms.names] if contrasts else []
     for name, choice in as_list(contrasts).items() if contrasts else ():
@@ -184,7 +184,7 @@ def _codes(part: Part, frame: ModelFrame) -> Array:
     return codes if vector.na is None else np.maximum(codes, 0)
 
 
-def _columns(part: Part, frame: ModelFrame) -> Array:
+def _expand_part(part: Part, frame: ModelFrame) -> Array:
     if not part.suffixes:
         return np.empty((0, 1))
     if part.coding is None:
@@ -196,16 +196,16 @@ def _columns(part: Part, frame: ModelFrame) -> Array:
     return part.coding.matrix.T.take(_codes(part, frame), axis=1)
 
 
-def _product(parts: list[Part], frame: ModelFrame) -> Array:
+def _multiply_parts(parts: list[Part], frame: ModelFrame) -> Array:
     """A term's columns, one in each row; those of its first variable vary fastest."""
-    product = _columns(parts[0], frame)
+    product = _expand_part(parts[0], frame)
     for part in parts[1:]:
-        crossed = _columns(part, frame)[:, None] * product
+        crossed = _expand_part(part, frame)[:, None] * product
         product = crossed.reshape(len(part.suffixes) * len(product), len(frame.index))
     return product
 
 
-def _cells(parts: list[Part], frame: ModelFrame) -> list[Cells]:
+def _build_cells(parts: list[Part], frame: ModelFrame) -> list[Cells]:
     count = math.prod(part.coding.count for part in parts if part.coding)
     codes, stride = np.zeros(len(frame.index), np.min_scalar_type(-count - 1)), 1
     for part in parts:
@@ -214,10 +214,10 @@ def _cells(parts: list[Part], frame: ModelFrame) -> list[Cells]:
             stride *= part.coding.count
     if not (numeric := [part for part in parts if not part.coding]):
         return [Cells(codes, count)]
-    return [Cells(codes, count, values) for values in np.array(_product(numeric, frame))]
+    return [Cells(codes, count, values) for values in np.array(_multiply_parts(numeric, frame))]
 
 
-def _entries(parts: list[Part]) -> tuple[Array, Array, Array]:
+def _build_mapping_entries(parts: list[Part]) -> tuple[Array, Array, Array]:
     """The matrix from a term's cells to its columns: the row, column and value of each entry."""
     rows, columns, values = np.zeros(1, np.intp), np.zeros(1, np.intp), np.ones(1)
     # Columns follow the term's variables; cells have the factors first, then the numbers.

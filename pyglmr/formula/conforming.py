@@ -12,12 +12,12 @@ from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.times import seconds_in_unit, time_attributes, time_class
 from pyglmr.core.vector import Vector
 
-# From here on, R may write a double otherwise than an integer: 1e+05 and 100000.
+# From this size on, R may write a double otherwise than an integer: 1e+05 and 100000.
 _LEAST_SCIENTIFIC = 100_000
 
 
 def in_trained_unit(new: Vector, trained: Vector) -> Vector:
-    """pandas has one type for dates and times, so a batch of midnights would count in days."""
+    """Times in the unit of training. New times that all fall at midnight would count in days."""
     has, had = time_class(new), time_class(trained)
     if has is None or had is None or (has == "difftime") != (had == "difftime"):
         return new
@@ -65,14 +65,14 @@ def stack_rows(top: Vector, bottom: Vector) -> Vector:
     """The rows of one vector or matrix, then those of another of its kind."""
     if "character" in (top.kind, bottom.kind) or "factor" in (top.kind, bottom.kind):
         top = coerce(top, "character")
-        stacked = _joined(top, coerce(bottom, "character"))
+        stacked = _concatenate_rows(top, coerce(bottom, "character"))
         return stacked if bottom.levels is None else with_trained_levels(stacked, bottom)
     if top.kind != bottom.kind:
         top, bottom = (one.like(one.floats(), one.na) for one in (top, bottom))
-    return _joined(top, bottom)
+    return _concatenate_rows(top, bottom)
 
 
-def _joined(top: Vector, bottom: Vector) -> Vector:
+def _concatenate_rows(top: Vector, bottom: Vector) -> Vector:
     grid = np.concatenate([top.grid(), bottom.grid()])
     na = None
     if top.na is not None or bottom.na is not None:

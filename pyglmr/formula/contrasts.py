@@ -4,18 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from pyglmr.base.factors import factored
+from pyglmr.core.argument_types import (
+    FunctionLike,
+    MatrixLike,
+    VectorLike,
+)
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.values import matrix, pack, unpack
 from pyglmr.core.vector import Array, Chosen, Vector, own_contrasts
-from pyglmr.formula.poly_splines import orthogonal_polynomials
+from pyglmr.formula.poly import orthogonal_polynomials
+
+# A contrast matrix, a function that builds one from the levels, or a name such as "contr.sum".
+ContrastsLike: TypeAlias = "MatrixLike | FunctionLike"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,17 +54,17 @@ def _treatment(levels: Sequence[str], base: int = 0) -> Coding:
     return Coding(len(levels), [levels[i] for i in picks], picks)
 
 
-def _numbered(values: Array) -> Coding:
+def _number_columns(values: Array) -> Coding:
     return Coding(len(values), [str(j + 1) for j in range(values.shape[1])], matrix=values)
 
 
 def _sum(levels: Sequence[str]) -> Coding:
-    return _numbered(np.vstack([np.eye(len(levels) - 1), np.full(len(levels) - 1, -1.0)]))
+    return _number_columns(np.vstack([np.eye(len(levels) - 1), np.full(len(levels) - 1, -1.0)]))
 
 
 def _helmert(levels: Sequence[str]) -> Coding:
     level, column = np.ogrid[: len(levels), 1 : len(levels)]
-    return _numbered(np.where(level == column, column, np.where(level < column, -1.0, 0.0)))
+    return _number_columns(np.where(level == column, column, np.where(level < column, -1.0, 0.0)))
 
 
 def _polynomial(levels: Sequence[str], scores: Array | None = None) -> Coding:
@@ -99,14 +107,14 @@ def coding(levels: Sequence[str], choice: Any, name: str = "the factor") -> Codi
             f"wrong number of contrast matrix rows: {len(values)}, "
             f"and {name} has {len(levels)} levels"
         )
-    result = _numbered(_completed(values[:, : len(levels) - 1]))
+    result = _number_columns(_complete_contrasts(values[:, : len(levels) - 1]))
     if given.dimnames and (labels := given.dimnames[-1]) is not None:
         suffixes = [*map(str, labels), *[""] * len(levels)][: len(levels) - 1]
         return replace(result, suffixes=suffixes)
     return result
 
 
-def _completed(values: Array) -> Array:
+def _complete_contrasts(values: Array) -> Array:
     """Too few contrasts, followed by orthonormal ones that make up the number."""
     count, given = values.shape
     if given == count - 1:
@@ -123,7 +131,7 @@ def choice_of(factor: Vector) -> Any:
     return SETTINGS.contrasts[factor.ordered] if own is None else own
 
 
-def _levels(n: Any) -> list[str]:
+def _read_levels(n: Any) -> list[str]:
     given = unpack(n)
     is_count = len(given) == 1 and given.kind != "character"
     if not (given.data[0] if is_count else len(given)) > 1:
@@ -141,37 +149,118 @@ def _as_matrix(result: Coding, levels: Sequence[str]) -> Any:
 
 
 @mirrors("stats", "contr.treatment", in_formula=True)
-def contr_treatment(n: Any, base: int = 1) -> Any:
-    """Each level against level number `base`. `n` is the levels, or their count."""
-    levels = _levels(n)
+def contr_treatment(n: VectorLike, base: int = 1) -> Any:
+    """Contrasts that compare each level with a baseline: the default for unordered factors.
+
+    Parameters
+    ----------
+    n
+        The levels, or how many there are.
+    base
+        The position of the baseline, from 1.
+
+    Returns
+    -------
+    DataFrame
+        One row for each level, and one column fewer.
+
+    Examples
+    --------
+    >>> r.contr_treatment(["a", "b", "c"], base=2)
+         a    c
+    a  1.0  0.0
+    b  0.0  0.0
+    c  0.0  1.0
+    """
+    levels = _read_levels(n)
     if not 1 <= base <= len(levels):
         raise PyglmrError(f"baseline group number out of range: {base}, of {len(levels)} levels")
     return _as_matrix(_treatment(levels, int(base) - 1), levels)
 
 
 @mirrors("stats", "contr.sum", in_formula=True)
-def contr_sum(n: Any) -> Any:
-    """Each level but the last against the mean of all."""
-    return _as_matrix(_sum(levels := _levels(n)), levels)
+def contr_sum(n: VectorLike) -> Any:
+    """Contrasts that compare each level but the last with the mean of all levels.
+
+    Parameters
+    ----------
+    n
+        The levels, or how many there are.
+
+    Returns
+    -------
+    DataFrame
+        One row for each level, and one column fewer.
+
+    Examples
+    --------
+    >>> r.contr_sum(3)
+         0    1
+    1  1.0  0.0
+    2  0.0  1.0
+    3 -1.0 -1.0
+    """
+    return _as_matrix(_sum(levels := _read_levels(n)), levels)
 
 
 @mirrors("stats", "contr.helmert", in_formula=True)
-def contr_helmert(n: Any) -> Any:
-    """Each level against the mean of those before it."""
-    return _as_matrix(_helmert(levels := _levels(n)), levels)
+def contr_helmert(n: VectorLike) -> Any:
+    """Contrasts that compare each level with the mean of those before it.
+
+    Parameters
+    ----------
+    n
+        The levels, or how many there are.
+
+    Returns
+    -------
+    DataFrame
+        One row for each level, and one column fewer.
+
+    Examples
+    --------
+    >>> r.contr_helmert(3)
+         0    1
+    1 -1.0 -1.0
+    2  1.0 -1.0
+    3  0.0  2.0
+    """
+    return _as_matrix(_helmert(levels := _read_levels(n)), levels)
 
 
 @mirrors("stats", "contr.poly", in_formula=True)
-def contr_poly(n: Any, scores: Any = None) -> Any:
-    """Orthogonal polynomials in the levels' `scores`."""
-    levels = _levels(n)
+def contr_poly(n: VectorLike, scores: VectorLike = None) -> Any:
+    """Contrasts for a linear trend, a quadratic one and so on: the default for ordered factors.
+
+    Parameters
+    ----------
+    n
+        The levels, or how many there are.
+    scores
+        The number that each level stands for. By default they are evenly spaced.
+
+    Returns
+    -------
+    DataFrame
+        One row for each level, and orthonormal columns named .L, .Q, .C, ^4...
+
+    Examples
+    --------
+    >>> r.contr_poly(4)
+             .L   .Q        .C
+    0 -0.670820  0.5 -0.223607
+    1 -0.223607 -0.5  0.670820
+    2  0.223607 -0.5 -0.670820
+    3  0.670820  0.5  0.223607
+    """
+    levels = _read_levels(n)
     points = None if scores is None else unpack(scores).floats()
     if points is not None and len(points) != len(levels):
         raise PyglmrError("'scores' argument is of the wrong length")
     return _as_matrix(_polynomial(levels, points), levels)
 
 
-def _factor(x: Any) -> tuple[Vector, pd.Index]:
+def _require_factor(x: Any) -> tuple[Vector, pd.Index]:
     vector = as_logical_factor(unpack(x))
     if vector.levels is None:
         raise PyglmrError("contrasts apply only to factors")
@@ -190,15 +279,34 @@ _LOGICAL_LEVELS = pd.Index(["FALSE", "TRUE"], dtype=object)
 
 
 @mirrors("stats", "contrasts", in_formula=True)
-def contrasts(x: Any) -> Any:
-    """The contrast matrix that a model would use for the factor `x`."""
-    vector, levels = _factor(x)
+def contrasts(x: VectorLike) -> Any:
+    """Get the contrasts with which a model would code a factor.
+
+    Parameters
+    ----------
+    x
+        A factor, or logicals.
+
+    Returns
+    -------
+    DataFrame
+        The contrasts set on `x`, or else the default ones, with one row for each level.
+
+    Examples
+    --------
+    >>> r.contrasts(r.factor(["low", "mid", "high"]))
+          low  mid
+    high  0.0  0.0
+    low   1.0  0.0
+    mid   0.0  1.0
+    """
+    vector, levels = _require_factor(x)
     choice = choice_of(vector)
     result = coding(levels.tolist(), choice)
-    return (_as_matrix if isinstance(choice, str) else _labelled)(result, levels.tolist())
+    return (_as_matrix if isinstance(choice, str) else _label_matrix)(result, levels.tolist())
 
 
-def _labelled(result: Coding, levels: Sequence[str]) -> Any:
+def _label_matrix(result: Coding, levels: Sequence[str]) -> Any:
     """The matrix as a factor keeps it, where even polynomial contrasts have row names."""
     if result.suffixes[0] != ".L":
         return _as_matrix(result, levels)
@@ -206,20 +314,66 @@ def _labelled(result: Coding, levels: Sequence[str]) -> Any:
 
 
 @mirrors("stats", "contrasts<-", in_formula=True)
-def set_contrasts(x: Any, value: Any) -> Any:
-    """The factor `x` with its own contrasts: a matrix, a contrast function, or its name."""
-    vector, levels = _factor(x)
+def set_contrasts(x: VectorLike, value: ContrastsLike) -> Any:
+    """Give a factor its own contrasts, as `contrasts(x) <- value` does in R.
+
+    Parameters
+    ----------
+    x
+        A factor, or logicals. It is not modified.
+    value
+        A matrix with one row for each level, a function such as `contr_sum`, or a name such as
+        "contr.sum". Too few columns are completed. None restores the default.
+
+    Returns
+    -------
+    factor
+        A copy of `x`, which models code with these contrasts.
+
+    Examples
+    --------
+    >>> group = r.set_contrasts(r.factor(["a", "b", "c"]), "contr.sum")
+    >>> r.contrasts(group)
+         0    1
+    a  1.0  0.0
+    b  0.0  1.0
+    c -1.0 -1.0
+    """
+    vector, levels = _require_factor(x)
     if value is not None:
         result = coding(levels.tolist(), value)
-        value = value if isinstance(value, str) else _labelled(result, levels.tolist())
+        value = value if isinstance(value, str) else _label_matrix(result, levels.tolist())
     return pack(replace(vector, levels=levels.rename(None if value is None else Chosen(value))))
 
 
 @mirrors("stats", "C", in_formula="levels")
-def C(object: Any, contr: Any = None, **arguments: Any) -> Any:
-    """`set_contrasts` for a formula: `C(g, sum)`, `C(g, contr.treatment, base = 2)`."""
+def C(object: VectorLike, contr: ContrastsLike = None, **arguments: VectorLike) -> Any:
+    """Choose a factor's contrasts inside a formula, as in `C(g, sum)`.
+
+    Parameters
+    ----------
+    object
+        A factor, or values to make one from.
+    contr
+        What `set_contrasts` takes. In a formula, also the bare words `treatment`, `sum`, `helmert`,
+        `poly` and `SAS`.
+    **arguments
+        For the contrast function, as in `C(g, contr.treatment, base = 2)`.
+
+    Returns
+    -------
+    factor
+        `object`, with these contrasts.
+
+    Examples
+    --------
+    >>> r.coef(r.lm("mpg ~ C(factor(am), sum)", data=r.data("mtcars")))
+    (Intercept)            20.769838
+    C(factor(am), sum)1    -3.622470
+    dtype: float64
+    """
     object = pack(factored(object))
-    vector, levels = _factor(object)
+    vector, levels = _require_factor(object)
     contr = SETTINGS.contrasts[vector.ordered] if contr is None else contr
     if arguments:
         contr = {"contr.treatment": contr_treatment, "contr.poly": contr_poly}.get(contr, contr)

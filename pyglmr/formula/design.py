@@ -20,7 +20,7 @@ Rows = slice | Array
 
 @dataclass(frozen=True, slots=True)
 class Cells:
-    """Columns that are zero but in one cell for each row: a factor, perhaps times a number."""
+    """Columns with one non-zero entry in each row: a factor's indicators, times any `values`."""
 
     codes: Array
     count: int
@@ -71,7 +71,8 @@ class Design:
         kept = []
         for cells, span in self._spans():
             used[span] = wanted = used[span].any()
-            kept += [cells] * int(wanted)
+            if wanted:
+                kept.append(cells)
         numeric = used[: len(self.dense)]
         dense = self.dense if numeric.all() else self.dense[numeric]
         return replace(self, dense=dense, cells=tuple(kept), mapping=mapping[np.flatnonzero(used)])
@@ -86,7 +87,7 @@ class Design:
         return self.dense.T if self.mapping is None else self.times(np.eye(self.width)).T
 
     def times(self, beta: Array) -> Array:
-        """X beta. For several vectors, give and get one in each row."""
+        """X beta. Several vectors of coefficients, one in each row, give one row each."""
         if self.mapping is None:
             return beta @ self.dense
         spread = (self.mapping @ beta.T).T
@@ -107,7 +108,7 @@ class Design:
         """X'v."""
         if self.mapping is None:
             return self.dense @ v
-        sums = [_totals(cells.codes, cells.scaled(v), cells.count) for cells in self.cells]
+        sums = [_sum_by_code(cells.codes, cells.scaled(v), cells.count) for cells in self.cells]
         return np.concatenate([self.dense @ v, *sums]) @ self.mapping
 
     def gram(self, root_weights: Array, r: Array) -> Array:
@@ -125,7 +126,7 @@ class Design:
         for position, column in zip(border, [*self.dense, r], strict=True):
             weighted = weights * column
             for cells, span in spans:
-                sums = _totals(cells.codes, cells.scaled(weighted), cells.count)
+                sums = _sum_by_code(cells.codes, cells.scaled(weighted), cells.count)
                 whole[position, span] = whole[span, position] = sums
         joined = np.empty(self.height, np.intp)
         for index, (cells, span) in enumerate(spans):
@@ -133,13 +134,13 @@ class Design:
             for other, other_span in spans[:index]:
                 np.multiply(cells.codes, other.count, out=joined)
                 joined += other.codes
-                sums = _totals(joined, other.scaled(weighted), cells.count * other.count)
+                sums = _sum_by_code(joined, other.scaled(weighted), cells.count * other.count)
                 whole[span, other_span] = table = sums.reshape(cells.count, other.count)
                 whole[other_span, span] = table.T
                 if own is None and cells.values is None and other.values is None:
                     own = table.sum(axis=1)
             if own is None:
-                own = _totals(cells.codes, cells.scaled(weighted), cells.count)
+                own = _sum_by_code(cells.codes, cells.scaled(weighted), cells.count)
             np.fill_diagonal(whole[span, span], own)
         half = np.vstack([self.mapping.T @ whole[:size], whole[size]])
         return np.vstack([self.mapping.T @ half.T[:size], half.T[size]])
@@ -186,7 +187,7 @@ def _dense_gram(dense: Array, root_weights: Array, r: Array) -> Array:
     k, height = dense.shape
     size = min(max(_BLOCK_FLOATS // (k + 1), 2 * k, 512), LONGEST_DOT)
     # BLAS works on four columns at a time, and takes longer over three than over four.
-    padded = k + 1 + (k % 4 == 2 and not _by_pairs(k, height))
+    padded = k + 1 + (k % 4 == 2 and not _is_pairwise_faster(k, height))
     if height <= size:
         return _scaled_gram(dense, root_weights, r, np.empty((padded, height)))
     count = -(-height // size)
@@ -208,17 +209,21 @@ def _scaled_gram(dense: Array, scale: Array, r: Array, scaled: Array) -> Array:
     np.multiply(dense, scale, scaled[:k])
     scaled[k:] = r * scale
     # In the product of a matrix by its transpose, numpy sees the symmetry and calls syrk.
-    gram = np.vecdot(scaled[:, None], scaled) if _by_pairs(k, len(r)) else scaled.dot(scaled.T)
+    gram = (
+        np.vecdot(scaled[:, None], scaled)
+        if _is_pairwise_faster(k, len(r))
+        else scaled.dot(scaled.T)
+    )
     return gram[: k + 1, : k + 1]
 
 
-def _by_pairs(columns: int, rows: int) -> bool:
+def _is_pairwise_faster(columns: int, rows: int) -> bool:
     """Whether a dot product for each pair of columns is faster than one product of matrices."""
     return columns < 7 and rows > 1000
 
 
-def _totals(codes: Array, values: Array, count: int) -> Array:
-    """A weighted `bincount`, less its pass to find the largest code."""
+def _sum_by_code(codes: Array, values: Array, count: int) -> Array:
+    """The sum of `values` for each code. `bincount` would first scan for the largest code."""
     totals = np.zeros(count)
     np.add.at(totals, codes, values)
     return totals

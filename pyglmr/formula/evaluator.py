@@ -47,7 +47,7 @@ class Evaluator:
             owner, member = node.operands
             name = member.name if isinstance(member, Symbol) else str(self.value(member))
             return self.member(owner, name, node.name)
-        return self.called(node)
+        return self.evaluate_call(node)
 
     def variable(self, node: Node) -> Any:
         """The value of a whole variable, for which a plain column needs no labels."""
@@ -79,7 +79,7 @@ class Evaluator:
             return columns[name]
         return formula_function(operator)(holder, name)
 
-    def called(self, node: Call) -> Any:
+    def evaluate_call(self, node: Call) -> Any:
         name, function = self._function(node)
         operands: Operands = {}
         for key, given in self.operand_nodes(node, name):
@@ -92,7 +92,7 @@ class Evaluator:
             else:
                 operands[key] = ... if given is None else self.operand(given, name)
         value = self.apply(node, name, function, operands)
-        return _labelled(value, node) if name == "cbind" else value
+        return _name_bound_columns(value, node) if name == "cbind" else value
 
     @staticmethod
     def operand_nodes(node: Call, name: str) -> Iterator[tuple[int | str, Node | None]]:
@@ -140,7 +140,7 @@ class Evaluator:
         columns = self.table.names
         if not columns:
             return suggestion(name, self.scope.names())
-        listed = ", ".join(columns[:12]) + ", ..." * (len(columns) > 12)
+        listed = ", ".join(columns[:12]) + (", ..." if len(columns) > 12 else "")
         return suggestion(name, columns) or f"; the data's columns are {listed}"
 
 
@@ -163,7 +163,7 @@ def call_with(function: Callable[..., Any], node: Call, operands: Operands) -> A
         raise Unsupported(f"in {deparse(node)}: {error}") from None
 
 
-def _labelled(value: Any, node: Call) -> Any:
+def _name_bound_columns(value: Any, node: Call) -> Any:
     """R's `cbind` names each column after its argument."""
     vector = unpack(value)
     if not vector.dim or vector.dim[1] != len(node.arguments):

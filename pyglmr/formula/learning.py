@@ -35,7 +35,7 @@ class Example(NamedTuple):
 
 @dataclass
 class Learned:
-    """What the training data settled."""
+    """What evaluating a formula on the training rows fixed, for predictions to reuse."""
 
     # The arguments that rebuild each transform, such as the knots of a spline.
     arguments: dict[Node, dict[str, Any]] = field(default_factory=dict)
@@ -76,7 +76,7 @@ class Learned:
                 if attribute in attributes
             }
         elif makes_levels(name):
-            if (anchors := _anchors(name, operands)) is not None:
+            if (anchors := _find_anchors(name, operands)) is not None:
                 self.anchors[node] = anchors
         elif (size := height(value)) != rows and any(
             height(given) > size for given in operands.values() if is_atomic(given)
@@ -117,7 +117,7 @@ def first_key(operands: Operands) -> int | str:
     return 0 if 0 in operands else "x"
 
 
-def _anchors(name: str, operands: Operands) -> Vector | None:
+def _find_anchors(name: str, operands: Operands) -> Vector | None:
     second = operands.get(1, operands.get("breaks", operands.get("levels")))
     rows: Array
     if name == "cut" and len(count := unpack(second)) == 1 and count.kind != "character":

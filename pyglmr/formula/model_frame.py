@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ import pandas as pd
 from pyglmr.base.factors import used_levels
 from pyglmr.base.indexing.brackets import at
 from pyglmr.base.strings.make_names import make_unique
+from pyglmr.core.argument_types import FunctionLike
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.departures import BAR_TERMS, DOLLAR_COLUMNS, FORMULA_HOME
 from pyglmr.core.options import SETTINGS
@@ -26,6 +27,9 @@ from pyglmr.formula.scope import ABSENT, Scope
 from pyglmr.formula.terms import Terms
 from pyglmr.formula.variables import Variable
 from pyglmr.syntax import Call, Node, deparse, parse_expression
+
+# What to do with incomplete rows: a name such as "omit" or "na.omit", or the function `na_omit`.
+NaActionLike: TypeAlias = FunctionLike | None
 
 _NA_ACTIONS = ("omit", "exclude", "fail", "pass")
 
@@ -59,11 +63,11 @@ class ModelFrame:
         """A copy of `weights`, `etastart` or `mustart`, if it was given."""
         if argument not in self.extras:
             return None
-        return _numeric(self.extras[argument].take(self.rows), argument)
+        return _require_numbers(self.extras[argument].take(self.rows), argument)
 
     def offset(self) -> Array | None:
         """The sum of the formula's offsets and of the argument."""
-        parts = [_numeric(self.variable(i), "offset") for i in self.terms.offsets]
+        parts = [_require_numbers(self.variable(i), "offset") for i in self.terms.offsets]
         if (given := self.numbers("offset")) is not None:
             parts.append(given)
         return sum(parts[1:], parts[0]) if parts else None
@@ -123,7 +127,7 @@ class ModelFrame:
         return f"every row has a missing value, most often in '{worst.name}'"
 
 
-def _numeric(variable: Variable, argument: str) -> Array:
+def _require_numbers(variable: Variable, argument: str) -> Array:
     if variable.vector.levels is not None:
         raise PyglmrError(f"'{argument}' must be a numeric vector: {variable.name} holds text")
     if len(variable.vector) != variable.height:
@@ -147,12 +151,14 @@ def model_frame(
     evaluator = Evaluator(table, scope)
     frame = whole_frame(terms, evaluator, extras or {})
     if subset is not None:
-        _keep_subset(frame, evaluated(subset, evaluator))
+        _keep_subset(frame, evaluate_argument(subset, evaluator))
     drop_incomplete(frame, na_action)
     for i, variable in frame.held.items():
         if variable.vector.levels is not None:
             kept = variable.take(frame.rows)
-            frame.factors[i] = _pruned(kept) if drop_unused_levels or kept.text else kept
+            frame.factors[i] = (
+                _drop_unused_levels(kept) if drop_unused_levels or kept.text else kept
+            )
     return frame
 
 
@@ -165,7 +171,7 @@ def whole_frame(terms: Terms, evaluator: Evaluator, extras: Mapping[str, Any]) -
         held[i] = Variable.of(name, evaluator.variable(node))
         evaluator.rows = held[0].height
     given = {
-        name: Variable.of(f"({name})", evaluated(value, evaluator))
+        name: Variable.of(f"({name})", evaluate_argument(value, evaluator))
         for name, value in extras.items()
         if value is not None
     }
@@ -175,7 +181,7 @@ def whole_frame(terms: Terms, evaluator: Evaluator, extras: Mapping[str, Any]) -
 
 
 def _refuse_grouping_bar(node: Node, evaluator: Evaluator) -> None:
-    """Other packages write groups, fixed effects or instruments after a bar."""
+    """Refuse `x | g`, which means groups or instruments to other packages, and `or` to `glm`."""
     if not isinstance(node, Call) or node.name not in ("|", "||") or not BAR_TERMS.active:
         return
     if any(unpack(evaluator.value(side)).kind != "logical" for side in node.operands):
@@ -185,7 +191,7 @@ def _refuse_grouping_bar(node: Node, evaluator: Evaluator) -> None:
         )
 
 
-def evaluated(argument: Any, evaluator: Evaluator) -> Any:
+def evaluate_argument(argument: Any, evaluator: Evaluator) -> Any:
     """The value of an argument such as `weights`, which may be R code in a string."""
     if not isinstance(argument, str):
         return argument
@@ -199,7 +205,7 @@ def evaluated(argument: Any, evaluator: Evaluator) -> Any:
     return evaluator.value(node)
 
 
-def _na_action(choice: Any) -> str:
+def _match_na_action(choice: Any) -> str:
     name = getattr(choice, "__name__", SETTINGS.na_action if choice is None else choice)
     return match_arg(str(name).removeprefix("na.").removeprefix("na_"), _NA_ACTIONS, "na_action")
 
@@ -222,7 +228,7 @@ def row_labels(variables: list[Variable], table: Table, response: int) -> pd.Ind
     refuse_reordered({variable.name: variable.vector for variable in variables})
     own = first.vector.index
     if first.vector.column is not None and own is not None and is_unlabelled(own):
-        # Columns of a frame made by pandas: results must go back into it.
+        # The columns come from a pandas frame: keep its index, so that results align with it.
         return own
     names = first.vector.dimnames[0] if first.vector.dimnames else first.vector.names
     return names if response and names is not None else row_numbers(height)
@@ -258,7 +264,7 @@ def _keep_subset(frame: ModelFrame, subset: Any) -> None:
 
 
 def drop_incomplete(frame: ModelFrame, na_action: Any) -> None:
-    rows, frame.na_action = frame.rows, _na_action(na_action)
+    rows, frame.na_action = frame.rows, _match_na_action(na_action)
     for variable in [*frame.held.values(), *frame.extras.values()]:
         missing, endless = variable.unusable()
         if endless is not None:
@@ -284,7 +290,7 @@ def drop_incomplete(frame: ModelFrame, na_action: Any) -> None:
         frame.omitted = None
 
 
-def _pruned(variable: Variable) -> Variable:
+def _drop_unused_levels(variable: Variable) -> Variable:
     vector = variable.vector
     if (pruned := used_levels(vector)) is vector:
         return variable

@@ -40,7 +40,7 @@ def new_frame(
     """
     terms, table = trained.terms, Table(newdata, "newdata")
     held = {
-        i: _variable(trained.held[i], terms.variables[i], trained, table, scope)
+        i: _evaluate_variable(trained.held[i], terms.variables[i], trained, table, scope)
         for i in (trained.held if whole else (*terms.predictors, *terms.offsets))
     }
     index = row_labels(list(held.values()), table, response=False)
@@ -53,18 +53,18 @@ def new_frame(
         warn(differs)
     frame = ModelFrame(terms, table, held, {}, index)
     if offset is not None:
-        frame.extras["offset"] = _offset(offset, trained, frame, scope)
+        frame.extras["offset"] = _evaluate_offset(offset, trained, frame, scope)
     if na_action != "pass":
         drop_incomplete(frame, na_action)
     for i in terms.predictors:
-        _conform(frame, i, trained.factors.get(i) or trained.held[i])
+        _conform_variable(frame, i, trained.factors.get(i) or trained.held[i])
     return frame
 
 
-def _variable(
+def _evaluate_variable(
     old: Variable, node: Node, trained: ModelFrame, table: Table, scope: Scope
 ) -> Variable:
-    """The variable that was `old` in training."""
+    """Evaluate on the new rows the variable whose training values are `old`."""
     # R reads the caller's variables again, whatever has become of them since the fit.
     changed = scope.changed(trained.learned.homes)
     in_r = Scope(scope.used | changed) if changed else scope
@@ -122,7 +122,7 @@ def _refuse_other_rows(
         )
 
 
-def _conform(frame: ModelFrame, position: int, trained: Variable) -> None:
+def _conform_variable(frame: ModelFrame, position: int, trained: Variable) -> None:
     """Give a new variable the type and levels that it had in training."""
     variable = frame.held[position]
     had, has = trained.type, variable.type
@@ -142,15 +142,15 @@ def _conform(frame: ModelFrame, position: int, trained: Variable) -> None:
         )
 
 
-def _offset(given: Any, trained: ModelFrame, frame: ModelFrame, scope: Scope) -> Variable:
+def _evaluate_offset(given: Any, trained: ModelFrame, frame: ModelFrame, scope: Scope) -> Variable:
     if isinstance(given, str):
-        offset = _variable(
+        offset = _evaluate_variable(
             trained.extras["offset"], parse_expression(given), trained, frame.table, scope
         )
     else:
         offset = trained.extras["offset"]
     height = len(frame.index)
-    fits = offset.height == height and (isinstance(given, str) or _same_rows(trained, frame))
+    fits = offset.height == height and (isinstance(given, str) or _has_same_rows(trained, frame))
     if not fits and DOLLAR_COLUMNS.active:
         DOLLAR_COLUMNS.refuse(
             "the model's offset holds values for the training rows, not for 'newdata': "
@@ -165,6 +165,6 @@ def _offset(given: Any, trained: ModelFrame, frame: ModelFrame, scope: Scope) ->
     return replace(offset, vector=recycled(offset.vector, longest))
 
 
-def _same_rows(trained: ModelFrame, frame: ModelFrame) -> bool:
+def _has_same_rows(trained: ModelFrame, frame: ModelFrame) -> bool:
     old, new = trained.table.given, frame.table.given
     return old is new or (hasattr(old, "equals") and type(old) is type(new) and old.equals(new))

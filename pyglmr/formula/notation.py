@@ -69,7 +69,7 @@ class Formula(Result):
 
 
 @format_.register
-def _formatted(x: Formula) -> Any:
+def _format_formula(x: Formula) -> Any:
     texts = x.deparsed()
     return texts[0] if len(texts) == 1 else np.array(texts, object)
 
@@ -99,7 +99,7 @@ def home_of(formula: Any) -> FrameType | None:
     return formula.home if isinstance(formula, Formula) else None
 
 
-def written(left: Node | None, right: str) -> Formula:
+def join_sides(left: Node | None, right: str) -> Formula:
     return Formula(f"~{right}" if left is None else f"{code(left)} ~ {right}")
 
 
@@ -118,7 +118,7 @@ def code(node: Node) -> str:
     return backticked(node.name) if isinstance(node, Symbol) else deparse(node)
 
 
-def substituted(node: Node, replace: Callable[[Node], Node | None]) -> Node:
+def substitute_nodes(node: Node, replace: Callable[[Node], Node | None]) -> Node:
     """`node`, where `replace` gives the stand-in of any part, or None to look inside it."""
     # A sum leans to the left, one level per term: follow that side in a loop.
     spine = []
@@ -130,6 +130,8 @@ def substituted(node: Node, replace: Callable[[Node], Node | None]) -> Node:
     node = stand_in or node
     for outer in reversed(spine):
         head, *rest = outer.arguments
-        others = [Argument(one.value and substituted(one.value, replace), one.name) for one in rest]
+        others = [
+            Argument(one.value and substitute_nodes(one.value, replace), one.name) for one in rest
+        ]
         node = Call(outer.function, (Argument(node, head.name), *others))
     return node

@@ -28,15 +28,16 @@ from pyglmr.formula.scope import Scope
 from pyglmr.formula.variables import Variable
 from pyglmr.syntax import Call, Node, Symbol, deparse
 
-# A factor's codes mean nothing to the first, and everything to the second.
+# Functions that see only a factor's labels, so the order of its levels does not matter.
 _READ_LABELS = frozenset({"==", "!=", "%in%", "is.na", "as.character", "paste", "paste0"})
+# Functions that see a factor's codes, which must be those that it had in training.
 _READ_CODES = frozenset(
     {"as.numeric", "as.double", "as.integer", "unclass", "cbind", "ifelse", "[", "poly", "scale"}
 )
 _WRITE_LABELS = frozenset(
     "factor as.factor ordered as.ordered interaction as.character paste paste0".split()  # noqa: SIM905
 )
-# So many training rows are enough to show that a function looks across rows.
+# How many training rows are tried to find whether a function's result depends on other rows.
 _EXAMPLE_ROWS = 200
 
 
@@ -83,7 +84,7 @@ class Predictor(Evaluator):
             return value
         given = unpack(value)
         if (timed := in_trained_unit(given, trained)) is not given:
-            # Only a `Vector` holds its unit, and the caller's own functions take none.
+            # The converted unit needs a `Vector`, which a user's own function cannot read.
             return value if self.is_callers(function) else timed
         if self._as_r:
             return value
@@ -97,11 +98,11 @@ class Predictor(Evaluator):
         self.departed.add(TRAINING_CONSTANTS.name)
         return pack(vector)
 
-    def called(self, node: Call) -> Any:
+    def evaluate_call(self, node: Call) -> Any:
         if not self._as_r and node is not self._variable and node in self._trained.constants:
             self.departed.add(TRAINING_CONSTANTS.name)
             return self._trained.constants[node]
-        return super().called(node)
+        return super().evaluate_call(node)
 
     def apply(self, node: Call, name: str, function: Callable[..., Any], operands: Operands) -> Any:
         trained, whole = self._trained, node is self._variable

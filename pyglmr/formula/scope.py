@@ -108,7 +108,7 @@ class Scope:
 
 
 def _snapshot(value: Any) -> Any:
-    """Breaks or a table of rates that the caller later edits in place must not change a model."""
+    """A copy of a caller's variable, so that editing it in place later cannot change a model."""
     if isinstance(value, pd.Series):
         return value.copy(deep=False)
     if type(value) is list or (type(value) is np.ndarray and value.size <= _MOST_COPIED):

@@ -13,7 +13,7 @@ from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.result import Result, lines
 from pyglmr.core.values import matrix
 from pyglmr.core.vector import Array, Integer
-from pyglmr.formula.notation import Formula, code, substituted, symbols, written
+from pyglmr.formula.notation import Formula, code, join_sides, substitute_nodes, symbols
 from pyglmr.syntax import Call, Constant, Node, Symbol, call, deparse
 
 MOST_TERMS = 10_000
@@ -97,7 +97,7 @@ class Terms(Result):
             return self.given
         columns: list[Node] = [Symbol(name) for name in self.dot]
         total = reduce(lambda a, b: call("+", a, b), columns) if columns else Constant(1.0, "1")
-        return written(self.given.left, code(_with_dot(self.given.right, total)))
+        return join_sides(self.given.left, code(_substitute_dot(self.given.right, total)))
 
     def keeping(self, labels: Iterable[str]) -> Formula:
         """The formula of these terms, with the same response, offsets and intercept."""
@@ -105,7 +105,7 @@ class Terms(Result):
         if len(parts) > 1 or not self.intercept:
             parts = [f"({part})" if _binds_loosely(part, self) else part for part in parts]
         right = " + ".join(parts) or "1"
-        return written(self.given.left, right if self.intercept else f"{right} - 1")
+        return join_sides(self.given.left, right if self.intercept else f"{right} - 1")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _expanded, (self.given, self.dot)
@@ -132,11 +132,11 @@ def expand(formula: Formula, columns: Sequence[str] | None = None) -> Terms:
         return _expanded(formula, None)
     if columns is None:
         raise PyglmrError("'.' in formula and no 'data' argument")
-    return _with_columns(formula, tuple(columns))
+    return _expand_with_columns(formula, tuple(columns))
 
 
 @lru_cache(maxsize=256)
-def _with_columns(formula: Formula, names: tuple[str, ...]) -> Terms:
+def _expand_with_columns(formula: Formula, names: tuple[str, ...]) -> Terms:
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
         raise PyglmrError(f"duplicated name '{twice}' in data frame using '.'")
@@ -144,16 +144,16 @@ def _with_columns(formula: Formula, names: tuple[str, ...]) -> Terms:
     return _expanded(formula, tuple(name for name in names if name not in response))
 
 
-def updated(old: Formula, new: Formula) -> Formula:
+def update_formula(old: Formula, new: Formula) -> Formula:
     """`new`, with each `.` standing for that side of `old`, and simplified."""
     left = old.left
     if new.left is not None:
-        left = new.left if old.left is None else _with_dot(new.left, old.left)
-    terms = expand(written(left, code(_with_dot(new.right, old.right))))
+        left = new.left if old.left is None else _substitute_dot(new.left, old.left)
+    terms = expand(join_sides(left, code(_substitute_dot(new.right, old.right))))
     return terms.keeping(terms.term_labels)
 
 
-def _with_dot(node: Node, meaning: Node) -> Node:
+def _substitute_dot(node: Node, meaning: Node) -> Node:
     """`node` with `meaning` for `.`, in brackets only where the operator around it needs them."""
     tight = ("-", "*", "/", ":", "^", "%in%")
     compound = isinstance(meaning, Call) and meaning.name in ("+", *tight)
@@ -161,16 +161,16 @@ def _with_dot(node: Node, meaning: Node) -> Node:
     def replace(part: Node) -> Node | None:
         if isinstance(part, Symbol):
             return meaning if part == DOT else part
-        if compound and isinstance(part, Call) and part.name in tight and _beside_dot(part):
+        if compound and isinstance(part, Call) and part.name in tight and _has_dot_operand(part):
             bracketed = call("(", meaning)
-            sides = [bracketed if x == DOT else _with_dot(x, meaning) for x in part.operands]
+            sides = [bracketed if x == DOT else _substitute_dot(x, meaning) for x in part.operands]
             return call(part.name, *sides)
         return None
 
-    return substituted(node, replace)
+    return substitute_nodes(node, replace)
 
 
-def _beside_dot(node: Call) -> bool:
+def _has_dot_operand(node: Call) -> bool:
     return any(isinstance(operand, Symbol) and operand == DOT for operand in node.operands)
 
 
@@ -202,7 +202,7 @@ def _positions(bits: Bits) -> Iterable[int]:
         bits ^= lowest
 
 
-def _distinct(terms: Iterable[Bits]) -> list[Bits]:
+def _drop_repeated_terms(terms: Iterable[Bits]) -> list[Bits]:
     seen: dict[Bits, None] = {}
     for bits in terms:
         seen[bits] = None
@@ -211,19 +211,19 @@ def _distinct(terms: Iterable[Bits]) -> list[Bits]:
     return list(seen)
 
 
-def _crossed(left: list[Bits], right: list[Bits]) -> list[Bits]:
-    return _distinct(a | b for a in left for b in right)
+def _cross_terms(left: list[Bits], right: list[Bits]) -> list[Bits]:
+    return _drop_repeated_terms(a | b for a in left for b in right)
 
 
-def _all_of(terms: list[Bits]) -> list[Bits]:
+def _merge_terms(terms: list[Bits]) -> list[Bits]:
     return [reduce(int.__or__, terms, 0)]
 
 
 _OPERATORS: dict[str, Callable[[list[Bits], list[Bits]], list[Bits]]] = {
-    ":": _crossed,
-    "*": lambda a, b: _distinct([*a, *b, *_crossed(a, b)]),
-    "%in%": lambda a, b: _crossed(a, _all_of(b)),
-    "/": lambda a, b: _distinct([*a, *_crossed(_all_of(a), b)]),
+    ":": _cross_terms,
+    "*": lambda a, b: _drop_repeated_terms([*a, *b, *_cross_terms(a, b)]),
+    "%in%": lambda a, b: _cross_terms(a, _merge_terms(b)),
+    "/": lambda a, b: _drop_repeated_terms([*a, *_cross_terms(_merge_terms(a), b)]),
 }
 
 
@@ -249,7 +249,7 @@ class _Expansion:
                 self.intercept = adding == bool(node.value)
             return []
         if isinstance(node, Symbol) and node == DOT:
-            return _distinct(self.variable(Symbol(name)) for name in self.dot)
+            return _drop_repeated_terms(self.variable(Symbol(name)) for name in self.dot)
         if not isinstance(node, Call):
             return [self.variable(node)]
         if node.name in ("+", "-"):
@@ -274,7 +274,7 @@ class _Expansion:
                     found[bits] = None
                 else:
                     found.pop(bits, None)
-        return _distinct(found)
+        return _drop_repeated_terms(found)
 
     def _power(self, node: Call, adding: bool) -> list[Bits]:
         base, exponent = node.operands
@@ -283,5 +283,5 @@ class _Expansion:
             raise PyglmrError(f"invalid power in formula: {deparse(node)}; use I() for arithmetic")
         single = found = self.terms(base, adding)
         for _ in range(int(min(order, len(single))) - 1):
-            found = _crossed(single, found)
+            found = _cross_terms(single, found)
         return found

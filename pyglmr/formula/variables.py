@@ -110,13 +110,13 @@ class Variable:
         if unknown:
             new = ", ".join(vector.levels[unknown[:20]])
             raise PyglmrError(
-                f"factor {self.name} has new level{'s' * (len(unknown) > 1)} {new}",
+                f"factor {self.name} has new {'levels' if len(unknown) > 1 else 'level'} {new}",
                 detail="the model was fitted without it",
             )
         return replace(self, vector=recoded(vector, places, levels))
 
     def refuse_stray_text(self) -> None:
-        """Numbers that one word turned into text would each become a level."""
+        """Refuse numbers read as text because of one stray word: each would become a level."""
         levels = self.vector.levels
         if (
             not self.text

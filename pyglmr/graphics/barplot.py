@@ -8,18 +8,26 @@ import numpy as np
 
 from pyglmr.base.factors import as_factor, crossed
 from pyglmr.base.vectors.coercion import numeric, strings, texts
+from pyglmr.core.argument_types import (
+    FormulaLike,
+    FrameLike,
+    ListLike,
+    MatrixLike,
+    VectorLike,
+)
 from pyglmr.core.catalogue import argument_name, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import as_list, is_frame, matrix, named, pack, unpack
 from pyglmr.core.vector import Array, Vector
-from pyglmr.graphics.canvas import framed, numbers, set_axis
-from pyglmr.graphics.colours import colours, gray_colors
+from pyglmr.graphics.canvas import set_axis, start_plot
+from pyglmr.graphics.colours import ColourLike, colours, gray_colors
 from pyglmr.graphics.coordinates import variables
 from pyglmr.graphics.devices import current, device, settings
 from pyglmr.graphics.lines_points import abline, fill_boxes
 from pyglmr.graphics.marks import draw_points, items
 from pyglmr.graphics.titles_legends import legend
 from pyglmr.stats.tests.formula_variables import is_formula
+from pyglmr.stats.xy_coords import numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,27 +48,32 @@ def _as_grid(value: Any, complaint: str) -> tuple[Array, Any, Any]:
     "graphics", "barplot", invisible=True, effect="plot", dots="graphical", hints=("short names",)
 )
 def barplot(
-    height: Any,
-    width: Any = 1,
-    space: Any = None,
-    names_arg: Any = None,
-    legend_text: Any = None,
+    height: MatrixLike | FormulaLike,
+    width: VectorLike | FrameLike = 1,
+    space: VectorLike = None,
+    names_arg: VectorLike = None,
+    legend_text: VectorLike = None,
     beside: bool = False,
     horiz: bool = False,
     *,
     axisnames: bool = True,
-    cex_names: Any = None,
+    cex_names: float | None = None,
     plot: bool = True,
     add: bool = False,
-    args_legend: Any = None,
+    args_legend: ListLike | None = None,
     ax: Axes | None = None,
     **par: Any,
 ) -> Any:
-    """Bars, stacked or `beside` each other for a matrix. Returns their midpoints."""
+    """Draw a bar for each value of `height`, and return the bars' midpoints.
+
+    Each column of a matrix is one stack of bars, or one group if `beside`. A formula "y ~ group"
+    takes `data`. `names_arg` labels the bars, and `legend_text` the rows. It draws on the
+    matplotlib axes `ax`, if given. See `par` for the graphical parameters.
+    """
     if is_formula(height):
         if is_frame(width):
             par["data"], width = width, 1
-        height, par = _from_formula(height, horiz, par)
+        height, par = _read_formula(height, horiz, par)
     heights, rows, groups = _as_grid(height, "'height' must be a vector or a matrix")
     is_matrix = len(unpack(height).dim or ()) == 2
     grouped = beside and is_matrix
@@ -78,8 +91,9 @@ def barplot(
     if np.isnan(heights).all():
         raise PyglmrError("need finite 'ylim' values: every height is missing")
     tops = heights if grouped else heights.cumsum(axis=0)
-    floor = 0.9 * np.nanmin(tops) if "xy"[not horiz] in par.get("log", "") else 0
-    if floor and (shown := par.get("xy"[not horiz] + "lim")) is not None:
+    along, across = ("y", "x") if horiz else ("x", "y")
+    floor = 0.9 * np.nanmin(tops) if across in par.get("log", "") else 0
+    if floor and (shown := par.get(f"{across}lim")) is not None:
         floor = numbers(shown)[0]
     bottoms = np.full(heights.shape, float(floor))
     if not grouped:
@@ -88,10 +102,9 @@ def barplot(
         np.r_[lefts.ravel(), rights.ravel()],
         np.r_[tops.ravel(), floor or -0.01 * np.nanmax(tops), floor],
     )
-    along, across = ("y", "x") if horiz else ("x", "y")
     frame = {"frame_plot": False, f"{across}axs": "i"} | par | {f"{along}axt": "n"}
     xs, ys = extent[:: -1 if horiz else 1]
-    ax = current(ax) if add else framed(ax, xs, ys, frame)
+    ax = current(ax) if add else start_plot(ax, xs, ys, frame)
     edges = [
         np.broadcast_to(side, heights.shape).ravel("F") for side in (lefts, bottoms, rights, tops)
     ]
@@ -104,14 +117,14 @@ def barplot(
     if axisnames and names is not None and par.get(f"{along}axt") != "n":
         at = middles.ravel("F") if len(strings(names)) == middles.size else middles.mean(axis=0)
         look = par | {"cex_axis": par.get("cex_axis", 1) if cex_names is None else cex_names}
-        set_axis(ax, 1 + horiz, look, at, names, tick=False)
+        set_axis(ax, 2 if horiz else 1, look, at, names, tick=False)
     keys = rows if legend_text is True else None if legend_text is False else legend_text
     if keys is not None:
-        _bar_legend(ax, strings(keys), par, 1 if grouped != horiz else -1, args_legend)
+        _draw_bar_legend(ax, strings(keys), par, 1 if grouped != horiz else -1, args_legend)
     return value
 
 
-def _from_formula(formula: Any, horiz: bool, par: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+def _read_formula(formula: Any, horiz: bool, par: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     table = variables(formula, par.pop("data", None), par.pop("subset", None))
     if table.shape[1] not in (2, 3):
         raise Unsupported("barplot takes a formula such as y ~ group, with one or two groups")
@@ -129,7 +142,9 @@ def _from_formula(formula: Any, horiz: bool, par: dict[str, Any]) -> tuple[Any, 
     return matrix(heights.reshape(len(levels[0]), -1, order="F"), *levels), par
 
 
-def _bar_legend(ax: Axes, labels: list[str], par: dict[str, Any], order: int, given: Any) -> None:
+def _draw_bar_legend(
+    ax: Axes, labels: list[str], par: dict[str, Any], order: int, given: Any
+) -> None:
     options: dict[str, Any] = {"x": "topright", "legend": labels[::order]}
     options["fill"] = colours(par["col"], len(labels))[::order]
     for name in par.keys() & {"density", "angle"}:
@@ -152,16 +167,20 @@ def _bar_edges(
 
 @mirrors("graphics", "dotchart", invisible=True, effect="plot")
 def dotchart(
-    x: Any,
-    labels: Any = None,
-    groups: Any = None,
+    x: MatrixLike,
+    labels: VectorLike = None,
+    groups: VectorLike = None,
     *,
-    color: Any = "black",
-    lcolor: Any = "gray",
+    color: ColourLike = "black",
+    lcolor: ColourLike = "gray",
     ax: Axes | None = None,
     **par: Any,
 ) -> Axes:
-    """Cleveland's dot plot. The columns of a matrix are groups."""
+    """Draw Cleveland's dot plot: each value on a labelled line of its own.
+
+    `groups`, or the columns of a matrix, set the lines apart in blocks. It draws on the matplotlib
+    axes `ax`, if given. See `par` for the graphical parameters.
+    """
     grid, rows, names = _as_grid(x, "'x' must be a numeric vector or matrix")
     values = grid.ravel("F")
     if len(grid) > 1:
@@ -176,7 +195,7 @@ def dotchart(
     words = np.resize(strings(names if labels is None else labels) or [""], len(values))
     heads = {heights[codes == code].max() + 1: titles[code] for code in set(codes) if titles[code]}
     par = settings({"col": color, "pch": 21, "las": 1} | par)
-    ax = framed(
+    ax = start_plot(
         ax, values, np.r_[0, heights.max() + 1 + bool(heads)], par | {"yaxs": "i", "yaxt": "n"}
     )
     look = par | {"cex_axis": par.get("cex", 1), "las": 1}
@@ -189,7 +208,7 @@ def dotchart(
     return ax
 
 
-def tiles(
+def draw_spine_plot(
     counts: Array, names: tuple[Any, Any], ax: Axes | None, par: dict[str, Any], gap: float = 0.02
 ) -> Axes:
     """A spine plot: one bar for each row of counts, as wide as its share and split by column."""
@@ -199,7 +218,7 @@ def tiles(
         parts = (counts / counts.sum(axis=1, keepdims=True))[:, ::-1]
     tops, levels = parts.cumsum(axis=1), counts.shape[1]
     par = {"col": gray_colors(levels)} | par
-    ax = framed(ax, [0, rights[-1]], [0, 1], par | {"axes": False, "xaxs": "i", "yaxs": "i"})
+    ax = start_plot(ax, [0, rights[-1]], [0, 1], par | {"axes": False, "xaxs": "i", "yaxs": "i"})
     sides = [
         (rights - shares).repeat(levels),
         (tops - parts).ravel(),

@@ -11,19 +11,27 @@ import pandas as pd
 from pyglmr.base.factors import crossed, factored
 from pyglmr.base.vectors.coercion import joined, numeric, strings, texts
 from pyglmr.base.vectors.containers import entries, is_recursive
+from pyglmr.core.argument_types import (
+    FormulaLike,
+    FrameLike,
+    MatrixLike,
+    RValue,
+    VectorLike,
+)
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.values import is_frame, matrix, pack, unpack
 from pyglmr.core.vector import Array, Integer, Vector
-from pyglmr.graphics.canvas import framed, numbers, set_axis
+from pyglmr.graphics.canvas import set_axis, start_plot
 from pyglmr.graphics.colours import colours
-from pyglmr.graphics.coordinates import columns, variables
+from pyglmr.graphics.coordinates import variables
 from pyglmr.graphics.devices import current, device, settings
 from pyglmr.graphics.lines_points import fill, fill_boxes
 from pyglmr.graphics.marks import draw_points, draw_segments
 from pyglmr.stats.quantiles import fivenum
 from pyglmr.stats.tests.formula_variables import is_formula
+from pyglmr.stats.xy_coords import columns, numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,17 +41,20 @@ _DETAIL = re.compile(r"(box|med|whisk|staple|out)(col|fill|lty|lwd|pch|cex|bg|we
 
 
 @mirrors("grDevices", "boxplot.stats", returns="list")
-def boxplot_stats(x: Any, coef: float = 1.5) -> List:
-    """The whiskers' ends, hinges and median; the count; the notch; and the values beyond."""
+def boxplot_stats(x: MatrixLike, coef: float = 1.5) -> List:
+    """The numbers behind one box of a box plot.
+
+    `stats` holds the lower whisker, lower hinge, median, upper hinge and upper whisker; `n` the
+    count; `conf` the ends of the notch; and `out` the values that lie more than `coef` box lengths
+    from the box.
+    """
     vector = numeric(x, "non-numeric argument to binary operator")
     vector = vector.take(~vector.missing)
     values, stats = vector.floats(), numbers(fivenum(vector.floats())).copy()
     spread = stats[3] - stats[1]
-    out = (
-        (values < stats[1] - coef * spread) | (values > stats[3] + coef * spread)
-        if coef
-        else values != values
-    )
+    out = np.zeros(len(values), bool)
+    if coef:
+        out = (values < stats[1] - coef * spread) | (values > stats[3] + coef * spread)
     if out.any():
         stats[[0, 4]] = values[~out].min(), values[~out].max()
     notch = stats[2] + np.array([-1.58, 1.58]) * spread / np.sqrt(len(values) or np.nan)
@@ -53,7 +64,7 @@ def boxplot_stats(x: Any, coef: float = 1.5) -> List:
     )
 
 
-def grouped(values: Any, factors: list[Any]) -> List:
+def split_by_factors(values: Any, factors: list[Any]) -> List:
     """The values for each combination of levels, the first factor varying fastest."""
     vector = numeric(values, "non-numeric argument to binary operator")
     cells = crossed([factored(column) for column in factors])
@@ -63,12 +74,14 @@ def grouped(values: Any, factors: list[Any]) -> List:
     )
 
 
-def _groups(x: Any, others: tuple[Any, ...], data: Any, subset: Any) -> tuple[List, dict[str, str]]:
+def _read_groups(
+    x: Any, others: tuple[Any, ...], data: Any, subset: Any
+) -> tuple[List, dict[str, str]]:
     if is_formula(x):
         table = variables(x, others[0] if others else data, subset)
         response, *factors = (column for _, column in table.items())
         labels = {"xlab": " : ".join(table.columns[1:]), "ylab": table.columns[0]}
-        return grouped(response, factors), labels
+        return split_by_factors(response, factors), labels
     if is_recursive(x):
         return entries(x), {}
     vector = unpack(x)
@@ -87,25 +100,30 @@ def _groups(x: Any, others: tuple[Any, ...], data: Any, subset: Any) -> tuple[Li
     hints=("formula text", "short names"),
 )
 def boxplot(
-    x: Any,
-    *others: Any,
-    data: Any = None,
-    subset: Any = None,
+    x: RValue | FormulaLike,
+    *others: RValue,
+    data: FrameLike | None = None,
+    subset: VectorLike = None,
     range: float = 1.5,
     varwidth: bool = False,
     notch: bool = False,
     outline: bool = True,
-    names: Any = None,
+    names: VectorLike = None,
     plot: bool = True,
     boxwex: float = 0.8,
     horizontal: bool = False,
     add: bool = False,
-    at: Any = None,
+    at: VectorLike = None,
     ax: Axes | None = None,
     **par: Any,
 ) -> List:
-    """Boxes for vectors, a list, a frame or a formula. Returns their statistics, as R does."""
-    groups, labels = _groups(x, others, data, subset)
+    """Draw a box for each vector, column or list item, or for each group of "y ~ group".
+
+    Whiskers reach the last value within `range` box lengths of the box. The result lists
+    `boxplot_stats` for all boxes, with each outlier's `group` and the boxes' `names`. It draws on
+    the matplotlib axes `ax`, if given. See `par` for the graphical parameters.
+    """
+    groups, labels = _read_groups(x, others, data, subset)
     if not groups or any(map(is_frame, groups)):
         raise PyglmrError("invalid first argument: there is nothing to draw a box for")
     parts = [
@@ -113,7 +131,7 @@ def boxplot(
         for group in groups
     ]
     counted = [str(j + 1) for j, _ in enumerate(groups)]
-    value = _summary(parts, strings(names) or groups.names or counted)
+    value = _summarise_boxes(parts, strings(names) or groups.names or counted)
     if not plot:
         return value
     places = np.arange(1.0, len(parts) + 1) if at is None else numbers(at)
@@ -131,9 +149,9 @@ def boxplot(
         np.r_[places - 0.5, places + 0.5],
         np.r_[stats.ravel(), out, *(numbers(value["conf"]) if notch else ())],
     )[::order]
-    ax = current(ax) if add else framed(ax, xs, ys, par | {f"{along}axt": "n"})
+    ax = current(ax) if add else start_plot(ax, xs, ys, par | {f"{along}axt": "n"})
     if len(parts) > 1 and par.get("axes", True) and par.get(f"{along}axt") != "n":
-        set_axis(ax, 1 + horizontal, par, places, value["names"])
+        set_axis(ax, 2 if horizontal else 1, par, places, value["names"])
     counts = numbers(value["n"])
     half = numbers(boxwex) / (2 if len(parts) > 1 or varwidth else 4)
     half = half * (np.sqrt(counts / counts.max()) if varwidth else 1)
@@ -147,7 +165,7 @@ def boxplot(
     return value
 
 
-def _summary(parts: list[List], names: list[str]) -> List:
+def _summarise_boxes(parts: list[List], names: list[str]) -> List:
     def stacked(name: str) -> Any:
         grid = np.column_stack([numbers(part[name]) for part in parts])
         return matrix(grid, na=np.isnan(grid) if np.isnan(grid).any() else None)

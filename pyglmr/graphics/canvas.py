@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyglmr.base.pretty import ticks
-from pyglmr.base.vectors.coercion import coerce, is_time, strings
+from pyglmr.base.vectors.coercion import is_time, strings
 from pyglmr.core.caller import CallSite
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import unpack
@@ -15,8 +15,9 @@ from pyglmr.core.vector import Array
 from pyglmr.graphics.colours import colours
 from pyglmr.graphics.devices import device, panel
 from pyglmr.graphics.marks import FONT_SIZE, LINE_WIDTH, items
-from pyglmr.graphics.roles import ECHOES, ROLES, Echo, cast_as
+from pyglmr.graphics.roles import ECHOES, ROLES, Echo, assign_role
 from pyglmr.printing.numbers import format_numbers
+from pyglmr.stats.xy_coords import numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,11 +25,6 @@ if TYPE_CHECKING:
 
 SIDES = ("bottom", "left", "top", "right")
 _BOXES = {"n": (), "l": (0, 1), "7": (2, 3), "c": (0, 1, 2), "u": (0, 1, 3), "]": (0, 2, 3)}
-
-
-def numbers(value: Any) -> Array:
-    """Coordinates: NaN where they are missing, a factor's codes, days or seconds since 1970."""
-    return coerce(unpack(value), "double").data
 
 
 def echo(site: CallSite, parameter: str, pattern: str = "{}") -> Echo:
@@ -39,7 +35,7 @@ def echo(site: CallSite, parameter: str, pattern: str = "{}") -> Echo:
 def font(par: dict[str, Any], role: str = "") -> dict[str, Any]:
     """matplotlib's arguments for plain text, or for a title's `role`: main, sub, lab or axis."""
     suffix, main = f"_{role}" if role else "", role == "main"
-    face = items(par.get(f"font{suffix}", 1 + main))[0]
+    face = items(par.get(f"font{suffix}", 2 if main else 1))[0]
     cex = items(par.get(f"cex{suffix}", 1.2 if main else 1))[0] or 1
     # matplotlib's default typeface is wider than R's Helvetica.
     return {
@@ -51,13 +47,13 @@ def font(par: dict[str, Any], role: str = "") -> dict[str, Any]:
     }
 
 
-def wording(value: Any) -> str:
+def join_lines(value: Any) -> str:
     return "\n".join(strings(value))
 
 
 def write_title(title: Text, value: Any, look: dict[str, Any]) -> None:
-    """R writes over an earlier title. Here the new one goes under it, unless that was an echo."""
-    if not (words := wording(value)):
+    """Add a title under any earlier one, which R would overprint. A default one is replaced."""
+    if not (words := join_lines(value)):
         return
     earlier = [line for line in title.get_text().split("\n") if line not in ("", ECHOES.get(title))]
     title.set(text="\n".join([*earlier, words]), **look)
@@ -71,11 +67,11 @@ def set_titles(ax: Axes, par: dict[str, Any]) -> None:
         write_title(title, par["main"], {})
     for name, axis in (("xlab", ax.xaxis), ("ylab", ax.yaxis)):
         write_title(axis.label, par.get(name), font(par, "lab"))
-    if wording(par.get("sub")):
+    if join_lines(par.get("sub")):
         below = ax.annotate(
             "", (0.5, 0), (0, -4), ax.xaxis.label, "offset points", ha="center", va="top"
         )
-        write_title(cast_as("sub", below), par["sub"], font(par, "sub"))
+        write_title(assign_role("sub", below), par["sub"], font(par, "sub"))
 
 
 def set_box(ax: Axes, bty: str) -> None:
@@ -103,12 +99,12 @@ def set_axis(
     turned = items(par.get("las", 0))[0] in ((0, 3) if upright else (2, 3))
     alignment: dict[str, Any] = {"va": "center"} if upright else {}
     axis.set_ticks(
-        at[inside], texts[inside], rotation=90 * turned, **alignment, **font(par, "axis")
+        at[inside], texts[inside], rotation=90 if turned else 0, **alignment, **font(par, "axis")
     )
     if labels is True:
         ROLES[axis.get_major_formatter()] = "decoration"
     axis.set_ticks([], minor=True)
-    axis.set_tick_params(length=5 * device().scale * tick, width=LINE_WIDTH)
+    axis.set_tick_params(length=5 * device().scale if tick else 0, width=LINE_WIDTH)
     spine = owner.spines[name]
     if tick and inside.any() and not spine.get_visible():
         spine.set(visible=True, linewidth=LINE_WIDTH)
@@ -134,7 +130,7 @@ def _tick_labels(scale: str, at: Array, labels: Any) -> list[str]:
     return texts
 
 
-def _limits(name: str, values: Any, par: dict[str, Any]) -> tuple[float, float]:
+def _compute_limits(name: str, values: Any, par: dict[str, Any]) -> tuple[float, float]:
     """The range to show: that of `xlim` or of the data, and 4% more at each end."""
     logged, given = name in par.get("log", ""), f"{name}lim" in par
     known = numbers(par[f"{name}lim"] if given else values)
@@ -144,14 +140,14 @@ def _limits(name: str, values: Any, par: dict[str, Any]) -> tuple[float, float]:
     low, high = known[:2] if given else (known.min(), known.max())
     if low == high:
         low, high = (low - 0.4 * abs(low), low + 0.4 * abs(low)) if low else (-1, 1)
-    margin = 0.04 * (high - low) * (par.get(f"{name}axs") != "i")
+    margin = 0 if par.get(f"{name}axs") == "i" else 0.04 * (high - low)
     low, high = low - margin, high + margin
     return (10**low, 10**high) if logged else (low, high)
 
 
-def framed(ax: Axes | None, x: Any, y: Any, par: dict[str, Any]) -> Axes:
+def start_plot(ax: Axes | None, x: Any, y: Any, par: dict[str, Any]) -> Axes:
     """A new, empty plot that covers the values `x` and `y`. Later marks do not move its limits."""
-    limits = _limits("x", x, par), _limits("y", y, par)
+    limits = _compute_limits("x", x, par), _compute_limits("y", y, par)
     ax = panel(ax)
     scales = ["log" if name in par.get("log", "") else "linear" for name in "xy"]
     ax.set(xscale=scales[0], yscale=scales[1], xlim=limits[0], ylim=limits[1], xticks=[], yticks=[])

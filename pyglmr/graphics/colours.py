@@ -7,15 +7,21 @@ import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from pyglmr.base.vectors.coercion import coerce, cycled, size
+from pyglmr.core.argument_types import (
+    VectorLike,
+)
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, suggestion, warn
+from pyglmr.core.conditions import PyglmrError, suggestion
 from pyglmr.core.values import matrix, pack, unpack
 from pyglmr.core.vector import Array, Vector
+
+# Colours by R's name, as "#RRGGBB" or "#RRGGBBAA", or by their number in the palette.
+ColourLike: TypeAlias = VectorLike
 
 TRANSPARENT = "#FFFFFF00"
 _PALETTE = ("black", "#DF536B", "#61D04F", "#2297E6", "#28E2E5", "#CD0BBC", "#F5C710", "gray62")
@@ -24,7 +30,7 @@ _palette = list(_PALETTE)
 
 
 @cache
-def _names() -> dict[str, str]:
+def _load_colour_names() -> dict[str, str]:
     listed = Path(__file__).with_name("colours.txt").read_text(encoding="ascii")
     greys = {
         f"{spelling}{level}": "#" + f"{int(level * 2.55 + 0.5):02X}" * 3
@@ -43,9 +49,9 @@ def colour(value: Any) -> str:
         return colour(_palette[(number - 1) % len(_palette)]) if number else TRANSPARENT
     if _HEX.fullmatch(text):
         return (text if len(text) > 5 else re.sub(r"(\w)", r"\1\1", text)).upper()
-    if text not in _names():
-        raise PyglmrError(f"invalid color name '{value}'{suggestion(text, _names())}")
-    return _names()[text]
+    if text not in _load_colour_names():
+        raise PyglmrError(f"invalid color name '{value}'{suggestion(text, _load_colour_names())}")
+    return _load_colour_names()[text]
 
 
 def colours(value: Any, count: int | None = None) -> Array:
@@ -66,7 +72,7 @@ def channels(value: Any) -> Array:
     return np.array([list(bytes.fromhex(f"{text[1:]}FF"[:8])) for text in distinct])[codes] / 255
 
 
-def _mixed(*levels: Any) -> Any:
+def _mix_channels(*levels: Any) -> Any:
     parts = [unpack(level).floats() for level in levels if level is not None]
     count = max(map(len, parts)) if all(map(len, parts)) else 0
     table = np.column_stack([cycled(part, count) for part in parts])
@@ -77,39 +83,59 @@ def _mixed(*levels: Any) -> Any:
 
 
 @mirrors("grDevices", "rgb")
-def rgb(red: Any, green: Any, blue: Any, alpha: Any = None, *, maxColorValue: float = 1) -> Any:
+def rgb(
+    red: VectorLike,
+    green: VectorLike,
+    blue: VectorLike,
+    alpha: VectorLike = None,
+    *,
+    maxColorValue: float = 1,
+) -> Any:
+    """Colours such as "#FF8000", from levels of red, green, blue and opacity (`alpha`).
+
+    The levels run from 0 to `maxColorValue`.
+    """
     levels = (unpack(level).floats() for level in (red, green, blue, alpha) if level is not None)
     whole = np.trunc if maxColorValue == 255 else np.asarray
-    return _mixed(*(whole(level) / maxColorValue for level in levels))
+    return _mix_channels(*(whole(level) / maxColorValue for level in levels))
 
 
 @mirrors("grDevices", "gray", "grey")
-def gray(level: Any, alpha: Any = None) -> Any:
-    return _mixed(level, level, level, alpha)
+def gray(level: VectorLike, alpha: VectorLike = None) -> Any:
+    """Greys such as "#808080", for levels from 0 (black) to 1 (white). `alpha` is the opacity."""
+    return _mix_channels(level, level, level, alpha)
 
 
 @mirrors("grDevices", "gray.colors", "grey.colors")
 def gray_colors(n: int, start: float = 0.3, end: float = 0.9, gamma: float = 2.2) -> Any:
+    """`n` greys from the level `start` to the level `end`, evenly spaced in `level**gamma`."""
     return gray(np.linspace(start**gamma, end**gamma, size(n, "n")) ** (1 / gamma))
 
 
 def _from_hsv(hues: Array, saturations: Any, value: float, alpha: Any) -> Any:
     pairs = np.broadcast(hues, saturations)
     levels = np.array([colorsys.hsv_to_rgb(hue, saturation, value) for hue, saturation in pairs])
-    return _mixed(*levels.reshape(-1, 3).T, alpha)
+    return _mix_channels(*levels.reshape(-1, 3).T, alpha)
 
 
 @mirrors("grDevices", "rainbow")
 def rainbow(
-    n: int, s: float = 1, v: float = 1, start: float = 0, end: Any = None, alpha: Any = None
+    n: int,
+    s: float = 1,
+    v: float = 1,
+    start: float = 0,
+    end: float | None = None,
+    alpha: VectorLike = None,
 ) -> Any:
+    """`n` colours with hues from `start` to `end` (0 to 1), saturation `s` and brightness `v`."""
     count = size(n, "n")
     end = max(1, count - 1) / max(1, count) if end is None else end
     return _from_hsv(np.linspace(start, end + (start > end), count) % 1, s, v, alpha)
 
 
 @mirrors("grDevices", "heat.colors")
-def heat_colors(n: int, alpha: Any = None) -> Any:
+def heat_colors(n: int, alpha: VectorLike = None) -> Any:
+    """`n` colours from red through orange to pale yellow. `alpha` is their opacity."""
     pale = size(n, "n") // 4
     vivid = size(n, "n") - pale
     hues = np.r_[np.linspace(0, 1 / 6, vivid), np.full(pale, 1 / 6)]
@@ -118,12 +144,13 @@ def heat_colors(n: int, alpha: Any = None) -> Any:
 
 
 @mirrors("grDevices", "adjustcolor")
-def adjustcolor(col: Any, alpha_f: float = 1) -> Any:
-    return _mixed(*np.minimum(channels(col) * (1, 1, 1, alpha_f), 1).T)
+def adjustcolor(col: ColourLike, alpha_f: float = 1) -> Any:
+    """The colours `col`, with their opacity multiplied by `alpha_f`."""
+    return _mix_channels(*np.minimum(channels(col) * (1, 1, 1, alpha_f), 1).T)
 
 
 @mirrors("grDevices", "colorRampPalette", returns="function")
-def color_ramp_palette(colors: Any) -> Callable[[int], Any]:
+def color_ramp_palette(colors: ColourLike) -> Callable[[int], Any]:
     """A function that gives `n` colours along a ramp through `colors`."""
     stops = channels(colors)[:, :3]
 
@@ -136,42 +163,22 @@ def color_ramp_palette(colors: Any) -> Callable[[int], Any]:
 
 
 @mirrors("grDevices", "col2rgb")
-def col2rgb(col: Any, alpha: bool = False) -> Any:
+def col2rgb(col: ColourLike, alpha: bool = False) -> Any:
+    """A matrix of the red, green and blue of each colour, from 0 to 255. `alpha` adds opacity."""
     rows = ["red", "green", "blue", "alpha"][: 3 + bool(alpha)]
     levels = np.round(255 * channels(col)).astype(np.int64).T[: len(rows)]
     return matrix(levels, rows, unpack(col).names)
 
 
 @mirrors("grDevices", "palette")
-def palette(value: Any = None) -> Array:
-    """The colours that numbers stood for before the call."""
+def palette(value: ColourLike = None) -> Array:
+    """Set the colours that `col=1`, `col=2`... stand for, and return those in use until then.
+
+    "default" restores R's eight colours, and no argument changes nothing.
+    """
     previous = np.array(_palette, object)
     if value is not None:
         chosen = _PALETTE if isinstance(value, str) and value == "default" else unpack(value).data
         colours(list(chosen))
         _palette[:] = chosen
     return previous
-
-
-@mirrors("gplots", "col2hex")
-def col2hex(cname: Any) -> Any:
-    """R's colours as matplotlib and plotnine take them. One that is not opaque stays so."""
-    return pack(Vector(colours(cname), scalar=len(unpack(cname)) == 1))
-
-
-@mirrors("RColorBrewer", "brewer.pal")
-def brewer_pal(n: int, name: str) -> Array:
-    listed = Path(__file__).with_name("brewer.txt").read_text(encoding="ascii").splitlines()
-    sets = [line.split()[1:] for line in listed if line.startswith(f"{name} ")]
-    if not sets or name == "#":
-        raise PyglmrError(f"{name} is not a valid palette name for brewer.pal")
-    if n < 3:
-        warn("minimal value for n is 3, returning requested palette with 3 different levels")
-    if n > (most := len(sets[-1])):
-        warn(
-            f"n too large, allowed maximum for palette {name} is {most}\n"
-            "Returning the palette you asked for with that many colors"
-        )
-    count = min(max(int(n), 3), most)
-    chosen = next(codes for codes in sets if len(codes) >= count)
-    return np.array([f"#{code}" for code in chosen[:count]], object)

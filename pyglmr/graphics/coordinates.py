@@ -1,26 +1,17 @@
-"""The many ways to give R a set of points."""
+"""The points that a plot is given, as vectors or as a formula, with their default labels."""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.core.caller import CallSite
-from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.values import is_frame, unpack
-from pyglmr.graphics.canvas import echo, numbers
+from pyglmr.core.values import unpack
+from pyglmr.graphics.canvas import echo
 from pyglmr.graphics.roles import Echo
 from pyglmr.stats.formulas import model_frame_
-
-
-class Points(NamedTuple):
-    x: Any
-    y: Any
-    xlab: str
-    ylab: str
+from pyglmr.stats.xy_coords import Points, read_points
 
 
 def variables(given: Any, data: Any, subset: Any = None) -> pd.DataFrame:
@@ -28,7 +19,7 @@ def variables(given: Any, data: Any, subset: Any = None) -> pd.DataFrame:
     return model_frame_(given, data=data, subset=subset, na_action="na.pass")
 
 
-def on_rows(par: dict[str, Any], data: Any, table: pd.DataFrame) -> dict[str, Any]:
+def subset_parameters(par: dict[str, Any], data: Any, table: pd.DataFrame) -> dict[str, Any]:
     """Parameters given for each row of `data`, cut down to the rows that a subset kept."""
     if not isinstance(data, pd.DataFrame) or len(data) == len(table) or not data.index.is_unique:
         return par
@@ -40,30 +31,7 @@ def on_rows(par: dict[str, Any], data: Any, table: pd.DataFrame) -> dict[str, An
     }
 
 
-def columns(value: Any) -> list[np.ndarray]:
-    """The columns of a matrix or a frame as numbers; a vector is one column."""
-    if is_frame(value):
-        return [numbers(column) for column in entries(value)]
-    rows = (unpack(value).dim or (-1,))[0]
-    return list(numbers(value).reshape(-1, rows)) if rows > 0 else [numbers(value)]
-
-
 def coordinates(x: Any, y: Any, site: CallSite | None = None) -> Points:
-    """R's `xy.coords`: two vectors, two columns, a list with x and y, or values by their index."""
+    """The points of `x` and `y`, labelled with the code that was written for them at `site`."""
     xlab, ylab = (echo(site, "x"), echo(site, "y")) if site else ("", "")
-    if y is not None:
-        if (lengths := (len(unpack(x)), len(unpack(y))))[0] != lengths[1]:
-            raise PyglmrError("'x' and 'y' lengths differ: {} and {}".format(*lengths))
-        return Points(x, y, xlab, ylab)
-    if is_frame(x) and len(parts := entries(x)) > 1:
-        return Points(parts[0], parts[1], *(parts.names or ())[:2])
-    if is_recursive(x) and not is_frame(x):
-        if not {"x", "y"} <= set((parts := entries(x)).names or ()):
-            raise PyglmrError("'x' is a list, but does not have components 'x' and 'y'")
-        return Points(parts["x"], parts["y"], Echo(f"{xlab}$x"), Echo(f"{xlab}$y"))
-    first, *others = columns(x)
-    if not others:
-        return Points(np.arange(1, len(first) + 1), first, "Index", xlab)
-    names = (unpack(x).dimnames or (None, None))[1]
-    labels = (Echo(f"{xlab}[,1]"), Echo(f"{xlab}[,2]")) if names is None else names[:2]
-    return Points(first, others[0], *labels)
+    return read_points(x, y, xlab, ylab, Echo)

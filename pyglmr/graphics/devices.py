@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import atexit
+import os
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from pyglmr.base.io.sources import location
+from pyglmr.core.argument_types import (
+    ListLike,
+    MatrixLike,
+    VectorLike,
+)
 from pyglmr.core.catalogue import argument_name, mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.lists import List
@@ -20,12 +26,14 @@ from pyglmr.core.safe_writes import replacing
 from pyglmr.core.values import as_list, is_list, named, unpack
 from pyglmr.core.vector import Array, Integer
 from pyglmr.graphics.colours import colour
-from pyglmr.graphics.parameters import DEFAULTS, checked
+from pyglmr.graphics.parameters import DEFAULTS, check_parameters
 from pyglmr.graphics.roles import FILES
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+PathLike: TypeAlias = str | os.PathLike[str]
 
 _PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4}
 
@@ -70,7 +78,7 @@ class Device:
         return figure
 
     def add_page(self, figure: Figure) -> None:
-        """A page that is complete, whatever the layout."""
+        """Count `figure` as a finished page, so that the next plot starts another."""
         if self.kind is not None:
             self.pages.append(figure)
             FILES[figure] = self.kind, "" if self.path is None else self.path.name
@@ -79,7 +87,7 @@ class Device:
     def next_panel(self) -> Axes:
         if self.par.pop("new", False) and self.ax is not None and self.page is not None:
             return overlay(self.ax)
-        if self.page is None or self.filled >= self.cells.max() or self._dismissed():
+        if self.page is None or self.filled >= self.cells.max() or self._is_page_closed():
             self.page, self.filled = self.new_page(), 0
             self._grid = self.page.add_gridspec(
                 *self.cells.shape, width_ratios=self.ratios[0], height_ratios=self.ratios[1]
@@ -90,7 +98,7 @@ class Device:
         self.ax = self.page.add_subplot(spot)
         return self.ax
 
-    def _dismissed(self) -> bool:
+    def _is_page_closed(self) -> bool:
         """Whether pyplot has closed the page, as a notebook does after each cell."""
         import matplotlib.pyplot as plt
 
@@ -113,13 +121,13 @@ class Device:
                     document.savefig(figure, **options)
             return
         for path, figure in {
-            _numbered(self.path, n): f for n, f in enumerate(self.pages, 1)
+            _number_file(self.path, n): f for n, f in enumerate(self.pages, 1)
         }.items():
             with replacing(path) as draft:
                 figure.savefig(draft, format=self.kind, **options)
 
 
-def _numbered(path: Path, number: int) -> Path:
+def _number_file(path: Path, number: int) -> Path:
     try:
         return path.with_name(path.name % number)
     except (TypeError, ValueError):
@@ -158,11 +166,11 @@ def overlay(ax: Axes) -> Axes:
 
 
 def _set_units(usr: Any) -> None:
-    """Later marks take these limits, and earlier ones stay where they are."""
+    """`par(usr=)`: give later marks these limits, and leave earlier ones where they are."""
     ends = unpack(usr).floats()
     if len(ends) != 4 or not np.isfinite(ends).all() or ends[0] == ends[1] or ends[2] == ends[3]:
         raise PyglmrError('invalid value specified for graphical parameter "usr"')
-    if (ax := device().ax) is not None and (ends != _queried("usr")).any():
+    if (ax := device().ax) is not None and (ends != _query_parameter("usr")).any():
         overlay(ax).set(xlim=ends[:2], ylim=ends[2:], xticks=[], yticks=[], frame_on=False)
 
 
@@ -176,21 +184,21 @@ def current(ax: Axes | None = None) -> Axes:
 def settings(par: dict[str, Any]) -> dict[str, Any]:
     """A call's graphical parameters, over those set by `par()`."""
     kept = {name: value for name, value in device().par.items() if name not in ("cex", "bg")}
-    return kept | checked(par)
+    return kept | check_parameters(par)
 
 
-def _measure(name: str) -> Array:
+def _measure_inches(name: str) -> Array:
     """The width and height in inches of the page, of a panel, or of a plot within R's margins."""
     shown = device()
     page = np.array(shown.inches or (7, 5), float)
     if name == "din":
         return page
-    bottom, left, top, right = 0.2 * shown.scale * unpack(_queried("mar")).floats()
+    bottom, left, top, right = 0.2 * shown.scale * unpack(_query_parameter("mar")).floats()
     margins = np.array([left + right, bottom + top]) if name == "pin" else 0
     return page / shown.cells.shape[::-1] - margins
 
 
-def _queried(name: str) -> Any:
+def _query_parameter(name: str) -> Any:
     shown = device()
     if name in ("mfrow", "mfcol"):
         return np.array(shown.cells.shape)
@@ -199,7 +207,7 @@ def _queried(name: str) -> Any:
             [*shown.ax.get_xlim(), *shown.ax.get_ylim()] if shown.ax else [0.0, 1, 0, 1]
         )
     if name in ("din", "fin", "pin") and name not in shown.par:
-        return _measure(name)
+        return _measure_inches(name)
     value = shown.scale if name == "cex" else shown.par.get(name, DEFAULTS.get(name))
     return np.array(value) if isinstance(value, tuple) else value
 
@@ -224,20 +232,26 @@ def _snapshot_lines(value: Snapshot, **options: Any) -> list[str]:
 
 
 @mirrors("graphics", "par", effect="plot")
-def par(*args: Any, no_readonly: bool = False, **changes: Any) -> Any:
-    """Set parameters, and return their former values, which `par(old)` restores. Or look one up."""
+def par(*args: VectorLike | ListLike | Snapshot, no_readonly: bool = False, **changes: Any) -> Any:
+    """Set or look up the graphical parameters of the current device.
+
+    `old = par(mfrow=(2, 2))` sets one and returns its former value, which `par(old)` restores.
+    `par("usr")` looks one up, and `par()` returns them all. The usual ones are `mfrow` (rows and
+    columns of panels), `col`, `pch` (symbol), `lty` (line type), `lwd` (line width) and `cex`
+    (size). A plot also takes `main`, `xlab`, `ylab`, `xlim`, `ylim` and `log`.
+    """
     if not args and not changes:
-        return Snapshot({name: _queried(name) for name in ("mfrow", "usr", *DEFAULTS)})
+        return Snapshot({name: _query_parameter(name) for name in ("mfrow", "usr", *DEFAULTS)})
     if args and isinstance(args[0], Snapshot):
         args = ({name: value for name, value in args[0].values.items() if name != "usr"},)
     if args and not is_list(args[0]):
         names = [str(name) for arg in args for name in unpack(arg).data]
-        values = [_queried(argument_name(name)) for name in names]
+        values = [_query_parameter(argument_name(name)) for name in names]
         return values[0] if len(values) == 1 else List(values, names)
     for given in args:
         changes = {argument_name(name): value for name, value in as_list(given).items()} | changes
     names = list(changes)
-    previous = List(map(_queried, names), [name.replace("_", ".") for name in names])
+    previous = List(map(_query_parameter, names), [name.replace("_", ".") for name in names])
     for name in changes.keys() & {"mfrow", "mfcol"}:
         shape = unpack(changes.pop(name)).floats()
         if len(shape) != 2 or not 1 <= shape.min() <= shape.max() <= 200:
@@ -247,13 +261,17 @@ def par(*args: Any, no_readonly: bool = False, **changes: Any) -> Any:
         device().arrange(np.arange(1, rows * columns + 1).reshape(rows, columns, order=order))
     if "usr" in changes:
         _set_units(changes.pop("usr"))
-    device().par |= checked(changes)
+    device().par |= check_parameters(changes)
     return previous
 
 
 @mirrors("graphics", "layout", invisible=True, effect="plot")
-def layout(mat: Any, widths: Any = None, heights: Any = None) -> int:
-    """Divide the next pages: `mat` holds the number of the plot that fills each cell."""
+def layout(mat: MatrixLike, widths: VectorLike = None, heights: VectorLike = None) -> int:
+    """Divide the next pages into panels, and return how many there are.
+
+    `mat` holds, for each cell, the number of the plot that fills it. `widths` and `heights` are the
+    relative sizes of its columns and rows.
+    """
     vector = unpack(mat)
     cells = vector.floats().astype(int).reshape(vector.dim or (-1, 1), order="F")
     if not cells.any() or set(range(1, cells.max())) - set(cells.ravel().tolist()):
@@ -265,7 +283,7 @@ def layout(mat: Any, widths: Any = None, heights: Any = None) -> int:
     return Integer(cells.max())
 
 
-def _open(kind: str, file: Any, inches: tuple[float, float], dpi: float, bg: str) -> None:
+def _open_device(kind: str, file: Any, inches: tuple[float, float], dpi: float, bg: str) -> None:
     path = None if file is None else Path(location(file)).expanduser().absolute()
     if path is not None and not path.parent.is_dir():
         raise PyglmrError(f"cannot open file '{file}': its folder does not exist")
@@ -276,47 +294,61 @@ def in_inches(length: float, units: str, dpi: float) -> float:
     return length / _PER_INCH.get(match_arg(units, ("px", *_PER_INCH), "units"), dpi)
 
 
-def _bitmap(kind: str, file: Any, size: tuple[float, float], units: str, bg: str, res: Any) -> None:
+def _open_bitmap(
+    kind: str, file: Any, size: tuple[float, float], units: str, bg: str, res: Any
+) -> None:
     dpi = res if isinstance(res, int | float) else 72
-    _open(kind, file, (in_inches(size[0], units, dpi), in_inches(size[1], units, dpi)), dpi, bg)
+    _open_device(
+        kind, file, (in_inches(size[0], units, dpi), in_inches(size[1], units, dpi)), dpi, bg
+    )
 
 
 @mirrors("grDevices", "png", invisible=True, effect="plot")
 def png(
-    filename: Any = "Rplot%03d.png",
+    filename: PathLike | None = "Rplot%03d.png",
     width: float = 480,
     height: float = 480,
     units: str = "px",
     pointsize: float = 12,
     bg: str = "white",
-    res: Any = None,
+    res: VectorLike = None,
 ) -> None:
-    """Send the next plots to a file, which `dev_off` writes."""
-    _bitmap("png", filename, (width, height), units, bg, res)
+    """Send the next plots to a PNG file, which `dev_off` writes.
+
+    `units` is "px", "in", "cm" or "mm", and `res` is in dots per inch. A `%03d` in the name stands
+    for the page's number. `pointsize` has no effect.
+    """
+    _open_bitmap("png", filename, (width, height), units, bg, res)
 
 
 @mirrors("grDevices", "jpeg", invisible=True, effect="plot")
 def jpeg(
-    filename: Any = "Rplot%03d.jpeg",
+    filename: PathLike | None = "Rplot%03d.jpeg",
     width: float = 480,
     height: float = 480,
     units: str = "px",
     pointsize: float = 12,
     quality: float = 75,
     bg: str = "white",
-    res: Any = None,
+    res: VectorLike = None,
 ) -> None:
-    _bitmap("jpeg", filename, (width, height), units, bg, res)
+    """Send the next plots to a JPEG file, which `dev_off` writes.
+
+    The arguments are those of `png`. `pointsize` and `quality` have no effect.
+    """
+    _open_bitmap("jpeg", filename, (width, height), units, bg, res)
 
 
 @mirrors("grDevices", "pdf", "cairo_pdf", invisible=True, effect="plot")
-def pdf(file: Any = "Rplots.pdf", width: float = 7, height: float = 7) -> None:
-    _open("pdf", file, (width, height), 200, "white")
+def pdf(file: PathLike | None = "Rplots.pdf", width: float = 7, height: float = 7) -> None:
+    """Send the next plots to a PDF file, which `dev_off` writes. Sizes are in inches."""
+    _open_device("pdf", file, (width, height), 200, "white")
 
 
 @mirrors("grDevices", "svg", invisible=True, effect="plot")
-def svg(filename: Any = "Rplot%03d.svg", width: float = 7, height: float = 7) -> None:
-    _open("svg", filename, (width, height), 200, "white")
+def svg(filename: PathLike | None = "Rplot%03d.svg", width: float = 7, height: float = 7) -> None:
+    """Send the next plots to an SVG file, which `dev_off` writes. Sizes are in inches."""
+    _open_device("svg", filename, (width, height), 200, "white")
 
 
 @mirrors(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,16 +12,21 @@ import numpy as np
 from pyglmr.base.pretty import pretty
 from pyglmr.base.vectors.coercion import numeric, strings
 from pyglmr.core import result
+from pyglmr.core.argument_types import (
+    MatrixLike,
+    VectorLike,
+)
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.lists import List
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
-from pyglmr.graphics.canvas import framed, numbers
+from pyglmr.graphics.canvas import start_plot
 from pyglmr.graphics.devices import current, settings
 from pyglmr.graphics.lines_points import fill_boxes, text
 from pyglmr.graphics.roles import Echo
+from pyglmr.stats.xy_coords import numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -47,7 +53,7 @@ def _histogram_lines(value: Histogram, **options: Any) -> list[str]:
     return [*result.lines(List(vars(value)), **options), 'attr(,"class")', '[1] "histogram"']
 
 
-def _classes(values: Array, rule: str) -> float:
+def _count_bars(values: Array, rule: str) -> float:
     """How many bars a named rule asks for."""
     rule = match_arg(rule.lower(), ("sturges", "freedman-diaconis", "fd", "scott"), "breaks")
     if rule == "sturges":
@@ -63,17 +69,13 @@ def _classes(values: Array, rule: str) -> float:
     return max(1, math.ceil(np.ptp(values) / (width * len(values) ** (-1 / 3)))) if width else 1
 
 
-def _breaks(values: Array, breaks: Any) -> Array:
+def _choose_breaks(values: Array, breaks: Any) -> Array:
     breaks = breaks(values) if callable(breaks) else breaks
     if not isinstance(breaks, str) and len(vector := unpack(breaks)) > 1:
         return np.sort(vector.data)
-    count = (
-        0
-        if not len(values)
-        else _classes(values, breaks)
-        if isinstance(breaks, str)
-        else numbers(breaks)[0]
-    )
+    count = 0.0
+    if len(values):
+        count = _count_bars(values, breaks) if isinstance(breaks, str) else numbers(breaks)[0]
     if not 1 <= count < np.inf:
         raise PyglmrError(
             "invalid number of 'breaks': it must be 1 or more, for at least one value"
@@ -87,7 +89,7 @@ def histogram(
     values: Array, breaks: Any = "Sturges", lowest: bool = True, right: bool = True, name: str = "x"
 ) -> Histogram:
     values = values[np.isfinite(values)]
-    edges = _breaks(values, breaks)
+    edges = _choose_breaks(values, breaks)
     widths = np.diff(edges).astype(float)
     # R nudges the edges, so that rounding cannot put a value that is on one in the wrong bar.
     typical = np.median(widths) if len(edges) > 5 else widths[widths > 0].min()
@@ -119,19 +121,25 @@ def histogram(
     hints=("ignores names", "short names"),
 )
 def hist(
-    x: Any,
-    breaks: Any = "Sturges",
+    x: MatrixLike,
+    breaks: VectorLike | Callable[[Array], VectorLike] = "Sturges",
     freq: bool | None = None,
     probability: bool | None = None,
     include_lowest: bool = True,
     right: bool = True,
     *,
     plot: bool = True,
-    nclass: Any = None,
+    nclass: VectorLike = None,
     prob: bool | None = None,
     **par: Any,
 ) -> Histogram:
-    """A histogram with R's breaks. `labels`, `add` and `ax` go with the graphical parameters."""
+    """Draw a histogram of `x`, and return its `breaks`, `counts`, `density` and `mids`.
+
+    `breaks` is the bars' edges, a rough number of bars, a function that gives either, or the rule
+    "Sturges", "Scott" or "FD". Bars include their right edge, unless `right` is False. `freq=False`
+    draws densities in place of counts, and `plot=False` draws nothing. It also takes `labels`,
+    `add`, `ax` and graphical parameters: see `par`.
+    """
     vector = numeric(x, "'x' must be numeric")
     if vector.kind == "logical":
         raise PyglmrError("'x' must be numeric: it holds logicals")
@@ -164,7 +172,7 @@ def draw_histogram(
         "ylab": "Frequency" if counted else "Density",
     }
     par = settings(titles | {"col": "lightgray", "frame_plot": False} | par)
-    ax = current(ax) if add else framed(ax, edges, np.r_[0, heights], par)
+    ax = current(ax) if add else start_plot(ax, edges, np.r_[0, heights], par)
     fill_boxes(ax, [edges[:-1], np.zeros(1), edges[1:], heights], par)
     if labels is not False:
         text(

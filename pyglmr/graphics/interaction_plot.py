@@ -10,6 +10,10 @@ from pyglmr.base.apply.tapply import tapply
 from pyglmr.base.arithmetic.reductions import mean
 from pyglmr.base.factors import factored
 from pyglmr.base.vectors.coercion import texts
+from pyglmr.core.argument_types import (
+    FunctionLike,
+    VectorLike,
+)
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
@@ -22,16 +26,19 @@ from pyglmr.graphics.titles_legends import legend as draw_legend
 
 @mirrors("stats", "interaction.plot", invisible=True, effect="plot")
 def interaction_plot(
-    x_factor: Any,
-    trace_factor: Any,
-    response: Any,
-    fun: Any = mean,
+    x_factor: VectorLike,
+    trace_factor: VectorLike,
+    response: VectorLike,
+    fun: FunctionLike = mean,
     type: str = "l",
     legend: bool = True,
     trace_label: str | None = None,
     **par: Any,
 ) -> None:
-    """One line for each level of `trace_factor`."""
+    """Plot the mean of `response` against `x_factor`, with a line for each level of `trace_factor`.
+
+    Parallel lines suggest that the two factors do not interact. `fun` replaces the mean.
+    """
     site = CallSite("x_factor", "trace_factor", "response", "fun")
     across, traces = factored(x_factor), factored(trace_factor)
     cells = tapply(response, List([across, traces]), fun)

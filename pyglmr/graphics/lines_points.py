@@ -7,19 +7,25 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyglmr.base.vectors.coercion import coerce, cycled
+from pyglmr.core.argument_types import (
+    FormulaLike,
+    RValue,
+    VectorLike,
+)
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.generics import generic
 from pyglmr.core.result import Result
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
-from pyglmr.graphics.canvas import font, numbers
+from pyglmr.graphics.canvas import font
 from pyglmr.graphics.colours import TRANSPARENT, colours
-from pyglmr.graphics.coordinates import coordinates, on_rows, variables
+from pyglmr.graphics.coordinates import coordinates, subset_parameters, variables
 from pyglmr.graphics.devices import current, device, settings
 from pyglmr.graphics.marks import FONT_SIZE, draw, draw_segments, hatches, items, stroke
-from pyglmr.graphics.roles import cast_as
+from pyglmr.graphics.roles import assign_role
 from pyglmr.stats.tests.formula_variables import is_formula
+from pyglmr.stats.xy_coords import numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,17 +39,17 @@ _BESIDE = {
 }
 
 
-def _places(x: Any, y: Any, par: dict[str, Any]) -> tuple[Array, Array, dict[str, Any]]:
+def _read_places(x: Any, y: Any, par: dict[str, Any]) -> tuple[Array, Array, dict[str, Any]]:
     if is_formula(x):
         data = par.pop("data", y)
         table = variables(x, data, par.pop("subset", None))
-        x, y, par = table.iloc[:, 1], table.iloc[:, 0], on_rows(par, data, table)
+        x, y, par = table.iloc[:, 1], table.iloc[:, 0], subset_parameters(par, data, table)
     given = coordinates(x, y)
     return numbers(given.x), numbers(given.y), par
 
 
-def _added(x: Any, y: Any, type: str, ax: Axes | None, par: dict[str, Any]) -> Axes:
-    x, y, par = _places(x, y, par)
+def _add_marks(x: Any, y: Any, type: str, ax: Axes | None, par: dict[str, Any]) -> Axes:
+    x, y, par = _read_places(x, y, par)
     draw(ax := current(ax), x, y, type, settings(par), device().scale)
     return ax
 
@@ -57,8 +63,19 @@ def _added(x: Any, y: Any, type: str, ax: Axes | None, par: dict[str, Any]) -> A
     hints=("ignores names", "in order"),
 )
 @generic
-def points(x: Any, y: Any = None, type: str = "p", *, ax: Axes | None = None, **par: Any) -> Axes:
-    return _added(x, y, type, ax, par)
+def points(
+    x: RValue | FormulaLike,
+    y: RValue = None,
+    type: str = "p",
+    *,
+    ax: Axes | None = None,
+    **par: Any,
+) -> Axes:
+    """Add points to the current plot, given as `plot` takes them.
+
+    It draws on the matplotlib axes `ax`, if given. See `par` for the graphical parameters.
+    """
+    return _add_marks(x, y, type, ax, par)
 
 
 @mirrors(
@@ -70,31 +87,47 @@ def points(x: Any, y: Any = None, type: str = "p", *, ax: Axes | None = None, **
     hints=("ignores names", "in order"),
 )
 @generic
-def lines(x: Any, y: Any = None, type: str = "l", *, ax: Axes | None = None, **par: Any) -> Axes:
-    return _added(x, y, type, ax, par)
-
-
-@mirrors("graphics", "abline", invisible=True, effect="plot")
-def abline(
-    a: Any = None,
-    b: Any = None,
-    h: Any = None,
-    v: Any = None,
-    reg: Any = None,
-    coef: Any = None,
+def lines(
+    x: RValue | FormulaLike,
+    y: RValue = None,
+    type: str = "l",
     *,
     ax: Axes | None = None,
     **par: Any,
 ) -> Axes:
-    """Lines across the plot: by intercept and slope, from a fit, horizontal or vertical."""
+    """Add a line through the points, in their order, to the current plot. It breaks at NA.
+
+    It draws on the matplotlib axes `ax`, if given. See `par` for the graphical parameters.
+    """
+    return _add_marks(x, y, type, ax, par)
+
+
+@mirrors("graphics", "abline", invisible=True, effect="plot")
+def abline(
+    a: VectorLike | Result = None,
+    b: VectorLike = None,
+    h: VectorLike = None,
+    v: VectorLike = None,
+    reg: Result | None = None,
+    coef: VectorLike = None,
+    *,
+    ax: Axes | None = None,
+    **par: Any,
+) -> Axes:
+    """Add straight lines across the current plot.
+
+    Give an intercept `a` and a slope `b`, both as `coef`, or a fit with one predictor. `h` and `v`
+    are the places of horizontal and vertical lines. It draws on the matplotlib axes `ax`, if given.
+    See `par` for the graphical parameters.
+    """
     ax, par = current(ax), settings(par)
     given = next((value for value in (reg, coef, a) if value is not None), None)
     if given is not None:
-        intercept, slope = _line(given, b)
+        intercept, slope = _read_line(given, b)
         logged = [scale == "log" for scale in (ax.get_xscale(), ax.get_yscale())]
         x = np.array(ax.get_xlim())
         y = intercept + slope * (np.log10(x) if logged[0] else x)
-        cast_as("abline", *ax.plot(x, 10**y if logged[1] else y, **stroke(par)))
+        assign_role("abline", *ax.plot(x, 10**y if logged[1] else y, **stroke(par)))
     rules = [(ax.axhline, at) for at in numbers(h)] + [(ax.axvline, at) for at in numbers(v)]
     for count, (rule, place) in enumerate(rules, int(given is not None)):
         if np.isfinite(place):
@@ -102,7 +135,7 @@ def abline(
     return ax
 
 
-def _line(a: Any, b: Any) -> Array:
+def _read_line(a: Any, b: Any) -> Array:
     if not isinstance(a, Result):
         if len(pair := np.r_[numbers(a)[: 2 if b is None else 1], numbers(b)]) < 2:
             raise PyglmrError("invalid a=, b= specification: give an intercept and a slope")
@@ -113,29 +146,39 @@ def _line(a: Any, b: Any) -> Array:
     return pair[:2] if len(pair) > 1 else np.r_[0, pair]
 
 
-def _ends(x0: Any, y0: Any, x1: Any, y1: Any) -> list[Array]:
+def _read_ends(x0: Any, y0: Any, x1: Any, y1: Any) -> list[Array]:
     return [numbers(end) for end in (x0, y0, x0 if x1 is None else x1, y0 if y1 is None else y1)]
 
 
-def _rows(parts: list[Array]) -> Array:
+def _recycle_into_rows(parts: list[Array]) -> Array:
     count = max(map(len, parts)) if all(map(len, parts)) else 0
     return np.column_stack([cycled(part, count) for part in parts])
 
 
 @mirrors("graphics", "segments", invisible=True, effect="plot")
 def segments(
-    x0: Any, y0: Any, x1: Any = None, y1: Any = None, *, ax: Axes | None = None, **par: Any
+    x0: VectorLike,
+    y0: VectorLike,
+    x1: VectorLike = None,
+    y1: VectorLike = None,
+    *,
+    ax: Axes | None = None,
+    **par: Any,
 ) -> Axes:
-    draw_segments(ax := current(ax), _ends(x0, y0, x1, y1), settings(par))
+    """Add a line from each (x0, y0) to its (x1, y1) on the current plot.
+
+    It draws on the matplotlib axes `ax`, if given. See `par` for the graphical parameters.
+    """
+    draw_segments(ax := current(ax), _read_ends(x0, y0, x1, y1), settings(par))
     return ax
 
 
 @mirrors("graphics", "arrows", invisible=True, effect="plot")
 def arrows(
-    x0: Any,
-    y0: Any,
-    x1: Any = None,
-    y1: Any = None,
+    x0: VectorLike,
+    y0: VectorLike,
+    x1: VectorLike = None,
+    y1: VectorLike = None,
     length: float = 0.25,
     angle: float = 30,
     code: int = 2,
@@ -143,17 +186,23 @@ def arrows(
     ax: Axes | None = None,
     **par: Any,
 ) -> Axes:
-    """Arrows, or error bars with `angle=90`. Heads go at the start (`code` 1), end (2) or both."""
+    """Add an arrow from each (x0, y0) to its (x1, y1) on the current plot.
+
+    `code` puts a head at the start (1), the end (2) or both (3). Its `length` is in inches, and
+    `angle=90` makes error bars. It draws on the matplotlib axes `ax`, if given. See `par` for the
+    graphical parameters.
+    """
     from matplotlib.patches import ArrowStyle, FancyArrowPatch
 
     ax, par = current(ax), settings(par)
     across, along = 72 * length * np.sin(np.radians(angle)), 72 * length * np.cos(np.radians(angle))
     if angle == 90:
-        style = ArrowStyle("|-|", widthA=across * (code in (1, 3)), widthB=across * (code > 1))
+        at_start, at_end = across if code in (1, 3) else 0, across if code > 1 else 0
+        style = ArrowStyle("|-|", widthA=at_start, widthB=at_end)
     else:
         style = ArrowStyle(("-", "<-", "->", "<->")[int(code)])
         vars(style).update(head_length=along, head_width=across)
-    for count, row in enumerate(_rows(_ends(x0, y0, x1, y1))):
+    for count, row in enumerate(_recycle_into_rows(_read_ends(x0, y0, x1, y1))):
         if np.isfinite(row).all():
             look = stroke(par, count)
             look.update(arrowstyle=style, shrinkA=0, shrinkB=0)
@@ -188,15 +237,20 @@ def fill(ax: Axes, outlines: Any, par: dict[str, Any]) -> None:
 
 def fill_boxes(ax: Axes, sides: list[Array], par: dict[str, Any]) -> None:
     """Rectangles, from their left, bottom, right and top sides."""
-    boxes = _rows(sides).astype(float)
+    boxes = _recycle_into_rows(sides).astype(float)
     boxes[~np.isfinite(boxes).all(axis=1)] = np.nan
     fill(ax, boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2), par)
 
 
 @mirrors("graphics", "polygon", invisible=True, effect="plot")
-def polygon(x: Any, y: Any = None, *, ax: Axes | None = None, **par: Any) -> Axes:
-    """Polygons, each of which ends at a missing value."""
-    x, y, par = _places(x, y, par)
+def polygon(
+    x: RValue | FormulaLike, y: RValue = None, *, ax: Axes | None = None, **par: Any
+) -> Axes:
+    """Add polygons, filled with `col` inside a `border`, to the current plot. NA separates them.
+
+    It draws on the matplotlib axes `ax`, if given. See `par` for the graphical parameters.
+    """
+    x, y, par = _read_places(x, y, par)
     pieces = np.split(np.column_stack([x, y]), np.flatnonzero(np.isnan(x + y)))
     outlines = [kept for piece in pieces if len(kept := piece[np.isfinite(piece).all(axis=1)])]
     fill(ax := current(ax), outlines, {"col": TRANSPARENT} | settings(par))
@@ -205,53 +259,74 @@ def polygon(x: Any, y: Any = None, *, ax: Axes | None = None, **par: Any) -> Axe
 
 @mirrors("graphics", "rect", invisible=True, effect="plot")
 def rect(
-    xleft: Any, ybottom: Any, xright: Any, ytop: Any, *, ax: Axes | None = None, **par: Any
+    xleft: VectorLike,
+    ybottom: VectorLike,
+    xright: VectorLike,
+    ytop: VectorLike,
+    *,
+    ax: Axes | None = None,
+    **par: Any,
 ) -> Axes:
-    fill_boxes(ax := current(ax), _ends(xleft, ybottom, xright, ytop), settings(par))
+    """Add rectangles, filled with `col` inside a `border`, to the current plot.
+
+    It draws on the matplotlib axes `ax`, if given. See `par` for the graphical parameters.
+    """
+    fill_boxes(ax := current(ax), _read_ends(xleft, ybottom, xright, ytop), settings(par))
     return ax
 
 
 @mirrors("graphics", "rug", invisible=True, effect="plot")
 def rug(
-    x: Any, ticksize: float = 0.03, side: int = 1, *, ax: Axes | None = None, **par: Any
+    x: VectorLike, ticksize: float = 0.03, side: int = 1, *, ax: Axes | None = None, **par: Any
 ) -> Axes:
+    """Mark each value of `x` with a tick along one `side` of the current plot: 1 is the bottom.
+
+    `ticksize` is the ticks' length, as a share of the plot. It draws on the matplotlib axes `ax`,
+    if given. See `par` for the graphical parameters.
+    """
     ax, line = current(ax), stroke({"lwd": 0.5} | settings(par))
     start, end = (0, ticksize) if side < 3 else (1 - ticksize, 1)
     if side % 2:
         ticks = ax.vlines(numbers(x), start, end, transform=ax.get_xaxis_transform(), **line)
     else:
         ticks = ax.hlines(numbers(x), start, end, transform=ax.get_yaxis_transform(), **line)
-    cast_as("xrug" if side % 2 else "yrug", ticks)
+    assign_role("xrug" if side % 2 else "yrug", ticks)
     return ax
 
 
 @mirrors("graphics", "text", invisible=True, effect="plot")
 @generic
 def text(
-    x: Any,
-    y: Any = None,
-    labels: Any = None,
-    adj: Any = None,
-    pos: Any = None,
+    x: RValue | FormulaLike,
+    y: RValue = None,
+    labels: VectorLike = None,
+    adj: VectorLike = None,
+    pos: VectorLike = None,
     offset: float = 0.5,
     *,
     ax: Axes | None = None,
     **par: Any,
 ) -> Axes:
+    """Write `labels` at points of the current plot: by default, the points' numbers.
+
+    `pos` puts them below (1), left (2), above (3) or right (4), `offset` characters away. Otherwise
+    `adj` aligns them, from 0 (left) to 1 (right). It draws on the matplotlib axes `ax`, if given.
+    See `par` for the graphical parameters.
+    """
     if labels is None and not is_formula(x) and y is not None and unpack(y).kind == "character":
         y, labels = None, y
     if y is not None and not is_formula(x):
-        x, y = _rows([numbers(x), numbers(y)]).T
-    x, y, par = _places(x, y, par if labels is None else par | {"labels": labels})
+        x, y = _recycle_into_rows([numbers(x), numbers(y)]).T
+    x, y, par = _read_places(x, y, par if labels is None else par | {"labels": labels})
     words = coerce(unpack(par.pop("labels", range(1, len(x) + 1))), "character")
     ax, par = current(ax), settings(par)
-    places = _rows([x, y, np.arange(len(words))])
+    places = _recycle_into_rows([x, y, np.arange(len(words))])
     sides, col, cex = (items(v, len(places)) for v in (pos, par.get("col", 1), par.get("cex", 1)))
     across, up, *_ = [*items(0.5 if adj is None else adj), 0.5]
     centred = (
         (0, 0),
-        ("left", "center", "right")[_third(across)],
-        ("bottom", "center", "top")[_third(up)],
+        ("left", "center", "right")[_choose_alignment(across)],
+        ("bottom", "center", "top")[_choose_alignment(up)],
     )
     for count, (left, bottom, word) in enumerate(places):
         if np.isfinite(left + bottom) and not words.missing[int(word)]:
@@ -270,5 +345,5 @@ def text(
     return ax
 
 
-def _third(adjustment: float | None) -> int:
+def _choose_alignment(adjustment: float | None) -> int:
     return 1 if adjustment is None else int(np.clip(round(2 * adjustment), 0, 2))

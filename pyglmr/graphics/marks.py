@@ -50,13 +50,13 @@ def marker(pch: Any) -> Any:
     """matplotlib's marker for one of R's symbols."""
     if isinstance(pch, str) or (pch is not None and pch > 32):
         letter = pch[:1] if isinstance(pch, str) else chr(int(pch))
-        return {".": ".", "+": "+", "|": "|", "-": "_"}.get(letter) or _letter(letter)
+        return {".": ".", "+": "+", "|": "|", "-": "_"}.get(letter) or _outline_letter(letter)
     if pch in _OVERLAID:
-        return _overlaid(_OVERLAID[pch])
+        return _overlay_symbols(_OVERLAID[pch])
     return "" if pch is None or not 0 <= pch < len(_MARKERS) else _MARKERS[int(pch)]
 
 
-def _overlaid(symbols: list[int]) -> Any:
+def _overlay_symbols(symbols: list[int]) -> Any:
     from matplotlib.markers import MarkerStyle
     from matplotlib.path import Path
 
@@ -64,7 +64,7 @@ def _overlaid(symbols: list[int]) -> Any:
     return Path.make_compound_path(*(s.get_path().transformed(s.get_transform()) for s in styles))
 
 
-def _letter(letter: str) -> Any:
+def _outline_letter(letter: str) -> Any:
     from matplotlib.path import Path
     from matplotlib.textpath import TextPath
 

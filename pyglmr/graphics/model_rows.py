@@ -17,51 +17,51 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class Rows:
+class DiagnosticRows:
     """The rows that were fitted with a positive weight."""
 
     def __init__(self, model: Any, function: str) -> None:
         self.model, self._cases = model, Cases(model, function)
         self.is_glm = self._cases.is_glm
-        self.index = self._kept(self._cases.index)
+        self.index = self._drop_excluded(self._cases.index)
         # From 1, counting the rows that `na.exclude` keeps a place for.
-        self.numbers = self._kept(np.arange(1.0, len(self._cases.index) + 1))
+        self.numbers = self._drop_excluded(np.arange(1.0, len(self._cases.index) + 1))
 
-    def _kept(self, values: Any) -> Any:
+    def _drop_excluded(self, values: Any) -> Any:
         excluded = self._cases.excluded
         return values if excluded is None else values[~excluded]
 
-    def _each(self, function: Any, *arguments: Any) -> Array:
-        return self._kept(self._cases.rows(function, *arguments))
+    def _compute_by_row(self, function: Any, *arguments: Any) -> Array:
+        return self._drop_excluded(self._cases.rows(function, *arguments))
 
     @cached_property
     def predicted(self) -> Array:
         """On the scale of the link."""
-        return self._each(rowwise.linear_predictors, self.model.fit.beta)
+        return self._compute_by_row(rowwise.linear_predictors, self.model.fit.beta)
 
     @property
     def fitted(self) -> Array:
-        return self._each(rowwise.means, self.model.fit.beta)
+        return self._compute_by_row(rowwise.means, self.model.fit.beta)
 
     @property
     def response(self) -> Array:
-        return self._each(rowwise.responses)
+        return self._compute_by_row(rowwise.responses)
 
     @property
     def pearson(self) -> Array:
-        return self._kept(self._cases.pearson)
+        return self._drop_excluded(self._cases.pearson)
 
     @property
     def hat(self) -> Array:
-        return self._kept(self._cases.hat)
+        return self._drop_excluded(self._cases.hat)
 
     @cached_property
     def cook(self) -> Array:
-        return self._kept(self._cases.cooks_distances())
+        return self._drop_excluded(self._cases.cooks_distances())
 
     def standardised(self, deviance: bool = False) -> Array:
         residuals = self._cases.residuals if deviance else self._cases.pearson
-        return self._kept(self._cases.standardised(residuals, self.model.dispersion))
+        return self._drop_excluded(self._cases.standardised(residuals, self.model.dispersion))
 
     def name_largest(
         self, ax: Axes, x: Array, y: Array, size: Array, count: int, labels: Any = None, **look: Any

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from types import EllipsisType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,17 +12,24 @@ from pyglmr.base.factors import as_factor
 from pyglmr.base.pretty import pretty
 from pyglmr.base.vectors.coercion import strings
 from pyglmr.base.vectors.containers import entries
+from pyglmr.core.argument_types import (
+    FormulaLike,
+    FrameLike,
+    MatrixLike,
+    VectorLike,
+)
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Array
-from pyglmr.graphics.canvas import echo, font, framed, numbers, set_axis, wording
+from pyglmr.graphics.canvas import echo, font, join_lines, set_axis, start_plot
 from pyglmr.graphics.colours import colours, heat_colors
-from pyglmr.graphics.coordinates import columns, variables
+from pyglmr.graphics.coordinates import variables
 from pyglmr.graphics.devices import current, device, overlay, settings
 from pyglmr.graphics.marks import draw_points, stroke
 from pyglmr.stats.tests.formula_variables import is_formula
+from pyglmr.stats.xy_coords import columns, numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,19 +40,23 @@ _MOST_COLUMNS = 30
 
 @mirrors("graphics", "pairs", invisible=True, effect="plot", dots="graphical")
 def pairs(
-    x: Any,
-    labels: Any = None,
+    x: MatrixLike | FrameLike | FormulaLike,
+    labels: VectorLike | FrameLike = None,
     panel: Callable[..., Any] | None = None,
     *,
-    data: Any = None,
-    lower_panel: Any = ...,
-    upper_panel: Any = ...,
+    data: FrameLike | None = None,
+    lower_panel: Callable[..., Any] | EllipsisType | None = ...,
+    upper_panel: Callable[..., Any] | EllipsisType | None = ...,
     diag_panel: Callable[..., Any] | None = None,
     cex_labels: float | None = None,
     gap: float = 1,
     **par: Any,
 ) -> Figure:
-    """Each column against each other, on a page of its own, which is returned."""
+    """Plot each column of `x` against each other on a page of its own, and return that figure.
+
+    `panel(x, y)` draws in place of the points. `lower_panel` and `upper_panel` do so on one side of
+    the diagonal, which None leaves blank, and `diag_panel(x)` draws on the diagonal.
+    """
     if is_formula(x):
         x, labels = variables(x, labels if data is None else data), None if data is None else labels
     parts = entries(x) if is_frame(x) else None
@@ -66,7 +78,7 @@ def pairs(
     grid = figure.subplots(
         count, count, gridspec_kw=margins | {"wspace": 0.1 * gap, "hspace": 0.1 * gap}
     )
-    figure.suptitle(wording(par.pop("main", "")), **font({"cex_main": 1.2 * full} | par, "main"))
+    figure.suptitle(join_lines(par.pop("main", "")), **font({"cex_main": 1.2 * full} | par, "main"))
     window = {name: par.pop(name) for name in ("xlim", "ylim", "log") if name in par}
     passed = {name: value for name, value in par.items() if name not in device().par}
     for (i, j), ax in np.ndenumerate(grid):
@@ -74,7 +86,7 @@ def pairs(
         if i != j and painter is None:
             ax.set_visible(False)
             continue
-        framed(ax, values[j], values[i], window | {"axes": False, "frame_plot": True})
+        start_plot(ax, values[j], values[i], window | {"axes": False, "frame_plot": True})
         outer = (
             i == count - 1 and j % 2 == 0,
             j == 0 and i % 2,
@@ -102,7 +114,7 @@ def _name_panel(ax: Axes, name: str, height: float, cex: float) -> None:
     cover.text(0.5, height, name, ha="center", va="center", **font({"cex": cex}))
 
 
-def _surface(x: Any, y: Any, z: Any) -> tuple[Array, Array, Array]:
+def _read_surface(x: Any, y: Any, z: Any) -> tuple[Array, Array, Array]:
     """The grid's coordinates, and its heights with one row for each y."""
     heights = np.array(columns(x if z is None else z))
     across, up = (
@@ -116,11 +128,11 @@ def _surface(x: Any, y: Any, z: Any) -> tuple[Array, Array, Array]:
 
 @mirrors("graphics", "contour", invisible=True, effect="plot")
 def contour(
-    x: Any = None,
-    y: Any = None,
-    z: Any = None,
+    x: MatrixLike = None,
+    y: VectorLike = None,
+    z: MatrixLike = None,
     nlevels: int = 10,
-    levels: Any = None,
+    levels: VectorLike = None,
     *,
     drawlabels: bool = True,
     labcex: float = 0.6,
@@ -128,9 +140,14 @@ def contour(
     ax: Axes | None = None,
     **par: Any,
 ) -> Axes:
-    x, y, z = _surface(x, y, z)
+    """Draw the level curves of the matrix `z`, whose rows go with `x` and columns with `y`.
+
+    The curves are at `levels`, or at about `nlevels` round numbers. A matrix may come alone. It
+    draws on the matplotlib axes `ax`, if given. See `par` for the graphical parameters.
+    """
+    x, y, z = _read_surface(x, y, z)
     line = stroke(par := settings(par))
-    ax = current(ax) if add else framed(ax, x, y, par)
+    ax = current(ax) if add else start_plot(ax, x, y, par)
     curves = ax.contour(
         *(x, y, z),
         np.unique(numbers(pretty(z, nlevels) if levels is None else levels)),
@@ -147,25 +164,29 @@ def contour(
 
 @mirrors("graphics", "image", invisible=True, effect="plot")
 def image(
-    x: Any = None,
-    y: Any = None,
-    z: Any = None,
+    x: MatrixLike = None,
+    y: VectorLike = None,
+    z: MatrixLike = None,
     *,
     add: bool = False,
     ax: Axes | None = None,
     **par: Any,
 ) -> Axes:
+    """Draw the matrix `z` as cells shaded along `col`. Its rows go with `x`, its columns with `y`.
+
+    It draws on the matplotlib axes `ax`, if given. See `par` for the graphical parameters.
+    """
     from matplotlib.colors import ListedColormap
 
     site = CallSite("x", "y")
     if z is not None and x is not None and y is not None:
         par = {"xlab": echo(site, "x"), "ylab": echo(site, "y")} | par
-    x, y, z = _surface(x, y, z)
+    x, y, z = _read_surface(x, y, z)
     par = settings({"xaxs": "i", "yaxs": "i", "col": heat_colors(12)[::-1]} | par)
     edges = [
         np.r_[1.5 * v[0] - v[1] / 2, (v[:-1] + v[1:]) / 2, 1.5 * v[-1] - v[-2] / 2] for v in (x, y)
     ]
-    ax = current(ax) if add else framed(ax, edges[0], edges[1], par)
+    ax = current(ax) if add else start_plot(ax, edges[0], edges[1], par)
     shades = ListedColormap(colours(par["col"]).tolist())
     # A height at the limit between two shades takes the lower, as in R.
     top = np.nanmax(z) + 1e-5 * (np.nanmax(z) - np.nanmin(z)) / shades.N

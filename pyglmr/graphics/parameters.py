@@ -65,7 +65,7 @@ _OF_THE_PAGE = {"pin", "fin", "plt", "omd", "lheight", "lmitre", "crt", "mkh", "
 GRAPHICAL = frozenset({*DEFAULTS, *_OF_A_CALL, *_OF_THE_PAGE})
 
 
-def checked(par: dict[str, Any]) -> dict[str, Any]:
+def check_parameters(par: dict[str, Any]) -> dict[str, Any]:
     """The parameters that were given a value. R warns of those that it does not know."""
     for name in par.keys() - GRAPHICAL:
         warn(f'"{name.replace("_", ".")}" is not a graphical parameter{suggestion(name, DEFAULTS)}')

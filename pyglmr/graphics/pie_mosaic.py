@@ -9,18 +9,25 @@ import numpy as np
 
 from pyglmr.base.factors import crossed, factored
 from pyglmr.base.vectors.coercion import axis, strings, texts
+from pyglmr.core.argument_types import (
+    FormulaLike,
+    FrameLike,
+    MatrixLike,
+    VectorLike,
+)
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import unpack
-from pyglmr.graphics.barplot import tiles
-from pyglmr.graphics.canvas import echo, font, framed, numbers, set_axis
-from pyglmr.graphics.colours import colours, gray_colors
+from pyglmr.graphics.barplot import draw_spine_plot
+from pyglmr.graphics.canvas import echo, font, set_axis, start_plot
+from pyglmr.graphics.colours import ColourLike, colours, gray_colors
 from pyglmr.graphics.coordinates import variables
 from pyglmr.graphics.devices import settings
 from pyglmr.graphics.lines_points import fill
 from pyglmr.stats.density import density
 from pyglmr.stats.tests.formula_variables import is_formula
+from pyglmr.stats.xy_coords import numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,21 +37,30 @@ _PASTELS = ("white", "lightblue", "mistyrose", "lightcyan", "lavender", "cornsil
 
 @mirrors("graphics", "pie", invisible=True, effect="plot")
 def pie(
-    x: Any, labels: Any = None, *, clockwise: bool = False, ax: Axes | None = None, **par: Any
+    x: VectorLike,
+    labels: VectorLike = None,
+    *,
+    clockwise: bool = False,
+    ax: Axes | None = None,
+    **par: Any,
 ) -> Axes:
+    """Draw a pie chart of the shares of `x`, whose names are the default `labels`.
+
+    It draws on the matplotlib axes `ax`, if given. See `par` for the graphical parameters.
+    """
     values, par = numbers(x), settings(par)
     if not (values >= 0).all() or not values.any():
         raise PyglmrError("'x' values must be positive.")
     words = strings(unpack(x).names if labels is None else labels) or strings(
         range(1, len(values) + 1)
     )
-    ax = framed(ax, [-1.2, 1.2], [-1.2, 1.2], par | {"axes": False, "asp": 1})
+    ax = start_plot(ax, [-1.2, 1.2], [-1.2, 1.2], par | {"axes": False, "asp": 1})
     ax.pie(
         values,
         labels=np.resize(words, len(values)).tolist(),
         colors=colours(par.get("col", _PASTELS)).tolist(),
         counterclock=not clockwise,
-        startangle=90 * clockwise,
+        startangle=90 if clockwise else 0,
         wedgeprops={"edgecolor": "black", "linewidth": 0.75},
         textprops=font(par | {"col": "black"}),
     )
@@ -61,9 +77,17 @@ def pie(
 
 @mirrors("graphics", "mosaicplot", invisible=True, effect="plot")
 def mosaicplot(
-    x: Any, *, data: Any = None, color: Any = None, ax: Axes | None = None, **par: Any
+    x: MatrixLike | FormulaLike,
+    *,
+    data: FrameLike | None = None,
+    color: ColourLike = None,
+    ax: Axes | None = None,
+    **par: Any,
 ) -> Axes:
-    """A table of two dimensions, or a formula of two variables, as tiles."""
+    """Draw a two-way table, or that of a formula "~ a + b", as tiles whose areas are its counts.
+
+    It draws on the matplotlib axes `ax`, if given. See `par` for the graphical parameters.
+    """
     if is_formula(x):
         table = variables(x, data)
         factors = [factored(column) for _, column in table.items()]
@@ -86,22 +110,28 @@ def mosaicplot(
         color = gray_colors(len(axes[1])) if color else "gray"
     # R colours from the top down.
     par = settings(look | {"col": colours(color, len(axes[1]))[::-1]} | par)
-    return tiles(counts.reshape(-1, len(axes[0])).T.astype(float), (axes[0], axes[1]), ax, par)
+    return draw_spine_plot(
+        counts.reshape(-1, len(axes[0])).T.astype(float), (axes[0], axes[1]), ax, par
+    )
 
 
 @mirrors("graphics", "cdplot", invisible=True, effect="plot")
 def cdplot(
-    x: Any,
-    y: Any = None,
+    x: VectorLike | FormulaLike,
+    y: VectorLike | FrameLike = None,
     *,
-    data: Any = None,
-    subset: Any = None,
-    bw: Any = "nrd0",
+    data: FrameLike | None = None,
+    subset: VectorLike = None,
+    bw: str | float = "nrd0",
     n: int = 512,
     ax: Axes | None = None,
     **par: Any,
 ) -> Axes:
-    """How the shares of a factor's levels change along a number."""
+    """Draw how the shares of the levels of the factor `y` change along the numbers `x`.
+
+    It also takes a formula "y ~ x". `bw` and `n` are those of `density`, which smooths the shares.
+    It draws on the matplotlib axes `ax`, if given. See `par` for the graphical parameters.
+    """
     site = CallSite("x", "y")
     titles: dict[str, Any] = {"xlab": echo(site, "x"), "ylab": echo(site, "y")}
     if is_formula(x):
@@ -121,7 +151,7 @@ def cdplot(
             share = len(part) / len(values) * (mass / np.maximum(whole.y, 1e-300))[inside]
         edges.append(edges[-1] + share)
     par = settings(titles | {"col": gray_colors(len(labels)), "xaxs": "i", "yaxs": "i"} | par)
-    ax = framed(ax, along, [0, 1], par | {"yaxt": "n"})
+    ax = start_plot(ax, along, [0, 1], par | {"yaxt": "n"})
     around = np.r_[along, along[::-1]]
     fill(ax, [np.c_[around, np.r_[low, high[::-1]]] for low, high in pairwise(edges)], par)
     set_axis(ax, 2, par, (np.arange(len(labels)) + 0.5) / len(labels), labels, tick=False)

@@ -10,6 +10,12 @@ import numpy as np
 from pyglmr.base.factors import as_factor
 from pyglmr.base.vectors.coercion import size, texts
 from pyglmr.base.vectors.containers import entries, is_recursive
+from pyglmr.core.argument_types import (
+    FormulaLike,
+    MatrixLike,
+    RValue,
+    VectorLike,
+)
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
@@ -19,10 +25,10 @@ from pyglmr.core.result import Result
 from pyglmr.core.values import is_atomic, is_frame, named, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.formula.notation import to_formula
-from pyglmr.graphics.barplot import barplot, tiles
-from pyglmr.graphics.boxplot import boxplot, grouped
-from pyglmr.graphics.canvas import echo, framed, numbers, set_axis
-from pyglmr.graphics.coordinates import Points, columns, coordinates, on_rows, variables
+from pyglmr.graphics.barplot import barplot, draw_spine_plot
+from pyglmr.graphics.boxplot import boxplot, split_by_factors
+from pyglmr.graphics.canvas import echo, set_axis, start_plot
+from pyglmr.graphics.coordinates import coordinates, subset_parameters, variables
 from pyglmr.graphics.devices import current, device, panel, settings
 from pyglmr.graphics.hist import Histogram, draw_histogram, histogram
 from pyglmr.graphics.lines_points import abline
@@ -32,6 +38,7 @@ from pyglmr.graphics.pie_mosaic import mosaicplot
 from pyglmr.graphics.roles import Echo
 from pyglmr.stats.density import Density
 from pyglmr.stats.tests.formula_variables import is_formula
+from pyglmr.stats.xy_coords import Points, columns, numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -48,9 +55,21 @@ if TYPE_CHECKING:
 )
 @generic
 def plot(
-    x: Any, y: Any = None, type: str | None = None, *, ax: Axes | None = None, **par: Any
+    x: RValue | FormulaLike | Callable[..., Any],
+    y: RValue = None,
+    type: str | None = None,
+    *,
+    ax: Axes | None = None,
+    **par: Any,
 ) -> Any:
-    """Draw `x` as R would. Results add their own methods with `plot.register`."""
+    """Draw `x` in the way that suits it, as a new plot.
+
+    Numbers, or a formula "y ~ x" with `data`, give a scatter plot, whose `type` is "p" (points),
+    "l" (lines), "b" (both), "h" (spikes), "s" (steps) or "n" (nothing). A factor gives bars, or
+    boxes against numbers. A frame gives `pairs`, a function its `curve`, and a fitted model its
+    diagnostic plots, of which `which` picks among 1 to 6. It draws on the matplotlib axes `ax`, if
+    given. See `par` for the graphical parameters.
+    """
     site = CallSite("x", "y")
     if callable(x):
         # For a function, R's second and third arguments are the ends of its range.
@@ -97,7 +116,7 @@ def _plot_pair(given: Points, ax: Axes | None, par: dict[str, Any], spine: bool 
     if _is_factor(given.y) and (spine or _is_factor(given.x)):
         return _plot_shares(unpack(given.x), unpack(given.y), ax, settings(par))
     if _is_factor(given.x):
-        boxplot(grouped(given.y, [given.x]), ax=ax, **par)
+        boxplot(split_by_factors(given.y, [given.x]), ax=ax, **par)
         return current(ax)
     type = par.pop("type", "p")
     par = settings(par)
@@ -105,7 +124,7 @@ def _plot_pair(given: Points, ax: Axes | None, par: dict[str, Any], spine: bool 
         if count := int((numbers(getattr(given, axis)) <= 0).sum()):
             values = "value" if count == 1 else "values"
             warn(f"{count} {axis} {values} <= 0 omitted from logarithmic plot")
-    ax = framed(ax, given.x, given.y, par)
+    ax = start_plot(ax, given.x, given.y, par)
     draw(ax, numbers(given.x), numbers(given.y), type, par, device().scale)
     return ax
 
@@ -114,7 +133,7 @@ def _plot_formula(
     formula: Any, data: Any, subset: Any, ax: Axes | None, par: dict[str, Any]
 ) -> Any:
     table = variables(formula, data, subset)
-    par = on_rows(par, data, table)
+    par = subset_parameters(par, data, table)
     if to_formula(formula).left is None or table.shape[1] == 1:
         return plot(table, ax=ax, **par)
     (ylab, y), *predictors = table.items()
@@ -130,10 +149,10 @@ def _plot_shares(x: Vector, y: Vector, ax: Axes | None, par: dict[str, Any]) -> 
     if x.levels is not None:
         counts = np.zeros((len(x.levels), len(labels)))
         np.add.at(counts, (x.data, y.data), 1)
-        return tiles(counts, (x.levels, labels), ax, par)
+        return draw_spine_plot(counts, (x.levels, labels), ax, par)
     breaks = histogram(x.floats()).breaks
     parts = [histogram(x.floats()[y.data == code], breaks).counts for code in range(len(labels))]
-    return tiles(np.column_stack(parts), (breaks, labels), ax, par, gap=0)
+    return draw_spine_plot(np.column_stack(parts), (breaks, labels), ax, par, gap=0)
 
 
 def _plot_table(table: Vector, name: str, ax: Axes | None, par: dict[str, Any]) -> Axes:
@@ -164,8 +183,8 @@ def _plot_density(x: Density, *, ax: Axes | None = None, **par: Any) -> Axes:
 
 @mirrors("graphics", "plot.new", "frame", invisible=True, effect="plot")
 def plot_new(*, ax: Axes | None = None) -> Axes:
-    """An empty panel."""
-    return framed(panel(ax), [0, 1], [0, 1], {"axes": False})
+    """Start an empty plot with no axes, from 0 to 1 each way, in `ax` or in the next panel."""
+    return start_plot(panel(ax), [0, 1], [0, 1], {"axes": False})
 
 
 @mirrors("graphics", "curve", invisible=True, effect="plot", returns="list")
@@ -180,14 +199,18 @@ def curve(
     ax: Axes | None = None,
     **par: Any,
 ) -> List:
-    """The graph of a function. Returns its points."""
+    """Draw the function `expr` at `n` points from `from_` to `to`, and return their `x` and `y`.
+
+    `expr` is called once, on all the points. `add` draws over the current plot. It draws on the
+    matplotlib axes `ax`, if given. See `par` for the graphical parameters.
+    """
     if "xlim" in par or not add:
         span = numbers(par.get("xlim", (0, 1)))
     else:
         low, high = current(ax).get_xlim()
-        span = np.array([low, high]) + (high - low) / 27 * np.array([1, -1]) * (
-            current(ax).get_xscale() != "log"
-        )
+        # The limits hold a margin of 4% at each end, which is 1/27 of their whole span.
+        margin = 0 if current(ax).get_xscale() == "log" else (high - low) / 27
+        span = np.array([low + margin, high - margin])
     ends = [span[side] if end is None else items(end)[0] for side, end in enumerate((from_, to))]
     logged = current(ax).get_xscale() == "log" if add else "x" in par.get("log", "")
     spaced: Any = np.geomspace if logged else np.linspace
@@ -205,9 +228,19 @@ def curve(
 
 @mirrors("graphics", "matplot", invisible=True, effect="plot")
 def matplot(
-    x: Any, y: Any = None, type: Any = "p", *, add: bool = False, ax: Axes | None = None, **par: Any
+    x: MatrixLike,
+    y: MatrixLike = None,
+    type: VectorLike = "p",
+    *,
+    add: bool = False,
+    ax: Axes | None = None,
+    **par: Any,
 ) -> Axes:
-    """Each column of `y` against the matching column of `x`."""
+    """Plot each column of `y` against the matching column of `x`, or against its only one.
+
+    The columns take the items of `type`, `col`, `lty` and `pch` in turn. It draws on the matplotlib
+    axes `ax`, if given. See `par` for the graphical parameters.
+    """
     site = CallSite("x", "y")
     ys = columns(x if y is None else y)
     xs = [np.arange(1.0, len(ys[0]) + 1)] if y is None else columns(x)
@@ -221,7 +254,7 @@ def matplot(
     par = settings(
         titles | {"col": range(1, 7), "lty": range(1, 6), "pch": list("1234567890")} | par
     )
-    ax = current(ax) if add else framed(ax, np.concatenate(xs), np.concatenate(ys), par)
+    ax = current(ax) if add else start_plot(ax, np.concatenate(xs), np.concatenate(ys), par)
     count = max(len(xs), len(ys))
     each = {
         name: items(par[name], count) for name in par.keys() & {"col", "lty", "lwd", "pch", "cex"}
@@ -233,5 +266,13 @@ def matplot(
 
 
 @mirrors("graphics", "matlines", invisible=True, effect="plot")
-def matlines(x: Any, y: Any = None, type: Any = "l", *, ax: Axes | None = None, **par: Any) -> Axes:
+def matlines(
+    x: MatrixLike,
+    y: MatrixLike = None,
+    type: VectorLike = "l",
+    *,
+    ax: Axes | None = None,
+    **par: Any,
+) -> Axes:
+    """Add a line for each column of `y` to the current plot, as `matplot` draws them."""
     return matplot(x, y, type, add=True, ax=ax, **par)

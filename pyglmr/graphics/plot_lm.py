@@ -15,19 +15,21 @@ from pyglmr.base.vectors.coercion import strings
 from pyglmr.base.vectors.keys import inverse, stable_order
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.vector import Array
-from pyglmr.graphics.canvas import framed, numbers, set_axis
+from pyglmr.graphics.canvas import set_axis, start_plot
 from pyglmr.graphics.devices import device, settings
 from pyglmr.graphics.devices import par as query
 from pyglmr.graphics.lines_points import abline, lines, text
 from pyglmr.graphics.marks import draw
-from pyglmr.graphics.model_rows import Rows
+from pyglmr.graphics.model_rows import DiagnosticRows
 from pyglmr.graphics.plot import plot
-from pyglmr.graphics.qqplot import ppoints, qqline
-from pyglmr.graphics.roles import Echo, cast_as
+from pyglmr.graphics.qqplot import qqline
+from pyglmr.graphics.roles import Echo, assign_role
 from pyglmr.graphics.titles_legends import legend, mtext
-from pyglmr.graphics.translations import Say, speaker
+from pyglmr.graphics.translations import Say, build_translator
+from pyglmr.stats.distributions.ppoints import ppoints
 from pyglmr.stats.lowess import lowess
 from pyglmr.stats.model.classes import Model
+from pyglmr.stats.xy_coords import numbers
 
 _GUIDE = {"lty": 3, "col": "gray"}
 
@@ -36,7 +38,7 @@ _GUIDE = {"lty": 3, "col": "gray"}
 class Panel:
     """One panel being drawn, with the caller's choices."""
 
-    rows: Rows
+    rows: DiagnosticRows
     say: Say
     id_n: int
     labels: Array | None
@@ -56,7 +58,7 @@ class Panel:
         low, high = np.nanmin(y), np.nanmax(y)
         room = 0.08 * (high - low)
         par = settings({"ylim": (0 if low >= 0 else low - room, high + room)} | par)
-        self.ax = framed(self.ax, x, y, par)
+        self.ax = start_plot(self.ax, x, y, par)
         draw(self.ax, x, y, type, par, device().scale)
         above = {"pos": 3} if type == "h" else {}
         self.rows.name_largest(
@@ -71,7 +73,7 @@ class Panel:
         return self.say(glm if self.rows.is_glm else lm)
 
 
-def _residuals(panel: Panel) -> None:
+def _draw_residuals(panel: Panel) -> None:
     rows = panel.rows
     x, y = rows.predicted, rows.pearson if rows.is_glm else rows.response - rows.predicted
     panel.scatter(
@@ -84,16 +86,16 @@ def _residuals(panel: Panel) -> None:
     abline(h=0, ax=panel.ax, **_GUIDE)
 
 
-def _quantiles(panel: Panel) -> None:
+def _draw_quantiles(panel: Panel) -> None:
     is_glm, y = panel.rows.is_glm, panel.rows.standardised(deviance=True)
     y = np.abs(y) if is_glm else y
 
-    def law(p: Array) -> Array:
-        """For a glm, the residuals' sizes follow a half-normal law."""
+    def quantile_of(p: Array) -> Array:
+        """For a glm, the residuals' sizes follow a half-normal distribution."""
         return ndtri((1 + p) / 2 if is_glm else p)
 
     x, known = np.full(len(y), np.nan), ~np.isnan(y)
-    x[known] = law(ppoints(known.sum()))[inverse(stable_order(y[known]))]
+    x[known] = quantile_of(ppoints(known.sum()))[inverse(stable_order(y[known]))]
     ylab = panel.label("Std. Deviance resid.", "Standardized residuals")
     panel.scatter(
         *(x, y, np.abs(y)),
@@ -102,10 +104,10 @@ def _quantiles(panel: Panel) -> None:
         ylab=f"|{ylab}|" if is_glm else ylab,
     )
     if panel.qqline:
-        qqline(y, distribution=law, lty=3, col="gray50", ax=panel.ax)
+        qqline(y, distribution=quantile_of, lty=3, col="gray50", ax=panel.ax)
 
 
-def _scale(panel: Panel) -> None:
+def _draw_scale_location(panel: Panel) -> None:
     x, y = panel.rows.predicted, np.sqrt(np.abs(panel.rows.standardised()))
     panel.scatter(
         *(x, y, y),
@@ -116,18 +118,18 @@ def _scale(panel: Panel) -> None:
     panel.smooth(x, y)
 
 
-def _distances(panel: Panel) -> None:
+def _draw_cooks_distances(panel: Panel) -> None:
     cook, title = panel.rows.cook, panel.say("Cook's distance")
     x = panel.rows.numbers
     panel.scatter(x, cook, cook, "h", main=title, xlab=panel.say("Obs. number"), ylab=title)
 
 
-def _leverage(panel: Panel) -> None:
+def _draw_leverage(panel: Panel) -> None:
     rows, say = panel.rows, panel.say
     x, y = np.where(rows.hat < 1, rows.hat, np.nan), rows.standardised()
     ylab = panel.label("Std. Pearson resid.", "Standardized residuals")
     if np.ptp(rows.hat) < 1e-10 * rows.hat.mean():
-        _by_cell(panel, y, ylab)
+        _draw_residuals_by_cell(panel, y, ylab)
         return
     look = {"main": say("Residuals vs Leverage"), "xlab": say("Leverage"), "ylab": ylab}
     panel.scatter(x, y, rows.cook, xlim=(0, np.nanmax(x)), **look)
@@ -151,7 +153,7 @@ def _leverage(panel: Panel) -> None:
         legend("bottomleft", say("Cook's distance"), lty=2, col=8, text_col=8, bty="n", ax=ax)
 
 
-def _by_cell(panel: Panel, y: Array, ylab: str) -> None:
+def _draw_residuals_by_cell(panel: Panel, y: Array, ylab: str) -> None:
     """Where every row has the same leverage, R sets the residuals against the factors' levels."""
     panel.par.pop("sub", None)
     model, cells, count = panel.rows.model, np.zeros(len(y)), 1
@@ -162,7 +164,8 @@ def _by_cell(panel: Panel, y: Array, ylab: str) -> None:
     look = {"main": panel.say("Constant Leverage:\nResiduals vs Factor Levels"), "ylab": ylab}
     look["xlab"] = panel.say("Factor Level Combinations")
     panel.scatter(cells, y, np.abs(y), xlim=(-0.5, count - 0.5), xaxt="n", **look)
-    for first in factors[:1]:
+    if factors:
+        first = factors[0]
         # The axis names the first factor's levels, each of which has its block of cells.
         edges = np.linspace(-0.5, count - 0.5, len(first.vector.levels) + 1)
         set_axis(panel.ax, 1, {}, (edges[:-1] + edges[1:]) / 2, first.vector.levels)
@@ -172,7 +175,7 @@ def _by_cell(panel: Panel, y: Array, ylab: str) -> None:
     abline(h=0, ax=panel.ax, **_GUIDE)
 
 
-def _distance_by_leverage(panel: Panel) -> None:
+def _draw_distance_by_leverage(panel: Panel) -> None:
     rows, say = panel.rows, panel.say
     hat = np.where(rows.hat < 1, rows.hat, np.nan)
     x, look = hat / (1 - hat), {"xlab": f"{say('Leverage')} hᵢᵢ", "ylab": say("Cook's distance")}
@@ -185,19 +188,19 @@ def _distance_by_leverage(panel: Panel) -> None:
     for size in pretty(np.abs(rows.standardised())):
         # The rows with a standardized residual of this size lie on this line.
         slope = size**2 / rows.model.rank
-        cast_as("decoration", abline(0, slope, lty=2, ax=ax).lines[-1])
+        assign_role("decoration", abline(0, slope, lty=2, ax=ax).lines[-1])
         end = right if slope * right < top else top / slope
         text(end, slope * end, f"{size:g}", (1, 1 if end < right else 0), cex=0.75, ax=ax)
-        cast_as("guides", ax.texts[-1])
+        assign_role("guides", ax.texts[-1])
 
 
 _PANELS: tuple[Callable[[Panel], None], ...] = (
-    _residuals,
-    _quantiles,
-    _scale,
-    _distances,
-    _leverage,
-    _distance_by_leverage,
+    _draw_residuals,
+    _draw_quantiles,
+    _draw_scale_location,
+    _draw_cooks_distances,
+    _draw_leverage,
+    _draw_distance_by_leverage,
 )
 
 
@@ -225,7 +228,7 @@ def plot_model(
     axes = [None] * len(chosen) if ax is None else list(np.ravel(ax))
     if len(axes) != len(chosen):
         raise PyglmrError(f"{len(chosen)} panels need as many axes, not {len(axes)}: set 'which'")
-    rows = Rows(x, "plot")
+    rows = DiagnosticRows(x, "plot")
     if not x.df_residual:
         raise PyglmrError("the model has no residual degrees of freedom, so nothing to diagnose")
     if len(exact := np.flatnonzero(rows.hat >= 1) + 1) and set(chosen) & {2, 3, 5, 6}:
@@ -240,7 +243,16 @@ def plot_model(
         own = par | {"sub": sub_caption if is_alone else None}
         own |= {"caption": "".join(captions[number - 1 : number])} if captions else {}
         panel = Panel(
-            rows, speaker(language), id_n, labels, cex_id, add_smooth, qqline, levels, own, axes[at]
+            rows,
+            build_translator(language),
+            id_n,
+            labels,
+            cex_id,
+            add_smooth,
+            qqline,
+            levels,
+            own,
+            axes[at],
         )
         _PANELS[number - 1](panel)
         axes[at] = panel.ax

@@ -8,32 +8,33 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyglmr.base.vectors.coercion import numeric
+from pyglmr.core.argument_types import (
+    MatrixLike,
+    VectorLike,
+)
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.values import pack
-from pyglmr.core.vector import Array, Vector
-from pyglmr.graphics.canvas import echo, numbers
-from pyglmr.graphics.lines_points import abline, points, text
+from pyglmr.core.vector import Vector
+from pyglmr.graphics.canvas import echo
+from pyglmr.graphics.lines_points import abline
 from pyglmr.graphics.plot import plot
 from pyglmr.stats.distributions.functions import qnorm
+from pyglmr.stats.distributions.ppoints import ppoints
+from pyglmr.stats.xy_coords import numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@mirrors("stats", "ppoints")
-def ppoints(n: Any, a: float | None = None) -> Array:
-    """The probabilities at which to take the quantiles of `n` ordered values."""
-    count = len(values) if len(values := numbers(n)) != 1 else int(values[0])
-    a = (3 / 8 if count <= 10 else 1 / 2) if a is None else a
-    return (np.arange(1, count + 1) - a) / (count + 1 - 2 * a)
-
-
 @mirrors("stats", "qqnorm", invisible=True, effect="plot", returns="list")
-def qqnorm(y: Any, *, plot_it: bool = True, datax: bool = False, **par: Any) -> List:
-    """A normal quantile plot. Returns its points, in the order of `y`."""
+def qqnorm(y: MatrixLike, *, plot_it: bool = True, datax: bool = False, **par: Any) -> List:
+    """Plot the values of `y` against normal quantiles, and return the points' `x` and `y`.
+
+    `datax` puts the data on the horizontal axis, and `plot_it=False` draws nothing.
+    """
     vector = numeric(y, "non-numeric argument to mathematical function")
     if not len(known := np.flatnonzero(~vector.missing)):
         raise PyglmrError("y is empty or has only NAs")
@@ -51,15 +52,18 @@ def qqnorm(y: Any, *, plot_it: bool = True, datax: bool = False, **par: Any) -> 
 
 @mirrors("stats", "qqline", invisible=True, effect="plot")
 def qqline(
-    y: Any,
+    y: MatrixLike,
     datax: bool = False,
     distribution: Callable[[Any], Any] = qnorm,
-    probs: Any = (0.25, 0.75),
+    probs: VectorLike = (0.25, 0.75),
     *,
     ax: Axes | None = None,
     **par: Any,
 ) -> Axes:
-    """The line through two quantiles of a quantile plot."""
+    """Add to a quantile plot the line through the quantiles `probs` of `y` and of `distribution`.
+
+    It draws on the matplotlib axes `ax`, if given. See `par` for the graphical parameters.
+    """
     ends = numbers(distribution(numbers(probs))), np.nanquantile(numbers(y), numbers(probs))
     across, up = ends[:: -1 if datax else 1]
     slope = (up[1] - up[0]) / (across[1] - across[0])
@@ -67,8 +71,11 @@ def qqline(
 
 
 @mirrors("stats", "qqplot", invisible=True, effect="plot", returns="list")
-def qqplot(x: Any, y: Any, plot_it: bool = True, **par: Any) -> List:
-    """The quantiles of one sample against another's. The longer is thinned to the shorter."""
+def qqplot(x: VectorLike, y: VectorLike, plot_it: bool = True, **par: Any) -> List:
+    """Plot the quantiles of `y` against those of `x`, and return the points' `x` and `y`.
+
+    The longer sample is interpolated down to the length of the shorter.
+    """
     samples = [np.sort(values[~np.isnan(values)]) for values in (numbers(x), numbers(y))]
     count = min(map(len, samples))
     thinned = [
@@ -78,19 +85,3 @@ def qqplot(x: Any, y: Any, plot_it: bool = True, **par: Any) -> List:
         site = CallSite("x", "y")
         plot(*thinned, **{"xlab": echo(site, "x"), "ylab": echo(site, "y")} | par)
     return List(thinned, ("x", "y"))
-
-
-@mirrors("faraway", "halfnorm", invisible=True, effect="plot")
-def halfnorm(
-    x: Any, nlab: int = 2, labs: Any = None, ylab: str = "Sorted Data", **par: Any
-) -> None:
-    """Absolute values against half-normal quantiles, with a label on the `nlab` largest."""
-    sizes = np.abs(numbers(x))
-    order, count = sizes.argsort(kind="stable"), len(sizes)
-    theory = numbers(qnorm((count + np.arange(1, count + 1)) / (2 * count + 1)))
-    labels = np.arange(1, count + 1) if labs is None else np.asarray(labs)
-    cut = max(count - int(nlab), 0)
-    titles = {"xlab": "Half-normal quantiles", "ylab": ylab, "ylim": (0, np.nanmax(sizes))}
-    plot(theory, sizes[order], **titles | par | {"type": "n"})
-    points(theory[:cut], sizes[order[:cut]])
-    text(theory[cut:], sizes[order[cut:]], labels[order[cut:]])

@@ -25,6 +25,6 @@ class Echo(str):
     __slots__ = ()
 
 
-def cast_as(role: str, part: Part) -> Part:
+def assign_role(role: str, part: Part) -> Part:
     ROLES[part] = role
     return part

@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
+from types import EllipsisType
 from typing import TYPE_CHECKING, Any
 
 from pyglmr.base.vectors.coercion import strings
+from pyglmr.core.argument_types import (
+    VectorLike,
+)
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.vector import Array
-from pyglmr.graphics.canvas import (
-    font,
-    numbers,
-    set_axis,
-    set_box,
-    set_titles,
-    wording,
-    write_title,
-)
-from pyglmr.graphics.colours import TRANSPARENT, colours
+from pyglmr.graphics.canvas import font, join_lines, set_axis, set_box, set_titles, write_title
+from pyglmr.graphics.colours import TRANSPARENT, ColourLike, colours
 from pyglmr.graphics.devices import current, device, settings
 from pyglmr.graphics.marks import FONT_SIZE, LINE_WIDTH, hatches, items, stroke, symbol
-from pyglmr.graphics.roles import ECHOES, Echo, cast_as
+from pyglmr.graphics.roles import ECHOES, Echo, assign_role
+from pyglmr.stats.xy_coords import numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -53,16 +50,21 @@ _SPACING = (
 
 @mirrors("graphics", "title", invisible=True, effect="plot")
 def title(
-    main: Any = None,
-    sub: Any = None,
-    xlab: Any = None,
-    ylab: Any = None,
-    line: Any = None,
+    main: VectorLike = None,
+    sub: VectorLike = None,
+    xlab: VectorLike = None,
+    ylab: VectorLike = None,
+    line: VectorLike = None,
     outer: bool = False,
     *,
     ax: Axes | None = None,
     **par: Any,
 ) -> Axes:
+    """Add a title, a subtitle or axis labels to the current plot, or to its page if `outer`.
+
+    `line` has no effect, since matplotlib places them. It draws on the matplotlib axes `ax`, if
+    given. See `par` for the graphical parameters.
+    """
     ax, par = current(ax), settings(par | {"main": main, "sub": sub, "xlab": xlab, "ylab": ylab})
     if not outer:
         set_titles(ax, par)
@@ -74,7 +76,7 @@ def title(
 
 
 def _write_outside(ax: Axes, side: int, words: Any, look: dict[str, Any]) -> None:
-    """In a margin of the whole page."""
+    """Write `words` in a margin of the whole page."""
     name = ("supxlabel", "supylabel", "suptitle", "supylabel")[side - 1]
     earlier = getattr(ax.figure, f"get_{name}")()
     write_title(getattr(ax.figure, name)(earlier), words, look)
@@ -82,18 +84,23 @@ def _write_outside(ax: Axes, side: int, words: Any, look: dict[str, Any]) -> Non
 
 @mirrors("graphics", "mtext", invisible=True, effect="plot")
 def mtext(
-    text: Any,
+    text: VectorLike,
     side: int = 3,
     line: float = 0,
     outer: bool = False,
-    at: Any = None,
-    adj: Any = None,
+    at: VectorLike = None,
+    adj: float | None = None,
     *,
     ax: Axes | None = None,
     **par: Any,
 ) -> Axes:
-    """Text in a margin, `line` lines away from the plot."""
-    ax, look, side = current(ax), font(settings(par)), _side(side)
+    """Write `text` in a margin of the current plot, `line` lines away from it.
+
+    `side` is 1 (bottom), 2 (left), 3 (top) or 4 (right), and `at` is the place along that axis.
+    `outer` writes in the page's margin. It draws on the matplotlib axes `ax`, if given. See `par`
+    for the graphical parameters.
+    """
+    ax, look, side = current(ax), font(settings(par)), _check_side(side)
     if outer:
         _write_outside(ax, side, text, look)
         return ax
@@ -110,17 +117,17 @@ def mtext(
             (gap, 0) if upright else (0, gap),
             xycoords=(units[1], units[0]) if upright else units,
             textcoords="offset points",
-            rotation=90 * upright,
+            rotation=90 if upright else 0,
             rotation_mode="anchor",
             ha={0: "left", 1: "right"}.get(adj, "center"),
             va="bottom" if side in (2, 3) else "top",
             **look,
         )
-        cast_as(role, written)
+        assign_role(role, written)
     return ax
 
 
-def _side(side: Any) -> int:
+def _check_side(side: Any) -> int:
     if side not in (1, 2, 3, 4):
         raise PyglmrError(f"invalid axis number {side}: the sides are 1 to 4")
     return int(side)
@@ -129,30 +136,46 @@ def _side(side: Any) -> int:
 @mirrors("graphics", "axis", invisible=True, effect="plot")
 def axis(
     side: int,
-    at: Any = None,
-    labels: Any = True,
+    at: VectorLike = None,
+    labels: VectorLike = True,
     tick: bool = True,
-    line: Any = None,
-    pos: Any = None,
+    line: VectorLike = None,
+    pos: VectorLike = None,
     *,
     ax: Axes | None = None,
     **par: Any,
 ) -> Array:
-    """Add an axis, and return the places of its ticks."""
-    ax, side, par = current(ax), _side(side), settings(par)
+    """Add an axis to the current plot, and return the places of its ticks.
+
+    `side` is 1 (bottom), 2 (left), 3 (top) or 4 (right). The ticks are at `at`, or else at round
+    numbers. `line` and `pos` have no effect. It draws on the matplotlib axes `ax`, if given. See
+    `par` for the graphical parameters.
+    """
+    ax, side, par = current(ax), _check_side(side), settings(par)
     is_hidden = par.get("xaxt" if side % 2 else "yaxt") == "n"
     return set_axis(ax, side, par, at, False if is_hidden else labels, tick and not is_hidden)
 
 
 @mirrors("graphics", "box", invisible=True, effect="plot")
 def box(which: str = "plot", *, ax: Axes | None = None, **par: Any) -> Axes:
+    """Draw the frame around the current plot. `bty="l"` draws its left and bottom sides only."""
     set_box(ax := current(ax), settings(par).get("bty", "o"))
     return ax
 
 
 @mirrors("graphics", "grid", invisible=True, effect="plot")
-def grid(nx: Any = None, ny: Any = ..., *, ax: Axes | None = None, **par: Any) -> Axes:
-    """Rules at the ticks, or between `nx` by `ny` cells. NA draws none."""
+def grid(
+    nx: VectorLike = None,
+    ny: VectorLike | EllipsisType = ...,
+    *,
+    ax: Axes | None = None,
+    **par: Any,
+) -> Axes:
+    """Add dotted lines to the current plot: at the ticks, or between `nx` by `ny` cells.
+
+    NA draws none in that direction. It draws on the matplotlib axes `ax`, if given. See `par` for
+    the graphical parameters.
+    """
     ax, line = current(ax), stroke({"lty": "dotted", "col": "lightgray"} | settings(par))
     for rule, scale, cells in (
         (ax.axvline, ax.xaxis, nx),
@@ -162,7 +185,7 @@ def grid(nx: Any = None, ny: Any = ..., *, ax: Axes | None = None, **par: Any) -
         count = int(items(cells)[0] or 0)
         even = [low + (high - low) * step / count for step in range(1, count)]
         for place in scale.get_majorticklocs() if cells is None else even:
-            cast_as("decoration", rule(place, **line))
+            assign_role("decoration", rule(place, **line))
     return ax
 
 
@@ -170,19 +193,23 @@ def grid(nx: Any = None, ny: Any = ..., *, ax: Axes | None = None, **par: Any) -
     "graphics", "legend", invisible=True, effect="plot", dots="graphical", hints=("short names",)
 )
 def legend(
-    x: Any,
-    y: Any = None,
-    legend: Any = None,
-    fill: Any = None,
-    col: Any = "black",
+    x: VectorLike,
+    y: VectorLike = None,
+    legend: VectorLike = None,
+    fill: ColourLike = None,
+    col: ColourLike = "black",
     *,
-    title: Any = None,
+    title: VectorLike = None,
     ncol: int = 1,
     horiz: bool = False,
     ax: Axes | None = None,
     **par: Any,
 ) -> Axes:
-    """A legend at a corner such as "topleft", or with its top left at (x, y)."""
+    """Add a legend to the current plot, at a place such as "topleft", or from the point (x, y).
+
+    Each label in `legend` has a box of colour `fill`, a line (`lty`, `lwd`) or a symbol (`pch`). It
+    draws on the matplotlib axes `ax`, if given. See `par` for the graphical parameters.
+    """
     from matplotlib.legend import Legend
 
     if legend is None:
@@ -201,9 +228,9 @@ def legend(
     size = font(par)["fontsize"]
     key = Legend(
         ax,
-        _keys(len(labels), fill, par | extra | {"col": col}),
+        _build_keys(len(labels), fill, par | extra | {"col": col}),
         labels,
-        title=None if title is None else wording(title),
+        title=None if title is None else join_lines(title),
         ncols=len(labels) if horiz else int(ncol),
         labelcolor=colours(extra.get("text_col", "black"), len(labels)).tolist(),
         frameon=par.get("bty") != "n" and extra.get("box_lty") != 0,
@@ -226,7 +253,7 @@ def legend(
     return ax
 
 
-def _keys(count: int, fill: Any, par: dict[str, Any]) -> list[Any]:
+def _build_keys(count: int, fill: Any, par: dict[str, Any]) -> list[Any]:
     from matplotlib.lines import Line2D
     from matplotlib.patches import Patch
 

@@ -122,7 +122,7 @@ def _phrases() -> tuple[dict[str, str], re.Pattern[str]]:
     return phrases, re.compile(rf"(?<!\w)({choices})(?!\w)")
 
 
-def speaker(language: str | None) -> Say:
-    """What puts a label in `language`, or by default in that of `options(language=...)`."""
+def build_translator(language: str | None) -> Say:
+    """A function that translates labels to `language`: by default, `options(language=...)`."""
     french = match_arg(language or SETTINGS.language, ("en", "fr"), "language") == "fr"
     return lambda label: FRENCH.get(label, label) if french else label

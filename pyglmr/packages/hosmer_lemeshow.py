@@ -23,13 +23,13 @@ from pyglmr.core.values import frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.stats.tests.checks import (
     check_probabilities,
+    check_same_length,
+    describe_positions,
     levels_of,
-    listed,
     number,
     numbers,
+    quote_labels,
     refuse,
-    same_length,
-    where,
 )
 from pyglmr.stats.tests.htest import HTest
 
@@ -102,17 +102,20 @@ def _check_groups(g: Any) -> None:
 def _events(outcome: Vector, name: str, departure: Departure) -> Array:
     """The outcomes as 0 and 1."""
     if outcome.missing.any():
-        refuse(f"'{name}' is missing {where(outcome.missing)}")
+        refuse(f"'{name}' is missing {describe_positions(outcome.missing)}")
     if outcome.kind == "factor":
         if len(levels := levels_of(outcome)) != 2:
-            refuse(f"'{name}' must have two levels, not {len(levels)}: {listed(levels)}", departure)
+            refuse(
+                f"'{name}' must have two levels, not {len(levels)}: {quote_labels(levels)}",
+                departure,
+            )
         events = outcome.floats()
     else:
         events = numbers(outcome, name)
         if (other := (events != 0) & (events != 1) & ~outcome.missing).any():
             refuse(
                 f"'{name}' must hold 0 and 1, or be a factor of two levels, but has other values "
-                f"{where(other)} ({events[other][0]:g})",
+                f"{describe_positions(other)} ({events[other][0]:g})",
                 departure,
             )
     if len(events) and events.min() == events.max():
@@ -124,7 +127,7 @@ def _risk_groups(risks: Array, g: int, name: str) -> Vector:
     if (missing := np.isnan(risks)).any():
         raise PyglmrError(
             "missing values and NaN's not allowed if 'na.rm' is FALSE: "
-            f"'{name}' is missing {where(missing)}"
+            f"'{name}' is missing {describe_positions(missing)}"
         )
     shares = np.minimum(np.arange(int(g) + 1) * (1 / g), 1)
     bounds = np.unique(quantiles(risks, shares)) if len(risks) else risks
@@ -144,7 +147,7 @@ def _binary_tables(
     events: Array, risks: Array, g: int, names: tuple[str, str]
 ) -> tuple[Vector, Array, Array]:
     lengths = dict(zip(names, (len(events), len(risks)), strict=True))
-    same_length("variable lengths differ (found for 'cutyhat')", **lengths)
+    check_same_length("variable lengths differ (found for 'cutyhat')", **lengths)
     check_probabilities(risks, f"'{names[1]}'")
     groups = _risk_groups(risks, g, names[1])
     totals = _totals(groups, (1 - events, events, 1 - risks, risks))
@@ -215,11 +218,11 @@ def _binary(outcome: Vector, risks: Array, g: int) -> dict[str, Any]:
 def _several(outcome: Vector, fitted: Vector, g: int, ordinal: bool) -> dict[str, Any]:
     risks = numbers(fitted, "exp").reshape(fitted.dim or -1, order="F")
     levels, count = levels_of(outcome), risks.shape[1]
-    same_length("arguments imply differing number of rows", obs=len(outcome), exp=len(risks))
-    same_length("'exp' needs a column for each outcome", obs=len(levels), exp=count)
+    check_same_length("arguments imply differing number of rows", obs=len(outcome), exp=len(risks))
+    check_same_length("'exp' needs a column for each outcome", obs=len(levels), exp=count)
     for name, missing in (("obs", outcome.missing), ("exp", np.isnan(risks).any(axis=1))):
         if missing.any():
-            raise PyglmrError(f"'{name}' is missing {where(np.asarray(missing))}")
+            raise PyglmrError(f"'{name}' is missing {describe_positions(np.asarray(missing))}")
     check_probabilities(risks.ravel("F"), "'exp'")
     if ordinal:
         groups = unpack(
@@ -257,6 +260,8 @@ def _partners(levels: list[str], titles: list[str]) -> list[str]:
     """The column of probabilities that goes with each outcome, in the outcomes' sorted order."""
     in_order = [titles[levels.index(level)] for level in collate(levels)]
     if OUTCOME_COLUMNS.active and set(levels) != set(titles) and in_order != collate(titles):
-        OUTCOME_COLUMNS.announce(f"The columns of 'exp' stand for {listed(levels)}, in that order")
+        OUTCOME_COLUMNS.announce(
+            f"The columns of 'exp' stand for {quote_labels(levels)}, in that order"
+        )
         return in_order
     return collate(titles)

@@ -18,6 +18,13 @@ from pyglmr.base.vectors.coercion import bare, joined, picked
 from pyglmr.base.vectors.containers import build_frame, entries, is_recursive
 from pyglmr.base.vectors.matrices import transposed
 from pyglmr.base.vectors.names_dims import length
+from pyglmr.core.argument_types import (
+    FormulaLike,
+    FrameLike,
+    FunctionLike,
+    ListLike,
+    RValue,
+)
 from pyglmr.core.catalogue import find_mirror, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
 from pyglmr.core.lists import List
@@ -35,7 +42,7 @@ def _may_be_called(name: str | None) -> bool:
     return mirror is not None and mirror.in_formula
 
 
-def _term(node: Node, table: pd.DataFrame) -> Any:
+def _evaluate_term(node: Node, table: pd.DataFrame) -> Any:
     """The value of one side of `aggregate`'s formula: columns, and our functions of them."""
     if isinstance(node, Constant):
         return node.value
@@ -49,14 +56,14 @@ def _term(node: Node, table: pd.DataFrame) -> Any:
         return table[node.name]
     if not isinstance(node, Call) or not (node.name in ("(", "I") or _may_be_called(node.name)):
         raise Unsupported(f"`{deparse(node)}` in aggregate's formula; make it a column first")
-    values = [_term(operand, table) for operand in node.operands]
+    values = [_evaluate_term(operand, table) for operand in node.operands]
     names = [argument.name or "" for argument in node.arguments]
     return (
         values[0] if node.name in ("(", "I") else called(match_fun(node.name), List(values, names))
     )
 
 
-def _summands(node: Node) -> list[Node]:
+def _split_terms(node: Node) -> list[Node]:
     terms = []
     while isinstance(node, Call) and node.name in ("+", "*", ":") and len(node.operands) == 2:
         node, last = node.operands
@@ -64,18 +71,18 @@ def _summands(node: Node) -> list[Node]:
     return [node, *reversed(terms)]
 
 
-def _side(terms: Sequence[Argument], others: Sequence[str], table: pd.DataFrame) -> List:
+def _evaluate_side(terms: Sequence[Argument], others: Sequence[str], table: pd.DataFrame) -> List:
     """The values of terms under their names. A dot stands for the `others` columns."""
     pairs: list[tuple[str, Any]] = []
     for term in terms:
         if term.value == Symbol("."):
             pairs += [(name, table[name]) for name in others]
         elif term.value is not None:
-            pairs.append((term.name or deparse(term.value), _term(term.value, table)))
+            pairs.append((term.name or deparse(term.value), _evaluate_term(term.value, table)))
     return List([value for _, value in pairs], [name for name, _ in pairs])
 
 
-def _formula_sides(formula: Any, table: pd.DataFrame) -> tuple[List, List]:
+def _read_formula(formula: Any, table: pd.DataFrame) -> tuple[List, List]:
     """The columns to summarise and those to group by, without the incomplete rows."""
     tree = parse_expression(str(formula))
     if not isinstance(tree, Call) or tree.name != "~" or len(tree.operands) != 2:
@@ -89,9 +96,9 @@ def _formula_sides(formula: Any, table: pd.DataFrame) -> tuple[List, List]:
         ]
     mentioned = {node.name for node in walk(tree) if isinstance(node, Symbol)}
     others = [name for name in table.columns if name not in mentioned]
-    values = _side(outcomes, others, table)
-    terms = [Argument(term) for term in _summands(right) if not isinstance(term, Constant)]
-    groups = _side(terms, others, table)
+    values = _evaluate_side(outcomes, others, table)
+    terms = [Argument(term) for term in _split_terms(right) if not isinstance(term, Constant)]
+    groups = _evaluate_side(terms, others, table)
     if len(values) > 1:
         values = List(matrix_columns(unpack(cbind(*values))), values.names)
     complete = np.flatnonzero(complete_cases(*values, *groups))
@@ -102,7 +109,7 @@ def _formula_sides(formula: Any, table: pd.DataFrame) -> tuple[List, List]:
     return values, groups
 
 
-def _summaries(name: str, results: List) -> list[tuple[str, Vector]]:
+def _build_summary_columns(name: str, results: List) -> list[tuple[str, Vector]]:
     """One column, or several named `x.mean`, `x.sd`... where `FUN` gives several values."""
     # Dates and durations keep their class, which `sapply` would drop.
     if results and all(isinstance(one, TIME_TYPES) for one in results):
@@ -121,15 +128,24 @@ def _summaries(name: str, results: List) -> list[tuple[str, Vector]]:
 
 @mirrors("stats", "aggregate", "aggregate.data.frame", returns="frame", hints=("formula text",))
 def aggregate(
-    x: Any, by: Any = None, FUN: Any = None, *args: Any, data: Any = None, **kwargs: Any
+    x: RValue | FormulaLike,
+    by: ListLike | FrameLike | FunctionLike | None = None,
+    FUN: FunctionLike | RValue = None,
+    *args: Any,
+    data: FrameLike | None = None,
+    **kwargs: Any,
 ) -> pd.DataFrame:
-    """`FUN` of each column in each group, given by a list `by`, or by a formula and `data`."""
+    """A frame with one row for each group, holding `FUN` of each column in that group.
+
+    Call it as `aggregate(frame, [g1, g2], FUN)`, or as `aggregate("y ~ g1 + g2", data, FUN)`, which
+    leaves out incomplete rows. Further arguments go to `FUN`.
+    """
     if isinstance(x, str) or "formula" in classes(x):
         if data is not None and FUN is None:
             by, FUN = None, by
         elif data is not None and by is not None:
             by, FUN, args = None, by, (FUN, *args)
-        values, groups = _formula_sides(x, as_frame(by if data is None else data))
+        values, groups = _read_formula(x, as_frame(by if data is None else data))
     elif not is_recursive(by):
         raise PyglmrError("'by' must be a list")
     else:
@@ -152,7 +168,7 @@ def aggregate(
     matrices = {}
     for name, column in values.items():
         results = List(keeping_na_type(partial(function, part)) for part in parts_of(column, found))
-        keys += (summaries := _summaries(name, results))
+        keys += (summaries := _build_summary_columns(name, results))
         if len(summaries) > 1:
             matrices[name] = [title for title, _ in summaries], unpack(results[0]).names is not None
     table = build_frame([column for _, column in keys], [name for name, _ in keys])

@@ -10,6 +10,9 @@ import numpy as np
 from pyglmr.base.summary import summary
 from pyglmr.base.vectors.coercion import numeric, size
 from pyglmr.core import result
+from pyglmr.core.argument_types import (
+    VectorLike,
+)
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
@@ -45,7 +48,7 @@ def _density_lines(value: Density, **options: Any) -> list[str]:
     ]
 
 
-def _bandwidth(values: Array, rule: str) -> float:
+def _choose_bandwidth(values: Array, rule: str) -> float:
     if rule.lower() not in _RULES:
         raise Unsupported(f"density has the bandwidth rules 'nrd0' and 'nrd', not '{rule}'")
     if len(values) < 2:
@@ -59,8 +62,8 @@ def _bandwidth(values: Array, rule: str) -> float:
 
 @mirrors("stats", "density")
 def density(
-    x: Any,
-    bw: Any = "nrd0",
+    x: VectorLike,
+    bw: str | float = "nrd0",
     adjust: float = 1,
     *,
     n: int = 512,
@@ -69,12 +72,16 @@ def density(
     cut: float = 3,
     na_rm: bool = False,
 ) -> Density:
-    """A Gaussian kernel estimate, binned on a grid as R bins it."""
+    """A Gaussian kernel estimate of the density of `x`, at `n` points from `from_` to `to`.
+
+    `bw` is the kernel's standard deviation, or the rule of thumb "nrd0" or "nrd"; `adjust`
+    multiplies it. By default the range reaches `cut` bandwidths beyond the data.
+    """
     vector = numeric(x, "argument 'x' must be numeric")
     if vector.missing.any() and not na_rm:
         raise PyglmrError("'x' contains missing values: give na_rm=True")
     count, values = int((~vector.missing).sum()), vector.floats()[np.isfinite(vector.floats())]
-    width = adjust * (_bandwidth(values, bw) if isinstance(bw, str) else bw)
+    width = adjust * (_choose_bandwidth(values, bw) if isinstance(bw, str) else bw)
     if not 0 < width < np.inf or not len(values):
         raise PyglmrError("'bw' is not positive, or there is no finite value")
     first = values.min() - cut * width if from_ is None else from_

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyglmr.base.tables import dimension_titles, dimensions, margin_sums, table
 from pyglmr.base.vectors.containers import arguments
+from pyglmr.core.argument_types import (
+    RValue,
+    VectorLike,
+)
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.lists import List
@@ -23,10 +26,14 @@ from pyglmr.printing.text import justified
 
 
 @mirrors("stats", "ftable", in_formula=True, dots="labels")
-def ftable(*args: Any, row_vars: Any = None, col_vars: Any = None, **named: Any) -> pd.DataFrame:
-    """A matrix of counts whose `attrs["row.vars"]` and `attrs["col.vars"]` hold the labels.
+def ftable(
+    *args: RValue, row_vars: VectorLike = None, col_vars: VectorLike = None, **named: RValue
+) -> pd.DataFrame:
+    """Lay a table of any number of dimensions flat, as one matrix of counts.
 
-    It takes a table, or what `table` takes. By default the last variable makes the columns.
+    It takes a table, or what `table` takes. `row_vars` and `col_vars` pick variables by name or by
+    number; by default the last one makes the columns. The labels are in the result's
+    `attrs["row.vars"]` and `attrs["col.vars"]`.
     """
     if any("formula" in getattr(one, "r_class", ()) for one in args):
         raise Unsupported("ftable of a formula: give a table, with row_vars and col_vars")
@@ -50,12 +57,12 @@ def ftable(*args: Any, row_vars: Any = None, col_vars: Any = None, **named: Any)
     ]
     dim = tuple(math.prod(map(len, side)) for side in sides)
     counts = pack(Vector(flat.data, flat.na, dim=dim, attributes={"class": "ftable"}))
-    # These names tell when pandas has transposed it.
+    # The printer reads these names to notice that pandas has transposed the table.
     counts = counts.rename_axis(index="rows", columns="columns")
     return marked(counts, **{"row.vars": sides[0], "col.vars": sides[1]})
 
 
-def _nested_labels(variables: List) -> list[list[str]]:
+def _nest_labels(variables: List) -> list[list[str]]:
     """For each variable, its label wherever it changes, over all combinations."""
     total, run, result = math.prod(map(len, variables)), 1, []
     for labels in variables[::-1]:
@@ -74,10 +81,10 @@ def _flat_lines(x: pd.DataFrame, digits: int | None = None) -> list[str]:
     cells, height, above = formatted(unpack(x), digits), len(x), [""] * len(columns)
     left = [
         [*above, title, *labels]
-        for (title, _), labels in zip(rows.items(), _nested_labels(rows), strict=True)
+        for (title, _), labels in zip(rows.items(), _nest_labels(rows), strict=True)
     ]
     left.append([*(columns.names or []), *[""] * (height + 1)])
-    heads = _nested_labels(columns)
+    heads = _nest_labels(columns)
     right = [
         [*(labels[j] for labels in heads), "", *cells[j * height : (j + 1) * height]]
         for j in range(x.shape[1])

@@ -28,7 +28,7 @@ from pyglmr.formula.data import Table
 from pyglmr.formula.model_frame import ModelFrame, model_frame
 from pyglmr.formula.notation import home_of, to_formula
 from pyglmr.formula.scope import Scope
-from pyglmr.formula.terms import expand, updated
+from pyglmr.formula.terms import expand, update_formula
 from pyglmr.stats.model.call import ModelCall
 from pyglmr.stats.model.classes import Glm, Lm, Model, is_partitioned
 from pyglmr.stats.model.edited import EditedModel
@@ -238,7 +238,9 @@ def update(object: Any, formula: Any = None, *, formula_: Any = None, **changes:
     if not isinstance(object, Model):
         for name in changes:
             raise Unsupported(f"update of a formula has no argument '{name}'")
-        return replace(updated(to_formula(object), to_formula(formula)), home=home_of(object))
+        return replace(
+            update_formula(to_formula(object), to_formula(formula)), home=home_of(object)
+        )
     old, site = object.call, CallSite("object", "formula")
     known = _parameters(old.function)
     for name in changes.keys() - known:
@@ -248,7 +250,7 @@ def update(object: Any, formula: Any = None, *, formula_: Any = None, **changes:
     if (source := old.source("data")) and is_frame(current := scope.current(source)):
         arguments["data"] = current
     if formula is not None:
-        arguments["formula"] = updated(object.terms.formula, to_formula(formula))
+        arguments["formula"] = update_formula(object.terms.formula, to_formula(formula))
     arguments = {name: value for name, value in (arguments | changes).items() if value is not None}
     sites = old.later_sites | dict.fromkeys(changes, site)
     call = replace(old, arguments=arguments, later_sites=sites, table=None)

@@ -36,7 +36,7 @@ class Minimum(NamedTuple):
     convergence: int
 
 
-def _total(terms: Array) -> Any:
+def _sum_in_order(terms: Array) -> Any:
     """Sums from left to right along the last axis: another order soon takes another path."""
     return terms.cumsum(axis=-1).take(-1, axis=-1)
 
@@ -60,7 +60,7 @@ def nelder_mead(f: Objective, start: Array, value: float, stop: Stop) -> Minimum
         high = int(heights.argmax())
         if heights[high] <= heights[low] + margin or heights[low] <= stop.abstol:
             break
-        centre = _total(np.vstack([-points[high], points]).T) / n
+        centre = _sum_in_order(np.vstack([-points[high], points]).T) / n
         mirror = 2 * centre - points[high]
         reflected, worst = height(mirror), heights[high]
         if reflected < worst:
@@ -87,8 +87,8 @@ def variable_metric(
     while True:
         if reset == gradients:
             inverse = np.eye(len(x))
-        direction = -_total(inverse * slope)
-        descent, step, origin, trial, moved = _total(direction * slope), 1.0, x, value, False
+        direction = -_sum_in_order(inverse * slope)
+        descent, step, origin, trial, moved = _sum_in_order(direction * slope), 1.0, x, value, False
         while descent < 0 and (
             moved := (10 + (x := origin + step * direction) != 10 + origin).any()
         ):
@@ -101,8 +101,10 @@ def variable_metric(
         if moved:
             value, previous, slope, gradients = trial, slope, gradient(x), gradients + 1
             taken, change = step * direction, slope - previous
-            if (curvature := _total(taken * change)) > 0:
-                inverse += _update(_total(inverse * change), taken, change, curvature)
+            if (curvature := _sum_in_order(taken * change)) > 0:
+                inverse += _compute_bfgs_update(
+                    _sum_in_order(inverse * change), taken, change, curvature
+                )
             if not curvature > 0 or gradients - reset > 2 * len(x):
                 reset = gradients
         if gradients >= stop.maxit or (not moved and reset == gradients):
@@ -110,8 +112,8 @@ def variable_metric(
         reset = reset if moved else gradients
 
 
-def _update(mapped: Array, taken: Array, change: Array, curvature: float) -> Array:
-    weight = 1 + _total(mapped * change) / curvature
+def _compute_bfgs_update(mapped: Array, taken: Array, change: Array, curvature: float) -> Array:
+    weight = 1 + _sum_in_order(mapped * change) / curvature
     lower = np.outer(weight * taken, taken) - np.outer(mapped, taken) - np.outer(taken, mapped)
     return (np.tril(lower) + np.tril(lower, -1).T) / curvature
 

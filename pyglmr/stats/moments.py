@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from types import EllipsisType
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,9 @@ from pyglmr.base.vectors.coercion import bare, coerce, numeric, refuse_null
 from pyglmr.base.vectors.containers import as_grid, frame_columns
 from pyglmr.base.vectors.keys import average_ranks
 from pyglmr.base.vectors.names_dims import tidy_axes
+from pyglmr.core.argument_types import (
+    MatrixLike,
+)
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.pairing import refuse_reordered
@@ -47,7 +51,7 @@ def _variance(vector: Vector, na_rm: bool) -> Any:
         return float(total((data - np.longdouble(average(data))) ** 2) / (len(data) - 1))
 
 
-def _not_factor(x: Any) -> Vector:
+def _refuse_factor(x: Any) -> Vector:
     vector = as_grid(x)
     if vector.levels is not None:
         numeric(vector, "Calling var(x) on a factor x is defunct")
@@ -55,28 +59,33 @@ def _not_factor(x: Any) -> Vector:
 
 
 @mirrors("stats", "var", in_formula=True, returns="doubles", hints=("ignores names",))
-def var(x: Any, y: Any = None, na_rm: bool = False, use: str | None = None) -> Any:
+def var(x: MatrixLike, y: MatrixLike = None, na_rm: bool = False, use: str | None = None) -> Any:
+    """The sample variance of a vector, or the covariances between the columns of `x` and `y`.
+
+    The divisor is n - 1. A missing value gives NA unless `na_rm`; see `cor` for `use`.
+    """
     refuse_null(x, "'x' is NULL")
-    vector = _not_factor(x)
+    vector = _refuse_factor(x)
     if y is None and use is None and len(vector.dim or ()) < 2:
         return _variance(vector, na_rm)
     use = use or ("na.or.complete" if na_rm else "everything")
-    return _paired(_covariances, x, x if y is None else y, use)
+    return _compute_for_column_pairs(_covariances, x, x if y is None else y, use)
 
 
 @mirrors("stats", "sd", in_formula=True, returns="double", hints=("ignores names",))
-def sd(x: Any, na_rm: bool = False) -> Any:
-    return _variance(_not_factor(unpack(x)), na_rm) ** 0.5
+def sd(x: MatrixLike, na_rm: bool = False) -> Any:
+    """The sample standard deviation, with divisor n - 1. It is NA if a value is, unless `na_rm`."""
+    return _variance(_refuse_factor(unpack(x)), na_rm) ** 0.5
 
 
-def _centred(columns: Array) -> Array:
+def _centre_columns(columns: Array) -> Array:
     return columns - np.array([average(column) for column in columns.T])
 
 
 def _products(x: Array, y: Array) -> tuple[Array, Array, Array]:
     """Centred columns, and their sums of products."""
-    a = _centred(x)
-    b = a if y is x else _centred(y)
+    a = _centre_columns(x)
+    b = a if y is x else _centre_columns(y)
     return a, b, a.T @ b
 
 
@@ -91,13 +100,13 @@ def _pearson(x: Array, y: Array) -> tuple[Array, Mask]:
     return np.clip(sums / spread, -1, 1), spread == 0
 
 
-def _ranked(columns: Array) -> Array:
+def _rank_columns(columns: Array) -> Array:
     return np.array([average_ranks(column) for column in columns.T]).T
 
 
 def _spearman(x: Array, y: Array) -> tuple[Array, Mask]:
-    ranks = _ranked(x)
-    return _pearson(ranks, ranks if y is x else _ranked(y))
+    ranks = _rank_columns(x)
+    return _pearson(ranks, ranks if y is x else _rank_columns(y))
 
 
 def _kendall(x: Array, y: Array) -> tuple[Array, Mask]:
@@ -107,7 +116,7 @@ def _kendall(x: Array, y: Array) -> tuple[Array, Mask]:
     return taus, np.isnan(taus)
 
 
-def _columns(value: Any, argument: str) -> tuple[Array, pd.Index | None, bool]:
+def _read_columns(value: Any, argument: str) -> tuple[Array, pd.Index | None, bool]:
     """The numbers by column, the columns' names, and whether they came as a matrix."""
     complaint = f"'{argument}' must be numeric"
     if is_frame(value):
@@ -120,7 +129,7 @@ def _columns(value: Any, argument: str) -> tuple[Array, pd.Index | None, bool]:
     return coerce(vector, "double").grid(), vector.dimnames and vector.dimnames[1], True
 
 
-def _guarded(statistic: Statistic, x: Array, y: Array) -> tuple[Array, Mask]:
+def _compute_statistic(statistic: Statistic, x: Array, y: Array) -> tuple[Array, Mask]:
     """The statistics, with NaN where they are unknown, and where a column was constant."""
     if len(x) < 2:
         return np.full((x.shape[1], y.shape[1]), np.nan), np.zeros((x.shape[1], y.shape[1]), bool)
@@ -128,11 +137,14 @@ def _guarded(statistic: Statistic, x: Array, y: Array) -> tuple[Array, Mask]:
         return statistic(x, y)
 
 
-def _paired(statistic: Statistic, x: Any, y: Any, use: str) -> Any:
+def _compute_for_column_pairs(statistic: Statistic, x: Any, y: Any, use: str) -> Any:
     use = match_arg(use, _USES, "use")
     refuse_reordered({"x": x, "y": y})
-    first = _columns(x, "x")
-    (a, rows, a_is_matrix), (b, columns, b_is_matrix) = first, first if y is x else _columns(y, "y")
+    first = _read_columns(x, "x")
+    (a, rows, a_is_matrix), (b, columns, b_is_matrix) = (
+        first,
+        first if y is x else _read_columns(y, "y"),
+    )
     if len(a) != len(b):
         raise PyglmrError(f"incompatible dimensions: 'x' has {len(a)} rows and 'y' {len(b)}")
     gaps_a, gaps_b = np.isnan(a), np.isnan(b)
@@ -144,13 +156,13 @@ def _paired(statistic: Statistic, x: Any, y: Any, use: str) -> Any:
         if not complete.any() and use == "complete.obs":
             raise PyglmrError("no complete element pairs")
         a, b, gapped = a[complete], b[complete], np.zeros_like(gapped)
-    values, constant = _guarded(statistic, a, b)
+    values, constant = _compute_statistic(statistic, a, b)
     na = gapped | (len(a) < 2)
     constant &= ~gapped
     if use == "pairwise.complete.obs":
         for i, j in zip(*np.nonzero(gapped), strict=True):
             both = ~(gaps_a[:, i] | gaps_b[:, j])
-            value, flat = _guarded(statistic, a[both, i : i + 1], b[both, j : j + 1])
+            value, flat = _compute_statistic(statistic, a[both, i : i + 1], b[both, j : j + 1])
             values[i, j], constant[i, j], na[i, j] = value[0, 0], flat[0, 0], both.sum() < 2
     if constant.any():
         warn("the standard deviation is zero")
@@ -165,25 +177,40 @@ def _paired(statistic: Statistic, x: Any, y: Any, use: str) -> Any:
     return pack(result)
 
 
-def _second(x: Any, y: Any) -> Any:
+def _choose_second_argument(x: Any, y: Any) -> Any:
     if y is None and not is_frame(x) and len(unpack(x).dim or ()) != 2:
         raise PyglmrError("supply both 'x' and 'y' or a matrix-like 'x'")
     return x if y is None else y
 
 
 @mirrors("stats", "cov", in_formula=True)
-def cov(x: Any, y: Any = None, use: str = "everything") -> Any:
-    return _paired(_covariances, x, _second(x, y), use)
+def cov(x: MatrixLike, y: MatrixLike = None, use: str = "everything") -> Any:
+    """The sample covariance of two vectors, or the matrix of those between columns.
+
+    The divisor is n - 1. See `cor` for `use`, which says what to do with missing values.
+    """
+    return _compute_for_column_pairs(_covariances, x, _choose_second_argument(x, y), use)
 
 
 @mirrors("stats", "cor", in_formula=True, returns="doubles", hints=("ignores names",))
-def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
+def cor(
+    x: MatrixLike, y: MatrixLike = None, use: str = "everything", method: str = "pearson"
+) -> Any:
+    """The correlation of two vectors, or the matrix of those between columns.
+
+    `method` is "pearson", "kendall" or "spearman". With missing values, `use="everything"` gives
+    NA, "all.obs" is an error, "complete.obs" and "na.or.complete" drop incomplete rows, and
+    "pairwise.complete.obs" drops them for each pair of columns separately.
+    """
     statistics = dict(zip(_METHODS, (_pearson, _kendall, _spearman), strict=True))
-    return _paired(statistics[match_arg(method, _METHODS, "method")], x, _second(x, y), use)
+    return _compute_for_column_pairs(
+        statistics[match_arg(method, _METHODS, "method")], x, _choose_second_argument(x, y), use
+    )
 
 
 @mirrors("stats", "cov2cor", in_formula=True)
-def cov2cor(V: Any) -> Any:
+def cov2cor(V: MatrixLike) -> Any:
+    """The correlation matrix that goes with the covariance matrix `V`."""
     vector = coerce(numeric(V, complaint := "'V' is not a square numeric matrix"), "double")
     if vector.dim is None or vector.dim != (vector.dim[0],) * 2:
         raise PyglmrError(complaint)
@@ -194,7 +221,8 @@ def cov2cor(V: Any) -> Any:
 
 
 @mirrors("stats", "weighted.mean", in_formula=True, returns="double")
-def weighted_mean(x: Any, w: Any = ..., *, na_rm: bool = False) -> Any:
+def weighted_mean(x: MatrixLike, w: MatrixLike | EllipsisType = ..., *, na_rm: bool = False) -> Any:
+    """The mean of `x` with weights `w`, equal by default. `na_rm` drops missing values of `x`."""
     refuse_null(w, "'x' and 'w' must have the same length")
     refuse_reordered({"x": x, "w": w})
     if w is ...:
@@ -209,26 +237,3 @@ def weighted_mean(x: Any, w: Any = ..., *, na_rm: bool = False) -> Any:
     values, weights = values.take(counted), weights.take(counted)
     numbers, weights = (replace(one, attributes={}) for one in (values, weights))
     return single_like(values, divide(sum_(multiply(numbers, weights)), sum_(weights)))
-
-
-def _standard_moment(x: Any, power: int, na_rm: bool) -> Any:
-    vector = coerce(bare(numeric(x, "non-numeric argument to binary operator")), "double")
-    if vector.missing.any() and not na_rm:
-        return typed_na("double")
-    data = present(vector).data
-    with np.errstate(all="ignore"):
-        deviations = data - average(data)
-        variance = np.sum(deviations**2) / (len(data) - 1)
-        return float(np.mean(deviations**power) / variance ** (power / 2))
-
-
-@mirrors("e1071", "skewness", in_formula=True)
-def skewness(x: Any, na_rm: bool = False) -> Any:
-    """The third central moment, over the cube of the sample's standard deviation."""
-    return _standard_moment(x, 3, na_rm)
-
-
-@mirrors("e1071", "kurtosis", in_formula=True)
-def kurtosis(x: Any, na_rm: bool = False) -> Any:
-    """The same of the fourth, less 3."""
-    return _standard_moment(x, 4, na_rm) - 3

@@ -13,6 +13,10 @@ from pyglmr.base.arithmetic.quantile_types import FUZZ, quantiles
 from pyglmr.base.arithmetic.reductions import average, present, single_like
 from pyglmr.base.vectors.coercion import axis, bare, coerce, numeric
 from pyglmr.base.vectors.containers import is_recursive
+from pyglmr.core.argument_types import (
+    MatrixLike,
+    VectorLike,
+)
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import item, pack, typed_na, unpack
@@ -21,12 +25,17 @@ from pyglmr.core.vector import Vector
 
 @mirrors("stats", "quantile", in_formula=True)
 def quantile(
-    x: Any,
-    probs: Any = (0, 0.25, 0.5, 0.75, 1),
+    x: MatrixLike,
+    probs: VectorLike = (0, 0.25, 0.5, 0.75, 1),
     na_rm: bool = False,
     names: bool = True,
     type: int = 7,
 ) -> Any:
+    """The sample quantiles of `x` at the probabilities `probs`, named by their percentages.
+
+    `type` picks one of Hyndman and Fan's nine definitions; 7 is also numpy's default. Missing
+    values are an error unless `na_rm`.
+    """
     vector = unpack(x)
     if vector.levels is not None:
         raise PyglmrError("(unordered) factors are not allowed")
@@ -49,7 +58,8 @@ def quantile(
 
 
 @mirrors("stats", "median", in_formula=True, hints=("ignores names",))
-def median(x: Any, na_rm: bool = False) -> Any:
+def median(x: MatrixLike, na_rm: bool = False) -> Any:
+    """The middle value of `x`, or the mean of the middle two. NA gives NA, unless `na_rm`."""
     if x is None:
         return None
     if is_recursive(x):
@@ -67,20 +77,27 @@ def median(x: Any, na_rm: bool = False) -> Any:
 
 
 @mirrors("stats", "IQR", in_formula=True, returns="double")
-def iqr(x: Any, na_rm: bool = False, type: int = 7) -> Any:
+def iqr(x: MatrixLike, na_rm: bool = False, type: int = 7) -> Any:
+    """The third quartile of `x` less the first, as `quantile` computes them for that `type`."""
     ends = replace(unpack(quantile(x, (0.25, 0.75), na_rm, False, type)), attributes={})
     return subtract(item(ends, 1), item(ends, 0))
 
 
 @mirrors("stats", "mad", in_formula=True, returns="double")
-def mad(x: Any, center: Any = None, constant: float = 1.4826, na_rm: bool = False) -> Any:
+def mad(
+    x: MatrixLike, center: VectorLike = None, constant: float = 1.4826, na_rm: bool = False
+) -> Any:
+    """The median distance of `x` from `center` (by default its median), times `constant`.
+
+    The default constant makes it estimate the standard deviation of normal data.
+    """
     center = median(x, na_rm) if center is None else center
     return multiply(constant, median(abs_(subtract(x, center)), na_rm))
 
 
 @mirrors("stats", "fivenum", in_formula=True)
-def fivenum(x: Any, na_rm: bool = True) -> Any:
-    """Tukey's minimum, hinges, median and maximum."""
+def fivenum(x: MatrixLike, na_rm: bool = True) -> Any:
+    """Tukey's five numbers: the minimum, lower hinge, median, upper hinge and maximum."""
     vector = numeric(x, "non-numeric argument to binary operator")
     known = np.flatnonzero(~vector.missing)
     if not len(known) or (len(known) < len(vector) and not na_rm):

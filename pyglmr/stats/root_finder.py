@@ -14,7 +14,9 @@ from pyglmr.printing.numbers import EPSILON
 Point = tuple[float, float]
 
 
-def root(f: Callable[[float], float], low: float, high: float, tol: float = EPSILON**0.25) -> float:
+def find_root(
+    f: Callable[[float], float], low: float, high: float, tol: float = EPSILON**0.25
+) -> float:
     """A zero of `f`, which changes sign between `low` and `high`."""
     last, best = (low, f(low)), (high, f(high))
     across = last
@@ -29,7 +31,7 @@ def root(f: Callable[[float], float], low: float, high: float, tol: float = EPSI
         if abs(step) <= least or best[1] == 0:
             break
         if abs(previous_step) >= least and abs(last[1]) > abs(best[1]):
-            guess = _interpolated(last, best, across)
+            guess = _interpolate_step(last, best, across)
             inside = guess < 1.5 * step - least / 2 if guess > 0 else guess > 1.5 * step + least / 2
             if guess * step >= 0 and inside and abs(guess) < abs(previous_step) / 2:
                 step = guess
@@ -40,7 +42,7 @@ def root(f: Callable[[float], float], low: float, high: float, tol: float = EPSI
     return best[0]
 
 
-def _interpolated(last: Point, best: Point, across: Point) -> float:
+def _interpolate_step(last: Point, best: Point, across: Point) -> float:
     """The step from `best` along the secant, or along the inverse parabola through three points."""
     (a, fa), (b, fb), (c, fc) = last, best, across
     s = fb / fa

@@ -21,9 +21,10 @@ from pyglmr.fitting import rowwise
 from pyglmr.fitting.links import EPSILON
 from pyglmr.fitting.problem import Block
 from pyglmr.packages.mass.glm_nb import NegativeBinomial
+from pyglmr.packages.mass.rnegbin import rnegbin
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.model.classes import Model
-from pyglmr.stats.rng.draws import rbinom, rgamma, rnegbin, rnorm, rpois
+from pyglmr.stats.rng.draws import rbinom, rgamma, rnorm, rpois
 from pyglmr.stats.rng.stream import STREAM, set_seed
 
 

@@ -10,37 +10,47 @@ import pandas as pd
 
 from pyglmr.base.factors import factored, used_levels
 from pyglmr.base.tables import cross
+from pyglmr.core.argument_types import (
+    FormulaLike,
+    FrameLike,
+    MatrixLike,
+    VectorLike,
+)
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import pack
 from pyglmr.core.vector import Vector
 from pyglmr.formula.columns import column_suffixes
+from pyglmr.formula.model_frame import NaActionLike
 from pyglmr.formula.variables import Variable
 from pyglmr.stats.formulas import frame_of
 
 
 @mirrors("stats", "xtabs", in_formula=True, in_data=("subset",))
 def xtabs(
-    formula: Any = "~ .",
-    data: Any = None,
-    subset: Any = None,
-    na_action: Any = "pass",
+    formula: FormulaLike = "~ .",
+    data: FrameLike | MatrixLike = None,
+    subset: VectorLike = None,
+    na_action: NaActionLike = "pass",
     *,
     na_rm: bool = False,
     addNA: bool = False,
     drop_unused_levels: bool = False,
 ) -> Any:
-    """Count the combinations of the right side's variables, or sum the left side over them."""
+    """A contingency table from a formula: "~ a + b" counts rows, and "n ~ a + b" sums `n`.
+
+    `addNA` gives missing values a level of their own, and `na_rm` leaves them out of the sums.
+    """
     frame = frame_of(formula, data, subset=subset, na_action=na_action, drop_unused_levels=False)
     terms = frame.terms
     if any(len(term) > 1 for term in terms.terms):
         raise PyglmrError("interactions are not allowed: join the variables with '+'")
     variables = [frame.variable(i) for i in frame.held if i or not terms.response]
-    factors = [_classes(variable.vector, addNA, drop_unused_levels) for variable in variables]
+    factors = [_build_factor(variable.vector, addNA, drop_unused_levels) for variable in variables]
     titles = [variable.name.strip("`") for variable in variables]
     table = (
-        _sums(frame.variable(0), factors, titles, na_rm)
+        _sum_response(frame.variable(0), factors, titles, na_rm)
         if terms.response
         else cross(factors, titles)
     )
@@ -49,7 +59,7 @@ def xtabs(
     return pack(replace(table, attributes={"class": "xtabs", "call": call}))
 
 
-def _classes(vector: Vector, add_na: bool, drop_unused: bool) -> Vector:
+def _build_factor(vector: Vector, add_na: bool, drop_unused: bool) -> Vector:
     factor = used_levels(factored(vector)) if drop_unused else factored(vector)
     if not add_na or factor.na is None or factor.levels is None:
         return factor
@@ -57,7 +67,9 @@ def _classes(vector: Vector, add_na: bool, drop_unused: bool) -> Vector:
     return Vector(codes, levels=pd.Index([*factor.levels, None], dtype=object))
 
 
-def _sums(response: Variable, factors: list[Vector], titles: list[str], na_rm: bool) -> Vector:
+def _sum_response(
+    response: Variable, factors: list[Vector], titles: list[str], na_rm: bool
+) -> Vector:
     vector, suffixes = response.vector, column_suffixes(response.vector)
     if vector.levels is not None:
         raise PyglmrError(f"'sum' not meaningful for factors: {response.name} holds no numbers")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import pyglmr as r
-from pyglmr.packages.ranking import Ranking
+from pyglmr.stats.ranking import Ranking
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -20,7 +20,7 @@ from pyglmr.fitting.response import block_of
 from pyglmr.formula.columns import Layout
 from pyglmr.formula.data import Table
 from pyglmr.formula.learning import Learned
-from pyglmr.formula.model_frame import ModelFrame, drop_incomplete, evaluated, whole_frame
+from pyglmr.formula.model_frame import ModelFrame, drop_incomplete, evaluate_argument, whole_frame
 from pyglmr.formula.predictor import Predictor
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.terms import Terms
@@ -62,7 +62,7 @@ class Recipe:
         if added:
             frame.rows = np.arange(len(partition))
         if self.subset is not None:
-            chosen = unpack(evaluated(self.subset, evaluator))
+            chosen = unpack(evaluate_argument(self.subset, evaluator))
             if chosen.kind != "logical":
                 raise Unsupported("on a Dask frame, 'subset' must be a condition, not positions")
             frame.rows = np.flatnonzero((chosen.data | chosen.missing)[: len(partition)])

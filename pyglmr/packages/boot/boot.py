@@ -17,7 +17,7 @@ from pyglmr.core.result import Result
 from pyglmr.core.values import collect_lazy, is_atomic, is_frame, matrix, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.packages.boot.echo import EchoedCall
-from pyglmr.stats.rng.sample import positions
+from pyglmr.stats.rng.sample import draw_positions
 from pyglmr.stats.rng.stream import STREAM
 from pyglmr.stats.workers import each_warning_once, mapped
 
@@ -120,7 +120,7 @@ def _drawn(groups: Array, replicates: int) -> Array:
             continue
         # A few columns at a time, so that the draws never take more room than `drawn` does.
         for part in np.array_split(rows, 1 + len(rows) * replicates // 1_000_000):
-            picks = positions(len(rows), len(part) * replicates, replace=True)
+            picks = draw_positions(len(rows), len(part) * replicates, replace=True)
             drawn[:, part] = rows[picks].reshape(len(part), replicates).T
     return drawn
 

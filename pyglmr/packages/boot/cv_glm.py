@@ -24,7 +24,7 @@ from pyglmr.packages.boot.folds import Folds
 from pyglmr.packages.boot.samples import Sample, outside_variable
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.model.classes import Glm, Model
-from pyglmr.stats.rng.sample import positions
+from pyglmr.stats.rng.sample import draw_positions
 from pyglmr.stats.rng.stream import STREAM
 from pyglmr.stats.workers import each_warning_once, mapped, worker_count
 
@@ -74,7 +74,7 @@ def cv_glm(
         base, sample = _rows(model, data)
         count, seed = len(sample.data), STREAM.state()
         k = _fold_count(count if K is None else single(K, "K"), count, len(data))
-        folds = positions(k * -(-count // k), count) % k
+        folds = draw_positions(k * -(-count // k), count) % k
         y = Vector(model.problem.y if isinstance(model, Glm) or base else np.zeros(0))
         work = Folds(base, sample, folds, y, cost)
         work.require_shared_levels()

@@ -18,7 +18,7 @@ from pyglmr.core.values import matrix, pack, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.packages.agreement import cohen_kappa
 from pyglmr.printing.items import item_texts
-from pyglmr.stats.tests.checks import levels_of, listed, numbers, same_length
+from pyglmr.stats.tests.checks import check_same_length, levels_of, numbers, quote_labels
 from pyglmr.stats.tests.chisq_fisher import mcnemar_test
 from pyglmr.stats.tests.prop_test import at_least, exact_lower, exact_upper
 
@@ -72,7 +72,7 @@ def _labels(crossed: Vector, axis: int = 0) -> list[str]:
 
 def _position(label: str | None, labels: list[str]) -> int:
     if label is not None and label not in labels:
-        raise PyglmrError(f"subscript out of bounds: '{label}' is not among {listed(labels)}")
+        raise PyglmrError(f"subscript out of bounds: '{label}' is not among {quote_labels(labels)}")
     return 0 if label is None else labels.index(label)
 
 
@@ -88,7 +88,7 @@ def _square(value: Any) -> Vector:
     if (rows := _labels(crossed)) != (columns := _labels(crossed, 1)):
         raise PyglmrError(
             "the table must the same classes in the same order, "
-            f"but has {listed(rows)} down and {listed(columns)} across"
+            f"but has {quote_labels(rows)} down and {quote_labels(columns)} across"
         )
     if len(rows) < 2:
         raise PyglmrError("there must be at least 2 factors levels in the data")
@@ -101,12 +101,14 @@ def _crossed(data: Any, reference: Any, dnn: Any, quiet: bool = False) -> Vector
     if guess.kind != "factor" or truth.kind != "factor":
         raise PyglmrError("`data` and `reference` should be factors with the same levels.")
     guessed, levels = levels_of(guess), levels_of(truth)
-    both = f"They are {listed(guessed)}, and in the reference {listed(levels)}."
+    both = f"They are {quote_labels(guessed)}, and in the reference {quote_labels(levels)}."
     if len(guessed) > len(levels):
         raise PyglmrError(f"the data cannot have more levels than the reference. {both}")
     if not set(guessed) & set(levels):
         raise PyglmrError(f"The data must contain some levels that overlap the reference. {both}")
-    same_length("all arguments must have the same length", data=len(guess), reference=len(truth))
+    check_same_length(
+        "all arguments must have the same length", data=len(guess), reference=len(truth)
+    )
     if guessed != levels:
         codes = np.append(pd.Index(levels).get_indexer(guessed), -1)[guess.data]
         if ((codes < 0) & ~guess.missing).any():

@@ -20,7 +20,7 @@ from pyglmr.core.lists import List
 from pyglmr.core.values import matrix, unpack
 from pyglmr.core.vector import Array, Mask
 from pyglmr.stats.quantiles import quantile
-from pyglmr.stats.rng.sample import positions, sample
+from pyglmr.stats.rng.sample import draw_positions, sample
 from pyglmr.stats.rng.stream import STREAM
 
 
@@ -94,7 +94,7 @@ def create_data_partition(
 
 
 def _share(rows: Array, p: float) -> Array:
-    return rows if len(rows) == 1 else rows[positions(len(rows), math.ceil(len(rows) * p))]
+    return rows if len(rows) == 1 else rows[draw_positions(len(rows), math.ceil(len(rows) * p))]
 
 
 def _warn_of_small_classes(levels: Any, classed: list[Array]) -> None:

@@ -13,9 +13,9 @@ from scipy import special
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
-from pyglmr.graphics.qqplot import ppoints
 from pyglmr.packages.ggplot2.smoothers import smooth
 from pyglmr.stats.density import density
+from pyglmr.stats.distributions.ppoints import ppoints
 
 Settings = Mapping[str, Any]
 # From a group's rows, the x and y scales of its panel, and the layer's settings.

@@ -15,7 +15,7 @@ from pyglmr.core.values import as_list, frame, is_atomic, named, nullable, unpac
 from pyglmr.fitting.problem import Block
 from pyglmr.formula.notation import Formula, code, to_formula
 from pyglmr.formula.scope import Scope
-from pyglmr.formula.terms import expand, updated
+from pyglmr.formula.terms import expand, update_formula
 from pyglmr.packages.lmtest.wald_tests import wald_statistic
 from pyglmr.packages.mass.glm_nb import NegativeBinomial
 from pyglmr.printing.console import write
@@ -63,7 +63,7 @@ def _on_same_rows(model: Model, change: Formula) -> Model:
     if model.omitted_count and not isinstance(model.problem, Block):
         raise Unsupported("on a Dask frame, drop the incomplete rows before comparing models")
     rows = {"subset": np.asarray(model.frame.rows) + 1} if model.omitted_count else {}
-    formula = updated(model.terms.formula, change)
+    formula = update_formula(model.terms.formula, change)
     variables = {name.strip("`") for name in expand(formula).names}
     chosen = as_list(model.call.arguments.get("contrasts", {}))
     contrasts = {name: choice for name, choice in chosen.items() if name in variables}

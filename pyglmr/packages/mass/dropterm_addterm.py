@@ -14,7 +14,7 @@ from pyglmr.core.conditions import PyglmrError, collected, inform, match_arg, wa
 from pyglmr.core.departures import ADDED_TERMS, DROPTERM_CHISQ
 from pyglmr.core.vector import Array
 from pyglmr.formula.notation import Formula
-from pyglmr.formula.terms import updated
+from pyglmr.formula.terms import update_formula
 from pyglmr.printing.numbers import format_number
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.aic import step_criterion
@@ -148,7 +148,7 @@ def changed(model: Model, sign: int, label: str) -> Any:
     if sign < 0:
         formula = terms.keeping(other for other in terms.term_labels if other != label)
     else:
-        formula = updated(terms.formula, Formula(f"~ . + ({label})"))
+        formula = update_formula(terms.formula, Formula(f"~ . + ({label})"))
     new = refit(model, formula)
     if new.census.used != model.census.used:
         fewer, more = (new, model) if new.census.used < model.census.used else (model, new)

@@ -11,15 +11,16 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.vector import Array
 from pyglmr.graphics.barplot import barplot
-from pyglmr.graphics.canvas import framed, numbers
+from pyglmr.graphics.canvas import start_plot
 from pyglmr.graphics.colours import colours
 from pyglmr.graphics.devices import current, device, overlay, settings
 from pyglmr.graphics.lines_points import abline, points, rect, segments, text
-from pyglmr.graphics.translations import speaker
+from pyglmr.graphics.translations import build_translator
 from pyglmr.packages.presence_absence.accuracy import calibration_bins
 from pyglmr.packages.presence_absence.data import read_models
 from pyglmr.packages.presence_absence.plot_marks import either, legends, read_marks, unit_square
 from pyglmr.printing.console import write
+from pyglmr.stats.xy_coords import numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -57,7 +58,10 @@ def calibration_plot(
     models = read_models(DATA, which_model, na_rm, model_names, single=True, both_classes=False)
     if not models:
         return pd.NA
-    say, bins = speaker(language), calibration_bins(models[0], bin_count(N_bins, "N.bins"), alpha)
+    say, bins = (
+        build_translator(language),
+        calibration_bins(models[0], bin_count(N_bins, "N.bins"), alpha),
+    )
     drawn = unit_square(
         ax,
         (-0.05, 1.05),
@@ -111,7 +115,7 @@ def presence_absence_hist(
     models = read_models(DATA, which_model, na_rm, model_names, single=True, both_classes=False)
     if not models:
         return pd.NA
-    needs, say = (req_sens, req_spec, obs_prev, smoothing, FPC, FNC), speaker(language)
+    needs, say = (req_sens, req_spec, obs_prev, smoothing, FPC, FNC), build_translator(language)
     marks = read_marks(threshold, opt_thresholds, opt_methods, opt_legend_text, pch, *needs)
     if len(fills := colours(either(color, ("gray20", "gray80")))) != 2:
         raise PyglmrError("color must be vector of length 2")
@@ -131,7 +135,7 @@ def presence_absence_hist(
     bars.xaxis.labelpad = 22 * device().scale
     if len(cut := np.flatnonzero((heights != counts).any(axis=0))):
         _mark_truncated(bars, cut, heights.sum(axis=0), counts.sum(axis=0))
-    ax = framed(overlay(bars), (0, 1), (0, 1), settings({"yaxt": "n", "frame_plot": False}))
+    ax = start_plot(overlay(bars), (0, 1), (0, 1), settings({"yaxt": "n", "frame_plot": False}))
     chosen = marks.of(models[0])
     if marks.names:
         abline(v=chosen, col="lightgray", ax=ax)
@@ -154,6 +158,6 @@ def _truncated(counts: Array) -> Array:
 def _mark_truncated(ax: Axes, cut: Array, heights: Array, counts: Array) -> None:
     """Hatch the bars that were cut short, and write their true counts."""
     window = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim(), "xaxs": "i", "yaxs": "i"}
-    cover = framed(overlay(ax), (0, 1), (0, 1), window | {"axes": False})
+    cover = start_plot(overlay(ax), (0, 1), (0, 1), window | {"axes": False})
     rect(0.2 + 1.2 * cut, 0, 1.2 + 1.2 * cut, heights[cut], density=20, ax=cover)
     text(0.7 + 1.2 * cut + len(counts) / 40, 1.05 * heights[cut], counts[cut].astype(int), ax=cover)

@@ -10,10 +10,9 @@ import pandas as pd
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.values import frame
 from pyglmr.core.vector import Array
-from pyglmr.graphics.canvas import numbers
 from pyglmr.graphics.lines_points import abline, lines, points, text
 from pyglmr.graphics.marks import items
-from pyglmr.graphics.translations import speaker
+from pyglmr.graphics.translations import build_translator
 from pyglmr.packages.presence_absence.accuracy import area_of, measures_at
 from pyglmr.packages.presence_absence.data import Model, read_models, read_thresholds
 from pyglmr.packages.presence_absence.plot_marks import (
@@ -27,6 +26,7 @@ from pyglmr.packages.presence_absence.plot_marks import (
     unit_square,
 )
 from pyglmr.packages.presence_absence.thresholds import Search
+from pyglmr.stats.xy_coords import numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -81,7 +81,7 @@ def auc_roc_plot(
     """Each model's ROC curve, with its AUC in the legend and, if asked, thresholds marked on it."""
     if not (models := read_models(DATA, which_model, na_rm, either(legend_text, model_names))):
         return pd.NA
-    needs, say = (req_sens, req_spec, obs_prev, smoothing, FPC, FNC), speaker(language)
+    needs, say = (req_sens, req_spec, obs_prev, smoothing, FPC, FNC), build_translator(language)
     marks = read_marks(threshold, opt_thresholds, opt_methods, opt_legend_text, pch, *needs)
     ax = unit_square(
         ax,
@@ -168,7 +168,7 @@ def error_threshold_plot(
     """
     if not (models := read_models(DATA, which_model, na_rm, model_names, single=True)):
         return pd.NA
-    needs, say = (req_sens, req_spec, obs_prev, smoothing, FPC, FNC), speaker(language)
+    needs, say = (req_sens, req_spec, obs_prev, smoothing, FPC, FNC), build_translator(language)
     marks = read_marks(threshold, opt_thresholds, opt_methods, opt_legend_text, pch, *needs)
     model, drawn = models[0], None
     chosen = marks.of(model)

@@ -11,9 +11,9 @@ import numpy as np
 from pyglmr.core.conditions import PyglmrError, suggestion, warn
 from pyglmr.core.values import as_frame, is_atomic, unpack
 from pyglmr.core.vector import Array, Mask, Vector
-from pyglmr.packages.ranking import Ranking
 from pyglmr.printing.items import item_texts
-from pyglmr.stats.tests.checks import check_probabilities, numbers, refuse, where
+from pyglmr.stats.ranking import Ranking
+from pyglmr.stats.tests.checks import check_probabilities, describe_positions, numbers, refuse
 
 MOST_THRESHOLDS = 1_000_000
 
@@ -70,7 +70,9 @@ def read_models(
     }
     if gaps and not na_rm:
         title, missing = next(iter(gaps.items()))
-        refuse(f"column '{title}' is missing {where(missing)}; na_rm=True drops such rows")
+        refuse(
+            f"column '{title}' is missing {describe_positions(missing)}; na_rm=True drops such rows"
+        )
         return []
     if gaps:
         complete = ~np.any(list(gaps.values()), axis=0)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pyglmr.base.vectors.coercion import strings
 from pyglmr.core.vector import Array
-from pyglmr.graphics.canvas import framed
+from pyglmr.graphics.canvas import start_plot
 from pyglmr.graphics.devices import settings
 from pyglmr.graphics.marks import items
 from pyglmr.graphics.titles_legends import legend
@@ -66,7 +66,7 @@ def read_marks(
 
 
 def unit_square(ax: Axes | None, span: tuple[float, float] = (0, 1), **titles: Any) -> Axes:
-    return framed(ax, span, span, settings({"pty": "s"} | titles))
+    return start_plot(ax, span, span, settings({"pty": "s"} | titles))
 
 
 def hundredths(values: Any) -> list[str]:

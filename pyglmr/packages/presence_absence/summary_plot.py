@@ -12,7 +12,7 @@ from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import frame
 from pyglmr.graphics.canvas import font
 from pyglmr.graphics.devices import device, par
-from pyglmr.graphics.translations import speaker
+from pyglmr.graphics.translations import build_translator
 from pyglmr.packages.presence_absence.calibration_plots import (
     calibration_plot,
     presence_absence_hist,
@@ -59,7 +59,7 @@ def presence_absence_summary(
         return pd.NA
     if ax is not None and np.size(ax) != 4:
         raise PyglmrError(f"presence_absence_summary draws on 4 axes, not {np.size(ax)}")
-    model, say = models[0], speaker(language)
+    model, say = models[0], build_translator(language)
     data = frame({" id": model.present, " observed": model.present, model.name: model.scores})
     shared: dict[str, Any] = {"threshold": threshold, "smoothing": smoothing, "pch": pch}
     shared |= {"opt_thresholds": opt_thresholds, "opt_methods": opt_methods, "obs_prev": obs_prev}

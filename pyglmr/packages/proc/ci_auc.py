@@ -12,8 +12,8 @@ from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, warn
 from pyglmr.core.vector import Array
 from pyglmr.packages.proc.curve import CiAuc, Roc, Span, curve_area, curve_of, is_absent
 from pyglmr.packages.proc.roc import AREA_OPTIONS, build
-from pyglmr.packages.ranking import Ranking
 from pyglmr.stats.quantiles import quantile
+from pyglmr.stats.ranking import Ranking
 from pyglmr.stats.rng.indices import with_replacement
 from pyglmr.stats.tests.checks import confidence_level, number
 

@@ -15,7 +15,7 @@ from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.result import Result
 from pyglmr.core.values import named, pack
 from pyglmr.core.vector import Array, Mask, Vector
-from pyglmr.packages.ranking import Ranking, area
+from pyglmr.stats.ranking import Ranking, area
 from pyglmr.stats.tests.checks import numbers
 
 

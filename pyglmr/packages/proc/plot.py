@@ -9,17 +9,18 @@ import numpy as np
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.vector import Array
-from pyglmr.graphics.canvas import framed, numbers, set_axis
+from pyglmr.graphics.canvas import set_axis, start_plot
 from pyglmr.graphics.devices import current, settings
 from pyglmr.graphics.lines_points import abline, lines, points, polygon, text
 from pyglmr.graphics.parameters import DEFAULTS
 from pyglmr.graphics.plot import plot as plot_generic
-from pyglmr.graphics.translations import Say, speaker
+from pyglmr.graphics.translations import Say, build_translator
 from pyglmr.packages.proc.ci_auc import INTERVAL_OPTIONS, ci_auc
 from pyglmr.packages.proc.coords import coords, points_within
 from pyglmr.packages.proc.curve import Auc, Roc, Span, curve_area
 from pyglmr.packages.proc.roc import AREA_OPTIONS, CURVE_OPTIONS, build, taken
 from pyglmr.packages.rocr.plot import Look, component
+from pyglmr.stats.xy_coords import numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -99,7 +100,7 @@ def draw_roc(
     **par: Any,
 ) -> Axes:
     """Sensitivity against specificity. `print_auc_y` or `grid_col` style the parts so named."""
-    say, full, given = speaker(language), x.scale, taken(par, AREA_OPTIONS)
+    say, full, given = build_translator(language), x.scale, taken(par, AREA_OPTIONS)
     area = x.auc if reuse_auc and x.auc is not None else curve_area(x, **given)
     parts = {name: component(par, name) for name in _COMPONENTS}
     ax = current(ax) if add else _frame(ax, x, legacy_axes, say, par)
@@ -131,7 +132,7 @@ def _frame(ax: Axes | None, curve: Roc, legacy: bool, say: Say, par: Look) -> Ax
     labels = {"xlab": f"{full} - " * legacy + say("Specificity") + unit}
     labels["ylab"] = say("Sensitivity") + unit
     look = settings({"xlim": (full, 0), "ylim": (0, full), "asp": 1} | labels | par)
-    ax = framed(ax, (0, full), (0, full), look | ({"xaxt": "n"} if legacy else {}))
+    ax = start_plot(ax, (0, full), (0, full), look | ({"xaxt": "n"} if legacy else {}))
     if legacy and look.get("axes", True):
         at = np.linspace(0, full, 6)
         set_axis(ax, 1, look, at, [f"{full - x:.{0 if curve.percent else 1}f}" for x in at])

@@ -17,7 +17,7 @@ from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Mask, Vector
 from pyglmr.packages.proc.curve import Roc, curve_area
 from pyglmr.printing.items import item_texts
-from pyglmr.stats.tests.checks import levels_of, listed, numbers, same_length
+from pyglmr.stats.tests.checks import check_same_length, levels_of, numbers, quote_labels
 from pyglmr.stats.tests.formula_variables import is_formula, variables
 
 AREA_OPTIONS = (
@@ -101,7 +101,7 @@ def _curve(
     coded = factored(truth)
     levels, pair = _two_levels(coded, levels, quiet)
     scores = _scores(given)
-    same_length(
+    check_same_length(
         "Response and predictor must be vectors of the same length.",
         response=len(truth),
         predictor=len(scores),
@@ -155,7 +155,7 @@ def _two_levels(coded: Vector, levels: Any, quiet: bool) -> tuple[Any, list[str]
     found = levels_of(coded)
     if len(found) < 2:
         raise PyglmrError(
-            f"'response' must have two levels, but has one class only: {listed(found)}"
+            f"'response' must have two levels, but has one class only: {quote_labels(found)}"
         )
     if len(found) > 2:
         warn(

@@ -24,12 +24,18 @@ from pyglmr.packages.proc.ci_auc import (
 )
 from pyglmr.packages.proc.curve import Roc, Span, curve_of
 from pyglmr.packages.proc.roc import build
-from pyglmr.packages.ranking import Ranking
 from pyglmr.printing.items import item_texts
 from pyglmr.printing.numbers import format_number
+from pyglmr.stats.ranking import Ranking
 from pyglmr.stats.tests.checks import confidence_level
 from pyglmr.stats.tests.formula_variables import is_formula
-from pyglmr.stats.tests.htest import HTest, interval, normal_tail, sidedness, student_tail
+from pyglmr.stats.tests.htest import (
+    HTest,
+    build_interval,
+    match_alternative,
+    normal_tail,
+    student_tail,
+)
 
 Fields = dict[str, Any]
 
@@ -49,7 +55,7 @@ def roc_test(
     """Two curves; or a response and two predictors; or a formula "y ~ a + b" and its data."""
     given, name = _two_curves(arguments, options)
     (first, span1), (second, span2) = (specified(one, reuse_auc, options) for one in given)
-    spans, alternative = (span1, span2), sidedness(alternative)
+    spans, alternative = (span1, span2), match_alternative(alternative)
     if span1 != span2:
         warn(
             "Different AUC specifications in the ROC curves. Enforcing the inconsistency, "
@@ -173,7 +179,7 @@ def _paired(
         variance += (a - b).var(ddof=1) / len(a)
     deviation = variance**0.5
     z = _ratio(gap, deviation)
-    bounds = interval(
+    bounds = build_interval(
         lambda risk: gap + ndtri(risk) * deviation,
         lambda risk: gap - ndtri(risk) * deviation,
         level,

@@ -13,9 +13,9 @@ from pyglmr.base.vectors.keys import stable_order
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.departures import BREAK_EVEN, TIED_PRECISION
 from pyglmr.core.vector import Array
-from pyglmr.packages.ranking import area
 from pyglmr.packages.rocr.prediction import Run
-from pyglmr.stats.tests.checks import levels_of, listed
+from pyglmr.stats.ranking import area
+from pyglmr.stats.tests.checks import levels_of, quote_labels
 
 Points = tuple[Any, Any]
 
@@ -178,7 +178,7 @@ def root_mean_square(run: Run) -> float:
     except ValueError:
         raise PyglmrError(
             "For rmse predictions have to be numeric. "
-            f"The labels are {listed(levels_of(run.labels))}."
+            f"The labels are {quote_labels(levels_of(run.labels))}."
         ) from None
     return float(np.sqrt(np.mean((run.ranking.scores - codes[run.labels.data]) ** 2)))
 

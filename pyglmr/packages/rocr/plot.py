@@ -11,17 +11,18 @@ from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.values import as_list, is_list, unpack
 from pyglmr.core.vector import Array
 from pyglmr.graphics.boxplot import boxplot
-from pyglmr.graphics.canvas import font, framed, numbers, set_axis
+from pyglmr.graphics.canvas import font, set_axis, start_plot
 from pyglmr.graphics.colours import colours, rainbow
 from pyglmr.graphics.devices import current, settings
 from pyglmr.graphics.lines_points import arrows, lines, points, text
 from pyglmr.graphics.marks import stroke
 from pyglmr.graphics.plot import plot
-from pyglmr.graphics.roles import cast_as
-from pyglmr.graphics.translations import Say, speaker
+from pyglmr.graphics.roles import assign_role
+from pyglmr.graphics.translations import Say, build_translator
 from pyglmr.packages.rocr.averaging import ALONG, Curve, averaged, curves_of, spaced, spread_places
 from pyglmr.packages.rocr.performance import Performance
 from pyglmr.printing.items import item_texts
+from pyglmr.stats.xy_coords import numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -63,7 +64,7 @@ def plot_performance(
         )
     parts = {name: component(par, name) for name in _COMPONENTS}
     frame = {name: value for name, value in par.items() if not is_list(value)}
-    frame = _labels(x, along, speaker(language)) | frame
+    frame = _labels(x, along, build_translator(language)) | frame
     ax = current(ax) if add else _frame(ax, curves, settings(_without_type(frame)), parts)
     if along is not None and spread != "none":
         places = spread_places(curves, along) if show_spread_at is None else numbers(show_spread_at)
@@ -96,7 +97,7 @@ def component(par: Look, name: str) -> Look:
 def _frame(ax: Axes | None, curves: list[Curve], par: Look, parts: Look) -> Axes:
     xs, ys = (np.concatenate([curve.rows[row] for curve in curves]) for row in (0, 1))
     own = {side: parts[f"{name}axis"] for side, name in enumerate("xy", 1) if parts[f"{name}axis"]}
-    ax = framed(ax, xs, ys, par | {f"{' xy'[side]}axt": "n" for side in own})
+    ax = start_plot(ax, xs, ys, par | {f"{' xy'[side]}axt": "n" for side in own})
     for side, look in own.items():
         places = {name: look.pop(name) for name in ("at", "labels") if name in look}
         set_axis(ax, side, par | settings(look), **places)
@@ -172,7 +173,7 @@ def _key(ax: Axes, scale: Any, side: Any, parts: Look) -> None:
     key = ax.figure.colorbar(
         scale, ax.inset_axes(bounds), location=side, ticks=ticks, format="%.2f"
     )
-    cast_as("decoration", key.ax)
+    assign_role("decoration", key.ax)
     key.outline.set_visible(False)
     look = font(settings(parts["coloraxis"]), "axis")
     key.ax.tick_params(labelsize=look["fontsize"], labelcolor=look["color"])

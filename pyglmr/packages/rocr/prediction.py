@@ -19,9 +19,15 @@ from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, as_list, is_frame, is_list, pack, unpack
 from pyglmr.core.vector import Array, Integer, Vector
-from pyglmr.packages.ranking import Ranking
 from pyglmr.printing.items import item_texts
-from pyglmr.stats.tests.checks import levels_of, listed, refuse, same_length, where
+from pyglmr.stats.ranking import Ranking
+from pyglmr.stats.tests.checks import (
+    check_same_length,
+    describe_positions,
+    levels_of,
+    quote_labels,
+    refuse,
+)
 
 
 class Run:
@@ -102,7 +108,7 @@ def prediction(predictions: Any, labels: Any, label_ordering: Any = None) -> Pre
     `label_ordering` gives the negative label, then the positive one.
     """
     scores, truths = _split(predictions), _split(labels)
-    same_length(
+    check_same_length(
         "Number of cross-validation runs must be equal for predictions and labels.",
         predictions=len(scores),
         labels=len(truths),
@@ -134,8 +140,10 @@ def _check(scores: Vector, labels: Vector) -> None:
             "Pass numeric scores, not a factor."
         )
     if scores.missing.any():
-        raise PyglmrError(f"'predictions' contains NA. It is missing {where(scores.missing)}.")
-    same_length(
+        raise PyglmrError(
+            f"'predictions' contains NA. It is missing {describe_positions(scores.missing)}."
+        )
+    check_same_length(
         "Number of predictions in each run must be equal to the number of labels for each run.",
         predictions=len(scores),
         labels=len(labels),
@@ -146,7 +154,9 @@ def _check(scores: Vector, labels: Vector) -> None:
             f"These are {scores.kind}."
         )
     if labels.missing.any():
-        raise PyglmrError(f"'labels' contains NA. It is missing {where(labels.missing)}.")
+        raise PyglmrError(
+            f"'labels' contains NA. It is missing {describe_positions(labels.missing)}."
+        )
 
 
 def _negative_then_positive(truths: list[Vector], coded: list[Vector], asked: Any) -> list[str]:
@@ -157,7 +167,7 @@ def _negative_then_positive(truths: list[Vector], coded: list[Vector], asked: An
     if len(found) != 2:
         raise PyglmrError(
             "Number of classes is not equal to 2.\nROCR currently supports only evaluation of "
-            f"binary classification tasks. The labels have {len(found)}: {listed(found)}."
+            f"binary classification tasks. The labels have {len(found)}: {quote_labels(found)}."
         )
     kind, ordered = kinds.pop()
     if asked is not None:
@@ -168,7 +178,7 @@ def _negative_then_positive(truths: list[Vector], coded: list[Vector], asked: An
         order = item_texts(unpack(asked)).tolist()
         if sorted(order) != sorted(found):
             raise PyglmrError(
-                f"Label ordering does not match class labels. They are {listed(found)}."
+                f"Label ordering does not match class labels. They are {quote_labels(found)}."
             )
         return order
     if kind == "double":
@@ -196,7 +206,8 @@ def _run(scores: Vector, labels: Vector) -> Run:
     # ROCR leaves out the rows whose score is infinite.
     if not (finite := np.isfinite(scores.data)).all():
         refuse(
-            f"'predictions' is infinite {where(~finite)}: give probabilities, or bound the scores"
+            f"'predictions' is infinite {describe_positions(~finite)}: give probabilities, "
+            "or bound the scores"
         )
         return Run(scores.take(finite), labels.take(finite))
     return Run(Vector(scores.data.copy(), index=scores.names), labels)

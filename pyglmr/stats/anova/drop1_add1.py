@@ -15,7 +15,7 @@ from pyglmr.core.values import is_atomic, unpack
 from pyglmr.core.vector import Array, Mask
 from pyglmr.fitting.irls import Fit
 from pyglmr.formula.notation import to_formula
-from pyglmr.formula.terms import Terms, expand, updated
+from pyglmr.formula.terms import Terms, expand, update_formula
 from pyglmr.printing.numbers import format_number
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.aic import step_criterion
@@ -105,7 +105,7 @@ def given_labels(scope: Any) -> list[str] | None:
 
 
 def scope_terms(model: Model, scope: Any) -> Terms:
-    return expand(updated(model.terms.formula, to_formula(scope)))
+    return expand(update_formula(model.terms.formula, to_formula(scope)))
 
 
 def labels_in(model: Model, scope: Any) -> list[str]:

@@ -23,7 +23,7 @@ from pyglmr.fitting.threads import spread
 from pyglmr.formula.design import Design
 from pyglmr.formula.notation import Formula
 from pyglmr.formula.scope import Scope
-from pyglmr.formula.terms import Terms, expand, updated
+from pyglmr.formula.terms import Terms, expand, update_formula
 from pyglmr.stats.anova.scopes import term_sets
 from pyglmr.stats.anova.shared_design import self_sufficient
 from pyglmr.stats.glm import LM_CONTROL, changed_call, control_of, prepared, used_rows
@@ -71,7 +71,7 @@ class Refits:
         """For variants with more terms, on the rows where all their variables are known."""
         require_likelihood_fit(model)
         added = " + ".join(f"({label})" for label in labels)
-        formula = updated(model.terms.formula, Formula(f"~ . + {added}"))
+        formula = update_formula(model.terms.formula, Formula(f"~ . + {added}"))
         call = changed_call(model, formula=formula)
         frame, layout, problem = prepared(call, Scope(call.remembered), model.family)
         if ADDED_TERMS.active:

@@ -18,30 +18,30 @@ from pyglmr.stats.distributions.special import (
 )
 from pyglmr.stats.rng.continuous import normal_quantile
 
-Formula = Callable[..., Any]
+Expression = Callable[..., Any]
 REQUIRED = object()
 _ROOT_TWO_PI = np.sqrt(2 * np.pi)
 
 
 @dataclass(frozen=True)
-class Law:
+class Distribution:
     """Each formula takes the parameters last, as arrays, in the order of `parameters`.
 
     `tail(x, lower, log, ...)` is only asked inside the support, `inverse(p, lower, ...)` only
-    between 0 and 1. A law of counts has no `inverse`: its quantiles are searched for.
+    between 0 and 1. A discrete one has no `inverse`: its quantiles are found by bisection.
     """
 
     name: str
     parameters: dict[str, Any]
-    valid: Formula
-    log_density: Formula
-    tail: Formula
-    inverse: Formula | None = None
-    support: Formula = lambda *_: (0, np.inf)
-    # For laws with an exact inverse of the log tail.
-    log_inverse: Formula | None = None
+    valid: Expression
+    log_density: Expression
+    tail: Expression
+    inverse: Expression | None = None
+    support: Expression = lambda *_: (0, np.inf)
+    # For those with an exact inverse of the log tail.
+    log_inverse: Expression | None = None
     # Other spellings of the last parameter, each with its conversion.
-    aliases: tuple[tuple[str, Formula], ...] = ()
+    aliases: tuple[tuple[str, Expression], ...] = ()
 
 
 def _real_line(*_: Any) -> tuple[float, float]:
@@ -52,8 +52,10 @@ def _side(lower: bool) -> int:
     return 1 if lower else -1
 
 
-def _located(name: str, parameters: dict[str, Any], density: Formula, *tables: Formula) -> Law:
-    """A symmetric law, from its standard form's lower tail, inverse, and their log forms."""
+def _build_location_scale(
+    name: str, parameters: dict[str, Any], density: Expression, *tables: Expression
+) -> Distribution:
+    """A symmetric distribution, from its standard form's tail, log tail and their inverses."""
     tail, log_tail, inverse, log_inverse = tables
 
     def standard(x: Any, centre: Any, scale: Any) -> Any:
@@ -65,7 +67,7 @@ def _located(name: str, parameters: dict[str, Any], density: Formula, *tables: F
         spike = np.where(x == centre, np.inf, -np.inf) if not scale.all() else None
         return logs if spike is None else np.where(scale == 0, spike, logs)
 
-    return Law(
+    return Distribution(
         name,
         parameters,
         lambda centre, scale: scale >= 0,
@@ -144,19 +146,19 @@ def _is_probability(p: Any) -> Any:
     return (p >= 0) & (p <= 1)
 
 
-NORMAL = _located(
+NORMAL = _build_location_scale(
     "norm",
     {"mean": 0, "sd": 1},
     lambda z: -0.5 * z * z - np.log(_ROOT_TWO_PI),
     *(sp.ndtr, sp.log_ndtr, normal_quantile, sp.ndtri_exp),
 )
-LOGISTIC = _located(
+LOGISTIC = _build_location_scale(
     "logis",
     {"location": 0, "scale": 1},
     lambda z: -np.abs(z) - 2 * np.log1p(np.exp(-np.abs(z))),
     *(sp.expit, sp.log_expit, sp.logit, lambda p: p - _hazard_tail(-p, True, True)),
 )
-CAUCHY = _located(
+CAUCHY = _build_location_scale(
     "cauchy",
     {"location": 0, "scale": 1},
     lambda z: -np.log(np.pi) - np.log1p(z * z),
@@ -167,7 +169,7 @@ CAUCHY = _located(
     lambda p: np.where(p == 0.5, 0, np.sign(p - 0.5) / np.tan(np.pi * np.minimum(p, 1 - p))),
     lambda p: -1 / np.tan(np.multiply(np.pi, np.where(p < -1, np.exp(p), np.expm1(p)))),
 )
-LOG_NORMAL = Law(
+LOG_NORMAL = Distribution(
     "lnorm",
     {"meanlog": 0, "sdlog": 1},
     NORMAL.valid,
@@ -175,7 +177,7 @@ LOG_NORMAL = Law(
     lambda x, *rest: NORMAL.tail(np.log(x), *rest),
     lambda p, lower, mean, sd: np.exp(mean + _side(lower) * sd * sp.ndtri(p)),
 )
-UNIFORM = Law(
+UNIFORM = Distribution(
     "unif",
     {"min": 0, "max": 1},
     lambda low, high: low <= high,
@@ -184,7 +186,7 @@ UNIFORM = Law(
     lambda p, lower, low, high: low + (p if lower else 1 - p) * (high - low),
     support=lambda low, high: (low, high),
 )
-EXPONENTIAL = Law(
+EXPONENTIAL = Distribution(
     "exp",
     {"rate": 1},
     lambda rate: rate >= 0,
@@ -193,7 +195,7 @@ EXPONENTIAL = Law(
     lambda p, lower, rate: _hazard(p, lower) / rate,
     log_inverse=lambda p, lower, rate: -(_hazard_tail(-p, True, True) if lower else p) / rate,
 )
-WEIBULL = Law(
+WEIBULL = Distribution(
     "weibull",
     {"shape": REQUIRED, "scale": 1},
     lambda shape, scale: (shape > 0) & (scale > 0),
@@ -201,7 +203,7 @@ WEIBULL = Law(
     lambda x, lower, log, k, scale: _hazard_tail((x / scale) ** k, lower, log),
     lambda p, lower, k, scale: scale * _hazard(p, lower) ** (1 / k),
 )
-GAMMA = Law(
+GAMMA = Distribution(
     "gamma",
     {"shape": REQUIRED, "rate": 1},
     lambda shape, rate: (shape >= 0) & (rate >= 0),
@@ -210,7 +212,7 @@ GAMMA = Law(
     lambda p, lower, shape, rate: _gamma_inverse(p, lower, shape) / rate,
     aliases=(("scale", lambda shape, scale: 1 / scale),),
 )
-CHI_SQUARED = Law(
+CHI_SQUARED = Distribution(
     "chisq",
     {"df": REQUIRED},
     lambda df: df >= 0,
@@ -218,7 +220,7 @@ CHI_SQUARED = Law(
     lambda x, lower, log, df: gamma_tail(x / 2, df / 2, lower, log),
     lambda p, lower, df: 2 * _gamma_inverse(p, lower, df / 2),
 )
-STUDENT = Law(
+STUDENT = Distribution(
     "t",
     {"df": REQUIRED},
     lambda df: df > 0,
@@ -227,7 +229,7 @@ STUDENT = Law(
     lambda p, lower, df: np.where(p == 0.5, 0, _side(lower) * sp.stdtrit(df, p)),
     _real_line,
 )
-FISHER = Law(
+FISHER = Distribution(
     "f",
     {"df1": REQUIRED, "df2": REQUIRED},
     lambda df1, df2: (df1 > 0) & (df2 > 0),
@@ -235,7 +237,7 @@ FISHER = Law(
     _f_tail,
     _f_inverse,
 )
-BETA = Law(
+BETA = Distribution(
     "beta",
     {"shape1": REQUIRED, "shape2": REQUIRED},
     lambda a, b: (a >= 0) & (b >= 0),
@@ -244,7 +246,7 @@ BETA = Law(
     _beta_inverse,
     support=lambda a, b: (0, 1),
 )
-BINOMIAL = Law(
+BINOMIAL = Distribution(
     "binom",
     {"size": REQUIRED, "prob": REQUIRED},
     lambda n, p: (n >= 0) & (np.abs(n - np.round(n)) <= 1e-7 * n) & _is_probability(p),
@@ -252,7 +254,7 @@ BINOMIAL = Law(
     lambda k, lower, log, n, p: beta_tail(1 - p, p, np.round(n) - k, k + 1, lower, log),
     support=lambda n, p: (0, np.round(n) * (p > 0)),
 )
-POISSON = Law(
+POISSON = Distribution(
     "pois",
     {"lambda_": REQUIRED},
     lambda mu: mu >= 0,
@@ -260,14 +262,14 @@ POISSON = Law(
     lambda k, lower, log, mu: gamma_tail(mu, k + 1, not lower, log),
     support=lambda mu: (0, np.where(mu > 0, np.inf, 0)),
 )
-GEOMETRIC = Law(
+GEOMETRIC = Distribution(
     "geom",
     {"prob": REQUIRED},
     lambda p: (p > 0) & (p <= 1),
     lambda k, p: np.log(p) + sp.xlog1py(k, -p),
     lambda k, lower, log, p: _hazard_tail(-sp.xlog1py(k + 1, -p), lower, log),
 )
-NEGATIVE_BINOMIAL = Law(
+NEGATIVE_BINOMIAL = Distribution(
     "nbinom",
     {"size": REQUIRED, "prob": REQUIRED},
     lambda n, p: (n >= 0) & (p > 0) & (p <= 1),

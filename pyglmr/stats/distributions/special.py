@@ -44,7 +44,7 @@ def gamma_tail(x: Any, shape: Any, lower: bool, log: bool) -> Any:
         return log_poisson(shape, x) + np.log(shape * _legendre_fraction(x, shape))
 
     tails = gamma_tail(x, shape, lower, False), gamma_tail(x, shape, not lower, False)
-    return _logarithm(*tails, (x > 0) & (x < np.inf), tiny, x, shape)
+    return _take_log_of_tail(*tails, (x > 0) & (x < np.inf), tiny, x, shape)
 
 
 def _legendre_fraction(x: Any, shape: Any) -> Any:
@@ -71,7 +71,7 @@ def beta_tail(x: Any, y: Any, a: Any, b: Any, lower: bool, log: bool) -> Any:
         return first - np.log(_beta_fraction(x, a, b))
 
     tails = beta_tail(x, y, a, b, True, False), beta_tail(x, y, a, b, False, False)
-    return _logarithm(*tails, (x > 0) & (a > 0) & (b > 0), tiny, x, y, a, b)
+    return _take_log_of_tail(*tails, (x > 0) & (a > 0) & (b > 0), tiny, x, y, a, b)
 
 
 def _beta_fraction(x: Any, a: Any, b: Any) -> Any:
@@ -84,7 +84,7 @@ def _beta_fraction(x: Any, a: Any, b: Any) -> Any:
     return rest
 
 
-def _logarithm(tail: Any, other: Any, positive: Any, tiny: Any, *arguments: Any) -> Any:
+def _take_log_of_tail(tail: Any, other: Any, positive: Any, tiny: Any, *arguments: Any) -> Any:
     """The log of a tail, from the other one if it is near 1 and from `tiny` if it underflows."""
     logged = np.where(tail > 0.5, np.log1p(-other), np.log(tail))
     if (lost := (tail < 1e-280) & positive).any():

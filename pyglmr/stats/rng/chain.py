@@ -33,34 +33,36 @@ _STRAGGLERS, _AHEAD = 40, 32
 _BAND_ROWS, _BAND_REACH = 128, 20
 
 
-def at_places(parameters: tuple[Any, ...], places: Any) -> list[Any]:
+def take_parameters(parameters: tuple[Any, ...], places: Any) -> list[Any]:
     """The parameters of some of the places."""
     return [value[places] if isinstance(value, np.ndarray) else value for value in parameters]
 
 
-def until_accepted(attempt: Attempt, u: Array, start: Array, *parameters: Any) -> Drawn:
+def repeat_until_accepted(attempt: Attempt, u: Array, start: Array, *parameters: Any) -> Drawn:
     values, end, accepted = attempt(u, start, *parameters)
     again = np.flatnonzero(~accepted)
     rounds = 0
     while len(again):
-        retry = _looking_ahead if rounds and len(again) <= _STRAGGLERS else _once
-        given = at_places(parameters, again)
+        retry = _retry_at_next_places if rounds and len(again) <= _STRAGGLERS else _retry_once
+        given = take_parameters(parameters, again)
         values[again], end[again], accepted = retry(attempt, u, end[again], given)
         again, rounds = again[~accepted], rounds + 1
     return values, end
 
 
-def _once(attempt: Attempt, u: Array, start: Array, given: list[Any]) -> tuple[Array, Array, Mask]:
+def _retry_once(
+    attempt: Attempt, u: Array, start: Array, given: list[Any]
+) -> tuple[Array, Array, Mask]:
     return attempt(u, start, *given)
 
 
-def _looking_ahead(
+def _retry_at_next_places(
     attempt: Attempt, u: Array, start: Array, given: list[Any]
 ) -> tuple[Array, Array, Mask]:
-    """Many rounds for the price of one: each deviate is tried at all the places just ahead."""
+    """Several rounds of rejection in one call: each deviate is tried at the next few places."""
     rows = np.arange(len(start)).repeat(_AHEAD)
     places = np.add.outer(start, np.arange(_AHEAD)).ravel()
-    values, end, accepted = attempt(u, places, *at_places(tuple(given), rows))
+    values, end, accepted = attempt(u, places, *take_parameters(tuple(given), rows))
     last = []
     for row, first in enumerate(start.tolist()):
         cell = row * _AHEAD
@@ -70,13 +72,15 @@ def _looking_ahead(
     return values[last], end[last], accepted[last]
 
 
-def either(test: Any, yes: Method, no: Method, u: Array, start: Array, *parameters: Any) -> Drawn:
+def choose_method(
+    test: Any, yes: Method, no: Method, u: Array, start: Array, *parameters: Any
+) -> Drawn:
     """One method where `test` holds, and another elsewhere."""
     if np.all(test) or not np.any(test):
         return (yes if np.all(test) else no)(u, start, *parameters)
     values, end = np.empty(len(start)), np.empty_like(start)
     for method, places in ((yes, np.flatnonzero(test)), (no, np.flatnonzero(~test))):
-        values[places], end[places] = method(u, start[places], *at_places(parameters, places))
+        values[places], end[places] = method(u, start[places], *take_parameters(parameters, places))
     return values, end
 
 
@@ -89,44 +93,53 @@ def draw(
     with np.errstate(all="ignore"):
         while done < count:
             size = min(count - done, _BLOCK if regular or not varied else _BAND_ROWS)
-            given = at_places(parameters, slice(done, done + size))
+            given = take_parameters(parameters, slice(done, done + size))
             if varied and forecast:
-                u = _uniforms(room := min(4 * size, _BLOCK))
+                u = _peek_uniforms(room := min(4 * size, _BLOCK))
                 start = forecast(u, room, size, *given)
-                values, used = _as_foreseen(method, u, start[start < room], given)
+                values, used = _draw_at_forecast_places(method, u, start[start < room], given)
             elif regular:
                 start = np.arange(0, size * words, words)
-                values, used = _as_foreseen(method, _uniforms(size * words), start, given)
+                values, used = _draw_at_forecast_places(
+                    method, _peek_uniforms(size * words), start, given
+                )
                 regular = len(values) == size
             else:
-                values, used = (_in_a_band if varied else _from_every_place)(method, size, given)
+                values, used = (_draw_in_band if varied else _draw_from_every_place)(
+                    method, size, given
+                )
             drawn[done : done + len(values)] = values
             done += len(values)
             STREAM.advance(used)
     return drawn
 
 
-def _uniforms(last_start: Any) -> Array:
+def _peek_uniforms(last_start: Any) -> Array:
     return as_uniforms(STREAM.peek(last_start + _SLACK))
 
 
-def _as_foreseen(method: Method, u: Array, start: Array, given: list[Any]) -> tuple[Array, int]:
+def _draw_at_forecast_places(
+    method: Method, u: Array, start: Array, given: list[Any]
+) -> tuple[Array, int]:
     """The deviates up to the first that does not end where the next was taken to start."""
-    values, end = method(u, start, *at_places(tuple(given), slice(len(start))))
+    values, end = method(u, start, *take_parameters(tuple(given), slice(len(start))))
     wrong = np.flatnonzero(end[:-1] != start[1:])
     last = wrong[0] if len(wrong) else len(start) - 1
     return values[: last + 1], int(end[last])
 
 
-def _from_every_place(method: Method, size: int, given: list[Any]) -> tuple[Array, int]:
+def _draw_from_every_place(method: Method, size: int, given: list[Any]) -> tuple[Array, int]:
     places = min(4 * size, _BLOCK)
-    values, end = method(_uniforms(places), np.arange(places), *given)
-    chain = _follow(np.append(np.minimum(end, places), places))[:size]
+    values, end = method(_peek_uniforms(places), np.arange(places), *given)
+    chain = _follow_chain(np.append(np.minimum(end, places), places))[:size]
     return values[chain], int(end[chain[-1]])
 
 
-def _follow(following: Array) -> Array:
-    """The places reached from 0, short of the last. Python takes strides, and numpy fills in."""
+def _follow_chain(following: Array) -> Array:
+    """The places 0, following[0], following[following[0]]..., up to but without the last.
+
+    A Python loop finds one place in every `_STRIDE`, and numpy then finds those in between.
+    """
     last, far = len(following) - 1, following
     for _ in range(_STRIDE.bit_length() - 1):
         far = far.take(far)
@@ -140,14 +153,16 @@ def _follow(following: Array) -> Array:
     return chain[: chain.searchsorted(last)]
 
 
-def _in_a_band(method: Method, size: int, given: list[Any]) -> tuple[Array, int]:
+def _draw_in_band(method: Method, size: int, given: list[Any]) -> tuple[Array, int]:
     """With parameters of its own, each deviate is tried at the places near its likely start."""
     trial = np.arange(size)
-    lengths = method(_uniforms(size), trial, *given)[1] - trial
+    lengths = method(_peek_uniforms(size), trial, *given)[1] - trial
     firsts = np.maximum(lengths.cumsum() - lengths - _BAND_REACH, 0)
     width = 2 * _BAND_REACH
     start = (firsts[:, None] + np.arange(width)).ravel()
-    values, end = method(_uniforms(start[-1]), start, *at_places(tuple(given), trial.repeat(width)))
+    values, end = method(
+        _peek_uniforms(start[-1]), start, *take_parameters(tuple(given), trial.repeat(width))
+    )
     chain, place = [], 0
     for row, first in enumerate(firsts.tolist()):
         if not 0 <= place - first < width:
@@ -160,12 +175,12 @@ def _in_a_band(method: Method, size: int, given: list[Any]) -> tuple[Array, int]
 def draw_from_pairs(attempt: Attempt, count: int, *parameters: Any) -> Array:
     """`draw`, for a rejection method that uses two uniforms in each round."""
     if any(isinstance(value, np.ndarray) for value in parameters):
-        return draw(partial(until_accepted, attempt), count, *parameters, words=2)
+        return draw(partial(repeat_until_accepted, attempt), count, *parameters, words=2)
     drawn, done = np.empty(count), 0
     with np.errstate(all="ignore"):
         while done < count:
             start = np.arange(0, min(4 * (count - done) + 4, _BLOCK), 2)
-            values, end, accepted = attempt(_uniforms(start[-1]), start, *parameters)
+            values, end, accepted = attempt(_peek_uniforms(start[-1]), start, *parameters)
             kept = np.flatnonzero(accepted)[: count - done]
             drawn[done : done + len(kept)] = values[kept]
             done += len(kept)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import inv_boxcox, xlogy
 
 from pyglmr.core.vector import Array, Mask
-from pyglmr.stats.rng.chain import Drawn, at_places, either, until_accepted
+from pyglmr.stats.rng.chain import Drawn, choose_method, repeat_until_accepted, take_parameters
 
 # fmt: off
 # Wichura (1988), algorithm AS 241: numerators and denominators, highest power first.
@@ -121,12 +121,13 @@ def gamma(u: Array, start: Array, shape: Any, scale: Any) -> Drawn:
 
 
 def gamma_root(u: Array, start: Array, shape: Any) -> Drawn:
-    """What `scaled_gamma` needs: the scale has no say in how many uniforms are used."""
-    return either(shape < 1, _small_gamma, _large_gamma, u, start, shape)
+    """Unscaled draws for `scaled_gamma`. The scale does not change how many uniforms are used."""
+    return choose_method(shape < 1, _small_gamma, _large_gamma, u, start, shape)
 
 
 def scaled_gamma(x: Array, shape: Any, scale: Any) -> Array:
-    # R multiplies in another order for those from the hat, which shows in the last bit.
+    # A negative x marks a draw from the rejection envelope. R multiplies those in another order,
+    # which shows in the last bit.
     return np.where(shape < 1, scale * x, np.where(x < 0, scale * x * x, scale * (x * x)))
 
 
@@ -140,7 +141,7 @@ def _small_gamma(u: Array, start: Array, shape: Any) -> Drawn:
         bar, end = exponential(u, start + 1)
         return x, end, bar >= np.where(p >= 1, (1 - shape) * np.log(x), x)
 
-    return until_accepted(attempt, u, start, shape)
+    return repeat_until_accepted(attempt, u, start, shape)
 
 
 def _large_gamma(u: Array, start: Array, shape: Any) -> Drawn:
@@ -150,10 +151,12 @@ def _large_gamma(u: Array, start: Array, shape: Any) -> Drawn:
     uniform, negative = u.take(end), t < 0
     end += negative
     unsure = np.flatnonzero(negative & ((5.656854 - 12 * s) * uniform > t * t * t))
-    a, root = at_places((shape, s), unsure)
+    a, root = take_parameters((shape, s), unsure)
     fits = (root + t[unsure] / 2 > 0) & (np.log(1 - uniform[unsure]) <= _quotient(t[unsure], a))
     if len(hat := unsure[~fits]):
-        t[hat], end[hat] = until_accepted(_gamma_hat, u, end[hat], *at_places((shape,), hat))
+        t[hat], end[hat] = repeat_until_accepted(
+            _gamma_hat, u, end[hat], *take_parameters((shape,), hat)
+        )
     x = s + 0.5 * t
     x[hat] *= -1
     return x, end
@@ -191,7 +194,7 @@ def student(u: Array, start: Array, df: Any) -> Drawn:
         squares, end = gamma(u, end, df / 2, 2.0)
         return z / np.sqrt(squares / df), end
 
-    return either(np.isinf(df), lambda u, start, _: normal(u, start), finite, u, start, df)
+    return choose_method(np.isinf(df), lambda u, start, _: normal(u, start), finite, u, start, df)
 
 
 def beta(u: Array, start: Array, shape1: Any, shape2: Any) -> tuple[Array, Array, Mask]:

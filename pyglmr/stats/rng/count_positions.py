@@ -14,13 +14,15 @@ import numpy as np
 
 from pyglmr.core.vector import Array
 from pyglmr.stats.rng import continuous, counts
-from pyglmr.stats.rng.chain import Method, at_places
+from pyglmr.stats.rng.chain import Method, take_parameters
 
 # More uniforms than a normal, exponential or gamma deviate uses.
 _MARGIN = 1024
 
 
-def _starts(end_of: Callable[..., int], room: int, size: int, rows: Array, *given: Any) -> Array:
+def _find_starts(
+    end_of: Callable[..., int], room: int, size: int, rows: Array, *given: Any
+) -> Array:
     """`end_of(start, *parameters)` gives the end of each of `rows`. Others use one uniform."""
     columns = [np.broadcast_to(values, rows.shape).data for values in given]
     extra, extras = 0, [0]
@@ -37,7 +39,7 @@ def _starts(end_of: Callable[..., int], room: int, size: int, rows: Array, *give
 def poisson(u: Array, room: int, size: int, mu: Any) -> Array:
     if not len(rows := np.flatnonzero(mu >= 10)):
         return np.arange(size)
-    return _starts(_poisson_end(u), room, size, rows, mu[rows])
+    return _find_starts(_poisson_end(u), room, size, rows, mu[rows])
 
 
 def mixed_poisson(mixing: Method, u: Array, room: int, size: int, scale: Any) -> Array:
@@ -49,7 +51,7 @@ def mixed_poisson(mixing: Method, u: Array, room: int, size: int, scale: Any) ->
         mu = deviates[place] * scale
         return ends[place] + (mu > 0) if mu < 10 else large_end(ends[place], mu)
 
-    return _starts(end_of, room, size, np.arange(size), scale)
+    return _find_starts(end_of, room, size, np.arange(size), scale)
 
 
 def _poisson_end(uniforms: Array) -> Callable[[int, Any], int]:
@@ -90,7 +92,7 @@ def _poisson_end(uniforms: Array) -> Callable[[int, Any], int]:
 def binomial(uniforms: Array, room: int, size: int, n: Any, p: Any) -> Array:
     if not len(rows := np.flatnonzero(n * p >= 30)):
         return np.arange(size)
-    n, p = at_places((n, p), rows[:room])
+    n, p = take_parameters((n, p), rows[:room])
     shape = counts.btpe_shape(n, p)
     middles, p1s, p2s, p3s, totals, cs, lefts, rights = (values.data for values in shape)
     ns, ps = (np.broadcast_to(values, shape[0].shape).data for values in (n, p))
@@ -110,7 +112,7 @@ def binomial(uniforms: Array, room: int, size: int, n: Any, p: Any) -> Array:
                 return place
         return place + 2
 
-    return _starts(end_of, room, size, rows[:room], np.arange(len(totals)))
+    return _find_starts(end_of, room, size, rows[:room], np.arange(len(totals)))
 
 
 def _is_under(height: float, k: int, mode: float, n: float, p: float) -> bool:

@@ -10,7 +10,13 @@ import numpy as np
 from scipy.special import gammaln
 
 from pyglmr.core.vector import Array, Mask
-from pyglmr.stats.rng.chain import Drawn, Method, at_places, either, until_accepted
+from pyglmr.stats.rng.chain import (
+    Drawn,
+    Method,
+    choose_method,
+    repeat_until_accepted,
+    take_parameters,
+)
 from pyglmr.stats.rng.continuous import laplace, normal, polynomial
 
 Tried = tuple[Array, Array, Mask]
@@ -20,7 +26,7 @@ _POISSON_A = (0.125006, -0.1384794, 0.1421878, -0.1661269, 0.2000118, -0.2500068
 _CELLS = 1024
 
 
-def _inverted(
+def _invert_distribution(
     uniform: Array, first: Any, step: Callable[..., Any], most: int, *given: Any
 ) -> Array:
     """The count at which probabilities add up to `uniform`, or `most` + 1 if they never do.
@@ -29,7 +35,7 @@ def _inverted(
     """
     if not any(isinstance(value, np.ndarray) for value in (first, *given)):
         ends = np.append(first, step(np.arange(1, most + 1), *given)).cumprod().cumsum()
-        return _searched(ends, uniform)
+        return _search_cumulative(ends, uniform)
     counts, going = np.zeros(len(uniform)), np.arange(len(uniform))
     left, mass = uniform, np.broadcast_to(first, uniform.shape)
     for k in range(1, most + 2):
@@ -37,12 +43,12 @@ def _inverted(
             break
         going, mass = going.take(beyond), mass.take(beyond)
         left = left.take(beyond) - mass
-        mass *= step(k, *at_places(given, going))
+        mass *= step(k, *take_parameters(given, going))
         counts[going] = k
     return counts
 
 
-def _searched(ends: Array, uniform: Array) -> Array:
+def _search_cumulative(ends: Array, uniform: Array) -> Array:
     """`searchsorted`, sped up by a table of equal cells, most of which hold one answer."""
     if len(uniform) < _CELLS:
         return ends.searchsorted(uniform, "right").astype(float)
@@ -55,15 +61,15 @@ def _searched(ends: Array, uniform: Array) -> Array:
 
 
 def poisson(u: Array, start: Array, mu: Any) -> Drawn:
-    return either(mu < 10, _small_poisson, _large_poisson, u, start, mu)
+    return choose_method(mu < 10, _small_poisson, _large_poisson, u, start, mu)
 
 
 def _small_poisson(u: Array, start: Array, mu: Any) -> Drawn:
     def attempt(u: Array, start: Array, mu: Any) -> Tried:
-        counts = _inverted(u.take(start), np.exp(-mu), lambda k, mu: mu / k, 35, mu)
+        counts = _invert_distribution(u.take(start), np.exp(-mu), lambda k, mu: mu / k, 35, mu)
         return counts, start + (mu > 0), counts <= 35
 
-    return until_accepted(attempt, u, start, mu)
+    return repeat_until_accepted(attempt, u, start, mu)
 
 
 def _large_poisson(u: Array, start: Array, mu: Any) -> Drawn:
@@ -73,10 +79,12 @@ def _large_poisson(u: Array, start: Array, mu: Any) -> Drawn:
     uniform, low, gap = u.take(end), k < np.floor(mu - 1.1484), mu - k
     end += low & (k >= 0)
     unsure = np.flatnonzero((k < 0) | (low & (6 * mu * mu * uniform < gap * gap * gap)))
-    wanted, proposed = _poisson_masses(k[unsure], *at_places((mu,), unsure))
+    wanted, proposed = _poisson_masses(k[unsure], *take_parameters((mu,), unsure))
     fits = (k[unsure] >= 0) & (proposed * (1 - uniform[unsure]) <= wanted)
     if len(hat := unsure[~fits]):
-        k[hat], end[hat] = until_accepted(_poisson_hat, u, end[hat], *at_places((mu,), hat))
+        k[hat], end[hat] = repeat_until_accepted(
+            _poisson_hat, u, end[hat], *take_parameters((mu,), hat)
+        )
     return k, end
 
 
@@ -107,14 +115,14 @@ def _poisson_masses(k: Array, mu: Any) -> tuple[Array, Array]:
 
 
 def mixed_poisson(mixing: Method, u: Array, start: Array, *parameters: Any) -> Drawn:
-    """With a mean that is drawn first."""
+    """Poisson counts, each with a mean that `mixing` draws first."""
     mu, end = mixing(u, start, *parameters)
     return poisson(u, end, mu)
 
 
 def binomial(u: Array, start: Array, n: Any, p: Any) -> Drawn:
-    """For p up to one half."""
-    return either(n * p < 30, _small_binomial, _large_binomial, u, start, n, p)
+    """Binomial counts, for p up to one half."""
+    return choose_method(n * p < 30, _small_binomial, _large_binomial, u, start, n, p)
 
 
 def _small_binomial(u: Array, start: Array, n: Any, p: Any) -> Drawn:
@@ -124,14 +132,14 @@ def _small_binomial(u: Array, start: Array, n: Any, p: Any) -> Drawn:
     def attempt(u: Array, start: Array, n: Any, p: Any) -> Tried:
         if np.all(n == 1):
             return (u.take(start) >= 1 - p).astype(float), start + 1, np.ones(len(start), bool)
-        counts = _inverted(u.take(start), (1 - p) ** n, step, 111, n, p)
+        counts = _invert_distribution(u.take(start), (1 - p) ** n, step, 111, n, p)
         return counts, start + 1, counts <= 111
 
-    return until_accepted(attempt, u, start, n, p)
+    return repeat_until_accepted(attempt, u, start, n, p)
 
 
 def _large_binomial(u: Array, start: Array, n: Any, p: Any) -> Drawn:
-    return until_accepted(btpe, u, start, n, p)
+    return repeat_until_accepted(btpe, u, start, n, p)
 
 
 def btpe_shape(n: Any, p: Any) -> tuple[Any, ...]:
@@ -155,7 +163,7 @@ def btpe(uniforms: Array, start: Array, n: Any, p: Any) -> Tried:
 
     rest = np.flatnonzero(~accepted)
     shape = (u, v, n, p, p1, p2, p3, middle, c, rate_left, rate_right)
-    u, v, n, p, p1, p2, p3, middle, c, rate_left, rate_right = at_places(shape, rest)
+    u, v, n, p, p1, p2, p3, middle, c, rate_left, rate_right = take_parameters(shape, rest)
     x = middle - p1 + (u - p1) / c
     height = v * c + 1 - np.abs(middle - x) / p1
     tail, on_right = u > p2, u > p3
@@ -175,7 +183,7 @@ def _under_binomial(height: Array, k: Array, mode: Any, n: Any, p: Any) -> Mask:
     under = excess < 0
     unsure = (np.abs(excess) <= squeeze_margin(gap, variance)) | (gap >= variance / 2 - 1)
     near = np.flatnonzero(unsure)
-    k, mode, n, p = at_places((k, mode, n, p), near)
+    k, mode, n, p = take_parameters((k, mode, n, p), near)
     under[near] = height[near] <= log_ratio(k, mode, n, p, np.log, gammaln)
     return under
 
@@ -186,7 +194,7 @@ def squeeze_margin(gap: Any, variance: Any) -> Any:
 
 
 def log_ratio(k: Any, mode: Any, n: Any, p: Any, log: Any, lgamma: Any) -> Any:
-    """Of the probability of k to that of the mode, by the functions for arrays or for numbers."""
+    """log(P(k) / P(mode)). `log` and `lgamma` are those for arrays, or those for numbers."""
     ratio = lgamma(mode + 1) + lgamma(n - mode + 1) - lgamma(k + 1) - lgamma(n - k + 1)
     ratio += (k - mode) * log(p / (1 - p))
     # The paper adds all four of Stirling's corrections, where two should be subtracted.

@@ -8,23 +8,26 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.core.argument_types import (
+    VectorLike,
+)
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, Vector
-from pyglmr.stats.rng import continuous, counts
-from pyglmr.stats.rng import count_positions as forecasts
-from pyglmr.stats.rng.chain import Method, at_places, draw, draw_from_pairs
+from pyglmr.stats.rng import continuous, count_positions, counts
+from pyglmr.stats.rng.chain import Method, draw, draw_from_pairs, take_parameters
 from pyglmr.stats.rng.continuous import exp, log
 from pyglmr.stats.rng.stream import STREAM
 
 _BLOCK = 2**14
 _LARGEST_INTEGER = 2**31 - 1
-# Pairs of a test and the value that R gives, without drawing, where it is the first to hold.
+# Parameters for which R gives a fixed value and draws nothing: pairs of a mask and that value.
+# Where several masks hold, the first one counts.
 Special = list[tuple[Any, Any]]
 
 
-def _arguments(n: Any, **parameters: Any) -> tuple[Any, ...]:
+def read_arguments(n: Any, **parameters: Any) -> tuple[Any, ...]:
     """How many to draw, then each parameter as one number or as one for each draw."""
     asked = unpack(n)
     count = len(asked) if len(asked) != 1 or asked.kind == "character" else asked.floats()[0]
@@ -41,33 +44,37 @@ def _arguments(n: Any, **parameters: Any) -> tuple[Any, ...]:
     return int(count), *recycled
 
 
-def _drawn(count: int, sampler: Callable[..., Array], special: Special, *parameters: Any) -> Array:
+def _draw_deviates(
+    count: int, sampler: Callable[..., Array], special: Special, *parameters: Any
+) -> Array:
     if not any(test.any() for test, _ in special):
         return sampler(count, *parameters)
     values, ordinary = np.empty(count), np.ones(count, bool)
     for test, value in reversed(special):
         np.copyto(values, value, where=test)
         ordinary &= ~test
-    values[ordinary] = sampler(int(ordinary.sum()), *at_places(parameters, ordinary))
+    values[ordinary] = sampler(int(ordinary.sum()), *take_parameters(parameters, ordinary))
     if np.isnan(values).any():
         warn("NAs produced")
     return values
 
 
-def _reals(values: Array) -> Any:
+def _pack_doubles(values: Array) -> Any:
     return pack(Vector(values, scalar=len(values) == 1))
 
 
-def _integers(values: Array) -> Any:
+def _pack_counts(values: Array) -> Any:
     if values.max(initial=0) <= _LARGEST_INTEGER:
-        return _reals(values.astype(np.int64))
+        return _pack_doubles(values.astype(np.int64))
     na = np.isnan(values)
     if not (values > _LARGEST_INTEGER).any():
         values = np.where(na, 0, values).astype(np.int64)
     return pack(Vector(values, na, scalar=len(values) == 1))
 
 
-def _transformed(transform: Callable[..., Array], words: int = 1) -> Callable[..., Array]:
+def _build_inversion_sampler(
+    transform: Callable[..., Array], words: int = 1
+) -> Callable[..., Array]:
     """A sampler that uses `words` uniforms for each deviate, in blocks that fit the cache."""
 
     def sampler(count: int, *parameters: Any) -> Array:
@@ -75,26 +82,30 @@ def _transformed(transform: Callable[..., Array], words: int = 1) -> Callable[..
         for first in range(0, count, _BLOCK):
             block = slice(first, min(first + _BLOCK, count))
             uniforms = STREAM.uniforms(words * (block.stop - first))
-            values[block] = transform(uniforms, *at_places(parameters, block))
+            values[block] = transform(uniforms, *take_parameters(parameters, block))
         return values
 
     return sampler
 
 
-def _normals(n: Any, **given: Any) -> Array:
-    count, location, scale = _arguments(n, **given)
+def _draw_normals(n: Any, **given: Any) -> Array:
+    count, location, scale = read_arguments(n, **given)
     invalid = np.isnan(location) | ~np.isfinite(scale) | (scale < 0)
     special = [(invalid, np.nan), ((scale == 0) | np.isinf(location), location)]
-    return _drawn(count, _normal, special, location, scale)
+    return _draw_deviates(count, _normal, special, location, scale)
 
 
-_uniform = _transformed(lambda u, low, high: low + (high - low) * u)
-_normal = _transformed(lambda u, mean, sd: mean + sd * continuous.normal_from(u[::2], u[1::2]), 2)
-_logistic = _transformed(lambda u, location, scale: location + scale * log(u / (1 - u)))
-_weibull = _transformed(lambda u, shape, scale: scale * np.float_power(-log(u), 1 / shape))
+_uniform = _build_inversion_sampler(lambda u, low, high: low + (high - low) * u)
+_normal = _build_inversion_sampler(
+    lambda u, mean, sd: mean + sd * continuous.normal_from(u[::2], u[1::2]), 2
+)
+_logistic = _build_inversion_sampler(lambda u, location, scale: location + scale * log(u / (1 - u)))
+_weibull = _build_inversion_sampler(
+    lambda u, shape, scale: scale * np.float_power(-log(u), 1 / shape)
+)
 
 
-def _by(method: Method, **options: Any) -> Callable[..., Array]:
+def _build_sampler(method: Method, **options: Any) -> Callable[..., Array]:
     return partial(draw, method, **options)
 
 
@@ -103,8 +114,8 @@ def _gamma(count: int, shape: Any, scale: Any) -> Array:
 
 
 def _mixed_poisson(mixing: Method, count: int, scale: Any) -> Array:
-    """For means drawn by `mixing`, whose one parameter is its scale."""
-    forecast = partial(forecasts.mixed_poisson, mixing)
+    """Poisson counts whose means are drawn by `mixing`, whose one parameter is its scale."""
+    forecast = partial(count_positions.mixed_poisson, mixing)
     return draw(partial(counts.mixed_poisson, mixing), count, scale, forecast=forecast)
 
 
@@ -115,37 +126,59 @@ def _negative_binomial(count: int, size: Any, scale: Any) -> Array:
 
 
 @mirrors("stats", "runif", in_formula=True, effect="random", hints=("in order",))
-def runif(n: Any, min: Any = 0, max: Any = 1) -> Any:
-    count, low, high = _arguments(n, min=min, max=max)
+def runif(n: VectorLike, min: VectorLike = 0, max: VectorLike = 1) -> Any:
+    """Draw `n` numbers uniformly between `min` and `max`.
+
+    Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
+    """
+    count, low, high = read_arguments(n, min=min, max=max)
     invalid = ~(np.isfinite(low) & np.isfinite(high) & (low <= high))
-    return _reals(_drawn(count, _uniform, [(invalid, np.nan), (low == high, low)], low, high))
+    return _pack_doubles(
+        _draw_deviates(count, _uniform, [(invalid, np.nan), (low == high, low)], low, high)
+    )
 
 
 @mirrors("stats", "rnorm", in_formula=True, effect="random", hints=("in order",))
-def rnorm(n: Any, mean: Any = 0, sd: Any = 1) -> Any:
-    return _reals(_normals(n, mean=mean, sd=sd))
+def rnorm(n: VectorLike, mean: VectorLike = 0, sd: VectorLike = 1) -> Any:
+    """Draw `n` normal numbers with that `mean` and standard deviation `sd`.
+
+    Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
+    """
+    return _pack_doubles(_draw_normals(n, mean=mean, sd=sd))
 
 
 @mirrors("stats", "rlnorm", in_formula=True, effect="random", hints=("in order",))
-def rlnorm(n: Any, meanlog: Any = 0, sdlog: Any = 1) -> Any:
-    return _reals(exp(_normals(n, meanlog=meanlog, sdlog=sdlog)))
+def rlnorm(n: VectorLike, meanlog: VectorLike = 0, sdlog: VectorLike = 1) -> Any:
+    """Draw `n` numbers whose logarithms are normal, with mean `meanlog` and deviation `sdlog`.
+
+    Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
+    """
+    return _pack_doubles(exp(_draw_normals(n, meanlog=meanlog, sdlog=sdlog)))
 
 
 @mirrors("stats", "rlogis", in_formula=True, effect="random", hints=("in order",))
-def rlogis(n: Any, location: Any = 0, scale: Any = 1) -> Any:
-    count, location, scale = _arguments(n, location=location, scale=scale)
+def rlogis(n: VectorLike, location: VectorLike = 0, scale: VectorLike = 1) -> Any:
+    """Draw `n` numbers from the logistic distribution with that `location` and `scale`.
+
+    Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
+    """
+    count, location, scale = read_arguments(n, location=location, scale=scale)
     special = [
         (np.isnan(location) | ~np.isfinite(scale), np.nan),
         ((scale == 0) | np.isinf(location), location),
     ]
-    return _reals(_drawn(count, _logistic, special, location, scale))
+    return _pack_doubles(_draw_deviates(count, _logistic, special, location, scale))
 
 
 @mirrors("stats", "rweibull", in_formula=True, effect="random", hints=("in order",))
-def rweibull(n: Any, shape: Any, scale: Any = 1) -> Any:
-    count, shape, scale = _arguments(n, shape=shape, scale=scale)
+def rweibull(n: VectorLike, shape: VectorLike, scale: VectorLike = 1) -> Any:
+    """Draw `n` numbers from the Weibull distribution with that `shape` and `scale`.
+
+    Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
+    """
+    count, shape, scale = read_arguments(n, shape=shape, scale=scale)
     special = [(scale == 0, 0), (~(_is_positive(shape) & _is_positive(scale)), np.nan)]
-    return _reals(_drawn(count, _weibull, special, shape, scale))
+    return _pack_doubles(_draw_deviates(count, _weibull, special, shape, scale))
 
 
 def _is_positive(x: Any) -> Any:
@@ -153,20 +186,32 @@ def _is_positive(x: Any) -> Any:
 
 
 @mirrors("stats", "rexp", in_formula=True, effect="random", hints=("in order",))
-def rexp(n: Any, rate: Any = 1) -> Any:
-    count, rate = _arguments(n, rate=rate)
+def rexp(n: VectorLike, rate: VectorLike = 1) -> Any:
+    """Draw `n` numbers from the exponential distribution whose mean is 1 / `rate`.
+
+    Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
+    """
+    count, rate = read_arguments(n, rate=rate)
 
     def sampler(count: int, rate: Any) -> Array:
         return draw(continuous.exponential, count) * (1 / rate)
 
-    return _reals(_drawn(count, sampler, [(np.isinf(rate), 0), (~(rate > 0), np.nan)], rate))
+    return _pack_doubles(
+        _draw_deviates(count, sampler, [(np.isinf(rate), 0), (~(rate > 0), np.nan)], rate)
+    )
 
 
 @mirrors("stats", "rgamma", in_formula=True, effect="random", hints=("in order",))
-def rgamma(n: Any, shape: Any, rate: Any = None, scale: Any = None) -> Any:
+def rgamma(
+    n: VectorLike, shape: VectorLike, rate: VectorLike = None, scale: VectorLike = None
+) -> Any:
+    """Draw `n` gamma numbers with mean `shape * scale`. Give `scale` or its inverse `rate`.
+
+    Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
+    """
     if rate is not None and scale is not None:
         raise PyglmrError("specify 'rate' or 'scale' but not both")
-    count, shape, spread = _arguments(n, shape=shape, scale=_first_given(scale, rate, 1))
+    count, shape, spread = read_arguments(n, shape=shape, scale=_first_given(scale, rate, 1))
     with np.errstate(divide="ignore"):
         scale = spread if rate is None else 1 / spread
     special = [
@@ -175,7 +220,7 @@ def rgamma(n: Any, shape: Any, rate: Any = None, scale: Any = None) -> Any:
         ((shape < 0) | (scale < 0), np.nan),
         (np.isinf(shape) | np.isinf(scale), np.inf),
     ]
-    return _reals(_drawn(count, _gamma, special, shape, scale))
+    return _pack_doubles(_draw_deviates(count, _gamma, special, shape, scale))
 
 
 def _first_given(*values: Any) -> Any:
@@ -183,24 +228,40 @@ def _first_given(*values: Any) -> Any:
 
 
 @mirrors("stats", "rchisq", in_formula=True, effect="random", hints=("in order",))
-def rchisq(n: Any, df: Any) -> Any:
-    count, df = _arguments(n, df=df)
+def rchisq(n: VectorLike, df: VectorLike) -> Any:
+    """Draw `n` chi-squared numbers with `df` degrees of freedom.
+
+    Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
+    """
+    count, df = read_arguments(n, df=df)
     special = [(df == 0, 0), (~_is_positive(df), np.nan)]
-    return _reals(_drawn(count, _gamma, special, df / 2, 2.0))
+    return _pack_doubles(_draw_deviates(count, _gamma, special, df / 2, 2.0))
 
 
 @mirrors("stats", "rt", in_formula=True, effect="random", hints=("in order",))
-def rt(n: Any, df: Any) -> Any:
-    count, df = _arguments(n, df=df)
-    return _reals(_drawn(count, _by(continuous.student, words=2), [(~(df > 0), np.nan)], df))
+def rt(n: VectorLike, df: VectorLike) -> Any:
+    """Draw `n` numbers from Student's t distribution with `df` degrees of freedom.
+
+    Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
+    """
+    count, df = read_arguments(n, df=df)
+    return _pack_doubles(
+        _draw_deviates(
+            count, _build_sampler(continuous.student, words=2), [(~(df > 0), np.nan)], df
+        )
+    )
 
 
 @mirrors("stats", "rbinom", in_formula=True, effect="random", hints=("in order",))
-def rbinom(n: Any, size: Any, prob: Any) -> Any:
-    count, size, prob = _arguments(n, size=size, prob=prob)
+def rbinom(n: VectorLike, size: VectorLike, prob: VectorLike) -> Any:
+    """Draw `n` counts of successes in `size` trials that each succeed with probability `prob`.
+
+    Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
+    """
+    count, size, prob = read_arguments(n, size=size, prob=prob)
     valid = np.isfinite(size) & (size >= 0) & (size == np.floor(size)) & (prob >= 0) & (prob <= 1)
     special = [(~valid, np.nan), ((size == 0) | (prob == 0), 0), (prob == 1, size)]
-    return _integers(_drawn(count, _binomial, special, size, prob))
+    return _pack_counts(_draw_deviates(count, _binomial, special, size, prob))
 
 
 def _binomial(count: int, size: Any, prob: Any) -> Array:
@@ -211,19 +272,32 @@ def _binomial(count: int, size: Any, prob: Any) -> Array:
     if np.ndim(size * p) == 0 and size * p >= 30:
         rarer = draw_from_pairs(counts.btpe, count, size, p)
     else:
-        rarer = draw(counts.binomial, count, size, p, forecast=forecasts.binomial)
+        rarer = draw(counts.binomial, count, size, p, forecast=count_positions.binomial)
     return np.abs(size * (prob > 0.5) - rarer) if np.any(prob > 0.5) else rarer
 
 
 @mirrors("stats", "rpois", in_formula=True, effect="random", hints=("in order",))
-def rpois(n: Any, lambda_: Any) -> Any:
-    count, mu = _arguments(n, lambda_=lambda_)
+def rpois(n: VectorLike, lambda_: VectorLike) -> Any:
+    """Draw `n` Poisson counts with mean `lambda_`.
+
+    Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
+    """
+    count, mu = read_arguments(n, lambda_=lambda_)
     special = [(mu == 0, 0), (~_is_positive(mu), np.nan)]
-    return _integers(_drawn(count, _by(counts.poisson, forecast=forecasts.poisson), special, mu))
+    return _pack_counts(
+        _draw_deviates(
+            count, _build_sampler(counts.poisson, forecast=count_positions.poisson), special, mu
+        )
+    )
 
 
 @mirrors("stats", "rgeom", in_formula=True, effect="random", hints=("in order",))
-def rgeom(n: Any, prob: Any) -> Any:
+def rgeom(n: VectorLike, prob: VectorLike) -> Any:
+    """Draw `n` counts of the failures before a first success, whose probability is `prob`.
+
+    Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
+    """
+
     def mixing(u: Array, start: Array, odds: Any) -> tuple[Array, Array]:
         wait, end = continuous.exponential(u, start)
         return wait * odds, end
@@ -231,34 +305,36 @@ def rgeom(n: Any, prob: Any) -> Any:
     def sampler(count: int, p: Any) -> Array:
         return _mixed_poisson(mixing, count, (1 - p) / p)
 
-    count, prob = _arguments(n, prob=prob)
-    return _integers(_drawn(count, sampler, [(~((prob > 0) & (prob <= 1)), np.nan)], prob))
+    count, prob = read_arguments(n, prob=prob)
+    return _pack_counts(
+        _draw_deviates(count, sampler, [(~((prob > 0) & (prob <= 1)), np.nan)], prob)
+    )
 
 
 @mirrors("stats", "rnbinom", in_formula=True, effect="random", hints=("in order",))
-def rnbinom(n: Any, size: Any, prob: Any = None, mu: Any = None) -> Any:
+def rnbinom(n: VectorLike, size: VectorLike, prob: VectorLike = None, mu: VectorLike = None) -> Any:
+    """Draw `n` negative binomial counts, given `size` and either `prob` or the mean `mu`.
+
+    Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
+    """
     if (prob is None) == (mu is None):
         raise PyglmrError("'prob' and 'mu' both specified, or neither: give one")
-    count, size, other = _arguments(n, size=size, mu=_first_given(prob, mu))
+    count, size, other = read_arguments(n, size=size, mu=_first_given(prob, mu))
     size = np.minimum(size, np.finfo(float).max / 2)
     with np.errstate(all="ignore"):
         scale = (1 - other) / other if mu is None else other / size
     special = [(~((size > 0) & (scale >= 0) & (scale < np.inf)), np.nan), (scale == 0, 0)]
-    values = _drawn(count, _negative_binomial, special, size, scale)
-    return _integers(values) if mu is None else _reals(values)
-
-
-@mirrors("MASS", "rnegbin", in_formula=True, effect="random", hints=("in order",))
-def rnegbin(n: Any, mu: Any = None, theta: Any = None) -> Any:
-    if theta is None:
-        raise PyglmrError("'theta' must be specified")
-    count, mu, theta = _arguments(n, mu=_first_given(mu, n), theta=theta)
-    return rpois(count, mu * rgamma(count, theta) / theta)
+    values = _draw_deviates(count, _negative_binomial, special, size, scale)
+    return _pack_counts(values) if mu is None else _pack_doubles(values)
 
 
 @mirrors("stats", "rbeta", in_formula=True, effect="random", hints=("in order",))
-def rbeta(n: Any, shape1: Any, shape2: Any) -> Any:
-    count, a, b = _arguments(n, shape1=shape1, shape2=shape2)
+def rbeta(n: VectorLike, shape1: VectorLike, shape2: VectorLike) -> Any:
+    """Draw `n` numbers from the beta distribution with shapes `shape1` and `shape2`.
+
+    Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
+    """
+    count, a, b = read_arguments(n, shape1=shape1, shape2=shape2)
     if np.any((a == 0) & (b == 0)):
         raise Unsupported("rbeta needs one of its shapes above 0")
     special = [
@@ -267,4 +343,6 @@ def rbeta(n: Any, shape1: Any, shape2: Any) -> Any:
         (np.isinf(a) | (b == 0), 1),
         (np.isinf(b) | (a == 0), 0),
     ]
-    return _reals(_drawn(count, partial(draw_from_pairs, continuous.beta), special, a, b))
+    return _pack_doubles(
+        _draw_deviates(count, partial(draw_from_pairs, continuous.beta), special, a, b)
+    )

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.vector import Array, Mask
-from pyglmr.stats.rng.chain import Drawn, draw, until_accepted
+from pyglmr.stats.rng.chain import Drawn, draw, repeat_until_accepted
 from pyglmr.stats.rng.stream import STREAM
 
 _BLOCK = 2**14
@@ -34,12 +34,12 @@ def without_replacement(n: int, size: int) -> Array:
     from scipy.linalg.lapack import dlaswp
 
     # Seen from the end, the shuffle is a series of row swaps, which LAPACK does in one call.
-    pivots = (n - 1 - _below_falling_bound(n, size)).astype(np.int32)
+    pivots = (n - 1 - _draw_below_falling_bound(n, size)).astype(np.int32)
     items = np.arange(n - 1, -1, -1, dtype=np.float64)[:, None]
     return dlaswp(items, pivots, overwrite_a=True)[:size, 0].astype(np.int64)
 
 
-def skipping_repeats(n: int, size: int) -> Array:
+def draw_skipping_repeats(n: int, size: int) -> Array:
     """Draws with replacement, less the repeats: R's way for few items out of very many."""
     drawn = np.zeros(0, np.int64)
     while len(drawn) < size:
@@ -47,17 +47,17 @@ def skipping_repeats(n: int, size: int) -> Array:
     return drawn
 
 
-def each_with_a_uniform(n: int, size: int) -> tuple[Array, Array]:
+def draw_with_uniforms(n: int, size: int) -> tuple[Array, Array]:
     """Draws with replacement by the Rejection sampler, and the uniform that follows each."""
     bits = (n - 1).bit_length()
 
     def attempt(u: Array, start: Array) -> tuple[Array, Array, Mask]:
         parts = [(u[part:].take(start) * 2**16).astype(np.int64) for part in range(_words(bits))]
-        tries = _joined(parts, bits)
+        tries = _join_words(parts, bits)
         return tries, start + len(parts), tries < n
 
     def method(u: Array, start: Array) -> Drawn:
-        tries, end = until_accepted(attempt, u, start)
+        tries, end = repeat_until_accepted(attempt, u, start)
         return tries + u.take(end), end + 1
 
     uniform, cell = np.modf(draw(method, size))
@@ -79,17 +79,17 @@ def _peek_integers(count: int, bits: int) -> Array:
     """The next integers of `bits` bits. R builds each from the top 16 bits of several words."""
     width = _words(bits)
     halves = STREAM.peek(count * width) >> 16
-    return _joined([halves[part::width] for part in range(width)], bits)
+    return _join_words([halves[part::width] for part in range(width)], bits)
 
 
-def _joined(parts: list[Array], bits: int) -> Array:
+def _join_words(parts: list[Array], bits: int) -> Array:
     joined = parts[0].astype(np.int64)
     for part in parts[1:]:
         joined = joined << 16 | part
     return joined & (2**bits - 1)
 
 
-def _below_falling_bound(n: int, size: int) -> Array:
+def _draw_below_falling_bound(n: int, size: int) -> Array:
     """One integer below n, one below n - 1, and so on."""
     if STREAM.sample_kind == "Rounding":
         return (STREAM.uniforms(size) * np.arange(n, n - size, -1)).astype(np.int64)
@@ -100,14 +100,14 @@ def _below_falling_bound(n: int, size: int) -> Array:
         # The tries keep their number of bits until the bound falls to a power of two.
         wanted = min(size - done, bound - 2**bits // 2)
         tries = _peek_integers(min(2 * wanted + 8, _BLOCK), bits)
-        kept = _accepted(tries, bound, wanted)
+        kept = _find_accepted(tries, bound, wanted)
         drawn[done : done + len(kept)] = tries[kept]
         done += len(kept)
         STREAM.advance(_words(bits) * (kept[-1] + 1 if len(kept) == wanted else len(tries)))
     return drawn
 
 
-def _accepted(tries: Array, bound: int, wanted: int) -> Array:
+def _find_accepted(tries: Array, bound: int, wanted: int) -> Array:
     """The first `wanted` tries below a bound that falls by one with each that is accepted."""
     if wanted <= _FEW:
         kept: list[int] = []

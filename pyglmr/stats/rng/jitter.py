@@ -7,6 +7,9 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.vectors.coercion import numeric
+from pyglmr.core.argument_types import (
+    MatrixLike,
+)
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import pack, unpack
@@ -14,8 +17,12 @@ from pyglmr.stats.rng.draws import runif
 
 
 @mirrors("base", "jitter", in_formula=True, effect="random", hints=("in order",))
-def jitter(x: Any, factor: float = 1, amount: float | None = None) -> Any:
-    """`x` plus uniform noise from R's stream: by default, a fifth of its smallest gap."""
+def jitter(x: MatrixLike, factor: float = 1, amount: float | None = None) -> Any:
+    """Add uniform noise to `x`, so that equal values can be told apart in a plot.
+
+    The noise is at most `amount`: by default, `factor` fifths of the smallest gap between values.
+    It comes from the stream that `set_seed` starts.
+    """
     vector = numeric(x, "'x' must be numeric")
     if not len(vector):
         return x

@@ -7,6 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.core.argument_types import (
+    RValue,
+    VectorLike,
+)
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
@@ -16,44 +20,52 @@ from pyglmr.stats.rng import indices, weighted
 
 
 @mirrors("base", "sample", in_formula=True, effect="random", hints=("in order",))
-def sample(x: Any, size: Any = None, replace: bool = False, prob: Any = None) -> Any:
-    """`size` items of `x`, or of 1 to `x` if it is one number. Of a data frame, R draws columns."""
+def sample(
+    x: RValue, size: VectorLike = None, replace: bool = False, prob: VectorLike = None
+) -> Any:
+    """Draw `size` items of `x` at random, or shuffle them all. One number stands for 1 to `x`.
+
+    `replace` allows repeats, and `prob` weighs the items. From a data frame it draws columns, as R
+    does. After `set_seed`, the draws are those that R makes.
+    """
     if is_frame(x):
         table = as_frame(x)
-        return table.iloc[:, positions(table.shape[1], size, replace, prob)]
+        return table.iloc[:, draw_positions(table.shape[1], size, replace, prob)]
     if is_list(x):
         items = as_list(x)
-        chosen = positions(len(items), size, replace, prob).tolist()
+        chosen = draw_positions(len(items), size, replace, prob).tolist()
         return List([items[i] for i in chosen], items.names and [items.names[i] for i in chosen])
     vector = unpack(x)
     is_number = vector.kind in ("integer", "double") and "class" not in vector.attributes
     if len(vector) == 1 and is_number and 1 <= vector.floats()[0] < np.inf:
         return sample_int(x, size, replace, prob)
-    return _packed(vector.take(positions(len(vector), size, replace, prob)))
+    return _pack_sample(vector.take(draw_positions(len(vector), size, replace, prob)))
 
 
 @mirrors("base", "sample.int", in_formula=True, effect="random", hints=("in order",))
-def sample_int(n: Any, size: Any = None, replace: bool = False, prob: Any = None) -> Any:
-    """`size` integers from 1 to `n`."""
-    count = _number(n, "invalid first argument")
-    drawn = positions(count, size, replace, prob) + 1
-    return _packed(Vector(drawn if count < 2**31 else drawn.astype(float)))
+def sample_int(
+    n: VectorLike, size: VectorLike = None, replace: bool = False, prob: VectorLike = None
+) -> Any:
+    """Draw `size` integers from 1 to `n`, or shuffle them all. See `sample` for the options."""
+    count = _read_count(n, "invalid first argument")
+    drawn = draw_positions(count, size, replace, prob) + 1
+    return _pack_sample(Vector(drawn if count < 2**31 else drawn.astype(float)))
 
 
-def _packed(vector: Vector) -> Any:
+def _pack_sample(vector: Vector) -> Any:
     return pack(replace(vector, scalar=len(vector) == 1))
 
 
-def _number(value: Any, complaint: str) -> float:
+def _read_count(value: Any, complaint: str) -> float:
     vector = unpack(value)
     if len(vector) != 1 or vector.kind == "character" or not 0 <= vector.floats()[0] <= 4.5e15:
         raise PyglmrError(f"{complaint}: it must be one number, 0 or more")
     return float(vector.floats()[0])
 
 
-def positions(n: float, size: Any = None, replace: bool = False, prob: Any = None) -> Array:
+def draw_positions(n: float, size: Any = None, replace: bool = False, prob: Any = None) -> Array:
     """R's `sample.int(n, size, replace, prob) - 1`, always as an array."""
-    asked = n if size is None else _number(size, "invalid 'size' argument")
+    asked = n if size is None else _read_count(size, "invalid 'size' argument")
     count, whole = int(asked), int(n)
     if count and not whole:
         raise PyglmrError("invalid first argument: there is nothing to draw from")
@@ -63,17 +75,17 @@ def positions(n: float, size: Any = None, replace: bool = False, prob: Any = Non
             f"{count} out of {whole}"
         )
     if prob is not None:
-        weights = _probabilities(prob, whole, 1 if replace else count)
+        weights = _normalise_probabilities(prob, whole, 1 if replace else count)
         draw = weighted.with_replacement if replace else weighted.without_replacement
         return draw(weights, count)
     if replace:
         return indices.with_replacement(whole, count)
     if n > 1e7 and asked <= n / 2:
-        return indices.skipping_repeats(whole, count)
+        return indices.draw_skipping_repeats(whole, count)
     return indices.without_replacement(whole, count)
 
 
-def _probabilities(prob: Any, n: int, needed: int) -> Array:
+def _normalise_probabilities(prob: Any, n: int, needed: int) -> Array:
     vector = unpack(prob)
     if len(vector) != n or vector.kind == "character":
         raise PyglmrError(f"incorrect number of probabilities: {n} numbers are needed")

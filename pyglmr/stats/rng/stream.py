@@ -9,6 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.core.argument_types import (
+    VectorLike,
+)
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, warn
 from pyglmr.core.values import unpack
@@ -19,7 +22,7 @@ _SCRAMBLES = 51
 # R seeds by x -> 69069 x + 1 modulo 2^32. After k steps, x has become A[k] x + B[k].
 _A = np.cumprod(np.full(_SCRAMBLES + _STATE_WORDS, 69069, np.uint32), dtype=np.uint32)
 _B = np.cumsum(np.r_[np.uint32(1), _A[:-1]], dtype=np.uint32)
-# R never gives 0: that word stands for half the smallest step.
+# R's uniforms are never 0: a word of 0 gives half the smallest step instead.
 _SMALLEST = 0.5 / (2**32 - 1)
 
 
@@ -61,8 +64,8 @@ class Stream:
 
     def state(self) -> Array:
         """R's `.Random.seed`."""
-        turn, kinds = self._turn(), 403 + 10000 * (self.sample_kind == "Rejection")
-        key = _untempered(self._words[turn : turn + _STATE_WORDS]) if self._used else self._key
+        turn, kinds = self._turn(), 10403 if self.sample_kind == "Rejection" else 403
+        key = _untemper_words(self._words[turn : turn + _STATE_WORDS]) if self._used else self._key
         return np.r_[kinds, self._used - turn or _STATE_WORDS, key.view(np.int32)].astype(np.int64)
 
     @contextmanager
@@ -83,7 +86,7 @@ class Stream:
         return as_uniforms(words)
 
 
-def _untempered(words: Array) -> Array:
+def _untemper_words(words: Array) -> Array:
     """The twister's state, from the words that it gave."""
     state = words ^ words >> 18
     state ^= state << 15 & 0xEFC60000
@@ -103,18 +106,22 @@ STREAM = Stream()
 
 @mirrors("base", "set.seed", in_formula=True, invisible=True, effect="random", hints=("in order",))
 def set_seed(
-    seed: Any,
+    seed: VectorLike,
     kind: str | None = None,
     normal_kind: str | None = None,
     sample_kind: str | None = None,
 ) -> None:
-    """Start R's stream from `seed`, or afresh from the system if it is None."""
-    number = None if seed is None else _integer(seed)
+    """Start the random stream from `seed`, so that later draws are the same as R's.
+
+    None seeds it from the system. numpy's own generators are not affected. To repeat the samples of
+    R before 3.6, give `sample_kind="Rounding"`.
+    """
+    number = None if seed is None else _read_seed(seed)
     rngkind(kind, normal_kind, sample_kind)
     STREAM.seed(number)
 
 
-def _integer(seed: Any) -> int:
+def _read_seed(seed: Any) -> int:
     try:
         number = float(unpack(seed).data[0])
     except (ValueError, IndexError):
@@ -128,7 +135,11 @@ def _integer(seed: Any) -> int:
 def rngkind(
     kind: str | None = None, normal_kind: str | None = None, sample_kind: str | None = None
 ) -> Array:
-    """The three kinds in use before the call. `sample_kind="Rounding"` is R's before 3.6."""
+    """Choose how `sample` draws, and return the names of the three methods in use until then.
+
+    `sample_kind` is "Rejection", or "Rounding" as in R before 3.6. The only `kind` is
+    "Mersenne-Twister", and the only `normal_kind` is "Inversion".
+    """
     previous = ["Mersenne-Twister", "Inversion", STREAM.sample_kind]
     for asked, only in zip((kind, normal_kind), previous, strict=False):
         if asked not in (None, "default") and not (asked and only.startswith(asked)):

@@ -13,14 +13,14 @@ from pyglmr.stats.rng.stream import STREAM
 
 def with_replacement(prob: Array, size: int) -> Array:
     if np.count_nonzero(len(prob) * prob > 0.1) > 200:
-        return _by_aliases(prob, size)
-    order = _largest_first(prob)
+        return _draw_by_aliases(prob, size)
+    order = _order_largest_first(prob)
     return order[np.searchsorted(np.cumsum(prob[order])[:-1], STREAM.uniforms(size))]
 
 
 def without_replacement(prob: Array, size: int) -> Array:
     """Each draw inverts the distribution of the items that are left, largest first."""
-    order, width = _largest_first(prob), math.isqrt(len(prob)) + 1
+    order, width = _order_largest_first(prob), math.isqrt(len(prob)) + 1
     left = np.zeros(width * width)
     left[: len(prob)] = prob[order]
     # Searching a row's total, then the row, makes a draw cost the square root of R's.
@@ -44,7 +44,7 @@ def without_replacement(prob: Array, size: int) -> Array:
     return order[drawn]
 
 
-def _by_aliases(prob: Array, size: int) -> Array:
+def _draw_by_aliases(prob: Array, size: int) -> Array:
     """Walker's method (1977), with the tables of Ripley's Stochastic Simulation, 3.13B."""
     n = len(prob)
     short = prob * n < 1
@@ -62,12 +62,12 @@ def _by_aliases(prob: Array, size: int) -> Array:
         cell = scaled.astype(np.int64)
         stays = scaled < edges[cell]
     else:
-        cell, uniform = indices.each_with_a_uniform(n, size)
+        cell, uniform = indices.draw_with_uniforms(n, size)
         stays = uniform < edges[cell] - cell
     return np.where(stays, cell, np.array(alias)[cell])
 
 
-def _largest_first(prob: Array) -> Array:
+def _order_largest_first(prob: Array) -> Array:
     order = np.argsort(-prob)
     positive = prob[order[: np.count_nonzero(prob)]]
     return order if np.diff(positive).all() else np.array(_heapsort(prob.tolist()))

@@ -39,12 +39,12 @@ def levels_of(vector: Vector) -> list[str]:
     return [] if vector.levels is None else vector.levels.tolist()
 
 
-def listed(labels: Any, most: int = 5) -> str:
+def quote_labels(labels: Any, most: int = 5) -> str:
     shown = ", ".join(f"'{label}'" for label in labels[:most])
     return shown + (", ..." if len(labels) > most else "")
 
 
-def where(faulty: Mask) -> str:
+def describe_positions(faulty: Mask) -> str:
     """How many rows are at fault, and the first of them, counted from 1."""
     count, first = int(faulty.sum()), int(faulty.argmax()) + 1
     return (
@@ -52,7 +52,7 @@ def where(faulty: Mask) -> str:
     )
 
 
-def same_length(problem: str, **lengths: int) -> None:
+def check_same_length(problem: str, **lengths: int) -> None:
     if len(set(lengths.values())) > 1:
         counts = " and ".join(f"'{name}' has {length}" for name, length in lengths.items())
         raise PyglmrError(f"{problem} ({counts})")
@@ -68,6 +68,6 @@ def check_probabilities(values: Array, name: str) -> None:
     if len(values) and (values.min() < 0 or values.max() > 1):
         outside = (values < 0) | (values > 1)
         refuse(
-            f"{name} must hold probabilities, but is outside 0 to 1 {where(outside)} "
+            f"{name} must hold probabilities, but is outside 0 to 1 {describe_positions(outside)} "
             f"({values[outside][0]:g}); use predict(..., type='response')"
         )

@@ -9,6 +9,11 @@ from typing import Any
 import numpy as np
 from scipy.special import chdtrc, gammaln
 
+from pyglmr.base.vectors.containers import Named
+from pyglmr.core.argument_types import (
+    MatrixLike,
+    VectorLike,
+)
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
@@ -16,10 +21,10 @@ from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import pack
 from pyglmr.core.vector import Array, Integer, Vector
 from pyglmr.printing.numbers import EPSILON
-from pyglmr.stats.root_finder import root
-from pyglmr.stats.tests.checks import confidence_level, number, numbers, same_length
-from pyglmr.stats.tests.htest import HTest, interval, sidedness
-from pyglmr.stats.tests.samples import contingency
+from pyglmr.stats.root_finder import find_root
+from pyglmr.stats.tests.checks import check_same_length, confidence_level, number, numbers
+from pyglmr.stats.tests.htest import HTest, build_interval, match_alternative
+from pyglmr.stats.tests.samples import read_contingency_table
 
 # Chances this close to the observed one count as equal to it.
 NEARLY_ONE = 1 + 1e-7
@@ -32,18 +37,47 @@ def warn_if_sparse(expected: Array) -> None:
 
 @mirrors("stats", "chisq.test")
 def chisq_test(
-    x: Any,
-    y: Any = None,
+    x: MatrixLike | Named,
+    y: VectorLike | Named = None,
     correct: bool = True,
-    p: Any = None,
+    p: VectorLike = None,
     rescale_p: bool = False,
     simulate_p_value: bool = False,
 ) -> HTest:
-    """Independence in a table or between two vectors, or the fit of counts to the shares `p`."""
+    """Pearson's chi-squared test of independence, or of the fit of counts to given shares.
+
+    Parameters
+    ----------
+    x
+        A table of counts to test for independence, a vector of counts to test against `p`, or the
+        classes of each row.
+    y
+        A second class for each row, to be crossed with `x`.
+    correct
+        Whether to apply Yates' continuity correction to a 2 x 2 table.
+    p
+        The expected share of each count. By default they are equal.
+    rescale_p
+        Whether to divide `p` by its sum, which must otherwise be 1.
+    simulate_p_value
+        Only False is supported.
+
+    Returns
+    -------
+    HTest
+        Its fields include `statistic`, `parameter`, `p_value`, `observed`, `expected`, `residuals`
+        and `stdres`. An expected count under 5 gives a warning.
+
+    Examples
+    --------
+    >>> cars = r.data("mtcars")
+    >>> round(r.chisq_test(cars["am"], cars["vs"]).p_value, 6)
+    0.555512
+    """
     if simulate_p_value:
         raise Unsupported("chisq_test does not simulate p-values")
     refuse_reordered({"x": x, "p": p})
-    table, name = contingency(CallSite("x", "y"), x, y)
+    table, name = read_contingency_table(CallSite("x", "y"), x, y)
     if table.dim is not None and len(table.dim) == 2 and min(table.dim) == 1:
         table = Vector(table.data)
     observed = table.floats().reshape(table.dim or -1, order="F")
@@ -59,7 +93,7 @@ def chisq_test(
             method += " with Yates' continuity correction"
         plain = replace(table, attributes={})
     else:
-        shares, observed = _shares(p, len(table), rescale_p), table.floats()
+        shares, observed = _read_shares(p, len(table), rescale_p), table.floats()
         expected, variance = n * shares, n * shares * (1 - shares)
         method = "Chi-squared test for given probabilities"
         plain = Vector(table.data, index=table.names)
@@ -81,11 +115,11 @@ def chisq_test(
     )
 
 
-def _shares(p: Any, count: int, rescale: bool) -> Array:
+def _read_shares(p: Any, count: int, rescale: bool) -> Array:
     if count == 1:
         raise PyglmrError("'x' must at least have 2 elements")
     shares = np.full(count, 1 / count) if p is None else numbers(p, "p")
-    same_length("'x' and 'p' must have the same number of elements", x=count, p=len(shares))
+    check_same_length("'x' and 'p' must have the same number of elements", x=count, p=len(shares))
     if not (shares >= 0).all():
         raise PyglmrError("probabilities must be non-negative.")
     if abs(shares.sum() - 1) <= EPSILON**0.5:
@@ -96,9 +130,31 @@ def _shares(p: Any, count: int, rescale: bool) -> Array:
 
 
 @mirrors("stats", "mcnemar.test")
-def mcnemar_test(x: Any, y: Any = None, correct: bool = True) -> HTest:
-    """Symmetry in a square table, or between two paired vectors."""
-    table, name = contingency(CallSite("x", "y"), x, y, keep_levels=True)
+def mcnemar_test(
+    x: MatrixLike | Named, y: VectorLike | Named = None, correct: bool = True
+) -> HTest:
+    """McNemar's test of whether two classifications of the same rows disagree symmetrically.
+
+    Parameters
+    ----------
+    x
+        A square table of counts, or the classes of each row.
+    y
+        A second class for each row, to be crossed with `x`.
+    correct
+        Whether to apply a continuity correction to a 2 x 2 table.
+
+    Returns
+    -------
+    HTest
+        Its fields include `statistic`, `parameter` and `p_value`.
+
+    Examples
+    --------
+    >>> round(r.mcnemar_test(r.matrix([40, 5, 15, 40], 2)).p_value, 6)
+    0.044171
+    """
+    table, name = read_contingency_table(CallSite("x", "y"), x, y, keep_levels=True)
     if table.dim is None or len(table.dim) != 2 or not table.dim[0] == table.dim[1] >= 2:
         raise PyglmrError("'x' must be square with at least two rows and columns")
     counts = table.grid().astype(float)
@@ -107,17 +163,18 @@ def mcnemar_test(x: Any, y: Any = None, correct: bool = True) -> HTest:
     corrected = bool(correct and len(counts) == 2 and gaps.any())
     with np.errstate(invalid="ignore"):
         statistic = float(((gaps - corrected) ** 2 / totals).sum())
+    method = "McNemar's Chi-squared test"
     return HTest(
         statistic={"McNemar's chi-squared": statistic},
         parameter={"df": float(len(gaps))},
         p_value=chdtrc(len(gaps), statistic),
-        method="McNemar's Chi-squared test" + " with continuity correction" * corrected,
+        method=f"{method} with continuity correction" if corrected else method,
         data_name=name,
     )
 
 
-class _Corner:
-    """The law of a 2 x 2 table's first cell, given its margins and an odds ratio."""
+class _FirstCell:
+    """The distribution of a 2 x 2 table's first cell, given its margins and an odds ratio."""
 
     def __init__(self, table: Array) -> None:
         (a, b), (c, d) = table
@@ -141,35 +198,66 @@ class _Corner:
     def estimate(self) -> float:
         if self.moves[0] == 0 or self.moves[-1] == 0:
             return 0.0 if self.moves[0] == 0 else np.inf
-        return _odds_where(lambda odds: float(self.chances(odds) @ self.moves))
+        return _solve_for_odds(lambda odds: float(self.chances(odds) @ self.moves))
 
     def lower(self, risk: float) -> float:
-        return _odds_where(lambda odds: self.at_least(odds) - risk) if self.moves[0] else 0.0
+        return _solve_for_odds(lambda odds: self.at_least(odds) - risk) if self.moves[0] else 0.0
 
     def upper(self, risk: float) -> float:
-        return _odds_where(lambda odds: risk - self.at_most(odds)) if self.moves[-1] else np.inf
+        return _solve_for_odds(lambda odds: risk - self.at_most(odds)) if self.moves[-1] else np.inf
 
 
-def _odds_where(rising: Callable[[float], float]) -> float:
+def _solve_for_odds(rising: Callable[[float], float]) -> float:
     if rising(1) >= 0:
-        return root(rising, 0, 1)
-    return 1 / root(lambda inverse: rising(1 / inverse), EPSILON, 1)
+        return find_root(rising, 0, 1)
+    return 1 / find_root(lambda inverse: rising(1 / inverse), EPSILON, 1)
 
 
 @mirrors("stats", "fisher.test")
 def fisher_test(
-    x: Any,
-    y: Any = None,
+    x: MatrixLike | Named,
+    y: VectorLike | Named = None,
     *,
     or_: float = 1,
     alternative: str = "two.sided",
     conf_int: bool = True,
     conf_level: float = 0.95,
 ) -> HTest:
-    """Fisher's exact test of independence, for a 2 x 2 table or two vectors of two classes."""
-    table, name = contingency(CallSite("x", "y"), x, y, keep_levels=True)
+    """Fisher's exact test of independence in a 2 x 2 table. Larger tables are refused.
+
+    Parameters
+    ----------
+    x
+        A table of counts, or the classes of each row.
+    y
+        A second class for each row, to be crossed with `x`.
+    or_
+        The odds ratio under the null hypothesis.
+    alternative
+        "two.sided", "less" or "greater".
+    conf_int
+        Whether to give an interval for the odds ratio.
+    conf_level
+        The level of the confidence interval.
+
+    Returns
+    -------
+    HTest
+        Its fields include `p_value`, `conf_int` and `estimate`: the odds ratio that is likeliest
+        given the margins, which is not the table's cross-product ratio.
+
+    Examples
+    --------
+    >>> test = r.fisher_test(r.matrix([8, 2, 3, 7], 2))
+    >>> round(test.p_value, 6)
+    0.069779
+    >>> test.estimate
+    odds ratio    8.153063
+    dtype: float64
+    """
+    table, name = read_contingency_table(CallSite("x", "y"), x, y, keep_levels=True)
     alternative, odds, level = (
-        sidedness(alternative),
+        match_alternative(alternative),
         number(or_, "or"),
         confidence_level(conf_level),
     )
@@ -181,14 +269,16 @@ def fisher_test(
         raise Unsupported("fisher_test takes 2 x 2 tables only, not {} x {}".format(*table.dim))
     if odds < 0:
         raise PyglmrError("'or' must be a single number between 0 and Inf")
-    corner = _Corner(counts)
+    corner = _FirstCell(counts)
     if alternative == "two.sided":
         chances = corner.chances(odds)
         p = float(chances[chances <= chances[corner.moves == 0] * NEARLY_ONE].sum())
     else:
         p = corner.at_most(odds) if alternative == "less" else corner.at_least(odds)
     bounds = {
-        "conf_int": lambda: interval(corner.lower, corner.upper, level, alternative, (0, np.inf))
+        "conf_int": lambda: build_interval(
+            corner.lower, corner.upper, level, alternative, (0, np.inf)
+        )
     }
     return HTest(
         p_value=p,

@@ -9,14 +9,26 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from pyglmr.base.vectors.keys import average_ranks
+from pyglmr.core.argument_types import (
+    FormulaLike,
+    FrameLike,
+    VectorLike,
+)
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.vector import Array, Integer
 from pyglmr.stats.moments import cor
 from pyglmr.stats.tests.checks import confidence_level
-from pyglmr.stats.tests.htest import HTest, interval, normal_tail, sidedness, student_tail, tail
-from pyglmr.stats.tests.samples import pairs
+from pyglmr.stats.tests.htest import (
+    HTest,
+    build_interval,
+    choose_p_value,
+    match_alternative,
+    normal_tail,
+    student_tail,
+)
+from pyglmr.stats.tests.samples import read_pairs
 
 _METHODS = {
     "pearson": ("Pearson's product-moment correlation", "cor", "correlation"),
@@ -30,21 +42,61 @@ Fields = dict[str, Any]
 
 @mirrors("stats", "cor.test", hints=("formula text",))
 def cor_test(
-    x: Any = None,
-    y: Any = None,
+    x: VectorLike | FormulaLike = None,
+    y: VectorLike | FrameLike = None,
     alternative: str = "two.sided",
     method: str = "pearson",
     exact: bool | None = None,
     conf_level: float = 0.95,
     continuity: bool = False,
     *,
-    formula: Any = None,
-    data: Any = None,
-    subset: Any = None,
+    formula: FormulaLike | None = None,
+    data: FrameLike | None = None,
+    subset: VectorLike = None,
 ) -> HTest:
-    """Whether two vectors, or the two terms of a formula "~ u + v", are correlated."""
-    u, v, name = pairs(CallSite("x", "y"), x if formula is None else formula, y, data, subset)
-    alternative, method = sidedness(alternative), match_arg(method, list(_METHODS), "method")
+    """Test whether two variables are correlated.
+
+    Parameters
+    ----------
+    x, y
+        Numbers of the same length. Incomplete pairs are dropped. `x` may be the formula instead.
+    alternative
+        "two.sided", "less" (a negative correlation) or "greater".
+    method
+        "pearson", "kendall" or "spearman".
+    exact
+        Whether a rank test uses the distribution of its statistic without ties, in place of a
+        normal or t approximation. By default Spearman's does, and Kendall's under 50 pairs.
+    conf_level
+        The level of the interval, which only Pearson's test gives, from four pairs on.
+    continuity
+        Whether an approximate rank test has a continuity correction.
+    formula, data, subset
+        A formula "~ u + v", the frame that holds its variables, and the rows to use.
+
+    Returns
+    -------
+    HTest
+        Its fields include `estimate`, `statistic`, `p_value` and `conf_int`.
+
+    Examples
+    --------
+    >>> r.cor_test("~ mpg + qsec", data=r.data("mtcars"))
+        Pearson's product-moment correlation
+    data:  mpg and qsec
+    t = 2.5252, df = 30, p-value = 0.01708
+    alternative hypothesis: true correlation is not equal to 0
+    95 percent confidence interval:
+     0.08195487 0.66961864
+    sample estimates:
+         cor
+    0.418684
+    """
+    u, v, name = read_pairs(CallSite("x", "y"), x if formula is None else formula, y, data, subset)
+    alternative, method = (
+        match_alternative(alternative),
+        match_arg(method, list(_METHODS), "method"),
+    )
     if len(u) < (3 if method == "pearson" else 2):
         raise PyglmrError(f"not enough finite observations: there are {len(u)}")
     if u.min() == u.max() or v.min() == v.max():
@@ -81,7 +133,7 @@ def _pearson(r: float, n: int, alternative: str, level: float) -> tuple[Fields, 
     fields = {"statistic": {"t": t}, "parameter": {"df": Integer(n - 2)}}
     if n == 3:
         return fields | {"p_value": student_tail(t, 1, alternative)}, {}
-    bounds = interval(
+    bounds = build_interval(
         lambda a: bound(ndtri(a)), lambda a: bound(-ndtri(a)), level, alternative, (-1, 1)
     )
     return fields | {"p_value": student_tail(t, n - 2, alternative)}, {"conf_int": bounds}
@@ -106,7 +158,7 @@ def _kendall(
         for size in range(2, n + 1):
             chances = np.convolve(chances, np.full(size, 1 / size))
         concordant = round((tau + 1) * n * (n - 1) / 4)
-        p = tail(chances[: concordant + 1].sum(), chances[concordant:].sum(), alternative)
+        p = choose_p_value(chances[: concordant + 1].sum(), chances[concordant:].sum(), alternative)
         return tau, {"statistic": {"T": concordant}, "parameter": None, "p_value": p}
     if wanted:
         warn(_TIES)
@@ -130,9 +182,9 @@ def _spearman(
         warn(_TIES)
         wanted = False
     if wanted and n <= 1290:
-        # The law is symmetric, and a short distance between the ranks is a high correlation.
+        # The distribution is symmetric, and a short distance between ranks is a high correlation.
         far, near = round(distance), round(2 * middle - distance)
-        p = tail(_distance_at_least(far, n), _distance_at_least(near, n), alternative)
+        p = choose_p_value(_distance_at_least(far, n), _distance_at_least(near, n), alternative)
     else:
         p = student_tail(_student(1 - distance / (middle + continuity), n), n - 2, alternative)
     return rho, {"statistic": {"S": distance}, "parameter": None, "p_value": p}
@@ -158,7 +210,7 @@ def _distance_at_least(distance: int, n: int) -> float:
 
 @cache
 def _distance_chances(n: int) -> Array:
-    """The law of the sum of squared rank differences, built up over the sets of ranks used."""
+    """The chance of each sum of squared rank differences, built up over the sets of ranks used."""
     ways = np.zeros((2**n, (n**3 - n) // 3 + 1))
     ways[0, 0] = 1
     for used in range(2**n - 1):

@@ -20,7 +20,7 @@ _USUAL = ("statistic", "parameter", "p_value", "conf_int", "estimate", "null_val
 
 
 @dataclass(frozen=True, slots=True)
-class Interval:
+class ConfidenceInterval:
     lower: float
     upper: float
     level: float
@@ -43,7 +43,7 @@ class HTest(Result):
         given = vars(self).get("_given", {})
         if name not in given and name not in _USUAL:
             raise AttributeError(f"the test has no field '{name}'")
-        value = _built(given.get(name))
+        value = _build_field(given.get(name))
         single = isinstance(value, pd.Series) and len(value) == 1 and value.iloc[0] is not pd.NA
         if single and name in ("statistic", "parameter"):
             value = NamedNumber(value.iloc[0], {"names": value.index[0]})
@@ -51,32 +51,32 @@ class HTest(Result):
         return value
 
     def written(self, name: str) -> Vector:
-        """A field with the type that decides its text: `statistic` makes a float of an integer."""
-        return unpack(_built(self._given.get(name)))
+        """A field as a vector for printing. Unlike the attribute, it keeps a count an integer."""
+        return unpack(_build_field(self._given.get(name)))
 
     def __getstate__(self) -> dict[str, Any]:
-        fields = {name: _built(value) for name, value in self._given.items()}
+        fields = {name: _build_field(value) for name, value in self._given.items()}
         return {"_given": fields, "r_fields": self.r_fields}
 
 
-def _built(value: Any) -> Any:
+def _build_field(value: Any) -> Any:
     if isinstance(value, dict):
         vector = unpack(list(value.values()))
         vector.index = pd.Index(list(value))
         return pack(vector)
-    if isinstance(value, Interval):
+    if isinstance(value, ConfidenceInterval):
         bounds = np.array([value.lower, value.upper], float)
         return pack(Vector(bounds, attributes={"conf.level": value.level}))
     if isinstance(value, np.floating):
         return float(value)
-    return _built(value()) if callable(value) else value
+    return _build_field(value()) if callable(value) else value
 
 
-def sidedness(alternative: Any) -> str:
+def match_alternative(alternative: Any) -> str:
     return match_arg(alternative, ("two.sided", "less", "greater"), "alternative")
 
 
-def tail(lower: float, upper: float, alternative: str) -> float:
+def choose_p_value(lower: float, upper: float, alternative: str) -> float:
     """The p-value, given the chances of a statistic as low and of one as high."""
     if alternative == "two.sided":
         return float(np.minimum(2 * np.minimum(lower, upper), 1))
@@ -84,23 +84,23 @@ def tail(lower: float, upper: float, alternative: str) -> float:
 
 
 def normal_tail(z: float, alternative: str) -> float:
-    return tail(ndtr(z), ndtr(-z), alternative)
+    return choose_p_value(ndtr(z), ndtr(-z), alternative)
 
 
 def student_tail(t: float, df: float, alternative: str) -> float:
-    return tail(stdtr(df, t), stdtr(df, -t), alternative)
+    return choose_p_value(stdtr(df, t), stdtr(df, -t), alternative)
 
 
-def interval(
+def build_interval(
     lower: Callable[[float], float],
     upper: Callable[[float], float],
     level: float,
     alternative: str,
     span: tuple[float, float] = (-np.inf, np.inf),
-) -> Interval:
+) -> ConfidenceInterval:
     """An interval within `span`. `lower` and `upper` give the bound for a one-sided risk."""
     risk = (1 - level) / (2 if alternative == "two.sided" else 1)
-    return Interval(
+    return ConfidenceInterval(
         span[0] if alternative == "less" else lower(risk),
         span[1] if alternative == "greater" else upper(risk),
         level,

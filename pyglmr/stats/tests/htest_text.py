@@ -14,11 +14,14 @@ _RELATIONS = {"two.sided": "not equal to", "less": "less than", "greater": "grea
 @lines.register
 def _htest(test: HTest, digits: int | None = None) -> list[str]:
     digits = checked_digits(digits)
-    figures = [*_equations(test, "statistic", digits), *_equations(test, "parameter", digits)]
+    figures = [
+        *_format_equations(test, "statistic", digits),
+        *_format_equations(test, "parameter", digits),
+    ]
     p = format_p_values(unpack(test.p_value).floats(), max(1, digits - 3))[0]
     figures.append(f"p-value {p}" if p.startswith("<") else f"p-value = {p}")
     text = ["", *(f"\t{line}" for line in wrap(test.method)), "", f"data:  {test.data_name}"]
-    text += wrap(", ".join(figures)) + _hypothesis(test, digits)
+    text += wrap(", ".join(figures)) + _format_hypothesis(test, digits)
     if test.conf_int is not None:
         level = format_number(100 * test.conf_int.attrs["conf.level"])
         bounds = " ".join(format_numbers(test.conf_int, digits=digits))
@@ -28,7 +31,7 @@ def _htest(test: HTest, digits: int | None = None) -> list[str]:
     return [*text, ""]
 
 
-def _equations(test: HTest, field: str, digits: int) -> list[str]:
+def _format_equations(test: HTest, field: str, digits: int) -> list[str]:
     vector = test.written(field)
     if vector.index is None:
         return []
@@ -38,7 +41,7 @@ def _equations(test: HTest, field: str, digits: int) -> list[str]:
     return [f"{name} = {text}" for name, text in zip(vector.index, texts, strict=True)]
 
 
-def _hypothesis(test: HTest, digits: int) -> list[str]:
+def _format_hypothesis(test: HTest, digits: int) -> list[str]:
     null = test.null_value
     if test.alternative is None:
         return []

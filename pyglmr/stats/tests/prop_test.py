@@ -8,6 +8,10 @@ from typing import Any
 import numpy as np
 from scipy.special import betainc, betaincinv, chdtrc, gammaln, ndtri, xlog1py, xlogy
 
+from pyglmr.core.argument_types import (
+    MatrixLike,
+    VectorLike,
+)
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
@@ -15,9 +19,15 @@ from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array, Integer
 from pyglmr.printing.numbers import format_number
-from pyglmr.stats.tests.checks import confidence_level, number, numbers, same_length
+from pyglmr.stats.tests.checks import check_same_length, confidence_level, number, numbers
 from pyglmr.stats.tests.chisq_fisher import NEARLY_ONE, warn_if_sparse
-from pyglmr.stats.tests.htest import HTest, Interval, interval, normal_tail, sidedness
+from pyglmr.stats.tests.htest import (
+    ConfidenceInterval,
+    HTest,
+    build_interval,
+    match_alternative,
+    normal_tail,
+)
 
 
 def exact_lower(successes: Any, trials: Any, risk: float) -> Any:
@@ -40,11 +50,43 @@ def at_least(successes: float, trials: float, p: float) -> float:
 
 @mirrors("stats", "binom.test")
 def binom_test(
-    x: Any, n: Any = None, p: float = 0.5, alternative: str = "two.sided", conf_level: float = 0.95
+    x: VectorLike,
+    n: VectorLike = None,
+    p: float = 0.5,
+    alternative: str = "two.sided",
+    conf_level: float = 0.95,
 ) -> HTest:
-    """`x` successes in `n` trials, or the counts of successes and of failures."""
+    """Test a probability of success exactly, from the binomial distribution.
+
+    Parameters
+    ----------
+    x
+        The number of successes, or the two numbers of successes and of failures.
+    n
+        The number of trials, if `x` is one number.
+    p
+        The probability under the null hypothesis.
+    alternative
+        "two.sided", "less" or "greater".
+    conf_level
+        The level of Clopper and Pearson's interval.
+
+    Returns
+    -------
+    HTest
+        Its fields include `estimate`, `p_value` and `conf_int`.
+
+    Examples
+    --------
+    >>> round(r.binom_test(15, 20).p_value, 6)
+    0.041389
+    """
     site, counts = CallSite("x", "n"), numbers(x, "x")
-    alternative, p, level = sidedness(alternative), number(p, "p"), confidence_level(conf_level)
+    alternative, p, level = (
+        match_alternative(alternative),
+        number(p, "p"),
+        confidence_level(conf_level),
+    )
     if not ((counts >= 0) & (np.abs(counts - counts.round()) <= 1e-7)).all():
         raise PyglmrError("'x' must be nonnegative and integer")
     if len(counts) not in (1, 2):
@@ -59,8 +101,8 @@ def binom_test(
     return HTest(
         statistic={"number of successes": k},
         parameter={"number of trials": trials},
-        p_value=tails[alternative] if alternative in tails else _two_sided(k, trials, p),
-        conf_int=interval(
+        p_value=tails[alternative] if alternative in tails else _two_sided_p_value(k, trials, p),
+        conf_int=build_interval(
             lambda risk: exact_lower(k, trials, risk),
             lambda risk: exact_upper(k, trials, risk),
             level,
@@ -71,11 +113,11 @@ def binom_test(
         null_value={"probability of success": p},
         alternative=alternative,
         method="Exact binomial test",
-        data_name=lambda: " and ".join(map(site.source, ("x", "n")[: 3 - len(counts)])),
+        data_name=lambda: " and ".join(map(site.source, ["x", "n"] if len(counts) == 1 else ["x"])),
     )
 
 
-def _two_sided(k: int, n: int, p: float) -> float:
+def _two_sided_p_value(k: int, n: int, p: float) -> float:
     """The chance of an outcome no likelier than `k`."""
     if p in (0, 1) or k == n * p:
         return float(k == n * p)
@@ -93,17 +135,47 @@ def _two_sided(k: int, n: int, p: float) -> float:
 
 @mirrors("stats", "prop.test")
 def prop_test(
-    x: Any,
-    n: Any = None,
-    p: Any = None,
+    x: MatrixLike,
+    n: VectorLike = None,
+    p: VectorLike = None,
     alternative: str = "two.sided",
     conf_level: float = 0.95,
     correct: bool = True,
 ) -> HTest:
-    """Whether proportions are equal, or equal to `p`. `x` may be a table of two columns."""
-    site, (successes, trials) = CallSite("x", "n", "p"), _successes(x, n)
-    k, level, alternative = len(trials), confidence_level(conf_level), sidedness(alternative)
-    null = _null_shares(0.5 if p is None and k == 1 else p, k)
+    """Test whether proportions equal each other, or given values, by a chi-squared statistic.
+
+    Parameters
+    ----------
+    x
+        The successes of each group, or a table whose two columns count successes and failures.
+    n
+        The trials of each group, unless `x` is a table.
+    p
+        Each group's proportion under the null hypothesis. For one group it is 0.5 by default.
+    alternative
+        "two.sided", "less" or "greater". It counts only for one group, or for two without `p`.
+    conf_level
+        The level of the interval for one proportion, or for the difference of two.
+    correct
+        Whether to apply Yates' continuity correction, for one or two groups.
+
+    Returns
+    -------
+    HTest
+        Its fields include `estimate`, `statistic`, `parameter`, `p_value` and `conf_int`.
+
+    Examples
+    --------
+    >>> round(r.prop_test([30, 45], [100, 100]).p_value, 6)
+    0.040872
+    """
+    site, (successes, trials) = CallSite("x", "n", "p"), _read_counts(x, n)
+    k, level, alternative = (
+        len(trials),
+        confidence_level(conf_level),
+        match_alternative(alternative),
+    )
+    null = _read_null_shares(0.5 if p is None and k == 1 else p, k)
     compares_two = k == 2 and null is None
     alternative = alternative if k == 1 or compares_two else "two.sided"
     shares, yates = successes / trials, 0.5 if correct and k <= 2 else 0.0
@@ -111,10 +183,10 @@ def prop_test(
     effect, bounds = shares[0] - (shares[1] if compares_two else common[0]), None
     if k == 1:
         yates = min(yates, abs(successes[0] - trials[0] * common[0]))
-        bounds = _wilson(shares[0], trials[0], yates, level, alternative)
+        bounds = _wilson_interval(shares[0], trials[0], yates, level, alternative)
     elif compares_two:
         yates = min(yates, abs(effect) / (1 / trials).sum())
-        bounds = _difference(shares, trials, yates, level, alternative)
+        bounds = _difference_interval(shares, trials, yates, level, alternative)
     expected = np.array([trials * common, trials * (1 - common)])
     warn_if_sparse(expected)
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -133,16 +205,16 @@ def prop_test(
         alternative=alternative,
         method=f"{k}-sample {'proportions test' if k == 1 else subject} "
         f"{'with' if yates else 'without'} continuity correction",
-        data_name=lambda: _described(site, n is not None, null),
+        data_name=lambda: _describe_data(site, n is not None, null),
     )
 
 
-def _successes(x: Any, n: Any) -> tuple[Array, Array]:
+def _read_counts(x: Any, n: Any) -> tuple[Array, Array]:
     dim, successes = unpack(x).dim, numbers(x, "x")
     if dim is None:
         refuse_reordered({"x": x, "n": n})
         trials = numbers(n, "n")
-        same_length("'x' and 'n' must have the same length", x=len(successes), n=len(trials))
+        check_same_length("'x' and 'n' must have the same length", x=len(successes), n=len(trials))
     elif len(dim) > 2 or dim[-1] != 2:
         raise PyglmrError(
             "'x' must have 2 columns" if dim[1:] else "table 'x' should have 2 entries"
@@ -164,17 +236,19 @@ def _successes(x: Any, n: Any) -> tuple[Array, Array]:
     return successes, trials
 
 
-def _null_shares(p: Any, count: int) -> Array | None:
+def _read_null_shares(p: Any, count: int) -> Array | None:
     if p is None:
         return None
     shares = numbers(p, "p")
-    same_length("'p' must have the same length as 'x' and 'n'", p=len(shares), x=count)
+    check_same_length("'p' must have the same length as 'x' and 'n'", p=len(shares), x=count)
     if not ((shares > 0) & (shares < 1)).all():
         raise PyglmrError("elements of 'p' must be in (0,1)")
     return shares
 
 
-def _wilson(share: float, n: float, yates: float, level: float, alternative: str) -> Interval:
+def _wilson_interval(
+    share: float, n: float, yates: float, level: float, alternative: str
+) -> ConfidenceInterval:
     def bound(side: int, risk: float) -> float:
         z, centre = -ndtri(risk), share + side * yates / n
         if centre <= 0 if side < 0 else centre >= 1:
@@ -182,15 +256,17 @@ def _wilson(share: float, n: float, yates: float, level: float, alternative: str
         spread = z * np.sqrt(centre * (1 - centre) / n + (z / (2 * n)) ** 2)
         return float(np.clip((centre + z * z / (2 * n) + side * spread) / (1 + z * z / n), 0, 1))
 
-    return interval(lambda a: bound(-1, a), lambda a: bound(1, a), level, alternative, (0, 1))
+    return build_interval(lambda a: bound(-1, a), lambda a: bound(1, a), level, alternative, (0, 1))
 
 
-def _difference(shares: Array, n: Array, yates: float, level: float, alternative: str) -> Interval:
+def _difference_interval(
+    shares: Array, n: Array, yates: float, level: float, alternative: str
+) -> ConfidenceInterval:
     def width(risk: float) -> float:
         return -ndtri(risk) * np.sqrt((shares * (1 - shares) / n).sum()) + yates * (1 / n).sum()
 
     effect = shares[0] - shares[1]
-    return interval(
+    return build_interval(
         lambda risk: max(effect - width(risk), -1),
         lambda risk: min(effect + width(risk), 1),
         level,
@@ -199,7 +275,7 @@ def _difference(shares: Array, n: Array, yates: float, level: float, alternative
     )
 
 
-def _described(site: CallSite, has_trials: bool, null: Array | None) -> str:
+def _describe_data(site: CallSite, has_trials: bool, null: Array | None) -> str:
     text = site.source("x") + (f" out of {site.source('n')}" if has_trials else "")
     if null is None:
         return text

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 from numpy.polynomial.polynomial import polyval
 from scipy.special import ndtr, ndtri
 
+from pyglmr.core.argument_types import (
+    MatrixLike,
+)
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
@@ -23,8 +24,25 @@ _OUTERMOST = (
 
 
 @mirrors("stats", "shapiro.test")
-def shapiro_test(x: Any) -> HTest:
-    """Whether 3 to 5,000 values come from a normal law."""
+def shapiro_test(x: MatrixLike) -> HTest:
+    """Test whether a sample is normal, by Shapiro and Wilk's W.
+
+    Parameters
+    ----------
+    x
+        From 3 to 5,000 numbers, not counting missing ones, which are dropped.
+
+    Returns
+    -------
+    HTest
+        Its fields include `statistic` and `p_value`. A small p-value speaks against normality.
+
+    Examples
+    --------
+    >>> mpg = r.data("mtcars")["mpg"]
+    >>> round(r.shapiro_test(mpg).p_value, 6)
+    0.122881
+    """
     site, values = CallSite("x"), numbers(x, "x")
     values = np.sort(values[~np.isnan(values)])
     if not 3 <= (n := len(values)) <= 5000:

@@ -5,21 +5,32 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from statistics import NormalDist
-from typing import Any
 
 import numpy as np
 
+from pyglmr.core.argument_types import (
+    FormulaLike,
+    FrameLike,
+    VectorLike,
+)
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.vector import Array
-from pyglmr.packages.ranking import Ranking
 from pyglmr.printing.numbers import EPSILON
 from pyglmr.printing.rounding import to_significant
-from pyglmr.stats.root_finder import root
+from pyglmr.stats.ranking import Ranking
+from pyglmr.stats.root_finder import find_root
 from pyglmr.stats.tests.checks import confidence_level, number
-from pyglmr.stats.tests.htest import HTest, Interval, interval, normal_tail, sidedness, tail
-from pyglmr.stats.tests.samples import samples
+from pyglmr.stats.tests.htest import (
+    ConfidenceInterval,
+    HTest,
+    build_interval,
+    choose_p_value,
+    match_alternative,
+    normal_tail,
+)
+from pyglmr.stats.tests.samples import read_samples
 
 # R is exact by default below this many values in each sample.
 _EXACT_BELOW = 50
@@ -78,8 +89,8 @@ class Ranks:
 
 @mirrors("stats", "wilcox.test", hints=("formula text", "in order"))
 def wilcox_test(
-    x: Any = None,
-    y: Any = None,
+    x: VectorLike | FormulaLike = None,
+    y: VectorLike | FrameLike = None,
     alternative: str = "two.sided",
     mu: float = 0,
     paired: bool = False,
@@ -90,13 +101,62 @@ def wilcox_test(
     tol_root: float = 1e-4,
     digits_rank: float = np.inf,
     *,
-    formula: Any = None,
-    data: Any = None,
-    subset: Any = None,
+    formula: FormulaLike | None = None,
+    data: FrameLike | None = None,
+    subset: VectorLike = None,
 ) -> HTest:
-    """One sample, two paired or two independent ones, or a formula such as "score ~ group"."""
-    given = samples(CallSite("x", "y"), x if formula is None else formula, y, paired, data, subset)
-    alternative, mu, level = sidedness(alternative), number(mu, "mu"), confidence_level(conf_level)
+    """Test a location by ranks: Wilcoxon's signed rank test, or the rank sum (Mann-Whitney) test.
+
+    Parameters
+    ----------
+    x
+        The first sample, or the formula. Missing values are dropped.
+    y
+        The second sample, if there is one.
+    alternative
+        "two.sided", "less" or "greater".
+    mu
+        The location, or the shift, under the null hypothesis.
+    paired
+        Whether `x` and `y` are measured on the same rows, so that their differences are tested.
+    exact
+        Whether the p-value is exact: by default, if each sample has under 50 values. With ties or
+        zero differences it is approximate, and a warning says so.
+    correct
+        Whether the normal approximation has a continuity correction.
+    conf_int
+        Whether to estimate the location, with a confidence interval.
+    conf_level
+        The level of the confidence interval.
+    tol_root
+        The tolerance of the search for an approximate interval's bounds.
+    digits_rank
+        Values are rounded to this many significant digits before they are ranked.
+    formula, data, subset
+        A formula "score ~ group" with two groups, the frame that holds its variables, and the rows
+        to use.
+
+    Returns
+    -------
+    HTest
+        Its fields include `statistic`, `p_value` and, if asked for, `conf_int` and `estimate`.
+
+    Examples
+    --------
+    >>> r.wilcox_test("mpg ~ am", data=r.data("mtcars"), exact=False)
+        Wilcoxon rank sum test with continuity correction
+    data:  mpg by am
+    W = 42, p-value = 0.001871
+    alternative hypothesis: true location shift is not equal to 0
+    """
+    given = read_samples(
+        CallSite("x", "y"), x if formula is None else formula, y, paired, data, subset
+    )
+    alternative, mu, level = (
+        match_alternative(alternative),
+        number(mu, "mu"),
+        confidence_level(conf_level),
+    )
     if not len(given.x):
         raise PyglmrError("not enough (non-missing) 'x' observations")
     if given.y is not None and not len(given.y):
@@ -104,11 +164,16 @@ def wilcox_test(
     single = given.y is None
     ranks = Ranks(given.x[given.x != mu] if single else given.x, given.y, mu, digits_rank)
     wanted = max(ranks.sizes) < _EXACT_BELOW if exact is None else exact
-    obstacles = ["ties"] * ranks.tied + ["zeroes"] * (len(ranks.x) < len(given.x))
+    obstacles = ["ties"] if ranks.tied else []
+    if len(ranks.x) < len(given.x):
+        obstacles.append("zeroes")
     method, located = f"Wilcoxon {'signed rank' if single else 'rank sum'}", None
     if wanted and not obstacles:
         cumulative, at = _null_distribution(*ranks.sizes), int(ranks.statistic)
-        p, method = tail(cumulative[at], cumulative[-1 - at], alternative), f"{method} exact test"
+        p, method = (
+            choose_p_value(cumulative[at], cumulative[-1 - at], alternative),
+            f"{method} exact test",
+        )
         located = _exact_interval(ranks, cumulative, level, alternative) if conf_int else None
     else:
         p = normal_tail(ranks.z(alternative, correct), alternative)
@@ -118,9 +183,8 @@ def wilcox_test(
         for obstacle in obstacles if wanted else ():
             warn(f"cannot compute exact p-value with {obstacle}")
             if conf_int:
-                warn(
-                    f"cannot compute exact confidence interval{'s' * (not single)} with {obstacle}"
-                )
+                noun = "interval" if single else "intervals"
+                warn(f"cannot compute exact confidence {noun} with {obstacle}")
     estimate = "(pseudo)median" if single else "difference in location"
     return HTest(
         statistic={"V" if single else "W": ranks.statistic},
@@ -155,7 +219,7 @@ def _null_distribution(m: int, n: int | None = None) -> Array:
 
 def _exact_interval(
     ranks: Ranks, cumulative: Array, level: float, alternative: str
-) -> tuple[Interval, float]:
+) -> tuple[ConfidenceInterval, float]:
     """Hodges and Lehmann's estimate, and Bauer's (1972) bounds."""
     if ranks.y is None:
         shifts = np.sort(np.add.outer(ranks.x, ranks.x)[np.triu_indices(len(ranks.x))]) / 2
@@ -167,13 +231,15 @@ def _exact_interval(
     if achieved - risk > risk / 2:
         warn(f"{'requested' if ranks.y is None else 'Requested'} conf.level not achievable")
         level = 1 - (float(to_significant(achieved, 2)) if ranks.y is None else achieved)
-    bounds = interval(lambda _: shifts[depth - 1], lambda _: shifts[-depth], level, alternative)
+    bounds = build_interval(
+        lambda _: shifts[depth - 1], lambda _: shifts[-depth], level, alternative
+    )
     return bounds, float(np.median(shifts))
 
 
 def _normal_interval(
     ranks: Ranks, level: float, alternative: str, correct: bool, tol: float
-) -> tuple[Interval, float]:
+) -> tuple[ConfidenceInterval, float]:
     """The shifts that the normal approximation does not reject, and the one that centres it."""
     if ranks.y is None:
         # R gets one sample back by adding `mu` to the differences, which moves its last bits.
@@ -185,7 +251,7 @@ def _normal_interval(
         if ranks.y is not None or low != high:
             raise PyglmrError(f"cannot compute confidence interval when {cause}")
         warn("cannot compute confidence interval when all observations are zero or tied")
-        return interval(lambda _: np.nan, lambda _: np.nan, 0, alternative), float(low)
+        return build_interval(lambda _: np.nan, lambda _: np.nan, 0, alternative), float(low)
 
     def z(shift: float, correct: bool = correct) -> float:
         return replace(ranks, shift=shift).z(alternative, correct)
@@ -193,33 +259,44 @@ def _normal_interval(
     def bound(target: float) -> float:
         if highest <= target or lowest >= target:
             return low if highest <= target else high
-        return root(lambda shift: z(shift) - target, low, high, tol)
+        return find_root(lambda shift: z(shift) - target, low, high, tol)
 
     highest, lowest, risk = z(low), z(high), 1 - level
-    while ranks.y is None and 0 < risk < 1 and _out_of_reach(risk, highest, lowest, alternative):
+    while (
+        ranks.y is None
+        and 0 < risk < 1
+        and _is_level_unreachable(risk, highest, lowest, alternative)
+    ):
         risk *= 2
     if risk > 1 - level:
         warn("requested conf.level not achievable")
         level = 1 - min(1, risk)
     if risk >= 1:
-        bounds = interval(lambda _: np.median(x), lambda _: np.median(x), level, alternative)
+        bounds = build_interval(lambda _: np.median(x), lambda _: np.median(x), level, alternative)
     else:
-        bounds = interval(
-            lambda a: bound(_above(a)), lambda a: bound(_below(a)), level, alternative
+        bounds = build_interval(
+            lambda a: bound(_upper_normal_quantile(a)),
+            lambda a: bound(_lower_normal_quantile(a)),
+            level,
+            alternative,
         )
-    return bounds, root(lambda shift: z(shift, correct=False), low, high, tol)
+    return bounds, find_root(lambda shift: z(shift, correct=False), low, high, tol)
 
 
-def _below(risk: float) -> float:
+def _lower_normal_quantile(risk: float) -> float:
     # The last bit decides which shifts tie. Python has R's algorithm (Wichura, 1988); scipy hasn't.
     return NormalDist().inv_cdf(risk) if 0 < risk < 1 else np.copysign(np.inf, risk - 0.5)
 
 
-def _above(risk: float) -> float:
-    return -_below(risk) if risk < 0.075 else _below(0.5 - risk + 0.5)
+def _upper_normal_quantile(risk: float) -> float:
+    return (
+        -_lower_normal_quantile(risk) if risk < 0.075 else _lower_normal_quantile(0.5 - risk + 0.5)
+    )
 
 
-def _out_of_reach(risk: float, highest: float, lowest: float, alternative: str) -> bool:
+def _is_level_unreachable(risk: float, highest: float, lowest: float, alternative: str) -> bool:
     if alternative == "greater":
-        return highest < _above(risk)
-    return lowest > _below(risk / 2) or (alternative != "less" and highest < _above(risk / 2))
+        return highest < _upper_normal_quantile(risk)
+    return lowest > _lower_normal_quantile(risk / 2) or (
+        alternative != "less" and highest < _upper_normal_quantile(risk / 2)
+    )

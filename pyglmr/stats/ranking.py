@@ -1,4 +1,4 @@
-"""Scores in order, with a running count of each class. Every ROC figure is read from these."""
+"""Sorted scores with a running count of each class, behind ROC curves and Wilcoxon's tests."""
 
 from __future__ import annotations
 
