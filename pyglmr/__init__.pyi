@@ -279,7 +279,7 @@ from pyglmr.base.factors import gl as gl
 from pyglmr.packages.broom.models import glance as glance
 from pyglmr.packages.knitr import glimpse as glimpse
 from pyglmr.stats.glm import glm as glm
-from pyglmr.fitting.irls import glm_control as glm_control
+from pyglmr.stats.glm_control import glm_control as glm_control
 from pyglmr.stats.glm_fit import glm_fit as glm_fit
 from pyglmr.packages.mass.glm_nb import glm_nb as glm_nb
 from pyglmr.graphics.devices import graphics_off as graphics_off
@@ -431,7 +431,7 @@ from pyglmr.base.strings.texts import nchar as nchar
 from pyglmr.base.vectors.names_dims import ncol as ncol
 from pyglmr.packages.caret.confusion_matrix import neg_pred_value as neg_pred_value
 from pyglmr.base.apply.lapply import negate as negate
-from pyglmr.fitting.families import negative_binomial as negative_binomial
+from pyglmr.packages.mass.negative_binomial import negative_binomial as negative_binomial
 from pyglmr.base.factors import nlevels as nlevels
 from pyglmr.stats.accessors import nobs as nobs
 from pyglmr.base.strings.paste_cat import noquote as noquote

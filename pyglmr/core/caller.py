@@ -1,4 +1,9 @@
-"""The user's side of a call: its frame, and the source of its arguments."""
+"""The user's side of a call: its frame, and the source of its arguments.
+
+The package `executing` finds a call's source too, but it needs the live frame and indexes the whole
+file. It took 0.1 ms for each call in a script, which is as long as a small fit. Here a call only
+notes its position, and that one expression is parsed if it is ever printed.
+"""
 
 from __future__ import annotations
 
@@ -27,7 +32,7 @@ def caller() -> tuple[FrameType, int]:
     return frame, depth
 
 
-def _source(code: ast.expr) -> str:
+def _unparse(code: ast.expr) -> str:
     """`ast.unparse` prefers single quotes; R and most Python code have double ones."""
     constants = (node.value for node in ast.walk(code) if isinstance(node, ast.Constant))
     quoting = any(isinstance(text, str) and {"'", '"'} & set(text) for text in constants)
@@ -35,7 +40,7 @@ def _source(code: ast.expr) -> str:
 
 
 @lru_cache(maxsize=256)
-def _sources(code: CodeType, file: str, offset: int) -> tuple[list[str], dict[str, str]]:
+def _read_arguments(code: CodeType, file: str, offset: int) -> tuple[list[str], dict[str, str]]:
     """The source of a call's positional and named arguments, which a loop asks for many times."""
     first, last, start, end = next(itertools.islice(code.co_positions(), offset // 2, None))
     if first is None or last is None:
@@ -49,8 +54,8 @@ def _sources(code: CodeType, file: str, offset: int) -> tuple[list[str], dict[st
         return [], {}
     if not isinstance(call, ast.Call):
         return [], {}
-    named = {keyword.arg: _source(keyword.value) for keyword in call.keywords if keyword.arg}
-    return [_source(value) for value in call.args], named
+    named = {keyword.arg: _unparse(keyword.value) for keyword in call.keywords if keyword.arg}
+    return [_unparse(value) for value in call.args], named
 
 
 class CallSite:
@@ -69,7 +74,7 @@ class CallSite:
     def arguments(self) -> dict[str, str]:
         """The source of each argument by parameter; empty when the source is not at hand."""
         code, offset = self._place
-        placed, named = _sources(code, code.co_filename, offset)
+        placed, named = _read_arguments(code, code.co_filename, offset)
         return dict(zip(self._parameters, placed, strict=False)) | named
 
     def source(self, parameter: str) -> str:

@@ -146,7 +146,7 @@ class Vector:
 
 
 @dataclass(frozen=True, eq=False)
-class Chosen:
+class OwnContrasts:
     """Contrasts set on a factor. They ride as the name of its levels, which pandas keeps."""
 
     choice: Any
@@ -158,7 +158,7 @@ class Chosen:
 def own_contrasts(vector: Vector) -> Any:
     """R's "contrasts" attribute: a matrix, the name of a function, or None."""
     held = None if vector.levels is None else vector.levels.name
-    return held.choice if isinstance(held, Chosen) else None
+    return held.choice if isinstance(held, OwnContrasts) else None
 
 
 def blanked(data: Array, na: Mask | None) -> Array:

@@ -1,8 +1,13 @@
 """Many small fits of one design at once, each on its own rows or columns.
 
-On a few hundred rows a fit costs what Python charges for its calls, so the fits share them. The
-steps and the stopping rule are those of `irls`. A fit that is in any way irregular is not
-finished here: the caller hands it to `guarded_fit`.
+On a few hundred rows, most of a fit's time goes to Python's and numpy's overhead for each call.
+Cross-validation and stepwise selection make hundreds of such fits, so here each call serves many.
+
+This loop takes its starting values, weights, deviances and stopping rule from the same code as
+`irls`. It cannot be that loop: `irls` decides for one fit at a time whether to halve a step, drop
+an aliased column or warn, whereas here every fit must take the same branch. So it only takes whole
+steps on designs of full rank. A fit that needs anything else is marked as not `regular`, and the
+caller does it again with `guarded_fit`.
 """
 
 from __future__ import annotations
@@ -54,16 +59,16 @@ class Batcher:
         shares = None if rows is None else rows.astype(float)
         going, betas = np.arange(count), result.betas
         roots, r = block.working(None)
-        deviances = np.broadcast_to(_sums(block.deviances(block.mean(None)), shares), count)
+        deviances = np.broadcast_to(_sum_rows(block.deviances(block.mean(None)), shares), count)
         for iteration in range(R_CONTROL.maxit):
             weights = roots * roots if shares is None else roots * roots * shares
-            steps, sound = self._steps(weights, r, columns)
+            steps, sound = self._solve_steps(weights, r, columns)
             betas = betas + steps
             eta = betas @ self.x if block.offset is None else betas @ self.x + block.offset
-            mu, slope = family.g.inverse(eta)
-            previous, deviances = deviances, _sums(block.deviances(mu), shares)
+            mu, slope = family.link_function.inverse(eta)
+            previous, deviances = deviances, _sum_rows(block.deviances(mu), shares)
             change = deviances - previous
-            slack = R_CONTROL.epsilon * (np.abs(deviances) + R_CONTROL.floor)
+            slack = R_CONTROL.slack(deviances)
             sound &= np.isfinite(deviances) & ((change <= slack) | (iteration == 0))
             if not family.is_valid(eta, mu):
                 sound &= [family.is_valid(*pair) for pair in zip(eta, mu, strict=True)]
@@ -71,7 +76,7 @@ class Batcher:
             if ended.any():
                 done = going[ended]
                 result.betas[done], result.deviances[done] = betas[ended], deviances[ended]
-                result.regular[done] = self._calm(mu, change, deviances)[ended]
+                result.regular[done] = self._is_well_converged(mu, change, deviances)[ended]
             if not (left := sound & ~ended).any():
                 break
             if not left.all():
@@ -82,7 +87,7 @@ class Batcher:
             roots, r = family.working(block.y, mu, slope, block.weights)
         return result
 
-    def _steps(self, weights: Array, r: Array, columns: Mask | None) -> tuple[Array, Mask]:
+    def _solve_steps(self, weights: Array, r: Array, columns: Mask | None) -> tuple[Array, Mask]:
         """Each fit's step, and whether Cholesky could be trusted with it."""
         information = (weights @ self._pairs.T)[..., self._places]
         scores, identity = (weights * r) @ self.x.T, np.eye(len(self.x))
@@ -99,15 +104,17 @@ class Batcher:
         unit[~sound] = identity
         return scales * np.linalg.solve(unit, (scales * scores)[..., None])[..., 0], sound
 
-    def _calm(self, mu: Array, change: Array, deviances: Array) -> Mask:
+    def _is_well_converged(self, mu: Array, change: Array, deviances: Array) -> Mask:
         """Whether no mean is extreme, and the last step was far below a standard error."""
-        law = self.block.family.law
-        dispersion = deviances / mu.shape[1] if law.dispersed else 1
+        distribution = self.block.family.distribution
+        dispersion = deviances / mu.shape[1] if distribution.dispersed else 1
         calm = np.abs(change) < 1e-4 * dispersion
-        if law.reaches_edge:
-            calm &= np.minimum(mu.min(axis=1), law.means.high - mu.max(axis=1)) > 100 * EPSILON
+        if distribution.reaches_edge:
+            calm &= (
+                np.minimum(mu.min(axis=1), distribution.means.high - mu.max(axis=1)) > 100 * EPSILON
+            )
         return calm
 
 
-def _sums(values: Array, shares: Array | None) -> Array:
+def _sum_rows(values: Array, shares: Array | None) -> Array:
     return values.sum(axis=-1) if shares is None else np.vecdot(values, shares)

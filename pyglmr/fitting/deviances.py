@@ -9,14 +9,14 @@ import numpy as np
 from scipy.special import gammaln, xlogy
 
 from pyglmr.core.vector import Array
-from pyglmr.fitting.links import POSITIVE, REALS, UNIT, Interval
+from pyglmr.fitting.links import POSITIVE, REALS, UNIT, OpenInterval
 
 
 @dataclass(frozen=True)
-class Law:
+class ResponseDistribution:
     """A distribution, or for a quasi family its first two moments."""
 
-    means: Interval
+    means: OpenInterval
     variance: Callable[[Array], Array]
     unit_deviance: Callable[[Array, Array], Array]
     # The mean that the iterations start from, given the response and its number of trials.
@@ -53,14 +53,14 @@ def _gamma_deviance(y: Array, mu: Array) -> Array:
     return 2 * ((y - mu) / mu - np.log(np.where(y == 0, 1, y) / mu))
 
 
-GAUSSIAN = Law(
+GAUSSIAN = ResponseDistribution(
     means=REALS,
     variance=np.ones_like,
     unit_deviance=lambda y, mu: (y - mu) ** 2,
     start=lambda y, _: y,
     saturated=lambda y, dispersion: np.full_like(y, -0.5 * np.log(2 * np.pi * dispersion)),
 )
-BINOMIAL = Law(
+BINOMIAL = ResponseDistribution(
     means=UNIT,
     variance=lambda mu: mu * (1.0 - mu),
     unit_deviance=lambda y, mu: 2 * (_y_log_ratio(y, mu) + _y_log_ratio(1 - y, 1 - mu)),
@@ -71,7 +71,7 @@ BINOMIAL = Law(
     complaint="y values must be 0 <= y <= 1",
     reaches_edge=True,
 )
-POISSON = Law(
+POISSON = ResponseDistribution(
     means=POSITIVE,
     variance=lambda mu: mu,
     unit_deviance=lambda y, mu: 2 * (_y_log_ratio(y, mu) - (y - mu)),
@@ -82,7 +82,7 @@ POISSON = Law(
     complaint="negative values not allowed for the 'Poisson' family",
     reaches_edge=True,
 )
-GAMMA = Law(
+GAMMA = ResponseDistribution(
     means=POSITIVE,
     variance=lambda mu: mu * mu,
     unit_deviance=_gamma_deviance,
@@ -91,7 +91,7 @@ GAMMA = Law(
     refuses=lambda y: y <= 0,
     complaint="non-positive values not allowed for the 'Gamma' family",
 )
-INVERSE_GAUSSIAN = Law(
+INVERSE_GAUSSIAN = ResponseDistribution(
     means=REALS,
     variance=lambda mu: mu * mu * mu,
     unit_deviance=lambda y, mu: (y - mu) ** 2 / (y * mu * mu),
@@ -102,7 +102,7 @@ INVERSE_GAUSSIAN = Law(
 )
 
 
-def negative_binomial_law(theta: float) -> Law:
+def negative_binomial_distribution(theta: float) -> ResponseDistribution:
     """Counts with variance mu + mu^2 / theta."""
 
     def saturated(y: Array, _: float) -> Array:
@@ -123,18 +123,18 @@ def negative_binomial_law(theta: float) -> Law:
     )
 
 
-def without_likelihood(law: Law) -> Law:
+def without_likelihood(distribution: ResponseDistribution) -> ResponseDistribution:
     """The same moments, times a dispersion to estimate."""
-    complaint = law.complaint.replace("'Poisson'", "'quasiPoisson'")
-    return replace(law, saturated=None, dispersed=True, complaint=complaint)
+    complaint = distribution.complaint.replace("'Poisson'", "'quasiPoisson'")
+    return replace(distribution, saturated=None, dispersed=True, complaint=complaint)
 
 
-def _quasi(law: Law, **changes: object) -> Law:
+def _quasi(distribution: ResponseDistribution, **changes: object) -> ResponseDistribution:
     lifted = {"start": lambda y, _: y + 0.1 * (y == 0), "refuses": None} | changes
-    return replace(without_likelihood(law), **lifted)  # type: ignore[arg-type]
+    return replace(without_likelihood(distribution), **lifted)  # type: ignore[arg-type]
 
 
-QUASI_LAWS = {
+QUASI_DISTRIBUTIONS = {
     "constant": without_likelihood(GAUSSIAN),
     "mu(1-mu)": _quasi(BINOMIAL, start=lambda y, _: y.clip(0.001, 0.999)),
     "mu": _quasi(POISSON),

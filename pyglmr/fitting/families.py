@@ -1,11 +1,10 @@
-"""Families: a law and a link, under R's names."""
+"""Families: a distribution and a link, under R's names."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -16,8 +15,8 @@ from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
 from pyglmr.core.result import Result, lines
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array
-from pyglmr.fitting import deviances as laws
-from pyglmr.fitting.deviances import Law
+from pyglmr.fitting import deviances
+from pyglmr.fitting.deviances import ResponseDistribution
 from pyglmr.fitting.links import LINKS, Link
 
 _PARTS = (
@@ -36,8 +35,8 @@ _LAST_PARTS = {
 @dataclass(frozen=True, repr=False, eq=False)
 class Family(Result):
     family: str
-    law: Law
-    g: Link
+    distribution: ResponseDistribution
+    link_function: Link
     # The function and arguments that make it again, as functions do not pickle.
     recipe: tuple[Callable[..., Family], tuple[Any, ...]]
 
@@ -50,11 +49,11 @@ class Family(Result):
 
     @property
     def dispersion(self) -> Any:
-        return pd.NA if self.law.dispersed or self.law.saturated is None else 1.0
+        return pd.NA if self.distribution.dispersed or self.distribution.saturated is None else 1.0
 
     @property
     def link(self) -> str:
-        return self.g.name
+        return self.link_function.name
 
     @cached_property
     def is_binomial(self) -> bool:
@@ -62,8 +61,11 @@ class Family(Result):
 
     @cached_property
     def always_valid(self) -> bool:
-        """Whether every linear predictor gives a mean in the law's range."""
-        return self.law.means.covers(self.g.means) and self.g.domain.low < 0
+        """Whether every linear predictor gives a mean in the distribution's range."""
+        return (
+            self.distribution.means.covers(self.link_function.means)
+            and self.link_function.domain.low < 0
+        )
 
     @cached_property
     def fixed_weights(self) -> bool:
@@ -71,13 +73,15 @@ class Family(Result):
         return (self.family, self.link) in (("gaussian", "identity"), ("Gamma", "log"))
 
     def is_valid(self, eta: Array, mu: Array) -> bool:
-        return self.always_valid or (self.g.domain.holds(eta) and self.law.means.holds(mu))
+        return self.always_valid or (
+            self.link_function.domain.holds(eta) and self.distribution.means.holds(mu)
+        )
 
     def working(
         self, y: Array, mu: Array, slope: Array, weights: Array | None
     ) -> tuple[Array, Array]:
         """The square roots of the working weights, up to their sign, and the working residuals."""
-        variance = self.law.variance(mu)
+        variance = self.distribution.variance(mu)
         # A row of weight zero may have a mean out of range, and so a variance below zero.
         roots = (
             slope / np.sqrt(variance) if weights is None else slope * np.sqrt(weights / variance)
@@ -85,34 +89,38 @@ class Family(Result):
         return roots, (y - mu) / slope
 
     def linkfun(self, mu: Any) -> Any:
-        return _elementwise(self.g.forward, mu)
+        return _apply_to_items(self.link_function.forward, mu)
 
     def linkinv(self, eta: Any) -> Any:
-        return _elementwise(lambda values: self.g.inverse(values)[0], eta)
+        return _apply_to_items(lambda values: self.link_function.inverse(values)[0], eta)
 
     def mu_eta(self, eta: Any) -> Any:
-        return _elementwise(lambda values: self.g.inverse(values)[1], eta)
+        return _apply_to_items(lambda values: self.link_function.inverse(values)[1], eta)
 
     def variance(self, mu: Any) -> Any:
-        return _elementwise(self.law.variance, mu)
+        return _apply_to_items(self.distribution.variance, mu)
 
     def dev_resids(self, y: Any, mu: Any, wt: Any) -> Any:
         """Each row's share of the deviance."""
         means, weights = unpack(mu).floats(), unpack(wt).floats()
-        return _elementwise(lambda values: weights * self.law.unit_deviance(values, means), y)
+        return _apply_to_items(
+            lambda values: weights * self.distribution.unit_deviance(values, means), y
+        )
 
     def validmu(self, mu: Any) -> bool:
-        return self.law.means.holds(unpack(mu).floats())
+        return self.distribution.means.holds(unpack(mu).floats())
 
     def valideta(self, eta: Any) -> bool:
         values = unpack(eta).floats()
-        return self.g.domain.holds(values) and (self.link != "inverse" or bool(values.all()))
+        return self.link_function.domain.holds(values) and (
+            self.link != "inverse" or bool(values.all())
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.recipe
 
 
-def _elementwise(function: Callable[[Array], Array], x: Any) -> Any:
+def _apply_to_items(function: Callable[[Array], Array], x: Any) -> Any:
     vector = unpack(x)
     with np.errstate(all="ignore"):
         return pack(vector.like(function(vector.floats()), vector.na))
@@ -123,7 +131,13 @@ def _family_lines(value: Family) -> list[str]:
     return ["", f"Family: {value.family} ", f"Link function: {value.link} ", ""]
 
 
-def _family(name: str, law: Law, maker: Callable[..., Family], link: Any, *more: Any) -> Family:
+def make_family(
+    name: str,
+    distribution: ResponseDistribution,
+    maker: Callable[..., Family],
+    link: Any,
+    *more: Any,
+) -> Family:
     if not isinstance(link, Link):
         if link not in LINKS:
             raise PyglmrError(
@@ -131,49 +145,53 @@ def _family(name: str, law: Law, maker: Callable[..., Family], link: Any, *more:
                 f"available links are {', '.join(f'‘{known}’' for known in LINKS)}"
             )
         link = LINKS[link]
-    return Family(name, law, link, (maker, (link, *more)))
+    return Family(name, distribution, link, (maker, (link, *more)))
 
 
 @mirrors("stats", "gaussian", in_formula=True)
 def gaussian(link: str | Link = "identity") -> Family:
     """The normal family."""
-    return _family("gaussian", laws.GAUSSIAN, gaussian, link)
+    return make_family("gaussian", deviances.GAUSSIAN, gaussian, link)
 
 
 @mirrors("stats", "binomial", in_formula=True)
 def binomial(link: str | Link = "logit") -> Family:
     """The binomial family, for 0/1 outcomes, factors, proportions or `cbind(s, f)`."""
-    return _family("binomial", laws.BINOMIAL, binomial, link)
+    return make_family("binomial", deviances.BINOMIAL, binomial, link)
 
 
 @mirrors("stats", "poisson", in_formula=True)
 def poisson(link: str | Link = "log") -> Family:
     """The Poisson family."""
-    return _family("poisson", laws.POISSON, poisson, link)
+    return make_family("poisson", deviances.POISSON, poisson, link)
 
 
 @mirrors("stats", "Gamma", in_formula=True)
 def Gamma(link: str | Link = "inverse") -> Family:
     """The gamma family. It keeps its capital, since `gamma` is the function."""
-    return _family("Gamma", laws.GAMMA, Gamma, link)
+    return make_family("Gamma", deviances.GAMMA, Gamma, link)
 
 
 @mirrors("stats", "inverse.gaussian", in_formula=True)
 def inverse_gaussian(link: str | Link = "1/mu^2") -> Family:
     """The inverse gaussian family."""
-    return _family("inverse.gaussian", laws.INVERSE_GAUSSIAN, inverse_gaussian, link)
+    return make_family("inverse.gaussian", deviances.INVERSE_GAUSSIAN, inverse_gaussian, link)
 
 
 @mirrors("stats", "quasibinomial", in_formula=True)
 def quasibinomial(link: str | Link = "logit") -> Family:
     """The binomial's mean and variance, with a dispersion to estimate."""
-    return _family("quasibinomial", laws.without_likelihood(laws.BINOMIAL), quasibinomial, link)
+    return make_family(
+        "quasibinomial", deviances.without_likelihood(deviances.BINOMIAL), quasibinomial, link
+    )
 
 
 @mirrors("stats", "quasipoisson", in_formula=True)
 def quasipoisson(link: str | Link = "log") -> Family:
     """The Poisson's mean and variance, with a dispersion to estimate."""
-    return _family("quasipoisson", laws.without_likelihood(laws.POISSON), quasipoisson, link)
+    return make_family(
+        "quasipoisson", deviances.without_likelihood(deviances.POISSON), quasipoisson, link
+    )
 
 
 @mirrors("stats", "quasi", in_formula=True)
@@ -181,23 +199,10 @@ def quasi(link: str | Link = "identity", variance: str = "constant") -> Family:
     """Any link with one of the variances "constant", "mu(1-mu)", "mu", "mu^2" and "mu^3"."""
     if not isinstance(variance, str):
         raise Unsupported("quasi takes one of R's five variances, not a function of your own")
-    if (law := laws.QUASI_LAWS.get(variance.replace(" ", ""))) is None:
-        known = ", ".join(f'"{name}"' for name in laws.QUASI_LAWS)
+    if (distribution := deviances.QUASI_DISTRIBUTIONS.get(variance.replace(" ", ""))) is None:
+        known = ", ".join(f'"{name}"' for name in deviances.QUASI_DISTRIBUTIONS)
         raise PyglmrError(f"'variance' \"{variance}\" is invalid: possible values are {known}")
-    return _family("quasi", law, quasi, link, variance)
-
-
-@mirrors("MASS", "negative.binomial", in_formula=True)
-def negative_binomial(theta: float, link: str | Link = "log") -> Family:
-    """The negative binomial family with a known `theta`; `glm_nb` estimates it."""
-    if not (isinstance(theta, Real) and theta > 0):
-        raise PyglmrError(f"'theta' must be positive, and one number, not {theta!r}")
-    name, law = f"Negative Binomial({round(theta, 4):.7g})", laws.negative_binomial_law(theta)
-    return _family(name, law, _negative_binomial, link, theta)
-
-
-def _negative_binomial(link: Link, theta: float) -> Family:
-    return negative_binomial(theta, link)
+    return make_family("quasi", distribution, quasi, link, variance)
 
 
 _BY_NAME = {

@@ -31,17 +31,17 @@ def firth_fit(problem: Problem, control: Control | None, start: Array | None) ->
     iterations, moved = 0, np.inf
     while True:
         point = problem.at(beta)
-        factor, _ = solve(problem, point, _ONE_STEP.tolerance)
+        cholesky, _ = solve(problem, point, _ONE_STEP.tolerance)
         if moved < control.epsilon or iterations == control.maxit:
             break
-        padded = problem.transformed(_with_leverage, beta, factor.inverse_root)
+        padded = problem.transformed(_with_leverage, beta, cholesky.inverse_root)
         previous, beta = beta, irls(padded, _ONE_STEP, beta).beta
         if previous is not None:
             step = beta - previous
-            kept = step if factor.kept is None else step[factor.kept]
-            moved = float(np.linalg.norm(factor.root @ kept))
+            kept = step if cholesky.kept is None else step[cholesky.kept]
+            moved = float(np.linalg.norm(cholesky.root @ kept))
         iterations += 1
-    fit = Fit(point, factor, beta, point, iterations, converged=bool(moved < control.epsilon))
+    fit = Fit(point, cholesky, beta, point, iterations, converged=bool(moved < control.epsilon))
     return Outcome(fit, [] if fit.converged else ["glm.fit: algorithm did not converge"])
 
 

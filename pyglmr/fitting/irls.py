@@ -1,19 +1,20 @@
-"""The one IRLS loop. R's digits depend on its start and stopping rule, so it takes R's steps."""
+"""The IRLS loop. R's digits depend on its start and stopping rule, so it takes R's steps."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
 
-from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
-from pyglmr.core.lists import List
 from pyglmr.core.vector import Array
 from pyglmr.fitting.problem import Block, Point, Problem
-from pyglmr.fitting.solve import Factor, solve
+from pyglmr.fitting.solve import Cholesky, solve
 from pyglmr.printing.numbers import format_number
+
+Deviance = TypeVar("Deviance", float, Array)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +22,7 @@ class Control:
     epsilon: float = 1e-8
     maxit: int = 25
     trace: bool = False
-    # The rest is not R's to set.
+    # The fields below are not among those of R's `glm.control`.
     rank_tolerance: float | None = None
     # R stops when the deviance changes by less than epsilon * (deviance + floor).
     floor: float = 0.1
@@ -30,20 +31,15 @@ class Control:
 
     @property
     def tolerance(self) -> float:
+        """The share of its norm below which a column counts as aliased."""
         return self.rank_tolerance or min(1e-7, self.epsilon / 1000)
+
+    def slack(self, deviance: Deviance) -> Deviance:
+        """R's stopping rule: a fit has converged once its deviance changes by no more than this."""
+        return self.epsilon * (abs(deviance) + self.floor)
 
 
 R_CONTROL = Control()
-
-
-@mirrors("stats", "glm.control", in_formula=True, returns="list")
-def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> List:
-    """When `glm` stops, and whether it prints each deviance."""
-    if not epsilon > 0:
-        raise PyglmrError(f"value of 'epsilon' must be > 0, not {epsilon}")
-    if not maxit > 0:
-        raise PyglmrError(f"maximum number of iterations must be > 0, not {maxit}")
-    return List({"epsilon": epsilon, "maxit": maxit, "trace": trace})
 
 
 @dataclass(eq=False, slots=True)
@@ -52,7 +48,7 @@ class Fit:
 
     point: Point
     # R takes standard errors from the last iteration's weights, not from those at the optimum.
-    factor: Factor
+    cholesky: Cholesky
     weights_at: Array | None
     lowest: Point
     iterations: int = 0
@@ -75,46 +71,41 @@ class Fit:
 
     @property
     def rank(self) -> int:
-        return self.factor.rank
+        return self.cholesky.rank
 
 
 def irls(problem: Problem, control: Control = R_CONTROL, start: Array | None = None) -> Fit:
     """Iterate from the coefficients `start`, or else from the problem's starting values."""
     if not problem.width:
-        return _without_coefficients(problem)
+        return _fit_without_coefficients(problem)
     with problem.cores():
-        return _iterated(problem, control, start)
+        return _iterate(problem, control, start)
 
 
-def _iterated(problem: Problem, control: Control, start: Array | None) -> Fit:
+def _iterate(problem: Problem, control: Control, start: Array | None) -> Fit:
     point = problem.at(start)
     if point.score is None or not math.isfinite(point.score[-1]):
         raise PyglmrError("cannot find valid starting values: please specify some")
-    fit = Fit(point, Factor(np.empty((0, 0))), start, point if start is not None else _NOWHERE)
+    fit = Fit(point, Cholesky(np.empty((0, 0))), start, point if start is not None else _NOWHERE)
     fixed, tolerance = problem.family.fixed_weights, control.tolerance
-    # A fit whose gains shrink less than twentyfold at each step has many passes ahead.
-    pace, laid_out = 1.0, fixed
     while fit.iterations < control.maxit and not fit.converged:
         fit.iterations += 1
         if fixed and fit.iterations > 1:
-            step = fit.factor.solve(point.score[:-1])
+            step = fit.cholesky.solve(point.score[:-1])
         else:
             point = problem.at(point.beta) if point.gram is None else point
-            fit.factor, step = solve(problem, point, tolerance)
+            fit.cholesky, step = solve(problem, point, tolerance)
         fit.weights_at = point.beta
-        slack = control.epsilon * (abs(point.deviance) + control.floor)
+        slack = control.slack(point.deviance)
         gain = float(step.dot(point.score[:-1]))  # type: ignore[index]
         if not math.isfinite(gain):
             raise PyglmrError(
                 f"NA/NaN/Inf in 'x': the weights overflow at iteration {fit.iterations}"
             )
-        # The last point needs no information matrix, and the expected gain tells which is last.
+        # `gain` is the fall in deviance that the step should bring. When that would end the fit,
+        # the next pass skips X'WX, which is most of its cost.
         last = fit.iterations == control.maxit or (gain < slack and point.beta is not None)
-        if fit.iterations > 1 and not (laid_out or last):
-            pace /= 20
-            if laid_out := gain > pace * point.deviance:
-                problem = problem.for_many_passes()
-        fit.point = problem.at(fit.factor.moved(point.beta, step), gram=not (last or fixed))
+        fit.point = problem.at(fit.cholesky.moved(point.beta, step), gram=not (last or fixed))
         if control.trace:
             print(f"Deviance = {format_number(fit.deviance)} Iterations - {fit.iterations}")
         fit.boundary = not fit.point.valid
@@ -123,7 +114,7 @@ def _iterated(problem: Problem, control: Control, start: Array | None) -> Fit:
         if control.descend:
             _descend(problem, fit, point, slack)
         rise, point = fit.point.deviance - point.deviance, fit.point
-        fit.converged = abs(rise) <= control.epsilon * (abs(point.deviance) + control.floor)
+        fit.converged = abs(rise) <= control.slack(point.deviance)
         fit.wavered |= slack < rise < 1e3 * slack
         if point.deviance < fit.lowest.deviance:
             fit.lowest = point
@@ -136,20 +127,20 @@ _NOWHERE = Point(None, math.inf, False)
 _MOST_HALVINGS = 60
 
 
-def _without_coefficients(problem: Problem) -> Fit:
+def _fit_without_coefficients(problem: Problem) -> Fit:
     point = problem.at(np.empty(0))
     if not point.valid:
         in_domain = all(problem.map(_has_valid_offset))
         what = "fitted means" if in_domain else "linear predictor values"
         raise PyglmrError(f"invalid {what} in empty model")
-    return Fit(point, Factor(np.empty((0, 0))), point.beta, point, converged=True, boundary=True)
+    return Fit(point, Cholesky(np.empty((0, 0))), point.beta, point, converged=True, boundary=True)
 
 
 def _has_valid_offset(block: Block) -> bool:
     return block.family.valideta(block.eta(np.empty(0)))
 
 
-def _halved(problem: Problem, fit: Fit, previous: Point) -> Point:
+def _halve_step(problem: Problem, fit: Fit, previous: Point) -> Point:
     return problem.at((fit.beta + previous.beta) / 2, gram=False)
 
 
@@ -173,7 +164,7 @@ def _step_back(problem: Problem, fit: Fit, previous: Point, control: Control) ->
             continue
         fit.warnings.append(warning)
         for _ in range(_MOST_HALVINGS if control.descend else control.maxit):
-            fit.point = _halved(problem, fit, previous)
+            fit.point = _halve_step(problem, fit, previous)
             if cured():
                 break
         else:
@@ -187,7 +178,7 @@ def _descend(problem: Problem, fit: Fit, previous: Point, slack: float) -> None:
     if previous.beta is None or fit.deviance <= previous.deviance + slack / 2:
         return
     for _ in range(_MOST_HALVINGS):
-        shorter = _halved(problem, fit, previous)
+        shorter = _halve_step(problem, fit, previous)
         if fit.deviance <= previous.deviance and not shorter.deviance < fit.deviance:
             return
         fit.point = shorter

@@ -57,7 +57,7 @@ def log_likelihood(
     `as_r` keeps rows of weight zero in a gaussian likelihood, and rounds fractional trials.
     """
     family = problem.family
-    if family.law.saturated is None:
+    if family.distribution.saturated is None:
         return np.nan
     if family.family == "binomial":
         rounding = as_r or not rows.rounded_in_r
@@ -75,8 +75,8 @@ def log_likelihood(
 
 @np.errstate(all="ignore")
 def _saturated(block: Block, dispersion: float) -> float:
-    assert block.family.law.saturated
-    peaks = block.family.law.saturated(block.y, np.float64(dispersion))
+    assert block.family.distribution.saturated
+    peaks = block.family.distribution.saturated(block.y, np.float64(dispersion))
     return float(peaks.sum() if block.weights is None else block.weights @ peaks)
 
 

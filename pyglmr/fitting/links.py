@@ -19,7 +19,7 @@ EPSILON = float(np.finfo(float).eps)
 
 
 @dataclass(frozen=True, slots=True)
-class Interval:
+class OpenInterval:
     """An open interval."""
 
     low: float = -inf
@@ -28,11 +28,11 @@ class Interval:
     def holds(self, x: Array) -> bool:
         return not x.size or bool(self.low < x.min() and x.max() < self.high)
 
-    def covers(self, other: Interval) -> bool:
+    def covers(self, other: OpenInterval) -> bool:
         return self.low <= other.low and other.high <= self.high
 
 
-REALS, POSITIVE, UNIT = Interval(), Interval(0), Interval(0, 1)
+REALS, POSITIVE, UNIT = OpenInterval(), OpenInterval(0), OpenInterval(0, 1)
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,8 +42,8 @@ class Link(Result):
     name: str
     forward: Callable[[Array], Array]
     inverse: Callable[[Array], tuple[Array, Array]]
-    means: Interval = REALS
-    domain: Interval = REALS
+    means: OpenInterval = REALS
+    domain: OpenInterval = REALS
     exponent: float | None = None
 
     r_class = ("link-glm",)

@@ -36,5 +36,5 @@ def null_coefficients(problem: Problem, intercept: int) -> Array:
     if intercept:
         weighted, weight = problem.total(_totals)
         with np.errstate(all="ignore"):
-            beta[:1] = problem.family.g.forward(np.array([weighted / weight]))
+            beta[:1] = problem.family.link_function.forward(np.array([weighted / weight]))
     return beta

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -16,7 +17,6 @@ import pandas as pd
 from pyglmr.core.vector import Array
 from pyglmr.fitting.deviances import binary_deviance
 from pyglmr.fitting.families import Family
-from pyglmr.fitting.information import LEAST_WORK, for_many_products, shared_gram
 from pyglmr.fitting.threads import blas_for, spread
 from pyglmr.formula.design import Design, Rows
 
@@ -25,6 +25,10 @@ R = TypeVar("R")
 _PART_ROWS = 32_768
 # From this many rows, BLAS wakes its threads even for a product of vectors.
 _BLAS_ROWS = 4000
+# With fewer products than this in X'WX, a second thread costs more to wake than it saves.
+_LEAST_WORK = 6_000_000
+# The products that the caller gets done while that thread wakes and goes back to sleep.
+_WAKING_WORK = 1_500_000
 
 
 @dataclass(eq=False, slots=True)
@@ -58,12 +62,8 @@ class Problem(ABC):
         """The problem whose blocks are `function(block, *arguments)`."""
 
     def cores(self) -> AbstractContextManager[None]:
-        """The block within which to make many passes."""
+        """A context in which passes over the rows may use the cores that BLAS is allowed."""
         return nullcontext()
-
-    def for_many_passes(self) -> Problem:
-        """The same problem, perhaps in a form that takes more memory and less time."""
-        return self
 
     def labelled(self, index: pd.Index, function: Callable[..., Array], *arguments: Any) -> Any:
         """The values that `function(block, *arguments)` gives for each row, as one Series."""
@@ -107,13 +107,14 @@ class Block(Problem):
 
     def __post_init__(self) -> None:
         self.width = self.design.width
-        self._is_small = len(self.y) * self.width**2 < LEAST_WORK and len(self.y) < _BLAS_ROWS
+        self._is_small = len(self.y) * self.width**2 < _LEAST_WORK and len(self.y) < _BLAS_ROWS
 
     def map(self, function: Callable[..., R], *arguments: Any) -> Iterable[R]:
         if self._is_small:
             return (function(self, *arguments),)
         parts = [self] if len(self.y) <= _PART_ROWS else self._parts
-        # Sums by cell hold Python's lock, so threads would only queue for it.
+        # The sums by level of a large factor hold the GIL, so threads gain nothing where they
+        # are most of the work.
         if len(parts) == 1 or len(self.design.dense) < 8 * len(self.design.cells):
             with self.cores():
                 return [function(part, *arguments) for part in parts]
@@ -125,13 +126,9 @@ class Block(Problem):
     def cores(self) -> AbstractContextManager[None]:
         return blas_for(self.width, many_rows=not self._is_small)
 
-    def for_many_passes(self) -> Self:
-        design = self.design if self._is_small else for_many_products(self.design)
-        return self if design is self.design else replace(self, design=design)
-
     @cached_property
     def _parts(self) -> list[Block]:
-        # They depend on the shape alone, so the sums do not change with the number of threads.
+        # The cuts depend on the shape alone, so the sums do not change with the number of threads.
         size = max(_PART_ROWS, self.width**2 // 8)
         count = -(-len(self.y) // size)
         edges = np.linspace(0, len(self.y), count + count % 2 + 1).astype(int)
@@ -165,23 +162,25 @@ class Block(Problem):
     def _first_eta(self) -> Array:
         trials = self.weights if self.trials is None else self.trials
         family = self.family
-        return family.g.forward(family.law.start(self.y, 1.0 if trials is None else trials))
+        return family.link_function.forward(
+            family.distribution.start(self.y, 1.0 if trials is None else trials)
+        )
 
     def mean(self, beta: Array | None) -> Array:
         with np.errstate(all="ignore"):
-            return self.family.g.inverse(self.eta(beta))[0]
+            return self.family.link_function.inverse(self.eta(beta))[0]
 
     def deviances(self, mu: Array) -> Array:
         """Each row's share of the deviance."""
         bounded = self.binary and self.family.always_valid
-        unit = (binary_deviance if bounded else self.family.law.unit_deviance)(self.y, mu)
+        unit = (binary_deviance if bounded else self.family.distribution.unit_deviance)(self.y, mu)
         return unit if self.weights is None else unit * self.weights
 
     def working(self, beta: Array | None) -> tuple[Array, Array]:
         """The roots of the working weights, up to their sign, and what is regressed on X."""
         eta = self.eta(beta)
         with np.errstate(all="ignore"):
-            return self._working(beta, eta, *self.family.g.inverse(eta))
+            return self._working(beta, eta, *self.family.link_function.inverse(eta))
 
     def _working(
         self, beta: Array | None, eta: Array, mu: Array, slope: Array
@@ -195,13 +194,15 @@ class Block(Problem):
     @np.errstate(all="ignore")
     def sums(self, beta: Array | None, gram: bool) -> Point:
         eta, family = self.eta(beta), self.family
-        mu, slope = family.g.inverse(eta)
+        mu, slope = family.link_function.inverse(eta)
         deviance = float(np.add.reduce(self.deviances(mu)))
-        if not (deviance - deviance == 0 and family.is_valid(eta, mu)):
+        if not (math.isfinite(deviance) and family.is_valid(eta, mu)):
             return Point(beta, deviance, False)
         roots, r = self._working(beta, eta, mu, slope)
         if gram:
-            bordered = (Design.gram if self._is_small else shared_gram)(self.design, roots, r)
+            bordered = (Design.gram if self._is_small else _gram_on_two_threads)(
+                self.design, roots, r
+            )
             return Point(beta, deviance, True, bordered[-1], bordered)
         weighted, score = roots * roots * r, np.empty(self.width + 1)
         score[:-1], score[-1] = self.design.transposed_times(weighted), weighted.dot(r)
@@ -209,3 +210,17 @@ class Block(Problem):
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: held for name, held in vars(self).items() if name != "_parts"}
+
+
+def _gram_on_two_threads(design: Design, roots: Array, r: Array) -> Array:
+    """`design.gram`, with the rows cut in two where the product is large enough.
+
+    The other sums of a pass are too short to gain from a second thread.
+    """
+    work = len(r) * design.width**2
+    if design.cells or work < _LEAST_WORK or len(r) < 16 * design.width:
+        return design.gram(roots, r)
+    middle = int(len(r) * (1 + _WAKING_WORK / work) / 2)
+    halves = (slice(middle), slice(middle, None))
+    first, second = spread(lambda rows: design.take(rows).gram(roots[rows], r[rows]), halves)
+    return first + second

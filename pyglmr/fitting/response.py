@@ -31,8 +31,12 @@ def block_of(frame: ModelFrame, design: Design, family: Family, notify: Notify) 
     if family.is_binomial and weights is not None:
         y[weights == 0] = 0
     block.binary = family.is_binomial and not np.count_nonzero(y * (1 - y))
-    if not block.binary and family.law.refuses and (refused := family.law.refuses(y)).any():
-        _refuse(frame, family.law.complaint, frame.terms.names[0], y, refused)
+    if (
+        not block.binary
+        and family.distribution.refuses
+        and (refused := family.distribution.refuses(y)).any()
+    ):
+        _refuse(frame, family.distribution.complaint, frame.terms.names[0], y, refused)
     if family.family == "binomial" and not (block.binary and weights is None):
         successes = y if weights is None else y * weights
         if are_fractional(successes):
@@ -70,7 +74,7 @@ def _response(frame: ModelFrame, family: Family) -> Array:
         holds = f"{name} holds {'text' if variable.text else 'levels'} such as '{vector.levels[0]}'"
         if family.is_binomial:
             raise PyglmrError(
-                family.law.complaint,
+                family.distribution.complaint,
                 detail=f"{holds}. Write factor({name}), whose first level is failure",
             )
         raise PyglmrError(
@@ -105,4 +109,4 @@ def _eta_start(frame: ModelFrame, family: Family) -> Array | None:
     if (eta := frame.numbers("etastart")) is not None or (mu := frame.numbers("mustart")) is None:
         return eta
     with np.errstate(all="ignore"):
-        return family.g.forward(mu)
+        return family.link_function.forward(mu)

@@ -16,7 +16,7 @@ def linear_predictors(block: Block, beta: Array) -> Array:
 
 @np.errstate(all="ignore")
 def means(block: Block, beta: Array) -> Array:
-    return block.family.g.inverse(linear_predictors(block, beta))[0]
+    return block.family.link_function.inverse(linear_predictors(block, beta))[0]
 
 
 def responses(block: Block) -> Array:
@@ -43,7 +43,11 @@ def response_residuals(block: Block, beta: Array) -> Array:
 def pearson_residuals(block: Block, beta: Array) -> Array:
     """NaN, as in R, where a row of weight zero has a mean out of range."""
     mu = block.mean(beta)
-    return (block.y - mu) * np.sqrt(prior_weights(block)) / np.sqrt(block.family.law.variance(mu))
+    return (
+        (block.y - mu)
+        * np.sqrt(prior_weights(block))
+        / np.sqrt(block.family.distribution.variance(mu))
+    )
 
 
 @np.errstate(all="ignore")

@@ -15,7 +15,7 @@ from pyglmr.fitting.irls import R_CONTROL, Control, Fit, irls
 from pyglmr.fitting.links import EPSILON
 from pyglmr.fitting.null_model import null_coefficients
 from pyglmr.fitting.problem import Block, Point, Problem
-from pyglmr.fitting.solve import Factor, solve
+from pyglmr.fitting.solve import Cholesky, solve
 
 _PATIENT = Control(maxit=200, descend=True)
 # Near a finite optimum Newton's steps vanish; on the way to infinity they stay near 1 on the scale
@@ -93,11 +93,13 @@ def _inspected(problem: Problem, fit: Fit) -> Outcome:
         outcome.warnings.append("glm.fit: algorithm did not converge")
     if fit.boundary and problem.width:
         outcome.warnings.append("glm.fit: algorithm stopped at boundary value")
-    if problem.family.law.reaches_edge and problem.width:
-        step = fit.factor.solve(fit.point.score[:-1])  # type: ignore[index]
+    if problem.family.distribution.reaches_edge and problem.width:
+        step = fit.cholesky.solve(fit.point.score[:-1])  # type: ignore[index]
         lowest, highest, moves = zip(*problem.map(_extremes, fit.beta, step), strict=True)
         outcome.moving = max(moves) >= _LASTING_STEP / 10
-        near = min(min(lowest), problem.family.law.means.high - max(highest)) < 10 * EPSILON
+        near = (
+            min(min(lowest), problem.family.distribution.means.high - max(highest)) < 10 * EPSILON
+        )
         if near and problem.family.family in _EXTREME_MEANS:
             outcome.warnings.append(_EXTREME_MEANS[problem.family.family])
     return outcome
@@ -109,7 +111,7 @@ def _extremes(block: Block, beta: Array, step: Array) -> tuple[float, float, flo
     eta, move = block.eta(beta), block.design.times(step)
     if block.weights is not None:
         move *= block.weights > 0
-    ends = block.family.g.inverse(eta[[eta.argmin(), eta.argmax()]])[0].tolist()
+    ends = block.family.link_function.inverse(eta[[eta.argmin(), eta.argmax()]])[0].tolist()
     return min(ends), max(ends), float(np.maximum.reduce(np.abs(move, move)))
 
 
@@ -132,7 +134,7 @@ def _better_start(problem: Problem, outcome: Outcome, intercept: int) -> Point |
 
 def _finished(problem: Problem, fit: Fit, rows: int) -> Fit | None:
     """The optimum, if R stopped well short of it and it can be reached."""
-    if fit.boundary or not _is_short(problem, fit.point, fit.factor, rows):
+    if fit.boundary or not _is_short(problem, fit.point, fit.cholesky, rows):
         return None
     with suppress(PyglmrError):
         if _is_short(problem, *_afresh(problem, fit.beta), rows):
@@ -143,43 +145,45 @@ def _finished(problem: Problem, fit: Fit, rows: int) -> Fit | None:
     return None
 
 
-def _afresh(problem: Problem, beta: Array) -> tuple[Point, Factor]:
+def _afresh(problem: Problem, beta: Array) -> tuple[Point, Cholesky]:
     point = problem.at(beta)
     return point, solve(problem, point, R_CONTROL.tolerance)[0]
 
 
-def _is_short(problem: Problem, point: Point, factor: Factor, rows: int) -> bool:
+def _is_short(problem: Problem, point: Point, cholesky: Cholesky, rows: int) -> bool:
     """Whether the next step is above a tenth of a standard error, and above rounding."""
     assert point.score is not None
     assert point.beta is not None
     score, pearson = point.score[:-1], point.score[-1]
-    step = factor.solve(score)
+    step = cholesky.solve(score)
     gain = step.dot(score)
-    dispersion = pearson / max(rows - factor.rank, 1) if problem.family.law.dispersed else 1
+    dispersion = (
+        pearson / max(rows - cholesky.rank, 1) if problem.family.distribution.dispersed else 1
+    )
     if not gain > 0.01 * dispersion:
         return False
-    fitted = factor.root @ (point.beta if factor.kept is None else point.beta[factor.kept])
+    fitted = cholesky.root @ (point.beta if cholesky.kept is None else point.beta[cholesky.kept])
     if gain < 1e-20 * (fitted @ fitted):
         return False
-    return bool((step * step > 0.01 * dispersion * factor.variances).any())
+    return bool((step * step > 0.01 * dispersion * cholesky.variances).any())
 
 
 def infinite_columns(problem: Problem, outcome: Outcome) -> Array:
     """The positions of the coefficients that more iterations would take to infinity."""
     none = np.empty(0, int)
     fit = outcome.fit
-    if not outcome.moving or fit.boundary or problem.family.g.domain.low == 0:
+    if not outcome.moving or fit.boundary or problem.family.link_function.domain.low == 0:
         return none
     beta, slack = fit.beta, 1e-5 * (abs(fit.deviance) + 0.1)
     for _ in range(_STEPS_WATCHED):
         point = problem.at(beta)
         if not point.valid or abs(point.deviance - fit.deviance) > slack:
             return none
-        factor, step = solve(problem, point, R_CONTROL.tolerance)
+        cholesky, step = solve(problem, point, R_CONTROL.tolerance)
         move = max(moved for _, _, moved in problem.map(_extremes, beta, step))
         if move < _LASTING_STEP:
             return none
-        beta = factor.moved(beta, step)
+        beta = cholesky.moved(beta, step)
     reach = np.max(list(problem.map(_column_sizes)), axis=0)
     return np.flatnonzero(np.abs(step) * reach > 1e-3 * move)
 

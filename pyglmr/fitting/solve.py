@@ -26,7 +26,7 @@ _ALL = slice(None)
 
 
 @dataclass(eq=False)
-class Factor:
+class Cholesky:
     """X'WX = R'R on the columns that are `kept`; `aliases` gives the others in terms of those."""
 
     root: Array
@@ -81,18 +81,18 @@ class Factor:
         return beta + step + self.null_space() @ beta[~self.kept]
 
 
-def solve(problem: Problem, point: Point, tolerance: float) -> tuple[Factor, Array]:
+def solve(problem: Problem, point: Point, tolerance: float) -> tuple[Cholesky, Array]:
     """The factor of the information at `point`, and the step from it.
 
     As in R, a column is aliased when those to its left leave less than `tolerance` of its norm.
     """
     assert point.gram is not None
     information, score = point.gram[:-1, :-1], point.gram[-1, :-1]
-    factor = _cholesky(problem, point.beta, information)
-    factor = factor or _cholesky_with_aliases(problem, point.beta, information, tolerance)
-    if factor:
-        return factor, factor.solve(score)
-    return _by_qr(problem, point.beta, tolerance)
+    cholesky = _decompose(problem, point.beta, information)
+    cholesky = cholesky or _decompose_with_aliases(problem, point.beta, information, tolerance)
+    if cholesky:
+        return cholesky, cholesky.solve(score)
+    return _solve_by_qr(problem, point.beta, tolerance)
 
 
 def root_and_shares(information: Array) -> tuple[Array, Array]:
@@ -102,15 +102,15 @@ def root_and_shares(information: Array) -> tuple[Array, Array]:
     return root, np.zeros(len(root)) if failed else pivots * pivots / information.diagonal()
 
 
-def _cholesky(
+def _decompose(
     problem: Problem, beta: Array | None, information: Array, kept: Array | slice = _ALL
-) -> Factor | None:
+) -> Cholesky | None:
     """The factor of the columns that are `kept`, if X'WX shows that none of them is aliased."""
     if not len(information):
-        return Factor(information)
+        return Cholesky(information)
     root, shares = root_and_shares(information)
     if (least := np.minimum.reduce(shares)) > _SOUND_SHARE:
-        return Factor(root)
+        return Cholesky(root)
     (weak,) = (shares <= _SOUND_SHARE).nonzero()
     if not least > _LEAST_SHARE or len(weak) > _MOST_WEAK:
         return None
@@ -128,7 +128,9 @@ def _cholesky(
         root[:, column] -= root[:, :column] @ direction[:column]
     least = np.minimum.reduce(root.diagonal() ** 2 / information.diagonal())
     return (
-        Factor(root) if np.minimum.reduce(shares) > _SOUND_SHARE and least > _LEAST_SHARE else None
+        Cholesky(root)
+        if np.minimum.reduce(shares) > _SOUND_SHARE and least > _LEAST_SHARE
+        else None
     )
 
 
@@ -141,30 +143,30 @@ def _residual_products(block: Block, beta: Array | None, directions: Array) -> A
 
 
 @np.errstate(all="ignore")
-def _cholesky_with_aliases(
+def _decompose_with_aliases(
     problem: Problem, beta: Array | None, information: Array, tolerance: float
-) -> Factor | None:
+) -> Cholesky | None:
     """X'WX can only suggest which columns are aliased; one pass over X then proves it."""
     sizes = information.diagonal()
     root, failed = lapack.dpotrf(information + np.diag(np.where(sizes > 0, _RIDGE * sizes, 1)))
     kept = (root.diagonal() ** 2 > _SUSPECT_SHARE * sizes) & (sizes > 0)
     if failed or kept.all():
         return None
-    if not (factor := _cholesky(problem, beta, information[kept][:, kept], kept)):
+    if not (cholesky := _decompose(problem, beta, information[kept][:, kept], kept)):
         return None
     links = information[kept][:, ~kept]
-    factor = Factor(
-        factor.root, kept, lapack.dpotrs(factor.root, links)[0] if links.size else links
+    cholesky = Cholesky(
+        cholesky.root, kept, lapack.dpotrs(cholesky.root, links)[0] if links.size else links
     )
     suspects = sizes[~kept]
     if not suspects.any():
-        return factor
+        return cholesky
     # Unequal shares, so that the residuals of two suspects cannot cancel.
     shares = np.where(
         suspects > 0, (1.5 + np.sin(np.arange(len(suspects))) / 2) / np.sqrt(suspects), 0
     )
-    left = problem.total(_weighted_square, beta, factor.null_space() @ shares)
-    return factor if left < tolerance**2 else None
+    left = problem.total(_weighted_square, beta, cholesky.null_space() @ shares)
+    return cholesky if left < tolerance**2 else None
 
 
 def _weighted_square(block: Block, beta: Array | None, direction: Array) -> float:
@@ -189,7 +191,7 @@ def _block_triangle(block: Block, beta: Array | None) -> Array:
     return triangle
 
 
-def _by_qr(problem: Problem, beta: Array | None, tolerance: float) -> tuple[Factor, Array]:
+def _solve_by_qr(problem: Problem, beta: Array | None, tolerance: float) -> tuple[Cholesky, Array]:
     triangle = _triangle(reduce(_triangle, problem.map(_block_triangle, beta)))
     width = problem.width
     floors = tolerance * np.linalg.norm(triangle, axis=0)
@@ -203,7 +205,7 @@ def _by_qr(problem: Problem, beta: Array | None, tolerance: float) -> tuple[Fact
     root, sides = np.asfortranarray(triangle[:rank, :rank]), triangle[:rank, rank:]
     solved = lapack.dtrtrs(root, sides)[0] if rank else sides
     if rank == width:
-        return Factor(root), solved[:, -1]
+        return Cholesky(root), solved[:, -1]
     kept, step = np.isin(np.arange(width), order[:rank]), np.zeros(width)
     step[kept] = solved[:, -1]
-    return Factor(root, kept, solved[:, :-1]), step
+    return Cholesky(root, kept, solved[:, :-1]), step

@@ -6,10 +6,10 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cache, partial
-from queue import SimpleQueue
-from typing import Any, Generic, TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import cache
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -18,12 +18,13 @@ R = TypeVar("R")
 _CORES = threading.Lock()
 # How many cores this thread has borrowed and is not using yet.
 _OWN = threading.local()
+# With fewer columns BLAS stays on one thread anyway; with more, its threads beat ours.
 _NARROW, _WIDE = 16, 600
 _AS_IS = nullcontext()
 
 
 @cache
-def _libraries() -> list[Any]:
+def _find_blas_libraries() -> list[Any]:
     import scipy.linalg  # noqa: F401  (it brings a second BLAS, which must be seen too)
     from threadpoolctl import ThreadpoolController
 
@@ -31,7 +32,7 @@ def _libraries() -> list[Any]:
 
 
 @contextmanager
-def borrowed_cores() -> Iterator[None]:
+def _borrow_cores() -> Iterator[None]:
     """Keep BLAS to one thread, and let `spread` use the others.
 
     After any call that they serve, BLAS's threads spin for a while, and would fight ours.
@@ -39,11 +40,12 @@ def borrowed_cores() -> Iterator[None]:
     if not _CORES.acquire(blocking=False):
         yield
         return
-    counts = {library: library.get_num_threads() for library in _libraries()}
+    counts = {library: library.get_num_threads() for library in _find_blas_libraries()}
     try:
         for library in counts:
             library.set_num_threads(1)
-        # threadpoolctl may obey one thread alone. From any other, the cores stay with BLAS.
+        # Some builds of BLAS ignore a limit set from another thread than the main one.
+        # They then keep the cores, and `spread` uses one thread.
         obeyed = all(library.get_num_threads() == 1 for library in counts)
         _OWN.workers = max(counts.values(), default=1) if obeyed else 1
         yield
@@ -57,7 +59,7 @@ def borrowed_cores() -> Iterator[None]:
 def blas_for(width: int, many_rows: bool = False) -> AbstractContextManager[None]:
     """Borrow the cores, unless BLAS would not wake its threads or is better off with them."""
     wanted = (many_rows or width >= _NARROW) and width < _WIDE
-    return borrowed_cores() if wanted and not _CORES.locked() else _AS_IS
+    return _borrow_cores() if wanted and not _CORES.locked() else _AS_IS
 
 
 def spread(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
@@ -66,81 +68,54 @@ def spread(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     if len(items) < 2 or workers == 1:
         yield from map(function, items)
     elif not workers:
-        with borrowed_cores():
+        with _borrow_cores():
             yield from (
                 spread(function, items) if getattr(_OWN, "workers", 0) else map(function, items)
             )
     else:
         _OWN.workers = 1
         try:
-            yield from _shared(function, items, _helpers(workers - 1, os.getpid()))
+            yield from _share_with_pool(function, items, _start_pool(workers - 1, os.getpid()))
         finally:
             _OWN.workers = workers
 
 
-class _Task(Generic[R]):
-    """A call that the first free thread makes. A `Future` costs a tenth of a mid-sized pass."""
-
-    __slots__ = ("_call", "_error", "_result", "_taken", "pending")
-
-    def __init__(self, call: Callable[[], R]) -> None:
-        self._call: Any = call
-        self._error: BaseException | None = None
-        self._taken, self.pending = threading.Lock(), threading.Lock()
-        self.pending.acquire()
-
-    def attempt(self, wanted: bool = True) -> None:
-        if not self._taken.acquire(blocking=False):
-            return
-        try:
-            if wanted:
-                self._result = self._call()
-        except Exception as error:
-            self._error = error
-        finally:
-            self._call = None
-            self.pending.release()
-
-    def result(self) -> R:
-        with self.pending:
-            if self._error:
-                raise self._error
-            return self._result
-
-
 @cache
-def _helpers(count: int, process: int) -> SimpleQueue[_Task[Any]]:
-    """Starting a thread costs as much as a pass over a small block. A fork has none of these."""
-    tasks: SimpleQueue[_Task[Any]] = SimpleQueue()
+def _start_pool(size: int, process: int) -> ThreadPoolExecutor:
+    """A pool that lasts, as starting a thread costs as much as a pass over a small block.
 
-    def serve() -> None:
-        while True:
-            tasks.get().attempt()
-
-    for _ in range(count):
-        threading.Thread(target=serve, name="pyglmr", daemon=True).start()
-    return tasks
+    `process` gives a forked process its own, since it inherits none of the threads.
+    """
+    return ThreadPoolExecutor(size, thread_name_prefix="pyglmr")
 
 
-def _shared(
-    function: Callable[[T], R], items: Sequence[T], helpers: SimpleQueue[_Task[Any]]
+def _share_with_pool(
+    function: Callable[[T], R], items: Sequence[T], pool: ThreadPoolExecutor
 ) -> Iterator[R]:
-    """The caller takes each item that no helper has started, so a busy core costs no waiting."""
-    tasks = [_Task(partial(function, item)) for item in items]
-    unread = deque(tasks)
-    for task in tasks[1:]:
-        helpers.put(task)
+    """Map in order, with the caller taking each item that the pool has not started.
+
+    With `pool.map` the caller would sleep, and a fit of 100,000 rows would take 10% longer.
+    """
+    futures: deque[Future[R]] = deque()
+    # Once the main thread has ended, a pool accepts no work, and the caller does it all.
+    with suppress(RuntimeError):
+        for item in items[1:]:
+            futures.append(pool.submit(function, item))
+    # Results are handed on as soon as their turn comes, since each may be a large matrix.
+    unread: deque[Future[R]] = deque()
     try:
-        for task in tasks:
-            task.attempt()
-            while unread and not unread[0].pending.locked():
+        yield function(items[0])
+        for item in items[1:]:
+            future = futures.popleft() if futures else Future()
+            if future.cancel():
+                future = Future()
+                future.set_result(function(item))
+            unread.append(future)
+            while unread and unread[0].done():
                 yield unread.popleft().result()
         while unread:
-            yield unread[0].result()
-            unread.popleft()
+            yield unread.popleft().result()
     finally:
-        for task in unread:
-            task.attempt(wanted=False)
-        for task in unread:
-            with task.pending:
-                pass
+        # After an error, no thread may still be at work when BLAS gets its cores back.
+        if started := [future for future in (*unread, *futures) if not future.cancel()]:
+            wait(started)

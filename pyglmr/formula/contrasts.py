@@ -19,7 +19,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.values import matrix, pack, unpack
-from pyglmr.core.vector import Array, Chosen, Vector, own_contrasts
+from pyglmr.core.vector import Array, OwnContrasts, Vector, own_contrasts
 from pyglmr.formula.poly import orthogonal_polynomials
 
 # A contrast matrix, a function that builds one from the levels, or a name such as "contr.sum".
@@ -343,7 +343,9 @@ def set_contrasts(x: VectorLike, value: ContrastsLike) -> Any:
     if value is not None:
         result = coding(levels.tolist(), value)
         value = value if isinstance(value, str) else _label_matrix(result, levels.tolist())
-    return pack(replace(vector, levels=levels.rename(None if value is None else Chosen(value))))
+    return pack(
+        replace(vector, levels=levels.rename(None if value is None else OwnContrasts(value)))
+    )
 
 
 @mirrors("stats", "C", in_formula="levels")

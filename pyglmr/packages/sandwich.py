@@ -47,7 +47,7 @@ def vcov_hc(x: Any, type: str = "HC3") -> pd.DataFrame:
     if type == "const" or not isinstance(block, Block) or model.census.used < model.census.rows:
         raise Unsupported('vcov_hc of type "const", of a Dask fit, or with weights of zero')
     inflation = _INFLATIONS[match_arg(type, list(_INFLATIONS), "type")]
-    hat = rowwise.leverages(block, fit.weights_at, fit.factor.inverse_root)
+    hat = rowwise.leverages(block, fit.weights_at, fit.cholesky.inverse_root)
     scores = _scores(block, model)
     with np.errstate(all="ignore"):
         roots = scores * np.sqrt(inflation(hat, hat / hat.mean()))
@@ -61,7 +61,7 @@ def _scores(block: Block, model: Model) -> Array:
 
 
 def _sandwiched(model: Model, meat: Array) -> pd.DataFrame:
-    bread, names = model.fit.factor.covariance[~model.aliased], model.column_names[~model.aliased]
+    bread, names = model.fit.cholesky.covariance[~model.aliased], model.column_names[~model.aliased]
     return matrix(bread @ meat @ bread.T, names, names)
 
 

@@ -64,7 +64,7 @@ def vcov(object: Any, complete: bool = True, *, dispersion: float | None = None)
 
 def model_covariance(model: Model, dispersion: float, complete: bool) -> pd.DataFrame:
     values, names, aliased = (
-        dispersion * model.fit.factor.covariance,
+        dispersion * model.fit.cholesky.covariance,
         model.column_names,
         model.aliased,
     )

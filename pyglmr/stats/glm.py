@@ -17,9 +17,8 @@ from pyglmr.core.values import as_list, is_frame, unpack
 from pyglmr.core.vector import Array
 from pyglmr.fitting.families import Family, to_family
 from pyglmr.fitting.firth import firth_fit
-from pyglmr.fitting.irls import R_CONTROL, Control, glm_control, irls
+from pyglmr.fitting.irls import R_CONTROL, Control, irls
 from pyglmr.fitting.likelihood import Census, census
-from pyglmr.fitting.offset_null_model import may_warn
 from pyglmr.fitting.problem import Problem
 from pyglmr.fitting.response import block_of, fractional_counts
 from pyglmr.fitting.safeguards import Outcome, announce_separation, guarded_fit
@@ -29,9 +28,11 @@ from pyglmr.formula.model_frame import ModelFrame, model_frame
 from pyglmr.formula.notation import home_of, to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.terms import expand, update_formula
+from pyglmr.stats.glm_control import glm_control
 from pyglmr.stats.model.call import ModelCall
 from pyglmr.stats.model.classes import Glm, Lm, Model, is_partitioned
 from pyglmr.stats.model.edited import EditedModel
+from pyglmr.stats.offset_null_model import may_warn
 from pyglmr.syntax import quoted
 
 LM_CONTROL = Control(rank_tolerance=1e-7)
@@ -112,9 +113,9 @@ def prepared(call: ModelCall, scope: Scope, family: Family) -> tuple[ModelFrame,
     given = call.arguments
     extras = {name: given[name] for name in _ROW_ARGUMENTS if name in given}
     if is_partitioned(given.get("data")):
-        from pyglmr.fitting.dask.levels import surveyed
+        from pyglmr.stats.glm_dask import survey_partitions
 
-        return surveyed(call, scope, family, extras)
+        return survey_partitions(call, scope, family, extras)
     table = call.table or Table(given.get("data"))
     terms = expand(call.formula, None if table.given is None else table.names)
     frame = model_frame(terms, table, scope, extras, given.get("subset"), given.get("na_action"))

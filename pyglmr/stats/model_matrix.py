@@ -85,9 +85,9 @@ def alias(object: Any) -> Aliases:
     model = fitted_model(object, "alias")
     if not model.aliased.any():
         return Aliases(model.terms.formula, None)
-    relations = model.fit.factor.null_space()[~model.aliased].T
+    relations = model.fit.cholesky.null_space()[~model.aliased].T
     # A column that takes no part has a coefficient that is only rounding.
-    shares = np.abs(relations) * np.linalg.norm(model.fit.factor.root, axis=0)
+    shares = np.abs(relations) * np.linalg.norm(model.fit.cholesky.root, axis=0)
     relations = np.where(shares > 1e-10 * shares.max(axis=1, keepdims=True), relations, 0.0)
     columns = model.column_names
     table = matrix(relations, columns[model.aliased], columns[~model.aliased])

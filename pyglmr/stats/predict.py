@@ -60,7 +60,7 @@ class _Rows:
 
     def variances(self) -> Array:
         """Those of the linear predictors, for a dispersion of 1."""
-        return self.design.squared_norms(self.model.fit.factor.inverse_root.T)
+        return self.design.squared_norms(self.model.fit.cholesky.inverse_root.T)
 
     @property
     def has_bare_errors(self) -> bool:
@@ -93,7 +93,7 @@ def _rows(model: Model, newdata: Any, na_action: Any = "pass") -> _Rows:
 
 def _not_estimable(rows: _Rows) -> Array:
     """The rows whose prediction depends on which of the aliased columns was dropped."""
-    free = np.linalg.qr(rows.model.fit.factor.null_space()).Q
+    free = np.linalg.qr(rows.model.fit.cholesky.null_space()).Q
     lengths = rows.design.squared_norms(np.eye(rows.design.width))
     doubtful = rows.design.squared_norms(free.T) > 1e-12 * lengths
     return np.flatnonzero(doubtful if rows.missing is None else doubtful & ~rows.missing)
@@ -117,9 +117,9 @@ def predict_glm(
     if se_fit and dispersion is None:
         dispersion = estimated_dispersion(object)
     if is_partitioned(newdata):
-        from pyglmr.fitting.dask.prediction import predicted_lazily
+        from pyglmr.stats.predict_dask import predict_lazily
 
-        return predicted_lazily(object, newdata, kind, dispersion if se_fit else None)
+        return predict_lazily(object, newdata, kind, dispersion if se_fit else None)
     rows = _rows(object, newdata, na_action)
     scale = float(np.sqrt(dispersion or 1))
     if kind == "terms":
@@ -128,7 +128,7 @@ def predict_glm(
         values, slope = rows.eta(), np.ones(1)
         if kind == "response":
             with np.errstate(all="ignore"):
-                values, slope = object.family.g.inverse(values)
+                values, slope = object.family.link_function.inverse(values)
         fit = rows.vector(values, rows.attributes)
         errors = rows.vector(scale * np.sqrt(rows.variances()) * np.abs(slope)) if se_fit else None
         if se_fit and kind == "link" and rows.has_bare_errors:
@@ -231,7 +231,7 @@ def _by_term(rows: _Rows, chosen: Any, scale: float | None, pad: bool = True) ->
         if (missing := rows.frame.missing(model.terms.terms[term])) is not None:
             na[:, j] = missing
         if scale is not None:
-            root = np.linalg.qr(model.fit.factor.inverse_root[columns].T).R
+            root = np.linalg.qr(model.fit.cholesky.inverse_root[columns].T).R
             for block in part.blocks():
                 centred = part.take(block).expanded() - means[columns]
                 errors[block, j] = scale * np.linalg.norm(centred @ root.T, axis=1)

@@ -42,7 +42,7 @@ class ModelSummary(Result):
     def table(self) -> Array:
         """Estimates, errors, statistics and p-values, with a row for aliased columns too."""
         fit, df = self.model.fit, self.model.df_residual
-        errors = np.sqrt(self.dispersion * fit.factor.variances)
+        errors = np.sqrt(self.dispersion * fit.cholesky.variances)
         statistics = fit.beta / errors
         tails = -np.abs(statistics)
         p = 2 * (stdtr(df, tails) if self.estimated else ndtr(tails))
@@ -69,7 +69,7 @@ class ModelSummary(Result):
     def _square(self, scale: Any) -> pd.DataFrame:
         kept = ~self.model.aliased
         names = self.model.column_names[kept]
-        return matrix(self.model.fit.factor.covariance[np.ix_(kept, kept)] * scale, names, names)
+        return matrix(self.model.fit.cholesky.covariance[np.ix_(kept, kept)] * scale, names, names)
 
     @property
     def cov_unscaled(self) -> pd.DataFrame:
@@ -77,7 +77,7 @@ class ModelSummary(Result):
 
     @property
     def correlation(self) -> pd.DataFrame | None:
-        errors = np.sqrt(self.model.fit.factor.variances[~self.model.aliased])
+        errors = np.sqrt(self.model.fit.cholesky.variances[~self.model.aliased])
         return self._square(1 / np.outer(errors, errors)) if self.with_correlation else None
 
 
@@ -191,7 +191,7 @@ def estimated_dispersion(model: Model) -> float:
     rows = model.census
     if (
         isinstance(model, Glm)
-        and model.family.law.dispersed
+        and model.family.distribution.dispersed
         and model.df_residual
         and rows.used < rows.rows
     ):
@@ -206,7 +206,7 @@ def summary_glm(
     if dispersion is not None:
         return GlmSummary(object, float(dispersion), False, correlation)
     return GlmSummary(
-        object, estimated_dispersion(object), object.family.law.dispersed, correlation
+        object, estimated_dispersion(object), object.family.distribution.dispersed, correlation
     )
 
 

@@ -12,9 +12,6 @@ import pytest
 from threadpoolctl import threadpool_info
 
 import pyglmr as r
-from pyglmr.fitting.information import for_many_products
-from pyglmr.fitting.threads import spread
-from pyglmr.formula.design import Design
 
 CARS = r.data("mtcars")
 BREAKS = r.data("warpbreaks")
@@ -178,20 +175,3 @@ def test_fitting_loads_no_heavy_library():
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_columns_of_mostly_zeros_give_the_same_information(seed):
-    rng = np.random.default_rng(seed)
-    width, height = rng.integers(40, 90), rng.integers(4000, 9000)
-    shares = rng.permutation(np.r_[0, 1, rng.beta(0.3, 3, width - 2)])
-    x = rng.normal(size=(width, height)) * (rng.random((width, height)) < shares[:, None])
-    roots, residuals = rng.normal(size=(2, height))
-    design = for_many_products(Design(x))
-    assert type(design) is not Design
-    scaled = np.vstack([x, residuals]) * roots
-    np.testing.assert_allclose(design.gram(roots, residuals), scaled @ scaled.T, atol=1e-9)
-
-
-def test_an_error_in_a_helping_thread_reaches_the_caller():
-    with pytest.raises(ZeroDivisionError):
-        list(spread(lambda n: 1 / n, [1, 2, 0, 3] * 20))
-    assert list(spread(abs, range(-50, 0))) == list(range(50, 0, -1))

@@ -34,7 +34,7 @@ from pyglmr.core.lists import List
 from pyglmr.core.nested import with_marks
 from pyglmr.core.times import TIME_CLASSES
 from pyglmr.core.values import pack, unpack
-from pyglmr.core.vector import Chosen, Mask, Vector, blanked, row_numbers
+from pyglmr.core.vector import Mask, OwnContrasts, Vector, blanked, row_numbers
 from pyglmr.printing.coefficients import anova_table
 
 NA_INTEGER = -(2**31)
@@ -88,7 +88,9 @@ def _factor(vector: Vector, node: Node) -> None:
     if ((vector.data < -1) | (vector.data >= len(vector.levels))).any():
         raise ValueError("a factor's code has no level")
     if "contrasts" in node.attributes:
-        vector.levels = vector.levels.rename(Chosen(pack(_vector(node.attributes["contrasts"]))))
+        vector.levels = vector.levels.rename(
+            OwnContrasts(pack(_vector(node.attributes["contrasts"])))
+        )
 
 
 def is_local_time_utc() -> bool:

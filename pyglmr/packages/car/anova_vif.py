@@ -146,7 +146,7 @@ def vif(mod: Any, type: str = "terms") -> Any:
     model = fitted_model(mod, "vif")
     if match_arg(type, ("terms", "predictor"), "type") == "predictor":
         raise Unsupported('vif gives factors for terms only, not type="predictor"')
-    terms, factor = model.terms, model.fit.factor
+    terms, factor = model.terms, model.fit.cholesky
     if any(len(term) > 1 for term in terms.terms):
         inform(
             "there are higher-order terms (interactions) in this model\n"

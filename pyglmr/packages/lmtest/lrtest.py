@@ -136,7 +136,7 @@ def _nested_wald(first: Model, second: Model, vcov: Any) -> float:
             "of the other's"
         )
     if vcov is None:
-        covariance = estimated_dispersion(large) * large.fit.factor.covariance
+        covariance = estimated_dispersion(large) * large.fit.cholesky.covariance
     else:
         covariance = unpack(vcov(large) if callable(vcov) else vcov).grid()
         if covariance.shape != (large.problem.width,) * 2:

@@ -58,7 +58,7 @@ def bptest(formula: Any, *, studentize: bool = True) -> HTest:
         )
     squares = model.residuals.to_numpy() ** 2
     centred = squares - squares.mean()
-    explained = np.sum((centred @ model.x.to_numpy() @ model.fit.factor.inverse_root) ** 2)
+    explained = np.sum((centred @ model.x.to_numpy() @ model.fit.cholesky.inverse_root) ** 2)
     statistic = explained / (np.mean(centred**2) if studentize else 2 * squares.mean() ** 2)
     return HTest(
         statistic={"BP": statistic},

@@ -134,7 +134,7 @@ def _variances(model: Model, vcov_: Any, options: dict[str, Any]) -> tuple[Array
     if options and not callable(vcov_):
         raise Unsupported(f"'{next(iter(options))}' is passed on only to a function in 'vcov_'")
     if vcov_ is None:
-        return estimated_dispersion(model) * model.fit.factor.variances, every
+        return estimated_dispersion(model) * model.fit.cholesky.variances, every
     variances = np.diagonal(given_covariance(model, vcov_, **options))
     if len(variances) == model.rank:
         # A sandwich covariance has no row for an aliased coefficient.

@@ -29,9 +29,9 @@ def dose_p(obj: Any, cf: Any = (1, 2), p: Any = 0.5) -> pd.Series:
         raise PyglmrError("'cf' must give an intercept and a slope, neither of them aliased")
     intercept, slope = model.fit.beta[chosen]
     with np.errstate(all="ignore"):
-        doses = (model.family.g.forward(chances) - intercept) / slope
+        doses = (model.family.link_function.forward(chances) - intercept) / slope
     gradient = np.column_stack([np.ones(len(doses)), doses]) / slope
-    roots = gradient @ model.fit.factor.inverse_root[chosen]
+    roots = gradient @ model.fit.cholesky.inverse_root[chosen]
     errors = np.sqrt(estimated_dispersion(model)) * np.linalg.norm(roots, axis=1, keepdims=True)
     names = [f"p = {text}:" for text in format_numbers(chances)]
     attributes = as_attrs({"SE": matrix(errors, names), "p": chances, "class": "glm.dose"})

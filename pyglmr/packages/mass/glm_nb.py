@@ -19,7 +19,7 @@ from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
 from pyglmr.fitting import rowwise
-from pyglmr.fitting.families import Family, negative_binomial, poisson
+from pyglmr.fitting.families import Family, poisson
 from pyglmr.fitting.irls import R_CONTROL, Control, irls
 from pyglmr.fitting.links import EPSILON, Link
 from pyglmr.fitting.null_model import null_deviance
@@ -28,6 +28,7 @@ from pyglmr.fitting.response import fractional_counts
 from pyglmr.fitting.safeguards import Outcome, guarded_fit
 from pyglmr.formula.notation import home_of
 from pyglmr.formula.scope import Scope
+from pyglmr.packages.mass.negative_binomial import negative_binomial
 from pyglmr.printing.rounding import to_significant
 from pyglmr.stats.glm import announced, control_of, model_call, prepared, start_of, used_rows
 from pyglmr.stats.model.call import ModelCall
@@ -148,8 +149,10 @@ def theta_ml(
 def _estimated_family(link: Link | str, theta: float) -> Family:
     """Theta stands for the dispersion, so no other is estimated."""
     family = negative_binomial(theta, link)
-    law = replace(family.law, dispersed=False)
-    return replace(family, law=law, recipe=(_estimated_family, (family.g, theta)))
+    law = replace(family.distribution, dispersed=False)
+    return replace(
+        family, distribution=law, recipe=(_estimated_family, (family.link_function, theta))
+    )
 
 
 @dataclass(repr=False, eq=False)
@@ -192,7 +195,7 @@ class NegativeBinomial(Glm):
         if self.offset is None or not self.terms.intercept:
             return null_deviance(self.problem, self.terms.intercept)
         # With an offset, MASS fits the intercept afresh, and with the very last theta.
-        family = _estimated_family(self.family.g, self.theta)
+        family = _estimated_family(self.family.link_function, self.theta)
         alone = self.problem.select([0]).transformed(_under, family, None)
         return irls(alone, replace(self.settings, trace=False)).deviance
 
@@ -298,7 +301,7 @@ class _Alternation:
     def _turn(self) -> None:
         # The last fit's warnings are given with the model's own.
         self.outcome.announce()
-        family = _estimated_family(self._block.family.g, self.theta.value)
+        family = _estimated_family(self._block.family.link_function, self.theta.value)
         self.problem = self._block.transformed(_under, family, self.outcome.fit.beta)
         self.outcome = guarded_fit(self.problem, *self._fitting)
         # R's theta lags one turn behind the means, and its last digits depend on that.

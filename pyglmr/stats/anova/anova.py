@@ -98,7 +98,7 @@ def _undefined_start(name: str, values: Array) -> Any:
 
 def _scale(model: Glm, dispersion: float | None, test: str | None) -> Scale:
     value, family = estimated_dispersion(model) if dispersion is None else dispersion, model.family
-    fixed = value == 1 if _silent_on_dispersion(model) else not family.law.dispersed
+    fixed = value == 1 if _silent_on_dispersion(model) else not family.distribution.dispersed
     if test == "F" and fixed:
         cause = "fixed dispersion" if _silent_on_dispersion(model) else f"'{family.family}' family"
         warn(f"using F test with a {cause} is inappropriate")
@@ -115,7 +115,7 @@ def _chosen_test(model: Model, test: str | bool | None, dispersion: float | None
         return None if test is False else match_arg(test, _TESTS, "test")
     if dispersion is None and _silent_on_dispersion(model):
         return None
-    return "F" if dispersion is None and model.family.law.dispersed else "Chisq"
+    return "F" if dispersion is None and model.family.distribution.dispersed else "Chisq"
 
 
 def _comparable(models: Sequence[Any]) -> list[Any]:

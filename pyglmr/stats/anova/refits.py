@@ -165,7 +165,7 @@ class Refits:
 
         Any choice of columns leaves on them what it leaves on the data, less `fit`'s deviance.
         """
-        factor = fit.factor
+        factor = fit.cholesky
         rows = np.zeros((factor.rank, self.problem.width))
         rows[:, slice(None) if factor.kept is None else factor.kept] = factor.root
         if factor.kept is not None and factor.aliases is not None:
@@ -184,7 +184,7 @@ def require_likelihood_fit(model: Model) -> None:
 
 def effects(model: Model) -> Array:
     """For least squares: the root of what each column that is kept adds to those before it."""
-    return model.fit.factor.root @ model.fit.beta[~model.aliased]
+    return model.fit.cholesky.root @ model.fit.beta[~model.aliased]
 
 
 def is_exact(model: Model) -> bool:

@@ -59,7 +59,7 @@ def _percentages(level: float) -> list[str]:
 
 def wald_bounds(model: Model, positions: Array, quantiles: Array) -> Array:
     """NaN for aliased coefficients."""
-    errors = np.sqrt(estimated_dispersion(model) * model.fit.factor.variances)
+    errors = np.sqrt(estimated_dispersion(model) * model.fit.cholesky.variances)
     bounds = model.fit.beta[:, None] + errors[:, None] * quantiles
     bounds[model.aliased] = np.nan
     return bounds[positions]

@@ -82,9 +82,9 @@ class Profiler:
     def _profile(self, position: int) -> Profile:
         model, fit = self.model, self.model.fit
         others = np.flatnonzero(~model.aliased & (np.arange(len(fit.beta)) != position))
-        pinned = model.problem.transformed(_without, position, others).for_many_passes()
+        pinned = model.problem.transformed(_without, position, others)
         intercept = bool(model.terms.intercept and position)
-        error = np.sqrt(self.dispersion * fit.factor.variances[position])
+        error = np.sqrt(self.dispersion * fit.cholesky.variances[position])
         values, statistics, outcomes = [fit.beta[position]], [0.0], []
         for side in (-1, 1):
             last = fit.beta

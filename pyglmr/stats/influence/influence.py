@@ -129,8 +129,8 @@ class Cases:
 
     @cached_property
     def hat(self) -> Array:
-        norms = self.rows(_squared_norms, self.model.fit.factor.inverse_root.T)
-        return exact_ones(self.weights * norms, self.model.fit.factor)
+        norms = self.rows(_squared_norms, self.model.fit.cholesky.inverse_root.T)
+        return exact_ones(self.weights * norms, self.model.fit.cholesky)
 
     def warn_of_negative_variances(self) -> None:
         """The mean of a row of weight zero may be out of range. R then takes a root too many."""
@@ -177,9 +177,9 @@ class Cases:
     def coefficient_changes(self, standardised: bool = False) -> Array:
         """One row for each coefficient: its estimate less that without each row."""
         fit, kept = self.model.fit, ~self.model.aliased
-        directions = fit.factor.covariance[kept]
+        directions = fit.cholesky.covariance[kept]
         if standardised:
-            directions = directions / np.sqrt(fit.factor.variances[kept, None])
+            directions = directions / np.sqrt(fit.cholesky.variances[kept, None])
         changes = self.rows(_times, directions)
         with np.errstate(all="ignore"):
             factors = np.sqrt(self.weights) * self.deleted

@@ -12,7 +12,7 @@ from pyglmr.fitting import rowwise
 from pyglmr.fitting.irls import Fit
 from pyglmr.fitting.links import EPSILON
 from pyglmr.fitting.problem import Block
-from pyglmr.fitting.solve import Factor
+from pyglmr.fitting.solve import Cholesky
 from pyglmr.stats.model.classes import Model
 
 _MOST_ROUNDING = 1e-9
@@ -20,7 +20,7 @@ _MOST_ROUNDING = 1e-9
 _LEFT_OUT = -np.inf
 
 
-def exact_ones(hat: Array, factor: Factor) -> Array:
+def exact_ones(hat: Array, factor: Cholesky) -> Array:
     """A row that is fitted exactly misses 1 by rounding, which collinearity inflates."""
     if hat.max(initial=0) > 1 - _MOST_ROUNDING:
         variances = factor.variances if factor.kept is None else factor.variances[factor.kept]
@@ -64,7 +64,7 @@ def _measured(
     scale: float = 1,
 ) -> Array:
     values = exact_ones(
-        rowwise.leverages(block, fit.weights_at, fit.factor.inverse_root), fit.factor
+        rowwise.leverages(block, fit.weights_at, fit.cholesky.inverse_root), fit.cholesky
     )
     if formula:
         values = formula(residuals(block, fit.beta), values, scale)

@@ -19,10 +19,9 @@ from pyglmr.core.values import as_array, named
 from pyglmr.core.vector import Array, Vector
 from pyglmr.fitting import rowwise
 from pyglmr.fitting.families import Family
-from pyglmr.fitting.irls import Control, Fit, glm_control
+from pyglmr.fitting.irls import Control, Fit
 from pyglmr.fitting.likelihood import Census, has_dispersion_parameter, log_likelihood
 from pyglmr.fitting.null_model import null_deviance
-from pyglmr.fitting.offset_null_model import fit_null_model, has_null_fit
 from pyglmr.fitting.problem import Problem
 from pyglmr.fitting.safeguards import Outcome, infinite_columns
 from pyglmr.formula.columns import Layout
@@ -30,11 +29,13 @@ from pyglmr.formula.labelled import design_matrix, variables_frame
 from pyglmr.formula.model_frame import ModelFrame
 from pyglmr.formula.notation import Formula
 from pyglmr.formula.terms import Terms
+from pyglmr.stats.glm_control import glm_control
 from pyglmr.stats.model.call import ModelCall
 from pyglmr.stats.model.edited import EditedModel
 from pyglmr.stats.model.fields import Coefficients, ReadOnlyResult, series_field
 from pyglmr.stats.model.pickling import drop_unused_columns
 from pyglmr.stats.model.qr import Qr, decomposed
+from pyglmr.stats.offset_null_model import fit_null_model, has_null_fit
 
 FIT_NAMES = (
     "coefficients residuals fitted.values effects R rank qr family linear.predictors deviance aic "
@@ -121,12 +122,12 @@ class Model(ReadOnlyResult):
     @cached_property
     def aliased(self) -> Array:
         """Whether each column is a combination of those before it."""
-        kept = self.fit.factor.kept
+        kept = self.fit.cholesky.kept
         return np.zeros(self.problem.width, bool) if kept is None else ~kept
 
     def per_column(self, values: Array) -> pd.Series:
         """One value for each coefficient, with NA for the aliased ones."""
-        if self.fit.factor.kept is not None:
+        if self.fit.cholesky.kept is not None:
             values = as_array(Vector(np.where(self.aliased, np.nan, values), self.aliased))
         return pd.Series(values, self.column_names)
 
@@ -145,7 +146,7 @@ class Model(ReadOnlyResult):
     @cached_property
     def dispersion(self) -> float:
         """1 where the family fixes it, and else Pearson's estimate, as `summary` gives it."""
-        if not self.family.law.dispersed:
+        if not self.family.distribution.dispersed:
             return 1.0
         fit = self.fit
         if self.family.fixed_weights and fit.point.score is not None:
@@ -157,7 +158,7 @@ class Model(ReadOnlyResult):
     @series_field
     def std_errors(self) -> pd.Series:
         """The second column of `summary`, without the cost of the rest."""
-        return self.per_column(np.sqrt(self.dispersion * self.fit.factor.variances))
+        return self.per_column(np.sqrt(self.dispersion * self.fit.cholesky.variances))
 
     @cached_property
     def log_likelihood(self) -> float:
@@ -169,7 +170,7 @@ class Model(ReadOnlyResult):
     @property
     def parameter_count(self) -> int:
         """What AIC counts."""
-        quasi = self.family.law.saturated is None
+        quasi = self.family.distribution.saturated is None
         return self.rank + (quasi or has_dispersion_parameter(self.problem))
 
     @series_field
@@ -357,7 +358,7 @@ class Glm(Model):
     @property
     def aic(self) -> Any:
         """NA for a quasi family."""
-        if self.family.law.saturated is None:
+        if self.family.distribution.saturated is None:
             return pd.NA
         return 2 * (self.parameter_count - self.log_likelihood)
 

@@ -74,14 +74,17 @@ class _Rows(NamedTuple):
 def _affine(family: Family) -> tuple[float, float]:
     """The a and b of the score, read off the family at two means."""
     means = np.array([0.25, 0.5])
-    near, far = family.law.variance(means) / family.g.inverse(family.g.forward(means))[1]
+    near, far = (
+        family.distribution.variance(means)
+        / family.link_function.inverse(family.link_function.forward(means))[1]
+    )
     b = 0 if math.isclose(near, far, rel_tol=1e-13) else 4 * (far - near)
     return 0 if math.isclose(far, b / 2, rel_tol=1e-13) else far - b / 2, b
 
 
 def _rows(block: Block, beta: Array, inverse_root: Array | None) -> _Rows:
     family, (a, b) = block.family, _affine(block.family)
-    mu, slope = family.g.inverse(block.eta(beta))
+    mu, slope = family.link_function.inverse(block.eta(beta))
     divisors = a + b * mu
     slopes = slope * (a + b * block.y) / divisors**2
     if inverse_root is not None:
@@ -101,7 +104,7 @@ def _gram(block: Block, beta: Array, inverse_root: Array | None) -> Array:
 def _dual(block: Block, beta: Array, inverse_root: Array | None, own: Array, steps: Array) -> Array:
     """For each step: the bound, and the share of the room in the scores' range that it takes."""
     family, whole = block.family, _rows(block, beta, inverse_root)
-    a, b, law = whole.a, whole.b, family.law
+    a, b, law = whole.a, whole.b, family.distribution
     scores = whole.scores - whole.slopes * block.design.times(own)
     low, high = (EPSILON, law.means.high - EPSILON) if law.reaches_edge else (0, np.inf)
     ends = (
@@ -123,7 +126,7 @@ def _dual(block: Block, beta: Array, inverse_root: Array | None, own: Array, ste
         taken = np.maximum(taken, np.maximum(moves * below[rows], moves * -above[rows]).max(axis=1))
         v = scores[rows] - whole.slopes[rows] * moves
         means = ((part.y - a * v) / (1 + b * v) if b else part.y - a * v).clip(low, high)
-        eta = family.g.forward(means)
+        eta = family.link_function.forward(means)
         v *= eta if part.offset is None else eta - part.offset
         tangents = v.sum(axis=1) if part.weights is None else v @ part.weights
         bounds += part.deviances(means).sum(axis=1) + 2 * tangents

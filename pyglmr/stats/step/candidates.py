@@ -50,8 +50,8 @@ class Candidates:
         self._fit = self._outcome.fit
         self._beta, self._kept = np.zeros(len(self._own)), self._own.copy()
         self._beta[self._own] = self._fit.beta
-        if self._fit.factor.kept is not None:
-            self._kept[self._own] = self._fit.factor.kept
+        if self._fit.cholesky.kept is not None:
+            self._kept[self._own] = self._fit.cholesky.kept
         self.known = np.zeros(len(labels), bool)
         self._from_start, self._doubtful = self.known.copy(), self.known.copy()
         ranks = np.full(len(labels) + 1, float(self._fit.rank))
@@ -76,7 +76,7 @@ class Candidates:
     def _newton(self) -> Steps:
         """Where it is `sure`, a candidate's rank is known without fitting it."""
         found = newton_steps(self._gram, self._beta, self._kept, self._moved, self.sign)
-        if self.sign < 0 and (aliases := self._fit.factor.aliases) is not None:
+        if self.sign < 0 and (aliases := self._fit.cholesky.aliases) is not None:
             # An aliased column of another term may stand in for those that are dropped.
             kept, sizes = self._kept, np.sqrt(self._gram.diagonal()[:-1])
             linked = np.abs(aliases) * sizes[kept, None] > 1e-9 * sizes[~kept]
@@ -128,7 +128,7 @@ class Candidates:
             return
         if damped:
             root = np.zeros((len(self._own), self._fit.rank))
-            root[self._own] = self._fit.factor.inverse_root
+            root[self._own] = self._fit.cholesky.inverse_root
         if not damped and is_canonical(problem.family):
             found = self._newton
         else:

@@ -42,7 +42,7 @@ class _Findings(NamedTuple):
     first_row: pd.DataFrame
 
 
-def surveyed(
+def survey_partitions(
     call: ModelCall, scope: Scope, family: Family, extras: dict[str, Any]
 ) -> tuple[ModelFrame, Layout, Partitions]:
     """A frame of a few rows that has the whole data's levels, the layout, and the problem."""

@@ -15,11 +15,11 @@ from pyglmr.stats.model.classes import Glm
 from pyglmr.stats.predict import predict_glm
 
 
-def predicted_lazily(model: Glm, newdata: Any, kind: str, dispersion: float | None) -> Any:
+def predict_lazily(model: Glm, newdata: Any, kind: str, dispersion: float | None) -> Any:
     """A Dask Series, NaN where a predictor is missing; with a `dispersion`, R's list."""
     if kind == "terms":
         raise Unsupported('type="terms" on a Dask frame')
-    tasks = each(_predicted, newdata.to_delayed(), model, kind, dispersion)
+    tasks = each(_predict_partition, newdata.to_delayed(), model, kind, dispersion)
     meta = pd.DataFrame({"fit": [], "se.fit": []}, dtype=float)
     both = dd.from_delayed(tasks, meta=meta, divisions=newdata.divisions, verify_meta=False)
     if dispersion is None:
@@ -27,7 +27,7 @@ def predicted_lazily(model: Glm, newdata: Any, kind: str, dispersion: float | No
     return List({"fit": both["fit"], "se.fit": both["se.fit"], "residual.scale": dispersion**0.5})
 
 
-def _predicted(
+def _predict_partition(
     partition: pd.DataFrame, model: Glm, kind: str, dispersion: float | None
 ) -> pd.DataFrame:
     result = pd.DataFrame(index=partition.index, columns=["fit", "se.fit"], dtype=float)

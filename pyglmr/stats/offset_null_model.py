@@ -55,5 +55,5 @@ def fit_null_model(model: Glm) -> float:
 def _intercept_from(block: Block, beta: Array) -> Block:
     """The intercept alone, which R starts from the full model's fitted means."""
     with np.errstate(all="ignore"):
-        eta = block.family.g.forward(block.mean(beta))
+        eta = block.family.link_function.forward(block.mean(beta))
     return replace(block.select([0]), eta_start=eta)

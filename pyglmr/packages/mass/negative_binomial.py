@@ -1,0 +1,28 @@
+"""MASS's negative binomial family."""
+
+from __future__ import annotations
+
+from numbers import Real
+
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.fitting.deviances import negative_binomial_distribution
+from pyglmr.fitting.families import Family, make_family
+from pyglmr.fitting.links import Link
+
+
+@mirrors("MASS", "negative.binomial", in_formula=True)
+def negative_binomial(theta: float, link: str | Link = "log") -> Family:
+    """The negative binomial family with a known `theta`; `glm_nb` estimates it."""
+    if not (isinstance(theta, Real) and theta > 0):
+        raise PyglmrError(f"'theta' must be positive, and one number, not {theta!r}")
+    name, distribution = (
+        f"Negative Binomial({round(theta, 4):.7g})",
+        negative_binomial_distribution(theta),
+    )
+    return make_family(name, distribution, _negative_binomial, link, theta)
+
+
+def _negative_binomial(link: Link, theta: float) -> Family:
+    """The same, with the link first as in every family's recipe."""
+    return negative_binomial(theta, link)
