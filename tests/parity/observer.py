@@ -20,6 +20,19 @@ def remember(figure, *arguments, **options):
     figures.append(figure)
 
 
+def is_code(label):
+    """A default label, such as `c(5, 1)`, echoes the call. The twin has it in no string."""
+    strings = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    return label.endswith((")", "]")) and label not in strings and is_expression(label)
+
+
+def is_expression(text):
+    try:
+        return bool(ast.parse(text, mode="eval"))
+    except SyntaxError:
+        return False
+
+
 def plotted(axes):
     """The coordinates of each mark, and the words, with no style."""
     points = [line.get_xydata() for line in axes.lines]
@@ -37,7 +50,10 @@ def plotted(axes):
         *axes.texts,
         *(legend.texts if legend else ()),
     ]
-    return [[np.asarray(one, float).tolist() for one in points], [one.get_text() for one in texts]]
+    return [
+        [np.asarray(one, float).tolist() for one in points],
+        [one.get_text() for one in texts if not is_code(one.get_text())],
+    ]
 
 
 Figure.__init__ = remember
@@ -46,7 +62,8 @@ warnings.simplefilter("always")
 warnings.showwarning = lambda message, *_, **__: print("Warning:", message, file=sys.stderr)
 pyglmr.set_seed(1)
 twin, namespace = Path(sys.argv[1]).absolute(), {"__name__": "__main__"}
-for statement in ast.parse(twin.read_text("utf-8")).body:
+tree = ast.parse(twin.read_text("utf-8"))
+for statement in tree.body:
     try:
         exec(compile(ast.Module([statement], []), str(twin), "exec"), namespace)
     except Exception as error:

@@ -181,6 +181,11 @@ class TestVerdicts:
         comparison = verify(altered(("r.show(p)", mistake), name="verdicts"))
         assert kinds(comparison) == {"not the translation"}
 
+    def test_a_mistake_that_undoes_a_departure_is_caught(self, altered):
+        undone = "r.show(r.nrow(apart) + r.options()['strict_r'])"
+        comparison = verify(altered(("r.show(r.nrow(apart))", undone), name="verdicts"))
+        assert verdicts(comparison)[13] is Verdict.DIFFERENT
+
     def test_a_twin_that_stops_by_default_has_no_parity(self, altered, kinds):
         stop = "r.show(p)\nassert r.options()['strict_r']"
         assert kinds(verify(altered(("r.show(p)", stop), name="verdicts"))) == {"refused"}

@@ -46,7 +46,8 @@ def reconcile(
         names = _departures(outcome) or [name for one in read for name in owed[one]]
         owed |= {variable: list(dict.fromkeys(names)) for variable in outcome.r.assigned}
         latest = _departures(outcome) or latest
-        is_different = outcome.verdict is Verdict.DIFFERENT
+        # A cell that matches R only by default does so through a mistake that undoes the departure.
+        is_different = Verdict.DIFFERENT in (outcome.verdict, second.verdict)
         if not ((latest and is_different) or (names and outcome.verdict is Verdict.UNSTABLE)):
             continue
         outcome.strict, outcome.digits = second, second.digits
