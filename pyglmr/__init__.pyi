@@ -5,7 +5,7 @@ import builtins
 
 __version__: builtins.str
 
-from pyglmr.packages.car.anova_vif import Anova as Anova
+from pyglmr.packages.car.anova import Anova as Anova
 from pyglmr.formula.contrasts import C as C
 from pyglmr.core.departures import DEPARTURES as DEPARTURES
 from pyglmr.core.conditions import DepartureWarning as DepartureWarning
@@ -31,7 +31,7 @@ from pyglmr.base.arithmetic.maths import acos as acos
 from pyglmr.packages.dplyr.verbs import across as across
 from pyglmr.base.arithmetic.operators import add as add
 from pyglmr.stats.anova.drop1_add1 import add1 as add1
-from pyglmr.packages.dplyr.columns import add_count as add_count
+from pyglmr.packages.dplyr.summarise import add_count as add_count
 from pyglmr.stats.anova.scopes import add_scope as add_scope
 from pyglmr.stats.addmargins import addmargins as addmargins
 from pyglmr.packages.mass.dropterm_addterm import addterm as addterm
@@ -80,7 +80,7 @@ from pyglmr.twin.search_path import attach as attach
 from pyglmr.twin.search_path import attached as attached
 from pyglmr.base.vectors.attributes import attr as attr
 from pyglmr.base.vectors.attributes import attributes as attributes
-from pyglmr.packages.shared_names import auc as auc
+from pyglmr.packages.auc_sensitivity_specificity import auc as auc
 from pyglmr.packages.presence_absence.curve_plots import auc_roc_plot as auc_roc_plot
 from pyglmr.packages.broom.models import augment as augment
 from pyglmr.twin.control_flow import autoprint as autoprint
@@ -90,8 +90,8 @@ from pyglmr.graphics.barplot import barplot as barplot
 from pyglmr.base.io.paths import basename as basename
 from pyglmr.packages.dplyr.recoding import between as between
 from pyglmr.stats.aic import bic as bic
-from pyglmr.packages.dplyr.columns import bind_cols as bind_cols
-from pyglmr.packages.dplyr.joins import bind_rows as bind_rows
+from pyglmr.packages.dplyr.bind import bind_cols as bind_cols
+from pyglmr.packages.dplyr.bind import bind_rows as bind_rows
 from pyglmr.stats.tests.prop_test import binom_test as binom_test
 from pyglmr.fitting.families import binomial as binomial
 from pyglmr.packages.boot.boot import boot as boot
@@ -100,7 +100,7 @@ from pyglmr.packages.boot.boot_ci import boot_ci as boot_ci
 from pyglmr.graphics.titles_legends import box as box
 from pyglmr.graphics.boxplot import boxplot as boxplot
 from pyglmr.graphics.boxplot import boxplot_stats as boxplot_stats
-from pyglmr.packages.lmtest.variance_tests import bptest as bptest
+from pyglmr.packages.lmtest.bptest import bptest as bptest
 from pyglmr.packages.rcolorbrewer import brewer_pal as brewer_pal
 from pyglmr.packages.splines import bs as bs
 from pyglmr.base.apply.by import by as by
@@ -125,8 +125,8 @@ from pyglmr.base.vectors.as_is import class_ as class_
 from pyglmr.packages.presence_absence.accuracy import cmx as cmx
 from pyglmr.packages.dplyr.recoding import coalesce as coalesce
 from pyglmr.stats.accessors import coef as coef
-from pyglmr.packages.lmtest.wald_tests import coefci as coefci
-from pyglmr.packages.lmtest.wald_tests import coeftest as coeftest
+from pyglmr.packages.lmtest.coeftest import coefci as coefci
+from pyglmr.packages.lmtest.coeftest import coeftest as coeftest
 from pyglmr.base.vectors.matrices import col as col
 from pyglmr.packages.gplots import col2hex as col2hex
 from pyglmr.graphics.colours import col2rgb as col2rgb
@@ -158,7 +158,7 @@ from pyglmr.packages.dplyr.summarise import count as count
 from pyglmr.stats.moments import cov as cov
 from pyglmr.stats.moments import cov2cor as cov2cor
 from pyglmr.stats.influence.influence import covratio as covratio
-from pyglmr.packages.caret.partitions import create_data_partition as create_data_partition
+from pyglmr.packages.caret.create_data_partition import create_data_partition as create_data_partition
 from pyglmr.base.arithmetic.matrix_algebra import crossprod as crossprod
 from pyglmr.base.arithmetic.reductions import cummax as cummax
 from pyglmr.base.arithmetic.reductions import cummin as cummin
@@ -175,7 +175,7 @@ from pyglmr.stats.distributions.functions import dbeta as dbeta
 from pyglmr.stats.distributions.functions import dbinom as dbinom
 from pyglmr.stats.distributions.functions import dcauchy as dcauchy
 from pyglmr.stats.distributions.functions import dchisq as dchisq
-from pyglmr.packages.dplyr.columns import dense_rank as dense_rank
+from pyglmr.packages.dplyr.ranks import dense_rank as dense_rank
 from pyglmr.stats.density import density as density
 from pyglmr.base.evaluation import deparse as deparse
 from pyglmr.packages.dplyr.verbs import desc as desc
@@ -200,7 +200,7 @@ from pyglmr.base.vectors.names_dims import dimnames as dimnames
 from pyglmr.base.io.paths import dir_create as dir_create
 from pyglmr.base.io.paths import dir_exists as dir_exists
 from pyglmr.base.io.paths import dirname as dirname
-from pyglmr.packages.lmtest.variance_tests import dispersiontest as dispersiontest
+from pyglmr.packages.aer import dispersiontest as dispersiontest
 from pyglmr.packages.dplyr.verbs import distinct as distinct
 from pyglmr.base.arithmetic.operators import divide as divide
 from pyglmr.stats.distributions.functions import dlnorm as dlnorm
@@ -215,7 +215,7 @@ from pyglmr.stats.distributions.functions import dpois as dpois
 from pyglmr.base.indexing.brackets import drop as drop
 from pyglmr.stats.anova.drop1_add1 import drop1 as drop1
 from pyglmr.base.indexing.brackets import drop_columns as drop_columns
-from pyglmr.packages.dplyr.verbs import drop_na as drop_na
+from pyglmr.packages.tidyr import drop_na as drop_na
 from pyglmr.base.indexing.brackets import drop_rows as drop_rows
 from pyglmr.stats.anova.scopes import drop_scope as drop_scope
 from pyglmr.base.factors import droplevels as droplevels
@@ -252,7 +252,7 @@ from pyglmr.base.io.folders import file_remove as file_remove
 from pyglmr.base.io.folders import file_rename as file_rename
 from pyglmr.packages.dplyr.verbs import filter_ as filter
 from pyglmr.base.cut import find_interval as find_interval
-from pyglmr.packages.dplyr.columns import first as first
+from pyglmr.packages.dplyr.ranks import first as first
 from pyglmr.stats.tests.chisq_fisher import fisher_test as fisher_test
 from pyglmr.stats.accessors import fitted as fitted
 from pyglmr.stats.quantiles import fivenum as fivenum
@@ -277,7 +277,7 @@ from pyglmr.packages.ggplot2.ggplot import ggplot as ggplot
 from pyglmr.packages.ggplot2.ggplot import ggsave as ggsave
 from pyglmr.base.factors import gl as gl
 from pyglmr.packages.broom.models import glance as glance
-from pyglmr.packages.knitr import glimpse as glimpse
+from pyglmr.packages.dplyr.glimpse import glimpse as glimpse
 from pyglmr.stats.glm import glm as glm
 from pyglmr.stats.glm_control import glm_control as glm_control
 from pyglmr.stats.glm_fit import glm_fit as glm_fit
@@ -290,7 +290,7 @@ from pyglmr.base.arithmetic.operators import greater_equal as greater_equal
 from pyglmr.base.strings.regex import grep as grep
 from pyglmr.base.strings.regex import grepl as grepl
 from pyglmr.graphics.titles_legends import grid as grid
-from pyglmr.packages.ggplot2.ggplot import grid_arrange as grid_arrange
+from pyglmr.packages.gridextra import grid_arrange as grid_arrange
 from pyglmr.packages.dplyr.verbs import group_by as group_by
 from pyglmr.base.strings.regex import gsub as gsub
 from pyglmr.base.io.paths import gzfile as gzfile
@@ -300,7 +300,7 @@ from pyglmr.base.head_tail import head as head
 from pyglmr.graphics.colours import heat_colors as heat_colors
 from pyglmr.graphics.hist import hist as hist
 from pyglmr.extras.holdout import holdout as holdout
-from pyglmr.packages.hosmer_lemeshow import hoslem_test as hoslem_test
+from pyglmr.packages.resource_selection import hoslem_test as hoslem_test
 from pyglmr.base.arithmetic.all_equal import identical as identical
 from pyglmr.base.apply.lapply import identity as identity
 from pyglmr.packages.dplyr.recoding import if_else as if_else
@@ -347,13 +347,13 @@ from pyglmr.packages.knitr import kable as kable
 from pyglmr.packages.presence_absence.accuracy import kappa as kappa
 from pyglmr.packages.e1071 import kurtosis as kurtosis
 from pyglmr.stats.model_matrix import labels as labels
-from pyglmr.packages.dplyr.recoding import lag as lag
+from pyglmr.packages.dplyr.ranks import lag as lag
 from pyglmr.stats.lag import lag_times as lag_times
 from pyglmr.base.apply.lapply import lapply as lapply
-from pyglmr.packages.dplyr.columns import last as last
+from pyglmr.packages.dplyr.ranks import last as last
 from pyglmr.graphics.devices import layout as layout
 from pyglmr.base.arithmetic.maths import lchoose as lchoose
-from pyglmr.packages.dplyr.columns import lead as lead
+from pyglmr.packages.dplyr.ranks import lead as lead
 from pyglmr.packages.dplyr.joins import left_join as left_join
 from pyglmr.graphics.titles_legends import legend as legend
 from pyglmr.base.vectors.names_dims import length as length
@@ -366,7 +366,7 @@ from pyglmr.base.arithmetic.maths import lfactorial as lfactorial
 from pyglmr.base.arithmetic.maths import lgamma as lgamma
 from pyglmr.packages.car.linear_hypothesis import linear_hypothesis as linear_hypothesis
 from pyglmr.graphics.lines_points import lines as lines
-from pyglmr.packages.proc.plot import lines_roc as lines_roc
+from pyglmr.packages.proc.roc import lines_roc as lines_roc
 from pyglmr.base.vectors.combining import list_ as list
 from pyglmr.base.io.folders import list_files as list_files
 from pyglmr.stats.glm import lm as lm
@@ -378,7 +378,7 @@ from pyglmr.base.arithmetic.maths import log1p as log1p
 from pyglmr.base.arithmetic.maths import log2 as log2
 from pyglmr.stats.aic import log_lik as log_lik
 from pyglmr.base.vectors.as_is import logical as logical
-from pyglmr.packages.hosmer_lemeshow import logitgof as logitgof
+from pyglmr.packages.generalhoslem import logitgof as logitgof
 from pyglmr.base.vectors.matrices import lower_tri as lower_tri
 from pyglmr.stats.lowess import lowess as lowess
 from pyglmr.packages.lmtest.lrtest import lrtest as lrtest
@@ -410,7 +410,7 @@ from pyglmr.packages.reshape2 import melt as melt
 from pyglmr.base.frames.merge import merge as merge
 from pyglmr.base.strings.paste_cat import message as message
 from pyglmr.base.arithmetic.reductions import min_ as min
-from pyglmr.packages.dplyr.columns import min_rank as min_rank
+from pyglmr.packages.dplyr.ranks import min_rank as min_rank
 from pyglmr.base.arithmetic.operators import mod as mod
 from pyglmr.base.vectors.as_is import mode as mode
 from pyglmr.stats.formulas import model_frame_ as model_frame
@@ -424,7 +424,7 @@ from pyglmr.packages.dplyr.verbs import mutate_all as mutate_all
 from pyglmr.packages.dplyr.verbs import mutate_at as mutate_at
 from pyglmr.packages.dplyr.summarise import n as n
 from pyglmr.packages.dplyr.recoding import n_distinct as n_distinct
-from pyglmr.packages.dplyr.columns import na_if as na_if
+from pyglmr.packages.dplyr.recoding import na_if as na_if
 from pyglmr.stats.na_omit import na_omit as na_omit
 from pyglmr.base.vectors.names_dims import names as names
 from pyglmr.base.strings.texts import nchar as nchar
@@ -440,8 +440,8 @@ from pyglmr.base.arithmetic.operators import not_equal as not_equal
 from pyglmr.twin.gaps import not_migrated as not_migrated
 from pyglmr.base.vectors.names_dims import nrow as nrow
 from pyglmr.packages.splines import ns as ns
-from pyglmr.packages.dplyr.columns import nth as nth
-from pyglmr.packages.dplyr.recoding import ntile as ntile
+from pyglmr.packages.dplyr.ranks import nth as nth
+from pyglmr.packages.dplyr.ranks import ntile as ntile
 from pyglmr.base.vectors.as_is import numeric as numeric
 from pyglmr.base.strings.texts import nzchar as nzchar
 from pyglmr.stats.confint.confint import odds_ratios as odds_ratios
@@ -454,8 +454,8 @@ from pyglmr.base.arithmetic.logic import or_else as or_else
 from pyglmr.base.vectors.ordering import order as order
 from pyglmr.base.factors import ordered as ordered
 from pyglmr.base.apply.apply import outer as outer
-from pyglmr.packages.car.linear_hypothesis import outlier_test as outlier_test
-from pyglmr.packages.lmtest.lrtest import p_r2 as p_r2
+from pyglmr.packages.car.outlier_test import outlier_test as outlier_test
+from pyglmr.packages.pscl import p_r2 as p_r2
 from pyglmr.graphics.pairs_image import pairs as pairs
 from pyglmr.graphics.colours import palette as palette
 from pyglmr.graphics.devices import par as par
@@ -485,7 +485,7 @@ from pyglmr.graphics.plot import plot_new as plot_new
 from pyglmr.extras.classifier_plots import plot_odds_ratios as plot_odds_ratios
 from pyglmr.extras.classifier_plots import plot_pearson_residuals as plot_pearson_residuals
 from pyglmr.extras.classifier_plots import plot_reliability as plot_reliability
-from pyglmr.packages.proc.plot import plot_roc as plot_roc
+from pyglmr.packages.proc.roc import plot_roc as plot_roc
 from pyglmr.extras.classifier_plots import plot_scores as plot_scores
 from pyglmr.base.arithmetic.reductions import pmax as pmax
 from pyglmr.base.arithmetic.reductions import pmin as pmin
@@ -519,7 +519,7 @@ from pyglmr.base.tables import proportions as prop_table
 from pyglmr.stats.tests.prop_test import prop_test as prop_test
 from pyglmr.base.tables import proportions as proportions
 from pyglmr.stats.distributions.functions import pt as pt
-from pyglmr.packages.dplyr.verbs import pull as pull
+from pyglmr.packages.dplyr.columns import pull as pull
 from pyglmr.stats.distributions.functions import punif as punif
 from pyglmr.stats.distributions.functions import pweibull as pweibull
 from pyglmr.stats.distributions.functions import qbeta as qbeta
@@ -595,7 +595,7 @@ from pyglmr.packages.mass.rnegbin import rnegbin as rnegbin
 from pyglmr.stats.rng.stream import rngkind as rngkind
 from pyglmr.stats.rng.stream import rngversion as rngversion
 from pyglmr.stats.rng.draws import rnorm as rnorm
-from pyglmr.packages.proc.plot import roc as roc
+from pyglmr.packages.proc.roc import roc as roc
 from pyglmr.packages.presence_absence.accuracy import roc_plot_calculate as roc_plot_calculate
 from pyglmr.packages.proc.roc_test import roc_test as roc_test
 from pyglmr.base.arithmetic.maths import round_ as round
@@ -603,7 +603,7 @@ from pyglmr.base.vectors.matrices import row as row
 from pyglmr.base.arithmetic.row_col_sums import row_means as row_means
 from pyglmr.base.arithmetic.row_col_sums import row_sums as row_sums
 from pyglmr.base.vectors.names_dims import rownames as rownames
-from pyglmr.packages.dplyr.columns import rownames_to_column as rownames_to_column
+from pyglmr.packages.tibble import rownames_to_column as rownames_to_column
 from pyglmr.base.indexing.brackets import rows as rows
 from pyglmr.stats.rng.draws import rpois as rpois
 from pyglmr.stats.influence.influence import rstandard as rstandard
@@ -616,7 +616,7 @@ from pyglmr.stats.rng.sample import sample as sample
 from pyglmr.packages.dplyr.slices import sample_frac as sample_frac
 from pyglmr.stats.rng.sample import sample_int as sample_int
 from pyglmr.packages.dplyr.slices import sample_n as sample_n
-from pyglmr.packages.caret.partitions import sample_split as sample_split
+from pyglmr.packages.catools import sample_split as sample_split
 from pyglmr.packages.sandwich import sandwich as sandwich
 from pyglmr.base.apply.lapply import sapply as sapply
 from pyglmr.base.io.save_rds import save as save
@@ -628,7 +628,7 @@ from pyglmr.graphics.lines_points import segments as segments
 from pyglmr.packages.dplyr.verbs import select as select
 from pyglmr.packages.dplyr.columns import select_if as select_if
 from pyglmr.packages.dplyr.joins import semi_join as semi_join
-from pyglmr.packages.shared_names import sensitivity as sensitivity
+from pyglmr.packages.auc_sensitivity_specificity import sensitivity as sensitivity
 from pyglmr.packages.tidyr import separate as separate
 from pyglmr.base.vectors.sequences import seq as seq
 from pyglmr.base.vectors.sequences import seq_along as seq_along
@@ -668,7 +668,7 @@ from pyglmr.packages.dplyr.slices import slice_sample as slice_sample
 from pyglmr.packages.dplyr.slices import slice_tail as slice_tail
 from pyglmr.base.arithmetic.matrix_algebra import solve as solve
 from pyglmr.base.vectors.ordering import sort as sort
-from pyglmr.packages.shared_names import specificity as specificity
+from pyglmr.packages.auc_sensitivity_specificity import specificity as specificity
 from pyglmr.base.apply.tapply import split as split
 from pyglmr.packages.tidyr import spread as spread
 from pyglmr.base.strings.sprintf import sprintf as sprintf
@@ -718,7 +718,7 @@ from pyglmr.stats.tests.t_test import t_test as t_test
 from pyglmr.base.tables import table as table
 from pyglmr.base.cut import tabulate as tabulate
 from pyglmr.base.head_tail import tail as tail
-from pyglmr.packages.dplyr.columns import tally as tally
+from pyglmr.packages.dplyr.summarise import tally as tally
 from pyglmr.base.arithmetic.maths import tan as tan
 from pyglmr.base.arithmetic.maths import tanh as tanh
 from pyglmr.base.apply.tapply import tapply as tapply
@@ -766,8 +766,8 @@ from pyglmr.packages.sandwich import vcov_hc as vcov_hc
 from pyglmr.base.vectors.as_is import vector as vector
 from pyglmr.base.apply.lapply import vectorize as vectorize
 from pyglmr.base.strings.paste_cat import view as view
-from pyglmr.packages.car.anova_vif import vif as vif
-from pyglmr.packages.lmtest.wald_tests import wald_test as wald_test
+from pyglmr.packages.car.vif import vif as vif
+from pyglmr.packages.aod import wald_test as wald_test
 from pyglmr.packages.lmtest.lrtest import waldtest as waldtest
 from pyglmr.base.conditions.stop_warning import warning as warning
 from pyglmr.base.dates.dates import weekdays as weekdays

@@ -8,6 +8,7 @@ import numpy as np
 
 from pyglmr.base.conditions.stop_warning import suppress_messages
 from pyglmr.base.factors import factored
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import exported
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.graphics.canvas import set_axis, start_plot
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 
 # Blue and vermilion, which colour-blind readers tell apart (Okabe and Ito).
 _CLASS_COLOURS = np.array(["#0072B2", "#D55E00"], object)
-_LIMIT = {"lty": 2, "col": "gray30"}
+_LIMIT: dict[str, Any] = {"lty": 2, "col": "gray30"}
 
 
 def _class_names(rows: DiagnosticRows) -> list[str]:
@@ -63,7 +64,34 @@ def plot_pearson_residuals(
     language: str | None = None,
     **par: Any,
 ) -> Axes:
-    """Pearson residuals against fitted means, with lines at plus and minus `limit`."""
+    """Plot each row's Pearson residual against its fitted mean.
+
+    The points of a binary model are coloured by class.
+
+    Parameters
+    ----------
+    model
+        A fit from `glm` or `lm`.
+    limit
+        Dashed lines are drawn at this distance above and below zero.
+    ax
+        The matplotlib axes to draw on. By default, the next panel of the current device.
+    language
+        "en" or "fr", for the words that the plot writes itself.
+    **par
+        Graphical parameters, such as `main`, `xlab` or `col`.
+
+    Returns
+    -------
+    Axes
+        The axes drawn on.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", family="binomial", data=r.data("mtcars"))
+    >>> r.plot_pearson_residuals(m, language="en").get_ylabel()
+    'Pearson Residuals'
+    """
     rows, say = DiagnosticRows(model, "plot_pearson_residuals"), build_translator(language)
     titles = {"xlab": say("Fitted values"), "ylab": say("Pearson Residuals")}
     x, y = rows.fitted, rows.pearson
@@ -83,7 +111,34 @@ def plot_cooks_distance(
     language: str | None = None,
     **par: Any,
 ) -> Axes:
-    """Each row's Cook's distance, and how many pass `threshold`: by default 4 / (n - p)."""
+    """Plot each row's Cook's distance, and count in the title those above a threshold.
+
+    Parameters
+    ----------
+    model
+        A fit from `glm` or `lm`.
+    threshold
+        The height of the dashed line. By default 4 / (n - p), for n rows and p coefficients.
+    id_n
+        How many of the most influential rows are named.
+    ax
+        The matplotlib axes to draw on. By default, the next panel of the current device.
+    language
+        "en" or "fr", for the words that the plot writes itself.
+    **par
+        Graphical parameters, such as `main`, `xlab` or `col`.
+
+    Returns
+    -------
+    Axes
+        The axes drawn on.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", family="binomial", data=r.data("mtcars"))
+    >>> r.plot_cooks_distance(m, language="en").get_title()
+    '2 rows above 0.133'
+    """
     rows, say = DiagnosticRows(model, "plot_cooks_distance"), build_translator(language)
     if not model.df_residual:
         raise PyglmrError("the model has no residual degrees of freedom, so no Cook's distances")
@@ -97,7 +152,7 @@ def plot_cooks_distance(
     return abline(h=threshold, ax=ax, **_LIMIT)
 
 
-def _scored(scores: Any, labels: Any, function: str) -> tuple[Ranking, list[str]]:
+def _read_scores(scores: Any, labels: Any, function: str) -> tuple[Ranking, list[str]]:
     """Probabilities and their two classes, from a binary model or as given."""
     if isinstance(scores, Model):
         rows = DiagnosticRows(scores, function)
@@ -123,16 +178,43 @@ def _scored(scores: Any, labels: Any, function: str) -> tuple[Ranking, list[str]
 
 @exported()
 def plot_scores(
-    scores: Any,
-    labels: Any = None,
+    scores: Model | VectorLike,
+    labels: VectorLike = None,
     bins: int = 10,
     *,
     ax: Axes | None = None,
     language: str | None = None,
     **par: Any,
 ) -> Axes:
-    """Each class's histogram of probabilities, side by side. `scores` may be a binary model."""
-    (ranking, names), say = _scored(scores, labels, "plot_scores"), build_translator(language)
+    """Draw each class's histogram of predicted probabilities, side by side.
+
+    Parameters
+    ----------
+    scores
+        Probabilities, or a binary model whose fitted values and response are used.
+    labels
+        The true class of each score. Leave it out with a model.
+    bins
+        The number of equal bins from 0 to 1.
+    ax
+        The matplotlib axes to draw on. By default, the next panel of the current device.
+    language
+        "en" or "fr", for the words that the plot writes itself.
+    **par
+        Graphical parameters, such as `main`, `xlab` or `col`.
+
+    Returns
+    -------
+    Axes
+        The axes drawn on.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", family="binomial", data=r.data("mtcars"))
+    >>> r.plot_scores(m, bins=5, language="en").get_title()
+    'Scores by class'
+    """
+    (ranking, names), say = _read_scores(scores, labels, "plot_scores"), build_translator(language)
     counts = ranking.histogram(bins := bin_count(bins, "bins"))[::-1]
     look = {"main": say("Scores by class"), "xlab": "Score", "ylab": say("Count"), "yaxs": "i"}
     ax = start_plot(ax, (0, 1), (0, 1.1 * counts.max()), settings(look | {"bty": "l"} | par))
@@ -143,16 +225,45 @@ def plot_scores(
 
 @exported()
 def plot_reliability(
-    scores: Any,
-    labels: Any = None,
+    scores: Model | VectorLike,
+    labels: VectorLike = None,
     bins: int = 10,
     *,
     ax: Axes | None = None,
     language: str | None = None,
     **par: Any,
 ) -> Axes:
-    """In each bin of probabilities, the share of positives against the mean probability."""
-    (ranking, _), say = _scored(scores, labels, "plot_reliability"), build_translator(language)
+    """Plot the share of positives against the mean probability, in bins of probabilities.
+
+    The points of a well calibrated model lie near the diagonal.
+
+    Parameters
+    ----------
+    scores
+        Probabilities, or a binary model whose fitted values and response are used.
+    labels
+        The true class of each score. Leave it out with a model.
+    bins
+        The number of equal bins from 0 to 1. Empty ones are not drawn.
+    ax
+        The matplotlib axes to draw on. By default, the next panel of the current device.
+    language
+        "en" or "fr", for the words that the plot writes itself.
+    **par
+        Graphical parameters, such as `main`, `xlab` or `col`.
+
+    Returns
+    -------
+    Axes
+        The axes drawn on.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", family="binomial", data=r.data("mtcars"))
+    >>> r.plot_reliability(m, bins=5, language="en").get_title()
+    'Reliability diagram, 5 bins'
+    """
+    (ranking, _), say = _read_scores(scores, labels, "plot_reliability"), build_translator(language)
     inner = np.linspace(0, 1, (bins := bin_count(bins, "bins")) + 1)[1:-1]
     places = inner.searchsorted(ranking.scores)
     sizes, sums, events = (np.bincount(places, w) for w in (None, ranking.scores, ranking.positive))
@@ -173,7 +284,34 @@ def plot_odds_ratios(
     language: str | None = None,
     **par: Any,
 ) -> Axes:
-    """A forest plot of a logistic model's odds ratios, with "profile" or "wald" intervals."""
+    """Draw a forest plot of a logistic model's odds ratios, on a logarithmic axis.
+
+    Parameters
+    ----------
+    model
+        A fit from `glm` with the logit link.
+    level
+        The confidence level of the intervals.
+    method
+        "profile" for likelihood intervals, or "wald".
+    ax
+        The matplotlib axes to draw on. By default, the next panel of the current device.
+    language
+        "en" or "fr", for the words that the plot writes itself.
+    **par
+        Graphical parameters, such as `main`, `xlab` or `col`.
+
+    Returns
+    -------
+    Axes
+        The axes drawn on.
+
+    Examples
+    --------
+    >>> m = r.glm("low ~ smoke + ht", family="binomial", data=r.data("birthwt"))
+    >>> r.plot_odds_ratios(m, language="en").get_xlabel()
+    'Odds ratio (95% interval)'
+    """
     if (link := fitted_model(model, "plot_odds_ratios").family.link) != "logit":
         raise PyglmrError(f"odds ratios need the logit link, and this model's is {link}")
     shown = ~model.aliased & (model.column_names != "(Intercept)")

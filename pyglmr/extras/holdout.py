@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.vectors.coercion import size
+from pyglmr.core.argument_types import FrameLike
 from pyglmr.core.catalogue import exported
 from pyglmr.core.conditions import PyglmrError, collected
 from pyglmr.core.departures import DIVERGENCE
@@ -19,7 +20,7 @@ from pyglmr.core.vector import Array
 from pyglmr.fitting.rowwise import prior_weights
 from pyglmr.packages.boot.costs import (
     Cost,
-    measured,
+    measure_cost,
     misclassification,
     require_function,
     squared_error,
@@ -33,6 +34,8 @@ from pyglmr.stats.rng.sample import draw_positions
 from pyglmr.stats.rng.stream import STREAM
 from pyglmr.stats.workers import each_warning_once, mapped
 
+# A way of fitting: a model or a function that fits one, alone or followed by steps that refit it.
+Way = Model | Callable[[pd.DataFrame], Model] | Sequence[Model | Callable[[Any], Model]]
 Stage = Sample | Callable[[Any], Any]
 
 # A process has one random stream, so its threads take their splits one at a time.
@@ -45,21 +48,52 @@ class Holdout(RFrame):
 
 @exported()
 def holdout(
-    data: Any,
-    fits: Any,
+    data: FrameLike,
+    fits: Way | Mapping[str, Way],
     times: int = 100,
     train: float = 2 / 3,
     seed: int | None = None,
     cost: Cost | None = None,
     n_jobs: int | None = None,
 ) -> Holdout:
-    """Each way's error on the test rows: one row for each split, and one column for each way.
+    """Compare ways of fitting by their errors over repeated splits into training and test rows.
 
-    `fits` maps names to ways of fitting. A way is a fitted model, whose call is made again on the
-    training rows; or a function from the training rows to a model; or a tuple of either and then
-    of functions from a model to a model. Split `i` is R's `set.seed(seed + i); sample(n, size)`,
-    where `train` is that size, or its share of the rows. `cost(y, mu)` is by default the share of
-    wrong classes for a binary response, and else the mean squared error.
+    Parameters
+    ----------
+    data
+        The rows to split.
+    fits
+        One way of fitting, or a dict of them by name. A way is a fitted model, whose call is made
+        again on the training rows; or a function from the training rows to a model; or a tuple of
+        either and then of functions from a model to a model, such as `(m, r.without_influential)`.
+    times
+        The number of splits.
+    train
+        The number of training rows or, below 1, their share.
+    seed
+        Split `i` trains on the rows of R's `set.seed(seed + i); sample(n, size)`. By default the
+        seed is drawn from the random stream.
+    cost
+        A function `cost(y, mu)` of responses and predictions, which gives one number. By default,
+        the share of wrong classes for a binary response, and else the mean squared error.
+    n_jobs
+        How many processes share the fits. The result does not depend on it.
+
+    Returns
+    -------
+    Holdout
+        A DataFrame of errors, with a row for each split and a column for each way. A fit that
+        diverged has NA. `plot` draws it.
+
+    Examples
+    --------
+    >>> d = r.data("mtcars")
+    >>> fits = {"small": r.glm("mpg ~ wt", data=d), "large": r.glm("mpg ~ wt + hp", data=d)}
+    >>> r.holdout(d, fits, times=3, seed=1)
+          small     large
+    1  8.603564  7.281074
+    2 11.297207  9.485068
+    3 20.868834 16.430190
     """
     data, count = as_frame(data), size(times, "times")
     require_function(cost)
@@ -76,7 +110,7 @@ def holdout(
     if not chains or not all(_is_chain(chain) for chain in chains.values()):
         raise PyglmrError("'fits' must map names to fitted models, or to functions that fit one")
     models = {id(chain[0]): chain[0] for chain in chains.values() if isinstance(chain[0], Model)}
-    samples = {key: _checked(model, data, splitter, numbers) for key, model in models.items()}
+    samples = {key: _build_sample(model, data, splitter, numbers) for key, model in models.items()}
     stages = {
         name: (samples.get(id(first), first), *rest) for name, (first, *rest) in chains.items()
     }
@@ -91,10 +125,28 @@ def holdout(
 
 
 @exported()
-def without_influential(model: Any, threshold: float | None = None) -> Any:
-    """The model fitted again without the rows whose Cook's distance is above `threshold`.
+def without_influential(model: Model, threshold: float | None = None) -> Any:
+    """Fit a model again without the rows whose Cook's distance is above a threshold.
 
-    By default that is 4 / (n - p), for n rows and p coefficients.
+    Parameters
+    ----------
+    model
+        A fit from `glm` or `lm`.
+    threshold
+        By default 4 / (n - p), for n rows and p coefficients.
+
+    Returns
+    -------
+    Model
+        The fit of the same call on the rows that remain.
+
+    Examples
+    --------
+    >>> m = r.glm("mpg ~ wt", data=r.data("mtcars"))
+    >>> r.coef(r.without_influential(m))
+    (Intercept)    36.137625
+    wt             -5.194835
+    dtype: float64
     """
     model = fitted_model(model, "without_influential")
     limit = 4 / max(model.df_residual, 1) if threshold is None else threshold
@@ -106,7 +158,10 @@ def without_influential(model: Any, threshold: float | None = None) -> Any:
 
 
 def _is_chain(chain: Sequence[Any]) -> bool:
-    return bool(chain) and all(map(callable, chain[isinstance(chain[0], Model) :]))
+    if not chain:
+        return False
+    functions = chain[1:] if isinstance(chain[0], Model) else chain
+    return all(map(callable, functions))
 
 
 def _training_size(train: float, rows: int) -> int:
@@ -127,16 +182,16 @@ class _Splitter:
     sample_kind: str
 
     def training(self, number: int) -> Array:
-        """Seeds the stream, and draws."""
+        """The training rows of one split. This seeds the random stream."""
         STREAM.sample_kind = self.sample_kind
         STREAM.seed(self.seed + number)
         return draw_positions(self.rows, self.size)
 
-    def tested(self, training: Array) -> Array:
+    def test_rows(self, training: Array) -> Array:
         return np.flatnonzero(np.bincount(training, minlength=self.rows) == 0)
 
 
-def _checked(model: Model, data: pd.DataFrame, splitter: _Splitter, numbers: range) -> Sample:
+def _build_sample(model: Model, data: pd.DataFrame, splitter: _Splitter, numbers: range) -> Sample:
     """The model's call on `data`, once every split is known to train on every level."""
     if outside_variable(model, data) is None:
         sample = Sample.on(model, data)
@@ -170,11 +225,11 @@ class _Experiment:
     def errors(self, number: int) -> list[float]:
         with _STREAM_LOCK, STREAM.aside():
             training = self.splitter.training(number)
-            tested, pairs = self.splitter.tested(training), {}
+            tested, pairs = self.splitter.test_rows(training), {}
             fitted: dict[Any, Any] = {}
             for name, chain in self.ways.items():
                 try:
-                    if (model := self._fitted(chain, training, fitted)) is not None:
+                    if (model := self._fit_chain(chain, training, fitted)) is not None:
                         pairs[name] = self._observed_and_predicted(model, chain[0], tested)
                 except PyglmrError as error:
                     raise PyglmrError(f"in split {number}, for '{name}': {error}") from error
@@ -183,19 +238,19 @@ class _Experiment:
             for y, mu, _ in pairs.values():
                 known &= ~np.isnan(y + mu)
             costs = {
-                name: measured(self.cost or default, y[known], mu[known])
+                name: measure_cost(self.cost or default, y[known], mu[known])
                 for name, (y, mu, default) in pairs.items()
                 if known.any()
             }
         return [costs.get(name, np.nan) for name in self.ways]
 
-    def _fitted(self, chain: tuple[Stage, ...], training: Array, done: dict[Any, Any]) -> Any:
+    def _fit_chain(self, chain: tuple[Stage, ...], training: Array, done: dict[Any, Any]) -> Any:
         """Ways that begin alike share those stages. One that ends on a diverged fit gives None."""
         key = tuple(map(id, chain))
         if key not in done:
             last = chain[-1]
             if len(chain) > 1:
-                earlier = self._fitted(chain[:-1], training, done)
+                earlier = self._fit_chain(chain[:-1], training, done)
                 model = None if earlier is None else last(earlier)  # type: ignore[operator]
             elif isinstance(last, Sample):
                 model = last.take(training).fit()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pyglmr.core.argument_types import FrameLike
 from pyglmr.core.catalogue import exported
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
@@ -25,9 +26,33 @@ if TYPE_CHECKING:
 @exported()
 @plot.register(Holdout)
 def plot_holdout(
-    x: Any, *, ax: Axes | None = None, language: str | None = None, **par: Any
+    x: FrameLike, *, ax: Axes | None = None, language: str | None = None, **par: Any
 ) -> Axes:
-    """A box of errors for each way of fitting, with its mean as a diamond."""
+    """Draw a box of held-out errors for each way of fitting, with its mean as a diamond.
+
+    Parameters
+    ----------
+    x
+        The result of `holdout`, or any frame with a column of errors for each way.
+    ax
+        The matplotlib axes to draw on. By default, the next panel of the current device.
+    language
+        "en" or "fr", for the words that the plot writes itself.
+    **par
+        Graphical parameters, such as `main`, `xlab` or `col`.
+
+    Returns
+    -------
+    Axes
+        The axes drawn on.
+
+    Examples
+    --------
+    >>> d = r.data("mtcars")
+    >>> errors = r.holdout(d, r.glm("mpg ~ wt", data=d), times=5, seed=1)
+    >>> r.plot_holdout(errors, language="en").get_title()
+    '5 splits'
+    """
     table, say = as_frame(x, "x"), build_translator(language)
     errors = [(held := numbers(column))[~np.isnan(held)] for _, column in table.items()]
     if not any(map(len, errors)):

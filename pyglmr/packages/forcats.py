@@ -9,8 +9,9 @@ import numpy as np
 from pyglmr.base.apply.tapply import tapply
 from pyglmr.base.factors import factored, reordered, set_levels
 from pyglmr.base.vectors.coercion import strings
-from pyglmr.base.vectors.containers import arguments
+from pyglmr.base.vectors.containers import Named, arguments
 from pyglmr.base.vectors.ordering import ordering
+from pyglmr.core.argument_types import FunctionLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, warn
 from pyglmr.core.values import pack, unpack
@@ -23,12 +24,13 @@ def _levels(vector: Vector) -> list[str]:
 
 
 @mirrors("forcats", "fct_relevel", in_formula=True, returns="classed")
-def fct_relevel(f: Any, /, *args: Any, after: Any = 0) -> Any:
-    """The levels given come first, or after that many others."""
+def fct_relevel(f: VectorLike, /, *args: VectorLike, after: float = 0) -> Any:
+    """Move the levels given to the front of a factor's levels, or `after` that many others."""
     levels = _levels(vector := factored(f))
     wanted = [name for one in args for name in strings(one)]
     if unknown := [name for name in wanted if name not in levels]:
-        warn(f"{len(unknown)} unknown level{'s' * (len(unknown) > 1)} in `f`: {', '.join(unknown)}")
+        noun = "levels" if len(unknown) > 1 else "level"
+        warn(f"{len(unknown)} unknown {noun} in `f`: {', '.join(unknown)}")
     moved = [levels.index(name) for name in dict.fromkeys(wanted) if name in levels]
     others = [place for place in range(len(levels)) if place not in moved]
     cut = int(min(after, len(others)))
@@ -36,21 +38,24 @@ def fct_relevel(f: Any, /, *args: Any, after: Any = 0) -> Any:
 
 
 @mirrors("forcats", "fct_rev", in_formula=True, returns="classed")
-def fct_rev(f: Any) -> Any:
+def fct_rev(f: VectorLike) -> Any:
+    """Reverse the order of a factor's levels."""
     return pack(reordered(vector := factored(f), np.arange(len(_levels(vector)))[::-1]))
 
 
 @mirrors("forcats", "fct_infreq", in_formula=True, returns="classed")
-def fct_infreq(f: Any) -> Any:
-    """The commonest level comes first."""
+def fct_infreq(f: VectorLike) -> Any:
+    """Order a factor's levels from the commonest to the rarest."""
     vector = factored(f)
     counts = np.bincount(vector.data[~vector.missing], minlength=len(_levels(vector)))
     return pack(reordered(vector, np.argsort(-counts, kind="stable")))
 
 
 @mirrors("forcats", "fct_reorder", in_formula=True, returns="classed")
-def fct_reorder(f: Any, x: Any, fun: Any = median, /, *, desc: bool = False) -> Any:
-    """The levels in the order of a summary of `x`."""
+def fct_reorder(
+    f: VectorLike, x: VectorLike, fun: FunctionLike = median, /, *, desc: bool = False
+) -> Any:
+    """Order a factor's levels by a summary of `x` within each: by default, the median."""
     if unpack(x).missing.any():
         raise Unsupported("fct_reorder by values that hold NA: leave those rows out first")
     vector = factored(f)
@@ -58,8 +63,8 @@ def fct_reorder(f: Any, x: Any, fun: Any = median, /, *, desc: bool = False) -> 
 
 
 @mirrors("forcats", "fct_recode", "fct_collapse", in_formula=True, returns="classed", dots="labels")
-def fct_recode(f: Any, /, *args: Any, **kwargs: Any) -> Any:
-    """`fct_recode(f, new="old")`. Levels that are given one name merge."""
+def fct_recode(f: VectorLike, /, *args: Named, **kwargs: VectorLike) -> Any:
+    """Rename levels, as in `fct_recode(f, new="old")`. Levels that are given one name merge."""
     vector, changes = factored(f), arguments(args, kwargs)
     if {"", "NULL", "other_level"} & set(changes.names or ()):
         raise Unsupported("fct_recode takes only `new = old`")

@@ -1,4 +1,4 @@
-"""A frame as a Markdown table (knitr's `kable`), or on its side (dplyr's `glimpse`)."""
+"""knitr's `kable`: a frame as a Markdown table."""
 
 from __future__ import annotations
 
@@ -13,19 +13,17 @@ from pyglmr.base.strings.format import format_
 from pyglmr.base.tables import dimension_titles
 from pyglmr.base.vectors.coercion import bare, cycled, label_vector, strings
 from pyglmr.base.vectors.containers import entries, frame_columns, has_row_names
+from pyglmr.core.argument_types import FrameLike, ListLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import argument_name, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Vector
-from pyglmr.printing.console import write
-from pyglmr.printing.items import formatted, item_texts, label_texts
+from pyglmr.printing.items import formatted, label_texts
 from pyglmr.printing.rounding import to_decimals
 from pyglmr.printing.style import marked, prints
-from pyglmr.printing.text import aligned, escaped, widest
-from pyglmr.printing.tibbles import groups_summary, shortened, type_tag
-from pyglmr.syntax import backticked
+from pyglmr.printing.text import aligned, widest
 
 _SIDES = {"l": "left", "r": "right", "c": "centre"}
 _RULES = {"l": ":{}-", "r": "-{}:", "c": ":{}:"}
@@ -97,17 +95,21 @@ _FORMATS = {
 
 @mirrors("knitr", "kable", in_formula=True, also_in=("kableExtra",))
 def kable(
-    x: Any,
+    x: FrameLike | MatrixLike,
     format: str = "pipe",
-    digits: Any = None,
+    digits: VectorLike = None,
     row_names: bool | None = None,
-    col_names: Any = None,
-    align: Any = None,
+    col_names: VectorLike = None,
+    align: VectorLike = None,
     caption: str | None = None,
     *,
-    format_args: Any = None,
+    format_args: ListLike | None = None,
 ) -> pd.Series:
-    """The lines of a Markdown table, which print as they are. `digits` counts decimals."""
+    """Write a frame or a matrix as the lines of a Markdown table, which print as they are.
+
+    `format` is "pipe" or "simple". `digits` counts decimals, and `align` has "l", "c" or "r" for
+    each column. `format_args` go to `format`.
+    """
     if format not in _FORMATS:
         raise Unsupported(f"kable has the formats 'pipe' and 'simple' here, not '{format}'")
     vectors, names, rows = _parts(x)
@@ -118,7 +120,9 @@ def kable(
     cells = [
         _cells(vector, places, options) for vector, places in zip(vectors, decimals, strict=True)
     ]
-    sides = list("".join(strings(align))) or ["lr"[_is_number(vector)] for vector in vectors]
+    sides = list("".join(strings(align))) or [
+        "r" if _is_number(vector) else "l" for vector in vectors
+    ]
     if not set(sides) <= _SIDES.keys():
         raise PyglmrError("'align' must be a character vector of possible values 'l', 'r', and 'c'")
     sides = cycled(objects(sides), len(vectors)).tolist()
@@ -139,38 +143,3 @@ def kable(
 @prints("knitr_kable")
 def _kable_lines(x: pd.Series) -> list[str]:
     return ["", "", *x]
-
-
-def _glimpsed(column: pd.Series) -> str:
-    vector = unpack(column)
-    texts = (
-        [text.strip() for text in formatted(vector)]
-        if vector.kind != "character"
-        else item_texts(vector).tolist()
-    )
-    if vector.kind == "character" or any("," in text for text in texts):
-        quoted = zip(escaped(texts, '"'), vector.missing, strict=True)
-        texts = ["NA" if na else text for text, na in quoted]
-    return ", ".join(texts)
-
-
-@mirrors(
-    "dplyr",
-    "glimpse",
-    in_formula=True,
-    invisible=True,
-    effect="console",
-    also_in=("tibble", "pillar"),
-)
-def glimpse(x: Any, width: int | None = None) -> Any:
-    """Write each column on a line: its name, its type and its first values."""
-    table, width = as_frame(x, "x"), int(width or SETTINGS.width)
-    text = [f"Rows: {len(table):,}", f"Columns: {table.shape[1]:,}"]
-    if groups := groups_summary(table):
-        text.append(f"Groups: {groups}")
-    names = aligned([backticked(name) for name in label_texts(table.columns)])
-    for name, (_, column) in zip(names, table.items(), strict=True):
-        line = f"$ {name} {type_tag(column)} {_glimpsed(column.iloc[: width // 3])}"
-        text.append(shortened(line, width - 1))
-    write(text)
-    return x

@@ -11,26 +11,27 @@ from pyglmr.base.apply.lapply import lapply
 from pyglmr.base.indexing.brackets import item
 from pyglmr.base.vectors.coercion import absent, axis, bare, coerce, joined
 from pyglmr.base.vectors.containers import Named
+from pyglmr.core.argument_types import FunctionLike, RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.lists import List
 from pyglmr.core.values import as_frame, is_atomic, is_list, pack, unpack
 from pyglmr.core.vector import Kind
-from pyglmr.packages.dplyr.joins import bind_rows
+from pyglmr.packages.dplyr.bind import bind_rows
 from pyglmr.packages.tibble import as_tibble, tibble
 
 _TAKEN = {"double": ("double", "integer", "logical"), "character": ("character",)}
 
 
 @mirrors("purrr", "map", returns="list")
-def map_each(x: Any, f: Any, /, *args: Any, **kwargs: Any) -> List:
-    """A list of `f` of each item. A name or a position as `f` picks that part of each."""
+def map_each(x: RValue, f: FunctionLike | int, /, *args: RValue, **kwargs: RValue) -> List:
+    """Apply `f` to each item, and give a list. A name or position as `f` picks that part."""
     if isinstance(f, str | int | float):
         return lapply(x, lambda one: item(one, f))
     return lapply(x, f, *args, **kwargs)
 
 
-def _simplified(results: List, kind: Kind) -> Any:
+def _simplify_results(results: List, kind: Kind) -> Any:
     vectors = [unpack(one) if is_atomic(one) else absent(kind, 0) for one in results]
     for index, vector in enumerate(vectors, 1):
         if len(vector) != 1:
@@ -42,23 +43,26 @@ def _simplified(results: List, kind: Kind) -> Any:
 
 
 @mirrors("purrr", "map_dbl")
-def map_dbl(x: Any, f: Any, /, *args: Any, **kwargs: Any) -> Any:
-    return _simplified(map_each(x, f, *args, **kwargs), "double")
+def map_dbl(x: RValue, f: FunctionLike | int, /, *args: RValue, **kwargs: RValue) -> Any:
+    """Apply `f` to each item, and give a vector of numbers. Each result must be one number."""
+    return _simplify_results(map_each(x, f, *args, **kwargs), "double")
 
 
 @mirrors("purrr", "map_chr")
-def map_chr(x: Any, f: Any, /, *args: Any, **kwargs: Any) -> Any:
-    return _simplified(map_each(x, f, *args, **kwargs), "character")
+def map_chr(x: RValue, f: FunctionLike | int, /, *args: RValue, **kwargs: RValue) -> Any:
+    """Apply `f` to each item, and give a vector of text. Each result must be one string."""
+    return _simplify_results(map_each(x, f, *args, **kwargs), "character")
 
 
 @mirrors("purrr", "map_lgl")
-def map_lgl(x: Any, f: Any, /, *args: Any, **kwargs: Any) -> Any:
-    return _simplified(map_each(x, f, *args, **kwargs), "logical")
+def map_lgl(x: RValue, f: FunctionLike | int, /, *args: RValue, **kwargs: RValue) -> Any:
+    """Apply `f` to each item, and give a logical vector. Each result must be one logical value."""
+    return _simplify_results(map_each(x, f, *args, **kwargs), "logical")
 
 
 @mirrors("purrr", "map_dfr", "map_df", returns="frame")
-def map_dfr(x: Any, f: Any, /, *args: Any) -> pd.DataFrame:
-    """The frames that `f` gives, one below the other; or one row, if it gives single values."""
+def map_dfr(x: RValue, f: FunctionLike | int, /, *args: RValue) -> pd.DataFrame:
+    """Apply `f` to each item, and stack the frames that it gives. Single values make one row."""
     results = map_each(x, f, *args)
     if results.names and all(is_atomic(one) and unpack(one).names is None for one in results):
         return tibble(*map(Named, results.names, results))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import datetime
 import io
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,11 +18,13 @@ from pyglmr.base.io.read_table import assembled
 from pyglmr.base.io.repairs import Reading, read_numbers, repair_numbers
 from pyglmr.base.io.sources import Text, content, name_of
 from pyglmr.base.vectors.coercion import coerce, strings
+from pyglmr.core.argument_types import FileLike, VectorLike
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, Unsupported, inform, suggestion, warn
+from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.departures import FILE_DIALECT
 from pyglmr.core.values import as_array, unpack
 from pyglmr.packages.tibble import as_tibble
+from pyglmr.packages.vctrs import repair_names
 
 Rows = list[list[Any]]
 
@@ -34,19 +35,6 @@ _EPOCH = datetime.datetime(1899, 12, 30)
 _GUESSED_ROWS = 1000
 _REMEDIES = ('col_types="text" (and gsub, for thousands)', 'col_types="numeric"')
 _MOST_CELLS = 10**8
-
-
-def unique_names(names: list[str]) -> list[str]:
-    """The tidyverse's repair: a name that is empty or repeated gets its position."""
-    counts = Counter(names)
-    mended = [
-        name if name and counts[name] == 1 else f"{name}...{j}" for j, name in enumerate(names, 1)
-    ]
-    if changes := [
-        f"• `{old}` -> `{new}`" for old, new in zip(names, mended, strict=True) if old != new
-    ]:
-        inform("\n".join(["New names:", *changes]))
-    return mended
 
 
 def _workbook(path: Any) -> Any:
@@ -61,7 +49,8 @@ def _workbook(path: Any) -> Any:
 
 
 @mirrors("readxl", "excel_sheets")
-def excel_sheets(path: Any) -> Any:
+def excel_sheets(path: FileLike) -> Any:
+    """List the names of a workbook's sheets."""
     return np.array(_workbook(path).sheet_names, object)
 
 
@@ -104,7 +93,7 @@ def _moment(cell: Any) -> datetime.datetime:
     return pd.Timestamp(cell).to_pydatetime()
 
 
-def _spelled(cell: Any) -> str:
+def _spell_cell(cell: Any) -> str:
     if cell is None or isinstance(cell, str):
         return cell or ""
     if _type_of(cell) == "date":
@@ -145,7 +134,7 @@ def _read_typed_numbers(cells: dict[str, Sequence[Any]], types: list[str], sourc
         if types[j] not in ("guess", "numeric") or (texts := _typed_texts(column)) is None:
             continue
         marks = decimal_marks(text.strip() for text in texts.dropna())
-        # Beside numbers with decimals, 1,2 is no list of answers.
+        # In a column that holds fractions, "1,2" is a decimal number rather than a list.
         has_fractions = any(isinstance(cell, float) and cell % 1 for cell in column)
         if marks and (types[j] == "numeric" or (has_fractions and len(marks) == 1)):
             numbers[j, name] = read_numbers(texts, min(marks), ())
@@ -160,20 +149,20 @@ def _read_typed_numbers(cells: dict[str, Sequence[Any]], types: list[str], sourc
 
 def _column(cells: Sequence[Any], kind: str, name: str) -> Column:
     if kind == "text":
-        return as_read(text_column([_spelled(cell) for cell in cells], ("",)))
+        return as_read(text_column([_spell_cell(cell) for cell in cells], ("",)))
     values = list(cells)
     for row, cell in enumerate(cells):
         if cell is not None and _type_of(cell) != kind:
-            values[row] = _coerced(cell, kind, f"row {row + 1} of column '{name}'")
+            values[row] = _coerce_cell(cell, kind, f"row {row + 1} of column '{name}'")
     if kind == "date":
         moments = [None if cell is None else _moment(cell) for cell in values]
         return pd.to_datetime(moments, utc=True).array
     return as_array(coerce(unpack(values), "double" if kind == "numeric" else "logical"))
 
 
-def _coerced(cell: Any, kind: str, place: str) -> Any:
+def _coerce_cell(cell: Any, kind: str, place: str) -> Any:
     try:
-        value = float(cell if isinstance(cell, bool) else _spelled(cell))
+        value = float(cell if isinstance(cell, bool) else _spell_cell(cell))
     except ValueError:
         warn(f"Expecting {kind} in {place}: got '{cell}'")
         return None
@@ -182,7 +171,7 @@ def _coerced(cell: Any, kind: str, place: str) -> Any:
     return value
 
 
-def _trimmed(rows: Rows) -> Rows:
+def _trim_margins(rows: Rows) -> Rows:
     """The smallest rectangle that holds every value."""
     for _ in range(2):
         used = [j for j, row in enumerate(rows) if any(cell != "" for cell in row)]
@@ -192,37 +181,43 @@ def _trimmed(rows: Rows) -> Rows:
     return rows
 
 
-def _without_title(rows: Rows, first_line: int, source: Text) -> Rows:
-    head = [[_spelled(cell) for cell in row] for row in rows[:100]]
+def _drop_title(rows: Rows, first_line: int, source: Text) -> Rows:
+    head = [[_spell_cell(cell) for cell in row] for row in rows[:100]]
     if not (count := titles.count_title_rows(head)):
         return rows
     lines = [first_line + place for place, _ in enumerate(head)]
     titles.refuse_data_in_title(head, lines, count, source.name)
     source.note("the title above its header left out")
-    return _trimmed(rows[count:])
+    return _trim_margins(rows[count:])
 
 
 @mirrors("readxl", "read_excel", "read_xlsx", "read_xls", hints=("new frame",))
 def read_excel(
-    path: Any,
-    sheet: Any = None,
+    path: FileLike,
+    sheet: str | int | None = None,
     range: str | None = None,
-    col_names: Any = True,
-    col_types: Any = None,
-    na: Any = "",
+    col_names: VectorLike = True,
+    col_types: VectorLike = None,
+    na: VectorLike = "",
     trim_ws: bool = True,
     skip: int | None = None,
     n_max: float = np.inf,
     guess_max: float | None = None,
 ) -> pd.DataFrame:
-    """A sheet of an Excel or OpenDocument workbook, with readxl's types and names."""
+    """Read a sheet of an Excel or OpenDocument workbook as a tibble, with readxl's types and names.
+
+    `sheet` is a name or a position from 1, and `range` a rectangle such as "B3:D87". `col_types`
+    has "guess", "logical", "numeric", "date", "text" or "skip", for all the columns or for each.
+    """
     source, missing = Text(name_of(path), b"", []), {"", *strings(na)}
     rows = whole = _cells(path, sheet, range)
-    rows = rows if range else _trimmed(rows[int(skip or 0) :])
+    rows = rows if range else _trim_margins(rows[int(skip or 0) :])
     if rows and col_names is True and skip is None and not range and FILE_DIALECT.active:
         first_line = next(line for line, row in enumerate(whole, 1) if set(row) != {""})
-        rows = _without_title(rows, first_line, source)
-    names = [_spelled(cell).strip() for cell in rows.pop(0)] if col_names is True and rows else []
+        rows = _drop_title(rows, first_line, source)
+    names = (
+        [_spell_cell(cell).strip() for cell in rows.pop(0)] if col_names is True and rows else []
+    )
     rows = rows[: int(min(n_max, len(rows)))]
     width = len(rows[0]) if rows else len(names)
     names = names or ([""] * width if isinstance(col_names, bool) else strings(col_names))
@@ -232,18 +227,19 @@ def read_excel(
         raise PyglmrError(f"the sheet has {width} columns: col_names and col_types must fit them")
     numeric_na = any(map(is_number, missing))
 
-    def cleaned(cell: Any) -> Any:
+    def clean_cell(cell: Any) -> Any:
         cell = cell.strip(" \t") if trim_ws and isinstance(cell, str) else cell
-        return None if (_spelled(cell) if numeric_na else cell) in missing else cell
+        return None if (_spell_cell(cell) if numeric_na else cell) in missing else cell
 
     cells = (
-        list(zip(*([cleaned(cell) for cell in row] for row in rows), strict=True)) or [()] * width
+        list(zip(*([clean_cell(cell) for cell in row] for row in rows), strict=True))
+        or [()] * width
     )
     if FILE_DIALECT.active and len(rows) > 1 and width > 1:
         titles.warn_of_total(rows[-1][0], source.name)
         if not range and (empty := [""] * width) in rows:
             titles.warn_of_empty_row(f"row {rows.index(empty) + 1} of the data in '{source.name}'")
-    by_name: dict[str, Sequence[Any]] = dict(zip(unique_names(names), cells, strict=True))
+    by_name: dict[str, Sequence[Any]] = dict(zip(repair_names(names), cells, strict=True))
     if FILE_DIALECT.active:
         _read_typed_numbers(by_name, types, source)
     columns = {}

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.factors import factored, used_levels
+from pyglmr.core.argument_types import FormulaLike, FrameLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
 from pyglmr.core.departures import EMPTY_CLUSTERS
@@ -40,8 +41,30 @@ _INFLATIONS: dict[str, Callable[[Array, Array], Any]] = {
 
 
 @mirrors("sandwich", "vcovHC", in_formula=True)
-def vcov_hc(x: Any, type: str = "HC3") -> pd.DataFrame:
-    """The sandwich covariance of the coefficients; `type` is one of "HC0" to "HC5", or "HC4m"."""
+def vcov_hc(x: Model, type: str = "HC3") -> pd.DataFrame:
+    """Estimate the coefficients' covariance without trusting the model's variance function.
+
+    Parameters
+    ----------
+    x
+        A fitted model.
+    type
+        "HC0" is White's estimate, and "HC1" scales it by n / (n - p). "HC2", "HC3", "HC4", "HC4m"
+        and "HC5" inflate each residual according to its row's leverage.
+
+    Returns
+    -------
+    DataFrame
+        The covariance matrix, with no row for an aliased coefficient.
+
+    Examples
+    --------
+    >>> warpbreaks = r.data("warpbreaks")
+    >>> r.vcov_hc(r.glm("breaks ~ wool", family="poisson", data=warpbreaks))
+                 (Intercept)     woolB
+    (Intercept)     0.010032 -0.010032
+    woolB          -0.010032  0.015247
+    """
     model = fitted_model(x, "vcov_hc")
     block, fit = model.problem, model.fit
     if type == "const" or not isinstance(block, Block) or model.census.used < model.census.rows:
@@ -51,7 +74,7 @@ def vcov_hc(x: Any, type: str = "HC3") -> pd.DataFrame:
     scores = _scores(block, model)
     with np.errstate(all="ignore"):
         roots = scores * np.sqrt(inflation(hat, hat / hat.mean()))
-    return _sandwiched(model, block.design.gram(roots, roots)[:-1, :-1])
+    return _assemble_sandwich(model, block.design.gram(roots, roots)[:-1, :-1])
 
 
 def _scores(block: Block, model: Model) -> Array:
@@ -60,26 +83,74 @@ def _scores(block: Block, model: Model) -> Array:
     return weights * rowwise.working_residuals(block, model.fit.beta)
 
 
-def _sandwiched(model: Model, meat: Array) -> pd.DataFrame:
+def _assemble_sandwich(model: Model, meat: Array) -> pd.DataFrame:
     bread, names = model.fit.cholesky.covariance[~model.aliased], model.column_names[~model.aliased]
     return matrix(bread @ meat @ bread.T, names, names)
 
 
 @mirrors("sandwich", "sandwich", in_formula=True)
-def sandwich(x: Any, *, adjust: bool = False) -> pd.DataFrame:
-    """`vcov_hc` of type "HC0", or of type "HC1" with `adjust`."""
+def sandwich(x: Model, *, adjust: bool = False) -> pd.DataFrame:
+    """Compute White's sandwich estimate of the coefficients' covariance.
+
+    Parameters
+    ----------
+    x
+        A fitted model.
+    adjust
+        Whether to scale it by n / (n - p), for n rows and p coefficients.
+
+    Returns
+    -------
+    DataFrame
+        The matrix that `vcov_hc` gives for type "HC0" or, with `adjust`, "HC1".
+
+    Examples
+    --------
+    >>> warpbreaks = r.data("warpbreaks")
+    >>> r.sandwich(r.glm("breaks ~ wool", family="poisson", data=warpbreaks))
+                 (Intercept)     woolB
+    (Intercept)     0.009303 -0.009303
+    woolB          -0.009303  0.014139
+    """
     return vcov_hc(x, "HC1" if adjust else "HC0")
 
 
 @mirrors("sandwich", "vcovCL", in_formula=True)
 def vcov_cl(
-    x: Any, cluster: Any = None, type: str | None = None, *, cadjust: bool = True
+    x: Model,
+    cluster: FormulaLike | VectorLike | FrameLike = None,
+    type: str | None = None,
+    *,
+    cadjust: bool = True,
 ) -> pd.DataFrame:
-    """The sandwich covariance of the coefficients, where rows of one cluster may be correlated.
+    """Estimate the coefficients' covariance where the rows of one cluster may be correlated.
 
-    `cluster` is a formula such as "~ site", a vector, or a frame. Several variables cluster in
-    several ways (Cameron, Gelbach and Miller 2011). `type` is "HC0", or "HC1", which is the
-    default for a linear model. `cadjust` multiplies by G / (G - 1), for G clusters.
+    Parameters
+    ----------
+    x
+        A fitted model.
+    cluster
+        A formula such as "~ site", a vector, or a frame. Several variables cluster in several ways
+        (Cameron, Gelbach and Miller 2011). By default each row is a cluster.
+    type
+        "HC0" (the default for a glm), or "HC1" (the default for a linear model), which scales by (n
+        - 1) / (n - p).
+    cadjust
+        Whether to scale by G / (G - 1), for G clusters.
+
+    Returns
+    -------
+    DataFrame
+        The covariance matrix, with no row for an aliased coefficient.
+
+    Examples
+    --------
+    >>> infert = r.data("infert")
+    >>> m = r.glm("case ~ spontaneous", family="binomial", data=infert)
+    >>> r.vcov_cl(m, cluster="~ stratum")
+                 (Intercept)  spontaneous
+    (Intercept)     0.022140    -0.029958
+    spontaneous    -0.029958     0.047418
     """
     model = fitted_model(x, "vcov_cl")
     block, count = model.problem, model.census.rows
@@ -89,13 +160,13 @@ def vcov_cl(
         raise Unsupported('vcov_cl has the types "HC0" and "HC1" only')
     default = "HC0" if isinstance(model, Glm) else "HC1"
     kind = match_arg(type or default, ("HC", "HC0", "HC1"), "type")
-    ways = [factored(np.arange(count))] if cluster is None else _clusters(model, cluster)
+    ways = [factored(np.arange(count))] if cluster is None else _read_clusters(model, cluster)
     scores, meat = _scores(block, model), np.zeros((block.width, block.width))
     for size in range(1, len(ways) + 1):
         for crossed in combinations(ways, size):
             codes = np.unique([way.data for way in crossed], axis=1, return_inverse=True)[1]
             filled = int(codes.max()) + 1
-            groups = _count(crossed, filled) if cadjust else filled
+            groups = _count_clusters(crossed, filled) if cadjust else filled
             if groups < 2:
                 raise PyglmrError("'cluster' must have at least two clusters")
             sums = np.zeros((groups, block.width))
@@ -104,10 +175,12 @@ def vcov_cl(
                     sums, codes[rows], block.design.take(rows).expanded() * scores[rows, None]
                 )
             meat -= (-1) ** size * (groups / (groups - 1) if cadjust else 1) * (sums.T @ sums)
-    return _sandwiched(model, meat * (count - 1) / model.df_residual if kind == "HC1" else meat)
+    return _assemble_sandwich(
+        model, meat * (count - 1) / model.df_residual if kind == "HC1" else meat
+    )
 
 
-def _count(crossed: tuple[Vector, ...], filled: int) -> int:
+def _count_clusters(crossed: tuple[Vector, ...], filled: int) -> int:
     levels = crossed[0].levels
     if len(crossed) > 1 or levels is None or len(levels) == filled:
         return filled
@@ -125,7 +198,7 @@ def _current_table(model: Model, scope: Scope) -> Table:
     return Table(current) if same_rows else own
 
 
-def _clusters(model: Model, cluster: Any) -> list[Vector]:
+def _read_clusters(model: Model, cluster: Any) -> list[Vector]:
     """Each way of clustering, as a factor on the rows that were fitted."""
     frame = model.frame
     if isinstance(cluster, Formula | str):

@@ -14,6 +14,7 @@ from pyglmr.base.strings.paste_cat import paste
 from pyglmr.base.strings.regex import Pattern, expander, found_in
 from pyglmr.base.strings.texts import nchar, substr
 from pyglmr.base.vectors.coercion import coerce, cycled, on_rows
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
 from pyglmr.core.values import pack, unpack
@@ -37,78 +38,87 @@ def _pattern(pattern: Any) -> Pattern:
     return Pattern(vector, ignore_case=False, perl=False, fixed=False, icu=True)
 
 
-def _each(function: Callable[[str], str], string: Any) -> Any:
+def _map_strings(function: Callable[[str], str], string: Any) -> Any:
     source = _text(string)
     return pack(source.like(mapped(function, source.data), source.na))
 
 
-def _replaced(string: Any, pattern: Any, replacement: Any, most: int) -> Any:
+def _replace_matches(string: Any, pattern: Any, replacement: Any, most: int) -> Any:
     compiled, source = _pattern(pattern), _text(string)
     if callable(replacement) or len(new := _text(replacement)) != 1:
         raise Unsupported("stringr's functions with several replacements, or a function")
     if new.missing[0]:
         return pack(source.like(source.data, source.missing | found_in(compiled, source)))
     expand = expander(new.data[0], perl=False, fixed=False, whole=True)
-    return _each(lambda text: compiled.regex.sub(expand, text, most), source)
+    return _map_strings(lambda text: compiled.regex.sub(expand, text, most), source)
 
 
 @mirrors("stringr", "str_detect", in_formula=True, hints=("regex",))
-def str_detect(string: Any, pattern: Any, negate: bool = False) -> Any:
+def str_detect(string: VectorLike, pattern: str, negate: bool = False) -> Any:
+    """Tell whether each string matches a regular expression. NA stays NA."""
     return _missing_like(Vector(found_in(_pattern(pattern), _text(string)) != negate), string)
 
 
 @mirrors("stringr", "str_replace", in_formula=True, hints=("regex",))
-def str_replace(string: Any, pattern: Any, replacement: str) -> Any:
-    return _replaced(string, pattern, replacement, most=1)
+def str_replace(string: VectorLike, pattern: str, replacement: str) -> Any:
+    """Replace the first match of a regular expression in each string."""
+    return _replace_matches(string, pattern, replacement, most=1)
 
 
 @mirrors("stringr", "str_replace_all", in_formula=True, hints=("regex",))
-def str_replace_all(string: Any, pattern: Any, replacement: str) -> Any:
-    return _replaced(string, pattern, replacement, most=0)
+def str_replace_all(string: VectorLike, pattern: str, replacement: str) -> Any:
+    """Replace every match of a regular expression in each string."""
+    return _replace_matches(string, pattern, replacement, most=0)
 
 
 @mirrors("stringr", "str_remove", in_formula=True, hints=("regex",))
-def str_remove(string: Any, pattern: Any) -> Any:
+def str_remove(string: VectorLike, pattern: str) -> Any:
+    """Remove the first match of a regular expression from each string."""
     return str_replace(string, pattern, "")
 
 
 @mirrors("stringr", "str_remove_all", in_formula=True, hints=("regex",))
-def str_remove_all(string: Any, pattern: Any) -> Any:
+def str_remove_all(string: VectorLike, pattern: str) -> Any:
+    """Remove every match of a regular expression from each string."""
     return str_replace_all(string, pattern, "")
 
 
 @mirrors("stringr", "str_to_lower", in_formula=True)
-def str_to_lower(string: Any) -> Any:
-    return _each(str.lower, string)
+def str_to_lower(string: VectorLike) -> Any:
+    """Put each string in lower case."""
+    return _map_strings(str.lower, string)
 
 
 @mirrors("stringr", "str_to_upper", in_formula=True)
-def str_to_upper(string: Any) -> Any:
-    return _each(str.upper, string)
+def str_to_upper(string: VectorLike) -> Any:
+    """Put each string in upper case."""
+    return _map_strings(str.upper, string)
 
 
 @mirrors("stringr", "str_trim", in_formula=True)
-def str_trim(string: Any, side: str = "both") -> Any:
+def str_trim(string: VectorLike, side: str = "both") -> Any:
+    """Remove white space from the ends of each string: "both", "left" or "right"."""
     trims = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}
-    return _each(trims[match_arg(side, list(trims), "side")], string)
+    return _map_strings(trims[match_arg(side, list(trims), "side")], string)
 
 
 @mirrors("stringr", "str_length", in_formula=True)
-def str_length(string: Any) -> Any:
+def str_length(string: VectorLike) -> Any:
+    """Count the characters of each string. NA stays NA."""
     return _missing_like(nchar(_text(string)), string)
 
 
 @mirrors("stringr", "str_sub", in_formula=True)
-def str_sub(string: Any, start: int = 1, end: int = -1) -> Any:
-    """A negative position counts from the end."""
+def str_sub(string: VectorLike, start: int = 1, end: int = -1) -> Any:
+    """Take the characters from `start` to `end`, from 1. Negative positions count from the end."""
     lengths = unpack(nchar(text := _text(string))).data
     first, last = (place if place >= 0 else lengths + 1 + place for place in (start, end))
     return _missing_like(substr(text, first, last), string)
 
 
 @mirrors("stringr", "str_c", in_formula=True)
-def str_c(*args: Any, sep: str = "", collapse: str | None = None) -> Any:
-    """`paste`, where NA gives NA."""
+def str_c(*args: VectorLike, sep: str = "", collapse: str | None = None) -> Any:
+    """Join strings item by item, and with `collapse` into one. Unlike in `paste`, NA gives NA."""
     parts = [one for one in args if one is not None]
     pasted = unpack(paste(*parts, sep=sep))
     gaps = reduce(np.logical_or, (cycled(_text(one).missing, len(pasted)) for one in parts))

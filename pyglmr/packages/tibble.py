@@ -1,82 +1,29 @@
-"""Tibbles, their groups, and dplyr's rules for sizes and types."""
+"""tibble: frames that print briefly and have no row names."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pyglmr.base.frames.data_frame import as_data_frame, given
 from pyglmr.base.frames.subset import computed
-from pyglmr.base.indexing.frames import as_column, renumbered, take_rows
+from pyglmr.base.indexing.frames import renumbered
 from pyglmr.base.vectors.coercion import (
-    bare,
-    joined,
-    picked,
-    recycled,
     texts,
-    unfactored,
 )
-from pyglmr.base.vectors.containers import build_frame, entries
-from pyglmr.base.vectors.names_dims import NROW
+from pyglmr.base.vectors.containers import Named, build_frame, entries
+from pyglmr.core.argument_types import FrameLike, RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.nested import mark, with_marks
-from pyglmr.core.values import is_frame
-from pyglmr.core.vector import Array, Vector
-
-
-def regrouped(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
-    result = table.copy(deep=False)
-    result.attrs.pop("groups", None)
-    if names:
-        result.attrs["groups"] = list(names)
-    return result
-
-
-def rows_at(table: pd.DataFrame, found: Array) -> pd.DataFrame:
-    """dplyr numbers the rows again, unless their names are text."""
-    if table.index.dtype.kind != "i":
-        return take_rows(table, found)
-    marks = {name: mark(table, name) for name in ("omitted", "spec")}
-    return with_marks(renumbered(table.take(found)), **marks)
-
-
-def common_size(values: Iterable[Any]) -> int:
-    return next((count for count in map(NROW, values) if count != 1), 1)
-
-
-def filled(value: Any, count: int, name: str) -> Vector:
-    """dplyr recycles a single value, and nothing else."""
-    if (length := NROW(value)) not in (1, count):
-        wanted = "1" if count == 1 else f"{count} or 1"
-        raise PyglmrError(f"`{name}` must be size {wanted}, not {length}.")
-    return recycled(as_column(value, length), count)
-
-
-def combined(parts: Sequence[Vector]) -> Vector:
-    """The items end to end. dplyr mixes no text with numbers, and gives NA any type."""
-    typed = [part for part in parts if part.kind != "logical" or not part.missing.all()]
-    if len({part.kind in ("character", "factor") for part in typed}) > 1:
-        raise PyglmrError("Can't combine text and numbers: convert one of them first")
-    if typed and len(typed) < len(parts):
-        model = bare(typed[0])
-        parts = [
-            picked(model, np.full(len(one), -1))
-            if one.missing.all() and one.kind == "logical"
-            else one
-            for one in parts
-        ]
-    return joined(
-        parts if all(one.levels is not None for one in parts) else [*map(unfactored, parts)]
-    )
+from pyglmr.core.values import as_frame, is_frame
+from pyglmr.packages.vctrs import common_size, recycle_single
 
 
 @mirrors("tibble", "as_tibble", in_formula=True, returns="frame", also_in=("dplyr", "tidyr"))
-def as_tibble(x: Any, *, rownames: str | None = None) -> pd.DataFrame:
-    """A frame that prints as a tibble. Its row names go, or become the column `rownames`."""
+def as_tibble(x: RValue, *, rownames: str | None = None) -> pd.DataFrame:
+    """Make a frame that prints as a tibble. Row names are dropped, or go to column `rownames`."""
     source = as_data_frame(x, stringsAsFactors=False, responseName="n", check_names=False)
     table = renumbered(source)
     if rownames is not None:
@@ -88,8 +35,10 @@ def as_tibble(x: Any, *, rownames: str | None = None) -> pd.DataFrame:
 @mirrors(
     "tibble", "tibble", in_formula=True, returns="frame", dots="columns", also_in=("dplyr", "tidyr")
 )
-def tibble(*args: Any, **kwargs: Any) -> pd.DataFrame:
-    """A tibble of columns, each a value or a function of the dict of those before it."""
+def tibble(
+    *args: RValue | Named, **kwargs: RValue | Callable[[dict[str, Any]], RValue]
+) -> pd.DataFrame:
+    """Make a tibble from columns, each a value or a function of the dict of those before it."""
     columns: dict[str, Any] = {}
     for name, code, value in given(args, kwargs):
         value = computed(value, columns)
@@ -101,5 +50,16 @@ def tibble(*args: Any, **kwargs: Any) -> pd.DataFrame:
             )
     count = common_size(columns.values())
     return as_tibble(
-        build_frame([filled(v, count, name) for name, v in columns.items()], list(columns))
+        build_frame([recycle_single(v, count, name) for name, v in columns.items()], list(columns))
     )
+
+
+@mirrors("tibble", "rownames_to_column")
+def rownames_to_column(data: FrameLike, /, var: str = "rowname") -> pd.DataFrame:
+    """Move a frame's row names into a first column, named `var`."""
+    source = as_frame(data)
+    table = renumbered(source)
+    if var in table.columns:
+        raise PyglmrError(f"Column name `{var}` must not be duplicated.")
+    table.insert(0, var, texts(source.index))
+    return table

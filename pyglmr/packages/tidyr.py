@@ -15,13 +15,17 @@ from pyglmr.base.strings.regex import Pattern
 from pyglmr.base.vectors.coercion import bare, coerce, joined, picked, strings, unfactored
 from pyglmr.base.vectors.containers import build_frame, entries, frame_columns
 from pyglmr.base.vectors.ordering import ordering
+from pyglmr.core.argument_types import FrameLike, ListLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Array, Vector
+from pyglmr.packages.argument_types import ColumnsLike
 from pyglmr.packages.dplyr.recoding import coalesce
 from pyglmr.packages.dplyr.verbs import mutate, selected_names
-from pyglmr.packages.tibble import as_tibble, combined, regrouped
+from pyglmr.packages.tibble import as_tibble
+from pyglmr.packages.vctrs import combine_vectors, rows_at, set_groups
+from pyglmr.stats.na_omit import complete_cases
 
 
 def _others(table: pd.DataFrame, names: Sequence[str]) -> list[str]:
@@ -40,7 +44,7 @@ def _filler(value: Any, among: Vector) -> Vector:
     return coerce(filler, "integer") if is_whole else filler
 
 
-def _long(
+def _build_long(
     table: pd.DataFrame, names: list[str], values: Vector, order: Array, titles: list[str]
 ) -> pd.DataFrame:
     """`values` holds the columns `names` end to end, and `order` picks its items."""
@@ -53,44 +57,49 @@ def _long(
 
 @mirrors("tidyr", "pivot_longer", returns="frame")
 def pivot_longer(
-    data: Any,
-    cols: Any,
+    data: FrameLike,
+    cols: ColumnsLike,
     *,
     names_to: str = "name",
     values_to: str = "value",
     values_drop_na: bool = False,
 ) -> pd.DataFrame:
-    """One row for each cell of the columns `cols`, row by row."""
+    """Stack the columns `cols`, row by row, into a column of names and one of values."""
     table = as_frame(data)
     if not isinstance(names_to, str) or names_to == ".value":
         raise Unsupported("pivot_longer with several `names_to`")
     if not (names := selected_names(table, [cols])):
         raise PyglmrError("`cols` must select at least one column.")
-    values = combined([*map(bare, frame_columns(table[names]))])
+    values = combine_vectors([*map(bare, frame_columns(table[names]))])
     order = np.arange(len(values)).reshape(len(names), -1).ravel("F")
     order = order[~values.missing[order]] if values_drop_na else order
-    long = as_tibble(_long(table, names, values, order, [names_to, values_to]))
-    return regrouped(long, [name for name in group_names(table) if name not in names])
+    long = as_tibble(_build_long(table, names, values, order, [names_to, values_to]))
+    return set_groups(long, [name for name in group_names(table) if name not in names])
 
 
 @mirrors("tidyr", "gather", returns="frame")
 def gather(
-    data: Any, key: str = "key", value: str = "value", *args: Any, na_rm: bool = False
+    data: FrameLike, key: str = "key", value: str = "value", *args: ColumnsLike, na_rm: bool = False
 ) -> pd.DataFrame:
-    """The same, column by column. With no selection, all the columns."""
+    """Stack the chosen columns, one after another, into the columns `key` and `value`.
+
+    With no selection, all the columns are stacked.
+    """
     table = as_frame(data)
     names = selected_names(table, args) if args else list(table.columns)
     parts = [*map(bare, frame_columns(table[names]))]
     if len({None if one.levels is None else tuple(one.levels) for one in parts}) > 1:
         warn("attributes are not identical across measure variables; they will be dropped")
     values = joined([*map(unfactored, parts)])
-    long = classed_like(_long(table, names, values, np.arange(len(values)), [key, value]), table)
+    long = classed_like(
+        _build_long(table, names, values, np.arange(len(values)), [key, value]), table
+    )
     if not na_rm:
         return long
     return as_tibble(long[~values.missing]) if long.attrs else long[~values.missing]
 
 
-def _wide(
+def _build_wide(
     table: pd.DataFrame,
     ids: list[str],
     rows: list[Array],
@@ -110,7 +119,7 @@ def _wide(
     first = np.array([found[0] for found in rows], np.intp)
     values = bare(unpack(table[value]))
     if fill is not None:
-        values = combined([values, _filler(fill, values)])
+        values = combine_vectors([values, _filler(fill, values)])
         cells[cells < 0] = len(table)
     columns = [bare(column).take(first) for column in frame_columns(table[ids])]
     return build_frame([*columns, *(picked(values, found) for found in cells)], [*ids, *wanted])
@@ -128,15 +137,18 @@ def _sorted_titles(key: Vector) -> Array:
 
 @mirrors("tidyr", "pivot_wider", returns="frame")
 def pivot_wider(
-    data: Any,
+    data: FrameLike,
     *,
-    id_cols: Any = None,
-    names_from: Any = "name",
+    id_cols: ColumnsLike = None,
+    names_from: ColumnsLike = "name",
     names_prefix: str = "",
-    values_from: Any = "value",
-    values_fill: Any = None,
+    values_from: ColumnsLike = "value",
+    values_fill: VectorLike | ListLike = None,
 ) -> pd.DataFrame:
-    """A column for each value of `names_from`. Rows and columns come in the order met."""
+    """Spread `values_from` over a new column for each value of `names_from`.
+
+    Rows and columns come in the order in which they are met. Empty cells get `values_fill`, or NA.
+    """
     table = as_frame(data)
     key, value = (
         _one_name(table, names_from, "names_from"),
@@ -147,13 +159,15 @@ def pivot_wider(
     rows = sorted(groups_of(table, ids), key=lambda found: found[:1].tolist())
     titles = names_prefix + _labels(unpack(table[key]))
     fill = None if values_fill is None else entries(values_fill)[0]
-    wide = _wide(table, ids, rows, titles, pd.unique(titles), value, fill)
-    return regrouped(as_tibble(wide), [name for name in group_names(table) if name in ids])
+    wide = _build_wide(table, ids, rows, titles, pd.unique(titles), value, fill)
+    return set_groups(as_tibble(wide), [name for name in group_names(table) if name in ids])
 
 
 @mirrors("tidyr", "spread", returns="frame")
-def spread(data: Any, key: Any, value: Any, fill: Any = None) -> pd.DataFrame:
-    """The same, with rows and columns sorted."""
+def spread(
+    data: FrameLike, key: ColumnsLike, value: ColumnsLike, fill: VectorLike = None
+) -> pd.DataFrame:
+    """Spread `value` over a new column for each value of `key`, with rows and columns sorted."""
     table = as_frame(data)
     key, value = _one_name(table, key, "key"), _one_name(table, value, "value")
     ids, keys = _others(table, [key, value]), unpack(table[key])
@@ -162,19 +176,19 @@ def spread(data: Any, key: Any, value: Any, fill: Any = None) -> pd.DataFrame:
     ranks = build_frame([*map(factored, frame_columns(table[ids]))], ids, table.index)
     if fill is not None:
         table = mutate(table, **{value: coalesce(table[value], fill)})
-    wide = _wide(
+    wide = _build_wide(
         table, ids, groups_of(ranks, ids), _labels(keys), _sorted_titles(keys), value, fill
     )
     return classed_like(wide, table)
 
 
 @mirrors("tidyr", "replace_na")
-def replace_na(data: Any, replace: Any) -> Any:
-    """A vector with `replace` for its missing values, or a frame with one for each column named."""
+def replace_na(data: VectorLike | FrameLike, replace: VectorLike | ListLike) -> Any:
+    """Fill a vector's missing values with `replace`, or a frame's from a dict by column."""
     if is_frame(data):
-        data = as_frame(data)
-        held = {name: one for name, one in entries(replace).items() if name in data.columns}
-        return mutate(data, **{name: replace_na(data[name], one) for name, one in held.items()})
+        table = as_frame(data)
+        held = {name: one for name, one in entries(replace).items() if name in table.columns}
+        return mutate(table, **{name: replace_na(table[name], one) for name, one in held.items()})
     filler = _filler(replace, vector := unpack(data))
     if vector.levels is not None:
         if filler.data[0] not in vector.levels:
@@ -183,12 +197,12 @@ def replace_na(data: Any, replace: Any) -> Any:
     return coalesce(data, filler)
 
 
-def _with_new(
+def _insert_columns(
     table: pd.DataFrame, old: list[str], new: dict[str, Vector], remove: bool, after: bool
 ) -> pd.DataFrame:
     """The frame with new columns where the first of the old ones stands."""
     pairs = list(zip(table.columns, frame_columns(table), strict=True))
-    place = min(map(list(table.columns).index, old)) + after
+    place = min(map(list(table.columns).index, old)) + (1 if after else 0)
 
     def kept(part: list[tuple[str, Vector]]) -> list[tuple[str, Vector]]:
         return [pair for pair in part if pair[0] not in new and not (remove and pair[0] in old)]
@@ -198,20 +212,26 @@ def _with_new(
 
 
 @mirrors("tidyr", "unite")
-def unite(data: Any, col: str, *args: Any, sep: str = "_", remove: bool = True) -> pd.DataFrame:
-    """Several columns pasted into one."""
+def unite(
+    data: FrameLike, col: str, *args: ColumnsLike, sep: str = "_", remove: bool = True
+) -> pd.DataFrame:
+    """Paste several columns, or by default all, into one named `col`."""
     table = as_frame(data)
     names = selected_names(table, args) if args else list(table.columns)
     rows = zip(*map(_labels, frame_columns(table[names])), strict=True)
     pasted = Vector(np.array([sep.join(row) for row in rows], object))
-    return _with_new(table, names, {col: pasted}, remove, after=False)
+    return _insert_columns(table, names, {col: pasted}, remove, after=False)
 
 
 @mirrors("tidyr", "separate")
 def separate(
-    data: Any, col: Any, into: Any, sep: str = "[^[:alnum:]]+", remove: bool = True
+    data: FrameLike,
+    col: ColumnsLike,
+    into: VectorLike,
+    sep: str = "[^[:alnum:]]+",
+    remove: bool = True,
 ) -> pd.DataFrame:
-    """One column of text cut at a pattern, into as many pieces as `into` has names."""
+    """Cut a column of text at the pattern `sep`, into the columns that `into` names."""
     table, names = as_frame(data), strings(into)
     text = coerce(unpack(table[name := _one_name(table, col, "col")]), "character")
     if not isinstance(sep, str) or not sep:
@@ -225,4 +245,13 @@ def separate(
         raise Unsupported(f"row {uneven[0]} of '{name}' does not have {len(names)} pieces")
     grid = np.array(pieces, object).reshape(len(table), len(names))
     new = {title: Vector(grid[:, place], text.na) for place, title in enumerate(names)}
-    return _with_new(table, [name], new, remove, after=True)
+    return _insert_columns(table, [name], new, remove, after=True)
+
+
+@mirrors("tidyr", "drop_na", in_formula=True)
+def drop_na(data: FrameLike, /, *args: ColumnsLike) -> pd.DataFrame:
+    """Drop the rows that have a missing value in the chosen columns, or by default in any."""
+    table = as_frame(data)
+    return rows_at(
+        table, np.flatnonzero(complete_cases(table[selected_names(table, args)] if args else table))
+    )

@@ -8,19 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.arithmetic.maths import signif
 from pyglmr.base.summary import summary
 from pyglmr.base.vectors.containers import entries
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.result import lines
-from pyglmr.core.values import frame, matrix, nullable, pack, unpack
-from pyglmr.packages.car.linear_hypothesis import OutlierTest
-from pyglmr.packages.lmtest.wald_tests import WaldTest
+from pyglmr.core.values import frame, matrix, unpack
 from pyglmr.packages.mass.glm_nb import NegativeBinomialSummary
 from pyglmr.printing.coefficients import coefficient_lines
 from pyglmr.printing.console import write
-from pyglmr.printing.items import formatted, label_texts
-from pyglmr.printing.numbers import format_number, format_numbers
+from pyglmr.printing.numbers import format_numbers
 from pyglmr.printing.rounding import to_decimals
 from pyglmr.printing.style import prints
 from pyglmr.stats.confint.profile import Profiles
@@ -82,11 +78,6 @@ def _odds_ratio_lines(table: pd.DataFrame, **options: Any) -> list[str]:
     return coefficient_lines(table, has_Pvalue=True, **options)
 
 
-@prints("coeftest")
-def _coeftest_lines(table: pd.DataFrame, **options: Any) -> list[str]:
-    return ["", f"{table.attrs['method']}:", "", *coefficient_lines(table, **options), ""]
-
-
 @lines.register
 def _qr_lines(value: Qr, **options: Any) -> list[str]:
     return [*lines(entries(value), **options), 'attr(,"class")', '[1] "qr"']
@@ -121,54 +112,3 @@ def _aliases_lines(aliases: Aliases) -> list[str]:
 @lines.register
 def _shape_lines(shape: GammaShape, **options: Any) -> list[str]:
     return lines(matrix(np.array([[shape.alpha], [shape.se]]), ["Alpha:", "SE:"], [""]), **options)
-
-
-@lines.register
-def _outlier_lines(test: OutlierTest, digits: int = 5) -> list[str]:
-    columns = {
-        "rstudent": test.rstudent,
-        "unadjusted p-value": signif(test.p, digits),
-        "Bonferroni p": signif(nullable(test.bonf_p.where(test.bonf_p <= 1).to_numpy()), digits),
-    }
-    none = [
-        f"No Studentized residuals with Bonferroni p < {format_number(test.cutoff)}",
-        "Largest |rstudent|:",
-    ]
-    return [*([] if test.signif else none), *lines(frame(columns, test.p.index))]
-
-
-@lines.register
-def _wald_lines(test: WaldTest, digits: int = 2) -> list[str]:
-    def number(value: float) -> str:
-        return format_numbers([value], digits=digits, nsmall=1)[0]
-
-    chi2, df, p = test.result["chi2"]
-    text = ["Wald test:", "----------", *(_hypothesis(test, digits) if test.verbose else [])]
-    text += ["", "Chi-squared test:", f"X2 = {number(chi2)}, df = {df:.0f}, P(> X2) = {number(p)}"]
-    if test.df is not None:
-        f, _, left, p = test.result["Ftest"]
-        freedoms = f"df1 = {df:.0f}, df2 = {format_number(left)}"
-        text += ["", "F test:", f"W = {number(f)}, {freedoms}, P(> W) = {format_number(p, digits)}"]
-    return text
-
-
-def _hypothesis(test: WaldTest, digits: int) -> list[str]:
-    def as_text(value: Any) -> list[str]:
-        vector = unpack(value)
-        return lines(pack(vector.like(np.array(formatted(vector, digits), object))), quote=False)
-
-    names = unpack(test.b).names
-    tested = [""] if names is None else label_texts(names[test.terms - 1])
-    nulls = format_numbers(test.h0, digits=digits)
-    pairs = [
-        f"{tested[i % len(tested)]} = {nulls[i % len(nulls)]}"
-        for i in range(max(len(tested), len(nulls)) if tested else 0)
-    ]
-    positions = ", ".join(map(str, test.terms))
-    return [
-        *("", "Coefficients:", *as_text(test.b)),
-        *("", "Var-cov matrix of the coefficients:", *as_text(test.sigma)),
-        *("", "Test-design matrix:", *lines(test.l)),
-        *("", f"Positions of tested coefficients in the vector of coefficients: {positions} "),
-        *("", f"H0:  {'; '.join(pairs)} "),
-    ]

@@ -22,7 +22,12 @@ from pyglmr.syntax.queries import (
     words,
 )
 
-_RANDOM = ("pyglmr.stats.rng.", "pyglmr.stats.distributions.", "pyglmr.packages.caret.partitions")
+_RANDOM = (
+    "pyglmr.stats.rng.",
+    "pyglmr.stats.distributions.",
+    "pyglmr.packages.caret.create_data_partition",
+    "pyglmr.packages.catools",
+)
 
 # R computes their arguments in the order of their parameters. So do its random draws.
 _IN_ORDER = words(

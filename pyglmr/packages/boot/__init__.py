@@ -1,1 +1,1 @@
-"""The package boot."""
+"""boot: the bootstrap, its intervals, and the cross-validation of a glm."""

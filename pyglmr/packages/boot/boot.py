@@ -11,6 +11,7 @@ import numpy as np
 
 from pyglmr.base.factors import factored
 from pyglmr.base.vectors.coercion import size
+from pyglmr.core.argument_types import FrameLike, FunctionLike, MatrixLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
 from pyglmr.core.result import Result
@@ -55,24 +56,57 @@ class Boot(Result):
 
     def on(self, rows: Array) -> Vector:
         """The statistic on some rows, from 0."""
-        return unpack(_evaluated(self.statistic, self.data, self.stype, self.groups, rows))
+        return unpack(_evaluate_statistic(self.statistic, self.data, self.stype, self.groups, rows))
 
 
 @mirrors("boot", "boot", effect="random")
 def boot(
-    data: Any,
+    data: FrameLike | MatrixLike,
     statistic: Callable[..., Any],
     R: int,
     sim: str = "ordinary",
     stype: str = "i",
-    strata: Any = None,
+    strata: VectorLike = None,
     *,
     n_jobs: int | None = None,
-    **arguments: Any,
+    **arguments: RValue | FunctionLike,
 ) -> Boot:
-    """`statistic(data, rows, **arguments)` on `R` resamples, where `rows` count from 1.
+    """Compute a statistic on resamples of the rows, drawn with replacement.
 
-    With `stype` "f" or "w", it gets each row's frequency or weight in place of `rows`.
+    After the same `set_seed`, the resamples are those that R draws.
+
+    Parameters
+    ----------
+    data
+        A vector, a matrix or a frame.
+    statistic
+        A function `statistic(data, rows)` that gives one or more numbers. `rows` count from 1.
+    R
+        The number of resamples.
+    sim
+        Only "ordinary" is supported.
+    stype
+        What `statistic` gets after the data: the rows drawn ("i"), or each row's frequency ("f") or
+        weight ("w").
+    strata
+        Each row's stratum. Rows are then resampled within their strata.
+    n_jobs
+        How many processes share the resamples. The result does not depend on it.
+    **arguments
+        Passed on to `statistic`.
+
+    Returns
+    -------
+    Boot
+        `t0` is the statistic on the data, and `t` a matrix with a row for each resample.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> r.set_seed(1)
+    >>> b = r.boot(mtcars["mpg"], lambda x, rows: r.mean(r.at(x, rows)), R=200)
+    >>> print(round(r.sd(b.t), 4))
+    0.993
     """
     call = EchoedCall("boot", ("data", "statistic", "R", "sim", "stype", "strata"))
     others = {"L", "m", "weights", "ran_gen", "mle", "simple", "parallel", "ncpus", "cl"}
@@ -82,25 +116,25 @@ def boot(
     stype, replicates = match_arg(stype, ("i", "f", "w"), "stype"), size(R, "R")
     data = collect_lazy(data)
     count = len(data) if is_frame(data) else ((vector := unpack(data)).dim or [len(vector)])[0]
-    groups = _groups(strata, count)
+    groups = _read_strata(strata, count)
     if count * replicates > MOST_DRAWS:
         raise PyglmrError(
             f"{replicates} resamples of {count} rows: the limit is {MOST_DRAWS} draws"
         )
-    seed, drawn = STREAM.state(), _drawn(groups, replicates)
+    seed, drawn = STREAM.state(), _draw_resamples(groups, replicates)
     statistic = partial(statistic, **arguments) if arguments else statistic
-    evaluated = partial(_evaluated, statistic, data, stype, groups)
+    evaluated = partial(_evaluate_statistic, statistic, data, stype, groups)
     with each_warning_once():
         ahead = STREAM.peek(4).copy()
         t0 = evaluated(np.arange(count))
-        # A statistic that draws from the stream must find it where R's would.
+        # A statistic that draws random numbers runs in order, so that its draws are R's.
         n_jobs = n_jobs if np.array_equal(ahead, STREAM.peek(4)) else 1
-        t = _stacked(t0, mapped(evaluated, drawn, n_jobs, "Bootstrap"))  # type: ignore[arg-type]
+        t = _stack_replicates(t0, mapped(evaluated, drawn, n_jobs, "Bootstrap"))  # type: ignore[arg-type]
     strata = np.ones(count) if strata is None else strata
     return Boot(t0, t, replicates, data, seed, statistic, call, stype, strata, drawn, groups)
 
 
-def _groups(strata: Any, count: int) -> Array:
+def _read_strata(strata: Any, count: int) -> Array:
     if not count:
         raise PyglmrError("no data in call to 'boot'")
     if strata is None:
@@ -111,7 +145,7 @@ def _groups(strata: Any, count: int) -> Array:
     return np.unique(labels.data, return_inverse=True)[1]
 
 
-def _drawn(groups: Array, replicates: int) -> Array:
+def _draw_resamples(groups: Array, replicates: int) -> Array:
     drawn = np.empty((replicates, len(groups)), np.int32)
     for group in range(groups.max() + 1):
         rows = np.flatnonzero(groups == group)
@@ -125,7 +159,7 @@ def _drawn(groups: Array, replicates: int) -> Array:
     return drawn
 
 
-def _evaluated(
+def _evaluate_statistic(
     statistic: Callable[..., Any], data: Any, stype: str, groups: Array, rows: Array
 ) -> Any:
     if stype == "i":
@@ -134,7 +168,7 @@ def _evaluated(
     return statistic(data, counts if stype == "f" else counts / np.bincount(groups, counts)[groups])
 
 
-def _stacked(t0: Any, replicates: list[Any]) -> Any:
+def _stack_replicates(t0: Any, replicates: list[Any]) -> Any:
     if not is_atomic(t0) or unpack(t0).kind in ("character", "factor"):
         raise PyglmrError(f"'statistic' must give numbers, not {type(t0).__name__}")
     t = np.empty((len(replicates), len(unpack(t0))))
@@ -153,5 +187,27 @@ def _stacked(t0: Any, replicates: list[Any]) -> Any:
 
 @mirrors("boot", "boot.array")
 def boot_array(boot_out: Boot, indices: bool = False) -> Array:
-    """For each replicate, how often each row was drawn; or with `indices`, which, from 1."""
+    """Tell which rows each bootstrap resample was made of.
+
+    Parameters
+    ----------
+    boot_out
+        The result of `boot`.
+    indices
+        Whether to give the rows drawn, from 1, in place of how often each was drawn.
+
+    Returns
+    -------
+    ndarray
+        A matrix with a row for each resample and a column for each row of the data.
+
+    Examples
+    --------
+    >>> women = r.data("women")
+    >>> r.set_seed(1)
+    >>> b = r.boot(women["height"].head(5), lambda x, rows: r.mean(r.at(x, rows)), R=2)
+    >>> r.boot_array(b)
+    array([[2, 1, 1, 0, 1],
+           [1, 1, 2, 1, 0]])
+    """
     return boot_out.drawn + np.int64(1) if indices else boot_out.frequencies()

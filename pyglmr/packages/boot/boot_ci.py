@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ import pandas as pd
 from scipy.linalg import lstsq
 from scipy.special import ndtr, ndtri
 
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.result import Result
@@ -54,28 +55,60 @@ class BootIntervals(Result):
 @mirrors("boot", "boot.ci")
 def boot_ci(
     boot_out: Boot,
-    conf: Any = 0.95,
-    type: Any = "all",
-    index: Any = None,
-    var_t0: Any = None,
-    var_t: Any = None,
-    t0: Any = None,
-    t: Any = None,
-    L: Any = None,
+    conf: VectorLike = 0.95,
+    type: str | Sequence[str] = "all",
+    index: VectorLike = None,
+    var_t0: VectorLike = None,
+    var_t: VectorLike = None,
+    t0: VectorLike = None,
+    t: VectorLike = None,
+    L: VectorLike = None,
     h: Transform = None,
     hdot: Transform = None,
     hinv: Transform = None,
 ) -> BootIntervals | None:
-    """`type` is "all", or some of "norm", "basic", "stud", "perc" and "bca".
+    """Compute confidence intervals from bootstrap replicates.
 
-    `index` is the statistic's position, from 1, or its name; a second one holds its variance.
+    Parameters
+    ----------
+    boot_out
+        The result of `boot`.
+    conf
+        One or more confidence levels.
+    type
+        "all", or some of "norm", "basic", "stud", "perc" and "bca".
+    index
+        The statistic's position, from 1, or its name. A second one points to its variance.
+    var_t0, var_t
+        The statistic's variance on the data and on each resample, which "stud" needs.
+    t0, t
+        A statistic on the data and on each resample, to use in place of those in `boot_out`.
+    L
+        Each row's empirical influence, for "bca". By default it is estimated from the replicates.
+    h, hdot, hinv
+        A transformation on whose scale the intervals are computed, its derivative, and its inverse,
+        which brings the limits back.
+
+    Returns
+    -------
+    BootIntervals or None
+        The fields `normal`, `basic`, `student`, `percent` and `bca` are matrices whose last two
+        columns are the limits. None if the replicates are all equal.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> r.set_seed(1)
+    >>> b = r.boot(mtcars["mpg"], lambda x, rows: r.mean(r.at(x, rows)), R=999)
+    >>> r.boot_ci(b, type="perc").percent.iloc[0, -2:].tolist()
+    [18.03125, 22.09375]
     """
     call = EchoedCall("boot.ci", tuple(locals()))
     if not isinstance(boot_out, Boot):
         raise PyglmrError("boot_ci needs the result of boot")
     if (t is None) != (t0 is None):
         raise PyglmrError("'t' and 't0' must be supplied together")
-    levels, types, columns = _levels(conf), _types(type), _columns(boot_out, index)
+    levels, types, columns = _read_levels(conf), _read_types(type), _read_index(boot_out, index)
     estimates, replicates = unpack(boot_out.t0), unpack(boot_out.t).grid()
     # Only a variance that the caller gave replaces the bootstrap's in the normal interval.
     normal_variance = var_t0
@@ -92,13 +125,15 @@ def boot_ci(
         warn("bootstrap variances needed for studentized intervals")
         types.remove("stud")
     if "bca" in types and L is None:
-        L = _influence(boot_out, columns[0], _floats(t))
+        L = _estimate_influence(boot_out, columns[0], _floats(t))
     given = _Replicates(_floats(t0), _floats(t), h, hdot, normal_variance, var_t0, var_t, L)
     scales = (h is not None or hinv is not None, h is not None and hinv is None)
-    result = BootIntervals(int(given.finite.sum()), _through(hinv, _through(h, t0)), call, scales)
+    result = BootIntervals(
+        int(given.finite.sum()), _apply_transform(hinv, _apply_transform(h, t0)), call, scales
+    )
     for kind in types:
         ranks, limits = getattr(given, FIELDS[kind])(np.column_stack([1 - levels, 1 + levels]) / 2)
-        limits = _floats(_through(hinv, limits.ravel())).reshape(-1, 2)
+        limits = _floats(_apply_transform(hinv, limits.ravel())).reshape(-1, 2)
         table = np.column_stack([levels, ranks, limits])
         names = pd.Index(["conf", *[""] * (table.shape[1] - 1)], dtype=object)
         rows = unpack(result.t0).names if kind == "norm" and len(levels) == 1 else None
@@ -121,8 +156,8 @@ class _Replicates:
 
     def __post_init__(self) -> None:
         self.finite = np.isfinite(self.t if self.var_t is None else self.t + _floats(self.var_t))
-        self.centre = _floats(_through(self.h, self.t0))[0]
-        self.values = _floats(_through(self.h, self.t))[self.finite]
+        self.centre = _floats(_apply_transform(self.h, self.t0))[0]
+        self.values = _floats(_apply_transform(self.h, self.t))[self.finite]
 
     def _error(self, variance: Any, at: Array) -> Array:
         slope = 1 if self.hdot is None else _floats(self.hdot(at))
@@ -146,27 +181,27 @@ class _Replicates:
         return _quantiles(self.values, tails)
 
     def bca(self, tails: Array) -> Limits:
-        shares = _adjusted(tails, self.values, self.centre, _floats(self.influence))
+        shares = _adjust_tails(tails, self.values, self.centre, _floats(self.influence))
         ranks, quantiles = _quantiles(self.t[self.finite], shares)
-        return ranks, _floats(_through(self.h, quantiles.ravel()))
+        return ranks, _floats(_apply_transform(self.h, quantiles.ravel()))
 
 
 def _floats(value: Any) -> Array:
     return unpack(value).floats()
 
 
-def _through(function: Transform, value: Any) -> Any:
+def _apply_transform(function: Transform, value: Any) -> Any:
     return value if function is None else function(value)
 
 
-def _levels(conf: Any) -> Array:
+def _read_levels(conf: Any) -> Array:
     levels = _floats(conf)
     if not (len(levels) and ((levels > 0) & (levels < 1)).all()):
         raise PyglmrError(f"'conf' must be between 0 and 1, as 0.95 is: got {conf}")
     return levels
 
 
-def _types(asked: Any) -> list[str]:
+def _read_types(asked: Any) -> list[str]:
     """R passes over a type that it does not know."""
     names = unpack(asked).data.tolist()
     types = [kind for kind in FIELDS if kind in names or "all" in names]
@@ -175,7 +210,7 @@ def _types(asked: Any) -> list[str]:
     return types
 
 
-def _columns(result: Boot, index: Any) -> Array:
+def _read_index(result: Boot, index: Any) -> Array:
     estimates = unpack(result.t0)
     if index is None:
         return np.arange(min(2, len(estimates)))
@@ -213,7 +248,7 @@ def _quantiles(values: Array, shares: Array) -> Limits:
 
 
 @np.errstate(all="ignore")
-def _adjusted(tails: Array, values: Array, centre: float, influence: Array) -> Array:
+def _adjust_tails(tails: Array, values: Array, centre: float, influence: Array) -> Array:
     """The tails that correct for bias and for skewness (5.21)."""
     bias = ndtri((values < centre).mean())
     skewness = (influence**3).sum() / (6 * (influence**2).sum() ** 1.5)
@@ -225,7 +260,7 @@ def _adjusted(tails: Array, values: Array, centre: float, influence: Array) -> A
     return ndtr(bias + z / (1 - skewness * z))
 
 
-def _influence(result: Boot, column: int, values: Array) -> Array:
+def _estimate_influence(result: Boot, column: int, values: Array) -> Array:
     """Each row's empirical influence: by regression, or by the jackknife if replicates are few."""
     groups, finite = result.groups, np.isfinite(values)
     sizes = np.bincount(groups)[groups]

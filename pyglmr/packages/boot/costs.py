@@ -29,7 +29,7 @@ def require_function(cost: Any, hint: str = "") -> None:
         )
 
 
-def measured(cost: Cost, y: Any, mu: Any) -> float:
+def measure_cost(cost: Cost, y: Any, mu: Any) -> float:
     """The caller's function gets arrays of its own, which it may well overwrite."""
     value = cost(y.copy(), mu.copy())
     if isinstance(value, float):

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.vectors.coercion import single
+from pyglmr.core.argument_types import FrameLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, collected, warn
 from pyglmr.core.departures import CV_ROWS, DOLLAR_COLUMNS
@@ -59,19 +60,52 @@ class CrossValidation(Result):
 
 @mirrors("boot", "cv.glm", effect="random")
 def cv_glm(
-    data: Any, glmfit: Any, cost: Cost | None = None, K: Any = None, *, n_jobs: int | None = None
+    data: FrameLike,
+    glmfit: Model,
+    cost: Cost | None = None,
+    K: float | None = None,
+    *,
+    n_jobs: int | None = None,
 ) -> CrossValidation:
-    """The prediction error over `K` folds drawn from R's stream; by default, one row in each.
+    """Estimate a model's prediction error by K-fold cross-validation.
 
-    `cost(y, mu)` takes two arrays and gives a number: by default, the mean squared error.
+    After the same `set_seed`, the folds are those that R draws.
+
+    Parameters
+    ----------
+    data
+        The frame that the model was fitted on.
+    glmfit
+        A fit from `glm`, `glm_nb` or `lm`.
+    cost
+        A function `cost(y, mu)` of two arrays, which gives one number. By default, the mean squared
+        error.
+    K
+        The number of folds. By default each row is a fold.
+    n_jobs
+        How many processes share the fits. The result does not depend on it.
+
+    Returns
+    -------
+    CrossValidation
+        `delta` holds the error, then the error adjusted for training on fewer rows. `folds` and
+        `predictions` give each row's fold and its prediction from the other folds.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> m = r.glm("mpg ~ wt", data=mtcars)
+    >>> r.set_seed(1)
+    >>> r.cv_glm(mtcars, m, K=4).delta.round(4)
+    array([10.031 ,  9.8427])
     """
     call = EchoedCall("cv.glm", ("data", "glmfit", "cost", "K"))
     model, data = fitted_model(glmfit, "cv_glm"), as_frame(data)
     if not isinstance(model.problem, Block):
         raise Unsupported("cv_glm needs a model whose rows are in memory")
-    require_function(cost, f": for folds, write K={cost}" * isinstance(cost, int))
+    require_function(cost, f": for folds, write K={cost}" if isinstance(cost, int) else "")
     with each_warning_once():
-        base, sample = _rows(model, data)
+        base, sample = _choose_rows(model, data)
         count, seed = len(sample.data), STREAM.state()
         k = _fold_count(count if K is None else single(K, "K"), count, len(data))
         folds = draw_positions(k * -(-count // k), count) % k
@@ -104,14 +138,17 @@ def _fold_count(asked: Any, rows: int, given_rows: int) -> int:
     return k
 
 
-def _rows(model: Model, data: pd.DataFrame) -> tuple[Model | None, Sample]:
-    """The rows to split, and a model fitted on exactly those, unless they are R's wrong ones."""
+def _choose_rows(model: Model, data: pd.DataFrame) -> tuple[Model | None, Sample]:
+    """A model fitted on exactly the rows to split, and those rows.
+
+    There is no such model where `strict_r` asks for rows that do not line up with the fit's.
+    """
     as_in_r = Sample.on(model, data)
     outside = outside_variable(model, data)
     if outside is None and _is_fitted_on(model, data):
         base: Model | None = model
     else:
-        base = None if outside else _refitted_alike(model, as_in_r)
+        base = None if outside else _refit_if_aligned(model, as_in_r)
     if base and isinstance(model, Glm):
         return base, as_in_r
     if not CV_ROWS.active:
@@ -133,7 +170,7 @@ def _is_fitted_on(model: Model, data: pd.DataFrame) -> bool:
     return model.frame.rows is None and isinstance(own, pd.DataFrame) and own.equals(data)
 
 
-def _refitted_alike(model: Model, sample: Sample) -> Model | None:
+def _refit_if_aligned(model: Model, sample: Sample) -> Model | None:
     """The fit on other data, if it uses them all and finds the same responses in the same order."""
     if len(sample.data) == model.census.rows:
         with suppress(PyglmrError), collected():

@@ -1,4 +1,4 @@
-"""The fits of a cross-validation, each by the quickest road that gives R's predictions."""
+"""The fits of a cross-validation, each by the fastest method that gives R's predictions."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from pyglmr.core.vector import Array, Vector
 from pyglmr.fitting.batch import Batcher, batch_size
 from pyglmr.fitting.safeguards import Outcome, guarded_fit
 from pyglmr.fitting.threads import spread
-from pyglmr.packages.boot.costs import Cost, measured, squared_error
+from pyglmr.packages.boot.costs import Cost, measure_cost, squared_error
 from pyglmr.packages.boot.samples import Sample, first_lone_level, shares_design
 from pyglmr.stats.glm import control_of, start_of, used_rows
 from pyglmr.stats.model.classes import Model
@@ -56,7 +56,7 @@ class Folds:
     def require_shared_levels(self) -> None:
         if self.model and (lone := first_lone_level(self.model, self.folds)):
             try:
-                self._afresh(lone.group)
+                self._predict_by_new_call(lone.group)
             except PyglmrError as error:
                 raise PyglmrError(
                     f"{error}. Every row of that level is in fold {lone.group + 1}: "
@@ -73,16 +73,16 @@ class Folds:
     def scores(self, task: range) -> Scores:
         if self.size:
             parts = [
-                self._together(task[i : i + self.size]) for i in range(0, len(task), self.size)
+                self._score_batch(task[i : i + self.size]) for i in range(0, len(task), self.size)
             ]
         else:
-            outcomes = list(spread(self._fitted, task)) if self.block else [None] * len(task)
-            parts = list(map(self._alone, task, outcomes))
+            outcomes = list(spread(self._fit_fold, task)) if self.block else [None] * len(task)
+            parts = list(map(self._score_fold, task, outcomes))
         held_out, overall, predictions = map(np.concatenate, zip(*parts, strict=True))
         return held_out, overall, predictions
 
     @np.errstate(all="ignore")
-    def _together(self, task: range) -> Scores:
+    def _score_batch(self, task: range) -> Scores:
         batcher = vars(self).get("_batcher") or Batcher(self.block)
         self._batcher = batcher
         inside = self.folds == np.array(task)[:, None]
@@ -95,21 +95,21 @@ class Folds:
             costs = [np.zeros(len(task)), np.zeros(len(task))]
             for i in np.flatnonzero(batch.regular):
                 rows, mu = inside[i], means[i]
-                costs[0][i] = measured(self.cost, y[rows], mu[rows]) if rows.any() else 0
-                costs[1][i] = measured(self.cost, y, mu)
+                costs[0][i] = measure_cost(self.cost, y[rows], mu[rows]) if rows.any() else 0
+                costs[1][i] = measure_cost(self.cost, y, mu)
         for i in np.flatnonzero(~batch.regular):
-            (costs[0][i],), (costs[1][i],), means[i, inside[i]] = self._alone(
-                task[i], self._fitted(task[i])
+            (costs[0][i],), (costs[1][i],), means[i, inside[i]] = self._score_fold(
+                task[i], self._fit_fold(task[i])
             )
         return costs[0], costs[1], means[inside]
 
-    def _alone(self, fold: int, outcome: Outcome | None) -> Scores:
+    def _score_fold(self, fold: int, outcome: Outcome | None) -> Scores:
         rows = np.flatnonzero(self.folds == fold)
         if not len(rows):
             return np.zeros(1), np.zeros(1), np.zeros(0)
         # With a lower rank some predictions are doubtful, and `predict` must say so.
         if outcome is None or outcome.fit.rank < self.rank:
-            own, everywhere = self._afresh(fold)
+            own, everywhere = self._predict_by_new_call(fold)
         else:
             outcome.announce()
             everywhere = Vector(self.block.mean(outcome.fit.beta))
@@ -118,11 +118,11 @@ class Folds:
         predictions = own.floats() if len(own) == len(rows) else np.full(len(rows), np.nan)
         return np.array(costs[:1]), np.array(costs[1:]), predictions
 
-    def _fitted(self, fold: int) -> Outcome:
+    def _fit_fold(self, fold: int) -> Outcome:
         part = self.block.take(np.flatnonzero(self.folds != fold))
         return guarded_fit(part, used_rows(part).used, self.intercept, self.control, self.start)
 
-    def _afresh(self, fold: int) -> tuple[Vector, Vector]:
+    def _predict_by_new_call(self, fold: int) -> tuple[Vector, Vector]:
         inside = self.folds == fold
         model = self.sample.take(np.flatnonzero(~inside)).fit()
         own = self.sample.take(np.flatnonzero(inside)).predicted(model)
@@ -133,4 +133,4 @@ class Folds:
         y, mu = recycled(y, count), recycled(mu, count)
         if self.cost is None:
             return squared_error(y.floats(), mu.floats()) if count else np.nan
-        return measured(self.cost, as_array(y), as_array(mu))
+        return measure_cost(self.cost, as_array(y), as_array(mu))

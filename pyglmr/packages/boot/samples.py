@@ -23,9 +23,9 @@ from pyglmr.stats.predict import predict
 from pyglmr.syntax import Call, Node, backticked, parse_expression
 
 _ROW_ARGUMENTS = ("weights", "offset", "etastart", "mustart")
-# Their codes depend on the other rows, and their labels do not.
+# Functions whose codes depend on the other rows, but whose label for a row does not.
 _LABELLING = frozenset({"factor", "as.factor", "ordered", "as.ordered", "relevel", "C"})
-# Other rows give other columns, which span the same space beside a constant.
+# Functions whose columns change with the rows, but with an intercept span the same space.
 _AFFINE = frozenset({"poly", "scale"})
 
 
@@ -123,7 +123,7 @@ def outside_variable(model: Model, data: pd.DataFrame) -> str | None:
     return next(iter(read + given), None)
 
 
-def _coded(model: Model) -> list[Node]:
+def _parse_row_arguments(model: Model) -> list[Node]:
     given = (model.call.arguments.get(name) for name in _ROW_ARGUMENTS)
     return [parse_expression(text) for text in given if isinstance(text, str)]
 
@@ -145,7 +145,7 @@ def shares_design(model: Model) -> bool:
                 return False
         elif not _is_rowwise(node, labels=True):
             return False
-    return all(map(_is_rowwise, _coded(model)))
+    return all(map(_is_rowwise, _parse_row_arguments(model)))
 
 
 def _is_rowwise(node: Node, labels: bool = False) -> bool:

@@ -1,1 +1,1 @@
-"""The package broom."""
+"""broom: models and tests as tibbles."""

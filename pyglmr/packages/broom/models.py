@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.summary import summary
+from pyglmr.core.argument_types import FrameLike, Scalar
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.generics import generic
@@ -20,7 +21,6 @@ from pyglmr.formula.evaluator import Evaluator
 from pyglmr.formula.labelled import variables_frame
 from pyglmr.formula.notation import symbols
 from pyglmr.formula.scope import Scope
-from pyglmr.packages.lmtest.wald_tests import wald_quantiles
 from pyglmr.packages.mass.glm_nb import NegativeBinomial
 from pyglmr.printing.items import label_texts
 from pyglmr.printing.style import marked, marked_classes
@@ -32,6 +32,8 @@ from pyglmr.stats.influence.influence import Cases
 from pyglmr.stats.model.classes import Glm, Lm, Model
 from pyglmr.stats.predict import predict
 from pyglmr.stats.summary_glm import estimated_dispersion
+from pyglmr.stats.tests.htest import HTest
+from pyglmr.stats.wald import wald_quantiles
 
 _COEFFICIENT_COLUMNS = ("estimate", "std.error", "statistic", "p.value")
 _TIDY_NAMES = {
@@ -49,14 +51,43 @@ _TIDY_NAMES = {
 _RENAMED = {old: new for new, olds in _TIDY_NAMES.items() for old in olds}
 
 
-def as_tibble(columns: Mapping[str, Any]) -> pd.DataFrame:
+def build_tibble(columns: Mapping[str, Any]) -> pd.DataFrame:
     return marked(frame(columns), r_class="tbl_df")
 
 
 @mirrors("broom", "tidy", in_formula=True, returns="frame", also_in=("generics",))
 @generic
-def tidy(x: Any, *args: Any, **options: Any) -> pd.DataFrame:
-    """A model's coefficients (see `tidy_model`) or a table of tests, with one row for each."""
+def tidy(
+    x: Model | HTest | pd.DataFrame, *args: bool | float, **options: bool | float
+) -> pd.DataFrame:
+    """Turn a model's coefficients, or a test, into a tibble with standard column names.
+
+    Parameters
+    ----------
+    x
+        A fitted model, a test such as `t_test` gives, or a table from `anova`, `drop1` or
+        `coeftest`.
+    *args, **options
+        For a model, `conf_int=True` adds the intervals of `confint` at `conf_level`, and
+        `exponentiate=True` takes the exponential of the estimates and limits, but not of the
+        errors.
+
+    Returns
+    -------
+    DataFrame
+        A row for each coefficient or term. A model's columns are `term`, `estimate`, `std.error`,
+        `statistic` and `p.value`.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> r.tidy(r.glm("am ~ wt", family="binomial", data=mtcars), exponentiate=True)
+    # A tibble: 2 × 5
+      term           estimate std.error statistic p.value
+      <chr>             <dbl>     <dbl>     <dbl>   <dbl>
+    1 (Intercept) 169460.          4.51      2.67 0.00759
+    2 wt               0.0179      1.44     -2.80 0.00509
+    """
     raise PyglmrError(f"No `tidy()` method for objects of class {type(x).__name__}")
 
 
@@ -78,7 +109,7 @@ def tidy_model(
     columns = {"term": x.column_names.to_numpy()} | numbers
     # broom keeps the row of an aliased coefficient, but not for a negative binomial model.
     kept = ~x.aliased if isinstance(x, NegativeBinomial) else slice(None)
-    return as_tibble({name: values[kept] for name, values in columns.items()})
+    return build_tibble({name: values[kept] for name, values in columns.items()})
 
 
 @tidy.register
@@ -94,7 +125,7 @@ def _tidy_coeftest(
     if conf_int:
         reach = values[:, 1:2] * wald_quantiles(x.attrs["df"], conf_level)
         columns["conf.low"], columns["conf.high"] = (values[:, :1] + reach).T
-    return as_tibble({"term": x.index.to_numpy()} | {k: nullable(v) for k, v in columns.items()})
+    return build_tibble({"term": x.index.to_numpy()} | {k: nullable(v) for k, v in columns.items()})
 
 
 def _tidy_tests(x: pd.DataFrame) -> pd.DataFrame:
@@ -105,13 +136,36 @@ def _tidy_tests(x: pd.DataFrame) -> pd.DataFrame:
     heading = "\n".join(x.attrs["heading"])
     formulas = heading.split("\nModel ")[1:] if "Model 1:" in heading else []
     terms = [text.split(": ", 1)[1] for text in formulas] or label_texts(x.index)
-    return as_tibble({"term": terms} | {_RENAMED.get(name, name): held for name, held in x.items()})
+    return build_tibble(
+        {"term": terms} | {_RENAMED.get(name, name): held for name, held in x.items()}
+    )
 
 
 @mirrors("broom", "glance", in_formula=True, returns="frame")
 @generic
-def glance(x: Any) -> pd.DataFrame:
-    """One row of a model's measures of fit."""
+def glance(x: Model | HTest) -> pd.DataFrame:
+    """Sum up a model's fit, or a test, in a tibble of one row.
+
+    Parameters
+    ----------
+    x
+        A fitted model, or a test such as `t_test` gives.
+
+    Returns
+    -------
+    DataFrame
+        The log-likelihood, AIC, BIC, deviance and counts. A glm also has its null deviance, and a
+        linear model its R-squared and F test.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> r.glance(r.glm("am ~ wt", family="binomial", data=mtcars))
+    # A tibble: 1 × 8
+      null.deviance df.null logLik   AIC   BIC deviance df.residual  nobs
+              <dbl>   <int>  <dbl> <dbl> <dbl>    <dbl>       <int> <int>
+    1          43.2      31  -9.59  23.2  26.1     19.2          30    32
+    """
     model = fitted_model(x, "glance")
     row: dict[str, Any]
     if isinstance(model, Glm):
@@ -124,7 +178,7 @@ def glance(x: Any) -> pd.DataFrame:
     row |= {"logLik": model.log_likelihood, "AIC": aic(model), "BIC": bic(model)}
     row |= {"deviance": model.deviance, "df.residual": Integer(model.df_residual)}
     row["nobs"] = Integer(model.census.used)
-    table = as_tibble(
+    table = build_tibble(
         {
             name: value if isinstance(value, Integer) else nullable(unpack(value).floats())
             for name, value in row.items()
@@ -138,19 +192,45 @@ def glance(x: Any) -> pd.DataFrame:
 
 @mirrors("broom", "augment", in_formula=True, returns="frame")
 @generic
-def augment(x: Any, *args: Any, **options: Any) -> pd.DataFrame:
-    """A model's rows with their fitted values and influence, or `newdata` with predictions.
+def augment(
+    x: Model, *args: FrameLike | Scalar | None, **options: FrameLike | Scalar | None
+) -> pd.DataFrame:
+    """Put a model's fitted values, residuals and measures of influence beside its rows.
 
-    See `augment_glm` and `augment_lm` for the options.
+    Parameters
+    ----------
+    x
+        A fitted model.
+    *args, **options
+        `data` is the frame to add them to: by default, the model's own variables. With `newdata`,
+        its rows get predictions instead. `se_fit=True` adds standard errors. A glm takes
+        `type_predict` ("link" or "response") and `type_residuals` ("deviance" or "pearson"). A
+        linear model takes `interval` ("none", "confidence" or "prediction") and `conf_level`.
+
+    Returns
+    -------
+    DataFrame
+        The rows, with `.fitted`, `.resid`, `.hat`, `.sigma`, `.cooksd` and `.std.resid`.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> m = r.glm("am ~ wt", family="binomial", data=mtcars)
+    >>> r.augment(m, newdata=r.data_frame(wt=[2.5, 3.5]), type_predict="response")
+    # A tibble: 2 × 2
+         wt .fitted
+      <dbl>   <dbl>
+    1   2.5   0.879
+    2   3.5   0.115
     """
     raise PyglmrError(f"No `augment()` method for objects of class {type(x).__name__}")
 
 
-@augment.register
+@augment.register(Glm)
 def augment_glm(
     x: Glm,
-    data: Any = None,
-    newdata: Any = None,
+    data: FrameLike | None = None,
+    newdata: FrameLike | None = None,
     type_predict: str = "link",
     type_residuals: str = "deviance",
     se_fit: bool = False,
@@ -161,15 +241,15 @@ def augment_glm(
     fit = predict(x, newdata, scale, se_fit)
     added = {".fitted": fit["fit"], ".se.fit": fit["se.fit"]} if se_fit else {".fitted": fit}
     if newdata is not None:
-        return _beside(as_frame(newdata, "newdata"), added)
-    return _with_influence(x, data, added | {".resid": residuals(x, kind)}, kind == "pearson")
+        return _append_columns(as_frame(newdata, "newdata"), added)
+    return _append_influence(x, data, added | {".resid": residuals(x, kind)}, kind == "pearson")
 
 
-@augment.register
+@augment.register(Lm)
 def augment_lm(
     x: Lm,
-    data: Any = None,
-    newdata: Any = None,
+    data: FrameLike | None = None,
+    newdata: FrameLike | None = None,
     se_fit: bool = False,
     interval: str = "none",
     conf_level: float = 0.95,
@@ -183,15 +263,17 @@ def augment_lm(
     if se_fit:
         added[".se.fit"] = fit["se.fit"]
     if newdata is None:
-        return _with_influence(x, data, added | {".resid": residuals(x, "response")}, True)
+        return _append_influence(x, data, added | {".resid": residuals(x, "response")}, True)
     rows, response = as_frame(newdata, "newdata"), x.terms.variables[0]
     if set(symbols(response)) <= set(rows.columns):
         observed = Evaluator(Table(rows), Scope(x.call.remembered)).value(response)
         added[".resid"] = nullable(unpack(observed).floats() - unpack(added[".fitted"]).floats())
-    return _beside(rows, added)
+    return _append_columns(rows, added)
 
 
-def _with_influence(model: Model, data: Any, added: dict[str, Any], pearson: bool) -> pd.DataFrame:
+def _append_influence(
+    model: Model, data: Any, added: dict[str, Any], pearson: bool
+) -> pd.DataFrame:
     cases, rows = (
         Cases(model, "augment"),
         variables_frame(model.frame) if data is None else as_frame(data),
@@ -217,10 +299,10 @@ def _with_influence(model: Model, data: Any, added: dict[str, Any], pearson: boo
             measures[name] = held.astype("Float64").array.take(
                 places, allow_fill=True, fill_value=filler
             )
-    return _beside(rows, added | measures)
+    return _append_columns(rows, added | measures)
 
 
-def _beside(rows: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame:
+def _append_columns(rows: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame:
     automatic = is_unlabelled(rows.index) or rows.index.equals(row_numbers(len(rows)))
     labels = {} if automatic else {".rownames": np.array(label_texts(rows.index), object)}
-    return as_tibble(labels | dict(rows.items()) | dict(added))
+    return build_tibble(labels | dict(rows.items()) | dict(added))

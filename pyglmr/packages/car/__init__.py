@@ -1,1 +1,1 @@
-"""The package car."""
+"""car: tests of terms, hypotheses and outliers, and variance inflation."""

@@ -1,21 +1,19 @@
-"""car's tests of a linear hypothesis, and of outliers (Fox and Weisberg 2019)."""
+"""car's `linearHypothesis`: Wald's test of equations on coefficients (Fox and Weisberg 2019)."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr, stdtr
 
+from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
-from pyglmr.core.result import Result
-from pyglmr.core.values import named, unpack
+from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
-from pyglmr.packages.lmtest.wald_tests import given_covariance, wald_statistic
+from pyglmr.packages.argument_types import CovarianceLike
 from pyglmr.printing.numbers import format_number
 from pyglmr.stats.accessors import fitted_model, vcov
 from pyglmr.stats.anova.tables import (
@@ -27,13 +25,13 @@ from pyglmr.stats.anova.tables import (
     numbered,
     tests_table,
 )
-from pyglmr.stats.influence.influence import rstudent
 from pyglmr.stats.model.classes import Glm, Model
+from pyglmr.stats.wald import given_covariance, wald_statistic
 
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 
 
-def _equation(text: str, names: list[str]) -> Array:
+def _parse_equation(text: str, names: list[str]) -> Array:
     """The factor of each coefficient, then the constant on the right."""
     bare = [name.replace(" ", "") for name in names]
     choices = "|".join(map(re.escape, sorted(bare, key=len, reverse=True)))
@@ -54,11 +52,11 @@ def _equation(text: str, names: list[str]) -> Array:
     return row
 
 
-def _equations(model: Model, hypothesis: Any, rhs: Any) -> Array:
+def _read_hypothesis(model: Model, hypothesis: Any, rhs: Any) -> Array:
     given = unpack(np.array(hypothesis) if isinstance(hypothesis, list) else hypothesis)
     names = list(model.column_names)
     if given.kind == "character":
-        rows = np.array([_equation(text, names) for text in given.data])
+        rows = np.array([_parse_equation(text, names) for text in given.data])
     else:
         rows = np.atleast_2d(given.like(given.floats()).grid())
         if rows.shape[1] != len(names):
@@ -69,9 +67,9 @@ def _equations(model: Model, hypothesis: Any, rhs: Any) -> Array:
     return rows
 
 
-def _written(row: Array, names: pd.Index) -> str:
+def _format_equation(row: Array, names: pd.Index) -> str:
     def signed(number: float, what: str) -> str:
-        return f"{'- ' * int(number < 0)}{what}"
+        return f"- {what}" if number < 0 else what
 
     text = ""
     for name, factor in zip(names, row, strict=False):
@@ -84,20 +82,44 @@ def _written(row: Array, names: pd.Index) -> str:
 
 @mirrors("car", "linearHypothesis", "lht", in_formula=True)
 def linear_hypothesis(
-    model: Any,
-    hypothesis_matrix: Any,
-    rhs: Any = None,
+    model: Model,
+    hypothesis_matrix: MatrixLike,
+    rhs: VectorLike = None,
     test: str | None = None,
-    vcov_: Any = None,
+    vcov_: CovarianceLike = None,
 ) -> pd.DataFrame:
-    """Wald's test of equations such as `"a + 2 b = 1"`, or of `hypothesis_matrix @ coef = rhs`.
+    """Test linear equations on a model's coefficients, by Wald's test.
 
-    `test` is "Chisq" for a glm and "F" for a linear model, unless given.
+    Parameters
+    ----------
+    model
+        A fitted model with no aliased coefficient.
+    hypothesis_matrix
+        Equations such as `"a + 2 b = 1"`, or a matrix with a row for each equation and a column for
+        each coefficient.
+    rhs
+        The right side of each equation. With a matrix it is zero by default.
+    test
+        "Chisq" (the default for a glm) or "F" (the default for a linear model).
+    vcov_
+        The coefficients' covariance matrix, or a function that gives it from the model.
+
+    Returns
+    -------
+    DataFrame
+        The restricted and the full model, with the test on the second row.
+
+    Examples
+    --------
+    >>> birthwt = r.data("birthwt")
+    >>> m = r.glm("low ~ smoke + ht", family="binomial", data=birthwt)
+    >>> print(round(r.linear_hypothesis(m, "smoke = ht")["Chisq"].iloc[1], 4))
+    0.5704
     """
     fit = fitted_model(model, "linear_hypothesis")
     if fit.aliased.any():
         raise PyglmrError("there are aliased coefficients in the model")
-    is_glm, rows = isinstance(fit, Glm), _equations(fit, hypothesis_matrix, rhs)
+    is_glm, rows = isinstance(fit, Glm), _read_hypothesis(fit, hypothesis_matrix, rhs)
     test = match_arg(test or ("Chisq" if is_glm else "F"), ("Chisq", "F"), "test")
     spread = given_covariance(fit, vcov if vcov_ is None else vcov_)
     contrasts, count, left = rows[:, :-1], len(rows), fit.df_residual
@@ -115,41 +137,9 @@ def linear_hypothesis(
     columns |= {test: after_blank([statistic]), f"Pr(>{test})": after_blank([p])}
     heading = [
         "\nLinear hypothesis test:",
-        *(_written(row, fit.column_names) for row in rows),
+        *(_format_equation(row, fit.column_names) for row in rows),
         "",
         listed_models(["restricted model", formula_text(fit)]),
         "" if vcov_ is None else "\nNote: Coefficient covariance matrix supplied.\n",
     ]
     return tests_table(columns, numbered(2), heading)
-
-
-@dataclass(repr=False, eq=False)
-class OutlierTest(Result):
-    rstudent: pd.Series
-    p: pd.Series
-    bonf_p: pd.Series
-    signif: bool
-    cutoff: float
-
-    r_class = ("outlierTest",)
-    r_fields = ("rstudent", "p", "bonf.p", "signif", "cutoff")
-
-
-@mirrors("car", "outlierTest", in_formula=True)
-def outlier_test(
-    model: Any, cutoff: float = 0.05, n_max: int = 10, order: bool = True
-) -> OutlierTest:
-    """The studentized residuals whose Bonferroni p is within `cutoff`, or else the largest."""
-    fit = fitted_model(model, "outlier_test")
-    residuals = rstudent(fit).astype(float).dropna()
-    tails = -np.abs(residuals.to_numpy())
-    p = 2 * (ndtr(tails) if isinstance(fit, Glm) else stdtr(fit.df_residual - 1, tails))
-    adjusted = len(p) * p
-    rows = np.argsort(adjusted, kind="stable") if order else np.arange(len(p))
-    rows = rows[adjusted[rows] <= cutoff][: int(n_max)]
-    if not (is_found := bool(len(rows))):
-        rows = tails.argmin(keepdims=True)
-    names = residuals.index[rows]
-    return OutlierTest(
-        residuals.iloc[rows], named(p[rows], names), named(adjusted[rows], names), is_found, cutoff
-    )

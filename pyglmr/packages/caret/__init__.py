@@ -1,1 +1,1 @@
-"""The package caret."""
+"""caret: confusion matrices and stratified training sets."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import string
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,14 +11,15 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.tables import table
+from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.result import Result
 from pyglmr.core.values import matrix, pack, unpack
 from pyglmr.core.vector import Array, Vector
-from pyglmr.packages.agreement import cohen_kappa
 from pyglmr.printing.items import item_texts
+from pyglmr.stats.kappa import cohen_kappa
 from pyglmr.stats.tests.checks import check_same_length, levels_of, numbers, quote_labels
 from pyglmr.stats.tests.chisq_fisher import mcnemar_test
 from pyglmr.stats.tests.prop_test import at_least, exact_lower, exact_upper
@@ -41,17 +43,57 @@ class ConfusionMatrix(Result):
 
 @mirrors("caret", "confusionMatrix")
 def confusion_matrix(
-    data: Any,
-    reference: Any = None,
+    data: MatrixLike,
+    reference: VectorLike = None,
     positive: str | None = None,
-    dnn: Any = ("Prediction", "Reference"),
-    prevalence: Any = None,
+    dnn: Sequence[str] = ("Prediction", "Reference"),
+    prevalence: VectorLike = None,
     mode: str = "sens_spec",
 ) -> ConfusionMatrix:
-    """Predicted classes against true ones, as two factors or as a table with the truth across."""
+    """Cross predicted classes with true ones, and compute accuracy, kappa and each class's rates.
+
+    Parameters
+    ----------
+    data
+        The predicted classes as a factor, or a square table with the true classes across.
+    reference
+        The true classes, as a factor. Leave it out with a table.
+    positive
+        With two classes, the one that counts as positive. By default, the first level.
+    dnn
+        The titles of the table's rows and columns.
+    prevalence
+        The share of positives in the population or, with more than two classes, each class's share
+        by name. By default, the shares in the data.
+    mode
+        Which rates are printed: "sens_spec", "prec_recall" or "everything".
+
+    Returns
+    -------
+    ConfusionMatrix
+        `table` has the counts, `overall` accuracy and kappa with their tests, and `by_class`
+        sensitivity, specificity and the other rates.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> guess = r.factor(r.as_integer(mtcars["wt"] < 3))
+    >>> result = r.confusion_matrix(guess, r.factor(mtcars["am"]), positive="1")
+    >>> result.table
+    Reference    0   1
+    Prediction
+    0           18   2
+    1            1  11
+    >>> result.overall[["Accuracy", "Kappa"]]
+    Accuracy    0.906250
+    Kappa       0.803279
+    dtype: float64
+    """
     if unpack(data).dim is not None and isinstance(reference, str):
         reference, positive = None, reference
-    crossed = _square(data) if reference is None else _crossed(data, reference, dnn)
+    crossed = (
+        _read_square_table(data) if reference is None else _cross_factors(data, reference, dnn)
+    )
     counts, labels = crossed.grid().astype(float), _labels(crossed)
     if positive is not None and not isinstance(positive, str):
         raise PyglmrError(f"positive argument must be character, as in '{labels[-1]}'")
@@ -63,7 +105,7 @@ def confusion_matrix(
     else:
         by_class = matrix(values, [f"Class: {label}" for label in labels], names, missing)
     mode = match_arg(mode, MODES, "mode")
-    return ConfusionMatrix(positive, pack(crossed), _overall(counts), by_class, mode)
+    return ConfusionMatrix(positive, pack(crossed), _overall_statistics(counts), by_class, mode)
 
 
 def _labels(crossed: Vector, axis: int = 0) -> list[str]:
@@ -76,7 +118,7 @@ def _position(label: str | None, labels: list[str]) -> int:
     return 0 if label is None else labels.index(label)
 
 
-def _square(value: Any) -> Vector:
+def _read_square_table(value: Any) -> Vector:
     given = unpack(value)
     if given.dim is None or len(given.dim) != 2:
         raise PyglmrError("the table must have two dimensions; with a factor, give 'reference' too")
@@ -95,7 +137,7 @@ def _square(value: Any) -> Vector:
     return crossed
 
 
-def _crossed(data: Any, reference: Any, dnn: Any, quiet: bool = False) -> Vector:
+def _cross_factors(data: Any, reference: Any, dnn: Any, quiet: bool = False) -> Vector:
     refuse_reordered({"data": data, "reference": reference})
     guess, truth = unpack(data), unpack(reference)
     if guess.kind != "factor" or truth.kind != "factor":
@@ -119,7 +161,7 @@ def _crossed(data: Any, reference: Any, dnn: Any, quiet: bool = False) -> Vector
                 "Refactoring data to match."
             )
         guess = Vector(codes, guess.na, levels=truth.levels)
-    return _square(table(guess, truth, dnn=list(dnn)))
+    return _read_square_table(table(guess, truth, dnn=list(dnn)))
 
 
 def _prevalences(prevalence: Any, labels: list[str], positive: str | None) -> Array | None:
@@ -161,7 +203,7 @@ def _rates(counts: Array, prevalence: Array | None) -> tuple[dict[str, Array], A
     return rates, np.column_stack(list(missing.values()))
 
 
-def _overall(counts: Array) -> pd.Series:
+def _overall_statistics(counts: Array) -> pd.Series:
     n, right = float(counts.sum()), float(counts.trace())
     if not n:
         raise PyglmrError("the table is empty: no row has both a prediction and a reference")
@@ -179,15 +221,18 @@ def _overall(counts: Array) -> pd.Series:
 
 
 def class_rate(name: str, data: Any, reference: Any, label: Any, prevalence: Any = None) -> Any:
-    """One rate, for the class `label`: the positive one, or for the second two the negative one."""
+    """One of the rates of `confusion_matrix`, by its name.
+
+    `label` is the negative class for "Specificity" and "Neg Pred Value", and else the positive.
+    """
     if reference is None or isinstance(reference, str):
-        crossed, label = _square(data), reference or label
+        crossed, label = _read_square_table(data), reference or label
     elif {unpack(data).kind, unpack(reference).kind} != {"factor"}:
         raise PyglmrError("inputs must be factors")
     elif len({*levels_of(unpack(data)), *levels_of(unpack(reference))}) != 2:
         raise PyglmrError("input data must have the same two levels")
     else:
-        crossed = _crossed(data, reference, ("", ""), quiet=True)
+        crossed = _cross_factors(data, reference, ("", ""), quiet=True)
     labels = _labels(crossed)
     if name in ("Specificity", "Neg Pred Value") and label is not None:
         positive = np.ones(len(labels), bool)
@@ -202,15 +247,69 @@ def class_rate(name: str, data: Any, reference: Any, label: Any, prevalence: Any
 
 @mirrors("caret", "posPredValue")
 def pos_pred_value(
-    data: Any, reference: Any = None, positive: str | None = None, prevalence: Any = None
+    data: MatrixLike,
+    reference: VectorLike = None,
+    positive: str | None = None,
+    prevalence: VectorLike = None,
 ) -> Any:
-    """The chance that a predicted positive is one."""
+    """Compute the chance that a row predicted positive is truly positive.
+
+    Parameters
+    ----------
+    data
+        The predicted classes as a factor, or a square table with the true classes across.
+    reference
+        The true classes, as a factor. Leave it out with a table.
+    positive
+        The positive class. By default, the first level.
+    prevalence
+        The share of positives in the population. By default, their share in the data.
+
+    Returns
+    -------
+    float
+        The positive predictive value, or NA if a class is absent.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> guess = r.factor(r.as_integer(mtcars["wt"] < 3))
+    >>> print(round(r.pos_pred_value(guess, r.factor(mtcars["am"]), positive="1"), 4))
+    0.9167
+    """
     return class_rate("Pos Pred Value", data, reference, positive, prevalence)
 
 
 @mirrors("caret", "negPredValue")
 def neg_pred_value(
-    data: Any, reference: Any = None, negative: str | None = None, prevalence: Any = None
+    data: MatrixLike,
+    reference: VectorLike = None,
+    negative: str | None = None,
+    prevalence: VectorLike = None,
 ) -> Any:
-    """The chance that a predicted negative is one."""
+    """Compute the chance that a row predicted negative is truly negative.
+
+    Parameters
+    ----------
+    data
+        The predicted classes as a factor, or a square table with the true classes across.
+    reference
+        The true classes, as a factor. Leave it out with a table.
+    negative
+        The negative class. By default, the second level.
+    prevalence
+        The share of positives in the population. By default, their share in the data.
+
+    Returns
+    -------
+    float
+        The negative predictive value, or NA if a class is absent.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> guess = r.factor(r.as_integer(mtcars["wt"] < 3))
+    >>> print(round(r.neg_pred_value(guess, r.factor(mtcars["am"]), negative="0"), 4))
+    0.9
+    """
     return class_rate("Neg Pred Value", data, reference, negative, prevalence)

@@ -1,1 +1,1 @@
-"""The package dplyr."""
+"""dplyr: verbs on frames and their groups."""

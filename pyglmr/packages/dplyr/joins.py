@@ -1,4 +1,4 @@
-"""dplyr's functions of several frames."""
+"""dplyr's joins."""
 
 from __future__ import annotations
 
@@ -11,48 +11,22 @@ import pandas as pd
 from pyglmr.base.frames.merge import key_codes, paired, suffixed
 from pyglmr.base.indexing.frames import classed_like
 from pyglmr.base.vectors.coercion import (
-    absent,
     bare,
     picked,
     strings,
-    texts,
 )
 from pyglmr.base.vectors.containers import build_frame, entries, frame_columns
 from pyglmr.base.vectors.keys import stable_order
+from pyglmr.core.argument_types import FrameLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, inform, warn
-from pyglmr.core.values import as_frame, is_list, unpack
+from pyglmr.core.values import as_frame, unpack
 from pyglmr.core.vector import Array, Vector
-from pyglmr.packages.tibble import as_tibble, combined, rows_at
+from pyglmr.packages.argument_types import KeysLike
+from pyglmr.packages.vctrs import combine_vectors, rows_at
 
 
-@mirrors("dplyr", "bind_rows", in_formula=True, returns="frame", dots="labels")
-def bind_rows(*args: Any) -> pd.DataFrame:
-    """Frames one below the other. A column that one lacks is NA there."""
-    parts = [part for value in args for part in (entries(value) if is_list(value) else [value])]
-    tables = [as_frame(part) for part in parts if part is not None]
-    names = list(dict.fromkeys(name for table in tables for name in table.columns))
-    columns = [
-        combined(
-            [unpack(t[name]) if name in t.columns else absent("logical", len(t)) for t in tables]
-        )
-        for name in names
-    ]
-    result = build_frame(columns, names)
-    if any(table.index.dtype.kind != "i" for table in tables):
-        result.index = _bound_row_names(tables)
-    return classed_like(result, tables[0]) if tables else as_tibble(result)
-
-
-def _bound_row_names(tables: Sequence[pd.DataFrame]) -> pd.Index:
-    """A name that is missing or repeated gets its row's number."""
-    labels = ([""] * len(t) if t.index.dtype.kind == "i" else texts(t.index) for t in tables)
-    names = pd.Index([name for part in labels for name in part])
-    unfit = names.duplicated(keep=False) | (names == "")
-    return names.where(~unfit, names + "..." + texts(pd.RangeIndex(1, len(names) + 1)))
-
-
-def _matches(x: Any, y: Any, by: Any) -> tuple[list[str], list[str], Array, Array]:
+def _match_rows(x: Any, y: Any, by: Any) -> tuple[list[str], list[str], Array, Array]:
     """The keys of each side, and the rows of each pair that matches, in the order of `x`."""
     x, y = as_frame(x), as_frame(y)
     if by is None:
@@ -83,7 +57,7 @@ def _require_one_type(x_key: Vector, y_key: Vector) -> None:
         )
 
 
-def _alone(rows: Array, table: pd.DataFrame) -> Array:
+def _unmatched_rows(rows: Array, table: pd.DataFrame) -> Array:
     return np.flatnonzero(np.bincount(rows, minlength=len(table)) == 0)
 
 
@@ -101,15 +75,17 @@ def _warn_of_many(x_rows: Array, y_rows: Array) -> None:
 
 def _join(x: Any, y: Any, by: Any, suffix: Any, all_x: bool, all_y: bool = False) -> pd.DataFrame:
     x, y = as_frame(x), as_frame(y)
-    x_by, y_by, x_rows, y_rows = _matches(x, y, by)
+    x_by, y_by, x_rows, y_rows = _match_rows(x, y, by)
     _warn_of_many(x_rows, y_rows)
-    only_y = _alone(y_rows, y) if all_y else np.arange(0)
+    only_y = _unmatched_rows(y_rows, y) if all_y else np.arange(0)
     if all_x:
-        alone = _alone(x_rows, x)
+        alone = _unmatched_rows(x_rows, x)
         order = stable_order(x_rows := np.concatenate((x_rows, alone)))
         x_rows, y_rows = x_rows[order], np.concatenate((y_rows, np.full(len(alone), -1)))[order]
     columns = [
-        combined([bare(one).take(x_rows), bare(unpack(y[y_by[x_by.index(name)]])).take(only_y)])
+        combine_vectors(
+            [bare(one).take(x_rows), bare(unpack(y[y_by[x_by.index(name)]])).take(only_y)]
+        )
         if name in x_by and len(only_y)
         else picked(bare(one), np.concatenate((x_rows, np.full(len(only_y), -1))))
         for name, one in zip(x.columns, frame_columns(x), strict=True)
@@ -126,34 +102,48 @@ def _has_keys(table: pd.DataFrame, names: Sequence[str]) -> bool:
 
 
 @mirrors("dplyr", "left_join", in_formula=True, returns="frame")
-def left_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
-    """Every row of `x`, in its order, with the rows of `y` that match it."""
+def left_join(
+    x: FrameLike, y: FrameLike, by: KeysLike = None, *, suffix: Sequence[str] = (".x", ".y")
+) -> pd.DataFrame:
+    """Keep every row of `x`, in its order, with the columns of the rows of `y` that match it.
+
+    `by` names the keys, as a dict where `x` and `y` name them differently. By default they are the
+    shared columns. Other shared names get a `suffix`.
+    """
     return _join(x, y, by, suffix, all_x=True)
 
 
 @mirrors("dplyr", "inner_join", in_formula=True, returns="frame")
-def inner_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
+def inner_join(
+    x: FrameLike, y: FrameLike, by: KeysLike = None, *, suffix: Sequence[str] = (".x", ".y")
+) -> pd.DataFrame:
+    """Keep the pairs of rows of `x` and `y` whose keys match. `by` is as for `left_join`."""
     return _join(x, y, by, suffix, all_x=False)
 
 
 @mirrors("dplyr", "right_join", in_formula=True, returns="frame")
-def right_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
-    """The rows that match, then the other rows of `y`."""
+def right_join(
+    x: FrameLike, y: FrameLike, by: KeysLike = None, *, suffix: Sequence[str] = (".x", ".y")
+) -> pd.DataFrame:
+    """Keep the pairs of rows that match, then the other rows of `y`. `by` is as for `left_join`."""
     return _join(x, y, by, suffix, all_x=False, all_y=True)
 
 
 @mirrors("dplyr", "full_join", in_formula=True, returns="frame")
-def full_join(x: Any, y: Any, by: Any = None, *, suffix: Any = (".x", ".y")) -> pd.DataFrame:
+def full_join(
+    x: FrameLike, y: FrameLike, by: KeysLike = None, *, suffix: Sequence[str] = (".x", ".y")
+) -> pd.DataFrame:
+    """Keep every row of `x` and of `y`, paired where keys match. `by` is as for `left_join`."""
     return _join(x, y, by, suffix, all_x=True, all_y=True)
 
 
 @mirrors("dplyr", "semi_join", in_formula=True)
-def semi_join(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
-    """The rows of `x` that match a row of `y`."""
-    return rows_at(as_frame(x), np.unique(_matches(x, y, by)[2]))
+def semi_join(x: FrameLike, y: FrameLike, by: KeysLike = None) -> pd.DataFrame:
+    """Keep the rows of `x` whose keys `by` match some row of `y`. No column is added."""
+    return rows_at(as_frame(x), np.unique(_match_rows(x, y, by)[2]))
 
 
 @mirrors("dplyr", "anti_join", in_formula=True)
-def anti_join(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
-    """The rows of `x` that match none."""
-    return rows_at(as_frame(x), _alone(_matches(x, y, by)[2], as_frame(x)))
+def anti_join(x: FrameLike, y: FrameLike, by: KeysLike = None) -> pd.DataFrame:
+    """Keep the rows of `x` whose keys `by` match no row of `y`."""
+    return rows_at(as_frame(x), _unmatched_rows(_match_rows(x, y, by)[2], as_frame(x)))

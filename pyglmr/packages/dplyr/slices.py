@@ -12,15 +12,17 @@ import pandas as pd
 from pyglmr.base.frames.groups import code_point_order
 from pyglmr.base.frames.subset import computed
 from pyglmr.base.vectors.ordering import ordering
+from pyglmr.core.argument_types import FrameLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array, Vector
+from pyglmr.packages.argument_types import ColumnCode
 from pyglmr.packages.dplyr.verbs import filter_, slice_
 from pyglmr.stats.rng.sample import sample_int
 
 
-def _size(count: int, n: Any, prop: Any, capped: bool = True) -> int:
+def _slice_size(count: int, n: Any, prop: Any, capped: bool = True) -> int:
     """A negative size leaves that many rows out."""
     if n is not None and prop is not None:
         raise PyglmrError("Must supply `n` or `prop`, but not both.")
@@ -30,19 +32,25 @@ def _size(count: int, n: Any, prop: Any, capped: bool = True) -> int:
     return math.floor(min(wanted, count) if capped else wanted)
 
 
-def _picked(data: Any, places: Callable[[pd.DataFrame], Array]) -> pd.DataFrame:
+def _slice_groups(data: Any, places: Callable[[pd.DataFrame], Array]) -> pd.DataFrame:
     return slice_(data, lambda group: places(group) + 1)
 
 
 @mirrors("dplyr", "slice_head")
-def slice_head(data: Any, /, *, n: Any = None, prop: Any = None) -> pd.DataFrame:
-    return _picked(data, lambda group: np.arange(_size(len(group), n, prop)))
+def slice_head(
+    data: FrameLike, /, *, n: float | None = None, prop: float | None = None
+) -> pd.DataFrame:
+    """Keep the first `n` rows of each group, or the first share `prop`. By default, one row."""
+    return _slice_groups(data, lambda group: np.arange(_slice_size(len(group), n, prop)))
 
 
 @mirrors("dplyr", "slice_tail")
-def slice_tail(data: Any, /, *, n: Any = None, prop: Any = None) -> pd.DataFrame:
-    return _picked(
-        data, lambda group: np.arange(len(group) - _size(len(group), n, prop), len(group))
+def slice_tail(
+    data: FrameLike, /, *, n: float | None = None, prop: float | None = None
+) -> pd.DataFrame:
+    """Keep the last `n` rows of each group, or the last share `prop`. By default, one row."""
+    return _slice_groups(
+        data, lambda group: np.arange(len(group) - _slice_size(len(group), n, prop), len(group))
     )
 
 
@@ -50,7 +58,7 @@ def _key(group: pd.DataFrame, key: Any) -> Vector:
     return code_point_order(unpack(group[key] if isinstance(key, str) else computed(key, group)))
 
 
-def _first(key: Vector, count: int, decreasing: bool, with_ties: bool) -> Array:
+def _find_first_rows(key: Vector, count: int, decreasing: bool, with_ties: bool) -> Array:
     """The places of the first items in order. Missing values come last, and tie."""
     order = ordering([key], decreasing)
     if with_ties and 0 < count < len(order):
@@ -62,51 +70,83 @@ def _first(key: Vector, count: int, decreasing: bool, with_ties: bool) -> Array:
 
 @mirrors("dplyr", "slice_min")
 def slice_min(
-    data: Any, order_by: Any, *, n: Any = None, prop: Any = None, with_ties: bool = True
+    data: FrameLike,
+    order_by: ColumnCode,
+    *,
+    n: float | None = None,
+    prop: float | None = None,
+    with_ties: bool = True,
 ) -> pd.DataFrame:
-    return _picked(
-        data, lambda d: _first(_key(d, order_by), _size(len(d), n, prop), False, with_ties)
+    """Keep the `n` rows of each group, or the share `prop`, with the lowest `order_by`.
+
+    Rows that tie with the last one are kept too, unless `with_ties` is false.
+    """
+    return _slice_groups(
+        data,
+        lambda d: _find_first_rows(
+            _key(d, order_by), _slice_size(len(d), n, prop), False, with_ties
+        ),
     )
 
 
 @mirrors("dplyr", "slice_max")
 def slice_max(
-    data: Any, order_by: Any, *, n: Any = None, prop: Any = None, with_ties: bool = True
+    data: FrameLike,
+    order_by: ColumnCode,
+    *,
+    n: float | None = None,
+    prop: float | None = None,
+    with_ties: bool = True,
 ) -> pd.DataFrame:
-    return _picked(
-        data, lambda d: _first(_key(d, order_by), _size(len(d), n, prop), True, with_ties)
+    """Keep the `n` rows of each group, or the share `prop`, with the highest `order_by`.
+
+    Rows that tie with the last one are kept too, unless `with_ties` is false.
+    """
+    return _slice_groups(
+        data,
+        lambda d: _find_first_rows(
+            _key(d, order_by), _slice_size(len(d), n, prop), True, with_ties
+        ),
     )
 
 
 @mirrors("dplyr", "top_n")
-def top_n(x: Any, n: Any, wt: Any = None) -> pd.DataFrame:
-    """The rows with the `n` largest values, or the smallest if `n` is negative, in their order."""
+def top_n(x: FrameLike, n: float, wt: ColumnCode = None) -> pd.DataFrame:
+    """Keep, in their order, the `n` rows with the highest `wt`, or the lowest if `n` is negative.
+
+    Ties are kept. By default `wt` is the last column.
+    """
 
     def is_top(group: pd.DataFrame) -> Array:
         key = _key(group, group.columns[-1] if wt is None else wt)
         kept = np.zeros(len(group), bool)
-        kept[_first(key, int(abs(n)), n > 0, with_ties=True)] = True
+        kept[_find_first_rows(key, int(abs(n)), n > 0, with_ties=True)] = True
         return kept & ~key.missing
 
     return filter_(x, is_top)
 
 
-def _drawn(data: Any, size: Callable[[int], int], replace: bool) -> pd.DataFrame:
+def _sample_groups(data: Any, size: Callable[[int], int], replace: bool) -> pd.DataFrame:
     return slice_(data, lambda group: sample_int(len(group), size(len(group)), replace))
 
 
 @mirrors("dplyr", "slice_sample", effect="random")
 def slice_sample(
-    data: Any, /, *, n: Any = None, prop: Any = None, replace: bool = False
+    data: FrameLike, /, *, n: float | None = None, prop: float | None = None, replace: bool = False
 ) -> pd.DataFrame:
-    return _drawn(data, lambda count: _size(count, n, prop, capped=not replace), replace)
+    """Draw `n` rows of each group at random, or the share `prop`. By default, one row."""
+    return _sample_groups(
+        data, lambda count: _slice_size(count, n, prop, capped=not replace), replace
+    )
 
 
 @mirrors("dplyr", "sample_n", effect="random")
-def sample_n(tbl: Any, size: Any, replace: bool = False) -> pd.DataFrame:
-    return _drawn(tbl, lambda _: size, replace)
+def sample_n(tbl: FrameLike, size: int, replace: bool = False) -> pd.DataFrame:
+    """Draw `size` rows of each group at random."""
+    return _sample_groups(tbl, lambda _: size, replace)
 
 
 @mirrors("dplyr", "sample_frac", effect="random")
-def sample_frac(tbl: Any, size: Any = 1, replace: bool = False) -> pd.DataFrame:
-    return _drawn(tbl, lambda count: round(count * size), replace)
+def sample_frac(tbl: FrameLike, size: float = 1, replace: bool = False) -> pd.DataFrame:
+    """Draw the share `size` of each group's rows at random."""
+    return _sample_groups(tbl, lambda count: round(count * size), replace)

@@ -16,25 +16,30 @@ from pyglmr.base.indexing.frames import is_tibble
 from pyglmr.base.vectors.coercion import bare
 from pyglmr.base.vectors.containers import Named, arguments, build_frame, frame_columns
 from pyglmr.base.vectors.names_dims import nrow
+from pyglmr.core.argument_types import FrameLike, FunctionLike, RValue
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import inform, match_arg
+from pyglmr.core.conditions import Unsupported, inform, match_arg
 from pyglmr.core.values import as_frame, pack, unpack
 from pyglmr.core.vector import Vector
+from pyglmr.packages.argument_types import ColumnCode, ColumnsLike
 from pyglmr.packages.dplyr.verbs import (
+    Across,
+    add_keys,
     arrange,
     at_columns,
     desc,
-    expanded,
+    expand_across,
     group_keys,
-    keyed,
-    pieces,
+    mutate,
+    split_groups,
 )
-from pyglmr.packages.tibble import as_tibble, combined, filled, regrouped
+from pyglmr.packages.tibble import as_tibble
+from pyglmr.packages.vctrs import combine_vectors, recycle_single, set_groups
 
 
 @mirrors("dplyr", "n", in_formula=True, hints=("cannot fail",))
-def n(data: Any) -> Any:
-    """The size of the group: `summarise(d, size=n)`."""
+def n(data: FrameLike) -> Any:
+    """Count the rows of a group, as in `summarise(d, size=n)`."""
     return nrow(data)
 
 
@@ -53,22 +58,34 @@ class _Summarised(pd.DataFrame):
 
 @mirrors("dplyr", "summarise", "summarize", in_formula=True)
 def summarise(
-    data: Any, /, *args: Any, by: Any = None, groups: str | None = None, **kwargs: Any
+    data: FrameLike,
+    /,
+    *args: Named | Across,
+    by: ColumnsLike = None,
+    groups: str | None = None,
+    **kwargs: ColumnCode,
 ) -> pd.DataFrame:
-    """One row per group. Each summary sees those before it, and the last grouping is dropped."""
+    """Reduce each group to one row, as in `summarise(d, top=lambda d: d["x"].max())`.
+
+    Each summary sees those before it. `by` groups for this call alone. `groups` says which
+    groupings the result keeps: "drop_last" (the default), "drop" or "keep".
+    """
     table = as_frame(data)
     names = group_keys(table, by)
-    wanted = [expanded(table, names, *argument) for argument in arguments(args, kwargs).items()]
+    wanted = [
+        expand_across(table, names, *argument) for argument in arguments(args, kwargs).items()
+    ]
     found = groups_of(table, names)
     if by is not None:
         found.sort(key=lambda places: places[0])
     rows = []
-    for piece in pieces(table, found) or [table]:
+    for piece in split_groups(table, found) or [table]:
         view = _Summarised(piece)
         view.made = {}
         for together in wanted:
             made = {
-                name: filled(computed(value, view), 1, name) for name, value in together.items()
+                name: recycle_single(computed(value, view), 1, name)
+                for name, value in together.items()
             }
             # As a scalar, an NA would lose its type.
             view.made |= {k: pack(replace(one, scalar=one.na is None)) for k, one in made.items()}
@@ -76,7 +93,7 @@ def summarise(
     first = np.array([places[0] for places in found if names], np.intp)
     columns = [bare(key).take(first) for key in frame_columns(table[names])]
     columns += [
-        combined([unpack(row[name]) for row in rows]).take(np.arange(len(found)))
+        combine_vectors([unpack(row[name]) for row in rows]).take(np.arange(len(found)))
         for name in rows[0]
     ]
     result = build_frame(columns, [*names, *rows[0]])
@@ -84,7 +101,7 @@ def summarise(
     kept = {"drop_last": names[:-1], "drop": [], "keep": names}
     if groups is None and by is None and len(names) > 1:
         inform(f"`summarise()` has regrouped the output by {', '.join(names[:-1])}.")
-    return regrouped(
+    return set_groups(
         result,
         [] if by is not None else kept[match_arg(groups or "drop_last", list(kept), "groups")],
     )
@@ -92,16 +109,16 @@ def summarise(
 
 @mirrors("dplyr", "count", in_formula=True)
 def count(
-    x: Any,
+    x: FrameLike,
     /,
-    *args: Any,
-    wt: Any = None,
+    *args: ColumnsLike | Named,
+    wt: ColumnCode = None,
     sort: bool = False,
     name: str | None = None,
-    **kwargs: Any,
+    **kwargs: ColumnCode,
 ) -> pd.DataFrame:
-    """The number of rows, or the sum of `wt`, for each combination of the keys."""
-    table, names = keyed(as_frame(x), args, kwargs)
+    """Count the rows, or sum `wt`, for each combination of the keys. `sort` puts the most first."""
+    table, names = add_keys(as_frame(x), args, kwargs)
     names = list(dict.fromkeys([*group_names(table), *names]))
     name = name or next("n" * size for size in range(1, len(names) + 2) if "n" * size not in names)
     if wt is None:
@@ -112,19 +129,47 @@ def count(
             [*columns, Vector(np.array([*map(len, found)], np.int64))], [*names, name]
         )
     else:
-        total = lambda d: sum_(d[wt] if isinstance(wt, str) else computed(wt, d), na_rm=True)  # noqa: E731
-        result = summarise(regrouped(table, names), Named(name, total), groups="drop")
-    result = regrouped(as_tibble(result) if is_tibble(table) else result, group_names(table))
+
+        def total(group: pd.DataFrame) -> Any:
+            return sum_(group[wt] if isinstance(wt, str) else computed(wt, group), na_rm=True)
+
+        result = summarise(set_groups(table, names), Named(name, total), groups="drop")
+    result = set_groups(as_tibble(result) if is_tibble(table) else result, group_names(table))
     return arrange(result, desc(result[name])) if sort else result
 
 
 @mirrors("dplyr", "summarise_all", "summarize_all", in_formula=True)
-def summarise_all(data: Any, funs: Any, /, *args: Any, **kwargs: Any) -> pd.DataFrame:
-    """One function of every column, but those that make the groups."""
+def summarise_all(
+    data: FrameLike, funs: FunctionLike, /, *args: RValue, **kwargs: RValue
+) -> pd.DataFrame:
+    """Summarise every column but the groups' keys by one function, given the other arguments."""
     return summarise_at(data, "everything()", funs, *args, **kwargs)
 
 
 @mirrors("dplyr", "summarise_at", "summarize_at", "summarise_if", "summarize_if", in_formula=True)
-def summarise_at(data: Any, columns: Any, funs: Any, /, *args: Any, **kwargs: Any) -> pd.DataFrame:
-    """One function of the columns that are named, or that pass a test."""
+def summarise_at(
+    data: FrameLike, columns: ColumnsLike, funs: FunctionLike, /, *args: RValue, **kwargs: RValue
+) -> pd.DataFrame:
+    """Summarise by one function the columns that are named, or that pass a test."""
     return summarise(data, at_columns(data, columns, bound(funs, args, kwargs)), groups="drop_last")
+
+
+@mirrors("dplyr", "tally")
+def tally(
+    x: FrameLike, /, wt: ColumnCode = None, sort: bool = False, name: str | None = None
+) -> pd.DataFrame:
+    """Count the rows of each group, or sum `wt` over them. The last grouping is dropped."""
+    return set_groups(count(x, wt=wt, sort=sort, name=name), group_names(as_frame(x))[:-1])
+
+
+@mirrors("dplyr", "add_count")
+def add_count(
+    x: FrameLike, /, *args: ColumnsLike, name: str = "n", **kwargs: ColumnCode
+) -> pd.DataFrame:
+    """Add a column with the number of rows that share each row's keys."""
+    table, names = add_keys(as_frame(x), args, kwargs)
+    if name in table.columns:
+        raise Unsupported(f"add_count where '{name}' is already a column: give another `name`")
+    groups = group_names(table)
+    grouped = set_groups(table, list(dict.fromkeys([*groups, *names])))
+    return set_groups(mutate(grouped, Named(name, n)), groups)

@@ -18,22 +18,24 @@ from pyglmr.base.indexing.brackets import set_item
 from pyglmr.base.indexing.frames import take_columns
 from pyglmr.base.indexing.subscripts import positions
 from pyglmr.base.vectors.coercion import coerce, refuse_null
-from pyglmr.base.vectors.containers import arguments, entries, is_recursive
+from pyglmr.base.vectors.containers import Named, arguments, entries, is_recursive
 from pyglmr.base.vectors.keys import inverse
 from pyglmr.base.vectors.ordering import ordering
 from pyglmr.base.vectors.unique import duplicated
+from pyglmr.core.argument_types import FrameLike, FunctionLike, ListLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform
 from pyglmr.core.lists import List
 from pyglmr.core.nested import keeping_names, own_names, with_class, with_marks
 from pyglmr.core.values import as_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
-from pyglmr.packages.tibble import as_tibble, combined, filled, regrouped, rows_at
+from pyglmr.packages.argument_types import ColumnCode, ColumnsLike
+from pyglmr.packages.tibble import as_tibble
 from pyglmr.packages.tidyselect import selected
-from pyglmr.stats.na_omit import complete_cases
+from pyglmr.packages.vctrs import combine_vectors, recycle_single, rows_at, set_groups
 
 
-def pieces(table: pd.DataFrame, groups: Sequence[Array]) -> list[pd.DataFrame]:
+def split_groups(table: pd.DataFrame, groups: Sequence[Array]) -> list[pd.DataFrame]:
     return (
         [table]
         if len(groups) == 1 and len(groups[0]) == len(table)
@@ -41,18 +43,22 @@ def pieces(table: pd.DataFrame, groups: Sequence[Array]) -> list[pd.DataFrame]:
     )
 
 
-def _per_row(table: pd.DataFrame, groups: Sequence[Array], value: Any, name: str) -> Vector | None:
+def _compute_column(
+    table: pd.DataFrame, groups: Sequence[Array], value: Any, name: str
+) -> Vector | None:
     """One item per row, from a value or from a function of each group."""
     if not callable(value):
         if value is None:
             return None
-        return replace(filled(value, len(table), name), index=own_names(value, table))
+        return replace(recycle_single(value, len(table), name), index=own_names(value, table))
     whole = with_class(table) if len(groups) < 2 else table
-    results = [computed(value, piece) for piece in pieces(whole, groups) or [whole]]
+    results = [computed(value, piece) for piece in split_groups(whole, groups) or [whole]]
     if results[0] is None or len(groups) < 2:
-        return _per_row(table, groups, results[0], name)
-    parts = [filled(one, len(found), name) for one, found in zip(results, groups, strict=True)]
-    return combined(parts).take(inverse(np.concatenate(groups)))
+        return _compute_column(table, groups, results[0], name)
+    parts = [
+        recycle_single(one, len(found), name) for one, found in zip(results, groups, strict=True)
+    ]
+    return combine_vectors(parts).take(inverse(np.concatenate(groups)))
 
 
 def selected_names(table: pd.DataFrame, choices: Sequence[Any]) -> list[str]:
@@ -60,25 +66,32 @@ def selected_names(table: pd.DataFrame, choices: Sequence[Any]) -> list[str]:
 
 
 @dataclass(frozen=True)
-class _Across:
+class Across:
     columns: Any
     functions: List
     names: str
 
 
 @mirrors("dplyr", "across", in_formula=True)
-def across(cols: Any, fns: Any, /, *, names: str | None = None) -> _Across:
-    """For `mutate` and `summarise`: a function, or each of a dict of them, on several columns."""
+def across(
+    cols: ColumnsLike, fns: FunctionLike | ListLike, /, *, names: str | None = None
+) -> Across:
+    """Apply a function, or each of a dict of them, to several columns in `mutate` or `summarise`.
+
+    `names` is a pattern for the results' names, such as "{.col}_{.fn}".
+    """
     several = is_recursive(fns)
     pattern = names or ("{.col}_{.fn}" if several else "{.col}")
     if "{" in re.sub(r"\{\.?(col|fn)\}", "", pattern):
         raise Unsupported(f"across fills in {{.col}} and {{.fn}} only, not all of '{pattern}'")
-    return _Across(cols, entries(fns) if several else List([fns]), pattern)
+    return Across(cols, entries(fns) if several else List([fns]), pattern)
 
 
-def expanded(table: pd.DataFrame, keys: Sequence[str], name: str, value: Any) -> dict[str, Any]:
+def expand_across(
+    table: pd.DataFrame, keys: Sequence[str], name: str, value: Any
+) -> dict[str, Any]:
     """The columns that one argument of a verb asks for. `across` leaves the groups' `keys` out."""
-    if not isinstance(value, _Across):
+    if not isinstance(value, Across):
         return {name: value}
     if name:
         raise Unsupported(f"a data frame as the column '{name}': give `across` no name")
@@ -87,11 +100,11 @@ def expanded(table: pd.DataFrame, keys: Sequence[str], name: str, value: Any) ->
         for number, (title, function) in enumerate(value.functions.items(), 1):
             parts = {"col": column, "fn": title or str(number)}
             label = re.sub(r"\{\.?(col|fn)\}", lambda found: parts[found[1]], value.names)  # noqa: B023
-            wanted[label] = partial(_of_column, match_fun(function), column)
+            wanted[label] = partial(_apply_to_column, match_fun(function), column)
     return wanted
 
 
-def _of_column(function: Any, name: str, table: pd.DataFrame) -> Any:
+def _apply_to_column(function: Any, name: str, table: pd.DataFrame) -> Any:
     return function(table[name])
 
 
@@ -104,17 +117,17 @@ def _grouping(table: pd.DataFrame, by: Any) -> list[Array]:
 
 
 @mirrors("dplyr", "select", in_formula=True)
-def select(data: Any, /, *args: Any, **kwargs: Any) -> pd.DataFrame:
-    """Columns by name, by position, or by a selection such as `"-b"`; a keyword renames one."""
+def select(data: FrameLike, /, *args: ColumnsLike | Named, **kwargs: ColumnsLike) -> pd.DataFrame:
+    """Keep columns by name, by position or by a selection such as `"-b"`. Keywords rename."""
     table, choices = as_frame(data), arguments(args, kwargs)
     places = selected(table, choices)
     if forgotten := [i for i in selected(table, group_names(table)) if i not in places]:
         inform(f"Adding missing grouping variables: `{'`, `'.join(table.columns[forgotten])}`")
     renames = [(name, selected_names(table, [one])) for name, one in choices.items() if name]
-    return _renamed(take_columns(table, np.array(forgotten + places, np.intp)), renames)
+    return _rename_columns(take_columns(table, np.array(forgotten + places, np.intp)), renames)
 
 
-def _renamed(table: pd.DataFrame, renames: Sequence[tuple[str, list[str]]]) -> pd.DataFrame:
+def _rename_columns(table: pd.DataFrame, renames: Sequence[tuple[str, list[str]]]) -> pd.DataFrame:
     new = {
         old: name if len(olds) == 1 else f"{name}{number}"
         for name, olds in renames
@@ -123,34 +136,29 @@ def _renamed(table: pd.DataFrame, renames: Sequence[tuple[str, list[str]]]) -> p
     result = table.rename(columns=new)
     if new and result.columns.has_duplicates:
         raise PyglmrError(f"Names must be unique: {result.columns[result.columns.duplicated()][0]}")
-    return regrouped(result, [new.get(name, name) for name in group_names(table)])
+    return set_groups(result, [new.get(name, name) for name in group_names(table)])
 
 
 @mirrors("dplyr", "rename", in_formula=True)
-def rename(data: Any, /, *args: Any, **kwargs: Any) -> pd.DataFrame:
-    """`rename(d, new="old")`."""
+def rename(data: FrameLike, /, *args: Named, **kwargs: ColumnsLike) -> pd.DataFrame:
+    """Rename columns, as in `rename(d, new="old")`."""
     table = as_frame(data)
-    return _renamed(
+    return _rename_columns(
         table,
         [(name, selected_names(table, [old])) for name, old in arguments(args, kwargs).items()],
     )
 
 
-@mirrors("dplyr", "pull", in_formula=True)
-def pull(data: Any, /, var: Any = -1) -> Any:
-    """One column. A negative position counts from the last."""
-    table = as_frame(data)
-    from_end = not isinstance(var, str) and var < 0
-    return entries(table)[int(var) if from_end else selected(table, [var])[0]]
-
-
 @mirrors("dplyr", "filter", in_formula=True)
-def filter_(data: Any, /, *args: Any, by: Any = None) -> pd.DataFrame:
-    """The rows where every condition holds."""
+def filter_(data: FrameLike, /, *args: ColumnCode, by: ColumnsLike = None) -> pd.DataFrame:
+    """Keep the rows where every condition is true, as in `filter(d, lambda d: d["x"] > 0)`.
+
+    A function is run on each group. `by` groups for this call alone.
+    """
     table = as_frame(data)
     groups, kept = _grouping(table, by), np.ones(len(table), bool)
     for number, condition in enumerate(args, 1):
-        flags = _per_row(table, groups, condition, f"..{number}")
+        flags = _compute_column(table, groups, condition, f"..{number}")
         if flags is None or flags.kind != "logical":
             raise PyglmrError(f"`..{number}` must be a logical vector")
         kept &= flags.data
@@ -158,61 +166,64 @@ def filter_(data: Any, /, *args: Any, by: Any = None) -> pd.DataFrame:
 
 
 @mirrors("dplyr", "slice", in_formula=True)
-def slice_(data: Any, /, rows: Any) -> pd.DataFrame:
-    """Rows of each group, by their positions in it."""
+def slice_(data: FrameLike, /, rows: ColumnCode) -> pd.DataFrame:
+    """Keep rows of each group by their positions in it, from 1. Negative ones are left out."""
     table = as_frame(data)
     groups, chosen = _grouping(table, None), [np.arange(0)]
-    for found, piece in zip(groups, pieces(table, groups), strict=True):
+    for found, piece in zip(groups, split_groups(table, groups), strict=True):
         places = positions(computed(rows, piece), len(found))
         chosen.append(found[places[(places >= 0) & (places < len(found))]])
     return rows_at(table, np.concatenate(chosen))
 
 
-@mirrors("tidyr", "drop_na", in_formula=True)
-def drop_na(data: Any, /, *args: Any) -> pd.DataFrame:
-    table = as_frame(data)
-    return rows_at(
-        table, np.flatnonzero(complete_cases(table[selected_names(table, args)] if args else table))
-    )
-
-
 @mirrors("dplyr", "mutate", in_formula=True)
-def mutate(data: Any, /, *args: Any, by: Any = None, **kwargs: Any) -> pd.DataFrame:
-    """Columns changed, added, or removed by None. Each sees those before it."""
+def mutate(
+    data: FrameLike, /, *args: Named | Across, by: ColumnsLike = None, **kwargs: ColumnCode
+) -> pd.DataFrame:
+    """Add or change columns, as in `mutate(d, z=lambda d: d["x"] / 2)`. None removes one.
+
+    A function is run on each group, and sees the columns made before it. `by` groups for this call
+    alone.
+    """
     table = with_marks(as_frame(data).copy(deep=False), spec=None)
     groups = _grouping(table, by)
     for argument in arguments(args, kwargs).items():
-        wanted = expanded(table, group_keys(table, by), *argument)
+        wanted = expand_across(table, group_keys(table, by), *argument)
         if "" in wanted:
             raise PyglmrError("mutate needs a name for each column: write name=...")
-        made = {name: _per_row(table, groups, value, name) for name, value in wanted.items()}
+        made = {name: _compute_column(table, groups, value, name) for name, value in wanted.items()}
         for name, column in made.items():
             table = keeping_names(set_item(table, name, value=column), name, column, always=True)
     return table
 
 
 @mirrors("dplyr", "transmute", in_formula=True)
-def transmute(data: Any, /, *args: Any, **kwargs: Any) -> pd.DataFrame:
+def transmute(data: FrameLike, /, *args: Named | Across, **kwargs: ColumnCode) -> pd.DataFrame:
+    """Compute columns as `mutate` does, and keep only those and the groups' keys."""
     table = mutate(data, *args, **kwargs)
     source, wanted = as_frame(data), group_names(table)
     for argument in arguments(args, kwargs).items():
-        wanted += expanded(source, group_names(table), *argument)
+        wanted += expand_across(source, group_names(table), *argument)
     return select(table, *(name for name in wanted if name in table.columns))
 
 
 @mirrors("dplyr", "mutate_all", in_formula=True)
-def mutate_all(data: Any, funs: Any, /, *args: Any, **kwargs: Any) -> pd.DataFrame:
-    """Every column, but those that make the groups, through one function."""
+def mutate_all(
+    data: FrameLike, funs: FunctionLike, /, *args: RValue, **kwargs: RValue
+) -> pd.DataFrame:
+    """Change every column but the groups' keys by one function, which gets the other arguments."""
     return mutate_at(data, "everything()", funs, *args, **kwargs)
 
 
 @mirrors("dplyr", "mutate_at", "mutate_if", in_formula=True)
-def mutate_at(data: Any, columns: Any, funs: Any, /, *args: Any, **kwargs: Any) -> pd.DataFrame:
-    """The columns that are named, or that pass a test, through one function."""
+def mutate_at(
+    data: FrameLike, columns: ColumnsLike, funs: FunctionLike, /, *args: RValue, **kwargs: RValue
+) -> pd.DataFrame:
+    """Change by one function the columns that are named, or that pass a test."""
     return mutate(data, at_columns(data, columns, bound(funs, args, kwargs)))
 
 
-def at_columns(data: Any, columns: Any, function: Any) -> _Across:
+def at_columns(data: Any, columns: Any, function: Any) -> Across:
     """Unlike `across`, the older verbs count the groups' keys in positions."""
     table = as_frame(data)
     names = [name for name in selected_names(table, [columns]) if name not in group_names(table)]
@@ -220,15 +231,15 @@ def at_columns(data: Any, columns: Any, function: Any) -> _Across:
 
 
 @mirrors("dplyr", "desc", in_formula=True)
-def desc(x: Any) -> Any:
-    """Values that sort the other way round."""
+def desc(x: VectorLike) -> Any:
+    """Give numbers that sort in the opposite order to `x`, for `arrange`."""
     refuse_null(x, "`x` must be a vector, not `NULL`")
     vector = unpack(x)
     keys = coerce(code_point_order(vector), "double")
     return pack(replace(keys, data=-keys.data, attributes={}))
 
 
-def keyed(
+def add_keys(
     table: pd.DataFrame, args: Sequence[Any], kwargs: dict[str, Any]
 ) -> tuple[pd.DataFrame, list[str]]:
     """The frame with the keys that had to be computed, and the names of all the keys."""
@@ -236,19 +247,24 @@ def keyed(
     for name, key in arguments(args, kwargs).items():
         if name:
             value = table[key] if isinstance(key, str) else key
-            table = set_item(table, name, value=_per_row(table, groups_of(table, []), value, name))
+            table = set_item(
+                table, name, value=_compute_column(table, groups_of(table, []), value, name)
+            )
         names += [name] if name else selected_names(table, [key])
     return table, names
 
 
 @mirrors("dplyr", "arrange", in_formula=True)
-def arrange(data: Any, /, *args: Any, by_group: bool = False) -> pd.DataFrame:
-    """Rows sorted by columns or computed keys. As in dplyr, text sorts by code point."""
+def arrange(data: FrameLike, /, *args: ColumnCode, by_group: bool = False) -> pd.DataFrame:
+    """Sort the rows by columns or computed keys. As in dplyr, text sorts by code point.
+
+    Groups are ignored, unless `by_group` sorts by them first.
+    """
     table = as_frame(data)
     keys = [
         unpack(table[selected_names(table, [key])[0]])
         if isinstance(key, str)
-        else filled(computed(key, table), len(table), "key")
+        else recycle_single(computed(key, table), len(table), "key")
         for key in (*(group_names(table) if by_group else ()), *args)
     ]
     return (
@@ -257,23 +273,34 @@ def arrange(data: Any, /, *args: Any, by_group: bool = False) -> pd.DataFrame:
 
 
 @mirrors("dplyr", "distinct", in_formula=True)
-def distinct(data: Any, /, *args: Any, keep_all: bool = False, **kwargs: Any) -> pd.DataFrame:
-    table, names = keyed(as_frame(data), args, kwargs)
+def distinct(
+    data: FrameLike, /, *args: ColumnsLike | Named, keep_all: bool = False, **kwargs: ColumnCode
+) -> pd.DataFrame:
+    """Keep the first row of each combination of the keys, which by default are all the columns.
+
+    The other columns are dropped, unless `keep_all`.
+    """
+    table, names = add_keys(as_frame(data), args, kwargs)
     keys = select(table, *group_names(table), *names) if names else table
     return rows_at(table if keep_all else keys, np.flatnonzero(~duplicated(keys)))
 
 
 @mirrors("dplyr", "group_by", in_formula=True)
-def group_by(data: Any, /, *args: Any, add: bool = False, **kwargs: Any) -> pd.DataFrame:
-    """A tibble whose later verbs work on each group."""
-    table, names = keyed(as_frame(data), args, kwargs)
-    return regrouped(as_tibble(table), list(dict.fromkeys([*group_names(table) * add, *names])))
+def group_by(
+    data: FrameLike, /, *args: ColumnsLike | Named, add: bool = False, **kwargs: ColumnCode
+) -> pd.DataFrame:
+    """Make a tibble on which later verbs work group by group. `add` keeps the present groups."""
+    table, names = add_keys(as_frame(data), args, kwargs)
+    if add:
+        names = [*group_names(table), *names]
+    return set_groups(as_tibble(table), list(dict.fromkeys(names)))
 
 
 @mirrors("dplyr", "ungroup", in_formula=True)
-def ungroup(x: Any, /, *args: Any) -> pd.DataFrame:
+def ungroup(x: FrameLike, /, *args: ColumnsLike) -> pd.DataFrame:
+    """Remove a frame's groupings: those named, or by default all."""
     table = as_frame(x)
-    return regrouped(
+    return set_groups(
         table,
         [name for name in group_names(table) if args and name not in selected_names(table, args)],
     )

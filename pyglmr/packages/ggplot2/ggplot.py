@@ -1,23 +1,25 @@
-"""ggplot2 and gridExtra, on plotnine."""
+"""ggplot2's `ggplot`, `aes` and `ggsave`, on plotnine, which is imported at the first call."""
 
 from __future__ import annotations
 
-import math
+import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from pyglmr.base.io.sources import location
-from pyglmr.base.vectors.coercion import size
+from pyglmr.core.argument_types import FrameLike, VectorLike
 from pyglmr.core.caller import caller
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.result import Result
 from pyglmr.core.safe_writes import replacing
 from pyglmr.graphics.devices import in_inches
+from pyglmr.packages.argument_types import PlotLike
 from pyglmr.packages.ggplot2.mappings import parse_mapping
 
 
-def _grammar() -> Any:
+def load_plot_module() -> Any:
     try:
         from pyglmr.packages.ggplot2 import plot
     except ModuleNotFoundError as error:
@@ -26,60 +28,38 @@ def _grammar() -> Any:
 
 
 @mirrors("ggplot2", "ggplot")
-def ggplot(data: Any = None, mapping: Any = None) -> Any:
-    """A plotnine plot. Add plotnine's layers to it, with R's colours, line types and symbols."""
+def ggplot(data: FrameLike | None = None, mapping: Mapping[str, Any] | None = None) -> Any:
+    """Start a plotnine plot, whose layers take R's colours, line types and symbols."""
     if isinstance(data, Result):
         raise Unsupported(f"ggplot of a {data.r_class[0]}: for a fit, plot augment(m)")
-    plot = _grammar().Plot(data, mapping)
+    plot = load_plot_module().Plot(data, mapping)
     plot.environment = type(plot.environment).capture(caller()[1])
     return plot
 
 
 @mirrors("ggplot2", "aes")
-def aes(x: Any = None, y: Any = None, **mapping: Any) -> Any:
-    """A mapping whose strings are R code, on the layer's data and then the caller's values."""
-    grammar = _grammar()
+def aes(x: VectorLike = None, y: VectorLike = None, **mapping: VectorLike) -> Any:
+    """Map aesthetics to data. Strings are R code, on the layer's data, then the caller's values."""
+    grammar = load_plot_module()
     given = {name: value for name, value in (("x", x), ("y", y)) if value is not None} | mapping
     coded = {name: parse_mapping(code) for name, code in given.items() if isinstance(code, str)}
     return grammar.p9.aes(**given | coded)
 
 
-@mirrors("gridExtra", "grid.arrange", invisible=True, effect="plot")
-def grid_arrange(*plots: Any, grobs: Any = (), nrow: Any = None, ncol: Any = None) -> Any:
-    """Draw plots on one page, row by row. Returns plotnine's composition."""
-    grammar, cells = _grammar(), [*plots, *grobs]
-    from plotnine.composition import Beside, plot_spacer
-
-    if not cells:
-        raise PyglmrError("grid_arrange needs at least one plot")
-    if ncol is None:
-        count = len(cells)
-        rows = size(nrow, "nrow") if nrow else count if count < 4 else math.ceil(math.sqrt(count))
-        ncol = math.ceil(count / rows)
-    width = max(size(ncol, "ncol"), 1)
-    if nrow is not None and nrow * width < len(cells):
-        raise PyglmrError(f"nrow * ncol >= n is not TRUE: {len(cells)} plots do not fit")
-    cells += [plot_spacer() for _ in range(-len(cells) % width)]
-    starts = range(0, len(cells), width)
-    page = grammar.Page([Beside(cells[first : first + width]) for first in starts])
-    grammar.show(page)
-    return page
-
-
 @mirrors("ggplot2", "ggsave", invisible=True, effect="plot", returns="string")
 def ggsave(
-    filename: Any,
-    plot: Any = None,
+    filename: str | os.PathLike[str],
+    plot: PlotLike | None = None,
     *,
     width: float | None = None,
     height: float | None = None,
     units: str = "in",
     dpi: int = 300,
 ) -> str:
-    """Write a plot, or else the last one made, in the format of the file's extension."""
-    if plot is None and (plot := _grammar().Plot.last) is None:
+    """Write a ggplot, by default the last one made, in the format of the file's extension."""
+    if plot is None and (plot := load_plot_module().Plot.last) is None:
         raise PyglmrError("there is no plot to save")
     inches = tuple(7 if side is None else in_inches(side, units, dpi) for side in (width, height))
     with replacing(path := Path(location(filename)).expanduser()) as draft:
-        _grammar().drawn(plot, inches, path).savefig(draft, dpi=dpi)
+        load_plot_module().drawn(plot, inches, path).savefig(draft, dpi=dpi)
     return location(filename)

@@ -36,7 +36,7 @@ _TRANSLATIONS: dict[str, Callable[[Any], list[Any]]] = {
 }
 
 
-def _translated(aesthetic: str, value: Any) -> Any:
+def _translate_setting(aesthetic: str, value: Any) -> Any:
     translate = _TRANSLATIONS.get(aesthetic.removeprefix("outlier_").replace("colour", "color"))
     if translate is None or value is None or (isinstance(value, str) and value.lower() == "none"):
         return value
@@ -60,7 +60,7 @@ def _adapt_layer(layer: PlotnineLayer) -> Layer:
     if isinstance(geom, p9.geom_qq_line):
         geom = p9.geom_abline(p9.aes(), inherit_aes=True, **geom.aes_params)
     for settings in (geom.aes_params, geom.params):
-        settings.update({name: _translated(name, value) for name, value in settings.items()})
+        settings.update({name: _translate_setting(name, value) for name, value in settings.items()})
     if isinstance(geom.aes_params.get("linetype"), list):
         # plotnine looks the setting up in a set, which a list cannot be in.
         geom.aes_params["linetype"] = tuple(geom.aes_params["linetype"])
@@ -103,7 +103,7 @@ def _adapt_scale(scale: Any) -> None:
         elif not vector.attributes:
             setattr(scale, name, vector.floats().tolist())
     if type(scale).__name__.endswith("_manual"):
-        values = _translated(scale.aesthetics[0], scale.palette(0))
+        values = _translate_setting(scale.aesthetics[0], scale.palette(0))
         if isinstance(values, Mapping):
             values = dict(zip(label_texts(list(values)), values.values(), strict=True))
         elif not isinstance(values, list):
@@ -168,14 +168,14 @@ class Page(Stack):
 
 def show(plot: Any) -> None:
     """Draw on a page of the current device."""
-    device().add_page(figure := drawn(plot, device().inches or (7, 5), device().path))
+    device().add_page(figure := draw_figure(plot, device().inches or (7, 5), device().path))
     if device().kind is None:
         # plotnine closes what it draws. Given back to pyplot, it shows like any other plot.
         with plt.rc_context({"figure.max_open_warning": 0}):
             plt.figure(FigureClass=lambda *_, **__: figure)  # type: ignore[arg-type]
 
 
-def drawn(plot: Any, inches: Any, file: Path | None) -> Figure:
+def draw_figure(plot: Any, inches: Any, file: Path | None) -> Figure:
     """A figure of the plot, labelled with the file that it is meant for."""
     sized = p9.theme(figure_size=inches)
     figure = (plot & sized if isinstance(plot, Compose) else plot + sized).draw()

@@ -1,1 +1,1 @@
-"""The package lmtest."""
+"""lmtest: tests of coefficients, of nested models and of constant variance."""

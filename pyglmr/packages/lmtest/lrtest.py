@@ -1,4 +1,4 @@
-"""Likelihood-ratio tests between fits that were made apart, and pseudo R-squared."""
+"""lmtest's `lrtest` and `waldtest`: tests between nested models."""
 
 from __future__ import annotations
 
@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.argument_types import FormulaLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
-from pyglmr.core.values import as_list, frame, is_atomic, named, nullable, unpack
+from pyglmr.core.values import as_list, frame, is_atomic, nullable, unpack
 from pyglmr.fitting.problem import Block
 from pyglmr.formula.notation import Formula, code, to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.terms import expand, update_formula
-from pyglmr.packages.lmtest.wald_tests import wald_statistic
+from pyglmr.packages.argument_types import CovarianceLike
 from pyglmr.packages.mass.glm_nb import NegativeBinomial
-from pyglmr.printing.console import write
 from pyglmr.printing.style import marked
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.anova.anova import anova, anova_glm, require_same_size
@@ -37,17 +37,18 @@ from pyglmr.stats.anova.tables import (
 from pyglmr.stats.glm import changed_call
 from pyglmr.stats.model.classes import Model
 from pyglmr.stats.summary_glm import estimated_dispersion
+from pyglmr.stats.wald import wald_statistic
 
-_INTERCEPT_ONLY = Formula(". ~ 1")
+INTERCEPT_ONLY = Formula(". ~ 1")
 
 
-def _succession(first: Any, steps: Sequence[Any], function: str) -> list[Model]:
+def _fit_sequence(first: Any, steps: Sequence[Any], function: str) -> list[Model]:
     """Each step is a model, or a change to the one before: a formula, or terms to drop."""
     models = [fitted_model(first, function)]
-    for step in steps or [_INTERCEPT_ONLY]:
+    for step in steps or [INTERCEPT_ONLY]:
         last = models[-1]
         if not isinstance(step, Model):
-            step = _on_same_rows(last, _change(last, step))
+            step = refit_on_same_rows(last, _read_change(last, step))
         elif last.r_class[0] not in step.r_class:
             warn(
                 f'original model was of class "{last.r_class[0]}", '
@@ -58,7 +59,7 @@ def _succession(first: Any, steps: Sequence[Any], function: str) -> list[Model]:
     return models
 
 
-def _on_same_rows(model: Model, change: Formula) -> Model:
+def refit_on_same_rows(model: Model, change: Formula) -> Model:
     """The rows that a dropped variable's missing values excluded stay out."""
     if model.omitted_count and not isinstance(model.problem, Block):
         raise Unsupported("on a Dask frame, drop the incomplete rows before comparing models")
@@ -71,7 +72,7 @@ def _on_same_rows(model: Model, change: Formula) -> Model:
     return call.fitter(call, Scope(call.remembered))
 
 
-def _change(model: Model, step: Any) -> Formula:
+def _read_change(model: Model, step: Any) -> Formula:
     if not is_atomic(step) or (isinstance(step, str) and "~" in step):
         return to_formula(step)
     labels, dropped = model.terms.term_labels, []
@@ -84,13 +85,37 @@ def _change(model: Model, step: Any) -> Formula:
 
 
 @mirrors("lmtest", "lrtest", in_formula=True)
-def lrtest(object: Any, *others: Any) -> pd.DataFrame:
-    """The likelihood-ratio test of each model against the one before.
+def lrtest(object: Model, *others: Model | FormulaLike | VectorLike) -> pd.DataFrame:
+    """Test each model against the one before, by their likelihood ratio.
 
-    In place of a model, give a formula as for `update`, or the names or positions of terms to
-    drop. A single model is compared with its intercept alone.
+    Parameters
+    ----------
+    object
+        A fitted model.
+    *others
+        The next models. Each is a fit, or a change to the model before: a formula as for `update`,
+        or the names or positions of terms to drop. With none, the model is compared with its
+        intercept alone.
+
+    Returns
+    -------
+    DataFrame
+        Each model's parameter count and log-likelihood, and the chi-squared tests.
+
+    Examples
+    --------
+    >>> birthwt = r.data("birthwt")
+    >>> m = r.glm("low ~ age + smoke", family="binomial", data=birthwt)
+    >>> r.lrtest(m, "age")
+    Likelihood ratio test
+    <BLANKLINE>
+    Model 1: low ~ age + smoke
+    Model 2: low ~ smoke
+      #Df  LogLik Df  Chisq Pr(>Chisq)
+    1   3 -113.64
+    2   2 -114.90 -1 2.5283     0.1118
     """
-    models = _succession(object, others, "lrtest")
+    models = _fit_sequence(object, others, "lrtest")
     for model in models:
         require_likelihood_fit(model)
     counts = np.array([model.parameter_count for model in models], float)
@@ -105,12 +130,49 @@ def lrtest(object: Any, *others: Any) -> pd.DataFrame:
 
 
 @mirrors("lmtest", "waldtest", in_formula=True)
-def waldtest(object: Any, *others: Any, vcov: Any = None, test: str = "F") -> pd.DataFrame:
-    """Wald's test between nested models, given as for `lrtest`. `test` is "F" or "Chisq".
+def waldtest(
+    object: Model,
+    *others: Model | FormulaLike | VectorLike,
+    vcov: CovarianceLike = None,
+    test: str = "F",
+) -> pd.DataFrame:
+    """Test each model against the one before, by Wald's test. The models must be nested.
 
-    `vcov` is the larger model's covariance matrix, or a function that gives a model's.
+    Parameters
+    ----------
+    object
+        A fitted model.
+    *others
+        The next models. Each is a fit, or a change to the model before: a formula as for `update`,
+        or the names or positions of terms to drop. With none, the model is compared with its
+        intercept alone.
+    vcov
+        The larger model's covariance matrix, or a function that gives a model's.
+    test
+        "F" or "Chisq".
+
+    Returns
+    -------
+    DataFrame
+        Each model's residual degrees of freedom, and the tests.
+
+    Examples
+    --------
+    >>> birthwt = r.data("birthwt")
+    >>> m = r.glm("low ~ age + smoke", family="binomial", data=birthwt)
+    >>> r.waldtest(m, "age", test="Chisq")
+    Wald test
+    <BLANKLINE>
+    Model 1: low ~ age + smoke
+    Model 2: low ~ smoke
+      Res.Df Df  Chisq Pr(>Chisq)
+    1    186
+    2    187 -1 2.4241     0.1195
     """
-    test, models = match_arg(test, ("F", "Chisq"), "test"), _succession(object, others, "waldtest")
+    test, models = (
+        match_arg(test, ("F", "Chisq"), "test"),
+        _fit_sequence(object, others, "waldtest"),
+    )
     if len(models) > 2 and vcov is not None and not callable(vcov):
         raise PyglmrError("to compare more than 2 models `vcov' needs to be a function")
     left = np.array([model.df_residual for model in models], float)
@@ -175,21 +237,3 @@ def anova_negbin(object: NegativeBinomial, *others: Any, test: str = "Chisq") ->
     responses = dict.fromkeys(f"Response: {response_name(model)}" for model in models)
     heading = ["Likelihood ratio tests of Negative Binomial Models\n", *responses]
     return marked(frame(columns), r_class="Anova", heading=heading)
-
-
-@mirrors("pscl", "pR2", in_formula=True)
-def p_r2(object: Any) -> pd.Series:
-    """The log-likelihoods of a model and of its intercept alone, and three pseudo R-squared.
-
-    They are McFadden's, Cox and Snell's (`r2ML`) and Nagelkerke's (`r2CU`).
-    """
-    model = fitted_model(object, "p_r2")
-    require_likelihood_fit(model)
-    write(["fitting null model for pseudo-r2"])
-    own, null = model.log_likelihood, _on_same_rows(model, _INTERCEPT_ONLY).log_likelihood
-    with np.errstate(all="ignore"):
-        ratio, n = 2 * np.float64(own - null), model.census.rows
-        cox_snell = -np.expm1(-ratio / n)
-        values = [own, null, ratio, 1 - np.float64(own) / null, cox_snell]
-        values.append(cox_snell / -np.expm1(2 * null / n))
-    return named(nullable(np.array(values)), ["llh", "llhNull", "G2", "McFadden", "r2ML", "r2CU"])

@@ -1,1 +1,1 @@
-"""The package PresenceAbsence."""
+"""PresenceAbsence: the accuracy of predicted probabilities, and the choice of a threshold."""

@@ -19,7 +19,9 @@ MOST_THRESHOLDS = 1_000_000
 
 
 @dataclass(frozen=True)
-class Model:
+class Predictions:
+    """One model's column of `DATA`, beside the observed presences."""
+
     name: str
     scores: Array
     present: Mask
@@ -55,7 +57,7 @@ def read_models(
     single: bool = False,
     both_classes: bool = True,
     probabilities: bool = True,
-) -> list[Model]:
+) -> list[Predictions]:
     """The chosen models, or none where R answers NA, which only `strict_r` lets through."""
     titles, columns = _columns(data)
     chosen = _positions(which_model, titles[2:])
@@ -86,11 +88,12 @@ def read_models(
         refuse(f"column '{titles[1]}' has one class only: it holds nothing but {kind}")
     names = _names(model_names, titles[2:], chosen)
     models = [
-        Model(name, numbers(columns[at + 2], titles[at + 2]), present)
+        Predictions(name, numbers(columns[at + 2], titles[at + 2]), present)
         for name, at in zip(names, chosen, strict=True)
     ]
-    for model in models if probabilities else ():
-        check_probabilities(model.scores, f"column '{model.name}'")
+    if probabilities:
+        for model in models:
+            check_probabilities(model.scores, f"column '{model.name}'")
     return models
 
 
@@ -115,8 +118,8 @@ def _positions(which_model: Any, titles: list[str]) -> list[int]:
     if which_model is None:
         return list(range(len(titles)))
     if (wanted := unpack(which_model)).kind == "character":
-        for name in set(wanted.data) - set(titles):
-            raise PyglmrError(f"'DATA' has no model '{name}'{suggestion(name, titles)}")
+        if unknown := [name for name in wanted.data if name not in titles]:
+            raise PyglmrError(f"'DATA' has no model '{unknown[0]}'{suggestion(unknown[0], titles)}")
         return [titles.index(name) for name in wanted.data]
     positions = numbers(wanted, "which.model")
     if not len(positions) or not ((positions >= 1) & (positions == positions.round())).all():

@@ -14,8 +14,13 @@ from pyglmr.graphics.canvas import start_plot
 from pyglmr.graphics.devices import settings
 from pyglmr.graphics.marks import items
 from pyglmr.graphics.titles_legends import legend
-from pyglmr.packages.presence_absence.data import Model, read_thresholds
-from pyglmr.packages.presence_absence.thresholds import METHODS, Criteria, Search, read_criteria
+from pyglmr.packages.presence_absence.data import Predictions, read_thresholds
+from pyglmr.packages.presence_absence.thresholds import (
+    METHODS,
+    Criteria,
+    ThresholdSearch,
+    read_criteria,
+)
 from pyglmr.printing.rounding import to_decimals
 
 if TYPE_CHECKING:
@@ -26,7 +31,7 @@ _USUAL_METHODS = (1, 2, 4)
 
 
 @dataclass(frozen=True)
-class Marks:
+class ThresholdMarks:
     """The thresholds to mark: the caller's own, the optimal ones, or none."""
 
     criteria: Criteria
@@ -35,22 +40,24 @@ class Marks:
     names: list[str]
     symbols: list[Any]
 
-    def of(self, model: Model) -> Array:
+    def of(self, model: Predictions) -> Array:
         return (
-            Search(model, self.grid, self.criteria).optimal() if self.given is None else self.given
+            ThresholdSearch(model, self.grid, self.criteria).optimal()
+            if self.given is None
+            else self.given
         )
 
     def key(self, thresholds: Array | None, cex: float) -> dict[str, Any]:
         """The arguments of their legend, which gives their values if they are one model's."""
         labels = self.names
         if thresholds is not None:
-            labels = list(map("{}  {}".format, hundredths(thresholds), labels))
+            labels = list(map("{}  {}".format, format_hundredths(thresholds), labels))
         return {"legend": labels, "pch": self.symbols, "cex": cex}
 
 
 def read_marks(
     threshold: Any, opt_thresholds: Any, opt_methods: Any, names: Any, pch: Any, *needs: Any
-) -> Marks:
+) -> ThresholdMarks:
     """`needs` are the arguments of `read_criteria` that follow the methods."""
     criteria = read_criteria(_USUAL_METHODS if opt_methods is None else opt_methods, *needs)
     wanted = opt_methods is not None if opt_thresholds is None else opt_thresholds
@@ -62,18 +69,18 @@ def read_marks(
     if labels:
         labels = labels if names is None else items(strings(names), len(labels))
         symbols = symbols if pch is None else items(pch, len(labels))
-    return Marks(criteria, read_thresholds(threshold), given, labels, symbols)
+    return ThresholdMarks(criteria, read_thresholds(threshold), given, labels, symbols)
 
 
 def unit_square(ax: Axes | None, span: tuple[float, float] = (0, 1), **titles: Any) -> Axes:
     return start_plot(ax, span, span, settings({"pty": "s"} | titles))
 
 
-def hundredths(values: Any) -> list[str]:
+def format_hundredths(values: Any) -> list[str]:
     return [f"{value:.2f}" for value in to_decimals(np.asarray(values), 2)]
 
 
-def either(given: Any, usual: Any) -> Any:
+def or_default(given: Any, usual: Any) -> Any:
     return usual if given is None else given
 
 
@@ -84,14 +91,14 @@ def line_looks(count: int, color: Any, line_type: Any, lwd: float, dashes: Any) 
     if line_type is None or isinstance(line_type, bool):
         line_type = dashes if (not coloured if line_type is None else line_type) else 1
     pairs = zip(items(colours, count), items(line_type, count), strict=True)
-    return [{"col": col, "lty": lty, "lwd": lwd * (1 + coloured)} for col, lty in pairs]
+    return [{"col": col, "lty": lty, "lwd": 2 * lwd if coloured else lwd} for col, lty in pairs]
 
 
 def line_key(labels: Any, looks: list[dict[str, Any]], cex: float) -> dict[str, Any]:
     return {"legend": labels, "cex": cex, **pd.DataFrame(looks).to_dict("list")}
 
 
-def legends(ax: Axes, corner: str, *keys: Any) -> None:
+def stack_legends(ax: Axes, corner: str, *keys: Any) -> None:
     """Legends piled up from a corner. A key that is false is left out."""
     from matplotlib.transforms import offset_copy
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import frame, unpack
@@ -19,12 +18,40 @@ def presence_absence_simulation(
     n: int,
     prevalence: float,
     N_models: int = 1,
-    shape1_absent: Any = None,
-    shape2_absent: Any = None,
-    shape1_present: Any = None,
-    shape2_present: Any = None,
+    shape1_absent: VectorLike = None,
+    shape2_absent: VectorLike = None,
+    shape1_present: VectorLike = None,
+    shape2_present: VectorLike = None,
 ) -> pd.DataFrame:
-    """`n` plots, with predictions from one beta law for absences and another for presences."""
+    """Simulate presences and absences, with predictions drawn from beta distributions.
+
+    Parameters
+    ----------
+    n
+        The number of rows.
+    prevalence
+        The chance that a row is a presence.
+    N_models
+        The number of columns of predictions.
+    shape1_absent, shape2_absent, shape1_present, shape2_present
+        The shapes of the beta distributions for absences and for presences: one value, or one for
+        each model. All four are needed.
+
+    Returns
+    -------
+    DataFrame
+        `plotID`, `Observed`, then `Predicted1` and so on: the `DATA` that `cmx` takes.
+
+    Examples
+    --------
+    >>> r.set_seed(1)
+    >>> r.presence_absence_simulation(4, 0.5, 1, 1, 4, 4, 1)
+       plotID  Observed  Predicted1
+    1       1         0    0.490768
+    2       2         0    0.102244
+    3       3         1    0.985570
+    4       4         1    0.871548
+    """
     given = (shape1_absent, shape2_absent, shape1_present, shape2_present)
     shapes = [numbers(shape, "shape") for shape in given]
     if any(len(shape) not in (1, N_models) or not (shape > 0).all() for shape in shapes):

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.argument_types import FrameLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import frame
+from pyglmr.core.vector import Array
 from pyglmr.graphics.canvas import font
 from pyglmr.graphics.devices import device, par
 from pyglmr.graphics.translations import build_translator
@@ -19,24 +22,27 @@ from pyglmr.packages.presence_absence.calibration_plots import (
 )
 from pyglmr.packages.presence_absence.curve_plots import auc_roc_plot, error_threshold_plot
 from pyglmr.packages.presence_absence.data import read_models
-from pyglmr.packages.presence_absence.plot_marks import either
+from pyglmr.packages.presence_absence.plot_marks import or_default
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 @mirrors("PresenceAbsence", "presence.absence.summary", invisible=True, effect="plot")
 def presence_absence_summary(
-    DATA: Any,
-    threshold: Any = 101,
+    DATA: FrameLike | MatrixLike,
+    threshold: VectorLike = 101,
     find_auc: bool = True,
-    which_model: Any = 1,
+    which_model: VectorLike = 1,
     na_rm: bool = False,
     main: str | None = None,
-    model_names: Any = None,
+    model_names: VectorLike = None,
     alpha: float = 0.05,
     N_bins: int = 5,
     N_bars: int = 10,
     truncate_tallest: bool = False,
-    opt_thresholds: Any = None,
-    opt_methods: Any = None,
+    opt_thresholds: VectorLike = None,
+    opt_methods: VectorLike = None,
     req_sens: float | None = None,
     req_spec: float | None = None,
     obs_prev: float | None = None,
@@ -46,19 +52,77 @@ def presence_absence_summary(
     add_opt_legend: bool = True,
     legend_cex: float = 0.6,
     opt_legend_cex: float = 0.6,
-    pch: Any = None,
+    pch: VectorLike = None,
     FPC: float | None = None,
     FNC: float | None = None,
     cost_line: bool = False,
     *,
-    ax: Any = None,
+    ax: Sequence[Axes] | Array | None = None,
     language: str | None = None,
 ) -> Any:
-    """The histogram, the calibration plot, the ROC plot and the threshold plot, on four axes."""
+    """Draw a model's histogram, calibration plot, ROC curve and threshold plot on one page.
+
+    Parameters
+    ----------
+    DATA
+        A column of identifiers, one of observed values (above 0 is a presence), then one of
+        predicted probabilities for each model.
+    threshold
+        Thresholds from 0 to 1, or a whole number of evenly spaced ones.
+    find_auc
+        Whether to give the area under the ROC curve.
+    which_model
+        The model, by its column's name or by its number among the models, from 1.
+    na_rm
+        Whether to drop the rows that have a missing value. Otherwise they are an error.
+    main
+        The title.
+    model_names
+        Names for the models, in place of those of their columns.
+    alpha
+        One minus the confidence level of each bin's interval.
+    N_bins
+        The number of equal bins of predictions.
+    N_bars
+        The number of bars of the histogram.
+    truncate_tallest
+        Whether to cut short a bar that is more than twice as tall as any other.
+    opt_thresholds
+        True to mark the optimal thresholds, or thresholds of your own to mark.
+    opt_methods, req_sens, req_spec, obs_prev, smoothing, FPC, FNC
+        How the optimal thresholds are chosen, as in `optimal_thresholds`. The default methods are
+        1, 2 and 4.
+    vert_lines
+        Whether to mark thresholds by vertical lines.
+    add_legend, add_opt_legend, legend_cex, opt_legend_cex
+        Whether to draw the legends of the lines and of the marked thresholds, and their text sizes.
+    pch
+        The symbols of the marked thresholds.
+    cost_line
+        Whether to draw the line of equal cost that touches the ROC curve.
+    ax
+        Four matplotlib axes to draw on. By default, a new page.
+    language
+        "en" or "fr", for the words that the plot writes itself.
+
+    Returns
+    -------
+    ndarray
+        The four axes.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> m = r.glm("am ~ wt", family="binomial", data=mtcars)
+    >>> d = r.data_frame(id=r.colon(1, 32), seen=mtcars["am"], logit=r.fitted(m))
+    >>> r.presence_absence_summary(d).shape
+    (2, 2)
+    """
     if not (models := read_models(DATA, which_model, na_rm, model_names, single=True)):
         return pd.NA
-    if ax is not None and np.size(ax) != 4:
-        raise PyglmrError(f"presence_absence_summary draws on 4 axes, not {np.size(ax)}")
+    given = list(np.asarray(ax, object).flat)
+    if ax is not None and len(given) != 4:
+        raise PyglmrError(f"presence_absence_summary draws on 4 axes, not {len(given)}")
     model, say = models[0], build_translator(language)
     data = frame({" id": model.present, " observed": model.present, model.name: model.scores})
     shared: dict[str, Any] = {"threshold": threshold, "smoothing": smoothing, "pch": pch}
@@ -68,7 +132,7 @@ def presence_absence_summary(
     shared |= {"legend_cex": legend_cex, "opt_legend_cex": opt_legend_cex}
     previous = par(mfrow=(2, 2)) if ax is None else None
     try:
-        axes = [device().next_panel() for _ in range(4)] if ax is None else list(np.ravel(ax))
+        axes = [device().next_panel() for _ in range(4)] if ax is None else given
         bars: dict[str, Any] = {"N_bars": N_bars, "truncate_tallest": truncate_tallest}
         presence_absence_hist(data, main="", add_opt_legend=False, ax=axes[0], **bars, **shared)
         titles = {
@@ -81,7 +145,7 @@ def presence_absence_summary(
         shared["add_opt_legend"] = False
         title = say("Error Rate verses Threshold")
         error_threshold_plot(data, main=title, vert_lines=vert_lines, ax=axes[3], **shared)
-        title = either(main, say("Accuracy Plots for {}").format(model.name))
+        title = or_default(main, say("Accuracy Plots for {}").format(model.name))
         axes[0].figure.suptitle(title, **font({"cex": 1.6}))
     finally:
         if previous is not None:

@@ -12,12 +12,13 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.arithmetic.reductions import average
+from pyglmr.core.argument_types import FrameLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.values import frame, unpack
 from pyglmr.core.vector import Array
 from pyglmr.packages.presence_absence.accuracy import measures_at, predicted_shares
-from pyglmr.packages.presence_absence.data import Model, read_models, read_thresholds
+from pyglmr.packages.presence_absence.data import Predictions, read_models, read_thresholds
 from pyglmr.stats.tests.checks import number
 
 
@@ -34,10 +35,10 @@ class Criteria:
 
 
 @dataclass(frozen=True)
-class Search:
+class ThresholdSearch:
     """One model over a grid of thresholds."""
 
-    model: Model
+    model: Predictions
     grid: Array
     criteria: Criteria
 
@@ -92,7 +93,7 @@ def _extreme(thresholds: Array, highest: bool) -> float:
     return float(thresholds.max(initial=-np.inf) if highest else thresholds.min(initial=np.inf))
 
 
-METHODS: dict[str, Callable[[Search], float]] = {
+METHODS: dict[str, Callable[[ThresholdSearch], float]] = {
     "Default": lambda s: 0.5,
     "Sens=Spec": lambda s: s.best(-np.abs(s.sens - s.spec)),
     "MaxSens+Spec": lambda s: s.best(s.sens + s.spec),
@@ -119,9 +120,9 @@ def read_criteria(
 ) -> Criteria:
     known = {name: name for name in METHODS} | dict(enumerate(METHODS, start=1))
     asked = unpack(opt_methods).data.tolist()
-    for stray in (method for method in asked if method not in known):
+    if unknown := [method for method in asked if method not in known]:
         raise PyglmrError(
-            f"invalid optimization method {stray!r}: give 1 to 12, or a method's name"
+            f"invalid optimization method {unknown[0]!r}: give 1 to 12, or a method's name"
         )
     methods = [known[method] for method in asked]
     if number(smoothing, "smoothing") < 1:
@@ -147,12 +148,12 @@ def read_criteria(
 
 @mirrors("PresenceAbsence", "optimal.thresholds")
 def optimal_thresholds(
-    DATA: Any = None,
-    threshold: Any = 101,
-    which_model: Any = None,
-    model_names: Any = None,
+    DATA: FrameLike | MatrixLike = None,
+    threshold: VectorLike = 101,
+    which_model: VectorLike = None,
+    model_names: VectorLike = None,
     na_rm: bool = False,
-    opt_methods: Any = None,
+    opt_methods: VectorLike = None,
     req_sens: float | None = None,
     req_spec: float | None = None,
     obs_prev: float | None = None,
@@ -160,7 +161,51 @@ def optimal_thresholds(
     FPC: float | None = None,
     FNC: float | None = None,
 ) -> Any:
-    """Each model's best threshold by each method. Without `DATA`, the methods' names."""
+    """Choose each model's threshold, by up to twelve criteria.
+
+    Parameters
+    ----------
+    DATA
+        A column of identifiers, one of observed values (above 0 is a presence), then one of
+        predicted probabilities for each model.
+    threshold
+        The candidates: thresholds from 0 to 1, or a whole number of evenly spaced ones.
+    which_model
+        The models, by name or by number from 1. By default, all.
+    model_names
+        Names for the models, in place of those of their columns.
+    na_rm
+        Whether to drop the rows that have a missing value. Otherwise they are an error.
+    opt_methods
+        The criteria, by name or by number: 1 "Default", 2 "Sens=Spec", 3 "MaxSens+Spec", 4
+        "MaxKappa", 5 "MaxPCC", 6 "PredPrev=Obs", 7 "ObsPrev", 8 "MeanProb", 9 "MinROCdist", 10
+        "ReqSens", 11 "ReqSpec", 12 "Cost". By default, all.
+    req_sens, req_spec
+        The sensitivity that "ReqSens" must reach, and the specificity that "ReqSpec" must: by
+        default 0.85.
+    obs_prev
+        The prevalence to assume. By default, that of the data.
+    smoothing
+        How many of the best candidates are averaged.
+    FPC, FNC
+        The costs of a false positive and of a false negative, for "Cost". By default they are
+        equal.
+
+    Returns
+    -------
+    DataFrame
+        A row for each criterion and a column for each model. Without `DATA`, the criteria's names.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> m = r.glm("am ~ wt", family="binomial", data=mtcars)
+    >>> d = r.data_frame(id=r.colon(1, 32), seen=mtcars["am"], logit=r.fitted(m))
+    >>> r.optimal_thresholds(d, opt_methods=["Sens=Spec", "MaxKappa"])
+          Method  logit
+    1  Sens=Spec   0.32
+    2   MaxKappa   0.32
+    """
     if DATA is None:
         return np.array(list(METHODS), object)
     if not (models := read_models(DATA, which_model, na_rm, model_names)):
@@ -168,5 +213,5 @@ def optimal_thresholds(
     methods = list(METHODS) if opt_methods is None else opt_methods
     criteria = read_criteria(methods, req_sens, req_spec, obs_prev, smoothing, FPC, FNC)
     grid = read_thresholds(threshold)
-    found = {model.name: Search(model, grid, criteria).optimal() for model in models}
+    found = {model.name: ThresholdSearch(model, grid, criteria).optimal() for model in models}
     return frame({"Method": criteria.methods} | found)

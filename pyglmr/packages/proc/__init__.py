@@ -1,1 +1,1 @@
-"""The package pROC."""
+"""pROC: ROC curves, with intervals and tests for their areas."""

@@ -1,4 +1,4 @@
-"""Confidence intervals and comparisons of areas, by DeLong's method or by the bootstrap."""
+"""`ci.auc`: the confidence interval of an area, by DeLong's method or by the bootstrap."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, warn
 from pyglmr.core.vector import Array
 from pyglmr.packages.proc.curve import CiAuc, Roc, Span, curve_area, curve_of, is_absent
-from pyglmr.packages.proc.roc import AREA_OPTIONS, build
+from pyglmr.packages.proc.inputs import AREA_OPTIONS, build_curves
 from pyglmr.stats.quantiles import quantile
 from pyglmr.stats.ranking import Ranking
 from pyglmr.stats.rng.indices import with_replacement
@@ -20,7 +20,7 @@ from pyglmr.stats.tests.checks import confidence_level, number
 INTERVAL_OPTIONS = ("conf_level", "boot_n", "boot_stratified")
 
 
-def draw(ranking: Ranking, stratified: bool) -> Array:
+def draw_resample(ranking: Ranking, stratified: bool) -> Array:
     """The rows of one bootstrap sample, from R's stream: controls first, then cases."""
     rows = np.arange(len(ranking.scores))
     strata = (rows[~ranking.positive], rows[ranking.positive]) if stratified else (rows,)
@@ -44,7 +44,7 @@ def replicates(boot_n: Any) -> range:
     return range(int(boot_n))
 
 
-def without_failures(areas: Array) -> Array:
+def drop_failures(areas: Array) -> Array:
     if (failed := np.isnan(areas)).all():
         raise PyglmrError("no bootstrap sample held both classes: use boot_stratified=True")
     if failed.any():
@@ -52,7 +52,7 @@ def without_failures(areas: Array) -> Array:
     return areas[~failed]
 
 
-def chosen_method(method: str | None, delong_fits: bool) -> str:
+def choose_method(method: str | None, delong_fits: bool) -> str:
     if method is None:
         return "delong" if delong_fits else "bootstrap"
     known = ("delong", "bootstrap", "venkatraman", "sensitivity", "specificity")
@@ -61,10 +61,10 @@ def chosen_method(method: str | None, delong_fits: bool) -> str:
     return method
 
 
-def specified(value: Any, reuse_auc: bool, options: dict[str, Any]) -> tuple[Roc, Span]:
+def read_curve(value: Any, reuse_auc: bool, options: dict[str, Any]) -> tuple[Roc, Span]:
     """A curve, with the span that it has or else the one that `options` describe."""
-    for stray in set(options) - set(AREA_OPTIONS):
-        raise TypeError(f"unexpected keyword argument '{stray}'")
+    if unknown := set(options) - set(AREA_OPTIONS):
+        raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
     if (found := curve_of(value)) is None:
         raise PyglmrError(f"expected one curve from roc(), not {type(value).__name__}")
     own = reuse_auc and (found[0] is not value or value.auc is not None)
@@ -81,24 +81,53 @@ def ci_auc(
     reuse_auc: bool = True,
     **options: Any,
 ) -> Any:
-    """The confidence interval of the area, for a curve or for what `roc` takes."""
+    """Compute a confidence interval for the area under a ROC curve.
+
+    Parameters
+    ----------
+    *arguments
+        A curve from `roc`, an area from `auc`, or what `roc` takes to build a curve.
+    conf_level
+        The confidence level.
+    method
+        "delong" or "bootstrap". By default, DeLong's method wherever it applies.
+    boot_n
+        The number of bootstrap resamples.
+    boot_stratified
+        Whether each resample keeps the numbers of cases and of controls.
+    reuse_auc
+        Whether a curve keeps the partial area that it was built with.
+    **options
+        Those of `roc`, or `partial_auc` and the other options of `auc`.
+
+    Returns
+    -------
+    CiAuc
+        A tuple of the lower limit, the area (for a bootstrap, its median) and the upper limit.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> r.ci_auc(r.roc(mtcars["am"], mtcars["mpg"], quiet=True))
+    95% CI: 0.6783-0.9816 (DeLong)
+    """
     value = arguments[0] if arguments else options.pop("roc", None)
     if curve_of(value) is None:
-        value, options = build(*arguments, **options), {}
+        value, options = build_curves(*arguments, **options), {}
     elif len(arguments) > 3:
         raise Unsupported("after 'method', give the arguments of ci_auc by name")
     elif len(arguments) > 1:
         conf_level, method = arguments[1], arguments[2] if len(arguments) > 2 else method
     if is_absent(value):
         return value
-    (roc, span), level = specified(value, reuse_auc, options), confidence_level(conf_level)
+    (roc, span), level = read_curve(value, reuse_auc, options), confidence_level(conf_level)
     ranking, shares = roc.ranking, np.array([(1 - level) / 2, 0.5, (1 + level) / 2])
     if span.bounds is None and ranking.auc == 1:
         warn("ci.auc() of a ROC curve with AUC == 1 is always 1-1 and can be misleading.")
-    if chosen_method(method, span.bounds is None) == "bootstrap":
-        samples = (draw(ranking, boot_stratified) for _ in replicates(boot_n))
+    if choose_method(method, span.bounds is None) == "bootstrap":
+        samples = (draw_resample(ranking, boot_stratified) for _ in replicates(boot_n))
         areas = np.array([resampled_area(ranking, span, rows) for rows in samples])
-        bounds = quantile(without_failures(areas), shares)
+        bounds = quantile(drop_failures(areas), shares)
         how = f"{int(boot_n)} {'' if boot_stratified else 'non-'}stratified bootstrap replicates"
     elif span.bounds is not None:
         raise PyglmrError(

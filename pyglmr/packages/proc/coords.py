@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, warn
 from pyglmr.core.values import frame, matrix, named, nullable, unpack
 from pyglmr.core.vector import Array
-from pyglmr.packages.proc.curve import Roc, Span, curve_of
+from pyglmr.packages.proc.curve import Auc, Roc, Span, curve_of
 from pyglmr.stats.tests.checks import numbers
 
 _BASIC = ("threshold", "specificity", "sensitivity")
@@ -68,18 +70,51 @@ class _Points:
 
 @mirrors("pROC", "coords")
 def coords(
-    roc: Any,
-    x: Any = "all",
+    roc: Roc | Auc,
+    x: VectorLike = "all",
     input: str = "threshold",
-    ret: Any = _BASIC,
+    ret: str | Sequence[str] = _BASIC,
     ignore_partial_auc: bool = False,
     *,
     best_method: str = "youden",
-    best_weights: Any = (1, 0.5),
+    best_weights: VectorLike = (1, 0.5),
     transpose: bool = False,
     as_matrix: bool = False,
 ) -> Any:
-    """Measures at the "best" points, at "all" of them, at the "local maximas", or at given ones."""
+    """Read thresholds, sensitivities and other measures at chosen points of a ROC curve.
+
+    Parameters
+    ----------
+    roc
+        A curve from `roc`, or an area from `auc`.
+    x
+        "best", "all", "local maximas" (the curve's upper corners), or values of `input`.
+    input
+        What the numbers in `x` are: "threshold", "specificity" or "sensitivity".
+    ret
+        The measures to give, such as "threshold", "accuracy", "tp", "ppv" or "youden"; or "all".
+    ignore_partial_auc
+        Whether to search the whole curve, even if its area is partial.
+    best_method
+        "youden" maximises sensitivity plus specificity, and "closest.topleft" minimises the
+        distance to the perfect corner.
+    best_weights
+        For "best": the cost of a false negative over that of a false positive, then the prevalence.
+    transpose, as_matrix
+        Give the matrix of pROC's former versions, with a warning.
+
+    Returns
+    -------
+    DataFrame
+        A row for each point and a column for each measure.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> r.coords(r.roc(mtcars["am"], mtcars["wt"], quiet=True), "best")
+       threshold  specificity  sensitivity
+    1       3.18     0.894737     0.923077
+    """
     if (found := curve_of(roc)) is None:
         raise PyglmrError(f"coords needs a curve from roc(), not {type(roc).__name__}")
     curve, span = found[0], Span() if ignore_partial_auc else found[1]
@@ -97,19 +132,19 @@ def coords(
             rows = [row[merit == merit.max()] for row in rows]
             known.add("youden" if method == "youden" else "closest.topleft")
     else:
-        rows = _at(curve, numbers(x, "x"), _coordinate(input))
+        rows = _locate_points(curve, numbers(x, "x"), _coordinate(input))
     points = _Points(curve, rows, weight)
     columns = {name: points[name] for name in names}
-    # pROC's lone row takes this name as soon as it has a column to work out.
+    # pROC names a single row "threshold" whenever it has to compute an extra column.
     lone = len(points.se) == 1 and not known.issuperset(names)
-    return _shaped(frame(columns, ["threshold"] if lone else None), transpose, as_matrix)
+    return _shape_table(frame(columns, ["threshold"] if lone else None), transpose, as_matrix)
 
 
 def _coordinate(name: str) -> str:
     return _ALIASES.get(name) or match_arg(name, list(_FORMULAS), "arg")
 
 
-def _shaped(table: pd.DataFrame, transpose: bool, as_matrix: bool) -> Any:
+def _shape_table(table: pd.DataFrame, transpose: bool, as_matrix: bool) -> Any:
     if not (transpose or as_matrix):
         return table
     values, names = table.to_numpy(float, na_value=np.nan), list(table.columns)
@@ -134,7 +169,9 @@ def points_within(roc: Roc, span: Span, choice: str = "all") -> Any:
         along = rows[_BASIC.index(span.focus)]
         rows = [row[(along >= low) & (along <= high)] for row in rows]
         ends = [low, high] if span.focus == "specificity" else [high, low]
-        first, last = (_at(roc, np.array([end] * (end not in along)), span.focus) for end in ends)
+        first, last = (
+            _locate_points(roc, np.array([] if end in along else [end]), span.focus) for end in ends
+        )
         rows = [np.concatenate(parts) for parts in zip(first, rows, last, strict=True)]
     if choice != "local maximas":
         return rows
@@ -143,7 +180,7 @@ def points_within(roc: Roc, span: Span, choice: str = "all") -> Any:
     return [row[corner] for row in rows]
 
 
-def _at(roc: Roc, values: Array, input: str) -> Any:
+def _locate_points(roc: Roc, values: Array, input: str) -> Any:
     if np.isnan(values).any():
         raise PyglmrError("Missing values are not allowed in 'x'")
     if input == "threshold":
@@ -153,8 +190,8 @@ def _at(roc: Roc, values: Array, input: str) -> Any:
         raise Unsupported(
             f"coords takes a threshold, a specificity or a sensitivity, not '{input}'"
         )
-    for stray in values[(values < 0) | (values > roc.scale)]:
-        raise PyglmrError(f"Input {input} ({stray:g}) not in range (0-{roc.scale})")
+    if len(outside := values[(values < 0) | (values > roc.scale)]):
+        raise PyglmrError(f"Input {input} ({outside[0]:g}) not in range (0-{roc.scale})")
     step = 1 if input == "specificity" else -1
     along, other = (roc.specificities, roc.sensitivities)[::step]
     along, other, thresholds = along[::step], other[::step], roc.thresholds[::step]

@@ -120,7 +120,7 @@ class Roc(Result):
     def original_response(self) -> Any:
         return pack(self.given_response)
 
-    def restricted(self, rows: Mask | None, span: Span) -> Roc:
+    def restrict(self, rows: Mask | None, span: Span) -> Roc:
         """The curve of these rows, or of the same ones, with its area within `span`."""
         curve = copy(self)
         if rows is not None:

@@ -1,4 +1,4 @@
-"""pROC's `roc`, which can draw as it builds, and the plots of a curve."""
+"""The drawing of a ROC curve, with its grid, shading and labels."""
 
 from __future__ import annotations
 
@@ -6,80 +6,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, match_arg
+from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.vector import Array
 from pyglmr.graphics.canvas import set_axis, start_plot
 from pyglmr.graphics.devices import current, settings
 from pyglmr.graphics.lines_points import abline, lines, points, polygon, text
-from pyglmr.graphics.parameters import DEFAULTS
-from pyglmr.graphics.plot import plot as plot_generic
+from pyglmr.graphics.prefixed import Look, pop_prefixed
 from pyglmr.graphics.translations import Say, build_translator
-from pyglmr.packages.proc.ci_auc import INTERVAL_OPTIONS, ci_auc
 from pyglmr.packages.proc.coords import coords, points_within
 from pyglmr.packages.proc.curve import Auc, Roc, Span, curve_area
-from pyglmr.packages.proc.roc import AREA_OPTIONS, CURVE_OPTIONS, build, taken
-from pyglmr.packages.rocr.plot import Look, component
+from pyglmr.packages.proc.inputs import AREA_OPTIONS, pop_options
 from pyglmr.stats.xy_coords import numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_COMPONENTS = ("identity", "print_thres", "print_auc", "grid", "max_auc_polygon", "auc_polygon")
-
-
-@mirrors("pROC", "roc", "roc_", hints=("formula text",))
-def roc(
-    *arguments: Any,
-    ret: str = "roc",
-    ci: bool = False,
-    ci_method: str | None = None,
-    plot: bool = False,
-    **options: Any,
-) -> Any:
-    """A ROC curve, from `response, predictor`, from `"y ~ x", data`, from `data, "y", "x"`, or
-    from `controls=` and `cases=`.
-
-    It takes `levels`, `percent`, `na_rm`, `direction`, `quiet` and `auc`, and hands on the options
-    of `auc`, of `ci_auc` and, with `plot=True`, of `plot_roc`.
-    """
-    own, interval = taken(options, CURVE_OPTIONS), taken(options, INTERVAL_OPTIONS)
-    if not plot:
-        # Options for a plot are harmless without one, but a mistyped name is not.
-        _refuse_unknown(options)
-    built = build(*arguments, **own)
-    for curve in built if isinstance(built, list) else [built]:
-        if isinstance(curve, Roc):
-            curve.ci = ci_auc(curve, method=ci_method, **interval) if ci else None
-            if plot:
-                draw_roc(curve, **options)
-    if (ret := match_arg(ret, ("roc", "coords", "all_coords"), "ret")) == "roc":
-        return built
-    return coords(built, ret="all") if ret == "all_coords" else coords(built)
-
-
-def _refuse_unknown(options: Look) -> None:
-    known = {*DEFAULTS, "add", "legacy_axes", "main", "xlab", "ylab", "xlim", "ylim"}
-    for name in (name for name in options.keys() - known if not name.startswith(_COMPONENTS)):
-        raise TypeError(f"roc() got an unexpected keyword argument '{name}'")
-
-
-@mirrors(
-    "pROC", "plot.roc", invisible=True, effect="plot", dots="graphical", hints=("formula text",)
-)
-def plot_roc(x: Any, *arguments: Any, **options: Any) -> Any:
-    """Draw a curve and return it, building it first from whatever `roc` takes.
-
-    With `ax`, returns `ax`.
-    """
-    if isinstance(x, Roc):
-        draw_roc(x, *arguments, **options)
-    else:
-        x = roc(x, *arguments, plot=True, **options)
-    return options.get("ax") or x
-
-
-plot_generic.register(Roc, plot_roc)
+COMPONENTS = ("identity", "print_thres", "print_auc", "grid", "max_auc_polygon", "auc_polygon")
 
 
 def draw_roc(
@@ -100,11 +42,11 @@ def draw_roc(
     **par: Any,
 ) -> Axes:
     """Sensitivity against specificity. `print_auc_y` or `grid_col` style the parts so named."""
-    say, full, given = build_translator(language), x.scale, taken(par, AREA_OPTIONS)
+    say, full, given = build_translator(language), x.scale, pop_options(par, AREA_OPTIONS)
     area = x.auc if reuse_auc and x.auc is not None else curve_area(x, **given)
-    parts = {name: component(par, name) for name in _COMPONENTS}
-    ax = current(ax) if add else _frame(ax, x, legacy_axes, say, par)
-    _grid(ax, grid, full, parts["grid"])
+    parts = {name: pop_prefixed(par, name) for name in COMPONENTS}
+    ax = current(ax) if add else _draw_frame(ax, x, legacy_axes, say, par)
+    _draw_grid(ax, grid, full, parts["grid"])
     if max_auc_polygon:
         _shade(ax, _corners(area.span, full), {"col": "#EEEEEE"} | parts["max_auc_polygon"])
     if auc_polygon:
@@ -113,23 +55,17 @@ def draw_roc(
         abline(full, -1, ax=ax, **{"col": "darkgrey"} | parts["identity"])
     lines(x.specificities, x.sensitivities, type, ax=ax, **{"lwd": 2} | par)
     if print_thres is not None and print_thres is not False and str(print_thres) != "no":
-        _thresholds(ax, area, "best" if print_thres is True else print_thres, parts["print_thres"])
+        _draw_thresholds(
+            ax, area, "best" if print_thres is True else print_thres, parts["print_thres"]
+        )
     if print_auc:
-        _area_label(ax, area, say, {"col": par.get("col")} | parts["print_auc"])
+        _draw_area_label(ax, area, say, {"col": par.get("col")} | parts["print_auc"])
     return ax
 
 
-@lines.register(Roc)
-@mirrors("pROC", "lines.roc", invisible=True, effect="plot")
-def lines_roc(x: Any, *arguments: Any, ax: Axes | None = None, **options: Any) -> Axes:
-    """Add a curve to the current plot."""
-    plot_roc(x, *arguments, add=True, ax=ax, **options)
-    return current(ax)
-
-
-def _frame(ax: Axes | None, curve: Roc, legacy: bool, say: Say, par: Look) -> Axes:
-    full, unit = curve.scale, " (%)" * curve.percent
-    labels = {"xlab": f"{full} - " * legacy + say("Specificity") + unit}
+def _draw_frame(ax: Axes | None, curve: Roc, legacy: bool, say: Say, par: Look) -> Axes:
+    full, unit = curve.scale, " (%)" if curve.percent else ""
+    labels = {"xlab": (f"{full} - " if legacy else "") + say("Specificity") + unit}
     labels["ylab"] = say("Sensitivity") + unit
     look = settings({"xlim": (full, 0), "ylim": (0, full), "asp": 1} | labels | par)
     ax = start_plot(ax, (0, full), (0, full), look | ({"xaxt": "n"} if legacy else {}))
@@ -139,9 +75,9 @@ def _frame(ax: Axes | None, curve: Roc, legacy: bool, say: Say, par: Look) -> Ax
     return ax
 
 
-def _grid(ax: Axes, grid: Any, full: int, par: Look) -> None:
+def _draw_grid(ax: Axes, grid: Any, full: int, par: Look) -> None:
     steps = np.resize(0.1 * full if grid is True else numbers(grid), 2)
-    given = taken(par, ("v", "h"))
+    given = pop_options(par, ("v", "h"))
     for side, (name, step) in enumerate(zip("vh", steps, strict=True)):
         places = given.get(name, np.arange(0, full + step / 2, step) if step > 0 else None)
         look = {key: np.resize(value, 2)[side].item() for key, value in par.items()}
@@ -165,7 +101,7 @@ def _shade(ax: Axes, outline: Array, par: Look) -> None:
     polygon(outline[0], outline[1], ax=ax, **par)
 
 
-def _filled(pattern: str, *values: float) -> str:
+def _fill_pattern(pattern: str, *values: float) -> str:
     """R's `sprintf`, which lets a pattern leave the last values out."""
     try:
         return pattern % values[: pattern.replace("%%", "").count("%")]
@@ -173,21 +109,23 @@ def _filled(pattern: str, *values: float) -> str:
         raise PyglmrError(f"invalid pattern {pattern!r} for {len(values)} numbers") from error
 
 
-def _thresholds(ax: Axes, area: Auc, which: Any, par: Look) -> None:
+def _draw_thresholds(ax: Axes, area: Auc, which: Any, par: Look) -> None:
     usual = "%.1f (%.1f%%, %.1f%%)" if area.roc.percent else "%.3f (%.3f, %.3f)"
     pattern, size = par.pop("pattern", usual), par.pop("pattern_cex", par.get("cex"))
-    found = coords(area, which, **taken(par, ("best_method", "best_weights")))
+    found = coords(area, which, **pop_options(par, ("best_method", "best_weights")))
     rows, adj = found.to_numpy(float, na_value=np.nan), par.pop("adj", (-0.05, 1.25))
     points(rows[:, 1], rows[:, 2], ax=ax, **{"pch": 20} | par)
-    labels = [" " + _filled(pattern, *row) for row in rows]
+    labels = [" " + _fill_pattern(pattern, *row) for row in rows]
     text(rows[:, 1], rows[:, 2], labels, adj, ax=ax, col=par.get("col"), cex=size)
 
 
-def _area_label(ax: Axes, area: Auc, say: Say, par: Look) -> None:
+def _draw_area_label(ax: Axes, area: Auc, say: Say, par: Look) -> None:
     curve, span = area.roc, area.span
     figure = "%.1f%%" if curve.percent else "%.3f"
     name = "AUC" if span.bounds is None else "Partial AUC"
-    usual = f"{say(name)}: {figure}" + f" ({figure}–{figure})" * (curve.ci is not None)
-    label = _filled(par.pop("pattern", None) or usual, float(area), *(curve.ci or ())[::2])
+    usual = f"{say(name)}: {figure}"
+    if curve.ci is not None:
+        usual += f" ({figure}–{figure})"
+    label = _fill_pattern(par.pop("pattern", None) or usual, float(area), *(curve.ci or ())[::2])
     across, up = par.pop("x", curve.scale / 2), par.pop("y", curve.scale / 2)
     text(across, up, label, par.pop("adj", (0, 1)), ax=ax, **par)

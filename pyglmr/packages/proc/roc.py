@@ -1,188 +1,152 @@
-"""A curve from any of the forms that pROC takes: vectors, a formula, a frame, or two samples."""
+"""pROC's `roc`, `plot.roc` and `lines.roc`, each of which can build a curve and draw it."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-import pandas as pd
+from pyglmr.core.argument_types import FormulaLike, FrameLike, MatrixLike
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import match_arg
+from pyglmr.graphics.devices import current
+from pyglmr.graphics.lines_points import lines
+from pyglmr.graphics.parameters import DEFAULTS
+from pyglmr.graphics.plot import plot as plot_generic
+from pyglmr.graphics.prefixed import Look
+from pyglmr.packages.argument_types import CurveInput
+from pyglmr.packages.proc.ci_auc import INTERVAL_OPTIONS, ci_auc
+from pyglmr.packages.proc.coords import coords
+from pyglmr.packages.proc.curve import Roc
+from pyglmr.packages.proc.inputs import CURVE_OPTIONS, build_curves, pop_options
+from pyglmr.packages.proc.plot import COMPONENTS, draw_roc
 
-from pyglmr.base.factors import factored
-from pyglmr.core.caller import CallSite
-from pyglmr.core.conditions import PyglmrError, Unsupported, inform, match_arg, suggestion, warn
-from pyglmr.core.lists import List
-from pyglmr.core.pairing import refuse_reordered
-from pyglmr.core.values import as_frame, is_frame, unpack
-from pyglmr.core.vector import Mask, Vector
-from pyglmr.packages.proc.curve import Roc, curve_area
-from pyglmr.printing.items import item_texts
-from pyglmr.stats.tests.checks import check_same_length, levels_of, numbers, quote_labels
-from pyglmr.stats.tests.formula_variables import is_formula, variables
-
-AREA_OPTIONS = (
-    "partial_auc",
-    "partial_auc_focus",
-    "partial_auc_correct",
-    "allow_invalid_partial_auc_correct",
-)
-CURVE_OPTIONS = (
-    *("response", "predictor", "controls", "cases", "formula", "data", "subset", "levels"),
-    *("percent", "na_rm", "direction", "algorithm", "quiet", "smooth", "auc", *AREA_OPTIONS),
-)
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
-def taken(options: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
-    """Move out of `options` those that another step needs: pROC hands them on through `...`."""
-    return {name: options.pop(name) for name in names if name in options}
-
-
-def build(*arguments: Any, data: Any = None, subset: Any = None, **options: Any) -> Any:
-    """A curve, or a list of them for a formula with several predictors."""
-    first = arguments[0] if arguments else options.get("formula")
-    if is_formula(first):
-        if len(arguments) > 2:
-            raise Unsupported("after a formula and its data, give the arguments of roc by name")
-        options.pop("formula", None)
-        table = arguments[1] if len(arguments) > 1 else data
-        (y, response), *predictors = variables(first, table, subset).items()
-        if not predictors:
-            raise PyglmrError("Invalid formula: at least 1 predictor is required, as in 'y ~ x'")
-        site = CallSite("formula", "data")
-        curves = {x: _curve(site, (y, x), response, value, **options) for x, value in predictors}
-        return List(curves) if len(curves) > 1 else curves[predictors[0][0]]
-    if subset is not None:
-        raise PyglmrError("'subset' needs a formula, as in 'y ~ x'")
-    if data is None and not is_frame(first):
-        return _curve(CallSite("response", "predictor"), None, *arguments, **options)
-    table, names = (data, arguments) if data is not None else (first, arguments[1:])
-    names += tuple(taken(options, ("response", "predictor")).values())
-    if len(names) != 2:
-        raise PyglmrError("with a data frame, name a 'response' and a 'predictor' column")
-    columns = [_column(as_frame(table), name) for name in names]
-    return _curve(CallSite("data", "response", "predictor"), names, *columns, **options)
-
-
-def _column(table: pd.DataFrame, name: Any) -> Any:
-    if not isinstance(name, str):
-        raise PyglmrError("with a data frame, 'response' and 'predictor' are names of columns")
-    if name not in table:
-        raise PyglmrError(f"Column '{name}' not present in data{suggestion(name, table.columns)}")
-    return table[name]
-
-
-def _curve(
-    site: CallSite,
-    names: Any,
-    response: Any = None,
-    predictor: Any = None,
-    controls: Any = None,
-    cases: Any = None,
-    *,
-    levels: Any = None,
-    percent: bool = False,
-    na_rm: bool = True,
-    direction: str = "auto",
-    algorithm: int = 2,
-    quiet: bool = False,
-    smooth: bool = False,
-    auc: bool = True,
-    **area_options: Any,
+@mirrors("pROC", "roc", "roc_", hints=("formula text",))
+def roc(
+    *arguments: FormulaLike | MatrixLike | FrameLike,
+    ret: str = "roc",
+    ci: bool = False,
+    ci_method: str | None = None,
+    plot: bool = False,
+    **options: Any,
 ) -> Any:
-    if smooth or algorithm != 2:
-        raise Unsupported("pyglmr has neither smoothed ROC curves nor pROC's former algorithms")
-    direction = match_arg(direction, ("auto", "<", ">"), "direction")
-    if response is not None and (controls is not None or cases is not None):
-        raise PyglmrError("give 'response' and 'predictor', or 'controls' and 'cases', not both")
-    if response is None or predictor is None:
-        response, predictor, levels, names = *_stacked(controls, cases), np.arange(2.0), ()
-    refuse_reordered({"response": response, "predictor": predictor})
-    truth, given = _own(response), _own(predictor)
-    coded = factored(truth)
-    levels, pair = _two_levels(coded, levels, quiet)
-    scores = _scores(given)
-    check_same_length(
-        "Response and predictor must be vectors of the same length.",
-        response=len(truth),
-        predictor=len(scores),
-    )
-    if not na_rm and (coded.missing | scores.missing).any():
-        return pd.NA
-    is_control, is_case = (_rows(coded, level) & ~scores.missing for level in pair)
-    for kind, rows, level in zip(("control", "case"), (is_control, is_case), pair, strict=True):
-        if not rows.any():
-            raise PyglmrError(f"No {kind} observation. No complete row has the response '{level}'.")
-    if (np.isinf(scores.data) & (is_control | is_case)).any():
-        warn(
-            "Infinite values(s) in predictor, cannot build a valid ROC curve. NaN returned instead."
-        )
-        return np.nan
-    if direction == "auto":
-        low, high = (np.median(scores.data.compress(rows)) for rows in (is_control, is_case))
-        direction = "<" if low <= high else ">"
-        if not quiet:
-            inform(f"Setting direction: controls {direction} cases")
-    kept = is_control | is_case
-    curve = Roc(truth, given, scores, kept, is_case, levels, direction, percent, site, names)
-    curve.auc = curve_area(curve, **area_options) if auc else None
-    return curve
+    """Build a ROC curve, with the area under it.
+
+    Parameters
+    ----------
+    *arguments
+        `response, predictor`; or a formula `"y ~ x"` and its data; or a frame and the names of two
+        columns. Or leave them out, and give the scores as `controls=` and `cases=`.
+    ret
+        "roc" for the curve; "coords" or "all_coords" for a table of its points.
+    ci, ci_method
+        Whether to compute the area's confidence interval, and the `method` of `ci_auc`.
+    plot
+        Whether to draw the curve.
+    **options
+        `levels` names the control and the case. `direction` is "<" if cases score higher, ">" if
+        lower, and by default follows the medians. `percent=True` counts from 0 to 100, `quiet=True`
+        silences the messages, `na_rm=False` gives NA if a value is missing, and `auc=False` skips
+        the area. Others go to `auc`, `ci_auc` and `plot_roc`.
+
+    Returns
+    -------
+    Roc
+        The curve, with `thresholds`, `sensitivities`, `specificities` and `auc`. A formula with
+        several predictors gives a list of curves.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> curve = r.roc(mtcars["am"], mtcars["mpg"], quiet=True)
+    >>> curve.auc
+    Area under the curve: 0.83
+    """
+    own, interval = pop_options(options, CURVE_OPTIONS), pop_options(options, INTERVAL_OPTIONS)
+    if not plot:
+        # Options for a plot are harmless without one, but a mistyped name is not.
+        _refuse_unknown(options)
+    built = build_curves(*arguments, **own)
+    for curve in built if isinstance(built, list) else [built]:
+        if isinstance(curve, Roc):
+            curve.ci = ci_auc(curve, method=ci_method, **interval) if ci else None
+            if plot:
+                draw_roc(curve, **options)
+    if (ret := match_arg(ret, ("roc", "coords", "all_coords"), "ret")) == "roc":
+        return built
+    return coords(built, ret="all") if ret == "all_coords" else coords(built)
 
 
-def _own(value: Any) -> Vector:
-    vector = unpack(value)
-    return replace(vector, data=vector.data.copy())
+def _refuse_unknown(options: Look) -> None:
+    known = {*DEFAULTS, "add", "legacy_axes", "main", "xlab", "ylab", "xlim", "ylim"}
+    if unknown := [name for name in options.keys() - known if not name.startswith(COMPONENTS)]:
+        raise TypeError(f"roc() got an unexpected keyword argument '{min(unknown)}'")
 
 
-def _stacked(controls: Any, cases: Any) -> tuple[Any, Any]:
-    if controls is None or cases is None:
-        raise PyglmrError(
-            "No valid data provided. Give 'response' and 'predictor', or 'controls' and 'cases'."
-        )
-    samples = numbers(controls, "controls"), numbers(cases, "cases")
-    return np.repeat([0.0, 1.0], [len(sample) for sample in samples]), np.concatenate(samples)
+@mirrors(
+    "pROC", "plot.roc", invisible=True, effect="plot", dots="graphical", hints=("formula text",)
+)
+@plot_generic.register(Roc)
+def plot_roc(x: CurveInput, *arguments: Any, **options: Any) -> Any:
+    """Draw a ROC curve: sensitivity against specificity.
+
+    Parameters
+    ----------
+    x, *arguments
+        A curve from `roc`, or what `roc` takes to build one.
+    **options
+        `add=True` draws on the current plot, and `legacy_axes=True` labels the axis as 1 -
+        specificity. `print_auc`, `print_thres`, `grid`, `identity`, `auc_polygon` and
+        `max_auc_polygon` turn those parts on, and a prefix styles one, as in `grid_col`. It also
+        takes `ax`, `language`, and graphical parameters such as `col`.
+
+    Returns
+    -------
+    Roc or Axes
+        The curve or, with `ax`, `ax`.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> curve = r.plot_roc(mtcars["am"], mtcars["mpg"], print_auc=True, quiet=True)
+    >>> curve.auc
+    Area under the curve: 0.83
+    """
+    if isinstance(x, Roc):
+        draw_roc(x, *arguments, **options)
+    else:
+        x = roc(x, *arguments, plot=True, **options)
+    return options.get("ax") or x
 
 
-def _rows(coded: Vector, level: str) -> Mask:
-    found = levels_of(coded)
-    return coded.data == (found.index(level) if level in found else -2)
+@lines.register(Roc)
+@mirrors("pROC", "lines.roc", invisible=True, effect="plot")
+def lines_roc(
+    x: CurveInput, *arguments: CurveInput, ax: Axes | None = None, **options: Any
+) -> Axes:
+    """Add a ROC curve to a plot.
 
+    Parameters
+    ----------
+    x, *arguments
+        A curve from `roc`, or what `roc` takes to build one.
+    ax
+        The matplotlib axes to draw on. By default, the current plot.
+    **options
+        Those of `plot_roc`, such as `col` and `lty`.
 
-def _two_levels(coded: Vector, levels: Any, quiet: bool) -> tuple[Any, list[str]]:
-    if levels is not None:
-        if len(pair := item_texts(unpack(levels)).tolist()) != 2:
-            raise PyglmrError(f"'levels' argument must have length 2, not {len(pair)}")
-        return levels, pair
-    found = levels_of(coded)
-    if len(found) < 2:
-        raise PyglmrError(
-            f"'response' must have two levels, but has one class only: {quote_labels(found)}"
-        )
-    if len(found) > 2:
-        warn(
-            "'response' has more than two levels. Consider setting 'levels' explicitly or using "
-            "'multiclass.roc' instead"
-        )
-    if not quiet:
-        inform(f"Setting levels: control = {found[0]}, case = {found[1]}")
-    return np.array(found[:2], object), found[:2]
+    Returns
+    -------
+    Axes
+        The axes drawn on.
 
-
-def _scores(given: Vector) -> Vector:
-    if given.dim is not None and len(given.dim) == 2:
-        warn(
-            "Deprecated use a matrix as predictor. Unexpected results may be produced, "
-            "please pass a numeric vector."
-        )
-    if given.kind in ("double", "integer"):
-        return given
-    if not given.ordered:
-        raise PyglmrError(f"Predictor must be numeric or ordered. It is {given.kind}.")
-    try:
-        values = np.array(levels_of(given), float)
-    except ValueError:
-        values = np.arange(1.0, len(levels_of(given)) + 1)
-        warn(
-            "Ordered predictor converted to numeric vector. "
-            "Threshold values will not correspond to values in predictor."
-        )
-    return given.like(values[given.data], given.na)
+    Examples
+    --------
+    >>> d = r.data("mtcars")
+    >>> first = r.plot_roc(d["am"], d["mpg"], quiet=True)
+    >>> ax = r.lines_roc(d["am"], d["wt"], col="red", quiet=True)
+    """
+    plot_roc(x, *arguments, add=True, ax=ax, **options)
+    return current(ax)

@@ -14,16 +14,17 @@ from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Array
+from pyglmr.packages.argument_types import CurveInput
 from pyglmr.packages.proc.ci_auc import (
-    chosen_method,
-    draw,
+    choose_method,
+    draw_resample,
+    drop_failures,
+    read_curve,
     replicates,
     resampled_area,
-    specified,
-    without_failures,
 )
 from pyglmr.packages.proc.curve import Roc, Span, curve_of
-from pyglmr.packages.proc.roc import build
+from pyglmr.packages.proc.inputs import build_curves
 from pyglmr.printing.items import item_texts
 from pyglmr.printing.numbers import format_number
 from pyglmr.stats.ranking import Ranking
@@ -42,7 +43,7 @@ Fields = dict[str, Any]
 
 @mirrors("pROC", "roc.test")
 def roc_test(
-    *arguments: Any,
+    *arguments: CurveInput,
     method: str | None = None,
     alternative: str = "two.sided",
     paired: bool | None = None,
@@ -52,18 +53,53 @@ def roc_test(
     conf_level: float = 0.95,
     **options: Any,
 ) -> HTest:
-    """Two curves; or a response and two predictors; or a formula "y ~ a + b" and its data."""
+    """Test whether two ROC curves have the same area.
+
+    Parameters
+    ----------
+    *arguments
+        Two curves; or a response and two predictors; or a formula `"y ~ a + b"` and its data.
+    method
+        "delong" or "bootstrap". By default, DeLong's method wherever it applies.
+    alternative
+        "two.sided", or "less" or "greater" for the first area against the second.
+    paired
+        Whether the curves are on the same rows. By default they are if their responses agree.
+    reuse_auc
+        Whether a curve keeps the partial area that it was built with.
+    boot_n
+        The number of bootstrap resamples.
+    boot_stratified
+        Whether each resample keeps the numbers of cases and of controls.
+    conf_level
+        The confidence level.
+    **options
+        Those of `roc`, or `partial_auc` and the other options of `auc`.
+
+    Returns
+    -------
+    HTest
+        The test, with the two areas as `estimate` and the curves as `roc1` and `roc2`.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> by_mpg = r.roc(mtcars["am"], mtcars["mpg"], quiet=True)
+    >>> by_gears = r.roc(mtcars["am"], mtcars["drat"], quiet=True)
+    >>> print(round(r.roc_test(by_mpg, by_gears).p_value, 4))
+    0.3181
+    """
     given, name = _two_curves(arguments, options)
-    (first, span1), (second, span2) = (specified(one, reuse_auc, options) for one in given)
+    (first, span1), (second, span2) = (read_curve(one, reuse_auc, options) for one in given)
     spans, alternative = (span1, span2), match_alternative(alternative)
     if span1 != span2:
         warn(
             "Different AUC specifications in the ROC curves. Enforcing the inconsistency, "
             "but unexpected results may be produced."
         )
-    paired = _pairing(first, second, paired)
+    paired = _decide_pairing(first, second, paired)
     rows = first.kept & second.kept if paired and (first.kept != second.kept).any() else None
-    first, second = first.restricted(rows, span1), second.restricted(rows, span2)
+    first, second = first.restrict(rows, span1), second.restrict(rows, span2)
     areas = np.array([first.auc, second.auc], float) / [first.scale, second.scale]
     if (areas == 1).all():
         warn(
@@ -74,9 +110,9 @@ def roc_test(
     if title := _uses_delong(method, spans, first.direction == second.direction):
         level = confidence_level(conf_level)
         fields = (
-            _paired(rankings, gap, alternative, level)
+            _test_paired(rankings, gap, alternative, level)
             if paired
-            else _unpaired(rankings, gap, alternative)
+            else _test_unpaired(rankings, gap, alternative)
         )
     else:
         d = _ratio(gap, _bootstrap_sd(rankings, spans, paired, int(boot_n), boot_stratified))
@@ -87,7 +123,7 @@ def roc_test(
         alternative=alternative,
         estimate=dict(zip(labels, areas * [first.scale, second.scale], strict=True)),
         null_value={"difference in AUC": 0},
-        method=f"{title or 'Bootstrap'} test for two {'correlated ' * paired}ROC curves",
+        method=f"{title or 'Bootstrap'} test for two {'correlated ' if paired else ''}ROC curves",
         **fields,
         data_name=name,
         roc1=first,
@@ -103,21 +139,21 @@ def _two_curves(arguments: tuple[Any, ...], options: Fields) -> tuple[Any, Calla
         site = CallSite("roc1", "roc2")
         return given, lambda: f"{site.source('roc1')} and {site.source('roc2')}"
     if given and is_formula(given[0]):
-        site, built = CallSite("formula", "data"), build(*given, **options)
+        site, built = CallSite("formula", "data"), build_curves(*given, **options)
         curves = built if isinstance(built, list) else [built]
     else:
         site = CallSite("response", "predictor1", "predictor2")
         predictors = given[1:]
         if len(predictors) == 1 and is_frame(predictors[0]):
             predictors = [column for _, column in as_frame(predictors[0]).items()]
-        curves = [build(given[0], predictor, **options) for predictor in predictors]
+        curves = [build_curves(given[0], predictor, **options) for predictor in predictors]
     if len(curves) != 2:
         raise PyglmrError(f"roc_test compares exactly 2 predictors, not {len(curves)}")
     options.clear()
-    return curves, lambda: _described(site, *curves)
+    return curves, lambda: _describe_data(site, *curves)
 
 
-def _described(site: CallSite, first: Roc, second: Roc) -> str:
+def _describe_data(site: CallSite, first: Roc, second: Roc) -> str:
     levels = ", ".join(item_texts(unpack(first.levels)))
     if first.variables and second.variables:
         response, compared = first.variables[0], f"{first.variables[1]} and {second.variables[1]}"
@@ -128,7 +164,7 @@ def _described(site: CallSite, first: Roc, second: Roc) -> str:
     return f"{compared} by {response} ({levels})"
 
 
-def _pairing(first: Roc, second: Roc, asked: bool | None) -> bool:
+def _decide_pairing(first: Roc, second: Roc, asked: bool | None) -> bool:
     """Curves are paired when they were built on the same response."""
     if asked is None or asked:
         refuse_reordered({"roc1": first.given_predictor, "roc2": second.given_predictor})
@@ -144,7 +180,7 @@ def _pairing(first: Roc, second: Roc, asked: bool | None) -> bool:
 
 def _uses_delong(method: str | None, spans: tuple[Span, Span], same_direction: bool) -> str:
     partial = any(span.bounds for span in spans)
-    if chosen_method(method, same_direction and not partial) != "delong":
+    if choose_method(method, same_direction and not partial) != "delong":
         return ""
     if partial:
         raise PyglmrError(
@@ -159,7 +195,7 @@ def _area_name(span: Span, scale: int) -> str:
     if span.bounds is None:
         return "AUC"
     high, low = (format_number(bound * scale) for bound in span.bounds)
-    return f"{'Corrected ' * span.correct}pAUC ({high}-{low} {span.focus})"
+    return f"{'Corrected ' if span.correct else ''}pAUC ({high}-{low} {span.focus})"
 
 
 def _ratio(gap: float, deviation: float) -> float:
@@ -167,7 +203,7 @@ def _ratio(gap: float, deviation: float) -> float:
         return float(np.float64(gap) / deviation) if gap else 0.0
 
 
-def _paired(
+def _test_paired(
     rankings: tuple[Ranking, Ranking], gap: float, alternative: str, level: float
 ) -> Fields:
     positive, shares = rankings[0].positive, [ranking.placements() for ranking in rankings]
@@ -188,7 +224,7 @@ def _paired(
     return {"statistic": {"Z": z}, "conf_int": bounds, "p_value": normal_tail(z, alternative)}
 
 
-def _unpaired(rankings: tuple[Ranking, Ranking], gap: float, alternative: str) -> Fields:
+def _test_unpaired(rankings: tuple[Ranking, Ranking], gap: float, alternative: str) -> Fields:
     variances = np.array([ranking.auc_variance() for ranking in rankings])
     sizes = np.array([len(ranking.scores) for ranking in rankings])
     with np.errstate(invalid="ignore"):
@@ -211,10 +247,10 @@ def _bootstrap_sd(
     stratified: bool,
 ) -> float:
     def gap() -> float:
-        rows: Array = draw(rankings[0], stratified)
-        other = rows if paired else draw(rankings[1], stratified)
+        rows: Array = draw_resample(rankings[0], stratified)
+        other = rows if paired else draw_resample(rankings[1], stratified)
         return resampled_area(rankings[0], spans[0], rows) - resampled_area(
             rankings[1], spans[1], other
         )
 
-    return float(without_failures(np.array([gap() for _ in replicates(count)])).std(ddof=1))
+    return float(drop_failures(np.array([gap() for _ in replicates(count)])).std(ddof=1))

@@ -1,1 +1,1 @@
-"""The package readr."""
+"""readr: text files read as tibbles."""

@@ -70,7 +70,7 @@ def looks_grouped(column: Column, dec: str) -> bool:
 
 
 def read_grouped(column: Column, dec: str) -> Column | None:
-    """Numbers that `looks_grouped`, unless the marks are not between thousands, as in 1,5."""
+    """Read numbers that have marks of thousands. None if a mark cannot be one, as in 1,5."""
     texts = column.dropna().unique().tolist()
     if FILE_DIALECT.active and (dec not in decimal_marks(texts) or all(map(is_address, texts))):
         return None

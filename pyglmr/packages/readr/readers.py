@@ -20,6 +20,7 @@ from pyglmr.base.io.sources import Text, text_of
 from pyglmr.base.io.table_parser import ParsedTable, Request
 from pyglmr.base.vectors.as_is import classes
 from pyglmr.base.vectors.coercion import strings
+from pyglmr.core.argument_types import FileLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, collected
 from pyglmr.core.departures import FILE_DIALECT
@@ -31,9 +32,16 @@ from pyglmr.packages.readr.column_types import (
     looks_grouped,
     read_grouped,
 )
-from pyglmr.packages.readxl import unique_names
 from pyglmr.packages.tibble import as_tibble
+from pyglmr.packages.vctrs import repair_names
 
+_FORMATS = {
+    "read_csv": "a file of values separated by commas",
+    "read_csv2": "a file of values separated by semicolons, with decimal commas,",
+    "read_tsv": "a file of values separated by tabs",
+    "read_delim": "a file of values separated by `delim`, which by default is guessed,",
+    "read_table": "a file of values separated by white space",
+}
 _LETTERS = "cfidlD?_-"
 _CLASSES = {"c": "character", "i": "integer", "d": "numeric", "D": "Date"}
 # readr's names for R's classes, where they differ.
@@ -74,7 +82,7 @@ def _read(text: Text, request: Request, col_types: str | None, prefix: str | Non
     letters = _letters(col_types, text, request)
     table = ParsedTable(text, request)
     names = [prefix + name[1:] for name in table.names] if prefix else table.names
-    names = unique_names(names)
+    names = repair_names(names)
     columns = table.columns([letter != "?" for letter in letters])
     guessed = {(j, names[j]): columns[j] for j, letter in enumerate(letters) if letter == "?"}
     collectors = {}
@@ -110,14 +118,14 @@ def _read(text: Text, request: Request, col_types: str | None, prefix: str | Non
     return with_marks(result, spec=spec or None)
 
 
-def _readr(r_name: str, sep: str, dec: str, *aliases: str) -> Callable[..., pd.DataFrame]:
+def _make_reader(r_name: str, sep: str, dec: str, *aliases: str) -> Callable[..., pd.DataFrame]:
     def reader(
-        file: Any,
+        file: FileLike,
         *,
         delim: str | None = None,
-        col_names: Any = True,
+        col_names: VectorLike = True,
         col_types: str | None = None,
-        na: Any = ("", "NA"),
+        na: VectorLike = ("", "NA"),
         comment: str = "",
         trim_ws: bool = r_name != "read_delim",
         escape_double: bool = True,
@@ -149,12 +157,17 @@ def _readr(r_name: str, sep: str, dec: str, *aliases: str) -> Callable[..., pd.D
         return result if n_max else result.iloc[:0]
 
     reader.__name__ = reader.__qualname__ = f"readr_{r_name}"
-    reader.__doc__ = f"readr's `{r_name}`: numbers are doubles, and names are kept as they are."
+    reader.__doc__ = (
+        f"Read {_FORMATS[r_name]} as a tibble.\n\n"
+        "Types are guessed as readr guesses them, so that numbers are doubles, and names are kept\n"
+        "as they are. `col_types` has a letter per column: c (text), d (double), i (integer),\n"
+        "l (logical), f (factor), D (date), ? (guess), or _ (skip)."
+    )
     return mirrors("readr", r_name, *aliases, hints=("new frame",))(reader)
 
 
-readr_read_csv = _readr("read_csv", ",", ".")
-readr_read_csv2 = _readr("read_csv2", ";", ",")
-readr_read_tsv = _readr("read_tsv", "\t", ".")
-readr_read_delim = _readr("read_delim", ",", ".")
-readr_read_table = _readr("read_table", "", ".", "read_table2")
+readr_read_csv = _make_reader("read_csv", ",", ".")
+readr_read_csv2 = _make_reader("read_csv2", ";", ",")
+readr_read_tsv = _make_reader("read_tsv", "\t", ".")
+readr_read_delim = _make_reader("read_delim", ",", ".")
+readr_read_table = _make_reader("read_table", "", ".", "read_table2")

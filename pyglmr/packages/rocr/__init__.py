@@ -1,1 +1,1 @@
-"""The package ROCR."""
+"""ROCR: measures of a classifier at every cutoff, and their plots."""

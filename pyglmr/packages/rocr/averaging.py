@@ -15,7 +15,7 @@ ALONG = {"vertical": 0, "horizontal": 1, "threshold": 2}
 
 
 @dataclass(frozen=True)
-class Curve:
+class DrawnCurve:
     """`rows` holds x, y and, if the curve has them, the cutoffs."""
 
     rows: Array
@@ -28,7 +28,7 @@ class Curve:
         return np.array(found)
 
 
-def curves_of(performance: Performance, downsampling: float) -> list[Curve]:
+def curves_of(performance: Performance, downsampling: float) -> list[DrawnCurve]:
     if len(performance.x_values) != len(performance.y_values):
         raise PyglmrError(
             "Performance object cannot be plotted. Length of x and y values does not match. "
@@ -36,10 +36,10 @@ def curves_of(performance: Performance, downsampling: float) -> list[Curve]:
         )
     parts = [performance.x_values, performance.y_values, performance.alpha_values]
     runs = zip(*(part for part in parts if part), strict=True)
-    return [_drawable(np.array(run, float), downsampling) for run in runs]
+    return [_prepare_curve(np.array(run, float), downsampling) for run in runs]
 
 
-def _drawable(rows: Array, downsampling: float) -> Curve:
+def _prepare_curve(rows: Array, downsampling: float) -> DrawnCurve:
     count = rows.shape[1]
     if downsampling and downsampling != 1:
         wanted = int(np.ceil(count * downsampling if downsampling < 1 else downsampling))
@@ -48,20 +48,20 @@ def _drawable(rows: Array, downsampling: float) -> Curve:
         # The infinite cutoff is shown one average step above the highest score.
         step = np.ptp(finite) / (len(finite) - 1) if len(finite) > 1 else 1
         rows[2] = np.minimum(rows[2], finite.max() + step)
-    return Curve(rows[:, np.isfinite(rows[:2]).all(axis=0)])
+    return DrawnCurve(rows[:, np.isfinite(rows[:2]).all(axis=0)])
 
 
-def spaced(curves: list[Curve], along: int, count: int) -> Array:
+def space_evenly(curves: list[DrawnCurve], along: int, count: int) -> Array:
     values = np.concatenate([curve.rows[along] for curve in curves])
     return np.linspace(values.min(), values.max(), count)
 
 
-def spread_places(curves: list[Curve], along: int) -> Array:
+def spread_places(curves: list[DrawnCurve], along: int) -> Array:
     """Eleven even places. For cutoffs ROCR takes 0 to 1, whatever the scores."""
-    return np.linspace(0, 1, 11) if along == ALONG["threshold"] else spaced(curves, along, 11)
+    return np.linspace(0, 1, 11) if along == ALONG["threshold"] else space_evenly(curves, along, 11)
 
 
-def averaged(curves: list[Curve], along: int) -> Curve:
-    places = spaced(curves, along, max(curve.rows.shape[1] for curve in curves))
+def average_curves(curves: list[DrawnCurve], along: int) -> DrawnCurve:
+    places = space_evenly(curves, along, max(curve.rows.shape[1] for curve in curves))
     places = places[::-1] if along == ALONG["threshold"] else places
-    return Curve(np.mean([curve.at(along, places) for curve in curves], axis=0))
+    return DrawnCurve(np.mean([curve.at(along, places) for curve in curves], axis=0))

@@ -97,7 +97,7 @@ def precision_recall_area(run: Run) -> float:
     gains = np.diff(corners).astype(np.intp)
     wide, path = np.flatnonzero(gains > 2), corners
     if len(wide) > 1 and not TIED_PRECISION.active:
-        # ROCR puts each gain's steps at the place that its corner had before any were put in.
+        # ROCR inserts each gain's steps at its original position, ignoring earlier insertions.
         steps = corners.tolist()
         for at in wide.tolist():
             steps[at + 1 : at + 1] = range(int(corners[at]) + 1, int(corners[at + 1]) + 1)

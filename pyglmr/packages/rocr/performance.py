@@ -35,7 +35,7 @@ class Performance(Result):
     x_name: str
     y_name: str
     alpha_name: str
-    # The x values, or the predictions whose cutoffs they are: naming those waits until needed.
+    # The x values, or the predictions whose cutoffs they are. Naming cutoffs is slow, so it waits.
     _x: List | Prediction
     y_values: List
     alpha_values: List = field(default_factory=List)
@@ -57,7 +57,41 @@ def performance(
     cost_fp: float | None = None,
     cost_fn: float | None = None,
 ) -> Performance:
-    """One of ROCR's measures, such as "auc", or a curve of two, such as "tpr" against "fpr"."""
+    """Compute a measure of a classifier at every cutoff, or set one measure against another.
+
+    Parameters
+    ----------
+    prediction_obj
+        The result of `prediction`.
+    measure
+        At each cutoff: "acc", "err", "tpr" ("rec", "sens"), "fpr" ("fall"), "tnr" ("spec"), "fnr"
+        ("miss"), "ppv" ("prec"), "npv", "pcfall", "pcmiss", "rpp", "rnp", "phi" ("mat"), "mi",
+        "chisq", "odds", "lift", "f", "sar", "cost" or "cal". One number: "auc", "aucpr", "mxe" or
+        "rmse". Points of their own: "rch", "ecost" or "prbe".
+    x_measure
+        The measure on the horizontal axis. "tpr" against "fpr" is the ROC curve.
+    alpha
+        For "f", the weight of precision: by default 0.5.
+    fpr_stop
+        For "auc", the false positive rate at which the area stops.
+    window_size
+        For "cal", the number of rows in the sliding window: by default 100.
+    cost_fp, cost_fn
+        For "cost", the costs of a false positive and of a false negative: by default 1.
+
+    Returns
+    -------
+    Performance
+        `x_values`, `y_values` and `alpha_values` (the cutoffs) are lists with an item for each run.
+        `plot` draws it.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> m = r.glm("am ~ wt", family="binomial", data=mtcars)
+    >>> print(round(r.performance(r.prediction(r.fitted(m), mtcars["am"]), "auc").y_values[0], 4))
+    0.9332
+    """
     if not isinstance(prediction_obj, Prediction):
         raise PyglmrError(f"{_WRONG_ARGUMENTS} Got {type(prediction_obj).__name__}.")
     options = {"alpha": alpha, "fpr_stop": fpr_stop, "window_size": window_size}
@@ -70,8 +104,8 @@ def performance(
         )
     with np.errstate(divide="ignore", invalid="ignore"):
         if x is None or y.alone:
-            return _against_cutoff(prediction_obj, y, _bound(y, options))
-        curves = [_paired(run, x, y, options) for run in prediction_obj.runs]
+            return _against_cutoff(prediction_obj, y, _bind_options(y, options))
+        curves = [_pair_measures(run, x, y, options) for run in prediction_obj.runs]
     return Performance(x.title, y.title, "Cutoff", *map(List, zip(*curves, strict=True)))
 
 
@@ -82,7 +116,7 @@ def _measure(name: Any) -> Measure:
     return MEASURES[name]
 
 
-def _bound(measure: Measure, options: dict[str, Any]) -> Callable[[Run], Any]:
+def _bind_options(measure: Measure, options: dict[str, Any]) -> Callable[[Run], Any]:
     given = {name: options[name] for name in measure.options if options[name] is not None}
     return lambda run: measure.of(run, **given)
 
@@ -98,10 +132,10 @@ def _against_cutoff(given: Prediction, measure: Measure, of: Callable[[Run], Any
     return Performance(x_name, measure.title, "none", xs, List(y for _, y in values))
 
 
-def _paired(
+def _pair_measures(
     run: Run, x: Measure, y: Measure, options: dict[str, Any]
 ) -> tuple[Array, Array, Array]:
-    across, up = _bound(x, options)(run), _bound(y, options)(run)
+    across, up = _bind_options(x, options)(run), _bind_options(y, options)(run)
     if not (x.own_x or y.own_x):
         return across, up, run.cutoffs.copy()
     across, up = (

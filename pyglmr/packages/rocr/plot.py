@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.values import as_list, is_list, unpack
 from pyglmr.core.vector import Array
@@ -17,9 +18,17 @@ from pyglmr.graphics.devices import current, settings
 from pyglmr.graphics.lines_points import arrows, lines, points, text
 from pyglmr.graphics.marks import stroke
 from pyglmr.graphics.plot import plot
+from pyglmr.graphics.prefixed import Look, pop_prefixed
 from pyglmr.graphics.roles import assign_role
 from pyglmr.graphics.translations import Say, build_translator
-from pyglmr.packages.rocr.averaging import ALONG, Curve, averaged, curves_of, spaced, spread_places
+from pyglmr.packages.rocr.averaging import (
+    ALONG,
+    DrawnCurve,
+    average_curves,
+    curves_of,
+    space_evenly,
+    spread_places,
+)
 from pyglmr.packages.rocr.performance import Performance
 from pyglmr.printing.items import item_texts
 from pyglmr.stats.xy_coords import numbers
@@ -27,7 +36,6 @@ from pyglmr.stats.xy_coords import numbers
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Look = dict[str, Any]
 _COMPONENTS = ("text", "points", "plotCI", "boxplot", "xaxis", "yaxis", "coloraxis", "box")
 _CUTOFF = ALONG["threshold"]
 
@@ -39,12 +47,12 @@ def plot_performance(
     avg: str = "none",
     spread_estimate: str = "none",
     spread_scale: float = 1,
-    show_spread_at: Any = None,
+    show_spread_at: VectorLike = None,
     colorize: bool = False,
-    colorize_palette: Any = None,
+    colorize_palette: VectorLike = None,
     colorkey: bool | None = None,
     colorkey_pos: str = "right",
-    print_cutoffs_at: Any = None,
+    print_cutoffs_at: VectorLike = None,
     cutoff_label_function: Callable[[Any], Any] = lambda cutoffs: np.round(cutoffs, 2),
     downsampling: float = 0,
     add: bool = False,
@@ -62,20 +70,22 @@ def plot_performance(
             "Threshold coloring or labeling cannot be performed: performance object has no "
             "threshold information. Plot one measure against another."
         )
-    parts = {name: component(par, name) for name in _COMPONENTS}
+    parts = {name: pop_prefixed(par, name) for name in _COMPONENTS}
     frame = {name: value for name, value in par.items() if not is_list(value)}
     frame = _labels(x, along, build_translator(language)) | frame
-    ax = current(ax) if add else _frame(ax, curves, settings(_without_type(frame)), parts)
+    ax = current(ax) if add else _draw_frame(ax, curves, settings(_without_type(frame)), parts)
     if along is not None and spread != "none":
         places = spread_places(curves, along) if show_spread_at is None else numbers(show_spread_at)
         runs = np.array([curve.at(along, places) for curve in curves])
-        _spread(ax, runs, along, spread, spread_scale, parts)
-    shown = curves if along is None else [averaged(curves, along)]
+        _draw_spread(ax, runs, along, spread, spread_scale, parts)
+    shown = curves if along is None else [average_curves(curves, along)]
     looks = [_of_run(par, run) for run in range(len(shown))]
     if colorize:
-        scale = _colorized(ax, shown, looks, colorize_palette)
+        scale = _draw_coloured(ax, shown, looks, colorize_palette)
         if colorkey is None or colorkey:
-            _key(ax, scale, match_arg(colorkey_pos, ("right", "top"), "colorkey.pos"), parts)
+            _draw_colour_key(
+                ax, scale, match_arg(colorkey_pos, ("right", "top"), "colorkey.pos"), parts
+            )
     for curve, look in zip(shown, looks, strict=True):
         if not colorize:
             lines(curve.rows[0], curve.rows[1], ax=ax, **look)
@@ -88,13 +98,7 @@ def plot_performance(
     return ax
 
 
-def component(par: Look, name: str) -> Look:
-    """Move out of `par` the parameters that start with `name`, as in `text_cex`."""
-    own = [key for key in par if key.startswith(f"{name}_")]
-    return {key.removeprefix(f"{name}_"): par.pop(key) for key in own}
-
-
-def _frame(ax: Axes | None, curves: list[Curve], par: Look, parts: Look) -> Axes:
+def _draw_frame(ax: Axes | None, curves: list[DrawnCurve], par: Look, parts: Look) -> Axes:
     xs, ys = (np.concatenate([curve.rows[row] for curve in curves]) for row in (0, 1))
     own = {side: parts[f"{name}axis"] for side, name in enumerate("xy", 1) if parts[f"{name}axis"]}
     ax = start_plot(ax, xs, ys, par | {f"{' xy'[side]}axt": "n" for side in own})
@@ -127,7 +131,7 @@ def _labels(x: Performance, along: int | None, say: Say) -> Look:
     return labels
 
 
-def _spread(ax: Axes, runs: Array, along: int, kind: str, scale: float, parts: Look) -> None:
+def _draw_spread(ax: Axes, runs: Array, along: int, kind: str, scale: float, parts: Look) -> None:
     """`runs` is indexed by run, then by row of the curve, then by place."""
     means = runs.mean(axis=0)
     if kind == "boxplot":
@@ -147,13 +151,13 @@ def _spread(ax: Axes, runs: Array, along: int, kind: str, scale: float, parts: L
             arrows(ends[0], ends[1], means[0], means[1], ax=ax, **bar)
 
 
-def _colorized(ax: Axes, curves: list[Curve], looks: list[Look], palette: Any) -> Any:
+def _draw_coloured(ax: Axes, curves: list[DrawnCurve], looks: list[Look], palette: Any) -> Any:
     from matplotlib.collections import LineCollection
     from matplotlib.colors import ListedColormap, Normalize
 
     palette = rainbow(256, end=4 / 6)[::-1] if palette is None else palette
     scale: Look = {"cmap": ListedColormap(colours(palette).tolist())}
-    scale["norm"] = Normalize(*spaced(curves, _CUTOFF, 2))
+    scale["norm"] = Normalize(*space_evenly(curves, _CUTOFF, 2))
     for curve, look in zip(curves, looks, strict=True):
         corners, line = curve.rows[:2].T, stroke(settings(_without_type(look)))
         pieces = LineCollection(
@@ -167,7 +171,7 @@ def _colorized(ax: Axes, curves: list[Curve], looks: list[Look], palette: Any) -
     return pieces
 
 
-def _key(ax: Axes, scale: Any, side: Any, parts: Look) -> None:
+def _draw_colour_key(ax: Axes, scale: Any, side: Any, parts: Look) -> None:
     bounds = (1.01, 0.04, 0.015, 0.92) if side == "right" else (0.04, 1.01, 0.92, 0.015)
     ticks = np.linspace(scale.norm.vmin, scale.norm.vmax, 6)
     key = ax.figure.colorbar(

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.factors import factored
+from pyglmr.core.argument_types import FrameLike, ListLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.collation import collate
 from pyglmr.core.conditions import PyglmrError
@@ -102,12 +103,38 @@ class Prediction(Result):
 
 
 @mirrors("ROCR", "prediction", hints=("ignores names",))
-def prediction(predictions: Any, labels: Any, label_ordering: Any = None) -> Prediction:
-    """Scores with their true labels. A matrix, a frame or a list holds one run per column or item.
+def prediction(
+    predictions: MatrixLike | FrameLike | ListLike,
+    labels: MatrixLike | FrameLike | ListLike,
+    label_ordering: VectorLike = None,
+) -> Prediction:
+    """Count true and false positives at every cutoff of some scores, for `performance` to use.
 
-    `label_ordering` gives the negative label, then the positive one.
+    Parameters
+    ----------
+    predictions
+        Numeric scores, higher for the positive class. A matrix, a frame or a list holds one run of
+        a cross-validation in each column or item.
+    labels
+        The true classes, of which there must be two, in the same shape.
+    label_ordering
+        The negative label, then the positive one. By default the positive one is a factor's second
+        level, or else the greater value.
+
+    Returns
+    -------
+    Prediction
+        `cutoffs`, `tp`, `fp`, `tn` and `fn` are lists with an item for each run.
+
+    Examples
+    --------
+    >>> mtcars = r.data("mtcars")
+    >>> m = r.glm("am ~ wt", family="binomial", data=mtcars)
+    >>> r.prediction(r.fitted(m), mtcars["am"])
+    A prediction instance
+      with 32 data points
     """
-    scores, truths = _split(predictions), _split(labels)
+    scores, truths = _split_runs(predictions), _split_runs(labels)
     check_same_length(
         "Number of cross-validation runs must be equal for predictions and labels.",
         predictions=len(scores),
@@ -115,14 +142,17 @@ def prediction(predictions: Any, labels: Any, label_ordering: Any = None) -> Pre
     )
     for run, truth in zip(scores, truths, strict=True):
         refuse_reordered({"predictions": run, "labels": truth})
-        _check(run, truth)
+        _check_run(run, truth)
     coded = [factored(truth) for truth in truths]
     order = _negative_then_positive(truths, coded, label_ordering)
-    runs = [_run(run, _recoded(truth, order)) for run, truth in zip(scores, coded, strict=True)]
+    runs = [
+        _build_run(run, _recode_labels(truth, order))
+        for run, truth in zip(scores, coded, strict=True)
+    ]
     return Prediction(runs, as_list(predictions).names if is_list(predictions) else None)
 
 
-def _split(value: Any) -> list[Vector]:
+def _split_runs(value: Any) -> list[Vector]:
     if is_frame(value):
         return [unpack(column) for _, column in as_frame(value).items()]
     if is_list(value):
@@ -133,7 +163,7 @@ def _split(value: Any) -> list[Vector]:
     return [vector.take(rows) for rows in np.arange(len(vector)).reshape(vector.dim[::-1])]
 
 
-def _check(scores: Vector, labels: Vector) -> None:
+def _check_run(scores: Vector, labels: Vector) -> None:
     if scores.kind == "factor":
         raise PyglmrError(
             "Format of predictions is invalid. It couldn't be coerced to a list. "
@@ -194,7 +224,7 @@ def _negative_then_positive(truths: list[Vector], coded: list[Vector], asked: An
     return collate(found)
 
 
-def _recoded(labels: Vector, order: list[str]) -> Vector:
+def _recode_labels(labels: Vector, order: list[str]) -> Vector:
     levels = levels_of(labels)
     codes = (
         labels.data if levels == order else np.array([order.index(x) for x in levels])[labels.data]
@@ -202,7 +232,7 @@ def _recoded(labels: Vector, order: list[str]) -> Vector:
     return Vector(codes.copy(), index=labels.names, levels=pd.Index(order), ordered=True)
 
 
-def _run(scores: Vector, labels: Vector) -> Run:
+def _build_run(scores: Vector, labels: Vector) -> Run:
     # ROCR leaves out the rows whose score is infinite.
     if not (finite := np.isfinite(scores.data)).all():
         refuse(

@@ -10,7 +10,7 @@ from pyglmr.packages.rocr.prediction import Prediction
 
 
 @lines.register
-def _prediction(value: Prediction) -> list[str]:
+def _prediction_lines(value: Prediction) -> list[str]:
     runs = value.runs
     # ROCR speaks of equal lengths whatever they are.
     several = f"{len(runs)} cross validation runs (equal lengths)"
@@ -19,7 +19,7 @@ def _prediction(value: Prediction) -> list[str]:
 
 
 @lines.register
-def _performance(value: Performance) -> list[str]:
+def _performance_lines(value: Performance) -> list[str]:
     runs, points = len(value.y_values), np.size(value.y_values[0])
     curve = f"'{value.x_name}' vs. '{value.y_name}' (alpha: '{value.alpha_name}')"
     text = ["A performance instance", f"  {curve}" if points > 1 else f"  '{value.y_name}'"]

@@ -1,15 +1,14 @@
-"""car's `Anova` and `vif` (Fox and Weisberg 2019; Fox and Monette 1992)."""
+"""car's `Anova`: tests of types II and III (Fox and Weisberg 2019)."""
 
 from __future__ import annotations
 
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 import pandas as pd
 
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, Unsupported, inform, match_arg, warn
-from pyglmr.core.values import matrix, named
+from pyglmr.core.conditions import PyglmrError, inform, match_arg, warn
 from pyglmr.core.vector import Array, Mask
 from pyglmr.fitting import rowwise
 from pyglmr.stats.accessors import fitted_model
@@ -28,17 +27,43 @@ _ERRORS = {
 
 @mirrors("car", "Anova", in_formula=True)
 def Anova(
-    mod: Any,
+    mod: Model,
     type: str | int = "II",
     test_statistic: str | None = None,
     *,
     error_estimate: str = "pearson",
     singular_ok: bool | None = None,
 ) -> pd.DataFrame:
-    """Test each term after all those that do not contain it (type II), or after all (III).
+    """Test each term of a model, whatever its place in the formula.
 
-    For a glm, `test_statistic` is "LR", "Wald" or "F"; the denominator of "F" is
-    `error_estimate`: "pearson", "dispersion" or "deviance". A linear model has F tests.
+    Parameters
+    ----------
+    mod
+        A fitted model.
+    type
+        "II" tests a term after all those that do not contain it, and "III" after all others.
+    test_statistic
+        For a glm, "LR" (the default), "Wald" or "F". A linear model has F tests.
+    error_estimate
+        The denominator of a glm's F tests: "pearson", "dispersion" or "deviance".
+    singular_ok
+        Whether aliased coefficients are allowed. By default they are for type II only.
+
+    Returns
+    -------
+    DataFrame
+        A row for each term, with its statistic, degrees of freedom and p-value.
+
+    Examples
+    --------
+    >>> birthwt = r.data("birthwt")
+    >>> r.Anova(r.glm("low ~ age + factor(race)", family="binomial", data=birthwt))
+    Analysis of Deviance Table (Type II tests)
+    <BLANKLINE>
+    Response: low
+                 LR Chisq Df Pr(>Chisq)
+    age            1.5341  1     0.2155
+    factor(race)   3.7845  2     0.1507
     """
     model = fitted_model(mod, "Anova")
     kind = _TYPES[match_arg(type if isinstance(type, str) else f"{type:g}", list(_TYPES), "type")]
@@ -48,19 +73,21 @@ def Anova(
         warn("the model contains only an intercept: Type III test substituted")
         kind = "III"
     if model.aliased.any() and not (kind == "II" if singular_ok is None else singular_ok):
-        _refuse_aliased(model, "Drop them, or pass singular_ok=True.")
+        refuse_aliased(model, "Drop them, or pass singular_ok=True.")
     if not isinstance(model, Glm):
         return _linear_table(model, kind)
     heading = [f"Analysis of Deviance Table (Type {kind} tests)\n"]
     heading.append(f"Response: {response_name(model)}")
     if test == "Wald":
-        labels, df, changes = _changes(Refits.quadratic(model), kind, ~model.aliased)
+        labels, df, changes = _measure_terms(Refits.quadratic(model), kind, ~model.aliased)
     else:
-        labels, df, changes = _changes(Refits.of(model), kind, np.ones_like(model.aliased))
+        labels, df, changes = _measure_terms(Refits.of(model), kind, np.ones_like(model.aliased))
     if test == "F":
-        estimate, error = _error(model, match_arg(error_estimate, list(_ERRORS), "error_estimate"))
+        estimate, error = _estimate_error(
+            model, match_arg(error_estimate, list(_ERRORS), "error_estimate")
+        )
         heading.append(f"Error estimate based on {_ERRORS[estimate]} \n")
-        columns = _f_columns(model, df, changes, error, "F value" + "s" * (kind == "III"))
+        columns = _f_columns(model, df, changes, error, "F values" if kind == "III" else "F value")
         return tests_table(columns, [*labels, "Residuals"], heading)
     statistics = changes / estimated_dispersion(model)
     columns = (
@@ -69,14 +96,14 @@ def Anova(
     return tests_table(columns | {"Pr(>Chisq)": chisq_tail(statistics, df)}, labels, heading)
 
 
-def _refuse_aliased(model: Model, remedy: str) -> NoReturn:
+def refuse_aliased(model: Model, remedy: str) -> NoReturn:
     # Scripts catch this error and show its text, so the names go in a note.
     error = PyglmrError("there are aliased coefficients in the model")
     error.add_note(f"They are {', '.join(model.column_names[model.aliased])}. {remedy}")
     raise error
 
 
-def _changes(refits: Refits, kind: str, usable: Mask) -> tuple[list[str], Array, Array]:
+def _measure_terms(refits: Refits, kind: str, usable: Mask) -> tuple[list[str], Array, Array]:
     """Each term's label, degrees of freedom, and what it takes from the deviance."""
     model = refits.model
     sets = [frozenset(term) for term in model.terms.terms]
@@ -96,7 +123,7 @@ def _changes(refits: Refits, kind: str, usable: Mask) -> tuple[list[str], Array,
     return labels, df, np.where(df > 0, steps[:, 1], np.nan)
 
 
-def _error(model: Glm, estimate: str) -> tuple[str, float]:
+def _estimate_error(model: Glm, estimate: str) -> tuple[str, float]:
     """The estimate that is used, and its sum of squares."""
     dispersion = estimated_dispersion(model)
     if estimate == "dispersion" and model.family.family in ("binomial", "poisson"):
@@ -122,10 +149,10 @@ def _f_columns(
 
 
 def _linear_table(model: Model, kind: str) -> pd.DataFrame:
-    labels, df, squares = _changes(Refits.quadratic(model), kind, np.ones_like(model.aliased))
+    labels, df, squares = _measure_terms(Refits.quadratic(model), kind, np.ones_like(model.aliased))
     title, name = [f"Anova Table (Type {kind} tests)\n"], "F value"
     if model.aliased.any():
-        # car then takes another road, whose tables are laid out a little differently.
+        # car then compares models, and lays its table out a little differently.
         inform(
             "Note: model has aliased coefficients\n"
             "      sums of squares computed by model comparison"
@@ -138,36 +165,3 @@ def _linear_table(model: Model, kind: str) -> pd.DataFrame:
     return tests_table(
         columns, [*labels, "Residuals"], [*title, f"Response: {response_name(model)}"]
     )
-
-
-@mirrors("car", "vif", in_formula=True, also_in=("faraway",))
-def vif(mod: Any, type: str = "terms") -> Any:
-    """Variance inflation factors; if a term has several columns, a matrix of generalized ones."""
-    model = fitted_model(mod, "vif")
-    if match_arg(type, ("terms", "predictor"), "type") == "predictor":
-        raise Unsupported('vif gives factors for terms only, not type="predictor"')
-    terms, factor = model.terms, model.fit.cholesky
-    if any(len(term) > 1 for term in terms.terms):
-        inform(
-            "there are higher-order terms (interactions) in this model\n"
-            "consider setting type = 'predictor'; see ?vif"
-        )
-    estimated_dispersion(model)  # It cancels out, but R warns of zero weights on the way.
-    if model.aliased.any():
-        _refuse_aliased(model, "Drop them.")
-    if len(terms.terms) < 2:
-        raise PyglmrError("model contains fewer than 2 terms, so nothing can be collinear")
-    if not terms.intercept:
-        warn("No intercept: vifs may not be sensible.")
-    # Below its first row, R is the root of the information of the centred columns.
-    root = factor.root[terms.intercept :]
-    values, df = np.empty(len(terms.terms)), np.array(model.layout.widths, float)
-    for term in range(len(values)):
-        own = model.assign == term + 1
-        columns, spread = root[:, own], factor.inverse_root[own]
-        logs = np.linalg.slogdet([columns.T @ columns, spread @ spread.T]).logabsdet
-        values[term] = np.exp(logs.sum())
-    if (df == 1).all():
-        return named(values, terms.term_labels)
-    table = np.column_stack([values, df, values ** (1 / (2 * df))])
-    return matrix(table, list(terms.term_labels), ["GVIF", "Df", "GVIF^(1/(2*Df))"])

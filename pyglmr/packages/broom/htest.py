@@ -7,35 +7,35 @@ import pandas as pd
 
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Vector
-from pyglmr.packages.broom.models import as_tibble, glance, tidy
+from pyglmr.packages.broom.models import build_tibble, glance, tidy
 from pyglmr.stats.tests.htest import HTest
 
 
 @tidy.register
 @glance.register
 def _tidy_test(x: HTest) -> pd.DataFrame:
-    row = _estimates(x) | _numbered(x, "statistic") | _numbered(x, "p_value")
+    row = _estimates(x) | _number_columns(x, "statistic") | _number_columns(x, "p_value")
     parameters = x.written("parameter")
     if len(parameters) > 1 and parameters.names is not None:
         names = [str(name).lower().replace(" ", ".") for name in parameters.names]
         row = row | dict(zip(names, _items(parameters), strict=True))
     else:
-        row |= _numbered(x, "parameter")
+        row |= _number_columns(x, "parameter")
     if x.conf_int is not None:
         row["conf.low"], row["conf.high"] = _items(unpack(x.conf_int))
     texts = {"method": x.method, "alternative": x.alternative}
-    return as_tibble(row | {name: text for name, text in texts.items() if text is not None})
+    return build_tibble(row | {name: text for name, text in texts.items() if text is not None})
 
 
 def _estimates(x: HTest) -> dict[str, object]:
-    estimates = _numbered(x, "estimate")
+    estimates = _number_columns(x, "estimate")
     if x.method.endswith("Two Sample t-test"):
         first, second = x.written("estimate").floats()
         return {"estimate": first - second} | estimates
     return estimates
 
 
-def _numbered(x: HTest, field: str) -> dict[str, object]:
+def _number_columns(x: HTest, field: str) -> dict[str, object]:
     """A column for each of a field's values, numbered if there are several."""
     items, name = _items(x.written(field)), field.replace("_", ".")
     if len(items) == 1:

@@ -1,4 +1,4 @@
-"""Agreement in square tables of counts. The last two axes are a table's, so they may be stacked."""
+"""Cohen's kappa. A table of counts fills the last two axes, so that tables may be stacked."""
 
 from __future__ import annotations
 

@@ -21,25 +21,27 @@ Rows = list[tuple[str, str]]
 
 
 @lines.register
-def _confusion(
+def _confusion_lines(
     value: ConfusionMatrix, mode: str | None = None, digits: int | None = None
 ) -> list[str]:
     digits = max(3, SETTINGS.digits - 3) if digits is None else digits
     left_out = _LEFT_OUT[match_arg(mode or value.mode, MODES, "mode")]
     text = ["Confusion Matrix and Statistics", "", *lines(value.table)]
-    rows = _overall(value, digits)
+    rows = _overall_rows(value, digits)
     if value.by_class.ndim == 2:
         by_class = value.by_class.drop(columns=left_out).T
         by_class.attrs = {"class": "matrix"}
-        text += ["", "Overall Statistics", *_aligned(rows), "", "Statistics by Class:", ""]
+        text += ["", "Overall Statistics", *_align_rows(rows), "", "Statistics by Class:", ""]
         return text + lines(by_class, digits=digits)
     shown = value.by_class.drop(left_out)
     rates = unpack(shown)
     rows += [("", ""), *zip(shown.index, format_numbers(rates.data, rates.na, digits), strict=True)]
-    return text + _aligned([*rows, ("", ""), ("'Positive' Class", str(value.positive)), ("", "")])
+    return text + _align_rows(
+        [*rows, ("", ""), ("'Positive' Class", str(value.positive)), ("", "")]
+    )
 
 
-def _overall(value: ConfusionMatrix, digits: int) -> Rows:
+def _overall_rows(value: ConfusionMatrix, digits: int) -> Rows:
     figures = value.overall.to_numpy()
     accuracy, kappa, lower, upper, null = format_each(to_decimals(figures[:5], digits), digits=15)
     better, symmetric = format_p_values(figures[5:], digits)
@@ -55,7 +57,7 @@ def _overall(value: ConfusionMatrix, digits: int) -> Rows:
     ]
 
 
-def _aligned(rows: Rows) -> list[str]:
+def _align_rows(rows: Rows) -> list[str]:
     cells = [("", ""), *((f"{name} :" if name else "", text) for name, text in rows)]
     left, right = np.max([[len(part) for part in pair] for pair in cells], axis=0)
     return [f" {name:>{left}} {text:<{right}}" for name, text in cells]
