@@ -22,7 +22,7 @@ from typing import Any
 import numpy as np
 
 import pyglmr as r
-from pyglmr.core.options import Settings
+from pyglmr.core.options import Options
 from pyglmr.parity import Case, find_cases
 from pyglmr.parity.pairing import paired, twin_source
 from pyglmr.parity.record import in_r
@@ -108,7 +108,7 @@ def _run_twin(case: Case) -> list[_Piece]:
                 piece.run(namespace)
             r.graphics_off()
             plt.close("all")
-            r.options(asdict(Settings()))
+            r.options(asdict(Options()))
     return pieces
 
 

@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "pyglmr"
-DECLARES = re.compile(r"\b(?:mirrors|exported|export_constants|prints)\(|\.register\b")
+DECLARES = re.compile(r"\b(?:mirrors|exported|export_constants)\(|\.register\b")
 TOOLS = ("migrate", "parity", "report")
 STUB_HEAD = """\
 # Written by tools/write_index.py, for type checkers and editors.
@@ -33,7 +33,6 @@ def index_rows():
     from pyglmr.core import index
     from pyglmr.core.catalogue import EXPORTS, MIRRORS, public_name
     from pyglmr.core.generics import GENERICS, method_key
-    from pyglmr.printing.style import PRINTERS
 
     public = dict(EXPORTS)
     rows = set()
@@ -44,12 +43,12 @@ def index_rows():
             raise ValueError(f"two functions claim the name {public_name(function)}")
         rows.add((index.R_FUNCTION, mirror.name, function.__module__, mirror.package))
     rows |= {(index.PUBLIC, name, *home) for name, home in public.items()}
-    methods = [(method_key("print", name), method) for name, method in PRINTERS.items()]
+    methods = []
     for generic in GENERICS:
         for cls, method in generic.registry.items():
             # matplotlib's classes get their method when the first figure is made.
-            if not cls.__module__.startswith("matplotlib"):
-                methods.append((method_key(generic.__name__, cls.__name__), method))
+            if isinstance(cls, str) or not cls.__module__.startswith("matplotlib"):
+                methods.append((method_key(generic.__name__, cls), method))
     rows |= {(index.METHOD, key, method.__module__, "") for key, method in methods}
     return sorted(row for row in rows if row[2].startswith("pyglmr."))
 

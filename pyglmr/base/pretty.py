@@ -9,9 +9,7 @@ import numpy as np
 
 from pyglmr.base.vectors.coercion import numeric
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.vector import Array
-
-_EPSILON = np.finfo(float).eps
+from pyglmr.core.vector import EPSILON, Array
 
 
 def unit_for(cell: float, biases: tuple[float, float] = (1.5, 2.75)) -> float:
@@ -34,7 +32,7 @@ def pretty(x: Any, n: float = 5, min_n: float | None = None) -> Array:
     least = n // 3 if min_n is None else int(min_n)
     low, high = float(values.min()), float(values.max())
     cell = max(abs(low), abs(high))
-    if high - low <= 4 * cell * max(1, n) * _EPSILON:
+    if high - low <= 4 * cell * max(1, n) * EPSILON:
         cell = 0.75 * (9 + cell / 10 if cell > 10 else cell or 1) / max(1, least)
     else:
         cell = (high - low) / max(1, n)

@@ -17,7 +17,7 @@ from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.result import lines
 from pyglmr.core.values import named
 from pyglmr.core.vector import Array
-from pyglmr.printing.style import marked, prints
+from pyglmr.printing.style import marked
 
 _START = time.monotonic()
 _EPOCH = datetime.datetime(1970, 1, 1)
@@ -76,7 +76,7 @@ def _as_proc_time(seconds: Array) -> pd.Series:
     return marked(named(seconds, _TIMES), **{"class": "proc_time"})
 
 
-@prints("proc_time")
+@lines.register("proc_time")
 def _proc_time_lines(times: pd.Series, **options: object) -> list[str]:
     if list(times.index) != _TIMES:
         return lines(named(times.to_numpy(), times.index), **options)

@@ -13,6 +13,7 @@ from pyglmr.base.tables import dimension_titles
 from pyglmr.base.vectors.as_is import classes
 from pyglmr.base.vectors.coercion import label_vector
 from pyglmr.base.vectors.containers import entries, is_recursive
+from pyglmr.core.attributes import CLASS_KEYS
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
 from pyglmr.core.nested import mark, marked_attributes, matrix_members, r_names
@@ -224,7 +225,7 @@ def _attributes_of(vector: Vector) -> dict[str, Any]:
         found["names"] = label_vector(vector.names)
     if (contrasts := own_contrasts(vector)) is not None:
         found["contrasts"] = contrasts
-    hidden = ("class", "r_class", "tzone")
+    hidden = (*CLASS_KEYS, "tzone")
     return found | {name: held for name, held in vector.attributes.items() if name not in hidden}
 
 

@@ -17,6 +17,7 @@ from pyglmr.base.vectors.as_is import classes, mode
 from pyglmr.base.vectors.coercion import axis, bare, texts
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.names_dims import length
+from pyglmr.core.attributes import SUBCLASS
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.generics import generic
@@ -90,7 +91,7 @@ def _of_vector(vector: Vector, maxsum: int, digits: int | None, quantile_type: i
     values = values if digits is None else to_significant(values, digits)
     na = (np.arange(7) != 3) & (np.arange(7) < 6) & (len(known) == 0)
     if time_class(vector):
-        marks = vector.attributes | {"r_class": "summaryDefault"}
+        marks = vector.attributes | {SUBCLASS: "summaryDefault"}
         marks |= {"NAs": Integer(absent)} if absent else {}
         return Vector(values, na[:6], axis(_STATISTICS), attributes=marks)
     count = 7 if absent else 6

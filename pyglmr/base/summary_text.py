@@ -18,7 +18,7 @@ from pyglmr.printing.atomic import table_lines
 from pyglmr.printing.items import formatted, is_duration, is_time, label_texts
 from pyglmr.printing.numbers import FULL_DIGITS, format_each, format_number, format_p_values
 from pyglmr.printing.rounding import to_decimals, zapped
-from pyglmr.printing.style import Style, prints
+from pyglmr.printing.style import Style
 from pyglmr.printing.text import aligned
 
 
@@ -86,7 +86,7 @@ def summary_cells(
     return [*names[: len(cells)], "NA's"], [*cells, format_each([absent], digits=FULL_DIGITS)[0]]
 
 
-@prints("summaryDefault")
+@lines.register("summaryDefault")
 def _summary_lines(
     x: Any, digits: int | None = None, zdigits: int = 4, **options: Any
 ) -> list[str]:

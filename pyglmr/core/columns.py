@@ -9,17 +9,35 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.vector import Array
 
 
 def _bare_values(column: pd.Series) -> Any:
     """A numpy array where that is what the column holds, or else pandas' array."""
-    array = column.array
-    return np.asarray(array) if type(array) is pd.arrays.NumpyExtensionArray else array
+    dtype = column.dtype
+    if isinstance(dtype, np.dtype) and dtype.kind not in "mM":
+        return column.values
+    return column.array
+
+
+def view_numbers(table: pd.DataFrame) -> Array | None:
+    """All the columns, one in each row, if pandas holds them as one array of numbers.
+
+    pandas' only other public way to a column is through a Series, which takes 5 microseconds.
+    """
+    # A lone column may be a factor, and an empty frame is converted whatever it holds.
+    if len(table.columns) < 2 or not len(table.index):
+        return None
+    try:
+        numbers = table.__array__(copy=False)
+    except ValueError:
+        return None
+    return numbers.T if numbers.dtype.kind in "biuf" else None
 
 
 def column_array(table: pd.DataFrame, place: int) -> Any:
     """The values of a column, which must not be written into."""
-    # By label takes half the time. A subclass may give that label another meaning.
+    # A label is twice as quick as `iloc`. `NestedFrame` gives some labels another meaning.
     column = pd.DataFrame.__getitem__(table, table.columns[place])
     return _bare_values(column if isinstance(column, pd.Series) else table.iloc[:, place])
 
@@ -30,6 +48,9 @@ def _is_one_block(dtypes: Sequence[Any]) -> bool:
 
 
 def column_arrays(table: pd.DataFrame) -> list[Any]:
+    """The values of each column, which must not be written into."""
+    if (numbers := view_numbers(table)) is not None:
+        return list(numbers)
     return [_bare_values(column) for _, column in table.items()]
 
 

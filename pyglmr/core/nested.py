@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from pyglmr.core.attributes import SUBCLASS
 from pyglmr.core.values import matrix, unpack
 from pyglmr.core.vector import Vector
 
@@ -92,7 +93,7 @@ def with_marks(table: Any, **marks: Any) -> Any:
 
 def keeping_names(table: pd.DataFrame, column: str, value: Any, always: bool = False) -> Any:
     """A new frame, once `value` is its `column`. R keeps names in a tibble; `mutate`, `always`."""
-    keeps = always or table.attrs.get("r_class") == "tbl_df"
+    keeps = always or table.attrs.get(SUBCLASS) == "tbl_df"
     is_named = keeps and own_names(value, table) is not None
     if is_named and not isinstance(table, NestedFrame):
         table = nested(table)
@@ -104,7 +105,7 @@ def keeping_names(table: pd.DataFrame, column: str, value: Any, always: bool = F
 def with_class(table: pd.DataFrame) -> pd.DataFrame:
     """The frame with its class written out, so that `own_names` knows what derives from it."""
     classed = table.copy(deep=False)
-    classed.attrs = {"r_class": "data.frame"} | table.attrs
+    classed.attrs = {SUBCLASS: "data.frame"} | table.attrs
     return classed
 
 

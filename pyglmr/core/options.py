@@ -13,6 +13,9 @@ from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
 from pyglmr.core.lists import List
 from pyglmr.core.vector import Integer
 
+# An option's name, or values by name.
+OptionsLike = str | Mapping[str, Any] | List | None
+
 
 class _Contrasts(tuple[str, ...]):
     """The contrasts of unordered and of ordered factors, with the names that they were given."""
@@ -21,7 +24,7 @@ class _Contrasts(tuple[str, ...]):
 
 
 @dataclass(slots=True)
-class Settings:
+class Options:
     strict_r: bool = False
     digits: int = 7
     scipen: int = 0
@@ -36,7 +39,7 @@ class Settings:
     language: str = "en"
 
 
-SETTINGS = Settings()
+SETTINGS = Options()
 
 _RANGES = {
     "digits": range(23),
@@ -65,11 +68,11 @@ class Previous(dict[str, Any]):
 
 
 def _require_known(name: str) -> None:
-    if name not in Settings.__slots__:
-        raise Unsupported(f"pyglmr has no option '{name}'{suggestion(name, Settings.__slots__)}")
+    if name not in Options.__slots__:
+        raise Unsupported(f"pyglmr has no option '{name}'{suggestion(name, Options.__slots__)}")
 
 
-def _checked(name: str, value: Any) -> Any:
+def _check_option(name: str, value: Any) -> Any:
     _require_known(name)
     if name in _RANGES:
         allowed = _RANGES[name]
@@ -87,7 +90,7 @@ def _checked(name: str, value: Any) -> Any:
 
 @mirrors("base", "getOption")
 def get_option(x: str) -> Any:
-    """The present value of an option."""
+    """Give the present value of the option named `x`, such as "digits"."""
     _require_known(name := argument_name(x))
     value = getattr(SETTINGS, name)
     if isinstance(value, _Contrasts) and value.names:
@@ -96,19 +99,20 @@ def get_option(x: str) -> Any:
 
 
 @mirrors("base", "options", effect="session")
-def options(*given: str | Mapping[str, Any] | List | None, **changes: Any) -> Previous:
+def options(previous: OptionsLike = None, /, *more: OptionsLike, **changes: Any) -> Previous:
     """Set options for the whole process, or for a `with` block, and give their former values.
 
-    Names alone ask for those options, and no argument for all. A former result puts its values
-    back. `strict_r=True` turns off every departure from R.
+    Pass the result back as `previous` to restore them. Names alone ask for those options, and no
+    argument for all. `strict_r=True` turns off every departure from R.
     """
+    given = (previous, *more)
     asked = [one for one in given if isinstance(one, str)]
     restored = [pair for one in given if one and not isinstance(one, str) for pair in one.items()]
     changes = {argument_name(name): value for name, value in (*restored, *changes.items())}
-    changes = {name: _checked(name, value) for name, value in changes.items()}
-    previous = Previous()
-    for name in [*asked, *changes] or Settings.__slots__:
-        previous[name.replace("_", ".") if name in _DOTTED else name] = get_option(name)
+    changes = {name: _check_option(name, value) for name, value in changes.items()}
+    former = Previous()
+    for name in [*asked, *changes] or Options.__slots__:
+        former[name.replace("_", ".") if name in _DOTTED else name] = get_option(name)
     for name, value in changes.items():
         setattr(SETTINGS, name, value)
-    return previous
+    return former

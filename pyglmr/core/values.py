@@ -20,11 +20,11 @@ from pyglmr.core.arrays import (
     from_pandas,
     from_polars,
 )
+from pyglmr.core.attributes import GRIDS, as_attrs, from_attrs, is_derived_column, valid_marks
 from pyglmr.core.classed import CLASSED, Classed, FormalClass, NamedNumber
 from pyglmr.core.columns import side_by_side
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
-from pyglmr.core.marks import GRIDS, is_derived_column, valid_marks
 from pyglmr.core.single import Single
 from pyglmr.core.times import (
     time_class,
@@ -228,29 +228,6 @@ def as_array(vector: Vector) -> Any:
     if data.dtype.kind == "O":
         return pd.array(np.where(na, np.array(None), data), dtype="string")
     return _NULLABLE[data.dtype.kind](data, na)
-
-
-class _Sealed:
-    """An attribute in `attrs`, which pandas copies and compares: an array would make that fail."""
-
-    def __init__(self, value: Any) -> None:
-        self.value = value
-
-    def __deepcopy__(self, _: object) -> _Sealed:
-        return self
-
-    def __repr__(self) -> str:
-        return repr(self.value)
-
-
-def as_attrs(attributes: Mapping[str, Any]) -> dict[str, Any]:
-    """R's attributes as pandas' `attrs`. `r.attr` reads them back."""
-    bulky = (np.ndarray, ExtensionArray, pd.Series, pd.DataFrame, List)
-    return {k: _Sealed(v) if isinstance(v, bulky) else v for k, v in attributes.items()}
-
-
-def from_attrs(attrs: Mapping[str, Any]) -> dict[str, Any]:
-    return {k: v.value if isinstance(v, _Sealed) else v for k, v in attrs.items()}
 
 
 def _is_polars(value: Any, *class_names: str) -> bool:

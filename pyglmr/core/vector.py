@@ -7,6 +7,7 @@ back into a scalar, an array, a Series or a DataFrame.
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -24,6 +25,9 @@ Mask = NDArray[np.bool_]
 
 NA = pd.NA
 export_constants(__name__, "NA")
+
+# R's `.Machine$double.eps`.
+EPSILON = sys.float_info.epsilon
 
 _KINDS: dict[str, Kind] = {"b": "logical", "i": "integer", "f": "double", "O": "character"}
 

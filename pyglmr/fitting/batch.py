@@ -16,9 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyglmr.core.vector import Array, Mask
+from pyglmr.core.vector import EPSILON, Array, Mask
 from pyglmr.fitting.irls import R_CONTROL
-from pyglmr.fitting.links import EPSILON
 from pyglmr.fitting.problem import Block
 from pyglmr.fitting.solve import STEP_SHARE
 

@@ -13,9 +13,7 @@ from scipy.special import ndtr, ndtri
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.result import Result
-from pyglmr.core.vector import Array
-
-EPSILON = float(np.finfo(float).eps)
+from pyglmr.core.vector import EPSILON, Array
 
 
 @dataclass(frozen=True, slots=True)

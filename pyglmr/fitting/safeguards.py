@@ -10,9 +10,8 @@ import numpy as np
 
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.departures import DIVERGENCE, EARLY_STOP, SEPARATION, Departure
-from pyglmr.core.vector import Array
+from pyglmr.core.vector import EPSILON, Array
 from pyglmr.fitting.irls import R_CONTROL, Control, Fit, irls
-from pyglmr.fitting.links import EPSILON
 from pyglmr.fitting.null_model import null_coefficients
 from pyglmr.fitting.problem import Block, Point, Problem
 from pyglmr.fitting.solve import Cholesky, solve

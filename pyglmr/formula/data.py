@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sized
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from pyglmr.base.frames.data_frame import as_data_frame
-from pyglmr.core.columns import column_array
+from pyglmr.core.columns import column_array, view_numbers
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import as_frame, collect_lazy, is_atomic, is_frame, unpack
+from pyglmr.core.vector import Array
 
 
 def texts(labels: pd.Index) -> list[str]:
@@ -78,4 +80,14 @@ class Table:
         """A column's values, without its labels."""
         if not isinstance(self.snapshot, pd.DataFrame):
             return self.snapshot[name]
+        if (numbers := self._numbers) is not None:
+            return numbers[self._places[name]]
         return column_array(self.snapshot, self._places[name])
+
+    @cached_property
+    def _numbers(self) -> Array | None:
+        return view_numbers(self.snapshot)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # In a pickle, the view would be a second copy of the data.
+        return {name: held for name, held in vars(self).items() if name != "_numbers"}

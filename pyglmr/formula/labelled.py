@@ -6,9 +6,10 @@ from typing import Any
 
 import pandas as pd
 
+from pyglmr.core.attributes import as_attrs
 from pyglmr.core.nested import with_marks
-from pyglmr.core.values import as_attrs, matrix
 from pyglmr.core.values import frame as data_frame
+from pyglmr.core.values import matrix
 from pyglmr.formula.columns import Layout, column_suffixes
 from pyglmr.formula.model_frame import ModelFrame
 

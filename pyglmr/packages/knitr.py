@@ -17,12 +17,13 @@ from pyglmr.core.argument_types import FrameLike, ListLike, MatrixLike, VectorLi
 from pyglmr.core.catalogue import argument_name, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.options import SETTINGS
+from pyglmr.core.result import lines
 from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing.items import formatted, label_texts
 from pyglmr.printing.rounding import to_decimals
-from pyglmr.printing.style import marked, prints
+from pyglmr.printing.style import marked
 from pyglmr.printing.text import aligned, widest
 
 _SIDES = {"l": "left", "r": "right", "c": "centre"}
@@ -140,6 +141,6 @@ def kable(
     return marked(pd.Series(title + text, dtype=object), **{"format": kind, "class": "knitr_kable"})
 
 
-@prints("knitr_kable")
+@lines.register("knitr_kable")
 def _kable_lines(x: pd.Series) -> list[str]:
     return ["", "", *x]

@@ -15,6 +15,7 @@ from pyglmr.base.vectors.coercion import (
 )
 from pyglmr.base.vectors.containers import Named, build_frame, entries
 from pyglmr.core.argument_types import FrameLike, RValue
+from pyglmr.core.attributes import SUBCLASS
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import as_frame, is_frame
@@ -28,7 +29,7 @@ def as_tibble(x: RValue, *, rownames: str | None = None) -> pd.DataFrame:
     table = renumbered(source)
     if rownames is not None:
         table.insert(0, rownames, texts(source.index))
-    table.attrs = {"r_class": "tbl_df"}
+    table.attrs = {SUBCLASS: "tbl_df"}
     return table
 
 

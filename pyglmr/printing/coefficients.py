@@ -10,13 +10,14 @@ import pandas as pd
 
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.options import SETTINGS
+from pyglmr.core.result import lines
 from pyglmr.core.values import as_frame, is_frame, unpack
-from pyglmr.core.vector import Array, Mask
+from pyglmr.core.vector import EPSILON, Array, Mask
 from pyglmr.printing.items import label_texts
 from pyglmr.printing.layout import matrix_lines, row_positions
-from pyglmr.printing.numbers import EPSILON, format_numbers, format_p_values
+from pyglmr.printing.numbers import format_numbers, format_p_values
 from pyglmr.printing.rounding import to_decimals, zapped
-from pyglmr.printing.style import marked, prints
+from pyglmr.printing.style import marked
 from pyglmr.printing.text import aligned, escaped, wrap
 
 LEGEND = "0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"
@@ -139,7 +140,7 @@ def coefficient_lines(
 
 
 def anova_table(table: pd.DataFrame, heading: str | Sequence[str] = ()) -> pd.DataFrame:
-    """R's class `anova`: a data frame whose `attrs` hold its `"heading"` and its `"r_class"`.
+    """R's class `anova`: a data frame whose `attrs` hold that class and its `"heading"`.
 
     Each item of `heading` is written on its own line, and may hold newlines. Cells to be left
     blank must be NA, not NaN. Rows need labels as text: a RangeIndex prints as `[1,]`.
@@ -148,7 +149,7 @@ def anova_table(table: pd.DataFrame, heading: str | Sequence[str] = ()) -> pd.Da
     return marked(table, r_class="anova", heading=heading)
 
 
-@prints("anova")
+@lines.register("anova")
 def anova_lines(table: pd.DataFrame, digits: int | None = None, **options: Any) -> list[str]:
     """R's `print.anova`, where the names of the columns decide how each is rounded."""
     names = label_texts(table.columns)

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from pyglmr.core.attributes import marked_classes
 from pyglmr.core.catalogue import exported, mirrors
 from pyglmr.core.result import lines
 from pyglmr.core.streams import write_to
@@ -13,7 +14,7 @@ from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, 
 from pyglmr.printing.atomic import atomic_lines
 from pyglmr.printing.frames import frame_lines
 from pyglmr.printing.layout import omitted
-from pyglmr.printing.style import Style, find_printer, marked_classes, with_full_names
+from pyglmr.printing.style import Style, with_full_names
 from pyglmr.syntax import backticked
 
 # Classes whose print method shows no attribute.
@@ -56,9 +57,6 @@ def _plain_lines(value: Any, **options: Any) -> list[str]:
 
 def _tagged_lines(value: Any, tag: str, options: dict[str, Any]) -> list[str]:
     """`tag` is the way to `value` from the list being printed, such as `$a[[2]]`."""
-    for r_class in marked_classes(value):
-        if printer := find_printer(r_class):
-            return printer(value, **options)
     if value is None:
         return ["NULL"]
     if is_frame(value):
@@ -72,16 +70,20 @@ def _tagged_lines(value: Any, tag: str, options: dict[str, Any]) -> list[str]:
     if vector.levels is None and vector.attributes.get("class") not in _SILENT:
         for name, attribute in vector.attributes.items():
             inner = f'{tag if tag.endswith(")") else ""}attr(,"{name}")'
-            # R prints an attribute that has a class on its own, with no way to it.
-            way = "" if marked_classes(attribute) else inner
-            text += [inner, *_item_lines(attribute, way, options)]
+            # The items of an attribute that has a class are printed without a prefix.
+            prefix = "" if marked_classes(attribute) else inner
+            text += [inner, *_item_lines(attribute, prefix, options)]
     return text
 
 
 def _item_lines(value: Any, tag: str, options: dict[str, Any]) -> list[str]:
-    if lines.dispatch(type(value)) is _plain_lines:
+    method = lines.find_method(value)
+    if method is _plain_lines:
         return _tagged_lines(value, tag, options)
-    return lines(value, **{name: options[name] for name in options.keys() & {"digits"}})
+    if not marked_classes(value):
+        # Of the list's arguments, a fit or a test takes only `digits`.
+        options = {name: held for name, held in options.items() if name == "digits"}
+    return method(value, **options)
 
 
 def _list_lines(value: Any, tag: str, options: dict[str, Any]) -> list[str]:
@@ -94,4 +96,6 @@ def _list_lines(value: Any, tag: str, options: dict[str, Any]) -> list[str]:
         written = name if name == "<NA>" else backticked(name)
         inner = tag + (f"${written}" if name else f"[[{position}]]")
         text += [inner, *_item_lines(item, inner, options), ""]
-    return text + [omitted(f"{len(items) - count} entries")] * (count < len(items))
+    if count < len(items):
+        text.append(omitted(f"{len(items) - count} entries"))
+    return text

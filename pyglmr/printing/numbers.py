@@ -9,9 +9,8 @@ import numpy as np
 
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.options import SETTINGS
-from pyglmr.core.vector import Array, Mask
+from pyglmr.core.vector import EPSILON, Array, Mask
 
-EPSILON = float(np.finfo(float).eps)
 # The decimal digits that a double always holds, and that `as.character` shows.
 FULL_DIGITS = 15
 MOST_DIGITS = 22

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import pandas as pd
 
-from pyglmr.core import index
 from pyglmr.core.conditions import Unsupported, suggestion
-from pyglmr.core.generics import method_key
-from pyglmr.core.marks import class_names, valid_marks
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.result import lines
 
@@ -34,7 +30,7 @@ class Style:
     @classmethod
     def of(cls, options: dict[str, Any]) -> Style:
         known = cls.__slots__
-        for name in options.keys() - known:
+        if name := next((name for name in options if name not in known), None):
             raise Unsupported(f"print has no argument '{name}' here{suggestion(name, known)}")
         # R's counts are often doubles.
         counts: dict[str, Any] = {
@@ -56,22 +52,6 @@ class Style:
         return count if count <= self.most + 1 else self.most
 
 
-Printer = Callable[..., list[str]]
-
-# For a pandas value, by the classes in its `attrs["r_class"]`, then its `attrs["class"]`.
-PRINTERS: dict[str, Printer] = {}
-
-
-def prints(r_class: str) -> Callable[[Printer], Printer]:
-    """Declare the function that gives the lines of pandas values marked with `r_class`."""
-
-    def declare(printer: Printer) -> Printer:
-        PRINTERS[r_class] = printer
-        return printer
-
-    return declare
-
-
 # The arguments of the print methods that scripts shorten.
 _PRINT_ARGUMENTS = (*Style.__slots__, "signif_stars", "signif_legend", "correlation", "dig_tst")
 
@@ -81,22 +61,10 @@ def with_full_names(options: dict[str, Any]) -> dict[str, Any]:
 
     def complete(name: str) -> str:
         started = [known for known in _PRINT_ARGUMENTS if known.startswith(name)]
-        # A tibble's `n` is whole.
+        # `n` is a tibble's own argument, and not the start of `na_print`.
         return started[0] if len(started) == 1 and name != "n" else name
 
     return {complete(name): value for name, value in options.items()}
-
-
-def find_printer(r_class: str) -> Printer | None:
-    index.load(index.METHOD, method_key("print", r_class))
-    return PRINTERS.get(r_class)
-
-
-def marked_classes(value: Any) -> list[str]:
-    """The R classes that a value's `attrs` give it, the most particular first."""
-    if isinstance(value, pd.DataFrame) or (isinstance(value, pd.Series) and value.name is None):
-        return class_names(valid_marks(value))
-    return []
 
 
 class _PrintedAsR:
@@ -117,7 +85,10 @@ class RFrame(_PrintedAsR, pd.DataFrame):
 
 
 def marked(value: pd.Series | pd.DataFrame, **attrs: Any) -> Any:
-    """The same data with more `attrs`, as a value that prints R's text."""
+    """The same data with more `attrs`, as a value that prints R's text.
+
+    `r_class="anova"` puts that class in front, and so chooses `@lines.register("anova")`.
+    """
     result = (RSeries if isinstance(value, pd.Series) else RFrame)(value)
     result.attrs = value.attrs | attrs
     return result

@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.attributes import SUBCLASS
 from pyglmr.core.classed import Classed
 from pyglmr.core.options import SETTINGS
+from pyglmr.core.result import lines
 from pyglmr.core.values import as_array, is_atomic, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing.frames import is_list_column
 from pyglmr.printing.items import formatted, is_duration, is_time, item_texts, label_texts
 from pyglmr.printing.numbers import spell_special
-from pyglmr.printing.style import prints
 from pyglmr.printing.text import aligned, display_width, escaped, widest, wrap
 from pyglmr.printing.times import format_times
 from pyglmr.syntax import backticked
@@ -128,9 +129,7 @@ def _text_cells(vector: Vector) -> list[str]:
 
 def _list_cell(item: Any) -> str:
     if isinstance(item, pd.DataFrame):
-        return (
-            f"<{'tibble' if item.attrs.get('r_class') else 'df'} [{len(item)} × {item.shape[1]}]>"
-        )
+        return f"<{'tibble' if item.attrs.get(SUBCLASS) else 'df'} [{len(item)} × {item.shape[1]}]>"
     if is_atomic(item):
         return f"{type_tag(pd.Series(as_array(unpack(item))))[:-1]} [{len(unpack(item))}]>"
     return "<NULL>" if item is None else f"<{getattr(item, 'r_class', ['list'])[0]}>"
@@ -188,7 +187,7 @@ def _footer(rows: int, hidden: list[Pillar], more: str, width: float) -> list[st
     return text
 
 
-@prints("tbl_df")
+@lines.register("tbl_df")
 def tibble_lines(
     table: pd.DataFrame, n: float | None = None, width: float | None = None
 ) -> list[str]:

@@ -21,7 +21,7 @@ from pyglmr.core.result import lines
 from pyglmr.core.values import is_atomic, pack, unpack
 from pyglmr.core.vector import Vector, is_unlabelled
 from pyglmr.printing.items import formatted, label_texts
-from pyglmr.printing.style import marked, prints
+from pyglmr.printing.style import marked
 from pyglmr.printing.text import justified
 
 
@@ -71,7 +71,7 @@ def _nest_labels(variables: List) -> list[list[str]]:
     return result[::-1]
 
 
-@prints("ftable")
+@lines.register("ftable")
 def _flat_lines(x: pd.DataFrame, digits: int | None = None) -> list[str]:
     rows, columns = x.attrs["row.vars"], x.attrs["col.vars"]
     shape = tuple(math.prod(map(len, side)) for side in (rows, columns))

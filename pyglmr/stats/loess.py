@@ -13,14 +13,14 @@ import numpy as np
 from scipy.interpolate import CubicHermiteSpline
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.vector import Array
+from pyglmr.core.vector import EPSILON, Array
 
 _COEFFICIENTS = 3
 # A cell is split while it holds more than this share of a neighbourhood.
 _CELL = 0.2
 # The first cell reaches beyond the data by this share of their range.
 _MARGIN = 0.005
-_SINGULAR = 100 * np.finfo(float).eps
+_SINGULAR = 100 * EPSILON
 
 # The paper approximates the two traces behind the residual degrees of freedom by
 # n - trace * exp(z^a (1 - z)^b exp(c(z))). The powers and the spline c below were fitted to the

@@ -18,7 +18,6 @@ from pyglmr.printing.coefficients import coefficient_lines
 from pyglmr.printing.console import write
 from pyglmr.printing.numbers import format_numbers
 from pyglmr.printing.rounding import to_decimals
-from pyglmr.printing.style import prints
 from pyglmr.stats.confint.profile import Profiles
 from pyglmr.stats.influence.measures import InfluenceMeasures
 from pyglmr.stats.model.qr import Qr
@@ -73,7 +72,7 @@ def _negbin_summary_lines(fit: NegativeBinomialSummary, **options: Any) -> list[
     ]
 
 
-@prints("odds.ratio")
+@lines.register("odds.ratio")
 def _odds_ratio_lines(table: pd.DataFrame, **options: Any) -> list[str]:
     return coefficient_lines(table, has_Pvalue=True, **options)
 
@@ -89,14 +88,14 @@ def _profile_lines(profiles: Profiles, **options: Any) -> list[str]:
     return lines(profiles.frames, **options)
 
 
-@prints("glm.dose")
+@lines.register("glm.dose")
 def _dose_lines(doses: pd.Series, **options: Any) -> list[str]:
     vector = unpack(doses)
     both = np.column_stack([vector.data, vector.attributes["SE"]])
     return lines(matrix(both, doses.index, ["Dose", "SE"]), **options)
 
 
-@prints("fractions")
+@lines.register("fractions")
 def _fraction_lines(table: pd.DataFrame) -> list[str]:
     texts = [str(as_fraction(number)) for number in table.to_numpy().ravel()]
     cells = np.array([text.rjust(max(map(len, texts))) for text in texts], object)

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyglmr.core.vector import Array
-from pyglmr.printing.numbers import EPSILON
+from pyglmr.core.vector import EPSILON, Array
 
 Objective = Callable[[Any], float]
 Gradient = Callable[[Array], Array]

@@ -21,8 +21,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, warn
 from pyglmr.core.lists import List
 from pyglmr.core.values import matrix, named, pack, unpack
-from pyglmr.core.vector import Array, Integer, Vector
-from pyglmr.printing.numbers import EPSILON
+from pyglmr.core.vector import EPSILON, Array, Integer, Vector
 from pyglmr.stats.minimisers import Minimum, Stop, brent, nelder_mead, variable_metric
 
 _METHODS = ("Nelder-Mead", "BFGS", "CG", "L-BFGS-B", "SANN", "Brent")

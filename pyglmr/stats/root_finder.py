@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from pyglmr.printing.numbers import EPSILON
+from pyglmr.core.vector import EPSILON
 
 Point = tuple[float, float]
 

@@ -16,9 +16,8 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform, warn
 from pyglmr.core.result import Result
 from pyglmr.core.values import frame, unpack
-from pyglmr.core.vector import Array, Vector
+from pyglmr.core.vector import EPSILON, Array, Vector
 from pyglmr.fitting import rowwise
-from pyglmr.fitting.links import EPSILON
 from pyglmr.fitting.problem import Block
 from pyglmr.packages.mass.glm_nb import NegativeBinomial
 from pyglmr.packages.mass.rnegbin import rnegbin

@@ -9,13 +9,13 @@ from contextlib import contextmanager
 
 from pyglmr.base.arithmetic.maths import round_
 from pyglmr.base.strings.characters import characters
+from pyglmr.core.attributes import marked_classes
 from pyglmr.core.catalogue import exported
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing.numbers import format_number
-from pyglmr.printing.style import marked_classes
 
 # From this power of ten up, and from its inverse down, knitr writes the power apart.
 _LEAST_POWER = 4

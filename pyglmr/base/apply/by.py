@@ -19,7 +19,7 @@ from pyglmr.core.lists import List
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.result import lines
 from pyglmr.core.values import item, unpack
-from pyglmr.printing.style import marked, prints
+from pyglmr.printing.style import marked
 
 
 class _Groups(List):
@@ -54,7 +54,7 @@ def _list_lines(value: _Groups, **options: Any) -> list[str]:
     return _blocks([pd.Index(value.names, name=value.title)], value, options)
 
 
-@prints("by")
+@lines.register("by")
 def _array_lines(value: Any, **options: Any) -> list[str]:
     cells: Any = unpack(value)
     return _blocks(cells.dimnames, (item(cells, i) for i in range(len(cells))), options)

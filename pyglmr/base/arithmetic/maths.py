@@ -19,6 +19,7 @@ from pyglmr.base.vectors.coercion import (
     recycled,
 )
 from pyglmr.base.vectors.containers import map_columns
+from pyglmr.core.attributes import marked_classes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.options import SETTINGS
@@ -26,7 +27,7 @@ from pyglmr.core.values import as_frame, is_atomic, is_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector, blanked
 from pyglmr.printing.items import is_time
 from pyglmr.printing.rounding import to_decimals, to_significant, zapped
-from pyglmr.printing.style import marked, marked_classes
+from pyglmr.printing.style import marked
 
 
 def _operand(x: Any, name: str) -> Vector:

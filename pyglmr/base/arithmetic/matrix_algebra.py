@@ -13,9 +13,8 @@ from pyglmr.base.vectors.names_dims import tidy_axes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import pack
-from pyglmr.core.vector import Array, Vector
+from pyglmr.core.vector import EPSILON, Array, Vector
 
-_EPSILON = float(np.finfo(float).eps)
 _NOT_NUMBERS = "requires numeric/complex matrix/vector arguments"
 # From this size on, it pays to look whether a square matrix is diagonal.
 _LARGE = 200
@@ -122,7 +121,7 @@ def _square(value: Any, complaint: str) -> Operand:
 
 
 @mirrors("base", "solve", in_formula=True, returns="doubles")
-def solve(a: Any, b: Any = None, tol: float = _EPSILON) -> Any:
+def solve(a: Any, b: Any = None, tol: float = EPSILON) -> Any:
     """The solution of `a %*% x = b`, or the inverse of `a`."""
     from scipy.linalg import lapack
 

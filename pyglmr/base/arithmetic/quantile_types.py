@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from pyglmr.core.vector import Array
+from pyglmr.core.vector import EPSILON, Array
 
 # The k-th smallest of n values is the quantile (k - a) / (n + 1 - a - b).
 _PLOTTING = {4: (0, 1), 5: (0.5, 0.5), 6: (0, 0), 7: (1, 1), 8: (1 / 3, 1 / 3), 9: (3 / 8, 3 / 8)}
 
-FUZZ = 4 * np.finfo(float).eps
+FUZZ = 4 * EPSILON
 
 
 def _places(count: int, probs: Array, type: int) -> tuple[Array, Array]:

@@ -32,15 +32,15 @@ from pyglmr.base.vectors.containers import (
     is_recursive,
     plain_column,
 )
+from pyglmr.core.attributes import SUBCLASS, marked_classes
 from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.lists import List
 from pyglmr.core.nested import keeping_matrices, mark, matrix_members, r_names, with_marks
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, Vector, row_numbers
-from pyglmr.printing.style import marked_classes
 
-_CLASS_MARKS = ("r_class", "groups")
+_CLASS_MARKS = (SUBCLASS, "groups")
 
 
 def is_tibble(table: pd.DataFrame) -> bool:

@@ -27,6 +27,7 @@ from pyglmr.base.io.serialization import (
 from pyglmr.base.io.sources import content, name_of
 from pyglmr.base.vectors.coercion import as_axis, bare, coerce, mask_or_none, na_mask, strings
 from pyglmr.base.vectors.containers import build_frame
+from pyglmr.core.attributes import SUBCLASS
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.departures import DECLARED_MISSING
@@ -253,7 +254,7 @@ class _Conversion:
         table, classes = build_frame(columns, names, index), _classes(node)
         kept = ["names", "row.names"]
         if "tbl_df" in classes:
-            table.attrs = {"r_class": "tbl_df"}
+            table.attrs = {SUBCLASS: "tbl_df"}
         if "grouped_df" in classes and "groups" in node.attributes:
             keys = _items(node.attributes["groups"].attributes["names"]).data
             table.attrs["groups"] = [key for key in keys if key != ".rows"]

@@ -29,13 +29,14 @@ from pyglmr.base.io.sources import location
 from pyglmr.base.vectors.as_is import classes
 from pyglmr.base.vectors.coercion import bare, label_vector, na_mask
 from pyglmr.base.vectors.containers import frame_columns, has_row_names
+from pyglmr.core.attributes import CLASS_KEYS, OWN_KEYS, SUBCLASS, from_attrs
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, match_arg
 from pyglmr.core.lists import List
 from pyglmr.core.nested import mark, marked_attributes, r_columns
 from pyglmr.core.safe_writes import Gzipped, write_bytes
 from pyglmr.core.times import time_attributes
-from pyglmr.core.values import as_frame, as_list, from_attrs, is_atomic, is_frame, is_list, unpack
+from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, unpack
 from pyglmr.core.vector import Vector, own_contrasts
 
 _NA_DOUBLE = 0x7FF << 52 | NA_PAYLOAD
@@ -43,7 +44,6 @@ _ASCII = 1 << 18
 # Doubles hold every integer up to here.
 _MOST_EXACT = 2**53
 # What pyglmr keeps among a value's attributes for its own use.
-_OWN_MARKS = ("class", "r_class", "groups")
 _PACKERS: dict[str, Callable[[bytes], bytes]] = {
     "gzip": partial(gzip.compress, compresslevel=6, mtime=0),
     "bzip2": bz2.compress,
@@ -109,12 +109,12 @@ def _zone_name(zone: str | datetime.tzinfo | None) -> str:
 
 
 def _atomic(vector: Vector) -> bytes:
-    if vector.attributes.get("r_class") in _TIBBLE:
+    if vector.attributes.get(SUBCLASS) in _TIBBLE:
         # pandas hands a frame's marks down to what is computed from its columns.
         vector = replace(vector, attributes=time_attributes(vector))
-    own = {name: held for name, held in vector.attributes.items() if name not in _OWN_MARKS}
+    own = {name: held for name, held in vector.attributes.items() if name not in OWN_KEYS}
     attributes, na = {"names": _labels(vector.names), **own}, na_mask(vector)
-    if vector.levels is not None or vector.attributes.keys() & {"class", "r_class"}:
+    if vector.levels is not None or vector.attributes.keys() & CLASS_KEYS:
         attributes["class"] = list(classes(vector))
     if vector.attributes.get("class") == "POSIXct":
         attributes["tzone"] = _zone_name(own.get("tzone"))
@@ -195,7 +195,7 @@ def _frame(table: pd.DataFrame) -> bytes:
     is_nested = bool(mark(table, "matrices") or mark(table, "named"))
     columns = [table[name] for name in names] if is_nested else frame_columns(table)
     rows = table.index if table.index.dtype.kind == "i" else _labels(table.index)
-    own = {name: held for name, held in from_attrs(table.attrs).items() if name not in _OWN_MARKS}
+    own = {name: held for name, held in from_attrs(table.attrs).items() if name not in OWN_KEYS}
     attributes = {
         "names": np.array(names, object),
         "class": list(classes(table)),

@@ -14,16 +14,16 @@ from pyglmr.base.strings.characters import objects, shaped_like, text_vector
 from pyglmr.base.summary_text import summary_cells
 from pyglmr.base.vectors.coercion import strings
 from pyglmr.base.vectors.containers import entries, map_columns
+from pyglmr.core.attributes import marked_classes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
 from pyglmr.core.generics import generic
 from pyglmr.core.times import time_class
 from pyglmr.core.values import is_frame, is_list, named, unpack
-from pyglmr.core.vector import Vector
+from pyglmr.core.vector import EPSILON, Vector
 from pyglmr.printing.frames import item_summary
 from pyglmr.printing.items import is_duration, is_time, item_texts
-from pyglmr.printing.numbers import EPSILON, format_each, format_p_values, notation
-from pyglmr.printing.style import marked_classes
+from pyglmr.printing.numbers import format_each, format_p_values, notation
 from pyglmr.printing.text import aligned, justified
 from pyglmr.printing.times import format_times
 

@@ -11,6 +11,7 @@ from typing import Any
 from pyglmr.base.strings.characters import characters, text_vector
 from pyglmr.base.vectors.coercion import coerce, on_rows, strings
 from pyglmr.base.vectors.containers import entries, is_recursive
+from pyglmr.core.attributes import SUBCLASS
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform
 from pyglmr.core.options import SETTINGS
@@ -20,7 +21,7 @@ from pyglmr.core.streams import write_to
 from pyglmr.core.values import is_atomic, pack, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing.items import item_texts
-from pyglmr.printing.style import marked, prints
+from pyglmr.printing.style import marked
 from pyglmr.printing.text import display_width, wrap
 
 
@@ -153,13 +154,13 @@ def message(*args: Any, appendLF: bool = True) -> None:
 def noquote(obj: Any) -> Any:
     """The same text, marked to print without quotes."""
     vector = unpack(obj)
-    return marked(pack(replace(vector, attributes=vector.attributes | {"r_class": "noquote"})))
+    return marked(pack(replace(vector, attributes=vector.attributes | {SUBCLASS: "noquote"})))
 
 
-@prints("noquote")
+@lines.register("noquote")
 def _unquoted_lines(value: Any, **options: Any) -> list[str]:
     vector = unpack(value)
-    kept = {name: held for name, held in vector.attributes.items() if name != "r_class"}
+    kept = {name: held for name, held in vector.attributes.items() if name != SUBCLASS}
     return lines(replace(vector, attributes=kept), **{"quote": False} | options)
 
 

@@ -18,11 +18,11 @@ from pyglmr.base.vectors.containers import (
     is_recursive,
 )
 from pyglmr.core import values
+from pyglmr.core.attributes import class_names
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.classed import FormalClass
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.lists import List
-from pyglmr.core.marks import class_names
 from pyglmr.core.nested import mark
 from pyglmr.core.result import Result
 from pyglmr.core.times import time_class

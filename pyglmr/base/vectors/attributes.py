@@ -20,19 +20,12 @@ from pyglmr.base.vectors.names_dims import (
     set_names,
     set_rownames,
 )
+from pyglmr.core.attributes import OWN_KEYS, as_attrs, from_attrs
 from pyglmr.core.catalogue import mirrors, snake_case
 from pyglmr.core.classed import Classed
 from pyglmr.core.lists import List
 from pyglmr.core.nested import marked_attributes
-from pyglmr.core.values import (
-    as_attrs,
-    as_frame,
-    from_attrs,
-    is_atomic,
-    is_frame,
-    pack,
-    unpack,
-)
+from pyglmr.core.values import as_frame, is_atomic, is_frame, pack, unpack
 from pyglmr.core.vector import own_contrasts
 
 
@@ -75,7 +68,7 @@ def _other_attributes(x: Any) -> dict[str, Any]:
     if is_atomic(x) and (contrasts := own_contrasts(unpack(x))) is not None:
         marks = marks | {"contrasts": contrasts}
     marks = marks | marked_attributes(x)
-    return {key: value for key, value in marks.items() if key not in ("class", "r_class", "groups")}
+    return {key: value for key, value in marks.items() if key not in OWN_KEYS}
 
 
 @mirrors("base", "attr", in_formula=True)

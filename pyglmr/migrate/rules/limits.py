@@ -17,7 +17,7 @@ from pyglmr.migrate.refusals import refusal
 from pyglmr.migrate.stand_ins import UNKNOWN, is_stand_in, stand_in
 from pyglmr.migrate.static_types import Shape
 from pyglmr.printing import coefficients
-from pyglmr.printing.style import PRINTERS, Style, with_full_names
+from pyglmr.printing.style import Style, with_full_names
 from pyglmr.syntax import Argument, Symbol
 
 # The fields that `step` adds to the fit that it chooses.
@@ -136,7 +136,7 @@ def takes(function: Callable[..., Any], passed: Sequence[Passed]) -> bool:
 @cache
 def _print_arguments() -> frozenset[str]:
     """Those of every method, since each hands on what it does not take itself."""
-    printers = [*lines.registry.values(), *PRINTERS.values(), coefficients.coefficient_lines]
+    printers = [*lines.registry.values(), coefficients.coefficient_lines]
     signatures = list(map(signature_of, printers))
     names = (name for one in signatures for name in one.leading[1:] + one.trailing)
     return frozenset(("x", *names, *Style.__slots__))

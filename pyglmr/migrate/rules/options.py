@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pyglmr.core.catalogue import argument_name
-from pyglmr.core.options import Settings
+from pyglmr.core.options import Options
 from pyglmr.migrate.code import Code, Untranslatable, helper, string
 from pyglmr.migrate.library import Matched
 from pyglmr.migrate.rules.calls import library_call
@@ -53,7 +53,7 @@ def _options(t: Translator, node: Call) -> Code:
         if isinstance(part, Call) and part.name == "list":
             names += [one.name for one in part.arguments]
     for name in filter(None, names):
-        if argument_name(name) not in Settings.__slots__ or name == "language":
+        if argument_name(name) not in Options.__slots__ or name == "language":
             raise Untranslatable(f"pyglmr has no option `{name}`", "options")
 
     def value(one: Matched) -> Code:

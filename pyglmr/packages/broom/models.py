@@ -10,6 +10,7 @@ import pandas as pd
 
 from pyglmr.base.summary import summary
 from pyglmr.core.argument_types import FrameLike, Scalar
+from pyglmr.core.attributes import marked_classes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.generics import generic
@@ -23,7 +24,7 @@ from pyglmr.formula.notation import symbols
 from pyglmr.formula.scope import Scope
 from pyglmr.packages.mass.glm_nb import NegativeBinomial
 from pyglmr.printing.items import label_texts
-from pyglmr.printing.style import marked, marked_classes
+from pyglmr.printing.style import marked
 from pyglmr.stats.accessors import fitted_model, residuals
 from pyglmr.stats.aic import aic, bic, log_lik
 from pyglmr.stats.anova.tables import f_tail

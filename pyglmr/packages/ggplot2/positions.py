@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.values import unpack
+from pyglmr.core.vector import EPSILON
 from pyglmr.packages.ggplot2.statistics import resolution
 from pyglmr.stats.rng.draws import runif
 from pyglmr.stats.rng.sample import sample_int
@@ -30,7 +31,7 @@ def stack(data: pd.DataFrame, settings: Mapping[str, Any], fill: bool) -> pd.Dat
     bottoms = tops.groupby(piles, observed=True).shift(fill_value=0)
     if fill:
         totals = tops.groupby(piles, observed=True).transform("last").abs()
-        totals = totals.where(totals > np.sqrt(np.finfo(float).eps), 1)
+        totals = totals.where(totals > np.sqrt(EPSILON), 1)
         tops, bottoms = tops / totals, bottoms / totals
     low, high = np.minimum(tops, bottoms), np.maximum(tops, bottoms)
     y = (1 - settings["vjust"]) * low + settings["vjust"] * high

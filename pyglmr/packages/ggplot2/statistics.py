@@ -12,7 +12,7 @@ from scipy import special
 
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import unpack
-from pyglmr.core.vector import Array
+from pyglmr.core.vector import EPSILON, Array
 from pyglmr.packages.ggplot2.smoothers import smooth
 from pyglmr.stats.density import density
 from pyglmr.stats.distributions.ppoints import ppoints
@@ -29,7 +29,7 @@ _FUZZ = 1e-8
 def resolution(values: Any) -> float:
     """The least distance between distinct values, or 1."""
     gaps = np.diff(np.unique(np.asarray(values, float)[np.isfinite(values)]))
-    gaps = gaps[gaps > math.sqrt(np.finfo(float).eps)]
+    gaps = gaps[gaps > math.sqrt(EPSILON)]
     return float(gaps.min()) if len(gaps) else 1.0
 
 

@@ -11,11 +11,12 @@ from scipy.special import ndtr, stdtr
 from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
+from pyglmr.core.result import lines
 from pyglmr.core.values import matrix
 from pyglmr.core.vector import Array
 from pyglmr.packages.argument_types import CovarianceLike
 from pyglmr.printing.coefficients import coefficient_lines
-from pyglmr.printing.style import marked, prints
+from pyglmr.printing.style import marked
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.confint.confint import labelled_bounds, positions_among
 from pyglmr.stats.model.classes import Glm, Model
@@ -144,6 +145,6 @@ def coefci(
     return labelled_bounds(model, positions, bounds[positions], level)
 
 
-@prints("coeftest")
+@lines.register("coeftest")
 def _coeftest_lines(table: pd.DataFrame, **options: Any) -> list[str]:
     return ["", f"{table.attrs['method']}:", "", *coefficient_lines(table, **options), ""]

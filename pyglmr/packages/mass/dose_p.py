@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.attributes import as_attrs
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.values import as_attrs, matrix, named, unpack
+from pyglmr.core.values import matrix, named, unpack
 from pyglmr.printing.numbers import format_numbers
 from pyglmr.printing.style import marked
 from pyglmr.stats.accessors import fitted_model

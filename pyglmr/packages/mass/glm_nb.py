@@ -17,11 +17,11 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import unpack
-from pyglmr.core.vector import Array
+from pyglmr.core.vector import EPSILON, Array
 from pyglmr.fitting import rowwise
 from pyglmr.fitting.families import Family, poisson
 from pyglmr.fitting.irls import R_CONTROL, Control, irls
-from pyglmr.fitting.links import EPSILON, Link
+from pyglmr.fitting.links import Link
 from pyglmr.fitting.null_model import null_deviance
 from pyglmr.fitting.problem import Block, Problem
 from pyglmr.fitting.response import fractional_counts

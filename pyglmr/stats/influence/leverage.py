@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.core.vector import Array
+from pyglmr.core.vector import EPSILON, Array
 from pyglmr.fitting import rowwise
 from pyglmr.fitting.irls import Fit
-from pyglmr.fitting.links import EPSILON
 from pyglmr.fitting.problem import Block
 from pyglmr.fitting.solve import Cholesky
 from pyglmr.stats.model.classes import Model

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from pyglmr.core.vector import Array
+from pyglmr.core.vector import EPSILON, Array
 from pyglmr.stats.rng import indices
 from pyglmr.stats.rng.stream import STREAM
 
@@ -26,7 +26,7 @@ def without_replacement(prob: Array, size: int) -> Array:
     # Searching a row's total, then the row, makes a draw cost the square root of R's.
     rows = left.reshape(width, width)
     starts = np.r_[0, rows.sum(axis=1).cumsum()]
-    rounding = 4 * np.finfo(float).eps * len(prob)
+    rounding = 4 * EPSILON * len(prob)
     drawn, total = np.empty(size, np.intp), 1.0
     for turn, uniform in enumerate(STREAM.uniforms(size).tolist()):
         target = total * uniform

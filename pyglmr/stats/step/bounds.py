@@ -14,9 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyglmr.core.vector import Array
+from pyglmr.core.vector import EPSILON, Array
 from pyglmr.fitting.families import Family
-from pyglmr.fitting.links import EPSILON
 from pyglmr.fitting.problem import Block, Problem
 from pyglmr.stats.step.newton import Steps
 

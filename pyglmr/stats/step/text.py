@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.result import lines
 from pyglmr.printing.frames import column_texts
 from pyglmr.printing.items import label_texts
 from pyglmr.printing.layout import matrix_lines
 from pyglmr.printing.numbers import format_number
 from pyglmr.printing.rounding import to_decimals
-from pyglmr.printing.style import prints
 from pyglmr.stats.model.classes import Model
 
 
@@ -21,7 +21,7 @@ def stage_lines(word: str, criterion: float, model: Model) -> list[str]:
     return [f"{word}:  AIC={value}", first, *others, ""]
 
 
-@prints("Anova")
+@lines.register("Anova")
 def _path_lines(table: pd.DataFrame, digits: int | None = None) -> list[str]:
     heading = [line for text in table.attrs.get("heading", ()) for line in text.split("\n")]
     columns = [

@@ -19,8 +19,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import pack
-from pyglmr.core.vector import Array, Integer, Vector
-from pyglmr.printing.numbers import EPSILON
+from pyglmr.core.vector import EPSILON, Array, Integer, Vector
 from pyglmr.stats.root_finder import find_root
 from pyglmr.stats.tests.checks import check_same_length, confidence_level, number, numbers
 from pyglmr.stats.tests.htest import HTest, build_interval, match_alternative

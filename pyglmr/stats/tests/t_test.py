@@ -15,8 +15,7 @@ from pyglmr.core.argument_types import (
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.vector import Array
-from pyglmr.printing.numbers import EPSILON
+from pyglmr.core.vector import EPSILON, Array
 from pyglmr.stats.tests.checks import confidence_level, number
 from pyglmr.stats.tests.htest import HTest, build_interval, match_alternative, student_tail
 from pyglmr.stats.tests.samples import Samples, read_samples

@@ -16,8 +16,7 @@ from pyglmr.core.argument_types import (
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
-from pyglmr.core.vector import Array
-from pyglmr.printing.numbers import EPSILON
+from pyglmr.core.vector import EPSILON, Array
 from pyglmr.printing.rounding import to_significant
 from pyglmr.stats.ranking import Ranking
 from pyglmr.stats.root_finder import find_root
