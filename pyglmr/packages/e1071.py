@@ -6,14 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.arithmetic.reductions import (
-    average,
-    present,
-)
+from pyglmr.base.arithmetic.reductions import average, present
 from pyglmr.base.vectors.coercion import bare, coerce, numeric
-from pyglmr.core.argument_types import (
-    VectorLike,
-)
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.values import typed_na
 

@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from pyglmr.core.argument_types import (
-    VectorLike,
-)
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.graphics.lines_points import points, text
 from pyglmr.graphics.plot import plot
 from pyglmr.stats.distributions.functions import qnorm
 from pyglmr.stats.xy_coords import numbers
-
-if TYPE_CHECKING:
-    pass
 
 
 @mirrors("faraway", "halfnorm", invisible=True, effect="plot")
@@ -32,7 +27,8 @@ def halfnorm(
     theory = numbers(qnorm((count + np.arange(1, count + 1)) / (2 * count + 1)))
     labels = np.arange(1, count + 1) if labs is None else np.asarray(labs)
     cut = max(count - int(nlab), 0)
-    titles = {"xlab": "Half-normal quantiles", "ylab": ylab, "ylim": (0, np.nanmax(sizes))}
-    plot(theory, sizes[order], **titles | par | {"type": "n"})
+    look: dict[str, Any] = {"xlab": "Half-normal quantiles", "ylab": ylab}
+    look["ylim"] = (0, np.nanmax(sizes))
+    plot(theory, sizes[order], **look | par | {"type": "n"})
     points(theory[:cut], sizes[order[:cut]])
     text(theory[cut:], sizes[order[cut:]], labels[order[cut:]])

@@ -67,11 +67,15 @@ def _cells(vector: Vector, decimals: float, options: dict[str, Any]) -> list[str
     return unpack(format_(bare(vector), **options)).data.tolist()
 
 
+def _column_width(texts: list[str], side: str) -> int:
+    return max(widest(texts) + (2 if side == "c" else 1), 3)
+
+
 def _pipe_lines(columns: list[list[str]], sides: list[str]) -> list[str]:
     page = []
     for column, side in zip(columns, sides, strict=True):
         texts = [text.replace("|", "&#124;") for text in column]
-        width = max(widest(texts) + 1 + (side == "c"), 3)
+        width = _column_width(texts, side)
         head, *body = aligned(texts, _SIDES[side], width)
         page.append([head, _RULES[side].format("-" * (width - 2)), *body])
     return [f"|{'|'.join(row)}|" for row in zip(*page, strict=True)]
@@ -80,7 +84,7 @@ def _pipe_lines(columns: list[list[str]], sides: list[str]) -> list[str]:
 def _simple_lines(columns: list[list[str]], sides: list[str]) -> list[str]:
     page = []
     for column, side in zip(columns, sides, strict=True):
-        width = max(widest(column) + 1 + (side == "c"), 3)
+        width = _column_width(column, side)
         head, *body = aligned(column, _SIDES[side], width)
         page.append([head, "-" * width, *body])
     return list(map("  ".join, zip(*page, strict=True)))

@@ -10,9 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.core.argument_types import (
-    VectorLike,
-)
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.values import unpack

@@ -10,9 +10,7 @@ import pandas as pd
 from pyglmr.base.frames.data_frame import as_data_frame, given
 from pyglmr.base.frames.subset import computed
 from pyglmr.base.indexing.frames import renumbered
-from pyglmr.base.vectors.coercion import (
-    texts,
-)
+from pyglmr.base.vectors.coercion import texts
 from pyglmr.base.vectors.containers import Named, build_frame, entries
 from pyglmr.core.argument_types import FrameLike, RValue
 from pyglmr.core.attributes import SUBCLASS

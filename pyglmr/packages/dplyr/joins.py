@@ -10,11 +10,7 @@ import pandas as pd
 
 from pyglmr.base.frames.merge import key_codes, paired, suffixed
 from pyglmr.base.indexing.frames import classed_like
-from pyglmr.base.vectors.coercion import (
-    bare,
-    picked,
-    strings,
-)
+from pyglmr.base.vectors.coercion import bare, picked, strings
 from pyglmr.base.vectors.containers import build_frame, entries, frame_columns
 from pyglmr.base.vectors.keys import stable_order
 from pyglmr.core.argument_types import FrameLike

@@ -12,14 +12,7 @@ from pandas.api.typing import NAType
 
 from pyglmr.base.arithmetic.operators import and_, greater_equal, less_equal
 from pyglmr.base.factors import set_levels
-from pyglmr.base.vectors.coercion import (
-    bare,
-    coerce,
-    on_rows,
-    picked,
-    refuse_null,
-    texts,
-)
+from pyglmr.base.vectors.coercion import bare, coerce, on_rows, picked, refuse_null, texts
 from pyglmr.base.vectors.containers import Named, arguments
 from pyglmr.base.vectors.names_dims import NROW
 from pyglmr.base.vectors.sets import distinct, lookup

@@ -67,6 +67,8 @@ def selected_names(table: pd.DataFrame, choices: Sequence[Any]) -> list[str]:
 
 @dataclass(frozen=True)
 class Across:
+    """The result of `across`, which a verb expands into one argument for each new column."""
+
     columns: Any
     functions: List
     names: str

@@ -52,7 +52,8 @@ def draw_roc(
     if auc_polygon:
         _shade(ax, _outline(x, area.span), {"col": "gainsboro"} | parts["auc_polygon"])
     if not add if identity is None else identity:
-        abline(full, -1, ax=ax, **{"col": "darkgrey"} | parts["identity"])
+        parts["identity"].setdefault("col", "darkgrey")
+        abline(full, -1, ax=ax, **parts["identity"])
     lines(x.specificities, x.sensitivities, type, ax=ax, **{"lwd": 2} | par)
     if print_thres is not None and print_thres is not False and str(print_thres) != "no":
         _draw_thresholds(
@@ -81,7 +82,8 @@ def _draw_grid(ax: Axes, grid: Any, full: int, par: Look) -> None:
     for side, (name, step) in enumerate(zip("vh", steps, strict=True)):
         places = given.get(name, np.arange(0, full + step / 2, step) if step > 0 else None)
         look = {key: np.resize(value, 2)[side].item() for key, value in par.items()}
-        abline(**{name: places, "col": "#DDDDDD", "lty": 3} | look, ax=ax)
+        usual: Look = {name: places, "col": "#DDDDDD", "lty": 3}
+        abline(**usual | look, ax=ax)
 
 
 def _corners(span: Span, full: int) -> Array:
@@ -114,7 +116,8 @@ def _draw_thresholds(ax: Axes, area: Auc, which: Any, par: Look) -> None:
     pattern, size = par.pop("pattern", usual), par.pop("pattern_cex", par.get("cex"))
     found = coords(area, which, **pop_options(par, ("best_method", "best_weights")))
     rows, adj = found.to_numpy(float, na_value=np.nan), par.pop("adj", (-0.05, 1.25))
-    points(rows[:, 1], rows[:, 2], ax=ax, **{"pch": 20} | par)
+    par.setdefault("pch", 20)
+    points(rows[:, 1], rows[:, 2], ax=ax, **par)
     labels = [" " + _fill_pattern(pattern, *row) for row in rows]
     text(rows[:, 1], rows[:, 2], labels, adj, ax=ax, col=par.get("col"), cex=size)
 

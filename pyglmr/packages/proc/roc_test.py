@@ -107,7 +107,8 @@ def roc_test(
             "and can be misleading."
         )
     rankings, gap = (first.ranking, second.ranking), float(areas[0] - areas[1])
-    if title := _uses_delong(method, spans, first.direction == second.direction):
+    if _uses_delong(method, spans, first.direction == second.direction):
+        title = "DeLong's"
         level = confidence_level(conf_level)
         fields = (
             _test_paired(rankings, gap, alternative, level)
@@ -115,6 +116,7 @@ def roc_test(
             else _test_unpaired(rankings, gap, alternative)
         )
     else:
+        title = "Bootstrap"
         d = _ratio(gap, _bootstrap_sd(rankings, spans, paired, int(boot_n), boot_stratified))
         fields = {"statistic": {"D": d}, "p_value": normal_tail(d, alternative)}
         fields["parameter"] = {"boot.n": float(boot_n), "boot.stratified": float(boot_stratified)}
@@ -123,7 +125,7 @@ def roc_test(
         alternative=alternative,
         estimate=dict(zip(labels, areas * [first.scale, second.scale], strict=True)),
         null_value={"difference in AUC": 0},
-        method=f"{title or 'Bootstrap'} test for two {'correlated ' if paired else ''}ROC curves",
+        method=f"{title} test for two {'correlated ' if paired else ''}ROC curves",
         **fields,
         data_name=name,
         roc1=first,
@@ -178,17 +180,17 @@ def _decide_pairing(first: Roc, second: Roc, asked: bool | None) -> bool:
     return same if asked is None else bool(asked)
 
 
-def _uses_delong(method: str | None, spans: tuple[Span, Span], same_direction: bool) -> str:
+def _uses_delong(method: str | None, spans: tuple[Span, Span], same_direction: bool) -> bool:
     partial = any(span.bounds for span in spans)
     if choose_method(method, same_direction and not partial) != "delong":
-        return ""
+        return False
     if partial:
         raise PyglmrError(
             'DeLong\'s test is not supported for partial AUC. Use method="bootstrap" instead.'
         )
     if not same_direction:
         warn("DeLong's test should not be applied to ROC curves with a different direction.")
-    return "DeLong's"
+    return True
 
 
 def _area_name(span: Span, scale: int) -> str:
