@@ -10,11 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.factors import factored
-from pyglmr.core.argument_types import (
-    FunctionLike,
-    MatrixLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import FunctionLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.options import SETTINGS
@@ -348,6 +344,12 @@ def set_contrasts(x: VectorLike, value: ContrastsLike) -> Any:
     )
 
 
+_TAKING_ARGUMENTS: dict[str, Callable[..., Any]] = {
+    "contr.treatment": contr_treatment,
+    "contr.poly": contr_poly,
+}
+
+
 @mirrors("stats", "C", in_formula="levels")
 def C(object: VectorLike, contr: ContrastsLike = None, **arguments: VectorLike) -> Any:
     """Choose a factor's contrasts inside a formula, as in `C(g, sum)`.
@@ -378,7 +380,8 @@ def C(object: VectorLike, contr: ContrastsLike = None, **arguments: VectorLike) 
     vector, levels = _require_factor(object)
     contr = SETTINGS.contrasts[vector.ordered] if contr is None else contr
     if arguments:
-        contr = {"contr.treatment": contr_treatment, "contr.poly": contr_poly}.get(contr, contr)
+        if isinstance(contr, str):
+            contr = _TAKING_ARGUMENTS.get(contr, contr)
         if not callable(contr):
             raise Unsupported(f"C() takes no '{next(iter(arguments))}' with these contrasts")
         contr = contr(levels.tolist(), **arguments)

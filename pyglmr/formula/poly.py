@@ -13,10 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.core.argument_types import (
-    ListLike,
-    MatrixLike,
-)
+from pyglmr.core.argument_types import ListLike, MatrixLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List

@@ -8,13 +8,7 @@ import numpy as np
 
 from pyglmr.base.factors import as_factor, crossed
 from pyglmr.base.vectors.coercion import numeric, strings, texts
-from pyglmr.core.argument_types import (
-    FormulaLike,
-    FrameLike,
-    ListLike,
-    MatrixLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import FormulaLike, FrameLike, ListLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import argument_name, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import as_list, is_frame, matrix, named, pack, unpack

@@ -11,13 +11,7 @@ import pandas as pd
 from pyglmr.base.factors import crossed, factored
 from pyglmr.base.vectors.coercion import joined, numeric, strings, texts
 from pyglmr.base.vectors.containers import entries, is_recursive
-from pyglmr.core.argument_types import (
-    FormulaLike,
-    FrameLike,
-    MatrixLike,
-    RValue,
-    VectorLike,
-)
+from pyglmr.core.argument_types import FormulaLike, FrameLike, MatrixLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List

@@ -12,9 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pyglmr.base.vectors.coercion import coerce, cycled, size
-from pyglmr.core.argument_types import (
-    VectorLike,
-)
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, suggestion
 from pyglmr.core.values import matrix, pack, unpack

@@ -13,11 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from pyglmr.base.io.sources import location
-from pyglmr.core.argument_types import (
-    ListLike,
-    MatrixLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import ListLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import argument_name, mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.lists import List

@@ -12,10 +12,7 @@ import numpy as np
 from pyglmr.base.pretty import pretty
 from pyglmr.base.vectors.coercion import numeric, strings
 from pyglmr.core import result
-from pyglmr.core.argument_types import (
-    MatrixLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn

@@ -10,10 +10,7 @@ from pyglmr.base.apply.tapply import tapply
 from pyglmr.base.arithmetic.reductions import mean
 from pyglmr.base.factors import factored
 from pyglmr.base.vectors.coercion import texts
-from pyglmr.core.argument_types import (
-    FunctionLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import FunctionLike, VectorLike
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List

@@ -7,11 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyglmr.base.vectors.coercion import coerce, cycled
-from pyglmr.core.argument_types import (
-    FormulaLike,
-    RValue,
-    VectorLike,
-)
+from pyglmr.core.argument_types import FormulaLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.generics import generic

@@ -71,4 +71,5 @@ class DiagnosticRows:
         if len(at):
             names = label_texts(self.index[at]) if labels is None else labels[at]
             beside = np.where(x[at] > np.mean(ax.get_xlim()), 2, 4)
-            text(x[at], y[at], names, ax=ax, **{"pos": beside, "offset": 0.25, "cex": 0.75} | look)
+            style: dict[str, Any] = {"pos": beside, "offset": 0.25, "cex": 0.75, **look}
+            text(x[at], y[at], names, ax=ax, **style)

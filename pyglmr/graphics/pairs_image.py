@@ -12,12 +12,7 @@ from pyglmr.base.factors import as_factor
 from pyglmr.base.pretty import pretty
 from pyglmr.base.vectors.coercion import strings
 from pyglmr.base.vectors.containers import entries
-from pyglmr.core.argument_types import (
-    FormulaLike,
-    FrameLike,
-    MatrixLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import FormulaLike, FrameLike, MatrixLike, VectorLike
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
@@ -63,7 +58,7 @@ def pairs(
     if parts and (
         words := [name for name, part in parts.items() if unpack(part).kind == "character"]
     ):
-        x = as_frame(x).assign(**{name: as_factor(x[name]) for name in words})
+        x = as_frame(x).assign(**{name: as_factor(parts[name]) for name in words})
     count = len(values := columns(x))
     if not 2 <= count <= _MOST_COLUMNS:
         raise PyglmrError(f"'pairs' takes 2 to {_MOST_COLUMNS} columns, not {count}")

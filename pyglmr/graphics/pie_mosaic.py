@@ -9,12 +9,7 @@ import numpy as np
 
 from pyglmr.base.factors import crossed, factored
 from pyglmr.base.vectors.coercion import axis, strings, texts
-from pyglmr.core.argument_types import (
-    FormulaLike,
-    FrameLike,
-    MatrixLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import FormulaLike, FrameLike, MatrixLike, VectorLike
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported

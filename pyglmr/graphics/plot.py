@@ -10,12 +10,7 @@ import numpy as np
 from pyglmr.base.factors import as_factor
 from pyglmr.base.vectors.coercion import size, texts
 from pyglmr.base.vectors.containers import entries, is_recursive
-from pyglmr.core.argument_types import (
-    FormulaLike,
-    MatrixLike,
-    RValue,
-    VectorLike,
-)
+from pyglmr.core.argument_types import FormulaLike, MatrixLike, RValue, VectorLike
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn

@@ -31,7 +31,7 @@ from pyglmr.stats.lowess import lowess
 from pyglmr.stats.model.classes import Model
 from pyglmr.stats.xy_coords import numbers
 
-_GUIDE = {"lty": 3, "col": "gray"}
+_GUIDE: dict[str, Any] = {"lty": 3, "col": "gray"}
 
 
 @dataclass

@@ -8,10 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyglmr.base.vectors.coercion import numeric
-from pyglmr.core.argument_types import (
-    MatrixLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
@@ -46,7 +43,8 @@ def qqnorm(y: MatrixLike, *, plot_it: bool = True, datax: bool = False, **par: A
     if plot_it:
         labels = par.pop("xlab", "Theoretical Quantiles"), par.pop("ylab", "Sample Quantiles")
         xlab, ylab = labels[::order]
-        plot(*pairs, xlab=xlab, ylab=ylab, **{"main": "Normal Q-Q Plot"} | par)
+        par.setdefault("main", "Normal Q-Q Plot")
+        plot(pairs["x"], pairs["y"], xlab=xlab, ylab=ylab, **par)
     return pairs
 
 
@@ -83,5 +81,6 @@ def qqplot(x: VectorLike, y: VectorLike, plot_it: bool = True, **par: Any) -> Li
     ]
     if plot_it:
         site = CallSite("x", "y")
-        plot(*thinned, **{"xlab": echo(site, "x"), "ylab": echo(site, "y")} | par)
+        par = {"xlab": echo(site, "x"), "ylab": echo(site, "y")} | par
+        plot(thinned[0], thinned[1], **par)
     return List(thinned, ("x", "y"))

@@ -6,9 +6,7 @@ from types import EllipsisType
 from typing import TYPE_CHECKING, Any
 
 from pyglmr.base.vectors.coercion import strings
-from pyglmr.core.argument_types import (
-    VectorLike,
-)
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.vector import Array
@@ -33,6 +31,7 @@ _CORNERS = {
     "right": "center right",
     "center": "center",
 }
+_ALIGNMENTS: dict[float | None, str] = {0: "left", 1: "right"}
 _OWN = ("pt_bg", "pt_cex", "pt_lwd", "text_col", "text_font", "box_lty", "box_lwd", "box_col")
 # Arguments of `legend` that only space it out, which matplotlib does by itself.
 _SPACING = (
@@ -119,7 +118,7 @@ def mtext(
             textcoords="offset points",
             rotation=90 if upright else 0,
             rotation_mode="anchor",
-            ha={0: "left", 1: "right"}.get(adj, "center"),
+            ha=_ALIGNMENTS.get(adj, "center"),
             va="bottom" if side in (2, 3) else "top",
             **look,
         )

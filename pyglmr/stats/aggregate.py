@@ -18,13 +18,7 @@ from pyglmr.base.vectors.coercion import bare, joined, picked
 from pyglmr.base.vectors.containers import build_frame, entries, is_recursive
 from pyglmr.base.vectors.matrices import transposed
 from pyglmr.base.vectors.names_dims import length
-from pyglmr.core.argument_types import (
-    FormulaLike,
-    FrameLike,
-    FunctionLike,
-    ListLike,
-    RValue,
-)
+from pyglmr.core.argument_types import FormulaLike, FrameLike, FunctionLike, ListLike, RValue
 from pyglmr.core.catalogue import find_mirror, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
 from pyglmr.core.lists import List
@@ -39,7 +33,7 @@ from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, deparse, parse
 
 def _may_be_called(name: str | None) -> bool:
     mirror = find_mirror(name) if name else None
-    return mirror is not None and mirror.in_formula
+    return mirror is not None and bool(mirror.in_formula)
 
 
 def _evaluate_term(node: Node, table: pd.DataFrame) -> Any:

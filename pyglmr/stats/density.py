@@ -10,9 +10,7 @@ import numpy as np
 from pyglmr.base.summary import summary
 from pyglmr.base.vectors.coercion import numeric, size
 from pyglmr.core import result
-from pyglmr.core.argument_types import (
-    VectorLike,
-)
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported

@@ -10,13 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.vectors.coercion import strings
-from pyglmr.core.argument_types import (
-    FormulaLike,
-    FrameLike,
-    ListLike,
-    MatrixLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import FormulaLike, FrameLike, ListLike, MatrixLike, VectorLike
 from pyglmr.core.caller import caller
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, collected
@@ -272,9 +266,13 @@ def model_matrix(
     if hasattr(object, "frame"):
         if contrasts_arg is not None:
             raise Unsupported("'contrasts_arg' in the design matrix of a fit, which has its own")
-        frame = object.frame if data is None else _build_frame_on_new_rows(object, data, None)
-        afresh = data is not None and _is_learned_afresh(object)
-        chosen = object.call.arguments.get("contrasts")
-        return design_matrix(frame, layout(frame, chosen) if afresh else object.layout)
+        return _build_design_of_fit(object, data)
     frame = frame_of(object, data, drop_unused_levels=False)
     return design_matrix(frame, layout(frame, contrasts_arg))
+
+
+def _build_design_of_fit(model: Any, data: Any) -> pd.DataFrame:
+    frame = model.frame if data is None else _build_frame_on_new_rows(model, data, None)
+    afresh = data is not None and _is_learned_afresh(model)
+    chosen = model.call.arguments.get("contrasts")
+    return design_matrix(frame, layout(frame, chosen) if afresh else model.layout)

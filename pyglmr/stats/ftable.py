@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyglmr.base.tables import dimension_titles, dimensions, margin_sums, table
 from pyglmr.base.vectors.containers import arguments
-from pyglmr.core.argument_types import (
-    RValue,
-    VectorLike,
-)
+from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.lists import List
@@ -27,7 +25,7 @@ from pyglmr.printing.text import justified
 
 @mirrors("stats", "ftable", in_formula=True, dots="labels")
 def ftable(
-    *args: RValue, row_vars: VectorLike = None, col_vars: VectorLike = None, **named: RValue
+    *args: RValue, row_vars: VectorLike = None, col_vars: VectorLike = None, **named: Any
 ) -> pd.DataFrame:
     """Lay a table of any number of dimensions flat, as one matrix of counts.
 

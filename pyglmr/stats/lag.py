@@ -7,9 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.core.argument_types import (
-    VectorLike,
-)
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import exported
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.values import is_atomic, pack, unpack

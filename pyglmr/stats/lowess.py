@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from pyglmr.core.argument_types import (
-    RValue,
-    VectorLike,
-)
+from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List

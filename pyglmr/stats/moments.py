@@ -23,9 +23,7 @@ from pyglmr.base.vectors.coercion import bare, coerce, numeric, refuse_null
 from pyglmr.base.vectors.containers import as_grid, frame_columns
 from pyglmr.base.vectors.keys import average_ranks
 from pyglmr.base.vectors.names_dims import tidy_axes
-from pyglmr.core.argument_types import (
-    MatrixLike,
-)
+from pyglmr.core.argument_types import MatrixLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.pairing import refuse_reordered

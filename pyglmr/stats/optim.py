@@ -12,11 +12,7 @@ import numpy as np
 from pyglmr.base.apply.lapply import bound
 from pyglmr.base.vectors.coercion import numeric
 from pyglmr.base.vectors.containers import entries
-from pyglmr.core.argument_types import (
-    FunctionLike,
-    ListLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import FunctionLike, ListLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, warn
 from pyglmr.core.lists import List
@@ -87,7 +83,7 @@ def optim(
             "one-dimensional optimization by Nelder-Mead is unreliable:\n"
             'use "Brent" or optimize() directly'
         )
-    objective, derivative = bound(fn, args, kwargs), gr and bound(gr, args, kwargs)
+    objective, derivative = bound(fn, args, kwargs), None if gr is None else bound(gr, args, kwargs)
 
     def unscaled(x: Array) -> Any:
         return pack(Vector(x * parscale, index=names, scalar=len(x) == 1))
@@ -96,7 +92,7 @@ def optim(
         return _read_numbers(objective(unscaled(x)), "objective function in optim", 1)[0] / fnscale
 
     def gradient(x: Array) -> Array:
-        if gr is None:
+        if derivative is None:
             return _differentiate(f, x, ndeps)
         return (
             _read_numbers(derivative(unscaled(x)), "gradient in optim", len(x)) * parscale / fnscale

@@ -13,10 +13,7 @@ from pyglmr.base.arithmetic.quantile_types import FUZZ, quantiles
 from pyglmr.base.arithmetic.reductions import average, present, single_like
 from pyglmr.base.vectors.coercion import axis, bare, coerce, numeric
 from pyglmr.base.vectors.containers import is_recursive
-from pyglmr.core.argument_types import (
-    MatrixLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import item, pack, typed_na, unpack

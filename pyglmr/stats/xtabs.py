@@ -10,12 +10,7 @@ import pandas as pd
 
 from pyglmr.base.factors import factored, used_levels
 from pyglmr.base.tables import cross
-from pyglmr.core.argument_types import (
-    FormulaLike,
-    FrameLike,
-    MatrixLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import FormulaLike, FrameLike, MatrixLike, VectorLike
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,9 +12,6 @@ from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import is_frame, unpack
 from pyglmr.core.vector import Array
-
-if TYPE_CHECKING:
-    pass
 
 
 def numbers(value: Any) -> Array:

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from pyglmr.core.argument_types import (
-    VectorLike,
-)
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.stats.rng.draws import read_arguments, rgamma, rpois

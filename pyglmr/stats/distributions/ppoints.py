@@ -2,19 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from pyglmr.core.argument_types import (
-    VectorLike,
-)
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.vector import Array
 from pyglmr.stats.xy_coords import numbers
-
-if TYPE_CHECKING:
-    pass
 
 
 @mirrors("stats", "ppoints")

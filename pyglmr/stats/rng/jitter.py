@@ -7,9 +7,7 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.vectors.coercion import numeric
-from pyglmr.core.argument_types import (
-    MatrixLike,
-)
+from pyglmr.core.argument_types import MatrixLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import pack, unpack

@@ -7,10 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.core.argument_types import (
-    RValue,
-    VectorLike,
-)
+from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List

@@ -9,9 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.core.argument_types import (
-    VectorLike,
-)
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, warn
 from pyglmr.core.values import unpack

@@ -10,10 +10,7 @@ import numpy as np
 from scipy.special import chdtrc, gammaln
 
 from pyglmr.base.vectors.containers import Named
-from pyglmr.core.argument_types import (
-    MatrixLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn

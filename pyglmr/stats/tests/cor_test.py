@@ -9,11 +9,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from pyglmr.base.vectors.keys import average_ranks
-from pyglmr.core.argument_types import (
-    FormulaLike,
-    FrameLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import FormulaLike, FrameLike, VectorLike
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn

@@ -8,10 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import betainc, betaincinv, chdtrc, gammaln, ndtri, xlog1py, xlogy
 
-from pyglmr.core.argument_types import (
-    MatrixLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError

@@ -6,9 +6,7 @@ import numpy as np
 from numpy.polynomial.polynomial import polyval
 from scipy.special import ndtr, ndtri
 
-from pyglmr.core.argument_types import (
-    MatrixLike,
-)
+from pyglmr.core.argument_types import MatrixLike
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError

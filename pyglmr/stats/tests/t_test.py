@@ -7,11 +7,7 @@ import math
 from scipy.special import stdtrit
 
 from pyglmr.base.arithmetic.reductions import average
-from pyglmr.core.argument_types import (
-    FormulaLike,
-    FrameLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import FormulaLike, FrameLike, VectorLike
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError

@@ -8,11 +8,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from pyglmr.core.argument_types import (
-    FormulaLike,
-    FrameLike,
-    VectorLike,
-)
+from pyglmr.core.argument_types import FormulaLike, FrameLike, VectorLike
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
