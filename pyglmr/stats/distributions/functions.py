@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.vectors.coercion import cycled, either_mask
-from pyglmr.core.catalogue import mirrors
+from pyglmr.core.catalogue import Hint, mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, blanked
@@ -196,8 +196,12 @@ def _build_function(
     function.__name__ = function.__qualname__ = prefix + distribution.name
     function.__doc__ = write_docstring(prefix, distribution.name, distribution.inverse is None)
     function.__signature__ = signature  # type: ignore[attr-defined]
+    hints: tuple[Hint, ...] = ("in order",)
+    if function.__name__ == "plogis":
+        # Scripts apply it to named predictions, whose names `migrate` must follow.
+        hints += ("keeps names",)
     declare = mirrors(
-        "stats", function.__name__, in_formula="rowwise", elementwise="double", hints=("in order",)
+        "stats", function.__name__, in_formula="rowwise", elementwise="double", hints=hints
     )
     return declare(function)
 
