@@ -61,5 +61,5 @@ def ggsave(
         raise PyglmrError("there is no plot to save")
     inches = tuple(7 if side is None else in_inches(side, units, dpi) for side in (width, height))
     with replacing(path := Path(location(filename)).expanduser()) as draft:
-        load_plot_module().drawn(plot, inches, path).savefig(draft, dpi=dpi)
+        load_plot_module().draw_figure(plot, inches, path).savefig(draft, dpi=dpi)
     return location(filename)
