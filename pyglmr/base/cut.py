@@ -12,6 +12,7 @@ from pyglmr.base.dates.dates import as_class_of
 from pyglmr.base.factors import set_levels
 from pyglmr.base.vectors.as_is import stripped
 from pyglmr.base.vectors.coercion import axis, numeric, refuse_null, size
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import pack, unpack
@@ -82,9 +83,9 @@ def _date_breaks(
 
 @mirrors("base", "cut", in_formula="levels", elementwise="classed", hints=("in order",))
 def cut(
-    x: Any,
-    breaks: Any,
-    labels: Any = None,
+    x: VectorLike,
+    breaks: VectorLike,
+    labels: VectorLike = None,
     include_lowest: bool = False,
     right: bool | None = None,
     dig_lab: int = 3,
@@ -130,12 +131,17 @@ def cut(
 
 @mirrors("base", "findInterval", in_formula=True)
 def find_interval(
-    x: Any,
-    vec: Any,
+    x: VectorLike,
+    vec: VectorLike,
     rightmost_closed: bool = False,
     all_inside: bool = False,
     left_open: bool = False,
 ) -> Any:
+    """For each number of `x`, how many of the sorted limits `vec` lie at or below it.
+
+    `left_open` counts only those below, `rightmost_closed` keeps the last limit in the last
+    interval, and `all_inside` puts the numbers beyond the limits in the outer intervals.
+    """
     vector, limits = (
         numeric(x, "'x' must be numeric"),
         numeric(vec, "'vec' must be numeric").floats(),
@@ -152,7 +158,7 @@ def find_interval(
 
 
 @mirrors("base", "tabulate", in_formula=True)
-def tabulate(bin: Any, nbins: Any = None) -> Any:
+def tabulate(bin: VectorLike, nbins: int | None = None) -> Any:
     """How often each whole number from 1 to `nbins` occurs."""
     refuse_null(bin, "'bin' must be numeric or a factor")
     vector = unpack(bin)

@@ -5,22 +5,27 @@ from __future__ import annotations
 import contextlib
 import io
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pyglmr.base.argument_types import TextLike
 from pyglmr.core import conditions
+from pyglmr.core.argument_types import RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
+
+if TYPE_CHECKING:
+    from pyglmr.formula.notation import Formula
 
 # The value most recently marked by `invisible`, if any.
 _HIDDEN: list[Any] = []
 
 
 @mirrors("base", "match.arg", returns="string")
-def match_arg(arg: Any, choices: Any) -> str:
+def match_arg(arg: TextLike | None, choices: TextLike) -> str:
     """The choice that `arg` names or starts. Given all the choices, or None, the first."""
     listed, given = unpack(choices).data.tolist(), unpack(arg).data.tolist()
     if given in (listed, []):
@@ -29,8 +34,8 @@ def match_arg(arg: Any, choices: Any) -> str:
 
 
 @mirrors("base", "invisible", invisible=True, hints=("keeps arguments",))
-def invisible(x: Any = None) -> Any:
-    """`x`, which `autoprint` will not print."""
+def invisible(x: RValue = None) -> Any:
+    """`x`, marked so that a twin's top level does not print it."""
     _HIDDEN[:] = [x]
     return x
 
@@ -58,7 +63,7 @@ def capture_output(expr: Callable[[], Any]) -> Array:
 
 
 @mirrors("base", "deparse")
-def deparse(expr: Any, width_cutoff: int = 60) -> Any:
+def deparse(expr: Formula, width_cutoff: int = 60) -> Any:
     """The text of a formula, in lines."""
     if not hasattr(expr, "deparsed"):
         raise Unsupported(f"deparse takes a formula, not {type(expr).__name__}")

@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.typing import NAType
 
+from pyglmr.base.argument_types import Argument
 from pyglmr.base.vectors.coercion import (
     absent,
     axis,
@@ -25,6 +27,7 @@ from pyglmr.base.vectors.coercion import (
 )
 from pyglmr.base.vectors.containers import arguments, entries, is_recursive, map_columns
 from pyglmr.base.vectors.keys import collation_order, inverse
+from pyglmr.core.argument_types import FrameLike, ListLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import is_atomic, is_frame, is_list, pack, unpack
@@ -90,10 +93,10 @@ def _relabelled(vector: Vector, labels: Vector) -> Vector:
 
 @mirrors("base", "factor", in_formula="levels", elementwise="factor", hints=("reads condition",))
 def factor(
-    x: Any = None,
-    levels: Any = None,
-    labels: Any = None,
-    exclude: Any = pd.NA,
+    x: VectorLike = None,
+    levels: VectorLike = None,
+    labels: VectorLike = None,
+    exclude: VectorLike | NAType = pd.NA,
     ordered: bool | None = None,
 ) -> Any:
     """A factor, whose levels are by default the values of `x` in R's order."""
@@ -130,36 +133,45 @@ def _checked_labels(labels: Any, count: int) -> Vector:
 
 
 @mirrors("base", "as.factor", in_formula="levels", elementwise="factor", hints=("reads condition",))
-def as_factor(x: Any) -> Any:
-    """Like `factor`, but a factor keeps its unused levels."""
+def as_factor(x: VectorLike) -> Any:
+    """A factor whose levels are the sorted values of `x`. A factor keeps its unused levels."""
     return pack(factored(x))
 
 
 @mirrors("base", "ordered", in_formula="levels", elementwise="factor")
-def ordered(x: Any = None, levels: Any = None, labels: Any = None, exclude: Any = pd.NA) -> Any:
+def ordered(
+    x: VectorLike = None,
+    levels: VectorLike = None,
+    labels: VectorLike = None,
+    exclude: VectorLike | NAType = pd.NA,
+) -> Any:
+    """A factor whose levels are ranked, so that its items can be compared with `<`."""
     return factor(x, levels, labels, exclude, ordered=True)
 
 
 @mirrors("base", "as.ordered", in_formula="levels", elementwise="factor")
-def as_ordered(x: Any) -> Any:
+def as_ordered(x: VectorLike) -> Any:
+    """`x` as an ordered factor. One that is ordered already keeps its unused levels."""
     return x if unpack(x).ordered else ordered(x)
 
 
 @mirrors("base", "levels", in_formula=True)
-def levels(x: Any) -> Any:
+def levels(x: RValue) -> Any:
+    """The labels of a factor's levels, in their order. Any other value gives None."""
     found = unpack(x).levels if is_atomic(x) else None
     return None if found is None else texts(found).copy()
 
 
 @mirrors("base", "nlevels", in_formula=True, returns="count")
-def nlevels(x: Any) -> Integer:
+def nlevels(x: RValue) -> Integer:
+    """How many levels a factor has, used or not. Any other value gives 0."""
     found = levels(x)
     return Integer(0 if found is None else len(found))
 
 
 @mirrors("base", "levels<-", in_formula=True, elementwise="classed")
-def set_levels(x: Any, value: Any) -> Any:
-    """New labels, one per level; or a list that gives each new level its old ones."""
+def set_levels(x: VectorLike, value: VectorLike | ListLike) -> Any:
+    """A copy with new labels: one per level, or a list that gives each new level its old ones."""
     vector = unpack(x)
     if vector.levels is None:
         return pack(replace(vector, attributes=vector.attributes | {"levels": strings(value)}))
@@ -177,7 +189,8 @@ def set_levels(x: Any, value: Any) -> Any:
 
 
 @mirrors("base", "droplevels", in_formula=True, elementwise="classed")
-def droplevels(x: Any) -> Any:
+def droplevels(x: VectorLike | FrameLike) -> Any:
+    """A factor, or each factor of a frame, without the levels that no item has."""
     if is_frame(x):
         return map_columns(x, lambda column: column if levels(column) is None else factor(column))
     if levels(x) is None:
@@ -192,7 +205,9 @@ def reordered(vector: Vector, order: Array) -> Vector:
 
 
 @mirrors("base", "gl", in_formula=True, returns="factor")
-def gl(n: Any, k: Any, length: Any = None, labels: Any = None, ordered: bool = False) -> Any:
+def gl(
+    n: int, k: int, length: int | None = None, labels: VectorLike = None, ordered: bool = False
+) -> Any:
     """A factor of `n` levels, each repeated `k` times."""
     n, k = size(n, "n"), size(k, "k")
     codes = cycled(np.arange(n).repeat(k), n * k if length is None else size(length, "length"))
@@ -223,8 +238,17 @@ def crossed(factors: Sequence[Vector], sep: str = ".", first_fastest: bool = Tru
 
 @mirrors("base", "interaction", in_formula=True, returns="factor", dots="labels")
 def interaction(
-    *args: Any, drop: bool = False, sep: str = ".", lex_order: bool = False, **kwargs: Any
+    *args: Argument,
+    drop: bool = False,
+    sep: str = ".",
+    lex_order: bool = False,
+    **kwargs: VectorLike,
 ) -> Any:
+    """The factor of every combination of the arguments' levels, with labels joined by `sep`.
+
+    `drop` leaves out the combinations that do not occur. The first factor varies fastest, or
+    slowest with `lex_order`.
+    """
     given = arguments(args, kwargs)
     if len(given) == 1 and is_recursive(given[0]):
         given = entries(given[0])

@@ -10,6 +10,7 @@ import pandas as pd
 
 from pyglmr.base.vectors.coercion import axis
 from pyglmr.base.vectors.containers import entries, is_recursive
+from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
@@ -79,12 +80,12 @@ def _end(x: Any, n: Any, last: bool, numbered: bool = False) -> Any:
 
 
 @mirrors("utils", "head", in_formula=True)
-def head(x: Any, n: Any = 6) -> Any:
+def head(x: RValue, n: VectorLike = 6) -> Any:
     """The first `n` items or rows, or all but the last `-n`. A second count is for columns."""
     return _end(x, n, last=False)
 
 
 @mirrors("utils", "tail", in_formula=True)
-def tail(x: Any, n: Any = 6, keepnums: bool = True) -> Any:
+def tail(x: RValue, n: VectorLike = 6, keepnums: bool = True) -> Any:
     """The last `n` items or rows. A matrix without labels keeps its rows' numbers."""
     return _end(x, n, last=True, numbered=keepnums)

@@ -13,6 +13,7 @@ from pyglmr.base.tables import dimension_titles
 from pyglmr.base.vectors.as_is import classes
 from pyglmr.base.vectors.coercion import label_vector
 from pyglmr.base.vectors.containers import entries, is_recursive
+from pyglmr.core.argument_types import RValue
 from pyglmr.core.attributes import CLASS_KEYS
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
@@ -231,7 +232,7 @@ def _attributes_of(vector: Vector) -> dict[str, Any]:
 
 @mirrors("utils", "str", in_formula=True, invisible=True, effect="console")
 def str_(
-    object: Any,
+    object: RValue,
     max_level: int | None = None,
     vec_len: float | None = None,
     digits_d: int = 3,

@@ -17,6 +17,7 @@ from pyglmr.base.vectors.as_is import classes, mode
 from pyglmr.base.vectors.coercion import axis, bare, texts
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.names_dims import length
+from pyglmr.core.argument_types import RValue
 from pyglmr.core.attributes import SUBCLASS
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported
@@ -42,7 +43,7 @@ _FRAME_DIGITS = 12
 @mirrors("base", "summary", in_formula=True)
 @generic
 def summary(
-    object: Any, maxsum: int | None = None, digits: int | None = None, quantile_type: int = 7
+    object: RValue, maxsum: int | None = None, digits: int | None = None, quantile_type: int = 7
 ) -> Any:
     """A summary that prints R's text, and is a value too: `summary(x)["Mean"]`."""
     if is_frame(object):

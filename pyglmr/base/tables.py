@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.base.argument_types import Argument, Subscript
 from pyglmr.base.arithmetic.reductions import sum_
 from pyglmr.base.factors import factored, recoded
 from pyglmr.base.vectors.coercion import axis, coerce, na_mask, numeric, strings, texts
 from pyglmr.base.vectors.containers import arguments, as_grid, entries, is_recursive
+from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.catalogue import exported, mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, suggestion
 from pyglmr.core.pairing import refuse_reordered
@@ -76,7 +78,13 @@ def _categories(value: Any, excluded: Vector | None, use_na: str) -> Vector:
     dots="labels",
     hints=("ignores names", "reads condition"),
 )
-def table(*args: Any, exclude: Any = ..., useNA: str = "no", dnn: Any = ..., **named: Any) -> Any:
+def table(
+    *args: Argument,
+    exclude: Subscript = ...,
+    useNA: str = "no",
+    dnn: Subscript = ...,
+    **named: VectorLike,
+) -> Any:
     """Count each combination of values. Keywords, columns or `dnn` name the dimensions."""
     variables = arguments(args, named)
     if len(variables) == 1 and is_recursive(variables[0]):
@@ -101,7 +109,7 @@ def table(*args: Any, exclude: Any = ..., useNA: str = "no", dnn: Any = ..., **n
 
 
 @mirrors("base", "as.table", in_formula=True)
-def as_table(x: Any) -> Any:
+def as_table(x: MatrixLike) -> Any:
     """Numbers as a table. A dimension without labels gets A, B, C..."""
     vector = unpack(x)
     dim = vector.dim or (len(vector),)
@@ -153,7 +161,7 @@ def _totals(grid: Vector, kept: list[int]) -> tuple[Array, Array | None]:
 
 @exported("prop_table")
 @mirrors("base", "proportions", "prop.table", in_formula=True)
-def proportions(x: Any, margin: Any = None) -> Any:
+def proportions(x: MatrixLike, margin: VectorLike = None) -> Any:
     """Each cell over the total of the table, or of its row (`margin=1`) or column (2)."""
     grid = as_numeric_grid(x)
     totals, na = _totals(grid, dimensions(grid, margin))
@@ -165,7 +173,7 @@ def proportions(x: Any, margin: Any = None) -> Any:
 
 @exported("margin_table")
 @mirrors("base", "marginSums", "margin.table", in_formula=True)
-def margin_sums(x: Any, margin: Any = None) -> Any:
+def margin_sums(x: MatrixLike, margin: VectorLike = None) -> Any:
     """The table summed over all its dimensions but `margin`."""
     grid = as_numeric_grid(x)
     if grid.dim is None:

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.argument_types import Subscript
 from pyglmr.base.frames.data_frame import as_met, crossing
 from pyglmr.base.indexing.frames import column_positions, take_rows
 from pyglmr.base.vectors.coercion import coerce, joined, read_number, recycled, texts, unfactored
 from pyglmr.base.vectors.containers import build_frame, frame_columns, is_recursive
+from pyglmr.core.argument_types import FrameLike, MatrixLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, inform, warn
 from pyglmr.core.values import as_frame, is_frame, unpack
@@ -53,9 +55,9 @@ def _margin(labels: pd.Index | None, extent: int) -> Vector:
 
 @mirrors("reshape2", "melt", in_formula=True, returns="frame", also_in=("reshape",))
 def melt(
-    data: Any,
-    id_vars: Any = ...,
-    measure_vars: Any = ...,
+    data: MatrixLike | FrameLike,
+    id_vars: Subscript = ...,
+    measure_vars: Subscript = ...,
     variable_name: str = "variable",
     *,
     na_rm: bool = False,

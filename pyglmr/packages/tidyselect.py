@@ -13,6 +13,7 @@ from pyglmr.base.arithmetic.logic import truth
 from pyglmr.base.indexing.frames import column_positions
 from pyglmr.base.strings.regex import Pattern
 from pyglmr.base.vectors.containers import entries
+from pyglmr.core.argument_types import FrameLike, FunctionLike, VectorLike
 from pyglmr.core.catalogue import exported
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
 from pyglmr.core.values import as_frame, unpack
@@ -118,6 +119,6 @@ def selected(table: pd.DataFrame, values: Sequence[Any]) -> list[int]:
 
 
 @exported()
-def which_columns(x: Any, *choices: Any) -> Any:
+def which_columns(x: FrameLike, *choices: VectorLike | FunctionLike) -> Any:
     """The positions, from 1, of the columns that a selection such as `"c(a:c, -b)"` chooses."""
     return np.array(selected(as_frame(x), choices), np.int64) + 1

@@ -11,6 +11,7 @@ from pyglmr.base.arithmetic.reductions import sum_
 from pyglmr.base.tables import as_numeric_grid, dimension_titles, dimensions
 from pyglmr.base.vectors.coercion import axis, texts
 from pyglmr.base.vectors.containers import entries, is_recursive
+from pyglmr.core.argument_types import FunctionLike, ListLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import pack, unpack
@@ -26,7 +27,12 @@ def _margin_functions(FUN: Any) -> list[tuple[str, Callable[..., Any]]]:
 
 
 @mirrors("stats", "addmargins")
-def addmargins(A: Any, margin: Any = None, FUN: Any = None, quiet: bool = False) -> Any:
+def addmargins(
+    A: MatrixLike,
+    margin: VectorLike = None,
+    FUN: FunctionLike | ListLike | None = None,
+    quiet: bool = False,
+) -> Any:
     """The table with a last level, "Sum" by default, along each dimension of `margin`."""
     grid = as_numeric_grid(A)
     if grid.dim is None:

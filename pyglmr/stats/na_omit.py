@@ -14,6 +14,7 @@ from pyglmr.base.indexing.brackets import at, rows
 from pyglmr.base.vectors.coercion import axis, gaps_in, texts
 from pyglmr.base.vectors.containers import is_recursive
 from pyglmr.base.vectors.names_dims import has_two_dimensions
+from pyglmr.core.argument_types import RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.nested import with_marks
@@ -30,7 +31,7 @@ def _gaps(x: Any) -> list[Mask]:
 
 
 @mirrors("stats", "complete.cases", in_formula=True, returns="flags")
-def complete_cases(*args: Any) -> Mask:
+def complete_cases(*args: RValue) -> Mask:
     """Whether each row has no missing value."""
     if all(value is None for value in args):
         raise PyglmrError("no input has determined the number of cases: every argument is None")
@@ -47,7 +48,7 @@ def _omissions(complete: Mask, labels: pd.Index | None) -> Any:
 
 
 @mirrors("stats", "na.omit", in_formula=True)
-def na_omit(object: Any) -> Any:
+def na_omit(object: RValue) -> Any:
     """The rows, or the items, with no missing value. The attribute `na.action` says which went."""
     if is_recursive(object) and not is_frame(object):
         return object

@@ -15,6 +15,7 @@ from pyglmr.base.factors import factored, reordered
 from pyglmr.base.indexing.replacement import written
 from pyglmr.base.vectors.coercion import cycled, joined, single
 from pyglmr.base.vectors.ordering import ordering
+from pyglmr.core.argument_types import FunctionLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, suggestion
 from pyglmr.core.lists import List
@@ -22,7 +23,7 @@ from pyglmr.core.values import pack, unpack
 
 
 @mirrors("stats", "relevel", in_formula="levels", elementwise="factor")
-def relevel(x: Any, ref: Any) -> Any:
+def relevel(x: VectorLike, ref: str | int) -> Any:
     """The factor with `ref`, a level or its position from 1, as its first level."""
     vector = unpack(x)
     if vector.levels is None:
@@ -40,8 +41,8 @@ def relevel(x: Any, ref: Any) -> Any:
 
 
 @mirrors("stats", "ave")
-def ave(x: Any, *args: Any, FUN: Any = mean) -> Any:
-    """Each item replaced by `FUN` of its group."""
+def ave(x: VectorLike, *args: VectorLike, FUN: FunctionLike = mean) -> Any:
+    """Each item of `x` replaced by `FUN` of its group, the groups being those of `args`."""
     vector = unpack(x)
     codes, dim = cell_codes(factors_of(List(args or [np.zeros(len(vector))]), x), len(vector))
     groups = [found for found in members(codes, math.prod(dim)) if len(found)]
@@ -57,7 +58,12 @@ def ave(x: Any, *args: Any, FUN: Any = mean) -> Any:
 
 @mirrors("stats", "reorder", in_formula=True)
 def reorder(
-    x: Any, X: Any, FUN: Any = mean, *args: Any, decreasing: bool = False, **kwargs: Any
+    x: VectorLike,
+    X: VectorLike,
+    FUN: FunctionLike = mean,
+    *args: Any,
+    decreasing: bool = False,
+    **kwargs: Any,
 ) -> Any:
     """The factor `x`, with its levels in the order of `FUN` of `X` in each."""
     vector = factored(x)

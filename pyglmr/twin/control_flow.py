@@ -9,6 +9,7 @@ from pyglmr.base.evaluation import compute_with_visibility
 from pyglmr.base.indexing.brackets import each
 from pyglmr.base.vectors.containers import entries
 from pyglmr.base.vectors.sequences import colon
+from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import exported
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import unpack
@@ -16,13 +17,13 @@ from pyglmr.printing.console import show
 
 
 @exported()
-def from_to(first: Any, last: Any) -> Iterator[Any]:
+def from_to(first: VectorLike, last: VectorLike) -> Iterator[Any]:
     """`for (i in first:last)`: both ends are included, and it counts down if `last` is less."""
     return each(colon(first, last))
 
 
 @exported()
-def switch_key(value: Any) -> Any:
+def switch_key(value: VectorLike) -> Any:
     """The string, or the whole number, on which R's `switch` chooses."""
     vector = unpack(value)
     if len(vector) != 1:
@@ -35,7 +36,7 @@ def switch_key(value: Any) -> Any:
 
 
 @exported()
-def column_or(data: Any, name: str, otherwise: Any) -> Any:
+def column_or(data: RValue, name: str, otherwise: RValue) -> Any:
     """What `name` means inside `with(data, ...)`: the item of `data`, if it has one."""
     items = entries(data)
     return items[name] if name in (items.names or ()) else otherwise

@@ -25,6 +25,7 @@ from pyglmr.base.vectors.combining import unlist
 from pyglmr.base.vectors.containers import as_grid, list_names
 from pyglmr.base.vectors.matrices import permuted
 from pyglmr.base.vectors.names_dims import length, shape, tidy_axes
+from pyglmr.core.argument_types import FunctionLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.lists import List
@@ -58,7 +59,14 @@ def _shaped(cells: Vector, dim: tuple[int, ...], labels: tuple[Any, ...]) -> Vec
 
 
 @mirrors("base", "apply", dots="passed on")
-def apply(X: Any, MARGIN: Any, FUN: Any, *args: Any, simplify: bool = True, **kwargs: Any) -> Any:
+def apply(
+    X: MatrixLike,
+    MARGIN: VectorLike,
+    FUN: FunctionLike,
+    *args: Any,
+    simplify: bool = True,
+    **kwargs: Any,
+) -> Any:
     """`FUN` of each row (`MARGIN` 1) or column (2). Longer results are the columns of a matrix."""
     grid, function = as_grid(X), bound(FUN, args, kwargs)
     kept = _margins(grid, MARGIN)
@@ -104,7 +112,14 @@ def apply(X: Any, MARGIN: Any, FUN: Any, *args: Any, simplify: bool = True, **kw
 
 
 @mirrors("base", "sweep")
-def sweep(x: Any, MARGIN: Any, STATS: Any, FUN: Any = "-", *args: Any, **kwargs: Any) -> Any:
+def sweep(
+    x: MatrixLike,
+    MARGIN: VectorLike,
+    STATS: MatrixLike,
+    FUN: FunctionLike = "-",
+    *args: Any,
+    **kwargs: Any,
+) -> Any:
     """`FUN` of `x` and of `STATS` spread along the rows (`MARGIN` 1) or the columns (2)."""
     dim = shape(x) or ()
     kept = _margins(as_grid(x), MARGIN)
@@ -119,7 +134,7 @@ def sweep(x: Any, MARGIN: Any, STATS: Any, FUN: Any = "-", *args: Any, **kwargs:
 
 
 @mirrors("base", "outer", "%o%", hints=("in order",))
-def outer(X: Any, Y: Any, FUN: Any = "*", *args: Any, **kwargs: Any) -> Any:
+def outer(X: MatrixLike, Y: MatrixLike, FUN: FunctionLike = "*", *args: Any, **kwargs: Any) -> Any:
     """`FUN`, which must take whole vectors, of each item of `X` with each of `Y`."""
     refuse_null(X, "'X' must be a vector")
     refuse_null(Y, "'Y' must be a vector")

@@ -9,10 +9,12 @@ from typing import Any
 import pandas as pd
 
 from pyglmr.base.apply.tapply import tapply
+from pyglmr.base.argument_types import Argument
 from pyglmr.base.frames.data_frame import as_data_frame
 from pyglmr.base.vectors.as_is import is_matrix
 from pyglmr.base.vectors.coercion import texts
 from pyglmr.base.vectors.containers import Named, entries, is_recursive
+from pyglmr.core.argument_types import FunctionLike, RValue
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
@@ -27,7 +29,14 @@ class _Groups(List):
 
 
 @mirrors("base", "by")
-def by(data: Any, INDICES: Any, FUN: Any, *args: Any, simplify: bool = True, **kwargs: Any) -> Any:
+def by(
+    data: RValue,
+    INDICES: Argument,
+    FUN: FunctionLike,
+    *args: Any,
+    simplify: bool = True,
+    **kwargs: Any,
+) -> Any:
     """`FUN` of the rows in each group. A lone factor is named after its code, or by `Named`."""
     if not isinstance(INDICES, Named):
         INDICES = Named(CallSite("data", "INDICES").as_r("INDICES"), INDICES)

@@ -7,10 +7,12 @@ import inspect
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from types import EllipsisType
 from typing import Any
 
 import numpy as np
 
+from pyglmr.base.argument_types import Argument, TextLike
 from pyglmr.base.arithmetic.logic import is_true
 from pyglmr.base.arithmetic.operators import not_
 from pyglmr.base.indexing.brackets import item
@@ -19,6 +21,7 @@ from pyglmr.base.vectors.combining import taken, unlist
 from pyglmr.base.vectors.containers import Named, arguments, entries, is_recursive
 from pyglmr.base.vectors.names_dims import length, tidy_axes
 from pyglmr.base.vectors.sequences import seq_len
+from pyglmr.core.argument_types import FunctionLike, ListLike, MatrixLike, RValue
 from pyglmr.core.catalogue import argument_name, find_mirror, mirrors, r_names
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.lists import List
@@ -28,7 +31,7 @@ Function = Callable[..., Any]
 
 
 @mirrors("base", "match.fun")
-def match_fun(FUN: Any) -> Function:
+def match_fun(FUN: FunctionLike) -> Function:
     """The function itself, or the one of ours that R calls by that name."""
     if callable(FUN):
         return FUN
@@ -75,7 +78,8 @@ def called(function: Function, items: List) -> Any:
 
 
 @mirrors("base", "do.call", returns="anything", calls="what")
-def do_call(what: Any, args: Any) -> Any:
+def do_call(what: FunctionLike, args: ListLike) -> Any:
+    """Call a function with a list of arguments, which are matched by name and then by position."""
     if not is_recursive(args) and not isinstance(args, list | tuple):
         raise PyglmrError("second argument must be a list")
     return called(match_fun(what), entries(args) if is_recursive(args) else List(args))
@@ -99,7 +103,8 @@ def simplified(results: List) -> Any:
 
 
 @mirrors("base", "lapply", returns="list", dots="passed on")
-def lapply(X: Any, FUN: Any, *args: Any, **kwargs: Any) -> List:
+def lapply(X: RValue, FUN: FunctionLike, *args: Any, **kwargs: Any) -> List:
+    """A list of `FUN` of each item of `X`, under its names. Further arguments go to `FUN`."""
     items = entries(X)
     return List([*map(bound(FUN, args, kwargs), items)], items.names)
 
@@ -116,8 +121,14 @@ def _result_names(source: Any) -> list[str] | None:
 
 @mirrors("base", "sapply", dots="passed on")
 def sapply(
-    X: Any, FUN: Any, *args: Any, simplify: bool = True, USE_NAMES: bool = True, **kwargs: Any
+    X: RValue,
+    FUN: FunctionLike,
+    *args: Any,
+    simplify: bool = True,
+    USE_NAMES: bool = True,
+    **kwargs: Any,
 ) -> Any:
+    """`FUN` of each item of `X`: a vector or a matrix if the results allow it, and else a list."""
     if simplify == "array":
         raise Unsupported('simplify="array"')
     results = lapply(X, FUN, *args, **kwargs)
@@ -128,7 +139,12 @@ def sapply(
 
 @mirrors("base", "vapply", dots="passed on")
 def vapply(
-    X: Any, FUN: Any, FUN_VALUE: Any, *args: Any, USE_NAMES: bool = True, **kwargs: Any
+    X: RValue,
+    FUN: FunctionLike,
+    FUN_VALUE: MatrixLike,
+    *args: Any,
+    USE_NAMES: bool = True,
+    **kwargs: Any,
 ) -> Any:
     """Like `sapply`, but each result must have the length and the type of `FUN_VALUE`."""
     model = unpack(FUN_VALUE)
@@ -157,12 +173,12 @@ def vapply(
 
 @mirrors("base", "mapply", dots="passed on")
 def mapply(
-    FUN: Any,
-    *args: Any,
-    MoreArgs: Any = None,
+    FUN: FunctionLike,
+    *args: Argument,
+    MoreArgs: ListLike | None = None,
     SIMPLIFY: bool = True,
     USE_NAMES: bool = True,
-    **kwargs: Any,
+    **kwargs: RValue,
 ) -> Any:
     """`FUN` of the first items of the arguments, then of the second, and so on."""
     function, given, fixed = match_fun(FUN), arguments(args, kwargs), entries(MoreArgs)
@@ -184,12 +200,14 @@ def mapply(
 
 
 @mirrors("base", "Map", in_formula=True, returns="list", calls="f")
-def Map(f: Any, *args: Any, **kwargs: Any) -> List:
+def Map(f: FunctionLike, *args: Argument, **kwargs: Any) -> List:
+    """A list of `f` of the first items of the arguments, then of the second, and so on."""
     return mapply(f, *args, SIMPLIFY=False, **kwargs)
 
 
 @mirrors("base", "Filter", in_formula=True, calls="f")
-def Filter(f: Any, x: Any) -> Any:
+def Filter(f: FunctionLike, x: Any) -> Any:
+    """The items of `x`, or the columns of a frame, for which `f` is true."""
     kept = np.flatnonzero([is_true(not_(not_(flag))) for flag in lapply(x, f)])
     return x.iloc[:, kept] if hasattr(x, "columns") else taken(x, kept)
 
@@ -197,7 +215,13 @@ def Filter(f: Any, x: Any) -> Any:
 @mirrors(
     "base", "Reduce", in_formula=True, returns="anything", calls="f", hints=("keeps arguments",)
 )
-def reduce(f: Any, x: Any, init: Any = ..., *, accumulate: bool = False) -> Any:
+def reduce(
+    f: FunctionLike, x: RValue, init: RValue | EllipsisType = ..., *, accumulate: bool = False
+) -> Any:
+    """Combine the items from left to right with `f`, starting from `init` if it is given.
+
+    With `accumulate`, every step's result is returned, and not only the last.
+    """
     items = [*entries(x)] if init is ... else [init, *entries(x)]
     if not accumulate:
         return functools.reduce(match_fun(f), items) if items else None
@@ -206,7 +230,7 @@ def reduce(f: Any, x: Any, init: Any = ..., *, accumulate: bool = False) -> Any:
 
 
 @mirrors("base", "replicate", in_formula=True)
-def replicate(n: Any, expr: Callable[[], Any], simplify: Any = "array") -> Any:
+def replicate(n: int, expr: Callable[[], Any], simplify: bool | str = "array") -> Any:
     """`n` values of `expr`, a function of no arguments. Matrices are stacked into an array."""
     if not callable(expr):
         raise PyglmrError("the value is computed already: pass `lambda: ...` to repeat it")
@@ -222,7 +246,10 @@ def replicate(n: Any, expr: Callable[[], Any], simplify: Any = "array") -> Any:
 
 @mirrors("base", "Vectorize", returns="function")
 def vectorize(
-    FUN: Any, vectorize_args: Any = None, SIMPLIFY: bool = True, USE_NAMES: bool = True
+    FUN: FunctionLike,
+    vectorize_args: TextLike | None = None,
+    SIMPLIFY: bool = True,
+    USE_NAMES: bool = True,
 ) -> Function:
     """A function that applies `FUN` item by item, over all its arguments or the named ones."""
     function = match_fun(FUN)
@@ -240,7 +267,7 @@ def vectorize(
 
 
 @mirrors("utils", "combn")
-def combn(x: Any, m: Any, FUN: Any = None, simplify: bool = True) -> Any:
+def combn(x: RValue, m: int, FUN: FunctionLike | None = None, simplify: bool = True) -> Any:
     """Every choice of `m` items, one per column. A single number `x` stands for `1:x`."""
     if length(x) == 1 and unpack(x).kind in ("integer", "double"):
         x = seq_len(item(x, 1))
@@ -258,7 +285,8 @@ def combn(x: Any, m: Any, FUN: Any = None, simplify: bool = True) -> Any:
 
 
 @mirrors("base", "identity", in_formula=True, hints=("keeps arguments",))
-def identity(x: Any) -> Any:
+def identity(x: RValue) -> Any:
+    """The argument itself."""
     return x
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.typing import NAType
 
 from pyglmr.base.apply.lapply import bound
 from pyglmr.base.factors import crossed, factored, used_levels
@@ -20,6 +21,7 @@ from pyglmr.base.vectors.combining import taken
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.keys import stable_order
 from pyglmr.base.vectors.names_dims import NROW, length, tidy_axes
+from pyglmr.core.argument_types import FunctionLike, RValue, Scalar
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.lists import List
@@ -65,7 +67,7 @@ def _count(x: Any) -> int:
 
 
 @mirrors("base", "split", in_formula=True, returns="list", hints=("in order",))
-def split(x: Any, f: Any, drop: bool = False, sep: str = ".") -> List:
+def split(x: RValue, f: RValue, drop: bool = False, sep: str = ".") -> List:
     """A vector's items, or a frame's rows, for each level of `f`."""
     refuse_null(x, "first argument must be a vector")
     factors = factors_of(f, x)
@@ -99,11 +101,11 @@ def cell_codes(factors: Sequence[Vector], count: int) -> tuple[Array, tuple[int,
 
 @mirrors("base", "tapply", dots="passed on")
 def tapply(
-    X: Any,
-    INDEX: Any,
-    FUN: Any,
+    X: RValue,
+    INDEX: RValue,
+    FUN: FunctionLike,
     *args: Any,
-    default: Any = pd.NA,
+    default: Scalar | NAType = pd.NA,
     simplify: bool = True,
     **kwargs: Any,
 ) -> Any:

@@ -12,6 +12,7 @@ from pyglmr.base.vectors.attributes import attributes
 from pyglmr.base.vectors.coercion import coerce, na_mask, unfactored
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.names_dims import names
+from pyglmr.core.argument_types import RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
@@ -31,8 +32,8 @@ def _attributes(x: Any) -> dict[str, Any]:
 
 
 @mirrors("base", "identical", in_formula=True, returns="flag", hints=("in order",))
-def identical(x: Any, y: Any) -> bool:
-    """The same type, items and attributes: 1 is not `Integer(1)`."""
+def identical(x: RValue, y: RValue) -> bool:
+    """Whether two values have the same type, items and attributes: 1 is not `Integer(1)`."""
     if is_atomic(x) and is_atomic(y):
         same = _same_items(unpack(x), unpack(y))
     elif is_recursive(x) and is_recursive(y):
@@ -128,14 +129,17 @@ def _differences(
 
 @mirrors("base", "all.equal", in_formula=True)
 def all_equal(
-    target: Any,
-    current: Any,
+    target: RValue,
+    current: RValue,
     tolerance: float = 1.5e-8,
     *,
     check_attributes: bool = True,
     check_names: bool = True,
 ) -> Any:
-    """True, or else what differs, in words. Test it with `is_true`."""
+    """True if two values agree within `tolerance`, and else what differs, in words.
+
+    Text counts as true in Python, so test the result with `is_true`.
+    """
     if np.size(tolerance) != 1:
         raise PyglmrError("length(tolerance) == 1L is not TRUE: all_equal compares two values only")
     found = list(_differences(target, current, tolerance, check_attributes, check_names))

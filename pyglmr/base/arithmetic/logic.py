@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.argument_types import Deferred
 from pyglmr.base.vectors.coercion import (
     coerce,
     common_kind,
@@ -17,6 +18,7 @@ from pyglmr.base.vectors.coercion import (
     refuse_frame,
 )
 from pyglmr.base.vectors.containers import as_grid, is_recursive
+from pyglmr.core.argument_types import MatrixLike, RValue, VectorLike
 from pyglmr.core.catalogue import exported, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import is_atomic, item, pack, unpack
@@ -24,7 +26,7 @@ from pyglmr.core.vector import Mask, Vector
 
 
 @exported()
-def truth(condition: Any) -> bool:
+def truth(condition: VectorLike) -> bool:
     """The condition of an `if` or a `while`, which must be one known value."""
     if condition is True or condition is False:
         return condition
@@ -51,14 +53,14 @@ def _flag(value: Any, side: str, symbol: str) -> Any:
 
 
 @mirrors("base", "&&", in_formula=True)
-def and_then(x: Any, y: Any) -> Any:
+def and_then(x: VectorLike | Deferred, y: VectorLike | Deferred) -> Any:
     """`x && y`. Given as a function of no arguments, `y` is computed only if it is needed."""
     first = _flag(x, "x", "&&")
     return False if first is False else first & _flag(y, "y", "&&")
 
 
 @mirrors("base", "||", in_formula=True)
-def or_else(x: Any, y: Any) -> Any:
+def or_else(x: VectorLike | Deferred, y: VectorLike | Deferred) -> Any:
     """`x || y`. Given as a function of no arguments, `y` is computed only if it is needed."""
     first = _flag(x, "x", "||")
     return True if first is True else first | _flag(y, "y", "||")
@@ -72,12 +74,14 @@ def _is_flag(x: Any, wanted: bool) -> bool:
 
 
 @mirrors("base", "isTRUE", in_formula=True, returns="flag", hints=("cannot fail",))
-def is_true(x: Any) -> bool:
+def is_true(x: RValue) -> bool:
+    """Whether `x` is one logical value, and that value is true. NA is not."""
     return _is_flag(x, True)
 
 
 @mirrors("base", "isFALSE", in_formula=True, returns="flag", hints=("cannot fail",))
-def is_false(x: Any) -> bool:
+def is_false(x: RValue) -> bool:
+    """Whether `x` is one logical value, and that value is false. NA is not."""
     return _is_flag(x, False)
 
 
@@ -106,7 +110,7 @@ def _branch(value: Any, needed: bool) -> Vector:
 
 
 @mirrors("base", "ifelse", in_formula="rowwise", hints=("cannot fail", "in order", "keeps names"))
-def ifelse(test: Any, yes: Any, no: Any) -> Any:
+def ifelse(test: MatrixLike, yes: MatrixLike | Deferred, no: MatrixLike | Deferred) -> Any:
     """`yes` where `test` holds and `no` where it fails, under the names and shape of `test`.
 
     Given as a function of no arguments, a branch is computed only if it is needed, as in R.

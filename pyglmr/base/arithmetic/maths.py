@@ -19,6 +19,7 @@ from pyglmr.base.vectors.coercion import (
     recycled,
 )
 from pyglmr.base.vectors.containers import map_columns
+from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.attributes import marked_classes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
@@ -75,12 +76,14 @@ def _special(name: str) -> Callable[..., Array]:
 
 
 @mirrors("base", "exp", in_formula="rowwise", elementwise="double", hints=("keeps names",))
-def exp(x: Any) -> Any:
+def exp(x: MatrixLike) -> Any:
+    """The exponential of each item."""
     return _each("exp", np.exp, x)
 
 
 @mirrors("base", "expm1", in_formula="rowwise", elementwise="double")
-def expm1(x: Any) -> Any:
+def expm1(x: MatrixLike) -> Any:
+    """`exp(x) - 1` for each item, without the loss of digits near zero."""
     return _each("expm1", np.expm1, x)
 
 
@@ -89,93 +92,111 @@ def _log_in_base(x: Array, base: Array) -> Array:
 
 
 @mirrors("base", "log", "logb", in_formula="rowwise", elementwise="double", hints=("keeps names",))
-def log(x: Any, base: Any = None) -> Any:
+def log(x: MatrixLike, base: VectorLike = None) -> Any:
+    """The logarithm of each item: the natural one, unless a `base` is given."""
     return _each("log", np.log, x) if base is None else _each("log", _log_in_base, x, base)
 
 
 @mirrors("base", "log10", in_formula="rowwise", elementwise="double")
-def log10(x: Any) -> Any:
+def log10(x: MatrixLike) -> Any:
+    """The logarithm of each item in base 10."""
     return _each("log10", np.log10, x)
 
 
 @mirrors("base", "log2", in_formula="rowwise", elementwise="double")
-def log2(x: Any) -> Any:
+def log2(x: MatrixLike) -> Any:
+    """The logarithm of each item in base 2."""
     return _each("log2", np.log2, x)
 
 
 @mirrors("base", "log1p", in_formula="rowwise", elementwise="double")
-def log1p(x: Any) -> Any:
+def log1p(x: MatrixLike) -> Any:
+    """`log(1 + x)` for each item, without the loss of digits near zero."""
     return _each("log1p", np.log1p, x)
 
 
 @mirrors("base", "sqrt", in_formula="rowwise", elementwise="double", hints=("keeps names",))
-def sqrt(x: Any) -> Any:
+def sqrt(x: MatrixLike) -> Any:
+    """The square root of each item. A negative one gives NaN, with a warning."""
     return _each("sqrt", np.sqrt, x)
 
 
 @mirrors("base", "sin", in_formula="rowwise", elementwise="double")
-def sin(x: Any) -> Any:
+def sin(x: MatrixLike) -> Any:
+    """The sine of each angle, given in radians."""
     return _each("sin", np.sin, x)
 
 
 @mirrors("base", "cos", in_formula="rowwise", elementwise="double")
-def cos(x: Any) -> Any:
+def cos(x: MatrixLike) -> Any:
+    """The cosine of each angle, given in radians."""
     return _each("cos", np.cos, x)
 
 
 @mirrors("base", "tan", in_formula="rowwise", elementwise="double")
-def tan(x: Any) -> Any:
+def tan(x: MatrixLike) -> Any:
+    """The tangent of each angle, given in radians."""
     return _each("tan", np.tan, x)
 
 
 @mirrors("base", "asin", in_formula=True)
-def asin(x: Any) -> Any:
+def asin(x: MatrixLike) -> Any:
+    """The angle, in radians, whose sine is each item."""
     return _each("asin", np.arcsin, x)
 
 
 @mirrors("base", "acos", in_formula=True)
-def acos(x: Any) -> Any:
+def acos(x: MatrixLike) -> Any:
+    """The angle, in radians, whose cosine is each item."""
     return _each("acos", np.arccos, x)
 
 
 @mirrors("base", "atan", in_formula=True)
-def atan(x: Any) -> Any:
+def atan(x: MatrixLike) -> Any:
+    """The angle, in radians, whose tangent is each item."""
     return _each("atan", np.arctan, x)
 
 
 @mirrors("base", "tanh", in_formula=True)
-def tanh(x: Any) -> Any:
+def tanh(x: MatrixLike) -> Any:
+    """The hyperbolic tangent of each item."""
     return _each("tanh", np.tanh, x)
 
 
 @mirrors("base", "atanh", in_formula=True)
-def atanh(x: Any) -> Any:
+def atanh(x: MatrixLike) -> Any:
+    """The inverse hyperbolic tangent of each item, which is Fisher's z of a correlation."""
     return _each("atanh", np.arctanh, x)
 
 
 @mirrors("base", "sign", in_formula="rowwise", elementwise="number")
-def sign(x: Any) -> Any:
+def sign(x: MatrixLike) -> Any:
+    """-1, 0 or 1, as each item is negative, zero or positive."""
     return _each("sign", np.sign, x)
 
 
 @mirrors("base", "floor", in_formula="rowwise", elementwise="number")
-def floor(x: Any) -> Any:
+def floor(x: MatrixLike) -> Any:
+    """Each item rounded down to a whole number."""
     return _each("floor", np.floor, x)
 
 
 @mirrors("base", "ceiling", in_formula="rowwise", elementwise="number")
-def ceiling(x: Any) -> Any:
+def ceiling(x: MatrixLike) -> Any:
+    """Each item rounded up to a whole number."""
     return _each("ceiling", np.ceil, x)
 
 
 @mirrors("base", "trunc", in_formula="rowwise", elementwise="number")
-def trunc(x: Any) -> Any:
+def trunc(x: MatrixLike) -> Any:
+    """Each item without its fraction, which rounds it toward zero."""
     is_date = is_atomic(x) and is_time(unpack(x))
     return _each("trunc", np.floor if is_date else np.trunc, x)
 
 
 @mirrors("base", "abs", in_formula="rowwise", elementwise="number", hints=("keeps names",))
-def abs_(x: Any) -> Any:
+def abs_(x: MatrixLike) -> Any:
+    """The absolute value of each item. Integers stay integers."""
     if is_frame(x):
         return map_columns(_numeric_frame(x), abs_)
     vector = _operand(x, "abs")
@@ -188,22 +209,26 @@ def _gamma(x: Array) -> Array:
 
 
 @mirrors("base", "gamma", in_formula=True, elementwise="double")
-def gamma(x: Any) -> Any:
+def gamma(x: MatrixLike) -> Any:
+    """The gamma function of each item. For the family of models, see `Gamma`."""
     return _each("gamma", _gamma, x)
 
 
 @mirrors("base", "lgamma", in_formula=True, elementwise="double")
-def lgamma(x: Any) -> Any:
+def lgamma(x: MatrixLike) -> Any:
+    """The logarithm of the absolute value of the gamma function, for each item."""
     return _each("lgamma", _special("gammaln"), x)
 
 
 @mirrors("base", "factorial", in_formula=True)
-def factorial(x: Any) -> Any:
+def factorial(x: MatrixLike) -> Any:
+    """`x!` for each item, which is `gamma(x + 1)`."""
     return _each("factorial", lambda n: _gamma(n + 1), x)
 
 
 @mirrors("base", "lfactorial", in_formula=True)
-def lfactorial(x: Any) -> Any:
+def lfactorial(x: MatrixLike) -> Any:
+    """The logarithm of `x!` for each item, which stays finite where `factorial` overflows."""
     return _each("lfactorial", lambda n: _special("gammaln")(n + 1), x)
 
 
@@ -215,7 +240,8 @@ def _choose(n: Array, k: Array) -> Array:
 
 
 @mirrors("base", "choose", in_formula=True)
-def choose(n: Any, k: Any) -> Any:
+def choose(n: MatrixLike, k: VectorLike) -> Any:
+    """The number of ways to choose `k` among `n`, item by item."""
     return _each("choose", _choose, n, k)
 
 
@@ -225,22 +251,26 @@ def _log_choose(n: Array, k: Array) -> Array:
 
 
 @mirrors("base", "lchoose", in_formula=True)
-def lchoose(n: Any, k: Any) -> Any:
+def lchoose(n: MatrixLike, k: VectorLike) -> Any:
+    """The logarithm of the number of ways to choose `k` among `n`, item by item."""
     return _each("lchoose", _log_choose, n, k)
 
 
 @mirrors(
     "base", "round", in_formula="rowwise", elementwise="number", hints=("in order", "keeps names")
 )
-def round_(x: Any, digits: Any = 0) -> Any:
+def round_(x: MatrixLike, digits: VectorLike = 0) -> Any:
+    """Each item rounded to `digits` decimals. An exact half goes to the even digit."""
     return _each("round", to_decimals, x, digits)
 
 
 @mirrors("base", "signif", in_formula="rowwise", elementwise="number")
-def signif(x: Any, digits: Any = 6) -> Any:
+def signif(x: MatrixLike, digits: VectorLike = 6) -> Any:
+    """Each item rounded to `digits` significant digits."""
     return _each("signif", to_significant, x, digits)
 
 
 @mirrors("base", "zapsmall", in_formula=True)
-def zapsmall(x: Any, digits: int | None = None) -> Any:
+def zapsmall(x: MatrixLike, digits: int | None = None) -> Any:
+    """The items rounded so that those which are tiny beside the largest become zero."""
     return _each("zapsmall", lambda data: zapped(data, digits or SETTINGS.digits), x)

@@ -10,6 +10,7 @@ import pandas as pd
 from pyglmr.base.vectors.coercion import numeric
 from pyglmr.base.vectors.containers import as_grid, is_recursive
 from pyglmr.base.vectors.names_dims import tidy_axes
+from pyglmr.core.argument_types import MatrixLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import pack
@@ -89,21 +90,21 @@ def _product(first: Operand, second: Operand) -> Any:
 
 
 @mirrors("base", "%*%", in_formula=True, returns="matrix", hints=("in order",))
-def matmul(x: Any, y: Any) -> Any:
+def matmul(x: MatrixLike, y: MatrixLike) -> Any:
     """The matrix product, by position. The result is a matrix, even of one cell."""
     return _product(_operand(x), _operand(y))
 
 
 @mirrors("base", "crossprod", in_formula=True, returns="matrix")
-def crossprod(x: Any, y: Any = None) -> Any:
-    """`t(x) %*% y`."""
+def crossprod(x: MatrixLike, y: MatrixLike = None) -> Any:
+    """The matrix product of the transpose of `x` and of `y`, which is `x` by default."""
     first = _operand(x)
     return _product(_flipped(first), first if y is None else _operand(y))
 
 
 @mirrors("base", "tcrossprod", in_formula=True)
-def tcrossprod(x: Any, y: Any = None) -> Any:
-    """`x %*% t(y)`."""
+def tcrossprod(x: MatrixLike, y: MatrixLike = None) -> Any:
+    """The matrix product of `x` and of the transpose of `y`, which is `x` by default."""
     first = _operand(x)
     second = first if y is None else _operand(y)
     if first[0].ndim == second[0].ndim == 1:
@@ -121,7 +122,7 @@ def _square(value: Any, complaint: str) -> Operand:
 
 
 @mirrors("base", "solve", in_formula=True, returns="doubles")
-def solve(a: Any, b: Any = None, tol: float = EPSILON) -> Any:
+def solve(a: MatrixLike, b: MatrixLike = None, tol: float = EPSILON) -> Any:
     """The solution of `a %*% x = b`, or the inverse of `a`."""
     from scipy.linalg import lapack
 
@@ -154,7 +155,8 @@ def solve(a: Any, b: Any = None, tol: float = EPSILON) -> Any:
 
 
 @mirrors("base", "det", in_formula=True, returns="double")
-def det(x: Any) -> Any:
+def det(x: MatrixLike) -> Any:
+    """The determinant of a square matrix."""
     values, _, _, gapped = _square(x, "'x' must be a square matrix")
     with np.errstate(all="ignore"):
         sign, logarithm = np.linalg.slogdet(values)
@@ -162,7 +164,7 @@ def det(x: Any) -> Any:
 
 
 @mirrors("base", "chol", in_formula=True)
-def chol(x: Any) -> Any:
+def chol(x: MatrixLike) -> Any:
     """The upper triangle R such that `t(R) %*% R` is `x`."""
     from scipy.linalg import lapack
 
@@ -174,7 +176,8 @@ def chol(x: Any) -> Any:
 
 
 @mirrors("base", "chol2inv", in_formula=True)
-def chol2inv(x: Any) -> Any:
+def chol2inv(x: MatrixLike) -> Any:
+    """The inverse of a matrix, given the triangle that `chol` made of it."""
     from scipy.linalg import cho_solve
 
     values = _square(x, "'a' must be a square matrix")[0]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from dataclasses import replace
+from types import EllipsisType
 from typing import Any
 
 import numpy as np
@@ -34,6 +36,7 @@ from pyglmr.base.vectors.containers import (
     frame_matrix,
     map_columns,
 )
+from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import as_frame, is_frame, is_list, pack, unpack
@@ -100,22 +103,25 @@ def _signed(symbol: str, value: Any) -> Any:
 
 
 @mirrors("base", "+", in_formula="rowwise")
-def add(e1: Any, e2: Any = ...) -> Any:
+def add(e1: MatrixLike, e2: MatrixLike | EllipsisType = ...) -> Any:
+    """`e1 + e2`, item by item and by position. The shorter side is recycled."""
     if type(e1) in _PLAIN and type(e2) in _PLAIN:
-        return float(e1 + e2)
+        return float(operator.add(e1, e2))
     return _signed("+", e1) if e2 is ... else _operate(arithmetic, "+", e1, e2)
 
 
 @mirrors("base", "-", in_formula="rowwise")
-def subtract(e1: Any, e2: Any = ...) -> Any:
-    """`e1 - e2`, or `-e1`."""
+def subtract(e1: MatrixLike, e2: MatrixLike | EllipsisType = ...) -> Any:
+    """`e1 - e2`, item by item and by position; with one argument, `-e1`."""
     if type(e1) in _PLAIN and type(e2) in _PLAIN:
-        return float(e1 - e2)
+        return float(operator.sub(e1, e2))
     return _signed("-", e1) if e2 is ... else _operate(arithmetic, "-", e1, e2)
 
 
 @mirrors("base", "difftime", in_formula=True, returns="classed")
-def difftime(time1: Any, time2: Any, tz: str | None = None, units: str = "auto") -> Any:
+def difftime(
+    time1: VectorLike, time2: VectorLike, tz: str | None = None, units: str = "auto"
+) -> Any:
     """`time1 - time2` in "secs", "mins", "hours", "days" or "weeks". Text is read in zone `tz`."""
     # A date is UTC's midnight, whatever `tz` is.
     sides = (as_moments(v, None if is_time(v) else tz) for v in map(unpack, (time1, time2)))
@@ -124,76 +130,90 @@ def difftime(time1: Any, time2: Any, tz: str | None = None, units: str = "auto")
 
 
 @mirrors("base", "*", in_formula="rowwise")
-def multiply(e1: Any, e2: Any) -> Any:
+def multiply(e1: MatrixLike, e2: MatrixLike) -> Any:
+    """`e1 * e2`, item by item and by position. For the matrix product, see `matmul`."""
     if type(e1) in _PLAIN and type(e2) in _PLAIN:
-        return float(e1 * e2)
+        return float(operator.mul(e1, e2))
     return _operate(arithmetic, "*", e1, e2)
 
 
 @mirrors("base", "/", in_formula="rowwise")
-def divide(e1: Any, e2: Any) -> Any:
+def divide(e1: MatrixLike, e2: MatrixLike) -> Any:
+    """`e1 / e2`, item by item and by position. Dividing by zero gives an infinity or NaN."""
     if type(e1) in _PLAIN and type(e2) in _PLAIN and e2:
-        return e1 / e2
+        return operator.truediv(e1, e2)
     return _operate(arithmetic, "/", e1, e2)
 
 
 @mirrors("base", "^", in_formula="rowwise")
-def pow_(e1: Any, e2: Any) -> Any:
+def pow_(e1: MatrixLike, e2: MatrixLike) -> Any:
+    """`e1` to the power `e2`, item by item and by position."""
     return _operate(arithmetic, "^", e1, e2)
 
 
 @mirrors("base", "%%", in_formula="rowwise")
-def mod(e1: Any, e2: Any) -> Any:
+def mod(e1: MatrixLike, e2: MatrixLike) -> Any:
+    """The remainder of `e1` divided by `e2`, item by item. It has the sign of `e2`."""
     return _operate(arithmetic, "%%", e1, e2)
 
 
 @mirrors("base", "%/%", in_formula="rowwise")
-def floor_divide(e1: Any, e2: Any) -> Any:
+def floor_divide(e1: MatrixLike, e2: MatrixLike) -> Any:
+    """`e1` divided by `e2` and rounded down, item by item."""
     return _operate(arithmetic, "%/%", e1, e2)
 
 
 @mirrors("base", "==", in_formula="rowwise")
-def equal(e1: Any, e2: Any) -> Any:
+def equal(e1: MatrixLike, e2: MatrixLike) -> Any:
+    """Where `e1` equals `e2`, by position. The answer is NA where either is missing."""
     return _operate(comparison, "==", e1, e2)
 
 
 @mirrors("base", "!=", in_formula="rowwise")
-def not_equal(e1: Any, e2: Any) -> Any:
+def not_equal(e1: MatrixLike, e2: MatrixLike) -> Any:
+    """Where `e1` differs from `e2`, by position. The answer is NA where either is missing."""
     return _operate(comparison, "!=", e1, e2)
 
 
 @mirrors("base", "<", in_formula="rowwise")
-def less(e1: Any, e2: Any) -> Any:
+def less(e1: MatrixLike, e2: MatrixLike) -> Any:
+    """Where `e1 < e2`, by position. The answer is NA where either is missing."""
     return _operate(comparison, "<", e1, e2)
 
 
 @mirrors("base", "<=", in_formula="rowwise")
-def less_equal(e1: Any, e2: Any) -> Any:
+def less_equal(e1: MatrixLike, e2: MatrixLike) -> Any:
+    """Where `e1 <= e2`, by position. The answer is NA where either is missing."""
     return _operate(comparison, "<=", e1, e2)
 
 
 @mirrors("base", ">", in_formula="rowwise")
-def greater(e1: Any, e2: Any) -> Any:
+def greater(e1: MatrixLike, e2: MatrixLike) -> Any:
+    """Where `e1 > e2`, by position. The answer is NA where either is missing."""
     return _operate(comparison, ">", e1, e2)
 
 
 @mirrors("base", ">=", in_formula="rowwise")
-def greater_equal(e1: Any, e2: Any) -> Any:
+def greater_equal(e1: MatrixLike, e2: MatrixLike) -> Any:
+    """Where `e1 >= e2`, by position. The answer is NA where either is missing."""
     return _operate(comparison, ">=", e1, e2)
 
 
 @mirrors("base", "&", in_formula="rowwise")
-def and_(e1: Any, e2: Any) -> Any:
+def and_(e1: MatrixLike, e2: MatrixLike) -> Any:
+    """Where both are true, item by item. NA and false give false; NA and true give NA."""
     return _operate(logic, "&", e1, e2)
 
 
 @mirrors("base", "|", in_formula="rowwise")
-def or_(e1: Any, e2: Any) -> Any:
+def or_(e1: MatrixLike, e2: MatrixLike) -> Any:
+    """Where either is true, item by item. NA or true gives true; NA or false gives NA."""
     return _operate(logic, "|", e1, e2)
 
 
 @mirrors("base", "!", in_formula="rowwise")
-def not_(x: Any) -> Any:
+def not_(x: MatrixLike) -> Any:
+    """The opposite of each logical item. NA stays NA, and a number is true unless it is zero."""
     refuse_null(x, "invalid argument type")
     if (vector := as_grid(x)).levels is not None:
         return pack(meaningless("!", vector))
@@ -202,5 +222,6 @@ def not_(x: Any) -> Any:
 
 
 @mirrors("base", "xor", in_formula=True)
-def xor(x: Any, y: Any) -> Any:
+def xor(x: MatrixLike, y: MatrixLike) -> Any:
+    """Where exactly one of the two is true, item by item."""
     return and_(or_(x, y), not_(and_(x, y)))

@@ -23,6 +23,7 @@ from pyglmr.base.vectors.coercion import (
 )
 from pyglmr.base.vectors.containers import element, frame_columns, is_recursive
 from pyglmr.base.vectors.keys import sort_keys
+from pyglmr.core.argument_types import MatrixLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.times import time_attributes, time_class
@@ -83,7 +84,8 @@ def _pooled(name: str, args: Sequence[Any], na_rm: bool, ordered: bool = False) 
 
 
 @mirrors("base", "sum", in_formula=True, hints=("ignores names", "reads condition"))
-def sum_(*args: Any, na_rm: bool = False) -> Any:
+def sum_(*args: MatrixLike, na_rm: bool = False) -> Any:
+    """The total of the items of all the arguments. It is NA if one is, unless `na_rm` is set."""
     vector = numeric(_pooled("sum", args, na_rm), "invalid 'type' (character) of argument")
     refuse_undefined("sum", vector)
     if time_class(vector):
@@ -97,7 +99,8 @@ def sum_(*args: Any, na_rm: bool = False) -> Any:
 
 
 @mirrors("base", "prod", in_formula=True, returns="double")
-def prod(*args: Any, na_rm: bool = False) -> Any:
+def prod(*args: MatrixLike, na_rm: bool = False) -> Any:
+    """The product of the items of all the arguments. It is NA if one is, unless `na_rm` is set."""
     vector = numeric(_pooled("prod", args, na_rm), "invalid 'type' (character) of argument")
     refuse_undefined("prod", vector)
     with np.errstate(all="ignore"):
@@ -111,7 +114,11 @@ def prod(*args: Any, na_rm: bool = False) -> Any:
 @mirrors(
     "base", "mean", in_formula=True, returns="double", hints=("ignores names", "reads condition")
 )
-def mean(x: Any, trim: float = 0, na_rm: bool = False) -> Any:
+def mean(x: MatrixLike, trim: float = 0, na_rm: bool = False) -> Any:
+    """The arithmetic mean. It is NA if an item is, unless `na_rm` is set.
+
+    `trim` is the share of the items to leave out at each end, once they are sorted.
+    """
     if not is_atomic(x) or (vector := unpack(x)).kind in ("character", "factor"):
         warn("argument is not numeric or logical: returning NA")
         return typed_na("double")
@@ -143,17 +150,20 @@ def _extreme(name: str, vector: Vector) -> Vector:
 
 
 @mirrors("base", "max", in_formula=True, hints=("ignores names",))
-def max_(*args: Any, na_rm: bool = False) -> Any:
+def max_(*args: MatrixLike, na_rm: bool = False) -> Any:
+    """The largest item of all the arguments. It is NA if one is, unless `na_rm` is set."""
     return element(_extreme("max", _pooled("max", args, na_rm, ordered=True)), 0)
 
 
 @mirrors("base", "min", in_formula=True, hints=("ignores names",))
-def min_(*args: Any, na_rm: bool = False) -> Any:
+def min_(*args: MatrixLike, na_rm: bool = False) -> Any:
+    """The smallest item of all the arguments. It is NA if one is, unless `na_rm` is set."""
     return element(_extreme("min", _pooled("min", args, na_rm, ordered=True)), 0)
 
 
 @mirrors("base", "range", in_formula=True)
-def range_(*args: Any, na_rm: bool = False, finite: bool = False) -> Any:
+def range_(*args: MatrixLike, na_rm: bool = False, finite: bool = False) -> Any:
+    """The smallest and the largest item. `finite` leaves out infinities and missing values."""
     vector = _pooled("range", args, na_rm or finite, ordered=True)
     if finite and vector.kind == "double":
         vector = bare(vector).take(np.isfinite(vector.data))
@@ -171,7 +181,8 @@ def _flags(name: str, args: Sequence[Any], na_rm: bool) -> Vector:
 @mirrors(
     "base", "any", in_formula=True, returns="logical", hints=("ignores names", "reads condition")
 )
-def any_(*args: Any, na_rm: bool = False) -> Any:
+def any_(*args: MatrixLike, na_rm: bool = False) -> Any:
+    """Whether some item is true. If none is and some are missing, the answer is NA."""
     flags = _flags("any", args, na_rm)
     return True if flags.data.any() else False if flags.na is None else typed_na("logical")
 
@@ -179,7 +190,8 @@ def any_(*args: Any, na_rm: bool = False) -> Any:
 @mirrors(
     "base", "all", in_formula=True, returns="logical", hints=("ignores names", "reads condition")
 )
-def all_(*args: Any, na_rm: bool = False) -> Any:
+def all_(*args: MatrixLike, na_rm: bool = False) -> Any:
+    """Whether every item is true. If none is false and some are missing, the answer is NA."""
     flags = _flags("all", args, na_rm)
     return (
         False
@@ -215,12 +227,14 @@ def _parallel(args: Sequence[Any], na_rm: bool, beats: Callable[[Array, Array], 
 
 
 @mirrors("base", "pmax", in_formula="rowwise")
-def pmax(*args: Any, na_rm: bool = False) -> Any:
+def pmax(*args: MatrixLike, na_rm: bool = False) -> Any:
+    """At each position, the largest of the arguments' items. Shorter arguments are recycled."""
     return _parallel(args, na_rm, np.greater)
 
 
 @mirrors("base", "pmin", in_formula="rowwise")
-def pmin(*args: Any, na_rm: bool = False) -> Any:
+def pmin(*args: MatrixLike, na_rm: bool = False) -> Any:
+    """At each position, the smallest of the arguments' items. Shorter arguments are recycled."""
     return _parallel(args, na_rm, np.less)
 
 
@@ -245,20 +259,24 @@ def _running(name: str, function: np.ufunc, x: Any) -> Any:
 
 
 @mirrors("base", "cumsum", in_formula=True)
-def cumsum(x: Any) -> Any:
+def cumsum(x: MatrixLike) -> Any:
+    """The running total. From the first missing item on, it is missing."""
     return _running("cumsum", np.add, x)
 
 
 @mirrors("base", "cumprod", in_formula=True)
-def cumprod(x: Any) -> Any:
+def cumprod(x: MatrixLike) -> Any:
+    """The running product. From the first missing item on, it is missing."""
     return _running("cumprod", np.multiply, x)
 
 
 @mirrors("base", "cummax", in_formula=True)
-def cummax(x: Any) -> Any:
+def cummax(x: MatrixLike) -> Any:
+    """The largest item so far, at each position. From the first missing item on, it is missing."""
     return _running("cummax", np.maximum, x)
 
 
 @mirrors("base", "cummin", in_formula=True)
-def cummin(x: Any) -> Any:
+def cummin(x: MatrixLike) -> Any:
+    """The smallest item so far, at each position. From the first missing item on, it is missing."""
     return _running("cummin", np.minimum, x)

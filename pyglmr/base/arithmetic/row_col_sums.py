@@ -10,6 +10,7 @@ import numpy as np
 from pyglmr.base.arithmetic.reductions import total
 from pyglmr.base.vectors.coercion import coerce, names_along, numeric, refuse_null
 from pyglmr.base.vectors.containers import as_grid, frame_columns
+from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import as_frame, is_frame, pack
@@ -44,22 +45,26 @@ def _margin(x: Any, along: int, na_rm: bool, mean: bool) -> Any:
 
 
 @mirrors("base", "rowSums", in_formula=True, returns="doubles")
-def row_sums(x: Any, na_rm: bool = False) -> Any:
+def row_sums(x: MatrixLike, na_rm: bool = False) -> Any:
+    """The total of each row of a matrix or a frame. `na_rm` leaves missing values out."""
     return _margin(x, 1, na_rm, mean=False)
 
 
 @mirrors("base", "colSums", in_formula=True, returns="doubles")
-def col_sums(x: Any, na_rm: bool = False) -> Any:
+def col_sums(x: MatrixLike, na_rm: bool = False) -> Any:
+    """The total of each column of a matrix or a frame. `na_rm` leaves missing values out."""
     return _margin(x, 0, na_rm, mean=False)
 
 
 @mirrors("base", "rowMeans", in_formula=True, returns="doubles")
-def row_means(x: Any, na_rm: bool = False) -> Any:
+def row_means(x: MatrixLike, na_rm: bool = False) -> Any:
+    """The mean of each row of a matrix or a frame. `na_rm` leaves missing values out."""
     return _margin(x, 1, na_rm, mean=True)
 
 
 @mirrors("base", "colMeans", in_formula=True, returns="doubles")
-def col_means(x: Any, na_rm: bool = False) -> Any:
+def col_means(x: MatrixLike, na_rm: bool = False) -> Any:
+    """The mean of each column of a matrix or a frame. `na_rm` leaves missing values out."""
     return _margin(x, 0, na_rm, mean=True)
 
 
@@ -78,7 +83,7 @@ def _column_means(data: Array, less: int = 0) -> Array:
 
 
 @mirrors("base", "scale", in_formula=True, returns="matrix")
-def scale(x: Any, center: Any = True, scale: Any = True) -> Any:
+def scale(x: MatrixLike, center: VectorLike = True, scale: VectorLike = True) -> Any:
     """A matrix of centred and scaled columns, whose attributes say by how much."""
     refuse_null(x, "'data' must be of a vector type, was 'NULL'")
     grid = _numbers(x)

@@ -8,7 +8,9 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from pyglmr.base.argument_types import Argument
 from pyglmr.base.vectors.containers import Named, arguments
+from pyglmr.core.argument_types import RValue
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, RWarning, handling, warn
@@ -28,20 +30,20 @@ def _message(parts: Sequence[Any]) -> str:
 
 
 @mirrors("base", "stop", in_formula=True, effect="console")
-def stop(*args: Any, call_: bool = True) -> None:
+def stop(*args: RValue, call_: bool = True) -> None:
     """Raise a `PyglmrError`. Its traceback shows the call, whatever `call_` says."""
     raise PyglmrError(_message(args))
 
 
 @mirrors("base", "warning", in_formula=True, invisible=True, effect="console", returns="string")
-def warning(*args: Any, call_: bool = True) -> str:
+def warning(*args: RValue, call_: bool = True) -> str:
     """Give an `RWarning`. It points at the calling line, whatever `call_` says."""
     warn(text := _message(args))
     return text
 
 
 @mirrors("base", "stopifnot", in_formula=True, invisible=True, effect="console")
-def stopifnot(*args: Any, **kwargs: Any) -> None:
+def stopifnot(*args: Argument, **kwargs: RValue) -> None:
     """Stop at the first condition that is not all TRUE. A condition's name is its message."""
     for place, (name, condition) in enumerate(arguments(args, kwargs).items()):
         vector = unpack(condition) if is_atomic(condition) else None
@@ -49,8 +51,8 @@ def stopifnot(*args: Any, **kwargs: Any) -> None:
             continue
         if name:
             raise PyglmrError(name)
-        if isinstance(args[place], Named):
-            code = args[place].name
+        if isinstance(argument := args[place], Named):
+            code = argument.name
         else:
             site = CallSite(*(f"condition {number + 1}" for number in range(len(args))))
             code = site.source(f"condition {place + 1}")

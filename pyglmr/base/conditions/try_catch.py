@@ -43,6 +43,7 @@ def _condition_lines(value: Condition) -> list[str]:
 
 @mirrors("base", "conditionMessage", returns="string")
 def condition_message(c: Condition) -> str:
+    """The text of an error or a warning that a handler was given."""
     return c.message
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.argument_types import TextLike
 from pyglmr.base.dates.strptime import parse_times
 from pyglmr.base.vectors.coercion import (
     bare,
@@ -20,6 +21,7 @@ from pyglmr.base.vectors.coercion import (
     strings,
     unfactored,
 )
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.times import DAY, UNITS, time_attributes, time_class
@@ -39,10 +41,10 @@ def with_time_class(model: Vector, numbers: Array, attributes: dict[str, Any]) -
 
 @mirrors("base", "as.Date", in_formula=True, elementwise="classed")
 def as_date(
-    x: Any,
-    format: Any = None,
+    x: VectorLike,
+    format: TextLike | None = None,
     *,
-    origin: Any = None,
+    origin: VectorLike = None,
     tz: str = "UTC",
     tryFormats: Sequence[str] = _DATE_FORMATS,
 ) -> Any:
@@ -134,7 +136,7 @@ def in_units(seconds: Vector, units: str) -> Vector:
 
 
 @mirrors("base", "as.difftime", in_formula=True, returns="classed")
-def as_difftime(tim: Any, format: str = "%X", units: str = "auto") -> Any:
+def as_difftime(tim: VectorLike, format: str = "%X", units: str = "auto") -> Any:
     """Durations from numbers of `units`, or from text such as "01:30:00"."""
     vector = unpack(tim)
     if time_class(vector) == "difftime":
@@ -154,13 +156,13 @@ def duration(x: Any) -> Vector:
 
 
 @mirrors("base", "units", in_formula=True, returns="string")
-def units(x: Any) -> str:
+def units(x: VectorLike) -> str:
     """The unit of a duration: "secs", "mins", "hours", "days" or "weeks"."""
     return duration(x).attributes["units"]
 
 
 @mirrors("base", "units<-", in_formula=True, returns="classed")
-def set_units(x: Any, value: Any) -> Any:
+def set_units(x: VectorLike, value: str) -> Any:
     """The same durations in another unit."""
     if (unit := single(value, "units")) not in UNITS:
         raise PyglmrError(f"invalid units specified: {unit!r} is none of {', '.join(UNITS)}")
@@ -178,19 +180,19 @@ def _part(vector: Vector, pattern: str) -> Any:
 
 
 @mirrors("base", "weekdays", in_formula=True)
-def weekdays(x: Any, abbreviate: bool = False) -> Any:
+def weekdays(x: VectorLike, abbreviate: bool = False) -> Any:
     """The English name of each date's day."""
     return _part(_dated(x, "weekdays"), "%a" if abbreviate else "%A")
 
 
 @mirrors("base", "months", in_formula=True)
-def months(x: Any, abbreviate: bool = False) -> Any:
+def months(x: VectorLike, abbreviate: bool = False) -> Any:
     """The English name of each date's month."""
     return _part(_dated(x, "months"), "%b" if abbreviate else "%B")
 
 
 @mirrors("base", "quarters", in_formula=True)
-def quarters(x: Any) -> Any:
+def quarters(x: VectorLike) -> Any:
     """Each date's quarter, from "Q1" to "Q4"; "QNA" where it is missing, as in R."""
     vector = _dated(x, "quarters")
     labels = np.array(["Q1", "Q2", "Q3", "Q4", "QNA"], object)

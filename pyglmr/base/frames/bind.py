@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.argument_types import Argument
 from pyglmr.base.frames.data_frame import Given, as_data_frame_matrix, assembled, block_frame, given
 from pyglmr.base.indexing.frames import classed_like, is_tibble, renumbered
 from pyglmr.base.strings.make_names import unique_names
@@ -33,6 +34,7 @@ from pyglmr.base.vectors.containers import (
 from pyglmr.base.vectors.matrices import transposed
 from pyglmr.base.vectors.names_dims import tidy_axes
 from pyglmr.base.vectors.sets import distinct, lookup
+from pyglmr.core.argument_types import RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
@@ -91,14 +93,17 @@ def _vectors(items: Sequence[Given]) -> list[Vector]:
 
 
 @mirrors("base", "cbind.data.frame", in_formula=True, returns="frame", dots="columns")
-def cbind_data_frame(*args: Any, stringsAsFactors: bool = False, **kwargs: Any) -> pd.DataFrame:
+def cbind_data_frame(
+    *args: Argument, stringsAsFactors: bool = False, **kwargs: RValue
+) -> pd.DataFrame:
+    """A frame of the arguments side by side, joined by position, with their names unchanged."""
     return block_frame(assembled(given(args, kwargs), stringsAsFactors))
 
 
 @mirrors("base", "cbind", in_formula="rowwise", dots="columns", hints=("new frame",))
-def cbind(*args: Any, **kwargs: Any) -> Any:
+def cbind(*args: Argument, **kwargs: RValue) -> Any:
     """A matrix of the arguments as columns, or a frame if any of them is one."""
-    as_factors = kwargs.pop("stringsAsFactors", False)
+    as_factors = bool(kwargs.pop("stringsAsFactors", False))
     items = given(args, kwargs)
     if any(is_frame(argument.value) for argument in items):
         return block_frame(assembled(items, as_factors))
@@ -108,7 +113,7 @@ def cbind(*args: Any, **kwargs: Any) -> Any:
 
 
 @mirrors("base", "rbind", in_formula=True, dots="columns", hints=("new frame",))
-def rbind(*args: Any, **kwargs: Any) -> Any:
+def rbind(*args: Argument, **kwargs: Any) -> Any:
     """A matrix of the arguments as rows, or a frame if any is one. Frames join by column name."""
     if any(map(is_frame, arguments(args, kwargs))):
         kwargs.pop("stringsAsFactors", None)  # it concerns only rows that come with no frame
@@ -193,7 +198,10 @@ def _has_rows(value: Any) -> bool:
 
 
 @mirrors("base", "rbind.data.frame", in_formula=True, dots="labels")
-def rbind_data_frame(*args: Any, make_row_names: bool = True, **kwargs: Any) -> pd.DataFrame:
+def rbind_data_frame(
+    *args: Argument, make_row_names: bool = True, **kwargs: RValue
+) -> pd.DataFrame:
+    """A frame of the arguments' rows, one under the other. Frames join by column name."""
     everything = [Given(name, "", value) for name, value in arguments(args, kwargs).items()]
     items = [
         one._replace(value=as_data_frame_matrix(one.value)) if is_matrix(one.value) else one

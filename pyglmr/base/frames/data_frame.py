@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.argument_types import Argument, Subscript
 from pyglmr.base.factors import factored
 from pyglmr.base.indexing.subscripts import one_position
 from pyglmr.base.strings.make_names import syntactic_names, unique_names
@@ -27,6 +28,7 @@ from pyglmr.base.vectors.containers import (
 from pyglmr.base.vectors.names_dims import checked_row_names, has_two_dimensions
 from pyglmr.base.vectors.sequences import LETTERS
 from pyglmr.base.vectors.sets import distinct, lookup
+from pyglmr.core.argument_types import MatrixLike, RValue, VectorLike
 from pyglmr.core.caller import CallSite, caller
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
@@ -209,11 +211,11 @@ def block_frame(block: ColumnBlock, check_names: bool = False) -> pd.DataFrame:
     "base", "data.frame", in_formula=True, returns="frame", dots="columns", hints=("new frame",)
 )
 def data_frame(
-    *args: Any,
-    row_names: Any = ...,
+    *args: Argument,
+    row_names: Subscript = ...,
     check_names: bool = True,
     stringsAsFactors: bool = False,
-    **kwargs: Any,
+    **kwargs: RValue,
 ) -> pd.DataFrame:
     """A frame of vectors, matrices, lists and frames, joined by position and not by label."""
     block = assembled(given(args, kwargs), stringsAsFactors)
@@ -235,14 +237,14 @@ def data_frame(
 
 @mirrors("base", "as.data.frame", in_formula=True, returns="frame")
 def as_data_frame(
-    x: Any,
-    row_names: Any = None,
+    x: Argument,
+    row_names: VectorLike = None,
     *,
     responseName: str = "Freq",
     stringsAsFactors: bool | None = None,
     check_names: bool = True,
 ) -> pd.DataFrame:
-    """A table gives one row per cell, and a matrix one column per column."""
+    """`x` as a frame. A table gives one row per cell, and a matrix one column per column."""
     (argument,) = given([x], {})
     x = argument.value
     if is_frame(x):
@@ -260,7 +262,7 @@ def as_data_frame(
 
 
 @mirrors("base", "as.data.frame.matrix", in_formula=True, returns="frame")
-def as_data_frame_matrix(x: Any, *, stringsAsFactors: bool = False) -> pd.DataFrame:
+def as_data_frame_matrix(x: MatrixLike, *, stringsAsFactors: bool = False) -> pd.DataFrame:
     """A frame in the shape of a matrix or of a table of two dimensions."""
     block = _block(replace(unpack(x), attributes={}), stringsAsFactors)
     own = block.names or [""] * len(block.columns)
@@ -273,7 +275,7 @@ def as_data_frame_matrix(x: Any, *, stringsAsFactors: bool = False) -> pd.DataFr
     "base", "expand.grid", in_formula=True, returns="frame", dots="labels", hints=("new frame",)
 )
 def expand_grid(
-    *args: Any, KEEP_OUT_ATTRS: bool = True, stringsAsFactors: bool = True, **kwargs: Any
+    *args: Argument, KEEP_OUT_ATTRS: bool = True, stringsAsFactors: bool = True, **kwargs: RValue
 ) -> pd.DataFrame:
     """Every combination, the first argument varying fastest. There is no `out.attrs` to keep."""
     items = arguments(args, kwargs)

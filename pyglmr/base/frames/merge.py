@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.argument_types import Subscript, TextLike
 from pyglmr.base.frames.bind import stacked
 from pyglmr.base.frames.data_frame import as_data_frame
 from pyglmr.base.indexing.subscripts import positions
@@ -16,6 +17,7 @@ from pyglmr.base.vectors.coercion import bare, coerce, joined, picked, strings, 
 from pyglmr.base.vectors.containers import build_frame, frame_columns
 from pyglmr.base.vectors.keys import row_identities
 from pyglmr.base.vectors.ordering import ordering
+from pyglmr.core.argument_types import RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError, warn
@@ -157,22 +159,26 @@ def suffixed(x_names: list[str], y_names: list[str], keys: list[str], suffixes: 
 
 @mirrors("base", "merge", in_formula=True, returns="frame", hints=("new frame",))
 def merge(
-    x: Any,
-    y: Any,
-    by: Any = ...,
-    by_x: Any = ...,
-    by_y: Any = ...,
+    x: RValue,
+    y: RValue,
+    by: Subscript = ...,
+    by_x: Subscript = ...,
+    by_y: Subscript = ...,
     all: bool = False,
     all_x: bool | None = None,
     all_y: bool | None = None,
     sort: bool = True,
-    suffixes: Any = (".x", ".y"),
+    suffixes: TextLike = (".x", ".y"),
 ) -> pd.DataFrame:
     """The rows of `x` and `y` whose keys match, by default on the columns that they share."""
-    x, y = as_data_frame(x), as_data_frame(y)
-    by = np.array([name for name in x.columns if name in y.columns], object) if by is ... else by
-    x_keys, key_names, x_others = _split_keys(x, by if by_x is ... else by_x)
-    y_keys, _, y_others = _split_keys(y, by if by_y is ... else by_y)
+    left, right = as_data_frame(x), as_data_frame(y)
+    by = (
+        np.array([name for name in left.columns if name in right.columns], object)
+        if by is ...
+        else by
+    )
+    x_keys, key_names, x_others = _split_keys(left, by if by_x is ... else by_x)
+    y_keys, _, y_others = _split_keys(right, by if by_y is ... else by_y)
     if len(x_keys) != len(y_keys):
         raise PyglmrError("'by.x' and 'by.y' specify different numbers of columns")
     if x_keys:
@@ -192,13 +198,16 @@ def merge(
             order = ordering(_sort_keys(keys, len(x_alone) + len(y_alone) > 0))
             keys, x_rows, y_rows = [key.take(order) for key in keys], x_rows[order], y_rows[order]
     else:
-        keys, (y_rows, x_rows) = [], np.indices((len(y), len(x))).reshape(2, -1)
+        keys, (y_rows, x_rows) = [], np.indices((len(right), len(left))).reshape(2, -1)
     columns = keys + [
         picked(bare(unpack(column_array(table, place))), found)
-        for table, places, found in ((x, x_others, x_rows), (y, y_others, y_rows))
+        for table, places, found in ((left, x_others, x_rows), (right, y_others, y_rows))
         for place in places
     ]
-    x_names, y_names = texts(x.columns)[x_others].tolist(), texts(y.columns)[y_others].tolist()
+    x_names, y_names = (
+        texts(left.columns)[x_others].tolist(),
+        texts(right.columns)[y_others].tolist(),
+    )
     names = key_names + suffixed(x_names, y_names, key_names, suffixes)
     if len(set(names)) < len(names):
         warn("column names are duplicated in the result")

@@ -24,6 +24,7 @@ from pyglmr.base.vectors.containers import (
     frame_matrix,
 )
 from pyglmr.base.vectors.names_dims import tidy_axes
+from pyglmr.core.argument_types import FrameLike, MatrixLike, RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
@@ -31,8 +32,8 @@ from pyglmr.core.vector import Vector
 
 
 @mirrors("base", "as.matrix", in_formula=True)
-def as_matrix(x: Any) -> Any:
-    """A frame that holds any text gives a matrix of text."""
+def as_matrix(x: RValue) -> Any:
+    """A frame or a vector as a matrix. A frame that holds any text gives a matrix of text."""
     refuse_null(x, "'data' must be of a vector type, was 'NULL'")
     if is_frame(x):
         return pack(frame_matrix(as_frame(x)))
@@ -45,7 +46,7 @@ def as_matrix(x: Any) -> Any:
 
 
 @mirrors("base", "data.matrix", in_formula=True)
-def data_matrix(frame: Any) -> Any:
+def data_matrix(frame: MatrixLike | FrameLike) -> Any:
     """A matrix of numbers, in which factors and text are their codes."""
     if not is_frame(frame):
         return as_matrix(frame)
@@ -56,7 +57,7 @@ def data_matrix(frame: Any) -> Any:
 
 
 @mirrors("utils", "stack", in_formula=True)
-def stack(x: Any) -> pd.DataFrame:
+def stack(x: RValue) -> pd.DataFrame:
     """The vectors of a list or a frame end to end, beside the factor of their names."""
     kept = [(name, unpack(value)) for name, value in entries(x).items() if is_vector(value)]
     if len(kept) < len(entries(x)):

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from pyglmr.base.argument_types import OfData, Subscript
 from pyglmr.base.frames.data_frame import data_frame
 from pyglmr.base.indexing.brackets import at, set_item
 from pyglmr.base.vectors.coercion import (
@@ -13,6 +14,7 @@ from pyglmr.base.vectors.coercion import (
 )
 from pyglmr.base.vectors.containers import Named, arguments
 from pyglmr.base.vectors.names_dims import NROW, has_two_dimensions
+from pyglmr.core.argument_types import MatrixLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.nested import with_marks
@@ -25,7 +27,12 @@ def computed(value: Any, data: Any) -> Any:
 
 
 @mirrors("base", "subset", in_formula=True, hints=("new frame",))
-def subset(x: Any, subset: Any = True, select: Any = ..., drop: bool = False) -> Any:
+def subset(
+    x: RValue,
+    subset: VectorLike | OfData = True,
+    select: Subscript | OfData = ...,
+    drop: bool = False,
+) -> Any:
     """The rows, or the items, where `subset` holds. A missing condition does not hold."""
     refuse_null(condition := computed(subset, x), "'subset' must be logical")
     flags = unpack(condition)
@@ -38,7 +45,7 @@ def subset(x: Any, subset: Any = True, select: Any = ..., drop: bool = False) ->
 
 
 @mirrors("base", "transform", in_formula=True, hints=("new frame",))
-def transform(data: Any, /, *args: Any, **kwargs: Any) -> pd.DataFrame:
+def transform(data: RValue, /, *args: Named, **kwargs: MatrixLike | OfData) -> pd.DataFrame:
     """The frame with columns changed or added. Each is computed from the frame as it was."""
     table = data_frame(data, check_names=False) if not is_frame(data) else as_frame(data)
     values = [(name, computed(value, table)) for name, value in arguments(args, kwargs).items()]

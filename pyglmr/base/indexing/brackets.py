@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.argument_types import Subscript
 from pyglmr.base.arithmetic.operators import subtract
 from pyglmr.base.factors import used_levels
 from pyglmr.base.indexing.extraction import (
@@ -45,6 +46,7 @@ from pyglmr.base.vectors.containers import (
     plain_column,
 )
 from pyglmr.base.vectors.names_dims import unname
+from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import exported, mirrors, snake_case
 from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
@@ -121,34 +123,34 @@ def _frame_at(table: pd.DataFrame, subscripts: tuple[Any, ...], drop: bool | Non
 
 
 @exported()
-def rows(x: Any, i: Any, drop: bool | None = None) -> Any:
-    """`x[i, ]`."""
+def rows(x: RValue, i: Subscript, drop: bool | None = None) -> Any:
+    """The rows that `i` picks, by positions from 1, logicals or names: R's `x[i, ]`."""
     return at(x, i, ..., drop=drop)
 
 
 @exported()
-def columns(x: Any, j: Any, drop: bool | None = None) -> Any:
-    """`x[, j]`."""
+def columns(x: RValue, j: Subscript, drop: bool | None = None) -> Any:
+    """The columns that `j` picks, by positions from 1, logicals or names: R's `x[, j]`."""
     return at(x, ..., j, drop=drop)
 
 
 @mirrors("base", "drop", in_formula=True)
-def drop(x: Any, i: Any = ...) -> Any:
-    """`x[-i]`. With no `i`, R's `drop`, which removes the dimensions of length one."""
+def drop(x: RValue, i: Subscript = ...) -> Any:
+    """`x` without the positions `i`, counted from 1. With no `i`, without its dimensions of one."""
     if i is not ...:
         return at(x, subtract(i))
     return pack(without_unit_dimensions(unpack(x))) if is_atomic(x) else x
 
 
 @exported()
-def drop_rows(x: Any, i: Any, drop: bool | None = None) -> Any:
-    """`x[-i, ]`. As in R, an empty `i` leaves no row at all."""
+def drop_rows(x: RValue, i: VectorLike, drop: bool | None = None) -> Any:
+    """`x` without the rows `i`, counted from 1. As with R's `x[-i, ]`, an empty `i` leaves none."""
     return rows(x, subtract(i), drop)
 
 
 @exported()
-def drop_columns(x: Any, j: Any, drop: bool | None = None) -> Any:
-    """`x[, -j]`."""
+def drop_columns(x: RValue, j: VectorLike, drop: bool | None = None) -> Any:
+    """`x` without the columns `j`, counted from 1: R's `x[, -j]`."""
     return columns(x, subtract(j), drop)
 
 
@@ -158,7 +160,7 @@ def _names_of(x: Any) -> list[str]:
     return list(x.r_names) if is_record(x) else entries(x).names or []
 
 
-def _is_nested(x: Any, name: Any) -> bool:
+def _is_nested(x: Any, name: Any) -> TypeGuard[NestedFrame]:
     is_marked = isinstance(x, NestedFrame) and isinstance(name, str)
     return is_marked and ((name in x.r_named and name in x) or name in x.whole_matrices())
 
@@ -170,7 +172,7 @@ def _entry(x: Any, place: int) -> Any:
 
 
 @mirrors("base", "[[", "getElement", in_formula=True)
-def item(x: Any, *subscripts: Any, exact: bool = True) -> Any:
+def item(x: RValue, *subscripts: Subscript, exact: bool = True) -> Any:
     """`x[[i]]`: one item of a vector or a list, or one column of a frame."""
     if x is None:
         return None
@@ -205,7 +207,7 @@ def item(x: Any, *subscripts: Any, exact: bool = True) -> Any:
 @mirrors("base", "@", in_formula=True)
 @mirrors("base", "$", in_formula=True, hints=("cannot fail",))
 @mirrors("methods", "slot", in_formula=True)
-def field(x: Any, name: str) -> Any:
+def field(x: RValue, name: str) -> Any:
     """`x$name` or `x@name`. The start of a name is enough, and an unknown one gives None."""
     if x is None:
         return None
@@ -230,7 +232,7 @@ def _result_field(x: Any, name: str) -> Any:
 
 
 @exported()
-def each(x: Any) -> Iterator[Any]:
+def each(x: RValue) -> Iterator[Any]:
     """The values that `for (v in x)` goes through. A factor gives its labels."""
     if is_recursive(x):
         return iter(entries(x))
@@ -283,7 +285,7 @@ def _set_frame_at(table: pd.DataFrame, subscripts: tuple[Any, ...], value: Any) 
 
 
 @mirrors("base", "[[<-", in_formula=True, hints=("keeps arguments",))
-def set_item(x: Any, *subscripts: Any, value: Any) -> Any:
+def set_item(x: RValue, *subscripts: Subscript, value: RValue) -> Any:
     """`x[[i]] <- value`. None removes an item of a list, or a column of a frame."""
     if is_record(x) and len(subscripts) == 1 and isinstance(subscripts[0], str):
         return x.with_field(subscripts[0], value)
@@ -303,8 +305,8 @@ def set_item(x: Any, *subscripts: Any, value: Any) -> Any:
 
 
 @mirrors("base", "$<-", "@<-", in_formula=True, hints=("keeps arguments",))
-def set_field(x: Any, name: str, value: Any) -> Any:
-    """`x$name <- value`."""
+def set_field(x: RValue, name: str, value: RValue) -> Any:
+    """A copy of a list or a frame in which `name` holds `value`: R's `x$name <- value`."""
     if is_atomic(x):
         if len(unpack(x)):
             warn("Coercing LHS to a list")

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.base.argument_types import PathsLike
 from pyglmr.base.io.paths import map_paths, path_texts
 from pyglmr.base.strings.regex import grepl
 from pyglmr.core.catalogue import mirrors
@@ -35,7 +36,7 @@ def _entries(folder: Path, hidden: bool, recursive: bool, with_folders: bool) ->
 
 @mirrors("base", "list.files", "dir")
 def list_files(
-    path: Any = ".",
+    path: PathsLike = ".",
     pattern: str | None = None,
     all_files: bool = False,
     full_names: bool = False,
@@ -71,7 +72,7 @@ def _remove(text: str) -> bool:
 
 
 @mirrors("base", "file.remove", effect="file")
-def file_remove(*paths: Any) -> Any:
+def file_remove(*paths: PathsLike) -> Any:
     """Remove files and empty folders, and say of each whether it was removed."""
     return map_paths(_remove, [text for path in paths for text in path_texts(path)], bool)
 
@@ -86,7 +87,7 @@ def _matches(text: str, expand: bool) -> list[Path]:
 
 
 @mirrors("base", "unlink", invisible=True, effect="file", returns="count")
-def unlink(x: Any, recursive: bool = False, *, expand: bool = True) -> Integer:
+def unlink(x: PathsLike, recursive: bool = False, *, expand: bool = True) -> Integer:
     """Remove files, whose names may hold wildcards. It gives 1 if one remains, and else 0."""
     status = 0
     for path in [path for text in path_texts(x) for path in _matches(text, expand)]:
@@ -113,7 +114,7 @@ def _rename(pair: tuple[str, str]) -> bool:
 
 
 @mirrors("base", "file.rename", effect="file")
-def file_rename(from_: Any, to: Any) -> Any:
+def file_rename(from_: PathsLike, to: PathsLike) -> Any:
     """Rename files. As in R, a file that has the new name is replaced."""
     sources, targets = path_texts(from_), path_texts(to)
     if len(sources) != len(targets):
@@ -122,7 +123,7 @@ def file_rename(from_: Any, to: Any) -> Any:
 
 
 @mirrors("base", "file.copy", effect="file")
-def file_copy(from_: Any, to: Any, overwrite: bool = False) -> Any:
+def file_copy(from_: PathsLike, to: PathsLike, overwrite: bool = False) -> Any:
     """Copy files to other names or into a folder, and say of each whether it was copied."""
 
     def copy(pair: tuple[Path, Path]) -> bool:

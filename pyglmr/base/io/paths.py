@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.base.argument_types import PathLike, PathsLike, TextLike
 from pyglmr.base.io.sources import MAP_HINT, fetched, location, text_of
 from pyglmr.base.vectors.coercion import cycled, strings
 from pyglmr.core.catalogue import mirrors
@@ -36,7 +37,7 @@ def map_paths(function: Callable[[Any], Any], paths: Any, dtype: type = object) 
 
 
 @mirrors("base", "file.path")
-def file_path(*parts: Any, fsep: str = "/") -> Any:
+def file_path(*parts: PathsLike, fsep: str = "/") -> Any:
     """The parts of a path, joined item by item."""
 
     def join(items: tuple[str, ...]) -> str:
@@ -65,25 +66,27 @@ def _split_path(path: str) -> tuple[str, str]:
 
 
 @mirrors("base", "basename")
-def basename(path: Any) -> Any:
+def basename(path: PathsLike) -> Any:
     """The last name of each path."""
     return map_paths(lambda text: _split_path(text)[1], path_texts(path))
 
 
 @mirrors("base", "dirname")
-def dirname(path: Any) -> Any:
+def dirname(path: PathsLike) -> Any:
     """Each path without its last name."""
     return map_paths(lambda text: _split_path(text)[0], path_texts(path))
 
 
 @mirrors("base", "file.exists")
-def file_exists(*paths: Any) -> Any:
+def file_exists(*paths: PathsLike) -> Any:
+    """Whether each path names a file or a folder that exists."""
     listed = [text for path in paths for text in path_texts(path)]
     return map_paths(lambda text: bool(text) and expand_path(text).exists(), listed, bool)
 
 
 @mirrors("base", "dir.create", invisible=True, effect="session", returns="flag")
-def dir_create(path: Any, showWarnings: bool = True, recursive: bool = False) -> bool:
+def dir_create(path: PathLike, showWarnings: bool = True, recursive: bool = False) -> bool:
+    """Make a folder, with its parents if `recursive` is set, and say whether it was made."""
     try:
         expand_path(location(path)).mkdir(parents=recursive)
     except OSError as error:
@@ -100,11 +103,12 @@ def dir_create(path: Any, showWarnings: bool = True, recursive: bool = False) ->
 
 @mirrors("base", "getwd", returns="string")
 def getwd() -> str:
+    """The working folder, written with forward slashes."""
     return Path.cwd().as_posix()
 
 
 @mirrors("base", "setwd", invisible=True, effect="session", returns="string")
-def setwd(dir: Any) -> str:
+def setwd(dir: PathLike) -> str:
     """Change the working folder, and return the former one."""
     previous = getwd()
     try:
@@ -128,34 +132,38 @@ def tempdir() -> str:
 
 
 @mirrors("base", "tempfile", returns="string")
-def tempfile(pattern: str = "file", tmpdir: Any = None, fileext: str = "") -> str:
+def tempfile(pattern: str = "file", tmpdir: PathLike | None = None, fileext: str = "") -> str:
+    """A random name for a file, in `tempdir()` by default. The file is not made."""
     return f"{tempdir() if tmpdir is None else tmpdir}/{pattern}{secrets.token_hex(6)}{fileext}"
 
 
 @mirrors("base", "url", "file", returns="string")
-def url(description: Any) -> str:
+def url(description: PathLike) -> str:
     """The address or the path itself, which every reader takes."""
     return location(description)
 
 
 @mirrors("base", "gzfile", returns="string")
-def gzfile(description: Any) -> str:
+def gzfile(description: PathLike) -> str:
     """The path, marked so that what is written to it is packed by gzip."""
     return Gzipped(location(description))
 
 
 @mirrors("base", "textConnection")
-def text_connection(object: Any) -> io.BytesIO:
+def text_connection(object: TextLike) -> io.BytesIO:
+    """Lines of text as an open file, which any reader takes."""
     return io.BytesIO(text_of(None, object).data)
 
 
 @mirrors("utils", "download.file", invisible=True, effect="file")
-def download_file(url: str, destfile: Any, *, quiet: bool = False, mode: str = "w") -> None:
+def download_file(url: str, destfile: PathLike, *, quiet: bool = False, mode: str = "w") -> None:
+    """Copy what an address holds to `destfile`, or to its end if `mode` is "a" or "ab"."""
     if mode not in ("w", "wb", "a", "ab"):
         raise PyglmrError(f"invalid 'mode' argument: {mode!r}")
     write_bytes(fetched(url), location(destfile), append=mode.startswith("a"))
 
 
 @mirrors("base", "dir.exists", returns="flag")
-def dir_exists(paths: Any) -> bool:
+def dir_exists(paths: PathLike) -> bool:
+    """Whether the path names a folder that exists."""
     return Path(location(paths)).expanduser().is_dir()

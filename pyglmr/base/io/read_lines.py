@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.base.argument_types import TextLike
 from pyglmr.base.io.columns import as_class, text_column
 from pyglmr.base.io.records import Dialect, Records
 from pyglmr.base.io.sources import text_of
 from pyglmr.base.vectors.coercion import strings
+from pyglmr.core.argument_types import FileLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, inform
 from pyglmr.core.conditions import warn as _warn
@@ -23,7 +25,10 @@ def _limit(count: float) -> int | None:
 
 
 @mirrors("base", "readLines")
-def read_lines(con: Any, n: int = -1, *, warn: bool = True, encoding: str = "unknown") -> Array:
+def read_lines(
+    con: FileLike, n: int = -1, *, warn: bool = True, encoding: str = "unknown"
+) -> Array:
+    """The lines of a text file, without their ends: the first `n`, or all of them by default."""
     text = text_of(con, None, encoding)
     lines = list(islice(text.lines(), _limit(n)))
     if warn and text.data[-1:] not in (b"", b"\n") and len(lines) > text.data.count(b"\n"):
@@ -34,8 +39,8 @@ def read_lines(con: Any, n: int = -1, *, warn: bool = True, encoding: str = "unk
 
 @mirrors("base", "scan")
 def scan(
-    file: Any = None,
-    what: Any = 0.0,
+    file: FileLike | None = None,
+    what: VectorLike = 0.0,
     *,
     n: int = -1,
     sep: str = "",
@@ -43,14 +48,14 @@ def scan(
     dec: str = ".",
     skip: int = 0,
     nlines: int = 0,
-    na_strings: Any = "NA",
+    na_strings: TextLike = "NA",
     strip_white: bool = False,
     quiet: bool = False,
     comment_char: str = "",
     fileEncoding: str = "",
-    text: Any = None,
+    text: TextLike | None = None,
 ) -> Any:
-    """Every field, in one vector of the type of `what`."""
+    """Every field of a file or a text, in one vector of the type of `what`."""
     if not is_atomic(what):
         raise Unsupported("scan reads one vector, not a list of fields: use read_table")
     source = text_of(file, text, fileEncoding)

@@ -27,6 +27,7 @@ from pyglmr.base.io.serialization import (
 from pyglmr.base.io.sources import content, name_of
 from pyglmr.base.vectors.coercion import as_axis, bare, coerce, mask_or_none, na_mask, strings
 from pyglmr.base.vectors.containers import build_frame
+from pyglmr.core.argument_types import FileLike
 from pyglmr.core.attributes import SUBCLASS
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
@@ -272,7 +273,7 @@ class _Conversion:
 
 
 @mirrors("base", "readRDS")
-def read_rds(file: Any) -> Any:
+def read_rds(file: FileLike) -> Any:
     """The data frame, vector, factor, matrix, table or list that R saved."""
     data, name = content(file), name_of(file)
     if data.startswith(WORKSPACE_MAGICS):
@@ -287,7 +288,7 @@ def read_rds(file: Any) -> Any:
 
 
 @mirrors("base", "load", invisible=True, effect="session", returns="list")
-def load(file: Any) -> List:
+def load(file: FileLike) -> List:
     """The data in a workspace, by name. A warning names the rest: models, functions and so on."""
     data, name = content(file), name_of(file)
     if not data.startswith(WORKSPACE_MAGICS):

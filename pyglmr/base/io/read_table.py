@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.argument_types import TextLike
 from pyglmr.base.factors import factor
 from pyglmr.base.io.columns import Column, as_class, converted, is_text, text_column
+from pyglmr.base.io.guessing import SEPARATORS
 from pyglmr.base.io.records import Dialect
 from pyglmr.base.io.repairs import repair_numbers
 from pyglmr.base.io.sources import text_of
@@ -19,6 +21,7 @@ from pyglmr.base.io.table_parser import ParsedTable, Request
 from pyglmr.base.strings.make_names import make_names
 from pyglmr.base.vectors.coercion import as_axis, recycled, size, strings, texts
 from pyglmr.base.vectors.containers import map_columns
+from pyglmr.core.argument_types import FrameLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, suggestion, warn
 from pyglmr.core.departures import FILE_DIALECT
@@ -51,6 +54,30 @@ _DEFAULTS: dict[str, Any] = {
     "encoding": "unknown",
     "text": None,
 }
+# For `help`: the type of each default, unless the argument takes more.
+_TYPES = {name: type(default).__name__ for name, default in _DEFAULTS.items()} | {
+    "file": "FileLike | None",
+    "header": "bool | EllipsisType",
+    "row_names": "Subscript",
+    "col_names": "TextLike | None",
+    "as_is": "VectorLike",
+    "na_strings": "TextLike",
+    "colClasses": "TextLike | dict[str, str] | None",
+    "fill": "bool | None",
+    "text": "TextLike | None",
+}
+_HELP = """Read a delimited text file, an address or `text` into a frame with R's column types.
+
+By default, {layout}.
+The separator, the decimal mark and the encoding, where they are left out, are checked against the
+file: if R would misread it, it is read correctly, and a warning says how.
+"""
+
+
+def _describe_layout(defaults: dict[str, Any]) -> str:
+    header = "a header comes first, " if defaults["header"] is True else ""
+    separators = SEPARATORS[defaults["sep"]]
+    return f"{header}{separators} separate the fields, and the decimal mark is {defaults['dec']!r}"
 
 
 def _reader(r_name: str, **own: Any) -> Reader:
@@ -60,7 +87,9 @@ def _reader(r_name: str, **own: Any) -> Reader:
     kinds = inspect.Parameter.KEYWORD_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD
     signature = inspect.Signature(
         [
-            inspect.Parameter(name, kinds[name in leading], default=defaults[name])
+            inspect.Parameter(
+                name, kinds[name in leading], default=defaults[name], annotation=_TYPES[name]
+            )
             for name in dict.fromkeys([*leading, *defaults])
         ]
     )
@@ -70,7 +99,7 @@ def _reader(r_name: str, **own: Any) -> Reader:
         return _read(defaults | given, frozenset(defaults) - set(given))
 
     reader.__name__ = reader.__qualname__ = r_name.replace(".", "_")
-    reader.__doc__ = f"R's `{r_name}`. Arguments that are left out are checked against the file."
+    reader.__doc__ = _HELP.format(layout=_describe_layout(defaults))
     reader.__signature__ = signature  # type: ignore[attr-defined]
     return mirrors("utils", r_name, hints=("new frame",))(reader)
 
@@ -206,7 +235,9 @@ def _row_names(given: Any, names: list[str], columns: list[Column]) -> pd.Index 
 
 
 @mirrors("utils", "type.convert")
-def type_convert(x: Any, na_strings: Any = "NA", as_is: bool = True, dec: str = ".") -> Any:
+def type_convert(
+    x: VectorLike | FrameLike, na_strings: TextLike = "NA", as_is: bool = True, dec: str = "."
+) -> Any:
     """Text, or each column of a frame, in the narrowest type that holds it."""
     if is_frame(x):
         return map_columns(x, lambda column: type_convert(column, na_strings, as_is, dec))

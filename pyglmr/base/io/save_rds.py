@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 from dateutil.tz import tzlocal
 
+from pyglmr.base.argument_types import PathLike
 from pyglmr.base.frames.groups import group_names, groups_of
 from pyglmr.base.io import serialization as tags
 from pyglmr.base.io.read_rds import (
@@ -29,6 +30,7 @@ from pyglmr.base.io.sources import location
 from pyglmr.base.vectors.as_is import classes
 from pyglmr.base.vectors.coercion import bare, label_vector, na_mask
 from pyglmr.base.vectors.containers import frame_columns, has_row_names
+from pyglmr.core.argument_types import RValue
 from pyglmr.core.attributes import CLASS_KEYS, OWN_KEYS, SUBCLASS, from_attrs
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, match_arg
@@ -231,12 +233,12 @@ def _deliver(data: bytes, file: Any, compress: bool | str) -> None:
 
 
 @mirrors("base", "saveRDS", invisible=True, effect="file")
-def save_rds(object: Any, file: Any, *, compress: bool | str = True) -> None:
+def save_rds(object: RValue, file: PathLike, *, compress: bool | str = True) -> None:
     """Save a frame, vector, factor, matrix, table or list, with its attributes, for R."""
     _deliver(_HEADER + _item(object), file, compress)
 
 
 @mirrors("base", "save", invisible=True, effect="file", dots="labels")
-def save(*, file: Any, compress: bool | str = True, **objects: Any) -> None:
-    """A workspace that holds each keyword's value under its name."""
+def save(*, file: PathLike, compress: bool | str = True, **objects: RValue) -> None:
+    """Write a workspace that holds each keyword's value under its name, for R's `load`."""
     _deliver(WORKSPACE_MAGICS[0] + _HEADER + _pairs(objects), file, compress)

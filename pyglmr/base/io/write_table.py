@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.typing import NAType
 
 from pyglmr.base.frames.data_frame import data_frame
 from pyglmr.base.io.sources import codec, location
 from pyglmr.base.io.spreadsheets import would_run
 from pyglmr.base.vectors.coercion import label_vector, strings
 from pyglmr.base.vectors.containers import frame_columns
+from pyglmr.core.argument_types import FileLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.departures import SPREADSHEET_TEXT
@@ -101,16 +103,16 @@ def _spelled(names: Vector) -> list[str]:
 
 @mirrors("utils", "write.table", invisible=True, effect="file")
 def write_table(
-    x: Any,
-    file: Any = "",
+    x: RValue,
+    file: FileLike = "",
     append: bool = False,
-    quote: Any = True,
+    quote: VectorLike = True,
     sep: str = " ",
     eol: str = "\n",
     na: str = "NA",
     dec: str = ".",
-    row_names: Any = True,
-    col_names: Any = True,
+    row_names: VectorLike = True,
+    col_names: VectorLike | NAType = True,
     qmethod: str = "escape",
     fileEncoding: str = "",
 ) -> None:
@@ -143,15 +145,15 @@ def write_table(
 
 def _csv_writer(r_name: str, sep: str, dec: str) -> Callable[..., None]:
     def writer(
-        x: Any,
-        file: Any = "",
+        x: RValue,
+        file: FileLike = "",
         *,
-        quote: Any = True,
+        quote: VectorLike = True,
         eol: str = "\n",
         na: str = "NA",
-        row_names: Any = True,
+        row_names: VectorLike = True,
         fileEncoding: str = "",
-        **fixed: Any,
+        **fixed: VectorLike,
     ) -> None:
         for name in fixed:
             if name not in ("append", "col_names", "sep", "dec", "qmethod"):
@@ -165,7 +167,10 @@ def _csv_writer(r_name: str, sep: str, dec: str) -> Callable[..., None]:
         )
 
     writer.__name__ = writer.__qualname__ = r_name.replace(".", "_")
-    writer.__doc__ = f"R's `{r_name}`."
+    writer.__doc__ = (
+        f"Write a table as R does, with {sep!r} between fields and the decimal mark {dec!r}.\n\n"
+        "The row names make a first column, unless `row_names` is False."
+    )
     return mirrors("utils", r_name, invisible=True, effect="file")(writer)
 
 

@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.typing import NAType
 
 from pyglmr.base.dates.dates import as_moments
 from pyglmr.base.strings.characters import objects, shaped_like, text_vector
 from pyglmr.base.summary_text import summary_cells
 from pyglmr.base.vectors.coercion import strings
 from pyglmr.base.vectors.containers import entries, map_columns
+from pyglmr.core.argument_types import MatrixLike, RValue, VectorLike
 from pyglmr.core.attributes import marked_classes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
@@ -78,14 +80,14 @@ def _time_texts(vector: Vector, pattern: Any, zone: str | None, usetz: bool) -> 
 @mirrors("base", "format", "format.default", "format.Date", in_formula=True)
 @generic
 def format_(
-    x: Any,
+    x: RValue,
     trim: bool | str = False,
     digits: int | None = None,
     nsmall: int = 0,
     justify: str = "left",
     width: int | None = None,
     na_encode: bool = True,
-    scientific: Any = None,
+    scientific: bool | int | NAType | None = None,
     big_mark: str = "",
     *,
     decimal_mark: str = ".",
@@ -154,7 +156,7 @@ def _format_list(x: Any, options: dict[str, Any]) -> Any:
 
 
 @mirrors("base", "strftime", in_formula=True)
-def strftime(x: Any, format: str = "", tz: str = "", usetz: bool = False) -> Any:
+def strftime(x: VectorLike, format: str = "", tz: str = "", usetz: bool = False) -> Any:
     """Dates, times or their standard text, written by `format`."""
     vector = unpack(x)
     return _time_texts(
@@ -164,13 +166,13 @@ def strftime(x: Any, format: str = "", tz: str = "", usetz: bool = False) -> Any
 
 @mirrors("base", "prettyNum", in_formula=True)
 def pretty_num(
-    x: Any,
+    x: MatrixLike,
     big_mark: str = "",
     *,
     decimal_mark: str = ".",
     drop0trailing: bool = False,
     digits: int | None = None,
-    scientific: Any = None,
+    scientific: bool | int | NAType | None = None,
 ) -> Any:
     """Each number in its own format, with marks."""
     vector = unpack(x)
@@ -183,13 +185,13 @@ def pretty_num(
 
 @mirrors("base", "format.pval", in_formula=True)
 def format_pval(
-    pv: Any,
+    pv: VectorLike,
     digits: int | None = None,
     eps: float = EPSILON,
     na_form: str = "NA",
     *,
     nsmall: int = 0,
-    scientific: Any = None,
+    scientific: bool | int | NAType | None = None,
 ) -> Any:
     """P-values as text, with a bound for those below `eps`."""
     p = unpack(pv).floats()

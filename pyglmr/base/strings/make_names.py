@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.vectors.coercion import coerce, strings
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import unpack
@@ -53,7 +54,8 @@ def syntactic_names(names: Iterable[str], unique: bool = True) -> list[str]:
 
 
 @mirrors("base", "make.names", in_formula=True)
-def make_names(names: Any, unique: bool = False) -> Any:
+def make_names(names: VectorLike, unique: bool = False) -> Any:
+    """The names as R's parser accepts them: a dot for each other character, an X before a digit."""
     vector = coerce(unpack(names), "character")
     return np.array(
         syntactic_names(np.where(vector.missing, "NA", vector.data).tolist(), unique), object
@@ -61,7 +63,8 @@ def make_names(names: Any, unique: bool = False) -> Any:
 
 
 @mirrors("base", "make.unique", in_formula=True)
-def make_unique(names: Any, sep: str = ".") -> Any:
+def make_unique(names: VectorLike, sep: str = ".") -> Any:
+    """The names, with `sep` and a number added to each repeat: a, a.1, a.2."""
     if unpack(names).kind != "character":
         raise PyglmrError("'names' must be a character vector")
     return np.array(unique_names(strings(names), sep), object)

@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from pyglmr.base.argument_types import TextLike
 from pyglmr.base.strings.characters import characters, text_vector
 from pyglmr.base.vectors.coercion import coerce, on_rows, strings
 from pyglmr.base.vectors.containers import entries, is_recursive
+from pyglmr.core.argument_types import FileLike, MatrixLike, RValue
 from pyglmr.core.attributes import SUBCLASS
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform
@@ -33,7 +35,9 @@ def _texts(value: Any) -> list[str]:
 
 
 @mirrors("base", "paste", in_formula="rowwise", returns="strings", hints=("cannot fail",))
-def paste(*args: Any, sep: str = " ", collapse: str | None = None, recycle0: bool = False) -> Any:
+def paste(
+    *args: RValue, sep: str = " ", collapse: str | None = None, recycle0: bool = False
+) -> Any:
     """Join vectors item by item, and with `collapse` into one text."""
     if not isinstance(sep, str):
         raise PyglmrError(f"invalid separator: {sep!r} is not one text")
@@ -48,13 +52,13 @@ def paste(*args: Any, sep: str = " ", collapse: str | None = None, recycle0: boo
 
 
 @mirrors("base", "paste0", in_formula="rowwise", returns="strings", hints=("cannot fail",))
-def paste0(*args: Any, collapse: str | None = None, recycle0: bool = False) -> Any:
-    """`paste` with nothing between the parts."""
+def paste0(*args: RValue, collapse: str | None = None, recycle0: bool = False) -> Any:
+    """Join vectors item by item with nothing between, and with `collapse` into one text."""
     return paste(*args, sep="", collapse=collapse, recycle0=recycle0)
 
 
 @mirrors("base", "toString", in_formula=True, returns="string")
-def to_string(x: Any, width: int | None = None, collapse: str = ", ") -> str:
+def to_string(x: RValue, width: int | None = None, collapse: str = ", ") -> str:
     """The items in one text, cut to `width`."""
     text = paste(x, collapse=collapse)
     if width and display_width(text) > (room := max(6, int(width))):
@@ -64,7 +68,7 @@ def to_string(x: Any, width: int | None = None, collapse: str = ", ") -> str:
 
 @mirrors("base", "strwrap", in_formula=True)
 def strwrap(
-    x: Any, width: float | None = None, indent: int = 0, exdent: int = 0, prefix: str = ""
+    x: RValue, width: float | None = None, indent: int = 0, exdent: int = 0, prefix: str = ""
 ) -> Any:
     """Paragraphs as lines shorter than `width`."""
     shape = (width, int(indent), int(exdent), prefix)
@@ -103,12 +107,12 @@ def _emit(text: str, file: Any, append: bool = False) -> None:
 
 @mirrors("base", "cat", invisible=True, effect="console")
 def cat(
-    *args: Any,
-    file: Any = "",
-    sep: Any = " ",
+    *args: RValue,
+    file: FileLike = "",
+    sep: TextLike = " ",
     fill: bool | int = False,
     append: bool = False,
-    **named: Any,
+    **named: RValue,
 ) -> None:
     """Write values one after the other, numbers to `digits` significant digits."""
     if named.keys() & {"labels"}:
@@ -132,7 +136,7 @@ def cat(
 
 
 @mirrors("base", "writeLines", invisible=True, effect="file")
-def write_lines(text: Any, con: Any = None, sep: str = "\n") -> None:
+def write_lines(text: TextLike, con: FileLike | None = None, sep: str = "\n") -> None:
     """Write each text on its line, to standard output or to the file `con`."""
     vector = unpack(text)
     if vector.kind != "character":
@@ -141,8 +145,8 @@ def write_lines(text: Any, con: Any = None, sep: str = "\n") -> None:
 
 
 @mirrors("base", "message", in_formula=True, invisible=True, effect="console")
-def message(*args: Any, appendLF: bool = True) -> None:
-    """Write to standard error."""
+def message(*args: RValue, appendLF: bool = True) -> None:
+    """Write the arguments, joined with nothing between them, to standard error."""
     text = "".join(word for arg in args for word in _texts(arg))
     if appendLF:
         inform(text)
@@ -151,7 +155,7 @@ def message(*args: Any, appendLF: bool = True) -> None:
 
 
 @mirrors("base", "noquote", in_formula=True)
-def noquote(obj: Any) -> Any:
+def noquote(obj: MatrixLike) -> Any:
     """The same text, marked to print without quotes."""
     vector = unpack(obj)
     return marked(pack(replace(vector, attributes=vector.attributes | {SUBCLASS: "noquote"})))
@@ -165,5 +169,5 @@ def _unquoted_lines(value: Any, **options: Any) -> list[str]:
 
 
 @mirrors("utils", "View", in_formula=True, invisible=True, effect="console")
-def view(x: Any, title: str | None = None) -> None:
+def view(x: RValue, title: str | None = None) -> None:
     """Do nothing: R opens a window here, which is no part of a script's results."""

@@ -10,9 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.base.argument_types import TextLike
 from pyglmr.base.strings.characters import characters, mapped, objects, shaped_like, unnamed
 from pyglmr.base.strings.regex_syntax import Dialect, Translation
 from pyglmr.base.vectors.coercion import absent
+from pyglmr.core.argument_types import MatrixLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.lists import List
@@ -156,9 +158,9 @@ def _replaced(every: bool, pattern: Any, replacement: Any, x: Any, *flags: bool)
 
 @mirrors("base", "sub", in_formula=True, elementwise="string", hints=("regex",))
 def sub(
-    pattern: Any,
-    replacement: Any,
-    x: Any,
+    pattern: TextLike,
+    replacement: TextLike,
+    x: MatrixLike,
     ignore_case: bool = False,
     perl: bool = False,
     fixed: bool = False,
@@ -169,9 +171,9 @@ def sub(
 
 @mirrors("base", "gsub", in_formula=True, elementwise="string", hints=("regex",))
 def gsub(
-    pattern: Any,
-    replacement: Any,
-    x: Any,
+    pattern: TextLike,
+    replacement: TextLike,
+    x: MatrixLike,
     ignore_case: bool = False,
     perl: bool = False,
     fixed: bool = False,
@@ -186,7 +188,11 @@ def found_in(pattern: Pattern, vector: Vector) -> Mask:
 
 @mirrors("base", "grepl", in_formula=True, elementwise="logical", hints=("regex",))
 def grepl(
-    pattern: Any, x: Any, ignore_case: bool = False, perl: bool = False, fixed: bool = False
+    pattern: TextLike,
+    x: MatrixLike,
+    ignore_case: bool = False,
+    perl: bool = False,
+    fixed: bool = False,
 ) -> Any:
     """Whether each text holds a match."""
     vector = characters(x)
@@ -199,8 +205,8 @@ def grepl(
 
 @mirrors("base", "grep", in_formula=True, hints=("regex",))
 def grep(
-    pattern: Any,
-    x: Any,
+    pattern: TextLike,
+    x: MatrixLike,
     ignore_case: bool = False,
     perl: bool = False,
     value: bool = False,
@@ -216,7 +222,9 @@ def grep(
 
 
 @mirrors("base", "strsplit", in_formula=True, returns="list")
-def strsplit(x: Any, split: Any, fixed: bool = False, perl: bool = False) -> List:
+def strsplit(
+    x: MatrixLike, split: TextLike | None, fixed: bool = False, perl: bool = False
+) -> List:
     """A list of the pieces of each text."""
     vector = unpack(x)
     if vector.kind != "character":

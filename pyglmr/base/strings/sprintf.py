@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.argument_types import TextLike
 from pyglmr.base.strings.characters import characters, objects, shaped_like, text_vector
 from pyglmr.base.strings.format import marked_up
 from pyglmr.base.vectors.coercion import coerce, na_mask, on_rows, recycled
+from pyglmr.core.argument_types import MatrixLike, RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.values import is_atomic, unpack
@@ -157,8 +159,8 @@ def _filled(template: str, arguments: list[Vector], count: int, used: set[int]) 
 
 
 @mirrors("base", "sprintf", "gettextf", in_formula=True, returns="strings", hints=("in order",))
-def sprintf(fmt: Any, *args: Any) -> Any:
-    """C's `sprintf`, over vectors."""
+def sprintf(fmt: TextLike, *args: RValue) -> Any:
+    """Texts made by putting the arguments' items in a C format, such as "%5.2f". All recycle."""
     templates = unpack(fmt)
     if templates.kind != "character":
         raise PyglmrError("'fmt' is not a character vector")
@@ -201,7 +203,7 @@ def _fixed_significant(x: Array, conversion: Conversion) -> list[str]:
 
 @mirrors("base", "formatC", in_formula=True)
 def format_c(
-    x: Any,
+    x: MatrixLike,
     digits: int | None = None,
     width: int | None = None,
     format: str | None = None,

@@ -10,8 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.base.argument_types import TextLike
 from pyglmr.base.strings.characters import characters, mapped, shaped_like, unnamed
 from pyglmr.base.vectors.coercion import coerce, either_mask, recycled
+from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.values import is_atomic, unpack
@@ -70,7 +72,7 @@ def _only_text(x: Any, complaint: str) -> Vector:
 
 
 @mirrors("base", "nchar", in_formula=True, elementwise="integer")
-def nchar(x: Any, type: str = "chars") -> Any:
+def nchar(x: MatrixLike, type: str = "chars") -> Any:
     """The length of each text, in "chars", "bytes" or columns ("width")."""
     vector, unit = _not_factor(x, "nchar"), match_arg(type, list(_MEASURES), "type")
     sizes = np.fromiter(map(_MEASURES[unit], vector.data), np.int64, len(vector))
@@ -80,7 +82,7 @@ def nchar(x: Any, type: str = "chars") -> Any:
 
 
 @mirrors("base", "nzchar", in_formula=True)
-def nzchar(x: Any) -> Any:
+def nzchar(x: MatrixLike) -> Any:
     """Whether each text is not empty."""
     vector = _not_factor(x, "nzchar")
     return shaped_like(unnamed(vector), vector.data.astype(bool) | vector.missing)
@@ -91,7 +93,7 @@ def _part(text: str, start: int, stop: int) -> str:
 
 
 @mirrors("base", "substr", in_formula="rowwise", elementwise="string")
-def substr(x: Any, start: Any, stop: Any) -> Any:
+def substr(x: MatrixLike, start: VectorLike, stop: VectorLike) -> Any:
     """The characters from `start` to `stop`, counted from 1."""
     vector, first, last = characters(x), _integers(start), _integers(stop)
     if all(len(bound) == 1 and bound.na is None for bound in (first, last)):
@@ -102,7 +104,7 @@ def substr(x: Any, start: Any, stop: Any) -> Any:
 
 
 @mirrors("base", "substring", in_formula=True)
-def substring(text: Any, first: Any, last: Any = 1000000) -> Any:
+def substring(text: MatrixLike, first: VectorLike, last: VectorLike = 1000000) -> Any:
     """`substr`, with `text` recycled to the length of the bounds."""
     return substr(_stretched(characters(text), unpack(first), unpack(last)), first, last)
 
@@ -121,19 +123,19 @@ def _lower(text: str) -> str:
 
 
 @mirrors("base", "toupper", in_formula="rowwise", elementwise="string")
-def toupper(x: Any) -> Any:
+def toupper(x: MatrixLike) -> Any:
     """Texts in capitals."""
     return _each(_upper, characters(x))
 
 
 @mirrors("base", "tolower", in_formula="rowwise", elementwise="string")
-def tolower(x: Any) -> Any:
+def tolower(x: MatrixLike) -> Any:
     """Texts in small letters."""
     return _each(_lower, characters(x))
 
 
 @mirrors("base", "trimws", in_formula=True, elementwise="string")
-def trimws(x: Any, which: str = "both") -> Any:
+def trimws(x: MatrixLike, which: str = "both") -> Any:
     """Texts less the spaces, tabs and line ends around them."""
     trim = _TRIMS[match_arg(which, list(_TRIMS), "which")]
     return _each(lambda text: trim(text, " \t\r\n"), characters(x))
@@ -145,19 +147,19 @@ def _affixed(test: Callable[[str, str], bool], x: Any, affix: Any) -> Any:
 
 
 @mirrors("base", "startsWith", in_formula=True)
-def starts_with(x: Any, prefix: Any) -> Any:
+def starts_with(x: MatrixLike, prefix: TextLike) -> Any:
     """Whether each text starts with `prefix`."""
     return _affixed(str.startswith, x, prefix)
 
 
 @mirrors("base", "endsWith", in_formula=True)
-def ends_with(x: Any, suffix: Any) -> Any:
+def ends_with(x: MatrixLike, suffix: TextLike) -> Any:
     """Whether each text ends with `suffix`."""
     return _affixed(str.endswith, x, suffix)
 
 
 @mirrors("base", "strrep", in_formula=True)
-def strrep(x: Any, times: Any) -> Any:
+def strrep(x: MatrixLike, times: VectorLike) -> Any:
     """Each text, repeated."""
     counts = _integers(times)
     if (counts.data < 0).any():

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.base.argument_types import TextLike
 from pyglmr.base.dates.dates import set_units
 from pyglmr.base.vectors.coercion import DTYPES, coerce, joined, size, strings, unfactored
 from pyglmr.base.vectors.containers import (
@@ -18,6 +19,7 @@ from pyglmr.base.vectors.containers import (
     is_recursive,
 )
 from pyglmr.core import values
+from pyglmr.core.argument_types import MatrixLike, RValue
 from pyglmr.core.attributes import class_names
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.classed import FormalClass
@@ -65,20 +67,22 @@ def _converted(x: Any, kind: Kind) -> Any:
     elementwise="double",
     hints=("reads condition",),
 )
-def as_numeric(x: Any, units: str = "auto") -> Any:
-    """Doubles. A factor gives its codes from 1, not its labels; a duration, its `units`."""
+def as_numeric(x: RValue, units: str = "auto") -> Any:
+    """`x` as doubles. A factor gives its codes from 1, not its labels; a duration, its `units`."""
     return _converted(x if units == "auto" else set_units(x, units), "double")
 
 
 @mirrors(
     "base", "as.integer", in_formula="rowwise", elementwise="integer", hints=("reads condition",)
 )
-def as_integer(x: Any) -> Any:
+def as_integer(x: RValue) -> Any:
+    """`x` as integers, cut toward zero. A factor gives its codes from 1, not its labels."""
     return _converted(x, "integer")
 
 
 @mirrors("base", "as.logical", in_formula="rowwise", elementwise="logical")
-def as_logical(x: Any) -> Any:
+def as_logical(x: RValue) -> Any:
+    """`x` as logicals. Zero is false, and text other than "TRUE", "F" and their kin is NA."""
     return _converted(x, "logical")
 
 
@@ -90,14 +94,16 @@ def as_logical(x: Any) -> Any:
     elementwise="string",
     hints=("cannot fail",),
 )
-def as_character(x: Any) -> Any:
-    if hasattr(x, "as_character"):
+def as_character(x: RValue) -> Any:
+    """`x` as text. A factor gives its labels, and a number up to 15 significant digits."""
+    if x is not None and hasattr(x, "as_character"):
         return x.as_character()
     return _converted(x, "character")
 
 
 @mirrors("base", "as.vector", "as.vector.factor", in_formula=True)
-def as_vector(x: Any, mode: str = "any") -> Any:
+def as_vector(x: RValue, mode: str = "any") -> Any:
+    """The items of `x` with no names, shape or levels, in the type `mode` if one is given."""
     if mode == "list" or (mode == "any" and is_recursive(x)):
         return as_list(x)
     if mode != "any":
@@ -106,7 +112,8 @@ def as_vector(x: Any, mode: str = "any") -> Any:
 
 
 @mirrors("base", "as.list", in_formula=True, returns="list")
-def as_list(x: Any) -> List:
+def as_list(x: RValue) -> List:
+    """A list of the items of a vector, the columns of a frame or the fields of a result."""
     items = entries(x)
     return List(items, items.names)
 
@@ -118,7 +125,8 @@ def _mode(mode: str) -> Kind:
 
 
 @mirrors("base", "vector", in_formula=True)
-def vector(mode: str = "logical", length: Any = 0) -> Any:
+def vector(mode: str = "logical", length: int = 0) -> Any:
+    """A vector of `length` zeros, falses or empty texts, or a list of Nones, as `mode` says."""
     count = size(length, "length")
     if mode == "list":
         return List([None] * count)
@@ -126,22 +134,26 @@ def vector(mode: str = "logical", length: Any = 0) -> Any:
 
 
 @mirrors("base", "numeric", "double", in_formula=True)
-def numeric(length: Any = 0) -> Any:
+def numeric(length: int = 0) -> Any:
+    """A vector of `length` doubles, all zero."""
     return vector("double", length)
 
 
 @mirrors("base", "integer", in_formula=True)
-def integer(length: Any = 0) -> Any:
+def integer(length: int = 0) -> Any:
+    """A vector of `length` integers, all zero."""
     return vector("integer", length)
 
 
 @mirrors("base", "character", in_formula=True)
-def character(length: Any = 0) -> Any:
+def character(length: int = 0) -> Any:
+    """A vector of `length` empty texts."""
     return vector("character", length)
 
 
 @mirrors("base", "logical", in_formula=True)
-def logical(length: Any = 0) -> Any:
+def logical(length: int = 0) -> Any:
+    """A vector of `length` logicals, all false."""
     return vector("logical", length)
 
 
@@ -174,23 +186,26 @@ def _of_doubles(test: Callable[[Any], Mask]) -> Callable[[Vector], Mask]:
 
 
 @mirrors("base", "is.na", in_formula="rowwise", elementwise="logical", hints=("cannot fail",))
-def is_na(x: Any) -> Any:
+def is_na(x: RValue) -> Any:
     """Where items are NA or NaN. A frame gives a matrix."""
     return _tested(x, lambda v: v.missing)
 
 
 @mirrors("base", "is.nan", in_formula=True)
-def is_nan(x: Any) -> Any:
+def is_nan(x: MatrixLike) -> Any:
+    """Where items are NaN, as 0/0 is. NA is not."""
     return _tested(_no_list(x), _of_doubles(np.isnan))
 
 
 @mirrors("base", "is.infinite", in_formula=True)
-def is_infinite(x: Any) -> Any:
+def is_infinite(x: MatrixLike) -> Any:
+    """Where items are plus or minus infinity."""
     return _tested(_no_list(x), _of_doubles(np.isinf))
 
 
 @mirrors("base", "is.finite", in_formula=True, elementwise="logical")
-def is_finite(x: Any) -> Any:
+def is_finite(x: MatrixLike) -> Any:
+    """Where items are numbers that are neither infinite nor missing."""
     return _tested(
         _no_list(x),
         lambda v: (
@@ -200,7 +215,8 @@ def is_finite(x: Any) -> Any:
 
 
 @mirrors("base", "anyNA", in_formula=True, returns="flag")
-def any_na(x: Any) -> bool:
+def any_na(x: RValue) -> bool:
+    """Whether any item is NA or NaN."""
     return bool(unpack(is_na(x)).data.any())
 
 
@@ -209,68 +225,80 @@ def _kind(x: Any) -> Kind | None:
 
 
 @mirrors("base", "is.null", in_formula=True, returns="flag", hints=("cannot fail",))
-def is_null(x: Any) -> bool:
+def is_null(x: RValue) -> bool:
+    """Whether `x` is None, which stands for R's NULL."""
     return x is None
 
 
 @mirrors("base", "is.numeric", in_formula=True, returns="flag", hints=("cannot fail",))
-def is_numeric(x: Any) -> bool:
+def is_numeric(x: RValue) -> bool:
+    """Whether `x` holds integers or doubles. Factors, dates and durations do not count."""
     return _kind(x) in ("integer", "double") and not time_class(unpack(x))
 
 
 @mirrors("base", "is.double", in_formula=True, returns="flag")
-def is_double(x: Any) -> bool:
+def is_double(x: RValue) -> bool:
+    """Whether `x` is stored as doubles, as dates and Python's plain numbers are."""
     return _kind(x) == "double"
 
 
 @mirrors("base", "is.integer", in_formula=True, returns="flag")
-def is_integer(x: Any) -> bool:
+def is_integer(x: RValue) -> bool:
+    """Whether `x` is stored as integers. This tests its type, not whether its values are whole."""
     return _kind(x) == "integer"
 
 
 @mirrors("base", "is.logical", in_formula=True, returns="flag")
-def is_logical(x: Any) -> bool:
+def is_logical(x: RValue) -> bool:
+    """Whether `x` holds logical values."""
     return _kind(x) == "logical"
 
 
 @mirrors("base", "is.character", in_formula=True, returns="flag", hints=("cannot fail",))
-def is_character(x: Any) -> bool:
+def is_character(x: RValue) -> bool:
+    """Whether `x` holds text. A factor does not count."""
     return _kind(x) == "character"
 
 
 @mirrors("base", "is.factor", in_formula=True, returns="flag", hints=("cannot fail",))
-def is_factor(x: Any) -> bool:
+def is_factor(x: RValue) -> bool:
+    """Whether `x` is a factor, which pandas calls categorical."""
     return _kind(x) == "factor"
 
 
 @mirrors("base", "is.ordered", in_formula=True, returns="flag")
-def is_ordered(x: Any) -> bool:
+def is_ordered(x: RValue) -> bool:
+    """Whether `x` is a factor whose levels are ranked."""
     return is_factor(x) and bool(unpack(x).ordered)
 
 
 @mirrors("base", "is.list", in_formula=True, returns="flag")
-def is_list(x: Any) -> bool:
+def is_list(x: RValue) -> bool:
+    """Whether R would hold `x` as a list, as it does a frame and a fitted model."""
     return is_recursive(x)
 
 
 @mirrors("base", "is.data.frame", in_formula=True, returns="flag")
-def is_data_frame(x: Any) -> bool:
+def is_data_frame(x: RValue) -> bool:
+    """Whether `x` is a data frame. A matrix with labels, though a DataFrame too, is not."""
     return is_frame(x)
 
 
 @mirrors("base", "is.matrix", in_formula=True, returns="flag")
-def is_matrix(x: Any) -> bool:
+def is_matrix(x: RValue) -> bool:
+    """Whether `x` is an array of two dimensions. A data frame is not."""
     return values.is_atomic(x) and len(unpack(x).dim or ()) == 2
 
 
 @mirrors("base", "is.array", in_formula=True, returns="flag")
-def is_array(x: Any) -> bool:
+def is_array(x: RValue) -> bool:
+    """Whether `x` is a matrix, a table or another array. A plain vector is not."""
     return values.is_atomic(x) and unpack(x).dim is not None
 
 
 @mirrors("base", "is.vector", in_formula=True, returns="flag")
-def is_vector(x: Any) -> bool:
-    """Whether it has no attribute but names."""
+def is_vector(x: RValue) -> bool:
+    """Whether `x` is a vector or a list with no attribute but names."""
     if not values.is_atomic(x):
         return values.is_list(x)
     source = unpack(x)
@@ -278,19 +306,22 @@ def is_vector(x: Any) -> bool:
 
 
 @mirrors("base", "is.function", in_formula=True, returns="flag")
-def is_function(x: Any) -> bool:
+def is_function(x: RValue | Callable[..., Any]) -> bool:
+    """Whether `x` can be called."""
     return callable(x)
 
 
 @mirrors("base", "typeof", in_formula=True, returns="string")
-def typeof(x: Any) -> str:
+def typeof(x: RValue) -> str:
+    """How R would store `x`: "double", "integer", "character", "logical", "list" and so on."""
     if kind := _kind(x):
         return "integer" if kind == "factor" else kind
     return "NULL" if x is None else "closure" if callable(x) else "list"
 
 
 @mirrors("base", "mode", in_formula=True, returns="string")
-def mode(x: Any) -> str:
+def mode(x: RValue) -> str:
+    """The broad type of `x`: as `typeof`, but integers and doubles are both "numeric"."""
     kind = typeof(x)
     return {"integer": "numeric", "double": "numeric", "closure": "function"}.get(kind, kind)
 
@@ -322,7 +353,8 @@ def classes(x: Any) -> tuple[str, ...]:
 
 
 @mirrors("base", "class", in_formula=True)
-def class_(x: Any) -> Any:
+def class_(x: RValue) -> Any:
+    """The name of R's class for `x`, or a vector of names if it has several."""
     found = classes(x)
     if package := getattr(type(x), "s4_package", None):
         name = FormalClass(found[0])
@@ -332,12 +364,14 @@ def class_(x: Any) -> Any:
 
 
 @mirrors("base", "inherits", returns="flag")
-def inherits(x: Any, what: Any) -> bool:
+def inherits(x: RValue, what: TextLike) -> bool:
+    """Whether any of the names in `what` is among R's classes for `x`."""
     return not set(classes(x)).isdisjoint(strings(what))
 
 
 @mirrors("base", "unclass", in_formula=True)
-def unclass(x: Any) -> Any:
+def unclass(x: RValue) -> Any:
+    """`x` without its class: a factor's codes, a date's number, or a frame's list of columns."""
     if is_frame(x) or is_record(x):
         return as_list(x)
     if not values.is_atomic(x):
@@ -351,8 +385,8 @@ def unclass(x: Any) -> Any:
 
 
 @mirrors("base", "class<-", in_formula=True)
-def set_class(x: Any, value: Any) -> Any:
-    """Only to remove a class, or to change a vector's type."""
+def set_class(x: RValue, value: TextLike | None) -> Any:
+    """A copy in the type that `value` names, or with no class for None. Others are refused."""
     if value is None:
         return unclass(x)
     if (wanted := tuple(strings(value))) == classes(x):

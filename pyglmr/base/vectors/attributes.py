@@ -20,6 +20,7 @@ from pyglmr.base.vectors.names_dims import (
     set_names,
     set_rownames,
 )
+from pyglmr.core.argument_types import RValue
 from pyglmr.core.attributes import OWN_KEYS, as_attrs, from_attrs
 from pyglmr.core.catalogue import mirrors, snake_case
 from pyglmr.core.classed import Classed
@@ -72,7 +73,7 @@ def _other_attributes(x: Any) -> dict[str, Any]:
 
 
 @mirrors("base", "attr", in_formula=True)
-def attr(x: Any, which: str, exact: bool = False) -> Any:
+def attr(x: RValue, which: str, exact: bool = False) -> Any:
     """An attribute, which may be named by its start. A result's fields count as its attributes."""
     if which in _GETTERS:
         return _GETTERS[which](x)
@@ -86,7 +87,8 @@ def attr(x: Any, which: str, exact: bool = False) -> Any:
 
 
 @mirrors("base", "attributes", in_formula=True)
-def attributes(x: Any) -> List | None:
+def attributes(x: RValue) -> List | None:
+    """A list of all R's attributes of `x`, such as its names and dimensions, or else None."""
     found = {name: attr(x, name) for name in _GETTERS} | _other_attributes(x)
     if found["dim"] is not None:
         del found["names"]
@@ -96,7 +98,8 @@ def attributes(x: Any) -> List | None:
 
 
 @mirrors("base", "attr<-", in_formula=True)
-def set_attr(x: Any, which: str, value: Any) -> Any:
+def set_attr(x: RValue, which: str, value: RValue) -> Any:
+    """A copy of `x` whose attribute `which` is `value`. None removes the attribute."""
     if which in _SETTERS:
         return _SETTERS[which](x, value)
     marks = {**(as_frame(x).attrs if is_frame(x) else unpack(x).attributes), which: value}

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -157,7 +157,7 @@ def on_rows(result: Any, *sources: Any) -> Any:
     return result
 
 
-def is_text_column(value: Any) -> bool:
+def is_text_column(value: Any) -> TypeGuard[pd.Series]:
     """Whether it is many strings held by pandas, which tests them faster than it hands them out."""
     return (
         isinstance(value, pd.Series)

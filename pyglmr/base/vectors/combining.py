@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.base.argument_types import Argument
 from pyglmr.base.dates.dates import as_class_of
 from pyglmr.base.vectors.coercion import axis, joined, single, texts
 from pyglmr.base.vectors.containers import arguments, entries, is_recursive
+from pyglmr.core.argument_types import RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
 from pyglmr.core.times import TIME_TYPES, time_class
@@ -92,8 +94,8 @@ def _combined(items: List, use_names: bool, sources: List | None = None) -> Any:
 
 
 @mirrors("base", "c", in_formula=True, dots="labels", hints=("cannot fail",))
-def c(*args: Any, recursive: bool = False, use_names: bool = True, **kwargs: Any) -> Any:
-    """One vector of the widest type, or a list if any argument is one."""
+def c(*args: Argument, recursive: bool = False, use_names: bool = True, **kwargs: RValue) -> Any:
+    """The arguments end to end: one vector of the widest type, or a list if any argument is one."""
     items = arguments(args, kwargs)
     return unlist(items, use_names=use_names) if recursive else _combined(items, use_names)
 
@@ -106,12 +108,14 @@ def c(*args: Any, recursive: bool = False, use_names: bool = True, **kwargs: Any
     dots="labels",
     hints=("cannot fail", "keeps arguments"),
 )
-def list_(*args: Any, **kwargs: Any) -> List:
+def list_(*args: Argument, **kwargs: RValue) -> List:
+    """R's list of the arguments. Keywords give the items their names."""
     return arguments(args, kwargs)
 
 
 @mirrors("base", "unlist", in_formula=True)
-def unlist(x: Any, recursive: bool = True, use_names: bool = True) -> Any:
+def unlist(x: RValue, recursive: bool = True, use_names: bool = True) -> Any:
+    """The items of a list, and of the lists inside it, in one vector of the widest type."""
     if not is_recursive(x):
         return x
     items = entries(x)
@@ -136,7 +140,8 @@ def _leaves(items: List) -> Iterator[Vector]:
 
 
 @mirrors("base", "append", in_formula=True, hints=("in order",))
-def append(x: Any, values: Any, after: Any = None) -> Any:
+def append(x: RValue, values: RValue, after: int | None = None) -> Any:
+    """`x` with `values` added at its end, or after its first `after` items."""
     whole = c(x, values)
     if after is None or whole is None:
         return whole

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,7 @@ def is_recursive(value: Any) -> bool:
     return is_list(value) or is_frame(value) or is_record(value)
 
 
-def is_record(value: Any) -> bool:
+def is_record(value: Any) -> TypeGuard[Result]:
     """Whether it is a result made of fields, and not a formula or a number with a class."""
     return isinstance(value, Result) and bool(value.r_fields) and not is_atomic(value)
 

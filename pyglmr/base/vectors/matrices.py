@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.typing import NAType
 
 from pyglmr.base.indexing.replacement import written
 from pyglmr.base.vectors.coercion import (
@@ -24,6 +25,7 @@ from pyglmr.base.vectors.coercion import (
 )
 from pyglmr.base.vectors.containers import as_grid, is_recursive
 from pyglmr.base.vectors.names_dims import checked_axes, shape, tidy_axes
+from pyglmr.core.argument_types import ListLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.values import pack, unpack
@@ -61,7 +63,11 @@ def _check_fit(count: int, rows: int, columns: int) -> None:
 
 @mirrors("base", "matrix", in_formula=True, hints=("in order",))
 def matrix(
-    data: Any = pd.NA, nrow: Any = None, ncol: Any = None, byrow: bool = False, dimnames: Any = None
+    data: MatrixLike | NAType = pd.NA,
+    nrow: int | None = None,
+    ncol: int | None = None,
+    byrow: bool = False,
+    dimnames: ListLike | None = None,
 ) -> Any:
     """A matrix filled column by column, unless `byrow` is set."""
     cells = _cells(data)
@@ -77,7 +83,10 @@ def matrix(
 
 
 @mirrors("base", "array", in_formula=True)
-def array(data: Any = pd.NA, dim: Any = None, dimnames: Any = None) -> Any:
+def array(
+    data: MatrixLike | NAType = pd.NA, dim: VectorLike = None, dimnames: ListLike | None = None
+) -> Any:
+    """An array of dimensions `dim`, filled with `data` along its first dimension first."""
     cells = _cells(data)
     extents = (len(cells),) if dim is None else tuple(size(n, "dim") for n in unpack(dim).data)
     return pack(replace(_filled(cells, extents), dimnames=checked_axes(dimnames, extents)))
@@ -105,7 +114,7 @@ def transposed(grid: Vector) -> Vector:
 
 
 @mirrors("base", "t", in_formula=True)
-def t(x: Any) -> Any:
+def t(x: MatrixLike) -> Any:
     """The transpose. A vector gives one row."""
     refuse_null(x, "argument is not a matrix")
     if type(x) is np.ndarray and x.ndim == 2:
@@ -120,7 +129,8 @@ def t(x: Any) -> Any:
 
 
 @mirrors("base", "aperm", in_formula=True)
-def aperm(a: Any, perm: Any = None) -> Any:
+def aperm(a: MatrixLike, perm: VectorLike = None) -> Any:
+    """An array with its dimensions in the order `perm`, counted from 1, or else reversed."""
     grid = unpack(a)
     places = range(len(grid.dim or ()))
     order = places[::-1] if perm is None else (coerce(unpack(perm), "integer").data - 1).tolist()
@@ -134,7 +144,9 @@ def _diagonal_cells(dim: tuple[int, ...]) -> Any:
 
 
 @mirrors("base", "diag", in_formula=True)
-def diag(x: Any = 1, nrow: Any = None, ncol: Any = None, names: bool = True) -> Any:
+def diag(
+    x: MatrixLike = 1, nrow: int | None = None, ncol: int | None = None, names: bool = True
+) -> Any:
     """A matrix's diagonal; the identity of size `x`; or the matrix with `x` on its diagonal."""
     refuse_frame(x, "double")
     vector = as_grid(x)
@@ -161,7 +173,8 @@ def diag(x: Any = 1, nrow: Any = None, ncol: Any = None, names: bool = True) -> 
 
 
 @mirrors("base", "diag<-", in_formula=True)
-def set_diag(x: Any, value: Any) -> Any:
+def set_diag(x: MatrixLike, value: VectorLike) -> Any:
+    """A copy of a matrix with `value` on its diagonal."""
     grid, new = unpack(x), unpack(value)
     if grid.dim is None or len(grid.dim) != 2:
         raise PyglmrError("only matrix diagonals can be replaced")
@@ -177,20 +190,24 @@ def _coordinates(x: Any, name: str) -> Any:
 
 
 @mirrors("base", "row", in_formula=True)
-def row(x: Any) -> Any:
+def row(x: MatrixLike) -> Any:
+    """A matrix of the shape of `x`, in which each cell holds its row's number from 1."""
     return _coordinates(x, "row")[0]
 
 
 @mirrors("base", "col", in_formula=True)
-def col(x: Any) -> Any:
+def col(x: MatrixLike) -> Any:
+    """A matrix of the shape of `x`, in which each cell holds its column's number from 1."""
     return _coordinates(x, "col")[1]
 
 
 @mirrors("base", "lower.tri", in_formula=True)
-def lower_tri(x: Any, diag: bool = False) -> Any:
+def lower_tri(x: MatrixLike, diag: bool = False) -> Any:
+    """A logical matrix that is true below the diagonal of `x`, and on it if `diag` is set."""
     return row(x) + diag > col(x)
 
 
 @mirrors("base", "upper.tri", in_formula=True)
-def upper_tri(x: Any, diag: bool = False) -> Any:
+def upper_tri(x: MatrixLike, diag: bool = False) -> Any:
+    """A logical matrix that is true above the diagonal of `x`, and on it if `diag` is set."""
     return row(x) < col(x) + diag

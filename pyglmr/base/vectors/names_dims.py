@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sized
 from dataclasses import replace
+from types import EllipsisType
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,7 @@ from pyglmr.base.vectors.coercion import (
     texts,
 )
 from pyglmr.base.vectors.containers import entries, is_record, list_names
+from pyglmr.core.argument_types import ListLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.lists import List
@@ -71,12 +74,13 @@ def tidy_axes(labels: Any) -> Axes | None:
 
 
 @mirrors("base", "length", in_formula=True, returns="count", hints=("cannot fail", "ignores names"))
-def length(x: Any) -> Integer:
+def length(x: RValue) -> Integer:
+    """How many items a vector or a list has, cells a matrix, or columns a frame."""
     if is_frame(x):
         return Integer(len(r_names(as_frame(x))))
     if isinstance(x, np.ndarray | pd.Series | pd.DataFrame):
         return Integer(x.size)
-    if is_list(x):
+    if is_list(x) and isinstance(x, Sized):
         return Integer(len(x))
     if is_record(x):
         return Integer(len(x.r_names))
@@ -86,16 +90,19 @@ def length(x: Any) -> Integer:
 
 
 @mirrors("base", "lengths", in_formula=True)
-def lengths(x: Any) -> Any:
+def lengths(x: RValue) -> Any:
+    """The length of each item of a list, under its names."""
     items = entries(x)
     return set_names(np.array([length(value) for value in items], np.int64), items.names)
 
 
 @mirrors("base", "length<-", in_formula=True)
-def set_length(x: Any, value: Any) -> Any:
+def set_length(x: RValue, value: int) -> Any:
+    """A copy cut to `value` items, or filled up to them with missing ones."""
     count = size(value, "length")
     if is_list(x):
-        items, extra = entries(x), max(count - len(x), 0)
+        items = entries(x)
+        extra = max(count - len(items), 0)
         return List(
             [*items, *[None] * extra][:count], items.names and (items.names + [""] * extra)[:count]
         )
@@ -106,35 +113,41 @@ def set_length(x: Any, value: Any) -> Any:
 
 
 @mirrors("base", "dim", in_formula=True, returns="positions")
-def dim(x: Any) -> Any:
+def dim(x: RValue) -> Any:
+    """The extent of each dimension of a frame or an array. A vector or a list gives None."""
     found = shape(x)
     return None if found is None else np.array(found, np.int64)
 
 
 @mirrors("base", "nrow", in_formula=True, returns="count or NULL", hints=("cannot fail",))
-def nrow(x: Any) -> Integer | None:
+def nrow(x: RValue) -> Integer | None:
+    """How many rows a frame or a matrix has. A vector gives None: see `NROW`."""
     found = shape(x)
     return None if found is None else Integer(found[0])
 
 
 @mirrors("base", "ncol", in_formula=True, returns="count or NULL", hints=("cannot fail",))
-def ncol(x: Any) -> Any:
+def ncol(x: RValue) -> Any:
+    """How many columns a frame or a matrix has. A vector gives None: see `NCOL`."""
     found = shape(x)
     return None if found is None else Integer(found[1]) if len(found) > 1 else pd.NA
 
 
 @mirrors("base", "NROW", in_formula=True, returns="count")
-def NROW(x: Any) -> Integer:
+def NROW(x: RValue) -> Integer:
+    """How many rows `x` has, a vector counting as one column."""
     return Integer((shape(x) or (length(x),))[0])
 
 
 @mirrors("base", "NCOL", in_formula=True, returns="count")
-def NCOL(x: Any) -> Integer:
+def NCOL(x: RValue) -> Integer:
+    """How many columns `x` has, a vector counting as one."""
     return Integer((*(shape(x) or (0,)), x is not None)[1])
 
 
 @mirrors("base", "dim<-", in_formula=True)
-def set_dim(x: Any, value: Any) -> Any:
+def set_dim(x: RValue, value: VectorLike) -> Any:
+    """The same items in the dimensions `value`, with no names. None gives a plain vector."""
     vector = replace(unpack(x), index=None, column=None, dim=None, dimnames=None, scalar=False)
     if value is not None:
         vector.dim = tuple(coerce(unpack(value), "integer").data.tolist())
@@ -146,7 +159,8 @@ def set_dim(x: Any, value: Any) -> Any:
 
 
 @mirrors("base", "names", in_formula=True, hints=("cannot fail",))
-def names(x: Any) -> Any:
+def names(x: RValue) -> Any:
+    """The names of a vector's or a list's items, or of a frame's columns, or else None."""
     if is_frame(x):
         return _published(r_names(as_frame(x)))
     if is_atomic(x):
@@ -166,8 +180,10 @@ def _padded_names(value: Any, count: int) -> pd.Index:
 
 @mirrors("stats", "setNames", in_formula=True)
 @mirrors("base", "names<-", in_formula=True)
-def set_names(object: Any = ..., nm: Any = None, *, value: Any = None) -> Any:
-    """`setNames(object, nm)`, and `names(object) <- value`."""
+def set_names(
+    object: RValue | EllipsisType = ..., nm: VectorLike = None, *, value: VectorLike = None
+) -> Any:
+    """A copy of `object` under the names `nm` (or `value`). None removes its names."""
     nm = value if nm is None else nm
     if object is ...:
         object = nm
@@ -191,7 +207,8 @@ def set_names(object: Any = ..., nm: Any = None, *, value: Any = None) -> Any:
 
 
 @mirrors("base", "unname", in_formula=True)
-def unname(obj: Any) -> Any:
+def unname(obj: RValue) -> Any:
+    """A copy with no names on its items, rows or columns."""
     if not is_atomic(obj):
         return set_names(obj) if is_list(obj) or is_frame(obj) else obj
     vector = replace(unpack(obj), index=None, column=None, dimnames=None)
@@ -200,7 +217,8 @@ def unname(obj: Any) -> Any:
 
 
 @mirrors("base", "dimnames", in_formula=True)
-def dimnames(x: Any) -> List | None:
+def dimnames(x: RValue) -> List | None:
+    """A list of the labels along each dimension of an array or a frame, or else None."""
     if (found := axes(x)) is None:
         return None
     titles = [None if labels is None or is_frame(x) else labels.name for labels in found]
@@ -209,7 +227,8 @@ def dimnames(x: Any) -> List | None:
 
 
 @mirrors("base", "dimnames<-", in_formula=True)
-def set_dimnames(x: Any, value: Any) -> Any:
+def set_dimnames(x: RValue, value: ListLike | None) -> Any:
+    """A copy of an array or a frame with new labels: a list that has one item per dimension."""
     if is_frame(x):
         if len(entries(value)) != 2:
             raise PyglmrError("invalid 'dimnames' given for data frame: give rows and columns")
@@ -262,17 +281,20 @@ def _set_axis_names(x: Any, position: int, value: Any, complaint: str) -> Any:
 
 
 @mirrors("base", "rownames", "row.names", in_formula=True)
-def rownames(x: Any, do_NULL: bool = True, prefix: str = "row") -> Any:
+def rownames(x: RValue, do_NULL: bool = True, prefix: str = "row") -> Any:
+    """The names of the rows. If there are none: None, or with `do_NULL=False` row1, row2..."""
     return _axis_names(x, 0, None if do_NULL else prefix)
 
 
 @mirrors("base", "colnames", in_formula=True)
-def colnames(x: Any, do_NULL: bool = True, prefix: str = "col") -> Any:
+def colnames(x: RValue, do_NULL: bool = True, prefix: str = "col") -> Any:
+    """The names of the columns. If there are none: None, or with `do_NULL=False` col1, col2..."""
     return _axis_names(x, 1, None if do_NULL else prefix)
 
 
 @mirrors("base", "rownames<-", "row.names<-", in_formula=True)
-def set_rownames(x: Any, value: Any) -> Any:
+def set_rownames(x: RValue, value: VectorLike) -> Any:
+    """A copy with new row names, which must be distinct in a frame. None removes them."""
     if not is_frame(x):
         return _set_axis_names(x, 0, value, "'rownames' on an object with no dimensions")
     return as_frame(x).set_axis(checked_row_names(value, NROW(x)))
@@ -297,7 +319,8 @@ def checked_row_names(value: Any, count: int) -> pd.Index:
 
 
 @mirrors("base", "colnames<-", in_formula=True)
-def set_colnames(x: Any, value: Any) -> Any:
+def set_colnames(x: RValue, value: VectorLike) -> Any:
+    """A copy of a matrix or a frame with new column names."""
     if is_frame(x):
         return set_names(x, value)
     return _set_axis_names(x, 1, value, "'colnames' on an object with less than two dimensions")

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.typing import NAType
 
 from pyglmr.base.indexing.extraction import items_at
 from pyglmr.base.vectors.coercion import (
@@ -21,8 +22,9 @@ from pyglmr.base.vectors.coercion import (
     refuse_null,
 )
 from pyglmr.base.vectors.combining import unlist
-from pyglmr.base.vectors.containers import arguments, entries, is_recursive
+from pyglmr.base.vectors.containers import Named, arguments, entries, is_recursive
 from pyglmr.base.vectors.keys import average_ranks, inverse, sort_keys, stable_order, tie_runs
+from pyglmr.core.argument_types import MatrixLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
 from pyglmr.core.values import is_frame, pack, unpack
@@ -58,7 +60,12 @@ def ordering(keys: Sequence[Vector], decreasing: Any = False, na_last: Any = Tru
 
 
 @mirrors("base", "order", in_formula=True, returns="positions")
-def order(*args: Any, na_last: Any = True, decreasing: Any = False, **kwargs: Any) -> Any:
+def order(
+    *args: VectorLike | Named,
+    na_last: bool | NAType = True,
+    decreasing: VectorLike = False,
+    **kwargs: VectorLike,
+) -> Any:
     """The positions that sort the first argument, its ties by the second, and so on."""
     if "method" in kwargs:
         raise Unsupported("order's `method`")
@@ -74,7 +81,11 @@ def order(*args: Any, na_last: Any = True, decreasing: Any = False, **kwargs: An
 
 @mirrors("base", "sort", "sort.int", in_formula=True)
 def sort(
-    x: Any, decreasing: bool = False, na_last: Any = pd.NA, *, index_return: bool = False
+    x: MatrixLike,
+    decreasing: bool = False,
+    na_last: bool | NAType = pd.NA,
+    *,
+    index_return: bool = False,
 ) -> Any:
     """The sorted items, without the missing ones unless `na_last` places them."""
     if is_recursive(x):
@@ -103,7 +114,12 @@ def _ranks(keys: Array, ties: str) -> Array:
 
 
 @mirrors("base", "rank", in_formula=True)
-def rank(x: Any, na_last: Any = True, ties_method: str = "average") -> Any:
+def rank(x: MatrixLike, na_last: bool | str | NAType = True, ties_method: str = "average") -> Any:
+    """Each item's place, from 1, in sorted order. Ties share their average place by default.
+
+    `ties_method` may also be "first", "last", "min" or "max". Missing items come last, first if
+    `na_last` is False, stay missing if it is "keep", and are left out if it is NA.
+    """
     vector = unpack(x)
     missing = vector.missing
     known = _ranks(sort_keys(vector)[~missing], match_arg(ties_method, _TIES, "ties.method"))
@@ -126,7 +142,7 @@ def _positions_in(vector: Vector, found: Array, names: bool = True) -> Vector:
 
 
 @mirrors("base", "which", in_formula=True, returns="positions")
-def which(x: Any, arr_ind: bool = False, useNames: bool = True) -> Any:
+def which(x: MatrixLike, arr_ind: bool = False, useNames: bool = True) -> Any:
     """The positions that are TRUE. With `arr_ind`, the row and column of each."""
     if is_recursive(x) or (vector := unpack(x)).kind != "logical" or x is None:
         raise PyglmrError("argument to 'which' is not logical")
@@ -155,10 +171,12 @@ def _first_extreme(x: Any, largest: bool) -> Any:
 
 
 @mirrors("base", "which.max", in_formula=True, returns="positions")
-def which_max(x: Any) -> Any:
+def which_max(x: RValue) -> Any:
+    """The position, from 1, of the first of the largest items. Missing ones are passed over."""
     return _first_extreme(x, largest=True)
 
 
 @mirrors("base", "which.min", in_formula=True, returns="positions")
-def which_min(x: Any) -> Any:
+def which_min(x: RValue) -> Any:
+    """The position, from 1, of the first of the smallest items. Missing ones are passed over."""
     return _first_extreme(x, largest=False)

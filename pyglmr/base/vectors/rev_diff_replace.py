@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.base.argument_types import Subscript
 from pyglmr.base.arithmetic.operators import subtract
 from pyglmr.base.indexing.brackets import at, rows, set_at
 from pyglmr.base.vectors.coercion import bare, coerce, single, size
 from pyglmr.base.vectors.containers import is_recursive
 from pyglmr.base.vectors.names_dims import NROW, has_two_dimensions, length
+from pyglmr.core.argument_types import MatrixLike, RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import unpack
@@ -18,12 +20,13 @@ from pyglmr.printing.items import is_time
 
 
 @mirrors("base", "rev", in_formula=True)
-def rev(x: Any) -> Any:
+def rev(x: RValue) -> Any:
+    """The items of a vector or a list, or the columns of a frame, from the last to the first."""
     return at(x, np.arange(length(x), 0, -1))
 
 
 @mirrors("base", "diff", in_formula=True)
-def diff(x: Any, lag: Any = 1, differences: Any = 1) -> Any:
+def diff(x: MatrixLike, lag: int = 1, differences: int = 1) -> Any:
     """Each item, or each row, less the one `lag` before it."""
     lag = size(lag, "lag")
     if lag < 1 or single(differences, "differences") < 1:
@@ -45,6 +48,6 @@ def diff(x: Any, lag: Any = 1, differences: Any = 1) -> Any:
 
 
 @mirrors("base", "replace", in_formula=True)
-def replace_(x: Any, list: Any, values: Any) -> Any:
+def replace_(x: RValue, list: Subscript, values: RValue) -> Any:
     """`x`, with `values` at the places that `list` picks."""
     return set_at(x, list, value=values)

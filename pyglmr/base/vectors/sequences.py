@@ -21,6 +21,7 @@ from pyglmr.base.vectors.coercion import (
 from pyglmr.base.vectors.combining import taken
 from pyglmr.base.vectors.containers import is_recursive
 from pyglmr.base.vectors.names_dims import length
+from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import export_constants, mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.values import pack, unpack
@@ -60,7 +61,7 @@ def _steps(count: float) -> Array:
 
 
 @mirrors("base", ":", in_formula=True)
-def colon(from_: Any, to: Any) -> Any:
+def colon(from_: VectorLike, to: VectorLike) -> Any:
     """`from:to`, which counts down when `to` is the smaller. Two factors give their interaction."""
     if hasattr(from_, "dtype") and all(unpack(side).levels is not None for side in (from_, to)):
         return pack(crossed([unpack(from_), unpack(to)], ":", first_fastest=False))
@@ -74,12 +75,14 @@ def colon(from_: Any, to: Any) -> Any:
 
 
 @mirrors("base", "seq_len", in_formula=True)
-def seq_len(length_out: Any) -> Any:
+def seq_len(length_out: int) -> Any:
+    """The whole numbers from 1 to `length_out`, and none if that is zero."""
     return np.arange(1, size(length_out, "length.out") + 1)
 
 
 @mirrors("base", "seq_along", in_formula=True)
-def seq_along(along_with: Any) -> Any:
+def seq_along(along_with: RValue) -> Any:
+    """The positions, from 1, of the items of `along_with`."""
     return seq_len(length(along_with))
 
 
@@ -119,12 +122,17 @@ def _counted(start: Any, end: Any, by: Any, count: int) -> Array:
 
 @mirrors("base", "seq", "seq.int", in_formula=True, hints=("in order",))
 def seq(
-    from_: Any = None,
-    to: Any = None,
-    by: Any = None,
-    length_out: Any = None,
-    along_with: Any = None,
+    from_: RValue = None,
+    to: VectorLike = None,
+    by: VectorLike = None,
+    length_out: float | None = None,
+    along_with: RValue = None,
 ) -> Any:
+    """Evenly spaced numbers or dates, from any three of `from_`, `to`, `by` and `length_out`.
+
+    Unlike Python's `range`, it includes `to`, and starts at 1 by default. For dates, `by` may be
+    a period such as "month".
+    """
     if along_with is not None:
         length_out = length(along_with)
     if to is None and by is None and length_out is None:
@@ -143,7 +151,11 @@ def seq(
 
 
 @mirrors("base", "rep", "rep.int", in_formula=True, hints=("in order",))
-def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
+def rep(x: RValue, times: VectorLike = 1, length_out: int | None = None, each: int = 1) -> Any:
+    """The items of `x` repeated: `each` one in place, then the whole `times` over.
+
+    `times` may also give one count per item. `length_out` sets the length of the result instead.
+    """
     if x is None:
         return None
     positions = np.arange(length(x)).repeat(size(each, "each"))
@@ -164,7 +176,8 @@ def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
 
 
 @mirrors("base", "rep_len", in_formula=True)
-def rep_len(x: Any, length_out: Any) -> Any:
+def rep_len(x: RValue, length_out: int) -> Any:
+    """The items of `x`, recycled or cut to `length_out`, with no names."""
     if size(length_out, "length.out"):
         refuse_null(x, "cannot replicate NULL to a non-zero length")
     return pack(recycled(unpack(x), size(length_out, "length.out")))

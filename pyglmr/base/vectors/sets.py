@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.typing import NAType
 
 from pyglmr.base.dates.dates import as_class_of
 from pyglmr.base.vectors.as_is import stripped
@@ -22,6 +23,7 @@ from pyglmr.base.vectors.coercion import (
 )
 from pyglmr.base.vectors.combining import unlist
 from pyglmr.base.vectors.keys import first_appearances, identities
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.values import is_frame, pack, unpack
@@ -68,7 +70,7 @@ def _items(value: Any) -> Vector:
 
 
 @mirrors("base", "match", in_formula=True)
-def match(x: Any, table: Any, nomatch: Any = pd.NA) -> Any:
+def match(x: VectorLike, table: VectorLike, nomatch: int | NAType = pd.NA) -> Any:
     """The position from 1 of each item's first match in `table`."""
     vector = _items(x)
     found = lookup(vector, _items(table))
@@ -79,8 +81,8 @@ def match(x: Any, table: Any, nomatch: Any = pd.NA) -> Any:
 
 @mirrors("base", "is.element", in_formula=True)
 @mirrors("base", "%in%", in_formula=True, elementwise="logical", hints=("cannot fail", "in order"))
-def is_in(x: Any, table: Any) -> Any:
-    """`x %in% table`, which is never NA."""
+def is_in(x: VectorLike, table: VectorLike) -> Any:
+    """Whether each item of `x` is among those of `table`. The answer is never NA."""
     if is_text_column(x):
         wanted = coerce(_items(table), "character")
         flags = x.isin(wanted.data[~wanted.missing]).to_numpy(bool)
@@ -104,12 +106,14 @@ def _alike(x: Any, y: Any) -> list[Vector]:
 
 
 @mirrors("base", "union", in_formula=True)
-def union(x: Any, y: Any) -> Any:
+def union(x: VectorLike, y: VectorLike) -> Any:
+    """The distinct items of `x`, then those that only `y` has."""
     return None if x is None and y is None else pack(distinct(joined(_alike(x, y))))
 
 
 @mirrors("base", "intersect", in_formula=True)
-def intersect(x: Any, y: Any) -> Any:
+def intersect(x: VectorLike, y: VectorLike) -> Any:
+    """The distinct items of `x` that `y` has too, in the order of `x`."""
     if x is None or y is None:
         return None
     a, b = _alike(x, y)
@@ -117,12 +121,14 @@ def intersect(x: Any, y: Any) -> Any:
 
 
 @mirrors("base", "setdiff", in_formula=True)
-def setdiff(x: Any, y: Any) -> Any:
+def setdiff(x: VectorLike, y: VectorLike) -> Any:
+    """The distinct items of `x` that `y` lacks, in the order of `x`."""
     a, b = _alike(x, y)
     return None if x is None else pack(distinct(a.take(lookup(a, b) < 0)))
 
 
 @mirrors("base", "setequal", in_formula=True, returns="flag")
-def setequal(x: Any, y: Any) -> bool:
+def setequal(x: VectorLike, y: VectorLike) -> bool:
+    """Whether `x` and `y` have the same items, whatever their order and their repeats."""
     a, b = _alike(x, y)
     return bool((lookup(a, b) >= 0).all() and (lookup(b, a) >= 0).all())

@@ -15,6 +15,7 @@ from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.keys import first_appearances, row_identities
 from pyglmr.base.vectors.names_dims import has_two_dimensions, length, unname
 from pyglmr.base.vectors.sets import distinct
+from pyglmr.core.argument_types import RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.values import is_frame, pack, unpack
 from pyglmr.core.vector import Array, Integer
@@ -35,20 +36,20 @@ def _identities(x: Any, from_last: bool) -> Array:
 
 
 @mirrors("base", "duplicated", in_formula=True)
-def duplicated(x: Any, *, fromLast: bool = False) -> Any:
+def duplicated(x: RValue, *, fromLast: bool = False) -> Any:
     """Whether each item, or each row, repeats an earlier one."""
     return on_rows(~first_appearances(_identities(x, fromLast))[:: -1 if fromLast else 1], x)
 
 
 @mirrors("base", "anyDuplicated", in_formula=True, returns="count")
-def any_duplicated(x: Any) -> Integer:
+def any_duplicated(x: RValue) -> Integer:
     """The position of the first repeat, or 0."""
     repeats = duplicated(x)
     return Integer(repeats.argmax() + 1 if repeats.any() else 0)
 
 
 @mirrors("base", "unique", in_formula=True)
-def unique(x: Any, *, fromLast: bool = False) -> Any:
+def unique(x: RValue, *, fromLast: bool = False) -> Any:
     """The distinct items, or rows, in the order in which they come."""
     if has_two_dimensions(x):
         return rows(x, ~duplicated(x, fromLast=fromLast), drop=False)
