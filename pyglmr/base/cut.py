@@ -10,7 +10,7 @@ import numpy as np
 from pyglmr.base.dates.calendars import calendar_breaks, date_vector, local_days
 from pyglmr.base.dates.dates import as_class_of
 from pyglmr.base.factors import set_levels
-from pyglmr.base.vectors.as_is import stripped
+from pyglmr.base.vectors.as_is import strip_attributes
 from pyglmr.base.vectors.coercion import axis, numeric, refuse_null, size
 from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -23,7 +23,7 @@ from pyglmr.printing.items import is_duration, is_time, item_texts
 _FEW_BREAKS = 20
 
 
-def _passed(breaks: Array, x: Array, reaching: bool) -> Array:
+def _count_breaks_below(breaks: Array, x: Array, reaching: bool) -> Array:
     """How many breaks lie below each number, or at it if `reaching` counts."""
     if len(breaks) > _FEW_BREAKS:
         return np.searchsorted(breaks, x, "right" if reaching else "left")
@@ -49,7 +49,7 @@ def _even_breaks(x: Array, count: int) -> Array:
 
 
 def _interval_labels(breaks: Array, digits: int, right: bool, include_lowest: bool) -> list[str]:
-    # R gives both infinities one width.
+    # R pads Inf with a space when -Inf is a limit too.
     special = {np.inf: " Inf" if breaks[0] == -np.inf else "Inf", -np.inf: "-Inf"}
     for precision in range(digits, max(12, digits) + 1):
         ends = [special.get(end) or f"{end + 0.0:.{precision}g}" for end in breaks]
@@ -67,7 +67,7 @@ def _interval_labels(breaks: Array, digits: int, right: bool, include_lowest: bo
 def _date_breaks(
     vector: Vector, breaks: Vector, right: bool, start_on_monday: bool
 ) -> tuple[Vector, Array, Array]:
-    """What is cut, where, and each interval's label, which is its start."""
+    """The dates to cut, the limits of the intervals, and their labels, which are their starts."""
     if len(breaks) == 1 and breaks.kind == "character":
         if right:
             raise Unsupported("right = TRUE in a cut of dates by a period")
@@ -112,11 +112,11 @@ def cut(
     if len(repeated := limits[1:][limits[1:] == limits[:-1]]):
         raise PyglmrError(f"'breaks' are not unique: {repeated[0]:g} comes twice")
     count = len(limits) - 1
-    codes = _passed(limits, data, not right) - 1
+    codes = _count_breaks_below(limits, data, not right) - 1
     if include_lowest:
         codes[data == limits[0 if right else -1]] = 0 if right else count - 1
     codes[codes == count] = -1
-    result = stripped(vector.like(codes))
+    result = strip_attributes(vector.like(codes))
     result.na = lost if (lost := codes < 0).any() else None
     if labels is False:
         return pack(result.like(codes.astype(np.int64) + 1, result.na))
@@ -149,12 +149,12 @@ def find_interval(
     if np.isnan(limits).any() or (limits[1:] < limits[:-1]).any():
         raise PyglmrError("'vec' must be sorted non-decreasingly and not contain NAs")
     data = vector.floats()
-    found = _passed(limits, data, not left_open).astype(np.int64)
+    found = _count_breaks_below(limits, data, not left_open).astype(np.int64)
     if rightmost_closed and len(limits):
         found[data == limits[0 if left_open else -1]] = 1 if left_open else len(limits) - 1
     if all_inside:
         found = found.clip(1, len(limits) - 1)
-    return pack(stripped(vector.like(found, vector.missing)))
+    return pack(strip_attributes(vector.like(found, vector.missing)))
 
 
 @mirrors("base", "tabulate", in_formula=True)

@@ -50,7 +50,7 @@ def factored(x: Any) -> Vector:
     if is_text_column(x):
         codes, found = pd.factorize(x)
         labels = Vector(codes, index=x.index, column=x.name)
-        return _sorted_levels(labels, Vector(np.asarray(found, object)))
+        return _sort_levels(labels, Vector(np.asarray(found, object)))
     vector = unpack(x)
     if vector.levels is not None:
         return vector
@@ -61,10 +61,10 @@ def factored(x: Any) -> Vector:
         codes, found = np.append(used.cumsum() - 1, -1)[codes], found[used]
     index = vector.index if vector.dim is None else vector.names
     coded = Vector(codes, index=index, column=vector.column)
-    return _sorted_levels(coded, Vector(found, attributes=vector.attributes))
+    return _sort_levels(coded, Vector(found, attributes=vector.attributes))
 
 
-def _sorted_levels(coded: Vector, distinct: Vector) -> Vector:
+def _sort_levels(coded: Vector, distinct: Vector) -> Vector:
     data = distinct.data
     order = collation_order(data) if distinct.kind == "character" else data.argsort()
     labels = coerce(distinct.take(order), "character").data
@@ -85,7 +85,7 @@ def used_levels(vector: Vector) -> Vector:
     return recoded(vector, used[:-1].cumsum() - 1, vector.levels[used[:-1]])
 
 
-def _relabelled(vector: Vector, labels: Vector) -> Vector:
+def _relabel_levels(vector: Vector, labels: Vector) -> Vector:
     """Levels that get the same label merge, and those labelled NA go."""
     codes, distinct = pd.factorize(np.where(labels.missing, None, labels.data))  # type: ignore[call-overload]
     return recoded(vector, codes, distinct)
@@ -119,11 +119,11 @@ def factor(
             raise PyglmrError(f"factor level [{first + 1}] is duplicated: {kept[first]!r}")
         vector = recoded(vector, text_places(vector.levels, kept), kept)
     if labels is not None:
-        vector = _relabelled(vector, _checked_labels(labels, len(kept)))
+        vector = _relabel_levels(vector, _check_labels(labels, len(kept)))
     return pack(vector if ordered is None else replace(vector, ordered=bool(ordered)))
 
 
-def _checked_labels(labels: Any, count: int) -> Vector:
+def _check_labels(labels: Any, count: int) -> Vector:
     given = coerce(unpack(labels), "character")
     if len(given) == count:
         return given
@@ -185,7 +185,7 @@ def set_levels(x: VectorLike, value: VectorLike | ListLike) -> Any:
         raise PyglmrError(
             f"number of levels differs: {len(labels)} labels for {len(vector.levels)} levels"
         )
-    return pack(_relabelled(vector, labels))
+    return pack(_relabel_levels(vector, labels))
 
 
 @mirrors("base", "droplevels", in_formula=True, elementwise="classed")
@@ -233,7 +233,7 @@ def crossed(factors: Sequence[Vector], sep: str = ".", first_fastest: bool = Tru
             codes = codes * len(names) + one.data
             labels = np.add.outer(labels + sep, names).ravel()
     assert labels is not None
-    return _relabelled(Vector(np.where(lost, -1, codes)), Vector(labels))
+    return _relabel_levels(Vector(np.where(lost, -1, codes)), Vector(labels))
 
 
 @mirrors("base", "interaction", in_formula=True, returns="factor", dots="labels")

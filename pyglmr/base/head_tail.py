@@ -36,7 +36,7 @@ def _spans(n: Any, extents: tuple[int, ...], last: bool) -> tuple[slice, ...]:
     return tuple(spans)
 
 
-def _grid_end(
+def _take_grid_end(
     vector: Vector, dim: tuple[int, ...], spans: tuple[slice, ...], numbered: bool
 ) -> Any:
     positions = np.arange(len(vector)).reshape(dim, order="F")[spans]
@@ -57,7 +57,7 @@ def _grid_end(
     )
 
 
-def _end(x: Any, n: Any, last: bool, numbered: bool = False) -> Any:
+def _take_end(x: Any, n: Any, last: bool, numbered: bool = False) -> Any:
     if x is None:
         return None
     if is_frame(x):
@@ -73,7 +73,7 @@ def _end(x: Any, n: Any, last: bool, numbered: bool = False) -> Any:
         return part.reset_index(drop=True) if x.name is None and is_unlabelled(x.index) else part
     vector = unpack(x)
     if vector.dim is not None:
-        return _grid_end(vector, vector.dim, _spans(n, vector.dim, last), numbered)
+        return _take_grid_end(vector, vector.dim, _spans(n, vector.dim, last), numbered)
     (span,) = _spans(n, (len(vector),), last)
     part = vector.take(np.arange(*span.indices(len(vector))))
     return pack(part if time_class(part) else replace(part, attributes={}))
@@ -82,10 +82,10 @@ def _end(x: Any, n: Any, last: bool, numbered: bool = False) -> Any:
 @mirrors("utils", "head", in_formula=True)
 def head(x: RValue, n: VectorLike = 6) -> Any:
     """The first `n` items or rows, or all but the last `-n`. A second count is for columns."""
-    return _end(x, n, last=False)
+    return _take_end(x, n, last=False)
 
 
 @mirrors("utils", "tail", in_formula=True)
 def tail(x: RValue, n: VectorLike = 6, keepnums: bool = True) -> Any:
     """The last `n` items or rows. A matrix without labels keeps its rows' numbers."""
-    return _end(x, n, last=True, numbered=keepnums)
+    return _take_end(x, n, last=True, numbered=keepnums)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.strings.format import marked_up
+from pyglmr.base.strings.format import add_number_marks
 from pyglmr.base.tables import dimension_titles
 from pyglmr.base.vectors.as_is import classes
 from pyglmr.base.vectors.coercion import label_vector
@@ -94,10 +94,8 @@ class Outline:
             kind = _TIBBLES[lineage[0]]
             head = f"{kind} [{height:,} × {breadth:,}] (S3: {'/'.join(lineage)})"
             return [head, *self._items(entries(table)), *self._spec(mark(table, "spec"))]
-        head = (
-            f"'data.frame':\t{height} obs. of  {counted(breadth, 'variable')}{':' * bool(breadth)}"
-        )
-        # At the top no length is shown, so the first rows tell all.
+        head = f"'data.frame':\t{height} obs. of  {counted(breadth, 'variable')}{':' if breadth else ''}"
+        # A frame at the top level shows no column's length, so only its first rows need reading.
         rows = _ROWS_READ + 3 * int(self.vec_len or 0)
         columns = entries(table if self.depth or matrix_members(table) else table.iloc[:rows])
         return [head, *self._items(columns, give_length=self.depth > 0, in_frame=True)]
@@ -121,7 +119,9 @@ class Outline:
             for label, item in zip(labels[: self.list_len], items, strict=False)
             for line in self.under(f"{sign} {label}:", item, **changes)
         ]
-        return text + [f"{self.indent} [list output truncated]"] * (len(items) > self.list_len)
+        if len(items) > self.list_len:
+            text.append(f"{self.indent} [list output truncated]")
+        return text
 
     def _attributes(self, attributes: dict[str, Any]) -> list[str]:
         shown = attributes.items() if self.give_attr else ()
@@ -150,17 +150,19 @@ class Outline:
         else:
             count = self._count(texts, len("Date "))
         extent = f"[1:{len(vector)}]" if self.give_length else ""
-        sample = self._sample(texts, count) + " ..." * (len(texts) <= count < len(vector))
+        sample = self._sample(texts, count)
+        if len(texts) <= count < len(vector):
+            sample += " ..."
         return f" {vector.attributes['class']}{extent}, format: {sample}"
 
     def _extent(self, vector: Vector) -> str:
         if vector.dim is not None:
             spans = ", ".join({0: "0 ", 1: "1"}.get(extent, f"1:{extent}") for extent in vector.dim)
-            return f"{' ' * bool(len(vector))}[{spans}{'(1d)' * (len(vector.dim) == 1)}]"
+            return f"{' ' if len(vector) else ''}[{spans}{'(1d)' if len(vector.dim) == 1 else ''}]"
         if len(vector) == 1:
             return ""
         if not self.give_length:
-            return " " * bool(len(vector))
+            return " " if len(vector) else ""
         return f" [1:{len(vector)}]" if len(vector) else "(0)"
 
     def _count(self, vector: Vector, used: int) -> int:
@@ -188,17 +190,17 @@ class Outline:
             texts = item_texts(first).tolist()
         elif vector.kind == "double":
             numbers = format_numbers(first.data, first.na, self.digits)
-            texts = marked_up([text.strip() for text in numbers], drop0trailing=True)
+            texts = add_number_marks([text.strip() for text in numbers], drop0trailing=True)
         elif vector.kind == "character":
-            quoted = map(_shortened, escaped(first.data.tolist(), '"'))
+            quoted = map(_shorten_text, escaped(first.data.tolist(), '"'))
             texts = ["NA" if na else text for text, na in zip(quoted, first.missing, strict=True)]
         else:
             codes = first.data.astype(np.int64) + 1 if vector.kind == "factor" else first.data
             texts = item_texts(Vector(codes, first.na)).tolist()
-        return " ".join(texts) + " ..." * (count < len(vector))
+        return " ".join(texts) + (" ..." if count < len(vector) else "")
 
 
-def _shortened(quoted: str) -> str:
+def _shorten_text(quoted: str) -> str:
     if len(quoted) <= _LONGEST_TEXT:
         return quoted
     return f'{quoted[: _LONGEST_TEXT - len(_CUT) - 1]}"{_CUT}'
@@ -209,11 +211,12 @@ def _factor_head(vector: Vector, levels: pd.Index) -> str:
     count = (
         int((np.cumsum([display_width(label) + 1 for label in labels]) <= _LEVELS_WIDTH).sum()) + 1
     )
-    listed = ("<" if vector.ordered else ",").join(
-        [*map(_shortened, labels[:count]), *[".."] * (count < len(levels))]
-    )
+    shown = [_shorten_text(label) for label in labels[:count]]
+    if count < len(levels):
+        shown.append("..")
+    listed = ("<" if vector.ordered else ",").join(shown)
     kind = "Ord.factor" if vector.ordered else "Factor"
-    return f"{kind} w/ {counted(len(levels), 'level')}{' ' * bool(labels)}{listed}:"
+    return f"{kind} w/ {counted(len(levels), 'level')}{' ' if labels else ''}{listed}:"
 
 
 def _attributes_of(vector: Vector) -> dict[str, Any]:

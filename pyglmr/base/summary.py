@@ -49,36 +49,40 @@ def summary(
     if is_frame(object):
         table = as_frame(object)
         columns = [column for _, column in table.items()]
-        return _of_columns(columns, label_texts(table.columns), maxsum, digits, quantile_type)
+        return _summarise_columns(
+            columns, label_texts(table.columns), maxsum, digits, quantile_type
+        )
     if is_recursive(object):
-        return _of_list(object)
+        return _summarise_list(object)
     if object is None:
-        return marked(pack(_described(0, "NULL", "NULL")))
+        return marked(pack(_describe_vector(0, "NULL", "NULL")))
     vector = unpack(object)
     if vector.attributes.get("class") in ("table", "xtabs"):
-        return _of_table(vector)
+        return _summarise_table(vector)
     if vector.dim is not None and len(vector.dim) == 2:
         height, breadth = vector.dim
         labels = vector.dimnames and vector.dimnames[1]
         names = [f"V{j + 1}" for j in range(breadth)] if labels is None else label_texts(labels)
         parts = [bare(vector).take(np.arange(j * height, (j + 1) * height)) for j in range(breadth)]
-        return _of_columns(parts, names, maxsum, digits, quantile_type)
-    result = _of_vector(vector, maxsum or 100, digits, quantile_type)
+        return _summarise_columns(parts, names, maxsum, digits, quantile_type)
+    result = _summarise_vector(vector, maxsum or 100, digits, quantile_type)
     # Its attributes are set apart, so that a date's quartiles keep their fractions of a day.
     return marked(pack(Vector(result.data, result.na, result.index)), **result.attributes)
 
 
-def _described(count: int, r_class: str, r_mode: str) -> Vector:
+def _describe_vector(count: int, r_class: str, r_mode: str) -> Vector:
     return Vector(
         objects([str(count), r_class, r_mode]), index=axis(_DESCRIPTION), attributes=_SUMMARY
     )
 
 
-def _of_vector(vector: Vector, maxsum: int, digits: int | None, quantile_type: int) -> Vector:
+def _summarise_vector(
+    vector: Vector, maxsum: int, digits: int | None, quantile_type: int
+) -> Vector:
     if vector.kind == "factor":
-        return _of_factor(vector, int(maxsum))
+        return _summarise_factor(vector, int(maxsum))
     if vector.kind == "character":
-        return _described(len(vector), "character", "character")
+        return _describe_vector(len(vector), "character", "character")
     known = present(vector)
     absent = len(vector) - len(known)
     if vector.kind == "logical":
@@ -100,7 +104,7 @@ def _of_vector(vector: Vector, maxsum: int, digits: int | None, quantile_type: i
     return Vector(np.append(values, absent)[:count], na[:count], names, attributes=_SUMMARY)
 
 
-def _of_factor(vector: Vector, maxsum: int) -> Vector:
+def _summarise_factor(vector: Vector, maxsum: int) -> Vector:
     labels = texts(vector.levels)
     every = np.bincount(np.add(vector.data, 1, dtype=np.int64), minlength=len(labels) + 1)
     absent, counts = every[0], every[1:]
@@ -113,14 +117,14 @@ def _of_factor(vector: Vector, maxsum: int) -> Vector:
     return Vector(counts, index=axis(labels))
 
 
-def _of_columns(
+def _summarise_columns(
     columns: list[Any], names: list[str], maxsum: int | None, digits: int | None, quantile_type: int
 ) -> Any:
     blocks, heads = [], []
     for column, name in zip(columns, names, strict=True):
         if isinstance(column, pd.Series) and is_list_column(column):
             raise Unsupported(f"summary of the column '{name}', which holds lists")
-        result = _of_vector(unpack(column), maxsum or 7, _FRAME_DIGITS, quantile_type)
+        result = _summarise_vector(unpack(column), maxsum or 7, _FRAME_DIGITS, quantile_type)
         labels, cells = summary_cells(result, digits)
         labels = justified(labels)
         blocks.append([f"{label}:{cell}  " for label, cell in zip(labels, cells, strict=True)])
@@ -135,7 +139,7 @@ def _of_columns(
     return marked(pack(grid))
 
 
-def _of_list(value: Any) -> Any:
+def _summarise_list(value: Any) -> Any:
     items = entries(value)
     sizes = aligned([str(length(item)) for item in items], "right")
     kinds = [classes(item)[0] if _is_classed(item) else "-none-" for item in items]
@@ -151,7 +155,7 @@ def _is_classed(value: Any) -> bool:
     return is_frame(value) or isinstance(value, Result)
 
 
-def _of_table(vector: Vector) -> TableSummary:
+def _summarise_table(vector: Vector) -> TableSummary:
     from scipy.special import chdtrc
 
     counts = vector.floats().reshape(vector.dim or -1, order="F")

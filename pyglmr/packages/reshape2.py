@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.argument_types import Subscript
-from pyglmr.base.frames.data_frame import as_met, crossing
+from pyglmr.base.frames.data_frame import cross_vectors, factor_by_appearance
 from pyglmr.base.indexing.frames import column_positions, take_rows
 from pyglmr.base.vectors.coercion import coerce, joined, read_number, recycled, texts, unfactored
 from pyglmr.base.vectors.containers import build_frame, frame_columns, is_recursive
@@ -19,7 +19,7 @@ from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Vector
 
 
-def _melted_frame(
+def _melt_frame(
     table: pd.DataFrame, id_vars: Any, measure_vars: Any, names: list[str]
 ) -> pd.DataFrame:
     columns, everything = frame_columns(table), range(table.shape[1])
@@ -36,19 +36,19 @@ def _melted_frame(
     if len({None if one.levels is None else tuple(one.levels) for one in values}) > 1:
         warn("attributes are not identical across measure variables; they will be dropped")
         values = [*map(unfactored, values)]
-    which = as_met(unpack(texts(table.columns[measured])))
+    which = factor_by_appearance(unpack(texts(table.columns[measured])))
     kept = [recycled(columns[i], len(table) * len(measured)) for i in ids]
     long = [*kept, which.take(np.arange(len(measured)).repeat(len(table))), joined(values)]
     return build_frame(long, [*table.columns[ids], *names])
 
 
-def _margin(labels: pd.Index | None, extent: int) -> Vector:
+def _convert_labels(labels: pd.Index | None, extent: int) -> Vector:
     """Names that are all numbers become numbers."""
     if labels is None:
         return Vector(np.arange(1, extent + 1))
     names = Vector(texts(labels))
     if any(read_number(name) is None for name in names.data):
-        return as_met(names)
+        return factor_by_appearance(names)
     whole = all(name.lstrip("-").isdecimal() for name in names.data)
     return coerce(names, "integer" if whole else "double")
 
@@ -65,12 +65,12 @@ def melt(
 ) -> pd.DataFrame:
     """One row for each cell of an array, or for each measured value of a frame."""
     if is_frame(data):
-        table = _melted_frame(as_frame(data), id_vars, measure_vars, [variable_name, value_name])
+        table = _melt_frame(as_frame(data), id_vars, measure_vars, [variable_name, value_name])
     elif is_recursive(data) or (grid := unpack(data)).dim is None or id_vars is not ...:
         raise Unsupported("melt of anything but a frame, or an array with no other argument")
     else:
         labels = grid.dimnames or (None,) * len(grid.dim)
         names = [getattr(one, "name", None) or f"Var{i}" for i, one in enumerate(labels, 1)]
-        margins = crossing([*map(_margin, labels, grid.dim)])
+        margins = cross_vectors([*map(_convert_labels, labels, grid.dim)])
         table = build_frame([*margins, grid], [*names, value_name])
     return take_rows(table, np.flatnonzero(~unpack(table[value_name]).missing)) if na_rm else table

@@ -52,7 +52,7 @@ def _texts(nodes: Sequence[Node]) -> list[str]:
     return found
 
 
-def _gathered(table: pd.DataFrame, choices: Sequence[Choice]) -> list[int]:
+def _gather_choices(table: pd.DataFrame, choices: Sequence[Choice]) -> list[int]:
     """A first choice that leaves columns out starts from all of them."""
     kept = dict.fromkeys(range(table.shape[1]) if choices and choices[0][1] else ())
     for places, left_out in choices:
@@ -62,7 +62,7 @@ def _gathered(table: pd.DataFrame, choices: Sequence[Choice]) -> list[int]:
     return list(kept)
 
 
-def _choice(table: pd.DataFrame, node: Node) -> Choice:
+def _evaluate_choice(table: pd.DataFrame, node: Node) -> Choice:
     if isinstance(node, Symbol | Constant):
         return [_place(table, node.name if isinstance(node, Symbol) else node.value)], False
     name, parts = (node.name, node.operands) if isinstance(node, Call) else (None, [])
@@ -71,12 +71,12 @@ def _choice(table: pd.DataFrame, node: Node) -> Choice:
         test, titles = _PATTERNS[name], list(map(str, table.columns))
         return [i for text in _texts(parts) for i in everything if test(titles[i], text)], False
     if name == "where" and isinstance(parts[0], Symbol):
-        return _passing(table, match_fun(parts[0].name)), False
+        return _find_passing_columns(table, match_fun(parts[0].name)), False
     if name in ("everything", "last_col") and not parts:
         return everything[-1:] if name == "last_col" else everything, False
     if name not in ("c", "(", "all_of", "one_of", "-", "!", ":", "&", "|"):
         raise Unsupported(f"`{deparse(node)}` in a selection of columns")
-    choices = [_choice(table, part) for part in parts]
+    choices = [_evaluate_choice(table, part) for part in parts]
     if name == ":":
         (first, left_out), (last, _) = choices
         step = 1 if first[0] <= last[0] else -1
@@ -84,8 +84,8 @@ def _choice(table: pd.DataFrame, node: Node) -> Choice:
     if name == "-" and len(choices) == 1:
         return choices[0][0], not choices[0][1]
     if name in ("c", "(", "all_of", "one_of"):
-        return choices[0] if len(choices) == 1 else (_gathered(table, choices), False)
-    first, *others = (_gathered(table, [choice]) for choice in choices)
+        return choices[0] if len(choices) == 1 else (_gather_choices(table, choices), False)
+    first, *others = (_gather_choices(table, [choice]) for choice in choices)
     if name == "|":
         return first + others[0], False
     if name == "!":
@@ -93,16 +93,16 @@ def _choice(table: pd.DataFrame, node: Node) -> Choice:
     return [i for i in first if (i in others[0]) == (name == "&")], False
 
 
-def _passing(table: pd.DataFrame, test: Callable[[Any], Any]) -> list[int]:
+def _find_passing_columns(table: pd.DataFrame, test: Callable[[Any], Any]) -> list[int]:
     return [place for place, column in enumerate(entries(table)) if truth(test(column))]
 
 
-def _given_choice(table: pd.DataFrame, value: Any) -> Choice:
+def _read_choice(table: pd.DataFrame, value: Any) -> Choice:
     if callable(value):
-        return _passing(table, value), False
+        return _find_passing_columns(table, value), False
     if isinstance(value, str) and value not in table.columns:
         try:
-            return _choice(table, parse_expression(value))
+            return _evaluate_choice(table, parse_expression(value))
         except RSyntaxError:
             return [_place(table, value)], False
     vector = unpack(value)
@@ -115,7 +115,7 @@ def _given_choice(table: pd.DataFrame, value: Any) -> Choice:
 
 def selected(table: pd.DataFrame, values: Sequence[Any]) -> list[int]:
     """The 0-based positions for names, selections in R, positions from 1, or tests of a column."""
-    return _gathered(table, [_given_choice(table, value) for value in values])
+    return _gather_choices(table, [_read_choice(table, value) for value in values])
 
 
 @exported()

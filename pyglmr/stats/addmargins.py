@@ -49,7 +49,7 @@ def addmargins(
     axes = list(grid.dimnames or [None] * len(grid.dim))
     for k, pairs in zip(along, each, strict=True):
         labels = [""] * cells.shape[k] if axes[k] is None else texts(axes[k]).tolist()
-        margins = [_along(function, cells, k) for _, function in pairs]
+        margins = [_summarise_along(function, cells, k) for _, function in pairs]
         cells = np.concatenate([cells, *margins], k)
         axes[k] = axis(labels + [name for name, _ in pairs], getattr(axes[k], "name", None))
     data = cells.ravel("F")
@@ -58,7 +58,7 @@ def addmargins(
     return pack(Vector(data, na, dim=cells.shape, dimnames=tuple(axes), attributes=classed))
 
 
-def _along(function: Callable[..., Any], cells: Array, k: int) -> Array:
+def _summarise_along(function: Callable[..., Any], cells: Array, k: int) -> Array:
     if function is sum_:
         return cells.sum(k, keepdims=True)
     return np.apply_along_axis(lambda line: unpack(function(line)).floats()[:1], k, cells)

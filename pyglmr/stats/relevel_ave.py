@@ -12,7 +12,7 @@ from pyglmr.base.apply.lapply import match_fun
 from pyglmr.base.apply.tapply import cell_codes, factors_of, members, parts_of, tapply
 from pyglmr.base.arithmetic.reductions import mean
 from pyglmr.base.factors import factored, reordered
-from pyglmr.base.indexing.replacement import written
+from pyglmr.base.indexing.replacement import write_items
 from pyglmr.base.vectors.coercion import cycled, joined, single
 from pyglmr.base.vectors.ordering import ordering
 from pyglmr.core.argument_types import FunctionLike, VectorLike
@@ -53,7 +53,7 @@ def ave(x: VectorLike, *args: VectorLike, FUN: FunctionLike = mean) -> Any:
         one.take(cycled(np.arange(len(one)), len(found)))
         for one, found in zip(results, groups, strict=True)
     ]
-    return pack(written(vector, np.concatenate(groups), joined(spread)))
+    return pack(write_items(vector, np.concatenate(groups), joined(spread)))
 
 
 @mirrors("stats", "reorder", in_formula=True)

@@ -23,7 +23,7 @@ from pyglmr.base.vectors.coercion import (
 )
 from pyglmr.base.vectors.combining import unlist
 from pyglmr.base.vectors.containers import as_grid, list_names
-from pyglmr.base.vectors.matrices import permuted
+from pyglmr.base.vectors.matrices import permute_dimensions
 from pyglmr.base.vectors.names_dims import length, shape, tidy_axes
 from pyglmr.core.argument_types import FunctionLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -41,7 +41,7 @@ _AT_ONCE: dict[Any, Any] = {
 }
 
 
-def _margins(grid: Vector, margin: Any) -> list[int]:
+def _resolve_margins(grid: Vector, margin: Any) -> list[int]:
     if grid.dim is None:
         raise PyglmrError("dim(X) must have a positive length")
     titles = grid.dimnames and axis([getattr(one, "name", None) or "" for one in grid.dimnames])
@@ -51,7 +51,7 @@ def _margins(grid: Vector, margin: Any) -> list[int]:
     return places
 
 
-def _shaped(cells: Vector, dim: tuple[int, ...], labels: tuple[Any, ...]) -> Vector:
+def _shape_cells(cells: Vector, dim: tuple[int, ...], labels: tuple[Any, ...]) -> Vector:
     """An array, or a named vector for one dimension."""
     if len(dim) == 1:
         return replace(cells, index=None if labels[0] is None else labels[0].rename(None))
@@ -69,9 +69,11 @@ def apply(
 ) -> Any:
     """`FUN` of each row (`MARGIN` 1) or column (2). Longer results are the columns of a matrix."""
     grid, function = as_grid(X), bound(FUN, args, kwargs)
-    kept = _margins(grid, MARGIN)
+    kept = _resolve_margins(grid, MARGIN)
     inner = len(grid.dim or ()) - len(kept)
-    grid = permuted(grid, (*(i for i in range(inner + len(kept)) if i not in kept), *kept))
+    grid = permute_dimensions(
+        grid, (*(i for i in range(inner + len(kept)) if i not in kept), *kept)
+    )
     assert grid.dim is not None
     labels = grid.dimnames or (None,) * len(grid.dim)
     dim, outer_labels, step = grid.dim[inner:], labels[inner:], math.prod(grid.dim[:inner])
@@ -83,11 +85,11 @@ def apply(
         and grid.na is None
     ):
         values = _AT_ONCE[function](grid.data.reshape((step, -1), order="F"))
-        return pack(_shaped(Vector(values), dim, outer_labels))
+        return pack(_shape_cells(Vector(values), dim, outer_labels))
     cells = bare(grid)
     slices = (cells.take(slice(i * step, (i + 1) * step)) for i in range(math.prod(dim)))  # type: ignore[arg-type]
     inside = (grid.dim[:inner], labels[:inner]) if inner else ((1,), (None,))
-    results = List([function(pack(_shaped(one, *inside))) for one in slices])
+    results = List([function(pack(_shape_cells(one, *inside))) for one in slices])
     if (
         len(lengths := set(map(length, results))) > 1
         or not simplify
@@ -101,14 +103,14 @@ def apply(
     vectors = [unpack(result) for result in results]
     values = replace(unfactored(joined(vectors)), attributes={})
     if lengths == {1}:
-        return pack(_shaped(values, dim, outer_labels))
+        return pack(_shape_cells(values, dim, outer_labels))
     names = vectors[0].names
     if names is not None and not all(names.equals(vector.names) for vector in vectors):
         names = None
     elif names is not None:
         same = inner == 1 and labels[0] is not None and len(labels[0]) == len(names)
         names = names.rename(labels[0].name if same else None)  # type: ignore[union-attr]
-    return pack(_shaped(values, (len(vectors[0]), *dim), (names, *outer_labels)))
+    return pack(_shape_cells(values, (len(vectors[0]), *dim), (names, *outer_labels)))
 
 
 @mirrors("base", "sweep")
@@ -122,7 +124,7 @@ def sweep(
 ) -> Any:
     """`FUN` of `x` and of `STATS` spread along the rows (`MARGIN` 1) or the columns (2)."""
     dim = shape(x) or ()
-    kept = _margins(as_grid(x), MARGIN)
+    kept = _resolve_margins(as_grid(x), MARGIN)
     order = (*kept, *(place for place in range(len(dim)) if place not in kept))
     stats, extent = unpack(unlist(STATS)), math.prod(dim[place] for place in kept)
     if len(stats) > extent:
@@ -130,7 +132,9 @@ def sweep(
     elif len(stats) and extent % len(stats):
         warn("STATS does not recycle exactly across MARGIN")
     spread = replace(recycled(stats, math.prod(dim)), dim=tuple(dim[place] for place in order))
-    return bound(FUN, args, kwargs)(x, pack(permuted(spread, tuple(np.argsort(order).tolist()))))
+    return bound(FUN, args, kwargs)(
+        x, pack(permute_dimensions(spread, tuple(np.argsort(order).tolist())))
+    )
 
 
 @mirrors("base", "outer", "%o%", hints=("in order",))

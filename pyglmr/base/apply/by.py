@@ -50,7 +50,7 @@ def by(
     return groups
 
 
-def _blocks(axes: Sequence[pd.Index], results: Iterable[Any], options: Any) -> list[str]:
+def _format_blocks(axes: Sequence[pd.Index], results: Iterable[Any], options: Any) -> list[str]:
     headings = [[f"{axis.name or ''}: {label}" for label in texts(axis)] for axis in axes[::-1]]
     text: list[str] = []
     for heading, result in zip(itertools.product(*headings), results, strict=True):
@@ -60,10 +60,10 @@ def _blocks(axes: Sequence[pd.Index], results: Iterable[Any], options: Any) -> l
 
 @lines.register
 def _list_lines(value: _Groups, **options: Any) -> list[str]:
-    return _blocks([pd.Index(value.names, name=value.title)], value, options)
+    return _format_blocks([pd.Index(value.names, name=value.title)], value, options)
 
 
 @lines.register("by")
 def _array_lines(value: Any, **options: Any) -> list[str]:
     cells: Any = unpack(value)
-    return _blocks(cells.dimnames, (item(cells, i) for i in range(len(cells))), options)
+    return _format_blocks(cells.dimnames, (item(cells, i) for i in range(len(cells))), options)

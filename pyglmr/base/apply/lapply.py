@@ -17,7 +17,7 @@ from pyglmr.base.arithmetic.logic import is_true
 from pyglmr.base.arithmetic.operators import not_
 from pyglmr.base.indexing.brackets import item
 from pyglmr.base.vectors.coercion import axis, bare, common_kind, joined, size, strings, unfactored
-from pyglmr.base.vectors.combining import taken, unlist
+from pyglmr.base.vectors.combining import take_items, unlist
 from pyglmr.base.vectors.containers import Named, arguments, entries, is_recursive
 from pyglmr.base.vectors.names_dims import length, tidy_axes
 from pyglmr.base.vectors.sequences import seq_len
@@ -110,7 +110,7 @@ def lapply(X: RValue, FUN: FunctionLike, *args: Any, **kwargs: Any) -> List:
 
 
 def _result_names(source: Any) -> list[str] | None:
-    """Text that has no names is its own."""
+    """The names of the results: those of the source, or its own texts if it has none."""
     names = entries(source).names
     return (
         strings(source)
@@ -209,7 +209,7 @@ def Map(f: FunctionLike, *args: Argument, **kwargs: Any) -> List:
 def Filter(f: FunctionLike, x: Any) -> Any:
     """The items of `x`, or the columns of a frame, for which `f` is true."""
     kept = np.flatnonzero([is_true(not_(not_(flag))) for flag in lapply(x, f)])
-    return x.iloc[:, kept] if hasattr(x, "columns") else taken(x, kept)
+    return x.iloc[:, kept] if hasattr(x, "columns") else take_items(x, kept)
 
 
 @mirrors(
@@ -274,7 +274,7 @@ def combn(x: RValue, m: int, FUN: FunctionLike | None = None, simplify: bool = T
     if length(x) < size(m, "m"):
         raise PyglmrError("n < m")
     choices = itertools.combinations(range(length(x)), size(m, "m"))
-    parts = List([taken(x, np.array(choice, np.int64)) for choice in choices])
+    parts = List([take_items(x, np.array(choice, np.int64)) for choice in choices])
     results = parts if FUN is None else lapply(parts, FUN)
     if not simplify:
         return results

@@ -15,9 +15,9 @@ from pandas.api.typing import NAType
 from pyglmr.base.apply.lapply import bound
 from pyglmr.base.factors import crossed, factored, used_levels
 from pyglmr.base.indexing.frames import take_rows
-from pyglmr.base.indexing.replacement import written
+from pyglmr.base.indexing.replacement import write_items
 from pyglmr.base.vectors.coercion import bare, cycled, joined, refuse_null, texts
-from pyglmr.base.vectors.combining import taken
+from pyglmr.base.vectors.combining import take_items
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.keys import stable_order
 from pyglmr.base.vectors.names_dims import NROW, length, tidy_axes
@@ -49,7 +49,7 @@ def parts_of(x: Any, groups: Sequence[Array]) -> list[Any]:
         table = as_frame(x)
         return [take_rows(table, found) for found in groups]
     if is_recursive(x):
-        return [taken(x, found) for found in groups]
+        return [take_items(x, found) for found in groups]
     vector = unpack(x)
     if (
         vector.na is None
@@ -62,7 +62,7 @@ def parts_of(x: Any, groups: Sequence[Array]) -> list[Any]:
     return [pack(vector.take(found)) for found in groups]
 
 
-def _count(x: Any) -> int:
+def _count_items(x: Any) -> int:
     return NROW(x) if is_frame(x) else length(x)
 
 
@@ -72,7 +72,7 @@ def split(x: RValue, f: RValue, drop: bool = False, sep: str = ".") -> List:
     refuse_null(x, "first argument must be a vector")
     factors = factors_of(f, x)
     groups = factors[0] if len(factors) == 1 else crossed(factors, sep)
-    groups, count = used_levels(groups) if drop else groups, _count(x)
+    groups, count = used_levels(groups) if drop else groups, _count_items(x)
     if count and not len(groups):
         raise PyglmrError("group length is 0 but data length > 0")
     if len(groups) and count % len(groups):
@@ -111,7 +111,7 @@ def tapply(
 ) -> Any:
     """An array of `FUN` of the items in each cell of the factors; `default` in an empty cell."""
     factors = factors_of(INDEX, X)
-    codes, dim = cell_codes(factors, _count(X))
+    codes, dim = cell_codes(factors, _count_items(X))
     groups = members(codes, math.prod(dim))
     filled = [place for place, found in enumerate(groups) if len(found)]
     results = [*map(bound(FUN, args, kwargs), parts_of(X, [groups[place] for place in filled]))]
@@ -122,7 +122,7 @@ def tapply(
         by_place = dict(zip(filled, results, strict=True))
         return List(map(by_place.get, range(dim[0])), texts(factors[0].levels))
     values = replace(unpack(results) if doubles else joined([*map(unpack, results)]), attributes={})
-    cells = written(
+    cells = write_items(
         unpack(default).take(np.zeros(len(groups), np.intp)), np.array(filled, np.intp), values
     )
     titles: Any = (entries(INDEX).names if is_recursive(INDEX) else None) or [None] * len(dim)

@@ -85,7 +85,7 @@ def _item_differences(a: Vector, b: Vector) -> Iterator[str]:
     if found := _missing_differences(a, b):
         yield from found
     elif count := int((a.data != b.data).sum()):
-        yield f"{count} {unit} mismatch{'es' * (count > 1)}"
+        yield f"{count} {unit} mismatch{'es' if count > 1 else ''}"
 
 
 def _attribute_differences(target: Any, current: Any, check_names: bool) -> Iterator[str]:

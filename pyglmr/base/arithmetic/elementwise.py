@@ -63,7 +63,7 @@ COMPARISONS: dict[str, Callable[[Array, Array], Mask]] = {
 }
 
 
-def labelled(data: Array, na: Mask | None, a: Vector, b: Vector) -> Vector:
+def label_result(data: Array, na: Mask | None, a: Vector, b: Vector) -> Vector:
     """An elementwise result under the labels, shape and attributes that R takes from `a` or `b`."""
     count = len(data)
     result = Vector(data, na, scalar=a.scalar and b.scalar)
@@ -83,8 +83,8 @@ def labelled(data: Array, na: Mask | None, a: Vector, b: Vector) -> Vector:
     return result
 
 
-def _conformed(a: Vector, b: Vector) -> int:
-    """The length of the result, once the shapes are found to fit."""
+def _check_shapes(a: Vector, b: Vector) -> int:
+    """The length of the result. It is an error if the shapes of the two sides do not fit."""
     if a.dim is not None and b.dim is not None and a.dim != b.dim:
         raise PyglmrError(f"non-conformable arrays: their dimensions are {a.dim} and {b.dim}")
     count = common_length(a, b)
@@ -96,17 +96,17 @@ def _conformed(a: Vector, b: Vector) -> int:
     return count
 
 
-def _spread(data: Array, count: int) -> Array:
+def _recycle_items(data: Array, count: int) -> Array:
     """Recycled items. numpy spreads a single one by itself."""
     return data if len(data) in (1, count) and count else cycled(data, count)
 
 
-def _either(first: Mask | None, second: Mask | None, count: int) -> Mask | None:
+def _merge_masks(first: Mask | None, second: Mask | None, count: int) -> Mask | None:
     masks = [None if mask is None else cycled(mask, count) for mask in (first, second)]
     return either_mask(*masks)
 
 
-def meaningless(symbol: str, *operands: Vector) -> Vector:
+def warn_of_factors(symbol: str, *operands: Vector) -> Vector:
     if any(vector.ordered for vector in operands):
         warn(f"'{symbol}' is not meaningful for ordered factors")
     else:
@@ -116,29 +116,30 @@ def meaningless(symbol: str, *operands: Vector) -> Vector:
 
 def arithmetic(symbol: str, a: Vector, b: Vector) -> Vector:
     if a.levels is not None or b.levels is not None:
-        return meaningless(symbol, a, b)
+        return warn_of_factors(symbol, a, b)
     for vector in (a, b):
         numeric(vector, "non-numeric argument to binary operator")
     if time_class(a) or time_class(b):
         return _time_arithmetic(symbol, a, b)
-    count = _conformed(a, b)
+    count = _check_shapes(a, b)
     whole = symbol not in ("/", "^") and common_kind(a, b) != "double"
     x, y = (
-        _spread(v.data.astype(np.int64, copy=False) if whole else v.floats(), count) for v in (a, b)
+        _recycle_items(v.data.astype(np.int64, copy=False) if whole else v.floats(), count)
+        for v in (a, b)
     )
-    na = _either(a.na, b.na, count)
+    na = _merge_masks(a.na, b.na, count)
     with np.errstate(all="ignore"):
         data = _ARITHMETIC[symbol](x, y)
     if whole and count:
         if max(_largest(x), _largest(y)) > INTEGER_MAX:
             # pandas' integers go further than R's, which would hold these as doubles.
             return arithmetic(symbol, coerce(a, "double"), b)
-        na = either_mask(na, _lost_integers(symbol, data, y))
+        na = either_mask(na, _find_lost_integers(symbol, data, y))
     elif symbol == "^" and na is not None:
         na = na & np.isnan(data)  # 1^NA and NA^0 are 1
     elif symbol == "%%" and na is not None:
         na = na & (y != 0)  # even NA %% 0 is NaN
-    return labelled(data, na, a, b)
+    return label_result(data, na, a, b)
 
 
 def _time_arithmetic(symbol: str, a: Vector, b: Vector) -> Vector:
@@ -155,7 +156,7 @@ def _largest(data: Array) -> int:
     return max(int(data.max()), -int(data.min()))
 
 
-def _lost_integers(symbol: str, data: Array, divisor: Array) -> Mask | None:
+def _find_lost_integers(symbol: str, data: Array, divisor: Array) -> Mask | None:
     if symbol in ("%%", "%/%"):
         return mask_or_none(cycled(divisor == 0, len(data)))
     if _largest(data) <= INTEGER_MAX:
@@ -164,7 +165,7 @@ def _lost_integers(symbol: str, data: Array, divisor: Array) -> Mask | None:
     return np.abs(data) > INTEGER_MAX
 
 
-def _kept_by_tests(vector: Vector) -> dict[str, Any]:
+def _keep_tsp(vector: Vector) -> dict[str, Any]:
     """Of all attributes, comparisons and logic keep only a time series' own."""
     return {"tsp": vector.attributes["tsp"]} if "tsp" in vector.attributes else {}
 
@@ -173,20 +174,22 @@ def comparison(symbol: str, a: Vector, b: Vector) -> Vector:
     ordering = symbol not in ("==", "!=")
     if a.levels is not None or b.levels is not None:
         if ordering and any(v.levels is not None and not v.ordered for v in (a, b)):
-            return meaningless(symbol, *(replace(v, ordered=False) for v in (a, b)))
+            return warn_of_factors(symbol, *(replace(v, ordered=False) for v in (a, b)))
         a, b = _level_codes(a, b, ordering)
     elif time_class(a) or time_class(b):
         a, b = on_one_scale(symbol, a, b)
-    count = _conformed(a, b)
-    na = _either(mask_or_none(a.missing), mask_or_none(b.missing), count)
+    count = _check_shapes(a, b)
+    na = _merge_masks(mask_or_none(a.missing), mask_or_none(b.missing), count)
     x, y = a.data, b.data
     if common_kind(a, b) == "character":
         a, b = coerce(a, "character"), coerce(b, "character")
-        x, y, na = a.data, b.data, _either(a.na, b.na, count)
+        x, y, na = a.data, b.data, _merge_masks(a.na, b.na, count)
         if ordering:
             x, y = np.split(sort_keys(joined([a, b])), [len(a)])
-    result = labelled(COMPARISONS[symbol](_spread(x, count), _spread(y, count)), na, a, b)
-    result.attributes = _kept_by_tests(result)
+    result = label_result(
+        COMPARISONS[symbol](_recycle_items(x, count), _recycle_items(y, count)), na, a, b
+    )
+    result.attributes = _keep_tsp(result)
     return result
 
 
@@ -220,19 +223,19 @@ def _level_codes(a: Vector, b: Vector, ordering: bool) -> tuple[Vector, Vector]:
 
 def logic(symbol: str, a: Vector, b: Vector) -> Vector:
     if a.levels is not None or b.levels is not None:
-        return meaningless(symbol, a, b)
+        return warn_of_factors(symbol, a, b)
     for vector in (a, b):
         refuse_undefined(symbol, vector)
     complaint = "operations are possible only for numeric, logical or complex types"
     a, b = (coerce(numeric(vector, complaint), "logical") for vector in (a, b))
-    count = _conformed(a, b)
-    x, y = _spread(a.data, count), _spread(b.data, count)
-    data, na = x & y if symbol == "&" else x | y, _either(a.na, b.na, count)
+    count = _check_shapes(a, b)
+    x, y = _recycle_items(a.data, count), _recycle_items(b.data, count)
+    data, na = x & y if symbol == "&" else x | y, _merge_masks(a.na, b.na, count)
     if na is not None and symbol == "|":
         na = na & ~data
     elif na is not None:
         for vector in (a, b):
             na = na & cycled(vector.data | vector.missing, count)
-    result = labelled(data, na, a, b)
-    result.attributes = _kept_by_tests(result)
+    result = label_result(data, na, a, b)
+    result.attributes = _keep_tsp(result)
     return result

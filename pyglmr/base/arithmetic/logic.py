@@ -43,7 +43,7 @@ def truth(condition: VectorLike) -> bool:
     return bool(flag.data[0])
 
 
-def _flag(value: Any, side: str, symbol: str) -> Any:
+def _read_flag(value: Any, side: str, symbol: str) -> Any:
     value = value() if callable(value) else value
     if not is_atomic(value) or (vector := unpack(value)).kind == "character":
         raise PyglmrError(f"invalid '{side}' type in 'x {symbol} y'")
@@ -55,15 +55,15 @@ def _flag(value: Any, side: str, symbol: str) -> Any:
 @mirrors("base", "&&", in_formula=True)
 def and_then(x: VectorLike | Deferred, y: VectorLike | Deferred) -> Any:
     """`x && y`. Given as a function of no arguments, `y` is computed only if it is needed."""
-    first = _flag(x, "x", "&&")
-    return False if first is False else first & _flag(y, "y", "&&")
+    first = _read_flag(x, "x", "&&")
+    return False if first is False else first & _read_flag(y, "y", "&&")
 
 
 @mirrors("base", "||", in_formula=True)
 def or_else(x: VectorLike | Deferred, y: VectorLike | Deferred) -> Any:
     """`x || y`. Given as a function of no arguments, `y` is computed only if it is needed."""
-    first = _flag(x, "x", "||")
-    return True if first is True else first | _flag(y, "y", "||")
+    first = _read_flag(x, "x", "||")
+    return True if first is True else first | _read_flag(y, "y", "||")
 
 
 def _is_flag(x: Any, wanted: bool) -> bool:
@@ -85,7 +85,7 @@ def is_false(x: RValue) -> bool:
     return _is_flag(x, False)
 
 
-def chosen(mask: Mask, yes: Vector, no: Vector) -> Vector:
+def choose_items(mask: Mask, yes: Vector, no: Vector) -> Vector:
     """The recycled items of `yes` under the mask and of `no` elsewhere, in their widest type."""
     kind = common_kind(yes, no)
     a, b = (coerce(vector, kind) for vector in (yes, no))
@@ -94,7 +94,7 @@ def chosen(mask: Mask, yes: Vector, no: Vector) -> Vector:
     return Vector(np.where(mask, a.data, b.data), na)
 
 
-def _branch(value: Any, needed: bool) -> Vector:
+def _compute_branch(value: Any, needed: bool) -> Vector:
     if not needed:
         return Vector(np.zeros(1, bool))
     if callable(value):
@@ -119,5 +119,7 @@ def ifelse(test: MatrixLike, yes: MatrixLike | Deferred, no: MatrixLike | Deferr
     flags = coerce(as_grid(test), "logical")
     true = int(np.count_nonzero(flags.data))
     false = len(flags) - true - (0 if flags.na is None else int(np.count_nonzero(flags.na)))
-    result = chosen(flags.data, _branch(yes, true > 0), _branch(no, false > 0))
+    result = choose_items(
+        flags.data, _compute_branch(yes, true > 0), _compute_branch(no, false > 0)
+    )
     return pack(flags.like(result.data, either_mask(flags.na, result.na)))

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.arithmetic.elementwise import labelled
+from pyglmr.base.arithmetic.elementwise import label_result
 from pyglmr.base.dates.arithmetic import refuse_undefined
 from pyglmr.base.vectors.coercion import (
     coerce,
@@ -48,10 +48,12 @@ def _numeric_frame(x: Any) -> Any:
     return table
 
 
-def _each(name: str, function: Callable[..., Array], x: Any, *others: Any) -> Any:
+def _map_doubles(name: str, function: Callable[..., Array], x: Any, *others: Any) -> Any:
     """`function` of doubles, with a second argument recycled, and R's warning for new NaNs."""
     if is_frame(x):
-        table = map_columns(_numeric_frame(x), lambda one: _each(name, function, one, *others))
+        table = map_columns(
+            _numeric_frame(x), lambda one: _map_doubles(name, function, one, *others)
+        )
         # Unlike arithmetic, these functions keep a frame's class: an anova, a tibble.
         return marked(table, **x.attrs) if marked_classes(x) else table
     operands = [_operand(value, name) for value in (x, *others)]
@@ -66,10 +68,10 @@ def _each(name: str, function: Callable[..., Array], x: Any, *others: Any) -> An
             na = either_mask(na, recycled(operand, count).na)
         if undefined.any():
             warn("NaNs produced")
-    return pack(labelled(blanked(data, na), na, operands[0], operands[-1]))
+    return pack(label_result(blanked(data, na), na, operands[0], operands[-1]))
 
 
-def _special(name: str) -> Callable[..., Array]:
+def _load_special(name: str) -> Callable[..., Array]:
     from scipy import special
 
     return getattr(special, name)
@@ -78,13 +80,13 @@ def _special(name: str) -> Callable[..., Array]:
 @mirrors("base", "exp", in_formula="rowwise", elementwise="double", hints=("keeps names",))
 def exp(x: MatrixLike) -> Any:
     """The exponential of each item."""
-    return _each("exp", np.exp, x)
+    return _map_doubles("exp", np.exp, x)
 
 
 @mirrors("base", "expm1", in_formula="rowwise", elementwise="double")
 def expm1(x: MatrixLike) -> Any:
     """`exp(x) - 1` for each item, without the loss of digits near zero."""
-    return _each("expm1", np.expm1, x)
+    return _map_doubles("expm1", np.expm1, x)
 
 
 def _log_in_base(x: Array, base: Array) -> Array:
@@ -94,104 +96,108 @@ def _log_in_base(x: Array, base: Array) -> Array:
 @mirrors("base", "log", "logb", in_formula="rowwise", elementwise="double", hints=("keeps names",))
 def log(x: MatrixLike, base: VectorLike = None) -> Any:
     """The logarithm of each item: the natural one, unless a `base` is given."""
-    return _each("log", np.log, x) if base is None else _each("log", _log_in_base, x, base)
+    return (
+        _map_doubles("log", np.log, x)
+        if base is None
+        else _map_doubles("log", _log_in_base, x, base)
+    )
 
 
 @mirrors("base", "log10", in_formula="rowwise", elementwise="double")
 def log10(x: MatrixLike) -> Any:
     """The logarithm of each item in base 10."""
-    return _each("log10", np.log10, x)
+    return _map_doubles("log10", np.log10, x)
 
 
 @mirrors("base", "log2", in_formula="rowwise", elementwise="double")
 def log2(x: MatrixLike) -> Any:
     """The logarithm of each item in base 2."""
-    return _each("log2", np.log2, x)
+    return _map_doubles("log2", np.log2, x)
 
 
 @mirrors("base", "log1p", in_formula="rowwise", elementwise="double")
 def log1p(x: MatrixLike) -> Any:
     """`log(1 + x)` for each item, without the loss of digits near zero."""
-    return _each("log1p", np.log1p, x)
+    return _map_doubles("log1p", np.log1p, x)
 
 
 @mirrors("base", "sqrt", in_formula="rowwise", elementwise="double", hints=("keeps names",))
 def sqrt(x: MatrixLike) -> Any:
     """The square root of each item. A negative one gives NaN, with a warning."""
-    return _each("sqrt", np.sqrt, x)
+    return _map_doubles("sqrt", np.sqrt, x)
 
 
 @mirrors("base", "sin", in_formula="rowwise", elementwise="double")
 def sin(x: MatrixLike) -> Any:
     """The sine of each angle, given in radians."""
-    return _each("sin", np.sin, x)
+    return _map_doubles("sin", np.sin, x)
 
 
 @mirrors("base", "cos", in_formula="rowwise", elementwise="double")
 def cos(x: MatrixLike) -> Any:
     """The cosine of each angle, given in radians."""
-    return _each("cos", np.cos, x)
+    return _map_doubles("cos", np.cos, x)
 
 
 @mirrors("base", "tan", in_formula="rowwise", elementwise="double")
 def tan(x: MatrixLike) -> Any:
     """The tangent of each angle, given in radians."""
-    return _each("tan", np.tan, x)
+    return _map_doubles("tan", np.tan, x)
 
 
 @mirrors("base", "asin", in_formula=True)
 def asin(x: MatrixLike) -> Any:
     """The angle, in radians, whose sine is each item."""
-    return _each("asin", np.arcsin, x)
+    return _map_doubles("asin", np.arcsin, x)
 
 
 @mirrors("base", "acos", in_formula=True)
 def acos(x: MatrixLike) -> Any:
     """The angle, in radians, whose cosine is each item."""
-    return _each("acos", np.arccos, x)
+    return _map_doubles("acos", np.arccos, x)
 
 
 @mirrors("base", "atan", in_formula=True)
 def atan(x: MatrixLike) -> Any:
     """The angle, in radians, whose tangent is each item."""
-    return _each("atan", np.arctan, x)
+    return _map_doubles("atan", np.arctan, x)
 
 
 @mirrors("base", "tanh", in_formula=True)
 def tanh(x: MatrixLike) -> Any:
     """The hyperbolic tangent of each item."""
-    return _each("tanh", np.tanh, x)
+    return _map_doubles("tanh", np.tanh, x)
 
 
 @mirrors("base", "atanh", in_formula=True)
 def atanh(x: MatrixLike) -> Any:
     """The inverse hyperbolic tangent of each item, which is Fisher's z of a correlation."""
-    return _each("atanh", np.arctanh, x)
+    return _map_doubles("atanh", np.arctanh, x)
 
 
 @mirrors("base", "sign", in_formula="rowwise", elementwise="number")
 def sign(x: MatrixLike) -> Any:
     """-1, 0 or 1, as each item is negative, zero or positive."""
-    return _each("sign", np.sign, x)
+    return _map_doubles("sign", np.sign, x)
 
 
 @mirrors("base", "floor", in_formula="rowwise", elementwise="number")
 def floor(x: MatrixLike) -> Any:
     """Each item rounded down to a whole number."""
-    return _each("floor", np.floor, x)
+    return _map_doubles("floor", np.floor, x)
 
 
 @mirrors("base", "ceiling", in_formula="rowwise", elementwise="number")
 def ceiling(x: MatrixLike) -> Any:
     """Each item rounded up to a whole number."""
-    return _each("ceiling", np.ceil, x)
+    return _map_doubles("ceiling", np.ceil, x)
 
 
 @mirrors("base", "trunc", in_formula="rowwise", elementwise="number")
 def trunc(x: MatrixLike) -> Any:
     """Each item without its fraction, which rounds it toward zero."""
     is_date = is_atomic(x) and is_time(unpack(x))
-    return _each("trunc", np.floor if is_date else np.trunc, x)
+    return _map_doubles("trunc", np.floor if is_date else np.trunc, x)
 
 
 @mirrors("base", "abs", in_formula="rowwise", elementwise="number", hints=("keeps names",))
@@ -205,55 +211,55 @@ def abs_(x: MatrixLike) -> Any:
 
 
 def _gamma(x: Array) -> Array:
-    return np.where(x == 0, np.nan, _special("gamma")(x))
+    return np.where(x == 0, np.nan, _load_special("gamma")(x))
 
 
 @mirrors("base", "gamma", in_formula=True, elementwise="double")
 def gamma(x: MatrixLike) -> Any:
     """The gamma function of each item. For the family of models, see `Gamma`."""
-    return _each("gamma", _gamma, x)
+    return _map_doubles("gamma", _gamma, x)
 
 
 @mirrors("base", "lgamma", in_formula=True, elementwise="double")
 def lgamma(x: MatrixLike) -> Any:
     """The logarithm of the absolute value of the gamma function, for each item."""
-    return _each("lgamma", _special("gammaln"), x)
+    return _map_doubles("lgamma", _load_special("gammaln"), x)
 
 
 @mirrors("base", "factorial", in_formula=True)
 def factorial(x: MatrixLike) -> Any:
     """`x!` for each item, which is `gamma(x + 1)`."""
-    return _each("factorial", lambda n: _gamma(n + 1), x)
+    return _map_doubles("factorial", lambda n: _gamma(n + 1), x)
 
 
 @mirrors("base", "lfactorial", in_formula=True)
 def lfactorial(x: MatrixLike) -> Any:
     """The logarithm of `x!` for each item, which stays finite where `factorial` overflows."""
-    return _each("lfactorial", lambda n: _special("gammaln")(n + 1), x)
+    return _map_doubles("lfactorial", lambda n: _load_special("gammaln")(n + 1), x)
 
 
 def _choose(n: Array, k: Array) -> Array:
     k = np.rint(k)
     # For a negative n, the upper negation of the binomial coefficient.
-    ways = np.where(n < 0, (-1) ** k, 1) * _special("binom")(np.where(n < 0, k - n - 1, n), k)
+    ways = np.where(n < 0, (-1) ** k, 1) * _load_special("binom")(np.where(n < 0, k - n - 1, n), k)
     return np.where(k < 0, 0, np.where(n == np.rint(n), np.rint(ways), ways))
 
 
 @mirrors("base", "choose", in_formula=True)
 def choose(n: MatrixLike, k: VectorLike) -> Any:
     """The number of ways to choose `k` among `n`, item by item."""
-    return _each("choose", _choose, n, k)
+    return _map_doubles("choose", _choose, n, k)
 
 
 def _log_choose(n: Array, k: Array) -> Array:
-    logs = -np.log1p(n) - _special("betaln")(n - k + 1, k + 1)
+    logs = -np.log1p(n) - _load_special("betaln")(n - k + 1, k + 1)
     return np.select([(k < 0) | (k > n), (k == 0) | (k == n)], [-np.inf, 0], logs)
 
 
 @mirrors("base", "lchoose", in_formula=True)
 def lchoose(n: MatrixLike, k: VectorLike) -> Any:
     """The logarithm of the number of ways to choose `k` among `n`, item by item."""
-    return _each("lchoose", _log_choose, n, k)
+    return _map_doubles("lchoose", _log_choose, n, k)
 
 
 @mirrors(
@@ -261,16 +267,16 @@ def lchoose(n: MatrixLike, k: VectorLike) -> Any:
 )
 def round_(x: MatrixLike, digits: VectorLike = 0) -> Any:
     """Each item rounded to `digits` decimals. An exact half goes to the even digit."""
-    return _each("round", to_decimals, x, digits)
+    return _map_doubles("round", to_decimals, x, digits)
 
 
 @mirrors("base", "signif", in_formula="rowwise", elementwise="number")
 def signif(x: MatrixLike, digits: VectorLike = 6) -> Any:
     """Each item rounded to `digits` significant digits."""
-    return _each("signif", to_significant, x, digits)
+    return _map_doubles("signif", to_significant, x, digits)
 
 
 @mirrors("base", "zapsmall", in_formula=True)
 def zapsmall(x: MatrixLike, digits: int | None = None) -> Any:
     """The items rounded so that those which are tiny beside the largest become zero."""
-    return _each("zapsmall", lambda data: zapped(data, digits or SETTINGS.digits), x)
+    return _map_doubles("zapsmall", lambda data: zapped(data, digits or SETTINGS.digits), x)

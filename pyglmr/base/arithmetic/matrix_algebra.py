@@ -25,7 +25,7 @@ Operand = tuple[Array, pd.Index | None, pd.Index | None, bool]
 
 
 def _operand(value: Any) -> Operand:
-    """A vector's numbers stay flat, until the other operand decides which way it lies."""
+    """A matrix's numbers and labels. A vector stays flat: the product makes it a row or column."""
     if type(value) is np.ndarray and value.ndim <= 2 and value.dtype == np.float64:
         return value, None, None, False
     if value is None:
@@ -39,12 +39,12 @@ def _operand(value: Any) -> Operand:
     return vector.floats().reshape(vector.dim, order="F"), rows, columns, vector.na is not None
 
 
-def _flipped(operand: Operand) -> Operand:
+def _transpose_operand(operand: Operand) -> Operand:
     values, rows, columns, gapped = operand
     return values.T, columns, rows, gapped
 
 
-def _result(values: Array, rows: Any, columns: Any, gapped: bool = False) -> Any:
+def _pack_matrix(values: Array, rows: Any, columns: Any, gapped: bool = False) -> Any:
     labels = tidy_axes((rows, columns))
     if labels is None and not gapped:
         return values
@@ -86,7 +86,7 @@ def _product(first: Operand, second: Operand) -> Any:
             values = weights[:, None] * b
         else:
             values = a @ b
-    return _result(values, rows, columns, a_gapped or b_gapped)
+    return _pack_matrix(values, rows, columns, a_gapped or b_gapped)
 
 
 @mirrors("base", "%*%", in_formula=True, returns="matrix", hints=("in order",))
@@ -99,7 +99,7 @@ def matmul(x: MatrixLike, y: MatrixLike) -> Any:
 def crossprod(x: MatrixLike, y: MatrixLike = None) -> Any:
     """The matrix product of the transpose of `x` and of `y`, which is `x` by default."""
     first = _operand(x)
-    return _product(_flipped(first), first if y is None else _operand(y))
+    return _product(_transpose_operand(first), first if y is None else _operand(y))
 
 
 @mirrors("base", "tcrossprod", in_formula=True)
@@ -110,10 +110,10 @@ def tcrossprod(x: MatrixLike, y: MatrixLike = None) -> Any:
     if first[0].ndim == second[0].ndim == 1:
         first = (first[0][:, None], *first[1:])
         second = (second[0][:, None], *second[1:])
-    return _product(first, _flipped(second))
+    return _product(first, _transpose_operand(second))
 
 
-def _square(value: Any, complaint: str) -> Operand:
+def _require_square(value: Any, complaint: str) -> Operand:
     values, rows, columns, gapped = _operand(as_grid(value))
     values = values if values.ndim == 2 else values[:, None]
     if values.shape[0] != values.shape[1]:
@@ -126,7 +126,7 @@ def solve(a: MatrixLike, b: MatrixLike = None, tol: float = EPSILON) -> Any:
     """The solution of `a %*% x = b`, or the inverse of `a`."""
     from scipy.linalg import lapack
 
-    values, rows, columns, gapped = _square(a, "'a' ({} x {}) must be square")
+    values, rows, columns, gapped = _require_square(a, "'a' ({} x {}) must be square")
     if not len(values):
         raise PyglmrError("'a' is 0-diml")
     right, _, names, b_gapped = (
@@ -150,14 +150,14 @@ def solve(a: MatrixLike, b: MatrixLike = None, tol: float = EPSILON) -> Any:
             f"system is computationally singular: reciprocal condition number = {rcond:g}"
         )
     if right.ndim == 2:
-        return _result(solution, columns, names, gapped or b_gapped)
+        return _pack_matrix(solution, columns, names, gapped or b_gapped)
     return pack(Vector(solution, np.isnan(solution) & (gapped or b_gapped), columns))
 
 
 @mirrors("base", "det", in_formula=True, returns="double")
 def det(x: MatrixLike) -> Any:
     """The determinant of a square matrix."""
-    values, _, _, gapped = _square(x, "'x' must be a square matrix")
+    values, _, _, gapped = _require_square(x, "'x' must be a square matrix")
     with np.errstate(all="ignore"):
         sign, logarithm = np.linalg.slogdet(values)
         return pd.NA if gapped else float(sign * np.exp(logarithm))
@@ -168,11 +168,11 @@ def chol(x: MatrixLike) -> Any:
     """The upper triangle R such that `t(R) %*% R` is `x`."""
     from scipy.linalg import lapack
 
-    values, rows, columns, _ = _square(x, "'a' must be a square matrix")
+    values, rows, columns, _ = _require_square(x, "'a' must be a square matrix")
     triangle, failed = lapack.dpotrf(values)
     if failed:
         raise PyglmrError(f"the leading minor of order {failed} is not positive")
-    return _result(triangle, rows, columns)
+    return _pack_matrix(triangle, rows, columns)
 
 
 @mirrors("base", "chol2inv", in_formula=True)
@@ -180,5 +180,5 @@ def chol2inv(x: MatrixLike) -> Any:
     """The inverse of a matrix, given the triangle that `chol` made of it."""
     from scipy.linalg import cho_solve
 
-    values = _square(x, "'a' must be a square matrix")[0]
+    values = _require_square(x, "'a' must be a square matrix")[0]
     return cho_solve((values, False), np.eye(len(values)))

@@ -15,7 +15,7 @@ from pyglmr.base.arithmetic.elementwise import (
     arithmetic,
     comparison,
     logic,
-    meaningless,
+    warn_of_factors,
 )
 from pyglmr.base.dates.dates import as_moments, in_units
 from pyglmr.base.vectors.coercion import (
@@ -57,7 +57,7 @@ def _operand(value: Any) -> Vector:
 
 def _operate(rule: Rule, symbol: str, e1: Any, e2: Any) -> Any:
     if is_frame(e1) or is_frame(e2):
-        return _on_frames(rule, symbol, e1, e2)
+        return _operate_on_frames(rule, symbol, e1, e2)
     if symbol in ("==", "!=") and isinstance(e2, str) and is_text_column(e1):
         flags = COMPARISONS[symbol](e1, e2).to_numpy(bool, na_value=False)  # type: ignore[attr-defined, arg-type]
         return pack(
@@ -69,7 +69,7 @@ def _operate(rule: Rule, symbol: str, e1: Any, e2: Any) -> Any:
     return pack(result, fresh=True)
 
 
-def _on_frames(rule: Rule, symbol: str, e1: Any, e2: Any) -> Any:
+def _operate_on_frames(rule: Rule, symbol: str, e1: Any, e2: Any) -> Any:
     """Column by column. Arithmetic gives a frame, and the other operators a matrix."""
     table = as_frame(e1 if is_frame(e1) else e2)
     rows, width = table.shape
@@ -90,11 +90,11 @@ def _on_frames(rule: Rule, symbol: str, e1: Any, e2: Any) -> Any:
     return pack(frame_matrix(table, results))
 
 
-def _signed(symbol: str, value: Any) -> Any:
+def _apply_sign(symbol: str, value: Any) -> Any:
     if is_frame(value):
-        return map_columns(value, lambda column: _signed(symbol, column))
+        return map_columns(value, lambda column: _apply_sign(symbol, column))
     if (vector := _operand(value)).levels is not None:
-        return pack(meaningless(symbol, vector))
+        return pack(warn_of_factors(symbol, vector))
     if symbol == "-" and is_time(vector):
         raise PyglmrError(f'unary - is not defined for "{vector.attributes["class"]}" objects')
     vector = numeric(vector, "invalid argument to unary operator")
@@ -107,7 +107,7 @@ def add(e1: MatrixLike, e2: MatrixLike | EllipsisType = ...) -> Any:
     """`e1 + e2`, item by item and by position. The shorter side is recycled."""
     if type(e1) in _PLAIN and type(e2) in _PLAIN:
         return float(operator.add(e1, e2))
-    return _signed("+", e1) if e2 is ... else _operate(arithmetic, "+", e1, e2)
+    return _apply_sign("+", e1) if e2 is ... else _operate(arithmetic, "+", e1, e2)
 
 
 @mirrors("base", "-", in_formula="rowwise")
@@ -115,7 +115,7 @@ def subtract(e1: MatrixLike, e2: MatrixLike | EllipsisType = ...) -> Any:
     """`e1 - e2`, item by item and by position; with one argument, `-e1`."""
     if type(e1) in _PLAIN and type(e2) in _PLAIN:
         return float(operator.sub(e1, e2))
-    return _signed("-", e1) if e2 is ... else _operate(arithmetic, "-", e1, e2)
+    return _apply_sign("-", e1) if e2 is ... else _operate(arithmetic, "-", e1, e2)
 
 
 @mirrors("base", "difftime", in_formula=True, returns="classed")
@@ -216,7 +216,7 @@ def not_(x: MatrixLike) -> Any:
     """The opposite of each logical item. NA stays NA, and a number is true unless it is zero."""
     refuse_null(x, "invalid argument type")
     if (vector := as_grid(x)).levels is not None:
-        return pack(meaningless("!", vector))
+        return pack(warn_of_factors("!", vector))
     vector = coerce(numeric(vector, "invalid argument type"), "logical")
     return pack(replace(vector.like(~vector.data, vector.na), attributes={}))
 

@@ -22,7 +22,7 @@ def _places(count: int, probs: Array, type: int) -> tuple[Array, Array]:
         place = a + probs * (count + 1 - a - b)
         rank = np.floor(place + FUZZ)
         return rank, np.where(np.abs(place - rank) < FUZZ, 0, place - rank)
-    place = count * probs - 0.5 * (type == 3)
+    place = count * probs - (0.5 if type == 3 else 0)
     rank = np.floor(place * (1 + FUZZ))
     on_the_value = {1: 0, 2: 0.5, 3: rank % 2}[type]
     return rank, np.where(place != rank if type == 3 else place > rank, 1.0, on_the_value)

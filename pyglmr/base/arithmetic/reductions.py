@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.arithmetic.logic import chosen
+from pyglmr.base.arithmetic.logic import choose_items
 from pyglmr.base.dates.arithmetic import refuse_undefined
 from pyglmr.base.dates.dates import as_class_of
 from pyglmr.base.vectors.coercion import (
@@ -66,7 +66,7 @@ def single_like(vector: Vector, number: Any) -> Any:
     return item(Vector(np.array([np.nan if number is pd.NA else number]), attributes=marks), 0)
 
 
-def _pooled(name: str, args: Sequence[Any], na_rm: bool, ordered: bool = False) -> Vector:
+def _pool_arguments(name: str, args: Sequence[Any], na_rm: bool, ordered: bool = False) -> Vector:
     parts: list[Vector] = []
     for value in args:
         if is_frame(value):
@@ -86,7 +86,7 @@ def _pooled(name: str, args: Sequence[Any], na_rm: bool, ordered: bool = False) 
 @mirrors("base", "sum", in_formula=True, hints=("ignores names", "reads condition"))
 def sum_(*args: MatrixLike, na_rm: bool = False) -> Any:
     """The total of the items of all the arguments. It is NA if one is, unless `na_rm` is set."""
-    vector = numeric(_pooled("sum", args, na_rm), "invalid 'type' (character) of argument")
+    vector = numeric(_pool_arguments("sum", args, na_rm), "invalid 'type' (character) of argument")
     refuse_undefined("sum", vector)
     if time_class(vector):
         return single_like(vector, float(total(vector.data)))
@@ -101,7 +101,7 @@ def sum_(*args: MatrixLike, na_rm: bool = False) -> Any:
 @mirrors("base", "prod", in_formula=True, returns="double")
 def prod(*args: MatrixLike, na_rm: bool = False) -> Any:
     """The product of the items of all the arguments. It is NA if one is, unless `na_rm` is set."""
-    vector = numeric(_pooled("prod", args, na_rm), "invalid 'type' (character) of argument")
+    vector = numeric(_pool_arguments("prod", args, na_rm), "invalid 'type' (character) of argument")
     refuse_undefined("prod", vector)
     with np.errstate(all="ignore"):
         return (
@@ -134,7 +134,7 @@ def mean(x: MatrixLike, trim: float = 0, na_rm: bool = False) -> Any:
     return single_like(vector, average(data))
 
 
-def _extreme(name: str, vector: Vector) -> Vector:
+def _find_extreme(name: str, vector: Vector) -> Vector:
     if vector.kind == "logical":
         vector = coerce(vector, "integer")
     if vector.na is not None:
@@ -145,33 +145,33 @@ def _extreme(name: str, vector: Vector) -> Vector:
     if vector.kind == "character":
         warn("no non-missing arguments, returning NA")
         return absent("character", 1)
-    warn(f"no non-missing arguments to {name}; returning {'-' * (name == 'max')}Inf")
+    warn(f"no non-missing arguments to {name}; returning {'-Inf' if name == 'max' else 'Inf'}")
     return bare(vector).like(np.array([-np.inf if name == "max" else np.inf]))
 
 
 @mirrors("base", "max", in_formula=True, hints=("ignores names",))
 def max_(*args: MatrixLike, na_rm: bool = False) -> Any:
     """The largest item of all the arguments. It is NA if one is, unless `na_rm` is set."""
-    return element(_extreme("max", _pooled("max", args, na_rm, ordered=True)), 0)
+    return element(_find_extreme("max", _pool_arguments("max", args, na_rm, ordered=True)), 0)
 
 
 @mirrors("base", "min", in_formula=True, hints=("ignores names",))
 def min_(*args: MatrixLike, na_rm: bool = False) -> Any:
     """The smallest item of all the arguments. It is NA if one is, unless `na_rm` is set."""
-    return element(_extreme("min", _pooled("min", args, na_rm, ordered=True)), 0)
+    return element(_find_extreme("min", _pool_arguments("min", args, na_rm, ordered=True)), 0)
 
 
 @mirrors("base", "range", in_formula=True)
 def range_(*args: MatrixLike, na_rm: bool = False, finite: bool = False) -> Any:
     """The smallest and the largest item. `finite` leaves out infinities and missing values."""
-    vector = _pooled("range", args, na_rm or finite, ordered=True)
+    vector = _pool_arguments("range", args, na_rm or finite, ordered=True)
     if finite and vector.kind == "double":
         vector = bare(vector).take(np.isfinite(vector.data))
-    return pack(joined([_extreme("min", vector), _extreme("max", vector)]))
+    return pack(joined([_find_extreme("min", vector), _find_extreme("max", vector)]))
 
 
-def _flags(name: str, args: Sequence[Any], na_rm: bool) -> Vector:
-    vector = _pooled(name, args, False)
+def _pool_flags(name: str, args: Sequence[Any], na_rm: bool) -> Vector:
+    vector = _pool_arguments(name, args, False)
     if vector.kind in ("double", "character") and len(vector):
         warn(f"coercing argument of type '{vector.kind}' to logical")
     flags = coerce(vector, "logical")
@@ -183,7 +183,7 @@ def _flags(name: str, args: Sequence[Any], na_rm: bool) -> Vector:
 )
 def any_(*args: MatrixLike, na_rm: bool = False) -> Any:
     """Whether some item is true. If none is and some are missing, the answer is NA."""
-    flags = _flags("any", args, na_rm)
+    flags = _pool_flags("any", args, na_rm)
     return True if flags.data.any() else False if flags.na is None else typed_na("logical")
 
 
@@ -192,17 +192,15 @@ def any_(*args: MatrixLike, na_rm: bool = False) -> Any:
 )
 def all_(*args: MatrixLike, na_rm: bool = False) -> Any:
     """Whether every item is true. If none is false and some are missing, the answer is NA."""
-    flags = _flags("all", args, na_rm)
-    return (
-        False
-        if not (flags.data | flags.missing).all()
-        else True
-        if flags.na is None
-        else typed_na("logical")
-    )
+    flags = _pool_flags("all", args, na_rm)
+    if not (flags.data | flags.missing).all():
+        return False
+    return True if flags.na is None else typed_na("logical")
 
 
-def _parallel(args: Sequence[Any], na_rm: bool, beats: Callable[[Array, Array], Array]) -> Any:
+def _choose_in_parallel(
+    args: Sequence[Any], na_rm: bool, beats: Callable[[Array, Array], Array]
+) -> Any:
     if not args:
         raise PyglmrError("no arguments")
     alike = [as_class_of(unpack(args[0]), unpack(value)) for value in args]
@@ -219,7 +217,7 @@ def _parallel(args: Sequence[Any], na_rm: bool, beats: Callable[[Array, Array], 
             wins = (wins & ~rival.missing) | best.missing
         else:
             wins = (wins & ~best.missing) | rival.missing
-        best = chosen(wins, rival, best)
+        best = choose_items(wins, rival, best)
     first = replace(vectors[0], scalar=all(vector.scalar for vector in vectors))
     if len(first) != count:
         first = Vector(best.data, attributes=time_attributes(first))
@@ -229,16 +227,16 @@ def _parallel(args: Sequence[Any], na_rm: bool, beats: Callable[[Array, Array], 
 @mirrors("base", "pmax", in_formula="rowwise")
 def pmax(*args: MatrixLike, na_rm: bool = False) -> Any:
     """At each position, the largest of the arguments' items. Shorter arguments are recycled."""
-    return _parallel(args, na_rm, np.greater)
+    return _choose_in_parallel(args, na_rm, np.greater)
 
 
 @mirrors("base", "pmin", in_formula="rowwise")
 def pmin(*args: MatrixLike, na_rm: bool = False) -> Any:
     """At each position, the smallest of the arguments' items. Shorter arguments are recycled."""
-    return _parallel(args, na_rm, np.less)
+    return _choose_in_parallel(args, na_rm, np.less)
 
 
-def _running(name: str, function: np.ufunc, x: Any) -> Any:
+def _accumulate(name: str, function: np.ufunc, x: Any) -> Any:
     source = unpack(x)
     if source.levels is not None:
         numeric(source, f"‘{name}’ not meaningful for factors")
@@ -261,22 +259,22 @@ def _running(name: str, function: np.ufunc, x: Any) -> Any:
 @mirrors("base", "cumsum", in_formula=True)
 def cumsum(x: MatrixLike) -> Any:
     """The running total. From the first missing item on, it is missing."""
-    return _running("cumsum", np.add, x)
+    return _accumulate("cumsum", np.add, x)
 
 
 @mirrors("base", "cumprod", in_formula=True)
 def cumprod(x: MatrixLike) -> Any:
     """The running product. From the first missing item on, it is missing."""
-    return _running("cumprod", np.multiply, x)
+    return _accumulate("cumprod", np.multiply, x)
 
 
 @mirrors("base", "cummax", in_formula=True)
 def cummax(x: MatrixLike) -> Any:
     """The largest item so far, at each position. From the first missing item on, it is missing."""
-    return _running("cummax", np.maximum, x)
+    return _accumulate("cummax", np.maximum, x)
 
 
 @mirrors("base", "cummin", in_formula=True)
 def cummin(x: MatrixLike) -> Any:
     """The smallest item so far, at each position. From the first missing item on, it is missing."""
-    return _running("cummin", np.minimum, x)
+    return _accumulate("cummin", np.minimum, x)

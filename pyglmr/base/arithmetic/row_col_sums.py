@@ -24,7 +24,7 @@ def _numbers(x: Any) -> Vector:
     return numeric(as_grid(x), "'x' must be numeric")
 
 
-def _margin(x: Any, along: int, na_rm: bool, mean: bool) -> Any:
+def _sum_margin(x: Any, along: int, na_rm: bool, mean: bool) -> Any:
     grid = _numbers(x)
     if grid.dim is None or len(grid.dim) < 2:
         raise PyglmrError("'x' must be an array of at least two dimensions")
@@ -47,28 +47,28 @@ def _margin(x: Any, along: int, na_rm: bool, mean: bool) -> Any:
 @mirrors("base", "rowSums", in_formula=True, returns="doubles")
 def row_sums(x: MatrixLike, na_rm: bool = False) -> Any:
     """The total of each row of a matrix or a frame. `na_rm` leaves missing values out."""
-    return _margin(x, 1, na_rm, mean=False)
+    return _sum_margin(x, 1, na_rm, mean=False)
 
 
 @mirrors("base", "colSums", in_formula=True, returns="doubles")
 def col_sums(x: MatrixLike, na_rm: bool = False) -> Any:
     """The total of each column of a matrix or a frame. `na_rm` leaves missing values out."""
-    return _margin(x, 0, na_rm, mean=False)
+    return _sum_margin(x, 0, na_rm, mean=False)
 
 
 @mirrors("base", "rowMeans", in_formula=True, returns="doubles")
 def row_means(x: MatrixLike, na_rm: bool = False) -> Any:
     """The mean of each row of a matrix or a frame. `na_rm` leaves missing values out."""
-    return _margin(x, 1, na_rm, mean=True)
+    return _sum_margin(x, 1, na_rm, mean=True)
 
 
 @mirrors("base", "colMeans", in_formula=True, returns="doubles")
 def col_means(x: MatrixLike, na_rm: bool = False) -> Any:
     """The mean of each column of a matrix or a frame. `na_rm` leaves missing values out."""
-    return _margin(x, 0, na_rm, mean=True)
+    return _sum_margin(x, 0, na_rm, mean=True)
 
 
-def _per_column(value: Any, width: int, argument: str) -> Vector:
+def _require_one_per_column(value: Any, width: int, argument: str) -> Vector:
     given = coerce(numeric(value, f"'{argument}' must be numeric"), "double")
     if len(given) != width:
         raise PyglmrError(f"length of '{argument}' must equal the number of columns of 'x'")
@@ -76,7 +76,7 @@ def _per_column(value: Any, width: int, argument: str) -> Vector:
 
 
 def _column_means(data: Array, less: int = 0) -> Array:
-    """Of the numbers that are there, with `less` taken off their count."""
+    """Each column's sum of known numbers, divided by their count minus `less`."""
     gaps = np.isnan(data)
     sums = total(np.where(gaps, 0, data) if gaps.any() else data)
     return np.asarray(sums / np.maximum(len(data) - gaps.sum(0) - less, less), np.float64)
@@ -95,13 +95,13 @@ def scale(x: MatrixLike, center: VectorLike = True, scale: VectorLike = True) ->
     with np.errstate(all="ignore"):
         if center is not False:
             center = Vector(_column_means(data), index=names) if center is True else center
-            used["scaled:center"] = _per_column(center, data.shape[1], "center")
+            used["scaled:center"] = _require_one_per_column(center, data.shape[1], "center")
             data = data - used["scaled:center"].data
         if scale is not False:
             scale = (
                 Vector(np.sqrt(_column_means(data**2, 1)), index=names) if scale is True else scale
             )
-            used["scaled:scale"] = _per_column(scale, data.shape[1], "scale")
+            used["scaled:scale"] = _require_one_per_column(scale, data.shape[1], "scale")
             data = data / used["scaled:scale"].data
     return pack(
         replace(grid, data=data.ravel("F"), attributes={k: pack(v) for k, v in used.items()})

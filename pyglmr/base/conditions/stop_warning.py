@@ -20,7 +20,7 @@ from pyglmr.printing.items import item_texts
 from pyglmr.syntax import RSyntaxError, children, deparse, parse_expression
 
 
-def _message(parts: Sequence[Any]) -> str:
+def _build_message(parts: Sequence[Any]) -> str:
     if len(parts) == 1 and "condition" in getattr(type(parts[0]), "r_class", ()):
         return str(parts[0].message)
     return "".join(
@@ -32,13 +32,13 @@ def _message(parts: Sequence[Any]) -> str:
 @mirrors("base", "stop", in_formula=True, effect="console")
 def stop(*args: RValue, call_: bool = True) -> None:
     """Raise a `PyglmrError`. Its traceback shows the call, whatever `call_` says."""
-    raise PyglmrError(_message(args))
+    raise PyglmrError(_build_message(args))
 
 
 @mirrors("base", "warning", in_formula=True, invisible=True, effect="console", returns="string")
 def warning(*args: RValue, call_: bool = True) -> str:
     """Give an `RWarning`. It points at the calling line, whatever `call_` says."""
-    warn(text := _message(args))
+    warn(text := _build_message(args))
     return text
 
 
@@ -56,10 +56,10 @@ def stopifnot(*args: Argument, **kwargs: RValue) -> None:
         else:
             site = CallSite(*(f"condition {number + 1}" for number in range(len(args))))
             code = site.source(f"condition {place + 1}")
-        raise PyglmrError(_failure(code, vector))
+        raise PyglmrError(_describe_failure(code, vector))
 
 
-def _failure(code: str, value: Vector | None) -> str:
+def _describe_failure(code: str, value: Vector | None) -> str:
     if value is not None and value.kind == "character" and code.startswith("all.equal("):
         with contextlib.suppress(RSyntaxError):
             target, current = map(deparse, children(parse_expression(code))[1:3])
@@ -68,7 +68,7 @@ def _failure(code: str, value: Vector | None) -> str:
     return f"{code} {'are not all TRUE' if is_several else 'is not TRUE'}"
 
 
-def _computed(expr: Any) -> Any:
+def _run_deferred(expr: Any) -> Any:
     if not callable(expr):
         raise PyglmrError("the value is computed already: pass `lambda: ...` to silence it")
     return expr()
@@ -78,7 +78,7 @@ def _computed(expr: Any) -> Any:
 def suppress_warnings(expr: Callable[[], Any]) -> Any:
     """The value of `expr()`, without R's warnings. A departure from R is still announced."""
     with handling(lambda given: isinstance(given, RWarning)):
-        return _computed(expr)
+        return _run_deferred(expr)
 
 
 @mirrors("base", "suppressMessages", in_formula=True, hints=("watches code",))
@@ -90,8 +90,8 @@ def suppress_messages(expr: Callable[[], Any]) -> Any:
             warnings.catch_warnings(record=True) as caught,
             contextlib.redirect_stderr(io.StringIO()),
         ):
-            return _computed(expr)
+            return _run_deferred(expr)
     finally:
-        # The handlers have seen them already.
+        # The warnings were held back only so that they would not be lost with the messages.
         for held in caught:
             warnings.warn_explicit(held.message, held.category, held.filename, held.lineno)

@@ -47,7 +47,7 @@ def condition_message(c: Condition) -> str:
     return c.message
 
 
-def _words_of_r(error: PyglmrError) -> str:
+def _strip_advice(error: PyglmrError) -> str:
     return _ADVICE.sub("", str(error).removesuffix(f": {error.detail}"))
 
 
@@ -60,15 +60,15 @@ def try_(expr: Callable[[], Any], silent: bool = False) -> Any:
     try:
         return expr()
     except PyglmrError as error:
-        text = f"Error : {_words_of_r(error)}"
+        text = f"Error : {_strip_advice(error)}"
         if not silent:
             inform(text)
-        attributes = {"class": "try-error", "condition": CaughtError(_words_of_r(error))}
+        attributes = {"class": "try-error", "condition": CaughtError(_strip_advice(error))}
         return invisible(pack(replace(unpack([f"{text}\n"]), attributes=attributes)))
 
 
-class _Left(Exception):
-    """A warning ends the code that a `try_catch` watches. It holds which one, and the warning."""
+class _WarningExit(Exception):
+    """Raised by a warning, to leave the watched code. It holds the handler and the warning."""
 
 
 @mirrors("base", "tryCatch", hints=("watches code",))
@@ -83,7 +83,7 @@ def try_catch(
 
     def leave(given: Warning) -> bool:
         if warning and isinstance(given, RWarning):
-            raise _Left(leave, CaughtWarning(str(given)))
+            raise _WarningExit(leave, CaughtWarning(str(given)))
         return False
 
     try:
@@ -92,8 +92,8 @@ def try_catch(
     except PyglmrError as caught:
         if error is None:
             raise
-        return error(CaughtError(_words_of_r(caught)))
-    except _Left as left:
+        return error(CaughtError(_strip_advice(caught)))
+    except _WarningExit as left:
         target, condition = left.args
         if target is not leave or warning is None:
             raise

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.dates.dates import as_class_of, as_moments
-from pyglmr.base.vectors.coercion import rescaled
+from pyglmr.base.vectors.coercion import rescale_times
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.departures import MIXED_TIMES
 from pyglmr.core.times import time_attributes, time_class
@@ -44,7 +44,7 @@ def on_one_scale(symbol: str, a: Vector, b: Vector) -> tuple[Vector, Vector]:
     if time_class(a) != time_class(b):
         return _as_times(symbol, a, b)
     marks = SECONDS if a.attributes.get("units") != b.attributes.get("units") else {}
-    return rescaled(a, marks), rescaled(b, marks)
+    return rescale_times(a, marks), rescale_times(b, marks)
 
 
 def _as_times(symbol: str, a: Vector, b: Vector) -> tuple[Vector, Vector]:
@@ -64,8 +64,8 @@ def _step(moment: Vector, span: Vector) -> Vector:
     if time_class(span) is None:
         return span
     if time_class(moment) == "POSIXct":
-        return rescaled(span, SECONDS)
-    return replace(span, data=np.rint(rescaled(span, _DAYS).data))
+        return rescale_times(span, SECONDS)
+    return replace(span, data=np.rint(rescale_times(span, _DAYS).data))
 
 
 def plain_operands(symbol: str, a: Vector, b: Vector) -> tuple[Vector, Vector, dict[str, Any]]:
@@ -73,7 +73,7 @@ def plain_operands(symbol: str, a: Vector, b: Vector) -> tuple[Vector, Vector, d
     marks = time_attributes(a) or time_attributes(b)
     both = time_class(a) is not None and time_class(b) is not None
     if is_time(a) or is_time(b):
-        a, b, marks = _with_moment(symbol, a, b)
+        a, b, marks = _prepare_date_operands(symbol, a, b)
     elif symbol == "*" and both:
         raise PyglmrError('both arguments of * cannot be "difftime" objects')
     elif symbol == "/" and time_class(a) is None:
@@ -86,7 +86,9 @@ def plain_operands(symbol: str, a: Vector, b: Vector) -> tuple[Vector, Vector, d
     return replace(a, attributes={}), replace(b, attributes={}), marks
 
 
-def _with_moment(symbol: str, a: Vector, b: Vector) -> tuple[Vector, Vector, dict[str, Any]]:
+def _prepare_date_operands(
+    symbol: str, a: Vector, b: Vector
+) -> tuple[Vector, Vector, dict[str, Any]]:
     moment = a if is_time(a) else b
     if symbol not in ("+", "-"):
         refuse_undefined(symbol, moment)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.dates.dates import as_date
-from pyglmr.base.vectors.coercion import INTEGER_MAX, rescaled, single
+from pyglmr.base.vectors.coercion import INTEGER_MAX, rescale_times, single
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.times import time_class
 from pyglmr.core.values import unpack
@@ -34,7 +34,7 @@ def _parse_step(text: str, complaint: str) -> tuple[int, str]:
     return int(match[1] or 1), units[0]
 
 
-def _stepped(start: float, count: float, unit: str, steps: Array) -> Array:
+def _step_dates(start: float, count: float, unit: str, steps: Array) -> Array:
     """As in R, a month after 31 January is 31 February, which is in March."""
     if unit in _DAYS:
         return start + steps * count * _DAYS[unit]
@@ -42,7 +42,7 @@ def _stepped(start: float, count: float, unit: str, steps: Array) -> Array:
     return first_days(clock.months + steps * int(count) * _MONTHS[unit]) + clock.day - 1.0
 
 
-def _until(start: float, end: float, count: float, unit: str) -> Array:
+def _step_until(start: float, end: float, count: float, unit: str) -> Array:
     if (end - start) * count < 0 or count == 0:
         raise PyglmrError("wrong sign in 'by' argument")
     if unit in _DAYS:
@@ -51,11 +51,11 @@ def _until(start: float, end: float, count: float, unit: str) -> Array:
         last = np.diff(Clock(date_vector([start, end])).months)[0] / (count * _MONTHS[unit])
     if last > INTEGER_MAX:
         raise PyglmrError("'by' argument is much too small")
-    days = _stepped(start, count, unit, np.arange(int(last) + 1))
+    days = _step_dates(start, count, unit, np.arange(int(last) + 1))
     return days[days <= end] if count > 0 else days[days >= end]
 
 
-def _end(value: Any, argument: str) -> float | None:
+def _read_end(value: Any, argument: str) -> float | None:
     if value is None:
         return None
     if time_class(vector := unpack(value)) == "POSIXct":
@@ -67,25 +67,25 @@ def _end(value: Any, argument: str) -> float | None:
 
 def date_sequence(from_: Any, to: Any, by: Any, length: int | None) -> Vector:
     """R's `seq` of dates. `by` is a number of days, a duration or text such as "3 months"."""
-    start, end = _end(from_, "from"), _end(to, "to")
+    start, end = _read_end(from_, "from"), _read_end(to, "to")
     if start is not None and end is not None and length is not None and by is None:
         return date_vector(np.linspace(start, end, length))
     if [start, end, length].count(None) != 1 or (by is None and length is not None):
         raise PyglmrError("exactly three of 'to', 'from', 'by' and 'length.out' must be specified")
     if by is None:
         by = 1 if start <= end else -1  # type: ignore[operator]
-    step = single(rescaled(unpack(by), {"class": "difftime", "units": "days"}), "by")
+    step = single(rescale_times(unpack(by), {"class": "difftime", "units": "days"}), "by")
     count, unit = (
         _parse_step(step, "invalid string for 'by'")
         if isinstance(step, str)
         else (float(step), "days")
     )
     if start is not None and end is not None:
-        return date_vector(_until(start, end, count, unit))
+        return date_vector(_step_until(start, end, count, unit))
     steps = np.arange(length or 0)
     if start is not None:
-        return date_vector(_stepped(start, count, unit, steps))
-    return date_vector(_stepped(end or 0, count, unit, -steps[::-1]))
+        return date_vector(_step_dates(start, count, unit, steps))
+    return date_vector(_step_dates(end or 0, count, unit, -steps[::-1]))
 
 
 def calendar_breaks(days: Array, breaks: str, start_on_monday: bool) -> Array:
@@ -98,8 +98,8 @@ def calendar_breaks(days: Array, breaks: str, start_on_monday: bool) -> Array:
         start = first_days(first.months // _MONTHS[unit] * _MONTHS[unit])
     else:
         start = first.days - (first.weekday - start_on_monday) % _DAYS[unit]
-    starts = _until(float(start[0]), known.max(), count, unit)
-    return np.append(starts, _stepped(starts[-1], count, unit, np.array([1])))
+    starts = _step_until(float(start[0]), known.max(), count, unit)
+    return np.append(starts, _step_dates(starts[-1], count, unit, np.array([1])))
 
 
 def local_days(vector: Vector) -> Array:

@@ -15,8 +15,8 @@ from pyglmr.base.vectors.coercion import (
     bare,
     coerce,
     cycled,
-    described,
-    rescaled,
+    describe_items,
+    rescale_times,
     single,
     strings,
     unfactored,
@@ -51,8 +51,8 @@ def as_date(
     """Dates from text, from times as they read in the zone `tz`, or from days since `origin`."""
     vector = unfactored(unpack(x))
     if vector.kind == "character":
-        formats = strings(format) or [_fitting_format(vector, strings(tryFormats), first=True)]
-        vector, seconds = _read(vector, formats)
+        formats = strings(format) or [_find_format(vector, strings(tryFormats), first=True)]
+        vector, seconds = _parse_texts(vector, formats)
         days = seconds // DAY
     elif time_class(vector) == "POSIXct":
         zone = strings(format)[0] if format is not None else tz
@@ -72,7 +72,7 @@ def as_date(
     return pack(with_time_class(vector, days, {"class": "Date"}))
 
 
-def _read(vector: Vector, formats: Sequence[str]) -> tuple[Vector, Array]:
+def _parse_texts(vector: Vector, formats: Sequence[str]) -> tuple[Vector, Array]:
     """The texts, recycled if there are more formats, and the seconds that each stands for."""
     if 0 < len(vector) < len(formats):
         vector = bare(vector).take(cycled(np.arange(len(vector)), len(formats)))
@@ -84,8 +84,8 @@ def _read(vector: Vector, formats: Sequence[str]) -> tuple[Vector, Array]:
     return vector, seconds
 
 
-def _fitting_format(vector: Vector, formats: Sequence[str], first: bool) -> str:
-    """The first format that reads the first text, or else all of them."""
+def _find_format(vector: Vector, formats: Sequence[str], first: bool) -> str:
+    """The first format that reads every text, or only the first text if `first` is set."""
     texts = vector.data[vector.data != ""][: 1 if first else None]
     for format in formats:
         if not (unread := np.isnan(parse_times(texts, format))).any():
@@ -102,12 +102,12 @@ def as_moments(vector: Vector, zone: str | None = None) -> Vector:
         return vector
     marks = {"class": "POSIXct"} | ({"tzone": zone} if zone else {})
     if (vector := unfactored(vector)).kind == "character":
-        _, seconds = _read(vector, [_fitting_format(vector, _TIME_FORMATS, first=False)])
+        _, seconds = _parse_texts(vector, [_find_format(vector, _TIME_FORMATS, first=False)])
     elif is_time(vector):
         seconds = vector.floats() * DAY
     else:
         return with_time_class(vector, vector.floats(), marks)
-    # The offset at the clock's reading is a first guess of that at the true time.
+    # A zone's offset depends on the true time, which is not known yet: two passes find both.
     guess = seconds
     for _ in range(2):
         guess = seconds - Clock(Vector(guess, attributes=marks)).offset
@@ -121,7 +121,7 @@ def as_class_of(model: Vector, value: Vector) -> Vector:
         return unpack(as_date(value))
     if r_class == "POSIXct" and is_text:
         return as_moments(value, model.attributes.get("tzone"))
-    return rescaled(value, time_attributes(model))
+    return rescale_times(value, time_attributes(model))
 
 
 def in_units(seconds: Vector, units: str) -> Vector:
@@ -142,7 +142,7 @@ def as_difftime(tim: VectorLike, format: str = "%X", units: str = "auto") -> Any
     if time_class(vector) == "difftime":
         return tim
     if vector.kind == "character":
-        seconds = _read(vector, strings(format))[1] - parse_times(np.array([""], object), "")
+        seconds = _parse_texts(vector, strings(format))[1] - parse_times(np.array([""], object), "")
         return pack(in_units(vector.like(seconds), units))
     if units not in UNITS:
         raise PyglmrError(f"need explicit units for numeric conversion: one of {', '.join(UNITS)}")
@@ -151,7 +151,7 @@ def as_difftime(tim: VectorLike, format: str = "%X", units: str = "auto") -> Any
 
 def duration(x: Any) -> Vector:
     if time_class(vector := unpack(x)) != "difftime":
-        raise PyglmrError(f"only a difference of times has units: {described(vector)}")
+        raise PyglmrError(f"only a difference of times has units: {describe_items(vector)}")
     return vector
 
 
@@ -166,35 +166,37 @@ def set_units(x: VectorLike, value: str) -> Any:
     """The same durations in another unit."""
     if (unit := single(value, "units")) not in UNITS:
         raise PyglmrError(f"invalid units specified: {unit!r} is none of {', '.join(UNITS)}")
-    return pack(rescaled(duration(x), {"class": "difftime", "units": unit}))
+    return pack(rescale_times(duration(x), {"class": "difftime", "units": unit}))
 
 
-def _dated(x: Any, function: str) -> Vector:
+def _require_dates(x: Any, function: str) -> Vector:
     if not is_time(vector := unpack(x)):
-        raise PyglmrError(f"no applicable method for '{function}': {described(vector)}, not dates")
+        raise PyglmrError(
+            f"no applicable method for '{function}': {describe_items(vector)}, not dates"
+        )
     return vector
 
 
-def _part(vector: Vector, pattern: str) -> Any:
+def _format_part(vector: Vector, pattern: str) -> Any:
     return pack(replace(vector.like(format_times(vector, pattern), vector.na), attributes={}))
 
 
 @mirrors("base", "weekdays", in_formula=True)
 def weekdays(x: VectorLike, abbreviate: bool = False) -> Any:
     """The English name of each date's day."""
-    return _part(_dated(x, "weekdays"), "%a" if abbreviate else "%A")
+    return _format_part(_require_dates(x, "weekdays"), "%a" if abbreviate else "%A")
 
 
 @mirrors("base", "months", in_formula=True)
 def months(x: VectorLike, abbreviate: bool = False) -> Any:
     """The English name of each date's month."""
-    return _part(_dated(x, "months"), "%b" if abbreviate else "%B")
+    return _format_part(_require_dates(x, "months"), "%b" if abbreviate else "%B")
 
 
 @mirrors("base", "quarters", in_formula=True)
 def quarters(x: VectorLike) -> Any:
     """Each date's quarter, from "Q1" to "Q4"; "QNA" where it is missing, as in R."""
-    vector = _dated(x, "quarters")
+    vector = _require_dates(x, "quarters")
     labels = np.array(["Q1", "Q2", "Q3", "Q4", "QNA"], object)
     texts = labels[np.where(np.isfinite(vector.data), Clock(vector).months % 12 // 3, -1)]
     index = None if vector.column is None else vector.index

@@ -10,7 +10,13 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.argument_types import Argument
-from pyglmr.base.frames.data_frame import Given, as_data_frame_matrix, assembled, block_frame, given
+from pyglmr.base.frames.data_frame import (
+    DotsArgument,
+    as_data_frame_matrix,
+    assemble_columns,
+    block_frame,
+    given,
+)
 from pyglmr.base.indexing.frames import classed_like, is_tibble, renumbered
 from pyglmr.base.strings.make_names import unique_names
 from pyglmr.base.vectors.as_is import is_matrix
@@ -58,7 +64,7 @@ def _height(vectors: Sequence[Vector], unit: str) -> int:
     return height
 
 
-def _side_by_side(items: Sequence[Given], vectors: Sequence[Vector], unit: str) -> Vector:
+def _bind_vectors(items: Sequence[DotsArgument], vectors: Sequence[Vector], unit: str) -> Vector:
     """The matrix of `cbind`. `unit` is what its rows are to the user, who may be binding rows."""
     height = _height(vectors, unit)
     names: list[str] = []
@@ -86,7 +92,7 @@ def _side_by_side(items: Sequence[Given], vectors: Sequence[Vector], unit: str) 
     return replace(joined(parts), dim=(height, len(names)), dimnames=tidy_axes(labels))
 
 
-def _vectors(items: Sequence[Given]) -> list[Vector]:
+def _vectors(items: Sequence[DotsArgument]) -> list[Vector]:
     if any(is_recursive(argument.value) for argument in items):
         raise Unsupported("a matrix of lists; unlist() each one, or make it a data frame")
     return [unpack(argument.value) for argument in items]
@@ -97,7 +103,7 @@ def cbind_data_frame(
     *args: Argument, stringsAsFactors: bool = False, **kwargs: RValue
 ) -> pd.DataFrame:
     """A frame of the arguments side by side, joined by position, with their names unchanged."""
-    return block_frame(assembled(given(args, kwargs), stringsAsFactors))
+    return block_frame(assemble_columns(given(args, kwargs), stringsAsFactors))
 
 
 @mirrors("base", "cbind", in_formula="rowwise", dots="columns", hints=("new frame",))
@@ -106,10 +112,10 @@ def cbind(*args: Argument, **kwargs: RValue) -> Any:
     as_factors = bool(kwargs.pop("stringsAsFactors", False))
     items = given(args, kwargs)
     if any(is_frame(argument.value) for argument in items):
-        return block_frame(assembled(items, as_factors))
+        return block_frame(assemble_columns(items, as_factors))
     if all(argument.value is None for argument in items):
         return None
-    return pack(_side_by_side(items, _vectors(items), "rows"))
+    return pack(_bind_vectors(items, _vectors(items), "rows"))
 
 
 @mirrors("base", "rbind", in_formula=True, dots="columns", hints=("new frame",))
@@ -122,10 +128,10 @@ def rbind(*args: Argument, **kwargs: Any) -> Any:
     if all(argument.value is None for argument in items):
         return None
     vectors = [transposed(v) if _is_matrix(v) else v for v in _vectors(items)]
-    return pack(transposed(_side_by_side(items, vectors, "columns")))
+    return pack(transposed(_bind_vectors(items, vectors, "columns")))
 
 
-def _matched(value: Any, names: list[str], place: int) -> list[Vector]:
+def _match_columns(value: Any, names: list[str], place: int) -> list[Vector]:
     """The columns that one argument adds to a frame, in the frame's order."""
     if not is_recursive(value):
         vector = bare(unfactored(unpack(value)))
@@ -149,8 +155,8 @@ def _matched(value: Any, names: list[str], place: int) -> list[Vector]:
     return [unpack(items[name]) for name in names]
 
 
-def stacked(parts: Sequence[Vector], from_frames: Sequence[bool]) -> Vector:
-    """One column. A factor gains the levels, and the text of frames, that come after it."""
+def stack_column(parts: Sequence[Vector], from_frames: Sequence[bool]) -> Vector:
+    """One column from its parts. If the first is a factor, later frames add to its levels."""
     first = parts[0]
     if first.levels is None:
         return joined([unfactored(part) for part in parts])
@@ -168,8 +174,8 @@ def stacked(parts: Sequence[Vector], from_frames: Sequence[bool]) -> Vector:
     return Vector(codes, codes < 0, levels=axis(levels.data), ordered=first.ordered)
 
 
-def _stacked_row_names(items: Sequence[Given], counts: Sequence[int]) -> pd.Index:
-    """Rows numbered from 1 run on, until a frame or a list comes with other names."""
+def _stack_row_names(items: Sequence[DotsArgument], counts: Sequence[int]) -> pd.Index:
+    """The result's row names. Numbering goes on across the items until one brings its own names."""
     groups, done, automatic = [], 0, True
     for (name, _, value), count in zip(items, counts, strict=True):
         own = is_frame(value) and has_row_names(as_frame(value))
@@ -202,7 +208,7 @@ def rbind_data_frame(
     *args: Argument, make_row_names: bool = True, **kwargs: RValue
 ) -> pd.DataFrame:
     """A frame of the arguments' rows, one under the other. Frames join by column name."""
-    everything = [Given(name, "", value) for name, value in arguments(args, kwargs).items()]
+    everything = [DotsArgument(name, "", value) for name, value in arguments(args, kwargs).items()]
     items = [
         one._replace(value=as_data_frame_matrix(one.value)) if is_matrix(one.value) else one
         for one in everything
@@ -213,20 +219,22 @@ def rbind_data_frame(
         return max(frames, key=lambda table: table.shape[1], default=build_frame([], []))
     model = next((one.value for one in items if is_frame(one.value)), None)
     if model is None:
-        model = block_frame(assembled([Given("", "", entries(items[0].value))]), check_names=True)
+        model = block_frame(
+            assemble_columns([DotsArgument("", "", entries(items[0].value))]), check_names=True
+        )
         items[0] = items[0]._replace(value=model)
     model = as_frame(model)
-    if all(_alike(one.value, model) for one in items):
+    if all(_has_same_dtypes(one.value, model) for one in items):
         counts = [len(one.value) for one in items]
         table = pd.concat([one.value for one in items], ignore_index=True)
     else:
-        table, counts = _converted(items, model)
+        table, counts = _stack_converting(items, model)
     if make_row_names and not is_tibble(model):
-        return classed_like(table.set_axis(_stacked_row_names(items, counts)), model)
+        return classed_like(table.set_axis(_stack_row_names(items, counts)), model)
     return classed_like(renumbered(table), model)
 
 
-def _alike(value: Any, model: pd.DataFrame) -> bool:
+def _has_same_dtypes(value: Any, model: pd.DataFrame) -> bool:
     """Whether pandas can stack it under the model with no conversion, and so as R would."""
     if not isinstance(value, pd.DataFrame) or not value.columns.equals(model.columns):
         return False
@@ -237,13 +245,16 @@ def _alike(value: Any, model: pd.DataFrame) -> bool:
     )
 
 
-def _converted(items: Sequence[Given], model: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:
+def _stack_converting(
+    items: Sequence[DotsArgument], model: pd.DataFrame
+) -> tuple[pd.DataFrame, list[int]]:
     """The rows of all the items in the model's columns, and how many each item gave."""
     blocks = [
-        _matched(one.value, list(map(str, model.columns)), i) for i, one in enumerate(items, 1)
+        _match_columns(one.value, list(map(str, model.columns)), i)
+        for i, one in enumerate(items, 1)
     ]
     # The first frame decides which columns are factors, even when a vector comes before it.
     blank = [column.take(np.arange(0)) for column in frame_columns(model.iloc[:0])]
     from_frames = [True, *(is_frame(one.value) for one in items)]
-    columns = [stacked(parts, from_frames) for parts in zip(blank, *blocks, strict=True)]
+    columns = [stack_column(parts, from_frames) for parts in zip(blank, *blocks, strict=True)]
     return build_frame(columns, model.columns), [len(block[0]) for block in blocks]

@@ -25,7 +25,7 @@ from pyglmr.base.vectors.containers import (
     has_row_names,
     is_recursive,
 )
-from pyglmr.base.vectors.names_dims import checked_row_names, has_two_dimensions
+from pyglmr.base.vectors.names_dims import check_row_names, has_two_dimensions
 from pyglmr.base.vectors.sequences import LETTERS
 from pyglmr.base.vectors.sets import distinct, lookup
 from pyglmr.core.argument_types import MatrixLike, RValue, VectorLike
@@ -39,7 +39,7 @@ from pyglmr.syntax import constant, deparse
 _TABLES = ("table", "xtabs")
 
 
-class Given(NamedTuple):
+class DotsArgument(NamedTuple):
     """One of R's `...`: the name written before it, else the code that gave it, and its value."""
 
     name: str
@@ -55,7 +55,7 @@ def _variable_holding(value: Any) -> str:
     return next((name for name in named if held.get(name) is value), "")
 
 
-def given(args: Sequence[Any], kwargs: dict[str, Any]) -> list[Given]:
+def given(args: Sequence[Any], kwargs: dict[str, Any]) -> list[DotsArgument]:
     """The arguments of the function that calls this one. A variable's code is its name."""
     codes = [""] * len(args)
     # Only a call that the user wrote has variables to name: not one made by do_call.
@@ -66,14 +66,16 @@ def given(args: Sequence[Any], kwargs: dict[str, Any]) -> list[Given]:
         if not sources:
             codes = [_variable_holding(arg) for arg in args]
     result = [
-        Given("", arg.name, arg.value)
+        DotsArgument("", arg.name, arg.value)
         if isinstance(arg, Named) and arg.implied
-        else Given(arg.name, "", arg.value)
+        else DotsArgument(arg.name, "", arg.value)
         if isinstance(arg, Named)
-        else Given("", code if code.isidentifier() and code not in ("True", "False") else "", arg)
+        else DotsArgument(
+            "", code if code.isidentifier() and code not in ("True", "False") else "", arg
+        )
         for arg, code in zip(args, codes, strict=True)
     ]
-    return result + [Given(name, "", value) for name, value in kwargs.items()]
+    return result + [DotsArgument(name, "", value) for name, value in kwargs.items()]
 
 
 class ColumnBlock(NamedTuple):
@@ -92,7 +94,7 @@ def matrix_columns(grid: Vector) -> list[Vector]:
     return [cells.take(slice(j * rows, (j + 1) * rows)) for j in range(width)]  # type: ignore[arg-type]
 
 
-def crossing(vectors: Sequence[Vector]) -> Iterator[Vector]:
+def cross_vectors(vectors: Sequence[Vector]) -> Iterator[Vector]:
     """Each vector repeated so that together they give every combination, the first fastest."""
     total, run = math.prod(map(len, vectors)), 1
     for vector in vectors:
@@ -100,7 +102,7 @@ def crossing(vectors: Sequence[Vector]) -> Iterator[Vector]:
         run *= len(vector)
 
 
-def as_met(vector: Vector) -> Vector:
+def factor_by_appearance(vector: Vector) -> Vector:
     """Text as a factor whose levels come in the order met."""
     if vector.kind != "character":
         return vector
@@ -119,19 +121,21 @@ def _table_block(grid: Vector, response: str = "Freq", factors: bool = True) -> 
         for one, n in zip(labels, grid.dim, strict=True)
     ]
     names = [getattr(one, "name", None) or f"Var{place}" for place, one in enumerate(labels, 1)]
-    columns = crossing([as_met(margin) if factors else margin for margin in margins])
+    columns = cross_vectors(
+        [factor_by_appearance(margin) if factors else margin for margin in margins]
+    )
     return ColumnBlock([*columns, bare(grid)], [*syntactic_names(names), response], len(grid))
 
 
-def _block(value: Any, as_factors: bool) -> ColumnBlock:
+def _build_block(value: Any, as_factors: bool) -> ColumnBlock:
     if is_frame(value):
         table = as_frame(value)
-        # R has no names here if pandas' own axis is all there is, but results keep it.
+        # pandas' default index is no row names to R, but it is kept, so that rows still align.
         labels = table.index if has_row_names(table) or is_unlabelled(table.index) else None
         return ColumnBlock(frame_columns(table), list(map(str, table.columns)), len(table), labels)
     if is_recursive(value):
-        return assembled(
-            [Given(name, "", part) for name, part in entries(value).items()], as_factors
+        return assemble_columns(
+            [DotsArgument(name, "", part) for name, part in entries(value).items()], as_factors
         )
     vector = unpack(value)
     if vector.attributes.get("class") in _TABLES and vector.dim is not None:
@@ -163,7 +167,7 @@ def _code_of(vector: Vector) -> str:
     return text if len(vector) == 1 else f"c({text})"
 
 
-def _column_names(argument: Given, block: ColumnBlock) -> list[str]:
+def _column_names(argument: DotsArgument, block: ColumnBlock) -> list[str]:
     if len(block.columns) > 1:
         own = [name or f"V{place}" for place, name in enumerate(block.names or (), 1)]
         own = own or [str(place) for place in range(1, len(block.columns) + 1)]
@@ -175,20 +179,20 @@ def _column_names(argument: Given, block: ColumnBlock) -> list[str]:
     return [name or _code_of(block.columns[0])]
 
 
-def assembled(items: Sequence[Given], as_factors: bool = False) -> ColumnBlock:
+def assemble_columns(items: Sequence[DotsArgument], as_factors: bool = False) -> ColumnBlock:
     """The arguments of `data.frame` side by side, the shorter ones recycled."""
-    blocks = [_block(argument.value, as_factors) for argument in items]
+    blocks = [_build_block(argument.value, as_factors) for argument in items]
     rows = max((block.rows for block in blocks), default=0)
     if any(block.rows != rows and (not block.rows or rows % block.rows) for block in blocks):
         counts = ", ".join(map(str, dict.fromkeys(block.rows for block in blocks)))
         raise PyglmrError(f"arguments imply differing number of rows: {counts}")
     columns = [recycled(column, rows) for block in blocks for column in block.columns]
     names = [name for pair in zip(items, blocks, strict=True) for name in _column_names(*pair)]
-    return ColumnBlock(columns, names, rows, _inherited_row_names(blocks, rows))
+    return ColumnBlock(columns, names, rows, _choose_row_names(blocks, rows))
 
 
-def _inherited_row_names(blocks: Sequence[ColumnBlock], rows: int) -> pd.Index | None:
-    """The first names that are distinct."""
+def _choose_row_names(blocks: Sequence[ColumnBlock], rows: int) -> pd.Index | None:
+    """The row names of the first argument that has distinct ones for all the rows."""
     for block in blocks:
         labels = block.row_names
         if labels is None or labels.has_duplicates or not len(labels) or (labels == "").all():
@@ -218,7 +222,7 @@ def data_frame(
     **kwargs: RValue,
 ) -> pd.DataFrame:
     """A frame of vectors, matrices, lists and frames, joined by position and not by label."""
-    block = assembled(given(args, kwargs), stringsAsFactors)
+    block = assemble_columns(given(args, kwargs), stringsAsFactors)
     if row_names is ...:
         return block_frame(block, check_names)
     assert block.names is not None
@@ -232,7 +236,7 @@ def data_frame(
         row_names = block.columns.pop(place)
         del block.names[place]
     rows = block.rows if block.columns else len(unpack(row_names))
-    return block_frame(block._replace(row_names=checked_row_names(row_names, rows)), check_names)
+    return block_frame(block._replace(row_names=check_row_names(row_names, rows)), check_names)
 
 
 @mirrors("base", "as.data.frame", in_formula=True, returns="frame")
@@ -251,20 +255,20 @@ def as_data_frame(
         table = pd.DataFrame(as_frame(x)).copy(deep=False)
         table.attrs = {}
     elif is_recursive(x):
-        table = block_frame(_block(x, bool(stringsAsFactors)), check_names)
+        table = block_frame(_build_block(x, bool(stringsAsFactors)), check_names)
     elif (vector := unpack(x)).attributes.get("class") in _TABLES:
         table = block_frame(_table_block(vector, responseName, stringsAsFactors is not False))
     elif len(vector.dim or ()) > 1:
         table = as_data_frame_matrix(x, stringsAsFactors=bool(stringsAsFactors))
     else:
-        table = block_frame(assembled([argument], bool(stringsAsFactors)))
-    return table if row_names is None else table.set_axis(checked_row_names(row_names, len(table)))
+        table = block_frame(assemble_columns([argument], bool(stringsAsFactors)))
+    return table if row_names is None else table.set_axis(check_row_names(row_names, len(table)))
 
 
 @mirrors("base", "as.data.frame.matrix", in_formula=True, returns="frame")
 def as_data_frame_matrix(x: MatrixLike, *, stringsAsFactors: bool = False) -> pd.DataFrame:
     """A frame in the shape of a matrix or of a table of two dimensions."""
-    block = _block(replace(unpack(x), attributes={}), stringsAsFactors)
+    block = _build_block(replace(unpack(x), attributes={}), stringsAsFactors)
     own = block.names or [""] * len(block.columns)
     labels = None if block.row_names is None else block.row_names.rename(None)
     names = [name or f"V{place}" for place, name in enumerate(own, 1)]
@@ -282,7 +286,9 @@ def expand_grid(
     if len(items) == 1 and is_recursive(items[0]):
         items = entries(items[0])
     vectors = [bare(unpack(value)) for value in items]
-    columns = crossing([as_met(vector) if stringsAsFactors else vector for vector in vectors])
+    columns = cross_vectors(
+        [factor_by_appearance(vector) if stringsAsFactors else vector for vector in vectors]
+    )
     names = [name or f"Var{place}" for place, (name, _) in enumerate(items.items(), 1)]
     return build_frame(list(columns), names)
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.argument_types import Subscript, TextLike
-from pyglmr.base.frames.bind import stacked
+from pyglmr.base.frames.bind import stack_column
 from pyglmr.base.frames.data_frame import as_data_frame
 from pyglmr.base.indexing.subscripts import positions
 from pyglmr.base.vectors.coercion import bare, coerce, joined, picked, strings, texts, unfactored
@@ -114,7 +114,7 @@ def _shell_order(keys: Array) -> Array:
     return order
 
 
-def _matches(x_codes: Array, y_codes: Array) -> tuple[Array, Array, Array, Array]:
+def _match_rows(x_codes: Array, y_codes: Array) -> tuple[Array, Array, Array, Array]:
     """The rows of x and of y that go together, then those of x and of y that stay alone."""
     total = int(max(x_codes.max(initial=0), y_codes.max(initial=0))) + 1
     shared = (np.bincount(x_codes, minlength=total) > 0) & (
@@ -152,8 +152,8 @@ def _sort_keys(keys: list[Vector], outer_join: bool) -> list[Vector]:
 
 def suffixed(x_names: list[str], y_names: list[str], keys: list[str], suffixes: Any) -> list[str]:
     first, second = strings(suffixes)
-    return [name + first * (name in y_names) for name in x_names] + [
-        name + second * (name in x_names or name in keys) for name in y_names
+    return [name + first if name in y_names else name for name in x_names] + [
+        name + second if name in x_names or name in keys else name for name in y_names
     ]
 
 
@@ -182,14 +182,14 @@ def merge(
     if len(x_keys) != len(y_keys):
         raise PyglmrError("'by.x' and 'by.y' specify different numbers of columns")
     if x_keys:
-        x_rows, y_rows, x_alone, y_alone = _matches(*key_codes(x_keys, y_keys, key_names))
+        x_rows, y_rows, x_alone, y_alone = _match_rows(*key_codes(x_keys, y_keys, key_names))
         x_alone = x_alone if (all if all_x is None else all_x) else x_alone[:0]
         y_alone = y_alone if (all if all_y is None else all_y) else y_alone[:0]
         x_rows = np.concatenate((x_rows, x_alone))
         keys = [key.take(x_rows) for key in x_keys]
         if len(y_alone):
             keys = [
-                stacked([key, more.take(y_alone)], (True, True))
+                stack_column([key, more.take(y_alone)], (True, True))
                 for key, more in zip(keys, y_keys, strict=True)
             ]
         x_rows = np.concatenate((x_rows, np.full(len(y_alone), -1)))

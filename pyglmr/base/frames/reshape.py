@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.factors import factored
-from pyglmr.base.frames.data_frame import as_met
+from pyglmr.base.frames.data_frame import factor_by_appearance
 from pyglmr.base.vectors.as_is import is_vector
 from pyglmr.base.vectors.coercion import (
     bare,
@@ -64,7 +64,7 @@ def stack(x: RValue) -> pd.DataFrame:
         warn("non-vector columns will be ignored")
     if not kept:
         raise PyglmrError("at least one vector element is required")
-    names = as_met(Vector(np.array([name for name, _ in kept], object)))
+    names = factor_by_appearance(Vector(np.array([name for name, _ in kept], object)))
     which = np.arange(len(kept)).repeat([len(vector) for _, vector in kept])
     return build_frame(
         [joined([vector for _, vector in kept]), names.take(which)], ["values", "ind"]

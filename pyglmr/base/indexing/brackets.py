@@ -60,29 +60,29 @@ _FLOATS = frozenset((float, int, Integer, np.float64, np.int64))
 _SCALAR_TYPES = {"f": float, "i": Integer, "b": bool}
 
 
-def _cell(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
+def _locate_array_cell(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
     """numpy's index, when whole numbers name one cell of a plain array of numbers."""
     if type(x) is not np.ndarray or x.ndim != len(subscripts) or x.dtype.kind not in _SCALAR_TYPES:
         return None
-    return _inside(x, subscripts)
+    return _locate_inside(x, subscripts)
 
 
-def _frame_cell(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
-    """The same for a cell of doubles in a frame, or in a matrix that has labels or NAs."""
+def _locate_frame_cell(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
+    """pandas' index, when whole numbers name one cell of doubles in a frame or labelled matrix."""
     if not isinstance(x, pd.DataFrame) or len(subscripts) != 2:
         return None
-    cell = _inside(x, subscripts)
+    cell = _locate_inside(x, subscripts)
     return cell if cell and column_array(x, cell[1]).dtype in (np.float64, "Float64") else None
 
 
-def _inside(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
+def _locate_inside(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
     for i, extent in zip(subscripts, x.shape, strict=True):
         if type(i) not in WHOLE or not 0 < i <= extent:
             return None
     return tuple([i - 1 for i in subscripts])
 
 
-def _field_names(x: Any, subscript: Any) -> List:
+def _select_fields(x: Any, subscript: Any) -> List:
     """A result's fields as a list, of which only those that are wanted are computed."""
     names = list_part(List(x.r_fields, x.r_fields), subscript)
     return List([name and x.field(name) for name in names], names.names)
@@ -91,7 +91,7 @@ def _field_names(x: Any, subscript: Any) -> List:
 @mirrors("base", "[", in_formula=True, hints=("new frame",))
 def at(x: Any, *subscripts: Any, drop: bool | None = None) -> Any:
     """`x[i]` or `x[i, j]`, by positions, negated positions, logicals or names."""
-    if drop is None and (cell := _cell(x, subscripts)) is not None:
+    if drop is None and (cell := _locate_array_cell(x, subscripts)) is not None:
         return _SCALAR_TYPES[x.dtype.kind](x[cell])
     if x is None or not subscripts or (len(subscripts) == 1 and subscripts[0] is ...):
         return copy.copy(x)
@@ -103,7 +103,7 @@ def at(x: Any, *subscripts: Any, drop: bool | None = None) -> Any:
         return pack(array_part(unpack(x), subscripts, drop is not False))
     (i,) = subscripts
     if is_recursive(x):
-        return _field_names(x, i) if is_record(x) else list_part(entries(x), i)
+        return _select_fields(x, i) if is_record(x) else list_part(entries(x), i)
     if isinstance(x, pd.Series) and x.name is not None:
         part = column_items(x.array, positions(i, len(x)))
         part.scalar = len(part) == 1 and np.ndim(i) == 0
@@ -249,13 +249,13 @@ def _refuse_results(x: Any) -> None:
 def set_at(x: Any, *subscripts: Any, value: Any) -> Any:
     """`x[i] <- value` or `x[i, j] <- value`. A vector, a list or a frame grows as it must."""
     if type(value) in _FLOATS and type(x) is np.ndarray and x.dtype == np.float64:
-        if (cell := _cell(x, subscripts)) is not None:
+        if (cell := _locate_array_cell(x, subscripts)) is not None:
             x = x.copy("K")
             x[cell] = value
             return x
         if x.ndim == len(subscripts) == 1 and type(i := subscripts[0]) in WHOLE and i == len(x) + 1:
             return np.concatenate((x, (value,)))
-    if type(value) in _FLOATS and value == value and (cell := _frame_cell(x, subscripts)):
+    if type(value) in _FLOATS and value == value and (cell := _locate_frame_cell(x, subscripts)):
         x = x.copy(deep=False)
         x.iat[cell] = float(value)
         return x

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.indexing.extraction import partial_match
-from pyglmr.base.indexing.replacement import written
-from pyglmr.base.indexing.subscripts import grown_names, positions, subscript, targets
+from pyglmr.base.indexing.replacement import write_items
+from pyglmr.base.indexing.subscripts import extend_names, positions, subscript, targets
 from pyglmr.base.strings.make_names import unique_names
 from pyglmr.base.vectors.coercion import (
     absent,
@@ -193,7 +193,7 @@ def column_targets(table: pd.DataFrame, where: Any, offered: Any = None) -> list
     ]
 
 
-def _dealt(value: Any, rows: int, width: int) -> list[Vector]:
+def _share_among_columns(value: Any, rows: int, width: int) -> list[Vector]:
     """A value shared out among `width` columns."""
     if is_recursive(value):
         items = entries(value)
@@ -212,12 +212,12 @@ def _dealt(value: Any, rows: int, width: int) -> list[Vector]:
     return [filled.take(np.arange(j * rows, (j + 1) * rows)) for j in range(width)]
 
 
-def _lengthened(table: pd.DataFrame, total: int, added: list[str]) -> pd.DataFrame:
+def _lengthen_frame(table: pd.DataFrame, total: int, added: list[str]) -> pd.DataFrame:
     count = len(table)
     index = row_numbers(total)
     if added or has_row_names(table):
         new = added or label_vector(index[count:]).data.tolist()
-        index = axis(unique_names(texts(grown_names(table.index, count, total, new))))
+        index = axis(unique_names(texts(extend_names(table.index, count, total, new))))
     columns = [picked(bare(column), np.arange(total)) for column in frame_columns(table)]
     return classed_like(build_frame(columns, table.columns, index), table)
 
@@ -234,7 +234,7 @@ def frame_with(table: pd.DataFrame, rows: Any, columns: Any, value: Any) -> pd.D
         return take_columns(table, np.setdiff1d(np.arange(table.shape[1]), gone))
     places = column_targets(table, columns, entries(value).names if is_recursive(value) else None)
     if rows is ...:
-        dealt = _dealt(value, len(table), len(places)) if places else []
+        dealt = _share_among_columns(value, len(table), len(places)) if places else []
         return with_columns(table, [(*t, v) for t, v in zip(places, dealt, strict=True)])
     found, total, added = targets(rows, len(table), table.index)
     if (found < 0).any():
@@ -244,12 +244,14 @@ def frame_with(table: pd.DataFrame, rows: Any, columns: Any, value: Any) -> pd.D
     if not len(found) or not places:
         return table.copy(deep=False)
     if total > len(table):
-        table = _lengthened(table, total, added)
+        table = _lengthen_frame(table, total, added)
     changes = []
-    for (place, name), new in zip(places, _dealt(value, len(found), len(places)), strict=True):
+    for (place, name), new in zip(
+        places, _share_among_columns(value, len(found), len(places)), strict=True
+    ):
         is_new = place >= table.shape[1]
         old = _empty_like(new, total) if is_new else unpack(column_array(table, place))
-        changes.append((place, name, written(old, found, new)))
+        changes.append((place, name, write_items(old, found, new)))
     return with_columns(table, changes)
 
 
@@ -268,6 +270,6 @@ def frame_with_cells(table: pd.DataFrame, mask: Vector, value: Any) -> pd.DataFr
     for place in np.flatnonzero(flags.any(0)).tolist():
         found = np.flatnonzero(flags[:, place])
         share = new if len(new) == 1 else new.take(np.arange(used, used + len(found)))
-        changes.append((place, "", written(unpack(column_array(table, place)), found, share)))
+        changes.append((place, "", write_items(unpack(column_array(table, place)), found, share)))
         used += len(found)
     return with_columns(table, changes)

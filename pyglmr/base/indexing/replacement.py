@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.dates.dates import as_class_of
-from pyglmr.base.indexing.subscripts import by_coordinates, cells, grown_names, targets
+from pyglmr.base.indexing.subscripts import by_coordinates, cells, extend_names, targets
 from pyglmr.base.vectors.coercion import (
     bare,
     coerce,
@@ -29,7 +29,7 @@ from pyglmr.core.vector import Array, Vector
 _UNEVEN = "number of items to replace is not a multiple of replacement length"
 
 
-def _compatible(vector: Vector, value: Vector) -> tuple[Vector, Vector]:
+def _unify_types(vector: Vector, value: Vector) -> tuple[Vector, Vector]:
     """Both in the type that the result has."""
     if vector.levels is not None:
         codes = lookup(value, Vector(vector.levels.to_numpy(object)))
@@ -44,7 +44,7 @@ def _compatible(vector: Vector, value: Vector) -> tuple[Vector, Vector]:
     return coerce(vector, kind), coerce(replace(value, attributes={}), kind)
 
 
-def _known(found: Array, supplied: int) -> Array:
+def _drop_missing_positions(found: Array, supplied: int) -> Array:
     """The positions that are not NA, which R allows only for a single value."""
     if len(found) and not supplied:
         raise PyglmrError("replacement has length zero")
@@ -55,10 +55,10 @@ def _known(found: Array, supplied: int) -> Array:
     return found[found >= 0]
 
 
-def written(vector: Vector, found: Array, value: Vector) -> Vector:
+def write_items(vector: Vector, found: Array, value: Vector) -> Vector:
     """A copy with the recycled value at positions that are all inside, or NA."""
-    vector, value = _compatible(vector, value)
-    found = _known(found, len(value))
+    vector, value = _unify_types(vector, value)
+    found = _drop_missing_positions(found, len(value))
     if len(value) != 1:
         value = recycled(value, len(found))
     data, na = vector.data.copy(), None
@@ -75,9 +75,9 @@ def vector_with(vector: Vector, where: Any, value: Vector) -> Vector:
     if found is None:
         found, total, added = targets(where, count, vector.names)
         if total > count:
-            names = grown_names(vector.names, count, total, added)
+            names = extend_names(vector.names, count, total, added)
             vector = replace(picked(bare(vector), np.arange(total)), index=names)
-    result = written(vector, found, value)
+    result = write_items(vector, found, value)
     if len(found) and len(found) % len(value):
         warn(_UNEVEN)
     return result
@@ -89,22 +89,22 @@ def array_with(grid: Vector, subscripts: Sequence[Any], value: Vector) -> Vector
         kind = " on matrix" if len(subscripts) == 2 else ""
         raise PyglmrError(f"incorrect number of subscripts{kind}")
     flat, _ = cells(grid, subscripts)
-    _known(flat, len(value))
+    _drop_missing_positions(flat, len(value))
     if len(value) and len(flat) % len(value):
         raise PyglmrError(f"{_UNEVEN}: {len(value)} values for {len(flat)} cells")
-    return written(grid, flat, value)
+    return write_items(grid, flat, value)
 
 
 def list_with(items: List, where: Any, value: Any) -> List:
     """`x[i] <- value`. NULL removes the items."""
     found, total, added = targets(where, len(items), items.names)
     values = [*items, *[None] * (total - len(items))]
-    names = grown_names(items.names, len(items), total, added)
+    names = extend_names(items.names, len(items), total, added)
     if value is None:
         kept = np.setdiff1d(np.arange(total), found)
         return List([values[i] for i in kept], None if names is None else names[kept])
     new = List([value]) if callable(value) else entries(value)
-    found = _known(found, len(new))
+    found = _drop_missing_positions(found, len(new))
     if len(found) and len(found) % len(new):
         warn(_UNEVEN)
     for place, source in zip(found, cycled(np.arange(len(new)), len(found)), strict=True):

@@ -47,8 +47,8 @@ def positions(value: Any, count: int, names: Any = None) -> Array:
     if vector.kind == "character":
         return name_positions(vector, names)
     if vector.kind == "logical":
-        return _flagged(vector, max(count, len(vector)) if len(vector) else 0)
-    return _numbered(vector, count)
+        return _locate_flags(vector, max(count, len(vector)) if len(vector) else 0)
+    return _locate_numbers(vector, count)
 
 
 def name_positions(wanted: Vector, names: Any) -> Array:
@@ -62,7 +62,7 @@ def name_positions(wanted: Vector, names: Any) -> Array:
     return np.where(wanted.data == "", -1, found)
 
 
-def _flagged(flags: Vector, count: int) -> Array:
+def _locate_flags(flags: Vector, count: int) -> Array:
     if flags.na is None:
         return cycled(flags.data, count).nonzero()[0]
     na = cycled(flags.na, count)
@@ -80,7 +80,7 @@ def _whole_numbers(vector: Vector) -> tuple[Array, Any]:
     return np.where(known, vector.data, 0).astype(np.int64), ~known
 
 
-def _numbered(vector: Vector, count: int) -> Array:
+def _locate_numbers(vector: Vector, count: int) -> Array:
     numbers, na = _whole_numbers(vector)
     if not len(numbers) or (lowest := numbers.min()) > 0:
         return numbers - 1
@@ -107,7 +107,7 @@ def targets(value: Any, count: int, names: Any) -> tuple[Array, int, list[str]]:
     return found, total, added
 
 
-def grown_names(names: Any, count: int, total: int, added: Sequence[str]) -> pd.Index | None:
+def extend_names(names: Any, count: int, total: int, added: Sequence[str]) -> pd.Index | None:
     """The names once an assignment has taken the length from `count` to `total`."""
     if names is None and not added:
         return None
@@ -115,7 +115,7 @@ def grown_names(names: Any, count: int, total: int, added: Sequence[str]) -> pd.
     return axis([*old, *(added or [""] * (total - count))])
 
 
-def along(value: Any, extent: int, labels: pd.Index | None, any_labels: bool) -> Array:
+def locate_along(value: Any, extent: int, labels: pd.Index | None, any_labels: bool) -> Array:
     """Positions along one dimension of an array, where nothing may lie outside."""
     found = positions(value, extent, labels)
     if value is ... or (_is_position(value) and value <= extent):
@@ -143,7 +143,7 @@ def cells(grid: Vector, subscripts: Sequence[Any]) -> tuple[Array, list[Array]]:
         )
     labels = grid.dimnames or (None,) * len(grid.dim)
     chosen = [
-        along(value, extent, names, grid.dimnames is not None)
+        locate_along(value, extent, names, grid.dimnames is not None)
         for value, extent, names in zip(subscripts, grid.dim, labels, strict=True)
     ]
     flat, stride = np.zeros(1, np.int64), 1
@@ -166,10 +166,10 @@ def by_coordinates(grid: Vector, value: Any) -> Array | None:
     for place, extent in enumerate(grid.dim):
         column = table.take(np.arange(place * rows, (place + 1) * rows))
         if column.kind == "character":
-            numbers = along(column, extent, grid.dimnames and grid.dimnames[place], True) + 1
+            numbers = locate_along(column, extent, grid.dimnames and grid.dimnames[place], True) + 1
         elif ((numbers := _whole_numbers(column)[0]) < 0).any():
             raise PyglmrError("negative values are not allowed in a matrix subscript")
-        along(numbers, extent, None, True)
+        locate_along(numbers, extent, None, True)
         lost |= column.missing & ~void
         void |= (numbers == 0) & ~lost
         flat, stride = flat + (numbers - 1) * stride, stride * extent

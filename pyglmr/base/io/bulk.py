@@ -82,7 +82,7 @@ class Body:
                 columns |= self._read(len(samples), dict.fromkeys(others, "string"), usecols=others)
         except _FAILURES:
             return None
-        finished = [_finished(columns.pop(j), sample) for j, sample in enumerate(samples)]
+        finished = [_finish_column(columns.pop(j), sample) for j, sample in enumerate(samples)]
         return None if (padded or lacks_a_row(finished)) and self._has_empty_row() else finished
 
     def _read(self, width: int, dtypes: dict[int, str], **more: Any) -> dict[int, Column]:
@@ -131,7 +131,7 @@ class Body:
         blanks = [
             blank for blank in BLANKS if dialect.sep not in ("", blank) and self._holds(blank)
         ]
-        ends, padded = _marked(dialect.sep + "\n"), False
+        ends, padded = _build_byte_mask(dialect.sep + "\n"), False
         for blank in blanks:
             for before, after, _ in self._around(blank):
                 padded = padded or bool(ends[after].any())
@@ -155,7 +155,7 @@ class Body:
     def _quotes_enclose_fields(self) -> bool:
         """Whether each opening quote follows a separator, and each closing one precedes one."""
         sep = self.dialect.sep
-        bounds, count = _marked("\n" + (sep + '"' if sep else BLANKS)), 0
+        bounds, count = _build_byte_mask("\n" + (sep + '"' if sep else BLANKS)), 0
         for before, after, seen in self._around('"'):
             if not (bounds[before[seen % 2 :: 2]].all() and bounds[after[1 - seen % 2 :: 2]].all()):
                 return False
@@ -176,11 +176,11 @@ def _is_exact(column: Column, kinds: str, as_text: bool) -> bool:
     return as_text or column.dtype.kind in kinds
 
 
-def _marked(characters: str) -> Mask:
+def _build_byte_mask(characters: str) -> Mask:
     return np.isin(np.arange(256), list(characters.encode()))
 
 
-def absent(column: Column) -> Mask:
+def find_empty_fields(column: Column) -> Mask:
     """Where a field is NA or empty."""
     if is_text(column):
         return (column == "").to_numpy(bool, na_value=True)
@@ -190,13 +190,13 @@ def absent(column: Column) -> Mask:
 def lacks_a_row(columns: list[Column]) -> bool:
     lacking = np.ones(len(columns[0]), bool)
     for column in columns:
-        lacking &= absent(column)
+        lacking &= find_empty_fields(column)
         if not lacking.any():
             return False
     return True
 
 
-def _finished(column: Column, sample: Column) -> Column:
+def _finish_column(column: Column, sample: Column) -> Column:
     if isinstance(column, pd.Categorical):
         # In blocks, Arrow never has to move a large buffer to grow it.
         words = column.categories.array.astype("string")

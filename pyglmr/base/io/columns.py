@@ -40,7 +40,7 @@ def as_read(column: Column) -> Column:
     return column if column.isna().any() else column.astype("str")
 
 
-def _typed(texts: Array, dec: str) -> Vector | None:
+def _infer_type(texts: Array, dec: str) -> Vector | None:
     """Distinct fields in the narrowest type that holds them, or None if that is text."""
     blank = np.array([not text.strip() for text in texts], bool)
     present = texts[~blank].tolist()
@@ -48,7 +48,7 @@ def _typed(texts: Array, dec: str) -> Vector | None:
         return Vector(np.isin(texts, ("T", "TRUE")), blank)
     numbers = []
     for text in present:
-        if (number := read_number(_pointed(text, dec).strip())) is None:
+        if (number := read_number(_use_decimal_point(text, dec).strip())) is None:
             return None
         numbers.append(number)
     values = np.full(len(texts), np.nan)
@@ -57,7 +57,7 @@ def _typed(texts: Array, dec: str) -> Vector | None:
     return coerce(Vector(values, blank), "integer" if whole else "double")
 
 
-def _pointed(text: str, dec: str) -> str:
+def _use_decimal_point(text: str, dec: str) -> str:
     return text if dec == "." else text.translate(_SWAPPED).replace(dec, ".", dec != ",")
 
 
@@ -70,9 +70,9 @@ def by_value(column: Column, convert: Callable[[Array], Vector | None]) -> Colum
 
 def converted(column: Column, dec: str = ".") -> Column:
     """R's `type.convert`: logical, integer, double or else text."""
-    if len(column) > GLANCE and _typed(column[:GLANCE].dropna().to_numpy(object), dec) is None:
+    if len(column) > GLANCE and _infer_type(column[:GLANCE].dropna().to_numpy(object), dec) is None:
         return as_read(column)
-    typed = by_value(column, lambda texts: _typed(texts, dec))
+    typed = by_value(column, lambda texts: _infer_type(texts, dec))
     return as_read(column) if typed is None else typed
 
 
@@ -89,23 +89,25 @@ def as_class(column: Column, r_class: str, dec: str, name: str) -> Column:
     kind, expected = _EXPECTED[r_class]
 
     def convert(texts: Array) -> Vector:
-        texts = np.array([_spelled(text.strip(), kind) for text in texts], object)
-        if (vector := _fitting(texts, dec, kind)) is not None:
+        texts = np.array([_normalise_spelling(text.strip(), kind) for text in texts], object)
+        if (vector := _read_as_kind(texts, dec, kind)) is not None:
             return vector
-        place = next(i for i in range(len(texts)) if _fitting(texts[i : i + 1], dec, kind) is None)
+        place = next(
+            i for i in range(len(texts)) if _read_as_kind(texts[i : i + 1], dec, kind) is None
+        )
         raise PyglmrError(f"scan() expected '{expected}', got '{texts[place]}' in column '{name}'")
 
     return by_value(column, convert)
 
 
-def _spelled(text: str, kind: str) -> str:
+def _normalise_spelling(text: str, kind: str) -> str:
     if kind == "logical" and text in ("true", "True", "false", "False"):
         return text.upper()
     return "" if text == "NA" else text
 
 
-def _fitting(texts: Array, dec: str, kind: Any) -> Vector | None:
-    vector = _typed(texts, dec)
+def _read_as_kind(texts: Array, dec: str, kind: Any) -> Vector | None:
+    vector = _infer_type(texts, dec)
     if vector is None:
         return None
     fits = vector.kind == kind or (vector.kind, kind) == ("integer", "double")

@@ -50,6 +50,6 @@ def decimal_marks(texts: Iterable[str]) -> set[str]:
     return possible
 
 
-def plain(text: str, dec: str) -> str:
+def normalise_number(text: str, dec: str) -> str:
     """A number as R reads it."""
     return text.translate(_PLAIN[dec])

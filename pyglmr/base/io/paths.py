@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.argument_types import PathLike, PathsLike, TextLike
-from pyglmr.base.io.sources import MAP_HINT, fetched, location, text_of
+from pyglmr.base.io.sources import MAP_HINT, fetch_bytes, location, text_of
 from pyglmr.base.vectors.coercion import cycled, strings
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
@@ -160,7 +160,7 @@ def download_file(url: str, destfile: PathLike, *, quiet: bool = False, mode: st
     """Copy what an address holds to `destfile`, or to its end if `mode` is "a" or "ab"."""
     if mode not in ("w", "wb", "a", "ab"):
         raise PyglmrError(f"invalid 'mode' argument: {mode!r}")
-    write_bytes(fetched(url), location(destfile), append=mode.startswith("a"))
+    write_bytes(fetch_bytes(url), location(destfile), append=mode.startswith("a"))
 
 
 @mirrors("base", "dir.exists", returns="flag")

@@ -65,6 +65,6 @@ def scan(
     fields = list(islice((field for record in wanted for field in record.fields), _limit(n or -1)))
     column = as_class(text_column(fields, strings(na_strings)), unpack(what).kind, dec, source.name)
     if not quiet:
-        inform(f"Read {len(fields)} item{'s' * (len(fields) != 1)}")
+        inform(f"Read {len(fields)} {'item' if len(fields) == 1 else 'items'}")
     source.announce()
     return as_array(unpack(column))

@@ -21,7 +21,7 @@ from pyglmr.base.io.serialization import (
     NULL,
     PAIRLIST,
     STRINGS,
-    Node,
+    SavedObject,
     parse,
 )
 from pyglmr.base.io.sources import content, name_of
@@ -56,13 +56,13 @@ _MOST_LISTED = 5
 _KINDS = {3: "a function", 4: "an environment", 6: "a call", 15: "complex", 24: "raw bytes"}
 
 
-def _classes(node: Node) -> list[str]:
+def _classes(node: SavedObject) -> list[str]:
     return list(_items(node.attributes["class"]).data) if "class" in node.attributes else []
 
 
-def _items(node: Node) -> Vector:
+def _items(node: SavedObject) -> Vector:
     values = node.value
-    if isinstance(values, Node):
+    if isinstance(values, SavedObject):
         return coerce(_items(values), "character")
     if node.type == STRINGS:
         na = mask_or_none(pd.isna(values))
@@ -78,11 +78,11 @@ def _items(node: Node) -> Vector:
     return Vector(blanked(values.astype(bool if node.type == LOGICAL else np.int64), na), na)
 
 
-def _labels(node: Node | None, name: str | None = None) -> pd.Index | None:
+def _labels(node: SavedObject | None, name: str | None = None) -> pd.Index | None:
     return None if node is None or node.type == NULL else as_axis(_items(node)).rename(name or None)
 
 
-def _factor(vector: Vector, node: Node) -> None:
+def _factor(vector: Vector, node: SavedObject) -> None:
     vector.data, vector.levels = vector.data - 1, _labels(node.attributes["levels"])
     vector.ordered = "ordered" in _classes(node)
     if vector.levels is None or vector.levels.hasnans:
@@ -99,7 +99,7 @@ def is_local_time_utc() -> bool:
     return not time.timezone and not time.daylight
 
 
-def _time_attributes(node: Node, r_class: str) -> dict[str, Any]:
+def _time_attributes(node: SavedObject, r_class: str) -> dict[str, Any]:
     if r_class == "difftime":
         return {"units": _items(node.attributes["units"]).data[0]}
     if r_class != "POSIXct":
@@ -110,7 +110,7 @@ def _time_attributes(node: Node, r_class: str) -> dict[str, Any]:
     return {} if is_local_time_utc() else {"tzone": tzlocal()}
 
 
-def _vector(node: Node) -> Vector:
+def _vector(node: SavedObject) -> Vector:
     """The items with their shape, their labels and the class that gives them their meaning."""
     classes, attributes = _classes(node), node.attributes
     known = {*_KEPT, *_IMPLIED, *_DECORATIONS}
@@ -141,7 +141,7 @@ def _vector(node: Node) -> Vector:
     return vector
 
 
-def _declared_missing(vector: Vector, node: Node) -> Mask:
+def _declared_missing(vector: Vector, node: SavedObject) -> Mask:
     """Where the items are codes that SPSS declares missing, one by one or as a range."""
     missing = np.zeros(len(vector), bool)
     if codes := node.attributes.get("na_values"):
@@ -152,7 +152,7 @@ def _declared_missing(vector: Vector, node: Node) -> Mask:
     return missing & ~vector.missing
 
 
-def _spec(node: Node) -> tuple[str, ...] | None:
+def _spec(node: SavedObject) -> tuple[str, ...] | None:
     """How readr read each column, as R code."""
     if _classes(node) != ["col_spec"] or not (collectors := node.value[0]).value:
         return None
@@ -161,7 +161,7 @@ def _spec(node: Node) -> tuple[str, ...] | None:
     return tuple(map(collector_code, names, kinds))
 
 
-def _listed(names: list[str]) -> str:
+def _list_names(names: list[str]) -> str:
     more = len(names) - _MOST_LISTED
     return ", ".join(names[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
 
@@ -176,7 +176,7 @@ class _Conversion:
     # The objects whose declared missing codes became NA.
     recoded: list[str] = field(default_factory=list)
 
-    def convert(self, node: Node, name: str) -> Any:
+    def convert(self, node: SavedObject, name: str) -> Any:
         try:
             return self._value(node, name)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
@@ -187,13 +187,13 @@ class _Conversion:
     def announce(self) -> None:
         if self.recoded:
             DECLARED_MISSING.announce(
-                f"In '{self.file}', the codes declared missing are NA in {_listed(self.recoded)}"
+                f"In '{self.file}', the codes declared missing are NA in {_list_names(self.recoded)}"
             )
         if self.dropped:
-            parts = (f"{what} of {_listed(names)}" for what, names in self.dropped.items())
+            parts = (f"{what} of {_list_names(names)}" for what, names in self.dropped.items())
             warn(UserWarning(f"'{self.file}' was read without {'; '.join(parts)}"))
 
-    def _value(self, node: Node, name: str) -> Any:
+    def _value(self, node: SavedObject, name: str) -> Any:
         if node.type == NULL:
             return None
         classes = _classes(node)
@@ -210,14 +210,14 @@ class _Conversion:
         self._note_dropped(node, name, [*_STRUCTURAL, *unpack(value).attributes], vector)
         return value
 
-    def _with_missing(self, node: Node, name: str) -> Vector:
+    def _with_missing(self, node: SavedObject, name: str) -> Vector:
         vector = _vector(node)
         if not DECLARED_MISSING.active or not (missing := _declared_missing(vector, node)).any():
             return vector
         self.recoded.append(name)
         return vector.like(vector.data, missing | na_mask(vector))
 
-    def _own_attributes(self, node: Node, name: str) -> dict[str, Any]:
+    def _own_attributes(self, node: SavedObject, name: str) -> dict[str, Any]:
         """Those that hold data, such as the labels of a survey's variables."""
         found = {}
         for key, held in node.attributes.items():
@@ -227,7 +227,7 @@ class _Conversion:
         return found
 
     def _note_dropped(
-        self, node: Node, name: str, kept: Iterable[str], vector: Vector | None = None
+        self, node: SavedObject, name: str, kept: Iterable[str], vector: Vector | None = None
     ) -> None:
         known = {*_IMPLIED, *_FRAMES, *(_KEPT if vector is not None else ())}
         classes = [one for one in _classes(node) if one not in known]
@@ -235,7 +235,7 @@ class _Conversion:
         for what in [f"the class {one}" for one in classes[:1]] + lost:
             self.dropped.setdefault(what, []).append(name)
 
-    def _column(self, node: Node, name: str) -> Vector:
+    def _column(self, node: SavedObject, name: str) -> Vector:
         try:
             vector = self._with_missing(node, f"column '{name}'")
         except Unsupported as reason:
@@ -246,7 +246,7 @@ class _Conversion:
         self._note_dropped(node, f"column '{name}'", kept, vector)
         return vector
 
-    def _frame(self, node: Node, name: str) -> pd.DataFrame:
+    def _frame(self, node: SavedObject, name: str) -> pd.DataFrame:
         rows, names = _items(node.attributes["row.names"]), _items(node.attributes["names"]).data
         columns = [self._column(*pair) for pair in zip(node.value, names, strict=True)]
         # R stores automatic row names as NA and minus their number.
@@ -264,7 +264,9 @@ class _Conversion:
         if spec:
             # readr's problems live in memory: a file holds only a dead pointer to them.
             kept += ["spec", "problems"]
-        others = Node(LIST, attributes={k: v for k, v in node.attributes.items() if k not in kept})
+        others = SavedObject(
+            LIST, attributes={k: v for k, v in node.attributes.items() if k not in kept}
+        )
         own = self._own_attributes(others, name)
         self._note_dropped(node, name, [*kept, *own])
         if "anova" in classes:

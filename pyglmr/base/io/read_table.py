@@ -147,7 +147,8 @@ def _read(asked: dict[str, Any], free: frozenset[str]) -> pd.DataFrame:
     table = ParsedTable(text, build_request(asked, free))
     names = table.names
     names = strings(make_names(names, unique=True)) if asked["check_names"] else names
-    names = ["row.names"] * table.named_rows + names
+    if table.named_rows:
+        names = ["row.names", *names]
     classes = _classes(asked["colClasses"], names)
     if table.named_rows:
         classes[0] = classes[0] or "character"
@@ -158,7 +159,7 @@ def _read(asked: dict[str, Any], free: frozenset[str]) -> pd.DataFrame:
         for (j, name), column in mended.items():
             columns[j] = column
             text.note(f"column '{name}' as numbers")
-    kept = _left_as_text(asked["as_is"], not asked["stringsAsFactors"], names)
+    kept = _choose_text_columns(asked["as_is"], not asked["stringsAsFactors"], names)
     for j, r_class in enumerate(classes):
         if r_class not in (None, "NULL"):
             columns[j] = as_class(columns[j], str(r_class), table.dec, names[j])
@@ -192,7 +193,7 @@ def _classes(given: Any, names: list[str]) -> list[str | None]:
     return [by_name.get(name) for name in names]
 
 
-def _left_as_text(as_is: Any, default: bool, names: list[str]) -> list[bool]:
+def _choose_text_columns(as_is: Any, default: bool, names: list[str]) -> list[bool]:
     vector = unpack(default if as_is is None else as_is)
     if vector.kind == "logical":
         return recycled(vector, len(names)).data.tolist()

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.io.columns import GLANCE, Column, converted, is_text
-from pyglmr.base.io.notation import OTHER_MARK, decimal_marks, is_address, plain
+from pyglmr.base.io.notation import OTHER_MARK, decimal_marks, is_address, normalise_number
 from pyglmr.core.conditions import PyglmrError, warn
 
 # A column's position and its name.
@@ -160,10 +160,12 @@ def _warn_of_codes(name: str, example: str) -> None:
 def _refuse(name: str, column: Column, texts: list[str], reading: Reading) -> NoReturn:
     example = next(text for text in texts if "," in text or "." in text)
     row = next(row for row, text in enumerate(column) if str(text).strip() == example)
-    pointed = plain(example, ".") if "." in decimal_marks([example]) else "a list of codes"
+    pointed = (
+        normalise_number(example, ".") if "." in decimal_marks([example]) else "a list of codes"
+    )
     raise PyglmrError(
         f"'{example}' in column '{name}', {reading.where(row)}, is {pointed} or "
-        f"{plain(example, ',')}: give {reading.remedies[0]} for the first, {reading.remedies[1]} "
+        f"{normalise_number(example, ',')}: give {reading.remedies[0]} for the first, {reading.remedies[1]} "
         "for the second"
     )
 
@@ -172,5 +174,5 @@ def read_numbers(column: Column, dec: str, na: Collection[str]) -> Column:
     """Text that holds numbers with this decimal mark, and any marks between thousands."""
     codes, distinct = column.factorize()
     stripped = (text.strip() for text in distinct.to_numpy(object))
-    texts = [None if text in na else plain(text, dec) for text in stripped]
+    texts = [None if text in na else normalise_number(text, dec) for text in stripped]
     return converted(pd.array(texts, dtype="string").take(codes, allow_fill=True))

@@ -55,7 +55,7 @@ _TIBBLE = ["tbl_df", "tbl", "data.frame"]
 
 
 @dataclass(frozen=True)
-class _Written:
+class _Serialized:
     """An item that is already in R's format."""
 
     data: bytes
@@ -76,20 +76,24 @@ def _chars(text: str | None) -> bytes:
     return _integers(tags.CHARS | (_ASCII if raw.isascii() else tags.UTF8), len(raw)) + raw
 
 
-def _pairs(values: dict[str, Any]) -> bytes:
+def _serialize_pairs(values: dict[str, Any]) -> bytes:
     cell = _integers(tags.PAIRLIST | tags.HAS_TAG, tags.SYMBOL)
-    cells = (cell + _chars(name) + _item(value) for name, value in values.items())
+    cells = (cell + _chars(name) + _serialize(value) for name, value in values.items())
     return b"".join(cells) + _integers(tags.NULL)
 
 
-def _whole(kind: int, count: int, body: bytes, attributes: dict[str, Any]) -> bytes:
+def _serialize_object(kind: int, count: int, body: bytes, attributes: dict[str, Any]) -> bytes:
     attributes = {name: value for name, value in attributes.items() if value is not None}
-    flags = kind | tags.HAS_ATTRIBUTES * bool(attributes) | tags.HAS_CLASS * ("class" in attributes)
-    return _integers(flags, count) + body + (_pairs(attributes) if attributes else b"")
+    flags = kind
+    if attributes:
+        flags |= tags.HAS_ATTRIBUTES
+    if "class" in attributes:
+        flags |= tags.HAS_CLASS
+    return _integers(flags, count) + body + (_serialize_pairs(attributes) if attributes else b"")
 
 
-def _list(items: Any, attributes: dict[str, Any]) -> bytes:
-    return _whole(tags.LIST, len(items), b"".join(map(_item, items)), attributes)
+def _serialize_list(items: Any, attributes: dict[str, Any]) -> bytes:
+    return _serialize_object(tags.LIST, len(items), b"".join(map(_serialize, items)), attributes)
 
 
 def _labels(index: Any) -> Vector | None:
@@ -110,7 +114,7 @@ def _zone_name(zone: str | datetime.tzinfo | None) -> str:
     return f"Etc/GMT{-offset // datetime.timedelta(hours=1):+d}"
 
 
-def _atomic(vector: Vector) -> bytes:
+def _serialize_vector(vector: Vector) -> bytes:
     if vector.attributes.get(SUBCLASS) in _TIBBLE:
         # pandas hands a frame's marks down to what is computed from its columns.
         vector = replace(vector, attributes=time_attributes(vector))
@@ -144,7 +148,7 @@ def _atomic(vector: Vector) -> bytes:
     else:
         kind = tags.LOGICAL if vector.kind == "logical" else tags.INTEGER
         body = np.where(na, NA_INTEGER, data).astype(">i4").tobytes()
-    return _whole(kind, len(vector), body, attributes)
+    return _serialize_object(kind, len(vector), body, attributes)
 
 
 def _automatic_rows(count: int) -> Vector:
@@ -154,7 +158,7 @@ def _automatic_rows(count: int) -> Vector:
     return Vector(np.array([0, -count]), np.array([True, False]))
 
 
-def _groups(table: pd.DataFrame) -> _Written | None:
+def _groups(table: pd.DataFrame) -> _Serialized | None:
     """dplyr's table of a frame's groups: their keys, and the rows of each."""
     if not (names := group_names(table)):
         return None
@@ -162,26 +166,26 @@ def _groups(table: pd.DataFrame) -> _Written | None:
     first = np.array([rows[0] for rows in members], np.int64)
     keys = [bare(key).take(first) for key in frame_columns(table[names])]
     marks = {"ptype": np.zeros(0, np.int64), "class": ["vctrs_list_of", "vctrs_vctr", "list"]}
-    columns = [*keys, _Written(_list([rows + 1 for rows in members], marks))]
+    columns = [*keys, _Serialized(_serialize_list([rows + 1 for rows in members], marks))]
     attributes = {"names": [*names, ".rows"], "row.names": _automatic_rows(len(members))}
-    return _Written(_list(columns, attributes | {"class": _TIBBLE, ".drop": True}))
+    return _Serialized(_serialize_list(columns, attributes | {"class": _TIBBLE, ".drop": True}))
 
 
-def _spec(table: pd.DataFrame) -> _Written | None:
+def _spec(table: pd.DataFrame) -> _Serialized | None:
     """readr's account of how each column was read, from its lines of R code."""
 
-    def collector(code: str) -> _Written:
+    def collector(code: str) -> _Serialized:
         kind, _, arguments = code.partition("(")
         fields = {"format": ""} if arguments.startswith("format") else {}
         marks = {"names": list(fields) or None, "class": [f"collector_{kind}", "collector"]}
-        return _Written(_list(list(fields.values()), marks))
+        return _Serialized(_serialize_list(list(fields.values()), marks))
 
     if (spec := mark(table, "spec")) is None:
         return None
     names, codes = zip(*(line.rsplit(" = col_", 1) for line in spec), strict=True)
     columns = List(map(collector, codes), [name.strip("`") for name in names])
     marks = {"names": ["cols", "default"], "class": "col_spec"}
-    return _Written(_list([columns, collector("guess")], marks))
+    return _Serialized(_serialize_list([columns, collector("guess")], marks))
 
 
 def _column(value: Any) -> Vector:
@@ -192,7 +196,7 @@ def _column(value: Any) -> Vector:
     return replace(bare(vector), index=vector.names)
 
 
-def _frame(table: pd.DataFrame) -> bytes:
+def _serialize_frame(table: pd.DataFrame) -> bytes:
     names = [name for name, _ in r_columns(table)]
     is_nested = bool(mark(table, "matrices") or mark(table, "named"))
     columns = [table[name] for name in names] if is_nested else frame_columns(table)
@@ -205,24 +209,24 @@ def _frame(table: pd.DataFrame) -> bytes:
         "groups": _groups(table),
         "spec": _spec(table),
     }
-    return _list(list(map(_column, columns)), attributes | own | marked_attributes(table))
+    return _serialize_list(list(map(_column, columns)), attributes | own | marked_attributes(table))
 
 
-def _item(value: Any) -> bytes:
+def _serialize(value: Any) -> bytes:
     if value is None:
         return _integers(tags.NULL)
-    if isinstance(value, _Written):
+    if isinstance(value, _Serialized):
         return value.data
     if is_frame(value):
-        return _frame(as_frame(value))
+        return _serialize_frame(as_frame(value))
     if is_list(value):
-        return _list(
+        return _serialize_list(
             items := as_list(value),
             {"names": None if items.names is None else np.array(items.names, object)},
         )
     if not is_atomic(value):
         raise Unsupported(f"pyglmr saves data only for R, not {type(value).__name__}: use pickle")
-    return _atomic(unpack(value))
+    return _serialize_vector(unpack(value))
 
 
 def _deliver(data: bytes, file: Any, compress: bool | str) -> None:
@@ -235,10 +239,10 @@ def _deliver(data: bytes, file: Any, compress: bool | str) -> None:
 @mirrors("base", "saveRDS", invisible=True, effect="file")
 def save_rds(object: RValue, file: PathLike, *, compress: bool | str = True) -> None:
     """Save a frame, vector, factor, matrix, table or list, with its attributes, for R."""
-    _deliver(_HEADER + _item(object), file, compress)
+    _deliver(_HEADER + _serialize(object), file, compress)
 
 
 @mirrors("base", "save", invisible=True, effect="file", dots="labels")
 def save(*, file: PathLike, compress: bool | str = True, **objects: RValue) -> None:
     """Write a workspace that holds each keyword's value under its name, for R's `load`."""
-    _deliver(WORKSPACE_MAGICS[0] + _HEADER + _pairs(objects), file, compress)
+    _deliver(WORKSPACE_MAGICS[0] + _HEADER + _serialize_pairs(objects), file, compress)

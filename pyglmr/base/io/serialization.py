@@ -36,18 +36,18 @@ _ARRAYS = {LOGICAL: ">i4", INTEGER: ">i4", DOUBLE: ">f8", 15: ">c16", 24: "u1", 
 # Inside bytecode, calls and pairlists are written in a form of their own.
 _SHARED_CELL, _SEEN_CELL, _CELLS_WITH_ATTRIBUTES = 244, 243, (239, 240)
 _INT, _TWO_INTS = struct.Struct(">i"), struct.Struct(">ii")
-# Flags, which start with a zero, a size, and text, which holds no zero.
+# One string: 4 bytes of flags, 4 of size, then text up to the zero that starts the next flags.
 _STRING = re.compile(rb"(?s).{8}[^\0]*+")
 
 
 @dataclass(slots=True)
-class Node:
+class SavedObject:
     type: int
     value: Any = None
-    attributes: dict[str, Node] = field(default_factory=dict)
+    attributes: dict[str, SavedObject] = field(default_factory=dict)
 
 
-def parse(data: bytes, start: int, name: str) -> Node:
+def parse(data: bytes, start: int, name: str) -> SavedObject:
     if data[start : start + 2] != b"X\n":
         raise PyglmrError(f"unknown input format: '{name}' is not in R's default binary format")
     try:
@@ -68,7 +68,7 @@ def parse(data: bytes, start: int, name: str) -> Node:
 class _Parser:
     def __init__(self, data: bytes, place: int) -> None:
         self.data, self.place, self.native = data, place, "utf-8"
-        self.shared: list[Node] = []
+        self.shared: list[SavedObject] = []
         version, _, _ = self.integer(), self.integer(), self.integer()
         if version == 3:
             self.native = self.array("u1").tobytes().decode()
@@ -121,9 +121,9 @@ class _Parser:
             return raw.decode()
         return raw.decode(codec("latin1" if flags & LATIN1 else self.native), "backslashreplace")
 
-    def item(self, flags: int | None = None) -> Node:
+    def item(self, flags: int | None = None) -> SavedObject:
         flags = self.integer() if flags is None else flags
-        node = Node(flags & 255)
+        node = SavedObject(flags & 255)
         if node.type == _REFERENCE:
             return self.shared[(flags >> 8 or self.integer()) - 1]
         if node.type in _CELLS:
@@ -138,34 +138,34 @@ class _Parser:
             node.attributes = self.attributes()
         return node
 
-    def attributes(self) -> dict[str, Node]:
+    def attributes(self) -> dict[str, SavedObject]:
         return dict(self.item().value or ())
 
-    def cells(self, node: Node, flags: int) -> Node:
+    def cells(self, node: SavedObject, flags: int) -> SavedObject:
         """A chain of cells, as pairs of a name and an item. A last item has no name."""
         node.value = []
         while flags & 255 in _CELLS:
             if flags & HAS_ATTRIBUTES:
                 node.attributes |= self.attributes()
-            tag = self.item() if flags & HAS_TAG else Node(NULL)
+            tag = self.item() if flags & HAS_TAG else SavedObject(NULL)
             node.value.append((tag.value if tag.type == SYMBOL else "", self.item()))
             flags = self.integer()
         if flags & 255 != NULL:
             node.value.append(("", self.item(flags)))
         return node
 
-    def remembered(self, node: Node, integers: int, items: int) -> None:
+    def remembered(self, node: SavedObject, integers: int, items: int) -> None:
         """An environment or a pointer, to which later items may refer."""
         self.shared.append(node)
         self.place += 4 * integers
         for _ in range(items):
             self.item()
 
-    def symbol(self, node: Node) -> None:
+    def symbol(self, node: SavedObject) -> None:
         self.shared.append(node)
         node.value = self.item().value
 
-    def package(self, node: Node) -> None:
+    def package(self, node: SavedObject) -> None:
         self.remembered(node, 1, 0)
         self.strings()
 
@@ -188,7 +188,7 @@ class _Parser:
             kind = self.integer()
         self.integer() if kind == _SEEN_CELL else self.item()
 
-    def compact(self, node: Node) -> None:
+    def compact(self, node: SavedObject) -> None:
         """A vector in one of R's alternative representations, such as 1:n."""
         form, state = self.item().value[0][1].value, self.item()
         node.attributes = self.attributes()
@@ -203,11 +203,11 @@ class _Parser:
             node.type, node.value = (STRINGS, inner) if deferred else (inner.type, inner.value)
 
 
-def _items(parser: _Parser, node: Node) -> None:
+def _items(parser: _Parser, node: SavedObject) -> None:
     node.value = [parser.item() for _ in range(parser.length())]
 
 
-_READERS: dict[int, Callable[[_Parser, Node], object]] = {
+_READERS: dict[int, Callable[[_Parser, SavedObject], object]] = {
     SYMBOL: _Parser.symbol,
     STRINGS: lambda parser, node: setattr(node, "value", parser.strings()),
     LIST: _items,

@@ -53,7 +53,7 @@ def name_of(file: Any) -> str:
 
 def content(file: Any) -> bytes:
     """The bytes, unpacked if they were packed by gzip, bzip2, xz or zstd, as R's `file` does."""
-    stored = file.read() if hasattr(file, "read") else fetched(location(file))
+    stored = file.read() if hasattr(file, "read") else fetch_bytes(location(file))
     if isinstance(stored, str):
         return stored.encode()
     if stored.startswith(_ZSTD_MAGIC):
@@ -61,14 +61,14 @@ def content(file: Any) -> bytes:
             from compression import zstd
         else:
             from backports import zstd
-        return _unpacked(zstd.open(io.BytesIO(stored)), name_of(file), zstd.ZstdError)
+        return _decompress(zstd.open(io.BytesIO(stored)), name_of(file), zstd.ZstdError)
     for magic, unpacker in _UNPACKERS.items():
         if stored.startswith(magic):
-            return _unpacked(unpacker(io.BytesIO(stored)), name_of(file), lzma.LZMAError)
+            return _decompress(unpacker(io.BytesIO(stored)), name_of(file), lzma.LZMAError)
     return stored
 
 
-def fetched(place: str) -> bytes:
+def fetch_bytes(place: str) -> bytes:
     if place.startswith(("http://", "https://", "ftp://", "file://")):
         from http.client import HTTPException
         from urllib.request import urlopen
@@ -92,7 +92,7 @@ def fetched(place: str) -> bytes:
         ) from None
 
 
-def _unpacked(stream: io.BufferedIOBase, name: str, damage: type[Exception]) -> bytes:
+def _decompress(stream: io.BufferedIOBase, name: str, damage: type[Exception]) -> bytes:
     whole = io.BytesIO()
     try:
         while block := stream.read(2**22):
@@ -150,7 +150,7 @@ class Text:
                 yield line.removesuffix("\n")
         except UnicodeDecodeError:
             # Decoded whole, the text names the line at fault.
-            _recoded(self.data, "utf-8", self.name)
+            _recode_to_utf8(self.data, "utf-8", self.name)
 
     def note(self, change: str) -> None:
         if change not in self.notes:
@@ -183,7 +183,7 @@ def text_of(file: Any, text: Any = None, encoding: str = "") -> Text:
     given = encoding not in ("", "unknown")
     found = codec(encoding) if given else _encoding(data, name) if FILE_DIALECT.active else "utf-8"
     if found != "utf-8":
-        data, notes = _recoded(data, found, name), [] if given else [f"the encoding {found}"]
+        data, notes = _recode_to_utf8(data, found, name), [] if given else [f"the encoding {found}"]
         origin = None
     if b"\0" in data:
         raise PyglmrError(f"'{name}' appears to contain embedded nulls: name its fileEncoding")
@@ -209,7 +209,7 @@ def _encoding(data: bytes, name: str) -> str:
     return codec(found.encoding)
 
 
-def _recoded(data: bytes, encoding: str, name: str) -> bytes:
+def _recode_to_utf8(data: bytes, encoding: str, name: str) -> bytes:
     """UTF-8, made block by block, which spares a third copy of a large file."""
     blocks, recoded = (
         (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK)),

@@ -148,7 +148,8 @@ class ParsedTable:
 
     def columns(self, as_text: list[bool]) -> list[Column]:
         """Each column: as text if `as_text` says so, and else in the type that R gives it."""
-        as_text = as_text + [True] * self._trailing
+        if self._trailing:
+            as_text = [*as_text, True]
         columns = self._in_bulk(as_text) or self._split(chain(self._head, self._rest))
         if self._trailing and any(columns.pop().fillna("").unique()):
             raise PyglmrError(
@@ -206,7 +207,11 @@ class ParsedTable:
         body = bulk.Body(self.text, start, self.dialect, self.dec, request.na, request.rows)
         columns = body.columns(samples)
         # pandas fills a short line as R does, but cannot say that it was short.
-        return None if columns and not request.fill and bulk.absent(columns[-1]).any() else columns
+        return (
+            None
+            if columns and not request.fill and bulk.find_empty_fields(columns[-1]).any()
+            else columns
+        )
 
     def _split(self, records: Iterable[Record]) -> list[Column]:
         fields = list(chain.from_iterable(islice(self._fitted(records), self.request.rows)))

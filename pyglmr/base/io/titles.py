@@ -15,13 +15,13 @@ _TOTAL = re.compile(r"\s*(grand )?tota(l|ls|ux)( général)?\s*:?\s*", re.IGNORE
 _YEAR = re.compile(r"(1[89]|20)\d\d")
 
 
-def _filled(row: Row) -> int:
+def _count_filled(row: Row) -> int:
     return sum(bool(field.strip()) for field in row)
 
 
 def count_title_rows(rows: Sequence[Row]) -> int:
     """How many rows lie above the header: none, unless the first is too bare to be the header."""
-    counts = [_filled(row) for row in rows]
+    counts = [_count_filled(row) for row in rows]
     if len(rows) > 1 and counts[0] == 1 and rows[0][0].startswith("sep="):
         return 1
     width = max(counts, default=0)
@@ -29,7 +29,7 @@ def count_title_rows(rows: Sequence[Row]) -> int:
     place = next((place for place, count in enumerate(counts) if count > most), 0)
     if not place or counts[place] < width - 1 or _names_all_but_one(rows[0], width):
         return 0
-    header, body = rows[place], [row for row in rows[place + 1 :] if _filled(row)]
+    header, body = rows[place], [row for row in rows[place + 1 :] if _count_filled(row)]
     if not body or not all(map(_may_be_a_name, header)):
         return 0
     columns = [column for _, *column in zip_longest(header, *body, fillvalue="")]
@@ -49,7 +49,7 @@ def count_title_rows(rows: Sequence[Row]) -> int:
 
 def _names_all_but_one(row: Row, width: int) -> bool:
     """Whether it is a header as R and pandas write it, with no name over the row names."""
-    return len(row) == width > 1 and _filled(row[1:]) == width - 1
+    return len(row) == width > 1 and _count_filled(row[1:]) == width - 1
 
 
 def _may_be_a_name(field: str) -> bool:
@@ -77,15 +77,17 @@ def refuse_data_in_title(rows: Sequence[Row], lines: Sequence[int], count: int, 
     """Stop if one of the `count` rows of a title could be data under the first."""
     body = rows[count + 1 :]
     numeric = [mostly_numbers(column) for column in zip_longest(*body, fillvalue="")]
-    is_set_apart = not _filled(rows[count - 1]) or lines[count] > lines[count - 1] + 1
-    above = [(row, line) for row, line in zip(rows[:count], lines, strict=False) if _filled(row)]
+    is_set_apart = not _count_filled(rows[count - 1]) or lines[count] > lines[count - 1] + 1
+    above = [
+        (row, line) for row, line in zip(rows[:count], lines, strict=False) if _count_filled(row)
+    ]
     for row, line in above[1:]:
         fits_columns = len(row) >= len(numeric) and all(
             is_number(field) == holds_numbers
             for field, holds_numbers in zip(row, numeric, strict=False)
             if field.strip()
         )
-        if _filled(row) > 1 or (fits_columns and not is_set_apart):
+        if _count_filled(row) > 1 or (fits_columns and not is_set_apart):
             raise PyglmrError(
                 f"'{name}' can be read in two ways. If its header is on line {lines[count]}, give "
                 f"skip={lines[count] - 1}. If it is on line {above[0][1]}, and line {line} holds "

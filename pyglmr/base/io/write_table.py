@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -88,7 +88,7 @@ def _parts(x: Any) -> tuple[Vector, Vector, list[Vector]]:
     return label_vector(table.index), label_vector(table.columns), frame_columns(table)
 
 
-def _given_names(given: Any, own: Vector, argument: str) -> Vector | None:
+def _choose_names(given: Any, own: Vector, argument: str) -> Vector | None:
     if given is True or given is False:
         return own if given else None
     if len(names := label_vector(given)) != len(own):
@@ -96,7 +96,7 @@ def _given_names(given: Any, own: Vector, argument: str) -> Vector | None:
     return names
 
 
-def _spelled(names: Vector) -> list[str]:
+def _spell_names(names: Vector) -> list[str]:
     """The argument `na` stands for missing data, and never for a missing name."""
     return list(np.where(names.missing, "NA", np.array(strings(names), object)).tolist())
 
@@ -120,19 +120,24 @@ def write_table(
     doubled = match_arg(qmethod, ("escape", "double"), "qmethod") == "double"
     cells = _Cells(na, dec, '""' if doubled else '\\"', SPREADSHEET_TEXT.active and sep != " ")
     rows, names, columns = _parts(x)
-    labels = _given_names(row_names, rows, "row.names")
+    labels = _choose_names(row_names, rows, "row.names")
     if (corner := col_names is pd.NA) and labels is None:
         raise PyglmrError("'col.names = NA' makes no sense when 'row.names = FALSE'")
-    header = _given_names(corner or col_names, names, "col.names")
-    quoted = range(1, 1 + len(columns) * quote) if isinstance(quote, bool) else unpack(quote).data
+    header = _choose_names(corner or col_names, names, "col.names")
+    quoted: Container[int]
+    if isinstance(quote, bool):
+        quoted = range(1, len(columns) + 1) if quote else ()
+    else:
+        quoted = unpack(quote).data
     body = [cells.of(column, j in quoted) for j, column in enumerate(columns, 1)]
     body = body or [np.full(len(rows), "", object)]
     if labels is not None:
-        labels = label_vector(_spelled(labels)) if labels.missing.any() else labels
+        labels = label_vector(_spell_names(labels)) if labels.missing.any() else labels
         body.insert(0, cells.of(labels, quote is not False))
     lines = list(map(sep.join, zip(*(column.tolist() for column in body), strict=True)))
     if header is not None:
-        words = cells.of(label_vector([""] * corner + _spelled(header) or [""]), quote is not False)
+        titles = ["", *_spell_names(header)] if corner else _spell_names(header)
+        words = cells.of(label_vector(titles or [""]), quote is not False)
         lines.insert(0, sep.join(words))
         if append:
             warn("appending column names to file")

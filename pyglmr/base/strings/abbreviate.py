@@ -23,16 +23,16 @@ def abbreviated(names: Sequence[str], length: int = 4) -> list[str]:
     """Names that would become the same are given one more character, until they differ."""
     if not all(name.isascii() for name in names):
         warn("abbreviate used with non-ASCII chars")
-    short = {name: _shortened(name, length) for name in names}
+    short = {name: _shorten_name(name, length) for name in names}
     while clashing := {text for text, count in Counter(short.values()).items() if count > 1}:
         length += 1
         if length > max(map(len, names)):
             break
-        short |= {name: _shortened(name, length) for name in short if short[name] in clashing}
+        short |= {name: _shorten_name(name, length) for name in short if short[name] in clashing}
     return [short[name] for name in names]
 
 
-def _shortened(name: str, length: int) -> str:
+def _shorten_name(name: str, length: int) -> str:
     text = name.strip()
     spaces = len(re.findall(r"\s", text))
     for dropped in _DROPPED:

@@ -30,13 +30,13 @@ def text_vector(texts: Sequence[str] | Array) -> Any:
     return texts[0] if len(texts) == 1 else objects(texts)
 
 
-def shaped_like(model: Vector, items: Sequence[Any] | Array, na: Mask | None = None) -> Any:
+def shape_like(model: Vector, items: Sequence[Any] | Array, na: Mask | None = None) -> Any:
     """Items under the names and shape of `model`, less its class."""
     return pack(replace(model.like(objects(items), na), attributes={}))
 
 
-def unnamed(vector: Vector) -> Vector:
-    """The same with no names or shape. A column keeps its index, which holds no names."""
+def drop_names(vector: Vector) -> Vector:
+    """The vector with no names or shape. A column keeps its index, which holds no names."""
     index = None if vector.column is None else vector.index
     return replace(vector, index=index, dim=None, dimnames=None)
 

@@ -11,7 +11,7 @@ import pandas as pd
 from pandas.api.typing import NAType
 
 from pyglmr.base.dates.dates import as_moments
-from pyglmr.base.strings.characters import objects, shaped_like, text_vector
+from pyglmr.base.strings.characters import objects, shape_like, text_vector
 from pyglmr.base.summary_text import summary_cells
 from pyglmr.base.vectors.coercion import strings
 from pyglmr.base.vectors.containers import entries, map_columns
@@ -34,18 +34,18 @@ _JUSTIFY = ("left", "right", "centre", "none")
 _WHOLE_PART = re.compile(r"(?<![\d.])\d{4,}")
 _TRAILING_ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$|(\.\d+)e\+00$")
 _ZERO = re.compile(r"( *)0((?:\.0*)?(?:e\+00)?)")
-# A penalty that no width can make up for.
+# A value of `scipen` so large that it alone decides between fixed and scientific notation.
 _NEVER = 400
 
 
-def _grouped(match: re.Match[str]) -> str:
+def _group_thousands(match: re.Match[str]) -> str:
     digits = match[0]
     if digits[0] != "0":
         return f"{int(digits):_}".replace("_", "\1")
     return re.sub(r"\B(?=(\d{3})+$)", "\1", digits)
 
 
-def marked_up(
+def add_number_marks(
     texts: list[str], big_mark: str = "", decimal_mark: str = ".", drop0trailing: bool = False
 ) -> list[str]:
     """Numbers already written, with marks between thousands and before decimals."""
@@ -56,7 +56,7 @@ def marked_up(
         return texts
     page = "\0".join(texts)
     if big_mark:
-        page = _WHOLE_PART.sub(_grouped, page)
+        page = _WHOLE_PART.sub(_group_thousands, page)
     return page.replace(".", decimal_mark).replace("\1", big_mark).split("\0")
 
 
@@ -74,7 +74,7 @@ def _time_texts(vector: Vector, pattern: Any, zone: str | None, usetz: bool) -> 
     if zone and time_class(vector) == "POSIXct":
         vector = replace(vector, attributes=vector.attributes | {"tzone": zone})
     texts = format_times(vector, patterns[0] if patterns else None, usetz)
-    return shaped_like(vector, texts, vector.na)
+    return shape_like(vector, texts, vector.na)
 
 
 @mirrors("base", "format", "format.default", "format.Date", in_formula=True)
@@ -114,14 +114,14 @@ def format_(
         return _time_texts(vector, format if isinstance(trim, bool) else trim, tz, usetz)
     if is_duration(vector):
         numbers = unpack(format_(replace(vector, attributes={}), **options))
-        return shaped_like(vector, numbers.data + f" {vector.attributes['units']}")
+        return shape_like(vector, numbers.data + f" {vector.attributes['units']}")
     if format is not None or isinstance(trim, str):
         raise PyglmrError("invalid 'trim' argument: only a date takes a format; see format_c()")
     if vector.kind in ("character", "factor"):
-        texts = item_texts(vector, "NA" * na_encode).tolist()
+        texts = item_texts(vector, "NA" if na_encode else "").tolist()
         if (side := match_arg(justify, _JUSTIFY, "justify")) != "none":
             texts = justified(texts, side, int(width or 0))
-        return shaped_like(vector, texts, None if na_encode else vector.na)
+        return shape_like(vector, texts, None if na_encode else vector.na)
     if not 0 <= nsmall <= 20:
         raise PyglmrError(f"invalid 'nsmall' argument: {nsmall} is not within 0...20")
     if vector.kind == "double":
@@ -134,8 +134,8 @@ def format_(
             texts = aligned(texts, "right", int(width or 0))
     if zero_print is not None:
         texts = [_without_zero(text, zero_print) for text in texts]
-    texts = marked_up(texts, big_mark, decimal_mark, drop0trailing)
-    return shaped_like(vector, aligned(texts, "right") if big_mark and not trim else texts)
+    texts = add_number_marks(texts, big_mark, decimal_mark, drop0trailing)
+    return shape_like(vector, aligned(texts, "right") if big_mark and not trim else texts)
 
 
 def _without_zero(text: str, mark: str) -> str:
@@ -180,7 +180,9 @@ def pretty_num(
         texts = format_each(vector.data, vector.na, digits, _penalty(scientific))
     else:
         texts = item_texts(vector)
-    return shaped_like(vector, marked_up(texts.tolist(), big_mark, decimal_mark, drop0trailing))
+    return shape_like(
+        vector, add_number_marks(texts.tolist(), big_mark, decimal_mark, drop0trailing)
+    )
 
 
 @mirrors("base", "format.pval", in_formula=True)

@@ -88,13 +88,13 @@ def _words(value: Any, position: int) -> list[str]:
     raise PyglmrError(f"argument {position} (type 'list') cannot be handled by 'cat'; see unlist()")
 
 
-def _filled(words: list[str], separators: Iterator[str], width: int) -> str:
+def _fill_lines(words: list[str], separators: Iterator[str], width: int) -> str:
     """The words in lines of at most `width` bytes, each ended."""
     rows = [""]
     for position, (word, separator) in enumerate(zip(words, separators, strict=False), 1):
         if rows[-1] and len((rows[-1] + word + separator).encode()) > width:
             rows.append("")
-        rows[-1] += word + separator * (position < len(words))
+        rows[-1] += word + separator if position < len(words) else word
     return "".join(f"{row}\n" for row in rows)
 
 
@@ -124,14 +124,17 @@ def cat(
         words += more if more or (value is None and position > 1) else [""]
     separators = [sep] if type(sep) is str else strings(sep)
     if fill:
-        text = _filled(words, itertools.cycle(separators), SETTINGS.width if fill is True else fill)
+        text = _fill_lines(
+            words, itertools.cycle(separators), SETTINGS.width if fill is True else fill
+        )
     else:
         if len(separators) == 1:
             text = separators[0].join(words)
         else:
             pairs = zip(words, itertools.cycle(separators))
             text = "".join(list(itertools.chain.from_iterable(pairs))[:-1])
-        text += "\n" * any("\n" in separator for separator in separators)
+        if any("\n" in separator for separator in separators):
+            text += "\n"
     _emit(text, file, append)
 
 

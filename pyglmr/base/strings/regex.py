@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.argument_types import TextLike
-from pyglmr.base.strings.characters import characters, mapped, objects, shaped_like, unnamed
-from pyglmr.base.strings.regex_syntax import Dialect, Translation
+from pyglmr.base.strings.characters import characters, drop_names, mapped, objects, shape_like
+from pyglmr.base.strings.regex_syntax import RegexDialect, Translation
 from pyglmr.base.vectors.coercion import absent
 from pyglmr.core.argument_types import MatrixLike
 from pyglmr.core.catalogue import mirrors
@@ -24,7 +24,7 @@ from pyglmr.printing.items import label_texts
 
 
 @lru_cache(maxsize=256)
-def _compile(source: str, dialect: Dialect, ignore_case: bool) -> tuple[Any, Any, Any]:
+def _compile(source: str, dialect: RegexDialect, ignore_case: bool) -> tuple[Any, Any, Any]:
     """The pattern that tells whether a text matches, then those for its first and later matches."""
     import regex
 
@@ -59,7 +59,7 @@ class Pattern:
         if fixed:
             self.regex = self._first = self._later = re.compile(re.escape(source))
         else:
-            dialect: Dialect = "icu" if icu else "perl" if perl else "extended"
+            dialect: RegexDialect = "icu" if icu else "perl" if perl else "extended"
             self.regex, self._first, self._later = _compile(source, dialect, bool(ignore_case))
         self._forgets = not (perl or fixed or icu)
 
@@ -138,22 +138,22 @@ def expander(
     return expand
 
 
-def _replaced(every: bool, pattern: Any, replacement: Any, x: Any, *flags: bool) -> Any:
+def _replace_matches(every: bool, pattern: Any, replacement: Any, x: Any, *flags: bool) -> Any:
     if _is_missing(pattern):
-        return shaped_like(vector := characters(x), vector.data, np.ones(len(vector), bool))
+        return shape_like(vector := characters(x), vector.data, np.ones(len(vector), bool))
     compiled, vector = Pattern(pattern, *flags), characters(x)
     new = characters(replacement)
     if len(new) and new.missing[0]:
-        return shaped_like(vector, vector.data, vector.missing | found_in(compiled, vector))
+        return shape_like(vector, vector.data, vector.missing | found_in(compiled, vector))
     expand = expander(_first(new, "replacement"), *flags[1:])
 
     def quickly(text: str) -> str:
         return compiled.regex.sub(expand, text, 0 if every else 1)
 
-    # All agree on a pattern that has no alternative, no anchor and never matches nothing.
+    # Python's own substitution is R's if the pattern has no alternative, anchor or empty match.
     is_simple = not re.search(r"[*?{^$|]|\\[^wWdDsS.]|^$|\(\)", _first(pattern, "pattern"))
     rewrite = quickly if is_simple else partial(compiled.replace, expand=expand, every=every)
-    return shaped_like(vector, mapped(rewrite, vector.data), vector.na)
+    return shape_like(vector, mapped(rewrite, vector.data), vector.na)
 
 
 @mirrors("base", "sub", in_formula=True, elementwise="string", hints=("regex",))
@@ -166,7 +166,7 @@ def sub(
     fixed: bool = False,
 ) -> Any:
     """Replace the first match in each text."""
-    return _replaced(False, pattern, replacement, x, ignore_case, perl, fixed)
+    return _replace_matches(False, pattern, replacement, x, ignore_case, perl, fixed)
 
 
 @mirrors("base", "gsub", in_formula=True, elementwise="string", hints=("regex",))
@@ -179,7 +179,7 @@ def gsub(
     fixed: bool = False,
 ) -> Any:
     """Replace every match in each text."""
-    return _replaced(True, pattern, replacement, x, ignore_case, perl, fixed)
+    return _replace_matches(True, pattern, replacement, x, ignore_case, perl, fixed)
 
 
 def found_in(pattern: Pattern, vector: Vector) -> Mask:
@@ -197,9 +197,11 @@ def grepl(
     """Whether each text holds a match."""
     vector = characters(x)
     if _is_missing(pattern):
-        return shaped_like(unnamed(vector), np.zeros(len(vector), bool), np.ones(len(vector), bool))
-    return shaped_like(
-        unnamed(vector), found_in(Pattern(pattern, ignore_case, perl, fixed), vector)
+        return shape_like(
+            drop_names(vector), np.zeros(len(vector), bool), np.ones(len(vector), bool)
+        )
+    return shape_like(
+        drop_names(vector), found_in(Pattern(pattern, ignore_case, perl, fixed), vector)
     )
 
 

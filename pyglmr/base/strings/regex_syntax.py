@@ -11,7 +11,7 @@ from typing import Literal
 
 from pyglmr.core.conditions import PyglmrError, Unsupported
 
-Dialect = Literal["extended", "perl", "icu"]
+RegexDialect = Literal["extended", "perl", "icu"]
 
 _ASCII = {
     "alpha": "A-Za-z",
@@ -102,7 +102,7 @@ def _literal(text: str) -> str:
 class Translation:
     """`text` is the pattern for `regex`. With `resumed`, it is for the rest of a text."""
 
-    def __init__(self, source: str, dialect: Dialect, resumed: bool = False) -> None:
+    def __init__(self, source: str, dialect: RegexDialect, resumed: bool = False) -> None:
         self.source, self.dialect, self.resumed = source, dialect, resumed
         self.classes, self.place = _CLASSES[dialect], 0
         if dialect == "perl" and source.startswith("(*UCP)"):

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.argument_types import TextLike
-from pyglmr.base.strings.characters import characters, objects, shaped_like, text_vector
-from pyglmr.base.strings.format import marked_up
+from pyglmr.base.strings.characters import characters, objects, shape_like, text_vector
+from pyglmr.base.strings.format import add_number_marks
 from pyglmr.base.vectors.coercion import coerce, na_mask, on_rows, recycled
 from pyglmr.core.argument_types import MatrixLike, RValue
 from pyglmr.core.catalogue import mirrors
@@ -89,14 +89,16 @@ class Conversion:
             [""] * len(odd), x[odd], None if vector.na is None else vector.na[odd], "NA"
         )
         for position, word in zip(odd.tolist(), words, strict=True):
-            sign = "+" if "+" in self.flags and word == "Inf" else " " * (" " in self.flags)
+            sign = " " if " " in self.flags else ""
+            if "+" in self.flags and word == "Inf":
+                sign = "+"
             texts[position] = self.padded(
                 word if word == "-Inf" or self.letter in _WHOLE else sign + word
             )
         return texts
 
 
-def _suited(vector: Vector, conversion: Conversion) -> Vector:
+def _coerce_for_conversion(vector: Vector, conversion: Conversion) -> Vector:
     """The argument in a type that the conversion takes."""
     if conversion.letter == "s":
         return vector
@@ -116,7 +118,7 @@ def _suited(vector: Vector, conversion: Conversion) -> Vector:
     raise PyglmrError(f"invalid format '{conversion}'; {_REMEDIES[vector.kind]}")
 
 
-def _converted(match: re.Match[str], stars: Vector | None, vector: Vector) -> list[str]:
+def _apply_conversion(match: re.Match[str], stars: Vector | None, vector: Vector) -> list[str]:
     def conversion(star: str) -> Conversion:
         width, precision = (
             part and part.replace("*", star) for part in match.group("width", "precision")
@@ -125,15 +127,15 @@ def _converted(match: re.Match[str], stars: Vector | None, vector: Vector) -> li
         return Conversion(match["flags"], int(width or 0), digits, match["letter"])
 
     if stars is None:
-        return conversion("").write(_suited(vector, conversion("")))
+        return conversion("").write(_coerce_for_conversion(vector, conversion("")))
     texts = np.empty(len(vector), object)
     for star in np.unique(stars.data):
         rows, chosen = stars.data == star, conversion(str(int(star)))
-        texts[rows] = chosen.write(_suited(vector.take(rows), chosen))
+        texts[rows] = chosen.write(_coerce_for_conversion(vector.take(rows), chosen))
     return texts.tolist()
 
 
-def _filled(template: str, arguments: list[Vector], count: int, used: set[int]) -> list[str]:
+def _fill_template(template: str, arguments: list[Vector], count: int, used: set[int]) -> list[str]:
     following = iter(range(len(arguments) + 1))
 
     def argument(position: str | None) -> Vector:
@@ -152,7 +154,7 @@ def _filled(template: str, arguments: list[Vector], count: int, used: set[int]) 
             pieces.append(["%"] * count)
         else:
             stars = argument(None) if "*" in match[0] else None
-            pieces.append(_converted(match, stars, argument(match["position"])))
+            pieces.append(_apply_conversion(match, stars, argument(match["position"])))
     if end < len(template) or not pieces:
         pieces.append([template[end:]] * count)
     return pieces[0] if len(pieces) == 1 else list(map("".join, zip(*pieces, strict=True)))
@@ -173,17 +175,18 @@ def sprintf(fmt: TextLike, *args: RValue) -> Any:
         raise PyglmrError("arguments cannot be recycled to the same length")
     vectors, used = [recycled(vector, count) for vector in vectors], set[int]()
     if len(templates) == 1:
-        texts = objects(_filled(templates.data[0], vectors, count, used))
+        texts = objects(_fill_template(templates.data[0], vectors, count, used))
     else:
         texts = np.empty(count, object)
         codes, distinct = pd.factorize(recycled(templates, count).data)
         for template, rows in zip(
             distinct, pd.Series(codes).groupby(codes).indices.values(), strict=True
         ):
-            texts[rows] = _filled(template, [v.take(rows) for v in vectors], len(rows), used)
+            texts[rows] = _fill_template(template, [v.take(rows) for v in vectors], len(rows), used)
     if spare := len(vectors) - len(used):
         subject = "one argument" if spare == 1 else f"{spare} arguments"
-        warn(f"{subject} not used by format" + f" '{templates.data[0]}'" * (len(templates) == 1))
+        which = f" '{templates.data[0]}'" if len(templates) == 1 else ""
+        warn(f"{subject} not used by format{which}")
     return on_rows(text_vector(texts), fmt, *args)
 
 
@@ -193,7 +196,7 @@ def _fixed_significant(x: Array, conversion: Conversion) -> list[str]:
     texts = []
     for value, rounded in zip(x.tolist(), to_significant(x, digits).tolist(), strict=True):
         decimals = max(0, digits - 1 - int(np.floor(np.log10(abs(rounded))))) if value else 0
-        text = f"{value:{'+' * ('+' in conversion.flags)}.{decimals}f}"
+        text = f"{value:{'+' if '+' in conversion.flags else ''}.{decimals}f}"
         trimmed = decimals and "#" not in conversion.flags
         texts.append(
             conversion.padded(text.rstrip("0").rstrip(".") if trimmed else text) if value else "0"
@@ -228,9 +231,7 @@ def format_c(
     )
     if vector.kind == "character" or letter == "s":
         side = "left" if conversion.left else "right"
-        return shaped_like(
-            vector, aligned(item_texts(vector).tolist(), side, abs(conversion.width))
-        )
+        return shape_like(vector, aligned(item_texts(vector).tolist(), side, abs(conversion.width)))
     vector = coerce(vector, "integer") if letter in _WHOLE else vector
     values = vector.floats()
     finite = np.isfinite(values)
@@ -241,8 +242,8 @@ def format_c(
         plain = conversion.write(Vector(values[finite]))
     texts[finite] = plain
     if big_mark or decimal_mark != "." or drop0trailing:
-        pretty = marked_up(plain, big_mark, decimal_mark, drop0trailing)
+        pretty = add_number_marks(plain, big_mark, decimal_mark, drop0trailing)
         texts[finite] = [conversion.padded(text.strip()) for text in pretty]
     words = spell_special(texts, values, vector.na, "NA")[~finite]
     texts[~finite] = [conversion.padded(word) for word in aligned(words.tolist(), "right")]
-    return shaped_like(vector, texts)
+    return shape_like(vector, texts)

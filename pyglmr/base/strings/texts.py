@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.argument_types import TextLike
-from pyglmr.base.strings.characters import characters, mapped, shaped_like, unnamed
+from pyglmr.base.strings.characters import characters, drop_names, mapped, shape_like
 from pyglmr.base.vectors.coercion import coerce, either_mask, recycled
 from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -28,26 +28,26 @@ _MEASURES: dict[str, Callable[[str], int]] = {
 _TRIMS = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}
 
 
-def _each(function: Callable[[str], Any], vector: Vector) -> Any:
-    return shaped_like(vector, mapped(function, vector.data), vector.na)
+def _map_each_text(function: Callable[[str], Any], vector: Vector) -> Any:
+    return shape_like(vector, mapped(function, vector.data), vector.na)
 
 
-def _across(
+def _map_with_arguments(
     function: Callable[..., Any], vector: Vector, *others: Vector, dtype: type = object
 ) -> Any:
     """`function` of each text and of the items of `others`, recycled. An NA in any gives NA."""
     if all(len(other) == 1 and other.na is None for other in others):
         items = map(function, vector.data, *(repeat(other.data.item()) for other in others))
-        return shaped_like(vector, np.fromiter(items, dtype, len(vector)), vector.na)
+        return shape_like(vector, np.fromiter(items, dtype, len(vector)), vector.na)
     parts = [vector, *(recycled(other, len(vector)) for other in others)]
     na = None
     for part in parts:
         na = either_mask(na, part.na)
     items = map(function, *(part.data.tolist() for part in parts))
-    return shaped_like(vector, np.fromiter(items, dtype, len(vector)), na)
+    return shape_like(vector, np.fromiter(items, dtype, len(vector)), na)
 
 
-def _stretched(vector: Vector, *others: Vector) -> Vector:
+def _recycle_to_longest(vector: Vector, *others: Vector) -> Vector:
     lengths = [len(part) for part in (vector, *others)]
     count = max(lengths) if all(lengths) else 0
     return vector if count == len(vector) else recycled(vector, count)
@@ -68,7 +68,7 @@ def _only_text(x: Any, complaint: str) -> Vector:
     vector = unpack(x)
     if vector.kind != "character":
         raise PyglmrError(f"{complaint}: got {vector.kind} values")
-    return unnamed(vector)
+    return drop_names(vector)
 
 
 @mirrors("base", "nchar", in_formula=True, elementwise="integer")
@@ -77,15 +77,15 @@ def nchar(x: MatrixLike, type: str = "chars") -> Any:
     vector, unit = _not_factor(x, "nchar"), match_arg(type, list(_MEASURES), "type")
     sizes = np.fromiter(map(_MEASURES[unit], vector.data), np.int64, len(vector))
     if unit != "width":
-        return shaped_like(vector, sizes, vector.na)
-    return shaped_like(vector, np.where(vector.missing, len("NA"), sizes))
+        return shape_like(vector, sizes, vector.na)
+    return shape_like(vector, np.where(vector.missing, len("NA"), sizes))
 
 
 @mirrors("base", "nzchar", in_formula=True)
 def nzchar(x: MatrixLike) -> Any:
     """Whether each text is not empty."""
     vector = _not_factor(x, "nzchar")
-    return shaped_like(unnamed(vector), vector.data.astype(bool) | vector.missing)
+    return shape_like(drop_names(vector), vector.data.astype(bool) | vector.missing)
 
 
 def _part(text: str, start: int, stop: int) -> str:
@@ -97,16 +97,16 @@ def substr(x: MatrixLike, start: VectorLike, stop: VectorLike) -> Any:
     """The characters from `start` to `stop`, counted from 1."""
     vector, first, last = characters(x), _integers(start), _integers(stop)
     if all(len(bound) == 1 and bound.na is None for bound in (first, last)):
-        return _each(
+        return _map_each_text(
             itemgetter(slice(max(first.data.item(), 1) - 1, max(last.data.item(), 0))), vector
         )
-    return _across(_part, vector, first, last)
+    return _map_with_arguments(_part, vector, first, last)
 
 
 @mirrors("base", "substring", in_formula=True)
 def substring(text: MatrixLike, first: VectorLike, last: VectorLike = 1000000) -> Any:
     """`substr`, with `text` recycled to the length of the bounds."""
-    return substr(_stretched(characters(text), unpack(first), unpack(last)), first, last)
+    return substr(_recycle_to_longest(characters(text), unpack(first), unpack(last)), first, last)
 
 
 def _upper(text: str) -> str:
@@ -118,44 +118,44 @@ def _upper(text: str) -> str:
 
 
 def _lower(text: str) -> str:
-    # One for one here too: "Σ" has no final form, and "İ" gains no dot.
+    # R changes one character for one: "Σ" has no final form, and "İ" gains no dot.
     return text.replace("Σ", "σ").replace("İ", "i").lower()
 
 
 @mirrors("base", "toupper", in_formula="rowwise", elementwise="string")
 def toupper(x: MatrixLike) -> Any:
     """Texts in capitals."""
-    return _each(_upper, characters(x))
+    return _map_each_text(_upper, characters(x))
 
 
 @mirrors("base", "tolower", in_formula="rowwise", elementwise="string")
 def tolower(x: MatrixLike) -> Any:
     """Texts in small letters."""
-    return _each(_lower, characters(x))
+    return _map_each_text(_lower, characters(x))
 
 
 @mirrors("base", "trimws", in_formula=True, elementwise="string")
 def trimws(x: MatrixLike, which: str = "both") -> Any:
     """Texts less the spaces, tabs and line ends around them."""
     trim = _TRIMS[match_arg(which, list(_TRIMS), "which")]
-    return _each(lambda text: trim(text, " \t\r\n"), characters(x))
+    return _map_each_text(lambda text: trim(text, " \t\r\n"), characters(x))
 
 
-def _affixed(test: Callable[[str, str], bool], x: Any, affix: Any) -> Any:
+def _test_affix(test: Callable[[str, str], bool], x: Any, affix: Any) -> Any:
     vector, affixes = (_only_text(part, "non-character object(s)") for part in (x, affix))
-    return _across(test, _stretched(vector, affixes), affixes, dtype=bool)
+    return _map_with_arguments(test, _recycle_to_longest(vector, affixes), affixes, dtype=bool)
 
 
 @mirrors("base", "startsWith", in_formula=True)
 def starts_with(x: MatrixLike, prefix: TextLike) -> Any:
     """Whether each text starts with `prefix`."""
-    return _affixed(str.startswith, x, prefix)
+    return _test_affix(str.startswith, x, prefix)
 
 
 @mirrors("base", "endsWith", in_formula=True)
 def ends_with(x: MatrixLike, suffix: TextLike) -> Any:
     """Whether each text ends with `suffix`."""
-    return _affixed(str.endswith, x, suffix)
+    return _test_affix(str.endswith, x, suffix)
 
 
 @mirrors("base", "strrep", in_formula=True)
@@ -164,4 +164,4 @@ def strrep(x: MatrixLike, times: VectorLike) -> Any:
     counts = _integers(times)
     if (counts.data < 0).any():
         raise PyglmrError(f"invalid 'times' value: {counts.data.min()} is negative")
-    return _across(str.__mul__, _stretched(characters(x), counts), counts)
+    return _map_with_arguments(str.__mul__, _recycle_to_longest(characters(x), counts), counts)

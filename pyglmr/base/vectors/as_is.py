@@ -41,22 +41,22 @@ _LINEAGES = {
 }
 
 
-def stripped(vector: Vector) -> Vector:
+def strip_attributes(vector: Vector) -> Vector:
     """No names, shape or attributes. A column keeps the caller's index."""
     index = None if vector.column is None else vector.index
     return Vector(vector.data, vector.na, index, vector.column, scalar=vector.scalar)
 
 
-def _converted(x: Any, kind: Kind) -> Any:
+def _convert_value(x: Any, kind: Kind) -> Any:
     if not is_recursive(x):
-        return pack(stripped(coerce(unpack(x), kind)))
+        return pack(strip_attributes(coerce(unpack(x), kind)))
     items = [unpack(value) if values.is_atomic(value) else None for value in entries(x)]
     if any(value is None or len(value) != 1 for value in items):
         if kind == "character":
             raise Unsupported("as.character of a list whose items are not single values")
         raise PyglmrError(f"'list' object cannot be coerced to type '{kind}'; see unlist()")
     plain = [coerce(v, "integer") if v.levels is not None else v for v in items if v is not None]
-    return pack(stripped(coerce(joined([coerce(value, kind) for value in plain]), kind)))
+    return pack(strip_attributes(coerce(joined([coerce(value, kind) for value in plain]), kind)))
 
 
 @mirrors(
@@ -69,7 +69,7 @@ def _converted(x: Any, kind: Kind) -> Any:
 )
 def as_numeric(x: RValue, units: str = "auto") -> Any:
     """`x` as doubles. A factor gives its codes from 1, not its labels; a duration, its `units`."""
-    return _converted(x if units == "auto" else set_units(x, units), "double")
+    return _convert_value(x if units == "auto" else set_units(x, units), "double")
 
 
 @mirrors(
@@ -77,13 +77,13 @@ def as_numeric(x: RValue, units: str = "auto") -> Any:
 )
 def as_integer(x: RValue) -> Any:
     """`x` as integers, cut toward zero. A factor gives its codes from 1, not its labels."""
-    return _converted(x, "integer")
+    return _convert_value(x, "integer")
 
 
 @mirrors("base", "as.logical", in_formula="rowwise", elementwise="logical")
 def as_logical(x: RValue) -> Any:
     """`x` as logicals. Zero is false, and text other than "TRUE", "F" and their kin is NA."""
-    return _converted(x, "logical")
+    return _convert_value(x, "logical")
 
 
 @mirrors(
@@ -98,7 +98,7 @@ def as_character(x: RValue) -> Any:
     """`x` as text. A factor gives its labels, and a number up to 15 significant digits."""
     if x is not None and hasattr(x, "as_character"):
         return x.as_character()
-    return _converted(x, "character")
+    return _convert_value(x, "character")
 
 
 @mirrors("base", "as.vector", "as.vector.factor", in_formula=True)
@@ -107,8 +107,8 @@ def as_vector(x: RValue, mode: str = "any") -> Any:
     if mode == "list" or (mode == "any" and is_recursive(x)):
         return as_list(x)
     if mode != "any":
-        return _converted(x, _mode(mode))
-    return None if x is None else pack(stripped(unfactored(unpack(x))))
+        return _convert_value(x, _mode(mode))
+    return None if x is None else pack(strip_attributes(unfactored(unpack(x))))
 
 
 @mirrors("base", "as.list", in_formula=True, returns="list")
@@ -157,7 +157,7 @@ def logical(length: int = 0) -> Any:
     return vector("logical", length)
 
 
-def _tested(x: Any, test: Callable[[Vector], Mask]) -> Any:
+def _test_items(x: Any, test: Callable[[Vector], Mask]) -> Any:
     if is_frame(x):
         table = as_frame(x)
         return pack(frame_matrix(table, [Vector(test(column)) for column in frame_columns(table)]))
@@ -170,7 +170,7 @@ def _tested(x: Any, test: Callable[[Vector], Mask]) -> Any:
     return pack(replace(source.like(test(source)), attributes={}))
 
 
-def _no_list(x: Any) -> Any:
+def _refuse_list(x: Any) -> Any:
     if is_recursive(x):
         raise PyglmrError("default method not implemented for type 'list': test each column")
     return x
@@ -188,26 +188,26 @@ def _of_doubles(test: Callable[[Any], Mask]) -> Callable[[Vector], Mask]:
 @mirrors("base", "is.na", in_formula="rowwise", elementwise="logical", hints=("cannot fail",))
 def is_na(x: RValue) -> Any:
     """Where items are NA or NaN. A frame gives a matrix."""
-    return _tested(x, lambda v: v.missing)
+    return _test_items(x, lambda v: v.missing)
 
 
 @mirrors("base", "is.nan", in_formula=True)
 def is_nan(x: MatrixLike) -> Any:
     """Where items are NaN, as 0/0 is. NA is not."""
-    return _tested(_no_list(x), _of_doubles(np.isnan))
+    return _test_items(_refuse_list(x), _of_doubles(np.isnan))
 
 
 @mirrors("base", "is.infinite", in_formula=True)
 def is_infinite(x: MatrixLike) -> Any:
     """Where items are plus or minus infinity."""
-    return _tested(_no_list(x), _of_doubles(np.isinf))
+    return _test_items(_refuse_list(x), _of_doubles(np.isinf))
 
 
 @mirrors("base", "is.finite", in_formula=True, elementwise="logical")
 def is_finite(x: MatrixLike) -> Any:
     """Where items are numbers that are neither infinite nor missing."""
-    return _tested(
-        _no_list(x),
+    return _test_items(
+        _refuse_list(x),
         lambda v: (
             np.isfinite(v.data) if v.kind == "double" else ~v.missing & (v.kind != "character")
         ),
@@ -326,7 +326,7 @@ def mode(x: RValue) -> str:
     return {"integer": "numeric", "double": "numeric", "closure": "function"}.get(kind, kind)
 
 
-def _marked(attributes: dict[str, Any]) -> tuple[str, ...]:
+def _expand_classes(attributes: dict[str, Any]) -> tuple[str, ...]:
     """The classes that a value is marked with, and those that they come with."""
     names = class_names(attributes)
     return tuple(dict.fromkeys(one for name in names for one in _LINEAGES.get(name, (name,))))
@@ -339,13 +339,13 @@ def classes(x: Any) -> tuple[str, ...]:
     if is_frame(x):
         attrs, read = as_frame(x).attrs, ("spec_tbl_df",) if mark(x, "spec") else ()
         first = ("grouped_df",) if attrs.get("groups") else read
-        return tuple(dict.fromkeys((*first, *_marked(attrs), "data.frame")))
+        return tuple(dict.fromkeys((*first, *_expand_classes(attrs), "data.frame")))
     if not values.is_atomic(x):
         return (mode(x),)
     source = unpack(x)
     if source.levels is not None:
         return ("ordered", "factor") if source.ordered else ("factor",)
-    if marked := _marked(source.attributes):
+    if marked := _expand_classes(source.attributes):
         return marked
     if source.dim is not None:
         return ("matrix", "array") if len(source.dim) == 2 else ("array",)

@@ -62,10 +62,10 @@ def coerce(vector: Vector, kind: Kind) -> Vector:
         return replace(vector, data=vector.data.astype(DTYPES[kind]))
     if kind == "logical":
         return vector.like(vector.data != 0, mask_or_none(vector.missing))
-    return _truncated(vector)
+    return _truncate_to_integers(vector)
 
 
-def _truncated(vector: Vector) -> Vector:
+def _truncate_to_integers(vector: Vector) -> Vector:
     na = mask_or_none(~(np.abs(vector.data) < INTEGER_MAX + 1))
     if na is not None and (na & ~vector.missing).any():
         warn("NAs introduced by coercion to integer range")
@@ -105,7 +105,7 @@ def numeric(value: Any, complaint: str) -> Vector:
     """The normal form of logicals or numbers; text and factors get R's `complaint`."""
     vector = unpack(value)
     if vector.kind in ("character", "factor"):
-        raise PyglmrError(f"{complaint}: {described(vector)}")
+        raise PyglmrError(f"{complaint}: {describe_items(vector)}")
     return vector
 
 
@@ -121,7 +121,7 @@ def refuse_frame(value: Any, kind: str) -> None:
         raise PyglmrError(f"'list' object cannot be coerced to type '{kind}': pass one column")
 
 
-def described(vector: Vector) -> str:
+def describe_items(vector: Vector) -> str:
     """What a vector is, for a message that must name the cause."""
     subject = "it" if vector.column is None else f"column '{vector.column}'"
     example = f", such as {item(vector, 0)!r}" if len(vector) else ""
@@ -250,7 +250,7 @@ def common_length(*vectors: Vector) -> int:
     return longest
 
 
-def rescaled(vector: Vector, marks: dict[str, Any]) -> Vector:
+def rescale_times(vector: Vector, marks: dict[str, Any]) -> Vector:
     """A duration in other units, or dates as times and back. Other vectors stay as they are."""
     target = Vector(vector.data, attributes=marks)
     if not time_class(vector) or not time_class(target) or is_time(vector) != is_time(target):
@@ -298,7 +298,7 @@ def joined(vectors: Sequence[Vector]) -> Vector:
         coerce(vector, "integer") if vector.levels is not None else vector for vector in vectors
     ]
     if marks := _shared_time_attributes(vectors):
-        plain = [rescaled(vector, marks) for vector in plain]
+        plain = [rescale_times(vector, marks) for vector in plain]
     data = np.concatenate([coerce(vector, kind).data for vector in plain])
     return Vector(data, na, attributes=marks if kind == "double" else {})
 

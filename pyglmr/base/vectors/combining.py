@@ -21,7 +21,7 @@ from pyglmr.core.vector import Vector
 from pyglmr.printing.items import is_time
 
 
-def _tagged(tag: str, names: Any, count: int, alone: bool = False) -> list[Any]:
+def _tag_names(tag: str, names: Any, count: int, alone: bool = False) -> list[Any]:
     """The names of `count` items under an outer name: `a`, or `a1`, `a2`, or `a.x`."""
     inner = [""] * count if names is None else list(names)
     if not tag:
@@ -34,14 +34,14 @@ def _tagged(tag: str, names: Any, count: int, alone: bool = False) -> list[Any]:
     ]
 
 
-def _untagged(value: Any) -> int:
-    """How many items R counts when it decides whether to number them: not a list's named ones."""
+def _count_unnamed(value: Any) -> int:
+    """How many items have no name of their own. R numbers them (a1, a2) if there are several."""
     if not is_recursive(value):
         return len(unpack(value))
-    return sum(_untagged(inner) for name, inner in entries(value).items() if not name)
+    return sum(_count_unnamed(inner) for name, inner in entries(value).items() if not name)
 
 
-def _timed(parts: list[Vector], keeps_class: bool) -> list[Vector]:
+def _align_dates(parts: list[Vector], keeps_class: bool) -> list[Vector]:
     """After a first date `c` reads text as dates. Otherwise dates count as their numbers."""
     if keeps_class and time_class(parts[0]):
         if not is_time(parts[0]):
@@ -50,26 +50,26 @@ def _timed(parts: list[Vector], keeps_class: bool) -> list[Vector]:
     return [replace(one, attributes={}) if one.attributes else one for one in parts]
 
 
-def _flattened(items: List, use_names: bool, sources: List, keeps_class: bool) -> Vector:
+def _flatten_vectors(items: List, use_names: bool, sources: List, keeps_class: bool) -> Vector:
     """One vector from items that are all vectors or NULL, made from `sources` by unlisting."""
     parts = [
         (tag, unpack(value), source)
         for (tag, value), source in zip(items.items(), sources, strict=True)
         if value is not None
     ]
-    vector = joined(_timed([part for _, part, _ in parts], keeps_class))
+    vector = joined(_align_dates([part for _, part, _ in parts], keeps_class))
     if use_names and len(vector) and any(tag or part.names is not None for tag, part, _ in parts):
         labels: list[Any] = []
         for tag, part, source in parts:
-            alone = is_recursive(source) and _untagged(source) == 1
-            labels += _tagged(
+            alone = is_recursive(source) and _count_unnamed(source) == 1
+            labels += _tag_names(
                 tag, None if part.names is None else texts(part.names), len(part), alone
             )
         vector.index = axis(labels)
     return vector
 
 
-def _spliced(items: List, use_names: bool) -> List:
+def _splice_lists(items: List, use_names: bool) -> List:
     """One list from the items of each item."""
     values: list[Any] = []
     names: list[str] = []
@@ -77,11 +77,11 @@ def _spliced(items: List, use_names: bool) -> List:
         divisible = value is None or is_atomic(value) or is_recursive(value)
         inner = entries(value) if divisible else List([value])
         values += inner
-        names += _tagged(tag, inner.names, len(inner))
+        names += _tag_names(tag, inner.names, len(inner))
     return List(values, names if use_names and any(names) else None)
 
 
-def _combined(items: List, use_names: bool, sources: List | None = None) -> Any:
+def _combine_items(items: List, use_names: bool, sources: List | None = None) -> Any:
     if all(value is None for value in items):
         return None
     plain = items.names is None and all(map(is_scalar, items))
@@ -89,15 +89,17 @@ def _combined(items: List, use_names: bool, sources: List | None = None) -> Any:
     if plain and len({isinstance(value, str) for value in items}) == 1:
         return pack(unpack(list(items)))
     if all(value is None or is_atomic(value) for value in items):
-        return pack(_flattened(items, use_names, sources or items, keeps_class=sources is None))
-    return _spliced(items, use_names)
+        return pack(
+            _flatten_vectors(items, use_names, sources or items, keeps_class=sources is None)
+        )
+    return _splice_lists(items, use_names)
 
 
 @mirrors("base", "c", in_formula=True, dots="labels", hints=("cannot fail",))
 def c(*args: Argument, recursive: bool = False, use_names: bool = True, **kwargs: RValue) -> Any:
     """The arguments end to end: one vector of the widest type, or a list if any argument is one."""
     items = arguments(args, kwargs)
-    return unlist(items, use_names=use_names) if recursive else _combined(items, use_names)
+    return unlist(items, use_names=use_names) if recursive else _combine_items(items, use_names)
 
 
 @mirrors(
@@ -124,7 +126,7 @@ def unlist(x: RValue, recursive: bool = True, use_names: bool = True) -> Any:
         if recursive
         else items
     )
-    whole = _combined(flat, use_names, items)
+    whole = _combine_items(flat, use_names, items)
     if recursive and is_atomic(whole) and any(map(is_recursive, items)):
         # Each item goes straight to the final type: TRUE among text is "TRUE", and never "1".
         return pack(replace(joined([*_leaves(items)]), index=unpack(whole).index))
@@ -147,10 +149,10 @@ def append(x: RValue, values: RValue, after: int | None = None) -> Any:
         return whole
     count = len(entries(x)) if is_recursive(x) else len(unpack(x))
     cut = min(int(single(after, "after")), count)
-    return taken(whole, np.r_[:cut, count : len(whole), cut:count])
+    return take_items(whole, np.r_[:cut, count : len(whole), cut:count])
 
 
-def taken(x: Any, positions: Any) -> Any:
+def take_items(x: Any, positions: Any) -> Any:
     """The items of a vector or a list at valid 0-based positions, with their names."""
     if not is_recursive(x):
         return pack(unpack(x).take(positions))

@@ -121,12 +121,12 @@ def frame_matrix(table: pd.DataFrame, columns: Sequence[Vector] | None = None) -
     """R's `as.matrix` of a frame, or of `columns` that stand for its own."""
     columns = [unfactored(vector) for vector in columns or frame_columns(table)]
     if any(vector.kind == "character" or time_class(vector) for vector in columns):
-        columns = [_formatted(vector) for vector in columns]
+        columns = [_format_column(vector) for vector in columns]
     rows = axis(texts(table.index)) if has_row_names(table) else None
     return replace(joined(columns), dim=table.shape, dimnames=(rows, axis(texts(table.columns))))
 
 
-def _formatted(vector: Vector) -> Vector:
+def _format_column(vector: Vector) -> Vector:
     """Among text, R formats a column of numbers to a common width."""
     if is_time(vector) or vector.kind in ("character", "logical"):
         return coerce(vector, "character")

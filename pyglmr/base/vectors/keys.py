@@ -40,7 +40,7 @@ def identities(vector: Vector) -> Array:
 
 
 def row_identities(columns: Sequence[Vector]) -> Array:
-    """The same for rows that lie across several vectors."""
+    """A number from 0 for each distinct row of several vectors, by first appearance."""
     codes = identities(columns[0])
     for column in columns[1:]:
         more = identities(column)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.typing import NAType
 
-from pyglmr.base.indexing.replacement import written
+from pyglmr.base.indexing.replacement import write_items
 from pyglmr.base.vectors.coercion import (
     INTEGER_MAX,
     bare,
@@ -24,7 +24,7 @@ from pyglmr.base.vectors.coercion import (
     unfactored,
 )
 from pyglmr.base.vectors.containers import as_grid, is_recursive
-from pyglmr.base.vectors.names_dims import checked_axes, shape, tidy_axes
+from pyglmr.base.vectors.names_dims import check_dimnames, shape, tidy_axes
 from pyglmr.core.argument_types import ListLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
@@ -40,7 +40,7 @@ def _cells(data: Any) -> Vector:
     return replace(bare(unfactored(unpack(data))), attributes={})
 
 
-def _filled(cells: Vector, dim: tuple[int, ...]) -> Vector:
+def _fill_array(cells: Vector, dim: tuple[int, ...]) -> Vector:
     if math.prod(dim) > INTEGER_MAX:
         raise PyglmrError(f"too many elements specified: {' x '.join(map(str, dim))}")
     return replace(recycled(cells, math.prod(dim)), dim=dim)
@@ -78,8 +78,12 @@ def matrix(
         rows = size(nrow, "nrow")
         columns = math.ceil(len(cells) / max(rows, 1)) if ncol is None else size(ncol, "ncol")
     _check_fit(len(cells), rows, columns)
-    grid = transposed(_filled(cells, (columns, rows))) if byrow else _filled(cells, (rows, columns))
-    return pack(replace(grid, dimnames=checked_axes(dimnames, (rows, columns))))
+    grid = (
+        transposed(_fill_array(cells, (columns, rows)))
+        if byrow
+        else _fill_array(cells, (rows, columns))
+    )
+    return pack(replace(grid, dimnames=check_dimnames(dimnames, (rows, columns))))
 
 
 @mirrors("base", "array", in_formula=True)
@@ -89,10 +93,10 @@ def array(
     """An array of dimensions `dim`, filled with `data` along its first dimension first."""
     cells = _cells(data)
     extents = (len(cells),) if dim is None else tuple(size(n, "dim") for n in unpack(dim).data)
-    return pack(replace(_filled(cells, extents), dimnames=checked_axes(dimnames, extents)))
+    return pack(replace(_fill_array(cells, extents), dimnames=check_dimnames(dimnames, extents)))
 
 
-def permuted(grid: Vector, order: tuple[int, ...]) -> Vector:
+def permute_dimensions(grid: Vector, order: tuple[int, ...]) -> Vector:
     """The array with its dimensions in another order, counted from 0."""
     assert grid.dim is not None
     na = (
@@ -110,7 +114,7 @@ def permuted(grid: Vector, order: tuple[int, ...]) -> Vector:
 
 
 def transposed(grid: Vector) -> Vector:
-    return permuted(grid, (1, 0))
+    return permute_dimensions(grid, (1, 0))
 
 
 @mirrors("base", "t", in_formula=True)
@@ -136,7 +140,7 @@ def aperm(a: MatrixLike, perm: VectorLike = None) -> Any:
     order = places[::-1] if perm is None else (coerce(unpack(perm), "integer").data - 1).tolist()
     if grid.dim is None or sorted(order) != list(places):
         raise PyglmrError("invalid 'perm' argument: give each dimension of the array once")
-    return pack(permuted(grid, tuple(order)))
+    return pack(permute_dimensions(grid, tuple(order)))
 
 
 def _diagonal_cells(dim: tuple[int, ...]) -> Any:
@@ -180,7 +184,7 @@ def set_diag(x: MatrixLike, value: VectorLike) -> Any:
         raise PyglmrError("only matrix diagonals can be replaced")
     if len(new) not in (1, min(grid.dim)):
         raise PyglmrError("replacement diagonal has wrong length")
-    return pack(written(grid, _diagonal_cells(grid.dim), new))
+    return pack(write_items(grid, _diagonal_cells(grid.dim), new))
 
 
 def _coordinates(x: Any, name: str) -> Any:
@@ -204,10 +208,10 @@ def col(x: MatrixLike) -> Any:
 @mirrors("base", "lower.tri", in_formula=True)
 def lower_tri(x: MatrixLike, diag: bool = False) -> Any:
     """A logical matrix that is true below the diagonal of `x`, and on it if `diag` is set."""
-    return row(x) + diag > col(x)
+    return row(x) >= col(x) if diag else row(x) > col(x)
 
 
 @mirrors("base", "upper.tri", in_formula=True)
 def upper_tri(x: MatrixLike, diag: bool = False) -> Any:
     """A logical matrix that is true above the diagonal of `x`, and on it if `diag` is set."""
-    return row(x) < col(x) + diag
+    return row(x) <= col(x) if diag else row(x) < col(x)

@@ -41,7 +41,7 @@ from pyglmr.core.vector import Integer, is_unlabelled, row_numbers
 Axes = tuple[pd.Index | None, ...]
 
 
-def _published(labels: pd.Index | None) -> Any:
+def _export_labels(labels: pd.Index | None) -> Any:
     return None if labels is None else pack(label_vector(labels)).copy()
 
 
@@ -142,7 +142,10 @@ def NROW(x: RValue) -> Integer:
 @mirrors("base", "NCOL", in_formula=True, returns="count")
 def NCOL(x: RValue) -> Integer:
     """How many columns `x` has, a vector counting as one."""
-    return Integer((*(shape(x) or (0,)), x is not None)[1])
+    extents = shape(x) or ()
+    if len(extents) > 1:
+        return Integer(extents[1])
+    return Integer(0 if x is None else 1)
 
 
 @mirrors("base", "dim<-", in_formula=True)
@@ -162,14 +165,14 @@ def set_dim(x: RValue, value: VectorLike) -> Any:
 def names(x: RValue) -> Any:
     """The names of a vector's or a list's items, or of a frame's columns, or else None."""
     if is_frame(x):
-        return _published(r_names(as_frame(x)))
+        return _export_labels(r_names(as_frame(x)))
     if is_atomic(x):
-        return _published(unpack(x).names)
+        return _export_labels(unpack(x).names)
     found = x.r_names if is_record(x) else entries(x).names if is_list(x) else None
     return None if found is None else np.array(found, object)
 
 
-def _padded_names(value: Any, count: int) -> pd.Index:
+def _pad_names(value: Any, count: int) -> pd.Index:
     labels = as_axis(value)
     if len(labels) > count:
         raise PyglmrError(
@@ -189,7 +192,7 @@ def set_names(
         object = nm
     elif nm is not None:
         refuse_null(object, "attempt to set an attribute on NULL")
-    labels = None if nm is None else _padded_names(nm, length(object))
+    labels = None if nm is None else _pad_names(nm, length(object))
     if is_frame(object):
         columns = [""] * length(object) if labels is None else labels.fillna("NA")
         return renamed(as_frame(object), columns)
@@ -223,7 +226,7 @@ def dimnames(x: RValue) -> List | None:
         return None
     titles = [None if labels is None or is_frame(x) else labels.name for labels in found]
     named = any(title is not None for title in titles)
-    return List(map(_published, found), [title or "" for title in titles] if named else None)
+    return List(map(_export_labels, found), [title or "" for title in titles] if named else None)
 
 
 @mirrors("base", "dimnames<-", in_formula=True)
@@ -237,11 +240,11 @@ def set_dimnames(x: RValue, value: ListLike | None) -> Any:
     vector = unpack(x)
     if vector.dim is None:
         raise PyglmrError("'dimnames' applied to non-array")
-    return pack(replace(vector, dimnames=checked_axes(value, vector.dim)))
+    return pack(replace(vector, dimnames=check_dimnames(value, vector.dim)))
 
 
-def checked_axes(value: Any, extents: tuple[int, ...]) -> Axes | None:
-    """A list given as `dimnames`, once it is found to fit."""
+def check_dimnames(value: Any, extents: tuple[int, ...]) -> Axes | None:
+    """The axes from a list given as `dimnames`, checked against the array's extents."""
     items = value if isinstance(value, List) else List(value or ())
     if len(items) > len(extents):
         raise PyglmrError(
@@ -261,12 +264,12 @@ def checked_axes(value: Any, extents: tuple[int, ...]) -> Axes | None:
 
 
 def _axis_names(x: Any, position: int, prefix: str | None) -> Any:
-    """Where there are none, a prefix makes them up."""
+    """The names along one dimension. If there are none, `prefix` gives row1, row2 and so on."""
     found = axes(x) or ()
     labels = found[position] if position < len(found) else None
     if labels is None and prefix is not None:
         labels = axis([f"{prefix}{i + 1}" for i in range((NROW, NCOL)[position](x))])
-    return _published(labels)
+    return _export_labels(labels)
 
 
 def _set_axis_names(x: Any, position: int, value: Any, complaint: str) -> Any:
@@ -297,10 +300,10 @@ def set_rownames(x: RValue, value: VectorLike) -> Any:
     """A copy with new row names, which must be distinct in a frame. None removes them."""
     if not is_frame(x):
         return _set_axis_names(x, 0, value, "'rownames' on an object with no dimensions")
-    return as_frame(x).set_axis(checked_row_names(value, NROW(x)))
+    return as_frame(x).set_axis(check_row_names(value, NROW(x)))
 
 
-def checked_row_names(value: Any, count: int) -> pd.Index:
+def check_row_names(value: Any, count: int) -> pd.Index:
     """A frame's row names, which R wants distinct and known."""
     if value is None:
         return row_numbers(count)
@@ -311,7 +314,9 @@ def checked_row_names(value: Any, count: int) -> pd.Index:
     if labels.has_duplicates:
         repeated = sorted(set(texts(labels[labels.duplicated()].dropna())))
         listed = ", ".join(f"‘{name}’" for name in repeated)
-        warn(f"non-unique value{'s' * (len(repeated) > 1)} when setting 'row.names': {listed}")
+        warn(
+            f"non-unique value{'s' if len(repeated) > 1 else ''} when setting 'row.names': {listed}"
+        )
         raise PyglmrError(f"duplicate 'row.names' are not allowed: {listed}")
     if vector.na is not None:
         raise PyglmrError("missing values in 'row.names' are not allowed")

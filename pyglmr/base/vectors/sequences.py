@@ -18,7 +18,7 @@ from pyglmr.base.vectors.coercion import (
     single,
     size,
 )
-from pyglmr.base.vectors.combining import taken
+from pyglmr.base.vectors.combining import take_items
 from pyglmr.base.vectors.containers import is_recursive
 from pyglmr.base.vectors.names_dims import length
 from pyglmr.core.argument_types import RValue, VectorLike
@@ -37,7 +37,7 @@ LETTERS = np.array([letter.upper() for letter in letters], object)
 export_constants(__name__, "pi", "letters", "LETTERS")
 
 
-def _end(value: Any) -> float:
+def _read_end(value: Any) -> float:
     if type(value) in (int, Integer):
         return value
     vector = coerce(unpack(value), "double")
@@ -65,7 +65,7 @@ def colon(from_: VectorLike, to: VectorLike) -> Any:
     """`from:to`, which counts down when `to` is the smaller. Two factors give their interaction."""
     if hasattr(from_, "dtype") and all(unpack(side).levels is not None for side in (from_, to)):
         return pack(crossed([unpack(from_), unpack(to)], ":", first_fastest=False))
-    start, end = _end(from_), _end(to)
+    start, end = _read_end(from_), _read_end(to)
     steps = _steps(abs(end - start) + 1 + _SLACK)
     if start == int(start) and max(abs(start), abs(end)) <= INTEGER_MAX:
         start = int(start)
@@ -86,7 +86,7 @@ def seq_along(along_with: RValue) -> Any:
     return seq_len(length(along_with))
 
 
-def _bound(value: Any, argument: str) -> Any:
+def _read_bound(value: Any, argument: str) -> Any:
     if value is None:
         return None
     if len(vector := unpack(value)) != 1:
@@ -96,7 +96,7 @@ def _bound(value: Any, argument: str) -> Any:
     return int(number) if vector.kind == "integer" else float(number)
 
 
-def _stepped(start: Any, end: Any, by: Any) -> Array:
+def _step_by(start: Any, end: Any, by: Any) -> Array:
     if start == end:
         return np.array([start])
     if by == 0:
@@ -109,7 +109,7 @@ def _stepped(start: Any, end: Any, by: Any) -> Array:
     return np.minimum(values, end) if by > 0 else np.maximum(values, end)
 
 
-def _counted(start: Any, end: Any, by: Any, count: int) -> Array:
+def _step_to_length(start: Any, end: Any, by: Any, count: int) -> Array:
     if start is not None and end is not None:
         if by is not None:
             raise PyglmrError("too many arguments: give three of from, to, by and length.out")
@@ -143,11 +143,11 @@ def seq(
         length_out = size(math.ceil(single(length_out, "length.out")), "length.out")
     if is_time(unpack(from_)) or is_time(unpack(to)):
         return pack(date_sequence(from_, to, by, length_out))
-    start, end, by = _bound(from_, "from"), _bound(to, "to"), _bound(by, "by")
+    start, end, by = _read_bound(from_, "from"), _read_bound(to, "to"), _read_bound(by, "by")
     if length_out is not None:
-        return _counted(start, end, by, length_out)
+        return _step_to_length(start, end, by, length_out)
     start, end = (1 if bound is None else bound for bound in (start, end))
-    return colon(start, end) if by is None else _stepped(start, end, by)
+    return colon(start, end) if by is None else _step_by(start, end, by)
 
 
 @mirrors("base", "rep", "rep.int", in_formula=True, hints=("in order",))
@@ -164,15 +164,15 @@ def rep(x: RValue, times: VectorLike = 1, length_out: int | None = None, each: i
         count = size(length_out, "length.out")
         if not len(positions):
             return pack(recycled(unpack(x), count))
-        return taken(x, cycled(positions, count))
+        return take_items(x, cycled(positions, count))
     if not length(x):
         return x
     if counts.na is not None or (counts.data < 0).any() or len(counts) not in (1, len(positions)):
         raise PyglmrError(f"invalid 'times' argument: give one count, or {len(positions)}")
     _check_length(int(counts.data.sum()) * (len(positions) if len(counts) == 1 else 1))
     if len(counts) > 1:
-        return taken(x, positions.repeat(counts.data))
-    return taken(x, cycled(positions, len(positions) * int(counts.data.sum())))
+        return take_items(x, positions.repeat(counts.data))
+    return take_items(x, cycled(positions, len(positions) * int(counts.data.sum())))
 
 
 @mirrors("base", "rep_len", in_formula=True)

@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.api.typing import NAType
 
 from pyglmr.base.dates.dates import as_class_of
-from pyglmr.base.vectors.as_is import stripped
+from pyglmr.base.vectors.as_is import strip_attributes
 from pyglmr.base.vectors.coercion import (
     MANY,
     bare,
@@ -75,8 +75,8 @@ def match(x: VectorLike, table: VectorLike, nomatch: int | NAType = pd.NA) -> An
     vector = _items(x)
     found = lookup(vector, _items(table))
     if nomatch is pd.NA:
-        return pack(stripped(vector.like(found + 1, found < 0)))
-    return pack(stripped(vector.like(np.where(found < 0, int(nomatch), found + 1))))
+        return pack(strip_attributes(vector.like(found + 1, found < 0)))
+    return pack(strip_attributes(vector.like(np.where(found < 0, int(nomatch), found + 1))))
 
 
 @mirrors("base", "is.element", in_formula=True)
@@ -89,7 +89,7 @@ def is_in(x: VectorLike, table: VectorLike) -> Any:
         flags = flags if wanted.na is None else flags | gaps_in(x)
         return pack(Vector(flags, index=x.index, column=x.name))
     vector = _items(x)
-    return pack(stripped(vector.like(lookup(vector, _items(table)) >= 0)))
+    return pack(strip_attributes(vector.like(lookup(vector, _items(table)) >= 0)))
 
 
 def distinct(vector: Vector) -> Vector:
@@ -99,7 +99,7 @@ def distinct(vector: Vector) -> Vector:
     return bare(vector).take(first_appearances(identities(vector)))
 
 
-def _alike(x: Any, y: Any) -> list[Vector]:
+def _unify_sets(x: Any, y: Any) -> list[Vector]:
     """Two factors stay factors. Otherwise a factor stands for its labels."""
     vectors = [bare(_items(x)), bare(_items(y))]
     return vectors if all(v.levels is not None for v in vectors) else list(map(unfactored, vectors))
@@ -108,7 +108,7 @@ def _alike(x: Any, y: Any) -> list[Vector]:
 @mirrors("base", "union", in_formula=True)
 def union(x: VectorLike, y: VectorLike) -> Any:
     """The distinct items of `x`, then those that only `y` has."""
-    return None if x is None and y is None else pack(distinct(joined(_alike(x, y))))
+    return None if x is None and y is None else pack(distinct(joined(_unify_sets(x, y))))
 
 
 @mirrors("base", "intersect", in_formula=True)
@@ -116,19 +116,19 @@ def intersect(x: VectorLike, y: VectorLike) -> Any:
     """The distinct items of `x` that `y` has too, in the order of `x`."""
     if x is None or y is None:
         return None
-    a, b = _alike(x, y)
+    a, b = _unify_sets(x, y)
     return pack(joined([distinct(a.take(lookup(a, b) >= 0)), b.take(np.arange(0))]))
 
 
 @mirrors("base", "setdiff", in_formula=True)
 def setdiff(x: VectorLike, y: VectorLike) -> Any:
     """The distinct items of `x` that `y` lacks, in the order of `x`."""
-    a, b = _alike(x, y)
+    a, b = _unify_sets(x, y)
     return None if x is None else pack(distinct(a.take(lookup(a, b) < 0)))
 
 
 @mirrors("base", "setequal", in_formula=True, returns="flag")
 def setequal(x: VectorLike, y: VectorLike) -> bool:
     """Whether `x` and `y` have the same items, whatever their order and their repeats."""
-    a, b = _alike(x, y)
+    a, b = _unify_sets(x, y)
     return bool((lookup(a, b) >= 0).all() and (lookup(b, a) >= 0).all())

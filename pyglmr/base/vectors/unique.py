@@ -10,7 +10,7 @@ from pyglmr.base.arithmetic.all_equal import identical
 from pyglmr.base.frames.data_frame import split_into_columns
 from pyglmr.base.indexing.brackets import rows
 from pyglmr.base.vectors.coercion import bare, is_text_column, on_rows
-from pyglmr.base.vectors.combining import taken
+from pyglmr.base.vectors.combining import take_items
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.keys import first_appearances, row_identities
 from pyglmr.base.vectors.names_dims import has_two_dimensions, length, unname
@@ -31,7 +31,8 @@ def _identities(x: Any, from_last: bool) -> Array:
     codes = []
     for value in entries(x)[:: -1 if from_last else 1]:
         codes.append(next((i for i, old in enumerate(seen) if identical(old, value)), len(seen)))
-        seen += [value] * (codes[-1] == len(seen))
+        if codes[-1] == len(seen):
+            seen.append(value)
     return np.array(codes, np.int64)
 
 
@@ -55,6 +56,8 @@ def unique(x: RValue, *, fromLast: bool = False) -> Any:
         return rows(x, ~duplicated(x, fromLast=fromLast), drop=False)
     if x is None or is_recursive(x) or fromLast:
         return (
-            x if x is None else unname(taken(x, np.flatnonzero(~duplicated(x, fromLast=fromLast))))
+            x
+            if x is None
+            else unname(take_items(x, np.flatnonzero(~duplicated(x, fromLast=fromLast))))
         )
     return pack(distinct(unpack(x.unique() if is_text_column(x) else x)))
