@@ -94,7 +94,8 @@ class Outline:
             kind = _TIBBLES[lineage[0]]
             head = f"{kind} [{height:,} × {breadth:,}] (S3: {'/'.join(lineage)})"
             return [head, *self._items(entries(table)), *self._spec(mark(table, "spec"))]
-        head = f"'data.frame':\t{height} obs. of  {counted(breadth, 'variable')}{':' if breadth else ''}"
+        colon = ":" if breadth else ""
+        head = f"'data.frame':\t{height} obs. of  {counted(breadth, 'variable')}{colon}"
         # A frame at the top level shows no column's length, so only its first rows need reading.
         rows = _ROWS_READ + 3 * int(self.vec_len or 0)
         columns = entries(table if self.depth or matrix_members(table) else table.iloc[:rows])

@@ -186,8 +186,9 @@ class _Conversion:
 
     def announce(self) -> None:
         if self.recoded:
+            where = _list_names(self.recoded)
             DECLARED_MISSING.announce(
-                f"In '{self.file}', the codes declared missing are NA in {_list_names(self.recoded)}"
+                f"In '{self.file}', the codes declared missing are NA in {where}"
             )
         if self.dropped:
             parts = (f"{what} of {_list_names(names)}" for what, names in self.dropped.items())

@@ -165,8 +165,8 @@ def _refuse(name: str, column: Column, texts: list[str], reading: Reading) -> No
     )
     raise PyglmrError(
         f"'{example}' in column '{name}', {reading.where(row)}, is {pointed} or "
-        f"{normalise_number(example, ',')}: give {reading.remedies[0]} for the first, {reading.remedies[1]} "
-        "for the second"
+        f"{normalise_number(example, ',')}: give {reading.remedies[0]} for the first, "
+        f"{reading.remedies[1]} for the second"
     )
 
 
