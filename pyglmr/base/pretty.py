@@ -19,12 +19,12 @@ from pyglmr.core.argument_types import MatrixLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import unpack
-from pyglmr.core.vector import Array
+from pyglmr.core.vector import EPSILON, Array
 
 from pyglmr.printing.items import is_time
 
 # A range counts as one value when each interval would be narrower than this share of its ends.
-_NO_WIDTH = 4.2 * sys.float_info.epsilon
+_NO_WIDTH = 4.2 * EPSILON
 # An end that passes a round value by less than this share of the unit does not add an interval.
 _OVERSHOOT = 1e-10
 
