@@ -20,7 +20,6 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import EPSILON, Array
-
 from pyglmr.printing.items import is_time
 
 # A range counts as one value when each interval would be narrower than this share of its ends.
