@@ -1,27 +1,34 @@
-"""Write the pages that come from the code: `python docs/generate.py`."""
+"""Write the two committed pages that come from the code: `python docs/generate.py`."""
 
-import inspect
+import textwrap
 from pathlib import Path
+
+from reference import find_link, list_entries
 
 import pyglmr
 from pyglmr.core.result import Result
 from pyglmr.parity.compare.fields import is_echo
-from pyglmr.report.usage import public_functions
 
 NOTICE = "<!-- Written by `python docs/generate.py`. Edit the code, not this page. -->"
 FUNCTIONS = """\
-# R to Python
+# R's names in Python
 
-With `import pyglmr as r`, each function below is `r.<name>`. Its arguments have R's names, order
-and defaults, with `_` for `.` and after a Python keyword. An argument not listed is refused.
-[`pyglmr migrate`](migrate.md) also translates R's syntax and some functions that need no
-counterpart. The report `parite` gives the evidence for each row.
+After `import pyglmr as r`, each function below is `r.<name>`. Its arguments have R's names, order
+and defaults, with `_` for `.` and after a Python keyword: `se.fit` is `se_fit`, and `lambda` is
+`lambda_`. An argument that pyglmr lacks is refused.
+
+`help(r.step_aic)` gives a function's arguments and what it does. On the
+[manual's site](architecture.md#the-manual), each name below links to the same text.
+
+[`pyglmr migrate`](migrate.md) also translates R's syntax, and some functions that need no
+counterpart. The [report `parite`](reports.md#the-four-that-ship) gives the evidence for each.
 """
 FIELDS = """\
 ## Fields of results
 
-Each is the attribute of the same name in snake_case. `value` stands for the object itself, where
-R's is a vector or a data frame with a class. A test (`htest`) has the fields that R gives it.
+R's `m$null.deviance` is `m.null_deviance`: each field below is an attribute of the same name, in
+snake_case. `value` stands for the object itself, where R's is a vector or a data frame with a
+class. A test (`htest`) has the fields that R gives it.
 """
 DEPARTURES = """\
 # Departures from R
@@ -40,8 +47,8 @@ with r.options(strict_r=True):
 ```
 
 [`verify`](verify.md) calls such a cell "R is wrong here" only if a second run under `strict_r`
-matches R. Of the first three rows, the first that applies wins, and a `control` that you give is
-always honoured.
+matches R. A fit gets at most one of the first three departures, the first that applies, and a
+`control` that you give is always honoured.
 """
 
 
@@ -56,29 +63,27 @@ def code(names):
     return ", ".join(f"`{name}`" for name in names)
 
 
-def signature(name):
-    marks = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
-    parameters = inspect.signature(getattr(pyglmr, name)).parameters.values()
-    return f"`{name}({', '.join(marks.get(one.kind, '') + one.name for one in parameters)})`"
-
-
 def descendants(parent):
     return [one for child in parent.__subclasses__() for one in (child, *descendants(child))]
 
 
-def functions_page():
-    functions = public_functions().values()
+def functions_page(linked=False):
+    """Names alone, which seldom change. `linked` points them at the site's reference pages."""
+
+    def python_name(entry):
+        return f"[`{entry.name}`]({find_link(entry)})" if linked else f"`{entry.name}`"
+
+    packages = {}
+    for entry in list_entries():
+        for package, name in entry.r_names:
+            packages.setdefault(package, {}).setdefault(name, []).append(python_name(entry))
     parts = [NOTICE, FUNCTIONS]
-    for package in sorted({one.package for one in functions if one.package}, key=str.casefold):
-        rows = [[code(f.r_names), signature(f.name)] for f in functions if f.package == package]
+    for package in sorted(packages, key=str.casefold):
+        names = sorted(packages[package], key=lambda name: (name.casefold(), name))
+        rows = [[f"`{name}`", ", ".join(packages[package][name])] for name in names]
         parts += [f"## {package}\n", table(["R", "pyglmr"], rows)]
-    helpers = [one.name for one in functions if not one.package]
-    purposes = [(inspect.getdoc(getattr(pyglmr, name)) or "").split("\n\n")[0] for name in helpers]
-    rows = [
-        [signature(name), " ".join(purpose.split())]
-        for name, purpose in zip(helpers, purposes, strict=True)
-    ]
-    parts += ["## Helpers with no name in R\n", table(["pyglmr", "What it does"], rows)]
+    own = ", ".join(python_name(entry) for entry in list_entries() if not entry.r_names)
+    parts += ["## pyglmr's own names\n", textwrap.fill(own, 100, break_on_hyphens=False) + "\n"]
     fields = {
         (one.r_class[0], code(name for name in one.r_fields if not is_echo(name)))
         for one in descendants(Result)
