@@ -72,7 +72,7 @@ TOPICS = (
 def list_entries() -> list[Entry]:
     mirrors, entries = all_mirrors(), []
     for name in sorted(dir(pyglmr), key=lambda name: (name.casefold(), name)):
-        value = getattr(pyglmr, "as_formula" if name == "formula" else name)
+        value = getattr(pyglmr, name)
         r_names = tuple((one.package, one.name) for one in mirrors if one.function is value)
         module = index.rows(index.PUBLIC)[name][0][0]
         entries.append(Entry(name, value, module, r_names))

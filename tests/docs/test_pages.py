@@ -71,6 +71,14 @@ def test_the_paths_and_functions_that_a_page_names_exist(page):
     assert [name for name in names if not hasattr(pyglmr, name)] == []
 
 
+def test_the_files_that_the_architecture_names_exist(docs):
+    text = (docs / "architecture.md").read_text("utf-8")
+    names = re.findall(r"`([\w/]+(?:\.py|\.R|/))`", text)
+    assert len(names) > 20
+    exists = {name: (ROOT / name).exists() or any(ROOT.glob(f"pyglmr/**/{name}")) for name in names}
+    assert [name for name in names if not exists[name]] == []
+
+
 @pytest.mark.parametrize("listing", ["README.md", "docs/_quarto.yml"])
 def test_every_page_is_listed(docs, listing):
     listed = set(re.findall(r"[\w-]+\.md", (ROOT / listing).read_text("utf-8")))
