@@ -121,7 +121,7 @@ from pyglmr.base.arithmetic.matrix_algebra import chol2inv as chol2inv
 from pyglmr.base.arithmetic.maths import choose as choose
 from pyglmr.twin.notebook import chunk_eval as chunk_eval
 from pyglmr.packages.proc.ci_auc import ci_auc as ci_auc
-from pyglmr.base.vectors.as_is import class_ as class_
+from pyglmr.base.vectors.classes import class_ as class_
 from pyglmr.packages.presence_absence.accuracy import cmx as cmx
 from pyglmr.packages.dplyr.recoding import coalesce as coalesce
 from pyglmr.stats.accessors import coef as coef
@@ -308,7 +308,7 @@ from pyglmr.base.arithmetic.logic import ifelse as ifelse
 from pyglmr.graphics.pairs_image import image as image
 from pyglmr.stats.influence.influence import influence as influence
 from pyglmr.stats.influence.measures import influence_measures as influence_measures
-from pyglmr.base.vectors.as_is import inherits as inherits
+from pyglmr.base.vectors.classes import inherits as inherits
 from pyglmr.twin.notebook import inline as inline
 from pyglmr.packages.dplyr.joins import inner_join as inner_join
 from pyglmr.base.vectors.as_is import integer as integer
@@ -635,7 +635,7 @@ from pyglmr.base.vectors.sequences import seq_along as seq_along
 from pyglmr.base.vectors.sequences import seq_len as seq_len
 from pyglmr.base.indexing.brackets import set_at as set_at
 from pyglmr.base.vectors.attributes import set_attr as set_attr
-from pyglmr.base.vectors.as_is import set_class as set_class
+from pyglmr.base.vectors.classes import set_class as set_class
 from pyglmr.base.vectors.names_dims import set_colnames as set_colnames
 from pyglmr.formula.contrasts import set_contrasts as set_contrasts
 from pyglmr.base.vectors.matrices import set_diag as set_diag
@@ -745,7 +745,7 @@ from pyglmr.base.conditions.try_catch import try_ as try_
 from pyglmr.base.conditions.try_catch import try_catch as try_catch
 from pyglmr.base.io.read_table import type_convert as type_convert
 from pyglmr.base.vectors.as_is import typeof as typeof
-from pyglmr.base.vectors.as_is import unclass as unclass
+from pyglmr.base.vectors.classes import unclass as unclass
 from pyglmr.packages.dplyr.verbs import ungroup as ungroup
 from pyglmr.base.vectors.sets import union as union
 from pyglmr.base.vectors.unique import unique as unique

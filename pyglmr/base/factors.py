@@ -12,14 +12,14 @@ from pandas.api.typing import NAType
 
 from pyglmr.base.argument_types import Argument
 from pyglmr.base.vectors.coercion import (
-    absent,
     axis,
     coerce,
     common_length,
-    cycled,
+    cycle_array,
     is_text_column,
     label_vector,
-    recycled,
+    make_missing,
+    recycle_vector,
     size,
     strings,
     text_places,
@@ -33,10 +33,12 @@ from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import is_atomic, is_frame, is_list, pack, unpack
 from pyglmr.core.vector import Array, Integer, Vector
 
-_ONLY_NA = absent("character", 1)
+_ONLY_NA = make_missing("character", 1)
 
 
-def recoded(vector: Vector, new_codes: Array, levels: Any, ordered: bool | None = None) -> Vector:
+def recode_levels(
+    vector: Vector, new_codes: Array, levels: Any, ordered: bool | None = None
+) -> Vector:
     """The factor in which level `i` has become level `new_codes[i]` of `levels`, or NA for -1."""
     codes = np.append(new_codes, -1).astype(np.min_scalar_type(-len(levels) - 1))[vector.data]
     ordered = vector.ordered if ordered is None else ordered
@@ -45,7 +47,7 @@ def recoded(vector: Vector, new_codes: Array, levels: Any, ordered: bool | None 
     return replace(vector, data=codes, na=codes < 0, levels=levels, ordered=ordered)
 
 
-def factored(x: Any) -> Vector:
+def make_factor(x: Any) -> Vector:
     """The normal form of `as.factor(x)`: sorted distinct values become the levels."""
     if is_text_column(x):
         codes, found = pd.factorize(x)
@@ -69,26 +71,26 @@ def _sort_levels(coded: Vector, distinct: Vector) -> Vector:
     order = collation_order(data) if distinct.kind == "character" else data.argsort()
     labels = coerce(distinct.take(order), "character").data
     if distinct.kind != "double":
-        return recoded(coded, inverse(order), labels)
+        return recode_levels(coded, inverse(order), labels)
     # Numbers that agree to 15 digits have one label, and so are one level.
     merged, labels = pd.factorize(labels)
-    return recoded(coded, merged[inverse(order)], labels)
+    return recode_levels(coded, merged[inverse(order)], labels)
 
 
-def used_levels(vector: Vector) -> Vector:
+def drop_unused_levels(vector: Vector) -> Vector:
     """A factor without the levels that no item has."""
     assert vector.levels is not None
     used = np.zeros(len(vector.levels) + 1, bool)
     used[vector.data] = True
     if used[:-1].all():
         return vector
-    return recoded(vector, used[:-1].cumsum() - 1, vector.levels[used[:-1]])
+    return recode_levels(vector, used[:-1].cumsum() - 1, vector.levels[used[:-1]])
 
 
 def _relabel_levels(vector: Vector, labels: Vector) -> Vector:
     """Levels that get the same label merge, and those labelled NA go."""
     codes, distinct = pd.factorize(np.where(labels.missing, None, labels.data))  # type: ignore[call-overload]
-    return recoded(vector, codes, distinct)
+    return recode_levels(vector, codes, distinct)
 
 
 @mirrors("base", "factor", in_formula="levels", elementwise="factor", hints=("reads condition",))
@@ -100,10 +102,10 @@ def factor(
     ordered: bool | None = None,
 ) -> Any:
     """A factor, whose levels are by default the values of `x` in R's order."""
-    vector = factored(x)
+    vector = make_factor(x)
     excluded = _ONLY_NA if exclude is pd.NA else coerce(unpack(exclude), "character")
     if levels is None:
-        vector = used_levels(vector)
+        vector = drop_unused_levels(vector)
         wanted, has_na = label_vector(vector.levels), vector.na is not None
     else:
         wanted = coerce(unpack(levels), "character")
@@ -117,7 +119,7 @@ def factor(
         if kept.has_duplicates:
             first = kept.duplicated().argmax()
             raise PyglmrError(f"factor level [{first + 1}] is duplicated: {kept[first]!r}")
-        vector = recoded(vector, text_places(vector.levels, kept), kept)
+        vector = recode_levels(vector, text_places(vector.levels, kept), kept)
     if labels is not None:
         vector = _relabel_levels(vector, _check_labels(labels, len(kept)))
     return pack(vector if ordered is None else replace(vector, ordered=bool(ordered)))
@@ -135,7 +137,7 @@ def _check_labels(labels: Any, count: int) -> Vector:
 @mirrors("base", "as.factor", in_formula="levels", elementwise="factor", hints=("reads condition",))
 def as_factor(x: VectorLike) -> Any:
     """A factor whose levels are the sorted values of `x`. A factor keeps its unused levels."""
-    return pack(factored(x))
+    return pack(make_factor(x))
 
 
 @mirrors("base", "ordered", in_formula="levels", elementwise="factor")
@@ -179,7 +181,7 @@ def set_levels(x: VectorLike, value: VectorLike | ListLike) -> Any:
         groups = entries(value)
         places = {old: place for place, group in enumerate(groups) for old in strings(group)}
         codes = np.array([places.get(level, -1) for level in vector.levels], np.int64)
-        return pack(recoded(vector, codes, groups.names))
+        return pack(recode_levels(vector, codes, groups.names))
     labels = coerce(unpack(value), "character")
     if len(labels) < len(vector.levels):
         raise PyglmrError(
@@ -198,10 +200,10 @@ def droplevels(x: VectorLike | FrameLike) -> Any:
     return factor(x)
 
 
-def reordered(vector: Vector, order: Array) -> Vector:
+def reorder_levels(vector: Vector, order: Array) -> Vector:
     """A factor with its levels taken in another order."""
     assert vector.levels is not None
-    return recoded(vector, inverse(order), vector.levels[order])
+    return recode_levels(vector, inverse(order), vector.levels[order])
 
 
 @mirrors("base", "gl", in_formula=True, returns="factor")
@@ -210,19 +212,19 @@ def gl(
 ) -> Any:
     """A factor of `n` levels, each repeated `k` times."""
     n, k = size(n, "n"), size(k, "k")
-    codes = cycled(np.arange(n).repeat(k), n * k if length is None else size(length, "length"))
+    codes = cycle_array(np.arange(n).repeat(k), n * k if length is None else size(length, "length"))
     names = strings(range(1, n + 1) if labels is None else labels)
     if len(names) < n or len(set(names)) < len(names):
         raise PyglmrError(f"'labels' must give {n} distinct names, not {names}")
     return pack(Vector(codes, levels=axis(names), ordered=ordered))
 
 
-def crossed(factors: Sequence[Vector], sep: str = ".", first_fastest: bool = True) -> Vector:
+def cross_factors(factors: Sequence[Vector], sep: str = ".", first_fastest: bool = True) -> Vector:
     """The factor of every combination of levels."""
     count = common_length(*factors)
     codes, lost, labels = np.zeros(count, np.int64), np.zeros(count, bool), None
     for whole in factors:
-        one, names = recycled(whole, count), texts(whole.levels)
+        one, names = recycle_vector(whole, count), texts(whole.levels)
         lost |= one.missing
         if labels is None:
             codes, labels = one.data.astype(np.int64), names
@@ -254,5 +256,5 @@ def interaction(
         given = entries(given[0])
     if not given:
         raise PyglmrError("No factors specified")
-    vector = crossed([factored(value) for value in given], sep, not lex_order)
-    return pack(used_levels(vector) if drop else vector)
+    vector = cross_factors([make_factor(value) for value in given], sep, not lex_order)
+    return pack(drop_unused_levels(vector) if drop else vector)

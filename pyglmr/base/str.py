@@ -10,7 +10,7 @@ import pandas as pd
 
 from pyglmr.base.strings.format import add_number_marks
 from pyglmr.base.tables import dimension_titles
-from pyglmr.base.vectors.as_is import classes
+from pyglmr.base.vectors.classes import classes
 from pyglmr.base.vectors.coercion import label_vector
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.core.argument_types import RValue

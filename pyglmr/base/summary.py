@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.arithmetic.quantile_types import quantiles
-from pyglmr.base.arithmetic.reductions import average, present
+from pyglmr.base.arithmetic.reductions import average, drop_missing
 from pyglmr.base.strings.characters import objects
 from pyglmr.base.summary_text import TableSummary, summary_cells
-from pyglmr.base.vectors.as_is import classes, mode
+from pyglmr.base.vectors.as_is import mode
+from pyglmr.base.vectors.classes import classes
 from pyglmr.base.vectors.coercion import axis, bare, texts
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.names_dims import length
@@ -83,7 +84,7 @@ def _summarise_vector(
         return _summarise_factor(vector, int(maxsum))
     if vector.kind == "character":
         return _describe_vector(len(vector), "character", "character")
-    known = present(vector)
+    known = drop_missing(vector)
     absent = len(vector) - len(known)
     if vector.kind == "logical":
         true = np.count_nonzero(known.data)

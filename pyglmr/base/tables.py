@@ -11,7 +11,7 @@ import numpy as np
 
 from pyglmr.base.argument_types import Argument, Subscript
 from pyglmr.base.arithmetic.reductions import sum_
-from pyglmr.base.factors import factored, recoded
+from pyglmr.base.factors import make_factor, recode_levels
 from pyglmr.base.vectors.coercion import axis, coerce, na_mask, numeric, strings, texts
 from pyglmr.base.vectors.containers import arguments, as_grid, entries, is_recursive
 from pyglmr.core.argument_types import MatrixLike, VectorLike
@@ -49,14 +49,14 @@ def cross(
 
 def _categories(value: Any, excluded: Vector | None, use_na: str) -> Vector:
     """A variable as a factor, in which NaN and NA are last levels if they are to be counted."""
-    factor = factored(value)
+    factor = make_factor(value)
     labels = axis(texts(factor.levels))
     dropped = np.zeros(len(factor), bool)
     if excluded is not None:
         kept = ~labels.isin(excluded.data[~excluded.missing])
         dropped = np.append(~kept, excluded.na is not None)[factor.data]
         labels = labels[kept]
-        factor = recoded(factor, np.where(kept, kept.cumsum() - 1, -1), labels)
+        factor = recode_levels(factor, np.where(kept, kept.cumsum() - 1, -1), labels)
     if use_na == "no":
         return replace(factor, levels=labels)
     codes, absent = factor.data.astype(np.int64), factor.missing & ~dropped

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyglmr.base.conditions.stop_warning import suppress_messages
-from pyglmr.base.factors import factored
+from pyglmr.base.factors import make_factor
 from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import exported
 from pyglmr.core.conditions import PyglmrError
@@ -159,7 +159,7 @@ def _read_scores(scores: Any, labels: Any, function: str) -> tuple[Ranking, list
         if labels is not None or not (names := _class_names(rows)):
             raise PyglmrError(f"{function} takes a binary model alone, or scores and their labels")
         return Ranking(rows.fitted, rows.response == 1), names
-    values, classes = numbers(scores, "scores"), factored(labels)
+    values, classes = numbers(scores, "scores"), make_factor(labels)
     check_same_length("scores and labels differ in length", scores=len(values), labels=len(classes))
     faults = {
         "'scores' is missing": np.isnan(values),

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pyglmr.base.factors import factored, recoded, used_levels
+from pyglmr.base.factors import drop_unused_levels, make_factor, recode_levels
 from pyglmr.base.vectors.coercion import coerce
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.times import seconds_in_unit, time_attributes, time_class
@@ -41,10 +41,10 @@ def with_trained_levels(new: Vector, trained: Vector) -> Vector:
         return new
     if new.levels is not None and new.levels.equals(trained.levels):
         return new if new.ordered == trained.ordered else replace(new, ordered=trained.ordered)
-    used = used_levels(factored(new))
+    used = drop_unused_levels(make_factor(new))
     assert used.levels is not None
     levels = trained.levels.append(used.levels[~used.levels.isin(trained.levels)])
-    return recoded(used, levels.get_indexer(used.levels), levels, trained.ordered)
+    return recode_levels(used, levels.get_indexer(used.levels), levels, trained.ordered)
 
 
 def in_trained_notation(new: Vector, trained: Vector) -> Vector:

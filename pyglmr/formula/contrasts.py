@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.factors import factored
+from pyglmr.base.factors import make_factor
 from pyglmr.core.argument_types import FunctionLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
@@ -376,7 +376,7 @@ def C(object: VectorLike, contr: ContrastsLike = None, **arguments: VectorLike) 
     C(factor(am), sum)1    -3.622470
     dtype: float64
     """
-    object = pack(factored(object))
+    object = pack(make_factor(object))
     vector, levels = _require_factor(object)
     contr = SETTINGS.contrasts[vector.ordered] if contr is None else contr
     if arguments:

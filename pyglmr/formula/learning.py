@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyglmr.base.factors import factored
+from pyglmr.base.factors import make_factor
 from pyglmr.core.catalogue import argument_name, find_mirror
 from pyglmr.core.values import is_atomic, unpack
 from pyglmr.core.vector import Array, Vector
@@ -127,7 +127,7 @@ def _find_anchors(name: str, operands: Operands) -> Vector | None:
         name == "C" and 0 in operands and unpack(operands[0]).levels is None
     ):
         vector = unpack(operands[first_key(operands)])
-        codes, rows = np.unique(factored(vector).data, return_index=True)
+        codes, rows = np.unique(make_factor(vector).data, return_index=True)
         rows = rows[codes >= 0]
     else:
         return None

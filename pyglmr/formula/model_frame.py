@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.factors import used_levels
+from pyglmr.base.factors import drop_unused_levels
 from pyglmr.base.indexing.brackets import at
 from pyglmr.base.strings.make_names import make_unique
 from pyglmr.core.argument_types import FunctionLike
@@ -292,7 +292,7 @@ def drop_incomplete(frame: ModelFrame, na_action: Any) -> None:
 
 def _drop_unused_levels(variable: Variable) -> Variable:
     vector = variable.vector
-    if (pruned := used_levels(vector)) is vector:
+    if (pruned := drop_unused_levels(vector)) is vector:
         return variable
     if own_contrasts(vector) is not None:
         warn(f"contrasts dropped from factor {variable.name} due to missing levels")

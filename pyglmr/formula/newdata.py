@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.vectors.coercion import coerce, common_length, recycled
+from pyglmr.base.vectors.coercion import coerce, common_length, recycle_vector
 from pyglmr.core.conditions import PyglmrError, collected, warn
 from pyglmr.core.departures import DOLLAR_COLUMNS, TRAINING_CONSTANTS
 from pyglmr.core.vector import Vector
@@ -162,7 +162,7 @@ def _evaluate_offset(given: Any, trained: ModelFrame, frame: ModelFrame, scope: 
         again = np.arange(longest) % height
         frame.held = {i: held.take(again) for i, held in frame.held.items()}
         frame.index = pd.RangeIndex(longest)
-    return replace(offset, vector=recycled(offset.vector, longest))
+    return replace(offset, vector=recycle_vector(offset.vector, longest))
 
 
 def _has_same_rows(trained: ModelFrame, frame: ModelFrame) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.factors import factored
+from pyglmr.base.factors import make_factor
 from pyglmr.core.conditions import collected
 from pyglmr.core.departures import DOLLAR_COLUMNS, TRAINING_CONSTANTS
 from pyglmr.core.values import as_array, is_atomic, pack, unpack
@@ -148,8 +148,8 @@ def _call_anchored(
         low, high = anchors.floats()
         outside = ~((new.floats() >= low) & (new.floats() <= high))
         new = replace(new, data=blanked(new.floats(), outside), na=outside)
-    elif "exclude" not in operands and (levels := factored(anchors).levels) is not None:
-        Variable(deparse(node), factored(new)).with_levels(levels)
+    elif "exclude" not in operands and (levels := make_factor(anchors).levels) is not None:
+        Variable(deparse(node), make_factor(new)).with_levels(levels)
     value = call_with(function, node, operands | {key: stack_rows(anchors, new)})
     return pack(_take(value, len(anchors) + np.arange(len(new))))
 

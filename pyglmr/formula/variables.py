@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.factors import factored, recoded
+from pyglmr.base.factors import make_factor, recode_levels
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.departures import STRAY_TEXT
 from pyglmr.core.values import as_array, is_atomic, is_frame, unpack
@@ -37,7 +37,7 @@ class Variable:
     def of(cls, name: str, value: Any) -> Variable:
         if type(value) not in (np.ndarray, pd.Categorical):
             if isinstance(getattr(value, "dtype", None), pd.StringDtype):
-                return cls(name, factored(value), text=True)
+                return cls(name, make_factor(value), text=True)
             if not is_atomic(value):
                 kind = "list" if is_frame(value) else type(value).__name__
                 raise PyglmrError(
@@ -45,7 +45,7 @@ class Variable:
                 )
         vector = unpack(value)
         if vector.data.dtype.kind == "O":
-            return cls(name, factored(vector), text=True)
+            return cls(name, make_factor(vector), text=True)
         return cls(name, vector)
 
     @property
@@ -113,7 +113,7 @@ class Variable:
                 f"factor {self.name} has new {'levels' if len(unknown) > 1 else 'level'} {new}",
                 detail="the model was fitted without it",
             )
-        return replace(self, vector=recoded(vector, places, levels))
+        return replace(self, vector=recode_levels(vector, places, levels))
 
     def refuse_stray_text(self) -> None:
         """Refuse numbers read as text because of one stray word: each would become a level."""

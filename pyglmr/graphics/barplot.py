@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyglmr.base.factors import as_factor, crossed
+from pyglmr.base.factors import as_factor, cross_factors
 from pyglmr.base.vectors.coercion import numeric, strings, texts
 from pyglmr.core.argument_types import FormulaLike, FrameLike, ListLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import argument_name, mirrors
@@ -124,7 +124,7 @@ def _read_formula(formula: Any, horiz: bool, par: dict[str, Any]) -> tuple[Any, 
         raise Unsupported("barplot takes a formula such as y ~ group, with one or two groups")
     (ylab, y), *others = table.items()
     groups = [unpack(as_factor(column)) for _, column in others]
-    cells, levels = crossed(groups), [texts(group.levels) for group in groups]
+    cells, levels = cross_factors(groups), [texts(group.levels) for group in groups]
     if len(set(cells.data.tolist())) < len(cells):
         raise PyglmrError("duplicated categorical values - try using xtabs or aggregate first")
     heights = np.full(len(texts(cells.levels)), np.nan)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.factors import crossed, factored
-from pyglmr.base.vectors.coercion import joined, numeric, strings, texts
+from pyglmr.base.factors import cross_factors, make_factor
+from pyglmr.base.vectors.coercion import join_vectors, numeric, strings, texts
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.core.argument_types import FormulaLike, FrameLike, MatrixLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -61,7 +61,7 @@ def boxplot_stats(x: MatrixLike, coef: float = 1.5) -> List:
 def split_by_factors(values: Any, factors: list[Any]) -> List:
     """The values for each combination of levels, the first factor varying fastest."""
     vector = numeric(values, "non-numeric argument to binary operator")
-    cells = crossed([factored(column) for column in factors])
+    cells = cross_factors([make_factor(column) for column in factors])
     return List(
         [vector.take(cells.data == code) for code, _ in enumerate(texts(cells.levels))],
         cells.levels,
@@ -165,7 +165,7 @@ def _summarise_boxes(parts: list[List], names: list[str]) -> List:
         return matrix(grid, na=np.isnan(grid) if np.isnan(grid).any() else None)
 
     beyond = [unpack(part["out"]) for part in parts]
-    out = Vector(joined(beyond).floats())
+    out = Vector(join_vectors(beyond).floats())
     if labelled := [vector.names for vector in beyond if len(vector) and vector.names is not None]:
         out.index = (
             pd.Index(np.concatenate(labelled)) if sum(map(len, labelled)) == len(out) else None

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pyglmr.base.vectors.coercion import coerce, cycled, size
+from pyglmr.base.vectors.coercion import coerce, cycle_array, size
 from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, suggestion
@@ -61,7 +61,7 @@ def colours(value: Any, count: int | None = None) -> Array:
     )
     found = np.array([*map(colour, distinct)] or [TRANSPARENT], object)
     found = found[codes] if len(codes) else found
-    return found if count is None else cycled(found, count)
+    return found if count is None else cycle_array(found, count)
 
 
 def channels(value: Any) -> Array:
@@ -73,7 +73,7 @@ def channels(value: Any) -> Array:
 def _mix_channels(*levels: Any) -> Any:
     parts = [unpack(level).floats() for level in levels if level is not None]
     count = max(map(len, parts)) if all(map(len, parts)) else 0
-    table = np.column_stack([cycled(part, count) for part in parts])
+    table = np.column_stack([cycle_array(part, count) for part in parts])
     if (wrong := ~((table >= 0) & (table <= 1))).any():
         raise PyglmrError(f"color intensity {table[wrong][0]:g}, not in [0,1]")
     texts = [f"#{bytes(row).hex().upper()}" for row in (255 * table + 0.5).astype(np.uint8)]

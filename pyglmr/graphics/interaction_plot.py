@@ -8,7 +8,7 @@ import numpy as np
 
 from pyglmr.base.apply.tapply import tapply
 from pyglmr.base.arithmetic.reductions import mean
-from pyglmr.base.factors import factored
+from pyglmr.base.factors import make_factor
 from pyglmr.base.vectors.coercion import texts
 from pyglmr.core.argument_types import FunctionLike, VectorLike
 from pyglmr.core.caller import CallSite
@@ -37,7 +37,7 @@ def interaction_plot(
     Parallel lines suggest that the two factors do not interact. `fun` replaces the mean.
     """
     site = CallSite("x_factor", "trace_factor", "response", "fun")
-    across, traces = factored(x_factor), factored(trace_factor)
+    across, traces = make_factor(x_factor), make_factor(trace_factor)
     cells = tapply(response, List([across, traces]), fun)
     places, labels = np.arange(1, len(texts(across.levels)) + 1), texts(traces.levels)
     summary = site.as_r("fun").removeprefix("r.") if "fun" in site.arguments else "mean"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyglmr.base.vectors.coercion import coerce, cycled
+from pyglmr.base.vectors.coercion import coerce, cycle_array
 from pyglmr.core.argument_types import FormulaLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
@@ -148,7 +148,7 @@ def _read_ends(x0: Any, y0: Any, x1: Any, y1: Any) -> list[Array]:
 
 def _recycle_into_rows(parts: list[Array]) -> Array:
     count = max(map(len, parts)) if all(map(len, parts)) else 0
-    return np.column_stack([cycled(part, count) for part in parts])
+    return np.column_stack([cycle_array(part, count) for part in parts])
 
 
 @mirrors("graphics", "segments", invisible=True, effect="plot")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyglmr.base.vectors.coercion import coerce, cycled
+from pyglmr.base.vectors.coercion import coerce, cycle_array
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
@@ -43,7 +43,7 @@ def items(value: Any, count: int | None = None) -> list[Any]:
     listed = (
         np.where(vector.missing, np.array(None), vector.data) if len(vector) else np.array([None])
     )
-    return (listed if count is None else cycled(listed, count)).tolist()
+    return (listed if count is None else cycle_array(listed, count)).tolist()
 
 
 def marker(pch: Any) -> Any:
@@ -130,11 +130,11 @@ def draw_points(ax: Axes, x: Array, y: Array, par: dict[str, Any], scale: float 
     from matplotlib.markers import MarkerStyle
 
     count, kinds = len(x), items(par.get("pch", 1))
-    col = cycled(channels(par.get("col", "black")).ravel(), 4 * count).reshape(-1, 4)
-    bg = cycled(channels(par.get("bg", TRANSPARENT)).ravel(), 4 * count).reshape(-1, 4)
-    cex = scale * cycled(unpack(par.get("cex", 1)).floats(), count)
+    col = cycle_array(channels(par.get("col", "black")).ravel(), 4 * count).reshape(-1, 4)
+    bg = cycle_array(channels(par.get("bg", TRANSPARENT)).ravel(), 4 * count).reshape(-1, 4)
+    cex = scale * cycle_array(unpack(par.get("cex", 1)).floats(), count)
     symbols = {pch: place for place, pch in enumerate(dict.fromkeys(kinds))}
-    places = cycled(np.array([symbols[pch] for pch in kinds]), count)
+    places = cycle_array(np.array([symbols[pch] for pch in kinds]), count)
     for pch, place in symbols.items():
         chosen = (places == place) & np.isfinite(x + y + cex)
         shape, diameter, face, edge = symbol(pch, col[chosen], bg[chosen])
@@ -155,13 +155,13 @@ def draw_segments(ax: Axes, ends: list[Array], par: dict[str, Any]) -> None:
     from matplotlib.collections import LineCollection
 
     count = max(map(len, ends)) if all(map(len, ends)) else 0
-    paths = np.column_stack([cycled(end, count) for end in ends]).reshape(-1, 2, 2)
+    paths = np.column_stack([cycle_array(end, count) for end in ends]).reshape(-1, 2, 2)
     styles = [dashes(lty) for lty in items(par.get("lty", 1))]
     widths = unpack(par.get("lwd", 1)).floats()
     # matplotlib pairs each line type with a width.
     period = len(widths) if len(styles) == 1 else np.lcm(len(styles), len(widths))
     styles = [styles[place % len(styles)] for place in range(period)]
-    widths = np.where([style == "none" for style in styles], 0, cycled(widths, period))
+    widths = np.where([style == "none" for style in styles], 0, cycle_array(widths, period))
     lines = LineCollection(
         list(paths),
         colors=channels(par.get("col", "black")),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyglmr.base.factors import crossed, factored
+from pyglmr.base.factors import cross_factors, make_factor
 from pyglmr.base.vectors.coercion import axis, strings, texts
 from pyglmr.core.argument_types import FormulaLike, FrameLike, MatrixLike, VectorLike
 from pyglmr.core.caller import CallSite
@@ -85,11 +85,11 @@ def mosaicplot(
     """
     if is_formula(x):
         table = variables(x, data)
-        factors = [factored(column) for _, column in table.items()]
+        factors = [make_factor(column) for _, column in table.items()]
         axes: list[Any] = [
             axis(factor.levels, name) for factor, name in zip(factors, table, strict=True)
         ]
-        cells = crossed(factors)
+        cells = cross_factors(factors)
         counts = np.bincount(cells.data[~cells.missing], minlength=len(texts(cells.levels)))
     else:
         axes, counts = list(unpack(x).dimnames or ()), numbers(x)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.apply.tapply import members
+from pyglmr.base.apply.tapply import find_members
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.keys import identities
 from pyglmr.core.argument_types import FrameLike, VectorLike
@@ -74,7 +74,7 @@ def sample_split(Y: VectorLike | FrameLike, SplitRatio: float = 2 / 3) -> Mask:
         chosen[_draw_positions(count, ratio if ratio >= 1 else ratio * count)] = True
         return chosen
     share = ratio / count if ratio >= 1 else ratio
-    for rows in filter(len, members(np.where(missing, -1, codes), labels)):
+    for rows in filter(len, find_members(np.where(missing, -1, codes), labels)):
         chosen[rows[_draw_positions(len(rows), round(len(rows) * share))]] = True
     if ratio >= 1 and (excess := chosen.sum() - ratio):
         flipped = sample(np.flatnonzero(chosen == (excess > 0)) + 1, abs(excess))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.arithmetic.reductions import average, present
+from pyglmr.base.arithmetic.reductions import average, drop_missing
 from pyglmr.base.vectors.coercion import bare, coerce, numeric
 from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -17,7 +17,7 @@ def _standard_moment(x: Any, power: int, na_rm: bool) -> Any:
     vector = coerce(bare(numeric(x, "non-numeric argument to binary operator")), "double")
     if vector.missing.any() and not na_rm:
         return typed_na("double")
-    data = present(vector).data
+    data = drop_missing(vector).data
     with np.errstate(all="ignore"):
         deviations = data - average(data)
         variance = np.sum(deviations**2) / (len(data) - 1)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.cut import cut
-from pyglmr.base.factors import factored
+from pyglmr.base.factors import make_factor
 from pyglmr.base.vectors.containers import as_grid
 from pyglmr.base.vectors.keys import inverse, stable_order
 from pyglmr.core.argument_types import MatrixLike, VectorLike
@@ -82,7 +82,7 @@ def logitgof(obs: VectorLike, exp: MatrixLike, g: int = 10, ord: bool = False) -
     else:
         kind, fields = (
             "ordinal" if ord else "multinomial",
-            _test_multinomial(factored(obs), fitted, g, ord),
+            _test_multinomial(make_factor(obs), fitted, g, ord),
         )
     verdict = {name: fields.pop(name) for name in ("statistic", "parameter", "p_value")}
     return HTest(

@@ -11,7 +11,7 @@ import pandas as pd
 from pyglmr.base.strings.characters import objects
 from pyglmr.base.strings.format import format_
 from pyglmr.base.tables import dimension_titles
-from pyglmr.base.vectors.coercion import bare, cycled, label_vector, strings
+from pyglmr.base.vectors.coercion import bare, cycle_array, label_vector, strings
 from pyglmr.base.vectors.containers import entries, frame_columns, has_row_names
 from pyglmr.core.argument_types import FrameLike, ListLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import argument_name, mirrors
@@ -119,7 +119,9 @@ def kable(
         raise Unsupported(f"kable has the formats 'pipe' and 'simple' here, not '{format}'")
     vectors, names, rows = _parts(x)
     names = strings(col_names) or names or [""] * len(vectors)
-    decimals = cycled(unpack(SETTINGS.digits if digits is None else digits).floats(), len(vectors))
+    decimals = cycle_array(
+        unpack(SETTINGS.digits if digits is None else digits).floats(), len(vectors)
+    )
     options: dict[str, Any] = {"trim": True}
     options |= {argument_name(name): held for name, held in entries(format_args or {}).items()}
     cells = [
@@ -130,7 +132,7 @@ def kable(
     ]
     if not set(sides) <= _SIDES.keys():
         raise PyglmrError("'align' must be a character vector of possible values 'l', 'r', and 'c'")
-    sides = cycled(objects(sides), len(vectors)).tolist()
+    sides = cycle_array(objects(sides), len(vectors)).tolist()
     numbers = [str(i + 1) for i in range(len(cells[0]) if cells else 0)]
     if (rows is not None and rows != numbers) if row_names is None else row_names:
         names = names if len(names) > len(cells) else ["", *names]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyglmr.base.apply.lapply import lapply
 from pyglmr.base.indexing.brackets import item
-from pyglmr.base.vectors.coercion import absent, axis, bare, coerce, joined
+from pyglmr.base.vectors.coercion import axis, bare, coerce, join_vectors, make_missing
 from pyglmr.base.vectors.containers import Named
 from pyglmr.core.argument_types import FunctionLike, RValue
 from pyglmr.core.catalogue import mirrors
@@ -32,13 +32,13 @@ def map_each(x: RValue, f: FunctionLike | int, /, *args: RValue, **kwargs: RValu
 
 
 def _simplify_results(results: List, kind: Kind) -> Any:
-    vectors = [unpack(one) if is_atomic(one) else absent(kind, 0) for one in results]
+    vectors = [unpack(one) if is_atomic(one) else make_missing(kind, 0) for one in results]
     for index, vector in enumerate(vectors, 1):
         if len(vector) != 1:
             raise PyglmrError(f"In index: {index}. Result must be length 1, not {len(vector)}.")
         if vector.kind not in _TAKEN.get(kind, (kind,)) and not vector.missing[0]:
             raise PyglmrError(f"In index: {index}. Can't coerce a {vector.kind} to a {kind}.")
-    values = joined([absent(kind, 0), *(coerce(bare(one), kind) for one in vectors)])
+    values = join_vectors([make_missing(kind, 0), *(coerce(bare(one), kind) for one in vectors)])
     return pack(replace(values, index=None if results.names is None else axis(results.names)))
 
 

@@ -14,9 +14,9 @@ import pandas as pd
 from pyglmr.base.io import titles
 from pyglmr.base.io.columns import Column, as_read, text_column
 from pyglmr.base.io.notation import decimal_marks, is_number
-from pyglmr.base.io.read_table import assembled
-from pyglmr.base.io.repairs import Reading, read_numbers, repair_numbers
-from pyglmr.base.io.sources import Text, content, name_of
+from pyglmr.base.io.read_table import assemble_frame
+from pyglmr.base.io.repairs import NumberNotation, read_numbers, repair_numbers
+from pyglmr.base.io.sources import SourceText, content, name_of
 from pyglmr.base.vectors.coercion import coerce, strings
 from pyglmr.core.argument_types import FileLike, VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -106,7 +106,9 @@ def _widest_type(cells: Sequence[Any]) -> str:
     return max(kinds, key=_TYPES.index, default="logical")
 
 
-def _guess_type(cells: Sequence[Any], guess_max: float | None, name: str, source: Text) -> str:
+def _guess_type(
+    cells: Sequence[Any], guess_max: float | None, name: str, source: SourceText
+) -> str:
     """readxl's guess from the first rows, unless it would turn later values into TRUE or NA."""
     count = int(min(_GUESSED_ROWS if guess_max is None else guess_max, len(cells)))
     kind = _widest_type(cells[:count])
@@ -127,7 +129,9 @@ def _typed_texts(cells: Sequence[Any]) -> Column | None:
     return pd.array(texts, dtype="string") if kinds <= {"text", "numeric"} else None
 
 
-def _read_typed_numbers(cells: dict[str, Sequence[Any]], types: list[str], source: Text) -> None:
+def _read_typed_numbers(
+    cells: dict[str, Sequence[Any]], types: list[str], source: SourceText
+) -> None:
     """Put numbers in the place of texts such as 1,5, which a spreadsheet did not recognise."""
     doubtful, numbers = {}, {}
     for j, (name, column) in enumerate(cells.items()):
@@ -140,7 +144,9 @@ def _read_typed_numbers(cells: dict[str, Sequence[Any]], types: list[str], sourc
             numbers[j, name] = read_numbers(texts, min(marks), ())
         else:
             doubtful[j, name] = texts
-    reading = Reading(sep="", dec=",", where=lambda row: f"in row {row + 1}", remedies=_REMEDIES)
+    reading = NumberNotation(
+        sep="", dec=",", where=lambda row: f"in row {row + 1}", remedies=_REMEDIES
+    )
     for (_, name), column in (numbers | repair_numbers(doubtful, reading)).items():
         pairs = zip(cells[name], unpack(column).floats().tolist(), strict=True)
         cells[name] = [value if isinstance(cell, str) else cell for cell, value in pairs]
@@ -181,7 +187,7 @@ def _trim_margins(rows: Rows) -> Rows:
     return rows
 
 
-def _drop_title(rows: Rows, first_line: int, source: Text) -> Rows:
+def _drop_title(rows: Rows, first_line: int, source: SourceText) -> Rows:
     head = [[_spell_cell(cell) for cell in row] for row in rows[:100]]
     if not (count := titles.count_title_rows(head)):
         return rows
@@ -209,7 +215,7 @@ def read_excel(
     `sheet` is a name or a position from 1, and `range` a rectangle such as "B3:D87". `col_types`
     has "guess", "logical", "numeric", "date", "text" or "skip", for all the columns or for each.
     """
-    source, missing = Text(name_of(path), b"", []), {"", *strings(na)}
+    source, missing = SourceText(name_of(path), b"", []), {"", *strings(na)}
     rows = whole = _cells(path, sheet, range)
     rows = rows if range else _trim_margins(rows[int(skip or 0) :])
     if rows and col_names is True and skip is None and not range and FILE_DIALECT.active:
@@ -249,4 +255,4 @@ def read_excel(
         if kind != "skip":
             columns[name] = _column(column, kind, name)
     source.announce()
-    return as_tibble(assembled(list(columns), list(columns.values())))
+    return as_tibble(assemble_frame(list(columns), list(columns.values())))

@@ -10,7 +10,14 @@ import pandas as pd
 from pyglmr.base.argument_types import Subscript
 from pyglmr.base.frames.data_frame import cross_vectors, factor_by_appearance
 from pyglmr.base.indexing.frames import column_positions, take_rows
-from pyglmr.base.vectors.coercion import coerce, joined, read_number, recycled, texts, unfactored
+from pyglmr.base.vectors.coercion import (
+    coerce,
+    join_vectors,
+    read_number,
+    recycle_vector,
+    texts,
+    unfactor,
+)
 from pyglmr.base.vectors.containers import build_frame, frame_columns, is_recursive
 from pyglmr.core.argument_types import FrameLike, MatrixLike
 from pyglmr.core.catalogue import mirrors
@@ -35,10 +42,10 @@ def _melt_frame(
     values = [columns[i] for i in measured]
     if len({None if one.levels is None else tuple(one.levels) for one in values}) > 1:
         warn("attributes are not identical across measure variables; they will be dropped")
-        values = [*map(unfactored, values)]
+        values = [*map(unfactor, values)]
     which = factor_by_appearance(unpack(texts(table.columns[measured])))
-    kept = [recycled(columns[i], len(table) * len(measured)) for i in ids]
-    long = [*kept, which.take(np.arange(len(measured)).repeat(len(table))), joined(values)]
+    kept = [recycle_vector(columns[i], len(table) * len(measured)) for i in ids]
+    long = [*kept, which.take(np.arange(len(measured)).repeat(len(table))), join_vectors(values)]
     return build_frame(long, [*table.columns[ids], *names])
 
 

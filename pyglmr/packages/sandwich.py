@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.factors import factored, used_levels
+from pyglmr.base.factors import drop_unused_levels, make_factor
 from pyglmr.core.argument_types import FormulaLike, FrameLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
@@ -160,7 +160,7 @@ def vcov_cl(
         raise Unsupported('vcov_cl has the types "HC0" and "HC1" only')
     default = "HC0" if isinstance(model, Glm) else "HC1"
     kind = match_arg(type or default, ("HC", "HC0", "HC1"), "type")
-    ways = [factored(np.arange(count))] if cluster is None else _read_clusters(model, cluster)
+    ways = [make_factor(np.arange(count))] if cluster is None else _read_clusters(model, cluster)
     scores, meat = _scores(block, model), np.zeros((block.width, block.width))
     for size in range(1, len(ways) + 1):
         for crossed in combinations(ways, size):
@@ -213,7 +213,7 @@ def _read_clusters(model: Model, cluster: Any) -> list[Vector]:
         given = [cluster]
     ways = []
     for values in given:
-        way = factored(values)
+        way = make_factor(values)
         is_whole = len(way) != len(frame.index) or isinstance(cluster, Formula | str)
         if frame.rows is not None and is_whole and len(way) == frame.held[0].height:
             refuse_reordered({"data": frame.table.snapshot, "cluster": way})
@@ -227,5 +227,5 @@ def _read_clusters(model: Model, cluster: Any) -> list[Vector]:
             )
         if way.na is not None:
             raise PyglmrError(f"cannot handle NAs in 'cluster': row {frame.index[way.na.argmax()]}")
-        ways.append(way if unpack(values).kind == "factor" else used_levels(way))
+        ways.append(way if unpack(values).kind == "factor" else drop_unused_levels(way))
     return ways

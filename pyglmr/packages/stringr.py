@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.strings.characters import mapped
+from pyglmr.base.strings.characters import map_texts
 from pyglmr.base.strings.paste_cat import paste
-from pyglmr.base.strings.regex import Pattern, expander, found_in
+from pyglmr.base.strings.regex import Pattern, build_replacer, find_matching_texts
 from pyglmr.base.strings.texts import nchar, substr
-from pyglmr.base.vectors.coercion import coerce, cycled, on_rows
+from pyglmr.base.vectors.coercion import coerce, cycle_array, on_rows
 from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
@@ -40,7 +40,7 @@ def _pattern(pattern: Any) -> Pattern:
 
 def _map_strings(function: Callable[[str], str], string: Any) -> Any:
     source = _text(string)
-    return pack(source.like(mapped(function, source.data), source.na))
+    return pack(source.like(map_texts(function, source.data), source.na))
 
 
 def _replace_matches(string: Any, pattern: Any, replacement: Any, most: int) -> Any:
@@ -48,15 +48,19 @@ def _replace_matches(string: Any, pattern: Any, replacement: Any, most: int) -> 
     if callable(replacement) or len(new := _text(replacement)) != 1:
         raise Unsupported("stringr's functions with several replacements, or a function")
     if new.missing[0]:
-        return pack(source.like(source.data, source.missing | found_in(compiled, source)))
-    expand = expander(new.data[0], perl=False, fixed=False, whole=True)
+        return pack(
+            source.like(source.data, source.missing | find_matching_texts(compiled, source))
+        )
+    expand = build_replacer(new.data[0], perl=False, fixed=False, whole=True)
     return _map_strings(lambda text: compiled.regex.sub(expand, text, most), source)
 
 
 @mirrors("stringr", "str_detect", in_formula=True, hints=("regex",))
 def str_detect(string: VectorLike, pattern: str, negate: bool = False) -> Any:
     """Tell whether each string matches a regular expression. NA stays NA."""
-    return _missing_like(Vector(found_in(_pattern(pattern), _text(string)) != negate), string)
+    return _missing_like(
+        Vector(find_matching_texts(_pattern(pattern), _text(string)) != negate), string
+    )
 
 
 @mirrors("stringr", "str_replace", in_formula=True, hints=("regex",))
@@ -121,7 +125,7 @@ def str_c(*args: VectorLike, sep: str = "", collapse: str | None = None) -> Any:
     """Join strings item by item, and with `collapse` into one. Unlike in `paste`, NA gives NA."""
     parts = [one for one in args if one is not None]
     pasted = unpack(paste(*parts, sep=sep))
-    gaps = reduce(np.logical_or, (cycled(_text(one).missing, len(pasted)) for one in parts))
+    gaps = reduce(np.logical_or, (cycle_array(_text(one).missing, len(pasted)) for one in parts))
     if collapse is None:
         return on_rows(pack(pasted.like(pasted.data, gaps)), *parts)
     whole = unpack(paste(pasted, collapse=collapse))

@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from pyglmr.base.frames.data_frame import as_data_frame, given
-from pyglmr.base.frames.subset import computed
-from pyglmr.base.indexing.frames import renumbered
+from pyglmr.base.frames.data_frame import as_data_frame, collect_arguments
+from pyglmr.base.frames.subset import evaluate_on_data
+from pyglmr.base.indexing.frames import renumber_rows
 from pyglmr.base.vectors.coercion import texts
 from pyglmr.base.vectors.containers import Named, build_frame, entries
 from pyglmr.core.argument_types import FrameLike, RValue
@@ -24,7 +24,7 @@ from pyglmr.packages.vctrs import common_size, recycle_single
 def as_tibble(x: RValue, *, rownames: str | None = None) -> pd.DataFrame:
     """Make a frame that prints as a tibble. Row names are dropped, or go to column `rownames`."""
     source = as_data_frame(x, stringsAsFactors=False, responseName="n", check_names=False)
-    table = renumbered(source)
+    table = renumber_rows(source)
     if rownames is not None:
         table.insert(0, rownames, texts(source.index))
     table.attrs = {SUBCLASS: "tbl_df"}
@@ -39,8 +39,8 @@ def tibble(
 ) -> pd.DataFrame:
     """Make a tibble from columns, each a value or a function of the dict of those before it."""
     columns: dict[str, Any] = {}
-    for name, code, value in given(args, kwargs):
-        value = computed(value, columns)
+    for name, code, value in collect_arguments(args, kwargs):
+        value = evaluate_on_data(value, columns)
         if is_frame(value) and not name:
             columns |= entries(value).items()
         elif value is not None:
@@ -57,7 +57,7 @@ def tibble(
 def rownames_to_column(data: FrameLike, /, var: str = "rowname") -> pd.DataFrame:
     """Move a frame's row names into a first column, named `var`."""
     source = as_frame(data)
-    table = renumbered(source)
+    table = renumber_rows(source)
     if var in table.columns:
         raise PyglmrError(f"Column name `{var}` must not be duplicated.")
     table.insert(0, var, texts(source.index))

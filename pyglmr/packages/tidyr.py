@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.factors import factored
+from pyglmr.base.factors import make_factor
 from pyglmr.base.frames.groups import group_names, groups_of
-from pyglmr.base.indexing.frames import classed_like
+from pyglmr.base.indexing.frames import copy_class
 from pyglmr.base.strings.regex import Pattern
-from pyglmr.base.vectors.coercion import bare, coerce, joined, picked, strings, unfactored
+from pyglmr.base.vectors.coercion import bare, coerce, join_vectors, pick_items, strings, unfactor
 from pyglmr.base.vectors.containers import build_frame, entries, frame_columns
 from pyglmr.base.vectors.ordering import ordering
 from pyglmr.core.argument_types import FrameLike, ListLike, VectorLike
@@ -90,8 +90,8 @@ def gather(
     parts = [*map(bare, frame_columns(table[names]))]
     if len({None if one.levels is None else tuple(one.levels) for one in parts}) > 1:
         warn("attributes are not identical across measure variables; they will be dropped")
-    values = joined([*map(unfactored, parts)])
-    long = classed_like(
+    values = join_vectors([*map(unfactor, parts)])
+    long = copy_class(
         _build_long(table, names, values, np.arange(len(values)), [key, value]), table
     )
     if not na_rm:
@@ -122,7 +122,7 @@ def _build_wide(
         values = combine_vectors([values, _filler(fill, values)])
         cells[cells < 0] = len(table)
     columns = [bare(column).take(first) for column in frame_columns(table[ids])]
-    return build_frame([*columns, *(picked(values, found) for found in cells)], [*ids, *wanted])
+    return build_frame([*columns, *(pick_items(values, found) for found in cells)], [*ids, *wanted])
 
 
 def _one_name(table: pd.DataFrame, choice: Any, argument: str) -> str:
@@ -132,7 +132,7 @@ def _one_name(table: pd.DataFrame, choice: Any, argument: str) -> str:
 
 
 def _sorted_titles(key: Vector) -> Array:
-    return pd.unique(_labels(key)[ordering([factored(key)])])
+    return pd.unique(_labels(key)[ordering([make_factor(key)])])
 
 
 @mirrors("tidyr", "pivot_wider", returns="frame")
@@ -173,13 +173,13 @@ def spread(
     ids, keys = _others(table, [key, value]), unpack(table[key])
     if keys.missing.any():
         raise Unsupported(f"spread of a key that holds NA: '{key}'")
-    ranks = build_frame([*map(factored, frame_columns(table[ids]))], ids, table.index)
+    ranks = build_frame([*map(make_factor, frame_columns(table[ids]))], ids, table.index)
     if fill is not None:
         table = mutate(table, **{value: coalesce(table[value], fill)})
     wide = _build_wide(
         table, ids, groups_of(ranks, ids), _labels(keys), _sorted_titles(keys), value, fill
     )
-    return classed_like(wide, table)
+    return copy_class(wide, table)
 
 
 @mirrors("tidyr", "replace_na")
@@ -208,7 +208,7 @@ def _insert_columns(
         return [pair for pair in part if pair[0] not in new and not (remove and pair[0] in old)]
 
     names, columns = zip(*kept(pairs[:place]), *new.items(), *kept(pairs[place:]), strict=True)
-    return classed_like(build_frame(columns, names, table.index), table)
+    return copy_class(build_frame(columns, names, table.index), table)
 
 
 @mirrors("tidyr", "unite")

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.indexing.frames import as_column, renumbered, take_rows
-from pyglmr.base.vectors.coercion import bare, joined, picked, recycled, unfactored
+from pyglmr.base.indexing.frames import as_column, renumber_rows, take_rows
+from pyglmr.base.vectors.coercion import bare, join_vectors, pick_items, recycle_vector, unfactor
 from pyglmr.base.vectors.names_dims import NROW
 from pyglmr.core.conditions import PyglmrError, inform
 from pyglmr.core.nested import mark, with_marks
@@ -30,7 +30,7 @@ def rows_at(table: pd.DataFrame, found: Array) -> pd.DataFrame:
     if table.index.dtype.kind != "i":
         return take_rows(table, found)
     marks = {name: mark(table, name) for name in ("omitted", "spec")}
-    return with_marks(renumbered(table.take(found)), **marks)
+    return with_marks(renumber_rows(table.take(found)), **marks)
 
 
 def common_size(values: Iterable[Any]) -> int:
@@ -42,7 +42,7 @@ def recycle_single(value: Any, count: int, name: str) -> Vector:
     if (length := NROW(value)) not in (1, count):
         wanted = "1" if count == 1 else f"{count} or 1"
         raise PyglmrError(f"`{name}` must be size {wanted}, not {length}.")
-    return recycled(as_column(value, length), count)
+    return recycle_vector(as_column(value, length), count)
 
 
 def combine_vectors(parts: Sequence[Vector]) -> Vector:
@@ -53,13 +53,13 @@ def combine_vectors(parts: Sequence[Vector]) -> Vector:
     if typed and len(typed) < len(parts):
         model = bare(typed[0])
         parts = [
-            picked(model, np.full(len(one), -1))
+            pick_items(model, np.full(len(one), -1))
             if one.missing.all() and one.kind == "logical"
             else one
             for one in parts
         ]
-    return joined(
-        parts if all(one.levels is not None for one in parts) else [*map(unfactored, parts)]
+    return join_vectors(
+        parts if all(one.levels is not None for one in parts) else [*map(unfactor, parts)]
     )
 
 

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.apply.lapply import bound, called, match_fun, simplified
-from pyglmr.base.apply.tapply import cell_codes, factors_of, members, parts_of
+from pyglmr.base.apply.lapply import bind_arguments, call_with_list, match_fun, simplify_results
+from pyglmr.base.apply.tapply import cell_codes, factors_of, find_members, parts_of
 from pyglmr.base.frames.bind import cbind
 from pyglmr.base.frames.data_frame import as_data_frame, matrix_columns
-from pyglmr.base.vectors.as_is import classes
-from pyglmr.base.vectors.coercion import bare, joined, picked
+from pyglmr.base.vectors.classes import classes
+from pyglmr.base.vectors.coercion import bare, join_vectors, pick_items
 from pyglmr.base.vectors.containers import build_frame, entries, is_recursive
-from pyglmr.base.vectors.matrices import transposed
+from pyglmr.base.vectors.matrices import transpose_matrix
 from pyglmr.base.vectors.names_dims import length
 from pyglmr.core.argument_types import FormulaLike, FrameLike, FunctionLike, ListLike, RValue
 from pyglmr.core.catalogue import find_mirror, mirrors
@@ -53,7 +53,9 @@ def _evaluate_term(node: Node, table: pd.DataFrame) -> Any:
     values = [_evaluate_term(operand, table) for operand in node.operands]
     names = [argument.name or "" for argument in node.arguments]
     return (
-        values[0] if node.name in ("(", "I") else called(match_fun(node.name), List(values, names))
+        values[0]
+        if node.name in ("(", "I")
+        else call_with_list(match_fun(str(node.name)), List(values, names))
     )
 
 
@@ -107,8 +109,8 @@ def _build_summary_columns(name: str, results: List) -> list[tuple[str, Vector]]
     """One column, or several named `x.mean`, `x.sd`... where `FUN` gives several values."""
     # Dates and durations keep their class, which `sapply` would drop.
     if results and all(isinstance(one, TIME_TYPES) for one in results):
-        return [(name, joined([unpack(one) for one in results]))]
-    if not is_atomic(whole := simplified(results)):
+        return [(name, join_vectors([unpack(one) for one in results]))]
+    if not is_atomic(whole := simplify_results(results)):
         raise Unsupported("aggregate with results that are lists or differ in length")
     if (grid := unpack(whole)).dim is None:
         return [(name, grid)]
@@ -116,7 +118,7 @@ def _build_summary_columns(name: str, results: List) -> list[tuple[str, Vector]]
     titles = range(1, grid.dim[0] + 1) if inner is None else inner
     return [
         (f"{name}.{title}", column)
-        for title, column in zip(titles, matrix_columns(transposed(grid)), strict=True)
+        for title, column in zip(titles, matrix_columns(transpose_matrix(grid)), strict=True)
     ]
 
 
@@ -152,13 +154,13 @@ def aggregate(
         raise PyglmrError("no rows to aggregate")
     codes = cell_codes(factors_of(groups), count)[0] if groups else np.zeros(count, np.intp)
     cells, codes = np.unique(codes, return_inverse=True)
-    found = members(codes, len(cells))[int(cells[0] < 0) :]
+    found = find_members(codes, len(cells))[int(cells[0] < 0) :]
     first = np.array([places[0] for places in found], np.intp)
     keys = [
-        (name or f"Group.{i}", picked(bare(unpack(one)), first))
+        (name or f"Group.{i}", pick_items(bare(unpack(one)), first))
         for i, (name, one) in enumerate(groups.items(), 1)
     ]
-    function = bound(FUN, args, kwargs)
+    function = bind_arguments(FUN, args, kwargs)
     matrices = {}
     for name, column in values.items():
         results = List(keeping_na_type(partial(function, part)) for part in parts_of(column, found))

@@ -14,7 +14,7 @@ from pyglmr.base.arithmetic.operators import divide, multiply
 from pyglmr.base.arithmetic.reductions import (
     SEQUENTIAL_LIMIT,
     average,
-    present,
+    drop_missing,
     single_like,
     sum_,
     total,
@@ -39,7 +39,7 @@ Statistic = Callable[[Array, Array], tuple[Array, Mask]]
 
 def _variance(vector: Vector, na_rm: bool) -> Any:
     vector = coerce(bare(vector), "double")
-    data = present(vector).data
+    data = drop_missing(vector).data
     if len(data) < 2 or (len(data) < len(vector) and not na_rm):
         return typed_na("double")
     with np.errstate(invalid="ignore"):

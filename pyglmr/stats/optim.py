@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.apply.lapply import bound
+from pyglmr.base.apply.lapply import bind_arguments
 from pyglmr.base.vectors.coercion import numeric
 from pyglmr.base.vectors.containers import entries
 from pyglmr.core.argument_types import FunctionLike, ListLike, VectorLike
@@ -83,7 +83,10 @@ def optim(
             "one-dimensional optimization by Nelder-Mead is unreliable:\n"
             'use "Brent" or optimize() directly'
         )
-    objective, derivative = bound(fn, args, kwargs), None if gr is None else bound(gr, args, kwargs)
+    objective, derivative = (
+        bind_arguments(fn, args, kwargs),
+        None if gr is None else bind_arguments(gr, args, kwargs),
+    )
 
     def unscaled(x: Array) -> Any:
         return pack(Vector(x * parscale, index=names, scalar=len(x) == 1))
@@ -147,7 +150,7 @@ def optimize(
     The result lists the place, as `minimum` (or `maximum`, if that was asked for), and the
     function's value there, as `objective`. Further arguments go to `f`.
     """
-    function, ends = bound(f, args, kwargs), _read_numbers(interval, "'interval'").tolist()
+    function, ends = bind_arguments(f, args, kwargs), _read_numbers(interval, "'interval'").tolist()
     low = (
         min(ends, default=math.nan) if lower is None else _read_numbers(lower, "'lower'", 1).item()
     )

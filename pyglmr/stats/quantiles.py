@@ -10,7 +10,7 @@ import numpy as np
 from pyglmr.base.arithmetic.maths import abs_
 from pyglmr.base.arithmetic.operators import multiply, subtract
 from pyglmr.base.arithmetic.quantile_types import FUZZ, quantiles
-from pyglmr.base.arithmetic.reductions import average, present, single_like
+from pyglmr.base.arithmetic.reductions import average, drop_missing, single_like
 from pyglmr.base.vectors.coercion import axis, bare, coerce, numeric
 from pyglmr.base.vectors.containers import is_recursive
 from pyglmr.core.argument_types import MatrixLike, VectorLike
@@ -44,7 +44,7 @@ def quantile(
     wanted = coerce(unpack(probs), "double")
     if (np.abs(wanted.data - 0.5) > 0.5 + 25 * FUZZ).any():
         raise PyglmrError("'probs' outside [0,1]")
-    p, vector = np.clip(np.nan_to_num(wanted.data), 0, 1), present(vector)
+    p, vector = np.clip(np.nan_to_num(wanted.data), 0, 1), drop_missing(vector)
     data = quantiles(vector.floats(), p, int(type)) if len(vector) else p
     result = vector.like(data, wanted.missing | (len(vector) == 0))
     if names and len(p):
@@ -62,7 +62,7 @@ def median(x: MatrixLike, na_rm: bool = False) -> Any:
     if is_recursive(x):
         raise PyglmrError("need numeric data: it is a list or a frame")
     vector = numeric(x, "need numeric data")
-    vector = present(vector) if na_rm else bare(vector)
+    vector = drop_missing(vector) if na_rm else bare(vector)
     if not len(vector) or vector.missing.any():
         return single_like(vector, typed_na(vector.kind))
     half, odd = divmod(len(vector), 2)

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.apply.lapply import match_fun
-from pyglmr.base.apply.tapply import cell_codes, factors_of, members, parts_of, tapply
+from pyglmr.base.apply.tapply import cell_codes, factors_of, find_members, parts_of, tapply
 from pyglmr.base.arithmetic.reductions import mean
-from pyglmr.base.factors import factored, reordered
+from pyglmr.base.factors import make_factor, reorder_levels
 from pyglmr.base.indexing.replacement import write_items
-from pyglmr.base.vectors.coercion import cycled, joined, single
+from pyglmr.base.vectors.coercion import cycle_array, join_vectors, single
 from pyglmr.base.vectors.ordering import ordering
 from pyglmr.core.argument_types import FunctionLike, VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -37,7 +37,7 @@ def relevel(x: VectorLike, ref: str | int) -> Any:
     first = vector.levels.get_loc(ref) if isinstance(ref, str) else int(ref) - 1
     if not 0 <= first < count:
         raise PyglmrError(f"ref = {first + 1} must be in 1L:{count}")
-    return pack(reordered(vector, np.append(first, np.delete(np.arange(count), first))))
+    return pack(reorder_levels(vector, np.append(first, np.delete(np.arange(count), first))))
 
 
 @mirrors("stats", "ave")
@@ -45,15 +45,15 @@ def ave(x: VectorLike, *args: VectorLike, FUN: FunctionLike = mean) -> Any:
     """Each item of `x` replaced by `FUN` of its group, the groups being those of `args`."""
     vector = unpack(x)
     codes, dim = cell_codes(factors_of(List(args or [np.zeros(len(vector))]), x), len(vector))
-    groups = [found for found in members(codes, math.prod(dim)) if len(found)]
+    groups = [found for found in find_members(codes, math.prod(dim)) if len(found)]
     results = [unpack(match_fun(FUN)(part)) for part in parts_of(vector, groups)]
     if not groups:
         return x
     spread = [
-        one.take(cycled(np.arange(len(one)), len(found)))
+        one.take(cycle_array(np.arange(len(one)), len(found)))
         for one, found in zip(results, groups, strict=True)
     ]
-    return pack(write_items(vector, np.concatenate(groups), joined(spread)))
+    return pack(write_items(vector, np.concatenate(groups), join_vectors(spread)))
 
 
 @mirrors("stats", "reorder", in_formula=True)
@@ -66,7 +66,7 @@ def reorder(
     **kwargs: Any,
 ) -> Any:
     """The factor `x`, with its levels in the order of `FUN` of `X` in each."""
-    vector = factored(x)
+    vector = make_factor(x)
     scores = unpack(tapply(X, vector, FUN, *args, **kwargs))
-    result = reordered(vector, ordering([scores], decreasing))
+    result = reorder_levels(vector, ordering([scores], decreasing))
     return pack(replace(result, attributes={"scores": pack(scores)}))

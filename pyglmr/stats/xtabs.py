@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.factors import factored, used_levels
+from pyglmr.base.factors import drop_unused_levels, make_factor
 from pyglmr.base.tables import cross
 from pyglmr.core.argument_types import FormulaLike, FrameLike, MatrixLike, VectorLike
 from pyglmr.core.caller import CallSite
@@ -55,7 +55,7 @@ def xtabs(
 
 
 def _build_factor(vector: Vector, add_na: bool, drop_unused: bool) -> Vector:
-    factor = used_levels(factored(vector)) if drop_unused else factored(vector)
+    factor = drop_unused_levels(make_factor(vector)) if drop_unused else make_factor(vector)
     if not add_na or factor.na is None or factor.levels is None:
         return factor
     codes = np.where(factor.na, len(factor.levels), factor.data.astype(np.int64))

@@ -8,18 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.apply.lapply import bound, match_fun
+from pyglmr.base.apply.lapply import bind_arguments, match_fun
 from pyglmr.base.arithmetic.reductions import max_, mean, min_, sum_, total
 from pyglmr.base.indexing.subscripts import positions
 from pyglmr.base.vectors.coercion import (
     axis,
     bare,
     coerce,
-    cycled,
-    joined,
-    recycled,
+    cycle_array,
+    join_vectors,
+    recycle_vector,
     refuse_null,
-    unfactored,
+    unfactor,
 )
 from pyglmr.base.vectors.combining import unlist
 from pyglmr.base.vectors.containers import as_grid, list_names
@@ -68,7 +68,7 @@ def apply(
     **kwargs: Any,
 ) -> Any:
     """`FUN` of each row (`MARGIN` 1) or column (2). Longer results are the columns of a matrix."""
-    grid, function = as_grid(X), bound(FUN, args, kwargs)
+    grid, function = as_grid(X), bind_arguments(FUN, args, kwargs)
     kept = _resolve_margins(grid, MARGIN)
     inner = len(grid.dim or ()) - len(kept)
     grid = permute_dimensions(
@@ -101,7 +101,7 @@ def apply(
     if lengths <= {0}:
         return unlist(results) if results else pack(cells)
     vectors = [unpack(result) for result in results]
-    values = replace(unfactored(joined(vectors)), attributes={})
+    values = replace(unfactor(join_vectors(vectors)), attributes={})
     if lengths == {1}:
         return pack(_shape_cells(values, dim, outer_labels))
     names = vectors[0].names
@@ -131,8 +131,10 @@ def sweep(
         warn("STATS is longer than the extent of 'dim(x)[MARGIN]'")
     elif len(stats) and extent % len(stats):
         warn("STATS does not recycle exactly across MARGIN")
-    spread = replace(recycled(stats, math.prod(dim)), dim=tuple(dim[place] for place in order))
-    return bound(FUN, args, kwargs)(
+    spread = replace(
+        recycle_vector(stats, math.prod(dim)), dim=tuple(dim[place] for place in order)
+    )
+    return bind_arguments(FUN, args, kwargs)(
         x, pack(permute_dimensions(spread, tuple(np.argsort(order).tolist())))
     )
 
@@ -144,7 +146,7 @@ def outer(X: MatrixLike, Y: MatrixLike, FUN: FunctionLike = "*", *args: Any, **k
     refuse_null(Y, "'Y' must be a vector")
     a, b = unpack(X), unpack(Y)
     count = len(a) * len(b)
-    first, second = cycled(np.arange(len(a)), count), np.arange(len(b)).repeat(len(a))
+    first, second = cycle_array(np.arange(len(a)), count), np.arange(len(b)).repeat(len(a))
     result = unpack(
         match_fun(FUN)(pack(bare(a).take(first)), pack(bare(b).take(second)), *args, **kwargs)
     )

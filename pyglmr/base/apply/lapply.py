@@ -16,7 +16,15 @@ from pyglmr.base.argument_types import Argument, TextLike
 from pyglmr.base.arithmetic.logic import is_true
 from pyglmr.base.arithmetic.operators import not_
 from pyglmr.base.indexing.brackets import item
-from pyglmr.base.vectors.coercion import axis, bare, common_kind, joined, size, strings, unfactored
+from pyglmr.base.vectors.coercion import (
+    axis,
+    bare,
+    common_kind,
+    join_vectors,
+    size,
+    strings,
+    unfactor,
+)
 from pyglmr.base.vectors.combining import take_items, unlist
 from pyglmr.base.vectors.containers import Named, arguments, entries, is_recursive
 from pyglmr.base.vectors.names_dims import length, tidy_axes
@@ -44,7 +52,7 @@ def match_fun(FUN: FunctionLike) -> Function:
     return mirror.function
 
 
-def bound(FUN: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Function:
+def bind_arguments(FUN: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Function:
     """`FUN` with R's `...` after its own arguments."""
     function = match_fun(FUN)
     if not args and not kwargs:
@@ -52,7 +60,7 @@ def bound(FUN: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Function:
     return lambda *own, **named: function(*own, *args, **named, **kwargs)
 
 
-def called(function: Function, items: List) -> Any:
+def call_with_list(function: Function, items: List) -> Any:
     """The call with a list of arguments, which R matches by name first and then by position."""
     if items.names is None:
         return function(*items)
@@ -82,10 +90,10 @@ def do_call(what: FunctionLike, args: ListLike) -> Any:
     """Call a function with a list of arguments, which are matched by name and then by position."""
     if not is_recursive(args) and not isinstance(args, list | tuple):
         raise PyglmrError("second argument must be a list")
-    return called(match_fun(what), entries(args) if is_recursive(args) else List(args))
+    return call_with_list(match_fun(what), entries(args) if is_recursive(args) else List(args))
 
 
-def simplified(results: List) -> Any:
+def simplify_results(results: List) -> Any:
     """A vector of single values, a matrix of equally long ones, or else the list itself."""
     if not all(one is None or is_atomic(one) or is_recursive(one) for one in results):
         return results
@@ -96,7 +104,7 @@ def simplified(results: List) -> Any:
     if not all(map(is_atomic, results)):
         raise Unsupported("a matrix of lists, from results that are lists; use lapply")
     vectors = [unpack(result) for result in results]
-    cells = replace(unfactored(joined(vectors)), attributes={})
+    cells = replace(unfactor(join_vectors(vectors)), attributes={})
     rows = None if vectors[0].names is None else vectors[0].names.rename(None)
     labels = tidy_axes((rows, results.names and axis(results.names)))
     return pack(replace(cells, dim=(len(vectors[0]), len(vectors)), dimnames=labels))
@@ -106,7 +114,7 @@ def simplified(results: List) -> Any:
 def lapply(X: RValue, FUN: FunctionLike, *args: Any, **kwargs: Any) -> List:
     """A list of `FUN` of each item of `X`, under its names. Further arguments go to `FUN`."""
     items = entries(X)
-    return List([*map(bound(FUN, args, kwargs), items)], items.names)
+    return List([*map(bind_arguments(FUN, args, kwargs), items)], items.names)
 
 
 def _result_names(source: Any) -> list[str] | None:
@@ -134,7 +142,7 @@ def sapply(
     results = lapply(X, FUN, *args, **kwargs)
     if USE_NAMES and results.names is None and is_atomic(X):
         results.names = _result_names(X)
-    return simplified(results) if simplify else results
+    return simplify_results(results) if simplify else results
 
 
 @mirrors("base", "vapply", dots="passed on")
@@ -161,7 +169,7 @@ def vapply(
                     f"values must be {what} {wanted},\n"
                     f" but FUN(X[[{place}]]) result is {what} {got}"
                 )
-    cells = joined([bare(model).take(np.arange(0)), *vectors])
+    cells = join_vectors([bare(model).take(np.arange(0)), *vectors])
     names = _result_names(X) if USE_NAMES else None
     columns = None if names is None else axis(names)
     if len(model) == 1:
@@ -188,7 +196,7 @@ def mapply(
         warn("longer argument not a multiple of length of shorter")
     names = [name for name, _ in (*given.items(), *fixed.items())]
     results = List(
-        called(
+        call_with_list(
             function,
             List([*(one[i % len(one)] for one in columns), *fixed], names if any(names) else None),
         )
@@ -196,7 +204,7 @@ def mapply(
     )
     if USE_NAMES and count and (labels := _result_names(given[0])) is not None:
         results.names = labels + ["<NA>"] * (count - len(labels))
-    return simplified(results) if SIMPLIFY else results
+    return simplify_results(results) if SIMPLIFY else results
 
 
 @mirrors("base", "Map", in_formula=True, returns="list", calls="f")
@@ -235,7 +243,7 @@ def replicate(n: int, expr: Callable[[], Any], simplify: bool | str = "array") -
     if not callable(expr):
         raise PyglmrError("the value is computed already: pass `lambda: ...` to repeat it")
     results = List([expr() for _ in range(size(n, "n"))])
-    whole = simplified(results) if simplify else results
+    whole = simplify_results(results) if simplify else results
     if simplify != "array" or not is_atomic(whole) or (grid := unpack(whole)).dim is None:
         return whole
     if (first := unpack(results[0])).dim is None or len(first.dim) < 2:

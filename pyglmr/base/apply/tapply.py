@@ -12,11 +12,11 @@ import numpy as np
 import pandas as pd
 from pandas.api.typing import NAType
 
-from pyglmr.base.apply.lapply import bound
-from pyglmr.base.factors import crossed, factored, used_levels
+from pyglmr.base.apply.lapply import bind_arguments
+from pyglmr.base.factors import cross_factors, drop_unused_levels, make_factor
 from pyglmr.base.indexing.frames import take_rows
 from pyglmr.base.indexing.replacement import write_items
-from pyglmr.base.vectors.coercion import bare, cycled, joined, refuse_null, texts
+from pyglmr.base.vectors.coercion import bare, cycle_array, join_vectors, refuse_null, texts
 from pyglmr.base.vectors.combining import take_items
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.keys import stable_order
@@ -30,7 +30,7 @@ from pyglmr.core.values import as_frame, is_atomic, is_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
 
 
-def members(codes: Array, count: int) -> list[Array]:
+def find_members(codes: Array, count: int) -> list[Array]:
     """The 0-based positions in each of `count` groups. A code of -1 is in none."""
     order = stable_order(codes)
     ends = np.bincount(codes.astype(np.intp) + 1, minlength=count + 1).cumsum().tolist()
@@ -41,7 +41,7 @@ def factors_of(by: Any, grouped: Any = None) -> list[Vector]:
     """The factors that `by` holds, which must not have the rows of `grouped` in another order."""
     keys = entries(by) if is_recursive(by) else [by]
     refuse_reordered({"x": grouped} | {f"group {i}": key for i, key in enumerate(keys, 1)})
-    return [factored(key) for key in keys]
+    return [make_factor(key) for key in keys]
 
 
 def parts_of(x: Any, groups: Sequence[Array]) -> list[Any]:
@@ -71,14 +71,14 @@ def split(x: RValue, f: RValue, drop: bool = False, sep: str = ".") -> List:
     """A vector's items, or a frame's rows, for each level of `f`."""
     refuse_null(x, "first argument must be a vector")
     factors = factors_of(f, x)
-    groups = factors[0] if len(factors) == 1 else crossed(factors, sep)
-    groups, count = used_levels(groups) if drop else groups, _count_items(x)
+    groups = factors[0] if len(factors) == 1 else cross_factors(factors, sep)
+    groups, count = drop_unused_levels(groups) if drop else groups, _count_items(x)
     if count and not len(groups):
         raise PyglmrError("group length is 0 but data length > 0")
     if len(groups) and count % len(groups):
         warn("data length is not a multiple of split variable")
     levels = texts(groups.levels)
-    return List(parts_of(x, members(cycled(groups.data, count), len(levels))), levels)
+    return List(parts_of(x, find_members(cycle_array(groups.data, count), len(levels))), levels)
 
 
 def cell_codes(factors: Sequence[Vector], count: int) -> tuple[Array, tuple[int, ...]]:
@@ -112,16 +112,20 @@ def tapply(
     """An array of `FUN` of the items in each cell of the factors; `default` in an empty cell."""
     factors = factors_of(INDEX, X)
     codes, dim = cell_codes(factors, _count_items(X))
-    groups = members(codes, math.prod(dim))
+    groups = find_members(codes, math.prod(dim))
     filled = [place for place, found in enumerate(groups) if len(found)]
-    results = [*map(bound(FUN, args, kwargs), parts_of(X, [groups[place] for place in filled]))]
+    results = [
+        *map(bind_arguments(FUN, args, kwargs), parts_of(X, [groups[place] for place in filled]))
+    ]
     doubles = bool(results) and all(type(one) is float for one in results)
     if not (simplify and (doubles or all(is_atomic(one) and length(one) == 1 for one in results))):
         if len(dim) > 1:
             raise Unsupported("an array of lists, from results that are not single values")
         by_place = dict(zip(filled, results, strict=True))
         return List(map(by_place.get, range(dim[0])), texts(factors[0].levels))
-    values = replace(unpack(results) if doubles else joined([*map(unpack, results)]), attributes={})
+    values = replace(
+        unpack(results) if doubles else join_vectors([*map(unpack, results)]), attributes={}
+    )
     cells = write_items(
         unpack(default).take(np.zeros(len(groups), np.intp)), np.array(filled, np.intp), values
     )

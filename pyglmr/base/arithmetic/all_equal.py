@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.vectors.as_is import classes, mode
+from pyglmr.base.vectors.as_is import mode
 from pyglmr.base.vectors.attributes import attributes
-from pyglmr.base.vectors.coercion import coerce, na_mask, unfactored
+from pyglmr.base.vectors.classes import classes
+from pyglmr.base.vectors.coercion import coerce, na_mask, unfactor
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.base.vectors.names_dims import names
 from pyglmr.core.argument_types import RValue
@@ -71,7 +72,7 @@ def _number_differences(a: Vector, b: Vector, tolerance: float) -> list[str]:
 
 
 def _item_differences(a: Vector, b: Vector) -> Iterator[str]:
-    a, b = unfactored(a), unfactored(b)
+    a, b = unfactor(a), unfactor(b)
     unit = "string" if a.kind == "character" else "element"
     if len(a) != len(b):
         shared = np.arange(min(len(a), len(b)))

@@ -13,18 +13,18 @@ from pyglmr.base.dates.arithmetic import on_one_scale, plain_operands, refuse_un
 from pyglmr.base.dates.dates import in_units
 from pyglmr.base.vectors.coercion import (
     INTEGER_MAX,
-    absent,
     bare,
     coerce,
     common_kind,
     common_length,
-    cycled,
+    cycle_array,
     either_mask,
-    joined,
+    join_vectors,
+    make_missing,
     mask_or_none,
     numeric,
     text_places,
-    unfactored,
+    unfactor,
 )
 from pyglmr.base.vectors.keys import sort_keys
 from pyglmr.core.conditions import PyglmrError, warn
@@ -98,11 +98,11 @@ def _check_shapes(a: Vector, b: Vector) -> int:
 
 def _recycle_items(data: Array, count: int) -> Array:
     """Recycled items. numpy spreads a single one by itself."""
-    return data if len(data) in (1, count) and count else cycled(data, count)
+    return data if len(data) in (1, count) and count else cycle_array(data, count)
 
 
 def _merge_masks(first: Mask | None, second: Mask | None, count: int) -> Mask | None:
-    masks = [None if mask is None else cycled(mask, count) for mask in (first, second)]
+    masks = [None if mask is None else cycle_array(mask, count) for mask in (first, second)]
     return either_mask(*masks)
 
 
@@ -111,7 +111,7 @@ def warn_of_factors(symbol: str, *operands: Vector) -> Vector:
         warn(f"'{symbol}' is not meaningful for ordered factors")
     else:
         warn(f"‘{symbol}’ not meaningful for factors")
-    return absent("logical", max(map(len, operands)))
+    return make_missing("logical", max(map(len, operands)))
 
 
 def arithmetic(symbol: str, a: Vector, b: Vector) -> Vector:
@@ -158,7 +158,7 @@ def _largest(data: Array) -> int:
 
 def _find_lost_integers(symbol: str, data: Array, divisor: Array) -> Mask | None:
     if symbol in ("%%", "%/%"):
-        return mask_or_none(cycled(divisor == 0, len(data)))
+        return mask_or_none(cycle_array(divisor == 0, len(data)))
     if _largest(data) <= INTEGER_MAX:
         return None
     warn("NAs produced by integer overflow")
@@ -185,7 +185,7 @@ def comparison(symbol: str, a: Vector, b: Vector) -> Vector:
         a, b = coerce(a, "character"), coerce(b, "character")
         x, y, na = a.data, b.data, _merge_masks(a.na, b.na, count)
         if ordering:
-            x, y = np.split(sort_keys(joined([a, b])), [len(a)])
+            x, y = np.split(sort_keys(join_vectors([a, b])), [len(a)])
     result = label_result(
         COMPARISONS[symbol](_recycle_items(x, count), _recycle_items(y, count)), na, a, b
     )
@@ -196,7 +196,7 @@ def comparison(symbol: str, a: Vector, b: Vector) -> Vector:
 def _level_codes(a: Vector, b: Vector, ordering: bool) -> tuple[Vector, Vector]:
     """Both sides as positions among the factor's levels, which spares comparing text."""
     if not ordering and len(a) == 1 and a.levels is not None and b.levels is not None:
-        a = unfactored(bare(a))  # R then compares labels, whatever the sets of levels
+        a = unfactor(bare(a))  # R then compares labels, whatever the sets of levels
     levels = a.levels if a.levels is not None else b.levels
     assert levels is not None
     if a.levels is not None and b.levels is not None:
@@ -235,7 +235,7 @@ def logic(symbol: str, a: Vector, b: Vector) -> Vector:
         na = na & ~data
     elif na is not None:
         for vector in (a, b):
-            na = na & cycled(vector.data | vector.missing, count)
+            na = na & cycle_array(vector.data | vector.missing, count)
     result = label_result(data, na, a, b)
     result.attributes = _keep_tsp(result)
     return result

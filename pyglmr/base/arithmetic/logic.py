@@ -14,7 +14,7 @@ from pyglmr.base.vectors.coercion import (
     common_kind,
     either_mask,
     na_mask,
-    recycled,
+    recycle_vector,
     refuse_frame,
 )
 from pyglmr.base.vectors.containers import as_grid, is_recursive
@@ -89,7 +89,7 @@ def choose_items(mask: Mask, yes: Vector, no: Vector) -> Vector:
     """The recycled items of `yes` under the mask and of `no` elsewhere, in their widest type."""
     kind = common_kind(yes, no)
     a, b = (coerce(vector, kind) for vector in (yes, no))
-    a, b = (vector if len(vector) == 1 else recycled(vector, len(mask)) for vector in (a, b))
+    a, b = (vector if len(vector) == 1 else recycle_vector(vector, len(mask)) for vector in (a, b))
     na = None if a.na is None and b.na is None else np.where(mask, na_mask(a), na_mask(b))
     return Vector(np.where(mask, a.data, b.data), na)
 

@@ -13,10 +13,10 @@ from pyglmr.base.dates.arithmetic import refuse_undefined
 from pyglmr.base.vectors.coercion import (
     coerce,
     common_kind,
-    cycled,
+    cycle_array,
     either_mask,
     numeric,
-    recycled,
+    recycle_vector,
 )
 from pyglmr.base.vectors.containers import map_columns
 from pyglmr.core.argument_types import MatrixLike, VectorLike
@@ -58,14 +58,16 @@ def _map_doubles(name: str, function: Callable[..., Array], x: Any, *others: Any
         return marked(table, **x.attrs) if marked_classes(x) else table
     operands = [_operand(value, name) for value in (x, *others)]
     count = max(map(len, operands)) if all(map(len, operands)) else 0
-    inputs = [v.floats() if len(v) == 1 and count else cycled(v.floats(), count) for v in operands]
+    inputs = [
+        v.floats() if len(v) == 1 and count else cycle_array(v.floats(), count) for v in operands
+    ]
     with np.errstate(all="ignore"):
         data = function(*inputs)
     na = None
     if np.count_nonzero(undefined := np.isnan(data)):
         for operand in operands:
-            undefined &= ~cycled(operand.missing, count)
-            na = either_mask(na, recycled(operand, count).na)
+            undefined &= ~cycle_array(operand.missing, count)
+            na = either_mask(na, recycle_vector(operand, count).na)
         if undefined.any():
             warn("NaNs produced")
     return pack(label_result(blanked(data, na), na, operands[0], operands[-1]))

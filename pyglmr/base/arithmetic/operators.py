@@ -25,9 +25,9 @@ from pyglmr.base.vectors.coercion import (
     is_text_column,
     mask_or_none,
     numeric,
-    recycled,
+    recycle_vector,
     refuse_null,
-    unfactored,
+    unfactor,
 )
 from pyglmr.base.vectors.containers import (
     as_grid,
@@ -81,7 +81,7 @@ def _operate_on_frames(rule: Rule, symbol: str, e1: Any, e2: Any) -> Any:
             return frame_columns(as_frame(value))
         if len(vector := bare(_operand(value))) == 1:
             return [vector] * width
-        cells = recycled(unfactored(vector), rows * width)
+        cells = recycle_vector(unfactor(vector), rows * width)
         return [cells.take(np.arange(j * rows, (j + 1) * rows)) for j in range(width)]
 
     results = [rule(symbol, a, b) for a, b in zip(columns(e1), columns(e2), strict=True)]

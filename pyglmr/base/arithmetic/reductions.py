@@ -14,12 +14,12 @@ from pyglmr.base.dates.arithmetic import refuse_undefined
 from pyglmr.base.dates.dates import as_class_of
 from pyglmr.base.vectors.coercion import (
     INTEGER_MAX,
-    absent,
     bare,
     coerce,
-    joined,
+    join_vectors,
+    make_missing,
     numeric,
-    recycled,
+    recycle_vector,
 )
 from pyglmr.base.vectors.containers import element, frame_columns, is_recursive
 from pyglmr.base.vectors.keys import sort_keys
@@ -53,7 +53,7 @@ def average(data: Array) -> float:
     return float(first + total(data - first) / len(data))
 
 
-def present(vector: Vector) -> Vector:
+def drop_missing(vector: Vector) -> Vector:
     """The bare items that are not missing."""
     missing = vector.missing
     return bare(vector).take(~missing) if missing.any() else bare(vector)
@@ -79,8 +79,8 @@ def _pool_arguments(name: str, args: Sequence[Any], na_rm: bool, ordered: bool =
     for part in parts:
         if part.levels is not None and not (ordered and part.ordered):
             numeric(part, f"‘{name}’ not meaningful for factors")
-    vector = parts[0] if len(parts) == 1 else joined(parts)
-    return present(vector) if na_rm else vector
+    vector = parts[0] if len(parts) == 1 else join_vectors(parts)
+    return drop_missing(vector) if na_rm else vector
 
 
 @mirrors("base", "sum", in_formula=True, hints=("ignores names", "reads condition"))
@@ -122,7 +122,7 @@ def mean(x: MatrixLike, trim: float = 0, na_rm: bool = False) -> Any:
     if not is_atomic(x) or (vector := unpack(x)).kind in ("character", "factor"):
         warn("argument is not numeric or logical: returning NA")
         return typed_na("double")
-    vector = present(vector) if na_rm else bare(vector)
+    vector = drop_missing(vector) if na_rm else bare(vector)
     if vector.na is not None or (trim > 0 and vector.missing.any()):
         return single_like(vector, typed_na("double"))
     data = vector.data
@@ -144,7 +144,7 @@ def _find_extreme(name: str, vector: Vector) -> Vector:
         return bare(vector).take(np.array([keys.argmax() if name == "max" else keys.argmin()]))
     if vector.kind == "character":
         warn("no non-missing arguments, returning NA")
-        return absent("character", 1)
+        return make_missing("character", 1)
     warn(f"no non-missing arguments to {name}; returning {'-Inf' if name == 'max' else 'Inf'}")
     return bare(vector).like(np.array([-np.inf if name == "max" else np.inf]))
 
@@ -167,7 +167,7 @@ def range_(*args: MatrixLike, na_rm: bool = False, finite: bool = False) -> Any:
     vector = _pool_arguments("range", args, na_rm or finite, ordered=True)
     if finite and vector.kind == "double":
         vector = bare(vector).take(np.isfinite(vector.data))
-    return pack(joined([_find_extreme("min", vector), _find_extreme("max", vector)]))
+    return pack(join_vectors([_find_extreme("min", vector), _find_extreme("max", vector)]))
 
 
 def _pool_flags(name: str, args: Sequence[Any], na_rm: bool) -> Vector:
@@ -175,7 +175,7 @@ def _pool_flags(name: str, args: Sequence[Any], na_rm: bool) -> Vector:
     if vector.kind in ("double", "character") and len(vector):
         warn(f"coercing argument of type '{vector.kind}' to logical")
     flags = coerce(vector, "logical")
-    return present(flags) if na_rm else flags
+    return drop_missing(flags) if na_rm else flags
 
 
 @mirrors(
@@ -208,10 +208,10 @@ def _choose_in_parallel(
     count = max(map(len, vectors)) if all(map(len, vectors)) else 0
     if count and any(count % len(vector) for vector in vectors):
         warn("an argument will be fractionally recycled")
-    best = recycled(vectors[0], count)
+    best = recycle_vector(vectors[0], count)
     best = coerce(best, "integer") if best.kind == "logical" else best
     for vector in vectors[1:]:
-        rival = vector if len(vector) == 1 else recycled(vector, count)
+        rival = vector if len(vector) == 1 else recycle_vector(vector, count)
         wins = beats(rival.data, best.data)
         if na_rm:
             wins = (wins & ~rival.missing) | best.missing

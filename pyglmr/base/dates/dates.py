@@ -14,12 +14,12 @@ from pyglmr.base.dates.strptime import parse_times
 from pyglmr.base.vectors.coercion import (
     bare,
     coerce,
-    cycled,
+    cycle_array,
     describe_items,
     rescale_times,
     single,
     strings,
-    unfactored,
+    unfactor,
 )
 from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -49,7 +49,7 @@ def as_date(
     tryFormats: Sequence[str] = _DATE_FORMATS,
 ) -> Any:
     """Dates from text, from times as they read in the zone `tz`, or from days since `origin`."""
-    vector = unfactored(unpack(x))
+    vector = unfactor(unpack(x))
     if vector.kind == "character":
         formats = strings(format) or [_find_format(vector, strings(tryFormats), first=True)]
         vector, seconds = _parse_texts(vector, formats)
@@ -75,11 +75,11 @@ def as_date(
 def _parse_texts(vector: Vector, formats: Sequence[str]) -> tuple[Vector, Array]:
     """The texts, recycled if there are more formats, and the seconds that each stands for."""
     if 0 < len(vector) < len(formats):
-        vector = bare(vector).take(cycled(np.arange(len(vector)), len(formats)))
+        vector = bare(vector).take(cycle_array(np.arange(len(vector)), len(formats)))
     which, distinct = pd.factorize(np.array(formats, object))
     seconds = np.full(len(vector), np.nan)
     for number, format in enumerate(distinct):
-        chosen = (cycled(which, len(vector)) == number) & ~vector.missing
+        chosen = (cycle_array(which, len(vector)) == number) & ~vector.missing
         seconds[chosen] = parse_times(vector.data[chosen], format)
     return vector, seconds
 
@@ -101,7 +101,7 @@ def as_moments(vector: Vector, zone: str | None = None) -> Vector:
     if time_class(vector) == "POSIXct":
         return vector
     marks = {"class": "POSIXct"} | ({"tzone": zone} if zone else {})
-    if (vector := unfactored(vector)).kind == "character":
+    if (vector := unfactor(vector)).kind == "character":
         _, seconds = _parse_texts(vector, [_find_format(vector, _TIME_FORMATS, first=False)])
     elif is_time(vector):
         seconds = vector.floats() * DAY

@@ -15,19 +15,19 @@ from pyglmr.base.frames.data_frame import (
     as_data_frame_matrix,
     assemble_columns,
     block_frame,
-    given,
+    collect_arguments,
 )
-from pyglmr.base.indexing.frames import classed_like, is_tibble, renumbered
+from pyglmr.base.indexing.frames import copy_class, is_tibble, renumber_rows
 from pyglmr.base.strings.make_names import unique_names
 from pyglmr.base.vectors.as_is import is_matrix
 from pyglmr.base.vectors.coercion import (
     axis,
     bare,
     coerce,
-    joined,
-    recycled,
+    join_vectors,
+    recycle_vector,
     texts,
-    unfactored,
+    unfactor,
 )
 from pyglmr.base.vectors.containers import (
     arguments,
@@ -37,7 +37,7 @@ from pyglmr.base.vectors.containers import (
     has_row_names,
     is_recursive,
 )
-from pyglmr.base.vectors.matrices import transposed
+from pyglmr.base.vectors.matrices import transpose_matrix
 from pyglmr.base.vectors.names_dims import tidy_axes
 from pyglmr.base.vectors.sets import distinct, lookup
 from pyglmr.core.argument_types import RValue
@@ -82,14 +82,14 @@ def _bind_vectors(items: Sequence[DotsArgument], vectors: Sequence[Vector], unit
             if row_names is None and len(vector) == height:
                 row_names = vector.names
             names.append(argument.name or (argument.code if is_syntactic(argument.code) else ""))
-            parts.append(recycled(plain, height))
+            parts.append(recycle_vector(plain, height))
         else:
             parts.append(plain)
     labels = (
         None if row_names is None else row_names.rename(None),
         axis(names) if any(names) else None,
     )
-    return replace(joined(parts), dim=(height, len(names)), dimnames=tidy_axes(labels))
+    return replace(join_vectors(parts), dim=(height, len(names)), dimnames=tidy_axes(labels))
 
 
 def _vectors(items: Sequence[DotsArgument]) -> list[Vector]:
@@ -103,14 +103,14 @@ def cbind_data_frame(
     *args: Argument, stringsAsFactors: bool = False, **kwargs: RValue
 ) -> pd.DataFrame:
     """A frame of the arguments side by side, joined by position, with their names unchanged."""
-    return block_frame(assemble_columns(given(args, kwargs), stringsAsFactors))
+    return block_frame(assemble_columns(collect_arguments(args, kwargs), stringsAsFactors))
 
 
 @mirrors("base", "cbind", in_formula="rowwise", dots="columns", hints=("new frame",))
 def cbind(*args: Argument, **kwargs: RValue) -> Any:
     """A matrix of the arguments as columns, or a frame if any of them is one."""
     as_factors = bool(kwargs.pop("stringsAsFactors", False))
-    items = given(args, kwargs)
+    items = collect_arguments(args, kwargs)
     if any(is_frame(argument.value) for argument in items):
         return block_frame(assemble_columns(items, as_factors))
     if all(argument.value is None for argument in items):
@@ -124,17 +124,17 @@ def rbind(*args: Argument, **kwargs: Any) -> Any:
     if any(map(is_frame, arguments(args, kwargs))):
         kwargs.pop("stringsAsFactors", None)  # it concerns only rows that come with no frame
         return rbind_data_frame(*args, **kwargs)
-    items = given(args, kwargs)
+    items = collect_arguments(args, kwargs)
     if all(argument.value is None for argument in items):
         return None
-    vectors = [transposed(v) if _is_matrix(v) else v for v in _vectors(items)]
-    return pack(transposed(_bind_vectors(items, vectors, "columns")))
+    vectors = [transpose_matrix(v) if _is_matrix(v) else v for v in _vectors(items)]
+    return pack(transpose_matrix(_bind_vectors(items, vectors, "columns")))
 
 
 def _match_columns(value: Any, names: list[str], place: int) -> list[Vector]:
     """The columns that one argument adds to a frame, in the frame's order."""
     if not is_recursive(value):
-        vector = bare(unfactored(unpack(value)))
+        vector = bare(unfactor(unpack(value)))
         if len(names) % len(vector):
             warn(
                 f"number of columns of result, {len(names)}, is not a multiple of vector length "
@@ -159,15 +159,15 @@ def stack_column(parts: Sequence[Vector], from_frames: Sequence[bool]) -> Vector
     """One column from its parts. If the first is a factor, later frames add to its levels."""
     first = parts[0]
     if first.levels is None:
-        return joined([unfactored(part) for part in parts])
+        return join_vectors([unfactor(part) for part in parts])
     if all(from_frames) and all(part.levels is not None for part in parts):
-        return replace(joined(parts), ordered=all(part.ordered for part in parts))
+        return replace(join_vectors(parts), ordered=all(part.ordered for part in parts))
     offered = [
         part.take(~part.missing) if part.levels is None else Vector(texts(part.levels))
         for part, from_frame in zip(parts, from_frames, strict=True)
         if from_frame and part.kind in ("factor", "character")
     ]
-    levels = distinct(joined(offered))
+    levels = distinct(join_vectors(offered))
     codes = np.concatenate([lookup(part, levels) for part in parts])
     if (codes < 0).sum() > sum(part.missing.sum() for part in parts):
         warn("invalid factor level, NA generated")
@@ -230,8 +230,8 @@ def rbind_data_frame(
     else:
         table, counts = _stack_converting(items, model)
     if make_row_names and not is_tibble(model):
-        return classed_like(table.set_axis(_stack_row_names(items, counts)), model)
-    return classed_like(renumbered(table), model)
+        return copy_class(table.set_axis(_stack_row_names(items, counts)), model)
+    return copy_class(renumber_rows(table), model)
 
 
 def _has_same_dtypes(value: Any, model: pd.DataFrame) -> bool:

@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.argument_types import Argument, Subscript
-from pyglmr.base.factors import factored
+from pyglmr.base.factors import make_factor
 from pyglmr.base.indexing.subscripts import one_position
 from pyglmr.base.strings.make_names import syntactic_names, unique_names
-from pyglmr.base.vectors.coercion import axis, bare, coerce, cycled, recycled, texts
+from pyglmr.base.vectors.coercion import axis, bare, coerce, cycle_array, recycle_vector, texts
 from pyglmr.base.vectors.containers import (
     Named,
     arguments,
@@ -55,7 +55,7 @@ def _variable_holding(value: Any) -> str:
     return next((name for name in named if held.get(name) is value), "")
 
 
-def given(args: Sequence[Any], kwargs: dict[str, Any]) -> list[DotsArgument]:
+def collect_arguments(args: Sequence[Any], kwargs: dict[str, Any]) -> list[DotsArgument]:
     """The arguments of the function that calls this one. A variable's code is its name."""
     codes = [""] * len(args)
     # Only a call that the user wrote has variables to name: not one made by do_call.
@@ -98,7 +98,7 @@ def cross_vectors(vectors: Sequence[Vector]) -> Iterator[Vector]:
     """Each vector repeated so that together they give every combination, the first fastest."""
     total, run = math.prod(map(len, vectors)), 1
     for vector in vectors:
-        yield vector.take(cycled(np.arange(len(vector)).repeat(run), total))
+        yield vector.take(cycle_array(np.arange(len(vector)).repeat(run), total))
         run *= len(vector)
 
 
@@ -115,7 +115,7 @@ def _table_block(grid: Vector, response: str = "Freq", factors: bool = True) -> 
     assert grid.dim is not None
     labels = grid.dimnames or (None,) * len(grid.dim)
     margins = [
-        Vector(np.array(unique_names(cycled(LETTERS, n), ""), object))
+        Vector(np.array(unique_names(cycle_array(LETTERS, n), ""), object))
         if one is None
         else unpack(texts(one))
         for one, n in zip(labels, grid.dim, strict=True)
@@ -151,7 +151,7 @@ def _build_block(value: Any, as_factors: bool) -> ColumnBlock:
         own = None if names is None or len(_) else texts(names).tolist()
         block = ColumnBlock(matrix_columns(vector), own, (vector.dim or (0,))[0], rows)
     if as_factors:
-        block.columns[:] = [factored(v) if v.kind == "character" else v for v in block.columns]
+        block.columns[:] = [make_factor(v) if v.kind == "character" else v for v in block.columns]
     return block
 
 
@@ -186,7 +186,7 @@ def assemble_columns(items: Sequence[DotsArgument], as_factors: bool = False) ->
     if any(block.rows != rows and (not block.rows or rows % block.rows) for block in blocks):
         counts = ", ".join(map(str, dict.fromkeys(block.rows for block in blocks)))
         raise PyglmrError(f"arguments imply differing number of rows: {counts}")
-    columns = [recycled(column, rows) for block in blocks for column in block.columns]
+    columns = [recycle_vector(column, rows) for block in blocks for column in block.columns]
     names = [name for pair in zip(items, blocks, strict=True) for name in _column_names(*pair)]
     return ColumnBlock(columns, names, rows, _choose_row_names(blocks, rows))
 
@@ -222,7 +222,7 @@ def data_frame(
     **kwargs: RValue,
 ) -> pd.DataFrame:
     """A frame of vectors, matrices, lists and frames, joined by position and not by label."""
-    block = assemble_columns(given(args, kwargs), stringsAsFactors)
+    block = assemble_columns(collect_arguments(args, kwargs), stringsAsFactors)
     if row_names is ...:
         return block_frame(block, check_names)
     assert block.names is not None
@@ -249,7 +249,7 @@ def as_data_frame(
     check_names: bool = True,
 ) -> pd.DataFrame:
     """`x` as a frame. A table gives one row per cell, and a matrix one column per column."""
-    (argument,) = given([x], {})
+    (argument,) = collect_arguments([x], {})
     x = argument.value
     if is_frame(x):
         table = pd.DataFrame(as_frame(x)).copy(deep=False)

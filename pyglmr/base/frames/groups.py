@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.apply.tapply import members
+from pyglmr.base.apply.tapply import find_members
 from pyglmr.base.vectors.containers import frame_columns
 from pyglmr.base.vectors.keys import first_appearances, inverse, row_identities
 from pyglmr.base.vectors.ordering import ordering
@@ -34,4 +34,4 @@ def groups_of(table: pd.DataFrame, names: Sequence[str]) -> list[Array]:
     codes = row_identities(keys)
     first = np.flatnonzero(first_appearances(codes))
     order = ordering([code_point_order(key.take(first)) for key in keys])
-    return members(inverse(order)[codes], len(first))
+    return find_members(inverse(order)[codes], len(first))

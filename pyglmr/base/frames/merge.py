@@ -13,7 +13,15 @@ from pyglmr.base.argument_types import Subscript, TextLike
 from pyglmr.base.frames.bind import stack_column
 from pyglmr.base.frames.data_frame import as_data_frame
 from pyglmr.base.indexing.subscripts import positions
-from pyglmr.base.vectors.coercion import bare, coerce, joined, picked, strings, texts, unfactored
+from pyglmr.base.vectors.coercion import (
+    bare,
+    coerce,
+    join_vectors,
+    pick_items,
+    strings,
+    texts,
+    unfactor,
+)
 from pyglmr.base.vectors.containers import build_frame, frame_columns
 from pyglmr.base.vectors.keys import row_identities
 from pyglmr.base.vectors.ordering import ordering
@@ -33,10 +41,10 @@ def key_codes(
 ) -> tuple[Array, Array]:
     """For the rows of each side, numbers that are equal where the keys are. NA matches NA."""
     pairs = [
-        pair if all(key.levels is not None for key in pair) else [*map(unfactored, pair)]
+        pair if all(key.levels is not None for key in pair) else [*map(unfactor, pair)]
         for pair in zip(x_keys, y_keys, strict=True)
     ]
-    keys, count = [joined(pair) for pair in pairs], len(x_keys[0])
+    keys, count = [join_vectors(pair) for pair in pairs], len(x_keys[0])
     codes = row_identities(keys)
     if LEADING_ZEROS.active:
         _refuse_lost_rows(keys, codes, count, names)
@@ -51,7 +59,7 @@ def _without_zeros(key: Vector) -> Vector:
     # Identifiers mostly have one length, which spares looking at each.
     if len(set(map(len, spelled))) < 2:
         return key
-    codes, distinct = pd.factorize(unfactored(key).data)
+    codes, distinct = pd.factorize(unfactor(key).data)
     bare_texts = [
         text.lstrip("0") or "0" if text[:1] == "0" else _in_digits(text) for text in distinct
     ]
@@ -89,7 +97,7 @@ def _refuse_lost_rows(keys: list[Vector], codes: Array, count: int, names: Seque
             )
 
 
-def paired(outer: Array, inner: Array, inner_order: Array) -> tuple[Array, Array]:
+def pair_rows(outer: Array, inner: Array, inner_order: Array) -> tuple[Array, Array]:
     """For each of `outer` in turn, its place, beside each row whose `inner` code is the same."""
     sizes = np.bincount(inner, minlength=int(outer.max(initial=0)) + 1)
     counts, starts = sizes[outer], (sizes.cumsum() - sizes)[outer]
@@ -123,7 +131,7 @@ def _match_rows(x_codes: Array, y_codes: Array) -> tuple[Array, Array, Array, Ar
     x_keys, y_keys = (np.where(shared[codes], codes + 1, 0) for codes in (x_codes, y_codes))
     x_order, y_order = _shell_order(x_keys), _shell_order(y_keys)
     x_matched = x_order[x_keys[x_order] > 0]
-    places, y_rows = paired(x_keys[x_matched], y_keys, y_order)
+    places, y_rows = pair_rows(x_keys[x_matched], y_keys, y_order)
     return x_matched[places], y_rows, x_order[x_keys[x_order] == 0], y_order[y_keys[y_order] == 0]
 
 
@@ -145,12 +153,14 @@ def _sort_keys(keys: list[Vector], outer_join: bool) -> list[Vector]:
     if outer_join:
         return keys
     if len(keys) == 1:
-        return [unfactored(keys[0])]
+        return [unfactor(keys[0])]
     parts = [np.where(key.missing, "NA", coerce(key, "character").data) for key in keys]
     return [Vector(np.array(["\r".join(row) for row in zip(*parts, strict=True)], object))]
 
 
-def suffixed(x_names: list[str], y_names: list[str], keys: list[str], suffixes: Any) -> list[str]:
+def add_suffixes(
+    x_names: list[str], y_names: list[str], keys: list[str], suffixes: Any
+) -> list[str]:
     first, second = strings(suffixes)
     return [name + first if name in y_names else name for name in x_names] + [
         name + second if name in x_names or name in keys else name for name in y_names
@@ -200,7 +210,7 @@ def merge(
     else:
         keys, (y_rows, x_rows) = [], np.indices((len(right), len(left))).reshape(2, -1)
     columns = keys + [
-        picked(bare(unpack(column_array(table, place))), found)
+        pick_items(bare(unpack(column_array(table, place))), found)
         for table, places, found in ((left, x_others, x_rows), (right, y_others, y_rows))
         for place in places
     ]
@@ -208,7 +218,7 @@ def merge(
         texts(left.columns)[x_others].tolist(),
         texts(right.columns)[y_others].tolist(),
     )
-    names = key_names + suffixed(x_names, y_names, key_names, suffixes)
+    names = key_names + add_suffixes(x_names, y_names, key_names, suffixes)
     if len(set(names)) < len(names):
         warn("column names are duplicated in the result")
     return build_frame(columns, names)

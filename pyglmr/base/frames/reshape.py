@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.factors import factored
+from pyglmr.base.factors import make_factor
 from pyglmr.base.frames.data_frame import factor_by_appearance
 from pyglmr.base.vectors.as_is import is_vector
 from pyglmr.base.vectors.coercion import (
     bare,
     coerce,
-    joined,
+    join_vectors,
     refuse_null,
 )
 from pyglmr.base.vectors.containers import (
@@ -51,7 +51,7 @@ def data_matrix(frame: MatrixLike | FrameLike) -> Any:
     if not is_frame(frame):
         return as_matrix(frame)
     table = as_frame(frame)
-    columns = [factored(v) if v.kind == "character" else v for v in frame_columns(table)]
+    columns = [make_factor(v) if v.kind == "character" else v for v in frame_columns(table)]
     numbers = [v if v.kind == "double" else coerce(v, "integer") for v in columns]
     return pack(frame_matrix(table, [replace(v, attributes={}) for v in numbers]))
 
@@ -67,5 +67,5 @@ def stack(x: RValue) -> pd.DataFrame:
     names = factor_by_appearance(Vector(np.array([name for name, _ in kept], object)))
     which = np.arange(len(kept)).repeat([len(vector) for _, vector in kept])
     return build_frame(
-        [joined([vector for _, vector in kept]), names.take(which)], ["values", "ind"]
+        [join_vectors([vector for _, vector in kept]), names.take(which)], ["values", "ind"]
     )

@@ -21,7 +21,7 @@ from pyglmr.core.nested import with_marks
 from pyglmr.core.values import as_frame, is_frame, keeping_na_type, unpack
 
 
-def computed(value: Any, data: Any) -> Any:
+def evaluate_on_data(value: Any, data: Any) -> Any:
     """A value, or what a function makes of the data."""
     return keeping_na_type(lambda: value(data)) if callable(value) else value
 
@@ -34,13 +34,13 @@ def subset(
     drop: bool = False,
 ) -> Any:
     """The rows, or the items, where `subset` holds. A missing condition does not hold."""
-    refuse_null(condition := computed(subset, x), "'subset' must be logical")
+    refuse_null(condition := evaluate_on_data(subset, x), "'subset' must be logical")
     flags = unpack(condition)
     if flags.kind != "logical":
         raise PyglmrError("'subset' must be logical")
     if not has_two_dimensions(x):
         return at(x, flags.data)
-    part = at(x, flags.data if NROW(x) else ..., computed(select, x), drop=drop)
+    part = at(x, flags.data if NROW(x) else ..., evaluate_on_data(select, x), drop=drop)
     return with_marks(part, omitted=None)
 
 
@@ -48,7 +48,9 @@ def subset(
 def transform(data: RValue, /, *args: Named, **kwargs: MatrixLike | OfData) -> pd.DataFrame:
     """The frame with columns changed or added. Each is computed from the frame as it was."""
     table = data_frame(data, check_names=False) if not is_frame(data) else as_frame(data)
-    values = [(name, computed(value, table)) for name, value in arguments(args, kwargs).items()]
+    values = [
+        (name, evaluate_on_data(value, table)) for name, value in arguments(args, kwargs).items()
+    ]
     result, added = table, []
     for name, value in values:
         if name in table.columns:

@@ -14,7 +14,7 @@ import pandas as pd
 
 from pyglmr.base.argument_types import Subscript
 from pyglmr.base.arithmetic.operators import subtract
-from pyglmr.base.factors import used_levels
+from pyglmr.base.factors import drop_unused_levels
 from pyglmr.base.indexing.extraction import (
     array_part,
     list_part,
@@ -36,7 +36,7 @@ from pyglmr.base.indexing.frames import (
 from pyglmr.base.indexing.replacement import array_with, list_with, vector_with
 from pyglmr.base.indexing.subscripts import WHOLE, one_position, positions, subscript
 from pyglmr.base.vectors.as_is import is_matrix
-from pyglmr.base.vectors.coercion import strings, unfactored
+from pyglmr.base.vectors.coercion import strings, unfactor
 from pyglmr.base.vectors.containers import (
     as_grid,
     element,
@@ -109,7 +109,7 @@ def at(x: Any, *subscripts: Any, drop: bool | None = None) -> Any:
         part.scalar = len(part) == 1 and np.ndim(i) == 0
     else:
         part = vector_part(unpack(x), i)
-    return pack(used_levels(part) if drop and part.levels is not None else part)
+    return pack(drop_unused_levels(part) if drop and part.levels is not None else part)
 
 
 def _frame_at(table: pd.DataFrame, subscripts: tuple[Any, ...], drop: bool | None) -> Any:
@@ -236,7 +236,7 @@ def each(x: RValue) -> Iterator[Any]:
     """The values that `for (v in x)` goes through. A factor gives its labels."""
     if is_recursive(x):
         return iter(entries(x))
-    vector = unfactored(unpack(x))
+    vector = unfactor(unpack(x))
     return iter(entries(Vector(vector.data, vector.na)))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.indexing.subscripts import by_coordinates, cells, positions
-from pyglmr.base.vectors.coercion import axis, bare, picked, texts
+from pyglmr.base.vectors.coercion import axis, bare, pick_items, texts
 from pyglmr.base.vectors.names_dims import tidy_axes
 from pyglmr.core.lists import List
 from pyglmr.core.vector import Array, Vector
@@ -26,7 +26,7 @@ def items_at(vector: Vector, found: Array) -> Vector:
     """The items at 0-based positions. More than one of a table of one dimension stay a table."""
     source = bare(vector)
     source.index = vector.names
-    result = picked(source, found)
+    result = pick_items(source, found)
     if vector.dim is not None and len(vector.dim) == 1 and len(found) > 1:
         names = vector.names
         labels = None if names is None or result.index is None else result.index.rename(names.name)
@@ -54,7 +54,7 @@ def _labels_at(labels: pd.Index | None, found: Array) -> pd.Index | None:
 def array_part(grid: Vector, subscripts: Sequence[Any], drop: bool = True) -> Vector:
     """`x[i, j, ...]`."""
     flat, chosen = cells(grid, subscripts)
-    result = picked(bare(grid), flat)
+    result = pick_items(bare(grid), flat)
     result.dim, result.attributes = tuple(map(len, chosen)), _table_class(grid)
     if grid.dimnames is not None:
         result.dimnames = tidy_axes(map(_labels_at, grid.dimnames, chosen))

@@ -14,14 +14,14 @@ from pyglmr.base.indexing.replacement import write_items
 from pyglmr.base.indexing.subscripts import extend_names, positions, subscript, targets
 from pyglmr.base.strings.make_names import unique_names
 from pyglmr.base.vectors.coercion import (
-    absent,
     all_inside,
     axis,
     bare,
     column_of,
     label_vector,
-    picked,
-    recycled,
+    make_missing,
+    pick_items,
+    recycle_vector,
     texts,
 )
 from pyglmr.base.vectors.containers import (
@@ -47,7 +47,7 @@ def is_tibble(table: pd.DataFrame) -> bool:
     return "tbl_df" in marked_classes(table)
 
 
-def classed_like(table: pd.DataFrame, source: pd.DataFrame) -> pd.DataFrame:
+def copy_class(table: pd.DataFrame, source: pd.DataFrame) -> pd.DataFrame:
     """A frame that we have just made, marked with the class of the one it comes from."""
     table.attrs = {key: source.attrs[key] for key in _CLASS_MARKS if key in source.attrs}
     return table
@@ -87,7 +87,7 @@ def row_positions(table: pd.DataFrame, value: Any) -> Array:
 
 
 def take_columns(table: pd.DataFrame, found: Array) -> pd.DataFrame:
-    result = classed_like(table.take(found, axis=1), table)
+    result = copy_class(table.take(found, axis=1), table)
     if len(set(found.tolist())) < len(found):
         result.columns = pd.Index(unique_names(texts(result.columns)))
     return keeping_matrices(result, table)
@@ -99,10 +99,10 @@ def take_rows(table: pd.DataFrame, found: Array) -> pd.DataFrame:
         result = table.take(found)
         labels = result.index
     else:
-        labels = picked(Vector(texts(table.index)), found)
+        labels = pick_items(Vector(texts(table.index)), found)
         labels = axis(np.where(labels.missing, "NA", labels.data))
-        columns = [picked(column, found) for column in frame_columns(table)]
-        result = classed_like(build_frame(columns, table.columns, labels), table)
+        columns = [pick_items(column, found) for column in frame_columns(table)]
+        result = copy_class(build_frame(columns, table.columns, labels), table)
     if is_tibble(table):
         result.index = row_numbers(len(found))
     elif not labels.is_unique:
@@ -113,7 +113,7 @@ def take_rows(table: pd.DataFrame, found: Array) -> pd.DataFrame:
     return keeping_matrices(with_marks(result, omitted=mark(table, "omitted")), table)
 
 
-def renumbered(table: pd.DataFrame) -> pd.DataFrame:
+def renumber_rows(table: pd.DataFrame) -> pd.DataFrame:
     return table.set_axis(row_numbers(len(table)))
 
 
@@ -122,7 +122,7 @@ def column_items(array: Any, found: Array) -> Vector:
     is_plain = array.dtype.name in ("float64", "int64")
     if not is_plain and all_inside(found, len(array)):
         return unpack(array.take(found))
-    return picked(bare(unpack(array)), found)
+    return pick_items(bare(unpack(array)), found)
 
 
 def frame_part(table: pd.DataFrame, rows: Any, columns: Any, drop: bool | None) -> Any:
@@ -160,7 +160,7 @@ def as_column(value: Any, rows: int) -> Vector:
     if count != rows and (not count or count > rows or rows % count):
         plural = "" if count == 1 else "s"
         raise PyglmrError(f"replacement has {count} row{plural}, data has {rows}")
-    return recycled(vector, rows)
+    return recycle_vector(vector, rows)
 
 
 def with_columns(table: pd.DataFrame, changes: Sequence[tuple[int, str, Vector]]) -> pd.DataFrame:
@@ -208,7 +208,7 @@ def _share_among_columns(value: Any, rows: int, width: int) -> list[Vector]:
     cells = rows * width
     if not len(vector) or cells % len(vector):
         raise PyglmrError(f"replacement has {len(vector)} items, need {cells}")
-    filled = recycled(vector, cells)
+    filled = recycle_vector(vector, cells)
     return [filled.take(np.arange(j * rows, (j + 1) * rows)) for j in range(width)]
 
 
@@ -218,8 +218,8 @@ def _lengthen_frame(table: pd.DataFrame, total: int, added: list[str]) -> pd.Dat
     if added or has_row_names(table):
         new = added or label_vector(index[count:]).data.tolist()
         index = axis(unique_names(texts(extend_names(table.index, count, total, new))))
-    columns = [picked(bare(column), np.arange(total)) for column in frame_columns(table)]
-    return classed_like(build_frame(columns, table.columns, index), table)
+    columns = [pick_items(bare(column), np.arange(total)) for column in frame_columns(table)]
+    return copy_class(build_frame(columns, table.columns, index), table)
 
 
 def frame_with(table: pd.DataFrame, rows: Any, columns: Any, value: Any) -> pd.DataFrame:
@@ -256,7 +256,7 @@ def frame_with(table: pd.DataFrame, rows: Any, columns: Any, value: Any) -> pd.D
 
 
 def _empty_like(vector: Vector, count: int) -> Vector:
-    return picked(vector, np.full(count, -1)) if len(vector) else absent("logical", count)
+    return pick_items(vector, np.full(count, -1)) if len(vector) else make_missing("logical", count)
 
 
 def frame_with_cells(table: pd.DataFrame, mask: Vector, value: Any) -> pd.DataFrame:

@@ -14,10 +14,10 @@ from pyglmr.base.vectors.coercion import (
     bare,
     coerce,
     common_kind,
-    cycled,
+    cycle_array,
     na_mask,
-    picked,
-    recycled,
+    pick_items,
+    recycle_vector,
 )
 from pyglmr.base.vectors.containers import entries
 from pyglmr.base.vectors.sets import lookup
@@ -60,7 +60,7 @@ def write_items(vector: Vector, found: Array, value: Vector) -> Vector:
     vector, value = _unify_types(vector, value)
     found = _drop_missing_positions(found, len(value))
     if len(value) != 1:
-        value = recycled(value, len(found))
+        value = recycle_vector(value, len(found))
     data, na = vector.data.copy(), None
     data[found] = value.data
     if vector.na is not None or value.na is not None:
@@ -76,7 +76,7 @@ def vector_with(vector: Vector, where: Any, value: Vector) -> Vector:
         found, total, added = targets(where, count, vector.names)
         if total > count:
             names = extend_names(vector.names, count, total, added)
-            vector = replace(picked(bare(vector), np.arange(total)), index=names)
+            vector = replace(pick_items(bare(vector), np.arange(total)), index=names)
     result = write_items(vector, found, value)
     if len(found) and len(found) % len(value):
         warn(_UNEVEN)
@@ -107,6 +107,6 @@ def list_with(items: List, where: Any, value: Any) -> List:
     found = _drop_missing_positions(found, len(new))
     if len(found) and len(found) % len(new):
         warn(_UNEVEN)
-    for place, source in zip(found, cycled(np.arange(len(new)), len(found)), strict=True):
+    for place, source in zip(found, cycle_array(np.arange(len(new)), len(found)), strict=True):
         values[place] = new[source]
     return List(values, names)

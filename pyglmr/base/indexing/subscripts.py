@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.vectors.coercion import INTEGER_MAX, axis, coerce, cycled, label_vector
+from pyglmr.base.vectors.coercion import INTEGER_MAX, axis, coerce, cycle_array, label_vector
 from pyglmr.base.vectors.sets import lookup
 from pyglmr.core.conditions import PyglmrError, suggestion
 from pyglmr.core.values import is_atomic, unpack
@@ -64,9 +64,9 @@ def name_positions(wanted: Vector, names: Any) -> Array:
 
 def _locate_flags(flags: Vector, count: int) -> Array:
     if flags.na is None:
-        return cycled(flags.data, count).nonzero()[0]
-    na = cycled(flags.na, count)
-    found = (cycled(flags.data, count) | na).nonzero()[0]
+        return cycle_array(flags.data, count).nonzero()[0]
+    na = cycle_array(flags.na, count)
+    found = (cycle_array(flags.data, count) | na).nonzero()[0]
     return np.where(na[found], -1, found)
 
 

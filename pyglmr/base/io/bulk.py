@@ -19,7 +19,7 @@ import pandas as pd
 from pyglmr.base.io.columns import Column, is_text
 from pyglmr.base.io.notation import is_number
 from pyglmr.base.io.records import BLANKS, Dialect
-from pyglmr.base.io.sources import Origin, Text
+from pyglmr.base.io.sources import Origin, SourceText
 from pyglmr.base.vectors.coercion import INTEGER_MAX
 from pyglmr.core.vector import Array, Mask
 
@@ -39,7 +39,7 @@ _WARNINGS = threading.Lock()
 class Body:
     """The records of a text from the byte at `start`."""
 
-    text: Text
+    text: SourceText
     start: int
     dialect: Dialect
     dec: str

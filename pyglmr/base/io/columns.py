@@ -11,7 +11,7 @@ import pandas as pd
 
 from pyglmr.base.dates.dates import as_date
 from pyglmr.base.factors import factor
-from pyglmr.base.vectors.coercion import INTEGER_MAX, coerce, picked, read_number
+from pyglmr.base.vectors.coercion import INTEGER_MAX, coerce, pick_items, read_number
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import as_array
 from pyglmr.core.vector import Array, Vector
@@ -65,10 +65,10 @@ def by_value(column: Column, convert: Callable[[Array], Vector | None]) -> Colum
     """`convert` applied once to each distinct text, unless it gives None."""
     codes, distinct = column.factorize()
     vector = convert(distinct.to_numpy(object))
-    return None if vector is None else as_array(picked(vector, codes))
+    return None if vector is None else as_array(pick_items(vector, codes))
 
 
-def converted(column: Column, dec: str = ".") -> Column:
+def convert_column(column: Column, dec: str = ".") -> Column:
     """R's `type.convert`: logical, integer, double or else text."""
     if len(column) > GLANCE and _infer_type(column[:GLANCE].dropna().to_numpy(object), dec) is None:
         return as_read(column)

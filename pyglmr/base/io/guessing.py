@@ -8,7 +8,7 @@ from itertools import islice, zip_longest
 
 from pyglmr.base.io.notation import decimal_marks, is_number, is_present, mostly_numbers
 from pyglmr.base.io.records import Dialect, Records
-from pyglmr.base.io.sources import Text
+from pyglmr.base.io.sources import SourceText
 from pyglmr.base.io.titles import count_title_rows
 from pyglmr.core.conditions import PyglmrError
 
@@ -69,7 +69,7 @@ class Split:
         return f"{fields} with sep={self.sep!r}"
 
 
-def _split(text: Text, dialect: Dialect, skip: int) -> Split:
+def _split(text: SourceText, dialect: Dialect, skip: int) -> Split:
     records = Records(text, replace(dialect, lenient=True), skip)
     try:
         rows = [record.fields for record in islice(records, _RECORDS)]
@@ -80,7 +80,7 @@ def _split(text: Text, dialect: Dialect, skip: int) -> Split:
     return Split(dialect.sep, header, body, title > 0, records.stray_quote is not None)
 
 
-def find_separator(text: Text, dialect: Dialect, skip: int, dec: str) -> str:
+def find_separator(text: SourceText, dialect: Dialect, skip: int, dec: str) -> str:
     """The separator that makes a table. Where two do, and neither is plainly wrong, an error."""
     start = text.data[(offset := text.offset(skip)) : offset + 2**16].decode(errors="ignore")
     others = [sep for sep in SEPARATORS if sep != dialect.sep and (sep or " ") in start]
@@ -132,7 +132,7 @@ def _is_rival(split: Split, own: Split, start: str) -> bool:
     return split.fit is Agreement.EXACT and 2 * split.numeric_columns > len(split.header)
 
 
-def _holds_decimal_commas(own: Split, text: Text) -> bool:
+def _holds_decimal_commas(own: Split, text: SourceText) -> bool:
     """Whether a lone name heads numbers such as 1,5, of which R takes the 1 for a row name."""
     lines = [line for row in own.body if is_present(line := ",".join(row).strip())]
     if own.sep != "," or len(own.header) != 1 or own.is_one_column:
@@ -147,7 +147,7 @@ def _holds_decimal_commas(own: Split, text: Text) -> bool:
     return False
 
 
-def _two_readings(text: Text, first: Split, second: Split) -> PyglmrError:
+def _two_readings(text: SourceText, first: Split, second: Split) -> PyglmrError:
     return PyglmrError(
         f"'{text.name}' can be read in two ways. Its first row holds {first.describe()}, or "
         f"{second.describe()}: give the sep that is right."

@@ -17,7 +17,7 @@ import numpy as np
 
 from pyglmr.base.argument_types import PathLike, PathsLike, TextLike
 from pyglmr.base.io.sources import MAP_HINT, fetch_bytes, location, text_of
-from pyglmr.base.vectors.coercion import cycled, strings
+from pyglmr.base.vectors.coercion import cycle_array, strings
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.safe_writes import Gzipped, expand_path, is_windows, write_bytes
@@ -49,7 +49,7 @@ def file_path(*parts: PathsLike, fsep: str = "/") -> Any:
 
     columns = [np.array(path_texts(part), object) for part in parts]
     count = max(map(len, columns), default=0) if all(map(len, columns)) else 0
-    return map_paths(join, zip(*(cycled(column, count) for column in columns), strict=True))
+    return map_paths(join, zip(*(cycle_array(column, count) for column in columns), strict=True))
 
 
 def _split_path(path: str) -> tuple[str, str]:

@@ -12,14 +12,14 @@ import pandas as pd
 
 from pyglmr.base.argument_types import TextLike
 from pyglmr.base.factors import factor
-from pyglmr.base.io.columns import Column, as_class, converted, is_text, text_column
+from pyglmr.base.io.columns import Column, as_class, convert_column, is_text, text_column
 from pyglmr.base.io.guessing import SEPARATORS
 from pyglmr.base.io.records import Dialect
 from pyglmr.base.io.repairs import repair_numbers
 from pyglmr.base.io.sources import text_of
 from pyglmr.base.io.table_parser import ParsedTable, Request
 from pyglmr.base.strings.make_names import make_names
-from pyglmr.base.vectors.coercion import as_axis, recycled, size, strings, texts
+from pyglmr.base.vectors.coercion import as_axis, recycle_vector, size, strings, texts
 from pyglmr.base.vectors.containers import map_columns
 from pyglmr.core.argument_types import FrameLike, VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -70,7 +70,7 @@ _HELP = """Read a delimited text file, an address or `text` into a frame with R'
 
 By default, {layout}.
 The separator, the decimal mark and the encoding, where they are left out, are checked against the
-file: if R would misread it, it is read correctly, and a warning says how.
+file. One that R would misread is read correctly, with a warning, or refused if it is ambiguous.
 """
 
 
@@ -170,10 +170,10 @@ def _read(asked: dict[str, Any], free: frozenset[str]) -> pd.DataFrame:
     given = (1 if table.named_rows else None) if asked["row_names"] is ... else asked["row_names"]
     index = _row_names(given, names, columns)
     text.announce()
-    return assembled(names, columns, index)
+    return assemble_frame(names, columns, index)
 
 
-def assembled(names: list[str], columns: list[Column], index: Any = None) -> pd.DataFrame:
+def assemble_frame(names: list[str], columns: list[Column], index: Any = None) -> pd.DataFrame:
     if index is None:
         index = row_numbers(len(columns[0]) if columns else 0)
     result = pd.DataFrame(dict(enumerate(columns)), index, copy=False)
@@ -186,7 +186,7 @@ def _classes(given: Any, names: list[str]) -> list[str | None]:
         return [None] * len(names)
     vector = unpack(named(list(given.values()), list(given)) if isinstance(given, dict) else given)
     if vector.names is None:
-        return as_axis(recycled(vector, len(names))).tolist()
+        return as_axis(recycle_vector(vector, len(names))).tolist()
     by_name = dict(zip(texts(vector.names), as_axis(vector), strict=True))
     if not by_name.keys() <= set(names):
         warn("not all columns named in 'colClasses' exist")
@@ -196,7 +196,7 @@ def _classes(given: Any, names: list[str]) -> list[str | None]:
 def _choose_text_columns(as_is: Any, default: bool, names: list[str]) -> list[bool]:
     vector = unpack(default if as_is is None else as_is)
     if vector.kind == "logical":
-        return recycled(vector, len(names)).data.tolist()
+        return recycle_vector(vector, len(names)).data.tolist()
     chosen = {_position(column, names, "as_is") for column in vector.data.tolist()}
     return [j in chosen for j in range(len(names))]
 
@@ -242,5 +242,5 @@ def type_convert(
     """Text, or each column of a frame, in the narrowest type that holds it."""
     if is_frame(x):
         return map_columns(x, lambda column: type_convert(column, na_strings, as_is, dec))
-    column = converted(text_column(as_axis(x).tolist(), set(strings(na_strings))), dec)
+    column = convert_column(text_column(as_axis(x).tolist(), set(strings(na_strings))), dec)
     return column if as_is or not is_text(column) else factor(column)

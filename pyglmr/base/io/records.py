@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pyglmr.base.io.sources import Text
+from pyglmr.base.io.sources import SourceText
 from pyglmr.core.conditions import PyglmrError, warn
 
 BLANKS = " \t"
@@ -42,7 +42,7 @@ class Record(NamedTuple):
 class Records:
     """The records of a text, read as they are asked for."""
 
-    def __init__(self, text: Text, dialect: Dialect, skip: int = 0) -> None:
+    def __init__(self, text: SourceText, dialect: Dialect, skip: int = 0) -> None:
         self.text, self.dialect = text, dialect
         # The first line where a quote was kept as a character.
         self.stray_quote: int | None = None

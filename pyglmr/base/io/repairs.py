@@ -14,7 +14,7 @@ from typing import NoReturn
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.io.columns import GLANCE, Column, converted, is_text
+from pyglmr.base.io.columns import GLANCE, Column, convert_column, is_text
 from pyglmr.base.io.notation import OTHER_MARK, decimal_marks, is_address, normalise_number
 from pyglmr.core.conditions import PyglmrError, warn
 
@@ -30,7 +30,7 @@ _GROUPED_CODE = re.compile(r"\d{3}(?:[ .,]\d{3})+|\d\d[ .]\d{3}")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reading:
+class NumberNotation:
     """What is known of a file's numbers."""
 
     sep: str
@@ -70,7 +70,7 @@ class Reading:
         return {mark for marks in found if len(marks) == 1 for mark in marks}
 
 
-def find_decimal_mark(rows: Sequence[Sequence[str]], reading: Reading) -> str:
+def find_decimal_mark(rows: Sequence[Sequence[str]], reading: NumberNotation) -> str:
     """The file's decimal mark, as its first rows show it."""
     columns = [reading.texts(set(column)) for column in zip_longest(*rows, fillvalue="")]
     shown = reading.shown_marks(columns)
@@ -85,7 +85,7 @@ def find_decimal_mark(rows: Sequence[Sequence[str]], reading: Reading) -> str:
     return reading.dec if reading.as_in_r else USUAL_MARKS.get(reading.sep, reading.dec)
 
 
-def repair_numbers(columns: dict[Key, Column], reading: Reading) -> dict[Key, Column]:
+def repair_numbers(columns: dict[Key, Column], reading: NumberNotation) -> dict[Key, Column]:
     """Those of the columns that hold numbers in another notation, as numbers."""
     candidates = {
         key: texts
@@ -123,7 +123,7 @@ def _has_fractions(column: Column) -> bool:
 
 
 def _choose_mark(
-    texts: list[str], marks: set[str], shown: set[str], reading: Reading
+    texts: list[str], marks: set[str], shown: set[str], reading: NumberNotation
 ) -> str | None:
     """The column's decimal mark, or None if it reads either way, as 1,234 does."""
     if len(marks) == 1:
@@ -157,7 +157,7 @@ def _warn_of_codes(name: str, example: str) -> None:
         )
 
 
-def _refuse(name: str, column: Column, texts: list[str], reading: Reading) -> NoReturn:
+def _refuse(name: str, column: Column, texts: list[str], reading: NumberNotation) -> NoReturn:
     example = next(text for text in texts if "," in text or "." in text)
     row = next(row for row, text in enumerate(column) if str(text).strip() == example)
     pointed = (
@@ -175,4 +175,4 @@ def read_numbers(column: Column, dec: str, na: Collection[str]) -> Column:
     codes, distinct = column.factorize()
     stripped = (text.strip() for text in distinct.to_numpy(object))
     texts = [None if text in na else normalise_number(text, dec) for text in stripped]
-    return converted(pd.array(texts, dtype="string").take(codes, allow_fill=True))
+    return convert_column(pd.array(texts, dtype="string").take(codes, allow_fill=True))

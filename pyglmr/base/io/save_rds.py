@@ -27,7 +27,7 @@ from pyglmr.base.io.read_rds import (
     is_local_time_utc,
 )
 from pyglmr.base.io.sources import location
-from pyglmr.base.vectors.as_is import classes
+from pyglmr.base.vectors.classes import classes
 from pyglmr.base.vectors.coercion import bare, label_vector, na_mask
 from pyglmr.base.vectors.containers import frame_columns, has_row_names
 from pyglmr.core.argument_types import RValue

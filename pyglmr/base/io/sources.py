@@ -124,7 +124,7 @@ class Origin:
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
+class SourceText:
     """Text in UTF-8, with no byte order mark, and with lines that end in a bare newline."""
 
     name: str
@@ -169,7 +169,7 @@ def codec(encoding: str) -> str:
         raise PyglmrError(f"unsupported conversion from '{encoding}'") from None
 
 
-def text_of(file: Any, text: Any = None, encoding: str = "") -> Text:
+def text_of(file: Any, text: Any = None, encoding: str = "") -> SourceText:
     """The text of `file`, or `text` itself, which is one string or a vector of lines."""
     if text is not None:
         file, encoding = io.StringIO("\n".join(strings(text)) + "\n"), "utf-8"
@@ -190,7 +190,7 @@ def text_of(file: Any, text: Any = None, encoding: str = "") -> Text:
     if b"\r" in data:
         data, origin = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n"), None
     data = data.removeprefix(codecs.BOM_UTF8)
-    return Text(name, data, notes, origin if origin and origin.size == len(data) else None)
+    return SourceText(name, data, notes, origin if origin and origin.size == len(data) else None)
 
 
 def _encoding(data: bytes, name: str) -> str:

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from pyglmr.base.io import bulk, guessing, spreadsheets, titles
-from pyglmr.base.io.columns import Column, converted, is_text, text_column
+from pyglmr.base.io.columns import Column, convert_column, is_text, text_column
 from pyglmr.base.io.records import BLANKS, Dialect, Record, Records
-from pyglmr.base.io.repairs import Reading, find_decimal_mark
-from pyglmr.base.io.sources import Text
+from pyglmr.base.io.repairs import NumberNotation, find_decimal_mark
+from pyglmr.base.io.sources import SourceText
 from pyglmr.core.conditions import PyglmrError, collected, warn
 from pyglmr.core.departures import FILE_DIALECT, SPREADSHEET_TEXT
 
@@ -43,7 +43,7 @@ class Request:
 class ParsedTable:
     """The header and the shape of a delimited text, and then its columns."""
 
-    def __init__(self, text: Text, request: Request) -> None:
+    def __init__(self, text: SourceText, request: Request) -> None:
         self.text, self.request, self.dec = text, request, request.dec
         self.dialect = replace(request.dialect, lenient=request.may_guess("quote"))
         if request.may_guess("sep"):
@@ -168,7 +168,7 @@ class ParsedTable:
         if self._has_guards:
             columns = [self._without_guards(one) if is_text(one) else one for one in columns]
         columns = [
-            converted(column, self.dec) if is_text(column) and not kept else column
+            convert_column(column, self.dec) if is_text(column) and not kept else column
             for column, kept in zip(columns, as_text, strict=False)
         ]
         if self.dec != self.request.dec and any(column.dtype.kind == "f" for column in columns):
@@ -201,7 +201,7 @@ class ParsedTable:
             return None
         request, start = self.request, self.text.offset(self._skipped)
         samples = [
-            column if kept else converted(column, self.dec)
+            column if kept else convert_column(column, self.dec)
             for column, kept in zip(self._split(self._head[:_SAMPLED]), as_text, strict=True)
         ]
         body = bulk.Body(self.text, start, self.dialect, self.dec, request.na, request.rows)
@@ -235,7 +235,7 @@ class ParsedTable:
             fields = fields + [""] * (-len(fields) % width)
             yield from (fields[first : first + width] for first in range(0, len(fields), width))
 
-    def reading(self) -> Reading:
+    def reading(self) -> NumberNotation:
         def where(row: int) -> str:
             records = self._kept(Records(self.text, self.dialect, self._skipped))
             found = next(islice(records, row, None), None)
@@ -245,7 +245,7 @@ class ParsedTable:
             return has_own_sep and self._quotes_text and f'"{value}"'.encode() in self.text.data
 
         has_own_sep = self.dialect.sep == self.request.dialect.sep
-        return Reading(
+        return NumberNotation(
             sep=self.dialect.sep,
             dec=self.dec,
             settled=not self.request.may_guess("dec"),

@@ -19,7 +19,7 @@ _DROPPED = (
 )
 
 
-def abbreviated(names: Sequence[str], length: int = 4) -> list[str]:
+def abbreviate_names(names: Sequence[str], length: int = 4) -> list[str]:
     """Names that would become the same are given one more character, until they differ."""
     if not all(name.isascii() for name in names):
         warn("abbreviate used with non-ASCII chars")

@@ -41,7 +41,7 @@ def drop_names(vector: Vector) -> Vector:
     return replace(vector, index=index, dim=None, dimnames=None)
 
 
-def mapped(function: Callable[[str], Any], texts: Array, dtype: type = object) -> Array:
+def map_texts(function: Callable[[str], Any], texts: Array, dtype: type = object) -> Array:
     """`function` of each text. Columns repeat their values, so it runs once for each."""
     if len(texts) < 1000 or len(set(texts[:: len(texts) // 1000].tolist())) > 990:
         return np.fromiter(map(function, texts), dtype, len(texts))

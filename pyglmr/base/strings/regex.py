@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.argument_types import TextLike
-from pyglmr.base.strings.characters import characters, drop_names, mapped, objects, shape_like
+from pyglmr.base.strings.characters import characters, drop_names, map_texts, objects, shape_like
 from pyglmr.base.strings.regex_syntax import RegexDialect, Translation
-from pyglmr.base.vectors.coercion import absent
+from pyglmr.base.vectors.coercion import make_missing
 from pyglmr.core.argument_types import MatrixLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
@@ -110,7 +110,7 @@ def _first(value: Any, argument: str) -> str:
     return vector.data[0]
 
 
-def expander(
+def build_replacer(
     replacement: str, perl: bool, fixed: bool, whole: bool = False
 ) -> Callable[[re.Match[str]], str]:
     """What replaces a match: `\\1` is a group, and for Perl `\\U`, `\\L` and `\\E` set case.
@@ -144,8 +144,10 @@ def _replace_matches(every: bool, pattern: Any, replacement: Any, x: Any, *flags
     compiled, vector = Pattern(pattern, *flags), characters(x)
     new = characters(replacement)
     if len(new) and new.missing[0]:
-        return shape_like(vector, vector.data, vector.missing | found_in(compiled, vector))
-    expand = expander(_first(new, "replacement"), *flags[1:])
+        return shape_like(
+            vector, vector.data, vector.missing | find_matching_texts(compiled, vector)
+        )
+    expand = build_replacer(_first(new, "replacement"), *flags[1:])
 
     def quickly(text: str) -> str:
         return compiled.regex.sub(expand, text, 0 if every else 1)
@@ -153,7 +155,7 @@ def _replace_matches(every: bool, pattern: Any, replacement: Any, x: Any, *flags
     # Python's own substitution is R's if the pattern has no alternative, anchor or empty match.
     is_simple = not re.search(r"[*?{^$|]|\\[^wWdDsS.]|^$|\(\)", _first(pattern, "pattern"))
     rewrite = quickly if is_simple else partial(compiled.replace, expand=expand, every=every)
-    return shape_like(vector, mapped(rewrite, vector.data), vector.na)
+    return shape_like(vector, map_texts(rewrite, vector.data), vector.na)
 
 
 @mirrors("base", "sub", in_formula=True, elementwise="string", hints=("regex",))
@@ -182,8 +184,8 @@ def gsub(
     return _replace_matches(True, pattern, replacement, x, ignore_case, perl, fixed)
 
 
-def found_in(pattern: Pattern, vector: Vector) -> Mask:
-    return mapped(pattern.regex.search, vector.data, bool) & ~vector.missing
+def find_matching_texts(pattern: Pattern, vector: Vector) -> Mask:
+    return map_texts(pattern.regex.search, vector.data, bool) & ~vector.missing
 
 
 @mirrors("base", "grepl", in_formula=True, elementwise="logical", hints=("regex",))
@@ -201,7 +203,7 @@ def grepl(
             drop_names(vector), np.zeros(len(vector), bool), np.ones(len(vector), bool)
         )
     return shape_like(
-        drop_names(vector), found_in(Pattern(pattern, ignore_case, perl, fixed), vector)
+        drop_names(vector), find_matching_texts(Pattern(pattern, ignore_case, perl, fixed), vector)
     )
 
 
@@ -218,7 +220,7 @@ def grep(
 ) -> Any:
     """The positions, from 1, of the texts that hold a match; with `value`, those texts."""
     vector = characters(x)
-    found = found_in(Pattern(pattern, ignore_case, perl, fixed), vector)
+    found = find_matching_texts(Pattern(pattern, ignore_case, perl, fixed), vector)
     positions = np.flatnonzero(~found if invert else found)
     return pack(vector.take(positions)) if value else positions + 1
 
@@ -239,5 +241,5 @@ def strsplit(
         for text, pattern in zip(vector.data.tolist(), cycle(patterns))
     ]
     for position in np.flatnonzero(vector.missing):
-        pieces[position] = pack(absent("character", 1))
+        pieces[position] = pack(make_missing("character", 1))
     return List(pieces, None if vector.names is None else label_texts(vector.names))

@@ -12,7 +12,7 @@ import pandas as pd
 from pyglmr.base.argument_types import TextLike
 from pyglmr.base.strings.characters import characters, objects, shape_like, text_vector
 from pyglmr.base.strings.format import add_number_marks
-from pyglmr.base.vectors.coercion import coerce, na_mask, on_rows, recycled
+from pyglmr.base.vectors.coercion import coerce, na_mask, on_rows, recycle_vector
 from pyglmr.core.argument_types import MatrixLike, RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
@@ -173,12 +173,12 @@ def sprintf(fmt: TextLike, *args: RValue) -> Any:
     count = max(lengths)
     if any(count % length for length in lengths):
         raise PyglmrError("arguments cannot be recycled to the same length")
-    vectors, used = [recycled(vector, count) for vector in vectors], set[int]()
+    vectors, used = [recycle_vector(vector, count) for vector in vectors], set[int]()
     if len(templates) == 1:
         texts = objects(_fill_template(templates.data[0], vectors, count, used))
     else:
         texts = np.empty(count, object)
-        codes, distinct = pd.factorize(recycled(templates, count).data)
+        codes, distinct = pd.factorize(recycle_vector(templates, count).data)
         for template, rows in zip(
             distinct, pd.Series(codes).groupby(codes).indices.values(), strict=True
         ):

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.argument_types import TextLike
-from pyglmr.base.strings.characters import characters, drop_names, mapped, shape_like
-from pyglmr.base.vectors.coercion import coerce, either_mask, recycled
+from pyglmr.base.strings.characters import characters, drop_names, map_texts, shape_like
+from pyglmr.base.vectors.coercion import coerce, either_mask, recycle_vector
 from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
@@ -29,7 +29,7 @@ _TRIMS = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}
 
 
 def _map_each_text(function: Callable[[str], Any], vector: Vector) -> Any:
-    return shape_like(vector, mapped(function, vector.data), vector.na)
+    return shape_like(vector, map_texts(function, vector.data), vector.na)
 
 
 def _map_with_arguments(
@@ -39,7 +39,7 @@ def _map_with_arguments(
     if all(len(other) == 1 and other.na is None for other in others):
         items = map(function, vector.data, *(repeat(other.data.item()) for other in others))
         return shape_like(vector, np.fromiter(items, dtype, len(vector)), vector.na)
-    parts = [vector, *(recycled(other, len(vector)) for other in others)]
+    parts = [vector, *(recycle_vector(other, len(vector)) for other in others)]
     na = None
     for part in parts:
         na = either_mask(na, part.na)
@@ -50,7 +50,7 @@ def _map_with_arguments(
 def _recycle_to_longest(vector: Vector, *others: Vector) -> Vector:
     lengths = [len(part) for part in (vector, *others)]
     count = max(lengths) if all(lengths) else 0
-    return vector if count == len(vector) else recycled(vector, count)
+    return vector if count == len(vector) else recycle_vector(vector, count)
 
 
 def _integers(value: Any) -> Vector:

@@ -1,4 +1,4 @@
-"""The `as.*` and `is.*` families, and classes."""
+"""The `as.*` and `is.*` families, and a value's type."""
 
 from __future__ import annotations
 
@@ -8,37 +8,24 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.argument_types import TextLike
 from pyglmr.base.dates.dates import set_units
-from pyglmr.base.vectors.coercion import DTYPES, coerce, joined, size, strings, unfactored
+from pyglmr.base.vectors.coercion import DTYPES, coerce, join_vectors, size, unfactor
 from pyglmr.base.vectors.containers import (
     entries,
     frame_columns,
     frame_matrix,
-    is_record,
     is_recursive,
 )
 from pyglmr.core import values
 from pyglmr.core.argument_types import MatrixLike, RValue
-from pyglmr.core.attributes import class_names
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.classed import FormalClass
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.lists import List
-from pyglmr.core.nested import mark
-from pyglmr.core.result import Result
 from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
 from pyglmr.core.vector import Kind, Mask, Vector
 
-_MODES: dict[str, Kind] = {kind: kind for kind in DTYPES} | {"numeric": "double"}
-# The classes that R gives along with the one that a value is marked with.
-_LINEAGES = {
-    "xtabs": ("xtabs", "table"),
-    "summaryDefault": ("summaryDefault", "table"),
-    "POSIXct": ("POSIXct", "POSIXt"),
-    "tbl_df": ("tbl_df", "tbl", "data.frame"),
-}
+MODES: dict[str, Kind] = {kind: kind for kind in DTYPES} | {"numeric": "double"}
 
 
 def strip_attributes(vector: Vector) -> Vector:
@@ -56,7 +43,9 @@ def _convert_value(x: Any, kind: Kind) -> Any:
             raise Unsupported("as.character of a list whose items are not single values")
         raise PyglmrError(f"'list' object cannot be coerced to type '{kind}'; see unlist()")
     plain = [coerce(v, "integer") if v.levels is not None else v for v in items if v is not None]
-    return pack(strip_attributes(coerce(joined([coerce(value, kind) for value in plain]), kind)))
+    return pack(
+        strip_attributes(coerce(join_vectors([coerce(value, kind) for value in plain]), kind))
+    )
 
 
 @mirrors(
@@ -108,7 +97,7 @@ def as_vector(x: RValue, mode: str = "any") -> Any:
         return as_list(x)
     if mode != "any":
         return _convert_value(x, _mode(mode))
-    return None if x is None else pack(strip_attributes(unfactored(unpack(x))))
+    return None if x is None else pack(strip_attributes(unfactor(unpack(x))))
 
 
 @mirrors("base", "as.list", in_formula=True, returns="list")
@@ -119,9 +108,9 @@ def as_list(x: RValue) -> List:
 
 
 def _mode(mode: str) -> Kind:
-    if mode not in _MODES:
+    if mode not in MODES:
         raise PyglmrError(f"vector: cannot make a vector of mode '{mode}'.")
-    return _MODES[mode]
+    return MODES[mode]
 
 
 @mirrors("base", "vector", in_formula=True)
@@ -220,7 +209,7 @@ def any_na(x: RValue) -> bool:
     return bool(unpack(is_na(x)).data.any())
 
 
-def _kind(x: Any) -> Kind | None:
+def _get_kind(x: Any) -> Kind | None:
     return unpack(x).kind if values.is_atomic(x) else None
 
 
@@ -233,37 +222,37 @@ def is_null(x: RValue) -> bool:
 @mirrors("base", "is.numeric", in_formula=True, returns="flag", hints=("cannot fail",))
 def is_numeric(x: RValue) -> bool:
     """Whether `x` holds integers or doubles. Factors, dates and durations do not count."""
-    return _kind(x) in ("integer", "double") and not time_class(unpack(x))
+    return _get_kind(x) in ("integer", "double") and not time_class(unpack(x))
 
 
 @mirrors("base", "is.double", in_formula=True, returns="flag")
 def is_double(x: RValue) -> bool:
     """Whether `x` is stored as doubles, as dates and Python's plain numbers are."""
-    return _kind(x) == "double"
+    return _get_kind(x) == "double"
 
 
 @mirrors("base", "is.integer", in_formula=True, returns="flag")
 def is_integer(x: RValue) -> bool:
     """Whether `x` is stored as integers. This tests its type, not whether its values are whole."""
-    return _kind(x) == "integer"
+    return _get_kind(x) == "integer"
 
 
 @mirrors("base", "is.logical", in_formula=True, returns="flag")
 def is_logical(x: RValue) -> bool:
     """Whether `x` holds logical values."""
-    return _kind(x) == "logical"
+    return _get_kind(x) == "logical"
 
 
 @mirrors("base", "is.character", in_formula=True, returns="flag", hints=("cannot fail",))
 def is_character(x: RValue) -> bool:
     """Whether `x` holds text. A factor does not count."""
-    return _kind(x) == "character"
+    return _get_kind(x) == "character"
 
 
 @mirrors("base", "is.factor", in_formula=True, returns="flag", hints=("cannot fail",))
 def is_factor(x: RValue) -> bool:
     """Whether `x` is a factor, which pandas calls categorical."""
-    return _kind(x) == "factor"
+    return _get_kind(x) == "factor"
 
 
 @mirrors("base", "is.ordered", in_formula=True, returns="flag")
@@ -314,7 +303,7 @@ def is_function(x: RValue | Callable[..., Any]) -> bool:
 @mirrors("base", "typeof", in_formula=True, returns="string")
 def typeof(x: RValue) -> str:
     """How R would store `x`: "double", "integer", "character", "logical", "list" and so on."""
-    if kind := _kind(x):
+    if kind := _get_kind(x):
         return "integer" if kind == "factor" else kind
     return "NULL" if x is None else "closure" if callable(x) else "list"
 
@@ -324,75 +313,3 @@ def mode(x: RValue) -> str:
     """The broad type of `x`: as `typeof`, but integers and doubles are both "numeric"."""
     kind = typeof(x)
     return {"integer": "numeric", "double": "numeric", "closure": "function"}.get(kind, kind)
-
-
-def _expand_classes(attributes: dict[str, Any]) -> tuple[str, ...]:
-    """The classes that a value is marked with, and those that they come with."""
-    names = class_names(attributes)
-    return tuple(dict.fromkeys(one for name in names for one in _LINEAGES.get(name, (name,))))
-
-
-def classes(x: Any) -> tuple[str, ...]:
-    """R's `class`, always as a tuple."""
-    if isinstance(x, Result):
-        return x.r_class
-    if is_frame(x):
-        attrs, read = as_frame(x).attrs, ("spec_tbl_df",) if mark(x, "spec") else ()
-        first = ("grouped_df",) if attrs.get("groups") else read
-        return tuple(dict.fromkeys((*first, *_expand_classes(attrs), "data.frame")))
-    if not values.is_atomic(x):
-        return (mode(x),)
-    source = unpack(x)
-    if source.levels is not None:
-        return ("ordered", "factor") if source.ordered else ("factor",)
-    if marked := _expand_classes(source.attributes):
-        return marked
-    if source.dim is not None:
-        return ("matrix", "array") if len(source.dim) == 2 else ("array",)
-    return ("numeric" if source.kind == "double" else source.kind,)
-
-
-@mirrors("base", "class", in_formula=True)
-def class_(x: RValue) -> Any:
-    """The name of R's class for `x`, or a vector of names if it has several."""
-    found = classes(x)
-    if package := getattr(type(x), "s4_package", None):
-        name = FormalClass(found[0])
-        name.attrs = {"package": package}
-        return name
-    return found[0] if len(found) == 1 else np.array(found, object)
-
-
-@mirrors("base", "inherits", returns="flag")
-def inherits(x: RValue, what: TextLike) -> bool:
-    """Whether any of the names in `what` is among R's classes for `x`."""
-    return not set(classes(x)).isdisjoint(strings(what))
-
-
-@mirrors("base", "unclass", in_formula=True)
-def unclass(x: RValue) -> Any:
-    """`x` without its class: a factor's codes, a date's number, or a frame's list of columns."""
-    if is_frame(x) or is_record(x):
-        return as_list(x)
-    if not values.is_atomic(x):
-        return x
-    source = unpack(x)
-    attributes = {key: value for key, value in source.attributes.items() if "class" not in key}
-    if source.levels is not None:
-        attributes["levels"] = source.levels.tolist()
-        source = coerce(source, "integer")
-    return pack(replace(source, attributes=attributes))
-
-
-@mirrors("base", "class<-", in_formula=True)
-def set_class(x: RValue, value: TextLike | None) -> Any:
-    """A copy in the type that `value` names, or with no class for None. Others are refused."""
-    if value is None:
-        return unclass(x)
-    if (wanted := tuple(strings(value))) == classes(x):
-        return x
-    if len(wanted) != 1 or wanted[0] not in _MODES:
-        raise Unsupported(f"classes of one's own, such as {wanted[0]!r}")
-    source = unpack(unclass(x))
-    keep = wanted == ("numeric",) and source.kind == "integer"
-    return pack(source if keep else coerce(source, _MODES[wanted[0]]))

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from pyglmr.base.factors import levels, set_levels
-from pyglmr.base.vectors.as_is import class_, set_class
+from pyglmr.base.vectors.classes import class_, set_class
 from pyglmr.base.vectors.containers import is_record
 from pyglmr.base.vectors.names_dims import (
     dim,

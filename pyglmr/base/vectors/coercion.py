@@ -195,7 +195,7 @@ def bare(vector: Vector) -> Vector:
     )
 
 
-def absent(kind: Kind, count: int) -> Vector:
+def make_missing(kind: Kind, count: int) -> Vector:
     """`count` NAs of a type."""
     na = np.ones(count, bool)
     return Vector(blanked(np.zeros(count, DTYPES[kind]), na), na)
@@ -208,12 +208,12 @@ def all_inside(positions: Array, count: int) -> bool:
     )
 
 
-def picked(vector: Vector, positions: Array) -> Vector:
+def pick_items(vector: Vector, positions: Array) -> Vector:
     """The items at 0-based positions, with NA where a position is -1 or past the end."""
     if all_inside(positions, len(vector)):
         return vector.take(positions)
     lost = (positions < 0) | (positions >= len(vector))
-    filler = -1 if vector.levels is not None else absent(vector.kind, 1).data
+    filler = -1 if vector.levels is not None else make_missing(vector.kind, 1).data
     names = vector.names
     padded = replace(
         bare(vector),
@@ -224,20 +224,20 @@ def picked(vector: Vector, positions: Array) -> Vector:
     return padded.take(np.where(lost, len(vector), positions))
 
 
-def cycled(data: Array, count: int) -> Array:
+def cycle_array(data: Array, count: int) -> Array:
     """An array repeated or cut to `count` items."""
     if len(data) >= count:
         return data[:count]
     return data.repeat(count) if len(data) == 1 else np.tile(data, -(-count // len(data)))[:count]
 
 
-def recycled(vector: Vector, count: int) -> Vector:
+def recycle_vector(vector: Vector, count: int) -> Vector:
     """The bare items, repeated or cut to `count`. No items give NAs."""
     if len(vector) == 0:
-        return picked(bare(vector), np.full(count, -1))
+        return pick_items(bare(vector), np.full(count, -1))
     result = bare(vector)
-    result.data = cycled(vector.data, count)
-    result.na = None if vector.na is None else mask_or_none(cycled(vector.na, count))
+    result.data = cycle_array(vector.data, count)
+    result.na = None if vector.na is None else mask_or_none(cycle_array(vector.na, count))
     return result
 
 
@@ -277,7 +277,7 @@ def _shared_time_attributes(vectors: Sequence[Vector]) -> dict[str, Any]:
     return marks
 
 
-def joined(vectors: Sequence[Vector]) -> Vector:
+def join_vectors(vectors: Sequence[Vector]) -> Vector:
     """The bare items end to end. Factors alone give a factor; among others, their codes."""
     if not vectors:
         return Vector(np.zeros(0, bool))
@@ -303,7 +303,7 @@ def joined(vectors: Sequence[Vector]) -> Vector:
     return Vector(data, na, attributes=marks if kind == "double" else {})
 
 
-def unfactored(vector: Vector) -> Vector:
+def unfactor(vector: Vector) -> Vector:
     """A factor's labels, or any other vector as it is."""
     return vector if vector.levels is None else coerce(vector, "character")
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from pyglmr.base.argument_types import Argument
 from pyglmr.base.dates.dates import as_class_of
-from pyglmr.base.vectors.coercion import axis, joined, single, texts
+from pyglmr.base.vectors.coercion import axis, join_vectors, single, texts
 from pyglmr.base.vectors.containers import arguments, entries, is_recursive
 from pyglmr.core.argument_types import RValue
 from pyglmr.core.catalogue import mirrors
@@ -57,7 +57,7 @@ def _flatten_vectors(items: List, use_names: bool, sources: List, keeps_class: b
         for (tag, value), source in zip(items.items(), sources, strict=True)
         if value is not None
     ]
-    vector = joined(_align_dates([part for _, part, _ in parts], keeps_class))
+    vector = join_vectors(_align_dates([part for _, part, _ in parts], keeps_class))
     if use_names and len(vector) and any(tag or part.names is not None for tag, part, _ in parts):
         labels: list[Any] = []
         for tag, part, source in parts:
@@ -129,7 +129,7 @@ def unlist(x: RValue, recursive: bool = True, use_names: bool = True) -> Any:
     whole = _combine_items(flat, use_names, items)
     if recursive and is_atomic(whole) and any(map(is_recursive, items)):
         # Each item goes straight to the final type: TRUE among text is "TRUE", and never "1".
-        return pack(replace(joined([*_leaves(items)]), index=unpack(whole).index))
+        return pack(replace(join_vectors([*_leaves(items)]), index=unpack(whole).index))
     return whole
 
 

@@ -9,7 +9,15 @@ from typing import Any, TypeGuard
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.vectors.coercion import axis, bare, coerce, column_of, joined, texts, unfactored
+from pyglmr.base.vectors.coercion import (
+    axis,
+    bare,
+    coerce,
+    column_of,
+    join_vectors,
+    texts,
+    unfactor,
+)
 from pyglmr.core.catalogue import exported
 from pyglmr.core.columns import column_arrays, side_by_side
 from pyglmr.core.lists import List
@@ -119,11 +127,13 @@ def has_row_names(table: pd.DataFrame) -> bool:
 
 def frame_matrix(table: pd.DataFrame, columns: Sequence[Vector] | None = None) -> Vector:
     """R's `as.matrix` of a frame, or of `columns` that stand for its own."""
-    columns = [unfactored(vector) for vector in columns or frame_columns(table)]
+    columns = [unfactor(vector) for vector in columns or frame_columns(table)]
     if any(vector.kind == "character" or time_class(vector) for vector in columns):
         columns = [_format_column(vector) for vector in columns]
     rows = axis(texts(table.index)) if has_row_names(table) else None
-    return replace(joined(columns), dim=table.shape, dimnames=(rows, axis(texts(table.columns))))
+    return replace(
+        join_vectors(columns), dim=table.shape, dimnames=(rows, axis(texts(table.columns)))
+    )
 
 
 def _format_column(vector: Vector) -> Vector:

@@ -16,12 +16,12 @@ from pyglmr.base.vectors.coercion import (
     bare,
     coerce,
     numeric,
-    recycled,
+    recycle_vector,
     refuse_frame,
     refuse_null,
     size,
     texts,
-    unfactored,
+    unfactor,
 )
 from pyglmr.base.vectors.containers import as_grid, is_recursive
 from pyglmr.base.vectors.names_dims import check_dimnames, shape, tidy_axes
@@ -37,13 +37,13 @@ def _cells(data: Any) -> Vector:
         raise Unsupported("a matrix of lists; see unlist() and as_matrix()")
     if data is None:
         raise PyglmrError("'data' must be of a vector type, was 'NULL'")
-    return replace(bare(unfactored(unpack(data))), attributes={})
+    return replace(bare(unfactor(unpack(data))), attributes={})
 
 
 def _fill_array(cells: Vector, dim: tuple[int, ...]) -> Vector:
     if math.prod(dim) > INTEGER_MAX:
         raise PyglmrError(f"too many elements specified: {' x '.join(map(str, dim))}")
-    return replace(recycled(cells, math.prod(dim)), dim=dim)
+    return replace(recycle_vector(cells, math.prod(dim)), dim=dim)
 
 
 def _check_fit(count: int, rows: int, columns: int) -> None:
@@ -79,7 +79,7 @@ def matrix(
         columns = math.ceil(len(cells) / max(rows, 1)) if ncol is None else size(ncol, "ncol")
     _check_fit(len(cells), rows, columns)
     grid = (
-        transposed(_fill_array(cells, (columns, rows)))
+        transpose_matrix(_fill_array(cells, (columns, rows)))
         if byrow
         else _fill_array(cells, (rows, columns))
     )
@@ -113,7 +113,7 @@ def permute_dimensions(grid: Vector, order: tuple[int, ...]) -> Vector:
     )
 
 
-def transposed(grid: Vector) -> Vector:
+def transpose_matrix(grid: Vector) -> Vector:
     return permute_dimensions(grid, (1, 0))
 
 
@@ -127,7 +127,7 @@ def t(x: MatrixLike) -> Any:
     if len(grid.dim or ()) > 2:
         raise PyglmrError("argument is not a matrix")
     if len(grid.dim or ()) == 2:
-        return pack(transposed(grid))
+        return pack(transpose_matrix(grid))
     row = replace(grid, index=None, column=None, dim=(1, len(grid)))
     return pack(replace(row, dimnames=tidy_axes((None, grid.names))))
 
@@ -166,7 +166,7 @@ def diag(
         nrow, vector = size(vector, "x"), Vector(np.ones(1))
     height = len(vector) if nrow is None else size(nrow, "nrow")
     dim = (height, height if ncol is None else size(ncol, "ncol"))
-    values = recycled(vector, min(dim))
+    values = recycle_vector(vector, min(dim))
     # Untouched zeros cost no memory, which matters for the weights of thousands of rows.
     data, na = np.zeros(math.prod(dim), values.data.dtype), None
     data[_diagonal_cells(dim)] = values.data

@@ -16,7 +16,7 @@ from pyglmr.base.vectors.coercion import (
     axis,
     coerce,
     label_vector,
-    picked,
+    pick_items,
     refuse_null,
     size,
     texts,
@@ -106,7 +106,7 @@ def set_length(x: RValue, value: int) -> Any:
         return List(
             [*items, *[None] * extra][:count], items.names and (items.names + [""] * extra)[:count]
         )
-    vector = picked(unpack(x), np.arange(count))
+    vector = pick_items(unpack(x), np.arange(count))
     if vector.index is not None:
         vector.index = vector.index.fillna("")
     return pack(vector)

@@ -15,7 +15,7 @@ from pyglmr.base.vectors.coercion import (
     axis,
     bare,
     coerce,
-    cycled,
+    cycle_array,
     na_mask,
     names_along,
     refuse_frame,
@@ -48,7 +48,7 @@ def ordering(keys: Sequence[Vector], decreasing: Any = False, na_last: Any = Tru
     """The 0-based positions that sort by each key in turn. With `na_last` NA, missing ones go."""
     if len({len(key) for key in keys}) > 1:
         raise PyglmrError("argument lengths differ")
-    flags = cycled(unpack(decreasing).data, len(keys))
+    flags = cycle_array(unpack(decreasing).data, len(keys))
     found = None
     for key, flag in zip(keys[::-1], flags[::-1], strict=True):
         step = _order_of(key if found is None else bare(key).take(found), flag, na_last is False)

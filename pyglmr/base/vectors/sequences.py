@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.dates.calendars import date_sequence
-from pyglmr.base.factors import crossed
+from pyglmr.base.factors import cross_factors
 from pyglmr.base.vectors.coercion import (
     INTEGER_MAX,
     coerce,
-    cycled,
-    recycled,
+    cycle_array,
+    recycle_vector,
     refuse_null,
     single,
     size,
@@ -64,7 +64,7 @@ def _steps(count: float) -> Array:
 def colon(from_: VectorLike, to: VectorLike) -> Any:
     """`from:to`, which counts down when `to` is the smaller. Two factors give their interaction."""
     if hasattr(from_, "dtype") and all(unpack(side).levels is not None for side in (from_, to)):
-        return pack(crossed([unpack(from_), unpack(to)], ":", first_fastest=False))
+        return pack(cross_factors([unpack(from_), unpack(to)], ":", first_fastest=False))
     start, end = _read_end(from_), _read_end(to)
     steps = _steps(abs(end - start) + 1 + _SLACK)
     if start == int(start) and max(abs(start), abs(end)) <= INTEGER_MAX:
@@ -163,8 +163,8 @@ def rep(x: RValue, times: VectorLike = 1, length_out: int | None = None, each: i
     if length_out is not None:
         count = size(length_out, "length.out")
         if not len(positions):
-            return pack(recycled(unpack(x), count))
-        return take_items(x, cycled(positions, count))
+            return pack(recycle_vector(unpack(x), count))
+        return take_items(x, cycle_array(positions, count))
     if not length(x):
         return x
     if counts.na is not None or (counts.data < 0).any() or len(counts) not in (1, len(positions)):
@@ -172,7 +172,7 @@ def rep(x: RValue, times: VectorLike = 1, length_out: int | None = None, each: i
     _check_length(int(counts.data.sum()) * (len(positions) if len(counts) == 1 else 1))
     if len(counts) > 1:
         return take_items(x, positions.repeat(counts.data))
-    return take_items(x, cycled(positions, len(positions) * int(counts.data.sum())))
+    return take_items(x, cycle_array(positions, len(positions) * int(counts.data.sum())))
 
 
 @mirrors("base", "rep_len", in_formula=True)
@@ -180,4 +180,4 @@ def rep_len(x: RValue, length_out: int) -> Any:
     """The items of `x`, recycled or cut to `length_out`, with no names."""
     if size(length_out, "length.out"):
         refuse_null(x, "cannot replicate NULL to a non-zero length")
-    return pack(recycled(unpack(x), size(length_out, "length.out")))
+    return pack(recycle_vector(unpack(x), size(length_out, "length.out")))

@@ -18,8 +18,8 @@ from pyglmr.base.vectors.coercion import (
     common_kind,
     gaps_in,
     is_text_column,
-    joined,
-    unfactored,
+    join_vectors,
+    unfactor,
 )
 from pyglmr.base.vectors.combining import unlist
 from pyglmr.base.vectors.keys import first_appearances, identities
@@ -38,7 +38,7 @@ def lookup(x: Vector, table: Vector) -> Array:
             np.append(x.levels.to_numpy(object), ""), np.arange(len(x.levels) + 1) == len(x.levels)
         )
         return lookup(labels, table)[x.data]
-    table = unfactored(table)
+    table = unfactor(table)
     if is_time(x):
         table = as_class_of(x, table)
     kind = common_kind(x, table)
@@ -102,13 +102,13 @@ def distinct(vector: Vector) -> Vector:
 def _unify_sets(x: Any, y: Any) -> list[Vector]:
     """Two factors stay factors. Otherwise a factor stands for its labels."""
     vectors = [bare(_items(x)), bare(_items(y))]
-    return vectors if all(v.levels is not None for v in vectors) else list(map(unfactored, vectors))
+    return vectors if all(v.levels is not None for v in vectors) else list(map(unfactor, vectors))
 
 
 @mirrors("base", "union", in_formula=True)
 def union(x: VectorLike, y: VectorLike) -> Any:
     """The distinct items of `x`, then those that only `y` has."""
-    return None if x is None and y is None else pack(distinct(joined(_unify_sets(x, y))))
+    return None if x is None and y is None else pack(distinct(join_vectors(_unify_sets(x, y))))
 
 
 @mirrors("base", "intersect", in_formula=True)
@@ -117,7 +117,7 @@ def intersect(x: VectorLike, y: VectorLike) -> Any:
     if x is None or y is None:
         return None
     a, b = _unify_sets(x, y)
-    return pack(joined([distinct(a.take(lookup(a, b) >= 0)), b.take(np.arange(0))]))
+    return pack(join_vectors([distinct(a.take(lookup(a, b) >= 0)), b.take(np.arange(0))]))
 
 
 @mirrors("base", "setdiff", in_formula=True)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.factors import factored
+from pyglmr.base.factors import make_factor
 from pyglmr.base.vectors.coercion import size
 from pyglmr.core.argument_types import FrameLike, FunctionLike, MatrixLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -139,7 +139,7 @@ def _read_strata(strata: Any, count: int) -> Array:
         raise PyglmrError("no data in call to 'boot'")
     if strata is None:
         return np.zeros(count, np.intp)
-    labels = factored(unpack(strata))
+    labels = make_factor(unpack(strata))
     if len(labels) != count or labels.na is not None:
         raise PyglmrError(f"'strata' must give a stratum to each of the {count} rows")
     return np.unique(labels.data, return_inverse=True)[1]

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.vectors.coercion import common_length, picked, recycled
+from pyglmr.base.vectors.coercion import common_length, pick_items, recycle_vector
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import as_array, unpack
 from pyglmr.core.vector import Array, Vector
@@ -114,7 +114,7 @@ class Folds:
             outcome.announce()
             everywhere = Vector(self.block.mean(outcome.fit.beta))
             own = everywhere.take(rows)
-        costs = self.cost_of(picked(self.y, rows), own), self.cost_of(self.y, everywhere)
+        costs = self.cost_of(pick_items(self.y, rows), own), self.cost_of(self.y, everywhere)
         predictions = own.floats() if len(own) == len(rows) else np.full(len(rows), np.nan)
         return np.array(costs[:1]), np.array(costs[1:]), predictions
 
@@ -130,7 +130,7 @@ class Folds:
 
     def cost_of(self, y: Vector, mu: Vector) -> float:
         count = common_length(y, mu)
-        y, mu = recycled(y, count), recycled(mu, count)
+        y, mu = recycle_vector(y, count), recycle_vector(mu, count)
         if self.cost is None:
             return squared_error(y.floats(), mu.floats()) if count else np.nan
         return measure_cost(self.cost, as_array(y), as_array(mu))

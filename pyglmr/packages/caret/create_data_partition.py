@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.apply.tapply import members
+from pyglmr.base.apply.tapply import find_members
 from pyglmr.base.cut import cut
 from pyglmr.base.factors import as_factor
 from pyglmr.base.vectors.coercion import texts
@@ -62,7 +62,7 @@ def create_data_partition(
         classes = unpack(cut(y, cuts, include_lowest=True))
     else:
         classes = unpack(as_factor(y))
-    classed = members(classes.data.astype(np.int64), len(texts(classes.levels)))
+    classed = find_members(classes.data.astype(np.int64), len(texts(classes.levels)))
     if vector.kind not in ("integer", "double"):
         _warn_of_small_classes(classes.levels, classed)
     strata = [rows for rows in (*classed, np.flatnonzero(classes.missing)) if len(rows)]

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from pyglmr.base.indexing.frames import classed_like, is_tibble
-from pyglmr.base.vectors.coercion import absent, texts
+from pyglmr.base.indexing.frames import copy_class, is_tibble
+from pyglmr.base.vectors.coercion import make_missing, texts
 from pyglmr.base.vectors.containers import Named, arguments, build_frame, entries
 from pyglmr.core.argument_types import FrameLike, ListLike, RValue
 from pyglmr.core.catalogue import mirrors
@@ -25,14 +25,17 @@ def bind_rows(*args: FrameLike | ListLike | None) -> pd.DataFrame:
     names = list(dict.fromkeys(name for table in tables for name in table.columns))
     columns = [
         combine_vectors(
-            [unpack(t[name]) if name in t.columns else absent("logical", len(t)) for t in tables]
+            [
+                unpack(t[name]) if name in t.columns else make_missing("logical", len(t))
+                for t in tables
+            ]
         )
         for name in names
     ]
     result = build_frame(columns, names)
     if any(table.index.dtype.kind != "i" for table in tables):
         result.index = _bound_row_names(tables)
-    return classed_like(result, tables[0]) if tables else as_tibble(result)
+    return copy_class(result, tables[0]) if tables else as_tibble(result)
 
 
 def _bound_row_names(tables: Sequence[pd.DataFrame]) -> pd.Index:
@@ -65,4 +68,4 @@ def bind_cols(*args: RValue | Named, **kwargs: RValue) -> pd.DataFrame:
     if first is None or (is_tibble(first) and first is not args[0]):
         return table
     is_named = first.index.dtype.kind != "i" and len(first) == len(table)
-    return classed_like(table.set_axis(first.index) if is_named else table, first)
+    return copy_class(table.set_axis(first.index) if is_named else table, first)

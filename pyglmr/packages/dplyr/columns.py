@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.apply.lapply import bound
+from pyglmr.base.apply.lapply import bind_arguments
 from pyglmr.base.vectors.coercion import strings
 from pyglmr.base.vectors.containers import Named, entries
 from pyglmr.core.argument_types import FrameLike, FunctionLike
@@ -46,7 +46,7 @@ def rename_with(
 ) -> pd.DataFrame:
     """Rename the columns `cols` by a function from their old names to the new."""
     old = selected_names(as_frame(data), [cols])
-    new = strings(bound(fn, (), {})(np.array(old, object)))
+    new = strings(bind_arguments(fn, (), {})(np.array(old, object)))
     return rename(data, *map(Named, new, old))
 
 

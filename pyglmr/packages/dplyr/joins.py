@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.frames.merge import key_codes, paired, suffixed
-from pyglmr.base.indexing.frames import classed_like
-from pyglmr.base.vectors.coercion import bare, picked, strings
+from pyglmr.base.frames.merge import add_suffixes, key_codes, pair_rows
+from pyglmr.base.indexing.frames import copy_class
+from pyglmr.base.vectors.coercion import bare, pick_items, strings
 from pyglmr.base.vectors.containers import build_frame, entries, frame_columns
 from pyglmr.base.vectors.keys import stable_order
 from pyglmr.core.argument_types import FrameLike
@@ -38,7 +38,7 @@ def _match_rows(x: Any, y: Any, by: Any) -> tuple[list[str], list[str], Array, A
     for x_key, y_key in zip(x_keys, y_keys, strict=True):
         _require_one_type(x_key, y_key)
     x_codes, y_codes = key_codes(x_keys, y_keys, x_by)
-    return x_by, y_by, *paired(x_codes, y_codes, stable_order(y_codes))
+    return x_by, y_by, *pair_rows(x_codes, y_codes, stable_order(y_codes))
 
 
 def _require_one_type(x_key: Vector, y_key: Vector) -> None:
@@ -83,13 +83,13 @@ def _join(x: Any, y: Any, by: Any, suffix: Any, all_x: bool, all_y: bool = False
             [bare(one).take(x_rows), bare(unpack(y[y_by[x_by.index(name)]])).take(only_y)]
         )
         if name in x_by and len(only_y)
-        else picked(bare(one), np.concatenate((x_rows, np.full(len(only_y), -1))))
+        else pick_items(bare(one), np.concatenate((x_rows, np.full(len(only_y), -1))))
         for name, one in zip(x.columns, frame_columns(x), strict=True)
     ]
     y = y.drop(columns=y_by)
-    columns += [picked(bare(one), np.concatenate((y_rows, only_y))) for one in frame_columns(y)]
-    return classed_like(
-        build_frame(columns, suffixed(list(x.columns), list(y.columns), [], suffix)), x
+    columns += [pick_items(bare(one), np.concatenate((y_rows, only_y))) for one in frame_columns(y)]
+    return copy_class(
+        build_frame(columns, add_suffixes(list(x.columns), list(y.columns), [], suffix)), x
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.frames.groups import code_point_order
-from pyglmr.base.vectors.coercion import axis, bare, on_rows, picked, refuse_null, size, texts
+from pyglmr.base.vectors.coercion import axis, bare, on_rows, pick_items, refuse_null, size, texts
 from pyglmr.base.vectors.ordering import ordering
 from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -81,7 +81,7 @@ def nth(x: VectorLike, n: float) -> Any:
     """Give the item at position `n`, counted from the end if negative, or NA if there is none."""
     vector = bare(unpack(x))
     place = int(n) - 1 if n > 0 else len(vector) + int(n)
-    return pack(replace(picked(vector, np.array([max(place, -1)])), scalar=True))
+    return pack(replace(pick_items(vector, np.array([max(place, -1)])), scalar=True))
 
 
 @mirrors("dplyr", "first")

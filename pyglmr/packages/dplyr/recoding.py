@@ -12,7 +12,7 @@ from pandas.api.typing import NAType
 
 from pyglmr.base.arithmetic.operators import and_, greater_equal, less_equal
 from pyglmr.base.factors import set_levels
-from pyglmr.base.vectors.coercion import bare, coerce, on_rows, picked, refuse_null, texts
+from pyglmr.base.vectors.coercion import bare, coerce, on_rows, pick_items, refuse_null, texts
 from pyglmr.base.vectors.containers import Named, arguments
 from pyglmr.base.vectors.names_dims import NROW
 from pyglmr.base.vectors.sets import distinct, lookup
@@ -105,7 +105,7 @@ def recode(x: VectorLike, /, *args: Named, default: VectorLike = None, **kwargs:
         return (
             set_levels(x, labels)
             if unpack(labels).kind == "character"
-            else pack(picked(unpack(labels), vector.data))
+            else pack(pick_items(unpack(labels), vector.data))
         )
     which = lookup(vector, coerce(unpack(new.names), vector.kind))
     left = (which < 0) & ~vector.missing
@@ -131,4 +131,4 @@ def na_if(x: VectorLike, y: VectorLike) -> Any:
     if (vector.kind in ("character", "factor")) != (value.kind == "character"):
         raise PyglmrError("Can't convert `y` to match type of `x`.")
     places = np.where(lookup(vector, value) == 0, -1, np.arange(len(vector)))
-    return pack(replace(picked(bare(vector), places), index=vector.index, column=vector.column))
+    return pack(replace(pick_items(bare(vector), places), index=vector.index, column=vector.column))

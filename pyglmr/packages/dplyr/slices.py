@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.frames.groups import code_point_order
-from pyglmr.base.frames.subset import computed
+from pyglmr.base.frames.subset import evaluate_on_data
 from pyglmr.base.vectors.ordering import ordering
 from pyglmr.core.argument_types import FrameLike
 from pyglmr.core.catalogue import mirrors
@@ -55,7 +55,9 @@ def slice_tail(
 
 
 def _key(group: pd.DataFrame, key: Any) -> Vector:
-    return code_point_order(unpack(group[key] if isinstance(key, str) else computed(key, group)))
+    return code_point_order(
+        unpack(group[key] if isinstance(key, str) else evaluate_on_data(key, group))
+    )
 
 
 def _find_first_rows(key: Vector, count: int, decreasing: bool, with_ties: bool) -> Array:

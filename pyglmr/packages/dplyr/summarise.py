@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.apply.lapply import bound
+from pyglmr.base.apply.lapply import bind_arguments
 from pyglmr.base.arithmetic.reductions import sum_
 from pyglmr.base.frames.groups import group_names, groups_of
-from pyglmr.base.frames.subset import computed
+from pyglmr.base.frames.subset import evaluate_on_data
 from pyglmr.base.indexing.frames import is_tibble
 from pyglmr.base.vectors.coercion import bare
 from pyglmr.base.vectors.containers import Named, arguments, build_frame, frame_columns
@@ -84,7 +84,7 @@ def summarise(
         view.made = {}
         for together in wanted:
             made = {
-                name: recycle_single(computed(value, view), 1, name)
+                name: recycle_single(evaluate_on_data(value, view), 1, name)
                 for name, value in together.items()
             }
             # As a scalar, an NA would lose its type.
@@ -131,7 +131,9 @@ def count(
     else:
 
         def total(group: pd.DataFrame) -> Any:
-            return sum_(group[wt] if isinstance(wt, str) else computed(wt, group), na_rm=True)
+            return sum_(
+                group[wt] if isinstance(wt, str) else evaluate_on_data(wt, group), na_rm=True
+            )
 
         result = summarise(set_groups(table, names), Named(name, total), groups="drop")
     result = set_groups(as_tibble(result) if is_tibble(table) else result, group_names(table))
@@ -151,7 +153,9 @@ def summarise_at(
     data: FrameLike, columns: ColumnsLike, funs: FunctionLike, /, *args: RValue, **kwargs: RValue
 ) -> pd.DataFrame:
     """Summarise by one function the columns that are named, or that pass a test."""
-    return summarise(data, at_columns(data, columns, bound(funs, args, kwargs)), groups="drop_last")
+    return summarise(
+        data, at_columns(data, columns, bind_arguments(funs, args, kwargs)), groups="drop_last"
+    )
 
 
 @mirrors("dplyr", "tally")

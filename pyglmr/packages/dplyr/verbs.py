@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.apply.lapply import bound, match_fun
+from pyglmr.base.apply.lapply import bind_arguments, match_fun
 from pyglmr.base.frames.groups import code_point_order, group_names, groups_of
-from pyglmr.base.frames.subset import computed
+from pyglmr.base.frames.subset import evaluate_on_data
 from pyglmr.base.indexing.brackets import set_item
 from pyglmr.base.indexing.frames import take_columns
 from pyglmr.base.indexing.subscripts import positions
@@ -52,7 +52,7 @@ def _compute_column(
             return None
         return replace(recycle_single(value, len(table), name), index=own_names(value, table))
     whole = with_class(table) if len(groups) < 2 else table
-    results = [computed(value, piece) for piece in split_groups(whole, groups) or [whole]]
+    results = [evaluate_on_data(value, piece) for piece in split_groups(whole, groups) or [whole]]
     if results[0] is None or len(groups) < 2:
         return _compute_column(table, groups, results[0], name)
     parts = [
@@ -173,7 +173,7 @@ def slice_(data: FrameLike, /, rows: ColumnCode) -> pd.DataFrame:
     table = as_frame(data)
     groups, chosen = _grouping(table, None), [np.arange(0)]
     for found, piece in zip(groups, split_groups(table, groups), strict=True):
-        places = positions(computed(rows, piece), len(found))
+        places = positions(evaluate_on_data(rows, piece), len(found))
         chosen.append(found[places[(places >= 0) & (places < len(found))]])
     return rows_at(table, np.concatenate(chosen))
 
@@ -222,7 +222,7 @@ def mutate_at(
     data: FrameLike, columns: ColumnsLike, funs: FunctionLike, /, *args: RValue, **kwargs: RValue
 ) -> pd.DataFrame:
     """Change by one function the columns that are named, or that pass a test."""
-    return mutate(data, at_columns(data, columns, bound(funs, args, kwargs)))
+    return mutate(data, at_columns(data, columns, bind_arguments(funs, args, kwargs)))
 
 
 def at_columns(data: Any, columns: Any, function: Any) -> Across:
@@ -266,7 +266,7 @@ def arrange(data: FrameLike, /, *args: ColumnCode, by_group: bool = False) -> pd
     keys = [
         unpack(table[selected_names(table, [key])[0]])
         if isinstance(key, str)
-        else recycle_single(computed(key, table), len(table), "key")
+        else recycle_single(evaluate_on_data(key, table), len(table), "key")
         for key in (*(group_names(table) if by_group else ()), *args)
     ]
     return (

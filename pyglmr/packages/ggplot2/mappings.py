@@ -12,7 +12,7 @@ import pandas as pd
 
 from pyglmr.base.factors import as_factor
 from pyglmr.base.vectors.as_is import as_character
-from pyglmr.base.vectors.coercion import recycled
+from pyglmr.base.vectors.coercion import recycle_vector
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import pack, unpack
 from pyglmr.formula.data import Table
@@ -98,7 +98,7 @@ def aesthetic_column(aesthetic: str, value: Any, rows: int) -> Any:
             f"Aesthetics must be either length 1 or the same as the data ({rows}): "
             f"{aesthetic} has {len(vector)} values"
         )
-    value = pack(replace(recycled(vector, rows), scalar=False))
+    value = pack(replace(recycle_vector(vector, rows), scalar=False))
     return label_texts(value) if aesthetic == "label" else plain_column(value)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.factors import factored
+from pyglmr.base.factors import make_factor
 from pyglmr.core.caller import CallSite
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform, match_arg, suggestion, warn
 from pyglmr.core.lists import List
@@ -100,7 +100,7 @@ def _build_curve(
         response, predictor, levels, names = *_stack_samples(controls, cases), np.arange(2.0), ()
     refuse_reordered({"response": response, "predictor": predictor})
     truth, given = _copy_vector(response), _copy_vector(predictor)
-    coded = factored(truth)
+    coded = make_factor(truth)
     levels, pair = _two_levels(coded, levels, quiet)
     scores = _scores(given)
     check_same_length(

@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.io.columns import GLANCE, Column, as_class, by_value, converted
+from pyglmr.base.io.columns import GLANCE, Column, as_class, by_value, convert_column
 from pyglmr.base.io.notation import OTHER_MARK, decimal_marks, is_address
 from pyglmr.base.vectors.coercion import coerce
 from pyglmr.core.departures import FILE_DIALECT
@@ -75,4 +75,4 @@ def read_grouped(column: Column, dec: str) -> Column | None:
     if FILE_DIALECT.active and (dec not in decimal_marks(texts) or all(map(is_address, texts))):
         return None
     bare = pd.Series(column, dtype="string").str.replace(OTHER_MARK[dec], "")
-    return as_double(converted(bare.array, dec))
+    return as_double(convert_column(bare.array, dec))

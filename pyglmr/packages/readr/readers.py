@@ -14,11 +14,11 @@ import pandas as pd
 from pyglmr.base.factors import factor
 from pyglmr.base.io.columns import Column, as_class, collector_code, is_text
 from pyglmr.base.io.guessing import find_separator
-from pyglmr.base.io.read_table import assembled, build_request
+from pyglmr.base.io.read_table import assemble_frame, build_request
 from pyglmr.base.io.repairs import repair_numbers
-from pyglmr.base.io.sources import Text, text_of
+from pyglmr.base.io.sources import SourceText, text_of
 from pyglmr.base.io.table_parser import ParsedTable, Request
-from pyglmr.base.vectors.as_is import classes
+from pyglmr.base.vectors.classes import classes
 from pyglmr.base.vectors.coercion import strings
 from pyglmr.core.argument_types import FileLike, VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -51,7 +51,7 @@ _GUESSED_ROWS = 1000
 _CODE = re.compile(r"0[\dxX]")
 
 
-def _letters(col_types: str | None, text: Text, request: Request) -> list[str]:
+def _letters(col_types: str | None, text: SourceText, request: Request) -> list[str]:
     """A letter of `col_types` for each column."""
     if not isinstance(col_types, str | None) or not set(col_types or "") <= set(_LETTERS):
         raise Unsupported(f"col_types takes one letter for each column, among {_LETTERS}")
@@ -78,7 +78,9 @@ def _convert(column: Column, letter: str, dec: str, name: str) -> Column:
     return as_class(column, _CLASSES[letter], dec, name)
 
 
-def _read(text: Text, request: Request, col_types: str | None, prefix: str | None) -> pd.DataFrame:
+def _read(
+    text: SourceText, request: Request, col_types: str | None, prefix: str | None
+) -> pd.DataFrame:
     letters = _letters(col_types, text, request)
     table = ParsedTable(text, request)
     names = [prefix + name[1:] for name in table.names] if prefix else table.names
@@ -109,7 +111,7 @@ def _read(text: Text, request: Request, col_types: str | None, prefix: str | Non
         if letter not in "_-"
     }
     text.announce()
-    result = as_tibble(assembled(list(kept), list(kept.values())))
+    result = as_tibble(assemble_frame(list(kept), list(kept.values())))
     found = {name: classes(result[name])[0] for name in kept}
     spec = tuple(
         collector_code(name, collectors.get(name) or _COLLECTORS.get(r_class, r_class))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.factors import factored
+from pyglmr.base.factors import make_factor
 from pyglmr.core.argument_types import FrameLike, ListLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.collation import collate
@@ -143,7 +143,7 @@ def prediction(
     for run, truth in zip(scores, truths, strict=True):
         refuse_reordered({"predictions": run, "labels": truth})
         _check_run(run, truth)
-    coded = [factored(truth) for truth in truths]
+    coded = [make_factor(truth) for truth in truths]
     order = _negative_then_positive(truths, coded, label_ordering)
     runs = [
         _build_run(run, _recode_labels(truth, order))

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.vectors.coercion import cycled, either_mask
+from pyglmr.base.vectors.coercion import cycle_array, either_mask
 from pyglmr.core.catalogue import Hint, mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.values import pack, unpack
@@ -147,7 +147,7 @@ def _apply_rule(
     missing, mask = np.zeros(len(values), bool), None
     for vector, array in zip(vectors, numbers, strict=True):
         missing |= np.isnan(array)
-        mask = either_mask(mask, None if vector.na is None else cycled(vector.na, len(values)))
+        mask = either_mask(mask, None if vector.na is None else cycle_array(vector.na, len(values)))
     if np.count_nonzero(np.isnan(values) > missing):
         warn("NaNs produced")
     values = blanked(_where(missing, np.nan, values), mask)

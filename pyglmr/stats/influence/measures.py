@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtri
 
-from pyglmr.base.strings.abbreviate import abbreviated
+from pyglmr.base.strings.abbreviate import abbreviate_names
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.result import Result
@@ -83,6 +83,6 @@ def influence_measures(model: Any) -> InfluenceMeasures:
     columns = [
         "1_" if name == "(Intercept)" else name for name in model.column_names[~model.aliased]
     ]
-    names = [f"dfb.{name}" for name in abbreviated(columns)] + _MEASURES
+    names = [f"dfb.{name}" for name in abbreviate_names(columns)] + _MEASURES
     flags = np.array(bounds) < sizes.T
     return InfluenceMeasures(model.call, cases.index, names, values.T, flags, blank.T)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.factors import factored, used_levels
+from pyglmr.base.factors import drop_unused_levels, make_factor
 from pyglmr.base.tables import table
 from pyglmr.base.vectors.containers import Named, as_grid
 from pyglmr.core.caller import CallSite
@@ -74,10 +74,10 @@ def _split_by_group(columns: dict[str, Vector]) -> Samples:
     values, described = numbers(response, name), " by ".join(columns)
     if not others:
         return Samples(_drop_missing(values), None, lambda: described)
-    groups = factored(others[0][1])
+    groups = make_factor(others[0][1])
     if (missing := np.isnan(values)).any():
         groups, values = groups.take(~missing), values[~missing]
-    groups = used_levels(groups)
+    groups = drop_unused_levels(groups)
     if len(levels := levels_of(groups)) != 2:
         raise PyglmrError(
             f"grouping factor must have exactly 2 levels, but '{others[0][0]}' has "
@@ -117,7 +117,7 @@ def read_contingency_table(
             raise PyglmrError("all entries of 'x' must be nonnegative and finite")
         return replace(given, data=given.data.copy()), lambda: site.source("x")
     refuse_reordered({"x": x, "y": y})
-    rows, columns = factored(x), factored(y)
+    rows, columns = make_factor(x), make_factor(y)
     check_same_length("'x' and 'y' must have the same length", x=len(rows), y=len(columns))
     crossed = unpack(table(rows, columns))
     grid, axes = crossed.grid(), crossed.dimnames or ()
