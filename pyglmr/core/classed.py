@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 CLASSED: dict[str, type[Classed]] = {}
 
 
-def _keeping(operator: Callable[..., Any]) -> Any:
+def _keep_attributes(operator: Callable[..., Any]) -> Any:
     def method(self: Attributed, *others: Any) -> Any:
         result = operator(self, *others)
         return type(self)(result, self.attrs) if type(result) is float else result
@@ -24,17 +24,17 @@ class Attributed(float):
         number.attrs = attrs or {}
         return number
 
-    __add__ = _keeping(float.__add__)
-    __radd__ = _keeping(float.__radd__)
-    __sub__ = _keeping(float.__sub__)
-    __rsub__ = _keeping(float.__rsub__)
-    __mul__ = _keeping(float.__mul__)
-    __rmul__ = _keeping(float.__rmul__)
-    __truediv__ = _keeping(float.__truediv__)
-    __rtruediv__ = _keeping(float.__rtruediv__)
-    __pow__ = _keeping(float.__pow__)
-    __neg__ = _keeping(float.__neg__)
-    __abs__ = _keeping(float.__abs__)
+    __add__ = _keep_attributes(float.__add__)
+    __radd__ = _keep_attributes(float.__radd__)
+    __sub__ = _keep_attributes(float.__sub__)
+    __rsub__ = _keep_attributes(float.__rsub__)
+    __mul__ = _keep_attributes(float.__mul__)
+    __rmul__ = _keep_attributes(float.__rmul__)
+    __truediv__ = _keep_attributes(float.__truediv__)
+    __rtruediv__ = _keep_attributes(float.__rtruediv__)
+    __pow__ = _keep_attributes(float.__pow__)
+    __neg__ = _keep_attributes(float.__neg__)
+    __abs__ = _keep_attributes(float.__abs__)
 
 
 class NamedNumber(Attributed):

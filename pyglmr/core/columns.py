@@ -11,22 +11,23 @@ import pandas as pd
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.vector import Array
 
+# From this many columns, `view_numbers` is quicker than reading them one by one.
+MANY_COLUMNS = 5
+
 
 def _bare_values(column: pd.Series) -> Any:
     """A numpy array where that is what the column holds, or else pandas' array."""
-    dtype = column.dtype
-    if isinstance(dtype, np.dtype) and dtype.kind not in "mM":
-        return column.values
-    return column.array
+    array = column.array
+    return np.asarray(array) if type(array) is pd.arrays.NumpyExtensionArray else array
 
 
 def view_numbers(table: pd.DataFrame) -> Array | None:
     """All the columns, one in each row, if pandas holds them as one array of numbers.
 
-    pandas' only other public way to a column is through a Series, which takes 5 microseconds.
+    pandas' only other public way to a column is through a Series. This costs as much as three.
     """
-    # A lone column may be a factor, and an empty frame is converted whatever it holds.
-    if len(table.columns) < 2 or not len(table.index):
+    # pandas converts an empty frame to one array, whatever it holds.
+    if len(table.columns) < MANY_COLUMNS or not len(table.index):
         return None
     try:
         numbers = table.__array__(copy=False)
@@ -35,10 +36,15 @@ def view_numbers(table: pd.DataFrame) -> Array | None:
     return numbers.T if numbers.dtype.kind in "biuf" else None
 
 
-def column_array(table: pd.DataFrame, place: int) -> Any:
-    """The values of a column, which must not be written into."""
+def column_array(table: pd.DataFrame, place: int, text: str | None = None) -> Any:
+    """The values of a column, which must not be written into.
+
+    `text` is its label as text, for a caller that has it: pandas is slow to look a label up.
+    """
+    labels = table.columns
+    is_label = text is not None and isinstance(labels.dtype, pd.StringDtype) and text in labels
     # A label is twice as quick as `iloc`. `NestedFrame` gives some labels another meaning.
-    column = pd.DataFrame.__getitem__(table, table.columns[place])
+    column = pd.DataFrame.__getitem__(table, text if is_label else labels[place])
     return _bare_values(column if isinstance(column, pd.Series) else table.iloc[:, place])
 
 

@@ -60,7 +60,7 @@ def warn(warning: str | Warning) -> None:
     warning = RWarning(warning) if isinstance(warning, str) else warning
     handlers = _HANDLERS.get()
     for depth in reversed(range(len(handlers))):
-        with _handlers_set_to(handlers[:depth]):
+        with _use_handlers(handlers[:depth]):
             if handlers[depth](warning):
                 return
     if isinstance(warning, RWarning) and SETTINGS.warn >= 2:
@@ -70,7 +70,7 @@ def warn(warning: str | Warning) -> None:
 
 
 @contextmanager
-def _handlers_set_to(handlers: tuple[WarningHandler, ...]) -> Iterator[None]:
+def _use_handlers(handlers: tuple[WarningHandler, ...]) -> Iterator[None]:
     token = _HANDLERS.set(handlers)
     try:
         yield
@@ -80,7 +80,7 @@ def _handlers_set_to(handlers: tuple[WarningHandler, ...]) -> Iterator[None]:
 
 def handling(handler: WarningHandler) -> AbstractContextManager[None]:
     """Give `handler` the first look at what this thread `warn`s of."""
-    return _handlers_set_to((*_HANDLERS.get(), handler))
+    return _use_handlers((*_HANDLERS.get(), handler))
 
 
 @contextmanager

@@ -92,7 +92,10 @@ def with_marks(table: Any, **marks: Any) -> Any:
 
 
 def keeping_names(table: pd.DataFrame, column: str, value: Any, always: bool = False) -> Any:
-    """A new frame, once `value` is its `column`. R keeps names in a tibble; `mutate`, `always`."""
+    """The frame, noting whether `column`, which was just set to `value`, keeps its names.
+
+    R keeps them in a tibble. With `always`, as for `mutate`, it does in any frame.
+    """
     keeps = always or table.attrs.get(SUBCLASS) == "tbl_df"
     is_named = keeps and own_names(value, table) is not None
     if is_named and not isinstance(table, NestedFrame):

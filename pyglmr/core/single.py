@@ -43,11 +43,11 @@ class Single(pd.Series):
 
 @cache
 def r_operator(name: str) -> Any:
-    """The library's function for an operator. It is found late, as it needs these values."""
+    """The library's function for an operator. It is in base/, which imports this file."""
     return index.load_public(name)
 
 
-def _operator(function: str, reflected: bool = False) -> Any:
+def _make_operator(function: str, reflected: bool = False) -> Any:
     def method(*operands: Any) -> Any:
         result = r_operator(function)(*(operands[::-1] if reflected else operands))
         is_plain = isinstance(result, pd.Series) and result.name is None and not result.attrs
@@ -60,9 +60,9 @@ def give_r_operators(cls: type, unary: tuple[str, ...]) -> None:
     """Make a class's arithmetic and comparisons R's, and the unary operators that are named."""
     for name, function in (_ARITHMETIC | _COMPARISONS | {n: _UNARY[n] for n in unary}).items():
         if f"__{name}__" not in vars(cls):
-            setattr(cls, f"__{name}__", _operator(function))
+            setattr(cls, f"__{name}__", _make_operator(function))
     for name, function in _ARITHMETIC.items():
-        setattr(cls, f"__r{name}__", _operator(function, reflected=True))
+        setattr(cls, f"__r{name}__", _make_operator(function, reflected=True))
 
 
 give_r_operators(Single, unary=("neg", "invert", "bool"))

@@ -26,7 +26,7 @@ _MOST_SECONDS = 9e12
 
 
 def time_class(vector: Vector) -> str | None:
-    """ "Date", "POSIXct", "difftime" or None."""
+    """Which of "Date", "POSIXct" and "difftime" the vector is, if any."""
     r_class = vector.attributes.get("class")
     return r_class if r_class in TIME_CLASSES else None
 
@@ -49,19 +49,19 @@ def seconds_in_unit(vector: Vector) -> int:
 def in_zone(seconds: Array, zone: Any) -> pd.DatetimeIndex:
     """Seconds since 1970 as pandas' times in a zone, which is a name or a `tzinfo`."""
     try:
-        return pd.DatetimeIndex(_microseconds(seconds, "M8[us]"), tz="UTC").tz_convert(zone)
+        return pd.DatetimeIndex(_to_microseconds(seconds, "M8[us]"), tz="UTC").tz_convert(zone)
     except (KeyError, ValueError):
         raise PyglmrError(f"unknown timezone {zone!r}") from None
 
 
-def _microseconds(seconds: Array, dtype: str) -> Array:
+def _to_microseconds(seconds: Array, dtype: str) -> Array:
     known = np.abs(seconds) < _MOST_SECONDS
     fraction, whole = np.modf(np.where(known, seconds, 0))
     counts = whole.astype(np.int64) * 10**6 + np.rint(fraction * 1e6).astype(np.int64)
     return np.where(known, counts, np.iinfo(np.int64).min).view(dtype)
 
 
-def _counted(array: Array, seconds: int) -> Array:
+def _count_units(array: Array, seconds: int) -> Array:
     """A timedelta64 array as doubles, in a unit of so many seconds."""
     return array / np.timedelta64(seconds, "s")
 
@@ -73,9 +73,9 @@ def _are_midnights(seconds: Array) -> bool:
 def from_numpy_times(array: Array) -> Vector:
     """numpy has no type for dates alone, so times that are all midnight stand for dates."""
     if array.dtype.kind == "m":
-        days = _counted(array, DAY)
+        days = _count_units(array, DAY)
         return Vector(days, np.isnan(days), attributes={"class": "difftime", "units": "days"})
-    seconds = _counted(array - np.datetime64(0, "s"), 1)
+    seconds = _count_units(array - np.datetime64(0, "s"), 1)
     if _are_midnights(seconds):
         return Vector(seconds / DAY, np.isnan(seconds), attributes={"class": "Date"})
     return Vector(seconds, np.isnan(seconds), attributes={"class": "POSIXct"})
@@ -87,7 +87,7 @@ def from_pandas_times(array: Any) -> Vector:
         return Vector(array.numbers, array.isna(), attributes=array.dtype.attributes)
     if (zone := getattr(array, "tz", None)) is None:
         return from_numpy_times(np.asarray(array))
-    seconds = _counted(np.asarray(array.tz_convert(None)) - np.datetime64(0, "s"), 1)
+    seconds = _count_units(np.asarray(array.tz_convert(None)) - np.datetime64(0, "s"), 1)
     name = "UTC" if zone == datetime.UTC else getattr(zone, "key", zone)
     return Vector(seconds, np.isnan(seconds), attributes={"class": "POSIXct", "tzone": name})
 
@@ -102,7 +102,7 @@ def from_time_items(items: Sequence[Any] | Array) -> Vector:
         return Vector(data, np.isnan(data), attributes=dict(marks[0]))
     if strays := [item for item in known if not isinstance(item, TIME_TYPES)]:
         raise PyglmrError(f"a vector of dates or durations cannot hold {strays[0]!r}")
-    plain = [None if pd.isna(item) else _plain(item) for item in items]
+    plain = [None if pd.isna(item) else _to_python_time(item) for item in items]
     is_duration = any(isinstance(item, datetime.timedelta | np.timedelta64) for item in plain)
     try:
         return from_pandas_times((pd.to_timedelta if is_duration else pd.to_datetime)(plain).array)
@@ -110,7 +110,7 @@ def from_time_items(items: Sequence[Any] | Array) -> Vector:
         raise PyglmrError("a vector cannot mix dates with durations, nor time zones") from None
 
 
-def _plain(item: Any) -> Any:
+def _to_python_time(item: Any) -> Any:
     if isinstance(item, Duration):
         return datetime.timedelta(seconds=float(item) * UNITS[item.attrs["units"]])
     return item
@@ -123,14 +123,14 @@ def to_time_array(vector: Vector) -> Any:
         zone = vector.attributes.get("tzone")
         if zone or _are_midnights(numbers):
             return in_zone(numbers, zone or "UTC").array
-        return _microseconds(numbers, "M8[us]")
+        return _to_microseconds(numbers, "M8[us]")
     if r_class == "Date":
         known = numbers[~np.isnan(numbers)]
         if (np.abs(known) < _MOST_SECONDS / DAY).all() and not (known % 1).any():
-            return _microseconds(numbers * DAY, "M8[us]")
+            return _to_microseconds(numbers * DAY, "M8[us]")
     elif vector.attributes["units"] == "days":
-        array = _microseconds(numbers * DAY, "m8[us]")
-        if np.array_equal(_counted(array, DAY), numbers, equal_nan=True):
+        array = _to_microseconds(numbers * DAY, "m8[us]")
+        if np.array_equal(_count_units(array, DAY), numbers, equal_nan=True):
             return array
     return TimeArray(numbers.copy(), TimeDtype(vector.attributes.get("units")))
 

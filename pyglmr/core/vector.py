@@ -32,7 +32,7 @@ EPSILON = sys.float_info.epsilon
 _KINDS: dict[str, Kind] = {"b": "logical", "i": "integer", "f": "double", "O": "character"}
 
 
-def _closed(operator: Callable[[int, Any], Any]) -> Any:
+def _keep_integer(operator: Callable[[int, Any], Any]) -> Any:
     def method(self: Integer, other: Any) -> Any:
         result = operator(self, other)
         return Integer(result) if type(other) in (Integer, bool) else result
@@ -46,10 +46,10 @@ class Integer(int):
 
     __slots__ = ()
 
-    __add__ = _closed(int.__add__)
-    __sub__ = _closed(int.__sub__)
-    __mul__ = _closed(int.__mul__)
-    __mod__ = _closed(int.__mod__)
+    __add__ = _keep_integer(int.__add__)
+    __sub__ = _keep_integer(int.__sub__)
+    __mul__ = _keep_integer(int.__mul__)
+    __mod__ = _keep_integer(int.__mod__)
 
     def __neg__(self) -> Integer:
         return Integer(-int(self))

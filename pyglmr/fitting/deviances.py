@@ -106,7 +106,8 @@ def negative_binomial_distribution(theta: float) -> ResponseDistribution:
     """Counts with variance mu + mu^2 / theta."""
 
     def saturated(y: Array, _: float) -> Array:
-        # The three peaks' linear terms cancel, and so do those of the likelihood's powers.
+        # The density is written with three log-factorials. `poisson_peak(k)` is k log k - k
+        # - log k!, so taking them from it avoids a difference of large numbers.
         return poisson_peak(y) + poisson_peak(theta) - poisson_peak(y + theta) - np.log1p(y / theta)
 
     return replace(
@@ -129,17 +130,17 @@ def without_likelihood(distribution: ResponseDistribution) -> ResponseDistributi
     return replace(distribution, saturated=None, dispersed=True, complaint=complaint)
 
 
-def _quasi(distribution: ResponseDistribution, **changes: object) -> ResponseDistribution:
+def _make_quasi(distribution: ResponseDistribution, **changes: object) -> ResponseDistribution:
     lifted = {"start": lambda y, _: y + 0.1 * (y == 0), "refuses": None} | changes
     return replace(without_likelihood(distribution), **lifted)  # type: ignore[arg-type]
 
 
 QUASI_DISTRIBUTIONS = {
     "constant": without_likelihood(GAUSSIAN),
-    "mu(1-mu)": _quasi(BINOMIAL, start=lambda y, _: y.clip(0.001, 0.999)),
-    "mu": _quasi(POISSON),
-    "mu^2": _quasi(GAMMA, unit_deviance=lambda y, mu: np.maximum(_gamma_deviance(y, mu), 0)),
-    "mu^3": _quasi(INVERSE_GAUSSIAN, means=POSITIVE),
+    "mu(1-mu)": _make_quasi(BINOMIAL, start=lambda y, _: y.clip(0.001, 0.999)),
+    "mu": _make_quasi(POISSON),
+    "mu^2": _make_quasi(GAMMA, unit_deviance=lambda y, mu: np.maximum(_gamma_deviance(y, mu), 0)),
+    "mu^3": _make_quasi(INVERSE_GAUSSIAN, means=POSITIVE),
 }
 
 

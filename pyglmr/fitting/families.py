@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
 from pyglmr.core.result import Result, lines
@@ -19,6 +20,7 @@ from pyglmr.fitting import deviances
 from pyglmr.fitting.deviances import ResponseDistribution
 from pyglmr.fitting.links import LINKS, Link
 
+# R's `names()` of a family: those that all have, then those that depend on the family.
 _PARTS = (
     *("family", "link", "linkfun", "linkinv", "variance", "dev.resids", "aic", "mu.eta"),
     *("initialize", "validmu", "valideta"),
@@ -34,6 +36,8 @@ _LAST_PARTS = {
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Family(Result):
+    """The distribution of a response and the link of its mean, as `binomial()` and kin give."""
+
     family: str
     distribution: ResponseDistribution
     link_function: Link
@@ -88,29 +92,35 @@ class Family(Result):
         )
         return roots, (y - mu) / slope
 
-    def linkfun(self, mu: Any) -> Any:
+    def linkfun(self, mu: VectorLike) -> Any:
+        """Turn means into linear predictors."""
         return _apply_to_items(self.link_function.forward, mu)
 
-    def linkinv(self, eta: Any) -> Any:
+    def linkinv(self, eta: VectorLike) -> Any:
+        """Turn linear predictors into means."""
         return _apply_to_items(lambda values: self.link_function.inverse(values)[0], eta)
 
-    def mu_eta(self, eta: Any) -> Any:
+    def mu_eta(self, eta: VectorLike) -> Any:
+        """Give the derivative of the mean with respect to the linear predictor."""
         return _apply_to_items(lambda values: self.link_function.inverse(values)[1], eta)
 
-    def variance(self, mu: Any) -> Any:
+    def variance(self, mu: VectorLike) -> Any:
+        """Give the variance at each mean, for a dispersion of 1."""
         return _apply_to_items(self.distribution.variance, mu)
 
-    def dev_resids(self, y: Any, mu: Any, wt: Any) -> Any:
+    def dev_resids(self, y: VectorLike, mu: VectorLike, wt: VectorLike) -> Any:
         """Each row's share of the deviance."""
         means, weights = unpack(mu).floats(), unpack(wt).floats()
         return _apply_to_items(
             lambda values: weights * self.distribution.unit_deviance(values, means), y
         )
 
-    def validmu(self, mu: Any) -> bool:
+    def validmu(self, mu: VectorLike) -> bool:
+        """Tell whether every mean is in the range of the distribution."""
         return self.distribution.means.holds(unpack(mu).floats())
 
-    def valideta(self, eta: Any) -> bool:
+    def valideta(self, eta: VectorLike) -> bool:
+        """Tell whether the link can invert every linear predictor."""
         values = unpack(eta).floats()
         return self.link_function.domain.holds(values) and (
             self.link != "inverse" or bool(values.all())
@@ -120,7 +130,7 @@ class Family(Result):
         return self.recipe
 
 
-def _apply_to_items(function: Callable[[Array], Array], x: Any) -> Any:
+def _apply_to_items(function: Callable[[Array], Array], x: VectorLike) -> Any:
     vector = unpack(x)
     with np.errstate(all="ignore"):
         return pack(vector.like(function(vector.floats()), vector.na))
@@ -150,37 +160,152 @@ def make_family(
 
 @mirrors("stats", "gaussian", in_formula=True)
 def gaussian(link: str | Link = "identity") -> Family:
-    """The normal family."""
+    """Make the normal family, for a continuous response of constant variance.
+
+    Parameters
+    ----------
+    link
+        The link's name, such as "identity", "log" or "inverse", or the result of `make_link` or
+        `power`.
+
+    Returns
+    -------
+    Family
+        The value for the argument `family` of `glm`.
+
+    Examples
+    --------
+    >>> m = r.glm("mpg ~ wt", r.gaussian("log"), r.data("mtcars"))
+    >>> print(round(r.deviance(m), 3))
+    213.527
+    """
     return make_family("gaussian", deviances.GAUSSIAN, gaussian, link)
 
 
 @mirrors("stats", "binomial", in_formula=True)
 def binomial(link: str | Link = "logit") -> Family:
-    """The binomial family, for 0/1 outcomes, factors, proportions or `cbind(s, f)`."""
+    """Make the binomial family, for successes and failures.
+
+    The response is 0 or 1, a factor whose first level is failure, a proportion with its number of
+    trials in `weights`, or `cbind(successes, failures)`.
+
+    Parameters
+    ----------
+    link
+        The link's name, such as "logit", "probit", "cloglog", "cauchit" or "log", or the result
+        of `make_link` or `power`.
+
+    Returns
+    -------
+    Family
+        The value for the argument `family` of `glm`.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", r.binomial("probit"), r.data("mtcars"))
+    >>> print(round(r.deviance(m), 3))
+    19.199
+    """
     return make_family("binomial", deviances.BINOMIAL, binomial, link)
 
 
 @mirrors("stats", "poisson", in_formula=True)
 def poisson(link: str | Link = "log") -> Family:
-    """The Poisson family."""
+    """Make the Poisson family, for counts whose variance equals their mean.
+
+    Parameters
+    ----------
+    link
+        The link's name, such as "log", "identity" or "sqrt", or the result of `make_link` or
+        `power`.
+
+    Returns
+    -------
+    Family
+        The value for the argument `family` of `glm`.
+
+    Examples
+    --------
+    >>> m = r.glm("breaks ~ tension", r.poisson(), r.data("warpbreaks"))
+    >>> print(round(r.deviance(m), 3))
+    226.431
+    """
     return make_family("poisson", deviances.POISSON, poisson, link)
 
 
 @mirrors("stats", "Gamma", in_formula=True)
 def Gamma(link: str | Link = "inverse") -> Family:
-    """The gamma family. It keeps its capital, since `gamma` is the function."""
+    """Make the gamma family, for positive amounts whose spread is proportional to their mean.
+
+    The name has a capital because `gamma` is the mathematical function.
+
+    Parameters
+    ----------
+    link
+        The link's name, such as "inverse", "log" or "identity", or the result of `make_link` or
+        `power`.
+
+    Returns
+    -------
+    Family
+        The value for the argument `family` of `glm`.
+
+    Examples
+    --------
+    >>> m = r.glm("mpg ~ wt", r.Gamma("log"), r.data("mtcars"))
+    >>> print(round(r.deviance(m), 3))
+    0.567
+    """
     return make_family("Gamma", deviances.GAMMA, Gamma, link)
 
 
 @mirrors("stats", "inverse.gaussian", in_formula=True)
 def inverse_gaussian(link: str | Link = "1/mu^2") -> Family:
-    """The inverse gaussian family."""
+    """Make the inverse gaussian family, for positive amounts whose variance grows as `mu ** 3`.
+
+    Parameters
+    ----------
+    link
+        The link's name, such as "1/mu^2", "inverse", "log" or "identity", or the result of
+        `make_link` or `power`.
+
+    Returns
+    -------
+    Family
+        The value for the argument `family` of `glm`.
+
+    Examples
+    --------
+    >>> m = r.glm("mpg ~ wt", r.inverse_gaussian("log"), r.data("mtcars"))
+    >>> print(round(r.deviance(m), 3))
+    0.032
+    """
     return make_family("inverse.gaussian", deviances.INVERSE_GAUSSIAN, inverse_gaussian, link)
 
 
 @mirrors("stats", "quasibinomial", in_formula=True)
 def quasibinomial(link: str | Link = "logit") -> Family:
-    """The binomial's mean and variance, with a dispersion to estimate."""
+    """Make a family with the binomial's variance times a dispersion, which the fit estimates.
+
+    The coefficients are those of `binomial`. The standard errors differ, and there is no AIC.
+
+    Parameters
+    ----------
+    link
+        The link's name, such as "logit", "probit", "cloglog", "cauchit" or "log", or the result
+        of `make_link` or `power`.
+
+    Returns
+    -------
+    Family
+        The value for the argument `family` of `glm`.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", r.quasibinomial(), r.data("mtcars"))
+    >>> print(round(r.deviance(m), 3))
+    19.176
+    """
     return make_family(
         "quasibinomial", deviances.without_likelihood(deviances.BINOMIAL), quasibinomial, link
     )
@@ -188,7 +313,27 @@ def quasibinomial(link: str | Link = "logit") -> Family:
 
 @mirrors("stats", "quasipoisson", in_formula=True)
 def quasipoisson(link: str | Link = "log") -> Family:
-    """The Poisson's mean and variance, with a dispersion to estimate."""
+    """Make a family for counts whose variance is their mean times an estimated dispersion.
+
+    The coefficients are those of `poisson`. The standard errors differ, and there is no AIC.
+
+    Parameters
+    ----------
+    link
+        The link's name, such as "log", "identity" or "sqrt", or the result of `make_link` or
+        `power`.
+
+    Returns
+    -------
+    Family
+        The value for the argument `family` of `glm`.
+
+    Examples
+    --------
+    >>> m = r.glm("breaks ~ tension", r.quasipoisson(), r.data("warpbreaks"))
+    >>> print(round(r.deviance(m), 3))
+    226.431
+    """
     return make_family(
         "quasipoisson", deviances.without_likelihood(deviances.POISSON), quasipoisson, link
     )
@@ -196,7 +341,27 @@ def quasipoisson(link: str | Link = "log") -> Family:
 
 @mirrors("stats", "quasi", in_formula=True)
 def quasi(link: str | Link = "identity", variance: str = "constant") -> Family:
-    """Any link with one of the variances "constant", "mu(1-mu)", "mu", "mu^2" and "mu^3"."""
+    """Make a family from a link and a variance function alone, with no likelihood.
+
+    Parameters
+    ----------
+    link
+        The link's name, such as "identity", "log" or "logit", or the result of `make_link` or
+        `power`.
+    variance
+        How the variance follows the mean: "constant", "mu(1-mu)", "mu", "mu^2" or "mu^3".
+
+    Returns
+    -------
+    Family
+        The value for the argument `family` of `glm`.
+
+    Examples
+    --------
+    >>> m = r.glm("breaks ~ tension", r.quasi("log", "mu^2"), r.data("warpbreaks"))
+    >>> print(round(r.deviance(m), 3))
+    7.88
+    """
     if not isinstance(variance, str):
         raise Unsupported("quasi takes one of R's five variances, not a function of your own")
     if (distribution := deviances.QUASI_DISTRIBUTIONS.get(variance.replace(" ", ""))) is None:

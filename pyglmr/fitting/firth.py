@@ -34,7 +34,7 @@ def firth_fit(problem: Problem, control: Control | None, start: Array | None) ->
         cholesky, _ = solve(problem, point, _ONE_STEP.tolerance)
         if moved < control.epsilon or iterations == control.maxit:
             break
-        padded = problem.transformed(_with_leverage, beta, cholesky.inverse_root)
+        padded = problem.transformed(_add_leverage, beta, cholesky.inverse_root)
         previous, beta = beta, irls(padded, _ONE_STEP, beta).beta
         if previous is not None:
             step = beta - previous
@@ -45,7 +45,7 @@ def firth_fit(problem: Problem, control: Control | None, start: Array | None) ->
     return Outcome(fit, [] if fit.converged else ["glm.fit: algorithm did not converge"])
 
 
-def _with_leverage(block: Block, beta: Array | None, inverse_root: Array) -> Block:
+def _add_leverage(block: Block, beta: Array | None, inverse_root: Array) -> Block:
     hat, weights = leverages(block, beta, inverse_root), prior_weights(block)
     total = weights + hat if block.family.is_binomial else weights
     y = (weights * block.y + hat / 2) / np.where(total > 0, total, 1)

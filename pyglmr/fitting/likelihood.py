@@ -30,10 +30,10 @@ class Census(NamedTuple):
 
 
 def census(problem: Problem) -> Census:
-    return Census(*map(sum, zip(*problem.map(_count), strict=True)))
+    return Census(*map(sum, zip(*problem.map(_count_rows), strict=True)))
 
 
-def _count(block: Block) -> tuple[float, ...]:
+def _count_rows(block: Block) -> tuple[float, ...]:
     rows, weights, trials = len(block.y), block.weights, block.trials
     if weights is None:
         return rows, rows, rows, 0, 0, 0
@@ -61,33 +61,33 @@ def log_likelihood(
         return np.nan
     if family.family == "binomial":
         rounding = as_r or not rows.rounded_in_r
-        return float(problem.total(_binomial, beta, bool(rows.grouped), rounding))
+        return float(problem.total(_sum_binomial, beta, bool(rows.grouped), rounding))
     if not has_dispersion_parameter(problem):
-        return float(problem.total(_saturated, 1.0) - deviance / 2)
+        return float(problem.total(_sum_saturated, 1.0) - deviance / 2)
     if family.family != "gaussian":
-        return float(problem.total(_saturated, deviance / rows.weight) - rows.weight / 2)
+        return float(problem.total(_sum_saturated, deviance / rows.weight) - rows.weight / 2)
     # Gaussian weights divide the variance; in other families they repeat the row.
     count = rows.rows if as_r else rows.used
     with np.errstate(divide="ignore"):
         spread = count * (np.log(2 * np.pi * np.float64(deviance) / count) + 1)
-    return float(problem.total(_log_weights, as_r) - spread) / 2
+    return float(problem.total(_sum_log_weights, as_r) - spread) / 2
 
 
 @np.errstate(all="ignore")
-def _saturated(block: Block, dispersion: float) -> float:
+def _sum_saturated(block: Block, dispersion: float) -> float:
     assert block.family.distribution.saturated
     peaks = block.family.distribution.saturated(block.y, np.float64(dispersion))
     return float(peaks.sum() if block.weights is None else block.weights @ peaks)
 
 
 @np.errstate(divide="ignore")
-def _log_weights(block: Block, as_r: bool) -> float:
+def _sum_log_weights(block: Block, as_r: bool) -> float:
     weights = block.weights
     return 0 if weights is None else np.log(weights if as_r else weights[weights > 0]).sum()
 
 
 @np.errstate(all="ignore")
-def _binomial(block: Block, beta: Array, grouped: bool, rounding: bool) -> float:
+def _sum_binomial(block: Block, beta: Array, grouped: bool, rounding: bool) -> float:
     mu = block.mean(beta)
     if block.binary and block.weights is None:
         return -block.deviances(mu).sum() / 2

@@ -54,7 +54,7 @@ class Link(Result):
         return (make_link, (self.name,)) if self.exponent is None else (power, (self.exponent,))
 
 
-def _logistic(eta: Array) -> tuple[Array, Array]:
+def _invert_logit(eta: Array) -> tuple[Array, Array]:
     odds = np.exp(eta)
     if eta.size and np.maximum.reduce(size := np.abs(eta), None) > 30:
         far = np.nonzero(size > 30)
@@ -64,25 +64,25 @@ def _logistic(eta: Array) -> tuple[Array, Array]:
     return mu, mu / total
 
 
-def _normal(eta: Array) -> tuple[Array, Array]:
+def _invert_probit(eta: Array) -> tuple[Array, Array]:
     edge = -ndtri(EPSILON)
     density = np.exp(-0.5 * eta * eta) / np.sqrt(2 * np.pi)
     return ndtr(eta.clip(-edge, edge)), np.maximum(density, EPSILON)
 
 
-def _cauchy(eta: Array) -> tuple[Array, Array]:
+def _invert_cauchit(eta: Array) -> tuple[Array, Array]:
     edge = 1 / (np.pi * EPSILON)
     mu = np.arctan2(1, -eta.clip(-edge, edge)) / np.pi
     return mu, np.maximum(1 / (np.pi * (1 + eta * eta)), EPSILON)
 
 
-def _gumbel(eta: Array) -> tuple[Array, Array]:
+def _invert_cloglog(eta: Array) -> tuple[Array, Array]:
     hazard = np.exp(np.minimum(eta, 700))
     mu = (-np.expm1(-hazard)).clip(EPSILON, 1 - EPSILON)
     return mu, np.maximum(hazard * np.exp(-hazard), EPSILON)
 
 
-def _exponential(eta: Array) -> tuple[Array, Array]:
+def _invert_log(eta: Array) -> tuple[Array, Array]:
     mu = np.maximum(np.exp(eta), EPSILON)
     return mu, mu
 
@@ -90,12 +90,12 @@ def _exponential(eta: Array) -> tuple[Array, Array]:
 LINKS = {
     link.name: link
     for link in (
-        Link("logit", lambda mu: np.log(mu / (1.0 - mu)), _logistic, UNIT),
-        Link("probit", ndtri, _normal, UNIT),
-        Link("cauchit", lambda mu: np.tan(np.pi * (mu - 0.5)), _cauchy, UNIT),
-        Link("cloglog", lambda mu: np.log(-np.log(1 - mu)), _gumbel, UNIT),
+        Link("logit", lambda mu: np.log(mu / (1.0 - mu)), _invert_logit, UNIT),
+        Link("probit", ndtri, _invert_probit, UNIT),
+        Link("cauchit", lambda mu: np.tan(np.pi * (mu - 0.5)), _invert_cauchit, UNIT),
+        Link("cloglog", lambda mu: np.log(-np.log(1 - mu)), _invert_cloglog, UNIT),
         Link("identity", lambda mu: mu, lambda eta: (eta, np.ones_like(eta))),
-        Link("log", np.log, _exponential, POSITIVE),
+        Link("log", np.log, _invert_log, POSITIVE),
         Link("sqrt", np.sqrt, lambda eta: (eta * eta, 2 * eta), POSITIVE, POSITIVE),
         Link("inverse", lambda mu: 1 / mu, lambda eta: (1 / eta, -1 / (eta * eta))),
         Link(
@@ -111,7 +111,23 @@ LINKS = {
 
 @mirrors("stats", "make.link", in_formula=True)
 def make_link(link: str) -> Link:
-    """The link of that name."""
+    """Give the link function of that name.
+
+    Parameters
+    ----------
+    link
+        "logit", "probit", "cauchit", "cloglog", "identity", "log", "sqrt", "inverse" or "1/mu^2".
+
+    Returns
+    -------
+    Link
+        The value for the argument `link` of a family.
+
+    Examples
+    --------
+    >>> print(round(r.binomial(r.make_link("probit")).linkinv(1.96), 3))
+    0.975
+    """
     if not isinstance(link, str) or link not in LINKS:
         raise PyglmrError(f"‘{link}’ link not recognised: the links are {', '.join(LINKS)}")
     return LINKS[link]
@@ -119,7 +135,24 @@ def make_link(link: str) -> Link:
 
 @mirrors("stats", "power", in_formula=True)
 def power(lambda_: float = 1) -> Link:
-    """The link `mu ** lambda_`; the log at zero or below."""
+    """Make the link that raises the mean to a power.
+
+    Parameters
+    ----------
+    lambda_
+        The power. At zero or below, the link is the logarithm.
+
+    Returns
+    -------
+    Link
+        The value for the argument `link` of a family.
+
+    Examples
+    --------
+    >>> m = r.glm("breaks ~ wool + tension", r.poisson(r.power(1 / 3)), r.data("warpbreaks"))
+    >>> print(round(r.deviance(m), 3))
+    211.945
+    """
     if lambda_ <= 0 or lambda_ == 1:
         return LINKS["identity" if lambda_ == 1 else "log"]
 

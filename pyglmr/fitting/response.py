@@ -24,10 +24,12 @@ def block_of(frame: ModelFrame, design: Design, family: Family, notify: Notify) 
     weights = frame.numbers("weights")
     if weights is not None and (weights < 0).any():
         _refuse(frame, "negative weights not allowed", "the weight", weights, weights < 0)
-    y = _response(frame, family)
-    block = Block(design, family, y, weights, frame.offset(), eta_start=_eta_start(frame, family))
+    y = _read_response(frame, family)
+    block = Block(
+        design, family, y, weights, frame.offset(), eta_start=_read_eta_start(frame, family)
+    )
     if y.ndim == 2:
-        return _from_counts(block, frame, notify)
+        return _convert_counts(block, frame, notify)
     if family.is_binomial and weights is not None:
         y[weights == 0] = 0
     block.binary = family.is_binomial and not np.count_nonzero(y * (1 - y))
@@ -62,7 +64,7 @@ def _refuse(frame: ModelFrame, complaint: str, name: str, values: Array, bad: Ar
     raise PyglmrError(complaint, detail=f"{name} is {values[row]:.7g} in row {frame.index[row]}")
 
 
-def _response(frame: ModelFrame, family: Family) -> Array:
+def _read_response(frame: ModelFrame, family: Family) -> Array:
     if not frame.terms.response:
         raise PyglmrError("the formula has no response: write it before the '~'")
     variable = frame.variable(0)
@@ -93,7 +95,7 @@ def _response(frame: ModelFrame, family: Family) -> Array:
     return y.reshape(2, -1)
 
 
-def _from_counts(block: Block, frame: ModelFrame, notify: Notify) -> Block:
+def _convert_counts(block: Block, frame: ModelFrame, notify: Notify) -> Block:
     counts = block.y
     if (negative := np.minimum(counts[0], counts[1]) < 0).any():
         _refuse(frame, "negative counts not allowed", "a count", counts.min(axis=0), negative)
@@ -105,7 +107,7 @@ def _from_counts(block: Block, frame: ModelFrame, notify: Notify) -> Block:
     return replace(block, y=y, weights=weights, trials=trials)
 
 
-def _eta_start(frame: ModelFrame, family: Family) -> Array | None:
+def _read_eta_start(frame: ModelFrame, family: Family) -> Array | None:
     if (eta := frame.numbers("etastart")) is not None or (mu := frame.numbers("mustart")) is None:
         return eta
     with np.errstate(all="ignore"):

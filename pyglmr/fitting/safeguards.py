@@ -58,26 +58,26 @@ def guarded_fit(
     `control` is None unless the caller gave one, which is then honoured.
     """
     with problem.cores():
-        return _guarded(problem, rows, intercept, control, start)
+        return _fit_and_repair(problem, rows, intercept, control, start)
 
 
-def _guarded(
+def _fit_and_repair(
     problem: Problem, rows: int, intercept: int, control: Control | None, start: Array | None
 ) -> Outcome:
     fit = irls(problem, control or R_CONTROL, start)
-    outcome = _inspected(problem, fit)
-    if better := _better_start(problem, outcome, intercept):
+    outcome = _inspect_fit(problem, fit)
+    if better := _find_better_start(problem, outcome, intercept):
         outcome.diverged = True
         if DIVERGENCE.active:
             patient = replace(control, descend=True, trace=False) if control else _PATIENT
-            outcome = _inspected(problem, irls(problem, patient, better.beta))
+            outcome = _inspect_fit(problem, irls(problem, patient, better.beta))
             outcome.diverged, outcome.departure = True, DIVERGENCE
             outcome.detail = (
                 f"R's iterations diverge, to a deviance of {fit.deviance:.7g}; "
                 f"halving the steps reaches {outcome.fit.deviance:.7g}"
             )
-    elif control is None and EARLY_STOP.active and (further := _finished(problem, fit, rows)):
-        outcome = _inspected(problem, further)
+    elif control is None and EARLY_STOP.active and (further := _finish_fit(problem, fit, rows)):
+        outcome = _inspect_fit(problem, further)
         outcome.departure = EARLY_STOP
         outcome.detail = (
             f"R stops at iteration {fit.iterations}, short of the optimum; going on "
@@ -86,7 +86,7 @@ def _guarded(
     return outcome
 
 
-def _inspected(problem: Problem, fit: Fit) -> Outcome:
+def _inspect_fit(problem: Problem, fit: Fit) -> Outcome:
     outcome = Outcome(fit, fit.warnings.copy())
     if not fit.converged:
         outcome.warnings.append("glm.fit: algorithm did not converge")
@@ -94,7 +94,7 @@ def _inspected(problem: Problem, fit: Fit) -> Outcome:
         outcome.warnings.append("glm.fit: algorithm stopped at boundary value")
     if problem.family.distribution.reaches_edge and problem.width:
         step = fit.cholesky.solve(fit.point.score[:-1])  # type: ignore[index]
-        lowest, highest, moves = zip(*problem.map(_extremes, fit.beta, step), strict=True)
+        lowest, highest, moves = zip(*problem.map(_find_extremes, fit.beta, step), strict=True)
         outcome.moving = max(moves) >= _LASTING_STEP / 10
         near = (
             min(min(lowest), problem.family.distribution.means.high - max(highest)) < 10 * EPSILON
@@ -105,7 +105,7 @@ def _inspected(problem: Problem, fit: Fit) -> Outcome:
 
 
 @np.errstate(all="ignore")
-def _extremes(block: Block, beta: Array, step: Array) -> tuple[float, float, float]:
+def _find_extremes(block: Block, beta: Array, step: Array) -> tuple[float, float, float]:
     """The lowest and highest means, and the furthest that `step` moves a linear predictor."""
     eta, move = block.eta(beta), block.design.times(step)
     if block.weights is not None:
@@ -114,14 +114,15 @@ def _extremes(block: Block, beta: Array, step: Array) -> tuple[float, float, flo
     return min(ends), max(ends), float(np.maximum.reduce(np.abs(move, move)))
 
 
-def _better_start(problem: Problem, outcome: Outcome, intercept: int) -> Point | None:
+def _find_better_start(problem: Problem, outcome: Outcome, intercept: int) -> Point | None:
     """The best point known, if R ended clearly above it."""
     fit = outcome.fit
     best = fit.lowest
     if best.deviance >= fit.deviance and not outcome.warnings:
         return None
     null = problem.at(null_coefficients(problem, intercept), gram=False)
-    # A few iterations allowed by the caller may well end above the null model.
+    # Ending above the null model is no sign of divergence when the caller's `maxit` cut the
+    # fit short while it was still improving.
     if (
         null.valid
         and null.deviance < best.deviance
@@ -131,20 +132,20 @@ def _better_start(problem: Problem, outcome: Outcome, intercept: int) -> Point |
     return best if fit.deviance - best.deviance > 1e-6 * (abs(best.deviance) + 0.1) else None
 
 
-def _finished(problem: Problem, fit: Fit, rows: int) -> Fit | None:
+def _finish_fit(problem: Problem, fit: Fit, rows: int) -> Fit | None:
     """The optimum, if R stopped well short of it and it can be reached."""
     if fit.boundary or not _is_short(problem, fit.point, fit.cholesky, rows):
         return None
     with suppress(PyglmrError):
-        if _is_short(problem, *_afresh(problem, fit.beta), rows):
+        if _is_short(problem, *_recompute_information(problem, fit.beta), rows):
             further = irls(problem, replace(_PATIENT, floor=0), fit.beta)
             further.iterations += fit.iterations
-            if not _is_short(problem, *_afresh(problem, further.beta), rows):
+            if not _is_short(problem, *_recompute_information(problem, further.beta), rows):
                 return further
     return None
 
 
-def _afresh(problem: Problem, beta: Array) -> tuple[Point, Cholesky]:
+def _recompute_information(problem: Problem, beta: Array) -> tuple[Point, Cholesky]:
     point = problem.at(beta)
     return point, solve(problem, point, R_CONTROL.tolerance)[0]
 
@@ -179,15 +180,15 @@ def infinite_columns(problem: Problem, outcome: Outcome) -> Array:
         if not point.valid or abs(point.deviance - fit.deviance) > slack:
             return none
         cholesky, step = solve(problem, point, R_CONTROL.tolerance)
-        move = max(moved for _, _, moved in problem.map(_extremes, beta, step))
+        move = max(moved for _, _, moved in problem.map(_find_extremes, beta, step))
         if move < _LASTING_STEP:
             return none
         beta = cholesky.moved(beta, step)
-    reach = np.max(list(problem.map(_column_sizes)), axis=0)
+    reach = np.max(list(problem.map(_measure_columns)), axis=0)
     return np.flatnonzero(np.abs(step) * reach > 1e-3 * move)
 
 
-def _column_sizes(block: Block) -> Array:
+def _measure_columns(block: Block) -> Array:
     design = block.design
     sizes = np.maximum(design.dense.max(axis=1), -design.dense.min(axis=1))
     if design.mapping is None:
@@ -202,7 +203,9 @@ def _column_sizes(block: Block) -> Array:
 
 
 def announce_separation(names: Sequence[str]) -> None:
-    listed = ", ".join(names[:8]) + f" and {len(names) - 8} more" * (len(names) > 8)
+    listed = ", ".join(names[:8])
+    if len(names) > 8:
+        listed += f" and {len(names) - 8} more"
     SEPARATION.announce(
         f"the data are separated: the estimates of {listed} are really infinite, and their tests "
         'mean nothing. For a binomial model, method="firth" gives finite ones'

@@ -19,8 +19,11 @@ _SOUND_SHARE = 1e-5
 STEP_SHARE = 1e-8
 # Below this one, X'WX cannot tell a weak column from an aliased one.
 _LEAST_SHARE = 1e-12
+# With more weak columns than this, QR is quicker than replacing each by its residual.
 _MOST_WEAK = 64
+# Below this share a column may be aliased, which a pass over X then checks.
 _SUSPECT_SHARE = 1e-9
+# Added to the diagonal, in proportion, so that Cholesky goes on past an aliased column.
 _RIDGE = 1e-13
 _ALL = slice(None)
 
@@ -174,7 +177,7 @@ def _weighted_square(block: Block, beta: Array | None, direction: Array) -> floa
     return float(weighted @ weighted)
 
 
-def _triangle(*stacked: Array) -> Array:
+def _triangularise(*stacked: Array) -> Array:
     """The square R of the QR decomposition of matrices set one below the other."""
     rows, width = sum(map(len, stacked)), stacked[0].shape[1]
     whole = np.zeros((max(rows, width), width), order="F")
@@ -182,17 +185,17 @@ def _triangle(*stacked: Array) -> Array:
     return np.triu(lapack.dgeqrt(min(width, 16), whole, overwrite_a=True)[0][:width])
 
 
-def _block_triangle(block: Block, beta: Array | None) -> Array:
+def _triangularise_block(block: Block, beta: Array | None) -> Array:
     roots, r = block.working(beta)
     triangle = np.zeros((0, block.width + 1))
     for rows in block.design.blocks(4 * block.width):
         weighted = np.vstack([block.design.take(rows).expanded().T, r[rows]]) * roots[rows]
-        triangle = _triangle(triangle, weighted.T)
+        triangle = _triangularise(triangle, weighted.T)
     return triangle
 
 
 def _solve_by_qr(problem: Problem, beta: Array | None, tolerance: float) -> tuple[Cholesky, Array]:
-    triangle = _triangle(reduce(_triangle, problem.map(_block_triangle, beta)))
+    triangle = _triangularise(reduce(_triangularise, problem.map(_triangularise_block, beta)))
     width = problem.width
     floors = tolerance * np.linalg.norm(triangle, axis=0)
     order, rank = np.arange(width + 1), width
@@ -201,7 +204,7 @@ def _solve_by_qr(problem: Problem, beta: Array | None, tolerance: float) -> tupl
         first, rank = weak[0], rank - 1
         turned = np.r_[:first, first + 1 : width, first, width]
         order, triangle = order[turned], triangle[:, turned]
-        triangle[first:, first:] = _triangle(triangle[first:, first:])
+        triangle[first:, first:] = _triangularise(triangle[first:, first:])
     root, sides = np.asfortranarray(triangle[:rank, :rank]), triangle[:rank, rank:]
     solved = lapack.dtrtrs(root, sides)[0] if rank else sides
     if rank == width:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sized
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from pyglmr.base.frames.data_frame import as_data_frame
-from pyglmr.core.columns import column_array, view_numbers
+from pyglmr.core.columns import MANY_COLUMNS, column_array, view_numbers
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.pairing import refuse_reordered
@@ -43,6 +42,8 @@ def _shared_index(columns: Mapping[str, Any]) -> pd.Index | None:
 
 class Table:
     """`snapshot` holds the columns as they were at the call; of two with one name, the first."""
+
+    _numbers: Array | None = None
 
     def __init__(self, data: Any, argument: str = "data") -> None:
         data = collect_lazy(data)
@@ -80,13 +81,14 @@ class Table:
         """A column's values, without its labels."""
         if not isinstance(self.snapshot, pd.DataFrame):
             return self.snapshot[name]
-        if (numbers := self._numbers) is not None:
-            return numbers[self._places[name]]
-        return column_array(self.snapshot, self._places[name])
+        if self._numbers is not None:
+            return self._numbers[self._places[name]]
+        return column_array(self.snapshot, self._places[name], name)
 
-    @cached_property
-    def _numbers(self) -> Array | None:
-        return view_numbers(self.snapshot)
+    def expect_reads(self, count: int) -> None:
+        """Prepare for `count` columns to be read, where it is quicker to take all at once."""
+        if count >= MANY_COLUMNS and isinstance(self.snapshot, pd.DataFrame):
+            self._numbers = view_numbers(self.snapshot)
 
     def __getstate__(self) -> dict[str, Any]:
         # In a pickle, the view would be a second copy of the data.

@@ -164,6 +164,7 @@ def model_frame(
 
 def whole_frame(terms: Terms, evaluator: Evaluator, extras: Mapping[str, Any]) -> ModelFrame:
     """The variables on every row."""
+    evaluator.table.expect_reads(len(terms.variables))
     held = {}
     for i, (name, node) in enumerate(zip(terms.names, terms.variables, strict=True)):
         if i >= terms.response:

@@ -134,7 +134,8 @@ def _matrix_lines(vector: Vector, dim: tuple[int, ...], style: Style) -> list[st
     rows = min(height, max(1, style.most // breadth)) if breadth else height
     left = {"row": height - rows, "column": breadth - columns}
     note = " and ".join(layout.counted(count, noun) for noun, count in left.items() if count)
-    return _grid_lines(vector, style, 0, rows, columns) + [layout.omitted(note)] * bool(note)
+    lines = _grid_lines(vector, style, 0, rows, columns)
+    return [*lines, layout.omitted(note)] if note else lines
 
 
 def _array_lines(vector: Vector, dim: tuple[int, ...], style: Style) -> list[str]:
@@ -210,5 +211,5 @@ def _factor_lines(vector: Vector, levels: pd.Index, style: Style) -> list[str]:
     count = style.max_levels or max(1, int((ends <= room).sum()))
     if count >= len(labels):
         return [*lines, f"Levels: {separator.join(labels)}"]
-    kept = [*labels[: max(1, count - 1)], "...", *labels[-1:] * (count > 1)]
+    kept = [*labels[: count - 1], "...", labels[-1]] if count > 1 else [labels[0], "..."]
     return [*lines, f"{len(labels)} Levels: {separator.join(kept)}"]

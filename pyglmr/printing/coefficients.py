@@ -39,7 +39,7 @@ def legend_lines() -> list[str]:
     return ["---", _LEGEND_TITLE, *legend]
 
 
-def _numbers(x: Any) -> tuple[Array, Mask, list[str], list[str] | None]:
+def _read_numbers(x: Any) -> tuple[Array, Mask, list[str], list[str] | None]:
     """A matrix or a frame as its values, its NAs, and its row and column labels."""
     if is_frame(x):
         x = as_frame(x)
@@ -59,14 +59,14 @@ def _numbers(x: Any) -> tuple[Array, Mask, list[str], list[str] | None]:
     return values.copy(), na, labels[0] or row_positions(len(values)), labels[1]
 
 
-def _positions(indices: Any, count: int, argument: str) -> list[int]:
+def _check_positions(indices: Any, count: int, argument: str) -> list[int]:
     positions = [int(index) - 1 for index in unpack(indices).data]
     if not all(0 <= position < count for position in positions):
         raise PyglmrError(f"wrong k / {argument}: the columns are numbered from 1 to {count}")
     return positions
 
 
-def _estimates_rounded(values: Array, digits: int) -> Array:
+def _round_estimates(values: Array, digits: int) -> Array:
     """Estimates and their errors, to the decimals that give the smallest `digits` digits."""
     sizes = np.abs(values[np.isfinite(values) & (values != 0)])
     places = 1 + np.floor(np.log10(sizes.min())) if len(sizes) else 1
@@ -78,7 +78,7 @@ def _number_cells(
 ) -> Array:
     cells = np.empty(values.shape, object)
     rounded = values.copy()
-    rounded[:, estimates] = _estimates_rounded(values[:, estimates], digits)
+    rounded[:, estimates] = _round_estimates(values[:, estimates], digits)
     rounded[:, tests] = to_decimals(values[:, tests], dig_tst)
     alone = [[j] for j in range(values.shape[1]) if j not in estimates + tests]
     for group in (estimates, tests, *alone):
@@ -105,7 +105,7 @@ def coefficient_lines(
 
     A NaN prints as `NaN`; only an NA prints as `na_print`.
     """
-    values, na, rows, names = _numbers(x)
+    values, na, rows, names = _read_numbers(x)
     count = values.shape[1]
     digits = max(3, SETTINGS.digits - 2) if digits is None else digits
     dig_tst = max(1, min(5, digits - 1)) if dig_tst is None else dig_tst
@@ -116,9 +116,11 @@ def coefficient_lines(
     with_p = has_Pvalue if P_values is None else P_values
     leading = count - has_Pvalue - (1 if tst_ind is ... else len(unpack(tst_ind)))
     plain = count - has_Pvalue
-    estimates = _positions(range(1, leading + 1) if cs_ind is ... else cs_ind, plain, "cs.ind")
-    tests = _positions(leading + 1 if tst_ind is ... else tst_ind, plain, "tst.ind")
-    for j in _positions(zap_ind, count, "zap.ind"):
+    estimates = _check_positions(
+        range(1, leading + 1) if cs_ind is ... else cs_ind, plain, "cs.ind"
+    )
+    tests = _check_positions(leading + 1 if tst_ind is ... else tst_ind, plain, "tst.ind")
+    for j in _check_positions(zap_ind, count, "zap.ind"):
         values[:, j] = zapped(values[:, j], digits)
     cells = _number_cells(values[:, :plain], na[:, :plain], estimates, tests, digits, dig_tst)
     cells[np.isnan(values[:, :plain])] = "NaN"

@@ -68,7 +68,7 @@ def matrix_lines(
     ]
     room = (width or SETTINGS.width) - size
     lines: list[str] = []
-    for block in _blocks([display_width(column[0]) + gap for column in cells], room):
+    for block in _split_columns([display_width(column[0]) + gap for column in cells], room):
         lines += [*above, *map((" " * gap).join, zip(margin, *cells[block], strict=True))]
     return lines
 
@@ -79,7 +79,7 @@ def row_positions(count: int, total: int | None = None) -> list[str]:
     return [f"[{i + 1},]".rjust(size) for i in range(count)]
 
 
-def _blocks(widths: Sequence[int], room: int) -> Iterator[slice]:
+def _split_columns(widths: Sequence[int], room: int) -> Iterator[slice]:
     start = used = 0
     for position, width in enumerate(widths):
         if position > start and used + width >= room:

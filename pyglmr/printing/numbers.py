@@ -18,7 +18,7 @@ MOST_DIGITS = 22
 # R rounds in extended precision, which decides a near tie such as 0.15 to one digit.
 with np.errstate(over="ignore"):
     _POWERS = np.longdouble(10) ** np.arange(345)
-# These few it holds only as doubles, which can change a fifteenth digit.
+# R holds these few powers of ten only as doubles, which can change a fifteenth digit.
 _POWERS[23:28] = [1e23, 1e24, 1e25, 1e26, 1e27]
 _TENS = 10.0 ** np.arange(FULL_DIGITS)
 _BLOCK = 1 << 13
@@ -64,16 +64,16 @@ def checked_digits(digits: Any) -> int:
     return int(digits)
 
 
-def _rounded_exactly(size: Array, digits: int) -> tuple[Array, Array]:
+def _round_exactly(size: Array, digits: int) -> tuple[Array, Array]:
     parts = [text.split("e") for text in printf(f"%.{digits - 1}e", size)]
     counts = [len(mantissa.replace(".", "").rstrip("0")) for mantissa, _ in parts]
     return np.array([int(power) for _, power in parts], int), np.array(counts, int)
 
 
-def _rounded(size: Array, digits: int) -> tuple[Array, Array]:
+def _round_to_digits(size: Array, digits: int) -> tuple[Array, Array]:
     """Positive numbers rounded to `digits`: their powers of ten, and the digits that count."""
     if digits > FULL_DIGITS or _POWERS[-1] == np.inf:
-        return _rounded_exactly(size, digits)
+        return _round_exactly(size, digits)
     power = np.floor(np.log10(size)).astype(np.int64)
     shift = digits - 1 - power
     scaled = size * _POWERS[np.maximum(shift, 0)]
@@ -92,10 +92,12 @@ def _rounded(size: Array, digits: int) -> tuple[Array, Array]:
     return power, count
 
 
-def _needs(x: Array, digits: int) -> tuple[Array, Array, Array, Array]:
+def _measure_numbers(x: Array, digits: int) -> tuple[Array, Array, Array, Array]:
     """For finite numbers: power of ten, significant digits, and places each side of the point."""
     size = np.abs(x) + (x == 0)
-    blocks = [_rounded(size[at : at + _BLOCK], digits) for at in range(0, len(size), _BLOCK)]
+    blocks = [
+        _round_to_digits(size[at : at + _BLOCK], digits) for at in range(0, len(size), _BLOCK)
+    ]
     power, count = blocks[0] if len(blocks) == 1 else map(np.concatenate, zip(*blocks, strict=True))
     left = np.maximum(power + 1, 1)
     # 9996 to three digits is 1e+04, and yet it takes only four places in fixed notation.
@@ -127,7 +129,7 @@ def notation(
     least = _special_width(x, na, na_text) if len(finite) < len(x) else 0
     if not len(finite):
         return Notation(least, 0)
-    power, count, left, right = _needs(finite, checked_digits(digits))
+    power, count, left, right = _measure_numbers(finite, checked_digits(digits))
     places, decimals, mantissa = int(left.max()), int(right.max()), int(count.max()) - 1
     long_power = np.abs(power).max() >= 100
     scientific = int(finite.min() < 0) + (mantissa > 0) + mantissa + 5 + int(long_power)
@@ -159,7 +161,7 @@ def format_each(
     if not len(x):
         return np.empty(0, object)
     finite = np.where(np.isfinite(x), x + 0.0, 0.0)
-    power, count, left, right = _needs(finite, checked_digits(digits))
+    power, count, left, right = _measure_numbers(finite, checked_digits(digits))
     scientific = (finite < 0) + count + (count > 1) + 4 + (np.abs(power) >= 100)
     fixed = left + right + (right > 0) <= scientific + (
         SETTINGS.scipen if scipen is None else scipen

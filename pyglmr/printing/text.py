@@ -15,7 +15,7 @@ _IRREGULAR = re.compile(r"[^\x20-\x7e\xa0-\u02ff]")
 _SENTENCE_END = re.compile(r"[.?!][)\"']?$")
 
 
-def _columns(character: str) -> int:
+def _character_width(character: str) -> int:
     if unicodedata.category(character) in ("Mn", "Me", "Cf", "Cc"):
         return 0
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1
@@ -27,7 +27,7 @@ def _is_narrow(text: str) -> bool:
 
 def display_width(text: str) -> int:
     """The columns that a text takes: two for a Chinese character, none for an accent or a tab."""
-    return len(text) if _is_narrow(text) else sum(map(_columns, text))
+    return len(text) if _is_narrow(text) else sum(map(_character_width, text))
 
 
 def widest(texts: Sequence[str]) -> int:

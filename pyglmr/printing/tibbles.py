@@ -28,7 +28,7 @@ _DIGITS = 3
 _WIDEST_DECIMAL = 13
 _SHORTEST_TEXT = 3
 _GLUE = "\N{FIGURE SPACE}"
-# Up to the first number of rows all are shown, and beyond it only the second.
+# A tibble of up to _ALL_ROWS rows is shown whole. A longer one shows _FIRST_ROWS.
 _ALL_ROWS, _FIRST_ROWS = 20, 10
 
 
@@ -75,7 +75,7 @@ def type_tag(column: pd.Series) -> str:
     return f"<{_TIMES.get(vector.attributes.get('class', ''), kind)}>"
 
 
-def _decimal(x: float) -> str:
+def _format_decimal(x: float) -> str:
     """Three significant digits, or fewer if they are exact. A bare point says that more follow."""
     most = max(0, _DIGITS - 1 - math.floor(math.log10(abs(x)))) if x else 0
     for decimals in range(most + 1):
@@ -84,15 +84,15 @@ def _decimal(x: float) -> str:
     return f"{round(x * 10.0**most) / 10.0**most if most < 300 else x:#.{most}f}"
 
 
-def _mantissa(x: float, power: int) -> str:
+def _format_mantissa(x: float, power: int) -> str:
     """pillar divides through logarithms, so 1.2e8 may count as inexact and show as 1.20e8."""
-    exact = _decimal(x / 10.0**power)
+    exact = _format_decimal(x / 10.0**power)
     if "." not in exact:
         return exact
-    return _decimal(math.copysign(10 ** (math.log10(abs(x)) - power), x))
+    return _format_decimal(math.copysign(10 ** (math.log10(abs(x)) - power), x))
 
 
-def _on_the_point(texts: list[str]) -> list[str]:
+def _align_on_point(texts: list[str]) -> list[str]:
     parts = [text.partition(".") for text in texts]
     wholes = aligned([whole for whole, _, _ in parts], "right")
     return list(map(str.__add__, wholes, aligned([point + rest for _, point, rest in parts])))
@@ -100,15 +100,21 @@ def _on_the_point(texts: list[str]) -> list[str]:
 
 def _number_cells(vector: Vector, scientific: bool) -> list[str]:
     x = np.where(np.isfinite(vector.data), vector.data, 0.0)
-    powers = [int(f"{value:.{_DIGITS - 1}e}".split("e")[1]) * scientific for value in x.tolist()]
-    texts = list(map(_mantissa, x.tolist(), powers) if scientific else map(_decimal, x.tolist()))
-    cells = _on_the_point(spell_special(texts, vector.data, vector.na, "NA"))
+    powers = [0] * len(x)
+    if scientific:
+        powers = [int(f"{value:.{_DIGITS - 1}e}".split("e")[1]) for value in x.tolist()]
+    texts = list(
+        map(_format_mantissa, x.tolist(), powers)
+        if scientific
+        else map(_format_decimal, x.tolist())
+    )
+    cells = _align_on_point(spell_special(texts, vector.data, vector.na, "NA"))
     if not scientific:
         return cells
-    signed = min(powers, default=0) < 0
+    plus = "+" if min(powers, default=0) < 0 else ""
     sizes = aligned([str(abs(power)) for power in powers], "right")
     tails = [
-        f"e{'+-'[power < 0] * signed}{size}" if value else ""
+        f"e{'-' if power < 0 else plus}{size}" if value else ""
         for value, power, size in zip(x, powers, sizes, strict=True)
     ]
     return list(map(str.__add__, cells, aligned(tails)))
@@ -121,10 +127,8 @@ def _text_cells(vector: Vector) -> list[str]:
         for text, plain in zip(texts, escaped(texts), strict=True)
     )
     cells = escaped(texts, '"' if unclear else "")
-    return [
-        " " * unclear + "<NA>" if na else cell
-        for cell, na in zip(cells, vector.missing, strict=True)
-    ]
+    absent = " <NA>" if unclear else "<NA>"
+    return [absent if na else cell for cell, na in zip(cells, vector.missing, strict=True)]
 
 
 def _list_cell(item: Any) -> str:
@@ -135,7 +139,7 @@ def _list_cell(item: Any) -> str:
     return "<NULL>" if item is None else f"<{getattr(item, 'r_class', ['list'])[0]}>"
 
 
-def _pillar(name: str, column: pd.Series, tag: str) -> Pillar:
+def _make_pillar(name: str, column: pd.Series, tag: str) -> Pillar:
     if tag == "<list>":
         return Pillar(name, tag, list(map(_list_cell, column)), None, "left")
     vector = unpack(column)
@@ -155,7 +159,7 @@ def _pillar(name: str, column: pd.Series, tag: str) -> Pillar:
     return Pillar(name, tag, cells, min(cells, scientific, key=widest), "right")
 
 
-def _widths(pillars: list[Pillar], room: float) -> list[int]:
+def _fit_widths(pillars: list[Pillar], room: float) -> list[int]:
     """The widths of the columns that fit: each gets its least, and the first ones what is left."""
     widths = []
     for pillar in pillars:
@@ -170,13 +174,13 @@ def _widths(pillars: list[Pillar], room: float) -> list[int]:
 
 
 def groups_summary(table: pd.DataFrame) -> str | None:
-    """Such as "cyl, am [6]"."""
+    """The grouping columns and the number of groups, such as "cyl, am [6]"."""
     if not (groups := [name for name in table.attrs.get("groups") or () if name in table.columns]):
         return None
     return f"{', '.join(groups)} [{len(table[groups].drop_duplicates()):,}]"
 
 
-def _footer(rows: int, hidden: list[Pillar], more: str, width: float) -> list[str]:
+def _footer_lines(rows: int, hidden: list[Pillar], more: str, width: float) -> list[str]:
     text = [f"# ℹ {rows:,} more row{'s' * (rows > 1)}"] if rows else []
     if not hidden:
         return text
@@ -198,12 +202,13 @@ def tibble_lines(
         text.append(f"# Groups:   {groups}")
     count = (height if height <= _ALL_ROWS else _FIRST_ROWS) if n is None else int(min(n, height))
     pillars = [
-        _pillar(backticked(name), column.iloc[:count], type_tag(column))
+        _make_pillar(backticked(name), column.iloc[:count], type_tag(column))
         for name, (_, column) in zip(label_texts(table.columns), table.items(), strict=True)
     ]
     numbers = aligned(["", "", *map(str, range(1, count + 1))], "right")
-    widths = _widths(pillars, width - len(numbers[0])) if count else []
+    widths = _fit_widths(pillars, width - len(numbers[0])) if count else []
     if widths:
         columns = [pillar.lines(size) for pillar, size in zip(pillars, widths, strict=False)]
         text += map(" ".join, zip(numbers, *columns, strict=True))
-    return text + _footer(height - count, pillars[len(widths) :], "more " * bool(count), width)
+    more = "more " if count else ""
+    return text + _footer_lines(height - count, pillars[len(widths) :], more, width)

@@ -90,7 +90,7 @@ def first_days(months: Any) -> Array:
     return np.asarray(months).astype("M8[M]").astype("M8[D]").astype(np.int64)
 
 
-def _offsets(clock: Clock) -> list[str]:
+def _write_offsets(clock: Clock) -> list[str]:
     minutes = (np.abs(clock.offset) // 60).tolist()
     signs = np.where(clock.offset < 0, "-", "+")
     return [f"{sign}{m // 60:02d}{m % 60:02d}" for sign, m in zip(signs, minutes, strict=True)]
@@ -127,12 +127,12 @@ _WORDS: dict[str, Callable[[Clock], Any]] = {
     "B": lambda t: np.array(MONTHS)[t.months % 12],
     "p": lambda t: np.where(t.time < DAY // 2, "AM", "PM"),
     "P": lambda t: np.where(t.time < DAY // 2, "am", "pm"),
-    "z": _offsets,
+    "z": _write_offsets,
     "Z": Clock.zone_names,
 }
 
 
-def _field(clock: Clock, code: re.Match[str]) -> Any:
+def _write_field(clock: Clock, code: re.Match[str]) -> Any:
     decimals, flag, width, letter = code.groups()
     if letter is None:
         # R cuts the fraction of a second, and does not round it.
@@ -147,7 +147,7 @@ def _field(clock: Clock, code: re.Match[str]) -> Any:
         codes, numbers = pd.factorize(read(clock))
         return np.array([str(number).rjust(size, filler) for number in numbers], object)[codes]
     if letter in SHORTHANDS:
-        words = _written(clock, SHORTHANDS[letter])
+        words = _write_pattern(clock, SHORTHANDS[letter])
     elif letter in _WORDS:
         words = np.array(_WORDS[letter](clock), object)
     else:
@@ -158,10 +158,10 @@ def _field(clock: Clock, code: re.Match[str]) -> Any:
     return words
 
 
-def _written(clock: Clock, pattern: str) -> Array:
+def _write_pattern(clock: Clock, pattern: str) -> Array:
     texts, end = np.full(len(clock.days), "", object), 0
     for code in _CODE.finditer(pattern):
-        texts, end = texts + pattern[end : code.start()] + _field(clock, code), code.end()
+        texts, end = texts + pattern[end : code.start()] + _write_field(clock, code), code.end()
     return texts + pattern[end:]
 
 
@@ -170,7 +170,7 @@ def format_times(vector: Vector, pattern: str | None = None, with_zone: bool = F
     codes, numbers = pd.factorize(vector.floats(), use_na_sentinel=False)
     clock, is_finite = Clock(vector.like(numbers)), np.isfinite(numbers)
     pattern = pattern or ("%F %T" if clock.time[is_finite].any() else "%F")
-    texts = _written(clock, f"{pattern} %Z" if with_zone else pattern)
+    texts = _write_pattern(clock, f"{pattern} %Z" if with_zone else pattern)
     texts[~is_finite] = [
         {np.inf: "Inf", -np.inf: "-Inf"}.get(x, "NaN") for x in numbers[~is_finite]
     ]

@@ -22,7 +22,7 @@ _HEAD_BYTES = 4096
 
 def twin_path(script: Path) -> Path:
     """The twin that the script has, or else the place for a new one."""
-    path = _path(script, _TWIN)
+    path = _choose_path(script, _TWIN)
     if not path.exists() and _is_module(path.stem):
         return script.with_name(script.name + _TWIN)
     return path
@@ -30,19 +30,19 @@ def twin_path(script: Path) -> Path:
 
 def recording_path(script: Path) -> Path:
     """The recording that the script has, or else the place for a new one."""
-    return _path(script, _RECORDING)
+    return _choose_path(script, _RECORDING)
 
 
-def _path(script: Path, ending: str) -> Path:
+def _choose_path(script: Path, ending: str) -> Path:
     long = script.with_name(script.name + ending)
     if long.exists():
         return long
-    namesakes = _namesakes(script)
-    is_owner = len(namesakes) == 1 or _owner(namesakes) == script
+    namesakes = _find_namesakes(script)
+    is_owner = len(namesakes) == 1 or _find_owner(namesakes) == script
     return script.with_suffix(ending) if is_owner else long
 
 
-def _namesakes(script: Path) -> list[Path]:
+def _find_namesakes(script: Path) -> list[Path]:
     """The scripts of its folder that have its stem, itself included."""
     # By suffix in lower case, since on Windows `a.R` and `a.r` are one file.
     found: dict[str, Path] = {}
@@ -53,9 +53,9 @@ def _namesakes(script: Path) -> list[Path]:
     return list(found.values())
 
 
-def _owner(scripts: list[Path]) -> Path | None:
+def _find_owner(scripts: list[Path]) -> Path | None:
     """The script for which files of the short name were written, if there are any."""
-    twin, recording = (_head(scripts[0].with_suffix(ending)) for ending in (_TWIN, _RECORDING))
+    twin, recording = (_read_head(scripts[0].with_suffix(ending)) for ending in (_TWIN, _RECORDING))
     if twin is None and recording is None:
         return None
     for script in scripts:
@@ -68,7 +68,7 @@ def _owner(scripts: list[Path]) -> Path | None:
     return scripts[0]
 
 
-def _head(path: Path) -> str | None:
+def _read_head(path: Path) -> str | None:
     if not path.is_file():
         return None
     with path.open("rb") as file:

@@ -22,13 +22,13 @@ def expect(
     text: Sequence[str] = (),
     logicals: Sequence[str] = (),
 ) -> pd.DataFrame:
-    """`data`, once these columns are found to hold finite numbers, text or logicals, or NA.
+    """Check that these columns hold finite numbers, text or logicals, or NA, and return `data`.
 
     Python's operators then mean on them what R's do.
     """
     for wanted, names in (("numbers", numbers), ("text", text), ("logicals", logicals)):
         for name in names:
-            if (held := _contents(data, name)) not in (f"holds {wanted}", None):
+            if (held := _describe_column(data, name)) not in (f"holds {wanted}", None):
                 raise Unsupported(
                     f"the column '{name}' held {wanted} when this script was migrated, and now"
                     f" {held}: correct the data, or migrate the script again"
@@ -36,7 +36,7 @@ def expect(
     return data
 
 
-def _contents(data: pd.DataFrame, name: str) -> str | None:
+def _describe_column(data: pd.DataFrame, name: str) -> str | None:
     if name not in data.columns:
         return "is absent"
     vector = unpack(data[name])

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from pyglmr.base.arithmetic.maths import round_
 from pyglmr.base.strings.characters import characters
+from pyglmr.core.argument_types import RValue
 from pyglmr.core.attributes import marked_classes
 from pyglmr.core.catalogue import exported
 from pyglmr.core.conditions import PyglmrError, Unsupported
@@ -23,14 +24,14 @@ _TIMES = {"Date", "POSIXct", "difftime"}
 
 
 @exported()
-def inline(x: object) -> None:
+def inline(x: RValue) -> None:
     """Print `x` as knitr writes it in a notebook's prose."""
     separator = "\n" if "knitr_kable" in marked_classes(x) else ", "
     if text := separator.join(_item_texts(x)).strip("\n"):
         sys.stdout.write(f"{text}\n")
 
 
-def _item_texts(x: object) -> list[str]:
+def _item_texts(x: RValue) -> list[str]:
     if x is None:
         return []
     if is_frame(x) or is_list(x):
@@ -73,7 +74,7 @@ def _rounded_text(x: float) -> str:
 
 
 @exported()
-def chunk_eval(x: object) -> bool:
+def chunk_eval(x: RValue) -> bool:
     """Whether knitr runs a chunk whose option `eval` is `x`: only a single FALSE stops it."""
     if x is None or not is_atomic(x):
         return True

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pyglmr.base.evaluation import visible
+from pyglmr.core.argument_types import RValue
 from pyglmr.core.catalogue import exported
 
 
@@ -19,7 +20,7 @@ class Promise:
 
 
 @exported()
-def force(argument: Any) -> Any:
+def force(argument: Promise | RValue) -> Any:
     """The value of a `Promise`, which is computed only once. Any other argument is a value."""
     if not isinstance(argument, Promise):
         return visible(argument)

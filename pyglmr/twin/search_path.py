@@ -9,6 +9,7 @@ import pandas as pd
 
 from pyglmr.base.vectors.containers import entries
 from pyglmr.base.vectors.ordering import sort
+from pyglmr.core.argument_types import FrameLike, RValue
 from pyglmr.core.caller import caller
 from pyglmr.core.catalogue import exported, mirrors
 from pyglmr.core.conditions import PyglmrError, inform, warn
@@ -27,17 +28,19 @@ _PACKAGES = {
 _KEY = "__attached__"
 
 
-def _attached() -> list[tuple[str, List]]:
+def _get_search_path() -> list[tuple[str, List]]:
     """The name and the columns of each attached frame, the last one first."""
     return caller()[0].f_globals.setdefault(_KEY, [])
 
 
 @mirrors("base", "attach", invisible=True)
-def attach(what: Any, *, name: str, warn_conflicts: bool = True) -> None:
-    """Keep a frame's columns, as they are now, for `attached` to find. R's notes on masked names
-    are written, but no variable is assigned."""
+def attach(what: FrameLike | List, *, name: str, warn_conflicts: bool = True) -> None:
+    """Keep a frame's columns, as they are now, for `attached` to find.
+
+    It writes R's notes on masked names, but assigns no variable.
+    """
     columns = entries(what.copy() if isinstance(what, pd.DataFrame) else what)
-    _attached().insert(0, (name, columns))
+    _get_search_path().insert(0, (name, columns))
     if warn_conflicts:
         _tell_conflicts(columns.names or [])
 
@@ -46,8 +49,8 @@ def _tell_conflicts(names: list[str]) -> None:
     variables = caller()[0].f_globals
     hidden = [name for name in names if not callable(variables.get(variable_name(name), callable))]
     _tell_masked("_by_ .GlobalEnv", hidden)
-    labels = [label for label, _ in _attached()]
-    for position, (label, columns) in enumerate(_attached()[1:], 3):
+    labels = [label for label, _ in _get_search_path()]
+    for position, (label, columns) in enumerate(_get_search_path()[1:], 3):
         place = f"{label} (pos = {position})" if labels.count(label) > 1 else label
         _tell_masked(f"from {place}", [name for name in names if name in (columns.names or ())])
     for package, values in _PACKAGES.items():
@@ -70,19 +73,19 @@ def _tell_masked(how: str, names: list[str]) -> None:
 
 
 @exported()
-def attached(name: str, otherwise: Any = None) -> Any:
-    """The column `name` of the last attached frame that has one."""
-    found = (columns[name] for _, columns in _attached() if name in (columns.names or ()))
+def attached(name: str, otherwise: RValue = None) -> Any:
+    """Give the column `name` of the last attached frame that has one, or else `otherwise`."""
+    found = (columns[name] for _, columns in _get_search_path() if name in (columns.names or ()))
     return next(found, otherwise)
 
 
 @mirrors("base", "detach", invisible=True)
 def detach(name: str | None = None) -> None:
     """Forget the last frame attached under `name`, or else the last one attached."""
-    places = [place for place, (label, _) in enumerate(_attached()) if name in (None, label)]
+    places = [place for place, (label, _) in enumerate(_get_search_path()) if name in (None, label)]
     if not places:
         raise PyglmrError(f"invalid 'name' argument: '{name}' is not attached")
-    del _attached()[places[0]]
+    del _get_search_path()[places[0]]
 
 
 @exported()

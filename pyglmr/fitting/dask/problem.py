@@ -87,11 +87,11 @@ def each(function: Callable[..., R], partitions: Sequence[Any], *shared: Any) ->
 
 
 def computed(function: Callable[..., R], partitions: Sequence[Any], *shared: Any) -> list[R]:
-    return list(dask.compute(*each(_quietly, partitions, function, *shared)))
+    return list(dask.compute(*each(_run_quietly, partitions, function, *shared)))
 
 
-def _quietly(partition: pd.DataFrame, function: Callable[..., R], *shared: Any) -> R:
-    """The survey gives R's warnings once; a task would repeat them at every pass."""
+def _run_quietly(partition: pd.DataFrame, function: Callable[..., R], *shared: Any) -> R:
+    """Drop R's warnings, which were given once when the partitions were first read."""
     with collected():
         return function(partition, *shared)
 
@@ -105,13 +105,13 @@ def _run(function: Callable[..., R], partition: pd.DataFrame, shared: _Opaque) -
     return function(partition, *shared.values)
 
 
-def _on_block(
+def _run_on_block(
     partition: pd.DataFrame, recipe: Recipe, function: Callable[..., R], *arguments: Any
 ) -> list[R]:
     return list(recipe.block(recipe.frame(partition)).map(function, *arguments))
 
 
-def _on_rows(
+def _run_on_rows(
     partition: pd.DataFrame, recipe: Recipe, function: Callable[..., Array], *arguments: Any
 ) -> pd.Series:
     frame = recipe.frame(partition)
@@ -131,7 +131,7 @@ class Partitions(Problem):
         self.family, self.width = self.sample.family, self.sample.width
 
     def map(self, function: Callable[..., R], *arguments: Any) -> Iterable[R]:
-        results = computed(_on_block, self.partitions, self.recipe, function, *arguments)
+        results = computed(_run_on_block, self.partitions, self.recipe, function, *arguments)
         return [part for parts in results for part in parts]
 
     def transformed(self, function: Callable[..., Block], *arguments: Any) -> Partitions:
@@ -139,5 +139,5 @@ class Partitions(Problem):
         return Partitions(recipe, self.partitions, function(self.sample, *arguments))
 
     def labelled(self, index: pd.Index, function: Callable[..., Array], *arguments: Any) -> Any:
-        tasks = each(_on_rows, self.partitions, self.recipe, function, *arguments)
+        tasks = each(_run_on_rows, self.partitions, self.recipe, function, *arguments)
         return dd.from_delayed(tasks, meta=pd.Series([], index[:0], float), verify_meta=False)

@@ -13,7 +13,27 @@ from pyglmr.fitting.links import Link
 
 @mirrors("MASS", "negative.binomial", in_formula=True)
 def negative_binomial(theta: float, link: str | Link = "log") -> Family:
-    """The negative binomial family with a known `theta`; `glm_nb` estimates it."""
+    """Make the negative binomial family for a known `theta`. `glm_nb` estimates it instead.
+
+    Parameters
+    ----------
+    theta
+        A positive number: the variance is `mu + mu ** 2 / theta`.
+    link
+        The link's name, such as "log", "identity" or "sqrt", or the result of `make_link` or
+        `power`.
+
+    Returns
+    -------
+    Family
+        The value for the argument `family` of `glm`.
+
+    Examples
+    --------
+    >>> m = r.glm("breaks ~ tension", r.negative_binomial(5), r.data("warpbreaks"))
+    >>> print(round(r.deviance(m), 3))
+    33.124
+    """
     if not (isinstance(theta, Real) and theta > 0):
         raise PyglmrError(f"'theta' must be positive, and one number, not {theta!r}")
     name, distribution = (
