@@ -14,7 +14,7 @@ from statistics import fmean, median
 
 from benchmarks.statements import Timing, timings
 from benchmarks.table import HEADER, row
-from pyglmr.report.usage import exercised, public_functions
+from pyglmr.report.usage import find_exercised, public_functions
 from pyglmr.twin.format import Cell
 
 
@@ -35,7 +35,7 @@ def credited(measured: Iterable[Timing]) -> dict[str, list[Timing]]:
         elif name := _outermost(timing):
             own[name].append(timing)
         cell = Cell("\n".join(map(ast.unparse, timing.code)), 1)
-        for name in exercised(timing.statements, cell):
+        for name in find_exercised(timing.statements, cell):
             shared[name].append(timing)
     lightest = {name: [min(group, key=lambda one: one.theirs)] for name, group in shared.items()}
     return lightest | own

@@ -24,7 +24,7 @@ import numpy as np
 import pyglmr as r
 from pyglmr.core.options import Options
 from pyglmr.parity import Case, find_cases
-from pyglmr.parity.pairing import paired, twin_source
+from pyglmr.parity.pairing import pair_cells, twin_source
 from pyglmr.parity.record import in_r
 from pyglmr.parity.recording import SEED
 from pyglmr.parity.statements import Statement
@@ -78,7 +78,7 @@ def _class_name(value: Any) -> str:
 def _pieces(case: Case) -> Iterator[_Piece]:
     """One for each statement, or for a whole cell whose two sides differ in their number."""
     twin = read_twin(twin_source(case.twin_path))
-    spans = {cell.line: span for cell, span in paired(case, twin) if cell}
+    spans = {cell.line: span for cell, span in pair_cells(case, twin) if cell}
     for cell in twin.cells:
         code = ast.increment_lineno(ast.parse(cell.code), cell.line - 1).body
         every = range(len(case.statements))[spans.get(cell.line, slice(0))]

@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from pyglmr.parity import find_cases
-from pyglmr.parity.pairing import paired, twin_source
-from pyglmr.report.usage import exercised, public_functions
+from pyglmr.parity.pairing import pair_cells, twin_source
+from pyglmr.report.usage import find_exercised, public_functions
 from pyglmr.twin.format import read_twin
 
 ROOT = Path(__file__).parents[1]
@@ -19,9 +19,9 @@ def test_every_public_function_has_a_case():
     covered = {
         name
         for case in CASES
-        for cell, span in paired(case, read_twin(twin_source(case.twin_path)))
+        for cell, span in pair_cells(case, read_twin(twin_source(case.twin_path)))
         if cell
-        for name in exercised(case.statements[span], cell)
+        for name in find_exercised(case.statements[span], cell)
     }
     # A case that called it would fail, by design: tests/parity checks that it does.
     assert sorted(public_functions().keys() - covered) == ["not_migrated"]

@@ -18,7 +18,7 @@ from pyglmr.parity.files.view import path_from
 from pyglmr.parity.record import in_r, processes
 from pyglmr.parity.record.concealing import conceal
 from pyglmr.parity.recording import Recording, Step, file_digest, load, save
-from pyglmr.parity.statements import Statement, remapped, statements
+from pyglmr.parity.statements import Statement, remap_path, statements
 from pyglmr.syntax import SCRIPT_SUFFIXES, Script, Symbol, read_script
 from pyglmr.twin.case_files import recording_path, twin_path
 
@@ -68,7 +68,7 @@ class Case:
 
     @cached_property
     def parsed(self) -> Script:
-        return read_script(self.script, lambda name: remapped(name, self.maps))
+        return read_script(self.script, lambda name: remap_path(name, self.maps))
 
     @property
     def settings(self) -> dict[str, Any]:

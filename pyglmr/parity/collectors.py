@@ -11,8 +11,8 @@ import pytest
 
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.parity.cases import Case, PackageMissing, record
-from pyglmr.parity.outcomes import Comparison, Outcome, worst
-from pyglmr.parity.pairing import paired, twin_source
+from pyglmr.parity.outcomes import CellOutcome, Comparison, worst
+from pyglmr.parity.pairing import pair_cells, twin_source
 from pyglmr.parity.recording import load
 from pyglmr.parity.terminal import describe_unchecked, explain_cell
 from pyglmr.parity.verification import verify
@@ -34,7 +34,7 @@ def _keeps_data(case: Case) -> bool:
 class CaseFile(pytest.File):
     case: Case
     result: Comparison | PyglmrError
-    outcomes: dict[int, list[Outcome]]
+    outcomes: dict[int, list[CellOutcome]]
     is_reported = False
 
     def collect(self) -> Iterator[CellTest]:
@@ -46,7 +46,7 @@ class CaseFile(pytest.File):
         yield CellTest.from_parent(self, name=SET_UP, line=0)
         try:
             source = twin_source(case.twin_path) if case.twin_path.exists() else ""
-            named = [case.statements[span] for _, span in paired(case, read_twin(source))]
+            named = [case.statements[span] for _, span in pair_cells(case, read_twin(source))]
         except PyglmrError:
             return
         for line in dict.fromkeys(statements[0].line for statements in named if statements):

@@ -58,7 +58,7 @@ _BESIDE_THE_RESULTS = frozenset(
 
 
 @dataclass(slots=True)
-class Outcome:
+class CellOutcome:
     """A cell beside its R statements. Either may be absent."""
 
     statements: list[Statement]
@@ -78,7 +78,7 @@ class Outcome:
     # The values of which a recording of format 1 has only a sample.
     sampled: list[str] = field(default_factory=list)
     # The same cell under `strict_r`, when that decided the verdict, and the departures at work.
-    strict: Outcome | None = None
+    strict: CellOutcome | None = None
     departures: list[str] = field(default_factory=list)
 
     @property
@@ -110,7 +110,7 @@ class Outcome:
         return f"R {first}" if first == last else f"R {first}-{last}"
 
 
-def weakest(outcomes: Iterable[Outcome]) -> Outcome | None:
+def weakest(outcomes: Iterable[CellOutcome]) -> CellOutcome | None:
     """The cell whose numbers agree least, among those where they are meant to agree."""
     measured = (
         outcome
@@ -125,7 +125,7 @@ class Comparison:
     case: Case
     recording: Recording
     twin_source: str
-    outcomes: list[Outcome]
+    outcomes: list[CellOutcome]
     live: bool = False
     in_memory: bool = False
 
@@ -134,9 +134,9 @@ class Comparison:
         return not any(outcome.verdict.fails for outcome in self.outcomes)
 
     @property
-    def unchecked(self) -> list[tuple[Outcome | None, Finding]]:
+    def unchecked(self) -> list[tuple[CellOutcome | None, Finding]]:
         """All that was not checked, each with its cell if it has one."""
-        found: list[tuple[Outcome | None, Finding]] = []
+        found: list[tuple[CellOutcome | None, Finding]] = []
         if self.recording.version == 1:
             found.append((None, Finding(Verdict.NOT_COMPARED, "format 1")))
         return found + [(one, finding) for one in self.outcomes for finding in one.unchecked]

@@ -20,7 +20,7 @@ def twin_source(path: Path) -> str:
         raise PyglmrError(f"the twin '{path}' is not in UTF-8, as Python requires") from None
 
 
-def paired(case: Case, twin: Twin) -> Iterator[tuple[Cell | None, slice]]:
+def pair_cells(case: Case, twin: Twin) -> Iterator[tuple[Cell | None, slice]]:
     """Each cell with the statements that it names, and each statement that no cell names."""
     lines = [statement.line for statement in case.statements]
     done = 0

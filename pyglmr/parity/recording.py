@@ -79,7 +79,7 @@ class CellStep(Step):
     gap: str | None = None
 
 
-def joined(steps: Sequence[Step]) -> Step:
+def join_steps(steps: Sequence[Step]) -> Step:
     """Consecutive steps as one."""
     errors = [step.error for step in steps if step.error is not None]
     assigned: dict[str, Value] = {}
@@ -139,7 +139,7 @@ def file_digest(path: Path) -> str:
 
 def save(recording: Recording, path: Path) -> None:
     store = Store(keeps_floors=not recording.keeps_data)
-    steps = [_stored(step, store) for step in recording.steps]
+    steps = [_store_step(step, store) for step in recording.steps]
     head = {"format": FORMAT, "version": VERSION, "script": recording.script}
     head |= {"inputs": recording.inputs, "versions": recording.versions}
     head |= {"found": recording.found, "keeps_data": recording.keeps_data}
@@ -159,7 +159,7 @@ def load(path: Path) -> Recording:
         if content["format"] != FORMAT:
             raise ValueError("it is another kind of file")
         if content["version"] <= VERSION:
-            return _restored(content)
+            return _restore_recording(content)
     except (
         ValueError,
         LookupError,
@@ -185,7 +185,7 @@ def _checksum(steps: list[Any]) -> str:
     return hashlib.sha256(_dumps(steps).encode()).hexdigest()
 
 
-def _stored(step: Step, store: Store) -> dict[str, Any]:
+def _store_step(step: Step, store: Store) -> dict[str, Any]:
     entry: dict[str, Any] = {"line": step.line} | {name: getattr(step, name) for name in _PLAIN}
     entry |= {name: [store.put(value) for value in getattr(step, name)] for name in _VALUES}
     for key in _NAMED_VALUES:
@@ -194,7 +194,7 @@ def _stored(step: Step, store: Store) -> dict[str, Any]:
     return {key: held for key, held in entry.items() if held or (key, held) == ("error", "")}
 
 
-def _restored(content: dict[str, Any]) -> Recording:
+def _restore_recording(content: dict[str, Any]) -> Recording:
     if _checksum(content["statements"]) != content["checksum"]:
         raise ValueError("its statements do not match their checksum")
     store = Store(content["blobs"])
@@ -202,7 +202,7 @@ def _restored(content: dict[str, Any]) -> Recording:
         content["script"],
         dict(content["inputs"]),
         dict(content["versions"]),
-        [_restored_step(entry, store) for entry in content["statements"]],
+        [_restore_step(entry, store) for entry in content["statements"]],
         content["sample_kind"],
         content["version"],
         dict(content.get("found", {})),
@@ -210,7 +210,7 @@ def _restored(content: dict[str, Any]) -> Recording:
     )
 
 
-def _restored_step(entry: dict[str, Any], store: Store) -> Step:
+def _restore_step(entry: dict[str, Any], store: Store) -> Step:
     held = {name: entry[name] for name in _PLAIN if name in entry}
     held |= {name: [store.get(value) for value in entry.get(name, ())] for name in _VALUES}
     for key in _NAMED_VALUES:

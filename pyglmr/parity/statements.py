@@ -61,7 +61,7 @@ def statements(script: Script, maps: Mapping[str, str]) -> list[Statement]:
     return found
 
 
-def remapped(text: str, maps: Mapping[str, str]) -> str:
+def remap_path(text: str, maps: Mapping[str, str]) -> str:
     """A string of either side, under `--map`. One that `migrate` has mapped already stays."""
     if not maps or any(text.startswith(new) and new.startswith(old) for old, new in maps.items()):
         return text
@@ -78,7 +78,7 @@ def _statement(instruction: Instruction, size: Inches, maps: Mapping[str, str]) 
         frozenset(() if role is Role.HIDDEN else _targets(node)),
         frozenset(one.name for one in nodes if isinstance(one, Symbol)),
         frozenset(filter(None, (callee(one) for one in nodes if isinstance(one, Call)))),
-        tuple(remapped(string.value, maps) for string in _strings(node)),
+        tuple(remap_path(string.value, maps) for string in _strings(node)),
         role is Role.KNITR or (role is Role.CODE and is_housekeeping(node)),
         node,
         size,
@@ -111,7 +111,7 @@ def _strings(node: Node) -> list[Constant]:
 def _mapped_source(node: Node, text: str, maps: Mapping[str, str]) -> str:
     pieces, position = [], node.span.start
     for string in sorted(_strings(node) if maps else (), key=lambda one: one.span):
-        if (mapped_text := remapped(string.value, maps)) != string.value:
+        if (mapped_text := remap_path(string.value, maps)) != string.value:
             pieces += [text[position : string.span.start], quoted(mapped_text)]
             position = string.span.end
     return "".join(pieces) + text[position : node.span.end]

@@ -6,8 +6,8 @@ import itertools
 import re
 from typing import TYPE_CHECKING, Any
 
-from pyglmr.parity.compare.text import Printout, aligned
-from pyglmr.parity.outcomes import Comparison, Outcome, Verdict, weakest
+from pyglmr.parity.compare.text import Printout, align_lines
+from pyglmr.parity.outcomes import CellOutcome, Comparison, Verdict, weakest
 from pyglmr.parity.wording import sentence, whole_digits
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ CONCLUSION_STYLES = {"parity": "green", "partial parity": "yellow", "NO PARITY":
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def _assembled(lines: list[tuple[str, str]]) -> Text:
+def _assemble_text(lines: list[tuple[str, str]]) -> Text:
     from rich.text import Text
 
     visible = ((_CONTROLS.sub(lambda m: repr(m[0])[1:-1], line), style) for line, style in lines)
@@ -51,7 +51,7 @@ def explain(comparison: Comparison) -> Text:
     if len(unchecked) > MOST_UNCHECKED:
         lines.append((f"Not checked: {len(unchecked) - MOST_UNCHECKED} more; see --json", "yellow"))
     style = f"bold {CONCLUSION_STYLES[comparison.conclusion]}"
-    return _assembled([*lines, (headline(comparison), style), (_extent(comparison), "")])
+    return _assemble_text([*lines, (headline(comparison), style), (_extent(comparison), "")])
 
 
 def describe_unchecked(comparison: Comparison) -> list[str]:
@@ -62,8 +62,8 @@ def describe_unchecked(comparison: Comparison) -> list[str]:
     return list(dict.fromkeys(texts))
 
 
-def explain_cell(comparison: Comparison, outcome: Outcome) -> Text:
-    return _assembled(_cell(comparison, outcome))
+def explain_cell(comparison: Comparison, outcome: CellOutcome) -> Text:
+    return _assemble_text(_cell(comparison, outcome))
 
 
 def tally(comparison: Comparison) -> str:
@@ -94,7 +94,7 @@ def _extent(comparison: Comparison) -> str:
     return ". ".join(parts) + "."
 
 
-def _cell(comparison: Comparison, outcome: Outcome) -> list[tuple[str, str]]:
+def _cell(comparison: Comparison, outcome: CellOutcome) -> list[tuple[str, str]]:
     case = comparison.case
     where = [f"{case.script}:{outcome.statements[0].line}"] if outcome.statements else []
     if outcome.cell and not (comparison.in_memory and where):
@@ -116,7 +116,7 @@ def _cell(comparison: Comparison, outcome: Outcome) -> list[tuple[str, str]]:
     return lines if shown.verdict is Verdict.NOT_MIGRATED else lines + _differences(shown)
 
 
-def cell_code(outcome: Outcome) -> str:
+def cell_code(outcome: CellOutcome) -> str:
     """A cell's Python, without its marker."""
     code = outcome.cell.code if outcome.cell else ""
     return re.sub(r"\A# ?%%.*\n?", "", code).strip("\n")
@@ -124,13 +124,14 @@ def cell_code(outcome: Outcome) -> str:
 
 def _code(side: str, code: str) -> list[tuple[str, str]]:
     lines = [line for line in code.split("\n") if line.strip() and not line.startswith("#")]
-    lines[MOST_CODE:] = ["..."] * (len(lines) > MOST_CODE)
+    if len(lines) > MOST_CODE:
+        lines[MOST_CODE:] = ["..."]
     return [(f"  {'' if at else side:<6} | {line}", "dim") for at, line in enumerate(lines)]
 
 
-def _differences(outcome: Outcome) -> list[tuple[str, str]]:
+def _differences(outcome: CellOutcome) -> list[tuple[str, str]]:
     r, python = Printout(outcome.r.text), Printout(outcome.python.text)
-    pairs = aligned(r, python)
+    pairs = align_lines(r, python)
     lines = []
     for theirs, ours in itertools.islice(pairs, MOST_LINES):
         if theirs is not None:
@@ -165,7 +166,7 @@ def as_data(comparison: Comparison) -> dict[str, Any]:
     }
 
 
-def _cell_data(outcome: Outcome) -> dict[str, Any]:
+def _cell_data(outcome: CellOutcome) -> dict[str, Any]:
     data: dict[str, Any] = {
         "r_lines": [statement.line for statement in outcome.statements],
         "twin_line": outcome.cell and outcome.cell.line,

@@ -17,11 +17,11 @@ from pyglmr.parity.compare.judge import judge
 from pyglmr.parity.compare.strictness import needs_strict_run, reconcile
 from pyglmr.parity.files.contents import file_value
 from pyglmr.parity.notebooks import USUAL_SIZE
-from pyglmr.parity.outcomes import Comparison, Outcome
-from pyglmr.parity.pairing import paired, twin_source
+from pyglmr.parity.outcomes import CellOutcome, Comparison
+from pyglmr.parity.pairing import pair_cells, twin_source
 from pyglmr.parity.record import in_python, processes
 from pyglmr.parity.record.in_python import Closing, Plan
-from pyglmr.parity.recording import CellStep, Recording, Step, joined
+from pyglmr.parity.recording import CellStep, Recording, Step, join_steps
 from pyglmr.parity.statements import Statement
 from pyglmr.parity.terminal import explain
 from pyglmr.twin.format import Twin, read_twin
@@ -45,7 +45,7 @@ def verify(case: Case, *, live: bool = False, figures: bool = False) -> Comparis
         outcomes = _run(case, recording, replace(plan, draws=figures))
 
         @cache
-        def run_own() -> list[Outcome]:
+        def run_own() -> list[CellOutcome]:
             own = plan if in_memory else _own_translation(case, recording, Path(folder))
             return outcomes if _is_same_code(own, plan) else _run(case, recording, own)
 
@@ -90,14 +90,14 @@ def _is_same_code(first: Plan, second: Plan) -> bool:
         return False
 
 
-def _outcomes(case: Case, recording: Recording, twin: Twin) -> list[Outcome]:
+def _outcomes(case: Case, recording: Recording, twin: Twin) -> list[CellOutcome]:
     """R's half of each cell's outcome."""
     unrecorded: set[Statement] = set()
     if recording.version == 1:
         implied = {statement for statement in case.statements if statement.is_implied}
         unrecorded = implied | find_clock_readings(case.statements)
     outcomes = []
-    for cell, span in paired(case, twin):
+    for cell, span in pair_cells(case, twin):
         pairs = list(zip(case.statements[span], recording.steps[span], strict=True))
         results = [(one, Step(step.line) if one.is_housekeeping else step) for one, step in pairs]
         exemption = find_exemption(results, unrecorded)
@@ -106,12 +106,14 @@ def _outcomes(case: Case, recording: Recording, twin: Twin) -> list[Outcome]:
         failures = [
             step.error for one, step in pairs if step.error is not None and not one.may_fail
         ]
-        r = joined([step for _, step in results])
-        outcomes.append(Outcome(case.statements[span], cell, r, CellStep(), exemption, failures))
+        r = join_steps([step for _, step in results])
+        outcomes.append(
+            CellOutcome(case.statements[span], cell, r, CellStep(), exemption, failures)
+        )
     return outcomes
 
 
-def _complete(plan: Plan, recording: Recording, twin: Twin, ran: list[Outcome]) -> Plan:
+def _complete(plan: Plan, recording: Recording, twin: Twin, ran: list[CellOutcome]) -> Plan:
     """The plan, with what the twin's process needs to know of R's run."""
     return replace(
         plan,
@@ -133,7 +135,7 @@ def _complete(plan: Plan, recording: Recording, twin: Twin, ran: list[Outcome]) 
     )
 
 
-def _run(case: Case, recording: Recording, plan: Plan) -> list[Outcome]:
+def _run(case: Case, recording: Recording, plan: Plan) -> list[CellOutcome]:
     twin = read_twin(plan.source)
     outcomes = _outcomes(case, recording, twin)
     ran = [outcome for outcome in outcomes if outcome.cell]
@@ -163,7 +165,7 @@ def _run(case: Case, recording: Recording, plan: Plan) -> list[Outcome]:
     return outcomes
 
 
-def _share_out(closing: Closing, ran: list[Outcome]) -> None:
+def _share_out(closing: Closing, ran: list[CellOutcome]) -> None:
     """Give each cell its part of what is known only once the twin has ended."""
     for position, figure in closing.figures:
         ran[position].python.figures.append(figure)

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pyglmr.parity.compare.text import Printout, aligned
-from pyglmr.parity.outcomes import Finding, Outcome, Verdict, worst
+from pyglmr.parity.compare.text import Printout, align_lines
+from pyglmr.parity.outcomes import CellOutcome, Finding, Verdict, worst
 from pyglmr.parity.recording import CellStep, Step
 from pyglmr.parity.terminal import cell_code
 from pyglmr.report import pieces
@@ -24,12 +24,12 @@ _PLAIN = (Verdict.IDENTICAL, Verdict.NOT_COMPARED)
 class Card:
     """Cells that print nothing, and the cell that follows them."""
 
-    outcomes: list[Outcome]
+    outcomes: list[CellOutcome]
     r_code: str
     # The options of its chunk, by knitr's names.
     options: dict[str, Any]
     # The same cells in another port of the script, which stands between R and Python.
-    port: list[Outcome] = field(default_factory=list)
+    port: list[CellOutcome] = field(default_factory=list)
 
     @property
     def verdict(self) -> Verdict:
@@ -40,11 +40,11 @@ class Card:
         return self.verdict.fails or self.options.get(option, True) not in (False, "F", "hide")
 
 
-def anchor(outcome: Outcome) -> str:
+def anchor(outcome: CellOutcome) -> str:
     return f"R{outcome.r.line}" if outcome.statements else f"twin{outcome.python.line}"
 
 
-def place(outcomes: Sequence[Outcome], words: Words) -> str:
+def place(outcomes: Sequence[CellOutcome], words: Words) -> str:
     statements = [statement for outcome in outcomes for statement in outcome.statements]
     if not statements:
         return words("set_up", line=outcomes[0].python.line)
@@ -64,7 +64,7 @@ class Painter:
         last, words = card.outcomes[-1], self.words
         r, python = Printout(last.r.text), Printout(last.python.text)
         compared = last.verdict not in (Verdict.NOT_MIGRATED, Verdict.NOT_COMPARED)
-        pairs = list(aligned(r, python)) if compared else []
+        pairs = list(align_lines(r, python)) if compared else []
         sides = [self._side(card, "R", card.r_code, last.r, _changes(pairs, python), r)]
         if self.port_name:
             sides.append(self._port(card, self.port_name, r))
@@ -75,8 +75,9 @@ class Painter:
         folds = (
             length > FOLDED_LINES and not pairs and card.shows("results") and card.shows("output")
         )
+        style = pieces.style(card.verdict)
         caption = card.options.get("fig.cap") if last.figures else None
-        shape = f"of-{len(sides)}" + " captioned" * bool(caption)
+        shape = f"of-{len(sides)} captioned" if caption else f"of-{len(sides)}"
         return node(
             "card",
             node("header", *self._header(card)),
@@ -84,7 +85,7 @@ class Painter:
             node("fold", words("unfold", lines=words.count(length, "line"))) if folds else None,
             node("caption", str(caption)) if caption else None,
             *self._notes(last),
-            style=f"{pieces.style(card.verdict)} {'plain' * (card.verdict in _PLAIN)}".strip(),
+            style=f"{style} plain" if card.verdict in _PLAIN else style,
         )
 
     def _header(self, card: Card) -> Iterator[Node]:
@@ -104,7 +105,7 @@ class Painter:
         if not ported:
             return [node("input", node("chip", name, style="port")), node("results")]
         text = Printout("".join(outcome.python.text for outcome in ported))
-        changes = _changes([(b, a) for a, b in aligned(r, text)], r)
+        changes = _changes([(b, a) for a, b in align_lines(r, text)], r)
         # No colour: where R is wrong, differing from it is no fault.
         differs = any(outcome.verdict.fails for outcome in ported)
         sign, label = ("≠", "unlike_r") if differs else ("=", "like_r")
@@ -158,11 +159,11 @@ class Painter:
             self.words("unchecked", what=text) if finding.verdict is Verdict.NOT_COMPARED else text
         )
 
-    def _notes(self, outcome: Outcome) -> Iterator[Node]:
+    def _notes(self, outcome: CellOutcome) -> Iterator[Node]:
         words = self.words
         for name in outcome.departures:
             in_r, here = words.departure(name)
-            yield node("note", *pieces.ticked(words("departure", in_r=in_r, here=here)))
+            yield node("note", *pieces.split_backticks(words("departure", in_r=in_r, here=here)))
         if outcome.strict and outcome.verdict is not Verdict.R_IS_WRONG:
             yield node(
                 "note", words("strict_verdict", verdict=words.verdict(outcome.strict.verdict))
@@ -180,7 +181,7 @@ class Painter:
             yield node("note", words("sampled", names=names))
 
 
-def _python(outcomes: Sequence[Outcome]) -> str:
+def _python(outcomes: Sequence[CellOutcome]) -> str:
     return "\n".join(filter(None, map(cell_code, outcomes)))
 
 

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from pyglmr.parity.outcomes import Comparison, Outcome, Verdict, weakest
+from pyglmr.parity.outcomes import CellOutcome, Comparison, Verdict, weakest
 from pyglmr.parity.wording import whole_digits
 from pyglmr.report import pieces
 from pyglmr.report.opening import opening
 from pyglmr.report.tree import Block, Child, Document, Heading, Markdown, Node, node
-from pyglmr.report.usage import Function, exercised, public_functions
+from pyglmr.report.usage import Function, find_exercised, public_functions
 from pyglmr.report.words import Words
 
 MOST_CASES = 4
@@ -21,14 +21,16 @@ _MEASURES = ("cells", "coverage.lines", "coverage.numbers", "coverage.digits", "
 def coverage_document(comparisons: list[Comparison], root: Path, words: Words) -> Document:
     links: dict[int, Node] = {}
     # The cells that exercise each function, by the link to their case.
-    uses: dict[str, dict[Node, list[Outcome]]] = {name: {} for name in public_functions()}
+    uses: dict[str, dict[Node, list[CellOutcome]]] = {name: {} for name in public_functions()}
     rows: list[list[Child]] = []
     for position, comparison in enumerate(comparisons):
         name = comparison.case.script.relative_to(root).with_suffix("").as_posix()
         link = node("link", name.removeprefix("fixtures/"), name=f"case{position}")
         for outcome in comparison.outcomes:
             links[id(outcome)] = link
-            for function in exercised(outcome.statements, outcome.cell) if outcome.cell else ():
+            for function in (
+                find_exercised(outcome.statements, outcome.cell) if outcome.cell else ()
+            ):
                 uses[function].setdefault(link, []).append(outcome)
         label = node("span", node("anchor", name=link.name), *link.children)
         versions = ", ".join(" ".join(pair) for pair in comparison.recording.versions.items())
@@ -48,7 +50,7 @@ def coverage_document(comparisons: list[Comparison], root: Path, words: Words) -
     )
 
 
-def _packages(uses: dict[str, dict[Node, list[Outcome]]], words: Words) -> Iterator[Block]:
+def _packages(uses: dict[str, dict[Node, list[CellOutcome]]], words: Words) -> Iterator[Block]:
     functions = sorted(public_functions().values(), key=lambda one: one.name.casefold())
     packages = sorted({one.package for one in functions if one.package}, key=str.casefold)
     headers = ["R", "pyglmr", *map(words, (*_MEASURES, "coverage.case"))]
@@ -58,7 +60,7 @@ def _packages(uses: dict[str, dict[Node, list[Outcome]]], words: Words) -> Itera
         yield pieces.table(headers, rows, "functions")
 
 
-def _row(function: Function, uses: dict[Node, list[Outcome]], words: Words) -> list[Child]:
+def _row(function: Function, uses: dict[Node, list[CellOutcome]], words: Words) -> list[Child]:
     cases: list[Child] = [link for link, _ in sorted(uses.items(), key=lambda use: -len(use[1]))]
     if len(cases) > MOST_CASES:
         cases[MOST_CASES - 1 :] = ["+\u00a0" + words.count(len(cases) - MOST_CASES + 1, "other")]
@@ -71,7 +73,7 @@ def _row(function: Function, uses: dict[Node, list[Outcome]], words: Words) -> l
     ]
 
 
-def _measures(outcomes: list[Outcome], words: Words) -> Iterable[Child]:
+def _measures(outcomes: list[CellOutcome], words: Words) -> Iterable[Child]:
     counts = Counter(outcome.verdict for outcome in outcomes)
     badges = (pieces.badge(one, words.number(counts[one])) for one in Verdict if counts[one])
     cell = weakest(outcomes)

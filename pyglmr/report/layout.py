@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pyglmr.parity.outcomes import Comparison, Outcome, Verdict
+from pyglmr.parity.outcomes import CellOutcome, Comparison
 from pyglmr.report import pieces
 from pyglmr.report.cards import Card, Painter
 from pyglmr.report.tree import Block, Markdown, node, visible
@@ -21,12 +21,12 @@ _TEX_NUMBER = re.compile(r"((?:[\d.]+\\times )?10\^\{-?\d+\}|\\infty\{\})")
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def arranged(comparison: Comparison, port: Comparison | None = None) -> list[Item]:
+def arrange_items(comparison: Comparison, port: Comparison | None = None) -> list[Item]:
     """The cards that are shown, among the prose and the chunks that are not run."""
     script = comparison.case.parsed
     owners = [at for at, block in enumerate(script.blocks) for _ in block.instructions]
     # A cell follows the block of its last statement: it may hold a whole included file.
-    members: dict[int, list[Outcome]] = {}
+    members: dict[int, list[CellOutcome]] = {}
     position, done = -1, 0
     for outcome in comparison.outcomes:
         done += len(outcome.statements)
@@ -37,7 +37,7 @@ def arranged(comparison: Comparison, port: Comparison | None = None) -> list[Ite
     texts, written = _inline_texts(comparison), _Written(comparison)
     for position, block in enumerate(script.blocks):
         if isinstance(block, Prose) and block is not script.header:
-            items.append(replace(block, text=_filled(block, texts)))
+            items.append(replace(block, text=_fill_inline_code(block, texts)))
         elif isinstance(block, Chunk) and not block.evaluated and _is_echoed(block):
             items.append(block)
         for group in _groups(members.get(position, []), ported):
@@ -60,7 +60,7 @@ class _Written:
         self._parts = [(block, one) for block in blocks for one in block.instructions]
         self._steps, self._done = comparison.recording.steps, 0
 
-    def next_card(self, group: list[Outcome]) -> Card:
+    def next_card(self, group: list[CellOutcome]) -> Card:
         start = self._done
         self._done += sum(len(outcome.statements) for outcome in group)
         places = range(start, self._done)
@@ -107,15 +107,20 @@ def _line_end(instruction: Instruction) -> int:
     return len(text) if end < 0 else end
 
 
-def _is_silent(outcome: Outcome) -> bool:
+def _is_silent(outcome: CellOutcome) -> bool:
     steps = (outcome.r, outcome.python)
-    has_output = any(s.text or s.messages or s.warnings or s.error or s.figures for s in steps)
-    is_plain = outcome.verdict is Verdict.IDENTICAL and not outcome.sampled
+    has_output = any(
+        s.text or s.messages or s.tried or s.warnings or s.error or s.figures or s.files
+        for s in steps
+    )
+    is_plain = not outcome.findings and not outcome.sampled
     return is_plain and not has_output and not outcome.python.departures
 
 
-def _groups(outcomes: list[Outcome], ported: dict[int, Outcome]) -> Iterator[list[Outcome]]:
-    group: list[Outcome] = []
+def _groups(
+    outcomes: list[CellOutcome], ported: dict[int, CellOutcome]
+) -> Iterator[list[CellOutcome]]:
+    group: list[CellOutcome] = []
     for outcome in outcomes:
         # A failure stands alone, so that its card holds only the code at fault.
         if group and outcome.verdict.fails:
@@ -156,7 +161,7 @@ def _inline_texts(comparison: Comparison) -> dict[int, str]:
     return texts
 
 
-def _filled(prose: Prose, texts: dict[int, str]) -> str:
+def _fill_inline_code(prose: Prose, texts: dict[int, str]) -> str:
     """The prose with R's values in the place of its code. They stay text, whatever they hold."""
     text = prose.text
     for instruction in reversed(prose.instructions):
@@ -191,7 +196,7 @@ def front_matter_text(comparison: Comparison, name: str) -> str:
     return text
 
 
-def painted(items: list[Item], painter: Painter) -> Iterator[Block]:
+def paint_items(items: list[Item], painter: Painter) -> Iterator[Block]:
     for item in items:
         if isinstance(item, Prose):
             yield Markdown(item.text)

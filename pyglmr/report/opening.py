@@ -12,7 +12,7 @@ from importlib.metadata import version
 from pathlib import PurePosixPath
 
 import pyglmr
-from pyglmr.parity.outcomes import Comparison, Outcome, Verdict, weakest
+from pyglmr.parity.outcomes import CellOutcome, Comparison, Verdict, weakest
 from pyglmr.parity.recording import file_digest
 from pyglmr.parity.wording import whole_digits
 from pyglmr.report import pieces
@@ -22,7 +22,7 @@ from pyglmr.report.words import Words
 
 MOST_LINKS = 200
 # Gives a link to a cell, or its place in plain text when the report does not show it.
-Linker = Callable[[Outcome], Child]
+Linker = Callable[[CellOutcome], Child]
 
 
 def opening(comparisons: Sequence[Comparison], words: Words, link: Linker) -> list[Node]:
@@ -36,7 +36,7 @@ def opening(comparisons: Sequence[Comparison], words: Words, link: Linker) -> li
     ]
 
 
-def _banner(outcomes: list[Outcome], is_partial: bool, words: Words) -> Node:
+def _banner(outcomes: list[CellOutcome], is_partial: bool, words: Words) -> Node:
     verdicts = Counter(outcome.verdict for outcome in outcomes)
     if failures := sum(count for verdict, count in verdicts.items() if verdict.fails):
         verdict, title = Verdict.DIFFERENT, words("failed")
@@ -56,7 +56,7 @@ def _banner(outcomes: list[Outcome], is_partial: bool, words: Words) -> Node:
 
 
 def _tiles(
-    comparisons: Sequence[Comparison], outcomes: list[Outcome], words: Words
+    comparisons: Sequence[Comparison], outcomes: list[CellOutcome], words: Words
 ) -> Iterator[Node]:
     totals = {
         "cell": len(outcomes),
@@ -73,7 +73,7 @@ def _tiles(
         yield node("tile", node("span", figure, style="large"), node("span", label, style="facts"))
 
 
-def _verdicts(outcomes: list[Outcome], words: Words, link: Linker) -> Node:
+def _verdicts(outcomes: list[CellOutcome], words: Words, link: Linker) -> Node:
     rows: list[list[Child]] = []
     for verdict in Verdict:
         cells = [outcome for outcome in outcomes if outcome.verdict is verdict]
@@ -88,7 +88,7 @@ def _verdicts(outcomes: list[Outcome], words: Words, link: Linker) -> Node:
 
 
 def _facts(
-    comparisons: Sequence[Comparison], outcomes: list[Outcome], words: Words, link: Linker
+    comparisons: Sequence[Comparison], outcomes: list[CellOutcome], words: Words, link: Linker
 ) -> Iterator[list[Child]]:
     if (cell := weakest(outcomes)) and cell.digits is not None:
         yield [words("worst"), pieces.commas([words.digits(cell.digits), link(cell)])]

@@ -37,7 +37,7 @@ def badge(verdict: Verdict, text: str) -> Node:
     return node("badge", node("sign", SIGNS[verdict]), text, style=style(verdict))
 
 
-def ticked(text: str) -> Iterator[Child]:
+def split_backticks(text: str) -> Iterator[Child]:
     """Text in which backticks enclose code."""
     return (node("mono", part) if at % 2 else part for at, part in enumerate(text.split("`")))
 

@@ -49,14 +49,16 @@ class Shipped:
         else:
             self.progress(f"{name}: comparing with R")
             script = self.root / "reports" / f"{name}.qmd"
-            comparisons = [self._on(data, script) if data else self._compared(Case(script), True)]
+            comparisons = [
+                self._on(data, script) if data else self._compare_case(Case(script), True)
+            ]
             document = self._tutorial(comparisons[0], path.suffix)
             document = replace(document, hidden=["shipped-data" if data else "own-data"])
         self.progress(f"{name}: rendering")
         render(document, path)
         return conclude(comparisons)
 
-    def _compared(self, case: Case, figures: bool = False) -> Comparison:
+    def _compare_case(self, case: Case, figures: bool = False) -> Comparison:
         if figures or case.script not in self._comparisons:
             self._comparisons[case.script] = verify(case, figures=figures)
         return self._comparisons[case.script]
@@ -65,7 +67,7 @@ class Shipped:
         cases = [case for folder in FOLDERS for case in find_cases(self.root / folder)]
         comparisons: list[Comparison] = []
         with ThreadPoolExecutor(min(joblib.cpu_count(), 8)) as pool:
-            for comparison in pool.map(self._compared, cases):
+            for comparison in pool.map(self._compare_case, cases):
                 comparisons.append(comparison)
                 self.progress(f"parite: {len(comparisons)} of {len(cases)} cases compared")
         return comparisons
@@ -87,7 +89,7 @@ class Shipped:
         rows = [
             [node("mono", name)]
             + [
-                node("span", *pieces.ticked(text[0].upper() + text[1:]))
+                node("span", *pieces.split_backticks(text[0].upper() + text[1:]))
                 for text in say.departure(name)
             ]
             for name in DEPARTURES

@@ -34,7 +34,7 @@ def public_functions() -> dict[str, Function]:
         mirrors = [mirror for mirror in declared if mirror.function is value]
         if mirrors or (callable(value) and not isinstance(value, type)):
             package = mirrors[0].package if mirrors else None
-            found[name] = Function(name, package, tuple(mirror.name for mirror in mirrors))
+            found[name] = Function(name, package, tuple(dict.fromkeys(one.name for one in mirrors)))
     return found
 
 
@@ -47,7 +47,7 @@ def _by_r_name() -> dict[str, list[str]]:
     return names
 
 
-def exercised(statements: Iterable[Statement], cell: Cell) -> set[str]:
+def find_exercised(statements: Iterable[Statement], cell: Cell) -> set[str]:
     """The functions that a cell names as `r.name`, or in a string as R does: `poly(x, 2)` in a
     formula, or `family="binomial"`."""
     code = _COMMENT.sub("", cell.code)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from pyglmr.parity.outcomes import Comparison, Outcome
+from pyglmr.parity.outcomes import CellOutcome, Comparison
 from pyglmr.report.cards import Card, Painter, anchor, place
 from pyglmr.report.discretion import Discretion
-from pyglmr.report.layout import arranged, front_matter_text, painted
+from pyglmr.report.layout import arrange_items, front_matter_text, paint_items
 from pyglmr.report.opening import opening
 from pyglmr.report.quarto import render
 from pyglmr.report.tree import Child, Document, node
@@ -30,10 +30,10 @@ def case_document(
 ) -> Document:
     """`port` names another twin of the same script, which gets a column of its own."""
     words, case = words_in(language), comparison.case
-    items = arranged(comparison, port[1] if port else None)
+    items = arrange_items(comparison, port[1] if port else None)
     shown = {anchor(one) for item in items if isinstance(item, Card) for one in item.outcomes}
 
-    def link(outcome: Outcome) -> Child:
+    def link(outcome: CellOutcome) -> Child:
         text = place([outcome], words)
         return node("link", text, name=anchor(outcome)) if anchor(outcome) in shown else text
 
@@ -45,6 +45,6 @@ def case_document(
         front_matter_text(comparison, "subtitle") or words("subtitle", script=case.script.name),
         language,
         [*opening([comparison], words, link), node("toggle", words("only_differences"))],
-        list(painted(items, painter)),
+        list(paint_items(items, painter)),
         case.folder,
     )

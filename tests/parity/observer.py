@@ -33,6 +33,16 @@ def is_expression(text):
         return False
 
 
+def in_either_direction(points):
+    return min(points, points[::-1], key=str)
+
+
+def show_warning(message, category, *_, **__):
+    """R's warnings count, and numpy's or pandas' own do not."""
+    if issubclass(category, pyglmr.RWarning | pyglmr.DepartureWarning):
+        print("Warning:", message, file=sys.stderr)
+
+
 def plotted(axes):
     """The coordinates of each mark, and the words, with no style."""
     points = [line.get_xydata() for line in axes.lines]
@@ -51,7 +61,7 @@ def plotted(axes):
         *(legend.texts if legend else ()),
     ]
     return [
-        [np.asarray(one, float).tolist() for one in points],
+        [in_either_direction(np.asarray(one, float).tolist()) for one in points],
         [one.get_text() for one in texts if not is_code(one.get_text())],
     ]
 
@@ -59,7 +69,7 @@ def plotted(axes):
 Figure.__init__ = remember
 session.read_clock, session.read_stopwatch = lambda: [1e9], lambda: [0.0] * 5
 warnings.simplefilter("always")
-warnings.showwarning = lambda message, *_, **__: print("Warning:", message, file=sys.stderr)
+warnings.showwarning = show_warning
 pyglmr.set_seed(1)
 twin, namespace = Path(sys.argv[1]).absolute(), {"__name__": "__main__"}
 tree = ast.parse(twin.read_text("utf-8"))
@@ -67,6 +77,7 @@ for statement in tree.body:
     try:
         exec(compile(ast.Module([statement], []), str(twin), "exec"), namespace)
     except Exception as error:
-        print("Error:", error, file=sys.stderr)
+        # After R's words and a colon, pyglmr adds a detail that R does not give.
+        print("Error:", str(error).partition(": ")[0], file=sys.stderr)
 held = [[plotted(axes) for axes in figure.axes] for figure in figures]
 twin.with_name("figures.json").write_text(json.dumps(held))

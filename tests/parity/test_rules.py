@@ -8,7 +8,7 @@ from pyglmr.core.result import Result
 from pyglmr.parity import Case, Verdict
 from pyglmr.parity.compare.exemptions import find_clock_readings
 from pyglmr.parity.compare.instability import Memory
-from pyglmr.parity.compare.text import Printout, aligned, same_text, same_words
+from pyglmr.parity.compare.text import Printout, align_lines, same_text, same_words
 from pyglmr.parity.compare.values import ValueComparer
 from pyglmr.parity.record.capture import capture
 
@@ -133,7 +133,7 @@ def test_a_digit_differs_only_as_values_explain(r, python, pair, same):
 def test_long_outputs_are_aligned_too():
     lines = [f"line {n}" for n in range(100_000)]
     r, python = Printout("\n".join(lines)), Printout("\n".join([*lines[:9], "x", *lines[9:]]))
-    assert list(aligned(r, python)) == [(None, 9)]
+    assert list(align_lines(r, python)) == [(None, 9)]
 
 
 def test_a_notebook_may_set_its_time_limit(tmp_path):

@@ -12,12 +12,12 @@ from pyglmr.parity.compare.text import Printout, same_text, same_words
 from pyglmr.parity.compare.values import ValueComparer, agree
 from pyglmr.parity.figures import base_graphics, ggplots
 from pyglmr.parity.files.compare import compare_files
-from pyglmr.parity.outcomes import Finding, Outcome, Verdict
+from pyglmr.parity.outcomes import CellOutcome, Finding, Verdict
 from pyglmr.parity.recording import Recording, Step
 from pyglmr.parity.values import Value
 
 
-def compare_cell(outcome: Outcome, recording: Recording, memory: Memory) -> None:
+def compare_cell(outcome: CellOutcome, recording: Recording, memory: Memory) -> None:
     """Fill in the outcome's findings, and its measures of what was compared."""
     r, python, spared = outcome.r, outcome.python, outcome.exemption
     findings = [Finding(Verdict.NOT_COMPARED, kind) for kind in spared.reasons]
@@ -55,7 +55,7 @@ def compare_cell(outcome: Outcome, recording: Recording, memory: Memory) -> None
     outcome.findings = findings
 
 
-def _compare_variables(outcome: Outcome, r: Step, values: ValueComparer) -> Iterator[Finding]:
+def _compare_variables(outcome: CellOutcome, r: Step, values: ValueComparer) -> Iterator[Finding]:
     for name, value in r.assigned.items():
         # R sets a loop's variable to NULL when there is nothing to loop over.
         if value.kind == "null" and _is_loop_variable(name, outcome):
@@ -74,7 +74,7 @@ def _shows_only_a_function(r: Step) -> bool:
     return list(map(_is_function, r.printed)) == [True] and r.text.startswith("function")
 
 
-def _is_loop_variable(name: str, outcome: Outcome) -> bool:
+def _is_loop_variable(name: str, outcome: CellOutcome) -> bool:
     loops = any("for" in statement.calls for statement in outcome.statements)
     return loops and not any(name in statement.targets for statement in outcome.statements)
 

@@ -54,7 +54,7 @@ def take_fingerprint(value: Value, scales: Array | float = 0.0) -> Fingerprint:
     if value.kind != "double":
         return Fingerprint(value.length, _digests(numbers, starts))
     block_scales = np.maximum.reduceat(np.broadcast_to(scales, numbers.shape), starts)
-    block_scales = tolerance.blurred(np.fmax(block_scales, tolerance.LEAST_SCALE))
+    block_scales = tolerance.blur_scales(np.fmax(block_scales, tolerance.LEAST_SCALE))
     is_whole = np.logical_and.reduceat(tolerance.is_whole(numbers) | ~np.isfinite(numbers), starts)
     exact = np.where(_spread(is_whole, value.length) | ~np.isfinite(numbers), numbers, 0.0)
     sums = np.round(_sums(numbers, block_scales) / _SUM_UNIT) * _SUM_UNIT

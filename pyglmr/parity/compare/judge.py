@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pyglmr.parity.compare.cell import compare_cell
 from pyglmr.parity.compare.instability import Memory
 from pyglmr.parity.compare.values import ValueComparer
-from pyglmr.parity.outcomes import Finding, Outcome, Verdict
+from pyglmr.parity.outcomes import CellOutcome, Finding, Verdict
 from pyglmr.parity.record.branches import Branch
 from pyglmr.parity.recording import Recording
 from pyglmr.parity.values import Value
@@ -21,13 +21,13 @@ _PLOT, _NO_PLOT = ".Plot", "plot.new has not been called yet"
 _SESSION, _SETTINGS = ".Session", frozenset({"sink", "options", "Sys.setlocale"})
 
 
-def judge(outcomes: list[Outcome], recording: Recording, final: dict[str, Value]) -> None:
+def judge(outcomes: list[CellOutcome], recording: Recording, final: dict[str, Value]) -> None:
     """Compare each cell. `final` holds the twin's variables as it left them."""
     memory = Memory()
     # The line of the statement, not migrated, that each variable depends on.
     gaps: dict[str, int] = {}
     # The latest cell that assigns each variable.
-    homes: dict[str, Outcome] = {}
+    homes: dict[str, CellOutcome] = {}
     statements = (statement for outcome in outcomes for statement in outcome.statements)
     mentions = Counter(name for one in statements for name in {*one.symbols, *one.strings})
     for outcome in outcomes:
@@ -62,21 +62,21 @@ def _never_ran(branch: Branch) -> Finding:
     return Finding(Verdict.NOT_COMPARED, kind, branch.function, python=str(branch.line))
 
 
-def _lost_functions(outcome: Outcome, mentions: Counter[str]) -> Iterator[Finding]:
+def _lost_functions(outcome: CellOutcome, mentions: Counter[str]) -> Iterator[Finding]:
     """R's functions that the twin lacks. One that the script uses is checked by its results."""
     for name, value in outcome.r.assigned.items():
         if value.text == "closure" and name not in outcome.python.assigned and mentions[name] < 2:
             yield Finding(Verdict.NOT_COMPARED, "no function", name)
 
 
-def _is_gap(outcome: Outcome) -> bool:
+def _is_gap(outcome: CellOutcome) -> bool:
     if outcome.cell is None:
         needs_none = outcome.exemption.reasons == ("unrecorded",)
         return not (needs_none or all(one.is_housekeeping for one in outcome.statements))
     return outcome.python.gap is not None
 
 
-def _unmigrated_input(outcome: Outcome, gaps: dict[str, int]) -> int | None:
+def _unmigrated_input(outcome: CellOutcome, gaps: dict[str, int]) -> int | None:
     read = {_SESSION, *(name for statement in outcome.statements for name in statement.symbols)}
     read |= {_as_file(text) for statement in outcome.statements for text in statement.strings}
     if outcome.r.random and "set.seed" not in read:
@@ -91,13 +91,14 @@ def _as_file(path: str) -> str:
     return f"./{path.rpartition('/')[2]}"
 
 
-def _track(outcome: Outcome, gaps: dict[str, int], cause: int | None) -> None:
+def _track(outcome: CellOutcome, gaps: dict[str, int], cause: int | None) -> None:
     if outcome.verdict is Verdict.NOT_MIGRATED:
         effects = [_PLOT, *map(_as_file, outcome.r.files)]
         if any(statement.calls & _SETTINGS for statement in outcome.statements):
             effects.append(_SESSION)
         gaps |= dict.fromkeys(effects, cause or outcome.r.line)
-    for name in [*outcome.r.assigned, *[_STREAM] * outcome.r.random]:
+    changed = [*outcome.r.assigned, _STREAM] if outcome.r.random else outcome.r.assigned
+    for name in changed:
         value = outcome.r.assigned.get(name)
         # A function is not compared, so one that reads a gap passes it on unseen.
         is_unseen = value is None or value.kind == "omitted"
@@ -107,7 +108,7 @@ def _track(outcome: Outcome, gaps: dict[str, int], cause: int | None) -> None:
             gaps.pop(name, None)
 
 
-def _check_unchanged(last: Outcome, name: str, compared: Value, final: Value) -> None:
+def _check_unchanged(last: CellOutcome, name: str, compared: Value, final: Value) -> None:
     """Python's `b = a; b["x"] = 0` changes `a` too, in a cell where R does not assign it."""
     values = ValueComparer(Memory())
     if compared.kind != "failed":

@@ -177,7 +177,7 @@ def _tail(statistic: Operand, *_: Operand) -> Operand:
     return Operand(is_tail=bool(statistic.cancelled))
 
 
-def _standardised(a: Operand, *_: Operand) -> Operand:
+def _standardise(a: Operand, *_: Operand) -> Operand:
     return Operand(1.0, a.count, signed=True, cancelled=1.0)
 
 
@@ -192,7 +192,7 @@ _SPELLED: dict[str, _Rule] = {
     "sum colSums cumsum": _sum,
     "%*% crossprod": lambda *operands: _sum(_product(*operands)),
     "cov": lambda *operands: _mean(_product(*operands)),
-    "cor scale": _standardised,
+    "cor scale": _standardise,
     "hatvalues": lambda *_: Operand(1.0),
     "pchisq pf": _tail,
 }

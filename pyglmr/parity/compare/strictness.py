@@ -15,12 +15,12 @@ from pyglmr.parity.compare.text import Printout, same_text, same_words
 from pyglmr.parity.compare.values import ValueComparer
 from pyglmr.parity.figures import base_graphics
 from pyglmr.parity.files.compare import compare_files
-from pyglmr.parity.outcomes import Finding, Outcome, Verdict
-from pyglmr.parity.recording import Step, joined
+from pyglmr.parity.outcomes import CellOutcome, Finding, Verdict
+from pyglmr.parity.recording import Step, join_steps
 from pyglmr.parity.values import listed
 
 
-def needs_strict_run(outcomes: list[Outcome]) -> bool:
+def needs_strict_run(outcomes: list[CellOutcome]) -> bool:
     """Whether a departure may explain a cell that does not agree."""
     has_departed = False
     for outcome in outcomes:
@@ -30,12 +30,12 @@ def needs_strict_run(outcomes: list[Outcome]) -> bool:
     return False
 
 
-def _departures(outcome: Outcome) -> list[str]:
+def _departures(outcome: CellOutcome) -> list[str]:
     return [name for name in outcome.python.departures if DEPARTURES[name].changes_result]
 
 
 def reconcile(
-    outcomes: list[Outcome], strict: list[Outcome], run_own: Callable[[], list[Outcome]]
+    outcomes: list[CellOutcome], strict: list[CellOutcome], run_own: Callable[[], list[CellOutcome]]
 ) -> None:
     """Judge again the cells that differ after a departure. `run_own` runs pyglmr's translation."""
     latest: list[str] = []
@@ -58,7 +58,7 @@ def reconcile(
 
 
 def _check_default_run(
-    outcome: Outcome, outcomes: list[Outcome], own: list[Outcome]
+    outcome: CellOutcome, outcomes: list[CellOutcome], own: list[CellOutcome]
 ) -> Iterator[Finding]:
     error = outcome.python.error
     if error is not None and not any(statement.may_fail for statement in outcome.statements):
@@ -68,7 +68,7 @@ def _check_default_run(
     if not ours or any(one.verdict is Verdict.NOT_MIGRATED for one in ours):
         yield Finding(Verdict.NOT_COMPARED, "no translation")
         return
-    steps = (joined([one.python for one in cells]) for cells in (ours, twins))
+    steps = (join_steps([one.python for one in cells]) for cells in (ours, twins))
     if subjects := [finding.subject for finding in _compare_runs(*steps) if finding.verdict.fails]:
         yield Finding(Verdict.DIFFERENT, "not the translation", subjects[0] or "printed")
     else:
@@ -76,8 +76,8 @@ def _check_default_run(
 
 
 def _shared_stretch(
-    outcome: Outcome, twin: list[Outcome], own: list[Outcome]
-) -> tuple[list[Outcome], list[Outcome]]:
+    outcome: CellOutcome, twin: list[CellOutcome], own: list[CellOutcome]
+) -> tuple[list[CellOutcome], list[CellOutcome]]:
     """The fewest cells of each twin that cover the outcome and stand for the same statements."""
     covered = set(map(id, outcome.statements))
     while True:

@@ -43,13 +43,13 @@ class Printout:
     @cached_property
     def echoed(self) -> set[int]:
         """The positions of the lines that echo source code."""
-        return set(_echoed(self.lines))
+        return set(_find_echoes(self.lines))
 
     @cached_property
     def compared(self) -> list[tuple[int, str]]:
         """Each line with its position, a run of lines that echo code being one `ECHO`."""
         return [
-            (at, _masked(line) if at in self.echoed else line)
+            (at, _mask_code(line) if at in self.echoed else line)
             for at, line in enumerate(self.lines)
             if at not in self.echoed or at - 1 not in self.echoed
         ]
@@ -59,7 +59,7 @@ class Printout:
         return [key for _, key in self.compared]
 
 
-def _masked(line: str) -> str:
+def _mask_code(line: str) -> str:
     return " ".join(match.groups()) if (match := _partly_code(line)) else ECHO
 
 
@@ -67,7 +67,7 @@ def _partly_code(line: str) -> re.Match[str] | None:
     return next(filter(None, (pattern.fullmatch(line) for pattern in _PARTLY_CODE)), None)
 
 
-def _echoed(lines: list[str]) -> Iterator[int]:
+def _find_echoes(lines: list[str]) -> Iterator[int]:
     end = 0
     for at, line in enumerate(lines):
         if at < end:
@@ -134,13 +134,13 @@ def same_words(
 
 
 def _tokens(printout: Printout, ignore_stars: bool) -> list[tuple[str, str]]:
-    lines = (_INDEX.sub("", line) for line in _unwrapped(printout.keys))
+    lines = (_INDEX.sub("", line) for line in _unwrap_vectors(printout.keys))
     if ignore_stars:
         lines = (_STARS.sub(" ", line) for line in lines)
     return [token for line in lines for token in _TOKEN.findall(line)]
 
 
-def _unwrapped(lines: list[str]) -> Iterator[str]:
+def _unwrap_vectors(lines: list[str]) -> Iterator[str]:
     """A named vector's lines end in a space. Its names come first here, wherever it wraps."""
     for is_vector, group in itertools.groupby(lines, lambda line: line.endswith(" ")):
         run = list(group)
@@ -174,7 +174,7 @@ def half_unit(number: str) -> float:
     return float(f"0.5001e{int(exponent or 0) - len(mantissa.partition('.')[2])}")
 
 
-def aligned(r: Printout, python: Printout) -> Iterator[tuple[int | None, int | None]]:
+def align_lines(r: Printout, python: Printout) -> Iterator[tuple[int | None, int | None]]:
     """The positions of the lines that differ, paired where they stand for each other."""
     theirs, ours = r.keys, python.keys
     shorter = min(len(theirs), len(ours))

@@ -72,7 +72,7 @@ def is_written_in_full(number: str) -> bool:
     return len(number.partition("e")[0].replace(".", "").lstrip("-0")) >= _FULL_DIGITS
 
 
-def blurred(scales: Array) -> Array:
+def blur_scales(scales: Array) -> Array:
     """Scales rounded down to a power of two, so that a recording does not give the data away."""
     return np.asarray(np.ldexp(0.5, np.frexp(np.fmin(scales, np.finfo(float).max))[1]))
 

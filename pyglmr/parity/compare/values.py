@@ -98,7 +98,7 @@ class ValueComparer:
         for name in dict.fromkeys([*python.names, *compared_fields(r)]):
             path, ours = f"{place.path}${name}", python.part(name)
             # `value` stands for the object itself, where R's is a vector or a frame with a class.
-            theirs = r.part(name) or (_unclassed(r) if name == "value" else None)
+            theirs = r.part(name) or (_drop_class(r) if name == "value" else None)
             if is_echo(name):
                 continue
             if ours is None and not python.is_ours:
@@ -182,7 +182,7 @@ class ValueComparer:
         errors = _errors(r, ours, place)
         largest, beyond = float(errors.max()), errors > tolerance.TOLERANCE
         if beyond.any():
-            wrong = beyond & ~self._excused(r, ours, place)
+            wrong = beyond & ~self._find_excused(r, ours, place)
             verdict = Verdict.DIFFERENT if wrong.any() else Verdict.UNSTABLE
             if verdict is Verdict.UNSTABLE:
                 self.memory.note(theirs[beyond], ours[beyond])
@@ -198,7 +198,7 @@ class ValueComparer:
             self.memory.note(theirs[apart], ours[apart])
         self.error = max(self.error or 0.0, largest)
 
-    def _excused(self, r: Value, ours: Array, place: _Place) -> Mask:
+    def _find_excused(self, r: Value, ours: Array, place: _Place) -> Mask:
         excused = _errors(r, self.memory.as_in_r(ours), place) <= tolerance.TOLERANCE
         if place.free is None:
             return excused
@@ -303,7 +303,7 @@ def _as_labels(labels: Value, like: Value | None = None) -> Value:
     return replace(labels, classes=_LABEL_MARK)
 
 
-def _unclassed(value: Value) -> Value:
+def _drop_class(value: Value) -> Value:
     plain = ("data.frame", "factor", "ordered", *_SECONDS)
     return replace(value, classes=tuple(name for name in value.classes if name in plain))
 

@@ -42,12 +42,12 @@ def capture(value: Any, fields: Mapping[str, Iterable[str]] | None = None) -> Va
 
 def _value(value: Any, reading: _Reading) -> Value:
     try:
-        return _converted(value, replace(reading, depth=reading.depth + 1))
+        return _convert(value, replace(reading, depth=reading.depth + 1))
     except Exception as error:
         return Value("failed", text=f"{type(error).__name__}: {error}")
 
 
-def _converted(value: Any, reading: _Reading) -> Value:
+def _convert(value: Any, reading: _Reading) -> Value:
     if value is None:
         return Value("null")
     if reading.depth > MOST_DEPTH:

@@ -131,9 +131,9 @@ class _Concealer:
         if is_kept or text.shows(value):
             if value.kind == "double":
                 # What the scale is taken from may be hidden from now on.
-                result.floor = tolerance.blurred(tolerance.scale(value, name, owner))
+                result.floor = tolerance.blur_scales(tolerance.scale(value, name, owner))
             elif np.any(value.floor):
-                result.floor = tolerance.blurred(np.asarray(value.floor))
+                result.floor = tolerance.blur_scales(np.asarray(value.floor))
             return result
         fingerprint = self._fingerprint(value, name, owner)
         return replace(result, data=value.data[:0], na=None, fingerprint=fingerprint, floor=0.0)

@@ -30,7 +30,7 @@ from pyglmr.parity.record.branches import Branch, Branches
 from pyglmr.parity.record.capture import capture
 from pyglmr.parity.record.streams import Streams
 from pyglmr.parity.recording import SEED, CellStep
-from pyglmr.parity.statements import remapped
+from pyglmr.parity.statements import remap_path
 from pyglmr.parity.values import Value
 from pyglmr.twin import control_flow
 from pyglmr.twin.format import Cell
@@ -132,7 +132,7 @@ class _Session:
         linecache.cache[name] = (0, None, [f"{line}\n" for line in plan.source.split("\n")], name)
         SETTINGS.strict_r = plan.strict_r
         warnings.simplefilter("always")
-        warnings.showwarning = self._warned
+        warnings.showwarning = self._note_warning
         pyglmr.set_seed(SEED)
         # What matplotlib logs of its fonts is not the twin's message.
         logging.getLogger("matplotlib").setLevel(logging.ERROR)
@@ -204,10 +204,12 @@ class _Session:
             raise
         for node in ast.walk(tree) if self.plan.maps else ():
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                node.value = remapped(node.value, self.plan.maps)
+                node.value = remap_path(node.value, self.plan.maps)
         return tree
 
-    def _warned(self, message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+    def _note_warning(
+        self, message: Warning | str, category: type[Warning], *_: Any, **__: Any
+    ) -> None:
         text = str(message)
         if isinstance(message, DepartureWarning):
             self.step.departures.setdefault(message.departure, text)
