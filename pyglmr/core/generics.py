@@ -56,7 +56,7 @@ def generic(default: Callable[P, R]) -> Generic[P, R]:
 
     def register(cls: Any, method: Method | None = None) -> Any:
         if not isinstance(cls, str):
-            return methods.register(cls, method)  # type: ignore[arg-type]
+            return methods.register(cls, method)
         if method is None:
             return partial(register, cls)
         by_r_class[cls] = method

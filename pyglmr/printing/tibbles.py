@@ -181,12 +181,12 @@ def groups_summary(table: pd.DataFrame) -> str | None:
 
 
 def _footer_lines(rows: int, hidden: list[Pillar], more: str, width: float) -> list[str]:
-    text = [f"# ℹ {rows:,} more row{'s' * (rows > 1)}"] if rows else []
+    text = [f"# ℹ {rows:,} more row{'s' if rows > 1 else ''}"] if rows else []
     if not hidden:
         return text
     # A name and its type stay on one line.
     listed = ", ".join(f"{pillar.name} {pillar.type}".replace(" ", _GLUE) for pillar in hidden)
-    sentence = f"ℹ {len(hidden):,} {more}variable{'s' * (len(hidden) > 1)}: {listed}"
+    sentence = f"ℹ {len(hidden):,} {more}variable{'s' if len(hidden) > 1 else ''}: {listed}"
     text += [line.replace(_GLUE, " ") for line in wrap(sentence, width, exdent=2, prefix="# ")]
     return text
 

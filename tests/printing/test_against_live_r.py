@@ -44,7 +44,9 @@ def fetched(run, x):
         parts = [fetched(run, f"{x}[[{i + 1}]]") for i in range(len(run(x)))]
         if "data.frame" not in classes:
             return r.List(parts, names)
-        table = frame(dict(zip(names, parts, strict=True)), list(run(f"rownames({x})")))
+        # A tibble has row numbers, which `rownames` would give as text.
+        rows = None if "tbl_df" in classes else list(run(f"rownames({x})"))
+        table = frame(dict(zip(names, parts, strict=True)), rows)
         if len(classes) > 1:
             table.attrs = {"r_class": classes[0], "heading": fetched(run, f"attr({x}, 'heading')")}
         return table
