@@ -46,8 +46,8 @@ def index_rows():
     methods = []
     for generic in GENERICS:
         for cls, method in generic.registry.items():
-            # matplotlib's classes get their method when the first figure is made.
-            if isinstance(cls, str) or not cls.__module__.startswith("matplotlib"):
+            # The plotting libraries' classes get their method when the first figure is made.
+            if isinstance(cls, str) or not cls.__module__.startswith(("matplotlib", "plotnine")):
                 methods.append((method_key(generic.__name__, cls), method))
     rows |= {(index.METHOD, key, method.__module__, "") for key, method in methods}
     return sorted(row for row in rows if row[2].startswith("pyglmr."))

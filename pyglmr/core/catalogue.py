@@ -17,7 +17,7 @@ from pyglmr.core import index
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-Effect = Literal[
+SideEffect = Literal[
     "random",  # It uses R's random stream.
     "plot",  # It draws on a device, or opens, sets up or closes one.
     "console",  # It prints, asks the user or stops the script.
@@ -84,7 +84,7 @@ class Mirror:
     # R does not print its value.
     invisible: bool = False
     # What it does besides giving a value.
-    effect: Effect | None = None
+    effect: SideEffect | None = None
     # What it returns, for any arguments. A `Result` needs none: its return annotation tells.
     returns: Returns | None = None
     # It returns one item of this type for each item of its arguments.
@@ -105,7 +105,7 @@ class Traits(TypedDict, total=False):
 
     in_formula: bool | Literal["rowwise", "levels"]
     invisible: bool
-    effect: Effect
+    effect: SideEffect
     returns: Returns
     elementwise: ItemType
     in_data: tuple[str, ...]

@@ -7,42 +7,41 @@ from dataclasses import replace
 
 from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Passed, Untranslatable, helper, is_keyword_argument, string
-from pyglmr.migrate.library import Matched, Signature
+from pyglmr.migrate.library import Matched, Signature, traits
 from pyglmr.migrate.static_types import Shape
 from pyglmr.syntax import Symbol, deparse
 from pyglmr.syntax.queries import is_call, label, words
 
 # An argument and its translation, which is None for R's `...`.
-Given = tuple[Matched, Code | None]
+Translation = tuple[Matched, Code | None]
 
-# They name a column after the code of an argument that has no name.
-_BINDING = words("data.frame cbind rbind cbind.data.frame tibble")
 # A generic finds its method by its first argument, which must then have no keyword.
 _SUBJECTS = words("object x model fit mod formula")
 
 
-def titled(function: str, given: Sequence[Given]) -> list[Given]:
+def add_titles(function: str, given: Sequence[Translation]) -> list[Translation]:
     """The arguments, with the names that R takes from their code and Python could not."""
     parameters = {one.parameter for one, _ in given}
     if function == "chisq.test" and "y" in parameters:
-        return [(one, _dimension_title(one, code)) for one, code in given]
+        return [(one, _title_dimension(one, code)) for one, code in given]
     if function == "as.data.frame":
-        return [(one, _lone_column_title(one, code)) for one, code in given]
+        return [(one, _title_lone_column(one, code)) for one, code in given]
     if function in ("AIC", "BIC") and sum(not one.name for one, _ in given) > 1:
-        return [(one, code if one.name else _row_title(one, code)) for one, code in given]
+        return [(one, code if one.name else _title_row(one, code)) for one, code in given]
     if function == "by":
-        return [(one, _group_title(one, code)) for one, code in given]
+        return [(one, _title_group(one, code)) for one, code in given]
+    binds_columns = traits(function).dots == "columns"
     is_table = function in ("table", "ftable") and "dnn" not in parameters
-    if is_table or (function in _BINDING and all(_is_plain_column(*pair) for pair in given)):
-        return [(_named_after_variable(one) if code else one, code) for one, code in given]
-    if function not in _BINDING:
+    if is_table or (binds_columns and all(_is_plain_column(*pair) for pair in given)):
+        return [(_name_after_variable(one) if code else one, code) for one, code in given]
+    if not binds_columns:
         return list(given)
     are_vectors = all(code.kind.shape in kinds.ATOMIC for _, code in given if code)
     makes_frame = function != "rbind" and not (function == "cbind" and are_vectors)
-    return [(one, _column_title(one, code, makes_frame)) for one, code in given]
+    return [(one, _title_column(one, code, makes_frame)) for one, code in given]
 
 
-def _named_after_variable(one: Matched) -> Matched:
+def _name_after_variable(one: Matched) -> Matched:
     is_variable = isinstance(one.value, Symbol) and not one.name
     return replace(one, name=label(one.value)) if is_variable else one
 
@@ -53,7 +52,7 @@ def _is_plain_column(one: Matched, code: Code | None) -> bool:
     return bool(one.name) or (is_vector and is_keyword_argument(label(one.value) or ""))
 
 
-def _dimension_title(one: Matched, code: Code | None) -> Code | None:
+def _title_dimension(one: Matched, code: Code | None) -> Code | None:
     """`chisq.test` titles its table with its arguments' code. It reads `d["x"]` as `d$x`."""
     text = deparse(one.value)
     if not code or one.parameter not in ("x", "y"):
@@ -62,27 +61,27 @@ def _dimension_title(one: Matched, code: Code | None) -> Code | None:
     return code if is_guessed else helper("Named", string(text), code)
 
 
-def _lone_column_title(one: Matched, code: Code | None) -> Code | None:
+def _title_lone_column(one: Matched, code: Code | None) -> Code | None:
     """`as.data.frame` names a vector after its code."""
     if not code or one.parameter != "x" or not (code.kind.is_flat or is_call(one.value, "predict")):
         return code
-    return _column_title(replace(one, parameter=None, name=None), code, makes_frame=True)
+    return _title_column(replace(one, parameter=None, name=None), code, makes_frame=True)
 
 
-def _row_title(one: Matched, code: Code | None) -> Code | None:
+def _title_row(one: Matched, code: Code | None) -> Code | None:
     """`AIC` names each row after a model's code."""
     text = deparse(one.value)
     return code if not code or code.text == text else helper("Named", string(text), code)
 
 
-def _group_title(one: Matched, code: Code | None) -> Code | None:
+def _title_group(one: Matched, code: Code | None) -> Code | None:
     """`by` heads each group with the code of its indices, unless they have names of their own."""
     if not code or one.parameter != "INDICES" or code.kind.shape in (Shape.FRAME, Shape.LIST):
         return code
     return helper("Named", string(deparse(one.value)), code)
 
 
-def _column_title(one: Matched, code: Code | None, makes_frame: bool) -> Code | None:
+def _title_column(one: Matched, code: Code | None, makes_frame: bool) -> Code | None:
     """A frame's column is named after any code, and a matrix's only after a variable."""
     if code is None or one.name or one.parameter or code.kind.shape in (Shape.FRAME, Shape.LIST):
         return code
@@ -91,9 +90,9 @@ def _column_title(one: Matched, code: Code | None, makes_frame: bool) -> Code | 
     return helper("Named", string(text), code, "implied=True") if is_needed else code
 
 
-def arranged(
+def arrange_arguments(
     signature: Signature,
-    given: Sequence[Given],
+    given: Sequence[Translation],
     dots: Callable[[], list[Passed]],
     spell: Callable[[str], str],
     ordered: bool = False,
@@ -120,7 +119,7 @@ def arranged(
     return passed
 
 
-def _positional(signature: Signature, given: Sequence[Given]) -> dict[str, Code]:
+def _positional(signature: Signature, given: Sequence[Translation]) -> dict[str, Code]:
     """The leading parameters to pass by position: those that the script did, or that must be."""
     held = {one.parameter: (one, code) for one, code in given if code}
     overflows = any(code and not one.parameter and not one.name for one, code in given)

@@ -12,7 +12,7 @@ from functools import reduce
 
 from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.effects import Effect
-from pyglmr.migrate.library import entries
+from pyglmr.migrate.library import mirrored
 from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.syntax import Call, Function, Node, Symbol, walk
 from pyglmr.syntax.queries import function_name, label, root
@@ -38,7 +38,7 @@ class Callers:
                 self._mentions[id(pair[1])].add(id(node))
         self._calls: dict[int, dict[int, list[Parameters]]] = {}
         self._known: dict[int, Parameters] = {}
-        self.passed_around = _passed_around(nodes)
+        self.passed_around = _find_functions_passed_around(nodes)
         # The parameters that some call gives a promise, with the effects of reading each: those
         # that this translation knows of, and those that it has found.
         self._promises: dict[Function, dict[str, Effect]] = {}
@@ -66,7 +66,7 @@ class Callers:
         """Draw the lessons of one translation. Returns whether another would know more."""
         before = _outline(self._known)
         self._known = {
-            key: _joined([call for calls in sites.values() for call in calls])
+            key: _join_calls([call for calls in sites.values() for call in calls])
             for key, sites in self._calls.items()
             if sites.keys() == self._mentions.get(key)
         }
@@ -77,7 +77,7 @@ class Callers:
         return has_news or _outline(self._known) != before
 
 
-def _passed_around(nodes: Sequence[Node]) -> list[Function]:
+def _find_functions_passed_around(nodes: Sequence[Node]) -> list[Function]:
     """The functions that may be called under another name than that of their one definition."""
     calls = [node for node in nodes if isinstance(node, Call)]
     heads = {id(node.function) for node in calls}
@@ -88,12 +88,12 @@ def _passed_around(nodes: Sequence[Node]) -> list[Function]:
     for node in calls:
         name = function_name(node) or ""
         is_only_called = name in ("<-", "=") and uses[root(node) or ""] == 1
-        if is_only_called or (name in entries() and name not in ("list", "c", "invisible")):
+        if is_only_called or (name in mirrored() and name not in ("list", "c", "invisible")):
             settled.update(map(id, node.operands))
     return [node for node in nodes if isinstance(node, Function) and id(node) not in settled]
 
 
-def _joined(calls: list[Parameters]) -> Parameters:
+def _join_calls(calls: list[Parameters]) -> Parameters:
     found = {}
     # Arguments that line up in every call line up in the function.
     shared: dict[tuple[object, ...], kinds.Rows] = {}

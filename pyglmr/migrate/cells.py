@@ -10,11 +10,11 @@ from types import CodeType
 
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.migrate.advice import Gap
-from pyglmr.migrate.code import INDENT, Untranslatable, comment, indented
+from pyglmr.migrate.code import INDENT, Untranslatable, comment, indent_block
 from pyglmr.migrate.comments import Comments
 from pyglmr.migrate.notebooks import restore_knitr_state, statement_of
 from pyglmr.migrate.static_types import Shape
-from pyglmr.migrate.translator import Findings, Translator, Use
+from pyglmr.migrate.translator import Findings, Translator, ValueUse
 from pyglmr.syntax import (
     Call,
     Chunk,
@@ -26,7 +26,7 @@ from pyglmr.syntax import (
     Script,
     children,
 )
-from pyglmr.syntax.queries import ASSIGNMENTS, assigned
+from pyglmr.syntax.queries import ASSIGNMENTS, assigned_variables
 from pyglmr.twin.format import PROSE_MARKER, declaration, heading, marker
 
 _IMPORTS = {"np": "import numpy as np", "p9": "import plotnine as p9"}
@@ -34,7 +34,7 @@ _LINE_LENGTH = 100
 
 
 @dataclass(slots=True)
-class Translated:
+class TranslatedStatement:
     """One top-level statement."""
 
     instruction: Instruction
@@ -48,40 +48,40 @@ class Translated:
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
+class ProseCell:
     """Prose, or the comments that end a chunk. It ends the cell before it."""
 
     marker: str
     lines: list[str]
 
 
-def translate(t: Translator, instruction: Instruction, node: Node) -> Translated:
+def translate(t: Translator, instruction: Instruction, node: Node) -> TranslatedStatement:
     """`node` is the R code that stands for the instruction."""
     t.begin(node)
     restart = t.checkpoint()
     try:
-        t.statement(node, Use.SHOW)
+        t.statement(node, ValueUse.SHOW)
         modules = _modules(compile("\n".join(t.lines), "twin", "exec", dont_inherit=True))
     except (RecursionError, SyntaxError, MemoryError) as error:
         restart()
         reason = getattr(error, "msg", "it is too deeply nested")
         t.lines += t.comments.before(node.span.end)
-        t.refuse(node, Use.SHOW, Untranslatable(f"Python cannot express it: {reason}"))
+        t.refuse(node, ValueUse.SHOW, Untranslatable(f"Python cannot express it: {reason}"))
         modules = set()
-    found, changed = t.findings, assigned(node)
-    found.gaps[:] = [_placed(gap, instruction) for gap in found.gaps]
+    found, changed = t.findings, assigned_variables(node)
+    found.gaps[:] = [_place_gap(gap, instruction) for gap in found.gaps]
     fits = any(kind and kind.shape is Shape.RESULT for kind in map(t.kind_of, changed))
     alone = bool(found.gaps) or found.needs_gap or not found.comparable
     is_compound = bool(t.lines) and t.lines[-1].startswith(" ") and not instruction.guards
     closes = _has_code(t.lines) and (fits or not changed or is_compound)
-    return Translated(instruction, t.lines, found, modules, alone, closes)
+    return TranslatedStatement(instruction, t.lines, found, modules, alone, closes)
 
 
 def _has_code(lines: Sequence[str]) -> bool:
     return not all(line.startswith("#") for line in lines if line)
 
 
-def _placed(gap: Gap, instruction: Instruction) -> Gap:
+def _place_gap(gap: Gap, instruction: Instruction) -> Gap:
     """The gap, at a line of the script's own file."""
     if instruction.origin:
         return replace(gap, line=instruction.line, reason=f"{instruction.origin}: {gap.reason}")
@@ -94,47 +94,49 @@ def _modules(code: CodeType) -> set[str]:
     return (_IMPORTS.keys() & code.co_names).union(*inner)
 
 
-def _cells(parts: Sequence[Translated | Text]) -> Iterator[list[str]]:
+def _cells(parts: Sequence[TranslatedStatement | ProseCell]) -> Iterator[list[str]]:
     """A cell is a run of assignments and the statement that shows their result."""
-    group: list[Translated | Text] = []
-    texts: list[Text] = []
-    previous: Translated | None = None
+    group: list[TranslatedStatement | ProseCell] = []
+    texts: list[ProseCell] = []
+    previous: TranslatedStatement | None = None
     for part in parts:
-        if isinstance(part, Text):
+        if isinstance(part, ProseCell):
             texts.append(part)
             continue
         # A marker cannot part the statements of one line, such as those of an included file.
         if previous and part.instruction.line == previous.instruction.line:
             group += texts
         elif texts or not previous or _is_break(previous, part):
-            yield from _closed(group, texts)
+            yield from _close_cell(group, texts)
             group = []
         group.append(part)
         texts, previous = [], part
-    yield from _closed(group, texts)
+    yield from _close_cell(group, texts)
 
 
-def _is_break(current: Translated, following: Translated) -> bool:
+def _is_break(current: TranslatedStatement, following: TranslatedStatement) -> bool:
     distance = following.instruction.line - current.instruction.end_line
     return distance > 1 or current.closes or current.alone or following.alone
 
 
-def _closed(group: Sequence[Translated | Text], texts: Sequence[Text]) -> Iterator[list[str]]:
+def _close_cell(
+    group: Sequence[TranslatedStatement | ProseCell], texts: Sequence[ProseCell]
+) -> Iterator[list[str]]:
     """The cell of some statements, then those of the texts that follow it."""
-    starts = [part.instruction.line for part in group if isinstance(part, Translated)]
+    starts = [part.instruction.line for part in group if isinstance(part, TranslatedStatement)]
     if starts:
         yield [marker(starts[0], starts[-1]), *_cell_lines(group)]
     yield from ([text.marker, *text.lines] for text in texts if text.lines)
 
 
-def _cell_lines(group: Sequence[Translated | Text]) -> Iterator[str]:
+def _cell_lines(group: Sequence[TranslatedStatement | ProseCell]) -> Iterator[str]:
     # The `if` of a chunk's condition, while the statements that follow can stay under it.
     opened = None
     for part in group:
         lines = part.lines
-        if isinstance(part, Translated) and _needs_protection(part):
-            lines = ["with r.may_fail():", *indented(lines)]
-        is_guarded = isinstance(part, Translated) and part.instruction.guards
+        if isinstance(part, TranslatedStatement) and _needs_protection(part):
+            lines = ["with r.may_fail():", *indent_block(lines)]
+        is_guarded = isinstance(part, TranslatedStatement) and part.instruction.guards
         heads = [line for line in lines if line and not line.startswith(("#", " "))]
         head = heads[0] if is_guarded and len(heads) == 1 and heads[0].startswith("if ") else None
         if head and head == opened:
@@ -144,7 +146,7 @@ def _cell_lines(group: Sequence[Translated | Text]) -> Iterator[str]:
         yield from lines
 
 
-def _needs_protection(statement: Translated) -> bool:
+def _needs_protection(statement: TranslatedStatement) -> bool:
     """Whether it may fail, in a chunk where knitr goes on after an error."""
     node = statement.instruction.node
     is_assignment = isinstance(node, Call) and node.name in ASSIGNMENTS
@@ -152,14 +154,14 @@ def _needs_protection(statement: Translated) -> bool:
     return statement.instruction.may_fail and _has_code(statement.lines) and not is_safe
 
 
-def _prose(text: str) -> Text:
+def _prose(text: str) -> ProseCell:
     lines = text.strip("\n").split("\n") if text.strip() else []
-    return Text(PROSE_MARKER, [comment(f"# {line}") for line in lines])
+    return ProseCell(PROSE_MARKER, [comment(f"# {line}") for line in lines])
 
 
-def body(t: Translator, script: Script) -> tuple[list[list[str]], list[Translated]]:
+def body(t: Translator, script: Script) -> tuple[list[list[str]], list[TranslatedStatement]]:
     """The lines of each cell, in the order of the script, and what each statement gave."""
-    parts: list[Translated | Text] = []
+    parts: list[TranslatedStatement | ProseCell] = []
     for block in script.blocks:
         program = block.program if isinstance(block, Chunk) else None
         if isinstance(block, Prose):
@@ -173,13 +175,13 @@ def body(t: Translator, script: Script) -> tuple[list[list[str]], list[Translate
             node = statement_of(instruction)
             restore_knitr_state(t, node, script.path.parent)
             parts.append(translate(t, instruction, node))
-        parts.append(Text("# %%", comments.before(len(block.text))))
+        parts.append(ProseCell("# %%", comments.before(len(block.text))))
     # Only now are the cells of `attach` whole.
-    return list(_cells(parts)), [part for part in parts if isinstance(part, Translated)]
+    return list(_cells(parts)), [part for part in parts if isinstance(part, TranslatedStatement)]
 
 
 def setup(
-    t: Translator, script: Script, done: Sequence[Translated], settings: Sequence[str]
+    t: Translator, script: Script, done: Sequence[TranslatedStatement], settings: Sequence[str]
 ) -> list[str]:
     used = {module for one in done for module in one.modules}
     imports = [line for module, line in _IMPORTS.items() if module in used]
@@ -191,7 +193,7 @@ def setup(
     return [*lines, *settings, *(f"{name} = {code}" for name, code in t.surroundings.setup.items())]
 
 
-def formatted(t: Translator, cells: Sequence[Sequence[str]]) -> str:
+def format_twin(t: Translator, cells: Sequence[Sequence[str]]) -> str:
     """The twin's text, laid out by ruff."""
     source = t.readings.checked("\n\n".join("\n".join(cell).strip("\n") for cell in cells))
     # With -P, no file of the working directory is taken for one of Python's modules.

@@ -78,10 +78,14 @@ class Code:
         return self.text if self.number is None else float_text(self.number)
 
 
+class _Unpacked(str):
+    """A keyword that is told by its identity, since a script may give an argument any name."""
+
+
 # An argument, and its keyword if it has one.
 Passed = tuple[str | None, Code | str]
-# The keyword of a mapping that is unpacked with `**`. No name of R's can hold this character.
-UNPACKED = "\0"
+# The keyword of a mapping that is unpacked with `**`.
+UNPACKED = _Unpacked("**")
 
 
 def float_text(value: float) -> str:
@@ -135,7 +139,7 @@ def helper(name: str, *arguments: Code | str, kind: Kind = VALUE) -> Code:
     return Code(f"r.{name}({', '.join(map(str, arguments))})", kind)
 
 
-def settled(code: Code) -> Code:
+def drop_stray_names(code: Code) -> Code:
     """The value without the names that pandas may have made up."""
     if not code.stray_names:
         return code
@@ -144,7 +148,7 @@ def settled(code: Code) -> Code:
     )
 
 
-def indented(lines: Sequence[str]) -> list[str]:
+def indent_block(lines: Sequence[str]) -> list[str]:
     """The body of a compound statement."""
     has_code = any(line and not line.lstrip().startswith("#") for line in lines)
     return [line and INDENT + line for line in (lines if has_code else [*lines, "pass"])]

@@ -25,9 +25,11 @@ class Comments:
         while (upcoming := self._next()) and upcoming.span.start < offset:
             taken.append(upcoming)
             self.position += 1
-        lines = [""] * bool(spaced and taken)
+        lines = [""] if spaced and taken else []
         for previous, current in itertools.pairwise([*taken[:1], *taken]):
-            lines += [""] * (current.span.line > previous.span.line + 1) + [comment(current.text)]
+            if current.span.line > previous.span.line + 1:
+                lines.append("")
+            lines.append(comment(current.text))
         return lines
 
     def attach(self, span: Span, lines: list[str], first: int) -> None:

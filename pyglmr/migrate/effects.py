@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from enum import Flag, auto
 
-from pyglmr.migrate.library import entries
+from pyglmr.migrate.library import mirrored, traits
 from pyglmr.syntax import Call, Constant, Function, Node, Symbol, call, children, walk
 from pyglmr.syntax.queries import (
     ASSIGNMENTS,
@@ -32,37 +32,36 @@ class Effect(Flag):
     CHANGES = auto()
 
 
-# They are called for what they do, and R does not print their value.
-INVISIBLE = words(
-    """invisible print print.default print.data.frame print.table show cat message warning
-    writeLines str glimpse View printCoefmat stopifnot set.seed RNGversion setwd load save
-    saveRDS library require attach detach rm assign source data dir.create download.file unlink
-    grid.arrange ggsave theme_set plot qqnorm qqline
-    qqplot halfnorm interaction.plot auc.roc.plot presence.absence.hist
-    presence.absence.summary lines.roc dev.new win.graph X11 x11 windows quartz png jpeg pdf
-    cairo_pdf svg on.exit graphics.off"""
+# Of the functions that the library does not mirror: those whose value R does not print,
+_INVISIBLE = words("library require rm assign source theme_set on.exit")
+# those that write a file,
+_WRITING = words(
+    """write_csv write_csv2 write_tsv write_delim write_rds write_xlsx write.xlsx write.dta
+    write_dta write_sav"""
 )
-# They run their argument with handlers, a clock or a capture of their own.
-WATCHING = words(
-    "try tryCatch suppressWarnings suppressMessages withCallingHandlers capture.output system.time"
-)
-_ACTING = INVISIBLE | words(
-    """stop Sys.time Sys.Date date proc.time system.time file.choose dev.off par step stepAIC
-    simulate cv.glm boot jitter sample_n sample_frac slice_sample"""
-)
-# They change the files that later code reads.
-WRITING = words(
-    """write.csv write.csv2 write.table write_csv writeLines save saveRDS download.file file.copy
-    file.rename file.remove unlink"""
-)
-_CHANGING = WRITING | words("options setwd assign rm remove load source dir.create")
-# They neither warn nor fail.
-_TOTAL = words(
-    """( { ~ $ :: c list if ifelse return is.na is.null is.numeric is.factor is.character isTRUE
-    isFALSE length nrow ncol names paste paste0 as.character %in% missing n"""
-)
-# They fail only on values of the wrong type, which the twin then says.
+# those that change a variable,
+_CHANGING = words("assign rm remove source")
+# and those that neither warn nor fail.
+_TOTAL = words("( { ~ :: if return missing")
+# Arithmetic fails only on values of the wrong type, and the twin then fails too.
 _OPERATORS = words("+ - * / ^ %% %/% == != < <= > >= ! & | && || : abs exp round")
+
+
+def is_invisible(name: str) -> bool:
+    """Whether R does not print the value of this function, whatever its arguments."""
+    return traits(name).invisible or name in _INVISIBLE or name in _WRITING
+
+
+def writes_file(name: str) -> bool:
+    return traits(name).effect == "file" or name in _WRITING
+
+
+def watches_code(name: str | None) -> bool:
+    return "watches code" in traits(name).hints
+
+
+def _cannot_fail(name: str) -> bool:
+    return name in _TOTAL or "cannot fail" in traits(name).hints
 
 
 class Effects:
@@ -112,14 +111,14 @@ class Effects:
         return found
 
     def of_call(self, node: Call, in_function: bool = False) -> Effect:
-        """Those of the call itself, and of the functions that it is given by name."""
+        """The effects of the call itself, and of the functions that it is given by name."""
         name = function_name(node)
         if name in (*ASSIGNMENTS, "%<>%", "for"):
             is_own = in_function and name != "<<-"
             return Effect.NONE if is_own else Effect.ACTS | Effect.CHANGES
         if name is None:
             return Effect.ACTS | Effect.SIGNALS
-        if name in self._definitions or name in _TOTAL:
+        if name in self._definitions or _cannot_fail(name):
             return self._of_function(name)
         if name in _OPERATORS or (name == "[" and len(node.arguments) == 2):
             if all(isinstance(one, Constant) and text_of(one) is None for one in node.operands):
@@ -128,7 +127,7 @@ class Effects:
             return Effect.SIGNALS if self.are_watched or has_text else Effect.NONE
         found = self._of_function(name)
         for given in map(label, node.operands):
-            if given in self._definitions or (given in entries() and given not in self._variables):
+            if given in self._definitions or (given in mirrored() and given not in self._variables):
                 found |= self._of_function(given)
         return found
 
@@ -143,12 +142,12 @@ class Effects:
         return self._of_functions[name]
 
     def _of_library(self, name: str) -> Effect:
-        if name in _TOTAL:
+        if _cannot_fail(name):
             return Effect.NONE
-        if name in _CHANGING or name.startswith(("write.", "write_")):
+        effect = traits(name).effect
+        if effect == "session" or writes_file(name) or name in _CHANGING:
             return Effect.ACTS | Effect.CHANGES | Effect.SIGNALS
-        if (entry := entries().get(name)) is None:
-            acts = name in _ACTING or name in self._variables
-        else:
-            acts = entry.draws or name in _ACTING or entry.package == "graphics"
+        # A variable may hold any function, and an invisible one is called for what it does.
+        is_variable = name in self._variables and name not in mirrored()
+        acts = effect is not None or is_invisible(name) or is_variable
         return Effect.ACTS | Effect.SIGNALS if acts else Effect.SIGNALS

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pyglmr.migrate.effects import WATCHING, Effect, Effects
-from pyglmr.migrate.library import entries
+from pyglmr.migrate.effects import Effect, Effects, watches_code
+from pyglmr.migrate.library import mirrored
 from pyglmr.syntax import Call, Function, Node, Symbol
 from pyglmr.syntax.queries import (
     ASSIGNMENTS,
@@ -18,7 +18,7 @@ from pyglmr.syntax.queries import (
     variables,
 )
 
-# They surely compute this many of their first arguments, and perhaps not the others.
+# By function of control: how many of its first arguments it surely computes.
 _CHOOSING = {"if": 1, "while": 1, "switch": 1, "ifelse": 1, "&&": 1, "||": 1, "%||%": 1, "for": 2}
 _CHOOSING |= {"repeat": 0, "on.exit": 0, "replicate": 1, "stopifnot": 1}
 _LEAVING = ("return", "break", "next")
@@ -26,7 +26,7 @@ _KEEPING = (*ASSIGNMENTS, "list", "c", "return", "{", "(", "if", "invisible", "s
 
 
 @dataclass(slots=True)
-class Reading:
+class FirstRead:
     """What may come before a parameter is surely read."""
 
     effects: Effect = Effect.NONE
@@ -40,15 +40,15 @@ class Reading:
 
 
 @dataclass(frozen=True, slots=True)
-class _Place:
+class _Circumstances:
     is_sure: bool = True
     is_watched: bool = False
     is_captured: bool = False
 
 
-def readings(body: Node, names: list[str], effects: Effects) -> dict[str, Reading]:
+def find_first_reads(body: Node, names: list[str], effects: Effects) -> dict[str, FirstRead]:
     """Follow `body` in the order in which R runs it."""
-    found = {name: Reading() for name in names}
+    found = {name: FirstRead() for name in names}
     unread, may_have_left = dict(found), False
     for node, place in _in_order(body):
         if isinstance(node, Symbol) and (reading := unread.get(node.name)):
@@ -66,16 +66,16 @@ def readings(body: Node, names: list[str], effects: Effects) -> dict[str, Readin
     return found
 
 
-def _in_order(body: Node) -> Iterator[tuple[Node, _Place]]:
+def _in_order(body: Node) -> Iterator[tuple[Node, _Circumstances]]:
     """Each symbol as it is read, and each call once its arguments are computed."""
-    waiting = [(body, _Place(is_captured=isinstance(body, Function)), False)]
+    waiting = [(body, _Circumstances(is_captured=isinstance(body, Function)), False)]
     while waiting:
         node, place, is_opened = waiting.pop()
         if is_opened or isinstance(node, Symbol):
             yield node, place
         elif isinstance(node, Function):
             own = {one.name for one in node.parameters}
-            inner = _Place(False, place.is_watched, place.is_captured)
+            inner = _Circumstances(False, place.is_watched, place.is_captured)
             free = (name for name in variables(node) if name not in own)
             waiting += [(Symbol(name), inner, False) for name in free]
         elif isinstance(node, Call):
@@ -83,7 +83,7 @@ def _in_order(body: Node) -> Iterator[tuple[Node, _Place]]:
             waiting += [(part, where, False) for part, where in reversed(_parts(node, place))]
 
 
-def _parts(node: Call, place: _Place) -> list[tuple[Node, _Place]]:
+def _parts(node: Call, place: _Circumstances) -> list[tuple[Node, _Circumstances]]:
     name, parts = function_name(node) or "", node.operands
     if name in ("missing", "::", ":::"):
         return []
@@ -92,16 +92,18 @@ def _parts(node: Call, place: _Place) -> list[tuple[Node, _Place]]:
     elif name in ASSIGNMENTS and parts:
         parts = [*parts[1:], *(parts[:1] if isinstance(parts[0], Call) else [])]
     # The script's own function may itself leave an argument for later.
-    is_opaque = name.replace(".", "_").isidentifier() and name not in entries()
+    is_opaque = name.replace(".", "_").isidentifier() and name not in mirrored()
     is_known = name in (*_KEEPING, "force", "with", "within", "subset", "transform")
-    sure = _CHOOSING.get(name, 0 if name in WATCHING else len(parts))
-    found: list[tuple[Node, _Place]] = [(node.function, place)]
+    sure = _CHOOSING.get(name, 0 if watches_code(name) else len(parts))
+    found: list[tuple[Node, _Circumstances]] = [(node.function, place)]
     for position, part in enumerate(parts):
         is_kept = isinstance(part, Function) and (name in _KEEPING or is_opaque)
-        is_handed_on = is_opaque and not is_known and name not in _CHOOSING and name not in WATCHING
-        where = _Place(
+        is_handed_on = (
+            is_opaque and not is_known and name not in _CHOOSING and not watches_code(name)
+        )
+        where = _Circumstances(
             place.is_sure and position < sure and not is_handed_on,
-            place.is_watched or name in WATCHING,
+            place.is_watched or watches_code(name),
             place.is_captured or is_kept,
         )
         found.append((part, where))
@@ -113,7 +115,7 @@ def is_result(body: Node, name: str) -> bool:
     waiting = list(results(body))
     while waiting:
         node = waiting.pop()
-        if isinstance(node, Call) and is_call(node, *WATCHING) and node.operands:
+        if isinstance(node, Call) and watches_code(function_name(node)) and node.operands:
             waiting += results(node.operands[0])
         elif isinstance(node, Symbol) and label(node) == name:
             return True

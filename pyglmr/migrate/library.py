@@ -1,21 +1,30 @@
-"""The R functions that the library mirrors, and R's matching of arguments to their parameters."""
+"""The catalogue as the translator reads it, and R's matching of arguments to parameters."""
 
 from __future__ import annotations
 
 import inspect
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, get_type_hints
 
-from pyglmr.core.catalogue import EXPORTS, all_mirrors, argument_name, public_name, snake_case
+from pyglmr.core.catalogue import (
+    EXPORTS,
+    Mirror,
+    all_mirrors,
+    argument_name,
+    public_name,
+    snake_case,
+)
+from pyglmr.core.result import Result
 from pyglmr.graphics.parameters import GRAPHICAL
 from pyglmr.migrate.code import Untranslatable
 from pyglmr.syntax import Argument, Node
-from pyglmr.syntax.queries import words
 
-# `cex` given to these is R's graphical parameter, and not the start of `cex.id` or `cex.names`.
-_DRAWING = words("plot lines points barplot boxplot hist pairs legend plot.roc")
+# The traits of a function that the library does not mirror: it has none.
+_UNKNOWN = Mirror("", "", lambda: None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,36 +47,79 @@ class Matched:
     name: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
-    r_name: str
-    package: str
-    public_name: str
-    function: Callable[..., Any]
-    draws: bool
+@cache
+def mirrored() -> dict[str, Mirror]:
+    """The record of each R function, by name. Of several packages', the first declared."""
+    return {mirror.name: mirror for mirror in reversed(all_mirrors())}
 
-    def methods(self, result: type | None) -> list[Callable[..., Any]]:
-        """The functions that a call may reach, given the class of its first argument if known."""
-        registry = getattr(self.function, "registry", None)
-        if registry is None:
-            return [self.function]
-        if result is not None:
-            return [self.function.dispatch(result)]  # type: ignore[attr-defined]
-        return list(dict.fromkeys(registry.values()))
+
+def traits(name: str | None) -> Mirror:
+    """The record of an R function, which is blank if the library lacks the function."""
+    return mirrored().get(name or "", _UNKNOWN)
 
 
 @cache
-def entries() -> dict[str, Entry]:
-    """Every exported function that stands for an R function, by R's name."""
-    found = {}
-    for mirror in all_mirrors():
-        name, own = mirror.name, public_name(mirror.function)
-        # `prop.table` is `r.prop_table`, a second name of `r.proportions`.
-        is_second = EXPORTS.get(snake_case(name), ("", ""))[1] == own != "show"
-        chosen = snake_case(name) if is_second else own
-        entry = Entry(name, mirror.package, chosen, mirror.function, mirror.effect == "random")
-        found.setdefault(name, entry)
-    return found
+def packages_with(name: str) -> frozenset[str]:
+    """The packages whose function of that name ours stands for."""
+    records = (mirror for mirror in all_mirrors() if mirror.name == name)
+    return frozenset(one for mirror in records for one in (mirror.package, *mirror.also_in))
+
+
+def name_in_python(mirror: Mirror) -> str:
+    own, spelled = public_name(mirror.function), snake_case(mirror.name)
+    # `prop.table` is `r.prop_table`, a second name of `r.proportions`.
+    is_second = EXPORTS.get(spelled, ("", ""))[1] == own != "show"
+    return spelled if is_second else own
+
+
+def is_generic(mirror: Mirror) -> bool:
+    return hasattr(mirror.function, "registry")
+
+
+def methods_of(mirror: Mirror, result: type | None = None) -> list[Callable[..., Any]]:
+    """The functions that a call may reach, given the class of its first argument if known."""
+    function: Any = mirror.function
+    if not is_generic(mirror):
+        return [function]
+    if result is not None:
+        return [function.dispatch(result)]
+    return list(dict.fromkeys(function.registry.values()))
+
+
+def resolve_annotation(annotation: object, module: str) -> object:
+    """The type that an annotation stands for, or None if only a type checker can find it."""
+    holder = SimpleNamespace(__annotations__={"value": annotation})
+    try:
+        return get_type_hints(holder, vars(sys.modules[module]))["value"]
+    except NameError:
+        return None
+
+
+@cache
+def return_type(function: Callable[..., Any]) -> object:
+    function = inspect.unwrap(function)
+    annotation = getattr(function, "__annotations__", {}).get("return")
+    return resolve_annotation(annotation, function.__module__)
+
+
+def as_result_class(found: object) -> type[Result] | None:
+    return found if isinstance(found, type) and issubclass(found, Result) else None
+
+
+@cache
+def model_functions() -> dict[str, type[Result]]:
+    """The functions that fit a formula to data, with the class of their fits."""
+    classes = {
+        name: as_result_class(return_type(mirror.function))
+        for name, mirror in mirrored().items()
+        if mirror.in_data and name != "update"
+    }
+    return {name: found for name, found in classes.items() if found}
+
+
+def is_model_class(name: str | None) -> bool:
+    """Whether it is one of R's names for the class of a fit, such as `glm`."""
+    return any(name in fit.r_class for fit in model_functions().values())
 
 
 @cache
@@ -118,13 +170,15 @@ def match(
                 raise Untranslatable(f"`{function}` is given the argument `{name}` twice", function)
             places[position] = name
     # Without `*args`, keyword-only parameters may just follow one of R's that we lack.
-    reachable = signature.leading + signature.trailing * (loosely or not signature.takes_more)
+    reachable = signature.leading
+    if loosely or not signature.takes_more:
+        reachable += signature.trailing
     if function == "save":
-        # Its keywords are the names of the saved objects.
+        # Its keywords are the names of the saved objects, and never the start of a parameter's.
         reachable = ()
     for position, name in named.items():
         started = [one for one in reachable if one.startswith(name) and one not in places.values()]
-        is_graphical = function in _DRAWING and name in GRAPHICAL
+        is_graphical = name in GRAPHICAL and traits(function).dots == "graphical"
         if position not in places and len(started) == 1 and not is_graphical:
             places[position] = started[0]
         elif position not in places and not signature.takes_names:

@@ -17,7 +17,7 @@ from typing import Any
 from pyglmr.migrate.stand_ins import UNKNOWN, has_attribute, is_callable, is_instance
 from pyglmr.syntax.queries import words
 
-# They only look at their arguments.
+# Python functions that only look at their arguments, and so are safe to run while translating.
 _HARMLESS = words(
     """isinstance len set frozenset dict list tuple str int float bool any all min max abs sorted
     next iter zip enumerate map repr callable hasattr getattr match_arg suggestion unpack strings
@@ -25,7 +25,7 @@ _HARMLESS = words(
 )
 _HARMLESS_IN_MODULES = words("np.isfinite np.any np.all np.inf pd.NA re.sub re.fullmatch re.search")
 _CONSTANTS = (str, int, float, tuple, frozenset, dict, set, list, range, re.Pattern)
-# These could take any time or memory, or assign a variable.
+# Python syntax that could take any time or memory, or assign a variable.
 _NEVER_COMPUTED = (
     ast.Mult,
     ast.Pow,

@@ -69,7 +69,7 @@ def migrate(
     """
     script = read_script(path, partial(mapped, maps=maps or {}))
     surroundings = Surroundings(script.path.parent, maps or {})
-    surroundings.sourced = _sourced(script, surroundings)
+    surroundings.sourced = _read_sourced_scripts(script, surroundings)
     statements = [
         one for part in (script, *surroundings.sourced.values()) for one in part.statements
     ]
@@ -86,7 +86,7 @@ def migrate(
         kind = match_arg(sample_kind, ("Rounding", "Rejection"), "sample_kind")
         settings.append(f"r.rngkind(sample_kind={string(kind)})")
     return Migration(
-        cells.formatted(translator, [cells.setup(translator, script, done, settings), *body]),
+        cells.format_twin(translator, [cells.setup(translator, script, done, settings), *body]),
         statements=len(done),
         migrated=sum(not one.findings.gaps for one in done),
         gaps=[gap for one in done for gap in one.findings.gaps],
@@ -98,7 +98,7 @@ def migrate(
     )
 
 
-def _sourced(script: Script, surroundings: Surroundings) -> dict[str, Script]:
+def _read_sourced_scripts(script: Script, surroundings: Surroundings) -> dict[str, Script]:
     """The scripts that `source` names, and those that they name in turn.
 
     A name that stands for two files, in two working directories, is left out.

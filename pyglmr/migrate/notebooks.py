@@ -9,11 +9,19 @@ from pathlib import Path
 from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Untranslatable, helper
 from pyglmr.migrate.static_types import Mode
-from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
+from pyglmr.migrate.translator import (
+    EXPRESSIONS,
+    REWRITES,
+    STATEMENTS,
+    Sink,
+    Translator,
+    ValueUse,
+    rule,
+)
 from pyglmr.migrate.visibility import is_visible
 from pyglmr.syntax import Argument, Call, Instruction, Node, Role, Symbol, call, children
 from pyglmr.syntax.blocks import CHUNK_EVAL, FOLDER, GOES_ON, ROOT, RUN, UNSETTLED
-from pyglmr.syntax.queries import ASSIGNMENTS, is_call, tails, text_of, unwrapped, variables
+from pyglmr.syntax.queries import ASSIGNMENTS, is_call, strip_brackets, tails, text_of, variables
 
 _INLINE, _KNITR, _RETURN = ".inline", ".knitr", ".return_to_folder"
 
@@ -61,7 +69,7 @@ def _knitr_setting(t: Translator, node: Call, sink: Sink) -> None:
 
 
 @rule(STATEMENTS, UNSETTLED)
-def _unsettled(t: Translator, node: Call, sink: Sink) -> None:
+def _refuse_unsettled(t: Translator, node: Call, sink: Sink) -> None:
     raise Untranslatable(text_of(node.operands[0]) or "")
 
 
@@ -78,7 +86,7 @@ def _inline_in_branches(t: Translator, node: Call) -> Node | None:
     """knitr writes only a visible value, and each branch may differ in that."""
     code = node.operands[0]
     # `(x <- 2)` assigns, and then shows the variable.
-    inner = unwrapped(code)
+    inner = strip_brackets(code)
     is_assignment = inner is not code and isinstance(inner, Call) and inner.name in ASSIGNMENTS
     if is_assignment and isinstance(target := children(inner)[1], Symbol):
         return replace(call("{", inner, _around(_INLINE, target)), span=code.span)
@@ -93,7 +101,7 @@ def _inline_in_branches(t: Translator, node: Call) -> Node | None:
 def _inline(t: Translator, node: Call, sink: Sink) -> None:
     code = node.operands[0]
     if is_visible(t, code) is False:
-        t.emit(code, Use.DISCARD)
+        t.emit(code, ValueUse.DISCARD)
     elif all(tail is None or is_visible(t, tail) for tail in tails(code)):
         t.lines.append(helper("inline", t.value(code)).text)
     else:

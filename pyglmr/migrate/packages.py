@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from pyglmr.migrate.library import packages_with
 from pyglmr.migrate.surroundings import Surroundings
 from pyglmr.syntax import Call, Function, Node, Symbol, deparse, walk
-from pyglmr.syntax.queries import function_name, is_call, label, text_of, unwrapped, words
+from pyglmr.syntax.queries import function_name, is_call, label, strip_brackets, text_of, words
 
 _LOADERS = ("library", "require", "p_load")
 _INSTALLERS = (
@@ -56,21 +57,7 @@ _BRINGS = {
     "VGAM": "splines",
 }
 _DEFAULT = frozenset({"base", "stats", "utils", "graphics", "grDevices", "methods", "datasets"})
-# The other packages whose function of that name ours stands for too.
-_ALSO_IN = {
-    "auc": "pROC PresenceAbsence",
-    "sensitivity": "caret PresenceAbsence",
-    "specificity": "caret PresenceAbsence",
-    "confint": "MASS",
-    "glimpse": "dplyr tibble pillar",
-    "tibble": "dplyr tibble tidyr",
-    "as_tibble": "dplyr tibble tidyr",
-    "kable": "knitr kableExtra",
-    "melt": "reshape2 reshape",
-    "tidy": "broom generics",
-    "vif": "car faraway",
-}
-# Packages with functions that have the names of ours, and do something else.
+# Functions that the library does not mirror, but that have the name of one that it does.
 _RIVALS = {
     "plyr": "summarise summarize mutate count rename arrange",
     "Hmisc": "summarize",
@@ -99,7 +86,7 @@ _RIVALS = {
 
 def other_meaning(name: str, home: str, named: str | None, around: Surroundings) -> str | None:
     """Why the script's `name`, or `named::name`, may not be the function of the package `home`."""
-    homes = {home, *_ALSO_IN.get(name, "").split()}
+    homes = packages_with(name)
     if named:
         is_same = named in homes or {named, home} <= _DEFAULT
         return None if is_same else f"pyglmr has `{home}::{name}`, not `{named}::{name}`"
@@ -172,7 +159,7 @@ def is_housekeeping(node: Node) -> bool:
         is_name = isinstance(operands[0], Symbol) and not isinstance(operands[1], Function)
         return is_name and any(is_call(part, "installed.packages") for part in walk(operands[1]))
     if name == "if" and len(operands) == 2 and _is_missing_package(operands[0]):
-        return is_housekeeping(operands[1]) or is_call(unwrapped(operands[1], "{"), "stop")
+        return is_housekeeping(operands[1]) or is_call(strip_brackets(operands[1], "{"), "stop")
     if name == "Sys.setlocale":
         # Only these sort text otherwise than R's other locales do.
         return not set(map(text_of, operands)) & {"C", "POSIX", "C.UTF-8", "LC_NUMERIC"}

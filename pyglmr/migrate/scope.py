@@ -15,10 +15,10 @@ Variables = dict[str, Kind]
 
 
 @dataclass(slots=True)
-class Scope:
+class StaticScope:
     """The top level, a function's body, or the columns that `with` and the like put in view."""
 
-    parent: Scope | None = None
+    parent: StaticScope | None = None
     # The data whose columns this scope offers.
     mask: Code | None = None
     # Every variable that it assigns somewhere.
@@ -38,8 +38,8 @@ class Scope:
     _watchers: list[Variables] = field(default_factory=list)
     _journals: list[dict[str, tuple[Kind | None, bool]]] = field(default_factory=list)
 
-    def chain(self) -> Iterator[Scope]:
-        scope: Scope | None = self
+    def chain(self) -> Iterator[StaticScope]:
+        scope: StaticScope | None = self
         while scope:
             yield scope
             scope = scope.parent

@@ -19,7 +19,7 @@ from pyglmr.twin.gaps import Placeholder
 
 # Any use of it raises an error, so nothing can be concluded from it by mistake.
 UNKNOWN: Any = Placeholder("a value that only running will tell")
-# The same, but it is known not to be None.
+# Like `UNKNOWN`, but it is known not to be None.
 VECTOR: Any = Placeholder("a vector that only running will tell")
 
 _CLASSES = {Shape.FRAME: pd.DataFrame, Shape.LIST: List, Shape.FUNCTION: FunctionType}

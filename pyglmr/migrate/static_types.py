@@ -79,7 +79,7 @@ _WITHOUT_NAN = frozenset({Mode.INTEGER, Mode.WHOLE, Mode.LOGICAL, Mode.TEXT, Mod
 class Rows:
     """A length and its labels. Values that share one line up in pandas just as they do in R."""
 
-    # It is a length alone: a frame that has it numbers its rows from 1.
+    # There are no labels: a frame of this length numbers its rows from 1.
     numbered: bool = False
 
 
@@ -96,13 +96,16 @@ class Kind:
     size: Size = field(default=Size.ANY, kw_only=True)
     # Its items may all be NA, which makes them logicals in R, whatever `mode` says.
     may_be_logical: bool = field(default=False, kw_only=True)
-    # A vector that is surely no matrix; surely no Series; surely no scalar.
+    # The vector is surely no matrix.
     flat: bool = False
+    # The vector is surely no Series, so it has no names and no index that pandas could align.
     bare: bool = False
+    # The vector is surely no Python scalar, even if it has one item.
     array: bool = False
     # A vector that has names. One of its items is then an array too.
     named: bool = False
-    # A `Rows`, or a length written out, or a variable's name, which holds within one expression.
+    # Values whose `rows` are equal have the same length and labels. It is a `Rows`, a length
+    # written out, or a variable's name, which only holds within one expression.
     rows: Hashable = None
     # For a number: the rows of a vector that has this length.
     count: Hashable = None
@@ -114,11 +117,11 @@ class Kind:
     complete: bool = False
     # Names that its columns had, before some were picked or renamed.
     former: frozenset[str] = frozenset()
-    # It has no column but `columns`, unless one was given a computed name.
+    # The frame has no column outside `columns`, but for any that was given a computed name.
     closed: bool = False
     # Those of `columns` that only some paths have made.
     doubtful: frozenset[str] = frozenset()
-    # It may be a tibble, of which one column stays a frame.
+    # The frame may be a tibble, for which `d[, 1]` is a frame and not a vector.
     tibble: bool = True
     # No other variable holds this frame, so it may be changed in place.
     owned: bool = False
@@ -169,14 +172,14 @@ class Kind:
         return self.present and self.is_clean
 
     def loose(self) -> Kind:
-        """The same, for a value that need no longer line up with any other."""
+        """This kind, less what ties the value's rows to those of other values."""
         is_fixed = all(
             isinstance(token, int | None) for token in (self.rows, self.count, self.within)
         )
         return self if is_fixed else replace(self, rows=None, count=None, within=None)
 
     def kept(self) -> Kind:
-        """The same in a variable, with rows or a count that other values may come to share."""
+        """This kind once in a variable, with rows or a count that other values may share."""
         if self.is_single:
             count = self.count if isinstance(self.count, int | Rows) else Rows(numbered=True)
             within = self.within if isinstance(self.within, int | Rows) else None
@@ -207,11 +210,11 @@ class Kind:
         return replace(self, columns=columns, doubtful=self.doubtful - {name})
 
     def with_some_rows(self) -> Kind:
-        """The same frame once rows were left out or put in another order."""
+        """The kind of this frame once rows were left out or put in another order."""
         return replace(self, rows=None, owned=False)
 
     def with_other_rows(self) -> Kind:
-        """The same frame once rows were picked, which may have added rows of NA."""
+        """The kind of this frame once rows were picked, which may have added rows of NA."""
         columns = {name: replace(kind, present=False) for name, kind in self.columns.items()}
         return replace(self.with_some_rows(), columns=columns)
 
@@ -222,7 +225,7 @@ class Kind:
         return Kind(Shape.FRAME, mode, former=self.former.union(self.columns), tibble=self.tibble)
 
     def with_other_values(self) -> Kind:
-        """The same frame once cells were replaced, which may have added columns."""
+        """The kind of this frame once cells were replaced, which may have added columns."""
         return Kind(
             Shape.FRAME,
             columns=dict.fromkeys(self.columns, VALUE),
@@ -334,7 +337,7 @@ def as_column(kind: Kind) -> Kind:
     return of_items([kind], Shape.COLUMN, Mode.DOUBLE if kind.mode is Mode.WHOLE else kind.mode)
 
 
-def observed(value: Any) -> Kind:
+def observe_kind(value: Any) -> Kind:
     """The kind of a value that can never change, such as a package's data set."""
     if not is_frame(value) or not value.columns.is_unique:
         return VALUE

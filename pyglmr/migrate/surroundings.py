@@ -13,7 +13,7 @@ from pathlib import Path
 from pyglmr.base.io.read_rds import read_rds
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.safe_writes import replacing
-from pyglmr.migrate.static_types import VALUE, Kind, observed
+from pyglmr.migrate.static_types import VALUE, Kind, observe_kind
 from pyglmr.syntax import Script
 
 _SECONDS = 120
@@ -117,7 +117,7 @@ class Surroundings:
             with tempfile.TemporaryDirectory() as folder:
                 try:
                     data_set.export(Path(folder))
-                    self.seen[data_set.file] = observed(read_rds(Path(folder, data_set.file)))
+                    self.seen[data_set.file] = observe_kind(read_rds(Path(folder, data_set.file)))
                 except (PyglmrError, Unsupported):
                     self.seen[data_set.file] = VALUE
         return self.seen[data_set.file]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -10,23 +11,30 @@ from typing import Any, TypeVar
 
 from pyglmr.migrate.advice import Gap, advice_for
 from pyglmr.migrate.callers import Callers
-from pyglmr.migrate.code import Code, Untranslatable, comment, settled, string
+from pyglmr.migrate.code import Code, Untranslatable, comment, drop_stray_names, string
 from pyglmr.migrate.comments import Comments
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.inference import Readings
 from pyglmr.migrate.naming import Names
 from pyglmr.migrate.packages import changes_language_of_dates, is_housekeeping, loaded_packages
-from pyglmr.migrate.scope import Scope
+from pyglmr.migrate.scope import StaticScope
 from pyglmr.migrate.static_types import ANY, ATOMIC, GAP, Kind, Shape, Size
 from pyglmr.migrate.surroundings import Surroundings
 from pyglmr.syntax import Call, Node, Program, deparse, walk
-from pyglmr.syntax.queries import assigned, function_name, is_call, own_nodes, package_of, target_of
+from pyglmr.syntax.queries import (
+    assigned_variables,
+    function_name,
+    is_call,
+    own_nodes,
+    package_of,
+    target_of,
+)
 
 # Some rules translate a part twice. This bounds the work on code that nests them without end.
 _STEPS, _STEPS_PER_CHARACTER = 100_000, 50
 
 
-class Use(Enum):
+class ValueUse(Enum):
     """What becomes of a statement's value. A `Sink` that is a string names a variable instead."""
 
     DISCARD = auto()
@@ -36,8 +44,8 @@ class Use(Enum):
     RETURN_MARKED = auto()
 
 
-Sink = Use | str
-RETURNS = (Use.RETURN, Use.RETURN_MARKED)
+Sink = ValueUse | str
+RETURNS = (ValueUse.RETURN, ValueUse.RETURN_MARKED)
 Rule = TypeVar("Rule", bound=Callable[..., object])
 
 # By R function. A rule that gives None leaves the call to the general treatment.
@@ -46,7 +54,7 @@ EXPRESSIONS: dict[str, Callable[[Translator, Call], Code | None]] = {}
 STATEMENTS: dict[str, Callable[[Translator, Call, Sink], bool | None]] = {}
 # By R function: another R expression with the same meaning, or None.
 REWRITES: dict[str, Callable[[Translator, Call], Node | None]] = {}
-# By class of node, where no rule above applies; and under `Use`, how a value reaches a sink.
+# By class of node, where no rule above applies; and under `ValueUse`, how a value reaches a sink.
 GENERAL: dict[type, Callable[..., Code]] = {}
 
 
@@ -63,7 +71,7 @@ class Context:
     """Where the Python code being written stands."""
 
     in_loop: bool = False
-    can_return: Use | None = None
+    can_return: ValueUse | None = None
     # Inside a Python function that stands for no R function: the declarations that it needs.
     thunk: dict[str, None] | None = None
     loop_depth: int = 0
@@ -99,7 +107,7 @@ class Translator:
         self._premises: frozenset[tuple[int, str]] = frozenset()
         self.program, self.names, self.surroundings = program, names, surroundings
         self.comments, self.effects = Comments(program.comments), names.effects
-        self.top = self.scope = Scope(locals=frozenset(names.at_top_level))
+        self.top = self.scope = StaticScope(locals=frozenset(names.at_top_level))
         self.context, self.findings = Context(), Findings()
         # The lines of the top-level statement at hand, and those being written, perhaps within it.
         self.cell: list[str] = []
@@ -117,15 +125,22 @@ class Translator:
         self._steps = _STEPS + _STEPS_PER_CHARACTER * (node.span.end - node.span.start)
 
     def value(self, node: Node) -> Code:
-        return settled(self.operand(node))
+        """Translate an expression for any use. When in doubt, a rule calls this."""
+        return drop_stray_names(self.operand(node))
 
     def operand(self, node: Node) -> Code:
-        """The value, for a use that ignores the names that pandas may have made up."""
+        """Translate an expression for a use that ignores its names, such as arithmetic.
+
+        Unlike `value`, it keeps any names that pandas has made up: see `Code.stray_names`.
+        """
         code = self.test(node)
         return code.stored or code
 
     def test(self, node: Node) -> Code:
-        """The same, for a function of the library that only reads it."""
+        """Translate an expression for a function of the library that only reads it.
+
+        Unlike `operand`, it may leave a condition in pyarrow's logicals: see `Code.stored`.
+        """
         self._steps -= 1
         if self._steps < 0:
             raise RecursionError
@@ -157,7 +172,7 @@ class Translator:
         """What the script's nearest variable of that name holds, if it has one by now."""
         return next((kind for _, kind in self.bindings(name) if kind), None)
 
-    def bindings(self, name: str) -> Iterator[tuple[Scope, Kind | None]]:
+    def bindings(self, name: str) -> Iterator[tuple[StaticScope, Kind | None]]:
         """Each scope in view, from the nearest, with what it holds under `name`."""
         later = False
         for scope in self.scope.chain():
@@ -191,14 +206,14 @@ class Translator:
 
     def emit(self, node: Node, sink: Sink) -> None:
         node = self.rewritten(node)
-        if sink in (Use.SHOW, Use.DISCARD) and is_housekeeping(node):
+        if sink in (ValueUse.SHOW, ValueUse.DISCARD) and is_housekeeping(node):
             if self.names.spells_dates and changes_language_of_dates(node):
                 raise Untranslatable("pyglmr names months and days in English", "Sys.setlocale")
             self.findings.comparable &= is_call(node, "library", "require")
             return self.quote(node)
         translate = STATEMENTS.get(self.builtin(node)) if isinstance(node, Call) else None
         if not translate or translate(self, node, sink) is False:  # type: ignore[arg-type]
-            GENERAL[Use](self, node, sink)
+            GENERAL[ValueUse](self, node, sink)
 
     def statement(self, node: Node, sink: Sink) -> None:
         """Write a statement with its comments, or else say that it is not migrated."""
@@ -235,13 +250,14 @@ class Translator:
         names = [function_name(part) or "" for part in walk(node) if isinstance(part, Call)]
         advice = advice_for([refusal.subject, *names])
         self.findings.gaps.append(Gap(node.span.line, source, refusal.reason, advice))
-        changed = assigned(node) + ([sink] if isinstance(sink, str) else [])
+        changed = assigned_variables(node) + ([sink] if isinstance(sink, str) else [])
         targets = [self.bind(name, GAP) for name in changed]
         for part in own_nodes(node):
             if name := target_of(part, ("<<-",)):
                 targets.append(self.bind(name, GAP, self.outer_owner(name)))
-        pieces = " ".join(map(string, source.replace("\n", "\n\0").split("\0")))
-        self.context.returned += [ANY] * (sink in RETURNS or any(map(_is_return, own_nodes(node))))
+        pieces = " ".join(map(string, re.split(r"(?<=\n)", source)))
+        if sink in RETURNS or any(map(_is_return, own_nodes(node))):
+            self.context.returned.append(ANY)
         start = "".join(f"{target} = " for target in dict.fromkeys(targets))
         self.lines.append(
             f"{start or ('return ' if sink in RETURNS else '')}r.not_migrated({pieces})"
@@ -250,16 +266,16 @@ class Translator:
             self.lines.append(f"return {targets[0]}")
 
     @property
-    def home(self) -> Scope:
+    def home(self) -> StaticScope:
         """The scope that `<-` assigns in."""
         return next(scope for scope in self.scope.chain() if scope.mask is None)
 
-    def outer_owner(self, name: str) -> Scope:
+    def outer_owner(self, name: str) -> StaticScope:
         """The scope that `<<-` assigns in."""
         outer = list(self.home.chain())[1:]
         return next((s for s in outer if name in s.locals | s.parameters), self.top)
 
-    def bind(self, name: str, kind: Kind, owner: Scope | None = None) -> str:
+    def bind(self, name: str, kind: Kind, owner: StaticScope | None = None) -> str:
         """Note that the R variable is assigned, and give its Python name."""
         owner, spelled = owner or self.home, self.names[name]
         self.names.restored.discard(name)
@@ -285,7 +301,7 @@ class Translator:
 
     @contextmanager
     def inside(
-        self, scope: Scope | None = None, context: Context | None = None
+        self, scope: StaticScope | None = None, context: Context | None = None
     ) -> Iterator[list[str]]:
         """Collect the lines written in a block apart, with another scope or context if given."""
         saved = self.scope, self.context, self.lines
@@ -298,7 +314,7 @@ class Translator:
     @contextmanager
     def masked(self, data: Code) -> Iterator[None]:
         """Put the columns of `data`, which must be a plain name, in view."""
-        self.scope = Scope(self.scope, mask=data)
+        self.scope = StaticScope(self.scope, mask=data)
         try:
             yield
         finally:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from pyglmr.migrate.effects import INVISIBLE
+from pyglmr.migrate.effects import is_invisible
 from pyglmr.migrate.forcing import is_result
-from pyglmr.migrate.library import entries
+from pyglmr.migrate.library import mirrored
 from pyglmr.migrate.static_types import Shape
 from pyglmr.migrate.translator import Translator
 from pyglmr.syntax import Call, Function, Node, Symbol, call, children
@@ -22,10 +22,9 @@ from pyglmr.syntax.queries import (
     tails,
 )
 
-_INVISIBLE = {*ASSIGNMENTS, *LOOPS, *INVISIBLE}
 # Invisible when they set something, and visible when they are asked for it.
 _SETTING = {"par", "options", "RNGkind", "palette"}
-# Their value, and its visibility, is that of the argument at this position.
+# By function: the position of the argument whose value it hands back, visible or not.
 _TRANSPARENT = {
     "with": -1,
     "local": 0,
@@ -39,11 +38,11 @@ _TRANSPARENT = {
 
 def is_visible(t: Translator, node: Node) -> bool | None:
     """None if only running the code will tell."""
-    return _agreed(t, tails(node))
+    return _common_visibility(t, tails(node))
 
 
 def returns_visibly(t: Translator, body: Node) -> bool | None:
-    return _agreed(t, results(body))
+    return _common_visibility(t, results(body))
 
 
 def function_returns_visibly(t: Translator, node: Function) -> bool | None:
@@ -53,12 +52,16 @@ def function_returns_visibly(t: Translator, node: Function) -> bool | None:
     return returns_visibly(t, node.body)
 
 
-def _agreed(t: Translator, nodes: Iterable[Node | None]) -> bool | None:
-    answers = {node is not None and _tail(t, node) for node in nodes if not is_call(node, "stop")}
+def _common_visibility(t: Translator, nodes: Iterable[Node | None]) -> bool | None:
+    answers = {
+        node is not None and _tail_is_visible(t, node)
+        for node in nodes
+        if not is_call(node, "stop")
+    }
     return answers.pop() if len(answers) == 1 else None if answers else False
 
 
-def _tail(t: Translator, node: Node) -> bool | None:
+def _tail_is_visible(t: Translator, node: Node) -> bool | None:
     node = t.rewritten(node)
     if is_call(node, "{") and children(node)[1:]:
         return is_visible(t, node)
@@ -72,10 +75,12 @@ def _tail(t: Translator, node: Node) -> bool | None:
     name, operands = function_name(node) or "", node.operands
     kind, definition = t.kind_of(name), t.names.definitions.get(name)
     if isinstance(definition, Function) and (given := _function_handed_to(definition, node)):
-        return _tail(t, Call(given if isinstance(given, Symbol) else call("(", given), ()))
+        return _tail_is_visible(
+            t, Call(given if isinstance(given, Symbol) else call("(", given), ())
+        )
     is_unwritten = kind is None or (kind.shape is Shape.FUNCTION and kind.returns is None)
-    if isinstance(definition, Function) and is_unwritten and name not in entries():
-        return _of_later_function(t, name, definition)
+    if isinstance(definition, Function) and is_unwritten and name not in mirrored():
+        return _later_function_is_visible(t, name, definition)
     if kind and kind.shape is Shape.FUNCTION:
         return kind.visible
     if name in _TRANSPARENT and operands:
@@ -85,14 +90,14 @@ def _tail(t: Translator, node: Node) -> bool | None:
     if name == "tryCatch":
         watched = [one.value for one in node.arguments if one.value and one.name != "finally"]
         bodies = (part.body if isinstance(part, Function) else part for part in watched)
-        return _agreed(t, (result for body in bodies for result in results(body)))
+        return _common_visibility(t, (result for body in bodies for result in results(body)))
     if name == "do.call" and operands and (callee := label(operands[0])):
-        return _tail(t, call(callee))
+        return _tail_is_visible(t, call(callee))
     if name == "summary" and operands:
         held = t.kind_of(label(operands[0]) or "")
         is_influence = held and "infl" in getattr(held.result, "r_class", ())
         return not (is_influence or is_call(operands[0], "influence.measures"))
-    return _library(name, node)
+    return _library_call_is_visible(name, node)
 
 
 def _function_handed_to(definition: Function, node: Call) -> Node | None:
@@ -108,7 +113,7 @@ def _function_handed_to(definition: Function, node: Call) -> Node | None:
     return given if isinstance(given, Symbol | Function) else None
 
 
-def _of_later_function(t: Translator, name: str, definition: Function) -> bool | None:
+def _later_function_is_visible(t: Translator, name: str, definition: Function) -> bool | None:
     """For a function that is not translated yet. A call of itself counts as visible."""
     if name in t.being_asked:
         return True
@@ -119,7 +124,7 @@ def _of_later_function(t: Translator, name: str, definition: Function) -> bool |
         t.being_asked.discard(name)
 
 
-def _library(name: str, node: Call) -> bool:
+def _library_call_is_visible(name: str, node: Call) -> bool:
     if name in _SETTING:
         sets = any(one.name not in (None, "no.readonly") for one in node.arguments)
         takes_names = name in ("par", "options") or not node.operands
@@ -127,10 +132,9 @@ def _library(name: str, node: Call) -> bool:
     if name == "error.threshold.plot":
         wanted = argument(node, "opt.thresholds") or argument(node, "opt.methods")
         return wanted is not None and not is_false(wanted)
-    entry = entries().get(name)
-    if entry and entry.package == "graphics":
-        return name in ("hist", "boxplot", "barplot") and is_false(argument(node, "plot"))
-    return name not in _INVISIBLE and not name.startswith(("write.", "write_", "plot."))
+    if name in ("hist", "boxplot", "barplot"):
+        return is_false(argument(node, "plot"))
+    return not (name in ASSIGNMENTS or name in LOOPS or is_invisible(name))
 
 
 def _is_query(node: Node) -> bool:

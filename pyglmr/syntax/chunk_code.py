@@ -16,13 +16,13 @@ from pyglmr.syntax.parser import Program, RSyntaxError, parse
 from pyglmr.syntax.tree import Node, Span, call
 
 
-def implied(code: str, at: int, role: Role = Role.CODE) -> Instruction:
+def make_implied_statement(code: str, at: int, role: Role = Role.CODE) -> Instruction:
     """A statement that the notebook's line `at` asks for without holding it."""
     program = parse(code, first_line=at)
     return Instruction(program.statements[0], program, at, at, role, is_implied=True)
 
 
-def unsettled(reason: str, source: str, at: int) -> Instruction:
+def make_failing_statement(reason: str, source: str, at: int) -> Instruction:
     """A statement that fails in R and is a gap in the twin. `source` is shown for it."""
     node = replace(
         call(UNSETTLED, constant(reason.partition("\n")[0])), span=Span(0, len(source), at, at)
@@ -69,7 +69,7 @@ def chunk_instructions(code: Sequence[Line], program: Program, may_fail: bool) -
     return instructions
 
 
-def picked(
+def pick_statements(
     instructions: list[Instruction], program: Program, positions: Sequence[float]
 ) -> list[Instruction]:
     """The statements that `eval = c(1, 3)` runs.
@@ -98,7 +98,7 @@ def inline_instructions(lines: Sequence[Line], pattern: re.Pattern[str]) -> Iter
         try:
             program = parse(code, first.file, first.number)
         except RSyntaxError as error:
-            yield replace(unsettled(str(error), code, first.at), origin=origin)
+            yield replace(make_failing_statement(str(error), code, first.at), origin=origin)
             continue
         if len(program.statements) != 1:
             program = parse(f"{{{code}\n}}", first.file, first.number)
@@ -115,7 +115,7 @@ def inline_instructions(lines: Sequence[Line], pattern: re.Pattern[str]) -> Iter
         )
 
 
-def with_exits_replaced(instruction: Instruction, calls: Sequence[Node], flag: str) -> Instruction:
+def replace_exits(instruction: Instruction, calls: Sequence[Node], flag: str) -> Instruction:
     """The statement, in which each of `calls` makes the variable `flag` false."""
     text, span = instruction.program.text, instruction.node.span
     pieces, position = [], span.start

@@ -69,11 +69,11 @@ def called_name(node: Node) -> str:
         return ""
     head = node.function
     if isinstance(head, Call) and head.name == "$" and len(head.operands) == 2:
-        return "$".join(map(_unqualified, head.operands))
-    return _unqualified(head)
+        return "$".join(map(_name_without_package, head.operands))
+    return _name_without_package(head)
 
 
-def _unqualified(node: Node) -> str:
+def _name_without_package(node: Node) -> str:
     if isinstance(node, Call) and node.name in ("::", ":::") and node.operands:
         node = node.operands[-1]
     return node.name if isinstance(node, Symbol) else ""

@@ -44,12 +44,12 @@ def deparse(node: Node) -> str:
     """The code on one line. As in R, a name that stands alone takes no backticks."""
     if isinstance(node, Symbol):
         return node.name
-    return _Writer(sys.maxsize, one_line=True).text(node)[0]
+    return _Deparser(sys.maxsize, one_line=True).text(node)[0]
 
 
 def deparse_lines(node: Node, width_cutoff: int = 60) -> list[str]:
     """R's `deparse`: a line ends at the first chance after `width_cutoff` characters."""
-    return [node.name] if isinstance(node, Symbol) else _Writer(width_cutoff).text(node)
+    return [node.name] if isinstance(node, Symbol) else _Deparser(width_cutoff).text(node)
 
 
 def _infix(node: Node) -> int | None:
@@ -85,7 +85,7 @@ def _is_block(node: Node) -> bool:
     return isinstance(node, Call) and node.name == "{"
 
 
-class _Writer:
+class _Deparser:
     def __init__(self, cutoff: int, one_line: bool = False) -> None:
         self.cutoff, self.one_line = cutoff, one_line
         self.lines: list[list[str]] = [[]]

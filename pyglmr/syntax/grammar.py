@@ -50,7 +50,7 @@ def _operation(name: str, *parts: Node | Token) -> Call:
     return Call(Symbol(name), operands, _span(parts[0], parts[-1]))
 
 
-def _unquoted(token: Token) -> str:
+def _read_string(token: Token) -> str:
     try:
         return unquoted(token)
     except ValueError as error:
@@ -92,13 +92,13 @@ class _Builder(Transformer[Token, Any]):
             return Constant(KEYWORD_CONSTANTS[token], str(token), _span(token))
         if token in ("break", "next"):
             return _operation(str(token), token)
-        return Symbol(_unquoted(token) if token[0] == "`" else str(token), _span(token))
+        return Symbol(_read_string(token) if token[0] == "`" else str(token), _span(token))
 
     def number(self, token: Token) -> Node:
         return constant(number(token), _span(token))
 
     def string(self, token: Token) -> Node:
-        return constant(_unquoted(token), _span(token))
+        return constant(_read_string(token), _span(token))
 
     def raw_string(self, token: Token) -> Node:
         fence = len(token) - len(token[2:].lstrip("-"))

@@ -22,12 +22,12 @@ from pyglmr.syntax.blocks import (
 )
 from pyglmr.syntax.chunk_code import (
     chunk_instructions,
-    implied,
     inline_instructions,
+    make_failing_statement,
+    make_implied_statement,
     parse_lines,
-    picked,
-    unsettled,
-    with_exits_replaced,
+    pick_statements,
+    replace_exits,
 )
 from pyglmr.syntax.chunk_options import (
     Options,
@@ -63,7 +63,7 @@ from pyglmr.syntax.markdown import (
 )
 from pyglmr.syntax.notebook_files import Sources
 from pyglmr.syntax.parser import Program
-from pyglmr.syntax.quarto_settings import Settings
+from pyglmr.syntax.quarto_settings import QuartoSettings
 from pyglmr.syntax.tree import Call, Constant, Node, Symbol, walk
 
 # The engines whose chunks compute nothing: they are text, styles or diagrams.
@@ -103,7 +103,7 @@ _INERT_ENGINES = frozenset(
 class Knitter:
     """Gathers `blocks`. What knitr does between statements becomes statements too."""
 
-    def __init__(self, sources: Sources, settings: Settings, is_quarto: bool) -> None:
+    def __init__(self, sources: Sources, settings: QuartoSettings, is_quarto: bool) -> None:
         self.blocks: list[Prose | Chunk] = []
         self.sources, self.defaults = sources, dict(settings.chunk_defaults)
         self._inline = QUARTO_INLINE if is_quarto else INLINE
@@ -144,7 +144,7 @@ class Knitter:
         if not text.strip():
             return
         if first:
-            self._made.append(implied(first, lines[0].at))
+            self._made.append(make_implied_statement(first, lines[0].at))
         if instructions := list(inline_instructions(lines, self._inline)):
             self._enter_folder(instructions[0].line)
             self._run(instructions)
@@ -168,7 +168,11 @@ class Knitter:
             if isinstance(error, PyglmrError) and not (self._guards or self._exits):
                 raise
             if not is_flag(options.get("eval"), False):
-                self._add(unsettled(str(error), chunk.fence.text.strip("` \t>"), chunk.fence.at))
+                self._add(
+                    make_failing_statement(
+                        str(error), chunk.fence.text.strip("` \t>"), chunk.fence.at
+                    )
+                )
             self.blocks.append(replace(whole, instructions=self._take()))
         finally:
             self._guards = outer
@@ -195,9 +199,9 @@ class Knitter:
             instructions = chunk_instructions(code, program, may_fail)
             positions = known_values(options.get("eval"))
             if positions and are_numbers(positions):
-                instructions = picked(instructions, program, positions)
+                instructions = pick_statements(instructions, program, positions)
             if instructions and self._panels.take() and not self._keeps_panels:
-                self._made.append(implied("par(mfrow = c(1, 1))", at))
+                self._made.append(make_implied_statement("par(mfrow = c(1, 1))", at))
             self._run(instructions)
             self._add_chunk(code, chunk, options, program)
 
@@ -213,7 +217,9 @@ class Knitter:
         for name in sorted(options.keys() & {"R.options", *self._hooks}):
             if known_values(options[name]) != []:
                 reason = f"knitr runs code of its own around a chunk with the option `{name}`"
-                self._add(unsettled(reason, f"{name} = {deparse(options[name])}", fence.at))
+                self._add(
+                    make_failing_statement(reason, f"{name} = {deparse(options[name])}", fence.at)
+                )
 
     def _knit_children(self, names: list[str], own: Options, fence: Line) -> None:
         """The chunk's options are the defaults of its children, and only theirs."""
@@ -242,7 +248,9 @@ class Knitter:
         if isinstance(condition, Symbol) and condition.name in self._flags:
             return condition.name
         self._flags.add(name := f"{RUN}{next(self._numbers)}")
-        self._add(implied(f"{name} <- {CHUNK_EVAL}({deparse(condition)})", at, Role.HIDDEN))
+        self._add(
+            make_implied_statement(f"{name} <- {CHUNK_EVAL}({deparse(condition)})", at, Role.HIDDEN)
+        )
         return name
 
     def _locate(self) -> Node | None:
@@ -262,7 +270,7 @@ class Knitter:
             codes = [FOLDER] if has_moved or self._entered else []
             codes += [deparse(wanted)] if wanted else []
             # Under no guard: what follows counts on it, whether or not this chunk runs.
-            self._made += [implied(f"setwd({code})", at) for code in codes]
+            self._made += [make_implied_statement(f"setwd({code})", at) for code in codes]
         self._entered = wanted
 
     def _run(self, instructions: list[Instruction]) -> None:
@@ -277,13 +285,15 @@ class Knitter:
                 elif calls := list(find_exits(instruction.node)):
                     exits.append(f"{GOES_ON}{next(self._numbers)}")
                     self._made.append(
-                        implied(f"{exits[-1]} <- TRUE", instruction.line, Role.HIDDEN)
+                        make_implied_statement(
+                            f"{exits[-1]} <- TRUE", instruction.line, Role.HIDDEN
+                        )
                     )
-                    self._add(with_exits_replaced(instruction, calls, exits[-1]))
+                    self._add(replace_exits(instruction, calls, exits[-1]))
                 else:
                     self._run_statement(instruction)
             except Unsettled as error:
-                refusal = unsettled(str(error), instruction.source, instruction.line)
+                refusal = make_failing_statement(str(error), instruction.source, instruction.line)
                 self._add(
                     replace(refusal, is_implied=instruction.is_implied, origin=instruction.origin)
                 )
@@ -323,7 +333,9 @@ class Knitter:
             self._root = constant(self._root_names[0])
         else:
             self._root = Symbol(f"{ROOT}{next(self._numbers)}")
-            self._add(implied(f"{self._root.name} <- {deparse(root)}", at, Role.HIDDEN))
+            self._add(
+                make_implied_statement(f"{self._root.name} <- {deparse(root)}", at, Role.HIDDEN)
+            )
 
     def _read_chunk(self, node: Node, by: Line) -> None:
         operands = node.operands if isinstance(node, Call) else []

@@ -21,7 +21,7 @@ _LOOSE = ("eval", "echo", "output", "warning", "error", "include", "fig-width", 
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class QuartoSettings:
     chunk_defaults: Options
     # The folder in which chunks run, if it is not the notebook's.
     root: Node | None
@@ -29,7 +29,7 @@ class Settings:
     files: list[Path]
 
 
-def read_settings(path: Path, front_matter: Yaml | None) -> Settings:
+def read_settings(path: Path, front_matter: Yaml | None) -> QuartoSettings:
     """A nearer file overrides a farther one, and the first output format's settings all others."""
     home = Path(os.path.normpath(path.parent.absolute()))
     project, files = _find_files(home) if path.suffix.lower() == ".qmd" else (home, [])
@@ -58,7 +58,7 @@ def read_settings(path: Path, front_matter: Yaml | None) -> Settings:
         root = yaml_options(fields(layer, "knitr", "opts_knit"), what).get("root.dir", root)
     if is_flag(executing.get("enabled"), False):
         executing["eval"] = executing["enabled"]
-    return Settings(executing | chunks, root, project, files)
+    return QuartoSettings(executing | chunks, root, project, files)
 
 
 def _read_layer(file: Path) -> Yaml | None:

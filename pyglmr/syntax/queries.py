@@ -61,16 +61,16 @@ def is_false(node: Node | None) -> bool:
     return node == Symbol("F") or (isinstance(node, Constant) and node.value is False)
 
 
-def unwrapped(node: Node, brackets: str = "(") -> Node:
+def strip_brackets(node: Node, brackets: str = "(") -> Node:
     """The expression inside redundant brackets."""
     while isinstance(node, Call) and node.name in tuple(brackets) and len(node.operands) == 1:
         node = node.operands[0]
     return node
 
 
-def negated(node: Node) -> Node | None:
+def negated_operand(node: Node) -> Node | None:
     """The `x` of `-x`."""
-    node = unwrapped(node)
+    node = strip_brackets(node)
     is_negation = isinstance(node, Call) and node.name == "-" and len(node.arguments) == 1
     return node.operands[0] if is_negation else None  # type: ignore[union-attr]
 
@@ -96,13 +96,13 @@ def target_of(node: Node, operators: tuple[str, ...] = ("<-", "=", "%<>%", "for"
     return root(node.operands[0]) if is_assignment else None  # type: ignore[union-attr]
 
 
-def assigned(node: Node) -> list[str]:
+def assigned_variables(node: Node) -> list[str]:
     """The local variables that running `node` may assign, in order."""
     return list(dict.fromkeys(filter(None, map(target_of, own_nodes(node)))))
 
 
-def created(node: Node) -> set[str]:
-    """Those of the assigned variables that need not exist before."""
+def created_variables(node: Node) -> set[str]:
+    """The variables that `node` assigns whole, and that need not exist before."""
     assignments = (part for part in own_nodes(node) if isinstance(part, Call) and target_of(part))
     return {
         name
@@ -111,7 +111,7 @@ def created(node: Node) -> set[str]:
     }
 
 
-def multiplied(node: Node) -> set[str]:
+def multiplied_variables(node: Node) -> set[str]:
     """The variables that are assigned a product or a power of themselves."""
     return {
         name

@@ -35,13 +35,16 @@ def test_each_released_name_stays_with_its_parameters_in_order():
     "code",
     [
         "r.glm",
+        "from pyglmr.core import index; index.load_all()",
         "print(r.summary(r.glm('am ~ wt', 'binomial', r.data('mtcars'))))",
         "r.show(r.anova(r.step(r.lm('mpg ~ wt', r.data('mtcars')))))",
         "print(r.t_test([1, 2, 4]), r.roc([0, 1, 1], [1, 2, 3]))",
     ],
 )
 def test_a_name_works_alone_and_loads_no_heavy_library(code):
-    heavy = "{'matplotlib', 'rpy2', 'statsmodels', 'sklearn', 'dask'} & sys.modules.keys()"
+    heavy = (
+        "{'matplotlib', 'plotnine', 'rpy2', 'statsmodels', 'sklearn', 'dask'} & sys.modules.keys()"
+    )
     subprocess.run(
         [sys.executable, "-c", f"import sys, pyglmr as r; {code}; assert not {heavy}"], check=True
     )

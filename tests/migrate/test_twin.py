@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import pyglmr as r
+from pyglmr.core.catalogue import all_mirrors
 from pyglmr.migrate import migrate
-from pyglmr.migrate.rules.assignments import FRESH
 from pyglmr.syntax import RSyntaxError, parse, quoted, read_script
 from pyglmr.twin.format import read_twin
 
@@ -236,7 +236,8 @@ def test_what_is_taken_for_a_new_frame_is_one():
         "$<-": r.set_field(d, "absent", None),
         "names<-": r.set_names(d, r.names(d)),
     }
-    assert {name for name in FRESH if not name.startswith(("read", "expand"))} <= results.keys()
+    declared = [mirror.name for mirror in all_mirrors() if "new frame" in mirror.hints]
+    assert {name for name in declared if not name.startswith(("read", "expand"))} <= results.keys()
     assert [name for name, result in results.items() if result is d] == []
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code
@@ -13,7 +14,7 @@ from pyglmr.syntax import Node
 
 
 @dataclass(frozen=True, slots=True)
-class Given:
+class CallInfo:
     """A call of R's function `name`. An argument has no translation if it is R's `...`."""
 
     name: str
@@ -51,13 +52,14 @@ class Given:
 
 
 # By R function, in the order in which they are tried. A rule that gives None leaves it to the next.
-RULES: dict[str, list[Callable[[Given], Kind | None]]] = {}
+RULES: dict[str, list[Callable[[CallInfo], Kind | None]]] = {}
 
 
-def infers(
-    names: str,
-) -> Callable[[Callable[[Given], Kind | None]], Callable[[Given], Kind | None]]:
-    def register(function: Callable[[Given], Kind | None]) -> Callable[[Given], Kind | None]:
+Rule = TypeVar("Rule", bound=Callable[[CallInfo], Kind | None])
+
+
+def infers(names: str) -> Callable[[Rule], Rule]:
+    def register(function: Rule) -> Rule:
         for name in names.split():
             RULES.setdefault(name, []).append(function)
         return function

@@ -18,8 +18,8 @@ from typing import Any
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, call_text, strings
-from pyglmr.migrate.inference.call_info import Given
-from pyglmr.migrate.library import entries, signature_of
+from pyglmr.migrate.inference.call_info import CallInfo
+from pyglmr.migrate.library import mirrored, signature_of
 from pyglmr.migrate.static_types import NUMERIC, Kind, Mode, Shape
 from pyglmr.migrate.surroundings import Surroundings
 from pyglmr.syntax.queries import words
@@ -78,7 +78,7 @@ class Readings:
         return call_text(".pipe", [(None, "r.expect"), *passed]) if groups else ""
 
 
-def read(text: str, given: Given, around: Surroundings, readings: Readings) -> Code:
+def read(text: str, given: CallInfo, around: Surroundings, readings: Readings) -> Code:
     """A reader's call, with the frame that it will return."""
     is_plain = given.name in _DELIMITED and all(
         code
@@ -108,8 +108,8 @@ def read(text: str, given: Given, around: Surroundings, readings: Readings) -> C
     return Code(text, replace(kind, columns=columns, complete=True))
 
 
-def _contents(given: Given, path: Path, is_whole: bool) -> Kind:
-    function = entries()[given.name].function
+def _contents(given: CallInfo, path: Path, is_whole: bool) -> Kind:
+    function = mirrored()[given.name].function
     signature = signature_of(function)
     try:
         arguments = {
@@ -123,10 +123,10 @@ def _contents(given: Given, path: Path, is_whole: bool) -> Kind:
     if "None" in arguments or not (is_whole or limit):
         return kinds.VALUE
     arguments |= {} if is_whole else limit
-    return kinds.observed(quietly(lambda: function(str(path), **arguments)))
+    return kinds.observe_kind(read_quietly(lambda: function(str(path), **arguments)))
 
 
-def quietly(reader: Callable[[], Any]) -> Any:
+def read_quietly(reader: Callable[[], Any]) -> Any:
     """What a reader gives, or None. The twin will show its messages and its errors."""
     with warnings.catch_warnings(action="ignore"), contextlib.redirect_stderr(io.StringIO()):
         try:

@@ -7,32 +7,32 @@ from dataclasses import replace
 from functools import reduce
 
 from pyglmr.migrate import static_types as kinds
-from pyglmr.migrate.inference.call_info import Given, infers
+from pyglmr.migrate.inference.call_info import CallInfo, infers
 from pyglmr.migrate.static_types import ATOMIC, Kind, Rows, Shape
 from pyglmr.syntax import Symbol, is_syntactic
 from pyglmr.syntax.queries import label, texts_in
 
 
-def picked(frame: Kind, names: Sequence[str]) -> Kind:
+def pick_columns(frame: Kind, names: Sequence[str]) -> Kind:
     """A frame of these columns alone."""
     columns = {name: frame.column(name) for name in names}
     return Kind(Shape.FRAME, columns=columns, complete=True, rows=frame.rows, tibble=frame.tibble)
 
 
-def without(frame: Kind, names: Collection[str]) -> Kind:
+def drop_columns(frame: Kind, names: Collection[str]) -> Kind:
     columns = {name: kind for name, kind in frame.columns.items() if name not in names}
     return replace(frame, columns=columns, owned=False)
 
 
 @infers("nrow NROW ncol")
-def _extent(given: Given) -> Kind | None:
+def _infer_extent(given: CallInfo) -> Kind | None:
     if (frame := given.first).shape is not Shape.FRAME:
         return None
     return kinds.SIZE if given.name == "ncol" else replace(kinds.SIZE, count=frame.rows)
 
 
 @infers("na.omit head tail unique droplevels rownames<- row.names<- as.data.frame as_tibble")
-def _same_columns(given: Given) -> Kind | None:
+def _infer_same_columns(given: CallInfo) -> Kind | None:
     if (frame := given.first).shape is not Shape.FRAME:
         return None
     if given.name == "na.omit":
@@ -44,7 +44,7 @@ def _same_columns(given: Given) -> Kind | None:
 
 
 @infers("names<- colnames<- setNames")
-def _renamed(given: Given) -> Kind | None:
+def _infer_renaming(given: CallInfo) -> Kind | None:
     if (frame := given.first).shape is not Shape.FRAME:
         return None
     other = frame.with_other_columns()
@@ -57,7 +57,7 @@ def _renamed(given: Given) -> Kind | None:
 
 
 @infers("rbind bind_rows")
-def _stacked(given: Given) -> Kind | None:
+def _infer_stacking(given: CallInfo) -> Kind | None:
     if given.first.shape is not Shape.FRAME:
         return None
     if len(given.items) < len(given.all) or any(one.shape is not Shape.FRAME for one in given.all):
@@ -67,7 +67,7 @@ def _stacked(given: Given) -> Kind | None:
 
 
 @infers("merge left_join inner_join")
-def _merged(given: Given) -> Kind | None:
+def _infer_merge(given: CallInfo) -> Kind | None:
     x, y = given.get("x"), given.get("y")
     if not (x and y and x.shape is y.shape is Shape.FRAME):
         return None
@@ -83,7 +83,7 @@ def _merged(given: Given) -> Kind | None:
 
 
 @infers("data.frame cbind cbind.data.frame tibble")
-def _side_by_side(given: Given) -> Kind | None:
+def _infer_column_binding(given: CallInfo) -> Kind | None:
     if given.name == "cbind" and all(one.shape is not Shape.FRAME for one in given.all):
         return None
     if any(one.parameter and code and code.text != "False" for one, code in given.arguments):

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pyglmr.migrate import static_types as kinds
-from pyglmr.migrate.inference.frames import picked, without
+from pyglmr.migrate.inference.frames import drop_columns, pick_columns
 from pyglmr.migrate.static_types import ATOMIC, NUMERIC, PLAIN, Kind, Mode, Shape, Sign
 from pyglmr.syntax import Call, Constant, Node
-from pyglmr.syntax.queries import is_call, negated, text_of, texts_in, unwrapped
+from pyglmr.syntax.queries import is_call, negated_operand, strip_brackets, text_of, texts_in
 
 _MAX_COLUMNS = 10_000
 
@@ -39,7 +39,7 @@ Places = Sequence[Place | None]
 
 def _positions(node: Node) -> list[int] | None:
     """The whole numbers that `c(1, 3:5)` writes out."""
-    node = unwrapped(node)
+    node = strip_brackets(node)
     if isinstance(node, Constant):
         is_whole = type(node.value) is float and node.value.is_integer()
         return [int(node.value)] if is_whole and 0 < node.value < _MAX_COLUMNS else None
@@ -57,7 +57,7 @@ def _column_names(frame: Kind, node: Node) -> list[str]:
     """The columns that a subscript surely picks."""
     if names := texts_in(node) or [name for name in [text_of(node)] if name]:
         return names
-    left_out = negated(node)
+    left_out = negated_operand(node)
     positions, names = _positions(left_out or node), list(frame.columns)
     if not positions or not frame.complete or max(positions) > len(names):
         return []
@@ -67,7 +67,7 @@ def _column_names(frame: Kind, node: Node) -> list[str]:
 
 
 def _has_no_gap(kind: Kind, place: Place | None) -> bool:
-    if place is None or negated(place.node):
+    if place is None or negated_operand(place.node):
         return True
     if place.kind.within is not None and place.kind.within == kind.rows:
         return True
@@ -90,17 +90,17 @@ def part_kind(kind: Kind, places: Places, has_options: bool) -> Kind:
         )
     names = _column_names(kind, columns.node)
     if len(set(names)) == len(names) > (len(places) > 1) and not has_options:
-        return picked(kind, names)
+        return pick_columns(kind, names)
     if len(places) == 1:
         # A matrix picks cells.
-        is_flat = columns.kind.is_flat or negated(columns.node)
+        is_flat = columns.kind.is_flat or negated_operand(columns.node)
         return kind.with_other_columns() if is_flat else kinds.VALUE
     if (len(names) == 1 or columns.is_one) and not has_options and not kind.tibble:
         column = kind.column(names[0]) if names else kind.with_other_columns().column("")
         column = replace(column, shape=Shape.COLUMN, rows=kind.rows)
         return _vector_part(column, [rows], has_options) if rows else column
     is_list = isinstance(columns.node, Call) and len(columns.node.operands) > 1
-    several = (is_list and is_call(columns.node, "c", ":")) or negated(columns.node)
+    several = (is_list and is_call(columns.node, "c", ":")) or negated_operand(columns.node)
     return kind.with_other_columns() if several and len(names) != 1 else kinds.VALUE
 
 
@@ -132,19 +132,19 @@ def with_item(kind: Kind, name: str | None, value: Kind) -> Kind:
         return kinds.FRAME if may_be_null else replace(kind.with_other_values(), rows=kind.rows)
     if may_be_null and value is not kinds.NULL:
         return replace(kind.with_column(name, value), complete=False)
-    return without(kind, [name]) if may_be_null else kind.with_column(name, value)
+    return drop_columns(kind, [name]) if may_be_null else kind.with_column(name, value)
 
 
-def changed(kind: Kind, places: Places, value: Kind) -> Kind:
+def kind_after_replacement(kind: Kind, places: Places, value: Kind) -> Kind:
     """`x[...] <- value`."""
     if kind.shape in ATOMIC:
-        return _changed_vector(kind, places, value)
+        return _vector_after_replacement(kind, places, value)
     if kind.shape is not Shape.FRAME:
         return with_item(kind, None, value)
     rows, columns = (None, None, *places)[-2:]
     names = _column_names(kind, columns.node) if columns else []
     if value is kinds.NULL:
-        return without(kind, names) if names else kind.with_other_columns()
+        return drop_columns(kind, names) if names else kind.with_other_columns()
     if len(names) == 1 and rows is None and value.shape in ATOMIC:
         return kind.with_column(names[0], value)
     is_masked = len(places) == 1 and columns and is_call(columns.node, "==", "is.na", "<", ">")
@@ -154,13 +154,13 @@ def changed(kind: Kind, places: Places, value: Kind) -> Kind:
         return kind.with_other_values()
     for name in names:
         kind = kind.with_column(
-            name, _changed_vector(kind.column(name), [], value) if rows else kinds.VALUE
+            name, _vector_after_replacement(kind.column(name), [], value) if rows else kinds.VALUE
         )
     # Rows may have been added, with NA in the other columns.
     return kind.with_other_rows() if rows else kind
 
 
-def _changed_vector(kind: Kind, places: Places, value: Kind) -> Kind:
+def _vector_after_replacement(kind: Kind, places: Places, value: Kind) -> Kind:
     if value is kinds.NA:
         value = replace(kind, present=False)
     if kind.shape not in ATOMIC or value.shape not in ATOMIC:

@@ -3,22 +3,28 @@
 from __future__ import annotations
 
 import inspect
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from pyglmr.core.lists import List
-from pyglmr.core.result import Result
+from pyglmr.core.vector import Integer
 from pyglmr.migrate import static_types as kinds
-from pyglmr.migrate.inference.call_info import Given, infers
-from pyglmr.migrate.library import entries
+from pyglmr.migrate.inference.call_info import CallInfo, infers
+from pyglmr.migrate.library import as_result_class, resolve_annotation, return_type, traits
 from pyglmr.migrate.static_types import Kind, Mode, Shape, Sign
 from pyglmr.syntax import Call, walk
 from pyglmr.syntax.queries import function_name, is_call, is_true, variables, words
 
-_ANNOTATED = {"float": kinds.REAL, "bool": kinds.FLAG, "str": kinds.STRING, "Integer": kinds.COUNT}
+# By the annotation of a field.
+_FIELD_KINDS: dict[object, Kind] = {
+    float: kinds.REAL,
+    bool: kinds.FLAG,
+    str: kinds.STRING,
+    Integer: kinds.COUNT,
+    List: Kind(Shape.LIST),
+}
 _VECTOR = Kind(Shape.VECTOR, Mode.DOUBLE, flat=True, array=True)
 _PREDICTIONS = replace(_VECTOR, clean=True)
 _ESTIMATES = replace(_PREDICTIONS, named=True)
@@ -45,10 +51,10 @@ _FIELDS = {
     "summary.lm": _SUMMARY,
     "roc": dict.fromkeys(("sensitivities", "specificities"), replace(_PREDICTIONS, bare=True)),
 }
-# They make no missing value out of a known one.
+# The parts of a formula that make no missing value out of a known one.
 _SAFE_TERMS = words("~ + - * : ^ ( factor as.factor cbind")
-# In a list's item: it has the rows of the list.
-FOLLOWS = "\0list"
+# The `rows` of a list's item that has those of the list, whatever they come to be.
+ROWS_OF_LIST = object()
 
 
 def _is_fit(kind: Kind) -> bool:
@@ -56,9 +62,9 @@ def _is_fit(kind: Kind) -> bool:
 
 
 @infers("glm lm")
-def _fit(given: Given) -> Kind:
+def _infer_fit(given: CallInfo) -> Kind:
     """A fit that leaves no row out has the rows of its data."""
-    kind = annotated(entries()[given.name].function)
+    kind = result_kind(traits(given.name).function)
     data, formula = given.get("data"), given.node("formula")
     if not (data and formula and is_call(formula, "~") and given.has_only("data", "family")):
         return kind
@@ -71,7 +77,7 @@ def _fit(given: Given) -> Kind:
 
 
 @infers("predict predict.glm predict.lm fitted fitted.values")
-def _prediction(given: Given) -> Kind | None:
+def _infer_prediction(given: CallInfo) -> Kind | None:
     kind, newdata = given.get("type"), given.get("newdata")
     if not _is_fit(given.first) or not given.has_only("newdata", "type", "se_fit"):
         return None
@@ -80,13 +86,13 @@ def _prediction(given: Given) -> Kind | None:
     source = newdata or given.first
     rows = source.rows if source.shape in (Shape.FRAME, Shape.RESULT) else None
     if is_true(given.node("se_fit")):
-        item = replace(_PREDICTIONS, rows=FOLLOWS)
+        item = replace(_PREDICTIONS, rows=ROWS_OF_LIST)
         return Kind(Shape.LIST, rows=rows, columns={"fit": item, "se.fit": item})
     return None if given.get("se_fit") else replace(_PREDICTIONS, rows=rows)
 
 
 @infers("residuals resid")
-def _residuals(given: Given) -> Kind | None:
+def _infer_residuals(given: CallInfo) -> Kind | None:
     kind = given.get("type")
     if not _is_fit(given.first) or (kind and "partial".startswith(kind.text or "")):
         return None
@@ -94,35 +100,29 @@ def _residuals(given: Given) -> Kind | None:
 
 
 @infers("coef coefficients hatvalues cooks.distance rstandard rstudent deviance df.residual logLik")
-def _accessed(given: Given) -> Kind | None:
+def _infer_accessor(given: CallInfo) -> Kind | None:
     if not _is_fit(given.first):
         return None
     known = {"deviance": _DEVIANCE, "logLik": kinds.REAL, "df.residual": _DEGREES}
-    return known.get(given.name, _VECTOR if given.name[:4] != "coef" else _ESTIMATES)
+    known |= dict.fromkeys(("coef", "coefficients"), _ESTIMATES)
+    return known.get(given.name, _VECTOR)
 
 
 @infers("AIC BIC")
-def _criterion(given: Given) -> Kind | None:
+def _infer_criterion(given: CallInfo) -> Kind | None:
     is_one = sum(not one.name for one, _ in given.arguments) == 1 and given.arguments[0][1]
     return replace(kinds.REAL, clean=True) if is_one else kinds.VALUE
 
 
 @infers("update step stepAIC")
-def _refitted(given: Given) -> Kind:
+def _infer_refit(given: CallInfo) -> Kind:
     return replace(given.first, rows=None) if given.first.shape is Shape.RESULT else kinds.VALUE
 
 
-@cache
-def annotated(function: Callable[..., Any]) -> Kind:
-    function = inspect.unwrap(function)
-    return _annotation(getattr(function, "__annotations__", {}).get("return"), function.__module__)
-
-
-def _annotation(text: object, module: str) -> Kind:
-    named = getattr(sys.modules[module], str(text), None)
-    if isinstance(named, type) and issubclass(named, Result):
-        return Kind(Shape.RESULT, result=named)
-    return Kind(Shape.LIST) if named is List else _ANNOTATED.get(str(text), kinds.VALUE)
+def result_kind(function: Callable[..., Any]) -> Kind:
+    """A result of the class that the function's annotation names, if it names one."""
+    found = as_result_class(return_type(function))
+    return Kind(Shape.RESULT, result=found) if found else kinds.VALUE
 
 
 @cache
@@ -134,12 +134,15 @@ def field_kind(result: type, attribute: str) -> Kind:
     for owner in result.__mro__:
         member = vars(owner).get(attribute)
         if getter := getattr(member, "fget", None) or getattr(member, "func", None):
-            return _loosened(annotated(getter))
+            return _declared_kind(return_type(getter))
         if attribute in (annotations := inspect.get_annotations(owner)):
-            return _loosened(_annotation(annotations[attribute], owner.__module__))
+            return _declared_kind(resolve_annotation(annotations[attribute], owner.__module__))
     return kinds.VALUE
 
 
-def _loosened(kind: Kind) -> Kind:
-    """A field declared as a number may be NA, as the AIC of a quasi family is."""
+def _declared_kind(declared: object) -> Kind:
+    if found := as_result_class(declared):
+        return Kind(Shape.RESULT, result=found)
+    kind = _FIELD_KINDS.get(declared, kinds.VALUE) if isinstance(declared, type) else kinds.VALUE
+    # A field declared as a number may be NA, as the AIC of a quasi family is.
     return replace(kind, present=False, sign=Sign.ANY) if kind.is_number else kind

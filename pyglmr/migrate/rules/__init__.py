@@ -2,6 +2,7 @@
 
 from pyglmr.migrate.rules import (  # noqa: F401
     assignments,
+    callbacks,
     calls,
     conditions,
     control,

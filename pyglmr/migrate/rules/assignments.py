@@ -7,11 +7,19 @@ from dataclasses import replace
 from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Untranslatable, string
 from pyglmr.migrate.effects import Effect
-from pyglmr.migrate.inference import READERS
-from pyglmr.migrate.inference.frames import without
-from pyglmr.migrate.rules.functions import called, define, deliver, thunk
+from pyglmr.migrate.inference.frames import drop_columns
+from pyglmr.migrate.library import traits
+from pyglmr.migrate.rules.functions import call_function, define, deliver, thunk
 from pyglmr.migrate.static_types import Mode, Shape
-from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
+from pyglmr.migrate.translator import (
+    EXPRESSIONS,
+    REWRITES,
+    STATEMENTS,
+    Sink,
+    Translator,
+    ValueUse,
+    rule,
+)
 from pyglmr.syntax import Argument, Call, Constant, Function, Node, Symbol, call
 from pyglmr.syntax.queries import (
     ASSIGNMENTS,
@@ -19,24 +27,13 @@ from pyglmr.syntax.queries import (
     is_call,
     label,
     root,
+    strip_brackets,
     text_of,
-    unwrapped,
     variables,
 )
 
 # A value of these shapes cannot be, or hold, one of the script's frames.
 _SEPARATE = kinds.ATOMIC | {Shape.RESULT, Shape.PLOT}
-# They return a new frame even when they change nothing.
-FRESH = READERS | {
-    "data.frame",
-    "expand.grid",
-    "[",
-    "subset",
-    "transform",
-    "cbind",
-    "rbind",
-    "merge",
-}
 
 
 @rule(STATEMENTS, *ASSIGNMENTS)
@@ -46,8 +43,8 @@ def _assignment(t: Translator, node: Call, sink: Sink) -> None:
     target, value = node.operands
     if isinstance(target, Call):
         if is_call(value, *ASSIGNMENTS):
-            value = _chained(t, value)
-        elif sink not in (Use.SHOW, Use.DISCARD) or _comes_first(t, target, value):
+            value = _write_chain(t, value)
+        elif sink not in (ValueUse.SHOW, ValueUse.DISCARD) or _comes_first(t, target, value):
             value = _held(t, value)
         _replace_part(t, node, name, target, value)
     elif node.name == "<<-":
@@ -55,7 +52,7 @@ def _assignment(t: Translator, node: Call, sink: Sink) -> None:
         t.lines.append(f"{t.bind(name, code.kind, t.outer_owner(name))} = {code}")
     else:
         _assign(t, name, value)
-    if sink not in (Use.SHOW, Use.DISCARD):
+    if sink not in (ValueUse.SHOW, ValueUse.DISCARD):
         result = (
             t.value(value)
             if isinstance(target, Call)
@@ -66,7 +63,7 @@ def _assignment(t: Translator, node: Call, sink: Sink) -> None:
 
 
 def _assign(t: Translator, name: str, value: Node) -> None:
-    value = t.rewritten(unwrapped(value))
+    value = t.rewritten(strip_brackets(value))
     if isinstance(value, Function):
         define(t, name, value)
     elif isinstance(value, Symbol) and (code := t.value(value)).kind.shape is Shape.FRAME:
@@ -76,7 +73,8 @@ def _assign(t: Translator, name: str, value: Node) -> None:
         kind = t.home.variables.get(name, kinds.ANY)
         if isinstance(value, Call) and t.builtin(value) == "with" and value.operands:
             value = value.operands[-1] if is_call(value.operands[-1], "data.frame") else value
-        if kind.shape is Shape.FRAME and isinstance(value, Call) and t.builtin(value) in FRESH:
+        is_new = isinstance(value, Call) and "new frame" in traits(t.builtin(value)).hints
+        if kind.shape is Shape.FRAME and is_new:
             t.bind(name, replace(kind, owned=True))
         elif kind.shape not in _SEPARATE:
             release(t, value)
@@ -96,7 +94,7 @@ def _comes_first(t: Translator, target: Node, value: Node) -> bool:
     return Effect.CHANGES in right | left or Effect.ACTS in right & left
 
 
-def _chained(t: Translator, inner: Node) -> Node:
+def _write_chain(t: Translator, inner: Node) -> Node:
     """Write the assignments on the right of a chain, last first, and give their value."""
     chain = []
     while isinstance(inner, Call) and inner.name in ASSIGNMENTS and len(inner.operands) == 2:
@@ -104,7 +102,7 @@ def _chained(t: Translator, inner: Node) -> Node:
         inner = inner.operands[1]
     value = _held(t, inner)
     for link in reversed(chain):
-        t.emit(call(str(link.name), link.operands[0], value), Use.DISCARD)
+        t.emit(call(str(link.name), link.operands[0], value), ValueUse.DISCARD)
     return value
 
 
@@ -154,7 +152,7 @@ def _set_column(t: Translator, subject: Node, target: Call, value: Node) -> bool
         return False
     code = t.operand(value)
     if code.text == "None" and frame.kind.has(name):
-        spelled = t.bind(subject.name, replace(without(frame.kind, [name]), owned=True))
+        spelled = t.bind(subject.name, replace(drop_columns(frame.kind, [name]), owned=True))
         t.lines.append(f"{spelled} = {spelled}.drop(columns={string(name)})")
         return True
     kind, text = code.kind, code.as_float
@@ -167,24 +165,25 @@ def _set_column(t: Translator, subject: Node, target: Call, value: Node) -> bool
         restart()
         return False
     spelled = t.bind(subject.name, replace(frame.kind.with_column(name, kind), owned=True))
-    t.lines += [f"{spelled} = {spelled}.copy()"] * (not frame.kind.owned)
+    if not frame.kind.owned:
+        t.lines.append(f"{spelled} = {spelled}.copy()")
     t.lines.append(f"{spelled}[{string(name)}] = {text}")
     return True
 
 
 @rule(EXPRESSIONS, *ASSIGNMENTS)
 def _assignment_value(t: Translator, node: Call) -> Code:
-    return called(thunk(t, node))
+    return call_function(thunk(t, node))
 
 
 @rule(STATEMENTS, "(")
 def _shown_assignment(t: Translator, node: Call, sink: Sink) -> bool:
-    inner = unwrapped(node)
+    inner = strip_brackets(node)
     if not isinstance(inner, Call) or inner.name not in ASSIGNMENTS or not inner.operands:
         return False
     if isinstance(inner.operands[0], Call):
         return False
-    t.emit(inner, Use.DISCARD)
+    t.emit(inner, ValueUse.DISCARD)
     t.emit(Symbol(root(inner.operands[0]) or ""), sink)
     return True
 

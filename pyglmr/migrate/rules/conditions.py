@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from pyglmr.migrate import static_types as kinds
-from pyglmr.migrate.code import Binding, Code, helper, settled, string
+from pyglmr.migrate.code import Binding, Code, drop_stray_names, helper, string
 from pyglmr.migrate.inference import elementwise
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.functions import thunk
@@ -15,7 +15,7 @@ from pyglmr.migrate.rules.values import number
 from pyglmr.migrate.static_types import NUMERIC, PLAIN, Kind, Mode, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.syntax import Call, Node
-from pyglmr.syntax.queries import is_call, own_nodes, unwrapped
+from pyglmr.syntax.queries import is_call, own_nodes, strip_brackets
 
 _EQUALITIES = ("==", "!=")
 _COMPARISONS = (*_EQUALITIES, "<", "<=", ">", ">=")
@@ -59,7 +59,7 @@ def _line_up(a: Kind, b: Kind) -> bool:
 def _comparison(t: Translator, node: Call) -> Code | None:
     if len(node.operands) != 2:
         return None
-    return _compared(t, str(node.name), *map(t.operand, node.operands))
+    return _translate_comparison(t, str(node.name), *map(t.operand, node.operands))
 
 
 def _as_level(symbol: str, factor: Kind, code: Code) -> Code:
@@ -77,7 +77,7 @@ def _plain(
 ) -> Code:
     t.readings.rely_on([left, right])
     if kind.shape is not Shape.COLUMN and not same_rows(left.kind, right.kind):
-        left, right = settled(left), settled(right)
+        left, right = drop_stray_names(left), drop_stray_names(right)
     return infix(left, symbol, right, binding, kind)
 
 
@@ -89,7 +89,7 @@ def _with_stored_form(t: Translator, code: Code, symbol: str, left: Code, right:
     return replace(code, stored=by_library(t, symbol, [left, right], code.kind))
 
 
-def _compared(t: Translator, symbol: str, left: Code, right: Code) -> Code:
+def _translate_comparison(t: Translator, symbol: str, left: Code, right: Code) -> Code:
     if right.text in ("True", "False") and symbol in _EQUALITIES:
         if _are_logicals(left.kind) and left.kind.is_flat:
             t.readings.rely_on([left])
@@ -113,16 +113,16 @@ def _compared(t: Translator, symbol: str, left: Code, right: Code) -> Code:
 def _logic(t: Translator, node: Call) -> Code | None:
     if len(node.operands) != 2:
         return None
-    return _combined(t, str(node.name), *map(t.test, node.operands))
+    return _translate_logic(t, str(node.name), *map(t.test, node.operands))
 
 
 def row_filter(t: Translator, node: Node) -> Code:
     """A condition that keeps rows, where NA counts as FALSE: pandas' comparisons then serve."""
-    node = unwrapped(node)
+    node = strip_brackets(node)
     if not isinstance(node, Call) or len(node.operands) != 2:
         return t.test(node)
     if (symbol := t.builtin(node)) in ("&", "|"):
-        return _combined(t, symbol, *(row_filter(t, side) for side in node.operands))
+        return _translate_logic(t, symbol, *(row_filter(t, side) for side in node.operands))
     if symbol not in _COMPARISONS:
         return t.test(node)
     left, right = map(t.operand, node.operands)
@@ -131,15 +131,16 @@ def row_filter(t: Translator, node: Node) -> Code:
         symbol, left.kind, level.kind
     ):
         kind = elementwise([left.kind, right.kind], Mode.LOGICAL)
-        t.readings.rely_on([left, right] * (symbol == "==" and not _is_word(level.kind)))
+        if symbol == "==" and not _is_word(level.kind):
+            t.readings.rely_on([left, right])
         code = infix(left, symbol, level, Binding.COMPARISON, kind)
         return _with_stored_form(t, code, symbol, left, right)
-    return _compared(t, symbol, left, right)
+    return _translate_comparison(t, symbol, left, right)
 
 
 @rule(EXPRESSIONS, "which")
 def _which(t: Translator, node: Call) -> Code:
-    return library_call(t, node, {"x": lambda one: settled(row_filter(t, one.value))})
+    return library_call(t, node, {"x": lambda one: drop_stray_names(row_filter(t, one.value))})
 
 
 def _keeps_same_rows(symbol: str, column: Kind, value: Kind) -> bool:
@@ -156,7 +157,7 @@ def _are_logicals(*operands: Kind) -> bool:
     return all(one.mode is Mode.LOGICAL and one.shape in kinds.ATOMIC for one in operands)
 
 
-def _combined(t: Translator, symbol: str, left: Code, right: Code) -> Code:
+def _translate_logic(t: Translator, symbol: str, left: Code, right: Code) -> Code:
     a, b = left.kind, right.kind
     kind = elementwise([a, b], Mode.LOGICAL)
     if _are_logicals(a, b):
@@ -165,7 +166,7 @@ def _combined(t: Translator, symbol: str, left: Code, right: Code) -> Code:
             binding = Binding.BIT_AND if symbol == "&" else Binding.BIT_OR
             if not (left.stored or right.stored):
                 return _plain(t, left, symbol, right, binding, kind)
-            stored = _combined(t, symbol, left.stored or left, right.stored or right)
+            stored = _translate_logic(t, symbol, left.stored or left, right.stored or right)
             # pyarrow's logicals take pandas' on their right only.
             if not (left.stored or a.present):
                 left, right = right, left
@@ -215,7 +216,7 @@ def _short_circuit(t: Translator, node: Call) -> Code | None:
                 kind = replace(kinds.FLAG, present=right.kind.present)
                 return _plain(t, left, word, right, binding, kind)
             if _cannot_fail(node.operands[1]) and not t.promises:
-                return _combined(t, str(node.name)[0], left, right)
+                return _translate_logic(t, str(node.name)[0], left, right)
     restart()
     kind = Kind(Shape.SCALAR, Mode.LOGICAL)
     return by_library(t, str(node.name), [left, thunk(t, node.operands[1])], kind)

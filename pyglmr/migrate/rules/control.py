@@ -6,24 +6,24 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pyglmr.migrate import static_types as kinds
-from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, indented, string
+from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, indent_block, string
 from pyglmr.migrate.rules.assignments import release
 from pyglmr.migrate.rules.conditions import condition
-from pyglmr.migrate.rules.functions import called, deliver, deliver_nothing, thunk
+from pyglmr.migrate.rules.functions import call_function, deliver, deliver_nothing, thunk
 from pyglmr.migrate.rules.values import literal_list
 from pyglmr.migrate.scope import Variables
 from pyglmr.migrate.static_types import Kind, Mode, Shape
-from pyglmr.migrate.translator import EXPRESSIONS, STATEMENTS, Sink, Translator, Use, rule
+from pyglmr.migrate.translator import EXPRESSIONS, STATEMENTS, Sink, Translator, ValueUse, rule
 from pyglmr.syntax import Call, Node
 from pyglmr.syntax.queries import (
     LOOPS,
-    assigned,
-    created,
+    assigned_variables,
+    created_variables,
     is_call,
     is_expression,
     label,
-    multiplied,
-    unwrapped,
+    multiplied_variables,
+    strip_brackets,
 )
 
 # A loop is translated again until its variables' kinds settle. Past these, they are not sought.
@@ -34,7 +34,7 @@ _MAX_DEPTH = 3
 @rule(STATEMENTS, "{")
 def _block(t: Translator, node: Call, sink: Sink) -> None:
     for position, statement in enumerate(node.operands, 1):
-        t.statement(statement, sink if position == len(node.operands) else Use.DISCARD)
+        t.statement(statement, sink if position == len(node.operands) else ValueUse.DISCARD)
     if not node.operands:
         deliver(t, Code("None", kinds.NULL), sink)
     t.lines += t.comments.before(node.span.end)
@@ -42,9 +42,9 @@ def _block(t: Translator, node: Call, sink: Sink) -> None:
 
 @rule(EXPRESSIONS, "{", "switch", *LOOPS)
 def _statements_as_value(t: Translator, node: Call) -> Code:
-    if (inner := unwrapped(node, "{")) is not node:
+    if (inner := strip_brackets(node, "{")) is not node:
         return t.value(inner)
-    return called(thunk(t, node))
+    return call_function(thunk(t, node))
 
 
 @rule(EXPRESSIONS, "(")
@@ -71,18 +71,22 @@ def _is_conditional_expression(node: Call) -> bool:
 def _if(t: Translator, node: Call, sink: Sink) -> bool:
     if len(node.operands) not in (2, 3):
         return False
-    if sink not in (Use.SHOW, Use.DISCARD, Use.RETURN_MARKED) and _is_conditional_expression(node):
+    if sink not in (
+        ValueUse.SHOW,
+        ValueUse.DISCARD,
+        ValueUse.RETURN_MARKED,
+    ) and _is_conditional_expression(node):
         return False
     test = condition(t, node.operands[0])
     then, first = _branch(t, node.operands[1], sink)
     otherwise, second = _branch(t, node.operands[2] if node.operands[2:] else None, sink)
     t.home.merge(first, second)
-    t.lines += [f"if {test}:", *indented(then)]
+    t.lines += [f"if {test}:", *indent_block(then)]
     follows = all(line.startswith((" ", "elif ", "else:")) or not line for line in otherwise[1:])
     if otherwise and otherwise[0].startswith("if ") and follows:
         t.lines += [f"el{otherwise[0]}", *otherwise[1:]]
     elif otherwise:
-        t.lines += ["else:", *indented(otherwise)]
+        t.lines += ["else:", *indent_block(otherwise)]
     return True
 
 
@@ -90,9 +94,9 @@ def _if(t: Translator, node: Call, sink: Sink) -> bool:
 def _if_value(t: Translator, node: Call) -> Code | None:
     if len(node.operands) not in (2, 3):
         return None
-    parts = [unwrapped(part, "{") for part in node.operands]
+    parts = [strip_brackets(part, "{") for part in node.operands]
     if not all(map(is_expression, parts)):
-        return called(thunk(t, node))
+        return call_function(thunk(t, node))
     test, then = condition(t, parts[0]), t.value(parts[1])
     otherwise = t.value(parts[2]) if parts[2:] else Code("None", kinds.NULL)
     text = f"{then.within(Binding.OR)} if {test.within(Binding.OR)}"
@@ -116,32 +120,35 @@ def _switch(t: Translator, node: Call, sink: Sink) -> None:
             patterns.append(string(alternative.name) if alternative.name else str(position))
         if alternative.value and (alternative.name or not by_name):
             lines, outcome = _branch(t, alternative.value, sink)
-            cases += [f"case {' | '.join(patterns)}:", *indented(lines)]
+            cases += [f"case {' | '.join(patterns)}:", *indent_block(lines)]
             outcomes.append(outcome)
         patterns = [] if alternative.value else patterns
     lines, outcome = _branch(t, default, sink)
     t.home.merge(*outcomes, outcome)
-    cases += ["case _:", *indented(lines)] * bool(lines or not cases)
+    if lines or not cases:
+        cases += ["case _:", *indent_block(lines)]
     is_text = key.kind.shape is Shape.SCALAR and key.kind.mode is Mode.TEXT and key.kind.present
-    t.lines += [f"match {key if is_text else helper('switch_key', key)}:", *indented(cases)]
+    t.lines += [f"match {key if is_text else helper('switch_key', key)}:", *indent_block(cases)]
 
 
 def _loop(t: Translator, node: Call, head: Callable[[], str], sink: Sink) -> None:
     """Write a loop whose body holds for every turn: what it assigns may be read on the next."""
     restart, depth = t.checkpoint(), t.context.loop_depth + 1
-    carried = t.context.carried | created(node)
+    carried = t.context.carried | created_variables(node)
     context = replace(t.context, in_loop=True, loop_depth=depth, carried=carried)
-    context = context if depth > 1 else replace(context, growing=frozenset(multiplied(node)))
+    context = (
+        context if depth > 1 else replace(context, growing=frozenset(multiplied_variables(node)))
+    )
     for remaining in reversed(range(_MAX_PASSES if depth <= _MAX_DEPTH else 1)):
         restart()
         if not remaining:
-            t.home.merge(dict.fromkeys(assigned(node), kinds.ANY), {})
+            t.home.merge(dict.fromkeys(assigned_variables(node), kinds.ANY), {})
         temporaries = t.temporaries
         with t.home.trial(throughout=True) as outcome:
             first_line = head()
             with t.inside(context=context) as lines:
                 body = node.operands[-1]
-                (t.emit if is_call(body, "{") else t.statement)(body, Use.DISCARD)
+                (t.emit if is_call(body, "{") else t.statement)(body, ValueUse.DISCARD)
         # Rows that one turn gave need not be those of another.
         lasting = {
             name: kind.loose() for name, kind in outcome.items() if name not in t.home.variables
@@ -153,7 +160,7 @@ def _loop(t: Translator, node: Call, head: Callable[[], str], sink: Sink) -> Non
             if lasting[name].shape is Shape.GAP:
                 t.home.forget(name)
         t.temporaries = temporaries
-    t.lines += [first_line, *indented(lines)]
+    t.lines += [first_line, *indent_block(lines)]
     deliver_nothing(t, sink)
 
 
@@ -161,7 +168,7 @@ def _loop(t: Translator, node: Call, head: Callable[[], str], sink: Sink) -> Non
 def _for(t: Translator, node: Call, sink: Sink) -> None:
     if len(node.operands) != 3 or not (name := label(node.operands[0])):
         raise Untranslatable("this `for` has no variable")
-    items, kind = _iterable(t, t.rewritten(unwrapped(node.operands[1])))
+    items, kind = _iterable(t, t.rewritten(strip_brackets(node.operands[1])))
     if kind.shape is not Shape.SCALAR:
         release(t, node.operands[1])
     _loop(t, node, lambda: f"for {t.bind(name, kind)} in {items}:", sink)

@@ -8,7 +8,7 @@ from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, string
 from pyglmr.migrate.library import Matched
 from pyglmr.migrate.rules.calls import library_call
-from pyglmr.migrate.rules.functions import anonymous, called, deliver, thunk
+from pyglmr.migrate.rules.functions import call_function, deliver, thunk, translate_anonymous
 from pyglmr.migrate.rules.values import literal_list
 from pyglmr.migrate.translator import (
     EXPRESSIONS,
@@ -17,7 +17,7 @@ from pyglmr.migrate.translator import (
     STATEMENTS,
     Sink,
     Translator,
-    Use,
+    ValueUse,
     rule,
 )
 from pyglmr.migrate.visibility import is_visible
@@ -32,11 +32,13 @@ _SILENCING = ("suppressWarnings", "suppressMessages")
 _WATCHING = ("try", "tryCatch", "withCallingHandlers", *_SILENCING)
 
 
-def _watched(t: Translator, node: Call, sink: Use, can_return: bool) -> Code:
+def _translate_watched(t: Translator, node: Call, sink: ValueUse, can_return: bool) -> Code:
     def handler(one: Matched) -> Code:
         if not isinstance(one.value, Function):
             return t.value(one.value)
-        return anonymous(t, one.value, deferred=False, marked=sink is Use.RETURN_MARKED)
+        return translate_anonymous(
+            t, one.value, deferred=False, marked=sink is ValueUse.RETURN_MARKED
+        )
 
     def run(one: Matched) -> Code:
         blocks.append(thunk(t, one.value, sink, can_return))
@@ -45,7 +47,7 @@ def _watched(t: Translator, node: Call, sink: Use, can_return: bool) -> Code:
     blocks: list[Code] = []
     overrides: dict[str | None, Callable[[Matched], Code]]
     overrides = {"expr": run, "error": handler, "warning": handler}
-    overrides["finally_"] = lambda one: thunk(t, one.value, Use.DISCARD)
+    overrides["finally_"] = lambda one: thunk(t, one.value, ValueUse.DISCARD)
     text = library_call(t, node, overrides).text
     returns = blocks[0].kind.returns if blocks and is_call(node, *_SILENCING) else None
     return Code(text, returns or kinds.ANY)
@@ -53,21 +55,21 @@ def _watched(t: Translator, node: Call, sink: Use, can_return: bool) -> Code:
 
 @rule(EXPRESSIONS, *_WATCHING)
 def _watched_value(t: Translator, node: Call) -> Code:
-    return _watched(t, node, Use.RETURN, can_return=False)
+    return _translate_watched(t, node, ValueUse.RETURN, can_return=False)
 
 
 @rule(STATEMENTS, *_WATCHING)
 def _watched_statement(t: Translator, node: Call, sink: Sink) -> None:
-    if sink in (Use.SHOW, Use.DISCARD) and node.name != "tryCatch":
-        deliver(t, _watched(t, node, sink, can_return=False), Use.DISCARD)
+    if sink in (ValueUse.SHOW, ValueUse.DISCARD) and node.name != "tryCatch":
+        deliver(t, _translate_watched(t, node, sink, can_return=False), ValueUse.DISCARD)
     else:
         visible = is_visible(t, node)
         inner = (
-            Use.RETURN_MARKED
-            if visible is None and sink in (Use.SHOW, Use.RETURN_MARKED)
-            else Use.RETURN
+            ValueUse.RETURN_MARKED
+            if visible is None and sink in (ValueUse.SHOW, ValueUse.RETURN_MARKED)
+            else ValueUse.RETURN
         )
-        deliver(t, _watched(t, node, inner, sink in RETURNS), sink, visible)
+        deliver(t, _translate_watched(t, node, inner, sink in RETURNS), sink, visible)
 
 
 @rule(REWRITES, "suppressPackageStartupMessages")
@@ -77,25 +79,27 @@ def _without_greetings(t: Translator, node: Call) -> Node | None:
 
 
 @rule(EXPRESSIONS, "system.time")
-def _timed(t: Translator, node: Call) -> Code:
-    return library_call(t, node, {"expr": lambda one: thunk(t, one.value, Use.DISCARD)})
+def _system_time(t: Translator, node: Call) -> Code:
+    return library_call(t, node, {"expr": lambda one: thunk(t, one.value, ValueUse.DISCARD)})
 
 
 @rule(EXPRESSIONS, "local")
 def _local(t: Translator, node: Call) -> Code | None:
     if len(node.operands) != 1:
         return None
-    return called(anonymous(t, Function((), node.operands[0]), deferred=False))
+    return call_function(translate_anonymous(t, Function((), node.operands[0]), deferred=False))
 
 
 @rule(EXPRESSIONS, "replicate")
 def _replicate(t: Translator, node: Call) -> Code:
-    return library_call(t, node, {"expr": lambda one: anonymous(t, Function((), one.value), False)})
+    return library_call(
+        t, node, {"expr": lambda one: translate_anonymous(t, Function((), one.value), False)}
+    )
 
 
 @rule(EXPRESSIONS, "capture.output")
-def _captured(t: Translator, node: Call) -> Code:
-    return library_call(t, node, {"expr": lambda one: thunk(t, one.value, Use.SHOW)})
+def _capture_output(t: Translator, node: Call) -> Code:
+    return library_call(t, node, {"expr": lambda one: thunk(t, one.value, ValueUse.SHOW)})
 
 
 @rule(EXPRESSIONS, "curve")
@@ -104,7 +108,7 @@ def _curve(t: Translator, node: Call) -> Code:
         if isinstance(one.value, Symbol) and one.value.name != "x":
             return t.value(one.value)
         drawn = Function((Argument(None, "x"),), one.value)
-        return anonymous(t, drawn, deferred=False, known={"x": _GRID})
+        return translate_anonymous(t, drawn, deferred=False, known={"x": _GRID})
 
     return library_call(t, node, {"expr": function})
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string
-from pyglmr.migrate.library import Matched, Signature, entries, signature_of
+from pyglmr.migrate.library import Matched, Signature, mirrored, signature_of
 from pyglmr.migrate.rules import limits
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.conditions import row_filter
 from pyglmr.migrate.rules.functions import DOTS
-from pyglmr.migrate.rules.masks import arguments_of, function_of, selected
+from pyglmr.migrate.rules.masks import arguments_of, function_of, select_columns
 from pyglmr.migrate.rules.values import IN_VIEW, library_function, literal_list
 from pyglmr.migrate.static_types import Kind, Mode, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
@@ -33,7 +33,7 @@ from pyglmr.syntax.queries import function_name, is_call, label, mentions, packa
 _SELECTORS = words(
     "c - ! : ( & | starts_with ends_with contains matches everything any_of all_of where"
 )
-# Their arguments that have no name are named after their code.
+# The verbs that name a new column after its code, if it is given no name.
 _NAMING = words("mutate transmute summarise summarize group_by count add_count distinct")
 _KEEPING_COLUMNS = words("filter arrange group_by ungroup slice drop_na mutate")
 _SCOPED = ("mutate", "summarise", "summarize")
@@ -51,7 +51,7 @@ def pronoun_name(t: Translator, node: Node) -> Code | None:
     return t.value(constant(label(name)) if node.name == "$" else name)
 
 
-def _computed(t: Translator, frame: Kind, node: Node) -> Code:
+def _function_of_columns(t: Translator, frame: Kind, node: Node) -> Code:
     if isinstance(node, Constant):
         return t.value(node)
     return function_of(t, frame, lambda _: t.operand(node), node)
@@ -65,7 +65,7 @@ def key(t: Translator, frame: Kind, node: Node) -> Code:
     """A column's name, or else a function that computes a column."""
     if isinstance(node, Symbol):
         return Code(string(node.name), frame.column(node.name))
-    return _computed(t, frame, node)
+    return _function_of_columns(t, frame, node)
 
 
 def selection(t: Translator, frame: Kind, node: Node) -> Code:
@@ -83,7 +83,9 @@ def selection(t: Translator, frame: Kind, node: Node) -> Code:
 
 
 _VERBS: dict[str, Reader] = {
-    **dict.fromkeys(("mutate", "transmute", "summarise", "summarize", "slice"), _computed),
+    **dict.fromkeys(
+        ("mutate", "transmute", "summarise", "summarize", "slice"), _function_of_columns
+    ),
     "filter": _condition,
     **dict.fromkeys(
         ("arrange", "group_by", "count", "distinct", "ungroup", "tally", "add_count"), key
@@ -127,7 +129,7 @@ def _result_kind(verb: str, frame: Kind, arguments: Sequence[Argument]) -> Kind:
     if verb in _KEEPING_COLUMNS or verb == "pull":
         return kinds.VALUE if verb == "pull" else frame
     if verb == "select" and not any(one.name for one in arguments):
-        kind = selected(frame, call("c", *(one.value for one in arguments if one.value)))
+        kind = select_columns(frame, call("c", *(one.value for one in arguments if one.value)))
         # The columns that make the groups stay too.
         return replace(kind, complete=False)
     sources = {label(one.value) or "": one.name or "" for one in arguments}
@@ -149,7 +151,7 @@ def _result_kind(verb: str, frame: Kind, arguments: Sequence[Argument]) -> Kind:
 
 def _arguments(t: Translator, verb: str, node: Call, frame: Kind) -> tuple[list[Passed], Kind]:
     """A verb's arguments after the frame, and the frame's kind once they have added to it."""
-    signature = signature_of(entries()[verb].function)
+    signature = signature_of(mirrored()[verb].function)
     items: list[Passed] = []
     options: list[Passed] = []
     for given in node.arguments[1:]:
@@ -168,7 +170,7 @@ def _arguments(t: Translator, verb: str, node: Call, frame: Kind) -> tuple[list[
             items.append((title, name))
             continue
         if verb in _NAMING and not (read is key and isinstance(given.value, Symbol) and not title):
-            read, title = _computed, title or deparse(given.value)
+            read, title = _function_of_columns, title or deparse(given.value)
         items.append((title, code := read(t, frame, given.value)))
         if title and verb in _NAMING:
             is_removed = code.text == "None"
@@ -219,7 +221,7 @@ def _changed_columns(frame: Kind, choice: Node) -> Kind:
     if choice in (Symbol("is.character"), call("where", Symbol("is.character"))):
         kept = {name for name, kind in frame.columns.items() if kind.mode in kinds.NUMERIC}
     else:
-        chosen = selected(frame, choice)
+        chosen = select_columns(frame, choice)
         kept = frame.columns.keys() - chosen.columns.keys() if chosen.complete else set()
     columns = {name: kind if name in kept else kinds.VALUE for name, kind in frame.columns.items()}
     return replace(frame.with_some_rows(), mode=Mode.UNKNOWN, columns=columns)
@@ -234,7 +236,7 @@ def _across(t: Translator, verb: str, frame: Kind, node: Call) -> Code:
         raise Untranslatable("a function in `across` that reads other columns", "across")
     passed: list[Passed] = [(None, selection(t, frame, found[".cols"])), (None, t.value(functions))]
     passed += [("names", t.value(found[".names"]))] if ".names" in found else []
-    limits.require_supported("across", [entries()["across"].function], passed)
+    limits.require_supported("across", [mirrored()["across"].function], passed)
     return Code(call_text("r.across", passed))
 
 
@@ -268,7 +270,7 @@ def _scoped_verb(t: Translator, node: Call) -> Code:
 def _rows_in_group(t: Translator, node: Call) -> Code | None:
     if node.arguments or not any(scope.mask for scope in t.scope.chain()):
         return None
-    count = helper("n", t.value(Symbol(IN_VIEW)), kind=kinds.COUNT)
+    count = helper("n", t.value(IN_VIEW), kind=kinds.COUNT)
     return count if function_name(node) == "n" else helper("seq_len", count)
 
 

@@ -8,19 +8,25 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyglmr.migrate.code import Untranslatable
-from pyglmr.migrate.library import Matched, Signature
+from pyglmr.migrate.library import Matched, Signature, model_functions, traits
 from pyglmr.migrate.rules.values import IN_VIEW
-from pyglmr.migrate.scope import Scope
+from pyglmr.migrate.scope import StaticScope
 from pyglmr.migrate.static_types import Mode
 from pyglmr.migrate.translator import Translator
 from pyglmr.syntax import Node, Symbol, walk
-from pyglmr.syntax.queries import is_call, label, unwrapped, variables
+from pyglmr.syntax.queries import is_call, label, strip_brackets, variables
 
-# The library evaluates these in `data`, then in the caller, as R does.
-IN_DATA = ("weights", "subset", "offset", "etastart", "mustart")
+# Beside a formula, any function of R looks these up in `data`, and then in the caller.
+_FRAME_PARAMETERS = ("weights", "subset", "offset", "etastart", "mustart")
 
 
-def _owner(t: Translator, name: str) -> Scope | None:
+def parameters_in_data(function: str) -> set[str]:
+    """The parameters of a function of a formula that the library takes as R text."""
+    declaring = model_functions() if function == "update" else [function]
+    return set(_FRAME_PARAMETERS).union(*(traits(name).in_data for name in declaring))
+
+
+def _owner(t: Translator, name: str) -> StaticScope | None:
     """The function whose variable it is."""
     functions = (scope for scope in t.scope.chain() if scope.parent and not scope.mask)
     return next((one for one in functions if name in one.locals | one.parameters), None)
@@ -53,7 +59,7 @@ def columns_in_view(
     t: Translator, signature: Signature, matched: Sequence[Matched]
 ) -> list[Matched]:
     """The `data` that a call with a formula lacks, where a frame's columns are in view."""
-    formulas = [one.value for one in matched if is_call(unwrapped(one.value), "~")]
+    formulas = [one.value for one in matched if is_call(strip_brackets(one.value), "~")]
     chain = list(t.scope.chain())
     place = next((place for place, scope in enumerate(chain) if scope.mask), None)
     if place is None or not formulas or (frame := chain[place].mask) is None:
@@ -61,7 +67,7 @@ def columns_in_view(
     names = {name for formula in formulas for name in variables(formula)}
     data = next((one.value for one in matched if "data" in (one.parameter, one.name)), None)
     if data is not None:
-        is_same = data == Symbol(IN_VIEW) or t.names.spelling(label(data) or "") == frame.text
+        is_same = data == IN_VIEW or t.names.spelling(label(data) or "") == frame.text
         held = t.kind_of(label(data) or "")
         missed = (names & frame.kind.columns.keys()) - set(held.columns if held else ())
         if missed and not is_same:
@@ -76,7 +82,7 @@ def columns_in_view(
         if hidden := names & hiding:
             raise Untranslatable(f"a formula would confuse `{min(hidden)}` with the column")
     is_parameter = "data" in signature.leading + signature.trailing
-    return [Matched("data" if is_parameter else None, Symbol(IN_VIEW), "data")]
+    return [Matched("data" if is_parameter else None, IN_VIEW, "data")]
 
 
 def require_own_formula(t: Translator, function: str, matched: Sequence[Matched]) -> None:
@@ -91,8 +97,12 @@ def require_own_formula(t: Translator, function: str, matched: Sequence[Matched]
         is_text = not isinstance(subject, Symbol) and label(subject) is not None
         is_foreign = is_text or is_call(subject, "paste", "paste0", "sprintf")
         is_foreign |= held is not None and held.mode is Mode.TEXT
-    for one in matched[1:] if is_foreign else ():
-        if (one.parameter or one.name) not in IN_DATA and not is_call(one.value, "~"):
+    if not is_foreign:
+        return
+    for one in matched[1:]:
+        if (one.parameter or one.name) not in parameters_in_data(function) and not is_call(
+            one.value, "~"
+        ):
             continue
         for name in variables(one.value):
             if _owner(t, name) and name in t.names.at_top_level:

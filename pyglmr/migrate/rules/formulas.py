@@ -6,16 +6,26 @@ from collections.abc import Callable, Sequence
 
 from pyglmr.core.catalogue import argument_name
 from pyglmr.core.conditions import Unsupported
+from pyglmr.fitting.families import Family
 from pyglmr.formula.evaluator import formula_function
 from pyglmr.formula.evaluator import keyword_in_python as formula_keyword
 from pyglmr.formula.notation import Formula
 from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string
-from pyglmr.migrate.library import Matched, Signature, entries, match, signature_of
+from pyglmr.migrate.library import (
+    Matched,
+    Signature,
+    match,
+    mirrored,
+    model_functions,
+    return_type,
+    signature_of,
+    traits,
+)
 from pyglmr.migrate.rules import limits
 from pyglmr.migrate.rules.environments import (
-    IN_DATA,
     keep_in_reach,
+    parameters_in_data,
     require_no_column,
     require_own_formula,
 )
@@ -47,18 +57,12 @@ from pyglmr.syntax.queries import (
     is_true,
     label,
     package_of,
-    unwrapped,
+    strip_brackets,
     variables,
     words,
 )
 
 _FORMULA_PARAMETERS = ("formula", "formula_", "scope", "new", "lower", "upper")
-# They read a string as a formula wherever it stands.
-_TAKING_TEXT = words(
-    """as.formula formula terms model.matrix plot boxplot t.test wilcox.test cor.test roc auc
-    ci.auc plot.roc aggregate"""
-)
-_MODELLING = frozenset({"glm", "lm", "glm.nb", "aov", "update", "model.frame", "xtabs"})
 _NOTATION = frozenset({"~", "(", "I", "offset", "$", "[", "[[", "::", "|"})
 _CONDITIONS = words("== != < <= > >= %in% & | !")
 _FORMULA = Kind(Shape.RESULT, result=Formula)
@@ -70,7 +74,7 @@ def r_text(t: Translator, node: Node) -> Code:
         if isinstance(part, Function):
             raise Untranslatable("a formula cannot define a function")
         name = function_name(part) if isinstance(part, Call) else "("
-        if name not in _NOTATION and name not in entries() and not t.kind_of(name or ""):
+        if name not in _NOTATION and name not in mirrored() and not t.kind_of(name or ""):
             raise Untranslatable(f"pyglmr's formulas have no `{name}`", name or "")
         if isinstance(part, Call) and name not in _NOTATION and not t.kind_of(name or ""):
             _require_callable(t, part)
@@ -106,14 +110,14 @@ def _require_callable(t: Translator, node: Call) -> None:
         raise Untranslatable(f"pyglmr's formulas have no `{name}`", name) from None
     passed = [
         (given.name and formula_keyword(given.name, name), code)
-        for given, (_, code) in zip(node.arguments, written_out(t, node), strict=True)
+        for given, (_, code) in zip(node.arguments, translate_constants(t, node), strict=True)
     ]
     if name not in ("c", "cbind", "C") and not limits.takes(function, passed):
         raise Untranslatable(f"pyglmr's `{name}` does not take the arguments of `{deparse(node)}`")
     limits.require_supported(name, [function], passed)
 
 
-def written_out(t: Translator, node: Call) -> list[Passed]:
+def translate_constants(t: Translator, node: Call) -> list[Passed]:
     """A call's arguments, of which only the constants are translated."""
 
     def constant(value: Node | None) -> Code:
@@ -125,7 +129,7 @@ def written_out(t: Translator, node: Call) -> list[Passed]:
 
 def _is_protected(formula: Node, bar: Node) -> bool:
     """Whether a `|` is R's "or": between two comparisons, or inside a function's call."""
-    if all(is_call(unwrapped(side), *_CONDITIONS) for side in children(bar)[1:]):
+    if all(is_call(strip_brackets(side), *_CONDITIONS) for side in children(bar)[1:]):
         return True
     calls = (
         part for part in walk(formula) if isinstance(part, Call) and (part.name or "I")[0].isalpha()
@@ -166,29 +170,30 @@ def overrides(
 ) -> dict[str | None, Callable[[Matched], Code]]:
     """How the arguments of a call that has a formula or a family are translated."""
     found: dict[str | None, Callable[[Matched], Code]] = {}
+    mirror = traits(function)
     for one in matched:
-        takes_text = one.parameter in _FORMULA_PARAMETERS or function in _TAKING_TEXT
-        if one.parameter and takes_text and is_call(unwrapped(one.value), "~"):
-            found[one.parameter] = lambda one: r_text(t, unwrapped(one.value))
+        takes_text = one.parameter in _FORMULA_PARAMETERS or "formula text" in mirror.hints
+        if one.parameter and takes_text and is_call(strip_brackets(one.value), "~"):
+            found[one.parameter] = lambda one: r_text(t, strip_brackets(one.value))
         if one.parameter == "scope" and isinstance(one.value, Call) and one.value.name == "list":
             found["scope"] = lambda one: _scope(t, one.value)
     _require_fittable(function, matched)
     has_formula = any(is_call(one.value, "~") for one in matched)
-    if function in _MODELLING:
+    if mirror.in_data:
         require_own_formula(t, function, matched)
     if any(one.name == "data" or one.parameter == "data" for one in matched):
         # Whatever columns are in view, `data` holds those that the formula needs.
         for one in matched:
             if one.parameter and one.parameter not in found and is_call(one.value, "~"):
                 found[one.parameter] = lambda one: _as_formula(t, one.value)
-    if function in _MODELLING or has_formula:
-        found |= dict.fromkeys(IN_DATA, lambda one: _in_data(t, one.value))
+    if mirror.in_data or has_formula:
+        found |= dict.fromkeys(parameters_in_data(function), lambda one: _in_data(t, one.value))
         found["family"] = lambda one: _family(t, one.value)
     if function == "roc":
         found[None] = _column_names(t, matched)
     if function == "update":
         found[None] = lambda one: found.get(one.name or "", lambda one: t.value(one.value))(one)
-    if function in _FAMILIES | {"glm.nb", "negative.binomial"}:
+    if _makes_family(function) or function in model_functions():
         found |= dict.fromkeys(("link", "variance"), lambda one: _link(t, one.value))
     return found
 
@@ -196,7 +201,7 @@ def overrides(
 def _require_fittable(function: str, matched: Sequence[Matched]) -> None:
     for one in matched:
         sides = one.value.operands if isinstance(one.value, Call) and one.value.name == "~" else []
-        if function in ("lm", "aov") and len(sides) == 2 and is_call(sides[0], "cbind"):
+        if function == "lm" and len(sides) == 2 and is_call(sides[0], "cbind"):
             raise Untranslatable(f"pyglmr's `{function}` takes one response", function)
         is_loose = function in ("glm", "glm.nb") and one.parameter in ("epsilon", "maxit", "trace")
         if is_loose and any(other.parameter == "control" for other in matched):
@@ -206,7 +211,7 @@ def _require_fittable(function: str, matched: Sequence[Matched]) -> None:
         if function == "glm.nb" and trace and not (is_false(trace) or deparse(trace) == "0"):
             raise Untranslatable("pyglmr's `glm.nb` has no trace", function)
         if function == "update" and one.name and not one.parameter:
-            fits = (signature_of(entries()[fit].function) for fit in ("glm", "lm", "glm.nb"))
+            fits = (signature_of(traits(fit).function) for fit in model_functions())
             if not any(argument_name(one.name) in fit.leading + fit.trailing for fit in fits):
                 raise Untranslatable(f"pyglmr's fits have no argument `{one.name}`", function)
 
@@ -240,17 +245,19 @@ def _in_data(t: Translator, node: Node) -> Code:
     return literal_list(t, node) or t.value(node)
 
 
-_FAMILIES = words(
-    "binomial poisson gaussian Gamma inverse.gaussian quasi quasibinomial quasipoisson"
-)
 _LINKS = words(
     "logit probit cloglog cauchit log identity sqrt inverse 1/mu^2 constant mu mu^2 mu^3"
 ) | {"mu * (1 - mu)", "mu(1 - mu)"}
 
 
+def _makes_family(name: str | None) -> bool:
+    return return_type(traits(name).function) is Family
+
+
 def _family(t: Translator, node: Node) -> Code:
+    """One of R's own families, with its default link, is given by its name."""
     name = node.name if isinstance(node, Call) and not node.arguments else label(node)
-    if name in _FAMILIES and not t.kind_of(name):
+    if name and traits(name).package == "stats" and _makes_family(name) and not t.kind_of(name):
         return Code(string(name), kinds.STRING)
     return t.value(node)
 

@@ -8,11 +8,19 @@ from functools import reduce
 
 from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.callers import Parameters
-from pyglmr.migrate.code import UNPACKED, Binding, Code, Passed, Untranslatable, helper, indented
+from pyglmr.migrate.code import (
+    UNPACKED,
+    Binding,
+    Code,
+    Passed,
+    Untranslatable,
+    helper,
+    indent_block,
+)
 from pyglmr.migrate.effects import Effect
-from pyglmr.migrate.forcing import readings
-from pyglmr.migrate.library import Signature, match
-from pyglmr.migrate.scope import Scope
+from pyglmr.migrate.forcing import find_first_reads
+from pyglmr.migrate.library import Signature, is_generic, is_model_class, match, traits
+from pyglmr.migrate.scope import StaticScope
 from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import (
     EXPRESSIONS,
@@ -22,13 +30,13 @@ from pyglmr.migrate.translator import (
     Context,
     Sink,
     Translator,
-    Use,
+    ValueUse,
     rule,
 )
 from pyglmr.migrate.visibility import function_returns_visibly, is_visible
 from pyglmr.syntax import Argument, Call, Constant, Function, Node, Symbol
 from pyglmr.syntax.queries import (
-    assigned,
+    assigned_variables,
     is_call,
     is_expression,
     is_false,
@@ -41,15 +49,15 @@ from pyglmr.syntax.queries import (
 
 DOTS = Symbol("...")
 _GENERICS = ("print", "summary", "predict", "plot", "residuals", "confint", "anova", "format")
-_CLASSES = ("default", "glm", "lm", "negbin", "data.frame", "factor", "table", "numeric")
+_CLASSES = ("default", "data.frame", "factor", "table", "numeric")
 
 
-@rule(GENERAL, Use)
+@rule(GENERAL, ValueUse)
 def _deliver(t: Translator, node: Node, sink: Sink) -> None:
     code = t.value(node)
     if is_call(node, "stop") and sink in RETURNS:
         return t.lines.append(code.text)
-    needs_visibility = sink in (Use.SHOW, Use.RETURN_MARKED)
+    needs_visibility = sink in (ValueUse.SHOW, ValueUse.RETURN_MARKED)
     deliver(t, code, sink, is_visible(t, node) if needs_visibility else True)
 
 
@@ -59,9 +67,9 @@ def deliver(t: Translator, code: Code, sink: Sink, visible: bool | None = True) 
         t.lines.append(f"{t.bind(sink, code.kind)} = {code}")
     elif sink in RETURNS:
         t.context.returned.append(code.kind)
-        is_hidden = visible is False and sink is Use.RETURN_MARKED
+        is_hidden = visible is False and sink is ValueUse.RETURN_MARKED
         t.lines.append(f"return {helper('invisible', code) if is_hidden else code}")
-    elif sink is Use.SHOW and visible is not False:
+    elif sink is ValueUse.SHOW and visible is not False:
         t.lines.append(f"r.show({code})" if visible else f"r.autoprint(lambda: {code})")
     elif "(" in code.text:
         t.lines.append(code.text)
@@ -69,7 +77,7 @@ def deliver(t: Translator, code: Code, sink: Sink, visible: bool | None = True) 
 
 def deliver_nothing(t: Translator, sink: Sink) -> None:
     """The invisible NULL of a loop, or of an `if` that has no `else`."""
-    if sink is not Use.RETURN:
+    if sink is not ValueUse.RETURN:
         deliver(t, Code("None", kinds.NULL), sink, visible=False)
     else:
         t.context.returned.append(kinds.NULL)
@@ -139,7 +147,7 @@ def _parameters(t: Translator, node: Function, tested: set[str | None]) -> str:
 
 def _default(t: Translator, name: str, default: Node, user: Node) -> Code:
     """A default's value, or its promise if the statement `user` may read it later or never."""
-    reading, effects = readings(user, [name], t.effects)[name], t.effects_of(default)
+    reading, effects = find_first_reads(user, [name], t.effects)[name], t.effects_of(default)
     is_prompt = reading.turn is not None and not reading.is_watched
     is_prompt &= not (reading.effects & t.effects.noticed or t.home.promises)
     changed = t.home.locals if reading.turn is None else reading.assigned
@@ -150,7 +158,7 @@ def _default(t: Translator, name: str, default: Node, user: Node) -> Code:
     return code
 
 
-def _body(t: Translator, body: Node, late: list[Argument], sink: Use) -> None:
+def _body(t: Translator, body: Node, late: list[Argument], sink: ValueUse) -> None:
     """R computes a default when it is first needed, from the variables as they are then."""
     statements = body.operands if isinstance(body, Call) and body.name == "{" else [body]
 
@@ -163,14 +171,14 @@ def _body(t: Translator, body: Node, late: list[Argument], sink: Use) -> None:
                 if str(parameter.name) in variables(parameter.value):
                     raise Untranslatable(f"the default of `{parameter.name}` refers to itself")
                 value = _default(t, str(parameter.name), parameter.value, user)
-                t.lines += [f"if {name} is ...:", *indented([f"{name} = {value}"])]
+                t.lines += [f"if {name} is ...:", *indent_block([f"{name} = {value}"])]
 
     def write(statements: Sequence[Node]) -> None:
         for position, statement in enumerate(statements, 1):
             settle(statement)
             if exits == [statement] and isinstance(statement, Call) and statement.operands:
                 return guarded(statements[position:], statement.operands[0])
-            t.statement(statement, sink if position == len(statements) else Use.DISCARD)
+            t.statement(statement, sink if position == len(statements) else ValueUse.DISCARD)
 
     def guarded(statements: Sequence[Node], ending: Node | None) -> None:
         with t.home.trial(throughout=True) as outcome, t.inside() as rest:
@@ -178,11 +186,11 @@ def _body(t: Translator, body: Node, late: list[Argument], sink: Use) -> None:
         t.home.merge(outcome, {})
         with t.inside(context=Context()) as last:
             if ending:
-                t.statement(ending, Use.DISCARD)
+                t.statement(ending, ValueUse.DISCARD)
             else:
                 action = t.names.fresh("action")
-                last += [f"for {action} in {listed}:", *indented([f"{action}()"])]
-        t.lines += ["try:", *indented(rest), "finally:", *indented(last)]
+                last += [f"for {action} in {listed}:", *indent_block([f"{action}()"])]
+        t.lines += ["try:", *indent_block(rest), "finally:", *indent_block(last)]
 
     exits = [part for part in own_nodes(body) if is_call(part, "on.exit")]
     if exits and not (len(exits) == 1 and exits[0] in statements):
@@ -195,7 +203,7 @@ def _body(t: Translator, body: Node, late: list[Argument], sink: Use) -> None:
     t.lines += t.comments.before(body.span.end)
 
 
-def compiled(
+def translate_function(
     t: Translator,
     node: Function,
     deferred: bool,
@@ -214,24 +222,28 @@ def compiled(
     if any(parameter.name in tested for parameter in late):
         raise Untranslatable("`missing` is asked of a parameter that has a default", "missing")
     parameters = _parameters(t, node, tested)
-    scope = Scope(
-        t.scope, None, frozenset(assigned(node.body)), frozenset(names), deferred=deferred
+    scope = StaticScope(
+        t.scope, None, frozenset(assigned_variables(node.body)), frozenset(names), deferred=deferred
     )
     scope.defaults = {str(p.name): p.value for p in node.parameters if p.value}
     scope.promises = t.callers.promises(node)
     known = known or t.callers.parameters(node)
     for name in names:
         scope.set(name, known.get(name, kinds.ANY).kept())
-    sink = Use.RETURN_MARKED if marked or function_returns_visibly(t, node) is None else Use.RETURN
+    sink = (
+        ValueUse.RETURN_MARKED
+        if marked or function_returns_visibly(t, node) is None
+        else ValueUse.RETURN
+    )
     with t.inside(scope, context := Context(can_return=sink)) as lines:
         _body(t, node.body, late, sink)
     returns = reduce(kinds.join, context.returned or [kinds.ANY]).loose()
     returns = kinds.ANY if returns.shape in (Shape.GAP, Shape.FUNCTION) else returns
     kind = replace(function_kind(t, node), returns=replace(returns, owned=False))
-    return parameters, [*_opening(scope, t), *lines], kind
+    return parameters, [*_opening_lines(scope, t), *lines], kind
 
 
-def _opening(scope: Scope, t: Translator) -> list[str]:
+def _opening_lines(scope: StaticScope, t: Translator) -> list[str]:
     shared = {
         line.split()[1] for line in scope.opening if line.startswith(("global ", "nonlocal "))
     }
@@ -247,12 +259,12 @@ def as_value(t: Translator, parameters: str, lines: list[str], stem: str, kind: 
             f"lambda {parameters}: {lines[0].removeprefix('return ')}", kind, Binding.LAMBDA
         )
     name = t.temporary(stem)
-    t.lines += [f"def {name}({parameters}):", *indented(lines)]
+    t.lines += [f"def {name}({parameters}):", *indent_block(lines)]
     return Code(name, kind)
 
 
 @rule(GENERAL, Function)
-def anonymous(
+def translate_anonymous(
     t: Translator,
     node: Function,
     deferred: bool = True,
@@ -261,23 +273,29 @@ def anonymous(
     known: Parameters | None = None,
 ) -> Code:
     """A function as a value. One that is not `deferred` runs before the statement ends."""
-    parameters, lines, kind = compiled(t, node, deferred, marked, known)
+    parameters, lines, kind = translate_function(t, node, deferred, marked, known)
     return as_value(t, parameters, lines, stem, kind)
 
 
-def define(t: Translator, name: str, node: Function, owner: Scope | None = None) -> None:
+def define(t: Translator, name: str, node: Function, owner: StaticScope | None = None) -> None:
     generic, _, r_class = name.partition(".")
-    if generic in _GENERICS and r_class in _CLASSES:
+    if is_model_class(r_class):
+        is_method = generic in _GENERICS or is_generic(traits(generic))
+    else:
+        is_method = generic in _GENERICS and r_class in _CLASSES
+    if is_method:
         raise Untranslatable(f"pyglmr's `{generic}` would not call the script's method `{name}`")
     spelled = t.bind(name, function_kind(t, node), owner)
-    parameters, lines, kind = compiled(t, node, deferred=True)
+    parameters, lines, kind = translate_function(t, node, deferred=True)
     t.bind(name, kind, owner)
-    t.lines += [f"def {spelled}({parameters}):", *indented(lines)]
+    t.lines += [f"def {spelled}({parameters}):", *indent_block(lines)]
 
 
-def thunk(t: Translator, node: Node, sink: Use = Use.RETURN, can_return: bool = False) -> Code:
+def thunk(
+    t: Translator, node: Node, sink: ValueUse = ValueUse.RETURN, can_return: bool = False
+) -> Code:
     """A function of no arguments that runs `node` in the present scope, as R's promises do."""
-    if t.scope.mask and assigned(node):
+    if t.scope.mask and assigned_variables(node):
         raise Untranslatable("an assignment among the columns of a frame")
     declarations: dict[str, None] = {}
     leaves = sink if can_return else None
@@ -293,8 +311,8 @@ def thunk(t: Translator, node: Node, sink: Use = Use.RETURN, can_return: bool = 
 
 def promise(t: Translator, node: Node) -> Code:
     """An argument that is computed when it is first read, with the variables as they are then."""
-    sink = Use.RETURN if is_visible(t, node) else Use.RETURN_MARKED
-    later = Scope(t.scope, deferred=True)
+    sink = ValueUse.RETURN if is_visible(t, node) else ValueUse.RETURN_MARKED
+    later = StaticScope(t.scope, deferred=True)
     if is_expression(node) and not t.scope.mask:
         with t.inside(later, Context()) as lines:
             t.emit(node, sink)
@@ -304,27 +322,29 @@ def promise(t: Translator, node: Node) -> Code:
     return helper("Promise", function, kind=kinds.ANY)
 
 
-def called(function: Code, arguments: Iterable[Code] = ()) -> Code:
+def call_function(function: Code, arguments: Iterable[Code] = ()) -> Code:
     return Code(f"{function.atom}({', '.join(map(str, arguments))})", kinds.ANY)
 
 
 @rule(STATEMENTS, "on.exit")
 def _on_exit(t: Translator, node: Call, sink: Sink) -> None:
-    """One of several: it joins the list of what the function runs as it ends."""
+    """In a function with several `on.exit`, each joins a list that is run at the end."""
     signature = Signature(("expr", "add", "after"))
     given = {one.parameter: one.value for one in match("on.exit", signature, node.arguments)}
     flags = [given.get(name) for name in ("add", "after")]
     if not t.context.exits or not all(not one or is_true(one) or is_false(one) for one in flags):
         raise Untranslatable("`on.exit` is migrated in a function, with plain options", "on.exit")
     actions = (
-        [anonymous(t, Function((), given["expr"]), stem="at_exit").text] if "expr" in given else []
+        [translate_anonymous(t, Function((), given["expr"]), stem="at_exit").text]
+        if "expr" in given
+        else []
     )
     if not is_true(flags[0]):
         t.lines.append(f"{t.context.exits}[:] = [{', '.join(actions)}]")
     else:
         method = "insert(0, " if is_false(flags[1]) else "append("
         t.lines += [f"{t.context.exits}.{method}{action})" for action in actions]
-    if sink not in (Use.SHOW, Use.DISCARD):
+    if sink not in (ValueUse.SHOW, ValueUse.DISCARD):
         deliver_nothing(t, sink)
 
 
@@ -334,19 +354,19 @@ def _return(t: Translator, node: Call, sink: Sink) -> None:
         raise Untranslatable("`return` is used where Python cannot leave the function")
     value = node.operands[0] if node.operands else Constant(None, "NULL")
     t.emit(value, t.context.can_return)
-    if not t.lines or not t.lines[-1].startswith("return "):
-        t.lines += ["return None"] * (sink not in RETURNS)
+    if sink not in RETURNS and not (t.lines and t.lines[-1].startswith("return ")):
+        t.lines.append("return None")
 
 
 @rule(EXPRESSIONS, "return", "break", "next")
-def _misplaced(t: Translator, node: Call) -> Code:
+def _refuse_misplaced_jump(t: Translator, node: Call) -> Code:
     raise Untranslatable(f"`{node.name}` is used inside an expression")
 
 
 @rule(STATEMENTS, "invisible")
 def _invisible(t: Translator, node: Call, sink: Sink) -> None:
-    if node.operands and sink in (Use.SHOW, Use.DISCARD):
-        t.emit(node.operands[0], Use.DISCARD)
+    if node.operands and sink in (ValueUse.SHOW, ValueUse.DISCARD):
+        t.emit(node.operands[0], ValueUse.DISCARD)
     else:
         deliver(t, _invisible_value(t, node), sink, visible=False)
 

@@ -21,12 +21,20 @@ from pyglmr.migrate.rules.formulas import r_text
 from pyglmr.migrate.rules.ggplot_settings import (
     ALIGNMENTS,
     SPECIAL,
-    aligned,
     implied_settings,
     removed_title,
+    translate_alignment,
 )
 from pyglmr.migrate.rules.values import library_function, literal_list
-from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
+from pyglmr.migrate.translator import (
+    EXPRESSIONS,
+    REWRITES,
+    STATEMENTS,
+    Sink,
+    Translator,
+    ValueUse,
+    rule,
+)
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call, constant, deparse, walk
 from pyglmr.syntax.queries import argument, function_name, is_call, text_of, words
 
@@ -41,7 +49,7 @@ def _aes(t: Translator, node: Call) -> Code:
     passed: list[Passed] = []
     for one in match("aes", _MAPPING, node.arguments, str):
         if one.parameter in ALIGNMENTS:
-            passed += [(key, string(str(side))) for key, side in aligned(t, "aes", one)]
+            passed += [(key, string(str(side))) for key, side in translate_alignment(t, "aes", one)]
         else:
             passed.append((parameter_name(one.parameter or ""), _aesthetic(t, one.value)))
     return Code(call_text(library_function(t, "aes").text, passed), kinds.PLOT)
@@ -111,7 +119,8 @@ def _quick_plot(t: Translator, node: Call) -> Node:
     geom = argument(node, "geom") or constant("point" if has_y else "histogram")
     geoms = geom.operands if isinstance(geom, Call) else [geom]
     parts: list[Node] = [Call(Symbol(f"geom_{text_of(one)}"), tuple(settings)) for one in geoms]
-    parts += [Call(Symbol("labs"), tuple(labels))] * bool(labels)
+    if labels:
+        parts.append(Call(Symbol("labs"), tuple(labels)))
     for name, function in (("xlim", "xlim"), ("ylim", "ylim"), ("facets", "facet_grid")):
         parts += [call(function, value)] if (value := argument(node, name)) else []
     plot: Node = call(
@@ -163,9 +172,9 @@ def _synonym(t: Translator, node: Call) -> Node:
 
 
 @rule(STATEMENTS, "plot_grid", "ggarrange")
-def _arranged(t: Translator, node: Call, sink: Sink) -> bool:
+def _arrange_plots(t: Translator, node: Call, sink: Sink) -> bool:
     """Where their page is shown at once, these are `grid.arrange`."""
-    if sink is not Use.SHOW or any(
+    if sink is not ValueUse.SHOW or any(
         one.name not in (None, "nrow", "ncol") for one in node.arguments
     ):
         return False

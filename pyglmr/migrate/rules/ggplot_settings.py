@@ -38,7 +38,7 @@ _FORMATS = {"percent": "{100 * x:.4g}%", "comma": "{x:,.12g}", "dollar": "${x:,.
 Special = Callable[[Translator, str, Matched], list[Passed] | None]
 
 
-def aligned(t: Translator, function: str, one: Matched) -> list[Passed]:
+def translate_alignment(t: Translator, function: str, one: Matched) -> list[Passed]:
     """plotnine aligns text on a side or on its centre."""
     if function.startswith("position_"):
         return [(one.parameter, t.value(one.value))]
@@ -231,7 +231,7 @@ def _pair(t: Translator, function: str, one: Matched) -> list[Passed] | None:
 
 
 SPECIAL: dict[str, Special] = {
-    **dict.fromkeys(ALIGNMENTS, aligned),
+    **dict.fromkeys(ALIGNMENTS, translate_alignment),
     **dict.fromkeys(("face", "fontface"), _face),
     **dict.fromkeys(("facets", "rows", "cols"), _facets),
     **dict.fromkeys(("guide", "size", "shape", "linetype", "alpha"), _no_guide),

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
-from pyglmr.migrate.inference.indexing import Place, changed, part_kind, with_item
+from pyglmr.migrate.inference.indexing import Place, kind_after_replacement, part_kind, with_item
 from pyglmr.migrate.rules import limits
 from pyglmr.migrate.rules.assignments import column_name
 from pyglmr.migrate.rules.conditions import row_filter
@@ -14,7 +14,7 @@ from pyglmr.migrate.rules.values import attribute, column, holder, literal_list,
 from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, Translator, rule
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call, walk
-from pyglmr.syntax.queries import is_call, label, negated, texts_in
+from pyglmr.syntax.queries import is_call, label, negated_operand, texts_in
 
 _TESTS = ("==", "<", "<=", ">", ">=", "&", "|")
 _OPTIONS = ("drop", "exact", "value")
@@ -110,7 +110,7 @@ def _subset(t: Translator, node: Call) -> Code:
     subject, subscripts, options = _parts(t, node)
     given = [(place, one) for place, one in enumerate(subscripts) if one is not None]
     form = _SHORT_FORMS.get((given[0][0], len(subscripts))) if len(given) == 1 else None
-    left_out = negated(given[0][1]) if form else None
+    left_out = negated_operand(given[0][1]) if form else None
     codes = [_subscript(t, one and (left_out or one)) for one in subscripts]
     places = [
         Place(one, kinds.VALUE if left_out else code.kind) if one else None
@@ -132,9 +132,9 @@ def _subset(t: Translator, node: Call) -> Code:
 def _simpler(t: Translator, node: Call) -> Node | None:
     """`dim(d)[1]` is `nrow(d)`, and a frame's `d[-i, j]` is `d[-i, ][, j]`."""
     match node.operands:
-        case [Symbol(name) as frame, rows, columns] if (negated(rows) or negated(columns)) and len(
-            node.arguments
-        ) == 3:
+        case [Symbol(name) as frame, rows, columns] if (
+            negated_operand(rows) or negated_operand(columns)
+        ) and len(node.arguments) == 3:
             kind = t.kind_of(name)
             if (
                 kind
@@ -188,7 +188,7 @@ def _setter(t: Translator, node: Call) -> Code:
     ]
     is_vector = subject.kind.shape in kinds.ATOMIC
     kind = (
-        changed(subject.kind, places, value.kind)
+        kind_after_replacement(subject.kind, places, value.kind)
         if is_items or is_vector
         else with_item(subject.kind, name, value.kind)
     )

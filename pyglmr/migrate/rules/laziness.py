@@ -7,35 +7,19 @@ from collections.abc import Sequence
 from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Binding, Code, Untranslatable, comment
 from pyglmr.migrate.effects import Effect
-from pyglmr.migrate.forcing import Reading, is_result, readings
-from pyglmr.migrate.library import Matched, entries, match
+from pyglmr.migrate.forcing import FirstRead, find_first_reads, is_result
+from pyglmr.migrate.library import Matched, match, model_functions, traits
 from pyglmr.migrate.rules.functions import DOTS, own_signature, promise, thunk
 from pyglmr.migrate.translator import Translator
 from pyglmr.syntax import Call, Function, Node
 from pyglmr.syntax.queries import (
-    assigned,
+    assigned_variables,
     function_name,
     is_call,
     is_expression,
     label,
     variables,
-    words,
 )
-
-_RANDOM = (
-    "pyglmr.stats.rng.",
-    "pyglmr.stats.distributions.",
-    "pyglmr.packages.caret.create_data_partition",
-    "pyglmr.packages.catools",
-)
-
-# R computes their arguments in the order of their parameters. So do its random draws.
-_IN_ORDER = words(
-    """ifelse sample matrix rep seq round append split cut outer identical sprintf %in% %*% t.test
-    wilcox.test plot lines points"""
-)
-_FITTING = words("glm lm glm.nb aov update")
-_COMPUTING_ONCE = words("lm glm.nb negbin model.frame model.matrix")
 
 
 def branch(t: Translator, node: Node, whole: Call) -> Code:
@@ -52,10 +36,12 @@ def branch(t: Translator, node: Node, whole: Call) -> Code:
 def _changed_by(t: Translator, arguments: Sequence[Node]) -> set[str]:
     """The variables that computing these may assign."""
     changing = [node for node in arguments if Effect.CHANGES in t.effects_of(node)]
-    return t.names.superassigned.union(*map(assigned, changing)) if changing else set()
+    return t.names.superassigned.union(*map(assigned_variables, changing)) if changing else set()
 
 
-def _taking_turns(t: Translator, matched: Sequence[Matched], effects: Effect) -> list[Matched]:
+def _arguments_whose_order_shows(
+    t: Translator, matched: Sequence[Matched], effects: Effect
+) -> list[Matched]:
     """The arguments that have one of the `effects`, or read a variable that another assigns."""
     changed = _changed_by(t, [one.value for one in matched])
     return [
@@ -74,18 +60,18 @@ def require_order(
     function's parameters.
     """
     name = function_name(node) or ""
-    acting = _taking_turns(t, eager, Effect.ACTS)
+    acting = _arguments_whose_order_shows(t, eager, Effect.ACTS)
     callbacks = [one.value for one in eager if one.parameter == "FUN"]
     is_own = any(
         isinstance(one, Function) or label(one) in t.names.definitions for one in callbacks
     )
     if is_own and any(not one.parameter for one in acting):
-        raise _in_unknown_order(name)
+        raise _unknown_order_error(name)
     if len(acting) < 2:
         return
-    is_known = name in _IN_ORDER or entries()[name].function.__module__.startswith(_RANDOM)
+    is_known = "in order" in traits(name).hints
     if not is_known and any(one.parameter for one in acting):
-        raise _in_unknown_order(name)
+        raise _unknown_order_error(name)
     written = [one.value for one in node.arguments]
     turns = [
         (
@@ -95,17 +81,17 @@ def require_order(
         for one in acting
     ]
     if turns != sorted(turns):
-        raise _in_unknown_order(name)
+        raise _unknown_order_error(name)
 
 
-def _in_unknown_order(function: str) -> Untranslatable:
+def _unknown_order_error(function: str) -> Untranslatable:
     return Untranslatable(
         f"the result depends on the order in which `{function}` computes its arguments:"
         " assign them to variables first"
     )
 
 
-def computed_again(
+def data_computed_again(
     t: Translator, name: str, given: Sequence[tuple[Matched, Code | None]]
 ) -> Code | None:
     """The `data` that R's `glm` computes a second time, if that shows, as a draw does.
@@ -113,14 +99,15 @@ def computed_again(
     Other functions of a formula compute theirs several times, and a refit does so once more.
     """
     codes = {one.parameter or one.name: (one.value, code) for one, code in given if code}
-    if name not in _FITTING and not any(is_call(one.value, "~") for one, _ in given):
+    is_fitting = name == "update" or name in model_functions()
+    if not is_fitting and not any(is_call(one.value, "~") for one, _ in given):
         return None
     acting = [key for key in ("data", "formula") if key in codes and _acts(t, codes[key][0])]
     if not acting:
         return None
     subject = given[0][1].kind.result if name == "update" and given[0][1] else None
-    function = subject.r_class[0] if subject else name
-    if function in _COMPUTING_ONCE and not t.effects.has_refits:
+    function = next((one for one, fit in model_functions().items() if fit is subject), name)
+    if "data once" in traits(function).hints and not t.effects.has_refits:
         return None
     if function != "glm" or acting != ["data"] or t.effects.has_refits:
         reason = f"R computes the `{acting[0]}` of `{name}` more than once: assign it first"
@@ -134,7 +121,7 @@ def _acts(t: Translator, node: Node) -> bool:
     return Effect.ACTS in t.effects.of(node)
 
 
-def _must_wait(t: Translator, node: Node, reading: Reading, body: Node, name: str) -> bool:
+def _must_wait(t: Translator, node: Node, reading: FirstRead, body: Node, name: str) -> bool:
     """Whether to compute the argument before the call could differ from computing it when read."""
     own, read = t.effects_of(node), set(variables(node))
     if Effect.CHANGES in own or (
@@ -153,9 +140,9 @@ def _must_wait(t: Translator, node: Node, reading: Reading, body: Node, name: st
 
 
 def late_arguments(t: Translator, function: Function, matched: Sequence[Matched]) -> list[Matched]:
-    """Those that the script's own function must be given as promises."""
+    """The arguments that the script's own function must be given as promises."""
     names = {t.names.spelling(str(one.name)): str(one.name) for one in function.parameters}
-    found = readings(function.body, list(names.values()), t.effects)
+    found = find_first_reads(function.body, list(names.values()), t.effects)
 
     def name_of(one: Matched) -> str:
         return names[one.parameter] if one.parameter else "..."
@@ -167,7 +154,7 @@ def late_arguments(t: Translator, function: Function, matched: Sequence[Matched]
     ]
     filled = set(map(name_of, matched))
     defaults = [one.value for one in function.parameters if one.name not in filled and one.value]
-    rivals = _taking_turns(t, matched, t.effects.noticed)
+    rivals = _arguments_whose_order_shows(t, matched, t.effects.noticed)
     if any(Effect.ACTS in t.effects.of(default) for default in defaults):
         # The function may compute such a default before it reads them.
         return [one for one in matched if one in late or one in rivals]
@@ -180,7 +167,7 @@ def late_arguments(t: Translator, function: Function, matched: Sequence[Matched]
     return late
 
 
-def promised(t: Translator, function: Function, one: Matched) -> Code | None:
+def promise_argument(t: Translator, function: Function, one: Matched) -> Code | None:
     """The promise for an argument. The next translation makes the function read it as one."""
     names = (str(parameter.name) for parameter in function.parameters)
     name = next((name for name in names if t.names.spelling(name) == one.parameter), "...")
@@ -200,7 +187,7 @@ def require_no_promise(t: Translator, node: Call) -> None:
         except Untranslatable:
             continue
         names = [str(one.name) for one in function.parameters]
-        found = readings(function.body, names, t.effects).values()
+        found = find_first_reads(function.body, names, t.effects).values()
         is_watched = any(reading.is_watched for reading in found)
         for one in late_arguments(t, function, matched):
             if is_watched or Effect.ACTS in t.effects_of(one.value):

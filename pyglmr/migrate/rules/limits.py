@@ -12,7 +12,14 @@ from pyglmr.core.catalogue import snake_case
 from pyglmr.core.conditions import PyglmrError, Unsupported, collected
 from pyglmr.core.result import Result, lines
 from pyglmr.migrate.code import UNPACKED, Code, Passed, Untranslatable
-from pyglmr.migrate.library import entries, match, shared_signature, signature_of
+from pyglmr.migrate.library import (
+    match,
+    methods_of,
+    mirrored,
+    shared_signature,
+    signature_of,
+    traits,
+)
 from pyglmr.migrate.refusals import refusal
 from pyglmr.migrate.stand_ins import UNKNOWN, is_stand_in, stand_in
 from pyglmr.migrate.static_types import Shape
@@ -22,8 +29,6 @@ from pyglmr.syntax import Argument, Symbol
 
 # The fields that `step` adds to the fit that it chooses.
 _OF_STEP = ("anova", "keep")
-# The functions of these folders that take a pattern only compute text.
-_OF_TEXT = ("pyglmr.base.strings.", "pyglmr.packages.stringr", "pyglmr.packages.tidyr")
 
 
 def require_supported(
@@ -37,7 +42,7 @@ def require_supported(
     positional = [stand_in(code) for keyword, code in passed if keyword is None]
     named = {keyword: stand_in(code) for keyword, code in passed if keyword}
     reasons = [refusal(method, positional, named) for method in methods if takes(method, passed)]
-    if len(methods) == 1 and not any(reasons):
+    if "regex" in traits(name).hints and not any(reasons):
         reasons = [_refused_pattern(methods[0], positional, named)]
     if reasons and all(reasons):
         raise Untranslatable(f"`{name}`: {reasons[-1]}", name)
@@ -51,7 +56,7 @@ def _refused_pattern(
     """A pattern is parsed before it is refused, so a function of text is tried on a letter."""
     signature = signature_of(function)
     given = dict(zip(signature.leading, positional, strict=False)) | named
-    if type(given.get("pattern")) is not str or not function.__module__.startswith(_OF_TEXT):
+    if type(given.get("pattern")) is not str:
         return None
     given |= dict.fromkeys(given.keys() & {"x", "text", "string", "replacement"}, "a")
     if any(map(is_stand_in, given.values())):
@@ -65,12 +70,14 @@ def _refused_pattern(
 
 
 def require_handed_on(name: str, count: int, passed: Sequence[Passed]) -> None:
-    """The same for a function that is given the keywords of another's `...`, after `count`
-    arguments that are not known."""
-    if (entry := entries().get(name)) is None:
+    """Refuse the keywords of another function's `...`, if the function `name` would.
+
+    They reach it after `count` arguments that are not known.
+    """
+    if name not in mirrored():
         return
     keywords = [(keyword, code) for keyword, code in passed if keyword and keyword is not UNPACKED]
-    methods = entry.methods(None)
+    methods = methods_of(traits(name))
     arguments = [Argument(Symbol("value"), keyword) for keyword, _ in keywords]
     matched = match(name, shared_signature(methods), arguments)
     for one, (keyword, _) in zip(matched, keywords, strict=True):
@@ -135,7 +142,7 @@ def takes(function: Callable[..., Any], passed: Sequence[Passed]) -> bool:
 
 @cache
 def _print_arguments() -> frozenset[str]:
-    """Those of every method, since each hands on what it does not take itself."""
+    """The arguments of every method of `print`, since each hands on those that it lacks."""
     printers = [*lines.registry.values(), coefficients.coefficient_lines]
     signatures = list(map(signature_of, printers))
     names = (name for one in signatures for name in one.leading[1:] + one.trailing)

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
-from pyglmr.migrate.inference.frames import picked, without
+from pyglmr.migrate.inference.frames import drop_columns, pick_columns
 from pyglmr.migrate.library import Signature, match
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.conditions import row_filter
-from pyglmr.migrate.rules.functions import anonymous, as_value, called
+from pyglmr.migrate.rules.functions import as_value, call_function, translate_anonymous
 from pyglmr.migrate.rules.values import IN_VIEW, library_function
 from pyglmr.migrate.static_types import Kind, Rows, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
@@ -19,12 +19,12 @@ from pyglmr.migrate.visibility import is_visible
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse
 from pyglmr.syntax.queries import (
     argument,
-    assigned,
+    assigned_variables,
     is_call,
     is_expression,
     label,
-    negated,
-    unwrapped,
+    negated_operand,
+    strip_brackets,
     variables,
 )
 
@@ -62,19 +62,21 @@ def _in_view(t: Translator, data: Code, body: Callable[[Code], Code], node: Node
     function = function_of(t, data.kind, body, node)
     if data.kind.shape is Shape.FRAME:
         return Code(f"{data.atom}.pipe({function})", function.kind)
-    return replace(called(function, [data]), kind=function.kind)
+    return replace(call_function(function, [data]), kind=function.kind)
 
 
 @rule(EXPRESSIONS, "with")
 def _with(t: Translator, node: Call) -> Code:
     found, _ = arguments_of(node, "data", "expr")
-    expression = unwrapped(found.get("expr", node.operands[0]), "{(")
+    expression = strip_brackets(found.get("expr", node.operands[0]), "{(")
 
     def body(frame: Code) -> Code:
         if is_expression(expression):
             return t.value(expression)
         marked = is_visible(t, node) is None
-        return called(anonymous(t, Function((), expression), deferred=False, marked=marked))
+        return call_function(
+            translate_anonymous(t, Function((), expression), deferred=False, marked=marked)
+        )
 
     return _in_view(t, t.value(found["data"]), body, expression)
 
@@ -85,9 +87,7 @@ def _drawn_from_data(t: Translator, node: Call) -> Code | None:
     data = argument(node, "data")
     if data is None or not any(is_call(one, "~") for one in node.operands):
         return None
-    given = (
-        Argument(Symbol(IN_VIEW), "data") if one.value is data else one for one in node.arguments
-    )
+    given = (Argument(IN_VIEW, "data") if one.value is data else one for one in node.arguments)
     inner = replace(node, arguments=tuple(given))
     return _in_view(t, t.value(data), lambda _: library_call(t, inner), inner)
 
@@ -98,20 +98,22 @@ def _within(t: Translator, node: Call) -> Code:
     block = found.get("expr", call("{"))
     statements = block.operands if isinstance(block, Call) and block.name == "{" else [block]
     # R adds the new columns last first.
-    changes = [Argument(Symbol(name), name) for name in reversed(assigned(block))]
-    result = Call(Symbol("\0transform"), (Argument(Symbol(IN_VIEW)), *changes))
+    changes = [Argument(Symbol(name), name) for name in reversed(assigned_variables(block))]
+    result = Call(call("::", Symbol("base"), Symbol("transform")), (Argument(IN_VIEW), *changes))
     function = Function((), replace(call("{", *statements, result), span=block.span))
 
     def body(frame: Code) -> Code:
         return replace(
-            called(anonymous(t, function, deferred=False, stem="with_new_columns")),
+            call_function(
+                translate_anonymous(t, function, deferred=False, stem="with_new_columns")
+            ),
             kind=kinds.FRAME,
         )
 
     return _in_view(t, t.value(found["data"]), body, block)
 
 
-def _transformed(t: Translator, frame: Code, changes: list[Argument]) -> Code:
+def _call_transform(t: Translator, frame: Code, changes: list[Argument]) -> Code:
     kind, passed = (
         frame.kind.with_some_rows() if frame.kind.shape is Shape.FRAME else kinds.FRAME,
         [],
@@ -126,18 +128,16 @@ def _transformed(t: Translator, frame: Code, changes: list[Argument]) -> Code:
     return Code(call_text(library_function(t, "transform").text, [(None, frame), *passed]), kind)
 
 
-@rule(EXPRESSIONS, "\0transform")
-def _within_result(t: Translator, node: Call) -> Code:
-    return _transformed(t, t.value(node.operands[0]), list(node.arguments[1:]))
-
-
 @rule(EXPRESSIONS, "transform")
 def _transform(t: Translator, node: Call) -> Code:
+    if node.operands[:1] == [IN_VIEW]:
+        # The end of a `within`, where the block's variables hide the columns of like name.
+        return _call_transform(t, t.value(IN_VIEW), list(node.arguments[1:]))
     found, changes = arguments_of(node, "_data", more=True)
     return _in_view(
         t,
         t.value(found["_data"]),
-        lambda frame: _transformed(t, frame, changes),
+        lambda frame: _call_transform(t, frame, changes),
         call("c", *node.operands[1:]),
     )
 
@@ -157,7 +157,7 @@ def _subset(t: Translator, node: Call) -> Code:
             passed.append(("drop", t.value(found["drop"])))
         kind = frame.kind
         if kind.shape is Shape.FRAME:
-            kind = selected(kind.with_some_rows(), found.get("select"))
+            kind = select_columns(kind.with_some_rows(), found.get("select"))
         is_frame = kind.shape is Shape.FRAME and "drop" not in found
         return Code(
             call_text(library_function(t, "subset").text, passed), kind if is_frame else kinds.VALUE
@@ -168,18 +168,18 @@ def _subset(t: Translator, node: Call) -> Code:
     return _in_view(t, data, body, call("c", *(found[name] for name in found if name != "x")))
 
 
-def selected(frame: Kind, node: Node | None) -> Kind:
+def select_columns(frame: Kind, node: Node | None) -> Kind:
     """The frame of the columns that `c(a, b)` or `-c(a, b)` selects, where they are bare names."""
     if node is None:
         return frame
     items = node.operands if isinstance(node, Call) and node.name == "c" else [node]
-    left_out = [inner for inner in map(negated, items) if inner]
+    left_out = [inner for inner in map(negated_operand, items) if inner]
     if len(left_out) == len(items) == 1 and isinstance(inner := left_out[0], Call):
         items = left_out = inner.operands if inner.name == "c" else left_out
     names = [label(one) or "" for one in (left_out if len(left_out) == len(items) else items)]
     if not names or len(set(names)) < len(names) or not set(names) <= frame.columns.keys():
         return frame.with_other_columns()
-    return without(frame, names) if left_out else picked(frame, names)
+    return drop_columns(frame, names) if left_out else pick_columns(frame, names)
 
 
 def _selection(t: Translator, frame: Code, node: Node) -> Code:

@@ -6,7 +6,7 @@ import math
 from dataclasses import replace
 
 from pyglmr.migrate import static_types as kinds
-from pyglmr.migrate.code import Binding, Code, helper, settled
+from pyglmr.migrate.code import Binding, Code, drop_stray_names, helper
 from pyglmr.migrate.inference import elementwise
 from pyglmr.migrate.rules.values import library_function
 from pyglmr.migrate.static_types import CLASSED, NUMERIC, Kind, Mode, Shape, Sign, Size
@@ -42,7 +42,7 @@ def infix(left: Code, symbol: str, right: Code, binding: Binding, kind: Kind) ->
 
 def by_library(t: Translator, symbol: str, operands: list[Code], kind: Kind) -> Code:
     function = library_function(t, symbol).text.removeprefix("r.")
-    return helper(function, *map(settled, operands), kind=kind)
+    return helper(function, *map(drop_stray_names, operands), kind=kind)
 
 
 def same_rows(a: Kind, b: Kind) -> bool:
@@ -173,7 +173,7 @@ def _kind(symbol: str, left: Code, right: Code) -> Kind:
 def _arithmetic(t: Translator, node: Call) -> Code | None:
     symbol, operands = str(node.name), [t.operand(operand) for operand in node.operands]
     if len(operands) == 1 and symbol in "+-":
-        return _signed(t, symbol, operands[0])
+        return _apply_sign(t, symbol, operands[0])
     if len(operands) != 2:
         return None
     left, right = operands
@@ -197,12 +197,12 @@ def _arithmetic(t: Translator, node: Call) -> Code | None:
         # numpy keeps integers as integers, where R's 2 is a double.
         left, right = (replace(one, text=one.as_float) for one in operands)
     if kind.shape is not Shape.COLUMN and not same_rows(a, b):
-        left, right = settled(left), settled(right)
+        left, right = drop_stray_names(left), drop_stray_names(right)
     python, binding = _ARITHMETIC[symbol]
     return infix(left, python, right, binding, kind)
 
 
-def _signed(t: Translator, symbol: str, operand: Code) -> Code:
+def _apply_sign(t: Translator, symbol: str, operand: Code) -> Code:
     kind = operand.kind
     if kind.mode not in NUMERIC or kind.shape is Shape.FRAME or kind.may_be_logical:
         mode = Mode.OTHER if kind.mode in CLASSED else Mode.NUMBER

@@ -11,11 +11,19 @@ from pyglmr.migrate.library import Matched
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.functions import DOTS
 from pyglmr.migrate.rules.session import as_comment
-from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
+from pyglmr.migrate.translator import (
+    EXPRESSIONS,
+    REWRITES,
+    STATEMENTS,
+    Sink,
+    Translator,
+    ValueUse,
+    rule,
+)
 from pyglmr.syntax import Argument, Call, Node, call, deparse_lines
 from pyglmr.syntax.queries import argument, is_call, is_false, is_true, text_of, words
 
-# They concern downloads, processes, R's console or a notebook's figures, and change no result.
+# Options about downloads, processes, R's console or a notebook's figures, which change no result.
 _IDLE = words(
     """repos timeout mc.cores Ncpus keep.source prompt continue warning.length nwarnings
     dplyr.summarise.inform tidyverse.quiet readr.show_col_types knitr.duplicate.label"""
@@ -35,7 +43,7 @@ def _is_idle(given: Argument) -> bool:
 
 @rule(STATEMENTS, "options")
 def _setting(t: Translator, node: Call, sink: Sink) -> bool:
-    if sink not in (Use.SHOW, Use.DISCARD) or not any(map(_is_idle, node.arguments)):
+    if sink not in (ValueUse.SHOW, ValueUse.DISCARD) or not any(map(_is_idle, node.arguments)):
         return False
     if kept := tuple(one for one in node.arguments if not _is_idle(one)):
         t.emit(replace(node, arguments=kept), sink)

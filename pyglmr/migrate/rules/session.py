@@ -10,24 +10,31 @@ from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Untranslatable, helper, string
 from pyglmr.migrate.comments import Comments
-from pyglmr.migrate.effects import WRITING
 from pyglmr.migrate.library import Matched
 from pyglmr.migrate.packages import loaded_packages
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.functions import deliver, deliver_nothing
 from pyglmr.migrate.rules.values import data_source
 from pyglmr.migrate.static_types import Shape
-from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, Use, rule
+from pyglmr.migrate.translator import (
+    EXPRESSIONS,
+    REWRITES,
+    STATEMENTS,
+    Sink,
+    Translator,
+    ValueUse,
+    rule,
+)
 from pyglmr.syntax import Argument, Call, Node, Symbol
 from pyglmr.syntax.queries import argument, function_name, label, words
 
-# They show help, or describe R and its machine.
+# Functions that show help, or describe R and its machine: the twin keeps them as comments.
 _IDLE = words("? help vignette sessionInfo citation packageVersion gc search flush.console")
 
 
 def as_comment(t: Translator, node: Node, sink: Sink) -> None:
     t.quote(node)
-    if sink not in (Use.SHOW, Use.DISCARD):
+    if sink not in (ValueUse.SHOW, ValueUse.DISCARD):
         deliver_nothing(t, sink)
 
 
@@ -44,7 +51,7 @@ def _available(t: Translator, node: Call) -> Code:
 
 @rule(STATEMENTS, *_IDLE)
 def _idle(t: Translator, node: Call, sink: Sink) -> bool:
-    if sink not in (Use.SHOW, Use.DISCARD):
+    if sink not in (ValueUse.SHOW, ValueUse.DISCARD):
         return False
     t.findings.comparable = False
     as_comment(t, node, sink)
@@ -66,7 +73,7 @@ def _tibble_view(t: Translator, node: Call) -> Node:
 def _data(t: Translator, node: Call, sink: Sink) -> bool:
     names = [label(one.value) for one in node.arguments if not one.name]
     package = label(argument(node, "package"))
-    if sink not in (Use.SHOW, Use.DISCARD) or not all(names):
+    if sink not in (ValueUse.SHOW, ValueUse.DISCARD) or not all(names):
         raise Untranslatable("`data` is used for more than loading a data set by its name", "data")
     if not names:
         return _idle(t, node, sink)
@@ -104,7 +111,7 @@ def _load(t: Translator, node: Call, sink: Sink) -> None:
         t.lines.append(f"{(held := t.temporary('saved'))} = {saved}")
         saved = held
     for name in names:
-        code, seen = Code(f"{saved}[{string(name)}]"), kinds.observed(values[name])
+        code, seen = Code(f"{saved}[{string(name)}]"), kinds.observe_kind(values[name])
         deliver(t, t.readings.learnt(code, seen) if seen.shape is Shape.FRAME else code, name)
 
 
@@ -131,11 +138,6 @@ def _change_folder(t: Translator, node: Call) -> Code:
     return library_call(t, node, {"dir": folder})
 
 
-@rule(EXPRESSIONS, *WRITING - {"save"})
-def _writes(t: Translator, node: Call) -> None:
-    t.surroundings.files_changed = True
-
-
 @rule(STATEMENTS, "source")
 def _source(t: Translator, node: Call, sink: Sink) -> None:
     """The other script's statements are translated in place. As in R, none prints by itself."""
@@ -155,7 +157,7 @@ def _source(t: Translator, node: Call, sink: Sink) -> None:
     t.surroundings.sourcing.append(script.path)
     try:
         for statement in script.statements:
-            t.statement(statement, Use.DISCARD)
+            t.statement(statement, ValueUse.DISCARD)
         t.lines += t.comments.before(len(script.program.text))
     finally:
         t.program, t.comments = saved

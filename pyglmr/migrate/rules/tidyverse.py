@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Untranslatable, string
-from pyglmr.migrate.library import Matched, entries, signature_of
+from pyglmr.migrate.library import Matched, mirrored, signature_of
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.dplyr import CHAINED, Reader, key, plain, selection
 from pyglmr.migrate.static_types import Kind, Shape
@@ -56,9 +56,9 @@ _STEPS = words("head tail na.omit as_tibble glimpse kable")
 CHAINED.update(_READERS)
 
 
-def _undotted(node: Call) -> Call:
+def _remove_leading_dots(node: Call) -> Call:
     """The tidyverse starts the names of some parameters with a dot."""
-    own = signature_of(entries()[function_name(node) or ""].function)
+    own = signature_of(mirrored()[function_name(node) or ""].function)
     names = {f".{name}": name for name in own.leading + own.trailing}
     arguments = (Argument(one.value, names.get(one.name or "", one.name)) for one in node.arguments)
     return replace(node, arguments=tuple(arguments))
@@ -66,8 +66,8 @@ def _undotted(node: Call) -> Call:
 
 @rule(EXPRESSIONS, *_READERS)
 def _of_frame(t: Translator, node: Call) -> Code:
-    name, node = function_name(node) or "", _undotted(node)
-    subject = signature_of(entries()[name].function).leading[0]
+    name, node = function_name(node) or "", _remove_leading_dots(node)
+    subject = signature_of(mirrored()[name].function).leading[0]
     first = node.arguments[0] if node.arguments else Argument(None)
     if not first.value or first.name not in (None, subject):
         raise Untranslatable(f"`{name}` is not given its frame first", name)
@@ -81,10 +81,10 @@ def _of_frame(t: Translator, node: Call) -> Code:
     overrides = {parameter: reading(read) for parameter, read in _READERS[name].items()}
     code = library_call(t, node, {**overrides, subject: lambda _: data})
     kind = frame if name in _PICKING_ROWS else code.kind if "join" in name else kinds.FRAME
-    return _chained(replace(code, kind=kind), data, source)
+    return _write_as_pipe(replace(code, kind=kind), data, source)
 
 
-def _chained(code: Code, data: Code, source: Node) -> Code:
+def _write_as_pipe(code: Code, data: Code, source: Node) -> Code:
     """`f(data, x)` as `data.pipe(f, x)`, where `data` is itself a step."""
     function, _, rest = code.text.partition("(")
     if data.kind.shape is Shape.FRAME and rest.startswith(data.text) and is_call(source, *CHAINED):
@@ -100,8 +100,8 @@ def _step(t: Translator, node: Call) -> Code | None:
     if not is_call(source, *CHAINED):
         return None
     data = t.value(source)
-    subject = signature_of(entries()[function_name(node) or ""].function).leading[0]
-    return _chained(library_call(t, node, {subject: lambda _: data}), data, source)
+    subject = signature_of(mirrored()[function_name(node) or ""].function).leading[0]
+    return _write_as_pipe(library_call(t, node, {subject: lambda _: data}), data, source)
 
 
 @rule(EXPRESSIONS, "map", "map_dbl", "map_chr", "map_lgl", "map_dfr", "map_df", "fct_reorder")
@@ -110,4 +110,4 @@ def _with_function(t: Translator, node: Call) -> Code:
         return _value(t, kinds.FRAME, one.value)
 
     is_map = function_name(node) != "fct_reorder"
-    return library_call(t, _undotted(node), {"f" if is_map else "fun": function})
+    return library_call(t, _remove_leading_dots(node), {"f" if is_map else "fun": function})

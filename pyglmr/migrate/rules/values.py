@@ -13,10 +13,10 @@ from pyglmr.core.catalogue import snake_case
 from pyglmr.core.vector import Integer
 from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Code, Untranslatable, float_text, helper, string, strings
-from pyglmr.migrate.inference import FOLLOWS, field_kind
-from pyglmr.migrate.library import entries
+from pyglmr.migrate.inference import ROWS_OF_LIST, field_kind
+from pyglmr.migrate.library import mirrored, name_in_python
 from pyglmr.migrate.packages import other_meaning
-from pyglmr.migrate.scope import Scope
+from pyglmr.migrate.scope import StaticScope
 from pyglmr.migrate.static_types import Kind, Mode, Shape, Sign, Size
 from pyglmr.migrate.surroundings import DataSet, is_plain_name, mapped
 from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, REWRITES, Translator, rule
@@ -39,12 +39,17 @@ _LARGEST_COUNT = 10**7
 # dplyr hides the functions of stats that have these names.
 SHADOWING = ("lag", "filter")
 _LAGGED_TERM = re.compile(r"(^|[~+])\s*lag\(")
-# A name that no script can give a variable, for the frame whose columns are in view.
-IN_VIEW = "\0data"
 _TEST_FIELDS = ("statistic", "parameter", "p.value", "estimate", "conf.int", "method")
 # Whether a fit has these depends on the arguments that it was given.
 _ON_REQUEST = ("x", "y", "model")
 FUNCTION = Kind(Shape.FUNCTION)
+
+
+class FrameInView(Symbol):
+    """The frame whose columns are in view, in code that a rule writes. No variable can hide it."""
+
+
+IN_VIEW = FrameInView(".data")
 
 
 @rule(GENERAL, Constant)
@@ -97,20 +102,29 @@ def machine_constant(node: Call) -> Code | None:
 def _symbol(t: Translator, node: Symbol) -> Code:
     if node.name == "...":
         raise Untranslatable("`...` is used where Python cannot pass it on")
-    code = variable(t, node.name) or _outside(t, node.name)
+    return _note_use(t, variable(t, node.name) or _look_up_outside(t, node.name))
+
+
+@rule(GENERAL, FrameInView)
+def _frame_in_view(t: Translator, node: FrameInView) -> Code:
+    return _note_use(t, next(scope.mask for scope in t.scope.chain() if scope.mask))
+
+
+def _note_use(t: Translator, code: Code) -> Code:
+    """Within one expression, a variable's name stands for its rows."""
     t.findings.needs_gap |= code.kind.shape is Shape.GAP
     if code.kind.rows is None and not code.kind.is_single and code.text.isidentifier():
         return replace(code, kind=replace(code.kind, rows=code.text))
     return code
 
 
-def variable(t: Translator, name: str, beyond: Scope | None = None) -> Code | None:
+def variable(t: Translator, name: str, beyond: StaticScope | None = None) -> Code | None:
     """The script's own variable, or the column in view, looking no nearer than `beyond`."""
     for scope, kind in t.bindings(name):
         if beyond:
             beyond = None if scope is beyond else beyond
         elif scope.mask:
-            if column := _masked(t, scope, scope.mask, name):
+            if column := _look_up_column(t, scope, scope.mask, name):
                 return column
         elif scope.parent and name in scope.locals - scope.certain:
             return _uncertain_local(t, scope, name, kind)
@@ -125,7 +139,7 @@ def column(frame: Code, name: str) -> Code:
     """`frame[name]`, for a data frame, or a list that is known to have the item."""
     kind = frame.kind.column(name)
     if frame.kind.shape is Shape.LIST:
-        kind = replace(kind, rows=frame.kind.rows) if kind.rows == FOLLOWS else kind
+        kind = replace(kind, rows=frame.kind.rows) if kind.rows == ROWS_OF_LIST else kind
     elif kind.shape is not Shape.GAP:
         kind = replace(kind, shape=Shape.COLUMN, rows=frame.kind.rows)
     return Code(f"{frame.atom}[{string(name)}]", kind)
@@ -151,9 +165,9 @@ def attribute(result: Code, name: str, exact: bool) -> Code | None:
     )
 
 
-def _masked(t: Translator, scope: Scope, frame: Code, name: str) -> Code | None:
+def _look_up_column(t: Translator, scope: StaticScope, frame: Code, name: str) -> Code | None:
     is_frame = frame.kind.shape is Shape.FRAME
-    if name in (IN_VIEW, ".data"):
+    if name == ".data":
         return frame
     if code := attribute(frame, name, exact=True):
         return code
@@ -193,11 +207,13 @@ def holder(t: Translator, node: Node) -> Code:
     return code
 
 
-def _uncertain_local(t: Translator, scope: Scope, name: str, kind: Kind | None) -> Code | None:
+def _uncertain_local(
+    t: Translator, scope: StaticScope, name: str, kind: Kind | None
+) -> Code | None:
     """R reads the outer variable until the function assigns its own; Python would fail."""
     spelled, outer = t.names[name], variable(t, name, scope)
     if outer is None:
-        outer = _CONSTANTS.get(name) if kind else _outside(t, name)
+        outer = _CONSTANTS.get(name) if kind else _look_up_outside(t, name)
     if outer is None:
         return Code(spelled, kind or kinds.ANY)
     if outer.text != spelled:
@@ -217,7 +233,7 @@ def _uncertain_local(t: Translator, scope: Scope, name: str, kind: Kind | None) 
     return Code(spelled, kinds.join(kind, outer.kind) if kind else scope.variables[name])
 
 
-def _outside(t: Translator, name: str, package: str | None = None) -> Code:
+def _look_up_outside(t: Translator, name: str, package: str | None = None) -> Code:
     """A name that the script does not assign: R looks in what is attached, then in packages."""
     is_column = any(name in one.kind.columns for one in t.surroundings.attached)
     if not package and (is_column or name not in _CONSTANTS) and (code := attached_column(t, name)):
@@ -226,7 +242,7 @@ def _outside(t: Translator, name: str, package: str | None = None) -> Code:
         return _CONSTANTS[name]
     if name in t.context.carried and name not in DATA_SETS and not package:
         return Code(t.names[name], kinds.ANY)
-    if name in entries():
+    if name in mirrored():
         return library_function(t, name, package)
     if code := data_set(t, name, package):
         return code
@@ -273,7 +289,7 @@ def data_source(t: Translator, name: str, package: str | None = None) -> Code | 
     """The expression that loads a data set: ours, or a copy exported from R."""
     shipped = DATA_SETS.get(name, {}).get("package")
     if shipped and shipped in ([package] if package else ["datasets", *t.surroundings.packages]):
-        return helper("data", string(name), kind=kinds.observed(data(name)))
+        return helper("data", string(name), kind=kinds.observe_kind(data(name)))
     if not (package := package or t.surroundings.package_with(name)):
         return None
     if not (is_plain_name(package) and is_plain_name(name)):
@@ -285,13 +301,13 @@ def data_source(t: Translator, name: str, package: str | None = None) -> Code | 
 
 def library_function(t: Translator, name: str, package: str | None = None) -> Code:
     """Our function for R's, unless the script may well mean another package's."""
-    if (entry := entries().get(name)) is None:
+    if (mirror := mirrored().get(name)) is None:
         raise Untranslatable(f"pyglmr has no `{f'{package}::' if package else ''}{name}`", name)
     if name in SHADOWING and means_stats(t, name, package):
         raise Untranslatable(f"without dplyr, `{name}` is that of stats, which pyglmr lacks", name)
-    if doubt := other_meaning(name, entry.package, package, t.surroundings):
+    if doubt := other_meaning(name, mirror.package, package, t.surroundings):
         raise Untranslatable(doubt, name)
-    return Code(f"r.{entry.public_name}", FUNCTION)
+    return Code(f"r.{name_in_python(mirror)}", FUNCTION)
 
 
 def means_stats(t: Translator, name: str, package: str | None) -> bool:
@@ -309,15 +325,15 @@ def means_stats(t: Translator, name: str, package: str | None) -> bool:
     if "dplyr" in around.packages and "dplyr" not in t.names.detached:
         # A loop over the names of packages may have loaded it, at a time that is not known.
         return not t.names.loads_by_variable
-    if unknown := set(around.packages) - {entry.package for entry in entries().values()}:
+    if unknown := set(around.packages) - {mirror.package for mirror in mirrored().values()}:
         raise Untranslatable(f"`{name}` may be that of {min(unknown)}, dplyr or stats", name)
     return True
 
 
 @rule(EXPRESSIONS, "::", ":::")
-def _qualified(t: Translator, node: Call) -> Code:
+def _look_up_in_package(t: Translator, node: Call) -> Code:
     name = label(node.operands[-1]) if node.operands else None
-    return _outside(t, name or "", package_of(node))
+    return _look_up_outside(t, name or "", package_of(node))
 
 
 @rule(REWRITES, "c")

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pyglmr.base.io.datasets import DATA_SETS
 from pyglmr.migrate import static_types as kinds
 from pyglmr.migrate.code import Binding, Code, Untranslatable, call_text, helper, string, strings
-from pyglmr.migrate.library import entries
+from pyglmr.migrate.library import mirrored
 from pyglmr.migrate.rules.functions import deliver, deliver_nothing
 from pyglmr.migrate.rules.masks import arguments_of
 from pyglmr.migrate.rules.session import as_comment
@@ -92,7 +92,7 @@ def _detach(t: Translator, node: Call, sink: Sink) -> None:
 
 @rule(EXPRESSIONS, "as.formula", "formula", "reformulate")
 def _computed_formula(t: Translator, node: Call) -> None:
-    """Its text may name any column that is attached, or that `with` puts in view."""
+    """A formula made from text may name any column that `attach` or `with` puts in view."""
     is_text = not any(is_call(part, "~") for part in node.operands)
     if is_text and any(scope.mask for scope in t.scope.chain()):
         reason = "a computed formula would look for its variables among a frame's columns"
@@ -104,21 +104,21 @@ def _computed_formula(t: Translator, node: Call) -> None:
 
 
 def _own_variables(t: Translator) -> list[str]:
-    """Those that R has. The twin also has one for each data set that it uses."""
+    """The variables that R has by now. The twin also has one for each data set that it uses."""
     if t.home is not t.top:
         return list(t.home.variables)
     assigned = (t.names.assignments.keys() | t.top.certain) - t.names.restored
     return [name for name in t.top.variables if name in assigned]
 
 
-def _listed(t: Translator, node: Node) -> list[str]:
+def _list_names(t: Translator, node: Node) -> list[str]:
     """The names that `ls()`, `c("a", "b")` or a `setdiff` of those gives."""
     if isinstance(node, Call) and is_call(node, "ls", "objects"):
         if all((one.name or "").startswith("all") for one in node.arguments):
             has_hidden = any(map(is_true, node.operands))
             return [name for name in _own_variables(t) if has_hidden or name[0] != "."]
     elif isinstance(node, Call) and node.name == "setdiff" and len(node.operands) == 2:
-        first, second = (_listed(t, one) for one in node.operands)
+        first, second = (_list_names(t, one) for one in node.operands)
         return [name for name in first if name not in second]
     elif names := texts_in(node) or list(filter(None, [text_of(node)])):
         return names
@@ -133,7 +133,7 @@ def _remove(t: Translator, node: Call, sink: Sink) -> None:
     if t.scope.mask or (t.home.parent and t.home.parent.mask):
         raise Untranslatable("`rm` among the columns of a frame", "rm")
     listed = argument(node, "list")
-    names = list(dict.fromkeys(written + (_listed(t, listed) if listed else [])))
+    names = list(dict.fromkeys(written + (_list_names(t, listed) if listed else [])))
     if not names:
         return as_comment(t, node, sink)
     own = _own_variables(t)
@@ -193,7 +193,7 @@ def _surely_exists(t: Translator, name: str) -> bool:
 
 @rule(EXPRESSIONS, "ls", "objects")
 def _list(t: Translator, node: Call) -> Code:
-    names = _listed(t, node)
+    names = _list_names(t, node)
     is_sure = all(_surely_exists(t, name) for name in {*names, *t.names.superassigned})
     if not (_is_unconditional(t) and is_sure) or node.arguments:
         raise Untranslatable("`ls` is migrated where the variables are sure to exist", "ls")
@@ -203,7 +203,7 @@ def _list(t: Translator, node: Call) -> Code:
 @rule(EXPRESSIONS, "exists")
 def _exists(t: Translator, node: Call) -> Code:
     name = text_of(node.operands[0]) if len(node.operands) == 1 else None
-    if name and name in entries():
+    if name and name in mirrored():
         return Code("True", kinds.FLAG)
     if name and t.home is t.top and not t.context.loop_depth and _surely_exists(t, name):
         return Code("True", kinds.FLAG)

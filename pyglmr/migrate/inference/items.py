@@ -1,0 +1,120 @@
+"""What the functions return that give one item for each item of their arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pyglmr.core.catalogue import ItemType
+from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate.inference.call_info import CallInfo
+from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Shape, Sign
+from pyglmr.syntax.queries import is_false, words
+
+_MODES: dict[ItemType, Mode] = {
+    "double": Mode.DOUBLE,
+    "integer": Mode.INTEGER,
+    "number": Mode.NUMBER,
+    "logical": Mode.LOGICAL,
+    "string": Mode.TEXT,
+    "factor": Mode.FACTOR,
+    "classed": Mode.OTHER,
+}
+_CONVERSIONS = words("as.numeric as.double as.integer as.logical as.character")
+
+
+def elementwise(operands: Sequence[Kind], mode: Mode) -> Kind:
+    """The kind of what is computed item by item from these."""
+    shapes = {kind.shape for kind in operands}
+    if Shape.GAP in shapes:
+        return kinds.GAP
+    if not shapes <= ATOMIC | {Shape.VALUE, Shape.ANY}:
+        return kinds.FRAME if Shape.FRAME in shapes and mode in NUMERIC else kinds.VALUE
+    if not (longer := [kind for kind in operands if not kind.is_single]):
+        if mode in kinds.CLASSED:
+            return Kind(Shape.VECTOR, mode, flat=True)
+        return Kind(Shape.ITEM if Shape.ITEM in shapes else Shape.SCALAR, mode)
+    rows = longer[0].rows if len({kind.rows for kind in longer}) == 1 else None
+    # An item gives its name to a result of length one.
+    may_be_named = Shape.ITEM in shapes and not (isinstance(rows, int) and rows > 1)
+    if may_be_named:
+        rows = None if rows is None or Shape.COLUMN in shapes else (Shape.ITEM, rows)
+    if not shapes <= ATOMIC:
+        return Kind(Shape.VALUE, mode, rows=rows)
+    bare = all(kind.bare for kind in longer) and not may_be_named
+    are_columns = all(kind.bare or kind.shape is Shape.COLUMN for kind in longer)
+    return Kind(
+        Shape.COLUMN if rows and are_columns and not (bare or may_be_named) else Shape.VECTOR,
+        mode,
+        flat=all(kind.is_flat for kind in longer),
+        bare=bare,
+        array=any(kind.is_array for kind in longer) and not may_be_named,
+        rows=rows,
+    )
+
+
+def infer_items(given: CallInfo, item_type: ItemType) -> Kind | None:
+    """The result of a function that has the trait `elementwise`."""
+    name, x = given.name, given.get("x") or given.first
+    if not given.arguments or (name == "droplevels" and x.shape is Shape.FRAME):
+        return None
+    mode = _item_mode(given, x, _MODES[item_type])
+    # The other arguments are then a pattern, a table or levels, and are not recycled along `x`.
+    follows_x = item_type in ("factor", "classed") or name in words("%in% gsub sub substr grepl")
+    kind = elementwise([x] if follows_x else given.all, mode)
+    if kind.shape is not Shape.GAP:
+        kind = _drop_attributes(kind, name, x)
+    return replace(_note_missing(kind, given, x, mode), sign=_sign_of(given, x))
+
+
+def _item_mode(given: CallInfo, x: Kind, declared: Mode) -> Mode:
+    if declared is Mode.OTHER and x.mode is Mode.FACTOR:
+        return Mode.FACTOR
+    if given.name == "cut" and not given.get("labels"):
+        return Mode.FACTOR
+    if given.name == "cut" and is_false(given.node("labels")):
+        return Mode.INTEGER
+    return Mode.DOUBLE if declared is Mode.NUMBER and x.mode is Mode.DOUBLE else declared
+
+
+def _drop_attributes(kind: Kind, name: str, x: Kind) -> Kind:
+    """Some functions make a vector of a matrix, and some of those drop the names too."""
+    drops_names = name in _CONVERSIONS or name in ("%in%", "grepl", "cut")
+    if not drops_names and name not in words(
+        "factor as.factor ordered as.ordered gsub sub as.Date"
+    ):
+        return kind
+    if not x.is_flat:
+        return Kind(Shape.VECTOR, kind.mode, flat=True)
+    if not drops_names or kind.bare:
+        return kind
+    if kind.is_single:
+        return replace(kind, shape=Shape.SCALAR)
+    return replace(kind, shape=Shape.COLUMN) if kind.is_array else kind
+
+
+def _note_missing(kind: Kind, given: CallInfo, x: Kind, mode: Mode) -> Kind:
+    """`kind`, with whether the result is sure to hold no NaN, and no NA."""
+    name = given.name
+    # These are defined for every number.
+    is_total = name in words("as.numeric as.double abs round floor ceiling trunc exp plogis pnorm")
+    is_total = is_total and given.has_only("digits") and x.mode in NUMERIC | {Mode.LOGICAL}
+    makes_only_nan = mode is Mode.DOUBLE and all(
+        one.present and (one.mode in NUMERIC or one.is_flag) for one in given.all
+    )
+    keeps_all = mode in (Mode.FACTOR, Mode.TEXT) and name != "cut" and given.has_only("ref")
+    is_test = name in ("is.na", "is.finite", "%in%", "grepl")
+    return replace(
+        kind,
+        clean=(is_total or x.mode is Mode.FACTOR) and x.is_clean,
+        present=is_test or ((is_total or keeps_all) and x.is_known) or makes_only_nan,
+    )
+
+
+def _sign_of(given: CallInfo, x: Kind) -> Sign:
+    if not given.has_only():
+        return Sign.ANY
+    if given.name == "sqrt":
+        return max(Sign.NOT_NEGATIVE, x.sign)
+    is_magnitude = given.name in ("exp", "abs", "plogis", "pnorm", "nchar")
+    return Sign.NOT_NEGATIVE if is_magnitude else Sign.ANY
