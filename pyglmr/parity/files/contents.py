@@ -48,7 +48,8 @@ _COMPRESSED: dict[bytes, Callable[[bytes], bytes]] = {
 _SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 # A leading zero or plus sign makes a code, such as a department's or a telephone's.
 _NUMBER = r"-?(?:(?:0|[1-9]\d{0,14})(?:%s\d+)?(?:e[-+]?\d+)?|[Ii]nf)"
-_NUMBERS = {mark: re.compile(_NUMBER % re.escape(mark)) for mark in ".,"}
+# A whole column, each field ending in a NUL, by its decimal mark.
+_NUMBERS = {mark: re.compile(rf"(?:(?:{_NUMBER % re.escape(mark)}|NA|NaN|)\0)*+") for mark in ".,"}
 _MISSING = frozenset({"", "NA", "NaN"})
 
 
@@ -126,10 +127,9 @@ def _rows(text: str, separator: str, least_width: int = 2) -> list[list[str]]:
 
 def _table_with_layout(rows: list[list[str]], separator: str) -> Value:
     """Another program would misread a file with another separator or decimal mark."""
-    has_commas = any(
-        "," in field and _NUMBERS[","].fullmatch(field) for row in rows for field in row
-    )
-    mark = "," if has_commas and separator != "comma" else "."
+    with_comma = (field for row in rows for field in row if "," in field)
+    has_commas = separator != "comma" and any(_is_numeric([one], ",") for one in with_comma)
+    mark = "," if has_commas else "."
     layout = [separator, mark, "short heading" if len(rows[0]) < len(rows[-1]) else ""]
     rows[0][:0] = [""] * (len(rows[-1]) - len(rows[0]))
     table = _table(rows, mark)
@@ -152,11 +152,11 @@ def _table(rows: Sequence[Sequence[str]], mark: str) -> Value:
 
 
 def _is_numeric(fields: Sequence[str], mark: str) -> bool:
-    return all(field in _MISSING or _NUMBERS[mark].fullmatch(field) for field in fields)
+    return bool(_NUMBERS[mark].fullmatch("\0".join([*fields, ""])))
 
 
 def _column(fields: Sequence[str], mark: str) -> Value:
     if not _is_numeric(fields, mark):
         return atomic("character", np.array(fields, object))
-    numbers = ("nan" if field in _MISSING else field.replace(mark, ".") for field in fields)
-    return atomic("double", np.fromiter(map(float, numbers), float, len(fields)))
+    texts = "\0".join(fields).replace(mark, ".").replace("NA", "nan").split("\0")
+    return atomic("double", np.array([text or "nan" for text in texts] if fields else [], float))
