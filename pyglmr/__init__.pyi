@@ -9,11 +9,14 @@ from pyglmr.packages.car.anova import Anova as Anova
 from pyglmr.formula.contrasts import C as C
 from pyglmr.core.departures import DEPARTURES as DEPARTURES
 from pyglmr.core.conditions import DepartureWarning as DepartureWarning
+from pyglmr.fitting.families import Family as Family
 from pyglmr.base.apply.lapply import Filter as Filter
 from pyglmr.fitting.families import Gamma as Gamma
+from pyglmr.stats.model.classes import Glm as Glm
 from pyglmr.core.vector import Integer as Integer
 from pyglmr.base.vectors.sequences import LETTERS as LETTERS
 from pyglmr.core.lists import List as List
+from pyglmr.stats.model.classes import Lm as Lm
 from pyglmr.base.apply.lapply import Map as Map
 from pyglmr.core.vector import NA as NA
 from pyglmr.base.vectors.names_dims import NCOL as NCOL
@@ -267,8 +270,8 @@ from pyglmr.twin.control_flow import from_to as from_to
 from pyglmr.stats.ftable import ftable as ftable
 from pyglmr.packages.dplyr.joins import full_join as full_join
 from pyglmr.base.arithmetic.maths import gamma as gamma
-from pyglmr.stats.simulate import gamma_dispersion as gamma_dispersion
-from pyglmr.stats.simulate import gamma_shape as gamma_shape
+from pyglmr.packages.mass.gamma_shape import gamma_dispersion as gamma_dispersion
+from pyglmr.packages.mass.gamma_shape import gamma_shape as gamma_shape
 from pyglmr.packages.tidyr import gather as gather
 from pyglmr.fitting.families import gaussian as gaussian
 from pyglmr.core.options import get_option as get_option
@@ -444,7 +447,7 @@ from pyglmr.packages.dplyr.ranks import nth as nth
 from pyglmr.packages.dplyr.ranks import ntile as ntile
 from pyglmr.base.vectors.as_is import numeric as numeric
 from pyglmr.base.strings.texts import nzchar as nzchar
-from pyglmr.stats.confint.confint import odds_ratios as odds_ratios
+from pyglmr.packages.questionr import odds_ratios as odds_ratios
 from pyglmr.stats.optim import optim as optim
 from pyglmr.packages.presence_absence.thresholds import optimal_thresholds as optimal_thresholds
 from pyglmr.stats.optim import optimize as optimize
@@ -676,7 +679,7 @@ from pyglmr.base.arithmetic.maths import sqrt as sqrt
 from pyglmr.base.frames.reshape import stack as stack
 from pyglmr.base.strings.texts import starts_with as starts_with
 from pyglmr.stats.step.step import step as step
-from pyglmr.stats.step.step import step_aic as step_aic
+from pyglmr.packages.mass.step_aic import step_aic as step_aic
 from pyglmr.base.conditions.stop_warning import stop as stop
 from pyglmr.base.conditions.stop_warning import stopifnot as stopifnot
 from pyglmr.base.str import str_ as str
@@ -793,11 +796,14 @@ __all__ = [
     "C",
     "DEPARTURES",
     "DepartureWarning",
+    "Family",
     "Filter",
     "Gamma",
+    "Glm",
     "Integer",
     "LETTERS",
     "List",
+    "Lm",
     "Map",
     "NA",
     "NCOL",

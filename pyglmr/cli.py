@@ -304,6 +304,19 @@ def report(
     raise typer.Exit(status)
 
 
+@app.command()
+def upgrade(
+    file: Annotated[Path, typer.Argument(help="A pickle of a model, or of several in a list.")],
+) -> None:
+    """Convert a model that pyglmr 0.1 pickled. The original is kept beside it, as FILE.orig."""
+    from pyglmr.extras.upgrade import upgrade_pickle
+
+    if original := upgrade_pickle(file):
+        _say(f"Wrote {file}. The original is {original}, which still holds all the data's columns.")
+    else:
+        _say(f"{file} needs no upgrade.")
+
+
 def main() -> None:
     spell_out_on_standard_streams()
     # An exit, unlike the signal's own effect, removes temporary files and ends child processes.

@@ -18,8 +18,8 @@ from pyglmr.graphics.model_rows import DiagnosticRows
 from pyglmr.graphics.titles_legends import legend
 from pyglmr.graphics.translations import build_translator
 from pyglmr.packages.presence_absence.calibration_plots import bin_count
+from pyglmr.packages.questionr import odds_ratios
 from pyglmr.stats.accessors import fitted_model
-from pyglmr.stats.confint.confint import odds_ratios
 from pyglmr.stats.model.classes import Model
 from pyglmr.stats.ranking import Ranking
 from pyglmr.stats.tests.checks import (

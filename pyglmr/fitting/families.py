@@ -12,6 +12,7 @@ import pandas as pd
 
 from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
+from pyglmr.core.catalogue import exported, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
 from pyglmr.core.result import Result, lines
 from pyglmr.core.values import pack, unpack
@@ -34,6 +35,7 @@ _LAST_PARTS = {
 }
 
 
+@exported()
 @dataclass(frozen=True, repr=False, eq=False)
 class Family(Result):
     """The distribution of a response and the link of its mean, as `binomial()` and kin give."""

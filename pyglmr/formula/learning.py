@@ -90,10 +90,6 @@ class Learned:
         # Addresses mean nothing in another process.
         return vars(self) | {"homes": {}}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # An earlier pickle lacks some fields.
-        vars(self).update(vars(Learned()) | state)
-
 
 def is_rowwise(name: str | None) -> bool:
     """Whether each row of this R function's result depends on that row of its arguments alone."""

@@ -10,13 +10,15 @@ import pandas as pd
 
 from pyglmr.base.indexing.brackets import field
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, match_arg, warn
+from pyglmr.core.conditions import Unsupported, match_arg, warn
+from pyglmr.core.generics import generic
 from pyglmr.core.lists import List
-from pyglmr.core.values import is_atomic, matrix, pack, unpack
+from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Integer
 from pyglmr.fitting import rowwise
 from pyglmr.fitting.families import Family
-from pyglmr.stats.model.classes import Glm, Model
+from pyglmr.stats.generics import missing_method, require_model
+from pyglmr.stats.model.classes import Glm, Model, model_covariance
 from pyglmr.stats.model.edited import EditedModel
 from pyglmr.stats.predict import term_contributions
 from pyglmr.stats.summary_glm import ModelSummary, deviance_residuals, estimated_dispersion
@@ -28,52 +30,56 @@ _RESIDUALS = {
 }
 
 
-def fitted_model(value: Any, function: str) -> Model:
-    """`value`, once it is known to be a model."""
-    if isinstance(value, EditedModel):
-        value.refuse(function)
-    if not isinstance(value, Model):
-        in_r = " ($ operator is invalid for atomic vectors)" * is_atomic(value)
-        raise PyglmrError(f"{function} needs a fitted model, not {type(value).__name__}{in_r}")
-    return value
+def fitted_model(value: object, function: str) -> Model:
+    """`value`, once it is known to be a glm or a linear model."""
+    if not isinstance(model := require_model(value, function), Model):
+        raise missing_method(model, function)
+    return model
 
 
 @mirrors("stats", "coef", "coefficients", in_formula=True, returns="doubles")
+@generic
 def coef(object: Any, complete: bool = True) -> Any:
-    """A model's coefficients, NA where aliased unless not `complete`; or a summary's table."""
-    if isinstance(object, ModelSummary):
-        return object.coefficients
     if isinstance(object, List):
         return field(object, "coefficients")
     if isinstance(object, EditedModel) and complete:
         return copy(object.coefficients)
-    model = fitted_model(object, "coef")
+    return pd.Series(require_model(object, "coef").coefficients)
+
+
+@coef.register
+def _coef_irls(object: Model, complete: bool = True) -> pd.Series:
     if complete:
-        return model.per_column(model.fit.beta)
-    return pd.Series(model.fit.beta, model.column_names)[~model.aliased]
+        return object.per_column(object.fit.beta)
+    return pd.Series(object.fit.beta, object.column_names)[~object.aliased]
+
+
+@coef.register
+def _coef_summary(object: ModelSummary, complete: bool = True) -> pd.DataFrame:
+    return object.coefficients
 
 
 @mirrors("stats", "vcov", in_formula=True, returns="matrix")
+@generic
 def vcov(object: Any, complete: bool = True, *, dispersion: float | None = None) -> pd.DataFrame:
-    """The coefficients' covariance matrix."""
-    summary = object if isinstance(object, ModelSummary) else None
-    model = summary.model if summary else fitted_model(object, "vcov")
-    scale = (summary or model).dispersion if dispersion is None else dispersion
+    model = require_model(object, "vcov")
+    if dispersion is not None:
+        raise Unsupported(f"a {model.r_class[0]} model has no 'dispersion'")
+    return model.covariance
+
+
+@vcov.register(Model)
+@vcov.register(ModelSummary)
+def _vcov_irls(
+    object: Model | ModelSummary, complete: bool = True, *, dispersion: float | None = None
+) -> pd.DataFrame:
+    model = object.model if isinstance(object, ModelSummary) else object
+    scale = object.dispersion if dispersion is None else dispersion
     return model_covariance(model, scale, complete)
 
 
-def model_covariance(model: Model, dispersion: float, complete: bool) -> pd.DataFrame:
-    values, names, aliased = (
-        dispersion * model.fit.cholesky.covariance,
-        model.column_names,
-        model.aliased,
-    )
-    if complete:
-        return matrix(values, names, names, aliased | aliased[:, None] if aliased.any() else None)
-    return matrix(values[np.ix_(~aliased, ~aliased)], names[~aliased], names[~aliased])
-
-
 @mirrors("stats", "fitted", "fitted.values", in_formula=True)
+@generic
 def fitted(object: Any) -> Any:
     """The fitted means."""
     if isinstance(object, List):
@@ -85,6 +91,7 @@ def fitted(object: Any) -> Any:
 
 
 @mirrors("stats", "residuals", "resid", in_formula=True, returns="doubles")
+@generic
 def residuals(object: Any, type: str | None = None) -> Any:
     """Residuals of a `type`: "deviance" (a glm's default), "pearson", "working" (an lm's),
     "response", or "partial", which has a column for each term.
@@ -106,23 +113,26 @@ def residuals(object: Any, type: str | None = None) -> Any:
 
 
 @mirrors("stats", "deviance", in_formula=True, returns="double")
+@generic
 def deviance(object: Any) -> float:
     """The deviance; for a linear model, the residual sum of squares."""
     if isinstance(object, List):
         return field(object, "deviance")
-    return fitted_model(object, "deviance").deviance
+    return require_model(object, "deviance").deviance
 
 
 @mirrors("stats", "df.residual", in_formula=True)
+@generic
 def df_residual(object: Any) -> int:
     """The residual degrees of freedom."""
-    return Integer(fitted_model(object, "df_residual").df_residual)
+    return as_count(require_model(object, "df_residual").df_residual)
 
 
 @mirrors("stats", "nobs", in_formula=True, returns="positive count")
+@generic
 def nobs(object: Any) -> int:
     """The number of rows of positive weight."""
-    return Integer(fitted_model(object, "nobs").census.used)
+    return as_count(require_model(object, "nobs").observation_count)
 
 
 @mirrors("stats", "sigma", in_formula=True, returns="double")
@@ -144,3 +154,8 @@ def weights(object: Any, type: str = "prior") -> Any:
 def family(object: Any) -> Family:
     """A model's family."""
     return fitted_model(object, "family").family
+
+
+def as_count(number: float) -> Any:
+    """An integer, unless weights that are not whole have made it a fraction."""
+    return Integer(number) if number == int(number) else number

@@ -14,17 +14,12 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.classed import Classed
 from pyglmr.core.conditions import warn
 from pyglmr.core.departures import WEIGHTED_LIKELIHOOD
+from pyglmr.core.generics import generic
 from pyglmr.core.result import lines
 from pyglmr.core.values import frame, nullable
 from pyglmr.printing.numbers import format_number
-from pyglmr.stats.accessors import fitted_model
-from pyglmr.stats.model.classes import Glm, Model
-
-_LOG_LIK_ATTRIBUTES = {
-    "lm": ("nall", "nobs", "df"),
-    "glm": ("nobs", "df"),
-    "negbin": ("df", "nobs"),
-}
+from pyglmr.stats.generics import require_model
+from pyglmr.stats.model.classes import Glm
 
 
 class LogLik(Classed):
@@ -51,21 +46,22 @@ def _log_lik_lines(value: LogLik, digits: int | None = None) -> list[str]:
 
 
 @mirrors("stats", "logLik", in_formula=True)
+@generic
 def log_lik(object: Any) -> LogLik:
     """The maximised log-likelihood."""
     if isinstance(object, LogLik):
         return object
-    model = fitted_model(object, "log_lik")
-    rows = model.census.rows if model.r_likelihood else model.census.used
+    model = require_model(object, "log_lik")
+    rows = model.likelihood_count
     attrs = {"nall": rows, "nobs": rows, "df": model.parameter_count}
-    order = _LOG_LIK_ATTRIBUTES[model.r_class[0]]
+    order = model.log_lik_attributes
     return LogLik(model.log_likelihood, {name: attrs[name] for name in order} | {"class": "logLik"})
 
 
 @mirrors("stats", "AIC", in_formula=True)
 def aic(object: Any, *others: Any, k: float = 2) -> Any:
     """Akaike's criterion; for several models, a frame with a row for each."""
-    return _criterion("AIC", (object, *others), k)
+    return _compute_criterion("AIC", (object, *others), k)
 
 
 @mirrors("stats", "BIC", in_formula=True)
@@ -75,10 +71,10 @@ def bic(object: Any, *others: Any) -> Any:
     glms = (model for model in models if isinstance(model, Glm) and not model.r_likelihood)
     if any(model.census.used < model.census.rows for model in glms):
         WEIGHTED_LIKELIHOOD.announce("the BIC does not count the rows of weight zero")
-    return _criterion("BIC", (object, *others), None)
+    return _compute_criterion("BIC", (object, *others), None)
 
 
-def _criterion(name: str, given: tuple[Any, ...], k: float | None) -> Any:
+def _compute_criterion(name: str, given: tuple[Any, ...], k: float | None) -> Any:
     fits = [log_lik(model) for model in arguments(given, {})]
     values = [(math.log(fit.nobs) if k is None else k) * fit.df - 2 * float(fit) for fit in fits]
     if len(fits) == 1:
@@ -94,21 +90,8 @@ def _criterion(name: str, given: tuple[Any, ...], k: float | None) -> Any:
 
 
 @mirrors("stats", "extractAIC", in_formula=True, returns="doubles")
+@generic
 def extract_aic(fit: Any, scale: float = 0, k: float = 2) -> Any:
     """The degrees of freedom and the criterion that `step` compares."""
-    model = fitted_model(fit, "extract_aic")
-    edf = model.census.rows - model.df_residual
-    return nullable(np.array([edf, step_criterion(model, scale, k)]))
-
-
-def step_criterion(model: Model, scale: float, k: float) -> float:
-    """R counts rows of weight zero among the parameters here, which shifts all models alike."""
-    rows = model.census.rows
-    edf = rows - model.df_residual
-    if isinstance(model, Glm):
-        return model.criterion(edf, k)
-    with np.errstate(divide="ignore"):
-        misfit = (
-            model.deviance / scale - rows if scale > 0 else rows * np.log(model.deviance / rows)
-        )
-    return float(misfit + k * edf)
+    model = require_model(fit, "extract_aic")
+    return nullable(np.array([model.step_df, model.step_criterion(scale, k)]))

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import replace
-from inspect import signature
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from pyglmr.core.caller import CallSite
-from pyglmr.core.catalogue import find_mirror, mirrors
+from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
 from pyglmr.core.departures import SEPARATION, WEIGHTED_LIKELIHOOD
 from pyglmr.core.values import as_list, is_frame, unpack
@@ -28,8 +27,15 @@ from pyglmr.formula.model_frame import ModelFrame, model_frame
 from pyglmr.formula.notation import home_of, to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.terms import expand, update_formula
+from pyglmr.stats.generics import FittedModel
 from pyglmr.stats.glm_control import glm_control
-from pyglmr.stats.model.call import ModelCall
+from pyglmr.stats.model.call import (
+    FamilyLike,
+    ModelCall,
+    Specification,
+    fit_specification,
+    list_parameters,
+)
 from pyglmr.stats.model.classes import Glm, Lm, Model, is_partitioned
 from pyglmr.stats.model.edited import EditedModel
 from pyglmr.stats.offset_null_model import may_warn
@@ -39,7 +45,6 @@ LM_CONTROL = Control(rank_tolerance=1e-7)
 
 _ROW_ARGUMENTS = ("weights", "etastart", "mustart", "offset")
 _CONTROL_ARGUMENTS = ("epsilon", "maxit", "trace")
-_DEFAULTS = {"model": True, "method": "glm.fit", "x": False, "y": True, "singular_ok": True}
 
 
 @mirrors(
@@ -73,7 +78,29 @@ def glm(
     `formula` is R's, in a string. `weights`, `subset`, `offset`, `etastart` and `mustart` take
     values, or R code in a string, which is evaluated in `data`.
     """
-    return fit_glm(model_call("glm", fit_glm, locals()), Scope(home=home_of(formula)))
+    spec = GlmSpecification(
+        formula=to_formula(formula),
+        family=family,
+        data=data,
+        weights=weights,
+        subset=subset,
+        na_action=na_action,
+        start=start,
+        etastart=etastart,
+        mustart=mustart,
+        offset=offset,
+        control=control,
+        model=model,
+        method=method,
+        x=x,
+        y=y,
+        singular_ok=singular_ok,
+        contrasts=contrasts,
+        epsilon=epsilon,
+        maxit=maxit,
+        trace=trace,
+    )
+    return fit_specification(spec)
 
 
 @mirrors(
@@ -94,67 +121,100 @@ def lm(
     offset: Any = None,
 ) -> Lm:
     """Fit a linear model by least squares. The arguments are as for `glm`."""
-    return fit_lm(model_call("lm", fit_lm, locals()), Scope(home=home_of(formula)))
+    spec = LmSpecification(
+        formula=to_formula(formula),
+        data=data,
+        subset=subset,
+        weights=weights,
+        na_action=na_action,
+        model=model,
+        x=x,
+        y=y,
+        singular_ok=singular_ok,
+        contrasts=contrasts,
+        offset=offset,
+    )
+    return fit_specification(spec)
 
 
-def model_call(function: str, fitter: Any, parameters: dict[str, Any]) -> ModelCall:
-    defaults = _DEFAULTS | {"y": None} if function == "lm" else _DEFAULTS
-    given = {
-        name: value
-        for name, value in parameters.items()
-        if value is not None and not (name in defaults and value == defaults[name])
-    }
-    given["formula"] = to_formula(parameters["formula"]).without_home()
-    return ModelCall(function, fitter, given, CallSite(*parameters))
+@dataclass(frozen=True, kw_only=True, eq=False)
+class GlmSpecification(Specification):
+    function = "glm"
+
+    family: FamilyLike | None = None
+
+    def fit(self, call: ModelCall, scope: Scope) -> Glm:
+        if is_frame(self.family):
+            raise PyglmrError(
+                "'family' not recognized: as in R, it comes before 'data'; write data="
+            )
+        family = to_family("gaussian" if self.family is None else self.family)
+        control = read_control(self)
+        frame, columns, problem = build_problem(call, scope, family)
+        rows = used_rows(problem)
+        start = read_start(self, columns)
+        if match_arg(self.method, ("glm.fit", "firth"), "method") == "firth":
+            outcome = firth_fit(problem, control, start)
+        else:
+            outcome = guarded_fit(problem, rows.used, frame.terms.intercept, control, start)
+        r_likelihood = not WEIGHTED_LIKELIHOOD.active
+        model = Glm(
+            call, frame, columns, problem, outcome, rows, control or R_CONTROL, r_likelihood
+        )
+        warn_about_fit(model)
+        _check_rank(model)
+        if may_warn(model):
+            # If it cannot be fitted, the error comes when its deviance is read.
+            with suppress(PyglmrError):
+                _ = model.null_deviance
+        return model
 
 
-def prepared(call: ModelCall, scope: Scope, family: Family) -> tuple[ModelFrame, Layout, Problem]:
+@dataclass(frozen=True, kw_only=True, eq=False)
+class LmSpecification(Specification):
+    function = "lm"
+
+    y: bool | None = None
+
+    def fit(self, call: ModelCall, scope: Scope) -> Lm:
+        if is_partitioned(self.data):
+            raise Unsupported("lm takes no Dask frame: glm fits the same model")
+        frame, columns, problem = build_problem(call, scope, to_family("gaussian"))
+        rows = used_rows(problem)
+        outcome = Outcome(irls(problem, LM_CONTROL), [])
+        model = Lm(call, frame, columns, problem, outcome, rows, LM_CONTROL)
+        _check_rank(model)
+        return model
+
+
+def _find_row_arguments(spec: Specification) -> dict[str, Any]:
+    return {name: held for name in _ROW_ARGUMENTS if (held := getattr(spec, name)) is not None}
+
+
+def build_frame(call: ModelCall, scope: Scope) -> ModelFrame:
+    """A call's variables, on the rows that can be fitted."""
+    spec = call.spec
+    table = call.table or Table(spec.data)
+    terms = expand(call.formula, None if table.given is None else table.names)
+    frame = model_frame(terms, table, scope, _find_row_arguments(spec), spec.subset, spec.na_action)
+    frame.require_usable()
+    return frame
+
+
+def build_problem(
+    call: ModelCall, scope: Scope, family: Family
+) -> tuple[ModelFrame, Layout, Problem]:
     """A call's rows and columns."""
-    given = call.arguments
-    extras = {name: given[name] for name in _ROW_ARGUMENTS if name in given}
-    if is_partitioned(given.get("data")):
+    if is_partitioned(call.spec.data):
         from pyglmr.stats.glm_dask import survey_partitions
 
-        return survey_partitions(call, scope, family, extras)
-    table = call.table or Table(given.get("data"))
-    terms = expand(call.formula, None if table.given is None else table.names)
-    frame = model_frame(terms, table, scope, extras, given.get("subset"), given.get("na_action"))
-    frame.require_usable()
-    if call.function == "lm" and terms.response and len(column_suffixes(frame.held[0].vector)) > 1:
+        return survey_partitions(call, scope, family, _find_row_arguments(call.spec))
+    frame = build_frame(call, scope)
+    is_linear = call.function == "lm" and frame.terms.response
+    if is_linear and len(column_suffixes(frame.held[0].vector)) > 1:
         raise Unsupported("lm with several responses: fit one model for each")
-    call.remembered = scope.used
-    columns = layout(frame, given.get("contrasts"))
+    columns = layout(frame, call.spec.contrasts)
     return frame, columns, block_of(frame, columns.design(frame), family, warn)
-
-
-def fit_glm(call: ModelCall, scope: Scope) -> Glm:
-    given = call.arguments
-    if is_frame(given.get("family")):
-        raise PyglmrError("'family' not recognized: as in R, it comes before 'data'; write data=")
-    family, control = to_family(given.get("family", "gaussian")), control_of(given)
-    frame, columns, problem = prepared(call, scope, family)
-    rows = used_rows(problem)
-    start = start_of(given, columns)
-    if match_arg(given.get("method", "glm.fit"), ("glm.fit", "firth"), "method") == "firth":
-        outcome = firth_fit(problem, control, start)
-    else:
-        outcome = guarded_fit(problem, rows.used, frame.terms.intercept, control, start)
-    model = Glm(call, frame, columns, problem, outcome, rows, control or R_CONTROL)
-    announced(model)
-    if may_warn(model):
-        # If it cannot be fitted, the error comes when its deviance is read.
-        with suppress(PyglmrError):
-            _ = model.null_deviance
-    return model
-
-
-def fit_lm(call: ModelCall, scope: Scope) -> Lm:
-    if is_partitioned(call.arguments.get("data")):
-        raise Unsupported("lm takes no Dask frame: glm fits the same model")
-    frame, columns, problem = prepared(call, scope, to_family("gaussian"))
-    rows = used_rows(problem)
-    outcome = Outcome(irls(problem, LM_CONTROL), [])
-    return _full_rank(Lm(call, frame, columns, problem, outcome, rows, LM_CONTROL))
 
 
 def used_rows(problem: Problem) -> Census:
@@ -164,7 +224,7 @@ def used_rows(problem: Problem) -> Census:
     return rows
 
 
-def announced(model: Any) -> Any:
+def warn_about_fit(model: Glm) -> None:
     """Give the warnings of a glm that was just fitted."""
     model.outcome.announce()
     family, rows = model.family.family, model.census
@@ -175,31 +235,33 @@ def announced(model: Any) -> Any:
     outcome = model.outcome
     if outcome.moving and not outcome.departure and SEPARATION.active and model.infinite:
         announce_separation(model.infinite)
-    model.r_likelihood = not WEIGHTED_LIKELIHOOD.active
     if not model.r_likelihood:
         if family == "gaussian" and rows.used < rows.rows:
             WEIGHTED_LIKELIHOOD.announce("the AIC leaves out the rows of weight zero; R's is Inf")
         elif family == "binomial" and rows.rounded_in_r:
             WEIGHTED_LIKELIHOOD.announce("the AIC uses the fractional weights, which R rounds")
-    return _full_rank(model)
 
 
-def _full_rank(model: Any) -> Any:
-    if not model.call.arguments.get("singular_ok", True) and model.aliased.any():
+def _check_rank(model: Model) -> None:
+    if not model.call.spec.singular_ok and model.aliased.any():
         name = model.column_names[model.aliased][0]
         raise PyglmrError(f"singular fit encountered: {name} depends on the columns before it")
-    return model
 
 
-def control_of(given: dict[str, Any]) -> Control | None:
+def read_control(spec: Specification) -> Control | None:
     """The control that the caller gave, whole or as loose arguments."""
-    if "control" in given:
-        if loose := [name for name in _CONTROL_ARGUMENTS if name in given]:
-            raise Unsupported(f"'{loose[0]}' has no effect beside 'control': put it inside")
-        settings = dict(as_list(given["control"]).items())
-    elif not (settings := {name: given[name] for name in _CONTROL_ARGUMENTS if name in given}):
+    settings = {
+        name: value for name in _CONTROL_ARGUMENTS if (value := getattr(spec, name)) is not None
+    }
+    if spec.control is not None:
+        if settings:
+            loose = next(iter(settings))
+            raise Unsupported(f"'{loose}' has no effect beside 'control': put it inside")
+        settings = dict(as_list(spec.control).items())
+    elif not settings:
         return None
-    for name in settings.keys() - _CONTROL_ARGUMENTS:
+    if strays := settings.keys() - _CONTROL_ARGUMENTS:
+        name = min(strays)
         raise PyglmrError(
             f"unused argument ({name}) in 'control'{suggestion(name, _CONTROL_ARGUMENTS)}"
         )
@@ -207,10 +269,10 @@ def control_of(given: dict[str, Any]) -> Control | None:
     return Control(float(epsilon), int(maxit), bool(trace))
 
 
-def start_of(given: dict[str, Any], columns: Layout) -> Array | None:
-    if "start" not in given or "etastart" in given:
+def read_start(spec: Specification, columns: Layout) -> Array | None:
+    if spec.start is None or spec.etastart is not None:
         return None
-    start = np.array(unpack(given["start"]).floats())
+    start = np.array(unpack(spec.start).floats())
     if len(start) != len(columns.names):
         listed = ", ".join(map(quoted, columns.names))
         raise PyglmrError(
@@ -236,42 +298,22 @@ def update(object: Any, formula: Any = None, *, formula_: Any = None, **changes:
     formula = formula_ if formula is None else formula
     if isinstance(object, EditedModel):
         object.refuse("update")
-    if not isinstance(object, Model):
-        for name in changes:
-            raise Unsupported(f"update of a formula has no argument '{name}'")
-        return replace(
-            update_formula(to_formula(object), to_formula(formula)), home=home_of(object)
-        )
+    if not isinstance(object, FittedModel):
+        if changes:
+            raise Unsupported(f"update of a formula has no argument '{next(iter(changes))}'")
+        changed = update_formula(to_formula(object), to_formula(formula))
+        return replace(changed, home=home_of(object))
     old, site = object.call, CallSite("object", "formula")
-    known = _parameters(old.function)
-    for name in changes.keys() - known:
+    known = list_parameters(type(old.spec))
+    if strays := changes.keys() - known:
+        name = min(strays)
         raise Unsupported(f"{old.function} has no argument '{name}'{suggestion(name, known)}")
     scope = Scope(fallback=old.remembered)
-    arguments = dict(old.arguments)
+    arguments: dict[str, Any] = {}
     if (source := old.source("data")) and is_frame(current := scope.current(source)):
         arguments["data"] = current
     if formula is not None:
         arguments["formula"] = update_formula(object.terms.formula, to_formula(formula))
-    arguments = {name: value for name, value in (arguments | changes).items() if value is not None}
     sites = old.later_sites | dict.fromkeys(changes, site)
-    call = replace(old, arguments=arguments, later_sites=sites, table=None)
-    return old.fitter(call, scope)
-
-
-def changed_call(model: Model, **changes: Any) -> ModelCall:
-    """The model's call on the very same data; None removes an argument."""
-    arguments = {k: v for k, v in (model.call.arguments | changes).items() if v is not None}
-    return replace(model.call, arguments=arguments, table=model.frame.table)
-
-
-def refit(model: Model, formula: Any) -> Any:
-    """The same call on the same data, with another formula."""
-    call = changed_call(model, formula=to_formula(formula).without_home())
-    scope = Scope(call.remembered)
-    scope.homes |= model.frame.learned.homes
-    return call.fitter(call, scope)
-
-
-def _parameters(function: str) -> list[str]:
-    mirror = find_mirror(function)
-    return list(signature(mirror.function).parameters) if mirror else []
+    call = replace(old.with_arguments(**arguments | changes), later_sites=sites, table=None)
+    return call.fit(scope)

@@ -46,14 +46,14 @@ def survey_partitions(
     call: ModelCall, scope: Scope, family: Family, extras: dict[str, Any]
 ) -> tuple[ModelFrame, Layout, Partitions]:
     """A frame of a few rows that has the whole data's levels, the layout, and the problem."""
-    given, data = call.arguments, call.arguments["data"]
+    spec = call.spec
+    data: Any = spec.data
     terms = expand(call.formula, list(data.columns))
-    nodes = [*terms.variables, *_argument_nodes(extras | {"subset": given.get("subset")})]
+    nodes = [*terms.variables, *_argument_nodes(extras | {"subset": spec.subset})]
     _require_names(nodes, data, scope)
     data = _with_known_categories(data[_columns_of(nodes, data)])
     learned = _learn(nodes, data, scope)
-    call.remembered = scope.used
-    subset, na_action = given.get("subset"), given.get("na_action")
+    subset, na_action = spec.subset, spec.na_action
     recipe = Recipe(terms, extras, subset, na_action, scope.used, learned, family)
     partitions = data.to_delayed()
     witnesses = pd.concat(computed(_witnesses, partitions, recipe, nodes))
@@ -65,7 +65,7 @@ def survey_partitions(
     for warning in dict.fromkeys(text for found in findings for text in found.warnings):
         warn(warning)
     frame = _prototype(recipe, findings, findings[filled[0]].first_row)
-    columns = layout(frame, given.get("contrasts"))
+    columns = layout(frame, spec.contrasts)
     levels = {i: held.vector.levels for i, held in frame.factors.items()}
     recipe = replace(recipe, levels=levels, layout=columns)
     return frame, columns, Partitions(recipe, [partitions[i] for i in filled], recipe.block(frame))

@@ -13,13 +13,13 @@ import pandas as pd
 from pyglmr.base.vectors.coercion import texts
 from pyglmr.base.vectors.names_dims import dimnames, length, names
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.result import Result
+from pyglmr.core.result import Result, lines
 from pyglmr.core.values import is_atomic, is_frame, matrix, pack, unpack
 from pyglmr.core.vector import Array
 from pyglmr.fitting import rowwise
 from pyglmr.formula.notation import Formula
 from pyglmr.formula.terms import Terms
-from pyglmr.printing.style import marked
+from pyglmr.printing.style import marked, prints
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.model.classes import Glm, Model
 from pyglmr.stats.model.qr import decomposed
@@ -103,3 +103,16 @@ def as_fraction(number: float) -> Fraction:
     for quotient in reversed(quotients):
         result = quotient + 1 / result
     return result
+
+
+@prints("fractions")
+def _fraction_lines(table: pd.DataFrame) -> list[str]:
+    texts = [str(as_fraction(number)) for number in table.to_numpy().ravel()]
+    cells = np.array([text.rjust(max(map(len, texts))) for text in texts], object)
+    return lines(matrix(cells.reshape(table.shape), table.index, table.columns), quote=False)
+
+
+@lines.register
+def _aliases_lines(aliases: Aliases) -> list[str]:
+    found = [] if aliases.complete is None else ["Complete :", *lines(aliases.complete), ""]
+    return ["Model :", *lines(aliases.model), "", *found]

@@ -23,6 +23,7 @@ from pyglmr.formula.design import Design
 from pyglmr.formula.model_frame import ModelFrame
 from pyglmr.formula.newdata import new_frame
 from pyglmr.formula.scope import Scope
+from pyglmr.stats.generics import missing_method
 from pyglmr.stats.model.classes import Glm, Lm, Model, is_partitioned
 from pyglmr.stats.model.edited import EditedModel
 from pyglmr.stats.summary_glm import estimated_dispersion
@@ -38,7 +39,7 @@ def predict(object: Any, *args: Any, **kwargs: Any) -> Any:
     A row's prediction depends on that row alone. The result has the labels of `newdata`; for a
     polars frame it is a plain array.
     """
-    raise PyglmrError(f"predict needs a fitted model, not {type(object).__name__}")
+    raise missing_method(object, "predict")
 
 
 @dataclass
@@ -81,7 +82,7 @@ def _rows(model: Model, newdata: Any, na_action: Any = "pass") -> _Rows:
         if not isinstance(model.problem, Block):
             raise Unsupported("on a Dask fit, this needs 'newdata'")
         return _Rows(model, model.frame, model.problem.design)
-    offset = model.call.arguments.get("offset")
+    offset = model.call.spec.offset
     frame = new_frame(model.frame, newdata, Scope(model.call.remembered), offset, na_action)
     rows = _Rows(model, frame, model.layout.design(frame), frame.missing())
     rows.as_arrays = is_frame(newdata) and not isinstance(newdata, pd.DataFrame)

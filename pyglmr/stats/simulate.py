@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,32 +13,21 @@ from scipy.special import digamma, polygamma
 
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform, warn
-from pyglmr.core.result import Result
+from pyglmr.core.generics import generic
 from pyglmr.core.values import frame, unpack
 from pyglmr.core.vector import EPSILON, Array, Vector
 from pyglmr.fitting import rowwise
 from pyglmr.fitting.problem import Block
-from pyglmr.packages.mass.glm_nb import NegativeBinomial
-from pyglmr.packages.mass.rnegbin import rnegbin
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.model.classes import Model
 from pyglmr.stats.rng.draws import rbinom, rgamma, rnorm, rpois
 from pyglmr.stats.rng.stream import STREAM, set_seed
 
 
-@dataclass(repr=False, eq=False)
-class GammaShape(Result):
-    alpha: float
-    se: float
-
-    r_class = ("gamma.shape",)
-    r_fields = ("alpha", "SE")
-
-
-@mirrors("MASS", "gamma.shape", in_formula=True)
-def gamma_shape(object: Any, it_lim: int = 10, eps_max: float = EPSILON**0.25) -> GammaShape:
-    """The maximum-likelihood shape of a Gamma model, by Newton's method."""
-    model = fitted_model(object, "gamma_shape")
+def estimate_gamma_shape(
+    model: Model, it_lim: int = 10, eps_max: float = EPSILON**0.25
+) -> tuple[float, float]:
+    """The maximum-likelihood shape and its standard error, by Newton's method."""
     if model.family.family != "Gamma" or not model.df_residual or it_lim < 1:
         raise PyglmrError("gamma_shape needs a Gamma model with residual degrees of freedom")
     weights, ratios = model.per_row(rowwise.prior_weights), model.response / model.fitted_values
@@ -56,27 +44,21 @@ def gamma_shape(object: Any, it_lim: int = 10, eps_max: float = EPSILON**0.25) -
             break
     else:
         warn("iteration limit reached")
-    return GammaShape(float(alpha), math.sqrt(1 / information))
+    return float(alpha), math.sqrt(1 / information)
 
 
-@mirrors("MASS", "gamma.dispersion", in_formula=True, returns="double")
-def gamma_dispersion(object: Any) -> float:
-    """The maximum-likelihood dispersion of a Gamma model."""
-    return 1 / gamma_shape(object).alpha
-
-
-def _gaussian(model: Model, mu: Array, weights: Array) -> Any:
+def _draw_gaussian(model: Model, mu: Array, weights: Array) -> Any:
     with np.errstate(all="ignore"):
         return mu + rnorm(len(mu), sd=np.sqrt(model.deviance / model.df_residual / weights))
 
 
-def _poisson(_: Model, mu: Array, weights: Array) -> Any:
+def _draw_poisson(_: Model, mu: Array, weights: Array) -> Any:
     if (weights != 1).any():
         warn("ignoring prior weights")
     return rpois(len(mu), mu)
 
 
-def _binomial(model: Model, mu: Array, weights: Array) -> Any:
+def _draw_binomial(model: Model, mu: Array, weights: Array) -> Any:
     if (weights % 1).any():
         raise PyglmrError("cannot simulate from non-integer prior.weights")
     response = model.frame.variable(0).vector
@@ -88,23 +70,26 @@ def _binomial(model: Model, mu: Array, weights: Array) -> Any:
         return rbinom(len(mu), weights, mu) / weights
 
 
-def _gamma(model: Model, mu: Array, weights: Array) -> Any:
+def _draw_gamma(model: Model, mu: Array, weights: Array) -> Any:
     if (weights != 1).any():
         inform("using weights as shape parameters")
-    shapes = gamma_shape(model).alpha * weights
+    shapes = estimate_gamma_shape(model)[0] * weights
     return rgamma(len(mu), shapes, shapes / mu)
 
 
-def _negative_binomial(model: Any, mu: Array, _: Array) -> Any:
-    return rnegbin(len(mu), mu, model.theta)
-
-
-_SAMPLERS: dict[str, Callable[[Model, Array, Array], Any]] = {
-    "gaussian": _gaussian,
-    "poisson": _poisson,
-    "binomial": _binomial,
-    "Gamma": _gamma,
+# It draws a response for each mean and prior weight.
+Sampler = Callable[[Model, Array, Array], Any]
+_SAMPLERS: dict[str, Sampler] = {
+    "gaussian": _draw_gaussian,
+    "poisson": _draw_poisson,
+    "binomial": _draw_binomial,
+    "Gamma": _draw_gamma,
 }
+
+
+@generic
+def find_sampler(model: Model) -> Sampler | None:
+    return _SAMPLERS.get(model.family.family)
 
 
 @mirrors("stats", "simulate", in_formula=True, effect="random")
@@ -112,7 +97,7 @@ def simulate(object: Any, nsim: int = 1, seed: int | None = None) -> pd.DataFram
     """`nsim` columns of responses. With a `seed`, the stream is left as it was."""
     model = fitted_model(object, "simulate")
     family = model.family.family
-    sampler = _negative_binomial if isinstance(model, NegativeBinomial) else _SAMPLERS.get(family)
+    sampler = find_sampler(model)
     if family.startswith("quasi"):
         raise PyglmrError(f"family '{family}' not implemented: it has no distribution to draw from")
     if sampler is None or not isinstance(model.problem, Block):

@@ -18,6 +18,10 @@ from pyglmr.core.vector import Array
 from pyglmr.fitting import rowwise
 from pyglmr.stats.model.classes import Glm, Lm, Model
 
+SUMMARY_NAMES = (
+    "call terms family deviance aic contrasts df.residual null.deviance df.null iter "
+    "na.action? deviance.resid coefficients aliased dispersion df cov.unscaled cov.scaled"
+)
 _OF_THE_MODEL = (
     *("call", "terms", "family", "deviance", "aic", "contrasts", "df_residual", "null_deviance"),
     *("df_null", "iter", "na_action", "weights", "separated", "diverged"),
@@ -91,11 +95,7 @@ class GlmSummary(ModelSummary):
 
     @property
     def r_names(self) -> tuple[str, ...]:
-        return self.model.present(
-            "call terms family deviance aic contrasts df.residual null.deviance df.null iter "
-            "na.action? deviance.resid coefficients aliased dispersion df cov.unscaled cov.scaled "
-            "theta? SE.theta? twologlik?"
-        )
+        return self.model.present(SUMMARY_NAMES)
 
     @property
     def cov_scaled(self) -> pd.DataFrame:
@@ -117,7 +117,7 @@ class LmSummary(ModelSummary):
     def r_names(self) -> tuple[str, ...]:
         return self.model.present(
             "call terms weights? residuals coefficients aliased sigma df r.squared adj.r.squared "
-            f"{'fstatistic' * bool(self.explaining)} cov.unscaled na.action?"
+            f"{'fstatistic' if self.explaining else ''} cov.unscaled na.action?"
         )
 
     @property

@@ -1,6 +1,7 @@
-"""A pickle holds what the model used and nothing else; those of version 0.1 still open."""
+"""A pickle holds what the model used and nothing else, and none of our classes."""
 
 import copy
+import io
 import json
 import pickle
 from pathlib import Path
@@ -10,22 +11,52 @@ import polars as pl
 import pytest
 
 import pyglmr as r
+from pyglmr.stats import pickles
 
 PICKLED = Path(__file__).with_name("pickled")
 SECRET = "Confidential name"
 CARS = r.data("mtcars").assign(owner=[f"{SECRET} {i}" for i in range(32)])
-pytestmark = pytest.mark.filterwarnings("ignore::pyglmr.DepartureWarning")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::pyglmr.DepartureWarning", "ignore::pyglmr.RWarning"
+)
+
+
+def names_in(content: bytes) -> set[str]:
+    """The package's classes and functions that a pickle names."""
+    found = set()
+
+    class Reader(pickle.Unpickler):
+        def find_class(self, module, name):
+            if module.startswith("pyglmr"):
+                found.add(f"{module}.{name}")
+            return super().find_class(module, name)
+
+    Reader(io.BytesIO(content)).load()
+    return found
 
 
 @pytest.mark.parametrize("name", ["glm", "lm", "glm_nb"])
-def test_earlier_pickles_open_predict_and_pickle_again(name):
-    expected = json.loads((PICKLED / "expected.json").read_text())[name]
-    model = pickle.loads((PICKLED / f"{name}.pickle").read_bytes())
+def test_pickles_of_format_1_open(name):
+    expected = json.loads((PICKLED / "version_0_1" / "expected.json").read_text())[name]
+    model = pickle.loads((PICKLED / "format_1" / f"{name}.pickle").read_bytes())
     rows = r.data(expected["data"]).head(3)
-    for held in (model, pickle.loads(pickle.dumps(model))):
-        np.testing.assert_allclose(r.predict(held, rows), expected["predictions"], rtol=1e-12)
-        assert r.aic(held) == pytest.approx(expected["aic"], rel=1e-12)
-        assert len(r.drop1(held)) > 1
+    np.testing.assert_allclose(r.predict(model, rows), expected["predictions"], rtol=1e-12)
+    assert r.aic(model) == pytest.approx(expected["aic"], rel=1e-12)
+    assert len(r.drop1(model)) > 1
+
+
+def test_a_newer_format_is_refused(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(pickles, "FORMAT", 2)
+        content = pickle.dumps(r.lm("mpg ~ wt", CARS))
+    with pytest.raises(r.PyglmrError, match="format 2.*install a newer pyglmr"):
+        pickle.loads(content)
+
+
+def test_an_edited_model_keeps_its_edit():
+    model = r.set_field(r.lm("mpg ~ wt", CARS), "coefficients", r.c(1, 2))
+    assert names_in(content := pickle.dumps(model)) == {"pyglmr.stats.pickles.restore"}
+    np.testing.assert_allclose(r.predict(pickle.loads(content), CARS), 1 + 2 * CARS["wt"])
 
 
 @pytest.mark.parametrize(
@@ -42,6 +73,12 @@ def test_earlier_pickles_open_predict_and_pickle_again(name):
         lambda: r.update(r.lm("mpg ~ wt + nchar(owner)", CARS), ". ~ wt"),
         lambda: r.step(r.lm("mpg ~ wt + drat", CARS), trace=0),
         lambda: r.glm_nb("hp ~ wt", CARS),
+        lambda: r.glm("carb ~ ns(wt, 2) + cut(hp, 3L)", r.quasi(r.power(0.4), "mu"), CARS),
+        lambda: r.glm("carb ~ poly(wt, 2)", r.negative_binomial(2), CARS, na_action=r.na_omit),
+        lambda: r.glm("am ~ wt", r.binomial, CARS, control=r.glm_control(maxit=50)),
+        lambda: r.glm("mpg ~ wt", data=CARS, start=r.lm("mpg ~ wt", CARS).coefficients),
+        lambda: r.lm("mpg ~ C(factor(cyl), contr.sum) + I(wt - mean(wt)) + wt", CARS),
+        lambda: r.lm("mpg ~ factor(cyl)", CARS, contrasts={"factor(cyl)": r.contr_sum}),
     ],
 )
 def test_a_pickle_holds_no_unused_column_and_still_works(fit):
@@ -49,7 +86,9 @@ def test_a_pickle_holds_no_unused_column_and_still_works(fit):
     assert SECRET.encode() not in pickle.dumps([model, r.summary(model)])
     again = pickle.loads(pickle.dumps(model))
     np.testing.assert_array_equal(r.predict(again, CARS), r.predict(model, CARS))
-    assert str(r.anova(again)) == str(r.anova(model))
+    assert str(r.anova(again, test="Chisq")) == str(r.anova(model, test="Chisq"))
+    assert str(r.summary(again)).split("Coeff")[1] == str(r.summary(model)).split("Coeff")[1]
+    assert names_in(pickle.dumps(model)) == {"pyglmr.stats.pickles.restore"}
 
 
 def test_a_pickled_model_is_refitted_on_its_own_columns():

@@ -16,7 +16,7 @@ from pyglmr.fitting.safeguards import Outcome, guarded_fit
 from pyglmr.fitting.threads import spread
 from pyglmr.packages.boot.costs import Cost, measure_cost, squared_error
 from pyglmr.packages.boot.samples import Sample, first_lone_level, shares_design
-from pyglmr.stats.glm import control_of, start_of, used_rows
+from pyglmr.stats.glm import read_control, read_start, used_rows
 from pyglmr.stats.model.classes import Model
 
 # For some folds: the cost of each on its own rows and on all rows, and its own rows' predictions.
@@ -42,10 +42,10 @@ class Folds:
         self.block: Any = None
         self.size = 0
         if model and model.call.function in ("glm", "lm") and shares_design(model):
-            given = model.call.arguments
-            if given.get("method", "glm.fit") == "glm.fit":
+            spec = model.call.spec
+            if spec.method == "glm.fit":
                 self.block = model.problem
-                self.control, self.start = control_of(given), start_of(given, model.layout)
+                self.control, self.start = read_control(spec), read_start(spec, model.layout)
                 self.rank, self.intercept = model.rank, model.terms.intercept
                 if self.control is None and self.start is None and self.rank == self.block.width:
                     self.size = batch_size(len(self.folds), self.rank)

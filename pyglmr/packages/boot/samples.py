@@ -52,19 +52,18 @@ class Sample:
                 variables[f"({name})"] = pack(frame.extras[name].vector)
                 arguments[name] = backticked(f"({name})")
         if not every_row:
-            arguments.pop("subset", None)
+            arguments["subset"] = None
         arguments |= {"formula": model.terms.formula, "data": None}
         outside = {name: held for name, held in variables.items() if _height(held) == height}
         fixed = {name: held for name, held in variables.items() if name not in outside}
-        call = replace(model.call, arguments=arguments, remembered=fixed, table=None)
+        call = replace(model.call.with_arguments(**arguments), remembered=fixed, table=None)
         sample = cls(call, data, outside)
         return sample if every_row or frame.rows is None else sample.take(frame.rows)
 
     @classmethod
     def on(cls, model: Model, data: pd.DataFrame) -> Sample:
         """As in R, only the columns of `data` follow its rows."""
-        arguments = model.call.arguments | {"data": None}
-        return cls(replace(model.call, arguments=arguments, table=None), data)
+        return cls(replace(model.call.with_arguments(data=None), table=None), data)
 
     def take(self, rows: Array) -> Sample:
         """Some rows, by their positions from 0."""
@@ -72,8 +71,8 @@ class Sample:
         return Sample(self.call, self.data.take(rows), outside)
 
     def fit(self) -> Any:
-        call = replace(self.call, arguments=self.call.arguments | {"data": self.data})
-        return call.fitter(call, Scope(call.remembered | self.outside))
+        call = self.call.with_arguments(data=self.data)
+        return call.fit(Scope(call.remembered | self.outside))
 
     def predicted(self, model: Model) -> Any:
         """The means that `model` gives these rows."""

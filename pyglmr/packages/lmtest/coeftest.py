@@ -18,7 +18,7 @@ from pyglmr.packages.argument_types import CovarianceLike
 from pyglmr.printing.coefficients import coefficient_lines
 from pyglmr.printing.style import marked
 from pyglmr.stats.accessors import fitted_model
-from pyglmr.stats.confint.confint import labelled_bounds, positions_among
+from pyglmr.stats.confint.confint import label_bounds, positions_among
 from pyglmr.stats.model.classes import Glm, Model
 from pyglmr.stats.summary_glm import estimated_dispersion
 from pyglmr.stats.wald import given_covariance, wald_quantiles
@@ -142,7 +142,7 @@ def coefci(
     (variances, shown), df = _variances(model, vcov_, options), _freedom(model, df)
     positions = shown[positions_among(model.column_names[shown], parm, "parm")]
     bounds = model.fit.beta[:, None] + np.sqrt(variances)[:, None] * wald_quantiles(df, level)
-    return labelled_bounds(model, positions, bounds[positions], level)
+    return label_bounds(model, positions, bounds[positions], level)
 
 
 @lines.register("coeftest")

@@ -12,16 +12,14 @@ import pandas as pd
 from pyglmr.core.argument_types import FormulaLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
-from pyglmr.core.values import as_list, frame, is_atomic, nullable, unpack
+from pyglmr.core.values import as_list, is_atomic, unpack
 from pyglmr.fitting.problem import Block
-from pyglmr.formula.notation import Formula, code, to_formula
+from pyglmr.formula.notation import Formula, to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.terms import expand, update_formula
 from pyglmr.packages.argument_types import CovarianceLike
-from pyglmr.packages.mass.glm_nb import NegativeBinomial
-from pyglmr.printing.style import marked
 from pyglmr.stats.accessors import fitted_model
-from pyglmr.stats.anova.anova import anova, anova_glm, require_same_size
+from pyglmr.stats.anova.anova import require_same_size
 from pyglmr.stats.anova.refits import require_likelihood_fit
 from pyglmr.stats.anova.tables import (
     after_blank,
@@ -30,11 +28,8 @@ from pyglmr.stats.anova.tables import (
     formula_text,
     listed_models,
     numbered,
-    response_name,
     tests_table,
-    whole,
 )
-from pyglmr.stats.glm import changed_call
 from pyglmr.stats.model.classes import Model
 from pyglmr.stats.summary_glm import estimated_dispersion
 from pyglmr.stats.wald import wald_statistic
@@ -68,8 +63,8 @@ def refit_on_same_rows(model: Model, change: Formula) -> Model:
     variables = {name.strip("`") for name in expand(formula).names}
     chosen = as_list(model.call.arguments.get("contrasts", {}))
     contrasts = {name: choice for name, choice in chosen.items() if name in variables}
-    call = changed_call(model, formula=formula, start=None, contrasts=contrasts or None, **rows)
-    return call.fitter(call, Scope(call.remembered))
+    call = model.changed_call(formula=formula, start=None, contrasts=contrasts or None, **rows)
+    return call.fit(Scope(call.remembered))
 
 
 def _read_change(model: Model, step: Any) -> Formula:
@@ -204,36 +199,3 @@ def _nested_wald(first: Model, second: Model, vcov: Any) -> float:
         if covariance.shape != (large.problem.width,) * 2:
             raise PyglmrError(f"'vcov' must have {large.problem.width} rows and columns")
     return wald_statistic(large.fit.beta[tested], covariance[np.ix_(tested, tested)])
-
-
-@anova.register
-def anova_negbin(object: NegativeBinomial, *others: Any, test: str = "Chisq") -> pd.DataFrame:
-    """For one model theta is held fixed; between models, each has its own."""
-    if not others:
-        warn("tests made without re-estimating 'theta'")
-        return anova_glm(object, test=test)
-    if test != "Chisq":
-        warn("only Chi-squared LR tests are implemented")
-    if not all(isinstance(other, NegativeBinomial) for other in others):
-        raise PyglmrError('not all objects are of class "negbin": for other models, use lrtest')
-    models = sorted([object, *others], key=lambda model: -model.df_residual)
-    require_same_size([model.census.rows for model in models])
-    left = np.array([model.df_residual for model in models])
-    likelihoods = np.array([model.twologlik for model in models])
-    df, statistics = after_blank(-np.diff(left)), after_blank(np.diff(likelihoods))
-    columns = {
-        "Model": [code(model.terms.formula.right) for model in models],
-        "theta": [model.theta for model in models],
-        "Resid. df": left,
-        "   2 x log-lik.": likelihoods,
-        "Test": ["", *(f"{number} vs {number + 1}" for number in range(1, len(models)))],
-        "   df": whole(df),
-        "LR stat.": nullable(statistics),
-        # MASS subtracts from 1, so what is below 1e-16 prints as 0.
-        "Pr(Chi)": nullable(
-            1 - (1 - np.where(df == 0, statistics <= 0, chisq_tail(statistics, df)))
-        ),
-    }
-    responses = dict.fromkeys(f"Response: {response_name(model)}" for model in models)
-    heading = ["Likelihood ratio tests of Negative Binomial Models\n", *responses]
-    return marked(frame(columns), r_class="Anova", heading=heading)

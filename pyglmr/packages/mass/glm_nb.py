@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -11,10 +12,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaln, digamma, zeta
 
-from pyglmr.base.summary import summary
-from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
+from pyglmr.core.departures import WEIGHTED_LIKELIHOOD
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import EPSILON, Array
@@ -26,14 +26,16 @@ from pyglmr.fitting.null_model import null_deviance
 from pyglmr.fitting.problem import Block, Problem
 from pyglmr.fitting.response import fractional_counts
 from pyglmr.fitting.safeguards import Outcome, guarded_fit
-from pyglmr.formula.notation import home_of
+from pyglmr.formula.notation import to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.packages.mass.negative_binomial import negative_binomial
 from pyglmr.printing.rounding import to_significant
-from pyglmr.stats.glm import announced, control_of, model_call, prepared, start_of, used_rows
-from pyglmr.stats.model.call import ModelCall
+from pyglmr.stats.glm import build_problem, read_control, read_start, used_rows, warn_about_fit
+from pyglmr.stats.model.call import ModelCall, Specification, fit_specification, recorded_site
 from pyglmr.stats.model.classes import KEPT_FIT_NAMES, Glm
-from pyglmr.stats.summary_glm import GlmSummary
+
+# A link, its name, or a function of that name, such as `r.sqrt`.
+LinkLike = Link | str | Callable[..., Any]
 
 _THETA_STEP = EPSILON**0.25
 # Counts that vary no more than a Poisson's send theta to infinity. At this many times the largest
@@ -91,7 +93,7 @@ class Theta:
 
 
 @np.errstate(all="ignore")
-def estimated_theta(counts: Counts, n: float, limit: int, eps: float = _THETA_STEP) -> Theta:
+def estimate_theta(counts: Counts, n: float, limit: int, eps: float = _THETA_STEP) -> Theta:
     """Newton's method from the moment estimate, for at most `limit - 1` steps."""
     theta = n / np.sum(counts.weights * (counts.y / counts.mu - 1) ** 2)
     steps, step, information = 1, 1.0, np.nan
@@ -107,8 +109,9 @@ def estimated_theta(counts: Counts, n: float, limit: int, eps: float = _THETA_ST
             "missing value where TRUE/FALSE needed: theta has no finite estimate, since the "
             'counts vary no more than the model explains. Use family="poisson"'
         )
-    warnings = ["estimate truncated at zero"] * bool(theta < 0)
-    warnings += ["iteration limit reached"] * (steps == limit)
+    warnings = ["estimate truncated at zero"] if theta < 0 else []
+    if steps == limit:
+        warnings.append("iteration limit reached")
     return Theta(max(float(theta), 0), float(np.sqrt(1 / information)), warnings)
 
 
@@ -137,7 +140,7 @@ def theta_ml(
     if not ((counts >= 0) & (means > 0) & (weights >= 0)).all():
         raise PyglmrError("'y' and 'weights' cannot be negative or missing, nor 'mu' zero")
     held = Counts.of(counts, np.broadcast_to(means, counts.shape), weights)
-    theta = estimated_theta(held, weights.sum() if n is None else n, int(limit), eps)
+    theta = estimate_theta(held, weights.sum() if n is None else n, int(limit), eps)
     result = pd.Series([theta.value])
     for warning in theta.warnings:
         warn(warning)
@@ -146,13 +149,11 @@ def theta_ml(
     return result
 
 
-def _estimated_family(link: Link | str, theta: float) -> Family:
+def _make_family(link: Link | str, theta: float) -> Family:
     """Theta stands for the dispersion, so no other is estimated."""
     family = negative_binomial(theta, link)
     law = replace(family.distribution, dispersed=False)
-    return replace(
-        family, distribution=law, recipe=(_estimated_family, (family.link_function, theta))
-    )
+    return replace(family, distribution=law, recipe=(_make_family, (family.link_function, theta)))
 
 
 @dataclass(repr=False, eq=False)
@@ -165,6 +166,8 @@ class NegativeBinomial(Glm):
     th_warn: str | None = None
 
     r_class = ("negbin", "glm", "lm")
+    log_lik_attributes = ("df", "nobs")
+    has_extra_parameters = True
     r_fields = (*Glm.r_fields, "theta", "SE.theta", "twologlik", "th.warn")
 
     @property
@@ -186,17 +189,17 @@ class NegativeBinomial(Glm):
     def parameter_count(self) -> int:
         return self.rank + 1
 
-    def criterion(self, edf: int, k: float) -> float:
+    def step_criterion(self, scale: float, k: float) -> float:
         """Unlike the AIC, it does not count theta."""
-        return k * edf - self.twologlik
+        return k * self.step_df - self.twologlik
 
     @cached_property
     def null_deviance(self) -> float:
         if self.offset is None or not self.terms.intercept:
             return null_deviance(self.problem, self.terms.intercept)
         # With an offset, MASS fits the intercept afresh, and with the very last theta.
-        family = _estimated_family(self.family.link_function, self.theta)
-        alone = self.problem.select([0]).transformed(_under, family, None)
+        family = _make_family(self.family.link_function, self.theta)
+        alone = self.problem.select([0]).transformed(_change_family, family, None)
         return irls(alone, replace(self.settings, trace=False)).deviance
 
 
@@ -228,44 +231,67 @@ def glm_nb(
     link: Any = "log",
 ) -> NegativeBinomial:
     """Fit counts of variance `mu + mu^2 / theta`. The other arguments are as for `glm`."""
-    return _fit(model_call("glm.nb", _fit, locals()), Scope(home=home_of(formula)))
+    spec = NegativeBinomialSpecification(
+        formula=to_formula(formula),
+        data=data,
+        weights=weights,
+        subset=subset,
+        na_action=na_action,
+        start=start,
+        etastart=etastart,
+        mustart=mustart,
+        control=control,
+        model=model,
+        x=x,
+        y=y,
+        contrasts=contrasts,
+        epsilon=epsilon,
+        maxit=maxit,
+        init_theta=init_theta,
+        link=link,
+    )
+    return fit_specification(spec)
 
 
-def _under(block: Block, family: Family, beta: Array | None) -> Block:
+def _change_family(block: Block, family: Family, beta: Array | None) -> Block:
     """The same rows in another family, starting from the means at `beta`."""
     return replace(block, family=family, eta_start=None if beta is None else block.eta(beta))
 
 
-def _fit(call: ModelCall, scope: Scope) -> NegativeBinomial:
-    given = call.arguments
-    link, control = given.get("link", "log"), control_of(given)
-    link = getattr(link, "__name__", link)
-    if control and control.trace:
-        raise Unsupported("glm_nb has no trace")
-    first = _estimated_family(link, given["init_theta"]) if "init_theta" in given else poisson(link)
-    frame, columns, problem = prepared(call, scope, first)
-    if not isinstance(problem, Block):
-        raise Unsupported("glm_nb needs its rows in memory")
-    rows = used_rows(problem)
-    turns = _Alternation(problem, rows.used, bool(frame.terms.intercept), control)
-    turns.run(start_of(given, columns))
-    theta = turns.theta
-    # As in R, the call keeps the estimate, which `update` then starts from.
-    last = {"init_theta": float(to_significant(theta.value, 10)), "link": link}
-    unwritten = CallSite()
-    unwritten.arguments = {}
-    call = replace(
-        call,
-        arguments={name: value for name, value in given.items() if name not in last} | last,
-        later_sites=call.later_sites | dict.fromkeys(last, unwritten),
-    )
-    result = NegativeBinomial(
-        call, frame, columns, turns.problem, turns.outcome, rows, turns.limits
-    )
-    result.theta, result.se_theta = theta.value, theta.error
-    result.twologlik = 2 * turns.log_likelihood
-    result.th_warn = theta.warnings[-1] if theta.warnings else None
-    return announced(result)
+@dataclass(frozen=True, kw_only=True, eq=False)
+class NegativeBinomialSpecification(Specification):
+    function = "glm.nb"
+
+    init_theta: float | None = None
+    link: LinkLike = "log"
+
+    def fit(self, call: ModelCall, scope: Scope) -> NegativeBinomial:
+        link: Any = getattr(self.link, "__name__", self.link)
+        control = read_control(self)
+        if control and control.trace:
+            raise Unsupported("glm_nb has no trace")
+        first = poisson(link) if self.init_theta is None else _make_family(link, self.init_theta)
+        frame, columns, problem = build_problem(call, scope, first)
+        if not isinstance(problem, Block):
+            raise Unsupported("glm_nb needs its rows in memory")
+        rows = used_rows(problem)
+        turns = _Alternation(problem, rows.used, bool(frame.terms.intercept), control)
+        turns.run(read_start(self, columns))
+        theta = turns.theta
+        # As in R, the call ends with the estimate, which `update` then starts from.
+        last = {"init_theta": float(to_significant(theta.value, 10)), "link": link}
+        call = call.with_arguments(**dict.fromkeys(last)).with_arguments(**last)
+        call = replace(call, later_sites=call.later_sites | dict.fromkeys(last, recorded_site({})))
+        model = NegativeBinomial(
+            *(call, frame, columns, turns.problem, turns.outcome, rows, turns.limits),
+            r_likelihood=not WEIGHTED_LIKELIHOOD.active,
+            theta=theta.value,
+            se_theta=theta.error,
+            twologlik=2 * turns.log_likelihood,
+            th_warn=theta.warnings[-1] if theta.warnings else None,
+        )
+        warn_about_fit(model)
+        return model
 
 
 class _Alternation:
@@ -288,6 +314,8 @@ class _Alternation:
         self._counts.mu = self._block.mean(self.outcome.fit.beta)
         self._estimate()
         self.log_likelihood = self._counts.log_likelihood(self.theta.value)
+        # This stopping rule must match MASS's for parity: theta's last digits, and the number of
+        # turns, depend on where the alternation ends.
         spread = math.sqrt(2 * max(1, self._fitting[0] - self.outcome.fit.rank))
         for _ in range(self.limits.maxit):
             theta, likelihood = self.theta.value, self.log_likelihood
@@ -301,8 +329,8 @@ class _Alternation:
     def _turn(self) -> None:
         # The last fit's warnings are given with the model's own.
         self.outcome.announce()
-        family = _estimated_family(self._block.family.link_function, self.theta.value)
-        self.problem = self._block.transformed(_under, family, self.outcome.fit.beta)
+        family = _make_family(self._block.family.link_function, self.theta.value)
+        self.problem = self._block.transformed(_change_family, family, self.outcome.fit.beta)
         self.outcome = guarded_fit(self.problem, *self._fitting)
         # R's theta lags one turn behind the means, and its last digits depend on that.
         self._estimate()
@@ -310,22 +338,6 @@ class _Alternation:
         self.log_likelihood = self._counts.log_likelihood(self.theta.value)
 
     def _estimate(self) -> None:
-        self.theta = estimated_theta(self._counts, self._counts.weights.sum(), self.limits.maxit)
+        self.theta = estimate_theta(self._counts, self._counts.weights.sum(), self.limits.maxit)
         for warning in self.theta.warnings:
             warn(warning)
-
-
-class NegativeBinomialSummary(GlmSummary):
-    r_class = ("summary.negbin", "summary.glm")
-    r_fields = (*GlmSummary.r_fields, "theta", "SE.theta", "twologlik", "th.warn")
-
-    def __getattr__(self, name: str) -> Any:
-        own = name in ("theta", "se_theta", "twologlik", "th_warn")
-        return getattr(self.model, name) if own else super().__getattr__(name)
-
-
-@summary.register
-def summary_negbin(
-    object: NegativeBinomial, dispersion: float | None = 1, correlation: bool = False
-) -> NegativeBinomialSummary:
-    return NegativeBinomialSummary(object, float(dispersion or 1), False, correlation)

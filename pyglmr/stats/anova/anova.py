@@ -35,6 +35,7 @@ from pyglmr.stats.anova.tables import (
     tests_table,
     whole,
 )
+from pyglmr.stats.generics import missing_method
 from pyglmr.stats.model.classes import Glm, Lm, Model
 from pyglmr.stats.summary_glm import estimated_dispersion
 from pyglmr.syntax import quoted
@@ -57,7 +58,7 @@ def anova(object: Any, *others: Any, **options: Any) -> pd.DataFrame:
 
     See `anova_glm` and `anova_lm` for the options.
     """
-    raise PyglmrError(f"anova needs a fitted model, not {type(object).__name__}")
+    raise missing_method(object, "anova")
 
 
 @anova.register

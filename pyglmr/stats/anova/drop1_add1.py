@@ -17,11 +17,11 @@ from pyglmr.fitting.irls import Fit
 from pyglmr.formula.notation import to_formula
 from pyglmr.formula.terms import Terms, expand, update_formula
 from pyglmr.printing.numbers import format_number
-from pyglmr.stats.accessors import fitted_model
-from pyglmr.stats.aic import step_criterion
 from pyglmr.stats.anova.refits import Refits, is_exact
+from pyglmr.stats.anova.refitted_terms import refitted_columns
 from pyglmr.stats.anova.scopes import addable, droppable
 from pyglmr.stats.anova.tables import after_blank, chisq_tail, f_tail, tests_table
+from pyglmr.stats.generics import FittedModel, require_model
 from pyglmr.stats.model.classes import Glm, Model
 from pyglmr.stats.summary_glm import estimated_dispersion
 
@@ -64,11 +64,12 @@ def drop1(
     `scope` is a formula, or labels of terms. `test` is "none", "Rao", "LRT", "Chisq" or "F".
     With `all_cols=False`, an aliased column of a linear model cannot stand in for a dropped one.
     """
-    model = fitted_model(object, "drop1")
-    test = _test(model, test)
+    model = require_model(object, "drop1")
+    test = _match_test(model, test)
     labels = droppable(model.terms) if scope is None else labels_in(model, scope)
-    variants = deletions(model, labels, test == "Rao", all_cols)
-    return variants_table(variants, "deletions", scale, test, k)
+    if not isinstance(model, Model):
+        return _tabulate_refits(model, labels, -1, scale, test, k)
+    return variants_table(deletions(model, labels, test == "Rao", all_cols), scale, test, k)
 
 
 @mirrors("stats", "add1", in_formula=True, hints=("short names",))
@@ -76,8 +77,8 @@ def add1(
     object: Any, scope: Any = None, scale: float = 0, test: str = "none", *, k: float = 2
 ) -> pd.DataFrame:
     """The fit with each term of `scope` that the model can take next; see `drop1`."""
-    model = fitted_model(object, "add1")
-    test = _test(model, test)
+    model = require_model(object, "add1")
+    test = _match_test(model, test)
     if scope is None:
         raise PyglmrError(
             'argument "scope" is missing, with no default: give the terms to try, as in "~ . + x"'
@@ -87,13 +88,22 @@ def add1(
         labels = addable(model.terms, scope_terms(model, scope))
     if not labels:
         raise PyglmrError("no terms in scope for adding to object: the model has them all")
-    return variants_table(additions(model, labels, test == "Rao"), "additions", scale, test, k)
+    if not isinstance(model, Model):
+        return _tabulate_refits(model, labels, 1, scale, test, k)
+    return variants_table(additions(model, labels, test == "Rao"), scale, test, k)
 
 
-def _test(model: Model, test: str) -> str:
-    tests = (
-        ("none", "Rao", "LRT", "Chisq", "F") if isinstance(model, Glm) else ("none", "Chisq", "F")
-    )
+def _tabulate_refits(
+    model: FittedModel, labels: list[str], sign: int, scale: float, test: str, k: float
+) -> pd.DataFrame:
+    columns = refitted_columns(model, labels, sign, k, test, False, None)
+    return tests_table(columns, ["<none>", *labels], build_heading(model, sign, scale))
+
+
+def _match_test(model: FittedModel, test: str) -> str:
+    if isinstance(model, Glm):
+        return match_arg(test, ("none", "Rao", "LRT", "Chisq", "F"), "test")
+    tests = ("none", "Chisq", "F") if isinstance(model, Model) else ("none", "Chisq")
     return match_arg(test, tests, "test")
 
 
@@ -104,11 +114,11 @@ def given_labels(scope: Any) -> list[str] | None:
     return [str(label) for label in unpack(scope).data]
 
 
-def scope_terms(model: Model, scope: Any) -> Terms:
+def scope_terms(model: FittedModel, scope: Any) -> Terms:
     return expand(update_formula(model.terms.formula, to_formula(scope)))
 
 
-def labels_in(model: Model, scope: Any) -> list[str]:
+def labels_in(model: FittedModel, scope: Any) -> list[str]:
     labels, known = given_labels(scope), model.terms.term_labels
     if labels is None:
         labels = list(scope_terms(model, scope).term_labels)
@@ -157,7 +167,7 @@ def additions(model: Model, labels: list[str], rao: bool = False) -> Variants:
 
 def _scores(refits: Refits, steps: list[tuple[Mask, Fit, Mask | None]]) -> list[float]:
     intercept, adding = bool(refits.terms.intercept), any(large is not None for *_, large in steps)
-    offset = adding and bool(refits.terms.offsets or "offset" in refits.model.call.arguments)
+    offset = adding and bool(refits.terms.offsets or "offset" in refits.model.call.given)
     as_in_r = [refits.score(*step, centred=True, offset=offset) for step in steps]
     if (intercept and not offset) or not SCORE_CENTRING.active:
         return as_in_r
@@ -186,14 +196,18 @@ def variants_columns(variants: Variants, scale: float, test: str, k: float) -> d
     return {"Df": variants.df} | columns(variants, scale, test, k)
 
 
-def variants_table(
-    variants: Variants, title: str, scale: float, test: str, k: float
-) -> pd.DataFrame:
-    model, columns = variants.model, variants_columns(variants, scale, test, k)
-    heading = [f"Single term {title}", "\nModel:", *model.terms.formula.deparsed()]
+def variants_table(variants: Variants, scale: float, test: str, k: float) -> pd.DataFrame:
+    columns = variants_columns(variants, scale, test, k)
+    heading = build_heading(variants.model, variants.sign, scale)
+    return tests_table(columns, ["<none>", *variants.labels], heading)
+
+
+def build_heading(model: FittedModel, sign: int, scale: float) -> list[str]:
+    title = "Single term deletions" if sign < 0 else "Single term additions"
+    heading = [title, "\nModel:", *model.terms.formula.deparsed()]
     if scale > 0:
         heading.append(f"\nscale:  {format_number(scale)} \n")
-    return tests_table(columns, ["<none>", *variants.labels], heading)
+    return heading
 
 
 def gaussian_misfits(variants: Variants, scale: float) -> Array:
@@ -213,7 +227,7 @@ def criteria(variants: Variants, scale: float, k: float) -> Array:
     """The AIC, or Mallows' Cp, of each; a glm's are shifted to agree with its `extract_aic`."""
     values = _misfits(variants, scale) + k * variants.ranks
     if isinstance(variants.model, Glm):
-        values += step_criterion(variants.model, 0, k) - values[0]
+        values += variants.model.step_criterion(0, k) - values[0]
     return values
 
 

@@ -26,7 +26,7 @@ from pyglmr.formula.scope import Scope
 from pyglmr.formula.terms import Terms, expand, update_formula
 from pyglmr.stats.anova.scopes import term_sets
 from pyglmr.stats.anova.shared_design import self_sufficient
-from pyglmr.stats.glm import LM_CONTROL, changed_call, control_of, prepared, used_rows
+from pyglmr.stats.glm import LM_CONTROL, build_problem, read_control, used_rows
 from pyglmr.stats.model.classes import Glm, Model
 
 T = TypeVar("T")
@@ -72,8 +72,8 @@ class Refits:
         require_likelihood_fit(model)
         added = " + ".join(f"({label})" for label in labels)
         formula = update_formula(model.terms.formula, Formula(f"~ . + {added}"))
-        call = changed_call(model, formula=formula)
-        frame, layout, problem = prepared(call, Scope(call.remembered), model.family)
+        call = model.changed_call(formula=formula)
+        frame, layout, problem = build_problem(call, Scope(call.remembered), model.family)
         if ADDED_TERMS.active:
             whole = self_sufficient(layout, frame.terms, model)
             if whole is not layout and not isinstance(problem, Block):
@@ -120,7 +120,7 @@ class Refits:
 
     @cached_property
     def _control(self) -> Any:
-        return control_of(self.model.call.arguments)
+        return read_control(self.model.call.spec)
 
     def fits(self, choices: Sequence[Mask]) -> list[Fit]:
         """The fit on each choice of columns, with the warnings of them all."""

@@ -12,7 +12,7 @@ from scipy.special import chdtrc, fdtrc
 
 from pyglmr.core.vector import Array
 from pyglmr.printing.coefficients import anova_table
-from pyglmr.stats.model.classes import Model
+from pyglmr.stats.generics import FittedModel
 from pyglmr.syntax import deparse
 
 
@@ -36,7 +36,7 @@ def numbered(count: int) -> list[str]:
     return [str(number) for number in range(1, count + 1)]
 
 
-def response_name(model: Model) -> str:
+def response_name(model: FittedModel) -> str:
     return deparse(model.terms.variables[0])
 
 
@@ -46,7 +46,7 @@ def listed_models(texts: Sequence[str]) -> str:
     return "\n".join(f"Model {number:{width}}: {text}" for number, text in enumerate(texts, 1))
 
 
-def formula_text(model: Model) -> str:
+def formula_text(model: FittedModel) -> str:
     return "\n".join(model.terms.formula.deparsed())
 
 

@@ -1,4 +1,4 @@
-"""Confidence intervals for coefficients, and the table of odds ratios."""
+"""Confidence intervals for coefficients."""
 
 from __future__ import annotations
 
@@ -9,18 +9,19 @@ import pandas as pd
 from scipy.special import ndtri, stdtrit
 
 from pyglmr.base.summary import summary
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, inform, match_arg, suggestion
 from pyglmr.core.departures import SEPARATION
-from pyglmr.core.values import frame, matrix, named, nullable, unpack
+from pyglmr.core.generics import generic
+from pyglmr.core.values import matrix, named, nullable, unpack
 from pyglmr.core.vector import Array
 from pyglmr.fitting.safeguards import announce_separation
 from pyglmr.printing.numbers import format_number, format_numbers
 from pyglmr.printing.rounding import to_decimals
-from pyglmr.printing.style import marked
-from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.confint.interpolation import crossings
 from pyglmr.stats.confint.profile_likelihood import Profiler
+from pyglmr.stats.generics import require_model
 from pyglmr.stats.model.classes import Glm, Model
 from pyglmr.stats.summary_glm import estimated_dispersion
 
@@ -31,7 +32,8 @@ def positions_among(names: Any, chosen: Any, argument: str) -> Array:
     if chosen is None:
         return np.arange(len(known))
     if vector.kind == "character":
-        for name in set(vector.data) - set(known):
+        if strays := [name for name in vector.data if name not in known]:
+            name = strays[0]
             raise PyglmrError(f"'{argument}': no coefficient '{name}'{suggestion(name, known)}")
         return np.array([known.index(name) for name in vector.data], int)
     if vector.kind == "logical":
@@ -39,7 +41,8 @@ def positions_among(names: Any, chosen: Any, argument: str) -> Array:
     numbers = vector.floats()
     if len(numbers) and (numbers < 0).all():
         return np.setdiff1d(np.arange(len(known)), -numbers.astype(int) - 1)
-    for number in numbers[~((numbers >= 1) & (numbers <= len(known)))]:
+    if len(outside := numbers[~((numbers >= 1) & (numbers <= len(known)))]):
+        number = outside[0]
         raise PyglmrError(
             f"'{argument}': no coefficient {number:g}; they are numbered from 1 to {len(known)}"
         )
@@ -52,7 +55,7 @@ def tails(level: float) -> Array:
     return np.array([(1 - level) / 2, 1 - (1 - level) / 2])
 
 
-def _percentages(level: float) -> list[str]:
+def label_percentages(level: float) -> list[str]:
     texts = format_numbers(100 * tails(level), digits=3, scipen=100)
     return [f"{text.strip()} %" for text in texts]
 
@@ -79,67 +82,54 @@ def usual_bounds(model: Model, positions: Array, level: float, rao: bool = False
     return bounds
 
 
-def labelled_bounds(model: Model, positions: Array, bounds: Array, level: float) -> pd.DataFrame:
+def label_bounds(model: Model, positions: Array, bounds: Array, level: float) -> pd.DataFrame:
     aliased = np.repeat(model.aliased[positions, None], 2, axis=1)
-    return matrix(bounds, model.column_names[positions], _percentages(level), aliased)
+    return matrix(bounds, model.column_names[positions], label_percentages(level), aliased)
 
 
 @mirrors("stats", "confint", in_formula=True, returns="doubles", also_in=("MASS",))
+@generic
 def confint(object: Any, parm: Any = None, level: float = 0.95, *, test: str = "LRT") -> Any:
-    """Intervals for the coefficients `parm`, given by name or position; by default, all.
+    match_arg(test, ("LRT",), "test")
+    return confint_default(require_model(object, "confint"), parm, level)
 
-    For a glm they invert the profile of `test`, "LRT" or "Rao"; a bound that the profile does
-    not reach is NA, and a single interval is a vector, as in R.
-    """
-    model = fitted_model(object, "confint")
-    positions = positions_among(model.column_names, parm, "parm")
-    rao = match_arg(test, ("LRT", "Rao")[: 1 + isinstance(model, Glm)], "test") == "Rao"
-    if not isinstance(model, Glm):
-        return labelled_bounds(model, positions, usual_bounds(model, positions, level), level)
-    labels = [f"{format_number(share)} %" for share in to_decimals(100 * tails(level), 1)]
+
+@confint.register(Model)
+def _confint_irls(
+    object: Model, parm: VectorLike = None, level: float = 0.95, *, test: str = "LRT"
+) -> pd.DataFrame | pd.Series:
+    positions = positions_among(object.column_names, parm, "parm")
+    if not isinstance(object, Glm):
+        match_arg(test, ("LRT",), "test")
+        return label_bounds(object, positions, usual_bounds(object, positions, level), level)
+    rao = match_arg(test, ("LRT", "Rao"), "test") == "Rao"
+    tails(level)
     inform("Waiting for profiling to be done...")
-    bounds = usual_bounds(model, positions, level, rao)
+    bounds = usual_bounds(object, positions, level, rao)
+    return label_profile_bounds(object.column_names[positions], bounds, level)
+
+
+def label_profile_bounds(names: pd.Index, bounds: Array, level: float) -> pd.DataFrame | pd.Series:
+    """As in R, a single interval is a vector."""
+    labels = [f"{format_number(share)} %" for share in to_decimals(100 * tails(level), 1)]
     if len(bounds) == 1:
         return named(nullable(bounds[0]), labels)
-    return matrix(bounds, model.column_names[positions], labels, np.isnan(bounds))
+    return matrix(bounds, names, labels, np.isnan(bounds))
 
 
 @mirrors("stats", "confint.default", in_formula=True, returns="doubles")
 def confint_default(object: Any, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
     """Wald's intervals: each estimate, give or take a normal quantile of standard errors."""
-    model = fitted_model(object, "confint_default")
-    positions = positions_among(model.column_names, parm, "parm")
-    return labelled_bounds(
-        model, positions, wald_bounds(model, positions, ndtri(tails(level))), level
-    )
+    model = require_model(object, "confint_default")
+    estimates = model.coefficients
+    positions = positions_among(estimates.index, parm, "parm")
+    if not isinstance(model, Model):
+        errors = np.sqrt(np.diag(model.covariance.to_numpy()))[positions, None]
+        bounds = estimates.to_numpy()[positions, None] + errors * ndtri(tails(level))
+        return matrix(bounds, estimates.index[positions], label_percentages(level))
+    return label_bounds(model, positions, wald_bounds(model, positions, ndtri(tails(level))), level)
 
 
 def coefficient_table(model: Model) -> Array:
     """The four columns of `summary`, with NaN for aliased coefficients."""
     return np.where(model.aliased[:, None], np.nan, summary(model).table)
-
-
-@mirrors("questionr", "odds.ratio", in_formula=True)
-def odds_ratios(x: Any, level: float = 0.95, *, method: str | None = None) -> pd.DataFrame:
-    """Each coefficient's exponential, with its interval and the p-value of `summary`.
-
-    They are odds ratios for the logit link, and rate or risk ratios for the log link.
-    `method` is "profile", the default but for Firth's estimates, or "wald".
-    """
-    model = fitted_model(x, "odds_ratios")
-    if not isinstance(model, Glm) or model.family.link not in ("logit", "log"):
-        raise PyglmrError(
-            f"exponentials are ratios only for the logit and log links, not {model.family.link}"
-        )
-    default = "wald" if model.method == "firth" else "profile"
-    every, table = np.arange(model.problem.width), coefficient_table(model)
-    if match_arg(method or default, ("profile", "wald"), "method") == "wald":
-        bounds = wald_bounds(model, every, ndtri(tails(level)))
-    else:
-        inform("Waiting for profiling to be done...")
-        bounds = usual_bounds(model, every, level)
-    with np.errstate(over="ignore"):
-        values = [np.exp(table[:, 0]), *np.exp(bounds).T, table[:, 3]]
-    names = ["OR" if model.family.link == "logit" else "RR", *_percentages(level), "p"]
-    columns = dict(zip(names, map(nullable, values), strict=True))
-    return marked(frame(columns, model.column_names), r_class="odds.ratio")

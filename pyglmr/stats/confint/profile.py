@@ -12,7 +12,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, match_arg
 from pyglmr.core.lists import List
 from pyglmr.core.nested import with_marks
-from pyglmr.core.result import Result
+from pyglmr.core.result import Result, lines
 from pyglmr.core.values import frame
 from pyglmr.stats.confint.confint import positions_among
 from pyglmr.stats.confint.profile_likelihood import Profile, Profiler
@@ -56,3 +56,9 @@ def _table(model: Glm, position: int, found: Profile) -> pd.DataFrame:
     root = "z" if model.family.family in ("binomial", "poisson") else "tau"
     table = frame({root: found.statistics[order], **dict(zip(columns, estimates.T, strict=True))})
     return with_marks(table, matrices={"par.vals": (columns, True)})
+
+
+@lines.register
+def _profile_lines(profiles: Profiles, **options: Any) -> list[str]:
+    """R goes on to print the fit and its summary."""
+    return lines(profiles.frames, **options)

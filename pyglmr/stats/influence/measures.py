@@ -11,11 +11,16 @@ import pandas as pd
 from scipy.special import fdtri
 
 from pyglmr.base.strings.abbreviate import abbreviate_names
+from pyglmr.base.summary import summary
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.result import Result
-from pyglmr.core.values import matrix
+from pyglmr.core.options import SETTINGS
+from pyglmr.core.result import Result, lines
+from pyglmr.core.values import frame, matrix, unpack
 from pyglmr.core.vector import Array, Mask
+from pyglmr.printing.console import write
+from pyglmr.printing.numbers import format_numbers
+from pyglmr.printing.rounding import to_decimals
 from pyglmr.stats.influence.influence import Cases
 from pyglmr.stats.influence.leverage import finite
 from pyglmr.stats.model.call import ModelCall
@@ -86,3 +91,34 @@ def influence_measures(model: Any) -> InfluenceMeasures:
     names = [f"dfb.{name}" for name in abbreviate_names(columns)] + _MEASURES
     flags = np.array(bounds) < sizes.T
     return InfluenceMeasures(model.call, cases.index, names, values.T, flags, blank.T)
+
+
+def _title_lines(title: str, measures: InfluenceMeasures) -> list[str]:
+    return [f"{title} of", f"\t {' '.join(measures.call.as_r())} :"]
+
+
+@lines.register
+def _measures_lines(measures: InfluenceMeasures, digits: int | None = None) -> list[str]:
+    columns = dict(measures.infmat.items()) | {
+        "inf": np.where(measures.flags.any(axis=1), "*", " ")
+    }
+    digits = max(3, SETTINGS.digits - 4) if digits is None else digits
+    table = lines(frame(columns, measures.rows), digits=digits)
+    return [*_title_lines("Influence measures", measures), "", *table]
+
+
+@summary.register
+def summary_measures(object: InfluenceMeasures, digits: int | None = None) -> Any:
+    """Print the rows that some measure finds influential, and return their measures."""
+    heading = _title_lines("Potentially influential observations", object)
+    notable = object.flags.any(axis=1)
+    if not notable.any():
+        write([*heading, "NONE"])
+        return np.empty(0)
+    rows: pd.DataFrame = object.infmat[notable]
+    digits = max(2, SETTINGS.digits - 5) if digits is None else digits
+    vector = unpack(rows)
+    texts = np.array(format_numbers(to_decimals(vector.data, digits), vector.na))
+    marked = texts.reshape(rows.shape, order="F") + np.where(object.flags[notable], "_*", "")
+    write([*heading, "", *lines(matrix(marked, rows.index, rows.columns), quote=False)])
+    return rows

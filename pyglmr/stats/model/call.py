@@ -2,25 +2,107 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from inspect import signature
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
+from pyglmr.core.argument_types import FrameLike, ListLike, VectorLike
 from pyglmr.core.caller import CallSite
+from pyglmr.core.catalogue import find_mirror
 from pyglmr.core.result import Result, lines
 from pyglmr.fitting.families import Family
 from pyglmr.formula.data import Table
-from pyglmr.formula.notation import Formula
+from pyglmr.formula.model_frame import NaActionLike
+from pyglmr.formula.notation import Formula, home_of
 from pyglmr.formula.scope import Scope
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, deparse_lines, quoted
 
+if TYPE_CHECKING:
+    import dask.dataframe as dd
 
-@dataclass(repr=False, eq=False)
+# A family, its name, or the function that makes it.
+FamilyLike: TypeAlias = Family | str | Callable[..., Family]
+# A Dask frame is for `glm` and `predict` only.
+DataLike: TypeAlias = "FrameLike | dd.DataFrame | None"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Specification:
+    """The arguments of a model function. Each function's subclass adds its own, and `fit`."""
+
+    # R's name for the function.
+    function: ClassVar[str]
+
+    formula: Formula
+    data: DataLike = None
+    # These five take values, or R code in a string.
+    weights: VectorLike = None
+    subset: VectorLike = None
+    offset: VectorLike = None
+    etastart: VectorLike = None
+    mustart: VectorLike = None
+    na_action: NaActionLike = None
+    contrasts: ListLike | None = None
+    start: VectorLike = None
+    control: ListLike | None = None
+    epsilon: float | None = None
+    maxit: int | None = None
+    trace: bool | None = None
+    method: str = "glm.fit"
+    singular_ok: bool = True
+    # Whether to keep the model frame, the design and the response among the fields.
+    model: bool = True
+    x: bool = False
+    y: bool | None = True
+
+    def fit(self, call: ModelCall, scope: Scope) -> Any:
+        """The fitted model. `call` holds this specification, and becomes the model's own."""
+        raise NotImplementedError
+
+
+@cache
+def _find_defaults(kind: type[Specification]) -> dict[str, Any]:
+    return {one.name: one.default for one in fields(kind)}
+
+
+@cache
+def list_parameters(kind: type[Specification]) -> tuple[str, ...]:
+    """The parameters of the model function, in order."""
+    mirror = find_mirror(kind.function)
+    return tuple(signature(mirror.function).parameters if mirror else _find_defaults(kind))
+
+
+def fit_specification(spec: Specification) -> Any:
+    """Fit what the user has just asked for, noting the code that they wrote."""
+    parameters, defaults = list_parameters(type(spec)), _find_defaults(type(spec))
+    given, unset = [], {}
+    for name in parameters:
+        value, default = getattr(spec, name), defaults[name]
+        if value is None:
+            if default is not None:
+                unset[name] = default
+        elif not (isinstance(default, bool | str) and value == default):
+            given.append(name)
+    scope = Scope(home=home_of(spec.formula))
+    if unset or spec.formula.home is not None:
+        spec = replace(spec, formula=spec.formula.without_home(), **unset)
+    return spec.fit(ModelCall(spec, tuple(given), CallSite(*parameters), {}, scope.used), scope)
+
+
+def recorded_site(sources: Mapping[str, str]) -> CallSite:
+    """A call site whose arguments were written as `sources` says."""
+    site = CallSite()
+    site.arguments = dict(sources)
+    return site
+
+
+@dataclass(frozen=True, repr=False, eq=False)
 class ModelCall(Result):
-    function: str
-    fitter: Callable[[ModelCall, Scope], Any]
-    # Those that were given, by their Python names; `formula` is always a `Formula`.
-    arguments: dict[str, Any]
+    spec: Specification
+    # The names of the arguments that were given, in the order in which R shows them.
+    given: tuple[str, ...]
     site: CallSite
     # Where `update` gave an argument anew.
     later_sites: dict[str, CallSite] = field(default_factory=dict)
@@ -32,17 +114,36 @@ class ModelCall(Result):
     r_class = ("call",)
 
     @property
+    def function(self) -> str:
+        return self.spec.function
+
+    @property
     def formula(self) -> Formula:
-        return self.arguments["formula"]
+        return self.spec.formula
+
+    @property
+    def arguments(self) -> Mapping[str, Any]:
+        """The arguments that were given, by name. To read one of them, use `spec`."""
+        return {name: getattr(self.spec, name) for name in self.given}
+
+    def with_arguments(self, **changes: Any) -> ModelCall:
+        """The call with these arguments changed, added at its end, or removed by None."""
+        defaults = _find_defaults(type(self.spec))
+        values = {name: defaults[name] if new is None else new for name, new in changes.items()}
+        names = dict.fromkeys((*self.given, *changes))
+        given = tuple(name for name in names if changes.get(name, name) is not None)
+        return replace(self, spec=replace(self.spec, **values), given=given)
+
+    def fit(self, scope: Scope) -> Any:
+        """The model, which remembers the variables that its formula reads from `scope`."""
+        return self.spec.fit(replace(self, remembered=scope.used), scope)
 
     def source(self, name: str) -> str | None:
         """The caller's code for an argument, if it can be found."""
         return self.later_sites.get(name, self.site).arguments.get(name)
 
     def tree(self, as_r: bool = False) -> Call:
-        shown = [
-            Argument(self._echo(name, as_r), name.replace("_", ".")) for name in self.arguments
-        ]
+        shown = [Argument(self._echo(name, as_r), name.replace("_", ".")) for name in self.given]
         return Call(Symbol(self.function), tuple(shown))
 
     def as_r(self) -> list[str]:
@@ -50,7 +151,7 @@ class ModelCall(Result):
         return deparse_lines(self.tree(as_r=True), 60)
 
     def _echo(self, name: str, as_r: bool) -> Node:
-        value, source = self.arguments[name], self.source(name)
+        value, source = getattr(self.spec, name), self.source(name)
         if as_r and isinstance(value, str) and name != "method":
             return Constant(value, value)
         if isinstance(value, Formula):

@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.vectors.coercion import axis
-from pyglmr.core.catalogue import snake_case
+from pyglmr.core.catalogue import exported, snake_case
 from pyglmr.core.lists import List
 from pyglmr.core.result import Result
-from pyglmr.core.values import as_array, named
+from pyglmr.core.values import as_array, matrix
 from pyglmr.core.vector import Array, Vector
 from pyglmr.fitting import rowwise
 from pyglmr.fitting.families import Family
@@ -24,16 +24,11 @@ from pyglmr.fitting.likelihood import Census, has_dispersion_parameter, log_like
 from pyglmr.fitting.null_model import null_deviance
 from pyglmr.fitting.problem import Problem
 from pyglmr.fitting.safeguards import Outcome, infinite_columns
-from pyglmr.formula.columns import Layout
-from pyglmr.formula.labelled import design_matrix, variables_frame
-from pyglmr.formula.model_frame import ModelFrame
-from pyglmr.formula.notation import Formula
-from pyglmr.formula.terms import Terms
+from pyglmr.formula.labelled import design_matrix
+from pyglmr.stats.generics import FittedModel
 from pyglmr.stats.glm_control import glm_control
-from pyglmr.stats.model.call import ModelCall
 from pyglmr.stats.model.edited import EditedModel
-from pyglmr.stats.model.fields import Coefficients, ReadOnlyResult, series_field
-from pyglmr.stats.model.pickling import drop_unused_columns
+from pyglmr.stats.model.fields import Coefficients, series_field
 from pyglmr.stats.model.qr import Qr, decomposed
 from pyglmr.stats.offset_null_model import fit_null_model, has_null_fit
 
@@ -50,18 +45,17 @@ def is_partitioned(data: Any) -> bool:
 
 
 @dataclass(repr=False, eq=False)
-class Model(ReadOnlyResult):
-    """What `lm` and `glm` share."""
+class Model(FittedModel):
+    """What `lm` and `glm` share: a fit by iteratively reweighted least squares."""
 
-    call: ModelCall
-    frame: ModelFrame
-    layout: Layout
     problem: Problem
     outcome: Outcome
     census: Census
     settings: Control
     # Whether the likelihood is R's even where R's is wrong: see `log_likelihood`.
     r_likelihood: bool = False
+
+    has_extra_parameters: ClassVar[bool] = False
 
     def with_field(self, r_name: str, value: Any) -> Result:
         """A field of one's own leaves a whole model; see `EditedModel` for the others."""
@@ -77,23 +71,9 @@ class Model(ReadOnlyResult):
         # R keeps these only on request, though the attributes are there.
         return None if r_name in ("x", "y") and not self._has(r_name) else super().field(r_name)
 
-    def __getstate__(self) -> dict[str, Any]:
-        state = dict(vars(self))
-        if not is_partitioned(self.call.arguments.get("data")):
-            state["call"], state["frame"] = drop_unused_columns(self.call, self.frame)
-        return state
-
     @property
     def fit(self) -> Fit:
         return self.outcome.fit
-
-    @property
-    def terms(self) -> Terms:
-        return self.frame.terms
-
-    @property
-    def formula(self) -> Formula:
-        return self.call.formula
 
     @property
     def family(self) -> Family:
@@ -135,10 +115,6 @@ class Model(ReadOnlyResult):
         """`function(block, *arguments)` over the rows that were fitted, with their labels."""
         return self.problem.labelled(self.frame.index, function, *arguments)
 
-    def padded(self, value: Any) -> Any:
-        """A value for each fitted row, with NA in the rows that `na.exclude` left out."""
-        return self.frame.padded(value)
-
     @property
     def coefficients(self) -> pd.Series:
         return Coefficients(self.per_column(self.fit.beta))
@@ -173,6 +149,23 @@ class Model(ReadOnlyResult):
         quasi = self.family.distribution.saturated is None
         return self.rank + (quasi or has_dispersion_parameter(self.problem))
 
+    @property
+    def observation_count(self) -> int:
+        return self.census.used
+
+    @property
+    def likelihood_count(self) -> int:
+        return self.census.rows if self.r_likelihood else self.census.used
+
+    @property
+    def step_df(self) -> int:
+        """R counts rows of weight zero among the parameters here, which shifts all models alike."""
+        return self.census.rows - self.df_residual
+
+    @property
+    def covariance(self) -> pd.DataFrame:
+        return model_covariance(self, self.dispersion, complete=True)
+
     @series_field
     def fitted_values(self) -> pd.Series:
         return self.per_row(rowwise.means, self.fit.beta)
@@ -184,7 +177,7 @@ class Model(ReadOnlyResult):
 
     @property
     def y(self) -> pd.Series | None:
-        return self.response if self.call.arguments.get("y", True) else None
+        return None if self.call.spec.y is False else self.response
 
     @series_field
     def response(self) -> pd.Series:
@@ -213,47 +206,6 @@ class Model(ReadOnlyResult):
         return design_matrix(self.frame, self.layout)
 
     @property
-    def model(self) -> pd.DataFrame | None:
-        return variables_frame(self.frame) if self.call.arguments.get("model", True) else None
-
-    @property
-    def xlevels(self) -> List | None:
-        frame, terms = self.frame, self.terms
-        if len(terms.variables) < 2:
-            return None
-        levels = {terms.names[i]: held.vector.levels for i, held in frame.factors.items() if i}
-        return List({name.strip("`"): np.asarray(held) for name, held in levels.items()})
-
-    @property
-    def contrasts(self) -> List | None:
-        return self.layout.shown_contrasts()
-
-    @property
-    def omitted_count(self) -> int:
-        return self.frame.omitted_count
-
-    @property
-    def na_action(self) -> pd.Series | None:
-        """The positions, from 1, of the rows left out for their missing values."""
-        frame = self.frame
-        if frame.omitted is None or frame.all_rows is None:
-            return None
-        positions = named(np.flatnonzero(frame.omitted) + 1, frame.all_rows[frame.omitted])
-        positions.attrs["class"] = frame.na_action
-        return positions
-
-    def present(self, names: str) -> tuple[str, ...]:
-        """Those of R's `names` that this fit has. R leaves out one marked `?` when it is NULL."""
-        listed = (name for name in names.split() if name[-1] != "?" or self._has(name[:-1]))
-        return (*(name.rstrip("?") for name in listed), *self.added)
-
-    def _has(self, name: str) -> bool:
-        if name in ("model", "x", "y"):
-            kept = name == "model" or (name == "y" and "glm" in self.r_class)
-            return bool(self.call.arguments.get(name, kept))
-        return getattr(self, snake_case(name), None) is not None
-
-    @property
     def diverged(self) -> bool:
         """Whether R's own iterations end above a point that they passed, or never settle."""
         return self.outcome.diverged or (self.fit.wavered and bool(self.outcome.warnings))
@@ -269,10 +221,12 @@ class Model(ReadOnlyResult):
         return bool(self.infinite)
 
 
+@exported()
 class Lm(Model):
-    """The result of `lm`."""
+    """A linear model, as `lm` gives it. R's fields are its attributes, such as `df_residual`."""
 
     r_class = ("lm",)
+    log_lik_attributes = ("nall", "nobs", "df")
     r_fields = (
         "coefficients",
         "residuals",
@@ -295,11 +249,20 @@ class Lm(Model):
     def weights(self) -> Array | None:
         return self.frame.numbers("weights")
 
+    @np.errstate(divide="ignore")
+    def step_criterion(self, scale: float, k: float) -> float:
+        """Mallows' Cp for a known variance `scale`, and else the AIC less a constant."""
+        rows = self.census.rows
+        misfit = self.deviance / scale - rows if scale > 0 else rows * np.log(self.deviance / rows)
+        return float(misfit + k * self.step_df)
 
+
+@exported()
 class Glm(Model):
-    """The result of `glm`."""
+    """A model as `glm` gives it. R's fields are its attributes, such as `null_deviance`."""
 
     r_class: ClassVar[tuple[str, ...]] = ("glm", "lm")
+    log_lik_attributes: ClassVar[tuple[str, ...]] = ("nobs", "df")
     r_fields: ClassVar[tuple[str, ...]] = (
         "coefficients",
         "residuals",
@@ -331,7 +294,7 @@ class Glm(Model):
     @property
     def is_controlled(self) -> bool:
         """Whether the caller gave a control, which is then honoured."""
-        return not self.call.arguments.keys().isdisjoint(("control", "epsilon", "maxit", "trace"))
+        return not {"control", "epsilon", "maxit", "trace"}.isdisjoint(self.call.given)
 
     @property
     def iter(self) -> int:
@@ -362,9 +325,8 @@ class Glm(Model):
             return pd.NA
         return 2 * (self.parameter_count - self.log_likelihood)
 
-    def criterion(self, edf: int, k: float) -> float:
-        """The AIC, with a penalty of `k` for each of `edf` parameters."""
-        return 2 * (self.parameter_count - self.log_likelihood) + (k - 2) * edf
+    def step_criterion(self, scale: float, k: float) -> float:
+        return 2 * (self.parameter_count - self.log_likelihood) + (k - 2) * self.step_df
 
     @series_field
     def linear_predictors(self) -> pd.Series:
@@ -390,8 +352,19 @@ class Glm(Model):
 
     @property
     def method(self) -> str:
-        return self.call.arguments.get("method", "glm.fit")
+        return self.call.spec.method
 
     @property
     def data(self) -> Any:
-        return self.call.arguments.get("data")
+        return self.call.spec.data
+
+
+def model_covariance(model: Model, dispersion: float, complete: bool) -> pd.DataFrame:
+    values, names, aliased = (
+        dispersion * model.fit.cholesky.covariance,
+        model.column_names,
+        model.aliased,
+    )
+    if complete:
+        return matrix(values, names, names, aliased | aliased[:, None] if aliased.any() else None)
+    return matrix(values[np.ix_(~aliased, ~aliased)], names[~aliased], names[~aliased])

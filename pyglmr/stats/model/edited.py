@@ -60,6 +60,11 @@ class EditedModel(Result):
     def with_field(self, r_name: str, value: Any) -> EditedModel:
         return EditedModel(self.unedited, self.changes | {r_name: value})
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        from pyglmr.stats.pickles import Stored
+
+        return Stored("edited model", (self.unedited, self.changes)).__reduce__()
+
     def refuse(self, function: str) -> NoReturn:
         raise Unsupported(
             f"{function} of a model whose fields were changed ({', '.join(self.changes)}): "

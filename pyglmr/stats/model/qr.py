@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import lapack
 
+from pyglmr.base.vectors.containers import entries
 from pyglmr.core.conditions import Unsupported
-from pyglmr.core.result import Result
+from pyglmr.core.result import Result, lines
 from pyglmr.core.values import matrix, named, pack, unpack
 from pyglmr.core.vector import Array, Integer
 from pyglmr.fitting.problem import Block
@@ -69,3 +70,8 @@ def decomposed(model: Model) -> Qr:
         named(turned[:, 0], labels),
         matrix(triangle, names, names),
     )
+
+
+@lines.register
+def _qr_lines(value: Qr, **options: Any) -> list[str]:
+    return [*lines(entries(value), **options), 'attr(,"class")', '[1] "qr"']

@@ -18,7 +18,7 @@ from pyglmr.fitting.irls import R_CONTROL, Control, irls
 from pyglmr.fitting.problem import Block
 from pyglmr.fitting.safeguards import Outcome, guarded_fit
 from pyglmr.stats.anova.drop1_add1 import Variants
-from pyglmr.stats.glm import control_of
+from pyglmr.stats.glm import read_control
 from pyglmr.stats.model.classes import Glm
 from pyglmr.stats.step.bounds import curvature, has_bounds, is_canonical, is_convex, lower_bounds
 from pyglmr.stats.step.designs import Columns
@@ -60,7 +60,7 @@ class Candidates:
         self.ranks, self.deviances = ranks[1:], deviances[1:]
         # Whether a warm fit ended on extreme means.
         self._extreme = False
-        self._plain = control_of(model.call.arguments) is None
+        self._plain = read_control(model.call.spec) is None
         self._squares = (model.family.family, model.family.link) == ("gaussian", "identity")
 
     @cached_property

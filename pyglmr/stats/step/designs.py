@@ -57,8 +57,8 @@ class Widener:
 
     def _serves(self, model: Model, tried: list[Term]) -> bool:
         # R starts the model itself afresh here, which is another fit if the caller gave a start.
-        started = model.call.arguments.keys() & {"start", "etastart", "mustart"}
-        if self._kept is None or started or model.r_class[0] == "negbin":
+        started = {"start", "etastart", "mustart"}.intersection(model.call.given)
+        if self._kept is None or started or model.has_extra_parameters:
             return False
         held = term_sets(self._kept.terms)
         # `b:a` has the columns of `a:b` in another order.

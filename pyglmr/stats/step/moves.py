@@ -3,26 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pyglmr.core.conditions import PyglmrError, inform, warn
+from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.vector import Array, Mask
 from pyglmr.formula.terms import Terms
-from pyglmr.packages.mass.dropterm_addterm import (
-    SIGNS,
-    estimates_theta,
-    mass_columns,
-    ranking,
-    refitted_columns,
-)
 from pyglmr.printing.console import show
 from pyglmr.stats.anova.drop1_add1 import Variants, criteria, variants_columns
+from pyglmr.stats.anova.refitted_terms import SIGNS, ranking, refitted_columns
 from pyglmr.stats.anova.scopes import addable, droppable, term_sets
 from pyglmr.stats.anova.tables import tests_table
-from pyglmr.stats.model.classes import Glm, Model
+from pyglmr.stats.generics import FittedModel
+from pyglmr.stats.model.classes import Model
 from pyglmr.stats.step.candidates import MARGIN, Candidates
 from pyglmr.stats.step.designs import Widener, for_dropping
 
@@ -37,10 +32,13 @@ class Move(NamedTuple):
 
 @dataclass
 class Mover:
-    """A search's rules, and what its earlier steps proved."""
+    """The rules of R's `step`, and what the search's earlier steps proved."""
 
-    # Whether it is MASS's `stepAIC`.
-    mass: bool
+    # The function's name in R, and the class of its path.
+    function: ClassVar[str] = "step"
+    path_class: ClassVar[str] = "data.frame"
+    glm_tests: ClassVar[tuple[str, ...]] = ("none", "Chisq", "F", "LRT")
+
     lower: Terms | None
     upper: Terms | None
     signs: tuple[int, ...]
@@ -52,24 +50,22 @@ class Mover:
     _widener: Widener = field(default_factory=Widener)
     _last: dict[int, Candidates] = field(default_factory=dict)
 
-    def best(self, model: Model) -> Move | None:
+    def best(self, model: FittedModel) -> Move | None:
         """The change that lowers the criterion most, if any does."""
         scopes = {-1: droppable(model.terms, self.lower)}
-        scopes[1] = _addable(model.terms, self.upper) if self.upper else []
+        scopes[1] = _find_addable(model.terms, self.upper) if self.upper else []
         scopes = {sign: scopes[sign] for sign in self.signs if scopes[sign]}
-        if self.mass and estimates_theta(model):
-            return self._by_refitting(model, scopes)
+        if not isinstance(model, Model) or self.needs_whole_refits(model):
+            return self._choose_by_refitting(model, scopes)
         sides = []
         for sign, labels in scopes.items():
-            if self.mass and self.trace > 1 and isinstance(model, Glm):
-                for label in labels:
-                    inform(f"trying {Move(sign, label)}")
-            sides.append(side := self._candidates(model, labels, sign))
+            self.announce_candidates(model, labels, sign)
+            sides.append(side := self._build_candidates(model, labels, sign))
             if self.trace or side.is_small or not side.is_regular:
                 side.settle(~side.known)
             if sign < 0 and model.rank < model.problem.width:
                 variants = side.variants if side.known.all() else side.foreseen()
-                if move := self._idle(labels, variants.df, self._criteria(variants)):
+                if move := self._drop_idle(labels, variants.df, self._criteria(variants)):
                     return move
         if not sides:
             return None
@@ -77,11 +73,30 @@ class Mover:
         for side in sides:
             side.announce_shortcuts(shown=bool(self.trace))
         # An unknown candidate stands at its bound, which is behind the winner.
-        columns = mass_columns if self.mass else variants_columns
-        tables = [columns(side.variants, self.scale, self.test, self.k) for side in sides]
-        return self._chosen(scopes, tables)
+        return self._choose_move(scopes, [self.tabulate(side.variants) for side in sides])
 
-    def _candidates(self, model: Model, labels: list[str], sign: int) -> Candidates:
+    def needs_whole_refits(self, model: Model) -> bool:
+        """Whether each candidate takes the model's call again, and not just other columns."""
+        return False
+
+    def announce_candidates(self, model: Model, labels: list[str], sign: int) -> None:
+        """R's `step` says nothing before it tries them."""
+
+    def tabulate(self, variants: Variants) -> dict[str, Array]:
+        return variants_columns(variants, self.scale, self.test, self.k)
+
+    def tabulate_refits(self, model: FittedModel, labels: list[str], sign: int) -> dict[str, Array]:
+        return refitted_columns(model, labels, sign, self.k, self.test, False, self.n_jobs)
+
+    def find_idle(self, df: Array, values: Array) -> Mask:
+        """Which terms add nothing to the rank. The model comes first in both arguments."""
+        return df[1:] == 0
+
+    def count_changes(self, df: Array) -> Array:
+        """The column `Df` of the path, from the residual degrees of freedom along it."""
+        return np.diff(df)
+
+    def _build_candidates(self, model: Model, labels: list[str], sign: int) -> Candidates:
         if sign > 0 and self.upper:
             columns = self._widener.for_adding(model, labels, self.upper)
         else:
@@ -95,12 +110,9 @@ class Mover:
     def _criteria(self, variants: Variants) -> Array:
         return criteria(variants, self.scale, self.k)
 
-    def _idle(self, labels: list[str], df: Array, values: Array) -> Move | None:
+    def _drop_idle(self, labels: list[str], df: Array, values: Array) -> Move | None:
         """The last term that adds nothing to the rank leaves before any other is considered."""
-        idle = df[1:] == 0
-        if self.mass and (changing := idle & (np.abs(values[1:] - values[0]) > 0.01)).any():
-            warn("0 df terms are changing AIC")
-            idle &= ~changing
+        idle = self.find_idle(df, values)
         return Move(-1, labels[np.flatnonzero(idle)[-1]]) if idle.any() else None
 
     def _settle_contenders(self, sides: list[Candidates]) -> None:
@@ -137,17 +149,18 @@ class Mover:
     def _contenders(self, side: Candidates, sides: list[Candidates]) -> Mask:
         return self._standings(side.variants, -MARGIN) <= self._lowest(sides)
 
-    def _by_refitting(self, model: Model, scopes: dict[int, list[str]]) -> Move | None:
+    def _choose_by_refitting(self, model: FittedModel, scopes: dict[int, list[str]]) -> Move | None:
         tables = []
         for sign, labels in scopes.items():
-            told = self.trace > 1
-            table = refitted_columns(model, labels, sign, self.k, self.test, told, self.n_jobs)
-            if sign < 0 and (move := self._idle(labels, table["Df"], table["AIC"])):
+            table = self.tabulate_refits(model, labels, sign)
+            if sign < 0 and (move := self._drop_idle(labels, table["Df"], table["AIC"])):
                 return move
             tables.append(table)
-        return self._chosen(scopes, tables) if tables else None
+        return self._choose_move(scopes, tables) if tables else None
 
-    def _chosen(self, scopes: dict[int, list[str]], tables: list[dict[str, Array]]) -> Move | None:
+    def _choose_move(
+        self, scopes: dict[int, list[str]], tables: list[dict[str, Array]]
+    ) -> Move | None:
         moves = [None, *(Move(sign, label) for sign in scopes for label in scopes[sign])]
         table = {
             name: np.concatenate([first, *(other[name][1:] for other in tables[1:])])
@@ -156,11 +169,11 @@ class Mover:
         rows = np.flatnonzero(table["Df"] != 0)
         rows = rows[ranking(table["Cp" if "Cp" in table else "AIC"][rows])]
         if self.trace:
-            show(_printed(table, [str(move or "<none>") for move in moves], rows))
+            show(_build_trace_table(table, [str(move or "<none>") for move in moves], rows))
         return moves[rows[0]]
 
 
-def _addable(current: Terms, upper: Terms) -> list[str]:
+def _find_addable(current: Terms, upper: Terms) -> list[str]:
     """In a search R names the terms that the scope lacks, which it does not in `add1`."""
     allowed = term_sets(upper)
     if strays := [label for term, label in term_sets(current).items() if term not in allowed]:
@@ -172,6 +185,6 @@ def _addable(current: Terms, upper: Terms) -> list[str]:
     return addable(current, upper)
 
 
-def _printed(table: dict[str, Array], labels: list[str], rows: Array) -> pd.DataFrame:
+def _build_trace_table(table: dict[str, Array], labels: list[str], rows: Array) -> pd.DataFrame:
     columns = {name: column[rows] for name, column in table.items()}
     return tests_table(columns, [labels[row] for row in rows], ())

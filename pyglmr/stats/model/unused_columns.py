@@ -18,7 +18,7 @@ from pyglmr.formula.data import Table
 from pyglmr.formula.model_frame import ModelFrame
 from pyglmr.formula.notation import symbols
 from pyglmr.formula.variables import Variable
-from pyglmr.stats.model.call import ModelCall
+from pyglmr.stats.model.call import ModelCall, recorded_site
 from pyglmr.syntax import Call, Constant, Node, Symbol, parse_expression, walk
 
 _CODE_ARGUMENTS = ("weights", "subset", "offset", "etastart", "mustart")
@@ -29,20 +29,19 @@ def drop_unused_columns(call: ModelCall, frame: ModelFrame) -> tuple[ModelCall, 
     terms, table = frame.terms, frame.table
     # `y ~ . - id` has `id` among its variables, but in no term.
     used = {*range(terms.response), *terms.predictors, *terms.offsets}
-    written = [call.arguments.get(name) for name in _CODE_ARGUMENTS]
+    written = [getattr(call.spec, name) for name in _CODE_ARGUMENTS]
     nodes = [terms.variables[i] for i in used]
     nodes += [parse_expression(code) for code in written if isinstance(code, str)]
-    names, whole = _names_read(nodes)
+    names, whole = _find_names_read(nodes)
     remembered = {
         name: value if name in whole else _keep_columns(value, names)
         for name, value in call.remembered.items()
         if name in names or name.endswith("()")
     }
-    arguments = dict(call.arguments)
     if table.given is not None:
         table = Table(_keep_columns(table.snapshot, names))
-        arguments["data"] = _keep_columns(arguments["data"], names)
-    held = {i: one if i in used else _only_missingness(one) for i, one in frame.held.items()}
+        call = call.with_arguments(data=_keep_columns(call.spec.data, names))
+    held = {i: one if i in used else _keep_missingness(one) for i, one in frame.held.items()}
     learned = frame.learned
     parts = {part for node in nodes for part in walk(node)}
     kept = {
@@ -57,27 +56,24 @@ def drop_unused_columns(call: ModelCall, frame: ModelFrame) -> tuple[ModelCall, 
         infinite=[],
         learned=replace(learned, **kept),
     )
-    refitted_on = None if call.table is None else table
-    call = replace(call, arguments=arguments, remembered=remembered, table=refitted_on)
-    return _without_quoted_data(call, names), frame
+    call = replace(call, remembered=remembered, table=None)
+    return _forget_quoted_data(call, names), frame
 
 
-def _without_quoted_data(call: ModelCall, names: set[str]) -> ModelCall:
+def _forget_quoted_data(call: ModelCall, names: set[str]) -> ModelCall:
     """The code that was written for `data` may itself spell out the values of other columns."""
     quoted = re.findall(r"[\"'](.*?)[\"']", call.source("data") or "")
     if names.issuperset(quoted):
         return call
-    sites = {name: _without_data(site) for name, site in call.later_sites.items()}
-    return replace(call, site=_without_data(call.site), later_sites=sites)
+    sites = {name: _forget_data(site) for name, site in call.later_sites.items()}
+    return replace(call, site=_forget_data(call.site), later_sites=sites)
 
 
-def _without_data(site: CallSite) -> CallSite:
-    other = CallSite()
-    other.arguments = {name: code for name, code in site.arguments.items() if name != "data"}
-    return other
+def _forget_data(site: CallSite) -> CallSite:
+    return recorded_site({name: code for name, code in site.arguments.items() if name != "data"})
 
 
-def _names_read(nodes: list[Node]) -> tuple[set[str], set[str]]:
+def _find_names_read(nodes: list[Node]) -> tuple[set[str], set[str]]:
     """Every name that may be a column, and the variables read whole, not only as in `d$x`."""
     names = {name for node in nodes for name in symbols(node)}
     parts = [part for node in nodes for part in walk(node)]
@@ -106,6 +102,6 @@ def _keep_columns(data: Any, names: Collection[str]) -> Any:
     return data.select(name for name in data.columns if name in names)
 
 
-def _only_missingness(variable: Variable) -> Variable:
+def _keep_missingness(variable: Variable) -> Variable:
     missing = variable.by_row(variable.vector.missing)
     return Variable(variable.name, Vector(np.zeros(variable.height, bool), missing))
