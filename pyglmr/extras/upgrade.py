@@ -18,6 +18,7 @@ from typing import Any, ClassVar, NoReturn
 from zoneinfo import ZoneInfo
 
 from pyglmr.core import index
+from pyglmr.core.attributes import _Sealed
 from pyglmr.core.caller import CallSite
 from pyglmr.core.classed import NamedNumber
 from pyglmr.core.conditions import PyglmrError
@@ -25,7 +26,6 @@ from pyglmr.core.lists import List
 from pyglmr.core.nested import NestedFrame
 from pyglmr.core.safe_writes import replacing
 from pyglmr.core.single import Single
-from pyglmr.core.values import _Sealed
 from pyglmr.core.vector import Integer, OwnContrasts, Vector
 from pyglmr.fitting.likelihood import Census
 from pyglmr.fitting.links import Link, make_link, power

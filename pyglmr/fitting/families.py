@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.argument_types import VectorLike
-from pyglmr.core.catalogue import mirrors
 from pyglmr.core.catalogue import exported, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
 from pyglmr.core.result import Result, lines

@@ -10,9 +10,10 @@ from scipy.special import ndtri
 
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, inform, match_arg
+from pyglmr.core.result import lines
 from pyglmr.core.values import frame, nullable
 from pyglmr.printing.coefficients import coefficient_lines
-from pyglmr.printing.style import marked, prints
+from pyglmr.printing.style import marked
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.confint.confint import (
     coefficient_table,
@@ -50,6 +51,6 @@ def odds_ratios(x: Any, level: float = 0.95, *, method: str | None = None) -> pd
     return marked(frame(columns, model.column_names), r_class="odds.ratio")
 
 
-@prints("odds.ratio")
+@lines.register("odds.ratio")
 def _odds_ratio_lines(table: pd.DataFrame, **options: Any) -> list[str]:
     return coefficient_lines(table, has_Pvalue=True, **options)

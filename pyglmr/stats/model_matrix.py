@@ -19,7 +19,7 @@ from pyglmr.core.vector import Array
 from pyglmr.fitting import rowwise
 from pyglmr.formula.notation import Formula
 from pyglmr.formula.terms import Terms
-from pyglmr.printing.style import marked, prints
+from pyglmr.printing.style import marked
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.model.classes import Glm, Model
 from pyglmr.stats.model.qr import decomposed
@@ -105,7 +105,7 @@ def as_fraction(number: float) -> Fraction:
     return result
 
 
-@prints("fractions")
+@lines.register("fractions")
 def _fraction_lines(table: pd.DataFrame) -> list[str]:
     texts = [str(as_fraction(number)) for number in table.to_numpy().ravel()]
     cells = np.array([text.rjust(max(map(len, texts))) for text in texts], object)

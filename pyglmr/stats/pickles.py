@@ -17,12 +17,12 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from pyglmr.core import index
+from pyglmr.core.attributes import _Sealed
 from pyglmr.core.catalogue import find_mirror, public_name
 from pyglmr.core.classed import NamedNumber
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.single import Single
-from pyglmr.core.values import _Sealed
 from pyglmr.core.vector import Integer, OwnContrasts, Vector
 from pyglmr.fitting.families import Family
 from pyglmr.fitting.links import Link, make_link, power

@@ -49,13 +49,14 @@ def test_a_newer_format_is_refused(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(pickles, "FORMAT", 2)
         content = pickle.dumps(r.lm("mpg ~ wt", CARS))
-    with pytest.raises(r.PyglmrError, match="format 2.*install a newer pyglmr"):
+    with pytest.raises(r.PyglmrError, match=r"format 2.*install a newer pyglmr"):
         pickle.loads(content)
 
 
 def test_an_edited_model_keeps_its_edit():
     model = r.set_field(r.lm("mpg ~ wt", CARS), "coefficients", r.c(1, 2))
-    assert names_in(content := pickle.dumps(model)) == {"pyglmr.stats.pickles.restore"}
+    content = pickle.dumps(model)
+    assert names_in(content) == {"pyglmr.stats.pickles.restore"}
     np.testing.assert_allclose(r.predict(pickle.loads(content), CARS), 1 + 2 * CARS["wt"])
 
 

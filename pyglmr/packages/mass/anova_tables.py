@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.result import lines
 from pyglmr.core.values import frame, nullable
 from pyglmr.core.vector import Array
 from pyglmr.formula.notation import code
 from pyglmr.printing.frames import column_texts
 from pyglmr.printing.items import label_texts
 from pyglmr.printing.layout import matrix_lines
-from pyglmr.printing.style import marked, prints
+from pyglmr.printing.style import marked
 from pyglmr.stats.anova.tables import after_blank, chisq_tail, response_name, whole
 from pyglmr.stats.generics import FittedModel
 
@@ -44,7 +45,7 @@ def compare_likelihoods(
     return marked(frame(table), r_class="Anova", heading=heading)
 
 
-@prints("Anova")
+@lines.register("Anova")
 def _path_lines(table: pd.DataFrame, digits: int | None = None) -> list[str]:
     heading = [line for text in table.attrs.get("heading", ()) for line in text.split("\n")]
     columns = [

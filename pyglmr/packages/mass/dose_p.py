@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.attributes import as_attrs
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.result import lines
-from pyglmr.core.values import as_attrs, matrix, named, unpack
+from pyglmr.core.values import matrix, named, unpack
 from pyglmr.printing.numbers import format_numbers
-from pyglmr.printing.style import marked, prints
+from pyglmr.printing.style import marked
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.confint.confint import positions_among
 from pyglmr.stats.summary_glm import estimated_dispersion
@@ -39,7 +40,7 @@ def dose_p(obj: Any, cf: Any = (1, 2), p: Any = 0.5) -> pd.Series:
     return marked(named(doses, names), **attributes)
 
 
-@prints("glm.dose")
+@lines.register("glm.dose")
 def _dose_lines(doses: pd.Series, **options: Any) -> list[str]:
     vector = unpack(doses)
     both = np.column_stack([vector.data, vector.attributes["SE"]])

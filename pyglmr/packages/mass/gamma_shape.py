@@ -10,7 +10,7 @@ import numpy as np
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.result import Result, lines
 from pyglmr.core.values import matrix
-from pyglmr.fitting.links import EPSILON
+from pyglmr.core.vector import EPSILON
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.simulate import estimate_gamma_shape
 
