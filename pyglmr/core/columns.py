@@ -36,15 +36,13 @@ def view_numbers(table: pd.DataFrame) -> Array | None:
     return numbers.T if numbers.dtype.kind in "biuf" else None
 
 
-def column_array(table: pd.DataFrame, place: int, text: str | None = None) -> Any:
+def column_array(table: pd.DataFrame, place: int, label: str | None = None) -> Any:
     """The values of a column, which must not be written into.
 
-    `text` is its label as text, for a caller that has it: pandas is slow to look a label up.
+    A caller that has its `label` saves time by giving it.
     """
-    labels = table.columns
-    is_label = text is not None and isinstance(labels.dtype, pd.StringDtype) and text in labels
     # A label is twice as quick as `iloc`. `NestedFrame` gives some labels another meaning.
-    column = pd.DataFrame.__getitem__(table, text if is_label else labels[place])
+    column = pd.DataFrame.__getitem__(table, table.columns[place] if label is None else label)
     return _bare_values(column if isinstance(column, pd.Series) else table.iloc[:, place])
 
 

@@ -43,6 +43,8 @@ def _shared_index(columns: Mapping[str, Any]) -> pd.Index | None:
 class Table:
     """`snapshot` holds the columns as they were at the call; of two with one name, the first."""
 
+    # Whether `names` are the frame's own labels, and not the text of numbers or of NaN.
+    _names_fit = False
     _numbers: Array | None = None
 
     def __init__(self, data: Any, argument: str = "data") -> None:
@@ -54,7 +56,8 @@ class Table:
         if isinstance(data, pd.DataFrame) and is_frame(data):
             # While this copy shares its arrays, pandas copies them before the user writes to them.
             self.snapshot, self.index = data.copy(deep=False), data.index
-            self.names = texts(data.columns)
+            self.names = texts(labels := data.columns)
+            self._names_fit = isinstance(labels.dtype, pd.StringDtype) and not labels.hasnans
         elif data is None or isinstance(data, List | Mapping):
             self.snapshot = dict(data.items()) if data else {}
             self.names = list(self.snapshot)
@@ -83,7 +86,7 @@ class Table:
             return self.snapshot[name]
         if self._numbers is not None:
             return self._numbers[self._places[name]]
-        return column_array(self.snapshot, self._places[name], name)
+        return column_array(self.snapshot, self._places[name], name if self._names_fit else None)
 
     def expect_reads(self, count: int) -> None:
         """Prepare for `count` columns to be read, where it is quicker to take all at once."""

@@ -136,10 +136,8 @@ def _conform_variable(frame: ModelFrame, position: int, trained: Variable) -> No
         )
     if trained.vector.levels is not None:
         frame.factors[position] = variable.take(frame.rows).with_levels(trained.vector.levels)
-    else:
-        frame.held[position] = replace(
-            variable, vector=in_trained_unit(variable.vector, trained.vector)
-        )
+    elif (timed := in_trained_unit(variable.vector, trained.vector)) is not variable.vector:
+        frame.held[position] = replace(variable, vector=timed)
 
 
 def _evaluate_offset(given: Any, trained: ModelFrame, frame: ModelFrame, scope: Scope) -> Variable:
