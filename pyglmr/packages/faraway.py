@@ -29,6 +29,7 @@ def halfnorm(
     cut = max(count - int(nlab), 0)
     look: dict[str, Any] = {"xlab": "Half-normal quantiles", "ylab": ylab}
     look["ylim"] = (0, np.nanmax(sizes))
-    plot(theory, sizes[order], **look | par | {"type": "n"})
+    look = {**look, **par, "type": "n"}
+    plot(theory, sizes[order], **look)
     points(theory[:cut], sizes[order[:cut]])
     text(theory[cut:], sizes[order[cut:]], labels[order[cut:]])

@@ -22,11 +22,10 @@ from pyglmr.formula.evaluator import Evaluator
 from pyglmr.formula.labelled import variables_frame
 from pyglmr.formula.notation import symbols
 from pyglmr.formula.scope import Scope
-from pyglmr.packages.mass.glm_nb import NegativeBinomial
 from pyglmr.printing.items import label_texts
 from pyglmr.printing.style import marked
 from pyglmr.stats.accessors import fitted_model, residuals
-from pyglmr.stats.aic import aic, bic, log_lik
+from pyglmr.stats.aic import aic, bic
 from pyglmr.stats.anova.tables import f_tail
 from pyglmr.stats.confint.confint import coefficient_table, usual_bounds
 from pyglmr.stats.influence.influence import Cases
@@ -97,6 +96,11 @@ def tidy_model(
     x: Model, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False
 ) -> pd.DataFrame:
     """The intervals are those of `confint`. `exponentiate` leaves the standard errors alone."""
+    return build_tibble(tidy_columns(x, conf_int, conf_level, exponentiate))
+
+
+def tidy_columns(x: Model, conf_int: bool, conf_level: float, exponentiate: bool) -> dict[str, Any]:
+    """The columns of `tidy`, with a row for every coefficient, aliased or not."""
     names = _COEFFICIENT_COLUMNS
     columns = dict(zip(names, coefficient_table(x).T, strict=True))
     if conf_int:
@@ -107,10 +111,7 @@ def tidy_model(
             for name in columns.keys() - names[1:]:
                 columns[name] = np.exp(columns[name])
     numbers = {name: nullable(values) for name, values in columns.items()}
-    columns = {"term": x.column_names.to_numpy()} | numbers
-    # broom keeps the row of an aliased coefficient, but not for a negative binomial model.
-    kept = ~x.aliased if isinstance(x, NegativeBinomial) else slice(None)
-    return build_tibble({name: values[kept] for name, values in columns.items()})
+    return {"term": x.column_names.to_numpy()} | numbers
 
 
 @tidy.register
@@ -179,16 +180,12 @@ def glance(x: Model | HTest) -> pd.DataFrame:
     row |= {"logLik": model.log_likelihood, "AIC": aic(model), "BIC": bic(model)}
     row |= {"deviance": model.deviance, "df.residual": Integer(model.df_residual)}
     row["nobs"] = Integer(model.census.used)
-    table = build_tibble(
+    return build_tibble(
         {
             name: value if isinstance(value, Integer) else nullable(unpack(value).floats())
             for name, value in row.items()
         }
     )
-    if isinstance(model, NegativeBinomial):
-        # broom leaves this column its class, which changes how it prints.
-        table["logLik"] = pd.Series([log_lik(model)], table.index, object)
-    return table
 
 
 @mirrors("broom", "augment", in_formula=True, returns="frame")
