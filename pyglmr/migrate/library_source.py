@@ -18,11 +18,15 @@ from pyglmr.migrate.stand_ins import UNKNOWN, has_attribute, is_callable, is_ins
 from pyglmr.syntax.queries import words
 
 # Python functions that only look at their arguments, and so are safe to run while translating.
-_HARMLESS = words(
+_BUILT_IN = words(
     """isinstance len set frozenset dict list tuple str int float bool any all min max abs sorted
-    next iter zip enumerate map repr callable hasattr getattr match_arg suggestion unpack strings
-    entries arguments is_atomic is_frame is_list is_recursive argument_name coerce is_record"""
+    next iter zip enumerate map repr callable hasattr getattr"""
 )
+HARMLESS_HELPERS = words(
+    """match_arg suggestion unpack strings entries arguments is_atomic is_frame is_list
+    is_recursive argument_name coerce is_record"""
+)
+_HARMLESS = _BUILT_IN | HARMLESS_HELPERS
 _HARMLESS_IN_MODULES = words("np.isfinite np.any np.all np.inf pd.NA re.sub re.fullmatch re.search")
 _CONSTANTS = (str, int, float, tuple, frozenset, dict, set, list, range, re.Pattern)
 # Python syntax that could take any time or memory, or assign a variable.

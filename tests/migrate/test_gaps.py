@@ -1,8 +1,12 @@
 """What has no faithful translation is a gap, and so is what the library would refuse."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 import pyglmr as r
+from pyglmr.migrate.library_source import HARMLESS_HELPERS
 from pyglmr.migrate.rules import limits
 
 START = """library(MASS); library(pROC); library(car); library(knitr); library(forcats)
@@ -101,3 +105,17 @@ def test_arguments_stay_plain_where_laziness_cannot_show(migrated):
     ).code
     assert "Promise" not in code
     assert "lambda" not in code
+
+
+def test_draws_whose_order_depends_on_the_function_are_a_gap(migrated):
+    # R's `rep` draws `times` first here, and `rep.int` would not.
+    (gap,) = migrated("rep(times = sample(3, 1), rnorm(1))").gaps
+    assert "order" in gap.reason
+    assert not migrated("rep(rnorm(1), times = sample(3, 1))").gaps
+
+
+def test_the_helpers_that_are_trusted_by_name_still_exist():
+    """Renaming one would silently hide the refusals that follow a call of it."""
+    files = [path for path in Path(r.__file__).parent.rglob("*.py") if "migrate" not in path.parts]
+    source = "\n".join(path.read_text("utf-8") for path in files)
+    assert HARMLESS_HELPERS - set(re.findall(r"^def (\w+)\(", source, re.MULTILINE)) == set()

@@ -80,7 +80,9 @@ def require_order(
         )
         for one in acting
     ]
-    if turns != sorted(turns):
+    # Some of R's functions, such as `rep` and `round`, follow the order in which they are written.
+    places = [place for _, place in turns]
+    if turns != sorted(turns) or places != sorted(places):
         raise _unknown_order_error(name)
 
 
