@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.vector import Array
 
-# From this many columns, `view_numbers` is quicker than reading them one by one.
+# From this many columns, `make_column_reader` is quicker than `column_array`.
 MANY_COLUMNS = 5
+ColumnReader = Callable[[int], Any]
 
 
 def _bare_values(column: pd.Series) -> Any:
@@ -21,28 +22,27 @@ def _bare_values(column: pd.Series) -> Any:
     return np.asarray(array) if type(array) is pd.arrays.NumpyExtensionArray else array
 
 
-def view_numbers(table: pd.DataFrame) -> Array | None:
-    """All the columns, one in each row, if pandas holds them as one array of numbers.
+def make_column_reader(table: pd.DataFrame) -> ColumnReader:
+    """A function that gives `column_array` by position, for a caller that reads many columns."""
+    # pandas would convert an empty frame to one array whatever it holds.
+    if len(table.columns) > 1 and len(table.index):
+        # It refuses unless it holds the whole frame in one array.
+        with suppress(ValueError):
+            if (numbers := table.__array__(copy=False)).dtype.kind in "biuf":
+                return numbers.T.__getitem__
+    # Numbers are the quickest labels to look up, and pandas would copy `attrs` for each column.
+    numbered = table.copy(deep=False)
+    numbered.columns, numbered.attrs = pd.RangeIndex(len(table.columns)), {}
+    return lambda place: _bare_values(numbered[place])
 
-    pandas' only other public way to a column is through a Series. This costs as much as three.
-    """
-    # pandas converts an empty frame to one array, whatever it holds.
-    if len(table.columns) < MANY_COLUMNS or not len(table.index):
-        return None
-    try:
-        numbers = table.__array__(copy=False)
-    except ValueError:
-        return None
-    return numbers.T if numbers.dtype.kind in "biuf" else None
 
-
-def column_array(table: pd.DataFrame, place: int, label: str | None = None) -> Any:
+def column_array(table: pd.DataFrame, place: int) -> Any:
     """The values of a column, which must not be written into.
 
-    A caller that has its `label` saves time by giving it.
+    pandas' only public way to them is through a Series, which takes some 7 microseconds.
     """
     # A label is twice as quick as `iloc`. `NestedFrame` gives some labels another meaning.
-    column = pd.DataFrame.__getitem__(table, table.columns[place] if label is None else label)
+    column = pd.DataFrame.__getitem__(table, table.columns[place])
     return _bare_values(column if isinstance(column, pd.Series) else table.iloc[:, place])
 
 
@@ -53,8 +53,8 @@ def _is_one_block(dtypes: Sequence[Any]) -> bool:
 
 def column_arrays(table: pd.DataFrame) -> list[Any]:
     """The values of each column, which must not be written into."""
-    if (numbers := view_numbers(table)) is not None:
-        return list(numbers)
+    if (count := len(table.columns)) >= MANY_COLUMNS:
+        return list(map(make_column_reader(table), range(count)))
     return [_bare_values(column) for _, column in table.items()]
 
 

@@ -8,12 +8,11 @@ from typing import Any
 import pandas as pd
 
 from pyglmr.base.frames.data_frame import as_data_frame
-from pyglmr.core.columns import MANY_COLUMNS, column_array, view_numbers
+from pyglmr.core.columns import MANY_COLUMNS, ColumnReader, column_array, make_column_reader
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import as_frame, collect_lazy, is_atomic, is_frame, unpack
-from pyglmr.core.vector import Array
 
 
 def texts(labels: pd.Index) -> list[str]:
@@ -43,9 +42,7 @@ def _shared_index(columns: Mapping[str, Any]) -> pd.Index | None:
 class Table:
     """`snapshot` holds the columns as they were at the call; of two with one name, the first."""
 
-    # Whether `names` are the frame's own labels, and not the text of numbers or of NaN.
-    _names_fit = False
-    _numbers: Array | None = None
+    _read_column: ColumnReader | None = None
 
     def __init__(self, data: Any, argument: str = "data") -> None:
         data = collect_lazy(data)
@@ -56,8 +53,7 @@ class Table:
         if isinstance(data, pd.DataFrame) and is_frame(data):
             # While this copy shares its arrays, pandas copies them before the user writes to them.
             self.snapshot, self.index = data.copy(deep=False), data.index
-            self.names = texts(labels := data.columns)
-            self._names_fit = isinstance(labels.dtype, pd.StringDtype) and not labels.hasnans
+            self.names = texts(data.columns)
         elif data is None or isinstance(data, List | Mapping):
             self.snapshot = dict(data.items()) if data else {}
             self.names = list(self.snapshot)
@@ -84,15 +80,15 @@ class Table:
         """A column's values, without its labels."""
         if not isinstance(self.snapshot, pd.DataFrame):
             return self.snapshot[name]
-        if self._numbers is not None:
-            return self._numbers[self._places[name]]
-        return column_array(self.snapshot, self._places[name], name if self._names_fit else None)
+        if self._read_column:
+            return self._read_column(self._places[name])
+        return column_array(self.snapshot, self._places[name])
 
     def expect_reads(self, count: int) -> None:
         """Prepare for `count` columns to be read, where it is quicker to take all at once."""
         if count >= MANY_COLUMNS and isinstance(self.snapshot, pd.DataFrame):
-            self._numbers = view_numbers(self.snapshot)
+            self._read_column = make_column_reader(self.snapshot)
 
     def __getstate__(self) -> dict[str, Any]:
-        # In a pickle, the view would be a second copy of the data.
-        return {name: held for name, held in vars(self).items() if name != "_numbers"}
+        # The reader would not pickle, or would be a second copy of the data.
+        return {name: held for name, held in vars(self).items() if name != "_read_column"}

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from pyglmr.core.argument_types import RValue
 from pyglmr.core.attributes import marked_classes
 from pyglmr.core.catalogue import exported, mirrors
 from pyglmr.core.result import lines
@@ -33,7 +34,7 @@ _SILENT = ("difftime", "table", "xtabs", "Date", "POSIXct")
     hints=("keeps arguments",),
 )
 @mirrors("methods", "show", invisible=True, effect="console")
-def show(x: Any, digits: int | None = None, **options: Any) -> Any:
+def show(x: RValue, digits: int | None = None, **options: Any) -> Any:
     """Write `x` as R's `print` does, and return it.
 
     Plain values take `quote`, `right`, `row_names`, `na_print`, `zero_print`, `print_gap`,
