@@ -22,15 +22,38 @@ from pyglmr.stats.confint.confint import (
     usual_bounds,
     wald_bounds,
 )
-from pyglmr.stats.model.classes import Glm
+from pyglmr.stats.model.classes import Glm, Model
 
 
 @mirrors("questionr", "odds.ratio", in_formula=True)
-def odds_ratios(x: Any, level: float = 0.95, *, method: str | None = None) -> pd.DataFrame:
-    """Each coefficient's exponential, with its interval and the p-value of `summary`.
+def odds_ratios(x: Model, level: float = 0.95, *, method: str | None = None) -> pd.DataFrame:
+    """Give each coefficient's exponential, with its interval and the p-value of `summary`.
 
     They are odds ratios for the logit link, and rate or risk ratios for the log link.
-    `method` is "profile", the default but for Firth's estimates, or "wald".
+
+    Parameters
+    ----------
+    x
+        A glm with the logit or the log link.
+    level
+        The confidence level.
+    method
+        "profile" or "wald". The default is "profile", except for Firth's estimates.
+
+    Returns
+    -------
+    DataFrame
+        A row for each coefficient, with the ratio, its two limits and the p-value.
+
+    Examples
+    --------
+    >>> m = r.glm("low ~ smoke", family="binomial", data=r.data("birthwt"))
+    >>> r.odds_ratios(m, method="wald")
+                     OR   2.5 % 97.5 %         p
+    (Intercept) 0.33721 0.22137 0.5137 4.142e-07 ***
+    smoke       2.02194 1.08066 3.7831   0.02762 *
+    ---
+    Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1
     """
     model = fitted_model(x, "odds_ratios")
     if not isinstance(model, Glm) or model.family.link not in ("logit", "log"):
