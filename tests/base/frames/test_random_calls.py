@@ -167,7 +167,7 @@ def python(node):
     ]
     if node.name == "cbind":
         arguments[0] = f"r.Named('p', {python(node.operands[0])})"
-    return f"MIRRORS[{node.name!r}].function({', '.join(arguments)})"
+    return f"find_mirror({node.name!r}).function({', '.join(arguments)})"
 
 
 def write_case(folder, templates, seed, count):
@@ -175,10 +175,12 @@ def write_case(folder, templates, seed, count):
     calls = [writer.filled(writer.choice(templates)) for _ in range(count)]
     cells = [
         f"# %% R {line}\nr.show({python(parse_expression(code))})"
-        for line, code in enumerate(calls, 1)
+        for line, code in enumerate(calls, 2)
     ]
-    setup = "import pyglmr as r\nfrom pyglmr.core.catalogue import MIRRORS\nr.at"
-    (folder / "calls.R").write_text("\n".join(f"({code})" for code in calls), encoding="utf-8")
+    setup = "import pyglmr as r\nfrom pyglmr.core.catalogue import find_mirror"
+    # Some random calls are invalid: pyglmr must then give R's error.
+    script = ["#+ error=TRUE", *(f"({code})" for code in calls)]
+    (folder / "calls.R").write_text("\n".join(script), encoding="utf-8")
     (folder / "calls.py").write_text("\n".join([setup, *cells]), encoding="utf-8")
     return folder / "calls.R"
 
