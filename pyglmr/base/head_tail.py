@@ -14,11 +14,11 @@ from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
-from pyglmr.core.nested import keeping_matrices
+from pyglmr.core.nested import keep_matrices
 from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
 from pyglmr.core.vector import Vector, is_unlabelled
-from pyglmr.printing.text import aligned
+from pyglmr.printing.text import align_texts
 
 
 def _spans(n: Any, extents: tuple[int, ...], last: bool) -> tuple[slice, ...]:
@@ -49,7 +49,7 @@ def _take_grid_end(
             if axes[k] is None and (span.start or (k == 0 and span.start is not None)):
                 template = ("[{},]", "[,{}]", "{}")[min(k, 2)]
                 labels = [template.format(i + 1) for i in range(span.start, span.stop)]
-                axes[k] = axis(aligned(labels, "right") if k < 2 else labels)
+                axes[k] = axis(align_texts(labels, "right") if k < 2 else labels)
     classed = {name: held for name, held in vector.attributes.items() if name == "class"}
     part = vector.take(positions.ravel("F"))
     return pack(
@@ -62,7 +62,7 @@ def _take_end(x: Any, n: Any, last: bool, numbered: bool = False) -> Any:
         return None
     if is_frame(x):
         table = as_frame(x)
-        return keeping_matrices(table.iloc[_spans(n, table.shape, last)], table)
+        return keep_matrices(table.iloc[_spans(n, table.shape, last)], table)
     if is_recursive(x):
         items = entries(x)
         (span,) = _spans(n, (len(items),), last)

@@ -17,18 +17,18 @@ from pyglmr.core.argument_types import RValue
 from pyglmr.core.attributes import CLASS_KEYS
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
-from pyglmr.core.nested import mark, marked_attributes, matrix_members, r_names
+from pyglmr.core.nested import get_mark, marked_attributes, matrix_members, r_names
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
 from pyglmr.core.vector import Vector, own_contrasts
 from pyglmr.printing.console import write
 from pyglmr.printing.frames import is_list_column
-from pyglmr.printing.items import formatted, is_duration, is_time, item_texts, label_texts
-from pyglmr.printing.layout import counted
+from pyglmr.printing.items import format_items, is_duration, is_time, item_texts, label_texts
+from pyglmr.printing.layout import count_text
 from pyglmr.printing.numbers import format_numbers
 from pyglmr.printing.rounding import to_significant
-from pyglmr.printing.text import display_width, escaped, justified
+from pyglmr.printing.text import display_width, escape_texts, justify_texts
 
 _TYPES = {"logical": "logi", "integer": "int", "double": "num", "character": "chr"}
 # How many items are shown, in multiples of `vec_len`.
@@ -93,9 +93,9 @@ class Outline:
         if "tbl_df" in (lineage := classes(table)):
             kind = _TIBBLES[lineage[0]]
             head = f"{kind} [{height:,} × {breadth:,}] (S3: {'/'.join(lineage)})"
-            return [head, *self._items(entries(table)), *self._spec(mark(table, "spec"))]
+            return [head, *self._items(entries(table)), *self._spec(get_mark(table, "spec"))]
         colon = ":" if breadth else ""
-        head = f"'data.frame':\t{height} obs. of  {counted(breadth, 'variable')}{colon}"
+        head = f"'data.frame':\t{height} obs. of  {count_text(breadth, 'variable')}{colon}"
         # A frame at the top level shows no column's length, so only its first rows need reading.
         rows = _ROWS_READ + 3 * int(self.vec_len or 0)
         columns = entries(table if self.depth or matrix_members(table) else table.iloc[:rows])
@@ -114,7 +114,7 @@ class Outline:
     def _items(self, items: List, sign: str = "$", **changes: Any) -> list[str]:
         if self.depth >= self.max_level:
             return []
-        labels = justified(items.names or [""] * len(items))
+        labels = justify_texts(items.names or [""] * len(items))
         text = [
             line
             for label, item in zip(labels[: self.list_len], items, strict=False)
@@ -145,7 +145,7 @@ class Outline:
 
     def _times(self, vector: Vector) -> str:
         first = vector.take(np.arange(min(len(vector), SETTINGS.width)))
-        texts = Vector(np.array(formatted(first, na=""), object), first.na)
+        texts = Vector(np.array(format_items(first, na=""), object), first.na)
         if self.depth:
             count = max(0, (SETTINGS.width - _TIMES_MARGIN - 3 * self.depth) // _TIME_WIDTH)
         else:
@@ -170,7 +170,7 @@ class Outline:
         """How many items to show: more of them when they are short."""
         if vector.kind == "character" and self.vec_len is None:
             widths = [
-                display_width(text) + 1 for text in escaped(vector.data[: SETTINGS.width], '"')
+                display_width(text) + 1 for text in escape_texts(vector.data[: SETTINGS.width], '"')
             ]
             return max(1, int((np.cumsum(widths) < SETTINGS.width - 4 - used).sum()))
         base = self.vec_len or 4
@@ -193,7 +193,7 @@ class Outline:
             numbers = format_numbers(first.data, first.na, self.digits)
             texts = add_number_marks([text.strip() for text in numbers], drop0trailing=True)
         elif vector.kind == "character":
-            quoted = map(_shorten_text, escaped(first.data.tolist(), '"'))
+            quoted = map(_shorten_text, escape_texts(first.data.tolist(), '"'))
             texts = ["NA" if na else text for text, na in zip(quoted, first.missing, strict=True)]
         else:
             codes = first.data.astype(np.int64) + 1 if vector.kind == "factor" else first.data
@@ -208,7 +208,7 @@ def _shorten_text(quoted: str) -> str:
 
 
 def _factor_head(vector: Vector, levels: pd.Index) -> str:
-    labels = escaped(label_texts(levels[:_LEVELS_WIDTH]), '"')
+    labels = escape_texts(label_texts(levels[:_LEVELS_WIDTH]), '"')
     count = (
         int((np.cumsum([display_width(label) + 1 for label in labels]) <= _LEVELS_WIDTH).sum()) + 1
     )
@@ -217,7 +217,7 @@ def _factor_head(vector: Vector, levels: pd.Index) -> str:
         shown.append("..")
     listed = ("<" if vector.ordered else ",").join(shown)
     kind = "Ord.factor" if vector.ordered else "Factor"
-    return f"{kind} w/ {counted(len(levels), 'level')}{' ' if labels else ''}{listed}:"
+    return f"{kind} w/ {count_text(len(levels), 'level')}{' ' if labels else ''}{listed}:"
 
 
 def _attributes_of(vector: Vector) -> dict[str, Any]:

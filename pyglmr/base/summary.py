@@ -31,7 +31,7 @@ from pyglmr.printing.frames import is_list_column
 from pyglmr.printing.items import label_texts
 from pyglmr.printing.rounding import to_significant
 from pyglmr.printing.style import marked
-from pyglmr.printing.text import aligned, display_width, justified
+from pyglmr.printing.text import align_texts, display_width, justify_texts
 
 _STATISTICS = ["Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max."]
 _QUARTERS = np.linspace(0, 1, 5)
@@ -127,7 +127,7 @@ def _summarise_columns(
             raise Unsupported(f"summary of the column '{name}', which holds lists")
         result = _summarise_vector(unpack(column), maxsum or 7, _FRAME_DIGITS, quantile_type)
         labels, cells = summary_cells(result, digits)
-        labels = justified(labels)
+        labels = justify_texts(labels)
         blocks.append([f"{label}:{cell}  " for label, cell in zip(labels, cells, strict=True)])
         margin = display_width(labels[0]) if labels else 0
         heads.append(" " * math.floor(margin - display_width(name) / 2) + name)
@@ -142,7 +142,7 @@ def _summarise_columns(
 
 def _summarise_list(value: Any) -> Any:
     items = entries(value)
-    sizes = aligned([str(length(item)) for item in items], "right")
+    sizes = align_texts([str(length(item)) for item in items], "right")
     kinds = [classes(item)[0] if _is_classed(item) else "-none-" for item in items]
     data = objects([*sizes, *kinds, *map(mode, items)])
     axes = (None if items.names is None else axis(items.names), axis(_DESCRIPTION))

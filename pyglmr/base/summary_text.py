@@ -15,11 +15,11 @@ from pyglmr.core.times import time_class
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing.atomic import table_lines
-from pyglmr.printing.items import formatted, is_duration, is_time, label_texts
+from pyglmr.printing.items import format_items, is_duration, is_time, label_texts
 from pyglmr.printing.numbers import FULL_DIGITS, format_each, format_number, format_p_values
-from pyglmr.printing.rounding import to_decimals, zapped
+from pyglmr.printing.rounding import to_decimals, zap_small
 from pyglmr.printing.style import Style
-from pyglmr.printing.text import aligned
+from pyglmr.printing.text import align_texts
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,7 +69,7 @@ def summary_cells(
     """The names and the texts of one vector's summary."""
     names = label_texts(summary.names) if summary.names is not None else []
     if summary.kind != "double":
-        return names, aligned(formatted(summary))
+        return names, align_texts(format_items(summary))
     digits = digits or max(3, SETTINGS.digits - 3)
     statistics = summary.take(np.flatnonzero(np.array(names) != "NA's"))
     if time_class(summary):
@@ -78,9 +78,9 @@ def summary_cells(
         absent = summary.data[-1] if "NA's" in names else None
         # The count of NAs takes part, so it can wipe out tiny statistics.
         finite = np.isfinite(summary.data)
-        small = zapped(np.where(finite, summary.data, 0), digits + zdigits)
+        small = zap_small(np.where(finite, summary.data, 0), digits + zdigits)
         statistics.data = np.where(finite, small, summary.data)[: len(statistics)]
-    cells = formatted(statistics, digits)
+    cells = format_items(statistics, digits)
     if absent is None:
         return names, cells
     return [*names[: len(cells)], "NA's"], [*cells, format_each([absent], digits=FULL_DIGITS)[0]]

@@ -19,7 +19,7 @@ from pyglmr.core.catalogue import exported, mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, suggestion
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import pack, unpack
-from pyglmr.core.vector import Array, Vector, blanked
+from pyglmr.core.vector import Array, Vector, blank_missing
 
 # A table this large comes from a continuous variable given by mistake, and takes gigabytes.
 MOST_CELLS = 2**28
@@ -185,7 +185,7 @@ def margin_sums(x: MatrixLike, margin: VectorLike = None) -> Any:
     mask = None if na is None else na.transpose(order).ravel("F")
     return pack(
         Vector(
-            blanked(totals.transpose(order).ravel("F"), mask),
+            blank_missing(totals.transpose(order).ravel("F"), mask),
             mask,
             dim=tuple(grid.dim[k] for k in kept),
             dimnames=grid.dimnames and tuple(grid.dimnames[k] for k in kept),

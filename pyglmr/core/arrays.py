@@ -20,12 +20,7 @@ from pyglmr.core.times import (
     from_pandas_times,
     from_time_items,
 )
-from pyglmr.core.vector import (
-    Array,
-    Integer,
-    Vector,
-    blanked,
-)
+from pyglmr.core.vector import Array, Integer, Vector, blank_missing
 
 SCALARS = (bool, int, float, str, np.generic, type(pd.NA), decimal.Decimal, *TIME_TYPES)
 _DTYPES = {"b": np.bool_, "i": np.int64, "u": np.int64, "f": np.float64}
@@ -109,9 +104,9 @@ def from_items(items: Sequence[Any] | Array) -> Vector:
     absent = [type(value) in _ABSENT or (dtype is str and value != value) for value in items]
     na = np.array(absent)
     if dtype is str:
-        return Vector(blanked(np.array([as_label(value) for value in items], object), na), na)
+        return Vector(blank_missing(np.array([as_label(value) for value in items], object), na), na)
     filled = [0 if gone else value for value, gone in zip(items, absent, strict=True)]
-    return Vector(blanked(np.array(filled, dtype), na), na)
+    return Vector(blank_missing(np.array(filled, dtype), na), na)
 
 
 def from_polars(series: Any) -> Vector:
@@ -131,4 +126,4 @@ def from_polars(series: Any) -> Vector:
     present = from_numpy(series.drop_nulls().to_numpy())
     data = np.zeros(len(series), present.data.dtype)
     data[~na] = present.data
-    return Vector(blanked(data, na), na)
+    return Vector(blank_missing(data, na), na)

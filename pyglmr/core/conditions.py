@@ -78,13 +78,13 @@ def _use_handlers(handlers: tuple[WarningHandler, ...]) -> Iterator[None]:
         _HANDLERS.reset(token)
 
 
-def handling(handler: WarningHandler) -> AbstractContextManager[None]:
+def handle_warnings(handler: WarningHandler) -> AbstractContextManager[None]:
     """Give `handler` the first look at what this thread `warn`s of."""
     return _use_handlers((*_HANDLERS.get(), handler))
 
 
 @contextmanager
-def collected() -> Iterator[list[Warning]]:
+def collect_warnings() -> Iterator[list[Warning]]:
     """Hold back what this thread `warn`s of. `warnings.catch_warnings` is not thread-safe."""
     held: list[Warning] = []
 
@@ -92,7 +92,7 @@ def collected() -> Iterator[list[Warning]]:
         held.append(warning)
         return True
 
-    with handling(hold):
+    with handle_warnings(hold):
         yield held
 
 

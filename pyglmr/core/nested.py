@@ -45,10 +45,10 @@ class NestedFrame(pd.DataFrame):
     def __setitem__(self, key: Any, value: Any) -> None:
         super().__setitem__(key, value)
         if isinstance(key, str):
-            keeping_names(self, key, value)
+            keep_names(self, key, value)
 
     def copy(self, deep: bool = True) -> NestedFrame:
-        return nested(super().copy(deep), self)
+        return as_nested(super().copy(deep), self)
 
     def whole_matrices(self) -> dict[str, list[str]]:
         held = {name: columns for name, (columns, _) in self.r_matrices.items()}
@@ -60,7 +60,7 @@ def _as_matrix(block: pd.DataFrame) -> pd.DataFrame:
     return block
 
 
-def nested(table: pd.DataFrame, like: pd.DataFrame | None = None) -> NestedFrame:
+def as_nested(table: pd.DataFrame, like: pd.DataFrame | None = None) -> NestedFrame:
     """The same frame, with the marks of `like`."""
     result = NestedFrame(table)
     result.attrs = table.attrs
@@ -70,28 +70,28 @@ def nested(table: pd.DataFrame, like: pd.DataFrame | None = None) -> NestedFrame
     return result
 
 
-def mark(value: Any, name: str) -> Any:
+def get_mark(value: Any, name: str) -> Any:
     """A frame's `omitted`, `spec` or `saved`, or None."""
     return getattr(value, f"r_{name}") if isinstance(value, NestedFrame) else None
 
 
 def marked_attributes(value: Any) -> dict[str, Any]:
     """The marks that are R's attributes, under R's names."""
-    omitted = {} if (rows := mark(value, "omitted")) is None else {"na.action": rows}
-    return (mark(value, "saved") or {}) | omitted
+    omitted = {} if (rows := get_mark(value, "omitted")) is None else {"na.action": rows}
+    return (get_mark(value, "saved") or {}) | omitted
 
 
 def with_marks(table: Any, **marks: Any) -> Any:
     """The same frame with other marks; it stays plain if it has none and gains none."""
-    if all(held is mark(table, name) for name, held in marks.items()):
+    if all(held is get_mark(table, name) for name, held in marks.items()):
         return table
-    result = nested(table, table)
+    result = as_nested(table, table)
     for name, held in marks.items():
         setattr(result, f"r_{name}", held)
     return result
 
 
-def keeping_names(table: pd.DataFrame, column: str, value: Any, always: bool = False) -> Any:
+def keep_names(table: pd.DataFrame, column: str, value: Any, always: bool = False) -> Any:
     """The frame, noting whether `column`, which was just set to `value`, keeps its names.
 
     R keeps them in a tibble. With `always`, as for `mutate`, it does in any frame.
@@ -99,7 +99,7 @@ def keeping_names(table: pd.DataFrame, column: str, value: Any, always: bool = F
     keeps = always or table.attrs.get(SUBCLASS) == "tbl_df"
     is_named = keeps and own_names(value, table) is not None
     if is_named and not isinstance(table, NestedFrame):
-        table = nested(table)
+        table = as_nested(table)
     if isinstance(table, NestedFrame):
         table.r_named = table.r_named | {column} if is_named else table.r_named - {column}
     return table
@@ -135,12 +135,12 @@ def r_names(table: pd.DataFrame) -> pd.Index:
     return pd.Index([name for name, _ in r_columns(table)], dtype="str")
 
 
-def keeping_matrices(part: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+def keep_matrices(part: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
     """Some rows or columns of `table`, in which its matrices are still matrices."""
-    return with_marks(part, matrices=mark(table, "matrices")) if matrix_members(table) else part
+    return with_marks(part, matrices=get_mark(table, "matrices")) if matrix_members(table) else part
 
 
-def renamed(table: pd.DataFrame, names: Any) -> pd.DataFrame:
+def rename_columns(table: pd.DataFrame, names: Any) -> pd.DataFrame:
     """The frame under other names, one for each of `r_names`."""
     if not (members := matrix_members(table)):
         return table.set_axis(pd.Index(names, dtype="str"), axis=1)
@@ -148,7 +148,7 @@ def renamed(table: pd.DataFrame, names: Any) -> pd.DataFrame:
     for old, new in zip(r_names(table), names, strict=True):
         labels += (own := [new + one[len(old) :] for one in members.get(old, [old])])
         if old in members:
-            matrices[new] = own, mark(table, "matrices")[old][1]
+            matrices[new] = own, get_mark(table, "matrices")[old][1]
     return with_marks(table.set_axis(pd.Index(labels, dtype="str"), axis=1), matrices=matrices)
 
 

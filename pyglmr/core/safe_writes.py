@@ -26,7 +26,7 @@ def is_windows() -> bool:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replace_atomically(path: Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` if the block ends without an error."""
     path = path.resolve()
     if not path.parent.is_dir():
@@ -62,7 +62,7 @@ def write_bytes(data: bytes, file: str | os.PathLike[str], append: bool = False)
         elif path.exists() and not os.access(path, os.W_OK):
             raise PermissionError(0, "Permission denied")
         else:
-            with replacing(path) as draft:
+            with replace_atomically(path) as draft:
                 draft.write_bytes(data)
     except OSError as error:
         raise PyglmrError(

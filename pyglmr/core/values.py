@@ -37,7 +37,7 @@ from pyglmr.core.vector import (
     Kind,
     Mask,
     Vector,
-    blanked,
+    blank_missing,
     is_unlabelled,
     row_numbers,
 )
@@ -116,17 +116,17 @@ def matrix(values: Array, rows: Any = None, columns: Any = None, na: Mask | None
     """A matrix with labels, from a two-dimensional array and a mask of its NAs."""
     mask = None if na is None else na.ravel("F")
     labels = tuple(None if axis is None else pd.Index(axis) for axis in (rows, columns))
-    data = blanked(values.ravel("F"), mask)
+    data = blank_missing(values.ravel("F"), mask)
     return pack(Vector(data, mask, dim=values.shape, dimnames=labels))
 
 
 def typed_na(kind: Kind) -> Any:
-    """`pd.NA`, which has no type of its own. `keeping_na_type` learns which type it stands for."""
+    """`pd.NA`, which has no type of its own. `keep_na_type` learns which type it stands for."""
     _NA_KIND.set(kind)
     return pd.NA
 
 
-def keeping_na_type(compute: Callable[[], Any]) -> Any:
+def keep_na_type(compute: Callable[[], Any]) -> Any:
     """The result of `compute`. An NA comes as a vector, typed as the last NA that was made."""
     _NA_KIND.set("logical")
     if (result := compute()) is not pd.NA:
@@ -135,7 +135,7 @@ def keeping_na_type(compute: Callable[[], Any]) -> Any:
         _NA_KIND.get(), bool
     )
     na = np.ones(1, bool)
-    return pack(Vector(blanked(np.zeros(1, dtype), na), na))
+    return pack(Vector(blank_missing(np.zeros(1, dtype), na), na))
 
 
 def nullable(values: Array) -> Any:

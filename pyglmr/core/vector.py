@@ -134,7 +134,7 @@ class Vector:
 
     def like(self, data: Array, na: Mask | None = None) -> Vector:
         """Other values, which are no factor, under the same labels and shape."""
-        return replace(self, data=blanked(data, na), na=na, levels=None, ordered=False)
+        return replace(self, data=blank_missing(data, na), na=na, levels=None, ordered=False)
 
     def take(self, positions: Array) -> Vector:
         """The items at valid 0-based positions, or under a mask, with their names and levels."""
@@ -165,7 +165,7 @@ def own_contrasts(vector: Vector) -> Any:
     return held.choice if isinstance(held, OwnContrasts) else None
 
 
-def blanked(data: Array, na: Mask | None) -> Array:
+def blank_missing(data: Array, na: Mask | None) -> Array:
     """`data` with the filler that a `Vector` keeps under its missing values."""
     if na is None:
         return data

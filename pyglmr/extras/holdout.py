@@ -13,7 +13,7 @@ import pandas as pd
 from pyglmr.base.vectors.coercion import size
 from pyglmr.core.argument_types import FrameLike
 from pyglmr.core.catalogue import exported
-from pyglmr.core.conditions import PyglmrError, collected
+from pyglmr.core.conditions import PyglmrError, collect_warnings
 from pyglmr.core.departures import DIVERGENCE
 from pyglmr.core.values import as_frame, nullable, unpack
 from pyglmr.core.vector import Array
@@ -201,7 +201,7 @@ def _build_sample(model: Model, data: pd.DataFrame, splitter: _Splitter, numbers
         raise PyglmrError(f"'{outside_variable(model, data)}' must be a column of 'data'")
     if not any(i in model.frame.factors for i in model.terms.predictors):
         return sample
-    with collected(), _STREAM_LOCK, STREAM.aside():
+    with collect_warnings(), _STREAM_LOCK, STREAM.aside():
         whole = sample.fit()
         used = np.arange(len(data)) if whole.frame.rows is None else whole.frame.rows
         for number in numbers:

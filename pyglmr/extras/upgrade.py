@@ -24,7 +24,7 @@ from pyglmr.core.classed import NamedNumber
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.nested import NestedFrame
-from pyglmr.core.safe_writes import replacing
+from pyglmr.core.safe_writes import replace_atomically
 from pyglmr.core.single import Single
 from pyglmr.core.vector import Integer, OwnContrasts, Vector
 from pyglmr.fitting.likelihood import Census
@@ -302,8 +302,8 @@ def upgrade_pickle(path: Path) -> Path | None:
     original = path.with_name(f"{path.name}.orig")
     if original.exists() and original.read_bytes() != path.read_bytes():
         raise PyglmrError(f"cannot upgrade '{path}': move '{original}', where the original goes")
-    with replacing(original) as draft:
+    with replace_atomically(original) as draft:
         shutil.copy2(path, draft)
-    with replacing(path) as draft:
+    with replace_atomically(path) as draft:
         draft.write_bytes(new)
     return original

@@ -29,7 +29,7 @@ class Census(NamedTuple):
         return bool(self.fractional_trials if self.grouped else self.fractional_weights)
 
 
-def census(problem: Problem) -> Census:
+def take_census(problem: Problem) -> Census:
     return Census(*map(sum, zip(*problem.map(_count_rows), strict=True)))
 
 

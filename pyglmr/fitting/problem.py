@@ -17,7 +17,7 @@ import pandas as pd
 from pyglmr.core.vector import Array
 from pyglmr.fitting.deviances import binary_deviance
 from pyglmr.fitting.families import Family
-from pyglmr.fitting.threads import blas_for, spread
+from pyglmr.fitting.threads import limit_blas, map_on_threads
 from pyglmr.formula.design import Design, Rows
 
 R = TypeVar("R")
@@ -118,13 +118,13 @@ class Block(Problem):
         if len(parts) == 1 or len(self.design.dense) < 8 * len(self.design.cells):
             with self.cores():
                 return [function(part, *arguments) for part in parts]
-        return spread(lambda part: function(part, *arguments), parts)
+        return map_on_threads(lambda part: function(part, *arguments), parts)
 
     def at(self, beta: Array | None, gram: bool = True) -> Point:
         return self.sums(beta, gram) if self._is_small else super().at(beta, gram)
 
     def cores(self) -> AbstractContextManager[None]:
-        return blas_for(self.width, many_rows=not self._is_small)
+        return limit_blas(self.width, many_rows=not self._is_small)
 
     @cached_property
     def _parts(self) -> list[Block]:
@@ -222,5 +222,7 @@ def _gram_on_two_threads(design: Design, roots: Array, r: Array) -> Array:
         return design.gram(roots, r)
     middle = int(len(r) * (1 + _WAKING_WORK / work) / 2)
     halves = (slice(middle), slice(middle, None))
-    first, second = spread(lambda rows: design.take(rows).gram(roots[rows], r[rows]), halves)
+    first, second = map_on_threads(
+        lambda rows: design.take(rows).gram(roots[rows], r[rows]), halves
+    )
     return first + second

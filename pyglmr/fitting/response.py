@@ -19,7 +19,7 @@ from pyglmr.formula.model_frame import ModelFrame
 Notify = Callable[[str], None]
 
 
-def block_of(frame: ModelFrame, design: Design, family: Family, notify: Notify) -> Block:
+def build_block(frame: ModelFrame, design: Design, family: Family, notify: Notify) -> Block:
     """The rows of `frame`, ready to fit. `notify` takes R's warnings."""
     weights = frame.numbers("weights")
     if weights is not None and (weights < 0).any():

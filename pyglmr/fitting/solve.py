@@ -10,7 +10,7 @@ from scipy.linalg import lapack
 
 from pyglmr.core.vector import Array
 from pyglmr.fitting.problem import Block, Point, Problem
-from pyglmr.fitting.threads import blas_for
+from pyglmr.fitting.threads import limit_blas
 
 # Cholesky loses as many digits as a column's unexplained share of variance has zeros. Above this
 # share, more than the 8 digits that parity needs are left.
@@ -43,7 +43,7 @@ class Cholesky:
     @cached_property
     def inverse_root(self) -> Array:
         """The inverse of R, with a row of zeros for each aliased column."""
-        with blas_for(self.rank):
+        with limit_blas(self.rank):
             inverse = lapack.dtrtri(self.root)[0] if self.rank else self.root
         if self.kept is None:
             return inverse

@@ -33,7 +33,7 @@ def _find_blas_libraries() -> list[Any]:
 
 @contextmanager
 def _borrow_cores() -> Iterator[None]:
-    """Keep BLAS to one thread, and let `spread` use the others.
+    """Keep BLAS to one thread, and let `map_on_threads` use the others.
 
     After any call that they serve, BLAS's threads spin for a while, and would fight ours.
     """
@@ -45,7 +45,7 @@ def _borrow_cores() -> Iterator[None]:
         for library in counts:
             library.set_num_threads(1)
         # Some builds of BLAS ignore a limit set from another thread than the main one.
-        # They then keep the cores, and `spread` uses one thread.
+        # They then keep the cores, and `map_on_threads` uses one thread.
         obeyed = all(library.get_num_threads() == 1 for library in counts)
         _OWN.workers = max(counts.values(), default=1) if obeyed else 1
         yield
@@ -56,13 +56,13 @@ def _borrow_cores() -> Iterator[None]:
         _CORES.release()
 
 
-def blas_for(width: int, many_rows: bool = False) -> AbstractContextManager[None]:
+def limit_blas(width: int, many_rows: bool = False) -> AbstractContextManager[None]:
     """Borrow the cores, unless BLAS would not wake its threads or is better off with them."""
     wanted = (many_rows or width >= _NARROW) and width < _WIDE
     return _borrow_cores() if wanted and not _CORES.locked() else _AS_IS
 
 
-def spread(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+def map_on_threads(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """`map`, on as many threads as BLAS is allowed, so that joblib's and the user's limits hold."""
     workers = getattr(_OWN, "workers", 0)
     if len(items) < 2 or workers == 1:
@@ -70,7 +70,9 @@ def spread(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     elif not workers:
         with _borrow_cores():
             yield from (
-                spread(function, items) if getattr(_OWN, "workers", 0) else map(function, items)
+                map_on_threads(function, items)
+                if getattr(_OWN, "workers", 0)
+                else map(function, items)
             )
     else:
         _OWN.workers = 1

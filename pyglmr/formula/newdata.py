@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.vectors.coercion import coerce, common_length, recycle_vector
-from pyglmr.core.conditions import PyglmrError, collected, warn
+from pyglmr.core.conditions import PyglmrError, collect_warnings, warn
 from pyglmr.core.departures import DOLLAR_COLUMNS, TRAINING_CONSTANTS
 from pyglmr.core.vector import Vector
 from pyglmr.formula.conforming import in_trained_unit, same_items
@@ -20,7 +20,7 @@ from pyglmr.formula.notation import symbols
 from pyglmr.formula.predictor import Predictor
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.variables import Variable
-from pyglmr.printing.layout import counted
+from pyglmr.printing.layout import count_text
 from pyglmr.syntax import Call, Node, parse_expression
 
 _FACTORS = {"factor", "ordered", "character"}
@@ -45,7 +45,7 @@ def new_frame(
     }
     index = row_labels(list(held.values()), table, response=False)
     if table.index is not None and len(index) != len(table.index):
-        had, found = counted(len(table.index), "row"), counted(len(index), "row")
+        had, found = count_text(len(table.index), "row"), count_text(len(index), "row")
         differs = f"'newdata' had {had} but variables found have {found}"
         name = next(iter(held.values())).name
         if DOLLAR_COLUMNS.active:
@@ -99,7 +99,7 @@ def _is_narrower(new: Variable, old: Variable) -> bool:
 def _is_as_in_r(
     ours: Variable, node: Node, trained: ModelFrame, table: Table, scope: Scope
 ) -> bool:
-    with suppress(PyglmrError), collected():
+    with suppress(PyglmrError), collect_warnings():
         value = Predictor(table, scope, trained.learned, as_r=True).variable(node)
         return same_items(ours.vector, Variable.of("", value).vector)
     return False

@@ -18,7 +18,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.values import as_list, pack, unpack
-from pyglmr.core.vector import Array, Vector, blanked
+from pyglmr.core.vector import Array, Vector, blank_missing
 from pyglmr.formula.design import combine_rows
 
 _MOST_PRODUCTS = 10_000
@@ -60,7 +60,7 @@ def require_numbers(x: Any, function: str) -> Vector:
 def pack_basis(values: Array, source: Vector, attributes: dict[str, Any]) -> Any:
     labels = pd.Index([str(j + 1) for j in range(values.shape[1])], dtype=object)
     na = None if source.na is None else np.tile(source.na, values.shape[1])
-    data, dimnames = blanked(values.ravel("F"), na), (source.names, labels)
+    data, dimnames = blank_missing(values.ravel("F"), na), (source.names, labels)
     return pack(Vector(data, na, dim=values.shape, dimnames=dimnames, attributes=attributes))
 
 

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.factors import make_factor
-from pyglmr.core.conditions import collected
+from pyglmr.core.conditions import collect_warnings
 from pyglmr.core.departures import DOLLAR_COLUMNS, TRAINING_CONSTANTS
 from pyglmr.core.values import as_array, is_atomic, pack, unpack
-from pyglmr.core.vector import Array, Vector, blanked
+from pyglmr.core.vector import Array, Vector, blank_missing
 from pyglmr.formula.conforming import (
     in_trained_notation,
     in_trained_unit,
@@ -147,7 +147,7 @@ def _call_anchored(
     if name == "cut":
         low, high = anchors.floats()
         outside = ~((new.floats() >= low) & (new.floats() <= high))
-        new = replace(new, data=blanked(new.floats(), outside), na=outside)
+        new = replace(new, data=blank_missing(new.floats(), outside), na=outside)
     elif "exclude" not in operands and (levels := make_factor(anchors).levels) is not None:
         Variable(deparse(node), make_factor(new)).with_levels(levels)
     value = call_with(function, node, operands | {key: stack_rows(anchors, new)})
@@ -175,7 +175,7 @@ def _looks_across_rows(
         stacked = stack_rows(_take(before, rows), now)
         is_series = isinstance(new.operands[key], pd.Series)
         together[key] = pd.Series(as_array(stacked), name="x") if is_series else pack(stacked)
-    with collected():
+    with collect_warnings():
         value = unpack(call_with(function, node, together))
     if height(value) != len(rows) + height(new.value):
         return True

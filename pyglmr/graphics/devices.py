@@ -18,7 +18,7 @@ from pyglmr.core.catalogue import argument_name, mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.lists import List
 from pyglmr.core.result import Result, lines
-from pyglmr.core.safe_writes import replacing
+from pyglmr.core.safe_writes import replace_atomically
 from pyglmr.core.values import as_list, is_list, named, unpack
 from pyglmr.core.vector import Array, Integer
 from pyglmr.graphics.colours import colour
@@ -112,14 +112,14 @@ class Device:
         if self.kind == "pdf":
             from matplotlib.backends.backend_pdf import PdfPages
 
-            with replacing(self.path) as draft, PdfPages(draft) as document:
+            with replace_atomically(self.path) as draft, PdfPages(draft) as document:
                 for figure in self.pages:
                     document.savefig(figure, **options)
             return
         for path, figure in {
             _number_file(self.path, n): f for n, f in enumerate(self.pages, 1)
         }.items():
-            with replacing(path) as draft:
+            with replace_atomically(path) as draft:
                 figure.savefig(draft, format=self.kind, **options)
 
 

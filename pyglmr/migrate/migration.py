@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from pyglmr.core.conditions import PyglmrError, match_arg
-from pyglmr.core.safe_writes import replacing
+from pyglmr.core.safe_writes import replace_atomically
 from pyglmr.migrate import cells, rules  # noqa: F401
 from pyglmr.migrate.advice import Gap
 from pyglmr.migrate.callers import MAX_PASSES, Callers
@@ -50,7 +50,7 @@ class Migration:
             raise PyglmrError(f"a twin's name must end in .py, unlike '{path}'")
         if path.exists() and not overwrite:
             raise PyglmrError(f"'{path}' exists already: pass --force to replace it")
-        with replacing(path) as draft:
+        with replace_atomically(path) as draft:
             draft.write_text(self.code, encoding="utf-8")
         self.export_data(path.parent)
 

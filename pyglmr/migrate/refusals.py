@@ -15,7 +15,7 @@ from functools import cache
 from types import NoneType
 from typing import Any
 
-from pyglmr.core.conditions import collected
+from pyglmr.core.conditions import collect_warnings
 from pyglmr.migrate.library_source import (
     MAX_DEPTH,
     can_compute,
@@ -47,7 +47,7 @@ def refusal(
 ) -> str | None:
     """The message of the `Unsupported` that the call will raise, if these values foretell one."""
     try:
-        with collected():
+        with collect_warnings():
             _follow(inspect.unwrap(function), positional, named, MAX_DEPTH)
     except _Refused as refused:
         return str(refused)

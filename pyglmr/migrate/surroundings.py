@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pyglmr.base.io.read_rds import read_rds
 from pyglmr.core.conditions import PyglmrError, Unsupported
-from pyglmr.core.safe_writes import replacing
+from pyglmr.core.safe_writes import replace_atomically
 from pyglmr.migrate.static_types import VALUE, Kind, observe_kind
 from pyglmr.syntax import Script
 
@@ -52,7 +52,7 @@ class DataSet:
         """Write it from the local R, unless the file is there."""
         if (path := folder / self.file).exists():
             return
-        with replacing(path) as draft:
+        with replace_atomically(path) as draft:
             _run_r(_EXPORT, [self.package, self.name, str(draft)])
             if not draft.exists():
                 raise PyglmrError(

@@ -17,7 +17,7 @@ from pyglmr.core.lists import List
 from pyglmr.core.result import Result, lines
 from pyglmr.core.values import matrix, named, pack, unpack
 from pyglmr.core.vector import Array
-from pyglmr.printing.items import formatted, label_texts
+from pyglmr.printing.items import format_items, label_texts
 from pyglmr.printing.numbers import format_number, format_numbers
 from pyglmr.stats.confint.confint import positions_among
 from pyglmr.stats.wald import wald_statistic
@@ -154,7 +154,7 @@ def _wald_lines(test: WaldTest, digits: int = 2) -> list[str]:
 def _hypothesis(test: WaldTest, digits: int) -> list[str]:
     def as_text(value: Any) -> list[str]:
         vector = unpack(value)
-        return lines(pack(vector.like(np.array(formatted(vector, digits), object))), quote=False)
+        return lines(pack(vector.like(np.array(format_items(vector, digits), object))), quote=False)
 
     names = unpack(test.b).names
     tested = [""] if names is None else label_texts(names[test.terms - 1])

@@ -21,10 +21,10 @@ from pyglmr.core.result import lines
 from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Vector
-from pyglmr.printing.items import formatted, label_texts
+from pyglmr.printing.items import format_items, label_texts
 from pyglmr.printing.rounding import to_decimals
 from pyglmr.printing.style import marked
-from pyglmr.printing.text import aligned, widest
+from pyglmr.printing.text import align_texts, widest
 
 _SIDES = {"l": "left", "r": "right", "c": "centre"}
 _RULES = {"l": ":{}-", "r": "-{}:", "c": ":{}:"}
@@ -61,7 +61,7 @@ def _is_number(vector: Vector) -> bool:
 
 def _cells(vector: Vector, decimals: float, options: dict[str, Any]) -> list[str]:
     if not _is_number(vector):
-        return [text.strip() for text in formatted(vector)]
+        return [text.strip() for text in format_items(vector)]
     if vector.kind == "double":
         vector = replace(vector, data=to_decimals(vector.data, decimals))
     return unpack(format_(bare(vector), **options)).data.tolist()
@@ -76,7 +76,7 @@ def _pipe_lines(columns: list[list[str]], sides: list[str]) -> list[str]:
     for column, side in zip(columns, sides, strict=True):
         texts = [text.replace("|", "&#124;") for text in column]
         width = _column_width(texts, side)
-        head, *body = aligned(texts, _SIDES[side], width)
+        head, *body = align_texts(texts, _SIDES[side], width)
         page.append([head, _RULES[side].format("-" * (width - 2)), *body])
     return [f"|{'|'.join(row)}|" for row in zip(*page, strict=True)]
 
@@ -85,7 +85,7 @@ def _simple_lines(columns: list[list[str]], sides: list[str]) -> list[str]:
     page = []
     for column, side in zip(columns, sides, strict=True):
         width = _column_width(column, side)
-        head, *body = aligned(column, _SIDES[side], width)
+        head, *body = align_texts(column, _SIDES[side], width)
         page.append([head, "-" * width, *body])
     return list(map("  ".join, zip(*page, strict=True)))
 

@@ -13,7 +13,7 @@ from pyglmr.base.indexing.frames import as_column, renumber_rows, take_rows
 from pyglmr.base.vectors.coercion import bare, join_vectors, pick_items, recycle_vector, unfactor
 from pyglmr.base.vectors.names_dims import NROW
 from pyglmr.core.conditions import PyglmrError, inform
-from pyglmr.core.nested import mark, with_marks
+from pyglmr.core.nested import get_mark, with_marks
 from pyglmr.core.vector import Array, Vector
 
 
@@ -29,7 +29,7 @@ def rows_at(table: pd.DataFrame, found: Array) -> pd.DataFrame:
     """dplyr numbers the rows again, unless their names are text."""
     if table.index.dtype.kind != "i":
         return take_rows(table, found)
-    marks = {name: mark(table, name) for name in ("omitted", "spec")}
+    marks = {name: get_mark(table, name) for name in ("omitted", "spec")}
     return with_marks(renumber_rows(table.take(found)), **marks)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.safe_writes import replacing
+from pyglmr.core.safe_writes import replace_atomically
 from pyglmr.parity.record.storage import Store
 from pyglmr.parity.values import Value
 
@@ -149,7 +149,7 @@ def save(recording: Recording, path: Path) -> None:
     rows.append('"statements": [\n' + ",\n".join(map(_dumps, steps)) + "\n]")
     blobs = (f'"{key}": "{blob}"' for key, blob in store.blobs.items())
     rows.append('"blobs": {\n' + ",\n".join(blobs) + "\n}")
-    with replacing(path) as draft:
+    with replace_atomically(path) as draft:
         draft.write_text("{\n" + ",\n".join(rows) + "\n}\n", "utf-8", newline="\n")
 
 

@@ -12,9 +12,9 @@ from pyglmr.core.options import SETTINGS
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Vector, own_contrasts
 from pyglmr.printing import layout
-from pyglmr.printing.items import formatted, is_time, item_texts, label_texts
+from pyglmr.printing.items import format_items, is_time, item_texts, label_texts
 from pyglmr.printing.style import Style
-from pyglmr.printing.text import display_width, escaped, pad, widest
+from pyglmr.printing.text import display_width, escape_texts, pad, widest
 from pyglmr.printing.times import format_times
 
 # The room that R keeps on a line of levels for its title and an ellipsis.
@@ -54,9 +54,11 @@ def as_text(vector: Vector, texts: list[str], keep_na: bool = True) -> Vector:
 
 def _cells(vector: Vector, style: Style) -> list[str]:
     if vector.kind != "character":
-        return formatted(vector, style.digits, "NA" if style.na_print is None else style.na_print)
+        return format_items(
+            vector, style.digits, "NA" if style.na_print is None else style.na_print
+        )
     quote = style.quote is None or style.quote
-    texts = escaped(vector.data.tolist(), '"' if quote else "")
+    texts = escape_texts(vector.data.tolist(), '"' if quote else "")
     absent = style.na_print if style.na_print is not None else "NA" if quote else "<NA>"
     for position in np.flatnonzero(vector.missing).tolist():
         texts[position] = absent
@@ -64,7 +66,7 @@ def _cells(vector: Vector, style: Style) -> list[str]:
 
 
 def _labels(axis: pd.Index | None, count: int | None = None) -> list[str] | None:
-    return None if axis is None else escaped(label_texts(axis[:count]))
+    return None if axis is None else escape_texts(label_texts(axis[:count]))
 
 
 def _titles(vector: Vector) -> list[str] | None:
@@ -89,7 +91,7 @@ def _vector_lines(vector: Vector, style: Style) -> list[str]:
     else:
         lines = layout.named_lines(texts, names, style.print_gap, style.width)
     if count < len(vector):
-        lines.append(layout.omitted(f"{len(vector) - count} entries"))
+        lines.append(layout.omission_line(f"{len(vector) - count} entries"))
     return [*(_titles(vector) or []), *lines]
 
 
@@ -133,9 +135,9 @@ def _matrix_lines(vector: Vector, dim: tuple[int, ...], style: Style) -> list[st
     columns = min(breadth, style.most)
     rows = min(height, max(1, style.most // breadth)) if breadth else height
     left = {"row": height - rows, "column": breadth - columns}
-    note = " and ".join(layout.counted(count, noun) for noun, count in left.items() if count)
+    note = " and ".join(layout.count_text(count, noun) for noun, count in left.items() if count)
     lines = _grid_lines(vector, style, 0, rows, columns)
-    return [*lines, layout.omitted(note)] if note else lines
+    return [*lines, layout.omission_line(note)] if note else lines
 
 
 def _array_lines(vector: Vector, dim: tuple[int, ...], style: Style) -> list[str]:
@@ -160,11 +162,14 @@ def _array_lines(vector: Vector, dim: tuple[int, ...], style: Style) -> list[str
     for number, labels in enumerate(slices):
         rows = min(height, (style.most - number * size) // breadth) if size else height
         if size and rows <= 0:
-            return [*lines, f"{layout.omitted(layout.counted(len(slices) - number, 'slice'))} "]
+            return [
+                *lines,
+                f"{layout.omission_line(layout.count_text(len(slices) - number, 'slice'))} ",
+            ]
         grid = _grid_lines(vector, style, number * size, rows, breadth)
         lines += [f", , {', '.join(labels[::-1])}", "", *grid, ""]
     if rows < height:
-        lines.append(f"{layout.omitted(layout.counted(height - rows, 'row'))} ")
+        lines.append(f"{layout.omission_line(layout.count_text(height - rows, 'row'))} ")
     return lines
 
 
@@ -172,7 +177,7 @@ def table_lines(vector: Vector, style: Style) -> list[str]:
     """A table: unlike a matrix's, all its columns share one notation, and NA is left blank."""
     if vector.dim is not None and 0 in vector.dim:
         return [f"< table of extent {' x '.join(map(str, vector.dim))} >"]
-    texts = formatted(vector, style.digits)
+    texts = format_items(vector, style.digits)
     numeric = vector.kind in ("integer", "double")
     for position in np.flatnonzero(vector.missing).tolist():
         texts[position] = style.na_print or ""
@@ -204,7 +209,7 @@ def _factor_lines(vector: Vector, levels: pd.Index, style: Style) -> list[str]:
         lines += ['attr(,"contrasts")', *atomic_lines(unpack(contrasts), style)]
     if style.max_levels == 0:
         return lines
-    labels = escaped(label_texts(levels), '"' if style.quote else "")
+    labels = escape_texts(label_texts(levels), '"' if style.quote else "")
     separator = " < " if vector.ordered else " "
     ends = np.cumsum([display_width(label) + len(separator) for label in labels])
     room = (style.width or SETTINGS.width) - _LEVELS_MARGIN

@@ -16,9 +16,9 @@ from pyglmr.core.vector import EPSILON, Array, Mask
 from pyglmr.printing.items import label_texts
 from pyglmr.printing.layout import matrix_lines, row_positions
 from pyglmr.printing.numbers import format_numbers, format_p_values
-from pyglmr.printing.rounding import to_decimals, zapped
+from pyglmr.printing.rounding import to_decimals, zap_small
 from pyglmr.printing.style import marked
-from pyglmr.printing.text import aligned, escaped, wrap
+from pyglmr.printing.text import align_texts, escape_texts, wrap
 
 LEGEND = "0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"
 _LEGEND_TITLE = "Signif. codes:  "
@@ -121,7 +121,7 @@ def coefficient_lines(
     )
     tests = _check_positions(leading + 1 if tst_ind is ... else tst_ind, plain, "tst.ind")
     for j in _check_positions(zap_ind, count, "zap.ind"):
-        values[:, j] = zapped(values[:, j], digits)
+        values[:, j] = zap_small(values[:, j], digits)
     cells = _number_cells(values[:, :plain], na[:, :plain], estimates, tests, digits, dig_tst)
     cells[np.isnan(values[:, :plain])] = "NaN"
     cells[na[:, :plain]] = na_print
@@ -135,10 +135,10 @@ def coefficient_lines(
         if (SETTINGS.show_signif_stars if signif_stars is None else signif_stars) and (
             p < 0.1
         ).any():
-            columns.append(aligned(stars(p)))
+            columns.append(align_texts(stars(p)))
             names = None if names is None else [*names, ""]
             legend = legend_lines() if signif_legend is None or signif_legend else []
-    return matrix_lines(columns, escaped(rows), names and escaped(names)) + legend
+    return matrix_lines(columns, escape_texts(rows), names and escape_texts(names)) + legend
 
 
 def anova_table(table: pd.DataFrame, heading: str | Sequence[str] = ()) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from pyglmr.core.streams import write_to
 from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, unpack
 from pyglmr.printing.atomic import atomic_lines
 from pyglmr.printing.frames import frame_lines
-from pyglmr.printing.layout import omitted
+from pyglmr.printing.layout import omission_line
 from pyglmr.printing.style import Style, with_full_names
 from pyglmr.syntax import backticked
 
@@ -98,5 +98,5 @@ def _list_lines(value: Any, tag: str, options: dict[str, Any]) -> list[str]:
         inner = tag + (f"${written}" if name else f"[[{position}]]")
         text += [inner, *_item_lines(item, inner, options), ""]
     if count < len(items):
-        text.append(omitted(f"{len(items) - count} entries"))
+        text.append(omission_line(f"{len(items) - count} entries"))
     return text

@@ -11,7 +11,7 @@ import pandas as pd
 from pyglmr.core.values import is_scalar, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.printing.numbers import FULL_DIGITS, format_each, format_numbers
-from pyglmr.printing.text import aligned
+from pyglmr.printing.text import align_texts
 from pyglmr.printing.times import format_times, time_texts
 
 _LOGICALS = np.array(["FALSE", "TRUE"], object)
@@ -59,7 +59,7 @@ def label_texts(labels: pd.Index | Sequence[Any], na: str = "<NA>") -> list[str]
     return [na if label is None or label is pd.NaT else str(label) for label in items]
 
 
-def formatted(
+def format_items(
     vector: Vector, digits: int | None = None, na: str = "NA", nsmall: int = 0
 ) -> list[str]:
     """The items as R's `format` writes them together; text and dates are left unpadded."""
@@ -71,4 +71,4 @@ def formatted(
             return [f"{text} {vector.attributes['units']}" for text in texts]
         return texts
     texts = item_texts(vector, na).tolist()
-    return aligned(texts, "right") if vector.kind in ("integer", "logical") else texts
+    return align_texts(texts, "right") if vector.kind in ("integer", "logical") else texts

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from pyglmr.core.options import SETTINGS
-from pyglmr.printing.text import aligned, display_width, escaped, widest
+from pyglmr.printing.text import align_texts, display_width, escape_texts, widest
 
 Texts = Sequence[str]
 
@@ -14,7 +14,7 @@ def indexed_lines(
     texts: Texts, right: bool = True, gap: int = 1, width: int | None = None
 ) -> list[str]:
     """A vector without names: each line starts with the position of its first item."""
-    cells = aligned(texts, "right" if right else "left")
+    cells = align_texts(texts, "right" if right else "left")
     margin, space = len(f"[{len(cells)}]"), " " * gap
     count = max(1, ((width or SETTINGS.width) - margin) // max(1, display_width(cells[0]) + gap))
     return [
@@ -26,7 +26,7 @@ def indexed_lines(
 def named_lines(texts: Texts, names: Texts, gap: int = 1, width: int | None = None) -> list[str]:
     """A named vector: lines of names above lines of values."""
     size, space = max(widest(texts), widest(names)), " " * gap
-    rows = aligned(names, "right", size), aligned(texts, "right", size)
+    rows = align_texts(names, "right", size), align_texts(texts, "right", size)
     count = max(1, (width or SETTINGS.width) // max(1, size + gap))
     starts = range(0, len(texts), count)
     return [space.join(row[at : at + count]) + space for at in starts for row in rows]
@@ -51,10 +51,10 @@ def matrix_lines(
     if column_labels is None:
         # Above texts, R keeps these to the left whatever `right` says.
         column_labels = [f"[,{j + 1}]".ljust(widest(column)) for j, column in enumerate(columns)]
-    margin = aligned([corner, *row_labels])
+    margin = align_texts([corner, *row_labels])
     above, size = [], len(margin[0])
     if titles is not None:
-        indent = " " * max(2, widest(escaped(titles[:1])) - len(margin[0]))
+        indent = " " * max(2, widest(escape_texts(titles[:1])) - len(margin[0]))
         size = len(indent) + len(margin[0])
         # R pads this one text by its bytes.
         margin = [
@@ -63,7 +63,7 @@ def matrix_lines(
         ]
         above = [" " * size + titles[1]]
     cells = [
-        aligned([label, *column], "right" if right else "left")
+        align_texts([label, *column], "right" if right else "left")
         for label, column in zip(column_labels, columns, strict=True)
     ]
     room = (width or SETTINGS.width) - size
@@ -89,10 +89,10 @@ def _split_columns(widths: Sequence[int], room: int) -> Iterator[slice]:
     yield slice(start, len(widths))
 
 
-def counted(count: int, noun: str) -> str:
+def count_text(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def omitted(what: str) -> str:
+def omission_line(what: str) -> str:
     """The line that ends a print cut short by `max.print`."""
     return f" [ reached 'max' / getOption(\"max.print\") -- omitted {what} ]"

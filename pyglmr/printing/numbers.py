@@ -55,7 +55,7 @@ def spell_special(texts: Any, x: Array, na: Mask | None, na_text: str, width: in
     return texts
 
 
-def checked_digits(digits: Any) -> int:
+def check_digits(digits: Any) -> int:
     """`digits`, or the option of that name for None."""
     if digits is None:
         return max(SETTINGS.digits, 1)
@@ -129,7 +129,7 @@ def notation(
     least = _special_width(x, na, na_text) if len(finite) < len(x) else 0
     if not len(finite):
         return Notation(least, 0)
-    power, count, left, right = _measure_numbers(finite, checked_digits(digits))
+    power, count, left, right = _measure_numbers(finite, check_digits(digits))
     places, decimals, mantissa = int(left.max()), int(right.max()), int(count.max()) - 1
     long_power = np.abs(power).max() >= 100
     scientific = int(finite.min() < 0) + (mantissa > 0) + mantissa + 5 + int(long_power)
@@ -161,7 +161,7 @@ def format_each(
     if not len(x):
         return np.empty(0, object)
     finite = np.where(np.isfinite(x), x + 0.0, 0.0)
-    power, count, left, right = _measure_numbers(finite, checked_digits(digits))
+    power, count, left, right = _measure_numbers(finite, check_digits(digits))
     scientific = (finite < 0) + count + (count > 1) + 4 + (np.abs(power) >= 100)
     fixed = left + right + (right > 0) <= scientific + (
         SETTINGS.scipen if scipen is None else scipen

@@ -35,7 +35,7 @@ def to_significant(x: Any, digits: Any) -> Array:
     return np.where(np.isfinite(rounded), rounded, x)
 
 
-def zapped(x: Array, digits: int) -> Array:
+def zap_small(x: Array, digits: int) -> Array:
     """R's `zapsmall`: rounded to `digits` digits of the largest value."""
     largest = np.abs(x[~np.isnan(x)]).max(initial=0)
     return to_decimals(x, max(0, digits - np.log10(largest)) if largest else digits)

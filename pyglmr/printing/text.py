@@ -41,7 +41,7 @@ def pad(text: str, width: int, justify: str = "left") -> str:
     return f"{' ' * before}{text}{' ' * (room - before)}"
 
 
-def aligned(texts: Sequence[str], justify: str = "left", width: int = 0) -> list[str]:
+def align_texts(texts: Sequence[str], justify: str = "left", width: int = 0) -> list[str]:
     """Texts padded to one width, of at least `width`."""
     width = max(width, widest(texts))
     if justify == "centre" or not _is_narrow("".join(texts)):
@@ -55,7 +55,7 @@ def _escape(match: re.Match[str]) -> str:
     return _ESCAPES.get(match[0], f"\\{code:03o}" if code < 128 else f"\\u{code:04x}")
 
 
-def escaped(texts: Iterable[str], quote: str = "") -> list[str]:
+def escape_texts(texts: Iterable[str], quote: str = "") -> list[str]:
     """R's `encodeString`: control characters spelled out, within `quote` if there is one."""
     texts = list(texts)
     if _UNPRINTABLE.search("".join(texts)):
@@ -66,11 +66,11 @@ def escaped(texts: Iterable[str], quote: str = "") -> list[str]:
     return [f"{quote}{text.replace(quote, inner)}{quote}" for text in texts]
 
 
-def justified(texts: Sequence[str], justify: str = "left", width: int = 0) -> list[str]:
-    """R's `format` of texts: like `aligned`, but a backslash counts as it would be printed."""
+def justify_texts(texts: Sequence[str], justify: str = "left", width: int = 0) -> list[str]:
+    """R's `format` of texts: like `align_texts`, but a backslash counts as it would be printed."""
     if not _UNPRINTABLE.search("".join(texts)):
-        return aligned(texts, justify, width)
-    shown = escaped(texts)
+        return align_texts(texts, justify, width)
+    shown = escape_texts(texts)
     width = max(width, widest(shown))
     return [
         pad(text, width - display_width(long) + display_width(text), justify)

@@ -16,9 +16,9 @@ from pyglmr.core.result import lines
 from pyglmr.core.values import as_array, is_atomic, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing.frames import is_list_column
-from pyglmr.printing.items import formatted, is_duration, is_time, item_texts, label_texts
+from pyglmr.printing.items import format_items, is_duration, is_time, item_texts, label_texts
 from pyglmr.printing.numbers import spell_special
-from pyglmr.printing.text import aligned, display_width, escaped, widest, wrap
+from pyglmr.printing.text import align_texts, display_width, escape_texts, widest, wrap
 from pyglmr.printing.times import format_times
 from pyglmr.syntax import backticked
 
@@ -54,11 +54,11 @@ class Pillar:
     def lines(self, width: int) -> list[str]:
         cells = self.cells
         if width < self.width:
-            cells = self.narrow or [shortened(cell, width) for cell in cells]
-        return aligned([self.name, self.type, *cells], self.justify, width)
+            cells = self.narrow or [shorten_text(cell, width) for cell in cells]
+        return align_texts([self.name, self.type, *cells], self.justify, width)
 
 
-def shortened(text: str, width: int) -> str:
+def shorten_text(text: str, width: int) -> str:
     if display_width(text) <= width:
         return text
     ends = np.cumsum([display_width(character) for character in text[:width]])
@@ -94,8 +94,8 @@ def _format_mantissa(x: float, power: int) -> str:
 
 def _align_on_point(texts: list[str]) -> list[str]:
     parts = [text.partition(".") for text in texts]
-    wholes = aligned([whole for whole, _, _ in parts], "right")
-    return list(map(str.__add__, wholes, aligned([point + rest for _, point, rest in parts])))
+    wholes = align_texts([whole for whole, _, _ in parts], "right")
+    return list(map(str.__add__, wholes, align_texts([point + rest for _, point, rest in parts])))
 
 
 def _number_cells(vector: Vector, scientific: bool) -> list[str]:
@@ -112,21 +112,21 @@ def _number_cells(vector: Vector, scientific: bool) -> list[str]:
     if not scientific:
         return cells
     plus = "+" if min(powers, default=0) < 0 else ""
-    sizes = aligned([str(abs(power)) for power in powers], "right")
+    sizes = align_texts([str(abs(power)) for power in powers], "right")
     tails = [
         f"e{'-' if power < 0 else plus}{size}" if value else ""
         for value, power, size in zip(x, powers, sizes, strict=True)
     ]
-    return list(map(str.__add__, cells, aligned(tails)))
+    return list(map(str.__add__, cells, align_texts(tails)))
 
 
 def _text_cells(vector: Vector) -> list[str]:
     texts = item_texts(vector).tolist()
     unclear = any(
         not text or text != text.strip(" ") or text != plain or '"' in text
-        for text, plain in zip(texts, escaped(texts), strict=True)
+        for text, plain in zip(texts, escape_texts(texts), strict=True)
     )
-    cells = escaped(texts, '"' if unclear else "")
+    cells = escape_texts(texts, '"' if unclear else "")
     absent = " <NA>" if unclear else "<NA>"
     return [absent if na else cell for cell, na in zip(cells, vector.missing, strict=True)]
 
@@ -146,13 +146,13 @@ def _make_pillar(name: str, column: pd.Series, tag: str) -> Pillar:
     if vector.kind in ("character", "factor"):
         return Pillar(name, tag, _text_cells(vector), None, "left")
     if is_duration(vector) or tag == "<logLik>":
-        cells = formatted(vector)
+        cells = format_items(vector)
         return Pillar(name, tag, cells, cells, "left")
     if vector.attributes.get("class") == "POSIXct":
         cells = np.where(vector.missing, "NA", format_times(vector, "%F %T")).tolist()
         return Pillar(name, tag, cells, cells, "left")
     if vector.kind != "double" or is_time(vector):
-        cells = [text.strip() for text in formatted(vector)]
+        cells = [text.strip() for text in format_items(vector)]
         return Pillar(name, tag, cells, cells, "right" if vector.kind == "integer" else "left")
     fixed, scientific = _number_cells(vector, False), _number_cells(vector, True)
     cells = fixed if widest(fixed) <= _WIDEST_DECIMAL else scientific
@@ -205,7 +205,7 @@ def tibble_lines(
         _make_pillar(backticked(name), column.iloc[:count], type_tag(column))
         for name, (_, column) in zip(label_texts(table.columns), table.items(), strict=True)
     ]
-    numbers = aligned(["", "", *map(str, range(1, count + 1))], "right")
+    numbers = align_texts(["", "", *map(str, range(1, count + 1))], "right")
     widths = _fit_widths(pillars, width - len(numbers[0])) if count else []
     if widths:
         columns = [pillar.lines(size) for pillar, size in zip(pillars, widths, strict=False)]

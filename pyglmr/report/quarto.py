@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.safe_writes import replacing
+from pyglmr.core.safe_writes import replace_atomically
 from pyglmr.report.tree import Block, Document, Heading, Markdown, as_html, as_typst, visible
 from pyglmr.report.words import ASSETS, words
 
@@ -56,7 +56,7 @@ def render(document: Document, path: Path) -> None:
         content = json.dumps(_content(document, suffix, folder))
         (folder / "document.json").write_text(content, "utf-8")
         _run([_quarto(), "render", "report.qmd", "--to", FORMATS[suffix]], folder)
-        with replacing(path) as draft:
+        with replace_atomically(path) as draft:
             shutil.copyfile(folder / f"report{suffix}", draft)
 
 

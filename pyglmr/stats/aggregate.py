@@ -25,7 +25,7 @@ from pyglmr.core.lists import List
 from pyglmr.core.nested import with_marks
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.times import TIME_TYPES
-from pyglmr.core.values import as_frame, is_atomic, keeping_na_type, unpack
+from pyglmr.core.values import as_frame, is_atomic, keep_na_type, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.stats.na_omit import complete_cases
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, deparse, parse_expression, walk
@@ -163,7 +163,7 @@ def aggregate(
     function = bind_arguments(FUN, args, kwargs)
     matrices = {}
     for name, column in values.items():
-        results = List(keeping_na_type(partial(function, part)) for part in parts_of(column, found))
+        results = List(keep_na_type(partial(function, part)) for part in parts_of(column, found))
         keys += (summaries := _build_summary_columns(name, results))
         if len(summaries) > 1:
             matrices[name] = [title for title, _ in summaries], unpack(results[0]).names is not None

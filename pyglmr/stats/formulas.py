@@ -13,7 +13,7 @@ from pyglmr.base.vectors.coercion import strings
 from pyglmr.core.argument_types import FormulaLike, FrameLike, ListLike, MatrixLike, VectorLike
 from pyglmr.core.caller import caller
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, Unsupported, collected
+from pyglmr.core.conditions import PyglmrError, Unsupported, collect_warnings
 from pyglmr.core.departures import TRAINING_CONSTANTS
 from pyglmr.core.result import Result
 from pyglmr.core.vector import Vector
@@ -169,7 +169,7 @@ def _list_levels(vector: Vector) -> list[str]:
 
 
 def _frames_agree(ours: ModelFrame, build: Callable[[], ModelFrame]) -> bool:
-    with suppress(PyglmrError), collected():
+    with suppress(PyglmrError), collect_warnings():
         theirs = build()
         pairs = [(ours.variable(i).vector, theirs.variable(i).vector) for i in ours.held]
         return all(same_items(a, b) and _list_levels(a) == _list_levels(b) for a, b in pairs)

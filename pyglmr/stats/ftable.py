@@ -18,9 +18,9 @@ from pyglmr.core.lists import List
 from pyglmr.core.result import lines
 from pyglmr.core.values import is_atomic, pack, unpack
 from pyglmr.core.vector import Vector, is_unlabelled
-from pyglmr.printing.items import formatted, label_texts
+from pyglmr.printing.items import format_items, label_texts
 from pyglmr.printing.style import marked
-from pyglmr.printing.text import justified
+from pyglmr.printing.text import justify_texts
 
 
 @mirrors("stats", "ftable", in_formula=True, dots="labels")
@@ -76,7 +76,7 @@ def _flat_lines(x: pd.DataFrame, digits: int | None = None) -> list[str]:
     if x.shape != shape or x.index.name == "columns" or not all(map(is_unlabelled, x.axes)):
         # pandas has moved its cells, so the labels no longer apply.
         return lines(pack(replace(unpack(x), attributes={})), digits=digits)
-    cells, height, above = formatted(unpack(x), digits), len(x), [""] * len(columns)
+    cells, height, above = format_items(unpack(x), digits), len(x), [""] * len(columns)
     left = [
         [*above, title, *labels]
         for (title, _), labels in zip(rows.items(), _nest_labels(rows), strict=True)
@@ -87,5 +87,5 @@ def _flat_lines(x: pd.DataFrame, digits: int | None = None) -> list[str]:
         [*(labels[j] for labels in heads), "", *cells[j * height : (j + 1) * height]]
         for j in range(x.shape[1])
     ]
-    page = [*map(justified, left), *(justified(column, "right") for column in right)]
+    page = [*map(justify_texts, left), *(justify_texts(column, "right") for column in right)]
     return list(map(" ".join, zip(*page, strict=True)))

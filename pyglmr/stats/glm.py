@@ -17,9 +17,9 @@ from pyglmr.core.vector import Array
 from pyglmr.fitting.families import Family, to_family
 from pyglmr.fitting.firth import firth_fit
 from pyglmr.fitting.irls import R_CONTROL, Control, irls
-from pyglmr.fitting.likelihood import Census, census
+from pyglmr.fitting.likelihood import Census, take_census
 from pyglmr.fitting.problem import Problem
-from pyglmr.fitting.response import block_of, fractional_counts
+from pyglmr.fitting.response import build_block, fractional_counts
 from pyglmr.fitting.safeguards import Outcome, announce_separation, guarded_fit
 from pyglmr.formula.columns import Layout, column_suffixes, layout
 from pyglmr.formula.data import Table
@@ -214,11 +214,11 @@ def build_problem(
     if is_linear and len(column_suffixes(frame.held[0].vector)) > 1:
         raise Unsupported("lm with several responses: fit one model for each")
     columns = layout(frame, call.spec.contrasts)
-    return frame, columns, block_of(frame, columns.design(frame), family, warn)
+    return frame, columns, build_block(frame, columns.design(frame), family, warn)
 
 
 def used_rows(problem: Problem) -> Census:
-    rows = census(problem)
+    rows = take_census(problem)
     if not rows.used:
         raise PyglmrError("no observations informative: every weight is zero")
     return rows

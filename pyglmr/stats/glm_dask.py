@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.vectors.keys import first_appearances, identities
-from pyglmr.core.conditions import PyglmrError, Unsupported, collected, warn
+from pyglmr.core.conditions import PyglmrError, Unsupported, collect_warnings, warn
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Mask
-from pyglmr.fitting.dask.problem import Partitions, Recipe, computed
 from pyglmr.fitting.families import Family
-from pyglmr.fitting.response import block_of
+from pyglmr.fitting.partitions import Partitions, Recipe, compute_on_partitions
+from pyglmr.fitting.response import build_block
 from pyglmr.formula.columns import MOST_COLUMNS, Layout, layout
 from pyglmr.formula.data import Table
 from pyglmr.formula.design import Design
@@ -56,9 +56,9 @@ def survey_partitions(
     subset, na_action = spec.subset, spec.na_action
     recipe = Recipe(terms, extras, subset, na_action, scope.used, learned, family)
     partitions = data.to_delayed()
-    witnesses = pd.concat(computed(_witnesses, partitions, recipe, nodes))
+    witnesses = pd.concat(compute_on_partitions(_witnesses, partitions, recipe, nodes))
     recipe = replace(recipe, witnesses=_witnesses(witnesses, recipe, nodes))
-    findings = computed(_findings, partitions, recipe)
+    findings = compute_on_partitions(_findings, partitions, recipe)
     filled = [index for index, found in enumerate(findings) if found.rows]
     if not filled:
         raise PyglmrError("0 (non-NA) cases: no partition has a complete row")
@@ -104,7 +104,7 @@ def _with_known_categories(data: Any) -> Any:
     unknown = [name for name in categorical if not data[name].cat.known]
     if not unknown:
         return data
-    found = computed(_categories, data[unknown].to_delayed())
+    found = compute_on_partitions(_categories, data[unknown].to_delayed())
     dtypes = {name: _joined_dtype(name, [own[name] for own in found]) for name in unknown}
     meta = pd.DataFrame(columns=data.columns).astype(dict(data.dtypes) | dtypes)
     return data.map_partitions(pd.DataFrame.astype, dtypes, meta=meta, enforce_metadata=False)
@@ -200,7 +200,7 @@ def _extreme_rows(values: Any) -> Mask:
 
 
 def _findings(partition: pd.DataFrame, recipe: Recipe) -> _Findings:
-    with collected() as warnings:
+    with collect_warnings() as warnings:
         frame = recipe.frame(partition) if len(partition) else None
     said = list(map(str, warnings))
     if frame is None or not len(frame.index):
@@ -215,7 +215,7 @@ def _findings(partition: pd.DataFrame, recipe: Recipe) -> _Findings:
         ) is not None:
             used[i] = set(vector.levels[np.unique(vector.data)])  # type: ignore[index]
     # The response is checked here, once; which level of a factor comes first does not matter yet.
-    block_of(frame, Design(np.empty((0, len(frame.index)))), recipe.family, said.append)
+    build_block(frame, Design(np.empty((0, len(frame.index)))), recipe.family, said.append)
     first = 0 if frame.rows is None else frame.rows[0]
     return _Findings(
         len(frame.index), frame.omitted_count, used, said, partition.iloc[[first]].copy()

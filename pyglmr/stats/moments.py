@@ -28,7 +28,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import as_frame, is_frame, pack, typed_na, unpack
-from pyglmr.core.vector import Array, Mask, Vector, blanked
+from pyglmr.core.vector import Array, Mask, Vector, blank_missing
 
 _USES = ("everything", "all.obs", "complete.obs", "na.or.complete", "pairwise.complete.obs")
 _METHODS = ("pearson", "kendall", "spearman")
@@ -169,7 +169,7 @@ def _compute_for_column_pairs(statistic: Statistic, x: Any, y: Any, use: str) ->
         diagonal = np.diag_indices_from(values)
         values[diagonal] = 1
         na[diagonal] &= use == "pairwise.complete.obs"
-    result = Vector(blanked(values.ravel("F"), na.ravel("F")), na.ravel("F"), scalar=True)
+    result = Vector(blank_missing(values.ravel("F"), na.ravel("F")), na.ravel("F"), scalar=True)
     if a_is_matrix or b_is_matrix:
         result.dim, result.dimnames = values.shape, tidy_axes((rows, columns))
     return pack(result)

@@ -16,9 +16,9 @@ from pyglmr.core.generics import generic
 from pyglmr.core.lists import List
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import is_frame, matrix, named, pack, unpack
-from pyglmr.core.vector import Array, Mask, Vector, blanked
+from pyglmr.core.vector import Array, Mask, Vector, blank_missing
 from pyglmr.fitting.problem import Block
-from pyglmr.fitting.threads import blas_for
+from pyglmr.fitting.threads import limit_blas
 from pyglmr.formula.design import Design
 from pyglmr.formula.model_frame import ModelFrame
 from pyglmr.formula.newdata import new_frame
@@ -55,7 +55,7 @@ class _Rows:
     as_arrays: bool = False
 
     def eta(self) -> Array:
-        with blas_for(self.design.width):
+        with limit_blas(self.design.width):
             eta, offset = self.design.times_by_row(self.model.fit.beta), self.frame.offset()
         return eta if offset is None else eta + offset
 
@@ -70,8 +70,8 @@ class _Rows:
 
     def vector(self, values: Array, attributes: dict[str, Any] | None = None) -> Any:
         if self.as_arrays:
-            return unpack(self.frame.padded(blanked(values, self.missing))).floats()
-        data, index = blanked(values, self.missing), self.frame.index if len(values) else None
+            return unpack(self.frame.padded(blank_missing(values, self.missing))).floats()
+        data, index = blank_missing(values, self.missing), self.frame.index if len(values) else None
         return self.frame.padded(
             pack(Vector(data, self.missing, index, attributes=attributes or {}))
         )

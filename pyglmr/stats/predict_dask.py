@@ -10,7 +10,7 @@ import pandas as pd
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.lists import List
 from pyglmr.core.values import unpack
-from pyglmr.fitting.dask.problem import each
+from pyglmr.fitting.partitions import delay_on_partitions
 from pyglmr.stats.model.classes import Glm
 from pyglmr.stats.predict import predict_glm
 
@@ -19,7 +19,7 @@ def predict_lazily(model: Glm, newdata: Any, kind: str, dispersion: float | None
     """A Dask Series, NaN where a predictor is missing; with a `dispersion`, R's list."""
     if kind == "terms":
         raise Unsupported('type="terms" on a Dask frame')
-    tasks = each(_predict_partition, newdata.to_delayed(), model, kind, dispersion)
+    tasks = delay_on_partitions(_predict_partition, newdata.to_delayed(), model, kind, dispersion)
     meta = pd.DataFrame({"fit": [], "se.fit": []}, dtype=float)
     both = dd.from_delayed(tasks, meta=meta, divisions=newdata.divisions, verify_meta=False)
     if dispersion is None:

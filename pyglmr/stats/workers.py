@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
-from pyglmr.core.conditions import PyglmrError, collected, warn
+from pyglmr.core.conditions import PyglmrError, collect_warnings, warn
 from pyglmr.core.options import options
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ def each_warning_once() -> Iterator[None]:
     """A hundred refits say the same few things. They are said at the end, even after an error."""
     held: list[Warning] = []
     try:
-        with collected() as held:
+        with collect_warnings() as held:
             yield
     finally:
         first: dict[str, Warning] = {}
@@ -128,7 +128,7 @@ def _with_options(settings: dict[str, Any], function: Callable[[T], R], item: T)
 def _inside(function: Callable[[T], R], item: T) -> tuple[R, list[Warning]]:
     token = _NESTED.set(True)
     try:
-        with collected() as held:
+        with collect_warnings() as held:
             return function(item), held
     finally:
         _NESTED.reset(token)

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pyglmr.fitting.threads import _share_with_pool, spread
+from pyglmr.fitting.threads import _share_with_pool, map_on_threads
 
 
 def test_results_come_in_order_and_each_item_is_done_once():
@@ -14,7 +14,7 @@ def test_results_come_in_order_and_each_item_is_done_once():
         results = list(_share_with_pool(lambda n: done.append(n) or -n, range(500), pool))
     assert results == list(range(0, -500, -1))
     assert sorted(done) == list(range(500))
-    assert list(spread(abs, range(-50, 0))) == list(range(50, 0, -1))
+    assert list(map_on_threads(abs, range(-50, 0))) == list(range(50, 0, -1))
 
 
 def test_an_error_in_the_pool_reaches_the_caller():

@@ -8,7 +8,7 @@ import pytest
 
 import pyglmr as r
 from pyglmr.core.values import frame, pack
-from pyglmr.core.vector import Vector, blanked
+from pyglmr.core.vector import Vector, blank_missing
 
 pytestmark = pytest.mark.live
 
@@ -52,7 +52,7 @@ def fetched(run, x):
         return table
     na = np.array(run(f"c(is.na({x}) & !is.nan(unclass({x})))"), bool)
     items = [0 if gone else item for item, gone in zip(run(f"c(unclass({x}))"), na, strict=True)]
-    vector = Vector(blanked(np.array(items, DTYPES[kind]), na), na, names)
+    vector = Vector(blank_missing(np.array(items, DTYPES[kind]), na), na, names)
     if "factor" in classes:
         vector.data, vector.levels = vector.data - 1, axis(run, f"levels({x})")
         vector.ordered = "ordered" in classes

@@ -29,7 +29,7 @@ from pyglmr.base.vectors.coercion import (
 from pyglmr.base.vectors.keys import sort_keys
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.times import time_class
-from pyglmr.core.vector import Array, Mask, Vector, blanked
+from pyglmr.core.vector import Array, Mask, Vector, blank_missing
 
 
 def _quotient(x: Array, y: Array) -> Array:
@@ -69,7 +69,7 @@ def label_result(data: Array, na: Mask | None, a: Vector, b: Vector) -> Vector:
     result = Vector(data, na, scalar=a.scalar and b.scalar)
     # Arithmetic has already put NaN under the NAs of doubles.
     if data.dtype.kind != "f":
-        result.data = blanked(data, na)
+        result.data = blank_missing(data, na)
     full = [vector for vector in (a, b) if len(vector) == count]
     for vector in (b, a):
         if vector.attributes and vector in full:

@@ -25,9 +25,9 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.values import as_frame, is_atomic, is_frame, pack, unpack
-from pyglmr.core.vector import Array, Vector, blanked
+from pyglmr.core.vector import Array, Vector, blank_missing
 from pyglmr.printing.items import is_time
-from pyglmr.printing.rounding import to_decimals, to_significant, zapped
+from pyglmr.printing.rounding import to_decimals, to_significant, zap_small
 from pyglmr.printing.style import marked
 
 
@@ -70,7 +70,7 @@ def _map_doubles(name: str, function: Callable[..., Array], x: Any, *others: Any
             na = either_mask(na, recycle_vector(operand, count).na)
         if undefined.any():
             warn("NaNs produced")
-    return pack(label_result(blanked(data, na), na, operands[0], operands[-1]))
+    return pack(label_result(blank_missing(data, na), na, operands[0], operands[-1]))
 
 
 def _load_special(name: str) -> Callable[..., Array]:
@@ -281,4 +281,4 @@ def signif(x: MatrixLike, digits: VectorLike = 6) -> Any:
 @mirrors("base", "zapsmall", in_formula=True)
 def zapsmall(x: MatrixLike, digits: int | None = None) -> Any:
     """The items rounded so that those which are tiny beside the largest become zero."""
-    return _map_doubles("zapsmall", lambda data: zapped(data, digits or SETTINGS.digits), x)
+    return _map_doubles("zapsmall", lambda data: zap_small(data, digits or SETTINGS.digits), x)

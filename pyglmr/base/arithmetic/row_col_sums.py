@@ -14,7 +14,7 @@ from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import as_frame, is_frame, pack
-from pyglmr.core.vector import Array, Vector, blanked
+from pyglmr.core.vector import Array, Vector, blank_missing
 
 
 def _numbers(x: Any) -> Vector:
@@ -38,7 +38,9 @@ def _sum_margin(x: Any, along: int, na_rm: bool, mean: bool) -> Any:
         na = np.asarray(grid.na.reshape(dim, order="F").any(along))
     with np.errstate(all="ignore"):
         sums = total(data, along)
-        result = Vector(blanked(np.asarray(sums / counts if mean else sums, np.float64), na), na)
+        result = Vector(
+            blank_missing(np.asarray(sums / counts if mean else sums, np.float64), na), na
+        )
     if along == 0 and len(grid.dim) > 2:
         return pack(replace(result, dim=grid.dim[1:], dimnames=grid.dimnames and grid.dimnames[1:]))
     return pack(replace(result, index=names_along(grid, 1 - along)))

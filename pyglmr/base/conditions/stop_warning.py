@@ -13,7 +13,7 @@ from pyglmr.base.vectors.containers import Named, arguments
 from pyglmr.core.argument_types import RValue
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, RWarning, handling, warn
+from pyglmr.core.conditions import PyglmrError, RWarning, handle_warnings, warn
 from pyglmr.core.values import is_atomic, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing.items import item_texts
@@ -77,7 +77,7 @@ def _run_deferred(expr: Any) -> Any:
 @mirrors("base", "suppressWarnings", in_formula=True, hints=("watches code",))
 def suppress_warnings(expr: Callable[[], Any]) -> Any:
     """The value of `expr()`, without R's warnings. A departure from R is still announced."""
-    with handling(lambda given: isinstance(given, RWarning)):
+    with handle_warnings(lambda given: isinstance(given, RWarning)):
         return _run_deferred(expr)
 
 

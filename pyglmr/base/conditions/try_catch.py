@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from pyglmr.base.evaluation import invisible
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, RWarning, Unsupported, handling, inform
+from pyglmr.core.conditions import PyglmrError, RWarning, Unsupported, handle_warnings, inform
 from pyglmr.core.result import Result, lines
 from pyglmr.core.values import pack, unpack
 
@@ -87,7 +87,7 @@ def try_catch(
         return False
 
     try:
-        with handling(leave):
+        with handle_warnings(leave):
             return expr()
     except PyglmrError as caught:
         if error is None:
@@ -127,5 +127,5 @@ def with_calling_handlers(expr: Callable[[], Any], *, warning: Handler) -> Any:
             return True
         return False
 
-    with handling(handle):
+    with handle_warnings(handle):
         return expr()

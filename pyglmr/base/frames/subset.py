@@ -18,12 +18,12 @@ from pyglmr.core.argument_types import MatrixLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.nested import with_marks
-from pyglmr.core.values import as_frame, is_frame, keeping_na_type, unpack
+from pyglmr.core.values import as_frame, is_frame, keep_na_type, unpack
 
 
 def evaluate_on_data(value: Any, data: Any) -> Any:
     """A value, or what a function makes of the data."""
-    return keeping_na_type(lambda: value(data)) if callable(value) else value
+    return keep_na_type(lambda: value(data)) if callable(value) else value
 
 
 @mirrors("base", "subset", in_formula=True, hints=("new frame",))

@@ -51,7 +51,7 @@ from pyglmr.core.catalogue import exported, mirrors, snake_case
 from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.lists import List
-from pyglmr.core.nested import NestedFrame, keeping_names, matrix_members, r_names
+from pyglmr.core.nested import NestedFrame, keep_names, matrix_members, r_names
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, collect_lazy, is_atomic, is_frame, is_list, pack, unpack
 from pyglmr.core.vector import Integer, Vector
@@ -296,7 +296,7 @@ def set_item(x: RValue, *subscripts: Subscript, value: RValue) -> Any:
         table = as_frame(x)
         ((place, name),) = column_targets(table, subscripts[0])
         changed = with_columns(table, [(place, name, as_column(value, len(table)))])
-        return keeping_names(changed, changed.columns[place], value)
+        return keep_names(changed, changed.columns[place], value)
     if x is None or is_list(x) or not (value is None or is_atomic(value)):
         return set_at(entries(x), *subscripts, value=None if value is None else List([value]))
     if not is_frame(x) and len(unpack(value)) > 1:

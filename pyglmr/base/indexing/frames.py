@@ -36,7 +36,7 @@ from pyglmr.core.attributes import SUBCLASS, marked_classes
 from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.lists import List
-from pyglmr.core.nested import keeping_matrices, mark, matrix_members, r_names, with_marks
+from pyglmr.core.nested import get_mark, keep_matrices, matrix_members, r_names, with_marks
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, Vector, row_numbers
 
@@ -90,7 +90,7 @@ def take_columns(table: pd.DataFrame, found: Array) -> pd.DataFrame:
     result = copy_class(table.take(found, axis=1), table)
     if len(set(found.tolist())) < len(found):
         result.columns = pd.Index(unique_names(texts(result.columns)))
-    return keeping_matrices(result, table)
+    return keep_matrices(result, table)
 
 
 def take_rows(table: pd.DataFrame, found: Array) -> pd.DataFrame:
@@ -110,7 +110,7 @@ def take_rows(table: pd.DataFrame, found: Array) -> pd.DataFrame:
     elif isinstance(labels, pd.RangeIndex):
         # To R, rows that were picked have names, even when those run from 1.
         result.index = pd.Index(labels.to_numpy(), name=labels.name)
-    return keeping_matrices(with_marks(result, omitted=mark(table, "omitted")), table)
+    return keep_matrices(with_marks(result, omitted=get_mark(table, "omitted")), table)
 
 
 def renumber_rows(table: pd.DataFrame) -> pd.DataFrame:

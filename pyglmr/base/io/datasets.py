@@ -15,7 +15,7 @@ import pandas as pd
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, suggestion
 from pyglmr.core.values import frame, pack
-from pyglmr.core.vector import Vector, blanked
+from pyglmr.core.vector import Vector, blank_missing
 
 _FOLDER = Path(__file__).with_name("sets")
 _DTYPES = {"double": np.float64, "integer": np.int64}
@@ -57,7 +57,7 @@ def _vector(stored: dict[str, Any]) -> Vector:
     if stored["levels"]:
         levels = pd.Index(stored["levels"])
         return Vector(values - 1, na, levels=levels, ordered=stored["ordered"])
-    vector = Vector(blanked(values, na), na)
+    vector = Vector(blank_missing(values, na), na)
     if stored["dimnames"]:
         axes = tuple(pd.Index(labels, name=name) for name, labels in stored["dimnames"].items())
         vector.dim, vector.dimnames = tuple(map(len, axes)), axes

@@ -18,7 +18,7 @@ from pyglmr.base.strings.regex import grepl
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.collation import sort_key
 from pyglmr.core.conditions import PyglmrError, warn
-from pyglmr.core.safe_writes import expand_path, replacing
+from pyglmr.core.safe_writes import expand_path, replace_atomically
 from pyglmr.core.vector import Array, Integer
 
 
@@ -137,7 +137,7 @@ def file_copy(from_: PathsLike, to: PathsLike, overwrite: bool = False) -> Any:
         if source.resolve() == target.resolve():
             raise PyglmrError(f"file can't be copied both 'from' and 'to': '{source}'")
         try:
-            with replacing(target) as draft:
+            with replace_atomically(target) as draft:
                 shutil.copy(source, draft)
         except (OSError, PyglmrError) as error:
             reason = getattr(error, "strerror", "No such file or directory")

@@ -36,7 +36,7 @@ from pyglmr.core.lists import List
 from pyglmr.core.nested import with_marks
 from pyglmr.core.times import TIME_CLASSES
 from pyglmr.core.values import pack, unpack
-from pyglmr.core.vector import Mask, OwnContrasts, Vector, blanked, row_numbers
+from pyglmr.core.vector import Mask, OwnContrasts, Vector, blank_missing, row_numbers
 from pyglmr.printing.coefficients import anova_table
 
 NA_INTEGER = -(2**31)
@@ -66,16 +66,16 @@ def _items(node: SavedObject) -> Vector:
         return coerce(_items(values), "character")
     if node.type == STRINGS:
         na = mask_or_none(pd.isna(values))
-        return Vector(blanked(values, na), na)
+        return Vector(blank_missing(values, na), na)
     values = (
         np.arange(values.start, values.stop, values.step) if isinstance(values, range) else values
     )
     if node.type == DOUBLE:
         numbers = values.astype(np.float64)
         na = np.isnan(numbers) & (numbers.view(np.uint64) & 0xFFFFFFFF == NA_PAYLOAD)
-        return Vector(blanked(numbers, na), na)
+        return Vector(blank_missing(numbers, na), na)
     na = values == NA_INTEGER
-    return Vector(blanked(values.astype(bool if node.type == LOGICAL else np.int64), na), na)
+    return Vector(blank_missing(values.astype(bool if node.type == LOGICAL else np.int64), na), na)
 
 
 def _labels(node: SavedObject | None, name: str | None = None) -> pd.Index | None:
@@ -121,7 +121,7 @@ def _vector(node: SavedObject) -> Vector:
     if "integer64" in classes:
         # bit64 keeps each integer in the eight bytes of a double.
         whole = node.value.view(">i8").astype(np.int64)
-        vector = Vector(blanked(whole, whole == NA_INTEGER64), whole == NA_INTEGER64)
+        vector = Vector(blank_missing(whole, whole == NA_INTEGER64), whole == NA_INTEGER64)
     else:
         vector = _items(node)
     if "factor" in classes:

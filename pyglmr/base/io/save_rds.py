@@ -35,7 +35,7 @@ from pyglmr.core.attributes import CLASS_KEYS, OWN_KEYS, SUBCLASS, from_attrs
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, match_arg
 from pyglmr.core.lists import List
-from pyglmr.core.nested import mark, marked_attributes, r_columns
+from pyglmr.core.nested import get_mark, marked_attributes, r_columns
 from pyglmr.core.safe_writes import Gzipped, write_bytes
 from pyglmr.core.times import time_attributes
 from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, unpack
@@ -180,7 +180,7 @@ def _spec(table: pd.DataFrame) -> _Serialized | None:
         marks = {"names": list(fields) or None, "class": [f"collector_{kind}", "collector"]}
         return _Serialized(_serialize_list(list(fields.values()), marks))
 
-    if (spec := mark(table, "spec")) is None:
+    if (spec := get_mark(table, "spec")) is None:
         return None
     names, codes = zip(*(line.rsplit(" = col_", 1) for line in spec), strict=True)
     columns = List(map(collector, codes), [name.strip("`") for name in names])
@@ -198,7 +198,7 @@ def _column(value: Any) -> Vector:
 
 def _serialize_frame(table: pd.DataFrame) -> bytes:
     names = [name for name, _ in r_columns(table)]
-    is_nested = bool(mark(table, "matrices") or mark(table, "named"))
+    is_nested = bool(get_mark(table, "matrices") or get_mark(table, "named"))
     columns = [table[name] for name in names] if is_nested else frame_columns(table)
     rows = table.index if table.index.dtype.kind == "i" else _labels(table.index)
     own = {name: held for name, held in from_attrs(table.attrs).items() if name not in OWN_KEYS}

@@ -12,7 +12,7 @@ from pyglmr.base.io.columns import Column, convert_column, is_text, text_column
 from pyglmr.base.io.records import BLANKS, Dialect, Record, Records
 from pyglmr.base.io.repairs import NumberNotation, find_decimal_mark
 from pyglmr.base.io.sources import SourceText
-from pyglmr.core.conditions import PyglmrError, collected, warn
+from pyglmr.core.conditions import PyglmrError, collect_warnings, warn
 from pyglmr.core.departures import FILE_DIALECT, SPREADSHEET_TEXT
 
 # R counts the columns on this many lines.
@@ -51,7 +51,7 @@ class ParsedTable:
             self.dialect = replace(self.dialect, sep=sep)
             if sep != request.dialect.sep:
                 text.note(f"{guessing.SEPARATORS[sep]} between fields")
-        with collected():
+        with collect_warnings():
             first = list(islice(Records(text, self.dialect, request.skip), _SAMPLED))
         self._is_one_column = all(len(record.fields) == 1 for record in first)
         self._has_empty_end = False

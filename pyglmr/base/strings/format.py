@@ -26,7 +26,7 @@ from pyglmr.core.vector import EPSILON, Vector
 from pyglmr.printing.frames import item_summary
 from pyglmr.printing.items import is_duration, is_time, item_texts
 from pyglmr.printing.numbers import format_each, format_p_values, notation
-from pyglmr.printing.text import aligned, justified
+from pyglmr.printing.text import align_texts, justify_texts
 from pyglmr.printing.times import format_times
 
 _JUSTIFY = ("left", "right", "centre", "none")
@@ -120,7 +120,7 @@ def format_(
     if vector.kind in ("character", "factor"):
         texts = item_texts(vector, "NA" if na_encode else "").tolist()
         if (side := match_arg(justify, _JUSTIFY, "justify")) != "none":
-            texts = justified(texts, side, int(width or 0))
+            texts = justify_texts(texts, side, int(width or 0))
         return shape_like(vector, texts, None if na_encode else vector.na)
     if not 0 <= nsmall <= 20:
         raise PyglmrError(f"invalid 'nsmall' argument: {nsmall} is not within 0...20")
@@ -131,11 +131,11 @@ def format_(
     else:
         texts = item_texts(vector).tolist()
         if width or not trim:
-            texts = aligned(texts, "right", int(width or 0))
+            texts = align_texts(texts, "right", int(width or 0))
     if zero_print is not None:
         texts = [_without_zero(text, zero_print) for text in texts]
     texts = add_number_marks(texts, big_mark, decimal_mark, drop0trailing)
-    return shape_like(vector, aligned(texts, "right") if big_mark and not trim else texts)
+    return shape_like(vector, align_texts(texts, "right") if big_mark and not trim else texts)
 
 
 def _without_zero(text: str, mark: str) -> str:

@@ -21,7 +21,7 @@ from pyglmr.core.vector import Array, Vector
 from pyglmr.printing.items import item_texts
 from pyglmr.printing.numbers import printf, spell_special
 from pyglmr.printing.rounding import to_significant
-from pyglmr.printing.text import aligned
+from pyglmr.printing.text import align_texts
 
 _CONVERSION = re.compile(
     r"%(?:(?P<position>\d+)\$)?(?P<flags>[-+ #0]*)(?P<width>\*|\d*)"
@@ -231,7 +231,9 @@ def format_c(
     )
     if vector.kind == "character" or letter == "s":
         side = "left" if conversion.left else "right"
-        return shape_like(vector, aligned(item_texts(vector).tolist(), side, abs(conversion.width)))
+        return shape_like(
+            vector, align_texts(item_texts(vector).tolist(), side, abs(conversion.width))
+        )
     vector = coerce(vector, "integer") if letter in _WHOLE else vector
     values = vector.floats()
     finite = np.isfinite(values)
@@ -245,5 +247,5 @@ def format_c(
         pretty = add_number_marks(plain, big_mark, decimal_mark, drop0trailing)
         texts[finite] = [conversion.padded(text.strip()) for text in pretty]
     words = spell_special(texts, values, vector.na, "NA")[~finite]
-    texts[~finite] = [conversion.padded(word) for word in aligned(words.tolist(), "right")]
+    texts[~finite] = [conversion.padded(word) for word in align_texts(words.tolist(), "right")]
     return shape_like(vector, texts)

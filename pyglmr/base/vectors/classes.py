@@ -17,7 +17,7 @@ from pyglmr.core.attributes import class_names
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.classed import FormalClass
 from pyglmr.core.conditions import Unsupported
-from pyglmr.core.nested import mark
+from pyglmr.core.nested import get_mark
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
 
@@ -41,7 +41,7 @@ def classes(x: Any) -> tuple[str, ...]:
     if isinstance(x, Result):
         return x.r_class
     if is_frame(x):
-        attrs, read = as_frame(x).attrs, ("spec_tbl_df",) if mark(x, "spec") else ()
+        attrs, read = as_frame(x).attrs, ("spec_tbl_df",) if get_mark(x, "spec") else ()
         first = ("grouped_df",) if attrs.get("groups") else read
         return tuple(dict.fromkeys((*first, *_expand_classes(attrs), "data.frame")))
     if not values.is_atomic(x):

@@ -14,7 +14,7 @@ import pandas as pd
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.times import DAY, seconds_in_unit, time_attributes, time_class
 from pyglmr.core.values import as_array, as_frame, is_frame, item, pack, unpack
-from pyglmr.core.vector import Array, Kind, Mask, Vector, blanked
+from pyglmr.core.vector import Array, Kind, Mask, Vector, blank_missing
 from pyglmr.printing.items import is_time, item_texts
 
 # From the narrowest to the widest: a mixture takes the widest.
@@ -198,7 +198,7 @@ def bare(vector: Vector) -> Vector:
 def make_missing(kind: Kind, count: int) -> Vector:
     """`count` NAs of a type."""
     na = np.ones(count, bool)
-    return Vector(blanked(np.zeros(count, DTYPES[kind]), na), na)
+    return Vector(blank_missing(np.zeros(count, DTYPES[kind]), na), na)
 
 
 def all_inside(positions: Array, count: int) -> bool:

@@ -26,7 +26,7 @@ from pyglmr.core.result import Result
 from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, item, pack, unpack
 from pyglmr.core.vector import Vector, row_numbers
-from pyglmr.printing.items import formatted, is_time
+from pyglmr.printing.items import format_items, is_time
 
 
 def is_recursive(value: Any) -> bool:
@@ -140,7 +140,7 @@ def _format_column(vector: Vector) -> Vector:
     """Among text, R formats a column of numbers to a common width."""
     if is_time(vector) or vector.kind in ("character", "logical"):
         return coerce(vector, "character")
-    return vector.like(np.array(formatted(vector), object), vector.missing)
+    return vector.like(np.array(format_items(vector), object), vector.missing)
 
 
 def as_grid(value: Any) -> Vector:

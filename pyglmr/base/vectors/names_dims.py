@@ -26,7 +26,7 @@ from pyglmr.core.argument_types import ListLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.lists import List
-from pyglmr.core.nested import r_names, renamed
+from pyglmr.core.nested import r_names, rename_columns
 from pyglmr.core.result import Result
 from pyglmr.core.values import (
     as_frame,
@@ -195,7 +195,7 @@ def set_names(
     labels = None if nm is None else _pad_names(nm, length(object))
     if is_frame(object):
         columns = [""] * length(object) if labels is None else labels.fillna("NA")
-        return renamed(as_frame(object), columns)
+        return rename_columns(as_frame(object), columns)
     if is_list(object):
         return List(entries(object), None if labels is None else list_names(labels))
     vector = unpack(object)

@@ -9,7 +9,7 @@ from typing import Any
 
 from pyglmr.base.indexing.frames import as_column
 from pyglmr.core.catalogue import snake_case
-from pyglmr.core.conditions import PyglmrError, Unsupported, collected
+from pyglmr.core.conditions import PyglmrError, Unsupported, collect_warnings
 from pyglmr.core.result import Result, lines
 from pyglmr.migrate.code import UNPACKED, Code, Passed, Untranslatable
 from pyglmr.migrate.library import (
@@ -62,7 +62,7 @@ def _refused_pattern(
     if any(map(is_stand_in, given.values())):
         return None
     try:
-        with collected():
+        with collect_warnings():
             function(**given)
     except (Unsupported, PyglmrError, TypeError) as error:
         return str(error) if isinstance(error, Unsupported) else None

@@ -13,7 +13,7 @@ import pandas as pd
 from pyglmr.base.vectors.coercion import single
 from pyglmr.core.argument_types import FrameLike
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, Unsupported, collected, warn
+from pyglmr.core.conditions import PyglmrError, Unsupported, collect_warnings, warn
 from pyglmr.core.departures import CV_ROWS, DOLLAR_COLUMNS
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, nullable
@@ -173,7 +173,7 @@ def _is_fitted_on(model: Model, data: pd.DataFrame) -> bool:
 def _refit_if_aligned(model: Model, sample: Sample) -> Model | None:
     """The fit on other data, if it uses them all and finds the same responses in the same order."""
     if len(sample.data) == model.census.rows:
-        with suppress(PyglmrError), collected():
+        with suppress(PyglmrError), collect_warnings():
             other = sample.fit()
             if np.array_equal(other.response, model.response):
                 return other

@@ -13,7 +13,7 @@ from pyglmr.core.values import as_array, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.fitting.batch import Batcher, batch_size
 from pyglmr.fitting.safeguards import Outcome, guarded_fit
-from pyglmr.fitting.threads import spread
+from pyglmr.fitting.threads import map_on_threads
 from pyglmr.packages.boot.costs import Cost, measure_cost, squared_error
 from pyglmr.packages.boot.samples import Sample, first_lone_level, shares_design
 from pyglmr.stats.glm import read_control, read_start, used_rows
@@ -76,7 +76,9 @@ class Folds:
                 self._score_batch(task[i : i + self.size]) for i in range(0, len(task), self.size)
             ]
         else:
-            outcomes = list(spread(self._fit_fold, task)) if self.block else [None] * len(task)
+            outcomes = (
+                list(map_on_threads(self._fit_fold, task)) if self.block else [None] * len(task)
+            )
             parts = list(map(self._score_fold, task, outcomes))
         held_out, overall, predictions = map(np.concatenate, zip(*parts, strict=True))
         return held_out, overall, predictions

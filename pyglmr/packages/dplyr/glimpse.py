@@ -11,21 +11,21 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.values import as_frame, unpack
 from pyglmr.printing.console import write
-from pyglmr.printing.items import formatted, item_texts, label_texts
-from pyglmr.printing.text import aligned, escaped
-from pyglmr.printing.tibbles import groups_summary, shortened, type_tag
+from pyglmr.printing.items import format_items, item_texts, label_texts
+from pyglmr.printing.text import align_texts, escape_texts
+from pyglmr.printing.tibbles import groups_summary, shorten_text, type_tag
 from pyglmr.syntax import backticked
 
 
 def _format_values(column: pd.Series) -> str:
     vector = unpack(column)
     texts = (
-        [text.strip() for text in formatted(vector)]
+        [text.strip() for text in format_items(vector)]
         if vector.kind != "character"
         else item_texts(vector).tolist()
     )
     if vector.kind == "character" or any("," in text for text in texts):
-        quoted = zip(escaped(texts, '"'), vector.missing, strict=True)
+        quoted = zip(escape_texts(texts, '"'), vector.missing, strict=True)
         texts = ["NA" if na else text for text, na in quoted]
     return ", ".join(texts)
 
@@ -44,9 +44,9 @@ def glimpse(x: FrameLike, width: int | None = None) -> Any:
     text = [f"Rows: {len(table):,}", f"Columns: {table.shape[1]:,}"]
     if groups := groups_summary(table):
         text.append(f"Groups: {groups}")
-    names = aligned([backticked(name) for name in label_texts(table.columns)])
+    names = align_texts([backticked(name) for name in label_texts(table.columns)])
     for name, (_, column) in zip(names, table.items(), strict=True):
         line = f"$ {name} {type_tag(column)} {_format_values(column.iloc[: width // 3])}"
-        text.append(shortened(line, width - 1))
+        text.append(shorten_text(line, width - 1))
     write(text)
     return x

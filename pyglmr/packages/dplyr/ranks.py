@@ -16,7 +16,7 @@ from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import pack, unpack
-from pyglmr.core.vector import Array, Vector, blanked
+from pyglmr.core.vector import Array, Vector, blank_missing
 from pyglmr.packages.vctrs import combine_vectors, recycle_single
 
 
@@ -72,7 +72,9 @@ def _rank_items(x: Any, ladder: Callable[[Array], Array]) -> Any:
     vector = code_point_order(bare(unpack(x)))
     ranks = ladder(vector.data[~vector.missing]).searchsorted(vector.data) + 1
     source = unpack(x)
-    result = Vector(blanked(ranks, vector.missing), vector.missing, source.index, source.column)
+    result = Vector(
+        blank_missing(ranks, vector.missing), vector.missing, source.index, source.column
+    )
     return pack(result)
 
 

@@ -26,7 +26,7 @@ from pyglmr.core.argument_types import FrameLike, FunctionLike, ListLike, RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform
 from pyglmr.core.lists import List
-from pyglmr.core.nested import keeping_names, own_names, with_class, with_marks
+from pyglmr.core.nested import keep_names, own_names, with_class, with_marks
 from pyglmr.core.values import as_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.packages.argument_types import ColumnCode, ColumnsLike
@@ -195,7 +195,7 @@ def mutate(
             raise PyglmrError("mutate needs a name for each column: write name=...")
         made = {name: _compute_column(table, groups, value, name) for name, value in wanted.items()}
         for name, column in made.items():
-            table = keeping_names(set_item(table, name, value=column), name, column, always=True)
+            table = keep_names(set_item(table, name, value=column), name, column, always=True)
     return table
 
 

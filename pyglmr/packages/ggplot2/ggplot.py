@@ -13,7 +13,7 @@ from pyglmr.core.caller import caller
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.result import Result
-from pyglmr.core.safe_writes import replacing
+from pyglmr.core.safe_writes import replace_atomically
 from pyglmr.graphics.devices import in_inches
 from pyglmr.packages.argument_types import PlotLike
 from pyglmr.packages.ggplot2.mappings import parse_mapping
@@ -60,6 +60,6 @@ def ggsave(
     if plot is None and (plot := load_plot_module().Plot.last) is None:
         raise PyglmrError("there is no plot to save")
     inches = tuple(7 if side is None else in_inches(side, units, dpi) for side in (width, height))
-    with replacing(path := Path(location(filename)).expanduser()) as draft:
+    with replace_atomically(path := Path(location(filename)).expanduser()) as draft:
         load_plot_module().draw_figure(plot, inches, path).savefig(draft, dpi=dpi)
     return location(filename)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, collected, inform, match_arg, warn
+from pyglmr.core.conditions import PyglmrError, collect_warnings, inform, match_arg, warn
 from pyglmr.core.departures import ADDED_TERMS, DROPTERM_CHISQ
 from pyglmr.core.vector import Array
 from pyglmr.stats.anova.drop1_add1 import (
@@ -108,7 +108,7 @@ def mass_columns(variants: Variants, scale: float, test: str, k: float) -> dict[
                 "(subscript) logical subscript too long: a term to add has missing values"
             )
         ADDED_TERMS.announce("R fails, as a term to add has missing values; complete rows are used")
-    with collected() as said:
+    with collect_warnings() as said:
         columns = variants_columns(variants, scale, test, k)
     for warning in said:
         warn(re.sub(r" (quasi\w+) ", r" '\1' ", str(warning)))

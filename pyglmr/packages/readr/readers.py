@@ -22,7 +22,7 @@ from pyglmr.base.vectors.classes import classes
 from pyglmr.base.vectors.coercion import strings
 from pyglmr.core.argument_types import FileLike, VectorLike
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError, Unsupported, collected
+from pyglmr.core.conditions import PyglmrError, Unsupported, collect_warnings
 from pyglmr.core.departures import FILE_DIALECT
 from pyglmr.core.nested import with_marks
 from pyglmr.packages.readr.column_types import (
@@ -56,7 +56,7 @@ def _letters(col_types: str | None, text: SourceText, request: Request) -> list[
     if not isinstance(col_types, str | None) or not set(col_types or "") <= set(_LETTERS):
         raise Unsupported(f"col_types takes one letter for each column, among {_LETTERS}")
     rows = min(request.rows or _GUESSED_ROWS, _GUESSED_ROWS)
-    with collected():
+    with collect_warnings():
         table = ParsedTable(replace(text, notes=[]), replace(request, rows=rows))
         if table.named_rows:
             raise PyglmrError(

@@ -19,7 +19,7 @@ from pyglmr.fitting.likelihood import Census
 from pyglmr.fitting.problem import Block, Problem
 from pyglmr.fitting.response import are_fractional, fractional_counts
 from pyglmr.fitting.safeguards import Outcome, guarded_fit
-from pyglmr.fitting.threads import spread
+from pyglmr.fitting.threads import map_on_threads
 from pyglmr.formula.design import Design
 from pyglmr.formula.notation import Formula
 from pyglmr.formula.scope import Scope
@@ -132,7 +132,7 @@ class Refits:
         """`map`, on several threads where they pay."""
         heavy = not self.linear and self.census.rows * self.problem.width**2 > _WORK_FOR_THREADS
         threaded = heavy and isinstance(self.problem, Block) and not self.model.settings.trace
-        return list(spread(function, items) if threaded else map(function, items))
+        return list(map_on_threads(function, items) if threaded else map(function, items))
 
     def announce(self, outcomes: Iterable[Outcome]) -> None:
         """R's warnings for each fit; a departure from R is told once."""

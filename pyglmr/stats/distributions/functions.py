@@ -13,7 +13,7 @@ from pyglmr.base.vectors.coercion import cycle_array, either_mask
 from pyglmr.core.catalogue import Hint, mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.values import pack, unpack
-from pyglmr.core.vector import Array, blanked
+from pyglmr.core.vector import Array, blank_missing
 from pyglmr.stats.distributions import densities
 from pyglmr.stats.distributions.densities import REQUIRED, Distribution
 from pyglmr.stats.distributions.docstrings import write_docstring
@@ -150,7 +150,7 @@ def _apply_rule(
         mask = either_mask(mask, None if vector.na is None else cycle_array(vector.na, len(values)))
     if np.count_nonzero(np.isnan(values) > missing):
         warn("NaNs produced")
-    values = blanked(_where(missing, np.nan, values), mask)
+    values = blank_missing(_where(missing, np.nan, values), mask)
     return pack(replace(longest, data=values, na=mask, scalar=all(v.scalar for v in vectors)))
 
 

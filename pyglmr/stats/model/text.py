@@ -13,9 +13,9 @@ from pyglmr.core.result import lines
 from pyglmr.core.values import matrix, named, unpack
 from pyglmr.printing.coefficients import coefficient_lines
 from pyglmr.printing.items import label_texts
-from pyglmr.printing.layout import counted, matrix_lines, named_lines
+from pyglmr.printing.layout import count_text, matrix_lines, named_lines
 from pyglmr.printing.numbers import format_number, format_numbers, format_p_values
-from pyglmr.printing.rounding import to_decimals, to_significant, zapped
+from pyglmr.printing.rounding import to_decimals, to_significant, zap_small
 from pyglmr.stats.model.classes import Glm, Lm, Model
 from pyglmr.stats.summary_glm import GlmSummary, LmSummary, ModelSummary
 
@@ -32,7 +32,7 @@ def _significant(value: Any, digits: int) -> str:
 
 def _omitted(model: Model) -> list[str]:
     count = model.omitted_count
-    return [f"  ({counted(count, 'observation')} deleted due to missingness)"] if count else []
+    return [f"  ({count_text(count, 'observation')} deleted due to missingness)"] if count else []
 
 
 def _estimates(model: Model, digits: int) -> list[str]:
@@ -96,7 +96,7 @@ def _spread(residuals: Any, model: Model, digits: int) -> Any:
     if model.df_residual <= 5:
         return residuals
     quartiles = np.nanquantile(unpack(residuals).floats(), np.linspace(0, 1, 5))
-    return named(zapped(quartiles, digits + 1), _QUARTILES)
+    return named(zap_small(quartiles, digits + 1), _QUARTILES)
 
 
 @lines.register
@@ -107,7 +107,7 @@ def glm_summary_lines(
     residuals = []
     if show_residuals:
         spread = unpack(_spread(summary.deviance_resid, model, digits))
-        texts = format_numbers(zapped(spread.data, digits + 1), spread.na, digits, na_text="")
+        texts = format_numbers(zap_small(spread.data, digits + 1), spread.na, digits, na_text="")
         residuals = ["Deviance Residuals: ", *named_lines(texts, label_texts(spread.names), 2), ""]
     deviances = format_numbers([summary.null_deviance, summary.deviance], digits=max(5, digits + 1))
     freedoms = format_numbers([summary.df_null, summary.df_residual], scipen=99)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyglmr.core.result import lines
 from pyglmr.core.values import unpack
-from pyglmr.printing.numbers import checked_digits, format_number, format_numbers, format_p_values
+from pyglmr.printing.numbers import check_digits, format_number, format_numbers, format_p_values
 from pyglmr.printing.text import wrap
 from pyglmr.stats.tests.htest import HTest
 
@@ -13,7 +13,7 @@ _RELATIONS = {"two.sided": "not equal to", "less": "less than", "greater": "grea
 
 @lines.register
 def _htest(test: HTest, digits: int | None = None) -> list[str]:
-    digits = checked_digits(digits)
+    digits = check_digits(digits)
     figures = [
         *_format_equations(test, "statistic", digits),
         *_format_equations(test, "parameter", digits),

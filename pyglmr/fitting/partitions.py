@@ -11,12 +11,12 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 
-from pyglmr.core.conditions import Unsupported, collected
+from pyglmr.core.conditions import Unsupported, collect_warnings
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array
 from pyglmr.fitting.families import Family
 from pyglmr.fitting.problem import Block, Problem
-from pyglmr.fitting.response import block_of
+from pyglmr.fitting.response import build_block
 from pyglmr.formula.columns import Layout
 from pyglmr.formula.data import Table
 from pyglmr.formula.learning import Learned
@@ -74,25 +74,29 @@ class Recipe:
         assert self.layout is not None
         for i, levels in self.levels.items():
             frame.factors[i] = frame.held[i].take(frame.rows).with_levels(levels)
-        block = block_of(frame, self.layout.design(frame), self.family, lambda _: None)
+        block = build_block(frame, self.layout.design(frame), self.family, lambda _: None)
         for function, arguments in self.steps:
             block = function(block, *arguments)
         return block
 
 
-def each(function: Callable[..., R], partitions: Sequence[Any], *shared: Any) -> list[Any]:
+def delay_on_partitions(
+    function: Callable[..., R], partitions: Sequence[Any], *shared: Any
+) -> list[Any]:
     """A task for each partition. What they share is sent once, and Dask does not look inside."""
     held = dask.delayed(_Opaque(shared), traverse=False)
     return [dask.delayed(_run)(function, partition, held) for partition in partitions]
 
 
-def computed(function: Callable[..., R], partitions: Sequence[Any], *shared: Any) -> list[R]:
-    return list(dask.compute(*each(_run_quietly, partitions, function, *shared)))
+def compute_on_partitions(
+    function: Callable[..., R], partitions: Sequence[Any], *shared: Any
+) -> list[R]:
+    return list(dask.compute(*delay_on_partitions(_run_quietly, partitions, function, *shared)))
 
 
 def _run_quietly(partition: pd.DataFrame, function: Callable[..., R], *shared: Any) -> R:
     """Drop R's warnings, which were given once when the partitions were first read."""
-    with collected():
+    with collect_warnings():
         return function(partition, *shared)
 
 
@@ -131,7 +135,9 @@ class Partitions(Problem):
         self.family, self.width = self.sample.family, self.sample.width
 
     def map(self, function: Callable[..., R], *arguments: Any) -> Iterable[R]:
-        results = computed(_run_on_block, self.partitions, self.recipe, function, *arguments)
+        results = compute_on_partitions(
+            _run_on_block, self.partitions, self.recipe, function, *arguments
+        )
         return [part for parts in results for part in parts]
 
     def transformed(self, function: Callable[..., Block], *arguments: Any) -> Partitions:
@@ -139,5 +145,7 @@ class Partitions(Problem):
         return Partitions(recipe, self.partitions, function(self.sample, *arguments))
 
     def labelled(self, index: pd.Index, function: Callable[..., Array], *arguments: Any) -> Any:
-        tasks = each(_run_on_rows, self.partitions, self.recipe, function, *arguments)
+        tasks = delay_on_partitions(
+            _run_on_rows, self.partitions, self.recipe, function, *arguments
+        )
         return dd.from_delayed(tasks, meta=pd.Series([], index[:0], float), verify_meta=False)

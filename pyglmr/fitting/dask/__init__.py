@@ -1,1 +1,0 @@
-"""Fits on data that stay in Dask's partitions."""
