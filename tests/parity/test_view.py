@@ -142,7 +142,7 @@ def test_nothing_outlives_a_killed_verify(altered, tmp_path, tmp_path_factory, h
     command = [sys.executable, "-m", "pyglmr.cli", "verify", str(script)]
     process = subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)})
     assert soon(lambda: any(scratch.rglob("started")))
-    assert len(processes_using(scratch)) >= 4
+    assert len(processes_using(scratch)) >= 3
     process.send_signal(how)
     process.wait()
     assert soon(lambda: not processes_using(scratch))

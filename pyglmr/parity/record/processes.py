@@ -102,9 +102,9 @@ def _supervise(scratch: Path, seconds: float) -> str | None:
             else:
                 waiter.join(0.1)
     finally:
-        if FORKS and process:
+        if process and sys.platform != "win32":
             # The whole group: what the script started ends with it.
-            with contextlib.suppress(ProcessLookupError):
+            with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(process, signal.SIGKILL)
         if FORKS and process and not waiter.is_alive():
             _IDLE.put(worker)

@@ -65,6 +65,8 @@ def _end_with_supervisor(jobs: int, scratch: Path) -> None:
     with hooks.unhooked():
         os.chdir(scratch.parent)
         shutil.rmtree(scratch, ignore_errors=True)
+    if sys.platform != "win32":
+        os.killpg(0, signal.SIGKILL)
     os._exit(1)
 
 
