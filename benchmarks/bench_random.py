@@ -9,7 +9,7 @@ import numpy as np
 
 import pyglmr as r
 from benchmarks.harness import Job, in_r
-from pyglmr.core.catalogue import MIRRORS
+from pyglmr.core.catalogue import find_mirror
 
 N = 1_000_000
 _GENERATOR = np.random.default_rng(1)
@@ -61,7 +61,7 @@ CALLS = [
 def jobs() -> Iterator[Job]:
     r.set_seed(1)
     for name, *arguments in CALLS:
-        mirror = MIRRORS[name]
+        mirror = find_mirror(name)
         spelled = (str(one).upper() if isinstance(one, bool) else str(one) for one in arguments)
         code = f"{name}({', '.join(spelled)})"
         used = {one: VALUES[one] for one in arguments if isinstance(one, str)}

@@ -25,7 +25,7 @@ import pyglmr as r
 from pyglmr.core.options import Options
 from pyglmr.parity import Case, find_cases
 from pyglmr.parity.pairing import pair_cells, twin_source
-from pyglmr.parity.record import in_r
+from pyglmr.parity.recorder import in_r
 from pyglmr.parity.recording import SEED
 from pyglmr.parity.statements import Statement
 from pyglmr.twin.format import read_twin

@@ -13,7 +13,7 @@ import polars as pl
 import pytest
 
 import pyglmr as r
-from pyglmr.core.catalogue import MIRRORS
+from pyglmr.core.catalogue import all_mirrors
 from pyglmr.core.result import Result
 from pyglmr.core.values import is_atomic, is_frame, unpack
 
@@ -330,7 +330,7 @@ def test_wrong_input_raises_no_foreign_error(call):
 def in_r(call):
     """The call in R's syntax, or None if it needs a function that R spells as an operator."""
     dir(r)  # loads the whole catalogue
-    names = {mirror.function: mirror for mirror in reversed(MIRRORS.values())}
+    names = {mirror.function: mirror for mirror in reversed(all_mirrors())}
     mirrors = {name: names.get(getattr(r, name)) for name in re.findall(r"r\.(\w+)", call)}
     if not all(mirrors.values()):
         return None

@@ -15,8 +15,8 @@ from pyglmr.parity.compare.operands import set_floors
 from pyglmr.parity.expected_failures import mark_expected_failures
 from pyglmr.parity.files.contents import file_value
 from pyglmr.parity.files.view import path_from
-from pyglmr.parity.record import in_r, processes
-from pyglmr.parity.record.concealing import conceal
+from pyglmr.parity.recorder import in_r, processes
+from pyglmr.parity.recorder.concealing import conceal
 from pyglmr.parity.recording import Recording, Step, file_digest, load, save
 from pyglmr.parity.statements import Statement, remap_path, statements
 from pyglmr.syntax import SCRIPT_SUFFIXES, Script, Symbol, read_script

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pyglmr.parity.cases import Case
     from pyglmr.parity.compare.exemptions import Exemption
-    from pyglmr.parity.record.branches import Branch
+    from pyglmr.parity.recorder.branches import Branch
     from pyglmr.parity.recording import CellStep, Recording, Step
     from pyglmr.parity.statements import Statement
     from pyglmr.twin.format import Cell

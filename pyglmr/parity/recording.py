@@ -12,7 +12,7 @@ from typing import Any
 
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.safe_writes import replace_atomically
-from pyglmr.parity.record.storage import Store
+from pyglmr.parity.recorder.storage import Store
 from pyglmr.parity.values import Value
 
 FORMAT = "pyglmr-recording"

@@ -19,8 +19,8 @@ from pyglmr.parity.files.contents import file_value
 from pyglmr.parity.notebooks import USUAL_SIZE
 from pyglmr.parity.outcomes import CellOutcome, Comparison
 from pyglmr.parity.pairing import pair_cells, twin_source
-from pyglmr.parity.record import in_python, processes
-from pyglmr.parity.record.in_python import Closing, Plan
+from pyglmr.parity.recorder import in_python, processes
+from pyglmr.parity.recorder.in_python import Closing, Plan
 from pyglmr.parity.recording import CellStep, Recording, Step, join_steps
 from pyglmr.parity.statements import Statement
 from pyglmr.parity.terminal import explain

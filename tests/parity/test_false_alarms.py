@@ -8,8 +8,8 @@ from pyglmr.parity import record, verify
 from pyglmr.parity.compare.instability import Memory
 from pyglmr.parity.compare.kept_printouts import comparable_lines
 from pyglmr.parity.compare.values import agree
-from pyglmr.parity.record.capture import capture
-from pyglmr.parity.record.concealing import conceal
+from pyglmr.parity.recorder.capture import capture
+from pyglmr.parity.recorder.concealing import conceal
 from pyglmr.parity.recording import Step
 
 SUMMARY = """

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from pyglmr.parity import record, verify
 from pyglmr.parity.compare.instability import Memory
 from pyglmr.parity.compare.values import ValueComparer
-from pyglmr.parity.record.capture import capture
-from pyglmr.parity.record.concealing import conceal
-from pyglmr.parity.record.storage import Store
+from pyglmr.parity.recorder.capture import capture
+from pyglmr.parity.recorder.concealing import conceal
+from pyglmr.parity.recorder.storage import Store
 from pyglmr.parity.recording import Step
 from pyglmr.parity.wording import sentence
 from pyglmr.report import write_report

@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+from pyglmr import parity
+
 
 def run_pytest(folder, *options):
     command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", *options]
@@ -56,3 +58,8 @@ def test_recording_again_and_skipping_for_a_package(tmp_path):
     assert not list(tmp_path.glob("*.json"))
     assert run_pytest(tmp_path, "--parity", ".", "--parity-record").returncode == 0
     assert [path.name for path in tmp_path.glob("*.json")] == ["one.recording.json"]
+
+
+def test_no_folder_hides_a_public_name():
+    names = [getattr(parity, name) for name in parity.__all__]
+    assert all(map(callable, names))

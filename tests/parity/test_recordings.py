@@ -11,8 +11,8 @@ from pyglmr import PyglmrError
 from pyglmr.parity import Case, verify
 from pyglmr.parity import recording as recordings
 from pyglmr.parity.compare.values import Memory, ValueComparer
-from pyglmr.parity.record.capture import capture
-from pyglmr.parity.record.storage import Store
+from pyglmr.parity.recorder.capture import capture
+from pyglmr.parity.recorder.storage import Store
 
 SAMPLES = Path(__file__).parent
 ROOT = Path(__file__).parents[2]

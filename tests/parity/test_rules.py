@@ -10,7 +10,7 @@ from pyglmr.parity.compare.exemptions import find_clock_readings
 from pyglmr.parity.compare.instability import Memory
 from pyglmr.parity.compare.text import Printout, align_lines, same_text, same_words
 from pyglmr.parity.compare.values import ValueComparer
-from pyglmr.parity.record.capture import capture
+from pyglmr.parity.recorder.capture import capture
 
 
 def findings(r, python):

@@ -9,7 +9,7 @@ from pyglmr.parity.compare.cell import compare_cell
 from pyglmr.parity.compare.instability import Memory
 from pyglmr.parity.compare.values import ValueComparer
 from pyglmr.parity.outcomes import CellOutcome, Finding, Verdict
-from pyglmr.parity.record.branches import Branch
+from pyglmr.parity.recorder.branches import Branch
 from pyglmr.parity.recording import Recording
 from pyglmr.parity.values import Value
 

@@ -19,7 +19,7 @@ import numpy as np
 import pyglmr
 from pyglmr.parity.compare.kept_printouts import comparable_lines
 from pyglmr.parity.files.view import FILE, Change
-from pyglmr.parity.record.capture import capture
+from pyglmr.parity.recorder.capture import capture
 from pyglmr.parity.values import Value, atomic, listed
 
 # The class of a file that is known by its digest alone.

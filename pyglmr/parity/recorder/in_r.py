@@ -15,7 +15,7 @@ import numpy as np
 
 from pyglmr.core.vector import Array, Mask
 from pyglmr.parity.files.view import Change, Use, View
-from pyglmr.parity.record.streams import Streams
+from pyglmr.parity.recorder.streams import Streams
 from pyglmr.parity.recording import SEED, Step, file_digest
 from pyglmr.parity.statements import Statement
 from pyglmr.parity.values import Value, atomic

@@ -26,9 +26,9 @@ from pyglmr.parity.figures import base_graphics, ggplots
 from pyglmr.parity.files import hooks
 from pyglmr.parity.files.view import Change, View
 from pyglmr.parity.notebooks import Inches
-from pyglmr.parity.record.branches import Branch, Branches
-from pyglmr.parity.record.capture import capture
-from pyglmr.parity.record.streams import Streams
+from pyglmr.parity.recorder.branches import Branch, Branches
+from pyglmr.parity.recorder.capture import capture
+from pyglmr.parity.recorder.streams import Streams
 from pyglmr.parity.recording import SEED, CellStep
 from pyglmr.parity.statements import remap_path
 from pyglmr.parity.values import Value
@@ -36,7 +36,7 @@ from pyglmr.twin import control_flow
 from pyglmr.twin.format import Cell
 from pyglmr.twin.gaps import NotMigratedWarning
 
-CANVAS = "pyglmr.parity.record.canvas"
+CANVAS = "pyglmr.parity.recorder.canvas"
 # R does not take these for numbers.
 _TIMES = frozenset({"Date", "POSIXct", "difftime"})
 PINNED = {"MPLBACKEND": f"module://{CANVAS}", "TZ": "UTC"}

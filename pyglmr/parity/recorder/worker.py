@@ -24,14 +24,14 @@ from urllib.request import url2pathname
 
 from pyglmr.core import index
 from pyglmr.parity.files import hooks
-from pyglmr.parity.record.processes import FORKS, JOB, RESULTS, STDERR, STDOUT, Job
+from pyglmr.parity.recorder.processes import FORKS, JOB, RESULTS, STDERR, STDOUT, Job
 
 _FEW_TWINS = 3
 _OFTEN_NEEDED = ("scipy.stats", "matplotlib.pyplot", "plotnine")
 
 
 def _perform(job: Job, scratch: Path, replies: TextIO) -> None:
-    from pyglmr.parity.record.streams import Streams
+    from pyglmr.parity.recorder.streams import Streams
 
     if FORKS:
         os.setsid()

@@ -65,7 +65,7 @@ def _worker() -> subprocess.Popen[str]:
         while (worker := _IDLE.get_nowait()).poll() is not None:
             _dismiss(worker)
         return worker
-    command = [sys.executable, "-P", "-m", "pyglmr.parity.record.worker"]
+    command = [sys.executable, "-P", "-m", "pyglmr.parity.recorder.worker"]
     pipe = subprocess.PIPE
     # In a session of its own, it outlives a signal to ours, and can then clean up after its job.
     return subprocess.Popen(
