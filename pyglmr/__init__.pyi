@@ -497,6 +497,7 @@ from pyglmr.graphics.devices import png as png
 from pyglmr.stats.distributions.functions import pnorm as pnorm
 from pyglmr.graphics.lines_points import points as points
 from pyglmr.fitting.families import poisson as poisson
+from pyglmr.packages.mass.polr import polr as polr
 from pyglmr.formula.poly import poly as poly
 from pyglmr.graphics.lines_points import polygon as polygon
 from pyglmr.packages.caret.confusion_matrix import pos_pred_value as pos_pred_value
@@ -1284,6 +1285,7 @@ __all__ = [
     "pnorm",
     "points",
     "poisson",
+    "polr",
     "poly",
     "polygon",
     "pos_pred_value",

@@ -13,6 +13,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, match_arg, warn
 from pyglmr.core.generics import generic
 from pyglmr.core.lists import List
+from pyglmr.core.result import Result
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Integer
 from pyglmr.fitting import rowwise
@@ -42,8 +43,9 @@ def fitted_model(value: object, function: str) -> Model:
 def coef(object: Any, complete: bool = True) -> Any:
     if isinstance(object, List):
         return field(object, "coefficients")
-    if isinstance(object, EditedModel) and complete:
-        return copy(object.coefficients)
+    is_summary = isinstance(object, Result) and object.r_class[0].startswith("summary.")
+    if is_summary or (isinstance(object, EditedModel) and complete):
+        return copy(object.field("coefficients"))
     return pd.Series(require_model(object, "coef").coefficients)
 
 
@@ -86,7 +88,9 @@ def fitted(object: Any) -> Any:
         return field(object, "fitted")
     if isinstance(object, EditedModel) and "na.action" not in object.changes:
         return object.unedited.padded(object.fitted_values)
-    model = fitted_model(object, "fitted")
+    model: Any = require_model(object, "fitted")
+    if not hasattr(type(model), "fitted_values"):
+        raise missing_method(model, "fitted")
     return model.padded(model.fitted_values.copy())
 
 

@@ -191,12 +191,20 @@ def _find_row_arguments(spec: Specification) -> dict[str, Any]:
     return {name: held for name in _ROW_ARGUMENTS if (held := getattr(spec, name)) is not None}
 
 
-def build_frame(call: ModelCall, scope: Scope) -> ModelFrame:
+def build_frame(call: ModelCall, scope: Scope, drop_unused_levels: bool = True) -> ModelFrame:
     """A call's variables, on the rows that can be fitted."""
     spec = call.spec
     table = call.table or Table(spec.data)
     terms = expand(call.formula, None if table.given is None else table.names)
-    frame = model_frame(terms, table, scope, _find_row_arguments(spec), spec.subset, spec.na_action)
+    frame = model_frame(
+        terms,
+        table,
+        scope,
+        _find_row_arguments(spec),
+        spec.subset,
+        spec.na_action,
+        drop_unused_levels,
+    )
     frame.require_usable()
     return frame
 

@@ -26,6 +26,7 @@ def compare_likelihoods(
     likelihoods: Array,
     df_title: str,
     subject: str,
+    tested: bool = True,
 ) -> pd.DataFrame:
     """Each model against the one before. `likelihoods` holds twice each log-likelihood."""
     df = after_blank(-np.diff([model.df_residual for model in models]))
@@ -40,6 +41,8 @@ def compare_likelihoods(
         # MASS subtracts from 1, so what is below 1e-16 prints as 0.
         "Pr(Chi)": nullable(1 - (1 - tails)),
     }
+    if not tested:
+        del table["Pr(Chi)"]
     responses = dict.fromkeys(f"Response: {response_name(model)}" for model in models)
     heading = [f"Likelihood ratio tests of {subject}\n", *responses]
     return marked(frame(table), r_class="Anova", heading=heading)

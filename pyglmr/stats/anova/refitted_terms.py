@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from pyglmr.core.conditions import PyglmrError, inform
 from pyglmr.core.vector import Array
+from pyglmr.formula.data import Table
 from pyglmr.formula.notation import Formula
 from pyglmr.formula.terms import update_formula
 from pyglmr.stats.anova.tables import after_blank, chisq_tail
@@ -67,7 +69,7 @@ def refitted_columns(
     if trace:
         for label in labels:
             inform(f"trying {SIGNS[sign]} {label}")
-    rows = mapped(partial(_score_change, model, sign, k), labels, n_jobs)
+    rows = mapped(partial(_score_change, model, model.frame.table, sign, k), labels, n_jobs)
     ranks, values = np.array([(model.step_df, model.step_criterion(0, k)), *rows]).T
     columns = {"Df": after_blank(sign * (ranks[1:] - ranks[0])), "AIC": values}
     if test != "none":
@@ -77,6 +79,10 @@ def refitted_columns(
     return columns
 
 
-def _score_change(model: FittedModel, sign: int, k: float, label: str) -> tuple[float, float]:
+def _score_change(
+    model: FittedModel, table: Table, sign: int, k: float, label: str
+) -> tuple[float, float]:
+    # A model reaches another process without its unused columns, which a term to add may need.
+    model = model.with_attributes(frame=replace(model.frame, table=table))
     other = refit_with_change(model, sign, label)
     return other.step_df, other.step_criterion(0, k)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,13 @@ from pyglmr.fitting.safeguards import announce_separation
 from pyglmr.printing.numbers import format_number, format_numbers
 from pyglmr.printing.rounding import to_decimals
 from pyglmr.stats.confint.interpolation import crossings
-from pyglmr.stats.confint.profile_likelihood import Profiler
-from pyglmr.stats.generics import require_model
+from pyglmr.stats.confint.profile_likelihood import (
+    MOST_STEPS,
+    STEPS_EXPECTED,
+    Profiler,
+    root_of_excess,
+)
+from pyglmr.stats.generics import FittedModel, require_model
 from pyglmr.stats.model.classes import Glm, Model
 from pyglmr.stats.summary_glm import estimated_dispersion
 
@@ -107,6 +113,26 @@ def _confint_irls(
     inform("Waiting for profiling to be done...")
     bounds = usual_bounds(object, positions, level, rao)
     return label_profile_bounds(object.column_names[positions], bounds, level)
+
+
+def confint_by_profile(
+    model: FittedModel, parm: VectorLike, level: float, deviance_at: Callable[[int, float], float]
+) -> pd.DataFrame | pd.Series:
+    """For any model that can give its lowest deviance with one coefficient held at a value."""
+    estimates, reach = model.coefficients, -ndtri(tails(level)[0] / 4)
+    positions, bounds = positions_among(estimates.index, parm, "parm"), []
+    inform("Waiting for profiling to be done...")
+    strides = np.sqrt(np.diag(model.covariance.to_numpy())) * reach / STEPS_EXPECTED
+    for j in positions:
+        values, roots = [estimates.iloc[j]], [0.0]
+        for side in (-1, 1):
+            for step in range(1, MOST_STEPS + 1):
+                values.append(values[0] + side * step * strides[j])
+                roots.append(side * root_of_excess(deviance_at(j, values[-1]) - model.deviance))
+                if abs(roots[-1]) >= reach:
+                    break
+        bounds.append(crossings(np.array(values), np.array(roots), ndtri(tails(level))))
+    return label_profile_bounds(estimates.index[positions], np.reshape(bounds, (-1, 2)), level)
 
 
 def label_profile_bounds(names: pd.Index, bounds: Array, level: float) -> pd.DataFrame | pd.Series:

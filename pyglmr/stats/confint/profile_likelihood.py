@@ -19,8 +19,8 @@ from pyglmr.stats.model.classes import Glm
 from pyglmr.stats.summary_glm import estimated_dispersion
 
 # R walks to each side in steps of a fifth of the way, and gives up after nine.
-_STEPS_EXPECTED = 5
-_MOST_STEPS = 9
+STEPS_EXPECTED = 5
+MOST_STEPS = 9
 
 
 class Profile(NamedTuple):
@@ -38,7 +38,7 @@ class _Pinned(Block):
     column: Any = None
 
 
-def _without(block: Block, position: int, others: Array) -> Block:
+def _take_column_out(block: Block, position: int, others: Array) -> Block:
     column = block.design.times(np.eye(1, block.width, position)[0])
     rest = block.select(others)
     return _Pinned(
@@ -46,13 +46,13 @@ def _without(block: Block, position: int, others: Array) -> Block:
     )
 
 
-def _held_at(block: _Pinned, value: float, last_value: float, last_beta: Array) -> Block:
+def _hold_column_at(block: _Pinned, value: float, last_value: float, last_beta: Array) -> Block:
     """R starts each fit from the linear predictor of the one before."""
     offset = block.column * value if block.offset is None else block.offset + block.column * value
     return replace(block, offset=offset, eta_start=block.eta(last_beta) + block.column * last_value)
 
 
-def _linearised_after(block: Block, last: Array, weights_at: Array | None, beta: Array) -> Block:
+def _linearise_after(block: Block, last: Array, weights_at: Array | None, beta: Array) -> Block:
     return linearised(replace(block, eta_start=block.eta(last)), weights_at, beta)
 
 
@@ -82,15 +82,15 @@ class Profiler:
     def _profile(self, position: int) -> Profile:
         model, fit = self.model, self.model.fit
         others = np.flatnonzero(~model.aliased & (np.arange(len(fit.beta)) != position))
-        pinned = model.problem.transformed(_without, position, others)
+        pinned = model.problem.transformed(_take_column_out, position, others)
         intercept = bool(model.terms.intercept and position)
         error = np.sqrt(self.dispersion * fit.cholesky.variances[position])
         values, statistics, outcomes = [fit.beta[position]], [0.0], []
         for side in (-1, 1):
             last = fit.beta
-            for step in range(1, _MOST_STEPS + 1):
-                value = fit.beta[position] + side * step * (self.reach / _STEPS_EXPECTED) * error
-                problem = pinned.transformed(_held_at, value, last[position], last[others])
+            for step in range(1, MOST_STEPS + 1):
+                value = fit.beta[position] + side * step * (self.reach / STEPS_EXPECTED) * error
+                problem = pinned.transformed(_hold_column_at, value, last[position], last[others])
                 outcomes.append(outcome := self.refits.guarded(problem, intercept))
                 beta = np.zeros(len(last))
                 beta[position], beta[others] = value, outcome.fit.beta
@@ -109,11 +109,16 @@ class Profiler:
             if fit.weights_at is not None:
                 weights_at = beta.copy()
                 weights_at[others] = fit.weights_at
-            linear = self.model.problem.transformed(_linearised_after, last, weights_at, beta)
+            linear = self.model.problem.transformed(_linearise_after, last, weights_at, beta)
             excess = explained(linear, centred=False)
-        if excess / self.dispersion <= -1e-3:
-            raise PyglmrError(
-                "profiling has found a better solution, so original fit had not converged: "
-                "fit the model again with a larger 'maxit'"
-            )
-        return float(np.sqrt(max(excess / self.dispersion, 0)))
+        return root_of_excess(excess / self.dispersion)
+
+
+def root_of_excess(excess: float) -> float:
+    """The root of a rise in scaled deviance, which only rounding may make negative."""
+    if excess <= -1e-3:
+        raise PyglmrError(
+            "profiling has found a better solution, so original fit had not converged: "
+            "fit the model again with a larger 'maxit'"
+        )
+    return float(np.sqrt(max(excess, 0)))

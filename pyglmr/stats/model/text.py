@@ -16,6 +16,7 @@ from pyglmr.printing.items import label_texts
 from pyglmr.printing.layout import count_text, matrix_lines, named_lines
 from pyglmr.printing.numbers import format_number, format_numbers, format_p_values
 from pyglmr.printing.rounding import to_decimals, to_significant, zap_small
+from pyglmr.stats.generics import FittedModel
 from pyglmr.stats.model.classes import Glm, Lm, Model
 from pyglmr.stats.summary_glm import GlmSummary, LmSummary, ModelSummary
 
@@ -26,16 +27,16 @@ def model_digits(digits: int | None) -> int:
     return max(3, SETTINGS.digits - 3) if digits is None else digits
 
 
-def _significant(value: Any, digits: int) -> str:
+def _format_significant(value: Any, digits: int) -> str:
     return "NA" if value is pd.NA else format_number(float(to_significant(value, digits)))
 
 
-def _omitted(model: Model) -> list[str]:
+def omission_lines(model: FittedModel) -> list[str]:
     count = model.omitted_count
     return [f"  ({count_text(count, 'observation')} deleted due to missingness)"] if count else []
 
 
-def _estimates(model: Model, digits: int) -> list[str]:
+def _estimate_lines(model: Model, digits: int) -> list[str]:
     if not model.problem.width:
         return ["No coefficients"]
     vector = unpack(model.coefficients)
@@ -45,7 +46,7 @@ def _estimates(model: Model, digits: int) -> list[str]:
 
 @lines.register
 def _lm_lines(model: Lm, digits: int | None = None) -> list[str]:
-    return ["", "Call:", *lines(model.call), "", *_estimates(model, model_digits(digits)), ""]
+    return ["", "Call:", *lines(model.call), "", *_estimate_lines(model, model_digits(digits)), ""]
 
 
 @lines.register
@@ -53,20 +54,21 @@ def _glm_lines(model: Glm, digits: int | None = None) -> list[str]:
     digits = model_digits(digits)
     first, *rest = lines(model.call)
     null, residual, aic = (
-        _significant(value, digits) for value in (model.null_deviance, model.deviance, model.aic)
+        _format_significant(value, digits)
+        for value in (model.null_deviance, model.deviance, model.aic)
     )
     return [
         *("", f"Call:  {first}", *rest, ""),
-        *_estimates(model, digits),
-        *[""] * (1 if model.problem.width else 2),
+        *_estimate_lines(model, digits),
+        *([""] if model.problem.width else ["", ""]),
         f"Degrees of Freedom: {model.df_null} Total (i.e. Null);  {model.df_residual} Residual",
-        *_omitted(model),
+        *omission_lines(model),
         f"Null Deviance:\t    {null} ",
         f"Residual Deviance: {residual} \tAIC: {aic}",
     ]
 
 
-def _coefficients(summary: ModelSummary, digits: int, options: dict[str, Any]) -> list[str]:
+def _table_lines(summary: ModelSummary, digits: int, options: dict[str, Any]) -> list[str]:
     model = summary.model
     if not model.problem.width:
         return ["No Coefficients"]
@@ -79,7 +81,7 @@ def _coefficients(summary: ModelSummary, digits: int, options: dict[str, Any]) -
     return [title, *coefficient_lines(table, digits, **options)]
 
 
-def _correlations(summary: ModelSummary, digits: int) -> list[str]:
+def _correlation_lines(summary: ModelSummary, digits: int) -> list[str]:
     correlation = summary.correlation
     if correlation is None or (size := len(correlation)) < 2:
         return []
@@ -91,7 +93,7 @@ def _correlations(summary: ModelSummary, digits: int) -> list[str]:
     return ["Correlation of Coefficients:", *table, ""]
 
 
-def _spread(residuals: Any, model: Model, digits: int) -> Any:
+def _summarise_residuals(residuals: Any, model: Model, digits: int) -> Any:
     """The residuals' quartiles, or all of them when they are few."""
     if model.df_residual <= 5:
         return residuals
@@ -106,7 +108,7 @@ def glm_summary_lines(
     model, digits = summary.model, model_digits(digits)
     residuals = []
     if show_residuals:
-        spread = unpack(_spread(summary.deviance_resid, model, digits))
+        spread = unpack(_summarise_residuals(summary.deviance_resid, model, digits))
         texts = format_numbers(zap_small(spread.data, digits + 1), spread.na, digits, na_text="")
         residuals = ["Deviance Residuals: ", *named_lines(texts, label_texts(spread.names), 2), ""]
     deviances = format_numbers([summary.null_deviance, summary.deviance], digits=max(5, digits + 1))
@@ -115,17 +117,17 @@ def glm_summary_lines(
     return [
         *("", "Call:", *lines(model.call), ""),
         *residuals,
-        *_coefficients(summary, digits, options),
+        *_table_lines(summary, digits, options),
         "",
         f"(Dispersion parameter for {model.family.family} family taken to be "
         f"{format_number(summary.dispersion)})",
         "",
         f"    Null deviance: {deviances[0]}  on {freedoms[0]}  degrees of freedom",
         f"Residual deviance: {deviances[1]}  on {freedoms[1]}  degrees of freedom",
-        *_omitted(model),
+        *omission_lines(model),
         f"AIC: {aic}",
         *("", f"Number of Fisher Scoring iterations: {summary.iter}", ""),
-        *_correlations(summary, digits),
+        *_correlation_lines(summary, digits),
     ]
 
 
@@ -133,26 +135,26 @@ def glm_summary_lines(
 def _lm_summary_lines(summary: LmSummary, digits: int | None = None, **options: Any) -> list[str]:
     model, digits = summary.model, model_digits(digits)
     weights = model.frame.numbers("weights")
-    weighted = "Weighted " * bool(weights is not None and np.ptp(weights))
+    weighted = "Weighted " if weights is not None and np.ptp(weights) else ""
     residuals = [f"ALL {model.rank} residuals are 0: no residual degrees of freedom!"]
     if model.df_residual:
-        residuals = lines(_spread(summary.residuals, model, digits), digits=digits)
-    correlations = _correlations(summary, digits)
+        residuals = lines(_summarise_residuals(summary.residuals, model, digits), digits=digits)
+    correlations = _correlation_lines(summary, digits)
     return [
         *("", "Call:", *lines(model.call), ""),
         *(f"{weighted}Residuals:", *residuals, ""),
-        *_coefficients(summary, digits, options),
+        *_table_lines(summary, digits, options),
         "",
-        f"Residual standard error: {_significant(summary.sigma, digits)} "
+        f"Residual standard error: {_format_significant(summary.sigma, digits)} "
         f"on {model.df_residual} degrees of freedom",
-        *_omitted(model),
-        *_goodness(summary, digits),
+        *omission_lines(model),
+        *_goodness_lines(summary, digits),
         "",
         *correlations,
     ]
 
 
-def _goodness(summary: LmSummary, digits: int) -> list[str]:
+def _goodness_lines(summary: LmSummary, digits: int) -> list[str]:
     if summary.fstatistic is None:
         return []
     value, numerator, denominator = summary.fstatistic
