@@ -51,7 +51,8 @@ TOPICS = (
         "stats-models",
         "stats: models",
         STATS,
-        r"\.(formula|fitting|glm|predict|accessors|aic|anova|confint|influence|model|step|simulate)",
+        r"\.(formula|splines|fitting|glm|lm|model|generics|predict|accessors|aic|anova|confint"
+        r"|influence|step|simulate)",
     ),
     Topic("stats-other", "stats: summaries and the rest", STATS),
     Topic("base-arithmetic", "base: arithmetic", BASE, r"\.arithmetic"),
@@ -125,7 +126,7 @@ def format_items(text: str) -> str:
     for item in re.split(r"\n(?=\S)", text.strip()):
         head, _, description = item.partition("\n")
         name, _, kind = head.partition(" : ")
-        label = f"`{name}` ({kind})" if kind else f"`{name}`" if " " not in name else name
+        label = f"`{name}` ({kind})" if kind else f"`{name}`"
         words = " ".join(description.split())
         items.append(f"- {label}: {words}" if words else f"- {label}")
     return "\n".join(items)
