@@ -89,3 +89,14 @@ def test_each_trait_has_a_known_value_and_names_a_real_parameter():
         signature = signature_of(mirror.function)
         named = {*mirror.in_data, mirror.calls} - {"FUN"}
         assert signature.takes_names or named <= {*signature.leading, *signature.trailing}, mirror
+
+
+def test_a_refit_of_another_model_keeps_its_class_and_its_arguments_in_data(migrated):
+    migration = migrated(
+        "m <- MASS::polr(factor(gear) ~ wt, mtcars, weights = carb)\n"
+        "m2 <- update(m, subset = hp > 70)\n"
+        "m2$zeta\n"
+    )
+    assert not migration.gaps
+    assert 'm2 = r.update(m, subset="hp > 70")' in migration.code
+    assert "r.show(m2.zeta)" in migration.code
