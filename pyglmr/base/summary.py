@@ -44,9 +44,48 @@ _FRAME_DIGITS = 12
 @mirrors("base", "summary", in_formula=True)
 @generic
 def summary(
-    object: RValue, maxsum: int | None = None, digits: int | None = None, quantile_type: int = 7
+    object: RValue,
+    maxsum: int | None = None,
+    digits: int | None = None,
+    quantile_type: int = 7,
+    *,
+    dispersion: float | None = None,
+    correlation: bool = False,
 ) -> Any:
-    """A summary that prints R's text, and is a value too: `summary(x)["Mean"]`."""
+    """Summarise a model, a vector, a frame or a table, as R does.
+
+    Parameters
+    ----------
+    object
+        The value to summarise.
+    maxsum
+        The most levels of a factor to list.
+    digits
+        The significant digits of the numbers.
+    quantile_type
+        The rule for the quartiles: see `quantile`.
+    dispersion
+        For a glm, a known dispersion to use in place of the family's.
+    correlation
+        For a glm or a linear model, whether to give the correlations of the estimates.
+
+    Returns
+    -------
+    Result, Series or DataFrame
+        A value that prints R's text. A model's has R's fields, such as `coefficients` (estimates,
+        errors and tests), `dispersion` or `r_squared`. A vector's is indexed by name, as in
+        `summary(x)["Mean"]`.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.summary(m).coefficients.round(3)
+                 Estimate  Std. Error  z value  Pr(>|z|)
+    (Intercept)    12.040       4.510    2.670     0.008
+    wt             -4.024       1.436   -2.801     0.005
+    """
+    if dispersion is not None or correlation:
+        raise Unsupported("'dispersion' and 'correlation' are for the summary of a model")
     if is_frame(object):
         table = as_frame(object)
         columns = [column for _, column in table.items()]

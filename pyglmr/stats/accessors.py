@@ -18,7 +18,7 @@ from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Integer
 from pyglmr.fitting import rowwise
 from pyglmr.fitting.families import Family
-from pyglmr.stats.generics import missing_method, require_model
+from pyglmr.stats.generics import ModelLike, missing_method, require_model
 from pyglmr.stats.model.classes import Glm, Model, model_covariance
 from pyglmr.stats.model.edited import EditedModel
 from pyglmr.stats.predict import term_contributions
@@ -40,7 +40,27 @@ def fitted_model(value: object, function: str) -> Model:
 
 @mirrors("stats", "coef", "coefficients", in_formula=True, returns="doubles")
 @generic
-def coef(object: Any, complete: bool = True) -> Any:
+def coef(object: ModelLike | Result | List, complete: bool = True) -> pd.Series | pd.DataFrame:
+    """Give a model's coefficients, or the table of its summary.
+
+    Parameters
+    ----------
+    object
+        A fitted model, or its summary.
+    complete
+        Whether to keep the aliased coefficients, which are NA.
+
+    Returns
+    -------
+    Series or DataFrame
+        The estimates by name. For a summary, also their errors and tests.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.coef(m).round(3).to_dict()
+    {'(Intercept)': 12.04, 'wt': -4.024}
+    """
     if isinstance(object, List):
         return field(object, "coefficients")
     is_summary = isinstance(object, Result) and object.r_class[0].startswith("summary.")
@@ -63,7 +83,33 @@ def _coef_summary(object: ModelSummary, complete: bool = True) -> pd.DataFrame:
 
 @mirrors("stats", "vcov", in_formula=True, returns="matrix")
 @generic
-def vcov(object: Any, complete: bool = True, *, dispersion: float | None = None) -> pd.DataFrame:
+def vcov(
+    object: ModelLike | ModelSummary, complete: bool = True, *, dispersion: float | None = None
+) -> pd.DataFrame:
+    """Give the covariance matrix of a model's estimates.
+
+    Parameters
+    ----------
+    object
+        A fitted model, or the summary of a glm or a linear model.
+    complete
+        Whether aliased coefficients keep their rows and columns, which are NA.
+    dispersion
+        A known dispersion to use in place of the model's.
+
+    Returns
+    -------
+    DataFrame
+        A row and a column for each coefficient.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.vcov(m).round(3)
+                 (Intercept)     wt
+    (Intercept)       20.337 -6.423
+    wt                -6.423  2.063
+    """
     model = require_model(object, "vcov")
     if dispersion is not None:
         raise Unsupported(f"a {model.r_class[0]} model has no 'dispersion'")
@@ -82,8 +128,26 @@ def _vcov_irls(
 
 @mirrors("stats", "fitted", "fitted.values", in_formula=True)
 @generic
-def fitted(object: Any) -> Any:
-    """The fitted means."""
+def fitted(object: ModelLike | List) -> Any:
+    """Give the fitted means of a model's own rows.
+
+    Parameters
+    ----------
+    object
+        A fitted model of any kind.
+
+    Returns
+    -------
+    Series
+        With `na_action="exclude"`, the rows left out are NA. A `polr` gives a frame of
+        probabilities.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.fitted(m).iloc[:2].round(3).tolist()
+    [0.817, 0.616]
+    """
     if isinstance(object, List):
         return field(object, "fitted")
     if isinstance(object, EditedModel) and "na.action" not in object.changes:
@@ -96,9 +160,27 @@ def fitted(object: Any) -> Any:
 
 @mirrors("stats", "residuals", "resid", in_formula=True, returns="doubles")
 @generic
-def residuals(object: Any, type: str | None = None) -> Any:
-    """Residuals of a `type`: "deviance" (a glm's default), "pearson", "working" (an lm's),
-    "response", or "partial", which has a column for each term.
+def residuals(object: Model, type: str | None = None) -> Any:
+    """Give a model's residuals.
+
+    Parameters
+    ----------
+    object
+        A glm or a linear model.
+    type
+        "deviance" (a glm's default), "pearson", "working" (a linear model's), "response" or
+        "partial".
+
+    Returns
+    -------
+    Series or DataFrame
+        One for each row. Partial residuals have a column for each term.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.residuals(m, "pearson").iloc[:2].round(3).tolist()
+    [0.473, 0.79]
     """
     model = fitted_model(object, "residuals")
     default = "deviance" if isinstance(model, Glm) else "working"
@@ -118,8 +200,25 @@ def residuals(object: Any, type: str | None = None) -> Any:
 
 @mirrors("stats", "deviance", in_formula=True, returns="double")
 @generic
-def deviance(object: Any) -> float:
-    """The deviance; for a linear model, the residual sum of squares."""
+def deviance(object: ModelLike | List) -> float:
+    """Give a model's deviance: for a linear model, its residual sum of squares.
+
+    Parameters
+    ----------
+    object
+        A fitted model of any kind.
+
+    Returns
+    -------
+    float
+        The residual deviance.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> round(r.deviance(m), 3)
+    19.176
+    """
     if isinstance(object, List):
         return field(object, "deviance")
     return require_model(object, "deviance").deviance
@@ -127,27 +226,97 @@ def deviance(object: Any) -> float:
 
 @mirrors("stats", "df.residual", in_formula=True)
 @generic
-def df_residual(object: Any) -> int:
-    """The residual degrees of freedom."""
+def df_residual(object: ModelLike) -> int:
+    """Give a model's residual degrees of freedom.
+
+    Parameters
+    ----------
+    object
+        A fitted model of any kind.
+
+    Returns
+    -------
+    int
+        The number of observations, less that of the parameters.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.df_residual(m)
+    30
+    """
     return as_count(require_model(object, "df_residual").df_residual)
 
 
 @mirrors("stats", "nobs", in_formula=True, returns="positive count")
 @generic
-def nobs(object: Any) -> int:
-    """The number of rows of positive weight."""
+def nobs(object: ModelLike) -> int:
+    """Count the observations that a model was fitted to.
+
+    Parameters
+    ----------
+    object
+        A fitted model of any kind.
+
+    Returns
+    -------
+    int
+        The complete rows of positive weight. For `polr`, the sum of the weights.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.nobs(m)
+    32
+    """
     return as_count(require_model(object, "nobs").observation_count)
 
 
 @mirrors("stats", "sigma", in_formula=True, returns="double")
-def sigma(object: Any) -> float:
-    """The root of the dispersion."""
+def sigma(object: Model) -> float:
+    """Give the root of a model's dispersion.
+
+    Parameters
+    ----------
+    object
+        A glm or a linear model.
+
+    Returns
+    -------
+    float
+        For a linear model, the residual standard error.
+
+    Examples
+    --------
+    >>> m = r.lm("mpg ~ wt", r.data("mtcars"))
+    >>> round(r.sigma(m), 3)
+    3.046
+    """
     return float(np.sqrt(estimated_dispersion(fitted_model(object, "sigma"))))
 
 
 @mirrors("stats", "weights", in_formula=True)
-def weights(object: Any, type: str = "prior") -> Any:
-    """A model's "prior" weights, or a glm's "working" ones."""
+def weights(object: Model, type: str = "prior") -> Any:
+    """Give a model's weights.
+
+    Parameters
+    ----------
+    object
+        A glm or a linear model.
+    type
+        "prior" for those of the call, or "working" for those of a glm's last iteration.
+
+    Returns
+    -------
+    Series, array or None
+        One for each row; None for a linear model without weights.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.weights(m, "working").iloc[:2].round(3).tolist()
+    [0.149, 0.237]
+    """
     model: Any = fitted_model(object, "weights")
     working = match_arg(type, ("prior", "working"), "type") == "working"
     held = model.weights if working or not isinstance(model, Glm) else model.prior_weights
@@ -155,8 +324,25 @@ def weights(object: Any, type: str = "prior") -> Any:
 
 
 @mirrors("stats", "family", in_formula=True)
-def family(object: Any) -> Family:
-    """A model's family."""
+def family(object: Model) -> Family:
+    """Give a model's family.
+
+    Parameters
+    ----------
+    object
+        A glm or a linear model.
+
+    Returns
+    -------
+    Family
+        It has the names `family` and `link`, and functions such as `linkinv` and `variance`.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.family(m).link
+    'logit'
+    """
     return fitted_model(object, "family").family
 
 

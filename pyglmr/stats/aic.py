@@ -18,7 +18,7 @@ from pyglmr.core.generics import generic
 from pyglmr.core.result import lines
 from pyglmr.core.values import frame, nullable
 from pyglmr.printing.numbers import format_number
-from pyglmr.stats.generics import require_model
+from pyglmr.stats.generics import ModelLike, require_model
 from pyglmr.stats.model.classes import Glm
 
 
@@ -47,8 +47,25 @@ def _log_lik_lines(value: LogLik, digits: int | None = None) -> list[str]:
 
 @mirrors("stats", "logLik", in_formula=True)
 @generic
-def log_lik(object: Any) -> LogLik:
-    """The maximised log-likelihood."""
+def log_lik(object: ModelLike | LogLik) -> LogLik:
+    """Give a model's maximised log-likelihood.
+
+    Parameters
+    ----------
+    object
+        A fitted model of any kind.
+
+    Returns
+    -------
+    LogLik
+        A float that has `df` and `nobs`. It is NaN for a quasi family.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.log_lik(m)
+    'log Lik.' -9.588042 (df=2)
+    """
     if isinstance(object, LogLik):
         return object
     model = require_model(object, "log_lik")
@@ -59,14 +76,52 @@ def log_lik(object: Any) -> LogLik:
 
 
 @mirrors("stats", "AIC", in_formula=True)
-def aic(object: Any, *others: Any, k: float = 2) -> Any:
-    """Akaike's criterion; for several models, a frame with a row for each."""
+def aic(
+    object: ModelLike | LogLik | Named, *others: ModelLike | LogLik | Named, k: float = 2
+) -> Any:
+    """Give Akaike's criterion, by which the lower model is the better.
+
+    Parameters
+    ----------
+    object, *others
+        Fitted models, or log-likelihoods.
+    k
+        The penalty for each parameter.
+
+    Returns
+    -------
+    float or DataFrame
+        NA for a quasi family. For several models, a frame with a row for each.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> round(r.aic(m), 3)
+    23.176
+    """
     return _compute_criterion("AIC", (object, *others), k)
 
 
 @mirrors("stats", "BIC", in_formula=True)
-def bic(object: Any, *others: Any) -> Any:
-    """Schwarz's criterion; for several models, a frame with a row for each."""
+def bic(object: ModelLike | LogLik | Named, *others: ModelLike | LogLik | Named) -> Any:
+    """Give Schwarz's criterion: the AIC with a penalty of log(n) for each parameter.
+
+    Parameters
+    ----------
+    object, *others
+        Fitted models, or log-likelihoods.
+
+    Returns
+    -------
+    float or DataFrame
+        NA for a quasi family. For several models, a frame with a row for each.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> round(r.bic(m), 3)
+    26.108
+    """
     models = arguments((object, *others), {})
     glms = (model for model in models if isinstance(model, Glm) and not model.r_likelihood)
     if any(model.census.used < model.census.rows for model in glms):
@@ -91,7 +146,28 @@ def _compute_criterion(name: str, given: tuple[Any, ...], k: float | None) -> An
 
 @mirrors("stats", "extractAIC", in_formula=True, returns="doubles")
 @generic
-def extract_aic(fit: Any, scale: float = 0, k: float = 2) -> Any:
-    """The degrees of freedom and the criterion that `step` compares."""
+def extract_aic(fit: ModelLike, scale: float = 0, k: float = 2) -> Any:
+    """Give the criterion that `step` compares. For a linear model it is not `aic`, by a constant.
+
+    Parameters
+    ----------
+    fit
+        A fitted model of any kind.
+    scale
+        A known dispersion. For a linear model, it replaces the AIC by Mallows' Cp.
+    k
+        The penalty for each degree of freedom: 2 for the AIC, and log(n) for the BIC.
+
+    Returns
+    -------
+    array
+        The degrees of freedom, and the criterion.
+
+    Examples
+    --------
+    >>> m = r.lm("mpg ~ wt", r.data("mtcars"))
+    >>> r.extract_aic(m).round(3).tolist()
+    [2.0, 73.217]
+    """
     model = require_model(fit, "extract_aic")
     return nullable(np.array([model.step_df, model.step_criterion(scale, k)]))

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -169,6 +169,7 @@ class FittedModel(ReadOnlyResult):
 
 # What a model function takes. Most of them refuse an edited model, and say why.
 ModelLike: TypeAlias = FittedModel | EditedModel
+ModelT = TypeVar("ModelT", bound=FittedModel)
 
 
 def require_model(value: object, function: str) -> FittedModel:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.core.argument_types import FormulaLike, FrameLike, ListLike, VectorLike
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
@@ -23,13 +24,14 @@ from pyglmr.fitting.response import build_block, fractional_counts
 from pyglmr.fitting.safeguards import Outcome, announce_separation, guarded_fit
 from pyglmr.formula.columns import Layout, column_suffixes, layout
 from pyglmr.formula.data import Table
-from pyglmr.formula.model_frame import ModelFrame, model_frame
+from pyglmr.formula.model_frame import ModelFrame, NaActionLike, model_frame
 from pyglmr.formula.notation import home_of, to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.terms import expand, update_formula
-from pyglmr.stats.generics import FittedModel
+from pyglmr.stats.generics import FittedModel, ModelLike
 from pyglmr.stats.glm_control import glm_control
 from pyglmr.stats.model.call import (
+    DataLike,
     FamilyLike,
     ModelCall,
     Specification,
@@ -51,32 +53,71 @@ _CONTROL_ARGUMENTS = ("epsilon", "maxit", "trace")
     "stats", "glm", in_formula=True, in_data=("weights", "subset", "offset", "etastart", "mustart")
 )
 def glm(
-    formula: Any,
-    family: Any = None,
-    data: Any = None,
-    weights: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
-    start: Any = None,
-    etastart: Any = None,
-    mustart: Any = None,
-    offset: Any = None,
-    control: Any = None,
+    formula: FormulaLike,
+    family: FamilyLike | None = None,
+    data: DataLike = None,
+    weights: VectorLike = None,
+    subset: VectorLike = None,
+    na_action: NaActionLike = None,
+    start: VectorLike = None,
+    etastart: VectorLike = None,
+    mustart: VectorLike = None,
+    offset: VectorLike = None,
+    control: ListLike | None = None,
     model: bool = True,
     method: str = "glm.fit",
     x: bool = False,
     y: bool = True,
     singular_ok: bool = True,
-    contrasts: Any = None,
+    contrasts: ListLike | None = None,
     *,
     epsilon: float | None = None,
     maxit: int | None = None,
     trace: bool | None = None,
 ) -> Glm:
-    """Fit a generalized linear model; the family is gaussian unless given.
+    """Fit a generalized linear model, with R's estimates, errors and text.
 
-    `formula` is R's, in a string. `weights`, `subset`, `offset`, `etastart` and `mustart` take
-    values, or R code in a string, which is evaluated in `data`.
+    Parameters
+    ----------
+    formula
+        R's formula in a string, such as "y ~ x + factor(g)". Its names are looked up in `data`, and
+        then among your own variables.
+    family
+        A name such as "binomial", or a family with its link, such as `r.binomial("probit")`. The
+        default is gaussian.
+    data
+        A pandas, polars or Dask frame, or a dictionary of columns.
+    weights, subset, offset
+        Prior weights, the rows to use, and a known part of the linear predictor. Each is a vector,
+        or R code in a string that is evaluated in `data`, such as "age > 30".
+    na_action
+        For rows with missing values: "omit" them (the default), "exclude" them but keep their
+        places in residuals and predictions, or "fail".
+    start, etastart, mustart
+        Starting values for the coefficients, the linear predictor or the means.
+    control
+        When to stop iterating, as `glm_control` gives it.
+    model, x, y
+        Whether the fields `model`, `x` and `y` are among those that R would keep.
+    method
+        "glm.fit", or "firth" for estimates that stay finite on separated data.
+    singular_ok
+        If False, a column that depends on the others is an error, and not an NA coefficient.
+    contrasts
+        The coding of some factors, by name, such as `{"g": "contr.sum"}`.
+    epsilon, maxit, trace
+        The items of `control`, given one by one.
+
+    Returns
+    -------
+    Glm
+        The model. Pass it to `summary`, `predict`, `anova`, `confint` or `step`.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", family="binomial", data=r.data("mtcars"))
+    >>> r.coef(m).round(3).to_dict()
+    {'(Intercept)': 12.04, 'wt': -4.024}
     """
     spec = GlmSpecification(
         formula=to_formula(formula),
@@ -107,20 +148,46 @@ def glm(
     "stats", "lm", in_formula=True, in_data=("weights", "subset", "offset"), hints=("data once",)
 )
 def lm(
-    formula: Any,
-    data: Any = None,
-    subset: Any = None,
-    weights: Any = None,
-    na_action: Any = None,
+    formula: FormulaLike,
+    data: FrameLike | None = None,
+    subset: VectorLike = None,
+    weights: VectorLike = None,
+    na_action: NaActionLike = None,
     *,
     model: bool = True,
     x: bool = False,
     y: bool | None = None,
     singular_ok: bool = True,
-    contrasts: Any = None,
-    offset: Any = None,
+    contrasts: ListLike | None = None,
+    offset: VectorLike = None,
 ) -> Lm:
-    """Fit a linear model by least squares. The arguments are as for `glm`."""
+    """Fit a linear model by least squares.
+
+    Parameters
+    ----------
+    formula
+        R's formula in a string, such as "y ~ x + factor(g)".
+    data
+        A pandas or polars frame, or a dictionary of columns.
+    subset, weights, offset
+        The rows to use, the inverse variances, and a known part of the mean. Each is a vector, or R
+        code in a string that is evaluated in `data`.
+    na_action
+        For rows with missing values: "omit" (the default), "exclude" or "fail".
+    model, x, y, singular_ok, contrasts
+        As for `glm`.
+
+    Returns
+    -------
+    Lm
+        The model. Pass it to `summary`, `predict`, `anova`, `confint` or `step`.
+
+    Examples
+    --------
+    >>> m = r.lm("mpg ~ wt", r.data("mtcars"))
+    >>> r.coef(m).round(3).to_dict()
+    {'(Intercept)': 37.285, 'wt': -5.344}
+    """
     spec = LmSpecification(
         formula=to_formula(formula),
         data=data,
@@ -297,11 +364,37 @@ def read_start(spec: Specification, columns: Layout) -> Array | None:
     in_formula=True,
     in_data=("weights", "subset", "offset", "etastart", "mustart"),
 )
-def update(object: Any, formula: Any = None, *, formula_: Any = None, **changes: Any) -> Any:
-    """Fit a model again with a changed formula or arguments; None removes an argument.
+def update(
+    object: ModelLike | FormulaLike,
+    formula: FormulaLike | None = None,
+    *,
+    formula_: FormulaLike | None = None,
+    **changes: Any,
+) -> Any:
+    """Fit a model again, with a changed formula or other arguments.
 
-    In the formula, `.` stands for what was there. As in R, the data are those that the same
-    variable holds now. Given a formula instead of a model, it gives the changed formula.
+    As in R, the data are those that the same variable holds now.
+
+    Parameters
+    ----------
+    object
+        A fitted model, or a formula to change.
+    formula, formula_
+        The new formula, in which `.` stands for what was there, as in ". ~ . + x". `formula_` is
+        R's `formula.`.
+    **changes
+        New values for arguments of the function that made the model. None removes one.
+
+    Returns
+    -------
+    FittedModel or Formula
+        The new model, or the changed formula.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.coef(r.update(m, ". ~ . + hp")).round(3).to_dict()
+    {'(Intercept)': 18.866, 'wt': -8.083, 'hp': 0.036}
     """
     formula = formula_ if formula is None else formula
     if isinstance(object, EditedModel):

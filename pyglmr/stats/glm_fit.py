@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.argument_types import ListLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
@@ -16,6 +17,7 @@ from pyglmr.core.values import as_frame, frame, is_frame, pack, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.fitting.null_model import null_deviance
 from pyglmr.stats.glm import glm
+from pyglmr.stats.model.call import FamilyLike
 from pyglmr.stats.model.classes import FIT_NAMES, Glm
 
 _PER_ROW = ("residuals", "fitted.values", "linear.predictors", "weights", "prior.weights", "y")
@@ -23,21 +25,44 @@ _PER_ROW = ("residuals", "fitted.values", "linear.predictors", "weights", "prior
 
 @mirrors("stats", "glm.fit", in_formula=True, returns="list")
 def glm_fit(
-    x: Any,
-    y: Any,
-    weights: Any = None,
-    start: Any = None,
-    etastart: Any = None,
-    mustart: Any = None,
-    offset: Any = None,
-    family: Any = None,
-    control: Any = None,
+    x: MatrixLike,
+    y: MatrixLike,
+    weights: VectorLike = None,
+    start: VectorLike = None,
+    etastart: VectorLike = None,
+    mustart: VectorLike = None,
+    offset: VectorLike = None,
+    family: FamilyLike | None = None,
+    control: ListLike | None = None,
     intercept: bool = True,
     singular_ok: bool = True,
 ) -> List:
-    """The fields of a glm of `y` on the columns of `x`, to which no column of ones is added.
+    """Fit a generalized linear model to a design matrix, with no formula.
 
-    `intercept` only says whether the null model has one.
+    Parameters
+    ----------
+    x
+        The design, to which no column of ones is added.
+    y
+        The response: a vector, or two columns of successes and failures.
+    weights, offset, etastart, mustart
+        One value for each row.
+    start, family, control, singular_ok
+        As for `glm`.
+    intercept
+        Whether the null model has an intercept.
+
+    Returns
+    -------
+    List
+        The fields of a glm, such as `coefficients`, `deviance` and `converged`.
+
+    Examples
+    --------
+    >>> cars = r.data("mtcars")
+    >>> fit = r.glm_fit(r.cbind(1, cars["wt"]), cars["am"], family="binomial")
+    >>> round(fit.deviance, 3)
+    19.176
     """
     refuse_reordered({"x": x, "y": y, "weights": weights, "offset": offset})
     design, response = unpack(x) if not is_frame(x) else _as_matrix(x), unpack(y)

@@ -12,6 +12,7 @@ import pandas as pd
 
 from pyglmr.base.vectors.coercion import texts
 from pyglmr.base.vectors.names_dims import dimnames, length, names
+from pyglmr.core.argument_types import RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.result import Result, lines
 from pyglmr.core.values import is_atomic, is_frame, matrix, pack, unpack
@@ -29,23 +30,61 @@ _CYCLES, _REMAINDER = 10, 1 / 2000
 
 
 @mirrors("stats", "case.names", in_formula=True)
-def case_names(object: Any, full: bool = False) -> Array:
-    """The labels of the rows that were fitted; with `full`, of those of weight zero too."""
+def case_names(object: Model, full: bool = False) -> Array:
+    """List the labels of the rows that a model was fitted to.
+
+    Parameters
+    ----------
+    object
+        A glm or a linear model.
+    full
+        Whether to list the rows of weight zero too.
+
+    Returns
+    -------
+    array
+        The labels, as text.
+
+    Examples
+    --------
+    >>> m = r.lm("mpg ~ wt", r.data("mtcars"))
+    >>> r.case_names(m)[:2].tolist()
+    ['Mazda RX4', 'Mazda RX4 Wag']
+    """
     model = fitted_model(object, "case_names")
     weights = model.per_row(rowwise.prior_weights)
     return texts(weights.index if full else weights.index[weights.to_numpy() > 0])
 
 
 @mirrors("stats", "variable.names", in_formula=True)
-def variable_names(object: Any, full: bool = False) -> Array:
-    """The names of the coefficients; with `full`, the aliased ones follow."""
+def variable_names(object: Model, full: bool = False) -> Array:
+    """List the names of a model's coefficients.
+
+    Parameters
+    ----------
+    object
+        A glm or a linear model.
+    full
+        Whether to add the aliased ones, at the end.
+
+    Returns
+    -------
+    array
+        The names.
+
+    Examples
+    --------
+    >>> m = r.lm("mpg ~ wt", r.data("mtcars"))
+    >>> r.variable_names(m).tolist()
+    ['(Intercept)', 'wt']
+    """
     model = fitted_model(object, "variable_names")
     order = np.argsort(model.aliased, kind="stable")
     return texts(model.column_names[order if full else order[: model.rank]])
 
 
 @mirrors("base", "labels", in_formula=True)
-def labels(object: Any) -> Any:
+def labels(object: RValue) -> Any:
     """A model's terms that have a coefficient, or any value's names, or else its positions."""
     if isinstance(object, Terms):
         return np.array(object.term_labels, "O")
@@ -59,8 +98,26 @@ def labels(object: Any) -> Any:
 
 
 @mirrors("stats", "effects", in_formula=True)
-def effects(object: Any) -> pd.Series:
-    """The response in the orthogonal basis of the fit: first one item for each coefficient."""
+def effects(object: Model) -> pd.Series:
+    """Give the response in the orthogonal basis of the fit.
+
+    Parameters
+    ----------
+    object
+        A glm or a linear model.
+
+    Returns
+    -------
+    Series
+        One item for each coefficient, whose square is its sum of squares, and then the residual
+        ones.
+
+    Examples
+    --------
+    >>> m = r.lm("mpg ~ wt", r.data("mtcars"))
+    >>> r.effects(m).iloc[:2].round(3).tolist()
+    [-113.65, -29.116]
+    """
     model = fitted_model(object, "effects")
     values = decomposed(model).effects
     if not isinstance(model, Glm):
@@ -80,8 +137,26 @@ class Aliases(Result):
 
 
 @mirrors("stats", "alias", in_formula=True)
-def alias(object: Any) -> Aliases:
-    """The exact linear relations among a model's columns."""
+def alias(object: Model) -> Aliases:
+    """Find the exact linear relations among a model's columns, which make coefficients NA.
+
+    Parameters
+    ----------
+    object
+        A glm or a linear model.
+
+    Returns
+    -------
+    Aliases
+        Its `complete` gives each aliased column in terms of the others, and is None if there is
+        none.
+
+    Examples
+    --------
+    >>> m = r.lm("mpg ~ wt + I(2 * wt)", r.data("mtcars"))
+    >>> r.alias(m).complete["wt"].round(3).to_dict()
+    {'I(2 * wt)': 2.0}
+    """
     model = fitted_model(object, "alias")
     if not model.aliased.any():
         return Aliases(model.terms.formula, None)

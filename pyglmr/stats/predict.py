@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from pyglmr.base.vectors.names_dims import unname
+from pyglmr.core.argument_types import Scalar, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
 from pyglmr.core.generics import generic
@@ -20,10 +21,11 @@ from pyglmr.core.vector import Array, Mask, Vector, blank_missing
 from pyglmr.fitting.problem import Block
 from pyglmr.fitting.threads import limit_blas
 from pyglmr.formula.design import Design
-from pyglmr.formula.model_frame import ModelFrame
+from pyglmr.formula.model_frame import ModelFrame, NaActionLike
 from pyglmr.formula.newdata import new_frame
 from pyglmr.formula.scope import Scope
-from pyglmr.stats.generics import missing_method
+from pyglmr.stats.generics import ModelLike, missing_method
+from pyglmr.stats.model.call import DataLike
 from pyglmr.stats.model.classes import Glm, Lm, Model, is_partitioned
 from pyglmr.stats.model.edited import EditedModel
 from pyglmr.stats.summary_glm import estimated_dispersion
@@ -31,13 +33,50 @@ from pyglmr.stats.summary_glm import estimated_dispersion
 
 @mirrors("stats", "predict", "predict.glm", "predict.lm", in_formula=True)
 @generic
-def predict(object: Any, *args: Any, **kwargs: Any) -> Any:
-    """A model's predictions, for its own rows or for `newdata`.
+def predict(
+    object: ModelLike,
+    newdata: DataLike = None,
+    *args: Scalar | None,
+    type: str | None = None,
+    se_fit: bool = False,
+    interval: str = "none",
+    level: float = 0.95,
+    **kwargs: VectorLike | NaActionLike,
+) -> pd.Series | pd.DataFrame | Array | List:
+    """Predict from a model, for its own rows or for new ones.
 
-    For a glm: `predict(object, newdata, type, se_fit, dispersion, terms, na_action)`, where `type`
-    is "link", "response" or "terms". A linear model also takes `interval`, `level` and `weights`.
-    A row's prediction depends on that row alone. The result has the labels of `newdata`; for a
-    polars frame it is a plain array.
+    A row's prediction depends on that row alone.
+
+    Parameters
+    ----------
+    object
+        A fitted model of any kind.
+    newdata
+        A pandas, polars or Dask frame with the predictors. By default, the rows of the fit.
+    *args
+        The next arguments of R's method, by position.
+    type
+        For a glm, "link" (the default), "response" for means or probabilities, or "terms". For a
+        linear model, "response" or "terms". For `polr`, "class" or "probs".
+    se_fit
+        Whether to give standard errors too.
+    interval, level
+        For a linear model, "confidence" or "prediction", and the level of those intervals.
+    **kwargs
+        `terms` picks the columns of type "terms", and `na_action` says what becomes of incomplete
+        rows. A glm takes a `dispersion`, and a linear model the `weights` of future responses.
+
+    Returns
+    -------
+    Series, DataFrame or List
+        One value for each row, with the labels of `newdata`; a plain array for a polars frame.
+        Terms and intervals are columns. With `se_fit`, a list of `fit` and `se_fit`.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.predict(m, r.data_frame(wt=[2.5, 3.5]), type="response").round(3).tolist()
+    [0.879, 0.115]
     """
     raise missing_method(object, "predict")
 

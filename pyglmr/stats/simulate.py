@@ -93,8 +93,29 @@ def find_sampler(model: Model) -> Sampler | None:
 
 
 @mirrors("stats", "simulate", in_formula=True, effect="random")
-def simulate(object: Any, nsim: int = 1, seed: int | None = None) -> pd.DataFrame:
-    """`nsim` columns of responses. With a `seed`, the stream is left as it was."""
+def simulate(object: Model, nsim: int = 1, seed: int | None = None) -> pd.DataFrame:
+    """Draw new responses from a fitted model, on R's random stream.
+
+    Parameters
+    ----------
+    object
+        A glm of a family that has a distribution, or a linear model.
+    nsim
+        How many sets of responses to draw.
+    seed
+        A seed for these draws alone: the stream is then left as it was.
+
+    Returns
+    -------
+    DataFrame
+        A column `sim_1`, `sim_2`... for each set.
+
+    Examples
+    --------
+    >>> m = r.lm("mpg ~ wt", r.data("mtcars"))
+    >>> r.simulate(m, seed=1)["sim_1"].iloc[:2].round(3).tolist()
+    [21.375, 22.479]
+    """
     model = fitted_model(object, "simulate")
     family = model.family.family
     sampler = find_sampler(model)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.attributes import as_attrs
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
@@ -16,14 +17,33 @@ from pyglmr.printing.numbers import format_numbers
 from pyglmr.printing.style import marked
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.confint.confint import positions_among
+from pyglmr.stats.model.classes import Model
 from pyglmr.stats.summary_glm import estimated_dispersion
 
 
 @mirrors("MASS", "dose.p", in_formula=True)
-def dose_p(obj: Any, cf: Any = (1, 2), p: Any = 0.5) -> pd.Series:
-    """The doses at which the mean is `p`. `cf` names the intercept and the slope.
+def dose_p(obj: Model, cf: VectorLike = (1, 2), p: VectorLike = 0.5) -> pd.Series:
+    """Find the doses at which a model's mean takes given values, such as the LD50.
 
-    Their standard errors, by the delta method, are `attr(result, "SE")`.
+    Parameters
+    ----------
+    obj
+        A glm.
+    cf
+        The intercept and the slope, by name or by position from 1.
+    p
+        The means, or probabilities, to reach.
+
+    Returns
+    -------
+    Series
+        The doses. Their standard errors, by the delta method, are `attr(result, "SE")`.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.dose_p(m, p=[0.5, 0.9]).round(3).tolist()
+    [2.992, 2.446]
     """
     model = fitted_model(obj, "dose_p")
     chosen, chances = positions_among(model.column_names, cf, "cf"), unpack(p).floats()

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.argument_types import FormulaLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, collect_warnings, inform, match_arg, warn
 from pyglmr.core.departures import ADDED_TERMS, DROPTERM_CHISQ
@@ -25,7 +25,7 @@ from pyglmr.stats.anova.drop1_add1 import (
 from pyglmr.stats.anova.refitted_terms import SIGNS, ranking, refitted_columns
 from pyglmr.stats.anova.scopes import addable, droppable
 from pyglmr.stats.anova.tables import tests_table
-from pyglmr.stats.generics import FittedModel, require_model
+from pyglmr.stats.generics import FittedModel, ModelLike, require_model
 from pyglmr.stats.model.classes import Glm, Model
 
 _RENAMED = {"Pr(>Chi)": "Pr(Chi)", "Pr(>F)": "Pr(F)"}
@@ -33,15 +33,46 @@ _RENAMED = {"Pr(>Chi)": "Pr(Chi)", "Pr(>F)": "Pr(F)"}
 
 @mirrors("MASS", "dropterm")
 def dropterm(
-    object: Any,
-    scope: Any = None,
+    object: ModelLike,
+    scope: FormulaLike | VectorLike = None,
     scale: float = 0,
     test: str = "none",
     k: float = 2,
     sorted: bool = False,
     trace: bool = False,
 ) -> pd.DataFrame:
-    """`drop1` as MASS has it: it can sort by AIC, and estimates theta anew for `glm_nb`."""
+    """Fit the model without each of its terms, with MASS's table.
+
+    Unlike `drop1`, it estimates the theta of a `glm_nb` again for each term.
+
+    Parameters
+    ----------
+    object
+        A fitted model of any kind.
+    scope
+        The terms to try, as a formula or as labels. By default, those that no other term contains.
+    scale
+        A known dispersion. For a linear model, it replaces the AIC by Mallows' Cp.
+    test
+        "none", "Chisq", or "F" for a glm or a linear model.
+    k
+        The penalty for each degree of freedom: 2 for the AIC, and log(n) for the BIC.
+    sorted
+        Whether to sort the rows by the criterion.
+    trace
+        Whether to name each term as it is tried.
+
+    Returns
+    -------
+    DataFrame
+        A row `<none>` for the model, and one for each term.
+
+    Examples
+    --------
+    >>> m = r.glm("low ~ age + smoke", "binomial", r.data("birthwt"))
+    >>> r.dropterm(m, sorted=True)["AIC"].round(2).to_dict()
+    {'<none>': 233.28, 'age': 233.8, 'smoke': 235.91}
+    """
     model = require_model(object, "dropterm")
     labels = droppable(model.terms) if scope is None else labels_in(model, scope)
     return _build_table(model, labels, -1, scale, test, k, sorted, trace)
@@ -49,15 +80,47 @@ def dropterm(
 
 @mirrors("MASS", "addterm")
 def addterm(
-    object: Any,
-    scope: Any = None,
+    object: ModelLike,
+    scope: FormulaLike | VectorLike = None,
     scale: float = 0,
     test: str = "none",
     k: float = 2,
     sorted: bool = False,
     trace: bool = False,
 ) -> pd.DataFrame:
-    """`add1` as MASS has it: see `dropterm`."""
+    """Fit the model with each of some further terms, with MASS's table.
+
+    Unlike `add1`, it estimates the theta of a `glm_nb` again for each term.
+
+    Parameters
+    ----------
+    object
+        A fitted model of any kind.
+    scope
+        The terms to try, as labels or as a formula such as "~ . + x". Of a formula's terms, only
+        those whose margins are in the model are tried.
+    scale
+        A known dispersion. For a linear model, it replaces the AIC by Mallows' Cp.
+    test
+        "none", "Chisq", or "F" for a glm or a linear model.
+    k
+        The penalty for each degree of freedom: 2 for the AIC, and log(n) for the BIC.
+    sorted
+        Whether to sort the rows by the criterion.
+    trace
+        Whether to name each term as it is tried.
+
+    Returns
+    -------
+    DataFrame
+        A row `<none>` for the model, and one for each term.
+
+    Examples
+    --------
+    >>> m = r.glm("low ~ age + smoke", "binomial", r.data("birthwt"))
+    >>> r.addterm(m, "~ . + lwt + ht", sorted=True)["AIC"].round(2).to_dict()
+    {'lwt': 230.88, 'ht': 231.28, '<none>': 233.28}
+    """
     model = require_model(object, "addterm")
     if scope is None:
         raise PyglmrError('no terms in scope: give the terms to try, as in "~ . + x"')

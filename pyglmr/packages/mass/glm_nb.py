@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaln, digamma, zeta
 
+from pyglmr.core.argument_types import FormulaLike, FrameLike, ListLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.departures import WEIGHTED_LIKELIHOOD
@@ -26,6 +27,7 @@ from pyglmr.fitting.null_model import null_deviance
 from pyglmr.fitting.problem import Block, Problem
 from pyglmr.fitting.response import fractional_counts
 from pyglmr.fitting.safeguards import Outcome, guarded_fit
+from pyglmr.formula.model_frame import NaActionLike
 from pyglmr.formula.notation import to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.packages.mass.negative_binomial import negative_binomial
@@ -117,16 +119,38 @@ def estimate_theta(counts: Counts, n: float, limit: int, eps: float = _THETA_STE
 
 @mirrors("MASS", "theta.ml", in_formula=True)
 def theta_ml(
-    y: Any,
-    mu: Any = None,
+    y: VectorLike | Glm,
+    mu: VectorLike = None,
     n: float | None = None,
-    weights: Any = None,
+    weights: VectorLike = None,
     limit: int = 10,
     eps: float = _THETA_STEP,
 ) -> pd.Series:
-    """Theta's maximum-likelihood estimate for counts with known means, or for a model's.
+    """Estimate the negative binomial's theta by maximum likelihood, for known means.
 
-    Its standard error is in `attrs["SE"]`.
+    Parameters
+    ----------
+    y
+        The counts, or a glm, whose response and fitted values are then used.
+    mu
+        Their means.
+    n
+        The number of observations; by default, the sum of the weights.
+    weights
+        How many times each count was seen.
+    limit, eps
+        The most iterations, and the step at which they stop.
+
+    Returns
+    -------
+    Series
+        One value. Its standard error is in `attrs["SE"]`.
+
+    Examples
+    --------
+    >>> m = r.glm("Days ~ Eth", "poisson", r.data("quine"))
+    >>> r.theta_ml(m).round(3).tolist()
+    [1.157]
     """
     if isinstance(y, Glm):
         y, mu = y.response, y.fitted_values
@@ -211,26 +235,49 @@ class NegativeBinomial(Glm):
     hints=("data once",),
 )
 def glm_nb(
-    formula: Any,
-    data: Any = None,
-    weights: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
-    start: Any = None,
-    etastart: Any = None,
-    mustart: Any = None,
-    control: Any = None,
+    formula: FormulaLike,
+    data: FrameLike | None = None,
+    weights: VectorLike = None,
+    subset: VectorLike = None,
+    na_action: NaActionLike = None,
+    start: VectorLike = None,
+    etastart: VectorLike = None,
+    mustart: VectorLike = None,
+    control: ListLike | None = None,
     *,
     model: bool = True,
     x: bool = False,
     y: bool = True,
-    contrasts: Any = None,
+    contrasts: ListLike | None = None,
     epsilon: float | None = None,
     maxit: int | None = None,
     init_theta: float | None = None,
-    link: Any = "log",
+    link: LinkLike = "log",
 ) -> NegativeBinomial:
-    """Fit counts of variance `mu + mu^2 / theta`. The other arguments are as for `glm`."""
+    """Fit counts of variance `mu + mu**2 / theta`, and estimate theta too.
+
+    Parameters
+    ----------
+    formula, data, weights, subset, na_action, start, etastart, mustart
+        As for `glm`. An offset goes in the formula.
+    control, model, x, y, contrasts, epsilon, maxit
+        As for `glm`. `maxit` also limits the turns between theta and the coefficients.
+    init_theta
+        The theta to start from. By default the first fit is a Poisson one.
+    link
+        "log", "sqrt" or "identity".
+
+    Returns
+    -------
+    NegativeBinomial
+        A glm that also has `theta`, `se_theta` and `twologlik`.
+
+    Examples
+    --------
+    >>> m = r.glm_nb("Days ~ Eth", r.data("quine"))
+    >>> round(m.theta, 3)
+    1.157
+    """
     spec = NegativeBinomialSpecification(
         formula=to_formula(formula),
         data=data,

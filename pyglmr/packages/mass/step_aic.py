@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
+from pyglmr.core.argument_types import FrameLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import inform, warn
 from pyglmr.core.vector import Array, Mask
 from pyglmr.packages.mass.dropterm_addterm import mass_columns, rename_columns
 from pyglmr.stats.anova.drop1_add1 import Variants
 from pyglmr.stats.anova.refitted_terms import refitted_columns
-from pyglmr.stats.generics import FittedModel, require_model
+from pyglmr.stats.generics import FittedModel, ModelT, require_model
 from pyglmr.stats.model.classes import Glm, Model
 from pyglmr.stats.step.moves import Move, Mover
-from pyglmr.stats.step.step import Keep, build_mover, require_own_data, search
+from pyglmr.stats.step.step import Keep, ScopeLike, build_mover, require_own_data, search
 
 
 class MassMover(Mover):
@@ -53,10 +52,10 @@ class MassMover(Mover):
 
 @mirrors("MASS", "stepAIC", effect="console")
 def step_aic(
-    object: Any,
-    scope: Any = None,
+    object: ModelT,
+    scope: ScopeLike = None,
     scale: float = 0,
-    direction: Any = None,
+    direction: VectorLike = None,
     trace: int = 1,
     keep: Keep | None = None,
     steps: int = 1000,
@@ -64,11 +63,52 @@ def step_aic(
     k: float = 2,
     *,
     test: str = "none",
-    data: Any = None,
+    data: FrameLike | None = None,
     n_jobs: int | None = None,
-) -> Any:
-    """`step` as MASS has it: it prints its path otherwise, and estimates theta for each candidate
-    of a `glm_nb`. `use_start` has no effect, as in R.
+) -> ModelT:
+    """Choose a model by AIC, dropping or adding one term at a time, with MASS's tables.
+
+    Unlike `step`, it estimates the theta of a `glm_nb` again for each candidate.
+
+    Parameters
+    ----------
+    object
+        The model to start from.
+    scope
+        The largest formula, or both limits as `{"lower": "~ a", "upper": "~ a + b + c"}`. By
+        default the model's own terms are the largest.
+    scale
+        A known dispersion. For a linear model, it replaces the AIC by Mallows' Cp.
+    direction
+        "both", "backward" or "forward". The default is "both" with a scope, and "backward" without.
+    trace
+        0 prints nothing, and 1 prints the table of each step.
+    keep
+        A function of each model on the path and of its criterion. What it gives is kept in the
+        result's `keep`.
+    steps
+        The largest number of steps.
+    use_start
+        It has no effect.
+    k
+        The penalty for each degree of freedom: 2 for the AIC, and log(n) for the BIC.
+    test
+        "Chisq" or "F" adds that test to the printed tables.
+    data
+        Accepted only if it is the model's own data, since R ignores it.
+    n_jobs
+        How many workers fit the candidates; -1 for one on each core.
+
+    Returns
+    -------
+    FittedModel
+        The chosen model. Its `anova` is the table of the steps that led to it.
+
+    Examples
+    --------
+    >>> m = r.glm("low ~ age + smoke", "binomial", r.data("birthwt"))
+    >>> r.step_aic(m, "~ . + lwt + ftv", trace=0).terms.term_labels
+    ('smoke', 'lwt')
     """
     model = require_model(object, "step_aic")
     require_own_data(model, data)

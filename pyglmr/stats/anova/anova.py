@@ -35,7 +35,7 @@ from pyglmr.stats.anova.tables import (
     tests_table,
     whole,
 )
-from pyglmr.stats.generics import missing_method
+from pyglmr.stats.generics import ModelLike, missing_method
 from pyglmr.stats.model.classes import Glm, Lm, Model
 from pyglmr.stats.summary_glm import estimated_dispersion
 from pyglmr.syntax import quoted
@@ -53,10 +53,34 @@ class Scale(NamedTuple):
 
 @mirrors("stats", "anova", in_formula=True, hints=("short names",))
 @generic
-def anova(object: Any, *others: Any, **options: Any) -> pd.DataFrame:
+def anova(
+    object: ModelLike, *others: ModelLike, test: str | bool | None = None, **options: float | None
+) -> pd.DataFrame:
     """Test a model's terms in turn, or each model against the one before.
 
-    See `anova_glm` and `anova_lm` for the options.
+    Parameters
+    ----------
+    object
+        A fitted model of any kind.
+    *others
+        Further models, fitted to the same rows.
+    test
+        For a glm: "Chisq" (or "LRT"), "Rao", "F", "Cp", or False for none. The default is "F" where
+        the dispersion is estimated, and "Chisq" elsewhere. Between linear models: "F" (the
+        default), "Chisq" or "Cp".
+    **options
+        A known `dispersion` for a glm, or a known variance `scale` for linear models.
+
+    Returns
+    -------
+    DataFrame
+        A row for each term or model. It prints as R's table.
+
+    Examples
+    --------
+    >>> m = r.glm("low ~ age + smoke", "binomial", r.data("birthwt"))
+    >>> r.anova(m)["Deviance"].dropna().round(3).to_dict()
+    {'age': 2.76, 'smoke': 4.636}
     """
     raise missing_method(object, "anova")
 

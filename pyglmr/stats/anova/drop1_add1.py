@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.argument_types import FormulaLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
 from pyglmr.core.departures import SCORE_CENTRING
@@ -21,7 +22,7 @@ from pyglmr.stats.anova.refits import Refits, is_exact
 from pyglmr.stats.anova.refitted_terms import refitted_columns
 from pyglmr.stats.anova.scopes import addable, droppable
 from pyglmr.stats.anova.tables import after_blank, chisq_tail, f_tail, tests_table
-from pyglmr.stats.generics import FittedModel, require_model
+from pyglmr.stats.generics import FittedModel, ModelLike, require_model
 from pyglmr.stats.model.classes import Glm, Model
 from pyglmr.stats.summary_glm import estimated_dispersion
 
@@ -51,18 +52,41 @@ class Variants:
 
 @mirrors("stats", "drop1", in_formula=True, hints=("short names",))
 def drop1(
-    object: Any,
-    scope: Any = None,
+    object: ModelLike,
+    scope: FormulaLike | VectorLike = None,
     scale: float = 0,
     test: str = "none",
     k: float = 2,
     *,
     all_cols: bool = True,
 ) -> pd.DataFrame:
-    """The fit without each term of `scope`: by default, those that no other term contains.
+    """Fit the model without each of its terms, one at a time.
 
-    `scope` is a formula, or labels of terms. `test` is "none", "Rao", "LRT", "Chisq" or "F".
-    With `all_cols=False`, an aliased column of a linear model cannot stand in for a dropped one.
+    Parameters
+    ----------
+    object
+        A fitted model of any kind.
+    scope
+        The terms to try, as a formula or as labels. By default, those that no other term contains.
+    scale
+        A known dispersion. For a linear model, it replaces the AIC by Mallows' Cp.
+    test
+        "none" or "Chisq"; also "F" for a linear model, and "F", "LRT" or "Rao" for a glm.
+    k
+        The penalty for each degree of freedom: 2 for the AIC, and log(n) for the BIC.
+    all_cols
+        If False, an aliased column of a linear model cannot stand in for a dropped one.
+
+    Returns
+    -------
+    DataFrame
+        A row `<none>` for the model, and one for each term.
+
+    Examples
+    --------
+    >>> m = r.glm("low ~ age + smoke", "binomial", r.data("birthwt"))
+    >>> r.drop1(m)["AIC"].round(2).to_dict()
+    {'<none>': 233.28, 'age': 233.8, 'smoke': 235.91}
     """
     model = require_model(object, "drop1")
     test = _match_test(model, test)
@@ -74,9 +98,40 @@ def drop1(
 
 @mirrors("stats", "add1", in_formula=True, hints=("short names",))
 def add1(
-    object: Any, scope: Any = None, scale: float = 0, test: str = "none", *, k: float = 2
+    object: ModelLike,
+    scope: FormulaLike | VectorLike = None,
+    scale: float = 0,
+    test: str = "none",
+    *,
+    k: float = 2,
 ) -> pd.DataFrame:
-    """The fit with each term of `scope` that the model can take next; see `drop1`."""
+    """Fit the model with each of some further terms, one at a time.
+
+    Parameters
+    ----------
+    object
+        A fitted model of any kind.
+    scope
+        The terms to try, as labels or as a formula such as "~ . + x". Of a formula's terms, only
+        those whose margins are in the model are tried.
+    scale
+        A known dispersion. For a linear model, it replaces the AIC by Mallows' Cp.
+    test
+        "none" or "Chisq"; also "F" for a linear model, and "F", "LRT" or "Rao" for a glm.
+    k
+        The penalty for each degree of freedom: 2 for the AIC, and log(n) for the BIC.
+
+    Returns
+    -------
+    DataFrame
+        A row `<none>` for the model, and one for each term.
+
+    Examples
+    --------
+    >>> m = r.glm("low ~ age + smoke", "binomial", r.data("birthwt"))
+    >>> r.add1(m, "~ . + lwt + ht")["AIC"].round(2).to_dict()
+    {'<none>': 233.28, 'lwt': 230.88, 'ht': 231.28}
+    """
     model = require_model(object, "add1")
     test = _match_test(model, test)
     if scope is None:

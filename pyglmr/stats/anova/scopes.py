@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
+from pyglmr.core.argument_types import FormulaLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.vector import Array
 from pyglmr.formula.terms import Terms
 from pyglmr.stats.formulas import terms
+from pyglmr.stats.generics import ModelLike
 
 # A term as the set of its variables' names, so that `a:b` is `b:a`.
 Term = frozenset[str]
@@ -61,12 +62,52 @@ def _require_all(side: str, strays: list[str]) -> None:
 
 
 @mirrors("stats", "drop.scope", in_formula=True)
-def drop_scope(terms1: Any, terms2: Any = None) -> Array:
-    """The terms of a model or formula that can be dropped, keeping those of `terms2`."""
+def drop_scope(
+    terms1: FormulaLike | Terms | ModelLike, terms2: FormulaLike | Terms | ModelLike | None = None
+) -> Array:
+    """List the terms that can be dropped: those that no other term contains.
+
+    Parameters
+    ----------
+    terms1
+        A model, a formula or its terms.
+    terms2
+        The terms that must stay.
+
+    Returns
+    -------
+    array
+        Their labels.
+
+    Examples
+    --------
+    >>> r.drop_scope("~ a * b + c").tolist()
+    ['c', 'a:b']
+    """
     return np.array(droppable(terms(terms1), None if terms2 is None else terms(terms2)), object)
 
 
 @mirrors("stats", "add.scope", in_formula=True)
-def add_scope(terms1: Any, terms2: Any) -> Array:
-    """The terms of `terms2` that can be added to a model or formula."""
+def add_scope(
+    terms1: FormulaLike | Terms | ModelLike, terms2: FormulaLike | Terms | ModelLike | None
+) -> Array:
+    """List the terms that can be added: those whose margins are already there.
+
+    Parameters
+    ----------
+    terms1
+        A model, a formula or its terms.
+    terms2
+        The largest model.
+
+    Returns
+    -------
+    array
+        Their labels.
+
+    Examples
+    --------
+    >>> r.add_scope("~ a + b", "~ a * b * c").tolist()
+    ['c', 'a:b']
+    """
     return np.array(addable(terms(terms1), terms(terms2)), object)

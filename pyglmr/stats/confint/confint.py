@@ -27,7 +27,7 @@ from pyglmr.stats.confint.profile_likelihood import (
     Profiler,
     root_of_excess,
 )
-from pyglmr.stats.generics import FittedModel, require_model
+from pyglmr.stats.generics import FittedModel, ModelLike, require_model
 from pyglmr.stats.model.classes import Glm, Model
 from pyglmr.stats.summary_glm import estimated_dispersion
 
@@ -95,7 +95,37 @@ def label_bounds(model: Model, positions: Array, bounds: Array, level: float) ->
 
 @mirrors("stats", "confint", in_formula=True, returns="doubles", also_in=("MASS",))
 @generic
-def confint(object: Any, parm: Any = None, level: float = 0.95, *, test: str = "LRT") -> Any:
+def confint(
+    object: ModelLike, parm: VectorLike = None, level: float = 0.95, *, test: str = "LRT"
+) -> pd.DataFrame | pd.Series:
+    """Give confidence intervals for a model's coefficients.
+
+    Those of a glm or a `polr` come from the profile likelihood, and those of a linear model from
+    Student's t. For Wald's intervals, use `confint_default`.
+
+    Parameters
+    ----------
+    object
+        A fitted model of any kind.
+    parm
+        The coefficients, by name or by position from 1. By default, all.
+    level
+        The confidence level.
+    test
+        For a glm, the statistic to profile: "LRT" or "Rao".
+
+    Returns
+    -------
+    DataFrame or Series
+        A row for each coefficient. As in R, a single profiled interval is a vector, and a bound
+        that the profile does not reach is NA.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.confint(m, "wt").round(3).to_dict()
+    {'2.5 %': -7.699, '97.5 %': -1.833}
+    """
     match_arg(test, ("LRT",), "test")
     return confint_default(require_model(object, "confint"), parm, level)
 
@@ -144,8 +174,33 @@ def label_profile_bounds(names: pd.Index, bounds: Array, level: float) -> pd.Dat
 
 
 @mirrors("stats", "confint.default", in_formula=True, returns="doubles")
-def confint_default(object: Any, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
-    """Wald's intervals: each estimate, give or take a normal quantile of standard errors."""
+def confint_default(
+    object: ModelLike, parm: VectorLike = None, level: float = 0.95
+) -> pd.DataFrame:
+    """Give Wald's intervals: each estimate, give or take a normal quantile of standard errors.
+
+    Parameters
+    ----------
+    object
+        A fitted model of any kind.
+    parm
+        The coefficients, by name or by position from 1. By default, all.
+    level
+        The confidence level.
+
+    Returns
+    -------
+    DataFrame
+        A row for each coefficient, and a column for each bound.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.confint_default(m).round(3)
+                 2.5 %  97.5 %
+    (Intercept)  3.202  20.879
+    wt          -6.839  -1.209
+    """
     model = require_model(object, "confint_default")
     estimates = model.coefficients
     positions = positions_among(estimates.index, parm, "parm")

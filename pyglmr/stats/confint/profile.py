@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, match_arg
 from pyglmr.core.lists import List
@@ -35,8 +36,34 @@ class Profiles(Result):
 
 
 @mirrors("stats", "profile", in_formula=True)
-def profile(fitted: Any, which: Any = None, alpha: float = 0.01, *, test: str = "LRT") -> Profiles:
-    """The profiles of the coefficients `which`, followed until they pass the level `alpha`."""
+def profile(
+    fitted: Glm, which: VectorLike = None, alpha: float = 0.01, *, test: str = "LRT"
+) -> Profiles:
+    """Trace the profile likelihood of a glm's coefficients, from which `confint` reads its bounds.
+
+    Parameters
+    ----------
+    fitted
+        A glm with no aliased coefficient.
+    which
+        The coefficients, by name or by position from 1. By default, all.
+    alpha
+        Each profile is followed until its test passes this level.
+    test
+        "LRT" or "Rao".
+
+    Returns
+    -------
+    Profiles
+        Its `frames` has one frame for each coefficient: the signed root of the statistic, and all
+        the estimates at that point.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.profile(m).frames["wt"]["z"].head(2).round(3).tolist()
+    [-2.814, -2.551]
+    """
     if not isinstance(fitted, Glm) or fitted.aliased.any():
         raise Unsupported("profile takes a glm with no aliased coefficient")
     positions = positions_among(fitted.column_names, which, "which").tolist()

@@ -221,11 +221,27 @@ def _influence(cases: Cases, do_coef: bool, name: str) -> dict[str, Any]:
 
 
 @mirrors("stats", "influence", in_formula=True, returns="list")
-def influence(model: Any, do_coef: bool = True) -> List:
-    """A list of `hat`, `coefficients` (see `dfbeta`), `sigma` and the residuals.
+def influence(model: Model, do_coef: bool = True) -> List:
+    """Give what the measures of influence are computed from.
 
-    These are `dev_res` and `pear_res` for a glm, and `wt_res` for a linear model.
-    Rows of weight zero are left out, here and in every other measure.
+    Parameters
+    ----------
+    model
+        A glm or a linear model.
+    do_coef
+        Whether to compute `coefficients`, the changes that `dfbeta` gives.
+
+    Returns
+    -------
+    List
+        `hat`, `coefficients`, `sigma` without each row, and residuals: `dev_res` and `pear_res` for
+        a glm, `wt_res` for a linear model. Rows of weight zero are left out.
+
+    Examples
+    --------
+    >>> m = r.lm("mpg ~ wt", r.data("mtcars"))
+    >>> r.influence(m).sigma.iloc[:2].round(3).tolist()
+    [3.067, 3.093]
     """
     cases = Cases(model, "influence")
     if not cases.is_glm:
@@ -234,14 +250,51 @@ def influence(model: Any, do_coef: bool = True) -> List:
 
 
 @mirrors("stats", "lm.influence", in_formula=True, returns="list")
-def lm_influence(model: Any, do_coef: bool = True) -> List:
-    """`influence`, with the fields of a linear model whatever the model is."""
+def lm_influence(model: Model, do_coef: bool = True) -> List:
+    """Give what the measures of influence are computed from, under a linear model's names.
+
+    Parameters
+    ----------
+    model
+        A glm or a linear model.
+    do_coef
+        Whether to compute `coefficients`, the changes that `dfbeta` gives.
+
+    Returns
+    -------
+    List
+        `hat`, `coefficients`, `sigma` without each row, and `wt_res`. Rows of weight zero are left
+        out.
+
+    Examples
+    --------
+    >>> m = r.lm("mpg ~ wt", r.data("mtcars"))
+    >>> r.lm_influence(m).hat.iloc[:2].round(3).tolist()
+    [0.043, 0.035]
+    """
     return List(_influence(Cases(model, "lm_influence"), do_coef, "wt.res"))
 
 
 @mirrors("stats", "hatvalues", in_formula=True, returns="doubles")
-def hatvalues(model: Any) -> pd.Series:
-    """The leverages, which add up to the rank."""
+def hatvalues(model: Model) -> pd.Series:
+    """Give each row's leverage: how much its own response weighs in its fitted value.
+
+    Parameters
+    ----------
+    model
+        A glm or a linear model.
+
+    Returns
+    -------
+    Series
+        They lie between 0 and 1, and add up to the rank. Rows of weight zero are left out.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.hatvalues(m).iloc[:2].round(4).tolist()
+    [0.1258, 0.1082]
+    """
     if is_lazy(model):
         return lazily(model)
     cases = Cases(model, "hatvalues")
@@ -249,8 +302,25 @@ def hatvalues(model: Any) -> pd.Series:
 
 
 @mirrors("stats", "cooks.distance", in_formula=True, returns="doubles")
-def cooks_distance(model: Any) -> pd.Series:
-    """How far the coefficients move when each row is left out."""
+def cooks_distance(model: Model) -> pd.Series:
+    """Give Cook's distances: how far the coefficients move when each row is left out.
+
+    Parameters
+    ----------
+    model
+        A glm or a linear model.
+
+    Returns
+    -------
+    Series
+        One for each row. Rows of weight zero are left out.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.cooks_distance(m).iloc[:2].round(4).tolist()
+    [0.0184, 0.0424]
+    """
     if is_lazy(model):
         scale = estimated_dispersion(model) * model.rank
         return lazily(model, cooks, rowwise.pearson_residuals, scale)
@@ -259,11 +329,27 @@ def cooks_distance(model: Any) -> pd.Series:
 
 
 @mirrors("stats", "rstandard", in_formula=True, returns="doubles")
-def rstandard(model: Any, *, type: str | None = None) -> pd.Series:
-    """Residuals of variance 1.
+def rstandard(model: Model, *, type: str | None = None) -> pd.Series:
+    """Give the residuals, scaled to a variance of 1.
 
-    `type` is "deviance" or "pearson" for a glm; for a linear model it is "sd.1", or
-    "predictive" for the errors of leave-one-out prediction.
+    Parameters
+    ----------
+    model
+        A glm or a linear model.
+    type
+        For a glm, "deviance" or "pearson". For a linear model, "sd.1", or "predictive" for the
+        errors of leave-one-out prediction.
+
+    Returns
+    -------
+    Series
+        One for each row. Rows of weight zero are left out.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.rstandard(m).iloc[:2].round(4).tolist()
+    [0.6796, 1.0428]
     """
     kinds = ("deviance", "pearson") if isinstance(model, Glm) else ("sd.1", "predictive")
     kind = match_arg(type or kinds[0], kinds, "type")
@@ -280,8 +366,25 @@ def rstandard(model: Any, *, type: str | None = None) -> pd.Series:
 
 
 @mirrors("stats", "rstudent", in_formula=True, returns="doubles")
-def rstudent(model: Any) -> pd.Series:
-    """Residuals scaled by the dispersion of the other rows."""
+def rstudent(model: Model) -> pd.Series:
+    """Give the residuals, each scaled by the dispersion of the other rows.
+
+    Parameters
+    ----------
+    model
+        A glm or a linear model.
+
+    Returns
+    -------
+    Series
+        One for each row. Rows of weight zero are left out.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.rstudent(m).iloc[:2].round(4).tolist()
+    [0.6602, 1.0225]
+    """
     cases = Cases(model, "rstudent")
     e, hat = cases.residuals, cases.hat
     if not cases.is_glm:
@@ -293,29 +396,97 @@ def rstudent(model: Any) -> pd.Series:
 
 
 @mirrors("stats", "dfbeta", in_formula=True)
-def dfbeta(model: Any) -> pd.DataFrame:
-    """Each coefficient less its estimate without each row."""
+def dfbeta(model: Model) -> pd.DataFrame:
+    """Give each coefficient less its estimate without each row.
+
+    Parameters
+    ----------
+    model
+        A glm or a linear model.
+
+    Returns
+    -------
+    DataFrame
+        A column for each coefficient. Rows of weight zero are left out.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.dfbeta(m).iloc[0].round(4).to_dict()
+    {'(Intercept)': 0.9855, 'wt': -0.2859}
+    """
     cases = Cases(model, "dfbeta")
     return cases.by_coefficient(cases.coefficient_changes())
 
 
 @mirrors("stats", "dfbetas", in_formula=True)
-def dfbetas(model: Any) -> pd.DataFrame:
-    """`dfbeta`, in standard errors."""
+def dfbetas(model: Model) -> pd.DataFrame:
+    """Give how many standard errors each coefficient moves when each row is left out.
+
+    Parameters
+    ----------
+    model
+        A glm or a linear model.
+
+    Returns
+    -------
+    DataFrame
+        A column for each coefficient. Rows of weight zero are left out.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.dfbetas(m).iloc[0].round(4).to_dict()
+    {'(Intercept)': 0.272, 'wt': -0.2477}
+    """
     cases = Cases(model, "dfbetas")
     return cases.by_coefficient(cases.coefficient_changes(standardised=True))
 
 
 @mirrors("stats", "dffits", in_formula=True)
-def dffits(model: Any) -> pd.Series:
-    """How many standard errors each fitted value moves when its row is left out."""
+def dffits(model: Model) -> pd.Series:
+    """Give how many standard errors each fitted value moves when its row is left out.
+
+    Parameters
+    ----------
+    model
+        A glm or a linear model.
+
+    Returns
+    -------
+    Series
+        One for each row. Rows of weight zero are left out.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.dffits(m).iloc[:2].round(4).tolist()
+    [0.3209, 0.4598]
+    """
     cases = Cases(model, "dffits")
     return cases.in_places(cases.dffits(cases.placed_residuals()))
 
 
 @mirrors("stats", "covratio", in_formula=True)
-def covratio(model: Any) -> pd.Series:
-    """The determinant of the coefficients' covariance without each row, over that with it."""
+def covratio(model: Model) -> pd.Series:
+    """Give the determinant of the coefficients' covariance without each row, over that with it.
+
+    Parameters
+    ----------
+    model
+        A glm or a linear model.
+
+    Returns
+    -------
+    Series
+        One for each row. Rows of weight zero are left out.
+
+    Examples
+    --------
+    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
+    >>> r.covratio(m).iloc[:2].round(4).tolist()
+    [1.1659, 1.0677]
+    """
     cases = Cases(model, "covratio")
     df, t = model.df_residual, cases.standardised(cases.placed_residuals(), cases.sigma**2)
     with np.errstate(all="ignore"):

@@ -24,6 +24,7 @@ from pyglmr.printing.rounding import to_decimals
 from pyglmr.stats.influence.influence import Cases
 from pyglmr.stats.influence.leverage import finite
 from pyglmr.stats.model.call import ModelCall
+from pyglmr.stats.model.classes import Model
 
 _MEASURES = ["dffit", "cov.r", "cook.d", "hat"]
 
@@ -52,8 +53,26 @@ class InfluenceMeasures(Result):
 
 
 @mirrors("stats", "influence.measures", in_formula=True)
-def influence_measures(model: Any) -> InfluenceMeasures:
-    """`dfbetas`, `dffits`, `covratio`, Cook's distances and leverages. It has a `summary`."""
+def influence_measures(model: Model) -> InfluenceMeasures:
+    """Tabulate `dfbetas`, `dffits`, `covratio`, Cook's distances and leverages.
+
+    Parameters
+    ----------
+    model
+        A glm or a linear model.
+
+    Returns
+    -------
+    InfluenceMeasures
+        The table is `infmat`, and `is_inf` flags its large values. Its `summary` lists the flagged
+        rows.
+
+    Examples
+    --------
+    >>> m = r.lm("mpg ~ wt", r.data("mtcars"))
+    >>> r.influence_measures(m).infmat["cook.d"].iloc[:2].round(4).tolist()
+    [0.0133, 0.0017]
+    """
     cases = Cases(model, "influence_measures")
     n, k = int(np.count_nonzero(cases.hat)), model.rank
     if n <= k:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from pyglmr.base.vectors.coercion import single
 from pyglmr.base.vectors.containers import entries
-from pyglmr.core.argument_types import FormulaLike, ListLike, VectorLike
+from pyglmr.core.argument_types import FormulaLike, FrameLike, ListLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
 from pyglmr.core.departures import MODEL_SCOPE, WEIGHTED_LIKELIHOOD
@@ -25,7 +25,7 @@ from pyglmr.printing.style import marked
 from pyglmr.stats.anova.drop1_add1 import scope_terms
 from pyglmr.stats.anova.refitted_terms import refit_with_change
 from pyglmr.stats.anova.tables import after_blank
-from pyglmr.stats.generics import FittedModel, require_model
+from pyglmr.stats.generics import FittedModel, ModelT, require_model
 from pyglmr.stats.model.classes import Glm, Lm, Model
 from pyglmr.stats.step.moves import Mover
 from pyglmr.stats.workers import each_warning_once, progress, worker_count
@@ -47,25 +47,58 @@ class _Stage(NamedTuple):
 
 @mirrors("stats", "step", effect="console")
 def step(
-    object: Any,
-    scope: Any = None,
+    object: ModelT,
+    scope: ScopeLike = None,
     scale: float = 0,
-    direction: Any = None,
+    direction: VectorLike = None,
     trace: int = 1,
     keep: Keep | None = None,
     steps: int = 1000,
     k: float = 2,
     *,
     test: str = "none",
-    data: Any = None,
+    data: FrameLike | None = None,
     n_jobs: int | None = None,
-) -> Any:
-    """The model that dropping or adding one term at a time leads to; its `anova` is the path.
+) -> ModelT:
+    """Choose a model by AIC, dropping or adding one term at a time until no change lowers it.
 
-    `scope` is the largest formula, or `{"lower": ..., "upper": ...}`. `direction` is "both",
-    "backward" or "forward": by default "backward" without a scope, and "both" with one.
-    `k` is the penalty for a degree of freedom, and `test` adds a test to the trace. `data`, which R
-    ignores, can only be the model's own.
+    Parameters
+    ----------
+    object
+        The model to start from.
+    scope
+        The largest formula, or both limits as `{"lower": "~ a", "upper": "~ a + b + c"}`. By
+        default the model's own terms are the largest.
+    scale
+        A known dispersion. For a linear model, it replaces the AIC by Mallows' Cp.
+    direction
+        "both", "backward" or "forward". The default is "both" with a scope, and "backward" without.
+    trace
+        0 prints nothing, and 1 prints the table of each step.
+    keep
+        A function of each model on the path and of its criterion. What it gives is kept in the
+        result's `keep`.
+    steps
+        The largest number of steps.
+    k
+        The penalty for each degree of freedom: 2 for the AIC, and log(n) for the BIC.
+    test
+        "Chisq" or "F" adds that test to the printed tables.
+    data
+        Accepted only if it is the model's own data, since R ignores it.
+    n_jobs
+        How many workers fit the candidates; -1 for one on each core.
+
+    Returns
+    -------
+    FittedModel
+        The chosen model. Its `anova` is the table of the steps that led to it.
+
+    Examples
+    --------
+    >>> m = r.glm("low ~ age + smoke", "binomial", r.data("birthwt"))
+    >>> r.step(m, "~ . + lwt + ftv", trace=0).terms.term_labels
+    ('smoke', 'lwt')
     """
     model = require_model(object, "step")
     require_own_data(model, data)
@@ -134,7 +167,7 @@ def _read_limits(model: FittedModel, scope: Any) -> tuple[Terms | None, Terms | 
     return lower, upper
 
 
-def search(start: FittedModel, mover: Mover, keep: Keep | None, steps: float) -> FittedModel:
+def search(start: FittedModel, mover: Mover, keep: Keep | None, steps: float) -> Any:
     """The model at which no move lowers the criterion, with its path as `anova`."""
     steps = _read_number(steps, "steps")
     model = start.with_attributes(call=start.call.with_arguments(formula=start.terms.formula))
