@@ -758,7 +758,7 @@ from pyglmr.base.dates.dates import units as units
 from pyglmr.base.io.folders import unlink as unlink
 from pyglmr.base.vectors.combining import unlist as unlist
 from pyglmr.base.vectors.names_dims import unname as unname
-from pyglmr.stats.glm import update as update
+from pyglmr.stats.update import update as update
 from pyglmr.base.vectors.matrices import upper_tri as upper_tri
 from pyglmr.base.io.paths import url as url
 from pyglmr.base.apply.lapply import vapply as vapply

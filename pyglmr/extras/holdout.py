@@ -32,7 +32,7 @@ from pyglmr.stats.influence.influence import cooks_distance
 from pyglmr.stats.model.classes import Model
 from pyglmr.stats.rng.sample import draw_positions
 from pyglmr.stats.rng.stream import STREAM
-from pyglmr.stats.workers import each_warning_once, mapped
+from pyglmr.stats.workers import each_warning_once, map_on_workers
 
 # A way of fitting: a model or a function that fits one, alone or followed by steps that refit it.
 Way = Model | Callable[[pd.DataFrame], Model] | Sequence[Model | Callable[[Any], Model]]
@@ -115,7 +115,9 @@ def holdout(
         name: (samples.get(id(first), first), *rest) for name, (first, *rest) in chains.items()
     }
     with each_warning_once():
-        errors = mapped(_Experiment(data, stages, splitter, cost).errors, numbers, n_jobs, "Splits")
+        errors = map_on_workers(
+            _Experiment(data, stages, splitter, cost).errors, numbers, n_jobs, "Splits"
+        )
     columns = {
         name: nullable(column) for name, column in zip(ways, np.array(errors).T, strict=True)
     }

@@ -11,7 +11,7 @@ from pyglmr.core.vector import Array
 from pyglmr.fitting import rowwise
 from pyglmr.graphics.lines_points import text
 from pyglmr.printing.items import label_texts
-from pyglmr.stats.influence.influence import Cases
+from pyglmr.stats.influence.cases import Cases
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

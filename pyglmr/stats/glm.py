@@ -1,15 +1,14 @@
-"""`glm`, `lm` and `update`."""
+"""`glm` and `lm`."""
 
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from pyglmr.core.argument_types import FormulaLike, FrameLike, ListLike, VectorLike
-from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
 from pyglmr.core.departures import SEPARATION, WEIGHTED_LIKELIHOOD
@@ -25,10 +24,9 @@ from pyglmr.fitting.safeguards import Outcome, announce_separation, guarded_fit
 from pyglmr.formula.columns import Layout, column_suffixes, layout
 from pyglmr.formula.data import Table
 from pyglmr.formula.model_frame import ModelFrame, NaActionLike, model_frame
-from pyglmr.formula.notation import home_of, to_formula
+from pyglmr.formula.notation import to_formula
 from pyglmr.formula.scope import Scope
-from pyglmr.formula.terms import expand, update_formula
-from pyglmr.stats.generics import FittedModel, ModelLike
+from pyglmr.formula.terms import expand
 from pyglmr.stats.glm_control import glm_control
 from pyglmr.stats.model.call import (
     DataLike,
@@ -36,10 +34,8 @@ from pyglmr.stats.model.call import (
     ModelCall,
     Specification,
     fit_specification,
-    list_parameters,
 )
 from pyglmr.stats.model.classes import Glm, Lm, Model, is_partitioned
-from pyglmr.stats.model.edited import EditedModel
 from pyglmr.stats.offset_null_model import may_warn
 from pyglmr.syntax import quoted
 
@@ -218,7 +214,7 @@ class GlmSpecification(Specification):
         family = to_family("gaussian" if self.family is None else self.family)
         control = read_control(self)
         frame, columns, problem = build_problem(call, scope, family)
-        rows = used_rows(problem)
+        rows = count_used_rows(problem)
         start = read_start(self, columns)
         if match_arg(self.method, ("glm.fit", "firth"), "method") == "firth":
             outcome = firth_fit(problem, control, start)
@@ -247,7 +243,7 @@ class LmSpecification(Specification):
         if is_partitioned(self.data):
             raise Unsupported("lm takes no Dask frame: glm fits the same model")
         frame, columns, problem = build_problem(call, scope, to_family("gaussian"))
-        rows = used_rows(problem)
+        rows = count_used_rows(problem)
         outcome = Outcome(irls(problem, LM_CONTROL), [])
         model = Lm(call, frame, columns, problem, outcome, rows, LM_CONTROL)
         _check_rank(model)
@@ -292,7 +288,7 @@ def build_problem(
     return frame, columns, build_block(frame, columns.design(frame), family, warn)
 
 
-def used_rows(problem: Problem) -> Census:
+def count_used_rows(problem: Problem) -> Census:
     rows = take_census(problem)
     if not rows.used:
         raise PyglmrError("no observations informative: every weight is zero")
@@ -355,66 +351,3 @@ def read_start(spec: Specification, columns: Layout) -> Array | None:
             f"for {listed if len(columns.names) == 1 else f'c({listed})'}"
         )
     return start
-
-
-@mirrors("stats", "update.formula", in_formula=True)
-@mirrors(
-    "stats",
-    "update",
-    in_formula=True,
-    in_data=("weights", "subset", "offset", "etastart", "mustart"),
-)
-def update(
-    object: ModelLike | FormulaLike,
-    formula: FormulaLike | None = None,
-    *,
-    formula_: FormulaLike | None = None,
-    **changes: Any,
-) -> Any:
-    """Fit a model again, with a changed formula or other arguments.
-
-    As in R, the data are those that the same variable holds now.
-
-    Parameters
-    ----------
-    object
-        A fitted model, or a formula to change.
-    formula, formula_
-        The new formula, in which `.` stands for what was there, as in ". ~ . + x". `formula_` is
-        R's `formula.`.
-    **changes
-        New values for arguments of the function that made the model. None removes one.
-
-    Returns
-    -------
-    FittedModel or Formula
-        The new model, or the changed formula.
-
-    Examples
-    --------
-    >>> m = r.glm("am ~ wt", "binomial", r.data("mtcars"))
-    >>> r.coef(r.update(m, ". ~ . + hp")).round(3).to_dict()
-    {'(Intercept)': 18.866, 'wt': -8.083, 'hp': 0.036}
-    """
-    formula = formula_ if formula is None else formula
-    if isinstance(object, EditedModel):
-        object.refuse("update")
-    if not isinstance(object, FittedModel):
-        if changes:
-            raise Unsupported(f"update of a formula has no argument '{next(iter(changes))}'")
-        changed = update_formula(to_formula(object), to_formula(formula))
-        return replace(changed, home=home_of(object))
-    old, site = object.call, CallSite("object", "formula")
-    known = list_parameters(type(old.spec))
-    if strays := changes.keys() - known:
-        name = min(strays)
-        raise Unsupported(f"{old.function} has no argument '{name}'{suggestion(name, known)}")
-    scope = Scope(fallback=old.remembered)
-    arguments: dict[str, Any] = {}
-    if (source := old.source("data")) and is_frame(current := scope.current(source)):
-        arguments["data"] = current
-    if formula is not None:
-        arguments["formula"] = update_formula(object.terms.formula, to_formula(formula))
-    sites = old.later_sites | dict.fromkeys(changes, site)
-    call = replace(old.with_arguments(**arguments | changes), later_sites=sites, table=None)
-    return call.fit(scope)

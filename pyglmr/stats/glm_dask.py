@@ -53,18 +53,20 @@ def survey_partitions(
     _require_names(nodes, data, scope)
     data = _with_known_categories(data[_columns_of(nodes, data)])
     learned = _learn(nodes, data, scope)
-    subset, na_action = spec.subset, spec.na_action
+    # `_argument_nodes` has refused any `subset` that is not code.
+    subset = spec.subset if isinstance(spec.subset, str) else None
+    na_action = spec.na_action
     recipe = Recipe(terms, extras, subset, na_action, scope.used, learned, family)
     partitions = data.to_delayed()
-    witnesses = pd.concat(compute_on_partitions(_witnesses, partitions, recipe, nodes))
-    recipe = replace(recipe, witnesses=_witnesses(witnesses, recipe, nodes))
-    findings = compute_on_partitions(_findings, partitions, recipe)
+    witnesses = pd.concat(compute_on_partitions(_pick_witnesses, partitions, recipe, nodes))
+    recipe = replace(recipe, witnesses=_pick_witnesses(witnesses, recipe, nodes))
+    findings = compute_on_partitions(_survey_partition, partitions, recipe)
     filled = [index for index, found in enumerate(findings) if found.rows]
     if not filled:
         raise PyglmrError("0 (non-NA) cases: no partition has a complete row")
     for warning in dict.fromkeys(text for found in findings for text in found.warnings):
         warn(warning)
-    frame = _prototype(recipe, findings, findings[filled[0]].first_row)
+    frame = _build_prototype(recipe, findings, findings[filled[0]].first_row)
     columns = layout(frame, spec.contrasts)
     levels = {i: held.vector.levels for i, held in frame.factors.items()}
     recipe = replace(recipe, levels=levels, layout=columns)
@@ -105,12 +107,12 @@ def _with_known_categories(data: Any) -> Any:
     if not unknown:
         return data
     found = compute_on_partitions(_categories, data[unknown].to_delayed())
-    dtypes = {name: _joined_dtype(name, [own[name] for own in found]) for name in unknown}
+    dtypes = {name: _join_dtypes(name, [own[name] for own in found]) for name in unknown}
     meta = pd.DataFrame(columns=data.columns).astype(dict(data.dtypes) | dtypes)
     return data.map_partitions(pd.DataFrame.astype, dtypes, meta=meta, enforce_metadata=False)
 
 
-def _joined_dtype(name: str, dtypes: list[pd.CategoricalDtype]) -> pd.CategoricalDtype:
+def _join_dtypes(name: str, dtypes: list[pd.CategoricalDtype]) -> pd.CategoricalDtype:
     """All the partitions' categories, in the one order that agrees with each partition's."""
     steps = {pair for dtype in dtypes for pair in pairwise(dtype.categories)}
     sorter = TopologicalSorter({level: () for dtype in dtypes for level in dtype.categories})
@@ -156,13 +158,13 @@ def _is_row_by_row(name: str | None) -> bool:
     return makes_levels(name) or is_rowwise(name) or name in ("%in%", "::")
 
 
-def _levelling(node: Node) -> list[Call]:
+def _makes_levels(node: Node) -> list[Call]:
     """The calls that must see the distinct values, or the range, of their whole first argument."""
     calls = (part for part in walk(node) if isinstance(part, Call))
     return [part for part in calls if makes_levels(part.name) and part.name != "C"]
 
 
-def _witnesses(partition: pd.DataFrame, recipe: Recipe, nodes: list[Node]) -> pd.DataFrame:
+def _pick_witnesses(partition: pd.DataFrame, recipe: Recipe, nodes: list[Node]) -> pd.DataFrame:
     if not len(partition):
         return partition
     evaluator, keep = recipe.evaluator(partition), np.zeros(len(partition), bool)
@@ -171,9 +173,9 @@ def _witnesses(partition: pd.DataFrame, recipe: Recipe, nodes: list[Node]) -> pd
         timed = (column.dt.normalize() < column).to_numpy()
         keep[timed.argmax()] |= timed.any()
     for node in nodes:
-        calls = _levelling(node)
+        calls = _makes_levels(node)
         for call in calls:
-            if not _levelling(call.operands[0]):
+            if not _makes_levels(call.operands[0]):
                 values = evaluator.value(call.operands[0])
                 keep |= (
                     _extreme_rows(values) if call.name == "cut" else _distinct_rows(values, call)
@@ -199,7 +201,7 @@ def _extreme_rows(values: Any) -> Mask:
     return np.isin(np.arange(len(numbers)), [(numbers == end).argmax() for end in ends])
 
 
-def _findings(partition: pd.DataFrame, recipe: Recipe) -> _Findings:
+def _survey_partition(partition: pd.DataFrame, recipe: Recipe) -> _Findings:
     with collect_warnings() as warnings:
         frame = recipe.frame(partition) if len(partition) else None
     said = list(map(str, warnings))
@@ -240,7 +242,7 @@ def _with_kinds(recipe: Recipe, witnesses: pd.DataFrame) -> Learned:
     return replace(recipe.learned, kinds=evaluator.learned.kinds, anchors=evaluator.learned.anchors)
 
 
-def _prototype(recipe: Recipe, findings: list[_Findings], row: pd.DataFrame) -> ModelFrame:
+def _build_prototype(recipe: Recipe, findings: list[_Findings], row: pd.DataFrame) -> ModelFrame:
     frame = recipe.frame(row)
     frame.learned = _with_kinds(recipe, pd.concat([row, recipe.witnesses]))
     frame.omitted_count = sum(found.omitted for found in findings)

@@ -66,8 +66,8 @@ def glm_fit(
     """
     refuse_reordered({"x": x, "y": y, "weights": weights, "offset": offset})
     design, response = unpack(x) if not is_frame(x) else _as_matrix(x), unpack(y)
-    columns = _columns(design, "x")
-    outcomes = _columns(response, "y") if response.dim else {"y": response}
+    columns = _split_columns(design, "x")
+    outcomes = _split_columns(response, "y") if response.dim else {"y": response}
     if len(next(iter(outcomes.values()))) != len(next(iter(columns.values()), ())):
         raise PyglmrError("'x' and 'y' must have the same number of rows, and 'x' a column")
     left = "y" if response.dim is None else f"cbind({', '.join(outcomes)})"
@@ -76,20 +76,20 @@ def glm_fit(
         f"{left} ~ 0 + {' + '.join(columns)}",
         family,
         frame(columns | outcomes),
-        _by_position(weights),
+        _drop_labels(weights),
         na_action="fail",
         start=start,
-        etastart=_by_position(etastart),
-        mustart=_by_position(mustart),
-        offset=_by_position(offset),
+        etastart=_drop_labels(etastart),
+        mustart=_drop_labels(mustart),
+        offset=_drop_labels(offset),
         control=control,
         singular_ok=singular_ok,
     )
     design_rows, names = design.dimnames if design.dim and design.dimnames else (None, None)
-    return _fields(model, intercept, rows, design_rows, names)
+    return _list_fields(model, intercept, rows, design_rows, names)
 
 
-def _by_position(values: Any) -> Any:
+def _drop_labels(values: Any) -> Any:
     """The frame that is fitted has labels of its own, which mean nothing to these."""
     return None if values is None else unpack(values).floats()
 
@@ -100,33 +100,33 @@ def _as_matrix(table: Any) -> Vector:
     return unpack(grid)
 
 
-def _columns(vector: Vector, prefix: str) -> dict[str, Any]:
+def _split_columns(vector: Vector, prefix: str) -> dict[str, Any]:
     grid = vector.floats().reshape((vector.dim or (len(vector),))[0], -1, order="F")
     return {f"{prefix}{number}": column for number, column in enumerate(grid.T, 1)}
 
 
-def _fields(model: Glm, intercept: bool, rows: Any, design_rows: Any, names: Any) -> List:
+def _list_fields(model: Glm, intercept: bool, rows: Any, design_rows: Any, names: Any) -> List:
     """The model's own labels are made up, so those of `x` and `y` take their place."""
     qr = model.qr
     pivoted = None if names is None else names[qr.pivot - 1]
     blanks = [""] * (len(qr.effects) - qr.rank)
     effects = [*blanks, *[None] * qr.rank] if pivoted is None else [*pivoted[: qr.rank], *blanks]
     own = {
-        "coefficients": _labelled(model.coefficients, names),
-        "effects": _labelled(qr.effects, pd.Index(effects, dtype=object)),
-        "R": _labelled(qr.triangle, pivoted, pivoted),
-        "qr": replace(qr, qr=_labelled(qr.qr, design_rows, pivoted)),
+        "coefficients": _label_value(model.coefficients, names),
+        "effects": _label_value(qr.effects, pd.Index(effects, dtype=object)),
+        "R": _label_value(qr.triangle, pivoted, pivoted),
+        "qr": replace(qr, qr=_label_value(qr.qr, design_rows, pivoted)),
         # Unlike `glm`, it leaves the offset out of a null model that has an intercept.
         "null.deviance": null_deviance(model.problem, intercept),
         "df.null": model.census.used - intercept,
-        **{name: _labelled(model.field(name), rows) for name in _PER_ROW},
+        **{name: _label_value(model.field(name), rows) for name in _PER_ROW},
     }
     return List(
         {name: own[name] if name in own else model.field(name) for name in FIT_NAMES.split()}
     )
 
 
-def _labelled(value: Any, *axes: pd.Index | None) -> Any:
+def _label_value(value: Any, *axes: pd.Index | None) -> Any:
     vector = unpack(value)
     if vector.dim is None:
         return pack(replace(vector, index=axes[0]))

@@ -23,7 +23,7 @@ from pyglmr.formula.terms import Terms
 from pyglmr.printing.style import marked
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.model.classes import Glm, Model
-from pyglmr.stats.model.qr import decomposed
+from pyglmr.stats.model.qr import decompose_model
 
 # A continued fraction stops after this many steps, or at a remainder this small.
 _CYCLES, _REMAINDER = 10, 1 / 2000
@@ -119,7 +119,7 @@ def effects(object: Model) -> pd.Series:
     [-113.65, -29.116]
     """
     model = fitted_model(object, "effects")
-    values = decomposed(model).effects
+    values = decompose_model(model).effects
     if not isinstance(model, Glm):
         values.attrs = {"assign": model.assign, "class": "coef"}
     return pack(unpack(values))

@@ -116,7 +116,7 @@ class _Rows:
         )
 
 
-def _rows(model: Model, newdata: Any, na_action: Any = "pass") -> _Rows:
+def _build_rows(model: Model, newdata: Any, na_action: Any = "pass") -> _Rows:
     if newdata is None:
         if not isinstance(model.problem, Block):
             raise Unsupported("on a Dask fit, this needs 'newdata'")
@@ -125,13 +125,13 @@ def _rows(model: Model, newdata: Any, na_action: Any = "pass") -> _Rows:
     frame = new_frame(model.frame, newdata, Scope(model.call.remembered), offset, na_action)
     rows = _Rows(model, frame, model.layout.design(frame), frame.missing())
     rows.as_arrays = is_frame(newdata) and not isinstance(newdata, pd.DataFrame)
-    if model.rank < model.problem.width and (doubtful := _not_estimable(rows)).size:
+    if model.rank < model.problem.width and (doubtful := _find_not_estimable(rows)).size:
         warn('prediction from rank-deficient fit; attr(*, "non-estim") has doubtful cases')
         rows.attributes["non-estim"] = named(doubtful + 1, frame.index[doubtful])
     return rows
 
 
-def _not_estimable(rows: _Rows) -> Array:
+def _find_not_estimable(rows: _Rows) -> Array:
     """The rows whose prediction depends on which of the aliased columns was dropped."""
     free = np.linalg.qr(rows.model.fit.cholesky.null_space()).Q
     lengths = rows.design.squared_norms(np.eye(rows.design.width))
@@ -160,10 +160,10 @@ def predict_glm(
         from pyglmr.stats.predict_dask import predict_lazily
 
         return predict_lazily(object, newdata, kind, dispersion if se_fit else None)
-    rows = _rows(object, newdata, na_action)
+    rows = _build_rows(object, newdata, na_action)
     scale = float(np.sqrt(dispersion or 1))
     if kind == "terms":
-        fit, errors = _by_term(rows, terms, scale if se_fit else None)
+        fit, errors = _predict_by_term(rows, terms, scale if se_fit else None)
     else:
         values, slope = rows.eta(), np.ones(1)
         if kind == "response":
@@ -191,11 +191,11 @@ def predict_lm(
 ) -> Any:
     """`interval` is "none", "confidence" or "prediction"; `type` is "response" or "terms"."""
     interval = match_arg(interval, ("none", "confidence", "prediction"), "interval")
-    rows, scale = _rows(object, newdata, na_action), float(np.sqrt(object.dispersion))
+    rows, scale = _build_rows(object, newdata, na_action), float(np.sqrt(object.dispersion))
     if match_arg(type, ("response", "terms"), "type") == "terms":
-        fit, errors = _by_term(rows, terms, scale if se_fit or interval != "none" else None)
+        fit, errors = _predict_by_term(rows, terms, scale if se_fit or interval != "none" else None)
         if interval != "none":
-            noise = _noise(object, newdata, weights) if interval == "prediction" else 0
+            noise = _compute_noise(object, newdata, weights) if interval == "prediction" else 0
             return _term_intervals(rows, fit, errors, noise, level)
     elif interval == "none" and not se_fit:
         return rows.vector(rows.eta(), rows.attributes)
@@ -203,7 +203,7 @@ def predict_lm(
         values, variances = rows.eta(), rows.variances()
         fit, errors = rows.vector(values, rows.attributes), rows.vector(scale * np.sqrt(variances))
         if interval != "none":
-            noise = _noise(object, newdata, weights) if interval == "prediction" else 0
+            noise = _compute_noise(object, newdata, weights) if interval == "prediction" else 0
             reach = (
                 stdtrit(object.df_residual, (1 + level) / 2) * scale * np.sqrt(variances + noise)
             )
@@ -234,7 +234,7 @@ def _predict_edited(object: EditedModel, newdata: Any = None, **options: Any) ->
     return predict(object.for_predictions(), newdata, **options)
 
 
-def _noise(model: Lm, newdata: Any, weights: Any) -> Any:
+def _compute_noise(model: Lm, newdata: Any, weights: Any) -> Any:
     """The variance of a future response, for a dispersion of 1."""
     if newdata is None:
         warn("predictions on current data refer to _future_ responses\n")
@@ -251,16 +251,18 @@ def _noise(model: Lm, newdata: Any, weights: Any) -> Any:
 
 def term_contributions(model: Model) -> Any:
     """Each term's centred share of the linear predictor, in the rows that were fitted."""
-    rows = _rows(model, None)
-    return _by_term(rows, None, None, pad=False)[0]
+    rows = _build_rows(model, None)
+    return _predict_by_term(rows, None, None, pad=False)[0]
 
 
-def _by_term(rows: _Rows, chosen: Any, scale: float | None, pad: bool = True) -> tuple[Any, Any]:
+def _predict_by_term(
+    rows: _Rows, chosen: Any, scale: float | None, pad: bool = True
+) -> tuple[Any, Any]:
     model = rows.model
-    labels, beta = _term_labels(model, chosen), model.fit.beta
+    labels, beta = _pick_terms(model, chosen), model.fit.beta
     means = np.zeros(len(beta))
     if model.terms.intercept:
-        means = model.problem.total(_column_sums) / model.census.rows
+        means = model.problem.total(_sum_columns) / model.census.rows
     shape = (rows.design.height, len(labels))
     values, errors, na = np.empty(shape), np.empty(shape), np.zeros(shape, bool)
     for j, label in enumerate(labels):
@@ -283,11 +285,11 @@ def _by_term(rows: _Rows, chosen: Any, scale: float | None, pad: bool = True) ->
     return fit, se
 
 
-def _column_sums(block: Block) -> Array:
+def _sum_columns(block: Block) -> Array:
     return block.design.transposed_times(np.ones(len(block.y)))
 
 
-def _term_labels(model: Model, chosen: Any) -> list[str]:
+def _pick_terms(model: Model, chosen: Any) -> list[str]:
     labels = list(model.terms.term_labels)
     if chosen is None:
         return labels

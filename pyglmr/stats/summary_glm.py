@@ -138,9 +138,9 @@ class LmSummary(ModelSummary):
     def explained(self) -> np.float64:
         """The sum of squares that the terms account for."""
         model = self.model
-        weighted, weight = model.problem.total(_fitted_total, model.fit.beta)
+        weighted, weight = model.problem.total(_sum_fitted, model.fit.beta)
         centre = weighted / weight if model.terms.intercept else 0.0
-        return np.float64(model.problem.total(_fitted_squares, model.fit.beta, centre))
+        return np.float64(model.problem.total(_sum_fitted_squares, model.fit.beta, centre))
 
     @property
     @np.errstate(all="ignore")
@@ -170,12 +170,12 @@ class LmSummary(ModelSummary):
         return named([value, self.explaining, self.model.df_residual], ["value", "numdf", "dendf"])
 
 
-def _fitted_total(block: Any, beta: Array) -> Array:
+def _sum_fitted(block: Any, beta: Array) -> Array:
     weights = rowwise.prior_weights(block)
     return np.array([weights @ block.design.times(beta), weights.sum()])
 
 
-def _fitted_squares(block: Any, beta: Array, centre: float) -> float:
+def _sum_fitted_squares(block: Any, beta: Array, centre: float) -> float:
     return rowwise.prior_weights(block) @ (block.design.times(beta) - centre) ** 2
 
 
@@ -212,7 +212,7 @@ def summary_glm(
 
 @summary.register
 def summary_lm(object: Lm, correlation: bool = False) -> LmSummary:
-    fitted = object.problem.total(_fitted_squares, object.fit.beta, 0.0) / object.census.used
+    fitted = object.problem.total(_sum_fitted_squares, object.fit.beta, 0.0) / object.census.used
     if object.dispersion < 1e-30 * fitted:
         warn("essentially perfect fit: summary may be unreliable")
     return LmSummary(object, object.dispersion, True, correlation)

@@ -49,14 +49,14 @@ def progress(label: str | None, total: int | None) -> Iterator[Callable[[], None
             nonlocal done, bar
             done += 1
             if bar is None and time.monotonic() - started >= PATIENCE_SECONDS:
-                bar = stack.enter_context(_bar(label, total))
+                bar = stack.enter_context(_make_bar(label, total))
             if bar is not None:
                 bar.update(bar.task_ids[0], completed=done)
 
         yield advance
 
 
-def _bar(label: str, total: int | None) -> Any:
+def _make_bar(label: str, total: int | None) -> Any:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -83,7 +83,7 @@ def worker_count(n_jobs: int | None) -> int:
     return int(joblib.effective_n_jobs(n_jobs and int(n_jobs)))
 
 
-def mapped(
+def map_on_workers(
     function: Callable[[T], R],
     items: Sequence[T],
     n_jobs: int | None,
@@ -93,9 +93,9 @@ def mapped(
     """`function` of each item, in order, with its warnings, wherever it ran."""
     workers = worker_count(n_jobs) if len(items) > 1 else 1
     if workers == 1:
-        answers: Iterable[tuple[R, list[Warning]]] = (_inside(function, item) for item in items)
+        answers: Iterable[tuple[R, list[Warning]]] = (_run_nested(function, item) for item in items)
     else:
-        answers = _from_workers(function, items, workers, prefer)
+        answers = _start_workers(function, items, workers, prefer)
     results = []
     with ExitStack() as stack:
         advance = stack.enter_context(progress(label, len(items)))
@@ -109,23 +109,23 @@ def mapped(
     return results
 
 
-def _from_workers(
+def _start_workers(
     function: Callable[[T], R], items: Sequence[T], workers: int, prefer: str | None
 ) -> Any:
     from joblib import Parallel, delayed
 
     settings = dict(options())
-    tasks = (delayed(_with_options)(settings, function, item) for item in items)
+    tasks = (delayed(_run_with_options)(settings, function, item) for item in items)
     return Parallel(workers, return_as="generator", prefer=prefer)(tasks)
 
 
-def _with_options(settings: dict[str, Any], function: Callable[[T], R], item: T) -> Any:
+def _run_with_options(settings: dict[str, Any], function: Callable[[T], R], item: T) -> Any:
     # They are not put back: another thread of this worker may still be relying on them.
     options(settings)
-    return _inside(function, item)
+    return _run_nested(function, item)
 
 
-def _inside(function: Callable[[T], R], item: T) -> tuple[R, list[Warning]]:
+def _run_nested(function: Callable[[T], R], item: T) -> tuple[R, list[Warning]]:
     token = _NESTED.set(True)
     try:
         with collect_warnings() as held:

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import pyglmr as r
-from pyglmr.stats.anova.drop1_add1 import additions, deletions
+from pyglmr.stats.anova.drop1_add1 import fit_additions, fit_deletions
 from pyglmr.stats.step import candidates
 from pyglmr.stats.step.designs import Widener, for_dropping
 
@@ -99,8 +99,8 @@ def test_a_bound_is_never_above_the_deviance_and_is_often_near(name, damped):
         small, large = fit("y ~ a + b"), fit("y ~ a + b + c + d + e + rare + f")
         labels = ["c", "d", "e", "rare", "f"]
         for sign, columns, truth in (
-            (-1, for_dropping(large, labels), deletions(large, labels)),
-            (1, Widener().for_adding(small, labels, large.terms), additions(small, labels)),
+            (-1, for_dropping(large, labels), fit_deletions(large, labels)),
+            (1, Widener().for_adding(small, labels, large.terms), fit_additions(small, labels)),
         ):
             side = candidates.Candidates(labels, sign, columns, None)
             side.foreseen()

@@ -20,7 +20,7 @@ from pyglmr.core.vector import Array, Vector
 from pyglmr.packages.boot.echo import EchoedCall
 from pyglmr.stats.rng.sample import draw_positions
 from pyglmr.stats.rng.stream import STREAM
-from pyglmr.stats.workers import each_warning_once, mapped
+from pyglmr.stats.workers import each_warning_once, map_on_workers
 
 # R draws every index at once, replicate by replicate for each row in turn, so all are held.
 MOST_DRAWS = 500_000_000
@@ -129,7 +129,7 @@ def boot(
         t0 = evaluated(np.arange(count))
         # A statistic that draws random numbers runs in order, so that its draws are R's.
         n_jobs = n_jobs if np.array_equal(ahead, STREAM.peek(4)) else 1
-        t = _stack_replicates(t0, mapped(evaluated, drawn, n_jobs, "Bootstrap"))  # type: ignore[arg-type]
+        t = _stack_replicates(t0, map_on_workers(evaluated, drawn, n_jobs, "Bootstrap"))  # type: ignore[arg-type]
     strata = np.ones(count) if strata is None else strata
     return Boot(t0, t, replicates, data, seed, statistic, call, stype, strata, drawn, groups)
 

@@ -27,7 +27,7 @@ from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.model.classes import Glm, Model
 from pyglmr.stats.rng.sample import draw_positions
 from pyglmr.stats.rng.stream import STREAM
-from pyglmr.stats.workers import each_warning_once, mapped, worker_count
+from pyglmr.stats.workers import each_warning_once, map_on_workers, worker_count
 
 
 @dataclass(repr=False, eq=False)
@@ -112,7 +112,9 @@ def cv_glm(
         y = Vector(model.problem.y if isinstance(model, Glm) or base else np.zeros(0))
         work = Folds(base, sample, folds, y, cost)
         work.require_shared_levels()
-        scores = mapped(work.scores, work.tasks(worker_count(n_jobs)), n_jobs, "Cross-validation")
+        scores = map_on_workers(
+            work.scores, work.tasks(worker_count(n_jobs)), n_jobs, "Cross-validation"
+        )
         held_out, overall, ordered = map(np.concatenate, zip(*scores, strict=True))
         shares = np.bincount(folds) / count
         raw, apparent = (

@@ -16,7 +16,7 @@ from pyglmr.fitting.safeguards import Outcome, guarded_fit
 from pyglmr.fitting.threads import map_on_threads
 from pyglmr.packages.boot.costs import Cost, measure_cost, squared_error
 from pyglmr.packages.boot.samples import Sample, first_lone_level, shares_design
-from pyglmr.stats.glm import read_control, read_start, used_rows
+from pyglmr.stats.glm import count_used_rows, read_control, read_start
 from pyglmr.stats.model.classes import Model
 
 # For some folds: the cost of each on its own rows and on all rows, and its own rows' predictions.
@@ -122,7 +122,9 @@ class Folds:
 
     def _fit_fold(self, fold: int) -> Outcome:
         part = self.block.take(np.flatnonzero(self.folds != fold))
-        return guarded_fit(part, used_rows(part).used, self.intercept, self.control, self.start)
+        return guarded_fit(
+            part, count_used_rows(part).used, self.intercept, self.control, self.start
+        )
 
     def _predict_by_new_call(self, fold: int) -> tuple[Vector, Vector]:
         inside = self.folds == fold

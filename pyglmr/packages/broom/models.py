@@ -28,7 +28,7 @@ from pyglmr.stats.accessors import fitted_model, residuals
 from pyglmr.stats.aic import aic, bic
 from pyglmr.stats.anova.tables import f_tail
 from pyglmr.stats.confint.confint import coefficient_table, usual_bounds
-from pyglmr.stats.influence.influence import Cases
+from pyglmr.stats.influence.cases import Cases
 from pyglmr.stats.model.classes import Glm, Lm, Model
 from pyglmr.stats.predict import predict
 from pyglmr.stats.summary_glm import estimated_dispersion

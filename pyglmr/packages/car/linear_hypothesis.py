@@ -21,8 +21,8 @@ from pyglmr.stats.anova.tables import (
     chisq_tail,
     f_tail,
     formula_text,
-    listed_models,
-    numbered,
+    list_models,
+    number_rows,
     tests_table,
 )
 from pyglmr.stats.model.classes import Glm, Model
@@ -139,7 +139,7 @@ def linear_hypothesis(
         "\nLinear hypothesis test:",
         *(_format_equation(row, fit.column_names) for row in rows),
         "",
-        listed_models(["restricted model", formula_text(fit)]),
+        list_models(["restricted model", formula_text(fit)]),
         "" if vcov_ is None else "\nNote: Coefficient covariance matrix supplied.\n",
     ]
-    return tests_table(columns, numbered(2), heading)
+    return tests_table(columns, number_rows(2), heading)

@@ -26,8 +26,8 @@ from pyglmr.stats.anova.tables import (
     chisq_tail,
     f_tail,
     formula_text,
-    listed_models,
-    numbered,
+    list_models,
+    number_rows,
     tests_table,
 )
 from pyglmr.stats.model.classes import Model
@@ -120,8 +120,8 @@ def lrtest(object: Model, *others: Model | FormulaLike | VectorLike) -> pd.DataF
     equal = statistics <= 1e-12 * np.abs(likelihoods)
     p = np.where((df == 0) & (statistics >= 0), equal, chisq_tail(statistics, np.abs(df)))
     columns = {"#Df": counts, "LogLik": likelihoods, "Df": df, "Chisq": statistics, "Pr(>Chisq)": p}
-    formulas = listed_models([formula_text(model) for model in models])
-    return tests_table(columns, numbered(len(models)), ["Likelihood ratio test\n", formulas])
+    formulas = list_models([formula_text(model) for model in models])
+    return tests_table(columns, number_rows(len(models)), ["Likelihood ratio test\n", formulas])
 
 
 @mirrors("lmtest", "waldtest", in_formula=True)
@@ -179,8 +179,8 @@ def waldtest(
     else:
         p = chisq_tail(statistics, np.abs(df))
     columns = {"Res.Df": left, "Df": df, test: statistics, f"Pr(>{test})": p}
-    formulas = listed_models([formula_text(model) for model in models])
-    return tests_table(columns, numbered(len(models)), ["Wald test\n", formulas])
+    formulas = list_models([formula_text(model) for model in models])
+    return tests_table(columns, number_rows(len(models)), ["Wald test\n", formulas])
 
 
 def _nested_wald(first: Model, second: Model, vcov: Any) -> float:

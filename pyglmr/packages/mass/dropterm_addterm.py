@@ -14,16 +14,16 @@ from pyglmr.core.departures import ADDED_TERMS, DROPTERM_CHISQ
 from pyglmr.core.vector import Array
 from pyglmr.stats.anova.drop1_add1 import (
     Variants,
-    additions,
     build_heading,
-    deletions,
+    fit_additions,
+    fit_deletions,
     given_labels,
     labels_in,
     scope_terms,
     variants_columns,
 )
 from pyglmr.stats.anova.refitted_terms import SIGNS, ranking, refitted_columns
-from pyglmr.stats.anova.scopes import addable, droppable
+from pyglmr.stats.anova.scopes import find_addable, find_droppable
 from pyglmr.stats.anova.tables import tests_table
 from pyglmr.stats.generics import FittedModel, ModelLike, require_model
 from pyglmr.stats.model.classes import Glm, Model
@@ -74,7 +74,7 @@ def dropterm(
     {'<none>': 233.28, 'age': 233.8, 'smoke': 235.91}
     """
     model = require_model(object, "dropterm")
-    labels = droppable(model.terms) if scope is None else labels_in(model, scope)
+    labels = find_droppable(model.terms) if scope is None else labels_in(model, scope)
     return _build_table(model, labels, -1, scale, test, k, sorted, trace)
 
 
@@ -124,7 +124,7 @@ def addterm(
     model = require_model(object, "addterm")
     if scope is None:
         raise PyglmrError('no terms in scope: give the terms to try, as in "~ . + x"')
-    if not (labels := given_labels(scope) or addable(model.terms, scope_terms(model, scope))):
+    if not (labels := given_labels(scope) or find_addable(model.terms, scope_terms(model, scope))):
         raise PyglmrError("no terms in scope for adding to object: the model has them all")
     return _build_table(model, labels, 1, scale, test, k, sorted, trace)
 
@@ -147,7 +147,7 @@ def _build_table(
         if trace and isinstance(model, Glm):
             for label in labels:
                 inform(f"trying {SIGNS[sign]} {label}")
-        variants = (deletions if sign < 0 else additions)(model, labels)
+        variants = (fit_deletions if sign < 0 else fit_additions)(model, labels)
         columns = mass_columns(variants, scale, test, k)
     rows = np.arange(len(labels) + 1)
     if by_criterion:

@@ -32,7 +32,13 @@ from pyglmr.formula.notation import to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.packages.mass.negative_binomial import negative_binomial
 from pyglmr.printing.rounding import to_significant
-from pyglmr.stats.glm import build_problem, read_control, read_start, used_rows, warn_about_fit
+from pyglmr.stats.glm import (
+    build_problem,
+    count_used_rows,
+    read_control,
+    read_start,
+    warn_about_fit,
+)
 from pyglmr.stats.model.call import ModelCall, Specification, fit_specification, recorded_site
 from pyglmr.stats.model.classes import KEPT_FIT_NAMES, Glm
 
@@ -321,7 +327,7 @@ class NegativeBinomialSpecification(Specification):
         frame, columns, problem = build_problem(call, scope, first)
         if not isinstance(problem, Block):
             raise Unsupported("glm_nb needs its rows in memory")
-        rows = used_rows(problem)
+        rows = count_used_rows(problem)
         turns = _Alternation(problem, rows.used, bool(frame.terms.intercept), control)
         turns.run(read_start(self, columns))
         theta = turns.theta

@@ -242,6 +242,8 @@ class PolrSpecification(Specification):
             beta, cuts = np.split(unpack(self.start).floats(), [kept.sum()])
             if len(cuts) != levels - 1:
                 raise PyglmrError("'start' is not of the correct length: give c(coef, zeta)")
+            if not np.isfinite(beta).all() or not (np.diff(cuts) > 0).all():
+                raise PyglmrError("'start' must be finite, and its cut points must increase")
         if not (known := ~np.isnan(beta)).all():
             warn("design appears to be rank-deficient, so dropping some coefs")
             kept[kept.copy()], rows, beta = known, rows._replace(x=rows.x[:, known]), beta[known]

@@ -19,18 +19,18 @@ from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.anova.refits import (
     Refits,
     effects,
-    explained,
     is_exact,
-    linearised,
+    linearise_block,
     require_likelihood_fit,
+    sum_explained,
 )
 from pyglmr.stats.anova.tables import (
     after_blank,
     chisq_tail,
     f_tail,
     formula_text,
-    listed_models,
-    numbered,
+    list_models,
+    number_rows,
     response_name,
     tests_table,
     whole,
@@ -96,32 +96,32 @@ def anova_glm(
     glms = [other for other in others if isinstance(fitted_model(other, "anova"), Glm)]
     if len(glms) < len(others):
         warn("anova compares a glm with other glms only: the linear models are left out")
-    models = _comparable([object, *glms])
+    models = _keep_comparable([object, *glms])
     largest = min(models, key=lambda model: model.df_residual)
-    chosen = _chosen_test(largest, test, dispersion)
+    chosen = _choose_test(largest, test, dispersion)
     if len(models) == 1:
-        columns, rows, heading = _in_turn(object, chosen == "Rao")
+        columns, rows, heading = _add_in_turn(object, chosen == "Rao")
     else:
-        columns, rows, heading = _side_by_side(models, chosen == "Rao")
-    scale = _scale(largest, dispersion, chosen)
+        columns, rows, heading = _compare_glms(models, chosen == "Rao")
+    scale = _choose_scale(largest, dispersion, chosen)
     changes = columns["Rao" if chosen == "Rao" else "Deviance"]
-    tests = _tests(chosen, scale, columns["Resid. Df"], columns["Resid. Dev"], changes)
+    tests = _tabulate_tests(chosen, scale, columns["Resid. Df"], columns["Resid. Dev"], changes)
     columns |= tests
     if len(models) == 1:
         if np.isnan(object.null_deviance):
-            columns = {name: _undefined_start(name, held) for name, held in columns.items()}
+            columns = {name: _mark_undefined_start(name, held) for name, held in columns.items()}
         columns |= {name: whole(columns[name]) for name in ("Df", "Resid. Df")}
     return tests_table(columns, rows, heading)
 
 
-def _undefined_start(name: str, values: Array) -> Any:
+def _mark_undefined_start(name: str, values: Array) -> Any:
     """With no intercept, the null model may have no valid mean: R then shows NaN, not a blank."""
     blank = np.isnan(values)
     blank[0 if name in ("Resid. Dev", "Cp") else 1 : 2] = False
     return values if name.endswith("Df") else pd.arrays.FloatingArray(values, blank)
 
 
-def _scale(model: Glm, dispersion: float | None, test: str | None) -> Scale:
+def _choose_scale(model: Glm, dispersion: float | None, test: str | None) -> Scale:
     value, family = estimated_dispersion(model) if dispersion is None else dispersion, model.family
     fixed = value == 1 if _silent_on_dispersion(model) else not family.distribution.dispersed
     if test == "F" and fixed:
@@ -135,7 +135,7 @@ def _silent_on_dispersion(model: Model) -> bool:
     return model.family.family.startswith("Negative")
 
 
-def _chosen_test(model: Model, test: str | bool | None, dispersion: float | None) -> str | None:
+def _choose_test(model: Model, test: str | bool | None, dispersion: float | None) -> str | None:
     if test is not None:
         return None if test is False else match_arg(test, _TESTS, "test")
     if dispersion is None and _silent_on_dispersion(model):
@@ -143,7 +143,7 @@ def _chosen_test(model: Model, test: str | bool | None, dispersion: float | None
     return "F" if dispersion is None and model.family.distribution.dispersed else "Chisq"
 
 
-def _comparable(models: Sequence[Any]) -> list[Any]:
+def _keep_comparable(models: Sequence[Any]) -> list[Any]:
     """Those with the first one's response, which must have as many rows."""
     responses = [response_name(model) for model in models]
     if strays := [quoted(name) for name in responses if name != responses[0]]:
@@ -162,7 +162,7 @@ def require_same_size(sizes: Sequence[int]) -> None:
         )
 
 
-def _in_turn(model: Glm, rao: bool) -> tuple[dict[str, Array], list[str], list[str]]:
+def _add_in_turn(model: Glm, rao: bool) -> tuple[dict[str, Array], list[str], list[str]]:
     refits, labels = Refits.of(model), model.terms.term_labels
     choices = [model.assign <= count for count in range(len(labels) + 1)]
     fits = refits.fits(choices[not rao : -1])
@@ -187,35 +187,35 @@ def _in_turn(model: Glm, rao: bool) -> tuple[dict[str, Array], list[str], list[s
     return columns, ["NULL", *labels], [heading]
 
 
-def _differences(models: Sequence[Model], names: Sequence[str]) -> dict[str, Array]:
+def _tabulate_differences(models: Sequence[Model], names: Sequence[str]) -> dict[str, Array]:
     left, deviances = np.array([(model.df_residual, model.deviance) for model in models]).T
     changes = (after_blank(values[:-1] - values[1:]) for values in (left, deviances))
     return dict(zip(names, (left, deviances, *changes), strict=True))
 
 
-def _side_by_side(models: list[Glm], rao: bool) -> tuple[dict[str, Array], list[str], list[str]]:
+def _compare_glms(models: list[Glm], rao: bool) -> tuple[dict[str, Array], list[str], list[str]]:
     for model in models:
         require_likelihood_fit(model)
-    columns = _differences(models, ("Resid. Df", "Resid. Dev", "Df", "Deviance"))
+    columns = _tabulate_differences(models, ("Resid. Df", "Resid. Dev", "Df", "Deviance"))
     if rao:
-        columns["Rao"] = after_blank([_score(*pair) for pair in pairwise(models)])
-    formulas = listed_models([formula_text(model) for model in models])
-    return columns, numbered(len(models)), ["Analysis of Deviance Table\n", formulas]
+        columns["Rao"] = after_blank([_compute_score(*pair) for pair in pairwise(models)])
+    formulas = list_models([formula_text(model) for model in models])
+    return columns, number_rows(len(models)), ["Analysis of Deviance Table\n", formulas]
 
 
-def _score(first: Glm, second: Glm) -> float:
+def _compute_score(first: Glm, second: Glm) -> float:
     """Rao's statistic for the larger model at the smaller's fit, with the sign of the step."""
     growth = first.df_residual - second.df_residual
     small, large = (first, second) if growth > 0 else (second, first)
     if not isinstance(small.problem, Block) or not isinstance(large.problem, Block):
         raise Unsupported("Rao's test between models needs their rows in memory: use drop1")
-    linear = linearised(small.problem, small.fit.weights_at, small.fit.beta)
+    linear = linearise_block(small.problem, small.fit.weights_at, small.fit.beta)
     linear = replace(linear, design=large.problem.design)
-    return explained(linear, bool(large.terms.intercept)) * (-1 if growth < 0 else 1)
+    return sum_explained(linear, bool(large.terms.intercept)) * (-1 if growth < 0 else 1)
 
 
 @np.errstate(all="ignore")
-def _tests(
+def _tabulate_tests(
     test: str | None, scale: Scale, left: Array, deviances: Array, changes: Array
 ) -> dict[str, Array]:
     """The columns of a test, given each row's residual degrees of freedom and deviance."""
@@ -238,21 +238,25 @@ def anova_lm(
     object: Lm, *others: Any, scale: float = 0, test: str | bool | None = "F"
 ) -> pd.DataFrame:
     """Between models, `test` is "F", "Chisq", "Cp" or None, and `scale` a known variance."""
-    models = _comparable([object, *(fitted_model(other, "anova") for other in others)])
+    models = _keep_comparable([object, *(fitted_model(other, "anova") for other in others)])
     if len(models) == 1:
-        return _sums_of_squares(object)
-    columns = _differences(models, ("Res.Df", "RSS", "Df", "Sum of Sq"))
+        return _tabulate_squares(object)
+    columns = _tabulate_differences(models, ("Res.Df", "RSS", "Df", "Sum of Sq"))
     largest = min(models, key=lambda model: model.df_residual)
     df = largest.df_residual
     against = Scale(scale or (largest.deviance / df if df else np.nan), df, largest.census.rows)
     chosen = match_arg(test, _TESTS[1:], "test") if test else None
-    columns |= _tests(chosen, against, columns["Res.Df"], columns["RSS"], columns["Sum of Sq"])
-    formulas = listed_models([formula_text(model) for model in models])
-    return tests_table(columns, numbered(len(models)), ["Analysis of Variance Table\n", formulas])
+    columns |= _tabulate_tests(
+        chosen, against, columns["Res.Df"], columns["RSS"], columns["Sum of Sq"]
+    )
+    formulas = list_models([formula_text(model) for model in models])
+    return tests_table(
+        columns, number_rows(len(models)), ["Analysis of Variance Table\n", formulas]
+    )
 
 
 @np.errstate(all="ignore")
-def _sums_of_squares(model: Lm) -> pd.DataFrame:
+def _tabulate_squares(model: Lm) -> pd.DataFrame:
     if is_exact(model):
         warn("ANOVA F-tests on an essentially perfect fit are unreliable")
     assign = model.assign[~model.aliased]

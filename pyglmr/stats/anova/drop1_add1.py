@@ -20,7 +20,7 @@ from pyglmr.formula.terms import Terms, expand, update_formula
 from pyglmr.printing.numbers import format_number
 from pyglmr.stats.anova.refits import Refits, is_exact
 from pyglmr.stats.anova.refitted_terms import refitted_columns
-from pyglmr.stats.anova.scopes import addable, droppable
+from pyglmr.stats.anova.scopes import find_addable, find_droppable
 from pyglmr.stats.anova.tables import after_blank, chisq_tail, f_tail, tests_table
 from pyglmr.stats.generics import FittedModel, ModelLike, require_model
 from pyglmr.stats.model.classes import Glm, Model
@@ -90,10 +90,10 @@ def drop1(
     """
     model = require_model(object, "drop1")
     test = _match_test(model, test)
-    labels = droppable(model.terms) if scope is None else labels_in(model, scope)
+    labels = find_droppable(model.terms) if scope is None else labels_in(model, scope)
     if not isinstance(model, Model):
         return _tabulate_refits(model, labels, -1, scale, test, k)
-    return variants_table(deletions(model, labels, test == "Rao", all_cols), scale, test, k)
+    return variants_table(fit_deletions(model, labels, test == "Rao", all_cols), scale, test, k)
 
 
 @mirrors("stats", "add1", in_formula=True, hints=("short names",))
@@ -140,12 +140,12 @@ def add1(
         )
     labels = given_labels(scope)
     if labels is None:
-        labels = addable(model.terms, scope_terms(model, scope))
+        labels = find_addable(model.terms, scope_terms(model, scope))
     if not labels:
         raise PyglmrError("no terms in scope for adding to object: the model has them all")
     if not isinstance(model, Model):
         return _tabulate_refits(model, labels, 1, scale, test, k)
-    return variants_table(additions(model, labels, test == "Rao"), scale, test, k)
+    return variants_table(fit_additions(model, labels, test == "Rao"), scale, test, k)
 
 
 def _tabulate_refits(
@@ -185,7 +185,7 @@ def labels_in(model: FittedModel, scope: Any) -> list[str]:
     return labels
 
 
-def deletions(
+def fit_deletions(
     model: Model, labels: list[str], rao: bool = False, all_cols: bool = True
 ) -> Variants:
     """The model without each of these terms."""
@@ -197,15 +197,15 @@ def deletions(
     elif not all_cols:
         raise Unsupported("'all_cols' is for linear models")
     fits = refits.fits(choices)
-    variants = _variants(refits, labels, -1, [model.fit, *fits], least)
+    variants = _collect_variants(refits, labels, -1, [model.fit, *fits], least)
     variants.deviances[0] = model.deviance
     if rao:
         pairs = zip(choices, fits, strict=True)
-        variants.scores = _scores(refits, [(columns, fit, None) for columns, fit in pairs])
+        variants.scores = _compute_scores(refits, [(columns, fit, None) for columns, fit in pairs])
     return variants
 
 
-def additions(model: Model, labels: list[str], rao: bool = False) -> Variants:
+def fit_additions(model: Model, labels: list[str], rao: bool = False) -> Variants:
     """The model with each of these terms, all on the rows where every one is known."""
     refits, least = Refits.widened(model, labels), 0.0
     own = refits.columns_in(model.terms)
@@ -214,13 +214,13 @@ def additions(model: Model, labels: list[str], rao: bool = False) -> Variants:
         whole = refits.fit(np.ones_like(own)).fit
         refits, least = refits.compressed(whole), whole.deviance
     fits = refits.fits([own, *choices])
-    variants = _variants(refits, labels, 1, fits, least)
+    variants = _collect_variants(refits, labels, 1, fits, least)
     if rao:
-        variants.scores = _scores(refits, [(own, fits[0], columns) for columns in choices])
+        variants.scores = _compute_scores(refits, [(own, fits[0], columns) for columns in choices])
     return variants
 
 
-def _scores(refits: Refits, steps: list[tuple[Mask, Fit, Mask | None]]) -> list[float]:
+def _compute_scores(refits: Refits, steps: list[tuple[Mask, Fit, Mask | None]]) -> list[float]:
     intercept, adding = bool(refits.terms.intercept), any(large is not None for *_, large in steps)
     offset = adding and bool(refits.terms.offsets or "offset" in refits.model.call.given)
     as_in_r = [refits.score(*step, centred=True, offset=offset) for step in steps]
@@ -233,7 +233,7 @@ def _scores(refits: Refits, steps: list[tuple[Mask, Fit, Mask | None]]) -> list[
     return scores
 
 
-def _variants(
+def _collect_variants(
     refits: Refits, labels: list[str], sign: int, fits: list[Fit], least: float
 ) -> Variants:
     ranks, deviances = np.array([(fit.rank, least + fit.deviance) for fit in fits]).T
@@ -271,7 +271,7 @@ def gaussian_misfits(variants: Variants, scale: float) -> Array:
     return squares / scale - n if scale > 0 else n * np.log(squares / n)
 
 
-def _misfits(variants: Variants, scale: float) -> Array:
+def _compute_misfits(variants: Variants, scale: float) -> Array:
     if variants.model.family.family == "gaussian":
         return gaussian_misfits(variants, scale)
     return variants.deviances / (scale or variants.model.dispersion)
@@ -280,7 +280,7 @@ def _misfits(variants: Variants, scale: float) -> Array:
 @np.errstate(all="ignore")
 def criteria(variants: Variants, scale: float, k: float) -> Array:
     """The AIC, or Mallows' Cp, of each; a glm's are shifted to agree with its `extract_aic`."""
-    values = _misfits(variants, scale) + k * variants.ranks
+    values = _compute_misfits(variants, scale) + k * variants.ranks
     if isinstance(variants.model, Glm):
         values += variants.model.step_criterion(0, k) - values[0]
     return values
@@ -299,7 +299,7 @@ def _glm_columns(variants: Variants, scale: float, test: str, k: float) -> dict[
         return columns | (_f_test(variants) if test == "F" else {})
     if variants.scores is None:
         name = "LRT" if dispersion == 1 else "scaled dev."
-        statistics = variants.gains(_misfits(variants, scale))
+        statistics = variants.gains(_compute_misfits(variants, scale))
     else:
         name = "Rao score" if dispersion == 1 else "scaled Rao sc."
         statistics = after_blank(variants.scores) / dispersion
@@ -316,7 +316,9 @@ def _lm_columns(variants: Variants, scale: float, test: str, k: float) -> dict[s
         "Cp" if scale > 0 else "AIC": criteria(variants, scale, k),
     }
     if test == "Chisq":
-        columns["Pr(>Chi)"] = chisq_tail(variants.gains(_misfits(variants, scale)), variants.df)
+        columns["Pr(>Chi)"] = chisq_tail(
+            variants.gains(_compute_misfits(variants, scale)), variants.df
+        )
     return columns | (_f_test(variants) if test == "F" else {})
 
 

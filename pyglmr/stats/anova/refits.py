@@ -25,8 +25,8 @@ from pyglmr.formula.notation import Formula
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.terms import Terms, expand, update_formula
 from pyglmr.stats.anova.scopes import term_sets
-from pyglmr.stats.anova.shared_design import self_sufficient
-from pyglmr.stats.glm import LM_CONTROL, build_problem, read_control, used_rows
+from pyglmr.stats.anova.shared_design import make_self_sufficient
+from pyglmr.stats.glm import LM_CONTROL, build_problem, count_used_rows, read_control
 from pyglmr.stats.model.classes import Glm, Model
 
 T = TypeVar("T")
@@ -55,7 +55,7 @@ class Refits:
     def of(cls, model: Model) -> Refits:
         """For variants with fewer terms."""
         require_likelihood_fit(model)
-        problem = model.problem.transformed(_as_refitted)
+        problem = model.problem.transformed(_prepare_refit)
         return cls(
             model, model.terms, model.assign, problem, model.census, not isinstance(model, Glm)
         )
@@ -75,16 +75,16 @@ class Refits:
         call = model.changed_call(formula=formula)
         frame, layout, problem = build_problem(call, Scope(call.remembered), model.family)
         if ADDED_TERMS.active:
-            whole = self_sufficient(layout, frame.terms, model)
+            whole = make_self_sufficient(layout, frame.terms, model)
             if whole is not layout and not isinstance(problem, Block):
                 raise Unsupported("on a Dask frame, add these terms one at a time, with update")
             if whole is not layout or set(model.terms.term_labels) - set(frame.terms.term_labels):
                 ADDED_TERMS.announce("the terms tried do not change how the others are coded")
             if whole is not layout and isinstance(problem, Block):
                 layout, problem = whole, replace(problem, design=whole.design(frame))
-        problem = problem.transformed(_as_refitted)
+        problem = problem.transformed(_prepare_refit)
         linear = not isinstance(model, Glm)
-        return cls(model, frame.terms, layout.assign, problem, used_rows(problem), linear)
+        return cls(model, frame.terms, layout.assign, problem, count_used_rows(problem), linear)
 
     @cached_property
     def _numbers(self) -> dict[Any, int]:
@@ -156,9 +156,11 @@ class Refits:
 
         With `offset`, the regression of the working residuals has the model's offset.
         """
-        weights_at, beta = (_widened(held, small) for held in (fit.weights_at, fit.beta))
-        linear = self.problem.transformed(linearised, weights_at, beta, offset)
-        return explained(linear if large is None else linear.select(np.flatnonzero(large)), centred)
+        weights_at, beta = (_widen_block(held, small) for held in (fit.weights_at, fit.beta))
+        linear = self.problem.transformed(linearise_block, weights_at, beta, offset)
+        return sum_explained(
+            linear if large is None else linear.select(np.flatnonzero(large)), centred
+        )
 
     def compressed(self, fit: Fit) -> Refits:
         """For least squares: as many rows as `fit`, on all columns, has rank.
@@ -193,7 +195,7 @@ def is_exact(model: Model) -> bool:
     return bool(model.deviance < 1e-10 * (fitted @ fitted))
 
 
-def _as_refitted(block: Block) -> Block:
+def _prepare_refit(block: Block) -> Block:
     """R refits proportions and weights, and forgets the caller's starting values."""
     return replace(block, trials=None, eta_start=None)
 
@@ -207,7 +209,7 @@ def _response_warnings(block: Block) -> list[str]:
     return fractional_counts(block)
 
 
-def _widened(beta: Array | None, columns: Mask) -> Array | None:
+def _widen_block(beta: Array | None, columns: Mask) -> Array | None:
     if beta is None:
         return None
     whole = np.zeros(len(columns))
@@ -215,21 +217,23 @@ def _widened(beta: Array | None, columns: Mask) -> Array | None:
     return whole
 
 
-def linearised(block: Block, weights_at: Array | None, beta: Array, offset: bool = False) -> Block:
+def linearise_block(
+    block: Block, weights_at: Array | None, beta: Array, offset: bool = False
+) -> Block:
     """The working residuals, as a response to regress with the last iteration's weights."""
     residuals = rowwise.working_residuals(block, beta)
     weights = rowwise.working_weights(block, weights_at)
     return Block(block.design, _GAUSSIAN, residuals, weights, block.offset if offset else None)
 
 
-def explained(linear: Problem, centred: bool) -> float:
+def sum_explained(linear: Problem, centred: bool) -> float:
     """The sum of squares that a regression explains, about the mean or about zero."""
-    squares, total, weight = linear.total(_moments)
+    squares, total, weight = linear.total(_sum_moments)
     value = float(squares - centred * total**2 / weight - irls(linear, _ONE_SOLVE).deviance)
     # Rounding may take a true zero below zero, where it would have no p-value.
     return 0.0 if -1e-13 * squares < value < 0 else value
 
 
-def _moments(block: Block) -> Array:
+def _sum_moments(block: Block) -> Array:
     weights = rowwise.prior_weights(block)
     return np.array([weights @ block.y**2, weights @ block.y, weights.sum()])

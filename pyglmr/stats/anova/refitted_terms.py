@@ -14,7 +14,7 @@ from pyglmr.formula.notation import Formula
 from pyglmr.formula.terms import update_formula
 from pyglmr.stats.anova.tables import after_blank, chisq_tail
 from pyglmr.stats.generics import FittedModel
-from pyglmr.stats.workers import mapped
+from pyglmr.stats.workers import map_on_workers
 
 SIGNS = {-1: "-", 1: "+"}
 # Criteria this close, as a share of their size, differ by rounding alone.
@@ -69,7 +69,7 @@ def refitted_columns(
     if trace:
         for label in labels:
             inform(f"trying {SIGNS[sign]} {label}")
-    rows = mapped(partial(_score_change, model, model.frame.table, sign, k), labels, n_jobs)
+    rows = map_on_workers(partial(_score_change, model, model.frame.table, sign, k), labels, n_jobs)
     ranks, values = np.array([(model.step_df, model.step_criterion(0, k)), *rows]).T
     columns = {"Df": after_blank(sign * (ranks[1:] - ranks[0])), "AIC": values}
     if test != "none":

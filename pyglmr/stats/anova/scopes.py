@@ -26,7 +26,7 @@ def term_sets(held: Terms) -> dict[Term, str]:
     return dict(zip(sets, held.term_labels, strict=True))
 
 
-def droppable(current: Terms, lower: Terms | None = None) -> list[str]:
+def find_droppable(current: Terms, lower: Terms | None = None) -> list[str]:
     """The labels of the terms outside `lower` that no other such term contains."""
     present, kept = term_sets(current), term_sets(lower) if lower else {}
     _require_all("lower", [label for term, label in kept.items() if term not in present])
@@ -35,7 +35,7 @@ def droppable(current: Terms, lower: Terms | None = None) -> list[str]:
     return [present[term] for term in free if not any(term < other for other in wider)]
 
 
-def addable(current: Terms, upper: Terms) -> list[str]:
+def find_addable(current: Terms, upper: Terms) -> list[str]:
     """The labels of the terms of `upper` whose margins in `upper` are all in the model."""
     present, allowed = term_sets(current), term_sets(upper)
     _require_all("upper", [label for term, label in present.items() if term not in allowed])
@@ -84,12 +84,14 @@ def drop_scope(
     >>> r.drop_scope("~ a * b + c").tolist()
     ['c', 'a:b']
     """
-    return np.array(droppable(terms(terms1), None if terms2 is None else terms(terms2)), object)
+    return np.array(
+        find_droppable(terms(terms1), None if terms2 is None else terms(terms2)), object
+    )
 
 
 @mirrors("stats", "add.scope", in_formula=True)
 def add_scope(
-    terms1: FormulaLike | Terms | ModelLike, terms2: FormulaLike | Terms | ModelLike | None
+    terms1: FormulaLike | Terms | ModelLike, terms2: FormulaLike | Terms | ModelLike
 ) -> Array:
     """List the terms that can be added: those whose margins are already there.
 
@@ -110,4 +112,4 @@ def add_scope(
     >>> r.add_scope("~ a + b", "~ a * b * c").tolist()
     ['c', 'a:b']
     """
-    return np.array(addable(terms(terms1), terms(terms2)), object)
+    return np.array(find_addable(terms(terms1), terms(terms2)), object)

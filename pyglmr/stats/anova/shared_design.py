@@ -12,7 +12,7 @@ from pyglmr.stats.anova.scopes import term_sets
 from pyglmr.stats.model.classes import Model
 
 
-def self_sufficient(layout: Layout, terms: Terms, model: Model) -> Layout:
+def make_self_sufficient(layout: Layout, terms: Terms, model: Model) -> Layout:
     """`layout`, with a column for each level where contrasts lean on a term that `model` lacks."""
     own = dict(zip(term_sets(model.terms), model.layout.parts, strict=True))
     constant = model.terms.intercept or any(
@@ -28,7 +28,7 @@ def self_sufficient(layout: Layout, terms: Terms, model: Model) -> Layout:
 
     parts = [
         [
-            _in_full(part)
+            _code_in_full(part)
             if _is_contrasted(part) and leans(term, terms.names[part.position])
             else part
             for part in held
@@ -43,7 +43,7 @@ def _is_contrasted(part: Part) -> bool:
     return part.coding is not None and len(part.suffixes) < part.coding.count
 
 
-def _in_full(part: Part) -> Part:
+def _code_in_full(part: Part) -> Part:
     assert part.coding
     coding = indicators([str(level) for level in range(part.coding.count)])
     return Part(part.position, coding.suffixes, coding)

@@ -32,7 +32,7 @@ def whole(values: Any) -> Any:
     return pd.arrays.IntegerArray(integers, missing) if missing.any() else integers
 
 
-def numbered(count: int) -> list[str]:
+def number_rows(count: int) -> list[str]:
     return [str(number) for number in range(1, count + 1)]
 
 
@@ -40,7 +40,7 @@ def response_name(model: FittedModel) -> str:
     return deparse(model.terms.variables[0])
 
 
-def listed_models(texts: Sequence[str]) -> str:
+def list_models(texts: Sequence[str]) -> str:
     """The lines that say which formula each row stands for."""
     width = len(str(len(texts)))
     return "\n".join(f"Model {number:{width}}: {text}" for number, text in enumerate(texts, 1))

@@ -14,7 +14,7 @@ from pyglmr.core.vector import Array
 from pyglmr.fitting.irls import Fit
 from pyglmr.fitting.problem import Block
 from pyglmr.fitting.safeguards import Outcome
-from pyglmr.stats.anova.refits import Refits, explained, linearised
+from pyglmr.stats.anova.refits import Refits, linearise_block, sum_explained
 from pyglmr.stats.model.classes import Glm
 from pyglmr.stats.summary_glm import estimated_dispersion
 
@@ -53,7 +53,7 @@ def _hold_column_at(block: _Pinned, value: float, last_value: float, last_beta: 
 
 
 def _linearise_after(block: Block, last: Array, weights_at: Array | None, beta: Array) -> Block:
-    return linearised(replace(block, eta_start=block.eta(last)), weights_at, beta)
+    return linearise_block(replace(block, eta_start=block.eta(last)), weights_at, beta)
 
 
 class Profiler:
@@ -110,7 +110,7 @@ class Profiler:
                 weights_at = beta.copy()
                 weights_at[others] = fit.weights_at
             linear = self.model.problem.transformed(_linearise_after, last, weights_at, beta)
-            excess = explained(linear, centred=False)
+            excess = sum_explained(linear, centred=False)
         return root_of_excess(excess / self.dispersion)
 
 

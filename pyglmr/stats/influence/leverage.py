@@ -19,7 +19,7 @@ _MOST_ROUNDING = 1e-9
 _LEFT_OUT = -np.inf
 
 
-def exact_ones(hat: Array, factor: Cholesky) -> Array:
+def restore_exact_ones(hat: Array, factor: Cholesky) -> Array:
     """A row that is fitted exactly misses 1 by rounding, which collinearity inflates."""
     if hat.max(initial=0) > 1 - _MOST_ROUNDING:
         variances = factor.variances if factor.kept is None else factor.variances[factor.kept]
@@ -28,7 +28,7 @@ def exact_ones(hat: Array, factor: Cholesky) -> Array:
     return hat
 
 
-def finite(values: Array) -> Array:
+def blank_infinite(values: Array) -> Array:
     """What a leverage of one makes infinite is really undefined."""
     values[np.isinf(values)] = np.nan
     return values
@@ -36,33 +36,33 @@ def finite(values: Array) -> Array:
 
 @np.errstate(all="ignore")
 def standardised(residuals: Array, hat: Array, dispersion: Any) -> Array:
-    return finite(residuals / np.sqrt(dispersion * (1 - hat)))
+    return blank_infinite(residuals / np.sqrt(dispersion * (1 - hat)))
 
 
 @np.errstate(all="ignore")
-def cooks(residuals: Array, hat: Array, scale: float) -> Array:
+def compute_cooks(residuals: Array, hat: Array, scale: float) -> Array:
     """`scale` is the dispersion times the rank."""
-    return finite((residuals / (1 - hat)) ** 2 * hat / scale)
+    return blank_infinite((residuals / (1 - hat)) ** 2 * hat / scale)
 
 
 def is_lazy(model: Any) -> bool:
     return isinstance(model, Model) and not isinstance(model.problem, Block)
 
 
-def lazily(model: Model, *measure: Any) -> Any:
+def measure_lazily(model: Model, *measure: Any) -> Any:
     """The leverages, or a `measure`: its formula, the function of its residuals, and its scale."""
-    values = model.per_row(_measured, model.fit, *measure)
+    values = model.per_row(_measure_block, model.fit, *measure)
     return values if model.census.used == model.census.rows else values[values != _LEFT_OUT]
 
 
-def _measured(
+def _measure_block(
     block: Block,
     fit: Fit,
     formula: Callable[..., Array] | None = None,
     residuals: Any = None,
     scale: float = 1,
 ) -> Array:
-    values = exact_ones(
+    values = restore_exact_ones(
         rowwise.leverages(block, fit.weights_at, fit.cholesky.inverse_root), fit.cholesky
     )
     if formula:

@@ -21,8 +21,8 @@ from pyglmr.core.vector import Array, Mask
 from pyglmr.printing.console import write
 from pyglmr.printing.numbers import format_numbers
 from pyglmr.printing.rounding import to_decimals
-from pyglmr.stats.influence.influence import Cases
-from pyglmr.stats.influence.leverage import finite
+from pyglmr.stats.influence.cases import Cases
+from pyglmr.stats.influence.leverage import blank_infinite
 from pyglmr.stats.model.call import ModelCall
 from pyglmr.stats.model.classes import Model
 
@@ -82,7 +82,7 @@ def influence_measures(model: Model) -> InfluenceMeasures:
     with np.errstate(all="ignore"):
         ratios = (cases.sigma / cases.scale) ** (2 * k) / (1 - cases.hat)
     changes = cases.coefficient_changes(standardised=True)
-    values = finite(
+    values = blank_infinite(
         np.vstack(
             [
                 changes,

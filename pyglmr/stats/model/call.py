@@ -61,22 +61,22 @@ class Specification:
         """The fitted model. `call` holds this specification, and becomes the model's own."""
         raise NotImplementedError
 
+    @classmethod
+    @cache
+    def list_defaults(cls) -> dict[str, Any]:
+        return {one.name: one.default for one in fields(cls)}
 
-@cache
-def _find_defaults(kind: type[Specification]) -> dict[str, Any]:
-    return {one.name: one.default for one in fields(kind)}
-
-
-@cache
-def list_parameters(kind: type[Specification]) -> tuple[str, ...]:
-    """The parameters of the model function, in order."""
-    mirror = find_mirror(kind.function)
-    return tuple(signature(mirror.function).parameters if mirror else _find_defaults(kind))
+    @classmethod
+    @cache
+    def list_parameters(cls) -> tuple[str, ...]:
+        """The parameters of the model function, in order."""
+        mirror = find_mirror(cls.function)
+        return tuple(signature(mirror.function).parameters if mirror else cls.list_defaults())
 
 
 def fit_specification(spec: Specification) -> Any:
     """Fit what the user has just asked for, noting the code that they wrote."""
-    parameters, defaults = list_parameters(type(spec)), _find_defaults(type(spec))
+    parameters, defaults = spec.list_parameters(), spec.list_defaults()
     given, unset = [], {}
     for name in parameters:
         value, default = getattr(spec, name), defaults[name]
@@ -128,7 +128,7 @@ class ModelCall(Result):
 
     def with_arguments(self, **changes: Any) -> ModelCall:
         """The call with these arguments changed, added at its end, or removed by None."""
-        defaults = _find_defaults(type(self.spec))
+        defaults = self.spec.list_defaults()
         values = {name: defaults[name] if new is None else new for name, new in changes.items()}
         names = dict.fromkeys((*self.given, *changes))
         given = tuple(name for name in names if changes.get(name, name) is not None)

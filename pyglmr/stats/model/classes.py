@@ -29,7 +29,7 @@ from pyglmr.stats.generics import FittedModel
 from pyglmr.stats.glm_control import glm_control
 from pyglmr.stats.model.edited import EditedModel
 from pyglmr.stats.model.fields import Coefficients, series_field
-from pyglmr.stats.model.qr import Qr, decomposed
+from pyglmr.stats.model.qr import Qr, decompose_model
 from pyglmr.stats.offset_null_model import fit_null_model, has_null_fit
 
 FIT_NAMES = (
@@ -191,7 +191,7 @@ class Model(FittedModel):
 
     @cached_property
     def qr(self) -> Qr:
-        return decomposed(self)
+        return decompose_model(self)
 
     @property
     def effects(self) -> pd.Series:

@@ -37,7 +37,7 @@ class Qr(Result):
     r_fields = ("qr", "rank", "qraux", "pivot", "tol")
 
 
-def decomposed(model: Model) -> Qr:
+def decompose_model(model: Model) -> Qr:
     block, fit = model.problem, model.fit
     if not isinstance(block, Block):
         raise Unsupported("a Dask fit has no 'qr', 'R' or 'effects'")

@@ -23,7 +23,7 @@ from pyglmr.stats.model.classes import Glm
 from pyglmr.stats.step.bounds import curvature, has_bounds, is_canonical, is_convex, lower_bounds
 from pyglmr.stats.step.designs import Columns
 from pyglmr.stats.step.newton import Steps, newton_steps
-from pyglmr.stats.workers import mapped
+from pyglmr.stats.workers import map_on_workers
 
 # Iterations from any start stop within this share of the lowest deviance; bounds are far closer.
 MARGIN = 2 * R_CONTROL.epsilon
@@ -177,7 +177,7 @@ class Candidates:
     def _each(self, function: Callable[[int], Any], items: Sequence[int]) -> list[Any]:
         if self._n_jobs is None:
             return self.refits.each(function, items)
-        return mapped(function, items, self._n_jobs, prefer="threads")
+        return map_on_workers(function, items, self._n_jobs, prefer="threads")
 
     def _by_formula(self, pending: Array) -> Array:
         deviances = self._fit.deviance + self._newton.changes[pending]

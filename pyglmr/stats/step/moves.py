@@ -14,7 +14,7 @@ from pyglmr.formula.terms import Terms
 from pyglmr.printing.console import show
 from pyglmr.stats.anova.drop1_add1 import Variants, criteria, variants_columns
 from pyglmr.stats.anova.refitted_terms import SIGNS, ranking, refitted_columns
-from pyglmr.stats.anova.scopes import addable, droppable, term_sets
+from pyglmr.stats.anova.scopes import find_addable, find_droppable, term_sets
 from pyglmr.stats.anova.tables import tests_table
 from pyglmr.stats.generics import FittedModel
 from pyglmr.stats.model.classes import Model
@@ -52,8 +52,8 @@ class Mover:
 
     def best(self, model: FittedModel) -> Move | None:
         """The change that lowers the criterion most, if any does."""
-        scopes = {-1: droppable(model.terms, self.lower)}
-        scopes[1] = _find_addable(model.terms, self.upper) if self.upper else []
+        scopes = {-1: find_droppable(model.terms, self.lower)}
+        scopes[1] = _list_addable(model.terms, self.upper) if self.upper else []
         scopes = {sign: scopes[sign] for sign in self.signs if scopes[sign]}
         if not isinstance(model, Model) or self.needs_whole_refits(model):
             return self._choose_by_refitting(model, scopes)
@@ -173,7 +173,7 @@ class Mover:
         return moves[rows[0]]
 
 
-def _find_addable(current: Terms, upper: Terms) -> list[str]:
+def _list_addable(current: Terms, upper: Terms) -> list[str]:
     """In a search R names the terms that the scope lacks, which it does not in `add1`."""
     allowed = term_sets(upper)
     if strays := [label for term, label in term_sets(current).items() if term not in allowed]:
@@ -182,7 +182,7 @@ def _find_addable(current: Terms, upper: Terms) -> list[str]:
             f"upper scope has term{'s' * (len(strays) > 1)} {listed} not included in model: "
             "write the scope as '~ . + ...' to keep the model's terms"
         )
-    return addable(current, upper)
+    return find_addable(current, upper)
 
 
 def _build_trace_table(table: dict[str, Array], labels: list[str], rows: Array) -> pd.DataFrame:

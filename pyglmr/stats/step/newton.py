@@ -33,7 +33,7 @@ def newton_steps(gram: Array, beta: Array, kept: Mask, terms: Mask, sign: int) -
     result = Steps(
         sign, np.zeros(len(beta)), np.zeros(terms.shape), np.zeros(count), np.zeros(count, bool)
     )
-    if (covariance := _inverse(information[np.ix_(inside, inside)])) is None:
+    if (covariance := _invert_gram(information[np.ix_(inside, inside)])) is None:
         return result
     result.own[inside] = own = covariance @ score[inside]
     widths = terms.sum(axis=1)
@@ -50,14 +50,14 @@ def newton_steps(gram: Array, beta: Array, kept: Mask, terms: Mask, sign: int) -
             links = (crossed.reshape(-1, len(inside)) @ covariance).reshape(crossed.shape)
             blocks = information[columns[..., None], columns[:, None]] - links @ crossed.mT
             targets = score[columns] - crossed @ own
-        solved, result.sure[group] = _solved(blocks, targets, sizes)
+        solved, result.sure[group] = _solve_steps(blocks, targets, sizes)
         result.steps[np.ix_(group, inside)] = own - (solved[:, None] @ links)[:, 0]
         result.steps[group[:, None], columns] = solved if sign > 0 else -beta[columns]
         result.changes[group] = -sign * np.vecdot(solved, targets)
     return result
 
 
-def _inverse(information: Array) -> Array | None:
+def _invert_gram(information: Array) -> Array | None:
     if not len(information):
         return None
     root, shares = root_and_shares(information)
@@ -67,7 +67,7 @@ def _inverse(information: Array) -> Array | None:
     return half @ half.T
 
 
-def _solved(blocks: Array, targets: Array, sizes: Array) -> tuple[Array, Mask]:
+def _solve_steps(blocks: Array, targets: Array, sizes: Array) -> tuple[Array, Mask]:
     """Each system's solution, and whether it is far enough from singular on the scale `sizes`."""
     scales = 1 / np.sqrt(sizes)
     unit = np.nan_to_num(blocks * scales[:, None] * scales[..., None], posinf=0, neginf=0)
