@@ -10,6 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 
@@ -31,6 +32,7 @@ from pyglmr.formula.predictor import Predictor
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.terms import expand
 from pyglmr.stats.model.call import ModelCall
+from pyglmr.stats.model.classes import Model
 from pyglmr.syntax import Call, Node, deparse, parse_expression, walk
 
 
@@ -71,6 +73,14 @@ def survey_partitions(
     levels = {i: held.vector.levels for i, held in frame.factors.items()}
     recipe = replace(recipe, levels=levels, layout=columns)
     return frame, columns, Partitions(recipe, [partitions[i] for i in filled], recipe.block(frame))
+
+
+def narrow_data(model: Model) -> dd.DataFrame:
+    """The partitions that a fit reads. The caller's own frame has other columns in its graph."""
+    problem = model.problem
+    assert isinstance(problem, Partitions)
+    assert problem.recipe.witnesses is not None
+    return dd.from_delayed(problem.partitions, meta=problem.recipe.witnesses[:0], verify_meta=False)
 
 
 def _argument_nodes(arguments: dict[str, Any]) -> Iterator[Node]:

@@ -81,6 +81,10 @@ def reduce_model(model: FittedModel) -> tuple[Any, ...]:
     in_memory = not is_partitioned(call.spec.data)
     if in_memory:
         call, frame = drop_unused_columns(call, frame)
+    elif isinstance(model, Model):
+        from pyglmr.stats.glm_dask import narrow_data
+
+        call = call.with_arguments(data=narrow_data(model))
     kind, own = type(model), {one.name for one in fields(model)}
     layout = save_layout(model.layout)
     state = {

@@ -99,3 +99,18 @@ def test_a_pickled_model_is_refitted_on_its_own_columns():
     with pytest.raises(r.PyglmrError, match="object 'drat' not found"):
         r.update(again, ". ~ . + drat")
     assert r.update(copy.deepcopy(model), ". ~ . + drat").rank == 4
+
+
+@pytest.mark.parametrize("prepare", [lambda d: d, lambda d: d[d["carb"] < 6].assign(z=1)])
+def test_a_dask_fit_leaves_out_the_other_columns_of_its_frame(prepare):
+    dd = pytest.importorskip("dask.dataframe")
+    rows = prepare(dd.from_pandas(CARS.reset_index(drop=True), 3))
+    model = r.glm("mpg ~ wt + factor(cyl)", "Gamma", rows, weights="gear")
+    content = pickle.dumps(model)
+    assert SECRET.encode() not in content
+    again = pickle.loads(content)
+    del rows  # Or `update` would find the frame by its name.
+    assert str(r.summary(again)) == str(r.summary(model))
+    np.testing.assert_array_equal(r.predict(again, CARS), r.predict(model, CARS))
+    smaller = [r.coef(r.update(one, ". ~ . - wt")) for one in (again, model)]
+    np.testing.assert_allclose(*smaller, rtol=1e-12)
