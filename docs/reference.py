@@ -52,7 +52,7 @@ TOPICS = (
         "stats: models",
         STATS,
         r"\.(formula|splines|fitting|glm|lm|model|generics|predict|accessors|aic|anova|confint"
-        r"|influence|step|simulate)",
+        r"|influence|step|simulate|update)",
     ),
     Topic("stats-other", "stats: summaries and the rest", STATS),
     Topic("base-arithmetic", "base: arithmetic", BASE, r"\.arithmetic"),
