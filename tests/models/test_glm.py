@@ -173,5 +173,3 @@ def test_fitting_loads_no_heavy_library():
         "dir(r); assert not {'matplotlib', 'rpy2', 'statsmodels', 'dask'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
-
-

@@ -8,7 +8,7 @@ import pytest
 from pyglmr import PyglmrError
 from pyglmr.migrate import migrate
 from pyglmr.parity import Case, Verdict, record, verify
-from pyglmr.report.layout import arranged, front_matter_text
+from pyglmr.report.layout import arrange_items, front_matter_text
 from pyglmr.syntax import Prose
 
 # A notebook with the twin and the recording that pyglmr 0.1.0 made of it.
@@ -17,7 +17,7 @@ FIXTURE = Path(__file__).parents[2] / "fixtures" / "notebooks" / "knitting.Rmd"
 
 
 def prose_of(comparison):
-    return "".join(item.text for item in arranged(comparison) if isinstance(item, Prose))
+    return "".join(item.text for item in arrange_items(comparison) if isinstance(item, Prose))
 
 
 @pytest.mark.parametrize(
@@ -76,6 +76,6 @@ def test_a_report_shows_nothing_that_a_childs_chunk_hides(tmp_path):
     (notebook := tmp_path / "a.Rmd").write_text("```{r, child='b.Rmd'}\n```\n")
     (tmp_path / "b.Rmd").write_text("```{r, include=FALSE}\n41\n```\n`r 42`\n```{r}\n43\n```\n")
     comparison = verify(Case(notebook))
-    (card,) = [item for item in arranged(comparison) if not isinstance(item, Prose)]
+    (card,) = [item for item in arrange_items(comparison) if not isinstance(item, Prose)]
     assert (card.r_code, card.shows("output")) == ("43", False)
     assert prose_of(comparison) == "42"
