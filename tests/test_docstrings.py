@@ -2,6 +2,7 @@
 
 import doctest
 import inspect
+from typing import Any
 
 import pytest
 
@@ -22,3 +23,14 @@ def test_an_example_prints_what_it_says(name):
     with pyglmr.options(strict_r=False):
         failed, _ = runner.run(test, out=report.append)
     assert not failed, "".join(report)
+
+
+def test_every_public_function_has_help():
+    assert [name for name, function in FUNCTIONS.items() if not inspect.getdoc(function)] == []
+
+
+def test_few_parameters_take_anything():
+    signatures = map(inspect.signature, FUNCTIONS.values())
+    types = [one.annotation for signature in signatures for one in signature.parameters.values()]
+    untyped = [one for one in types if one in ("Any", "object", Any, inspect.Parameter.empty)]
+    assert len(untyped) <= 0.15 * len(types)

@@ -33,6 +33,8 @@ OPERATORS = {
 }  # fmt: skip
 KINDS = ("constant", "operator", "argument", "column", "statement")
 CAUGHT, HARMLESS, REWORDED, SURVIVED = "caught", "changes nothing", "same values", "SURVIVED"
+# After R's words and a colon, an error of pyglmr's adds a detail that R does not give.
+ADDED_DETAIL = re.compile(r"(?m)^(Error : .*?): .*")
 NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]\d+)?")
 
 
@@ -152,7 +154,7 @@ def observe(script, code):
         run = subprocess.run(
             command, cwd=folder, env=environment, capture_output=True, text=True, input=""
         )
-        seen = {"output": run.stdout, "messages": run.stderr}
+        seen = {"output": run.stdout, "messages": ADDED_DETAIL.sub(r"\1", run.stderr)}
         seen["figures"] = json.dumps(
             json.loads(Path(scratch, "figures.json").read_text()), indent=0
         )

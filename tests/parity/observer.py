@@ -51,6 +51,8 @@ def plotted(axes):
     ]
     for marks in axes.collections:
         is_scatter = type(marks).__name__ == "PathCollection"
+        if not any(colour[3] for colour in [*marks.get_edgecolors(), *marks.get_facecolors()]):
+            continue
         points += [marks.get_offsets()] if is_scatter else [p.vertices for p in marks.get_paths()]
     legend = axes.get_legend()
     texts = [
@@ -77,7 +79,6 @@ for statement in tree.body:
     try:
         exec(compile(ast.Module([statement], []), str(twin), "exec"), namespace)
     except Exception as error:
-        # After R's words and a colon, pyglmr adds a detail that R does not give.
-        print("Error:", str(error).partition(": ")[0], file=sys.stderr)
+        print("Error :", error, file=sys.stderr)
 held = [[plotted(axes) for axes in figure.axes] for figure in figures]
 twin.with_name("figures.json").write_text(json.dumps(held))

@@ -321,7 +321,8 @@ def _key_look(key: Artist | None) -> Array:
 
 @_read.register
 def _mesh(mesh: QuadMesh, ax: Axes) -> Drawn:
-    corners, heights = np.asarray(mesh.get_coordinates()), np.ma.asarray(mesh.get_array())
+    corners = np.asarray(mesh.get_coordinates())
+    heights: np.ma.MaskedArray = np.ma.asarray(mesh.get_array())
     if heights.size != (corners.shape[0] - 1) * (corners.shape[1] - 1):
         yield "QuadMesh"
         return

@@ -174,7 +174,7 @@ def marks(kind: str, at: Array, look: Array | None = None, words: Any = None) ->
     if words is not None:
         texts[:] = [tidy(word) for word in words]
         shown &= texts != ""
-    return Marks(kind, at, looks(len(at)) if look is None else look, texts).take(shown)
+    return Marks(kind, at, looks(len(at)) if look is None else look, texts).take(np.asarray(shown))
 
 
 def polyline(xy: Array, look: Array, steps: str = "") -> Marks:

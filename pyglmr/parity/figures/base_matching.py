@@ -81,10 +81,10 @@ def _directed(marks: Marks, scales: Array) -> Marks:
     apart = tolerance.errors(first, last, scales[:2]) > 0.37 * tolerance.TOLERANCE
     if marks.kind not in _UNDIRECTED:
         at = np.hstack([np.minimum(first, last), np.maximum(first, last)])
-        return replace(marks, at=at).take(apart.all(axis=1))
+        return replace(marks, at=at).take(np.asarray(apart.all(axis=1)))
     backwards = np.where(apart[:, 0], first[:, 0] > last[:, 0], first[:, 1] > last[:, 1])
     at = np.where(backwards[:, None], marks.at[:, [2, 3, 0, 1]], marks.at)
-    return replace(marks, at=at).take(apart.any(axis=1))
+    return replace(marks, at=at).take(np.asarray(apart.any(axis=1)))
 
 
 def _misses(r: Marks, python: Marks, scales: Array) -> Mask:

@@ -70,7 +70,7 @@ def _on_scales(marks: Marks, r: Plot) -> Marks:
     for axis in "xy":
         if getattr(r, axis).log:
             marks.at[:, marks.columns(axis)] = np.log10(marks.at[:, marks.columns(axis)])
-    return marks.take(np.isfinite(marks.at).all(axis=1))
+    return marks.take(np.asarray(np.isfinite(marks.at).all(axis=1)))
 
 
 def _across(lines: Marks, across: Array, up: Array) -> Marks:

@@ -227,7 +227,7 @@ def _visible(marks: Marks, kind: str) -> Marks:
     places = [name for name in marks if name not in (*_AESTHETICS, "PANEL", "row", "label")]
     needed = ["x", "y"] if kind in _PLACED_BY_POINT else places
     gaps = np.isnan([marks[name] for name in needed]).reshape(len(needed), len(marks["row"]))
-    is_shown = ~gaps.all(axis=0) if kind == "rug" else ~gaps.any(axis=0)
+    is_shown = np.asarray(~gaps.all(axis=0) if kind == "rug" else ~gaps.any(axis=0))
     if kind == "text":
         is_shown &= marks["label"] != ""
     if kind in _JOINED and is_shown.any():
