@@ -196,6 +196,7 @@ def record(
     maps, kind = _maps(map_), sample_kind and sample_kind.value
     cases = [known.Case(script, None, maps, kind, timeout) for script in _scripts(source)]
     status = PARITY
+    cases = known.drop_parts(cases) if source.is_dir() else cases
     results = _each(lambda case: known.record(case, keep_data=keep_data), cases)
     for case, result in zip(cases, results, strict=True):
         if isinstance(result, Exception):
@@ -226,12 +227,13 @@ def verify(
 ) -> None:
     """Check a twin against R. Exits 0 on parity, 1 on a difference, 2 if it could not run."""
     from pyglmr.parity import Case, terminal, verification
+    from pyglmr.parity.cases import drop_parts
 
     maps, kind = _maps(map_), sample_kind and sample_kind.value
     scripts = _scripts(source, **{"a twin": twin, "--report": report})
     cases = [Case(script, twin, maps, kind, timeout) for script in scripts]
     if source.is_dir():
-        raise typer.Exit(_verify_all(cases, live, as_json))
+        raise typer.Exit(_verify_all(drop_parts(cases), live, as_json))
     if report:
         from pyglmr.report import check_destination, write_report
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 from collections.abc import Mapping
@@ -99,6 +100,25 @@ def find_scripts(folder: Path) -> list[Path]:
         folders[:] = [name for name in folders if name[0] != "." and name != "renv"]
         found += [Path(parent, name) for name in files if name.lower().endswith(SCRIPT_SUFFIXES)]
     return sorted(found)
+
+
+def drop_parts(cases: list[Case]) -> list[Case]:
+    """Leave out what another of these scripts sources or includes, unless it has a recording.
+
+    Such a part is checked with the script that runs it, and may well fail on its own.
+    """
+    parts: set[Path] = set()
+    for case in cases:
+        with contextlib.suppress(PyglmrError):
+            sourcing = (one for one in case.statements if "source" in one.calls)
+            names = (name for statement in sourcing for name in statement.strings)
+            paths = {*case.parsed.included, *(case.folder / name for name in names)}
+            parts |= {path.resolve() for path in paths} - {case.script.resolve()}
+    whole = [
+        one for one in cases if one.script.resolve() not in parts or one.recording_path.exists()
+    ]
+    # Scripts that source one another would otherwise all go unchecked.
+    return whole or cases
 
 
 def is_case(script: Path) -> bool:

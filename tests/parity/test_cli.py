@@ -62,6 +62,15 @@ def test_a_folder_gives_one_table(command, altered, tmp_path):
     assert "R 14: a description of R's installation" in rows["verdicts.R"]
 
 
+@pytest.mark.live
+def test_a_sourced_script_is_checked_with_the_one_that_runs_it(command, tmp_path):
+    (tmp_path / "main.R").write_text('x <- 1\nsource("part.R")\n')
+    (tmp_path / "part.R").write_text("print(x + 1)\n")
+    status, out, _ = command("verify", ".")
+    assert (status, "main.R" in out, "part.R" in out) == (0, True, False)
+    assert command("verify", "part.R")[0] == 1
+
+
 def test_migrate_lists_gaps_and_overwrites_only_when_asked(command, tmp_path):
     (tmp_path / "a.R").write_text("x <- 1\nf <- randomForest::randomForest(y ~ x)\n")
     status, out, _ = command("migrate", "a.R")
