@@ -46,7 +46,11 @@ def verify(case: Case, *, live: bool = False, figures: bool = False) -> Comparis
 
         @cache
         def run_own() -> list[CellOutcome]:
-            own = plan if in_memory else _own_translation(case, recording, Path(folder))
+            try:
+                own = plan if in_memory else _own_translation(case, recording, Path(folder))
+            except PyglmrError:
+                # A package's data set takes R to export. The verdict then names what is unchecked.
+                return []
             return outcomes if _is_same_code(own, plan) else _run(case, recording, own)
 
         if needs_strict_run(outcomes):

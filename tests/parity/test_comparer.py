@@ -186,6 +186,15 @@ class TestVerdicts:
         comparison = verify(altered(("r.show(r.nrow(apart))", undone), name="verdicts"))
         assert verdicts(comparison)[13] is Verdict.DIFFERENT
 
+    def test_a_departure_that_cannot_be_checked_is_partial(self, altered, monkeypatch):
+        def refuse(*_, **__):
+            raise PyglmrError("cannot export the data set")
+
+        monkeypatch.setattr("pyglmr.migrate.migrate", refuse)
+        comparison = verify(altered(name="verdicts"))
+        assert verdicts(comparison)[11] is Verdict.NOT_COMPARED
+        assert "no translation" in [finding.kind for _, finding in comparison.unchecked]
+
     def test_a_twin_that_stops_by_default_has_no_parity(self, altered, kinds):
         stop = "r.show(p)\nassert r.options()['strict_r']"
         assert kinds(verify(altered(("r.show(p)", stop), name="verdicts"))) == {"refused"}

@@ -187,7 +187,7 @@ def test_the_page_in_a_browser(page, tmp_path):
         "1400": {"beside": True, "overflows": False},
         "380": {"beside": False, "overflows": False},
         "unfolds": True,
-        "differences": ["different", "different"],
+        "differences": ["different"] * 3,
     }
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import pyglmr as r
 from pyglmr.base.io import paths
-from pyglmr.core import safe_writes as atomic
+from pyglmr.core import safe_writes
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_lines_end_as_the_system_ends_them(monkeypatch, tmp_path):
 
 
 def test_a_draft_is_on_the_drive_of_its_target(tmp_path):
-    with atomic.replacing(tmp_path / "d.csv") as draft:
+    with safe_writes.replace_atomically(tmp_path / "d.csv") as draft:
         draft.write_text("x")
         assert draft.is_relative_to(tmp_path.resolve())
 
