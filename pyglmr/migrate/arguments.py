@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Passed, Untranslatable, helper, is_keyword_argument, string
 from pyglmr.migrate.library import Matched, Signature, traits
 from pyglmr.migrate.static_types import Shape
@@ -36,7 +36,7 @@ def add_titles(function: str, given: Sequence[Translation]) -> list[Translation]
         return [(_name_after_variable(one) if code else one, code) for one, code in given]
     if not binds_columns:
         return list(given)
-    are_vectors = all(code.kind.shape in kinds.ATOMIC for _, code in given if code)
+    are_vectors = all(code.kind.shape in static_types.ATOMIC for _, code in given if code)
     makes_frame = function != "rbind" and not (function == "cbind" and are_vectors)
     return [(one, _title_column(one, code, makes_frame)) for one, code in given]
 

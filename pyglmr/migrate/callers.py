@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.library import mirrored
 from pyglmr.migrate.static_types import Kind, Shape
@@ -96,17 +96,17 @@ def _find_functions_passed_around(nodes: Sequence[Node]) -> list[Function]:
 def _join_calls(calls: list[Parameters]) -> Parameters:
     found = {}
     # Arguments that line up in every call line up in the function.
-    shared: dict[tuple[object, ...], kinds.Rows] = {}
+    shared: dict[tuple[object, ...], static_types.Rows] = {}
     for name in set(calls[0]).intersection(*calls):
         given = [call[name] for call in calls]
         tokens = tuple(kind.rows for kind in given)
-        rows = None if None in tokens else shared.setdefault(tokens, kinds.Rows())
+        rows = None if None in tokens else shared.setdefault(tokens, static_types.Rows())
         kind = reduce(
-            kinds.join, (replace(one, rows=rows, count=None, within=None) for one in given)
+            static_types.join, (replace(one, rows=rows, count=None, within=None) for one in given)
         )
         if (
-            kind.shape in kinds.ATOMIC | {Shape.FRAME, Shape.RESULT, Shape.LIST}
-            or kind.mode in kinds.CLASSED
+            kind.shape in static_types.ATOMIC | {Shape.FRAME, Shape.RESULT, Shape.LIST}
+            or kind.mode in static_types.CLASSED
         ):
             found[name] = replace(kind, owned=False)
     return found

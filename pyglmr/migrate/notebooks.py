@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Untranslatable, helper
 from pyglmr.migrate.static_types import Mode
 from pyglmr.migrate.translator import (
@@ -53,7 +53,7 @@ def restore_knitr_state(t: Translator, node: Node, folder: Path) -> None:
     first = node.operands[:1] if isinstance(node, Call) and node.name in ("if", "setwd") else []
     for name in (name for operand in first for name in variables(operand)):
         if name.startswith((RUN, GOES_ON, ROOT)):
-            t.bind(name, kinds.VALUE if name.startswith(ROOT) else kinds.FLAG)
+            t.bind(name, static_types.VALUE if name.startswith(ROOT) else static_types.FLAG)
 
 
 @rule(STATEMENTS, _RETURN)
@@ -78,7 +78,7 @@ def _chunk_eval(t: Translator, node: Call) -> Code:
     value = t.value(node.operands[0])
     if value.kind.mode in (Mode.DOUBLE, Mode.INTEGER, Mode.WHOLE, Mode.NUMBER):
         raise Untranslatable("a chunk's computed `eval` is a number, which picks some of its lines")
-    return helper("chunk_eval", value, kind=kinds.FLAG)
+    return helper("chunk_eval", value, kind=static_types.FLAG)
 
 
 @rule(REWRITES, _INLINE)

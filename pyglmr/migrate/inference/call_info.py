@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code
 from pyglmr.migrate.library import Matched
 from pyglmr.migrate.static_types import Kind
@@ -24,13 +24,17 @@ class CallInfo:
 
     @property
     def all(self) -> list[Kind]:
-        return [code.kind if code else kinds.ANY for _, code in self.arguments]
+        return [code.kind if code else static_types.ANY for _, code in self.arguments]
 
     @property
     def first(self) -> Kind:
         if self.subject:
-            return self.get(self.subject) or kinds.ANY
-        return self.all[0] if self.arguments and not self.arguments[0][0].parameter else kinds.ANY
+            return self.get(self.subject) or static_types.ANY
+        return (
+            self.all[0]
+            if self.arguments and not self.arguments[0][0].parameter
+            else static_types.ANY
+        )
 
     @property
     def items(self) -> list[Kind]:
@@ -40,7 +44,7 @@ class CallInfo:
 
     def get(self, parameter: str) -> Kind | None:
         found = (code for one, code in self.arguments if one.parameter == parameter)
-        return next((code.kind if code else kinds.ANY for code in found), None)
+        return next((code.kind if code else static_types.ANY for code in found), None)
 
     def node(self, parameter: str) -> Node | None:
         return next((one.value for one, _ in self.arguments if one.parameter == parameter), None)

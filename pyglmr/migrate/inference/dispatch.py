@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from pyglmr.core.catalogue import Returns
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.inference import frames, items, vectors  # noqa: F401
 from pyglmr.migrate.inference.call_info import RULES, CallInfo
 from pyglmr.migrate.inference.results import result_kind
@@ -14,12 +14,12 @@ from pyglmr.migrate.library import traits
 from pyglmr.migrate.static_types import Kind, Mode, Shape, Size
 
 _RETURNS: dict[Returns, Kind] = {
-    "double": kinds.REAL,
+    "double": static_types.REAL,
     "logical": Kind(Shape.SCALAR, Mode.LOGICAL),
-    "flag": kinds.FLAG,
-    "string": kinds.STRING,
-    "count": kinds.COUNT,
-    "positive count": kinds.SIZE,
+    "flag": static_types.FLAG,
+    "string": static_types.STRING,
+    "count": static_types.COUNT,
+    "positive count": static_types.SIZE,
     "count or NULL": Kind(Shape.SCALAR, Mode.INTEGER, size=Size.COUNT),
     "doubles": Kind(Shape.VECTOR, Mode.DOUBLE),
     "matrix": Kind(Shape.VECTOR, Mode.DOUBLE, array=True),
@@ -29,10 +29,10 @@ _RETURNS: dict[Returns, Kind] = {
     "factor": Kind(Shape.VECTOR, Mode.FACTOR),
     "classed": Kind(Shape.VECTOR, Mode.OTHER),
     "table": Kind(Shape.TABLE, Mode.INTEGER, present=True, size=Size.COUNT),
-    "frame": kinds.FRAME,
+    "frame": static_types.FRAME,
     "list": Kind(Shape.LIST),
     "function": Kind(Shape.FUNCTION),
-    "anything": kinds.ANY,
+    "anything": static_types.ANY,
 }
 
 
@@ -46,4 +46,4 @@ def returned_kind(given: CallInfo, methods: Sequence[Callable[..., Any]]) -> Kin
         return kind
     if mirror.returns:
         return _RETURNS[mirror.returns]
-    return result_kind(methods[0]) if len(methods) == 1 else kinds.VALUE
+    return result_kind(methods[0]) if len(methods) == 1 else static_types.VALUE

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from pyglmr.core.conditions import PyglmrError, Unsupported
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, call_text, strings
 from pyglmr.migrate.inference.call_info import CallInfo
 from pyglmr.migrate.library import mirrored, signature_of
@@ -54,7 +54,7 @@ class Readings:
                 premises = frozenset({(number, name)})
                 columns[name] = Kind(Shape.COLUMN, mode, clean=True, premises=premises)
             else:
-                is_classed = mode in kinds.CLASSED
+                is_classed = mode in static_types.CLASSED
                 columns[name] = (
                     Kind(Shape.COLUMN, Mode.OTHER) if is_classed else code.kind.column(name)
                 )
@@ -93,7 +93,7 @@ def read(text: str, given: CallInfo, around: Surroundings, readings: Readings) -
         tibble=given.name not in _DELIMITED,
         owned=True,
     )
-    code = Code(text, kind if is_frame else kinds.VALUE)
+    code = Code(text, kind if is_frame else static_types.VALUE)
     name = given.first.text
     if around.files_changed or not name or not (path := around.file(name)):
         return code
@@ -118,12 +118,12 @@ def _contents(given: CallInfo, path: Path, is_whole: bool) -> Kind:
             if code and one.parameter != given.subject
         }
     except (ValueError, SyntaxError):
-        return kinds.VALUE
+        return static_types.VALUE
     limit = {one: _ROWS for one in _ROW_LIMITS if one in signature.leading + signature.trailing}
     if "None" in arguments or not (is_whole or limit):
-        return kinds.VALUE
+        return static_types.VALUE
     arguments |= {} if is_whole else limit
-    return kinds.observe_kind(read_quietly(lambda: function(str(path), **arguments)))
+    return static_types.observe_kind(read_quietly(lambda: function(str(path), **arguments)))
 
 
 def read_quietly(reader: Callable[[], Any]) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.call_info import CallInfo, infers
 from pyglmr.migrate.static_types import ATOMIC, Kind, Rows, Shape
 from pyglmr.syntax import Symbol, is_syntactic
@@ -28,7 +28,9 @@ def drop_columns(frame: Kind, names: Collection[str]) -> Kind:
 def _infer_extent(given: CallInfo) -> Kind | None:
     if (frame := given.first).shape is not Shape.FRAME:
         return None
-    return kinds.SIZE if given.name == "ncol" else replace(kinds.SIZE, count=frame.rows)
+    return (
+        static_types.SIZE if given.name == "ncol" else replace(static_types.SIZE, count=frame.rows)
+    )
 
 
 @infers("na.omit head tail unique droplevels rownames<- row.names<- as.data.frame as_tibble")
@@ -61,8 +63,8 @@ def _infer_stacking(given: CallInfo) -> Kind | None:
     if given.first.shape is not Shape.FRAME:
         return None
     if len(given.items) < len(given.all) or any(one.shape is not Shape.FRAME for one in given.all):
-        return kinds.FRAME
-    frame = reduce(kinds.join, given.all)
+        return static_types.FRAME
+    frame = reduce(static_types.join, given.all)
     return frame.with_some_rows() if given.name == "rbind" else frame.with_other_rows()
 
 
@@ -71,7 +73,7 @@ def _infer_merge(given: CallInfo) -> Kind | None:
     x, y = given.get("x"), given.get("y")
     if not (x and y and x.shape is y.shape is Shape.FRAME):
         return None
-    mode = kinds.common_mode({x.with_other_columns().mode, y.with_other_columns().mode})
+    mode = static_types.common_mode({x.with_other_columns().mode, y.with_other_columns().mode})
     # A column that both have is a key, or else is renamed.
     columns = {
         name: kind
@@ -87,13 +89,13 @@ def _infer_column_binding(given: CallInfo) -> Kind | None:
     if given.name == "cbind" and all(one.shape is not Shape.FRAME for one in given.all):
         return None
     if any(one.parameter and code and code.text != "False" for one, code in given.arguments):
-        return kinds.FRAME
+        return static_types.FRAME
     columns: list[tuple[str, Kind]] = []
     complete = True
     for one, code in given.arguments:
         if one.parameter:
             continue
-        kind = code.kind if code else kinds.ANY
+        kind = code.kind if code else static_types.ANY
         name = one.name or (label(one.value) if isinstance(one.value, Symbol) else None) or ""
         # What may be a matrix may give several columns.
         is_vector = kind.shape in ATOMIC or (kind.shape is Shape.VALUE and not label(one.value))
@@ -101,14 +103,14 @@ def _infer_column_binding(given: CallInfo) -> Kind | None:
             columns += [pair for pair in kind.columns.items() if is_syntactic(pair[0])]
             complete &= kind.complete and all(map(is_syntactic, kind.columns))
         elif is_syntactic(name) and is_vector:
-            columns.append((name, kinds.as_column(kind)))
+            columns.append((name, static_types.as_column(kind)))
             complete &= kind.is_flat or kind.shape is Shape.VALUE
         else:
             complete = False
     firsts = dict(reversed(columns))
     if len(firsts) < len(columns) and given.name.startswith("cbind"):
         # R reads the first of two columns that have one name, and pandas both.
-        return kinds.VALUE
+        return static_types.VALUE
     return Kind(
         Shape.FRAME,
         columns={name: firsts[name] for name, _ in columns},

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.frames import drop_columns, pick_columns
 from pyglmr.migrate.static_types import ATOMIC, NUMERIC, PLAIN, Kind, Mode, Shape, Sign
 from pyglmr.syntax import Call, Constant, Node
@@ -79,14 +79,16 @@ def part_kind(kind: Kind, places: Places, has_options: bool) -> Kind:
     if kind.shape in ATOMIC:
         return _vector_part(kind, places, has_options)
     if kind.shape is not Shape.FRAME:
-        return Kind(kind.shape) if kind.shape in (Shape.LIST, Shape.GAP) else kinds.VALUE
+        return Kind(kind.shape) if kind.shape in (Shape.LIST, Shape.GAP) else static_types.VALUE
     rows, columns = (None, None, *places)[-2:]
     if rows:
         kind = kind.with_some_rows() if _has_no_gap(kind, rows) else kind.with_other_rows()
     if columns is None:
         is_one_column = kind.complete and len(kind.columns) == 1
         return (
-            kinds.VALUE if is_one_column or (has_options and rows) else replace(kind, owned=False)
+            static_types.VALUE
+            if is_one_column or (has_options and rows)
+            else replace(kind, owned=False)
         )
     names = _column_names(kind, columns.node)
     if len(set(names)) == len(names) > (len(places) > 1) and not has_options:
@@ -94,22 +96,22 @@ def part_kind(kind: Kind, places: Places, has_options: bool) -> Kind:
     if len(places) == 1:
         # A matrix picks cells.
         is_flat = columns.kind.is_flat or negated_operand(columns.node)
-        return kind.with_other_columns() if is_flat else kinds.VALUE
+        return kind.with_other_columns() if is_flat else static_types.VALUE
     if (len(names) == 1 or columns.is_one) and not has_options and not kind.tibble:
         column = kind.column(names[0]) if names else kind.with_other_columns().column("")
         column = replace(column, shape=Shape.COLUMN, rows=kind.rows)
         return _vector_part(column, [rows], has_options) if rows else column
     is_list = isinstance(columns.node, Call) and len(columns.node.operands) > 1
     several = (is_list and is_call(columns.node, "c", ":")) or negated_operand(columns.node)
-    return kind.with_other_columns() if several and len(names) != 1 else kinds.VALUE
+    return kind.with_other_columns() if several and len(names) != 1 else static_types.VALUE
 
 
 def _vector_part(kind: Kind, places: Places, has_options: bool) -> Kind:
     mode = Mode.DOUBLE if kind.mode is Mode.WHOLE else kind.mode
     is_one = bool(places) and all(place and place.is_one for place in places) and not has_options
     if is_one and kind.shape is Shape.TABLE and len(places) == 2:
-        return kinds.COUNT
-    part = kinds.of_items([kind], Shape.VECTOR, mode)
+        return static_types.COUNT
+    part = static_types.of_items([kind], Shape.VECTOR, mode)
     part = replace(part, present=kind.present and all(_has_no_gap(kind, one) for one in places))
     is_nameless = kind.is_bare or kind.shape is Shape.COLUMN
     if is_one and mode in PLAIN:
@@ -126,11 +128,15 @@ def _vector_part(kind: Kind, places: Places, has_options: bool) -> Kind:
 def with_item(kind: Kind, name: str | None, value: Kind) -> Kind:
     """`x$name <- value` or `x[[i]] <- value`."""
     if kind.shape is not Shape.FRAME:
-        return Kind(Shape.LIST) if kind.shape is Shape.LIST else kinds.VALUE
-    may_be_null = value.shape not in ATOMIC and value.mode is Mode.OTHER and value is not kinds.NA
+        return Kind(Shape.LIST) if kind.shape is Shape.LIST else static_types.VALUE
+    may_be_null = (
+        value.shape not in ATOMIC and value.mode is Mode.OTHER and value is not static_types.NA
+    )
     if name is None:
-        return kinds.FRAME if may_be_null else replace(kind.with_other_values(), rows=kind.rows)
-    if may_be_null and value is not kinds.NULL:
+        return (
+            static_types.FRAME if may_be_null else replace(kind.with_other_values(), rows=kind.rows)
+        )
+    if may_be_null and value is not static_types.NULL:
         return replace(kind.with_column(name, value), complete=False)
     return drop_columns(kind, [name]) if may_be_null else kind.with_column(name, value)
 
@@ -143,30 +149,31 @@ def kind_after_replacement(kind: Kind, places: Places, value: Kind) -> Kind:
         return with_item(kind, None, value)
     rows, columns = (None, None, *places)[-2:]
     names = _column_names(kind, columns.node) if columns else []
-    if value is kinds.NULL:
+    if value is static_types.NULL:
         return drop_columns(kind, names) if names else kind.with_other_columns()
     if len(names) == 1 and rows is None and value.shape in ATOMIC:
         return kind.with_column(names[0], value)
     is_masked = len(places) == 1 and columns and is_call(columns.node, "==", "is.na", "<", ">")
-    if is_masked and value is kinds.NA:
+    if is_masked and value is static_types.NA:
         return kind.with_other_rows()
     if not names:
         return kind.with_other_values()
     for name in names:
         kind = kind.with_column(
-            name, _vector_after_replacement(kind.column(name), [], value) if rows else kinds.VALUE
+            name,
+            _vector_after_replacement(kind.column(name), [], value) if rows else static_types.VALUE,
         )
     # Rows may have been added, with NA in the other columns.
     return kind.with_other_rows() if rows else kind
 
 
 def _vector_after_replacement(kind: Kind, places: Places, value: Kind) -> Kind:
-    if value is kinds.NA:
+    if value is static_types.NA:
         value = replace(kind, present=False)
     if kind.shape not in ATOMIC or value.shape not in ATOMIC:
-        return Kind(mode=Mode.OTHER) if kind.mode in kinds.CLASSED else kinds.VALUE
-    mode = kinds.common_mode({kind.mode, value.mode})
-    if kind.mode in (*kinds.CLASSED, Mode.TEXT):
+        return Kind(mode=Mode.OTHER) if kind.mode in static_types.CLASSED else static_types.VALUE
+    mode = static_types.common_mode({kind.mode, value.mode})
+    if kind.mode in (*static_types.CLASSED, Mode.TEXT):
         mode = kind.mode
     elif mode in NUMERIC and (mode is Mode.WHOLE or kind.mode in (Mode.DOUBLE, Mode.WHOLE)):
         mode = Mode.DOUBLE
@@ -175,7 +182,7 @@ def _vector_after_replacement(kind: Kind, places: Places, value: Kind) -> Kind:
     is_masked = (
         place is not None and place.kind.mode is Mode.LOGICAL and place.kind.rows == kind.rows
     )
-    result = kinds.of_items(
+    result = static_types.of_items(
         [kind, value], Shape.VECTOR, mode, flat=kind.is_flat, array=kind.is_array
     )
     result = replace(result, present=result.present and is_masked and mode is not Mode.FACTOR)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pyglmr.core.catalogue import ItemType
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.call_info import CallInfo
 from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Shape, Sign
 from pyglmr.syntax.queries import is_false, words
@@ -27,11 +27,13 @@ def elementwise(operands: Sequence[Kind], mode: Mode) -> Kind:
     """The kind of what is computed item by item from these."""
     shapes = {kind.shape for kind in operands}
     if Shape.GAP in shapes:
-        return kinds.GAP
+        return static_types.GAP
     if not shapes <= ATOMIC | {Shape.VALUE, Shape.ANY}:
-        return kinds.FRAME if Shape.FRAME in shapes and mode in NUMERIC else kinds.VALUE
+        return (
+            static_types.FRAME if Shape.FRAME in shapes and mode in NUMERIC else static_types.VALUE
+        )
     if not (longer := [kind for kind in operands if not kind.is_single]):
-        if mode in kinds.CLASSED:
+        if mode in static_types.CLASSED:
             return Kind(Shape.VECTOR, mode, flat=True)
         return Kind(Shape.ITEM if Shape.ITEM in shapes else Shape.SCALAR, mode)
     rows = longer[0].rows if len({kind.rows for kind in longer}) == 1 else None

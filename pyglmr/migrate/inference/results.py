@@ -10,7 +10,7 @@ from typing import Any
 
 from pyglmr.core.lists import List
 from pyglmr.core.vector import Integer
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.call_info import CallInfo, infers
 from pyglmr.migrate.library import as_result_class, resolve_annotation, return_type, traits
 from pyglmr.migrate.static_types import Kind, Mode, Shape, Sign
@@ -19,10 +19,10 @@ from pyglmr.syntax.queries import function_name, is_call, is_true, variables, wo
 
 # By the annotation of a field.
 _FIELD_KINDS: dict[object, Kind] = {
-    float: kinds.REAL,
-    bool: kinds.FLAG,
-    str: kinds.STRING,
-    Integer: kinds.COUNT,
+    float: static_types.REAL,
+    bool: static_types.FLAG,
+    str: static_types.STRING,
+    Integer: static_types.COUNT,
     List: Kind(Shape.LIST),
 }
 _VECTOR = Kind(Shape.VECTOR, Mode.DOUBLE, flat=True, array=True)
@@ -30,7 +30,7 @@ _PREDICTIONS = replace(_VECTOR, clean=True)
 _ESTIMATES = replace(_PREDICTIONS, named=True)
 _MATRIX = Kind(Shape.VECTOR, Mode.DOUBLE, array=True)
 _DEGREES = Kind(Shape.SCALAR, Mode.NUMBER, clean=True, present=True, sign=Sign.POSITIVE)
-_DEVIANCE = replace(kinds.REAL, clean=True, present=True)
+_DEVIANCE = replace(static_types.REAL, clean=True, present=True)
 _DEVIANCES = {
     "deviance": _DEVIANCE,
     "null_deviance": replace(_DEVIANCE, sign=Sign.POSITIVE),
@@ -103,7 +103,7 @@ def _infer_residuals(given: CallInfo) -> Kind | None:
 def _infer_accessor(given: CallInfo) -> Kind | None:
     if not _is_fit(given.first):
         return None
-    known = {"deviance": _DEVIANCE, "logLik": kinds.REAL, "df.residual": _DEGREES}
+    known = {"deviance": _DEVIANCE, "logLik": static_types.REAL, "df.residual": _DEGREES}
     known |= dict.fromkeys(("coef", "coefficients"), _ESTIMATES)
     return known.get(given.name, _VECTOR)
 
@@ -111,18 +111,20 @@ def _infer_accessor(given: CallInfo) -> Kind | None:
 @infers("AIC BIC")
 def _infer_criterion(given: CallInfo) -> Kind | None:
     is_one = sum(not one.name for one, _ in given.arguments) == 1 and given.arguments[0][1]
-    return replace(kinds.REAL, clean=True) if is_one else kinds.VALUE
+    return replace(static_types.REAL, clean=True) if is_one else static_types.VALUE
 
 
 @infers("update step stepAIC")
 def _infer_refit(given: CallInfo) -> Kind:
-    return replace(given.first, rows=None) if given.first.shape is Shape.RESULT else kinds.VALUE
+    return (
+        replace(given.first, rows=None) if given.first.shape is Shape.RESULT else static_types.VALUE
+    )
 
 
 def result_kind(function: Callable[..., Any]) -> Kind:
     """A result of the class that the function's annotation names, if it names one."""
     found = as_result_class(return_type(function))
-    return Kind(Shape.RESULT, result=found) if found else kinds.VALUE
+    return Kind(Shape.RESULT, result=found) if found else static_types.VALUE
 
 
 @cache
@@ -137,12 +139,16 @@ def field_kind(result: type, attribute: str) -> Kind:
             return _declared_kind(return_type(getter))
         if attribute in (annotations := inspect.get_annotations(owner)):
             return _declared_kind(resolve_annotation(annotations[attribute], owner.__module__))
-    return kinds.VALUE
+    return static_types.VALUE
 
 
 def _declared_kind(declared: object) -> Kind:
     if found := as_result_class(declared):
         return Kind(Shape.RESULT, result=found)
-    kind = _FIELD_KINDS.get(declared, kinds.VALUE) if isinstance(declared, type) else kinds.VALUE
+    kind = (
+        _FIELD_KINDS.get(declared, static_types.VALUE)
+        if isinstance(declared, type)
+        else static_types.VALUE
+    )
     # A field declared as a number may be NA, as the AIC of a quasi family is.
     return replace(kind, present=False, sign=Sign.ANY) if kind.is_number else kind

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.call_info import CallInfo, infers
 from pyglmr.migrate.inference.items import elementwise
 from pyglmr.migrate.static_types import ATOMIC, NUMERIC, PLAIN, Kind, Mode, Shape, Sign, Size
@@ -17,7 +17,7 @@ def combined_mode(items: Sequence[Kind]) -> Mode:
     modes = {kind.mode if kind.shape in ATOMIC else Mode.UNKNOWN for kind in items}
     if modes and modes <= NUMERIC:
         return Mode.DOUBLE if modes <= {Mode.DOUBLE, Mode.WHOLE} else Mode.NUMBER
-    if modes & kinds.CLASSED:
+    if modes & static_types.CLASSED:
         return Mode.OTHER
     return modes.pop() if len(modes) == 1 else Mode.UNKNOWN
 
@@ -26,7 +26,7 @@ def combined_mode(items: Sequence[Kind]) -> Mode:
 def _infer_combination(given: CallInfo) -> Kind | None:
     if not (items := given.items) or any(kind.shape not in ATOMIC for kind in items):
         return None
-    kind = kinds.of_items(items, Shape.VECTOR, combined_mode(items), array=True)
+    kind = static_types.of_items(items, Shape.VECTOR, combined_mode(items), array=True)
     if given.name != "c":
         return kind
     bare = all(one.is_bare for one in items) and not any(one.name for one, _ in given.arguments)
@@ -78,7 +78,9 @@ def _infer_length(given: CallInfo) -> Kind | None:
     sign = (
         Sign.POSITIVE if x.shape is Shape.COLUMN or isinstance(x.rows, int) else Sign.NOT_NEGATIVE
     )
-    return replace(kinds.COUNT, count=x.rows, sign=Sign.NOT_NEGATIVE if x.rows == 0 else sign)
+    return replace(
+        static_types.COUNT, count=x.rows, sign=Sign.NOT_NEGATIVE if x.rows == 0 else sign
+    )
 
 
 @infers("rbinom rpois rnbinom")
@@ -101,7 +103,7 @@ def _infer_same_items(given: CallInfo) -> Kind | None:
     if x.shape not in ATOMIC:
         return None
     mode = Mode.NUMBER if x.mode in NUMERIC and name in ("sample", "diag") else x.mode
-    kind = kinds.of_items([x], Shape.VECTOR, Mode.DOUBLE if mode is Mode.WHOLE else mode)
+    kind = static_types.of_items([x], Shape.VECTOR, Mode.DOUBLE if mode is Mode.WHOLE else mode)
     if name in ("t", "diag"):
         return replace(kind, sign=Sign.ANY)
     if name == "unname" and x.is_single:
@@ -122,16 +124,16 @@ def _infer_reduction(given: CallInfo) -> Kind | None:
     if not values or (given.name != "sum" and combined_mode(values) not in NUMERIC):
         return None
     if given.name == "sum" and values[0].shape is Shape.TABLE:
-        return kinds.SIZE if len(values) == 1 else Kind(Shape.SCALAR, Mode.NUMBER)
+        return static_types.SIZE if len(values) == 1 else Kind(Shape.SCALAR, Mode.NUMBER)
     modes = {kind.mode for kind in values}
     mode = Mode.DOUBLE if modes == {Mode.DOUBLE} else Mode.NUMBER
     if given.name != "sum":
-        kind = kinds.of_items(values, Shape.SCALAR, mode)
+        kind = static_types.of_items(values, Shape.SCALAR, mode)
         # The median of nothing is NA, and the extremes of nothing are infinite.
         present = given.name != "median" and (kind.is_known or is_true(given.node("na_rm")))
         return replace(kind, present=present, sign=Sign.ANY)
     counts = modes <= {Mode.LOGICAL, Mode.INTEGER}
-    kind = kinds.of_items(values, Shape.SCALAR, Mode.INTEGER if counts else mode)
+    kind = static_types.of_items(values, Shape.SCALAR, Mode.INTEGER if counts else mode)
     present = kind.present or is_true(given.node("na_rm"))
     is_count = modes == {Mode.LOGICAL} or kind.sign > Sign.ANY
     kind = replace(kind, size=Size.COUNT if modes == {Mode.LOGICAL} else Size.ANY)
@@ -154,7 +156,7 @@ def _infer_cumsum(given: CallInfo) -> Kind | None:
 @infers("var cor")
 def _infer_moment(given: CallInfo) -> Kind | None:
     vectors = filter(None, (given.get("x"), given.get("y")))
-    return kinds.REAL if all(x.shape in ATOMIC and x.is_flat for x in vectors) else None
+    return static_types.REAL if all(x.shape in ATOMIC and x.is_flat for x in vectors) else None
 
 
 @infers("quantile")
@@ -174,8 +176,8 @@ def _infer_ifelse(given: CallInfo) -> Kind | None:
     branches = [
         code.kind for one, code in given.arguments if code and one.parameter != given.subject
     ]
-    mode = combined_mode([kind for kind in branches if kind is not kinds.NA] or branches)
-    if mode in kinds.CLASSED:
+    mode = combined_mode([kind for kind in branches if kind is not static_types.NA] or branches)
+    if mode in static_types.CLASSED:
         mode = Mode.UNKNOWN if given.name == "ifelse" else Mode.OTHER
     elif mode is Mode.UNKNOWN and all(kind.mode in PLAIN for kind in branches):
         mode = Mode.READ
@@ -198,13 +200,13 @@ def _infer_sapply(given: CallInfo) -> Kind | None:
     if not each or not each.is_single or each.mode not in PLAIN or given.get("simplify"):
         return None
     mode = Mode.DOUBLE if each.mode is Mode.WHOLE else each.mode
-    return kinds.of_items([each], Shape.VECTOR, mode, flat=True, array=True)
+    return static_types.of_items([each], Shape.VECTOR, mode, flat=True, array=True)
 
 
 @infers("matrix")
 def _infer_matrix(given: CallInfo) -> Kind | None:
     if (x := given.first).shape not in ATOMIC or x.mode not in PLAIN:
-        return Kind(Shape.VECTOR, Mode.LOGICAL, array=True) if x is kinds.NA else None
+        return Kind(Shape.VECTOR, Mode.LOGICAL, array=True) if x is static_types.NA else None
     return Kind(Shape.VECTOR, combined_mode([x]), x.is_clean, array=True)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Untranslatable, string
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.inference.frames import drop_columns
@@ -33,7 +33,7 @@ from pyglmr.syntax.queries import (
 )
 
 # A value of these shapes cannot be, or hold, one of the script's frames.
-_SEPARATE = kinds.ATOMIC | {Shape.RESULT, Shape.PLOT}
+_SEPARATE = static_types.ATOMIC | {Shape.RESULT, Shape.PLOT}
 
 
 @rule(STATEMENTS, *ASSIGNMENTS)
@@ -56,7 +56,7 @@ def _assignment(t: Translator, node: Call, sink: Sink) -> None:
         result = (
             t.value(value)
             if isinstance(target, Call)
-            else Code(t.names[name], t.kind_of(name) or kinds.ANY)
+            else Code(t.names[name], t.kind_of(name) or static_types.ANY)
         )
         release(t, Symbol(name))
         deliver(t, replace(result, kind=replace(result.kind, owned=False)), sink, visible=False)
@@ -70,7 +70,7 @@ def _assign(t: Translator, name: str, value: Node) -> None:
         deliver(t, Code(f"{code}.copy()", replace(code.kind, owned=True)), name)
     else:
         t.emit(value, name)
-        kind = t.home.variables.get(name, kinds.ANY)
+        kind = t.home.variables.get(name, static_types.ANY)
         if isinstance(value, Call) and t.builtin(value) == "with" and value.operands:
             value = value.operands[-1] if is_call(value.operands[-1], "data.frame") else value
         is_new = isinstance(value, Call) and "new frame" in traits(t.builtin(value)).hints
@@ -158,7 +158,9 @@ def _set_column(t: Translator, subject: Node, target: Call, value: Node) -> bool
     kind, text = code.kind, code.as_float
     is_typed = code.number is not None or kind.mode not in (Mode.WHOLE, Mode.NUMBER)
     is_constant = kind.shape is Shape.SCALAR and kind.present and is_typed
-    is_lined_up = kind.shape in kinds.ATOMIC and kind.is_flat and kind.rows == frame.kind.rows
+    is_lined_up = (
+        kind.shape in static_types.ATOMIC and kind.is_flat and kind.rows == frame.kind.rows
+    )
     # A tibble keeps the names of what it is given.
     is_lined_up &= not frame.kind.tibble or kind.bare or kind.shape is Shape.COLUMN
     if not (is_lined_up or is_constant):

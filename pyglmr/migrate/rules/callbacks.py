@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code
 from pyglmr.migrate.inference import CallInfo
 from pyglmr.migrate.library import Matched, match, signature_of, traits
@@ -19,7 +19,7 @@ _ESTIMATES = Kind(Shape.VECTOR, Mode.DOUBLE, flat=True)
 @rule(EXPRESSIONS, "sapply", "lapply", "vapply")
 def _apply_to_items(t: Translator, node: Call) -> Code:
     """`FUN` is called on each item of `X`."""
-    mirror, item = traits(function_name(node)), kinds.ANY
+    mirror, item = traits(function_name(node)), static_types.ANY
 
     def translate_vector(one: Matched) -> Code:
         nonlocal item

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from pyglmr.core.catalogue import Mirror, argument_name
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.arguments import add_titles, arrange_arguments
 from pyglmr.migrate.code import (
     Code,
@@ -154,7 +154,7 @@ def _callable_kind(t: Translator, name: str) -> Kind | None:
 
 def own_call(t: Translator, callee: Code, node: Call) -> Code:
     """A call of a function that the script holds."""
-    if callee.kind.shape in kinds.ATOMIC or callee.kind is kinds.NULL:
+    if callee.kind.shape in static_types.ATOMIC or callee.kind is static_types.NULL:
         raise Untranslatable(f"`{deparse(node.function)}` is not a function")
     definition = callee.kind.definition
     signature = own_signature(t, definition) if definition else Signature((), (), True, True)
@@ -184,7 +184,7 @@ def own_call(t: Translator, callee: Code, node: Call) -> Code:
     if all(code for _, code in given):
         filled = {one.parameter: code.kind for one, code in given if code}
         note_call(t, callee.kind, node.function, filled)
-    return Code(call_text(callee.atom, passed), callee.kind.returns or kinds.ANY)
+    return Code(call_text(callee.atom, passed), callee.kind.returns or static_types.ANY)
 
 
 def _takers_of_dots(definition: Function) -> list[Call]:
@@ -314,5 +314,5 @@ def function_value(t: Translator, node: Node) -> Code:
         return t.value(node)
     kind = t.kind_of(name)
     if _callable_kind(t, name) or (kind and name not in mirrored()):
-        return t.read(name, kind or kinds.ANY)
+        return t.read(name, kind or static_types.ANY)
     return library_function(t, name)

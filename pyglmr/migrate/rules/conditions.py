@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code, drop_stray_names, helper, string
 from pyglmr.migrate.inference import elementwise
 from pyglmr.migrate.rules.calls import library_call
@@ -47,7 +47,7 @@ def _are_comparable(symbol: str, a: Kind, b: Kind) -> bool:
 
 
 def _line_up(a: Kind, b: Kind) -> bool:
-    if not all(one.shape in kinds.ATOMIC and one.is_flat for one in (a, b)):
+    if not all(one.shape in static_types.ATOMIC and one.is_flat for one in (a, b)):
         return False
     if a.is_single and b.is_single:
         return True
@@ -69,7 +69,7 @@ def _as_level(symbol: str, factor: Kind, code: Code) -> Code:
         return code
     if abs(code.number or 0) >= _PLAIN_DIGITS or code.text == "-0":
         return code
-    return Code(string(code.text), replace(kinds.STRING, text=code.text))
+    return Code(string(code.text), replace(static_types.STRING, text=code.text))
 
 
 def _plain(
@@ -154,7 +154,7 @@ def _keeps_same_rows(symbol: str, column: Kind, value: Kind) -> bool:
 
 
 def _are_logicals(*operands: Kind) -> bool:
-    return all(one.mode is Mode.LOGICAL and one.shape in kinds.ATOMIC for one in operands)
+    return all(one.mode is Mode.LOGICAL and one.shape in static_types.ATOMIC for one in operands)
 
 
 def _translate_logic(t: Translator, symbol: str, left: Code, right: Code) -> Code:
@@ -184,10 +184,10 @@ def _not(t: Translator, node: Call) -> Code | None:
 def _negation(t: Translator, operand: Code) -> Code:
     kind = operand.kind
     if kind.is_flag:
-        return Code(f"not {operand.within(Binding.NOT)}", kinds.FLAG, Binding.NOT)
+        return Code(f"not {operand.within(Binding.NOT)}", static_types.FLAG, Binding.NOT)
     if _are_logicals(kind) and kind.is_array and kind.is_flat:
         t.readings.rely_on([operand])
-        text, kind = f"~{operand.within(Binding.UNARY)}", replace(kind, sign=kinds.Sign.ANY)
+        text, kind = f"~{operand.within(Binding.UNARY)}", replace(kind, sign=static_types.Sign.ANY)
         stored = operand.stored and _negation(t, operand.stored)
         return replace(operand, text=text, kind=kind, binding=Binding.UNARY, stored=stored)
     result = replace(
@@ -213,7 +213,7 @@ def _short_circuit(t: Translator, node: Call) -> Code | None:
         if _are_logicals(right.kind) and right.kind.shape is Shape.SCALAR:
             if left.kind.is_flag:
                 word, binding = ("and", Binding.AND) if node.name == "&&" else ("or", Binding.OR)
-                kind = replace(kinds.FLAG, present=right.kind.present)
+                kind = replace(static_types.FLAG, present=right.kind.present)
                 return _plain(t, left, word, right, binding, kind)
             if _cannot_fail(node.operands[1]) and not t.promises:
                 return _translate_logic(t, str(node.name)[0], left, right)
@@ -229,4 +229,4 @@ def condition(t: Translator, node: Node) -> Code:
     if is_one and (code.kind.present or not t.names.catches_errors):
         t.readings.rely_on([code])
         return code
-    return helper("truth", code, kind=kinds.FLAG)
+    return helper("truth", code, kind=static_types.FLAG)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, indent_block, string
 from pyglmr.migrate.rules.assignments import release
 from pyglmr.migrate.rules.conditions import condition
@@ -36,7 +36,7 @@ def _block(t: Translator, node: Call, sink: Sink) -> None:
     for position, statement in enumerate(node.operands, 1):
         t.statement(statement, sink if position == len(node.operands) else ValueUse.DISCARD)
     if not node.operands:
-        deliver(t, Code("None", kinds.NULL), sink)
+        deliver(t, Code("None", static_types.NULL), sink)
     t.lines += t.comments.before(node.span.end)
 
 
@@ -98,11 +98,13 @@ def _if_value(t: Translator, node: Call) -> Code | None:
     if not all(map(is_expression, parts)):
         return call_function(thunk(t, node))
     test, then = condition(t, parts[0]), t.value(parts[1])
-    otherwise = t.value(parts[2]) if parts[2:] else Code("None", kinds.NULL)
+    otherwise = t.value(parts[2]) if parts[2:] else Code("None", static_types.NULL)
     text = f"{then.within(Binding.OR)} if {test.within(Binding.OR)}"
     text += f" else {otherwise.within(Binding.CONDITIONAL)}"
     return Code(
-        text, replace(kinds.join(then.kind, otherwise.kind), owned=False), Binding.CONDITIONAL
+        text,
+        replace(static_types.join(then.kind, otherwise.kind), owned=False),
+        Binding.CONDITIONAL,
     )
 
 
@@ -142,7 +144,7 @@ def _loop(t: Translator, node: Call, head: Callable[[], str], sink: Sink) -> Non
     for remaining in reversed(range(_MAX_PASSES if depth <= _MAX_DEPTH else 1)):
         restart()
         if not remaining:
-            t.home.merge(dict.fromkeys(assigned_variables(node), kinds.ANY), {})
+            t.home.merge(dict.fromkeys(assigned_variables(node), static_types.ANY), {})
         temporaries = t.temporaries
         with t.home.trial(throughout=True) as outcome:
             first_line = head()
@@ -189,7 +191,7 @@ def _iterable(t: Translator, node: Node) -> tuple[Code, Kind]:
         return items, replace(item, mode=Mode.NUMBER) if item.mode is Mode.DOUBLE else item
     values = t.value(node)
     if values.kind.shape is Shape.LIST:
-        return values, kinds.ANY
+        return values, static_types.ANY
     return helper("each", values), values.kind.item()
 
 

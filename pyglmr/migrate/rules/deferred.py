@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, string
 from pyglmr.migrate.library import Matched
 from pyglmr.migrate.rules.calls import library_call
@@ -25,8 +25,14 @@ from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse
 from pyglmr.syntax.queries import argument, is_call, label, own_nodes
 
 # The points at which `curve` computes its function.
-_GRID = kinds.Kind(
-    kinds.Shape.VECTOR, kinds.Mode.DOUBLE, True, True, flat=True, bare=True, array=True
+_GRID = static_types.Kind(
+    static_types.Shape.VECTOR,
+    static_types.Mode.DOUBLE,
+    True,
+    True,
+    flat=True,
+    bare=True,
+    array=True,
 )
 _SILENCING = ("suppressWarnings", "suppressMessages")
 _WATCHING = ("try", "tryCatch", "withCallingHandlers", *_SILENCING)
@@ -50,7 +56,7 @@ def _translate_watched(t: Translator, node: Call, sink: ValueUse, can_return: bo
     overrides["finally_"] = lambda one: thunk(t, one.value, ValueUse.DISCARD)
     text = library_call(t, node, overrides).text
     returns = blocks[0].kind.returns if blocks and is_call(node, *_SILENCING) else None
-    return Code(text, returns or kinds.ANY)
+    return Code(text, returns or static_types.ANY)
 
 
 @rule(EXPRESSIONS, *_WATCHING)
@@ -117,7 +123,7 @@ def _curve(t: Translator, node: Call) -> Code:
 def _label(t: Translator, node: Call) -> Code:
     """Mathematical notation in a plot's label is shown as its R text."""
     texts = [string(deparse(part)) for part in node.operands]
-    return Code(texts[0], kinds.STRING) if len(texts) == 1 else helper("c", *texts)
+    return Code(texts[0], static_types.STRING) if len(texts) == 1 else helper("c", *texts)
 
 
 @rule(EXPRESSIONS, "match.arg")
@@ -127,7 +133,7 @@ def _match_arg(t: Translator, node: Call) -> Code:
     if not name or choices is None or any(one.name == "several.ok" for one in node.arguments):
         raise Untranslatable("`match.arg` is given no parameter with choices", "match.arg")
     listed = literal_list(t, choices) or t.value(choices)
-    return helper("match_arg", t.value(node.operands[0]), listed, kind=kinds.STRING)
+    return helper("match_arg", t.value(node.operands[0]), listed, kind=static_types.STRING)
 
 
 @rule(EXPRESSIONS, "%||%")
@@ -136,7 +142,7 @@ def _unless_null(t: Translator, node: Call) -> Code | None:
         return None
     first, second = map(t.value, node.operands)
     text = f"{second.within(Binding.OR)} if {first} is None else {first}"
-    return Code(text, kinds.ANY, Binding.CONDITIONAL)
+    return Code(text, static_types.ANY, Binding.CONDITIONAL)
 
 
 _DOT = Symbol(".")

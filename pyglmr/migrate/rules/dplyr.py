@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string
 from pyglmr.migrate.library import Matched, Signature, mirrored, signature_of
 from pyglmr.migrate.rules import limits
@@ -116,7 +116,7 @@ def _verb(t: Translator, node: Call) -> Code:
     if DOTS in node.operands:
         raise Untranslatable(f"`{name}` cannot read columns out of `...`", name)
     data = t.value(source := t.rewritten(first.value))
-    kind = data.kind.with_some_rows() if data.kind.shape is Shape.FRAME else kinds.FRAME
+    kind = data.kind.with_some_rows() if data.kind.shape is Shape.FRAME else static_types.FRAME
     kind = replace(kind, tibble=kind.tibble or name == "group_by")
     passed, kind = _arguments(t, name, node, kind)
     kind = _result_kind(name, kind, node.arguments[1:])
@@ -127,7 +127,7 @@ def _verb(t: Translator, node: Call) -> Code:
 
 def _result_kind(verb: str, frame: Kind, arguments: Sequence[Argument]) -> Kind:
     if verb in _KEEPING_COLUMNS or verb == "pull":
-        return kinds.VALUE if verb == "pull" else frame
+        return static_types.VALUE if verb == "pull" else frame
     if verb == "select" and not any(one.name for one in arguments):
         kind = select_columns(frame, call("c", *(one.value for one in arguments if one.value)))
         # The columns that make the groups stay too.
@@ -145,7 +145,7 @@ def _result_kind(verb: str, frame: Kind, arguments: Sequence[Argument]) -> Kind:
     }
     is_counted = verb == "count" and not any(one.name in ("wt", "name") for one in arguments)
     if is_counted and "n" not in sources:
-        columns["n"] = kinds.as_column(kinds.COUNT)
+        columns["n"] = static_types.as_column(static_types.COUNT)
     return Kind(Shape.FRAME, columns=columns)
 
 
@@ -174,7 +174,7 @@ def _arguments(t: Translator, verb: str, node: Call, frame: Kind) -> tuple[list[
         items.append((title, code := read(t, frame, given.value)))
         if title and verb in _NAMING:
             is_removed = code.text == "None"
-            frame = kinds.FRAME if is_removed else frame.with_column(title, code.kind)
+            frame = static_types.FRAME if is_removed else frame.with_column(title, code.kind)
     titles = [title for title, _ in items]
     named = [title for title in titles if title]
     if titles[len(titles) - len(named) :] != named or len({*named, *signature.trailing}) < len(
@@ -213,17 +213,19 @@ def _after_across(frame: Kind, node: Call) -> Kind:
     """The frame once some columns were changed: what is known of the others still holds."""
     found, _ = arguments_of(node, ".cols", ".fns", ".names")
     if ".names" in found or is_call(found.get(".fns"), "list", "c"):
-        return kinds.FRAME
+        return static_types.FRAME
     return _changed_columns(frame, found[".cols"])
 
 
 def _changed_columns(frame: Kind, choice: Node) -> Kind:
     if choice in (Symbol("is.character"), call("where", Symbol("is.character"))):
-        kept = {name for name, kind in frame.columns.items() if kind.mode in kinds.NUMERIC}
+        kept = {name for name, kind in frame.columns.items() if kind.mode in static_types.NUMERIC}
     else:
         chosen = select_columns(frame, choice)
         kept = frame.columns.keys() - chosen.columns.keys() if chosen.complete else set()
-    columns = {name: kind if name in kept else kinds.VALUE for name, kind in frame.columns.items()}
+    columns = {
+        name: kind if name in kept else static_types.VALUE for name, kind in frame.columns.items()
+    }
     return replace(frame.with_some_rows(), mode=Mode.UNKNOWN, columns=columns)
 
 
@@ -263,14 +265,14 @@ def _scoped_verb(t: Translator, node: Call) -> Code:
         and isinstance(node.operands[2], Symbol)
     ):
         return replace(code, kind=_changed_columns(frames[0], node.operands[1]))
-    return replace(code, kind=kinds.FRAME)
+    return replace(code, kind=static_types.FRAME)
 
 
 @rule(EXPRESSIONS, "n", "row_number")
 def _rows_in_group(t: Translator, node: Call) -> Code | None:
     if node.arguments or not any(scope.mask for scope in t.scope.chain()):
         return None
-    count = helper("n", t.value(IN_VIEW), kind=kinds.COUNT)
+    count = helper("n", t.value(IN_VIEW), kind=static_types.COUNT)
     return count if function_name(node) == "n" else helper("seq_len", count)
 
 

@@ -10,7 +10,7 @@ from pyglmr.fitting.families import Family
 from pyglmr.formula.evaluator import formula_function
 from pyglmr.formula.evaluator import keyword_in_python as formula_keyword
 from pyglmr.formula.notation import Formula
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string
 from pyglmr.migrate.library import (
     Matched,
@@ -94,7 +94,7 @@ def r_text(t: Translator, node: Node) -> Code:
             attached_column(t, name, surely=False)
     keep_in_reach(t, node)
     text = backticked(node.name) if isinstance(node, Symbol) else deparse(node)
-    return Code(string(text), kinds.STRING)
+    return Code(string(text), static_types.STRING)
 
 
 def _require_callable(t: Translator, node: Call) -> None:
@@ -258,12 +258,12 @@ def _family(t: Translator, node: Node) -> Code:
     """One of R's own families, with its default link, is given by its name."""
     name = node.name if isinstance(node, Call) and not node.arguments else label(node)
     if name and traits(name).package == "stats" and _makes_family(name) and not t.kind_of(name):
-        return Code(string(name), kinds.STRING)
+        return Code(string(name), static_types.STRING)
     return t.value(node)
 
 
 def _link(t: Translator, node: Node) -> Code:
     """R takes the name of a link with no quotes, even where a variable has that name."""
     if (text := deparse(node)) in _LINKS:
-        return Code(string(text.replace(" ", "").replace("*", "")), kinds.STRING)
+        return Code(string(text.replace(" ", "").replace("*", "")), static_types.STRING)
     return t.value(node)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.callers import Parameters
 from pyglmr.migrate.code import (
     UNPACKED,
@@ -78,9 +78,9 @@ def deliver(t: Translator, code: Code, sink: Sink, visible: bool | None = True) 
 def deliver_nothing(t: Translator, sink: Sink) -> None:
     """The invisible NULL of a loop, or of an `if` that has no `else`."""
     if sink is not ValueUse.RETURN:
-        deliver(t, Code("None", kinds.NULL), sink, visible=False)
+        deliver(t, Code("None", static_types.NULL), sink, visible=False)
     else:
-        t.context.returned.append(kinds.NULL)
+        t.context.returned.append(static_types.NULL)
 
 
 def own_signature(t: Translator, definition: Function) -> Signature:
@@ -229,7 +229,7 @@ def translate_function(
     scope.promises = t.callers.promises(node)
     known = known or t.callers.parameters(node)
     for name in names:
-        scope.set(name, known.get(name, kinds.ANY).kept())
+        scope.set(name, known.get(name, static_types.ANY).kept())
     sink = (
         ValueUse.RETURN_MARKED
         if marked or function_returns_visibly(t, node) is None
@@ -237,8 +237,8 @@ def translate_function(
     )
     with t.inside(scope, context := Context(can_return=sink)) as lines:
         _body(t, node.body, late, sink)
-    returns = reduce(kinds.join, context.returned or [kinds.ANY]).loose()
-    returns = kinds.ANY if returns.shape in (Shape.GAP, Shape.FUNCTION) else returns
+    returns = reduce(static_types.join, context.returned or [static_types.ANY]).loose()
+    returns = static_types.ANY if returns.shape in (Shape.GAP, Shape.FUNCTION) else returns
     kind = replace(function_kind(t, node), returns=replace(returns, owned=False))
     return parameters, [*_opening_lines(scope, t), *lines], kind
 
@@ -305,7 +305,9 @@ def thunk(
     t.home.merge(outcome, {})
     if sink not in RETURNS and len(lines) == 1 and not declarations and lines[0][0] != "#":
         lines[0] = f"return {lines[0]}"
-    returns = replace(reduce(kinds.join, context.returned or [kinds.ANY]), owned=False)
+    returns = replace(
+        reduce(static_types.join, context.returned or [static_types.ANY]), owned=False
+    )
     return as_value(t, "", [*declarations, *lines], "block", Kind(Shape.FUNCTION, returns=returns))
 
 
@@ -316,14 +318,14 @@ def promise(t: Translator, node: Node) -> Code:
     if is_expression(node) and not t.scope.mask:
         with t.inside(later, Context()) as lines:
             t.emit(node, sink)
-        function = as_value(t, "", lines, "argument", kinds.ANY)
+        function = as_value(t, "", lines, "argument", static_types.ANY)
     else:
         function = thunk(t, node, sink)
-    return helper("Promise", function, kind=kinds.ANY)
+    return helper("Promise", function, kind=static_types.ANY)
 
 
 def call_function(function: Code, arguments: Iterable[Code] = ()) -> Code:
-    return Code(f"{function.atom}({', '.join(map(str, arguments))})", kinds.ANY)
+    return Code(f"{function.atom}({', '.join(map(str, arguments))})", static_types.ANY)
 
 
 @rule(STATEMENTS, "on.exit")
@@ -381,4 +383,4 @@ def _missing(t: Translator, node: Call) -> Code:
     name = label(node.operands[0]) if node.operands else None
     if name is None or name not in t.home.parameters:
         raise Untranslatable("`missing` is asked of what is not a parameter", "missing")
-    return Code(f"{t.names[name]} is ...", kinds.FLAG, Binding.COMPARISON)
+    return Code(f"{t.names[name]} is ...", static_types.FLAG, Binding.COMPARISON)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import (
     Code,
     Passed,
@@ -52,14 +52,14 @@ def _aes(t: Translator, node: Call) -> Code:
             passed += [(key, string(str(side))) for key, side in translate_alignment(t, "aes", one)]
         else:
             passed.append((parameter_name(one.parameter or ""), _aesthetic(t, one.value)))
-    return Code(call_text(library_function(t, "aes").text, passed), kinds.PLOT)
+    return Code(call_text(library_function(t, "aes").text, passed), static_types.PLOT)
 
 
 @rule(EXPRESSIONS, "aes_string")
 def _aes_of_strings(t: Translator, node: Call) -> Code:
     matched = match("aes_string", _MAPPING, node.arguments, str)
     passed = [(parameter_name(one.parameter or ""), t.value(one.value)) for one in matched]
-    return Code(call_text(library_function(t, "aes").text, passed), kinds.PLOT)
+    return Code(call_text(library_function(t, "aes").text, passed), static_types.PLOT)
 
 
 def _aesthetic(t: Translator, node: Node) -> Code:
@@ -92,11 +92,11 @@ def _ggplot(t: Translator, node: Call) -> Code:
     given = {
         one.parameter: t.value(one.value) for one in match("ggplot", signature, node.arguments)
     }
-    if "data" in given and given["data"].kind.shape is kinds.Shape.RESULT:
+    if "data" in given and given["data"].kind.shape is static_types.Shape.RESULT:
         raise Untranslatable("`ggplot` takes a data frame: for a fit, plot `augment(m)`", "ggplot")
     passed: list[Passed] = [(None, given.pop("data"))] if "data" in given else []
     passed += [(None if passed else name, code) for name, code in given.items()]
-    return Code(call_text(library_function(t, "ggplot").text, passed), kinds.PLOT)
+    return Code(call_text(library_function(t, "ggplot").text, passed), static_types.PLOT)
 
 
 @rule(REWRITES, "qplot")
@@ -204,4 +204,4 @@ def _plotnine(t: Translator, node: Call) -> Code:
     passed += implied_settings(name, node)
     if len({key for key, _ in passed if key}) < sum(key is not None for key, _ in passed):
         raise Untranslatable(f"`{name}` is given one setting under two names", name)
-    return Code(call_text(f"p9.{name}", passed), kinds.PLOT)
+    return Code(call_text(f"p9.{name}", passed), static_types.PLOT)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
 from pyglmr.migrate.inference.indexing import Place, kind_after_replacement, part_kind, with_item
 from pyglmr.migrate.rules import limits
@@ -39,7 +39,7 @@ def _is_absent(t: Translator, node: Call) -> Code | None:
     asked = node.operands[0] if len(node.operands) == 1 else None
     if not isinstance(asked, Call) or not column_name(asked):
         return None
-    return helper("is_null", _or_null(t, asked), kind=kinds.FLAG)
+    return helper("is_null", _or_null(t, asked), kind=static_types.FLAG)
 
 
 def _or_null(t: Translator, node: Call) -> Code:
@@ -66,7 +66,7 @@ def field(subject: Code, name: str, exact: bool = False) -> Code:
     if code := attribute(subject, name, exact):
         return code
     limits.require_field(subject, name)
-    return helper("item" if exact else "field", subject, string(name), kind=kinds.ANY)
+    return helper("item" if exact else "field", subject, string(name), kind=static_types.ANY)
 
 
 def _subscript(t: Translator, node: Node | None) -> Code:
@@ -100,8 +100,8 @@ def _item(t: Translator, node: Call) -> Code:
 def _item_kind(kind: Kind) -> Kind:
     return (
         replace(kind.item(), present=False, within=None)
-        if kind.shape in kinds.ATOMIC
-        else kinds.ANY
+        if kind.shape in static_types.ATOMIC
+        else static_types.ANY
     )
 
 
@@ -113,7 +113,7 @@ def _subset(t: Translator, node: Call) -> Code:
     left_out = negated_operand(given[0][1]) if form else None
     codes = [_subscript(t, one and (left_out or one)) for one in subscripts]
     places = [
-        Place(one, kinds.VALUE if left_out else code.kind) if one else None
+        Place(one, static_types.VALUE if left_out else code.kind) if one else None
         for one, code in zip(subscripts, codes, strict=True)
     ]
     kind = part_kind(subject.kind, places, bool(options))
@@ -178,7 +178,7 @@ def _setter(t: Translator, node: Call) -> Code:
         skips_missing
         and subscripts[0]
         and is_call(subscripts[0], *_TESTS)
-        and (value.kind.is_single or value.kind is kinds.NA)
+        and (value.kind.is_single or value.kind is static_types.NA)
     ):
         codes = [row_filter(t, subscripts[0])]
     else:
@@ -186,7 +186,7 @@ def _setter(t: Translator, node: Call) -> Code:
     places = [
         Place(one, code.kind) if one else None for one, code in zip(subscripts, codes, strict=True)
     ]
-    is_vector = subject.kind.shape in kinds.ATOMIC
+    is_vector = subject.kind.shape in static_types.ATOMIC
     kind = (
         kind_after_replacement(subject.kind, places, value.kind)
         if is_items or is_vector

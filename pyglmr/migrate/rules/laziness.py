@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code, Untranslatable, comment
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.forcing import FirstRead, find_first_reads, is_result
@@ -26,7 +26,7 @@ def branch(t: Translator, node: Node, whole: Call) -> Code:
     """A branch of the call of `ifelse`, which R computes only if some item takes it."""
     if not is_expression(node):
         function = thunk(t, node)
-        return Code(function.text, function.kind.returns or kinds.ANY, Binding.LAMBDA)
+        return Code(function.text, function.kind.returns or static_types.ANY, Binding.LAMBDA)
     code = t.operand(node)
     if not t.effects_of(node) and _changed_by(t, whole.operands).isdisjoint(variables(node)):
         return code

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
 from pyglmr.migrate.inference.frames import drop_columns, pick_columns
 from pyglmr.migrate.library import Signature, match
@@ -50,7 +50,7 @@ def function_of(t: Translator, kind: Kind, body: Callable[[Code], Code], node: N
     frame = Code(name, replace(kind, owned=False, rows=Rows()))
     with t.inside() as lines, t.masked(frame):
         value = body(frame)
-    function = as_value(t, name, [*lines, f"return {value}"], "of_frame", kinds.VALUE)
+    function = as_value(t, name, [*lines, f"return {value}"], "of_frame", static_types.VALUE)
     return replace(function, kind=replace(value.kind, rows=None, count=None, within=None))
 
 
@@ -107,7 +107,7 @@ def _within(t: Translator, node: Call) -> Code:
             call_function(
                 translate_anonymous(t, function, deferred=False, stem="with_new_columns")
             ),
-            kind=kinds.FRAME,
+            kind=static_types.FRAME,
         )
 
     return _in_view(t, t.value(found["data"]), body, block)
@@ -115,7 +115,7 @@ def _within(t: Translator, node: Call) -> Code:
 
 def _call_transform(t: Translator, frame: Code, changes: list[Argument]) -> Code:
     kind, passed = (
-        frame.kind.with_some_rows() if frame.kind.shape is Shape.FRAME else kinds.FRAME,
+        frame.kind.with_some_rows() if frame.kind.shape is Shape.FRAME else static_types.FRAME,
         [],
     )
     for change in changes:
@@ -124,7 +124,7 @@ def _call_transform(t: Translator, frame: Code, changes: list[Argument]) -> Code
         code = t.operand(change.value)
         passed.append((change.name, code))
         kind = kind.with_column(change.name, code.kind)
-    kind = kind if all(code.text != "None" for _, code in passed) else kinds.FRAME
+    kind = kind if all(code.text != "None" for _, code in passed) else static_types.FRAME
     return Code(call_text(library_function(t, "transform").text, [(None, frame), *passed]), kind)
 
 
@@ -160,10 +160,11 @@ def _subset(t: Translator, node: Call) -> Code:
             kind = select_columns(kind.with_some_rows(), found.get("select"))
         is_frame = kind.shape is Shape.FRAME and "drop" not in found
         return Code(
-            call_text(library_function(t, "subset").text, passed), kind if is_frame else kinds.VALUE
+            call_text(library_function(t, "subset").text, passed),
+            kind if is_frame else static_types.VALUE,
         )
 
-    if data.kind.shape in kinds.ATOMIC:
+    if data.kind.shape in static_types.ATOMIC:
         return body(data)
     return _in_view(t, data, body, call("c", *(found[name] for name in found if name != "x")))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code, drop_stray_names, helper
 from pyglmr.migrate.inference import elementwise
 from pyglmr.migrate.rules.values import library_function
@@ -25,7 +25,7 @@ _ARITHMETIC = {
 }
 # Past it, Python may well overflow with an error, where R gives Inf.
 _LARGEST_POWER = 16
-_ARRAY_LIKE = kinds.ATOMIC | {Shape.ANY, Shape.VALUE}
+_ARRAY_LIKE = static_types.ATOMIC | {Shape.ANY, Shape.VALUE}
 _INTS = frozenset({Mode.INTEGER, Mode.WHOLE})
 
 
@@ -178,7 +178,7 @@ def _arithmetic(t: Translator, node: Call) -> Code | None:
         return None
     left, right = operands
     if symbol == "+" and Shape.PLOT in (left.kind.shape, right.kind.shape):
-        return infix(left, "+", right, Binding.SUM, kinds.PLOT)
+        return infix(left, "+", right, Binding.SUM, static_types.PLOT)
     a, b, kind = left.kind, right.kind, _kind(symbol, left, right)
     is_growing = symbol in "*^" and any(label(one) in t.context.growing for one in node.operands)
     if (

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pyglmr.base.io.read_rds import load
 from pyglmr.core.conditions import PyglmrError, Unsupported
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Untranslatable, helper, string
 from pyglmr.migrate.comments import Comments
 from pyglmr.migrate.library import Matched
@@ -46,7 +46,7 @@ def _package(t: Translator, node: Call, sink: Sink) -> None:
 @rule(EXPRESSIONS, "require", "requireNamespace")
 def _available(t: Translator, node: Call) -> Code:
     t.surroundings.loaded_so_far.update(dict.fromkeys(reversed(loaded_packages([node]))))
-    return Code("True", kinds.FLAG)
+    return Code("True", static_types.FLAG)
 
 
 @rule(STATEMENTS, *_IDLE)
@@ -111,7 +111,7 @@ def _load(t: Translator, node: Call, sink: Sink) -> None:
         t.lines.append(f"{(held := t.temporary('saved'))} = {saved}")
         saved = held
     for name in names:
-        code, seen = Code(f"{saved}[{string(name)}]"), kinds.observe_kind(values[name])
+        code, seen = Code(f"{saved}[{string(name)}]"), static_types.observe_kind(values[name])
         deliver(t, t.readings.learnt(code, seen) if seen.shape is Shape.FRAME else code, name)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Untranslatable, string
 from pyglmr.migrate.library import Matched, mirrored, signature_of
 from pyglmr.migrate.rules.calls import library_call
@@ -73,14 +73,14 @@ def _of_frame(t: Translator, node: Call) -> Code:
         raise Untranslatable(f"`{name}` is not given its frame first", name)
     data = t.value(source := t.rewritten(first.value))
     is_frame = data.kind.shape is Shape.FRAME
-    frame = data.kind.with_some_rows() if is_frame else kinds.FRAME
+    frame = data.kind.with_some_rows() if is_frame else static_types.FRAME
 
     def reading(read: Reader) -> Callable[[Matched], Code]:
         return lambda one: read(t, frame, one.value)
 
     overrides = {parameter: reading(read) for parameter, read in _READERS[name].items()}
     code = library_call(t, node, {**overrides, subject: lambda _: data})
-    kind = frame if name in _PICKING_ROWS else code.kind if "join" in name else kinds.FRAME
+    kind = frame if name in _PICKING_ROWS else code.kind if "join" in name else static_types.FRAME
     return _write_as_pipe(replace(code, kind=kind), data, source)
 
 
@@ -107,7 +107,7 @@ def _step(t: Translator, node: Call) -> Code | None:
 @rule(EXPRESSIONS, "map", "map_dbl", "map_chr", "map_lgl", "map_dfr", "map_df", "fct_reorder")
 def _with_function(t: Translator, node: Call) -> Code:
     def function(one: Matched) -> Code:
-        return _value(t, kinds.FRAME, one.value)
+        return _value(t, static_types.FRAME, one.value)
 
     is_map = function_name(node) != "fct_reorder"
     return library_call(t, _remove_leading_dots(node), {"f" if is_map else "fun": function})

@@ -11,7 +11,7 @@ import pandas as pd
 from pyglmr.base.io.datasets import DATA_SETS, data
 from pyglmr.core.catalogue import snake_case
 from pyglmr.core.vector import Integer
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Untranslatable, float_text, helper, string, strings
 from pyglmr.migrate.inference import ROWS_OF_LIST, field_kind
 from pyglmr.migrate.library import mirrored, name_in_python
@@ -26,9 +26,9 @@ from pyglmr.syntax.queries import is_call, label, package_of
 
 _MONTHS = "January February March April May June July August September October November December"
 _CONSTANTS = {
-    "T": Code("True", replace(kinds.FLAG, flag=True)),
-    "F": Code("False", replace(kinds.FLAG, flag=False)),
-    "pi": Code("r.pi", replace(kinds.REAL, clean=True, present=True, sign=Sign.POSITIVE)),
+    "T": Code("True", replace(static_types.FLAG, flag=True)),
+    "F": Code("False", replace(static_types.FLAG, flag=False)),
+    "pi": Code("r.pi", replace(static_types.REAL, clean=True, present=True, sign=Sign.POSITIVE)),
     "letters": Code("r.letters"),
     "LETTERS": Code("r.LETTERS"),
     "month.name": helper("c", strings(_MONTHS.split())),
@@ -59,13 +59,13 @@ def _constant(t: Translator, node: Constant) -> Code:
         if _LAGGED_TERM.search(value) and "dplyr" not in t.surroundings.packages:
             raise Untranslatable("without dplyr, `lag` in a formula shifts no value", "lag")
         text = mapped(value, t.surroundings.maps)
-        return Code(string(text), replace(kinds.STRING, text=text))
+        return Code(string(text), replace(static_types.STRING, text=text))
     if value is None:
-        return Code("None", kinds.NULL)
+        return Code("None", static_types.NULL)
     if value is pd.NA:
-        return Code("r.NA", kinds.NA)
+        return Code("r.NA", static_types.NA)
     if isinstance(value, bool):
-        return Code(str(value), replace(kinds.FLAG, flag=value))
+        return Code(str(value), replace(static_types.FLAG, flag=value))
     if isinstance(value, complex):
         raise Untranslatable("pyglmr has no complex numbers")
     return number(value, t.program.source(node))
@@ -73,7 +73,7 @@ def _constant(t: Translator, node: Constant) -> Code:
 
 def number(value: float, source: str = "") -> Code:
     sign = Sign.POSITIVE if value > 0 else Sign.NOT_NEGATIVE
-    kind = replace(kinds.REAL, clean=not math.isnan(value), present=True, sign=sign)
+    kind = replace(static_types.REAL, clean=not math.isnan(value), present=True, sign=sign)
     if abs(value) <= _LARGEST_COUNT:
         kind = replace(kind, size=Size.COUNT)
     if isinstance(value, Integer):
@@ -215,7 +215,7 @@ def _uncertain_local(
     if outer is None:
         outer = _CONSTANTS.get(name) if kind else _look_up_outside(t, name)
     if outer is None:
-        return Code(spelled, kind or kinds.ANY)
+        return Code(spelled, kind or static_types.ANY)
     if outer.text != spelled:
         if kind is None and not t.context.loop_depth:
             return outer
@@ -230,7 +230,7 @@ def _uncertain_local(
         scope.opening[f"{spelled} = globals(){fetch}"] = None
     if kind is None:
         scope.set(name, replace(outer.kind, owned=False).loose())
-    return Code(spelled, kinds.join(kind, outer.kind) if kind else scope.variables[name])
+    return Code(spelled, static_types.join(kind, outer.kind) if kind else scope.variables[name])
 
 
 def _look_up_outside(t: Translator, name: str, package: str | None = None) -> Code:
@@ -241,7 +241,7 @@ def _look_up_outside(t: Translator, name: str, package: str | None = None) -> Co
     if name in _CONSTANTS:
         return _CONSTANTS[name]
     if name in t.context.carried and name not in DATA_SETS and not package:
-        return Code(t.names[name], kinds.ANY)
+        return Code(t.names[name], static_types.ANY)
     if name in mirrored():
         return library_function(t, name, package)
     if code := data_set(t, name, package):
@@ -258,19 +258,19 @@ def attached_column(t: Translator, name: str, surely: bool = True) -> Code | Non
     last, spelled = attachments[0], t.names[name]
     is_known = name in holders[0].kind.columns
     is_sure = is_known or (surely and len(holders) == 1)
-    kind = kinds.VALUE
+    kind = static_types.VALUE
     if is_sure and holders[0].kind.shape is Shape.FRAME:
         kind = column(Code(spelled, holders[0].kind), name).kind
     if name not in last.columns:
         last.columns.add(name)
         t.names.attached.add(name)
-        is_at_hand = last.data and holders[0] is last and kind is not kinds.VALUE
+        is_at_hand = last.data and holders[0] is last and kind is not static_types.VALUE
         value = f"{last.data}[{string(name)}]" if is_at_hand else f"r.attached({string(name)})"
         if not is_known and (other := data_source(t, name)):
-            value, kind = f"r.attached({string(name)}, {other})", kinds.VALUE
+            value, kind = f"r.attached({string(name)}, {other})", static_types.VALUE
         last.lines.append(f"{spelled} = {value}")
     # Once the script assigns it, an earlier turn or another branch may have done so.
-    return Code(spelled, kinds.VALUE if name in t.names.assignments else kind)
+    return Code(spelled, static_types.VALUE if name in t.names.assignments else kind)
 
 
 def data_set(t: Translator, name: str, package: str | None = None) -> Code | None:
@@ -289,7 +289,7 @@ def data_source(t: Translator, name: str, package: str | None = None) -> Code | 
     """The expression that loads a data set: ours, or a copy exported from R."""
     shipped = DATA_SETS.get(name, {}).get("package")
     if shipped and shipped in ([package] if package else ["datasets", *t.surroundings.packages]):
-        return helper("data", string(name), kind=kinds.observe_kind(data(name)))
+        return helper("data", string(name), kind=static_types.observe_kind(data(name)))
     if not (package := package or t.surroundings.package_with(name)):
         return None
     if not (is_plain_name(package) and is_plain_name(name)):
@@ -364,6 +364,6 @@ def literal_list(t: Translator, node: Node) -> Code | None:
         items.append(t.value(item))
     if len(modes := {Mode.DOUBLE if i.number is not None else i.kind.mode for i in items}) > 1:
         return None
-    kind = kinds.of_items([item.kind for item in items], Shape.VECTOR, modes.pop())
+    kind = static_types.of_items([item.kind for item in items], Shape.VECTOR, modes.pop())
     kind = replace(kind, flat=True, bare=True, array=True, rows=len(items))
     return Code(f"[{', '.join(map(str, items))}]", kind)

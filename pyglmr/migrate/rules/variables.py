@@ -9,7 +9,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pyglmr.base.io.datasets import DATA_SETS
-from pyglmr.migrate import static_types as kinds
+from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code, Untranslatable, call_text, helper, string, strings
 from pyglmr.migrate.library import mirrored
 from pyglmr.migrate.rules.functions import deliver, deliver_nothing
@@ -57,7 +57,7 @@ def _attach(t: Translator, node: Call, sink: Sink) -> None:
     if not _is_unconditional(t) or "pos" in found or not name or isinstance(sink, str):
         raise Untranslatable("`attach` is migrated at the top level, with no `pos`", "attach")
     data = t.value(found["what"])
-    if data.kind.shape in kinds.ATOMIC:
+    if data.kind.shape in static_types.ATOMIC:
         raise Untranslatable("`attach` is migrated for a frame or a list, not a file", "attach")
     options = [("name", string(name))]
     if "warn.conflicts" in found:
@@ -67,7 +67,7 @@ def _attach(t: Translator, node: Call, sink: Sink) -> None:
         data = Code(held, data.kind)
     _unbind_columns(t)
     t.lines.append(call_text("r.attach", [(None, data), *options]))
-    kind = data.kind.kept() if data.kind.shape is not Shape.ANY else kinds.VALUE
+    kind = data.kind.kept() if data.kind.shape is not Shape.ANY else static_types.VALUE
     t.surroundings.attached.append(Attachment(name, kind))
     _start_binding(t, data.text)
 
@@ -152,7 +152,7 @@ def _remove(t: Translator, node: Call, sink: Sink) -> None:
 def _remove_locals(t: Translator, names: list[str]) -> None:
     for name in names:
         is_certain = name in t.home.certain and not t.context.loop_depth
-        spelled = t.bind(name, kinds.ANY)
+        spelled = t.bind(name, static_types.ANY)
         if not is_certain:
             t.lines.append(f"{spelled} = None")
         t.lines.append(f"del {spelled}")
@@ -204,12 +204,12 @@ def _list(t: Translator, node: Call) -> Code:
 def _exists(t: Translator, node: Call) -> Code:
     name = text_of(node.operands[0]) if len(node.operands) == 1 else None
     if name and name in mirrored():
-        return Code("True", kinds.FLAG)
+        return Code("True", static_types.FLAG)
     if name and t.home is t.top and not t.context.loop_depth and _surely_exists(t, name):
-        return Code("True", kinds.FLAG)
+        return Code("True", static_types.FLAG)
     is_global = not any(
         name in one.locals | one.parameters for one in t.scope.chain() if one.parent
     )
     if name and name in t.names.assignments and is_global and not t.surroundings.attached:
-        return Code(f"{string(t.names[name])} in globals()", kinds.FLAG, Binding.COMPARISON)
+        return Code(f"{string(t.names[name])} in globals()", static_types.FLAG, Binding.COMPARISON)
     raise Untranslatable("`exists` is asked of what the script does not assign", "exists")

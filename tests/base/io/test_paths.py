@@ -13,7 +13,7 @@ from pyglmr.core import safe_writes
 
 @pytest.fixture
 def windows(monkeypatch):
-    for module in (atomic, paths):
+    for module in (safe_writes, paths):
         monkeypatch.setattr(module, "is_windows", lambda: True)
 
 
@@ -43,7 +43,7 @@ def test_only_a_root_ends_in_a_separator_on_windows(windows):
 def test_the_home_folder_is_documents_on_windows(windows, monkeypatch, tmp_path):
     for name in ("R_USER", "HOME"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr(atomic.Path, "home", lambda: tmp_path)
+    monkeypatch.setattr(safe_writes.Path, "home", lambda: tmp_path)
     (tmp_path / "Documents").mkdir()
     r.write_csv(pd.DataFrame({"x": [1]}), "~\\d.csv", row_names=False)
     assert (tmp_path / "Documents" / "d.csv").exists()
@@ -52,7 +52,7 @@ def test_the_home_folder_is_documents_on_windows(windows, monkeypatch, tmp_path)
 
 
 def test_lines_end_as_the_system_ends_them(monkeypatch, tmp_path):
-    monkeypatch.setattr(atomic.os, "linesep", "\r\n")
+    monkeypatch.setattr(safe_writes.os, "linesep", "\r\n")
     r.write_csv(pd.DataFrame({"x": [1]}), tmp_path / "d.csv", row_names=False)
     assert (tmp_path / "d.csv").read_bytes() == b'"x"\r\n1\r\n'
 
