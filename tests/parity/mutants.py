@@ -33,8 +33,8 @@ OPERATORS = {
 }  # fmt: skip
 KINDS = ("constant", "operator", "argument", "column", "statement")
 CAUGHT, HARMLESS, REWORDED, SURVIVED = "caught", "changes nothing", "same values", "SURVIVED"
-# After R's words and a colon, an error of pyglmr's adds a detail that R does not give.
-ADDED_DETAIL = re.compile(r"(?m)^(Error : .*?): .*")
+# After R's words, an error of pyglmr's adds a detail: behind a colon, or in brackets.
+ADDED_DETAIL = re.compile(r"(?m)^(Error : .*?)(?:: |\s\().*")
 NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]\d+)?")
 
 

@@ -122,6 +122,7 @@ def test_only_lines_that_echo_code_are_exempt(r, python, same):
         ("n 1000000001", "n 1000000002", None, False),
         ("x1 2", "x2 2", None, False),
         ("a 1 b", "a b 1", None, False),
+        ("mean: 0.5", "0.5 mean:", (0.5, 0.5), False),
         ("a -1", "a 1", (-1.0, -1.0), False),
     ],
 )

@@ -123,12 +123,10 @@ def same_words(
     fingerprint stood for R's, it holds Python's twice, then how far from them R's may be.
     """
     theirs, ours = _tokens(r, ignore_stars), _tokens(python, ignore_stars)
-    if not pairs and [word for _, word in theirs] != [word for _, word in ours]:
+    # A number is an empty word here, so each must stand at the same place among the words.
+    if [word for _, word in theirs] != [word for _, word in ours]:
         return False
-    words = [[word for _, word in side if word] for side in (theirs, ours)]
     numbers = [[number for number, _ in side if number] for side in (theirs, ours)]
-    if words[0] != words[1] or len(numbers[0]) != len(numbers[1]):
-        return False
     witnesses = _Witnesses(pairs)
     return all(a == b or witnesses.explain(a, b) for a, b in zip(*numbers, strict=True))
 
