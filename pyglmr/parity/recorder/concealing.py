@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import heapq
+import bisect
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -38,10 +38,12 @@ class Text:
         return Counter(_WORD.findall(self.text))
 
     @cached_property
-    def _ranges(self) -> list[tuple[float, float]]:
-        """The numbers that each printed number may stand for."""
-        numbers = ((float(one), half_unit(one)) for one in _NUMBER.findall(self.text))
-        return sorted((number - reach, number + reach) for number, reach in numbers)
+    def _numbers(self) -> dict[float, list[float]]:
+        """The printed numbers in order, by how far their rounding reaches, the finest first."""
+        found: dict[float, list[float]] = {}
+        for text in _NUMBER.findall(self.text):
+            found.setdefault(half_unit(text), []).append(float(text))
+        return {reach: sorted(found[reach]) for reach in sorted(found)}
 
     def shows(self, value: Value) -> bool:
         """Whether each item has a place of its own in the text."""
@@ -56,20 +58,20 @@ class Text:
                 items, mode="clip"
             )
         texts = (str(item).upper() if value.kind == "logical" else str(item) for item in items)
-        return Counter(_WORD.findall(" ".join(texts))) <= self._words
+        words = Counter(_WORD.findall(" ".join(texts)))
+        return all(count <= self._words[word] for word, count in words.items())
 
     def _shows_numbers(self, numbers: Array) -> bool:
-        waiting = self._ranges[::-1]
-        # The upper ends of the ranges that start below the number at hand, and are still free.
-        ends: list[float] = []
+        # For each reach, the first printed number that no item has taken yet.
+        free = dict.fromkeys(self._numbers, 0)
         for number in numbers.tolist():
-            while waiting and waiting[-1][0] <= number:
-                heapq.heappush(ends, waiting.pop()[1])
-            while ends and ends[0] < number:
-                heapq.heappop(ends)
-            if not ends:
+            for reach, printed in self._numbers.items():
+                at = bisect.bisect_left(printed, number - reach, free[reach])
+                if at < len(printed) and printed[at] <= number + reach:
+                    free[reach] = at + 1
+                    break
+            else:
                 return False
-            heapq.heappop(ends)
         return True
 
 
