@@ -192,6 +192,7 @@ def stored_recording(case: Case) -> Recording:
     recording = load(case.recording_path)
     if recording.version == 1:
         recording.steps = _with_implied_steps(case, recording.steps)
+        _note_removals(case, recording.steps)
     if cause := _staleness(case, recording):
         raise PyglmrError(
             f"the recording {case.recording_path} is stale: {cause}; "
@@ -208,6 +209,16 @@ def _with_implied_steps(case: Case, steps: list[Step]) -> list[Step]:
         return steps
     recorded = iter(steps)
     return [Step(one.line) if one.is_implied else next(recorded) for one in case.statements]
+
+
+def _note_removals(case: Case, steps: list[Step]) -> None:
+    """Format 1 does not say which variables `rm` removed, so the statement must tell."""
+    known: set[str] = set()
+    for statement, step in zip(case.statements, steps, strict=False):
+        if statement.calls & {"rm", "remove"}:
+            named = {*statement.symbols, *statement.strings}
+            step.removed = sorted(known if "ls" in named else known & named)
+        known |= step.assigned.keys()
 
 
 def _staleness(case: Case, recording: Recording) -> str | None:

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyglmr import PyglmrError
-from pyglmr.parity import Case, verify
+from pyglmr.parity import Case, record, verify
 from pyglmr.parity import recording as recordings
 from pyglmr.parity.compare.values import Memory, ValueComparer
 from pyglmr.parity.recorder.capture import capture
@@ -47,6 +47,16 @@ def test_the_first_format_still_checks_outside_its_sample(tmp_path, kinds, mista
     twin = tmp_path / "sample.py"
     twin.write_text(twin.read_text().replace("/ 7, 300)", f"/ 7, 300)\n{mistake}"))
     assert "unsampled" in kinds(verify(Case(tmp_path / "sample.R")))
+
+
+@pytest.mark.live
+def test_the_first_format_lets_a_twin_reuse_the_name_of_a_removed_variable(case):
+    script = case("x <- 1\nrm(x)\n", "# %% R 1\nx = 1\n# %% R 2\nx = 2\n")
+    recording = record(script, keep_data=True)
+    recording.steps[1].removed = []
+    recordings.save(recording, path := script.recording_path)
+    path.write_text(path.read_text("utf-8").replace('"version": 2', '"version": 1'), "utf-8")
+    assert verify(script).passed
 
 
 def test_the_second_format_still_verifies():
