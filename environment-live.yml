@@ -16,25 +16,37 @@ dependencies:
   - r-catools
   - r-dplyr
   - r-e1071
+  - r-emmeans
   - r-faraway
   - r-forcats
   - r-ggplot2
   - r-gridextra
+  - r-haven
+  - r-here
+  - r-janitor
   - r-jsonlite
+  - r-kableextra
   - r-kernlab
   - r-knitr
+  - r-leaps
   - r-lmtest
+  - r-logistf
+  - r-lubridate
   - r-mass
   - r-nnet
+  - r-pander
+  - r-performance
   - r-presenceabsence
   - r-proc
   - r-pscl
+  - r-purrr
   - r-rcolorbrewer
   - r-readr
   - r-readxl
   - r-rmarkdown
   - r-rocr
   - r-sandwich
+  - r-statmod
   - r-stringr
   - r-tibble
   - r-tidyr
