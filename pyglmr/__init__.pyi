@@ -9,7 +9,7 @@ from pyglmr.packages.car.anova import Anova as Anova
 from pyglmr.formula.contrasts import C as C
 from pyglmr.core.departures import DEPARTURES as DEPARTURES
 from pyglmr.core.conditions import DepartureWarning as DepartureWarning
-from pyglmr.fitting.families import Family as Family
+from pyglmr.fitting.family import Family as Family
 from pyglmr.base.apply.lapply import Filter as Filter
 from pyglmr.fitting.families import Gamma as Gamma
 from pyglmr.stats.model.classes import Glm as Glm
@@ -747,6 +747,7 @@ from pyglmr.base.arithmetic.maths import trunc as trunc
 from pyglmr.base.arithmetic.logic import truth as truth
 from pyglmr.base.conditions.try_catch import try_ as try_
 from pyglmr.base.conditions.try_catch import try_catch as try_catch
+from pyglmr.packages.statmod import tweedie as tweedie
 from pyglmr.base.io.read_table import type_convert as type_convert
 from pyglmr.base.vectors.as_is import typeof as typeof
 from pyglmr.base.vectors.classes import unclass as unclass
@@ -1535,6 +1536,7 @@ __all__ = [
     "truth",
     "try_",
     "try_catch",
+    "tweedie",
     "type_convert",
     "typeof",
     "unclass",

@@ -124,6 +124,40 @@ def negative_binomial_distribution(theta: float) -> ResponseDistribution:
     )
 
 
+def power_distribution(power: float) -> ResponseDistribution:
+    """Tweedie's moments: the variance is mu^power, times a dispersion to estimate."""
+
+    def integrate(exponent: float, mu: Array, y: Array) -> Array:
+        """The integral of t^(exponent - 1) from mu to y."""
+        return np.log(y / mu) if exponent == 0 else (y**exponent - mu**exponent) / exponent
+
+    def unit_deviance(y: Array, mu: Array) -> Array:
+        # At zero the first term vanishes, and so it may be computed at any other place.
+        lifted = _lift_zeros(y)
+        second = integrate(2 - power, mu, lifted if power == 2 else y)
+        return 2 * (y * integrate(1 - power, mu, lifted) - second)
+
+    moments = ResponseDistribution(
+        means=POSITIVE if power else REALS,
+        variance=lambda mu: mu**power,
+        unit_deviance=unit_deviance,
+        start=lambda y, _: _lift_zeros(y),
+        reaches_edge=0 < power < 2,
+    )
+    if power <= 0:
+        return moments
+    refused = "non-positive" if power > 2 else "negative"
+    return replace(
+        moments,
+        refuses=lambda y: y <= 0 if power > 2 else y < 0,
+        complaint=f"{refused} values not allowed when the variance is mu^{power:g}",
+    )
+
+
+def _lift_zeros(y: Array) -> Array:
+    return y + 0.1 * (y == 0)
+
+
 def without_likelihood(distribution: ResponseDistribution) -> ResponseDistribution:
     """The same moments, times a dispersion to estimate."""
     complaint = distribution.complaint.replace("'Poisson'", "'quasiPoisson'")
@@ -131,7 +165,7 @@ def without_likelihood(distribution: ResponseDistribution) -> ResponseDistributi
 
 
 def _make_quasi(distribution: ResponseDistribution, **changes: object) -> ResponseDistribution:
-    lifted = {"start": lambda y, _: y + 0.1 * (y == 0), "refuses": None} | changes
+    lifted = {"start": lambda y, _: _lift_zeros(y), "refuses": None} | changes
     return replace(without_likelihood(distribution), **lifted)  # type: ignore[arg-type]
 
 

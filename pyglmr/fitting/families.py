@@ -1,145 +1,17 @@
-"""Families: a distribution and a link, under R's names."""
+"""R's families, each made from its link."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from pyglmr.core.argument_types import VectorLike
-from pyglmr.core.catalogue import exported, mirrors
+from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
-from pyglmr.core.result import Result, lines
-from pyglmr.core.values import pack, unpack
-from pyglmr.core.vector import Array
 from pyglmr.fitting import deviances
 from pyglmr.fitting.deviances import ResponseDistribution
+from pyglmr.fitting.family import Family
 from pyglmr.fitting.links import LINKS, Link
-
-# R's `names()` of a family: those that all have, then those that depend on the family.
-_PARTS = (
-    *("family", "link", "linkfun", "linkinv", "variance", "dev.resids", "aic", "mu.eta"),
-    *("initialize", "validmu", "valideta"),
-)
-_LAST_PARTS = {
-    **dict.fromkeys(
-        ("binomial", "poisson", "Gamma", "inverse.gaussian"), ("simulate", "dispersion")
-    ),
-    **dict.fromkeys(("gaussian", "quasibinomial", "quasipoisson"), ("dispersion",)),
-    "quasi": ("varfun", "dispersion"),
-}
-
-
-@exported()
-@dataclass(frozen=True, repr=False, eq=False)
-class Family(Result):
-    """The distribution of a response and the link of its mean, as `binomial()` and kin give."""
-
-    family: str
-    distribution: ResponseDistribution
-    link_function: Link
-    # The function and arguments that make it again, as functions do not pickle.
-    recipe: tuple[Callable[..., Family], tuple[Any, ...]]
-
-    r_class = ("family",)
-    r_fields = ("family", "link")
-
-    @property
-    def r_names(self) -> tuple[str, ...]:
-        return (*_PARTS, *_LAST_PARTS.get(self.family, ("simulate",)))
-
-    @property
-    def dispersion(self) -> Any:
-        return pd.NA if self.distribution.dispersed or self.distribution.saturated is None else 1.0
-
-    @property
-    def link(self) -> str:
-        return self.link_function.name
-
-    @cached_property
-    def is_binomial(self) -> bool:
-        return self.family in ("binomial", "quasibinomial")
-
-    @cached_property
-    def always_valid(self) -> bool:
-        """Whether every linear predictor gives a mean in the distribution's range."""
-        return (
-            self.distribution.means.covers(self.link_function.means)
-            and self.link_function.domain.low < 0
-        )
-
-    @cached_property
-    def fixed_weights(self) -> bool:
-        """Whether the working weights are the same at every iteration."""
-        return (self.family, self.link) in (("gaussian", "identity"), ("Gamma", "log"))
-
-    def is_valid(self, eta: Array, mu: Array) -> bool:
-        return self.always_valid or (
-            self.link_function.domain.holds(eta) and self.distribution.means.holds(mu)
-        )
-
-    def working(
-        self, y: Array, mu: Array, slope: Array, weights: Array | None
-    ) -> tuple[Array, Array]:
-        """The square roots of the working weights, up to their sign, and the working residuals."""
-        variance = self.distribution.variance(mu)
-        # A row of weight zero may have a mean out of range, and so a variance below zero.
-        roots = (
-            slope / np.sqrt(variance) if weights is None else slope * np.sqrt(weights / variance)
-        )
-        return roots, (y - mu) / slope
-
-    def linkfun(self, mu: VectorLike) -> Any:
-        """Turn means into linear predictors."""
-        return _apply_to_items(self.link_function.forward, mu)
-
-    def linkinv(self, eta: VectorLike) -> Any:
-        """Turn linear predictors into means."""
-        return _apply_to_items(lambda values: self.link_function.inverse(values)[0], eta)
-
-    def mu_eta(self, eta: VectorLike) -> Any:
-        """Give the derivative of the mean with respect to the linear predictor."""
-        return _apply_to_items(lambda values: self.link_function.inverse(values)[1], eta)
-
-    def variance(self, mu: VectorLike) -> Any:
-        """Give the variance at each mean, for a dispersion of 1."""
-        return _apply_to_items(self.distribution.variance, mu)
-
-    def dev_resids(self, y: VectorLike, mu: VectorLike, wt: VectorLike) -> Any:
-        """Each row's share of the deviance."""
-        means, weights = unpack(mu).floats(), unpack(wt).floats()
-        return _apply_to_items(
-            lambda values: weights * self.distribution.unit_deviance(values, means), y
-        )
-
-    def validmu(self, mu: VectorLike) -> bool:
-        """Tell whether every mean is in the range of the distribution."""
-        return self.distribution.means.holds(unpack(mu).floats())
-
-    def valideta(self, eta: VectorLike) -> bool:
-        """Tell whether the link can invert every linear predictor."""
-        values = unpack(eta).floats()
-        return self.link_function.domain.holds(values) and (
-            self.link != "inverse" or bool(values.all())
-        )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self.recipe
-
-
-def _apply_to_items(function: Callable[[Array], Array], x: VectorLike) -> Any:
-    vector = unpack(x)
-    with np.errstate(all="ignore"):
-        return pack(vector.like(function(vector.floats()), vector.na))
-
-
-@lines.register
-def _family_lines(value: Family) -> list[str]:
-    return ["", f"Family: {value.family} ", f"Link function: {value.link} ", ""]
 
 
 def make_family(
@@ -350,7 +222,8 @@ def quasi(link: str | Link = "identity", variance: str = "constant") -> Family:
         The link's name, such as "identity", "log" or "logit", or the result of `make_link` or
         `power`.
     variance
-        How the variance follows the mean: "constant", "mu(1-mu)", "mu", "mu^2" or "mu^3".
+        How the variance follows the mean: "constant", "mu(1-mu)", "mu", or a power such as "mu^2"
+        or "mu^1.5". R itself has only the powers 2 and 3.
 
     Returns
     -------
@@ -364,11 +237,20 @@ def quasi(link: str | Link = "identity", variance: str = "constant") -> Family:
     7.88
     """
     if not isinstance(variance, str):
-        raise Unsupported("quasi takes one of R's five variances, not a function of your own")
-    if (distribution := deviances.QUASI_DISTRIBUTIONS.get(variance.replace(" ", ""))) is None:
-        known = ", ".join(f'"{name}"' for name in deviances.QUASI_DISTRIBUTIONS)
-        raise PyglmrError(f"'variance' \"{variance}\" is invalid: possible values are {known}")
-    return make_family("quasi", distribution, quasi, link, variance)
+        raise Unsupported('quasi takes a variance by its name, such as "mu^1.5", not as a function')
+    return make_family("quasi", _find_variance(variance), quasi, link, variance)
+
+
+def _find_variance(variance: str) -> ResponseDistribution:
+    name = variance.replace(" ", "")
+    if name in deviances.QUASI_DISTRIBUTIONS:
+        return deviances.QUASI_DISTRIBUTIONS[name]
+    if power := re.fullmatch(r"mu\^(-?\d*\.?\d+)", name):
+        return deviances.power_distribution(float(power[1]))
+    raise PyglmrError(
+        f"'variance' \"{variance}\" is invalid",
+        detail='possible values are "constant", "mu(1-mu)", "mu" and powers such as "mu^1.5"',
+    )
 
 
 _BY_NAME = {

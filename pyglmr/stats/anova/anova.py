@@ -123,22 +123,17 @@ def _mark_undefined_start(name: str, values: Array) -> Any:
 
 def _choose_scale(model: Glm, dispersion: float | None, test: str | None) -> Scale:
     value, family = estimated_dispersion(model) if dispersion is None else dispersion, model.family
-    fixed = value == 1 if _silent_on_dispersion(model) else not family.distribution.dispersed
+    fixed = not family.distribution.dispersed if family.states_dispersion else value == 1
     if test == "F" and fixed:
-        cause = "fixed dispersion" if _silent_on_dispersion(model) else f"'{family.family}' family"
+        cause = f"'{family.family}' family" if family.states_dispersion else "fixed dispersion"
         warn(f"using F test with a {cause} is inappropriate")
     return Scale(value, np.inf if fixed else model.df_residual, model.census.rows)
-
-
-def _silent_on_dispersion(model: Model) -> bool:
-    """MASS's negative binomial family does not tell R whether its dispersion is known."""
-    return model.family.family.startswith("Negative")
 
 
 def _choose_test(model: Model, test: str | bool | None, dispersion: float | None) -> str | None:
     if test is not None:
         return None if test is False else match_arg(test, _TESTS, "test")
-    if dispersion is None and _silent_on_dispersion(model):
+    if dispersion is None and not model.family.states_dispersion:
         return None
     return "F" if dispersion is None and model.family.distribution.dispersed else "Chisq"
 

@@ -146,7 +146,7 @@ class Model(FittedModel):
     @property
     def parameter_count(self) -> int:
         """What AIC counts."""
-        quasi = self.family.distribution.saturated is None
+        quasi = self.family.distribution.saturated is None and self.family.states_dispersion
         return self.rank + (quasi or has_dispersion_parameter(self.problem))
 
     @property
