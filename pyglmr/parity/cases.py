@@ -67,6 +67,11 @@ class Case:
     def recording_path(self) -> Path:
         return recording_path(self.script)
 
+    @property
+    def acceptances_path(self) -> Path:
+        name = self.recording_path.name.removesuffix(".recording.json")
+        return self.script.with_name(f"{name}.parity.toml")
+
     @cached_property
     def parsed(self) -> Script:
         return read_script(self.script, lambda name: remap_path(name, self.maps))

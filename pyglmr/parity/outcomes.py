@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -23,6 +25,8 @@ class Verdict(StrEnum):
     R_IS_WRONG = "R is wrong here"
     UNSTABLE = "unstable in R"
     NOT_COMPARED = "not compared"
+    STILL_IN_R = "still in R"
+    ACCEPTED = "accepted"
     R_FAILS = "R fails"
     DIFFERENT = "different"
     NOT_MIGRATED = "not migrated"
@@ -49,11 +53,32 @@ class Finding:
     r: str = ""
     python: str = ""
     digits: float | None = None
+    # The least tolerance under which it would not have been found.
+    error: float = math.inf
+    # A key of `wording.CAUSES`, if that slip reproduces Python's numbers, and how to mend it.
+    cause: str = ""
+    remedy: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Acceptance:
+    """A person's decision on one result: a variable, a written file, or `line 12`."""
+
+    name: str
+    reason: str
+    author: str
+    date: str
+    # With a tolerance, any difference within it is accepted. Without, only the one between the
+    # results that had these digests.
+    tolerance: float | None = None
+    r: str = ""
+    python: str = ""
 
 
 # These leave a cell its verdict, since all that it showed was compared.
 _BESIDE_THE_RESULTS = frozenset(
     {"function never ran", "branch never ran", "no function", "no field", "figure warning"}
+    | {"detail", "extra column"}
 )
 
 
@@ -80,6 +105,9 @@ class CellOutcome:
     # The same cell under `strict_r`, when that decided the verdict, and the departures at work.
     strict: CellOutcome | None = None
     departures: list[str] = field(default_factory=list)
+    acceptances: list[Acceptance] = field(default_factory=list)
+    # The line of the first statement that differs, and whose result this one reads.
+    follows: int | None = None
 
     @property
     def verdict(self) -> Verdict:
@@ -91,7 +119,8 @@ class CellOutcome:
 
     @property
     def unchecked(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.verdict is Verdict.NOT_COMPARED]
+        partial = (Verdict.NOT_COMPARED, Verdict.STILL_IN_R)
+        return [finding for finding in self.findings if finding.verdict in partial]
 
     @property
     def files(self) -> int:
@@ -105,9 +134,12 @@ class CellOutcome:
     def place(self) -> str:
         """`R 12-15`, or the twin's line for a cell that stands for no statement."""
         if not self.statements:
-            return f"twin line {self.cell.line if self.cell else 1}"
+            return f"Python line {self.cell.line if self.cell else 1}"
         first, last = self.statements[0].line, self.statements[-1].end_line
         return f"R {first}" if first == last else f"R {first}-{last}"
+
+
+_APART = (Verdict.UNSTABLE, Verdict.ACCEPTED)
 
 
 def weakest(outcomes: Iterable[CellOutcome]) -> CellOutcome | None:
@@ -115,7 +147,7 @@ def weakest(outcomes: Iterable[CellOutcome]) -> CellOutcome | None:
     measured = (
         outcome
         for outcome in outcomes
-        if outcome.digits is not None and outcome.verdict is not Verdict.UNSTABLE
+        if outcome.digits is not None and outcome.verdict not in _APART
     )
     return min(measured, key=lambda outcome: outcome.digits or 0, default=None)
 
@@ -128,6 +160,12 @@ class Comparison:
     outcomes: list[CellOutcome]
     live: bool = False
     in_memory: bool = False
+    # Whether the Python has no cell markers. Each outcome is then one R statement with a result,
+    # and its cell holds the lines of the port that made the counterpart.
+    is_port: bool = False
+    tolerance: float = 1e-8
+    # The user's files that the Python read.
+    python_inputs: list[Path] = field(default_factory=list)
 
     @property
     def passed(self) -> bool:

@@ -23,6 +23,8 @@ STYLES = {
     Verdict.R_IS_WRONG: "blue",
     Verdict.UNSTABLE: "yellow",
     Verdict.NOT_COMPARED: "dim",
+    Verdict.STILL_IN_R: "cyan",
+    Verdict.ACCEPTED: "yellow",
     Verdict.R_FAILS: "red",
     Verdict.DIFFERENT: "red",
     Verdict.NOT_MIGRATED: "magenta",
