@@ -13,6 +13,7 @@ from pyglmr.migrate.advice import Gap
 from pyglmr.migrate.code import INDENT, Untranslatable, comment, indent_block
 from pyglmr.migrate.comments import Comments
 from pyglmr.migrate.notebooks import restore_knitr_state, statement_of
+from pyglmr.migrate.paragraphs import Paragraph
 from pyglmr.migrate.static_types import Shape
 from pyglmr.migrate.translator import Findings, Translator, ValueUse
 from pyglmr.syntax import (
@@ -24,12 +25,15 @@ from pyglmr.syntax import (
     Node,
     Prose,
     Script,
+    Symbol,
     children,
+    walk,
 )
 from pyglmr.syntax.queries import ASSIGNMENTS, assigned_variables
-from pyglmr.twin.format import PROSE_MARKER, declaration, heading, marker
+from pyglmr.twin.format import PROSE_MARKER, declaration, heading, marker, seal
+from pyglmr.twin.stamps import digest_statement, stamp_statements
 
-_IMPORTS = {"np": "import numpy as np", "p9": "import plotnine as p9"}
+_IMPORTS = {"math": "import math\n", "np": "import numpy as np", "p9": "import plotnine as p9"}
 _LINE_LENGTH = 100
 
 
@@ -43,8 +47,9 @@ class TranslatedStatement:
     modules: set[str]
     # It needs a cell to itself: its verdict must not spread to its neighbours.
     alone: bool = False
-    # It prints, draws or fits, and so ends its cell.
+    # It prints, draws or fits.
     closes: bool = False
+    fits: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,13 +73,28 @@ def translate(t: Translator, instruction: Instruction, node: Node) -> Translated
         t.lines += t.comments.before(node.span.end)
         t.refuse(node, ValueUse.SHOW, Untranslatable(f"Python cannot express it: {reason}"))
         modules = set()
+    if t.names.fresh("math") != "math":
+        # The script has a variable of that name.
+        modules.discard("math")
     found, changed = t.findings, assigned_variables(node)
     found.gaps[:] = [_place_gap(gap, instruction) for gap in found.gaps]
     fits = any(kind and kind.shape is Shape.RESULT for kind in map(t.kind_of, changed))
     alone = bool(found.gaps) or found.needs_gap or not found.comparable
+    alone = alone or (not changed and _may_show_code(t, node))
     is_compound = bool(t.lines) and t.lines[-1].startswith(" ") and not instruction.guards
     closes = _has_code(t.lines) and (fits or not changed or is_compound)
-    return TranslatedStatement(instruction, t.lines, found, modules, alone, closes)
+    return TranslatedStatement(instruction, t.lines, found, modules, alone, closes, fits)
+
+
+def _may_show_code(t: Translator, node: Node) -> bool:
+    """Whether it may print a function or a call, whose text is not compared."""
+    while isinstance(node, Call) and node.name in ("print", "(") and node.operands:
+        node = node.operands[0]
+    if isinstance(node, Symbol):
+        kind = t.kind_of(node.name)
+        return kind is None or kind.shape is Shape.FUNCTION
+    names = {part.name for part in walk(node) if isinstance(part, Symbol)}
+    return isinstance(node, Function) or bool(names & {"call", "getCall"})
 
 
 def _has_code(lines: Sequence[str]) -> bool:
@@ -94,39 +114,43 @@ def _modules(code: CodeType) -> set[str]:
     return (_IMPORTS.keys() & code.co_names).union(*inner)
 
 
-def _cells(parts: Sequence[TranslatedStatement | ProseCell]) -> Iterator[list[str]]:
-    """A cell is a run of assignments and the statement that shows their result."""
+def _cells(
+    parts: Sequence[TranslatedStatement | ProseCell], kept: Sequence[range]
+) -> Iterator[list[str]]:
+    """A cell is a paragraph. `kept` holds runs of statements that must each make one cell."""
+    owners = {at: run for run in kept for at in run}
     group: list[TranslatedStatement | ProseCell] = []
     texts: list[ProseCell] = []
-    previous: TranslatedStatement | None = None
+    paragraph, at = Paragraph(), 0
     for part in parts:
         if isinstance(part, ProseCell):
             texts.append(part)
             continue
-        # A marker cannot part the statements of one line, such as those of an included file.
-        if previous and part.instruction.line == previous.instruction.line:
+        before, here = owners.get(at - 1), owners.get(at)
+        if paragraph.shares_line(part) or (here and here == before):
             group += texts
-        elif texts or not previous or _is_break(previous, part):
+        elif texts or here or before or paragraph.ends_before(part):
             yield from _close_cell(group, texts)
-            group = []
+            group, paragraph = [], Paragraph()
         group.append(part)
-        texts, previous = [], part
+        paragraph.add(part)
+        texts, at = [], at + 1
     yield from _close_cell(group, texts)
-
-
-def _is_break(current: TranslatedStatement, following: TranslatedStatement) -> bool:
-    distance = following.instruction.line - current.instruction.end_line
-    return distance > 1 or current.closes or current.alone or following.alone
 
 
 def _close_cell(
     group: Sequence[TranslatedStatement | ProseCell], texts: Sequence[ProseCell]
 ) -> Iterator[list[str]]:
     """The cell of some statements, then those of the texts that follow it."""
-    starts = [part.instruction.line for part in group if isinstance(part, TranslatedStatement)]
-    if starts:
-        yield [marker(starts[0], starts[-1]), *_cell_lines(group)]
+    if statements := [part for part in group if isinstance(part, TranslatedStatement)]:
+        yield [mark_statements(statements), *_cell_lines(group)]
     yield from ([text.marker, *text.lines] for text in texts if text.lines)
+
+
+def mark_statements(statements: Sequence[TranslatedStatement]) -> str:
+    """The marker of a cell that holds these statements."""
+    stamp = stamp_statements([digest_statement(one.instruction.node) for one in statements])
+    return marker(statements[0].instruction.line, statements[-1].instruction.line, stamp)
 
 
 def _cell_lines(group: Sequence[TranslatedStatement | ProseCell]) -> Iterator[str]:
@@ -159,7 +183,9 @@ def _prose(text: str) -> ProseCell:
     return ProseCell(PROSE_MARKER, [comment(f"# {line}") for line in lines])
 
 
-def body(t: Translator, script: Script) -> tuple[list[list[str]], list[TranslatedStatement]]:
+def body(
+    t: Translator, script: Script, kept: Sequence[range] = ()
+) -> tuple[list[list[str]], list[TranslatedStatement]]:
     """The lines of each cell, in the order of the script, and what each statement gave."""
     parts: list[TranslatedStatement | ProseCell] = []
     for block in script.blocks:
@@ -177,7 +203,9 @@ def body(t: Translator, script: Script) -> tuple[list[list[str]], list[Translate
             parts.append(translate(t, instruction, node))
         parts.append(ProseCell("# %%", comments.before(len(block.text))))
     # Only now are the cells of `attach` whole.
-    return list(_cells(parts)), [part for part in parts if isinstance(part, TranslatedStatement)]
+    return list(_cells(parts, kept)), [
+        part for part in parts if isinstance(part, TranslatedStatement)
+    ]
 
 
 def setup(
@@ -187,7 +215,7 @@ def setup(
     imports = [line for module, line in _IMPORTS.items() if module in used]
     lines = [comment(heading(script.path.name))]
     if imports:
-        lines += [*imports, ""]
+        lines += ["\n".join(imports).rstrip(), ""]
     lines += ["import pyglmr as r", ""]
     lines += [declaration(*pair) for pair in t.names.declared.items() if pair[0].isprintable()]
     return [*lines, *settings, *(f"{name} = {code}" for name, code in t.surroundings.setup.items())]
@@ -202,4 +230,4 @@ def format_twin(t: Translator, cells: Sequence[Sequence[str]]) -> str:
     done = subprocess.run(command, input=source.encode(), capture_output=True)
     if done.returncode:
         raise PyglmrError(f"ruff could not format the twin: {done.stderr.decode().strip()}")
-    return done.stdout.decode()
+    return seal(done.stdout.decode())
