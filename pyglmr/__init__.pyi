@@ -663,6 +663,8 @@ from pyglmr.base.arithmetic.maths import sign as sign
 from pyglmr.base.arithmetic.maths import signif as signif
 from pyglmr.stats.simulate import simulate as simulate
 from pyglmr.base.arithmetic.maths import sin as sin
+from pyglmr.base.io.sink import sink as sink
+from pyglmr.base.io.sink import sink_number as sink_number
 from pyglmr.packages.e1071 import skewness as skewness
 from pyglmr.packages.dplyr.verbs import slice_ as slice
 from pyglmr.packages.dplyr.slices import slice_head as slice_head
@@ -698,6 +700,7 @@ from pyglmr.packages.stringr import str_trim as str_trim
 from pyglmr.base.strings.format import strftime as strftime
 from pyglmr.base.strings.texts import strrep as strrep
 from pyglmr.base.strings.regex import strsplit as strsplit
+from pyglmr.base.vectors.structure import structure as structure
 from pyglmr.base.strings.paste_cat import strwrap as strwrap
 from pyglmr.base.strings.regex import sub as sub
 from pyglmr.base.frames.subset import subset as subset
@@ -1452,6 +1455,8 @@ __all__ = [
     "signif",
     "simulate",
     "sin",
+    "sink",
+    "sink_number",
     "skewness",
     "slice",
     "slice_head",
@@ -1487,6 +1492,7 @@ __all__ = [
     "strftime",
     "strrep",
     "strsplit",
+    "structure",
     "strwrap",
     "sub",
     "subset",

@@ -18,6 +18,7 @@ from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.printing.items import is_duration, is_time, item_texts
+from pyglmr.printing.numbers import with_decimal_mark
 
 # Up to this many breaks, comparing with each beats a binary search.
 _FEW_BREAKS = 20
@@ -52,7 +53,9 @@ def _interval_labels(breaks: Array, digits: int, right: bool, include_lowest: bo
     # R pads Inf with a space when -Inf is a limit too.
     special = {np.inf: " Inf" if breaks[0] == -np.inf else "Inf", -np.inf: "-Inf"}
     for precision in range(digits, max(12, digits) + 1):
-        ends = [special.get(end) or f"{end + 0.0:.{precision}g}" for end in breaks]
+        ends = [
+            special.get(end) or with_decimal_mark(f"{end + 0.0:.{precision}g}") for end in breaks
+        ]
         if len(set(ends)) == len(ends):
             break
     else:

@@ -33,6 +33,8 @@ class Options:
     show_signif_stars: bool = True
     contrasts: tuple[str, ...] = _Contrasts(("contr.treatment", "contr.poly"))
     na_action: str = "na.omit"
+    # The mark before the decimals of printed numbers, and of those that become text.
+    OutDec: str = "."
     # Below 0, R's warnings are dropped. From 2 on, they are errors.
     warn: int = 0
     # Of the labels on plots: "en" or "fr".
@@ -81,6 +83,8 @@ def _check_option(name: str, value: Any) -> Any:
                 f"invalid '{name}' parameter, allowed {allowed[0]}...{allowed[-1]}: got {value}"
             )
         return int(value)
+    if name == "OutDec" and value not in (".", ","):
+        raise Unsupported(f"the option 'OutDec' is '.' or ',' here, not {value!r}")
     if name != "contrasts":
         return value
     pair = _Contrasts(value)

@@ -15,12 +15,12 @@ from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import EPSILON, Array, Mask
 from pyglmr.printing.items import label_texts
 from pyglmr.printing.layout import matrix_lines, row_positions
-from pyglmr.printing.numbers import format_numbers, format_p_values
+from pyglmr.printing.numbers import format_numbers, format_p_values, with_decimal_mark
 from pyglmr.printing.rounding import to_decimals, zap_small
 from pyglmr.printing.style import marked
 from pyglmr.printing.text import align_texts, escape_texts, wrap
 
-LEGEND = "0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"
+_LEGEND = "0 ‘***’ {} ‘**’ {} ‘*’ {} ‘.’ {} ‘ ’ 1"
 _LEGEND_TITLE = "Signif. codes:  "
 _THRESHOLDS = (0.001, 0.01, 0.05, 0.1)
 _STARS = np.array(["***", "**", "*", ".", " "])
@@ -32,10 +32,11 @@ def stars(p: Array) -> list[str]:
 
 
 def legend_lines() -> list[str]:
-    if len(_LEGEND_TITLE + LEGEND) <= SETTINGS.width:
-        return ["---", _LEGEND_TITLE + LEGEND]
-    narrow = len(LEGEND) > SETTINGS.width
-    legend = wrap(LEGEND, SETTINGS.width - 2, prefix="  ") if narrow else [LEGEND]
+    codes = _LEGEND.format(*(with_decimal_mark(str(p)) for p in _THRESHOLDS))
+    if len(_LEGEND_TITLE + codes) <= SETTINGS.width:
+        return ["---", _LEGEND_TITLE + codes]
+    narrow = len(codes) > SETTINGS.width
+    legend = wrap(codes, SETTINGS.width - 2, prefix="  ") if narrow else [codes]
     return ["---", _LEGEND_TITLE, *legend]
 
 

@@ -36,12 +36,28 @@ class Notation:
         """The text of each number, padded on the left to `width`."""
         template = f"%{self.width or ''}.{self.decimals}{'e' if self.scientific else 'f'}"
         # Adding zero drops the sign of -0.0.
-        return spell_special(printf(template, x + 0.0), x, na, na_text, self.width)
+        return spell_special(_printf_with_mark(template, x + 0.0), x, na, na_text, self.width)
 
 
 def printf(template: str, values: Array) -> list[str]:
     """`template % value` for each number, in one call into C."""
     return (f"{template}\0" * len(values) % tuple(values.tolist())).split("\0")[:-1]
+
+
+def with_decimal_mark(text: str) -> str:
+    """Numbers written with points, under the mark that the option `OutDec` asks for."""
+    return text.replace(".", SETTINGS.OutDec)
+
+
+def with_decimal_points(texts: list[str]) -> list[str]:
+    """Numbers written under the option `OutDec`, with points again."""
+    mark = SETTINGS.OutDec
+    return texts if mark == "." else [text.replace(mark, ".") for text in texts]
+
+
+def _printf_with_mark(template: str, values: Array) -> list[str]:
+    texts = printf(template, values)
+    return texts if SETTINGS.OutDec == "." else list(map(with_decimal_mark, texts))
 
 
 def spell_special(texts: Any, x: Array, na: Mask | None, na_text: str, width: int = 0) -> Any:
@@ -172,11 +188,12 @@ def format_each(
     lowest = int(styles.min())
     for style in (np.flatnonzero(np.bincount(styles - lowest)) + lowest).tolist():
         chosen = styles == style
-        texts[chosen] = printf(f"%.{style}f" if style >= 0 else f"%.{-style - 1}e", finite[chosen])
+        template = f"%.{style}f" if style >= 0 else f"%.{-style - 1}e"
+        texts[chosen] = _printf_with_mark(template, finite[chosen])
     # Only at such powers can a rounded mantissa still end in a zero, which R drops.
     if lowest <= -FULL_DIGITS:
         at_risk = (styles == -FULL_DIGITS) & (np.abs(np.abs(power - 14) - 25) <= 3)
-        texts[at_risk] = printf("%.15g", finite[at_risk])
+        texts[at_risk] = _printf_with_mark("%.15g", finite[at_risk])
     return spell_special(texts, x, na, "NA")
 
 

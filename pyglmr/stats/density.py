@@ -16,6 +16,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import frame
 from pyglmr.core.vector import Array, Integer
+from pyglmr.printing.numbers import with_decimal_mark
 
 # Silverman's (1986) and Scott's (1992) rules of thumb.
 _RULES = {"nrd0": 0.9, "nrd": 1.06}
@@ -40,7 +41,8 @@ def _density_lines(value: Density, **options: Any) -> list[str]:
         "Call:",
         f"\tdensity.default(x = {value.data_name})",
         "",
-        f"Data: {value.data_name} ({value.n} obs.);\tBandwidth 'bw' = {value.bw:.4g}",
+        f"Data: {value.data_name} ({value.n} obs.);\tBandwidth 'bw' = "
+        + with_decimal_mark(f"{value.bw:.4g}"),
         "",
         *result.lines(summary(frame({"x": value.x, "y": value.y})), **options),
     ]

@@ -18,6 +18,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import item, pack, typed_na, unpack
 from pyglmr.core.vector import Vector
+from pyglmr.printing.numbers import with_decimal_mark
 
 
 @mirrors("stats", "quantile", in_formula=True)
@@ -48,7 +49,7 @@ def quantile(
     data = quantiles(vector.floats(), p, int(type)) if len(vector) else p
     result = vector.like(data, wanted.missing | (len(vector) == 0))
     if names and len(p):
-        percents = [f"{100 * value:.7g}%" for value in p]
+        percents = [with_decimal_mark(f"{100 * value:.7g}%") for value in p]
         result.index = axis(np.where(wanted.missing, "", percents))
     result.scalar = wanted.scalar
     return pack(result)

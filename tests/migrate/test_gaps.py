@@ -76,7 +76,7 @@ def test_foreseeing_refusals_draws_nothing_and_writes_nothing(migrated, tmp_path
         ('as.formula("mpg ~ lag(wt)")', "without dplyr"),
         ("library(zoo); lag(1:3)", "may be that of zoo"),
         ("f <- function(v) lag(v); f(1); library(dplyr)", "before dplyr is loaded"),
-        ('options(OutDec = ",")', "no option `OutDec`"),
+        ('options(OutDec = "·")', "'OutDec' is '.' or ','"),
         ("options(useFancyQuotes = FALSE)", "no option"),
         ('Sys.setlocale("LC_TIME", "fr_FR"); format(Sys.Date(), "%B")', "in English"),
         ('x <- "x"; rm(list = x)', "names of the variables are computed"),

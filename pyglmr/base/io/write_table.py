@@ -20,6 +20,7 @@ from pyglmr.core.argument_types import FileLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.departures import SPREADSHEET_TEXT
+from pyglmr.core.options import SETTINGS
 from pyglmr.core.safe_writes import expand_path, write_text
 from pyglmr.core.streams import write_to
 from pyglmr.core.times import time_class
@@ -56,8 +57,8 @@ class _Cells:
         if vector.kind in ("character", "factor"):
             codes, distinct = pd.factorize(texts)
             texts = np.array([self._text(text, quoted) for text in distinct], object)[codes]
-        elif self.dec != "." and vector.kind == "double" and not time_class(vector):
-            texts = np.array([text.replace(".", self.dec) for text in texts], object)
+        elif self.dec != SETTINGS.OutDec and vector.kind == "double" and not time_class(vector):
+            texts = np.array([text.replace(SETTINGS.OutDec, self.dec) for text in texts], object)
         return np.where(vector.missing, np.array(self.na, object), texts)
 
     def _text(self, text: str, quoted: bool) -> str:

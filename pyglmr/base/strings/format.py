@@ -20,12 +20,13 @@ from pyglmr.core.attributes import marked_classes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
 from pyglmr.core.generics import generic
+from pyglmr.core.options import SETTINGS
 from pyglmr.core.times import time_class
 from pyglmr.core.values import is_frame, is_list, named, unpack
 from pyglmr.core.vector import EPSILON, Vector
 from pyglmr.printing.frames import item_summary
 from pyglmr.printing.items import is_duration, is_time, item_texts
-from pyglmr.printing.numbers import format_each, format_p_values, notation
+from pyglmr.printing.numbers import format_each, format_p_values, notation, with_decimal_points
 from pyglmr.printing.text import align_texts, justify_texts
 from pyglmr.printing.times import format_times
 
@@ -46,10 +47,13 @@ def _group_thousands(match: re.Match[str]) -> str:
 
 
 def add_number_marks(
-    texts: list[str], big_mark: str = "", decimal_mark: str = ".", drop0trailing: bool = False
+    texts: list[str],
+    big_mark: str = "",
+    decimal_mark: str | None = None,
+    drop0trailing: bool = False,
 ) -> list[str]:
     """Numbers already written, with marks between thousands and before decimals."""
-
+    texts, decimal_mark = with_decimal_points(texts), decimal_mark or SETTINGS.OutDec
     if drop0trailing:
         texts = [_TRAILING_ZEROS.sub(r"\1\2", text) for text in texts]
     if not texts or not (big_mark or decimal_mark != "."):
@@ -90,7 +94,7 @@ def format_(
     scientific: bool | int | NAType | None = None,
     big_mark: str = "",
     *,
-    decimal_mark: str = ".",
+    decimal_mark: str | None = None,
     zero_print: str | None = None,
     drop0trailing: bool = False,
     format: str | None = None,
@@ -169,7 +173,7 @@ def pretty_num(
     x: MatrixLike,
     big_mark: str = "",
     *,
-    decimal_mark: str = ".",
+    decimal_mark: str | None = None,
     drop0trailing: bool = False,
     digits: int | None = None,
     scientific: bool | int | NAType | None = None,

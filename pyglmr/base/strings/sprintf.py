@@ -16,6 +16,7 @@ from pyglmr.base.vectors.coercion import coerce, na_mask, on_rows, recycle_vecto
 from pyglmr.core.argument_types import MatrixLike, RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
+from pyglmr.core.options import SETTINGS
 from pyglmr.core.values import is_atomic, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.printing.items import item_texts
@@ -213,7 +214,7 @@ def format_c(
     flag: str = "",
     *,
     big_mark: str = "",
-    decimal_mark: str = ".",
+    decimal_mark: str | None = None,
     drop0trailing: bool = False,
 ) -> Any:
     """Each item in one of C's formats, or in "fg"."""
@@ -243,7 +244,7 @@ def format_c(
     else:
         plain = conversion.write(Vector(values[finite]))
     texts[finite] = plain
-    if big_mark or decimal_mark != "." or drop0trailing:
+    if big_mark or (decimal_mark or SETTINGS.OutDec) != "." or drop0trailing:
         pretty = add_number_marks(plain, big_mark, decimal_mark, drop0trailing)
         texts[finite] = [conversion.padded(text.strip()) for text in pretty]
     words = spell_special(texts, values, vector.na, "NA")[~finite]

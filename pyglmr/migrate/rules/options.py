@@ -26,7 +26,8 @@ from pyglmr.syntax.queries import argument, is_call, is_false, is_true, text_of,
 # Options about downloads, processes, R's console or a notebook's figures, which change no result.
 _IDLE = words(
     """repos timeout mc.cores Ncpus keep.source prompt continue warning.length nwarnings
-    dplyr.summarise.inform tidyverse.quiet readr.show_col_types knitr.duplicate.label"""
+    dplyr.summarise.inform tidyverse.quiet readr.show_col_types knitr.duplicate.label
+    formatR.indent formatR.arrow htmltools.dir.version lifecycle_verbosity readr.show_progress"""
 )
 
 
@@ -36,8 +37,8 @@ def _is_idle(given: Argument) -> bool:
         return is_false(given.value)
     if name == "useFancyQuotes":
         return is_true(given.value)
-    if name in ("encoding", "OutDec"):
-        return text_of(given.value) in ("UTF-8", "utf8", ".")
+    if name == "encoding":
+        return text_of(given.value) in ("UTF-8", "utf8")
     return name in _IDLE or name.startswith("repr.plot.")
 
 

@@ -14,7 +14,12 @@ from pyglmr.core.values import matrix, named, unpack
 from pyglmr.printing.coefficients import coefficient_lines
 from pyglmr.printing.items import label_texts
 from pyglmr.printing.layout import count_text, matrix_lines, named_lines
-from pyglmr.printing.numbers import format_number, format_numbers, format_p_values
+from pyglmr.printing.numbers import (
+    format_number,
+    format_numbers,
+    format_p_values,
+    with_decimal_mark,
+)
 from pyglmr.printing.rounding import to_decimals, to_significant, zap_small
 from pyglmr.stats.generics import FittedModel
 from pyglmr.stats.model.classes import Glm, Lm, Model
@@ -159,7 +164,10 @@ def _goodness_lines(summary: LmSummary, digits: int) -> list[str]:
         return []
     value, numerator, denominator = summary.fstatistic
     plain, adjusted, f = (
-        f"{number:.{digits}g}".replace("nan", "NaN").replace("inf", "Inf").rjust(digits + 1)
+        with_decimal_mark(f"{number:.{digits}g}")
+        .replace("nan", "NaN")
+        .replace("inf", "Inf")
+        .rjust(digits + 1)
         for number in (summary.r_squared, summary.adj_r_squared, value)
     )
     p = format_p_values(np.array([fdtrc(numerator, denominator, value)]), digits)[0]
