@@ -7,18 +7,24 @@ from typing import Any
 
 from pyglmr.base.evaluation import compute_with_visibility
 from pyglmr.base.indexing.brackets import each
+from pyglmr.base.vectors.coercion import INTEGER_MAX
 from pyglmr.base.vectors.containers import entries
 from pyglmr.base.vectors.sequences import colon
 from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import exported
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import unpack
+from pyglmr.core.vector import Integer
 from pyglmr.printing.console import show
+
+_WHOLE = (int, Integer)
 
 
 @exported()
 def from_to(first: VectorLike, last: VectorLike) -> Iterator[Any]:
     """`for (i in first:last)`: both ends are included, and it counts down if `last` is less."""
+    if type(first) in _WHOLE and type(last) in _WHOLE and 0 <= first <= last <= INTEGER_MAX:  # type: ignore[operator]
+        return map(Integer, range(first, int(last) + 1))  # type: ignore[arg-type]
     return each(colon(first, last))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.argument_types import Deferred
+from pyglmr.base.arithmetic.scalars import DOUBLES
 from pyglmr.base.vectors.coercion import (
     coerce,
     common_kind,
@@ -45,6 +46,8 @@ def truth(condition: VectorLike) -> bool:
 
 def _read_flag(value: Any, side: str, symbol: str) -> Any:
     value = value() if callable(value) else value
+    if type(value) is bool:
+        return value
     if not is_atomic(value) or (vector := unpack(value)).kind == "character":
         raise PyglmrError(f"invalid '{side}' type in 'x {symbol} y'")
     if len(vector) > 1:
@@ -115,6 +118,11 @@ def ifelse(test: MatrixLike, yes: MatrixLike | Deferred, no: MatrixLike | Deferr
 
     Given as a function of no arguments, a branch is computed only if it is needed, as in R.
     """
+    if type(test) is bool or type(test) is np.bool_:
+        chosen: Any = yes if test else no
+        yes = no = chosen = chosen() if callable(chosen) else chosen
+        if type(chosen) in DOUBLES or type(chosen) is str:
+            return chosen if type(chosen) is str else float(chosen)
     refuse_frame(test, "logical")
     flags = coerce(as_grid(test), "logical")
     true = int(np.count_nonzero(flags.data))

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.arithmetic.elementwise import label_result
+from pyglmr.base.arithmetic.scalars import DOUBLES, NUMBERS, map_number
 from pyglmr.base.dates.arithmetic import refuse_undefined
 from pyglmr.base.vectors.coercion import (
     coerce,
@@ -50,6 +51,8 @@ def _numeric_frame(x: Any) -> Any:
 
 def _map_doubles(name: str, function: Callable[..., Array], x: Any, *others: Any) -> Any:
     """`function` of doubles, with a second argument recycled, and R's warning for new NaNs."""
+    if type(x) in NUMBERS and not others and (number := map_number(name, x)) is not None:
+        return number
     if is_frame(x):
         table = map_columns(
             _numeric_frame(x), lambda one: _map_doubles(name, function, one, *others)
@@ -70,6 +73,8 @@ def _map_doubles(name: str, function: Callable[..., Array], x: Any, *others: Any
             na = either_mask(na, recycle_vector(operand, count).na)
         if undefined.any():
             warn("NaNs produced")
+    # The mask of NAs may be an operand's own.
+    na = None if na is None else na.copy()
     return pack(label_result(blank_missing(data, na), na, operands[0], operands[-1]))
 
 
@@ -205,6 +210,8 @@ def trunc(x: MatrixLike) -> Any:
 @mirrors("base", "abs", in_formula="rowwise", elementwise="number", hints=("keeps names",))
 def abs_(x: MatrixLike) -> Any:
     """The absolute value of each item. Integers stay integers."""
+    if type(x) in DOUBLES:
+        return abs(float(x))  # type: ignore[arg-type]
     if is_frame(x):
         return map_columns(_numeric_frame(x), abs_)
     vector = _operand(x, "abs")

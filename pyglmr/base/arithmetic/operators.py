@@ -17,6 +17,7 @@ from pyglmr.base.arithmetic.elementwise import (
     logic,
     warn_of_factors,
 )
+from pyglmr.base.arithmetic.scalars import NUMBERS, operate_on_numbers
 from pyglmr.base.dates.dates import as_moments, in_units
 from pyglmr.base.vectors.coercion import (
     bare,
@@ -56,6 +57,13 @@ def _operand(value: Any) -> Vector:
 
 
 def _operate(rule: Rule, symbol: str, e1: Any, e2: Any) -> Any:
+    if type(e1) in NUMBERS and type(e2) in NUMBERS:
+        if (number := operate_on_numbers(symbol, e1, e2)) is not None:
+            return number
+    elif type(e1) is type(e2) is str and symbol in ("==", "!="):
+        return (e1 == e2) == (symbol == "==")
+    elif type(e1) is type(e2) is bool and rule is logic:
+        return (e1 and e2) if symbol == "&" else (e1 or e2)
     if is_frame(e1) or is_frame(e2):
         return _operate_on_frames(rule, symbol, e1, e2)
     if symbol in ("==", "!=") and isinstance(e2, str) and is_text_column(e1):
@@ -91,6 +99,8 @@ def _operate_on_frames(rule: Rule, symbol: str, e1: Any, e2: Any) -> Any:
 
 
 def _apply_sign(symbol: str, value: Any) -> Any:
+    if type(value) is float:
+        return -value if symbol == "-" else value
     if is_frame(value):
         return map_columns(value, lambda column: _apply_sign(symbol, column))
     if (vector := _operand(value)).levels is not None:
@@ -133,7 +143,7 @@ def difftime(
 def multiply(e1: MatrixLike, e2: MatrixLike) -> Any:
     """`e1 * e2`, item by item and by position. For the matrix product, see `matmul`."""
     if type(e1) in _PLAIN and type(e2) in _PLAIN:
-        return float(operator.mul(e1, e2))
+        return operator.mul(float(e1), e2)  # type: ignore[arg-type]
     return _operate(arithmetic, "*", e1, e2)
 
 
@@ -214,6 +224,8 @@ def or_(e1: MatrixLike, e2: MatrixLike) -> Any:
 @mirrors("base", "!", in_formula="rowwise")
 def not_(x: MatrixLike) -> Any:
     """The opposite of each logical item. NA stays NA, and a number is true unless it is zero."""
+    if type(x) is bool:
+        return not x
     refuse_null(x, "invalid argument type")
     if (vector := as_grid(x)).levels is not None:
         return pack(warn_of_factors("!", vector))

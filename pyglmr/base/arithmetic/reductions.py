@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.arithmetic.logic import choose_items
+from pyglmr.base.arithmetic.scalars import choose_number
 from pyglmr.base.dates.arithmetic import refuse_undefined
 from pyglmr.base.dates.dates import as_class_of
 from pyglmr.base.vectors.coercion import (
@@ -152,12 +153,16 @@ def _find_extreme(name: str, vector: Vector) -> Vector:
 @mirrors("base", "max", in_formula=True, hints=("ignores names",))
 def max_(*args: MatrixLike, na_rm: bool = False) -> Any:
     """The largest item of all the arguments. It is NA if one is, unless `na_rm` is set."""
+    if (number := choose_number(max, args)) is not None:
+        return number
     return element(_find_extreme("max", _pool_arguments("max", args, na_rm, ordered=True)), 0)
 
 
 @mirrors("base", "min", in_formula=True, hints=("ignores names",))
 def min_(*args: MatrixLike, na_rm: bool = False) -> Any:
     """The smallest item of all the arguments. It is NA if one is, unless `na_rm` is set."""
+    if (number := choose_number(min, args)) is not None:
+        return number
     return element(_find_extreme("min", _pool_arguments("min", args, na_rm, ordered=True)), 0)
 
 

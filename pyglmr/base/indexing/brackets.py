@@ -14,7 +14,9 @@ import pandas as pd
 
 from pyglmr.base.argument_types import Subscript
 from pyglmr.base.arithmetic.operators import subtract
+from pyglmr.base.arithmetic.scalars import NUMBERS
 from pyglmr.base.factors import drop_unused_levels
+from pyglmr.base.indexing.cells import read_cell, write_cell
 from pyglmr.base.indexing.extraction import (
     array_part,
     list_part,
@@ -48,38 +50,12 @@ from pyglmr.base.vectors.containers import (
 from pyglmr.base.vectors.names_dims import unname
 from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import exported, mirrors, snake_case
-from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.lists import List
 from pyglmr.core.nested import NestedFrame, keep_names, matrix_members, r_names
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, collect_lazy, is_atomic, is_frame, is_list, pack, unpack
 from pyglmr.core.vector import Integer, Vector
-
-_FLOATS = frozenset((float, int, Integer, np.float64, np.int64))
-_SCALAR_TYPES = {"f": float, "i": Integer, "b": bool}
-
-
-def _locate_array_cell(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
-    """numpy's index, when whole numbers name one cell of a plain array of numbers."""
-    if type(x) is not np.ndarray or x.ndim != len(subscripts) or x.dtype.kind not in _SCALAR_TYPES:
-        return None
-    return _locate_inside(x, subscripts)
-
-
-def _locate_frame_cell(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
-    """pandas' index, when whole numbers name one cell of doubles in a frame or labelled matrix."""
-    if not isinstance(x, pd.DataFrame) or len(subscripts) != 2:
-        return None
-    cell = _locate_inside(x, subscripts)
-    return cell if cell and column_array(x, cell[1]).dtype in (np.float64, "Float64") else None
-
-
-def _locate_inside(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
-    for i, extent in zip(subscripts, x.shape, strict=True):
-        if type(i) not in WHOLE or not 0 < i <= extent:
-            return None
-    return tuple([i - 1 for i in subscripts])
 
 
 def _select_fields(x: Any, subscript: Any) -> List:
@@ -91,8 +67,8 @@ def _select_fields(x: Any, subscript: Any) -> List:
 @mirrors("base", "[", in_formula=True, hints=("new frame",))
 def at(x: Any, *subscripts: Any, drop: bool | None = None) -> Any:
     """`x[i]` or `x[i, j]`, by positions, negated positions, logicals or names."""
-    if drop is None and (cell := _locate_array_cell(x, subscripts)) is not None:
-        return _SCALAR_TYPES[x.dtype.kind](x[cell])
+    if drop is None and (cell := read_cell(x, subscripts)) is not None:
+        return cell
     if x is None or not subscripts or (len(subscripts) == 1 and subscripts[0] is ...):
         return copy.copy(x)
     if is_frame(x):
@@ -180,6 +156,8 @@ def item(x: RValue, *subscripts: Subscript, exact: bool = True) -> Any:
         value = at(x, *subscripts)
         return item(value, 1) if len(unpack(value)) == 1 else item(value, [1, 1])
     (i,) = subscripts
+    if type(x) is List and type(i) in WHOLE and 0 < i <= len(x):  # type: ignore[operator]
+        return x[i - 1]  # type: ignore[operator]
     if _is_nested(x, i):
         return x[i]
     if not is_recursive(x):
@@ -237,6 +215,9 @@ def each(x: RValue) -> Iterator[Any]:
     if is_recursive(x):
         return iter(entries(x))
     vector = unfactor(unpack(x))
+    if vector.na is None:
+        items = vector.data.tolist()
+        return map(Integer, items) if vector.kind == "integer" else iter(items)
     return iter(entries(Vector(vector.data, vector.na)))
 
 
@@ -248,17 +229,10 @@ def _refuse_results(x: Any) -> None:
 @mirrors("base", "[<-", in_formula=True)
 def set_at(x: Any, *subscripts: Any, value: Any) -> Any:
     """`x[i] <- value` or `x[i, j] <- value`. A vector, a list or a frame grows as it must."""
-    if type(value) in _FLOATS and type(x) is np.ndarray and x.dtype == np.float64:
-        if (cell := _locate_array_cell(x, subscripts)) is not None:
-            x = x.copy("K")
-            x[cell] = value
-            return x
-        if x.ndim == len(subscripts) == 1 and type(i := subscripts[0]) in WHOLE and i == len(x) + 1:
-            return np.concatenate((x, (value,)))
-    if type(value) in _FLOATS and value == value and (cell := _locate_frame_cell(x, subscripts)):
-        x = x.copy(deep=False)
-        x.iat[cell] = float(value)
-        return x
+    if type(value) in NUMBERS and type(x) in (np.ndarray, pd.DataFrame):
+        changed = x.copy("K") if type(x) is np.ndarray else x.copy(deep=False)
+        if write_cell(changed, subscripts, value):
+            return changed
     _refuse_results(x)
     subscripts = subscripts or (...,)
     if is_frame(x):

@@ -21,7 +21,7 @@ from pyglmr.core.result import lines
 from pyglmr.core.safe_writes import write_text
 from pyglmr.core.streams import write_to
 from pyglmr.core.values import is_atomic, pack, unpack
-from pyglmr.core.vector import Vector
+from pyglmr.core.vector import Integer, Vector
 from pyglmr.printing.items import item_texts
 from pyglmr.printing.style import marked
 from pyglmr.printing.text import display_width, wrap
@@ -29,8 +29,8 @@ from pyglmr.printing.text import display_width, wrap
 
 def _texts(value: Any) -> list[str]:
     """`as.character`, with "NA" for NA."""
-    if type(value) is str:
-        return [value]
+    if type(value) is str or type(value) is Integer:
+        return [str(value)]
     return item_texts(unpack(value) if is_atomic(value) else characters(value)).tolist()
 
 

@@ -23,7 +23,7 @@ from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.lists import List
 from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
-from pyglmr.core.vector import Kind, Mask, Vector
+from pyglmr.core.vector import Integer, Kind, Mask, Vector
 
 MODES: dict[str, Kind] = {kind: kind for kind in DTYPES} | {"numeric": "double"}
 
@@ -177,7 +177,9 @@ def _of_doubles(test: Callable[[Any], Mask]) -> Callable[[Vector], Mask]:
 @mirrors("base", "is.na", in_formula="rowwise", elementwise="logical", hints=("cannot fail",))
 def is_na(x: RValue) -> Any:
     """Where items are NA or NaN. A frame gives a matrix."""
-    return _test_items(x, lambda v: v.missing)
+    if type(x) is float or type(x) is Integer:
+        return x != x
+    return _test_items(x, lambda v: v.missing.copy())
 
 
 @mirrors("base", "is.nan", in_formula=True)

@@ -17,7 +17,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.lists import List
 from pyglmr.core.times import TIME_TYPES, time_class
 from pyglmr.core.values import is_atomic, is_scalar, pack, unpack
-from pyglmr.core.vector import Vector
+from pyglmr.core.vector import Integer, Vector
 from pyglmr.printing.items import is_time
 
 
@@ -95,9 +95,17 @@ def _combine_items(items: List, use_names: bool, sources: List | None = None) ->
     return _splice_lists(items, use_names)
 
 
+def _extends_doubles(x: Any, item: Any) -> bool:
+    """Whether it is the `c(x, item)` by which a loop collects its results."""
+    is_number = type(item) in (float, int, Integer, np.float64)
+    return is_number and type(x) is np.ndarray and x.ndim == 1 and x.dtype == np.float64
+
+
 @mirrors("base", "c", in_formula=True, dots="labels", hints=("cannot fail",))
 def c(*args: Argument, recursive: bool = False, use_names: bool = True, **kwargs: RValue) -> Any:
     """The arguments end to end: one vector of the widest type, or a list if any argument is one."""
+    if len(args) == 2 and not kwargs and _extends_doubles(*args):
+        return np.concatenate((args[0], args[1:]))  # type: ignore[arg-type]
     items = arguments(args, kwargs)
     return unlist(items, use_names=use_names) if recursive else _combine_items(items, use_names)
 

@@ -55,8 +55,10 @@ _PLAIN_CLASSES = words("factor data.frame try-error error character")
 _NA_ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
 # Arguments that scripts often give, and that R's function swallows in its `...` unread.
 _IGNORED_BY_R = {
-    "predict": ("data", "family"),
-    "predict.glm": ("data", "family"),
+    "predict": ("data", "family", "id"),
+    "predict.glm": ("data", "family", "id"),
+    "fitted": ("type",),
+    "as.matrix": ("ncol", "nrow", "byrow"),
     "add1": ("data", "family"),
     "drop1": ("data", "family"),
 }

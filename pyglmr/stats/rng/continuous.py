@@ -39,7 +39,7 @@ _GAMMA_A = (0.1233795, -0.1367177, 0.1423657, -0.1662921, 0.2000062, -0.250003, 
 
 _LN2 = math.log(2)
 _LN2_MULTIPLES = np.r_[0, np.cumsum(np.full(34, _LN2))]
-_LN2_SERIES = np.cumsum([_LN2**k / math.factorial(k) for k in range(1, 17)])
+LN2_SERIES = np.cumsum([_LN2**k / math.factorial(k) for k in range(1, 17)])
 
 
 def log(x: Array) -> Array:
@@ -62,8 +62,6 @@ def polynomial(coefficients: Sequence[Any], x: Any) -> Any:
 
 
 def _ratio(pair: Sequence[Sequence[float]], x: Any, factor: Array) -> Array:
-    # Python's floats give the same result, and far sooner for one value.
-    x = x.item() if len(x) == 1 else x
     return factor * polynomial(pair[0], x) / polynomial(pair[1], x)
 
 
@@ -77,6 +75,15 @@ def normal_quantile(p: Array) -> Array:
         if np.count_nonzero(far := r > 5):
             z[tail[far]] = _ratio(_FAR_TAIL, r[far] - 5, sign[far])
     return z
+
+
+def one_normal_quantile(p: float) -> float:
+    if abs(q := p - 0.5) <= 0.425:
+        pair, x, factor = _CENTRE, 0.180625 - q * q, q
+    else:
+        r, factor = math.sqrt(-math.log(min(p, 1 - p))), math.copysign(1, q)
+        pair, x = (_FAR_TAIL, r - 5) if r > 5 else (_TAIL, r - 1.6)
+    return factor * polynomial(pair[0], x) / polynomial(pair[1], x)
 
 
 def normal_from(first: Array, second: Array) -> Array:
@@ -98,8 +105,8 @@ def exponential(u: Array, start: Array) -> Drawn:
     slow = np.flatnonzero(fraction > _LN2)
     level, place = fraction.take(slow), end.take(slow)
     least, place = np.minimum(u.take(place), u[1:].take(place)), place + 2
-    more = np.flatnonzero(level > _LN2_SERIES[1])
-    for threshold in _LN2_SERIES[2:]:
+    more = np.flatnonzero(level > LN2_SERIES[1])
+    for threshold in LN2_SERIES[2:]:
         if not len(more):
             break
         least[more] = np.minimum(least[more], u.take(place[more]))

@@ -13,7 +13,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, Vector
-from pyglmr.stats.rng import continuous, count_positions, counts
+from pyglmr.stats.rng import continuous, count_positions, counts, single
 from pyglmr.stats.rng.chain import Method, draw, draw_from_pairs, take_parameters
 from pyglmr.stats.rng.continuous import exp, log
 from pyglmr.stats.rng.stream import STREAM
@@ -129,6 +129,8 @@ def runif(n: VectorLike, min: VectorLike = 0, max: VectorLike = 1) -> Any:
 
     Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
     """
+    if (deviate := single.draw_uniform(n, min, max)) is not None:
+        return deviate
     count, low, high = read_arguments(n, min=min, max=max)
     invalid = ~(np.isfinite(low) & np.isfinite(high) & (low <= high))
     return _pack_doubles(
@@ -142,6 +144,8 @@ def rnorm(n: VectorLike, mean: VectorLike = 0, sd: VectorLike = 1) -> Any:
 
     Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
     """
+    if (deviate := single.draw_normal(n, mean, sd)) is not None:
+        return deviate
     return _pack_doubles(_draw_normals(n, mean=mean, sd=sd))
 
 
@@ -189,6 +193,8 @@ def rexp(n: VectorLike, rate: VectorLike = 1) -> Any:
 
     Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
     """
+    if (deviate := single.draw_exponential(n, rate)) is not None:
+        return deviate
     count, rate = read_arguments(n, rate=rate)
 
     def sampler(count: int, rate: Any) -> Array:
@@ -256,6 +262,8 @@ def rbinom(n: VectorLike, size: VectorLike, prob: VectorLike) -> Any:
 
     Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
     """
+    if (deviate := single.draw_binomial(n, size, prob)) is not None:
+        return deviate
     count, size, prob = read_arguments(n, size=size, prob=prob)
     valid = np.isfinite(size) & (size >= 0) & (size == np.floor(size)) & (prob >= 0) & (prob <= 1)
     special = [(~valid, np.nan), ((size == 0) | (prob == 0), 0), (prob == 1, size)]
@@ -280,6 +288,8 @@ def rpois(n: VectorLike, lambda_: VectorLike) -> Any:
 
     Parameters may be vectors, which are recycled. After `set_seed`, the draws are R's.
     """
+    if (deviate := single.draw_poisson(n, lambda_)) is not None:
+        return deviate
     count, mu = read_arguments(n, lambda_=lambda_)
     special = [(mu == 0, 0), (~_is_positive(mu), np.nan)]
     return _pack_counts(

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.base.vectors.containers import element
 from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
-from pyglmr.core.values import as_frame, as_list, is_frame, is_list, pack, unpack
-from pyglmr.core.vector import Array, Vector
-from pyglmr.stats.rng import indices, weighted
+from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, pack, unpack
+from pyglmr.core.vector import Array, Integer, Vector
+from pyglmr.stats.rng import indices, single, weighted
 
 
 @mirrors("base", "sample", in_formula=True, effect="random", hints=("in order",))
@@ -25,6 +26,8 @@ def sample(
     `replace` allows repeats, and `prob` weighs the items. From a data frame it draws columns, as R
     does. After `set_seed`, the draws are those that R makes.
     """
+    if prob is None and (drawn := _draw_one(x, size)) is not None:
+        return drawn
     if is_frame(x):
         table = as_frame(x)
         return table.iloc[:, draw_positions(table.shape[1], size, replace, prob)]
@@ -47,6 +50,18 @@ def sample_int(
     count = _read_count(n, "invalid first argument")
     drawn = draw_positions(count, size, replace, prob) + 1
     return _pack_sample(Vector(drawn if count < 2**31 else drawn.astype(float)))
+
+
+def _draw_one(x: Any, size: Any) -> Any:
+    """`sample(x, 1)` for a whole number or a plain vector; else None."""
+    if type(x) in (int, Integer):
+        position = single.draw_position(int(x), size)
+        return None if position is None else Integer(position + 1)
+    is_plain = type(x) in (list, range) or (type(x) is np.ndarray and x.ndim == 1)
+    if not (is_plain and len(x) > 1 and is_atomic(x)):
+        return None
+    position = single.draw_position(len(x), size)
+    return None if position is None else element(unpack(x), position)
 
 
 def _pack_sample(vector: Vector) -> Any:

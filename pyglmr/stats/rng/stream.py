@@ -21,7 +21,7 @@ _SCRAMBLES = 51
 _A = np.cumprod(np.full(_SCRAMBLES + _STATE_WORDS, 69069, np.uint32), dtype=np.uint32)
 _B = np.cumsum(np.r_[np.uint32(1), _A[:-1]], dtype=np.uint32)
 # R's uniforms are never 0: a word of 0 gives half the smallest step instead.
-_SMALLEST = 0.5 / (2**32 - 1)
+SMALLEST_UNIFORM = 0.5 / (2**32 - 1)
 
 
 class Stream:
@@ -57,6 +57,12 @@ class Stream:
             self._words, self._used = np.concatenate([self._words[turn:], fresh]), self._used - turn
         return self._words[self._used : self._used + count]
 
+    def next_word(self) -> int:
+        if self._used >= len(self._words):
+            self.peek(1)
+        self._used += 1
+        return self._words.item(self._used - 1)
+
     def advance(self, count: Any) -> None:
         self._used += int(count)
 
@@ -65,6 +71,20 @@ class Stream:
         turn, kinds = self._turn(), 10403 if self.sample_kind == "Rejection" else 403
         key = _untemper_words(self._words[turn : turn + _STATE_WORDS]) if self._used else self._key
         return np.r_[kinds, self._used - turn or _STATE_WORDS, key.view(np.int32)].astype(np.int64)
+
+    def restore(self, state: Array) -> None:
+        """Go on from R's `.Random.seed`."""
+        self.sample_kind = "Rejection" if state[0] >= 10000 else "Rounding"
+        self._key = state[2:].astype(np.int32).view(np.uint32)
+        twister: Any = {"key": self._key.tolist(), "pos": 0}
+        self._bits.state = {"bit_generator": "MT19937", "state": twister}
+        self._words, self._used = np.zeros(0, np.uint32), 0
+        self.peek(_STATE_WORDS)
+        self.advance(state[1])
+
+    def position(self) -> tuple[object, ...]:
+        """A mark that is quick to take, and that any draw or new seed changes."""
+        return self._key[:2].tobytes(), self._words[:2].tobytes(), self._used, self.sample_kind
 
     @contextmanager
     def aside(self) -> Iterator[None]:
@@ -96,7 +116,7 @@ def _untemper_words(words: Array) -> Array:
 
 def as_uniforms(words: Array) -> Array:
     uniforms = words * 2.0**-32
-    return uniforms if words.all() else np.maximum(uniforms, _SMALLEST)
+    return uniforms if words.all() else np.maximum(uniforms, SMALLEST_UNIFORM)
 
 
 STREAM = Stream()

@@ -1,0 +1,133 @@
+"""One cell of a vector, a matrix or a frame, read or written without converting the others."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.arithmetic.scalars import INTEGERS, NUMBERS
+from pyglmr.base.indexing.subscripts import WHOLE
+from pyglmr.core.classed import NamedNumber
+from pyglmr.core.columns import column_array
+from pyglmr.core.values import is_frame
+from pyglmr.core.vector import Integer, is_unlabelled
+
+_FLAGS = frozenset((bool, np.bool_))
+# By numpy's kind of array: the Python type of its items, and the types that R would store in it.
+_ITEMS = {"f": float, "i": Integer, "b": bool, "O": str}
+_STORED = {
+    "f": NUMBERS | _FLAGS | {NamedNumber},
+    "i": INTEGERS | _FLAGS,
+    "b": _FLAGS,
+    "O": frozenset((str,)),
+}
+_NULLABLE = (pd.arrays.FloatingArray, pd.arrays.IntegerArray, pd.arrays.BooleanArray)
+_DTYPES: dict[Any, str] = {np.dtype(name): np.dtype(name).kind for name in ("f8", "i8", "?", "O")}
+_DTYPES |= {pd.Float64Dtype(): "f", pd.Int64Dtype(): "i", pd.BooleanDtype(): "b"}
+
+
+def kind_of_items(dtype: Any) -> str | None:
+    """numpy's letter for the type of R's doubles, integers, logicals or text; else None."""
+    return "O" if isinstance(dtype, pd.StringDtype) else _DTYPES.get(dtype)
+
+
+def locate_cell(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
+    """Python's index, when the subscripts are whole numbers that name one cell inside `x`."""
+    if not subscripts or len(subscripts) != len(shape := x.shape):
+        return None
+    cell = []
+    for i, extent in zip(subscripts, shape):  # noqa: B905  (`strict` would double the time)
+        if not ((type(i) in WHOLE or (type(i) is float and i.is_integer())) and 0 < i <= extent):
+            return None
+        cell.append(int(i) - 1)
+    return tuple(cell)
+
+
+def locate_frame_cell(table: pd.DataFrame, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
+    """The same, where a column may be given by its name too."""
+    if len(subscripts) == 2 and type(name := subscripts[1]) is str:
+        place = table.columns.get_loc(name) if name in table.columns else None
+        subscripts = (subscripts[0], place + 1 if isinstance(place, int) else None)
+    return locate_cell(table, subscripts)
+
+
+def read_cell(x: Any, subscripts: tuple[Any, ...]) -> Any:
+    """`x[i]` or `x[i, j]`, if that is one known item with no name; else None."""
+    if type(x) is pd.Series and x.name is not None:
+        x = x.values
+    if type(x) is np.ndarray or isinstance(x, _NULLABLE):
+        cell = locate_cell(x, subscripts)
+        return None if cell is None else _as_item(x[cell if len(cell) > 1 else cell[0]])
+    if (
+        type(x) is pd.DataFrame
+        and _has_bare_cells(x)
+        and (cell := locate_frame_cell(x, subscripts))
+    ):
+        item = x.iat[cell]
+        # Text may be the label of a factor, and NaN may stand for missing text.
+        return None if type(item) is str or item is pd.NA or item != item else _as_item(item)
+    return None
+
+
+def _has_bare_cells(table: pd.DataFrame) -> bool:
+    """A tibble's cell is a frame, and that of a matrix with labels on one side has a name."""
+    if table.attrs == {"class": "matrix"}:
+        return is_unlabelled(table.index) == is_unlabelled(table.columns)
+    return not table.attrs
+
+
+def _as_item(item: Any) -> Any:
+    if type(item) is str:
+        return item
+    kind = _DTYPES.get(item.dtype) if isinstance(item, np.generic) else None
+    return kind and _ITEMS[kind](item)
+
+
+def as_stored(value: Any, kind: str | None) -> Any:
+    """The value as one item of that kind, or None if R would do more than store it."""
+    if isinstance(value, np.ndarray | pd.Series) and value.shape == (1,):
+        is_plain = kind_of_items(value.dtype) and not getattr(value, "attrs", None)
+        value = np.asarray(value)[0] if is_plain else None
+    if kind is None or type(value) not in _STORED[kind]:
+        return None
+    # pandas' nullable arrays would take NaN for NA.
+    return None if (item := _ITEMS[kind](value)) != item else item
+
+
+def write_cell(x: Any, subscripts: tuple[Any, ...], value: Any) -> bool:
+    """Do `x[i] <- value` or `x[i, j] <- value` in place, if that only changes one cell."""
+    if isinstance(x, pd.DataFrame):
+        return type(x) is pd.DataFrame and _write_frame_cell(x, subscripts, value)
+    if type(x) is pd.Series:
+        cell, kind = locate_cell(x, subscripts), _DTYPES.get(x.dtype)
+        if cell is None or x.attrs or (item := as_stored(value, kind)) is None:
+            return False
+        x.iat[cell[0]] = item
+        return True
+    if type(x) is np.ndarray:
+        is_writable = x.flags.writeable
+    else:
+        is_writable = isinstance(x, (*_NULLABLE, pd.arrays.StringArray))
+    cell = locate_cell(x, subscripts) if is_writable else None
+    if cell is None or (item := as_stored(value, kind_of_items(x.dtype))) is None:
+        return False
+    x[cell if len(cell) > 1 else cell[0]] = item
+    return True
+
+
+def _write_frame_cell(table: pd.DataFrame, subscripts: tuple[Any, ...], value: Any) -> bool:
+    if (cell := locate_frame_cell(table, subscripts)) is None:
+        return False
+    dtype = column_array(table, cell[1]).dtype
+    if (item := as_stored(value, kind_of_items(dtype))) is None:
+        return False
+    if isinstance(dtype, pd.StringDtype) and dtype.storage != "python":
+        if not is_frame(table):
+            return False
+        # pyarrow's arrays cannot change, so each write would build the whole column again.
+        column = table.iloc[:, cell[1]].astype(pd.StringDtype("python", dtype.na_value))
+        table.isetitem(cell[1], column.array)
+    table.iat[cell] = item
+    return True
