@@ -53,6 +53,7 @@ from pyglmr.packages.dplyr.joins import anti_join as anti_join
 from pyglmr.base.arithmetic.reductions import any_ as any
 from pyglmr.base.vectors.unique import any_duplicated as any_duplicated
 from pyglmr.base.vectors.as_is import any_na as any_na
+from pyglmr.stats.aov import aov as aov
 from pyglmr.base.vectors.matrices import aperm as aperm
 from pyglmr.base.vectors.combining import append as append
 from pyglmr.base.apply.apply import apply as apply
@@ -89,6 +90,7 @@ from pyglmr.packages.broom.models import augment as augment
 from pyglmr.twin.control_flow import autoprint as autoprint
 from pyglmr.stats.relevel_ave import ave as ave
 from pyglmr.graphics.titles_legends import axis as axis
+from pyglmr.stats.lm_fit import bare_lm_fit as bare_lm_fit
 from pyglmr.graphics.barplot import barplot as barplot
 from pyglmr.base.io.paths import basename as basename
 from pyglmr.packages.dplyr.recoding import between as between
@@ -178,6 +180,7 @@ from pyglmr.stats.distributions.functions import dbeta as dbeta
 from pyglmr.stats.distributions.functions import dbinom as dbinom
 from pyglmr.stats.distributions.functions import dcauchy as dcauchy
 from pyglmr.stats.distributions.functions import dchisq as dchisq
+from pyglmr.stats.model_response import delete_response as delete_response
 from pyglmr.packages.dplyr.ranks import dense_rank as dense_rank
 from pyglmr.stats.density import density as density
 from pyglmr.base.evaluation import deparse as deparse
@@ -228,6 +231,7 @@ from pyglmr.stats.distributions.functions import dunif as dunif
 from pyglmr.base.vectors.unique import duplicated as duplicated
 from pyglmr.stats.distributions.functions import dweibull as dweibull
 from pyglmr.base.indexing.brackets import each as each
+from pyglmr.stats.ecdf import ecdf as ecdf
 from pyglmr.stats.model_matrix import effects as effects
 from pyglmr.base.strings.texts import ends_with as ends_with
 from pyglmr.base.arithmetic.operators import equal as equal
@@ -283,6 +287,7 @@ from pyglmr.packages.broom.models import glance as glance
 from pyglmr.packages.dplyr.glimpse import glimpse as glimpse
 from pyglmr.stats.glm import glm as glm
 from pyglmr.stats.glm_control import glm_control as glm_control
+from pyglmr.packages.boot.glm_diag import glm_diag as glm_diag
 from pyglmr.stats.glm_fit import glm_fit as glm_fit
 from pyglmr.packages.mass.glm_nb import glm_nb as glm_nb
 from pyglmr.graphics.devices import graphics_off as graphics_off
@@ -348,6 +353,8 @@ from pyglmr.stats.rng.jitter import jitter as jitter
 from pyglmr.graphics.devices import jpeg as jpeg
 from pyglmr.packages.knitr import kable as kable
 from pyglmr.packages.presence_absence.accuracy import kappa as kappa
+from pyglmr.stats.ecdf import knots as knots
+from pyglmr.stats.tests.kruskal_test import kruskal_test as kruskal_test
 from pyglmr.packages.e1071 import kurtosis as kurtosis
 from pyglmr.stats.model_matrix import labels as labels
 from pyglmr.packages.dplyr.ranks import lag as lag
@@ -389,6 +396,7 @@ from pyglmr.stats.quantiles import mad as mad
 from pyglmr.fitting.links import make_link as make_link
 from pyglmr.base.strings.make_names import make_names as make_names
 from pyglmr.base.strings.make_names import make_unique as make_unique
+from pyglmr.stats.tests.mantelhaen_test import mantelhaen_test as mantelhaen_test
 from pyglmr.packages.purrr import map_chr as map_chr
 from pyglmr.packages.purrr import map_dbl as map_dbl
 from pyglmr.packages.purrr import map_dfr as map_dfr
@@ -418,6 +426,9 @@ from pyglmr.base.arithmetic.operators import mod as mod
 from pyglmr.base.vectors.as_is import mode as mode
 from pyglmr.stats.formulas import model_frame_ as model_frame
 from pyglmr.stats.formulas import model_matrix as model_matrix
+from pyglmr.stats.model_response import model_offset as model_offset
+from pyglmr.stats.model_response import model_response as model_response
+from pyglmr.stats.model_response import model_weights as model_weights
 from pyglmr.base.dates.dates import months as months
 from pyglmr.graphics.pie_mosaic import mosaicplot as mosaicplot
 from pyglmr.graphics.titles_legends import mtext as mtext
@@ -458,6 +469,7 @@ from pyglmr.base.vectors.ordering import order as order
 from pyglmr.base.factors import ordered as ordered
 from pyglmr.base.apply.apply import outer as outer
 from pyglmr.packages.car.outlier_test import outlier_test as outlier_test
+from pyglmr.stats.tests.p_adjust import p_adjust as p_adjust
 from pyglmr.packages.pscl import p_r2 as p_r2
 from pyglmr.graphics.pairs_image import pairs as pairs
 from pyglmr.graphics.colours import palette as palette
@@ -497,6 +509,7 @@ from pyglmr.graphics.devices import png as png
 from pyglmr.stats.distributions.functions import pnorm as pnorm
 from pyglmr.graphics.lines_points import points as points
 from pyglmr.fitting.families import poisson as poisson
+from pyglmr.stats.tests.poisson_test import poisson_test as poisson_test
 from pyglmr.packages.mass.polr import polr as polr
 from pyglmr.formula.poly import poly as poly
 from pyglmr.graphics.lines_points import polygon as polygon
@@ -521,6 +534,7 @@ from pyglmr.base.arithmetic.reductions import prod as prod
 from pyglmr.stats.confint.profile import profile as profile
 from pyglmr.base.tables import proportions as prop_table
 from pyglmr.stats.tests.prop_test import prop_test as prop_test
+from pyglmr.stats.tests.prop_trend_test import prop_trend_test as prop_trend_test
 from pyglmr.base.tables import proportions as proportions
 from pyglmr.stats.distributions.functions import pt as pt
 from pyglmr.packages.dplyr.columns import pull as pull
@@ -542,6 +556,9 @@ from pyglmr.stats.distributions.functions import qpois as qpois
 from pyglmr.graphics.qqplot import qqline as qqline
 from pyglmr.graphics.qqplot import qqnorm as qqnorm
 from pyglmr.graphics.qqplot import qqplot as qqplot
+from pyglmr.base.arithmetic.qr import qr as qr
+from pyglmr.base.arithmetic.qr import qr_q as qr_q
+from pyglmr.base.arithmetic.qr import qr_r as qr_r
 from pyglmr.stats.distributions.functions import qt as qt
 from pyglmr.stats.quantiles import quantile as quantile
 from pyglmr.base.dates.dates import quarters as quarters
@@ -675,6 +692,7 @@ from pyglmr.packages.dplyr.slices import slice_tail as slice_tail
 from pyglmr.base.arithmetic.matrix_algebra import solve as solve
 from pyglmr.base.vectors.ordering import sort as sort
 from pyglmr.packages.auc_sensitivity_specificity import specificity as specificity
+from pyglmr.stats.spline import spline as spline
 from pyglmr.base.apply.tapply import split as split
 from pyglmr.packages.tidyr import spread as spread
 from pyglmr.base.strings.sprintf import sprintf as sprintf
@@ -712,6 +730,7 @@ from pyglmr.packages.dplyr.summarise import summarise as summarise
 from pyglmr.packages.dplyr.summarise import summarise_all as summarise_all
 from pyglmr.packages.dplyr.summarise import summarise_at as summarise_at
 from pyglmr.base.summary import summary as summary
+from pyglmr.stats.summary_glm import summary_lm as summary_lm
 from pyglmr.base.conditions.stop_warning import suppress_messages as suppress_messages
 from pyglmr.base.conditions.stop_warning import suppress_warnings as suppress_warnings
 from pyglmr.graphics.devices import svg as svg
@@ -845,6 +864,7 @@ __all__ = [
     "any",
     "any_duplicated",
     "any_na",
+    "aov",
     "aperm",
     "append",
     "apply",
@@ -881,6 +901,7 @@ __all__ = [
     "autoprint",
     "ave",
     "axis",
+    "bare_lm_fit",
     "barplot",
     "basename",
     "between",
@@ -970,6 +991,7 @@ __all__ = [
     "dbinom",
     "dcauchy",
     "dchisq",
+    "delete_response",
     "dense_rank",
     "density",
     "deparse",
@@ -1020,6 +1042,7 @@ __all__ = [
     "duplicated",
     "dweibull",
     "each",
+    "ecdf",
     "effects",
     "ends_with",
     "equal",
@@ -1075,6 +1098,7 @@ __all__ = [
     "glimpse",
     "glm",
     "glm_control",
+    "glm_diag",
     "glm_fit",
     "glm_nb",
     "graphics_off",
@@ -1140,6 +1164,8 @@ __all__ = [
     "jpeg",
     "kable",
     "kappa",
+    "knots",
+    "kruskal_test",
     "kurtosis",
     "labels",
     "lag",
@@ -1181,6 +1207,7 @@ __all__ = [
     "make_link",
     "make_names",
     "make_unique",
+    "mantelhaen_test",
     "map_chr",
     "map_dbl",
     "map_dfr",
@@ -1210,6 +1237,9 @@ __all__ = [
     "mode",
     "model_frame",
     "model_matrix",
+    "model_offset",
+    "model_response",
+    "model_weights",
     "months",
     "mosaicplot",
     "mtext",
@@ -1250,6 +1280,7 @@ __all__ = [
     "ordered",
     "outer",
     "outlier_test",
+    "p_adjust",
     "p_r2",
     "pairs",
     "palette",
@@ -1289,6 +1320,7 @@ __all__ = [
     "pnorm",
     "points",
     "poisson",
+    "poisson_test",
     "polr",
     "poly",
     "polygon",
@@ -1313,6 +1345,7 @@ __all__ = [
     "profile",
     "prop_table",
     "prop_test",
+    "prop_trend_test",
     "proportions",
     "pt",
     "pull",
@@ -1334,6 +1367,9 @@ __all__ = [
     "qqline",
     "qqnorm",
     "qqplot",
+    "qr",
+    "qr_q",
+    "qr_r",
     "qt",
     "quantile",
     "quarters",
@@ -1467,6 +1503,7 @@ __all__ = [
     "solve",
     "sort",
     "specificity",
+    "spline",
     "split",
     "spread",
     "sprintf",
@@ -1504,6 +1541,7 @@ __all__ = [
     "summarise_all",
     "summarise_at",
     "summary",
+    "summary_lm",
     "suppress_messages",
     "suppress_warnings",
     "svg",

@@ -149,6 +149,12 @@ DROPTERM_CHISQ = Departure(
     '`dropterm` gives p = 0 for every term of a linear model with `test = "Chisq"` and no scale',
     "The likelihood-ratio test, as `drop1` and `addterm` give it",
 )
+EXPECTED_COUNT = Departure(
+    "expected-count",
+    "With two counts and `r` other than 1, `poisson.test` reports an expected count that is not "
+    "the one that it tests",
+    "The first count's mean under the null hypothesis",
+)
 LEADING_ZEROS = Departure(
     "leading-zeros",
     "A join loses the rows whose key is `01` on one side and `1` on the other",

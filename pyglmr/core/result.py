@@ -28,6 +28,8 @@ class Result:
 
     r_class: ClassVar[tuple[str, ...]]
     r_fields: ClassVar[tuple[str, ...]] = ()
+    # Whether R's `print` writes no newline after its last line.
+    leaves_line_open: ClassVar[bool] = False
 
     @property
     def r_names(self) -> tuple[str, ...]:

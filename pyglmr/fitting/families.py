@@ -8,6 +8,7 @@ from typing import Any
 
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion
+from pyglmr.core.values import is_list
 from pyglmr.fitting import deviances
 from pyglmr.fitting.deviances import ResponseDistribution
 from pyglmr.fitting.family import Family
@@ -21,6 +22,8 @@ def make_family(
     link: Any,
     *more: Any,
 ) -> Family:
+    if is_list(link):
+        raise Unsupported("a link made of your own functions: give a link's name, or power()")
     if not isinstance(link, Link):
         if link not in LINKS:
             raise PyglmrError(

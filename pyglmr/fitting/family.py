@@ -13,6 +13,7 @@ import pandas as pd
 
 from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import exported
+from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.result import Result, lines
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array
@@ -138,6 +139,29 @@ class Family(Result):
         return _apply_to_items(
             lambda values: weights * self.distribution.unit_deviance(values, means), y
         )
+
+    def aic(
+        self,
+        y: VectorLike,
+        n: VectorLike = None,
+        mu: VectorLike = None,
+        wt: VectorLike = 1,
+        dev: float | None = None,
+    ) -> Any:
+        """The AIC of the means `mu`, less twice the number of coefficients. NA for a quasi family.
+
+        `n` is a binomial's numbers of trials, `wt` the prior weights and `dev` the deviance.
+        """
+        # The likelihoods are computed on blocks of rows, which hold a family.
+        from pyglmr.fitting.likelihood import compute_family_aic
+
+        if self.distribution.saturated is None:
+            return pd.NA
+        responses, trials, means, weights = (unpack(one).floats() for one in (y, n, mu, wt))
+        if {len(means), len(weights), len(trials) or 1} - {1, len(responses)}:
+            raise PyglmrError("'n', 'mu' and 'wt' must each have one item, or as many as 'y'")
+        deviance = np.sum(self.dev_resids(responses, means, weights)) if dev is None else dev
+        return float(compute_family_aic(self, responses, trials, means, weights, float(deviance)))
 
     def validmu(self, mu: VectorLike) -> bool:
         """Tell whether every mean is in the range of the distribution."""

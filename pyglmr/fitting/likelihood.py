@@ -8,6 +8,7 @@ import numpy as np
 
 from pyglmr.core.vector import Array
 from pyglmr.fitting.deviances import BINOMIAL, is_whole, poisson_peak
+from pyglmr.fitting.family import Family
 from pyglmr.fitting.problem import Block, Problem
 
 
@@ -44,9 +45,9 @@ def _count_rows(block: Block) -> tuple[float, ...]:
     return rows, int(np.count_nonzero(weights)), float(weights.sum()), *grouped, fractional
 
 
-def has_dispersion_parameter(problem: Problem) -> bool:
+def has_dispersion_parameter(family: Family) -> bool:
     """Whether the likelihood counts the dispersion among its parameters."""
-    return problem.family.family in ("gaussian", "Gamma", "inverse.gaussian")
+    return family.family in ("gaussian", "Gamma", "inverse.gaussian")
 
 
 def log_likelihood(
@@ -62,7 +63,7 @@ def log_likelihood(
     if family.family == "binomial":
         rounding = as_r or not rows.rounded_in_r
         return float(problem.total(_sum_binomial, beta, bool(rows.grouped), rounding))
-    if not has_dispersion_parameter(problem):
+    if not has_dispersion_parameter(family):
         return float(problem.total(_sum_saturated, 1.0) - deviance / 2)
     if family.family != "gaussian":
         return float(problem.total(_sum_saturated, deviance / rows.weight) - rows.weight / 2)
@@ -71,6 +72,23 @@ def log_likelihood(
     with np.errstate(divide="ignore"):
         spread = count * (np.log(2 * np.pi * np.float64(deviance) / count) + 1)
     return float(problem.total(_sum_log_weights, as_r) - spread) / 2
+
+
+@np.errstate(all="ignore")
+def compute_family_aic(
+    family: Family, y: Array, trials: Array, mu: Array, weights: Array, deviance: float
+) -> float:
+    """The AIC of given means, before the coefficients are counted. One weight may serve all."""
+    law, each = family.distribution, np.broadcast_to(weights, y.shape)
+    assert law.saturated
+    if family.family == "binomial":
+        return -2 * _sum_binomial_rows(y, mu, each, trials if (trials > 1).any() else each, True)
+    if family.family == "gaussian":
+        return len(y) * (np.log(2 * np.pi * deviance / len(y)) + 1) + 2 - np.log(weights).sum()
+    estimated = has_dispersion_parameter(family)
+    dispersion = deviance / weights.sum() if estimated else 1.0
+    misfit = deviance if family.family == "inverse.gaussian" else each @ law.unit_deviance(y, mu)
+    return misfit / dispersion - 2 * each @ law.saturated(y, dispersion) + 2 * estimated
 
 
 @np.errstate(all="ignore")
@@ -93,7 +111,11 @@ def _sum_binomial(block: Block, beta: Array, grouped: bool, rounding: bool) -> f
         return -block.deviances(mu).sum() / 2
     weights = np.ones_like(mu) if block.weights is None else block.weights
     trials = block.trials if grouped and block.trials is not None else weights
-    n, k = (np.rint(trials), np.rint(trials * block.y)) if rounding else (trials, trials * block.y)
+    return _sum_binomial_rows(block.y, mu, weights, trials, rounding)
+
+
+def _sum_binomial_rows(y: Array, mu: Array, weights: Array, trials: Array, rounding: bool) -> float:
+    n, k = (np.rint(trials), np.rint(trials * y)) if rounding else (trials, trials * y)
     peaks = poisson_peak(k) + poisson_peak(n - k) - poisson_peak(n)
     densities = peaks - n * BINOMIAL.unit_deviance(k / n, mu) / 2
     return (weights / trials * densities)[n > 0].sum()

@@ -128,13 +128,15 @@ def _vcov_irls(
 
 @mirrors("stats", "fitted", "fitted.values", in_formula=True)
 @generic
-def fitted(object: ModelLike | List) -> Any:
+def fitted(object: ModelLike | List, *, type: str = "response") -> Any:
     """Give the fitted means of a model's own rows.
 
     Parameters
     ----------
     object
         A fitted model of any kind.
+    type
+        "response", or "probs" for classes. R takes any word here and ignores it.
 
     Returns
     -------
@@ -148,12 +150,14 @@ def fitted(object: ModelLike | List) -> Any:
     >>> r.fitted(m).iloc[:2].round(3).tolist()
     [0.817, 0.616]
     """
+    if type not in ("response", "probs"):
+        raise Unsupported(f'fitted gives means, even in R with type = "{type}": use predict')
     if isinstance(object, List):
         return field(object, "fitted")
     if isinstance(object, EditedModel) and "na.action" not in object.changes:
         return object.unedited.padded(object.fitted_values)
     model: Any = require_model(object, "fitted")
-    if not hasattr(type(model), "fitted_values"):
+    if not hasattr(model.__class__, "fitted_values"):
         raise missing_method(model, "fitted")
     return model.padded(model.fitted_values.copy())
 

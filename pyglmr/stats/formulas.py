@@ -15,6 +15,7 @@ from pyglmr.core.caller import caller
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, collect_warnings
 from pyglmr.core.departures import TRAINING_CONSTANTS
+from pyglmr.core.nested import with_marks
 from pyglmr.core.result import Result
 from pyglmr.core.vector import Vector
 from pyglmr.formula.columns import layout
@@ -137,6 +138,11 @@ def frame_of(formula: Any, data: Any, **options: Any) -> ModelFrame:
     return model_frame(terms(formula, data), Table(data), Scope(home=home_of(formula)), **options)
 
 
+def _show_frame(frame: ModelFrame) -> pd.DataFrame:
+    """R's model frame holds its terms, which tell the response and offsets among its columns."""
+    return with_marks(variables_frame(frame), saved={"terms": frame.terms})
+
+
 def _build_frame_on_new_rows(model: Any, data: Any, na_action: Any) -> ModelFrame:
     """A model's variables on `data`, with the bases and levels that it learned."""
     given = model.call.arguments
@@ -221,13 +227,13 @@ def model_frame_(
     Chrysler Imperial    14.7  5.438079
     """
     if data is None and subset is None and na_action is None and hasattr(formula, "frame"):
-        return variables_frame(formula.frame)
+        return _show_frame(formula.frame)
     if hasattr(formula, "frame"):
         if subset is not None:
             raise Unsupported("'subset' in the model frame of a fit: take the rows of 'data' first")
-        return variables_frame(_build_frame_on_new_rows(formula, data, na_action))
+        return _show_frame(_build_frame_on_new_rows(formula, data, na_action))
     options = {"subset": subset, "na_action": na_action, "drop_unused_levels": drop_unused_levels}
-    return variables_frame(frame_of(formula, data, **options))
+    return _show_frame(frame_of(formula, data, **options))
 
 
 @mirrors(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -236,6 +236,7 @@ class GlmSpecification(Specification):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LmSpecification(Specification):
     function = "lm"
+    model_class: ClassVar[type[Lm]] = Lm
 
     y: bool | None = None
 
@@ -245,7 +246,7 @@ class LmSpecification(Specification):
         frame, columns, problem = build_problem(call, scope, to_family("gaussian"))
         rows = count_used_rows(problem)
         outcome = Outcome(irls(problem, LM_CONTROL), [])
-        model = Lm(call, frame, columns, problem, outcome, rows, LM_CONTROL)
+        model = self.model_class(call, frame, columns, problem, outcome, rows, LM_CONTROL)
         _check_rank(model)
         return model
 
@@ -281,7 +282,7 @@ def build_problem(
 
         return survey_partitions(call, scope, family, _find_row_arguments(call.spec))
     frame = build_frame(call, scope)
-    is_linear = call.function == "lm" and frame.terms.response
+    is_linear = isinstance(call.spec, LmSpecification) and frame.terms.response
     if is_linear and len(column_suffixes(frame.held[0].vector)) > 1:
         raise Unsupported("lm with several responses: fit one model for each")
     columns = layout(frame, call.spec.contrasts)

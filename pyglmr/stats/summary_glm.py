@@ -11,7 +11,8 @@ import pandas as pd
 from scipy.special import ndtr, stdtr
 
 from pyglmr.base.summary import summary
-from pyglmr.core.conditions import warn
+from pyglmr.core.catalogue import mirrors
+from pyglmr.core.conditions import Unsupported, warn
 from pyglmr.core.result import Result
 from pyglmr.core.values import matrix, named
 from pyglmr.core.vector import Array
@@ -210,8 +211,12 @@ def summary_glm(
     )
 
 
+@mirrors("stats", "summary.lm")
 @summary.register
 def summary_lm(object: Lm, correlation: bool = False) -> LmSummary:
+    """Give the `summary` of a linear model: its coefficients' table, even for a fit by `aov`."""
+    if not isinstance(object, Lm):
+        raise Unsupported(f"summary_lm takes a fit by lm or aov, not {type(object).__name__}")
     fitted = object.problem.total(_sum_fitted_squares, object.fit.beta, 0.0) / object.census.used
     if object.dispersion < 1e-30 * fitted:
         warn("essentially perfect fit: summary may be unreliable")

@@ -86,6 +86,9 @@ def test_every_field_of_either_side_is_compared():
 @pytest.mark.parametrize(
     ("r", "python", "same"),
     [
+        ("Call:\n   aov(a)\n\nx\n", "Call:\n   aov(b)\n\nx\n", True),
+        ("Call:\n   aov(a)\nx 1\n", "Call:\n   aov(a)\nx 2\n", False),
+        ("Call:\n   f(1)\n", "Call:\n   f(2)\n", False),
         ("Call:\nglm(a,\n    b)\n\nx\n", "Call:\nglm(c)\n\nx\n", True),
         ("Call:  glm(a)\nx\n", "Call:  glm(b)\ny\n", False),
         ("CALL : \nci(a)\n", "CALL : \nci(b)\n", True),

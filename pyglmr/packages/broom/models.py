@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.summary import summary
 from pyglmr.core.argument_types import FrameLike, Scalar
 from pyglmr.core.attributes import marked_classes
 from pyglmr.core.catalogue import mirrors
@@ -31,7 +30,7 @@ from pyglmr.stats.confint.confint import coefficient_table, usual_bounds
 from pyglmr.stats.influence.cases import Cases
 from pyglmr.stats.model.classes import Glm, Lm, Model
 from pyglmr.stats.predict import predict
-from pyglmr.stats.summary_glm import estimated_dispersion
+from pyglmr.stats.summary_glm import estimated_dispersion, summary_lm
 from pyglmr.stats.tests.htest import HTest
 from pyglmr.stats.wald import wald_quantiles
 
@@ -173,7 +172,7 @@ def glance(x: Model | HTest) -> pd.DataFrame:
     if isinstance(model, Glm):
         row = {"null.deviance": model.null_deviance, "df.null": Integer(model.df_null)}
     else:
-        fit = summary(model)
+        fit = summary_lm(model)
         f, df, _ = (np.nan,) * 3 if fit.fstatistic is None else fit.fstatistic
         row = {"r.squared": fit.r_squared, "adj.r.squared": fit.adj_r_squared, "sigma": fit.sigma}
         row |= {"statistic": f, "p.value": float(f_tail(f, df, model.df_residual)), "df": df}

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.strings.make_names import make_unique
 from pyglmr.core.argument_types import FrameLike, MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
@@ -252,8 +253,10 @@ def presence_absence_accuracy(
     if find_auc:
         areas = np.repeat([area_of(model, st_dev) for model in models], len(shares[0]), axis=0)
         found["AUC"] = areas[:, 0], areas[:, 1]
+    # R takes the chosen columns from the frame, which numbers the name of one taken twice.
+    names = make_unique([model.name for model in models])
     columns = {
-        "model": np.repeat([m.name for m in models], len(shares[0])),
+        "model": np.repeat(names, len(shares[0])),
         "threshold": thresholds,
     }
     columns |= {name: values for name, (values, _) in found.items()}

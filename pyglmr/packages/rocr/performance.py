@@ -29,6 +29,7 @@ class Performance(Result):
     """`x_values`, `y_values` and `alpha_values` are lists with one item per run, or empty."""
 
     r_class = ("performance",)
+    leaves_line_open = True
     s4_package = "ROCR"
     r_fields = ("x.name", "y.name", "alpha.name", "x.values", "y.values", "alpha.values")
 

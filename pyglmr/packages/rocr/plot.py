@@ -51,6 +51,7 @@ def plot_performance(
     colorize: bool = False,
     colorize_palette: VectorLike = None,
     colorkey: bool | None = None,
+    colorkey_relwidth: float = 0.25,
     colorkey_pos: str = "right",
     print_cutoffs_at: VectorLike = None,
     cutoff_label_function: Callable[[Any], Any] = lambda cutoffs: np.round(cutoffs, 2),
@@ -83,9 +84,8 @@ def plot_performance(
     if colorize:
         scale = _draw_coloured(ax, shown, looks, colorize_palette)
         if colorkey is None or colorkey:
-            _draw_colour_key(
-                ax, scale, match_arg(colorkey_pos, ("right", "top"), "colorkey.pos"), parts
-            )
+            side = match_arg(colorkey_pos, ("right", "top"), "colorkey.pos")
+            _draw_colour_key(ax, scale, side, 0.06 * colorkey_relwidth, parts)
     for curve, look in zip(shown, looks, strict=True):
         if not colorize:
             lines(curve.rows[0], curve.rows[1], ax=ax, **look)
@@ -171,8 +171,8 @@ def _draw_coloured(ax: Axes, curves: list[DrawnCurve], looks: list[Look], palett
     return pieces
 
 
-def _draw_colour_key(ax: Axes, scale: Any, side: Any, parts: Look) -> None:
-    bounds = (1.01, 0.04, 0.015, 0.92) if side == "right" else (0.04, 1.01, 0.92, 0.015)
+def _draw_colour_key(ax: Axes, scale: Any, side: Any, width: float, parts: Look) -> None:
+    bounds = (1.01, 0.04, width, 0.92) if side == "right" else (0.04, 1.01, 0.92, width)
     ticks = np.linspace(scale.norm.vmin, scale.norm.vmax, 6)
     key = ax.figure.colorbar(
         scale, ax.inset_axes(bounds), location=side, ticks=ticks, format="%.2f"

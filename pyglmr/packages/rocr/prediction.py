@@ -77,6 +77,7 @@ class Prediction(Result):
     """Each field is a list with one item per run."""
 
     r_class = ("prediction",)
+    leaves_line_open = True
     s4_package = "ROCR"
     r_fields = (
         *("predictions", "labels", "cutoffs", "fp", "tp", "tn", "fn"),

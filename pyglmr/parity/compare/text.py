@@ -19,7 +19,8 @@ _NUMBER = r"(?<![\w.])[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?!\w)"
 _TOKEN = re.compile(rf"({_NUMBER})|([\w.]+|\S)")
 _INDEX = re.compile(r"^ *\[\d+\]")
 _CALL_LABEL = re.compile(r"(?:Call:|CALL :) *|(?:\$\S+)?\$call$")
-_CALL = re.compile(r"[\w.:]+\(")
+# Of all the models, only an analysis of variance indents its call.
+_CALL = re.compile(r"[\w.:]+\(|   aov\(")
 # Single lines that hold code among other things. What their groups match is still compared.
 _PARTLY_CODE = (
     re.compile(r"Data: .* in (\d+ controls) \(.* (\S+)\) ([<>] \d+ cases) \(.* (\S+)\)\."),

@@ -250,10 +250,16 @@ def anova_lm(
     )
 
 
-@np.errstate(all="ignore")
 def _tabulate_squares(model: Lm) -> pd.DataFrame:
     if is_exact(model):
         warn("ANOVA F-tests on an essentially perfect fit are unreliable")
+    heading = ["Analysis of Variance Table\n", f"Response: {response_name(model)}"]
+    return tests_table(*split_squares(model), heading)
+
+
+@np.errstate(all="ignore")
+def split_squares(model: Lm) -> tuple[dict[str, Any], list[str]]:
+    """The columns and the rows of the table in which a linear model's terms enter in turn."""
     assign = model.assign[~model.aliased]
     counts = np.bincount(assign, minlength=1)
     shown = np.flatnonzero(counts[1:]) + 1
@@ -263,8 +269,5 @@ def _tabulate_squares(model: Lm) -> pd.DataFrame:
     means = squares / df
     f = np.append(means[:-1] / means[-1], np.nan)
     columns = {"Df": df, "Sum Sq": squares, "Mean Sq": means, "F value": f}
-    return tests_table(
-        columns | {"Pr(>F)": f_tail(f, df, model.df_residual)},
-        [*(model.terms.term_labels[term - 1] for term in shown), "Residuals"],
-        ["Analysis of Variance Table\n", f"Response: {response_name(model)}"],
-    )
+    rows = [*(model.terms.term_labels[term - 1] for term in shown), "Residuals"]
+    return columns | {"Pr(>F)": f_tail(f, df, model.df_residual)}, rows

@@ -28,8 +28,8 @@ from pyglmr.stats.confint.profile_likelihood import (
     root_of_excess,
 )
 from pyglmr.stats.generics import FittedModel, ModelLike, require_model
-from pyglmr.stats.model.classes import Glm, Model
-from pyglmr.stats.summary_glm import estimated_dispersion
+from pyglmr.stats.model.classes import Glm, Lm, Model
+from pyglmr.stats.summary_glm import estimated_dispersion, summary_lm
 
 
 def positions_among(names: Any, chosen: Any, argument: str) -> Array:
@@ -213,4 +213,5 @@ def confint_default(
 
 def coefficient_table(model: Model) -> Array:
     """The four columns of `summary`, with NaN for aliased coefficients."""
-    return np.where(model.aliased[:, None], np.nan, summary(model).table)
+    table = (summary_lm(model) if isinstance(model, Lm) else summary(model)).table
+    return np.where(model.aliased[:, None], np.nan, table)

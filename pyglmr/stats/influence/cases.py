@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.core.conditions import PyglmrError, warn
+from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.departures import INFLUENCE_ROWS
+from pyglmr.core.lists import List
+from pyglmr.core.values import as_list, is_list, unpack
 from pyglmr.core.vector import Array, Mask
 from pyglmr.fitting import rowwise
 from pyglmr.fitting.problem import Block
@@ -29,7 +31,7 @@ from pyglmr.stats.summary_glm import estimated_dispersion
 class Cases:
     """A model's rows of positive weight, and those that `na.exclude` keeps a place for."""
 
-    def __init__(self, model: Model, function: str) -> None:
+    def __init__(self, model: Model, function: str, infl: List | None = None) -> None:
         self.model: Model = fitted_model(model, function)
         self.is_glm = isinstance(model, Glm)
         frame, census = self.model.frame, self.model.census
@@ -53,6 +55,22 @@ class Cases:
         self.places = self.index, self.excluded
         if self.shown is not None and self.excluded is not None:
             self._place_as_r()
+        if infl is not None:
+            self._check_influence(infl)
+
+    def _check_influence(self, infl: List) -> None:
+        """R would compute from whatever it is given, so anything else must not be ignored."""
+        given = dict(as_list(infl).items()) if is_list(infl) else {}
+        own = {"hat": self.hat, "sigma": self.sigma}
+        own |= {name: self.residuals for name in ("wt.res", "dev.res") if name in given}
+        if "pear.res" in given:
+            own["pear.res"] = self.pearson
+        if "coefficients" in given:
+            own["coefficients"] = self.coefficient_changes().ravel()
+        for name, values in own.items():
+            theirs = np.nan_to_num(unpack(given.get(name)).floats())
+            if not np.array_equal(theirs, np.nan_to_num(values)):
+                raise Unsupported(f"'infl' must be the model's own influence: its '{name}' is not")
 
     def _place_as_r(self) -> None:
         """R puts the excluded rows back by position, as if no other row had been left out."""

@@ -92,13 +92,15 @@ def lm_influence(model: Model, do_coef: bool = True) -> List:
 
 
 @mirrors("stats", "hatvalues", in_formula=True, returns="doubles")
-def hatvalues(model: Model) -> pd.Series:
+def hatvalues(model: Model, infl: List | None = None) -> pd.Series:
     """Give each row's leverage: how much its own response weighs in its fitted value.
 
     Parameters
     ----------
     model
         A glm or a linear model.
+    infl
+        The model's own `influence`, which R takes to save time. It changes nothing.
 
     Returns
     -------
@@ -111,20 +113,22 @@ def hatvalues(model: Model) -> pd.Series:
     >>> r.hatvalues(m).iloc[:2].round(4).tolist()
     [0.1258, 0.1082]
     """
-    if is_lazy(model):
+    if infl is None and is_lazy(model):
         return measure_lazily(model)
-    cases = Cases(model, "hatvalues")
+    cases = Cases(model, "hatvalues", infl)
     return cases.of_deviance(cases.hat, blank=False)
 
 
 @mirrors("stats", "cooks.distance", in_formula=True, returns="doubles")
-def cooks_distance(model: Model) -> pd.Series:
+def cooks_distance(model: Model, infl: List | None = None) -> pd.Series:
     """Give Cook's distances: how far the coefficients move when each row is left out.
 
     Parameters
     ----------
     model
         A glm or a linear model.
+    infl
+        The model's own `influence`, which R takes to save time. It changes nothing.
 
     Returns
     -------
@@ -137,21 +141,23 @@ def cooks_distance(model: Model) -> pd.Series:
     >>> r.cooks_distance(m).iloc[:2].round(4).tolist()
     [0.0184, 0.0424]
     """
-    if is_lazy(model):
+    if infl is None and is_lazy(model):
         scale = estimated_dispersion(model) * model.rank
         return measure_lazily(model, compute_cooks, rowwise.pearson_residuals, scale)
-    cases = Cases(model, "cooks_distance")
+    cases = Cases(model, "cooks_distance", infl)
     return (cases.series if cases.is_glm else cases.in_places)(cases.cooks_distances())
 
 
 @mirrors("stats", "rstandard", in_formula=True, returns="doubles")
-def rstandard(model: Model, *, type: str | None = None) -> pd.Series:
+def rstandard(model: Model, infl: List | None = None, *, type: str | None = None) -> pd.Series:
     """Give the residuals, scaled to a variance of 1.
 
     Parameters
     ----------
     model
         A glm or a linear model.
+    infl
+        The model's own `influence`, which R takes to save time. It changes nothing.
     type
         For a glm, "deviance" or "pearson". For a linear model, "sd.1", or "predictive" for the
         errors of leave-one-out prediction.
@@ -169,10 +175,10 @@ def rstandard(model: Model, *, type: str | None = None) -> pd.Series:
     """
     kinds = ("deviance", "pearson") if isinstance(model, Glm) else ("sd.1", "predictive")
     kind = match_arg(type or kinds[0], kinds, "type")
-    if is_lazy(model) and kind != "predictive":
+    if infl is None and is_lazy(model) and kind != "predictive":
         raw = rowwise.deviance_residuals if kind == "deviance" else rowwise.pearson_residuals
         return measure_lazily(model, standardised, raw, estimated_dispersion(model))
-    cases = Cases(model, "rstandard")
+    cases = Cases(model, "rstandard", infl)
     if kind == "predictive":
         return cases.series(np.where(cases.hat < 1, cases.deleted, np.nan))
     if kind == "pearson":
@@ -182,13 +188,15 @@ def rstandard(model: Model, *, type: str | None = None) -> pd.Series:
 
 
 @mirrors("stats", "rstudent", in_formula=True, returns="doubles")
-def rstudent(model: Model) -> pd.Series:
+def rstudent(model: Model, infl: List | None = None) -> pd.Series:
     """Give the residuals, each scaled by the dispersion of the other rows.
 
     Parameters
     ----------
     model
         A glm or a linear model.
+    infl
+        The model's own `influence`, which R takes to save time. It changes nothing.
 
     Returns
     -------
@@ -201,7 +209,7 @@ def rstudent(model: Model) -> pd.Series:
     >>> r.rstudent(m).iloc[:2].round(4).tolist()
     [0.6602, 1.0225]
     """
-    cases = Cases(model, "rstudent")
+    cases = Cases(model, "rstudent", infl)
     e, hat = cases.residuals, cases.hat
     if not cases.is_glm:
         return cases.series(cases.standardised(e, cases.sigma**2))
@@ -214,13 +222,15 @@ def rstudent(model: Model) -> pd.Series:
 
 
 @mirrors("stats", "dfbeta", in_formula=True)
-def dfbeta(model: Model) -> pd.DataFrame:
+def dfbeta(model: Model, infl: List | None = None) -> pd.DataFrame:
     """Give each coefficient less its estimate without each row.
 
     Parameters
     ----------
     model
         A glm or a linear model.
+    infl
+        The model's own `influence`, which R takes to save time. It changes nothing.
 
     Returns
     -------
@@ -233,18 +243,20 @@ def dfbeta(model: Model) -> pd.DataFrame:
     >>> r.dfbeta(m).iloc[0].round(4).to_dict()
     {'(Intercept)': 0.9855, 'wt': -0.2859}
     """
-    cases = Cases(model, "dfbeta")
+    cases = Cases(model, "dfbeta", infl)
     return cases.by_coefficient(cases.coefficient_changes())
 
 
 @mirrors("stats", "dfbetas", in_formula=True)
-def dfbetas(model: Model) -> pd.DataFrame:
+def dfbetas(model: Model, infl: List | None = None) -> pd.DataFrame:
     """Give how many standard errors each coefficient moves when each row is left out.
 
     Parameters
     ----------
     model
         A glm or a linear model.
+    infl
+        The model's own `influence`, which R takes to save time. It changes nothing.
 
     Returns
     -------
@@ -257,18 +269,20 @@ def dfbetas(model: Model) -> pd.DataFrame:
     >>> r.dfbetas(m).iloc[0].round(4).to_dict()
     {'(Intercept)': 0.272, 'wt': -0.2477}
     """
-    cases = Cases(model, "dfbetas")
+    cases = Cases(model, "dfbetas", infl)
     return cases.by_coefficient(cases.coefficient_changes(standardised=True))
 
 
 @mirrors("stats", "dffits", in_formula=True)
-def dffits(model: Model) -> pd.Series:
+def dffits(model: Model, infl: List | None = None) -> pd.Series:
     """Give how many standard errors each fitted value moves when its row is left out.
 
     Parameters
     ----------
     model
         A glm or a linear model.
+    infl
+        The model's own `influence`, which R takes to save time. It changes nothing.
 
     Returns
     -------
@@ -281,18 +295,20 @@ def dffits(model: Model) -> pd.Series:
     >>> r.dffits(m).iloc[:2].round(4).tolist()
     [0.3209, 0.4598]
     """
-    cases = Cases(model, "dffits")
+    cases = Cases(model, "dffits", infl)
     return cases.in_places(cases.dffits(cases.placed_residuals()))
 
 
 @mirrors("stats", "covratio", in_formula=True)
-def covratio(model: Model) -> pd.Series:
+def covratio(model: Model, infl: List | None = None) -> pd.Series:
     """Give the determinant of the coefficients' covariance without each row, over that with it.
 
     Parameters
     ----------
     model
         A glm or a linear model.
+    infl
+        The model's own `influence`, which R takes to save time. It changes nothing.
 
     Returns
     -------
@@ -305,7 +321,7 @@ def covratio(model: Model) -> pd.Series:
     >>> r.covratio(m).iloc[:2].round(4).tolist()
     [1.1659, 1.0677]
     """
-    cases = Cases(model, "covratio")
+    cases = Cases(model, "covratio", infl)
     df, t = model.df_residual, cases.standardised(cases.placed_residuals(), cases.sigma**2)
     with np.errstate(all="ignore"):
         ratios = 1 / ((1 - cases.hat) * ((df - 1 + t * t) / df) ** model.rank)

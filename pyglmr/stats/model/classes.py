@@ -147,7 +147,7 @@ class Model(FittedModel):
     def parameter_count(self) -> int:
         """What AIC counts."""
         quasi = self.family.distribution.saturated is None and self.family.states_dispersion
-        return self.rank + (quasi or has_dispersion_parameter(self.problem))
+        return self.rank + (quasi or has_dispersion_parameter(self.family))
 
     @property
     def observation_count(self) -> int:
@@ -225,7 +225,7 @@ class Model(FittedModel):
 class Lm(Model):
     """A linear model, as `lm` gives it. R's fields are its attributes, such as `df_residual`."""
 
-    r_class = ("lm",)
+    r_class: ClassVar[tuple[str, ...]] = ("lm",)
     log_lik_attributes = ("nall", "nobs", "df")
     r_fields = (
         "coefficients",

@@ -9,11 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import lapack
 
-from pyglmr.base.vectors.containers import entries
+from pyglmr.base.arithmetic.qr import MatrixQr
 from pyglmr.core.conditions import Unsupported
-from pyglmr.core.result import Result, lines
 from pyglmr.core.values import matrix, named, pack, unpack
-from pyglmr.core.vector import Array, Integer
+from pyglmr.core.vector import Integer
 from pyglmr.fitting.problem import Block
 
 if TYPE_CHECKING:
@@ -21,19 +20,14 @@ if TYPE_CHECKING:
 
 
 @dataclass(repr=False, eq=False)
-class Qr(Result):
-    """Householder's QR of the last iteration's weighted design, in LINPACK's compact form."""
+class Qr(MatrixQr):
+    """The decomposition of the last iteration's weighted design."""
 
-    qr: pd.DataFrame
-    rank: int
-    qraux: Array
-    pivot: Array
     tol: float
     # Q' times the weighted working response.
     effects: pd.Series
     triangle: pd.DataFrame
 
-    r_class = ("qr",)
     r_fields = ("qr", "rank", "qraux", "pivot", "tol")
 
 
@@ -70,8 +64,3 @@ def decompose_model(model: Model) -> Qr:
         named(turned[:, 0], labels),
         matrix(triangle, names, names),
     )
-
-
-@lines.register
-def _qr_lines(value: Qr, **options: Any) -> list[str]:
-    return [*lines(entries(value), **options), 'attr(,"class")', '[1] "qr"']

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.special import chdtrc, gammaln
+from scipy.special import chdtrc
 
 from pyglmr.base.vectors.containers import Named
 from pyglmr.core.argument_types import MatrixLike, VectorLike
@@ -17,13 +16,10 @@ from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import pack
 from pyglmr.core.vector import EPSILON, Array, Integer, Vector
-from pyglmr.stats.root_finder import find_root
 from pyglmr.stats.tests.checks import check_same_length, confidence_level, number, numbers
+from pyglmr.stats.tests.first_cell import FirstCell
 from pyglmr.stats.tests.htest import HTest, build_interval, match_alternative
 from pyglmr.stats.tests.samples import read_contingency_table
-
-# Chances this close to the observed one count as equal to it.
-NEARLY_ONE = 1 + 1e-7
 
 
 def warn_if_sparse(expected: Array) -> None:
@@ -169,46 +165,6 @@ def mcnemar_test(
     )
 
 
-class _FirstCell:
-    """The distribution of a 2 x 2 table's first cell, given its margins and an odds ratio."""
-
-    def __init__(self, table: Array) -> None:
-        (a, b), (c, d) = table
-        self.moves = moves = np.arange(-min(a, d), min(b, c) + 1)
-        cells = (a + moves, b - moves, c - moves, d + moves)
-        self._logs = -sum(gammaln(cell + 1) for cell in cells)
-
-    def chances(self, odds: float) -> Array:
-        if odds in (0, np.inf):
-            return (self.moves == self.moves[0 if odds == 0 else -1]).astype(float)
-        logs = self._logs + np.log(odds) * self.moves
-        weights = np.exp(logs - logs.max())
-        return weights / weights.sum()
-
-    def at_most(self, odds: float) -> float:
-        return float(self.chances(odds)[self.moves <= 0].sum())
-
-    def at_least(self, odds: float) -> float:
-        return float(self.chances(odds)[self.moves >= 0].sum())
-
-    def estimate(self) -> float:
-        if self.moves[0] == 0 or self.moves[-1] == 0:
-            return 0.0 if self.moves[0] == 0 else np.inf
-        return _solve_for_odds(lambda odds: float(self.chances(odds) @ self.moves))
-
-    def lower(self, risk: float) -> float:
-        return _solve_for_odds(lambda odds: self.at_least(odds) - risk) if self.moves[0] else 0.0
-
-    def upper(self, risk: float) -> float:
-        return _solve_for_odds(lambda odds: risk - self.at_most(odds)) if self.moves[-1] else np.inf
-
-
-def _solve_for_odds(rising: Callable[[float], float]) -> float:
-    if rising(1) >= 0:
-        return find_root(rising, 0, 1)
-    return 1 / find_root(lambda inverse: rising(1 / inverse), EPSILON, 1)
-
-
 @mirrors("stats", "fisher.test")
 def fisher_test(
     x: MatrixLike | Named,
@@ -265,19 +221,14 @@ def fisher_test(
         raise Unsupported("fisher_test takes 2 x 2 tables only, not {} x {}".format(*table.dim))
     if odds < 0:
         raise PyglmrError("'or' must be a single number between 0 and Inf")
-    corner = _FirstCell(counts)
-    if alternative == "two.sided":
-        chances = corner.chances(odds)
-        p = float(chances[chances <= chances[corner.moves == 0] * NEARLY_ONE].sum())
-    else:
-        p = corner.at_most(odds) if alternative == "less" else corner.at_least(odds)
+    corner = FirstCell([counts])
     bounds = {
         "conf_int": lambda: build_interval(
             corner.lower, corner.upper, level, alternative, (0, np.inf)
         )
     }
     return HTest(
-        p_value=p,
+        p_value=corner.p_value(odds, alternative),
         **(bounds if conf_int else {}),
         estimate=lambda: {"odds ratio": corner.estimate()},
         null_value={"odds ratio": odds},

@@ -17,7 +17,8 @@ from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array, Integer
 from pyglmr.printing.numbers import format_number
 from pyglmr.stats.tests.checks import check_same_length, confidence_level, number, numbers
-from pyglmr.stats.tests.chisq_fisher import NEARLY_ONE, warn_if_sparse
+from pyglmr.stats.tests.chisq_fisher import warn_if_sparse
+from pyglmr.stats.tests.first_cell import NEARLY_ONE
 from pyglmr.stats.tests.htest import (
     ConfidenceInterval,
     HTest,

@@ -43,7 +43,7 @@ def _name_both_samples(site: CallSite) -> Name:
     return lambda: f"{site.source('x')} and {site.source('y')}"
 
 
-def _refuse_formula_options(data: Any, subset: Any) -> None:
+def refuse_formula_options(data: Any, subset: Any) -> None:
     if data is not None or subset is not None:
         raise PyglmrError("'data' and 'subset' need a formula, as in 'score ~ group'")
 
@@ -53,7 +53,7 @@ def read_samples(site: CallSite, x: Any, y: Any, paired: bool, data: Any, subset
         if paired:
             raise PyglmrError("cannot use 'paired' in formula method: pass the two vectors")
         return _split_by_group(variables(x, y if data is None else data, subset))
-    _refuse_formula_options(data, subset)
+    refuse_formula_options(data, subset)
     first = numbers(x, "x")
     if y is None:
         if paired:
@@ -96,7 +96,7 @@ def read_pairs(site: CallSite, x: Any, y: Any, data: Any, subset: Any) -> tuple[
             raise PyglmrError("invalid formula: write it as '~ u + v'")
         (x, y), name = columns.values(), lambda: " and ".join(columns)
     else:
-        _refuse_formula_options(data, subset)
+        refuse_formula_options(data, subset)
     refuse_reordered({"x": x, "y": y})
     u, v = numbers(x, "x"), numbers(y, "y")
     check_same_length("'x' and 'y' must have the same length", x=len(u), y=len(v))
