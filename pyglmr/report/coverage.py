@@ -2,32 +2,32 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from pyglmr.parity.outcomes import CellOutcome, Comparison, Verdict, weakest
-from pyglmr.parity.wording import whole_digits
+from pyglmr.parity.outcomes import CellOutcome, Comparison
 from pyglmr.report import pieces
-from pyglmr.report.opening import opening
+from pyglmr.report.chapters import Chapter, Project
+from pyglmr.report.first_page import write_first_page
+from pyglmr.report.overview import count_verdicts, describe_largest_gap, write_overview
 from pyglmr.report.tree import Block, Child, Document, Heading, Markdown, Node, node
 from pyglmr.report.usage import Function, find_exercised, public_functions
 from pyglmr.report.words import Words
 
 MOST_CASES = 4
-_MEASURES = ("cells", "coverage.lines", "coverage.numbers", "coverage.digits", "coverage.verdicts")
+_MEASURES = ("cells", "coverage.lines", "coverage.numbers", "coverage.gap", "coverage.verdicts")
 
 
 def coverage_document(comparisons: list[Comparison], root: Path, words: Words) -> Document:
-    links: dict[int, Node] = {}
+    chapters = []
     # The cells that exercise each function, by the link to their case.
     uses: dict[str, dict[Node, list[CellOutcome]]] = {name: {} for name in public_functions()}
     rows: list[list[Child]] = []
     for position, comparison in enumerate(comparisons):
         name = comparison.case.script.relative_to(root).with_suffix("").as_posix()
         link = node("link", name.removeprefix("fixtures/"), name=f"case{position}")
+        chapters.append(Chapter(comparison, name.removeprefix("fixtures/"), words, link.name))
         for outcome in comparison.outcomes:
-            links[id(outcome)] = link
             for function in (
                 find_exercised(outcome.statements, outcome.cell) if outcome.cell else ()
             ):
@@ -36,16 +36,18 @@ def coverage_document(comparisons: list[Comparison], root: Path, words: Words) -
         versions = ", ".join(" ".join(pair) for pair in comparison.recording.versions.items())
         rows.append([label, *_measures(comparison.outcomes, words), versions])
     headers = map(words, ("coverage.case", *_MEASURES, "versions"))
+    project = Project(chapters, words)
     return Document(
         words("coverage.title"),
         words("coverage.subtitle"),
         words.language,
-        opening(comparisons, words, lambda outcome: links[id(outcome)]),
+        write_first_page(project, with_origins=False),
         [
             Markdown(words("coverage.intro")),
             *_packages(uses, words),
             Heading(words("coverage.cases")),
             pieces.table(headers, rows, "cases"),
+            *write_overview(project, with_scripts=False),
         ],
     )
 
@@ -74,13 +76,10 @@ def _row(function: Function, uses: dict[Node, list[CellOutcome]], words: Words) 
 
 
 def _measures(outcomes: list[CellOutcome], words: Words) -> Iterable[Child]:
-    counts = Counter(outcome.verdict for outcome in outcomes)
-    badges = (pieces.badge(one, words.number(counts[one])) for one in Verdict if counts[one])
-    cell = weakest(outcomes)
     return (
         words.number(len(outcomes)),
         words.number(sum(outcome.lines for outcome in outcomes)),
         words.number(sum(outcome.numbers for outcome in outcomes)),
-        str(whole_digits(cell.digits)) if cell else "",
-        node("span", *(part for badge in badges for part in (badge, " "))),
+        describe_largest_gap(outcomes, words),
+        count_verdicts(outcomes, words),
     )

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from pyglmr.parity.cases import Case
 from pyglmr.parity.outcomes import Comparison
 from pyglmr.parity.values import Value
 
 HIDDEN = "…"
 _WORD = re.compile(r"\d+\.\d+|\w+")
+_QUOTED_OR_DECIMAL = re.compile(r"""(?<!\w)(['"]).*?\1(?!\w)|(?<![\w.])\d+\.\d+(?![\w.])""")
 
 
 class Discretion:
@@ -28,6 +31,7 @@ class Discretion:
     def _shown(self) -> set[str]:
         comparison = self._comparison
         texts = [comparison.twin_source, *(one.code for one in comparison.case.statements)]
+        texts += (outcome.python.text for outcome in comparison.outcomes)
         for step in comparison.recording.steps:
             texts += [step.text, step.messages, step.error or "", *step.warnings, *step.tried]
         return set(_WORD.findall("\n".join(texts)))
@@ -42,6 +46,23 @@ class Discretion:
             for text in _texts(value)
         }
         return {word for data in arrays.values() for word in _WORD.findall(" ".join(set(data)))}
+
+
+def mask_message(message: str, case: Case) -> str:
+    """The message of an error that stopped a case, whose data are therefore unknown.
+
+    Python quotes the values that it names, so what is quoted stays only if the code holds it.
+    """
+    code = f"{case.script.absolute()} {case.twin_path.absolute()}"
+    for path in (case.script, case.twin_path):
+        with contextlib.suppress(OSError):
+            code += f" {path.read_text('utf-8', 'replace')}"
+    shown = set(_WORD.findall(code))
+
+    def mask(found: re.Match[str]) -> str:
+        return _WORD.sub(lambda word: word[0] if word[0] in shown else HIDDEN, found[0])
+
+    return _QUOTED_OR_DECIMAL.sub(mask, message)
 
 
 def _texts(value: Value) -> Iterator[Value]:

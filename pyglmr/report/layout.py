@@ -5,33 +5,35 @@ from __future__ import annotations
 import bisect
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from pyglmr.parity.outcomes import CellOutcome, Comparison
 from pyglmr.report import pieces
 from pyglmr.report.cards import Card, Painter
-from pyglmr.report.tree import Block, Markdown, node, visible
+from pyglmr.report.sourced import find_sourced
+from pyglmr.report.tree import Block, Markdown, visible
+from pyglmr.report.words import RAISED
 from pyglmr.syntax import Chunk, Instruction, Prose, Role
 
-Item = Card | Prose | Chunk
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """R statements of which a port needs no counterpart."""
+
+    code: str
+
+
+Item = Card | Context | Prose | Chunk
 # All punctuation but a number's, which may stand in a formula.
 _MARKUP = re.compile(r"[!-*/:-@\[-`{-~]")
 # A large, small or infinite number, which knitr writes in TeX.
 _TEX_NUMBER = re.compile(r"((?:[\d.]+\\times )?10\^\{-?\d+\}|\\infty\{\})")
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def arrange_items(comparison: Comparison, port: Comparison | None = None) -> list[Item]:
     """The cards that are shown, among the prose and the chunks that are not run."""
     script = comparison.case.parsed
-    owners = [at for at, block in enumerate(script.blocks) for _ in block.instructions]
-    # A cell follows the block of its last statement: it may hold a whole included file.
-    members: dict[int, list[CellOutcome]] = {}
-    position, done = -1, 0
-    for outcome in comparison.outcomes:
-        done += len(outcome.statements)
-        position = owners[done - 1] if outcome.statements else position
-        members.setdefault(position, []).append(outcome)
+    members = _share_among_blocks(comparison)
     ported = {one.r.line: one for one in port.outcomes if one.statements} if port else {}
     items: list[Item] = [Card([outcome], "", {}) for outcome in members.get(-1, ())]
     texts, written = _inline_texts(comparison), _Written(comparison)
@@ -40,12 +42,35 @@ def arrange_items(comparison: Comparison, port: Comparison | None = None) -> lis
             items.append(replace(block, text=_fill_inline_code(block, texts)))
         elif isinstance(block, Chunk) and not block.evaluated and _is_echoed(block):
             items.append(block)
-        for group in _groups(members.get(position, []), ported):
+        outcomes = members.get(position, [])
+        for group in (
+            ([one] for one in outcomes) if comparison.is_port else _groups(outcomes, ported)
+        ):
+            items += written.skip_to(group)
             others = [ported[one.r.line] for one in group if one.r.line in ported]
             card = replace(written.next_card(group), port=others)
             if _is_shown(card):
                 items.append(card)
+        if comparison.is_port:
+            items += written.skip_past(block)
     return items
+
+
+def _share_among_blocks(comparison: Comparison) -> dict[int, list[CellOutcome]]:
+    """The outcomes that follow each block of the script, by its position, or -1 for the start.
+
+    A cell follows the block of its last statement: it may hold a whole included file.
+    """
+    case = comparison.case
+    owners = [at for at, block in enumerate(case.parsed.blocks) for _ in block.instructions]
+    members: dict[int, list[CellOutcome]] = {}
+    position, done = -1, 0
+    for outcome in comparison.outcomes:
+        if outcome.statements:
+            done = case.statements.index(outcome.statements[0], done) + len(outcome.statements)
+            position = owners[done - 1]
+        members.setdefault(position, []).append(outcome)
+    return members
 
 
 def _is_echoed(chunk: Chunk) -> bool:
@@ -59,6 +84,31 @@ class _Written:
         blocks = comparison.case.parsed.blocks
         self._parts = [(block, one) for block in blocks for one in block.instructions]
         self._steps, self._done = comparison.recording.steps, 0
+        self._statements, self._sourced = comparison.case.statements, find_sourced(comparison)
+
+    def skip_to(self, group: list[CellOutcome]) -> list[Context]:
+        """The statements before a card's that have no outcome."""
+        first = next((one for outcome in group for one in outcome.statements), None)
+        return self._skip(self._statements.index(first, self._done)) if first else []
+
+    def skip_past(self, block: Prose | Chunk) -> list[Context]:
+        stop = self._done
+        while stop < len(self._parts) and self._parts[stop][0] is block:
+            stop += 1
+        return self._skip(stop)
+
+    def _skip(self, stop: int) -> list[Context]:
+        shown = [at for at in range(self._done, stop) if self._shows(at, "include", "echo")]
+        self._done = stop
+        sourced = (text for at in shown for text in self._sourced.get(at, {}).items())
+        code = [
+            self._join_code(shown),
+            *(f"\n# ---- {name} ----\n{text}" for name, text in sourced),
+        ]
+        return [Context("\n".join(code).strip("\n"))] if code[0] else []
+
+    def _join_code(self, places: Sequence[int]) -> str:
+        return "\n".join(filter(None, map(self._code, places))).strip("\n")
 
     def next_card(self, group: list[CellOutcome]) -> Card:
         start = self._done
@@ -66,7 +116,8 @@ class _Written:
         places = range(start, self._done)
         card = Card(group, "", self._options(places))
         shown = [at for at in places if card.verdict.fails or self._shows(at, "include", "echo")]
-        return replace(card, r_code="\n".join(filter(None, map(self._code, shown))).strip("\n"))
+        sourced = {name: text for at in shown for name, text in self._sourced.get(at, {}).items()}
+        return replace(card, r_code=self._join_code(shown), sourced=sourced)
 
     def _shows(self, at: int, *names: str) -> bool:
         """Whether its chunk's options leave these parts of a statement in view."""
@@ -182,7 +233,7 @@ def _as_markdown(value: str, in_formula: bool) -> str:
 
 def _without_tex(number: str) -> str:
     plain = number.replace("\\infty{}", "∞").replace("\\times ", " × ")
-    return re.sub(r"\^\{(.*)\}", lambda power: power[1].translate(_RAISED), plain)
+    return re.sub(r"\^\{(.*)\}", lambda power: power[1].translate(RAISED), plain)
 
 
 def front_matter_text(comparison: Comparison, name: str) -> str:
@@ -202,8 +253,7 @@ def paint_items(items: list[Item], painter: Painter) -> Iterator[Block]:
             yield Markdown(item.text)
         elif isinstance(item, Card):
             yield painter.card(item)
+        elif isinstance(item, Context):
+            yield pieces.listing(painter.words("context"), item.code, "R")
         else:
-            title = node("span", painter.words("not_run"), style="facts")
-            chip = node("chip", "R", style="r")
-            code = node("input", chip, pieces.source(item.text, "r"), style="alone")
-            yield node("card", node("header", title), code, style="not-compared plain")
+            yield pieces.listing(painter.words("not_run"), item.text, "R")

@@ -5,12 +5,14 @@ from __future__ import annotations
 import difflib
 import itertools
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Number, String
 
 from pyglmr.parity.compare.text import Printout
 from pyglmr.parity.outcomes import Verdict
+from pyglmr.report.kables import find_kables, paint_kable
 from pyglmr.report.tree import Child, Node, node
 from pyglmr.report.words import Words
 
@@ -21,9 +23,17 @@ SIGNS = {
     Verdict.R_IS_WRONG: "!",
     Verdict.UNSTABLE: "~",
     Verdict.NOT_COMPARED: "○",
+    Verdict.STILL_IN_R: "↪",
+    Verdict.ACCEPTED: "±",
     Verdict.R_FAILS: "⊘",
     Verdict.DIFFERENT: "✗",
     Verdict.NOT_MIGRATED: "?",
+}
+# For each conclusion, the key of its words and the verdict whose sign and colour it takes.
+CONCLUSIONS = {
+    "parity": ("first_page.passed", Verdict.IDENTICAL),
+    "partial parity": ("first_page.partial", Verdict.UNSTABLE),
+    "NO PARITY": ("first_page.failed", Verdict.DIFFERENT),
 }
 _TOKENS = {Comment: "comment", String: "string", Number: "number", Keyword: "keyword"}
 _LONGEST_ALIGNED = 500
@@ -37,13 +47,17 @@ def badge(verdict: Verdict, text: str) -> Node:
     return node("badge", node("sign", SIGNS[verdict]), text, style=style(verdict))
 
 
+def capitalise(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def split_backticks(text: str) -> Iterator[Child]:
     """Text in which backticks enclose code."""
     return (node("mono", part) if at % 2 else part for at, part in enumerate(text.split("`")))
 
 
-def commas(children: Iterable[Child]) -> Node:
-    return node("span", *[part for child in children for part in (", ", child)][1:])
+def commas(children: Iterable[Child], comma: str = ", ") -> Node:
+    return node("span", *[part for child in children for part in (comma, child)][1:])
 
 
 def table(headers: Iterable[str], rows: Iterable[Iterable[Child]], kind: str) -> Node:
@@ -67,23 +81,60 @@ def source(code: str, language: str) -> Node:
     )
 
 
-def output(printout: Printout, changes: dict[int, str], sign: str, most: int, words: Words) -> Node:
+def listing(title: str, code: str, side: str) -> Node:
+    """A card with the code of one side alone, "R" or "Python"."""
+    chip = node("chip", side, style=side.lower())
+    alone = node("input", chip, source(code, side.lower()), style="alone")
+    header = node("header", node("span", title, style="facts"))
+    return node("card", header, alone, style="not-compared plain")
+
+
+@dataclass(frozen=True)
+class Output:
     """What a side printed. `changes` gives, for each line that differs, the other side's."""
-    lines: list[Child] = []
-    kept = _kept(len(printout.lines), changes, most)
-    for previous, at in itertools.pairwise([-1, *kept]):
-        if at > previous + 1:
-            cut = words("cut", lines=words.count(at - previous - 1, "line"))
-            lines.append(node("line", node("sign", " "), cut, style="cut"))
-        text = printout.lines[at].expandtabs()
-        if at in changes:
-            marked = _marked(text, changes[at].expandtabs())
-            lines.append(node("line", node("sign", sign), *marked, style="changed"))
-        elif at in printout.echoed:
-            lines.append(node("line", node("sign", "≡"), text, style="echo"))
-        else:
-            lines.append(node("line", node("sign", " "), text))
-    return node("output", *lines, style="r" if sign == "−" else "python")
+
+    printout: Printout
+    changes: dict[int, str]
+    sign: str
+    most_lines: int
+    words: Words
+
+    def paint(self, with_tables: bool) -> Iterator[Node]:
+        lines, done = self.printout.lines, 0
+        kept = _kept(len(lines), self.changes, self.most_lines)
+        for table in find_kables(lines) if with_tables else ():
+            yield from self._text(range(done, table.lines.start), kept)
+            rows = range(table.rule_at + 1, table.lines.stop)
+            shown = [at for at in kept if at in rows]
+            yield paint_kable(table, lines, self.changes, self.sign, shown)
+            if len(shown) < len(rows):
+                yield node("output", self._cut(len(rows) - len(shown)))
+            done = table.lines.stop
+        yield from self._text(range(done, len(lines)), kept)
+
+    def _text(self, span: range, kept: list[int]) -> Iterator[Node]:
+        lines: list[Child] = []
+        edges = [span.start - 1, *(at for at in kept if at in span), span.stop]
+        for previous, at in itertools.pairwise(edges):
+            if at > previous + 1:
+                lines.append(self._cut(at - previous - 1))
+            if at in span:
+                lines.append(self._line(at))
+        if lines:
+            yield node("output", *lines, style="r" if self.sign == "−" else "python")
+
+    def _cut(self, count: int) -> Node:
+        text = self.words("cut", lines=self.words.count(count, "line"))
+        return node("line", node("sign", " "), text, style="cut")
+
+    def _line(self, at: int) -> Node:
+        text = self.printout.lines[at].expandtabs()
+        if at in self.changes:
+            marked = _marked(text, self.changes[at].expandtabs())
+            return node("line", node("sign", self.sign), *marked, style="changed")
+        if at in self.printout.echoed:
+            return node("line", node("sign", "≡"), text, style="echo")
+        return node("line", node("sign", " "), text)
 
 
 def _kept(count: int, changes: dict[int, str], most: int) -> list[int]:

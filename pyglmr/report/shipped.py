@@ -22,7 +22,7 @@ from pyglmr.report.coverage import coverage_document
 from pyglmr.report.quarto import check_destination, render
 from pyglmr.report.tree import Block, Document, Heading, Markdown, node
 from pyglmr.report.words import words
-from pyglmr.report.writing import case_document
+from pyglmr.report.writing import tutorial_document
 
 FOLDERS = ("fixtures", "reports")
 # The cases lie beside the package: in a folder of their own when installed from the wheel.
@@ -76,20 +76,20 @@ class Shipped:
         case = comparison.case
         twin = case.script.with_suffix(f".{_PORT}.py")
         if not twin.exists():
-            return case_document(comparison, suffix, self.language)
+            return tutorial_document(comparison, suffix, self.language)
         port = verify(replace(case, twin=twin), figures=True)
         errors = (outcome.python.error or "" for outcome in port.outcomes)
         if any(f"No module named '{_PORT}" in error for error in errors):
             raise PyglmrError(f"this report needs {_PORT}: `pip install {_PORT}`")
-        document = case_document(comparison, suffix, self.language, (_PORT, port))
-        return replace(document, body=[*document.body, *self._departures()])
+        appendix = self._departures()
+        return tutorial_document(comparison, suffix, self.language, (_PORT, port), appendix)
 
     def _departures(self) -> list[Block]:
         say = words(self.language)
         rows = [
             [node("mono", name)]
             + [
-                node("span", *pieces.split_backticks(text[0].upper() + text[1:]))
+                node("span", *pieces.split_backticks(pieces.capitalise(text)))
                 for text in say.departure(name)
             ]
             for name in DEPARTURES

@@ -1,6 +1,7 @@
-"""A report as a tree, and its two spellings. All text is escaped here, and nowhere else.
+"""A report as a tree, and its spellings in HTML and Typst. Word's is in openxml.py.
 
-Each kind of node has a rule in assets/report.css and a function in assets/report.typ.
+Text is escaped by the spellings, and nowhere else. Each kind of node has a rule in
+assets/report.css and a function in assets/report.typ.
 """
 
 from __future__ import annotations
@@ -24,13 +25,17 @@ _TAGS = {
     "chip": "span",
     "fold": "label",
     "head": "th",
+    "item": "li",
     "line": "span",
     "link": "a",
+    "list": "ul",
     "mark": "mark",
     "mono": "code",
     "note": "p",
     "output": "pre",
+    "paragraph": "p",
     "row": "tr",
+    "rubric": "p",
     "sign": "span",
     "source": "pre",
     "span": "span",
@@ -38,7 +43,9 @@ _TAGS = {
     "toggle": "label",
     "token": "span",
 }
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROLS = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +75,19 @@ class Markdown:
     text: str
 
 
-Block: TypeAlias = Node | Heading | Markdown
+@dataclass(frozen=True, slots=True)
+class Script:
+    """One script's prose and cards, read apart from all else so that its prose reaches no further.
+
+    Its headings start at `level`, and its pictures are in `folder`.
+    """
+
+    blocks: list[Block]
+    folder: Path
+    level: int = 2
+
+
+Block: TypeAlias = Node | Heading | Markdown | Script
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,8 +98,7 @@ class Document:
     # What stands before the table of contents, and what follows it.
     opening: list[Node]
     body: list[Block]
-    # Where the prose's pictures are, and the classes of its divisions that are left out.
-    folder: Path | None = None
+    # The classes of the prose's divisions that are left out.
     hidden: list[str] = field(default_factory=list)
 
 
@@ -107,14 +125,19 @@ def as_html(child: Child) -> str:
     return f'<div class="scroll">{element}</div>' if tag == "table" else element
 
 
+def save_picture(picture: Node, folder: Path) -> str:
+    """Write it to the folder, and return its file's name."""
+    (folder / (file := f"figure-{id(picture)}.png")).write_bytes(picture.png)
+    return file
+
+
 def as_typst(child: Child, folder: Path) -> str:
     """An expression of Typst's code mode. Pictures are written to `folder`."""
     if isinstance(child, str):
         # With control characters written out, JSON's escapes are Typst's.
         return json.dumps(visible(child), ensure_ascii=False)
     if child.kind == "picture":
-        (folder / (file := f"figure-{id(child)}.png")).write_bytes(child.png)
-        return f'pg-picture("{file}")'
+        return f'pg-picture("{save_picture(child, folder)}")'
     arguments = [f'"{child.style}"', f'"{child.name}"']
     arguments += [as_typst(one, folder) for one in child.children]
     return f"pg-{child.kind}({', '.join(arguments)})"

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import datetime
 import re
 import tomllib
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context, Decimal
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pyglmr.core.departures import DEPARTURES
-from pyglmr.parity.outcomes import Finding, Verdict
-from pyglmr.parity.wording import FINDINGS, whole_digits
+from pyglmr.parity.compare.tolerance import MOST_DIGITS
+from pyglmr.parity.outcomes import Verdict
+from pyglmr.parity.wording import CAUSES
 
 ASSETS = Path(__file__).with_name("assets")
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+# Under this, a percentage has too many zeros to be read.
+_LEAST_PERCENTAGE = Decimal("1e-5")
 
 
 @dataclass(frozen=True)
@@ -22,8 +28,9 @@ class Words:
     tables: dict[str, Any]
 
     def __call__(self, key: str, **fields: object) -> str:
-        table, _, name = key.rpartition(".")
-        return self._typeset(self.tables[table or "labels"][name]).format(**fields)
+        """The text under `table.name`, or under `name` among the labels, with its fields filled."""
+        table, name = key.split(".", 1) if "." in key else ("labels", key)
+        return self.typeset(self.tables[table][name]).format(**fields)
 
     def count(self, number: int, noun: str) -> str:
         return f"{self.number(number)}\u00a0{self.noun(number, noun)}"
@@ -35,31 +42,52 @@ class Words:
     def number(self, number: int) -> str:
         return f"{number:,}".replace(",", "\u00a0" if self.language == "fr" else ",")
 
-    def digits(self, digits: float) -> str:
-        return self("agreement", digits=self.count(whole_digits(digits) or 0, "digit"))
+    def share(self, share: float) -> str:
+        """A relative size, such as 0.25% or 3.1 × 10⁻¹², rounded up to two digits."""
+        # Six digits first, or the last bit of 1e-4 would be rounded up too.
+        size = Context(2, ROUND_CEILING).create_decimal(f"{share:.6g}").normalize()
+        if size >= _LEAST_PERCENTAGE:
+            text = self("percent", number=f"{(size * 100).normalize():f}")
+        else:
+            digits, power = f"{size:e}".split("e")
+            text = f"{digits}\u00a0×\u00a010{power.translate(RAISED)}".removeprefix(
+                "1\u00a0×\u00a0"
+            )
+        return text.replace(".", ",") if self.language == "fr" else text
+
+    def gap(self, digits: float) -> str:
+        """The relative difference of two numbers that agree on so many digits."""
+        if digits >= MOST_DIGITS:
+            return "0"
+        return self.share(10**-digits) if digits > 0 else self("huge_gap")
+
+    def date(self, day: datetime.date) -> str:
+        number = "1er" if (day.day, self.language) == (1, "fr") else day.day
+        return self("date", day=number, month=self("months").split()[day.month - 1], year=day.year)
+
+    def moment(self, moment: datetime.datetime) -> str:
+        return self("moment", date=self.date(moment), time=f"{moment:%H:%M} (UTC{moment:%z})")
 
     def verdict(self, verdict: Verdict) -> str:
-        return self._typeset(self.tables["verdicts"][verdict.name][0])
+        return self.typeset(self.tables["verdicts"][verdict.name][0])
 
     def meaning(self, verdict: Verdict) -> str:
-        return self._typeset(self.tables["verdicts"][verdict.name][1])
+        return self.typeset(self.tables["verdicts"][verdict.name][1])
 
-    def finding(self, finding: Finding) -> str:
-        pattern = (FINDINGS | self.tables["findings"])[finding.kind]
-        subject = re.sub(r"^printed(?=$|[$\[])", self("printed"), finding.subject)
-        text = self._typeset(pattern).format(subject=subject, r=finding.r, python=finding.python)
-        return text if finding.digits is None else f"{text} ({self.digits(finding.digits)})"
+    def cause(self, key: str) -> str:
+        return self.typeset(self.tables.get("causes", CAUSES)[key])
 
     def departure(self, name: str) -> tuple[str, str]:
         """What R does, and what pyglmr does."""
         english = (DEPARTURES[name].in_r, DEPARTURES[name].here)
         in_r, here = self.tables.get("departures", {}).get(name, english)
-        return self._typeset(in_r), self._typeset(here)
+        return self.typeset(in_r), self.typeset(here)
 
-    def _typeset(self, text: str) -> str:
+    def typeset(self, text: str) -> str:
+        """Our own text with French spaces and apostrophes. The user's never goes through here."""
         if self.language != "fr":
             return text
-        return re.sub(r" (?=[:;?!»%])|(?<=«) ", "\u00a0", text).replace("'", "’")
+        return re.sub(r" (?=[:;?!»%])|(?<=[«°]) ", "\u00a0", text).replace("'", "’")
 
 
 @cache

@@ -92,7 +92,7 @@ def test_migrate_lists_gaps_and_overwrites_only_when_asked(command, tmp_path):
         ("migrate sample.py -o other.py", "is not an R script"),
         ("verify sample.R absent.py", "cannot open the twin 'absent.py'"),
         ("verify sample.R --map nowhere", "--map takes OLD=NEW"),
-        ("verify sample.R --report out.docx", "ends in .html or .pdf"),
+        ("verify sample.R --report out.odt", "ends in .html, .pdf or .docx"),
         ("verify sample.R --report absent/out.html", "its folder does not exist"),
         ("verify . --report out.html", "--report goes with one script"),
         ("migrate sample.R -o sample.R --force", "must end in .py"),

@@ -15,7 +15,8 @@ from PIL import Image
 
 from pyglmr import DEPARTURES, PyglmrError
 from pyglmr.parity import Case, verify
-from pyglmr.parity.wording import FINDINGS
+from pyglmr.parity.outcomes import Verdict
+from pyglmr.parity.wording import CAUSES, FINDINGS
 from pyglmr.report import check_destination, write_report
 from pyglmr.report.words import ASSETS
 
@@ -86,13 +87,16 @@ def test_a_difference_is_marked_to_the_character_and_by_a_sign(page):
 
 def test_chunk_options_are_honoured_but_hide_no_failure(page):
     text = text_of(page)
-    assert not [word for word in ("hidden_setup", "hidden_code", "[1] 987654") if word in text]
+    assert not [word for word in ("hidden_setup", "hidden_code <-", "[1] 987654") if word in text]
     for shown in ("[1] 4242", "never_run", "Une légende", "secret"):
         assert shown in text
 
 
 def test_no_data_is_shown_that_the_script_did_not_print(page):
-    assert "secret$salary[2] diffère" in text_of(page)
+    assert (
+        "tableau secret, colonne «\u00a0salary\u00a0», ligne 2 (écart relatif de 0,002\u00a0%)"
+        in text_of(page)
+    )
     assert not re.search("51234|51235", text_of(page))
 
 
@@ -195,7 +199,9 @@ def test_both_languages_have_every_word():
     french, english = (
         tomllib.loads((ASSETS / f"{name}.toml").read_text("utf-8")) for name in ("fr", "en")
     )
-    for table in ("labels", "nouns", "verdicts", "coverage"):
+    assert french["causes"].keys() == CAUSES.keys()
+    assert french["verdicts"].keys() == Verdict.__members__.keys()
+    for table in english.keys() - {"findings"}:
         assert french[table].keys() == english[table].keys()
     assert french["findings"].keys() == FINDINGS.keys()
     assert french["departures"].keys() == DEPARTURES.keys()

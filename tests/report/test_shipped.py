@@ -10,13 +10,14 @@ from pyglmr import DEPARTURES
 from pyglmr.parity import Case, verify
 from pyglmr.report import shipped
 from pyglmr.report.coverage import coverage_document
-from pyglmr.report.tree import Node, as_html
+from pyglmr.report.tree import Node, Script, as_html
 from pyglmr.report.usage import public_functions
 from pyglmr.report.words import words
 
 
 def body(document):
-    return "".join(as_html(block) for block in document.body if isinstance(block, Node))
+    parts = (block.blocks if isinstance(block, Script) else [block] for block in document.body)
+    return "".join(as_html(one) for part in parts for one in part if isinstance(one, Node))
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def written(monkeypatch, tmp_path):
 
 def test_pieges_has_three_columns_and_the_departures(written):
     page = body(written("pieges"))
-    assert page.count(">statsmodels<") == page.count(">pyglmr<") == page.count('"card ') > 10
+    assert page.count(">statsmodels<") == page.count(">pyglmr<") == page.count('"sides ') > 10
     assert "autre que R" in page
     assert all(f">{name}<" in page for name in DEPARTURES)
 

@@ -10,14 +10,15 @@ local function read(path)
 end
 
 local document = pandoc.json.decode(read("document.json"), false)
-local is_html = quarto.doc.is_format("html")
+local is_html, is_word = quarto.doc.is_format("html"), quarto.doc.is_format("docx")
+local RAW = is_html and "html" or is_word and "openxml" or "typst"
 local NBSP = "\u{a0}"
 local MARKDOWN = "markdown-raw_html-raw_tex-raw_attribute-native_divs-native_spans-citations"
   .. "-yaml_metadata_block-pandoc_title_block-latex_macros+tex_math_single_backslash"
   .. "+lists_without_preceding_blankline-blank_before_header"
 local PICTURES = { png = "png", jpg = "jpeg", jpeg = "jpeg", gif = "gif" }
 
-local function raw(text) return pandoc.RawBlock(is_html and "html" or "typst", text) end
+local function raw(text) return pandoc.RawBlock(RAW, text) end
 
 local function bare(element)
   element.attr = pandoc.Attr()
@@ -25,12 +26,12 @@ local function bare(element)
 end
 
 -- Only a picture in the script's own folder is shown: nothing is fetched, and no other file read.
-local pictures = 0
+local pictures, folder = 0, nil
 local function picture(image)
   local extension = (image.src:match("%.(%a+)$") or ""):lower()
   local is_inside = not (image.src:match("^[/\\~]") or image.src:match(":") or image.src:match("%.%."))
-  local path = document.folder .. "/" .. image.src:gsub("%%20", " ")
-  local content = PICTURES[extension] and is_inside and document.folder ~= "" and read(path)
+  local path = (folder or "") .. "/" .. image.src:gsub("%%20", " ")
+  local content = PICTURES[extension] and is_inside and folder and read(path)
   if not content or not pcall(pandoc.image.size, content) then
     return pandoc.Inlines("[") .. image.caption .. pandoc.Inlines("] ") .. { pandoc.Code(image.src) }
   end
@@ -43,6 +44,7 @@ local function picture(image)
   local file = assert(io.open(name, "wb"))
   file:write(content)
   file:close()
+  if is_word then return pandoc.Image(image.caption, name, "", { height = "6cm" }) end
   return pandoc.RawInline("typst", '#box(image("' .. name .. '", height: 6cm, fit: "contain"))')
 end
 
@@ -57,6 +59,7 @@ local function division(div)
   if title then div.content:insert(1, pandoc.Para({ pandoc.Strong(pandoc.Inlines(title)) })) end
   local style = (kind == "callout-note" or kind == "callout-tip") and "note" or "warning"
   if is_html then return pandoc.Div(div.content, { class = "callout callout-" .. style }) end
+  if is_word then return pandoc.BlockQuote(div.content) end
   return pandoc.Blocks({ raw('#pg-callout("' .. style .. '")[') }) .. div.content .. { raw("]") }
 end
 
@@ -111,15 +114,30 @@ local function plain(text)
   return typeset(pandoc.Inlines(document.language == "fr" and text:gsub("'", "’") or text))
 end
 
--- All the prose is read at once, since a division, a footnote or a link may span several chunks.
-local function blocks(entries)
+-- Raw markup, between whose parts a Word document has its pictures.
+local function made_by_us(entry)
+  if entry.heading then return pandoc.Blocks({ pandoc.Header(entry.level, plain(entry.heading)) }) end
+  local result = pandoc.Blocks({})
+  for at, part in ipairs(entry.raw) do
+    if at % 2 == 1 then
+      result:insert(raw(part))
+    else
+      local file, width = part:match("(%S+) (%S+)")
+      result:insert(pandoc.Plain({ pandoc.Image({}, file, "", { width = width }) }))
+    end
+  end
+  return result
+end
+
+local function prose(text) return typeset(pandoc.read(text, MARKDOWN).blocks:walk(SAFE)) end
+
+-- A script's prose is read at once, since a division, a footnote or a link may span several chunks.
+local function script_blocks(entries)
   local mark = "pyglmr" .. pandoc.utils.sha1(pandoc.json.encode(entries))
   local texts, made = {}, {}
   for at, entry in ipairs(entries) do
     texts[at] = entry.markdown or (mark .. at)
-    if not entry.markdown then
-      made[mark .. at] = entry.raw and raw(entry.raw) or pandoc.Header(entry.level, plain(entry.heading))
-    end
+    if not entry.markdown then made[mark .. at] = made_by_us(entry) end
   end
   local source = table.concat(texts, "\n\n"):gsub("<!%-%-.-%-%->", function(comment)
     if not comment:find(mark, 1, true) then return "" end
@@ -130,32 +148,52 @@ local function blocks(entries)
     if found then made[first.text] = nil end
     return found or nil
   end
-  local result = typeset(pandoc.read(source, MARKDOWN).blocks:walk(SAFE)):walk({ Para = ours, Plain = ours })
+  local result = prose(source):walk({ Para = ours, Plain = ours })
   if not next(made) then return result end
   -- Prose has swallowed a card, by a fence left open for instance: read each piece alone.
   result = pandoc.Blocks({})
   for _, entry in ipairs(entries) do
-    if entry.markdown then
-      result:extend(typeset(pandoc.read(entry.markdown, MARKDOWN).blocks:walk(SAFE)))
+    result:extend(entry.markdown and prose(entry.markdown) or made_by_us(entry))
+  end
+  return result
+end
+
+-- The same blocks, with their highest headings at `level`.
+local function shifted(body, level)
+  local top = 6
+  body:walk({ Header = function(header) top = math.min(top, header.level) end })
+  return body:walk({
+    Header = function(header)
+      header.level = math.min(6, header.level - top + level)
+      return header
+    end,
+  })
+end
+
+local function blocks(entries)
+  local result = pandoc.Blocks({})
+  for _, entry in ipairs(entries) do
+    folder = entry.folder
+    if entry.script then
+      result:extend(shifted(script_blocks(entry.script), entry.level))
     else
-      result:insert(entry.raw and raw(entry.raw) or pandoc.Header(entry.level, plain(entry.heading)))
+      result:extend(entry.markdown and prose(entry.markdown) or made_by_us(entry))
     end
   end
   return result
 end
 
--- Headings start at level 2 in HTML, under the title, and at level 1 in Typst.
+-- Headings start at level 2 in HTML, under the title, and at level 1 elsewhere.
 local function outlined(body)
-  local top, links = 6, pandoc.List()
-  body:walk({ Header = function(header) top = math.min(top, header.level) end })
+  local links = pandoc.List()
   body = body:walk({
     Header = function(header)
-      if header.level == top then
+      if header.level == 2 then
         header.identifier = "section-" .. (#links + 1)
         local text = pandoc.Inlines(pandoc.utils.stringify(header.content))
         links:insert(pandoc.Plain({ pandoc.Link(text, "#" .. header.identifier) }))
       end
-      header.level = math.min(6, header.level - top + (is_html and 2 or 1))
+      header.level = header.level - (is_html and 0 or 1)
       return header
     end,
   })
@@ -181,5 +219,11 @@ function Pandoc(doc)
   meta.opening = blocks(document.opening)
   meta.stylesheet = is_html and pandoc.Blocks({ raw(read("report.css")) }) or nil
   doc.blocks, meta.sections = outlined(blocks(document.body))
+  if is_word then
+    local contents = pandoc.Div({ pandoc.Para(meta.contents) }, { ["custom-style"] = "Rubric" })
+    local front = meta.opening .. (meta.sections and { contents, meta.sections[1] } or {})
+    local titles = { title = meta.heading, subtitle = meta.subheading, lang = document.language }
+    return pandoc.Pandoc(front .. doc.blocks, titles)
+  end
   return pandoc.Pandoc(is_html and doc.blocks or narrowed(doc.blocks), meta)
 end

@@ -10,6 +10,8 @@
   equivalent: (rgb("0d6a70"), rgb("e0f3f4")),
   r-is-wrong: (rgb("1f4e8c"), rgb("e5eefb")),
   unstable: (rgb("7d5300"), rgb("fdf2d5")),
+  accepted: (rgb("7d5300"), rgb("fdf2d5")),
+  still-in-r: (rgb("7d5300"), rgb("fdf2d5")),
   not-compared: (rgb("5a6575"), rgb("eef1f5")),
   r-fails: (rgb("b3261e"), rgb("fdeceb")),
   different: (rgb("b3261e"), rgb("fdeceb")),
@@ -26,10 +28,11 @@
 #let pg-span(style, name, ..children) = {
   if style == "large" { text(size: 16pt, weight: "bold", all(children)) }
   else if style == "facts" { text(size: 8.5pt, fill: soft, all(children)) }
+  else if style == "strong" { strong(all(children)) }
   else { all(children) }
 }
 #let pg-anchor(style, name) = [#metadata(none)#label(name)]
-#let pg-link(style, name, ..children) = link(label(name), box(all(children)))
+#let pg-link(style, name, ..children) = link(label(name), all(children))
 #let pg-mono(style, name, ..children) = text(font: mono, size: 0.8em, all(children))
 #let pg-sign(style, name, sign) = box(width: 1.15em, text(font: mono, sign))
 #let pg-badge(style, name, ..children) = box(
@@ -38,30 +41,60 @@
 )
 #let pg-toggle(..ignored) = none
 #let pg-fold(..ignored) = none
+#let pg-break(..ignored) = pagebreak(weak: true)
+#let pg-together(style, name, ..children) = block(breakable: false, all(children))
+#let pg-paragraph(style, name, ..children) = if style == "facts" {
+  block(above: 8pt, below: 5pt, sticky: true, text(size: 8.5pt, fill: soft, all(children)))
+} else {
+  block(width: 22cm, par(justify: true, all(children)))
+}
 
 #let pg-banner(style, name, title, detail) = block(
   width: 100%, fill: tone(style).last(), stroke: (left: 4pt + tone(style).first()), inset: 10pt,
   stack(spacing: 8pt, text(fill: tone(style).first(), title), detail),
 )
+#let pg-rubric(style, name, ..children) = block(below: 7pt, sticky: true, strong(all(children)))
+#let pg-item(style, name, ..children) = all(children)
+#let pg-list(style, name, ..items) = text(size: 9.5pt, list(spacing: 7pt, ..items))
+#let pg-panel(style, name, ..children) = block(
+  width: 100%, stroke: (top: 1.5pt + tone(style).first()), inset: (top: 7pt), all(children),
+)
+#let pg-panels(style, name, ..panels) = grid(columns: (1fr,) * panels.pos().len(), gutter: 16pt, ..panels)
 #let pg-tile(style, name, figure, what) = block(
   width: 100%, stroke: rule, radius: 4pt, inset: 9pt, stack(spacing: 6pt, figure, what),
 )
 #let pg-tiles(style, name, ..tiles) = grid(columns: (1fr,) * tiles.pos().len(), gutter: 8pt, ..tiles)
 
-#let pg-head(style, name, ..children) = text(size: 8.5pt, weight: "bold", fill: soft, all(children))
-#let pg-cell(style, name, ..children) = all(children)
+#let pg-cell(style, name, ..children) = table.cell(align: (left: left, right: right).at(style, default: auto), all(children))
+#let pg-head(style, name, ..children) = pg-cell(style, name, text(weight: "bold", fill: soft, all(children)))
 #let pg-row(style, name, ..cells) = if style == "header" { (table.header(..cells),) } else { cells.pos() }
+// A table that a script printed shrinks to the width of its side.
+#let printed-table(rows) = layout(room => {
+  let body = table(columns: rows.first().first().children.len(), inset: (x: 0.5em, y: 0.35em), ..rows.flatten())
+  set text(size: 8.5pt)
+  context text(size: 8.5pt * calc.min(1, 0.98 * room.width / measure(body).width), body)
+})
+#let pg-kable(style, name, ..children) = block(width: 100%, spacing: 5pt, align(center, all(children)))
 #let pg-table(style, name, ..rows) = {
+  if style == "printed" { return printed-table(rows.pos()) }
   let (columns, numeric) = (
     verdicts: ((auto, auto, 3fr, 2fr), (1,)),
     facts: ((auto, 1fr), ()),
+    scripts: ((1fr, 1fr, auto, 1fr, auto), (4,)),
+    acceptances: ((2fr, 2.5fr, 5fr, 1.6fr, auto), ()),
+    findings: ((2fr, 1fr), ()),
+    environment: ((auto, 3fr, 2fr, 2fr), ()),
+    commands: ((2fr, 4fr, 4fr), ()),
+    files: ((1fr, auto, auto, auto, auto), (2,)),
+    signatures: ((1fr, 3fr, 1fr, 3fr), ()),
     departures: ((auto, 1fr, 1fr), ()),
-    cases: ((6cm, 1.6cm, 1.6cm, 2cm, 1.6cm, 5cm, 1fr), (1, 2, 3, 4)),
-    functions: ((4.2cm, 4.2cm, 1.6cm, 1.6cm, 2cm, 1.6cm, 3.8cm, 1fr), (2, 3, 4, 5)),
+    cases: ((6cm, 1.6cm, 1.6cm, 2cm, 2.2cm, 5cm, 1fr), (1, 2, 3, 4)),
+    functions: ((4.2cm, 4.2cm, 1.6cm, 1.6cm, 2cm, 2.2cm, 3.8cm, 1fr), (2, 3, 4, 5)),
   ).at(style)
-  set text(size: if style in ("verdicts", "departures") { 9.5pt } else { 8.5pt })
+  set text(size: if style in ("files", "cases", "functions") { 8.5pt } else { 9.5pt })
   table(
     columns: columns,
+    rows: if style == "signatures" { (auto, 1.6cm) } else { auto },
     align: (x, y) => if x in numeric { right } else { left },
     inset: (left: 0pt, right: 10pt, y: if style == "facts" { 2.2pt } else { 4.5pt }),
     stroke: if style == "facts" { none } else { (x, y) => (bottom: rule) },
@@ -109,7 +142,9 @@
 #let pg-header(style, name, ..parts) = block(
   width: 100%, inset: (x: 6pt, y: 5pt), stroke: (bottom: rule), sticky: true, parts.pos().join(h(1fr)),
 )
-#let pg-note(style, name, ..children) = block(inset: (x: 9pt, y: 3.5pt), text(size: 9pt, all(children)))
+#let pg-note(style, name, ..children) = block(inset: (x: 9pt, y: 3.5pt), text(
+  size: 9pt, fill: if style == "compared" { soft } else { ink }, all(children),
+))
 #let pg-caption(style, name, caption) = align(center, pg-note("", "", emph(caption)))
 #let pg-card(style, name, ..children) = context {
   let card = block.with(

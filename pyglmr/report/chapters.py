@@ -1,0 +1,219 @@
+"""What a report knows of each script: its comparison, or why there is none."""
+
+from __future__ import annotations
+
+import contextlib
+import datetime
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from pyglmr.parity.cases import Case
+from pyglmr.parity.outcomes import Acceptance, CellOutcome, Comparison, Finding, Verdict, conclude
+from pyglmr.parity.recording import Step
+from pyglmr.parity.wording import FINDINGS
+from pyglmr.report.discretion import Discretion, mask_message
+from pyglmr.report.origins import Origin, find_origins
+from pyglmr.report.places import Places
+from pyglmr.report.tree import Child, node
+from pyglmr.report.words import Words
+from pyglmr.twin.format import Cell
+
+# What the message of an error that stopped a case holds, for each cause that has words of its own.
+_STOPS = {
+    "stale": " is stale: ",
+    "damaged": " is damaged ",
+    "timeout": "did not end within",
+    "no_r": "needs R and rpy2",
+    "no_package": "R lacks the package",
+    "no_file": "cannot open",
+}
+
+
+class Accepted(NamedTuple):
+    """An accepted difference, in words."""
+
+    step: Child
+    result: str
+    reason: str
+    author: str
+    date: str
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """A script that was compared."""
+
+    comparison: Comparison
+    # Its path from the project's folder.
+    name: str
+    words: Words
+    # The anchor of its part of a document that has several scripts.
+    key: str = ""
+    # The `id` of each outcome that has a card to link to.
+    shown: frozenset[int] = frozenset()
+
+    @cached_property
+    def discretion(self) -> Discretion:
+        return Discretion(self.comparison)
+
+    @cached_property
+    def origins(self) -> dict[Cell, Origin]:
+        return find_origins(self.comparison)
+
+    @cached_property
+    def anchors(self) -> dict[int, str]:
+        """By the `id` of each outcome, a name that no other has."""
+        seen: Counter[str] = Counter()
+        anchors = {}
+        for one in self.comparison.outcomes:
+            name = self.key + (f"R{one.r.line}" if one.statements else f"twin{one.python.line}")
+            anchors[id(one)] = f"{name}n{seen[name]}" if seen[name] else name
+            seen[name] += 1
+        return anchors
+
+    def origin(self, outcome: CellOutcome) -> Origin | None:
+        """None where there is no Python code."""
+        return self.origins.get(outcome.cell) if outcome.cell else None
+
+    def link(self, outcome: CellOutcome | None = None) -> Child:
+        """The place of a step, or of the script, as a link if the document shows it."""
+        parts = [self.name] if self.key or outcome is None else []
+        if outcome is not None:
+            parts.append(describe_lines([outcome], self.words))
+        target = self.anchors[id(outcome)] if id(outcome) in self.shown else self.key
+        return node("link", ", ".join(parts), name=target) if target else ", ".join(parts)
+
+    def places(self, outcome: CellOutcome | None) -> Places:
+        return Places(outcome.r if outcome else Step(), self.words, self.discretion.mask)
+
+    def describe(self, finding: Finding, outcome: CellOutcome | None) -> str:
+        """A finding in words, with no value that the script did not show."""
+        words, mask = self.words, self.discretion.mask
+        pattern = (FINDINGS | words.tables["findings"])[finding.kind]
+        r, python = finding.r, finding.python
+        if finding.kind == "type":
+            r, python = (words.tables["types"].get(one, one) for one in (r, python))
+        elif finding.kind == "shape":
+            r, python = (mask(one).replace(" x ", "\u00a0×\u00a0") for one in (r, python))
+        else:
+            r, python = mask(r), mask(python)
+        place = self.places(outcome).describe(finding.subject)
+        text = words.typeset(pattern).format(
+            subject=mask(finding.subject), place=place, r=r, python=python
+        )
+        if finding.digits is None:
+            return text
+        return f"{text} ({words('gap', size=words.gap(finding.digits))})"
+
+    def explain_failure(self, outcome: CellOutcome) -> str:
+        """The one reason that tells most about a step that fails."""
+        if outcome.follows is not None:
+            return self.words("follows", line=outcome.follows)
+        if cause := next((one.cause for one in outcome.findings if one.cause), None):
+            return self.words("cause") + self.words.cause(cause)
+        return self.describe(next(one for one in outcome.findings if one.verdict.fails), outcome)
+
+    def describe_acceptance(self, acceptance: Acceptance, outcome: CellOutcome) -> Accepted:
+        words, date = self.words, acceptance.date
+        place = self.places(outcome).describe(acceptance.name)
+        if acceptance.tolerance is not None:
+            place = words("within", place=place, size=words.share(acceptance.tolerance))
+        with contextlib.suppress(ValueError):
+            date = words.date(datetime.date.fromisoformat(date))
+        return Accepted(self.link(outcome), place, acceptance.reason, acceptance.author, date)
+
+    def find_unchecked(self) -> Iterator[tuple[Child, str]]:
+        for outcome, finding in self.comparison.unchecked:
+            yield self.link(outcome), self.describe(finding, outcome)
+
+
+@dataclass(frozen=True)
+class NotRun:
+    """A script whose check stopped on an error."""
+
+    case: Case
+    name: str
+    words: Words
+    key: str
+    error: str
+
+    @property
+    def sentence(self) -> str:
+        stop = next((stop for stop, sign in _STOPS.items() if sign in self.error), "other")
+        return self.words("not_run.sentence", why=self.words(f"not_run.{stop}"))
+
+    @property
+    def message(self) -> str:
+        return mask_message(self.error, self.case)
+
+    def link(self) -> Child:
+        return node("link", self.name, name=self.key)
+
+
+@dataclass(frozen=True)
+class Project:
+    """All the scripts of one document."""
+
+    parts: Sequence[Chapter | NotRun]
+    words: Words
+
+    @cached_property
+    def chapters(self) -> list[Chapter]:
+        return [part for part in self.parts if isinstance(part, Chapter)]
+
+    @cached_property
+    def not_run(self) -> list[NotRun]:
+        return [part for part in self.parts if isinstance(part, NotRun)]
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        return [chapter.comparison for chapter in self.chapters]
+
+    @cached_property
+    def outcomes(self) -> list[CellOutcome]:
+        return [outcome for comparison in self.comparisons for outcome in comparison.outcomes]
+
+    @cached_property
+    def counts(self) -> Counter[Verdict]:
+        return Counter(outcome.verdict for outcome in self.outcomes)
+
+    @property
+    def conclusion(self) -> str:
+        """A key of `pieces.CONCLUSIONS`. A script that could not run proves nothing."""
+        return "NO PARITY" if self.not_run or not self.chapters else conclude(self.comparisons)
+
+    def find_failures(self) -> list[tuple[Child, str]]:
+        """Each step that fails, with its reason. Those that follow from another come last."""
+        failed = [(chapter, one) for chapter, one in self._steps() if one.verdict.fails]
+        failed.sort(key=lambda step: step[1].follows is not None)
+        return [(chapter.link(one), chapter.explain_failure(one)) for chapter, one in failed]
+
+    def find_accepted(self) -> list[Accepted]:
+        return [
+            chapter.describe_acceptance(acceptance, outcome)
+            for chapter, outcome in self._steps()
+            for acceptance in outcome.acceptances
+        ]
+
+    def _steps(self) -> Iterator[tuple[Chapter, CellOutcome]]:
+        return ((one, outcome) for one in self.chapters for outcome in one.comparison.outcomes)
+
+    def find_unchecked(self) -> list[tuple[Child, str]]:
+        found = [(part.link(), part.sentence) for part in self.not_run]
+        found += (one for chapter in self.chapters for one in chapter.find_unchecked())
+        return list(dict.fromkeys(found))
+
+
+def compares_figures(comparison: Comparison) -> bool:
+    return comparison.recording.version > 1 and not comparison.is_port
+
+
+def describe_lines(outcomes: Sequence[CellOutcome], words: Words) -> str:
+    statements = [statement for outcome in outcomes for statement in outcome.statements]
+    if not statements:
+        return words("set_up", line=outcomes[0].python.line)
+    first, last = statements[0].line, statements[-1].end_line
+    return words("line" if first == last else "lines", first=first, last=last)

@@ -1,0 +1,112 @@
+"""The summary of a report: each script's conclusion, and in full what the first page abridges."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from pyglmr.parity.outcomes import CellOutcome, Verdict, weakest
+from pyglmr.report import pieces
+from pyglmr.report.chapters import Accepted, Chapter, NotRun, Project
+from pyglmr.report.tree import Block, Child, Heading, Node, node
+from pyglmr.report.words import Words
+
+MOST_LINKS = 200
+
+
+def write_overview(project: Project, with_scripts: bool = True) -> Iterator[Block]:
+    words = project.words
+    yield Heading(words("overview.title"))
+    if with_scripts and len(project.parts) > 1:
+        keys = (
+            "overview.script",
+            "overview.python",
+            "overview.conclusion",
+            "cells",
+            "overview.gap",
+        )
+        yield pieces.table(map(words, keys), map(_script_row, project.parts), "scripts")
+    yield _verdicts(project)
+    if accepted := project.find_accepted():
+        yield Heading(words("first_page.accepted"), 3)
+        yield tabulate_accepted(accepted, words)
+    for key, found in (
+        ("first_page.to_fix", project.find_failures()),
+        ("first_page.not_checked", project.find_unchecked()),
+    ):
+        if found:
+            yield Heading(words(key), 3)
+            yield _findings(found, words)
+    if echoed := sum(outcome.echoed_lines for outcome in project.outcomes):
+        yield node("paragraph", words("overview.echo", lines=words.count(echoed, "line")))
+
+
+def tabulate_accepted(accepted: Iterable[Accepted], words: Words) -> Node:
+    keys = ("where", "overview.result", "overview.reason", "overview.author", "overview.date")
+    return pieces.table(map(words, keys), accepted, "acceptances")
+
+
+def count_verdicts(outcomes: Iterable[CellOutcome], words: Words) -> Node:
+    counts = Counter(outcome.verdict for outcome in outcomes)
+    badges = (pieces.badge(one, words.number(counts[one])) for one in Verdict if counts[one])
+    return node("span", *(part for badge in badges for part in (badge, " ")))
+
+
+def describe_largest_gap(outcomes: Iterable[CellOutcome], words: Words) -> str:
+    cell = weakest(outcomes)
+    return "" if cell is None or cell.digits is None else words.gap(cell.digits)
+
+
+def _script_row(part: Chapter | NotRun) -> list[Child]:
+    words = part.words
+    if isinstance(part, NotRun):
+        python = part.case.twin_path.name if part.case.twin_path.exists() else ""
+        return [
+            part.link(),
+            python,
+            pieces.badge(Verdict.R_FAILS, words("overview.not_run")),
+            "",
+            "",
+        ]
+    comparison = part.comparison
+    key, verdict = pieces.CONCLUSIONS[comparison.conclusion]
+    return [
+        part.link(),
+        words("overview.in_memory") if comparison.in_memory else comparison.case.twin_path.name,
+        pieces.badge(verdict, words(key)),
+        count_verdicts(comparison.outcomes, words),
+        describe_largest_gap(comparison.outcomes, words),
+    ]
+
+
+def _verdicts(project: Project) -> Node:
+    words = project.words
+    rows: list[list[Child]] = []
+    for verdict in Verdict:
+        if not project.counts[verdict] and verdict not in (Verdict.IDENTICAL, Verdict.DIFFERENT):
+            continue
+        links = (
+            chapter.link(outcome)
+            for chapter in project.chapters
+            for outcome in chapter.comparison.outcomes
+            if outcome.verdict is verdict and verdict not in (Verdict.IDENTICAL, Verdict.EQUIVALENT)
+        )
+        badge = pieces.badge(verdict, words.verdict(verdict))
+        count = words.number(project.counts[verdict])
+        rows.append([badge, count, words.meaning(verdict), _list_links(links, words)])
+    return pieces.table(map(words, ("verdict", "cells", "meaning", "where")), rows, "verdicts")
+
+
+def _findings(found: list[tuple[Child, str]], words: Words) -> Node:
+    places: dict[str, list[Child]] = {}
+    for place, text in found:
+        places.setdefault(pieces.capitalise(text), []).append(place)
+    rows = ([text, _list_links(links, words)] for text, links in places.items())
+    return pieces.table(map(words, ("overview.what", "where")), rows, "findings")
+
+
+def _list_links(links: Iterable[Child], words: Words) -> Node:
+    shown = list(dict.fromkeys(links))
+    if len(shown) > MOST_LINKS:
+        shown[MOST_LINKS:] = [words.count(len(shown) - MOST_LINKS, "other")]
+    return pieces.commas(shown, words("semicolon"))
