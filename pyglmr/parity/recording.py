@@ -122,6 +122,8 @@ class Recording:
     found: dict[str, str] = field(default_factory=dict)
     # Whether it holds every value whole. If not, its values carry their floors.
     keeps_data: bool = True
+    # The digest of the script's statements, less comments and layout. An older one lacks it.
+    code: str = ""
 
     @property
     def has_drawn(self) -> bool:
@@ -141,6 +143,7 @@ def save(recording: Recording, path: Path) -> None:
     store = Store(keeps_floors=not recording.keeps_data)
     steps = [_store_step(step, store) for step in recording.steps]
     head = {"format": FORMAT, "version": VERSION, "script": recording.script}
+    head |= {"code": recording.code} if recording.code else {}
     head |= {"inputs": recording.inputs, "versions": recording.versions}
     head |= {"found": recording.found, "keeps_data": recording.keeps_data}
     head |= {"sample_kind": recording.sample_kind, "checksum": _checksum(steps)}
@@ -207,6 +210,7 @@ def _restore_recording(content: dict[str, Any]) -> Recording:
         content["version"],
         dict(content.get("found", {})),
         content.get("keeps_data", True),
+        content.get("code", ""),
     )
 
 
