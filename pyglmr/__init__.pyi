@@ -7,6 +7,7 @@ __version__: builtins.str
 
 from pyglmr.packages.car.anova import Anova as Anova
 from pyglmr.formula.contrasts import C as C
+from pyglmr.packages.tidyselect import Cols as Cols
 from pyglmr.core.departures import DEPARTURES as DEPARTURES
 from pyglmr.core.conditions import DepartureWarning as DepartureWarning
 from pyglmr.fitting.family import Family as Family
@@ -26,6 +27,7 @@ from pyglmr.twin.gaps import NotMigrated as NotMigrated
 from pyglmr.twin.gaps import NotMigratedWarning as NotMigratedWarning
 from pyglmr.twin.promises import Promise as Promise
 from pyglmr.core.conditions import PyglmrError as PyglmrError
+from pyglmr.packages.tidyselect import Quoted as Quoted
 from pyglmr.core.conditions import RWarning as RWarning
 from pyglmr.core.conditions import Unsupported as Unsupported
 from pyglmr.graphics.lines_points import abline as abline
@@ -112,6 +114,7 @@ from pyglmr.base.apply.by import by as by
 from pyglmr.base.vectors.combining import c as c
 from pyglmr.packages.presence_absence.calibration_plots import calibration_plot as calibration_plot
 from pyglmr.base.evaluation import capture_output as capture_output
+from pyglmr.packages.dplyr.recoding import case_match as case_match
 from pyglmr.stats.model_matrix import case_names as case_names
 from pyglmr.packages.dplyr.recoding import case_when as case_when
 from pyglmr.base.strings.paste_cat import cat as cat
@@ -141,6 +144,7 @@ from pyglmr.base.vectors.names_dims import colnames as colnames
 from pyglmr.base.vectors.sequences import colon as colon
 from pyglmr.graphics.colours import color_ramp_palette as color_ramp_palette
 from pyglmr.twin.control_flow import column_or as column_or
+from pyglmr.packages.tibble import column_to_rownames as column_to_rownames
 from pyglmr.base.indexing.brackets import columns as columns
 from pyglmr.base.apply.lapply import combn as combn
 from pyglmr.stats.na_omit import complete_cases as complete_cases
@@ -245,7 +249,13 @@ from pyglmr.stats.aic import extract_aic as extract_aic
 from pyglmr.base.factors import factor as factor
 from pyglmr.base.arithmetic.maths import factorial as factorial
 from pyglmr.stats.accessors import family as family
+from pyglmr.packages.forcats import fct_drop as fct_drop
+from pyglmr.packages.forcats import fct_explicit_na as fct_explicit_na
 from pyglmr.packages.forcats import fct_infreq as fct_infreq
+from pyglmr.packages.forcats import fct_inorder as fct_inorder
+from pyglmr.packages.forcats import fct_lump_min as fct_lump_min
+from pyglmr.packages.forcats import fct_lump_n as fct_lump_n
+from pyglmr.packages.forcats import fct_na_value_to_level as fct_na_value_to_level
 from pyglmr.packages.forcats import fct_recode as fct_recode
 from pyglmr.packages.forcats import fct_relevel as fct_relevel
 from pyglmr.packages.forcats import fct_reorder as fct_reorder
@@ -290,6 +300,7 @@ from pyglmr.stats.glm_control import glm_control as glm_control
 from pyglmr.packages.boot.glm_diag import glm_diag as glm_diag
 from pyglmr.stats.glm_fit import glm_fit as glm_fit
 from pyglmr.packages.mass.glm_nb import glm_nb as glm_nb
+from pyglmr.packages.glue import glue as glue
 from pyglmr.graphics.devices import graphics_off as graphics_off
 from pyglmr.graphics.colours import gray as gray
 from pyglmr.graphics.colours import gray_colors as gray_colors
@@ -311,9 +322,12 @@ from pyglmr.extras.holdout import holdout as holdout
 from pyglmr.packages.resource_selection import hoslem_test as hoslem_test
 from pyglmr.base.arithmetic.all_equal import identical as identical
 from pyglmr.base.apply.lapply import identity as identity
+from pyglmr.packages.dplyr.columns import if_all as if_all
+from pyglmr.packages.dplyr.columns import if_any as if_any
 from pyglmr.packages.dplyr.recoding import if_else as if_else
 from pyglmr.base.arithmetic.logic import ifelse as ifelse
 from pyglmr.graphics.pairs_image import image as image
+from pyglmr.packages.purrr import imap as imap
 from pyglmr.stats.influence.influence import influence as influence
 from pyglmr.stats.influence.measures import influence_measures as influence_measures
 from pyglmr.base.vectors.classes import inherits as inherits
@@ -379,6 +393,7 @@ from pyglmr.graphics.lines_points import lines as lines
 from pyglmr.packages.proc.roc import lines_roc as lines_roc
 from pyglmr.base.vectors.combining import list_ as list
 from pyglmr.base.io.folders import list_files as list_files
+from pyglmr.packages.purrr import list_rbind as list_rbind
 from pyglmr.stats.glm import lm as lm
 from pyglmr.stats.influence.influence import lm_influence as lm_influence
 from pyglmr.base.io.read_rds import load as load
@@ -397,10 +412,13 @@ from pyglmr.fitting.links import make_link as make_link
 from pyglmr.base.strings.make_names import make_names as make_names
 from pyglmr.base.strings.make_names import make_unique as make_unique
 from pyglmr.stats.tests.mantelhaen_test import mantelhaen_test as mantelhaen_test
+from pyglmr.packages.purrr import map2 as map2
+from pyglmr.packages.purrr import map2_dbl as map2_dbl
 from pyglmr.packages.purrr import map_chr as map_chr
 from pyglmr.packages.purrr import map_dbl as map_dbl
 from pyglmr.packages.purrr import map_dfr as map_dfr
 from pyglmr.packages.purrr import map_each as map_each
+from pyglmr.packages.purrr import map_int as map_int
 from pyglmr.packages.purrr import map_lgl as map_lgl
 from pyglmr.base.apply.lapply import mapply as mapply
 from pyglmr.base.tables import margin_sums as margin_sums
@@ -446,6 +464,7 @@ from pyglmr.base.vectors.names_dims import ncol as ncol
 from pyglmr.packages.caret.confusion_matrix import neg_pred_value as neg_pred_value
 from pyglmr.base.apply.lapply import negate as negate
 from pyglmr.packages.mass.negative_binomial import negative_binomial as negative_binomial
+from pyglmr.packages.nesting import nest as nest
 from pyglmr.base.factors import nlevels as nlevels
 from pyglmr.stats.accessors import nobs as nobs
 from pyglmr.base.strings.paste_cat import noquote as noquote
@@ -488,6 +507,7 @@ from pyglmr.stats.distributions.functions import pf as pf
 from pyglmr.stats.distributions.functions import pgamma as pgamma
 from pyglmr.stats.distributions.functions import pgeom as pgeom
 from pyglmr.base.vectors.sequences import pi as pi
+from pyglmr.packages.dplyr.columns import pick as pick
 from pyglmr.graphics.pie_mosaic import pie as pie
 from pyglmr.packages.tidyr import pivot_longer as pivot_longer
 from pyglmr.packages.tidyr import pivot_wider as pivot_wider
@@ -539,6 +559,7 @@ from pyglmr.base.tables import proportions as proportions
 from pyglmr.stats.distributions.functions import pt as pt
 from pyglmr.packages.dplyr.columns import pull as pull
 from pyglmr.stats.distributions.functions import punif as punif
+from pyglmr.packages.purrr import purrr_set_names as purrr_set_names
 from pyglmr.stats.distributions.functions import pweibull as pweibull
 from pyglmr.stats.distributions.functions import qbeta as qbeta
 from pyglmr.stats.distributions.functions import qbinom as qbinom
@@ -589,11 +610,12 @@ from pyglmr.packages.readr.readers import readr_read_delim as readr_read_delim
 from pyglmr.packages.readr.readers import readr_read_table as readr_read_table
 from pyglmr.packages.readr.readers import readr_read_tsv as readr_read_tsv
 from pyglmr.packages.dplyr.recoding import recode as recode
+from pyglmr.packages.dplyr.recoding import recode_factor as recode_factor
 from pyglmr.graphics.lines_points import rect as rect
 from pyglmr.base.apply.lapply import reduce as reduce
 from pyglmr.stats.formulas import reformulate as reformulate
 from pyglmr.stats.relevel_ave import relevel as relevel
-from pyglmr.packages.dplyr.columns import relocate as relocate
+from pyglmr.packages.dplyr.verbs import relocate as relocate
 from pyglmr.packages.dplyr.verbs import rename as rename
 from pyglmr.packages.dplyr.columns import rename_with as rename_with
 from pyglmr.stats.relevel_ave import reorder as reorder
@@ -764,6 +786,7 @@ from pyglmr.packages.dplyr.slices import top_n as top_n
 from pyglmr.base.strings.texts import toupper as toupper
 from pyglmr.base.frames.subset import transform as transform
 from pyglmr.packages.dplyr.verbs import transmute as transmute
+from pyglmr.packages.tibble import tribble as tribble
 from pyglmr.base.strings.texts import trimws as trimws
 from pyglmr.base.arithmetic.maths import trunc as trunc
 from pyglmr.base.arithmetic.logic import truth as truth
@@ -781,6 +804,8 @@ from pyglmr.base.dates.dates import units as units
 from pyglmr.base.io.folders import unlink as unlink
 from pyglmr.base.vectors.combining import unlist as unlist
 from pyglmr.base.vectors.names_dims import unname as unname
+from pyglmr.packages.nesting import unnest as unnest
+from pyglmr.packages.tidyselect import unquote as unquote
 from pyglmr.stats.update import update as update
 from pyglmr.base.vectors.matrices import upper_tri as upper_tri
 from pyglmr.base.io.paths import url as url
@@ -796,6 +821,7 @@ from pyglmr.base.strings.paste_cat import view as view
 from pyglmr.packages.car.vif import vif as vif
 from pyglmr.packages.aod import wald_test as wald_test
 from pyglmr.packages.lmtest.lrtest import waldtest as waldtest
+from pyglmr.packages.purrr import walk as walk
 from pyglmr.base.conditions.stop_warning import warning as warning
 from pyglmr.base.dates.dates import weekdays as weekdays
 from pyglmr.stats.moments import weighted_mean as weighted_mean
@@ -818,6 +844,7 @@ from pyglmr.base.arithmetic.maths import zapsmall as zapsmall
 __all__ = [
     "Anova",
     "C",
+    "Cols",
     "DEPARTURES",
     "DepartureWarning",
     "Family",
@@ -837,6 +864,7 @@ __all__ = [
     "NotMigratedWarning",
     "Promise",
     "PyglmrError",
+    "Quoted",
     "RWarning",
     "Unsupported",
     "abline",
@@ -923,6 +951,7 @@ __all__ = [
     "c",
     "calibration_plot",
     "capture_output",
+    "case_match",
     "case_names",
     "case_when",
     "cat",
@@ -952,6 +981,7 @@ __all__ = [
     "colon",
     "color_ramp_palette",
     "column_or",
+    "column_to_rownames",
     "columns",
     "combn",
     "complete_cases",
@@ -1056,7 +1086,13 @@ __all__ = [
     "factor",
     "factorial",
     "family",
+    "fct_drop",
+    "fct_explicit_na",
     "fct_infreq",
+    "fct_inorder",
+    "fct_lump_min",
+    "fct_lump_n",
+    "fct_na_value_to_level",
     "fct_recode",
     "fct_relevel",
     "fct_reorder",
@@ -1101,6 +1137,7 @@ __all__ = [
     "glm_diag",
     "glm_fit",
     "glm_nb",
+    "glue",
     "graphics_off",
     "gray",
     "gray_colors",
@@ -1122,9 +1159,12 @@ __all__ = [
     "hoslem_test",
     "identical",
     "identity",
+    "if_all",
+    "if_any",
     "if_else",
     "ifelse",
     "image",
+    "imap",
     "influence",
     "influence_measures",
     "inherits",
@@ -1190,6 +1230,7 @@ __all__ = [
     "lines_roc",
     "list",
     "list_files",
+    "list_rbind",
     "lm",
     "lm_influence",
     "load",
@@ -1208,10 +1249,13 @@ __all__ = [
     "make_names",
     "make_unique",
     "mantelhaen_test",
+    "map2",
+    "map2_dbl",
     "map_chr",
     "map_dbl",
     "map_dfr",
     "map_each",
+    "map_int",
     "map_lgl",
     "mapply",
     "margin_sums",
@@ -1257,6 +1301,7 @@ __all__ = [
     "neg_pred_value",
     "negate",
     "negative_binomial",
+    "nest",
     "nlevels",
     "nobs",
     "noquote",
@@ -1299,6 +1344,7 @@ __all__ = [
     "pgamma",
     "pgeom",
     "pi",
+    "pick",
     "pie",
     "pivot_longer",
     "pivot_wider",
@@ -1350,6 +1396,7 @@ __all__ = [
     "pt",
     "pull",
     "punif",
+    "purrr_set_names",
     "pweibull",
     "qbeta",
     "qbinom",
@@ -1400,6 +1447,7 @@ __all__ = [
     "readr_read_table",
     "readr_read_tsv",
     "recode",
+    "recode_factor",
     "rect",
     "reduce",
     "reformulate",
@@ -1575,6 +1623,7 @@ __all__ = [
     "toupper",
     "transform",
     "transmute",
+    "tribble",
     "trimws",
     "trunc",
     "truth",
@@ -1592,6 +1641,8 @@ __all__ = [
     "unlink",
     "unlist",
     "unname",
+    "unnest",
+    "unquote",
     "update",
     "upper_tri",
     "url",
@@ -1607,6 +1658,7 @@ __all__ = [
     "vif",
     "wald_test",
     "waldtest",
+    "walk",
     "warning",
     "weekdays",
     "weighted_mean",

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
+from pyglmr.core.classed_arrays import ClassedArray
 from pyglmr.core.collation import sort_key
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.time_values import TimeArray
@@ -37,6 +38,10 @@ def from_pandas(array: ExtensionArray) -> Vector:
     if isinstance(array, pd.Categorical):
         codes, dtype = array.codes, array.dtype
         return Vector(codes, codes < 0, levels=_as_levels(dtype.categories), ordered=dtype.ordered)
+    if isinstance(array, ClassedArray):
+        vector = from_pandas(array.plain)
+        vector.attributes = dict(array.dtype.attributes)
+        return vector
     na = np.asarray(array.isna())
     if (kind := array.dtype.kind) in _DTYPES:
         filler = {"f": np.nan, "b": False}.get(kind, 0)

@@ -22,6 +22,7 @@ from pyglmr.core.arrays import (
 )
 from pyglmr.core.attributes import GRIDS, as_attrs, from_attrs, is_derived_column, valid_marks
 from pyglmr.core.classed import CLASSED, Classed, FormalClass, NamedNumber
+from pyglmr.core.classed_arrays import GLUE, ClassedArray, ClassedDtype, Glue, column_class
 from pyglmr.core.columns import side_by_side
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
@@ -62,13 +63,21 @@ def is_list(value: Any) -> bool:
     """Whether R would call it a plain list: a `List`, a dict, or a list of more than scalars."""
     if isinstance(value, (list, tuple)):
         return isinstance(value, List) or common_type(frozenset(map(type, value))) is None
-    return isinstance(value, Mapping)
+    return _holds_objects(value) if isinstance(value, pd.Series) else isinstance(value, Mapping)
+
+
+def _holds_objects(column: pd.Series) -> bool:
+    """Whether it is a frame's column of fits, frames or vectors, which R holds as a list."""
+    if column.dtype != object:
+        return False
+    first = next((item for item in column.to_numpy() if item is not None), "")
+    return not isinstance(first, SCALARS)
 
 
 def is_atomic(value: Any) -> bool:
     """Whether it is an R vector, factor, matrix, array or table."""
     if isinstance(value, _VECTORS):
-        return True
+        return not (isinstance(value, pd.Series) and _holds_objects(value))
     if isinstance(value, pd.DataFrame):
         return not is_frame(value)
     return not is_list(value) if isinstance(value, (list, tuple)) else _is_polars(value, "Series")
@@ -162,6 +171,8 @@ def unpack(value: Any) -> Vector:
         vector.scalar = True
         if isinstance(value, Classed | FormalClass):
             vector.attributes = value.attrs
+        elif isinstance(value, Glue):
+            vector.attributes = {"class": GLUE}
         elif isinstance(value, NamedNumber):
             vector.index, vector.scalar = pd.Index([value.attrs["names"]], dtype=object), False
         return vector
@@ -190,6 +201,10 @@ def pack(vector: Vector, fresh: bool = False) -> Any:
     classed = isinstance(r_class, str) and r_class in CLASSED
     if classed and vector.scalar and vector.kind == "double":
         return CLASSED[vector.attributes["class"]](vector.data[0], vector.attributes)
+    if isinstance(array, ClassedArray):
+        if vector.scalar and r_class == GLUE and vector.na is None:
+            return Glue(vector.data[0])
+        return array if vector.index is None else pd.Series(array, vector.index, name=vector.column)
     attributes = {} if classed or time_class(vector) else vector.attributes
     if vector.index is not None or attributes:
         is_single = vector.scalar and vector.column is None and len(vector) == 1
@@ -223,11 +238,25 @@ def as_array(vector: Vector) -> Any:
         return pd.Categorical.from_codes(data, vector.levels, vector.ordered, validate=False)
     if vector.attributes and time_class(vector):
         return to_time_array(vector)
+    if vector.attributes and column_class(vector):
+        return _as_classed_array(vector)
     if na is None:
         return data
     if data.dtype.kind == "O":
         return pd.array(np.where(na, np.array(None), data), dtype="string")
     return _NULLABLE[data.dtype.kind](data, na)
+
+
+def _as_classed_array(vector: Vector) -> Any:
+    plain, is_text = as_array(replace(vector, attributes={})), vector.kind == "character"
+    if vector.kind == "logical" or (column_class(vector) == GLUE and not is_text):
+        return plain
+    held = (
+        pd.array(plain, "string")
+        if is_text
+        else _NULLABLE[vector.data.dtype.kind](vector.data, vector.missing)
+    )
+    return ClassedArray(held, ClassedDtype(vector.attributes, is_text))
 
 
 def _is_polars(value: Any, *class_names: str) -> bool:

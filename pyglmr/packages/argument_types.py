@@ -18,9 +18,10 @@ if TYPE_CHECKING:
         VectorLike,
     )
     from pyglmr.packages.proc.curve import Auc, Roc
+    from pyglmr.packages.tidyselect import Cols, Quoted
 
-# Columns by name, by position from 1, by a selection such as "-b" or "a:c", or by a test of each.
-ColumnsLike: TypeAlias = "VectorLike | Callable[[pd.Series], Any]"
+# Columns by name, by position from 1, by a selection such as `-Cols("b")`, or by a test of each.
+ColumnsLike: TypeAlias = "VectorLike | Cols | Quoted | Callable[[pd.Series], Any]"
 # A column's values, or a function that computes them from a group's rows.
 ColumnCode: TypeAlias = "VectorLike | NAType | Callable[[pd.DataFrame], Any]"
 # The keys of a join: shared names, or a dict from the names in `x` to those in `y`.

@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pyglmr.base.apply.tapply import tapply
-from pyglmr.base.factors import make_factor, reorder_levels, set_levels
-from pyglmr.base.vectors.coercion import strings
+from pyglmr.base.factors import drop_unused_levels, make_factor, reorder_levels, set_levels
+from pyglmr.base.vectors.coercion import axis, strings
 from pyglmr.base.vectors.containers import Named, arguments
 from pyglmr.base.vectors.ordering import ordering
 from pyglmr.core.argument_types import FunctionLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, warn
 from pyglmr.core.values import pack, unpack
-from pyglmr.core.vector import Vector
+from pyglmr.core.vector import Array, Mask, Vector
 from pyglmr.stats.quantiles import median
 
 
 def _levels(vector: Vector) -> list[str]:
     return [] if vector.levels is None else list(vector.levels)
+
+
+def _counts(vector: Vector) -> Array:
+    return np.bincount(vector.data[~vector.missing], minlength=len(_levels(vector)))
 
 
 @mirrors("forcats", "fct_relevel", in_formula=True, returns="classed")
@@ -47,8 +53,7 @@ def fct_rev(f: VectorLike) -> Any:
 def fct_infreq(f: VectorLike) -> Any:
     """Order a factor's levels from the commonest to the rarest."""
     vector = make_factor(f)
-    counts = np.bincount(vector.data[~vector.missing], minlength=len(_levels(vector)))
-    return pack(reorder_levels(vector, np.argsort(-counts, kind="stable")))
+    return pack(reorder_levels(vector, np.argsort(-_counts(vector), kind="stable")))
 
 
 @mirrors("forcats", "fct_reorder", in_formula=True, returns="classed")
@@ -72,3 +77,56 @@ def fct_recode(f: VectorLike, /, *args: Named, **kwargs: VectorLike) -> Any:
     if unknown := [old for old in new if old not in _levels(vector)]:
         warn(f"Unknown levels in `f`: {', '.join(unknown)}")
     return set_levels(pack(vector), [new.get(level, level) for level in _levels(vector)])
+
+
+@mirrors("forcats", "fct_inorder", in_formula=True, returns="classed")
+def fct_inorder(f: VectorLike) -> Any:
+    """Order a factor's levels by their first appearance. Those that never appear come last."""
+    vector = make_factor(f)
+    order = np.concatenate((vector.data[~vector.missing], np.arange(len(_levels(vector)))))
+    return pack(reorder_levels(vector, pd.unique(order)))
+
+
+@mirrors("forcats", "fct_drop", in_formula=True, returns="classed")
+def fct_drop(f: VectorLike) -> Any:
+    """Drop the levels that no item has."""
+    return pack(drop_unused_levels(make_factor(f)))
+
+
+@mirrors("forcats", "fct_na_value_to_level", in_formula=True, returns="classed")
+def fct_na_value_to_level(f: VectorLike, level: str | None = None) -> Any:
+    """Give the missing items the level `level`, which is added last if it is new."""
+    if not isinstance(level, str):
+        raise Unsupported("NA as a level of a factor: give `level` a name")
+    vector = make_factor(f)
+    levels = list(dict.fromkeys([*_levels(vector), level]))
+    codes = np.where(vector.missing, levels.index(level), vector.data)
+    return pack(replace(vector, data=codes, na=None, levels=axis(levels)))
+
+
+@mirrors("forcats", "fct_explicit_na", in_formula=True, returns="classed")
+def fct_explicit_na(f: VectorLike, na_level: str = "(Missing)") -> Any:
+    """Give the missing items the level `na_level`, which is added only if some are missing."""
+    vector = make_factor(f)
+    return fct_na_value_to_level(f, na_level) if vector.missing.any() else pack(vector)
+
+
+def _lump(vector: Vector, kept: Mask, other_level: str) -> Any:
+    if kept.all():
+        return pack(vector)
+    labels = np.where(kept, np.array(_levels(vector), object), other_level)
+    return fct_relevel(set_levels(pack(vector), labels), other_level, after=np.inf)
+
+
+@mirrors("forcats", "fct_lump_n", in_formula=True, returns="classed")
+def fct_lump_n(f: VectorLike, n: int, *, other_level: str = "Other") -> Any:
+    """Merge all levels but the `n` commonest, or the rarest if `n` is negative. Ties are kept."""
+    counts = _counts(vector := make_factor(f)) * (-1 if n < 0 else 1)
+    commoner = len(counts) - np.searchsorted(np.sort(counts), counts, "right")
+    return _lump(vector, commoner < abs(n), other_level)
+
+
+@mirrors("forcats", "fct_lump_min", in_formula=True, returns="classed")
+def fct_lump_min(f: VectorLike, min: float, *, other_level: str = "Other") -> Any:
+    """Merge the levels that fewer than `min` items have."""
+    return _lump(vector := make_factor(f), _counts(vector) >= min, other_level)

@@ -5,22 +5,25 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from pyglmr.base.apply.lapply import lapply
+from pyglmr.base.apply.lapply import bind_arguments, lapply
 from pyglmr.base.indexing.brackets import item
+from pyglmr.base.indexing.frames import is_tibble
 from pyglmr.base.vectors.coercion import axis, bare, coerce, join_vectors, make_missing
-from pyglmr.base.vectors.containers import Named
-from pyglmr.core.argument_types import FunctionLike, RValue
+from pyglmr.base.vectors.containers import Named, entries
+from pyglmr.base.vectors.names_dims import set_names
+from pyglmr.core.argument_types import FunctionLike, ListLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.lists import List
-from pyglmr.core.values import as_frame, is_atomic, is_list, pack, unpack
-from pyglmr.core.vector import Kind
-from pyglmr.packages.dplyr.bind import bind_rows
+from pyglmr.core.values import as_frame, is_atomic, is_frame, is_list, pack, unpack
+from pyglmr.core.vector import Integer, Kind
+from pyglmr.packages.dplyr.bind import bind_rows, stack_frames
 from pyglmr.packages.tibble import as_tibble, tibble
 
-_TAKEN = {"double": ("double", "integer", "logical"), "character": ("character",)}
+_TAKEN = {"double": ("double", "integer", "logical"), "integer": ("integer", "logical")}
 
 
 @mirrors("purrr", "map", returns="list")
@@ -36,7 +39,8 @@ def _simplify_results(results: List, kind: Kind) -> Any:
     for index, vector in enumerate(vectors, 1):
         if len(vector) != 1:
             raise PyglmrError(f"In index: {index}. Result must be length 1, not {len(vector)}.")
-        if vector.kind not in _TAKEN.get(kind, (kind,)) and not vector.missing[0]:
+        is_whole = kind == "integer" and vector.kind == "double" and not vector.data[0] % 1
+        if vector.kind not in _TAKEN.get(kind, (kind,)) and not (vector.missing[0] or is_whole):
             raise PyglmrError(f"In index: {index}. Can't coerce a {vector.kind} to a {kind}.")
     values = join_vectors([make_missing(kind, 0), *(coerce(bare(one), kind) for one in vectors)])
     return pack(replace(values, index=None if results.names is None else axis(results.names)))
@@ -61,11 +65,85 @@ def map_lgl(x: RValue, f: FunctionLike | int, /, *args: RValue, **kwargs: RValue
 
 
 @mirrors("purrr", "map_dfr", "map_df", returns="frame")
-def map_dfr(x: RValue, f: FunctionLike | int, /, *args: RValue) -> pd.DataFrame:
-    """Apply `f` to each item, and stack the frames that it gives. Single values make one row."""
-    results = map_each(x, f, *args)
-    if results.names and all(is_atomic(one) and unpack(one).names is None for one in results):
+def map_dfr(
+    x: RValue, f: FunctionLike | int, /, *args: RValue, _id: str | None = None, **kwargs: RValue
+) -> pd.DataFrame:
+    """Apply `f` to each item, and stack the frames that it gives. Single values make one row.
+
+    `_id` names a first column, which gives the name or the number of each row's item.
+    """
+    results = map_each(x, f, *args, **kwargs)
+    if (
+        _id is None
+        and results.names
+        and all(is_atomic(one) and unpack(one).names is None for one in results)
+    ):
         return tibble(*map(Named, results.names, results))
     if any(map(is_atomic, results)):
         raise Unsupported("map_dfr of vectors: make a frame of each")
-    return bind_rows(*(as_tibble(as_frame(one)) if is_list(one) else one for one in results))
+    frames = [as_tibble(as_frame(one)) if is_list(one) else one for one in results]
+    return bind_rows(List(frames, results.names), _id=_id)
+
+
+@mirrors("purrr", "map_int")
+def map_int(x: RValue, f: FunctionLike | int, /, *args: RValue, **kwargs: RValue) -> Any:
+    """Apply `f` to each item, and give a vector of integers. Each result must be a whole number."""
+    return _simplify_results(map_each(x, f, *args, **kwargs), "integer")
+
+
+@mirrors("purrr", "map2", returns="list")
+def map2(x: RValue, y: RValue, f: FunctionLike, /, *args: RValue, **kwargs: RValue) -> List:
+    """Apply `f` to the items of `x` and `y`, pair by pair, and give a list."""
+    firsts, seconds = entries(x), entries(y)
+    if len(sizes := {len(firsts), len(seconds)} - {1}) > 1:
+        raise PyglmrError(
+            f"Can't recycle `.x` (size {len(firsts)}) to match `.y` (size {len(seconds)})."
+        )
+    count, function = sizes.pop() if sizes else 1, bind_arguments(f, args, kwargs)
+    results = [function(firsts[i % len(firsts)], seconds[i % len(seconds)]) for i in range(count)]
+    return List(results, firsts.names and (firsts.names * count)[:count])
+
+
+@mirrors("purrr", "map2_dbl")
+def map2_dbl(x: RValue, y: RValue, f: FunctionLike, /, *args: RValue, **kwargs: RValue) -> Any:
+    """Apply `f` to the items of `x` and `y`, pair by pair, and give a vector of numbers."""
+    return _simplify_results(map2(x, y, f, *args, **kwargs), "double")
+
+
+@mirrors("purrr", "imap", returns="list")
+def imap(x: RValue, f: FunctionLike, /, *args: RValue, **kwargs: RValue) -> List:
+    """Apply `f` to each item and its name, or its position from 1 if it has none."""
+    items = entries(x)
+    labels = items.names or [Integer(number) for number in range(1, len(items) + 1)]
+    return map2(items, List(labels), f, *args, **kwargs)
+
+
+@mirrors("purrr", "walk", invisible=True, hints=("keeps arguments",))
+def walk(x: RValue, f: FunctionLike, /, *args: RValue, **kwargs: RValue) -> Any:
+    """Call `f` on each item for what it prints, draws or writes, and give back `x`."""
+    map_each(x, f, *args, **kwargs)
+    return x
+
+
+@mirrors("purrr", "set_names", also_in=("rlang",))
+def purrr_set_names(x: RValue, nm: VectorLike = ...) -> Any:
+    """Name the items of `x`, by default after themselves."""
+    if callable(nm):
+        raise Unsupported("set_names with a function: pass the new names")
+    return set_names(x, x if nm is ... else nm)
+
+
+@mirrors("purrr", "list_rbind", returns="frame")
+def list_rbind(x: ListLike, *, names_to: str | None = None) -> pd.DataFrame:
+    """Stack a list of frames. The column `names_to` gives each row's name or place in the list."""
+    items = entries(x)
+    kept = [place for place, one in enumerate(items) if one is not None]
+    if stray := [place + 1 for place in kept if not is_frame(items[place])]:
+        raise PyglmrError(
+            f"Each element of `x` must be either a data frame or `NULL`. Element {stray[0]} is not."
+        )
+    labels = np.array(items.names, object) if items.names else np.arange(1, len(items) + 1)
+    stacked = stack_frames([items[place] for place in kept], names_to, labels[kept])
+    if any(is_tibble(as_frame(items[place])) for place in kept):
+        return stacked if is_tibble(stacked) else as_tibble(stacked)
+    return stacked if kept else pd.DataFrame()

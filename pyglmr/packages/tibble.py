@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -10,14 +10,16 @@ import pandas as pd
 from pyglmr.base.frames.data_frame import as_data_frame, collect_arguments
 from pyglmr.base.frames.subset import evaluate_on_data
 from pyglmr.base.indexing.frames import renumber_rows
+from pyglmr.base.vectors.as_is import as_character
 from pyglmr.base.vectors.coercion import texts
 from pyglmr.base.vectors.containers import Named, build_frame, entries
+from pyglmr.base.vectors.names_dims import length, set_rownames
 from pyglmr.core.argument_types import FrameLike, RValue
 from pyglmr.core.attributes import SUBCLASS
 from pyglmr.core.catalogue import mirrors
-from pyglmr.core.conditions import PyglmrError
-from pyglmr.core.values import as_frame, is_frame
-from pyglmr.packages.vctrs import common_size, recycle_single
+from pyglmr.core.conditions import PyglmrError, Unsupported
+from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
+from pyglmr.packages.vctrs import combine_vectors, common_size, recycle_single
 
 
 @mirrors("tibble", "as_tibble", in_formula=True, returns="frame", also_in=("dplyr", "tidyr"))
@@ -62,3 +64,25 @@ def rownames_to_column(data: FrameLike, /, var: str = "rowname") -> pd.DataFrame
         raise PyglmrError(f"Column name `{var}` must not be duplicated.")
     table.insert(0, var, texts(source.index))
     return table
+
+
+@mirrors("tibble", "column_to_rownames", returns="frame")
+def column_to_rownames(data: FrameLike, /, var: str = "rowname") -> pd.DataFrame:
+    """Make a plain frame whose row names are the column `var`."""
+    source = as_frame(data)
+    if var not in source.columns:
+        raise PyglmrError(f"Can't find column `{var}` in `.data`.")
+    table = source.drop(columns=var)
+    table.attrs = {}
+    return set_rownames(table, as_character(source[var]))
+
+
+@mirrors("tibble", "tribble", returns="frame", also_in=("dplyr", "tidyr"))
+def tribble(names: Sequence[str], /, *rows: Sequence[RValue]) -> pd.DataFrame:
+    """Make a tibble from its columns' names, then its rows."""
+    if uneven := [number for number, row in enumerate(rows, 1) if len(row) != len(names)]:
+        raise PyglmrError(f"Data must be rectangular: row {uneven[0]} lacks {len(names)} cells.")
+    if any(length(cell) != 1 or not is_atomic(cell) for row in rows for cell in row):
+        raise Unsupported("tribble with cells that are not single values")
+    columns = [combine_vectors([unpack(row[j]) for row in rows]) for j in range(len(names))]
+    return as_tibble(build_frame(columns, list(names)))

@@ -12,9 +12,13 @@ import pandas as pd
 from pyglmr.base.indexing.frames import as_column, renumber_rows, take_rows
 from pyglmr.base.vectors.coercion import bare, join_vectors, pick_items, recycle_vector, unfactor
 from pyglmr.base.vectors.names_dims import NROW
+from pyglmr.core.classed_arrays import GLUE, LABELLED, column_class
+from pyglmr.core.columns import column_arrays
 from pyglmr.core.conditions import PyglmrError, inform
 from pyglmr.core.nested import get_mark, with_marks
+from pyglmr.core.values import as_array, as_list, is_list, is_scalar, unpack
 from pyglmr.core.vector import Array, Vector
+from pyglmr.printing.frames import is_list_column
 
 
 def set_groups(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
@@ -33,6 +37,20 @@ def rows_at(table: pd.DataFrame, found: Array) -> pd.DataFrame:
     return with_marks(renumber_rows(table.take(found)), **marks)
 
 
+def list_vector(items: Iterable[Any]) -> Vector:
+    """A list, in the form of a vector, to be picked from, joined and put in a frame as one is."""
+    # A scalar is held as a vector of one, or the column would pass for a plain vector.
+    held = [as_array(unpack(one)) if is_scalar(one) else one for one in items]
+    return Vector(np.fromiter(held, object, len(held)))
+
+
+def columns_of(table: pd.DataFrame) -> list[Vector]:
+    """A frame's columns, those that are lists too."""
+    return [
+        list_vector(one) if is_list_column(one) else unpack(one) for one in column_arrays(table)
+    ]
+
+
 def common_size(values: Iterable[Any]) -> int:
     return next((count for count in map(NROW, values) if count != 1), 1)
 
@@ -42,7 +60,8 @@ def recycle_single(value: Any, count: int, name: str) -> Vector:
     if (length := NROW(value)) not in (1, count):
         wanted = "1" if count == 1 else f"{count} or 1"
         raise PyglmrError(f"`{name}` must be size {wanted}, not {length}.")
-    return recycle_vector(as_column(value, length), count)
+    items = list_vector(as_list(value)) if is_list(value) else as_column(value, length)
+    return recycle_vector(items, count)
 
 
 def combine_vectors(parts: Sequence[Vector]) -> Vector:
@@ -58,9 +77,21 @@ def combine_vectors(parts: Sequence[Vector]) -> Vector:
             else one
             for one in parts
         ]
-    return join_vectors(
+    whole = join_vectors(
         parts if all(one.levels is not None for one in parts) else [*map(unfactor, parts)]
     )
+    whole.attributes = whole.attributes or _shared_class(typed)
+    return whole
+
+
+def _shared_class(parts: Sequence[Vector]) -> dict[str, Any]:
+    """Glue's text stays so among its like. Labels add up, and a value keeps its first one."""
+    if parts and all(column_class(part) == GLUE for part in parts):
+        return parts[0].attributes
+    if not (labelled := [part.attributes for part in parts if column_class(part) == LABELLED]):
+        return {}
+    known = [one["labels"] for one in labelled if "labels" in one]
+    return labelled[0] | ({"labels": pd.concat(known).drop_duplicates()} if known else {})
 
 
 def repair_names(names: list[str]) -> list[str]:

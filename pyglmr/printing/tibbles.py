@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +14,7 @@ from pyglmr.core.attributes import SUBCLASS
 from pyglmr.core.classed import Classed
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.result import lines
-from pyglmr.core.values import as_array, is_atomic, unpack
+from pyglmr.core.values import as_array, as_list, is_atomic, is_list, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing.frames import is_list_column
 from pyglmr.printing.items import format_items, is_duration, is_time, item_texts, label_texts
@@ -23,10 +24,10 @@ from pyglmr.printing.times import format_times
 from pyglmr.syntax import backticked
 
 _TYPES = {"logical": "lgl", "integer": "int", "double": "dbl", "character": "chr", "factor": "fct"}
-_TIMES = {"Date": "date", "POSIXct": "dttm", "difftime": "drtn"}
+_CLASSES = {"Date": "date", "POSIXct": "dttm", "difftime": "drtn", "glue": "glue"}
 _DIGITS = 3
 _WIDEST_DECIMAL = 13
-_SHORTEST_TEXT = 3
+_SHORTEST_TEXT, _SHORTEST_TYPE = 3, 5
 _GLUE = "\N{FIGURE SPACE}"
 # A tibble of up to _ALL_ROWS rows is shown whole. A longer one shows _FIRST_ROWS.
 _ALL_ROWS, _FIRST_ROWS = 20, 10
@@ -49,13 +50,16 @@ class Pillar:
     @property
     def least(self) -> int:
         short = [" " * _SHORTEST_TEXT] if self.narrow is None else self.narrow
-        return min(self.width, widest([self.name, self.type, *short]))
+        return min(self.width, widest([self.name, self._type_within(_SHORTEST_TYPE), *short]))
+
+    def _type_within(self, width: int) -> str:
+        return self.type if len(self.type) <= width else f"{self.type[: width - 1]}>"
 
     def lines(self, width: int) -> list[str]:
         cells = self.cells
         if width < self.width:
             cells = self.narrow or [shorten_text(cell, width) for cell in cells]
-        return align_texts([self.name, self.type, *cells], self.justify, width)
+        return align_texts([self.name, self._type_within(width), *cells], self.justify, width)
 
 
 def shorten_text(text: str, width: int) -> str:
@@ -72,7 +76,7 @@ def type_tag(column: pd.Series) -> str:
         return f"<{column.iloc[0].r_class[0]}>"
     vector = unpack(column)
     kind = "ord" if vector.ordered else _TYPES[vector.kind]
-    return f"<{_TIMES.get(vector.attributes.get('class', ''), kind)}>"
+    return f"<{_CLASSES.get(vector.attributes.get('class', ''), kind)}>"
 
 
 def _format_decimal(x: float) -> str:
@@ -134,6 +138,8 @@ def _text_cells(vector: Vector) -> list[str]:
 def _list_cell(item: Any) -> str:
     if isinstance(item, pd.DataFrame):
         return f"<{'tibble' if item.attrs.get(SUBCLASS) else 'df'} [{len(item)} × {item.shape[1]}]>"
+    if is_list(item):
+        return f"<{'named ' if as_list(item).names else ''}list [{len(item)}]>"
     if is_atomic(item):
         return f"{type_tag(pd.Series(as_array(unpack(item))))[:-1]} [{len(unpack(item))}]>"
     return "<NULL>" if item is None else f"<{getattr(item, 'r_class', ['list'])[0]}>"
@@ -141,7 +147,8 @@ def _list_cell(item: Any) -> str:
 
 def _make_pillar(name: str, column: pd.Series, tag: str) -> Pillar:
     if tag == "<list>":
-        return Pillar(name, tag, list(map(_list_cell, column)), None, "left")
+        cells = list(map(_list_cell, column))
+        return Pillar(name, tag, cells, [re.sub(r" \[.*", ">", cell) for cell in cells], "left")
     vector = unpack(column)
     if vector.kind in ("character", "factor"):
         return Pillar(name, tag, _text_cells(vector), None, "left")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from pyglmr.core.conditions import PyglmrError
+from pyglmr.syntax.templates import attach_fields
 from pyglmr.syntax.tree import Node, Span, children
 
 MAX_CHARACTERS = 5_000_000
@@ -56,8 +57,18 @@ def parse(text: str, origin: str = "", first_line: int = 1) -> Program:
         raise _error(refusal.reason, text, refusal.offset, origin, first_line) from None
     except RecursionError:
         raise _error("the code is nested too deeply", text, 0, origin, first_line) from None
+    if "glue" in text:
+        attach_fields(statements, _parse_field)
     _check_depth(statements, text, origin, first_line)
     return Program(text, statements, tuple(Comment(text[s.start : s.end], s) for s in comments))
+
+
+def _parse_field(text: str) -> Node | None:
+    try:
+        statements = parse(text).statements
+    except RSyntaxError:
+        return None
+    return statements[0] if len(statements) == 1 else None
 
 
 @lru_cache(maxsize=1024)

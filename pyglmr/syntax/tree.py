@@ -34,6 +34,8 @@ class Constant:
     # As R writes it back: `1e+05`, `5L`, `"a"`, `NA_real_`.
     text: str
     span: Span = field(default=Span(), compare=False, repr=False)
+    # For a template of glue's: the code between its braces.
+    fields: tuple[Node, ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +84,7 @@ def children(node: Node) -> list[Node]:
         return [node.function, *node.operands]
     if isinstance(node, Function):
         return [*(p.value for p in node.parameters if p.value is not None), node.body]
-    return []
+    return list(node.fields) if isinstance(node, Constant) else []
 
 
 def walk(node: Node) -> Iterator[Node]:

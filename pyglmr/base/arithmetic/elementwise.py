@@ -27,6 +27,7 @@ from pyglmr.base.vectors.coercion import (
     unfactor,
 )
 from pyglmr.base.vectors.keys import sort_keys
+from pyglmr.core.classed_arrays import column_class
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.times import time_class
 from pyglmr.core.vector import Array, Mask, Vector, blank_missing
@@ -72,7 +73,7 @@ def label_result(data: Array, na: Mask | None, a: Vector, b: Vector) -> Vector:
         result.data = blank_missing(data, na)
     full = [vector for vector in (a, b) if len(vector) == count]
     for vector in (b, a):
-        if vector.attributes and vector in full:
+        if vector.attributes and vector in full and not column_class(vector):
             result.attributes |= vector.attributes
     if grids := [vector for vector in full if vector.dim is not None]:
         result.dim = grids[0].dim

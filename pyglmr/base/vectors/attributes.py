@@ -24,6 +24,7 @@ from pyglmr.core.argument_types import RValue
 from pyglmr.core.attributes import OWN_KEYS, as_attrs, from_attrs
 from pyglmr.core.catalogue import mirrors, snake_case
 from pyglmr.core.classed import Classed
+from pyglmr.core.classed_arrays import ClassedArray
 from pyglmr.core.lists import List
 from pyglmr.core.nested import marked_attributes
 from pyglmr.core.values import as_frame, is_atomic, is_frame, pack, unpack
@@ -63,7 +64,7 @@ _SETTERS: dict[str, Callable[[Any, Any], Any]] = {
 def _other_attributes(x: Any) -> dict[str, Any]:
     marks = (
         unpack(x).attributes
-        if isinstance(x, pd.Series)
+        if isinstance(x, pd.Series | ClassedArray)
         else from_attrs(getattr(as_frame(x) if is_frame(x) else x, "attrs", {}))
     )
     if is_atomic(x) and (contrasts := own_contrasts(unpack(x))) is not None:

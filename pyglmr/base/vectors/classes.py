@@ -16,6 +16,7 @@ from pyglmr.core.argument_types import RValue
 from pyglmr.core.attributes import class_names
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.classed import FormalClass
+from pyglmr.core.classed_arrays import LABELLED, column_class
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.nested import get_mark
 from pyglmr.core.result import Result
@@ -26,6 +27,7 @@ _LINEAGES = {
     "xtabs": ("xtabs", "table"),
     "summaryDefault": ("summaryDefault", "table"),
     "POSIXct": ("POSIXct", "POSIXt"),
+    "glue": ("glue", "character"),
     "tbl_df": ("tbl_df", "tbl", "data.frame"),
 }
 
@@ -49,6 +51,8 @@ def classes(x: Any) -> tuple[str, ...]:
     source = unpack(x)
     if source.levels is not None:
         return ("ordered", "factor") if source.ordered else ("factor",)
+    if column_class(source) == LABELLED:
+        return (LABELLED, "vctrs_vctr", source.kind)
     if marked := _expand_classes(source.attributes):
         return marked
     if source.dim is not None:

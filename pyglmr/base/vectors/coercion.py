@@ -11,6 +11,7 @@ from typing import Any, TypeGuard
 import numpy as np
 import pandas as pd
 
+from pyglmr.core.classed_arrays import column_class
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.times import DAY, seconds_in_unit, time_attributes, time_class
 from pyglmr.core.values import as_array, as_frame, is_frame, item, pack, unpack
@@ -49,7 +50,7 @@ def coerce(vector: Vector, kind: Kind) -> Vector:
         return vector
     if kind == "character":
         text = replace(vector, data=item_texts(vector, na=""), levels=None, ordered=False)
-        return replace(text, attributes={}) if time_class(vector) else text
+        return replace(text, attributes={}) if time_class(vector) or column_class(vector) else text
     if source == "factor":
         if kind == "logical":
             return coerce(coerce(vector, "character"), kind)
@@ -188,8 +189,8 @@ def na_mask(vector: Vector) -> Mask:
 
 
 def bare(vector: Vector) -> Vector:
-    """The items alone, with no labels or shape. A factor, a date or a duration stays one."""
-    attributes = time_attributes(vector)
+    """The items alone, with no labels or shape. A factor, a date or a labelled value stays one."""
+    attributes = vector.attributes if column_class(vector) else time_attributes(vector)
     return Vector(
         vector.data, vector.na, levels=vector.levels, ordered=vector.ordered, attributes=attributes
     )

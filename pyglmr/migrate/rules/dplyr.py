@@ -10,9 +10,22 @@ from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper,
 from pyglmr.migrate.library import Matched, Signature, mirrored, signature_of
 from pyglmr.migrate.rules import limits
 from pyglmr.migrate.rules.calls import library_call
+from pyglmr.migrate.rules.chains import CHAINED, as_method, as_step, pandas_method, translate_frame
 from pyglmr.migrate.rules.conditions import row_filter
 from pyglmr.migrate.rules.functions import DOTS
+from pyglmr.migrate.rules.injection import (
+    computed_name,
+    embraced,
+    outside_masks,
+    without_injections,
+)
 from pyglmr.migrate.rules.masks import arguments_of, function_of, select_columns
+from pyglmr.migrate.rules.selections import (
+    as_function,
+    function_argument,
+    selection,
+    with_functions,
+)
 from pyglmr.migrate.rules.values import IN_VIEW, library_function, literal_list
 from pyglmr.migrate.static_types import Kind, Mode, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
@@ -20,7 +33,6 @@ from pyglmr.syntax import (
     Argument,
     Call,
     Constant,
-    Function,
     Node,
     Symbol,
     call,
@@ -30,19 +42,22 @@ from pyglmr.syntax import (
 )
 from pyglmr.syntax.queries import function_name, is_call, label, mentions, package_of, words
 
-_SELECTORS = words(
-    "c - ! : ( & | starts_with ends_with contains matches everything any_of all_of where"
-)
 # The verbs that name a new column after its code, if it is given no name.
 _NAMING = words("mutate transmute summarise summarize group_by count add_count distinct")
 _KEEPING_COLUMNS = words("filter arrange group_by ungroup slice drop_na mutate")
-_SCOPED = ("mutate", "summarise", "summarize")
+_SCOPED = [
+    f"{verb}_{scope}"
+    for verb in ("mutate", "summarise", "summarize")
+    for scope in ("all", "at", "if")
+]
 # How a verb reads one argument, given the kind of the frame at that point.
 Reader = Callable[[Translator, Kind, Node], Code]
 
 
 def pronoun_name(t: Translator, node: Node) -> Code | None:
-    """The name of the column that `.data[[v]]` or `.data$x` stands for."""
+    """The name of the column that `.data[[v]]` or `.data$x` stands for, or else `{{ v }}`."""
+    if inner := embraced(node):
+        return Code(f"{outside_masks(t, inner).atom}.name")
     if not isinstance(node, Call) or node.name not in ("$", "[[") or len(node.operands) != 2:
         return None
     if node.operands[0] != Symbol(".data"):
@@ -54,32 +69,22 @@ def pronoun_name(t: Translator, node: Node) -> Code | None:
 def _function_of_columns(t: Translator, frame: Kind, node: Node) -> Code:
     if isinstance(node, Constant):
         return t.value(node)
-    return function_of(t, frame, lambda _: t.operand(node), node)
+    if is_call(node, "n") and isinstance(node, Call) and t.builtin(node) and not node.arguments:
+        return Code("r.n", static_types.COUNT)
+    return function_of(t, frame, lambda _: t.operand(without_injections(node)), node)
 
 
 def _condition(t: Translator, frame: Kind, node: Node) -> Code:
-    return function_of(t, frame, lambda _: row_filter(t, node), node)
+    return function_of(t, frame, lambda _: row_filter(t, without_injections(node)), node)
 
 
 def key(t: Translator, frame: Kind, node: Node) -> Code:
     """A column's name, or else a function that computes a column."""
     if isinstance(node, Symbol):
         return Code(string(node.name), frame.column(node.name))
+    if embraced(node) or is_call(node, "across", "pick"):
+        return selection(t, frame, node)
     return _function_of_columns(t, frame, node)
-
-
-def selection(t: Translator, frame: Kind, node: Node) -> Code:
-    if isinstance(node, Call) and is_call(node, "all_of", "one_of") and len(node.operands) == 1:
-        return literal_list(t, node.operands[0]) or t.value(node.operands[0])
-    held = t.kind_of(node.name) if isinstance(node, Symbol) else None
-    if held and label(node) not in frame.columns and (frame.complete or held.mode is Mode.TEXT):
-        return t.value(node)
-    if isinstance(node, Constant):
-        return t.value(node)
-    for part in walk(node):
-        if isinstance(part, Call) and (name := function_name(part) or "") not in _SELECTORS:
-            raise Untranslatable(f"pyglmr's selections have no `{name}`", name)
-    return Code(string(deparse(node)))
 
 
 _VERBS: dict[str, Reader] = {
@@ -90,12 +95,11 @@ _VERBS: dict[str, Reader] = {
     **dict.fromkeys(
         ("arrange", "group_by", "count", "distinct", "ungroup", "tally", "add_count"), key
     ),
-    **dict.fromkeys(("select", "rename", "pull", "drop_na", "relocate"), selection),
+    **dict.fromkeys(("select", "rename", "pull", "drop_na", "relocate", "nest"), selection),
 }
-# After one of these, the next is written as a step of `pipe`.
-CHAINED = set(_VERBS)
+CHAINED.update(_VERBS, _SCOPED)
 _OPTIONS: dict[str, Reader] = {"wt": key} | dict.fromkeys(
-    ("by", "var", "before", "after"), selection
+    ("by", "var", "before", "after", "_before", "_after"), selection
 )
 # The options that dplyr spells with no leading dot.
 _UNDOTTED = {
@@ -115,23 +119,29 @@ def _verb(t: Translator, node: Call) -> Code:
         raise Untranslatable(f"`{name}` is not given its frame first", name)
     if DOTS in node.operands:
         raise Untranslatable(f"`{name}` cannot read columns out of `...`", name)
-    data = t.value(source := t.rewritten(first.value))
+    data, follows_step = translate_frame(t, first.value)
     kind = data.kind.with_some_rows() if data.kind.shape is Shape.FRAME else static_types.FRAME
     kind = replace(kind, tibble=kind.tibble or name == "group_by")
     passed, kind = _arguments(t, name, node, kind)
     kind = _result_kind(name, kind, node.arguments[1:])
-    if is_call(source, *CHAINED) and data.kind.shape is Shape.FRAME:
-        return Code(call_text(f"{data.atom}.pipe", [(None, function), *passed]), kind)
-    return Code(call_text(function.text, [(None, data), *passed]), kind)
+    if method := pandas_method(name, data.kind, node.arguments[1:], passed):
+        return as_method(method, data, kind, follows_step)
+    code = Code(call_text(function.text, [(None, data), *passed]), kind)
+    return as_step(code, data, follows_step)
 
 
 def _result_kind(verb: str, frame: Kind, arguments: Sequence[Argument]) -> Kind:
+    options = {one.name for one in arguments}
+    if verb == "nest" or (verb == "mutate" and ".keep" in options):
+        return static_types.FRAME
+    if verb == "mutate" and options & {".before", ".after"}:
+        return replace(frame, complete=False)
     if verb in _KEEPING_COLUMNS or verb == "pull":
         return static_types.VALUE if verb == "pull" else frame
     if verb == "select" and not any(one.name for one in arguments):
         kind = select_columns(frame, call("c", *(one.value for one in arguments if one.value)))
-        # The columns that make the groups stay too.
-        return replace(kind, complete=False)
+        # The columns that make a tibble's groups stay too.
+        return replace(kind, complete=kind.complete and not frame.tibble)
     sources = {label(one.value) or "": one.name or "" for one in arguments}
     if verb == "rename" and sources.keys() <= frame.columns.keys():
         columns = {sources.get(name, name): kind for name, kind in frame.columns.items()}
@@ -161,20 +171,8 @@ def _arguments(t: Translator, verb: str, node: Call, frame: Kind) -> tuple[list[
             read = _OPTIONS.get(option)
             options.append((option, read(t, frame, given.value) if read else t.value(given.value)))
             continue
-        if isinstance(given.value, Call) and is_call(given.value, "across"):
-            items.append((given.name, _across(t, verb, frame, given.value)))
-            frame = _after_across(frame, given.value)
-            continue
-        read, title = _VERBS[verb], given.name
-        if read in (key, selection) and (name := pronoun_name(t, given.value)):
-            items.append((title, name))
-            continue
-        if verb in _NAMING and not (read is key and isinstance(given.value, Symbol) and not title):
-            read, title = _function_of_columns, title or deparse(given.value)
-        items.append((title, code := read(t, frame, given.value)))
-        if title and verb in _NAMING:
-            is_removed = code.text == "None"
-            frame = static_types.FRAME if is_removed else frame.with_column(title, code.kind)
+        item, frame = _argument(t, verb, frame, given.name, given.value)
+        items.append(item)
     titles = [title for title, _ in items]
     named = [title for title in titles if title]
     if titles[len(titles) - len(named) :] != named or len({*named, *signature.trailing}) < len(
@@ -186,27 +184,44 @@ def _arguments(t: Translator, verb: str, node: Call, frame: Kind) -> tuple[list[
     return items + options, frame
 
 
+def _argument(
+    t: Translator, verb: str, frame: Kind, title: str | None, value: Node
+) -> tuple[Passed, Kind]:
+    """One argument about columns, and the frame's kind after it."""
+    read = _VERBS[verb]
+    if isinstance(value, Call) and value.name == ":=":
+        read = _function_of_columns if verb in _NAMING else read
+        name, code = computed_name(t, value.operands[0]), read(t, frame, value.operands[1])
+        return (None, helper("Named", name, code)), static_types.FRAME
+    is_key = read is key and not title
+    if is_key and (embraced(value) or is_call(value, "across", "pick")):
+        return (None, key(t, frame, value)), static_types.FRAME if embraced(value) else frame
+    if isinstance(value, Call) and is_call(value, "across") and read is not selection:
+        return (title, _across(t, verb, frame, value)), _after_across(frame, value)
+    may_be_name = read in (key, selection) and not embraced(value)
+    if may_be_name and (
+        column := pronoun_name(t, without_injections(value) if read is key else value)
+    ):
+        return (title, column), static_types.FRAME if title else frame
+    if verb not in _NAMING or (is_key and isinstance(value, Symbol)):
+        return (title, read(t, frame, value)), frame
+    if not title and (any(map(embraced, walk(value))) or without_injections(value) != value):
+        raise Untranslatable(f"`{verb}` would name a column after injected code: name it", verb)
+    title, code = title or deparse(value), _function_of_columns(t, frame, value)
+    is_removed = code.text == "None"
+    return (title, code), static_types.FRAME if is_removed else frame.with_column(title, code.kind)
+
+
 def _option(verb: str, signature: Signature, name: str) -> str | None:
     if name in _UNDOTTED.get(verb, ()):
         return name
     if name.startswith(".") and name[1:] in signature.trailing:
         return name[1:]
+    if name.startswith(".") and f"_{name[1:]}" in signature.trailing:
+        return f"_{name[1:]}"
     if name.startswith(".") or (name and not signature.takes_names):
         raise Untranslatable(f"pyglmr's `{verb}` has no argument `{name}`", verb)
     return None
-
-
-def plain(value: Node | None) -> Node | None:
-    """`~ f(.)` is a function, in a list too, and `vars(a, b)` a selection."""
-    if isinstance(value, Call) and value.name == "~" and len(value.operands) == 1:
-        parameter = ".x" if mentions(value, ".x") else "."
-        return Function((Argument(None, parameter),), value.operands[0])
-    if isinstance(value, Call) and value.name == "vars":
-        return constant(deparse(call("c", *value.operands)))
-    if isinstance(value, Call) and value.name == "list":
-        items = tuple(Argument(plain(one.value), one.name) for one in value.arguments)
-        return replace(value, arguments=items)
-    return value
 
 
 def _after_across(frame: Kind, node: Call) -> Kind:
@@ -233,8 +248,10 @@ def _across(t: Translator, verb: str, frame: Kind, node: Call) -> Code:
     found, _ = arguments_of(node, ".cols", ".fns", ".names")
     if verb not in words("mutate transmute summarise summarize") or ".fns" not in found:
         raise Untranslatable("pyglmr's `across` takes a function, in mutate or summarise", "across")
-    functions = plain(found[".fns"]) or node
-    if any(mentions(functions, name) for name in frame.columns.keys() - {"x", "."}):
+    functions = as_function(found[".fns"])
+    if any(map(embraced, walk(functions))) or any(
+        mentions(functions, name) for name in frame.columns.keys() - {"x", "."}
+    ):
         raise Untranslatable("a function in `across` that reads other columns", "across")
     passed: list[Passed] = [(None, selection(t, frame, found[".cols"])), (None, t.value(functions))]
     passed += [("names", t.value(found[".names"]))] if ".names" in found else []
@@ -242,30 +259,64 @@ def _across(t: Translator, verb: str, frame: Kind, node: Call) -> Code:
     return Code(call_text("r.across", passed))
 
 
-@rule(EXPRESSIONS, "across")
-def _misplaced_across(t: Translator, node: Call) -> Code:
-    raise Untranslatable("pyglmr's `across` is a whole argument of mutate or summarise", "across")
+@rule(EXPRESSIONS, "across", "pick", "if_all", "if_any")
+def _of_some_columns(t: Translator, node: Call) -> Code:
+    """These read the columns of the verb's frame. So does an `across` that has no function."""
+    name = function_name(node) or ""
+    frame = next((scope.mask for scope in t.scope.chain() if scope.mask), None)
+    if frame is None or (name == "across" and len(node.arguments) != 1):
+        raise Untranslatable(f"pyglmr's `{name}` cannot stand here: use it within a verb", name)
+    if name in ("across", "pick"):
+        choices = [selection(t, frame.kind, one) for one in node.operands]
+        return helper("pick", t.value(IN_VIEW), *choices, kind=static_types.FRAME)
+    found, _ = arguments_of(node, ".cols", ".fns")
+    arguments = [t.value(IN_VIEW), selection(t, frame.kind, found[".cols"])]
+    arguments += [function_argument(t, found[".fns"])] if ".fns" in found else []
+    function = library_function(t, name, package_of(node.function))
+    return Code(call_text(function.text, [(None, one) for one in arguments]))
 
 
-@rule(EXPRESSIONS, *(f"{verb}_{scope}" for verb in _SCOPED for scope in ("all", "at", "if")))
+def scoped_columns(t: Translator, frame: Kind, node: Node) -> Code:
+    """The columns of an older verb: `vars(a, b)`, names, positions or a test."""
+    if isinstance(node, Call) and is_call(node, "vars"):
+        return selection(t, frame, replace(node, function=Symbol("c")))
+    return literal_list(t, node) or t.value(as_function(node))
+
+
+@rule(EXPRESSIONS, *_SCOPED)
 def _scoped_verb(t: Translator, node: Call) -> Code:
-    arguments = tuple(Argument(plain(one.value), one.name) for one in node.arguments)
-    frames: list[Kind] = []
+    if not node.operands or node.arguments[0].name:
+        raise Untranslatable(f"`{function_name(node)}` is not given its frame first")
+    data, follows_step = translate_frame(t, node.operands[0])
+    frame = data.kind if data.kind.shape is Shape.FRAME else static_types.FRAME
 
-    def data(one: Matched) -> Code:
-        frames.append((code := t.value(one.value)).kind)
-        return code
+    def functions(one: Matched) -> Code:
+        value = one.value
+        # A list of one function with no name changes the columns as that function alone does.
+        if isinstance(value, Call) and value.name == "list" and len(value.arguments) == 1:
+            value = value if value.arguments[0].name else value.operands[0]
+        return t.value(value)
 
-    code = library_call(t, replace(node, arguments=arguments), {"data": data})
+    readers = {
+        "data": lambda _: data,
+        "columns": lambda one: scoped_columns(t, frame, one.value),
+        "funs": functions,
+    }
+    code = library_call(t, with_functions(remove_leading_dots(node)), readers)
     is_simple = function_name(node) == "mutate_if" and len(node.operands) == 3
-    if (
-        is_simple
-        and frames
-        and frames[0].shape is Shape.FRAME
-        and isinstance(node.operands[2], Symbol)
-    ):
-        return replace(code, kind=_changed_columns(frames[0], node.operands[1]))
-    return replace(code, kind=static_types.FRAME)
+    if is_simple and data.kind.shape is Shape.FRAME and isinstance(node.operands[2], Symbol):
+        kind = _changed_columns(frame, node.operands[1])
+    else:
+        kind = static_types.FRAME
+    return as_step(replace(code, kind=kind), data, follows_step)
+
+
+def remove_leading_dots(node: Call) -> Call:
+    """The tidyverse starts the names of some parameters with a dot."""
+    own = signature_of(mirrored()[function_name(node) or ""].function)
+    names = {f".{name}": name for name in own.leading + own.trailing}
+    arguments = (Argument(one.value, names.get(one.name or "", one.name)) for one in node.arguments)
+    return replace(node, arguments=tuple(arguments))
 
 
 @rule(EXPRESSIONS, "n", "row_number")
@@ -276,20 +327,22 @@ def _rows_in_group(t: Translator, node: Call) -> Code | None:
     return count if function_name(node) == "n" else helper("seq_len", count)
 
 
-@rule(EXPRESSIONS, "case_when")
-def _case_when(t: Translator, node: Call) -> Code:
-    function = library_function(t, "case_when", package_of(node.function))
+@rule(EXPRESSIONS, "case_when", "case_match", "recode_values")
+def _cases(t: Translator, node: Call) -> Code:
+    name = function_name(node) or ""
+    function = library_function(t, name, package_of(node.function))
     passed: list[Passed] = []
-    for given in node.arguments:
-        if given.name == ".default" and given.value:
-            passed.append(("default", t.value(given.value)))
-        elif (
-            isinstance(given.value, Call)
-            and given.value.name == "~"
-            and len(given.value.operands) == 2
-        ):
-            test, value = t.test(given.value.operands[0]), t.operand(given.value.operands[1])
-            passed.append((None, f"({test}, {value})"))
-        elif given.value:
-            raise Untranslatable("`case_when` takes `condition ~ value`", "case_when")
+    for place, given in enumerate(node.arguments):
+        if (value := given.value) is None:
+            continue
+        if given.name == ("default" if name == "recode_values" else ".default"):
+            passed.append(("default", t.value(value)))
+        elif name != "case_when" and not place and given.name in (None, ".x", "x"):
+            passed.append((None, t.value(value)))
+        elif isinstance(value, Call) and value.name == "~" and len(value.operands) == 2:
+            left, right = value.operands
+            test = t.test(left) if name == "case_when" else literal_list(t, left) or t.value(left)
+            passed.append((None, f"({test}, {t.operand(right)})"))
+        else:
+            raise Untranslatable(f"`{name}` takes cases written with `~`, and a default", name)
     return Code(call_text(function.text, passed))

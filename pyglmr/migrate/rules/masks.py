@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from pyglmr.migrate import static_types
-from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
+from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, strings
 from pyglmr.migrate.inference.frames import drop_columns, pick_columns
 from pyglmr.migrate.library import Signature, match
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.conditions import row_filter
 from pyglmr.migrate.rules.functions import as_value, call_function, translate_anonymous
+from pyglmr.migrate.rules.selections import selection
 from pyglmr.migrate.rules.values import IN_VIEW, library_function
 from pyglmr.migrate.static_types import Kind, Rows, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
@@ -42,6 +43,11 @@ def arguments_of(
     return found, [Argument(one.value, one.name) for one in matched if not one.parameter]
 
 
+@dataclass(frozen=True, slots=True)
+class OnOwnRows(Code):
+    """A function of a frame that gives a column, under that frame's own row labels."""
+
+
 def function_of(t: Translator, kind: Kind, body: Callable[[Code], Code], node: Node) -> Code:
     """A function of one frame, under a name that `node` does not use."""
     used = frozenset(map(t.names.spelling, variables(node)))
@@ -51,7 +57,9 @@ def function_of(t: Translator, kind: Kind, body: Callable[[Code], Code], node: N
     with t.inside() as lines, t.masked(frame):
         value = body(frame)
     function = as_value(t, name, [*lines, f"return {value}"], "of_frame", static_types.VALUE)
-    return replace(function, kind=replace(value.kind, rows=None, count=None, within=None))
+    is_own = value.kind.shape is Shape.COLUMN and value.kind.rows is frame.kind.rows
+    kind = replace(value.kind, rows=None, count=None, within=None)
+    return (OnOwnRows if is_own else Code)(function.text, kind, function.binding)
 
 
 def _in_view(t: Translator, data: Code, body: Callable[[Code], Code], node: Node) -> Code:
@@ -192,4 +200,4 @@ def _selection(t: Translator, frame: Code, node: Node) -> Code:
     items = node.operands if isinstance(node, Call) and node.name == "c" else [node]
     if len(columns) == len(names) == len(items) and all(isinstance(one, Symbol) for one in items):
         return Code(strings(names))
-    return helper("which_columns", frame, string(deparse(node)))
+    return helper("which_columns", frame, selection(t, frame.kind, node))

@@ -4,16 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import takewhile
 
 from pyglmr.migrate import static_types
-from pyglmr.migrate.code import Code, Untranslatable, string
+from pyglmr.migrate.code import Code, Untranslatable, string, strings
 from pyglmr.migrate.library import Matched, mirrored, signature_of
+from pyglmr.migrate.rules import quoting  # noqa: F401  (it registers its rules)
 from pyglmr.migrate.rules.calls import library_call
-from pyglmr.migrate.rules.dplyr import CHAINED, Reader, key, plain, selection
-from pyglmr.migrate.static_types import Kind, Shape
-from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
-from pyglmr.syntax import Argument, Call, Node
-from pyglmr.syntax.queries import function_name, is_call, label, words
+from pyglmr.migrate.rules.chains import CHAINED, as_step, translate_frame
+from pyglmr.migrate.rules.dplyr import Reader, key, remove_leading_dots, scoped_columns
+from pyglmr.migrate.rules.selections import function_argument, selection, with_functions
+from pyglmr.migrate.rules.values import library_function
+from pyglmr.migrate.static_types import ATOMIC, Kind, Shape
+from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, Translator, rule
+from pyglmr.syntax import Argument, Call, Function, Node, Symbol, constant
+from pyglmr.syntax.queries import function_name, is_call, label, package_of, words
 
 
 def _new_name(t: Translator, frame: Kind, node: Node) -> Code:
@@ -23,8 +28,8 @@ def _new_name(t: Translator, frame: Kind, node: Node) -> Code:
     return Code(string(name))
 
 
-def _value(t: Translator, frame: Kind, node: Node) -> Code:
-    return t.value(plain(node) or node)
+def _function(t: Translator, frame: Kind, node: Node) -> Code:
+    return function_argument(t, node)
 
 
 # How each reads those of its parameters that are about columns. None stands for R's `...`.
@@ -35,16 +40,18 @@ _READERS: dict[str, dict[str | None, Reader]] = {
     "spread": {"key": selection, "value": selection},
     "unite": {"col": _new_name, None: selection},
     "separate": {"col": selection},
-    "slice_min": {"order_by": key},
-    "slice_max": {"order_by": key},
+    "unnest": {"cols": selection},
+    **{name: {"order_by": key, "by": selection} for name in ("slice_min", "slice_max")},
+    **{name: {"by": selection} for name in ("slice_head", "slice_tail", "slice_sample")},
     "top_n": {"wt": key},
-    "rename_with": {"fn": _value, "cols": selection},
-    **{name: {"columns": _value} for name in ("select_if", "select_at")},
+    "rename_all": {"fn": _function},
+    "rename_with": {"fn": _function, "cols": selection},
+    **{name: {"columns": scoped_columns} for name in ("select_if", "select_at")},
     **{
         name: {}
         for name in words(
-            """slice_head slice_tail slice_sample sample_n sample_frac rownames_to_column left_join
-            inner_join right_join full_join semi_join anti_join rename_all"""
+            """sample_n sample_frac rownames_to_column column_to_rownames left_join inner_join
+            right_join full_join semi_join anti_join"""
         )
     },
 }
@@ -52,26 +59,20 @@ _PICKING_ROWS = words(
     "slice_min slice_max top_n slice_head slice_tail slice_sample sample_n sample_frac "
     "semi_join anti_join"
 )
-_STEPS = words("head tail na.omit as_tibble glimpse kable")
-CHAINED.update(_READERS)
-
-
-def _remove_leading_dots(node: Call) -> Call:
-    """The tidyverse starts the names of some parameters with a dot."""
-    own = signature_of(mirrored()[function_name(node) or ""].function)
-    names = {f".{name}": name for name in own.leading + own.trailing}
-    arguments = (Argument(one.value, names.get(one.name or "", one.name)) for one in node.arguments)
-    return replace(node, arguments=tuple(arguments))
+_STEPS = words("head tail na.omit as_tibble as.data.frame glimpse kable")
+_OF_TWO = ("map2", "map2_dbl", "imap")
+_MAPS = words("map map_dbl map_chr map_lgl map_int map_dfr map_df walk").union(_OF_TWO)
+CHAINED.update(_READERS, _STEPS)
 
 
 @rule(EXPRESSIONS, *_READERS)
 def _of_frame(t: Translator, node: Call) -> Code:
-    name, node = function_name(node) or "", _remove_leading_dots(node)
+    name, node = function_name(node) or "", with_functions(remove_leading_dots(node))
     subject = signature_of(mirrored()[name].function).leading[0]
     first = node.arguments[0] if node.arguments else Argument(None)
     if not first.value or first.name not in (None, subject):
         raise Untranslatable(f"`{name}` is not given its frame first", name)
-    data = t.value(source := t.rewritten(first.value))
+    data, follows_step = translate_frame(t, first.value)
     is_frame = data.kind.shape is Shape.FRAME
     frame = data.kind.with_some_rows() if is_frame else static_types.FRAME
 
@@ -81,33 +82,73 @@ def _of_frame(t: Translator, node: Call) -> Code:
     overrides = {parameter: reading(read) for parameter, read in _READERS[name].items()}
     code = library_call(t, node, {**overrides, subject: lambda _: data})
     kind = frame if name in _PICKING_ROWS else code.kind if "join" in name else static_types.FRAME
-    return _write_as_pipe(replace(code, kind=kind), data, source)
-
-
-def _write_as_pipe(code: Code, data: Code, source: Node) -> Code:
-    """`f(data, x)` as `data.pipe(f, x)`, where `data` is itself a step."""
-    function, _, rest = code.text.partition("(")
-    if data.kind.shape is Shape.FRAME and rest.startswith(data.text) and is_call(source, *CHAINED):
-        return replace(code, text=f"{data.atom}.pipe({function}{rest.removeprefix(data.text)}")
-    return code
+    return as_step(replace(code, kind=kind), data, follows_step)
 
 
 @rule(EXPRESSIONS, *_STEPS)
 def _step(t: Translator, node: Call) -> Code | None:
+    """A function that is no verb is a step only after one."""
     if not node.operands or node.arguments[0].name:
         return None
     source = t.rewritten(node.operands[0])
+    while isinstance(source, Call) and is_call(source, *_STEPS) and source.operands:
+        source = t.rewritten(source.operands[0])
     if not is_call(source, *CHAINED):
         return None
-    data = t.value(source)
+    data, follows_step = translate_frame(t, node.operands[0])
     subject = signature_of(mirrored()[function_name(node) or ""].function).leading[0]
-    return _write_as_pipe(library_call(t, node, {subject: lambda _: data}), data, source)
+    code = library_call(t, node, {subject: lambda _: data})
+    return as_step(code, data, True) if follows_step else code
 
 
-@rule(EXPRESSIONS, "map", "map_dbl", "map_chr", "map_lgl", "map_dfr", "map_df", "fct_reorder")
+@rule(EXPRESSIONS, *_MAPS, "fct_reorder")
 def _with_function(t: Translator, node: Call) -> Code:
-    def function(one: Matched) -> Code:
-        return _value(t, static_types.FRAME, one.value)
+    name = function_name(node) or ""
 
-    is_map = function_name(node) != "fct_reorder"
-    return library_call(t, _remove_leading_dots(node), {"f" if is_map else "fun": function})
+    def function(one: Matched) -> Code:
+        value = one.value
+        if isinstance(value, Function) and len(value.parameters) == 1 and name in _OF_TWO:
+            value = replace(value, parameters=(value.parameters[0], Argument(None, ".y")))
+        if isinstance(value, Symbol) and (held := t.kind_of(value.name)) and held.shape in ATOMIC:
+            # A name or a position picks that part of each item.
+            return t.value(value)
+        return function_argument(t, value)
+
+    node = with_functions(remove_leading_dots(node))
+    return library_call(t, node, {"f" if name in _MAPS else "fun": function})
+
+
+@rule(EXPRESSIONS, "recode", "recode_factor")
+def _recode(t: Translator, node: Call) -> Code:
+    if any(one.name == ".missing" for one in node.arguments):
+        raise Untranslatable("pyglmr's `recode` has no argument `.missing`", "recode")
+    if any(one.name in ("default", "ordered") for one in node.arguments):
+        raise Untranslatable("pyglmr's `recode` cannot replace a value named like its options")
+    return library_call(t, remove_leading_dots(node))
+
+
+@rule(EXPRESSIONS, "tribble")
+def _tribble(t: Translator, node: Call) -> Code:
+    function = library_function(t, "tribble", package_of(node.function))
+    heads = list(takewhile(lambda one: is_call(one, "~"), node.operands))
+    names = [label(one.operands[0]) or "" for one in heads if isinstance(one, Call)]
+    cells = [t.value(one).text for one in node.operands[len(heads) :]]
+    if not names or not all(names):
+        raise Untranslatable("`tribble` takes its columns' names first, as `~name`", "tribble")
+    rows = (
+        f"[{', '.join(cells[at : at + len(names)])}]" for at in range(0, len(cells), len(names))
+    )
+    return Code(f"{function}({', '.join([strings(names), *rows])})", static_types.FRAME)
+
+
+@rule(REWRITES, "join_by")
+def _join_by(t: Translator, node: Call) -> Node:
+    """`join_by(a, b == c)` is `c("a", b = "c")`."""
+    keys = []
+    for part in node.operands:
+        sides = part.operands if isinstance(part, Call) and part.name == "==" else [part]
+        names = [label(side) for side in sides]
+        if not all(names):
+            raise Untranslatable("pyglmr joins on equal keys only", "join_by")
+        keys.append(Argument(constant(names[-1]), names[0] if len(names) > 1 else None))
+    return Call(Symbol("c"), tuple(keys), node.span)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pyglmr.base.indexing.frames import copy_class, is_tibble
@@ -12,26 +14,51 @@ from pyglmr.base.vectors.containers import Named, arguments, build_frame, entrie
 from pyglmr.core.argument_types import FrameLike, ListLike, RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported
-from pyglmr.core.values import as_frame, is_frame, is_list, unpack
+from pyglmr.core.values import as_frame, is_frame, is_list
+from pyglmr.core.vector import Array, Vector
 from pyglmr.packages.tibble import as_tibble, tibble
-from pyglmr.packages.vctrs import combine_vectors
+from pyglmr.packages.vctrs import columns_of, combine_vectors
 
 
 @mirrors("dplyr", "bind_rows", in_formula=True, returns="frame", dots="labels")
-def bind_rows(*args: FrameLike | ListLike | None) -> pd.DataFrame:
-    """Stack frames, or lists of frames, matching columns by name. An absent column is NA."""
-    parts = [part for value in args for part in (entries(value) if is_list(value) else [value])]
-    tables = [as_frame(part) for part in parts if part is not None]
+def bind_rows(
+    *args: FrameLike | ListLike | Named | None, _id: str | None = None, **kwargs: FrameLike
+) -> pd.DataFrame:
+    """Stack frames, or lists of frames, matching columns by name. An absent column is NA.
+
+    `_id` names a first column, which gives the name or the number of each row's frame.
+    """
+    parts = [
+        pair
+        for name, value in arguments(args, kwargs).items()
+        for pair in (entries(value).items() if is_list(value) else [(name, value)])
+        if pair[1] is not None
+    ]
+    labels = [name for name, _ in parts]
+    if not all(labels):
+        labels = [str(number) for number in range(1, len(parts) + 1)]
+    return stack_frames([part for _, part in parts], _id, np.array(labels, object))
+
+
+def stack_frames(parts: Sequence[Any], title: str | None, labels: Array) -> pd.DataFrame:
+    """The frames end to end, after a column `title` that gives each row its frame's label."""
+    tables = [as_frame(part) for part in parts]
+    held = [dict(zip(table.columns, columns_of(table), strict=True)) for table in tables]
     names = list(dict.fromkeys(name for table in tables for name in table.columns))
     columns = [
         combine_vectors(
             [
-                unpack(t[name]) if name in t.columns else make_missing("logical", len(t))
-                for t in tables
+                own[name] if name in own else make_missing("logical", len(table))
+                for own, table in zip(held, tables, strict=True)
             ]
         )
         for name in names
     ]
+    if title is not None:
+        if title in names:
+            raise Unsupported(f"labelling the frames in '{title}', which is one of their columns")
+        columns.insert(0, Vector(labels.repeat([len(table) for table in tables])))
+        names.insert(0, title)
     result = build_frame(columns, names)
     if any(table.index.dtype.kind != "i" for table in tables):
         result.index = _bound_row_names(tables)

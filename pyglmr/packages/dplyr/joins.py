@@ -19,7 +19,7 @@ from pyglmr.core.conditions import PyglmrError, inform, warn
 from pyglmr.core.values import as_frame, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.packages.argument_types import KeysLike
-from pyglmr.packages.vctrs import combine_vectors, rows_at
+from pyglmr.packages.vctrs import columns_of, combine_vectors, rows_at
 
 
 def _match_rows(x: Any, y: Any, by: Any) -> tuple[list[str], list[str], Array, Array]:
@@ -84,10 +84,10 @@ def _join(x: Any, y: Any, by: Any, suffix: Any, all_x: bool, all_y: bool = False
         )
         if name in x_by and len(only_y)
         else pick_items(bare(one), np.concatenate((x_rows, np.full(len(only_y), -1))))
-        for name, one in zip(x.columns, frame_columns(x), strict=True)
+        for name, one in zip(x.columns, columns_of(x), strict=True)
     ]
     y = y.drop(columns=y_by)
-    columns += [pick_items(bare(one), np.concatenate((y_rows, only_y))) for one in frame_columns(y)]
+    columns += [pick_items(bare(one), np.concatenate((y_rows, only_y))) for one in columns_of(y)]
     return copy_class(
         build_frame(columns, add_suffixes(list(x.columns), list(y.columns), [], suffix)), x
     )

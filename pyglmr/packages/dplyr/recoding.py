@@ -11,11 +11,19 @@ import pandas as pd
 from pandas.api.typing import NAType
 
 from pyglmr.base.arithmetic.operators import and_, greater_equal, less_equal
-from pyglmr.base.factors import set_levels
-from pyglmr.base.vectors.coercion import bare, coerce, on_rows, pick_items, refuse_null, texts
+from pyglmr.base.factors import factor, set_levels
+from pyglmr.base.vectors.coercion import (
+    bare,
+    coerce,
+    on_rows,
+    pick_items,
+    refuse_null,
+    strings,
+    texts,
+)
 from pyglmr.base.vectors.containers import Named, arguments
 from pyglmr.base.vectors.names_dims import NROW
-from pyglmr.base.vectors.sets import distinct, lookup
+from pyglmr.base.vectors.sets import distinct, is_in, lookup
 from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
@@ -64,6 +72,22 @@ def case_when(*cases: tuple[Any, Any], default: VectorLike | NAType = pd.NA) -> 
     holds = [recycle_single(test, count, "condition").data for test in tests]
     result = pack(_pick_items(values, np.select(holds, range(len(cases)), len(cases))))
     return on_rows(result, *(test for test, _ in cases))
+
+
+@mirrors("dplyr", "case_match", "recode_values", in_formula="rowwise")
+def case_match(
+    x: VectorLike, /, *cases: tuple[Any, Any], default: VectorLike | NAType = pd.NA
+) -> Any:
+    """Take each item from the first `(values, result)` pair whose values hold that of `x`.
+
+    Where none does, it comes from `default`.
+    """
+    if not cases or not all(isinstance(case, tuple | list) and len(case) == 2 for case in cases):
+        raise PyglmrError("case_match takes pairs: (values, result)")
+    # dplyr compares no text with numbers.
+    combine_vectors([bare(unpack(x)).take(np.arange(0)), *(bare(unpack(old)) for old, _ in cases)])
+    result = case_when(*((is_in(x, old), new) for old, new in cases), default=default)
+    return on_rows(result, x)
 
 
 @mirrors("dplyr", "n_distinct", in_formula=True, returns="count")
@@ -120,6 +144,26 @@ def recode(x: VectorLike, /, *args: Named, default: VectorLike = None, **kwargs:
     return pack(
         _pick_items(values, np.select([left, vector.missing], [len(new), len(new) + 1], which))
     )
+
+
+@mirrors("dplyr", "recode_factor", in_formula=True, returns="classed", dots="labels")
+def recode_factor(
+    x: VectorLike,
+    /,
+    *args: Named,
+    default: VectorLike = None,
+    ordered: bool = False,
+    **kwargs: VectorLike,
+) -> Any:
+    """Recode as `recode` does, into a factor whose levels follow the order of the replacements."""
+    recoded = recode(x, *args, default=default, **kwargs)
+    vector = unpack(recoded)
+    given = [text for one in (*arguments(args, kwargs), default) for text in strings(one)]
+    held = (
+        texts(vector.levels) if vector.levels is not None else strings(vector.take(~vector.missing))
+    )
+    levels = [text for text in dict.fromkeys([*given, *held]) if text in held]
+    return factor(recoded, levels=levels, ordered=ordered)
 
 
 @mirrors("dplyr", "na_if")

@@ -10,15 +10,14 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.frames.groups import code_point_order
-from pyglmr.base.frames.subset import evaluate_on_data
 from pyglmr.base.vectors.ordering import ordering
 from pyglmr.core.argument_types import FrameLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array, Vector
-from pyglmr.packages.argument_types import ColumnCode
-from pyglmr.packages.dplyr.verbs import filter_, slice_
+from pyglmr.packages.argument_types import ColumnCode, ColumnsLike
+from pyglmr.packages.dplyr.verbs import evaluate_key, filter_, slice_
 from pyglmr.stats.rng.sample import sample_int
 
 
@@ -32,32 +31,30 @@ def _slice_size(count: int, n: Any, prop: Any, capped: bool = True) -> int:
     return math.floor(min(wanted, count) if capped else wanted)
 
 
-def _slice_groups(data: Any, places: Callable[[pd.DataFrame], Array]) -> pd.DataFrame:
-    return slice_(data, lambda group: places(group) + 1)
+def _slice_groups(data: Any, by: Any, places: Callable[[pd.DataFrame], Array]) -> pd.DataFrame:
+    return slice_(data, lambda group: places(group) + 1, by=by)
 
 
 @mirrors("dplyr", "slice_head")
 def slice_head(
-    data: FrameLike, /, *, n: float | None = None, prop: float | None = None
+    data: FrameLike, /, *, n: float | None = None, prop: float | None = None, by: ColumnsLike = None
 ) -> pd.DataFrame:
     """Keep the first `n` rows of each group, or the first share `prop`. By default, one row."""
-    return _slice_groups(data, lambda group: np.arange(_slice_size(len(group), n, prop)))
+    return _slice_groups(data, by, lambda group: np.arange(_slice_size(len(group), n, prop)))
 
 
 @mirrors("dplyr", "slice_tail")
 def slice_tail(
-    data: FrameLike, /, *, n: float | None = None, prop: float | None = None
+    data: FrameLike, /, *, n: float | None = None, prop: float | None = None, by: ColumnsLike = None
 ) -> pd.DataFrame:
     """Keep the last `n` rows of each group, or the last share `prop`. By default, one row."""
     return _slice_groups(
-        data, lambda group: np.arange(len(group) - _slice_size(len(group), n, prop), len(group))
+        data, by, lambda group: np.arange(len(group) - _slice_size(len(group), n, prop), len(group))
     )
 
 
 def _key(group: pd.DataFrame, key: Any) -> Vector:
-    return code_point_order(
-        unpack(group[key] if isinstance(key, str) else evaluate_on_data(key, group))
-    )
+    return code_point_order(unpack(evaluate_key(group, key)))
 
 
 def _find_first_rows(key: Vector, count: int, decreasing: bool, with_ties: bool) -> Array:
@@ -77,6 +74,7 @@ def slice_min(
     *,
     n: float | None = None,
     prop: float | None = None,
+    by: ColumnsLike = None,
     with_ties: bool = True,
 ) -> pd.DataFrame:
     """Keep the `n` rows of each group, or the share `prop`, with the lowest `order_by`.
@@ -85,6 +83,7 @@ def slice_min(
     """
     return _slice_groups(
         data,
+        by,
         lambda d: _find_first_rows(
             _key(d, order_by), _slice_size(len(d), n, prop), False, with_ties
         ),
@@ -98,6 +97,7 @@ def slice_max(
     *,
     n: float | None = None,
     prop: float | None = None,
+    by: ColumnsLike = None,
     with_ties: bool = True,
 ) -> pd.DataFrame:
     """Keep the `n` rows of each group, or the share `prop`, with the highest `order_by`.
@@ -106,6 +106,7 @@ def slice_max(
     """
     return _slice_groups(
         data,
+        by,
         lambda d: _find_first_rows(
             _key(d, order_by), _slice_size(len(d), n, prop), True, with_ties
         ),
@@ -128,17 +129,25 @@ def top_n(x: FrameLike, n: float, wt: ColumnCode = None) -> pd.DataFrame:
     return filter_(x, is_top)
 
 
-def _sample_groups(data: Any, size: Callable[[int], int], replace: bool) -> pd.DataFrame:
-    return slice_(data, lambda group: sample_int(len(group), size(len(group)), replace))
+def _sample_groups(
+    data: Any, size: Callable[[int], int], replace: bool, by: Any = None
+) -> pd.DataFrame:
+    return slice_(data, lambda group: sample_int(len(group), size(len(group)), replace), by=by)
 
 
 @mirrors("dplyr", "slice_sample", effect="random")
 def slice_sample(
-    data: FrameLike, /, *, n: float | None = None, prop: float | None = None, replace: bool = False
+    data: FrameLike,
+    /,
+    *,
+    n: float | None = None,
+    prop: float | None = None,
+    by: ColumnsLike = None,
+    replace: bool = False,
 ) -> pd.DataFrame:
     """Draw `n` rows of each group at random, or the share `prop`. By default, one row."""
     return _sample_groups(
-        data, lambda count: _slice_size(count, n, prop, capped=not replace), replace
+        data, lambda count: _slice_size(count, n, prop, capped=not replace), replace, by
     )
 
 

@@ -19,7 +19,8 @@ from pyglmr.base.vectors.names_dims import nrow
 from pyglmr.core.argument_types import FrameLike, FunctionLike, RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, inform, match_arg
-from pyglmr.core.values import as_frame, pack, unpack
+from pyglmr.core.lists import List
+from pyglmr.core.values import as_frame, is_list, pack
 from pyglmr.core.vector import Vector
 from pyglmr.packages.argument_types import ColumnCode, ColumnsLike
 from pyglmr.packages.dplyr.verbs import (
@@ -28,12 +29,14 @@ from pyglmr.packages.dplyr.verbs import (
     arrange,
     at_columns,
     desc,
+    evaluate_key,
     expand_across,
     group_keys,
     mutate,
     split_groups,
 )
 from pyglmr.packages.tibble import as_tibble
+from pyglmr.packages.tidyselect import Cols
 from pyglmr.packages.vctrs import combine_vectors, recycle_single, set_groups
 
 
@@ -81,20 +84,21 @@ def summarise(
     rows = []
     for piece in split_groups(table, found) or [table]:
         view = _Summarised(piece)
-        view.made = {}
+        view.made, row = {}, {}
+        view.attrs = piece.attrs | {"groups": names}
         for together in wanted:
-            made = {
-                name: recycle_single(evaluate_on_data(value, view), 1, name)
-                for name, value in together.items()
-            }
-            # As a scalar, an NA would lose its type.
-            view.made |= {k: pack(replace(one, scalar=one.na is None)) for k, one in made.items()}
-        rows.append(view.made)
+            made = {name: evaluate_on_data(value, view) for name, value in together.items()}
+            for name, value in made.items():
+                row[name] = one = recycle_single(value, 1, name)
+                # As a scalar, an NA would lose its type.
+                view.made[name] = (
+                    List(one.data) if is_list(value) else pack(replace(one, scalar=one.na is None))
+                )
+        rows.append(row)
     first = np.array([places[0] for places in found if names], np.intp)
     columns = [bare(key).take(first) for key in frame_columns(table[names])]
     columns += [
-        combine_vectors([unpack(row[name]) for row in rows]).take(np.arange(len(found)))
-        for name in rows[0]
+        combine_vectors([row[name] for row in rows]).take(np.arange(len(found))) for name in rows[0]
     ]
     result = build_frame(columns, [*names, *rows[0]])
     result = as_tibble(result) if is_tibble(table) else result
@@ -131,9 +135,7 @@ def count(
     else:
 
         def total(group: pd.DataFrame) -> Any:
-            return sum_(
-                group[wt] if isinstance(wt, str) else evaluate_on_data(wt, group), na_rm=True
-            )
+            return sum_(evaluate_key(group, wt), na_rm=True)
 
         result = summarise(set_groups(table, names), Named(name, total), groups="drop")
     result = set_groups(as_tibble(result) if is_tibble(table) else result, group_names(table))
@@ -145,7 +147,7 @@ def summarise_all(
     data: FrameLike, funs: FunctionLike, /, *args: RValue, **kwargs: RValue
 ) -> pd.DataFrame:
     """Summarise every column but the groups' keys by one function, given the other arguments."""
-    return summarise_at(data, "everything()", funs, *args, **kwargs)
+    return summarise_at(data, Cols.everything(), funs, *args, **kwargs)
 
 
 @mirrors("dplyr", "summarise_at", "summarize_at", "summarise_if", "summarize_if", in_formula=True)

@@ -31,7 +31,7 @@ from pyglmr.core.values import as_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.packages.argument_types import ColumnCode, ColumnsLike
 from pyglmr.packages.tibble import as_tibble
-from pyglmr.packages.tidyselect import selected
+from pyglmr.packages.tidyselect import Cols, Quoted, selected, unquote
 from pyglmr.packages.vctrs import combine_vectors, recycle_single, rows_at, set_groups
 
 
@@ -47,6 +47,8 @@ def _compute_column(
     table: pd.DataFrame, groups: Sequence[Array], value: Any, name: str
 ) -> Vector | None:
     """One item per row, from a value or from a function of each group."""
+    if isinstance(value, Quoted):
+        value = partial(unquote, value)
     if not callable(value):
         if value is None:
             return None
@@ -111,16 +113,25 @@ def _apply_to_column(function: Any, name: str, table: pd.DataFrame) -> Any:
 
 
 def group_keys(table: pd.DataFrame, by: Any) -> list[str]:
+    if by is not None and group_names(table):
+        raise PyglmrError("Can't supply `.by` when `.data` is a grouped data frame.")
     return group_names(table) if by is None else selected_names(table, [by])
 
 
 def _grouping(table: pd.DataFrame, by: Any) -> list[Array]:
-    return groups_of(table, group_keys(table, by))
+    """The rows of each group. Those of `by` come in the order in which they are met."""
+    groups = groups_of(table, group_keys(table, by))
+    return groups if by is None else sorted(groups, key=lambda rows: rows[:1].tolist())
+
+
+def _mark_keys(table: pd.DataFrame, by: Any) -> pd.DataFrame:
+    """The frame as functions of its groups see it: `pick` must know the keys, to leave them out."""
+    return table if by is None else set_groups(table, group_keys(table, by))
 
 
 @mirrors("dplyr", "select", in_formula=True)
 def select(data: FrameLike, /, *args: ColumnsLike | Named, **kwargs: ColumnsLike) -> pd.DataFrame:
-    """Keep columns by name, by position or by a selection such as `"-b"`. Keywords rename."""
+    """Keep columns by name, position or a selection such as `-Cols("b")`. Keywords rename."""
     table, choices = as_frame(data), arguments(args, kwargs)
     places = selected(table, choices)
     if forgotten := [i for i in selected(table, group_names(table)) if i not in places]:
@@ -160,7 +171,7 @@ def filter_(data: FrameLike, /, *args: ColumnCode, by: ColumnsLike = None) -> pd
     table = as_frame(data)
     groups, kept = _grouping(table, by), np.ones(len(table), bool)
     for number, condition in enumerate(args, 1):
-        flags = _compute_column(table, groups, condition, f"..{number}")
+        flags = _compute_column(_mark_keys(table, by), groups, condition, f"..{number}")
         if flags is None or flags.kind != "logical":
             raise PyglmrError(f"`..{number}` must be a logical vector")
         kept &= flags.data
@@ -168,10 +179,13 @@ def filter_(data: FrameLike, /, *args: ColumnCode, by: ColumnsLike = None) -> pd
 
 
 @mirrors("dplyr", "slice", in_formula=True)
-def slice_(data: FrameLike, /, rows: ColumnCode) -> pd.DataFrame:
-    """Keep rows of each group by their positions in it, from 1. Negative ones are left out."""
+def slice_(data: FrameLike, /, rows: ColumnCode, *, by: ColumnsLike = None) -> pd.DataFrame:
+    """Keep rows of each group by their positions in it, from 1. Negative ones are left out.
+
+    `by` groups for this call alone.
+    """
     table = as_frame(data)
-    groups, chosen = _grouping(table, None), [np.arange(0)]
+    groups, chosen = _grouping(table, by), [np.arange(0)]
     for found, piece in zip(groups, split_groups(table, groups), strict=True):
         places = positions(evaluate_on_data(rows, piece), len(found))
         chosen.append(found[places[(places >= 0) & (places < len(found))]])
@@ -180,23 +194,56 @@ def slice_(data: FrameLike, /, rows: ColumnCode) -> pd.DataFrame:
 
 @mirrors("dplyr", "mutate", in_formula=True)
 def mutate(
-    data: FrameLike, /, *args: Named | Across, by: ColumnsLike = None, **kwargs: ColumnCode
+    data: FrameLike,
+    /,
+    *args: Named | Across,
+    by: ColumnsLike = None,
+    _before: ColumnsLike = None,
+    _after: ColumnsLike = None,
+    _keep: str = "all",
+    **kwargs: ColumnCode,
 ) -> pd.DataFrame:
     """Add or change columns, as in `mutate(d, z=lambda d: d["x"] / 2)`. None removes one.
 
     A function is run on each group, and sees the columns made before it. `by` groups for this call
-    alone.
+    alone. New columns go last, or else `_before` or `_after` others. With `_keep="none"`, only
+    they and the groups' keys remain.
     """
+    if _keep not in ("all", "none"):
+        raise Unsupported(f"mutate keeps 'all' or 'none' of the columns, not '{_keep}'")
     table = with_marks(as_frame(data).copy(deep=False), spec=None)
-    groups = _grouping(table, by)
+    groups, old, kept = _grouping(table, by), table.columns, set(group_keys(table, by))
     for argument in arguments(args, kwargs).items():
         wanted = expand_across(table, group_keys(table, by), *argument)
         if "" in wanted:
             raise PyglmrError("mutate needs a name for each column: write name=...")
-        made = {name: _compute_column(table, groups, value, name) for name, value in wanted.items()}
+        view = _mark_keys(table, by)
+        made = {name: _compute_column(view, groups, value, name) for name, value in wanted.items()}
+        kept.update(made)
         for name, column in made.items():
             table = keep_names(set_item(table, name, value=column), name, column, always=True)
-    return table
+    if _before is not None or _after is not None:
+        new = np.array([name for name in table.columns if name not in old], object)
+        table = relocate(table, new, before=_before, after=_after)
+    return table if _keep == "all" else select(table, *(name for name in table if name in kept))
+
+
+@mirrors("dplyr", "relocate")
+def relocate(
+    data: FrameLike, /, *args: ColumnsLike, before: ColumnsLike = None, after: ColumnsLike = None
+) -> pd.DataFrame:
+    """Move the chosen columns to the front, or `before` or `after` others."""
+    if before is not None and after is not None:
+        raise PyglmrError("Can't supply both `.before` and `.after`.")
+    table = as_frame(data)
+    names, moved, place = list(table.columns), selected_names(table, args), 0
+    if before is not None or after is not None:
+        places = selected(table, [after if before is None else before])
+        place = max(places) + 1 if before is None else min(places)
+    sides = [
+        [name for name in side if name not in moved] for side in (names[:place], names[place:])
+    ]
+    return select(table, np.array(sides[0] + moved + sides[1], object))
 
 
 @mirrors("dplyr", "transmute", in_formula=True)
@@ -214,7 +261,7 @@ def mutate_all(
     data: FrameLike, funs: FunctionLike, /, *args: RValue, **kwargs: RValue
 ) -> pd.DataFrame:
     """Change every column but the groups' keys by one function, which gets the other arguments."""
-    return mutate_at(data, "everything()", funs, *args, **kwargs)
+    return mutate_at(data, Cols.everything(), funs, *args, **kwargs)
 
 
 @mirrors("dplyr", "mutate_at", "mutate_if", in_formula=True)
@@ -247,6 +294,8 @@ def add_keys(
     """The frame with the keys that had to be computed, and the names of all the keys."""
     names = []
     for name, key in arguments(args, kwargs).items():
+        if isinstance(key, Quoted) and key.compute is not None:
+            name = name or key.label
         if name:
             value = table[key] if isinstance(key, str) else key
             table = set_item(
@@ -254,6 +303,19 @@ def add_keys(
             )
         names += [name] if name else selected_names(table, [key])
     return table, names
+
+
+def evaluate_key(table: pd.DataFrame, key: Any) -> Any:
+    """The values of a column that is named, quoted or computed."""
+    if isinstance(key, str):
+        return table[selected_names(table, [key])[0]]
+    return unquote(key, table) if isinstance(key, Quoted) else evaluate_on_data(key, table)
+
+
+def _sort_keys(table: pd.DataFrame, key: Any) -> list[Vector]:
+    if isinstance(key, Cols):
+        return [unpack(table[name]) for name in selected_names(table, [key])]
+    return [recycle_single(evaluate_key(table, key), len(table), "key")]
 
 
 @mirrors("dplyr", "arrange", in_formula=True)
@@ -264,10 +326,9 @@ def arrange(data: FrameLike, /, *args: ColumnCode, by_group: bool = False) -> pd
     """
     table = as_frame(data)
     keys = [
-        unpack(table[selected_names(table, [key])[0]])
-        if isinstance(key, str)
-        else recycle_single(evaluate_on_data(key, table), len(table), "key")
+        vector
         for key in (*(group_names(table) if by_group else ()), *args)
+        for vector in _sort_keys(table, key)
     ]
     return (
         rows_at(table, ordering([*map(code_point_order, keys)])) if keys else table.copy(deep=False)
