@@ -85,6 +85,11 @@ class Cols:
         return cls._named(x, str.__eq__)
 
     @classmethod
+    def column_or(cls, name: str, other: ColumnsLike) -> Cols:
+        """The column `name` if the frame has it, or else `other`: a column hides a variable."""
+        return cls._found_by(lambda table: _read_choice(table, name if name in table else other))
+
+    @classmethod
     def where(cls, fn: FunctionLike) -> Cols:
         """The columns for which a function such as `is_numeric` is true."""
         return cls(match_fun(fn))

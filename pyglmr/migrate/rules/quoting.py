@@ -14,7 +14,7 @@ from pyglmr.migrate.rules.masks import function_of
 from pyglmr.migrate.rules.selections import is_selection, selection
 from pyglmr.migrate.translator import GENERAL, REWRITES, Translator, rule
 from pyglmr.syntax import Call, Constant, Function, Node, Symbol, deparse, walk
-from pyglmr.syntax.queries import variables
+from pyglmr.syntax.queries import is_call, variables
 
 # What `Translator.builtin` gives for a function that the script defines.
 _OWN_FUNCTION = ""
@@ -73,7 +73,11 @@ def _quoted(t: Translator, node: _AsCode) -> Code:
         def compute() -> Code:
             return function_of(t, frame, lambda _: t.operand(code), code)
 
-        computed = _attempt(t, compute) if chosen else compute()
+        if chosen and is_call(code, "c") and any(variables(code)):
+            # Columns end to end are of no use as the values of a verb.
+            computed = None
+        else:
+            computed = _attempt(t, compute) if chosen else compute()
         passed += [(None, computed)] if computed else []
         passed += [("columns", chosen)] if chosen else []
     return Code(call_text("r.Quoted", passed), static_types.ANY)

@@ -66,8 +66,11 @@ def selection(t: Translator, frame: Kind, node: Node) -> Code:
         return outside_masks(t, value.operands[0] if isinstance(value, Call) and is_name else value)
     if isinstance(node, Symbol):
         held = t.kind_of(node.name)
-        if held and node.name not in frame.columns and (frame.complete or held.mode is Mode.TEXT):
-            return outside_masks(t, node)
+        if held and node.name not in frame.columns:
+            if frame.complete:
+                return outside_masks(t, node)
+            if held.mode is Mode.TEXT:
+                return Code(f"{_CLASS}.column_or({string(node.name)}, {outside_masks(t, node)})")
         return Code(string(node.name))
     if isinstance(node, Constant):
         return t.value(node)
