@@ -32,6 +32,7 @@ def load(kind: str, key: str) -> None:
         importlib.import_module(module)
 
 
+@cache
 def load_all() -> None:
     """Import the whole library, for the tools that need every declaration."""
     for kind in (PUBLIC, R_FUNCTION, METHOD):

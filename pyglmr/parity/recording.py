@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import json
+import platform
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -108,6 +110,11 @@ def join_steps(steps: Sequence[Step]) -> Step:
     )
 
 
+def describe_system() -> str:
+    """This machine's operating system and processor, and nothing that would identify it."""
+    return f"{platform.system()} {platform.machine()}"
+
+
 @dataclass(slots=True)
 class Recording:
     script: str
@@ -124,6 +131,9 @@ class Recording:
     keeps_data: bool = True
     # The digest of the script's statements, less comments and layout. An older one lacks it.
     code: str = ""
+    # When R ran, in ISO 8601, and on what. An older recording lacks them.
+    date: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+    system: str = field(default_factory=describe_system)
 
     @property
     def has_drawn(self) -> bool:
@@ -145,6 +155,7 @@ def save(recording: Recording, path: Path) -> None:
     head = {"format": FORMAT, "version": VERSION, "script": recording.script}
     head |= {"code": recording.code} if recording.code else {}
     head |= {"inputs": recording.inputs, "versions": recording.versions}
+    head |= {"date": recording.date, "system": recording.system}
     head |= {"found": recording.found, "keeps_data": recording.keeps_data}
     head |= {"sample_kind": recording.sample_kind, "checksum": _checksum(steps)}
     # One statement or array a line, so that version control shows what changed.
@@ -211,6 +222,9 @@ def _restore_recording(content: dict[str, Any]) -> Recording:
         dict(content.get("found", {})),
         content.get("keeps_data", True),
         content.get("code", ""),
+        # A date that cannot be read is damage too.
+        content.get("date", "") and datetime.fromisoformat(content["date"]).isoformat(),
+        str(content.get("system", "")),
     )
 
 

@@ -8,7 +8,7 @@ import datetime
 import hashlib
 import platform
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import metadata
 from importlib.util import resolve_name
@@ -53,12 +53,9 @@ def list_files(project: Project, root: Path) -> list[File]:
         with path.open("rb") as content:
             digest = hashlib.file_digest(content, "sha256").hexdigest()
         name = path_from(root.resolve(), path)
-        files.append(File(name, role, path.stat().st_size, read_date(path), digest))
+        modified = datetime.datetime.fromtimestamp(path.stat().st_mtime).astimezone()
+        files.append(File(name, role, path.stat().st_size, modified, digest))
     return files
-
-
-def read_date(path: Path) -> datetime.datetime:
-    return datetime.datetime.fromtimestamp(path.stat().st_mtime).astimezone()
 
 
 def find_versions(comparison: Comparison) -> dict[str, str]:
@@ -85,7 +82,9 @@ def _find_given(part: NotRun) -> Iterator[tuple[Path, str]]:
 
 def _find_used(comparison: Comparison) -> Iterator[tuple[Path, str]]:
     case, recording = comparison.case, comparison.recording
-    _check_unchanged(case.script, file_digest(case.script) == recording.script)
+    # A copy of the case reads the script again, whose comments may be newer than the recording.
+    is_recorded = file_digest(case.script) == recording.script
+    _check_unchanged(case.script, is_recorded or replace(case).statements == case.statements)
     yield case.script, "script"
     if not comparison.in_memory:
         _check_unchanged(case.twin_path, twin_source(case.twin_path) == comparison.twin_source)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import datetime
 import os
-import platform
 import shlex
 import subprocess
 from collections.abc import Iterator, Sequence
@@ -14,10 +13,10 @@ from pyglmr.core.safe_writes import is_windows
 from pyglmr.parity.cases import Case
 from pyglmr.parity.compare import tolerance
 from pyglmr.parity.outcomes import Comparison, Verdict
-from pyglmr.parity.recording import SEED
+from pyglmr.parity.recording import SEED, describe_system
 from pyglmr.report import pieces
 from pyglmr.report.chapters import Chapter, Project
-from pyglmr.report.inventory import find_versions, list_files, read_date
+from pyglmr.report.inventory import find_versions, list_files
 from pyglmr.report.tree import Block, Child, Heading, node
 
 
@@ -45,11 +44,11 @@ def write_method(project: Project) -> Iterator[Block]:
 
 
 def write_environment(project: Project) -> Iterator[Block]:
-    words, system = project.words, platform.platform()
+    words, system = project.words, describe_system()
     scripts: dict[tuple[str, str, str], list[Child]] = {}
     for chapter in project.chapters:
         comparison = chapter.comparison
-        r_system = system if comparison.live else words("trail.not_recorded")
+        r_system = comparison.recording.system or words("trail.not_recorded")
         for side, versions, where in (
             ("R", comparison.recording.versions, r_system),
             ("Python", find_versions(comparison), system),
@@ -130,7 +129,10 @@ def _date_r(chapter: Chapter) -> str:
     words, comparison = chapter.words, chapter.comparison
     if comparison.live:
         return words("trail.live")
-    return words("trail.recorded", date=words.moment(read_date(comparison.case.recording_path)))
+    if not comparison.recording.date:
+        return words("trail.undated")
+    date = datetime.datetime.fromisoformat(comparison.recording.date).astimezone()
+    return words("trail.recorded", date=words.moment(date))
 
 
 def _repeat(comparison: Comparison) -> Iterator[str]:

@@ -66,7 +66,8 @@ class Words:
         return self("date", day=number, month=self("months").split()[day.month - 1], year=day.year)
 
     def moment(self, moment: datetime.datetime) -> str:
-        return self("moment", date=self.date(moment), time=f"{moment:%H:%M} (UTC{moment:%z})")
+        zone = datetime.timezone(moment.utcoffset() or datetime.timedelta())
+        return self("moment", date=self.date(moment), time=f"{moment:%H:%M} ({zone})")
 
     def verdict(self, verdict: Verdict) -> str:
         return self.typeset(self.tables["verdicts"][verdict.name][0])
