@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from pyglmr.syntax import Call, Function, Node, Symbol, walk
+from pyglmr.syntax.queries import function_name, is_call, words
+
 _NEAREST = {
     "scikit-learn": """rpart prp rpart.plot tree ctree cforest randomForest ranger varImp varImpPlot
         importance gbm svm ksvm tune knn knn.cv naiveBayes lda qda nnet neuralnet kmeans prcomp
@@ -24,16 +27,20 @@ _NEAREST = {
     "seaborn": """corrplot ggcorrplot ggcorr ggpairs pairs.panels heatmap densityplot xyplot
         chart.Correlation scatterplotMatrix""",
     "missingno": "missmap md.pattern aggr vis_miss",
-    "pandas": """melt dcast gather spread pivot_longer pivot_wider unnest nest separate unite
-        describe skim CrossTable data.table setDT strptime as.POSIXct read.dta read_dta read_sav
-        read.spss read_sas""",
+    "pandas": """melt dcast gather spread pivot_longer pivot_wider separate unite
+        describe skim CrossTable data.table setDT read.dta read.spss""",
     "imbalanced-learn": "SMOTE ROSE ovun.sample upSample downSample",
-    "great_tables": "gt tbl_summary stargazer kable_styling flextable pander xtable tab_model",
+    "great_tables": "gt tbl_summary stargazer flextable xtable tab_model",
     "plotly": "plot_ly ggplotly",
     "rasterio": "raster rast rasterFromXYZ",
 }
 _BY_FUNCTION = {name: library for library, names in _NEAREST.items() for name in names.split()}
 _SHOWN = 60
+# They are read where they stand, by a formula, a selection or a plot, and need no function.
+_NOTATION = words(
+    """I offset vars starts_with ends_with contains matches everything any_of all_of one_of where
+    last_col after_stat stat unit margin rel expansion expand_scale := ."""
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +57,24 @@ class Gap:
         code = code if len(code) <= _SHOWN else f"{code[:_SHOWN]}..."
         advice = f"; in Python, see {self.advice}" if self.advice else ""
         return f"line {self.line}: {code}: {self.reason}{advice}"
+
+
+def called_functions(node: Node) -> list[str]:
+    """The functions that the code calls by name, in the order written, less its own parameters."""
+    calls = [part for part in walk(node) if isinstance(part, Call)]
+    steps = [part.operands[-1] for part in calls if is_call(part, "%>%", "%<>%")]
+    named = [(part.function.span.start, function_name(part)) for part in calls]
+    named += [(step.span.start, step.name) for step in steps if isinstance(step, Symbol)]
+    own = {one.name for part in walk(node) if isinstance(part, Function) for one in part.parameters}
+    names = (name for _, name in sorted(named, key=lambda pair: pair[0]))
+    return list(dict.fromkeys(name for name in names if name and name not in own | _NOTATION))
+
+
+def name_the_rest(reason: str, missing: Iterable[str]) -> str:
+    """The reason for a gap, followed by the missing functions that it does not name."""
+    rest = [f"`{name}`" for name in missing if f"`{name}`" not in reason]
+    rest = [name for name in rest if f"::{name[1:]}" not in reason]
+    return f"{reason}; also missing: {', '.join(rest)}" if rest else reason
 
 
 def advice_for(functions: Iterable[str]) -> str:

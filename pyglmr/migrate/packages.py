@@ -36,7 +36,7 @@ _ASKING = words(
 _KNITR = ("opts_chunk$set", "opts_knit$set", "knit_hooks$set")
 # The packages that come into view with another.
 _BRINGS = {
-    "tidyverse": "ggplot2 dplyr tidyr readr purrr tibble stringr forcats",
+    "tidyverse": "ggplot2 dplyr tidyr readr purrr tibble stringr forcats lubridate",
     "tidymodels": "ggplot2 dplyr tidyr purrr tibble broom",
     "caret": "ggplot2",
     "GGally": "ggplot2",
@@ -59,7 +59,7 @@ _BRINGS = {
 _DEFAULT = frozenset({"base", "stats", "utils", "graphics", "grDevices", "methods", "datasets"})
 # Functions that the library does not mirror, but that have the name of one that it does.
 _RIVALS = {
-    "plyr": "summarise summarize mutate count rename arrange",
+    "plyr": "summarise summarize mutate count rename arrange here",
     "Hmisc": "summarize",
     "reshape": "rename",
     "car": "recode",
@@ -70,7 +70,10 @@ _RIVALS = {
     "PerformanceAnalytics": "skewness kurtosis",
     "timeDate": "skewness kurtosis",
     "mclust": "map",
-    "data.table": "first last",
+    "data.table": "first last year month mday wday yday week isoweek quarter hour minute second",
+    "chron": "days hours minutes seconds",
+    "sjlabelled": "as_factor zap_labels read_spss read_stata read_sas",
+    "expss": "read_spss",
     "xts": "first last",
     "mosaic": "tally",
     "AUC": "auc roc sensitivity specificity",
@@ -102,21 +105,29 @@ def other_meaning(name: str, home: str, named: str | None, around: Surroundings)
 
 def loaded_packages(statements: Iterable[Node]) -> list[str]:
     """The packages in view, the last one loaded first."""
+    names = named_packages(statements)
+    found = [one for name in names for one in (*_BRINGS.get(name, "").split(), name)]
+    return list(dict.fromkeys(found))[::-1]
+
+
+def named_packages(statements: Iterable[Node], surely: bool = False) -> list[str]:
+    """The packages that the statements load, in order. `surely`: those that R stops without."""
     nodes = [node for statement in statements for node in walk(statement)]
     calls = [node for node in nodes if isinstance(node, Call) and is_call(node, *_LOADERS)]
+    if surely:
+        calls = [node for node in calls if is_call(node, "library") and not loads_by_variable(node)]
     names = [
         label(one.value)
         for node in calls
         for one in node.arguments
         if one.name in (None, "package")
     ]
-    if any(isinstance(node, Call) and loads_by_variable(node) for node in nodes):
+    if not surely and any(isinstance(node, Call) and loads_by_variable(node) for node in nodes):
         # Their names are then among the script's strings.
         names += [
             text for node in nodes if (text := text_of(node)) and text.replace(".", "").isalnum()
         ]
-    found = [one for name in names if name for one in (*_BRINGS.get(name, "").split(), name)]
-    return list(dict.fromkeys(found))[::-1]
+    return list(dict.fromkeys(filter(None, names)))
 
 
 def loads_by_variable(node: Call) -> bool:

@@ -11,9 +11,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pyglmr.base.io.read_rds import read_rds
-from pyglmr.core.conditions import PyglmrError, Unsupported
+from pyglmr.core.conditions import PyglmrError, Unsupported, collect_warnings
 from pyglmr.core.safe_writes import replace_atomically
-from pyglmr.migrate.static_types import VALUE, Kind, observe_kind
+from pyglmr.migrate.code import Untranslatable
+from pyglmr.migrate.static_types import Kind, observe_kind
 from pyglmr.syntax import Script
 
 _SECONDS = 120
@@ -22,11 +23,16 @@ _LIST = """
 for (p in commandArgs(TRUE)) if (nzchar(system.file(package = p)))
   writeLines(sprintf("%s %s", p, sub(" .*", "", data(package = p)$results[, "Item"])))
 """
+_INSTALLED = "for (p in commandArgs(TRUE)) if (nzchar(system.file(package = p))) writeLines(p)"
 _EXPORT = """
 a <- commandArgs(TRUE); items <- data(package = a[1])$results[, "Item"]
 topic <- sub(".*[(](.*)[)]", "\\\\1", items[sub(" .*", "", items) == a[2]][1])
 held <- new.env(); data(list = topic, package = a[1], envir = held); saveRDS(held[[a[2]]], a[3])
 """
+
+
+class UnreadableData(Untranslatable):
+    """A package's data set that the local R lacks, or that Python cannot hold whole."""
 
 
 def is_plain_name(name: str) -> bool:
@@ -94,6 +100,11 @@ class Surroundings:
     # What was seen in files and in the local R. It serves every translation of the script.
     seen: dict[str, Kind] = field(default_factory=dict)
     package_data: dict[str, str] = field(default_factory=dict)
+    # Why a data set's file cannot be had, and whether each package is installed.
+    unreadable: dict[str, str] = field(default_factory=dict)
+    has_package: dict[str, bool] = field(default_factory=dict)
+    # Whether the twin has the bridge, and so can leave in R a data set that Python would alter.
+    has_r: bool = False
 
     def file(self, name: str) -> Path | None:
         """The file that the script names, if it is on this machine."""
@@ -112,15 +123,36 @@ class Surroundings:
         return self.package_data.get(data_set)
 
     def kind_of(self, data_set: DataSet) -> Kind:
-        """What the local R would export."""
-        if data_set.file not in self.seen:
-            with tempfile.TemporaryDirectory() as folder:
-                try:
-                    data_set.export(Path(folder))
-                    self.seen[data_set.file] = observe_kind(read_rds(Path(folder, data_set.file)))
-                except (PyglmrError, Unsupported):
-                    self.seen[data_set.file] = VALUE
+        """What the twin will read. A data set that cannot be had is a gap."""
+        if data_set.file not in self.seen and data_set.file not in self.unreadable:
+            try:
+                self.seen[data_set.file] = observe_kind(self._read(data_set))
+            except (PyglmrError, Unsupported) as error:
+                self.unreadable[data_set.file] = str(error)
+        if reason := self.unreadable.get(data_set.file):
+            self.data_sets.pop(data_set.name, None)
+            raise UnreadableData(reason, "data")
         return self.seen[data_set.file]
+
+    def _read(self, data_set: DataSet) -> object:
+        with tempfile.TemporaryDirectory() as folder, collect_warnings() as losses:
+            if not (path := self.file(data_set.file)):
+                data_set.export(Path(folder))
+                path = Path(folder, data_set.file)
+            try:
+                value = read_rds(path)
+            except Unsupported:
+                raise Unsupported(f"pyglmr cannot read the data set `{data_set.name}`") from None
+        if losses and self.has_r:
+            raise Unsupported(f"the data set `{data_set.name}` has attributes that Python lacks")
+        return value
+
+    def installed(self, packages: Sequence[str]) -> list[str]:
+        """Those that the local R has."""
+        if asked := [one for one in packages if is_plain_name(one) and one not in self.has_package]:
+            found = _run_r(_INSTALLED, asked).split()
+            self.has_package |= {one: one in found for one in asked}
+        return [one for one in packages if self.has_package.get(one)]
 
 
 def _run_r(program: str, arguments: list[str]) -> str:

@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from pyglmr.migrate.advice import Gap, advice_for
+from pyglmr.migrate.advice import Gap, advice_for, called_functions, name_the_rest
 from pyglmr.migrate.callers import Callers
 from pyglmr.migrate.code import Code, Untranslatable, comment, drop_stray_names, string
 from pyglmr.migrate.comments import Comments
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.inference import Readings
+from pyglmr.migrate.library import mirrored
 from pyglmr.migrate.naming import Names
 from pyglmr.migrate.packages import changes_language_of_dates, is_housekeeping, loaded_packages
 from pyglmr.migrate.scope import StaticScope
 from pyglmr.migrate.static_types import ANY, ATOMIC, GAP, Kind, Shape, Size
 from pyglmr.migrate.surroundings import Surroundings
-from pyglmr.syntax import Call, Node, Program, deparse, walk
+from pyglmr.syntax import Call, Node, Program, deparse
 from pyglmr.syntax.queries import (
     assigned_variables,
     function_name,
@@ -29,6 +30,9 @@ from pyglmr.syntax.queries import (
     package_of,
     target_of,
 )
+
+if TYPE_CHECKING:
+    from pyglmr.migrate.bridging import Bridging
 
 # Some rules translate a part twice. This bounds the work on code that nests them without end.
 _STEPS, _STEPS_PER_CHARACTER = 100_000, 50
@@ -66,6 +70,11 @@ def rule(table: dict[Any, Any], *keys: object) -> Callable[[Rule], Rule]:
     return register
 
 
+def is_known_function(name: str) -> bool:
+    """Whether the library mirrors the R function, or a rule translates it."""
+    return any(name in table for table in (mirrored(), EXPRESSIONS, STATEMENTS, REWRITES))
+
+
 @dataclass(slots=True)
 class Context:
     """Where the Python code being written stands."""
@@ -90,6 +99,8 @@ class Findings:
     """What came up in the top-level statement at hand."""
 
     gaps: list[Gap] = field(default_factory=list)
+    # With the bridge: the pieces that stay in R.
+    in_r: list[Gap] = field(default_factory=list)
     needs_gap: bool = False
     comparable: bool = True
 
@@ -100,8 +111,19 @@ def _is_return(node: Node) -> bool:
 
 class Translator:
     def __init__(
-        self, program: Program, names: Names, surroundings: Surroundings, callers: Callers
+        self,
+        program: Program,
+        names: Names,
+        surroundings: Surroundings,
+        callers: Callers,
+        bridging: Bridging | None = None,
     ) -> None:
+        self.bridging = bridging
+        if bridging:
+            bridging.restart()
+        # The statement at hand, and by identity what each rewritten part of it was at first.
+        self._statement: Node | None = None
+        self._originals: dict[int, tuple[Node, Node]] = {}
         self.callers, self.readings = callers, Readings()
         # What was learnt from data files, among the parts of the expression at hand.
         self._premises: frozenset[tuple[int, str]] = frozenset()
@@ -123,6 +145,9 @@ class Translator:
         self.cell = self.lines = []
         self.findings, self.temporaries = Findings(), frozenset()
         self._steps = _STEPS + _STEPS_PER_CHARACTER * (node.span.end - node.span.start)
+        self._statement, self._originals = node, {}
+        if self.bridging:
+            self.bridging.begin(self, node)
 
     def value(self, node: Node) -> Code:
         """Translate an expression for any use. When in doubt, a rule calls this."""
@@ -141,6 +166,10 @@ class Translator:
 
         Unlike `operand`, it may leave a condition in pyarrow's logicals: see `Code.stored`.
         """
+        return self.bridging.translate(self, node) if self.bridging else self.translate(node)
+
+    def translate(self, node: Node) -> Code:
+        """Apply the node's own rule, which the bridge stands behind if there is one."""
         self._steps -= 1
         if self._steps < 0:
             raise RecursionError
@@ -159,8 +188,13 @@ class Translator:
         while isinstance(node, Call) and (rewrite := REWRITES.get(self.builtin(node))):
             if (other := rewrite(self, node)) is None:
                 break
+            self._originals.setdefault(id(other), (other, self.original(node)))
             node = other
         return node
+
+    def original(self, node: Node) -> Node:
+        """The code that `rewritten` made the node from."""
+        return self._originals.get(id(node), (node, node))[1]
 
     def builtin(self, node: Call) -> str:
         """The name of the function called, unless the script defines its own."""
@@ -205,6 +239,12 @@ class Translator:
         return self.names.assignments[name] + is_parameter > 1 or name in self.context.carried
 
     def emit(self, node: Node, sink: Sink) -> None:
+        if self.bridging:
+            self.bridging.emit(self, node, sink)
+        else:
+            self.emit_in_python(node, sink)
+
+    def emit_in_python(self, node: Node, sink: Sink) -> None:
         node = self.rewritten(node)
         if sink in (ValueUse.SHOW, ValueUse.DISCARD) and is_housekeeping(node):
             if self.names.spells_dates and changes_language_of_dates(node):
@@ -222,6 +262,9 @@ class Translator:
         try:
             self.emit(node, sink)
         except Untranslatable as refusal:
+            if self.bridging and node is not self._statement:
+                # What lies around it may be able to stay in R.
+                raise
             restart()
             self.refuse(node, sink, refusal)
         self.comments.attach(node.span, self.lines, first)
@@ -233,29 +276,46 @@ class Translator:
         for package in reversed(loaded_packages([node])):
             self.surroundings.loaded_so_far.setdefault(package)
         self.lines += [comment(f"# {line}") for line in f"R: {source}".split("\n")]
+        if self.bridging:
+            self.bridging.load_packages(self, node)
 
     def checkpoint(self) -> Callable[[], None]:
         """A function that forgets all that is written from now on."""
         lines, gaps, comments = self.lines, self.findings.gaps, self.comments
         line_count, gap_count, position = len(lines), len(gaps), comments.position
 
+        in_r, in_r_count = self.findings.in_r, len(self.findings.in_r)
+
         def restart() -> None:
-            del lines[line_count:], gaps[gap_count:]
+            del lines[line_count:], gaps[gap_count:], in_r[in_r_count:]
             comments.position = position
 
         return restart
 
-    def refuse(self, node: Node, sink: Sink, refusal: Untranslatable) -> None:
+    def describe_gap(self, node: Node, refusal: Untranslatable) -> Gap:
         source = self.program.source(node) or deparse(node)
-        names = [function_name(part) or "" for part in walk(node) if isinstance(part, Call)]
-        advice = advice_for([refusal.subject, *names])
-        self.findings.gaps.append(Gap(node.span.line, source, refusal.reason, advice))
+        names = called_functions(node)
+        missing = [
+            name
+            for name in names
+            if not (is_known_function(name) or self.kind_of(name) or self.names.assignments[name])
+        ]
+        reason = name_the_rest(refusal.reason, missing)
+        line = node.span.line or (self._statement or node).span.line
+        return Gap(line, source, reason, advice_for([refusal.subject, *names]))
+
+    def refuse(self, node: Node, sink: Sink, refusal: Untranslatable) -> None:
+        if self.bridging:
+            with suppress(RecursionError):
+                if self.bridging.leave_statement(self, node, sink, refusal):
+                    return
+        self.findings.gaps.append(gap := self.describe_gap(node, refusal))
         changed = assigned_variables(node) + ([sink] if isinstance(sink, str) else [])
         targets = [self.bind(name, GAP) for name in changed]
         for part in own_nodes(node):
             if name := target_of(part, ("<<-",)):
                 targets.append(self.bind(name, GAP, self.outer_owner(name)))
-        pieces = " ".join(map(string, re.split(r"(?<=\n)", source)))
+        pieces = " ".join(map(string, re.split(r"(?<=\n)", gap.source)))
         if sink in RETURNS or any(map(_is_return, own_nodes(node))):
             self.context.returned.append(ANY)
         start = "".join(f"{target} = " for target in dict.fromkeys(targets))

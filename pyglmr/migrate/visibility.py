@@ -73,6 +73,8 @@ def _tail_is_visible(t: Translator, node: Node) -> bool | None:
         inner = head.operands[0]
         return function_returns_visibly(t, inner) if isinstance(inner, Function) else True
     name, operands = function_name(node) or "", node.operands
+    if t.bridging and t.bridging.hides_visibility(t, node):
+        return None
     kind, definition = t.kind_of(name), t.names.definitions.get(name)
     if isinstance(definition, Function) and (given := _function_handed_to(definition, node)):
         return _tail_is_visible(

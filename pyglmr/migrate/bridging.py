@@ -1,0 +1,225 @@
+"""With `--bridge`: which parts of a script stay in R. The least that can stand alone does."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pyglmr.migrate import bridging_plots as plots
+from pyglmr.migrate.bridging_calls import FROM_R, can_stand_alone, is_from_r, kind_held, write_call
+from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
+from pyglmr.migrate.library import mirrored, traits
+from pyglmr.migrate.packages import is_housekeeping, loads_by_variable, named_packages
+from pyglmr.migrate.rules.functions import deliver
+from pyglmr.migrate.static_types import Shape
+from pyglmr.migrate.surroundings import Surroundings, UnreadableData, is_plain_name
+from pyglmr.migrate.translator import Sink, Translator, ValueUse, is_known_function
+from pyglmr.syntax import Call, Function, Node, Symbol, walk
+from pyglmr.syntax.queries import (
+    ASSIGNMENTS,
+    function_name,
+    is_call,
+    label,
+    root,
+    variables,
+    words,
+)
+
+# A script is translated again whenever more of it turns out to be needed in R.
+MAX_ROUNDS = 6
+# They make variables whose names only running can tell.
+_DEFINING = words("load source sys.source data assign list2env attach eval sourceCpp")
+# They reach variables that their code does not name.
+_REACHING = _DEFINING | words("get get0 mget exists ls objects save save.image as.formula do.call")
+_WITH_OWN_VISIBILITY = words("summary plot anova Anova")
+_METHOD = re.compile(r"(print|format|summary|predict|plot|coef|vcov|logLik|as\.\w+)\..")
+
+
+class Bridging:
+    """What one script leaves in R. It lasts through all the translations of that script."""
+
+    def __init__(self, statements: Sequence[Node], surroundings: Surroundings) -> None:
+        self.statements, self.surroundings = statements, surroundings
+        surroundings.has_r = True
+        self.scenes = plots.Scenes()
+        # The functions that are defined in R, whose calls must reach them unevaluated.
+        self.functions: set[str] = set()
+        self._settled_functions = 0
+        self._rounds = 1
+        self.restart()
+
+    def restart(self) -> None:
+        """Turn to a new translation."""
+        self.scenes.restart()
+        # The packages that the code left in R names, as in `pkg::f`.
+        self.packages: dict[str, None] = {}
+        # The global variables that R must find by itself, and whether that may be any of them.
+        self.reached: dict[str, None] = {}
+        self.reaches_all = self.has_defined = self.is_needed = False
+        # The calls that have proved to be R's from end to end, by their place in the statement.
+        self.wholly_in_r: set[object] = set()
+        self._root: Node | None = None
+
+    def begin(self, t: Translator, node: Node) -> None:
+        """Turn to a top-level statement."""
+        self.wholly_in_r = set()
+        self.scenes.begin(t, node)
+
+    def settle(self, t: Translator) -> bool:
+        """Draw the lessons of one round. Returns whether another would leave more in R."""
+        has_news = self.scenes.settle(t) | (len(self.functions) > self._settled_functions)
+        self._settled_functions = len(self.functions)
+        self._rounds += 1
+        return has_news and self._rounds <= MAX_ROUNDS
+
+    def translate(self, t: Translator, node: Node) -> Code:
+        """An expression in Python if it can be, and else in R."""
+        restart, before, is_root = t.checkpoint(), len(t.findings.in_r), node is self._root
+        self._root = None
+        try:
+            node = t.rewritten(node)
+            self._require_python(t, node)
+            code = t.translate(node)
+            if plots.is_ggplot(t, node) and len(t.findings.in_r) > before:
+                raise Untranslatable(t.findings.in_r[-1].reason)
+        except Untranslatable as refusal:
+            # A name that nothing defines may be a column, which only the call around it can see.
+            is_stray = isinstance(node, Symbol) and not self.has_defined
+            is_stray &= not isinstance(refusal, UnreadableData)
+            if is_root or is_stray or not can_stand_alone(t, node):
+                raise
+            restart()
+            return self._leave(t, node, refusal)
+        if is_call(node, "require"):
+            self.load_packages(t, node)
+        return code
+
+    def emit(self, t: Translator, node: Node, sink: Sink) -> None:
+        """A statement in Python if it can be, and else in R."""
+        restart = t.checkpoint()
+        try:
+            node = t.rewritten(node)
+            if not is_housekeeping(node):
+                self._require_python(t, node)
+            self._root = node
+            t.emit_in_python(node, sink)
+        except Untranslatable as refusal:
+            restart()
+            if not self.leave_statement(t, node, sink, refusal):
+                raise
+
+    def leave_statement(
+        self, t: Translator, node: Node, sink: Sink, refusal: Untranslatable
+    ) -> bool:
+        """Write the statement as a call of R, if it can stand alone there."""
+        if isinstance(node, Call) and node.name == ".inline":
+            t.lines.append(helper("inline", t.value(node.operands[0])).text)
+            return True
+        if isinstance(node, Call) and node.name in ("<-", "=") and len(node.operands) == 2:
+            name, value = label(node.operands[0]), node.operands[1]
+            if name and isinstance(value, Function) and can_stand_alone(t, value):
+                self.functions.add(name)
+                deliver(t, self._leave(t, value, refusal), name)
+                if sink not in (ValueUse.SHOW, ValueUse.DISCARD):
+                    deliver(t, t.read(name, FROM_R), sink, visible=False)
+                return True
+        if not can_stand_alone(t, node):
+            return False
+        if sink is ValueUse.SHOW:
+            t.lines.append(self._leave(t, node, refusal, autoprint=True).text)
+        elif isinstance(node, Call) and node.name == "data" and isinstance(sink, str):
+            # R's `data` assigns the variable itself.
+            t.lines.append(self._leave(t, node, refusal).text)
+            self.reached[sink] = None
+            t.top.set(sink, FROM_R)
+        else:
+            deliver(t, self._leave(t, node, refusal), sink, visible=None)
+        return True
+
+    def _leave(
+        self, t: Translator, node: Node, refusal: Untranslatable, autoprint: bool = False
+    ) -> Code:
+        node = t.original(node)
+        called = {function_name(part) for part in walk(node) if isinstance(part, Call)}
+        self.has_defined |= bool(called & _DEFINING)
+        self.reaches_all |= bool(called & _REACHING)
+        self.is_needed = True
+        t.findings.in_r.append(t.describe_gap(node, refusal))
+        return write_call(t, self, node, autoprint)
+
+    def _require_python(self, t: Translator, node: Node) -> None:
+        """Refuse what could be translated, but belongs with something that is in R."""
+        self.scenes.require_python(t, node)
+        if not isinstance(node, Call):
+            return
+        name, first = function_name(node) or "", next(iter(node.operands), None)
+        if name in self.functions and name not in t.home.parameters:
+            raise Untranslatable(f"`{name}` is defined in R")
+        if name == "tbl_regression":
+            raise Untranslatable("pyglmr's table is not gtsummary's", name)
+        if first is None or not t.builtin(node):
+            return
+        if is_from_r(t, first) and (name == "with" or _takes_model(name)):
+            raise Untranslatable(f"`{name}` is given an object of R's")
+        held = kind_held(t, first)
+        if name == "[" and held and held.shape is Shape.GAP and _reads_columns(t, node):
+            raise Untranslatable("the subscripts may be code on columns, as in data.table")
+
+    def hides_visibility(self, t: Translator, node: Call) -> bool:
+        """Whether only R can tell if the call's value is printed."""
+        name = function_name(node) or ""
+        if name in self.functions or not (t.kind_of(name) or is_known_function(name)):
+            return True
+        first = next(iter(node.operands), None)
+        if name not in _WITH_OWN_VISIBILITY or first is None:
+            return False
+        held = kind_held(t, first)
+        return is_from_r(t, first) or bool(held and held.shape is Shape.GAP)
+
+    def load_packages(self, t: Translator, node: Node) -> None:
+        """Tell R of the packages that a statement attaches or detaches, in their turn."""
+        if isinstance(node, Call) and node.name == "detach" and node.operands:
+            name = (label(node.operands[0]) or t.program.source(node.operands[0])).partition(":")[2]
+            t.lines.append(helper("detach_package", string(name.strip())).text)
+            return
+        by_variable = any(isinstance(one, Call) and loads_by_variable(one) for one in walk(node))
+        names = named_packages(self.statements if by_variable else [node])
+        names = self.surroundings.installed(names) if by_variable else names
+        if names := list(filter(is_plain_name, names)):
+            t.lines.append(helper("library", *map(string, names)).text)
+
+    def setup(self, t: Translator) -> str:
+        """The line that opens the bridge, with the packages that the twin cannot do without."""
+        loaded = named_packages(self.statements) if self.is_needed else []
+        # R goes on without a package that the script only tries to load.
+        vital = named_packages(self.statements, surely=True)
+        present = self.surroundings.installed([name for name in loaded if name not in vital])
+        packages = dict.fromkeys(name for name in loaded if name in vital or name in present)
+        passed: list[Passed] = [
+            (None, string(name)) for name in packages | self.packages if is_plain_name(name)
+        ]
+        reached = [
+            name
+            for name in sorted(t.names.at_top_level | self.reached.keys())
+            if t.names.spelling(name) != name and name not in t.names.declared
+            if name in self.reached or self.reaches_all or _METHOD.match(name)
+        ]
+        if reached:
+            passed.append(("names", strings(reached)))
+        return call_text("r.use_r", passed if self.is_needed else [*passed, ("optional", "True")])
+
+
+def _takes_model(name: str) -> bool:
+    first = next(iter(inspect.signature(traits(name).function).parameters.values()), None)
+    return first is not None and str(first.annotation).startswith("Model")
+
+
+def _reads_columns(t: Translator, node: Call) -> bool:
+    subscripts = replace(node, arguments=node.arguments[1:])
+    assigned = {root(part) for part in walk(subscripts) if is_call(part, *ASSIGNMENTS)}
+    return any(is_call(part, ".", ":=") for part in walk(subscripts)) or any(
+        not (t.kind_of(name) or name in ("T", "F") or name in assigned or name in mirrored())
+        for name in variables(subscripts)
+    )

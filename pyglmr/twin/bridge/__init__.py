@@ -1,0 +1,1 @@
+"""The bridge to R, for the code that pyglmr cannot translate. See docs/bridge.md."""
