@@ -25,8 +25,10 @@ from pandas.api.extensions import ExtensionArray
 
 SUBCLASS = "r_class"
 CLASS_KEYS = ("class", SUBCLASS)
-# The keys that make up R's `class()`, and so are not listed among the other attributes.
-OWN_KEYS = (*CLASS_KEYS, "groups")
+# In a frame's `attrs`: what describes each column, such as the label that SPSS gave it.
+COLUMNS_KEY = "column_attributes"
+# The keys that are not listed among R's attributes. Most make up R's `class()`.
+OWN_KEYS = (*CLASS_KEYS, "groups", COLUMNS_KEY)
 GRIDS = ("matrix", "array", "table", "xtabs")
 # The classes of frames and matrices that hold numbers alone.
 _TABLES_OF_NUMBERS = ("anova", "coeftest", "odds.ratio", "fractions")
@@ -59,7 +61,22 @@ def _holds_arrays(value: Any) -> bool:
 
 def from_attrs(attrs: Mapping[str, Any]) -> dict[str, Any]:
     """pandas' `attrs` as R's attributes."""
-    return {k: v.value if isinstance(v, _Sealed) else v for k, v in attrs.items()}
+    return {
+        k: v.value if isinstance(v, _Sealed) else v for k, v in attrs.items() if k != COLUMNS_KEY
+    }
+
+
+def column_attributes(value: pd.Series | pd.DataFrame) -> dict[Any, dict[str, Any]]:
+    """By name, the attributes of a frame's columns. A column reads those of its frame."""
+    held = value.attrs.get(COLUMNS_KEY)
+    return {} if held is None else held.value
+
+
+def set_column_attributes(table: pd.DataFrame, described: Mapping[Any, dict[str, Any]]) -> None:
+    """Change a frame that we have just made. Names that it lacks are left out."""
+    table.attrs.pop(COLUMNS_KEY, None)
+    if kept := {name: held for name, held in described.items() if held and name in table.columns}:
+        table.attrs[COLUMNS_KEY] = _Sealed(kept)
 
 
 def marked_classes(value: Any) -> list[str]:
