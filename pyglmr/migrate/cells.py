@@ -24,17 +24,21 @@ from pyglmr.syntax import (
     Instruction,
     Node,
     Prose,
+    Role,
     Script,
     Symbol,
+    call,
     children,
+    deparse,
     walk,
 )
+from pyglmr.syntax.chunk_code import make_implied_statement
+from pyglmr.syntax.chunk_options import known_values
 from pyglmr.syntax.queries import ASSIGNMENTS, assigned_variables
-from pyglmr.twin.format import PROSE_MARKER, declaration, heading, marker, seal
+from pyglmr.twin.format import PROSE_MARKER, declaration, heading, marker
 from pyglmr.twin.stamps import digest_statement, stamp_statements
 
 _IMPORTS = {"math": "import math\n", "np": "import numpy as np", "p9": "import plotnine as p9"}
-_LINE_LENGTH = 100
 
 
 @dataclass(slots=True)
@@ -50,6 +54,17 @@ class TranslatedStatement:
     # It prints, draws or fits.
     closes: bool = False
     fits: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TranslatedBlock:
+    """A chunk or a stretch of prose. The lines of an `attach` grow until the script's end."""
+
+    block: Prose | Chunk
+    statements: list[TranslatedStatement]
+    last_comments: list[str]
+    # The chunk's `fig.cap`, if R computes it, as inline code.
+    caption: TranslatedStatement | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,9 +93,10 @@ def translate(t: Translator, instruction: Instruction, node: Node) -> Translated
         modules.discard("math")
     found, changed = t.findings, assigned_variables(node)
     found.gaps[:] = [_place_gap(gap, instruction) for gap in found.gaps]
+    found.in_r[:] = [_place_gap(gap, instruction) for gap in found.in_r]
     fits = any(kind and kind.shape is Shape.RESULT for kind in map(t.kind_of, changed))
-    alone = bool(found.gaps) or found.needs_gap or not found.comparable
-    alone = alone or (not changed and _may_show_code(t, node))
+    alone = bool(found.gaps or found.in_r) or (found.needs_gap and not t.bridging)
+    alone = alone or not found.comparable or (not changed and _may_show_code(t, node))
     is_compound = bool(t.lines) and t.lines[-1].startswith(" ") and not instruction.guards
     closes = _has_code(t.lines) and (fits or not changed or is_compound)
     return TranslatedStatement(instruction, t.lines, found, modules, alone, closes, fits)
@@ -143,7 +159,7 @@ def _close_cell(
 ) -> Iterator[list[str]]:
     """The cell of some statements, then those of the texts that follow it."""
     if statements := [part for part in group if isinstance(part, TranslatedStatement)]:
-        yield [mark_statements(statements), *_cell_lines(group)]
+        yield [mark_statements(statements), *cell_lines(group)]
     yield from ([text.marker, *text.lines] for text in texts if text.lines)
 
 
@@ -153,7 +169,8 @@ def mark_statements(statements: Sequence[TranslatedStatement]) -> str:
     return marker(statements[0].instruction.line, statements[-1].instruction.line, stamp)
 
 
-def _cell_lines(group: Sequence[TranslatedStatement | ProseCell]) -> Iterator[str]:
+def cell_lines(group: Sequence[TranslatedStatement | ProseCell]) -> Iterator[str]:
+    """The code of some statements that follow one another."""
     # The `if` of a chunk's condition, while the statements that follow can stay under it.
     opened = None
     for part in group:
@@ -183,29 +200,41 @@ def _prose(text: str) -> ProseCell:
     return ProseCell(PROSE_MARKER, [comment(f"# {line}") for line in lines])
 
 
-def body(
-    t: Translator, script: Script, kept: Sequence[range] = ()
-) -> tuple[list[list[str]], list[TranslatedStatement]]:
-    """The lines of each cell, in the order of the script, and what each statement gave."""
-    parts: list[TranslatedStatement | ProseCell] = []
+def translate_blocks(t: Translator, script: Script) -> list[TranslatedBlock]:
+    blocks = []
     for block in script.blocks:
         program = block.program if isinstance(block, Chunk) else None
-        if isinstance(block, Prose):
-            parts.append(_prose(block.text))
-        elif not program:
-            parts.append(_prose(f"```r\n{block.text}\n```"))
-        comments = Comments(program.comments if program else ())
+        comments, statements = Comments(program.comments if program else ()), []
         for instruction in block.instructions:
             t.program = instruction.program
             t.comments = comments if t.program is program else Comments(t.program.comments)
             node = statement_of(instruction)
             restore_knitr_state(t, node, script.path.parent)
-            parts.append(translate(t, instruction, node))
-        parts.append(ProseCell("# %%", comments.before(len(block.text))))
-    # Only now are the cells of `attach` whole.
-    return list(_cells(parts, kept)), [
-        part for part in parts if isinstance(part, TranslatedStatement)
-    ]
+            statements.append(translate(t, instruction, node))
+        caption = _translate_caption(t, block) if program and isinstance(block, Chunk) else None
+        blocks.append(TranslatedBlock(block, statements, comments.before(len(block.text)), caption))
+    return blocks
+
+
+def _translate_caption(t: Translator, chunk: Chunk) -> TranslatedStatement | None:
+    node = chunk.option_code.get("fig.cap")
+    if node is None or known_values(node) is not None or assigned_variables(node):
+        return None
+    instruction = make_implied_statement(deparse(call("(", node)), chunk.line, Role.INLINE)
+    t.program, t.comments = instruction.program, Comments(())
+    return translate(t, instruction, statement_of(instruction))
+
+
+def body(blocks: Sequence[TranslatedBlock], kept: Sequence[range]) -> list[list[str]]:
+    """The lines of each cell, in the order of the script."""
+    parts: list[TranslatedStatement | ProseCell] = []
+    for one in blocks:
+        if isinstance(one.block, Prose):
+            parts.append(_prose(one.block.text))
+        elif not one.block.program:
+            parts.append(_prose(f"```r\n{one.block.text}\n```"))
+        parts += [*one.statements, ProseCell("# %%", one.last_comments)]
+    return list(_cells(parts, kept))
 
 
 def setup(
@@ -221,13 +250,13 @@ def setup(
     return [*lines, *settings, *(f"{name} = {code}" for name, code in t.surroundings.setup.items())]
 
 
-def format_twin(t: Translator, cells: Sequence[Sequence[str]]) -> str:
-    """The twin's text, laid out by ruff."""
+def format_code(t: Translator, cells: Sequence[Sequence[str]], line_length: int = 100) -> str:
+    """The text of some cells, laid out by ruff."""
     source = t.readings.checked("\n\n".join("\n".join(cell).strip("\n") for cell in cells))
     # With -P, no file of the working directory is taken for one of Python's modules.
     ruff = [sys.executable, "-P", "-m", "ruff"]
-    command = [*ruff, "format", "--isolated", f"--line-length={_LINE_LENGTH}", "-"]
+    command = [*ruff, "format", "--isolated", f"--line-length={line_length}", "-"]
     done = subprocess.run(command, input=source.encode(), capture_output=True)
     if done.returncode:
         raise PyglmrError(f"ruff could not format the twin: {done.stderr.decode().strip()}")
-    return seal(done.stdout.decode())
+    return done.stdout.decode()

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -12,8 +12,11 @@ from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.safe_writes import replace_atomically
 from pyglmr.migrate import cells, rules  # noqa: F401
 from pyglmr.migrate.advice import Gap
-from pyglmr.migrate.callers import MAX_PASSES, Callers
+from pyglmr.migrate.bridging import Bridging
+from pyglmr.migrate.callers import MAX_PASSES
 from pyglmr.migrate.code import string
+from pyglmr.migrate.documents import DocumentWriter
+from pyglmr.migrate.modules import OpenCallers, SharedScript, find_shared_scripts, is_same_code
 from pyglmr.migrate.naming import Names
 from pyglmr.migrate.packages import loaded_packages
 from pyglmr.migrate.surroundings import DataSet, Surroundings, mapped
@@ -21,6 +24,7 @@ from pyglmr.migrate.translator import Translator
 from pyglmr.syntax import NOTEBOOK_SUFFIXES, Call, Node, Program, Script, Symbol, read_script, walk
 from pyglmr.syntax.blocks import FOLDER, ROOT
 from pyglmr.syntax.queries import is_call, text_of
+from pyglmr.twin.format import seal
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,12 @@ class Migration:
     # The lines of those whose output is not R's by design.
     not_compared: set[int]
     data_sets: list[DataSet]
+    # With the bridge, the pieces that stay in R.
+    in_r: list[Gap] = field(default_factory=list)
+    # The sourced scripts that it imports, which `write_twin` writes too.
+    modules: list[SharedScript] = field(default_factory=list)
+    # What a document cannot show as R's did.
+    notes: list[str] = field(default_factory=list)
 
     def export_data(self, folder: str | Path) -> None:
         """Write the packages' data sets that the twin reads, from the local R."""
@@ -55,47 +65,132 @@ class Migration:
         self.export_data(path.parent)
 
 
+@dataclass(frozen=True, slots=True)
+class Form:
+    """The kind of twin that is wanted. By default, one Python script that stands alone."""
+
+    is_document: bool = False
+    # The twin's folder, if it may import the scripts that it sources.
+    home: Path | None = None
+    # Whether other twins import it, and then the folder in which they run.
+    is_module: bool = False
+    folder: Path | None = None
+    # The runs of statements that must each make one cell, and comments for its set-up.
+    kept: Sequence[range] = ()
+    comments: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class _Translation:
+    translator: Translator
+    blocks: list[cells.TranslatedBlock]
+
+    @property
+    def statements(self) -> list[cells.TranslatedStatement]:
+        return [one for block in self.blocks for one in block.statements]
+
+    @property
+    def shared(self) -> dict[str, SharedScript]:
+        sourced = self.translator.surroundings.sourced
+        return {name: one for name, one in sourced.items() if isinstance(one, SharedScript)}
+
+
 def migrate(
     path: str | Path,
     *,
     strict_r: bool = False,
     sample_kind: str | None = None,
     maps: Mapping[str, str] | None = None,
+    bridge: bool = False,
+    form: Form | None = None,
 ) -> Migration:
     """Translate a script or a notebook. Nothing is written, and none of its code is run.
 
     `maps` replaces the start of strings, such as another machine's paths. `sample_kind`
-    "Rounding" gives the draws of R before 3.6.
+    "Rounding" gives the draws of R before 3.6. With `bridge`, what cannot be translated stays in
+    R, as `r.in_r(...)`.
     """
-    script = read_script(path, partial(mapped, maps=maps or {}))
-    surroundings = Surroundings(script.path.parent, maps or {})
+    form, script = form or Form(), read_script(path, partial(mapped, maps=maps or {}))
+    surroundings = Surroundings(form.folder or script.path.parent, maps or {})
     surroundings.sourced = _read_sourced_scripts(script, surroundings)
-    statements = [
-        one for part in (script, *surroundings.sourced.values()) for one in part.statements
-    ]
-    surroundings.packages = loaded_packages(statements)
-    callers = Callers(statements)
-    for _ in range(MAX_PASSES):
-        around = replace(surroundings, loaded_so_far={}, setup={}, data_sets={}, attached=[])
-        translator = Translator(Program("", (), ()), Names(statements), around, callers)
-        body, done = cells.body(translator, script)
-        if not callers.settle():
-            break
-    settings = ["r.options(strict_r=True)"] if strict_r else []
+    translation = _translate_with_modules(script, surroundings, form, bridge)
+    translator, done = translation.translator, translation.statements
+    settings = list(form.comments)
+    if translator.bridging:
+        settings.append(translator.bridging.setup(translator))
+    if strict_r:
+        settings.append("r.options(strict_r=True)")
     if sample_kind:
         kind = match_arg(sample_kind, ("Rounding", "Rejection"), "sample_kind")
         settings.append(f"r.rngkind(sample_kind={string(kind)})")
-    return Migration(
-        cells.format_twin(translator, [cells.setup(translator, script, done, settings), *body]),
-        statements=len(done),
-        migrated=sum(not one.findings.gaps for one in done),
-        gaps=[gap for one in done for gap in one.findings.gaps],
-        dependent={
-            one.instruction.line for one in done if one.findings.needs_gap and not one.findings.gaps
-        },
-        not_compared={one.instruction.line for one in done if not one.findings.comparable},
-        data_sets=list(around.data_sets.values()),
+    set_up, writer = (
+        cells.setup(translator, script, done, settings),
+        DocumentWriter(translator, script),
     )
+    if form.is_document:
+        code = writer.write(set_up, translation.blocks)
+    else:
+        code = seal(
+            cells.format_code(translator, [set_up, *cells.body(translation.blocks, form.kept)])
+        )
+    after_gaps = (one for one in done if one.findings.needs_gap and not one.findings.gaps)
+    return Migration(
+        code,
+        statements=len(done),
+        migrated=sum(not one.findings.gaps and not one.findings.in_r for one in done),
+        gaps=[gap for one in done for gap in one.findings.gaps],
+        dependent=set() if bridge else {one.instruction.line for one in after_gaps},
+        not_compared={one.instruction.line for one in done if not one.findings.comparable},
+        data_sets=list(translator.surroundings.data_sets.values()),
+        in_r=list(dict.fromkeys(gap for one in done for gap in one.findings.in_r)),
+        modules=list(translation.shared.values()),
+        notes=writer.notes,
+    )
+
+
+def _translate_with_modules(
+    script: Script, surroundings: Surroundings, form: Form, bridge: bool
+) -> _Translation:
+    """Each sourced script is imported, unless the translation shows that it cannot be."""
+    shared = find_shared_scripts(script, surroundings.sourced, form.home) if form.home else {}
+    alone = {name: _translate_module(one, surroundings) for name, one in shared.items()}
+    while True:
+        around = replace(surroundings, sourced=surroundings.sourced | shared)
+        translation = _translate(script, around, form.is_module, bridge)
+        faithful = {name: one for name, one in shared.items() if is_same_code(one, *alone[name])}
+        if len(faithful) == len(shared):
+            return translation
+        shared = faithful
+
+
+def _translate_module(script: Script, surroundings: Surroundings) -> tuple[list[str], list[str]]:
+    """The set-up and the other lines of a sourced script that is translated on its own."""
+    translation = _translate(script, replace(surroundings, sourced={}), True, False)
+    done = translation.statements
+    set_up = cells.setup(translation.translator, script, done, ())
+    return set_up, [line for one in done for line in one.lines]
+
+
+def _translate(
+    script: Script, surroundings: Surroundings, is_module: bool, bridge: bool
+) -> _Translation:
+    sourced = list(surroundings.sourced.values())
+    statements = [one for part in (script, *sourced) for one in part.statements]
+    surroundings.packages = loaded_packages(statements)
+    shared = [one for one in sourced if isinstance(one, SharedScript)]
+    bridging = Bridging(statements, surroundings) if bridge else None
+    while True:
+        callers = OpenCallers(statements, [script] if is_module else shared)
+        for _ in range(MAX_PASSES):
+            for one in shared:
+                one.in_place.clear()
+            around = replace(surroundings, loaded_so_far={}, setup={}, data_sets={}, attached=[])
+            t = Translator(Program("", (), ()), Names(statements), around, callers, bridging)
+            blocks = cells.translate_blocks(t, script)
+            if not callers.settle():
+                break
+        if not (bridging and bridging.settle(t)):
+            return _Translation(t, blocks)
 
 
 def _read_sourced_scripts(script: Script, surroundings: Surroundings) -> dict[str, Script]:

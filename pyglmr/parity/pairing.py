@@ -8,11 +8,15 @@ from pathlib import Path
 
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.parity.cases import Case
+from pyglmr.twin.documents import extract_python, is_document, read_twin_text
 from pyglmr.twin.format import Cell, Twin
 from pyglmr.twin.placing import place_cells
 
 
 def twin_source(path: Path) -> str:
+    """The twin's Python code. That of a document keeps the document's line numbers."""
+    if is_document(path):
+        return extract_python(read_twin_text(path), path.name)
     try:
         with tokenize.open(path) as file:
             return file.read()

@@ -83,6 +83,8 @@ class Chunk:
     instructions: tuple[Instruction, ...] = ()
     # The parsed text, unless the chunk is not run.
     program: Program | None = None
+    # The same options, each as its R code.
+    option_code: dict[str, Node] = field(default_factory=dict)
 
     @property
     def evaluated(self) -> bool:

@@ -209,9 +209,8 @@ class Knitter:
         self, code: list[Line], chunk: Fenced, options: Options, program: Program | None = None
     ) -> None:
         first, last = (code[0].at, code[-1].at) if code else (chunk.fence.at, chunk.fence.at)
-        self.blocks.append(
-            Chunk(join_lines(code), first, last, plain_options(options), self._take(), program)
-        )
+        text, plain = join_lines(code), plain_options(options)
+        self.blocks.append(Chunk(text, first, last, plain, self._take(), program, options))
 
     def _refuse_side_effects(self, options: Options, fence: Line) -> None:
         for name in sorted(options.keys() & {"R.options", *self._hooks}):

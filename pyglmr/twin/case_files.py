@@ -23,9 +23,29 @@ _HEAD_BYTES = 4096
 def twin_path(script: Path) -> Path:
     """The twin that the script has, or else the place for a new one."""
     path = _choose_path(script, _TWIN)
-    if not path.exists() and _is_module(path.stem):
+    if not path.exists() and is_module(path.stem):
         return script.with_name(script.name + _TWIN)
     return path
+
+
+def find_twin(script: Path) -> Path:
+    """As `twin_path`, but a script with no twin in `.py` may have `a_py.qmd` or `a_py.ipynb`."""
+    path = twin_path(script)
+    names = (f"{script.stem}_py.qmd", f"{script.stem}_py.ipynb", f"{script.stem}.ipynb")
+    for document in () if path.exists() else map(script.with_name, names):
+        text = document.read_text("utf-8", errors="replace") if document.is_file() else ""
+        if heading(script.name) in text:
+            return document
+    return path
+
+
+def is_recorded_as_it_is(script: Path) -> bool:
+    """Whether the script has a recording, and has not changed by a byte since."""
+    return _digest(script) in (_read_head(recording_path(script)) or "")
+
+
+def _digest(script: Path) -> str:
+    return hashlib.sha256(script.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
 def recording_path(script: Path) -> Path:
@@ -62,8 +82,7 @@ def _find_owner(scripts: list[Path]) -> Path | None:
         if heading(script.name).lower() in (twin or "").lower():
             return script
     for script in filter(Path.is_file, scripts):
-        digest = hashlib.sha256(script.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
-        if digest in (recording or ""):
+        if _digest(script) in (recording or ""):
             return script
     return scripts[0]
 
@@ -75,7 +94,7 @@ def _read_head(path: Path) -> str | None:
         return file.read(_HEAD_BYTES).decode(errors="replace")
 
 
-def _is_module(name: str) -> bool:
+def is_module(name: str) -> bool:
     """Whether Python, run in a folder that holds `name.py`, would lose a module of its own."""
     if name in sys.stdlib_module_names or name in ("pyglmr", "plotnine"):
         return True

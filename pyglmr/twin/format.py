@@ -26,7 +26,7 @@ STAMPS = re.compile(
 )
 _R_LINES = re.compile(r"R\s+(\d{1,9})(?:\s*-\s*(\d{1,9}))?(?:\s.*)?")
 _DECLARATION = re.compile(r"# pyglmr: (`.+`|\S+) = (\w+)\s*")
-_HEADING = re.compile(r"^# Migrated from (.+) by pyglmr\.", re.M)
+HEADING = re.compile(r"^# Migrated from (.+) by pyglmr\.", re.M)
 # Stands for the stamp of a cell's code until that code is laid out.
 _BLANK = "0" * CODE_LENGTH
 
@@ -77,7 +77,7 @@ class Twin:
     @property
     def origin(self) -> str | None:
         """The name of the script that `migrate` wrote it from, if its heading tells."""
-        found = _HEADING.search(self.cells[0].code)
+        found = HEADING.search(self.cells[0].code)
         return found[1] if found else None
 
 
@@ -114,7 +114,7 @@ def has_markers(text: str) -> bool:
 def _is_empty_twin(text: str) -> bool:
     """The twin of a script with no statement has only comments and its import."""
     code = [line for line in text.split("\n") if line.strip() and not line.startswith("#")]
-    return bool(_HEADING.match(text)) and code == ["import pyglmr as r"]
+    return bool(HEADING.match(text)) and code == ["import pyglmr as r"]
 
 
 def read_twin(text: str, notation: Notation = PERCENT) -> Twin:
@@ -152,7 +152,7 @@ def read_declarations(text: str) -> dict[str, str]:
 
 
 def _read_set_up(code: str) -> Cell:
-    found = _HEADING.search(code)
+    found = HEADING.search(code)
     stamps = STAMPS.match(code, found.end()) if found else None
     return Cell(code, 1, code_stamp=stamps["code"] if stamps else "")
 
@@ -169,14 +169,14 @@ def _r_lines(title: str, line: int) -> range:
 
 def stamp_set_up(code: str, notation: Notation = PERCENT) -> str:
     """The stamp of a twin's set-up, less the heading that holds it."""
-    return notation.stamp(re.sub(f"{_HEADING.pattern}(?:{STAMPS.pattern})?", "", code, flags=re.M))
+    return notation.stamp(re.sub(f"{HEADING.pattern}(?:{STAMPS.pattern})?", "", code, flags=re.M))
 
 
 def seal(text: str, notation: Notation = PERCENT) -> str:
     """A new twin, with the stamp of each cell's code in its marker."""
     set_up, *cells = read_twin(text, notation).cells
     stamp = stamp_set_up(set_up.code, notation)
-    sealed = [_HEADING.sub(lambda found: f"{found[0]} ({stamp})", set_up.code, count=1)]
+    sealed = [HEADING.sub(lambda found: f"{found[0]} ({stamp})", set_up.code, count=1)]
     for cell in cells:
         opening, stamp = cell.code.partition("\n")[0], notation.stamp(cell.body)
         found = notation.marker.fullmatch(opening)

@@ -6,6 +6,7 @@ import math
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import ClassVar
 
 from pyglmr.base.arithmetic.maths import round_
 from pyglmr.base.strings.characters import characters
@@ -23,12 +24,26 @@ _LEAST_POWER = 4
 _TIMES = {"Date", "POSIXct", "difftime"}
 
 
+class InlineText(str):
+    """Text that Quarto puts in a document's prose as Markdown, as knitr does."""
+
+    __slots__ = ()
+    # A document that is being rendered takes the value, and has no use for a printed line.
+    is_printed: ClassVar[bool] = True
+
+    def _repr_markdown_(self) -> str:
+        # Given no text, Quarto would leave the code in the prose.
+        return str(self) or "<!-- -->"
+
+
 @exported()
-def inline(x: RValue) -> None:
-    """Print `x` as knitr writes it in a notebook's prose."""
+def inline(x: RValue) -> str:
+    """Print `x` as knitr writes it in a notebook's prose, and return that text."""
     separator = "\n" if "knitr_kable" in marked_classes(x) else ", "
-    if text := separator.join(_item_texts(x)).strip("\n"):
+    text = InlineText(separator.join(_item_texts(x)).strip("\n"))
+    if text and text.is_printed:
         sys.stdout.write(f"{text}\n")
+    return text
 
 
 def _item_texts(x: RValue) -> list[str]:

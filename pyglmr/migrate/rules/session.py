@@ -11,6 +11,7 @@ from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Untranslatable, helper, string
 from pyglmr.migrate.comments import Comments
 from pyglmr.migrate.library import Matched
+from pyglmr.migrate.modules import SharedScript
 from pyglmr.migrate.packages import loaded_packages
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.functions import deliver, deliver_nothing
@@ -26,7 +27,7 @@ from pyglmr.migrate.translator import (
     rule,
 )
 from pyglmr.syntax import Argument, Call, Node, Symbol
-from pyglmr.syntax.queries import argument, function_name, label, words
+from pyglmr.syntax.queries import argument, assigned_variables, function_name, label, words
 
 # Functions that show help, or describe R and its machine: the twin keeps them as comments.
 _IDLE = words("? help vignette sessionInfo citation packageVersion gc search flush.console")
@@ -140,7 +141,7 @@ def _change_folder(t: Translator, node: Call) -> Code:
 
 @rule(STATEMENTS, "source")
 def _source(t: Translator, node: Call, sink: Sink) -> None:
-    """The other script's statements are translated in place. As in R, none prints by itself."""
+    """The other script is translated in place, or imported. As in R, nothing prints by itself."""
     name = t.value(node.operands[0]).kind.text if node.operands else None
     script = t.surroundings.sourced.get(name or "")
     if (
@@ -155,16 +156,34 @@ def _source(t: Translator, node: Call, sink: Sink) -> None:
     saved, first_gap = (t.program, t.comments), len(t.findings.gaps)
     t.program, t.comments = script.program, Comments(script.comments)
     t.surroundings.sourcing.append(script.path)
+    first_line, first_reading, temporaries = len(t.lines), len(t.readings.frames), t.temporaries
     try:
         for statement in script.statements:
             t.statement(statement, ValueUse.DISCARD)
+            t.temporaries = temporaries
         t.lines += t.comments.before(len(script.program.text))
     finally:
         t.program, t.comments = saved
         t.surroundings.sourcing.pop()
+    if isinstance(script, SharedScript):
+        script.in_place.append(t.lines[first_line:])
+        t.lines[first_line:] = [_import(t, script, len(t.readings.frames) > first_reading)]
     t.findings.gaps[first_gap:] = [
         replace(
             gap, line=node.span.line, reason=f"{script.path.name}, line {gap.line}: {gap.reason}"
         )
         for gap in t.findings.gaps[first_gap:]
     ]
+
+
+def _import(t: Translator, script: SharedScript, has_read_data: bool) -> str:
+    names = dict.fromkeys(name for one in script.statements for name in assigned_variables(one))
+    if not names.keys() <= t.top.certain:
+        # An import fails for a name that a branch has not assigned.
+        script.in_place.append(["pass"])
+    for name in names:
+        kind = t.kind_of(name)
+        # The module checks only the columns whose type its own code relies on.
+        if has_read_data and kind and kind.shape is not Shape.FUNCTION:
+            t.bind(name, static_types.FRAME if kind.shape is Shape.FRAME else static_types.VALUE)
+    return f"from {script.module_name} import {', '.join(t.names[name] for name in names)}"

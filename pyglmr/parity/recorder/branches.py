@@ -18,6 +18,12 @@ class Branch:
     function: str
     # The position of the branch that holds it.
     parent: int | None
+    # The file of the module that holds it, if its cell imports it.
+    module: str = ""
+
+    @property
+    def place(self) -> str:
+        return f"{self.line}, {self.module}" if self.module else str(self.line)
 
 
 class Branches:
@@ -36,7 +42,7 @@ class Branches:
             if at not in self._ran and (branch.parent is None or branch.parent in self._ran)
         ]
 
-    def mark(self, tree: ast.AST, cell: int) -> None:
+    def mark(self, tree: ast.AST, cell: int, module: str = "") -> None:
         waiting: list[tuple[ast.AST, int | None]] = [(tree, None)]
         while waiting:
             node, parent = waiting.pop()
@@ -45,14 +51,16 @@ class Branches:
                 children = [child for child in children if isinstance(child, ast.AST)]
                 inner = parent
                 if name in ("body", "orelse") and _is_branch(node, children):
-                    inner = self._mark_branch(node, name, cell, parent)
+                    inner = self._mark_branch(node, name, cell, parent, module)
                 waiting += [(child, inner) for child in children]
 
-    def _mark_branch(self, node: ast.AST, name: str, cell: int, parent: int | None) -> int:
+    def _mark_branch(
+        self, node: ast.AST, name: str, cell: int, parent: int | None, module: str
+    ) -> int:
         held, number = getattr(node, name), len(self._all)
         first = held[0] if isinstance(held, list) else held
         function = node.name if isinstance(node, ast.FunctionDef) else ""
-        self._all.append(Branch(cell, first.lineno, function, parent))
+        self._all.append(Branch(cell, first.lineno, function, parent, module))
         call = ast.Call(ast.Name(_MARK, ast.Load()), [ast.Constant(number)], [])
         for part in ast.walk(call):
             ast.copy_location(part, first)
