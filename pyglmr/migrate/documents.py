@@ -104,7 +104,7 @@ class DocumentWriter:
         else:
             options = self._convert(block)[0]
             is_shown = options["echo"] and options["include"] and not self._is_in_comment
-            listing = fence(block.text).replace("{python}", "r", 1)
+            listing = fence(_escape_chunks(block.text), "r")
             yield _Section([], [self._disarm(listing)] if is_shown else [])
 
     def _write_chunk(self, chunk: Chunk, translated: TranslatedBlock) -> Iterator[_Section]:
@@ -297,10 +297,16 @@ def _convert_foreign_chunks(text: str) -> str:
         if not isinstance(part, Fenced) or part.engine in _DIAGRAMS:
             pieces.append(join_lines(part.lines if isinstance(part, Fenced) else part))
         elif part.engine in _WRAPPERS:
-            pieces.append(f"\n{join_lines(part.code)}\n".join(_WRAPPERS[part.engine]))
+            opening, closing = _WRAPPERS[part.engine]
+            pieces += [opening, _escape_chunks(join_lines(part.code)), closing]
         elif part.engine != "comment":
-            pieces.append(fence(join_lines(part.code)).replace("{python}", part.engine, 1))
+            pieces.append(fence(_escape_chunks(join_lines(part.code)), part.engine))
     return "\n".join(pieces)
+
+
+def _escape_chunks(text: str) -> str:
+    """Quarto shows a chunk that has doubled braces, and does not run it."""
+    return re.sub(r"^([\t >]*`{3,}\s*)(\{\w.*\})", r"\1{\2}", text, flags=re.M)
 
 
 def _split_parameters(code: str, taken: set[str]) -> tuple[list[str], str] | None:

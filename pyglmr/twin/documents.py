@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.syntax.chunk_options import is_flag, read_options
+from pyglmr.syntax.chunk_options import is_flag, read_options, yaml_options
 from pyglmr.syntax.markdown import (
     Fenced,
     Line,
@@ -21,6 +21,7 @@ from pyglmr.syntax.markdown import (
     number_lines,
     split_chunks,
 )
+from pyglmr.syntax.yaml_values import compose, fields
 from pyglmr.twin.format import PERCENT, Notation, read_twin
 from pyglmr.twin.stamps import stamp_text
 
@@ -44,10 +45,10 @@ def is_twin_document(path: Path) -> bool:
         return any(map(MARKDOWN.marker.fullmatch, file))
 
 
-def fence(code: str) -> str:
-    """A chunk of Python."""
+def fence(code: str, language: str = "{python}") -> str:
+    """A chunk of Python, or a listing in another language."""
     ticks = "`" * max([3, *(len(run) + 1 for run in re.findall(r"^\s*(`+)", code, re.M))])
-    return f"{ticks}{{python}}\n{code}\n{ticks}"
+    return f"{ticks}{language}\n{code}\n{ticks}"
 
 
 def read_twin_text(path: Path) -> str:
@@ -149,12 +150,17 @@ def extract_python(text: str, name: str) -> str:
     read_twin(text, MARKDOWN)
     lines = number_lines(text, name)
     script = [""] * len(lines)
-    for part in split_chunks(lines[find_front_matter(text)[1] :]):
+    matter, length = find_front_matter(text)
+    what = f"{name}: the front matter"
+    defaults = yaml_options(fields(compose(matter, what), "execute"), what)
+    for part in split_chunks(lines[length:]):
         if not isinstance(part, Fenced):
             _extract_from_prose(part, script)
         elif part.engine in ("r", "R"):
             raise PyglmrError(f"{part.fence.place}: this is a chunk of R, which a twin cannot hold")
-        elif part.engine == "python" and not is_flag(read_options(part).get("eval"), False):
+        elif part.engine == "python":
+            if is_flag((defaults | read_options(part)).get("eval"), False):
+                continue
             for line in part.code:
                 script[line.number - 1] = "" if PERCENT.marker.fullmatch(line.text) else line.text
     return "\n".join(script)

@@ -15,6 +15,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from importlib import import_module
+from types import CodeType
 from typing import Any, TextIO
 
 import pyglmr
@@ -102,6 +103,10 @@ class _Knitting:
     # Figures, and the functions that write what came after the first of them.
     waiting: list[Any] = field(default_factory=list)
 
+    # The latest statement of the chunk to show a value, and the latest to have written text.
+    statement: CodeType | None = None
+    speaker: CodeType | None = None
+
     def __post_init__(self) -> None:
         self.pyplot = import_module("matplotlib.pyplot")
         self.pyplot.switch_backend("agg")
@@ -117,6 +122,7 @@ class _Knitting:
 
     def open_chunk(self, _: object) -> None:
         self.options, self.upcoming = replace(self.defaults, **self.upcoming), {}
+        self.statement = self.speaker = None
         if device().kind is None:
             device().inches = self.options.fig_size
         self.streams = sys.stdout, sys.stderr
@@ -142,6 +148,7 @@ class _Knitting:
             figure = manager.canvas.figure
             if figure.stale or figure not in self.waiting:
                 self.waiting = [*(one for one in self.waiting if one is not figure), figure]
+                self.speaker = None
             figure.stale = False
 
     def emit(self, output: Callable[[], object]) -> None:
@@ -162,8 +169,15 @@ class _Knitting:
         self.emit(send)
 
     def write_result(self, text: str) -> None:
-        if self.options.results:
-            self.write(text, is_error=False)
+        if self.options.results and text:
+            is_next = self.statement is not self.speaker and self.speaker is not None
+            self.write(f"\n{text}" if is_next and text[0] != "\n" else text, is_error=False)
+            self.speaker = self.statement
+
+    def begin_result(self, caller: CodeType) -> None:
+        """An empty line parts the results of two statements. The kernel compiles each apart."""
+        if caller.co_name == "<module>":
+            self.statement = caller
 
     def write_message(self, text: str) -> None:
         if self.options.message or text.startswith("Error"):
@@ -182,7 +196,10 @@ class _Knitting:
         @functools.wraps(show)
         def show_or_display(x: Any, *arguments: Any, **options: Any) -> Any:
             # Under `sink` or `capture.output`, a table is text.
-            if "knitr_kable" not in marked_classes(x) or not isinstance(sys.stdout, _Stream):
+            if not isinstance(sys.stdout, _Stream):
+                return show(x, *arguments, **options)
+            if "knitr_kable" not in marked_classes(x):
+                self.begin_result(sys._getframe(1).f_code)
                 return show(x, *arguments, **options)
             table = {"text/markdown": "\n".join(["", *lines(x), ""])}
             if self.options.results:
