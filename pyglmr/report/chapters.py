@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import datetime
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -30,6 +31,15 @@ _STOPS = {
     "no_package": "R lacks the package",
     "no_file": "cannot open",
 }
+
+
+class Remark(NamedTuple):
+    """Something that fails or was not checked, in words."""
+
+    step: Child
+    text: str
+    # The first page has room only for the lowest.
+    rank: float
 
 
 class Accepted(NamedTuple):
@@ -125,10 +135,6 @@ class Chapter:
             date = words.date(datetime.date.fromisoformat(date))
         return Accepted(self.link(outcome), place, acceptance.reason, acceptance.author, date)
 
-    def find_unchecked(self) -> Iterator[tuple[Child, str]]:
-        for outcome, finding in self.comparison.unchecked:
-            yield self.link(outcome), self.describe(finding, outcome)
-
 
 @dataclass(frozen=True)
 class NotRun:
@@ -185,11 +191,13 @@ class Project:
         """A key of `pieces.CONCLUSIONS`. A script that could not run proves nothing."""
         return "NO PARITY" if self.not_run or not self.chapters else conclude(self.comparisons)
 
-    def find_failures(self) -> list[tuple[Child, str]]:
-        """Each step that fails, with its reason. Those that follow from another come last."""
-        failed = [(chapter, one) for chapter, one in self._steps() if one.verdict.fails]
-        failed.sort(key=lambda step: step[1].follows is not None)
-        return [(chapter.link(one), chapter.explain_failure(one)) for chapter, one in failed]
+    def find_failures(self) -> Iterator[Remark]:
+        """Each script's first failure matters most, and one that follows from another least."""
+        for chapter in self.chapters:
+            failed = (one for one in chapter.comparison.outcomes if one.verdict.fails)
+            for at, one in enumerate(failed):
+                rank = at if one.follows is None else math.inf
+                yield Remark(chapter.link(one), chapter.explain_failure(one), rank)
 
     def find_accepted(self) -> list[Accepted]:
         return [
@@ -201,10 +209,16 @@ class Project:
     def _steps(self) -> Iterator[tuple[Chapter, CellOutcome]]:
         return ((one, outcome) for one in self.chapters for outcome in one.comparison.outcomes)
 
-    def find_unchecked(self) -> list[tuple[Child, str]]:
-        found = [(part.link(), part.sentence) for part in self.not_run]
-        found += (one for chapter in self.chapters for one in chapter.find_unchecked())
-        return list(dict.fromkeys(found))
+    def find_unchecked(self) -> Iterator[Remark]:
+        """A whole script matters most, then the first remark of each kind."""
+        yield from (Remark(part.link(), part.sentence, -1) for part in self.not_run)
+        kinds: Counter[str] = Counter()
+        for chapter in self.chapters:
+            unchecked = chapter.comparison.unchecked
+            found = {(chapter.link(at), chapter.describe(one, at)): one for at, one in unchecked}
+            for (step, text), finding in found.items():
+                yield Remark(step, text, kinds[finding.kind])
+                kinds[finding.kind] += 1
 
 
 def compares_figures(comparison: Comparison) -> bool:

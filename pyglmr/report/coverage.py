@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from pyglmr.report import pieces
 from pyglmr.report.chapters import Chapter, Project
 from pyglmr.report.first_page import write_first_page
 from pyglmr.report.overview import count_verdicts, describe_largest_gap, write_overview
+from pyglmr.report.trail import write_environment
 from pyglmr.report.tree import Block, Child, Document, Heading, Markdown, Node, node
 from pyglmr.report.usage import Function, find_exercised, public_functions
 from pyglmr.report.words import Words
@@ -33,13 +35,12 @@ def coverage_document(comparisons: list[Comparison], root: Path, words: Words) -
             ):
                 uses[function].setdefault(link, []).append(outcome)
         label = node("span", node("anchor", name=link.name), *link.children)
-        versions = ", ".join(" ".join(pair) for pair in comparison.recording.versions.items())
-        rows.append([label, *_measures(comparison.outcomes, words), versions])
-    headers = map(words, ("coverage.case", *_MEASURES, "versions"))
+        rows.append([label, *_measures(comparison.outcomes, words)])
+    headers = map(words, ("coverage.case", *_MEASURES))
     project = Project(chapters, words)
     return Document(
         words("coverage.title"),
-        words("coverage.subtitle"),
+        words("coverage.subtitle", date=words.date(datetime.date.today())),
         words.language,
         write_first_page(project, with_origins=False),
         [
@@ -48,6 +49,7 @@ def coverage_document(comparisons: list[Comparison], root: Path, words: Words) -
             Heading(words("coverage.cases")),
             pieces.table(headers, rows, "cases"),
             *write_overview(project, with_scripts=False),
+            *write_environment(project),
         ],
     )
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from pyglmr.parity.outcomes import CellOutcome, Verdict, weakest
 from pyglmr.report import pieces
-from pyglmr.report.chapters import Project, compares_figures
+from pyglmr.report.chapters import Project, Remark, compares_figures
 from pyglmr.report.origins import Origin
 from pyglmr.report.overview import tabulate_accepted
 from pyglmr.report.tree import Child, Node, node
@@ -24,9 +24,9 @@ _PLAINLY = {9: "first_page.billionth", 6: "first_page.millionth"}
 def write_first_page(project: Project, with_origins: bool = True) -> list[Node]:
     words = project.words
     panels = [_panel("checked", _describe_checked(project, with_origins), "identical", words)]
-    if failures := project.find_failures():
+    if failures := list(project.find_failures()):
         panels.append(_panel("to_fix", _shorten(failures, words), "different", words))
-    unchecked = [*_shorten(project.find_unchecked(), words), words("first_page.limits")]
+    unchecked = [*_shorten(list(project.find_unchecked()), words), words("first_page.limits")]
     panels.append(_panel("not_checked", unchecked, "unstable", words))
     return [
         _banner(project),
@@ -54,6 +54,7 @@ def _explain_conclusion(project: Project) -> Iterator[str]:
     reservations = [
         words(f"first_page.{key}", cells=words.count(counts[verdict], "cell"))
         for verdict, key in (
+            (Verdict.STILL_IN_R, "in_r_detail"),
             (Verdict.R_IS_WRONG, "departed_detail"),
             (Verdict.UNSTABLE, "unstable_detail"),
         )
@@ -71,12 +72,12 @@ def _explain_conclusion(project: Project) -> Iterator[str]:
     if project.conclusion != "NO PARITY":
         yield words("first_page.passed_except" if reservations else "first_page.passed_detail")
     yield from reservations
-    if not accepted:
-        yield words("first_page.none_accepted")
     if project.conclusion == "partial parity":
         yield words("first_page.partial_detail")
     if errors := sum(one.r.error is not None and not one.r_failures for one in outcomes):
         yield words("first_page.r_fails", cells=words.count(errors, "cell"))
+    if not accepted:
+        yield words("first_page.none_accepted")
 
 
 def _list_accepted(project: Project) -> Iterator[Node]:
@@ -97,8 +98,8 @@ def _panel(key: str, items: Iterable[Child], style: str, words: Words) -> Node:
     return node("panel", rubric, node("list", *entries), style=style)
 
 
-def _shorten(found: list[tuple[Child, str]], words: Words) -> Iterator[Child]:
-    for place, text in found[:MOST_ITEMS]:
+def _shorten(found: list[Remark], words: Words) -> Iterator[Child]:
+    for place, text, _ in sorted(found, key=lambda remark: remark.rank)[:MOST_ITEMS]:
         yield node("span", place, " — ", pieces.capitalise(_clip(text)), ".")
     if len(found) > MOST_ITEMS:
         yield words("first_page.more", others=words.count(len(found) - MOST_ITEMS, "other"))
@@ -132,7 +133,7 @@ def _describe_checked(project: Project, with_origins: bool) -> Iterator[str]:
 def _tiles(project: Project) -> Iterator[Node]:
     words, outcomes = project.words, project.outcomes
     totals = {
-        "cell": len(outcomes),
+        "examined_cell": len(outcomes),
         "compared_line": sum(outcome.lines for outcome in outcomes),
         "compared_number": sum(outcome.numbers for outcome in outcomes),
     }

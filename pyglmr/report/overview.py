@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from pyglmr.parity.outcomes import CellOutcome, Verdict, weakest
 from pyglmr.report import pieces
-from pyglmr.report.chapters import Accepted, Chapter, NotRun, Project
+from pyglmr.report.chapters import Accepted, Chapter, NotRun, Project, Remark
 from pyglmr.report.tree import Block, Child, Heading, Node, node
 from pyglmr.report.words import Words
 
@@ -31,8 +31,8 @@ def write_overview(project: Project, with_scripts: bool = True) -> Iterator[Bloc
         yield Heading(words("first_page.accepted"), 3)
         yield tabulate_accepted(accepted, words)
     for key, found in (
-        ("first_page.to_fix", project.find_failures()),
-        ("first_page.not_checked", project.find_unchecked()),
+        ("first_page.to_fix", list(project.find_failures())),
+        ("first_page.not_checked", list(project.find_unchecked())),
     ):
         if found:
             yield Heading(words(key), 3)
@@ -97,9 +97,9 @@ def _verdicts(project: Project) -> Node:
     return pieces.table(map(words, ("verdict", "cells", "meaning", "where")), rows, "verdicts")
 
 
-def _findings(found: list[tuple[Child, str]], words: Words) -> Node:
+def _findings(found: list[Remark], words: Words) -> Node:
     places: dict[str, list[Child]] = {}
-    for place, text in found:
+    for place, text, _ in found:
         places.setdefault(pieces.capitalise(text), []).append(place)
     rows = ([text, _list_links(links, words)] for text, links in places.items())
     return pieces.table(map(words, ("overview.what", "where")), rows, "findings")

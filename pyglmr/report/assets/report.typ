@@ -88,7 +88,7 @@
     files: ((1fr, auto, auto, auto, auto), (2,)),
     signatures: ((1fr, 3fr, 1fr, 3fr), ()),
     departures: ((auto, 1fr, 1fr), ()),
-    cases: ((6cm, 1.6cm, 1.6cm, 2cm, 2.2cm, 5cm, 1fr), (1, 2, 3, 4)),
+    cases: ((8cm, 1.6cm, 1.6cm, 2cm, 2.2cm, 1fr), (1, 2, 3, 4)),
     functions: ((4.2cm, 4.2cm, 1.6cm, 1.6cm, 2cm, 2.2cm, 3.8cm, 1fr), (2, 3, 4, 5)),
   ).at(style)
   set text(size: if style in ("files", "cases", "functions") { 8.5pt } else { 9.5pt })

@@ -1,0 +1,1 @@
+tidy <- function(x) round(x, 3)
