@@ -79,6 +79,8 @@ class CellStep(Step):
     departures: dict[str, str] = field(default_factory=dict)
     # Why it is not migrated.
     gap: str | None = None
+    # The code that ran in R, through the bridge.
+    in_r: list[str] = field(default_factory=list)
 
 
 def join_steps(steps: Sequence[Step]) -> Step:
