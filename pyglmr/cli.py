@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import getpass
 import json
 import signal
 import sys
@@ -63,6 +64,7 @@ Sampler = Annotated[
     SampleKind | None,
     typer.Option(case_sensitive=False, help="Rounding gives the draws of R before 3.6."),
 ]
+Bridge = Annotated[bool, typer.Option("--bridge", help="Run in R what cannot be translated.")]
 Timeout = Annotated[float | None, typer.Option(min=0.1, help="Seconds for each side: 600.")]
 Lang = Annotated[Language, typer.Option(help="The language of a report's labels.")]
 
@@ -108,8 +110,11 @@ def _scripts(source: Path, **single: object) -> list[Path]:
     """The scripts that an argument names. `single` holds what a folder cannot be given."""
     from pyglmr.parity.cases import find_scripts
     from pyglmr.syntax import SCRIPT_SUFFIXES
+    from pyglmr.twin.documents import is_twin_document
 
     if not source.is_dir():
+        if is_twin_document(source):
+            raise pyglmr.PyglmrError(f"'{source}' is a twin: name its R notebook before it")
         if source.exists() and source.suffix.lower() not in SCRIPT_SUFFIXES:
             raise pyglmr.PyglmrError(f"'{source}' is not an R script: expected .R, .Rmd or .qmd")
         return [source]
@@ -145,32 +150,40 @@ def _table(*headers: str) -> Table:
 @app.command()
 def migrate(
     source: Source,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="The twin's path.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A .py, .qmd or .ipynb.")
+    ] = None,
     strict_r: Annotated[bool, typer.Option("--strict-r", help="Keep R's faults too.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Overwrite an existing twin.")] = False,
+    update: Annotated[
+        bool, typer.Option("--update", help="Follow the R script, and keep hand edits.")
+    ] = False,
+    bridge: Bridge = False,
     map_: Maps = None,
     sample_kind: Sampler = None,
 ) -> None:
-    """Translate R into a Python twin. Exits 1 if a statement is not migrated."""
-    from pyglmr.migrate import migrate as translated
-    from pyglmr.twin.case_files import twin_path
+    """Translate R into a Python twin. Exits 1 if a statement is not migrated, or on a conflict."""
+    from pyglmr.migrate.writing import WrittenTwin, find_parts, write_twin
 
-    maps, kind = _maps(map_), sample_kind and sample_kind.value
+    options: dict[str, Any] = {"strict_r": strict_r, "maps": _maps(map_), "bridge": bridge}
+    options["sample_kind"] = sample_kind and sample_kind.value
+    modules: dict[Path, WrittenTwin] = {}
 
     def translate(script: Path) -> Any:
-        twin = output or twin_path(script)
-        migration = translated(script, strict_r=strict_r, sample_kind=kind, maps=maps)
-        migration.save(twin, overwrite=force)
-        for gap in migration.gaps:
-            _say(f"{script}: {gap}")
-        summary = f"{migration.migrated} of {migration.statements} statements migrated"
-        return twin, summary, bool(migration.gaps)
+        written = write_twin(script, output, force=force, update=update, done=modules, **options)
+        for text in (*written.migration.gaps, *written.notes):
+            _say(f"{script}: {text}")
+        for module in () if source.is_dir() else written.modules:
+            _say(f"Wrote {module.path}, which the twin imports: {module.summary}.")
+        return written.path, written.summary, written.needs_work
 
     scripts = _scripts(source, **{"--output": output})
     if not source.is_dir():
         twin, summary, has_gaps = translate(source)
         _say(f"Wrote {twin}: {summary}.")
         raise typer.Exit(DIFFERENCE if has_gaps else PARITY)
+    # A sourced script goes last, since it may by then have been written as a module.
+    scripts.sort(key=find_parts(scripts).__contains__)
     table, status = _table("Script", "Result"), PARITY
     for script, result in zip(scripts, _each(translate, scripts), strict=True):
         failed = isinstance(result, Exception)
@@ -215,23 +228,27 @@ def record(
 def verify(
     source: Source,
     twin: Annotated[
-        Path | None, typer.Argument(help="By default the .py beside it, else migrated in memory.")
+        Path | None, typer.Argument(help="A twin or a port. By default the .py beside the script.")
     ] = None,
     live: Annotated[bool, typer.Option("--live", help="Run R, not its recording.")] = False,
     report: Annotated[Path | None, typer.Option(help="Write an .html or .pdf report.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    tolerance: Annotated[
+        float | None, typer.Option(help="By default 1e-8 for a twin, and 1e-4 for a port.")
+    ] = None,
+    bridge: Bridge = False,
     lang: Lang = Language.FRENCH,
     map_: Maps = None,
     sample_kind: Sampler = None,
     timeout: Timeout = None,
 ) -> None:
-    """Check a twin against R. Exits 0 on parity, 1 on a difference, 2 if it could not run."""
+    """Check Python against R. Exits 0 on parity, 1 on a difference, 2 if it could not run."""
     from pyglmr.parity import Case, terminal, verification
     from pyglmr.parity.cases import drop_parts
 
     maps, kind = _maps(map_), sample_kind and sample_kind.value
     scripts = _scripts(source, **{"a twin": twin, "--report": report})
-    cases = [Case(script, twin, maps, kind, timeout) for script in scripts]
+    cases = [Case(script, twin, maps, kind, timeout, tolerance, bridge) for script in scripts]
     if source.is_dir():
         raise typer.Exit(_verify_all(drop_parts(cases), live, as_json))
     if report:
@@ -275,6 +292,30 @@ def _verify_all(cases: list[Case], live: bool, as_json: bool) -> int:
     else:
         _say(table)
     return status
+
+
+@app.command()
+def accept(
+    script: Annotated[Path, typer.Argument(help="An .R, .Rmd or .qmd file.")],
+    names: Annotated[list[str], typer.Argument(help="Variables, written files, or lines of R.")],
+    reason: Annotated[str, typer.Option(help="Why the difference does not matter.")],
+    tolerance: Annotated[
+        float | None, typer.Option(help="Accept any difference within this, not only today's.")
+    ] = None,
+    python: Annotated[
+        Path | None, typer.Option(help="The twin or port, if it is not the .py beside the script.")
+    ] = None,
+    author: Annotated[str | None, typer.Option(help="By default, your login name.")] = None,
+    map_: Maps = None,
+    sample_kind: Sampler = None,
+    timeout: Timeout = None,
+) -> None:
+    """Accept a difference that verify finds. The acceptance lapses if either result changes."""
+    from pyglmr.parity import Case, accepting
+
+    case = Case(script, python, _maps(map_), sample_kind and sample_kind.value, timeout)
+    accepting.accept(case, names, reason, author or getpass.getuser(), tolerance)
+    _say(f"Wrote {case.acceptances_path}.")
 
 
 @app.command()

@@ -12,16 +12,20 @@ from pathlib import Path
 from typing import Any
 
 from pyglmr.core.conditions import PyglmrError
+from pyglmr.migrate.set_up import is_whole_twin
+from pyglmr.parity.acceptances import read_decisions
 from pyglmr.parity.compare.operands import set_floors
 from pyglmr.parity.expected_failures import mark_expected_failures
 from pyglmr.parity.files.contents import file_value
 from pyglmr.parity.files.view import path_from
+from pyglmr.parity.layout_changes import digest_code, follow_layout
 from pyglmr.parity.recorder import in_r, processes
 from pyglmr.parity.recorder.concealing import conceal
 from pyglmr.parity.recording import Recording, Step, file_digest, load, save
 from pyglmr.parity.statements import Statement, remap_path, statements
 from pyglmr.syntax import SCRIPT_SUFFIXES, Script, Symbol, read_script
-from pyglmr.twin.case_files import recording_path, twin_path
+from pyglmr.twin.case_files import find_twin, recording_path
+from pyglmr.twin.documents import is_twin_document
 
 SECONDS = 600.0
 MOST_SECONDS = 10_000_000
@@ -54,6 +58,10 @@ class Case:
     sample_kind: str | None = None
     # The time allowed to each side; by default a notebook's own `timeout`, or else `SECONDS`.
     seconds: float | None = None
+    # How far two numbers may differ; by default 1e-8 for a twin, and 1e-4 for a port.
+    tolerance: float | None = None
+    # Whether a script with no twin is migrated with the bridge.
+    bridge: bool = False
 
     @property
     def folder(self) -> Path:
@@ -61,7 +69,7 @@ class Case:
 
     @property
     def twin_path(self) -> Path:
-        return self.twin or twin_path(self.script)
+        return self.twin or read_decisions(self.acceptances_path).python or find_twin(self.script)
 
     @property
     def recording_path(self) -> Path:
@@ -104,7 +112,7 @@ def find_scripts(folder: Path) -> list[Path]:
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if name[0] != "." and name != "renv"]
         found += [Path(parent, name) for name in files if name.lower().endswith(SCRIPT_SUFFIXES)]
-    return sorted(found)
+    return sorted(path for path in found if not is_twin_document(path))
 
 
 def drop_parts(cases: list[Case]) -> list[Case]:
@@ -129,8 +137,10 @@ def drop_parts(cases: list[Case]) -> list[Case]:
 def is_case(script: Path) -> bool:
     """Whether a file is a script with a twin or a recording; one that is only sourced is not."""
     case = Case(script)
-    is_script = script.suffix.lower() in SCRIPT_SUFFIXES
-    return is_script and (case.twin_path.exists() or case.recording_path.exists())
+    if script.suffix.lower() not in SCRIPT_SUFFIXES:
+        return False
+    is_stored = case.recording_path.exists() or case.acceptances_path.exists()
+    return is_stored or is_whole_twin(find_twin(script))
 
 
 def find_cases(folder: Path) -> list[Case]:
@@ -143,6 +153,7 @@ def record(case: Case, *, keep_data: bool = False) -> Recording:
     Of the values that the script does not show, only fingerprints are stored, unless `keep_data`.
     """
     recording = run_r(case)
+    recording.code = digest_code(case.parsed, case.statements)
     if not keep_data:
         steps = conceal(recording.steps, "\n".join(one.code for one in case.statements))
         recording = replace(recording, steps=steps, keeps_data=False)
@@ -198,6 +209,7 @@ def stored_recording(case: Case) -> Recording:
     if recording.version == 1:
         recording.steps = _with_implied_steps(case, recording.steps)
         _note_removals(case, recording.steps)
+    follow_layout(recording, case.parsed, case.statements)
     if cause := _staleness(case, recording):
         raise PyglmrError(
             f"the recording {case.recording_path} is stale: {cause}; "

@@ -14,9 +14,9 @@ from pyglmr.parity.cases import Case, PackageMissing, record
 from pyglmr.parity.outcomes import CellOutcome, Comparison, worst
 from pyglmr.parity.pairing import pair_cells, twin_source
 from pyglmr.parity.recording import load
-from pyglmr.parity.terminal import describe_unchecked, explain_cell
+from pyglmr.parity.terminal import describe_accepted, describe_unchecked, explain_cell
 from pyglmr.parity.verification import verify
-from pyglmr.twin.format import read_twin
+from pyglmr.twin.format import has_markers, read_twin
 
 # The test of the code that stands for no R statement. It also fails when the case cannot run.
 SET_UP = "set-up"
@@ -46,7 +46,9 @@ class CaseFile(pytest.File):
         yield CellTest.from_parent(self, name=SET_UP, line=0)
         try:
             source = twin_source(case.twin_path) if case.twin_path.exists() else ""
-            named = [case.statements[span] for _, span in pair_cells(case, read_twin(source))]
+            # A port has a test for each statement, as has a script with no Python.
+            twin = read_twin(source if has_markers(source) else "")
+            named = [case.statements[span] for _, span in pair_cells(case, twin)]
         except PyglmrError:
             return
         for line in dict.fromkeys(statements[0].line for statements in named if statements):
@@ -91,6 +93,8 @@ class CellTest(pytest.Item):
         if not file.is_reported:
             file.is_reported = True
             texts = describe_unchecked(file.result)
+            accepted = [f"{file.case.script}: {text}" for text in describe_accepted(file.result)]
+            self.user_properties.append(("accepted", accepted))
             self.user_properties.append(("unchecked", [f"{file.case.script}: {t}" for t in texts]))
         if failures := [outcome for outcome in outcomes or () if outcome.verdict.fails]:
             texts = [explain_cell(file.result, outcome).plain for outcome in failures]

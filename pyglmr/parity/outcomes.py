@@ -58,6 +58,8 @@ class Finding:
     # A key of `wording.CAUSES`, if that slip reproduces Python's numbers, and how to mend it.
     cause: str = ""
     remedy: str = ""
+    # The variable, the file or the `line 12` that it is about, as an acceptance names it.
+    result: str = ""
 
 
 @dataclass(frozen=True, slots=True)

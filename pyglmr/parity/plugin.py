@@ -70,6 +70,8 @@ def pytest_terminal_summary(terminalreporter: Any) -> None:
     properties = [dict(report.user_properties) for report in cells]
     if verdicts := Counter(one["verdict"] for one in properties if "verdict" in one):
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
+        for text in (text for one in properties for text in one.get("accepted", ())):
+            terminalreporter.write_line(text)
         unchecked = [text for one in properties for text in one.get("unchecked", ())]
         for text in unchecked[:_MOST_UNCHECKED]:
             terminalreporter.write_line(f"not checked: {text}")

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import itertools
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from pyglmr.parity.acceptances import name_result
 from pyglmr.parity.compare.text import Printout, align_lines
-from pyglmr.parity.outcomes import CellOutcome, Comparison, Verdict, weakest
-from pyglmr.parity.wording import sentence, whole_digits
+from pyglmr.parity.outcomes import CellOutcome, Comparison, Finding, Verdict, weakest
+from pyglmr.parity.wording import CAUSES, sentence, whole_digits
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -29,6 +31,7 @@ STYLES = {
     Verdict.DIFFERENT: "red",
     Verdict.NOT_MIGRATED: "magenta",
 }
+_QUIET = (Verdict.IDENTICAL, Verdict.NOT_COMPARED, Verdict.STILL_IN_R, Verdict.ACCEPTED)
 CONCLUSION_STYLES = {"parity": "green", "partial parity": "yellow", "NO PARITY": "red"}
 # A script's text must not drive the terminal.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -42,13 +45,25 @@ def _assemble_text(lines: list[tuple[str, str]]) -> Text:
 
 
 def explain(comparison: Comparison) -> Text:
-    """Each cell that is not identical, then all that was not checked, then the verdict."""
-    quiet = (Verdict.IDENTICAL, Verdict.NOT_COMPARED)
-    lines = []
+    """What was accepted, each cell that is not identical, what was not checked, and the verdict."""
+    lines = [(text, STYLES[Verdict.ACCEPTED]) for text in describe_accepted(comparison)]
+    lines += [("", "")] if lines else []
     for outcome in comparison.outcomes:
-        if outcome.verdict not in quiet:
+        if _is_worth_showing(comparison, outcome):
             lines += [*_cell(comparison, outcome), ("", "")]
-    unchecked = describe_unchecked(comparison)
+    reordered = (
+        f"{outcome.place}: {sentence(finding)}"
+        for outcome in comparison.outcomes
+        for finding in outcome.findings
+        if finding.kind.startswith("reordered") and not _is_worth_showing(comparison, outcome)
+    )
+    lines += [(f"Note: {text}", "") for text in dict.fromkeys(reordered)]
+    # A port that differs prints numbers that R has not, which is no news.
+    is_news = comparison.passed or not comparison.is_port
+    in_r = (one for one in comparison.unchecked if one[1].verdict is Verdict.STILL_IN_R)
+    lines += [(f"Still in R: {text}", "cyan") for text in _describe_places(in_r)[:MOST_UNCHECKED]]
+    others = (one for one in comparison.unchecked if one[1].verdict is not Verdict.STILL_IN_R)
+    unchecked = _describe_places(others) if is_news else []
     lines += [(f"Not checked: {text}", "yellow") for text in unchecked[:MOST_UNCHECKED]]
     if len(unchecked) > MOST_UNCHECKED:
         lines.append((f"Not checked: {len(unchecked) - MOST_UNCHECKED} more; see --json", "yellow"))
@@ -56,10 +71,29 @@ def explain(comparison: Comparison) -> Text:
     return _assemble_text([*lines, (headline(comparison), style), (_extent(comparison), "")])
 
 
+def _is_worth_showing(comparison: Comparison, outcome: CellOutcome) -> bool:
+    if comparison.is_port:
+        return outcome.verdict.fails and outcome.follows is None
+    return outcome.verdict not in _QUIET
+
+
+def describe_accepted(comparison: Comparison) -> list[str]:
+    acceptances = dict.fromkeys(one for cell in comparison.outcomes for one in cell.acceptances)
+    return [
+        f"Accepted: {one.name}{f', within {one.tolerance:g}' if one.tolerance else ''}: "
+        f"{one.reason} ({one.author}, {one.date})"
+        for one in acceptances
+    ]
+
+
 def describe_unchecked(comparison: Comparison) -> list[str]:
+    return _describe_places(comparison.unchecked)
+
+
+def _describe_places(findings: Iterable[tuple[CellOutcome | None, Finding]]) -> list[str]:
     texts = (
         f"{outcome.place}: {sentence(finding)}" if outcome else sentence(finding)
-        for outcome, finding in comparison.unchecked
+        for outcome, finding in findings
     )
     return list(dict.fromkeys(texts))
 
@@ -87,6 +121,8 @@ def _extent(comparison: Comparison) -> str:
     }
     extent = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
     parts = [f"Compared {extent or 'nothing'} with {source} R {version}"]
+    if comparison.is_port or comparison.case.tolerance:
+        parts[0] += f", to a tolerance of {comparison.tolerance:.0e}".replace("e-0", "e-")
     if cell := weakest(comparison.outcomes):
         parts.append(f"Lowest agreement: {whole_digits(cell.digits)} digits ({cell.place})")
     if echoed := comparison.total("echoed_lines"):
@@ -108,14 +144,41 @@ def _cell(comparison: Comparison, outcome: CellOutcome) -> list[tuple[str, str]]
     if outcome.strict:
         names = ", ".join(outcome.departures)
         lines.append((f"  Departure: {names}. Under strict_r: {outcome.strict.verdict}.", ""))
-    failures_first = sorted(outcome.findings, key=lambda finding: not finding.verdict.fails)
+    told = (one for one in outcome.findings if one.kind not in ("paired", "printed"))
+    failures_first = sorted(told, key=lambda finding: not finding.verdict.fails)
     for finding in failures_first[:MOST_FINDINGS]:
         agreed = "" if finding.digits is None else f" ({whole_digits(finding.digits)} digits)"
         lines.append((f"  * {sentence(finding)}{agreed}", ""))
-    if len(outcome.findings) > MOST_FINDINGS:
-        lines.append((f"  * and {len(outcome.findings) - MOST_FINDINGS} more", ""))
+    if len(failures_first) > MOST_FINDINGS:
+        lines.append((f"  * and {len(failures_first) - MOST_FINDINGS} more", ""))
+    for finding in (one for one in outcome.findings if one.cause):
+        lines.append((f"  Cause ({finding.cause}): {CAUSES[finding.cause]}.", "bold"))
+        lines.append((f"  To mend it, {finding.remedy}.", "bold"))
+    if comparison.is_port:
+        return lines + _advise(comparison, outcome)
     shown = outcome.strict if outcome.strict and outcome.strict.verdict.fails else outcome
     return lines if shown.verdict is Verdict.NOT_MIGRATED else lines + _differences(shown)
+
+
+def _advise(comparison: Comparison, outcome: CellOutcome) -> list[tuple[str, str]]:
+    """The results that differ because this one does, and how to accept it."""
+    line, case = outcome.statements[0].line, comparison.case
+    followers = [one for one in comparison.outcomes if one.follows == line and one.verdict.fails]
+    lines = []
+    if names := _name_results(followers):
+        lines.append(f"  These follow from it: {', '.join(names)}.")
+    if not any(finding.cause for finding in outcome.findings):
+        results = [name.removeprefix("line ") for name in _name_results([outcome])]
+        command = ["pyglmr", "accept", str(case.script), *results]
+        command += ["--python", str(case.twin)] if case.twin else []
+        words = (f'"{word}"' if " " in word else word for word in command)
+        lines.append(f'  If it is meant: {" ".join(words)} --reason "..."')
+    return [(text, "") for text in lines]
+
+
+def _name_results(outcomes: list[CellOutcome]) -> list[str]:
+    failures = ((one, f) for one in outcomes for f in one.findings if f.verdict.fails)
+    return list(dict.fromkeys(itertools.starmap(name_result, failures)))
 
 
 def cell_code(outcome: CellOutcome) -> str:
@@ -150,6 +213,9 @@ def as_data(comparison: Comparison) -> dict[str, Any]:
     return {
         "script": str(comparison.case.script),
         "twin": None if comparison.in_memory else str(comparison.case.twin_path),
+        "port": comparison.is_port,
+        "tolerance": comparison.tolerance,
+        "accepted": describe_accepted(comparison),
         "passed": comparison.passed,
         "partial": bool(comparison.unchecked),
         "unchecked": describe_unchecked(comparison),
@@ -176,11 +242,15 @@ def _cell_data(outcome: CellOutcome) -> dict[str, Any]:
         "digits": outcome.digits,
         "departures": outcome.departures,
         "sampled": outcome.sampled,
-        "findings": [
-            {"verdict": one.verdict, "kind": one.kind, "text": sentence(one), "digits": one.digits}
-            for one in outcome.findings
-        ],
+        "follows": outcome.follows,
+        "findings": [_finding_data(outcome, finding) for finding in outcome.findings],
     }
     if outcome.verdict is not Verdict.IDENTICAL:
         data |= {"r_text": outcome.r.text, "python_text": outcome.python.text}
     return data | ({"strict_r": _cell_data(outcome.strict)} if outcome.strict else {})
+
+
+def _finding_data(outcome: CellOutcome, finding: Finding) -> dict[str, Any]:
+    data = {"verdict": finding.verdict, "kind": finding.kind, "text": sentence(finding)}
+    cause = {"cause": finding.cause, "remedy": finding.remedy} if finding.cause else {}
+    return {**data, "digits": finding.digits, "result": name_result(outcome, finding), **cause}

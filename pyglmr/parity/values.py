@@ -20,6 +20,8 @@ DTYPES: dict[str, Any] = {
     "double": float,
     "character": object,
 }
+# On Python's side, the attribute that holds the levels of a pandas index that has names.
+INDEX = "pandas index"
 _NO_DATA: Array = np.zeros(0)
 _LONG_ARRAYS: WeakValueDictionary[tuple[str, int, str], Array] = WeakValueDictionary()
 

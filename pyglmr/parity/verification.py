@@ -1,4 +1,4 @@
-"""Check a twin against R."""
+"""Check a twin or a port against R."""
 
 from __future__ import annotations
 
@@ -10,7 +10,9 @@ from functools import cache
 from pathlib import Path
 
 from pyglmr.core.conditions import PyglmrError
+from pyglmr.parity.acceptances import Decisions, apply_acceptances, read_decisions
 from pyglmr.parity.cases import Case, run_r, stored_recording
+from pyglmr.parity.compare import tolerance
 from pyglmr.parity.compare.exemptions import find_clock_readings, find_exemption
 from pyglmr.parity.compare.fields import fields_by_class
 from pyglmr.parity.compare.judge import judge
@@ -19,35 +21,72 @@ from pyglmr.parity.files.contents import file_value
 from pyglmr.parity.notebooks import USUAL_SIZE
 from pyglmr.parity.outcomes import CellOutcome, Comparison
 from pyglmr.parity.pairing import pair_cells, twin_source
-from pyglmr.parity.recorder import in_python, processes
+from pyglmr.parity.ports.cells import judge_foreign_cells
 from pyglmr.parity.recorder.in_python import Closing, Plan
 from pyglmr.parity.recording import CellStep, Recording, Step, join_steps
 from pyglmr.parity.statements import Statement
 from pyglmr.parity.terminal import explain
-from pyglmr.twin.format import Twin, read_twin
+from pyglmr.parity.twin_run import run_plan, translate_in_memory
+from pyglmr.twin.format import Twin, has_markers, read_twin
 
 
 def verify(case: Case, *, live: bool = False, figures: bool = False) -> Comparison:
-    """Run the twin, and compare it with the recording; with `live` or no recording, with R.
+    """Run the Python, and compare it with the recording; with `live` or no recording, with R.
 
-    A case with no twin is migrated in memory. `figures` draws Python's figures, for a report.
+    A case with no Python is migrated in memory. `figures` draws a twin's figures, for a report.
     """
-    if case.twin is not None and not case.twin.is_file():
-        raise PyglmrError(f"cannot open the twin '{case.twin}': no such file")
+    comparison = compare_sides(case, live=live, figures=figures)
+    apply_acceptances(comparison, _find_decisions(case).accepted)
+    return comparison
+
+
+def compare_sides(case: Case, *, live: bool = False, figures: bool = False) -> Comparison:
+    """`verify`, before any difference is accepted."""
+    decisions = _find_decisions(case)
+    if (case.twin or decisions.python) and not case.twin_path.is_file():
+        raise PyglmrError(f"cannot open the twin or port '{case.twin_path}': no such file")
+    if case.tolerance is not None:
+        tolerance.check_tolerance(case.tolerance)
     stored = stored_recording(case) if not live and case.recording_path.exists() else None
     recording = stored or run_r(case)
-    in_memory = not case.twin_path.exists()
+    source = twin_source(case.twin_path) if case.twin_path.exists() else None
+    if source is not None and not has_markers(source):
+        from pyglmr.parity.ports.verification import verify_port
+
+        return verify_port(case, recording, source, decisions, stored is None)
+    if decisions.pairs:
+        raise PyglmrError(
+            f"{case.acceptances_path}: [pairs] is for a port; a twin declares a name "
+            "in a comment, as `# pyglmr: a.b = other_name`"
+        )
+    return _verify_twin(case, recording, source, stored is None, figures)
+
+
+def _find_decisions(case: Case) -> Decisions:
+    """What the case's toml file holds, unless it is about another Python file."""
+    decisions = read_decisions(case.acceptances_path)
+    is_other = decisions.python and decisions.python.resolve() != case.twin_path.resolve()
+    return Decisions() if is_other else decisions
+
+
+def _verify_twin(
+    case: Case, recording: Recording, source: str | None, live: bool, figures: bool
+) -> Comparison:
+    in_memory, allowed = source is None, case.tolerance or tolerance.TOLERANCE
     with tempfile.TemporaryDirectory(prefix="pyglmr-") as folder:
-        if in_memory:
-            plan = _own_translation(case, recording, Path(folder))
+        if source is None:
+            plan = translate_in_memory(case, recording, Path(folder))
         else:
-            plan = Plan(case.twin_path.absolute(), twin_source(case.twin_path), [], case.maps)
+            plan = Plan(case.twin_path.absolute(), source, [], case.maps)
         outcomes = _run(case, recording, replace(plan, draws=figures))
 
         @cache
         def run_own() -> list[CellOutcome]:
             try:
-                own = plan if in_memory else _own_translation(case, recording, Path(folder))
+                alike = replace(case, bridge="r.use_r(" in plan.source)
+                own = (
+                    plan if in_memory else translate_in_memory(alike, recording, Path(folder), case)
+                )
             except PyglmrError:
                 # A package's data set takes R to export. The verdict then names what is unchecked.
                 return []
@@ -56,7 +95,7 @@ def verify(case: Case, *, live: bool = False, figures: bool = False) -> Comparis
         if needs_strict_run(outcomes):
             reconcile(outcomes, _run(case, recording, replace(plan, strict_r=True)), run_own)
     shown = [one for one in outcomes if one.statements or one.findings]
-    return Comparison(case, recording, plan.source, shown, stored is None, in_memory)
+    return Comparison(case, recording, plan.source, shown, live, in_memory, tolerance=allowed)
 
 
 def assert_parity(
@@ -64,27 +103,15 @@ def assert_parity(
     py_script: str | os.PathLike[str] | None = None,
     *,
     live: bool = False,
+    tolerance: float | None = None,
 ) -> Comparison:
-    """Fail, with the differences, unless the twin does what the R script does."""
+    """Fail, with the differences, unless the twin or the port does what the R script does."""
     __tracebackhide__ = True
-    case = Case(Path(r_script), None if py_script is None else Path(py_script))
+    case = Case(Path(r_script), None if py_script is None else Path(py_script), tolerance=tolerance)
     comparison = verify(case, live=live)
     if not comparison.passed:
         raise AssertionError(explain(comparison).plain)
     return comparison
-
-
-def _own_translation(case: Case, recording: Recording, folder: Path) -> Plan:
-    """A twin that exists only in memory. The data sets that it reads are exported to `folder`."""
-    from pyglmr.migrate import migrate
-
-    migration = migrate(case.script, sample_kind=recording.sample_kind, maps=dict(case.maps))
-    # A twin that was saved has its data sets beside it, and R may not be there to export them.
-    absent = [one for one in migration.data_sets if not (case.folder / one.file).exists()]
-    for data_set in absent:
-        data_set.export(folder)
-    maps = dict(case.maps) | {str(one.file): str(folder / one.file) for one in absent}
-    return Plan(case.twin_path.absolute(), migration.code, [], maps)
 
 
 def _is_same_code(first: Plan, second: Plan) -> bool:
@@ -144,11 +171,7 @@ def _run(case: Case, recording: Recording, plan: Plan) -> list[CellOutcome]:
     outcomes = _outcomes(case, recording, twin)
     ran = [outcome for outcome in outcomes if outcome.cell]
     plan = _complete(plan, recording, twin, ran)
-    environment = dict(os.environ) | in_python.PINNED
-    job = processes.Job(
-        in_python.run_twin, (plan,), case.folder, environment, case.time_limit, True
-    )
-    run = processes.run(job)
+    run = run_plan(case, plan)
     done = [result for result in run.results if isinstance(result, CellStep)]
     if run.overrun:
         line = plan.cells[min(len(done), len(ran) - 1)][0].line
@@ -165,7 +188,9 @@ def _run(case: Case, recording: Recording, plan: Plan) -> list[CellOutcome]:
         ran[-1].python.error = death
     else:
         _share_out(closing, ran)
-    judge(outcomes, recording, closing.variables if closing else {})
+    allowed = case.tolerance or tolerance.TOLERANCE
+    judge(outcomes, recording, closing.variables if closing else {}, allowed)
+    judge_foreign_cells(case, recording, outcomes, allowed)
     return outcomes
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -82,7 +83,9 @@ def _is_loop_variable(name: str, outcome: CellOutcome) -> bool:
 def _judge_text(r: Printout, python: Printout, values: ValueComparer) -> Finding:
     verdicts = {finding.verdict for finding in values.findings}
     if any(verdict.fails for verdict in verdicts):
-        return Finding(Verdict.DIFFERENT, "text")
+        # Where the numbers account for the text, a tolerance that covers them covers it too.
+        is_explained = same_words(r, python, values.pairs)
+        return Finding(Verdict.DIFFERENT, "text", error=0.0 if is_explained else math.inf)
     if same_words(r, python, values.pairs):
         return Finding(Verdict.EQUIVALENT, "layout")
     renamed = python.text

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pyglmr.parity.recording import Step
-from pyglmr.parity.values import Value
+from pyglmr.parity.values import INDEX, Value
 
 # They echo source code.
 _ECHO_FIELDS = frozenset(
@@ -17,7 +17,7 @@ _BOOKKEEPING = frozenset(
     {"heading", "terms", "na.action", "out.attrs", "seed", "fracs", "groups", "spec", "problems"}
     | {"roc", "auc", "percent", "partial.auc", "partial.auc.focus", "partial.auc.correct"}
     | {"conf.level", "method", "boot.n", "boot.stratified", "logLik", "nobs", "value", "vcov"}
-    | {"has.na", "old.coords", "symbolic.cor", "varfun", "weights", "r_class"}
+    | {"has.na", "old.coords", "symbolic.cor", "varfun", "weights", "r_class", INDEX}
 )
 # The shape and the labels, which are compared apart.
 _LAYOUT = frozenset({"names", "row.names", "levels", "dimnames", "dim"})

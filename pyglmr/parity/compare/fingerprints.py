@@ -82,6 +82,12 @@ def match(fingerprint: Fingerprint, value: Value, allowed: float = tolerance.TOL
     return Match(range(starts[first], [*starts, length][first + 1]), error)
 
 
+def find_least_tolerance(fingerprint: Fingerprint, value: Value) -> float:
+    """The least power of ten under which a vector matches, or infinity."""
+    powers = (10.0**power for power in range(-8, 0))
+    return next((one for one in powers if not match(fingerprint, value, one).block), np.inf)
+
+
 def slack(fingerprint: Fingerprint, numbers: Array, allowed: float) -> Array:
     """How far each of R's items may be from `numbers`, which match the fingerprint."""
     if not len(fingerprint.scales):

@@ -44,6 +44,8 @@ Excuses = dict[str, Mask | bool]
 class Memory:
     """The numbers that were excused, which later cells may repeat, as `coef(m)` does."""
 
+    # The tolerance of the whole comparison.
+    allowed: float = tolerance.TOLERANCE
     # R's number, by Python's.
     excused: dict[float, float] = field(default_factory=dict)
     # Both names of the family of each fit whose theta diverged: they spell its digits.

@@ -21,9 +21,11 @@ _PLOT, _NO_PLOT = ".Plot", "plot.new has not been called yet"
 _SESSION, _SETTINGS = ".Session", frozenset({"sink", "options", "Sys.setlocale"})
 
 
-def judge(outcomes: list[CellOutcome], recording: Recording, final: dict[str, Value]) -> None:
+def judge(
+    outcomes: list[CellOutcome], recording: Recording, final: dict[str, Value], allowed: float
+) -> None:
     """Compare each cell. `final` holds the twin's variables as it left them."""
-    memory = Memory()
+    memory = Memory(allowed)
     # The line of the statement, not migrated, that each variable depends on.
     gaps: dict[str, int] = {}
     # The latest cell that assigns each variable.

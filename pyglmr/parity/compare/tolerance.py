@@ -1,4 +1,4 @@
-"""When two numbers agree. Every bound that `verify` uses is in this file.
+"""When two numbers agree. Every bound that `verify` uses on a twin is in this file.
 
 1. Whole numbers agree when they are equal.
 2. Other numbers agree when |a - b| <= 1e-8 * max(|a|, |b|, scale).
@@ -14,11 +14,14 @@ import re
 
 import numpy as np
 
+from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.vector import Array, Mask
 from pyglmr.parity.values import Value
 
 TOLERANCE = 1e-8
 UNSTABLE_TOLERANCE = 1e-4
+# What `--tolerance` and an acceptance may ask for.
+_TIGHTEST, _LOOSEST = 1e-15, 0.1
 MOST_DIGITS = 16.0
 # From here up most doubles are whole, so that being whole says nothing of a number.
 _LARGEST_WHOLE = 1e15
@@ -41,6 +44,11 @@ _MANY, _RANGE = 100, 20
 _P_VALUE = re.compile(r"Pr\(.*|P\(.*|p\.value")
 _STATISTIC = re.compile(r"[zt] value|statistic|F|F value|Chisq|LR Chisq|LR stat\.|Rao|Rao score")
 _DEVIANCE = re.compile(r"[dD]eviance|null\.deviance|Resid\. Dev|LRT|RSS|Sum of Sq|Sum Sq")
+
+
+def check_tolerance(allowed: float) -> None:
+    if not _TIGHTEST <= allowed <= _LOOSEST:
+        raise PyglmrError(f"a tolerance is from {_TIGHTEST:g} to {_LOOSEST:g}, not {allowed:g}")
 
 
 def errors(r: Array, python: Array, scale: Array | float = 0.0) -> Array:

@@ -179,8 +179,8 @@ class ValueComparer:
         theirs, ours = r.floats(), python.floats()
         self.numbers += len(theirs)
         self.pairs.append((theirs, ours))
-        errors = _errors(r, ours, place)
-        largest, beyond = float(errors.max()), errors > tolerance.TOLERANCE
+        errors = _errors(r, ours, place, self.memory.allowed)
+        largest, beyond = float(errors.max()), errors > self.memory.allowed
         if beyond.any():
             wrong = beyond & ~self._find_excused(r, ours, place)
             verdict = Verdict.DIFFERENT if wrong.any() else Verdict.UNSTABLE
@@ -191,7 +191,7 @@ class ValueComparer:
             largest = float(tolerance.errors(theirs, ours)[at])
             path, digits = _item_path(r, place.path, at), tolerance.digits(largest)
             shown = _item(r, at), _item(python, at)
-            self.findings.append(Finding(verdict, "number", path, *shown, digits))
+            self.findings.append(Finding(verdict, "number", path, *shown, digits, errors[at]))
         if place.name == "coefficients" and place.free is not None and len(r.dim) < 2:
             # A huge standard error lets two infinite estimates agree, but not their exponentials.
             apart = place.free & ~beyond & (np.abs(theirs - ours) > 0)
@@ -199,7 +199,8 @@ class ValueComparer:
         self.error = max(self.error or 0.0, largest)
 
     def _find_excused(self, r: Value, ours: Array, place: _Place) -> Mask:
-        excused = _errors(r, self.memory.as_in_r(ours), place) <= tolerance.TOLERANCE
+        allowed = self.memory.allowed
+        excused = _errors(r, self.memory.as_in_r(ours), place, allowed) <= allowed
         if place.free is None:
             return excused
         is_free = place.free & (np.isnan(r.floats()) == np.isnan(ours))
@@ -207,18 +208,19 @@ class ValueComparer:
         return np.asarray(excused | is_free | tolerance.agree_if_unstable(r.floats(), ours, scales))
 
     def _fingerprint(self, r: Value, held: Fingerprint, python: Value, place: _Place) -> None:
-        allowed = tolerance.TOLERANCE
-        found = fingerprints.match(held, python)
+        allowed = self.memory.allowed
+        found = fingerprints.match(held, python, allowed)
         as_in_r = python
         if found.block and python.is_numeric:
             as_in_r = atomic("double", self.memory.as_in_r(python.floats()))
-            allowed = allowed if place.free is None else tolerance.UNSTABLE_TOLERANCE
+            allowed = allowed if place.free is None else max(allowed, tolerance.UNSTABLE_TOLERANCE)
         if found.block:
             is_excused = place.free is True or not fingerprints.match(held, as_in_r, allowed).block
             verdict = Verdict.UNSTABLE if is_excused else Verdict.DIFFERENT
             items = str(found.block.start + 1), str(found.block.stop)
             kind = "fingerprint" if len(found.block) < r.length else "fingerprint whole"
-            self.findings.append(Finding(verdict, kind, place.path, *items))
+            error = fingerprints.find_least_tolerance(held, python)
+            self.findings.append(Finding(verdict, kind, place.path, *items, error=error))
         if r.is_numeric and r.classes != _LABEL_MARK:
             self.numbers += r.length
             theirs = as_in_r.floats()
@@ -226,12 +228,12 @@ class ValueComparer:
             self.error = max(self.error or 0.0, found.error)
 
 
-def _errors(r: Value, ours: Array, place: _Place) -> Array:
+def _errors(r: Value, ours: Array, place: _Place, allowed: float) -> Array:
     theirs = r.floats()
     if theirs.tobytes() == ours.tobytes():
         return np.zeros(len(ours))
     errors = tolerance.errors(theirs, ours)
-    if errors.max() > tolerance.TOLERANCE:
+    if errors.max() > allowed:
         errors = tolerance.errors(theirs, ours, tolerance.scale(r, place.name, place.owner))
     return np.where(tolerance.must_be_equal(r, ours) & (errors > 0), np.inf, errors)
 

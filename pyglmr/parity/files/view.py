@@ -9,6 +9,8 @@ from __future__ import annotations
 
 import os
 import shutil
+import site
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -17,6 +19,8 @@ from pathlib import Path
 # What stands at a path.
 FILE, FOLDER, ABSENT = "file", "folder", "absent"
 _DEVICES = ("/dev", "/proc", "/sys", r"\\.\nul")
+# Packages read files there to learn about the machine.
+_SYSTEM_FOLDERS = ("/proc", "/sys", "/etc", "/usr/lib", "/usr/share/zoneinfo", "/usr/share/fonts")
 
 
 class Use(StrEnum):
@@ -223,6 +227,20 @@ class View:
         if path in self._restored:
             return self._restored[path]
         return _state(path) if self._restored.keys().isdisjoint(path.parents) else ABSENT
+
+
+def user_files(paths: Iterable[Path], folder: Path, homes: Iterable[str | Path]) -> list[Path]:
+    """Those of the files that are neither the machine's, nor under the `homes` of R or Python."""
+    others = (Path(home).resolve() for home in (*homes, *_SYSTEM_FOLDERS))
+    foreign = [other for other in others if not folder.resolve().is_relative_to(other)]
+    return sorted(path for path in paths if not any(map(path.is_relative_to, foreign)))
+
+
+def find_python_inputs(view: View) -> list[Path]:
+    """The data files that Python read: not its libraries', its caches or its code."""
+    homes = (sys.prefix, sys.base_prefix, Path(__file__).parents[2], Path.home() / ".cache")
+    files = user_files(view.files_used(), view.folder, (*homes, *site.getsitepackages()))
+    return [path for path in files if path.suffix != ".pyc"]
 
 
 def path_from(folder: Path, path: Path) -> str:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from pyglmr.core.vector import Array, Mask
-from pyglmr.parity.files.view import Change, Use, View
+from pyglmr.parity.files.view import Change, Use, View, user_files
 from pyglmr.parity.recorder.streams import Streams
 from pyglmr.parity.recording import SEED, Step, file_digest
 from pyglmr.parity.statements import Statement
@@ -24,8 +24,6 @@ _LOCALE = "C.UTF-8" if sys.platform == "linux" else "en_US.UTF-8"
 # A French R prints French.
 PINNED = {"LANGUAGE": "en", "LANG": _LOCALE, "LC_ALL": _LOCALE, "TZ": "UTC"}
 _OPTIONS = ("pyglmr", "--quiet", "--no-save", "--no-restore", "--no-init-file", "--no-site-file")
-# Packages read files there to learn about the machine.
-_SYSTEM_FOLDERS = ("/proc", "/sys", "/etc", "/usr/lib", "/usr/share/zoneinfo")
 # R's numbers for its types, and the integer that stands for NA.
 _KINDS = {10: "logical", 13: "integer", 14: "double"}
 _NA_INTEGER = -(2**31)
@@ -88,18 +86,14 @@ def run_script(
     changes = view.changes()
     yield Closing(
         dict(zip(packages, versions, strict=True)),
-        {view.name(path): file_digest(path) for path in _inputs(view, homes)},
+        {
+            view.name(path): file_digest(path)
+            for path in user_files(view.files_used(), view.folder, homes)
+        },
         [(position, _compact(page)) for page, position in owners.items() if page.stat().st_size],
         changes,
         view.as_found(changes),
     )
-
-
-def _inputs(view: View, homes: list[str]) -> list[Path]:
-    """The files that the script read, without R's own and the machine's."""
-    folders = map(Path, [*homes, *_SYSTEM_FOLDERS])
-    foreign = [folder for folder in folders if not view.folder.is_relative_to(folder)]
-    return sorted(path for path in view.files_used() if not any(map(path.is_relative_to, foreign)))
 
 
 def _view_for_r(view: View, rinterface: Any) -> Any:

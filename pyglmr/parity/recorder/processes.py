@@ -35,6 +35,8 @@ class Job:
     environment: dict[str, str]
     seconds: float
     needs_library: bool = False
+    # Other modules that the worker should import, for this job and the next.
+    imports: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -110,6 +110,10 @@ def _serve() -> None:
         if job.needs_library:
             twins += 1
             _prepare(job, is_suite=twins > _FEW_TWINS)
+        for name in job.imports:
+            # The job itself reports what cannot be imported.
+            with contextlib.suppress(Exception):
+                importlib.import_module(name)
         gc.freeze()
         ended, running = os.pipe()
         if child := os.fork() if FORKS else 0:
