@@ -329,22 +329,18 @@ def report(
     lang: Lang = Language.FRENCH,
 ) -> None:
     """Render the French reports that ship with pyglmr. Exits 1 if one finds a difference."""
-    from pyglmr.report.shipped import shipped
+    from pyglmr.report.shipped import write_shipped
 
     if data and name is not Report.ADMISSIONS:
         raise pyglmr.PyglmrError("--data goes with one report: `pyglmr report admissions --data`")
     if data and not data.is_file():
         raise pyglmr.PyglmrError(f"cannot open file '{data}': no such file")
     out.mkdir(parents=True, exist_ok=True)
-    console, status = Console(stderr=True), PARITY
-    with console.status("") as spinner:
-        progress = spinner.update if console.is_terminal else lambda text: _say(text, error=True)
-        with shipped(lang.value, progress) as reports:
-            for one in [name] if name else Report:
-                conclusion = reports.write(one, path := out / f"{one}.{to}", data)
-                _say(f"Wrote {path}: {conclusion}.")
-                status = max(status, DIFFERENCE if conclusion == "NO PARITY" else PARITY)
-    raise typer.Exit(status)
+    paths = {one.value: out / f"{one}.{to}" for one in ([name] if name else Report)}
+    conclusions = write_shipped(paths, lang.value, data)
+    for one, path in paths.items():
+        _say(f"Wrote {path}: {conclusions[one]}.")
+    raise typer.Exit(DIFFERENCE if "NO PARITY" in conclusions.values() else PARITY)
 
 
 @app.command()

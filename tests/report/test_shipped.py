@@ -27,8 +27,9 @@ def written(monkeypatch, tmp_path):
     monkeypatch.setattr(shipped, "render", lambda document, path: documents.append(document))
 
     def write(name, data=None):
-        with shipped.shipped("fr", lambda text: None) as reports:
-            assert reports.write(name, tmp_path / f"{name}.html", data)
+        assert (
+            shipped.write_shipped({name: tmp_path / f"{name}.html"}, "fr", data)[name] == "parity"
+        )
         return documents[-1]
 
     return write
