@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -231,7 +232,7 @@ def verify(
         Path | None, typer.Argument(help="A twin or a port. By default the .py beside the script.")
     ] = None,
     live: Annotated[bool, typer.Option("--live", help="Run R, not its recording.")] = False,
-    report: Annotated[Path | None, typer.Option(help="Write an .html or .pdf report.")] = None,
+    report: Annotated[Path | None, typer.Option(help="Write an .html, .pdf or .docx file.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
     tolerance: Annotated[
         float | None, typer.Option(help="By default 1e-8 for a twin, and 1e-4 for a port.")
@@ -247,36 +248,47 @@ def verify(
     from pyglmr.parity.cases import drop_parts
 
     maps, kind = _maps(map_), sample_kind and sample_kind.value
-    scripts = _scripts(source, **{"a twin": twin, "--report": report})
+    scripts = _scripts(source, **{"a twin": twin})
     cases = [Case(script, twin, maps, kind, timeout, tolerance, bridge) for script in scripts]
-    if source.is_dir():
-        raise typer.Exit(_verify_all(drop_parts(cases), live, as_json))
     if report:
-        from pyglmr.report import check_destination, write_report
+        from pyglmr.report import check_destination, write_dossier, write_report
 
         check_destination(report)
-    comparison = verification.verify(cases[0], live=live, figures=report is not None)
-    if as_json:
-        print(json.dumps(terminal.as_data(comparison), indent=2))
+    check = partial(verification.verify, live=live, figures=report is not None)
+    command = ["pyglmr", *sys.argv[1:]]
+    if source.is_dir():
+        cases = drop_parts(cases)
+        checked = (
+            _cause(one) if isinstance(one, Exception) else one for one in _each(check, cases)
+        )
+        results = list(zip(cases, checked, strict=True))
+        status = _tabulate_cases(results, as_json)
+        if report:
+            write_dossier(source, results, report, lang.value, command)
     else:
-        _say(terminal.explain(comparison))
+        comparison = check(cases[0])
+        status = PARITY if comparison.passed else DIFFERENCE
+        if as_json:
+            print(json.dumps(terminal.as_data(comparison), indent=2))
+        else:
+            _say(terminal.explain(comparison))
+        if report:
+            write_report(comparison, report, lang.value, command)
     if report:
-        write_report(comparison, report, lang.value)
         _say(f"Wrote {report}.", error=as_json)
-    raise typer.Exit(PARITY if comparison.passed else DIFFERENCE)
+    raise typer.Exit(status)
 
 
-def _verify_all(cases: list[Case], live: bool, as_json: bool) -> int:
-    from pyglmr.parity import terminal, verification, wording
+def _tabulate_cases(results: list[tuple[Case, Comparison | str]], as_json: bool) -> int:
+    """Print each case's comparison, or why it could not run, and return the exit status."""
+    from pyglmr.parity import terminal, wording
 
     table, data, status = _table("Script", "Verdict", "Digits", "Cells", "Not checked"), [], PARITY
-    results: Iterator[Comparison | Exception]
-    results = _each(lambda case: verification.verify(case, live=live), cases)
-    for case, result in zip(cases, results, strict=True):
-        if isinstance(result, Exception):
+    for case, result in results:
+        if isinstance(result, str):
             status = COULD_NOT_RUN
-            data.append({"script": str(case.script), "passed": False, "error": _cause(result)})
-            row = [Text("could not run", "yellow"), Text(""), Text(_cause(result))]
+            data.append({"script": str(case.script), "passed": False, "error": result})
+            row = [Text("could not run", "yellow"), Text(""), Text(result)]
         else:
             status = max(status, PARITY if result.passed else DIFFERENCE)
             data.append(terminal.as_data(result))

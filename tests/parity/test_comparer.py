@@ -26,7 +26,7 @@ ALTERATIONS = {
     ),
     "level": ('r.c("b", "a", r.NA', 'r.c("b", "A", r.NA', 2, "value"),
     "dimension's name": ("table(group=", "table(arm=", 17, "value"),
-    "row labels": ("d.copy()", "d.reset_index(drop=True)", 17, "value"),
+    "row labels": ("d.copy()", "d.set_axis(d.index + 100)", 17, "value"),
     "missing value moved": ("1.5, r.NA, 3", "1.5, 3, r.NA", 2, "number"),
     "missing label filled": ('"a", r.NA, "b"', '"a", "a", "b"', 2, "value"),
     "text for a factor": ("f = r.factor(", "f = (", 2, "type"),
@@ -190,7 +190,7 @@ class TestVerdicts:
         def refuse(*_, **__):
             raise PyglmrError("cannot export the data set")
 
-        monkeypatch.setattr("pyglmr.migrate.migrate", refuse)
+        monkeypatch.setattr("pyglmr.migrate.migration.migrate", refuse)
         comparison = verify(altered(name="verdicts"))
         assert verdicts(comparison)[11] is Verdict.NOT_COMPARED
         assert "no translation" in [finding.kind for _, finding in comparison.unchecked]

@@ -173,7 +173,9 @@ def _drop_intercept(model: _Model) -> Iterator[Slip]:
     response = ".fit$y" if family else "fitted(.fit) + residuals(.fit)"
     parts = (
         f".fit <- {deparse(model.call)}",
-        f".x <- model.matrix(.fit)[, -1]; .y <- {response}; .w <- {weights}; .o <- .fit$offset",
+        f".x <- model.matrix(.fit)[, -1]; .y <- {response}; .w <- {weights}",
+        ".o <- .fit$offset",
+        "if (is.null(.w)) .w <- rep(1, length(.y)); if (is.null(.o)) .o <- rep(0, length(.y))",
     )
     yield Slip("no-intercept", remedy, f"{{{'; '.join(parts)}; {refit}}}")
 
