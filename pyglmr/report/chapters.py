@@ -16,11 +16,10 @@ from pyglmr.parity.outcomes import Acceptance, CellOutcome, Comparison, Finding,
 from pyglmr.parity.recording import Step
 from pyglmr.parity.wording import FINDINGS
 from pyglmr.report.discretion import Discretion, mask_message
-from pyglmr.report.origins import Origin, find_origins
+from pyglmr.report.origins import Origin, Origins, find_origins
 from pyglmr.report.places import Places
 from pyglmr.report.tree import Child, node
 from pyglmr.report.words import Words
-from pyglmr.twin.format import Cell
 
 # What the message of an error that stopped a case holds, for each cause that has words of its own.
 _STOPS = {
@@ -70,7 +69,7 @@ class Chapter:
         return Discretion(self.comparison)
 
     @cached_property
-    def origins(self) -> dict[Cell, Origin]:
+    def origins(self) -> Origins:
         return find_origins(self.comparison)
 
     @cached_property
@@ -86,7 +85,7 @@ class Chapter:
 
     def origin(self, outcome: CellOutcome) -> Origin | None:
         """None where there is no Python code."""
-        return self.origins.get(outcome.cell) if outcome.cell else None
+        return self.origins.cells.get(outcome.cell) if outcome.cell else None
 
     def link(self, outcome: CellOutcome | None = None) -> Child:
         """The place of a step, or of the script, as a link if the document shows it."""

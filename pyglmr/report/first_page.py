@@ -126,6 +126,11 @@ def _describe_checked(project: Project, with_origins: bool) -> Iterator[str]:
     for origin in filter(origins.get, Origin):
         cells = words.count(origins[origin], "cell")
         yield words("first_page.origin", origin=words(f"origins.{origin.name}"), cells=cells)
+    modules = {
+        path.resolve(): origin for one in chapters for path, origin in one.origins.modules.items()
+    }
+    if by_hand := sum(origin is Origin.BY_HAND for origin in modules.values()):
+        yield words("first_page.modules", count=by_hand)
     if unsaved := sum(comparison.in_memory for comparison in project.comparisons):
         yield words("first_page.in_memory", scripts=words.count(unsaved, "script"))
 

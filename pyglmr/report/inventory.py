@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import ast
-import contextlib
 import datetime
 import hashlib
 import platform
@@ -11,7 +9,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import metadata
-from importlib.util import resolve_name
 from pathlib import Path
 
 import pyglmr
@@ -21,6 +18,7 @@ from pyglmr.parity.outcomes import Comparison
 from pyglmr.parity.pairing import twin_source
 from pyglmr.parity.recording import file_digest
 from pyglmr.report.chapters import NotRun, Project
+from pyglmr.report.imports import find_imports
 from pyglmr.syntax import SCRIPT_SUFFIXES
 
 # Those that compute pyglmr's own results.
@@ -61,7 +59,7 @@ def list_files(project: Project, root: Path) -> list[File]:
 def find_versions(comparison: Comparison) -> dict[str, str]:
     """Of Python, of pyglmr, and of each library that the Python code imports."""
     versions = {"Python": platform.python_version(), "pyglmr": pyglmr.__version__}
-    imported = (name for name, path in _find_imports(comparison).items() if path is None)
+    imported = (name for name, path in find_imports(comparison).items() if path is None)
     libraries = (library for name in imported for library in _libraries().get(name, ()))
     for library in (*_LIBRARIES, *sorted(libraries)):
         versions.setdefault(library, metadata.version(library))
@@ -89,7 +87,7 @@ def _find_used(comparison: Comparison) -> Iterator[tuple[Path, str]]:
     if not comparison.in_memory:
         _check_unchanged(case.twin_path, twin_source(case.twin_path) == comparison.twin_source)
         yield case.twin_path, "python"
-    yield from ((path, "module") for path in _find_imports(comparison).values() if path)
+    yield from ((path, "module") for path in find_imports(comparison).values() if path)
     if not comparison.live:
         yield case.recording_path, "recording"
     if case.acceptances_path.is_file():
@@ -104,34 +102,3 @@ def _check_unchanged(path: Path, is_same: bool) -> None:
     """A report would otherwise vouch for a file that was never compared."""
     if not is_same:
         raise PyglmrError(f"'{path}' changed while it was being checked; run the check again")
-
-
-def _find_imports(comparison: Comparison) -> dict[str, Path | None]:
-    """The modules that the Python code imports: the user's own, with their files, and others."""
-    folder = comparison.case.twin_path.parent
-    found: dict[str, Path | None] = {}
-    pending = [(comparison.twin_source, "")]
-    while pending:
-        for name in _read_imports(*pending.pop()):
-            stem = folder.joinpath(*name.split("."))
-            files = (stem / "__init__.py", stem.with_name(f"{stem.name}.py"))
-            if name not in found and (path := next(filter(Path.is_file, files), None)):
-                package = ".".join(path.parent.relative_to(folder).parts)
-                pending.append((path.read_text("utf-8", "replace"), package))
-                found[name] = path
-            found.setdefault(name, None)
-    return found
-
-
-def _read_imports(source: str, package: str) -> Iterator[str]:
-    """Each name that may be an imported module's, after those of its packages."""
-    with contextlib.suppress(SyntaxError, ValueError, RecursionError, ImportError):
-        for statement in ast.walk(ast.parse(source)):
-            if isinstance(statement, ast.Import | ast.ImportFrom):
-                start = []
-                if isinstance(statement, ast.ImportFrom):
-                    relative = "." * statement.level + (statement.module or "")
-                    start = resolve_name(relative, package).split(".")
-                for alias in statement.names:
-                    parts = [*start, *alias.name.split(".")]
-                    yield from (".".join(parts[: at + 1]) for at in range(len(parts)))

@@ -1,16 +1,20 @@
-"""Whether each cell's Python was generated or written by hand."""
+"""Whether the Python was generated or written by hand."""
 
 from __future__ import annotations
 
 import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
+from pathlib import Path
 
 from pyglmr.core.conditions import PyglmrError, Unsupported
-from pyglmr.migrate import migrate
+from pyglmr.migrate.migration import Form, Migration, migrate
+from pyglmr.migrate.set_up import read_options
 from pyglmr.parity.cases import Case
 from pyglmr.parity.outcomes import Comparison
-from pyglmr.parity.pairing import pair_cells
+from pyglmr.parity.pairing import pair_cells, twin_source
+from pyglmr.report.imports import find_imports
+from pyglmr.twin.documents import extract_python, is_document
 from pyglmr.twin.format import Cell, read_twin
 
 
@@ -22,6 +26,15 @@ class Origin(Enum):
 
 
 @dataclass(frozen=True, slots=True)
+class Origins:
+    # Of each cell that holds code, and of each module of the user's that the Python imports.
+    cells: dict[Cell, Origin]
+    modules: dict[Path, Origin]
+    # The modules that stand for a sourced R script.
+    translations: list[Path] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
 class _Code:
     # The positions of the R statements that it stands for.
     span: range
@@ -29,35 +42,62 @@ class _Code:
     text: str
 
 
-def find_origins(comparison: Comparison) -> dict[Cell, Origin]:
-    """The origin of each cell that holds code.
-
-    A cell is generated if `migrate` writes the same code for the same R statements today.
-    """
+def find_origins(comparison: Comparison) -> Origins:
+    """Code is generated if `migrate` writes the same for the same R statements today."""
+    case = comparison.case
+    imported = filter(None, find_imports(comparison).values())
+    modules = dict.fromkeys(imported, Origin.BY_HAND)
     if comparison.is_port:
-        return {one.cell: Origin.BY_HAND for one in comparison.outcomes if one.cell}
-    cells = _read_cells(comparison.twin_source, comparison.case)
+        return Origins(
+            {one.cell: Origin.BY_HAND for one in comparison.outcomes if one.cell}, modules
+        )
+    cells = _read_cells(comparison.twin_source, case)
     if comparison.in_memory:
-        return dict.fromkeys(cells, Origin.GENERATED)
+        return Origins(dict.fromkeys(cells, Origin.GENERATED), modules)
     try:
-        own = list(_read_cells(_migrate_again(comparison), comparison.case).values())
+        migration = _migrate_again(comparison, [one.span for one in cells.values()], bool(modules))
+        code = migration.code
+        if is_document(case.twin_path):
+            code = extract_python(code, case.twin_path.name)
+        own = set(_read_cells(code, case).values())
+        translations = _judge_translations(migration, case, modules)
     except (PyglmrError, Unsupported):
-        return dict.fromkeys(cells, Origin.UNKNOWN)
-    return {
-        cell: Origin.GENERATED if _is_among(code, own) else Origin.BY_HAND
-        for cell, code in cells.items()
-    }
+        return Origins(dict.fromkeys(cells, Origin.UNKNOWN), dict.fromkeys(modules, Origin.UNKNOWN))
+    origins = {cell: _judge(held in own) for cell, held in cells.items()}
+    return Origins(origins, modules | translations, list(translations))
 
 
-def _migrate_again(comparison: Comparison) -> str:
-    """What `migrate` writes, under the options that the twin shows it was given."""
-    case, source = comparison.case, comparison.twin_source
+def _judge(is_same: bool) -> Origin:
+    return Origin.GENERATED if is_same else Origin.BY_HAND
+
+
+def _migrate_again(comparison: Comparison, spans: list[range], has_modules: bool) -> Migration:
+    """The script's translation, cut as the twin is and under the options that it was given."""
+    case, set_up = comparison.case, read_twin(comparison.twin_source).cells[0].code
     return migrate(
         case.script,
-        strict_r="r.options(strict_r=True)" in source,
+        strict_r="r.options(strict_r=True)" in set_up,
         sample_kind=comparison.recording.sample_kind,
         maps=dict(case.maps),
-    ).code
+        bridge="bridge" in read_options(set_up) or "r.use_r(" in set_up,
+        form=Form(
+            is_document=is_document(case.twin_path),
+            home=case.twin_path.parent if has_modules else None,
+            kept=list(filter(None, spans)),
+        ),
+    )
+
+
+def _judge_translations(
+    migration: Migration, case: Case, modules: dict[Path, Origin]
+) -> dict[Path, Origin]:
+    found = {}
+    for shared in migration.modules:
+        if (path := case.twin_path.parent / shared.module) in modules:
+            form = Form(is_module=True, folder=case.script.parent)
+            own = migrate(shared.path, maps=dict(case.maps), form=form).code
+            found[path] = _judge(_normalise(own) == _normalise(twin_source(path)))
+    return found
 
 
 def _read_cells(source: str, case: Case) -> dict[Cell, _Code]:
@@ -70,15 +110,6 @@ def _read_cells(source: str, case: Case) -> dict[Cell, _Code]:
 
 def _normalise(code: str) -> str:
     try:
-        return "\n".join(map(ast.unparse, ast.parse(code).body))
+        return ast.unparse(ast.parse(code))
     except (SyntaxError, ValueError, RecursionError):
         return code
-
-
-def _is_among(code: _Code, own: list[_Code]) -> bool:
-    if same := [one for one in own if one.span == code.span]:
-        return code in same
-    # The cells are cut elsewhere, so this one need only be a stretch of those that it overlaps.
-    start, stop = code.span.start, code.span.stop
-    near = (one.text for one in own if one.span.start < stop and start < one.span.stop)
-    return f"\n{code.text}\n" in "\n".join(["", *near, ""])

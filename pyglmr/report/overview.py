@@ -101,7 +101,7 @@ def _findings(found: list[Remark], words: Words) -> Node:
     places: dict[str, list[Child]] = {}
     for place, text, _ in found:
         places.setdefault(pieces.capitalise(text), []).append(place)
-    rows = ([text, _list_links(links, words)] for text, links in places.items())
+    rows = ((text, _list_links(links, words)) for text, links in places.items())
     return pieces.table(map(words, ("overview.what", "where")), rows, "findings")
 
 

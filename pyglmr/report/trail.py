@@ -55,7 +55,7 @@ def write_environment(project: Project) -> Iterator[Block]:
         ):
             software = ", ".join(f"{name} {number}" for name, number in versions.items())
             scripts.setdefault((side, software, where), []).append(chapter.link())
-    rows = [
+    rows: list[list[Child]] = [
         [*key, words("trail.all") if len(links) == len(project.parts) else pieces.commas(links)]
         for key, links in sorted(scripts.items(), key=lambda item: item[0][0] != "R")
     ]

@@ -10,6 +10,7 @@ from pathlib import Path
 from pyglmr.parity.cases import Case
 from pyglmr.parity.files.view import path_from
 from pyglmr.parity.outcomes import Comparison, Verdict
+from pyglmr.parity.pairing import twin_source
 from pyglmr.report import pieces, trail
 from pyglmr.report.cards import Card, Painter
 from pyglmr.report.chapters import Chapter, NotRun, Project
@@ -154,13 +155,18 @@ def _lay_out(
 
 
 def _list_unpaired(chapter: Chapter) -> Iterator[Node]:
-    """Hand-written code that has no card of its own, and on which any result may depend."""
+    """Python that has no card of its own, and on which any result may depend."""
     comparison = chapter.comparison
     if comparison.is_port:
         title = chapter.words("whole_port", name=comparison.case.twin_path.name)
         yield pieces.listing(title, comparison.twin_source.strip("\n"), "Python")
+    for path in chapter.origins.translations:
+        name = path_from(comparison.case.folder, path.absolute())
+        made = chapter.words(f"origins.{chapter.origins.modules[path].name}")
+        title = chapter.words("module", name=name, origin=made)
+        yield pieces.listing(title, twin_source(path).strip("\n"), "Python")
     paired = {outcome.cell for outcome in comparison.outcomes}
-    for cell, origin in chapter.origins.items():
+    for cell, origin in chapter.origins.cells.items():
         if origin is Origin.BY_HAND and cell not in paired and _STATEMENT.search(cell.code):
             title = chapter.words("unpaired", line=cell.line)
             yield pieces.listing(title, cell.code.strip("\n"), "Python")
