@@ -17,7 +17,8 @@ from pyglmr.twin.knit import ChunkOptions
 
 # The options that go with one figure or table, and so to one chunk if theirs is split.
 NAMING = ("label", "fig-cap", "fig-subcap", "fig-scap", "fig-alt", "tbl-cap", "tbl-subcap")
-_PASSED_ON = (*NAMING, "fig-align", "fig-pos", "fig-link", "fig-cap-location", "tbl-cap-location")
+_PASSED_ON: tuple[str, ...] = (*NAMING, "fig-align", "fig-pos", "fig-link")
+_PASSED_ON += ("fig-cap-location", "tbl-cap-location")
 _PASSED_ON += ("tbl-colwidths", "layout", "layout-ncol", "layout-nrow", "column", "classes")
 _PASSED_ON += ("code-fold", "code-summary", "code-line-numbers", "code-overflow", "panel")
 _SHOWING = ("echo", "include", "output", "results", "warning", "message", "fig-show")

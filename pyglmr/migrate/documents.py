@@ -182,7 +182,7 @@ class DocumentWriter:
         extents = [
             one.instruction.extent for one in statements if one.instruction.role is Role.INLINE
         ]
-        pieces, position = [], 0
+        pieces, position = list[str](), 0
         for (start, end), expression in zip(extents, expressions, strict=True):
             # Two pieces of code that touch would make one.
             between = self._disarm(text[position:start]) or ("<!-- -->" if pieces else "")
@@ -269,25 +269,18 @@ def _split_chunk(
 ) -> list[list[TranslatedStatement]]:
     """A chunk stays whole unless a verdict needs a cell. A figure ends with its chunk."""
     drawing = [at for at, one in enumerate(statements) if _draws(one)]
-    # A plot that adds to another may be drawn by one of the script's own functions.
-    is_whole = has_caption or bool(drawing and not is_script)
+    within_figures = range(drawing[0] + 1, drawing[-1] + 1) if drawing else range(0)
     paragraphs = [Paragraph()]
-    for one in statements:
+    for at, one in enumerate(statements):
         current = paragraphs[-1]
         if is_script:
-            may_end = current.ends_before(one) and not _adds_to_plot(statements, one)
+            may_end = current.ends_before(one) and at not in within_figures
         else:
-            may_end = not is_whole and current.is_overwritten_by(one)
+            may_end = not (has_caption or drawing) and current.is_overwritten_by(one)
         if (may_end or current.must_end_before(one)) and not current.shares_line(one):
             paragraphs.append(Paragraph())
         paragraphs[-1].add(one)
     return [paragraph.statements for paragraph in paragraphs]
-
-
-def _adds_to_plot(statements: list[TranslatedStatement], start: TranslatedStatement) -> bool:
-    """Whether a plain script draws both before a statement and from it on."""
-    at = next(at for at, one in enumerate(statements) if one is start)
-    return any(map(_draws, statements[:at])) and any(map(_draws, statements[at:]))
 
 
 def _convert_foreign_chunks(text: str) -> str:

@@ -19,6 +19,7 @@ _BROKEN_STAMPS = re.compile(
     rf"R [\d -]+\([{ALPHABET}]*(?:\.[{ALPHABET}]*\)?|[{ALPHABET}]{{4}}\)?|)"
 )
 _KNOWN_WORDS = re.compile(r"^R\s+\d+(?:\s*-\s*\d+)?|^\[markdown\]")
+_UNSTAMPED = "cells that had no stamps are kept as edited, though they may be out of date: verify"
 
 
 @dataclass(slots=True)
@@ -150,6 +151,7 @@ class Merger:
             for one in followers.get(at, ()):
                 pieces[-1] = pieces[-1] if pieces[-1].endswith("\n") else f"{pieces[-1]}\n"
                 pieces.append(self._keep_apart(one, update))
+        update.notes = list(dict.fromkeys(update.notes))
         update.text = "\n".join(pieces).rstrip("\n") + "\n"
         return update
 
@@ -170,7 +172,7 @@ class Merger:
                     followers.setdefault(last, []).append(one)
                 continue
             if title := self._read_title(one.cell):
-                titles[home] = title
+                titles[home] = f"{titles.get(home, '')} {title}".strip()
             if not one.is_generated and one.stamp != fresh[home].code_stamp:
                 rivals.setdefault(home, []).append(one)
             last = homes[one.span[-1]] if one.span else home
@@ -232,7 +234,8 @@ class Merger:
     def _merge_cell(self, rivals: list[_Former], fresh: Cell, span: range, update: Update) -> str:
         one = rivals[0]
         is_whole = len(rivals) == 1 and one.span == span
-        is_unchanged = self._has_same_statements(one) if one.cell.r_stamp else self.is_in_step
+        is_in_step = self.is_in_step and bool(span) and fresh.r_lines[0] in one.cell.r_lines
+        is_unchanged = self._has_same_statements(one) if one.cell.r_stamp else is_in_step
         is_same_translation = one.cell.code_stamp == fresh.code_stamp
         # A document's cell holds prose and options too, which its statements do not tell.
         is_enough = self.notation is PERCENT and bool(span)
@@ -240,7 +243,9 @@ class Merger:
             update.conflicts += 1
             return _show_both([one.cell.body for one in rivals], fresh.body)
         update.kept += 1
-        if one.cell.code_stamp and not is_same_translation:
+        if not one.cell.code_stamp:
+            update.notes.append(_UNSTAMPED)
+        elif not is_same_translation:
             update.notes.append(
                 f"line {fresh.r_lines.start}: your edit is kept, but the translation of this cell "
                 "has changed, through its comments or other statements: verify it"

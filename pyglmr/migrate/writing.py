@@ -13,7 +13,7 @@ from typing import Any
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.safe_writes import replace_atomically
 from pyglmr.migrate.migration import Form, Migration, migrate
-from pyglmr.migrate.set_up import read_options, write_options
+from pyglmr.migrate.set_up import is_whole_twin, read_options, write_options
 from pyglmr.migrate.surroundings import mapped
 from pyglmr.migrate.updating import Merger, Update
 from pyglmr.syntax import Call, read_script, walk
@@ -82,7 +82,8 @@ def write_twin(
         return done[script.resolve()]
     path = twin or (find_twin(script) if update else twin_path(script))
     _check_destination(script, path, may_exist=force or update)
-    form = Form(is_document=is_document(path), home=path.parent)
+    is_module = path.exists() and not is_whole_twin(path)
+    form = Form(is_document=is_document(path), home=path.parent, is_module=is_module)
     written = _translate(script, path, form, options, update and path.exists())
     for shared in written.migration.modules:
         place = path.parent / shared.module
@@ -135,18 +136,19 @@ def _translate(
         if merger.twin.origin not in (None, script.name) and not merger.knows_script:
             raise PyglmrError(f"'{path}' is the twin of {merger.twin.origin}, not of {script.name}")
         former = read_options(merger.twin.cells[0].code)
-        form = replace(form, kept=merger.kept, is_module=form.is_module or "module" in former)
-        options = _recall_options(former, options, path, form.is_module)
+        form = replace(form, kept=merger.kept)
+        # A module's options would bind every twin that imports it.
+        options = options if form.is_module else _recall_options(former, options, path)
     comments = write_options({**options, "module": form.is_module})
     migration = migrate(script, form=replace(form, comments=comments), **options)
     return WrittenTwin(path, migration, merger.merge(migration.code) if merger else None)
 
 
 def _recall_options(
-    former: Mapping[str, str | bool], given: Mapping[str, Any], path: Path, is_module: bool
+    former: Mapping[str, str | bool], given: Mapping[str, Any], path: Path
 ) -> dict[str, Any]:
     """An update keeps the options with which the twin was written."""
-    if "maps" in former and not given.get("maps") and not is_module:
+    if "maps" in former and not given.get("maps"):
         raise PyglmrError(f"'{path}' was written with --map: give it again")
     known = inspect.signature(migrate).parameters.keys() - {"path", "form", "maps"}
     recalled = {name: value for name, value in former.items() if name in known}

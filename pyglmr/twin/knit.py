@@ -106,6 +106,8 @@ class _Knitting:
     # The latest statement of the chunk to show a value, and the latest to have written text.
     statement: CodeType | None = None
     speaker: CodeType | None = None
+    # The departures that the chunk has announced.
+    departures: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.pyplot = import_module("matplotlib.pyplot")
@@ -123,6 +125,7 @@ class _Knitting:
     def open_chunk(self, _: object) -> None:
         self.options, self.upcoming = replace(self.defaults, **self.upcoming), {}
         self.statement = self.speaker = None
+        self.departures = set()
         if device().kind is None:
             device().inches = self.options.fig_size
         self.streams = sys.stdout, sys.stderr
@@ -184,6 +187,11 @@ class _Knitting:
             self.write(text, is_error=True)
 
     def warn(self, message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+        if isinstance(message, pyglmr.DepartureWarning):
+            # A simulation would repeat it for each of its fits.
+            if message.departure in self.departures:
+                return
+            self.departures.add(message.departure)
         if self.options.warning and not issubclass(category, DeprecationWarning):
             self.write(f"Warning: {message}\n", is_error=True)
 
