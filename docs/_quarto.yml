@@ -18,6 +18,8 @@ website:
         contents: [migrate.md, notebooks.md, verify.md, reports.md, recordings.md, departures.md]
       - section: Fit and judge a model
         contents: [models.md, formulas.md, methods.md, selection.md, evaluation.md, dask.md]
+      - section: Among Python's tools
+        contents: [from-statsmodels.md, scikit-learn.md]
       - section: Handle data
         contents: [files.md, data.md, dates.md, values.md, printing.md, random.md]
       - section: Draw

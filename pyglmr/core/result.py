@@ -18,7 +18,28 @@ def lines(value: Any, **options: Any) -> list[str]:
     raise NotImplementedError(type(value))
 
 
-class Result:
+@generic
+def html(value: Any) -> str | None:
+    """What a notebook shows in place of `lines`, or None if the text is as good."""
+    raise NotImplementedError(type(value))
+
+
+class Displayed:
+    """A value that shows its tables as HTML in a notebook."""
+
+    def _repr_html_(self) -> str | None:
+        return html(self)
+
+    def _repr_markdown_(self) -> str | None:
+        """For PDF and Word, Quarto would keep the HTML's tables and drop the text around them."""
+        if html(self) is None:
+            return None
+        text = repr(self).strip("\n")
+        fence = "`" * max(3, text.count("`") + 1)
+        return f"{fence}{{.text shortcodes=false}}\n{text}\n{fence}"
+
+
+class Result(Displayed):
     """An R object with a class: a fit, a test, a summary.
 
     `r_class` is R's `class()`. `r_fields` holds R's names of the fields that `$` and `@` reach

@@ -134,7 +134,14 @@ class Evaluator:
         own = (
             self.scope.function(head.name) if head.name.replace(".", "_").isidentifier() else ABSENT
         )
-        return head.name, formula_function(head.name) if own is ABSENT else own
+        if own is not ABSENT:
+            return head.name, own
+        if not find_mirror(head.name) and callable(self.scope.current(head.name)):
+            raise Unsupported(
+                f'could not find function "{head.name}": a formula reaches an imported one only '
+                f'if you pass it, as in as_formula(text, env={{"{head.name}": {head.name}}})'
+            )
+        return head.name, formula_function(head.name)
 
     def _hint(self, name: str) -> str:
         columns = self.table.names

@@ -7,11 +7,35 @@ from typing import Any
 import pandas as pd
 
 from pyglmr.core.attributes import as_attrs
-from pyglmr.core.nested import with_marks
+from pyglmr.core.nested import NestedFrame, get_mark, with_marks
 from pyglmr.core.values import frame as data_frame
 from pyglmr.core.values import matrix
 from pyglmr.formula.columns import Layout, column_suffixes
 from pyglmr.formula.model_frame import ModelFrame
+from pyglmr.formula.terms import Terms
+
+
+class ModelRows(NestedFrame):
+    """R's model frame, whose terms tell the response and the offsets among its columns."""
+
+    r_terms: Terms | None = None
+
+    def copy(self, deep: bool = True) -> ModelRows:
+        return _attach_terms(super().copy(deep), self.r_terms)
+
+
+def _attach_terms(table: pd.DataFrame, terms: Terms | None) -> ModelRows:
+    rows = ModelRows(table)
+    for name in NestedFrame._metadata:
+        if (mark := get_mark(table, name.removeprefix("r_"))) is not None:
+            setattr(rows, name, mark)
+    rows.attrs, rows.r_terms = table.attrs, terms
+    return rows
+
+
+def label_model_frame(frame: ModelFrame) -> ModelRows:
+    """`variables_frame`, as a user is given it."""
+    return _attach_terms(variables_frame(frame), frame.terms)
 
 
 def design_matrix(frame: ModelFrame, layout: Layout) -> pd.DataFrame:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from pyglmr.base.strings.format import format_
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.result import Result, lines
 from pyglmr.core.values import is_atomic, unpack
+from pyglmr.formula.scope import Environment
 from pyglmr.syntax import (
     Argument,
     Call,
@@ -32,14 +32,17 @@ class Formula(Result):
     """A formula is kept as text, which hashes, compares and pickles at any length."""
 
     text: str
-    # R's environment of it: the frame in which `as_formula` was called.
-    home: FrameType | None = field(default=None, compare=False)
+    # It has one if `as_formula` made it.
+    home: Environment | None = field(default=None, compare=False)
 
     r_class = ("formula",)
 
     def without_home(self) -> Formula:
         """The formula to store, which keeps none of the caller's variables alive."""
         return self if self.home is None else Formula(self.text)
+
+    def __deepcopy__(self, memo: object) -> Formula:
+        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Formula, (self.text,)
@@ -95,7 +98,7 @@ def to_formula(value: Any) -> Formula:
     raise PyglmrError(f"a formula is a string such as 'y ~ x', not {type(value).__name__}")
 
 
-def home_of(formula: Any) -> FrameType | None:
+def home_of(formula: Any) -> Environment | None:
     return formula.home if isinstance(formula, Formula) else None
 
 

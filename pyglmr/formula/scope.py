@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -11,11 +13,40 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.core.caller import caller
+from pyglmr.core.conditions import Unsupported
 from pyglmr.syntax import variable_name
 
 ABSENT: Any = object()
 # A longer array is a column of data, which would cost too much to copy.
 _MOST_COPIED = 10_000
+_SEALED = ContextVar("sealed", default=False)
+
+
+class Environment(NamedTuple):
+    """R's environment of a formula: the frame that made it, and the values passed with it."""
+
+    frame: FrameType
+    # As `index_names` gives them.
+    passed: Mapping[str, Any]
+
+
+def index_names(env: Mapping[str, Any] | None) -> dict[str, Any]:
+    """A user's functions and variables, under the keys by which a `Scope` remembers them."""
+    if env is None:
+        return {}
+    if not isinstance(env, Mapping):
+        raise Unsupported(f"'env' must be a dict of functions and values, not {type(env).__name__}")
+    return {f"{name}()" if callable(one) else name: _snapshot(one) for name, one in env.items()}
+
+
+@contextmanager
+def seal_scopes() -> Iterator[None]:
+    """Within it, a formula sees its data and what was passed to it, and nothing of the caller's."""
+    token = _SEALED.set(True)
+    try:
+        yield
+    finally:
+        _SEALED.reset(token)
 
 
 class Home(NamedTuple):
@@ -37,16 +68,20 @@ class Scope:
         self,
         remembered: Mapping[str, Any] | None = None,
         fallback: Mapping[str, Any] | None = None,
-        home: FrameType | None = None,
+        home: Environment | None = None,
     ) -> None:
         """`remembered` values come before the caller's own, and `fallback` values after them.
 
-        `home` is the frame that made the formula: R's environment of it.
+        `home` is where the formula was made.
         """
         self._fallback = fallback or {}
         self._caller, _ = caller()
-        self._frames = [self._caller] if home in (None, self._caller) else [home, self._caller]
+        self._frames = [] if _SEALED.get() else [self._caller]
         self.used = dict(remembered or {})
+        if home is not None:
+            self.used |= home.passed
+            if home.frame is not self._caller:
+                self._frames.insert(0, home.frame)
         self.homes: dict[str, Home] = {}
 
     def variable(self, name: str) -> Any:
@@ -66,7 +101,7 @@ class Scope:
     def function(self, name: str) -> Any:
         """A function that the caller wrote, or a numpy ufunc; else ABSENT.
 
-        What the caller merely imported is out of reach, so a formula cannot run it.
+        What the caller merely imported is out of reach, unless it was passed with the formula.
         """
         value = self.used.get(f"{name}()", ABSENT)
         if value is ABSENT:
@@ -86,14 +121,14 @@ class Scope:
 
     def hidden(self, name: str) -> Any:
         """The caller's own variable, where the formula's home has another of that name."""
-        if len(self._frames) == 1 or name in self.used:
+        if len(self._frames) < 2 or name in self.used:
             return ABSENT
         value = _find(name, [self._caller])[1]
         return value if _is_data(value) and value is not self.current(name) else ABSENT
 
     def changed(self, homes: Mapping[str, Home]) -> dict[str, Any]:
         """The remembered variables that now have another value in their `homes`."""
-        if not homes:
+        if not homes or not self._frames:
             return {}
         running = dict(_namespaces(self._caller))
         changes = {}

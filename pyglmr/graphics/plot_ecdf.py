@@ -42,8 +42,8 @@ def plot_ecdf(
     stroke = {name: par[name] for name in ("col", "lty", "lwd") if name in par}
     segments(edges[:-1], heights, edges[1:], heights, ax=ax, **stroke)
     if len(knots) < _MOST_POINTS if do_points is None else do_points:
-        marks = {name: par[name] for name in ("col", "pch", "cex") if name in par}
-        points(knots, heights[1:], ax=ax, **{"pch": 19} | marks)
+        marks: dict[str, Any] = {name: par[name] for name in ("col", "pch", "cex") if name in par}
+        points(knots, heights[1:], ax=ax, pch=marks.pop("pch", 19), **marks)
     if verticals:
         segments(knots, heights[:-1], knots, heights[1:], ax=ax, **stroke)
     return abline(h=[0, 1], col=col_01line, lty=2, ax=ax)
@@ -60,4 +60,4 @@ def _choose_limits(knots: Array, xlim: Any) -> tuple[Array, float]:
         return numbers(xlim), np.ptp(numbers(xlim))
     low, high = knots[[0, -1]]
     room = max(0.08 * (high - low), np.median(np.diff(knots))) if high > low else abs(low) / 16
-    return np.array([low - room, high + room]), room
+    return np.array([low - room, high + room]), float(room)

@@ -3,11 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
 
 from pyglmr.core.options import SETTINGS
 from pyglmr.printing.text import align_texts, display_width, escape_texts, widest
 
 Texts = Sequence[str]
+
+
+class Grid(NamedTuple):
+    """The cells of a table, and the lines of text in which they were laid out."""
+
+    lines: list[str]
+    columns: Sequence[Texts]
+    row_labels: Texts | None
+    column_labels: Texts | None
+    right: bool = True
+    titles: tuple[str, str] | None = None
+
+
+_GRIDS: ContextVar[list[Grid] | None] = ContextVar("grids", default=None)
+
+
+@contextmanager
+def note_grids() -> Iterator[list[Grid]]:
+    """Collect the tables that are laid out meanwhile, so that they can be shown another way."""
+    token = _GRIDS.set(grids := list[Grid]())
+    try:
+        yield grids
+    finally:
+        _GRIDS.reset(token)
 
 
 def indexed_lines(
@@ -29,7 +56,11 @@ def named_lines(texts: Texts, names: Texts, gap: int = 1, width: int | None = No
     rows = align_texts(names, "right", size), align_texts(texts, "right", size)
     count = max(1, (width or SETTINGS.width) // max(1, size + gap))
     starts = range(0, len(texts), count)
-    return [space.join(row[at : at + count]) + space for at in starts for row in rows]
+    lines = [space.join(row[at : at + count]) + space for at in starts for row in rows]
+    if (grids := _GRIDS.get()) is not None:
+        across = Grid(lines.copy(), [[text] for text in texts], None, names)
+        grids.append(across if len(starts) == 1 else Grid(lines.copy(), [texts], names, None))
+    return lines
 
 
 def matrix_lines(
@@ -70,6 +101,8 @@ def matrix_lines(
     lines: list[str] = []
     for block in _split_columns([display_width(column[0]) + gap for column in cells], room):
         lines += [*above, *map((" " * gap).join, zip(margin, *cells[block], strict=True))]
+    if (grids := _GRIDS.get()) is not None:
+        grids.append(Grid(lines.copy(), columns, row_labels, column_labels, right, titles))
     return lines
 
 

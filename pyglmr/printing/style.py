@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any
 
 import pandas as pd
 
 from pyglmr.core.conditions import Unsupported, suggestion
 from pyglmr.core.options import SETTINGS
-from pyglmr.core.result import lines
+from pyglmr.core.result import Displayed, lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +67,8 @@ def with_full_names(options: dict[str, Any]) -> dict[str, Any]:
     return {complete(name): value for name, value in options.items()}
 
 
-class _PrintedAsR:
+class _PrintedAsR(Displayed):
     """Python's `print` gives R's text for this value. What is computed from it is plain pandas."""
-
-    _repr_html_: ClassVar[Any] = None
 
     def __repr__(self) -> str:
         return "\n".join(lines(self))

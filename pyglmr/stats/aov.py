@@ -14,7 +14,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.lists import List
 from pyglmr.core.options import SETTINGS
-from pyglmr.core.result import lines
+from pyglmr.core.result import Displayed, lines
 from pyglmr.core.values import matrix
 from pyglmr.core.vector import EPSILON
 from pyglmr.formula.model_frame import NaActionLike
@@ -123,7 +123,7 @@ def _omission_lines(model: Aov) -> list[str]:
     return [line.strip(" ()") for line in omission_lines(model)]
 
 
-class AovSummary(List):
+class AovSummary(Displayed, List):
     """A list of one table, as in R."""
 
     r_class = ("summary.aov", "listof")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -15,28 +15,32 @@ from pyglmr.core.caller import caller
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, collect_warnings
 from pyglmr.core.departures import TRAINING_CONSTANTS
-from pyglmr.core.nested import with_marks
 from pyglmr.core.result import Result
 from pyglmr.core.vector import Vector
 from pyglmr.formula.columns import layout
 from pyglmr.formula.conforming import same_items
 from pyglmr.formula.data import Table
-from pyglmr.formula.labelled import design_matrix, variables_frame
+from pyglmr.formula.labelled import design_matrix, label_model_frame
 from pyglmr.formula.model_frame import ModelFrame, NaActionLike, model_frame
 from pyglmr.formula.newdata import new_frame
 from pyglmr.formula.notation import Formula, home_of, symbols, to_formula
-from pyglmr.formula.scope import Scope
+from pyglmr.formula.scope import Environment, Scope, index_names
 from pyglmr.formula.terms import Terms, expand
 
 
 @mirrors("stats", "as.formula", "formula", in_formula=True, hints=("formula text",))
-def as_formula(object: FormulaLike | Result | VectorLike) -> Formula:
+def as_formula(
+    object: FormulaLike | Result | VectorLike, env: Mapping[str, Any] | None = None
+) -> Formula:
     """Make a formula from text, or get that of a model. `r.formula` is the same function.
 
     Parameters
     ----------
     object
         Text such as "y ~ x + z", a formula, or a fitted model.
+    env
+        Functions and values that the formula may use, by name, such as `{"cap": cap}`. They come
+        before the caller's own, and a model keeps them for its predictions.
 
     Returns
     -------
@@ -50,8 +54,8 @@ def as_formula(object: FormulaLike | Result | VectorLike) -> Formula:
     mpg ~ wt + hp
     """
     formula = to_formula(object)
-    if not isinstance(object, Result):
-        formula = Formula(formula.text, caller()[0])
+    if env is not None or not isinstance(object, Result):
+        formula = Formula(formula.text, Environment(caller()[0], index_names(env)))
     _ = formula.tree  # A syntax error belongs to this line, not to the first use.
     return formula
 
@@ -138,11 +142,6 @@ def frame_of(formula: Any, data: Any, **options: Any) -> ModelFrame:
     return model_frame(terms(formula, data), Table(data), Scope(home=home_of(formula)), **options)
 
 
-def _show_frame(frame: ModelFrame) -> pd.DataFrame:
-    """R's model frame holds its terms, which tell the response and offsets among its columns."""
-    return with_marks(variables_frame(frame), saved={"terms": frame.terms})
-
-
 def _build_frame_on_new_rows(model: Any, data: Any, na_action: Any) -> ModelFrame:
     """A model's variables on `data`, with the bases and levels that it learned."""
     given = model.call.arguments
@@ -227,13 +226,13 @@ def model_frame_(
     Chrysler Imperial    14.7  5.438079
     """
     if data is None and subset is None and na_action is None and hasattr(formula, "frame"):
-        return _show_frame(formula.frame)
+        return label_model_frame(formula.frame)
     if hasattr(formula, "frame"):
         if subset is not None:
             raise Unsupported("'subset' in the model frame of a fit: take the rows of 'data' first")
-        return _show_frame(_build_frame_on_new_rows(formula, data, na_action))
+        return label_model_frame(_build_frame_on_new_rows(formula, data, na_action))
     options = {"subset": subset, "na_action": na_action, "drop_unused_levels": drop_unused_levels}
-    return _show_frame(frame_of(formula, data, **options))
+    return label_model_frame(frame_of(formula, data, **options))
 
 
 @mirrors(

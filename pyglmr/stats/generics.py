@@ -17,20 +17,24 @@ from typing import Any, ClassVar, Self, TypeAlias, TypeVar
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.summary import summary
 from pyglmr.core.argument_types import FormulaLike
 from pyglmr.core.catalogue import snake_case
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.lists import List
 from pyglmr.core.values import is_atomic, named
 from pyglmr.formula.columns import Layout
-from pyglmr.formula.labelled import variables_frame
+from pyglmr.formula.labelled import label_model_frame
 from pyglmr.formula.model_frame import ModelFrame
 from pyglmr.formula.notation import Formula, to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.terms import Terms
-from pyglmr.stats.model.call import ModelCall
+from pyglmr.stats.model.call import DataLike, ModelCall
 from pyglmr.stats.model.edited import EditedModel
 from pyglmr.stats.model.fields import ReadOnlyResult
+
+# Python's methods. R's models have no such fields, and a script may add them.
+METHODS = ("predict", "summary")
 
 
 @dataclass(repr=False, eq=False)
@@ -92,6 +96,22 @@ class FittedModel(ReadOnlyResult):
         """What `step` compares, with a penalty of `k` for each degree of freedom."""
         return k * self.step_df - 2 * self.log_likelihood
 
+    def predict(self, newdata: DataLike = None, **options: Any) -> Any:
+        """Give `predict(model, newdata, ...)`. For a glm's means, pass `type="response"`."""
+        # That module needs this class.
+        from pyglmr.stats.predict import predict
+
+        return predict(self, newdata, **options)
+
+    def summary(self, **options: Any) -> Any:
+        """Give `summary(model, ...)`."""
+        return summary(self, **options)
+
+    def field(self, r_name: str) -> Any:
+        if r_name in METHODS and r_name not in self.added:
+            raise Unsupported(f"pyglmr's {self.r_class[0]} has no field '{r_name}'")
+        return super().field(r_name)
+
     def changed_call(self, **changes: Any) -> ModelCall:
         """The model's call on the very same data; None removes an argument."""
         return replace(self.call.with_arguments(**changes), table=self.frame.table)
@@ -119,7 +139,7 @@ class FittedModel(ReadOnlyResult):
 
     @property
     def model(self) -> pd.DataFrame | None:
-        return variables_frame(self.frame) if self.call.spec.model else None
+        return label_model_frame(self.frame) if self.call.spec.model else None
 
     @property
     def xlevels(self) -> List | None:

@@ -5,14 +5,16 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pyglmr.base.vectors.coercion import coerce
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
-from pyglmr.core.nested import marked_attributes, r_columns
+from pyglmr.core.nested import r_columns, r_names
 from pyglmr.core.values import as_frame, pack, unpack
 from pyglmr.core.vector import Array
+from pyglmr.formula.labelled import ModelRows
 from pyglmr.formula.notation import code, join_sides
 from pyglmr.formula.terms import Terms, expand
 from pyglmr.syntax import Call, deparse, walk
@@ -22,7 +24,9 @@ _LEARNING = ("poly", "ns", "bs", "scale")
 
 
 def _read_terms(data: pd.DataFrame) -> Terms:
-    if not isinstance(terms := marked_attributes(data).get("terms"), Terms):
+    terms = data.r_terms if isinstance(data, ModelRows) else None
+    names = [name.strip("`") for name in terms.names] if terms else []
+    if terms is None or r_names(data).tolist()[: len(names)] != names:
         raise Unsupported("this frame has no terms: pass the result of model_frame as it came")
     return terms
 
@@ -67,7 +71,7 @@ def model_offset(x: pd.DataFrame) -> Array | None:
     columns = r_columns(x)
     offsets = [columns[position][1] for position in _read_terms(x).offsets]
     offsets += [column for name, column in columns if name == "(offset)"]
-    return sum(unpack(offset).floats() for offset in offsets) if offsets else None
+    return np.sum([unpack(offset).floats() for offset in offsets], axis=0) if offsets else None
 
 
 @mirrors("stats", "model.weights", in_formula=True)

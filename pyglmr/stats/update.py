@@ -69,7 +69,8 @@ def update(
     if strays := changes.keys() - known:
         name = min(strays)
         raise Unsupported(f"{old.function} has no argument '{name}'{suggestion(name, known)}")
-    scope = Scope(fallback=old.remembered)
+    home = home_of(formula)
+    scope = Scope(home and home.passed, fallback=old.remembered)
     arguments: dict[str, Any] = {}
     if (source := old.source("data")) and is_frame(current := scope.current(source)):
         arguments["data"] = current

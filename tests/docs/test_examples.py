@@ -8,7 +8,7 @@ import pytest
 import pyglmr as r
 
 PAGES = """departures evaluation files ggplot methods models plots plots-base printing random
-    selection"""
+    selection from-statsmodels scikit-learn"""
 
 
 @pytest.mark.parametrize("page", PAGES.split())

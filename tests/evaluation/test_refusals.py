@@ -45,6 +45,20 @@ def test_bad_input_is_named(call, words):
         call()
 
 
+def test_a_model_frame_that_lost_its_response_has_none_to_give():
+    rows = r.model_frame(FIT).copy()
+    assert r.model_response(rows).tolist() == CARS["mpg"].tolist()
+    del rows["mpg"]
+    with pytest.raises(r.Unsupported, match="no terms"):
+        r.model_response(rows)
+
+
 def test_an_analysis_of_variance_is_still_one_after_pickling():
     fit = r.aov("mpg ~ factor(cyl)", CARS)
     assert repr(r.summary(pickle.loads(pickle.dumps(fit)))) == repr(r.summary(fit))
+
+
+def test_a_model_frame_is_saved_as_plain_data(tmp_path):
+    rows = r.model_frame("mpg ~ wt", CARS)
+    r.save_rds(rows, tmp_path / "rows.rds")
+    assert r.identical(r.read_rds(tmp_path / "rows.rds"), rows)

@@ -172,6 +172,7 @@ def glance(x: Model | HTest) -> pd.DataFrame:
     if isinstance(model, Glm):
         row = {"null.deviance": model.null_deviance, "df.null": Integer(model.df_null)}
     else:
+        assert isinstance(model, Lm)
         fit = summary_lm(model)
         f, df, _ = (np.nan,) * 3 if fit.fstatistic is None else fit.fstatistic
         row = {"r.squared": fit.r_squared, "adj.r.squared": fit.adj_r_squared, "sigma": fit.sigma}

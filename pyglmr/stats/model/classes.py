@@ -25,7 +25,7 @@ from pyglmr.fitting.null_model import null_deviance
 from pyglmr.fitting.problem import Problem
 from pyglmr.fitting.safeguards import Outcome, infinite_columns
 from pyglmr.formula.labelled import design_matrix
-from pyglmr.stats.generics import FittedModel
+from pyglmr.stats.generics import METHODS, FittedModel
 from pyglmr.stats.glm_control import glm_control
 from pyglmr.stats.model.edited import EditedModel
 from pyglmr.stats.model.fields import Coefficients, series_field
@@ -60,7 +60,8 @@ class Model(FittedModel):
     def with_field(self, r_name: str, value: Any) -> Result:
         """A field of one's own leaves a whole model; see `EditedModel` for the others."""
         attribute = snake_case(r_name)
-        if r_name not in self.added and (r_name in self.r_names or hasattr(self, attribute)):
+        is_own = r_name in (*self.added, *METHODS)
+        if not is_own and (r_name in self.r_names or hasattr(self, attribute)):
             return EditedModel(self, {r_name: value})
         model = copy(self)
         added = tuple(name for name in (*self.added, r_name) if name != r_name or value is not None)

@@ -14,6 +14,7 @@ from pyglmr.core.result import Result, lines
 from pyglmr.core.values import unpack
 
 if TYPE_CHECKING:
+    from pyglmr.stats.model.call import DataLike
     from pyglmr.stats.model.classes import Model
 
 # R's `predict` reads none of these when it is given new rows and asked for no standard errors.
@@ -56,6 +57,13 @@ class EditedModel(Result):
             if attribute in map(snake_case, (*self.unedited.r_names, *self.unedited.r_fields)):
                 return getattr(self.unedited, attribute)
         raise AttributeError(f"an edited model has no field '{attribute}'")
+
+    def predict(self, newdata: DataLike = None, **options: Any) -> Any:
+        """Give `predict(model, newdata, ...)`."""
+        # That module needs this class.
+        from pyglmr.stats.predict import predict
+
+        return predict(self, newdata, **options)
 
     def with_field(self, r_name: str, value: Any) -> EditedModel:
         return EditedModel(self.unedited, self.changes | {r_name: value})

@@ -65,7 +65,8 @@ def _list_moves(table: Array) -> tuple[Array, Array]:
     """The changes of the first cell that keep the margins, and their log chances but for a term."""
     (a, b), (c, d) = table
     moves = np.arange(-min(a, d), min(b, c) + 1)
-    return moves, -sum(gammaln(cell + 1) for cell in (a + moves, b - moves, c - moves, d + moves))
+    cells = np.array([a + moves, b - moves, c - moves, d + moves])
+    return moves, -gammaln(cells + 1).sum(axis=0)
 
 
 def _convolve_logs(first: Array, second: Array) -> Array:

@@ -61,7 +61,7 @@ def kruskal_test(
         refuse_formula_options(data, subset)
         if g is not None:
             warn("'x' is a list, so ignoring argument 'g'")
-        (values, groups), name = _stack_samples(x), lambda: site.source("x")
+        (values, groups), name = _stack_samples(entries(x)), lambda: site.source("x")
     else:
         refuse_formula_options(data, subset)
         refuse_reordered({"x": x, "g": g})
@@ -93,8 +93,8 @@ def _pair_with_groups(x: VectorLike, g: VectorLike) -> tuple[Array, Array]:
     return values[known], groups.data[known]
 
 
-def _stack_samples(x: ListLike) -> tuple[Array, Array]:
-    samples = [numbers(sample, "x") for sample in entries(x)]
+def _stack_samples(x: list[VectorLike]) -> tuple[Array, Array]:
+    samples = [numbers(sample, "x") for sample in x]
     samples = [sample[~np.isnan(sample)] for sample in samples]
     if len(samples) < 2:
         raise PyglmrError("'x' must be a list with at least 2 elements")

@@ -115,7 +115,7 @@ def _measure_departure(strata: Array) -> tuple[Array, Array]:
         np.kron(np.diag(p) - np.outer(p, p), np.diag(q) - np.outer(q, q)) * size**2 / (size - 1)
         for p, q, size in zip(rows, columns, n, strict=True)
     )
-    return gaps.ravel(), covariance
+    return gaps.ravel(), np.asarray(covariance)
 
 
 def _test_larger_tables(strata: Array) -> dict[str, Any]:

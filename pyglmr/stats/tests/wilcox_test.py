@@ -267,7 +267,8 @@ def _normal_interval(
         warn("requested conf.level not achievable")
         level = 1 - min(1, risk)
     if risk >= 1:
-        bounds = build_interval(lambda _: np.median(x), lambda _: np.median(x), level, alternative)
+        middle = float(np.median(x))
+        bounds = build_interval(lambda _: middle, lambda _: middle, level, alternative)
     else:
         bounds = build_interval(
             lambda a: bound(_upper_normal_quantile(a)),
