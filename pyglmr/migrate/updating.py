@@ -203,20 +203,17 @@ class Merger:
         holders = {-1: self.twin.cells[0]} | {
             one.span[-1]: one.cell for one in self.cells if one.span and not one.is_generated
         }
-        for cell, span in zip(fresh, spans, strict=True):
+        for above, cell, span in zip(fresh, fresh[1:], spans[1:], strict=False):
             holder = holders.get(span.start - 1) if span and claimed.isdisjoint(span) else None
-            code = [line for line in cell.body.split("\n") if line.strip()]
-            if (
-                holder
-                and code
-                and "\n".join(["", *code, ""]) in re.sub(r"\n+", "\n", f"{holder.code}\n")
-            ):
-                above = fresh[next(at for at, one in enumerate(spans) if one is span) - 1]
-                if code[-1] not in above.code.split("\n"):
-                    raise PyglmrError(
-                        f"{self.path}, line {holder.line}: this cell holds the code of R line "
-                        f"{cell.r_lines.start} too, whose marker is missing; put it back"
-                    )
+            code = list(filter(str.strip, cell.body.split("\n")))
+            if not holder or not code or code[-1] in above.code.split("\n"):
+                continue
+            if "\n".join(["", *code, ""]) in re.sub(r"\n+", "\n", f"{holder.code}\n"):
+                raise PyglmrError(
+                    f"{self.path}, line {holder.line}: this cell also holds the code of R line "
+                    f"{cell.r_lines.start}, whose marker is missing; add the marker, or delete "
+                    "that code"
+                )
 
     def _merge_set_up(self, fresh: Cell, update: Update) -> str:
         former = self.twin.cells[0]
