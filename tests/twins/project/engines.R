@@ -1,0 +1,3 @@
+source("R/helpers.R")
+fit <- glm(vs ~ hp, binomial, mtcars)
+odds(fit)
