@@ -11,9 +11,9 @@ from pyglmr.parity.outcomes import CellOutcome, Verdict, worst
 from pyglmr.parity.recording import CellStep, Step
 from pyglmr.parity.terminal import cell_code
 from pyglmr.report import pieces
-from pyglmr.report.chapters import Chapter, describe_lines
+from pyglmr.report.chapters import Chapter, describe_lines, is_foreign
 from pyglmr.report.kables import shows_kable
-from pyglmr.report.notes import MOST_NOTES, write_notes
+from pyglmr.report.notes import MOST_NOTES, explain_port, write_notes
 from pyglmr.report.tree import Node, node
 from pyglmr.report.words import Words
 
@@ -59,11 +59,11 @@ class Painter:
         r, python = Printout(last.r.text), Printout(last.python.text)
         compared = last.verdict not in (Verdict.NOT_MIGRATED, Verdict.NOT_COMPARED)
         # A port prints in its own way, and only the numbers of its text are compared.
-        is_aligned = compared and not self.chapter.comparison.is_port
+        is_aligned = compared and not (self.chapter.comparison.is_port or is_foreign(last))
         pairs = list(align_lines(r, python)) if is_aligned else []
         sides = [self._side(card, "R", card.r_code, last.r, _changes(pairs, python), r)]
         if self.port_name:
-            sides.append(self._port(card, self.port_name, r))
+            sides.append(self._port(card, self.port_name))
         mirrored = _changes([(b, a) for a, b in pairs], r)
         name = "Python" if self.port_name is None else "pyglmr"
         code, origin = _python(card.outcomes), self._origin(card)
@@ -81,6 +81,7 @@ class Painter:
             node("fold", words("unfold", lines=words.count(length, "line"))) if folds else None,
             node("caption", str(caption)) if caption else None,
             *write_notes(card.outcomes, self.chapter),
+            *explain_port(card.port, self.port_name or "", words),
             style=f"{style} plain" if card.verdict in _PLAIN else style,
         )
 
@@ -89,8 +90,7 @@ class Painter:
         facts = [describe_lines(outcomes, words)]
         if numbers := sum(outcome.numbers for outcome in outcomes):
             facts.append(words.count(numbers, "compared_number"))
-        if digits := [outcome.digits for outcome in outcomes if outcome.digits is not None]:
-            gap = words.gap(min(digits))
+        if gap := self.chapter.describe_gap(outcomes):
             facts.append(words("no_gap") if gap == "0" else words("largest_gap", size=gap))
         anchors = (node("anchor", name=self.chapter.anchors[id(one)]) for one in outcomes)
         yield node("span", *anchors, pieces.badge(card.verdict, words.verdict(card.verdict)))
@@ -99,19 +99,21 @@ class Painter:
     def _origin(self, card: Card) -> Node | None:
         origins = dict.fromkeys(filter(None, map(self.chapter.origin, card.outcomes)))
         text = ", ".join(self.words(f"origins.{origin.name}") for origin in origins)
+        cell = next((outcome.cell for outcome in card.outcomes if outcome.cell), None)
+        if text and cell and self.chapter.comparison.is_port:
+            text += f" · {self.words('line', first=cell.line)}"
         return node("span", text, style="facts") if text else None
 
-    def _port(self, card: Card, name: str, r: Printout) -> list[Node]:
+    def _port(self, card: Card, name: str) -> list[Node]:
         ported = [outcome for outcome in card.port if outcome.cell]
         if not ported:
             return [node("input", node("chip", name, style="port")), node("results")]
         text = Printout("".join(outcome.python.text for outcome in ported))
-        changes = _changes([(b, a) for a, b in align_lines(r, text)], r)
         # No colour: where R is wrong, differing from it is no fault.
         differs = any(outcome.verdict.fails for outcome in ported)
         sign, label = ("≠", "unlike_r") if differs else ("=", "like_r")
         mark = node("badge", node("sign", sign), self.words(label), style="not-compared")
-        return self._side(card, name, _python(ported), ported[-1].python, changes, text, mark)
+        return self._side(card, name, _python(ported), ported[-1].python, {}, text, mark)
 
     def _side(
         self,
@@ -128,6 +130,8 @@ class Painter:
         shown = [pieces.source(code, "r" if is_r else "python")] if code else []
         if not is_r and card.outcomes[-1].cell is None:
             shown = [node("note", self.words("no_cell"))]
+        if is_r and not card.outcomes[-1].statements:
+            shown = [node("note", self.words("no_statement"))]
         for file, sourced in card.sourced.items() if is_r else ():
             title = node("paragraph", self.words("sourced", name=file), style="facts")
             shown += [title, pieces.source(sourced.strip("\n"), "r")]

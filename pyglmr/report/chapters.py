@@ -7,13 +7,16 @@ import datetime
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
+from pyglmr.core.conditions import PyglmrError
 from pyglmr.parity.cases import Case
 from pyglmr.parity.outcomes import Acceptance, CellOutcome, Comparison, Finding, Verdict, conclude
 from pyglmr.parity.recording import Step
+from pyglmr.parity.values import Value
 from pyglmr.parity.wording import FINDINGS
 from pyglmr.report.discretion import Discretion, mask_message
 from pyglmr.report.origins import Origin, Origins, find_origins
@@ -28,8 +31,12 @@ _STOPS = {
     "timeout": "did not end within",
     "no_r": "needs R and rpy2",
     "no_package": "R lacks the package",
+    "crash": "the port stops on",
+    "no_pair": "nothing pairs with",
+    "decisions": ".parity.toml",
     "no_file": "cannot open",
 }
+_OF_PORTS = frozenset({"paired", "printed", "not printed", "no counterpart", "rounded"})
 
 
 class Remark(NamedTuple):
@@ -96,7 +103,24 @@ class Chapter:
         return node("link", ", ".join(parts), name=target) if target else ", ".join(parts)
 
     def places(self, outcome: CellOutcome | None) -> Places:
-        return Places(outcome.r if outcome else Step(), self.words, self.discretion.mask)
+        """A finding may name a variable of another step, which this one reads."""
+        r = outcome.r if outcome else Step()
+        known = replace(r, assigned=self._variables | r.assigned)
+        return Places(known, self.words, self.discretion.mask)
+
+    @cached_property
+    def _variables(self) -> dict[str, Value]:
+        steps = self.comparison.recording.steps
+        return {name: value for step in steps for name, value in step.assigned.items()}
+
+    def describe_gap(self, outcomes: Sequence[CellOutcome]) -> str:
+        """Their largest relative difference, unless they differ in a way that it does not show."""
+        measured = (part for one in outcomes for part in (one, *one.findings))
+        digits = min((one.digits for one in measured if one.digits is not None), default=None)
+        differs = any(one.verdict.fails or one.acceptances for one in outcomes)
+        if digits is None or (differs and 10**-digits <= self.comparison.tolerance):
+            return ""
+        return self.words.gap(digits)
 
     def describe(self, finding: Finding, outcome: CellOutcome | None) -> str:
         """A finding in words, with no value that the script did not show."""
@@ -151,8 +175,15 @@ class NotRun:
         return self.words("not_run.sentence", why=self.words(f"not_run.{stop}"))
 
     @property
+    def python(self) -> Path | None:
+        """Its Python file, unless it has none, or the file that names it is what stopped it."""
+        with contextlib.suppress(PyglmrError, OSError):
+            return self.case.twin_path if self.case.twin_path.is_file() else None
+        return None
+
+    @property
     def message(self) -> str:
-        return mask_message(self.error, self.case)
+        return mask_message(self.error, filter(None, (self.case.script, self.python)))
 
     def link(self) -> Child:
         return node("link", self.name, name=self.key)
@@ -218,6 +249,22 @@ class Project:
             for (step, text), finding in found.items():
                 yield Remark(step, text, kinds[finding.kind])
                 kinds[finding.kind] += 1
+
+
+def drop_repeats(comparison: Comparison) -> Comparison:
+    """In a port that fails, the numbers that R does not print only repeat the failure."""
+    if comparison.passed:
+        return comparison
+    outcomes = [
+        replace(outcome, findings=[one for one in outcome.findings if one.kind != "extra number"])
+        for outcome in comparison.outcomes
+    ]
+    return replace(comparison, outcomes=[one for one in outcomes if one.statements or one.findings])
+
+
+def is_foreign(outcome: CellOutcome) -> bool:
+    """Whether a twin's cell was judged by the rules of ports, as it uses another library."""
+    return any(finding.kind in _OF_PORTS or finding.cause for finding in outcome.findings)
 
 
 def compares_figures(comparison: Comparison) -> bool:

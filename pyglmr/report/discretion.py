@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from pathlib import Path
 
-from pyglmr.parity.cases import Case
 from pyglmr.parity.outcomes import Comparison
 from pyglmr.parity.values import Value
 
@@ -48,16 +48,16 @@ class Discretion:
         return {word for data in arrays.values() for word in _WORD.findall(" ".join(set(data)))}
 
 
-def mask_message(message: str, case: Case) -> str:
+def mask_message(message: str, code: Iterable[Path]) -> str:
     """The message of an error that stopped a case, whose data are therefore unknown.
 
     Python quotes the values that it names, so what is quoted stays only if the code holds it.
     """
-    code = f"{case.script.absolute()} {case.twin_path.absolute()}"
-    for path in (case.script, case.twin_path):
+    shown: set[str] = set()
+    for path in code:
+        shown.update(_WORD.findall(str(path.absolute())))
         with contextlib.suppress(OSError):
-            code += f" {path.read_text('utf-8', 'replace')}"
-    shown = set(_WORD.findall(code))
+            shown.update(_WORD.findall(path.read_text("utf-8", "replace")))
 
     def mask(found: re.Match[str]) -> str:
         return _WORD.sub(lambda word: word[0] if word[0] in shown else HIDDEN, found[0])

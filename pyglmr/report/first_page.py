@@ -66,6 +66,8 @@ def _explain_conclusion(project: Project) -> Iterator[str]:
     if failures := sum(count for verdict, count in counts.items() if verdict.fails):
         cells, total = words.count(failures, "cell"), words.number(len(outcomes))
         yield words("first_page.failed_detail", cells=cells, total=total)
+    if following := sum(one.verdict.fails and one.follows is not None for one in outcomes):
+        yield words("first_page.following", count=following)
     if project.not_run:
         scripts = words.count(len(project.not_run), "script")
         yield words("first_page.not_run_detail", scripts=scripts, total=len(project.parts))

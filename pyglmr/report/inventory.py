@@ -73,9 +73,9 @@ def _libraries() -> Mapping[str, list[str]]:
 
 def _find_given(part: NotRun) -> Iterator[tuple[Path, str]]:
     case = part.case
-    given = {case.script: "script", case.twin_path: "python", case.recording_path: "recording"}
+    given = {case.script: "script", part.python: "python", case.recording_path: "recording"}
     given[case.acceptances_path] = "acceptances"
-    return ((path, role) for path, role in given.items() if path.is_file())
+    return ((path, role) for path, role in given.items() if path and path.is_file())
 
 
 def _find_used(comparison: Comparison) -> Iterator[tuple[Path, str]]:

@@ -8,6 +8,7 @@ from pyglmr.parity.outcomes import CellOutcome, Finding, Verdict
 from pyglmr.report import pieces
 from pyglmr.report.chapters import Chapter, compares_figures
 from pyglmr.report.tree import Child, Node, node
+from pyglmr.report.words import Words
 
 MOST_NOTES = 6
 MOST_NAMES = 12
@@ -28,14 +29,16 @@ def write_notes(outcomes: Sequence[CellOutcome], chapter: Chapter) -> Iterator[N
         return
     for cause, remedy in {one.cause: one.remedy for one in outcome.findings if one.cause}.items():
         yield _labelled(words("cause"), words.cause(cause))
-        if remedy:
+        if remedy and outcome.verdict.fails:
             yield _labelled(words("remedy"), node("mono", chapter.discretion.mask(remedy)))
     for name in outcome.departures:
         in_r, here = words.departure(name)
         yield node("note", *pieces.split_backticks(words("departure", in_r=in_r, here=here)))
     if outcome.strict and outcome.verdict is not Verdict.R_IS_WRONG:
         yield node("note", words("strict_verdict", verdict=words.verdict(outcome.strict.verdict)))
-    failures_first = sorted(outcome.findings, key=lambda finding: not finding.verdict.fails)
+    # A pairing is told with what was compared.
+    findings = (one for one in outcome.findings if one.kind != "paired")
+    failures_first = sorted(findings, key=lambda finding: not finding.verdict.fails)
     notes = list(dict.fromkeys(_explain(finding, outcome, chapter) for finding in failures_first))
     yield from notes[:MOST_NOTES]
     if len(notes) > MOST_NOTES:
@@ -44,6 +47,13 @@ def write_notes(outcomes: Sequence[CellOutcome], chapter: Chapter) -> Iterator[N
         roots = dict.fromkeys(path.partition("$")[0] for path in outcome.sampled)
         names = ", ".join(map(chapter.places(outcome).describe, roots))
         yield node("note", words("sampled", names=names))
+
+
+def explain_port(outcomes: Sequence[CellOutcome], name: str, words: Words) -> Iterator[Node]:
+    """The proved causes for which the column of a third party differs from R's."""
+    causes = (finding.cause for outcome in outcomes for finding in outcome.findings)
+    for cause in filter(None, dict.fromkeys(causes)):
+        yield _labelled(words("port_cause", name=name), words.cause(cause))
 
 
 def _labelled(label: str, *text: Child) -> Node:
@@ -61,7 +71,7 @@ def _list_compared(outcomes: Sequence[CellOutcome], chapter: Chapter) -> list[st
     words = chapter.words
     ran = [one for one in outcomes if _has_results(one)]
     names = dict.fromkeys(
-        chapter.places(one).describe(name) for one in ran for name in _compared_names(one)
+        _describe_pair(name, one, chapter) for one in ran for name in _compared_names(one)
     )
     found = list(names)[:MOST_NAMES]
     without_figures = not compares_figures(chapter.comparison)
@@ -73,6 +83,16 @@ def _list_compared(outcomes: Sequence[CellOutcome], chapter: Chapter) -> list[st
         "error": sum(one.r.error is not None for one in ran),
     }
     return found + [words.count(count, noun) for noun, count in counts.items() if count]
+
+
+def _describe_pair(name: str, outcome: CellOutcome, chapter: Chapter) -> str:
+    """A result of R's, with its name in Python if that is another."""
+    place = chapter.places(outcome).describe(name)
+    paired = (one for one in outcome.findings if (one.kind, one.subject) == ("paired", name))
+    partner = next((one.python for one in paired), name)
+    if partner == name or " " in partner:
+        return place
+    return chapter.words("partner", place=place, name=chapter.discretion.mask(partner))
 
 
 def _has_results(outcome: CellOutcome) -> bool:

@@ -12,6 +12,10 @@ from pyglmr.report.tree import Block, Child, Heading, Node, node
 from pyglmr.report.words import Words
 
 MOST_LINKS = 200
+# The steps with these verdicts are in none of the lists that follow the count of verdicts.
+_UNLISTED = (Verdict.R_IS_WRONG, Verdict.UNSTABLE)
+# The numbers of these are not meant to agree.
+_SET_APART = (Verdict.UNSTABLE, Verdict.ACCEPTED)
 
 
 def write_overview(project: Project, with_scripts: bool = True) -> Iterator[Block]:
@@ -23,6 +27,7 @@ def write_overview(project: Project, with_scripts: bool = True) -> Iterator[Bloc
             "overview.python",
             "overview.conclusion",
             "cells",
+            "overview.tolerance",
             "overview.gap",
         )
         yield pieces.table(map(words, keys), map(_script_row, project.parts), "scripts")
@@ -60,14 +65,9 @@ def describe_largest_gap(outcomes: Iterable[CellOutcome], words: Words) -> str:
 def _script_row(part: Chapter | NotRun) -> list[Child]:
     words = part.words
     if isinstance(part, NotRun):
-        python = part.case.twin_path.name if part.case.twin_path.exists() else ""
-        return [
-            part.link(),
-            python,
-            pieces.badge(Verdict.R_FAILS, words("overview.not_run")),
-            "",
-            "",
-        ]
+        python = part.python.name if part.python else ""
+        badge = pieces.badge(Verdict.R_FAILS, words("overview.not_run"))
+        return [part.link(), python, badge, "", "", ""]
     comparison = part.comparison
     key, verdict = pieces.CONCLUSIONS[comparison.conclusion]
     return [
@@ -75,7 +75,8 @@ def _script_row(part: Chapter | NotRun) -> list[Child]:
         words("overview.in_memory") if comparison.in_memory else comparison.case.twin_path.name,
         pieces.badge(verdict, words(key)),
         count_verdicts(comparison.outcomes, words),
-        describe_largest_gap(comparison.outcomes, words),
+        words.share(comparison.tolerance),
+        part.describe_gap([one for one in comparison.outcomes if one.verdict not in _SET_APART]),
     ]
 
 
@@ -85,16 +86,17 @@ def _verdicts(project: Project) -> Node:
     for verdict in Verdict:
         if not project.counts[verdict] and verdict not in (Verdict.IDENTICAL, Verdict.DIFFERENT):
             continue
-        links = (
+        links = [
             chapter.link(outcome)
             for chapter in project.chapters
             for outcome in chapter.comparison.outcomes
-            if outcome.verdict is verdict and verdict not in (Verdict.IDENTICAL, Verdict.EQUIVALENT)
-        )
+            if outcome.verdict is verdict and verdict in _UNLISTED
+        ]
+        where: list[Child] = [" (", _list_links(links, words), ")"] if links else []
         badge = pieces.badge(verdict, words.verdict(verdict))
         count = words.number(project.counts[verdict])
-        rows.append([badge, count, words.meaning(verdict), _list_links(links, words)])
-    return pieces.table(map(words, ("verdict", "cells", "meaning", "where")), rows, "verdicts")
+        rows.append([badge, count, node("span", words.meaning(verdict), *where)])
+    return pieces.table(map(words, ("verdict", "cells", "meaning")), rows, "verdicts")
 
 
 def _findings(found: list[Remark], words: Words) -> Node:

@@ -54,6 +54,8 @@ class Places:
         if name := max(starts, key=len, default=None):
             kind = _kind(held[name]) if name in r.assigned else "file"
             return words(f"places.{kind}", name=self.mask(name)), held[name], path[len(name) :]
+        if path.startswith('"') and path.endswith('"'):
+            return words("places.labelled", name=self._quote(path[1:-1])), None, ""
         if line := _LINE.match(path):
             return (
                 words("places.line", name=line[1]),

@@ -10,22 +10,25 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pyglmr.core.safe_writes import is_windows
-from pyglmr.parity.cases import Case
 from pyglmr.parity.compare import tolerance
 from pyglmr.parity.outcomes import Comparison, Verdict
+from pyglmr.parity.ports.numbers import PORT_TOLERANCE
 from pyglmr.parity.recording import SEED, describe_system
 from pyglmr.report import pieces
-from pyglmr.report.chapters import Chapter, Project
+from pyglmr.report.chapters import Chapter, Project, is_foreign
 from pyglmr.report.inventory import find_versions, list_files
 from pyglmr.report.tree import Block, Child, Heading, node
 
 
 def write_method(project: Project) -> Iterator[Block]:
     words, comparisons = project.words, project.comparisons
+    cells = (cell for one in comparisons if not one.is_port for cell in one.outcomes)
+    has_foreign = any(map(is_foreign, cells))
     applies = {
         "run": True,
         "twin": not all(one.is_port for one in comparisons),
-        "port": any(one.is_port for one in comparisons),
+        "port": has_foreign or any(one.is_port for one in comparisons),
+        "foreign": has_foreign,
         "tolerance": bool(comparisons),
         "unstable": project.counts[Verdict.UNSTABLE] > 0,
         "fingerprints": not all(one.recording.keeps_data for one in comparisons),
@@ -35,6 +38,7 @@ def write_method(project: Project) -> Iterator[Block]:
         "discretion": True,
     }
     fields = {
+        "port_tolerance": words.share(PORT_TOLERANCE),
         "tolerances": _describe_tolerances(project),
         "tolerance": words.share(tolerance.UNSTABLE_TOLERANCE),
     }
@@ -73,7 +77,7 @@ def write_commands(
     if command:
         facts.append([words("trail.command"), node("mono", _join_command(command))])
         facts.append([words("trail.folder"), node("mono", Path.cwd().name)])
-    rows = [
+    rows: list[list[Child]] = [
         [chapter.link(), _date_r(chapter), node("mono", _join_command(_repeat(chapter.comparison)))]
         for chapter in project.chapters
     ]
@@ -115,14 +119,9 @@ def write_signatures(project: Project) -> Iterator[Block]:
 
 
 def _describe_tolerances(project: Project) -> str:
-    """One tolerance, or each of several with its scripts."""
     words = project.words
-    names: dict[str, list[str]] = {}
-    for chapter in project.chapters:
-        names.setdefault(words.share(chapter.comparison.tolerance), []).append(chapter.name)
-    if len(names) == 1:
-        return next(iter(names))
-    return words("semicolon").join(f"{size} ({', '.join(held)})" for size, held in names.items())
+    *others, last = map(words.share, sorted({one.tolerance for one in project.comparisons} or {0}))
+    return words("method.tolerances", others=", ".join(others), last=last) if others else last
 
 
 def _date_r(chapter: Chapter) -> str:
@@ -139,7 +138,7 @@ def _repeat(comparison: Comparison) -> Iterator[str]:
     """The command that checks this script alone, in the same way."""
     case = comparison.case
     yield from ("pyglmr", "verify", os.fspath(case.script))
-    if case.twin and case.twin != Case(case.script).twin_path:
+    if case.twin:
         yield os.fspath(case.twin)
     if comparison.live:
         yield "--live"
@@ -147,8 +146,10 @@ def _repeat(comparison: Comparison) -> Iterator[str]:
         yield from ("--map", f"{old}={new}")
     if case.sample_kind:
         yield from ("--sample-kind", case.sample_kind)
-    if comparison.is_port or comparison.tolerance != tolerance.TOLERANCE:
-        yield from ("--tolerance", f"{comparison.tolerance:g}")
+    if case.bridge:
+        yield "--bridge"
+    if case.tolerance:
+        yield from ("--tolerance", f"{case.tolerance:g}")
     if case.seconds:
         yield from ("--timeout", f"{case.seconds:g}")
 

@@ -13,7 +13,7 @@ from pyglmr.parity.outcomes import Comparison, Verdict
 from pyglmr.parity.pairing import twin_source
 from pyglmr.report import pieces, trail
 from pyglmr.report.cards import Card, Painter
-from pyglmr.report.chapters import Chapter, NotRun, Project
+from pyglmr.report.chapters import Chapter, NotRun, Project, drop_repeats
 from pyglmr.report.first_page import write_first_page
 from pyglmr.report.layout import arrange_items, front_matter_text, paint_items
 from pyglmr.report.origins import Origin
@@ -147,6 +147,7 @@ def _lay_out(
     words: Words,
     port: tuple[str, Comparison] | None = None,
 ) -> tuple[Chapter, list[Block]]:
+    comparison = drop_repeats(comparison)
     items = arrange_items(comparison, port[1] if port else None)
     shown = (id(one) for item in items if isinstance(item, Card) for one in item.outcomes)
     chapter = Chapter(comparison, name, words, key, frozenset(shown))

@@ -11,8 +11,10 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from typer.testing import CliRunner
 
 from pyglmr import PyglmrError
+from pyglmr.cli import app
 from pyglmr.migrate import migrate
 from pyglmr.migrate.writing import write_twin
 from pyglmr.parity import Case, verify
@@ -193,6 +195,49 @@ def test_the_trail_has_the_environments_commands_dates_and_signatures(passing):
     assert re.search(r"pyglmr verify ['\"]a b['\"]", text)
     assert re.search(rf"recorded on \d+ \w+ {recording.date[:4]} at", text)
     assert "whose conclusion is: parity holds. As Name and position Date Signature" in text
+
+
+@pytest.fixture
+def port(tmp_path):
+    pytest.importorskip("statsmodels")
+    for name in ("port", "project"):
+        shutil.copytree(HERE / name, tmp_path / name)
+    return Case(tmp_path / "port" / "zones.R")
+
+
+def test_a_port_has_its_cause_its_context_and_its_whole_text(port):
+    first, rest = dossier((port, verify(port)), language="fr")
+    context, fit, deviance, printed, whole = map(text_of, cards(rest))
+    assert "Cause, prouvée par le calcul : l’exposition (offset) est absente" in first
+    assert "Pour 2 d’entre elles, l’écart ne fait que découler d’un autre" in first
+    assert "d$length <- log(d$years)" in context
+    assert "écrit ou modifié à la main · ligne 7" in fit
+    assert all("découle de celui de la ligne 3" in card for card in (deviance, printed))
+    assert "import statsmodels.api as sm" in whole
+    assert re.search(r"pandas [\d.]+, statsmodels", text_of(rest))
+
+
+def test_the_command_lists_an_acceptance_first_with_its_file(port, tmp_path):
+    program("quarto")
+    why = ["--reason", "No exposure in the new tariff", "--author", "Pricing"]
+    accept = ["accept", str(port.script), "freq.model", "dev", "5", *why]
+    report = ["--report", str(page := tmp_path / "d.html"), "--lang", "en"]
+    for arguments in (accept, ["verify", str(port.folder), *report]):
+        assert CliRunner().invoke(app, arguments).exit_code == 0
+    first, _, rest = text_of(page.read_text("utf-8")).partition("Contents")
+    assert re.search(
+        "Parity holds.* 3 accepted differences.* model freq.model No exposure in the new tariff "
+        "Pricing .* What was checked",
+        first,
+    )
+    assert "zones.parity.toml acceptances and pairings" in rest
+
+
+def test_a_broken_file_of_acceptances_stops_its_case_and_not_the_dossier(port):
+    port.acceptances_path.write_text("[[")
+    with pytest.raises(PyglmrError) as stopped:
+        verify(port)
+    assert "the file of accepted differences has an error" in dossier((port, str(stopped.value)))[0]
 
 
 @pytest.fixture(scope="module")

@@ -78,12 +78,12 @@
 #let pg-table(style, name, ..rows) = {
   if style == "printed" { return printed-table(rows.pos()) }
   let (columns, numeric) = (
-    verdicts: ((auto, auto, 3fr, 2fr), (1,)),
+    verdicts: ((auto, auto, 1fr), (1,)),
     facts: ((auto, 1fr), ()),
-    scripts: ((1fr, 1fr, auto, 1fr, auto), (4,)),
+    scripts: ((1fr, 1fr, auto, 1fr, auto, auto), (4, 5)),
     acceptances: ((2fr, 2.5fr, 5fr, 1.6fr, auto), ()),
-    findings: ((2fr, 1fr), ()),
-    environment: ((auto, 3fr, 2fr, 2fr), ()),
+    findings: ((3fr, 2fr), ()),
+    environment: ((auto, 1fr, auto, 1fr), ()),
     commands: ((2fr, 4fr, 4fr), ()),
     files: ((1fr, auto, auto, auto, auto), (2,)),
     signatures: ((1fr, 3fr, 1fr, 3fr), ()),

@@ -1,0 +1,5 @@
+d <- read.csv("../project/claims.csv")
+d$length <- log(d$years)
+freq.model <- glm(claims ~ 1 + offset(length), family = poisson, data = d)
+dev <- deviance(freq.model)
+cat("Deviance:", dev, "\n")
