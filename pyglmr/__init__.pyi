@@ -560,6 +560,9 @@ from pyglmr.stats.distributions.functions import pt as pt
 from pyglmr.packages.dplyr.columns import pull as pull
 from pyglmr.stats.distributions.functions import punif as punif
 from pyglmr.packages.purrr import purrr_set_names as purrr_set_names
+from pyglmr.twin.in_place import put as put
+from pyglmr.twin.in_place import put_cell as put_cell
+from pyglmr.twin.in_place import put_item as put_item
 from pyglmr.stats.distributions.functions import pweibull as pweibull
 from pyglmr.stats.distributions.functions import qbeta as qbeta
 from pyglmr.stats.distributions.functions import qbinom as qbinom
@@ -806,6 +809,7 @@ from pyglmr.base.vectors.combining import unlist as unlist
 from pyglmr.base.vectors.names_dims import unname as unname
 from pyglmr.packages.nesting import unnest as unnest
 from pyglmr.packages.tidyselect import unquote as unquote
+from pyglmr.twin.in_place import unshare as unshare
 from pyglmr.stats.update import update as update
 from pyglmr.base.vectors.matrices import upper_tri as upper_tri
 from pyglmr.base.io.paths import url as url
@@ -1397,6 +1401,9 @@ __all__ = [
     "pull",
     "punif",
     "purrr_set_names",
+    "put",
+    "put_cell",
+    "put_item",
     "pweibull",
     "qbeta",
     "qbinom",
@@ -1643,6 +1650,7 @@ __all__ = [
     "unname",
     "unnest",
     "unquote",
+    "unshare",
     "update",
     "upper_tri",
     "url",

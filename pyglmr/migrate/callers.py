@@ -102,13 +102,14 @@ def _join_calls(calls: list[Parameters]) -> Parameters:
         tokens = tuple(kind.rows for kind in given)
         rows = None if None in tokens else shared.setdefault(tokens, static_types.Rows())
         kind = reduce(
-            static_types.join, (replace(one, rows=rows, count=None, within=None) for one in given)
+            static_types.join,
+            (replace(one.loose(), rows=rows, count=None, within=None) for one in given),
         )
         if (
             kind.shape in static_types.ATOMIC | {Shape.FRAME, Shape.RESULT, Shape.LIST}
             or kind.mode in static_types.CLASSED
         ):
-            found[name] = replace(kind, owned=False)
+            found[name] = replace(kind, owned=False, private=False)
     return found
 
 

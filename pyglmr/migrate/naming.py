@@ -5,10 +5,11 @@ from __future__ import annotations
 import itertools
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pyglmr.migrate.effects import Effects
 from pyglmr.migrate.packages import is_housekeeping, loaded_packages, loads_by_variable
+from pyglmr.migrate.sharing import Sharing
 from pyglmr.migrate.static_types import FRAME, VALUE, Kind, Shape
 from pyglmr.syntax import Call, Function, Node, Symbol, children, variable_name, walk
 from pyglmr.syntax.queries import is_call, label, own_nodes, target_of, text_of, variables
@@ -20,6 +21,12 @@ class Names:
     def __init__(self, statements: Sequence[Node]) -> None:
         nodes = [node for statement in statements for node in walk(statement)]
         self._taken = {variable_name(node.name) for node in nodes if isinstance(node, Symbol)}
+        parameters = (
+            one for node in nodes if isinstance(node, Function) for one in node.parameters
+        )
+        self._variables = {variable_name(name) for one in statements for name in variables(one)}
+        self._variables.update(variable_name(str(one.name)) for one in parameters)
+        self._variables.update(filter(None, map(target_of, nodes)))
         self._spellings: dict[str, str] = {}
         self._used: set[str] = set()
         # The R names whose Python name is not the usual one.
@@ -62,9 +69,16 @@ class Names:
         self.effects = Effects(statements)
         self.at_top_level = self.superassigned.union(*map(_globals, statements))
         self.read_by_functions = _read_by_functions(nodes)
+        self.read_outside_loops = {name for one in statements for name in _read_outside_loops(one)}
+        self.sharing = Sharing(statements, nodes)
+        self.sets_na_action = any(
+            one.name == "na.action" or (isinstance(one.value, Call) and not one.name)
+            for node in nodes
+            if isinstance(node, Call) and is_call(node, "options")
+            for one in node.arguments
+        )
         # A formula finds its variables by their usual names, so those come first.
-        in_formulas = {name for node in nodes if is_call(node, "~") for name in variables(node)}
-        for name in sorted(self.assignments, key=lambda name: name not in in_formulas):
+        for name in sorted(self.assignments, key=lambda name: name not in self.sharing.in_formulas):
             self[name]
 
     def __getitem__(self, r_name: str) -> str:
@@ -82,8 +96,13 @@ class Names:
         return self._spellings.get(r_name) or variable_name(r_name)
 
     def is_shared(self, name: str) -> bool:
-        """Whether a function may have kept the variable's value, out of the translator's sight."""
-        return name in self.read_by_functions or bool(self.superassigned)
+        """Whether code may keep or change the variable's value out of the translator's sight."""
+        return name in self.superassigned or name in self.sharing.promised
+
+    def is_free(self, python_name: str) -> bool:
+        """Whether one of Python's own names, such as `range`, is hidden by no variable."""
+        is_module = python_name == "math"
+        return python_name not in self._variables and not (is_module and "math" in self._taken)
 
     def lasting_kind(self, name: str, now: Kind | None) -> Kind:
         """What holds of a variable whenever a function comes to read it."""
@@ -112,6 +131,22 @@ def _globals(statement: Node) -> set[str]:
             found.add(target_of(node) or "")
             waiting += children(node)
     return found - {""}
+
+
+def _read_outside_loops(statement: Node) -> Iterator[str]:
+    """The names that are used elsewhere than under a `for` or a function that binds them."""
+    waiting: list[tuple[Node, frozenset[str | None]]] = [(statement, frozenset())]
+    while waiting:
+        node, bound = waiting.pop()
+        if isinstance(node, Symbol) and node.name not in bound:
+            yield node.name
+        elif isinstance(node, Call) and node.name == "for" and len(node.operands) == 3:
+            name, items, body = node.operands
+            waiting += [(items, bound), (body, bound | {label(name)})]
+        else:
+            if isinstance(node, Function):
+                bound = frozenset(one.name for one in node.parameters)
+            waiting += [(part, bound) for part in children(node)]
 
 
 def _read_by_functions(nodes: list[Node]) -> set[str]:

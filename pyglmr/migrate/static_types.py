@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.indexing.frames import is_tibble
+from pyglmr.core.nested import matrix_members
 from pyglmr.core.result import Result
 from pyglmr.core.values import is_frame, unpack
 from pyglmr.syntax import Function
@@ -81,6 +82,12 @@ class Rows:
 
     # There are no labels: a frame of this length numbers its rows from 1.
     numbered: bool = False
+    # How many there were in the data that was seen, and the number of the file's reading.
+    seen: int = 0
+    reading: int | None = None
+    # These are the rows of a fit: those of `whole`, provided that some columns have no NA.
+    whole: Hashable = None
+    provided: frozenset[tuple[int, str]] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,8 +109,12 @@ class Kind:
     bare: bool = False
     # The vector is surely no Python scalar, even if it has one item.
     array: bool = False
-    # A vector that has names. One of its items is then an array too.
+    # A vector that has names, whose items are then arrays too; or a matrix with both sets.
     named: bool = False
+    # The value may be one of numpy's scalars, which stays an integer beside Python's.
+    numpy: bool = field(default=False, kw_only=True)
+    # A column that has NA only where its file has.
+    as_read: bool = field(default=False, kw_only=True)
     # Values whose `rows` are equal have the same length and labels. It is a `Rows`, a length
     # written out, or a variable's name, which only holds within one expression.
     rows: Hashable = None
@@ -111,6 +122,14 @@ class Kind:
     count: Hashable = None
     # For a position: the rows among which it surely lies.
     within: Hashable = None
+    # For positions: none comes twice.
+    distinct: bool = False
+    # For a whole number: the least and the most that it may be.
+    limits: tuple[int, int] | None = None
+    # A number, or the length of a vector, that is this share of those rows, once rounded.
+    share: tuple[Hashable, float] | None = None
+    # For a matrix with no labels: its rows and its columns, as `rows` has them.
+    extents: tuple[Hashable, Hashable] | None = None
     # A frame's columns, or the items that a list surely has.
     columns: Mapping[str, Kind] = field(default_factory=dict)
     # `columns` lists them all, in their order.
@@ -123,8 +142,9 @@ class Kind:
     doubtful: frozenset[str] = frozenset()
     # The frame may be a tibble, for which `d[, 1]` is a frame and not a vector.
     tibble: bool = True
-    # No other variable holds this frame, so it may be changed in place.
+    # What a variable's value allows to be changed in place: see rules/ownership.py.
     owned: bool = False
+    private: bool = False
     result: type[Result] | None = None
     definition: Function | None = field(default=None, repr=False)
     returns: Kind | None = None
@@ -171,12 +191,16 @@ class Kind:
         """Whether none of its items is missing."""
         return self.present and self.is_clean
 
+    @property
+    def bounds(self) -> tuple[int, int] | None:
+        return (self.count, self.count) if isinstance(self.count, int) else self.limits
+
     def loose(self) -> Kind:
         """This kind, less what ties the value's rows to those of other values."""
-        is_fixed = all(
-            isinstance(token, int | None) for token in (self.rows, self.count, self.within)
-        )
-        return self if is_fixed else replace(self, rows=None, count=None, within=None)
+        tokens = (self.rows, self.count, self.within, *(self.extents or ()))
+        if all(isinstance(token, int | None) for token in tokens):
+            return self
+        return replace(self, rows=None, count=None, within=None, extents=None)
 
     def kept(self) -> Kind:
         """This kind once in a variable, with rows or a count that other values may share."""
@@ -215,7 +239,9 @@ class Kind:
 
     def with_other_rows(self) -> Kind:
         """The kind of this frame once rows were picked, which may have added rows of NA."""
-        columns = {name: replace(kind, present=False) for name, kind in self.columns.items()}
+        columns = {
+            name: replace(kind, present=False, as_read=False) for name, kind in self.columns.items()
+        }
         return replace(self.with_some_rows(), columns=columns)
 
     def with_other_columns(self) -> Kind:
@@ -288,6 +314,7 @@ def of_items(sources: Sequence[Kind], shape: Shape, mode: Mode, **known: Any) ->
         min(kind.sign for kind in sources),
         may_be_logical=any(kind.may_be_logical for kind in sources),
         size=min(kind.size for kind in sources),
+        numpy=any(kind.numpy for kind in sources),
         premises=frozenset().union(*(kind.premises for kind in sources)),
         **known,
     )
@@ -296,6 +323,15 @@ def of_items(sources: Sequence[Kind], shape: Shape, mode: Mode, **known: Any) ->
 def join(a: Kind, b: Kind) -> Kind:
     """What holds of a value that is of either kind."""
     if a is b or a == b:
+        return a
+    flags = {"owned": a.owned and b.owned, "private": a.private and b.private}
+    if not (a.owned or b.owned or a.private or b.private):
+        return _join_values(a, b)
+    return replace(_join_values(replace(a, **flags), replace(b, **flags)), **flags)  # type: ignore[arg-type]
+
+
+def _join_values(a: Kind, b: Kind) -> Kind:
+    if a == b:
         return a
     if a.loose() == b.loose():
         return a.loose()
@@ -316,13 +352,13 @@ def join(a: Kind, b: Kind) -> Kind:
             closed=all(one.closed or one.complete for one in (a, b)),
             doubtful=a.doubtful | b.doubtful | (a.columns.keys() ^ b.columns.keys()),
             tibble=a.tibble or b.tibble,
-            owned=a.owned and b.owned,
         )
     if shapes <= ATOMIC:
         shape = a.shape if len(shapes) == 1 else Shape.ITEM if shapes == SINGLE else Shape.VECTOR
         flat, bare = a.is_flat and b.is_flat, a.is_bare and b.is_bare
-        array = a.is_array and b.is_array
-        return of_items([a, b], shape, mode, flat=flat, bare=bare, array=array, rows=rows)
+        kind = of_items([a, b], shape, mode, flat=flat, bare=bare, rows=rows)
+        extents = a.extents if a.extents == b.extents else None
+        return replace(kind, array=a.is_array and b.is_array, extents=extents)
     if shapes == {Shape.LIST}:
         return Kind(Shape.LIST)
     if shapes == {Shape.RESULT} and a.result is b.result:
@@ -334,15 +370,17 @@ def as_column(kind: Kind) -> Kind:
     """The kind of the column that a value becomes in a frame."""
     if kind.shape not in ATOMIC:
         return Kind(Shape.COLUMN, kind.mode) if kind.shape is Shape.VALUE else VALUE
-    return of_items([kind], Shape.COLUMN, Mode.DOUBLE if kind.mode is Mode.WHOLE else kind.mode)
+    mode = Mode.DOUBLE if kind.mode is Mode.WHOLE else kind.mode
+    return of_items([kind], Shape.COLUMN, mode, as_read=kind.as_read)
 
 
 def observe_kind(value: Any) -> Kind:
     """The kind of a value that can never change, such as a package's data set."""
-    if not is_frame(value) or not value.columns.is_unique:
+    if not is_frame(value) or not value.columns.is_unique or matrix_members(value):
         return VALUE
     columns = {str(name): _observed_column(column) for name, column in value.items()}
-    return Kind(Shape.FRAME, columns=columns, complete=True, tibble=is_tibble(value), owned=True)
+    kind = Kind(Shape.FRAME, columns=columns, complete=True, tibble=is_tibble(value), owned=True)
+    return replace(kind, rows=Rows(seen=len(value)))
 
 
 def _observed_column(column: pd.Series) -> Kind:

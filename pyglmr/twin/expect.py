@@ -12,6 +12,7 @@ from pyglmr.core.conditions import Unsupported
 from pyglmr.core.values import unpack
 
 _HELD = {"integer": "numbers", "double": "numbers", "character": "text", "logical": "logicals"}
+_NOT_FINITE = "holds NaN or Inf"
 
 
 @exported()
@@ -21,19 +22,39 @@ def expect(
     numbers: Sequence[str] = (),
     text: Sequence[str] = (),
     logicals: Sequence[str] = (),
+    complete: Sequence[str] = (),
+    finite: bool = False,
+    min_rows: int = 0,
+    min_columns: int = 0,
 ) -> pd.DataFrame:
     """Check that these columns hold finite numbers, text or logicals, or NA, and return `data`.
 
-    Python's operators then mean on them what R's do.
+    Python's operators then mean on them what R's do. The `complete` columns must have no NA.
+    With `finite`, no column may hold NaN or Inf. The frame must be at least as large as the minima.
     """
+    for what, least, count in zip(
+        ("rows", "columns"), (min_rows, min_columns), data.shape, strict=True
+    ):
+        if count < least:
+            _refuse(f"the data had {least} {what} or more", f"has {count}")
+    for name in complete:
+        if name in data.columns and (gaps := unpack(data[name]).missing).any():
+            _refuse(f"the column '{name}' had no NA", f"has one in row {gaps.argmax() + 1}")
+    for name in data.columns if finite else ():
+        if (held := _describe_column(data, name)) == _NOT_FINITE:
+            _refuse(f"the column '{name}' held finite values", held)
     for wanted, names in (("numbers", numbers), ("text", text), ("logicals", logicals)):
         for name in names:
             if (held := _describe_column(data, name)) not in (f"holds {wanted}", None):
-                raise Unsupported(
-                    f"the column '{name}' held {wanted} when this script was migrated, and now"
-                    f" {held}: correct the data, or migrate the script again"
-                )
+                _refuse(f"the column '{name}' held {wanted}", held)
     return data
+
+
+def _refuse(before: str, now: str | None) -> None:
+    raise Unsupported(
+        f"{before} when this script was migrated, and now {now}:"
+        " correct the data, or migrate the script again"
+    )
 
 
 def _describe_column(data: pd.DataFrame, name: str) -> str | None:
@@ -46,5 +67,5 @@ def _describe_column(data: pd.DataFrame, name: str) -> str | None:
     if vector.attributes.get("class") or vector.kind == "factor":
         return "holds dates or a factor"
     if vector.kind == "double" and not np.isfinite(values).all():
-        return "holds NaN or Inf"
+        return _NOT_FINITE
     return f"holds {_HELD[vector.kind]}"

@@ -1,5 +1,5 @@
-"""Random R programs of operators, subscripts, assignments and lazy arguments, on values with all
-kinds of gaps."""
+"""Random R programs of operators, subscripts, assignments, loops and lazy arguments, on values with
+all kinds of gaps."""
 
 import random
 import subprocess
@@ -203,11 +203,72 @@ class Writer:
             f"{ending}\n\n{fit.format('ax')}",
         )
 
+    def aliasing(self, name):
+        """A value, what may come to hold it, then changes that only the value must see."""
+        start, changes = self.pick(
+            ("numeric(8)", ("@[j] <- j / 2", "@[j + 8] <- 1", "@[u > 0] <- j", "@[[j]] <- 3")),
+            ("u * 2", ("@[j] <- NA", "@[j] <- @[j + 1]", "@[u > 0] <- 0")),
+            ("d$gap + 1", ("@[j] <- 0", "@[j] <- j")),
+            ("matrix(0, 8, 2)", ("@[j, 1] <- j", "@[j, ] <- c(1, 2)")),
+            ("list(1, 2)", ("@[[j]] <- u", "@[[j + 2]] <- 0", "@[[j]] <- @")),
+            (
+                "data.frame(x = u, s = z$s)",
+                ("@$x[j] <- 0", "@[j, 1] <- j", "@$s[j] <- 'k'", "@$x[u > 0] <- 1", "@$new <- j"),
+            ),
+        )
+        holders = [
+            *("@", "list(@)", "c(@)", "identity(@)", "if (TRUE) @ else 0", "@[[1]]"),
+            *("(function() @)()", "(function(a) a)(@)", "lapply(1:2, function(a) @)", "is.na(@)"),
+            *("@_reader()", "tryCatch(@, error = function(e) 0)", "tick(@)", "(@_too <- @)"),
+        ]
+        if start.startswith("data.frame"):
+            holders += ["@$x", "as.numeric(@$x)", "with(@, unname(x))", "lm(u ~ x, @)", "@[, 1:2]"]
+        elif not start.startswith("list"):
+            holders += ["as.numeric(@)", "data.frame(a = @)", "unname(@)", "t(@)", "exp(@)", "+@"]
+            holders += [] if start.startswith("matrix") else ["lm(@ ~ u)"]
+        holder = self.pick(*holders)
+        hold, change = f"@_held <- {holder}", self.pick(*changes)
+        shown = "model.frame(@_held)" if holder.startswith("lm") else "@_held"
+        body = self.pick(
+            f"{hold}; for (j in 1:2) {change}",
+            f"{hold}; j <- 1L; {change}",
+            f"for (j in 1:2) {{ {change}; if (j == 1) {hold} }}",
+            f"for (j in 1:2) {{ {hold}; {change} }}",
+            f"for (k2 in 1:2) {{ {hold}; for (j in k2:3) {change} }}",
+            f"@_held <- list(); for (j in 1:2) {{ {change}; @_held[[j]] <- {holder} }}",
+            f"{hold}; (function(@) {{ for (j in 1:2) {change}; print(@) }})(@)",
+            f"@_keep <- function() @_held <<- {holder}; @_keep(); for (j in 1:2) {change}",
+        )
+        shown = "length(@_held)" if "list()" in body and holder.startswith("lm") else shown
+        return f"@ <- {start}; @_reader <- function() @; {body}; @; {shown}".replace("@", name)
+
+    def numeric_loop(self, name):
+        """Arithmetic on the variable of a loop and on single items."""
+
+        def number(depth):
+            if not depth:
+                return self.pick(
+                    "j2", "j2", "@[j2]", "u[j2 - 1]", "2", "0", "-1.5", "50000L", "1e5"
+                )
+            if self.draw.random() < 0.25:
+                return f"{self.pick('sqrt', 'log', 'abs', 'exp', '-')}({number(depth - 1)})"
+            symbol = self.pick(*"+-*/^", "%%", "%/%", ">")
+            right = number(0 if symbol in ("%%", "%/%") else depth - 1)
+            return f"({number(depth - 1)} {symbol} {right})"
+
+        start = self.pick("numeric(4)", "integer(4)", "rep(1, 4)", "c(1, NA, 2, 3)", "1:4")
+        turn = f"print({number(2)}); @[j2] <- {number(1)}"
+        return f"@ <- {start}; for (j2 in {self.pick('2:4', '2:5')}) {{ {turn} }}; @".replace(
+            "@", name
+        )
+
     def statement(self):
         world, name = self.pick(*WORLDS), self.fresh()
         frame = world or "d"
         number, logical = self.number(world), self.logical(world)
-        form = self.pick(*range(20))
+        form = self.pick(*range(26))
+        if form >= 20:
+            return self.pick(self.aliasing, self.numeric_loop)(name)
         if form >= 15:
             return self.pick(self.choice, self.lazy_call, self.chain, self.guard, self.names)(name)
         if form < 3:

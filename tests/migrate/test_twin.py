@@ -63,10 +63,10 @@ def test_a_file_that_is_here_gives_plain_comparisons_and_a_check(migrated, tmp_p
         mean((predict(m, test, type = "response") > .5) != test$y)"""
     migration = migrated(text)
     first, *_, last = code_lines(migration)
-    assert first == 'd = r.read_csv("d.csv").pipe(r.expect, numbers=["y"])'
+    assert first == 'd = r.read_csv("d.csv").pipe(r.expect, numbers=["y"], min_rows=3)'
     assert last == 'r.show(r.mean((r.predict(m, test, type="response") > 0.5) != test["y"]))'
     for value, found in (("?", "holds text"), ("NaN", "holds NaN or Inf")):
-        table.write_text(f"y,x\n1,2\n{value},1\n")
+        table.write_text(f"y,x\n1,2\n{value},1\n0,3\n")
         with pytest.raises(r.Unsupported, match=f"'y' held numbers.* now {found}"):
             exec(migration.code, {})
     table.unlink()

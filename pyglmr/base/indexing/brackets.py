@@ -202,8 +202,10 @@ def field(x: RValue, name: str) -> Any:
 def _result_field(x: Any, name: str) -> Any:
     known = list(dict.fromkeys([*getattr(x, "r_fields", ()), *getattr(x, "r_names", ())]))
     if (place := partial_match(name, known)) < 0:
-        if not name.startswith("_") and hasattr(x, snake_case(name)):
-            return x.field(name) if isinstance(x, Result) else getattr(x, snake_case(name))
+        attribute = snake_case(name)
+        # Asking the class first computes no property, which may fail where `field` gives NULL.
+        if not name.startswith("_") and (hasattr(type(x), attribute) or hasattr(x, attribute)):
+            return x.field(name) if isinstance(x, Result) else getattr(x, attribute)
         # R may have such a field, so None could be a wrong answer.
         raise Unsupported(f"{type(x).__name__} has no field '{name}'{suggestion(name, known)}")
     return x.field(known[place])

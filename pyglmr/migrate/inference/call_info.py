@@ -21,6 +21,8 @@ class CallInfo:
     arguments: Sequence[tuple[Matched, Code | None]]
     # The function's first parameter.
     subject: str | None = None
+    # Whether the script may set the option `na.action`.
+    sets_na_action: bool = True
 
     @property
     def all(self) -> list[Kind]:

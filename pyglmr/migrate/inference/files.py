@@ -10,7 +10,7 @@ import contextlib
 import io
 import re
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, call_text, strings
 from pyglmr.migrate.inference.call_info import CallInfo
 from pyglmr.migrate.library import mirrored, signature_of
-from pyglmr.migrate.static_types import NUMERIC, Kind, Mode, Shape
+from pyglmr.migrate.static_types import NUMERIC, Kind, Mode, Rows, Shape
 from pyglmr.migrate.surroundings import Surroundings
 from pyglmr.syntax.queries import words
 
@@ -43,6 +43,10 @@ class Readings:
 
     frames: list[Kind] = field(default_factory=list)
     relied_on: set[tuple[int, str]] = field(default_factory=set)
+    # The columns that must have no NA.
+    complete: set[tuple[int, str]] = field(default_factory=set)
+    # By reading: the other arguments of its check.
+    limits: dict[int, dict[str, int]] = field(default_factory=dict)
 
     def learnt(self, code: Code, seen: Kind) -> Code:
         """The reading of a frame, with what was seen of it that a check can hold it to."""
@@ -52,17 +56,64 @@ class Readings:
             mode = Mode.NUMBER if column.mode in NUMERIC else column.mode
             if mode in _EXPECTED and column.is_clean:
                 premises = frozenset({(number, name)})
-                columns[name] = Kind(Shape.COLUMN, mode, clean=True, premises=premises)
+                kind = Kind(Shape.COLUMN, mode, clean=True, premises=premises)
+                columns[name] = replace(kind, as_read=column.present)
             else:
                 is_classed = mode in static_types.CLASSED
                 columns[name] = (
                     Kind(Shape.COLUMN, Mode.OTHER) if is_classed else code.kind.column(name)
                 )
-        self.frames.append(replace(seen, mode=code.kind.mode, columns=columns))
+        rows = Rows(seen=getattr(seen.rows, "seen", 0), reading=number)
+        self.frames.append(replace(seen, mode=code.kind.mode, columns=columns, rows=rows))
         return Code(code.text + _MARK.format(number), self.frames[-1])
 
     def rely_on(self, operands: Iterable[Code]) -> None:
         self.relied_on.update(*(code.kind.premises for code in operands))
+
+    def _require(self, reading: int, limit: str, value: int) -> None:
+        limits = self.limits.setdefault(reading, {})
+        limits[limit] = max(limits.get(limit, value), value)
+
+    def has_rows(self, rows: Hashable, count: int, only_asking: bool = False) -> bool:
+        """Whether there are surely that many rows. If they are a file's, the twin will check it."""
+        if not isinstance(rows, Rows):
+            return isinstance(rows, int) and rows >= count
+        if rows.seen >= count > 0 and rows.reading is not None and not only_asking:
+            self._require(rows.reading, "min_rows", count)
+        return rows.seen >= count
+
+    def rely_on_width(self, frame: Kind) -> None:
+        """The files that this frame comes from must not lose columns."""
+        for reading in _readings_of(frame):
+            self._require(reading, "min_columns", len(self.frames[reading].columns))
+
+    def rely_on_finite(self, frame: Kind) -> None:
+        """The files that this frame comes from must hold no NaN and no infinity."""
+        for reading in _readings_of(frame):
+            self._require(reading, "finite", True)
+
+    def line_up(self, code: Code, other: Kind) -> Code:
+        """What a fit gives for each row, with the rows of its data if `other` has those.
+
+        A row that the fit left out would make R recycle or stop, so the twin checks for NA.
+        """
+        rows = code.kind.rows
+        if not isinstance(rows, Rows) or rows.whole is None or rows.whole != other.rows:
+            return code
+        self.complete |= rows.provided
+        return replace(code, kind=replace(code.kind, rows=rows.whole), stored=None)
+
+    def line_up_both(self, left: Code, right: Code) -> tuple[Code, Code]:
+        pair = self.line_up(left, right.kind), self.line_up(right, left.kind)
+        if pair[0] is left and pair[1] is right:
+            return pair
+        first, second = (
+            replace(one, kind=replace(one.kind, present=True))
+            if one.kind.as_read and one.kind.premises <= self.complete
+            else one
+            for one in pair
+        )
+        return first, second
 
     def checked(self, source: str) -> str:
         """The twin, with its checks in place of the marks."""
@@ -74,8 +125,15 @@ class Readings:
         for name, column in self.frames[number].columns.items():
             if (number, name) in self.relied_on:
                 groups.setdefault(_EXPECTED[column.mode], []).append(name)
+            if (number, name) in self.complete:
+                groups.setdefault("complete", []).append(name)
         passed = [(key, strings(names)) for key, names in sorted(groups.items())]
-        return call_text(".pipe", [(None, "r.expect"), *passed]) if groups else ""
+        passed += [(key, str(value)) for key, value in sorted(self.limits.get(number, {}).items())]
+        return call_text(".pipe", [(None, "r.expect"), *passed]) if passed else ""
+
+
+def _readings_of(frame: Kind) -> set[int]:
+    return {reading for column in frame.columns.values() for reading, _ in column.premises}
 
 
 def read(text: str, given: CallInfo, around: Surroundings, readings: Readings) -> Code:

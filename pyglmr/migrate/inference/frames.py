@@ -28,9 +28,9 @@ def drop_columns(frame: Kind, names: Collection[str]) -> Kind:
 def _infer_extent(given: CallInfo) -> Kind | None:
     if (frame := given.first).shape is not Shape.FRAME:
         return None
-    return (
-        static_types.SIZE if given.name == "ncol" else replace(static_types.SIZE, count=frame.rows)
-    )
+    if given.name == "ncol":
+        return static_types.SIZE
+    return replace(static_types.SIZE, count=frame.rows, share=(frame.rows, 1))
 
 
 @infers("na.omit head tail unique droplevels rownames<- row.names<- as.data.frame as_tibble")

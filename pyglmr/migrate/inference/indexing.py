@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from pyglmr.migrate import static_types
@@ -37,7 +37,7 @@ class Place:
 Places = Sequence[Place | None]
 
 
-def _positions(node: Node) -> list[int] | None:
+def written_positions(node: Node) -> list[int] | None:
     """The whole numbers that `c(1, 3:5)` writes out."""
     node = strip_brackets(node)
     if isinstance(node, Constant):
@@ -45,7 +45,7 @@ def _positions(node: Node) -> list[int] | None:
         return [int(node.value)] if is_whole and 0 < node.value < _MAX_COLUMNS else None
     if not isinstance(node, Call) or node.name not in ("c", ":"):
         return None
-    parts = [_positions(one) or [] for one in node.operands]
+    parts = [written_positions(one) or [] for one in node.operands]
     if not parts or not all(parts):
         return None
     if node.name == "c":
@@ -58,7 +58,7 @@ def _column_names(frame: Kind, node: Node) -> list[str]:
     if names := texts_in(node) or [name for name in [text_of(node)] if name]:
         return names
     left_out = negated_operand(node)
-    positions, names = _positions(left_out or node), list(frame.columns)
+    positions, names = written_positions(left_out or node), list(frame.columns)
     if not positions or not frame.complete or max(positions) > len(names):
         return []
     if left_out:
@@ -66,10 +66,18 @@ def _column_names(frame: Kind, node: Node) -> list[str]:
     return [names[position - 1] for position in positions]
 
 
+def is_inside(position: Kind, rows: Hashable) -> bool:
+    """Whether these positions surely lie among those rows."""
+    if position.within is not None and position.within == rows:
+        return True
+    bounds = position.bounds if position.is_single else None
+    return isinstance(rows, int) and bounds is not None and bounds[0] > 0 and bounds[1] <= rows
+
+
 def _has_no_gap(kind: Kind, place: Place | None) -> bool:
     if place is None or negated_operand(place.node):
         return True
-    if place.kind.within is not None and place.kind.within == kind.rows:
+    if is_inside(place.kind, kind.rows):
         return True
     return place.stays_inside and place.kind.rows is not None and place.kind.rows == kind.rows
 
@@ -113,6 +121,9 @@ def _vector_part(kind: Kind, places: Places, has_options: bool) -> Kind:
         return static_types.COUNT
     part = static_types.of_items([kind], Shape.VECTOR, mode)
     part = replace(part, present=kind.present and all(_has_no_gap(kind, one) for one in places))
+    # A matrix with labels on both sides gives a cell with no name.
+    if is_one and len(places) == 2 and mode in PLAIN and (kind.named or kind.extents):
+        return replace(part, shape=Shape.SCALAR)
     is_nameless = kind.is_bare or kind.shape is Shape.COLUMN
     if is_one and mode in PLAIN:
         return replace(part, shape=Shape.SCALAR if is_nameless else Shape.ITEM, array=kind.named)
@@ -179,12 +190,16 @@ def _vector_after_replacement(kind: Kind, places: Places, value: Kind) -> Kind:
         mode = Mode.DOUBLE
     place = places[0] if len(places) == 1 else None
     # Any other subscript may lengthen it.
-    is_masked = (
-        place is not None and place.kind.mode is Mode.LOGICAL and place.kind.rows == kind.rows
+    is_masked = place is not None and (
+        (place.kind.mode is Mode.LOGICAL and place.kind.rows == kind.rows)
+        or is_inside(place.kind, kind.rows)
     )
     result = static_types.of_items(
         [kind, value], Shape.VECTOR, mode, flat=kind.is_flat, array=kind.is_array
     )
+    if len(places) == 2 and kind.extents and result.present:
+        # A matrix cannot grow, and numpy's stays one.
+        return replace(result, extents=kind.extents)
     result = replace(result, present=result.present and is_masked and mode is not Mode.FACTOR)
     if is_masked and kind.rows is not None:
         shape = Shape.COLUMN if kind.shape is Shape.COLUMN else Shape.VECTOR

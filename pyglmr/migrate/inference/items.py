@@ -35,7 +35,8 @@ def elementwise(operands: Sequence[Kind], mode: Mode) -> Kind:
     if not (longer := [kind for kind in operands if not kind.is_single]):
         if mode in static_types.CLASSED:
             return Kind(Shape.VECTOR, mode, flat=True)
-        return Kind(Shape.ITEM if Shape.ITEM in shapes else Shape.SCALAR, mode)
+        shape = Shape.ITEM if Shape.ITEM in shapes else Shape.SCALAR
+        return Kind(shape, mode, numpy=any(kind.numpy for kind in operands))
     rows = longer[0].rows if len({kind.rows for kind in longer}) == 1 else None
     # An item gives its name to a result of length one.
     may_be_named = Shape.ITEM in shapes and not (isinstance(rows, int) and rows > 1)
@@ -66,6 +67,8 @@ def infer_items(given: CallInfo, item_type: ItemType) -> Kind | None:
     kind = elementwise([x] if follows_x else given.all, mode)
     if kind.shape is not Shape.GAP:
         kind = _drop_attributes(kind, name, x)
+    is_rounding = name in words("round floor ceiling trunc as.integer") and given.has_only()
+    kind = replace(kind, numpy=False, share=x.share if is_rounding and x.is_single else None)
     return replace(_note_missing(kind, given, x, mode), sign=_sign_of(given, x))
 
 
@@ -101,6 +104,8 @@ def _note_missing(kind: Kind, given: CallInfo, x: Kind, mode: Mode) -> Kind:
     # These are defined for every number.
     is_total = name in words("as.numeric as.double abs round floor ceiling trunc exp plogis pnorm")
     is_total = is_total and given.has_only("digits") and x.mode in NUMERIC | {Mode.LOGICAL}
+    least_sign = {"sqrt": Sign.NOT_NEGATIVE, "log": Sign.POSITIVE}.get(name)
+    is_total |= bool(least_sign and x.is_number and x.sign >= least_sign and given.has_only())
     makes_only_nan = mode is Mode.DOUBLE and all(
         one.present and (one.mode in NUMERIC or one.is_flag) for one in given.all
     )
@@ -110,6 +115,7 @@ def _note_missing(kind: Kind, given: CallInfo, x: Kind, mode: Mode) -> Kind:
         kind,
         clean=(is_total or x.mode is Mode.FACTOR) and x.is_clean,
         present=is_test or ((is_total or keeps_all) and x.is_known) or makes_only_nan,
+        as_read=(is_total or keeps_all) and x.as_read,
     )
 
 

@@ -9,11 +9,12 @@ from functools import cache
 from typing import Any
 
 from pyglmr.core.lists import List
+from pyglmr.core.result import Result
 from pyglmr.core.vector import Integer
 from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.call_info import CallInfo, infers
 from pyglmr.migrate.library import as_result_class, resolve_annotation, return_type, traits
-from pyglmr.migrate.static_types import Kind, Mode, Shape, Sign
+from pyglmr.migrate.static_types import Kind, Mode, Rows, Shape, Sign
 from pyglmr.syntax import Call, walk
 from pyglmr.syntax.queries import function_name, is_call, is_true, variables, words
 
@@ -37,7 +38,13 @@ _DEVIANCES = {
     "df_residual": _DEGREES,
     "df_null": _DEGREES,
 }
-_SUMMARY = {"coefficients": _MATRIX, "cov_unscaled": _MATRIX, "cov_scaled": _MATRIX, **_DEVIANCES}
+_COEFFICIENTS = replace(_MATRIX, named=True)
+_SUMMARY = {
+    "coefficients": _COEFFICIENTS,
+    "cov_unscaled": _MATRIX,
+    "cov_scaled": _MATRIX,
+    **_DEVIANCES,
+}
 # By R's class: the fields that are known better than their annotations say.
 _FIELDS = {
     "lm": {
@@ -61,10 +68,16 @@ def _is_fit(kind: Kind) -> bool:
     return "lm" in getattr(kind.result, "r_class", ())
 
 
+def _is_summary(kind: Kind) -> bool:
+    return not {"summary.glm", "summary.lm"}.isdisjoint(getattr(kind.result, "r_class", ()))
+
+
 @infers("glm lm")
 def _infer_fit(given: CallInfo) -> Kind:
     """A fit that leaves no row out has the rows of its data."""
     kind = result_kind(traits(given.name).function)
+    # By default, what a fit gives for each row has no NA.
+    kind = replace(kind, present=not (given.sets_na_action or given.get("na_action")))
     data, formula = given.get("data"), given.node("formula")
     if not (data and formula and is_call(formula, "~") and given.has_only("data", "family")):
         return kind
@@ -72,8 +85,20 @@ def _infer_fit(given: CallInfo) -> Kind:
     if "." in names and data.complete:
         names = names - {"."} | data.columns.keys()
     calls = {function_name(part) for part in walk(formula) if isinstance(part, Call)}
-    is_whole = calls <= _SAFE_TERMS and all(data.column(name).is_known for name in names)
-    return replace(kind, rows=data.rows) if is_whole and data.shape is Shape.FRAME else kind
+    if not calls <= _SAFE_TERMS or data.shape is not Shape.FRAME:
+        return kind
+    unsure = [column for column in map(data.column, names) if not column.is_known]
+    if not unsure:
+        return replace(kind, rows=data.rows)
+    if not (isinstance(data.rows, Rows) and all(column.as_read for column in unsure)):
+        return kind
+    provided = frozenset().union(*(column.premises for column in unsure))
+    return replace(kind, rows=Rows(whole=data.rows, provided=provided))
+
+
+def for_each_row(fit: Kind) -> Kind:
+    """The fitted values of a fit, or its residuals."""
+    return replace(_PREDICTIONS, rows=fit.rows, present=fit.present)
 
 
 @infers("predict predict.glm predict.lm fitted fitted.values")
@@ -88,7 +113,9 @@ def _infer_prediction(given: CallInfo) -> Kind | None:
     if is_true(given.node("se_fit")):
         item = replace(_PREDICTIONS, rows=ROWS_OF_LIST)
         return Kind(Shape.LIST, rows=rows, columns={"fit": item, "se.fit": item})
-    return None if given.get("se_fit") else replace(_PREDICTIONS, rows=rows)
+    if given.get("se_fit"):
+        return None
+    return replace(_PREDICTIONS, rows=rows) if newdata else for_each_row(source)
 
 
 @infers("residuals resid")
@@ -96,11 +123,13 @@ def _infer_residuals(given: CallInfo) -> Kind | None:
     kind = given.get("type")
     if not _is_fit(given.first) or (kind and "partial".startswith(kind.text or "")):
         return None
-    return replace(_PREDICTIONS, rows=given.first.rows)
+    return for_each_row(given.first)
 
 
 @infers("coef coefficients hatvalues cooks.distance rstandard rstudent deviance df.residual logLik")
 def _infer_accessor(given: CallInfo) -> Kind | None:
+    if given.name.startswith("coef") and _is_summary(given.first):
+        return _COEFFICIENTS
     if not _is_fit(given.first):
         return None
     known = {"deviance": _DEVIANCE, "logLik": static_types.REAL, "df.residual": _DEGREES}
@@ -116,9 +145,9 @@ def _infer_criterion(given: CallInfo) -> Kind | None:
 
 @infers("update step stepAIC")
 def _infer_refit(given: CallInfo) -> Kind:
-    return (
-        replace(given.first, rows=None) if given.first.shape is Shape.RESULT else static_types.VALUE
-    )
+    if given.first.shape is not Shape.RESULT:
+        return static_types.VALUE
+    return replace(given.first, rows=None, present=given.first.present and given.name != "update")
 
 
 def result_kind(function: Callable[..., Any]) -> Kind:
@@ -127,8 +156,14 @@ def result_kind(function: Callable[..., Any]) -> Kind:
     return Kind(Shape.RESULT, result=found) if found else static_types.VALUE
 
 
+def field_kind(result: Kind, attribute: str) -> Kind:
+    if _is_fit(result) and attribute in ("fitted_values", "linear_predictors", "residuals"):
+        return for_each_row(result)
+    return _declared_field(result.result or Result, attribute)
+
+
 @cache
-def field_kind(result: type, attribute: str) -> Kind:
+def _declared_field(result: type, attribute: str) -> Kind:
     """The kind of a result's field, from its annotation."""
     for r_class in getattr(result, "r_class", ()):
         if attribute in _FIELDS.get(r_class, ()):

@@ -40,12 +40,11 @@ def _unnamed_vector(mode: Mode, rows: object, known: bool = True, array: bool = 
 
 
 def _positions(rows: object) -> Kind:
-    return replace(
-        _unnamed_vector(Mode.INTEGER, rows), sign=Sign.POSITIVE, within=rows, size=Size.COUNT
-    )
+    kind = _unnamed_vector(Mode.INTEGER, rows)
+    return replace(kind, sign=Sign.POSITIVE, within=rows, size=Size.COUNT, distinct=True)
 
 
-@infers("seq")
+@infers("seq seq.int")
 def _infer_seq(given: CallInfo) -> Kind | None:
     are_numbers = given.arguments and all(kind.mode in NUMERIC for kind in given.all)
     if along := given.get("along_with"):
@@ -53,6 +52,8 @@ def _infer_seq(given: CallInfo) -> Kind | None:
     if given.first.mode is Mode.OTHER:
         return Kind(Shape.VECTOR, Mode.OTHER, flat=True)
     length = given.get("length_out")
+    if given.has_only() and given.first.is_number and given.first.sign is Sign.POSITIVE:
+        return _positions(given.first.count) if given.first.mode is Mode.INTEGER else None
     return _unnamed_vector(Mode.NUMBER, length and length.count) if are_numbers else None
 
 
@@ -66,6 +67,9 @@ def _infer_positions(given: CallInfo) -> Kind | None:
     first, last = given.all
     # 1:0 has two items.
     rows = last.count if first.count == 1 and last.sign is Sign.POSITIVE else None
+    if isinstance(first.count, int) and isinstance(last.count, int):
+        are_whole = all(one.mode in (Mode.INTEGER, Mode.WHOLE) for one in given.all)
+        rows = abs(last.count - first.count) + 1 if are_whole else rows
     mode = Mode.INTEGER if first.mode in (Mode.INTEGER, Mode.WHOLE) else Mode.NUMBER
     return replace(_unnamed_vector(mode, rows), sign=min(first.sign, last.sign))
 
@@ -85,16 +89,61 @@ def _infer_length(given: CallInfo) -> Kind | None:
 
 @infers("rbinom rpois rnbinom")
 def _infer_random_counts(given: CallInfo) -> Kind:
-    return replace(_infer_new_doubles(given), mode=Mode.NUMBER)
+    kind = _infer_new_doubles(given)
+    return replace(kind, mode=Mode.NUMBER, sign=Sign.NOT_NEGATIVE if kind.is_single else Sign.ANY)
 
 
-@infers("rnorm runif rexp rgamma rbeta rchisq rlogis numeric")
+@infers("numeric integer logical character")
+def _infer_blanks(given: CallInfo) -> Kind:
+    mode = {"numeric": Mode.DOUBLE, "character": Mode.TEXT}.get(given.name)
+    return _unnamed_vector(mode or Mode[given.name.upper()], given.first.count)
+
+
+@infers("rnorm runif rexp rgamma rbeta rchisq rlogis")
 def _infer_new_doubles(given: CallInfo) -> Kind:
     """A parameter out of its range gives missing values, and a warning."""
     kind = _unnamed_vector(Mode.DOUBLE, given.first.count, array=False)
     is_several = isinstance(kind.rows, int) and kind.rows > 1
     present = all(one.present for one in given.all)
-    return replace(kind, array=is_several or given.name == "numeric", present=present)
+    if kind.rows == 1 and given.first.is_single:
+        return Kind(Shape.SCALAR, Mode.DOUBLE, clean=True, present=present)
+    return replace(kind, array=is_several, present=present)
+
+
+@infers("sample sample.int")
+def _infer_drawn_positions(given: CallInfo) -> Kind | None:
+    x, size = given.first, given.get("size") or given.first
+    if x.is_number and x.mode in (Mode.INTEGER, Mode.WHOLE) and x.sign is Sign.POSITIVE:
+        among = x.count
+    elif x.distinct and x.within is not None and x.within == x.rows:
+        among = x.rows
+    else:
+        return None
+    kind = replace(_positions(among), rows=size.count if size.is_single else None)
+    if kind.rows == 1:
+        return replace(kind.item(), limits=(1, among) if isinstance(among, int) else None)
+    replaces = given.get("replace")
+    return replace(
+        kind,
+        distinct=not replaces or replaces.flag is False,
+        array=isinstance(kind.rows, int),
+        share=size.share if size.is_single else None,
+    )
+
+
+@infers("sort")
+def _infer_sorted_positions(given: CallInfo) -> Kind | None:
+    return given.first if given.first.distinct and given.has_only() else None
+
+
+@infers("complete.cases duplicated sample.split")
+def _infer_row_flags(given: CallInfo) -> Kind | None:
+    x = given.first
+    is_frame = x.shape is Shape.FRAME and given.name != "sample.split"
+    if not (is_frame or x.shape is Shape.COLUMN) or len(given.items) > 1:
+        return None
+    kind = Kind(Shape.VECTOR, Mode.LOGICAL, present=True, flat=True, array=True, rows=x.rows)
+    return replace(kind, bare=True) if is_frame or given.name == "sample.split" else None
 
 
 @infers("rep sample rev sort unique head tail unname t diag")
@@ -114,7 +163,9 @@ def _infer_same_items(given: CallInfo) -> Kind | None:
     elif name == "rep" and x.is_single and given.has_only("times"):
         length = given.get("times")
     rows = length.count if length and x.is_bare else None
-    array = isinstance(rows, int) and rows > 1
+    if name == "sample" and rows == 1 and mode in PLAIN:
+        return replace(kind, shape=Shape.SCALAR)
+    array = (isinstance(rows, int) and rows > 1) or (name == "rep" and x.is_single)
     return replace(kind, flat=x.is_flat, bare=x.is_bare, array=array, rows=rows)
 
 
@@ -151,6 +202,11 @@ def _infer_cumsum(given: CallInfo) -> Kind | None:
         return None
     mode = Mode.DOUBLE if x.mode is Mode.DOUBLE else Mode.NUMBER
     return Kind(Shape.VECTOR, mode, flat=True, array=x.is_array)
+
+
+@infers("IQR")
+def _infer_spread(given: CallInfo) -> Kind | None:
+    return static_types.REAL if given.first.mode in NUMERIC else None
 
 
 @infers("var cor")
@@ -207,7 +263,11 @@ def _infer_sapply(given: CallInfo) -> Kind | None:
 def _infer_matrix(given: CallInfo) -> Kind | None:
     if (x := given.first).shape not in ATOMIC or x.mode not in PLAIN:
         return Kind(Shape.VECTOR, Mode.LOGICAL, array=True) if x is static_types.NA else None
-    return Kind(Shape.VECTOR, combined_mode([x]), x.is_clean, array=True)
+    kind = Kind(Shape.VECTOR, combined_mode([x]), x.is_clean, array=True)
+    rows, columns = given.get("nrow"), given.get("ncol")
+    if x.shape is Shape.SCALAR and x.present and rows and columns and not given.get("dimnames"):
+        return replace(kind, present=True, extents=(rows.count, columns.count))
+    return kind
 
 
 @infers("names colnames levels")

@@ -15,6 +15,7 @@ from pyglmr.migrate.rules import (  # noqa: F401
     masks,
     operators,
     options,
+    sequences,
     session,
     tidyverse,
     values,

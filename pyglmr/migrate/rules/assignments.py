@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Untranslatable, string
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.inference.frames import drop_columns
-from pyglmr.migrate.library import traits
+from pyglmr.migrate.rules import ownership
 from pyglmr.migrate.rules.functions import call_function, define, deliver, thunk
+from pyglmr.migrate.rules.ownership import release
 from pyglmr.migrate.static_types import Mode, Shape
 from pyglmr.migrate.translator import (
     EXPRESSIONS,
@@ -23,17 +25,18 @@ from pyglmr.migrate.translator import (
 from pyglmr.syntax import Argument, Call, Constant, Function, Node, Symbol, call
 from pyglmr.syntax.queries import (
     ASSIGNMENTS,
+    assigned_variables,
     function_name,
     is_call,
     label,
     root,
     strip_brackets,
     text_of,
-    variables,
 )
 
-# A value of these shapes cannot be, or hold, one of the script's frames.
-_SEPARATE = static_types.ATOMIC | {Shape.RESULT, Shape.PLOT}
+# What may write a whole assignment to a part of a variable, and says whether it has.
+ASSIGNMENT_IDIOMS: list[Callable[[Translator, Call], bool]] = []
+_INDEXING = ("[", "[[", "$")
 
 
 @rule(STATEMENTS, *ASSIGNMENTS)
@@ -49,6 +52,7 @@ def _assignment(t: Translator, node: Call, sink: Sink) -> None:
         _replace_part(t, node, name, target, value)
     elif node.name == "<<-":
         code = t.value(value)
+        release(t, value, code.kind)
         t.lines.append(f"{t.bind(name, code.kind, t.outer_owner(name))} = {code}")
     else:
         _assign(t, name, value)
@@ -58,8 +62,13 @@ def _assignment(t: Translator, node: Call, sink: Sink) -> None:
             if isinstance(target, Call)
             else Code(t.names[name], t.kind_of(name) or static_types.ANY)
         )
-        release(t, Symbol(name))
-        deliver(t, replace(result, kind=replace(result.kind, owned=False)), sink, visible=False)
+        release(t, value if isinstance(target, Call) else Symbol(name))
+        deliver(
+            t,
+            replace(result, kind=replace(result.kind, owned=False, private=False)),
+            sink,
+            visible=False,
+        )
 
 
 def _assign(t: Translator, name: str, value: Node) -> None:
@@ -67,25 +76,15 @@ def _assign(t: Translator, name: str, value: Node) -> None:
     if isinstance(value, Function):
         define(t, name, value)
     elif isinstance(value, Symbol) and (code := t.value(value)).kind.shape is Shape.FRAME:
-        deliver(t, Code(f"{code}.copy()", replace(code.kind, owned=True)), name)
+        deliver(t, Code(f"{code}.copy()", replace(code.kind, owned=True, private=True)), name)
     else:
-        t.emit(value, name)
-        kind = t.home.variables.get(name, static_types.ANY)
-        if isinstance(value, Call) and t.builtin(value) == "with" and value.operands:
-            value = value.operands[-1] if is_call(value.operands[-1], "data.frame") else value
-        is_new = isinstance(value, Call) and "new frame" in traits(t.builtin(value)).hints
-        if kind.shape is Shape.FRAME and is_new:
-            t.bind(name, replace(kind, owned=True))
-        elif kind.shape not in _SEPARATE:
+        before = t.home.variables.get(name)
+        try:
+            t.emit(value, name)
+        except Untranslatable:
             release(t, value)
-            t.home.set(name, replace(kind, owned=False))
-
-
-def release(t: Translator, node: Node) -> None:
-    """Note that the frames which `node` mentions may now be held by something else too."""
-    for name in set(variables(node)):
-        if (kind := t.home.variables.get(name)) and kind.owned:
-            t.home.set(name, replace(kind, owned=False), certain=False)
+            raise
+        ownership.note_assignment(t, name, value, before)
 
 
 def _comes_first(t: Translator, target: Node, value: Node) -> bool:
@@ -112,12 +111,19 @@ def _held(t: Translator, value: Node) -> Node:
         return value
     name = t.temporary("value")
     t.emit(value, name)
+    release(t, value, t.kind_of(name))
+    ownership.share(t, [name])
     return Symbol(name)
 
 
 def _replace_part(t: Translator, node: Call, name: str, target: Call, value: Node) -> None:
     """`names(x)[2] <- v` is `x <- "names<-"(x, value = "[<-"(names(x), 2, value = v))`."""
+    if node.name != "<<-":
+        target = _as_field(t, target, value)
+        if any(write(t, call("<-", target, value)) for write in ASSIGNMENT_IDIOMS):
+            return
     place: Node = target
+    given, only_indexes = value, True
     while isinstance(place, Call):
         subject, *others = place.arguments
         if subject.value is None:
@@ -125,14 +131,38 @@ def _replace_part(t: Translator, node: Call, name: str, target: Call, value: Nod
         place = subject.value if isinstance(subject.value, Call) else Symbol(name)
         if node.name != "<<-" and _set_column(t, place, target, value):
             return
+        only_indexes &= target.name in _INDEXING
         setter = Symbol(f"{function_name(target)}<-")
         value = Call(setter, (Argument(place), *others, Argument(value, "value")))
         target = place if isinstance(place, Call) else target
     code = t.value(value)
-    if code.kind.shape not in _SEPARATE | {Shape.FRAME}:
-        release(t, node.operands[1])
+    is_vector = code.kind.shape in static_types.ATOMIC
+    # A vector or a frame takes a copy of the items that it is given. A list holds the value itself.
+    if not (only_indexes and (is_vector or code.kind.shape is Shape.FRAME)):
+        release(t, given, code.kind if is_vector or code.kind.shape is Shape.FRAME else None)
+    private = only_indexes and (is_vector or ownership.holds(t, name, "private"))
+    kind = replace(code.kind, owned=True, private=private)
     owner = t.outer_owner(name) if node.name == "<<-" else None
-    t.lines.append(f"{t.bind(name, replace(code.kind, owned=True), owner)} = {code}")
+    t.lines.append(f"{t.bind(name, kind, owner)} = {code}")
+
+
+def _as_field(t: Translator, target: Call, value: Node) -> Call:
+    """For a frame that is no tibble, `d[, "x"] <- v` is `d$x <- v` where `v` is a vector."""
+    match target:
+        case Call(
+            Symbol("["), (Argument(Symbol(name) as frame), Argument(None), Argument(column, None))
+        ):
+            kind, given = t.kind_of(name), isinstance(value, Symbol) and t.kind_of(value.name)
+            is_vector = isinstance(value, Constant) or (given and given.is_flat)
+            if (
+                kind
+                and kind.shape is Shape.FRAME
+                and not kind.tibble
+                and is_vector
+                and text_of(column)
+            ):
+                return call("$", frame, Symbol(text_of(column) or ""))
+    return target
 
 
 def column_name(node: Call) -> str | None:
@@ -150,9 +180,11 @@ def _set_column(t: Translator, subject: Node, target: Call, value: Node) -> bool
     frame = t.value(subject)
     if frame.kind.shape is not Shape.FRAME or frame.text != t.names[subject.name]:
         return False
-    code = t.operand(value)
+    code = t.readings.line_up(t.operand(value), frame.kind)
     if code.text == "None" and frame.kind.has(name):
-        spelled = t.bind(subject.name, replace(drop_columns(frame.kind, [name]), owned=True))
+        private = ownership.holds(t, subject.name, "private")
+        kind = replace(drop_columns(frame.kind, [name]), owned=True, private=private)
+        spelled = t.bind(subject.name, kind)
         t.lines.append(f"{spelled} = {spelled}.drop(columns={string(name)})")
         return True
     kind, text = code.kind, code.as_float
@@ -166,15 +198,20 @@ def _set_column(t: Translator, subject: Node, target: Call, value: Node) -> bool
     if not (is_lined_up or is_constant):
         restart()
         return False
-    spelled = t.bind(subject.name, replace(frame.kind.with_column(name, kind), owned=True))
-    if not frame.kind.owned:
-        t.lines.append(f"{spelled} = {spelled}.copy()")
+    private = ownership.prepare_change(t, subject.name, frame.kind, "owned")
+    # pandas copies an array, but shares the memory of a Series.
+    sources = set() if kind.is_bare else ownership.find_held(t, value) - {subject.name}
+    ownership.share(t, sources, keeps_object=True)
+    kind = replace(frame.kind.with_column(name, kind), owned=True, private=private and not sources)
+    spelled = t.bind(subject.name, kind)
     t.lines.append(f"{spelled}[{string(name)}] = {text}")
     return True
 
 
 @rule(EXPRESSIONS, *ASSIGNMENTS)
 def _assignment_value(t: Translator, node: Call) -> Code:
+    # What stands before it in the expression may hold the variable's value.
+    ownership.share(t, assigned_variables(node))
     return call_function(thunk(t, node))
 
 

@@ -30,9 +30,10 @@ from pyglmr.migrate.library import (
     signature_of,
     traits,
 )
-from pyglmr.migrate.rules import environments, formulas, laziness, limits
+from pyglmr.migrate.rules import environments, formulas, laziness, limits, ownership
 from pyglmr.migrate.rules.functions import DOTS, dots, note_call, own_signature, translate_anonymous
-from pyglmr.migrate.rules.values import library_function, literal_list, means_stats
+from pyglmr.migrate.rules.sequences import literal_vector
+from pyglmr.migrate.rules.values import library_function, means_stats
 from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, REWRITES, Translator, rule
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse, walk
@@ -183,6 +184,7 @@ def own_call(t: Translator, callee: Code, node: Call) -> Code:
                 pair for pair in passed if pair[0] not in signature.leading + signature.trailing
             ]
             limits.require_handed_on(name, 0, keywords)
+    ownership.release_to_function(t, node)
     if all(code for _, code in given):
         filled = {one.parameter: code.kind for one, code in given if code}
         note_call(t, callee.kind, node.function, filled)
@@ -235,7 +237,11 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
     text = call_text(function.text, passed)
     if again := laziness.data_computed_again(t, name, given):
         text = f"({text}, {again})[0]"
-    seen = CallInfo(name, given, next(iter(signature.leading), None))
+    if mirror.effect == "session" or name == "par":
+        ownership.release(t, node)
+    if any(code and code.is_deferred for _, code in given) or mirror.calls in signature.leading:
+        ownership.release_to_function(t, node)
+    seen = CallInfo(name, given, next(iter(signature.leading), None), t.names.sets_na_action)
     stray = "keeps names" in mirror.hints and any(
         code and code.stray_names and one.parameter == seen.subject for one, code in given
     )
@@ -301,7 +307,7 @@ def translate_argument(t: Translator, mirror: Mirror, one: Matched) -> Code:
         return function_value(t, one.value)
     # A Python list does for a vector only if the library itself reads it.
     is_handed_on = one.parameter is None and mirror.dots == "passed on"
-    if not keeps and not is_handed_on and (items := literal_list(t, one.value)):
+    if not keeps and not is_handed_on and (items := literal_vector(t, one.value)):
         return items
     is_read = "reads condition" in mirror.hints or one.parameter in ("test", "condition")
     code = t.test(one.value) if is_read else t.operand(one.value)

@@ -96,6 +96,7 @@ def _translate_comparison(t: Translator, symbol: str, left: Code, right: Code) -
             return left if (right.text == "True") == (symbol == "==") else _negation(t, left)
         if left.kind.mode in NUMERIC:
             right = number(float(right.text == "True"))
+    left, right = t.readings.line_up_both(left, right)
     a, b, level = left.kind, right.kind, _as_level(symbol, left.kind, right)
     kind = elementwise([a, b], Mode.LOGICAL)
     if _are_comparable(symbol, a, level.kind) and _line_up(a, b):

@@ -7,12 +7,13 @@ from dataclasses import replace
 
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, indent_block, string
-from pyglmr.migrate.rules.assignments import release
 from pyglmr.migrate.rules.conditions import condition
 from pyglmr.migrate.rules.functions import call_function, deliver, deliver_nothing, thunk
+from pyglmr.migrate.rules.ownership import copying_once, release
+from pyglmr.migrate.rules.sequences import loop_range
 from pyglmr.migrate.rules.values import literal_list
 from pyglmr.migrate.scope import Variables
-from pyglmr.migrate.static_types import Kind, Mode, Shape
+from pyglmr.migrate.static_types import Kind, Mode, Shape, Sign
 from pyglmr.migrate.translator import EXPRESSIONS, STATEMENTS, Sink, Translator, ValueUse, rule
 from pyglmr.syntax import Call, Node
 from pyglmr.syntax.queries import (
@@ -170,10 +171,12 @@ def _loop(t: Translator, node: Call, head: Callable[[], str], sink: Sink) -> Non
 def _for(t: Translator, node: Call, sink: Sink) -> None:
     if len(node.operands) != 3 or not (name := label(node.operands[0])):
         raise Untranslatable("this `for` has no variable")
-    items, kind = _iterable(t, t.rewritten(strip_brackets(node.operands[1])))
-    if kind.shape is not Shape.SCALAR:
-        release(t, node.operands[1])
-    _loop(t, node, lambda: f"for {t.bind(name, kind)} in {items}:", sink)
+    source = t.rewritten(strip_brackets(node.operands[1]))
+    items, kind = _iterable(t, source)
+    items, kind = loop_range(t, node, source, kind) or (items, kind)
+    release(t, source, kind)
+    with copying_once(t, node):
+        _loop(t, node, lambda: f"for {t.bind(name, kind)} in {items}:", sink)
 
 
 def _iterable(t: Translator, node: Node) -> tuple[Code, Kind]:
@@ -185,6 +188,9 @@ def _iterable(t: Translator, node: Node) -> tuple[Code, Kind]:
         within = last.kind.count if first.number == 1 else None
         size = min(first.kind.size, last.kind.size)
         item = Kind(Shape.SCALAR, mode, True, True, sign, within=within, size=size)
+        if is_whole and (start := first.kind.bounds) and (end := last.kind.bounds):
+            item = replace(item, limits=(min(start + end), max(start + end)))
+            item = replace(item, sign=Sign.POSITIVE if min(start + end) > 0 else sign)
         return helper("from_to", first, last), item
     if items := literal_list(t, node):
         item = items.kind.item()
@@ -192,7 +198,10 @@ def _iterable(t: Translator, node: Node) -> tuple[Code, Kind]:
     values = t.value(node)
     if values.kind.shape is Shape.LIST:
         return values, static_types.ANY
-    return helper("each", values), values.kind.item()
+    item = values.kind.item()
+    if values.kind.distinct and isinstance(values.kind.within, int):
+        item = replace(item, limits=(1, values.kind.within))
+    return helper("each", values), item
 
 
 @rule(STATEMENTS, "while", "repeat")
@@ -203,7 +212,8 @@ def _while(t: Translator, node: Call, sink: Sink) -> None:
     def head() -> str:
         return f"while {condition(t, node.operands[0]) if node.name == 'while' else True}:"
 
-    _loop(t, node, head, sink)
+    with copying_once(t, node):
+        _loop(t, node, head, sink)
 
 
 @rule(STATEMENTS, "break", "next")

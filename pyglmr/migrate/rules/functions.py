@@ -20,6 +20,7 @@ from pyglmr.migrate.code import (
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.forcing import find_first_reads
 from pyglmr.migrate.library import Signature, is_generic, is_model_class, match, traits
+from pyglmr.migrate.rules import ownership
 from pyglmr.migrate.scope import StaticScope
 from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import (
@@ -152,6 +153,7 @@ def _default(t: Translator, name: str, default: Node, user: Node) -> Code:
     is_prompt &= not (reading.effects & t.effects.noticed or t.home.promises)
     changed = t.home.locals if reading.turn is None else reading.assigned
     if (is_prompt or not effects) and changed.isdisjoint(variables(default)):
+        ownership.release(t, default)
         return t.value(default)
     code = promise(t, default)
     t.home.promises[name] = t.home.promises.get(name, Effect.NONE) | effects
@@ -274,6 +276,7 @@ def translate_anonymous(
 ) -> Code:
     """A function as a value. One that is not `deferred` runs before the statement ends."""
     parameters, lines, kind = translate_function(t, node, deferred, marked, known)
+    ownership.release_to_function(t, node)
     return as_value(t, parameters, lines, stem, kind)
 
 
@@ -297,6 +300,8 @@ def thunk(
     """A function of no arguments that runs `node` in the present scope, as R's promises do."""
     if t.scope.mask and assigned_variables(node):
         raise Untranslatable("an assignment among the columns of a frame")
+    # What stands before it in the expression may hold the memory of what it changes.
+    ownership.share(t, assigned_variables(node), keeps_object=True)
     declarations: dict[str, None] = {}
     leaves = sink if can_return else None
     context = replace(t.context, in_loop=False, can_return=leaves, thunk=declarations, returned=[])
@@ -314,6 +319,7 @@ def thunk(
 def promise(t: Translator, node: Node) -> Code:
     """An argument that is computed when it is first read, with the variables as they are then."""
     sink = ValueUse.RETURN if is_visible(t, node) else ValueUse.RETURN_MARKED
+    t.names.sharing.promised.update(variables(node))
     later = StaticScope(t.scope, deferred=True)
     if is_expression(node) and not t.scope.mask:
         with t.inside(later, Context()) as lines:

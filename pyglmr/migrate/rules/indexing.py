@@ -10,7 +10,8 @@ from pyglmr.migrate.inference.indexing import Place, kind_after_replacement, par
 from pyglmr.migrate.rules import limits
 from pyglmr.migrate.rules.assignments import column_name
 from pyglmr.migrate.rules.conditions import row_filter
-from pyglmr.migrate.rules.values import attribute, column, holder, literal_list, machine_constant
+from pyglmr.migrate.rules.sequences import literal_vector
+from pyglmr.migrate.rules.values import attribute, column, holder, machine_constant
 from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, Translator, rule
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call, walk
@@ -71,7 +72,9 @@ def field(subject: Code, name: str, exact: bool = False) -> Code:
 
 def _subscript(t: Translator, node: Node | None) -> Code:
     """The names of a subscript count for nothing."""
-    return Code("...") if node is None else literal_list(t, node) or t.test(node)
+    return (
+        Code("...") if node is None else literal_vector(t, node, as_positions=True) or t.test(node)
+    )
 
 
 def _parts(t: Translator, node: Call) -> tuple[Code, list[Node | None], list[Passed]]:
@@ -166,7 +169,7 @@ def _setter(t: Translator, node: Call) -> Code:
     if isinstance(source, Call) and _may_be_new(t, source, subscripts):
         subject = _or_null(t, source)
     is_items = node.name == "[<-"
-    value = (is_items and literal_list(t, given.value)) or t.value(given.value)
+    value = (is_items and literal_vector(t, given.value)) or t.value(given.value)
     if not is_items:
         limits.require_changeable(subject, value)
     if node.name == "$<-":

@@ -25,6 +25,7 @@ from pyglmr.migrate.stand_ins import UNKNOWN, is_stand_in, stand_in
 from pyglmr.migrate.static_types import Shape
 from pyglmr.printing import coefficients
 from pyglmr.printing.style import Style, with_full_names
+from pyglmr.stats.generics import FittedModel
 from pyglmr.syntax import Argument, Symbol
 
 # The fields that `step` adds to the fit that it chooses.
@@ -105,7 +106,9 @@ def require_field(subject: Code, name: str) -> None:
     if r_class is None or subject.kind.shape is not Shape.RESULT:
         return
     classes = [r_class, *_subclasses(r_class)]
-    if hasattr(r_class, "__getattr__") or not r_class.r_fields:
+    # A model's `__getattr__` gives hints, and no field.
+    is_open = hasattr(r_class, "__getattr__") and not issubclass(r_class, FittedModel)
+    if is_open or not r_class.r_fields:
         return
     annotated = (inspect.get_annotations(owner) for one in classes for owner in one.__mro__)
     known = {field for fields in (*map(dir, classes), *annotated) for field in fields}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Hashable
 from dataclasses import replace
 
 from pyglmr.migrate import static_types
@@ -159,6 +160,8 @@ def _kind(symbol: str, left: Code, right: Code) -> Kind:
     makes_na = _may_overflow(symbol, left, right) or (symbol[0] == "%" and not is_whole)
     low, high = sorted((a.sign, b.sign))
     signs = {"+": high if low else Sign.ANY, "*": low, "/": low, "^": a.sign}
+    if is_whole and b.sign is Sign.POSITIVE and kind.is_single:
+        signs["%%"] = Sign.NOT_NEGATIVE
     return replace(
         kind,
         clean=_gives_no_nan(symbol, left, right) and not is_spread,
@@ -166,7 +169,26 @@ def _kind(symbol: str, left: Code, right: Code) -> Kind:
         size=_size(a, b) if symbol in "+-" else Size.ANY,
         array=kind.array or (kind.is_single and (a.array or b.array)),
         sign=signs.get(symbol, Sign.ANY),
+        limits=_limits(symbol, a, b) if kind.mode in _INTS else None,
+        share=_share(symbol, left, right) if kind.is_single else None,
     )
+
+
+def _limits(symbol: str, a: Kind, b: Kind) -> tuple[int, int] | None:
+    if symbol not in "+-" or not (a.is_single and b.is_single and a.bounds and b.bounds):
+        return None
+    low, high = b.bounds if symbol == "+" else (-b.bounds[1], -b.bounds[0])
+    return a.bounds[0] + low, a.bounds[1] + high
+
+
+def _share(symbol: str, left: Code, right: Code) -> tuple[Hashable, float] | None:
+    """`0.7 * nrow(d)` is a share of the rows of `d`."""
+    whole, factor = (right, left) if symbol == "*" and left.number else (left, right)
+    if symbol not in "*/" or not whole.kind.share or not 0 < (factor.number or 0) < math.inf:
+        return None
+    rows, share = whole.kind.share
+    number = factor.number or 1
+    return rows, share * number if symbol == "*" else share / number
 
 
 @rule(EXPRESSIONS, *_ARITHMETIC)
@@ -176,20 +198,28 @@ def _arithmetic(t: Translator, node: Call) -> Code | None:
         return _apply_sign(t, symbol, operands[0])
     if len(operands) != 2:
         return None
-    left, right = operands
+    left, right = operands = list(t.readings.line_up_both(*operands))
     if symbol == "+" and Shape.PLOT in (left.kind.shape, right.kind.shape):
         return infix(left, "+", right, Binding.SUM, static_types.PLOT)
+    if symbol != "/" and any(_may_stay_integer(one.kind) for one in operands):
+        left, right = operands = [_as_double(one) for one in operands]
     a, b, kind = left.kind, right.kind, _kind(symbol, left, right)
+    # numpy's integer stays one beside Python's, which stands for a double.
+    is_mistyped = symbol != "/" and any(
+        _may_stay_integer(one) and other.mode in (Mode.WHOLE, Mode.NUMBER)
+        for one, other in ((a, b), (b, a))
+    )
     is_growing = symbol in "*^" and any(label(one) in t.context.growing for one in node.operands)
     if (
         _may_lose_nan(symbol, left, right)
         or _may_overflow(symbol, left, right)
         or _may_be_too_exact(symbol, left, right)
         or (is_growing and kind.is_single and kind.mode is not Mode.DOUBLE)
+        or is_mistyped
         or not _is_plain(symbol, left, right)
     ):
         mode = Mode.DOUBLE if kind.mode is Mode.WHOLE else kind.mode
-        return by_library(t, symbol, operands, replace(kind, mode=mode))
+        return by_library(t, symbol, operands, replace(kind, mode=mode, numpy=False))
     needs_types = symbol != "/" and not (_is_double(left) or _is_double(right))
     if needs_types or _may_hold_na(left, right):
         t.readings.rely_on(operands)
@@ -200,6 +230,16 @@ def _arithmetic(t: Translator, node: Call) -> Code | None:
         left, right = drop_stray_names(left), drop_stray_names(right)
     python, binding = _ARITHMETIC[symbol]
     return infix(left, python, right, binding, kind)
+
+
+def _may_stay_integer(kind: Kind) -> bool:
+    return kind.numpy and kind.is_single and kind.mode is not Mode.DOUBLE
+
+
+def _as_double(code: Code) -> Code:
+    if code.number is None:
+        return code
+    return replace(code, text=code.as_float, kind=replace(code.kind, mode=Mode.DOUBLE))
 
 
 def _apply_sign(t: Translator, symbol: str, operand: Code) -> Code:
@@ -213,7 +253,7 @@ def _apply_sign(t: Translator, symbol: str, operand: Code) -> Code:
     return replace(
         operand,
         text=f"-{operand.within(Binding.UNARY)}",
-        kind=replace(kind, sign=Sign.ANY, count=None, within=None),
+        kind=replace(kind, sign=Sign.ANY, count=None, within=None, limits=None, share=None),
         binding=Binding.UNARY,
         number=None if operand.number is None else -operand.number,
     )

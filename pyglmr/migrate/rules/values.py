@@ -131,7 +131,7 @@ def variable(t: Translator, name: str, beyond: StaticScope | None = None) -> Cod
         elif kind and (name in scope.variables or name not in _CONSTANTS):
             if name not in scope.variables and name in DATA_SETS:
                 data_set(t, name)
-            return t.read(name, kind)
+            return t.read(name, replace(kind, private=False) if kind.private else kind)
     return None
 
 
@@ -159,7 +159,7 @@ def attribute(result: Code, name: str, exact: bool) -> Code | None:
         return None
     spelled = snake_case(name if name in known else started[0])
     return (
-        Code(f"{result.atom}.{spelled}", field_kind(r_class, spelled))
+        Code(f"{result.atom}.{spelled}", field_kind(result.kind, spelled))
         if spelled.isidentifier()
         else None
     )
@@ -281,8 +281,8 @@ def data_set(t: Translator, name: str, package: str | None = None) -> Code | Non
         return source
     t.surroundings.setup[t.names[name]] = source.text
     # It is there from the start, so no trial of a branch or a loop may undo this.
-    kind = t.top.variables[name] = replace(source.kind, owned=not t.names.is_shared(name)).kept()
-    return Code(t.names[name], kind)
+    kind = t.top.variables[name] = replace(source.kind, owned=True, private=True).kept()
+    return Code(t.names[name], replace(kind, private=False))
 
 
 def data_source(t: Translator, name: str, package: str | None = None) -> Code | None:

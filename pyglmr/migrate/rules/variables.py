@@ -14,6 +14,7 @@ from pyglmr.migrate.code import Binding, Code, Untranslatable, call_text, helper
 from pyglmr.migrate.library import mirrored
 from pyglmr.migrate.rules.functions import deliver, deliver_nothing
 from pyglmr.migrate.rules.masks import arguments_of
+from pyglmr.migrate.rules.ownership import find_held, share
 from pyglmr.migrate.rules.session import as_comment
 from pyglmr.migrate.rules.values import attached_column, data_source
 from pyglmr.migrate.static_types import Shape
@@ -59,6 +60,7 @@ def _attach(t: Translator, node: Call, sink: Sink) -> None:
     data = t.value(found["what"])
     if data.kind.shape in static_types.ATOMIC:
         raise Untranslatable("`attach` is migrated for a frame or a list, not a file", "attach")
+    share(t, find_held(t, found["what"]), keeps_object=True)
     options = [("name", string(name))]
     if "warn.conflicts" in found:
         options.append(("warn_conflicts", t.value(found["warn.conflicts"]).text))

@@ -1,0 +1,233 @@
+"""The idioms, in the order in which they are tried. words.py has the conditions of their words."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from pyglmr.migrate import static_types
+from pyglmr.migrate.code import Code
+from pyglmr.migrate.idioms import words  # noqa: F401
+from pyglmr.migrate.idioms.matching import Idiom, Site
+from pyglmr.migrate.inference.indexing import Place, kind_after_replacement, with_item
+from pyglmr.migrate.rules import ownership
+from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Shape
+from pyglmr.syntax.queries import root
+
+
+def _is_of_numbers(site: Site) -> bool:
+    """pandas' text and factors sort, and mark what is missing, otherwise than R's."""
+    site.checks.append(lambda: site.t.readings.rely_on([Code("", site.subject)]))
+    return site.subject.mode in NUMERIC and site.subject.is_clean
+
+
+def _is_of_doubles(site: Site) -> bool:
+    return site.subject.mode is Mode.DOUBLE
+
+
+def _is_of_counts(site: Site) -> bool:
+    return site.subject.shape is Shape.TABLE
+
+
+def _shows_all_gaps(site: Site) -> bool:
+    """pandas does not count as missing a NaN that stands beside an NA."""
+    columns = site.subject.columns.values()
+    site.checks.append(lambda: site.t.readings.rely_on_finite(site.subject))
+    return all(kind.is_clean or kind.present for kind in columns)
+
+
+def _is_known_double(site: Site) -> bool:
+    return site.codes["DOUBLE"].kind.is_known
+
+
+def _is_still_private(site: Site) -> bool:
+    """The value may have come from a function that keeps the variable."""
+    return ownership.holds(site.t, root(site.node.operands[0]) or "", "private")
+
+
+def _is_private_list(site: Site) -> bool:
+    holds_itself = root(site.nodes["OWN"]) in ownership.find_held(site.t, site.nodes["VALUE"])
+    is_list = site.subject.shape not in ATOMIC | {Shape.FRAME}
+    return is_list and _is_still_private(site) and not holds_itself
+
+
+def _is_private_frame(site: Site) -> bool:
+    return _is_still_private(site) and site.codes["OWN"].kind.shape is Shape.FRAME
+
+
+def _of_numpy(site: Site, kind: Kind) -> Kind:
+    return replace(kind, numpy=True)
+
+
+def _cell(site: Site, kind: Kind) -> Kind:
+    is_count = site.subject.shape is Shape.TABLE
+    return replace(static_types.COUNT if is_count else static_types.REAL, numpy=True)
+
+
+def _count(site: Site, kind: Kind) -> Kind:
+    return replace(static_types.COUNT, numpy=True)
+
+
+def _item(site: Site, kind: Kind) -> Kind:
+    return replace(site.subject.item(), within=None, numpy=True)
+
+
+def _column(site: Site, kind: Kind) -> Kind:
+    return replace(kind, shape=Shape.COLUMN, bare=False, rows=None)
+
+
+def _counts_by_column(site: Site, kind: Kind) -> Kind:
+    return Kind(Shape.VECTOR, Mode.INTEGER, present=True, flat=True, array=True)
+
+
+def _after_change(site: Site, held: Kind) -> Kind:
+    """The subject has some other items, and keeps its length."""
+    old, new = site.subject, (site.codes.get("ITEM") or site.codes["DOUBLE"]).kind
+    mode = Mode.DOUBLE if "DOUBLE" in site.codes else old.mode
+    kind = static_types.of_items([old, new], old.shape, mode)
+    if held.shape is Shape.FRAME:
+        return held.with_column(site.codes["COLUMN"].kind.text or "", kind)
+    return replace(
+        kind, flat=old.flat, bare=old.bare, array=True, rows=old.rows, extents=old.extents
+    )
+
+
+def _after_put(site: Site, held: Kind) -> Kind:
+    target, value = site.node.operands[0], site.codes["VALUE"].kind
+    given = iter(
+        Place(site.nodes[word], site.codes[word].kind) for word in site.nodes if "INDEX" in word
+    )
+    places = [one.value and next(given) for one in target.arguments[1:]]  # type: ignore[union-attr]
+    if site.subject.shape not in ATOMIC | {Shape.FRAME}:
+        ownership.release(site.t, site.nodes["VALUE"], value)
+    if "NEW_COLUMN" not in site.codes:
+        return kind_after_replacement(held, places, value)
+    name = site.codes["NEW_COLUMN"].kind.text or ""
+    column = kind_after_replacement(site.subject, places, value) if held.has(name) else None
+    return with_item(held, name, column or static_types.VALUE)
+
+
+VALUES = [
+    # Rows of a frame.
+    Idiom("FRAME[!duplicated(FRAME), ]", "{FRAME}.drop_duplicates()"),
+    Idiom(
+        "FRAME[order(FRAME$COLUMN), ]",
+        '{FRAME}.sort_values({COLUMN}, kind="stable")',
+        _is_of_numbers,
+    ),
+    Idiom("FRAME[which(TEST), ]", "{FRAME}[{TEST}]"),
+    Idiom("FRAME[ROWS, ]", "{FRAME}.iloc[{ROWS}]"),
+    Idiom("FRAME[ROWS, COLUMNS]", "{FRAME}.iloc[{ROWS}, {COLUMNS}]"),
+    Idiom(
+        "KNOWN_FRAME[ROWS, ONE_COLUMN]", "{KNOWN_FRAME}.iloc[{ROWS}, {ONE_COLUMN}]", gives=_column
+    ),
+    Idiom("FRAME[DRAWN, ]", "{FRAME}.iloc[{DRAWN} - 1]"),
+    Idiom("FRAME[-DRAWN, ]", "{FRAME}.drop({FRAME}.index[{DRAWN} - 1])"),
+    Idiom("FRAME[MASK, ]", "{FRAME}[{MASK}]"),
+    # Columns of a frame.
+    Idiom(
+        "KNOWN_FRAME[, COLUMN_NAME]",
+        "{KNOWN_FRAME}[{COLUMN_NAME}]",
+        lambda site: not site.codes["KNOWN_FRAME"].kind.tibble,
+    ),
+    Idiom("KNOWN_FRAME[, ONE_COLUMN]", "{KNOWN_FRAME}.iloc[:, {ONE_COLUMN}]"),
+    Idiom("KNOWN_FRAME[, COLUMNS]", "{KNOWN_FRAME}.iloc[:, {COLUMNS}]"),
+    Idiom("KNOWN_FRAME[COLUMNS]", "{KNOWN_FRAME}.iloc[:, {COLUMNS}]"),
+    Idiom(
+        "KNOWN_FRAME[, -LEFT_OUT]", "{KNOWN_FRAME}.drop(columns={KNOWN_FRAME}.columns[{LEFT_OUT}])"
+    ),
+    Idiom(
+        "KNOWN_FRAME[-LEFT_OUT]", "{KNOWN_FRAME}.drop(columns={KNOWN_FRAME}.columns[{LEFT_OUT}])"
+    ),
+    Idiom(
+        "sapply(KNOWN_FRAME, function(X) sum(is.na(X)))",
+        "{KNOWN_FRAME}.isna().sum()",
+        _shows_all_gaps,
+        _counts_by_column,
+    ),
+    Idiom(
+        "sapply(KNOWN_FRAME, function(X) length(unique(X)))",
+        "{KNOWN_FRAME}.nunique(dropna=False)",
+        gives=_counts_by_column,
+    ),
+    # Cells of a table, or of a model's table of coefficients.
+    Idiom("GRID[I, J]", "{GRID}.iloc[{I}, {J}]", gives=_cell),
+    Idiom("GRID[ROW_LABEL, COLUMN_LABEL]", "{GRID}.loc[{ROW_LABEL}, {COLUMN_LABEL}]", gives=_cell),
+    Idiom("GRID[I, COLUMN_LABEL]", "{GRID}[{COLUMN_LABEL}].iloc[{I}]", gives=_cell),
+    Idiom("sum(GRID[I, ])", "{GRID}.iloc[{I}].sum()", _is_of_counts, _count),
+    Idiom("sum(GRID[, J])", "{GRID}.iloc[:, {J}].sum()", _is_of_counts, _count),
+    Idiom("sum(GRID[I, SEVERAL])", "{GRID}.iloc[{I}, {SEVERAL}].sum()", _is_of_counts, _count),
+    Idiom("sum(GRID[SEVERAL, J])", "{GRID}.iloc[{SEVERAL}, {J}].sum()", _is_of_counts, _count),
+    # Single items and numbers.
+    Idiom("ARRAY[AT]", "{ARRAY}[{AT}]", gives=_item),
+    Idiom("ARRAY[AT_ROW, AT_COLUMN]", "{ARRAY}[{AT_ROW}, {AT_COLUMN}]", gives=_item),
+    Idiom("ANY_FRAME$COLUMN[AT]", "{ANY_FRAME}[{COLUMN}].iloc[{AT}]", _is_of_numbers, _item),
+    Idiom("LIST[[I]]", "{LIST}[{I}]"),
+    Idiom("FIRST:LAST", "np.arange({FIRST}, {LAST})"),
+    Idiom("sqrt(NOT_NEGATIVE)", "math.sqrt({NOT_NEGATIVE})"),
+    Idiom("log(POSITIVE)", "math.log({POSITIVE})"),
+]
+_COLUMN = "{ANY_FRAME}[{COLUMN}]"
+_AS_DOUBLES = f"{_COLUMN} = r.as_numeric({_COLUMN})"
+CHANGES = [
+    # R makes doubles of a column of integers, even if no item changes.
+    *(
+        Idiom(
+            f"ANY_FRAME$COLUMN[{test}] <- DOUBLE", f"{start}.{method}", when, _after_change, "owned"
+        )
+        for test, method in (
+            ("is.na(ANY_FRAME$COLUMN)", "fillna({DOUBLE})"),
+            ("ANY_FRAME$COLUMN > DOUBLE", "clip(upper={DOUBLE})"),
+            ("ANY_FRAME$COLUMN < DOUBLE", "clip(lower={DOUBLE})"),
+        )
+        for start, when in ((f"{_COLUMN} = {_COLUMN}", _is_of_doubles), (_AS_DOUBLES, bool))
+    ),
+    Idiom(
+        "ANY_FRAME$COLUMN[TEST] <- ITEM",
+        "{ANY_FRAME}.loc[{TEST}, {COLUMN}] = {ITEM}",
+        gives=_after_change,
+    ),
+    Idiom(
+        "ANY_FRAME$COLUMN[TEST] <- DOUBLE",
+        _AS_DOUBLES + "\n{ANY_FRAME}.loc[{TEST}, {COLUMN}] = {DOUBLE}",
+        _is_known_double,
+        _after_change,
+    ),
+    Idiom("ARRAY[AT] <- ITEM", "{ARRAY}[{AT}] = {ITEM}", gives=_after_change),
+    Idiom(
+        "ARRAY[AT_ROW, AT_COLUMN] <- ITEM",
+        "{ARRAY}[{AT_ROW}, {AT_COLUMN}] = {ITEM}",
+        gives=_after_change,
+    ),
+    Idiom("ARRAY[MASK] <- ITEM", "{ARRAY}[{MASK}] = {ITEM}", gives=_after_change),
+    # Where less is known, a loop still need not copy its result at each turn.
+    Idiom(
+        "OWN$NEW_COLUMN[INDEX] <- VALUE",
+        "{OWN} = r.put_cell({OWN}, {NEW_COLUMN}, {INDEX}, {VALUE})",
+        _is_private_frame,
+        _after_put,
+    ),
+    Idiom(
+        "OWN[INDEX] <- VALUE",
+        "{OWN} = r.put({OWN}, {INDEX}, value={VALUE})",
+        _is_still_private,
+        _after_put,
+    ),
+    Idiom(
+        "OWN[INDEX, ] <- VALUE",
+        "{OWN} = r.put({OWN}, {INDEX}, ..., value={VALUE})",
+        _is_still_private,
+        _after_put,
+    ),
+    Idiom(
+        "OWN[INDEX, OTHER_INDEX] <- VALUE",
+        "{OWN} = r.put({OWN}, {INDEX}, {OTHER_INDEX}, value={VALUE})",
+        _is_still_private,
+        _after_put,
+    ),
+    Idiom(
+        "OWN[[INDEX]] <- VALUE",
+        "{OWN} = r.put_item({OWN}, {INDEX}, {VALUE})",
+        _is_private_list,
+        _after_put,
+    ),
+]

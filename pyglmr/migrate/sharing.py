@@ -1,0 +1,109 @@
+"""What a whole script tells of the ways in which its variables may come to share a value."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from pyglmr.syntax import Call, Function, Node, Symbol, children
+from pyglmr.syntax.queries import function_name, is_call, target_of, text_of, variables, words
+
+# They treat the row names 1, 2, 3... of rows that were picked otherwise than automatic ones.
+_SEE_ROW_NAMES = words(
+    """as.matrix data.matrix apply rowSums rowMeans t scale sweep prop.table barplot %*% crossprod
+    kable saveRDS save attributes dput identical is.na ifelse == != < <= > >= ! cbind data.frame
+    cbind.data.frame do.call"""
+)
+# Their result has none of the rows of a frame among their arguments.
+_FORGET_ROWS = words(
+    "$ [[ ~ glm lm glm.nb predict nrow dim names table sum mean any all colSums colMeans"
+)
+
+
+class Sharing:
+    def __init__(self, statements: Sequence[Node], nodes: Sequence[Node]) -> None:
+        self.in_formulas = {
+            name for node in nodes if is_call(node, "~") for name in variables(node)
+        }
+        # A formula that is made of text may name any variable.
+        self.has_computed_formulas = any(
+            is_call(node, "reformulate") or "~" in (text_of(node) or "") for node in nodes
+        )
+        # The variables that a promise reads. It may keep their value at any later time.
+        self.promised: set[str] = set()
+        # How often a variable was changed in place, and on which ground: "owned" or "private".
+        self.changes: Counter[tuple[str, str]] = Counter()
+        self.sees_picked_rows = _sees_picked_rows(statements, nodes)
+
+
+def _with_rows(node: Node) -> Iterator[Node]:
+    """The parts of an expression whose rows may reach its value."""
+    waiting = [node]
+    while waiting:
+        part = waiting.pop()
+        if not (isinstance(part, Call) and function_name(part) in _FORGET_ROWS):
+            yield part
+            waiting += children(part)
+
+
+def _picks_rows(node: Node) -> bool:
+    is_index = isinstance(node, Call) and node.name == "[" and len(node.arguments) > 2
+    return is_index and node.arguments[1].value is not None  # type: ignore[union-attr]
+
+
+def _sees_picked_rows(statements: Sequence[Node], nodes: Sequence[Node]) -> bool:
+    """Whether the script could tell pandas' `d.iloc[:5]` from R's `d[1:5, ]`.
+
+    The first rows of a frame look like a new frame to pandas. To R they have names, which
+    `as.matrix` keeps, and they keep the note of `na.omit`, which `str` shows.
+    """
+    called = {function_name(node) for node in nodes if isinstance(node, Call)}
+    if "na.omit" in called and called & {"str", "attr", "attributes", "na.action"}:
+        return True
+    picked: set[str] = set()
+
+    def has_picked_rows(node: Node) -> bool:
+        return any(
+            _picks_rows(part) or (isinstance(part, Symbol) and part.name in picked)
+            for part in _with_rows(node)
+        )
+
+    functions = [node for node in nodes if isinstance(node, Function)]
+    parameters = {str(one.name) for node in functions for one in node.parameters}
+    assignments = [node for node in nodes if isinstance(node, Call) and target_of(node)]
+    count = -1
+    while count < len(picked):
+        count = len(picked)
+        picked |= {
+            str(target_of(one))
+            for one in assignments
+            if isinstance(one.operands[0], Symbol) and has_picked_rows(one.operands[-1])
+        }
+
+    def sees(node: Node) -> bool:
+        if not isinstance(node, Call) or (name := function_name(node)) not in _SEE_ROW_NAMES:
+            return False
+        if name in ("cbind", "data.frame", "cbind.data.frame") and len(node.operands) < 2:
+            return False
+        # A function may be given any frame, but its comparisons are taken to be of vectors.
+        takes_parameter = name[0].isalpha() and name not in ("is.na", "ifelse") and count > 0
+        return any(
+            has_picked_rows(one) or (takes_parameter and parameters.intersection(variables(one)))
+            for one in node.operands
+        )
+
+    return any(sees(part) for statement in statements for part in _shown_parts(statement))
+
+
+def _shown_parts(statement: Node) -> Iterator[Node]:
+    """The parts of a statement, less the subscripts and the arguments that are only counted."""
+    waiting = [statement]
+    while waiting:
+        yield (part := waiting.pop())
+        if is_call(part, "[", "subset", "if", "while"):
+            first = 2 if is_call(part, "if", "while") else 1
+            waiting += children(part)[first : None if first == 2 else 2]
+        elif not is_call(
+            part, "sum", "mean", "any", "all", "colSums", "colMeans", "table", "which"
+        ):
+            waiting += children(part)

@@ -1,0 +1,88 @@
+"""R's assignments to a part of a variable that no other shares, for the loops of twins.
+
+Unlike all other functions of the library, these may change their first argument. A loop that
+fills a vector with them takes a time proportional to its length, as in R.
+"""
+
+from __future__ import annotations
+
+import weakref
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyglmr.base.argument_types import Subscript
+from pyglmr.base.indexing.brackets import field, set_at, set_field, set_item
+from pyglmr.base.indexing.cells import as_stored, kind_of_items, write_cell
+from pyglmr.base.indexing.subscripts import WHOLE
+from pyglmr.core.argument_types import RValue
+from pyglmr.core.catalogue import exported
+from pyglmr.core.lists import List
+
+# The arrays whose start is a growing vector, by their ids. The rest of each is free.
+_RESERVES: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+
+
+@exported()
+def unshare(x: RValue) -> Any:
+    """A copy of `x` that shares no memory with it, and that `put` may therefore change."""
+    if isinstance(x, List):
+        return List(x, x.names)
+    is_array = isinstance(x, np.ndarray | pd.api.extensions.ExtensionArray)
+    return x.copy() if is_array or isinstance(x, pd.Series | pd.DataFrame) else x
+
+
+@exported()
+def put(x: Any, *subscripts: Subscript, value: Any) -> Any:
+    """`x[i] <- value` or `x[i, j] <- value`, as `set_at` does it, but in place where it can be.
+
+    Write `x = put(x, i, value=v)`, and only if nothing else holds `x`: see `unshare`.
+    """
+    if write_cell(x, subscripts, value):
+        return x
+    if type(x) is np.ndarray and subscripts and type(i := subscripts[0]) in WHOLE:
+        if x.ndim == len(subscripts) == 1 and i == len(x) + 1:
+            if (item := as_stored(value, kind_of_items(x.dtype))) is not None:
+                return _append(x, item)
+        elif subscripts[1:] == (...,) and 0 < i <= len(x) and _is_row_of(x, value):
+            x[i - 1] = value
+            return x
+    return set_at(x, *subscripts, value=value)
+
+
+def _is_row_of(x: Any, value: Any) -> bool:
+    is_plain = type(value) in (np.ndarray, pd.Series) and not getattr(value, "attrs", None)
+    fits = is_plain and x.ndim == 2 and value.shape == x.shape[1:]
+    return fits and x.flags.writeable and value.dtype == x.dtype == np.float64
+
+
+def _append(x: Any, item: Any) -> Any:
+    reserve, count = x.base, len(x)
+    if reserve is None or id(reserve) not in _RESERVES or len(reserve) == count:
+        reserve = np.concatenate([x, x, [item]], dtype=x.dtype)
+        _RESERVES[id(reserve)] = reserve
+    reserve[count] = item
+    return reserve[: count + 1]
+
+
+@exported()
+def put_item(x: Any, i: Subscript, value: RValue) -> Any:
+    """`x[[i]] <- value`, as `set_item` does it, but in place where it can be. See `put`."""
+    if type(x) is not List or x.names or value is None or type(i) not in WHOLE:
+        return set_item(x, i, value=value)
+    if i == len(x) + 1:
+        x.append(value)
+    elif 0 < i <= len(x):  # type: ignore[operator]
+        x[i - 1] = value  # type: ignore[operator]
+    else:
+        return set_item(x, i, value=value)
+    return x
+
+
+@exported()
+def put_cell(data: Any, column: str, i: Subscript, value: Any) -> Any:
+    """`data$column[i] <- value`, in place where it can be. See `put`."""
+    if isinstance(data, pd.DataFrame) and write_cell(data, (i, column), value):
+        return data
+    return set_field(data, column, set_at(field(data, column), i, value=value))

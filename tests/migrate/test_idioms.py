@@ -1,0 +1,223 @@
+"""Each idiom against a running R, on random data, and the cases just outside its condition."""
+
+import random
+import re
+import warnings
+
+import numpy as np
+import pytest
+
+import pyglmr as r
+from pyglmr.core.values import unpack
+from pyglmr.migrate import migrate
+from pyglmr.migrate.idioms.matching import Site
+from pyglmr.migrate.idioms.table import CHANGES, VALUES
+from pyglmr.migrate.library import mirrored
+from pyglmr.migrate.rules.ownership import COPYING
+from pyglmr.parity import Case, Verdict, verify
+
+COLUMNS = {
+    "n": "0 1 2 100000",
+    "ngap": "0 1 NA 100000",
+    "x": "0.5 -1 2 0",
+    "xgap": "0.5 NA -1.5 3",
+    "s": "a b",
+    "sgap": "a b NA",
+    "y": "0 1",
+}
+# By idiom, or nearly: R in which each <word> is drawn from CHOICES.
+CASES = """
+d[!duplicated(d), ]
+e <- d[, <columns>]; e[!duplicated(e), ]
+d[order(d$<column>), ]
+d[order(d$<column>, decreasing = TRUE), ]
+d[which(<test>), ]
+d[<test>, ]
+d[complete.cases(d), ]
+d[<rows>, ]
+d[<rows>, <columns>]
+v <- d[<rows>, <one>]; v; v == v[1]
+k <- sample(nrow(d), <size>); d[k, ]; d[-k, ]; d$<column>[-k]; d$<column>[k]
+k <- sort(sample(1:nrow(d), <size>)); d[k, ]; d[-k, ]
+k <- sample(nrow(d), 5, replace = TRUE); d[k, ]; d[-k, ]
+d[, "<column>"]
+d[, <one>]
+d[, <columns>]
+d[<columns>]
+d[, -<columns>]; d[, -<one>]
+d[-<columns>]
+sapply(d, function(v) sum(is.na(v)))
+sapply(d, function(x) { length(unique(x)) })
+t <- table(d$s, d$y); t[<i>, <i>]; t[<i>, <i>] * <number>; t[1, 1] / t[2, <i>]; t[2, 2] + TRUE
+t <- table(d$s, d$y); k <- 1e5; t[1, 2] * k; t[1, 2] * 50000L * 50000L; (t[1, 1] > 0) * 100000
+t <- table(d$s, d$y); t["a", "1"]; t[<i>, "0"]; sum(t[<i>, ]); sum(t[, <i>])
+t <- table(d$s, d$y); t[1, 1] / sum(t[1:2, 1]); sum(t[2, c(2, 1)])
+m <- lm(x ~ n + y, d); coef(summary(m))[<i>, 4] * 2; summary(m)$coefficients[1, <i>]
+m <- lm(x ~ n, d); p <- rep(<item>, nrow(d)); p[m$fitted.values < 0.5] <- <item>; p
+m <- lm(x ~ n, d); p <- rep("no", nrow(d)); p[fitted(m) > 0] <- "yes"; p; d$x - fitted(m)
+m <- lm(x ~ n, d); d$p <- fitted(m); d$p; mean((predict(m) > 0.5) == d$y)
+v <- numeric(4); for (i in 2:4) v[i] <- v[i - 1] + sqrt(i) * log(i + 1) + i %% 2; v; v[<i>] * 2
+v <- rep(<item>, 3); w <- v; for (i in 1:3) v[i] <- <item>; v; w; v[3]
+v <- <start>; w <- list(v); for (i in <turns>) v[i] <- <value>; v; w
+v <- <start>; for (i in <turns>) v[[i]] <- <value>; v
+v <- list(1, "a"); w <- v; for (i in 1:3) v[[i]] <- <value>; v[[<i>]]; w
+v <- matrix(<item>, 2, 3); for (i in 1:2) for (j in 1:3) v[i, j] <- i / j; v; v[2, 3]
+v <- matrix(0, 2, 2); w <- v; for (i in 1:2) v[i, ] <- c(i, <number>); v; w
+v <- matrix(<item>, 2, 2); for (i in 1:2) v[i, 3 - i] <- <value>; v
+e <- d; for (i in 1:3) e$<column>[i] <- <value>; e; d
+e <- d; for (i in 1:3) e[i, "<column>"] <- <value>; e
+for (i in 1:nrow(d)) if (i < 4) print(d$<column>[i])
+d$<numbers>[is.na(d$<same numbers>)] <- <number>; d$<same numbers>
+d$<numbers>[d$<same numbers> > <number>] <- <same number>; d
+d$<numbers>[d$<same numbers> < <number>] <- <same number>; d
+d$xgap[is.na(d$xgap)] <- mean(d$<numbers>, na.rm = TRUE); d$xgap[is.na(d$xgap)] <- 1; d
+d$n <- d$n / 2; d$n[d$n > <number>] <- <same number>; d$n[d$n < 0.5] <- 0.5; d$n[<test>] <- 7; d
+v <- as.numeric(d$x); w <- d$x; m <- lm(x ~ n, d); d$x[<test>] <- 9; v; w; m$model$x; d$x
+d$<column>[<test>] <- <item>; d
+d$sgap[<test>] <- "z"; d$ngap[<test>] <- 0.5; d
+d[, "new"] <- <item>; d
+v <- <rows>; v; v / 2; sum(<rows>); c(1, <rows>); paste(c(<rows>, 99999:100000))
+""".strip().split("\n")
+CHOICES = {
+    "column": list(COLUMNS),
+    "numbers": ["n", "ngap", "x", "xgap"],
+    "columns": ["c(2:4)", "c(6, 1)", "(1:2)", "c(2, 4, 6)"],
+    "one": ["1", "2", "4", "6"],
+    "rows": ["1:3", "2:12", "5:6", "4:2", "11:14", "3:3"],
+    "test": [
+        *("d$xgap > 0", "d$sgap == 'a'", "d$ngap != 1", "!is.na(d$xgap)", "d$n > 1e6"),
+        *("is.na(d$sgap) | d$y == 1", "d$x > 0 & d$sgap == 'b'", "c(TRUE, FALSE)"),
+    ],
+    "size": ["0.7 * nrow(d)", "floor(nrow(d) / 2)", "3", "1", "nrow(d) / 20"],
+    "i": ["1", "2"],
+    "number": ["0", "0.5", "100000", "2"],
+    "item": ["0", "1.5", "2L", "TRUE", "'a'", "NA", "NaN"],
+    "start": ["NULL", "c()", "numeric(2)", "rep(NA, 3)", "character(3)", "1:3", "c(a = 1)", "d$x"],
+    "turns": ["1:3", "c(1, 4)", "3:1", "seq_len(2)"],
+    "value": ["i", "i / 2", "paste0('a', i)", "NA", "i > 1", "c(k = 2)", "0 / 0"],
+}
+
+
+def write_table(path, draw):
+    columns = [draw.sample(values.split() * 12, 12) for values in COLUMNS.values()]
+    for column, values in zip(columns, COLUMNS.values(), strict=True):
+        column[: len(values.split())] = values.split()
+    rows = list(zip(*columns, strict=True))
+    rows[-2:] = rows[1:3]
+    path.write_text("\n".join(map(",".join, [COLUMNS, *rows])) + "\n")
+
+
+def fill(case, draw):
+    drawn = {}
+
+    def choose(found):
+        if not found[1]:
+            drawn[found[2]] = draw.choice(CHOICES[found[2]])
+        return drawn[found[2]]
+
+    return re.sub(r"<(same )?(\w+)>", choose, case)
+
+
+@pytest.mark.live
+def test_each_idiom_means_what_r_means(tmp_path, monkeypatch):
+    used, find = set(), Site.find
+    monkeypatch.setattr(Site, "find", lambda *given: (one := find(*given), used.add(one))[0])
+    for seed in range(2):
+        draw = random.Random(seed)
+        write_table(tmp_path / "d.csv", draw)
+        cases = [fill(case, draw) for case in CASES for _ in range(3)]
+        text = "\n\n".join(f'd <- read.csv("d.csv"); {case}' for case in cases)
+        (script := tmp_path / "idioms.R").write_text(f"set.seed({seed})\n\n{text}\n")
+        assert migrate(script).gaps == []
+        comparison = verify(Case(script), live=True)
+        assert [one.cell.code for one in comparison.outcomes if one.verdict.fails] == []
+        assert comparison.counts[Verdict.IDENTICAL] > len(CASES)
+    assert [(one.r, one.python) for one in VALUES + CHANGES if one not in used] == []
+
+
+@pytest.fixture
+def code_of(migrated, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_table(tmp_path / "d.csv", random.Random(0))
+
+    def translate(text):
+        lines = migrated(f'd <- read.csv("d.csv")\n{text}').code.split("\n")
+        return "\n".join(line for line in lines if line and not line.startswith("#"))
+
+    return translate
+
+
+@pytest.mark.parametrize(
+    ("text", "python"),
+    [
+        (
+            "m <- lm(y ~ x, d); p <- rep(1, nrow(d)); p[m$fitted.values < 0.5] <- 0",
+            "p[m.fitted_values < 0.5] = 0",
+        ),
+        (
+            "CM <- table(d$s, d$y); CM[1, 1] / sum(CM[1:2, 1])",
+            "r.show(CM.iloc[0, 0] / CM.iloc[[0, 1], 0].sum())",
+        ),
+        ("sapply(d, function(x) sum(is.na(x)))", "r.show(d.isna().sum())"),
+        ("d <- d[!duplicated(d), ]", "d = d.drop_duplicates()"),
+        ("chisq.test(d$s, d$y)", 'r.show(r.chisq_test(d["s"], d["y"]))'),
+        # The rows of this frame would have names in R, and none in pandas.
+        ("e <- d[1:3, ]; as.matrix(e)", "r.rows(d, range(1, 4))"),
+        ("e <- d[1:30, ]", "r.rows(d, range(1, 31))"),
+        ("range <- 1; for (i in 1:3) print(i / 2)", "r.from_to(1, 3)"),
+        ("math <- 1; for (i in 1:3) print(sqrt(i))", "r.sqrt(i)"),
+    ],
+)
+def test_what_is_written(code_of, text, python):
+    assert python in code_of(text)
+
+
+def test_a_frame_is_copied_only_where_two_names_may_share_it(code_of):
+    changes = "d$a <- 1; f(); m <- lm(y ~ x, d); d$b <- 2; d <- na.omit(d); d$c <- 3"
+    assert "copy" not in code_of(f"f <- function() nrow(d); {changes}")
+    assert code_of("f <- function() d; e <- f(); d$a <- 1; d$b <- 2").count("copy") == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "change", "complaint"),
+    [
+        ("d[1:12, ]", lambda d: d.iloc[:11], "12 rows or more.* now has 11"),
+        ("d[, 5:7]", lambda d: d.iloc[:, :6], "7 columns or more.* now has 6"),
+        ("d$p <- fitted(lm(y ~ x, d))", lambda d: d.assign(x=d["xgap"]), "'x' had no NA.* row 2"),
+        ("sapply(d, function(x) sum(is.na(x)))", lambda d: d.assign(x=np.inf), "'x'.* NaN or Inf"),
+    ],
+)
+def test_what_an_idiom_takes_from_a_file_is_checked(code_of, text, change, complaint):
+    code = code_of(text)
+    exec(code, {})
+    r.write_csv(change(r.read_csv("d.csv")), "d.csv", row_names=False)
+    with pytest.raises(r.Unsupported, match=complaint):
+        exec(code, {})
+
+
+def arrays_of(value):
+    if r.is_data_frame(value):
+        return [array for _, column in value.items() for array in arrays_of(column)]
+    held = getattr(value, "array", value)
+    masked = [getattr(held, name) for name in ("_data", "_mask") if hasattr(held, "_mask")]
+    return masked or [unpack(value).data]
+
+
+@pytest.mark.parametrize("name", sorted(COPYING))
+def test_what_is_taken_to_copy_shares_no_memory(name):
+    vectors = [r.c(1, 2), r.c(1, r.NA), r.as_integer(r.c(1, r.NA)), r.c(True, r.NA), r.c(a=1, b=2)]
+    vectors += [r.c("a", "b"), r.data_frame(x=[1, r.NA])["x"], np.ones(1), r.data_frame(x=[1, 2])]
+    results = 0
+    for x in vectors:
+        for arguments in [(x,), (x, 1), (1, x), (2, x, x), ("list", x)]:
+            if name == "+" and len(arguments) == 1:
+                continue
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    result = mirrored()[name].function(*arguments)
+            except (r.PyglmrError, r.Unsupported, TypeError, ValueError):
+                continue
+            results += 1
+            ours = [] if isinstance(result, r.List) else arrays_of(result)
+            assert not any(np.shares_memory(a, b) for a in ours for b in arrays_of(x)), arguments
+    assert results
