@@ -15,7 +15,7 @@ website:
       - { href: tutorial.md, text: Tutorial }
       - { href: tutoriel.md, text: Tutoriel (en français) }
       - section: From R to Python
-        contents: [migrate.md, notebooks.md, verify.md, reports.md, recordings.md, departures.md]
+        contents: [migrate.md, bridge.md, notebooks.md, verify.md, reports.md, recordings.md, departures.md]
       - section: Fit and judge a model
         contents: [models.md, formulas.md, methods.md, selection.md, evaluation.md, dask.md]
       - section: Among Python's tools

@@ -24,4 +24,7 @@ def test_every_public_function_has_a_case():
         for name in find_exercised(case.statements[span], cell)
     }
     # A case that called it would fail, by design: tests/parity checks that it does.
-    assert sorted(public_functions().keys() - covered) == ["not_migrated"]
+    failing = {"not_migrated"}
+    # A twin that calls these needs R, which no shipped case may: theirs are in tests/bridge.
+    bridging = {"in_r", "use_r", "library", "detach_package"}
+    assert public_functions().keys() - covered == failing | bridging

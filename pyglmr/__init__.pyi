@@ -14,6 +14,7 @@ from pyglmr.fitting.family import Family as Family
 from pyglmr.base.apply.lapply import Filter as Filter
 from pyglmr.fitting.families import Gamma as Gamma
 from pyglmr.stats.model.classes import Glm as Glm
+from pyglmr.twin.bridge.handles import Handle as Handle
 from pyglmr.core.vector import Integer as Integer
 from pyglmr.base.vectors.sequences import LETTERS as LETTERS
 from pyglmr.core.lists import List as List
@@ -191,6 +192,7 @@ from pyglmr.base.evaluation import deparse as deparse
 from pyglmr.packages.dplyr.verbs import desc as desc
 from pyglmr.base.arithmetic.matrix_algebra import det as det
 from pyglmr.twin.search_path import detach as detach
+from pyglmr.twin.bridge.in_r import detach_package as detach_package
 from pyglmr.graphics.devices import dev_new as dev_new
 from pyglmr.graphics.devices import dev_off as dev_off
 from pyglmr.stats.accessors import deviance as deviance
@@ -328,6 +330,7 @@ from pyglmr.packages.dplyr.recoding import if_else as if_else
 from pyglmr.base.arithmetic.logic import ifelse as ifelse
 from pyglmr.graphics.pairs_image import image as image
 from pyglmr.packages.purrr import imap as imap
+from pyglmr.twin.bridge.in_r import in_r as in_r
 from pyglmr.stats.influence.influence import influence as influence
 from pyglmr.stats.influence.measures import influence_measures as influence_measures
 from pyglmr.base.vectors.classes import inherits as inherits
@@ -388,6 +391,7 @@ from pyglmr.base.vectors.sequences import letters as letters
 from pyglmr.base.factors import levels as levels
 from pyglmr.base.arithmetic.maths import lfactorial as lfactorial
 from pyglmr.base.arithmetic.maths import lgamma as lgamma
+from pyglmr.twin.bridge.in_r import library as library
 from pyglmr.packages.car.linear_hypothesis import linear_hypothesis as linear_hypothesis
 from pyglmr.graphics.lines_points import lines as lines
 from pyglmr.packages.proc.roc import lines_roc as lines_roc
@@ -813,6 +817,7 @@ from pyglmr.twin.in_place import unshare as unshare
 from pyglmr.stats.update import update as update
 from pyglmr.base.vectors.matrices import upper_tri as upper_tri
 from pyglmr.base.io.paths import url as url
+from pyglmr.twin.bridge.in_r import use_r as use_r
 from pyglmr.base.apply.lapply import vapply as vapply
 from pyglmr.stats.moments import var as var
 from pyglmr.stats.model_matrix import variable_names as variable_names
@@ -855,6 +860,7 @@ __all__ = [
     "Filter",
     "Gamma",
     "Glm",
+    "Handle",
     "Integer",
     "LETTERS",
     "List",
@@ -1032,6 +1038,7 @@ __all__ = [
     "desc",
     "det",
     "detach",
+    "detach_package",
     "dev_new",
     "dev_off",
     "deviance",
@@ -1169,6 +1176,7 @@ __all__ = [
     "ifelse",
     "image",
     "imap",
+    "in_r",
     "influence",
     "influence_measures",
     "inherits",
@@ -1229,6 +1237,7 @@ __all__ = [
     "levels",
     "lfactorial",
     "lgamma",
+    "library",
     "linear_hypothesis",
     "lines",
     "lines_roc",
@@ -1654,6 +1663,7 @@ __all__ = [
     "update",
     "upper_tri",
     "url",
+    "use_r",
     "vapply",
     "var",
     "variable_names",

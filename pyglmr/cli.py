@@ -174,9 +174,15 @@ def migrate(
         written = write_twin(script, output, force=force, update=update, done=modules, **options)
         for text in (*written.migration.gaps, *written.notes):
             _say(f"{script}: {text}")
+        for piece in written.migration.in_r:
+            _say(f"{script}: still in R: {piece}")
+        if written.migration.gaps and not (bridge or source.is_dir()):
+            _say("With --bridge, what is not migrated runs in R.")
         for module in () if source.is_dir() else written.modules:
             _say(f"Wrote {module.path}, which the twin imports: {module.summary}.")
-        return written.path, written.summary, written.needs_work
+        is_bridged = written.migration.in_r and not written.migration.gaps
+        summary = written.summary + ("; the rest runs in R" if is_bridged else "")
+        return written.path, summary, written.needs_work
 
     scripts = _scripts(source, **{"--output": output})
     if not source.is_dir():

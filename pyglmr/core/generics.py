@@ -72,6 +72,9 @@ def generic(default: Callable[P, R]) -> Generic[P, R]:
         return methods.dispatch(cls)
 
     def find_method(value: object) -> Method:
+        # A handle of the bridge has R's own method for every generic.
+        if find_r_method := getattr(type(value), "find_r_method", None):
+            return find_r_method(default.__name__)
         for r_class in marked_classes(value):
             load_methods(r_class)
             if r_class in by_r_class:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from pyglmr.syntax import Call, Function, Node, Symbol, walk
 from pyglmr.syntax.queries import function_name, is_call, words
+from pyglmr.twin.gaps import abridge
 
 _NEAREST = {
     "scikit-learn": """rpart prp rpart.plot tree ctree cforest randomForest ranger varImp varImpPlot
@@ -53,10 +54,8 @@ class Gap:
     advice: str
 
     def __str__(self) -> str:
-        code = " ".join(self.source.split())
-        code = code if len(code) <= _SHOWN else f"{code[:_SHOWN]}..."
         advice = f"; in Python, see {self.advice}" if self.advice else ""
-        return f"line {self.line}: {code}: {self.reason}{advice}"
+        return f"line {self.line}: {abridge(self.source, _SHOWN)}: {self.reason}{advice}"
 
 
 def called_functions(node: Node) -> list[str]:

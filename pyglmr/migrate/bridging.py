@@ -92,6 +92,9 @@ class Bridging:
                 raise
             restart()
             return self._leave(t, node, refusal)
+        if is_call(node, "print") and code.text.startswith("r.show("):
+            # R prints some of its objects otherwise at its top level, which `r.show` stands for.
+            code = replace(code, text=f"r.print{code.text.removeprefix('r.show')}")
         if is_call(node, "require"):
             self.load_packages(t, node)
         return code

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, string
@@ -18,10 +19,12 @@ from pyglmr.syntax import (
     Function,
     Node,
     RSyntaxError,
+    Span,
     Symbol,
     children,
     deparse_lines,
     is_syntactic,
+    parse,
     parse_expression,
     quoted,
     variable_name,
@@ -143,25 +146,29 @@ def can_stand_alone(t: Translator, node: Node) -> bool:
     )
 
 
-def map_paths(code: str, maps: Mapping[str, str]) -> str:
-    """R code with `--map` applied to its strings."""
-    nodes = walk(parse_expression(code)) if maps else ()
-    strings = [(part.span, text) for part in nodes if (text := text_of(part))]
-    for span, text in sorted(strings, reverse=True):
-        if (moved := mapped(text, maps)) != text:
+def find_strings(code: str) -> list[tuple[Span, str]]:
+    """The strings in R code, with their places."""
+    nodes = (part for statement in parse(code).statements for part in walk(statement))
+    return [(part.span, text) for part in nodes if (text := text_of(part))]
+
+
+def map_paths(code: str, move: Callable[[str], str]) -> str:
+    """R code with `--map`, which `move` stands for, applied to its strings."""
+    for span, text in sorted(find_strings(code), reverse=True):
+        if (moved := move(text)) != text:
             code = code[: span.start] + quoted(moved) + code[span.end :]
     return code
 
 
 def _code_of(t: Translator, node: Node) -> str:
     """As the script has it, unless a rule made the node, or it reads otherwise out of its place."""
-    code = t.program.source(node)
+    code, move = t.program.source(node), partial(mapped, maps=t.surroundings.maps)
     with suppress(RSyntaxError):
         if code and parse_expression(code) == node:
-            return map_paths(code, t.surroundings.maps)
+            return map_paths(code, move)
     if isinstance(node, Symbol) and not is_syntactic(node.name):
         return quoted(node.name, "`")
-    return map_paths("\n".join(deparse_lines(node, 500)), t.surroundings.maps)
+    return map_paths("\n".join(deparse_lines(node, 500)), move)
 
 
 def _holds_only_frames_and_fits(t: Translator, node: Node) -> bool:
@@ -229,9 +236,20 @@ def _find_pieces(
             waiting += list(_plain_arguments(t, bridging, part))[::-1]
 
 
+def _free_names(node: Node) -> set[str]:
+    """The names in the code, less those that stand only for a parameter of its functions."""
+    found = {part.name for part in own_nodes(node) if isinstance(part, Symbol)}
+    for part in own_nodes(node):
+        if isinstance(part, Function):
+            inner = set().union(*map(_free_names, children(part)))
+            found |= inner - {one.name for one in part.parameters}
+    return found
+
+
 def _mentioned_names(node: Node) -> Iterator[str]:
     """The names that R may look up: in the code, and in the text of a template or a formula."""
-    yield from variables(node)
+    outside = _free_names(node)
+    yield from (name for name in variables(node) if name in outside)
     for part in walk(node):
         if isinstance(part, Call) and part.name:
             yield part.name

@@ -10,7 +10,7 @@ from typing import Any
 import pytest
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.parity.cases import Case, PackageMissing, record
+from pyglmr.parity.cases import Case, PackageMissing, RMissing, record
 from pyglmr.parity.outcomes import CellOutcome, Comparison, worst
 from pyglmr.parity.pairing import pair_cells, twin_source
 from pyglmr.parity.recording import load
@@ -64,6 +64,10 @@ class CaseFile(pytest.File):
         except PackageMissing as error:
             pytest.skip(str(error))
         except PyglmrError as error:
+            needs_no_r = case.recording_path.exists() and not options.parity_live
+            if isinstance(error, RMissing) and needs_no_r and not options.parity_record:
+                # The recording is there, so it is the twin that calls R, through the bridge.
+                pytest.skip(str(error))
             self.result = error
             return
         self.outcomes = {}

@@ -195,6 +195,22 @@ class Comparison:
     def digits(self) -> float | None:
         return cell.digits if (cell := weakest(self.outcomes)) else None
 
+    @property
+    def statements_in_python(self) -> tuple[int, int]:
+        """How many statements run in Python alone, and of how many. Loading a package is none."""
+        are_ours = [
+            not outcome.python.in_r and outcome.verdict is not Verdict.NOT_MIGRATED
+            for outcome in self.outcomes
+            for statement in outcome.statements
+            if not statement.is_housekeeping
+        ]
+        return sum(are_ours), len(are_ours)
+
+    @property
+    def share_in_python(self) -> float:
+        ours, total = self.statements_in_python
+        return ours / total if total else 1.0
+
     def total(self, measure: str) -> int:
         """The sum over the cells of `lines`, `numbers`, `echoed_lines`, `files` or `figures`."""
         return sum(getattr(outcome, measure) for outcome in self.outcomes)

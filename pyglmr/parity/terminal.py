@@ -61,14 +61,18 @@ def explain(comparison: Comparison) -> Text:
     # A port that differs prints numbers that R has not, which is no news.
     is_news = comparison.passed or not comparison.is_port
     in_r = (one for one in comparison.unchecked if one[1].verdict is Verdict.STILL_IN_R)
-    lines += [(f"Still in R: {text}", "cyan") for text in _describe_places(in_r)[:MOST_UNCHECKED]]
+    lines += _list_some("Still in R", _describe_places(in_r), "cyan")
     others = (one for one in comparison.unchecked if one[1].verdict is not Verdict.STILL_IN_R)
-    unchecked = _describe_places(others) if is_news else []
-    lines += [(f"Not checked: {text}", "yellow") for text in unchecked[:MOST_UNCHECKED]]
-    if len(unchecked) > MOST_UNCHECKED:
-        lines.append((f"Not checked: {len(unchecked) - MOST_UNCHECKED} more; see --json", "yellow"))
+    lines += _list_some("Not checked", _describe_places(others) if is_news else [], "yellow")
     style = f"bold {CONCLUSION_STYLES[comparison.conclusion]}"
     return _assemble_text([*lines, (headline(comparison), style), (_extent(comparison), "")])
+
+
+def _list_some(title: str, texts: list[str], style: str) -> list[tuple[str, str]]:
+    shown = texts[:MOST_UNCHECKED]
+    if len(texts) > MOST_UNCHECKED:
+        shown.append(f"{len(texts) - MOST_UNCHECKED} more; see --json")
+    return [(f"{title}: {text}", style) for text in shown]
 
 
 def _is_worth_showing(comparison: Comparison, outcome: CellOutcome) -> bool:
@@ -123,6 +127,10 @@ def _extent(comparison: Comparison) -> str:
     parts = [f"Compared {extent or 'nothing'} with {source} R {version}"]
     if comparison.is_port or comparison.case.tolerance:
         parts[0] += f", to a tolerance of {comparison.tolerance:.0e}".replace("e-0", "e-")
+    if any(outcome.python.in_r for outcome in comparison.outcomes):
+        ours, total = comparison.statements_in_python
+        percent = int(100 * comparison.share_in_python)
+        parts.append(f"In Python: {ours} of {total} statements ({percent}%)")
     if cell := weakest(comparison.outcomes):
         parts.append(f"Lowest agreement: {whole_digits(cell.digits)} digits ({cell.place})")
     if echoed := comparison.total("echoed_lines"):
@@ -219,6 +227,7 @@ def as_data(comparison: Comparison) -> dict[str, Any]:
         "passed": comparison.passed,
         "partial": bool(comparison.unchecked),
         "unchecked": describe_unchecked(comparison),
+        "in_python": comparison.share_in_python,
         "live": comparison.live,
         "versions": comparison.recording.versions,
         "counts": comparison.counts,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from pyglmr.parity.cases import Case
+from pyglmr.parity.cases import Case, PackageMissing, RMissing
 from pyglmr.parity.recorder import in_python, processes
 from pyglmr.parity.recorder.in_python import Plan
 from pyglmr.parity.recording import Recording
@@ -43,4 +43,8 @@ def run_plan(case: Case, plan: Plan, is_light: bool = False) -> processes.Run:
     job = processes.Job(
         in_python.run_twin, (plan,), case.folder, environment, case.time_limit, not is_light
     )
-    return processes.run(job)
+    run = processes.run(job)
+    for result in run.results:
+        if isinstance(result, in_python.NoR):
+            raise (PackageMissing if result.lacks_package else RMissing)(result.message)
+    return run

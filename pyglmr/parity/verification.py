@@ -78,7 +78,7 @@ def _verify_twin(
             plan = translate_in_memory(case, recording, Path(folder))
         else:
             plan = Plan(case.twin_path.absolute(), source, [], case.maps)
-        outcomes = _run(case, recording, replace(plan, draws=figures))
+        outcomes, inputs = _run(case, recording, replace(plan, draws=figures))
 
         @cache
         def run_own() -> list[CellOutcome]:
@@ -90,12 +90,21 @@ def _verify_twin(
             except PyglmrError:
                 # A package's data set takes R to export. The verdict then names what is unchecked.
                 return []
-            return outcomes if _is_same_code(own, plan) else _run(case, recording, own)
+            return outcomes if _is_same_code(own, plan) else _run(case, recording, own)[0]
 
         if needs_strict_run(outcomes):
-            reconcile(outcomes, _run(case, recording, replace(plan, strict_r=True)), run_own)
+            reconcile(outcomes, _run(case, recording, replace(plan, strict_r=True))[0], run_own)
     shown = [one for one in outcomes if one.statements or one.findings]
-    return Comparison(case, recording, plan.source, shown, live, in_memory, tolerance=allowed)
+    return Comparison(
+        case,
+        recording,
+        plan.source,
+        shown,
+        live,
+        in_memory,
+        tolerance=allowed,
+        python_inputs=inputs,
+    )
 
 
 def assert_parity(
@@ -166,7 +175,8 @@ def _complete(plan: Plan, recording: Recording, twin: Twin, ran: list[CellOutcom
     )
 
 
-def _run(case: Case, recording: Recording, plan: Plan) -> list[CellOutcome]:
+def _run(case: Case, recording: Recording, plan: Plan) -> tuple[list[CellOutcome], list[Path]]:
+    """Each cell's outcome, and the user's files that the twin read."""
     twin = read_twin(plan.source)
     outcomes = _outcomes(case, recording, twin)
     ran = [outcome for outcome in outcomes if outcome.cell]
@@ -191,7 +201,7 @@ def _run(case: Case, recording: Recording, plan: Plan) -> list[CellOutcome]:
     allowed = case.tolerance or tolerance.TOLERANCE
     judge(outcomes, recording, closing.variables if closing else {}, allowed)
     judge_foreign_cells(case, recording, outcomes, allowed)
-    return outcomes
+    return outcomes, closing.inputs if closing else []
 
 
 def _share_out(closing: Closing, ran: list[CellOutcome]) -> None:

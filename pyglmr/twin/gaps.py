@@ -45,10 +45,15 @@ for _use in _USES.split():
     setattr(Placeholder, f"__{_use}__", _refuse)
 
 
+def abridge(source: str, length: int) -> str:
+    """The start of some code, on one line."""
+    code = " ".join(source.split())
+    return code if len(code) <= length else f"{code[:length]}..."
+
+
 @exported()
 def not_migrated(source: str) -> Any:
     """Warn that the R code `source` has no translation, and stand in for its result."""
-    code = " ".join(source.split())
-    code = code if len(code) <= _SHOWN else f"{code[:_SHOWN]}..."
+    code = abridge(source, _SHOWN)
     warn(NotMigratedWarning(f"not migrated: {code}"))
     return Placeholder(code)

@@ -25,12 +25,12 @@ _PACKAGES = {
     "package:base": "F letters LETTERS month.abb month.name pi T version",
 }
 # Where a twin's variables hold its search path, so that two twins in one process share none.
-_KEY = "__attached__"
+ATTACHED = "__attached__"
 
 
 def _get_search_path() -> list[tuple[str, List]]:
     """The name and the columns of each attached frame, the last one first."""
-    return caller()[0].f_globals.setdefault(_KEY, [])
+    return caller()[0].f_globals.setdefault(ATTACHED, [])
 
 
 @mirrors("base", "attach", invisible=True)

@@ -12,7 +12,9 @@ from pyglmr.parity.outcomes import CellOutcome, Finding, Verdict
 from pyglmr.parity.recorder.branches import Branch
 from pyglmr.parity.recording import Recording
 from pyglmr.parity.values import Value
+from pyglmr.twin.gaps import abridge
 
+_SHOWN = 60
 # Stands for R's random stream among the variables that a statement reads and writes.
 _STREAM = ".Random.seed"
 # And this for the current plot, to which `lines` or `legend` add.
@@ -47,6 +49,8 @@ def judge(
             outcome.digits = None
             outcome.findings = [Finding(Verdict.NOT_MIGRATED, "depends", str(cause))]
         outcome.findings += [Finding(Verdict.R_FAILS, "R fails", r=e) for e in outcome.r_failures]
+        if outcome.python.in_r:
+            outcome.findings.append(_still_in_r(outcome.python.in_r))
         if not outcome.verdict.fails:
             outcome.findings += map(_never_ran, outcome.never_ran)
             outcome.findings += _lost_functions(outcome, mentions)
@@ -59,9 +63,14 @@ def judge(
             _check_unchanged(outcomes[-1], name, home.python.assigned[name], final[name])
 
 
+def _still_in_r(codes: list[str]) -> Finding:
+    first = abridge(codes[0], _SHOWN)
+    return Finding(Verdict.STILL_IN_R, "in R", r=first + (", and more" if codes[1:] else ""))
+
+
 def _never_ran(branch: Branch) -> Finding:
     kind = "function never ran" if branch.function else "branch never ran"
-    return Finding(Verdict.NOT_COMPARED, kind, branch.function, python=str(branch.line))
+    return Finding(Verdict.NOT_COMPARED, kind, branch.function, python=branch.place)
 
 
 def _lost_functions(outcome: CellOutcome, mentions: Counter[str]) -> Iterator[Finding]:

@@ -105,7 +105,10 @@ redirect_package <- function(package, ...) {
   for (name in grep(WRITERS, names, value = TRUE)) redirect(name, package, uses("unknown"))
 }
 
-is_called_by_script <- function(frame) identical(topenv(frame), globalenv())
+# These two packages print the time on the script's behalf, at the head of a table.
+is_called_by_script <- function(frame) {
+  environmentName(topenv(frame)) %in% c("R_GlobalEnv", "xtable", "stargazer")
+}
 
 users_path <- function(paths) {
   paths[] <- vapply(paths, function(one) if (is.na(one)) one else state$view$original(enc2utf8(one)), "")

@@ -24,15 +24,18 @@ from pyglmr.core.options import SETTINGS
 from pyglmr.core.values import is_atomic
 from pyglmr.parity.figures import base_graphics, ggplots
 from pyglmr.parity.files import hooks
-from pyglmr.parity.files.view import Change, View
-from pyglmr.parity.notebooks import Inches
+from pyglmr.parity.files.view import Change, View, find_python_inputs
+from pyglmr.parity.notebooks import USUAL_SIZE, Inches
 from pyglmr.parity.recorder.branches import Branch, Branches
+from pyglmr.parity.recorder.bridged import BridgeWatcher
 from pyglmr.parity.recorder.capture import capture
+from pyglmr.parity.recorder.modules import ModuleFinder
 from pyglmr.parity.recorder.streams import Streams
 from pyglmr.parity.recording import SEED, CellStep
 from pyglmr.parity.statements import remap_path
 from pyglmr.parity.values import Value
 from pyglmr.twin import control_flow
+from pyglmr.twin.bridge.embedded import OBSERVERS, PackagesUnavailable, RUnavailable
 from pyglmr.twin.format import Cell
 from pyglmr.twin.gaps import NotMigratedWarning
 
@@ -70,21 +73,38 @@ class Closing:
     figures: list[tuple[int, bytes]]
     changes: list[Change]
     never_ran: list[Branch]
+    # The user's files that the twin read.
+    inputs: list[Path] = field(default_factory=list)
 
 
-def run_twin(streams: Streams, plan: Plan) -> Iterator[CellStep | Closing]:
+@dataclass(frozen=True, slots=True)
+class NoR:
+    """The twin uses the bridge, and R or one of its packages is not installed."""
+
+    message: str
+    lacks_package: bool
+
+
+def run_twin(streams: Streams, plan: Plan) -> Iterator[CellStep | Closing | NoR]:
     view = View(streams.mirror, Path.cwd(), [streams.temporary])
     view.restore(plan.found)
     view.enter()
     hooks.activate(view)
     session = _Session(plan)
+    OBSERVERS.append(bridge := BridgeWatcher(streams, view, plan.maps, lambda: session.step))
     base_graphics.watch()
     ggplots.watch()
     owners: dict[Any, int] = {}
     for position, (cell, variables) in enumerate(plan.cells):
-        step = session.run(cell, position)
+        bridge.resize(plan.sizes.get(position, USUAL_SIZE))
+        try:
+            step = session.run(cell, position)
+        except RUnavailable as error:
+            yield NoR(str(error), isinstance(error, PackagesUnavailable))
+            return
         step.assigned = session.read(variables)
         step.base_graphics, step.ggplots = base_graphics.drawn(), ggplots.drawn()
+        bridge.add_figures(step, position)
         streams.finish(step)
         with hooks.unhooked():
             view.note_step(position)
@@ -93,19 +113,21 @@ def run_twin(streams: Streams, plan: Plan) -> Iterator[CellStep | Closing]:
                 owners[figure] = position
             figure.stale = False
         yield step
+    bridge.has_ended = True
     final = session.read({r: py for _, names in plan.cells for r, py in names.items()})
     for value in final.values():
         streams.make_portable(value)
     drawn = [(at, figure) for figure, at in owners.items() if figure.axes or figure.artists]
     pictures = [(at, _png(one, plan.sizes.get(at)) if plan.draws else b"") for at, one in drawn]
     # The process ends abruptly, so the files and devices that the twin left open are closed here.
+    pictures += bridge.close()
     session.namespace.clear()
     if "matplotlib" in sys.modules:
         pyglmr.graphics_off()
     with hooks.unhooked():
         view.note_step(len(plan.cells) - 1)
-        changes = view.changes()
-    yield Closing(final, pictures, changes, session.branches.never_ran())
+        changes, inputs = view.changes(), find_python_inputs(view)
+    yield Closing(final, pictures, changes, session.branches.never_ran(), inputs)
 
 
 def _png(figure: Any, size: Inches | None) -> bytes:
@@ -128,6 +150,8 @@ class _Session:
         self.namespace |= {"__file__": name, "print": self._print}
         sys.argv[:] = [name]
         sys.path.insert(0, str(plan.path.parent))
+        self.position = 0
+        sys.meta_path.insert(0, ModuleFinder(plan.path.parent, self._watch, {"print": self._print}))
         # `Call:` lines are read from the source, which may exist only in memory.
         linecache.cache[name] = (0, None, [f"{line}\n" for line in plan.source.split("\n")], name)
         SETTINGS.strict_r = plan.strict_r
@@ -148,12 +172,13 @@ class _Session:
 
     def run(self, cell: Cell, position: int) -> CellStep:
         step = self.step = CellStep(cell.line)
+        self.position = position
         self.readings = list(self.plan.clocks.get(position, ()))
         # Where R fails and goes on, an error stops only its own statement.
         goes_on = position in self.plan.failing
         with self._noting_failure():
             tree = self._parsed(cell)
-            self.branches.mark(tree, position)
+            self._watch(tree)
             body = tree.body
             for statements in [[one] for one in body] if goes_on else [body]:
                 with self._noting_failure():
@@ -167,6 +192,8 @@ class _Session:
         step = self.step
         try:
             yield
+        except RUnavailable:
+            raise
         except Unsupported as error:
             step.gap = step.gap or str(error)
         except (Exception, SystemExit) as error:
@@ -202,10 +229,14 @@ class _Session:
         except SyntaxError as error:
             error.lineno = (error.lineno or 1) + cell.line - 1
             raise
+        return tree
+
+    def _watch(self, tree: ast.Module, module: str = "") -> None:
+        """Prepare a cell, or a module that it imports, to run."""
+        self.branches.mark(tree, self.position, module)
         for node in ast.walk(tree) if self.plan.maps else ():
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 node.value = remap_path(node.value, self.plan.maps)
-        return tree
 
     def _note_warning(
         self, message: Warning | str, category: type[Warning], *_: Any, **__: Any

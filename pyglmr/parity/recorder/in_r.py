@@ -14,16 +14,17 @@ from typing import Any
 import numpy as np
 
 from pyglmr.core.vector import Array, Mask
+from pyglmr.parity.files import hooks
 from pyglmr.parity.files.view import Change, Use, View, user_files
 from pyglmr.parity.recorder.streams import Streams
 from pyglmr.parity.recording import SEED, Step, file_digest
 from pyglmr.parity.statements import Statement
 from pyglmr.parity.values import Value, atomic
+from pyglmr.twin.bridge.embedded import R_OPTIONS
 
 _LOCALE = "C.UTF-8" if sys.platform == "linux" else "en_US.UTF-8"
 # A French R prints French.
 PINNED = {"LANGUAGE": "en", "LANG": _LOCALE, "LC_ALL": _LOCALE, "TZ": "UTC"}
-_OPTIONS = ("pyglmr", "--quiet", "--no-save", "--no-restore", "--no-init-file", "--no-site-file")
 # R's numbers for its types, and the integer that stands for NA.
 _KINDS = {10: "logical", 13: "integer", 14: "double"}
 _NA_INTEGER = -(2**31)
@@ -52,14 +53,14 @@ def run_script(
 ) -> Iterator[Step | Absent | Closing]:
     view = View(streams.mirror, Path.cwd(), [streams.temporary])
     try:
-        rinterface, recorder = _start_r()
+        rinterface, recorder = start_r()
     except Exception:
         yield Absent(None)
         return
     texts = rinterface.StrSexpVector
     view.enter()
     settings = texts([str(streams.temporary)]), texts([sample_kind or ""]), SEED
-    recorder["start"](*settings, _view_for_r(view, rinterface))
+    recorder["start"](*settings, view_for_r(view, rinterface))
     streams.finish(Step())
     owners: dict[Path, int] = {}
     strokes = 0
@@ -96,7 +97,7 @@ def run_script(
     )
 
 
-def _view_for_r(view: View, rinterface: Any) -> Any:
+def view_for_r(view: View, rinterface: Any) -> Any:
     """The view's methods as an R list of functions, which take and give single strings."""
     methods: dict[str, Callable[..., object]] = {
         "locate": lambda path, use: view.locate(path, Use(use)),
@@ -107,7 +108,8 @@ def _view_for_r(view: View, rinterface: Any) -> Any:
 
     def for_r(method: Callable[..., object]) -> Any:
         def call(*texts: Any) -> Any:
-            return rinterface.StrSexpVector([str(method(*(text[0] for text in texts)))])
+            with hooks.unhooked():
+                return rinterface.StrSexpVector([str(method(*(text[0] for text in texts)))])
 
         return rinterface.rternalize(call)
 
@@ -117,7 +119,8 @@ def _view_for_r(view: View, rinterface: Any) -> Any:
     return rinterface.baseenv["list"](root=view.root.as_posix(), **functions)
 
 
-def _start_r() -> tuple[Any, Any]:
+def start_r() -> tuple[Any, Any]:
+    """rpy2's `rinterface`, and the environment of the recorder's R files."""
     # By name, so that the type check gives the same result with and without rpy2.
     rinterface, callbacks, embedded = (
         importlib.import_module(f"rpy2.{name}")
@@ -130,7 +133,7 @@ def _start_r() -> tuple[Any, Any]:
         choosefile=lambda _new: print("Enter file name:", end=""),
         consoleread=lambda _prompt: "",
     )
-    embedded.set_initoptions(_OPTIONS)
+    embedded.set_initoptions(R_OPTIONS)
     own_environ = os.environ.get("R_ENVIRON_USER", "")
     os.environ["R_ENVIRON_USER"] = os.devnull
     os.environ.pop("R_DEFAULT_PACKAGES", None)
@@ -159,13 +162,13 @@ def _step(line: int, result: dict[str, Any]) -> Step:
         notes=_strings(result["notes"]),
         clocks=[list(reading) for reading in result["clocks"]],
         error=next(iter(_strings(result["error"])), None),
-        printed=[_value(node) for node in result["printed"]],
-        written=[_value(node) for node in result["written"]],
+        printed=[read_value(node) for node in result["printed"]],
+        written=[read_value(node) for node in result["written"]],
         assigned=_named(result["assigned"]),
         removed=_strings(result["removed"]),
         random=bool(result["random"][0]),
-        base_graphics=[_value(node) for node in result["base_graphics"]],
-        ggplots=[_value(node) for node in result["ggplots"]],
+        base_graphics=[read_value(node) for node in result["base_graphics"]],
+        ggplots=[read_value(node) for node in result["ggplots"]],
     )
 
 
@@ -193,10 +196,10 @@ def _numbers(vector: Any) -> Value:
 def _named(pair: Any) -> dict[str, Value]:
     if not len(pair):
         return {}
-    return dict(zip(_strings(pair[0]), map(_value, pair[1]), strict=True))
+    return dict(zip(_strings(pair[0]), map(read_value, pair[1]), strict=True))
 
 
-def _value(node: Any) -> Value:
+def read_value(node: Any) -> Value:
     """A value from what recorder.R's `describe` gives."""
     if node.typeof in _KINDS:
         return _numbers(node)
@@ -204,7 +207,7 @@ def _value(node: Any) -> Value:
     if kind == "null":
         return Value(kind)
     if kind == "list":
-        value = Value(kind, parts=[_value(part) for part in content])
+        value = Value(kind, parts=[read_value(part) for part in content])
     elif kind == "character":
         na = _array(content[1], np.int32).astype(bool)
         value = atomic(kind, np.array(_strings(content), object), na)

@@ -1,0 +1,320 @@
+"""A call of one of pyglmr's functions, written back as the R call that it stands for."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import io
+import itertools
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from types import FrameType
+from typing import Any
+
+from pyglmr.base.vectors.containers import Named
+from pyglmr.core import index
+from pyglmr.core.caller import CallSite, caller
+from pyglmr.core.catalogue import MIRRORS, Mirror, argument_name, public_name, snake_case
+from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.lists import List
+from pyglmr.core.vector import Integer
+from pyglmr.formula.notation import Formula
+from pyglmr.printing.console import show
+from pyglmr.syntax import (
+    Argument,
+    Call,
+    Constant,
+    Node,
+    Symbol,
+    call,
+    constant,
+    deparse,
+    parse_expression,
+    variable_name,
+    walk,
+)
+from pyglmr.syntax.queries import function_name, is_call, variables, words
+from pyglmr.twin.bridge.embedded import Sexp, helper, texts
+from pyglmr.twin.bridge.evaluation import (
+    give_value,
+    load_packages,
+    prepare,
+    run,
+    run_quietly,
+    split_variables,
+)
+from pyglmr.twin.bridge.handles import Handle
+from pyglmr.twin.bridge.shared_state import learn_names
+from pyglmr.twin.bridge.values import to_r
+
+_DEFAULT_PACKAGES = words("base stats utils graphics grDevices methods")
+_FORMULAS = words("formula formula_ scope new lower upper")
+_SELECTORS = words(
+    "c - ! : ( & | starts_with ends_with contains matches everything any_of all_of where last_col"
+)
+# The verbs whose strings are the names of columns.
+_KEYED = words("arrange group_by count distinct ungroup tally add_count")
+_COLUMNS_IN_VIEW = parse_expression(
+    "dplyr::bind_cols(dplyr::pick(dplyr::everything()), dplyr::cur_group())"
+)
+_LONGEST_LABEL = 200
+# The twin's helpers that R lacks, or spells otherwise. helpers.R has a function for each.
+EQUIVALENTS = words(
+    """rows columns drop_rows drop_columns drop each truth column_or which_columns inline field
+    set_field plain_frame"""
+)
+_NUMBERS = itertools.count(1)
+
+
+@cache
+def find_mirror_of(function: Callable[..., Any]) -> Mirror | None:
+    """The R function that one of ours stands for; of several, the one that gave it its name."""
+    records = [one for one in MIRRORS.values() if one.function is function]
+    name = "print" if function is show else public_name(function)
+    named = (one for one in records if snake_case(one.name) == name)
+    return next(named, records[0] if records else None)
+
+
+def name_in_r(mirror: Mirror) -> Node:
+    """With its package, unless R finds it as the script would: an S4 generic may hide R's own."""
+    load_packages(caller()[0])
+    homes = [mirror.package, *mirror.also_in]
+    if mirror.package in _DEFAULT_PACKAGES or helper("is_attached")(texts(homes))[0]:
+        return Symbol(mirror.name)
+    return call("::", Symbol(mirror.package), Symbol(mirror.name))
+
+
+def find_in_r(function: Callable[..., Any]) -> Sexp | None:
+    """The parcel of R's own function, if Python's mirrors one."""
+    original = getattr(function, "original", function)
+    mirror = find_mirror_of(original) if inspect.isfunction(original) else None
+    if mirror is None:
+        return None
+    name = name_in_r(mirror)
+    found = call("match.fun", constant(name.name)) if isinstance(name, Symbol) else name
+    return run_quietly(deparse(found), {}, caller()[0])
+
+
+def _read_code(text: str) -> Node | None:
+    try:
+        return parse_expression(text)
+    except PyglmrError:
+        return None
+
+
+class CallWriter:
+    """Writes Python's arguments as R's. A value goes by a name, and never becomes code."""
+
+    def __init__(self, mirror: Mirror | None = None) -> None:
+        self.mirror = mirror
+        self.values: dict[str, Any] = {}
+        # The formulas and the other arguments that pyglmr takes as R code.
+        self.codes: list[Node] = []
+
+    def name_value(self, value: Any, label: str = "") -> Symbol:
+        is_free = self.values.get(label, value) is value
+        if not (is_free and 0 < len(label) < _LONGEST_LABEL and label.isprintable()):
+            label = f".value{next(_NUMBERS)}"
+        self.values[label] = value
+        return Symbol(label)
+
+    def write(
+        self, value: Any, parameter: str = "", label: str = "", kind: str = ""
+    ) -> Node | None:
+        """`kind` is the parameter's annotation, and `label` the caller's code for the value."""
+        if value is ...:
+            return None
+        if isinstance(value, str) and (code := self._as_code(value, parameter, kind)):
+            self.codes.append(code)
+            return code
+        if isinstance(value, Formula) and value.home is None:
+            self.codes.append(value.tree)
+            return value.tree
+        if value is None or type(value) in (bool, Integer) or type(value) is str:
+            return constant(value)
+        if type(value) in (int, float) and math.isfinite(value) and value >= 0:
+            return Constant(value, repr(value))
+        if parameter == "scope" and isinstance(value, List | Mapping):
+            items = (
+                Argument(self.write(one, "scope"), name or None) for name, one in value.items()
+            )
+            return Call(Symbol("list"), tuple(items))
+        if type(value).__name__ == "Across":
+            columns = self.write(value.columns, kind="ColumnsLike")
+            functions = value.functions if value.functions.names else value.functions[0]
+            parts = (columns, self.name_value(functions), constant(value.names))
+            names = (".cols", ".fns", ".names")
+            return Call(Symbol("across"), tuple(map(Argument, parts, names)))
+        if inspect.isfunction(value) and ("ColumnCode" in kind or self._is_keyed()):
+            return Call(self.name_value(value), (Argument(_COLUMNS_IN_VIEW),))
+        if inspect.isfunction(value) and parameter in ("yes", "no"):
+            return Call(self.name_value(value), ())
+        return self.name_value(value, "" if callable(value) else label)
+
+    def _is_keyed(self) -> bool:
+        return self.mirror is not None and self.mirror.name in _KEYED
+
+    def _as_code(self, text: str, parameter: str, kind: str) -> Node | None:
+        """The R code in a string, where pyglmr's function reads one as such."""
+        mirror = self.mirror
+        if mirror is None:
+            return None
+        if parameter in mirror.in_data:
+            return _read_code(text)
+        takes_formula = parameter in _FORMULAS or "Formula" in kind
+        if "~" in text and (takes_formula or "formula text" in mirror.hints):
+            return code if is_call(code := _read_code(text), "~") else None
+        if self._is_keyed() and parameter not in ("name", "groups"):
+            return Symbol(text)
+        if "ColumnsLike" in kind and isinstance(code := _read_code(text), Call):
+            names = (function_name(part) for part in walk(code) if isinstance(part, Call))
+            return code if _SELECTORS.issuperset(names) else None
+        return None
+
+    def write_call(
+        self,
+        head: Node,
+        function: Callable[..., Any] | None,
+        arguments: Sequence[Any],
+        options: Mapping[str, Any],
+        site: CallSite | None = None,
+    ) -> Call:
+        """`function` is ours, whose parameters say how each argument is meant."""
+        parameters = list(inspect.signature(function).parameters.values()) if function else []
+        kinds = {one.name: str(one.annotation) for one in parameters}
+        placed = [one.name for one in parameters if one.kind <= one.POSITIONAL_OR_KEYWORD]
+        rest = {one.kind: str(one.annotation) for one in parameters}
+        own, others = self._list_parameters(head, arguments, options)
+        written = []
+        for at, value in enumerate(arguments):
+            parameter = placed[at] if at < len(placed) else ""
+            kind = kinds.get(parameter) or rest.get(inspect.Parameter.VAR_POSITIONAL, "")
+            # Ours may lack some of R's parameters, so positions need not agree.
+            name = _find_spelling(parameter, own) if at and parameter else None
+            if isinstance(value, Named):
+                name, value = None if value.implied else value.name, value.value
+                kind = rest.get(inspect.Parameter.VAR_KEYWORD, kind)
+            label = site.as_r(str(at)) if site and str(at) in site.arguments else ""
+            written.append(Argument(self.write(value, parameter, label, kind), name))
+        for keyword, value in options.items():
+            kind = kinds.get(keyword) or rest.get(inspect.Parameter.VAR_KEYWORD, "")
+            label = site.as_r(keyword) if site and keyword in site.arguments else ""
+            is_data = keyword not in kinds and (self.mirror is None or self._takes_labels())
+            name = _find_spelling(keyword, own) or _find_spelling(keyword, others)
+            if (is_data and self.mirror) or not name:
+                name = keyword if is_data else keyword.rstrip("_").replace("_", ".")
+            written.append(Argument(self.write(value, keyword, label, kind), name))
+        return Call(head, tuple(written))
+
+    def _takes_labels(self) -> bool:
+        mirror = self.mirror
+        return bool(mirror and (mirror.dots in ("labels", "columns") or mirror.package == "dplyr"))
+
+    def _list_parameters(
+        self, head: Node, arguments: Sequence[Any], options: Mapping[str, Any]
+    ) -> tuple[list[str], list[str]]:
+        """R's parameters: those of the function and its method, then those of its other methods."""
+        if len(arguments) < 2 and not options:
+            return [], []
+        if isinstance(function := self.values.get(getattr(head, "name", "")), Handle):
+            return list(helper("parameters_of_handle")(to_r(function))), []
+        package, name = ("", head.name) if isinstance(head, Symbol) else map(deparse, head.operands)  # type: ignore[union-attr]
+        subject = arguments[0] if arguments and isinstance(arguments[0], Handle) else None
+        own, others = helper("parameters_of")(name, package, to_r(subject))
+        return list(own), list(others)
+
+    def find_variables(self, frame: FrameType) -> dict[str, Any]:
+        """The caller's own variables that the formulas name. R finds the global ones itself."""
+        names = {one.name for code in self.codes for one in walk(code) if isinstance(one, Symbol)}
+        learn_names(name for code in self.codes for name in variables(code))
+        held = {} if frame.f_locals is frame.f_globals else frame.f_locals
+        return {name: held[variable_name(name)] for name in names if variable_name(name) in held}
+
+    def run(self, tree: Node) -> Any:
+        """The call's value. Its arguments keep the labels that R would print for them."""
+        frame = caller()[0]
+        prepared = prepare(deparse(tree))
+        named = {name: value for name, value in self.values.items() if name.isidentifier()}
+        own = self.find_variables(frame) | split_variables(prepared, named, frame)
+        shelved = {name: value for name, value in self.values.items() if name not in named}
+        # What has no label of its own cannot be wanted again.
+        own |= {name: shelved.pop(name) for name in list(shelved) if name.startswith(".value")}
+        return give_value(*run(prepared, own or None, frame, shelved=shelved))
+
+    def run_quietly(self, tree: Node, seed: Any = None) -> Sexp:
+        """The parcel of the call's value. It shows nothing, and leaves the random stream alone."""
+        frame = caller()[0]
+        return run_quietly(deparse(tree), self.find_variables(frame) | self.values, frame, seed)
+
+
+def _find_spelling(keyword: str, names: Sequence[str]) -> str | None:
+    """R's parameter for Python's. The tidyverse starts some with a dot."""
+    for spell in (str, argument_name, lambda name: argument_name(name.removeprefix("."))):
+        if found := next((name for name in names if spell(name) == keyword), None):
+            return found
+    return None
+
+
+def write_mirrored(
+    function: Callable[..., Any],
+    arguments: Sequence[Any],
+    options: Mapping[str, Any],
+    site: CallSite | None = None,
+) -> tuple[CallWriter, Node]:
+    """R's code for a call of one of our functions, and the writer that holds its values."""
+    writer = CallWriter(mirror := find_mirror_of(function))
+    if mirror is None or public_name(function) in EQUIVALENTS:
+        return writer, _write_equivalent(writer, public_name(function), arguments, options)
+    return writer, writer.write_call(name_in_r(mirror), function, arguments, options, site)
+
+
+def _write_equivalent(
+    writer: CallWriter, name: str, arguments: Sequence[Any], options: Mapping[str, Any]
+) -> Node:
+    given = [*((None, value) for value in arguments), *options.items()]
+    written = tuple(Argument(writer.write(value), keyword) for keyword, value in given)
+    return Call(call("$", call("$", Symbol(".bridge"), Symbol("HELPERS")), Symbol(name)), written)
+
+
+def call_by_name(
+    function: str | Handle, arguments: Sequence[Any], options: Mapping[str, Any]
+) -> Any:
+    """Call a function of R's, or its equivalent of one of the twin's helpers."""
+    writer = CallWriter()
+    name = "field" if isinstance(function, str) and function == "$" else function
+    if isinstance(name, str) and name in EQUIVALENTS:
+        return writer.run(_write_equivalent(writer, name, arguments, options))
+    head = Symbol(name) if isinstance(name, str) else writer.name_value(name)
+    return writer.run(writer.write_call(head, None, arguments, options))
+
+
+def call_mirrored(
+    function: Callable[..., Any], arguments: Sequence[Any], options: Mapping[str, Any]
+) -> Any:
+    """Have R's function do what ours was asked to."""
+    site = CallSite(*map(str, range(len(arguments))))
+    writer, tree = write_mirrored(function, arguments, options, site)
+    return writer.run(tree)
+
+
+def autoprint(value: Handle) -> None:
+    """Print it as R's top level does, which for an S4 object is not always as `print` does."""
+    run(prepare("handle"), {"handle": value}, caller()[0], autoprint=True)
+
+
+def _print_lines(value: Handle, **options: Any) -> list[str]:
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        if options:
+            call_by_name("print", [value], options)
+        else:
+            autoprint(value)
+    return text.removesuffix("\n").split("\n") if (text := printed.getvalue()) else []
+
+
+def method_in_r(generic_name: str) -> Callable[..., Any]:
+    """The method that one of our generic functions has for a handle."""
+    if generic_name == "lines":
+        return _print_lines
+    function = index.load_public(generic_name.removesuffix("_"))
+    return lambda *arguments, **options: call_mirrored(function, arguments, options)  # type: ignore[arg-type]

@@ -1,0 +1,174 @@
+"""Our fits and other results as R's own. R makes each again, from what Python made it from."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from pyglmr.core.caller import caller
+from pyglmr.core.catalogue import find_mirror
+from pyglmr.core.conditions import Unsupported
+from pyglmr.core.result import Result
+from pyglmr.fitting.families import Family
+from pyglmr.formula.notation import Formula
+from pyglmr.stats.generics import FittedModel
+from pyglmr.stats.model.call import ModelCall
+from pyglmr.stats.model.edited import EditedModel
+from pyglmr.syntax import Argument, Call, Node, Symbol, call, constant, deparse
+from pyglmr.syntax.queries import variables
+from pyglmr.twin.bridge.calls import CallWriter, name_in_r, write_mirrored
+from pyglmr.twin.bridge.embedded import Sexp, helper, texts
+from pyglmr.twin.bridge.evaluation import run_quietly
+from pyglmr.twin.bridge.shared_state import learn_names
+from pyglmr.twin.bridge.values import R_NAMES, convert_object, from_r, to_r
+
+# R stops its iterations at a change of 1e-8, and other fits stop sooner.
+_SAME_DEVIANCE = 1e-5
+_NUMBERS = itertools.count(1)
+
+
+class Recipe(NamedTuple):
+    """The call that made a result, and the random stream before it if it draws."""
+
+    function: Callable[..., Any]
+    arguments: Sequence[Any]
+    options: Mapping[str, Any]
+    site: Any
+    seed: Any
+
+
+# By the identity of a result, for as long as it lives.
+_RECIPES: dict[int, Recipe] = {}
+_PARCELS: dict[int, Sexp] = {}
+
+
+def _keep(table: dict[int, Any], result: Result, value: Any) -> None:
+    table[id(result)] = value
+    weakref.finalize(result, table.pop, id(result), None)
+
+
+def _as_it_is_now(value: Any) -> Any:
+    """A twin may go on to change a frame in place."""
+    return value.copy(deep=False) if isinstance(value, pd.DataFrame) else value
+
+
+def note_recipe(result: Result, recipe: Recipe) -> None:
+    """Remember how a result was made, in case R comes to need it."""
+    given = (*recipe.arguments, *recipe.options.values())
+    is_known = isinstance(result, FittedModel | Formula) or id(result) in _RECIPES
+    if not is_known and not any(one is result for one in given):
+        arguments = list(map(_as_it_is_now, recipe.arguments))
+        options = {name: _as_it_is_now(value) for name, value in recipe.options.items()}
+        _keep(_RECIPES, result, recipe._replace(arguments=arguments, options=options))
+
+
+@convert_object.register
+def _convert_result(result: Result) -> Sexp:
+    if id(result) not in _PARCELS:
+        _keep(_PARCELS, result, helper("as_parcel")(_make_again(result)))
+    return _PARCELS[id(result)]
+
+
+@convert_object.register
+def _convert_formula(formula: Formula) -> Sexp:
+    writer = CallWriter()
+    writer.codes.append(formula.tree)
+    own = writer.find_variables(formula.home or caller()[0])
+    return helper("from_formula")(formula.text, texts(list(own)), *map(to_r, own.values()))
+
+
+def _make_again(result: Result) -> Sexp:
+    frame = caller()[0]
+    if isinstance(result, FittedModel):
+        return _with_fields(_refit(result), {n: result.field(n) for n in _added(result)})
+    if isinstance(result, EditedModel):
+        return _with_fields(to_r(result.unedited), result.changes)
+    if recipe := _RECIPES.get(id(result)):
+        writer, tree = write_mirrored(*recipe[:-1])
+        return writer.run_quietly(tree, recipe.seed)
+    if isinstance(result, Family):
+        return run_quietly(deparse(_write_family(result)), {}, frame)
+    if isinstance(result, ModelCall):
+        return run_quietly(
+            deparse(call("quote", _write_fit(result, result.spec.data)[1])), {}, frame
+        )
+    if "terms" in result.r_class:
+        return run_quietly("terms(formula)", {"formula": result.formula}, frame)  # type: ignore[attr-defined]
+    raise Unsupported(
+        f"R cannot be given this {result.r_class[0]}: call r.use_r() before the code that makes it"
+    )
+
+
+def _added(model: FittedModel) -> list[str]:
+    """The fields that the script, or `step`, gave it."""
+    stepped = [name for name in ("anova",) if name in model.r_names]
+    return [*getattr(model, "added", ()), *stepped]
+
+
+def _with_fields(parcel: Sexp, fields: Mapping[str, Any]) -> Sexp:
+    return helper("with_fields")(parcel, texts(list(fields)), *map(to_r, fields.values()))
+
+
+def _write_family(family: Family) -> Node:
+    mirror = find_mirror(family.family, "stats")
+    if mirror is None:
+        raise Unsupported(f"R cannot be given the family {family.family}: call r.use_r() first")
+    given = [Argument(constant(family.link), "link")]
+    if family.family == "quasi":
+        given.append(Argument(constant(family.varfun), "variance"))  # type: ignore[attr-defined]
+    return Call(Symbol(mirror.name), tuple(given))
+
+
+def _write_fit(made: ModelCall, data: Any) -> tuple[CallWriter, Call]:
+    """R's call for a fit. Its data keep their name if the twin still has that variable."""
+    mirror = find_mirror(made.function)
+    if mirror is None:
+        raise Unsupported(f"R has no function for the fit {made.function}")
+    writer, written = CallWriter(mirror), []
+    for name, value in made.arguments.items():
+        source = made.source(name) or ""
+        label = R_NAMES.get(source, source) if source in caller()[0].f_globals else ""
+        if isinstance(value, Family) and find_mirror(value.family, "stats"):
+            node: Node | None = _write_family(value)
+        elif name == "family" and isinstance(value, str):
+            node = Symbol(value)
+        else:
+            node = writer.write(data if name == "data" else value, name, label)
+        written.append(Argument(node, name.replace("_", ".")))
+    return writer, Call(name_in_r(mirror), tuple(written))
+
+
+def _refit(model: FittedModel) -> Sexp:
+    """R's fit of the same call. Where R's iterations go astray, they start from our estimates."""
+    table, frame = model.frame.table, caller()[0]
+    writer, tree = _write_fit(model.call, table.snapshot)
+    learn_names(name for code in writer.codes for name in variables(code))
+    read = {name.removesuffix("()"): value for name, value in model.call.remembered.items()}
+    shelved = [name for name in writer.values if name.startswith(".value")]
+    given = frame.f_globals.get(model.call.source("data") or "") is table.given
+    own = read | writer.values | {".global": given and not read and not shelved}
+    own |= {".shelved": shelved or None, ".start": None}
+    for attempt in (tree, Call(tree.function, (*tree.arguments, _START))):
+        code = f".bridge$settle_fit({deparse(attempt)}, environment(), .global, .shelved)"
+        parcel = run_quietly(code, own, frame)
+        theirs = from_r(run_quietly("deviance(fit)", {"fit": from_r(parcel)}, frame))
+        if theirs is None or math.isclose(
+            theirs, model.deviance, rel_tol=_SAME_DEVIANCE, abs_tol=1e-6
+        ):
+            return parcel
+        if model.call.function != "glm" or "start" in model.call.given:
+            break
+        own[".start"] = model.coefficients.fillna(0).to_numpy(float)
+        own |= {".global": False}
+    raise Unsupported(
+        f"R's {model.call.function} does not reach this fit: its deviance is {theirs:g}, "
+        f"and pyglmr's {model.deviance:g}"
+    )
+
+
+_START = Argument(Symbol(".start"), "start")
