@@ -76,6 +76,7 @@ from pyglmr.base.vectors.as_is import as_logical as as_logical
 from pyglmr.base.frames.reshape import as_matrix as as_matrix
 from pyglmr.base.vectors.as_is import as_numeric as as_numeric
 from pyglmr.base.factors import as_ordered as as_ordered
+from pyglmr.base.dates.posix import as_posixct as as_posixct
 from pyglmr.base.tables import as_table as as_table
 from pyglmr.packages.tibble import as_tibble as as_tibble
 from pyglmr.base.vectors.as_is import as_vector as as_vector
@@ -131,6 +132,7 @@ from pyglmr.base.arithmetic.maths import choose as choose
 from pyglmr.twin.notebook import chunk_eval as chunk_eval
 from pyglmr.packages.proc.ci_auc import ci_auc as ci_auc
 from pyglmr.base.vectors.classes import class_ as class_
+from pyglmr.packages.janitor import clean_names as clean_names
 from pyglmr.packages.presence_absence.accuracy import cmx as cmx
 from pyglmr.packages.dplyr.recoding import coalesce as coalesce
 from pyglmr.stats.accessors import coef as coef
@@ -174,6 +176,7 @@ from pyglmr.base.arithmetic.reductions import cummax as cummax
 from pyglmr.base.arithmetic.reductions import cummin as cummin
 from pyglmr.base.arithmetic.reductions import cumprod as cumprod
 from pyglmr.base.arithmetic.reductions import cumsum as cumsum
+from pyglmr.packages.knitr import current_input as current_input
 from pyglmr.graphics.plot import curve as curve
 from pyglmr.base.cut import cut as cut
 from pyglmr.packages.boot.cv_glm import cv_glm as cv_glm
@@ -181,6 +184,7 @@ from pyglmr.base.io.datasets import data as data
 from pyglmr.base.frames.data_frame import data_frame as data_frame
 from pyglmr.base.frames.reshape import data_matrix as data_matrix
 from pyglmr.base.session import date as date
+from pyglmr.packages.lubridate.parts import day as day
 from pyglmr.stats.distributions.functions import dbeta as dbeta
 from pyglmr.stats.distributions.functions import dbinom as dbinom
 from pyglmr.stats.distributions.functions import dcauchy as dcauchy
@@ -217,6 +221,9 @@ from pyglmr.packages.dplyr.verbs import distinct as distinct
 from pyglmr.base.arithmetic.operators import divide as divide
 from pyglmr.stats.distributions.functions import dlnorm as dlnorm
 from pyglmr.stats.distributions.functions import dlogis as dlogis
+from pyglmr.packages.lubridate.parsers import dmy as dmy
+from pyglmr.packages.lubridate.parsers import dmy_hm as dmy_hm
+from pyglmr.packages.lubridate.parsers import dmy_hms as dmy_hms
 from pyglmr.stats.distributions.functions import dnbinom as dnbinom
 from pyglmr.stats.distributions.functions import dnorm as dnorm
 from pyglmr.base.apply.lapply import do_call as do_call
@@ -276,6 +283,7 @@ from pyglmr.stats.tests.chisq_fisher import fisher_test as fisher_test
 from pyglmr.stats.accessors import fitted as fitted
 from pyglmr.stats.quantiles import fivenum as fivenum
 from pyglmr.base.arithmetic.maths import floor as floor
+from pyglmr.packages.lubridate.parts import floor_date as floor_date
 from pyglmr.base.arithmetic.operators import floor_divide as floor_divide
 from pyglmr.twin.promises import force as force
 from pyglmr.twin.search_path import forget as forget
@@ -317,11 +325,15 @@ from pyglmr.base.strings.regex import gsub as gsub
 from pyglmr.base.io.paths import gzfile as gzfile
 from pyglmr.packages.faraway import halfnorm as halfnorm
 from pyglmr.stats.influence.influence import hatvalues as hatvalues
+from pyglmr.packages.haven.labels import haven_as_factor as haven_as_factor
 from pyglmr.base.head_tail import head as head
 from pyglmr.graphics.colours import heat_colors as heat_colors
+from pyglmr.packages.here import here as here
 from pyglmr.graphics.hist import hist as hist
 from pyglmr.extras.holdout import holdout as holdout
 from pyglmr.packages.resource_selection import hoslem_test as hoslem_test
+from pyglmr.packages.lubridate.parts import hour as hour
+from pyglmr.packages.here import i_am as i_am
 from pyglmr.base.arithmetic.all_equal import identical as identical
 from pyglmr.base.apply.lapply import identity as identity
 from pyglmr.packages.dplyr.columns import if_all as if_all
@@ -331,6 +343,7 @@ from pyglmr.base.arithmetic.logic import ifelse as ifelse
 from pyglmr.graphics.pairs_image import image as image
 from pyglmr.packages.purrr import imap as imap
 from pyglmr.twin.bridge.in_r import in_r as in_r
+from pyglmr.packages.knitr import include_graphics as include_graphics
 from pyglmr.stats.influence.influence import influence as influence
 from pyglmr.stats.influence.measures import influence_measures as influence_measures
 from pyglmr.base.vectors.classes import inherits as inherits
@@ -355,6 +368,8 @@ from pyglmr.base.vectors.as_is import is_function as is_function
 from pyglmr.base.vectors.sets import is_in as is_in
 from pyglmr.base.vectors.as_is import is_infinite as is_infinite
 from pyglmr.base.vectors.as_is import is_integer as is_integer
+from pyglmr.packages.haven.labels import is_labelled as is_labelled
+from pyglmr.packages.knitr import is_latex_output as is_latex_output
 from pyglmr.base.vectors.as_is import is_list as is_list
 from pyglmr.base.vectors.as_is import is_logical as is_logical
 from pyglmr.base.vectors.as_is import is_matrix as is_matrix
@@ -365,6 +380,8 @@ from pyglmr.base.vectors.as_is import is_numeric as is_numeric
 from pyglmr.base.vectors.as_is import is_ordered as is_ordered
 from pyglmr.base.arithmetic.logic import is_true as is_true
 from pyglmr.base.vectors.as_is import is_vector as is_vector
+from pyglmr.packages.lubridate.parts import isoweek as isoweek
+from pyglmr.packages.lubridate.parts import isoyear as isoyear
 from pyglmr.base.indexing.brackets import item as item
 from pyglmr.stats.rng.jitter import jitter as jitter
 from pyglmr.graphics.devices import jpeg as jpeg
@@ -373,6 +390,7 @@ from pyglmr.packages.presence_absence.accuracy import kappa as kappa
 from pyglmr.stats.ecdf import knots as knots
 from pyglmr.stats.tests.kruskal_test import kruskal_test as kruskal_test
 from pyglmr.packages.e1071 import kurtosis as kurtosis
+from pyglmr.packages.haven.labels import labelled as labelled
 from pyglmr.stats.model_matrix import labels as labels
 from pyglmr.packages.dplyr.ranks import lag as lag
 from pyglmr.stats.lag import lag_times as lag_times
@@ -401,6 +419,7 @@ from pyglmr.packages.purrr import list_rbind as list_rbind
 from pyglmr.stats.glm import lm as lm
 from pyglmr.stats.influence.influence import lm_influence as lm_influence
 from pyglmr.base.io.read_rds import load as load
+from pyglmr.packages.readr.locales import locale as locale
 from pyglmr.base.arithmetic.maths import log as log
 from pyglmr.base.arithmetic.maths import log10 as log10
 from pyglmr.base.arithmetic.maths import log1p as log1p
@@ -411,7 +430,10 @@ from pyglmr.packages.generalhoslem import logitgof as logitgof
 from pyglmr.base.vectors.matrices import lower_tri as lower_tri
 from pyglmr.stats.lowess import lowess as lowess
 from pyglmr.packages.lmtest.lrtest import lrtest as lrtest
+from pyglmr.packages.lubridate.parsers import lubridate_as_date as lubridate_as_date
 from pyglmr.stats.quantiles import mad as mad
+from pyglmr.packages.janitor import make_clean_names as make_clean_names
+from pyglmr.packages.lubridate.parts import make_date as make_date
 from pyglmr.fitting.links import make_link as make_link
 from pyglmr.base.strings.make_names import make_names as make_names
 from pyglmr.base.strings.make_names import make_unique as make_unique
@@ -437,6 +459,9 @@ from pyglmr.base.vectors.matrices import matrix as matrix
 from pyglmr.base.arithmetic.reductions import max_ as max
 from pyglmr.twin.notebook import may_fail as may_fail
 from pyglmr.stats.tests.chisq_fisher import mcnemar_test as mcnemar_test
+from pyglmr.packages.lubridate.parsers import mdy as mdy
+from pyglmr.packages.lubridate.parsers import mdy_hm as mdy_hm
+from pyglmr.packages.lubridate.parsers import mdy_hms as mdy_hms
 from pyglmr.base.arithmetic.reductions import mean as mean
 from pyglmr.stats.quantiles import median as median
 from pyglmr.packages.reshape2 import melt as melt
@@ -444,6 +469,7 @@ from pyglmr.base.frames.merge import merge as merge
 from pyglmr.base.strings.paste_cat import message as message
 from pyglmr.base.arithmetic.reductions import min_ as min
 from pyglmr.packages.dplyr.ranks import min_rank as min_rank
+from pyglmr.packages.lubridate.parts import minute as minute
 from pyglmr.base.arithmetic.operators import mod as mod
 from pyglmr.base.vectors.as_is import mode as mode
 from pyglmr.stats.formulas import model_frame_ as model_frame
@@ -451,6 +477,7 @@ from pyglmr.stats.formulas import model_matrix as model_matrix
 from pyglmr.stats.model_response import model_offset as model_offset
 from pyglmr.stats.model_response import model_response as model_response
 from pyglmr.stats.model_response import model_weights as model_weights
+from pyglmr.packages.lubridate.parts import month as month
 from pyglmr.base.dates.dates import months as months
 from pyglmr.graphics.pie_mosaic import mosaicplot as mosaicplot
 from pyglmr.graphics.titles_legends import mtext as mtext
@@ -458,6 +485,7 @@ from pyglmr.base.arithmetic.operators import multiply as multiply
 from pyglmr.packages.dplyr.verbs import mutate as mutate
 from pyglmr.packages.dplyr.verbs import mutate_all as mutate_all
 from pyglmr.packages.dplyr.verbs import mutate_at as mutate_at
+from pyglmr.packages.lubridate.parsers import my as my
 from pyglmr.packages.dplyr.summarise import n as n
 from pyglmr.packages.dplyr.recoding import n_distinct as n_distinct
 from pyglmr.packages.dplyr.recoding import na_if as na_if
@@ -472,6 +500,7 @@ from pyglmr.packages.nesting import nest as nest
 from pyglmr.base.factors import nlevels as nlevels
 from pyglmr.stats.accessors import nobs as nobs
 from pyglmr.base.strings.paste_cat import noquote as noquote
+from pyglmr.base.io.paths import normalize_path as normalize_path
 from pyglmr.base.arithmetic.operators import not_ as not_
 from pyglmr.base.arithmetic.operators import not_equal as not_equal
 from pyglmr.twin.gaps import not_migrated as not_migrated
@@ -496,7 +525,9 @@ from pyglmr.stats.tests.p_adjust import p_adjust as p_adjust
 from pyglmr.packages.pscl import p_r2 as p_r2
 from pyglmr.graphics.pairs_image import pairs as pairs
 from pyglmr.graphics.colours import palette as palette
+from pyglmr.packages.pander import pander as pander
 from pyglmr.graphics.devices import par as par
+from pyglmr.packages.readr.locales import parse_number as parse_number
 from pyglmr.base.strings.paste_cat import paste as paste
 from pyglmr.base.strings.paste_cat import paste0 as paste0
 from pyglmr.stats.distributions.functions import pbeta as pbeta
@@ -589,6 +620,7 @@ from pyglmr.base.arithmetic.qr import qr_q as qr_q
 from pyglmr.base.arithmetic.qr import qr_r as qr_r
 from pyglmr.stats.distributions.functions import qt as qt
 from pyglmr.stats.quantiles import quantile as quantile
+from pyglmr.packages.lubridate.parts import quarter as quarter
 from pyglmr.base.dates.dates import quarters as quarters
 from pyglmr.fitting.families import quasi as quasi
 from pyglmr.fitting.families import quasibinomial as quasibinomial
@@ -607,15 +639,27 @@ from pyglmr.base.io.read_table import read_csv as read_csv
 from pyglmr.base.io.read_table import read_csv2 as read_csv2
 from pyglmr.base.io.read_table import read_delim as read_delim
 from pyglmr.base.io.read_table import read_delim2 as read_delim2
+from pyglmr.packages.haven.readers import read_dta as read_dta
 from pyglmr.packages.readxl import read_excel as read_excel
 from pyglmr.base.io.read_lines import read_lines as read_lines
 from pyglmr.base.io.read_rds import read_rds as read_rds
+from pyglmr.packages.haven.readers import read_sas as read_sas
+from pyglmr.packages.haven.readers import read_sav as read_sav
 from pyglmr.base.io.read_table import read_table as read_table
+from pyglmr.packages.haven.readers import read_xpt as read_xpt
 from pyglmr.packages.readr.readers import readr_read_csv as readr_read_csv
 from pyglmr.packages.readr.readers import readr_read_csv2 as readr_read_csv2
 from pyglmr.packages.readr.readers import readr_read_delim as readr_read_delim
+from pyglmr.packages.readr.writers import readr_read_rds as readr_read_rds
 from pyglmr.packages.readr.readers import readr_read_table as readr_read_table
 from pyglmr.packages.readr.readers import readr_read_tsv as readr_read_tsv
+from pyglmr.packages.readr.writers import readr_write_csv as readr_write_csv
+from pyglmr.packages.readr.writers import readr_write_csv2 as readr_write_csv2
+from pyglmr.packages.readr.writers import readr_write_delim as readr_write_delim
+from pyglmr.packages.readr.writers import readr_write_excel_csv as readr_write_excel_csv
+from pyglmr.packages.readr.writers import readr_write_excel_csv2 as readr_write_excel_csv2
+from pyglmr.packages.readr.writers import readr_write_rds as readr_write_rds
+from pyglmr.packages.readr.writers import readr_write_tsv as readr_write_tsv
 from pyglmr.packages.dplyr.recoding import recode as recode
 from pyglmr.packages.dplyr.recoding import recode_factor as recode_factor
 from pyglmr.graphics.lines_points import rect as rect
@@ -674,6 +718,7 @@ from pyglmr.base.io.save_rds import save_rds as save_rds
 from pyglmr.base.arithmetic.row_col_sums import scale as scale
 from pyglmr.base.io.read_lines import scan as scan
 from pyglmr.stats.moments import sd as sd
+from pyglmr.packages.lubridate.parts import second as second
 from pyglmr.graphics.lines_points import segments as segments
 from pyglmr.packages.dplyr.verbs import select as select
 from pyglmr.packages.dplyr.columns import select_if as select_if
@@ -745,6 +790,7 @@ from pyglmr.packages.stringr import str_to_lower as str_to_lower
 from pyglmr.packages.stringr import str_to_upper as str_to_upper
 from pyglmr.packages.stringr import str_trim as str_trim
 from pyglmr.base.strings.format import strftime as strftime
+from pyglmr.base.dates.posix import strptime as strptime
 from pyglmr.base.strings.texts import strrep as strrep
 from pyglmr.base.strings.regex import strsplit as strsplit
 from pyglmr.base.vectors.structure import structure as structure
@@ -766,6 +812,7 @@ from pyglmr.graphics.devices import svg as svg
 from pyglmr.base.apply.apply import sweep as sweep
 from pyglmr.twin.control_flow import switch_key as switch_key
 from pyglmr.base.session import sys_date as sys_date
+from pyglmr.base.session import sys_getenv as sys_getenv
 from pyglmr.base.session import sys_time as sys_time
 from pyglmr.base.session import system_time as system_time
 from pyglmr.base.vectors.matrices import t as t
@@ -786,6 +833,7 @@ from pyglmr.base.io.paths import text_connection as text_connection
 from pyglmr.packages.mass.glm_nb import theta_ml as theta_ml
 from pyglmr.packages.tibble import tibble as tibble
 from pyglmr.packages.broom.models import tidy as tidy
+from pyglmr.packages.lubridate.parts import time_length as time_length
 from pyglmr.graphics.titles_legends import title as title
 from pyglmr.base.strings.paste_cat import to_string as to_string
 from pyglmr.base.strings.texts import tolower as tolower
@@ -832,6 +880,8 @@ from pyglmr.packages.aod import wald_test as wald_test
 from pyglmr.packages.lmtest.lrtest import waldtest as waldtest
 from pyglmr.packages.purrr import walk as walk
 from pyglmr.base.conditions.stop_warning import warning as warning
+from pyglmr.packages.lubridate.parts import wday as wday
+from pyglmr.packages.lubridate.parts import week as week
 from pyglmr.base.dates.dates import weekdays as weekdays
 from pyglmr.stats.moments import weighted_mean as weighted_mean
 from pyglmr.stats.accessors import weights as weights
@@ -848,6 +898,15 @@ from pyglmr.base.strings.paste_cat import write_lines as write_lines
 from pyglmr.base.io.write_table import write_table as write_table
 from pyglmr.base.arithmetic.operators import xor as xor
 from pyglmr.stats.xtabs import xtabs as xtabs
+from pyglmr.packages.lubridate.parts import yday as yday
+from pyglmr.packages.lubridate.parts import year as year
+from pyglmr.packages.lubridate.parsers import ym as ym
+from pyglmr.packages.lubridate.parsers import ymd as ymd
+from pyglmr.packages.lubridate.parsers import ymd_hm as ymd_hm
+from pyglmr.packages.lubridate.parsers import ymd_hms as ymd_hms
+from pyglmr.packages.haven.labels import zap_formats as zap_formats
+from pyglmr.packages.haven.labels import zap_label as zap_label
+from pyglmr.packages.haven.labels import zap_labels as zap_labels
 from pyglmr.base.arithmetic.maths import zapsmall as zapsmall
 
 __all__ = [
@@ -922,6 +981,7 @@ __all__ = [
     "as_matrix",
     "as_numeric",
     "as_ordered",
+    "as_posixct",
     "as_table",
     "as_tibble",
     "as_vector",
@@ -977,6 +1037,7 @@ __all__ = [
     "chunk_eval",
     "ci_auc",
     "class_",
+    "clean_names",
     "cmx",
     "coalesce",
     "coef",
@@ -1020,6 +1081,7 @@ __all__ = [
     "cummin",
     "cumprod",
     "cumsum",
+    "current_input",
     "curve",
     "cut",
     "cv_glm",
@@ -1027,6 +1089,7 @@ __all__ = [
     "data_frame",
     "data_matrix",
     "date",
+    "day",
     "dbeta",
     "dbinom",
     "dcauchy",
@@ -1063,6 +1126,9 @@ __all__ = [
     "divide",
     "dlnorm",
     "dlogis",
+    "dmy",
+    "dmy_hm",
+    "dmy_hms",
     "dnbinom",
     "dnorm",
     "do_call",
@@ -1122,6 +1188,7 @@ __all__ = [
     "fitted",
     "fivenum",
     "floor",
+    "floor_date",
     "floor_divide",
     "force",
     "forget",
@@ -1163,11 +1230,15 @@ __all__ = [
     "gzfile",
     "halfnorm",
     "hatvalues",
+    "haven_as_factor",
     "head",
     "heat_colors",
+    "here",
     "hist",
     "holdout",
     "hoslem_test",
+    "hour",
+    "i_am",
     "identical",
     "identity",
     "if_all",
@@ -1177,6 +1248,7 @@ __all__ = [
     "image",
     "imap",
     "in_r",
+    "include_graphics",
     "influence",
     "influence_measures",
     "inherits",
@@ -1201,6 +1273,8 @@ __all__ = [
     "is_in",
     "is_infinite",
     "is_integer",
+    "is_labelled",
+    "is_latex_output",
     "is_list",
     "is_logical",
     "is_matrix",
@@ -1211,6 +1285,8 @@ __all__ = [
     "is_ordered",
     "is_true",
     "is_vector",
+    "isoweek",
+    "isoyear",
     "item",
     "jitter",
     "jpeg",
@@ -1219,6 +1295,7 @@ __all__ = [
     "knots",
     "kruskal_test",
     "kurtosis",
+    "labelled",
     "labels",
     "lag",
     "lag_times",
@@ -1247,6 +1324,7 @@ __all__ = [
     "lm",
     "lm_influence",
     "load",
+    "locale",
     "log",
     "log10",
     "log1p",
@@ -1257,7 +1335,10 @@ __all__ = [
     "lower_tri",
     "lowess",
     "lrtest",
+    "lubridate_as_date",
     "mad",
+    "make_clean_names",
+    "make_date",
     "make_link",
     "make_names",
     "make_unique",
@@ -1283,6 +1364,9 @@ __all__ = [
     "max",
     "may_fail",
     "mcnemar_test",
+    "mdy",
+    "mdy_hm",
+    "mdy_hms",
     "mean",
     "median",
     "melt",
@@ -1290,6 +1374,7 @@ __all__ = [
     "message",
     "min",
     "min_rank",
+    "minute",
     "mod",
     "mode",
     "model_frame",
@@ -1297,6 +1382,7 @@ __all__ = [
     "model_offset",
     "model_response",
     "model_weights",
+    "month",
     "months",
     "mosaicplot",
     "mtext",
@@ -1304,6 +1390,7 @@ __all__ = [
     "mutate",
     "mutate_all",
     "mutate_at",
+    "my",
     "n",
     "n_distinct",
     "na_if",
@@ -1318,6 +1405,7 @@ __all__ = [
     "nlevels",
     "nobs",
     "noquote",
+    "normalize_path",
     "not_",
     "not_equal",
     "not_migrated",
@@ -1342,7 +1430,9 @@ __all__ = [
     "p_r2",
     "pairs",
     "palette",
+    "pander",
     "par",
+    "parse_number",
     "paste",
     "paste0",
     "pbeta",
@@ -1435,6 +1525,7 @@ __all__ = [
     "qr_r",
     "qt",
     "quantile",
+    "quarter",
     "quarters",
     "quasi",
     "quasibinomial",
@@ -1453,15 +1544,27 @@ __all__ = [
     "read_csv2",
     "read_delim",
     "read_delim2",
+    "read_dta",
     "read_excel",
     "read_lines",
     "read_rds",
+    "read_sas",
+    "read_sav",
     "read_table",
+    "read_xpt",
     "readr_read_csv",
     "readr_read_csv2",
     "readr_read_delim",
+    "readr_read_rds",
     "readr_read_table",
     "readr_read_tsv",
+    "readr_write_csv",
+    "readr_write_csv2",
+    "readr_write_delim",
+    "readr_write_excel_csv",
+    "readr_write_excel_csv2",
+    "readr_write_rds",
+    "readr_write_tsv",
     "recode",
     "recode_factor",
     "rect",
@@ -1520,6 +1623,7 @@ __all__ = [
     "scale",
     "scan",
     "sd",
+    "second",
     "segments",
     "select",
     "select_if",
@@ -1591,6 +1695,7 @@ __all__ = [
     "str_to_upper",
     "str_trim",
     "strftime",
+    "strptime",
     "strrep",
     "strsplit",
     "structure",
@@ -1612,6 +1717,7 @@ __all__ = [
     "sweep",
     "switch_key",
     "sys_date",
+    "sys_getenv",
     "sys_time",
     "system_time",
     "t",
@@ -1632,6 +1738,7 @@ __all__ = [
     "theta_ml",
     "tibble",
     "tidy",
+    "time_length",
     "title",
     "to_string",
     "tolower",
@@ -1678,6 +1785,8 @@ __all__ = [
     "waldtest",
     "walk",
     "warning",
+    "wday",
+    "week",
     "weekdays",
     "weighted_mean",
     "weights",
@@ -1694,5 +1803,14 @@ __all__ = [
     "write_table",
     "xor",
     "xtabs",
+    "yday",
+    "year",
+    "ym",
+    "ymd",
+    "ymd_hm",
+    "ymd_hms",
+    "zap_formats",
+    "zap_label",
+    "zap_labels",
     "zapsmall",
 ]

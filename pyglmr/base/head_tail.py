@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.vectors.coercion import axis
+from pyglmr.base.vectors.coercion import axis, bare
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.nested import keep_matrices
-from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
 from pyglmr.core.vector import Vector, is_unlabelled
 from pyglmr.printing.text import align_texts
@@ -76,7 +75,7 @@ def _take_end(x: Any, n: Any, last: bool, numbered: bool = False) -> Any:
         return _take_grid_end(vector, vector.dim, _spans(n, vector.dim, last), numbered)
     (span,) = _spans(n, (len(vector),), last)
     part = vector.take(np.arange(*span.indices(len(vector))))
-    return pack(part if time_class(part) else replace(part, attributes={}))
+    return pack(replace(part, attributes=bare(part).attributes))
 
 
 @mirrors("utils", "head", in_formula=True)

@@ -8,10 +8,13 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.typing import NAType
 
+from pyglmr.base.vectors.coercion import single
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.result import lines
@@ -92,3 +95,9 @@ def file_choose() -> str:
     if not (name := sys.stdin.readline().strip()):
         raise PyglmrError("file choice cancelled")
     return name
+
+
+@mirrors("base", "Sys.getenv")
+def sys_getenv(x: str, unset: str | NAType = "") -> Any:
+    """The value of the environment variable `x`, or `unset` if there is none."""
+    return os.environ.get(single(x, "x"), unset)

@@ -16,6 +16,7 @@ from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.core.argument_types import RValue
 from pyglmr.core.attributes import CLASS_KEYS
 from pyglmr.core.catalogue import mirrors
+from pyglmr.core.classed_arrays import LABELLED, column_class
 from pyglmr.core.lists import List
 from pyglmr.core.nested import get_mark, marked_attributes, matrix_members, r_names
 from pyglmr.core.options import SETTINGS
@@ -25,6 +26,7 @@ from pyglmr.core.vector import Vector, own_contrasts
 from pyglmr.printing.console import write
 from pyglmr.printing.frames import is_list_column
 from pyglmr.printing.items import format_items, is_duration, is_time, item_texts, label_texts
+from pyglmr.printing.labelled import formatted_values, labelled_type
 from pyglmr.printing.layout import count_text
 from pyglmr.printing.numbers import format_numbers
 from pyglmr.printing.rounding import to_significant
@@ -35,7 +37,7 @@ _TYPES = {"logical": "logi", "integer": "int", "double": "num", "character": "ch
 _SHARES = {"logical": 1.5, "integer": 2.5, "factor": 2.5, "double": 1.25, "character": 1}
 _LEVELS_WIDTH = 13
 _LONGEST_TEXT = 128
-_ROWS_READ = 1000
+_ROWS_READ, _LABELLED_ROWS = 1000, 100
 # Within a list, R allows each date the room of a full time, after a fixed margin.
 _TIME_WIDTH, _TIMES_MARGIN = 19, 32
 _CUT = "| __truncated__"
@@ -86,7 +88,21 @@ class Outline:
         if not is_atomic(value):
             return ["function (...)  " if callable(value) else f" <{type(value).__name__}>"]
         vector = unpack(value)
+        if column_class(vector) == LABELLED:
+            return self._labelled(vector)
         return [self._atomic(vector), *self._attributes(_attributes_of(vector))]
+
+    def _labelled(self, vector: Vector) -> list[str]:
+        head = f" {labelled_type(vector)} [1:{len(vector)}] "
+        values = ", ".join(
+            formatted_values(vector.take(np.arange(min(len(vector), _LABELLED_ROWS))))
+        )
+        room = SETTINGS.width - len(head) - len(self.indent) - 2
+        values = values if len(values) <= room else f"{values[: room - 3]}..."
+        marks = List({name: held for name, held in vector.attributes.items() if name != "class"})
+        inner = replace(self, give_length=self.give_length and not self.in_frame)
+        text = inner._items(marks, "@") if self.give_attr else []
+        return [head + values, *(f" {line}" if self.depth else line for line in text)]
 
     def _frame(self, table: pd.DataFrame) -> list[str]:
         height, breadth = len(table), len(r_names(table))
@@ -230,8 +246,9 @@ def _attributes_of(vector: Vector) -> dict[str, Any]:
         found["names"] = label_vector(vector.names)
     if (contrasts := own_contrasts(vector)) is not None:
         found["contrasts"] = contrasts
-    hidden = (*CLASS_KEYS, "tzone")
-    return found | {name: held for name, held in vector.attributes.items() if name not in hidden}
+    if is_time(vector):
+        return found
+    return found | {key: held for key, held in vector.attributes.items() if key not in CLASS_KEYS}
 
 
 @mirrors("utils", "str", in_formula=True, invisible=True, effect="console")

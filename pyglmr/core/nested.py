@@ -7,12 +7,47 @@ from typing import Any
 
 import pandas as pd
 
-from pyglmr.core.attributes import SUBCLASS
-from pyglmr.core.values import matrix, unpack
+from pyglmr.core.attributes import SUBCLASS, column_attributes, set_column_attributes
+from pyglmr.core.classed_arrays import column_class
+from pyglmr.core.values import is_atomic, matrix, unpack
 from pyglmr.core.vector import Vector
 
 # Each matrix: its columns in pandas, such as `x.mean`, and whether R has names for them.
 Matrices = Mapping[str, tuple[list[str], bool]]
+
+
+# The attributes that say what a variable is, and that a column keeps.
+_DESCRIPTIONS = ("label", "format.spss", "format.stata", "format.sas", "display_width")
+
+
+class DescribedFrame(pd.DataFrame):
+    """A frame whose columns have labels. A column that is replaced takes those of its new value."""
+
+    @property
+    def _constructor(self) -> type[DescribedFrame]:
+        return DescribedFrame
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        super().__setitem__(key, value)
+        if isinstance(key, str):
+            set_column_attributes(self, column_attributes(self) | {key: descriptions_of(value)})
+
+
+def descriptions_of(value: Any) -> dict[str, Any]:
+    """What describes a variable, unless its dtype holds that already."""
+    is_marked = isinstance(value, Vector) or (isinstance(value, pd.Series) and value.attrs)
+    if not is_marked or not is_atomic(value) or column_class(vector := unpack(value)):
+        return {}
+    return {name: held for name, held in vector.attributes.items() if name in _DESCRIPTIONS}
+
+
+def describe_columns(table: pd.DataFrame, described: Mapping[Any, dict[str, Any]]) -> pd.DataFrame:
+    """A frame that we have just made, in which these columns, and no others, have attributes."""
+    if any(described.values()) and not isinstance(table, DescribedFrame | NestedFrame):
+        attrs, table = table.attrs, DescribedFrame(table)
+        table.attrs = attrs
+    set_column_attributes(table, described)
+    return table
 
 
 class NestedFrame(pd.DataFrame):
@@ -96,6 +131,8 @@ def keep_names(table: pd.DataFrame, column: str, value: Any, always: bool = Fals
 
     R keeps them in a tibble. With `always`, as for `mutate`, it does in any frame.
     """
+    if (own := descriptions_of(value)) or column_attributes(table):
+        table = describe_columns(table, column_attributes(table) | {column: own})
     keeps = always or table.attrs.get(SUBCLASS) == "tbl_df"
     is_named = keeps and own_names(value, table) is not None
     if is_named and not isinstance(table, NestedFrame):
@@ -143,7 +180,11 @@ def keep_matrices(part: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
 def rename_columns(table: pd.DataFrame, names: Any) -> pd.DataFrame:
     """The frame under other names, one for each of `r_names`."""
     if not (members := matrix_members(table)):
-        return table.set_axis(pd.Index(names, dtype="str"), axis=1)
+        renamed = table.set_axis(pd.Index(names, dtype="str"), axis=1)
+        if not (described := column_attributes(table)):
+            return renamed
+        pairs = zip(table.columns, renamed.columns, strict=True)
+        return describe_columns(renamed, {new: described.get(old, {}) for old, new in pairs})
     labels, matrices = [], {}
     for old, new in zip(r_names(table), names, strict=True):
         labels += (own := [new + one[len(old) :] for one in members.get(old, [old])])

@@ -20,7 +20,14 @@ from pyglmr.core.arrays import (
     from_pandas,
     from_polars,
 )
-from pyglmr.core.attributes import GRIDS, as_attrs, from_attrs, is_derived_column, valid_marks
+from pyglmr.core.attributes import (
+    GRIDS,
+    as_attrs,
+    column_attributes,
+    from_attrs,
+    is_derived_column,
+    valid_marks,
+)
 from pyglmr.core.classed import CLASSED, Classed, FormalClass, NamedNumber
 from pyglmr.core.classed_arrays import GLUE, ClassedArray, ClassedDtype, Glue, column_class
 from pyglmr.core.columns import side_by_side
@@ -281,6 +288,8 @@ def _from_series(series: pd.Series) -> Vector:
             vector.attributes = vector.attributes | from_attrs(marks)
         elif series.name is None and is_derived_column(series):
             vector.column = ""
+        if series.attrs and (own := column_attributes(series).get(series.name)):
+            vector.attributes = own | vector.attributes
     return vector
 
 

@@ -1,4 +1,4 @@
-"""knitr's `kable`: a frame as a Markdown table."""
+"""knitr: `kable`, which writes a frame as a Markdown table, and what a chunk asks of knitr."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.argument_types import PathsLike
+from pyglmr.base.io.paths import path_texts
 from pyglmr.base.strings.characters import objects
 from pyglmr.base.strings.format import format_
 from pyglmr.base.tables import dimension_titles
@@ -18,6 +20,7 @@ from pyglmr.core.catalogue import argument_name, mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.result import lines
+from pyglmr.core.safe_writes import expand_path
 from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Vector
@@ -25,12 +28,13 @@ from pyglmr.printing.items import format_items, label_texts
 from pyglmr.printing.rounding import to_decimals
 from pyglmr.printing.style import marked
 from pyglmr.printing.text import align_texts, widest
+from pyglmr.syntax.literals import quoted
 
 _SIDES = {"l": "left", "r": "right", "c": "centre"}
 _RULES = {"l": ":{}-", "r": "-{}:", "c": ":{}:"}
 
 
-def _parts(x: Any) -> tuple[list[Vector], list[str] | None, list[str] | None]:
+def table_parts(x: Any) -> tuple[list[Vector], list[str] | None, list[str] | None]:
     """The columns, their names and the rows' labels."""
     if is_frame(x):
         table = as_frame(x)
@@ -117,7 +121,7 @@ def kable(
     """
     if format not in _FORMATS:
         raise Unsupported(f"kable has the formats 'pipe' and 'simple' here, not '{format}'")
-    vectors, names, rows = _parts(x)
+    vectors, names, rows = table_parts(x)
     names = strings(col_names) or names or [""] * len(vectors)
     decimals = cycle_array(
         unpack(SETTINGS.digits if digits is None else digits).floats(), len(vectors)
@@ -150,3 +154,23 @@ def kable(
 @lines.register("knitr_kable")
 def _kable_lines(x: pd.Series) -> list[str]:
     return ["", "", *x]
+
+
+@mirrors("knitr", "include_graphics")
+def include_graphics(path: PathsLike) -> pd.Series:
+    """Check that pictures exist, and give their paths, marked as pictures for a document."""
+    paths = path_texts(path)
+    if absent := [one for one in paths if "://" not in one and not expand_path(one).exists()]:
+        raise PyglmrError(f"Cannot find the file(s): {'; '.join(map(quoted, absent))}")
+    return marked(pd.Series(paths, dtype=object), **{"class": ("knit_image_paths", "knit_asis")})
+
+
+@mirrors("knitr", "is_latex_output", "is_html_output", returns="flag")
+def is_latex_output() -> bool:
+    """Give False, as knitr does for any format when it is not knitting a document."""
+    return False
+
+
+@mirrors("knitr", "current_input")
+def current_input() -> None:
+    """Give None, as knitr does for the document's name when it is not knitting one."""

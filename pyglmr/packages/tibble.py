@@ -15,9 +15,10 @@ from pyglmr.base.vectors.coercion import texts
 from pyglmr.base.vectors.containers import Named, build_frame, entries
 from pyglmr.base.vectors.names_dims import length, set_rownames
 from pyglmr.core.argument_types import FrameLike, RValue
-from pyglmr.core.attributes import SUBCLASS
+from pyglmr.core.attributes import SUBCLASS, column_attributes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
+from pyglmr.core.nested import describe_columns
 from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
 from pyglmr.packages.vctrs import combine_vectors, common_size, recycle_single
 
@@ -30,7 +31,7 @@ def as_tibble(x: RValue, *, rownames: str | None = None) -> pd.DataFrame:
     if rownames is not None:
         table.insert(0, rownames, texts(source.index))
     table.attrs = {SUBCLASS: "tbl_df"}
-    return table
+    return describe_columns(table, column_attributes(source))
 
 
 @mirrors(

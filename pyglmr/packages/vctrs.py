@@ -12,10 +12,11 @@ import pandas as pd
 from pyglmr.base.indexing.frames import as_column, renumber_rows, take_rows
 from pyglmr.base.vectors.coercion import bare, join_vectors, pick_items, recycle_vector, unfactor
 from pyglmr.base.vectors.names_dims import NROW
+from pyglmr.core.attributes import column_attributes
 from pyglmr.core.classed_arrays import GLUE, LABELLED, column_class
 from pyglmr.core.columns import column_arrays
 from pyglmr.core.conditions import PyglmrError, inform
-from pyglmr.core.nested import get_mark, with_marks
+from pyglmr.core.nested import describe_columns, get_mark, with_marks
 from pyglmr.core.values import as_array, as_list, is_list, is_scalar, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.printing.frames import is_list_column
@@ -32,7 +33,7 @@ def set_groups(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
 def rows_at(table: pd.DataFrame, found: Array) -> pd.DataFrame:
     """dplyr numbers the rows again, unless their names are text."""
     if table.index.dtype.kind != "i":
-        return take_rows(table, found)
+        return describe_columns(take_rows(table, found), column_attributes(table))
     marks = {name: get_mark(table, name) for name in ("omitted", "spec")}
     return with_marks(renumber_rows(table.take(found)), **marks)
 

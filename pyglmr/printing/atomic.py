@@ -203,8 +203,8 @@ def _factor_lines(vector: Vector, levels: pd.Index, style: Style) -> list[str]:
         lines = atomic_lines(text, replace(style, max=None))
     else:
         lines = ["ordered()" if vector.ordered else "factor()"]
-    if "scores" in vector.attributes:
-        lines += ['attr(,"scores")', *atomic_lines(unpack(vector.attributes["scores"]), style)]
+    for name in [name for name in ("scores", "label") if name in vector.attributes]:
+        lines += [f'attr(,"{name}")', *atomic_lines(unpack(vector.attributes[name]), style)]
     if len(vector) and (contrasts := own_contrasts(vector)) is not None:
         lines += ['attr(,"contrasts")', *atomic_lines(unpack(contrasts), style)]
     if style.max_levels == 0:

@@ -9,13 +9,14 @@ from typing import Any
 from pyglmr.core.argument_types import RValue
 from pyglmr.core.attributes import marked_classes
 from pyglmr.core.catalogue import exported, mirrors
-from pyglmr.core.classed_arrays import GLUE, column_class
+from pyglmr.core.classed_arrays import GLUE, LABELLED, column_class
 from pyglmr.core.result import Result, lines
 from pyglmr.core.streams import write_to
 from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, unpack
 from pyglmr.printing.atomic import atomic_lines
 from pyglmr.printing.frames import frame_lines
 from pyglmr.printing.items import item_texts
+from pyglmr.printing.labelled import labelled_lines
 from pyglmr.printing.layout import omission_line
 from pyglmr.printing.style import Style, with_full_names
 from pyglmr.syntax import backticked
@@ -75,6 +76,8 @@ def _tagged_lines(value: Any, tag: str, options: dict[str, Any]) -> list[str]:
     vector = unpack(value)
     if column_class(vector) == GLUE:
         return item_texts(vector).tolist()
+    if column_class(vector) == LABELLED:
+        return labelled_lines(vector)
     text = atomic_lines(vector, Style.of(options))
     if vector.levels is None and vector.attributes.get("class") not in _SILENT:
         for name, attribute in vector.attributes.items():

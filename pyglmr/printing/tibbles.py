@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,12 +12,14 @@ import pandas as pd
 
 from pyglmr.core.attributes import SUBCLASS
 from pyglmr.core.classed import Classed
+from pyglmr.core.classed_arrays import LABELLED, column_class
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.result import lines
 from pyglmr.core.values import as_array, as_list, is_atomic, is_list, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.printing.frames import is_list_column
 from pyglmr.printing.items import format_items, is_duration, is_time, item_texts, label_texts
+from pyglmr.printing.labelled import item_labels, labelled_type
 from pyglmr.printing.numbers import spell_special
 from pyglmr.printing.text import align_texts, display_width, escape_texts, widest, wrap
 from pyglmr.printing.times import format_times
@@ -27,7 +29,7 @@ _TYPES = {"logical": "lgl", "integer": "int", "double": "dbl", "character": "chr
 _CLASSES = {"Date": "date", "POSIXct": "dttm", "difftime": "drtn", "glue": "glue"}
 _DIGITS = 3
 _WIDEST_DECIMAL = 13
-_SHORTEST_TEXT, _SHORTEST_TYPE = 3, 5
+_SHORTEST_TEXT, _SHORTEST_TYPE, _SHORTEST_LABELLED = 3, 5, 7
 _GLUE = "\N{FIGURE SPACE}"
 # A tibble of up to _ALL_ROWS rows is shown whole. A longer one shows _FIRST_ROWS.
 _ALL_ROWS, _FIRST_ROWS = 20, 10
@@ -42,6 +44,8 @@ class Pillar:
     cells: list[str]
     narrow: list[str] | None
     justify: str
+    # The room that text is given before it is cut.
+    shortest: int = _SHORTEST_TEXT
 
     @property
     def width(self) -> int:
@@ -49,8 +53,19 @@ class Pillar:
 
     @property
     def least(self) -> int:
-        short = [" " * _SHORTEST_TEXT] if self.narrow is None else self.narrow
-        return min(self.width, widest([self.name, self._type_within(_SHORTEST_TYPE), *short]))
+        short = [" " * self.shortest] if self.narrow is None else self.narrow
+        return min(
+            self.width,
+            widest(
+                [
+                    self.name,
+                    self._type_within(
+                        _SHORTEST_TYPE if "+" not in self.type else _SHORTEST_LABELLED
+                    ),
+                    *short,
+                ]
+            ),
+        )
 
     def _type_within(self, width: int) -> str:
         return self.type if len(self.type) <= width else f"{self.type[: width - 1]}>"
@@ -75,6 +90,8 @@ def type_tag(column: pd.Series) -> str:
     if column.dtype == object and len(column) and all(isinstance(x, Classed) for x in column):
         return f"<{column.iloc[0].r_class[0]}>"
     vector = unpack(column)
+    if column_class(vector) == LABELLED:
+        return f"<{labelled_type(vector)}>"
     kind = "ord" if vector.ordered else _TYPES[vector.kind]
     return f"<{_CLASSES.get(vector.attributes.get('class', ''), kind)}>"
 
@@ -145,11 +162,22 @@ def _list_cell(item: Any) -> str:
     return "<NULL>" if item is None else f"<{getattr(item, 'r_class', ['list'])[0]}>"
 
 
+def _labelled_pillar(name: str, vector: Vector, tag: str) -> Pillar:
+    """Each value, then its label. It is the labels that are cut if room is short."""
+    plain = _make_pillar(name, pd.Series(as_array(replace(vector, attributes={}))), "")
+    values = [cell.rstrip() for cell in align_texts(plain.cells, plain.justify)]
+    pairs = zip(values, item_labels(vector), strict=True)
+    cells = [value if label is None else f"{value} [{label}]" for value, label in pairs]
+    return Pillar(name, tag, cells, None, "left", widest(values))
+
+
 def _make_pillar(name: str, column: pd.Series, tag: str) -> Pillar:
     if tag == "<list>":
         cells = list(map(_list_cell, column))
         return Pillar(name, tag, cells, [re.sub(r" \[.*", ">", cell) for cell in cells], "left")
     vector = unpack(column)
+    if column_class(vector) == LABELLED:
+        return _labelled_pillar(name, vector, tag)
     if vector.kind in ("character", "factor"):
         return Pillar(name, tag, _text_cells(vector), None, "left")
     if is_duration(vector) or tag == "<logLik>":

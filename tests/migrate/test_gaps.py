@@ -24,7 +24,7 @@ REFUSED_BY_THE_LIBRARY = [
     "optim(x, function(p) sum(p^2), control = list(trace = 1))",
     'density(x, bw = "SJ")',
     'set.seed(1, kind = "Wichmann-Hill")',
-    'kable(cars, format = "html")',
+    'writeLines(kable(cars, format = "html"), "cars.html")',
     'vif(lm(mpg ~ wt + hp, mtcars), type = "predictor")',
     "roc(am ~ wt, mtcars, smooth = TRUE)",
     "auc(roc(mtcars$am, mtcars$wt, smooth = TRUE))",

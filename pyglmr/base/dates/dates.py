@@ -31,7 +31,7 @@ from pyglmr.printing.items import is_time
 from pyglmr.printing.times import Clock, format_times
 
 _DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d")
-_TIME_FORMATS = [day + time for time in (" %H:%M:%OS", " %H:%M", "") for day in _DATE_FORMATS]
+TIME_FORMATS = [day + time for time in (" %H:%M:%OS", " %H:%M", "") for day in _DATE_FORMATS]
 
 
 def with_time_class(model: Vector, numbers: Array, attributes: dict[str, Any]) -> Vector:
@@ -51,8 +51,8 @@ def as_date(
     """Dates from text, from times as they read in the zone `tz`, or from days since `origin`."""
     vector = unfactor(unpack(x))
     if vector.kind == "character":
-        formats = strings(format) or [_find_format(vector, strings(tryFormats), first=True)]
-        vector, seconds = _parse_texts(vector, formats)
+        formats = strings(format) or [find_format(vector, strings(tryFormats), first=True)]
+        vector, seconds = parse_texts(vector, formats)
         days = seconds // DAY
     elif time_class(vector) == "POSIXct":
         zone = strings(format)[0] if format is not None else tz
@@ -72,7 +72,7 @@ def as_date(
     return pack(with_time_class(vector, days, {"class": "Date"}))
 
 
-def _parse_texts(vector: Vector, formats: Sequence[str]) -> tuple[Vector, Array]:
+def parse_texts(vector: Vector, formats: Sequence[str]) -> tuple[Vector, Array]:
     """The texts, recycled if there are more formats, and the seconds that each stands for."""
     if 0 < len(vector) < len(formats):
         vector = bare(vector).take(cycle_array(np.arange(len(vector)), len(formats)))
@@ -84,7 +84,7 @@ def _parse_texts(vector: Vector, formats: Sequence[str]) -> tuple[Vector, Array]
     return vector, seconds
 
 
-def _find_format(vector: Vector, formats: Sequence[str], first: bool) -> str:
+def find_format(vector: Vector, formats: Sequence[str], first: bool) -> str:
     """The first format that reads every text, or only the first text if `first` is set."""
     texts = vector.data[vector.data != ""][: 1 if first else None]
     for format in formats:
@@ -102,16 +102,23 @@ def as_moments(vector: Vector, zone: str | None = None) -> Vector:
         return vector
     marks = {"class": "POSIXct"} | ({"tzone": zone} if zone else {})
     if (vector := unfactor(vector)).kind == "character":
-        _, seconds = _parse_texts(vector, [_find_format(vector, _TIME_FORMATS, first=False)])
+        _, seconds = parse_texts(vector, [find_format(vector, TIME_FORMATS, first=False)])
     elif is_time(vector):
         seconds = vector.floats() * DAY
     else:
         return with_time_class(vector, vector.floats(), marks)
+    return with_time_class(vector, on_clock_of(seconds, zone), marks)
+
+
+def on_clock_of(readings: Array, zone: str | None) -> Array:
+    """The seconds since 1970 at which the clock of `zone` gives these readings."""
     # A zone's offset depends on the true time, which is not known yet: two passes find both.
-    guess = seconds
+    guess = readings
     for _ in range(2):
-        guess = seconds - Clock(Vector(guess, attributes=marks)).offset
-    return with_time_class(vector, guess, marks)
+        guess = (
+            readings - Clock(Vector(guess, attributes={"class": "POSIXct", "tzone": zone})).offset
+        )
+    return guess
 
 
 def as_class_of(model: Vector, value: Vector) -> Vector:
@@ -142,7 +149,7 @@ def as_difftime(tim: VectorLike, format: str = "%X", units: str = "auto") -> Any
     if time_class(vector) == "difftime":
         return tim
     if vector.kind == "character":
-        seconds = _parse_texts(vector, strings(format))[1] - parse_times(np.array([""], object), "")
+        seconds = parse_texts(vector, strings(format))[1] - parse_times(np.array([""], object), "")
         return pack(in_units(vector.like(seconds), units))
     if units not in UNITS:
         raise PyglmrError(f"need explicit units for numeric conversion: one of {', '.join(UNITS)}")

@@ -129,6 +129,11 @@ def _clock(fields: dict[str, Array]) -> Array:
     return np.where((hours == 24) & (rest > 0), np.nan, hours * 3600 + rest)
 
 
+def fits_format(text: str, format: str) -> bool:
+    """Whether the format reads all of the text, with none left over."""
+    return re.fullmatch(_translate(format)[0], text) is not None
+
+
 def parse_times(texts: Array, format: str) -> Array:
     """The seconds since 1970 on the clock that each text reads, or NaN. `%z` makes that UTC's."""
     pattern, codes = _translate(format)

@@ -29,9 +29,11 @@ from pyglmr.base.vectors.names_dims import check_row_names, has_two_dimensions
 from pyglmr.base.vectors.sequences import LETTERS
 from pyglmr.base.vectors.sets import distinct, lookup
 from pyglmr.core.argument_types import MatrixLike, RValue, VectorLike
+from pyglmr.core.attributes import column_attributes
 from pyglmr.core.caller import CallSite, caller
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
+from pyglmr.core.nested import describe_columns, get_mark, with_marks
 from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
 from pyglmr.core.vector import Vector, is_unlabelled, row_numbers
 from pyglmr.syntax import constant, deparse
@@ -254,6 +256,8 @@ def as_data_frame(
     if is_frame(x):
         table = pd.DataFrame(as_frame(x)).copy(deep=False)
         table.attrs = {}
+        table = describe_columns(table, column_attributes(as_frame(x)))
+        table = with_marks(table, saved=get_mark(x, "saved"))
     elif is_recursive(x):
         table = block_frame(_build_block(x, bool(stringsAsFactors)), check_names)
     elif (vector := unpack(x)).attributes.get("class") in _TABLES:

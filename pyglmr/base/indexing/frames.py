@@ -32,11 +32,18 @@ from pyglmr.base.vectors.containers import (
     is_recursive,
     plain_column,
 )
-from pyglmr.core.attributes import SUBCLASS, marked_classes
+from pyglmr.core.attributes import COLUMNS_KEY, SUBCLASS, column_attributes, marked_classes
 from pyglmr.core.columns import column_array
 from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.lists import List
-from pyglmr.core.nested import get_mark, keep_matrices, matrix_members, r_names, with_marks
+from pyglmr.core.nested import (
+    describe_columns,
+    get_mark,
+    keep_matrices,
+    matrix_members,
+    r_names,
+    with_marks,
+)
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Array, Vector, row_numbers
 
@@ -50,7 +57,7 @@ def is_tibble(table: pd.DataFrame) -> bool:
 def copy_class(table: pd.DataFrame, source: pd.DataFrame) -> pd.DataFrame:
     """A frame that we have just made, marked with the class of the one it comes from."""
     table.attrs = {key: source.attrs[key] for key in _CLASS_MARKS if key in source.attrs}
-    return table
+    return describe_columns(table, described) if (described := column_attributes(source)) else table
 
 
 def column_positions(table: pd.DataFrame, value: Any) -> Array:
@@ -105,7 +112,10 @@ def take_rows(table: pd.DataFrame, found: Array) -> pd.DataFrame:
         result = copy_class(build_frame(columns, table.columns, labels), table)
     if is_tibble(table):
         result.index = row_numbers(len(found))
-    elif not labels.is_unique:
+        return keep_matrices(with_marks(result, omitted=get_mark(table, "omitted")), table)
+    # The rows of a plain frame lose their columns' labels.
+    result.attrs.pop(COLUMNS_KEY, None)
+    if not labels.is_unique:
         result.index = axis(unique_names(texts(labels).tolist()))
     elif isinstance(labels, pd.RangeIndex):
         # To R, rows that were picked have names, even when those run from 1.

@@ -167,3 +167,26 @@ def download_file(url: str, destfile: PathLike, *, quiet: bool = False, mode: st
 def dir_exists(paths: PathLike) -> bool:
     """Whether the path names a folder that exists."""
     return Path(location(paths)).expanduser().is_dir()
+
+
+@mirrors("base", "normalizePath")
+def normalize_path(path: PathsLike, winslash: str = "\\", mustWork: bool | None = None) -> Any:
+    """Each path made absolute, with its links followed.
+
+    One that names nothing is an error if `mustWork`, and by default a warning.
+    """
+
+    def normalise(numbered: tuple[int, str]) -> str:
+        number, text = numbered
+        if not (exists := (found := expand_path(text)).exists()):
+            complaint = f'path[{number}]="{text}": No such file or directory'
+            if mustWork is True:
+                raise PyglmrError(complaint)
+            if mustWork is not False:
+                warn(complaint)
+        if is_windows():
+            return str(found.resolve()).replace("\\", winslash)
+        # Elsewhere, R leaves such a path as it is.
+        return str(found.resolve()) if exists else text
+
+    return map_paths(normalise, enumerate(path_texts(path), 1))

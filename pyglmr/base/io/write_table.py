@@ -43,14 +43,34 @@ def _deliver(text: str, file: Any, encoding: str, append: bool) -> None:
 
 
 @dataclass
+class SpreadsheetGuard:
+    """Puts an apostrophe before any text that a spreadsheet would run, and then says so."""
+
+    is_active: bool
+    guarded: list[str] = field(default_factory=list)
+
+    def __call__(self, text: str) -> str:
+        if not (self.is_active and would_run(text)):
+            return text
+        self.guarded.append(text)
+        return f"'{text}"
+
+    def announce(self) -> None:
+        if self.guarded:
+            SPREADSHEET_TEXT.announce(
+                f"A spreadsheet would run {self.guarded[0]!r}: "
+                "such text now starts with an apostrophe"
+            )
+
+
+@dataclass
 class _Cells:
     """How values are spelled in the file."""
 
     na: str
     dec: str
     escaped_quote: str
-    guarding: bool
-    guarded: list[str] = field(default_factory=list)
+    guard: SpreadsheetGuard
 
     def of(self, vector: Vector, quoted: bool) -> Array:
         texts = item_texts(vector)
@@ -62,9 +82,7 @@ class _Cells:
         return np.where(vector.missing, np.array(self.na, object), texts)
 
     def _text(self, text: str, quoted: bool) -> str:
-        if self.guarding and would_run(text):
-            self.guarded.append(text)
-            text = f"'{text}"
+        text = self.guard(text)
         return '"' + text.replace('"', self.escaped_quote) + '"' if quoted else text
 
 
@@ -119,7 +137,8 @@ def write_table(
 ) -> None:
     """Write a table as R does. `col_names=pd.NA` leaves an empty name above the row names."""
     doubled = match_arg(qmethod, ("escape", "double"), "qmethod") == "double"
-    cells = _Cells(na, dec, '""' if doubled else '\\"', SPREADSHEET_TEXT.active and sep != " ")
+    guard = SpreadsheetGuard(SPREADSHEET_TEXT.active and sep != " ")
+    cells = _Cells(na, dec, '""' if doubled else '\\"', guard)
     rows, names, columns = _parts(x)
     labels = _choose_names(row_names, rows, "row.names")
     if (corner := col_names is pd.NA) and labels is None:
@@ -143,10 +162,7 @@ def write_table(
         if append:
             warn("appending column names to file")
     _deliver(eol.join([*lines, ""]), file, fileEncoding, append)
-    if cells.guarded:
-        SPREADSHEET_TEXT.announce(
-            f"A spreadsheet would run {cells.guarded[0]!r}: such text now starts with an apostrophe"
-        )
+    guard.announce()
 
 
 def _csv_writer(r_name: str, sep: str, dec: str) -> Callable[..., None]:

@@ -18,6 +18,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.classed import FormalClass
 from pyglmr.core.classed_arrays import LABELLED, column_class
 from pyglmr.core.conditions import Unsupported
+from pyglmr.core.lists import List
 from pyglmr.core.nested import get_mark
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
@@ -40,7 +41,7 @@ def _expand_classes(attributes: dict[str, Any]) -> tuple[str, ...]:
 
 def classes(x: Any) -> tuple[str, ...]:
     """R's `class`, always as a tuple."""
-    if isinstance(x, Result):
+    if isinstance(x, Result | List) and hasattr(type(x), "r_class"):
         return x.r_class
     if is_frame(x):
         attrs, read = as_frame(x).attrs, ("spec_tbl_df",) if get_mark(x, "spec") else ()

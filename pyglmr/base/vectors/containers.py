@@ -18,6 +18,7 @@ from pyglmr.base.vectors.coercion import (
     texts,
     unfactor,
 )
+from pyglmr.core.attributes import column_attributes
 from pyglmr.core.catalogue import exported
 from pyglmr.core.columns import column_arrays, side_by_side
 from pyglmr.core.lists import List
@@ -57,8 +58,8 @@ def entries(value: Any) -> List:
 
 
 def plain_column(column: pd.Series) -> pd.Series:
-    """pandas hands a frame's `attrs` down to its columns, and R does not."""
-    column.attrs = {}
+    """pandas hands a frame's `attrs` down to its columns, and R gives each only its own."""
+    column.attrs = column_attributes(column).get(column.name, {})
     return column
 
 

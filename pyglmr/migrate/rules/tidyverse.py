@@ -9,7 +9,7 @@ from itertools import takewhile
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Untranslatable, string, strings
 from pyglmr.migrate.library import Matched, mirrored, signature_of
-from pyglmr.migrate.rules import quoting  # noqa: F401  (it registers its rules)
+from pyglmr.migrate.rules import quoting, tables  # noqa: F401  (they register their rules)
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.chains import CHAINED, as_step, translate_frame
 from pyglmr.migrate.rules.dplyr import Reader, key, remove_leading_dots, scoped_columns
@@ -18,7 +18,15 @@ from pyglmr.migrate.rules.values import library_function
 from pyglmr.migrate.static_types import ATOMIC, Kind, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, Translator, rule
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, constant
-from pyglmr.syntax.queries import function_name, is_call, label, package_of, words
+from pyglmr.syntax.queries import (
+    argument,
+    function_name,
+    is_call,
+    label,
+    package_of,
+    text_of,
+    words,
+)
 
 
 def _new_name(t: Translator, frame: Kind, node: Node) -> Code:
@@ -50,8 +58,8 @@ _READERS: dict[str, dict[str | None, Reader]] = {
     **{
         name: {}
         for name in words(
-            """sample_n sample_frac rownames_to_column column_to_rownames left_join inner_join
-            right_join full_join semi_join anti_join"""
+            """sample_n sample_frac rownames_to_column column_to_rownames clean_names left_join
+            inner_join right_join full_join semi_join anti_join"""
         )
     },
 }
@@ -60,6 +68,12 @@ _PICKING_ROWS = words(
     "semi_join anti_join"
 )
 _STEPS = words("head tail na.omit as_tibble as.data.frame glimpse kable")
+_LETTERS = {
+    **{f"col_{name}": name[0] for name in ("character", "double", "integer", "logical", "factor")},
+    "col_date": "D",
+    "col_guess": "?",
+    "col_skip": "_",
+}
 _OF_TWO = ("map2", "map2_dbl", "imap")
 _MAPS = words("map map_dbl map_chr map_lgl map_int map_dfr map_df walk").union(_OF_TWO)
 CHAINED.update(_READERS, _STEPS)
@@ -152,3 +166,39 @@ def _join_by(t: Translator, node: Call) -> Node:
             raise Untranslatable("pyglmr joins on equal keys only", "join_by")
         keys.append(Argument(constant(names[-1]), names[0] if len(names) > 1 else None))
     return Call(Symbol("c"), tuple(keys), node.span)
+
+
+@rule(EXPRESSIONS, "read_sav", "read_spss", "read_dta", "read_stata", "read_sas", "read_xpt")
+def _with_chosen_columns(t: Translator, node: Call) -> Code:
+    return library_call(
+        t, node, {"col_select": lambda one: selection(t, static_types.FRAME, one.value)}
+    )
+
+
+@rule(REWRITES, "read_csv", "read_csv2", "read_tsv", "read_delim", "read_table")
+def _with_letters(t: Translator, node: Call) -> Node | None:
+    """`col_types = cols(a = col_double())` is `list(a = "d")`."""
+    types = argument(node, "col_types")
+    if not isinstance(types, Call) or not is_call(types, "cols", "cols_only", "list"):
+        return None
+    letters = [Argument(constant(_letter(one)), one.name) for one in types.arguments]
+    if is_call(types, "cols_only"):
+        letters.append(Argument(constant("_"), ".default"))
+    if (listed := Call(Symbol("list"), tuple(letters))) == types:
+        return None
+    given = (replace(one, value=listed) if one.value is types else one for one in node.arguments)
+    return replace(node, arguments=tuple(given))
+
+
+def _letter(given: Argument) -> str:
+    value = given.value
+    name = function_name(value) if isinstance(value, Call) else None
+    if given.name and isinstance(value, Call) and name in _LETTERS:
+        if not value.arguments:
+            return _LETTERS[name]
+        if name == "col_date" and len(value.arguments) == 1:
+            value = value.operands[0]
+    if not given.name or (text := text_of(value)) is None:
+        reason = "pyglmr's `col_types` takes named columns of the plain types, and dates' formats"
+        raise Untranslatable(reason, name or "cols")
+    return text or "D"

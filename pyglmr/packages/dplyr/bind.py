@@ -14,6 +14,7 @@ from pyglmr.base.vectors.containers import Named, arguments, build_frame, entrie
 from pyglmr.core.argument_types import FrameLike, ListLike, RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported
+from pyglmr.core.nested import describe_columns
 from pyglmr.core.values import as_frame, is_frame, is_list
 from pyglmr.core.vector import Array, Vector
 from pyglmr.packages.tibble import as_tibble, tibble
@@ -62,7 +63,7 @@ def stack_frames(parts: Sequence[Any], title: str | None, labels: Array) -> pd.D
     result = build_frame(columns, names)
     if any(table.index.dtype.kind != "i" for table in tables):
         result.index = _bound_row_names(tables)
-    return copy_class(result, tables[0]) if tables else as_tibble(result)
+    return describe_columns(copy_class(result, tables[0]), {}) if tables else as_tibble(result)
 
 
 def _bound_row_names(tables: Sequence[pd.DataFrame]) -> pd.Index:

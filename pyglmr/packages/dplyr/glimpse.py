@@ -8,10 +8,12 @@ import pandas as pd
 
 from pyglmr.core.argument_types import FrameLike
 from pyglmr.core.catalogue import mirrors
+from pyglmr.core.classed_arrays import LABELLED, column_class
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.values import as_frame, unpack
 from pyglmr.printing.console import write
 from pyglmr.printing.items import format_items, item_texts, label_texts
+from pyglmr.printing.labelled import formatted_values
 from pyglmr.printing.text import align_texts, escape_texts
 from pyglmr.printing.tibbles import groups_summary, shorten_text, type_tag
 from pyglmr.syntax import backticked
@@ -19,6 +21,8 @@ from pyglmr.syntax import backticked
 
 def _format_values(column: pd.Series) -> str:
     vector = unpack(column)
+    if column_class(vector) == LABELLED and vector.kind != "character":
+        return ", ".join(formatted_values(vector))
     texts = (
         [text.strip() for text in format_items(vector)]
         if vector.kind != "character"

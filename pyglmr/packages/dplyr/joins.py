@@ -14,8 +14,10 @@ from pyglmr.base.vectors.coercion import bare, pick_items, strings
 from pyglmr.base.vectors.containers import build_frame, entries, frame_columns
 from pyglmr.base.vectors.keys import stable_order
 from pyglmr.core.argument_types import FrameLike
+from pyglmr.core.attributes import column_attributes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, inform, warn
+from pyglmr.core.nested import describe_columns
 from pyglmr.core.values import as_frame, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.packages.argument_types import KeysLike
@@ -88,9 +90,10 @@ def _join(x: Any, y: Any, by: Any, suffix: Any, all_x: bool, all_y: bool = False
     ]
     y = y.drop(columns=y_by)
     columns += [pick_items(bare(one), np.concatenate((y_rows, only_y))) for one in columns_of(y)]
-    return copy_class(
-        build_frame(columns, add_suffixes(list(x.columns), list(y.columns), [], suffix)), x
-    )
+    names = add_suffixes(list(x.columns), list(y.columns), [], suffix)
+    described = [column_attributes(side).get(name, {}) for side in (x, y) for name in side.columns]
+    joined = copy_class(build_frame(columns, names), x)
+    return describe_columns(joined, dict(zip(names, described, strict=True)))
 
 
 def _has_keys(table: pd.DataFrame, names: Sequence[str]) -> bool:

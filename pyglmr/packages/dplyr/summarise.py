@@ -17,9 +17,11 @@ from pyglmr.base.vectors.coercion import bare
 from pyglmr.base.vectors.containers import Named, arguments, build_frame, frame_columns
 from pyglmr.base.vectors.names_dims import nrow
 from pyglmr.core.argument_types import FrameLike, FunctionLike, RValue
+from pyglmr.core.attributes import column_attributes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, inform, match_arg
 from pyglmr.core.lists import List
+from pyglmr.core.nested import describe_columns
 from pyglmr.core.values import as_frame, is_list, pack
 from pyglmr.core.vector import Vector
 from pyglmr.packages.argument_types import ColumnCode, ColumnsLike
@@ -57,6 +59,10 @@ class _Summarised(pd.DataFrame):
             if isinstance(key, str) and key in self.made
             else super().__getitem__(key)
         )
+
+
+def _describe_keys(result: pd.DataFrame, table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    return describe_columns(result, {key: column_attributes(table).get(key, {}) for key in keys})
 
 
 @mirrors("dplyr", "summarise", "summarize", in_formula=True)
@@ -100,7 +106,7 @@ def summarise(
     columns += [
         combine_vectors([row[name] for row in rows]).take(np.arange(len(found))) for name in rows[0]
     ]
-    result = build_frame(columns, [*names, *rows[0]])
+    result = _describe_keys(build_frame(columns, [*names, *rows[0]]), table, names)
     result = as_tibble(result) if is_tibble(table) else result
     kept = {"drop_last": names[:-1], "drop": [], "keep": names}
     if groups is None and by is None and len(names) > 1:
@@ -138,6 +144,7 @@ def count(
             return sum_(evaluate_key(group, wt), na_rm=True)
 
         result = summarise(set_groups(table, names), Named(name, total), groups="drop")
+    result = _describe_keys(result, table, names)
     result = set_groups(as_tibble(result) if is_tibble(table) else result, group_names(table))
     return arrange(result, desc(result[name])) if sort else result
 

@@ -23,10 +23,18 @@ from pyglmr.base.vectors.keys import inverse
 from pyglmr.base.vectors.ordering import ordering
 from pyglmr.base.vectors.unique import duplicated
 from pyglmr.core.argument_types import FrameLike, FunctionLike, ListLike, RValue, VectorLike
+from pyglmr.core.attributes import column_attributes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform
 from pyglmr.core.lists import List
-from pyglmr.core.nested import keep_names, own_names, with_class, with_marks
+from pyglmr.core.nested import (
+    describe_columns,
+    descriptions_of,
+    keep_names,
+    own_names,
+    with_class,
+    with_marks,
+)
 from pyglmr.core.values import as_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.packages.argument_types import ColumnCode, ColumnsLike
@@ -52,7 +60,9 @@ def _compute_column(
     if not callable(value):
         if value is None:
             return None
-        return replace(recycle_single(value, len(table), name), index=own_names(value, table))
+        column = recycle_single(value, len(table), name)
+        marks = descriptions_of(value) | column.attributes
+        return replace(column, index=own_names(value, table), attributes=marks)
     whole = with_class(table) if len(groups) < 2 else table
     results = [evaluate_on_data(value, piece) for piece in split_groups(whole, groups) or [whole]]
     if results[0] is None or len(groups) < 2:
@@ -147,6 +157,8 @@ def _rename_columns(table: pd.DataFrame, renames: Sequence[tuple[str, list[str]]
         for number, old in enumerate(olds, 1)
     }
     result = table.rename(columns=new)
+    described = {new.get(name, name): held for name, held in column_attributes(table).items()}
+    result = describe_columns(result, described)
     if new and result.columns.has_duplicates:
         raise PyglmrError(f"Names must be unique: {result.columns[result.columns.duplicated()][0]}")
     return set_groups(result, [new.get(name, name) for name in group_names(table)])

@@ -57,12 +57,18 @@ def fields_by_class(steps: Iterable[Step]) -> dict[str, list[str]]:
     return {r_class: list(names) for r_class, names in found.items()}
 
 
+def _is_same_clock(r: Value, python: Value) -> bool:
+    """R is recorded in UTC, which is therefore the zone of a time that names none."""
+    zones = (side.attributes["tzone"].texts() for side in (r, python) if side.has("tzone"))
+    return all(zone in ([""], ["UTC"]) for zone in zones)
+
+
 def compared_attributes(r: Value, python: Value) -> list[str]:
     """R's attributes beyond the shape and the labels. Contrasts count on either side."""
     names = [*r.attributes, *python.attributes.keys() & {"contrasts"}]
     return [
         name
         for name in dict.fromkeys(names)
-        if name not in _LAYOUT
+        if name not in _LAYOUT and not (name == "tzone" and _is_same_clock(r, python))
         if not is_bookkeeping(name) or (python.has(name) and python.attributes[name].is_numeric)
     ]

@@ -11,9 +11,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from pyglmr.parity.compare.styled_tables import as_cells
 from pyglmr.parity.compare.text import Printout
 from pyglmr.parity.compare.tolerance import TOLERANCE
-from pyglmr.parity.values import Value
+from pyglmr.parity.values import Value, atomic
 
 _NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?"
 _HEADING = re.compile(r" +Estimate +Std\. Error +[zt] value ")
@@ -50,7 +51,12 @@ def _true_zeros(lines: list[str]) -> Iterator[tuple[int, tuple[int, int]]]:
 
 
 def as_comparable(value: Value, owner: Value | None) -> Value:
-    """The value itself, unless it is what `capture.output` gives for a fit or a test."""
+    """The value itself, unless it is what `capture.output` gives for a fit or a test.
+
+    A `kable` is its cells, whatever its format and its style.
+    """
+    if "knitr_kable" in value.classes and value.kind == "character" and len(value.data):
+        return atomic("character", np.array(as_cells("\n".join(value.data)), object))
     is_column = owner is not None and "data.frame" in owner.classes
     if value.kind != "character" or is_column or value.attributes or value.abstract:
         return value

@@ -12,6 +12,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from pyglmr.core.vector import Array
+from pyglmr.parity.compare.styled_tables import as_cells, has_styled_table
 from pyglmr.parity.compare.tolerance import TOLERANCE
 
 ECHO = "<code>"
@@ -123,6 +124,8 @@ def same_words(
     `pairs` holds the numbers that were compared at full precision, R's and Python's. Where a
     fingerprint stood for R's, it holds Python's twice, then how far from them R's may be.
     """
+    if has_styled_table(r.text):
+        r, python = (Printout("\n".join(as_cells(side.text))) for side in (r, python))
     theirs, ours = _tokens(r, ignore_stars), _tokens(python, ignore_stars)
     # A number is an empty word here, so each must stand at the same place among the words.
     if [word for _, word in theirs] != [word for _, word in ours]:

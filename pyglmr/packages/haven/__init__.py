@@ -1,0 +1,1 @@
+"""haven: the files of SPSS, Stata and SAS, and values with labels."""

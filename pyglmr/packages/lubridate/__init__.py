@@ -1,0 +1,1 @@
+"""lubridate: dates and times read by the order of their parts, and those parts."""
