@@ -521,6 +521,7 @@ from pyglmr.base.vectors.ordering import order as order
 from pyglmr.base.factors import ordered as ordered
 from pyglmr.base.apply.apply import outer as outer
 from pyglmr.packages.car.outlier_test import outlier_test as outlier_test
+from pyglmr.extras.model_file import override_coefficients as override_coefficients
 from pyglmr.stats.tests.p_adjust import p_adjust as p_adjust
 from pyglmr.packages.pscl import p_r2 as p_r2
 from pyglmr.graphics.pairs_image import pairs as pairs
@@ -630,6 +631,7 @@ from pyglmr.stats.distributions.functions import qweibull as qweibull
 from pyglmr.graphics.colours import rainbow as rainbow
 from pyglmr.base.arithmetic.reductions import range_ as range
 from pyglmr.base.vectors.ordering import rank as rank
+from pyglmr.extras.rating_table import rating_table as rating_table
 from pyglmr.stats.rng.draws import rbeta as rbeta
 from pyglmr.base.frames.bind import rbind as rbind
 from pyglmr.base.frames.bind import rbind_data_frame as rbind_data_frame
@@ -642,6 +644,7 @@ from pyglmr.base.io.read_table import read_delim2 as read_delim2
 from pyglmr.packages.haven.readers import read_dta as read_dta
 from pyglmr.packages.readxl import read_excel as read_excel
 from pyglmr.base.io.read_lines import read_lines as read_lines
+from pyglmr.extras.model_file import read_model as read_model
 from pyglmr.base.io.read_rds import read_rds as read_rds
 from pyglmr.packages.haven.readers import read_sas as read_sas
 from pyglmr.packages.haven.readers import read_sav as read_sav
@@ -717,6 +720,7 @@ from pyglmr.base.io.save_rds import save as save
 from pyglmr.base.io.save_rds import save_rds as save_rds
 from pyglmr.base.arithmetic.row_col_sums import scale as scale
 from pyglmr.base.io.read_lines import scan as scan
+from pyglmr.extras.score import score as score
 from pyglmr.stats.moments import sd as sd
 from pyglmr.packages.lubridate.parts import second as second
 from pyglmr.graphics.lines_points import segments as segments
@@ -895,6 +899,7 @@ from pyglmr.extras.holdout import without_influential as without_influential
 from pyglmr.base.io.write_table import write_csv as write_csv
 from pyglmr.base.io.write_table import write_csv2 as write_csv2
 from pyglmr.base.strings.paste_cat import write_lines as write_lines
+from pyglmr.extras.model_file import write_model as write_model
 from pyglmr.base.io.write_table import write_table as write_table
 from pyglmr.base.arithmetic.operators import xor as xor
 from pyglmr.stats.xtabs import xtabs as xtabs
@@ -1426,6 +1431,7 @@ __all__ = [
     "ordered",
     "outer",
     "outlier_test",
+    "override_coefficients",
     "p_adjust",
     "p_r2",
     "pairs",
@@ -1535,6 +1541,7 @@ __all__ = [
     "rainbow",
     "range",
     "rank",
+    "rating_table",
     "rbeta",
     "rbind",
     "rbind_data_frame",
@@ -1547,6 +1554,7 @@ __all__ = [
     "read_dta",
     "read_excel",
     "read_lines",
+    "read_model",
     "read_rds",
     "read_sas",
     "read_sav",
@@ -1622,6 +1630,7 @@ __all__ = [
     "save_rds",
     "scale",
     "scan",
+    "score",
     "sd",
     "second",
     "segments",
@@ -1800,6 +1809,7 @@ __all__ = [
     "write_csv",
     "write_csv2",
     "write_lines",
+    "write_model",
     "write_table",
     "xor",
     "xtabs",

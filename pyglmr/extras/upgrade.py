@@ -187,8 +187,15 @@ def _find_zone_method(owner: object, name: str) -> Callable[..., Any]:
     return lambda key, _: ZoneInfo(key)
 
 
+class _OldConstant:
+    """Pickle fills in the fields that a constant had then. The others keep their defaults."""
+
+    def __new__(cls) -> Any:
+        return tree.Constant(None, "")
+
+
 _FAMILIES = ("gaussian", "binomial", "poisson", "Gamma", "inverse_gaussian", "quasi")
-_NODES = ("Argument", "Call", "Constant", "Function", "Span", "Symbol")
+_NODES = ("Argument", "Call", "Function", "Span", "Symbol")
 _OLD_NAMES: dict[str, Any] = {
     "builtins.getattr": _find_zone_method,
     "scipy.sparse._csr.csr_array": _define_record("sparse matrix"),
@@ -204,6 +211,7 @@ _OLD_NAMES: dict[str, Any] = {
     "pyglmr.core.vector.Vector": Vector,
     "pyglmr.printing.style.RFrame": RFrame,
     **{f"pyglmr.syntax.tree.{name}": getattr(tree, name) for name in _NODES},
+    "pyglmr.syntax.tree.Constant": _OldConstant,
     "pyglmr.formula.coding.Coding": _define_record("Coding"),
     "pyglmr.formula.columns.Layout": _define_record("Layout"),
     "pyglmr.formula.columns.Part": _define_record("Part"),

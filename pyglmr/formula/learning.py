@@ -33,6 +33,10 @@ class Example(NamedTuple):
     value: Any
 
 
+# The example of a call whose training rows, and what it learned from them, were not saved.
+UNLEARNED = Example({}, None)
+
+
 @dataclass
 class Learned:
     """What evaluating a formula on the training rows fixed, for predictions to reuse."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,18 +13,23 @@ import pandas as pd
 from pyglmr.base.vectors.coercion import coerce, common_length, recycle_vector
 from pyglmr.core.conditions import PyglmrError, collect_warnings, warn
 from pyglmr.core.departures import DOLLAR_COLUMNS, TRAINING_CONSTANTS
-from pyglmr.core.vector import Vector
+from pyglmr.core.times import time_class
+from pyglmr.core.values import is_atomic, is_scalar, unpack
+from pyglmr.core.vector import Mask, Vector
 from pyglmr.formula.conforming import in_trained_unit, same_items
 from pyglmr.formula.data import Table
 from pyglmr.formula.model_frame import ModelFrame, drop_incomplete, row_labels
 from pyglmr.formula.notation import symbols
 from pyglmr.formula.predictor import Predictor
 from pyglmr.formula.scope import Scope
-from pyglmr.formula.variables import Variable
+from pyglmr.formula.variables import NewLevels, Variable
 from pyglmr.printing.layout import count_text
-from pyglmr.syntax import Call, Node, parse_expression
+from pyglmr.syntax import Call, Node, Symbol, parse_expression
 
 _FACTORS = {"factor", "ordered", "character"}
+_MOST_NAMED = 10
+# All that R's terms record of a date, a time or a duration.
+UNKNOWN_CLASS = "other"
 
 
 def new_frame(
@@ -39,10 +45,11 @@ def new_frame(
     `offset` is the argument that the model was given. A `whole` frame has the response too.
     """
     terms, table = trained.terms, Table(newdata, "newdata")
-    held = {
-        i: _evaluate_variable(trained.held[i], terms.variables[i], trained, table, scope)
-        for i in (trained.held if whole else (*terms.predictors, *terms.offsets))
-    }
+    with _naming_rows(table.index):
+        held = {
+            i: _evaluate_variable(trained.held[i], terms.variables[i], trained, table, scope)
+            for i in (trained.held if whole else (*terms.predictors, *terms.offsets))
+        }
     index = row_labels(list(held.values()), table, response=False)
     if table.index is not None and len(index) != len(table.index):
         had, found = count_text(len(table.index), "row"), count_text(len(index), "row")
@@ -56,9 +63,64 @@ def new_frame(
         frame.extras["offset"] = _evaluate_offset(offset, trained, frame, scope)
     if na_action != "pass":
         drop_incomplete(frame, na_action)
-    for i in terms.predictors:
-        _conform_variable(frame, i, trained.factors.get(i) or trained.held[i])
+    with _naming_rows(frame.index):
+        for i in terms.predictors:
+            _conform_variable(frame, i, trained.factors.get(i) or trained.held[i])
     return frame
+
+
+def name_rows(index: pd.Index, rows: Mask) -> str:
+    """The labels of the first rows under a mask, as in "rows 2, 7"."""
+    labels = index[rows]
+    more = f" and {len(labels) - _MOST_NAMED} more" if len(labels) > _MOST_NAMED else ""
+    listed = ", ".join(map(str, labels[:_MOST_NAMED]))
+    return f"{'rows' if len(labels) > 1 else 'row'} {listed}{more}"
+
+
+@contextmanager
+def _naming_rows(index: pd.Index | None) -> Iterator[None]:
+    """Add to an error about new levels the rows that have them."""
+    try:
+        yield
+    except NewLevels as error:
+        if index is not None and len(index) == len(error.rows):
+            where = f" ({name_rows(index, error.rows)})"
+            error.args, error.detail = (f"{error}{where}",), error.detail + where
+        raise
+
+
+def list_trained_types(trained: ModelFrame) -> dict[str, Vector]:
+    """By name, the columns whose type in training is known, whether or not they are in a call."""
+    kinds, terms = trained.learned.kinds, trained.terms
+    types = {node.name: kind for node, kind in kinds.items() if isinstance(node, Symbol)}
+    for i in terms.predictors:
+        if isinstance(node := terms.variables[i], Symbol):
+            types[node.name] = trained.held[i].vector
+    return types
+
+
+def require_trained_types(trained: ModelFrame, table: Table) -> None:
+    """Refuse a column of another sort than in training. In `x > 5`, R would compare text."""
+    for name, old in list_trained_types(trained).items():
+        if name not in table or old.attributes.get("class") == UNKNOWN_CLASS:
+            continue
+        if not is_atomic(column := table.array(name)):
+            continue
+        # A typed column's first item tells its type, unless that item is missing.
+        is_typed = not is_scalar(column) and str(getattr(column, "dtype", "object")) != "object"
+        new = unpack(column[:1] if is_typed else column)
+        new = unpack(column) if new.missing.all() else new
+        if (had := _name_sort(old)) != (has := _name_sort(new)) and not new.missing.all():
+            raise PyglmrError(
+                f"the column '{name}' held {had} in training, and now holds {has}: convert it"
+            )
+
+
+def _name_sort(vector: Vector) -> str:
+    if vector.kind in _FACTORS:
+        return "text or levels"
+    r_class = time_class(vector)
+    return "numbers" if r_class is None else "durations" if r_class == "difftime" else "dates"
 
 
 def _evaluate_variable(
@@ -70,7 +132,12 @@ def _evaluate_variable(
     in_r = Scope(scope.used | changed) if changed else scope
     as_r = not TRAINING_CONSTANTS.active
     predictor = Predictor(table, in_r if as_r else scope, trained.learned, as_r)
-    variable = Variable.of(old.name, predictor.variable(node))
+    try:
+        variable = Variable.of(old.name, predictor.variable(node))
+    except PyglmrError as error:
+        if not error.detail and str(error).startswith(("non-numeric", "'x' must be numeric")):
+            raise PyglmrError(error, detail=f"in {old.name}, for 'newdata'") from None
+        raise
     if as_r:
         return variable
     if not predictor.reads:

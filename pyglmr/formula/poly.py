@@ -7,6 +7,7 @@ take it back, so that a prediction uses the training basis.
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from itertools import combinations_with_replacement
 from typing import Any
 
@@ -42,12 +43,19 @@ def orthogonal_polynomials(x: Array, degree: int) -> tuple[Array, List]:
     return basis[1:].T, List({"alpha": alpha, "norm2": np.array(norm2)})
 
 
+def run_recurrence(x: Any, alpha: Sequence[float], norm2: Sequence[float]) -> list[Any]:
+    """One orthonormal polynomial for each of `alpha`, at a number or at an array of them."""
+    monic: list[Any] = [0.0, 1.0]
+    for k, centre in enumerate(alpha):
+        monic.append((x - centre) * monic[-1] - norm2[k + 1] / norm2[k] * monic[-2])
+    return [values / math.sqrt(norm2[k + 2]) for k, values in enumerate(monic[2:])]
+
+
 def _evaluate_recurrence(x: Array, degree: int, coefs: List) -> Array:
-    alpha, norm2 = unpack(coefs["alpha"]).floats(), unpack(coefs["norm2"]).floats()
-    monic = [np.zeros_like(x), np.ones_like(x)]
-    for k in range(degree):
-        monic.append((x - alpha[k]) * monic[-1] - norm2[k + 1] / norm2[k] * monic[-2])
-    return np.column_stack(monic[2:]) / np.sqrt(norm2[2 : degree + 2])
+    alpha, norm2 = (list(unpack(coefs[key]).floats()) for key in ("alpha", "norm2"))
+    if len(alpha) < degree or len(norm2) < degree + 2:
+        raise PyglmrError(f"'coefs' are not those of a polynomial of degree {degree}")
+    return np.array(run_recurrence(x, alpha[:degree], norm2)).T
 
 
 def require_numbers(x: Any, function: str) -> Vector:

@@ -31,7 +31,7 @@ from pyglmr.syntax import Call, Node, Symbol, deparse
 # Functions that see only a factor's labels, so the order of its levels does not matter.
 _READ_LABELS = frozenset({"==", "!=", "%in%", "is.na", "as.character", "paste", "paste0"})
 # Functions that see a factor's codes, which must be those that it had in training.
-_READ_CODES = frozenset(
+READ_CODES = frozenset(
     {"as.numeric", "as.double", "as.integer", "unclass", "cbind", "ifelse", "[", "poly", "scale"}
 )
 _WRITE_LABELS = frozenset(
@@ -93,7 +93,7 @@ class Predictor(Evaluator):
             vector = with_trained_levels(vector, trained)
         if vector is given:
             return value
-        if trained.levels is not None and (trained.ordered or function in _READ_CODES):
+        if trained.levels is not None and (trained.ordered or function in READ_CODES):
             Variable(deparse(node), vector).with_levels(trained.levels)
         self.departed.add(TRAINING_CONSTANTS.name)
         return pack(vector)
@@ -119,10 +119,15 @@ class Predictor(Evaluator):
         if node in trained.anchors:
             self.departed.add(TRAINING_CONSTANTS.name)
             return _call_anchored(function, node, name, operands, trained.anchors[node])
-        value = call_with(function, node, operands)
         keys = [key for key, given in self.operand_nodes(node, name) if given in self._from_rows]
         if not keys or node not in trained.examples or (name == "%in%" and keys == [0]):
-            return value
+            return call_with(function, node, operands)
+        if trained.examples[node].value is None:
+            TRAINING_CONSTANTS.refuse(
+                f"{deparse(node)} depends on the training rows, and the model was saved without "
+                "them: R would work it out from the new rows, and predict from another model"
+            )
+        value = call_with(function, node, operands)
         if _looks_across_rows(
             function, node, trained.examples[node], Example(operands, value), keys
         ):

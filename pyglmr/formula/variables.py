@@ -25,6 +25,12 @@ _CODE = re.compile(r"(?=.*\d)[\dA-HJ-NP-Z]+|2[ab]\d*")
 _LEAST_NUMBERS = 10
 
 
+class NewLevels(PyglmrError):
+    """A factor has levels that the model was fitted without. `rows` marks where."""
+
+    rows: Mask
+
+
 @dataclass(slots=True)
 class Variable:
     """Text is held as a factor, and `text` says that it was one."""
@@ -38,7 +44,10 @@ class Variable:
         if type(value) not in (np.ndarray, pd.Categorical):
             if isinstance(getattr(value, "dtype", None), pd.StringDtype):
                 return cls(name, make_factor(value), text=True)
-            if not is_atomic(value):
+            if type(getattr(value, "dtype", None)).__module__.startswith("polars."):
+                if (coded := _code_polars_text(value)) is not None:
+                    return cls(name, coded, text=True)
+            elif not is_atomic(value):
                 kind = "list" if is_frame(value) else type(value).__name__
                 raise PyglmrError(
                     f"invalid type ({'NULL' if value is None else kind}) for variable '{name}'"
@@ -109,10 +118,12 @@ class Variable:
         unknown = [level for level in np.flatnonzero(places < 0) if (vector.data == level).any()]
         if unknown:
             new = ", ".join(vector.levels[unknown[:20]])
-            raise PyglmrError(
+            error = NewLevels(
                 f"factor {self.name} has new {'levels' if len(unknown) > 1 else 'level'} {new}",
                 detail="the model was fitted without it",
             )
+            error.rows = np.isin(vector.data, unknown)
+            raise error
         return replace(self, vector=recode_levels(vector, places, levels))
 
     def refuse_stray_text(self) -> None:
@@ -135,6 +146,17 @@ class Variable:
                 f"factor with {len(levels)} levels: correct that value or list it in na_strings "
                 f"when reading; if levels are meant, write factor({self.name})"
             )
+
+
+def _code_polars_text(column: Any) -> Vector | None:
+    """A column of text as a factor, without making a Python string for each row."""
+    import polars
+
+    if column.dtype != polars.String or column.null_count() == len(column):
+        return None
+    levels = make_factor(column.drop_nulls().unique()).levels
+    assert levels is not None
+    return unpack(column.cast(polars.Enum(levels.tolist())))
 
 
 def _are_codes(levels: list[str]) -> bool:

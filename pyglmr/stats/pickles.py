@@ -18,7 +18,7 @@ import pandas as pd
 
 from pyglmr.core import index
 from pyglmr.core.attributes import _Sealed
-from pyglmr.core.catalogue import find_mirror, public_name
+from pyglmr.core.catalogue import public_name
 from pyglmr.core.classed import NamedNumber
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
@@ -29,10 +29,11 @@ from pyglmr.fitting.links import Link, make_link, power
 from pyglmr.formula.notation import Formula
 from pyglmr.printing.style import RFrame, marked
 from pyglmr.stats.generics import FittedModel
-from pyglmr.stats.model.call import ModelCall, Specification, recorded_site
+from pyglmr.stats.model.call import ModelCall, recorded_site
 from pyglmr.stats.model.classes import Model, is_partitioned
 from pyglmr.stats.model.edited import EditedModel
 from pyglmr.stats.model.fields import Coefficients
+from pyglmr.stats.model.lookup import find_classes, is_ours, name_maker
 from pyglmr.stats.model.state import (
     State,
     load_frame,
@@ -44,6 +45,7 @@ from pyglmr.stats.model.state import (
     save_layout,
 )
 from pyglmr.stats.model.unused_columns import drop_unused_columns
+from pyglmr.stats.saved.entries import Entry
 
 T = TypeVar("T")
 FORMAT = 1
@@ -113,10 +115,7 @@ def _is_computed(kind: type, name: str) -> bool:
 
 
 def load_model(state: State) -> FittedModel:
-    if isinstance(function := state["function"], str):
-        find_mirror(function)  # This imports the module that defines the two classes.
-    spec = _find_class(Specification, function, lambda kind: getattr(kind, "function", None))
-    kind = _find_class(FittedModel, state["class"], lambda one: getattr(one, "r_class", " ")[0])
+    spec, kind = find_classes(state["function"], state["class"])
     arguments, site = state["arguments"], recorded_site(state["sources"])
     call = ModelCall(spec(**arguments), tuple(arguments), site, remembered=state["variables"])
     frame, layout = load_frame(state["frame"]), load_layout(state["layout"])
@@ -125,24 +124,9 @@ def load_model(state: State) -> FittedModel:
     return model.with_attributes(**state["attributes"])
 
 
-def _is_ours(value: Any) -> bool:
-    return value.__module__.startswith("pyglmr.")
-
-
 def _name_class(kind: type, r_name: str) -> str | type:
     """One of our classes goes by its name in R, and a user's own as pickle would have it."""
-    return r_name if _is_ours(kind) else kind
-
-
-def _find_class(base: type[T], wanted: Any, r_name: Callable[[type], object]) -> type[T]:
-    if not isinstance(wanted, str):
-        return wanted
-    kinds = [base]
-    for kind in kinds:
-        if _is_ours(kind) and r_name(kind) == wanted:
-            return kind
-        kinds += kind.__subclasses__()
-    raise PyglmrError(f"the pickle holds a '{wanted}' model, which this pyglmr lacks: update it")
+    return r_name if is_ours(kind) else kind
 
 
 def _name_functions(value: Any) -> Any:
@@ -151,25 +135,22 @@ def _name_functions(value: Any) -> Any:
         return List(map(_name_functions, value), value.names)
     if type(value) is dict:
         return {key: _name_functions(item) for key, item in value.items()}
-    if inspect.isfunction(value) and _is_ours(value) and public_name(value) in index.public_names():
+    if inspect.isfunction(value) and is_ours(value) and public_name(value) in index.public_names():
         return Stored("function", public_name(value))
     return value
 
 
 def _save_family(family: Family) -> State:
-    maker, (link, *options) = family.recipe
-    is_negative_binomial = family.family.startswith("Negative Binomial")
-    return {
-        "function": "negative_binomial" if is_negative_binomial else maker.__name__,
-        "link": link,
-        "options": dict(zip(["theta" if is_negative_binomial else "variance"], options)),  # noqa: B905
-        "dispersed": family.distribution.dispersed,
-    }
+    options = family.arguments
+    link = {"link": options.pop("link")} if "link" in options else {}
+    dispersed = family.distribution.dispersed
+    return {"function": name_maker(family), **link, "options": options, "dispersed": dispersed}
 
 
 def load_family(state: State) -> Family:
     make: Any = index.load_public(state["function"])
-    family = make(link=state["link"], **state["options"])
+    link = {"link": state["link"]} if "link" in state else {}
+    family = make(**link, **state["options"])
     return replace(family, distribution=replace(family.distribution, dispersed=state["dispersed"]))
 
 
@@ -177,8 +158,19 @@ def _load_table(state: tuple[pd.DataFrame, State]) -> RFrame:
     return marked(state[0], **state[1])
 
 
+def _load_rowless(state: State) -> FittedModel:
+    from pyglmr.stats.saved.description import rebuild_model
+    from pyglmr.stats.saved.r_fields import attach_fields
+
+    model = rebuild_model(Entry(state["description"]))
+    if state["names"] is not None:
+        attach_fields(model, state["names"], state["fields"])
+    return model.with_attributes(**state["attributes"])
+
+
 _LOADERS: dict[str, Callable[[Any], Any]] = {
     "model": load_model,
+    "model without rows": _load_rowless,
     "edited model": lambda state: EditedModel(*state),
     "function": index.load_public,
 }

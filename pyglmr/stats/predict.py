@@ -20,15 +20,20 @@ from pyglmr.core.values import is_frame, matrix, named, pack, unpack
 from pyglmr.core.vector import Array, Mask, Vector, blank_missing
 from pyglmr.fitting.problem import Block
 from pyglmr.fitting.threads import limit_blas
+from pyglmr.formula.data import Table
 from pyglmr.formula.design import Design
 from pyglmr.formula.model_frame import ModelFrame, NaActionLike
-from pyglmr.formula.newdata import new_frame
+from pyglmr.formula.newdata import new_frame, require_trained_types
 from pyglmr.formula.scope import Scope
 from pyglmr.stats.generics import ModelLike, missing_method
 from pyglmr.stats.model.call import DataLike
 from pyglmr.stats.model.classes import Glm, Lm, Model, is_partitioned
 from pyglmr.stats.model.edited import EditedModel
+from pyglmr.stats.one_row import predict_one_row
+from pyglmr.stats.saved.rowless import RowlessFrame
 from pyglmr.stats.summary_glm import estimated_dispersion
+
+_FIRST_FROM_0, _FIRST_FROM_1 = pd.RangeIndex(1), pd.RangeIndex(1, 2)
 
 
 @mirrors("stats", "predict", "predict.glm", "predict.lm", in_formula=True)
@@ -69,7 +74,7 @@ def predict(
     Returns
     -------
     Series, DataFrame or List
-        One value for each row, with the labels of `newdata`; a plain array for a polars frame.
+        One value for each row, with the labels of `newdata`, and in polars for a polars frame.
         Terms and intervals are columns. With `se_fit`, a list of `fit` and `se_fit`.
 
     Examples
@@ -90,8 +95,6 @@ class _Rows:
     design: Design
     missing: Mask | None = None
     attributes: dict[str, Any] = field(default_factory=dict)
-    # polars takes no pandas Series as a column.
-    as_arrays: bool = False
 
     def eta(self) -> Array:
         with limit_blas(self.design.width):
@@ -108,12 +111,28 @@ class _Rows:
         return self.design.height == 1 or self.model.rank == 1
 
     def vector(self, values: Array, attributes: dict[str, Any] | None = None) -> Any:
-        if self.as_arrays:
-            return unpack(self.frame.padded(blank_missing(values, self.missing))).floats()
         data, index = blank_missing(values, self.missing), self.frame.index if len(values) else None
         return self.frame.padded(
             pack(Vector(data, self.missing, index, attributes=attributes or {}))
         )
+
+
+def like_newdata(result: Any, newdata: Any) -> Any:
+    """A result as polars' Series or frame, if the new rows were polars'. NA and NaN are null."""
+    if (
+        isinstance(newdata, pd.DataFrame)
+        or not is_frame(newdata)
+        or isinstance(result, float | int)
+    ):
+        return result
+    import polars
+
+    if isinstance(result, List):
+        return List((like_newdata(item, newdata) for item in result), result.names)
+    if isinstance(result, pd.DataFrame):
+        columns = {str(name): unpack(column).floats() for name, column in result.items()}
+        return polars.DataFrame(columns, nan_to_null=True)
+    return polars.Series("fit", unpack(result).floats(), nan_to_null=True)
 
 
 def _build_rows(model: Model, newdata: Any, na_action: Any = "pass") -> _Rows:
@@ -122,10 +141,15 @@ def _build_rows(model: Model, newdata: Any, na_action: Any = "pass") -> _Rows:
             raise Unsupported("on a Dask fit, this needs 'newdata'")
         return _Rows(model, model.frame, model.problem.design)
     offset = model.call.spec.offset
+    if isinstance(model.frame, RowlessFrame) and model.frame.checks_types:
+        require_trained_types(model.frame, Table(newdata, "newdata"))
     frame = new_frame(model.frame, newdata, Scope(model.call.remembered), offset, na_action)
     rows = _Rows(model, frame, model.layout.design(frame), frame.missing())
-    rows.as_arrays = is_frame(newdata) and not isinstance(newdata, pd.DataFrame)
-    if model.rank < model.problem.width and (doubtful := _find_not_estimable(rows)).size:
+    if model.rank == model.problem.width:
+        return rows
+    if model.fit.cholesky.aliases is None:
+        warn("prediction from a rank-deficient fit may be misleading")
+    elif (doubtful := _find_not_estimable(rows)).size:
         warn('prediction from rank-deficient fit; attr(*, "non-estim") has doubtful cases')
         rows.attributes["non-estim"] = named(doubtful + 1, frame.index[doubtful])
     return rows
@@ -154,7 +178,10 @@ def predict_glm(
     if newdata is None and kind != "terms" and not se_fit:
         held = object.fitted_values if kind == "response" else object.linear_predictors
         return object.padded(held.copy())
-    if se_fit and dispersion is None:
+    if kind != "terms" and not se_fit and na_action == "pass":
+        if (quick := _predict_quickly(object, newdata, kind)) is not None:
+            return quick
+    elif se_fit and dispersion is None:
         dispersion = estimated_dispersion(object)
     if is_partitioned(newdata):
         from pyglmr.stats.predict_dask import predict_lazily
@@ -173,7 +200,16 @@ def predict_glm(
         errors = rows.vector(scale * np.sqrt(rows.variances()) * np.abs(slope)) if se_fit else None
         if se_fit and kind == "link" and rows.has_bare_errors:
             errors = unname(errors)
-    return List({"fit": fit, "se.fit": errors, "residual.scale": scale}) if se_fit else fit
+    result = {"fit": fit, "se.fit": errors, "residual.scale": scale}
+    return like_newdata(List(result) if se_fit else fit, newdata)
+
+
+def _predict_quickly(model: Model, newdata: Any, kind: str) -> pd.Series | None:
+    """For a dict of one row, the Series that the general way would give."""
+    if (value := predict_one_row(model, newdata, kind)) is None:
+        return None
+    has_lists = any(type(column) is list for column in newdata.values())
+    return pd.Series(value, (_FIRST_FROM_0 if has_lists else _FIRST_FROM_1).view(), copy=False)
 
 
 @predict.register
@@ -191,14 +227,15 @@ def predict_lm(
 ) -> Any:
     """`interval` is "none", "confidence" or "prediction"; `type` is "response" or "terms"."""
     interval = match_arg(interval, ("none", "confidence", "prediction"), "interval")
+    kind = match_arg(type, ("response", "terms"), "type")
+    if kind == "response" and interval == "none" and not se_fit:
+        return _predict_means(object, newdata, na_action)
     rows, scale = _build_rows(object, newdata, na_action), float(np.sqrt(object.dispersion))
-    if match_arg(type, ("response", "terms"), "type") == "terms":
+    if kind == "terms":
         fit, errors = _predict_by_term(rows, terms, scale if se_fit or interval != "none" else None)
         if interval != "none":
             noise = _compute_noise(object, newdata, weights) if interval == "prediction" else 0
-            return _term_intervals(rows, fit, errors, noise, level)
-    elif interval == "none" and not se_fit:
-        return rows.vector(rows.eta(), rows.attributes)
+            return like_newdata(_term_intervals(rows, fit, errors, noise, level), newdata)
     else:
         values, variances = rows.eta(), rows.variances()
         fit, errors = rows.vector(values, rows.attributes), rows.vector(scale * np.sqrt(variances))
@@ -213,7 +250,16 @@ def predict_lm(
         if (newdata is None and object.weights is None) or rows.has_bare_errors:
             errors = unname(errors)
     result = {"fit": fit, "se.fit": errors, "df": object.df_residual, "residual.scale": scale}
-    return List(result) if se_fit else fit
+    return like_newdata(List(result) if se_fit else fit, newdata)
+
+
+def _predict_means(model: Lm, newdata: Any, na_action: Any) -> Any:
+    if newdata is None and isinstance(model.frame, RowlessFrame):
+        return model.padded(model.fitted_values)
+    if na_action == "pass" and (quick := _predict_quickly(model, newdata, "link")) is not None:
+        return quick
+    rows = _build_rows(model, newdata, na_action)
+    return like_newdata(rows.vector(rows.eta(), rows.attributes), newdata)
 
 
 def _term_intervals(rows: _Rows, fit: Any, errors: Any, noise: Any, level: float) -> List:

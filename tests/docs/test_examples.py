@@ -8,7 +8,7 @@ import pytest
 import pyglmr as r
 
 PAGES = """departures evaluation files ggplot methods models plots plots-base printing random
-    selection from-statsmodels scikit-learn"""
+    selection from-statsmodels scikit-learn saved-models"""
 
 
 @pytest.mark.parametrize("page", PAGES.split())

@@ -53,6 +53,13 @@ def test_a_newer_format_is_refused(monkeypatch):
         pickle.loads(content)
 
 
+def test_a_tweedie_fit_keeps_both_powers():
+    model = r.glm("carb ~ wt", r.tweedie(1.5, -0.25), CARS)
+    again = pickle.loads(pickle.dumps(model))
+    assert again.family.arguments == {"var_power": 1.5, "link_power": -0.25}
+    assert r.residuals(again).equals(r.residuals(model))
+
+
 def test_an_edited_model_keeps_its_edit():
     model = r.set_field(r.lm("mpg ~ wt", CARS), "coefficients", r.c(1, 2))
     content = pickle.dumps(model)

@@ -191,7 +191,11 @@ def test_results_line_up_with_the_columns_of_a_frame():
 def test_predictions_go_into_polars():
     model, new = r.glm("am ~ wt", "binomial", CARS), pl.DataFrame({"wt": [2.0, None]})
     found = new.with_columns(p=r.predict(model, new))["p"]
-    np.testing.assert_array_equal(found, [r.predict(model, {"wt": [2.0]})[0], np.nan])
+    assert found.to_list() == [r.predict(model, {"wt": [2.0, 3.0]})[0], None]
+    assert isinstance(r.predict(model, new.lazy(), se_fit=True).se_fit, pl.Series)
+    bounds = r.predict(r.lm("mpg ~ wt", CARS), new, interval="confidence")
+    assert isinstance(bounds, pl.DataFrame)
+    assert bounds.columns == ["fit", "lwr", "upr"]
 
 
 def test_rows_labelled_twice_over_may_have_missing_values():

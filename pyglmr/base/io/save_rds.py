@@ -1,4 +1,4 @@
-"""Data to R's `.rds` and `.RData` files."""
+"""Data and fitted models to R's `.rds` and `.RData` files."""
 
 from __future__ import annotations
 
@@ -34,8 +34,10 @@ from pyglmr.core.argument_types import RValue
 from pyglmr.core.attributes import CLASS_KEYS, OWN_KEYS, SUBCLASS, from_attrs
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, match_arg
+from pyglmr.core.generics import generic
 from pyglmr.core.lists import List
 from pyglmr.core.nested import get_mark, marked_attributes, r_columns
+from pyglmr.core.result import Result
 from pyglmr.core.safe_writes import Gzipped, write_bytes
 from pyglmr.core.times import time_attributes
 from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, unpack
@@ -45,7 +47,6 @@ _NA_DOUBLE = 0x7FF << 52 | NA_PAYLOAD
 _ASCII = 1 << 18
 # Doubles hold every integer up to here.
 _MOST_EXACT = 2**53
-# What pyglmr keeps among a value's attributes for its own use.
 _PACKERS: dict[str, Callable[[bytes], bytes]] = {
     "gzip": partial(gzip.compress, compresslevel=6, mtime=0),
     "bzip2": bz2.compress,
@@ -55,45 +56,45 @@ _TIBBLE = ["tbl_df", "tbl", "data.frame"]
 
 
 @dataclass(frozen=True)
-class _Serialized:
+class Serialized:
     """An item that is already in R's format."""
 
     data: bytes
 
 
-def _integers(*values: int) -> bytes:
+def pack_integers(*values: int) -> bytes:
     return struct.pack(f">{len(values)}i", *values)
 
 
 # Format 3, which R 3.5.0 and later read.
-_HEADER = b"X\n" + _integers(3, 0x30500, 0x30500, 5) + b"UTF-8"
+_HEADER = b"X\n" + pack_integers(3, 0x30500, 0x30500, 5) + b"UTF-8"
 
 
-def _chars(text: str | None) -> bytes:
+def serialize_text(text: str | None) -> bytes:
     if text is None:
-        return _integers(tags.CHARS, -1)
+        return pack_integers(tags.CHARS, -1)
     raw = text.encode()
-    return _integers(tags.CHARS | (_ASCII if raw.isascii() else tags.UTF8), len(raw)) + raw
+    return pack_integers(tags.CHARS | (_ASCII if raw.isascii() else tags.UTF8), len(raw)) + raw
 
 
-def _serialize_pairs(values: dict[str, Any]) -> bytes:
-    cell = _integers(tags.PAIRLIST | tags.HAS_TAG, tags.SYMBOL)
-    cells = (cell + _chars(name) + _serialize(value) for name, value in values.items())
-    return b"".join(cells) + _integers(tags.NULL)
+def serialize_pairs(values: dict[str, Any]) -> bytes:
+    cell = pack_integers(tags.PAIRLIST | tags.HAS_TAG, tags.SYMBOL)
+    cells = (cell + serialize_text(name) + serialize(value) for name, value in values.items())
+    return b"".join(cells) + pack_integers(tags.NULL)
 
 
-def _serialize_object(kind: int, count: int, body: bytes, attributes: dict[str, Any]) -> bytes:
+def serialize_object(kind: int, count: int, body: bytes, attributes: dict[str, Any]) -> bytes:
     attributes = {name: value for name, value in attributes.items() if value is not None}
     flags = kind
     if attributes:
         flags |= tags.HAS_ATTRIBUTES
     if "class" in attributes:
         flags |= tags.HAS_CLASS
-    return _integers(flags, count) + body + (_serialize_pairs(attributes) if attributes else b"")
+    return pack_integers(flags, count) + body + (serialize_pairs(attributes) if attributes else b"")
 
 
-def _serialize_list(items: Any, attributes: dict[str, Any]) -> bytes:
-    return _serialize_object(tags.LIST, len(items), b"".join(map(_serialize, items)), attributes)
+def serialize_list(items: Any, attributes: dict[str, Any]) -> bytes:
+    return serialize_object(tags.LIST, len(items), b"".join(map(serialize, items)), attributes)
 
 
 def _labels(index: Any) -> Vector | None:
@@ -138,7 +139,7 @@ def _serialize_vector(vector: Vector) -> bytes:
         attributes |= {"levels": _labels(vector.levels), "contrasts": own_contrasts(vector)}
     largest = np.abs(data).max(initial=0) if vector.kind == "integer" else 0
     if vector.kind == "character":
-        kind, body = tags.STRINGS, b"".join(map(_chars, np.where(na, np.array(None), data)))
+        kind, body = tags.STRINGS, b"".join(map(serialize_text, np.where(na, np.array(None), data)))
     elif largest > _MOST_EXACT:
         kind, body = tags.DOUBLE, np.where(na, NA_INTEGER64, data).astype(">i8").tobytes()
         attributes["class"] = "integer64"
@@ -148,7 +149,7 @@ def _serialize_vector(vector: Vector) -> bytes:
     else:
         kind = tags.LOGICAL if vector.kind == "logical" else tags.INTEGER
         body = np.where(na, NA_INTEGER, data).astype(">i4").tobytes()
-    return _serialize_object(kind, len(vector), body, attributes)
+    return serialize_object(kind, len(vector), body, attributes)
 
 
 def _automatic_rows(count: int) -> Vector:
@@ -158,7 +159,7 @@ def _automatic_rows(count: int) -> Vector:
     return Vector(np.array([0, -count]), np.array([True, False]))
 
 
-def _groups(table: pd.DataFrame) -> _Serialized | None:
+def _groups(table: pd.DataFrame) -> Serialized | None:
     """dplyr's table of a frame's groups: their keys, and the rows of each."""
     if not (names := group_names(table)):
         return None
@@ -166,26 +167,26 @@ def _groups(table: pd.DataFrame) -> _Serialized | None:
     first = np.array([rows[0] for rows in members], np.int64)
     keys = [bare(key).take(first) for key in frame_columns(table[names])]
     marks = {"ptype": np.zeros(0, np.int64), "class": ["vctrs_list_of", "vctrs_vctr", "list"]}
-    columns = [*keys, _Serialized(_serialize_list([rows + 1 for rows in members], marks))]
+    columns = [*keys, Serialized(serialize_list([rows + 1 for rows in members], marks))]
     attributes = {"names": [*names, ".rows"], "row.names": _automatic_rows(len(members))}
-    return _Serialized(_serialize_list(columns, attributes | {"class": _TIBBLE, ".drop": True}))
+    return Serialized(serialize_list(columns, attributes | {"class": _TIBBLE, ".drop": True}))
 
 
-def _spec(table: pd.DataFrame) -> _Serialized | None:
+def _spec(table: pd.DataFrame) -> Serialized | None:
     """readr's account of how each column was read, from its lines of R code."""
 
-    def collector(code: str) -> _Serialized:
+    def collector(code: str) -> Serialized:
         kind, _, arguments = code.partition("(")
         fields = {"format": ""} if arguments.startswith("format") else {}
         marks = {"names": list(fields) or None, "class": [f"collector_{kind}", "collector"]}
-        return _Serialized(_serialize_list(list(fields.values()), marks))
+        return Serialized(serialize_list(list(fields.values()), marks))
 
     if (spec := get_mark(table, "spec")) is None:
         return None
     names, codes = zip(*(line.rsplit(" = col_", 1) for line in spec), strict=True)
     columns = List(map(collector, codes), [name.strip("`") for name in names])
     marks = {"names": ["cols", "default"], "class": "col_spec"}
-    return _Serialized(_serialize_list([columns, collector("guess")], marks))
+    return Serialized(serialize_list([columns, collector("guess")], marks))
 
 
 def _column(value: Any) -> Vector:
@@ -209,24 +210,36 @@ def _serialize_frame(table: pd.DataFrame) -> bytes:
         "groups": _groups(table),
         "spec": _spec(table),
     }
-    return _serialize_list(list(map(_column, columns)), attributes | own | marked_attributes(table))
+    return serialize_list(list(map(_column, columns)), attributes | own | marked_attributes(table))
 
 
-def _serialize(value: Any) -> bytes:
+@generic
+def serialize_fit(value: object) -> bytes:
+    """The list that R keeps for a model. The methods are in `stats`."""
+    what = f"a {value.r_class[0]} object" if isinstance(value, Result) else type(value).__name__
+    raise Unsupported(f"pyglmr saves data and fits of glm, lm and glm_nb, not {what}: use pickle")
+
+
+def serialize(value: Any) -> bytes:
     if value is None:
-        return _integers(tags.NULL)
-    if isinstance(value, _Serialized):
+        return pack_integers(tags.NULL)
+    if isinstance(value, Serialized):
         return value.data
     if is_frame(value):
         return _serialize_frame(as_frame(value))
     if is_list(value):
-        return _serialize_list(
+        return serialize_list(
             items := as_list(value),
             {"names": None if items.names is None else np.array(items.names, object)},
         )
     if not is_atomic(value):
-        raise Unsupported(f"pyglmr saves data only for R, not {type(value).__name__}: use pickle")
+        return serialize_fit(value)
     return _serialize_vector(unpack(value))
+
+
+def to_bytes(value: Any) -> bytes:
+    """What R's `serialize` would give."""
+    return _HEADER + serialize(value)
 
 
 def _deliver(data: bytes, file: Any, compress: bool | str) -> None:
@@ -238,11 +251,11 @@ def _deliver(data: bytes, file: Any, compress: bool | str) -> None:
 
 @mirrors("base", "saveRDS", invisible=True, effect="file")
 def save_rds(object: RValue, file: PathLike, *, compress: bool | str = True) -> None:
-    """Save a frame, vector, factor, matrix, table or list, with its attributes, for R."""
-    _deliver(_HEADER + _serialize(object), file, compress)
+    """Save a frame, vector, factor, matrix, table, list or model for R, with its attributes."""
+    _deliver(to_bytes(object), file, compress)
 
 
 @mirrors("base", "save", invisible=True, effect="file", dots="labels")
 def save(*, file: PathLike, compress: bool | str = True, **objects: RValue) -> None:
     """Write a workspace that holds each keyword's value under its name, for R's `load`."""
-    _deliver(WORKSPACE_MAGICS[0] + _HEADER + _serialize_pairs(objects), file, compress)
+    _deliver(WORKSPACE_MAGICS[0] + _HEADER + serialize_pairs(objects), file, compress)

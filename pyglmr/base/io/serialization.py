@@ -1,6 +1,7 @@
 """R's binary serialization ("R Internals", section 1.8), read as inert data.
 
-Code, environments and pointers are walked past: nothing in a file is ever run.
+Calls and environments are kept as trees, and bytecode and pointers are walked past: nothing in a
+file is ever run.
 """
 
 from __future__ import annotations
@@ -28,9 +29,12 @@ NULL, HAS_CLASS, HAS_ATTRIBUTES, HAS_TAG, UTF8, LATIN1 = (
     1 << 15,
     1 << 14,
 )
+ATOMIC = (LOGICAL, INTEGER, DOUBLE, STRINGS)
+FUNCTION, ENVIRONMENT, PROMISE, CALL, EXPRESSION = 3, 4, 5, 6, 20
+NAMESPACE, MISSING_ARGUMENT, GLOBAL_ENVIRONMENT = 249, 251, 253
 _BYTECODE, _REFERENCE = 21, 255
 # Pairlists, functions, promises, calls and `...` share one layout.
-_CELLS = (PAIRLIST, 3, 5, 6, 17)
+_CELLS = (PAIRLIST, FUNCTION, PROMISE, CALL, 17)
 _CONSTANTS = (NULL, 241, 242, 250, 251, 252, 253)
 _ARRAYS = {LOGICAL: ">i4", INTEGER: ">i4", DOUBLE: ">f8", 15: ">c16", 24: "u1", 7: "u1", 8: "u1"}
 # Inside bytecode, calls and pairlists are written in a form of their own.
@@ -40,11 +44,15 @@ _INT, _TWO_INTS = struct.Struct(">i"), struct.Struct(">ii")
 _STRING = re.compile(rb"(?s).{8}[^\0]*+")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class SavedObject:
+    """An environment may hold itself, so these are neither compared nor printed."""
+
     type: int
     value: Any = None
     attributes: dict[str, SavedObject] = field(default_factory=dict)
+    # For a function, the environment in which it was made.
+    environment: SavedObject | None = None
 
 
 def parse(data: bytes, start: int, name: str) -> SavedObject:
@@ -148,6 +156,8 @@ class _Parser:
             if flags & HAS_ATTRIBUTES:
                 node.attributes |= self.attributes()
             tag = self.item() if flags & HAS_TAG else SavedObject(NULL)
+            if flags & 255 == FUNCTION:
+                node.environment = tag
             node.value.append((tag.value if tag.type == SYMBOL else "", self.item()))
             flags = self.integer()
         if flags & 255 != NULL:
@@ -158,8 +168,7 @@ class _Parser:
         """An environment or a pointer, to which later items may refer."""
         self.shared.append(node)
         self.place += 4 * integers
-        for _ in range(items):
-            self.item()
+        node.value = [self.item() for _ in range(items)]
 
     def symbol(self, node: SavedObject) -> None:
         self.shared.append(node)
@@ -167,7 +176,7 @@ class _Parser:
 
     def package(self, node: SavedObject) -> None:
         self.remembered(node, 1, 0)
-        self.strings()
+        node.value = self.strings()
 
     def bytecode(self, preamble: int = 0) -> None:
         self.place += 4 * preamble
@@ -211,12 +220,13 @@ _READERS: dict[int, Callable[[_Parser, SavedObject], object]] = {
     SYMBOL: _Parser.symbol,
     STRINGS: lambda parser, node: setattr(node, "value", parser.strings()),
     LIST: _items,
-    20: _items,  # an expression
-    4: lambda parser, node: parser.remembered(node, 1, 4),  # an environment
+    EXPRESSION: _items,
+    # Its parent, its variables as a pairlist or as a hash table, and its attributes.
+    ENVIRONMENT: lambda parser, node: parser.remembered(node, 1, 4),
     22: lambda parser, node: parser.remembered(node, 0, 2),  # an external pointer
     23: lambda parser, node: parser.remembered(node, 0, 0),  # a weak reference
     25: lambda parser, node: None,  # an S4 object, which is all attributes
     _BYTECODE: lambda parser, node: parser.bytecode(preamble=1),
     238: _Parser.compact,
-    **dict.fromkeys((247, 248, 249), _Parser.package),
+    **dict.fromkeys((247, 248, NAMESPACE), _Parser.package),
 }

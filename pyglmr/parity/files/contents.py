@@ -21,12 +21,16 @@ from pyglmr.parity.compare.kept_printouts import comparable_lines
 from pyglmr.parity.files.view import FILE, Change
 from pyglmr.parity.recorder.capture import capture
 from pyglmr.parity.values import Value, atomic, listed
+from pyglmr.stats.saved.model import SavedModel
 
 # The class of a file that is known by its digest alone.
 BYTES = "bytes"
 # The `text` of saved objects of which the reader left something out.
 PARTLY_READ = "partly read"
 PICTURE = "picture"
+_ERRORS = "saved.errors"
+# Of a saved fit's QR decomposition, what is compared is the standard errors that it gives.
+_DECOMPOSITION = ("qr", "R", "effects")
 _PICTURES = (
     ".png",
     ".jpg",
@@ -81,10 +85,27 @@ def _saved_objects(content: bytes) -> Value:
         (path := Path(folder, "saved")).write_bytes(content)
         with warnings.catch_warnings(record=True, action="always") as skipped:
             objects = read(path)
-    value = capture(objects)
+    value = capture(objects, _list_fit_fields(objects))
+    for part in value.walk():
+        # As for a fit in memory, a coefficient near zero is judged against its standard error.
+        if part.is_result and (errors := part.part(_ERRORS)) is not None and errors.is_numeric:
+            part.attributes["standard errors"] = errors
     if skipped:
         value.text = PARTLY_READ
     return value
+
+
+def _list_fit_fields(objects: object) -> dict[str, list[str]]:
+    """By class, all the fields of data that the fits among some saved objects have."""
+    found: dict[str, list[str]] = {}
+    waiting = [objects]
+    while waiting:
+        if isinstance(one := waiting.pop(), pyglmr.List):
+            waiting += one
+        elif isinstance(one, SavedModel):
+            held = [name for name in one.origin.fields if name not in _DECOMPOSITION]
+            found.setdefault(one.r_class[0], ["terms", _ERRORS, "saved.names"]).extend(held)
+    return found
 
 
 def _workbook(content: bytes) -> Value:

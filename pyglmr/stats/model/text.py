@@ -23,6 +23,7 @@ from pyglmr.printing.numbers import (
 from pyglmr.printing.rounding import to_decimals, to_significant, zap_small
 from pyglmr.stats.generics import FittedModel
 from pyglmr.stats.model.classes import Glm, Lm, Model
+from pyglmr.stats.saved.rowless import if_saved
 from pyglmr.stats.summary_glm import GlmSummary, LmSummary, ModelSummary
 
 _QUARTILES = ["Min", "1Q", "Median", "3Q", "Max"]
@@ -136,18 +137,23 @@ def glm_summary_lines(
     ]
 
 
-@lines.register
-def _lm_summary_lines(summary: LmSummary, digits: int | None = None, **options: Any) -> list[str]:
-    model, digits = summary.model, model_digits(digits)
+def _residual_lines(summary: LmSummary, digits: int) -> list[str]:
+    model = summary.model
     weights = model.frame.numbers("weights")
     weighted = "Weighted " if weights is not None and np.ptp(weights) else ""
     residuals = [f"ALL {model.rank} residuals are 0: no residual degrees of freedom!"]
     if model.df_residual:
         residuals = lines(_summarise_residuals(summary.residuals, model, digits), digits=digits)
+    return [f"{weighted}Residuals:", *residuals, ""]
+
+
+@lines.register
+def _lm_summary_lines(summary: LmSummary, digits: int | None = None, **options: Any) -> list[str]:
+    model, digits = summary.model, model_digits(digits)
     correlations = _correlation_lines(summary, digits)
     return [
         *("", "Call:", *lines(model.call), ""),
-        *(f"{weighted}Residuals:", *residuals, ""),
+        *(if_saved(lambda: _residual_lines(summary, digits)) or ()),
         *_table_lines(summary, digits, options),
         "",
         f"Residual standard error: {_format_significant(summary.sigma, digits)} "

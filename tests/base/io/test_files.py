@@ -60,9 +60,9 @@ def test_unpacking_has_a_limit(monkeypatch):
 
 
 def test_load_names_what_it_leaves_out():
-    with pytest.warns(UserWarning, match=r"fit \(of class glm\), twice \(a function\)"):
+    with pytest.warns(UserWarning, match=r"with_model.RData.: twice \(a function\)"):
         loaded = r.load(FIXTURES / "with_model.RData")
-    assert loaded.names == ["before", "after"]
+    assert loaded.names == ["before", "fit", "after"]
     assert_frame_equal(loaded["after"], r.data("mtcars").head(3))
 
 
