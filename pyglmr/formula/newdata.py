@@ -59,7 +59,7 @@ def new_frame(
             DOLLAR_COLUMNS.refuse(f"{differs}: '{name}' is not taken from its columns")
         warn(differs)
     frame = ModelFrame(terms, table, held, {}, index)
-    if offset is not None:
+    if offset is not None and "offset" in trained.extras:
         frame.extras["offset"] = _evaluate_offset(offset, trained, frame, scope)
     if na_action != "pass":
         drop_incomplete(frame, na_action)

@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.io.read_rds import _Conversion
-from pyglmr.base.io.save_rds import _HEADER, _serialize
-from pyglmr.base.io.serialization import parse
+from pyglmr.base.io.read_rds import whole_value
+from pyglmr.base.io.save_rds import to_bytes
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.lists import List
 from pyglmr.core.values import as_list, is_atomic, is_frame, is_list
@@ -29,18 +28,6 @@ FUNCTIONS: dict[int, Callable[..., Any]] = {}
 # R's names for the Python names that its code has mentioned: `n.iter` for `n_iter`.
 R_NAMES: dict[str, str] = {}
 _NUMBERS = itertools.count(1)
-
-
-def to_bytes(value: Any) -> bytes:
-    return _HEADER + _serialize(value)
-
-
-def whole_value(data: bytes) -> Any:
-    conversion = _Conversion("R")
-    value = conversion.convert(parse(data, 0, "R"), "the object")
-    if conversion.dropped or conversion.recoded:
-        raise Unsupported("a value with attributes that pandas has no place for")
-    return value
 
 
 def to_r(value: Any) -> Sexp:
