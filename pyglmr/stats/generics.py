@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -32,6 +32,7 @@ from pyglmr.formula.terms import Terms
 from pyglmr.stats.model.call import DataLike, ModelCall
 from pyglmr.stats.model.edited import EditedModel
 from pyglmr.stats.model.fields import ReadOnlyResult
+from pyglmr.stats.model.hints import HINTS
 
 # Python's methods. R's models have no such fields, and a script may add them.
 METHODS = ("predict", "summary")
@@ -111,6 +112,14 @@ class FittedModel(ReadOnlyResult):
         if r_name in METHODS and r_name not in self.added:
             raise Unsupported(f"pyglmr's {self.r_class[0]} has no field '{r_name}'")
         return super().field(r_name)
+
+    # A type checker would take it to mean that every attribute exists.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name in HINTS:
+                raise AttributeError(f"a pyglmr model has no '{name}': {HINTS[name]}")
+            return object.__getattribute__(self, name)
 
     def changed_call(self, **changes: Any) -> ModelCall:
         """The model's call on the very same data; None removes an argument."""

@@ -7,10 +7,13 @@ from html import unescape
 import nbformat
 import numpy as np
 import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
 from nbclient import NotebookClient
 from scipy.special import expit
 
 import pyglmr as r
+from pyglmr.stats.model.hints import HINTS
 
 CARS = r.data("mtcars")
 FIT = r.glm("am ~ wt", "binomial", CARS)
@@ -36,6 +39,29 @@ def test_a_method_is_not_one_of_rs_fields():
     noted = r.set_field(FIT, "summary", "a note")
     assert r.field(noted, "summary") == "a note"
     assert repr(r.summary(noted)) == repr(r.summary(FIT))
+
+
+SAME_AS_STATSMODELS = """params bse tvalues pvalues conf_int cov_params fittedvalues mu llf nobs
+    resid_response resid_deviance resid_pearson resid_working pearson_chi2 bic_llf df_resid
+    df_model scale"""
+
+
+@pytest.mark.parametrize("name", SAME_AS_STATSMODELS.split())
+def test_a_hint_gives_statsmodels_value(name):
+    theirs = getattr(smf.glm("am ~ wt", CARS, family=sm.families.Binomial()).fit(), name)
+    with pytest.raises(AttributeError) as caught:
+        getattr(FIT, name)
+    code = re.search(r"write (.*?)(?: for |$)", str(caught.value))[1]
+    ours = eval(code, {"r": r, "m": FIT})
+    np.testing.assert_allclose(ours, theirs() if callable(theirs) else theirs, rtol=1e-3)
+
+
+def test_every_hint_names_real_functions_and_hides_no_field():
+    assert [name for name in HINTS if hasattr(FIT, name) or hasattr(LINE, name)] == []
+    functions = re.findall(r"\br\.(\w+)", " ".join(HINTS.values()))
+    assert [name for name in functions if not hasattr(r, name)] == []
+    with pytest.raises(AttributeError, match="no attribute 'nonsense'"):
+        _ = FIT.nonsense
 
 
 def test_a_function_passed_with_the_formula_serves_the_model_for_life():
@@ -110,4 +136,4 @@ def test_a_real_kernel_shows_html_in_which_the_users_text_is_text():
         assert not re.search(r"<script|<i>|\{\{|[`$]", page)
     assert "data = cars" in tables[0][0].data["text/plain"]
     assert list(family[0].data) == ["text/plain"]
-    assert hint[0].ename == "AttributeError"
+    assert "write r.coef(m)" in hint[0].evalue
