@@ -165,3 +165,12 @@ def test_a_column_named_y_is_a_predictor():
 def test_bad_input_is_named(call, words):
     with pytest.raises(r.PyglmrError, match=words), collect_warnings():
         call()
+
+
+def test_a_search_over_tweedie_powers_clones_and_pickles_the_families():
+    grid = {"family": [r.tweedie(power, 0) for power in (1.2, 1.8)]}
+    search = GridSearchCV(GLMRegressor("~ lwt"), grid, cv=2, error_score="raise")
+    search.fit(X, BIRTHS["bwt"])
+    restored = pickle.loads(pickle.dumps(search.best_estimator_))
+    assert restored.family.arguments == search.best_params_["family"].arguments
+    assert restored.predict(X).tolist() == search.predict(X).tolist()

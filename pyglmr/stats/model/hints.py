@@ -35,7 +35,7 @@ HINTS = {
     "wald_test": 'write r.linear_hypothesis(m, "a = b")',
     "wald_test_terms": 'write r.Anova(m, test_statistic="Wald")',
     "summary2": "write r.tidy(m)",
-    "save": "pickle it",
+    "save": 'write r.write_model(m, "model.json"), or pickle it',
     "coef_": "write r.coef(m), which starts with the intercept",
     "intercept_": 'write r.coef(m)["(Intercept)"]',
     "predict_proba": 'write m.predict(rows, type="response"), or see pyglmr.sklearn',
