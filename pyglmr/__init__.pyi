@@ -97,6 +97,7 @@ from pyglmr.graphics.titles_legends import axis as axis
 from pyglmr.stats.lm_fit import bare_lm_fit as bare_lm_fit
 from pyglmr.graphics.barplot import barplot as barplot
 from pyglmr.base.io.paths import basename as basename
+from pyglmr.packages.bestglm.bestglm import bestglm as bestglm
 from pyglmr.packages.dplyr.recoding import between as between
 from pyglmr.stats.aic import bic as bic
 from pyglmr.packages.dplyr.bind import bind_cols as bind_cols
@@ -107,6 +108,7 @@ from pyglmr.packages.boot.boot import boot as boot
 from pyglmr.packages.boot.boot import boot_array as boot_array
 from pyglmr.packages.boot.boot_ci import boot_ci as boot_ci
 from pyglmr.graphics.titles_legends import box as box
+from pyglmr.packages.mass.boxcox import boxcox as boxcox
 from pyglmr.graphics.boxplot import boxplot as boxplot
 from pyglmr.graphics.boxplot import boxplot_stats as boxplot_stats
 from pyglmr.packages.lmtest.bptest import bptest as bptest
@@ -171,6 +173,9 @@ from pyglmr.stats.moments import cov as cov
 from pyglmr.stats.moments import cov2cor as cov2cor
 from pyglmr.stats.influence.influence import covratio as covratio
 from pyglmr.packages.caret.create_data_partition import create_data_partition as create_data_partition
+from pyglmr.packages.caret.create_folds import create_folds as create_folds
+from pyglmr.packages.caret.create_folds import create_multi_folds as create_multi_folds
+from pyglmr.packages.caret.create_folds import create_resample as create_resample
 from pyglmr.base.arithmetic.matrix_algebra import crossprod as crossprod
 from pyglmr.base.arithmetic.reductions import cummax as cummax
 from pyglmr.base.arithmetic.reductions import cummin as cummin
@@ -189,6 +194,7 @@ from pyglmr.stats.distributions.functions import dbeta as dbeta
 from pyglmr.stats.distributions.functions import dbinom as dbinom
 from pyglmr.stats.distributions.functions import dcauchy as dcauchy
 from pyglmr.stats.distributions.functions import dchisq as dchisq
+from pyglmr.packages.caret.post_resample import default_summary as default_summary
 from pyglmr.stats.model_response import delete_response as delete_response
 from pyglmr.packages.dplyr.ranks import dense_rank as dense_rank
 from pyglmr.stats.density import density as density
@@ -299,6 +305,7 @@ from pyglmr.packages.mass.gamma_shape import gamma_shape as gamma_shape
 from pyglmr.packages.tidyr import gather as gather
 from pyglmr.fitting.families import gaussian as gaussian
 from pyglmr.core.options import get_option as get_option
+from pyglmr.packages.caret.train_methods import get_train_perf as get_train_perf
 from pyglmr.base.io.paths import getwd as getwd
 from pyglmr.packages.ggplot2.ggplot import ggplot as ggplot
 from pyglmr.packages.ggplot2.ggplot import ggsave as ggsave
@@ -426,6 +433,9 @@ from pyglmr.base.arithmetic.maths import log1p as log1p
 from pyglmr.base.arithmetic.maths import log2 as log2
 from pyglmr.stats.aic import log_lik as log_lik
 from pyglmr.base.vectors.as_is import logical as logical
+from pyglmr.packages.logistf.logistf import logistf as logistf
+from pyglmr.packages.logistf.iterations import logistf_control as logistf_control
+from pyglmr.packages.logistf.iterations import logistpl_control as logistpl_control
 from pyglmr.packages.generalhoslem import logitgof as logitgof
 from pyglmr.base.vectors.matrices import lower_tri as lower_tri
 from pyglmr.stats.lowess import lowess as lowess
@@ -434,6 +444,7 @@ from pyglmr.packages.lubridate.parsers import lubridate_as_date as lubridate_as_
 from pyglmr.stats.quantiles import mad as mad
 from pyglmr.packages.janitor import make_clean_names as make_clean_names
 from pyglmr.packages.lubridate.parts import make_date as make_date
+from pyglmr.packages.caret.post_resample import mae as mae
 from pyglmr.fitting.links import make_link as make_link
 from pyglmr.base.strings.make_names import make_names as make_names
 from pyglmr.base.strings.make_names import make_unique as make_unique
@@ -481,6 +492,7 @@ from pyglmr.packages.lubridate.parts import month as month
 from pyglmr.base.dates.dates import months as months
 from pyglmr.graphics.pie_mosaic import mosaicplot as mosaicplot
 from pyglmr.graphics.titles_legends import mtext as mtext
+from pyglmr.packages.nnet.multinom import multinom as multinom
 from pyglmr.base.arithmetic.operators import multiply as multiply
 from pyglmr.packages.dplyr.verbs import mutate as mutate
 from pyglmr.packages.dplyr.verbs import mutate_all as mutate_all
@@ -570,10 +582,12 @@ from pyglmr.packages.mass.polr import polr as polr
 from pyglmr.formula.poly import poly as poly
 from pyglmr.graphics.lines_points import polygon as polygon
 from pyglmr.packages.caret.confusion_matrix import pos_pred_value as pos_pred_value
+from pyglmr.packages.caret.post_resample import post_resample as post_resample
 from pyglmr.base.arithmetic.operators import pow_ as pow
 from pyglmr.fitting.links import power as power
 from pyglmr.stats.distributions.ppoints import ppoints as ppoints
 from pyglmr.stats.distributions.functions import ppois as ppois
+from pyglmr.packages.caret.pre_process import pre_process as pre_process
 from pyglmr.stats.predict import predict as predict
 from pyglmr.packages.presence_absence.accuracy import predicted_prevalence as predicted_prevalence
 from pyglmr.packages.rocr.prediction import prediction as prediction
@@ -628,6 +642,7 @@ from pyglmr.fitting.families import quasibinomial as quasibinomial
 from pyglmr.fitting.families import quasipoisson as quasipoisson
 from pyglmr.stats.distributions.functions import qunif as qunif
 from pyglmr.stats.distributions.functions import qweibull as qweibull
+from pyglmr.packages.caret.post_resample import r2 as r2
 from pyglmr.graphics.colours import rainbow as rainbow
 from pyglmr.base.arithmetic.reductions import range_ as range
 from pyglmr.base.vectors.ordering import rank as rank
@@ -668,6 +683,7 @@ from pyglmr.packages.dplyr.recoding import recode_factor as recode_factor
 from pyglmr.graphics.lines_points import rect as rect
 from pyglmr.base.apply.lapply import reduce as reduce
 from pyglmr.stats.formulas import reformulate as reformulate
+from pyglmr.packages.leaps.regsubsets import regsubsets as regsubsets
 from pyglmr.stats.relevel_ave import relevel as relevel
 from pyglmr.packages.dplyr.verbs import relocate as relocate
 from pyglmr.packages.dplyr.verbs import rename as rename
@@ -687,6 +703,7 @@ from pyglmr.stats.rng.draws import rgeom as rgeom
 from pyglmr.packages.dplyr.joins import right_join as right_join
 from pyglmr.stats.rng.draws import rlnorm as rlnorm
 from pyglmr.stats.rng.draws import rlogis as rlogis
+from pyglmr.packages.caret.post_resample import rmse as rmse
 from pyglmr.stats.rng.draws import rnbinom as rnbinom
 from pyglmr.packages.mass.rnegbin import rnegbin as rnegbin
 from pyglmr.stats.rng.stream import rngkind as rngkind
@@ -843,6 +860,8 @@ from pyglmr.base.strings.paste_cat import to_string as to_string
 from pyglmr.base.strings.texts import tolower as tolower
 from pyglmr.packages.dplyr.slices import top_n as top_n
 from pyglmr.base.strings.texts import toupper as toupper
+from pyglmr.packages.caret.train import train as train
+from pyglmr.packages.caret.train_control import train_control as train_control
 from pyglmr.base.frames.subset import transform as transform
 from pyglmr.packages.dplyr.verbs import transmute as transmute
 from pyglmr.packages.tibble import tribble as tribble
@@ -852,6 +871,7 @@ from pyglmr.base.arithmetic.logic import truth as truth
 from pyglmr.base.conditions.try_catch import try_ as try_
 from pyglmr.base.conditions.try_catch import try_catch as try_catch
 from pyglmr.packages.statmod import tweedie as tweedie
+from pyglmr.packages.caret.post_resample import two_class_summary as two_class_summary
 from pyglmr.base.io.read_table import type_convert as type_convert
 from pyglmr.base.vectors.as_is import typeof as typeof
 from pyglmr.base.vectors.classes import unclass as unclass
@@ -872,6 +892,7 @@ from pyglmr.base.io.paths import url as url
 from pyglmr.twin.bridge.in_r import use_r as use_r
 from pyglmr.base.apply.lapply import vapply as vapply
 from pyglmr.stats.moments import var as var
+from pyglmr.packages.caret.var_imp import var_imp as var_imp
 from pyglmr.stats.model_matrix import variable_names as variable_names
 from pyglmr.stats.accessors import vcov as vcov
 from pyglmr.packages.sandwich import vcov_cl as vcov_cl
@@ -1007,6 +1028,7 @@ __all__ = [
     "bare_lm_fit",
     "barplot",
     "basename",
+    "bestglm",
     "between",
     "bic",
     "bind_cols",
@@ -1017,6 +1039,7 @@ __all__ = [
     "boot_array",
     "boot_ci",
     "box",
+    "boxcox",
     "boxplot",
     "boxplot_stats",
     "bptest",
@@ -1081,6 +1104,9 @@ __all__ = [
     "cov2cor",
     "covratio",
     "create_data_partition",
+    "create_folds",
+    "create_multi_folds",
+    "create_resample",
     "crossprod",
     "cummax",
     "cummin",
@@ -1099,6 +1125,7 @@ __all__ = [
     "dbinom",
     "dcauchy",
     "dchisq",
+    "default_summary",
     "delete_response",
     "dense_rank",
     "density",
@@ -1209,6 +1236,7 @@ __all__ = [
     "gather",
     "gaussian",
     "get_option",
+    "get_train_perf",
     "getwd",
     "ggplot",
     "ggsave",
@@ -1336,6 +1364,9 @@ __all__ = [
     "log2",
     "log_lik",
     "logical",
+    "logistf",
+    "logistf_control",
+    "logistpl_control",
     "logitgof",
     "lower_tri",
     "lowess",
@@ -1344,6 +1375,7 @@ __all__ = [
     "mad",
     "make_clean_names",
     "make_date",
+    "mae",
     "make_link",
     "make_names",
     "make_unique",
@@ -1391,6 +1423,7 @@ __all__ = [
     "months",
     "mosaicplot",
     "mtext",
+    "multinom",
     "multiply",
     "mutate",
     "mutate_all",
@@ -1480,10 +1513,12 @@ __all__ = [
     "poly",
     "polygon",
     "pos_pred_value",
+    "post_resample",
     "pow",
     "power",
     "ppoints",
     "ppois",
+    "pre_process",
     "predict",
     "predicted_prevalence",
     "prediction",
@@ -1538,6 +1573,7 @@ __all__ = [
     "quasipoisson",
     "qunif",
     "qweibull",
+    "r2",
     "rainbow",
     "range",
     "rank",
@@ -1578,6 +1614,7 @@ __all__ = [
     "rect",
     "reduce",
     "reformulate",
+    "regsubsets",
     "relevel",
     "relocate",
     "rename",
@@ -1597,6 +1634,7 @@ __all__ = [
     "right_join",
     "rlnorm",
     "rlogis",
+    "rmse",
     "rnbinom",
     "rnegbin",
     "rngkind",
@@ -1753,6 +1791,8 @@ __all__ = [
     "tolower",
     "top_n",
     "toupper",
+    "train",
+    "train_control",
     "transform",
     "transmute",
     "tribble",
@@ -1762,6 +1802,7 @@ __all__ = [
     "try_",
     "try_catch",
     "tweedie",
+    "two_class_summary",
     "type_convert",
     "typeof",
     "unclass",
@@ -1782,6 +1823,7 @@ __all__ = [
     "use_r",
     "vapply",
     "var",
+    "var_imp",
     "variable_names",
     "vcov",
     "vcov_cl",

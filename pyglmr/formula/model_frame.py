@@ -94,6 +94,8 @@ class ModelFrame:
             wider.dimnames = (self.all_rows, *(wider.dimnames or (None, None))[1:])
         elif vector.index is not None:
             wider.index = self.all_rows
+        if wider.levels is not None:
+            return pack(replace(wider, data=np.where(na, -1, wider.data), na=na))
         return pack(wider.like(wider.data, na))
 
     def require_usable(self) -> None:
@@ -172,9 +174,9 @@ def whole_frame(terms: Terms, evaluator: Evaluator, extras: Mapping[str, Any]) -
         held[i] = Variable.of(name, evaluator.variable(node))
         evaluator.rows = held[0].height
     given = {
-        name: Variable.of(f"({name})", evaluate_argument(value, evaluator))
-        for name, value in extras.items()
-        if value is not None
+        name: Variable.of(f"({name})", value)
+        for name, argument in extras.items()
+        if (value := evaluate_argument(argument, evaluator)) is not None
     }
     index = row_labels([*held.values(), *given.values()], evaluator.table, terms.response)
     evaluator.learned.homes = evaluator.scope.homes

@@ -97,8 +97,10 @@ def _tail_is_visible(t: Translator, node: Node) -> bool | None:
         return _tail_is_visible(t, call(callee))
     if name == "summary" and operands:
         held = t.kind_of(label(operands[0]) or "")
-        is_influence = held and "infl" in getattr(held.result, "r_class", ())
-        return not (is_influence or is_call(operands[0], "influence.measures"))
+        classes = getattr(held.result, "r_class", ()) if held else ()
+        prints_itself = not {"infl", "bestglm", "logistf"}.isdisjoint(classes)
+        is_made_here = is_call(operands[0], "influence.measures", "bestglm", "logistf")
+        return not (prints_itself or is_made_here)
     return _library_call_is_visible(name, node)
 
 
@@ -134,6 +136,8 @@ def _library_call_is_visible(name: str, node: Call) -> bool:
     if name == "error.threshold.plot":
         wanted = argument(node, "opt.thresholds") or argument(node, "opt.methods")
         return wanted is not None and not is_false(wanted)
+    if name == "boxcox":
+        return is_false(argument(node, "plotit") or argument(node, "plot"))
     if name in ("hist", "boxplot", "barplot"):
         return is_false(argument(node, "plot"))
     return not (name in ASSIGNMENTS or name in LOOPS or is_invisible(name))

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.apply.tapply import find_members
 from pyglmr.base.factors import drop_unused_levels, make_factor
 from pyglmr.core.argument_types import FormulaLike, FrameLike, VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -121,7 +122,9 @@ def vcov_cl(
     cluster: FormulaLike | VectorLike | FrameLike = None,
     type: str | None = None,
     *,
+    fix: bool = False,
     cadjust: bool = True,
+    multi0: bool = False,
 ) -> pd.DataFrame:
     """Estimate the coefficients' covariance where the rows of one cluster may be correlated.
 
@@ -133,10 +136,14 @@ def vcov_cl(
         A formula such as "~ site", a vector, or a frame. Several variables cluster in several ways
         (Cameron, Gelbach and Miller 2011). By default each row is a cluster.
     type
-        "HC0" (the default for a glm), or "HC1" (the default for a linear model), which scales by (n
-        - 1) / (n - p).
+        "HC0" (the default for a glm), or "HC1" (the default for a linear model), which scales by
+        (n - 1) / (n - p). "HC2" and "HC3" correct each cluster's residuals for its leverage.
+    fix
+        Whether to set to zero the negative eigenvalues that clustering in several ways can give.
     cadjust
         Whether to scale by G / (G - 1), for G clusters.
+    multi0
+        With several ways, whether the crossing of them all is replaced by plain "HC0".
 
     Returns
     -------
@@ -156,28 +163,66 @@ def vcov_cl(
     block, count = model.problem, model.census.rows
     if not isinstance(block, Block) or model.census.used < count:
         raise Unsupported("vcov_cl of a Dask fit, or with weights of zero")
-    if type in ("HC2", "HC3"):
-        raise Unsupported('vcov_cl has the types "HC0" and "HC1" only')
+    if multi0 and type in ("HC2", "HC3"):
+        raise Unsupported('vcov_cl takes multi0 with the types "HC0" and "HC1" only')
     default = "HC0" if isinstance(model, Glm) else "HC1"
-    kind = match_arg(type or default, ("HC", "HC0", "HC1"), "type")
+    kind = match_arg(type or default, ("HC", "HC0", "HC1", "HC2", "HC3"), "type")
     ways = [make_factor(np.arange(count))] if cluster is None else _read_clusters(model, cluster)
     scores, meat = _scores(block, model), np.zeros((block.width, block.width))
     for size in range(1, len(ways) + 1):
         for crossed in combinations(ways, size):
-            codes = np.unique([way.data for way in crossed], axis=1, return_inverse=True)[1]
-            filled = int(codes.max()) + 1
-            groups = _count_clusters(crossed, filled) if cadjust else filled
-            if groups < 2:
-                raise PyglmrError("'cluster' must have at least two clusters")
-            sums = np.zeros((groups, block.width))
-            for rows in block.design.blocks():
-                np.add.at(
-                    sums, codes[rows], block.design.take(rows).expanded() * scores[rows, None]
-                )
-            meat -= (-1) ** size * (groups / (groups - 1) if cadjust else 1) * (sums.T @ sums)
-    return _assemble_sandwich(
-        model, meat * (count - 1) / model.df_residual if kind == "HC1" else meat
-    )
+            if multi0 and size == len(ways) > 1:
+                sums, factor = _sum_by_cluster(block, scores, np.arange(count)), 1.0
+            else:
+                sums, factor = _weigh_clusters(model, block, scores, crossed, kind, cadjust)
+            meat -= (-1) ** size * factor * (sums.T @ sums)
+    covariance = _assemble_sandwich(model, meat)
+    if fix and (spectrum := np.linalg.eigh(covariance.to_numpy())).eigenvalues.min() < 0:
+        values, vectors = spectrum
+        return matrix(vectors * values.clip(0) @ vectors.T, covariance.index, covariance.columns)
+    return covariance
+
+
+def _sum_by_cluster(block: Block, scores: Array, codes: Array) -> Array:
+    sums = np.zeros((int(codes.max()) + 1, block.width))
+    for rows in block.design.blocks():
+        np.add.at(sums, codes[rows], block.design.take(rows).expanded() * scores[rows, None])
+    return sums
+
+
+def _weigh_clusters(
+    model: Model, block: Block, scores: Array, crossed: tuple[Vector, ...], kind: str, cadjust: bool
+) -> tuple[Array, float]:
+    """Each cluster's sum of scores, and the factor of their cross product."""
+    codes = np.unique([way.data for way in crossed], axis=1, return_inverse=True)[1]
+    groups = _count_clusters(crossed, int(codes.max()) + 1) if cadjust else int(codes.max()) + 1
+    if groups < 2:
+        raise PyglmrError("'cluster' must have at least two clusters")
+    factor = groups / (groups - 1) if cadjust else 1
+    if kind == "HC1":
+        factor *= (len(scores) - 1) / model.df_residual
+    elif kind in ("HC2", "HC3"):
+        factor *= (groups - 1) / groups
+        scores = _inflate_by_leverage(model, block, scores, codes, 0.5 if kind == "HC2" else 1)
+    return _sum_by_cluster(block, scores, codes), factor
+
+
+def _inflate_by_leverage(
+    model: Model, block: Block, scores: Array, codes: Array, power: float
+) -> Array:
+    """Each cluster's scores times (I - H) ** -power, for its own block H of the hat matrix."""
+    z = block.design.expanded() @ model.fit.cholesky.inverse_root
+    weights = np.broadcast_to(rowwise.working_weights(block, model.fit.weights_at), len(z))
+    inflated = scores.copy()
+    for rows in find_members(codes, int(codes.max()) + 1):
+        weighted = z[rows].T * weights[rows]
+        values, vectors = np.linalg.eigh(weighted @ z[rows])
+        if values.max() > 1 - 1e-8:
+            raise Unsupported('"HC2" and "HC3" where one cluster alone determines a coefficient')
+        values = values.clip(1e-30)
+        gains = np.expm1(-power * np.log1p(-values)) / values
+        inflated[rows] += z[rows] @ (vectors * gains) @ (vectors.T @ (weighted @ scores[rows]))
+    return inflated
 
 
 def _count_clusters(crossed: tuple[Vector, ...], filled: int) -> int:

@@ -79,9 +79,17 @@ def nelder_mead(f: Objective, start: Array, value: float, stop: Stop) -> Minimum
 
 
 def variable_metric(
-    f: Objective, gradient: Gradient, x: Array, value: float, stop: Stop
+    f: Objective,
+    gradient: Gradient,
+    x: Array,
+    value: float,
+    stop: Stop,
+    report: Callable[[int, float], None] | None = None,
 ) -> Minimum:
-    """Nash (1990), algorithm 21: the BFGS update, with a search that backtracks."""
+    """Nash (1990), algorithm 21: the BFGS update, with a search that backtracks.
+
+    After each search, `report` is given the number of the iteration and the value reached.
+    """
     slope, evaluations, gradients, reset = gradient(x), 1, 1, 1
     while True:
         if reset == gradients:
@@ -106,6 +114,8 @@ def variable_metric(
                 )
             if not curvature > 0 or gradients - reset > 2 * len(x):
                 reset = gradients
+        if report:
+            report(gradients, value)
         if gradients >= stop.maxit or (not moved and reset == gradients):
             return Minimum(x, value, evaluations, gradients, int(gradients >= stop.maxit))
         reset = reset if moved else gradients

@@ -91,6 +91,8 @@ def test_every_field_of_either_side_is_compared():
         ("Call:\n   f(1)\n", "Call:\n   f(2)\n", False),
         ("Call:\nglm(a,\n    b)\n\nx\n", "Call:\nglm(c)\n\nx\n", True),
         ("Call:  glm(a)\nx\n", "Call:  glm(b)\ny\n", False),
+        ("logistf(formula = a,\n    b)\nx 1\n", "logistf(formula = c)\nx 1\n", True),
+        ("logistf(formula = a)\nx 1\n", "logistf(formula = a)\nx 2\n", False),
         ("CALL : \nci(a)\n", "CALL : \nci(b)\n", True),
         ("$call\ncv(a)\n\n$K\n", "$call\ncv(b)\n\n$K\n", True),
         ("$call\n[1] 1\n", "$call\n[1] 2\n", False),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import NoReturn
 
 import numpy as np
@@ -9,11 +10,13 @@ import pandas as pd
 
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, inform, match_arg, warn
+from pyglmr.core.generics import generic
 from pyglmr.core.vector import Array, Mask
 from pyglmr.fitting import rowwise
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.anova.refits import Refits
 from pyglmr.stats.anova.tables import chisq_tail, f_tail, response_name, tests_table
+from pyglmr.stats.generics import FittedModel, missing_method
 from pyglmr.stats.model.classes import Glm, Model
 from pyglmr.stats.summary_glm import estimated_dispersion
 
@@ -27,7 +30,7 @@ _ERRORS = {
 
 @mirrors("car", "Anova", in_formula=True)
 def Anova(
-    mod: Model,
+    mod: FittedModel,
     type: str | int = "II",
     test_statistic: str | None = None,
     *,
@@ -43,7 +46,8 @@ def Anova(
     type
         "II" tests a term after all those that do not contain it, and "III" after all others.
     test_statistic
-        For a glm, "LR" (the default), "Wald" or "F". A linear model has F tests.
+        For a glm, "LR" (the default), "Wald" or "F". A linear model has F tests, and a `polr` or a
+        `multinom` likelihood-ratio tests.
     error_estimate
         The denominator of a glm's F tests: "pearson", "dispersion" or "deviance".
     singular_ok
@@ -65,8 +69,11 @@ def Anova(
     age            1.5341  1     0.2155
     factor(race)   3.7845  2     0.1507
     """
-    model = fitted_model(mod, "Anova")
     kind = _TYPES[match_arg(type if isinstance(type, str) else f"{type:g}", list(_TYPES), "type")]
+    if isinstance(mod, FittedModel) and not isinstance(mod, Model):
+        # car does not read these models' `test_statistic`.
+        return _likelihood_table(mod, kind)
+    model = fitted_model(mod, "Anova")
     tests = ("LR", "Wald", "F") if isinstance(model, Glm) else ("F",)
     test = match_arg(test_statistic or tests[0], tests, "test_statistic")
     if kind == "II" and not model.terms.terms:
@@ -76,8 +83,7 @@ def Anova(
         refuse_aliased(model, "Drop them, or pass singular_ok=True.")
     if not isinstance(model, Glm):
         return _linear_table(model, kind)
-    heading = [f"Analysis of Deviance Table (Type {kind} tests)\n"]
-    heading.append(f"Response: {response_name(model)}")
+    heading = _write_heading(model, kind)
     if test == "Wald":
         labels, df, changes = _measure_terms(Refits.quadratic(model), kind, ~model.aliased)
     else:
@@ -103,17 +109,43 @@ def refuse_aliased(model: Model, remedy: str) -> NoReturn:
     raise error
 
 
-def _measure_terms(refits: Refits, kind: str, usable: Mask) -> tuple[list[str], Array, Array]:
-    """Each term's label, degrees of freedom, and what it takes from the deviance."""
-    model = refits.model
+def _write_heading(model: FittedModel, kind: str) -> list[str]:
+    return [
+        f"Analysis of Deviance Table (Type {kind} tests)\n",
+        f"Response: {response_name(model)}",
+    ]
+
+
+@generic
+def fit_columns(model: FittedModel, kept: Mask) -> tuple[int, float]:
+    """The number of coefficients, and the deviance, of a model on some columns of its design."""
+    raise missing_method(model, "Anova")
+
+
+def _likelihood_table(model: FittedModel, kind: str) -> pd.DataFrame:
+    fit = cache(lambda lacking: fit_columns(model, ~np.isin(model.layout.assign, list(lacking))))
+    steps = [np.subtract(fit(less), fit(more)) for less, more in _pair_models(model, kind)]
+    losses, statistics = np.reshape(steps, (-1, 2)).T
+    columns = {"LR Chisq": statistics, "Df": -losses, "Pr(>Chisq)": chisq_tail(statistics, -losses)}
+    return tests_table(columns, model.terms.term_labels, _write_heading(model, kind))
+
+
+def _pair_models(model: FittedModel, kind: str) -> list[tuple[frozenset[int], frozenset[int]]]:
+    """For each term, the two models that its test compares, each known by the terms it lacks."""
     sets = [frozenset(term) for term in model.terms.terms]
-    labels, pairs = list(model.terms.term_labels), []
+    pairs = []
     for number, term in enumerate(sets, 1):
         wider = [n for n, other in enumerate(sets, 1) if kind == "II" and term < other]
         pairs.append((frozenset([number, *wider]), frozenset(wider)))
+    return pairs
+
+
+def _measure_terms(refits: Refits, kind: str, usable: Mask) -> tuple[list[str], Array, Array]:
+    """Each term's label, degrees of freedom, and what it takes from the deviance."""
+    model = refits.model
+    labels, pairs = list(model.terms.term_labels), _pair_models(model, kind)
     if kind == "III" and refits.linear and model.terms.intercept:
         labels, pairs = ["(Intercept)", *labels], [(frozenset([0]), frozenset()), *pairs]
-    # Each fit is known by the terms that it lacks.
     wanted = list(dict.fromkeys(lacking for pair in pairs for lacking in pair if lacking))
     fits = refits.fits([usable & ~np.isin(model.assign, list(lacking)) for lacking in wanted])
     found = {lacking: (fit.rank, fit.deviance) for lacking, fit in zip(wanted, fits, strict=True)}

@@ -1,1 +1,1 @@
-"""caret: confusion matrices and stratified training sets."""
+"""caret: `train` for linear and generalized linear models, its resamples and its measures."""

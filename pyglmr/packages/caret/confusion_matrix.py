@@ -14,6 +14,7 @@ from pyglmr.base.tables import table
 from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
+from pyglmr.core.generics import generic
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.result import Result
 from pyglmr.core.values import matrix, pack, unpack
@@ -42,6 +43,7 @@ class ConfusionMatrix(Result):
 
 
 @mirrors("caret", "confusionMatrix")
+@generic
 def confusion_matrix(
     data: MatrixLike,
     reference: VectorLike = None,
@@ -55,7 +57,8 @@ def confusion_matrix(
     Parameters
     ----------
     data
-        The predicted classes as a factor, or a square table with the true classes across.
+        The predicted classes as a factor, or a square table with the true classes across. The
+        result of `train` gives the table of the rows that it held out.
     reference
         The true classes, as a factor. Leave it out with a table.
     positive

@@ -31,14 +31,12 @@ def _confusion_lines(
     if value.by_class.ndim == 2:
         by_class = value.by_class.drop(columns=left_out).T
         by_class.attrs = {"class": "matrix"}
-        text += ["", "Overall Statistics", *_align_rows(rows), "", "Statistics by Class:", ""]
+        text += ["", "Overall Statistics", *align_rows(rows), "", "Statistics by Class:", ""]
         return text + lines(by_class, digits=digits)
     shown = value.by_class.drop(left_out)
     rates = unpack(shown)
     rows += [("", ""), *zip(shown.index, format_numbers(rates.data, rates.na, digits), strict=True)]
-    return text + _align_rows(
-        [*rows, ("", ""), ("'Positive' Class", str(value.positive)), ("", "")]
-    )
+    return text + align_rows([*rows, ("", ""), ("'Positive' Class", str(value.positive)), ("", "")])
 
 
 def _overall_rows(value: ConfusionMatrix, digits: int) -> Rows:
@@ -57,7 +55,7 @@ def _overall_rows(value: ConfusionMatrix, digits: int) -> Rows:
     ]
 
 
-def _align_rows(rows: Rows) -> list[str]:
+def align_rows(rows: Rows) -> list[str]:
     cells = [("", ""), *((f"{name} :" if name else "", text) for name, text in rows)]
     left, right = np.max([[len(part) for part in pair] for pair in cells], axis=0)
     return [f" {name:>{left}} {text:<{right}}" for name, text in cells]

@@ -12,13 +12,14 @@ from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.result import lines
-from pyglmr.core.values import matrix
-from pyglmr.core.vector import Array
+from pyglmr.core.values import matrix, unpack
+from pyglmr.core.vector import Array, Mask
 from pyglmr.packages.argument_types import CovarianceLike
 from pyglmr.printing.coefficients import coefficient_lines
 from pyglmr.printing.style import marked
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.confint.confint import label_bounds, positions_among
+from pyglmr.stats.generics import FittedModel
 from pyglmr.stats.model.classes import Glm, Model
 from pyglmr.stats.summary_glm import estimated_dispersion
 from pyglmr.stats.wald import given_covariance, wald_quantiles
@@ -48,7 +49,7 @@ def _freedom(model: Model, df: float | None) -> float:
 
 @mirrors("lmtest", "coeftest", in_formula=True)
 def coeftest(
-    x: Model, vcov_: CovarianceLike = None, df: float | None = None, **options: RValue
+    x: FittedModel, vcov_: CovarianceLike = None, df: float | None = None, **options: RValue
 ) -> pd.DataFrame:
     """Test each coefficient against zero, with a covariance matrix of your choice.
 
@@ -83,16 +84,30 @@ def coeftest(
     ---
     Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1
     """
+    if isinstance(x, FittedModel) and not isinstance(x, Model):
+        if options or (estimates := x.coefficients).ndim > 1:
+            raise Unsupported(f"coeftest on this {x.r_class[0]}: tidy gives its tests")
+        given = x.covariance if vcov_ is None else vcov_(x) if callable(vcov_) else vcov_
+        variances = np.diagonal(unpack(given).grid())[: len(estimates)]
+        if df is None:
+            df = x.df_residual if "df.residual" in x.r_fields else 0
+        return _tabulate_tests(estimates.to_numpy(), variances, estimates.index, df)
     model = fitted_model(x, "coeftest")
     (variances, shown), df = _variances(model, vcov_, options), _freedom(model, df)
+    names, aliased = model.column_names[shown], np.repeat(model.aliased[shown, None], 4, 1)
+    return _tabulate_tests(model.fit.beta[shown], variances[shown], names, df, aliased)
+
+
+def _tabulate_tests(
+    beta: Array, variances: Array, names: pd.Index, df: float, aliased: Mask | None = None
+) -> pd.DataFrame:
     letter = "t" if 0 < df < np.inf else "z"
     with np.errstate(all="ignore"):
-        statistics = model.fit.beta / np.sqrt(variances)
+        statistics = beta / np.sqrt(variances)
         p = 2 * (stdtr(df, -np.abs(statistics)) if letter == "t" else ndtr(-np.abs(statistics)))
-        values = np.column_stack([model.fit.beta, np.sqrt(variances), statistics, p])
+        values = np.column_stack([beta, np.sqrt(variances), statistics, p])
     headers = ["Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)"]
-    aliased = np.repeat(model.aliased[shown, None], 4, 1)
-    table = matrix(values[shown], model.column_names[shown], headers, aliased)
+    table = matrix(values, names, headers, aliased)
     return marked(table, r_class="coeftest", method=f"{letter} test of coefficients", df=df)
 
 

@@ -13,7 +13,6 @@ from pyglmr.core.argument_types import FormulaLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
 from pyglmr.core.values import as_list, is_atomic, unpack
-from pyglmr.fitting.problem import Block
 from pyglmr.formula.notation import Formula, to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.terms import expand, update_formula
@@ -30,19 +29,20 @@ from pyglmr.stats.anova.tables import (
     number_rows,
     tests_table,
 )
-from pyglmr.stats.model.classes import Model
+from pyglmr.stats.generics import FittedModel, ModelT, require_model
+from pyglmr.stats.model.classes import Model, is_partitioned
 from pyglmr.stats.summary_glm import estimated_dispersion
 from pyglmr.stats.wald import wald_statistic
 
 INTERCEPT_ONLY = Formula(". ~ 1")
 
 
-def _fit_sequence(first: Any, steps: Sequence[Any], function: str) -> list[Model]:
+def _fit_sequence(first: ModelT, steps: Sequence[Any]) -> list[ModelT]:
     """Each step is a model, or a change to the one before: a formula, or terms to drop."""
-    models = [fitted_model(first, function)]
+    models = [first]
     for step in steps or [INTERCEPT_ONLY]:
         last = models[-1]
-        if not isinstance(step, Model):
+        if not isinstance(step, FittedModel):
             step = refit_on_same_rows(last, _read_change(last, step))
         elif last.r_class[0] not in step.r_class:
             warn(
@@ -50,13 +50,13 @@ def _fit_sequence(first: Any, steps: Sequence[Any], function: str) -> list[Model
                 f'updated model is of class "{step.r_class[0]}"'
             )
         models.append(step)
-    require_same_size([model.census.used for model in models])
+    require_same_size([model.observation_count for model in models])
     return models
 
 
-def refit_on_same_rows(model: Model, change: Formula) -> Model:
+def refit_on_same_rows(model: ModelT, change: Formula) -> ModelT:
     """The rows that a dropped variable's missing values excluded stay out."""
-    if model.omitted_count and not isinstance(model.problem, Block):
+    if model.omitted_count and is_partitioned(model.call.spec.data):
         raise Unsupported("on a Dask frame, drop the incomplete rows before comparing models")
     rows = {"subset": np.asarray(model.frame.rows) + 1} if model.omitted_count else {}
     formula = update_formula(model.terms.formula, change)
@@ -67,7 +67,7 @@ def refit_on_same_rows(model: Model, change: Formula) -> Model:
     return call.fit(Scope(call.remembered))
 
 
-def _read_change(model: Model, step: Any) -> Formula:
+def _read_change(model: FittedModel, step: Any) -> Formula:
     if not is_atomic(step) or (isinstance(step, str) and "~" in step):
         return to_formula(step)
     labels, dropped = model.terms.term_labels, []
@@ -80,7 +80,7 @@ def _read_change(model: Model, step: Any) -> Formula:
 
 
 @mirrors("lmtest", "lrtest", in_formula=True)
-def lrtest(object: Model, *others: Model | FormulaLike | VectorLike) -> pd.DataFrame:
+def lrtest(object: FittedModel, *others: FittedModel | FormulaLike | VectorLike) -> pd.DataFrame:
     """Test each model against the one before, by their likelihood ratio.
 
     Parameters
@@ -110,7 +110,7 @@ def lrtest(object: Model, *others: Model | FormulaLike | VectorLike) -> pd.DataF
     1   3 -113.64
     2   2 -114.90 -1 2.5283     0.1118
     """
-    models = _fit_sequence(object, others, "lrtest")
+    models = _fit_sequence(require_model(object, "lrtest"), others)
     for model in models:
         require_likelihood_fit(model)
     counts = np.array([model.parameter_count for model in models], float)
@@ -164,10 +164,9 @@ def waldtest(
     1    186
     2    187 -1 2.4241     0.1195
     """
-    test, models = (
-        match_arg(test, ("F", "Chisq"), "test"),
-        _fit_sequence(object, others, "waldtest"),
-    )
+    test = match_arg(test, ("F", "Chisq"), "test")
+    sequence = _fit_sequence(fitted_model(object, "waldtest"), others)
+    models = [fitted_model(model, "waldtest") for model in sequence]
     if len(models) > 2 and vcov is not None and not callable(vcov):
         raise PyglmrError("to compare more than 2 models `vcov' needs to be a function")
     left = np.array([model.df_residual for model in models], float)

@@ -111,7 +111,7 @@ def _read_rows(frame: ModelFrame, x: Array, method: str) -> _OrdinalRows:
     return _OrdinalRows(x, frame.variable(0).vector.data, weights, offset, method)
 
 
-def _find_start(rows: _OrdinalRows, levels: int) -> tuple[Array, Array]:
+def find_start(rows: _OrdinalRows, levels: int) -> tuple[Array, Array]:
     """A binary model of the upper half of the levels, with NaN for aliased coefficients."""
     middle, is_logistic = levels // 2, rows.method == "logistic"
     x, upper = np.column_stack([np.ones(len(rows.x)), rows.x]), (rows.y >= middle).astype(float)
@@ -237,7 +237,7 @@ class PolrSpecification(Specification):
         kept = columns.assign > 0
         rows = _read_rows(frame, columns.design(frame).expanded()[:, kept], method)
         if self.start is None:
-            beta, cuts = _find_start(rows, levels)
+            beta, cuts = find_start(rows, levels)
         else:
             beta, cuts = np.split(unpack(self.start).floats(), [kept.sum()])
             if len(cuts) != levels - 1:

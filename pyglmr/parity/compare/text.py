@@ -22,6 +22,8 @@ _INDEX = re.compile(r"^ *\[\d+\]")
 _CALL_LABEL = re.compile(r"(?:Call:|CALL :) *|(?:\$\S+)?\$call$")
 # Of all the models, only an analysis of variance indents its call.
 _CALL = re.compile(r"[\w.:]+\(|   aov\(")
+# logistf prints its call with no label before it.
+_BARE_CALL = "logistf(formula = "
 # Single lines that hold code among other things. What their groups match is still compared.
 _PARTLY_CODE = (
     re.compile(r"Data: .* in (\d+ controls) \(.* (\S+)\) ([<>] \d+ cases) \(.* (\S+)\)\."),
@@ -80,6 +82,9 @@ def _find_echoes(lines: list[str]) -> Iterator[int]:
             if start < len(lines) and _CALL.match(rest or lines[start]):
                 end = _end_of_call(lines, start)
                 yield from range(start, end)
+        elif line.startswith(_BARE_CALL):
+            end = _end_of_call(lines, at)
+            yield from range(at, end)
         elif _is_test_data(lines, at) or _is_titled_call(lines, at) or _partly_code(line):
             yield at
 

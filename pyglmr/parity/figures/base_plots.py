@@ -227,4 +227,5 @@ def _says(r: Label, python: Label) -> bool:
 def _as_read(notation: str) -> str:
     """Mathematical notation, whether written as R's source or as it is displayed."""
     text = re.sub(r"abs\((.*?)\)", r"|\1|", unicodedata.normalize("NFKC", notation))
+    text = text.replace("λ", "lambda")
     return re.sub(r"""[\s"'`*\[\]]""", "", re.sub(r"sqrt\((.*)\)", r"√\1", text))

@@ -2,7 +2,19 @@
 # Its environment hangs from base, so that nothing the script defines can reach into it.
 
 MOST_DEPTH <- 12
-HEAVY_FIELDS <- c("qr", "R", "effects", "model", "data")
+NETWORK_FIELDS <- c("nunits", "nconn", "conn", "nsunits", "model")
+# By class, the fields that repeat the call's data and arguments, that time it, or that are the
+# workspace of its algorithm. The results that come of them are recorded.
+UNRECORDED_FIELDS <- list(
+  lm = c("qr", "R", "effects", "model", "data", "param"),
+  train = c("modelInfo", "times", "trainingData", "ptype"),
+  preProcess = c("thresh", "wildcards", "k", "rangeBounds"),
+  multinom = NETWORK_FIELDS,
+  summary.multinom = NETWORK_FIELDS,
+  logistf = c("conv", "betahist", "pl.conv", "pl.iter", "control", "modcontrol", "model"),
+  regsubsets = c("nrbar", "d", "rbar", "thetab", "first", "last", "vorder", "tol", "rss", "bound",
+                 "ir", "lopt", "il", "ier", "reorder", "param")
+)
 # Warnings on R's own packages and internals, which say nothing of the analysis.
 ABOUT_R <- "was built under R version|after EncodeVars[(][)] -- should no longer happen"
 state <- new.env()
@@ -67,7 +79,7 @@ describe <- function(x, depth = 1) {
   if (!is.null(held[["dimnames"]])) held[["dimnames"]] <- lapply(held[["dimnames"]], as_labels)
   content <- if (typeof(x) == "S4") list() else unclass(x)
   if (type == "list") {
-    heavy <- if (inherits(x, "lm")) which(names(content) %in% HEAVY_FIELDS) else integer()
+    heavy <- which(names(content) %in% unlist(UNRECORDED_FIELDS[classes]))
     content <- lapply(seq_along(content), function(i) {
       if (i %in% heavy) omitted("not recorded") else describe(content[[i]], depth + 1)
     })

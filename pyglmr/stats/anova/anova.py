@@ -16,12 +16,13 @@ from pyglmr.core.generics import generic
 from pyglmr.core.vector import Array
 from pyglmr.fitting.problem import Block
 from pyglmr.stats.accessors import fitted_model
+from pyglmr.stats.anova.penalised import compare_penalised, require_ratio_test
 from pyglmr.stats.anova.refits import (
     Refits,
     effects,
     is_exact,
+    is_firth,
     linearise_block,
-    require_likelihood_fit,
     sum_explained,
 )
 from pyglmr.stats.anova.tables import (
@@ -97,6 +98,9 @@ def anova_glm(
     if len(glms) < len(others):
         warn("anova compares a glm with other glms only: the linear models are left out")
     models = _keep_comparable([object, *glms])
+    if any(map(is_firth, models)):
+        require_ratio_test(test, dispersion)
+        return compare_penalised(models)
     largest = min(models, key=lambda model: model.df_residual)
     chosen = _choose_test(largest, test, dispersion)
     if len(models) == 1:
@@ -189,8 +193,6 @@ def _tabulate_differences(models: Sequence[Model], names: Sequence[str]) -> dict
 
 
 def _compare_glms(models: list[Glm], rao: bool) -> tuple[dict[str, Array], list[str], list[str]]:
-    for model in models:
-        require_likelihood_fit(model)
     columns = _tabulate_differences(models, ("Resid. Df", "Resid. Dev", "Df", "Deviance"))
     if rao:
         columns["Rao"] = after_blank([_compute_score(*pair) for pair in pairwise(models)])

@@ -12,13 +12,15 @@ from pyglmr.core.argument_types import FormulaLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
 from pyglmr.core.departures import SCORE_CENTRING
+from pyglmr.core.generics import generic
 from pyglmr.core.values import is_atomic, unpack
 from pyglmr.core.vector import Array, Mask
 from pyglmr.fitting.irls import Fit
 from pyglmr.formula.notation import to_formula
 from pyglmr.formula.terms import Terms, expand, update_formula
 from pyglmr.printing.numbers import format_number
-from pyglmr.stats.anova.refits import Refits, is_exact
+from pyglmr.stats.anova.penalised import drop_penalised, require_ratio_test
+from pyglmr.stats.anova.refits import Refits, is_exact, is_firth
 from pyglmr.stats.anova.refitted_terms import refitted_columns
 from pyglmr.stats.anova.scopes import find_addable, find_droppable
 from pyglmr.stats.anova.tables import after_blank, chisq_tail, f_tail, tests_table
@@ -51,6 +53,7 @@ class Variants:
 
 
 @mirrors("stats", "drop1", in_formula=True, hints=("short names",))
+@generic
 def drop1(
     object: ModelLike,
     scope: FormulaLike | VectorLike = None,
@@ -93,6 +96,9 @@ def drop1(
     labels = find_droppable(model.terms) if scope is None else labels_in(model, scope)
     if not isinstance(model, Model):
         return _tabulate_refits(model, labels, -1, scale, test, k)
+    if is_firth(model):
+        require_ratio_test(test, scale)
+        return drop_penalised(model, labels)
     return variants_table(fit_deletions(model, labels, test == "Rao", all_cols), scale, test, k)
 
 

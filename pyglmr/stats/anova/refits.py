@@ -176,11 +176,15 @@ class Refits:
         return replace(self, problem=problem, linear=True)
 
 
-def require_likelihood_fit(model: Model) -> None:
-    if isinstance(model, Glm) and model.method == "firth":
+def is_firth(model: object) -> bool:
+    return isinstance(model, Glm) and "firth".startswith(model.method)
+
+
+def require_likelihood_fit(model: object) -> None:
+    if is_firth(model):
         raise Unsupported(
-            'likelihood-ratio tests and profiles are not available for method="firth": use '
-            'confint_default, or Anova(model, test_statistic="Wald")'
+            'this needs maximum likelihood, and the model has method="firth": drop1, anova and '
+            "confint use its penalised likelihood"
         )
 
 

@@ -20,6 +20,8 @@ from pyglmr.core.vector import Array
 from pyglmr.fitting.safeguards import announce_separation
 from pyglmr.printing.numbers import format_number, format_numbers
 from pyglmr.printing.rounding import to_decimals
+from pyglmr.stats.anova.penalised import find_penalised_bounds
+from pyglmr.stats.anova.refits import is_firth
 from pyglmr.stats.confint.interpolation import crossings
 from pyglmr.stats.confint.profile_likelihood import (
     MOST_STEPS,
@@ -78,6 +80,8 @@ def usual_bounds(model: Model, positions: Array, level: float, rao: bool = False
     """By profile for a glm, and by Student's t for a linear model."""
     if not isinstance(model, Glm):
         return wald_bounds(model, positions, stdtrit(model.df_residual, tails(level)))
+    if is_firth(model) and not rao:
+        return find_penalised_bounds(model, positions, ndtri(tails(level)))
     cutoffs, bounds = ndtri(tails(level)), np.full((len(positions), 2), np.nan)
     rows = np.flatnonzero(~model.aliased[positions])
     if SEPARATION.active and model.separated:

@@ -56,7 +56,7 @@ class Mover:
         scopes[1] = _list_addable(model.terms, self.upper) if self.upper else []
         scopes = {sign: scopes[sign] for sign in self.signs if scopes[sign]}
         if not isinstance(model, Model) or self.needs_whole_refits(model):
-            return self._choose_by_refitting(model, scopes)
+            return self.choose_by_refitting(model, scopes)
         sides = []
         for sign, labels in scopes.items():
             self.announce_candidates(model, labels, sign)
@@ -149,7 +149,7 @@ class Mover:
     def _contenders(self, side: Candidates, sides: list[Candidates]) -> Mask:
         return self._standings(side.variants, -MARGIN) <= self._lowest(sides)
 
-    def _choose_by_refitting(self, model: FittedModel, scopes: dict[int, list[str]]) -> Move | None:
+    def choose_by_refitting(self, model: FittedModel, scopes: dict[int, list[str]]) -> Move | None:
         tables = []
         for sign, labels in scopes.items():
             table = self.tabulate_refits(model, labels, sign)

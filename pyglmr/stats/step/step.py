@@ -15,6 +15,7 @@ from pyglmr.core.argument_types import FormulaLike, FrameLike, ListLike, VectorL
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
 from pyglmr.core.departures import MODEL_SCOPE, WEIGHTED_LIKELIHOOD
+from pyglmr.core.generics import generic
 from pyglmr.core.lists import List
 from pyglmr.core.values import as_frame, frame, is_frame, is_scalar, matrix, nullable, unpack
 from pyglmr.formula.terms import Terms
@@ -102,8 +103,14 @@ def step(
     """
     model = require_model(object, "step")
     require_own_data(model, data)
-    mover = build_mover(Mover, model, scope, direction, scale, k, test, trace, n_jobs)
+    mover = build_mover(choose_mover(model), model, scope, direction, scale, k, test, trace, n_jobs)
     return search(model, mover, keep, steps)
+
+
+@generic
+def choose_mover(model: FittedModel) -> type[Mover]:
+    """The rules of `step` for this kind of model."""
+    return Mover
 
 
 def require_own_data(model: FittedModel, data: Any) -> None:

@@ -58,7 +58,7 @@ def test_bad_input_names_its_cause(m, message):
         REFUSALS[message](m)
 
 
-@pytest.mark.parametrize("method", [r.anova, r.drop1, r.confint, r.Anova, r.lrtest, r.p_r2])
+@pytest.mark.parametrize("method", [r.step, r.Anova, r.lrtest, r.p_r2])
 def test_firth_estimates_are_not_mixed_with_likelihood_refits(method):
     with pytest.raises(r.Unsupported, match="firth"):
         method(r.glm("am ~ wt + hp", "binomial", CARS, method="firth"))

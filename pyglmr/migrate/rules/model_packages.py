@@ -1,0 +1,46 @@
+"""Calls of caret, nnet and lmtest whose meaning depends on more than their arguments' values."""
+
+from __future__ import annotations
+
+from pyglmr.migrate.code import Binding, Code, Untranslatable, helper
+from pyglmr.migrate.inference import CallInfo
+from pyglmr.migrate.library import Matched
+from pyglmr.migrate.rules.calls import AFTER_CALL, library_call
+from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
+from pyglmr.syntax import Call
+from pyglmr.syntax.queries import words
+
+# Loading one of these loads MASS, whose method then prints nnet's tables of tests.
+_LOAD_MASS = words("MASS car caret AER effects pscl arm rms mice multcomp epiDisplay generalhoslem")
+
+
+@rule(EXPRESSIONS, "train")
+def _train(t: Translator, node: Call) -> Code | None:
+    """caret draws a seed before it computes `trControl`, which may draw folds of its own."""
+
+    def control(one: Matched) -> Code:
+        code = t.value(one.value)
+        return (
+            Code(f"lambda: {code}", code.kind, Binding.LAMBDA) if t.effects_of(one.value) else code
+        )
+
+    return library_call(t, node, {"trControl": control})
+
+
+def _subject_class(given: CallInfo) -> str | None:
+    result = given.first.result
+    return result.r_class[0] if result else None
+
+
+@rule(AFTER_CALL, "anova")
+def _anova_without_mass(t: Translator, code: Code, given: CallInfo) -> Code:
+    if _subject_class(given) == "multinom" and _LOAD_MASS.isdisjoint(t.surroundings.loaded_so_far):
+        return helper("as_data_frame", code, kind=code.kind)
+    return code
+
+
+@rule(AFTER_CALL, "coeftest")
+def _coeftest_of_aer(t: Translator, code: Code, given: CallInfo) -> Code:
+    if (kind := _subject_class(given)) in ("polr", "multinom") and "AER" in t.surroundings.packages:
+        raise Untranslatable(f"pyglmr lacks AER's `coeftest` for a {kind}", "coeftest")
+    return code

@@ -1,0 +1,1 @@
+"""bestglm: the best subset of the predictors of a glm, by a criterion."""

@@ -1,0 +1,1 @@
+"""leaps: the best subsets of the predictors of a linear model."""

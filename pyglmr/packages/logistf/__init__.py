@@ -1,0 +1,1 @@
+"""logistf: Firth's logistic regression, with its profile intervals and tests."""

@@ -1,0 +1,1 @@
+"""nnet: multinomial logistic regression."""
