@@ -442,9 +442,9 @@ from pyglmr.stats.lowess import lowess as lowess
 from pyglmr.packages.lmtest.lrtest import lrtest as lrtest
 from pyglmr.packages.lubridate.parsers import lubridate_as_date as lubridate_as_date
 from pyglmr.stats.quantiles import mad as mad
+from pyglmr.packages.caret.post_resample import mae as mae
 from pyglmr.packages.janitor import make_clean_names as make_clean_names
 from pyglmr.packages.lubridate.parts import make_date as make_date
-from pyglmr.packages.caret.post_resample import mae as mae
 from pyglmr.fitting.links import make_link as make_link
 from pyglmr.base.strings.make_names import make_names as make_names
 from pyglmr.base.strings.make_names import make_unique as make_unique
@@ -1373,9 +1373,9 @@ __all__ = [
     "lrtest",
     "lubridate_as_date",
     "mad",
+    "mae",
     "make_clean_names",
     "make_date",
-    "mae",
     "make_link",
     "make_names",
     "make_unique",
