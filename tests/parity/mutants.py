@@ -106,6 +106,13 @@ def possible_edits(twin, kind):
     return [(node, new) for node in ast.walk(tree) for new in edits(node, columns)]
 
 
+def apply_edit(path, node, new):
+    lines = path.read_bytes().splitlines(keepends=True)
+    before = b"".join(lines[: node.lineno - 1]) + lines[node.lineno - 1][: node.col_offset]
+    after = lines[node.end_lineno - 1][node.end_col_offset :] + b"".join(lines[node.end_lineno :])
+    return before.decode() + new + after.decode()
+
+
 def make_mutants(count, seed):
     """The cases take turns, in a seeded order, and so do the kinds of edit."""
     chooser, cases = random.Random(seed), find_cases(FIXTURES)
@@ -116,12 +123,7 @@ def make_mutants(count, seed):
         kinds = (KINDS[(turn + shift) % len(KINDS)] for shift in range(len(KINDS)))
         kind = next(kind for kind in kinds if possible_edits(case.twin_path, kind))
         node, new = chooser.choice(possible_edits(case.twin_path, kind))
-        lines = case.twin_path.read_bytes().splitlines(keepends=True)
-        before = b"".join(lines[: node.lineno - 1]) + lines[node.lineno - 1][: node.col_offset]
-        after = lines[node.end_lineno - 1][node.end_col_offset :] + b"".join(
-            lines[node.end_lineno :]
-        )
-        code = before.decode() + new + after.decode()
+        code = apply_edit(case.twin_path, node, new)
         yield Mutant(case.script, kind, ast.unparse(node), new, node.lineno, code)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -64,6 +64,7 @@ class Displays:
         display.outputs = list(dict.fromkeys(self.printout.outputs[at] for at in found.values()))
         display.tally.numbers = len(shown.items)
         if leaves and all(one and _stands_for(*one) for one in leaves):
+            self._inherit_differences(display)
             return display
         comparer = GridComparer(gauge, self.variables.lessons, "printed")
         objects = [self._match_printed(one, display, comparer) for one in self._printed(position)]
@@ -82,6 +83,15 @@ class Displays:
                 subject = "; ".join(list(details)[:_MOST_REPORTED])
                 display.tally.findings.append(Finding(Verdict.NOT_COMPARED, "detail", subject))
         return display
+
+    def _inherit_differences(self, display: Display) -> None:
+        """Showing a variable that differs is that same difference, and is accepted with it."""
+        for leaf, match in display.leaves:
+            if not match.agrees:
+                failure = replace(match.tally.failures[0], result=leaf.version.name)
+                display.tally.findings.append(failure)
+                numbers = (part.floats() for part in match.held.value.walk() if part.is_numeric)
+                self.printout.use_numbers(np.concatenate([[], *numbers])[:MOST_SEARCHED].tolist())
 
     def _printed(self, position: int) -> list[Value]:
         return self.analysis.steps[position].printed[:MOST_SEARCHED]
@@ -127,7 +137,7 @@ class Displays:
         return None
 
     def _find_unheld(self, display: Display, objects: list[Match]) -> list[Item]:
-        """The items that Python does not hold in the counterparts of what the statement presents."""
+        """The items that are in no counterpart of what the statement presents."""
         matches = [*objects, *(match for _, match in display.leaves if match.agrees)]
         display.places += [match.held.place for match in objects]
         proved = _Pool([numbers for match in matches for numbers in match.tally.proved])
@@ -187,7 +197,9 @@ class Displays:
     ) -> Iterator[Finding]:
         shown = display.shown
         is_held = objects and all(one and one.agrees for one in objects)
-        absent = [word for word in shown.words if not self.printout.holds_word(word)]
+        absent = [
+            word for word, at in shown.words.items() if not self.printout.holds_word(word, at)
+        ]
         if absent and not is_held:
             words = ", ".join(absent[:_MOST_REPORTED])
             advice = self._suggest_pair(position)
@@ -206,7 +218,8 @@ def _measure_error(item: Item, token: Token) -> float:
 def _stands_for(leaf: Leaf, match: Match) -> bool:
     """Whether a variable's counterpart accounts for anything that can be shown of it."""
     value = match.held.value
-    return match.is_whole and not is_fit(value) and not is_test(value)
+    is_complete = not (match.lacking or is_fit(value) or is_test(value))
+    return is_complete and (match.agrees or leaf.is_whole)
 
 
 def _read_measures(value: Value) -> Iterator[Array]:

@@ -22,14 +22,13 @@ _MOST_QUOTED = 80
 def find_misprints(displays: Mapping[int, Display], printout: PortPrintout) -> None:
     """Fail a result that Python holds, if it prints another number in its place."""
     for display in displays.values():
-        if display.tally.failures:
+        if any(not one.result for one in display.tally.failures):
             continue
         found = display.search.found
         rivals = [
             at
             for item in display.shown.items
-            if item.is_in_sentence
-            and not (item in found and printout.has_label(found[item], item.label))
+            if item.is_in_sentence and not (item in found and printout.has_label(found[item], item))
             for at in printout.find_rivals(item)
         ]
         if any(item.is_required and item not in found for item in display.shown.items):

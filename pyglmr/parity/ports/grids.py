@@ -62,10 +62,8 @@ class Grid:
 
 def take_items(value: Value, rows: Array) -> Value:
     na = None if value.na is None else value.na[rows]
-    floor = value.floor[rows] if isinstance(value.floor, np.ndarray) and value.floor.ndim else None
-    return replace(
-        value, data=value.data[rows], na=na, floor=value.floor if floor is None else floor
-    )
+    floor = np.broadcast_to(value.floor, value.data.shape)[rows]
+    return replace(value, data=value.data[rows], na=na, floor=floor)
 
 
 def as_grid(value: Value) -> Grid | None:

@@ -50,7 +50,9 @@ class _Draft:
 
     def add(self, tally: Tally, result: str) -> None:
         self.has_result = True
-        self.tally.add(replace(tally, findings=[replace(f, result=result) for f in tally.findings]))
+        self.tally.add(
+            replace(tally, findings=[replace(f, result=f.result or result) for f in tally.findings])
+        )
 
 
 class PortJudge:

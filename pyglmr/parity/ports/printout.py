@@ -50,13 +50,15 @@ class PortPrintout:
             self._by_label.setdefault(token.label, []).append(at)
         self.used: set[int] = set()
         text = "\n".join(output.text for output in outputs)
-        self._words = set(re.findall(r"\w+", text.casefold()))
-        self._keys = {term_key(piece) for piece in re.split(r"[\s,'\"]+", text)}
-        self._lines = {term_key(line) for line in text.split("\n")}
+        self._lines = {term_key(line): line for line in text.split("\n")}
+        self._words = _list_words(text)
 
-    def holds_word(self, word: str) -> bool:
-        pieces = re.findall(r"\w+", word.casefold())
-        return self._words.issuperset(pieces) or term_key(word) in self._keys
+    def holds_word(self, word: str, opening: str = "") -> bool:
+        """Where a line has the same `opening` as R's, the word must be in that line."""
+        key = term_key(opening.replace(":", " "))
+        alike = [one for one in self._lines.values() if key and _opens_with(one, key)]
+        words = _list_words("\n".join(alike)) if alike else self._words
+        return term_key(word) in words or words.issuperset(re.findall(r"\w+", word.casefold()))
 
     def holds_line(self, line: str) -> bool:
         return term_key(line) in self._lines
@@ -67,19 +69,20 @@ class PortPrintout:
         labels = {item.label for item in items} - {""}
         latest: dict[object, int] = {}
         for item in items:
-            after = latest.get(item.sequence, -1)
+            unlabelled, in_row = (item.sequence, ""), (item.sequence, item.label)
+            after = latest.get(unlabelled, -1)
             candidates = self._find_candidates(item, allowed, labels, taken, after)
-            labelled = [at for at in candidates if self.has_label(at, item.label)]
-            if item.sequence is not None:
-                in_order = [at for at in labelled or candidates if at > after]
-                search.misplaced += [item] if candidates and not in_order else []
-                labelled, candidates = [], in_order
-            if chosen := (labelled or candidates):
-                precise = [at for at in chosen if not self._is_chance(at, item)]
-                at = (precise or chosen)[0]
+            labelled = [at for at in candidates if self.has_label(at, item)]
+            # A label tells the row, and only the order within that row is left to keep.
+            sequence, candidates = (in_row, labelled) if labelled else (unlabelled, candidates)
+            in_order = [at for at in candidates if at > latest.get(sequence, -1)]
+            if in_order:
+                at = next((one for one in in_order if not self._is_chance(one, item)), in_order[0])
                 search.found[item] = at
                 taken.add(at)
-                latest[item.sequence] = at if item.sequence is not None else -1
+                latest[sequence] = -1 if item.sequence is None else at
+            elif candidates:
+                search.misplaced.append(item)
         self._drop_chance_matches(search)
         self.used.update(search.found.values())
         return search
@@ -106,20 +109,26 @@ class PortPrintout:
         output = self.outputs[at]
         return self.tokens[at].may_be_label and output in self._tables
 
-    def has_label(self, at: int, label: str) -> bool:
+    def _list_labels(self, at: int, item: Item) -> list[str]:
+        """In a sentence, the words that open a line label only its first number."""
         token = self.tokens[at]
-        return any(_are_alike(label, own) for own in (token.label, token.row))
+        return list(
+            filter(None, [token.label] if item.is_in_sentence else [token.label, token.row])
+        )
+
+    def has_label(self, at: int, item: Item) -> bool:
+        return any(_are_alike(item.label, own) for own in self._list_labels(at, item))
 
     def _is_barred(self, at: int, item: Item, labels: set[str]) -> bool:
         """Whether Python gives this number the label of another of the statement's."""
-        token = self.tokens[at]
-        own = token.label if item.is_in_sentence else token.label or token.row
-        if not item.label or not own or own == item.label or token.row == item.label:
+        own = self._list_labels(at, item)
+        if not item.label or item.label in own:
             return False
-        if own in labels or (token.row in labels and not item.is_in_sentence):
+        if not labels.isdisjoint(own):
             return True
-        others = itertools.islice(labels - {item.label}, _MOST_CANDIDATES)
-        return not _are_alike(item.label, own) and any(_are_alike(one, own) for one in others)
+        others = list(itertools.islice(labels - {item.label}, _MOST_CANDIDATES))
+        is_other = any(_are_alike(other, one) for one in own for other in others)
+        return is_other and not self.has_label(at, item)
 
     def _is_exact(self, at: int, item: Item) -> bool:
         values = {reading.value for reading in item.readings}
@@ -129,7 +138,7 @@ class PortPrintout:
         token = self.tokens[at]
         is_joined = len(token.readings) > 1 and token.is_whole
         is_vague = token.is_vague and not is_joined
-        return is_vague and not self._is_exact(at, item) and not self.has_label(at, item.label)
+        return is_vague and not self._is_exact(at, item) and not self.has_label(at, item)
 
     def _drop_chance_matches(self, search: Search) -> None:
         sure = (at for item, at in search.found.items() if not self._is_chance(at, item))
@@ -143,9 +152,15 @@ class PortPrintout:
         return filter(self._is_unused, range(len(self.tokens)))
 
     def _is_unused(self, at: int) -> bool:
-        return not (
-            at in self.used or self.outputs[at] in self._summaries or self._is_row_label(at)
-        )
+        if at in self.used or self.outputs[at] in self._summaries or self._is_row_label(at):
+            return False
+        # The pieces of `1,234` share the readings of the whole.
+        joined = set(self.tokens[at].readings[1:])
+        near = (self.tokens[one] for one in range(at - 3, at + 4) if one in self.used)
+        return all(joined.isdisjoint(token.readings) for token in near)
+
+    def use_numbers(self, numbers: Iterable[float]) -> None:
+        self.used.update(at for number in numbers for at in self.index.find(number))
 
     def use(self, output: Output) -> None:
         """Note that an output was compared through the object that it shows."""
@@ -158,6 +173,18 @@ class PortPrintout:
 
     def quote_line(self, at: int) -> str:
         return " ".join(self.outputs[at].text.split("\n")[self.tokens[at].line].split())
+
+
+def _opens_with(line: str, key: str) -> bool:
+    return term_key(line.replace(":", " ")).startswith(key)
+
+
+def _list_words(text: str) -> set[str]:
+    """A level inside the name of a term, as in `arm[T.low]`, is no word of its own."""
+    pieces = set(re.split(r"[\s,'\"]+", text))
+    plain = (piece for piece in pieces if not re.search(r"[\w)]\[", piece))
+    words = {word for piece in plain for word in re.findall(r"\w+", piece.casefold())}
+    return words | set(map(term_key, pieces))
 
 
 def _are_alike(first: str, second: str) -> bool:

@@ -60,8 +60,9 @@ class Item:
 @dataclass(slots=True)
 class Shown:
     items: list[Item] = field(default_factory=list)
-    # Words that come from the data, such as a level or the name of a term.
-    words: list[str] = field(default_factory=list)
+    # Words that come from the data, such as a level or the name of a term, each with what stands
+    # before it in a sentence.
+    words: dict[str, str] = field(default_factory=dict)
     # The lines that the script chose among, as in `if (p < 0.05) cat("significant")`.
     choices: list[str] = field(default_factory=list)
 
@@ -87,7 +88,9 @@ def find_shown(analysis: Analysis, position: int, gauge: Gauge) -> Shown:
         readings = token.readings if calls & _FORMATTING else _sharpen(token, gauge, objects)
         item = _as_item(token, readings, lines, gauge)
         shown.items.append(replace(item, is_required=is_required, is_in_sentence=speaks))
-    shown.words = _find_words(objects, lines, literals, speaks or (not objects and is_required))
+    for word in _find_words(objects, lines, literals, speaks or (is_required and not objects)):
+        line = next(one for one in lines if word in one) if speaks and not objects else word
+        shown.words[word] = line.partition(word)[0]
     if calls & _CHOOSING and speaks:
         numbered = {token.line for token in tokens}
         shown.choices = [one for at, one in enumerate(lines) if one.strip() and at not in numbered]
@@ -169,7 +172,7 @@ def _find_grid_items(grid: Grid, path: str, gauge: Gauge) -> Iterator[Item]:
                 continue
             sequence = (whole, at) if grid.kind == "frame" and not labels else whole
             if labels:
-                sequence = (whole, row) if grid.is_table else None
+                sequence = whole if grid.is_table else None
             place = [f'"{label}"' if label else str(row + 1)] if grid.size > 1 or label else []
             place += [f'"{column.name}"'] if column.name else []
             subject = f"{path}[{', '.join(place)}]" if place else path

@@ -58,6 +58,8 @@ class Lessons:
 
     # The keys of the terms of R's fits.
     terms: set[str] = field(default_factory=set)
+    # R's spelling of each term that Python spells in a way of its own, by the key of Python's.
+    spellings: dict[str, str] = field(default_factory=dict)
     # Orders in which Python was found to hold R's rows, or R's terms.
     orders: list[Array] = field(default_factory=list)
 
@@ -95,7 +97,9 @@ class GridComparer:
         return tally
 
     def _compare_by_label(self, r: Grid, python: Grid) -> Tally:
+        spelled = [self.lessons.spellings.get(term_key(one), one) for one in python.labels]
         pairs = pair_names(r.labels, python.labels, _KEYS)
+        pairs = max(pairs, pair_names(r.labels, spelled, _KEYS), key=len)
         theirs = [at for at in range(r.size) if at not in pairs]
         ours = sorted(set(range(python.size)) - set(pairs.values()))
         if len(theirs) == len(ours):
@@ -129,7 +133,12 @@ class GridComparer:
         trial = self._compare_columns(
             r.take(np.array([*pairs])), python.take(np.array([*pairs.values()]))
         )
-        return {} if trial.failures and any(python.labels[at] for at in ours) else pairs
+        if trial.failures:
+            return {} if any(python.labels[at] for at in ours) else pairs
+        if self.lessons.are_terms(labels):
+            named = ((python.labels[b], r.labels[a]) for a, b in pairs.items() if python.labels[b])
+            self.lessons.spellings |= {term_key(own): theirs for own, theirs in named}
+        return pairs
 
     def _compare_in_another_order(self, r: Grid, python: Grid) -> Tally | None:
         if r.kind == "frame" and (keyed := self._pair_by_key(r, python)):
@@ -196,7 +205,7 @@ class GridComparer:
             if agreeing := [b for b in trials if not trials[b].failures]:
                 pairs[at] = agreeing[0]
                 tally.add(trials[agreeing[0]])
-            elif r.kind == "vector" and trials:
+            elif trials and (r.kind == "vector" or python.kind == "vector"):
                 tally.add(min(trials.values(), key=lambda trial: trial.distance))
             elif self.may_lack_columns:
                 tally.findings.append(

@@ -1,0 +1,5 @@
+d <- read.csv("../cases/data/clinical.csv", encoding = "UTF-8")
+m <- glm(visits ~ age + sex, family = poisson, data = d)
+summary(m)
+peak <- max(fitted(m))
+mean(d$age)
