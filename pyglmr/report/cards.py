@@ -12,12 +12,14 @@ from pyglmr.parity.recording import CellStep, Step
 from pyglmr.parity.terminal import cell_code
 from pyglmr.report import pieces
 from pyglmr.report.chapters import Chapter, describe_lines, is_foreign
-from pyglmr.report.kables import shows_kable
+from pyglmr.report.kables import read_printouts, shows_kable
 from pyglmr.report.notes import MOST_NOTES, explain_port, write_notes
 from pyglmr.report.tree import Node, node
 from pyglmr.report.words import Words
 
 FOLDED_LINES = 40
+# Where R is wrong, differing from it needs no cause.
+_AGREEING = (Verdict.IDENTICAL, Verdict.EQUIVALENT)
 _PLAIN = (Verdict.IDENTICAL, Verdict.NOT_COMPARED)
 
 
@@ -38,9 +40,13 @@ class Card:
     def verdict(self) -> Verdict:
         return worst(outcome.verdict for outcome in self.outcomes)
 
+    @property
+    def differs(self) -> bool:
+        return self.verdict.fails or any(outcome.acceptances for outcome in self.outcomes)
+
     def shows(self, option: str) -> bool:
-        """Whether a chunk's option leaves something in view. None can hide a failure."""
-        return self.verdict.fails or self.options.get(option, True) not in (False, "F", "hide")
+        """Whether a chunk's option leaves something in view. None can hide a difference."""
+        return self.differs or self.options.get(option, True) not in (False, "F", "hide")
 
 
 @dataclass(frozen=True)
@@ -56,7 +62,7 @@ class Painter:
 
     def card(self, card: Card) -> Node:
         last, words = card.outcomes[-1], self.words
-        r, python = Printout(last.r.text), Printout(last.python.text)
+        r, python = read_printouts(last.r, last.python)
         compared = last.verdict not in (Verdict.NOT_MIGRATED, Verdict.NOT_COMPARED)
         # A port prints in its own way, and only the numbers of its text are compared.
         is_aligned = compared and not (self.chapter.comparison.is_port or is_foreign(last))
@@ -81,7 +87,9 @@ class Painter:
             node("fold", words("unfold", lines=words.count(length, "line"))) if folds else None,
             node("caption", str(caption)) if caption else None,
             *write_notes(card.outcomes, self.chapter),
-            *explain_port(card.port, self.port_name or "", words),
+            *explain_port(
+                card.port if card.verdict in _AGREEING else [], self.port_name or "", words
+            ),
             style=f"{style} plain" if card.verdict in _PLAIN else style,
         )
 

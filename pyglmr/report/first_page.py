@@ -122,6 +122,10 @@ def _describe_checked(project: Project, with_origins: bool) -> Iterator[str]:
         plainly = next((words(key) for least, key in _PLAINLY.items() if cell.digits > least), "")
         size = words.gap(cell.digits)
         yield words(f"first_page.{'exact' if size == '0' else 'worst'}", size=size, plainly=plainly)
+    if any(outcome.python.in_r for outcome in project.outcomes):
+        shares = [comparison.statements_in_python for comparison in project.comparisons]
+        ours, total = (words.number(sum(counts)) for counts in zip(*shares, strict=True))
+        yield words("first_page.in_python", count=ours, total=total)
     if not with_origins:
         return
     origins = Counter(one.origin(cell) for one in chapters for cell in one.comparison.outcomes)

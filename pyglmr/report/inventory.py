@@ -61,7 +61,8 @@ def find_versions(comparison: Comparison) -> dict[str, str]:
     versions = {"Python": platform.python_version(), "pyglmr": pyglmr.__version__}
     imported = (name for name, path in find_imports(comparison).items() if path is None)
     libraries = (library for name in imported for library in _libraries().get(name, ()))
-    for library in (*_LIBRARIES, *sorted(libraries)):
+    bridge = ["rpy2"] if any(outcome.python.in_r for outcome in comparison.outcomes) else []
+    for library in (*_LIBRARIES, *bridge, *sorted(libraries)):
         versions.setdefault(library, metadata.version(library))
     return versions
 

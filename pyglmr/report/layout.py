@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from pyglmr.parity.outcomes import CellOutcome, Comparison
+from pyglmr.parity.outcomes import CellOutcome, Comparison, Verdict
 from pyglmr.report import pieces
 from pyglmr.report.cards import Card, Painter
 from pyglmr.report.sourced import find_sourced
@@ -115,7 +115,7 @@ class _Written:
         self._done += sum(len(outcome.statements) for outcome in group)
         places = range(start, self._done)
         card = Card(group, "", self._options(places))
-        shown = [at for at in places if card.verdict.fails or self._shows(at, "include", "echo")]
+        shown = [at for at in places if card.differs or self._shows(at, "include", "echo")]
         sourced = {name: text for at in shown for name, text in self._sourced.get(at, {}).items()}
         return replace(card, r_code=self._join_code(shown), sourced=sourced)
 
@@ -173,8 +173,9 @@ def _groups(
 ) -> Iterator[list[CellOutcome]]:
     group: list[CellOutcome] = []
     for outcome in outcomes:
-        # A failure stands alone, so that its card holds only the code at fault.
-        if group and outcome.verdict.fails:
+        # A failure or a reservation stands alone, so that its card holds only the code at fault.
+        is_reserved = outcome.verdict in (Verdict.ACCEPTED, Verdict.STILL_IN_R)
+        if group and (outcome.verdict.fails or is_reserved):
             yield group
             group = []
         group.append(outcome)

@@ -98,7 +98,7 @@ def _describe_pair(name: str, outcome: CellOutcome, chapter: Chapter) -> str:
 def _has_results(outcome: CellOutcome) -> bool:
     """Whether Python got far enough for anything to be compared."""
     crashed = outcome.python.error is not None and outcome.r.error is None
-    is_migrated = outcome.verdict not in (Verdict.NOT_MIGRATED, Verdict.STILL_IN_R)
+    is_migrated = outcome.verdict is not Verdict.NOT_MIGRATED
     return outcome.cell is not None and is_migrated and not crashed
 
 

@@ -13,7 +13,7 @@ from PIL import Image
 from pyglmr.report.tree import Child, Node, save_picture, visible
 
 # Widths are in twentieths of a point. The page is A4, on its side.
-_PAGE, _PADDING, _INCH = 15138, 100, 1440
+_PAGE, _PADDING, _CHARACTER, _INCH = 15138, 100, 110, 1440
 _TALLEST_PICTURE = 2.8
 # No text holds this character, which parts the XML from the pictures that pandoc embeds.
 _PICTURE = "\0"
@@ -52,8 +52,8 @@ _PARAGRAPH_STYLES = {
     "rubric": "Rubric",
     "source": "Source",
 }
-# A column of a table is as wide as its longest text, between these numbers of characters.
-_SHORTEST, _LONGEST = 4, 64
+# A column of a table is as wide as its longest text, up to this number of characters.
+_LONGEST = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -216,11 +216,13 @@ class WordWriter:
         if not rows:
             return ""
         lengths = [
-            max(_SHORTEST, min(_LONGEST, max(map(_count_characters, column)))) + 3
+            min(_LONGEST, max(map(_count_characters, column))) + 3
             for column in zip(*rows, strict=True)
         ]
         if is_signed := table.style == "signatures":
             lengths = [1, 3, 1, 3]
+        if table.style == "printed":
+            width = min(width, _CHARACTER * sum(lengths))
         boxes = [[self._cell(cell, width, table.style) for cell in row] for row in rows]
         borders = dict.fromkeys(
             ("bottom", "insideH", "insideV") if is_signed else ("bottom", "insideH"), _RULE
@@ -268,7 +270,7 @@ def _grid(
         for edge, colour in borders.items()
     )
     properties = (
-        f'<w:tblStyle w:val="Table"/><w:tblW w:w="{sum(widths)}" w:type="dxa"/>'
+        f'<w:tblStyle w:val="Layout"/><w:tblW w:w="{sum(widths)}" w:type="dxa"/>'
         f'<w:tblBorders>{edges}</w:tblBorders><w:tblLayout w:type="fixed"/>'
     )
     columns = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)

@@ -115,9 +115,8 @@ def _build(
     if len(comparisons) == 1:
         return tutorial_document(comparisons[0], suffix, language)
     comparison, port = comparisons
-    errors = (outcome.python.error or "" for outcome in port.outcomes)
-    if any(f"No module named '{_PORT}" in error for error in errors):
-        raise PyglmrError(f"this report needs {_PORT}: `pip install {_PORT}`")
+    if any("No module named" in (outcome.python.error or "") for outcome in port.outcomes):
+        raise PyglmrError(f"this report needs two libraries: `pip install {_PORT} scikit-learn`")
     return tutorial_document(comparison, suffix, language, (_PORT, port), _departures(language))
 
 

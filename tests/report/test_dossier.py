@@ -81,7 +81,7 @@ def passing(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def failing(tmp_path_factory):
-    edit = ('d = r.read_csv("claims.csv")', 'd = r.read_csv("claims.csv")\nd.loc[2, "claims"] = 9')
+    edit = ("r.show(rate(d))", 'd.loc[2, "claims"] = 9\nr.show(rate(d))')
     return checked(tmp_path_factory.mktemp("failing"), edit)
 
 

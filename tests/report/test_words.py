@@ -8,8 +8,9 @@ import pytest
 from pyglmr.parity.recording import Step
 from pyglmr.parity.values import atomic, labels, listed
 from pyglmr.parity.wording import FINDINGS
-from pyglmr.report.kables import find_kables
+from pyglmr.report.kables import find_kables, paint_kable, read_printouts
 from pyglmr.report.places import Places
+from pyglmr.report.tree import as_html
 from pyglmr.report.words import words
 
 NUMBERS = atomic("double", np.zeros(2))
@@ -74,3 +75,18 @@ def test_no_sentence_gives_the_values_that_differ(language):
 def test_only_the_lines_of_a_table_are_taken_for_one():
     lines = ["before", "---", "", "", "|a |b |", "|:-|-:|", "|x |1 |", "after | it"]
     assert [table.lines for table in find_kables(lines)] == [range(2, 7)]
+
+
+def test_a_table_in_html_is_read_as_the_same_table_in_markdown():
+    styled = "<table><tr><th> a </th><th>b</th></tr><tr><td>&lt;x</td><td> 1 </td></tr></table>\n"
+    r = Step(text=styled, printed=[listed([], classes=("knitr_kable",))])
+    theirs, ours = read_printouts(r, Step(text="\n\n|a  |  b|\n|:--|--:|\n|<x |  1|\n"))
+    assert theirs.lines == ours.lines == ["", "|a|b|", "|:-|-:|", "|<x|1|"]
+
+
+def test_a_wide_table_goes_on_below_with_its_first_column():
+    names = [f"column{at:02}" for at in range(20)]
+    lines = [f"|{'|'.join(cells)}|" for cells in (names, [":-"] * 20, ["1"] * 20)]
+    page = as_html(paint_kable(next(find_kables(lines)), lines, {}, "+", [2]))
+    assert [page.count(name) for name in names] == [page.count("<table"), *[1] * 19]
+    assert page.count("<table") == 4

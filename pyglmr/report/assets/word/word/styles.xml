@@ -114,8 +114,12 @@
     <w:name w:val="Footnote Reference"/>
     <w:rPr><w:vertAlign w:val="superscript"/></w:rPr>
   </w:style>
-  <w:style w:type="table" w:default="1" w:styleId="Table">
-    <w:name w:val="Table"/>
+  <w:style w:type="table" w:default="1" w:styleId="Layout">
+    <w:name w:val="Layout"/>
     <w:tblPr><w:tblCellMar><w:left w:w="100" w:type="dxa"/><w:right w:w="100" w:type="dxa"/></w:tblCellMar></w:tblPr>
+  </w:style>
+  <w:style w:type="table" w:styleId="Table">
+    <w:name w:val="Table"/><w:basedOn w:val="Layout"/>
+    <w:tblPr><w:tblBorders><w:bottom w:val="single" w:sz="4" w:color="D5DAE2"/><w:insideH w:val="single" w:sz="4" w:color="D5DAE2"/></w:tblBorders></w:tblPr>
   </w:style>
 </w:styles>
