@@ -136,7 +136,7 @@ class Bridging:
             # R's `data` assigns the variable itself.
             t.lines.append(self._leave(t, node, refusal).text)
             self.reached[sink] = None
-            t.top.set(sink, FROM_R)
+            t.top.set(sink, FROM_R, certain=False)
         else:
             deliver(t, self._leave(t, node, refusal), sink, visible=None)
         return True
@@ -164,6 +164,9 @@ class Bridging:
             raise Untranslatable("pyglmr's table is not gtsummary's", name)
         if first is None or not t.builtin(node):
             return
+        is_asked = name in ("require", "requireNamespace")
+        if is_asked and not self.surroundings.installed([label(first) or ""]):
+            raise Untranslatable("only R can tell whether it has the package")
         if is_from_r(t, first) and (name == "with" or _takes_model(name)):
             raise Untranslatable(f"`{name}` is given an object of R's")
         held = kind_held(t, first)

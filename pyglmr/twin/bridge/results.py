@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from pyglmr.core.caller import caller
 from pyglmr.core.catalogue import find_mirror
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.result import Result
@@ -23,7 +22,7 @@ from pyglmr.syntax import Argument, Call, Node, Symbol, call, constant, deparse
 from pyglmr.syntax.queries import variables
 from pyglmr.twin.bridge.calls import CallWriter, name_in_r, write_mirrored
 from pyglmr.twin.bridge.embedded import Sexp, helper, texts
-from pyglmr.twin.bridge.evaluation import run_quietly
+from pyglmr.twin.bridge.evaluation import find_caller, run_quietly
 from pyglmr.twin.bridge.shared_state import learn_names
 from pyglmr.twin.bridge.values import R_NAMES, convert_object, from_r, to_r
 
@@ -78,12 +77,12 @@ def _convert_result(result: Result) -> Sexp:
 def _convert_formula(formula: Formula) -> Sexp:
     writer = CallWriter()
     writer.codes.append(formula.tree)
-    own = writer.find_variables(formula.home or caller()[0])
+    own = writer.find_variables(formula.home or find_caller())
     return helper("from_formula")(formula.text, texts(list(own)), *map(to_r, own.values()))
 
 
 def _make_again(result: Result) -> Sexp:
-    frame = caller()[0]
+    frame = find_caller()
     if isinstance(result, FittedModel):
         return _with_fields(_refit(result), {n: result.field(n) for n in _added(result)})
     if isinstance(result, EditedModel):
@@ -132,7 +131,7 @@ def _write_fit(made: ModelCall, data: Any) -> tuple[CallWriter, Call]:
     writer, written = CallWriter(mirror), []
     for name, value in made.arguments.items():
         source = made.source(name) or ""
-        label = R_NAMES.get(source, source) if source in caller()[0].f_globals else ""
+        label = R_NAMES.get(source, source) if source in find_caller().f_globals else ""
         if isinstance(value, Family) and find_mirror(value.family, "stats"):
             node: Node | None = _write_family(value)
         elif name == "family" and isinstance(value, str):
@@ -145,7 +144,7 @@ def _write_fit(made: ModelCall, data: Any) -> tuple[CallWriter, Call]:
 
 def _refit(model: FittedModel) -> Sexp:
     """R's fit of the same call. Where R's iterations go astray, they start from our estimates."""
-    table, frame = model.frame.table, caller()[0]
+    table, frame = model.frame.table, find_caller()
     writer, tree = _write_fit(model.call, table.snapshot)
     learn_names(name for code in writer.codes for name in variables(code))
     read = {name.removesuffix("()"): value for name, value in model.call.remembered.items()}
