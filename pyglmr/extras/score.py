@@ -19,7 +19,7 @@ from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.model.classes import Glm, Model, is_partitioned
 from pyglmr.stats.one_row import predict_one_row
 from pyglmr.stats.predict import like_newdata, predict
-from pyglmr.stats.saved.scorable import list_inputs, walk_evaluated
+from pyglmr.stats.saved.scorable import find_offset, list_inputs, walk_evaluated
 from pyglmr.syntax import Call, Symbol, deparse
 
 Policy = Literal["error", "na"]
@@ -102,7 +102,7 @@ def _is_value(value: object) -> bool:
 
 def _read_columns(model: Model, table: Table, height: int) -> dict[str, Any]:
     """The columns that the formula reads. None of the caller's variables stands in for one."""
-    frame, offset = model.frame, model.call.spec.offset
+    frame, offset = model.frame, find_offset(model)
     inputs = list_inputs(model.terms, offset if isinstance(offset, str) else None)
     types, columns = list_trained_types(frame), {}
     settings = {*model.call.remembered, "pi", "T", "F"}

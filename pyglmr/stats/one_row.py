@@ -25,7 +25,7 @@ from pyglmr.formula.learning import Learned
 from pyglmr.formula.poly import run_recurrence
 from pyglmr.formula.variables import Variable
 from pyglmr.stats.model.classes import Model
-from pyglmr.stats.saved.scorable import name_function, walk_evaluated
+from pyglmr.stats.saved.scorable import find_offset, name_function, walk_evaluated
 from pyglmr.syntax import Call, Constant, Node, Symbol, parse_expression
 
 Row = Mapping[str, Any]
@@ -107,7 +107,7 @@ def _add_terms(plan: _Plan, row: Row) -> float:
 
 
 def _make_plan(model: Model) -> _Plan:
-    frame, layout, offset = model.frame, model.layout, model.call.spec.offset
+    frame, layout, offset = model.frame, model.layout, find_offset(model)
     nodes = [frame.terms.variables[i] for i in frame.terms.offsets]
     if offset is not None:
         nodes.append(parse_expression(offset) if isinstance(offset, str) else Constant(None, ""))

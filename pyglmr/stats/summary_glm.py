@@ -18,6 +18,7 @@ from pyglmr.core.values import matrix, named
 from pyglmr.core.vector import Array
 from pyglmr.fitting import rowwise
 from pyglmr.stats.model.classes import Glm, Lm, Model
+from pyglmr.stats.saved.rowless import if_saved
 
 SUMMARY_NAMES = (
     "call terms family deviance aic contrasts df.residual null.deviance df.null iter "
@@ -139,6 +140,9 @@ class LmSummary(ModelSummary):
     def explained(self) -> np.float64:
         """The sum of squares that the terms account for."""
         model = self.model
+        if (stated := vars(model).get("explained_squares")) is not None:
+            # A model file gives it, and has no rows to work it out from.
+            return np.float64(stated)
         weighted, weight = model.problem.total(_sum_fitted, model.fit.beta)
         centre = weighted / weight if model.terms.intercept else 0.0
         return np.float64(model.problem.total(_sum_fitted_squares, model.fit.beta, centre))
@@ -217,7 +221,7 @@ def summary_lm(object: Lm, correlation: bool = False) -> LmSummary:
     """Give the `summary` of a linear model: its coefficients' table, even for a fit by `aov`."""
     if not isinstance(object, Lm):
         raise Unsupported(f"summary_lm takes a fit by lm or aov, not {type(object).__name__}")
-    fitted = object.problem.total(_sum_fitted_squares, object.fit.beta, 0.0) / object.census.used
-    if object.dispersion < 1e-30 * fitted:
+    squares = if_saved(lambda: object.problem.total(_sum_fitted_squares, object.fit.beta, 0.0))
+    if squares is not None and object.dispersion < 1e-30 * squares / object.census.used:
         warn("essentially perfect fit: summary may be unreliable")
     return LmSummary(object, object.dispersion, True, correlation)

@@ -68,6 +68,8 @@ def test_a_summary_is_the_same_less_the_residuals_and_the_file_is_stable(name, p
     model = through_file(FITS[name], path)
     assert text(model) == text(FITS[name])
     assert str(r.log_lik(model)) == str(r.log_lik(FITS[name]))
+    for method in (r.tidy, r.coeftest, r.confint_default, r.bic):
+        assert str(method(model)) == str(method(FITS[name]))
     written = path.read_bytes()
     r.write_model(pickle.loads(pickle.dumps(model)), path)
     assert path.read_bytes() == written
@@ -120,6 +122,15 @@ def test_a_callers_column_is_no_setting_even_where_rows_are_repeated(path):
     income, y = np.arange(9) + 1234.5, np.arange(9.0) % 4
     r.write_model(r.lm("y ~ log(income)", subset=np.arange(40) % 9 + 1), path)
     assert "1234.5" not in path.read_text("utf-8")
+
+
+def test_an_offset_whose_code_gave_null_is_none(path):
+    def fit(nothing):
+        return r.glm("claims ~ age", "poisson", POLICIES, offset="nothing", weights="nothing")
+
+    r.save_rds(model := fit(None), saved := path.with_suffix(".rds"))
+    for one in (model, through_file(model, path), r.read_rds(saved)):
+        np.testing.assert_allclose(r.score(one, POLICIES), r.fitted(model), rtol=1e-12)
 
 
 def test_the_size_does_not_grow_with_the_rows(path):

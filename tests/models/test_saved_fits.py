@@ -7,6 +7,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import pyglmr as r
@@ -105,6 +106,13 @@ def test_a_loaded_fit_pickles_and_is_saved_again(name, tmp_path):
     for again in (pickle.loads(content), r.read_rds(tmp_path / "again.rds")):
         found = r.score(again, POLICIES, se_fit=True, missing="na").astype(float)
         np.testing.assert_allclose(found, expected, rtol=1e-10)
+
+
+def test_a_formula_of_many_terms_is_saved_and_read(tmp_path):
+    numbers = np.random.default_rng(0).normal(size=(1200, 1100))
+    model = r.lm("x0 ~ .", d := pd.DataFrame(numbers).add_prefix("x"))
+    r.save_rds(model, tmp_path / "m.rds", compress=False)
+    np.testing.assert_allclose(r.score(r.read_rds(tmp_path / "m.rds"), d), r.fitted(model))
 
 
 def test_other_models_are_not_saved_for_r(tmp_path):

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
-
-import pandas as pd
 
 from pyglmr.base.io import serialization as tags
 from pyglmr.base.io.read_rds import read_classes, read_items
@@ -26,7 +24,7 @@ from pyglmr.syntax import Argument, Call, Constant, Function, Node, Symbol, call
 GLOBAL_ENVIRONMENT = Serialized(pack_integers(tags.GLOBAL_ENVIRONMENT))
 STATS_NAMESPACE = Serialized(pack_integers(tags.NAMESPACE, 0, 1) + serialize_text("stats"))
 
-_END = pack_integers(tags.NULL)
+_END, _MISSING = pack_integers(tags.NULL), pack_integers(tags.MISSING_ARGUMENT)
 # `do.call` leaves whole columns inside a call. A vector longer than this is taken for one.
 _MOST_ITEMS = 200
 # A damaged file may make an environment its own parent.
@@ -35,18 +33,33 @@ _MOST_PARENTS = 100
 
 def read_code(node: SavedObject) -> Node:
     """The tree of a saved name, constant or call."""
+    # A sum leans to the left, one level for each term: follow that side in a loop.
+    spine = []
+    while node.type == tags.CALL and len(node.value) > 1 and node.value[1][1].type == tags.CALL:
+        spine.append(node)
+        node = node.value[1][1]
+    tree = _read_call(node) if node.type == tags.CALL else _read_leaf(node)
+    for outer in reversed(spine):
+        tree = _read_call(outer, tree)
+    return tree
+
+
+def _read_leaf(node: SavedObject) -> Node:
     if node.type == tags.SYMBOL:
         return Symbol(str(node.value))
     if node.type == tags.NULL:
         return constant(None)
     if node.type in tags.ATOMIC and not read_classes(node):
         return _read_constants(node)
-    if node.type != tags.CALL:
-        raise Unsupported("a value inside its code")
+    raise Unsupported("a value inside its code")
+
+
+def _read_call(node: SavedObject, first: Node | None = None) -> Call:
+    """`first` is its first argument, if that has been read."""
     (_, head), *cells = node.value
     if head.type == tags.SYMBOL and head.value == "function":
         raise Unsupported("a function defined inside its code")
-    arguments = []
+    arguments = [] if first is None else [Argument(first, cells.pop(0)[0] or None)]
     for name, cell in cells:
         value = None if cell.type == tags.MISSING_ARGUMENT else read_code(cell)
         arguments.append(Argument(value, name or None))
@@ -104,37 +117,42 @@ def find_package(function: SavedObject) -> str | None:
     return str(chain[-1].value[0]) if chain and chain[-1].type == tags.NAMESPACE else None
 
 
-def serialize_code(node: Node | None, attributes: Mapping[str, Any] | None = None) -> Serialized:
+def serialize_code(node: Node, attributes: Mapping[str, Any] | None = None) -> Serialized:
     """A tree as R's language object. The value of a `Constant` may be any data."""
-    if node is None:
-        return Serialized(pack_integers(tags.MISSING_ARGUMENT))
-    if isinstance(node, Symbol):
-        return Serialized(_serialize_symbol(node.name))
-    if isinstance(node, Constant):
-        return Serialized(serialize(pd.NA if node.text.startswith("NA") else node.value))
-    if isinstance(node, Function):
-        raise Unsupported("pyglmr cannot save a function that is defined inside a formula")
-    flags, marks = tags.CALL, b""
-    if attributes:
-        flags |= tags.HAS_ATTRIBUTES | tags.HAS_CLASS
-        marks = serialize_pairs(dict(attributes))
-    head = pack_integers(flags) + marks + serialize_code(node.function).data
-    return Serialized(head + _serialize_arguments(node.arguments))
+    pieces: list[bytes] = []
+    waiting: list[Node | bytes] = [node]
+    while waiting:
+        if isinstance(part := waiting.pop(), bytes):
+            pieces.append(part)
+        elif isinstance(part, Symbol):
+            pieces.append(_serialize_symbol(part.name))
+        elif isinstance(part, Constant):
+            pieces.append(serialize(part.value))
+        elif isinstance(part, Function):
+            raise Unsupported("pyglmr cannot save a function that is defined inside a formula")
+        else:
+            start = pack_integers(tags.CALL)
+            if attributes and part is node:
+                start = pack_integers(tags.CALL | tags.HAS_ATTRIBUTES | tags.HAS_CLASS)
+                start += serialize_pairs(dict(attributes))
+            waiting += reversed([start, part.function, *_list_cells(part.arguments), _END])
+    return Serialized(b"".join(pieces))
 
 
 def _serialize_symbol(name: str) -> bytes:
     return pack_integers(tags.SYMBOL) + serialize_text(name)
 
 
-def _serialize_arguments(arguments: Iterable[Argument]) -> bytes:
-    cells = []
+def _start_cell(name: str | None) -> bytes:
+    if name:
+        return pack_integers(tags.PAIRLIST | tags.HAS_TAG) + _serialize_symbol(name)
+    return pack_integers(tags.PAIRLIST)
+
+
+def _list_cells(arguments: Iterable[Argument]) -> Iterator[Node | bytes]:
     for argument in arguments:
-        if argument.name:
-            cells += [pack_integers(tags.PAIRLIST | tags.HAS_TAG), _serialize_symbol(argument.name)]
-        else:
-            cells.append(pack_integers(tags.PAIRLIST))
-        cells.append(serialize_code(argument.value).data)
-    return b"".join(cells) + _END
+        yield _start_cell(argument.name)
+        yield _MISSING if argument.value is None else argument.value
 
 
 def serialize_expression(node: Node) -> Serialized:
@@ -154,4 +172,4 @@ def serialize_relay(target: Node, environment: Serialized) -> Serialized:
     """R's `function(...) target(...)`."""
     start = pack_integers(tags.FUNCTION | tags.HAS_TAG) + environment.data
     body = serialize_code(Call(target, (Argument(Symbol("...")),)))
-    return Serialized(start + _serialize_arguments([Argument(None, "...")]) + body.data)
+    return Serialized(start + _start_cell("...") + _MISSING + _END + body.data)

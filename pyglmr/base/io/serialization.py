@@ -152,17 +152,32 @@ class _Parser:
     def cells(self, node: SavedObject, flags: int) -> SavedObject:
         """A chain of cells, as pairs of a name and an item. A last item has no name."""
         node.value = []
-        while flags & 255 in _CELLS:
+        # A formula nests one call for each term, so calls are followed without recursion.
+        outer: list[SavedObject] = []
+        while flags & 255 in _CELLS or outer:
+            if flags & 255 not in _CELLS:
+                self.end_cells(node, flags)
+                node, flags = outer.pop(), self.integer()
+                continue
             if flags & HAS_ATTRIBUTES:
                 node.attributes |= self.attributes()
             tag = self.item() if flags & HAS_TAG else SavedObject(NULL)
             if flags & 255 == FUNCTION:
                 node.environment = tag
-            node.value.append((tag.value if tag.type == SYMBOL else "", self.item()))
-            flags = self.integer()
+            name, flags = tag.value if tag.type == SYMBOL else "", self.integer()
+            if flags & 255 == CALL:
+                outer.append(node)
+                node = SavedObject(CALL, [])
+                outer[-1].value.append((name, node))
+            else:
+                node.value.append((name, self.item(flags)))
+                flags = self.integer()
+        self.end_cells(node, flags)
+        return node
+
+    def end_cells(self, node: SavedObject, flags: int) -> None:
         if flags & 255 != NULL:
             node.value.append(("", self.item(flags)))
-        return node
 
     def remembered(self, node: SavedObject, integers: int, items: int) -> None:
         """An environment or a pointer, to which later items may refer."""

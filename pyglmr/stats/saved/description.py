@@ -33,7 +33,12 @@ from pyglmr.stats.saved.model import (
 )
 from pyglmr.stats.saved.parts import FAMILIES, build_call, build_family, describe_family, lay_out
 from pyglmr.stats.saved.rowless import RowlessFrame, UnknownCholesky, if_saved
-from pyglmr.stats.saved.scorable import list_inputs, list_settings, require_known_functions
+from pyglmr.stats.saved.scorable import (
+    find_offset,
+    list_inputs,
+    list_settings,
+    require_known_functions,
+)
 from pyglmr.stats.saved.variables import (
     Json,
     describe_learned,
@@ -54,7 +59,7 @@ def describe_model(model: Model) -> Json:
     call, frame, terms = model.call, model.frame, model.terms
     if R_CLASSES.get(call.function) != model.r_class[0]:
         raise Unsupported(f"a model of class {model.r_class[0]}")
-    offset = call.spec.offset
+    offset = find_offset(model)
     if offset is not None and not isinstance(offset, str):
         raise Unsupported(
             'an offset that holds values for the training rows: fit with offset="log(t)", or '
@@ -96,6 +101,8 @@ def _list_described(terms: Terms) -> list[int]:
 def _describe_call(model: Model) -> dict[str, str]:
     call, written = model.call, {}
     for name, value in call.arguments.items():
+        if name in ("weights", "offset") and name not in model.frame.extras:
+            continue
         if isinstance(value, Formula):
             written[name] = value.text
         elif isinstance(value, str | bool | int | float):

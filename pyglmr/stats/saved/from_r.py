@@ -34,7 +34,13 @@ from pyglmr.stats.saved.model import R_CLASSES, Origin, SavedModel, Statistics, 
 from pyglmr.stats.saved.parts import FAMILIES, build_call, build_family
 from pyglmr.stats.saved.r_fields import ROW_FIELDS, attach_fields, read_numbers, to_row_labels
 from pyglmr.stats.saved.r_rows import attach_rows
-from pyglmr.stats.saved.r_terms import Parts, read_frame, read_settings, require_part
+from pyglmr.stats.saved.r_terms import (
+    Parts,
+    list_frame_names,
+    read_frame,
+    read_settings,
+    require_part,
+)
 from pyglmr.stats.saved.rowless import UnknownCholesky
 
 # The model itself stands for these fields, which are code or are large.
@@ -58,6 +64,10 @@ def _restore_fit(saved: SavedFit) -> SavedModel:
 
 def _read_model(parts: Parts, function: str) -> SavedModel:
     fields, sources = _read_fields(parts), _read_call(parts.get("call"))
+    for name in ("weights", "offset"):
+        # The code of such an argument may have given NULL.
+        if f"({name})" not in list_frame_names(parts):
+            sources.pop(name, None)
     frame, columns = read_frame(parts, sources)
     estimates = _read_estimates(parts, columns.names)
     family = _read_family(parts, function, read_numbers(fields))

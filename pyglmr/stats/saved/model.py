@@ -28,11 +28,10 @@ from pyglmr.formula.scope import Scope
 from pyglmr.printing.numbers import format_number
 from pyglmr.stats.glm import LM_CONTROL
 from pyglmr.stats.model.call import ModelCall
-from pyglmr.stats.model.classes import Lm, Model
+from pyglmr.stats.model.classes import Model
 from pyglmr.stats.model.lookup import find_classes
 from pyglmr.stats.model.text import model_digits
 from pyglmr.stats.saved.rowless import NO_ROWS, NotSaved, RowlessBlock, RowlessFrame, if_saved
-from pyglmr.stats.summary_glm import LmSummary
 
 # The R class of the model that each function fits.
 R_CLASSES = {"glm": "glm", "lm": "lm", "glm.nb": "negbin"}
@@ -229,6 +228,7 @@ def assemble_model(
         "null_deviance": found.null_deviance,
         "dispersion": found.dispersion,
         "log_likelihood": found.log_likelihood,
+        "explained_squares": found.explained,
     }
     if call.function == "glm.nb":
         stated |= {"theta": found.theta, "se_theta": found.se_theta, "th_warn": found.theta_warning}
@@ -246,15 +246,7 @@ def _or_nan(number: float | None) -> float:
 def _summarise_saved(object: SavedModel, *arguments: Any, **options: Any) -> Any:
     # Without a covariance, the error comes now and not when the summary is printed.
     _ = object.fit.cholesky.root
-    if isinstance(object, Lm) and object.origin.statistics.explained is not None:
-        return _summarise_linear(object, *arguments, **options)
     return summary.dispatch(object.fitted_class)(object, *arguments, **options)
-
-
-def _summarise_linear(object: SavedModel, correlation: bool = False) -> LmSummary:
-    result = LmSummary(object, object.dispersion, True, correlation)
-    vars(result)["explained"] = np.float64(object.origin.statistics.explained)
-    return result
 
 
 @lines.register

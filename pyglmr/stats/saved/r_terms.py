@@ -35,7 +35,7 @@ from pyglmr.stats.saved.scorable import (
     walk_evaluated,
 )
 from pyglmr.stats.saved.variables import make_columns
-from pyglmr.syntax import Call, Node, Symbol, deparse
+from pyglmr.syntax import Call, Node, Symbol, deparse, parse_expression
 
 # The items of a saved list, by name.
 Parts = Mapping[str, SavedObject]
@@ -60,9 +60,10 @@ def read_frame(parts: Parts, sources: Mapping[str, str]) -> tuple[RowlessFrame, 
         if isinstance(node, Call) and name_function(node) in ("relevel", "C") and node.operands:
             # These need levels that the new rows may lack.
             learned.kinds[node.operands[0]] = held[i].vector
-    owners = {node.operands[0] for node in walk_evaluated(inputs) if _is_member(node)}  # type: ignore[union-attr]
-    for name in map(deparse, owners):
-        learned.frames[name] = sources.get("data", name) == name
+    for node in walk_evaluated(inputs):
+        if isinstance(node, Call) and node.name == "$":
+            owner = deparse(node.operands[0])
+            learned.frames[owner] = sources.get("data", owner) == owner
     mark_unlearned(learned, inputs)
     contrasts = {
         key.strip("`"): read_quietly(one) for key, one in read_parts(parts.get("contrasts")).items()
@@ -77,17 +78,19 @@ def read_frame(parts: Parts, sources: Mapping[str, str]) -> tuple[RowlessFrame, 
     return RowlessFrame(terms, held, arguments, learned), columns
 
 
-def _is_member(node: Node) -> bool:
-    return isinstance(node, Call) and node.name == "$"
-
-
 def _find_places(terms: Terms, attributes: Parts) -> list[int]:
     """Where R lists each of the variables."""
     listed = require_part(attributes, "variables").value[1:]
-    written = [Formula(f"~{code(read_code(node))}").right for _, node in listed]
-    if set(written) != set(terms.variables):
+    places = {parse_expression(code(read_code(node))): i for i, (_, node) in enumerate(listed)}
+    if places.keys() != set(terms.variables):
         raise Unsupported("terms whose variables are not those of their formula")
-    return [written.index(node) for node in terms.variables]
+    return [places[node] for node in terms.variables]
+
+
+def list_frame_names(parts: Parts) -> list[str]:
+    """The names of the model frame's columns, which the terms keep even where it was removed."""
+    classes = require_part(require_part(parts, "terms").attributes, "dataClasses")
+    return list(read_items(require_part(classes.attributes, "names")).data)
 
 
 def list_columns(parts: Parts, terms: Terms) -> list[SavedObject] | None:
@@ -101,7 +104,7 @@ def list_columns(parts: Parts, terms: Terms) -> list[SavedObject] | None:
 def _read_variables(parts: Parts, terms: Terms, attributes: Parts) -> dict[int, Variable]:
     classes = read_items(require_part(attributes, "dataClasses")).data
     levels, columns = read_parts(parts.get("xlevels")), list_columns(parts, terms)
-    labels = read_items(attributes["dataClasses"].attributes["names"]).data
+    labels = list_frame_names(parts)
     estimates = read_vector(require_part(parts, "coefficients")).names
     held = {}
     for i, place in enumerate(_find_places(terms, attributes)):

@@ -28,6 +28,11 @@ _ACROSS_ROWS = frozenset(
 )
 
 
+def find_offset(model: Model) -> Any:
+    """The call's offset, as code or as values; None if it had none, or code that gave NULL."""
+    return model.call.spec.offset if "offset" in model.frame.extras else None
+
+
 def list_inputs(terms: Terms, offset: str | None) -> list[Node]:
     """The code that a prediction evaluates: the predictors, the offsets and the call's offset."""
     nodes = [terms.variables[i] for i in (*terms.predictors, *terms.offsets)]

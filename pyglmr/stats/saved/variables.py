@@ -31,7 +31,7 @@ _DTYPES = {"logical": bool, "integer": np.int64, "double": np.float64, "characte
 _CLASSES = (*TIME_CLASSES, UNKNOWN_CLASS)
 _TYPES = (*_DTYPES, "factor", "ordered")
 _NEED_LEVELS = READ_CODES | {"interaction", "droplevels", "reorder", "recode", "if_else"}
-_ARGUMENTS = {argument_name(name) for learns in LEARNS.values() for name in learns.values()}
+_MOST_DEGREE = 100
 
 
 def _describe_type(vector: Vector) -> Json:
@@ -190,17 +190,12 @@ def read_learned(entry: Entry, inputs: list[Node]) -> tuple[Learned, dict[str, A
             held[code].refuse("is not part of the formula")
         return {nodes[code]: one for code, one in held.items()}
 
-    def read_arguments(held: Entry) -> dict[str, Any]:
-        for name in held.fields().keys() - _ARGUMENTS:
-            held[name].refuse("is not an argument that a term learns")
-        return {name: read_value(one) for name, one in held.fields().items()}
-
     def read_vector(held: Entry) -> Vector:
         with held.blamed():
             return unpack(read_value(held))
 
     learned = Learned(
-        arguments={node: read_arguments(one) for node, one in by_node("arguments").items()},
+        arguments={node: _read_arguments(node, one) for node, one in by_node("arguments").items()},
         constants={node: read_value(one) for node, one in by_node("constants").items()},
         anchors={node: read_vector(one) for node, one in by_node("anchors").items()},
         kinds={node: _read_type(one) for node, one in by_node("types").items()},
@@ -208,6 +203,38 @@ def read_learned(entry: Entry, inputs: list[Node]) -> tuple[Learned, dict[str, A
     )
     mark_unlearned(learned, inputs)
     return learned, {deparse(node): read_value(one) for node, one in by_node("settings").items()}
+
+
+def _read_arguments(node: Node, entry: Entry) -> dict[str, Any]:
+    """What a basis learned. With a part missing, it would learn again from the new rows."""
+    function = name_function(node) if isinstance(node, Call) else ""
+    names, given = list(map(argument_name, LEARNS.get(function, {}).values())), entry.fields()
+    for name in given.keys() - set(names):
+        given[name].refuse(f"is not an argument that {deparse(node)} learns")
+    if given and function in ("ns", "bs"):
+        for name in set(names) - given.keys():
+            entry[name].refuse("is missing")
+    arguments = {name: read_value(one) for name, one in given.items()}
+    for name, value in arguments.items():
+        with given[name].blamed():
+            if not _is_valid_argument(name, value):
+                given[name].refuse(f"is not a value that {function}() takes")
+    return arguments
+
+
+def _is_valid_argument(name: str, value: Any) -> bool:
+    if name == "coefs":
+        each = [value] if as_list(value).names else value
+        sizes = [[len(unpack(one[key]).floats()) for key in ("alpha", "norm2")] for one in each]
+        return bool(sizes) and all(norms == alphas + 2 for alphas, norms in sizes)
+    numbers = unpack(value).floats()
+    if name == "degree":
+        return len(numbers) == 1 and 1 <= numbers[0] <= _MOST_DEGREE
+    if name == "Boundary_knots":
+        return len(numbers) == 2 and numbers[0] != numbers[1]
+    if name == "intercept":
+        return numbers.tolist() in ([0], [1])
+    return name == "knots" or len(numbers) > 0
 
 
 def require_storable(inputs: list[Node], learned: Learned, remembered: Mapping[str, Any]) -> None:
