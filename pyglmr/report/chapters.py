@@ -115,8 +115,9 @@ class Chapter:
 
     def describe_gap(self, outcomes: Sequence[CellOutcome]) -> str:
         """Their largest relative difference, unless they differ in a way that it does not show."""
-        measured = (part for one in outcomes for part in (one, *one.findings))
-        digits = min((one.digits for one in measured if one.digits is not None), default=None)
+        measured = [one.digits for one in outcomes]
+        measured += (finding.digits for one in outcomes for finding in one.findings)
+        digits = min((one for one in measured if one is not None), default=None)
         differs = any(one.verdict.fails or one.acceptances for one in outcomes)
         if digits is None or (differs and 10**-digits <= self.comparison.tolerance):
             return ""

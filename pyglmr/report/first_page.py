@@ -33,7 +33,6 @@ def write_first_page(project: Project, with_origins: bool = True) -> list[Node]:
         *_list_accepted(project),
         node("panels", *panels),
         node("tiles", *_tiles(project)),
-        node("break"),
     ]
 
 
@@ -117,7 +116,8 @@ def _describe_checked(project: Project, with_origins: bool) -> Iterator[str]:
     if not chapters:
         yield words("first_page.nothing")
         return
-    yield words("first_page.scope", scripts=words.count(len(chapters), "script"))
+    scope = "first_page.scope" if len(project.parts) > 1 else "first_page.scope_of_one"
+    yield words(scope, scripts=words.count(len(chapters), "script"))
     if (cell := weakest(_agreeing(project.outcomes))) and cell.digits is not None:
         plainly = next((words(key) for least, key in _PLAINLY.items() if cell.digits > least), "")
         size = words.gap(cell.digits)

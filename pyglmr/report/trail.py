@@ -89,13 +89,13 @@ def write_commands(
 
 def write_files(project: Project, root: Path) -> Iterator[Block]:
     words = project.words
-    rows = [
+    rows: list[list[Child]] = [
         [
             file.name,
             words(f"roles.{file.role}"),
             words.number(file.size),
             f"{file.modified:%Y-%m-%d %H:%M}",
-            node("mono", file.digest, style="digest"),
+            node("mono", file.digest),
         ]
         for file in list_files(project, root)
     ]

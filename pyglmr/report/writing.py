@@ -61,7 +61,8 @@ def case_document(
     project = Project([chapter], words)
     body = [*_write_audit(project, case.folder, command, now), Heading(words("results"))]
     body += [node("toggle", words("only_differences")), Script(blocks, case.folder, level=3)]
-    return Document(*_name_case(comparison, words), language, write_first_page(project), body)
+    opening = [*write_first_page(project), node("break")]
+    return Document(*_name_case(comparison, words), language, opening, body)
 
 
 def tutorial_document(
@@ -111,7 +112,7 @@ def dossier_document(
             "dossier_subtitle", folder=folder.resolve().name, scripts=scripts, date=words.date(now)
         ),
         language,
-        write_first_page(project),
+        [*write_first_page(project), node("break")],
         [*_write_audit(project, folder, command, now), *details],
     )
 
