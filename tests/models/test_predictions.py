@@ -196,6 +196,9 @@ def test_predictions_go_into_polars():
     bounds = r.predict(r.lm("mpg ~ wt", CARS), new, interval="confidence")
     assert isinstance(bounds, pl.DataFrame)
     assert bounds.columns == ["fit", "lwr", "upr"]
+    added = r.augment(r.lm("mpg ~ wt", CARS), newdata=new, interval="confidence", se_fit=True)
+    assert added[".lower"].iloc[0] == bounds["lwr"][0]
+    assert r.augment(model, newdata=new)[".fitted"].iloc[0] == found[0]
 
 
 def test_rows_labelled_twice_over_may_have_missing_values():

@@ -14,7 +14,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg, warn
 from pyglmr.core.generics import generic
 from pyglmr.core.pairing import refuse_reordered
-from pyglmr.core.values import as_frame, frame, nullable, unpack
+from pyglmr.core.values import as_frame, frame, is_frame, nullable, unpack
 from pyglmr.core.vector import Integer, is_unlabelled, row_numbers
 from pyglmr.formula.data import Table
 from pyglmr.formula.evaluator import Evaluator
@@ -256,7 +256,7 @@ def augment_lm(
     fit = predict(x, newdata, True, interval=interval, level=conf_level)
     values = fit["fit"]
     added = {".fitted": values}
-    if isinstance(values, pd.DataFrame):
+    if isinstance(values, pd.DataFrame) or is_frame(values):
         added = {".fitted": values["fit"], ".lower": values["lwr"], ".upper": values["upr"]}
     if se_fit:
         added[".se.fit"] = fit["se.fit"]
