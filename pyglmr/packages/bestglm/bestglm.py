@@ -78,7 +78,7 @@ class _Candidates:
     def search(self, method: str, largest: int, count: int) -> tuple[Mask, Array]:
         """The best subsets of each size by least squares, and their log-likelihoods."""
         x = self.full.layout.design(self.full.frame).expanded()[:, 1:]
-        triangle = reduce_rows(x, unpack(self.y).floats(), list(self.x), self.full.weights)
+        triangle = reduce_rows(x, unpack(self.y).floats(), list(self.x))
         found = find_subsets(triangle[1:, 1:], method, largest, count)
         members = np.array([np.zeros(len(self.df), bool), *found])
         return members, self._convert_squares([fit_subset(triangle, one)[1] for one in members])
@@ -258,10 +258,9 @@ def bestglm(
     members, likelihoods, is_searched = _list_models(
         candidates, method, largest, count, RequireFullEnumerationQ
     )
-    rule: Penalty | Validation = Penalty(IC if IC in PENALTIES else "AIC", tuning)
-    criteria = (
-        rule.charge(members @ candidates.df, rows, int(candidates.df.sum())) - 2 * likelihoods
-    )
+    penalty, df = Penalty(IC if IC in PENALTIES else "AIC", tuning), candidates.df
+    criteria = penalty.charge(members @ df, rows, int(df.sum())) - 2 * likelihoods
+    rule: Penalty | Validation = penalty
     order = np.argsort(criteria, kind="stable")
     best = order[np.unique(members[order].sum(axis=1), return_index=True)[1]]
     top = dict(zip(names, members[order[:count]].T, strict=True))
@@ -270,7 +269,7 @@ def bestglm(
         rule = Validation.read(IC, tuning, None if isinstance(CVArgs, str) else CVArgs, rows)
         leaders, scores = pd.NA, _validate(candidates, members[best], rule)
     size, title, ranges = _choose_size(scores), rule.title, (pd.NA, pd.NA)
-    if (candidates.df == 1).all() and nvmax == "default":
+    if (df == 1).all() and nvmax == "default":
         ranges = tabulate_q(likelihoods[best], rows, qLevel)
         title += f"\n{_describe_equivalent(ranges[0], size)}"
     columns = {"(Intercept)" if is_searched else "Intercept": np.ones(len(best), bool)}

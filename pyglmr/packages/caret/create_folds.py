@@ -42,7 +42,7 @@ def _assign_folds(y: VectorLike, k: int) -> Array:
     # caret takes the classes in the order of their labels, whatever that of their levels.
     classes = unpack(as_factor(as_character(y)))
     folds = np.zeros(len(vector), np.int64)
-    for rows in find_members(classes.data.astype(np.int64), len(classes.levels)):
+    for rows in find_members(classes.data.astype(np.int64), int(classes.data.max()) + 1):
         rounds, spare = divmod(len(rows), k)
         dealt = np.r_[np.tile(np.arange(k), rounds), draw_positions(k, spare)] + 1
         folds[rows] = dealt[draw_positions(len(rows))] if rounds else dealt

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -70,7 +71,7 @@ def pre_process(x: MatrixLike, method: VectorLike = ("center", "scale")) -> PreP
 
 @predict.register(PreProcess)
 def predict_pre_process(object: PreProcess, newdata: MatrixLike) -> pd.DataFrame:
-    table = (as_frame(newdata) if is_frame(newdata) else newdata).copy()
+    table: Any = copy(as_frame(newdata) if is_frame(newdata) else newdata)
     for name in object.method[0]:
         if name not in getattr(table, "columns", ()):
             raise PyglmrError(f"undefined columns selected: 'newdata' has no column '{name}'")

@@ -172,9 +172,9 @@ def train(
         raise Unsupported(f"train's method \"{method}\" takes no '{min(unused)}'")
     expansion = None
     if form is not None or isinstance(x, str | Formula):
-        form, rows = (x, y) if form is None else (form, x)
+        formula, rows = (x, y) if form is None else (form, x)
         rows = rows if data is None else data
-        sample, kept, expansion = read_formula(form, rows, weights, subset, na_action, contrasts)
+        sample, kept, expansion = read_formula(formula, rows, weights, subset, na_action, contrasts)
     elif any(one is not None for one in (data, subset, na_action, contrasts)):
         raise Unsupported("'data', 'subset', 'na.action' and 'contrasts' need a formula")
     else:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -42,7 +42,7 @@ def plot_subsets(
     cells = np.where(models.which.to_numpy(bool), shades[:, None], np.nan)[order].T
     across, up = (np.arange(1.0, count + 1) for count in cells.shape)
     col = gray(np.linspace(0, 0.9, 10)) if col is None else col
-    titles = {"xlab": "", "ylab": scale, "main": main}
+    titles: dict[str, Any] = {"xlab": "", "ylab": scale, "main": main}
     if ax is None:
         # As in R, the next plots keep these wider margins.
         par(mar=[7.1, 5.1, 6.1, 3.1])

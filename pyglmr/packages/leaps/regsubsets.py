@@ -28,7 +28,7 @@ from pyglmr.formula.model_frame import evaluate_argument, model_frame
 from pyglmr.formula.notation import Formula, home_of, to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.terms import expand
-from pyglmr.packages.leaps.search import find_subsets, fit_subset, reduce_rows
+from pyglmr.packages.leaps.search import find_subsets, fit_subset, reduce_rows, select_columns
 from pyglmr.stats.accessors import coef, vcov
 from pyglmr.stats.confint.confint import positions_among
 from pyglmr.stats.tests.checks import check_same_length
@@ -227,7 +227,7 @@ def regsubsets(
     order = np.argsort(barred.astype(int) - forced, kind="stable")
     ordered = [names[j] for j in order]
     triangle = reduce_rows(values[:, order], response, ordered, weights)
-    rest = np.linalg.qr(triangle[first + 1 :, [*range(first + 1, first + 1 + free), -1]], mode="r")
+    rest = select_columns(triangle[first + 1 :], [*range(first + 1, first + 1 + free), -1])
     found = find_subsets(rest, method, min(largest - first, free), int(nbest))
     models = [np.r_[forced[forced], chosen, ~barred[barred]] for chosen in found]
     flags = named(np.r_[True, forced], ["", *names]), named(np.r_[False, barred], ["", *names])

@@ -6,6 +6,7 @@ a set that contains it. Here many branches advance together, as arrays.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,9 +37,14 @@ def reduce_rows(x: Array, y: Array, names: list[str], weights: Array | None = No
     return triangle
 
 
+def select_columns(triangle: Array, columns: Sequence[int] | Array) -> Array:
+    """The triangle of these columns alone, in this order."""
+    return np.asarray(np.linalg.qr(triangle[:, columns], mode="r"))
+
+
 def fit_subset(triangle: Array, chosen: Mask) -> tuple[Array, float, Array]:
     """The coefficients with the intercept first, the sum of squares, and the triangle of X."""
-    root = np.linalg.qr(triangle[:, np.r_[True, chosen, True]], mode="r")
+    root = select_columns(triangle, np.r_[True, chosen, True])
     return solve_triangular(root[:-1, :-1], root[:-1, -1]), root[-1, -1] ** 2, root[:-1, :-1]
 
 
@@ -90,14 +96,14 @@ def order_backward(triangle: Array) -> Array:
     """The columns, from the last that backward elimination drops to the first."""
     waiting, order = list(range(len(triangle) - 1)), []
     while waiting:
-        model = _Branches.start(np.linalg.qr(triangle[:, [*waiting, -1]], mode="r"))
+        model = _Branches.start(select_columns(triangle, [*waiting, -1]))
         order.append(waiting.pop(int((model.beta[0] ** 2 / model.inverse[0].diagonal()).argmin())))
     return np.array(order[::-1], int)
 
 
 def _search_all(triangle: Array, largest: int, count: int) -> list[Mask]:
     order = order_forward(triangle)
-    ordered = np.linalg.qr(triangle[:, [*order, -1]], mode="r")
+    ordered = select_columns(triangle, [*order, -1])
     squares = np.full((largest + 1, count), np.inf)
     members = np.zeros((largest + 1, count, len(order)), bool)
     # Forward selection gives a first bound on the best model of each size.

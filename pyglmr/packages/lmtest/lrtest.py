@@ -50,7 +50,7 @@ def _fit_sequence(first: ModelT, steps: Sequence[Any]) -> list[ModelT]:
                 f'updated model is of class "{step.r_class[0]}"'
             )
         models.append(step)
-    require_same_size([model.observation_count for model in models])
+    require_same_size([round(model.observation_count) for model in models])
     return models
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -78,6 +78,10 @@ class Logistf(FittedModel):
     )
     firth, flic, method = True, False, "Penalized ML"
 
+    @property
+    def spec(self) -> LogistfSpecification:
+        return cast("LogistfSpecification", self.call.spec)
+
     @cached_property
     def likelihood(self) -> PenalisedLikelihood:
         return _read_likelihood(self.frame, self.layout)
@@ -94,7 +98,7 @@ class Logistf(FittedModel):
 
     def test_columns(self, free: Mask) -> float:
         """The penalised likelihood ratio statistic for holding the other coefficients at zero."""
-        restricted, _ = climb(self.likelihood, self.start, free, self.call.spec.limits)
+        restricted, _ = climb(self.likelihood, self.start, free, self.spec.limits)
         return float(2 * (self.heights[0] - restricted.value))
 
     def _label(self, values: Array) -> pd.Series:
@@ -150,7 +154,7 @@ class Logistf(FittedModel):
 
     @property
     def alpha(self) -> float:
-        return self.call.spec.risk
+        return self.spec.risk
 
     @property
     def conflev(self) -> float:
@@ -170,7 +174,7 @@ class Logistf(FittedModel):
 
     @property
     def method_ci(self) -> Array:
-        name = "Profile Likelihood" if self.call.spec.pl else "Wald"
+        name = "Profile Likelihood" if self.spec.pl else "Wald"
         return np.full(len(self.beta), name, object)
 
 

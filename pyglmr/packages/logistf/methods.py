@@ -94,13 +94,13 @@ def _anova_logistf(object: Logistf, fit2: Logistf, *, method: str = "nested") ->
     if not isinstance(fit2, Logistf):
         raise PyglmrError("anova compares a logistf with another")
     small, large = sorted((fit2, object), key=lambda model: model.df)
-    require_same_size([small.n, large.n])
+    require_same_size([len(small.frame.index), len(large.frame.index)])
     free = np.isin(large.layout.names, small.layout.names)
     if free.sum() != len(small.beta) or free.all():
         raise PyglmrError("Models are not nested: the columns of one must be some of the other's")
     statistic, df = large.test_columns(free), large.df - small.df
     chisq, p, whole, part = (
-        NamedNumber(value, {"names": "null"})
+        NamedNumber(float(value), {"names": "null"})
         for value in (statistic, subtract_tail(statistic, df), large.ratio, large.ratio - statistic)
     )
     larger = large.terms.formula.deparsed(500)[0]
@@ -146,7 +146,7 @@ def _summary_logistf(object: Logistf) -> Logistf:
         f"upper {level}": object.bounds[1],
         "Chisq": chdtri(1, object.chances),
         "p": object.chances,
-        "method": np.full(len(object.beta), 2 if object.call.spec.pl else 1),
+        "method": np.full(len(object.beta), 2 if object.spec.pl else 1),
     }
     table = matrix(np.column_stack([*columns.values()]), object.layout.names, [*columns])
     wald = wald_statistic(object.beta, object.var)

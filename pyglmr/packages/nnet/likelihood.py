@@ -6,6 +6,8 @@ here runs from left to right as R's does: sparse products add in order, where BL
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.linalg import qr
 from scipy.sparse import csr_array
@@ -19,6 +21,7 @@ from pyglmr.stats.minimisers import Minimum, Stop, variable_metric
 _SATURATED = 15
 # What R takes for minus the log of a probability of zero: with two classes, and with more.
 _IMPOSSIBLE_OF_TWO, _IMPOSSIBLE = -np.log(1e-80), 1000
+_MANY_ROWS = 2000
 
 
 def _exp(values: Array) -> Array:
@@ -26,16 +29,23 @@ def _exp(values: Array) -> Array:
     return inv_boxcox(values, 0.0)
 
 
-def compute_chances(x: csr_array, beta: Array, is_binary: bool) -> Array:
-    """A line for each class. `beta` has one for each class but the first."""
+@np.errstate(over="ignore")
+def compute_chances(x: csr_array | Array, beta: Array, is_binary: bool) -> Array:
+    """A line for each class. `beta` has one for each class but the first.
+
+    From a sparse `x` they have R's very bits, and from a dense one they come sooner.
+    """
     eta = np.zeros((len(beta) + 1, x.shape[0]))
-    for line, coefficients in zip(eta[1:], beta, strict=True):
-        line[:] = x @ coefficients
+    exp: Callable[[Array], Array]
+    if isinstance(x, np.ndarray):
+        eta[1:], exp = beta @ x.T, np.exp
+    else:
+        eta[1:], exp = (x @ beta.T).T, _exp
     if is_binary:
-        second = np.where(np.abs(eta[1]) > _SATURATED, eta[1] > 0, 1 / (1 + _exp(-eta[1])))
+        second = np.where(np.abs(eta[1]) > _SATURATED, eta[1] > 0, 1 / (1 + exp(-eta[1])))
         return np.array([1 - second, second])
     eta -= eta.max(axis=0)
-    odds = _exp(eta)
+    odds = exp(eta)
     odds /= odds.sum(axis=0)
     return odds
 
@@ -51,28 +61,27 @@ class Likelihood:
         self.shape = (len(shares) - 1, x.shape[1])
         # R fits a network, which also has weights fixed at zero for a bias and for the first class.
         self.network_size = (x.shape[1] + 1) * (1 if is_binary else len(shares))
-        self._totals = shares.sum(axis=0)
+        self._transposed, self._totals = self.x.T, shares.sum(axis=0)
         rows, classes = np.nonzero(shares.T)
         self._seen = classes * len(x) + rows
         self._counts = shares.take(self._seen) * weights[rows]
-        self._last: tuple[Array, Array] | None = None
+        # The misfit only accepts or rejects a step, so its last bits do not steer the search.
+        self._rough = x if len(x) > _MANY_ROWS else self.x
 
-    def _find_chances(self, free: Array) -> Array:
-        """The gradient is asked for where the misfit just was."""
-        if self._last is None or self._last[0] is not free:
-            self._last = free, compute_chances(self.x, free.reshape(self.shape), self.is_binary)
-        return self._last[1]
+    def _find_chances(self, x: csr_array | Array, free: Array) -> Array:
+        return compute_chances(x, free.reshape(self.shape), self.is_binary)
 
     @np.errstate(divide="ignore")
     def misfit(self, free: Array) -> float:
         """Minus the log-likelihood, plus the penalty."""
-        surprises = -np.log(self._find_chances(free).take(self._seen))
+        surprises = -np.log(self._find_chances(self._rough, free).take(self._seen))
         surprises[surprises == np.inf] = _IMPOSSIBLE_OF_TWO if self.is_binary else _IMPOSSIBLE
         return float((self._counts * surprises).cumsum()[-1] + self.decay * (free @ free))
 
     def gradient(self, free: Array) -> Array:
-        errors = (self._totals * self._find_chances(free)[1:] - self.shares[1:]) * self.weights
-        return np.concatenate([self.x.T @ line for line in errors]) + 2 * self.decay * free
+        chances = self._find_chances(self.x, free)
+        errors = (self._totals * chances[1:] - self.shares[1:]) * self.weights
+        return (self._transposed @ errors.T).T.ravel() + 2 * self.decay * free
 
     def minimise(self, stop: Stop, trace: bool = False) -> Minimum:
         start = np.zeros(self.shape).ravel()

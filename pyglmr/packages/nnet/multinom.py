@@ -137,7 +137,9 @@ class Multinom(FittedModel):
 
     @property
     def hessian(self) -> pd.DataFrame | None:
-        return self._label_square(self.information.copy()) if self.call.spec.Hess else None
+        return (
+            self._label_square(self.information.copy()) if self.call.arguments.get("Hess") else None
+        )
 
     @property
     def covariance(self) -> pd.DataFrame:
@@ -198,7 +200,7 @@ class Multinom(FittedModel):
 
     @property
     def decay(self) -> float:
-        return self.call.spec.decay
+        return self.call.arguments.get("decay", 0.0)
 
     @property
     def entropy(self) -> bool:
@@ -226,7 +228,7 @@ class MultinomSpecification(Specification):
     Hess: bool = False
     model: bool = False
     trace: bool = True
-    decay: float = 0
+    decay: float | None = None
     MaxNWts: int | None = None
     abstol: float | None = None
     reltol: float | None = None
@@ -249,7 +251,8 @@ class MultinomSpecification(Specification):
         x = columns.design(frame).expanded()
         if not x.size:
             raise PyglmrError("no weights to fit: the formula needs a term or an intercept")
-        likelihood = Likelihood(x, classes.shares, classes.weights, classes.is_binary, self.decay)
+        decay = self.decay or 0
+        likelihood = Likelihood(x, classes.shares, classes.weights, classes.is_binary, decay)
         if likelihood.network_size > (1000 if self.MaxNWts is None else self.MaxNWts):
             raise PyglmrError(f"too many ({likelihood.network_size}) weights: raise 'MaxNWts'")
         found = likelihood.minimise(self.stop, bool(self.trace))

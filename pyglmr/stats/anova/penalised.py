@@ -104,6 +104,6 @@ def _find_columns(model: Model, largest: Model) -> Mask:
     places = largest.column_names.get_indexer(model.column_names[~model.aliased])
     whole, own = (one.layout.design(one.frame).expanded() for one in (largest, model))
     is_part = (places >= 0).all() and np.array_equal(whole[:, places], own[:, ~model.aliased])
-    if not is_part or not np.array_equal(model.offset, largest.offset):
+    if not is_part or not np.all(model.offset == largest.offset):
         raise PyglmrError("the columns of each model must be some of those of the largest")
     return np.isin(np.arange(whole.shape[1]), places)
