@@ -2,16 +2,32 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+from pyglmr.formula.notation import Formula
 from pyglmr.migrate.code import Binding, Code, Untranslatable, helper
+from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.inference import CallInfo
 from pyglmr.migrate.library import Matched
 from pyglmr.migrate.rules.calls import AFTER_CALL, library_call
-from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
+from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, Translator, rule
 from pyglmr.syntax import Call
-from pyglmr.syntax.queries import words
+from pyglmr.syntax.queries import argument, is_call, label, words
 
 # Loading one of these loads MASS, whose method then prints nnet's tables of tests.
 _LOAD_MASS = words("MASS car caret AER effects pscl arm rms mice multcomp epiDisplay generalhoslem")
+
+
+@rule(REWRITES, "train", "regsubsets")
+def _name_data(t: Translator, node: Call) -> Call | None:
+    """After a formula comes its data, where our one function for both forms has `y`."""
+    if len(node.arguments) < 2 or node.arguments[1].name or argument(node, "data"):
+        return None
+    first, second, *others = node.arguments
+    held = t.kind_of(label(first.value) or "")
+    if not is_call(first.value, "~", "as.formula") and not (held and held.result is Formula):
+        return None
+    return replace(node, arguments=(first, replace(second, name="data"), *others))
 
 
 @rule(EXPRESSIONS, "train")
@@ -20,9 +36,9 @@ def _train(t: Translator, node: Call) -> Code | None:
 
     def control(one: Matched) -> Code:
         code = t.value(one.value)
-        return (
-            Code(f"lambda: {code}", code.kind, Binding.LAMBDA) if t.effects_of(one.value) else code
-        )
+        if Effect.ACTS not in t.effects_of(one.value):
+            return code
+        return Code(f"lambda: {code}", code.kind, Binding.LAMBDA)
 
     return library_call(t, node, {"trControl": control})
 

@@ -34,7 +34,11 @@ def _summary_best_glm(object: BestGlm) -> None:
     null_deviance, null_df = report["NullModel"]
     table = np.array([[model.df_residual, model.deviance], [null_df, null_deviance]])
     df, statistic = table[1] - table[0]
-    write([f"Fitting algorithm:  {algorithm}", "Best Model:"])
+    write(
+        [f"Fitting algorithm:  {algorithm}", "Best Model:" if df else "Best model is null model!"]
+    )
+    if not df:
+        return
     write(lines(matrix(table, ["Null Model", "Full Model"], ["df", "deviance"])))
     test = HTest(
         statistic={"X": statistic},
