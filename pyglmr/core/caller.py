@@ -83,7 +83,8 @@ class CallSite:
 
     def as_r(self, parameter: str) -> str:
         """The same, spelled as in R: `r.log(d["x"])` is `log(d$x)`."""
-        unqualified = re.sub(r"(?<![\w.])r\.(?=\w+\()", "", self.source(parameter))
+        source = re.sub(r'r\.field\((\w+), "([\w.]+)"\)', r"\1$\2", self.source(parameter))
+        unqualified = re.sub(r"(?<![\w.])r\.(?=\w+\()", "", source)
         return re.sub(r'\["([\w.]+)"\]', r"$\1", unqualified)
 
     def __getstate__(self) -> dict[str, Any]:

@@ -57,7 +57,8 @@ def _title_dimension(one: Matched, code: Code | None) -> Code | None:
     text = deparse(one.value)
     if not code or one.parameter not in ("x", "y"):
         return code
-    is_guessed = code.text.replace('["', "$").removesuffix('"]') == text
+    name, _, column = text.partition("$")
+    is_guessed = code.text in (text, f'{name}["{column}"]', f'r.field({name}, "{column}")')
     return code if is_guessed else helper("Named", string(text), code)
 
 

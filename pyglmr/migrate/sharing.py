@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pyglmr.syntax import Call, Function, Node, Symbol, children
+from pyglmr.syntax import Call, Constant, Function, Node, Symbol, children
 from pyglmr.syntax.queries import function_name, is_call, target_of, text_of, variables, words
 
 # They treat the row names 1, 2, 3... of rows that were picked otherwise than automatic ones.
@@ -16,7 +16,7 @@ _SEE_ROW_NAMES = words(
 )
 # Their result has none of the rows of a frame among their arguments.
 _FORGET_ROWS = words(
-    "$ [[ ~ glm lm glm.nb predict nrow dim names table sum mean any all colSums colMeans"
+    "$ [[ ~ glm lm glm.nb predict fitted residuals coef summary nrow dim names table sum mean any all colSums colMeans"
 )
 
 
@@ -41,9 +41,14 @@ def _with_rows(node: Node) -> Iterator[Node]:
     waiting = [node]
     while waiting:
         part = waiting.pop()
-        if not (isinstance(part, Call) and function_name(part) in _FORGET_ROWS):
+        if not (isinstance(part, Call) and (function_name(part) in _FORGET_ROWS or _is_column(part))):
             yield part
             waiting += children(part)
+
+
+def _is_column(node: Call) -> bool:
+    is_index = node.name == "[" and len(node.arguments) == 3
+    return is_index and isinstance(node.arguments[2].value, Constant)
 
 
 def _picks_rows(node: Node) -> bool:

@@ -113,8 +113,8 @@ class Kind:
     named: bool = False
     # The value may be one of numpy's scalars, which stays an integer beside Python's.
     numpy: bool = field(default=False, kw_only=True)
-    # A column that has NA only where its file has.
-    as_read: bool = field(default=False, kw_only=True)
+    # If there are any: it has no NA unless one of these columns has, written as in `premises`.
+    as_read: frozenset[tuple[int, str]] = field(default=frozenset(), kw_only=True)
     # Values whose `rows` are equal have the same length and labels. It is a `Rows`, a length
     # written out, or a variable's name, which only holds within one expression.
     rows: Hashable = None
@@ -134,7 +134,7 @@ class Kind:
     columns: Mapping[str, Kind] = field(default_factory=dict)
     # `columns` lists them all, in their order.
     complete: bool = False
-    # Names that its columns had, before some were picked or renamed.
+    # Names that its columns had, before some were picked or renamed. For a fit: its variables.
     former: frozenset[str] = frozenset()
     # The frame has no column outside `columns`, but for any that was given a computed name.
     closed: bool = False
@@ -240,7 +240,7 @@ class Kind:
     def with_other_rows(self) -> Kind:
         """The kind of this frame once rows were picked, which may have added rows of NA."""
         columns = {
-            name: replace(kind, present=False, as_read=False) for name, kind in self.columns.items()
+            name: replace(kind, present=False, as_read=frozenset()) for name, kind in self.columns.items()
         }
         return replace(self.with_some_rows(), columns=columns)
 
@@ -318,6 +318,13 @@ def of_items(sources: Sequence[Kind], shape: Shape, mode: Mode, **known: Any) ->
         premises=frozenset().union(*(kind.premises for kind in sources)),
         **known,
     )
+
+
+def missing_as_read(sources: Sequence[Kind]) -> frozenset[tuple[int, str]]:
+    """The `as_read` of what is missing only where one of the sources is."""
+    unsure = [kind for kind in sources if not kind.is_known]
+    is_traced = all(kind.as_read and kind.is_clean for kind in unsure)
+    return frozenset().union(*(kind.as_read for kind in unsure if is_traced))
 
 
 def join(a: Kind, b: Kind) -> Kind:

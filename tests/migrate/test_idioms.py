@@ -34,6 +34,13 @@ d[order(d$<column>, decreasing = TRUE), ]
 d[which(<test>), ]
 d[<test>, ]
 d[complete.cases(d), ]
+d[<whole>, ]; d[<whole>, <columns>]; v <- d$<column>[<whole>]; v; is.na(v); d$n[<whole>] + 1L
+m <- lm(x ~ n, d); q <- predict(m, d); p <- rep("no", 12); p[q > 0.5] <- "yes"; p
+m <- lm(x ~ <numbers>, d); q <- predict(m, d); p <- rep(0, nrow(d)); p[q > 0.5] <- 1; p; d[q > 0, ]
+q <- fitted(lm(x ~ n, d)); for (i in 1:3) if (q[i] > 0.3) print(ifelse(i > 1, <number>, "a"))
+names(d)[<one>] <- "k"; colnames(d)[<one>] <- "<column>"; colnames(d)[3] <- "z"; d; d$k
+names(d)[names(d) == "<column>"] <- "k"; colnames(d)[colnames(d) == "y"] <- "z"; d; d$k
+2 ^ d$<numbers>; 1.5 ^ (0:3); 0.2 / (1 - 0.2)
 d[<rows>, ]
 d[<rows>, <columns>]
 v <- d[<rows>, <one>]; v; v == v[1]
@@ -88,6 +95,7 @@ CHOICES = {
         *("d$xgap > 0", "d$sgap == 'a'", "d$ngap != 1", "!is.na(d$xgap)", "d$n > 1e6"),
         *("is.na(d$sgap) | d$y == 1", "d$x > 0 & d$sgap == 'b'", "c(TRUE, FALSE)"),
     ],
+    "whole": ["d$x > 0", "d$s == 'a' & d$n < 2", "factor(d$s) != 'b'", "d$y == 1 | d$xgap > 0"],
     "size": ["0.7 * nrow(d)", "floor(nrow(d) / 2)", "3", "1", "nrow(d) / 20"],
     "i": ["1", "2"],
     "number": ["0", "0.5", "100000", "2"],
@@ -161,6 +169,7 @@ def code_of(migrated, tmp_path, monkeypatch):
         ("sapply(d, function(x) sum(is.na(x)))", "r.show(d.isna().sum())"),
         ("d <- d[!duplicated(d), ]", "d = d.drop_duplicates()"),
         ("chisq.test(d$s, d$y)", 'r.show(r.chisq_test(d["s"], d["y"]))'),
+        ("f <- function(e) chisq.test(e$s, e$y)", 'r.chisq_test(r.field(e, "s"), r.field(e, "y"))'),
         # The rows of this frame would have names in R, and none in pandas.
         ("e <- d[1:3, ]; as.matrix(e)", "r.rows(d, range(1, 4))"),
         ("e <- d[1:30, ]", "r.rows(d, range(1, 31))"),
@@ -182,6 +191,7 @@ def test_a_frame_is_copied_only_where_two_names_may_share_it(code_of):
     ("text", "change", "complaint"),
     [
         ("d[1:12, ]", lambda d: d.iloc[:11], "12 rows or more.* now has 11"),
+        ("d[d$x > 0, ]", lambda d: d.assign(x=d["xgap"]), "'x' had no NA"),
         ("d[, 5:7]", lambda d: d.iloc[:, :6], "7 columns or more.* now has 6"),
         ("d$p <- fitted(lm(y ~ x, d))", lambda d: d.assign(x=d["xgap"]), "'x' had no NA.* row 2"),
         ("sapply(d, function(x) sum(is.na(x)))", lambda d: d.assign(x=np.inf), "'x'.* NaN or Inf"),

@@ -226,6 +226,7 @@ def test_a_data_set_that_we_lack_is_exported_from_r(migrated, tmp_path):
 def test_what_is_taken_for_a_new_frame_is_one():
     d = r.data("cars")
     results = {
+        "na.omit": r.na_omit(d),
         "data.frame": r.data_frame(d),
         "[": r.at(d, ..., ...),
         "subset": r.subset(d),

@@ -158,6 +158,8 @@ def item(x: RValue, *subscripts: Subscript, exact: bool = True) -> Any:
     (i,) = subscripts
     if type(x) is List and type(i) in WHOLE and 0 < i <= len(x):  # type: ignore[operator]
         return x[i - 1]  # type: ignore[operator]
+    if type(x) is pd.Series and not x.attrs and (cell := read_cell(x.values, (i,))) is not None:
+        return cell
     if _is_nested(x, i):
         return x[i]
     if not is_recursive(x):

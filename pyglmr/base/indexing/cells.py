@@ -11,12 +11,13 @@ from pyglmr.base.arithmetic.scalars import INTEGERS, NUMBERS
 from pyglmr.base.indexing.subscripts import WHOLE
 from pyglmr.core.classed import NamedNumber
 from pyglmr.core.columns import column_array
-from pyglmr.core.values import is_frame
+from pyglmr.core.values import is_frame, typed_na
 from pyglmr.core.vector import Integer, is_unlabelled
 
 _FLAGS = frozenset((bool, np.bool_))
 # By numpy's kind of array: the Python type of its items, and the types that R would store in it.
 _ITEMS = {"f": float, "i": Integer, "b": bool, "O": str}
+_CONVERSIONS = {np.float64: float, np.int64: Integer, np.bool_: bool, str: str}
 _STORED = {
     "f": NUMBERS | _FLAGS | {NamedNumber},
     "i": INTEGERS | _FLAGS,
@@ -54,12 +55,15 @@ def locate_frame_cell(table: pd.DataFrame, subscripts: tuple[Any, ...]) -> tuple
 
 
 def read_cell(x: Any, subscripts: tuple[Any, ...]) -> Any:
-    """`x[i]` or `x[i, j]`, if that is one known item with no name; else None."""
+    """`x[i]` or `x[i, j]`, if that is one item with no name; else None."""
     if type(x) is pd.Series and x.name is not None:
         x = x.values
     if type(x) is np.ndarray or isinstance(x, _NULLABLE):
         cell = locate_cell(x, subscripts)
-        return None if cell is None else _as_item(x[cell if len(cell) > 1 else cell[0]])
+        if cell is None:
+            return None
+        item = x[cell if len(cell) > 1 else cell[0]]
+        return typed_na("double") if item is pd.NA and x.dtype.kind == "f" else _as_item(item)
     if (
         type(x) is pd.DataFrame
         and _has_bare_cells(x)
@@ -79,10 +83,8 @@ def _has_bare_cells(table: pd.DataFrame) -> bool:
 
 
 def _as_item(item: Any) -> Any:
-    if type(item) is str:
-        return item
-    kind = _DTYPES.get(item.dtype) if isinstance(item, np.generic) else None
-    return kind and _ITEMS[kind](item)
+    convert = _CONVERSIONS.get(type(item))
+    return convert and convert(item)
 
 
 def as_stored(value: Any, kind: str | None) -> Any:

@@ -23,7 +23,7 @@ from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.lists import List
 from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, is_frame, pack, unpack
-from pyglmr.core.vector import Integer, Kind, Mask, Vector
+from pyglmr.core.vector import NA, Integer, Kind, Mask, Vector
 
 MODES: dict[str, Kind] = {kind: kind for kind in DTYPES} | {"numeric": "double"}
 
@@ -179,6 +179,8 @@ def is_na(x: RValue) -> Any:
     """Where items are NA or NaN. A frame gives a matrix."""
     if type(x) is float or type(x) is Integer:
         return x != x
+    if x is NA:
+        return True
     return _test_items(x, lambda v: v.missing.copy())
 
 

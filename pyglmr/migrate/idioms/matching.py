@@ -29,7 +29,7 @@ class Idiom:
     # the variable, from what it held.
     gives: Callable[[Site, Kind], Kind] = lambda site, kind: kind
     # What an assignment needs of its variable, which is copied first if it lacks that.
-    needs: ownership.Ground = "private"
+    needs: ownership.Ground | None = "private"
 
     @cached_property
     def pattern(self) -> Node:
@@ -117,6 +117,9 @@ class Site:
 
     def write_change(self, idiom: Idiom) -> None:
         name, held = root(self.node.operands[0]) or "", next(iter(self.codes.values())).kind
-        private = ownership.prepare_change(self.t, name, held, idiom.needs)
+        if idiom.needs:
+            private = ownership.prepare_change(self.t, name, held, idiom.needs)
+        else:
+            private = ownership.holds(self.t, name, "private")
         self.t.lines += self.fill(idiom).split("\n")
         self.t.bind(name, replace(idiom.gives(self, held), owned=True, private=private))

@@ -54,8 +54,25 @@ def _is_private_frame(site: Site) -> bool:
     return _is_still_private(site) and site.codes["OWN"].kind.shape is Shape.FRAME
 
 
-def _of_numpy(site: Site, kind: Kind) -> Kind:
-    return replace(kind, numpy=True)
+def _is_no_tibble(site: Site) -> bool:
+    """A tibble gives a frame for one column, and its columns may have names."""
+    return not next(iter(site.codes.values())).kind.tibble
+
+
+def _some_rows(site: Site, kind: Kind) -> Kind:
+    """No row of NA has come in."""
+    return site.codes["FRAME"].kind.with_some_rows()
+
+
+def _either_constant(site: Site, kind: Kind) -> Kind:
+    return static_types.join(site.codes["YES"].kind, site.codes["NO"].kind)
+
+
+def _after_renaming(site: Site, held: Kind) -> Kind:
+    old = site.codes.get("OLD_NAME")
+    name = old.kind.text if old else list(held.columns)[int(site.codes["ONE_COLUMN"].text)]
+    new = site.codes["NEW_NAME"].kind.text or ""
+    return replace(held, columns={new if n == name else n: k for n, k in held.columns.items()})
 
 
 def _cell(site: Site, kind: Kind) -> Kind:
@@ -114,20 +131,26 @@ VALUES = [
         '{FRAME}.sort_values({COLUMN}, kind="stable")',
         _is_of_numbers,
     ),
-    Idiom("FRAME[which(TEST), ]", "{FRAME}[{TEST}]"),
-    Idiom("FRAME[ROWS, ]", "{FRAME}.iloc[{ROWS}]"),
+    Idiom("FRAME[which(TEST), ]", "{FRAME}[{TEST}]", gives=_some_rows),
+    Idiom("FRAME[ROWS, ]", "{FRAME}.iloc[{ROWS}]", gives=_some_rows),
     Idiom("FRAME[ROWS, COLUMNS]", "{FRAME}.iloc[{ROWS}, {COLUMNS}]"),
     Idiom(
         "KNOWN_FRAME[ROWS, ONE_COLUMN]", "{KNOWN_FRAME}.iloc[{ROWS}, {ONE_COLUMN}]", gives=_column
     ),
     Idiom("FRAME[DRAWN, ]", "{FRAME}.iloc[{DRAWN} - 1]"),
     Idiom("FRAME[-DRAWN, ]", "{FRAME}.drop({FRAME}.index[{DRAWN} - 1])"),
-    Idiom("FRAME[MASK, ]", "{FRAME}[{MASK}]"),
+    Idiom("FRAME[MASK, ]", "{FRAME}[{MASK}]", gives=_some_rows),
+    Idiom("FRAME[MASK, COLUMNS]", "{FRAME}[{MASK}].iloc[:, {COLUMNS}]"),
+    # Items of a column.
+    Idiom("ANY_FRAME$COLUMN[MASK]", "{ANY_FRAME}.loc[{MASK}, {COLUMN}]", _is_no_tibble, _column),
+    Idiom(
+        "ANY_FRAME$COLUMN[DRAWN]", "{ANY_FRAME}[{COLUMN}].iloc[{DRAWN} - 1]", _is_no_tibble, _column
+    ),
     # Columns of a frame.
     Idiom(
         "KNOWN_FRAME[, COLUMN_NAME]",
         "{KNOWN_FRAME}[{COLUMN_NAME}]",
-        lambda site: not site.codes["KNOWN_FRAME"].kind.tibble,
+        _is_no_tibble,
     ),
     Idiom("KNOWN_FRAME[, ONE_COLUMN]", "{KNOWN_FRAME}.iloc[:, {ONE_COLUMN}]"),
     Idiom("KNOWN_FRAME[, COLUMNS]", "{KNOWN_FRAME}.iloc[:, {COLUMNS}]"),
@@ -162,6 +185,7 @@ VALUES = [
     Idiom("ARRAY[AT_ROW, AT_COLUMN]", "{ARRAY}[{AT_ROW}, {AT_COLUMN}]", gives=_item),
     Idiom("ANY_FRAME$COLUMN[AT]", "{ANY_FRAME}[{COLUMN}].iloc[{AT}]", _is_of_numbers, _item),
     Idiom("LIST[[I]]", "{LIST}[{I}]"),
+    Idiom("ifelse(FLAG, YES, NO)", "({YES} if {FLAG} else {NO})", gives=_either_constant),
     Idiom("FIRST:LAST", "np.arange({FIRST}, {LAST})"),
     Idiom("sqrt(NOT_NEGATIVE)", "math.sqrt({NOT_NEGATIVE})"),
     Idiom("log(POSITIVE)", "math.log({POSITIVE})"),
@@ -169,6 +193,19 @@ VALUES = [
 _COLUMN = "{ANY_FRAME}[{COLUMN}]"
 _AS_DOUBLES = f"{_COLUMN} = r.as_numeric({_COLUMN})"
 CHANGES = [
+    *(
+        Idiom(
+            f"{names}(KNOWN_FRAME)[{place}] <- NEW_NAME",
+            "{KNOWN_FRAME} = {KNOWN_FRAME}.rename(columns={" + old + ": {NEW_NAME}})",
+            gives=_after_renaming,
+            needs=None,
+        )
+        for names in ("names", "colnames")
+        for place, old in (
+            ("ONE_COLUMN", "{KNOWN_FRAME}.columns[{ONE_COLUMN}]"),
+            (f"{names}(KNOWN_FRAME) == OLD_NAME", "{OLD_NAME}"),
+        )
+    ),
     # R makes doubles of a column of integers, even if no item changes.
     *(
         Idiom(

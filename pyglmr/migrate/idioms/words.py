@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 
-from pyglmr.migrate.code import Code, string
+from pyglmr.migrate.code import Binding, Code, string
 from pyglmr.migrate.idioms.matching import WORDS, Site
 from pyglmr.migrate.inference.indexing import is_inside, written_positions
 from pyglmr.migrate.rules import ownership
@@ -15,7 +15,7 @@ from pyglmr.migrate.rules.sequences import is_whole, literal_vector, range_bound
 from pyglmr.migrate.rules.values import column
 from pyglmr.migrate.static_types import NUMERIC, STRING, Kind, Mode, Shape, Sign
 from pyglmr.migrate.translator import Translator, rule
-from pyglmr.syntax import Call, Node, Symbol
+from pyglmr.syntax import Call, Constant, Node, Symbol
 from pyglmr.syntax.queries import label, strip_brackets, text_of
 
 _DOUBLES = (Mode.DOUBLE, Mode.WHOLE)
@@ -165,14 +165,26 @@ def _lined_up(site: Site, code: Code) -> Code | None:
         return None
     site.checks.append(lambda: site.t.readings.line_up(code, site.subject))
     _trust(site, code)
-    return code if rows in (kind.rows, getattr(kind.rows, "whole", None)) else None
+    whole = getattr(kind.rows, "whole", None) or kind.rows
+    # R would recycle a condition that is no longer as long as it was, where Python stops.
+    was_as_long = _count_seen(rows) == _count_seen(whole) > 1
+    is_checked = was_as_long and kind.is_bare | site.subject.is_bare
+    is_checked &= not site.t.names.catches_errors
+    return code if rows in (kind.rows, whole) or is_checked else None
+
+
+def _count_seen(rows: Hashable) -> int:
+    return rows if isinstance(rows, int) else getattr(rows, "seen", 0)
 
 
 @rule(WORDS, "MASK")
 def _mask(site: Site, node: Node) -> Code | None:
     """A condition with one item for each of the subject's, and no NA."""
     code = site.translate(node, Translator.operand)
-    return _lined_up(site, code) if code.kind.present else None
+    if code.kind.present or not code.kind.as_read:
+        return _lined_up(site, code) if code.kind.present else None
+    site.checks.append(lambda: site.t.readings.rely_on_complete(code.kind))
+    return _test(site, node)
 
 
 @rule(WORDS, "TEST")
@@ -300,6 +312,32 @@ def _number(site: Site, node: Node) -> Code | None:
     code, sign = site.translate(node), Sign[next(iter(site.nodes))]
     is_known = code.kind.shape is Shape.SCALAR and code.kind.mode in NUMERIC and code.kind.present
     return code if is_known and code.kind.sign >= sign else None
+
+
+@rule(WORDS, "FLAG")
+def _flag(site: Site, node: Node) -> Code | None:
+    """One known logical with no name."""
+    code = site.translate(node)
+    return replace(code, text=code.within(Binding.OR)) if code.kind.is_flag else None
+
+
+@rule(WORDS, "YES", "NO")
+def _constant(site: Site, node: Node) -> Code | None:
+    is_plain = isinstance(node, Constant) and type(node.value) in (float, str)
+    return site.translate(node) if is_plain else None
+
+
+@rule(WORDS, "OLD_NAME")
+def _old_name(site: Site, node: Node) -> Code | None:
+    """A column's name, as a string."""
+    return site.translate(node) if site.subject.has(text_of(node) or "") else None
+
+
+@rule(WORDS, "NEW_NAME")
+def _new_name(site: Site, node: Node) -> Code | None:
+    """A string that is no column's name."""
+    name = text_of(node)
+    return site.translate(node) if name and name not in site.subject.columns else None
 
 
 @rule(WORDS, "OWN")

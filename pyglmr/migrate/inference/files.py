@@ -57,7 +57,7 @@ class Readings:
             if mode in _EXPECTED and column.is_clean:
                 premises = frozenset({(number, name)})
                 kind = Kind(Shape.COLUMN, mode, clean=True, premises=premises)
-                columns[name] = replace(kind, as_read=column.present)
+                columns[name] = replace(kind, as_read=premises if column.present else frozenset())
             else:
                 is_classed = mode in static_types.CLASSED
                 columns[name] = (
@@ -92,6 +92,10 @@ class Readings:
         for reading in _readings_of(frame):
             self._require(reading, "finite", True)
 
+    def rely_on_complete(self, kind: Kind) -> None:
+        """The columns that this value comes from must have no NA."""
+        self.complete |= kind.as_read
+
     def line_up(self, code: Code, other: Kind) -> Code:
         """What a fit gives for each row, with the rows of its data if `other` has those.
 
@@ -109,7 +113,7 @@ class Readings:
             return pair
         first, second = (
             replace(one, kind=replace(one.kind, present=True))
-            if one.kind.as_read and one.kind.premises <= self.complete
+            if one.kind.as_read and one.kind.as_read <= self.complete
             else one
             for one in pair
         )

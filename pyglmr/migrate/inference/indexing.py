@@ -53,7 +53,7 @@ def written_positions(node: Node) -> list[int] | None:
     return list(range(parts[0][0], parts[-1][0] + 1)) or None
 
 
-def _column_names(frame: Kind, node: Node) -> list[str]:
+def column_names(frame: Kind, node: Node) -> list[str]:
     """The columns that a subscript surely picks."""
     if names := texts_in(node) or [name for name in [text_of(node)] if name]:
         return names
@@ -77,6 +77,9 @@ def is_inside(position: Kind, rows: Hashable) -> bool:
 def _has_no_gap(kind: Kind, place: Place | None) -> bool:
     if place is None or negated_operand(place.node):
         return True
+    positions = written_positions(place.node)
+    if positions and isinstance(kind.rows, int) and max(positions) <= kind.rows:
+        return True
     if is_inside(place.kind, kind.rows):
         return True
     return place.stays_inside and place.kind.rows is not None and place.kind.rows == kind.rows
@@ -98,7 +101,7 @@ def part_kind(kind: Kind, places: Places, has_options: bool) -> Kind:
             if is_one_column or (has_options and rows)
             else replace(kind, owned=False)
         )
-    names = _column_names(kind, columns.node)
+    names = column_names(kind, columns.node)
     if len(set(names)) == len(names) > (len(places) > 1) and not has_options:
         return pick_columns(kind, names)
     if len(places) == 1:
@@ -159,7 +162,7 @@ def kind_after_replacement(kind: Kind, places: Places, value: Kind) -> Kind:
     if kind.shape is not Shape.FRAME:
         return with_item(kind, None, value)
     rows, columns = (None, None, *places)[-2:]
-    names = _column_names(kind, columns.node) if columns else []
+    names = column_names(kind, columns.node) if columns else []
     if value is static_types.NULL:
         return drop_columns(kind, names) if names else kind.with_other_columns()
     if len(names) == 1 and rows is None and value.shape in ATOMIC:

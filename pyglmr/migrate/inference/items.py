@@ -115,7 +115,7 @@ def _note_missing(kind: Kind, given: CallInfo, x: Kind, mode: Mode) -> Kind:
         kind,
         clean=(is_total or x.mode is Mode.FACTOR) and x.is_clean,
         present=is_test or ((is_total or keeps_all) and x.is_known) or makes_only_nan,
-        as_read=(is_total or keeps_all) and x.as_read,
+        as_read=x.as_read if is_total or keeps_all else frozenset(),
     )
 
 

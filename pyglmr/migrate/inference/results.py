@@ -14,7 +14,7 @@ from pyglmr.core.vector import Integer
 from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.call_info import CallInfo, infers
 from pyglmr.migrate.library import as_result_class, resolve_annotation, return_type, traits
-from pyglmr.migrate.static_types import Kind, Mode, Rows, Shape, Sign
+from pyglmr.migrate.static_types import Kind, Mode, Rows, Shape, Sign, missing_as_read
 from pyglmr.syntax import Call, walk
 from pyglmr.syntax.queries import function_name, is_call, is_true, variables, words
 
@@ -87,12 +87,12 @@ def _infer_fit(given: CallInfo) -> Kind:
     calls = {function_name(part) for part in walk(formula) if isinstance(part, Call)}
     if not calls <= _SAFE_TERMS or data.shape is not Shape.FRAME:
         return kind
-    unsure = [column for column in map(data.column, names) if not column.is_known]
-    if not unsure:
+    kind = replace(kind, former=frozenset(names))
+    columns = [data.column(name) for name in names]
+    if all(column.is_known for column in columns):
         return replace(kind, rows=data.rows)
-    if not (isinstance(data.rows, Rows) and all(column.as_read for column in unsure)):
+    if not (isinstance(data.rows, Rows) and (provided := missing_as_read(columns))):
         return kind
-    provided = frozenset().union(*(column.premises for column in unsure))
     return replace(kind, rows=Rows(whole=data.rows, provided=provided))
 
 
@@ -115,7 +115,14 @@ def _infer_prediction(given: CallInfo) -> Kind | None:
         return Kind(Shape.LIST, rows=rows, columns={"fit": item, "se.fit": item})
     if given.get("se_fit"):
         return None
-    return replace(_PREDICTIONS, rows=rows) if newdata else for_each_row(source)
+    if not newdata:
+        return for_each_row(source)
+    # A prediction is missing only if one of the fit's variables is.
+    inputs = [newdata.column(name) for name in given.first.former]
+    if not inputs or newdata.shape is not Shape.FRAME:
+        return replace(_PREDICTIONS, rows=rows)
+    present = all(one.is_known for one in inputs)
+    return replace(_PREDICTIONS, rows=rows, present=present, as_read=missing_as_read(inputs))
 
 
 @infers("residuals resid")
@@ -147,7 +154,8 @@ def _infer_criterion(given: CallInfo) -> Kind | None:
 def _infer_refit(given: CallInfo) -> Kind:
     if given.first.shape is not Shape.RESULT:
         return static_types.VALUE
-    return replace(given.first, rows=None, present=given.first.present and given.name != "update")
+    present = given.first.present and given.name != "update"
+    return replace(given.first, rows=None, present=present, former=frozenset())
 
 
 def result_kind(function: Callable[..., Any]) -> Kind:

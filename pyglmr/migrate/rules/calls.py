@@ -237,8 +237,8 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
     text = call_text(function.text, passed)
     if again := laziness.data_computed_again(t, name, given):
         text = f"({text}, {again})[0]"
-    if mirror.effect == "session" or name == "par":
-        ownership.release(t, node)
+    if mirror.effect in ("session", "plot"):
+        ownership.share(t, ownership.find_held(t, node), keeps_object=True)
     if any(code and code.is_deferred for _, code in given) or mirror.calls in signature.leading:
         ownership.release_to_function(t, node)
     seen = CallInfo(name, given, next(iter(signature.leading), None), t.names.sets_na_action)

@@ -12,9 +12,9 @@ from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.functions import thunk
 from pyglmr.migrate.rules.operators import by_library, infix, same_rows
 from pyglmr.migrate.rules.values import number
-from pyglmr.migrate.static_types import NUMERIC, PLAIN, Kind, Mode, Shape
+from pyglmr.migrate.static_types import NUMERIC, PLAIN, Kind, Mode, Shape, Sign, missing_as_read
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
-from pyglmr.syntax import Call, Node
+from pyglmr.syntax import Argument, Call, Node, Symbol
 from pyglmr.syntax.queries import is_call, own_nodes, strip_brackets
 
 _EQUALITIES = ("==", "!=")
@@ -99,6 +99,8 @@ def _translate_comparison(t: Translator, symbol: str, left: Code, right: Code) -
     left, right = t.readings.line_up_both(left, right)
     a, b, level = left.kind, right.kind, _as_level(symbol, left.kind, right)
     kind = elementwise([a, b], Mode.LOGICAL)
+    if symbol in _EQUALITIES or {a.mode, b.mode} <= _NUMBERS:
+        kind = replace(kind, as_read=missing_as_read([a, b]))
     if _are_comparable(symbol, a, level.kind) and _line_up(a, b):
         kind = replace(kind, present=a.present and b.present)
         code = _plain(t, left, symbol, level, Binding.COMPARISON, kind)
@@ -162,7 +164,7 @@ def _translate_logic(t: Translator, symbol: str, left: Code, right: Code) -> Cod
     a, b = left.kind, right.kind
     kind = elementwise([a, b], Mode.LOGICAL)
     if _are_logicals(a, b):
-        kind = replace(kind, present=a.present and b.present)
+        kind = replace(kind, present=a.present and b.present, as_read=missing_as_read([a, b]))
         if (a.is_single and b.is_single) or (same_rows(a, b) and a.is_flat):
             binding = Binding.BIT_AND if symbol == "&" else Binding.BIT_OR
             if not (left.stored or right.stored):
@@ -188,7 +190,7 @@ def _negation(t: Translator, operand: Code) -> Code:
         return Code(f"not {operand.within(Binding.NOT)}", static_types.FLAG, Binding.NOT)
     if _are_logicals(kind) and kind.is_array and kind.is_flat:
         t.readings.rely_on([operand])
-        text, kind = f"~{operand.within(Binding.UNARY)}", replace(kind, sign=static_types.Sign.ANY)
+        text, kind = f"~{operand.within(Binding.UNARY)}", replace(kind, sign=Sign.ANY)
         stored = operand.stored and _negation(t, operand.stored)
         return replace(operand, text=text, kind=kind, binding=Binding.UNARY, stored=stored)
     result = replace(
@@ -223,9 +225,27 @@ def _short_circuit(t: Translator, node: Call) -> Code | None:
     return by_library(t, str(node.name), [left, thunk(t, node.operands[1])], kind)
 
 
+def _without_names(t: Translator, test: Node) -> Node:
+    """In `if (p[i] > 0)` a name counts for nothing, and `p[[i]]` costs a loop far less.
+
+    Past the end of `p`, both fail.
+    """
+    match test:
+        case Call(Symbol(symbol), (Argument(Call(Symbol("["), given)), other)) if (
+            symbol in _COMPARISONS and t.context.loop_depth and not t.names.catches_errors
+        ):
+            kinds = [isinstance(one.value, Symbol) and t.kind_of(one.value.name) for one in given]
+            if len(kinds) == 2 and (x := kinds[0]) and (i := kinds[1]):
+                is_position = i.shape is Shape.SCALAR and i.is_number and i.sign is Sign.POSITIVE
+                is_named = x.shape is Shape.VECTOR and not x.bare and x.mode is Mode.DOUBLE
+                if is_position and is_named:
+                    return Call(test.function, (Argument(Call(Symbol("[["), given)), other))
+    return test
+
+
 def condition(t: Translator, node: Node) -> Code:
     """The test of an `if` or a `while`. Python refuses NA too, but past the reach of `try`."""
-    code = t.value(node)
+    code = t.value(_without_names(t, node))
     is_one = _are_logicals(code.kind) and code.kind.is_single
     if is_one and (code.kind.present or not t.names.catches_errors):
         t.readings.rely_on([code])

@@ -67,7 +67,8 @@ def _gives_no_nan(symbol: str, left: Code, right: Code) -> bool:
     is_whole = bool(right.number and right.number.is_integer())
     # 0/0 and Inf/Inf are NaN.
     is_safe = b.sign is Sign.POSITIVE and (right.number or left.number or b.mode in _INTS)
-    is_total = symbol in "+-*" or is_whole or (symbol == "/" and is_safe)
+    is_safe = is_safe if symbol == "/" else symbol == "^" and (left.number or 0) > 1
+    is_total = symbol in "+-*" or is_whole or is_safe
     return bool(a.is_clean and b.is_clean and finite and is_total)
 
 
@@ -118,6 +119,8 @@ def _is_plain(symbol: str, left: Code, right: Code) -> bool:
         return False
     if any(one.may_be_logical and not one.is_single for one in (a, b)):
         return False
+    if symbol == "^" and (left.number or 0) > 1 and b.is_array and b.mode in NUMERIC:
+        return True
     if symbol in ("^", "%%", "%/%"):
         # Python's powers of negative numbers are complex, and it refuses to divide by zero.
         largest = _LARGEST_POWER if symbol == "^" else math.inf
@@ -160,6 +163,8 @@ def _kind(symbol: str, left: Code, right: Code) -> Kind:
     makes_na = _may_overflow(symbol, left, right) or (symbol[0] == "%" and not is_whole)
     low, high = sorted((a.sign, b.sign))
     signs = {"+": high if low else Sign.ANY, "*": low, "/": low, "^": a.sign}
+    if (left.number or 0) > (math.inf if right.number is None else right.number):
+        signs["-"] = Sign.POSITIVE
     if is_whole and b.sign is Sign.POSITIVE and kind.is_single:
         signs["%%"] = Sign.NOT_NEGATIVE
     return replace(

@@ -123,7 +123,7 @@ def note_assignment(t: Translator, name: str, value: Node, before: Kind | None) 
     held = set() if kind.shape is Shape.SCALAR else find_held(t, value)
     function = t.builtin(value) if isinstance(value, Call) else ""
     others = [t.kind_of(one) for one in held - {name}]
-    is_new = "new frame" in traits(function).hints and kind.shape is Shape.FRAME
+    is_new = ("new frame" in traits(function).hints or function == "na.omit") and kind.shape is Shape.FRAME
     # If it is made of the variable's own frame alone, it is that one again, or a new one.
     is_same = name in held and bool(before and before.owned)
     is_same &= all(not one or one.shape in ATOMIC for one in others)

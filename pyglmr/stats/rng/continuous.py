@@ -77,15 +77,6 @@ def normal_quantile(p: Array) -> Array:
     return z
 
 
-def one_normal_quantile(p: float) -> float:
-    if abs(q := p - 0.5) <= 0.425:
-        pair, x, factor = _CENTRE, 0.180625 - q * q, q
-    else:
-        r, factor = math.sqrt(-math.log(min(p, 1 - p))), math.copysign(1, q)
-        pair, x = (_FAR_TAIL, r - 5) if r > 5 else (_TAIL, r - 1.6)
-    return factor * polynomial(pair[0], x) / polynomial(pair[1], x)
-
-
 def normal_from(first: Array, second: Array) -> Array:
     """Inversion of a uniform that takes 27 bits from one draw and the rest from the next."""
     return normal_quantile((np.floor(first * 2**27) + second) * 2.0**-27)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from statistics import NormalDist
 from typing import Any
 
 from pyglmr.base.arithmetic.scalars import NUMBERS
@@ -16,6 +17,8 @@ from pyglmr.stats.rng import continuous
 from pyglmr.stats.rng.stream import SMALLEST_UNIFORM, STREAM
 
 _LN2 = math.log(2)
+# Python has Wichura's algorithm too.
+_normal_quantile = NormalDist().inv_cdf
 
 
 def _asks_for_one(n: Any, first: Any, second: Any = 0) -> bool:
@@ -37,7 +40,7 @@ def draw_normal(n: Any, mean: Any, sd: Any) -> float | None:
     if not (_asks_for_one(n, mean, sd) and sd > 0):
         return None
     p = (int(_next_uniform() * 2**27) + _next_uniform()) * 2.0**-27
-    return float(mean + sd * continuous.one_normal_quantile(p))
+    return float(mean + sd * _normal_quantile(p))
 
 
 def draw_exponential(n: Any, rate: Any) -> float | None:
