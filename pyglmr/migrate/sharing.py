@@ -14,9 +14,10 @@ _SEE_ROW_NAMES = words(
     kable saveRDS save attributes dput identical is.na ifelse == != < <= > >= ! cbind data.frame
     cbind.data.frame do.call"""
 )
+_COUNTING = words("sum mean any all colSums colMeans table which")
 # Their result has none of the rows of a frame among their arguments.
-_FORGET_ROWS = words(
-    "$ [[ ~ glm lm glm.nb predict fitted residuals coef summary nrow dim names table sum mean any all colSums colMeans"
+_FORGET_ROWS = _COUNTING | words(
+    "$ [[ ~ glm lm glm.nb predict fitted residuals coef summary nrow dim names"
 )
 
 
@@ -41,7 +42,9 @@ def _with_rows(node: Node) -> Iterator[Node]:
     waiting = [node]
     while waiting:
         part = waiting.pop()
-        if not (isinstance(part, Call) and (function_name(part) in _FORGET_ROWS or _is_column(part))):
+        if not (
+            isinstance(part, Call) and (function_name(part) in _FORGET_ROWS or _is_column(part))
+        ):
             yield part
             waiting += children(part)
 
@@ -105,10 +108,9 @@ def _shown_parts(statement: Node) -> Iterator[Node]:
     waiting = [statement]
     while waiting:
         yield (part := waiting.pop())
-        if is_call(part, "[", "subset", "if", "while"):
-            first = 2 if is_call(part, "if", "while") else 1
-            waiting += children(part)[first : None if first == 2 else 2]
-        elif not is_call(
-            part, "sum", "mean", "any", "all", "colSums", "colMeans", "table", "which"
-        ):
+        if is_call(part, "[", "subset"):
+            waiting += children(part)[1:2]
+        elif is_call(part, "if", "while"):
+            waiting += children(part)[2:]
+        elif not is_call(part, *_COUNTING):
             waiting += children(part)

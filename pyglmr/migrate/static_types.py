@@ -240,7 +240,8 @@ class Kind:
     def with_other_rows(self) -> Kind:
         """The kind of this frame once rows were picked, which may have added rows of NA."""
         columns = {
-            name: replace(kind, present=False, as_read=frozenset()) for name, kind in self.columns.items()
+            name: replace(kind, present=False, as_read=frozenset())
+            for name, kind in self.columns.items()
         }
         return replace(self.with_some_rows(), columns=columns)
 

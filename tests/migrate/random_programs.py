@@ -222,10 +222,10 @@ class Writer:
             *("@_reader()", "tryCatch(@, error = function(e) 0)", "tick(@)", "(@_too <- @)"),
         ]
         if start.startswith("data.frame"):
-            holders += ["@$x", "as.numeric(@$x)", "with(@, unname(x))", "lm(u ~ x, @)", "@[, 1:2]"]
+            holders += ["@$x", "as.numeric(@$x)", "with(@, unname(x))", "lm(w ~ x, @)", "@[, 1:2]"]
         elif not start.startswith("list"):
             holders += ["as.numeric(@)", "data.frame(a = @)", "unname(@)", "t(@)", "exp(@)", "+@"]
-            holders += [] if start.startswith("matrix") else ["lm(@ ~ u)"]
+            holders += [] if start.startswith("matrix") else ["lm(@ ~ w)"]
         holder = self.pick(*holders)
         hold, change = f"@_held <- {holder}", self.pick(*changes)
         shown = "model.frame(@_held)" if holder.startswith("lm") else "@_held"
@@ -253,7 +253,7 @@ class Writer:
             if self.draw.random() < 0.25:
                 return f"{self.pick('sqrt', 'log', 'abs', 'exp', '-')}({number(depth - 1)})"
             symbol = self.pick(*"+-*/^", "%%", "%/%", ">")
-            right = number(0 if symbol in ("%%", "%/%") else depth - 1)
+            right = self.pick("2", "0", "j2", "1.5") if "%" in symbol else number(depth - 1)
             return f"({number(depth - 1)} {symbol} {right})"
 
         start = self.pick("numeric(4)", "integer(4)", "rep(1, 4)", "c(1, NA, 2, 3)", "1:4")

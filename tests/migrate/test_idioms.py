@@ -34,11 +34,13 @@ d[order(d$<column>, decreasing = TRUE), ]
 d[which(<test>), ]
 d[<test>, ]
 d[complete.cases(d), ]
+k <- caret::createDataPartition(d$s, p = 0.6, list = FALSE); d[k, ]; d[-k, ]
+e <- data.frame(d, k = 1); e[<rows>, ]; e$k <- e$x - d$n; e
 d[<whole>, ]; d[<whole>, <columns>]; v <- d$<column>[<whole>]; v; is.na(v); d$n[<whole>] + 1L
 m <- lm(x ~ n, d); q <- predict(m, d); p <- rep("no", 12); p[q > 0.5] <- "yes"; p
 m <- lm(x ~ <numbers>, d); q <- predict(m, d); p <- rep(0, nrow(d)); p[q > 0.5] <- 1; p; d[q > 0, ]
 q <- fitted(lm(x ~ n, d)); for (i in 1:3) if (q[i] > 0.3) print(ifelse(i > 1, <number>, "a"))
-names(d)[<one>] <- "k"; colnames(d)[<one>] <- "<column>"; colnames(d)[3] <- "z"; d; d$k
+names(d)[<one>] <- "k"; colnames(d)[<one>] <- "<column>"; colnames(d)[3] <- "z"; d
 names(d)[names(d) == "<column>"] <- "k"; colnames(d)[colnames(d) == "y"] <- "z"; d; d$k
 2 ^ d$<numbers>; 1.5 ^ (0:3); 0.2 / (1 - 0.2)
 d[<rows>, ]
@@ -77,7 +79,7 @@ for (i in 1:nrow(d)) if (i < 4) print(d$<column>[i])
 d$<numbers>[is.na(d$<same numbers>)] <- <number>; d$<same numbers>
 d$<numbers>[d$<same numbers> > <number>] <- <same number>; d
 d$<numbers>[d$<same numbers> < <number>] <- <same number>; d
-d$xgap[is.na(d$xgap)] <- mean(d$<numbers>, na.rm = TRUE); d$xgap[is.na(d$xgap)] <- 1; d
+d$xgap[is.na(d$xgap)] <- mean(d$<numbers>, na.rm = TRUE); d$xgap[d$xgap > 1] <- 1; d$xgap > 0
 d$n <- d$n / 2; d$n[d$n > <number>] <- <same number>; d$n[d$n < 0.5] <- 0.5; d$n[<test>] <- 7; d
 v <- as.numeric(d$x); w <- d$x; m <- lm(x ~ n, d); d$x[<test>] <- 9; v; w; m$model$x; d$x
 d$<column>[<test>] <- <item>; d

@@ -31,7 +31,8 @@ def _put_first(head: str, idioms: list[Idiom]) -> Callable[[Translator, Call], C
             return translate_generally(t, node)
         site.rely()
         # The general rule knows what the value is, and the idiom how Python holds it.
-        return Code(site.fill(idiom), idiom.gives(site, translate_generally(t, node).kind))
+        kind = idiom.gives(site, translate_generally(t, node).kind)
+        return Code(site.fill(idiom), kind, idiom.binding)
 
     return translate
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from pyglmr.migrate import static_types
-from pyglmr.migrate.code import Code
+from pyglmr.migrate.code import Binding, Code
 from pyglmr.migrate.rules import ownership
 from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import Translator
@@ -28,6 +28,7 @@ class Idiom:
     # The kind of the value, from that which the general rule gives it. For an assignment: that of
     # the variable, from what it held.
     gives: Callable[[Site, Kind], Kind] = lambda site, kind: kind
+    binding: Binding = Binding.ATOM
     # What an assignment needs of its variable, which is copied first if it lacks that.
     needs: ownership.Ground | None = "private"
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pyglmr.migrate import static_types
-from pyglmr.migrate.code import Code
+from pyglmr.migrate.code import Binding, Code
 from pyglmr.migrate.idioms import words  # noqa: F401
 from pyglmr.migrate.idioms.matching import Idiom, Site
 from pyglmr.migrate.inference.indexing import Place, kind_after_replacement, with_item
@@ -108,12 +108,19 @@ def _after_change(site: Site, held: Kind) -> Kind:
     )
 
 
+def _after_method(site: Site, held: Kind) -> Kind:
+    """`fillna` and `clip` bring in no missing value: given one, they change nothing."""
+    old, name = site.subject, site.codes["COLUMN"].kind.text or ""
+    new = replace(_after_change(site, held).column(name), clean=True)
+    return held.with_column(name, replace(new, present=old.present, as_read=old.as_read))
+
+
 def _after_put(site: Site, held: Kind) -> Kind:
     target, value = site.node.operands[0], site.codes["VALUE"].kind
     given = iter(
         Place(site.nodes[word], site.codes[word].kind) for word in site.nodes if "INDEX" in word
     )
-    places = [one.value and next(given) for one in target.arguments[1:]]  # type: ignore[union-attr]
+    places = [next(given) if one.value else None for one in target.arguments[1:]]  # type: ignore[union-attr]
     if site.subject.shape not in ATOMIC | {Shape.FRAME}:
         ownership.release(site.t, site.nodes["VALUE"], value)
     if "NEW_COLUMN" not in site.codes:
@@ -139,6 +146,8 @@ VALUES = [
     ),
     Idiom("FRAME[DRAWN, ]", "{FRAME}.iloc[{DRAWN} - 1]"),
     Idiom("FRAME[-DRAWN, ]", "{FRAME}.drop({FRAME}.index[{DRAWN} - 1])"),
+    Idiom("FRAME[PARTITION, ]", "{FRAME}.iloc[{PARTITION} - 1]"),
+    Idiom("FRAME[-PARTITION, ]", "{FRAME}.drop({FRAME}.index[{PARTITION} - 1])"),
     Idiom("FRAME[MASK, ]", "{FRAME}[{MASK}]", gives=_some_rows),
     Idiom("FRAME[MASK, COLUMNS]", "{FRAME}[{MASK}].iloc[:, {COLUMNS}]"),
     # Items of a column.
@@ -185,7 +194,12 @@ VALUES = [
     Idiom("ARRAY[AT_ROW, AT_COLUMN]", "{ARRAY}[{AT_ROW}, {AT_COLUMN}]", gives=_item),
     Idiom("ANY_FRAME$COLUMN[AT]", "{ANY_FRAME}[{COLUMN}].iloc[{AT}]", _is_of_numbers, _item),
     Idiom("LIST[[I]]", "{LIST}[{I}]"),
-    Idiom("ifelse(FLAG, YES, NO)", "({YES} if {FLAG} else {NO})", gives=_either_constant),
+    Idiom(
+        "ifelse(FLAG, YES, NO)",
+        "{YES} if {FLAG} else {NO}",
+        gives=_either_constant,
+        binding=Binding.CONDITIONAL,
+    ),
     Idiom("FIRST:LAST", "np.arange({FIRST}, {LAST})"),
     Idiom("sqrt(NOT_NEGATIVE)", "math.sqrt({NOT_NEGATIVE})"),
     Idiom("log(POSITIVE)", "math.log({POSITIVE})"),
@@ -209,7 +223,11 @@ CHANGES = [
     # R makes doubles of a column of integers, even if no item changes.
     *(
         Idiom(
-            f"ANY_FRAME$COLUMN[{test}] <- DOUBLE", f"{start}.{method}", when, _after_change, "owned"
+            f"ANY_FRAME$COLUMN[{test}] <- DOUBLE",
+            f"{start}.{method}",
+            when,
+            _after_method,
+            needs="owned",
         )
         for test, method in (
             ("is.na(ANY_FRAME$COLUMN)", "fillna({DOUBLE})"),

@@ -96,17 +96,20 @@ def _column_positions(site: Site, node: Node) -> list[int]:
         case Call(Symbol("c"), (only,)) if only.value:
             return _column_positions(site, only.value)
     positions = _distinct_positions(node)
-    if not (frame.complete and positions and max(positions) <= len(frame.columns)):
-        return []
-    site.checks.append(lambda: site.t.readings.rely_on_width(frame))
-    return positions
+    is_inside = frame.complete and positions and max(positions) <= len(frame.columns)
+    return positions if is_inside else []
 
 
 @rule(WORDS, "COLUMNS")
 def _columns(site: Site, node: Node) -> Code | None:
     """Several positions of columns that the frame has, written out."""
     positions = _column_positions(site, node)
-    return Code(_as_index(positions)) if len(positions) > 1 else None
+    if len(positions) < 2:
+        return None
+    if ":" in (index := _as_index(positions)):
+        # A slice would not fail on a frame that is too narrow, as R does.
+        site.checks.append(lambda: site.t.readings.rely_on_width(site.subject, positions[-1]))
+    return Code(index)
 
 
 @rule(WORDS, "ONE_COLUMN")
@@ -121,7 +124,7 @@ def _left_out(site: Site, node: Node) -> Code | None:
     """Such positions, which leave two columns at least."""
     positions = _column_positions(site, node)
     is_wide = positions and len(site.subject.columns) - len(positions) > 1
-    return Code(_as_index(positions)) if is_wide else None
+    return Code(_as_index(positions, as_slice=False)) if is_wide else None
 
 
 @rule(WORDS, "ROWS")
@@ -157,6 +160,15 @@ def _drawn(site: Site, node: Node) -> Code | None:
     # Whichever way the size is rounded, it is then two at least.
     is_long = kind.share and _has_rows(site, kind.share[0], math.ceil(3 / kind.share[1]))
     return code if is_long else None
+
+
+@rule(WORDS, "PARTITION")
+def _partition(site: Site, node: Node) -> Code | None:
+    """The matrix of caret's `createDataPartition`, for the frame's rows."""
+    code = _variable(site, node, lambda kind: kind.distinct and not kind.flat)
+    if code is None or code.kind.within is None or code.kind.within != site.subject.rows:
+        return None
+    return Code(f'{code}["Resample1"]')
 
 
 def _lined_up(site: Site, code: Code) -> Code | None:
@@ -318,7 +330,7 @@ def _number(site: Site, node: Node) -> Code | None:
 def _flag(site: Site, node: Node) -> Code | None:
     """One known logical with no name."""
     code = site.translate(node)
-    return replace(code, text=code.within(Binding.OR)) if code.kind.is_flag else None
+    return Code(code.within(Binding.OR)) if code.kind.is_flag else None
 
 
 @rule(WORDS, "YES", "NO")

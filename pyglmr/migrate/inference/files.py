@@ -82,10 +82,11 @@ class Readings:
             self._require(rows.reading, "min_rows", count)
         return rows.seen >= count
 
-    def rely_on_width(self, frame: Kind) -> None:
-        """The files that this frame comes from must not lose columns."""
+    def rely_on_width(self, frame: Kind, count: int) -> None:
+        """The frame must have that many columns, so its files may lose only those to spare."""
+        spare = len(frame.columns) - count
         for reading in _readings_of(frame):
-            self._require(reading, "min_columns", len(self.frames[reading].columns))
+            self._require(reading, "min_columns", len(self.frames[reading].columns) - spare)
 
     def rely_on_finite(self, frame: Kind) -> None:
         """The files that this frame comes from must hold no NaN and no infinity."""

@@ -121,8 +121,10 @@ def _infer_column_binding(given: CallInfo) -> Kind | None:
 
 
 def _shared_length(items: Sequence[Kind]) -> object:
-    """The rows of the vectors that make a frame, where those are no more than a length."""
+    """The rows of what makes a frame: those of one frame, or a mere length."""
     longer = [kind for kind in items if kind.shape is not Shape.SCALAR]
+    if len(longer) == 1 and longer[0].shape is Shape.FRAME and not longer[0].tibble:
+        return longer[0].rows
     if not longer or len({kind.rows for kind in longer}) > 1 or not all(k.bare for k in longer):
         return None
     rows = longer[0].rows

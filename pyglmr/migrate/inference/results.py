@@ -171,7 +171,7 @@ def field_kind(result: Kind, attribute: str) -> Kind:
 
 
 @cache
-def _declared_field(result: type, attribute: str) -> Kind:
+def _declared_field(result: Any, attribute: str) -> Kind:
     """The kind of a result's field, from its annotation."""
     for r_class in getattr(result, "r_class", ()):
         if attribute in _FIELDS.get(r_class, ()):

@@ -131,9 +131,18 @@ def _infer_drawn_positions(given: CallInfo) -> Kind | None:
     )
 
 
+@infers("createDataPartition")
+def _infer_partition(given: CallInfo) -> Kind | None:
+    """With `list = FALSE`, it is a matrix of one column."""
+    listed, y = given.get("list"), given.first
+    if not (listed and listed.flag is False and given.has_only("p", "list") and y.is_flat):
+        return None
+    return replace(_positions(y.rows), rows=None, flat=False, bare=False)
+
+
 @infers("sort")
 def _infer_sorted_positions(given: CallInfo) -> Kind | None:
-    return given.first if given.first.distinct and given.has_only() else None
+    return given.first if given.first.distinct and given.first.flat and given.has_only() else None
 
 
 @infers("complete.cases duplicated sample.split")

@@ -255,6 +255,10 @@ def _apply_sign(t: Translator, symbol: str, operand: Code) -> Code:
     if symbol == "+":
         return operand
     t.readings.rely_on([operand])
+    if operand.number == 0:
+        # Python's integers have no negative zero, whose inverse is -Inf.
+        operand = _as_double(operand)
+        kind = operand.kind
     return replace(
         operand,
         text=f"-{operand.within(Binding.UNARY)}",

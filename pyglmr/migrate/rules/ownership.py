@@ -123,7 +123,9 @@ def note_assignment(t: Translator, name: str, value: Node, before: Kind | None) 
     held = set() if kind.shape is Shape.SCALAR else find_held(t, value)
     function = t.builtin(value) if isinstance(value, Call) else ""
     others = [t.kind_of(one) for one in held - {name}]
-    is_new = ("new frame" in traits(function).hints or function == "na.omit") and kind.shape is Shape.FRAME
+    is_new = (
+        "new frame" in traits(function).hints or function == "na.omit"
+    ) and kind.shape is Shape.FRAME
     # If it is made of the variable's own frame alone, it is that one again, or a new one.
     is_same = name in held and bool(before and before.owned)
     is_same &= all(not one or one.shape in ATOMIC for one in others)
@@ -155,6 +157,16 @@ def prepare_change(t: Translator, name: str, kind: Kind, ground: Ground) -> bool
     return True
 
 
+def _insert_copy(t: Translator, place: int, name: str, kind: Kind) -> None:
+    """`out = x`, then a copy of `out`, is written in one line."""
+    target, _, copy = _copy_line(t, name, kind).partition(" = ")
+    assigned, _, source = (t.lines[place - 1] if place else "").partition(" = ")
+    if assigned == target and source.isidentifier() and copy.startswith(f"{target}."):
+        t.lines[place - 1] = f"{target} = {source}.copy()"
+    else:
+        t.lines.insert(place, f"{target} = {copy}")
+
+
 @contextmanager
 def copying_once(t: Translator, loop: Call) -> Iterator[None]:
     """Copy before the loop, and not at each turn, the shared values that it changes."""
@@ -177,9 +189,9 @@ def copying_once(t: Translator, loop: Call) -> Iterator[None]:
         share(t, before)
         raise
     used = t.names.sharing.changes - counts
-    for name, kind in before.items():
+    for name, kind in reversed(before.items()):
         grounds: list[Ground] = ["private"] if kind.owned else ["private", "owned"]
         if any(used[name, ground] and holds(t, name, ground) for ground in grounds):
-            t.lines.insert(start, _copy_line(t, name, kind))
+            _insert_copy(t, start, name, kind)
         else:
             share(t, [name], keeps_object=kind.owned)
