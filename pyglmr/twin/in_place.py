@@ -14,14 +14,14 @@ import pandas as pd
 
 from pyglmr.base.argument_types import Subscript
 from pyglmr.base.indexing.brackets import field, set_at, set_field, set_item
-from pyglmr.base.indexing.cells import as_stored, kind_of_items, write_cell
-from pyglmr.base.indexing.subscripts import WHOLE
+from pyglmr.base.indexing.cells import as_stored, is_position, kind_of_items, write_cell
 from pyglmr.core.argument_types import RValue
 from pyglmr.core.catalogue import exported
 from pyglmr.core.lists import List
 
 # The arrays whose start is a growing vector, by their ids. The rest of each is free.
 _RESERVES: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+_ARRAYS = (np.ndarray, pd.Series, pd.DataFrame, pd.api.extensions.ExtensionArray)
 
 
 @exported()
@@ -29,8 +29,7 @@ def unshare(x: RValue) -> Any:
     """A copy of `x` that shares no memory with it, and that `put` may therefore change."""
     if isinstance(x, List):
         return List(x, x.names)
-    is_array = isinstance(x, np.ndarray | pd.api.extensions.ExtensionArray)
-    return x.copy() if is_array or isinstance(x, pd.Series | pd.DataFrame) else x
+    return x.copy() if isinstance(x, _ARRAYS) else x
 
 
 @exported()
@@ -41,11 +40,16 @@ def put(x: Any, *subscripts: Subscript, value: Any) -> Any:
     """
     if write_cell(x, subscripts, value):
         return x
-    if type(x) is np.ndarray and subscripts and type(i := subscripts[0]) in WHOLE:
+    if (
+        type(x) is np.ndarray
+        and x.ndim
+        and subscripts
+        and is_position(i := subscripts[0], len(x) + 1)
+    ):
         if x.ndim == len(subscripts) == 1 and i == len(x) + 1:
             if (item := as_stored(value, kind_of_items(x.dtype))) is not None:
                 return _append(x, item)
-        elif subscripts[1:] == (...,) and 0 < i <= len(x) and _is_row_of(x, value):
+        elif subscripts[1:] == (...,) and i <= len(x) and _is_row_of(x, value):
             x[i - 1] = value
             return x
     return set_at(x, *subscripts, value=value)
@@ -69,14 +73,9 @@ def _append(x: Any, item: Any) -> Any:
 @exported()
 def put_item(x: Any, i: Subscript, value: RValue) -> Any:
     """`x[[i]] <- value`, as `set_item` does it, but in place where it can be. See `put`."""
-    if type(x) is not List or x.names or value is None or type(i) not in WHOLE:
+    if type(x) is not List or x.names or value is None or not is_position(i, len(x) + 1):
         return set_item(x, i, value=value)
-    if i == len(x) + 1:
-        x.append(value)
-    elif 0 < i <= len(x):  # type: ignore[operator]
-        x[i - 1] = value  # type: ignore[operator]
-    else:
-        return set_item(x, i, value=value)
+    x[i - 1 : i] = [value]
     return x
 
 

@@ -16,7 +16,7 @@ from pyglmr.base.argument_types import Subscript
 from pyglmr.base.arithmetic.operators import subtract
 from pyglmr.base.arithmetic.scalars import NUMBERS
 from pyglmr.base.factors import drop_unused_levels
-from pyglmr.base.indexing.cells import read_cell, write_cell
+from pyglmr.base.indexing.cells import read_cell, read_item, write_cell
 from pyglmr.base.indexing.extraction import (
     array_part,
     list_part,
@@ -156,10 +156,8 @@ def item(x: RValue, *subscripts: Subscript, exact: bool = True) -> Any:
         value = at(x, *subscripts)
         return item(value, 1) if len(unpack(value)) == 1 else item(value, [1, 1])
     (i,) = subscripts
-    if type(x) is List and type(i) in WHOLE and 0 < i <= len(x):  # type: ignore[operator]
-        return x[i - 1]  # type: ignore[operator]
-    if type(x) is pd.Series and not x.attrs and (cell := read_cell(x.values, (i,))) is not None:
-        return cell
+    if (found := read_item(x, i)) is not None:
+        return found
     if _is_nested(x, i):
         return x[i]
     if not is_recursive(x):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from pyglmr.base.arithmetic.scalars import INTEGERS, NUMBERS
 from pyglmr.base.indexing.subscripts import WHOLE
 from pyglmr.core.classed import NamedNumber
 from pyglmr.core.columns import column_array
+from pyglmr.core.lists import List
 from pyglmr.core.values import is_frame, typed_na
 from pyglmr.core.vector import Integer, is_unlabelled
 
@@ -32,6 +33,11 @@ _DTYPES |= {pd.Float64Dtype(): "f", pd.Int64Dtype(): "i", pd.BooleanDtype(): "b"
 def kind_of_items(dtype: Any) -> str | None:
     """numpy's letter for the type of R's doubles, integers, logicals or text; else None."""
     return "O" if isinstance(dtype, pd.StringDtype) else _DTYPES.get(dtype)
+
+
+def is_position(i: object, count: int) -> TypeGuard[int]:
+    """Whether it is a whole number from 1 to `count`."""
+    return type(i) in WHOLE and 0 < i <= count  # type: ignore[operator]
 
 
 def locate_cell(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
@@ -73,6 +79,13 @@ def read_cell(x: Any, subscripts: tuple[Any, ...]) -> Any:
         # Text may be the label of a factor, and NaN may stand for missing text.
         return None if type(item) is str or item is pd.NA or item != item else _as_item(item)
     return None
+
+
+def read_item(x: Any, i: Any) -> Any:
+    """`x[[i]]`, for a position inside a list or a plain vector; else None."""
+    if type(x) is List:
+        return x[i - 1] if is_position(i, len(x)) else None
+    return read_cell(x.values if type(x) is pd.Series and not x.attrs else x, (i,))
 
 
 def _has_bare_cells(table: pd.DataFrame) -> bool:

@@ -167,11 +167,12 @@ def result_kind(function: Callable[..., Any]) -> Kind:
 def field_kind(result: Kind, attribute: str) -> Kind:
     if _is_fit(result) and attribute in ("fitted_values", "linear_predictors", "residuals"):
         return for_each_row(result)
-    return _declared_field(result.result or Result, attribute)
+    r_class: type = result.result or Result
+    return _declared_field(r_class, attribute)
 
 
 @cache
-def _declared_field(result: Any, attribute: str) -> Kind:
+def _declared_field(result: type, attribute: str) -> Kind:
     """The kind of a result's field, from its annotation."""
     for r_class in getattr(result, "r_class", ()):
         if attribute in _FIELDS.get(r_class, ()):

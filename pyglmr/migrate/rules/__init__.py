@@ -13,6 +13,7 @@ from pyglmr.migrate.rules import (  # noqa: F401
     ggplot,
     indexing,
     masks,
+    model_packages,
     operators,
     options,
     sequences,
