@@ -7,8 +7,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pyglmr.migrate import bridging_plots as plots
 from pyglmr.migrate.bridging_calls import FROM_R, can_stand_alone, is_from_r, kind_held, write_call
+from pyglmr.migrate.bridging_ggplots import Ggplots
+from pyglmr.migrate.bridging_plots import Scenes
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
 from pyglmr.migrate.library import mirrored, traits
 from pyglmr.migrate.packages import is_housekeeping, loads_by_variable, named_packages
@@ -43,7 +44,7 @@ class Bridging:
     def __init__(self, statements: Sequence[Node], surroundings: Surroundings) -> None:
         self.statements, self.surroundings = statements, surroundings
         surroundings.has_r = True
-        self.scenes = plots.Scenes()
+        self.scenes, self.ggplots = Scenes(), Ggplots(statements)
         # The functions that are defined in R, whose calls must reach them unevaluated.
         self.functions: set[str] = set()
         self._settled_functions = 0
@@ -65,11 +66,13 @@ class Bridging:
     def begin(self, t: Translator, node: Node) -> None:
         """Turn to a top-level statement."""
         self.wholly_in_r = set()
-        self.scenes.begin(t, node)
+        self.scenes.begin(node)
+        self.ggplots.begin(node)
 
     def settle(self, t: Translator) -> bool:
         """Draw the lessons of one round. Returns whether another would leave more in R."""
-        has_news = self.scenes.settle(t) | (len(self.functions) > self._settled_functions)
+        has_news = self.scenes.settle() | self.ggplots.settle()
+        has_news |= len(self.functions) > self._settled_functions
         self._settled_functions = len(self.functions)
         self._rounds += 1
         return has_news and self._rounds <= MAX_ROUNDS
@@ -82,7 +85,7 @@ class Bridging:
             node = t.rewritten(node)
             self._require_python(t, node)
             code = t.translate(node)
-            if plots.is_ggplot(t, node) and len(t.findings.in_r) > before:
+            if len(t.findings.in_r) > before and self.ggplots.is_plot(t, node):
                 raise Untranslatable(t.findings.in_r[-1].reason)
         except Untranslatable as refusal:
             # A name that nothing defines may be a column, which only the call around it can see.
@@ -155,6 +158,7 @@ class Bridging:
     def _require_python(self, t: Translator, node: Node) -> None:
         """Refuse what could be translated, but belongs with something that is in R."""
         self.scenes.require_python(t, node)
+        self.ggplots.require_python(t, node, self.scenes.is_in_r)
         if not isinstance(node, Call):
             return
         name, first = function_name(node) or "", next(iter(node.operands), None)

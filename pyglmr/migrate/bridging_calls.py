@@ -262,8 +262,6 @@ def _pass_variables(t: Translator, bridging: Bridging, node: Node) -> dict[str, 
     passed = {}
     for name in dict.fromkeys(_mentioned_names(node)):
         scope, kind = next((pair for pair in t.bindings(name) if pair[1]), (t.top, None))
-        if kind and kind.shape is Shape.PLOT:
-            bridging.scenes.need_plot(name)
         if scope is t.top:
             is_sure = name in scope.certain and name not in t.names.maybe_removed
             if kind and is_sure:
@@ -310,7 +308,8 @@ def write_call(t: Translator, bridging: Bridging, node: Node, autoprint: bool) -
             computed = {code[span.start : span.end]: value} | computed
     left = parse_expression(code)
     moved = {span.start: span.end for span, _, is_piped in found if not is_piped}
-    bridging.scenes.note_in_r(t, left)
+    bridging.scenes.note_in_r(left)
+    bridging.ggplots.give_to_r(t, left)
     bridging.packages |= dict.fromkeys(filter(None, map(package_of, walk(left))))
     passed: list[Passed] = [(None, " ".join(map(string, re.split(r"(?<=\n)", code))))]
     if computed:

@@ -1,19 +1,17 @@
 """With `--bridge`: the figures that R must draw, because it draws a part of them.
 
-Neither side can add to the other's plot, page or file, and a plotnine plot is no ggplot.
+Neither side can add to the other's plot, page or file.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pyglmr.migrate.bridging_calls import is_from_r, kind_held
+from pyglmr.migrate.bridging_calls import is_from_r
+from pyglmr.migrate.bridging_ggplots import list_names
 from pyglmr.migrate.code import Untranslatable
 from pyglmr.migrate.library import mirrored, traits
-from pyglmr.migrate.plotnine_names import SIGNATURES
-from pyglmr.migrate.static_types import Shape
 from pyglmr.migrate.translator import Translator
 from pyglmr.syntax import Call, Function, Node, Symbol, deparse, walk
 from pyglmr.syntax.queries import (
@@ -22,42 +20,17 @@ from pyglmr.syntax.queries import (
     function_name,
     is_call,
     is_true,
-    label,
-    own_nodes,
-    strip_brackets,
     target_of,
-    words,
+    text_of,
 )
 from pyglmr.twin.bridge.drawing import ADDING, FILE_DEVICES
 
-_GGPLOT_PART = re.compile(
-    r"(geom|stat|scale|coord|facet|theme|guide|position|element)_|(theme|labs|aes|aes_string|qplot"
-    r"|ggplot|ggtitle|xlab|ylab|guides|annotate|ggarrange|plot_grid|grid\.arrange)$"
-)
-# They read or set what ggplot2 remembers from one plot to the next.
-_OF_ALL_GGPLOTS = words("ggsave last_plot theme_set theme_update ggplotly")
 # Other packages' functions that add to a plot mostly have such names.
 _MAY_ADD = re.compile(
     r"(?i)lines?$|points|text|legend|^draw|axis|labels?$|^add|ellipse|tick|arrow|identify|locator"
 )
 _MAY_DRAW = re.compile(r"(?i)plot|hist|curve|chart|graph|map$|roc$")
 _ONE_PANEL = ("c(1, 1)", "1")
-
-
-def is_ggplot(t: Translator, node: Node) -> bool:
-    """Whether it makes a ggplot, a part of one, or a page of them."""
-    waiting = [node]
-    while waiting:
-        part = strip_brackets(waiting.pop())
-        if isinstance(part, Call) and part.name in ("+", "|", "/", "%+%", "%>%"):
-            waiting += part.operands[-1:] if part.name == "%>%" else part.operands
-        elif isinstance(part, Call):
-            name = t.builtin(part)
-            if _GGPLOT_PART.match(name) or name in SIGNATURES:
-                return True
-        elif (held := kind_held(t, part)) and held.shape is Shape.PLOT:
-            return True
-    return False
 
 
 def _draws(name: str) -> bool:
@@ -104,38 +77,23 @@ class Scenes:
     def __init__(self) -> None:
         # The positions of the top-level statements whose drawing is R's.
         self._in_r: set[int] = set()
-        # The variables whose ggplots R needs, and whether it needs all ggplots.
-        self._plots: set[str] = set()
-        self._all_ggplots = False
-        self._settled: tuple[int, int, bool] = (0, 0, False)
-        self.restart()
+        self._statements: list[_Statement] = []
 
     def restart(self) -> None:
-        self._statements: list[_Statement] = []
-        self._has_ggplot_in_r = self._makes_needed_plot = False
+        self._statements = []
 
-    def begin(self, t: Translator, node: Node) -> None:
+    def begin(self, node: Node) -> None:
         self._statements.append(_Statement(node))
-        self._makes_needed_plot = any(target_of(part) in self._plots for part in walk(node))
-        if self._makes_needed_plot:
-            # A function of the script may be what makes the plot.
-            self._plots.update(_called(node) & t.names.definitions.keys())
 
-    def need_plot(self, name: str) -> None:
-        """Note that R is given the variable, which holds a ggplot."""
-        self._plots.add(name)
+    @property
+    def is_in_r(self) -> bool:
+        """Whether R draws for the statement at hand."""
+        return len(self._statements) - 1 in self._in_r
 
-    def note_in_r(self, t: Translator, node: Node) -> None:
+    def note_in_r(self, node: Node) -> None:
         """Note code that stays in R."""
         statement = self._statements[-1]
         calls = [part for part in walk(node) if isinstance(part, Call)]
-        self._has_ggplot_in_r |= is_ggplot(t, node) or any(
-            is_call(part, *_OF_ALL_GGPLOTS) or re.match("gg|autoplot", function_name(part) or "")
-            for part in calls
-        )
-        for name in _called(node) & t.names.definitions.keys():
-            if any(is_ggplot(t, part) for part in walk(t.names.definitions[name])):
-                self._plots.add(name)
         # A function that is called for its value seldom draws.
         is_for_effect = not is_call(statement.node, *ASSIGNMENTS) or statement.defined
         for part in calls:
@@ -146,25 +104,16 @@ class Scenes:
 
     def require_python(self, t: Translator, node: Node) -> None:
         """Refuse a part of a figure that R draws."""
-        is_in_scene = len(self._statements) - 1 in self._in_r
-        if (held := kind_held(t, node)) and held.shape is Shape.PLOT and is_in_scene:
-            self.need_plot(label(node) or "")
-        if not isinstance(node, Call):
+        if not isinstance(node, Call) or not _draws(t.builtin(node)):
             return
-        name = t.builtin(node)
-        if is_ggplot(t, node):
-            is_needed = is_in_scene or self._all_ggplots or self._makes_needed_plot
-            if is_needed or any(is_from_r(t, part) for part in _plotted(node)):
-                raise Untranslatable("the ggplot has parts that are in R")
-        elif name in _OF_ALL_GGPLOTS and self._all_ggplots:
-            raise Untranslatable("the ggplot has parts that are in R")
-        elif _draws(name):
-            placed = [one.value for one in node.arguments if one.value and not one.name]
-            if is_in_scene or (len(placed) == 1 and is_from_r(t, placed[0])):
-                raise Untranslatable("it draws on a figure of R's")
+        placed = [one.value for one in node.arguments if one.value and not one.name]
+        # With a second value, the first is most likely a vector.
+        is_alone = bool(placed) and all(map(text_of, placed[1:]))
+        if self.is_in_r or (is_alone and is_from_r(t, placed[0])):
+            raise Untranslatable("it draws on a figure of R's")
 
-    def settle(self, t: Translator) -> bool:
-        """Find the scenes in which R draws. Returns whether that, or a ggplot, is news."""
+    def settle(self) -> bool:
+        """Find the scenes in which R draws. Returns whether there are more than was known."""
         homes = {one.defined: at for at, one in enumerate(self._statements) if one.defined}
         scenes: list[tuple[set[int], bool]] = [(set(), False)]
         files, has_panels = 0, False
@@ -195,27 +144,18 @@ class Scenes:
             if is_shared or any(_draws(function_name(part) or "") for part in calls):
                 members |= running
             scenes[-1] = members, is_rs
+        known = len(self._in_r)
         self._in_r.update(*(members for members, is_rs in scenes if is_rs))
-        self._all_ggplots |= self._has_ggplot_in_r and any(
-            is_call(part, *_OF_ALL_GGPLOTS) for one in self._statements for part in walk(one.node)
-        )
-        before = self._settled
-        self._settled = len(self._in_r), len(self._plots), self._all_ggplots
-        return self._settled != before
+        return len(self._in_r) > known
 
     def _with_definitions(self, at: int, homes: dict[str, int]) -> set[int]:
         """A statement, and those that define the functions which it may run."""
         found, waiting = {at}, [at]
         while waiting:
-            node = self._statements[waiting.pop()].node
-            names = {part.name for part in walk(node) if isinstance(part, Symbol)}
+            names = list_names(self._statements[waiting.pop()].node)
             waiting += (new := {homes[name] for name in names & homes.keys()} - found)
             found |= new
         return found
-
-
-def _called(node: Node) -> set[str]:
-    return {part.name for part in walk(node) if isinstance(part, Symbol)}
 
 
 def _starts_scene(calls: list[Call], has_panels: bool) -> bool:
@@ -229,14 +169,3 @@ def _starts_scene(calls: list[Call], has_panels: bool) -> bool:
         if _draws(name) and name != "par":
             return not has_panels and not _adds(part)
     return False
-
-
-def _plotted(node: Call) -> Iterator[Node]:
-    """The plots and the data that a ggplot is made from."""
-    for part in own_nodes(node):
-        if isinstance(part, Call) and part.name in ("+", "|", "/", "%+%"):
-            yield from part.operands if part is node else ()
-        elif is_call(part, "ggplot", "ggarrange", "plot_grid", "grid.arrange"):
-            yield from (one.value for one in part.arguments if one.value and not one.name)  # type: ignore[union-attr]
-        if isinstance(part, Call) and (data := argument(part, "data")):
-            yield data

@@ -44,8 +44,9 @@ parameters_of <- function(name, package, parcel) {
   method <- function(class) tryCatch(utils::getS3method(name, class, TRUE, home), error = function(e) NULL)
   chosen <- Find(Negate(is.null), lapply(c(.class2(unwrap(parcel)), "default"), method))
   others <- lapply(c("default", "formula", "glm", "lm", "data.frame"), method)
-  own <- c(listed(get0(name, home, mode = "function")), listed(chosen))
-  list(as.character(own), as.character(unlist(lapply(others, listed))))
+  generic <- get0(name, home, mode = "function")
+  own <- listed(if (is.null(chosen)) generic else chosen)
+  list(as.character(own), as.character(unlist(lapply(c(generic, others), listed))))
 }
 
 is_attached <- function(packages) any(paste0("package:", packages) %in% search())
