@@ -14,12 +14,13 @@ from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper,
 from pyglmr.migrate.library import mirrored, traits
 from pyglmr.migrate.packages import is_housekeeping, loads_by_variable, named_packages
 from pyglmr.migrate.rules.functions import deliver
-from pyglmr.migrate.static_types import Shape
+from pyglmr.migrate.static_types import GAP, Shape
 from pyglmr.migrate.surroundings import Surroundings, UnreadableData, is_plain_name
 from pyglmr.migrate.translator import Sink, Translator, ValueUse, is_known_function
 from pyglmr.syntax import Call, Function, Node, Symbol, walk
 from pyglmr.syntax.queries import (
     ASSIGNMENTS,
+    argument,
     function_name,
     is_call,
     label,
@@ -98,6 +99,9 @@ class Bridging:
         if is_call(node, "print") and code.text.startswith("r.show("):
             # R prints some of its objects otherwise at its top level, which `r.show` stands for.
             code = replace(code, text=f"r.print{code.text.removeprefix('r.show')}")
+        if code.kind.shape in (Shape.FRAME, Shape.RESULT) and _may_be_given_handle(t, node):
+            # R's function may then be the one that runs, and give an object of its own.
+            code = replace(code, kind=GAP)
         if is_call(node, "require"):
             self.load_packages(t, node)
         return code
@@ -120,6 +124,10 @@ class Bridging:
         self, t: Translator, node: Node, sink: Sink, refusal: Untranslatable
     ) -> bool:
         """Write the statement as a call of R, if it can stand alone there."""
+        if is_call(node, "q", "quit"):
+            status = isinstance(node, Call) and argument(node, "status")
+            t.lines.append(f"raise SystemExit({t.value(status)} or None)" if status else "raise SystemExit")
+            return True
         if isinstance(node, Call) and node.name == ".inline":
             t.lines.append(helper("inline", t.value(node.operands[0])).text)
             return True
@@ -219,6 +227,16 @@ class Bridging:
         if reached:
             passed.append(("names", strings(reached)))
         return call_text("r.use_r", passed if self.is_needed else [*passed, ("optional", "True")])
+
+
+def _may_be_given_handle(t: Translator, node: Node) -> bool:
+    """Whether the call's data are, or are made from, a value of R's."""
+    while isinstance(node, Call) and node.operands:
+        node = t.rewritten(argument(node, "data") or node.operands[0])
+        held = kind_held(t, node)
+        if is_from_r(t, node) or (held and held.shape is Shape.GAP):
+            return True
+    return False
 
 
 def _takes_model(name: str) -> bool:

@@ -49,7 +49,7 @@ def list_names(node: Node) -> set[str]:
 
 
 class Ggplots:
-    """A holder is a variable or a function of the script that a ggplot, or a part of one, goes into."""
+    """A holder is a variable or a function that a ggplot, or a part of one, goes into."""
 
     def __init__(self, statements: Sequence[Node]) -> None:
         nodes = [part for statement in statements for part in walk(statement)]

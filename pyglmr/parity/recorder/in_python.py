@@ -150,7 +150,7 @@ class _Session:
         self.namespace |= {"__file__": name, "print": self._print}
         sys.argv[:] = [name]
         sys.path.insert(0, str(plan.path.parent))
-        self.position = 0
+        self.position, self.has_quit = 0, False
         sys.meta_path.insert(0, ModuleFinder(plan.path.parent, self._watch, {"print": self._print}))
         # `Call:` lines are read from the source, which may exist only in memory.
         linecache.cache[name] = (0, None, [f"{line}\n" for line in plan.source.split("\n")], name)
@@ -173,6 +173,8 @@ class _Session:
     def run(self, cell: Cell, position: int) -> CellStep:
         step = self.step = CellStep(cell.line)
         self.position = position
+        if self.has_quit:
+            return step
         self.readings = list(self.plan.clocks.get(position, ()))
         # Where R fails and goes on, an error stops only its own statement.
         goes_on = position in self.plan.failing
@@ -197,6 +199,10 @@ class _Session:
         except Unsupported as error:
             step.gap = step.gap or str(error)
         except (Exception, SystemExit) as error:
+            if isinstance(error, SystemExit) and error.code is None:
+                # It stands for R's `quit()`. Whatever R did later is then found missing.
+                self.has_quit = True
+                return
             is_ours = isinstance(error, PyglmrError)
             message = str(error) if is_ours else f"{type(error).__name__}: {error}"
             if step.error is None:

@@ -9,6 +9,8 @@ UNRECORDED_FIELDS <- list(
   lm = c("qr", "R", "effects", "model", "data", "param"),
   train = c("modelInfo", "times", "trainingData", "ptype"),
   preProcess = c("thresh", "wildcards", "k", "rangeBounds"),
+  resamples = "timings", rfe = "times", sbf = "times", DHARMa = "time", mids = "date",
+  model_fit = "elapsed",
   multinom = NETWORK_FIELDS,
   summary.multinom = NETWORK_FIELDS,
   logistf = c("conv", "betahist", "pl.conv", "pl.iter", "control", "modcontrol", "model"),
@@ -66,6 +68,11 @@ describe <- function(x, depth = 1) {
     return(list("formula", utf8(paste(deparse(x), collapse = " ")), utf8("formula"), list()))
   }
   if (inherits(x, "POSIXlt")) return(describe(as.POSIXct(x), depth))
+  if (inherits(x, "plotly")) {
+    # plotly names its data after the process and the time.
+    x$x[c("visdat", "cur_data")] <- NULL
+    for (part in c("attrs", "layoutAttrs")) x$x[[part]] <- unname(x$x[[part]])
+  }
   type <- if (is.list(x) || typeof(x) == "S4") "list" else typeof(x)
   if (!type %in% c("list", "logical", "integer", "double", "character")) return(omitted(type))
 

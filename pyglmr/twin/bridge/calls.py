@@ -186,13 +186,12 @@ class CallWriter:
         kinds = {one.name: str(one.annotation) for one in parameters}
         placed = [one.name for one in parameters if one.kind <= one.POSITIONAL_OR_KEYWORD]
         rest = {one.kind: str(one.annotation) for one in parameters}
-        own, others = self._list_parameters(head, arguments, options)
+        known = self._list_parameters(head, arguments) if options else []
         written = []
         for at, value in enumerate(arguments):
             parameter = placed[at] if at < len(placed) else ""
             kind = kinds.get(parameter) or rest.get(inspect.Parameter.VAR_POSITIONAL, "")
-            # Ours may lack some of R's parameters, so positions need not agree.
-            name = _find_spelling(parameter, own) if at and parameter else None
+            name = None
             if isinstance(value, Named):
                 name, value = None if value.implied else value.name, value.value
                 kind = rest.get(inspect.Parameter.VAR_KEYWORD, kind)
@@ -202,7 +201,7 @@ class CallWriter:
             kind = kinds.get(keyword) or rest.get(inspect.Parameter.VAR_KEYWORD, "")
             label = site.as_r(keyword) if site and keyword in site.arguments else ""
             is_data = keyword not in kinds and (self.mirror is None or self._takes_labels())
-            name = _find_spelling(keyword, own) or _find_spelling(keyword, others)
+            name = next(filter(None, (_find_spelling(keyword, names) for names in known)), None)
             if (is_data and self.mirror) or not name:
                 name = keyword if is_data else keyword.rstrip("_").replace("_", ".")
             written.append(Argument(self.write(value, keyword, label, kind), name))
@@ -212,18 +211,13 @@ class CallWriter:
         mirror = self.mirror
         return bool(mirror and (mirror.dots in ("labels", "columns") or mirror.package == "dplyr"))
 
-    def _list_parameters(
-        self, head: Node, arguments: Sequence[Any], options: Mapping[str, Any]
-    ) -> tuple[list[str], list[str]]:
-        """R's parameters: those of the function and its method, then those of its other methods."""
-        if len(arguments) < 2 and not options:
-            return [], []
+    def _list_parameters(self, head: Node, arguments: Sequence[Any]) -> list[list[str]]:
+        """R's parameters: those of the method that it will call, then those of its others."""
         if isinstance(function := self.values.get(getattr(head, "name", "")), Handle):
-            return list(helper("parameters_of_handle")(to_r(function))), []
+            return [list(helper("parameters_of_handle")(to_r(function)))]
         package, name = ("", head.name) if isinstance(head, Symbol) else map(deparse, head.operands)  # type: ignore[union-attr]
         subject = arguments[0] if arguments and isinstance(arguments[0], Handle) else None
-        own, others = helper("parameters_of")(name, package, to_r(subject))
-        return list(own), list(others)
+        return list(map(list, helper("parameters_of")(name, package, to_r(subject))))
 
     def find_variables(self, frame: FrameType) -> dict[str, Any]:
         """The caller's own variables that the formulas name. R finds the global ones itself."""

@@ -159,7 +159,9 @@ def _try_python(
     arguments: Sequence[Any],
     options: Mapping[str, Any],
 ) -> Any:
-    seed = STREAM.state() if mirror.effect == "random" else None
+    # R's own samplers fail before they draw, and a simulation calls them too often to pay for this.
+    draws_at_length = mirror.effect == "random" and mirror.package not in ("base", "stats")
+    seed = STREAM.state() if draws_at_length else None
     if mirror.name not in _APPLYING or not holds_handle(arguments):
         arguments = list(map(_unguard, arguments))
         options = {name: _unguard(value) for name, value in options.items()}
