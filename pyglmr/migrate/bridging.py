@@ -126,7 +126,9 @@ class Bridging:
         """Write the statement as a call of R, if it can stand alone there."""
         if is_call(node, "q", "quit"):
             status = isinstance(node, Call) and argument(node, "status")
-            t.lines.append(f"raise SystemExit({t.value(status)} or None)" if status else "raise SystemExit")
+            t.lines.append(
+                f"raise SystemExit({t.value(status)} or None)" if status else "raise SystemExit"
+            )
             return True
         if isinstance(node, Call) and node.name == ".inline":
             t.lines.append(helper("inline", t.value(node.operands[0])).text)

@@ -27,7 +27,8 @@ _INSTALLED = "for (p in commandArgs(TRUE)) if (nzchar(system.file(package = p)))
 _EXPORT = """
 a <- commandArgs(TRUE); items <- data(package = a[1])$results[, "Item"]
 topic <- sub(".*[(](.*)[)]", "\\\\1", items[sub(" .*", "", items) == a[2]][1])
-held <- new.env(); data(list = topic, package = a[1], envir = held); saveRDS(held[[a[2]]], a[3])
+held <- new.env(); data(list = topic, package = a[1], envir = held)
+if (!is.null(value <- held[[a[2]]])) saveRDS(value, a[3])
 """
 
 

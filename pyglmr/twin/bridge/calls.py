@@ -18,8 +18,11 @@ from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import MIRRORS, Mirror, argument_name, public_name, snake_case
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
+from pyglmr.core.values import as_frame
 from pyglmr.core.vector import Integer
 from pyglmr.formula.notation import Formula
+from pyglmr.packages.dplyr.verbs import Across
+from pyglmr.packages.tidyselect import Cols, Quoted
 from pyglmr.printing.console import show
 from pyglmr.syntax import (
     Argument,
@@ -34,7 +37,7 @@ from pyglmr.syntax import (
     variable_name,
     walk,
 )
-from pyglmr.syntax.queries import function_name, is_call, variables, words
+from pyglmr.syntax.queries import is_call, variables, words
 from pyglmr.twin.bridge.embedded import Sexp, helper, texts
 from pyglmr.twin.bridge.evaluation import (
     find_caller,
@@ -51,9 +54,6 @@ from pyglmr.twin.bridge.values import to_r
 
 _DEFAULT_PACKAGES = words("base stats utils graphics grDevices methods")
 _FORMULAS = words("formula formula_ scope new lower upper")
-_SELECTORS = words(
-    "c - ! : ( & | starts_with ends_with contains matches everything any_of all_of where last_col"
-)
 # The verbs whose strings are the names of columns.
 _KEYED = words("arrange group_by count distinct ungroup tally add_count")
 _COLUMNS_IN_VIEW = parse_expression(
@@ -62,8 +62,8 @@ _COLUMNS_IN_VIEW = parse_expression(
 _LONGEST_LABEL = 200
 # The twin's helpers that R lacks, or spells otherwise. helpers.R has a function for each.
 EQUIVALENTS = words(
-    """rows columns drop_rows drop_columns drop each truth column_or which_columns inline field
-    set_field plain_frame"""
+    """rows columns drop_rows drop_columns drop each truth column_or inline field set_field
+    put put_item put_cell plain_frame"""
 )
 _NUMBERS = itertools.count(1)
 
@@ -110,6 +110,8 @@ class CallWriter:
     def __init__(self, mirror: Mirror | None = None) -> None:
         self.mirror = mirror
         self.values: dict[str, Any] = {}
+        # The call's first argument.
+        self.subject: Any = None
         # The formulas and the other arguments that pyglmr takes as R code.
         self.codes: list[Node] = []
 
@@ -141,17 +143,28 @@ class CallWriter:
                 Argument(self.write(one, "scope"), name or None) for name, one in value.items()
             )
             return Call(Symbol("list"), tuple(items))
-        if type(value).__name__ == "Across":
-            columns = self.write(value.columns, kind="ColumnsLike")
+        if isinstance(value, Across):
             functions = value.functions if value.functions.names else value.functions[0]
-            parts = (columns, self.name_value(functions), constant(value.names))
-            names = (".cols", ".fns", ".names")
-            return Call(Symbol("across"), tuple(map(Argument, parts, names)))
+            parts = (self.write(value.columns), self.name_value(functions), constant(value.names))
+            return Call(Symbol("across"), tuple(map(Argument, parts, (".cols", ".fns", ".names"))))
+        if isinstance(value, Quoted) and value.is_name:
+            return Symbol(value.name)
+        if isinstance(value, Quoted):
+            return self.write(value.compute or value.columns, parameter, kind=kind)
+        if isinstance(value, Cols):
+            return self._select(value)
         if inspect.isfunction(value) and ("ColumnCode" in kind or self._is_keyed()):
             return Call(self.name_value(value), (Argument(_COLUMNS_IN_VIEW),))
         if inspect.isfunction(value) and parameter in ("yes", "no"):
             return Call(self.name_value(value), ())
         return self.name_value(value, "" if callable(value) else label)
+
+    def _select(self, selection: Cols) -> Node:
+        """The selection, as the names of the subject's columns that it takes or leaves out."""
+        table = as_frame(read_columns(self.subject))
+        places, is_negative = selection.find(table)
+        names = call("c", *(constant(str(table.columns[place])) for place in places))
+        return call("-", names) if is_negative else names
 
     def _is_keyed(self) -> bool:
         return self.mirror is not None and self.mirror.name in _KEYED
@@ -168,9 +181,6 @@ class CallWriter:
             return code if is_call(code := _read_code(text), "~") else None
         if self._is_keyed() and parameter not in ("name", "groups"):
             return Symbol(text)
-        if "ColumnsLike" in kind and isinstance(code := _read_code(text), Call):
-            names = (function_name(part) for part in walk(code) if isinstance(part, Call))
-            return code if _SELECTORS.issuperset(names) else None
         return None
 
     def write_call(
@@ -187,7 +197,7 @@ class CallWriter:
         placed = [one.name for one in parameters if one.kind <= one.POSITIONAL_OR_KEYWORD]
         rest = {one.kind: str(one.annotation) for one in parameters}
         known = self._list_parameters(head, arguments) if options else []
-        written = []
+        self.subject, written = next(iter(arguments), None), []
         for at, value in enumerate(arguments):
             parameter = placed[at] if at < len(placed) else ""
             kind = kinds.get(parameter) or rest.get(inspect.Parameter.VAR_POSITIONAL, "")
@@ -282,6 +292,11 @@ def call_by_name(
         return writer.run(_write_equivalent(writer, name, arguments, options))
     head = Symbol(name) if isinstance(name, str) else writer.name_value(name)
     return writer.run(writer.write_call(head, None, arguments, options))
+
+
+def read_columns(value: Any) -> Any:
+    """A handle's columns as a plain frame, for what reads nothing else of it. Or else `value`."""
+    return call_by_name("plain_frame", [value], {}) if isinstance(value, Handle) else value
 
 
 def call_mirrored(

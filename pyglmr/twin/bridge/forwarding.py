@@ -25,9 +25,9 @@ from pyglmr.syntax.queries import words
 from pyglmr.twin.bridge.calls import (
     EQUIVALENTS,
     autoprint,
-    call_by_name,
     call_mirrored,
     find_mirror_of,
+    read_columns,
     write_mirrored,
 )
 from pyglmr.twin.bridge.drawing import ADDING
@@ -42,11 +42,11 @@ from pyglmr.twin.gaps import NotMigrated
 # They only hold or pass on what they are given, or take code that R could not.
 _NEVER = words("list invisible identity is.null detach replicate curve")
 _STOPPING = words("stop stopifnot warning")
-_SETTERS = words("set_field set_item")
+_SETTERS = words("set_field set_item put_item")
 # They call a function on each item of their first argument, and hand it their other arguments.
 _APPLYING = words("lapply sapply vapply Map mapply do.call map map_dbl map_chr map_lgl map_dfr")
 # They read only the columns of a frame, and have nothing in common with R's result.
-_READING_COLUMNS = words("ggplot attach")
+_READING_COLUMNS = words("ggplot attach which_columns")
 _SETTING_UP = words("par layout dev.off dev.new graphics.off")
 # What a case that pyglmr did not foresee may raise.
 _FAILURES = (Unsupported, TypeError, AttributeError, LookupError, ValueError, ArithmeticError)
@@ -85,7 +85,7 @@ def _guard(name: str, function: Any) -> Any:
     # `verify` has put its own watcher around a few.
     original = inspect.unwrap(function, stop=lambda one: find_mirror_of(one) is not None)
     mirror = find_mirror_of(original)
-    if public_name(original) not in EQUIVALENTS and (
+    if public_name(original) not in EQUIVALENTS | _READING_COLUMNS and (
         mirror is None or mirror.name in _NEVER or "watches code" in mirror.hints
     ):
         return function
@@ -94,7 +94,7 @@ def _guard(name: str, function: Any) -> Any:
     @functools.wraps(function)
     def guarded(*arguments: Any, **options: Any) -> Any:
         if mirror.name in _READING_COLUMNS:
-            return function(*map(_as_columns, arguments), **options)
+            return function(*map(read_columns, arguments), **options)
         if (
             name == "show"
             and len(arguments) == 1
@@ -111,10 +111,6 @@ def _guard(name: str, function: Any) -> Any:
 
     vars(guarded)["original"] = original
     return guarded
-
-
-def _as_columns(value: Any) -> Any:
-    return call_by_name("plain_frame", [value], {}) if isinstance(value, Handle) else value
 
 
 def _belongs_to_r(mirror: Mirror, arguments: Sequence[Any], options: Mapping[str, Any]) -> bool:

@@ -64,12 +64,18 @@ HELPERS <- lapply(`environment<-`, value = list2env(list(has_slot = has_slot), p
   drop = function(x, i) if (missing(i)) base::drop(x) else x[-i],
   each = function(x) unname(lapply(unclass(x), identity)),
   plain_frame = function(x) {
-    bare <- function(column) if (is.object(column) && !inherits(column, c("factor", "Date", "POSIXct"))) as.vector(unclass(column)) else column
+    bare <- function(column) {
+      if (!is.atomic(column) || length(dim(column)) > 1) return(character(NROW(column)))
+      if (is.factor(column)) return(factor(column, levels(column), ordered = is.ordered(column)))
+      if (inherits(column, c("Date", "POSIXct"))) column else as.vector(unclass(column))
+    }
     list2DF(lapply(as.data.frame(x), bare))
   },
   truth = function(x) if (x) TRUE else FALSE,
   column_or = function(data, name, otherwise) if (name %in% names(data)) data[[name]] else otherwise,
-  which_columns = function(x, code) eval(str2lang(code), as.list(setNames(seq_along(x), names(x))), globalenv()),
+  put = function(x, ..., value) `[<-`(x, ..., value = value),
+  put_item = function(x, i, value) `[[<-`(x, i, value = value),
+  put_cell = function(data, column, i, value) `[[<-`(data, column, value = `[<-`(data[[column]], i, value = value)),
   inline = function(x) writeLines(paste(knitr::hooks_markdown()$inline(x), collapse = "")),
   field = function(x, name) {
     if (has_slot(x, name)) methods::slot(x, name) else eval(call("$", quote(x), name))

@@ -13,7 +13,14 @@ from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, as_list, is_frame
 from pyglmr.twin.bridge.embedded import OBSERVERS, PackagesUnavailable, helper, texts
-from pyglmr.twin.bridge.evaluation import Prepared, find_caller, give_value, prepare, run, split_variables
+from pyglmr.twin.bridge.evaluation import (
+    Prepared,
+    find_caller,
+    give_value,
+    prepare,
+    run,
+    split_variables,
+)
 from pyglmr.twin.bridge.forwarding import FORWARDING, install
 from pyglmr.twin.bridge.handles import Handle
 from pyglmr.twin.bridge.shared_state import SHARED, learn_names

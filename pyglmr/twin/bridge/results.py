@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 import weakref
 from collections.abc import Callable, Mapping, Sequence
@@ -13,10 +12,12 @@ import pandas as pd
 from pyglmr.core.catalogue import find_mirror
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.result import Result
+from pyglmr.core.values import unpack
 from pyglmr.fitting.families import Family
 from pyglmr.formula.notation import Formula
 from pyglmr.stats.generics import FittedModel
 from pyglmr.stats.model.call import ModelCall
+from pyglmr.stats.model.classes import Model
 from pyglmr.stats.model.edited import EditedModel
 from pyglmr.syntax import Argument, Call, Node, Symbol, call, constant, deparse
 from pyglmr.syntax.queries import variables
@@ -24,11 +25,10 @@ from pyglmr.twin.bridge.calls import CallWriter, name_in_r, write_mirrored
 from pyglmr.twin.bridge.embedded import Sexp, helper, texts
 from pyglmr.twin.bridge.evaluation import find_caller, run_quietly
 from pyglmr.twin.bridge.shared_state import learn_names
-from pyglmr.twin.bridge.values import R_NAMES, convert_object, from_r, to_r
+from pyglmr.twin.bridge.values import R_NAMES, convert_object, from_r, send_bytes, to_r
 
-# R stops its iterations at a change of 1e-8, and other fits stop sooner.
-_SAME_DEVIANCE = 1e-5
-_NUMBERS = itertools.count(1)
+# Two deviances of one fit are this close, since R's iterations stop at a change of 1e-8.
+_SAME = 1e-6
 
 
 class Recipe(NamedTuple):
@@ -143,31 +143,27 @@ def _write_fit(made: ModelCall, data: Any) -> tuple[CallWriter, Call]:
 
 
 def _refit(model: FittedModel) -> Sexp:
-    """R's fit of the same call. Where R's iterations go astray, they start from our estimates."""
-    table, frame = model.frame.table, find_caller()
-    writer, tree = _write_fit(model.call, table.snapshot)
+    """R's fit of the same call. Where R does not reach our estimates, it is given those."""
+    table, frame, made = model.frame.table, find_caller(), model.call
+    # A negative binomial's call ends with the estimate of theta, and not with where it started.
+    made = made.with_arguments(init_theta=None) if "init_theta" in made.given else made
+    writer, tree = _write_fit(made, table.snapshot)
     learn_names(name for code in writer.codes for name in variables(code))
-    read = {name.removesuffix("()"): value for name, value in model.call.remembered.items()}
+    read = {name.removesuffix("()"): value for name, value in made.remembered.items()}
     shelved = [name for name in writer.values if name.startswith(".value")]
-    given = frame.f_globals.get(model.call.source("data") or "") is table.given
-    own = read | writer.values | {".global": given and not read and not shelved}
-    own |= {".shelved": shelved or None, ".start": None}
-    for attempt in (tree, Call(tree.function, (*tree.arguments, _START))):
-        code = f".bridge$settle_fit({deparse(attempt)}, environment(), .global, .shelved)"
-        parcel = run_quietly(code, own, frame)
-        theirs = from_r(run_quietly("deviance(fit)", {"fit": from_r(parcel)}, frame))
-        if theirs is None or math.isclose(
-            theirs, model.deviance, rel_tol=_SAME_DEVIANCE, abs_tol=1e-6
-        ):
-            return parcel
-        if model.call.function != "glm" or "start" in model.call.given:
-            break
-        own[".start"] = model.coefficients.fillna(0).to_numpy(float)
-        own |= {".global": False}
-    raise Unsupported(
-        f"R's {model.call.function} does not reach this fit: its deviance is {theirs:g}, "
-        f"and pyglmr's {model.deviance:g}"
-    )
+    is_global = frame.f_globals.get(made.source("data") or "") is table.given
+    own = {".global": is_global and not read and not shelved, ".shelved": shelved or None}
+    code = f".bridge$settle_fit({deparse(tree)}, environment(), .global, .shelved)"
+    parcel = run_quietly(code, read | writer.values | own, frame)
+    if isinstance(model, Model) and not _is_same_fit(model, parcel):
+        return send_bytes(model)
+    return parcel
 
 
-_START = Argument(Symbol(".start"), "start")
+def _is_same_fit(model: Model, parcel: Sexp) -> bool:
+    """They differ where pyglmr departs from R, and where R starts from another theta."""
+    theirs = from_r(parcel)
+    code = "c(stats::deviance(fit), fit[['theta']])"
+    found = unpack(from_r(run_quietly(code, {"fit": theirs}, find_caller()))).floats()
+    is_same_theta = len(found) == 1 or math.isclose(found[1], model.field("theta"), rel_tol=1e-9)
+    return is_same_theta and math.isclose(found[0], model.deviance, rel_tol=_SAME, abs_tol=_SAME)

@@ -53,11 +53,16 @@ def convert_object(value: Any) -> Sexp:
         items = as_list(value)
         return helper("from_items")(texts(items.names), *map(to_r, items))
     if is_frame(value) or is_atomic(value):
-        data = memoryview(np.frombuffer(to_bytes(value), np.uint8))
-        return helper("from_bytes")(interface().ByteSexpVector.from_memoryview(data))
+        return send_bytes(value)
     if callable(value) and not type(value).__module__.startswith(("plotnine", "pyglmr.packages")):
         return convert_function(value)
     raise Unsupported(f"R has no value for Python's {type(value).__name__}")
+
+
+def send_bytes(value: Any) -> Sexp:
+    """The parcel of what `save_rds` would write."""
+    data = memoryview(np.frombuffer(to_bytes(value), np.uint8))
+    return helper("from_bytes")(interface().ByteSexpVector.from_memoryview(data))
 
 
 @convert_object.register
