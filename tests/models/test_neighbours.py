@@ -152,6 +152,7 @@ def test_a_resample_that_cannot_be_predicted_is_missing_and_is_named():
         "nnet::multinom(gear ~ wt, mtcars, summ = 2)",
         'leaps::regsubsets(mpg ~ ., mtcars, method = "seqrep")',
         "bestglm::bestglm(mtcars, intercept = FALSE)",
+        'bestglm::bestglm(mtcars, method = "forward")',
         "logistf::logistf(am ~ wt, mtcars, firth = FALSE)",
     ],
 )

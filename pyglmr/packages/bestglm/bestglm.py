@@ -126,6 +126,11 @@ def _read_candidates(Xy: FrameLike, family: FamilyLike | None, weights: VectorLi
     return _Candidates(x, y, None if is_linear else chosen, weights)
 
 
+def _require_exhaustive(method: str) -> None:
+    if method != "exhaustive":
+        raise Unsupported(f'bestglm searches a linear model exhaustively, not by "{method}"')
+
+
 def _list_models(
     candidates: _Candidates, method: str, largest: int, count: int, is_whole: bool
 ) -> tuple[Mask, Array, bool]:
@@ -142,8 +147,7 @@ def _list_models(
     else:
         if candidates.has_factors:
             inform("binary categorical variables converted to 0-1 so 'leaps' could be used.")
-        if method != "exhaustive":
-            raise Unsupported(f'bestglm searches a linear model exhaustively, not by "{method}"')
+        _require_exhaustive(method)
         return *candidates.search(method, largest, count), True
     if len(candidates.df) > _MOST_FOR_LM:
         raise Unsupported(f"fitting every subset of more than {_MOST_FOR_LM} predictors")
@@ -247,6 +251,8 @@ def bestglm(
         raise PyglmrError(f"IC = {IC} invalid.")
     if not intercept:
         raise Unsupported("bestglm with no intercept")
+    if family is None:
+        _require_exhaustive(method)
     if IC not in PENALTIES and nvmax != "default":
         raise PyglmrError("cross-validation compares models of every size: leave out 'nvmax'")
     candidates = _read_candidates(Xy, family, weights)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -24,7 +24,7 @@ def plot_importance(
     """A line for each of the `top` predictors, the most important first."""
     scores = x.importance.iloc[:, 0].sort_values(ascending=False, kind="stable")[:top][::-1]
     values, heights = scores.to_numpy(float), np.arange(1.0, len(scores) + 1)
-    limits = {"xlim": [0, values.max()], "ylim": [0.5, len(scores) + 0.5]}
+    limits: dict[str, Any] = {"xlim": [0, values.max()], "ylim": [0.5, len(scores) + 0.5]}
     titles = {"xlab": "Importance", "ylab": "", "main": main}
     ax = plot(values, heights, ax=ax, pch=16, yaxt="n", **limits, **titles)
     axis(2, heights, scores.index.to_numpy(object), ax=ax, las=1)

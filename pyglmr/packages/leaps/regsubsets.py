@@ -150,7 +150,7 @@ def _mark_forced(names: list[str], chosen: VectorLike, argument: str) -> Mask:
     return np.isin(np.arange(len(names)), positions_among(names, chosen, argument))
 
 
-@mirrors("leaps", "regsubsets", in_data=("weights",), hints=("formula text",))
+@mirrors("leaps", "regsubsets", in_data=("weights",), hints=("formula text",), also_in=("bestglm",))
 def regsubsets(
     x: FormulaLike | MatrixLike,
     y: VectorLike | FrameLike = None,
