@@ -87,9 +87,7 @@ class Painter:
             node("fold", words("unfold", lines=words.count(length, "line"))) if folds else None,
             node("caption", str(caption)) if caption else None,
             *write_notes(card.outcomes, self.chapter),
-            *explain_port(
-                card.port if card.verdict in _AGREEING else [], self.port_name or "", words
-            ),
+            *explain_port(card.port if card.verdict in _AGREEING else [], words),
             style=f"{style} plain" if card.verdict in _PLAIN else style,
         )
 

@@ -118,7 +118,8 @@ class Chapter:
         measured = [one.digits for one in outcomes]
         measured += (finding.digits for one in outcomes for finding in one.findings)
         digits = min((one for one in measured if one is not None), default=None)
-        differs = any(one.verdict.fails or one.acceptances for one in outcomes)
+        # Where R is wrong, the digits are those of the run that keeps its fault.
+        differs = any(one.verdict.fails or one.acceptances or one.strict for one in outcomes)
         if digits is None or (differs and 10**-digits <= self.comparison.tolerance):
             return ""
         return self.words.gap(digits)

@@ -49,11 +49,11 @@ def write_notes(outcomes: Sequence[CellOutcome], chapter: Chapter) -> Iterator[N
         yield node("note", words("sampled", names=names))
 
 
-def explain_port(outcomes: Sequence[CellOutcome], name: str, words: Words) -> Iterator[Node]:
-    """The proved causes for which the column of a third party differs from R's."""
+def explain_port(outcomes: Sequence[CellOutcome], words: Words) -> Iterator[Node]:
+    """The proved causes for which the middle column differs from R's."""
     causes = (finding.cause for outcome in outcomes for finding in outcome.findings)
     for cause in filter(None, dict.fromkeys(causes)):
-        yield _labelled(words("port_cause", name=name), words.cause(cause))
+        yield _labelled(words("port_cause"), words.cause(cause))
 
 
 def _labelled(label: str, *text: Child) -> Node:

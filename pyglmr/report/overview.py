@@ -15,7 +15,7 @@ MOST_LINKS = 200
 # The steps with these verdicts are in none of the lists that follow the count of verdicts.
 _UNLISTED = (Verdict.R_IS_WRONG, Verdict.UNSTABLE)
 # The numbers of these are not meant to agree.
-_SET_APART = (Verdict.UNSTABLE, Verdict.ACCEPTED)
+_SET_APART = (Verdict.R_IS_WRONG, Verdict.UNSTABLE, Verdict.ACCEPTED)
 
 
 def write_overview(project: Project, with_scripts: bool = True) -> Iterator[Block]:

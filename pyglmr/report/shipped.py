@@ -117,7 +117,7 @@ def _build(
     comparison, port = comparisons
     if any("No module named" in (outcome.python.error or "") for outcome in port.outcomes):
         raise PyglmrError(f"this report needs two libraries: `pip install {_PORT} scikit-learn`")
-    return tutorial_document(comparison, suffix, language, (_PORT, port), _departures(language))
+    return tutorial_document(comparison, suffix, language, ("Python", port), _departures(language))
 
 
 def _departures(language: str) -> list[Block]:

@@ -37,7 +37,7 @@ def written(monkeypatch, tmp_path):
 
 def test_pieges_has_three_columns_and_the_departures(written):
     page = body(written("pieges"))
-    assert page.count(">statsmodels<") == page.count(">pyglmr<") == page.count('"sides ') > 10
+    assert page.count('"chip port"') == page.count(">pyglmr<") == page.count('"sides ') > 10
     assert "autre que R" in page
     assert all(f">{name}<" in page for name in DEPARTURES)
 
