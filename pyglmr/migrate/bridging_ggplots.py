@@ -67,6 +67,7 @@ class Ggplots:
             new := {n for n, read in self._sources.items() if read & self._holders} - self._holders
         ):
             self._holders |= new
+        self._has_any = any(map(self._is_part, nodes))
         self._remembers = any(is_call(part, *_OF_ALL_PLOTS) for part in nodes)
         # The holders whose plots are R's, and whether all plots are.
         self._in_r: set[str] = set()
@@ -90,6 +91,8 @@ class Ggplots:
 
     def is_plot(self, t: Translator, node: Node) -> bool:
         """Whether it surely makes a ggplot, a part of one, or a page of them."""
+        if not self._has_any:
+            return False
         kinds = (kind_held(t, part) for part in _operands(node))
         return any(map(self._is_part, _operands(node))) or any(
             kind and kind.shape is Shape.PLOT for kind in kinds
@@ -115,7 +118,7 @@ class Ggplots:
         """Refuse a plot that R must make. `is_on_r_device`: it is drawn in a file of R's."""
         if is_on_r_device and isinstance(node, Symbol):
             self.give_to_r(t, node)
-        if not isinstance(node, Call):
+        if not isinstance(node, Call) or not (self._has_any or self._are_all_in_r):
             return
         is_plot = self.is_plot(t, node)
         if is_plot or node.name in _JOINERS:

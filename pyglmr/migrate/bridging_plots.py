@@ -8,10 +8,13 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from pyglmr.migrate.bridging_calls import is_from_r
+from pyglmr.core.catalogue import argument_name
+from pyglmr.graphics.parameters import GRAPHICAL
+from pyglmr.migrate.bridging_calls import is_from_r, kind_held
 from pyglmr.migrate.bridging_ggplots import list_names
 from pyglmr.migrate.code import Untranslatable
-from pyglmr.migrate.library import mirrored, traits
+from pyglmr.migrate.library import methods_of, mirrored, shared_signature, traits
+from pyglmr.migrate.static_types import ATOMIC, Shape
 from pyglmr.migrate.translator import Translator
 from pyglmr.syntax import Call, Function, Node, Symbol, deparse, walk
 from pyglmr.syntax.queries import (
@@ -111,6 +114,8 @@ class Scenes:
         is_alone = bool(placed) and all(map(text_of, placed[1:]))
         if self.is_in_r or (is_alone and is_from_r(t, placed[0])):
             raise Untranslatable("it draws on a figure of R's")
+        if stray := _find_stray_argument(t, node):
+            raise Untranslatable(f"pyglmr's `{t.builtin(node)}` has no argument `{stray}`")
 
     def settle(self) -> bool:
         """Find the scenes in which R draws. Returns whether there are more than was known."""
@@ -156,6 +161,25 @@ class Scenes:
             waiting += (new := {homes[name] for name in names & homes.keys()} - found)
             found |= new
         return found
+
+
+def _find_stray_argument(t: Translator, node: Call) -> str | None:
+    """One that ours would warn of and ignore, as no graphical parameter, though R's may read it."""
+    mirror, first = traits(t.builtin(node)), next(iter(node.operands), None)
+    if mirror.dots != "graphical" or mirror.package not in ("base", "graphics", "stats"):
+        return None
+    methods = methods_of(mirror)
+    if len(methods) > 1:
+        # The method for a result reads options of its own, and that for a factor draws boxes.
+        held = first and kind_held(t, first)
+        if not (is_call(first, "~", "$", "[") or (held and held.shape in ATOMIC | {Shape.FRAME})):
+            return None
+        methods = [*methods, *methods_of(traits("boxplot"))]
+    signature = shared_signature(methods)
+    known = {*signature.leading, *signature.trailing, *GRAPHICAL, "x", "data", "subset", "formula"}
+    named = (one.name for one in node.arguments if one.name)
+    strays = (n for n in named if not any(one.startswith(argument_name(n)) for one in known))
+    return next(strays, None)
 
 
 def _starts_scene(calls: list[Call], has_panels: bool) -> bool:

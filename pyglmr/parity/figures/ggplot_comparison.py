@@ -105,8 +105,8 @@ class PlotComparer:
                 return
 
     def _texts(self, r: Array, python: Array, path: str) -> bool:
-        if r.dtype.kind == "O":
-            # A twin shows mathematical annotation as its R code.
+        if r.dtype.kind == "O" and not np.array_equal(r, python):
+            # A twin shows mathematical annotation as its R code, unless R draws it.
             r = np.array([_without_expression(text) for text in r], object)
         if np.array_equal(r, python):
             return True

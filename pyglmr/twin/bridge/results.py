@@ -134,7 +134,7 @@ def _write_fit(made: ModelCall, data: Any) -> tuple[CallWriter, Call]:
         label = R_NAMES.get(source, source) if source in find_caller().f_globals else ""
         if isinstance(value, Family) and find_mirror(value.family, "stats"):
             node: Node | None = _write_family(value)
-        elif name == "family" and isinstance(value, str):
+        elif name in ("family", "na_action") and isinstance(value, str):
             node = Symbol(value)
         else:
             node = writer.write(data if name == "data" else value, name, label)
