@@ -19,6 +19,8 @@ from types import CodeType, FrameType
 from typing import Any
 
 _PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
+# rpy2 calls us back when R asks for something through the bridge.
+_GO_BETWEENS = ("functools", "contextlib", "rpy2")
 
 
 def caller() -> tuple[FrameType, int]:
@@ -26,7 +28,7 @@ def caller() -> tuple[FrameType, int]:
     frame, depth = sys._getframe(1), 0
     while frame.f_back and (
         frame.f_code.co_filename.startswith(_PACKAGE)
-        or frame.f_globals.get("__name__") in ("functools", "contextlib")
+        or str(frame.f_globals.get("__name__")).partition(".")[0] in _GO_BETWEENS
     ):
         frame, depth = frame.f_back, depth + 1
     return frame, depth

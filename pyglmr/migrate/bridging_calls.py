@@ -299,7 +299,10 @@ def write_call(t: Translator, bridging: Bridging, node: Node, autoprint: bool) -
     }
     computed: dict[str, Code] = {}
     piped: dict[str, Code] = {}
-    found = [(places[id(part)], *rest) for part, *rest in _find_pieces(t, bridging, node)]
+    found = [
+        (places[id(part)], value, is_piped)
+        for part, value, is_piped in _find_pieces(t, bridging, node)
+    ]
     for span, value, is_piped in sorted(found, key=lambda piece: piece[0], reverse=True):
         if is_piped:
             name = t.names.fresh("piped", frozenset(piped))

@@ -5,6 +5,7 @@ Neither side can add to the other's plot, page or file.
 
 from __future__ import annotations
 
+import inspect
 import re
 from dataclasses import dataclass, field
 
@@ -16,7 +17,7 @@ from pyglmr.migrate.code import Untranslatable
 from pyglmr.migrate.library import methods_of, mirrored, shared_signature, traits
 from pyglmr.migrate.static_types import ATOMIC, Shape
 from pyglmr.migrate.translator import Translator
-from pyglmr.syntax import Call, Function, Node, Symbol, deparse, walk
+from pyglmr.syntax import Call, Function, Node, Symbol, children, deparse, walk
 from pyglmr.syntax.queries import (
     ASSIGNMENTS,
     argument,
@@ -67,11 +68,10 @@ class _Statement:
     @property
     def defined(self) -> str | None:
         """The name of the function that it defines."""
-        node = self.node
-        is_definition = isinstance(node, Call) and node.name in ASSIGNMENTS
-        return (
-            target_of(node) if is_definition and isinstance(node.operands[-1], Function) else None
-        )  # type: ignore[union-attr]
+        is_definition = isinstance(self.node, Call) and isinstance(
+            children(self.node)[-1], Function
+        )
+        return target_of(self.node, ASSIGNMENTS) if is_definition else None
 
 
 class Scenes:
@@ -177,6 +177,8 @@ def _find_stray_argument(t: Translator, node: Call) -> str | None:
         methods = [*methods, *methods_of(traits("boxplot"))]
     signature = shared_signature(methods)
     known = {*signature.leading, *signature.trailing, *GRAPHICAL, "x", "data", "subset", "formula"}
+    # A function takes some of its options out of the graphical parameters, by their names.
+    known.update(re.findall(r'\.(?:pop|get)\("(\w+)"', "".join(map(inspect.getsource, methods))))
     named = (one.name for one in node.arguments if one.name)
     strays = (n for n in named if not any(one.startswith(argument_name(n)) for one in known))
     return next(strays, None)

@@ -14,7 +14,7 @@ from typing import Any
 
 from pyglmr.base.vectors.containers import Named
 from pyglmr.core import index
-from pyglmr.core.caller import CallSite
+from pyglmr.core.caller import CallSite, caller
 from pyglmr.core.catalogue import MIRRORS, Mirror, argument_name, public_name, snake_case
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
@@ -40,7 +40,6 @@ from pyglmr.syntax import (
 from pyglmr.syntax.queries import is_call, variables, words
 from pyglmr.twin.bridge.embedded import Sexp, helper, texts
 from pyglmr.twin.bridge.evaluation import (
-    find_caller,
     give_value,
     load_packages,
     prepare,
@@ -79,7 +78,7 @@ def find_mirror_of(function: Callable[..., Any]) -> Mirror | None:
 
 def name_in_r(mirror: Mirror) -> Node:
     """With its package, unless R finds it as the script would: an S4 generic may hide R's own."""
-    load_packages(find_caller())
+    load_packages(caller()[0])
     homes = [mirror.package, *mirror.also_in]
     if mirror.package in _DEFAULT_PACKAGES or helper("is_attached")(texts(homes))[0]:
         return Symbol(mirror.name)
@@ -94,7 +93,7 @@ def find_in_r(function: Callable[..., Any]) -> Sexp | None:
         return None
     name = name_in_r(mirror)
     found = call("match.fun", constant(name.name)) if isinstance(name, Symbol) else name
-    return run_quietly(deparse(found), {}, find_caller())
+    return run_quietly(deparse(found), {}, caller()[0])
 
 
 def _read_code(text: str) -> Node | None:
@@ -238,7 +237,7 @@ class CallWriter:
 
     def run(self, tree: Node) -> Any:
         """The call's value. Its arguments keep the labels that R would print for them."""
-        frame = find_caller()
+        frame = caller()[0]
         prepared = prepare(deparse(tree))
         named = {name: value for name, value in self.values.items() if name.isidentifier()}
         own = self.find_variables(frame) | split_variables(prepared, named, frame)
@@ -249,7 +248,7 @@ class CallWriter:
 
     def run_quietly(self, tree: Node, seed: Any = None) -> Sexp:
         """The parcel of the call's value. It shows nothing, and leaves the random stream alone."""
-        frame = find_caller()
+        frame = caller()[0]
         return run_quietly(deparse(tree), self.find_variables(frame) | self.values, frame, seed)
 
 
@@ -310,7 +309,7 @@ def call_mirrored(
 
 def autoprint(value: Handle) -> None:
     """Print it as R's top level does, which for an S4 object is not always as `print` does."""
-    run(prepare("handle"), {"handle": value}, find_caller(), autoprint=True)
+    run(prepare("handle"), {"handle": value}, caller()[0], autoprint=True)
 
 
 def _print_lines(value: Handle, **options: Any) -> list[str]:

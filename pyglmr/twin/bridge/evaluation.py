@@ -13,7 +13,6 @@ from types import FrameType
 from typing import Any
 
 from pyglmr.base.evaluation import compute_with_visibility, invisible, visible
-from pyglmr.core.caller import caller
 from pyglmr.core.conditions import PyglmrError, RWarning, handle_warnings, warn
 from pyglmr.syntax import variable_name
 from pyglmr.twin.bridge import watchdog
@@ -34,7 +33,6 @@ from pyglmr.twin.format import read_twin
 _LIST = 19
 _NAME = re.compile(r"`((?:[^`\\]|\\.)+)`|([\w.]+)")
 _SHOWN = 60
-_NOT_THE_TWIN = ("rpy2.", "pyglmr.", "functools", "contextlib")
 # R runs one thing at a time.
 _LOCK = threading.RLock()
 # What R is running, the innermost last.
@@ -71,14 +69,6 @@ def prepare(code: str, pieces: tuple[str, ...] = ()) -> Prepared:
 @lru_cache(maxsize=1024)
 def _make_runner(prepared: Prepared, autoprint: bool, names: tuple[str, ...] | None) -> Sexp:
     return helper("make_runner")(prepared.tree, autoprint, texts(names))
-
-
-def find_caller() -> FrameType:
-    """The twin's frame. When R asks for a value, rpy2's frames lie between that and ours."""
-    frame = caller()[0]
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith(_NOT_THE_TWIN):
-        frame = frame.f_back
-    return frame
 
 
 def _is_global(name: str, value: Any, frame: FrameType) -> bool:
@@ -135,9 +125,9 @@ def run(
         watchdog.mark(place)
         try:
             answer = runner(*parcels)
-        except interface().embedded.RRuntimeError as error:
+        except interface().embedded.RRuntimeError as failure:
             # No handler can run once R's stack is full.
-            raise PyglmrError(str(error).strip(), detail=_locate(frame)) from None
+            raise PyglmrError(str(failure).strip(), detail=_locate(frame)) from None
         finally:
             _PLACES.pop()
             watchdog.mark(_PLACES[-1])

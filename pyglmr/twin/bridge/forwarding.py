@@ -110,6 +110,8 @@ def _guard(name: str, function: Any) -> Any:
         return _try_python(function, mirror, arguments, options)
 
     vars(guarded)["original"] = original
+    # pickle finds a function by these.
+    guarded.__module__, guarded.__qualname__ = "pyglmr", name
     return guarded
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from pyglmr.base.indexing.brackets import item
 from pyglmr.core.argument_types import FrameLike, RValue
+from pyglmr.core.caller import caller
 from pyglmr.core.catalogue import exported
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.result import Result
@@ -15,7 +16,6 @@ from pyglmr.core.values import as_frame, as_list, is_frame
 from pyglmr.twin.bridge.embedded import OBSERVERS, PackagesUnavailable, helper, texts
 from pyglmr.twin.bridge.evaluation import (
     Prepared,
-    find_caller,
     give_value,
     prepare,
     run,
@@ -108,7 +108,7 @@ def use_r(*packages: str, names: Iterable[str] = (), optional: bool = False) -> 
     if lacking := list(helper("lacking_packages")(texts(packages))):
         listed = ", ".join(f'"{name}"' for name in lacking)
         raise PackagesUnavailable(
-            f"{find_caller().f_code.co_filename} needs R packages that are not installed: "
+            f"{caller()[0].f_code.co_filename} needs R packages that are not installed: "
             f"{', '.join(lacking)}. In R, run install.packages(c({listed}))"
         )
 

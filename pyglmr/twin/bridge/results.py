@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from pyglmr.core.caller import caller
 from pyglmr.core.catalogue import find_mirror
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.result import Result
@@ -23,7 +24,7 @@ from pyglmr.syntax import Argument, Call, Node, Symbol, call, constant, deparse
 from pyglmr.syntax.queries import variables
 from pyglmr.twin.bridge.calls import CallWriter, name_in_r, write_mirrored
 from pyglmr.twin.bridge.embedded import Sexp, helper, texts
-from pyglmr.twin.bridge.evaluation import find_caller, run_quietly
+from pyglmr.twin.bridge.evaluation import run_quietly
 from pyglmr.twin.bridge.shared_state import learn_names
 from pyglmr.twin.bridge.values import R_NAMES, convert_object, from_r, send_bytes, to_r
 
@@ -77,12 +78,18 @@ def _convert_result(result: Result) -> Sexp:
 def _convert_formula(formula: Formula) -> Sexp:
     writer = CallWriter()
     writer.codes.append(formula.tree)
-    own = writer.find_variables(formula.home or find_caller())
+    frame, passed = formula.home or (caller()[0], {})
+    own = writer.find_variables(frame) | _by_name(passed)
     return helper("from_formula")(formula.text, texts(list(own)), *map(to_r, own.values()))
 
 
+def _by_name(remembered: Mapping[str, Any]) -> dict[str, Any]:
+    """A formula's scope keeps a function `f` as `f()`."""
+    return {name.removesuffix("()"): value for name, value in remembered.items()}
+
+
 def _make_again(result: Result) -> Sexp:
-    frame = find_caller()
+    frame = caller()[0]
     if isinstance(result, FittedModel):
         return _with_fields(_refit(result), {n: result.field(n) for n in _added(result)})
     if isinstance(result, EditedModel):
@@ -119,7 +126,7 @@ def _write_family(family: Family) -> Node:
         raise Unsupported(f"R cannot be given the family {family.family}: call r.use_r() first")
     given = [Argument(constant(family.link), "link")]
     if family.family == "quasi":
-        given.append(Argument(constant(family.varfun), "variance"))  # type: ignore[attr-defined]
+        given.append(Argument(constant(family.varfun), "variance"))
     return Call(Symbol(mirror.name), tuple(given))
 
 
@@ -131,7 +138,7 @@ def _write_fit(made: ModelCall, data: Any) -> tuple[CallWriter, Call]:
     writer, written = CallWriter(mirror), []
     for name, value in made.arguments.items():
         source = made.source(name) or ""
-        label = R_NAMES.get(source, source) if source in find_caller().f_globals else ""
+        label = R_NAMES.get(source, source) if source in caller()[0].f_globals else ""
         if isinstance(value, Family) and find_mirror(value.family, "stats"):
             node: Node | None = _write_family(value)
         elif name in ("family", "na_action") and isinstance(value, str):
@@ -144,12 +151,12 @@ def _write_fit(made: ModelCall, data: Any) -> tuple[CallWriter, Call]:
 
 def _refit(model: FittedModel) -> Sexp:
     """R's fit of the same call. Where R does not reach our estimates, it is given those."""
-    table, frame, made = model.frame.table, find_caller(), model.call
+    table, frame, made = model.frame.table, caller()[0], model.call
     # A negative binomial's call ends with the estimate of theta, and not with where it started.
     made = made.with_arguments(init_theta=None) if "init_theta" in made.given else made
     writer, tree = _write_fit(made, table.snapshot)
     learn_names(name for code in writer.codes for name in variables(code))
-    read = {name.removesuffix("()"): value for name, value in made.remembered.items()}
+    read = _by_name(made.remembered)
     shelved = [name for name in writer.values if name.startswith(".value")]
     is_global = frame.f_globals.get(made.source("data") or "") is table.given
     own = {".global": is_global and not read and not shelved, ".shelved": shelved or None}
@@ -164,6 +171,6 @@ def _is_same_fit(model: Model, parcel: Sexp) -> bool:
     """They differ where pyglmr departs from R, and where R starts from another theta."""
     theirs = from_r(parcel)
     code = "c(stats::deviance(fit), fit[['theta']])"
-    found = unpack(from_r(run_quietly(code, {"fit": theirs}, find_caller()))).floats()
+    found = unpack(from_r(run_quietly(code, {"fit": theirs}, caller()[0]))).floats()
     is_same_theta = len(found) == 1 or math.isclose(found[1], model.field("theta"), rel_tol=1e-9)
     return is_same_theta and math.isclose(found[0], model.deviance, rel_tol=_SAME, abs_tol=_SAME)

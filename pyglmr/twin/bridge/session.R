@@ -27,7 +27,7 @@ start <- function(python) {
 
 unwrap <- function(parcel) if (is.list(parcel)) parcel[[1]] else parcel
 as_parcel <- function(parcel) list(unwrap(parcel))
-from_bytes <- function(bytes) list(unserialize(bytes))
+from_bytes <- function(bytes) tryCatch(list(unserialize(bytes)), error = text_of)
 from_items <- function(names, ...) list(`names<-`(lapply(list(...), unwrap), names))
 
 from_formula <- function(text, names, ...) {
@@ -231,13 +231,18 @@ shelve <- function(name, parcel) {
 # Methods that the script defines are found only from an environment under the global one.
 print_as_script <- local(function(x) base::print(x), new.env(parent = globalenv()))
 
+# Bytes that are no text are spelled out.
+text_of <- function(condition) {
+  iconv(enc2utf8(paste(conditionMessage(condition), collapse = "\n")), "UTF-8", "UTF-8", sub = "byte")
+}
+
 on_warning <- function(condition) {
   level <- getOption("warn")
   is_own_level <- !identical(level, state$options$warn)
   if (is_own_level && level >= 2) return()
   about_r <- inherits(condition, "lifecycle_warning_deprecated") ||
     grepl("was built under R version|after EncodeVars", conditionMessage(condition))
-  if (!is_own_level || level >= 0) ask("warning", enc2utf8(conditionMessage(condition)), about_r)
+  if (!is_own_level || level >= 0) ask("warning", text_of(condition), about_r)
   tryInvokeRestart("muffleWarning")
 }
 
@@ -249,7 +254,7 @@ on_message <- function(condition) {
 # `leave` ends the function when it is read, at a tenth of the cost of `tryCatch`.
 evaluate <- function(tree, home, autoprint, leave = return(result)) {
   on_stop <- function(condition) {
-    result <<- list(error = enc2utf8(conditionMessage(condition)), visible = FALSE)
+    result <<- list(error = text_of(condition), visible = FALSE)
     leave
   }
   result <- NULL

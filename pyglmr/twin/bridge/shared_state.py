@@ -96,7 +96,7 @@ def _is_variable(name: str, variables: dict[str, Any]) -> bool:
         return False
     if not callable(value) or type(value).__module__.startswith("pyglmr."):
         return True
-    is_ours = str(getattr(value, "__module__", "")).startswith("pyglmr.")
+    is_ours = str(getattr(value, "__module__", "")).partition(".")[0] == "pyglmr"
     is_renamed = is_ours and getattr(value, "__name__", name).strip("_") != name.strip("_")
     return getattr(value, "__globals__", None) is variables or is_renamed
 

@@ -47,8 +47,6 @@ def to_r(value: Any) -> Sexp:
 @singledispatch
 def convert_object(value: Any) -> Sexp:
     """The parcel of what is no plain scalar. results.py registers our fits and their kin."""
-    if isinstance(value, str) and "\0" in value:
-        raise PyglmrError("R's strings cannot hold the character NUL")
     if is_list(value) and not is_frame(value):
         items = as_list(value)
         return helper("from_items")(texts(items.names), *map(to_r, items))
@@ -62,7 +60,10 @@ def convert_object(value: Any) -> Sexp:
 def send_bytes(value: Any) -> Sexp:
     """The parcel of what `save_rds` would write."""
     data = memoryview(np.frombuffer(to_bytes(value), np.uint8))
-    return helper("from_bytes")(interface().ByteSexpVector.from_memoryview(data))
+    parcel = helper("from_bytes")(interface().ByteSexpVector.from_memoryview(data))
+    if parcel.typeof != _LIST:
+        raise PyglmrError(f"R cannot hold this value: {parcel[0]}")
+    return parcel
 
 
 @convert_object.register
