@@ -164,6 +164,14 @@ def test_a_twins_cell_may_use_another_library(study, old, new, line, cause):
     assert {f.cause for one in failing[:1] for f in one.findings} - {""} == {cause} - {""}
 
 
+def test_markers_with_no_pyglmr_make_a_port_of_each_cell(study):
+    script = study().folder / "gaps.R"
+    plain = TWIN.replace("import pyglmr as r\n", "").replace('r.show(r.mean(d["age"]))', "{}")
+    for code, passes in (("d.age.mean()", True), ("d.age.median()", False)):
+        script.with_suffix(".py").write_text(plain.format(f"print('Mean age', {code})"))
+        assert verify(Case(script)).passed is passes
+
+
 def test_a_twin_takes_a_tolerance_and_an_acceptance(tmp_path):
     script = Path(shutil.copytree(FIXTURES, tmp_path / "case")) / "sample.R"
     twin = script.with_suffix(".py")

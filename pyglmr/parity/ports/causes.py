@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -103,6 +104,9 @@ class CauseFinder:
         if not {at, *self.analysis.ancestors(at)} & codes.keys() <= own.keys():
             return None
         steps = [own.get(position, step) for position, step in enumerate(self.analysis.steps)]
+        # A slip that leaves NA where R has a number has not reproduced anything.
+        if _count_missing(steps[at]) > _count_missing(self.analysis.steps[at]):
+            return None
         outcome = self.rejudge(steps, positions).get(at)
         return [one for one in outcome.findings if one.verdict.fails] if outcome else None
 
@@ -147,6 +151,10 @@ class CauseFinder:
                 if step and step.printed and name in step.assigned:
                     return penalty.explains(step.assigned[name], step.printed[-1], python)
         return False
+
+
+def _count_missing(step: Step) -> int:
+    return len(re.findall(r"\b(?:NA|NaN|Inf)\b", step.text))
 
 
 def _explicable(outcome: CellOutcome) -> list[Finding]:

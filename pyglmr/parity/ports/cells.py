@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -20,6 +21,7 @@ from pyglmr.syntax.names import variable_name
 _OWN_LIBRARIES = frozenset({"pyglmr", "numpy", "pandas", "plotnine", "matplotlib"})
 # It stops no iterations early, so its results are held to the twin's tolerance.
 _EXACT_LIBRARIES = frozenset({"polars"})
+_IMPORTS_PYGLMR = re.compile(r"(?m)^\s*(?:import|from) .*\bpyglmr\b")
 
 
 def judge_foreign_cells(
@@ -35,16 +37,18 @@ def judge_foreign_cells(
 
         return reveal(case, recording)
 
-    start, held = 0, list[Held]()
+    start, held = 0, dict[str, Held]()
     for outcome, place, tolerance in _find_tolerances(case, outcomes, allowed):
         positions = range(start, start := start + len(outcome.statements))
         python = outcome.python
-        held += [Held(variable_name(name), one, place) for name, one in python.assigned.items()]
+        for name in outcome.r.assigned:
+            held.pop(name, None)
+        held |= {k: Held(variable_name(k), one, place) for k, one in python.assigned.items()}
         has_run = python.error is None and outcome.r.error is None
         if tolerance and has_run and positions and outcome.verdict is Verdict.DIFFERENT:
             files = {name: Held(name, one, place) for name, one in python.files.items()}
             output = Output(place, python.text + python.messages, python.printed)
-            observed = Observed(list(held), [output], files)
+            observed = Observed(list(held.values()), [output], files)
             _judge_as_port(case, recording, reveal(), outcome, positions, observed, tolerance)
 
 
@@ -54,6 +58,9 @@ def _find_tolerances(
     """Each cell, with the tolerance for its foreign values, or 0 if it has none."""
     loose = case.tolerance or PORT_TOLERANCE
     foreign: dict[str, float] = {}
+    # Markers alone do not make a twin: with no pyglmr, each cell is a port's.
+    codes = (outcome.cell.code for outcome in outcomes if outcome.cell)
+    is_plain = not any(_IMPORTS_PYGLMR.search(code) for code in codes)
     for outcome in outcomes:
         try:
             tree = ast.parse(outcome.cell.code if outcome.cell else "")
@@ -65,7 +72,9 @@ def _find_tolerances(
         names = [one for one in nodes if isinstance(one, ast.Name)]
         read = [foreign.get(one.id, 0.0) for one in names if isinstance(one.ctx, ast.Load)]
         values = (*outcome.python.assigned.values(), *outcome.python.printed)
-        tolerance = max([*read, allowed if any(map(_counts_from_zero, values)) else 0.0])
+        tolerance = max(
+            [*read, allowed if is_plain or any(map(_counts_from_zero, values)) else 0.0]
+        )
         defined = [one.name for one in nodes if isinstance(one, ast.FunctionDef)]
         stored = [one.id for one in names if isinstance(one.ctx, ast.Store)]
         changed = map(variable_name, outcome.python.assigned)
