@@ -175,7 +175,14 @@ def _find_stray_argument(t: Translator, node: Call) -> str | None:
         if not (is_call(first, "~", "$", "[") or (held and held.shape in ATOMIC | {Shape.FRAME})):
             return None
         methods = [*methods, *methods_of(traits("boxplot"))]
-    signature = shared_signature(methods)
+    # A function may hand its options to another of its file.
+    callees = [
+        callee
+        for method in map(inspect.unwrap, methods)
+        for callee in map(method.__globals__.get, method.__code__.co_names)
+        if inspect.isfunction(callee) and callee.__module__ == method.__module__
+    ]
+    signature = shared_signature([*methods, *callees])
     known = {*signature.leading, *signature.trailing, *GRAPHICAL, "x", "data", "subset", "formula"}
     # A function takes some of its options out of the graphical parameters, by their names.
     known.update(re.findall(r'\.(?:pop|get)\("(\w+)"', "".join(map(inspect.getsource, methods))))

@@ -174,6 +174,11 @@ def test_a_refusal_goes_to_r_only_once_the_bridge_is_open(as_script):
         fit = r.lm("mpg ~ stats::ecdf(wt)(wt)", data=d)
         assert r.deviance(fit) == r.in_r("deviance(lm(mpg ~ ecdf(wt)(wt), mtcars))")
 
+        # R would fit this, with one level for each number.
+        spoiled = d.assign(wt=[*map(str, d["wt"][1:]), "n/a"])
+        with pytest.raises(r.PyglmrError, match="makes it text"):
+            r.lm("mpg ~ wt", data=spoiled)
+
         calls = 0
 
         def fail(x):

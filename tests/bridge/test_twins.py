@@ -34,6 +34,10 @@ def codes_in_r(migration):
         ("f <- function(x) { y <- alpha(x); y + 1 }", ["alpha(x)"]),
         ("f <- function(x) deparse(substitute(x))", ["function(x) deparse(substitute(x))"]),
         ("f <- function(...) alpha(...)", ["function(...) alpha(...)"]),
+        (
+            "hist(d$wt, labels = TRUE); plot(hp ~ wt, d, breaks = 3)",
+            ["plot(hp ~ wt, d, breaks = 3)"],
+        ),
         ("plot(d$wt); hist(d$hp); lines(alpha(1))", ["hist(d$hp)", "lines(alpha(1))"]),
     ],
 )
@@ -137,3 +141,13 @@ def test_the_commands_exit_0_in_r_and_2_without_its_package(tmp_path):
     twin.write_text(twin.read_text().replace("use_r()", 'use_r("notInstalled")'))
     with pytest.raises(PackageMissing, match="notInstalled"):
         exit_code("verify")
+
+
+@pytest.mark.live
+def test_quit_ends_the_twin_and_hides_nothing(bridged, tmp_path):
+    migration = bridged('x <- 1\n\nprint(x)\n\nq("no")\n\nprint(2)\n')
+    case = Case(tmp_path / "script.R")
+    case.twin_path.write_text(migration.code)
+    assert verify(case).passed
+    case.twin_path.write_text(migration.code.replace("x = 1", "x = 1\nraise SystemExit"))
+    assert not verify(case).passed
