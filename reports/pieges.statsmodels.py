@@ -1,16 +1,21 @@
-"""A direct port of pieges.qmd. pyglmr only supplies R's data sets, and prints as R does."""
+"""pieges.qmd, ported in good faith. Each marker names the lines of R that the code stands for.
+
+pieges/ holds R's data sets, as `write.csv` exports them.
+"""
 
 import numpy as np
 import pandas as pd
+from scipy import stats
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
 from statsmodels.formula.api import glm
 from statsmodels.genmod.families import Binomial, Gamma, Gaussian, Poisson, links
 
-import pyglmr as r
-
-airquality, infert, mtcars, menarche, Insurance, quine = (
-    r.data(name).reset_index(drop=True)
-    for name in ["airquality", "infert", "mtcars", "menarche", "Insurance", "quine"]
-)
+airquality = pd.read_csv("pieges/airquality.csv")
+infert = pd.read_csv("pieges/infert.csv")
+insurance = pd.read_csv("pieges/Insurance.csv", dtype={"District": str})
+menarche = pd.read_csv("pieges/menarche.csv")
+mtcars = pd.read_csv("pieges/mtcars.csv")
 
 # %% R 31-33
 enquete = pd.read_csv(
@@ -18,94 +23,124 @@ enquete = pd.read_csv(
     sep=";",
     decimal=",",
 )
-r.show(enquete.isna().sum())
+print(enquete.isna().sum().to_string())
 
-# %% R 46-51
-d = airquality.astype(float)
+# %% R 46-49
+d = airquality.copy()
 d["pic"] = np.where(d["Ozone"] > 60, 1, 0)
 m = glm("pic ~ Temp", d, family=Binomial()).fit()
-r.show(np.round([m.nobs, m.params["Temp"]], 3))
+print(m.nobs, round(m.params["Temp"], 3))
 
-# %% R 65-66
+# %% R 63-64
 x = np.array([10, 20, 30, 40, 50])
-r.show(np.r_[x[2:4], x[-1]])
+choix = np.r_[x[2:4], x[-1]]
+print(*choix)
 
-# %% R 78
+# %% R 76
 t = airquality["Temp"]
-r.show((t.iloc[1:5] - t.iloc[0:4]).to_numpy())
+print(*(t.iloc[1:5] - t.iloc[0:4]))
 
-# %% R 91-92
+# %% R 89-90
 np.random.seed(1)
-r.show(np.random.choice(100, 5, replace=False) + 1)
+print(*np.random.choice(100, 5, replace=False) + 1)
 
-# %% R 107-110
+# %% R 105-106
 m = glm("revenu ~ région", enquete).fit()
-r.show(m.params.to_numpy().round(3))
+print(m.params.round(3).to_string())
 
-# %% R 123-127
+# %% R 119-121
 f = "achat ~ revenu"
 m = glm(f, enquete, family=Binomial()).fit()
-r.show(m.params.to_numpy().round(3))
+print(m.params.round(3).to_string())
 
-# %% R 140-144
+# %% R 134-136
 f = "Menarche + I(Total - Menarche) ~ Age"
 m = glm(f, menarche, family=Binomial()).fit()
-r.show(np.round([m.params["Age"], m.aic], 3))
+print(f"{m.params['Age']:.3f} {m.aic:.3f}")
 
-# %% R 151-155
+# %% R 143-145
 m = glm(
     "I(Menarche / Total) ~ Age",
     menarche,
     family=Binomial(),
     var_weights=menarche["Total"],
 ).fit()
-r.show(np.round([m.params["Age"], m.aic], 3))
+print(f"{m.params['Age']:.3f} {m.aic:.3f}")
 
-# %% R 168-171
+# %% R 158-160
 f = "mpg ~ wt + drat + I(wt + drat)"
 m = glm(f, mtcars).fit()
-r.show(m.params.to_numpy().round(3))
+print(m.params.round(3).to_string())
 
-# %% R 185-188
+# %% R 173-175
+m = glm(
+    "Claims ~ District",
+    insurance,
+    family=Poisson(),
+    exposure=np.log(insurance["Holders"]),
+).fit()
+print(m.params.round(3).to_string())
+
+# %% R 186-187
+m = LogisticRegression()
+m.fit(mtcars[["wt"]], mtcars["am"])
+print(m.intercept_.round(3), m.coef_.round(3))
+
+# %% R 198-199
+z = StandardScaler().fit_transform(mtcars[["wt"]])[:, 0]
+print(z[:3].round(3))
+
+# %% R 212-213
+student = stats.ttest_ind(
+    mtcars.query("am == 0")["mpg"],
+    mtcars.query("am == 1")["mpg"],
+)
+print(f"{student.pvalue:.7g}")
+
+# %% R 224-226
 m = glm("am ~ wt", mtcars, family=Binomial()).fit()
 p = m.predict(mtcars.head(3))
-r.show(p.to_numpy().round(3))
+print(p.to_numpy().round(3))
 
-# %% R 200-203
+# %% R 238-239
 m = glm("am ~ wt", mtcars, family=Binomial()).fit()
-r.show(m.bse.to_numpy().round(6))
+print(m.bse.round(6).to_string())
 
-# %% R 218-221
+# %% R 254-255
 m = glm("am ~ wt", mtcars, family=Binomial()).fit()
-r.show(m.conf_int().loc["wt"].to_numpy().round(3))
+print(*m.conf_int().loc["wt"].round(3))
 
-# %% R 233-237
+# %% R 267-269
 loi = Gamma(links.Log())
 m = glm("mpg ~ wt + qsec", mtcars, family=loi).fit()
-r.show(r.signif([m.scale, m.pvalues["qsec"]], 3))
+print(f"{m.scale:.7g}\n{m.pvalues['qsec']:.7g}")
 
-# %% R 249-252
-w = mtcars["cyl"]
+# %% R 276-278
+f = "Claims ~ np.log(Holders)"
+m = glm(f, insurance, family=Poisson()).fit()
+print(m.bse.round(4).to_string())
+
+# %% R 289-291
+cyl = mtcars["cyl"]
 a = glm("mpg ~ wt", mtcars).fit()
-b = glm("mpg ~ wt", mtcars, var_weights=w).fit()
-r.show(np.round([a.aic, b.aic], 2))
+b = glm("mpg ~ wt", mtcars, var_weights=cyl).fit()
+print(f"{a.aic:.2f} {b.aic:.2f}")
 
-# %% R 266-271
+# %% R 304-307
 loi = Poisson()
-o = np.log(Insurance["Holders"])
+o = np.log(insurance["Holders"])
 f = "Claims ~ District"
-m = glm(f, Insurance, family=loi, offset=o).fit()
-p = m.predict(Insurance.head(3))
-r.show(p.to_numpy().round(2))
+m = glm(f, insurance, family=loi, offset=o).fit()
+p = m.predict(insurance.head(3))
+print(p.to_numpy().round(2))
 
-# %% R 279-284
+# %% R 315-316
 f = "Claims ~ District - 1"
-b = glm(f, Insurance, family=loi, offset=o).fit()
-nulles = [m.null_deviance, b.null_deviance]
-r.show(np.round(nulles, 1))
+b = glm(f, insurance, family=loi, offset=o).fit()
+print(f"{m.null_deviance:.1f} {b.null_deviance:.1f}")
 
 
-# %% R 305-310
+# %% R 337-342
 def pente(poids):
     m = glm(
         "case ~ spontaneous",
@@ -113,47 +148,46 @@ def pente(poids):
         family=Binomial(),
         var_weights=np.full(248, poids),
     ).fit()
-    return r.signif(m.params["spontaneous"], 2)
+    return m.params["spontaneous"]
 
 
-r.show([pente(1), pente(100)])
+print(f"{pente(1):.2g} {pente(100):.2g}")
 
 
-# %% R 319-324
+# %% R 351-356
 def pente(unite):
     d = mtcars.assign(y=mtcars["mpg"] * unite)
     loi = Gaussian(links.Log())
     m = glm("y ~ wt", d, family=loi).fit()
-    return round(m.params["wt"], 3)
+    return m.params["wt"]
 
 
-r.show([pente(1), pente(1e-6)])
+print(f"{pente(1):.3f} {pente(1e-6):.3f}")
 
-# %% R 334-337
+# %% R 366-371
 g = np.repeat(["a", "b", "c"], 12)
 y = np.repeat([1, 0, 1, 0], [6, 6, 8, 16])
-essai = pd.DataFrame({"g": g, "y": y}, range(1, 37))
-
-# %% R 338-341
+essai = pd.DataFrame({"g": g, "y": y})
 m = glm("y ~ g", essai, family=Binomial()).fit()
-r.show(r.signif([m.params.iloc[2], m.bse.iloc[2]], 3))
+for k in m.params.index[1:]:
+    print(f"{k} {m.params[k]:.3g} {m.bse[k]:.3g}")
 
-# %% R 367-373
+# %% R 395-399
 f = "vs ~ I(hp - np.mean(hp))"
-m = glm(f, mtcars, family=Binomial()).fit()
+mc = glm(f, mtcars, family=Binomial()).fit()
 
 
-def p(hp):
-    return m.predict(pd.DataFrame({"hp": hp}))[0]
+def proba(hp):
+    return mc.predict(pd.DataFrame({"hp": hp}))[0]
 
 
-r.show(np.round([p([90]), p([90, 300])], 3))
+print(f"{proba([90]):.3f} {proba([90, 300]):.3f}")
 
-# %% R 400-404
+# %% R 424-427
 w = np.r_[0, np.ones(31)]
-a = glm("mpg ~ wt", mtcars.iloc[1:]).fit()
-b = glm("mpg ~ wt", mtcars, var_weights=w).fit()
-r.show(np.round([a.aic, b.aic], 2))
+sans = glm("mpg ~ wt", mtcars.iloc[1:]).fit()
+nul = glm("mpg ~ wt", mtcars, var_weights=w).fit()
+print(f"{sans.aic:.2f} {nul.aic:.2f}")
 
-# %% R 458
-r.show(list(pd.read_csv("enquete.csv").shape))
+# %% R 479
+print(*pd.read_csv("enquete.csv").shape)

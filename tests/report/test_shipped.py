@@ -39,6 +39,7 @@ def test_pieges_has_three_columns_and_the_departures(written):
     page = body(written("pieges"))
     assert page.count('"chip port"') == page.count(">pyglmr<") == page.count('"sides ') > 10
     assert "autre que R" in page
+    assert "prouvée par le calcul\u00a0: </span>Python pénalise les coefficients" in page
     assert all(f">{name}<" in page for name in DEPARTURES)
 
 

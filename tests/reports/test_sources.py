@@ -3,7 +3,6 @@ import runpy
 
 from pyglmr.migrate import migrate
 from pyglmr.parity.cases import Case
-from pyglmr.parity.outcomes import Verdict
 from pyglmr.parity.verification import verify
 
 
@@ -25,9 +24,21 @@ def test_the_statsmodels_port_runs_and_falls_into_the_traps_that_the_prose_names
     def heading(outcome):
         return next(line[4:] for line in lines[outcome.r.line :: -1] if line.startswith("### "))
 
-    like_r = [heading(one) for one in ran if one.r.text and one.verdict is Verdict.IDENTICAL]
-    assert like_r == [
+    assert [heading(one) for one in ran if one.r.text and not one.verdict.fails] == [
         "Une réponse en deux colonnes",
+        "Les erreurs types et la règle d'arrêt",
         "Un centrage refait à la prédiction",
         "Un fichier français lu sans précaution",
     ]
+    faults_of_r = lines.index("## Quand R se trompe : les exemples")
+    traps = (one for one in ran if 0 < one.r.line < faults_of_r)
+    assert {heading(one): f.cause for one in traps for f in one.findings if f.cause} == {
+        "Le niveau de référence": "reference-level",
+        "Une réponse en toutes lettres": "response-flipped",
+        "L'offset et l'exposition": "offset",
+        "La pénalité de scikit-learn": "penalty",
+        "Centrer et réduire": "ddof",
+        "Le test de Student": "variance-assumption",
+        "L'échelle des prédictions": "scale-of-prediction",
+        "La dispersion": "dispersion",
+    }
