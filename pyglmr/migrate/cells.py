@@ -34,11 +34,13 @@ from pyglmr.syntax import (
 )
 from pyglmr.syntax.chunk_code import make_implied_statement
 from pyglmr.syntax.chunk_options import known_values
-from pyglmr.syntax.queries import ASSIGNMENTS, assigned_variables
+from pyglmr.syntax.queries import ASSIGNMENTS, assigned_variables, label, words
 from pyglmr.twin.format import PROSE_MARKER, declaration, heading, marker
 from pyglmr.twin.stamps import digest_statement, stamp_statements
 
 _IMPORTS = {"math": "import math\n", "np": "import numpy as np", "p9": "import plotnine as p9"}
+# The fields of a family that are functions.
+_OF_FAMILY = words("linkfun linkinv variance dev.resids mu.eta validmu valideta")
 
 
 @dataclass(slots=True)
@@ -78,6 +80,7 @@ class ProseCell:
 def translate(t: Translator, instruction: Instruction, node: Node) -> TranslatedStatement:
     """`node` is the R code that stands for the instruction."""
     t.begin(node)
+    t.names.expects_error = t.names.catches_errors or instruction.may_fail
     restart = t.checkpoint()
     try:
         t.statement(node, ValueUse.SHOW)
@@ -109,6 +112,8 @@ def _may_show_code(t: Translator, node: Node) -> bool:
     if isinstance(node, Symbol):
         kind = t.kind_of(node.name)
         return kind is None or kind.shape is Shape.FUNCTION
+    if isinstance(node, Call) and node.name == "$" and label(node.operands[-1]) in _OF_FAMILY:
+        return True
     names = {part.name for part in walk(node) if isinstance(part, Symbol)}
     return isinstance(node, Function) or bool(names & {"call", "getCall"})
 

@@ -43,6 +43,8 @@ class Names:
         }
         self.superassigned = {name for node in nodes if (name := target_of(node, ("<<-",)))}
         self.catches_errors = any(is_call(node, "try", "tryCatch") for node in nodes)
+        # Whether the statement at hand may go on after an error, which must then be R's own.
+        self.expects_error = self.catches_errors
         # What the translation has met so far: the attached columns that were read, the packages
         # that were detached, the variables that a branch or a loop removes, and those that hold a
         # data set again since they were removed.
@@ -146,7 +148,8 @@ def _read_outside_loops(statement: Node) -> Iterator[str]:
         else:
             if isinstance(node, Function):
                 bound = frozenset(one.name for one in node.parameters)
-            waiting += [(part, bound) for part in children(node)]
+            parts = children(node)[: 2 if is_call(node, "$") else None]
+            waiting += [(part, bound) for part in parts]
 
 
 def _read_by_functions(nodes: list[Node]) -> set[str]:

@@ -85,7 +85,7 @@ def _sees_picked_rows(statements: Sequence[Node], nodes: Sequence[Node]) -> bool
         picked |= {
             str(target_of(one))
             for one in assignments
-            if isinstance(one.operands[0], Symbol) and has_picked_rows(one.operands[-1])
+            if isinstance(one.operands[0], Symbol) and any(map(has_picked_rows, one.operands[1:2]))
         }
 
     def sees(node: Node) -> bool:

@@ -34,6 +34,8 @@ d[order(d$<column>, decreasing = TRUE), ]
 d[which(<test>), ]
 d[<test>, ]
 d[complete.cases(d), ]
+summary(m <- lm(x ~ n + I(2 * n), d))$sigma; print(b <- coef(m)); b[[<i>]] * 2; b[[3]] > 0
+m <- step(lm(x ~ n + y, d), trace = 0); d$x - fitted(m)
 k <- caret::createDataPartition(d$s, p = 0.6, list = FALSE); d[k, ]; d[-k, ]
 e <- data.frame(d, k = 1); e[<rows>, ]; e$k <- e$x - d$n; e
 d[<whole>, ]; d[<whole>, <columns>]; v <- d$<column>[<whole>]; v; is.na(v); d$n[<whole>] + 1L
@@ -170,6 +172,7 @@ def code_of(migrated, tmp_path, monkeypatch):
         ),
         ("sapply(d, function(x) sum(is.na(x)))", "r.show(d.isna().sum())"),
         ("d <- d[!duplicated(d), ]", "d = d.drop_duplicates()"),
+        ("summary(m <- lm(y ~ x, d))", 'm = r.lm("y ~ x", d)\nr.show(r.summary(m))'),
         ("chisq.test(d$s, d$y)", 'r.show(r.chisq_test(d["s"], d["y"]))'),
         ("f <- function(e) chisq.test(e$s, e$y)", 'r.chisq_test(r.field(e, "s"), r.field(e, "y"))'),
         # The rows of this frame would have names in R, and none in pandas.

@@ -12,6 +12,8 @@ import pytest
 import pyglmr as r
 from pyglmr.core.catalogue import all_mirrors
 from pyglmr.migrate import migrate
+from pyglmr.migrate.library import mirrored
+from pyglmr.migrate.rules.ownership import NEW_FRAMES
 from pyglmr.syntax import RSyntaxError, parse, quoted, read_script
 from pyglmr.twin.format import read_twin
 
@@ -226,7 +228,6 @@ def test_a_data_set_that_we_lack_is_exported_from_r(migrated, tmp_path):
 def test_what_is_taken_for_a_new_frame_is_one():
     d = r.data("cars")
     results = {
-        "na.omit": r.na_omit(d),
         "data.frame": r.data_frame(d),
         "[": r.at(d, ..., ...),
         "subset": r.subset(d),
@@ -239,6 +240,7 @@ def test_what_is_taken_for_a_new_frame_is_one():
     }
     declared = [mirror.name for mirror in all_mirrors() if "new frame" in mirror.hints]
     assert {name for name in declared if not name.startswith(("read", "expand"))} <= results.keys()
+    results |= {name: mirrored()[name].function(d) for name in NEW_FRAMES}
     assert [name for name, result in results.items() if result is d] == []
 
 

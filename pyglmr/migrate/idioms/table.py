@@ -193,6 +193,7 @@ VALUES = [
     Idiom("ARRAY[AT]", "{ARRAY}[{AT}]", gives=_item),
     Idiom("ARRAY[AT_ROW, AT_COLUMN]", "{ARRAY}[{AT_ROW}, {AT_COLUMN}]", gives=_item),
     Idiom("ANY_FRAME$COLUMN[AT]", "{ANY_FRAME}[{COLUMN}].iloc[{AT}]", _is_of_numbers, _item),
+    Idiom("ESTIMATES[[I]]", "{ESTIMATES}.iloc[{I}]", gives=_item),
     Idiom("LIST[[I]]", "{LIST}[{I}]"),
     Idiom(
         "ifelse(FLAG, YES, NO)",

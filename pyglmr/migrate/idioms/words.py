@@ -181,7 +181,7 @@ def _lined_up(site: Site, code: Code) -> Code | None:
     # R would recycle a condition that is no longer as long as it was, where Python stops.
     was_as_long = _count_seen(rows) == _count_seen(whole) > 1
     is_checked = was_as_long and kind.is_bare | site.subject.is_bare
-    is_checked &= not site.t.names.catches_errors
+    is_checked &= not site.t.names.expects_error
     return code if rows in (kind.rows, whole) or is_checked else None
 
 
@@ -251,14 +251,22 @@ def _grid(site: Site, node: Node) -> Code | None:
     code = site.translate(node)
     is_grid = code.kind.shape is Shape.TABLE or (code.kind.named and not code.kind.is_flat)
     # Python's error is none that a migrated `try` catches.
-    return code if is_grid and not site.t.names.catches_errors else None
+    return code if is_grid and not site.t.names.expects_error else None
 
 
 @rule(WORDS, "LIST")
 def _list(site: Site, node: Node) -> Code | None:
-    """A list. Past its end, R and Python both stop."""
+    """A list with no known names. Past its end, R and Python both stop."""
     code = site.translate(node)
-    return code if code.kind.shape is Shape.LIST and not site.t.names.catches_errors else None
+    is_plain = code.kind.shape is Shape.LIST and not code.kind.columns
+    return code if is_plain and not site.t.names.expects_error else None
+
+
+@rule(WORDS, "ESTIMATES")
+def _estimates(site: Site, node: Node) -> Code | None:
+    """A fit's coefficients. Past their end, R and pandas both stop."""
+    code = site.translate(node)
+    return code if code.kind.named and code.kind.flat and not site.t.names.expects_error else None
 
 
 @rule(WORDS, "I", "J")

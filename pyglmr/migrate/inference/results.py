@@ -154,8 +154,9 @@ def _infer_criterion(given: CallInfo) -> Kind | None:
 def _infer_refit(given: CallInfo) -> Kind:
     if given.first.shape is not Shape.RESULT:
         return static_types.VALUE
-    present = given.first.present and given.name != "update"
-    return replace(given.first, rows=None, present=present, former=frozenset())
+    # A stepwise search stops if the rows in use change.
+    fit = replace(given.first, former=frozenset())
+    return replace(fit, rows=None, present=False) if given.name == "update" else fit
 
 
 def result_kind(function: Callable[..., Any]) -> Kind:

@@ -227,6 +227,16 @@ def _shown_assignment(t: Translator, node: Call, sink: Sink) -> bool:
     return True
 
 
+@rule(REWRITES, "summary", "print", "anova", "coef", "head", "str", "dim")
+def _assign_first(t: Translator, node: Call) -> Node | None:
+    """`summary(m <- glm(...))` is two statements."""
+    match node.arguments:
+        case (Argument(Call(Symbol("<-"), (Argument(Symbol() as name), _)) as first, None), *rest):
+            shown = replace(node, arguments=(Argument(name), *rest))
+            return replace(call("{", first, shown), span=node.span)
+    return None
+
+
 @rule(REWRITES, "assign")
 def _assign_by_name(t: Translator, node: Call) -> Node | None:
     name = text_of(node.operands[0]) if len(node.operands) == 2 else None

@@ -232,7 +232,7 @@ def _without_names(t: Translator, test: Node) -> Node:
     """
     match test:
         case Call(Symbol(symbol), (Argument(Call(Symbol("["), given)), other)) if (
-            symbol in _COMPARISONS and t.context.loop_depth and not t.names.catches_errors
+            symbol in _COMPARISONS and t.context.loop_depth and not t.names.expects_error
         ):
             kinds = [isinstance(one.value, Symbol) and t.kind_of(one.value.name) for one in given]
             if len(kinds) == 2 and (x := kinds[0]) and (i := kinds[1]):

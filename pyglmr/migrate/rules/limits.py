@@ -113,7 +113,9 @@ def require_field(subject: Code, name: str) -> None:
     annotated = (inspect.get_annotations(owner) for one in classes for owner in one.__mro__)
     known = {field for fields in (*map(dir, classes), *annotated) for field in fields}
     known.update(_OF_STEP)
-    known.update(field for one in classes for field in one.r_fields)
+    # A class that lists its fields by a property has those of its parent.
+    listed = (one.r_fields for one in classes if not isinstance(one.r_fields, property))
+    known.update(field for fields in listed for field in fields)
     if not any(field.startswith((name, snake_case(name))) for field in known):
         raise Untranslatable(f"pyglmr's {r_class.r_class[0]} has no field `{name}`")
 

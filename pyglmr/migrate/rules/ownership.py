@@ -23,9 +23,11 @@ Ground = Literal["owned", "private"]
 COPYING = words(
     """+ - * / ^ %% %/% == != < <= > >= & | : exp log sqrt is.na paste paste0 rep which order table
     numeric integer character logical vector seq_len seq_along runif rnorm rexp rbinom rpois
-    sum min max median nrow ncol data.frame"""
+    sum min max median nrow ncol dim data.frame"""
 )
 _SINGLE_RESULTS = ("double", "logical", "flag", "string", "count", "positive count")
+# Given a frame, they give another, even if it is equal.
+NEW_FRAMES = words("na.omit unique head mutate filter select arrange rename")
 # Their result is new, but for what it takes from their arguments.
 _MAKERS = words("c list matrix seq read.csv read.csv2 read.table read.delim read.delim2")
 # A value of these shapes cannot be, or hold, one of the script's frames.
@@ -124,7 +126,7 @@ def note_assignment(t: Translator, name: str, value: Node, before: Kind | None) 
     function = t.builtin(value) if isinstance(value, Call) else ""
     others = [t.kind_of(one) for one in held - {name}]
     is_new = (
-        "new frame" in traits(function).hints or function == "na.omit"
+        "new frame" in traits(function).hints or function in NEW_FRAMES
     ) and kind.shape is Shape.FRAME
     # If it is made of the variable's own frame alone, it is that one again, or a new one.
     is_same = name in held and bool(before and before.owned)
