@@ -86,6 +86,7 @@ d$n <- d$n / 2; d$n[d$n > <number>] <- <same number>; d$n[d$n < 0.5] <- 0.5; d$n
 v <- as.numeric(d$x); w <- d$x; m <- lm(x ~ n, d); d$x[<test>] <- 9; v; w; m$model$x; d$x
 d$<column>[<test>] <- <item>; d
 d$sgap[<test>] <- "z"; d$ngap[<test>] <- 0.5; d
+d$xgap <- d$xgap / 2; d$xgap[is.na(d$xgap)] <- <number>; d$xgap
 d[, "new"] <- <item>; d
 v <- <rows>; v; v / 2; sum(<rows>); c(1, <rows>); paste(c(<rows>, 99999:100000))
 """.strip().split("\n")
