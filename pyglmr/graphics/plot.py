@@ -31,6 +31,7 @@ from pyglmr.graphics.marks import draw, items
 from pyglmr.graphics.pairs_image import pairs
 from pyglmr.graphics.pie_mosaic import mosaicplot
 from pyglmr.graphics.roles import Echo
+from pyglmr.printing.numbers import with_decimal_mark
 from pyglmr.stats.density import Density
 from pyglmr.stats.tests.formula_variables import is_formula
 from pyglmr.stats.xy_coords import Points, columns, numbers
@@ -172,7 +173,11 @@ plot.register(Histogram, draw_histogram)
 @plot.register(Density)
 def _plot_density(x: Density, *, ax: Axes | None = None, **par: Any) -> Axes:
     look = {"type": "l", "main": Echo(f"density(x = {x.data_name})")} | par
-    ax = _plot_pair(Points(x.x, x.y, f"N = {x.n}   Bandwidth = {x.bw:.4g}", "Density"), ax, look)
+    ax = _plot_pair(
+        Points(x.x, x.y, with_decimal_mark(f"N = {x.n}   Bandwidth = {x.bw:.4g}"), "Density"),
+        ax,
+        look,
+    )
     return abline(h=0, col="gray", lwd=0.25, ax=ax)
 
 

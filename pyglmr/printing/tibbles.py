@@ -17,6 +17,7 @@ from pyglmr.core.options import SETTINGS
 from pyglmr.core.result import lines
 from pyglmr.core.values import as_array, as_list, is_atomic, is_list, unpack
 from pyglmr.core.vector import Vector
+from pyglmr.printing.abbreviate import abbreviate_names
 from pyglmr.printing.frames import is_list_column
 from pyglmr.printing.items import format_items, is_duration, is_time, item_texts, label_texts
 from pyglmr.printing.labelled import item_labels, labelled_type
@@ -29,6 +30,7 @@ _TYPES = {"logical": "lgl", "integer": "int", "double": "dbl", "character": "chr
 _CLASSES = {"Date": "date", "POSIXct": "dttm", "difftime": "drtn", "glue": "glue"}
 _DIGITS = 3
 _WIDEST_DECIMAL = 13
+_LONGEST_CLASS = 8
 _SHORTEST_TEXT, _SHORTEST_TYPE, _SHORTEST_LABELLED = 3, 5, 7
 _GLUE = "\N{FIGURE SPACE}"
 # A tibble of up to _ALL_ROWS rows is shown whole. A longer one shows _FIRST_ROWS.
@@ -159,7 +161,9 @@ def _list_cell(item: Any) -> str:
         return f"<{'named ' if as_list(item).names else ''}list [{len(item)}]>"
     if is_atomic(item):
         return f"{type_tag(pd.Series(as_array(unpack(item))))[:-1]} [{len(unpack(item))}]>"
-    return "<NULL>" if item is None else f"<{getattr(item, 'r_class', ['list'])[0]}>"
+    if item is None:
+        return "<NULL>"
+    return f"<{abbreviate_names([getattr(item, 'r_class', ['list'])[0]], _LONGEST_CLASS)[0]}>"
 
 
 def _labelled_pillar(name: str, vector: Vector, tag: str) -> Pillar:

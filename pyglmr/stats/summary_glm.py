@@ -12,13 +12,15 @@ from scipy.special import ndtr, stdtr
 
 from pyglmr.base.summary import summary
 from pyglmr.core.catalogue import mirrors
+from pyglmr.core.classed_arrays import ClassedDtype
 from pyglmr.core.conditions import Unsupported, warn
 from pyglmr.core.result import Result
-from pyglmr.core.values import matrix, named
+from pyglmr.core.values import as_array, matrix, named, unpack
 from pyglmr.core.vector import Array
 from pyglmr.fitting import rowwise
 from pyglmr.stats.model.classes import Glm, Lm, Model
 from pyglmr.stats.saved.rowless import if_saved
+from pyglmr.syntax import Symbol
 
 SUMMARY_NAMES = (
     "call terms family deviance aic contrasts df.residual null.deviance df.null iter "
@@ -188,7 +190,16 @@ def deviance_residuals(model: Model) -> Any:
     """R takes those of a saturated fit to be exact zeros."""
     if model.df_residual <= 0:
         return model.padded(np.zeros(model.census.rows))
-    return model.padded(model.per_row(rowwise.deviance_residuals, model.fit.beta))
+    residuals = model.padded(model.per_row(rowwise.deviance_residuals, model.fit.beta))
+    return as_array(unpack(residuals)) if _has_labelled_response(model) else residuals
+
+
+def _has_labelled_response(model: Model) -> bool:
+    """R's arithmetic on haven's labelled values drops their names, and so those of the rows."""
+    data = model.call.spec.data
+    if not isinstance(data, pd.DataFrame) or not isinstance(left := model.formula.left, Symbol):
+        return False
+    return left.name in data.columns and isinstance(data.dtypes[left.name], ClassedDtype)
 
 
 def estimated_dispersion(model: Model) -> float:

@@ -124,6 +124,8 @@ def _verb(t: Translator, node: Call) -> Code:
     kind = replace(kind, tibble=kind.tibble or name == "group_by")
     passed, kind = _arguments(t, name, node, kind)
     kind = _result_kind(name, kind, node.arguments[1:])
+    if options := [pair for pair in passed if pair[0] == "_keep"]:
+        limits.require_supported(name, [mirrored()[name].function], [(None, data), *options])
     if method := pandas_method(name, data.kind, node.arguments[1:], passed):
         return as_method(method, data, kind, follows_step)
     code = Code(call_text(function.text, [(None, data), *passed]), kind)

@@ -6,11 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from pyglmr.base.vectors.classes import classes
 from pyglmr.core.argument_types import FrameLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.classed_arrays import LABELLED, column_class
+from pyglmr.core.conditions import Unsupported
 from pyglmr.core.options import SETTINGS
-from pyglmr.core.values import as_frame, unpack
+from pyglmr.core.values import as_frame, is_list, unpack
 from pyglmr.printing.console import write
 from pyglmr.printing.items import format_items, item_texts, label_texts
 from pyglmr.printing.labelled import formatted_values
@@ -19,7 +21,15 @@ from pyglmr.printing.tibbles import groups_summary, shorten_text, type_tag
 from pyglmr.syntax import backticked
 
 
+def _format_item(item: Any) -> str:
+    if not isinstance(item, pd.DataFrame):
+        raise Unsupported("glimpse of a column that is a list of anything but frames")
+    return f"[<{classes(item)[0]}[{len(item)} x {item.shape[1]}]>]"
+
+
 def _format_values(column: pd.Series) -> str:
+    if is_list(column):
+        return ", ".join(map(_format_item, column))
     vector = unpack(column)
     if column_class(vector) == LABELLED and vector.kind != "character":
         return ", ".join(formatted_values(vector))

@@ -36,7 +36,7 @@ from pyglmr.core.nested import (
     with_marks,
 )
 from pyglmr.core.values import as_frame, pack, unpack
-from pyglmr.core.vector import Array, Vector
+from pyglmr.core.vector import Array, Vector, row_numbers
 from pyglmr.packages.argument_types import ColumnCode, ColumnsLike
 from pyglmr.packages.tibble import as_tibble
 from pyglmr.packages.tidyselect import Cols, Quoted, selected, unquote
@@ -44,11 +44,13 @@ from pyglmr.packages.vctrs import combine_vectors, recycle_single, rows_at, set_
 
 
 def split_groups(table: pd.DataFrame, groups: Sequence[Array]) -> list[pd.DataFrame]:
-    return (
-        [table]
-        if len(groups) == 1 and len(groups[0]) == len(table)
-        else [table.take(found) for found in groups]
-    )
+    if len(groups) == 1 and len(groups[0]) == len(table):
+        return [table]
+    pieces = [table.take(found) for found in groups]
+    for piece in pieces:
+        # R sees only a group's columns, so a model of them numbers its rows from 1.
+        piece.index = row_numbers(len(piece))
+    return pieces
 
 
 def _compute_column(

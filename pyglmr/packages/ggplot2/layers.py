@@ -76,7 +76,8 @@ class Layers(PlotnineLayers):
         super().map_statistic(plot)
         for name in ("x", "y", *_IN_LEGENDS):
             if name not in plot.written_labels:
-                setattr(plot.labels, name, self._default_label(name))
+                label = self._default_label(name)
+                setattr(plot.labels, name, plot.column_labels.get(label, label))
 
     def _default_label(self, aesthetic: str) -> str:
         """The first layer's that maps the aesthetic to a variable, or else the last fallback."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import matplotlib.pyplot as plt
+import pandas as pd
 import plotnine as p9
 from matplotlib.figure import Figure
 from plotnine.composition import Compose, Stack
@@ -17,6 +18,8 @@ from plotnine.scales.scale_discrete import scale_discrete
 from plotnine.stats.stat import stat as PlotnineStat
 
 from pyglmr.base.vectors.coercion import texts
+from pyglmr.core.attributes import column_attributes
+from pyglmr.core.classed_arrays import ClassedDtype
 from pyglmr.core.result import lines
 from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
 from pyglmr.graphics.colours import colours
@@ -135,6 +138,18 @@ def _layer_of_statistic(stat: PlotnineStat) -> PlotnineLayer:
     return layer
 
 
+def _column_labels(data: Any) -> dict[str, str]:
+    """The labels that describe a frame's variables, as those of SPSS do."""
+    if not isinstance(data, pd.DataFrame):
+        return {}
+    described = column_attributes(data) | {
+        name: dtype.attributes
+        for name, dtype in data.dtypes.items()
+        if isinstance(dtype, ClassedDtype)
+    }
+    return {name: held["label"] for name, held in described.items() if "label" in held}
+
+
 class Plot(p9.ggplot):
     # R's `last_plot()`.
     last: ClassVar[Plot | None] = None
@@ -144,6 +159,7 @@ class Plot(p9.ggplot):
         self.layers = Layers()
         # The labels that were asked for, which plotnine mixes with defaults of its own.
         self.written_labels: set[str] = set()
+        self.column_labels = _column_labels(data)
 
     def __iadd__(self, other: Any) -> Any:  # type: ignore[misc]
         for part in other if isinstance(other, Sequence) else [other]:

@@ -84,7 +84,7 @@ def _level_names(vector: Vector, levels: str) -> tuple[Array, Array]:
     return np.where(is_bare, values, own), pd.unique(ordered)
 
 
-@mirrors("haven", "as_factor", also_in=("forcats",))
+@mirrors("haven", "as_factor", in_formula=True, also_in=("forcats",))
 def haven_as_factor(
     x: VectorLike | FrameLike, levels: str = "default", ordered: bool = False
 ) -> Any:
@@ -120,7 +120,7 @@ def _remove_attributes(x: Any, is_unwanted: Callable[[str], bool]) -> Any:
     return pack(replace(vector, attributes=kept))
 
 
-@mirrors("haven", "zap_labels")
+@mirrors("haven", "zap_labels", in_formula=True)
 def zap_labels(x: VectorLike | FrameLike) -> Any:
     """Remove the labels of the values, from a vector or from each column. The values stay."""
     if is_frame(x):

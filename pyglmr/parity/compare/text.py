@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -18,6 +18,8 @@ from pyglmr.parity.compare.tolerance import TOLERANCE
 ECHO = "<code>"
 _NUMBER = r"(?<![\w.])[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?!\w)"
 _TOKEN = re.compile(rf"({_NUMBER})|([\w.]+|\S)")
+_DECIMAL_COMMA = re.compile(r"\d,\d")
+_MARK = re.compile(r"(?<=\d)[.,](?=\d)")
 _INDEX = re.compile(r"^ *\[\d+\]")
 _CALL_LABEL = re.compile(r"(?:Call:|CALL :) *|(?:\$\S+)?\$call$")
 # Of all the models, only an analysis of variance indents its call.
@@ -131,13 +133,29 @@ def same_words(
     """
     if has_styled_table(r.text):
         r, python = (Printout("\n".join(as_cells(side.text))) for side in (r, python))
+    witnesses = _Witnesses(pairs)
+    if _same_tokens(r, python, ignore_stars, witnesses.explain):
+        return True
+    if not _DECIMAL_COMMA.search(r.text):
+        return False
+    # Under `OutDec = ","`. The comma may as well part two numbers, so only a witness will do.
+    r, python = (Printout(_MARK.sub(_swap_mark, side.text)) for side in (r, python))
+    return _same_tokens(r, python, ignore_stars, witnesses.are_roundings)
+
+
+def _swap_mark(mark: re.Match[str]) -> str:
+    return "." if mark[0] == "," else ","
+
+
+def _same_tokens(
+    r: Printout, python: Printout, ignore_stars: bool, excuses: Callable[[str, str], bool]
+) -> bool:
     theirs, ours = _tokens(r, ignore_stars), _tokens(python, ignore_stars)
     # A number is an empty word here, so each must stand at the same place among the words.
     if [word for _, word in theirs] != [word for _, word in ours]:
         return False
     numbers = [[number for number, _ in side if number] for side in (theirs, ours)]
-    witnesses = _Witnesses(pairs)
-    return all(a == b or witnesses.explain(a, b) for a, b in zip(*numbers, strict=True))
+    return all(a == b or excuses(a, b) for a, b in zip(*numbers, strict=True))
 
 
 def _tokens(printout: Printout, ignore_stars: bool) -> list[tuple[str, str]]:
@@ -169,7 +187,11 @@ class _Witnesses:
         is_whole = theirs.lstrip("+-").isdigit() and ours.lstrip("+-").isdigit()
         if not is_whole and abs(a - b) <= TOLERANCE * max(abs(a), abs(b)):
             return True
-        reach = half_unit(ours)
+        return self.are_roundings(theirs, ours)
+
+    def are_roundings(self, theirs: str, ours: str) -> bool:
+        """Whether two printed numbers are roundings of two that were compared."""
+        a, b, reach = float(theirs), float(ours), half_unit(ours)
         start = np.searchsorted(self.python, b - reach)
         near = slice(start, np.searchsorted(self.python, b + reach, "right"))
         return bool((np.abs(self.r[near] - a) <= half_unit(theirs) + self.slack[near]).any())

@@ -194,11 +194,22 @@ evaluate <- function(code) {
   }
 }
 
+# dplyr gathers the warnings of a verb into one, which echoes code and quotes only the first.
+unwrap_warnings <- function(condition) {
+  text <- conditionMessage(condition)
+  count <- regmatches(text, regexec("^There (?:was|were) ([0-9]+) warnings? in `", text, perl = TRUE))[[1]][2]
+  if (is.na(count) || !inherits(condition, "rlang_warning") || !isNamespaceLoaded("dplyr")) return(list(condition))
+  gathered <- utils::tail(dplyr::last_dplyr_warnings(n = Inf), as.integer(count))
+  if (length(gathered) != as.integer(count)) return(list(condition))
+  unlist(lapply(gathered, function(one) unwrap_warnings(one$parent)), recursive = FALSE)
+}
+
 on_warning <- function(condition) {
   if (getOption("warn") >= 2) return()
-  about_r <- inherits(condition, "lifecycle_warning_deprecated") ||
-    grepl(ABOUT_R, conditionMessage(condition))
-  if (getOption("warn") >= 0 && !about_r) keep("warnings", conditionMessage(condition))
+  for (cause in unwrap_warnings(condition)) {
+    about_r <- inherits(cause, "lifecycle_warning_deprecated") || grepl(ABOUT_R, conditionMessage(cause))
+    if (getOption("warn") >= 0 && !about_r) keep("warnings", conditionMessage(cause))
+  }
   tryInvokeRestart("muffleWarning")
 }
 

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtri
 
-from pyglmr.base.strings.abbreviate import abbreviate_names
 from pyglmr.base.summary import summary
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
@@ -18,6 +17,7 @@ from pyglmr.core.options import SETTINGS
 from pyglmr.core.result import Result, lines
 from pyglmr.core.values import frame, matrix, unpack
 from pyglmr.core.vector import Array, Mask
+from pyglmr.printing.abbreviate import abbreviate_names
 from pyglmr.printing.console import write
 from pyglmr.printing.numbers import format_numbers
 from pyglmr.printing.rounding import to_decimals
