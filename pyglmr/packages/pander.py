@@ -15,7 +15,7 @@ from pyglmr.core.argument_types import RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.result import Result
-from pyglmr.core.values import is_atomic, is_frame, matrix, unpack
+from pyglmr.core.values import as_frame, is_atomic, is_frame, matrix, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.packages.knitr import table_parts
 from pyglmr.printing.console import write
@@ -143,7 +143,7 @@ def pander(x: RValue, *, caption: str | None = None, digits: int = _DIGITS) -> N
         write(_fit_lines(x, caption, int(digits)))
     elif is_frame(x) or is_atomic(x):
         if "anova" in classes(x) and caption is None:
-            caption = strings(x.attrs.get("heading"))[0].split("\n")[0]
+            caption = strings(as_frame(x).attrs.get("heading"))[0].split("\n")[0]
         write(_data_lines(x, caption, int(digits)))
     else:
         raise Unsupported("pander of a list")

@@ -114,8 +114,8 @@ def map2_dbl(x: RValue, y: RValue, f: FunctionLike, /, *args: RValue, **kwargs: 
 def imap(x: RValue, f: FunctionLike, /, *args: RValue, **kwargs: RValue) -> List:
     """Apply `f` to each item and its name, or its position from 1 if it has none."""
     items = entries(x)
-    labels = items.names or [Integer(number) for number in range(1, len(items) + 1)]
-    return map2(items, List(labels), f, *args, **kwargs)
+    positions = [Integer(number) for number in range(1, len(items) + 1)]
+    return map2(items, List(items.names or positions), f, *args, **kwargs)
 
 
 @mirrors("purrr", "walk", invisible=True, hints=("keeps arguments",))

@@ -178,7 +178,7 @@ def unquote(argument: Quoted | RValue, data: FrameLike) -> Any:
     if argument.compute is not None:
         return evaluate_on_data(argument.compute, data)
     try:
-        return data[argument.name]
+        return data[argument.name]  # type: ignore[index]
     except KeyError:
         raise PyglmrError(f"object '{argument.label}' not found among the columns") from None
 

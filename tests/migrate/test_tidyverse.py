@@ -74,7 +74,7 @@ def test_each_warning_that_a_verb_gathers_is_compared(tmp_path):
     (script := tmp_path / "script.R").write_text(f"library(dplyr)\n{code}")
     migrate(script).save(twin := script.with_suffix(".py"))
     assert verify(Case(script)).passed
-    twin.write_text(twin.read_text().replace("r.as_numeric(d[\"x\"])", "r.NA + 0.0"))
+    twin.write_text(twin.read_text().replace('r.as_numeric(d["x"])', "r.NA + 0.0"))
     assert "NAs introduced by coercion" in {
         finding.r for outcome in verify(Case(script)).outcomes for finding in outcome.findings
     }

@@ -119,7 +119,7 @@ def test_no_row_is_in_the_file(path):
 
 
 def test_a_callers_column_is_no_setting_even_where_rows_are_repeated(path):
-    income, y = np.arange(9) + 1234.5, np.arange(9.0) % 4
+    income, y = np.arange(9) + 1234.5, np.arange(9.0) % 4  # noqa: F841
     r.write_model(r.lm("y ~ log(income)", subset=np.arange(40) % 9 + 1), path)
     assert "1234.5" not in path.read_text("utf-8")
 

@@ -34,24 +34,44 @@ MISTAKES = {
     "robust errors": ((").fit()", ').fit(cov_type="HC0")'), 5, "number"),
     "a variable, by a thousandth": ((ODDS, f"{ODDS} * 1.001"), 6, "number"),
     "values under other labels": ((ODDS, f"{ODDS}.set_axis(fit.params.index[::-1])"), 6, "number"),
-    "a variable rounded, and wrong": ((ODDS, f"odds = (np.exp(fit.params) + 0.002).round(3)"), 6, "number"),
+    "a variable rounded, and wrong": (
+        (ODDS, "odds = (np.exp(fit.params) + 0.002).round(3)"),
+        6,
+        "number",
+    ),
     "held right, printed wrong": (("print(odds)", "print(odds * 2)"), 7, "misprinted"),
     "a last printed digit": (("{p.max():.4f}", "{p.max() + 0.0002:.4f}"), 9, "number"),
-    "two numbers swapped": ((EXTREMES, EXTREMES.replace("max", "MAX").replace("min", "max").replace("MAX", "min")), 9, "number"),
-    "too few digits to tell": ((EXTREMES, 'print(f"from {p.min():.0f} to {p.max():.0f}")'), 9, "not printed"),
+    "two numbers swapped": (
+        (EXTREMES, EXTREMES.replace("max", "MAX").replace("min", "max").replace("MAX", "min")),
+        9,
+        "number",
+    ),
+    "too few digits to tell": (
+        (EXTREMES, 'print(f"from {p.min():.0f} to {p.max():.0f}")'),
+        9,
+        "not printed",
+    ),
     "a number not printed": ((EXTREMES, "pass"), 9, "not printed"),
-    "a table transposed": ((CROSSTAB, 'pd.crosstab(d["event"], p > 0.4).to_numpy().T'), 10, "order"),
+    "a table transposed": (
+        (CROSSTAB, 'pd.crosstab(d["event"], p > 0.4).to_numpy().T'),
+        10,
+        "order",
+    ),
     "another summary": (('["age"].mean()\n', '["age"].median()\n'), 11, "number"),
     "beyond R's rounding": (('d["event"].mean()', 'd["event"].mean() + 0.011'), 13, "number"),
     "a test the other way": (("(women, men,", "(men, women,"), 14, "not printed"),
     "another level": (('d["arm"].mode()[0]', '"none"'), 16, "no counterpart"),
     "no file": ((WRITE, "pass"), 17, "no counterpart"),
-    "values under other keys": (('"patient": d["patient"]', '"patient": d["patient"].to_numpy()[::-1]'), 17, "number"),
+    "values under other keys": (
+        ('"patient": d["patient"]', '"patient": d["patient"].to_numpy()[::-1]'),
+        17,
+        "number",
+    ),
     "a row missing": ((WRITE, 'risks[1:].to_csv("risks.csv")'), 17, "shape"),
     "a column renamed": (('{"risk":', '{"score":'), 17, "no label"),
     "another separator": (("index=False", 'sep=";"'), 17, "value"),
     "every rounded item one unit up": (("p.round(4)", "p.round(4) + 0.0001"), 17, "number"),
-}  # fmt: skip
+}
 # What passes, but is named as not checked.
 UNCHECKED = {
     "extra number": (WRITE, f'{WRITE}\nprint("BIC", fit.bic_llf)'),

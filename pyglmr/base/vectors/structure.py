@@ -26,7 +26,15 @@ _OLD_NAMES = {".Names": "names", ".Label": "levels", ".Dim": "dim", ".Dimnames":
 _FRAMES = (["data.frame"], ["tbl_df", "tbl", "data.frame"])
 _FACTORS = (["factor"], ["ordered", "factor"])
 _TIMES = (["Date"], ["POSIXct", "POSIXt"], ["difftime"])
-_CLASSES = (*_FRAMES, *_FACTORS, *_TIMES, ["table"], ["numeric"], ["character"], [])
+_CLASSES: tuple[list[str], ...] = (
+    *_FRAMES,
+    *_FACTORS,
+    *_TIMES,
+    ["table"],
+    ["numeric"],
+    ["character"],
+    [],
+)
 
 
 @mirrors("base", "structure", dots="labels", hints=("keeps arguments",))
@@ -40,8 +48,9 @@ def structure(data: RValue, /, *, class_: TextLike | None = None, **attributes: 
         raise Unsupported(f"classes of one's own, such as {wanted[0]!r}")
     given = {_OLD_NAMES.get(name, name): value for name, value in attributes.items()}
     if wanted in _FRAMES:
-        data = _make_frame(data, given.pop("names", None), given.pop("row.names", None))
-        data.attrs = {SUBCLASS: "tbl_df"} if "tbl_df" in wanted else {}
+        frame = _make_frame(data, given.pop("names", None), given.pop("row.names", None))
+        frame.attrs = {SUBCLASS: "tbl_df"} if "tbl_df" in wanted else {}
+        data = frame
     elif wanted in _FACTORS:
         data = _make_factor(data, given.pop("levels", None), "ordered" in wanted)
     elif wanted in _TIMES:

@@ -63,7 +63,7 @@ def pandas_method(
     if verb == "mutate":
         return _assignment(passed)
     values = [one.value for one in given if one.value]
-    dropped = [negated_operand(one) for one in values]
+    dropped: Sequence[Node | None] = [negated_operand(one) for one in values]
     if verb == "select" and len(dropped) == 1 and isinstance(listed := dropped[0], Call):
         values = dropped = listed.operands if is_call(listed, "c") else values
     names = [label(one) or "" for one in (dropped if all(dropped) else values)]

@@ -299,7 +299,7 @@ def _scoped_verb(t: Translator, node: Call) -> Code:
             value = value if value.arguments[0].name else value.operands[0]
         return t.value(value)
 
-    readers = {
+    readers: dict[str | None, Callable[[Matched], Code]] = {
         "data": lambda _: data,
         "columns": lambda one: scoped_columns(t, frame, one.value),
         "funs": functions,

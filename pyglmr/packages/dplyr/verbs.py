@@ -263,7 +263,7 @@ def relocate(
 @mirrors("dplyr", "transmute", in_formula=True)
 def transmute(data: FrameLike, /, *args: Named | Across, **kwargs: ColumnCode) -> pd.DataFrame:
     """Compute columns as `mutate` does, and keep only those and the groups' keys."""
-    table = mutate(data, *args, **kwargs)
+    table = mutate(data, *args, **kwargs)  # type: ignore[arg-type]
     source, wanted = as_frame(data), group_names(table)
     for argument in arguments(args, kwargs).items():
         wanted += expand_across(source, group_names(table), *argument)

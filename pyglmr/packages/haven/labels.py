@@ -75,7 +75,7 @@ def _level_names(vector: Vector, levels: str) -> tuple[Array, Array]:
         names = np.array(
             [f"[{v}] {n}" for v, n in zip(strings(labels), names, strict=True)], object
         )
-    own = np.append(names, None)[places]
+    own = np.array([*names, None], object)[places]
     if levels == "labels":
         return own, pd.unique(names)
     is_bare = (places < 0) & ~vector.missing

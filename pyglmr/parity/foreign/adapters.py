@@ -69,14 +69,19 @@ def adapter(*class_names: str) -> Callable[[Adapter], Adapter]:
 
     def register(function: Adapter) -> Adapter:
         _ADAPTERS.update(dict.fromkeys(class_names, function))
-        find_adapter.cache_clear()
+        _find_adapter_of_class.cache_clear()
         return function
 
     return register
 
 
+def find_adapter(value: object) -> Callable[[Any], object] | None:
+    kind: type = type(value)
+    return _find_adapter_of_class(kind)
+
+
 @cache
-def find_adapter(kind: type) -> Callable[[Any], object] | None:
+def _find_adapter_of_class(kind: type) -> Callable[[Any], object] | None:
     for base in kind.__mro__:
         library = (base.__module__ or "").partition(".")[0]
         if library in _BUILT_IN:

@@ -97,7 +97,7 @@ def read_glum(estimator: Any) -> Fit | None:
 @adapter("sklearn.Pipeline")
 def read_pipeline(pipeline: Any) -> Fit | None:
     """Its last step, with the names and the units of the columns that went in."""
-    read = find_adapter(type(pipeline[-1]))
+    read = find_adapter(pipeline[-1])
     fit = read(pipeline[-1]) if read else None
     if not isinstance(fit, Fit) or len(pipeline) == 1:
         return fit if isinstance(fit, Fit) else None

@@ -47,7 +47,7 @@ _LEAST_SQUARES = {
 
 @adapter("statsmodels.ResultsWrapper")
 def read_results(results: Any) -> Fit | None:
-    if np.ndim(getattr(results, "params", None)) == 0:
+    if np.ndim(getattr(results, "params", 0)) == 0:
         return None
     model, kind = results.model, type(results.model).__name__
     estimates = np.asarray(results.params, float).ravel("F")

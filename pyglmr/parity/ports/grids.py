@@ -80,8 +80,8 @@ def as_grid(value: Value) -> Grid | None:
         ]
         grid = _label(Grid(columns, dim[0], kind="matrix"), _axis(value, 0))
     else:
-        names = _axis(value, 0) if len(dim) == 1 else value.attributes.get("names")
-        grid = _label(Grid([Column("", value)], value.length), names)
+        rows = _axis(value, 0) if len(dim) == 1 else value.attributes.get("names")
+        grid = _label(Grid([Column("", value)], value.length), rows)
     if grid is None:
         return None
     index = value.attributes.get(INDEX)

@@ -140,7 +140,7 @@ class _Observer:
 
     def _hold(self, line: int, name: str, value: object) -> None:
         is_small = 0 < _count_items(value) <= _SMALL and name
-        if is_small or name_key(name) in self.plan.wanted or find_adapter(type(value)):
+        if is_small or name_key(name) in self.plan.wanted or find_adapter(value):
             held = capture(value, as_foreign=True)
             if held.kind not in ("null", "omitted"):
                 self.observed.held.append(Held(name, held, self._place_of(line)))

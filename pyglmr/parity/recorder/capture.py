@@ -64,7 +64,7 @@ def _convert(value: Any, reading: _Reading) -> Value:
     if read := OWN_READERS.get(type(value)):
         return read(value)
     is_own = isinstance(value, Result)
-    if (reading.as_foreign or not is_own) and (adapt := find_adapter(type(value))):
+    if (reading.as_foreign or not is_own) and (adapt := find_adapter(value)):
         if (adapted := adapt(value)) is not None:
             return _adapted(adapted, reading)
     elif is_own:
@@ -110,7 +110,8 @@ def _result(result: Result, reading: _Reading) -> Value:
     value = listed(held.values(), held, classes=classes, is_result=True, is_ours=is_ours)
     value.declared = tuple(result.r_fields)
     if ERRORS in reading.fields.get(classes[0], ()):
-        spread = np.sqrt(np.diag(np.asarray(pyglmr.vcov(result), float)))
+        covariance = pyglmr.vcov(result)  # type: ignore[arg-type]
+        spread = np.sqrt(np.diag(np.asarray(covariance, np.float64)))
         value.attributes[ERRORS] = atomic("double", spread)
     # Looking for separation is costly, so only suspect fits are asked.
     if is_suspect(value):

@@ -79,7 +79,7 @@ def tell_r(variables: dict[str, Any]) -> None:
         _attach_frames(attached or [])
     if (position := STREAM.position()) != shared.position:
         shared.position, shared.has_foreign_generator = position, False
-        state = memoryview(STREAM.state().astype(np.int32))
+        state = STREAM.state().astype(np.int32).data
         helper("set_seed")(interface().IntSexpVector.from_memoryview(state))
     if (settings := _read_options(SETTINGS)) != shared.options:
         shared.options = settings

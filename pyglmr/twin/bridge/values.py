@@ -59,7 +59,7 @@ def convert_object(value: Any) -> Sexp:
 
 def send_bytes(value: Any) -> Sexp:
     """The parcel of what `save_rds` would write."""
-    data = memoryview(np.frombuffer(to_bytes(value), np.uint8))
+    data = np.frombuffer(to_bytes(value), np.uint8).data
     parcel = helper("from_bytes")(interface().ByteSexpVector.from_memoryview(data))
     if parcel.typeof != _LIST:
         raise PyglmrError(f"R cannot hold this value: {parcel[0]}")
