@@ -15,11 +15,13 @@ website:
       - { href: tutorial.md, text: Tutorial }
       - { href: tutoriel.md, text: Tutoriel (en français) }
       - section: From R to Python
-        contents: [migrate.md, bridge.md, notebooks.md, verify.md, reports.md, recordings.md, departures.md]
+        contents: [migrate.md, twins.md, bridge.md, notebooks.md, departures.md]
+      - section: Prove that nothing changed
+        contents: [verify.md, ports.md, reports.md, recordings.md]
       - section: Fit and judge a model
         contents: [models.md, formulas.md, methods.md, selection.md, evaluation.md, dask.md]
       - section: Among Python's tools
-        contents: [from-statsmodels.md, scikit-learn.md]
+        contents: [saved-models.md, from-statsmodels.md, scikit-learn.md]
       - section: Handle data
         contents: [files.md, data.md, dates.md, values.md, printing.md, random.md]
       - section: Draw

@@ -1,4 +1,4 @@
-"""Each command of the tutorial runs, in both languages, and prints what the page shows."""
+"""Each command of the tutorial and of the README runs, and prints what the page shows."""
 
 import os
 import re
@@ -62,3 +62,17 @@ def test_the_tutorial_can_be_followed(docs, tmp_path, monkeypatch, name, languag
     assert statuses[-4:] == [0, 1, 0, 0]
     assert not any(statuses[:-4])
     assert f'lang="{language}"' in Path("analyse.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["README.md", "README.fr.md"])
+def test_the_port_of_the_readme_fails_as_shown(docs, tmp_path, monkeypatch, name):
+    pytest.importorskip("sklearn")
+    monkeypatch.chdir(shutil.copytree(Path(__file__).with_name("readme"), tmp_path / "case"))
+    text = (docs.parent / name).read_text("utf-8")
+    script, port, console = re.findall(r"^```\w+\n(.*?)^```", text, re.S | re.M)[:3]
+    assert script == Path("analyse.R").read_text("utf-8")
+    Path("port.py").write_text(port, "utf-8")
+    command, shown = console.removeprefix("$ ").split("\n", 1)
+    done = run(command)
+    assert done.returncode == 1
+    assert_shows(shown, done.stdout)
