@@ -12,6 +12,7 @@ TAIL = "r.pchisq(statistic, 1, lower_tail=False)"
 MISTAKES = {
     "a sum that is small, not zero": ("zeros", SUM, f"{SUM} + 1e-8"),
     "a deviance that is small": ("zeros", "gap = full.deviance", "gap = full.deviance + 1e-6"),
+    "a zero that is not squared": ("zeros", 'type="pearson") ** 2', 'type="pearson") * 2'),
     "a p-value near 1": ("zeros", TAIL, f"{TAIL} - 1e-5"),
     "a small residual": (
         "zeros",

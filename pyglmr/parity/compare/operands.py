@@ -37,6 +37,8 @@ class Operand:
     root: float = 0.0
     # Whether it holds a p-value whose statistic may be a true zero.
     is_tail: bool = False
+    # Whether it is a square, or a sum or a mean of squares.
+    is_square: bool = False
 
 
 _UNKNOWN = Operand()
@@ -128,6 +130,8 @@ def _set_floor(value: Value, result: Operand) -> None:
     value.floor = tolerance.OPERAND_SHARE * result.cancelled
     if value.is_numeric:
         numbers = value.floats()
+        if result.is_square:
+            value.floor = np.fmin(value.floor, tolerance.square_of_zero(numbers, result.cancelled))
         value.floor = np.fmax(value.floor, tolerance.root_of_zero(numbers, result.root))
         if result.is_tail:
             value.floor = np.fmax(value.floor, tolerance.root_of_zero(1 - numbers, 1))
@@ -170,7 +174,7 @@ def _mean(a: Operand, *_: Operand) -> Operand:
 
 
 def _sum(a: Operand, *_: Operand) -> Operand:
-    return _product(_mean(a), Operand(a.count))
+    return replace(_product(_mean(a), Operand(a.count)), is_square=a.is_square)
 
 
 def _tail(statistic: Operand, *_: Operand) -> Operand:
@@ -226,7 +230,9 @@ class _Reader:
         if name in ASSIGNMENTS:
             return self.operand(node.operands[-1], depth + 1)
         if name == "^" and [getattr(one, "value", None) for one in rest] == [2]:
-            return replace(_product(self.operand(first, depth + 1)), signed=False, root=0.0)
+            base = self.operand(first, depth + 1)
+            # A deviance residual is itself a root, so its square has all of the noise.
+            return replace(_product(base), signed=False, root=0.0, is_square=not base.root)
         if name in _RULES:
             return _RULES[name](*(self.operand(one, depth + 1) for one in node.operands))
         holder = self._value(first)

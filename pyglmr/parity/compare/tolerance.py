@@ -111,6 +111,15 @@ def root_of_zero(numbers: Array, size: float) -> Array:
     return (np.abs(numbers) < _ROOT_NOISE * size) * (_ROOT_NOISE * size / TOLERANCE)
 
 
+def square_of_zero(squares: Array, cancelled: float) -> Array:
+    """The scale of squares of numbers that cancel: noise `e` moves `x ** 2` by `2 x e + e ** 2`.
+
+    `cancelled` is the square of the operands' size.
+    """
+    linear = 2 * np.sqrt(np.abs(squares) * cancelled)
+    return OPERAND_SHARE * (linear + TOLERANCE * OPERAND_SHARE * cancelled)
+
+
 def true_zeros(value: Value, scales: Array) -> dict[float, float]:
     """The scale of each item that may be a true zero, for wherever it turns up later."""
     numbers = value.floats()
