@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 from pandas.api.typing import NAType
 
 from pyglmr.base.argument_types import Argument
 from pyglmr.base.vectors.coercion import (
+    MANY,
     axis,
     coerce,
     common_length,
@@ -29,6 +31,7 @@ from pyglmr.base.vectors.containers import arguments, entries, is_recursive, map
 from pyglmr.base.vectors.keys import collation_order, inverse
 from pyglmr.core.argument_types import FrameLike, ListLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
+from pyglmr.core.collation import sort_key
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.values import is_atomic, is_frame, is_list, pack, unpack
 from pyglmr.core.vector import Array, Integer, Vector
@@ -49,6 +52,8 @@ def recode_levels(
 
 def make_factor(x: Any) -> Vector:
     """The normal form of `as.factor(x)`: sorted distinct values become the levels."""
+    if isinstance(x, ExtensionArray) and isinstance(x.dtype, pd.StringDtype):
+        return _code_texts(x)
     if is_text_column(x):
         codes, found = pd.factorize(x)
         labels = Vector(codes, index=x.index, column=x.name)
@@ -64,6 +69,18 @@ def make_factor(x: Any) -> Vector:
     index = vector.index if vector.dim is None else vector.names
     coded = Vector(codes, index=index, column=vector.column)
     return _sort_levels(coded, Vector(found, attributes=vector.attributes))
+
+
+def _code_texts(array: ExtensionArray) -> Vector:
+    """`make_factor` for pandas' text. Of a long array, only the distinct strings are read."""
+    if len(array) >= MANY:
+        codes, found = array.factorize()
+        return _sort_levels(Vector(codes), Vector(np.asarray(found, object)))
+    items = np.asarray(array).tolist()
+    levels = sorted([item for item in dict.fromkeys(items) if isinstance(item, str)], key=sort_key)
+    places = dict(zip(levels, range(len(levels)), strict=True))
+    codes = np.array([places.get(item, -1) for item in items], np.min_scalar_type(-len(levels) - 1))
+    return Vector(codes, codes < 0, levels=axis(levels))
 
 
 def _sort_levels(coded: Vector, distinct: Vector) -> Vector:

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.internals import create_dataframe_from_blocks
+from pandas.api.types import infer_dtype, pandas_dtype
 
 from pyglmr.core.conditions import PyglmrError
 
 # From this many columns, `make_column_reader` is quicker than `column_array`.
 MANY_COLUMNS = 5
 ColumnReader = Callable[[int], Any]
+_TEXT = pandas_dtype("str")
 
 
 def _bare_values(column: pd.Series) -> Any:
@@ -46,11 +50,6 @@ def column_array(table: pd.DataFrame, place: int) -> Any:
     return _bare_values(column if isinstance(column, pd.Series) else table.iloc[:, place])
 
 
-def _is_one_block(dtypes: Sequence[Any]) -> bool:
-    """Whether these columns fit in one array of numbers, which pandas handles all at once."""
-    return len(set(dtypes)) == 1 and isinstance(dtypes[0], np.dtype) and dtypes[0].kind in "biuf"
-
-
 def column_arrays(table: pd.DataFrame) -> list[Any]:
     """The values of each column, which must not be written into."""
     if (count := len(table.columns)) >= MANY_COLUMNS:
@@ -60,10 +59,24 @@ def column_arrays(table: pd.DataFrame) -> list[Any]:
 
 def side_by_side(columns: Sequence[Any], index: pd.Index, names: pd.Index) -> pd.DataFrame:
     """A frame of copies of arrays, whose names may repeat."""
-    if len(names) != len(columns) or any(len(column) != len(index) for column in columns):
+    if len(names) != len(columns) or set(map(len, columns)) - {len(index)}:
         raise PyglmrError(f"the columns do not fit {len(index)} rows and {len(names)} names")
-    if _is_one_block([column.dtype for column in columns]):
-        return pd.DataFrame(np.array(columns).T, index.view(), names.view(), copy=False)
-    table = pd.DataFrame(dict(enumerate(columns)), index.view())
-    table.columns = names.view()
-    return table
+    # pandas holds the numbers of one dtype in one block, and gives each other column its own.
+    blocks, numeric = [], defaultdict(list)
+    for place, column in enumerate(columns):
+        if type(column) is np.ndarray and column.dtype.kind in "biuf":
+            numeric[column.dtype].append(place)
+        else:
+            blocks.append((_copy_as_block(column), np.array([place])))
+    for places in numeric.values():
+        blocks.append((np.array([columns[place] for place in places]), np.array(places)))
+    return create_dataframe_from_blocks(blocks, index.view(), names.view())
+
+
+def _copy_as_block(column: Any) -> Any:
+    """A copy of a column in the type that pandas would infer, such as its own for text."""
+    is_text = type(column) is np.ndarray and infer_dtype(column, skipna=False) == "string"
+    if is_text:
+        return pd.array(column, _TEXT)
+    values = _bare_values(pd.Series(column, copy=True))
+    return values[np.newaxis] if isinstance(values, np.ndarray) else values

@@ -131,9 +131,15 @@ def named(values: Any, names: Sequence[Any] | pd.Index) -> pd.Series:
 def matrix(values: Array, rows: Any = None, columns: Any = None, na: Mask | None = None) -> Any:
     """A matrix with labels, from a two-dimensional array and a mask of its NAs."""
     mask = None if na is None else na.ravel("F")
-    labels = tuple(None if axis is None else pd.Index(axis) for axis in (rows, columns))
+    labels = (_as_index(rows), _as_index(columns))
     data = blank_missing(values.ravel("F"), mask)
     return pack(Vector(data, mask, dim=values.shape, dimnames=labels))
+
+
+def _as_index(labels: Any) -> pd.Index | None:
+    if labels is None:
+        return None
+    return labels.view() if type(labels) is pd.Index else pd.Index(labels)
 
 
 def typed_na(kind: Kind) -> Any:
@@ -316,7 +322,7 @@ def _to_grid(vector: Vector, dim: tuple[int, ...]) -> Any:
     if bare and all(axis is None for axis in axes):
         return vector.grid()
     labels = [pd.RangeIndex(n) if axis is None else axis for n, axis in zip(dim, axes, strict=True)]
-    array = as_array(replace(vector, attributes={}))
+    array = as_array(replace(vector, attributes={}) if vector.attributes else vector)
     if len(dim) == 2 and isinstance(array, np.ndarray):
         grid = pd.DataFrame(vector.grid(), *labels)
     elif len(dim) == 2:

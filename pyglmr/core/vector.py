@@ -180,4 +180,4 @@ def is_unlabelled(axis: pd.Index) -> bool:
 
 def row_numbers(count: int) -> pd.Index:
     """R's automatic row names."""
-    return pd.RangeIndex(1, count + 1)
+    return pd.RangeIndex.from_range(range(1, count + 1))

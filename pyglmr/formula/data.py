@@ -8,7 +8,13 @@ from typing import Any
 import pandas as pd
 
 from pyglmr.base.frames.data_frame import as_data_frame
-from pyglmr.core.columns import MANY_COLUMNS, ColumnReader, column_array, make_column_reader
+from pyglmr.core.columns import (
+    MANY_COLUMNS,
+    ColumnReader,
+    column_array,
+    column_arrays,
+    make_column_reader,
+)
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
 from pyglmr.core.pairing import refuse_reordered
@@ -86,8 +92,12 @@ class Table:
 
     def expect_reads(self, count: int) -> None:
         """Prepare for `count` columns to be read, where it is quicker to take all at once."""
-        if count >= MANY_COLUMNS and isinstance(self.snapshot, pd.DataFrame):
+        if not isinstance(self.snapshot, pd.DataFrame):
+            return
+        if count >= MANY_COLUMNS:
             self._read_column = make_column_reader(self.snapshot)
+        elif len(self.names) < MANY_COLUMNS:
+            self._read_column = column_arrays(self.snapshot).__getitem__
 
     def __getstate__(self) -> dict[str, Any]:
         # The reader would not pickle, or would be a second copy of the data.

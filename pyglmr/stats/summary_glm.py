@@ -11,6 +11,7 @@ import pandas as pd
 from scipy.special import ndtr, stdtr
 
 from pyglmr.base.summary import summary
+from pyglmr.base.vectors.coercion import axis
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.classed_arrays import ClassedDtype
 from pyglmr.core.conditions import Unsupported, warn
@@ -63,8 +64,10 @@ class ModelSummary(Result):
 
     @cached_property
     def coefficients(self) -> pd.DataFrame:
-        kept = ~self.model.aliased
-        return matrix(self.table[kept], self.model.column_names[kept], self.headers)
+        table, names = self.table, self.model.column_names
+        if (kept := self.model.fit.cholesky.kept) is not None:
+            table, names = table[kept], names[kept]
+        return matrix(table, names, axis(self.headers, dtype="str"))
 
     @property
     def aliased(self) -> pd.Series:

@@ -130,6 +130,8 @@ def _table_block(grid: Vector, response: str = "Freq", factors: bool = True) -> 
 
 
 def _build_block(value: Any, as_factors: bool) -> ColumnBlock:
+    if type(value) is np.ndarray and value.ndim == 1 and not as_factors:
+        return ColumnBlock([unpack(value)], None, len(value))
     if is_frame(value):
         table = as_frame(value)
         # pandas' default index is no row names to R, but it is kept, so that rows still align.
@@ -188,7 +190,11 @@ def assemble_columns(items: Sequence[DotsArgument], as_factors: bool = False) ->
     if any(block.rows != rows and (not block.rows or rows % block.rows) for block in blocks):
         counts = ", ".join(map(str, dict.fromkeys(block.rows for block in blocks)))
         raise PyglmrError(f"arguments imply differing number of rows: {counts}")
-    columns = [recycle_vector(column, rows) for block in blocks for column in block.columns]
+    columns = [
+        column if block.rows == rows and column.index is None else recycle_vector(column, rows)
+        for block in blocks
+        for column in block.columns
+    ]
     names = [name for pair in zip(items, blocks, strict=True) for name in _column_names(*pair)]
     return ColumnBlock(columns, names, rows, _choose_row_names(blocks, rows))
 

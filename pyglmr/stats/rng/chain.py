@@ -40,7 +40,7 @@ def take_parameters(parameters: tuple[Any, ...], places: Any) -> list[Any]:
 
 def repeat_until_accepted(attempt: Attempt, u: Array, start: Array, *parameters: Any) -> Drawn:
     values, end, accepted = attempt(u, start, *parameters)
-    again = np.flatnonzero(~accepted)
+    (again,) = (~accepted).nonzero()
     rounds = 0
     while len(again):
         retry = _retry_at_next_places if rounds and len(again) <= _STRAGGLERS else _retry_once
@@ -76,8 +76,10 @@ def choose_method(
     test: Any, yes: Method, no: Method, u: Array, start: Array, *parameters: Any
 ) -> Drawn:
     """One method where `test` holds, and another elsewhere."""
-    if np.all(test) or not np.any(test):
-        return (yes if np.all(test) else no)(u, start, *parameters)
+    if (held := np.count_nonzero(test)) == np.size(test):
+        return yes(u, start, *parameters)
+    if not held:
+        return no(u, start, *parameters)
     values, end = np.empty(len(start)), np.empty_like(start)
     for method, places in ((yes, np.flatnonzero(test)), (no, np.flatnonzero(~test))):
         values[places], end[places] = method(u, start[places], *take_parameters(parameters, places))
@@ -123,7 +125,7 @@ def _draw_at_forecast_places(
 ) -> tuple[Array, int]:
     """The deviates up to the first that does not end where the next was taken to start."""
     values, end = method(u, start, *take_parameters(tuple(given), slice(len(start))))
-    wrong = np.flatnonzero(end[:-1] != start[1:])
+    (wrong,) = (end[:-1] != start[1:]).nonzero()
     last = wrong[0] if len(wrong) else len(start) - 1
     return values[: last + 1], int(end[last])
 

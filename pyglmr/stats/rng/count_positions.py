@@ -37,7 +37,7 @@ def _find_starts(
 
 
 def poisson(u: Array, room: int, size: int, mu: Any) -> Array:
-    if not len(rows := np.flatnonzero(mu >= 10)):
+    if not len(rows := (mu >= 10).nonzero()[0]):
         return np.arange(size)
     return _find_starts(_poisson_end(u), room, size, rows, mu[rows])
 

@@ -24,6 +24,8 @@ Tried = tuple[Array, Array, Mask]
 # Ahrens and Dieter (1982), algorithm PD: (log(1 + v) - v) / v^2, highest power first.
 _POISSON_A = (0.125006, -0.1384794, 0.1421878, -0.1661269, 0.2000118, -0.2500068, 0.3333333, -0.5)
 _CELLS = 1024
+# For few draws, a table of all the low counts is quicker than a loop that stops at each.
+_FEW_DRAWS, _LOW_COUNTS = 400, np.arange(1.0, 16)[:, None]
 
 
 def _invert_distribution(
@@ -36,6 +38,12 @@ def _invert_distribution(
     if not any(isinstance(value, np.ndarray) for value in (first, *given)):
         ends = np.append(first, step(np.arange(1, most + 1), *given)).cumprod().cumsum()
         return _search_cumulative(ends, uniform)
+    if len(uniform) < _FEW_DRAWS:
+        masses = np.empty((len(_LOW_COUNTS) + 1, len(uniform)))
+        masses[0], masses[1:] = first, step(_LOW_COUNTS, *given)
+        passed = masses.cumprod(0).cumsum(0) <= uniform
+        if not np.count_nonzero(passed[-1]):
+            return np.add.reduce(passed, 0, float)
     counts, going = np.zeros(len(uniform)), np.arange(len(uniform))
     left, mass = uniform, np.broadcast_to(first, uniform.shape)
     for k in range(1, most + 2):

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.base.arithmetic.scalars import NUMBERS
+from pyglmr.base.vectors.coercion import cycle_array
 from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
@@ -27,25 +29,31 @@ Special = list[tuple[Any, Any]]
 
 def read_arguments(n: Any, **parameters: Any) -> tuple[Any, ...]:
     """How many to draw, then each parameter as one number or as one for each draw."""
-    asked = unpack(n)
-    count = len(asked) if len(asked) != 1 or asked.kind == "character" else asked.floats()[0]
-    if not 0 <= count <= 2**52 or (asked.kind == "character" and len(asked) == 1):
+    count = n
+    if type(n) not in NUMBERS:
+        asked = unpack(n)
+        is_text = asked.kind == "character"
+        count = len(asked) if len(asked) != 1 else np.nan if is_text else asked.floats()[0]
+    if not 0 <= count <= 2**52:
         raise PyglmrError(f"invalid arguments: n must be a count, not {n!r}")
     recycled: list[Any] = []
     for name, value in parameters.items():
+        if type(value) in NUMBERS:
+            recycled.append(np.float64(value))
+            continue
         vector = unpack(value)
         if vector.kind in ("character", "factor") or value is None:
             raise PyglmrError(f"invalid arguments: '{name}' must be numeric")
         numbers = vector.floats() if len(vector) else np.array([np.nan])
         constant = len(numbers) == 1 or (numbers == numbers[0]).all()
-        recycled.append(numbers[0] if constant else np.resize(numbers, int(count)))
+        recycled.append(numbers[0] if constant else cycle_array(numbers, int(count)))
     return int(count), *recycled
 
 
 def _draw_deviates(
     count: int, sampler: Callable[..., Array], special: Special, *parameters: Any
 ) -> Array:
-    if not any(test.any() for test, _ in special):
+    if not any(np.count_nonzero(test) for test, _ in special):
         return sampler(count, *parameters)
     values, ordinary = np.empty(count), np.ones(count, bool)
     for test, value in reversed(special):
@@ -58,7 +66,7 @@ def _draw_deviates(
 
 
 def _pack_doubles(values: Array) -> Any:
-    return pack(Vector(values, scalar=len(values) == 1))
+    return pack(Vector(values, scalar=True)) if len(values) == 1 else values
 
 
 def _pack_counts(values: Array) -> Any:

@@ -20,7 +20,7 @@ def with_replacement(n: int, size: int) -> Array:
     bits, drawn, done = (n - 1).bit_length(), np.empty(size, np.int64), 0
     while done < size:
         tries = _peek_integers(min(2 * (size - done) + 8, 4 * _BLOCK), bits)
-        kept = np.flatnonzero(tries < n)[: size - done]
+        kept = (tries < n).nonzero()[0][: size - done]
         drawn[done : done + len(kept)] = tries[kept]
         done += len(kept)
         STREAM.advance(_words(bits) * (kept[-1] + 1 if done == size else len(tries)))

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.base.arithmetic.scalars import NUMBERS
 from pyglmr.base.vectors.containers import element
 from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -65,14 +66,16 @@ def _draw_one(x: Any, size: Any) -> Any:
 
 
 def _pack_sample(vector: Vector) -> Any:
-    return pack(replace(vector, scalar=len(vector) == 1))
+    return pack(replace(vector, scalar=True) if len(vector) == 1 else vector)
 
 
 def _read_count(value: Any, complaint: str) -> float:
-    vector = unpack(value)
-    if len(vector) != 1 or vector.kind == "character" or not 0 <= vector.floats()[0] <= 4.5e15:
+    if type(value) not in NUMBERS:
+        vector = unpack(value)
+        value = vector.floats()[0] if len(vector) == 1 and vector.kind != "character" else np.nan
+    if not 0 <= value <= 4.5e15:
         raise PyglmrError(f"{complaint}: it must be one number, 0 or more")
-    return float(vector.floats()[0])
+    return float(value)
 
 
 def draw_positions(n: float, size: Any = None, replace: bool = False, prob: Any = None) -> Array:
