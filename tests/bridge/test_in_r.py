@@ -82,7 +82,7 @@ def test_our_fit_is_r_s_own_even_after_its_data_changed(as_script):
             "summary(emmeans::emmeans({}, ~ tension))$emmean",
             "performance::r2_mcfadden({})$R2",
             "car::Anova({})[[1]]",
-            "effects::Effect('wool', {})$fit",
+            "sandwich::vcovHC({})",
             "coef(update({}, . ~ . - wool))",
         ):
             assert r.in_r(f"identical({code.format('m')}, {code.format(own)})", m=m), code

@@ -1,6 +1,7 @@
 """What `migrate --bridge` leaves in R, and what `verify` makes of it."""
 
 import ast
+import re
 import shutil
 from pathlib import Path
 
@@ -69,6 +70,13 @@ def test_the_twin_names_its_packages_and_keeps_text_as_text(bridged):
     assert codes_in_r(migration) == [code]
     assert migration.code.count("\n# %%") == 2
     assert codes_in_r(bridged('alpha("old/a")', maps={"old/": 'n"/'})) == ['alpha("n\\"/a")']
+
+
+def test_the_manual_shows_the_twin_that_is_written(bridged):
+    page = (Path(__file__).parents[2] / "docs" / "bridge.md").read_text("utf-8")
+    script, twin = re.search(r"```r\n(.*?)```\n```python\n(.*?)```", page, re.DOTALL).groups()
+    before = "cars.data <- mtcars\nm <- glm(am ~ wt, binomial, cars.data)\n"
+    assert set(twin.splitlines()) <= set(bridged(before + script).code.splitlines())
 
 
 @pytest.mark.live
