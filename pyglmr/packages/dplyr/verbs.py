@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -46,7 +47,10 @@ from pyglmr.packages.vctrs import combine_vectors, recycle_single, rows_at, set_
 def split_groups(table: pd.DataFrame, groups: Sequence[Array]) -> list[pd.DataFrame]:
     if len(groups) == 1 and len(groups[0]) == len(table):
         return [table]
-    pieces = [table.take(found) for found in groups]
+    # Slices of one sorted frame cost less than picking each group's rows.
+    ordered = table.take(np.concatenate([np.arange(0), *groups]))
+    bounds = itertools.accumulate(map(len, groups), initial=0)
+    pieces = [ordered.iloc[start:end] for start, end in itertools.pairwise(bounds)]
     for piece in pieces:
         # R sees only a group's columns, so a model of them numbers its rows from 1.
         piece.index = row_numbers(len(piece))

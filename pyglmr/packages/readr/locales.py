@@ -87,5 +87,6 @@ def parse_number(x: VectorLike, na: VectorLike = ("", "NA"), locale: Locale | No
             continue
         if not (found := pattern.search(text)):
             raise Unsupported(f"item {place + 1}, '{text}', holds no number: name it in `na`")
-        numbers[place] = float(re.sub(group, "", found[0]).replace(marks.decimal_mark, "."))
+        digits = found[0].replace(marks.grouping_mark, "")
+        numbers[place] = float(digits.replace(marks.decimal_mark, "."))
     return pack(texts.like(numbers, np.isnan(numbers)))
