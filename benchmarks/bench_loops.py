@@ -103,6 +103,64 @@ LOOPS = {
         """kept <- list(); for (i in 1:n) kept[[i]] <- i / 2
         result <- 0; for (i in 1:n) result <- result + kept[[i]]""",
     ),
+    "read a frame's cells": (
+        2_000,
+        """set.seed(9); d <- data.frame(p = runif(n), y = rbinom(n, 1, 0.4), g = "a"); result <- 0
+        for (i in 1:nrow(d)) if (d[i, "p"] > 0.5 & d[i, 2] == 1) result <- result + 1""",
+    ),
+    "recode a column of text": (
+        2_000,
+        """set.seed(10); d <- data.frame(sex = sample(c("F", "M"), n, TRUE), x = runif(n))
+        d$code <- NA
+        for (i in 1:nrow(d)) if (d$sex[i] == "F") d$code[i] <- 1 else d$code[i] <- 0
+        result <- mean(d$code)""",
+    ),
+    "stack rows with rbind": (
+        300,
+        """rows <- data.frame()
+        for (i in 1:n) rows <- rbind(rows, data.frame(cut = i / n, name = paste("m", i)))
+        result <- sum(rows$cut)""",
+    ),
+    "a confusion table for each threshold": (
+        200,
+        """set.seed(11); p <- runif(1000); y <- rbinom(1000, 1, p); rates <- matrix(NA, n, 2)
+        for (k in 1:n) {
+          CM <- table(y, guess = ifelse(p > 0.1 + 0.8 * k / n, 1, 0))
+          rates[k, ] <- c(CM[1, 1] / sum(CM[1, ]), CM[2, 2] / sum(CM[2, ]))
+        }
+        result <- mean(rates)""",
+    ),
+    "gradient descent": (
+        2_000,
+        """set.seed(12); X <- cbind(1, matrix(rnorm(600), 200)); y <- rbinom(200, 1, 0.5)
+        theta <- rep(0, 4)
+        for (i in 1:n) {
+          h <- 1 / (1 + exp(-X %*% theta))
+          theta <- theta - 0.01 * t(X) %*% (h - y) / length(y)
+        }
+        result <- sum(theta)""",
+    ),
+    "leave one row out": (
+        100,
+        """set.seed(13); d <- data.frame(x = rnorm(100), y = rbinom(100, 1, 0.5)); p <- numeric(n)
+        for (i in 1:n) {
+          k <- i %% 100 + 1
+          m <- glm(y ~ x, binomial, d[-k, ])
+          p[i] <- predict(m, d[k, ], type = "response")
+        }
+        result <- mean(p)""",
+    ),
+    "summarise each group": (
+        200,
+        """set.seed(14); d <- data.frame(g = sample(n, 5000, TRUE), x = runif(5000)); means <- c()
+        for (g in unique(d$g)) { part <- d[d$g == g, ]; means <- append(means, mean(part$x)) }
+        result <- mean(means)""",
+    ),
+    "sapply over positions": (
+        20_000,
+        """set.seed(15); x <- runif(n)
+        result <- sum(sapply(2:n, function(i) max(x[i], x[i - 1]) - abs(x[i] - 0.5)))""",
+    ),
 }
 
 
@@ -122,6 +180,6 @@ def jobs() -> Iterator[Job]:
     for name, (size, loop) in LOOPS.items():
         yield make_job(name, size, loop)
     # Ten times the work must take ten times as long.
-    for name in ("fill a vector", "grow a vector from NULL"):
+    for name in ("fill a vector", "fill a column", "grow a vector from NULL"):
         size, loop = LOOPS[name]
         yield make_job(name, 10 * size, loop)

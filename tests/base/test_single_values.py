@@ -44,6 +44,16 @@ def test_operators_on_two_numbers(name):
         assert outcome(function, x, y) == outcome(function, [x], [y]), (x, y)
 
 
+@pytest.mark.parametrize("name", ["add", "subtract", "multiply", "divide"])
+def test_operators_on_plain_arrays(name):
+    row = np.array([0, -2.5, 1e308, np.inf, np.nan, 3])
+    operands = [row, row[::-1], row[:3], row[:1], row.reshape(2, 3), row.reshape(3, 2), *NUMBERS]
+    for x, y in itertools.product(operands, repeat=2):
+        # A subclass takes the general path.
+        slowly = [one.view(np.recarray) if isinstance(one, np.ndarray) else one for one in (x, y)]
+        assert outcome(getattr(r, name), x, y) == outcome(getattr(r, name), *slowly), (x, y)
+
+
 @pytest.mark.parametrize(
     "name", ["exp", "log", "sqrt", "sin", "cos", "floor", "abs", "is_na", "not_", "subtract"]
 )
@@ -86,6 +96,7 @@ def targets():
     frame = r.data_frame(x=[0.5, 1], n=r.colon(1, 2), s=["a", "b"], f=r.factor(["a", "b"]))
     vectors = [None, r.numeric(3), r.integer(2), r.character(2), r.logical(2), r.rep(r.NA, 3)]
     vectors += [r.c(1, r.NA), r.c("a", r.NA), r.c(a=1, b=2), frame["x"], r.factor(["a", "b"])]
+    vectors += [frame["s"], r.data_frame(s=r.c("a", r.NA))["s"]]
     grids = [frame, r.matrix(0, 2, 3), r.matrix(r.NA, 2, 2), r.cbind(a=[1, 2], b=[3, 4])]
     return [(x, 1) for x in vectors] + [(x, 2) for x in grids]
 

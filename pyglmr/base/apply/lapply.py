@@ -15,6 +15,7 @@ import numpy as np
 from pyglmr.base.argument_types import Argument, TextLike
 from pyglmr.base.arithmetic.logic import is_true
 from pyglmr.base.arithmetic.operators import not_
+from pyglmr.base.arithmetic.scalars import NUMBERS
 from pyglmr.base.indexing.brackets import item
 from pyglmr.base.vectors.coercion import (
     axis,
@@ -95,6 +96,8 @@ def do_call(what: FunctionLike, args: ListLike) -> Any:
 
 def simplify_results(results: List) -> Any:
     """A vector of single values, a matrix of equally long ones, or else the list itself."""
+    if results and set(map(type, results)) <= NUMBERS | {str, bool}:
+        return unlist(results, recursive=False)
     if not all(one is None or is_atomic(one) or is_recursive(one) for one in results):
         return results
     if len(lengths := set(map(length, results))) != 1 or lengths == {0}:

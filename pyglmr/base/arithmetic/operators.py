@@ -17,7 +17,7 @@ from pyglmr.base.arithmetic.elementwise import (
     logic,
     warn_of_factors,
 )
-from pyglmr.base.arithmetic.scalars import NUMBERS, operate_on_numbers
+from pyglmr.base.arithmetic.scalars import NUMBERS, operate_on_doubles, operate_on_numbers
 from pyglmr.base.dates.dates import as_moments, in_units
 from pyglmr.base.vectors.coercion import (
     bare,
@@ -64,6 +64,8 @@ def _operate(rule: Rule, symbol: str, e1: Any, e2: Any) -> Any:
         return (e1 == e2) == (symbol == "==")
     elif type(e1) is type(e2) is bool and rule is logic:
         return (e1 and e2) if symbol == "&" else (e1 or e2)
+    elif symbol in "+-*/" and (doubles := operate_on_doubles(symbol, e1, e2)) is not None:
+        return doubles
     if is_frame(e1) or is_frame(e2):
         return _operate_on_frames(rule, symbol, e1, e2)
     if symbol in ("==", "!=") and isinstance(e2, str) and is_text_column(e1):

@@ -1,4 +1,4 @@
-"""R's operators and functions on single numbers, which loops compute with one at a time.
+"""R's operators and functions on single numbers and plain arrays, which loops compute with.
 
 Each function gives None where the answer needs R's full rules: a missing value, a warning, an
 overflow or a division by zero.
@@ -55,6 +55,18 @@ def operate_on_numbers(symbol: str, e1: Any, e2: Any) -> Any:
     if type(e1) in DOUBLES or type(e2) in DOUBLES or symbol in "/^":
         return result
     return Integer(result) if max(abs(x), abs(y), abs(result)) <= INTEGER_MAX else None
+
+
+def operate_on_doubles(symbol: str, e1: Any, e2: Any) -> Any:
+    """`e1 symbol e2`, for an array of doubles with no NA, and a number or another of its shape."""
+    arrays = [one for one in (e1, e2) if type(one) not in NUMBERS]
+    for one in arrays:
+        is_plain = type(one) is np.ndarray and one.dtype == np.float64 and one.size > 1
+        if not is_plain or one.shape != arrays[0].shape:
+            return None
+    x, y = (float(one) if type(one) in NUMBERS else one for one in (e1, e2))
+    with np.errstate(all="ignore"):
+        return _ARITHMETIC[symbol](x, y)
 
 
 def map_number(name: str, x: Any) -> float | None:

@@ -26,6 +26,8 @@ _STORED = {
     "O": frozenset((str,)),
 }
 _NULLABLE = (pd.arrays.FloatingArray, pd.arrays.IntegerArray, pd.arrays.BooleanArray)
+# A subclass may have a class of R's.
+_READABLE = frozenset((*_NULLABLE, pd.arrays.StringArray, pd.arrays.ArrowStringArray))
 _DTYPES: dict[Any, str] = {np.dtype(name): np.dtype(name).kind for name in ("f8", "i8", "?", "O")}
 _DTYPES |= {pd.Float64Dtype(): "f", pd.Int64Dtype(): "i", pd.BooleanDtype(): "b"}
 
@@ -64,12 +66,16 @@ def read_cell(x: Any, subscripts: tuple[Any, ...]) -> Any:
     """`x[i]` or `x[i, j]`, if that is one item with no name; else None."""
     if type(x) is pd.Series and x.name is not None:
         x = x.values
-    if type(x) is np.ndarray or isinstance(x, _NULLABLE):
-        cell = locate_cell(x, subscripts)
-        if cell is None:
+    if type(x) is np.ndarray or type(x) in _READABLE:
+        if len(subscripts) == 1 == x.ndim and type(i := subscripts[0]) in WHOLE and 0 < i <= len(x):
+            item = x[i - 1]
+        elif cell := locate_cell(x, subscripts):
+            item = x[cell if len(cell) > 1 else cell[0]]
+        else:
             return None
-        item = x[cell if len(cell) > 1 else cell[0]]
-        return typed_na("double") if item is pd.NA and x.dtype.kind == "f" else _as_item(item)
+        if convert := _CONVERSIONS.get(type(item)):
+            return convert(item)
+        return typed_na("double") if item is pd.NA and x.dtype.kind == "f" else None
     if (
         type(x) is pd.DataFrame
         and _has_bare_cells(x)
