@@ -60,6 +60,8 @@ from pyglmr.stats.aov import aov as aov
 from pyglmr.base.vectors.matrices import aperm as aperm
 from pyglmr.base.vectors.combining import append as append
 from pyglmr.base.apply.apply import apply as apply
+from pyglmr.stats.approx import approx as approx
+from pyglmr.stats.approx import approxfun as approxfun
 from pyglmr.packages.dplyr.verbs import arrange as arrange
 from pyglmr.base.vectors.matrices import array as array
 from pyglmr.graphics.lines_points import arrows as arrows
@@ -96,8 +98,10 @@ from pyglmr.stats.relevel_ave import ave as ave
 from pyglmr.graphics.titles_legends import axis as axis
 from pyglmr.stats.lm_fit import bare_lm_fit as bare_lm_fit
 from pyglmr.graphics.barplot import barplot as barplot
+from pyglmr.stats.tests.variances import bartlett_test as bartlett_test
 from pyglmr.base.io.paths import basename as basename
 from pyglmr.packages.bestglm.bestglm import bestglm as bestglm
+from pyglmr.base.arithmetic.maths import beta as beta
 from pyglmr.packages.dplyr.recoding import between as between
 from pyglmr.stats.aic import bic as bic
 from pyglmr.packages.dplyr.bind import bind_cols as bind_cols
@@ -203,6 +207,7 @@ from pyglmr.packages.dplyr.verbs import desc as desc
 from pyglmr.base.arithmetic.matrix_algebra import det as det
 from pyglmr.twin.search_path import detach as detach
 from pyglmr.twin.bridge.in_r import detach_package as detach_package
+from pyglmr.graphics.devices import dev_list as dev_list
 from pyglmr.graphics.devices import dev_new as dev_new
 from pyglmr.graphics.devices import dev_off as dev_off
 from pyglmr.stats.accessors import deviance as deviance
@@ -217,6 +222,7 @@ from pyglmr.stats.distributions.functions import dgeom as dgeom
 from pyglmr.base.vectors.matrices import diag as diag
 from pyglmr.base.vectors.rev_diff_replace import diff as diff
 from pyglmr.base.arithmetic.operators import difftime as difftime
+from pyglmr.base.arithmetic.maths import digamma as digamma
 from pyglmr.base.vectors.names_dims import dim as dim
 from pyglmr.base.vectors.names_dims import dimnames as dimnames
 from pyglmr.base.io.paths import dir_create as dir_create
@@ -235,6 +241,7 @@ from pyglmr.stats.distributions.functions import dnorm as dnorm
 from pyglmr.base.apply.lapply import do_call as do_call
 from pyglmr.packages.mass.dose_p import dose_p as dose_p
 from pyglmr.graphics.barplot import dotchart as dotchart
+from pyglmr.packages.caret.predictors import down_sample as down_sample
 from pyglmr.base.io.paths import download_file as download_file
 from pyglmr.stats.distributions.functions import dpois as dpois
 from pyglmr.base.indexing.brackets import drop as drop
@@ -252,6 +259,7 @@ from pyglmr.stats.distributions.functions import dweibull as dweibull
 from pyglmr.base.indexing.brackets import each as each
 from pyglmr.stats.ecdf import ecdf as ecdf
 from pyglmr.stats.model_matrix import effects as effects
+from pyglmr.base.arithmetic.decompositions import eigen as eigen
 from pyglmr.base.strings.texts import ends_with as ends_with
 from pyglmr.base.arithmetic.operators import equal as equal
 from pyglmr.packages.presence_absence.curve_plots import error_threshold_plot as error_threshold_plot
@@ -260,7 +268,9 @@ from pyglmr.base.arithmetic.maths import exp as exp
 from pyglmr.base.frames.data_frame import expand_grid as expand_grid
 from pyglmr.twin.expect import expect as expect
 from pyglmr.base.arithmetic.maths import expm1 as expm1
+from pyglmr.graphics.coordinates import extendrange as extendrange
 from pyglmr.stats.aic import extract_aic as extract_aic
+from pyglmr.packages.caret.confusion_matrix import f_meas as f_meas
 from pyglmr.base.factors import factor as factor
 from pyglmr.base.arithmetic.maths import factorial as factorial
 from pyglmr.stats.accessors import family as family
@@ -309,6 +319,7 @@ from pyglmr.packages.caret.train_methods import get_train_perf as get_train_perf
 from pyglmr.base.io.paths import getwd as getwd
 from pyglmr.packages.ggplot2.ggplot import ggplot as ggplot
 from pyglmr.packages.ggplot2.ggplot import ggsave as ggsave
+from pyglmr.packages.mass.multivariate import ginv as ginv
 from pyglmr.base.factors import gl as gl
 from pyglmr.packages.broom.models import glance as glance
 from pyglmr.packages.dplyr.glimpse import glimpse as glimpse
@@ -385,6 +396,7 @@ from pyglmr.base.vectors.as_is import is_nan as is_nan
 from pyglmr.base.vectors.as_is import is_null as is_null
 from pyglmr.base.vectors.as_is import is_numeric as is_numeric
 from pyglmr.base.vectors.as_is import is_ordered as is_ordered
+from pyglmr.base.vectors.classes import is_table as is_table
 from pyglmr.base.arithmetic.logic import is_true as is_true
 from pyglmr.base.vectors.as_is import is_vector as is_vector
 from pyglmr.packages.lubridate.parts import isoweek as isoweek
@@ -404,6 +416,7 @@ from pyglmr.stats.lag import lag_times as lag_times
 from pyglmr.base.apply.lapply import lapply as lapply
 from pyglmr.packages.dplyr.ranks import last as last
 from pyglmr.graphics.devices import layout as layout
+from pyglmr.base.arithmetic.maths import lbeta as lbeta
 from pyglmr.base.arithmetic.maths import lchoose as lchoose
 from pyglmr.packages.dplyr.ranks import lead as lead
 from pyglmr.packages.dplyr.joins import left_join as left_join
@@ -497,14 +510,17 @@ from pyglmr.base.arithmetic.operators import multiply as multiply
 from pyglmr.packages.dplyr.verbs import mutate as mutate
 from pyglmr.packages.dplyr.verbs import mutate_all as mutate_all
 from pyglmr.packages.dplyr.verbs import mutate_at as mutate_at
+from pyglmr.packages.mass.multivariate import mvrnorm as mvrnorm
 from pyglmr.packages.lubridate.parsers import my as my
 from pyglmr.packages.dplyr.summarise import n as n
 from pyglmr.packages.dplyr.recoding import n_distinct as n_distinct
+from pyglmr.stats.na_omit import na_exclude as na_exclude
 from pyglmr.packages.dplyr.recoding import na_if as na_if
 from pyglmr.stats.na_omit import na_omit as na_omit
 from pyglmr.base.vectors.names_dims import names as names
 from pyglmr.base.strings.texts import nchar as nchar
 from pyglmr.base.vectors.names_dims import ncol as ncol
+from pyglmr.packages.caret.predictors import near_zero_var as near_zero_var
 from pyglmr.packages.caret.confusion_matrix import neg_pred_value as neg_pred_value
 from pyglmr.base.apply.lapply import negate as negate
 from pyglmr.packages.mass.negative_binomial import negative_binomial as negative_binomial
@@ -523,6 +539,7 @@ from pyglmr.packages.dplyr.ranks import ntile as ntile
 from pyglmr.base.vectors.as_is import numeric as numeric
 from pyglmr.base.strings.texts import nzchar as nzchar
 from pyglmr.packages.questionr import odds_ratios as odds_ratios
+from pyglmr.stats.tests.variances import oneway_test as oneway_test
 from pyglmr.stats.optim import optim as optim
 from pyglmr.packages.presence_absence.thresholds import optimal_thresholds as optimal_thresholds
 from pyglmr.stats.optim import optimize as optimize
@@ -588,6 +605,7 @@ from pyglmr.fitting.links import power as power
 from pyglmr.stats.distributions.ppoints import ppoints as ppoints
 from pyglmr.stats.distributions.functions import ppois as ppois
 from pyglmr.packages.caret.pre_process import pre_process as pre_process
+from pyglmr.packages.caret.confusion_matrix import precision as precision
 from pyglmr.stats.predict import predict as predict
 from pyglmr.packages.presence_absence.accuracy import predicted_prevalence as predicted_prevalence
 from pyglmr.packages.rocr.prediction import prediction as prediction
@@ -678,6 +696,7 @@ from pyglmr.packages.readr.writers import readr_write_excel_csv as readr_write_e
 from pyglmr.packages.readr.writers import readr_write_excel_csv2 as readr_write_excel_csv2
 from pyglmr.packages.readr.writers import readr_write_rds as readr_write_rds
 from pyglmr.packages.readr.writers import readr_write_tsv as readr_write_tsv
+from pyglmr.packages.caret.confusion_matrix import recall as recall
 from pyglmr.packages.dplyr.recoding import recode as recode
 from pyglmr.packages.dplyr.recoding import recode_factor as recode_factor
 from pyglmr.graphics.lines_points import rect as rect
@@ -719,6 +738,7 @@ from pyglmr.base.arithmetic.row_col_sums import row_sums as row_sums
 from pyglmr.base.vectors.names_dims import rownames as rownames
 from pyglmr.packages.tibble import rownames_to_column as rownames_to_column
 from pyglmr.base.indexing.brackets import rows as rows
+from pyglmr.base.apply.rowsum import rowsum as rowsum
 from pyglmr.stats.rng.draws import rpois as rpois
 from pyglmr.stats.influence.influence import rstandard as rstandard
 from pyglmr.stats.influence.influence import rstudent as rstudent
@@ -758,6 +778,7 @@ from pyglmr.base.vectors.matrices import set_diag as set_diag
 from pyglmr.base.vectors.names_dims import set_dim as set_dim
 from pyglmr.base.vectors.names_dims import set_dimnames as set_dimnames
 from pyglmr.base.indexing.brackets import set_field as set_field
+from pyglmr.base.vectors.rev_diff_replace import set_is_na as set_is_na
 from pyglmr.base.indexing.brackets import set_item as set_item
 from pyglmr.base.vectors.names_dims import set_length as set_length
 from pyglmr.base.factors import set_levels as set_levels
@@ -829,11 +850,13 @@ from pyglmr.base.summary import summary as summary
 from pyglmr.stats.summary_glm import summary_lm as summary_lm
 from pyglmr.base.conditions.stop_warning import suppress_messages as suppress_messages
 from pyglmr.base.conditions.stop_warning import suppress_warnings as suppress_warnings
+from pyglmr.base.arithmetic.decompositions import svd as svd
 from pyglmr.graphics.devices import svg as svg
 from pyglmr.base.apply.apply import sweep as sweep
 from pyglmr.twin.control_flow import switch_key as switch_key
 from pyglmr.base.session import sys_date as sys_date
 from pyglmr.base.session import sys_getenv as sys_getenv
+from pyglmr.base.session import sys_sleep as sys_sleep
 from pyglmr.base.session import sys_time as sys_time
 from pyglmr.base.session import system_time as system_time
 from pyglmr.base.vectors.matrices import t as t
@@ -865,6 +888,7 @@ from pyglmr.packages.caret.train_control import train_control as train_control
 from pyglmr.base.frames.subset import transform as transform
 from pyglmr.packages.dplyr.verbs import transmute as transmute
 from pyglmr.packages.tibble import tribble as tribble
+from pyglmr.base.arithmetic.maths import trigamma as trigamma
 from pyglmr.base.strings.texts import trimws as trimws
 from pyglmr.base.arithmetic.maths import trunc as trunc
 from pyglmr.base.arithmetic.logic import truth as truth
@@ -878,6 +902,7 @@ from pyglmr.base.vectors.classes import unclass as unclass
 from pyglmr.packages.dplyr.verbs import ungroup as ungroup
 from pyglmr.base.vectors.sets import union as union
 from pyglmr.base.vectors.unique import unique as unique
+from pyglmr.stats.uniroot import uniroot as uniroot
 from pyglmr.packages.tidyr import unite as unite
 from pyglmr.base.dates.dates import units as units
 from pyglmr.base.io.folders import unlink as unlink
@@ -886,6 +911,7 @@ from pyglmr.base.vectors.names_dims import unname as unname
 from pyglmr.packages.nesting import unnest as unnest
 from pyglmr.packages.tidyselect import unquote as unquote
 from pyglmr.twin.in_place import unshare as unshare
+from pyglmr.packages.caret.predictors import up_sample as up_sample
 from pyglmr.stats.update import update as update
 from pyglmr.base.vectors.matrices import upper_tri as upper_tri
 from pyglmr.base.io.paths import url as url
@@ -893,6 +919,7 @@ from pyglmr.twin.bridge.in_r import use_r as use_r
 from pyglmr.base.apply.lapply import vapply as vapply
 from pyglmr.stats.moments import var as var
 from pyglmr.packages.caret.var_imp import var_imp as var_imp
+from pyglmr.stats.tests.variances import var_test as var_test
 from pyglmr.stats.model_matrix import variable_names as variable_names
 from pyglmr.stats.accessors import vcov as vcov
 from pyglmr.packages.sandwich import vcov_cl as vcov_cl
@@ -991,6 +1018,8 @@ __all__ = [
     "aperm",
     "append",
     "apply",
+    "approx",
+    "approxfun",
     "arrange",
     "array",
     "arrows",
@@ -1027,8 +1056,10 @@ __all__ = [
     "axis",
     "bare_lm_fit",
     "barplot",
+    "bartlett_test",
     "basename",
     "bestglm",
+    "beta",
     "between",
     "bic",
     "bind_cols",
@@ -1134,6 +1165,7 @@ __all__ = [
     "det",
     "detach",
     "detach_package",
+    "dev_list",
     "dev_new",
     "dev_off",
     "deviance",
@@ -1148,6 +1180,7 @@ __all__ = [
     "diag",
     "diff",
     "difftime",
+    "digamma",
     "dim",
     "dimnames",
     "dir_create",
@@ -1166,6 +1199,7 @@ __all__ = [
     "do_call",
     "dose_p",
     "dotchart",
+    "down_sample",
     "download_file",
     "dpois",
     "drop",
@@ -1183,6 +1217,7 @@ __all__ = [
     "each",
     "ecdf",
     "effects",
+    "eigen",
     "ends_with",
     "equal",
     "error_threshold_plot",
@@ -1191,7 +1226,9 @@ __all__ = [
     "expand_grid",
     "expect",
     "expm1",
+    "extendrange",
     "extract_aic",
+    "f_meas",
     "factor",
     "factorial",
     "family",
@@ -1240,6 +1277,7 @@ __all__ = [
     "getwd",
     "ggplot",
     "ggsave",
+    "ginv",
     "gl",
     "glance",
     "glimpse",
@@ -1316,6 +1354,7 @@ __all__ = [
     "is_null",
     "is_numeric",
     "is_ordered",
+    "is_table",
     "is_true",
     "is_vector",
     "isoweek",
@@ -1335,6 +1374,7 @@ __all__ = [
     "lapply",
     "last",
     "layout",
+    "lbeta",
     "lchoose",
     "lead",
     "left_join",
@@ -1428,14 +1468,17 @@ __all__ = [
     "mutate",
     "mutate_all",
     "mutate_at",
+    "mvrnorm",
     "my",
     "n",
     "n_distinct",
+    "na_exclude",
     "na_if",
     "na_omit",
     "names",
     "nchar",
     "ncol",
+    "near_zero_var",
     "neg_pred_value",
     "negate",
     "negative_binomial",
@@ -1454,6 +1497,7 @@ __all__ = [
     "numeric",
     "nzchar",
     "odds_ratios",
+    "oneway_test",
     "optim",
     "optimal_thresholds",
     "optimize",
@@ -1519,6 +1563,7 @@ __all__ = [
     "ppoints",
     "ppois",
     "pre_process",
+    "precision",
     "predict",
     "predicted_prevalence",
     "prediction",
@@ -1609,6 +1654,7 @@ __all__ = [
     "readr_write_excel_csv2",
     "readr_write_rds",
     "readr_write_tsv",
+    "recall",
     "recode",
     "recode_factor",
     "rect",
@@ -1650,6 +1696,7 @@ __all__ = [
     "rownames",
     "rownames_to_column",
     "rows",
+    "rowsum",
     "rpois",
     "rstandard",
     "rstudent",
@@ -1689,6 +1736,7 @@ __all__ = [
     "set_dim",
     "set_dimnames",
     "set_field",
+    "set_is_na",
     "set_item",
     "set_length",
     "set_levels",
@@ -1760,11 +1808,13 @@ __all__ = [
     "summary_lm",
     "suppress_messages",
     "suppress_warnings",
+    "svd",
     "svg",
     "sweep",
     "switch_key",
     "sys_date",
     "sys_getenv",
+    "sys_sleep",
     "sys_time",
     "system_time",
     "t",
@@ -1796,6 +1846,7 @@ __all__ = [
     "transform",
     "transmute",
     "tribble",
+    "trigamma",
     "trimws",
     "trunc",
     "truth",
@@ -1809,6 +1860,7 @@ __all__ = [
     "ungroup",
     "union",
     "unique",
+    "uniroot",
     "unite",
     "units",
     "unlink",
@@ -1817,6 +1869,7 @@ __all__ = [
     "unnest",
     "unquote",
     "unshare",
+    "up_sample",
     "update",
     "upper_tri",
     "url",
@@ -1824,6 +1877,7 @@ __all__ = [
     "vapply",
     "var",
     "var_imp",
+    "var_test",
     "variable_names",
     "vcov",
     "vcov_cl",

@@ -8,6 +8,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from time import sleep
 from typing import Any
 
 import numpy as np
@@ -101,3 +102,9 @@ def file_choose() -> str:
 def sys_getenv(x: str, unset: str | NAType = "") -> Any:
     """The value of the environment variable `x`, or `unset` if there is none."""
     return os.environ.get(single(x, "x"), unset)
+
+
+@mirrors("base", "Sys.sleep", invisible=True, effect="session")
+def sys_sleep(time: float) -> None:
+    """Wait for `time` seconds."""
+    sleep(max(single(time, "time"), 0))

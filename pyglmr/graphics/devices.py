@@ -373,6 +373,13 @@ def dev_off() -> Any:
     return named([Integer(number)], [device().kind or "png" if number > 1 else "null device"])
 
 
+@mirrors("grDevices", "dev.list", effect="plot")
+def dev_list() -> Any:
+    """The numbers of the open devices, named after their kinds, or None if there is none."""
+    kinds = [one.kind or "png" for one in _OPEN[0 if _OPEN[0].used else 1 :]]
+    return named(np.arange(2, len(kinds) + 2), kinds) if kinds else None
+
+
 @atexit.register
 @mirrors("grDevices", "graphics.off", invisible=True, effect="plot")
 def graphics_off() -> None:

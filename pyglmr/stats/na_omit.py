@@ -41,25 +41,35 @@ def complete_cases(*args: RValue) -> Mask:
     return ~functools.reduce(np.logical_or, gaps)
 
 
-def _omissions(complete: Mask, labels: pd.Index | None) -> Any:
+def _omissions(complete: Mask, labels: pd.Index | None, kind: str) -> Any:
     gone = np.flatnonzero(~complete)
     names = None if labels is None else axis(texts(labels[gone]))
-    return pack(Vector(gone + 1, index=names, attributes={"class": "omit"}))
+    return pack(Vector(gone + 1, index=names, attributes={"class": kind}))
 
 
 @mirrors("stats", "na.omit", in_formula=True)
 def na_omit(object: RValue) -> Any:
     """The rows, or the items, with no missing value. The attribute `na.action` says which went."""
+    return _drop_incomplete(object, "omit")
+
+
+@mirrors("stats", "na.exclude", in_formula=True)
+def na_exclude(object: RValue) -> Any:
+    """As `na_omit`. As a model's `na_action`, it gives the dropped rows NA for residuals."""
+    return _drop_incomplete(object, "exclude")
+
+
+def _drop_incomplete(object: RValue, kind: str) -> Any:
     if is_recursive(object) and not is_frame(object):
         return object
     complete = complete_cases(object)
     if complete.all():
         return rows(object, complete, drop=False) if is_frame(object) else object
     if is_frame(object):
-        record = _omissions(complete, as_frame(object).index)
+        record = _omissions(complete, as_frame(object).index, kind)
         return with_marks(rows(object, complete, drop=False), omitted=record)
     vector = unpack(object)
-    record = _omissions(complete, vector.dimnames[0] if vector.dimnames else vector.names)
+    record = _omissions(complete, vector.dimnames[0] if vector.dimnames else vector.names, kind)
     kept = unpack(
         rows(object, complete, drop=False) if has_two_dimensions(object) else at(object, complete)
     )

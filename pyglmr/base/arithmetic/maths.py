@@ -235,6 +235,34 @@ def lgamma(x: MatrixLike) -> Any:
     return _map_doubles("lgamma", _load_special("gammaln"), x)
 
 
+@mirrors("base", "digamma", in_formula=True, elementwise="double")
+def digamma(x: MatrixLike) -> Any:
+    """The derivative of `lgamma`, for each item."""
+    return _map_doubles("digamma", lambda z: np.where(z == 0, np.nan, _load_special("psi")(z)), x)
+
+
+@mirrors("base", "trigamma", in_formula=True, elementwise="double")
+def trigamma(x: MatrixLike) -> Any:
+    """The second derivative of `lgamma`, for each item."""
+    return _map_doubles("trigamma", lambda z: _load_special("polygamma")(1, z), x)
+
+
+def _log_beta(a: Array, b: Array) -> Array:
+    return np.where((a < 0) | (b < 0), np.nan, _load_special("betaln")(a, b))
+
+
+@mirrors("base", "beta", in_formula=True)
+def beta(a: MatrixLike, b: VectorLike) -> Any:
+    """The beta function, `gamma(a) * gamma(b) / gamma(a + b)`, item by item."""
+    return _map_doubles("beta", lambda u, v: np.exp(_log_beta(u, v)), a, b)
+
+
+@mirrors("base", "lbeta", in_formula=True)
+def lbeta(a: MatrixLike, b: VectorLike) -> Any:
+    """The logarithm of the beta function, item by item."""
+    return _map_doubles("lbeta", _log_beta, a, b)
+
+
 @mirrors("base", "factorial", in_formula=True)
 def factorial(x: MatrixLike) -> Any:
     """`x!` for each item, which is `gamma(x + 1)`."""

@@ -78,6 +78,12 @@ def inherits(x: RValue, what: TextLike) -> bool:
     return not set(classes(x)).isdisjoint(strings(what))
 
 
+@mirrors("base", "is.table", returns="flag")
+def is_table(x: RValue) -> bool:
+    """Whether `x` is a table of counts, as `table` and `xtabs` give."""
+    return inherits(x, "table")
+
+
 @mirrors("base", "unclass", in_formula=True)
 def unclass(x: RValue) -> Any:
     """`x` without its class: a factor's codes, a date's number, or a frame's list of columns."""

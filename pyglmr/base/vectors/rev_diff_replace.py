@@ -16,6 +16,7 @@ from pyglmr.core.argument_types import MatrixLike, RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.values import unpack
+from pyglmr.core.vector import NA
 from pyglmr.printing.items import is_time
 
 
@@ -51,3 +52,9 @@ def diff(x: MatrixLike, lag: int = 1, differences: int = 1) -> Any:
 def replace_(x: RValue, list: Subscript, values: RValue) -> Any:
     """`x`, with `values` at the places that `list` picks."""
     return set_at(x, list, value=values)
+
+
+@mirrors("base", "is.na<-")
+def set_is_na(x: RValue, value: Subscript) -> Any:
+    """A copy of `x` in which the items that `value` picks are NA."""
+    return replace_(x, value, NA)

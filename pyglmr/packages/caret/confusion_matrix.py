@@ -316,3 +316,26 @@ def neg_pred_value(
     0.9
     """
     return class_rate("Neg Pred Value", data, reference, negative, prevalence)
+
+
+@mirrors("caret", "precision")
+def precision(data: MatrixLike, reference: VectorLike = None, relevant: str | None = None) -> Any:
+    """Compute the share of the rows predicted `relevant`, by default the first class, that are."""
+    return class_rate("Precision", data, reference, relevant)
+
+
+@mirrors("caret", "recall")
+def recall(data: MatrixLike, reference: VectorLike = None, relevant: str | None = None) -> Any:
+    """Compute the share of the `relevant` rows, by default the first class, predicted as such."""
+    return class_rate("Recall", data, reference, relevant)
+
+
+@mirrors("caret", "F_meas")
+def f_meas(
+    data: MatrixLike, reference: VectorLike = None, relevant: str | None = None, beta: float = 1
+) -> Any:
+    """Compute the harmonic mean of `precision` and `recall`, which weighs `beta` times as much."""
+    exact, found = precision(data, reference, relevant), recall(data, reference, relevant)
+    if exact is pd.NA or found is pd.NA:
+        return pd.NA
+    return (1 + beta**2) * exact * found / (beta**2 * exact + found) if exact or found else np.nan
