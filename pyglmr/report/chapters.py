@@ -25,17 +25,27 @@ from pyglmr.report.tree import Child, node
 from pyglmr.report.words import Words
 
 # What the message of an error that stopped a case holds, for each cause that has words of its own.
-_STOPS = {
+STOPS = {
+    "crash": "the port stops on",
     "stale": " is stale: ",
     "damaged": " is damaged ",
+    "old_format": "needs a recording of format 2",
+    "new_format": "this release reads up to",
     "timeout": "did not end within",
+    "flood": "printed more than the limit",
+    "death": "stopped dead",
     "no_r": "needs R and rpy2",
     "no_package": "R lacks the package",
-    "crash": "the port stops on",
     "no_pair": "nothing pairs with",
+    "no_result": "nothing that a port could match",
+    "disorder": "this cell is out of turn",
+    "encoding": "is not in UTF-8",
     "decisions": ".parity.toml",
+    "no_data": "give its place here with --map",
     "no_file": "cannot open",
 }
+# These find that values differ, and cannot tell by how much.
+_UNMEASURED = frozenset({"fingerprint", "fingerprint whole", "unsampled"})
 _OF_PORTS = frozenset({"paired", "printed", "not printed", "no counterpart", "rounded"})
 
 
@@ -115,8 +125,11 @@ class Chapter:
 
     def describe_gap(self, outcomes: Sequence[CellOutcome]) -> str:
         """Their largest relative difference, unless they differ in a way that it does not show."""
-        measured = [one.digits for one in outcomes]
-        measured += (finding.digits for one in outcomes for finding in one.findings)
+        # What differs upstream is no result of these steps.
+        findings = [f for one in outcomes for f in one.findings if f.kind != "upstream"]
+        if any(one.kind in _UNMEASURED and one.verdict is not Verdict.UNSTABLE for one in findings):
+            return ""
+        measured = [one.digits for one in (*outcomes, *findings)]
         digits = min((one for one in measured if one is not None), default=None)
         # Where R is wrong, the digits are those of the run that keeps its fault.
         differs = any(one.verdict.fails or one.acceptances or one.strict for one in outcomes)
@@ -173,7 +186,7 @@ class NotRun:
 
     @property
     def sentence(self) -> str:
-        stop = next((stop for stop, sign in _STOPS.items() if sign in self.error), "other")
+        stop = next((stop for stop, sign in STOPS.items() if sign in self.error), "other")
         return self.words("not_run.sentence", why=self.words(f"not_run.{stop}"))
 
     @property
@@ -232,14 +245,15 @@ class Project:
                 yield Remark(chapter.link(one), chapter.explain_failure(one), rank)
 
     def find_accepted(self) -> list[Accepted]:
-        return [
-            chapter.describe_acceptance(acceptance, outcome)
-            for chapter, outcome in self._steps()
-            for acceptance in outcome.acceptances
-        ]
-
-    def _steps(self) -> Iterator[tuple[Chapter, CellOutcome]]:
-        return ((one, outcome) for one in self.chapters for outcome in one.comparison.outcomes)
+        """Each acceptance once, at the first of the steps that it covers."""
+        found = []
+        for chapter in self.chapters:
+            firsts: dict[Acceptance, CellOutcome] = {}
+            for outcome in chapter.comparison.outcomes:
+                for acceptance in outcome.acceptances:
+                    firsts.setdefault(acceptance, outcome)
+            found += [chapter.describe_acceptance(*pair) for pair in firsts.items()]
+        return found
 
     def find_unchecked(self) -> Iterator[Remark]:
         """A whole script matters most, then the first remark of each kind."""

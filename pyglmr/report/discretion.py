@@ -24,8 +24,15 @@ class Discretion:
         """The text, without the decimals and the words of the data that the script did not show."""
         return _WORD.sub(lambda word: HIDDEN if self._is_secret(word[0]) else word[0], text)
 
+    def mask_labels(self, text: str) -> str:
+        """For a text whose numbers are pyglmr's own, such as a library's version."""
+        return _WORD.sub(lambda word: HIDDEN if self._is_label(word[0]) else word[0], text)
+
     def _is_secret(self, word: str) -> bool:
-        return word not in self._shown and ("." in word or word in self._words_of_data)
+        return word not in self._shown if "." in word else self._is_label(word)
+
+    def _is_label(self, word: str) -> bool:
+        return word not in self._shown and word in self._words_of_data
 
     @cached_property
     def _shown(self) -> set[str]:

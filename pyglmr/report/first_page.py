@@ -18,7 +18,7 @@ from pyglmr.report.words import Words
 MOST_ITEMS = 3
 MOST_CHARACTERS = 170
 # From so many digits of agreement, a difference has a name in everyday words.
-_PLAINLY = {9: "first_page.billionth", 6: "first_page.millionth"}
+_PLAINLY = {9: "first_page.billionth", 6: "first_page.millionth", 4: "first_page.ten_thousandth"}
 
 
 def write_first_page(project: Project, with_origins: bool = True) -> list[Node]:

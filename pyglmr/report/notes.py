@@ -30,7 +30,7 @@ def write_notes(outcomes: Sequence[CellOutcome], chapter: Chapter) -> Iterator[N
     for cause, remedy in {one.cause: one.remedy for one in outcome.findings if one.cause}.items():
         yield _labelled(words("cause"), words.cause(cause))
         if remedy and outcome.verdict.fails:
-            yield _labelled(words("remedy"), node("mono", chapter.discretion.mask(remedy)))
+            yield _labelled(words("remedy"), *_describe_remedy(cause, remedy, chapter))
     for name in outcome.departures:
         in_r, here = words.departure(name)
         yield node("note", *pieces.split_backticks(words("departure", in_r=in_r, here=here)))
@@ -54,6 +54,13 @@ def explain_port(outcomes: Sequence[CellOutcome], words: Words) -> Iterator[Node
     causes = (finding.cause for outcome in outcomes for finding in outcome.findings)
     for cause in filter(None, dict.fromkeys(causes)):
         yield _labelled(words("port_cause"), words.cause(cause))
+
+
+def _describe_remedy(cause: str, remedy: str, chapter: Chapter) -> Sequence[Child]:
+    """The comparer's own advice is in English. Another language has one sentence for each cause."""
+    if "remedies" in chapter.words.tables:
+        return list(pieces.split_backticks(chapter.words(f"remedies.{cause}")))
+    return [chapter.discretion.mask_labels(remedy)]
 
 
 def _labelled(label: str, *text: Child) -> Node:

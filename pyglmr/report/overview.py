@@ -31,6 +31,8 @@ def write_overview(project: Project, with_scripts: bool = True) -> Iterator[Bloc
             "overview.gap",
         )
         yield pieces.table(map(words, keys), map(_script_row, project.parts), "scripts")
+        if any(project.counts[verdict] for verdict in _SET_APART):
+            yield node("paragraph", words("overview.set_apart"), style="facts")
     yield _verdicts(project)
     if accepted := project.find_accepted():
         yield Heading(words("first_page.accepted"), 3)

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from pyglmr.core.safe_writes import is_windows
 from pyglmr.parity.compare import tolerance
-from pyglmr.parity.outcomes import Comparison, Verdict
+from pyglmr.parity.outcomes import Verdict
 from pyglmr.parity.ports.numbers import PORT_TOLERANCE
 from pyglmr.parity.recording import SEED, describe_system
 from pyglmr.report import pieces
-from pyglmr.report.chapters import Chapter, Project, is_foreign
+from pyglmr.report.chapters import Chapter, NotRun, Project, is_foreign
 from pyglmr.report.inventory import find_versions, list_files
 from pyglmr.report.tree import Block, Child, Heading, node
 
@@ -78,8 +78,8 @@ def write_commands(
         facts.append([words("trail.command"), node("mono", _join_command(command))])
         facts.append([words("trail.folder"), node("mono", Path.cwd().name)])
     rows: list[list[Child]] = [
-        [chapter.link(), _date_r(chapter), node("mono", _join_command(_repeat(chapter.comparison)))]
-        for chapter in project.chapters
+        [part.link(), _date_r(part), node("mono", _join_command(_repeat(part)))]
+        for part in project.parts
     ]
     yield Heading(words("trail.commands"))
     yield pieces.table((), facts, "facts")
@@ -124,8 +124,10 @@ def _describe_tolerances(project: Project) -> str:
     return words("method.tolerances", others=", ".join(others), last=last) if others else last
 
 
-def _date_r(chapter: Chapter) -> str:
-    words, comparison = chapter.words, chapter.comparison
+def _date_r(part: Chapter | NotRun) -> str:
+    if isinstance(part, NotRun):
+        return part.words("trail.unused")
+    words, comparison = part.words, part.comparison
     if comparison.live:
         return words("trail.live")
     if not comparison.recording.date:
@@ -134,13 +136,13 @@ def _date_r(chapter: Chapter) -> str:
     return words("trail.recorded", date=words.moment(date))
 
 
-def _repeat(comparison: Comparison) -> Iterator[str]:
+def _repeat(part: Chapter | NotRun) -> Iterator[str]:
     """The command that checks this script alone, in the same way."""
-    case = comparison.case
+    case = part.case if isinstance(part, NotRun) else part.comparison.case
     yield from ("pyglmr", "verify", os.fspath(case.script))
     if case.twin:
         yield os.fspath(case.twin)
-    if comparison.live:
+    if isinstance(part, Chapter) and part.comparison.live:
         yield "--live"
     for old, new in case.maps.items():
         yield from ("--map", f"{old}={new}")

@@ -18,8 +18,8 @@ from pyglmr.parity.wording import CAUSES
 
 ASSETS = Path(__file__).with_name("assets")
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-# Under this, a percentage has too many zeros to be read.
-_LEAST_PERCENTAGE = Decimal("1e-5")
+# Up to a port's tolerance, sizes are powers of ten, so that those which agree can be compared.
+_LARGEST_POWER = Decimal("1e-4")
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Words:
         """A relative size, such as 0.25% or 3.1 × 10⁻¹², rounded up to two digits."""
         # Six digits first, or the last bit of 1e-4 would be rounded up too.
         size = Context(2, ROUND_CEILING).create_decimal(f"{share:.6g}").normalize()
-        if size >= _LEAST_PERCENTAGE:
+        if size > _LARGEST_POWER:
             text = self("percent", number=f"{(size * 100).normalize():f}")
         else:
             digits, power = f"{size:e}".split("e")
