@@ -220,13 +220,13 @@ def test_a_port_has_its_cause_its_context_and_its_whole_text(port):
 def test_the_command_lists_an_acceptance_first_with_its_file(port, tmp_path):
     program("quarto")
     why = ["--reason", "No exposure in the new tariff", "--author", "Pricing"]
-    accept = ["accept", str(port.script), "freq.model", "dev", "5", *why]
+    accept = ["accept", str(port.script), "freq.model", "dev", *why]
     report = ["--report", str(page := tmp_path / "d.html"), "--lang", "en"]
     for arguments in (accept, ["verify", str(port.folder), *report]):
         assert CliRunner().invoke(app, arguments).exit_code == 0
     first, _, rest = text_of(page.read_text("utf-8")).partition("Contents")
     assert re.search(
-        "Parity holds.* 3 accepted differences.* model freq.model No exposure in the new tariff "
+        "Parity holds.* 2 accepted differences.* model freq.model No exposure in the new tariff "
         "Pricing .* What was checked",
         first,
     )
@@ -247,7 +247,7 @@ def rendered(failing, tmp_path_factory):
     folder = tmp_path_factory.mktemp("dossiers")
     case, comparison = failing
     reason = f"{XML} {' '.join(MARKUP)} " + "long reason " * 30
-    acceptances = [Acceptance("d", reason, "The pricing team", "2026-03-01")] * 5
+    acceptances = [Acceptance(name, reason, "The pricing team", "2026-03-01") for name in "defgh"]
     unchecked = [Finding(Verdict.NOT_COMPARED, kind) for kind in ("format 1", "machine", "call")]
     first, *others = comparison.outcomes
     first = replace(first, acceptances=acceptances, findings=[*first.findings, *unchecked])
