@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pyglmr.migrate.bridging_calls import FROM_R, can_stand_alone, is_from_r, kind_held, write_call
-from pyglmr.migrate.bridging_ggplots import Ggplots
+from pyglmr.migrate.bridging_ggplots import Ggplots, list_names
 from pyglmr.migrate.bridging_plots import Scenes
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
 from pyglmr.migrate.library import mirrored, traits
@@ -35,6 +35,11 @@ MAX_ROUNDS = 6
 _DEFINING = words("load source sys.source data assign list2env attach eval sourceCpp")
 # They reach variables that their code does not name.
 _REACHING = _DEFINING | words("get get0 mget exists ls objects save save.image as.formula do.call")
+# They read a function's code, or take differences of its values, which magnify its last bit.
+_NEEDING_R_FUNCTIONS = words(
+    """body formals formalArgs args environment deparse dput optim optimHess optimx nlm nlminb
+    constrOptim mle mle2 maxLik grad hessian jacobian numericDeriv fdHess"""
+)
 _WITH_OWN_VISIBILITY = words("summary plot anova Anova")
 _METHOD = re.compile(r"(print|format|summary|predict|plot|coef|vcov|logLik|as\.\w+)\..")
 
@@ -162,8 +167,18 @@ class Bridging:
         self.has_defined |= bool(called & _DEFINING)
         self.reaches_all |= bool(called & _REACHING)
         self.is_needed = True
+        for part in walk(node):
+            if is_call(part, *_NEEDING_R_FUNCTIONS):
+                self._define_in_r(t, part)
         t.findings.in_r.append(t.describe_gap(node, refusal))
         return write_call(t, self, node, autoprint)
+
+    def _define_in_r(self, t: Translator, node: Node) -> None:
+        """Leave in R the script's functions that the code names, and those that they name."""
+        for name in list_names(node) - self.functions:
+            if isinstance(definition := t.names.definitions.get(name), Function):
+                self.functions.add(name)
+                self._define_in_r(t, definition)
 
     def _require_python(self, t: Translator, node: Node) -> None:
         """Refuse what could be translated, but belongs with something that is in R."""
@@ -174,6 +189,11 @@ class Bridging:
         name, first = function_name(node) or "", next(iter(node.operands), None)
         if name in self.functions and name not in t.home.parameters:
             raise Untranslatable(f"`{name}` is defined in R")
+        is_definition = name in ("<-", "=") and isinstance(node.operands[-1], Function)
+        if is_definition and first is not None and label(first) in self.functions:
+            raise Untranslatable(f"R needs the code of `{label(first)}`")
+        if t.builtin(node) == "optim" and (argument(node, "method") or argument(node, "hessian")):
+            raise Untranslatable("the path of `optim` turns on its function's last bit")
         if name == "tbl_regression":
             raise Untranslatable("pyglmr's table is not gtsummary's", name)
         if first is None or not t.builtin(node):
@@ -192,11 +212,7 @@ class Bridging:
         name = function_name(node) or ""
         if name in self.functions or not (t.kind_of(name) or is_known_function(name)):
             return True
-        first = next(iter(node.operands), None)
-        if name not in _WITH_OWN_VISIBILITY or first is None:
-            return False
-        held = kind_held(t, first)
-        return is_from_r(t, first) or bool(held and held.shape is Shape.GAP)
+        return name in _WITH_OWN_VISIBILITY and _may_be_given_handle(t, node)
 
     def load_packages(self, t: Translator, node: Node) -> None:
         """Tell R of the packages that a statement attaches or detaches, in their turn."""

@@ -166,7 +166,8 @@ class Scenes:
 def _find_stray_argument(t: Translator, node: Call) -> str | None:
     """One that ours would warn of and ignore, as no graphical parameter, though R's may read it."""
     mirror, first = traits(t.builtin(node)), next(iter(node.operands), None)
-    if mirror.dots != "graphical" or mirror.package not in ("base", "graphics", "stats"):
+    has_par = mirror.dots == "graphical" or "par" in inspect.signature(mirror.function).parameters
+    if not has_par or mirror.package not in ("base", "graphics", "stats"):
         return None
     methods = methods_of(mirror)
     if len(methods) > 1:

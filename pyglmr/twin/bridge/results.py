@@ -45,11 +45,16 @@ class Recipe(NamedTuple):
 # By the identity of a result, for as long as it lives.
 _RECIPES: dict[int, Recipe] = {}
 _PARCELS: dict[int, Sexp] = {}
+# Nothing tells when a tuple dies, so these live on, and no other object takes their identity.
+_TUPLES: list[Result] = []
 
 
 def _keep(table: dict[int, Any], result: Result, value: Any) -> None:
     table[id(result)] = value
-    weakref.finalize(result, table.pop, id(result), None)
+    if isinstance(result, tuple):
+        _TUPLES.append(result)
+    else:
+        weakref.finalize(result, table.pop, id(result), None)
 
 
 def _as_it_is_now(value: Any) -> Any:
