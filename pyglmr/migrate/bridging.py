@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from pyglmr.migrate.bridging_calls import FROM_R, can_stand_alone, is_from_r, kind_held, write_call
 from pyglmr.migrate.bridging_ggplots import Ggplots, list_names
+from pyglmr.migrate.bridging_masks import Masks
 from pyglmr.migrate.bridging_plots import Scenes
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string, strings
 from pyglmr.migrate.library import mirrored, traits
@@ -24,6 +25,7 @@ from pyglmr.syntax.queries import (
     function_name,
     is_call,
     label,
+    package_of,
     root,
     variables,
     words,
@@ -51,6 +53,7 @@ class Bridging:
         self.statements, self.surroundings = statements, surroundings
         surroundings.has_r = True
         self.scenes, self.ggplots = Scenes(), Ggplots(statements)
+        self.masks = Masks(surroundings.packages)
         # The functions that are defined in R, whose calls must reach them unevaluated.
         self.functions: set[str] = set()
         self._settled_functions = 0
@@ -194,6 +197,9 @@ class Bridging:
             raise Untranslatable(f"R needs the code of `{label(first)}`")
         if t.builtin(node) == "optim" and (argument(node, "method") or argument(node, "hessian")):
             raise Untranslatable("the path of `optim` turns on its function's last bit")
+        is_bare = t.builtin(node) and not package_of(node.function)
+        if is_bare and (rival := self.masks.find_rival(name, t.surroundings.loaded_so_far)):
+            raise Untranslatable(f"`{name}` is {rival}'s here", name)
         if name == "tbl_regression":
             raise Untranslatable("pyglmr's table is not gtsummary's", name)
         if first is None or not t.builtin(node):
