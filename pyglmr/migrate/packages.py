@@ -85,6 +85,7 @@ _RIVALS = {
     "rms": "vif lrtest",
     "epiDisplay": "lrtest",
     "usdm": "vif",
+    "faraway": "vif",
 }
 
 

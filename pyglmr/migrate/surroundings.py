@@ -60,7 +60,7 @@ class DataSet:
         if (path := folder / self.file).exists():
             return
         with replace_atomically(path) as draft:
-            _run_r(_EXPORT, [self.package, self.name, str(draft)])
+            run_r_program(_EXPORT, [self.package, self.name, str(draft)])
             if not draft.exists():
                 raise PyglmrError(
                     f"cannot export the data set '{self.name}': it needs R with the package"
@@ -118,7 +118,9 @@ class Surroundings:
     def package_with(self, data_set: str) -> str | None:
         """The loaded package that has the data set, according to the local R."""
         if not self.package_data:
-            listing = _run_r(_LIST, ["datasets", *filter(is_plain_name, self.packages[::-1])])
+            listing = run_r_program(
+                _LIST, ["datasets", *filter(is_plain_name, self.packages[::-1])]
+            )
             pairs = (line.split(" ", 1) for line in listing.splitlines() if " " in line)
             self.package_data |= {"": "", **{name: package for package, name in pairs}}
         return self.package_data.get(data_set)
@@ -151,12 +153,12 @@ class Surroundings:
     def installed(self, packages: Sequence[str]) -> list[str]:
         """Those that the local R has."""
         if asked := [one for one in packages if is_plain_name(one) and one not in self.has_package]:
-            found = _run_r(_INSTALLED, asked).split()
+            found = run_r_program(_INSTALLED, asked).split()
             self.has_package |= {one: one in found for one in asked}
         return [one for one in packages if self.has_package.get(one)]
 
 
-def _run_r(program: str, arguments: list[str]) -> str:
+def run_r_program(program: str, arguments: list[str]) -> str:
     """What R prints; nothing if there is no R."""
     if not (rscript := shutil.which("Rscript")):
         return ""

@@ -15,7 +15,7 @@ from pyglmr.stats.model.classes import Model
 from pyglmr.stats.summary_glm import estimated_dispersion
 
 
-@mirrors("car", "vif", in_formula=True, also_in=("faraway",))
+@mirrors("car", "vif", in_formula=True)
 def vif(mod: Model, type: str = "terms") -> Any:
     """Measure how much collinearity inflates the variance of each term's coefficients.
 
