@@ -88,7 +88,7 @@ WRONG = [
         ("fun=r.pexp", "fun=r.pnorm", "layer[[2]]$y"),
         ("p9.stat_ecdf()", 'p9.stat_ecdf(direction="vh")', "layer[[1]]$direction"),
     ],
-    [("r.colon(1, 12)", "r.colon(1, 11)", "layer[[1]]")],
+    [("range(1, 13)", "range(1, 12)", "layer[[1]]")],
     [("p9.stat_ellipse()", "p9.stat_ellipse(level=0.9)", "layer[[2]]$")],
     [("trim=False", "trim=False, adjust=1.1", "layer[[1]]$violinwidth")],
     [
@@ -121,7 +121,8 @@ def edited(folder, edits):
     for file in SCRIPT.parent.glob(f"{SCRIPT.stem}.*"):
         shutil.copy(file, folder)
     twin = folder / f"{SCRIPT.stem}.py"
-    code = twin.read_text()
+    # Each cell then ends with an empty line, the last one too.
+    code = twin.read_text() + "\n"
     for number, (old, new, *_) in enumerate(edits):
         assert code.count(old) == 1, old
         end = code.index("\n\n", code.index(old))
