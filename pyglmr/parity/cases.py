@@ -120,18 +120,28 @@ def drop_parts(cases: list[Case]) -> list[Case]:
 
     Such a part is checked with the script that runs it, and may well fail on its own.
     """
-    parts: set[Path] = set()
-    for case in cases:
-        with contextlib.suppress(PyglmrError):
-            sourcing = (one for one in case.statements if "source" in one.calls)
-            names = (name for statement in sourcing for name in statement.strings)
-            paths = {*case.parsed.included, *(case.folder / name for name in names)}
-            parts |= {path.resolve() for path in paths} - {case.script.resolve()}
-    whole = [
+    known = {case.script.resolve(): case for case in cases}
+    runs: dict[Path, set[Path]] = {}
+    for script, case in known.items():
+        # A part's own `source` calls start from the folder of the script that runs it.
+        runs[script], pending = {script}, [case]
+        while pending:
+            found = _find_parts(pending.pop(), case.folder) - runs[script]
+            runs[script] |= found
+            pending += [known[path] for path in found if path in known]
+    # Of scripts that source one another, none is a mere part.
+    parts = {part for script in runs for part in runs[script] if script not in runs.get(part, ())}
+    return [
         one for one in cases if one.script.resolve() not in parts or one.recording_path.exists()
     ]
-    # Scripts that source one another would otherwise all go unchecked.
-    return whole or cases
+
+
+def _find_parts(case: Case, folder: Path) -> set[Path]:
+    with contextlib.suppress(PyglmrError):
+        sourcing = (one for one in case.statements if "source" in one.calls)
+        sourced = (folder / name for statement in sourcing for name in statement.strings)
+        return {path.resolve() for path in (*case.parsed.included, *sourced)}
+    return set()
 
 
 def is_case(script: Path) -> bool:

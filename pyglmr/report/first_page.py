@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -25,7 +26,9 @@ def write_first_page(project: Project, with_origins: bool = True) -> list[Node]:
     words = project.words
     panels = [_panel("checked", _describe_checked(project, with_origins), "identical", words)]
     if failures := list(project.find_failures()):
-        panels.append(_panel("to_fix", _shorten(failures, words), "different", words))
+        # The banner counts those that follow from another.
+        firsts = [one for one in failures if math.isfinite(one.rank)] or failures
+        panels.append(_panel("to_fix", _shorten(firsts, words), "different", words))
     unchecked = [*_shorten(list(project.find_unchecked()), words), words("first_page.limits")]
     panels.append(_panel("not_checked", unchecked, "unstable", words))
     return [

@@ -46,7 +46,6 @@ _PARAGRAPH_STYLES = {
     "caption": "Note",
     "condition": "Code",
     "item": "Item",
-    "line": "Code",
     "note": "Note",
     "paragraph": "BodyText",
     "rubric": "Rubric",
@@ -54,6 +53,8 @@ _PARAGRAPH_STYLES = {
 }
 # A column of a table is as wide as its longest text, up to this number of characters.
 _LONGEST = 64
+# Sizes of output in half points, and a character's width for each, in twentieths of a point.
+_CODE_SIZE, _LEAST_CODE_SIZE, _CODE_CHARACTER = 14, 10, 6.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,8 +126,8 @@ class WordWriter:
                 return self._boxes(one, width)
             case "table":
                 return self._table(one, width)
-            case "line":
-                font = replace(font, fill=_INK["different"][1] if one.style == "changed" else "")
+            case "output":
+                return self._output(one, width)
             case "item":
                 return self._blocks(("• ", *one.children), width, font, "Item")
             case "paragraph" if one.style == "facts":
@@ -166,6 +167,21 @@ class WordWriter:
             font.run({"sign": " ", "chip": "   "}[one.kind]) if one.kind in ("sign", "chip") else ""
         )
         return self._runs(one.children, font) + space
+
+    def _output(self, output: Node, width: int) -> str:
+        """Wide output shrinks before it wraps."""
+        lines = _nodes(output)
+        # One more character stands after each line's sign.
+        fitting = int(width / (_CODE_CHARACTER * (max(map(_count_characters, lines)) + 1)))
+        size = 0 if fitting >= _CODE_SIZE else max(fitting, _LEAST_CODE_SIZE)
+        fills = {"changed": _INK["different"][1]}
+        fonts = (
+            _Font(_COLOURS.get(one.style, ""), fills.get(one.style, ""), size=size) for one in lines
+        )
+        return "".join(
+            self._blocks(line.children, width, font, "Code")
+            for line, font in zip(lines, fonts, strict=True)
+        )
 
     def _picture(self, picture: Node, width: int) -> str:
         file = save_picture(picture, self._folder)

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from pyglmr import cli
+from pyglmr.parity.cases import Case, drop_parts
 
 DOUBLED = ("r.show(r.coef(m))", "r.show(r.coef(m) * 2)")
 
@@ -69,6 +70,21 @@ def test_a_sourced_script_is_checked_with_the_one_that_runs_it(command, tmp_path
     status, out, _ = command("verify", ".")
     assert (status, "main.R" in out, "part.R" in out) == (0, True, False)
     assert command("verify", "part.R")[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("sources", "checked"),
+    [
+        ({"main": "R/first", "R/first": "R/second", "R/second": ""}, ["main"]),
+        ({"a": "b", "b": "a", "c": ""}, ["a", "b", "c"]),
+    ],
+)
+def test_a_folder_leaves_out_only_what_a_checked_script_runs(tmp_path, sources, checked):
+    (tmp_path / "R").mkdir()
+    for name, part in sources.items():
+        (tmp_path / f"{name}.R").write_text(f'source("{part}.R")' if part else "x <- 1")
+    cases = drop_parts([Case(tmp_path / f"{name}.R") for name in sources])
+    assert [case.script.stem for case in cases] == checked
 
 
 def test_migrate_lists_gaps_and_overwrites_only_when_asked(command, tmp_path):

@@ -116,7 +116,11 @@
   if style == "changed" { highlight(fill: rgb("fdeceb"), all(parts)) }
   else { text(fill: if style == "" { ink } else { soft }, all(parts)) }
 }
-#let pg-output(style, name, ..lines) = block(spacing: 5pt, fixed(lines.pos().join(linebreak())))
+// Wide output, such as a summary of statsmodels', shrinks by up to a third before it wraps.
+#let pg-output(style, name, ..lines) = block(spacing: 5pt, layout(room => {
+  let body = fixed(lines.pos().join(linebreak()))
+  text(size: 1em * calc.clamp(0.99 * room.width / measure(body).width, 2 / 3, 1), body)
+}))
 #let pg-condition(style, name, message) = block(spacing: 5pt, inset: (left: 1.15em), fixed(text(
   fill: (warning: rgb("7d5300"), error: rgb("b3261e")).at(style, default: soft), message,
 )))
