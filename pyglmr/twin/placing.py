@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.syntax import Instruction
+from pyglmr.syntax import Instruction, Role
 from pyglmr.twin.format import Cell, Twin
 from pyglmr.twin.stamps import digest_statement, find_runs, stamp_statements
 
@@ -35,7 +35,10 @@ def place_cells(twin: Twin, instructions: Sequence[Instruction], path: Path) -> 
     else:
         _check_turns([cell for cell, span in zip(cells, spans, strict=True) if span], path, lines)
     # A twin that was written by hand may name lines loosely, and is taken at its word.
-    may_follow = is_stamped or (twin.origin and not _fit_lines(cells, lines, 0))
+    # One of the first release has no stamp either, and no cell for inline code.
+    in_chunks = [one.line for one in instructions if one.role is not Role.INLINE]
+    has_moved = not any(_fit_lines(cells, named, 0) for named in (lines, in_chunks))
+    may_follow = is_stamped or (twin.origin and has_moved)
     if may_follow and len(cells) * len(lines) <= _MOST_PAIRS:
         spans = _follow(cells, instructions, spans)
     found = iter(spans)
