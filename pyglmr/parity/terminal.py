@@ -59,7 +59,10 @@ def explain(comparison: Comparison) -> Text:
     )
     lines += [(f"Note: {text}", "") for text in dict.fromkeys(reordered)]
     # A port that differs prints numbers that R has not, which is no news.
-    is_news = comparison.passed or not comparison.is_port
+    # But one of them may be meant for a number of R's that was not found.
+    firsts = (one for one in comparison.outcomes if one.follows is None)
+    is_unfound = any(f.kind == "not printed" for one in firsts for f in one.findings)
+    is_news = comparison.passed or not comparison.is_port or is_unfound
     in_r = (one for one in comparison.unchecked if one[1].verdict is Verdict.STILL_IN_R)
     lines += _list_some("Still in R", _describe_places(in_r), "cyan")
     others = (one for one in comparison.unchecked if one[1].verdict is not Verdict.STILL_IN_R)
@@ -179,6 +182,9 @@ def _advise(comparison: Comparison, outcome: CellOutcome) -> list[tuple[str, str
         results = [name.removeprefix("line ") for name in _name_results([outcome])]
         command = ["pyglmr", "accept", str(case.script), *results]
         command += ["--python", str(case.twin)] if case.twin else []
+        if any(finding.kind == "R stops early" for finding in outcome.findings):
+            largest = max(one.error for one in outcome.findings if one.verdict.fails)
+            command += ["--tolerance", f"{2 * largest:.0e}"] if largest < 0.01 else []
         words = (f'"{word}"' if " " in word else word for word in command)
         lines.append(f'  If it is meant: {" ".join(words)} --reason "..."')
     return [(text, "") for text in lines]

@@ -37,11 +37,22 @@ def translate_in_memory(
     return Plan(case.twin_path.absolute(), migration.code, [], maps)
 
 
-def run_plan(case: Case, plan: Plan, is_light: bool = False) -> processes.Run:
-    """With `is_light`, the process loads only the parts of the library that the twin uses."""
+def run_plan(
+    case: Case, plan: Plan, is_light: bool = False, imports: tuple[str, ...] = ()
+) -> processes.Run:
+    """With `is_light`, the process loads only the parts of the library that the twin uses.
+
+    Its worker keeps `imports` loaded for the next run.
+    """
     environment = dict(os.environ) | in_python.PINNED
     job = processes.Job(
-        in_python.run_twin, (plan,), case.folder, environment, case.time_limit, not is_light
+        in_python.run_twin,
+        (plan,),
+        case.folder,
+        environment,
+        case.time_limit,
+        not is_light,
+        imports,
     )
     run = processes.run(job)
     for result in run.results:

@@ -62,7 +62,14 @@ FINDINGS = {
     "lapsed": "the acceptance of {subject} has lapsed: the result has changed in {python}",
     # Of a port, and of a twin's cell that holds another library's values.
     "no counterpart": "{subject} has no counterpart in Python{python}",
+    "no fit": "{subject} has no counterpart in Python: no fit, and no vector, has its coefficients",
+    "R misleads": "R is the one at fault: without R's faults, pyglmr too gives Python's numbers",
+    "R stops early": (
+        "R stops iterating short of the optimum: with epsilon = 1e-14 in glm.control, its "
+        "analysis gives Python's numbers"
+    ),
     "not printed": "R shows {r} as {subject}, and Python prints no such number{python}",
+    "other heading": "{subject} is {r} in R, which Python prints under another of R's headings",
     "misprinted": "Python holds this result, but prints {python}, which is not R's",
     "no label": "{subject} has {r} in R, and not in Python",
     "extra label": "{subject} has {python} in Python, and not in R",
@@ -80,7 +87,8 @@ FINDINGS = {
     "wording": "text that R writes in words, with no number: {r}",
     "port figure": "a figure, since a port draws in its own way",
     "extra number": "what Python prints and R does not: {python}",
-    "extra fit": "the fit {subject}, which R does not make",
+    "extra fit": "the fit {subject}, which is none of those that R keeps",
+    "removed file": "the removal of {subject}, which R leaves in place",
     "extra column": "the column {subject}, which R does not write",
     "extra file": "the file {subject}, which R does not write",
 }

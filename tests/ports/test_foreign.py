@@ -38,7 +38,7 @@ def with_scikit_learn(d):
     columns = make_column_transformer(
         (StandardScaler(), ["logs", "age"]), (OneHotEncoder(drop="first"), ["arm"])
     )
-    return make_pipeline(columns, LogisticRegression(alpha=0, tol=1e-10)).fit(d, d["event"])
+    return make_pipeline(columns, LogisticRegression(C=np.inf, tol=1e-10)).fit(d, d["event"])
 
 
 def with_glum(d):

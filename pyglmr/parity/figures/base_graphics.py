@@ -87,7 +87,7 @@ def _compare(r: list[Plot], python: list[Value], values: ValueComparer) -> list[
     from pyglmr.parity.figures.base_plots import compare_plots
 
     plots = [from_value(plot) for plot in python]
-    tallies = compare_plots(r, plots, is_unstable=bool(values.memory.excused))
+    tallies = compare_plots(r, plots, bool(values.memory.excused), values.memory.allowed)
     for tally in tallies:
         if tally.numbers:
             values.numbers += tally.numbers

@@ -24,9 +24,14 @@ _UNREAD_AS = {"AxesImage": ("cells",), "Annotation": ("text", "lines", "arrowhea
 _WORDED = ("legend", "text")
 
 
-def compare_plots(r: list[Plot], python: list[Plot], is_unstable: bool = False) -> list[Tally]:
+def compare_plots(
+    r: list[Plot],
+    python: list[Plot],
+    is_unstable: bool = False,
+    allowed: float = tolerance.TOLERANCE,
+) -> list[Tally]:
     """`is_unstable`: the script has made a fit that both sides find separated or diverged."""
-    page = Tally("plot", {})
+    page, slack = Tally("plot", {}), allowed / tolerance.TOLERANCE
     whole = [Plot(labels=[label for plot in side for label in plot.outer]) for side in (r, python)]
     page.findings += _in_language_of(whole[1], whole[0], "plot")
     _compare_lines("outer", whole[0].labels, whole[1].labels, tally=page)
@@ -37,7 +42,10 @@ def compare_plots(r: list[Plot], python: list[Plot], is_unstable: bool = False) 
         pairs = enumerate(zip(r, python, strict=True), 1)
         return [
             page,
-            *(_compare_plot(*both, f"plot[[{number}]]", is_unstable) for number, both in pairs),
+            *(
+                _compare_plot(*both, f"plot[[{number}]]", is_unstable, slack)
+                for number, both in pairs
+            ),
         ]
     # One of the grid package's pages may hold several panels.
     if len(python) > len(r) > 0 and all(plot.unchecked == ["grid"] for plot in r):
@@ -59,11 +67,11 @@ def _unchecked(path: str, names: Iterable[str]) -> list[Finding]:
     return [Finding(Verdict.NOT_COMPARED, "figure unchecked", subject) for subject in subjects]
 
 
-def _compare_plot(r: Plot, python: Plot, path: str, is_unstable: bool) -> Tally:
+def _compare_plot(r: Plot, python: Plot, path: str, is_unstable: bool, slack: float) -> Tally:
     if r.unchecked == ["grid"]:
         return Tally(path, {}, findings=_unchecked(path, r.unchecked))
     translated = _in_language_of(python, r, path)
-    tally = _differences(r, python, path)
+    tally = _differences(r, python, path, slack)
     if tally.findings and is_unstable:
         loose = _differences(r, python, path, tolerance.UNSTABLE_TOLERANCE / tolerance.TOLERANCE)
         if not loose.findings:
@@ -75,8 +83,8 @@ def _compare_plot(r: Plot, python: Plot, path: str, is_unstable: bool) -> Tally:
         any(one.verdict.fails for one in tally.findings) and was_compared and not python.altered
     )
     # What an earlier cell got wrong was reported there.
-    if may_repeat and _differences(*earlier, path).findings:
-        tally = _contents(r.only(fresh=True), python.only(fresh=True), path)
+    if may_repeat and _differences(*earlier, path, slack).findings:
+        tally = _contents(r.only(fresh=True), python.only(fresh=True), path, slack)
     tally.findings += translated + _unchecked(path, [*r.unchecked, *python.unchecked])
     return tally
 

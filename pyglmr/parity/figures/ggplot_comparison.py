@@ -121,7 +121,7 @@ class PlotComparer:
         self.values.numbers += len(errors)
         at = int(errors.argmax())
         self.values.error = max(self.values.error or 0.0, float(errors[at]))
-        if errors[at] <= tolerance.TOLERANCE:
+        if errors[at] <= self.values.memory.allowed:
             return True
         subject = f"{path}[{1 + (at if rows is None else rows[at])}]"
         shown = _number(r[at]), _number(python[at])
@@ -156,7 +156,7 @@ class PlotComparer:
             self._differ("value", f"{path}${odd[0]}", *shown)
             return
         scales = {name: _scale(name, r[name], ranges) for name in r if name != "label"}
-        theirs, ours = _pair_rows(r, python, scales)
+        theirs, ours = _pair_rows(r, python, scales, self.values.memory.allowed)
         for name in r:
             first, second = r[name][theirs], python[name][ours]
             if name == "label":
@@ -243,10 +243,12 @@ def _visible(marks: Marks, kind: str) -> Marks:
     return {name: column[is_shown] for name, column in marks.items()}
 
 
-def _pair_rows(r: Marks, python: Marks, scales: dict[str, float]) -> tuple[Array, Array]:
+def _pair_rows(
+    r: Marks, python: Marks, scales: dict[str, float], allowed: float
+) -> tuple[Array, Array]:
     """An order for each side's rows, in which marks that agree face each other."""
     count = len(r["PANEL"])
-    if all(_agree(r[name], python[name], scales.get(name)) for name in r):
+    if all(_agree(r[name], python[name], scales.get(name), allowed) for name in r):
         return np.arange(count), np.arange(count)
     keys = []
     for name in sorted(r, key=lambda name: (name != "PANEL", name == "label")):
@@ -255,7 +257,7 @@ def _pair_rows(r: Marks, python: Marks, scales: dict[str, float]) -> tuple[Array
         if name != "label":
             # Numbers that agree take one rank, so that their last bits cannot decide the order.
             errors = tolerance.errors(distinct[:-1], distinct[1:], scales[name])
-            ranks = np.append(0, np.cumsum(errors > tolerance.TOLERANCE))[ranks]
+            ranks = np.append(0, np.cumsum(errors > allowed))[ranks]
         keys.append(ranks)
     # Within a run of close numbers, which may be longer than the tolerance, their values decide.
     keys += [np.concatenate([r[name], python[name]]) for name in scales]
@@ -263,10 +265,10 @@ def _pair_rows(r: Marks, python: Marks, scales: dict[str, float]) -> tuple[Array
     return np.lexsort(table[:, :count]), np.lexsort(table[:, count:])
 
 
-def _agree(r: Array, python: Array, scale: float | None) -> bool:
+def _agree(r: Array, python: Array, scale: float | None, allowed: float) -> bool:
     if scale is None:
         return np.array_equal(r, python)
-    return bool(tolerance.errors(r, python, scale).max() <= tolerance.TOLERANCE)
+    return bool(tolerance.errors(r, python, scale).max() <= allowed)
 
 
 def _number(number: float) -> str:

@@ -56,6 +56,7 @@ class HypothesisTest:
     p_value: float
     statistic: float | None = None
     df: float | None = None
+    estimate: float | None = None
     interval: tuple[float, float] | None = None
 
 

@@ -24,9 +24,11 @@ def read_test(result: Any) -> HypothesisTest | None:
         return None
     find_interval = getattr(result, "confidence_interval", getattr(result, "proportion_ci", None))
     low, high = find_interval(0.95) if find_interval else (None, None)
+    is_as_in_r = type(result).__name__ in _AS_IN_R
     return HypothesisTest(
         p_value=result.pvalue,
-        statistic=result.statistic if type(result).__name__ in _AS_IN_R else None,
+        statistic=result.statistic if is_as_in_r else None,
+        estimate=None if is_as_in_r else result.statistic,
         df=getattr(result, "df", getattr(result, "dof", None)),
         interval=None if low is None or high is None else (low, high),
     )

@@ -29,7 +29,7 @@ def fit_value(fit: Fit) -> Value:
 
 def hypothesis_test_value(test: HypothesisTest) -> Value:
     numbers = {"statistic": test.statistic, "parameter": test.df, P_VALUES: test.p_value}
-    parts = _as_parts({**numbers, "conf.int": test.interval})
+    parts = _as_parts({**numbers, "estimate": test.estimate, "conf.int": test.interval})
     return listed(parts.values(), parts, classes=(FOREIGN_TEST,))
 
 

@@ -27,6 +27,9 @@ _READING = words("coef coefficients deviance df.residual nobs fitted AIC logLik 
 _PIPES = ("%>%", "|>")
 _P_VALUE = re.compile(r"Pr\(.*|p[._]?val.*|p(?:norm|t|chisq|f)|p|.*[._]p|p\.adjust", re.IGNORECASE)
 _MOST_DEPTH = 40
+_MARK = re.compile(r"""(?:big|decimal)\.mark *= *["']([^.])["']""")
+# A point that is replaced by a comma, or one of the formats of scales that have commas.
+_COMMA = re.compile(r"""(?:sub|chartr)\(["'][\\[]*\.\]?["'], *["'],["']|\b(?:comma|dollar)\(""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,6 +158,17 @@ class Analysis:
         decimals = [_read_digits(one, 0) for one in calls if is_call(one, "round")]
         significant = [_read_digits(one, 6) for one in calls if is_call(one, "signif")]
         return Rounding(tuple(decimals), tuple(significant))
+
+    def find_marks(self, position: int) -> str:
+        """The decimal comma and the separators of thousands that a statement may print."""
+        positions = (position, *self.ancestors(position))
+        code = "\n".join(self.statements[at].code for at in positions)
+        marks = "".join(found[1] for found in _MARK.finditer(code))
+        return marks + ("," if self._has_decimal_comma or _COMMA.search(code) else "")
+
+    @cached_property
+    def _has_decimal_comma(self) -> bool:
+        return any("OutDec" in statement.code for statement in self.statements)
 
     def holds_p_values(self, position: int) -> bool:
         positions = [position, *self.sources[position].values()]

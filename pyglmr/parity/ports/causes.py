@@ -12,16 +12,25 @@ from pyglmr.parity.ports import penalty
 from pyglmr.parity.ports.analysis import Analysis
 from pyglmr.parity.ports.objects import is_fit
 from pyglmr.parity.ports.replay import list_codes, replay
-from pyglmr.parity.ports.slips import Facts, Slip, propose_row_slips, propose_slips
+from pyglmr.parity.ports.slips import (
+    Facts,
+    Slip,
+    propose_row_slips,
+    propose_slips,
+    run_to_convergence,
+)
 from pyglmr.parity.recording import Recording, Step
 from pyglmr.syntax import Call, Function, Node, deparse, parse, walk
 from pyglmr.syntax.literals import backticked
+from pyglmr.syntax.queries import is_call
 
 # Each trial runs a part of the analysis again, so their number is bounded.
 MOST_RESULTS, MOST_TRIALS = 6, 40
 # A slip cannot explain these.
 _INEXPLICABLE = frozenset({"no counterpart", "concealed", "misprinted", "unreadable"})
 _P_VALUE_HEADING = "Pr("
+# A difference above this is not for want of one more iteration.
+_SLIGHT = 1e-2
 
 # Judges the port against other steps in place of R's, as far as these positions.
 Rejudge = Callable[[Sequence[Step], Sequence[int]], Mapping[int, CellOutcome]]
@@ -33,6 +42,9 @@ class _Trial:
     remedy: str
     # The code that stands for each call.
     changes: tuple[tuple[Node, str], ...]
+
+
+_NO_SLIP = _Trial("", "", ())
 
 
 class CauseFinder:
@@ -64,7 +76,7 @@ class CauseFinder:
             return _Trial("penalty", penalty.REMEDY, ())
         trials = list(dict.fromkeys(self._propose(at, outcomes)))
         # If the translation agrees with the port as it stands, any slip would seem proved.
-        if not trials or not self._find_failures(at, positions, _Trial("", "", ())):
+        if not trials or not self._differs_as_it_stands(at, positions, outcomes[at]):
             return None
         trials.sort(key=lambda trial: trial not in self._proved)
         for trial in trials[:MOST_TRIALS]:
@@ -79,6 +91,27 @@ class CauseFinder:
                 self._proved.append(trial)
                 return trial
         return None
+
+    def _differs_as_it_stands(self, at: int, positions: list[int], outcome: CellOutcome) -> bool:
+        """Whether the port also differs from R's analysis done right. If not, a note says why."""
+        strict = self._find_failures(at, positions, _NO_SLIP)
+        if not strict:
+            return False
+        if self._find_failures(at, positions, _NO_SLIP, strict_r=False) == []:
+            outcome.findings.append(Finding(Verdict.EQUIVALENT, "R misleads"))
+            return False
+        is_slight = all(one.error <= _SLIGHT for one in strict if one.kind == "number")
+        converged = _Trial("", "", tuple(self._converge(at)))
+        if is_slight and converged.changes and self._find_failures(at, positions, converged) == []:
+            outcome.findings.append(Finding(Verdict.EQUIVALENT, "R stops early"))
+            return False
+        return True
+
+    def _converge(self, at: int) -> Iterator[tuple[Node, str]]:
+        for position in (at, *self.analysis.ancestors(at)):
+            for node in walk(self.analysis.statements[position].tree):
+                if isinstance(node, Call) and is_call(node, "glm"):
+                    yield node, run_to_convergence(node)
 
     def _find_needed(self, at: int) -> list[int]:
         """A statement, those that it reads, and those that may set something up for it."""
@@ -95,12 +128,14 @@ class CauseFinder:
                 needed |= {earlier, *self.analysis.ancestors(earlier)}
         return sorted(needed)
 
-    def _find_failures(self, at: int, positions: list[int], trial: _Trial) -> list[Finding] | None:
+    def _find_failures(
+        self, at: int, positions: list[int], trial: _Trial, strict_r: bool = True
+    ) -> list[Finding] | None:
         """What still differs after a slip. None if the analysis does not run with it."""
         codes = list_codes(self.case, self.analysis.steps, positions)
         for position in codes:
             codes[position] = deparse(_rewrite(self.analysis.statements[position].tree, trial))
-        own = replay(self.case, self.recording, codes)
+        own = replay(self.case, self.recording, codes, strict_r)
         if not {at, *self.analysis.ancestors(at)} & codes.keys() <= own.keys():
             return None
         steps = [own.get(position, step) for position, step in enumerate(self.analysis.steps)]
@@ -125,7 +160,9 @@ class CauseFinder:
         self, position: int, outcome: CellOutcome | None
     ) -> Iterator[tuple[Node, list[Slip]]]:
         definition, step = self.analysis.definition(position), self.analysis.steps[position]
-        name = definition[0] if definition else ""
+        # A loop defines nothing, but may leave a fit behind.
+        fits = [name for name, one in step.assigned.items() if is_fit(one)]
+        name = definition[0] if definition else fits[0] if len(fits) == 1 else ""
         value = step.assigned.get(name)
         python = outcome.python.assigned.get(name) if outcome else None
         is_sound = bool(
@@ -144,7 +181,11 @@ class CauseFinder:
         self, at: int, positions: list[int], outcomes: Mapping[int, CellOutcome]
     ) -> bool:
         for name, python in outcomes[at].python.assigned.items():
-            if is_fit(python) and penalty.is_penalised(python):
+            if (
+                name in self.analysis.steps[at].assigned
+                and is_fit(python)
+                and penalty.is_penalised(python)
+            ):
                 codes = list_codes(self.case, self.analysis.steps, positions)
                 codes[at] = f"{{{codes[at]}; print(model.matrix({backticked(name)}), max = 1)}}"
                 step = replay(self.case, self.recording, codes).get(at)
@@ -154,7 +195,8 @@ class CauseFinder:
 
 
 def _count_missing(step: Step) -> int:
-    return len(re.findall(r"\b(?:NA|NaN|Inf)\b", step.text))
+    """A quasi family has no AIC, which is no failure of the fit."""
+    return len(re.findall(r"(?<!AIC: )\b(?:NA|NaN|Inf)\b", step.text))
 
 
 def _explicable(outcome: CellOutcome) -> list[Finding]:

@@ -10,7 +10,11 @@ from dataclasses import replace
 from functools import cache
 
 from pyglmr.parity.cases import Case
-from pyglmr.parity.outcomes import CellOutcome, Verdict
+from pyglmr.parity.compare.instability import Memory
+from pyglmr.parity.compare.values import ValueComparer
+from pyglmr.parity.figures import base_graphics, ggplots
+from pyglmr.parity.files.compare import compare_files
+from pyglmr.parity.outcomes import CellOutcome, Finding, Verdict
 from pyglmr.parity.ports.numbers import PORT_TOLERANCE
 from pyglmr.parity.ports.observed import Held, Observed, Output, Place
 from pyglmr.parity.recording import Recording, Step
@@ -21,6 +25,7 @@ from pyglmr.syntax.names import variable_name
 _OWN_LIBRARIES = frozenset({"pyglmr", "numpy", "pandas", "plotnine", "matplotlib"})
 # It stops no iterations early, so its results are held to the twin's tolerance.
 _EXACT_LIBRARIES = frozenset({"polars"})
+_LEFT_UNCHECKED_IN_A_PORT = ("port figure", "extra file", "removed file")
 _IMPORTS_PYGLMR = re.compile(r"(?m)^\s*(?:import|from) .*\bpyglmr\b")
 
 
@@ -37,8 +42,10 @@ def judge_foreign_cells(
 
         return reveal(case, recording)
 
+    # Markers alone do not make a twin: with no pyglmr, each cell is a port's.
+    is_plain = not any(_IMPORTS_PYGLMR.search(one.cell.code) for one in outcomes if one.cell)
     start, held = 0, dict[str, Held]()
-    for outcome, place, tolerance in _find_tolerances(case, outcomes, allowed):
+    for outcome, place, tolerance in _find_tolerances(case, outcomes, allowed, is_plain):
         positions = range(start, start := start + len(outcome.statements))
         python = outcome.python
         for name in outcome.r.assigned:
@@ -50,17 +57,16 @@ def judge_foreign_cells(
             output = Output(place, python.text + python.messages, python.printed)
             observed = Observed(list(held.values()), [output], files)
             _judge_as_port(case, recording, reveal(), outcome, positions, observed, tolerance)
+            if not is_plain:
+                _judge_files_and_figures(outcome, tolerance, recording.has_drawn)
 
 
 def _find_tolerances(
-    case: Case, outcomes: list[CellOutcome], allowed: float
+    case: Case, outcomes: list[CellOutcome], allowed: float, is_plain: bool
 ) -> Iterator[tuple[CellOutcome, Place, float]]:
     """Each cell, with the tolerance for its foreign values, or 0 if it has none."""
     loose = case.tolerance or PORT_TOLERANCE
     foreign: dict[str, float] = {}
-    # Markers alone do not make a twin: with no pyglmr, each cell is a port's.
-    codes = (outcome.cell.code for outcome in outcomes if outcome.cell)
-    is_plain = not any(_IMPORTS_PYGLMR.search(code) for code in codes)
     for outcome in outcomes:
         try:
             tree = ast.parse(outcome.cell.code if outcome.cell else "")
@@ -129,7 +135,35 @@ def _judge_as_port(
     CauseFinder(case, recording, judge.analysis, rejudge).name_causes(judged)
     found = [replace(f, result="") for one in judged.values() for f in one.findings]
     kept = [one for one in outcome.findings if one.kind == "changed"]
-    outcome.findings = [*found, *kept, *(f for one in judge.judge_extras() for f in one.findings)]
+    # The variables of earlier cells were judged there.
+    extras = (f for one in judge.judge_extras(observed.outputs[0].place) for f in one.findings)
+    outcome.findings = _drop_repeats([*found, *kept, *extras])
     outcome.numbers = sum(one.numbers for one in judged.values())
     digits = [one.digits for one in judged.values() if one.digits is not None]
     outcome.digits = min(digits, default=None)
+
+
+def _drop_repeats(findings: list[Finding]) -> list[Finding]:
+    """A variable's difference is found again by each statement that shows it."""
+    firsts: dict[tuple[str, ...], Finding] = {}
+    for one in findings:
+        firsts.setdefault((one.kind, one.subject, one.r, one.python), one)
+    return list(firsts.values())
+
+
+def _judge_files_and_figures(outcome: CellOutcome, allowed: float, has_drawn: bool) -> None:
+    """Unlike a port, a twin must draw what R draws, and may change no other file."""
+    r, python, values = outcome.r, outcome.python, ValueComparer(Memory(allowed))
+    kept = [one for one in outcome.findings if one.kind not in _LEFT_UNCHECKED_IN_A_PORT]
+    # The content of the files that both sides write has been compared as a port's is.
+    shared = {name for name, one in r.files.items() if one.kind != "omitted"}
+    theirs, ours = (
+        {k: one for k, one in side.files.items() if k not in shared} for side in (r, python)
+    )
+    outcome.findings = [
+        *kept,
+        *compare_files(theirs, ours, values, has_drawn),
+        *base_graphics.compare(r.base_graphics, python.base_graphics, values),
+        *ggplots.compare(r.ggplots, python.ggplots, values),
+        *values.findings,
+    ]

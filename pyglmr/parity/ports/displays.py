@@ -46,6 +46,8 @@ class Display:
     leaves: list[tuple[Leaf, Match]] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)
     outputs: list[Output] = field(default_factory=list)
+    # The name of the one variable that it presents whole, if it presents nothing else.
+    variable: str = ""
 
 
 class Displays:
@@ -58,6 +60,9 @@ class Displays:
         display = Display(find_shown(self.analysis, position, gauge))
         shown, leaves = display.shown, list(self._resolve_leaves(position))
         display.leaves = [one for one in leaves if one is not None]
+        presented = self.analysis.leaves(position)
+        if len(presented) == 1 and presented[0] and presented[0].is_whole:
+            display.variable = presented[0].version.name
         if len(shown.items) <= MOST_SEARCHED:
             display.search = self.printout.search(shown.items, self.allowed)
         found = display.search.found
@@ -78,7 +83,7 @@ class Displays:
             self._explain(display, position, required, [one for one in objects if one])
         else:
             display.tally.findings += self._check_words(display, objects, position)
-            details = dict.fromkeys(f"{item.subject} {item.text}" for item in missing)
+            details = dict.fromkeys(f"{item.text} ({item.subject})" for item in missing)
             if details:
                 subject = "; ".join(list(details)[:_MOST_REPORTED])
                 display.tally.findings.append(Finding(Verdict.NOT_COMPARED, "detail", subject))
@@ -157,21 +162,29 @@ class Displays:
         if differing:
             findings += differing[0].tally.failures
             display.places.append(differing[0].held.place)
+        elif all(self.printout.is_under_other_heading(one, self.allowed) for one in missing):
+            findings.append(
+                Finding(Verdict.DIFFERENT, "other heading", missing[0].subject, missing[0].text)
+            )
         elif misplaced == missing:
             findings.append(Finding(Verdict.DIFFERENT, "order", "printed"))
         else:
             advice = self._suggest_pair(position)
+            rows = {item.row for item in missing[:_MOST_REPORTED]}
+            in_rows = [item for item in missing if item.row in rows]
+            stand_ins = self.printout.find_stand_ins(in_rows, display.search.found)
             for item in missing[:_MOST_REPORTED]:
-                findings.append(self._describe_missing(item, display, advice))
+                findings.append(self._describe_missing(item, stand_ins.get(item), display, advice))
                 advice = ""
 
-    def _describe_missing(self, item: Item, display: Display, advice: str) -> Finding:
-        rivals = self.printout.find_rivals(item)
-        if len(rivals) != 1:
+    def _describe_missing(
+        self, item: Item, stand_in: int | None, display: Display, advice: str
+    ) -> Finding:
+        if stand_in is None:
             return Finding(Verdict.DIFFERENT, "not printed", item.subject, item.text, advice)
-        display.outputs.append(self.printout.outputs[rivals[0]])
-        token = self.printout.tokens[rivals[0]]
-        self.printout.used.add(rivals[0])
+        display.outputs.append(self.printout.outputs[stand_in])
+        token = self.printout.tokens[stand_in]
+        self.printout.used.add(stand_in)
         error = _measure_error(item, token)
         shown = item.subject, item.text, token.text
         return Finding(Verdict.DIFFERENT, "number", *shown, tolerance.digits(error), error)

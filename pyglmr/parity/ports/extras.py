@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from pyglmr.parity.outcomes import Finding, Verdict
 from pyglmr.parity.ports.displays import Display
+from pyglmr.parity.ports.names import term_key
 from pyglmr.parity.ports.objects import is_fit, is_test
 from pyglmr.parity.ports.observed import Output
-from pyglmr.parity.ports.printout import PortPrintout
+from pyglmr.parity.ports.printout import PortPrintout, are_alike
+from pyglmr.parity.ports.search import NumberIndex
+from pyglmr.parity.ports.shown import Item
 from pyglmr.parity.ports.variables import Variables
 from pyglmr.parity.values import Value
 
@@ -44,6 +48,45 @@ def find_misprints(displays: Mapping[int, Display], printout: PortPrintout) -> N
             printout.used.update(rivals)
 
 
+def find_mislabelled(displays: Mapping[int, Display], printout: PortPrintout) -> None:
+    """Fail a result whose label the port puts on another statement's result instead."""
+    placed = [
+        (display, item, label, display.search.found.get(item))
+        for display in displays.values()
+        for item in display.shown.items
+        if (label := _read_label(item, display)) is not None
+    ]
+    # The results that the port prints, and not under their own label, by the label that it gives.
+    strays: dict[str, list[tuple[Display, str, int]]] = {}
+    for display, _, label, at in placed:
+        if at is not None and not are_alike(label, printout.tokens[at].label):
+            strays.setdefault(printout.tokens[at].label, []).append((display, label, at))
+    strays.pop("", None)
+    for display, item, label, at in placed if strays else ():
+        given = "" if at is None else printout.tokens[at].label
+        if not label or are_alike(label, given) or display.tally.failures:
+            continue
+        usurpers = (
+            other
+            for borne, found in strays.items()
+            for owner, own, other in found
+            # Labels that are only alike prove a mistake if each result has the other's.
+            if borne == label or (are_alike(borne, label) and are_alike(own, given))
+            if owner is not display and other not in printout.find(item, 0.0)
+        )
+        if (usurper := next(usurpers, None)) is not None:
+            shown = item.subject, item.text, printout.tokens[usurper].text
+            display.tally.findings.append(Finding(Verdict.DIFFERENT, "value", *shown))
+            display.outputs = [printout.outputs[usurper]]
+
+
+def _read_label(item: Item, display: Display) -> str | None:
+    """Its words in a sentence, or the name of the variable that is shown alone. None in a table."""
+    if len(display.shown.items) == 1 and not item.label:
+        return term_key(display.variable)
+    return item.label if item.is_in_sentence else None
+
+
 def find_extra_numbers(
     variables: Variables, printout: PortPrintout
 ) -> Iterator[tuple[Output, Finding]]:
@@ -54,7 +97,14 @@ def find_extra_numbers(
         values = (one for step in variables.analysis.steps for one in step.assigned.values())
         numbers = {one for value in values for one in _list_numbers(value)}
         allowed = variables.allowed
-        known = {at for one in numbers for at in printout.index.find(one, 0, allowed * abs(one))}
+        # The 32 of `0,32` is not R's 32.
+        wholes = NumberIndex(
+            [
+                replace(one, readings=one.readings[1:]) if one.is_piece else one
+                for one in printout.tokens
+            ]
+        )
+        known = {at for one in numbers for at in wholes.find(one, 0, allowed * abs(one))}
     by_output: dict[Output, list[int]] = {}
     for at in unused:
         if at not in known:

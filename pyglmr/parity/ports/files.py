@@ -21,9 +21,9 @@ _NO_HEADING = ("", "Unnamed: 0")
 
 
 def compare_file(
-    r: Value, python: Held | None, comparer: GridComparer, literals: list[str]
+    r: Value, python: Held | None, comparer: GridComparer, literals: list[str], marks: str
 ) -> Tally:
-    """`literals` are the strings of the R statement that wrote it."""
+    """`literals` are the strings of the R statement that wrote it. `marks` are in its numbers."""
     name = comparer.path
     if r.kind == "omitted":
         # A folder, or a file that R removed, holds no result.
@@ -33,7 +33,7 @@ def compare_file(
     if BYTES in (*r.classes, *python.value.classes):
         return Tally([Finding(Verdict.NOT_COMPARED, "file unchecked", name)])
     if r.kind == "character":
-        return _compare_text(r, python, comparer, literals)
+        return _compare_text(r, python, comparer, literals, marks)
     if r.kind == "list" and not r.classes and r.length == python.value.length == 1:
         # The one sheet of a workbook has a default name, which is each library's own.
         r, python = r.parts[0], replace(python, value=python.value.parts[0])
@@ -78,13 +78,15 @@ def _take_headings(grid: Grid) -> Grid:
     return replace(grid, columns=columns, size=grid.size - 1)
 
 
-def _compare_text(r: Value, python: Held, comparer: GridComparer, literals: list[str]) -> Tally:
+def _compare_text(
+    r: Value, python: Held, comparer: GridComparer, literals: list[str], marks: str
+) -> Tally:
     """A report in words is read as printed output is."""
     if r.fingerprint:
         return Tally.of_difference("concealed", comparer.path)
     cells = (one for part in python.value.walk() for one in part.texts())
     printout = PortPrintout([Output(python.place, "\n".join(cells))])
-    items = find_text_items(r.texts(), literals, comparer.gauge)
+    items = find_text_items(r.texts(), literals, marks, comparer.gauge)
     if not items:
         is_same = all(map(printout.holds_line, r.texts()))
         return (

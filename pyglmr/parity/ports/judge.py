@@ -9,12 +9,13 @@ from textwrap import dedent
 
 from pyglmr.parity.compare import tolerance
 from pyglmr.parity.compare.exemptions import Exemption, find_exemption
+from pyglmr.parity.files.view import ABSENT
 from pyglmr.parity.outcomes import CellOutcome, Finding, Verdict
 from pyglmr.parity.ports.analysis import Analysis, Version
 from pyglmr.parity.ports.displays import Display, Displays
-from pyglmr.parity.ports.extras import find_extra_numbers, find_misprints
+from pyglmr.parity.ports.extras import find_extra_numbers, find_mislabelled, find_misprints
 from pyglmr.parity.ports.files import compare_file
-from pyglmr.parity.ports.objects import is_fit
+from pyglmr.parity.ports.objects import is_fit, list_fits
 from pyglmr.parity.ports.observed import Observed, Output, Place
 from pyglmr.parity.ports.printout import PortPrintout
 from pyglmr.parity.ports.tables import GridComparer, Tally
@@ -79,6 +80,7 @@ class PortJudge:
         searcher = Displays(self.variables, self.printout)
         displays = {at: searcher.judge(at) for at in drafts if self._speaks(at)}
         find_misprints(displays, self.printout)
+        find_mislabelled(displays, self.printout)
         for at, display in displays.items():
             self._note_display(at, display, drafts[at])
         for at, draft in drafts.items():
@@ -88,18 +90,20 @@ class PortJudge:
         self._mark_followers(outcomes)
         return {at: one for at, one in outcomes.items() if drafts[at].has_result or one.findings}
 
-    def judge_extras(self) -> Iterator[CellOutcome]:
-        """What Python does and R does not. It is named, and fails nothing."""
+    def judge_extras(self, cell: Place | None = None) -> Iterator[CellOutcome]:
+        """What Python does and R does not, in a twin's `cell` or anywhere. It fails nothing."""
         written = {name for step in self.analysis.steps for name in step.files}
         for held in self.variables.find_extra_fits():
-            yield _extra(
-                held.place, Finding(Verdict.NOT_COMPARED, "extra fit", held.name or "with no name")
-            )
+            name = held.name or f"at line {held.place.line}"
+            if cell in (None, held.place):
+                yield _extra(held.place, Finding(Verdict.NOT_COMPARED, "extra fit", name))
         for output, finding in find_extra_numbers(self.variables, self.printout):
             yield _extra(output.place, finding, output.text)
         for name, held in self.observed.files.items():
             if name not in written and held.value.kind != "omitted":
                 yield _extra(held.place, Finding(Verdict.NOT_COMPARED, "extra file", name))
+            elif name not in written and held.value.text == ABSENT:
+                yield _extra(held.place, Finding(Verdict.NOT_COMPARED, "removed file", name))
 
     def _speaks(self, at: int) -> bool:
         step = self.analysis.steps[at]
@@ -112,6 +116,12 @@ class PortJudge:
     def _judge_variables(self, at: int, draft: _Draft) -> None:
         for name, value in self.analysis.steps[at].assigned.items():
             version = Version(at, name)
+            if not (self.cell or is_fit(value)) and any(list_fits(value)):
+                for path, inner in self.variables.match_fits_within(version):
+                    if inner:
+                        self._note_match(name, inner, draft, path)
+                    else:
+                        draft.add(_lack_fit(path), name)
             role = self._find_role(version, value)
             match = self.variables.match(version) if role else None
             if match and not (match.is_unlike and name not in self.variables.pairs):
@@ -121,6 +131,8 @@ class PortJudge:
                     self._note_match(name, match, draft)
             elif role is _Role.REQUIRED and match and value.classes and not is_fit(value):
                 draft.add(Tally([Finding(Verdict.NOT_COMPARED, "no adapter", name)]), name)
+            elif role is _Role.REQUIRED and is_fit(value) and not self.cell:
+                draft.add(_lack_fit(name), name)
             elif role is _Role.REQUIRED:
                 draft.add(match.tally if match and self.cell else _lack_counterpart(name), name)
 
@@ -141,13 +153,13 @@ class PortJudge:
             return _Role.RESULT
         return _Role.INTERMEDIATE if is_last else None
 
-    def _note_match(self, name: str, match: Match, draft: _Draft) -> None:
+    def _note_match(self, name: str, match: Match, draft: _Draft, path: str = "") -> None:
         kept = [one for one in match.tally.findings if one.kind != "no label" or one.verdict.fails]
         if match.agrees:
             partner = match.held.name or f"the fit at line {match.held.place.line}"
-            kept.append(Finding(Verdict.EQUIVALENT, "paired", name, python=partner))
+            kept.append(Finding(Verdict.EQUIVALENT, "paired", path or name, python=partner))
         draft.add(replace(match.tally, findings=kept), name)
-        draft.python.assigned[name] = match.held.value
+        draft.python.assigned[path or name] = match.held.value
         draft.places.append(self.variables.find_origin(match.held))
 
     def _note_display(self, at: int, display: Display, draft: _Draft) -> None:
@@ -172,7 +184,9 @@ class PortJudge:
         for name, content in step.files.items():
             comparer = GridComparer(self.variables.gauge(at), self.variables.lessons, name, True)
             held = self.observed.files.get(self.variables.pairs.get(name, name))
-            tally = compare_file(content, held, comparer, list(strings))
+            tally = compare_file(
+                content, held, comparer, list(strings), self.analysis.find_marks(at)
+            )
             if held and content.kind != "omitted":
                 draft.python.files[name] = held.value
                 draft.places.append(held.place)
@@ -210,7 +224,10 @@ class PortJudge:
         outcome = CellOutcome([statement], cell, step, draft.python, exemption, failures)
         outcome.findings = list(dict.fromkeys(findings + draft.tally.findings))
         outcome.numbers, outcome.lines = draft.tally.numbers, step.text.count("\n")
-        if draft.tally.error is not None:
+        # The digits of the numbers that were found say nothing of one that was not.
+        if failures_digits := [one.digits for one in draft.tally.failures]:
+            outcome.digits = min((one for one in failures_digits if one is not None), default=None)
+        elif draft.tally.error is not None:
             outcome.digits = tolerance.digits(draft.tally.error)
         return outcome
 
@@ -228,6 +245,10 @@ class PortJudge:
 def _lack_counterpart(name: str) -> Tally:
     advice = f'. Assign it to {variable_name(name)}; or under [pairs], add "{name}" = "its_name"'
     return Tally.of_difference("no counterpart", name, python=advice)
+
+
+def _lack_fit(name: str) -> Tally:
+    return Tally.of_difference("no fit", name)
 
 
 def _has_a_differing_value(outcome: CellOutcome) -> bool:

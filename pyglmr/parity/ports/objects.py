@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from pyglmr.parity.compare.instability import ERRORS as R_ERRORS
-from pyglmr.parity.foreign.values import ERRORS, ESTIMATES, FOREIGN_FIT, FOREIGN_TEST, P_VALUES
+from pyglmr.parity.foreign.adapters import Fit
+from pyglmr.parity.foreign.values import (
+    ERRORS,
+    ESTIMATES,
+    FOREIGN_FIT,
+    FOREIGN_TEST,
+    P_VALUES,
+    fit_value,
+)
 from pyglmr.parity.ports.grids import Column, Grid, as_grid
 from pyglmr.parity.ports.names import name_key, pair_names, term_key
 from pyglmr.parity.ports.tables import GridComparer, Tally
@@ -22,6 +31,31 @@ UNLIKE = "type"
 
 def is_fit(value: Value) -> bool:
     return not _FIT_CLASSES.isdisjoint(value.classes)
+
+
+def list_fits(value: Value, path: str = "") -> Iterator[tuple[str, Value]]:
+    """A fit, or else those that a plain list holds at any depth, each with its path."""
+    if is_fit(value):
+        yield path, value
+    elif value.kind == "list" and not value.classes:
+        for at, part in enumerate(value.parts):
+            name = value.names[at] if value.names else ""
+            yield from list_fits(part, f"{path}${name}" if name else f"{path}[[{at + 1}]]")
+
+
+def list_bare_fits(value: Value, size: int) -> Iterator[Value]:
+    """Each vector of `size` numbers in a value, as a fit that has only those coefficients."""
+    if value.kind == "double" and value.length == size:
+        grid = as_grid(value)
+        terms = grid.labels if grid and grid.has_text_labels and grid.size == size else [""] * size
+        yield fit_value(Fit(terms=terms, estimates=value.data))
+    elif not (is_fit(value) or is_test(value)):
+        for part in value.parts:
+            yield from list_bare_fits(part, size)
+        if (grid := as_grid(value)) and grid.kind == "vector" and len(value.parts) == size:
+            yield from list_bare_fits(
+                replace(grid.columns[0].value, attributes=value.attributes), size
+            )
 
 
 def is_summary(value: Value) -> bool:

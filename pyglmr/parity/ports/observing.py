@@ -25,6 +25,7 @@ from pyglmr.parity.files.contents import file_value
 from pyglmr.parity.files.view import View, find_python_inputs
 from pyglmr.parity.foreign.adapters import find_adapter
 from pyglmr.parity.ports.names import name_key
+from pyglmr.parity.ports.objects import is_test
 from pyglmr.parity.ports.observed import Held, Observed, Output, Place
 from pyglmr.parity.recorder.capture import capture
 from pyglmr.parity.recorder.streams import Streams
@@ -38,6 +39,7 @@ _LARGE = 100_000
 # A variable that R lacks is copied only if it is this small, to suggest a pair.
 _SMALL = 100
 _NOTE, _FITTED = "_pyglmr_note", "_pyglmr_fitted"
+_FITTING_LIBRARIES = ("statsmodels", "sklearn", "glum")
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return)
 
 
@@ -150,15 +152,25 @@ class _Observer:
 
     def print(self, *values: object, **options: Any) -> None:
         self._print(*values, **options)
-        if options.get("file") in (None, sys.stdout) and self.observed.outputs:
+        is_shown = options.get("file") in (None, sys.stdout) and not _is_library(sys._getframe(1))
+        if is_shown and self.observed.outputs:
             shown = self.observed.outputs[-1].values
             objects = (one for one in values if not isinstance(one, str))
             if len(shown) < MOST_VERSIONS:
-                shown += [capture(one, as_foreign=True) for one in objects]
+                captured = [capture(one, as_foreign=True) for one in objects]
+                shown += captured
+                place = self.observed.outputs[-1].place
+                self.observed.held += (Held("", one, place) for one in captured if is_test(one))
 
     def write(self, text: str) -> None:
         frame: types.FrameType | None = sys._getframe()
         while frame and frame.f_code.co_filename != str(self.plan.path):
+            if frame.f_code is logging.StreamHandler.emit.__code__:
+                # The time and the line number that a log adds are not the port's results.
+                text = f"{frame.f_locals['record'].getMessage()}\n"
+            elif frame.f_code.co_name == "fit" and _is_library(frame):
+                # Nor is an optimiser's account of its iterations.
+                return
             frame = frame.f_back
         place, outputs = self._place_of(frame.f_lineno if frame else 1), self.observed.outputs
         if not outputs or outputs[-1].place != place:
@@ -175,10 +187,15 @@ class _Observer:
         return self.observed
 
     def find_writer(self, file: str) -> Place:
-        """The last statement that names a file."""
+        """The last statement that names a file, other than to announce it."""
         name = file.rpartition("/")[2]
         naming = (one for one in self.places.values() if any(name in t for t in one.literals))
-        return max(naming, key=lambda place: place.line, default=Place(1, ""))
+        speakers = {output.place for output in self.observed.outputs}
+        return max(naming, key=lambda one: (one not in speakers, one.line), default=Place(1, ""))
+
+
+def _is_library(frame: types.FrameType) -> bool:
+    return frame.f_globals.get("__name__", "").partition(".")[0] in _FITTING_LIBRARIES
 
 
 def _count_items(value: object) -> int:
@@ -211,6 +228,12 @@ class _Instrumenter(ast.NodeTransformer):
             return _call(_FITTED, node, [node], [])
         if isinstance(node, _SIMPLE) and (names := _find_changed(node)):
             variables = [ast.keyword(name, ast.Name(name, ast.Load())) for name in names]
+            variables += [
+                ast.keyword(
+                    f"self.{name}", ast.Attribute(ast.Name("self", ast.Load()), name, ast.Load())
+                )
+                for name in _find_own_attributes(node)
+            ]
             return [node, ast.copy_location(ast.Expr(_call(_NOTE, node, [], variables)), node)]
         return node
 
@@ -220,6 +243,14 @@ def _call(
 ) -> ast.Call:
     arguments = [ast.Constant(at.lineno), *values]
     return ast.copy_location(ast.Call(ast.Name(function, ast.Load()), arguments, keywords), at)
+
+
+def _find_own_attributes(statement: ast.stmt) -> list[str]:
+    """The attributes of `self` that it assigns."""
+    targets = statement.targets if isinstance(statement, ast.Assign) else []
+    targets = [one for target in targets for one in getattr(target, "elts", [target])]
+    attributes = (one for one in targets if isinstance(one, ast.Attribute))
+    return sorted({one.attr for one in attributes if getattr(one.value, "id", "") == "self"})
 
 
 def _find_changed(statement: ast.stmt) -> list[str]:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import heapq
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from pyglmr.parity.ports.names import term_key
+from pyglmr.parity.ports.names import heading_key, term_key
 from pyglmr.parity.ports.observed import Output
 from pyglmr.parity.ports.search import NumberIndex
 from pyglmr.parity.ports.shown import Item
@@ -16,6 +16,8 @@ from pyglmr.parity.ports.tokens import Token, read_tokens
 
 # What pandas and numpy print around their values.
 _FOOTER = re.compile(r"^\[\d+ rows x \d+ columns\]$|\b(?:Length|shape): .*|\bdtype[:=].*|^Name: .*")
+_HEADING = re.compile(r"(?<!\S)[^\W\d]\S*")
+_DECIMAL = re.compile(r"\d\.\d")
 _SUMMARY = re.compile(r"\.summary2?\(")
 # A label shorter than this matches only itself.
 _SHORTEST_STEM = 3
@@ -30,6 +32,23 @@ class Search:
     found: dict[Item, int] = field(default_factory=dict)
     # Those that Python prints, but out of R's order.
     misplaced: list[Item] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class _Headings:
+    """A line of words, with where each starts and ends, by its `heading_key`."""
+
+    line: int
+    spans: dict[str, tuple[int, int]]
+
+    @classmethod
+    def of(cls, line: int, text: str) -> _Headings:
+        return cls(line, {heading_key(one[0]): one.span() for one in _HEADING.finditer(text)})
+
+    def covers(self, key: str, token: Token) -> bool:
+        """Whether a heading and a number are aligned, on the left or on the right."""
+        start, end = self.spans[key]
+        return start == token.start or end == token.start + len(token.text)
 
 
 class PortPrintout:
@@ -48,6 +67,7 @@ class PortPrintout:
         self._by_label: dict[str, list[int]] = {}
         for at, token in enumerate(self.tokens):
             self._by_label.setdefault(token.label, []).append(at)
+        self._headings: dict[Output, list[_Headings]] = {}
         self.used: set[int] = set()
         text = "\n".join(output.text for output in outputs)
         self._lines = {term_key(line): line for line in text.split("\n")}
@@ -92,7 +112,35 @@ class PortPrintout:
     ) -> list[int]:
         free = (at for at in self.find(item, allowed) if at not in taken)
         nearest = heapq.nsmallest(_MOST_CANDIDATES, free, key=lambda at: (at <= after, at))
-        return [at for at in nearest if not self._is_barred(at, item, labels)]
+        unbarred = (at for at in nearest if not self._is_barred(at, item, labels))
+        return [at for at in unbarred if not self._is_in_other_column(at, item)]
+
+    def is_under_other_heading(self, item: Item, allowed: float) -> bool:
+        return any(self._is_in_other_column(at, item) for at in self.find(item, allowed))
+
+    def _is_in_other_column(self, at: int, item: Item) -> bool:
+        """Whether this number is after, or under, the heading of another of R's columns."""
+        if not item.other_headings:
+            return False
+        token = self.tokens[at]
+        if heading_key(token.label) in item.other_headings and not self.has_label(at, item):
+            return True
+        # A line is known for the table's headings if it has this item's, and another.
+        for headings in reversed(self._find_headings(self.outputs[at])):
+            keys = headings.spans.keys()
+            if headings.line < token.line and item.heading in keys and keys & item.other_headings:
+                above = {key for key in keys if headings.covers(key, token)}
+                return item.heading not in above and bool(above & item.other_headings)
+        return False
+
+    def _find_headings(self, output: Output) -> list[_Headings]:
+        if output not in self._headings:
+            lines = enumerate(output.text.split("\n"))
+            worded = ((at, line) for at, line in lines if not _DECIMAL.search(line))
+            self._headings[output] = list(itertools.starmap(_Headings.of, worded))[
+                :_MOST_CANDIDATES
+            ]
+        return self._headings[output]
 
     def find(self, item: Item, allowed: float) -> Iterator[int]:
         for reading in item.readings:
@@ -117,7 +165,7 @@ class PortPrintout:
         )
 
     def has_label(self, at: int, item: Item) -> bool:
-        return any(_are_alike(item.label, own) for own in self._list_labels(at, item))
+        return any(are_alike(item.label, own) for own in self._list_labels(at, item))
 
     def _is_barred(self, at: int, item: Item, labels: set[str]) -> bool:
         """Whether Python gives this number the label of another of the statement's."""
@@ -127,7 +175,7 @@ class PortPrintout:
         if not labels.isdisjoint(own):
             return True
         others = list(itertools.islice(labels - {item.label}, _MOST_CANDIDATES))
-        is_other = any(_are_alike(other, one) for one in own for other in others)
+        is_other = any(are_alike(other, one) for one in own for other in others)
         return is_other and not self.has_label(at, item)
 
     def _is_exact(self, at: int, item: Item) -> bool:
@@ -171,6 +219,24 @@ class PortPrintout:
         labelled = self._by_label.get(item.label, []) if item.label else []
         return [at for at in labelled if self._is_unused(at)]
 
+    def find_stand_ins(self, missing: Sequence[Item], found: Mapping[Item, int]) -> dict[Item, int]:
+        """For the missing items of each of R's lines, as many unused numbers in the port's line."""
+        stand_ins: dict[Item, int] = {}
+        for row in dict.fromkeys(item.row for item in missing):
+            items = [item for item in missing if item.row == row]
+            if len(items) == 1 and len(rivals := self.find_rivals(items[0])) == 1:
+                stand_ins[items[0]] = rivals[0]
+                continue
+            lines = {self._locate(at) for item, at in found.items() if item.row == row}
+            lines = lines or set(map(self._locate, self.find_rivals(items[0])))
+            unused = [at for at in self.find_unused() if self._locate(at) in lines]
+            if len(unused) == len(items):
+                stand_ins |= zip(items, unused, strict=True)
+        return stand_ins
+
+    def _locate(self, at: int) -> tuple[Output, int]:
+        return self.outputs[at], self.tokens[at].line
+
     def quote_line(self, at: int) -> str:
         return " ".join(self.outputs[at].text.split("\n")[self.tokens[at].line].split())
 
@@ -187,7 +253,7 @@ def _list_words(text: str) -> set[str]:
     return words | set(map(term_key, pieces))
 
 
-def _are_alike(first: str, second: str) -> bool:
+def are_alike(first: str, second: str) -> bool:
     """Whether two labels are one, as "sens" and "sensitivity" or "AUC" and "test AUC" are."""
     short, long = sorted((first, second), key=len)
     is_stem = len(short) >= _SHORTEST_STEM and (long.startswith(short) or long.endswith(short))

@@ -5,6 +5,7 @@ That gives back the values of which a recording holds only fingerprints, and tri
 
 from __future__ import annotations
 
+import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -24,8 +25,12 @@ from pyglmr.parity.values import DTYPES, Value
 from pyglmr.syntax import deparse
 from pyglmr.twin.format import read_twin
 
+_COMPUTING = tuple(f"pyglmr.{one}." for one in ("base", "fitting", "formula", "printing", "stats"))
 
-def replay(case: Case, recording: Recording, codes: Mapping[int, str]) -> dict[int, Step]:
+
+def replay(
+    case: Case, recording: Recording, codes: Mapping[int, str], strict_r: bool = True
+) -> dict[int, Step]:
     """What each piece of R code does, in place of the statement at its position.
 
     A piece that fails, or that cannot be translated, is left out.
@@ -46,14 +51,19 @@ def replay(case: Case, recording: Recording, codes: Mapping[int, str]) -> dict[i
         ]
         fields = fields_by_class(recording.steps)
         fields |= {kind: [*fields.get(kind, ()), ERRORS] for kind in ("glm", "lm", "negbin")}
-        plan = replace(plan, cells=cells, strict_r=True, fields=fields, found=recording.found)
-        results = run_plan(case, plan, is_light=True).results
+        plan = replace(plan, cells=cells, strict_r=strict_r, fields=fields, found=recording.found)
+        results = run_plan(case, plan, is_light=True, imports=_list_loaded_library()).results
     steps = [one for one in results if isinstance(one, CellStep)]
     changes = [change for one in results if isinstance(one, Closing) for change in one.changes]
     for change in changes:
         steps[change.position].files[change.name] = file_value(change)
     ran = zip(spans, steps, strict=False)
     return {span[-1]: step for (_, span), step in ran if span and not (step.error or step.gap)}
+
+
+def _list_loaded_library() -> tuple[str, ...]:
+    """The modules that translating has loaded here, which are those that a replay needs."""
+    return tuple(name for name in list(sys.modules) if name.startswith(_COMPUTING))
 
 
 def list_codes(case: Case, steps: Sequence[Step], positions: Sequence[int]) -> dict[int, str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from textwrap import shorten
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from pyglmr.parity.ports.names import heading_key, term_key
 from pyglmr.parity.ports.numbers import Gauge
 from pyglmr.parity.ports.objects import is_fit, is_summary, is_test
 from pyglmr.parity.ports.search import NumberIndex
-from pyglmr.parity.ports.tokens import Reading, Token, read_tokens
+from pyglmr.parity.ports.tokens import Reading, Token, join_pieces, read_tokens
 from pyglmr.parity.values import Value
 from pyglmr.syntax.queries import words
 
@@ -33,6 +34,11 @@ _BOILERPLATE = re.compile(
 )
 _INDICES = re.compile(r"\[\[\d+\]\]|\[\d*,?\d*\]|\d\w* Qu\.|\b[13]Q\b|<[ \d.]+e-\d+")
 _WORD = re.compile(r"[^\W\d][\w.]*")
+_MOST_QUOTED, _MOST_HEADINGS = 70, 100
+# A test with one of these estimates is read for it, since its statistic only restates it.
+_CORRELATIONS = (["cor"], ["rho"], ["tau"])
+# Other libraries give another statistic for these tests, with the same p-value.
+_OWN_STATISTICS = (["V"], ["number of successes"])
 _RESIDUALS = ("Residuals:", "Deviance Residuals: ", "Weighted Residuals:")
 
 
@@ -51,6 +57,11 @@ class Item:
     # Whether Python must give it. The rest of a printout is looked for, and named if it is absent.
     is_required: bool = True
     is_in_sentence: bool = False
+    # Shared by the items of one line of text, or of one row of a table.
+    row: object = None
+    # In a table, the `heading_key` of its column, and those of the other columns.
+    heading: str = ""
+    other_headings: frozenset[str] = frozenset()
 
     @property
     def text(self) -> str:
@@ -76,7 +87,7 @@ def find_shown(analysis: Analysis, position: int, gauge: Gauge) -> Shown:
     calls = {name for one in involved for name in one.calls}
     literals = [text for one in involved for text in one.strings]
     lines = _read_lines(step.text + step.messages)
-    tokens = read_tokens(lines, literals)
+    tokens = list(join_pieces(read_tokens(lines, literals), lines, analysis.find_marks(position)))
     objects = [one for one in step.printed if _is_structured(one)]
     speaks = statement.is_inline or bool(calls & _SPEAKING) or len(involved) > 1
     displayed = NumberIndex(tokens)
@@ -88,6 +99,9 @@ def find_shown(analysis: Analysis, position: int, gauge: Gauge) -> Shown:
         readings = token.readings if calls & _FORMATTING else _sharpen(token, gauge, objects)
         item = _as_item(token, readings, lines, gauge)
         shown.items.append(replace(item, is_required=is_required, is_in_sentence=speaks))
+    # Of a formula, only the terms can be a result.
+    if any(one.kind == "formula" for one in step.printed):
+        literals += [line.partition("~")[0] for line in lines if "~" in line]
     for word in _find_words(objects, lines, literals, speaks or (is_required and not objects)):
         line = next(one for one in lines if word in one) if speaks and not objects else word
         shown.words[word] = line.partition(word)[0]
@@ -97,19 +111,23 @@ def find_shown(analysis: Analysis, position: int, gauge: Gauge) -> Shown:
     return shown
 
 
-def find_text_items(text: list[str], literals: list[str], gauge: Gauge) -> list[Item]:
+def find_text_items(text: list[str], literals: list[str], marks: str, gauge: Gauge) -> list[Item]:
     """The numbers in the lines of a file."""
     lines = _read_lines("\n".join(text))
-    return [_as_item(one, one.readings, lines, gauge) for one in read_tokens(lines, literals)]
+    tokens = join_pieces(read_tokens(lines, literals), lines, marks)
+    return [_as_item(one, one.readings, lines, gauge) for one in tokens]
 
 
 def _as_item(token: Token, readings: tuple[Reading, ...], lines: list[str], gauge: Gauge) -> Item:
-    before = lines[token.line][: token.start]
-    # The words since the previous number name it.
-    words = re.split(r"\d[\d.]*\s", before)[-1].strip(" :=,;|")
+    # A number is named by the words before it, or else by the line that it stands in.
+    line = lines[token.line]
+    before = " ".join(line[: token.start].split()).strip(" :=,;|")
+    if re.search(r"\d", before) or not before:
+        before = " ".join(f"{line[: token.start]}_{line[token.start + len(token.text) :]}".split())
+    subject = "printed" if before == "_" else f'"{shorten(before, _MOST_QUOTED)}"'
     scale = float(gauge.scales(Value("double", np.array([readings[0].value])))[0])
     sequence = None if token.label else token.line
-    return Item(readings, f'"{words}"' if words else "printed", token.label, scale, sequence)
+    return Item(readings, subject, token.label, scale, sequence, row=token.line)
 
 
 def _read_lines(text: str) -> list[str]:
@@ -137,7 +155,7 @@ def _find_items(value: Value, path: str, gauge: Gauge) -> Iterator[Item]:
     if is_fit(value) or is_summary(value):
         yield from _find_items(value.part(ESTIMATES) or Value("null"), path, gauge)
     elif is_test(value):
-        for name in ("statistic", P_VALUES):
+        for name in _list_headlines(value):
             if (part := value.part(name)) is not None:
                 yield from _find_grid_items(Grid([Column(name, part)], part.length), path, gauge)
     elif grid := as_grid(value):
@@ -150,6 +168,15 @@ def _find_items(value: Value, path: str, gauge: Gauge) -> Iterator[Item]:
         for at, part in enumerate(value.parts):
             name = f"${value.names[at]}" if value.names else f"[[{at + 1}]]"
             yield from _find_items(part, path + name, gauge)
+
+
+def _list_headlines(test: Value) -> tuple[str, ...]:
+    """The parts of a test that a port must give."""
+    estimate, statistic = test.part("estimate"), test.part("statistic")
+    if estimate and estimate.names in _CORRELATIONS:
+        return "estimate", P_VALUES
+    is_own = statistic and statistic.names in _OWN_STATISTICS
+    return (P_VALUES,) if is_own else ("statistic", P_VALUES)
 
 
 def _find_grid_items(grid: Grid, path: str, gauge: Gauge) -> Iterator[Item]:
@@ -165,6 +192,7 @@ def _find_grid_items(grid: Grid, path: str, gauge: Gauge) -> Iterator[Item]:
     ]
     reaches = [gauge.r_rounding.units(one) * 0.5001 for one in numbers]
     whole = object()
+    others = [frozenset(keys) - {key, ""} for key in keys[:_MOST_HEADINGS]]
     for row in range(grid.size if columns else 0):
         label = labels[row] if labels else ""
         for at, column in enumerate(columns):
@@ -177,7 +205,10 @@ def _find_grid_items(grid: Grid, path: str, gauge: Gauge) -> Iterator[Item]:
             place += [f'"{column.name}"'] if column.name else []
             subject = f"{path}[{', '.join(place)}]" if place else path
             reading = Reading(number, float(reaches[at][row]))
-            yield Item((reading,), subject, term_key(label), float(scales[at][row]), sequence)
+            scale = float(scales[at][row])
+            item = Item((reading,), subject, term_key(label), scale, sequence, row=(whole, row))
+            has_others = keys[at] and len(keys) <= _MOST_HEADINGS
+            yield replace(item, heading=keys[at], other_headings=others[at]) if has_others else item
 
 
 def _find_other_tokens(

@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from pyglmr.parity.ports.grids import as_texts
 from pyglmr.parity.ports.names import term_key
 from pyglmr.parity.values import Value
-from pyglmr.syntax import Argument, Call, Node, deparse, parse, quoted, walk
+from pyglmr.syntax import Argument, Call, Node, Symbol, deparse, parse, quoted, walk
 from pyglmr.syntax.literals import backticked
-from pyglmr.syntax.queries import argument, function_name, is_call, is_false, is_true, text_of
+from pyglmr.syntax.queries import (
+    argument,
+    function_name,
+    is_call,
+    is_false,
+    is_true,
+    text_of,
+    words,
+)
 
 _PARAMETERS = {
     "glm": ("formula", "family", "data", "weights"),
@@ -27,6 +36,7 @@ _LINKS = {
 # statsmodels' names.
 _FAMILY_CLASSES = {"inverse.gaussian": "InverseGaussian", "negative.binomial": "NegativeBinomial"}
 _LINK_CLASSES = {"inverse": "InversePower", "cloglog": "CLogLog", "1/mu^2": "InverseSquared"}
+_APPLYING = words("aggregate apply ave by lapply sapply tapply vapply across map map_dbl")
 _MOST_LEVELS = 12
 _MOST_COLUMNS = 6
 
@@ -47,6 +57,12 @@ class Facts:
     r: Value | None = None
     python: Value | None = None
 
+    @property
+    def has_same_rows(self) -> bool:
+        fits = (self.r, self.python)
+        counts = {one.length if fit and (one := fit.part("fitted.values")) else 0 for fit in fits}
+        return len(counts) == 1 and 0 not in counts
+
 
 def propose_slips(call: Call, facts: Facts) -> Iterator[Slip]:
     name = function_name(call) or ""
@@ -55,6 +71,8 @@ def propose_slips(call: Call, facts: Facts) -> Iterator[Slip]:
             yield from find(model)
     elif name in _OTHERS:
         yield from _OTHERS[name](call)
+    elif name in _APPLYING:
+        yield from _apply_spread(call)
 
 
 def propose_row_slips(code: Node, frame: Value) -> Iterator[Slip]:
@@ -73,6 +91,10 @@ def propose_row_slips(code: Node, frame: Value) -> Iterator[Slip]:
         yield Slip("rows-dropped", advice, f"subset({deparse(code)}, {condition})")
     if is_call(code, "read.csv", "read.csv2", "read.table", "read_csv", "read_excel"):
         yield Slip("rows-dropped", "remove drop_duplicates()", f"unique({deparse(code)})")
+
+
+def run_to_convergence(call: Call) -> str:
+    return _with(call, control="glm.control(epsilon = 1e-14, maxit = 100)")
 
 
 def _with(call: Call, **changes: str | None) -> str:
@@ -187,7 +209,8 @@ def _offset(model: _Model) -> Iterator[Slip]:
     if offset is None:
         return
     code = deparse(offset)
-    remedy = f"pass offset={code}, which R adds to the linear predictor as it is"
+    spelled = re.sub(r"\blog\(", "np.log(", code)
+    remedy = f"pass offset={spelled}, which R adds to the linear predictor as it is"
     # `exposure=` takes the logarithm itself.
     for wrong in (f"0 * ({code})", f"exp({code})", f"log({code})"):
         if "offset" in model.given:
@@ -218,6 +241,10 @@ def _change_family(model: _Model) -> Iterator[Slip]:
     link_class = _LINK_CLASSES.get(link, link.capitalize())
     spelled = f"sm.families.{_FAMILY_CLASSES.get(family, family.capitalize())}"
     remedy = f"pass family={spelled}(sm.families.links.{link_class}())"
+    if is_call(model.call, "glm.nb"):
+        remedy = "fit sm.NegativeBinomial, which estimates theta: a GLM family fixes alpha at 1"
+    elif model.facts.python and not len(model.facts.python.numbers("p.value")):
+        remedy = f"choose the {family} family, with the {link} link"
     if family in ("poisson", "binomial"):
         is_quasi = model.family.startswith("quasi")
         advice = 'fit with scale="X2" and use_t=True' if is_quasi else "fit with no scale="
@@ -225,16 +252,14 @@ def _change_family(model: _Model) -> Iterator[Slip]:
         yield Slip("dispersion", advice, _with(as_glm, family=f"{other}({quoted(link)})"))
     for name, other in [theirs] if all(theirs) else every:
         if name == "negative.binomial":
-            advice = "estimate theta, as sm.NegativeBinomial does: a GLM family fixes alpha at 1"
-            code = _with(as_glm, family="MASS::negative.binomial(1)")
-            yield Slip("family", advice if name == family else remedy, code)
+            yield Slip("family", remedy, _with(as_glm, family="MASS::negative.binomial(1)"))
         elif name in _LINKS and (name, other) != (family, link):
             code = _with(as_glm, family=f"{name}({quoted(other)})")
             yield Slip("link" if name == family else "family", remedy, code)
 
 
 def _omit(model: _Model) -> Iterator[Slip]:
-    if (data := model.given.get("data")) is not None:
+    if (data := model.given.get("data")) is not None and not model.facts.has_same_rows:
         remedy = "remove dropna(), or give it the model's columns alone with subset="
         yield Slip("rows-dropped", remedy, _with(model.call, data=f"na.omit({deparse(data)})"))
 
@@ -264,6 +289,18 @@ def _spread(call: Call) -> Iterator[Slip]:
     power = {"sd": 0.5, "var": 1, "scale": -0.5}[name or ""]
     remedy = "pass ddof=1, which pandas has by default, and numpy and StandardScaler have not"
     yield Slip("ddof", remedy, f"({deparse(call)} * (1 - 1 / {count})^({power}))")
+
+
+def _apply_spread(call: Call) -> Iterator[Slip]:
+    """The same slip where `sd` or `var` is handed to `tapply`, `aggregate` and their like."""
+    for at, one in enumerate(call.arguments):
+        if isinstance(one.value, Symbol) and one.value.name in ("sd", "var"):
+            use = parse(f"{one.value.name}(x, na.rm = na.rm)").statements[0]
+            for slip in _spread(use) if isinstance(use, Call) else ():
+                function = parse(f"function(x, na.rm = FALSE) {slip.code}").statements[0]
+                arguments = list(call.arguments)
+                arguments[at] = replace(one, value=function)
+                yield replace(slip, code=deparse(replace(call, arguments=tuple(arguments))))
 
 
 def _continuity(call: Call) -> Iterator[Slip]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from pyglmr.parity.compare.text import half_unit
 from pyglmr.parity.ports.names import term_key
@@ -40,6 +40,8 @@ class Token:
     row: str = ""
     # Whether it is in the first cell of a line of several, as a row's number or label is.
     may_be_label: bool = False
+    # Whether a comma with no space joins it to the next or the previous number.
+    is_piece: bool = False
 
     @property
     def is_whole(self) -> bool:
@@ -60,6 +62,22 @@ def read_tokens(lines: Iterable[str], literals: Iterable[str] = ()) -> list[Toke
         for position, line in enumerate(lines)
         for token in _read_line(_WRAPPER.sub(" ", line), position, typed)
     ]
+
+
+def join_pieces(tokens: Iterable[Token], lines: Sequence[str], marks: str) -> Iterator[Token]:
+    """Where these `marks` are known to stand inside numbers, `1,234.5` is one token and not two."""
+    line, end = -1, 0
+    for token in tokens:
+        if token.line == line and token.start < end:
+            continue
+        whole = _ONE_OF_SEVERAL.match(lines[token.line], token.start)
+        # `(18,25]` is an interval, which `cut` makes.
+        if whole and set(whole[0]) & set(marks) and not whole.string.startswith("]", whole.end()):
+            text = whole[0].replace("\u2212", "-")
+            if readings := _read_joined(text, whole.string, whole.end()):
+                line, end = token.line, whole.end()
+                token = replace(token, text=text, readings=readings)
+        yield token
 
 
 def _in_context(text: str, found: re.Match[str]) -> tuple[str, str]:
@@ -87,12 +105,14 @@ def _read_line(line: str, position: int, typed: set[tuple[str, str]]) -> Iterato
     for found in matches:
         text = found[0].replace("\u2212", "-").removesuffix(".")
         readings = _read(text, line, found.end())
+        is_piece = False
         for whole in joined:
             if whole.start() <= found.start() < whole.end():
+                is_piece = "," in whole[0]
                 readings += _read_joined(whole[0].replace("\u2212", "-"), line, whole.end())
         label = term_key(line[end : found.start()].replace(":", " "))
         is_first = found.end() <= cell_end and (text.isdigit() or not _is_alone(line, found))
-        yield Token(text, readings, position, found.start(), label, row, is_first)
+        yield Token(text, readings, position, found.start(), label, row, is_first, is_piece)
         end = found.end()
 
 

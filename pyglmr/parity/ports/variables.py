@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from pyglmr.parity.ports.analysis import Analysis, Version
@@ -14,11 +14,15 @@ from pyglmr.parity.ports.objects import (
     is_fit,
     is_summary,
     is_test,
+    list_bare_fits,
+    list_fits,
     read_estimates,
     read_spreads,
 )
 from pyglmr.parity.ports.observed import Held, Observed, Place
+from pyglmr.parity.ports.search import NumberIndex
 from pyglmr.parity.ports.tables import GridComparer, Lessons, Tally
+from pyglmr.parity.ports.tokens import read_tokens
 from pyglmr.parity.values import Value
 from pyglmr.syntax.names import variable_name
 
@@ -59,7 +63,7 @@ class Variables:
         for held in observed.held:
             self._by_key.setdefault(name_key(held.name), []).append(held)
         values = (value for step in analysis.steps for value in step.assigned.values())
-        self._r_fits = [value for value in values if is_fit(value)]
+        self._r_fits = [fit for value in values for _, fit in list_fits(value)]
         self._spreads = {b: se for fit in self._r_fits for b, se in read_spreads(fit).items()}
 
     def gauge(self, position: int, name: str | None = None) -> Gauge:
@@ -88,7 +92,37 @@ class Variables:
         named = self.find_nearest(value, self.find_namesakes(version.name), comparer)
         if named and named.agrees:
             return named
+        if is_fit(value):
+            return self._match_fit(value, comparer, named, version.name in self.pairs)
         return self.match_object(value, comparer, named, version.name in self.pairs)
+
+    def match_fits_within(self, version: Version) -> Iterator[tuple[str, Match | None]]:
+        """The counterpart of each fit in a list, with its path."""
+        gauge = self.gauge(version.position, version.name)
+        for path, fit in list_fits(self.analysis.value(version), version.name):
+            place = Version(version.position, path)
+            if place not in self._matches:
+                comparer = GridComparer(gauge, self.lessons, path)
+                self._matches[place] = self._match_fit(fit, comparer, None, False)
+            yield path, self._matches[place]
+
+    def _match_fit(
+        self, fit: Value, comparer: GridComparer, named: Match | None, is_paired: bool
+    ) -> Match | None:
+        """Where the port makes no such fit, it may have computed the coefficients itself."""
+        match = self.match_object(fit, comparer, named, is_paired)
+        estimates = read_estimates(fit)
+        if (match and not match.is_unlike) or estimates is None:
+            return match
+        holders = [named.held] if named else self.observed.held
+        bare = (
+            replace(held, value=one)
+            for held in holders
+            for one in list_bare_fits(held.value, estimates.size)
+            if not _is_typed(one, held.place)
+        )
+        nearest = self.find_nearest(fit, bare, comparer)
+        return nearest if nearest and (nearest.agrees or named) else match
 
     def match_object(
         self, value: Value, comparer: GridComparer, named: Match | None, is_paired: bool = False
@@ -148,6 +182,12 @@ class Variables:
         origins = {held: self.find_origin(held).line for held in fits}
         paired |= {origins[held] for held in fits if self._is_counterpart(held, comparer)}
         return list({origins[one]: one for one in fits if origins[one] not in paired}.values())
+
+
+def _is_typed(fit: Value, place: Place) -> bool:
+    """Whether the statement spells the coefficients out, as one that checks against R's might."""
+    typed = NumberIndex(read_tokens(place.code.split("\n")))
+    return all(map(typed.holds, fit.numbers("coefficients").tolist()))
 
 
 def _is_same_fit(first: Value, second: Value) -> bool:
