@@ -19,6 +19,8 @@ from types import CodeType, FrameType
 from typing import Any
 
 _PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
+# Once the bridge is open, each of the user's calls passes through this file.
+_GUARDS = str(Path(_PACKAGE, "twin", "bridge", "forwarding.py"))
 # rpy2 calls us back when R asks for something through the bridge.
 _GO_BETWEENS = ("functools", "contextlib", "rpy2")
 
@@ -32,6 +34,13 @@ def caller() -> tuple[FrameType, int]:
     ):
         frame, depth = frame.f_back, depth + 1
     return frame, depth
+
+
+def is_users(frame: FrameType) -> bool:
+    """Whether a call from this frame is one that the user wrote, and not one of pyglmr's."""
+    while frame.f_back and frame.f_code.co_filename == _GUARDS:
+        frame = frame.f_back
+    return frame is caller()[0]
 
 
 def _unparse(code: ast.expr) -> str:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
+from itertools import dropwhile
 from typing import TYPE_CHECKING
 
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, string
@@ -273,6 +274,12 @@ def _pass_variables(t: Translator, bridging: Bridging, node: Node) -> dict[str, 
     return passed
 
 
+def _hides_column(t: Translator, name: str) -> bool:
+    """Whether the variable is nearer than a frame's columns, as one made inside `with` is."""
+    outer = dropwhile(lambda scope: name not in scope.variables, t.scope.chain())
+    return is_syntactic(name) and any(scope.mask for scope in outer)
+
+
 def _as_keywords(passed: Mapping[str, Code]) -> list[Passed]:
     """A variable goes by its Python name, unless R could take that for another's."""
     spellings = [variable_name(name) for name in passed]
@@ -315,15 +322,15 @@ def write_call(t: Translator, bridging: Bridging, node: Node, autoprint: bool) -
     bridging.ggplots.give_to_r(t, left)
     bridging.packages |= dict.fromkeys(filter(None, map(package_of, walk(left))))
     passed: list[Passed] = [(None, " ".join(map(string, re.split(r"(?<=\n)", code))))]
+    given = _pass_variables(t, bridging, left)
+    if moved and not piped:
+        given = _drop_unused(given, left, moved)
+    for name in [name for name in given if name == "autoprint" or _hides_column(t, name)]:
+        computed[name] = given.pop(name)
     if computed:
         items = (f"{string(text)}: {value}" for text, value in computed.items())
         passed.append((None, f"{{{', '.join(items)}}}"))
     passed += [(None, scope.mask) for scope in t.scope.chain() if scope.mask]
-    given = _pass_variables(t, bridging, left)
-    if moved and not piped:
-        given = _drop_unused(given, left, moved)
-    if "autoprint" in given:
-        passed.insert(1, (None, f'{{"autoprint": {given.pop("autoprint")}}}'))
     passed += _as_keywords(piped | given)
     _note_assignments(t, bridging, node)
     return Code(

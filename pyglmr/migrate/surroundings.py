@@ -21,7 +21,7 @@ _SECONDS = 120
 # Names reach R as arguments, never as code. Neither program attaches or installs a package.
 _LIST = """
 for (p in commandArgs(TRUE)) if (nzchar(system.file(package = p)))
-  writeLines(sprintf("%s %s", p, sub(" .*", "", data(package = p)$results[, "Item"])))
+  writeLines(sprintf("%s %s", p, gsub("[()]", "", data(package = p)$results[, "Item"])))
 """
 _INSTALLED = "for (p in commandArgs(TRUE)) if (nzchar(system.file(package = p))) writeLines(p)"
 _EXPORT = """
@@ -100,7 +100,7 @@ class Surroundings:
     files_changed: bool = False
     # What was seen in files and in the local R. It serves every translation of the script.
     seen: dict[str, Kind] = field(default_factory=dict)
-    package_data: dict[str, str] = field(default_factory=dict)
+    package_data: dict[tuple[str, ...], list[list[str]]] = field(default_factory=dict)
     # Why a data set's file cannot be had, and whether each package is installed.
     unreadable: dict[str, str] = field(default_factory=dict)
     has_package: dict[str, bool] = field(default_factory=dict)
@@ -115,15 +115,23 @@ class Surroundings:
         except (OSError, ValueError):
             return None
 
+    def _list_data(self, packages: Sequence[str]) -> list[list[str]]:
+        """A row is a package, a data set, and the name that `data` loads it by if that differs."""
+        if (asked := tuple(filter(is_plain_name, packages))) not in self.package_data:
+            rows = map(str.split, run_r_program(_LIST, list(asked)).splitlines())
+            self.package_data[asked] = [row for row in rows if row[1:]]
+        return self.package_data[asked]
+
     def package_with(self, data_set: str) -> str | None:
         """The loaded package that has the data set, according to the local R."""
-        if not self.package_data:
-            listing = run_r_program(
-                _LIST, ["datasets", *filter(is_plain_name, self.packages[::-1])]
-            )
-            pairs = (line.split(" ", 1) for line in listing.splitlines() if " " in line)
-            self.package_data |= {"": "", **{name: package for package, name in pairs}}
-        return self.package_data.get(data_set)
+        rows = self._list_data([*self.packages, "datasets"])
+        return next((row[0] for row in rows if row[1] == data_set), None)
+
+    def loaded_by(self, name: str, package: str | None) -> list[str]:
+        """The variables that `data(name)` makes: `data(state)` makes seven."""
+        rows = self._list_data([package] if package else [*self.packages, "datasets"])
+        found = [row for row in rows if row[-1] == name]
+        return [row[1] for row in found if row[0] == found[0][0]] or [name]
 
     def kind_of(self, data_set: DataSet) -> Kind:
         """What the twin will read. A data set that cannot be had is a gap."""

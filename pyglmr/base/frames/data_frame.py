@@ -30,7 +30,7 @@ from pyglmr.base.vectors.sequences import LETTERS
 from pyglmr.base.vectors.sets import distinct, lookup
 from pyglmr.core.argument_types import MatrixLike, RValue, VectorLike
 from pyglmr.core.attributes import column_attributes
-from pyglmr.core.caller import CallSite, caller
+from pyglmr.core.caller import CallSite, caller, is_users
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.nested import describe_columns, get_mark, with_marks
@@ -61,7 +61,7 @@ def collect_arguments(args: Sequence[Any], kwargs: dict[str, Any]) -> list[DotsA
     """The arguments of the function that calls this one. A variable's code is its name."""
     codes = [""] * len(args)
     # Only a call that the user wrote has variables to name: not one made by do_call.
-    if any(map(is_atomic, args)) and caller()[0] is sys._getframe(2):
+    if any(map(is_atomic, args)) and is_users(sys._getframe(2)):
         sources = CallSite(*map(str, range(len(args)))).arguments
         if not any(source.startswith("*") for source in sources.values()):
             codes = [sources.get(str(place), "") for place in range(len(args))]

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import warnings
 from dataclasses import replace
+from itertools import chain
 
+from pyglmr.base.io.datasets import DATA_SETS
 from pyglmr.base.io.read_rds import load
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.migrate import static_types
@@ -78,7 +80,11 @@ def _data(t: Translator, node: Call, sink: Sink) -> bool:
         raise Untranslatable("`data` is used for more than loading a data set by its name", "data")
     if not names:
         return _idle(t, node, sink)
-    for name in filter(None, names):
+    made = (
+        [name] if name in DATA_SETS else t.surroundings.loaded_by(name, package)
+        for name in filter(None, names)
+    )
+    for name in chain.from_iterable(made):
         if not (source := data_source(t, name, package)):
             reason = f"the data set `{name}` is neither in pyglmr nor in a package of the local R"
             t.refuse(node, name, Untranslatable(reason, "data"))

@@ -13,6 +13,7 @@ from pyglmr.core.catalogue import exported
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, as_list, is_frame
+from pyglmr.syntax import is_syntactic
 from pyglmr.twin.bridge.embedded import OBSERVERS, PackagesUnavailable, helper, texts
 from pyglmr.twin.bridge.evaluation import (
     Prepared,
@@ -69,10 +70,10 @@ def in_r(
     prepared = prepare(code, tuple(pieces))
     own = split_variables(prepared, variables, frame)
     shelved = dict(zip(prepared.labels, pieces.values(), strict=True)) if pieces else {}
-    for name in [name for name in shelved if name.isidentifier()]:
-        own[name] = shelved.pop(name)
     for one in reversed(given):
         own |= {} if isinstance(one, dict) else _read_columns(one, prepared)
+    for name in [name for name in shelved if is_syntactic(name)]:
+        own[name] = shelved.pop(name)
     is_apart = bool(own) or (prepared.may_assign and frame.f_locals is not frame.f_globals)
     answer = run(prepared, own if is_apart else None, frame, shelved=shelved, autoprint=autoprint)
     return give_value(*answer)
