@@ -33,6 +33,7 @@ from pyglmr.core.conditions import RWarning as RWarning
 from pyglmr.core.conditions import Unsupported as Unsupported
 from pyglmr.graphics.lines_points import abline as abline
 from pyglmr.base.arithmetic.maths import abs_ as abs
+from pyglmr.graphics.acf import acf as acf
 from pyglmr.base.arithmetic.maths import acos as acos
 from pyglmr.packages.dplyr.verbs import across as across
 from pyglmr.base.arithmetic.operators import add as add
@@ -68,6 +69,7 @@ from pyglmr.graphics.lines_points import arrows as arrows
 from pyglmr.base.vectors.as_is import as_character as as_character
 from pyglmr.base.frames.data_frame import as_data_frame as as_data_frame
 from pyglmr.base.frames.data_frame import as_data_frame_matrix as as_data_frame_matrix
+from pyglmr.base.frames.data_frame import as_data_frame_table as as_data_frame_table
 from pyglmr.base.dates.dates import as_date as as_date
 from pyglmr.base.dates.dates import as_difftime as as_difftime
 from pyglmr.base.factors import as_factor as as_factor
@@ -83,6 +85,7 @@ from pyglmr.base.tables import as_table as as_table
 from pyglmr.packages.tibble import as_tibble as as_tibble
 from pyglmr.base.vectors.as_is import as_vector as as_vector
 from pyglmr.base.arithmetic.maths import asin as asin
+from pyglmr.base.arithmetic.maths import asinh as asinh
 from pyglmr.base.indexing.brackets import at as at
 from pyglmr.base.arithmetic.maths import atan as atan
 from pyglmr.base.arithmetic.maths import atanh as atanh
@@ -131,6 +134,7 @@ from pyglmr.base.frames.bind import cbind_data_frame as cbind_data_frame
 from pyglmr.graphics.pie_mosaic import cdplot as cdplot
 from pyglmr.base.arithmetic.maths import ceiling as ceiling
 from pyglmr.base.vectors.as_is import character as character
+from pyglmr.base.strings.texts import chartr as chartr
 from pyglmr.stats.tests.chisq_fisher import chisq_test as chisq_test
 from pyglmr.base.arithmetic.matrix_algebra import chol as chol
 from pyglmr.base.arithmetic.matrix_algebra import chol2inv as chol2inv
@@ -172,6 +176,7 @@ from pyglmr.packages.proc.coords import coords as coords
 from pyglmr.stats.moments import cor as cor
 from pyglmr.stats.tests.cor_test import cor_test as cor_test
 from pyglmr.base.arithmetic.maths import cos as cos
+from pyglmr.base.arithmetic.maths import cosh as cosh
 from pyglmr.packages.dplyr.summarise import count as count
 from pyglmr.stats.moments import cov as cov
 from pyglmr.stats.moments import cov2cor as cov2cor
@@ -180,8 +185,11 @@ from pyglmr.packages.caret.create_data_partition import create_data_partition as
 from pyglmr.packages.caret.create_folds import create_folds as create_folds
 from pyglmr.packages.caret.create_folds import create_multi_folds as create_multi_folds
 from pyglmr.packages.caret.create_folds import create_resample as create_resample
+from pyglmr.packages.tidyr_rows import crossing as crossing
 from pyglmr.base.arithmetic.matrix_algebra import crossprod as crossprod
+from pyglmr.packages.dplyr.ranks import cume_dist as cume_dist
 from pyglmr.base.arithmetic.reductions import cummax as cummax
+from pyglmr.packages.dplyr.ranks import cummean as cummean
 from pyglmr.base.arithmetic.reductions import cummin as cummin
 from pyglmr.base.arithmetic.reductions import cumprod as cumprod
 from pyglmr.base.arithmetic.reductions import cumsum as cumsum
@@ -189,6 +197,7 @@ from pyglmr.packages.knitr import current_input as current_input
 from pyglmr.graphics.plot import curve as curve
 from pyglmr.base.cut import cut as cut
 from pyglmr.packages.boot.cv_glm import cv_glm as cv_glm
+from pyglmr.base.strings.texts import d_quote as d_quote
 from pyglmr.base.io.datasets import data as data
 from pyglmr.base.frames.data_frame import data_frame as data_frame
 from pyglmr.base.frames.reshape import data_matrix as data_matrix
@@ -199,6 +208,7 @@ from pyglmr.stats.distributions.functions import dbinom as dbinom
 from pyglmr.stats.distributions.functions import dcauchy as dcauchy
 from pyglmr.stats.distributions.functions import dchisq as dchisq
 from pyglmr.packages.caret.post_resample import default_summary as default_summary
+from pyglmr.packages.tibble import deframe as deframe
 from pyglmr.stats.model_response import delete_response as delete_response
 from pyglmr.packages.dplyr.ranks import dense_rank as dense_rank
 from pyglmr.stats.density import density as density
@@ -228,6 +238,7 @@ from pyglmr.base.vectors.names_dims import dimnames as dimnames
 from pyglmr.base.io.paths import dir_create as dir_create
 from pyglmr.base.io.paths import dir_exists as dir_exists
 from pyglmr.base.io.paths import dirname as dirname
+from pyglmr.packages.purrr import discard as discard
 from pyglmr.packages.aer import dispersiontest as dispersiontest
 from pyglmr.packages.dplyr.verbs import distinct as distinct
 from pyglmr.base.arithmetic.operators import divide as divide
@@ -261,6 +272,7 @@ from pyglmr.stats.ecdf import ecdf as ecdf
 from pyglmr.stats.model_matrix import effects as effects
 from pyglmr.base.arithmetic.decompositions import eigen as eigen
 from pyglmr.base.strings.texts import ends_with as ends_with
+from pyglmr.packages.tibble import enframe as enframe
 from pyglmr.base.arithmetic.operators import equal as equal
 from pyglmr.packages.presence_absence.curve_plots import error_threshold_plot as error_threshold_plot
 from pyglmr.packages.readxl import excel_sheets as excel_sheets
@@ -278,8 +290,10 @@ from pyglmr.packages.forcats import fct_drop as fct_drop
 from pyglmr.packages.forcats import fct_explicit_na as fct_explicit_na
 from pyglmr.packages.forcats import fct_infreq as fct_infreq
 from pyglmr.packages.forcats import fct_inorder as fct_inorder
+from pyglmr.packages.forcats import fct_lump as fct_lump
 from pyglmr.packages.forcats import fct_lump_min as fct_lump_min
 from pyglmr.packages.forcats import fct_lump_n as fct_lump_n
+from pyglmr.packages.forcats import fct_lump_prop as fct_lump_prop
 from pyglmr.packages.forcats import fct_na_value_to_level as fct_na_value_to_level
 from pyglmr.packages.forcats import fct_recode as fct_recode
 from pyglmr.packages.forcats import fct_relevel as fct_relevel
@@ -292,6 +306,7 @@ from pyglmr.base.io.paths import file_exists as file_exists
 from pyglmr.base.io.paths import file_path as file_path
 from pyglmr.base.io.folders import file_remove as file_remove
 from pyglmr.base.io.folders import file_rename as file_rename
+from pyglmr.packages.tidyr_rows import fill as fill
 from pyglmr.packages.dplyr.verbs import filter_ as filter
 from pyglmr.base.cut import find_interval as find_interval
 from pyglmr.packages.dplyr.ranks import first as first
@@ -370,12 +385,14 @@ from pyglmr.packages.dplyr.joins import inner_join as inner_join
 from pyglmr.base.vectors.as_is import integer as integer
 from pyglmr.base.factors import interaction as interaction
 from pyglmr.graphics.interaction_plot import interaction_plot as interaction_plot
+from pyglmr.base.session import interactive as interactive
 from pyglmr.base.vectors.sets import intersect as intersect
 from pyglmr.fitting.families import inverse_gaussian as inverse_gaussian
 from pyglmr.base.evaluation import invisible as invisible
 from pyglmr.base.conditions.try_catch import invoke_restart as invoke_restart
 from pyglmr.stats.quantiles import iqr as iqr
 from pyglmr.base.vectors.as_is import is_array as is_array
+from pyglmr.base.vectors.as_is import is_atomic_ as is_atomic
 from pyglmr.base.vectors.as_is import is_character as is_character
 from pyglmr.base.vectors.as_is import is_data_frame as is_data_frame
 from pyglmr.base.vectors.as_is import is_double as is_double
@@ -406,6 +423,7 @@ from pyglmr.stats.rng.jitter import jitter as jitter
 from pyglmr.graphics.devices import jpeg as jpeg
 from pyglmr.packages.knitr import kable as kable
 from pyglmr.packages.presence_absence.accuracy import kappa as kappa
+from pyglmr.packages.purrr import keep as keep
 from pyglmr.stats.ecdf import knots as knots
 from pyglmr.stats.tests.kruskal_test import kruskal_test as kruskal_test
 from pyglmr.packages.e1071 import kurtosis as kurtosis
@@ -440,6 +458,8 @@ from pyglmr.stats.glm import lm as lm
 from pyglmr.stats.influence.influence import lm_influence as lm_influence
 from pyglmr.base.io.read_rds import load as load
 from pyglmr.packages.readr.locales import locale as locale
+from pyglmr.stats.loess_model import loess as loess
+from pyglmr.stats.loess_model import loess_smooth as loess_smooth
 from pyglmr.base.arithmetic.maths import log as log
 from pyglmr.base.arithmetic.maths import log10 as log10
 from pyglmr.base.arithmetic.maths import log1p as log1p
@@ -554,8 +574,10 @@ from pyglmr.extras.model_file import override_coefficients as override_coefficie
 from pyglmr.stats.tests.p_adjust import p_adjust as p_adjust
 from pyglmr.packages.pscl import p_r2 as p_r2
 from pyglmr.graphics.pairs_image import pairs as pairs
+from pyglmr.stats.tests.pairwise import pairwise_t_test as pairwise_t_test
 from pyglmr.graphics.colours import palette as palette
 from pyglmr.packages.pander import pander as pander
+from pyglmr.graphics.smooths import panel_smooth as panel_smooth
 from pyglmr.graphics.devices import par as par
 from pyglmr.packages.readr.locales import parse_number as parse_number
 from pyglmr.base.strings.paste_cat import paste as paste
@@ -566,6 +588,7 @@ from pyglmr.stats.distributions.functions import pcauchy as pcauchy
 from pyglmr.packages.presence_absence.accuracy import pcc as pcc
 from pyglmr.stats.distributions.functions import pchisq as pchisq
 from pyglmr.graphics.devices import pdf as pdf
+from pyglmr.packages.dplyr.ranks import percent_rank as percent_rank
 from pyglmr.packages.rocr.performance import performance as performance
 from pyglmr.stats.distributions.functions import pexp as pexp
 from pyglmr.stats.distributions.functions import pf as pf
@@ -706,6 +729,7 @@ from pyglmr.packages.leaps.regsubsets import regsubsets as regsubsets
 from pyglmr.stats.relevel_ave import relevel as relevel
 from pyglmr.packages.dplyr.verbs import relocate as relocate
 from pyglmr.packages.dplyr.verbs import rename as rename
+from pyglmr.packages.dplyr.columns import rename_at as rename_at
 from pyglmr.packages.dplyr.columns import rename_with as rename_with
 from pyglmr.stats.relevel_ave import reorder as reorder
 from pyglmr.base.vectors.sequences import rep as rep
@@ -734,7 +758,9 @@ from pyglmr.packages.proc.roc_test import roc_test as roc_test
 from pyglmr.base.arithmetic.maths import round_ as round
 from pyglmr.base.vectors.matrices import row as row
 from pyglmr.base.arithmetic.row_col_sums import row_means as row_means
+from pyglmr.packages.dplyr.ranks import row_number as row_number
 from pyglmr.base.arithmetic.row_col_sums import row_sums as row_sums
+from pyglmr.packages.tibble import rowid_to_column as rowid_to_column
 from pyglmr.base.vectors.names_dims import rownames as rownames
 from pyglmr.packages.tibble import rownames_to_column as rownames_to_column
 from pyglmr.base.indexing.brackets import rows as rows
@@ -746,6 +772,7 @@ from pyglmr.stats.rng.draws import rt as rt
 from pyglmr.graphics.lines_points import rug as rug
 from pyglmr.stats.rng.draws import runif as runif
 from pyglmr.stats.rng.draws import rweibull as rweibull
+from pyglmr.base.strings.texts import s_quote as s_quote
 from pyglmr.stats.rng.sample import sample as sample
 from pyglmr.packages.dplyr.slices import sample_frac as sample_frac
 from pyglmr.stats.rng.sample import sample_int as sample_int
@@ -757,6 +784,7 @@ from pyglmr.base.io.save_rds import save as save
 from pyglmr.base.io.save_rds import save_rds as save_rds
 from pyglmr.base.arithmetic.row_col_sums import scale as scale
 from pyglmr.base.io.read_lines import scan as scan
+from pyglmr.graphics.smooths import scatter_smooth as scatter_smooth
 from pyglmr.extras.score import score as score
 from pyglmr.stats.moments import sd as sd
 from pyglmr.packages.lubridate.parts import second as second
@@ -796,6 +824,7 @@ from pyglmr.base.arithmetic.maths import sign as sign
 from pyglmr.base.arithmetic.maths import signif as signif
 from pyglmr.stats.simulate import simulate as simulate
 from pyglmr.base.arithmetic.maths import sin as sin
+from pyglmr.base.arithmetic.maths import sinh as sinh
 from pyglmr.base.io.sink import sink as sink
 from pyglmr.base.io.sink import sink_number as sink_number
 from pyglmr.packages.e1071 import skewness as skewness
@@ -821,14 +850,20 @@ from pyglmr.base.conditions.stop_warning import stop as stop
 from pyglmr.base.conditions.stop_warning import stopifnot as stopifnot
 from pyglmr.base.str import str_ as str
 from pyglmr.packages.stringr import str_c as str_c
+from pyglmr.packages.stringr import str_count as str_count
 from pyglmr.packages.stringr import str_detect as str_detect
+from pyglmr.packages.stringr import str_extract as str_extract
 from pyglmr.packages.stringr import str_length as str_length
+from pyglmr.packages.stringr import str_pad as str_pad
 from pyglmr.packages.stringr import str_remove as str_remove
 from pyglmr.packages.stringr import str_remove_all as str_remove_all
 from pyglmr.packages.stringr import str_replace as str_replace
 from pyglmr.packages.stringr import str_replace_all as str_replace_all
+from pyglmr.packages.stringr import str_squish as str_squish
 from pyglmr.packages.stringr import str_sub as str_sub
+from pyglmr.packages.stringr import str_subset as str_subset
 from pyglmr.packages.stringr import str_to_lower as str_to_lower
+from pyglmr.packages.stringr import str_to_title as str_to_title
 from pyglmr.packages.stringr import str_to_upper as str_to_upper
 from pyglmr.packages.stringr import str_trim as str_trim
 from pyglmr.base.strings.format import strftime as strftime
@@ -877,6 +912,7 @@ from pyglmr.base.io.paths import text_connection as text_connection
 from pyglmr.packages.mass.glm_nb import theta_ml as theta_ml
 from pyglmr.packages.tibble import tibble as tibble
 from pyglmr.packages.broom.models import tidy as tidy
+from pyglmr.packages.tidyr_rows import tidyr_expand_grid as tidyr_expand_grid
 from pyglmr.packages.lubridate.parts import time_length as time_length
 from pyglmr.graphics.titles_legends import title as title
 from pyglmr.base.strings.paste_cat import to_string as to_string
@@ -899,6 +935,7 @@ from pyglmr.packages.caret.post_resample import two_class_summary as two_class_s
 from pyglmr.base.io.read_table import type_convert as type_convert
 from pyglmr.base.vectors.as_is import typeof as typeof
 from pyglmr.base.vectors.classes import unclass as unclass
+from pyglmr.packages.tidyr_rows import uncount as uncount
 from pyglmr.packages.dplyr.verbs import ungroup as ungroup
 from pyglmr.base.vectors.sets import union as union
 from pyglmr.base.vectors.unique import unique as unique
@@ -944,6 +981,7 @@ from pyglmr.base.vectors.ordering import which_min as which_min
 from pyglmr.stats.tests.wilcox_test import wilcox_test as wilcox_test
 from pyglmr.base.conditions.try_catch import with_calling_handlers as with_calling_handlers
 from pyglmr.extras.holdout import without_influential as without_influential
+from pyglmr.base.strings.paste_cat import write as write
 from pyglmr.base.io.write_table import write_csv as write_csv
 from pyglmr.base.io.write_table import write_csv2 as write_csv2
 from pyglmr.base.strings.paste_cat import write_lines as write_lines
@@ -991,6 +1029,7 @@ __all__ = [
     "Unsupported",
     "abline",
     "abs",
+    "acf",
     "acos",
     "across",
     "add",
@@ -1026,6 +1065,7 @@ __all__ = [
     "as_character",
     "as_data_frame",
     "as_data_frame_matrix",
+    "as_data_frame_table",
     "as_date",
     "as_difftime",
     "as_factor",
@@ -1041,6 +1081,7 @@ __all__ = [
     "as_tibble",
     "as_vector",
     "asin",
+    "asinh",
     "at",
     "atan",
     "atanh",
@@ -1089,6 +1130,7 @@ __all__ = [
     "cdplot",
     "ceiling",
     "character",
+    "chartr",
     "chisq_test",
     "chol",
     "chol2inv",
@@ -1130,6 +1172,7 @@ __all__ = [
     "cor",
     "cor_test",
     "cos",
+    "cosh",
     "count",
     "cov",
     "cov2cor",
@@ -1138,8 +1181,11 @@ __all__ = [
     "create_folds",
     "create_multi_folds",
     "create_resample",
+    "crossing",
     "crossprod",
+    "cume_dist",
     "cummax",
+    "cummean",
     "cummin",
     "cumprod",
     "cumsum",
@@ -1147,6 +1193,7 @@ __all__ = [
     "curve",
     "cut",
     "cv_glm",
+    "d_quote",
     "data",
     "data_frame",
     "data_matrix",
@@ -1157,6 +1204,7 @@ __all__ = [
     "dcauchy",
     "dchisq",
     "default_summary",
+    "deframe",
     "delete_response",
     "dense_rank",
     "density",
@@ -1186,6 +1234,7 @@ __all__ = [
     "dir_create",
     "dir_exists",
     "dirname",
+    "discard",
     "dispersiontest",
     "distinct",
     "divide",
@@ -1219,6 +1268,7 @@ __all__ = [
     "effects",
     "eigen",
     "ends_with",
+    "enframe",
     "equal",
     "error_threshold_plot",
     "excel_sheets",
@@ -1236,8 +1286,10 @@ __all__ = [
     "fct_explicit_na",
     "fct_infreq",
     "fct_inorder",
+    "fct_lump",
     "fct_lump_min",
     "fct_lump_n",
+    "fct_lump_prop",
     "fct_na_value_to_level",
     "fct_recode",
     "fct_relevel",
@@ -1250,6 +1302,7 @@ __all__ = [
     "file_path",
     "file_remove",
     "file_rename",
+    "fill",
     "filter",
     "find_interval",
     "first",
@@ -1328,12 +1381,14 @@ __all__ = [
     "integer",
     "interaction",
     "interaction_plot",
+    "interactive",
     "intersect",
     "inverse_gaussian",
     "invisible",
     "invoke_restart",
     "iqr",
     "is_array",
+    "is_atomic",
     "is_character",
     "is_data_frame",
     "is_double",
@@ -1364,6 +1419,7 @@ __all__ = [
     "jpeg",
     "kable",
     "kappa",
+    "keep",
     "knots",
     "kruskal_test",
     "kurtosis",
@@ -1398,6 +1454,8 @@ __all__ = [
     "lm_influence",
     "load",
     "locale",
+    "loess",
+    "loess_smooth",
     "log",
     "log10",
     "log1p",
@@ -1512,8 +1570,10 @@ __all__ = [
     "p_adjust",
     "p_r2",
     "pairs",
+    "pairwise_t_test",
     "palette",
     "pander",
+    "panel_smooth",
     "par",
     "parse_number",
     "paste",
@@ -1524,6 +1584,7 @@ __all__ = [
     "pcc",
     "pchisq",
     "pdf",
+    "percent_rank",
     "performance",
     "pexp",
     "pf",
@@ -1664,6 +1725,7 @@ __all__ = [
     "relevel",
     "relocate",
     "rename",
+    "rename_at",
     "rename_with",
     "reorder",
     "rep",
@@ -1692,7 +1754,9 @@ __all__ = [
     "round",
     "row",
     "row_means",
+    "row_number",
     "row_sums",
+    "rowid_to_column",
     "rownames",
     "rownames_to_column",
     "rows",
@@ -1704,6 +1768,7 @@ __all__ = [
     "rug",
     "runif",
     "rweibull",
+    "s_quote",
     "sample",
     "sample_frac",
     "sample_int",
@@ -1715,6 +1780,7 @@ __all__ = [
     "save_rds",
     "scale",
     "scan",
+    "scatter_smooth",
     "score",
     "sd",
     "second",
@@ -1754,6 +1820,7 @@ __all__ = [
     "signif",
     "simulate",
     "sin",
+    "sinh",
     "sink",
     "sink_number",
     "skewness",
@@ -1779,14 +1846,20 @@ __all__ = [
     "stopifnot",
     "str",
     "str_c",
+    "str_count",
     "str_detect",
+    "str_extract",
     "str_length",
+    "str_pad",
     "str_remove",
     "str_remove_all",
     "str_replace",
     "str_replace_all",
+    "str_squish",
     "str_sub",
+    "str_subset",
     "str_to_lower",
+    "str_to_title",
     "str_to_upper",
     "str_trim",
     "strftime",
@@ -1835,6 +1908,7 @@ __all__ = [
     "theta_ml",
     "tibble",
     "tidy",
+    "tidyr_expand_grid",
     "time_length",
     "title",
     "to_string",
@@ -1857,6 +1931,7 @@ __all__ = [
     "type_convert",
     "typeof",
     "unclass",
+    "uncount",
     "ungroup",
     "union",
     "unique",
@@ -1902,6 +1977,7 @@ __all__ = [
     "wilcox_test",
     "with_calling_handlers",
     "without_influential",
+    "write",
     "write_csv",
     "write_csv2",
     "write_lines",

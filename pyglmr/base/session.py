@@ -108,3 +108,9 @@ def sys_getenv(x: str, unset: str | NAType = "") -> Any:
 def sys_sleep(time: float) -> None:
     """Wait for `time` seconds."""
     sleep(max(single(time, "time"), 0))
+
+
+@mirrors("base", "interactive", returns="flag")
+def interactive() -> bool:
+    """False, as in a script that R runs from a file."""
+    return False

@@ -66,6 +66,8 @@ _RIVALS = {
     "MASS": "select",
     "plm": "lag lead",
     "maps": "map",
+    "scales": "discard",
+    "gdata": "keep",
     "moments": "skewness kurtosis",
     "PerformanceAnalytics": "skewness kurtosis",
     "timeDate": "skewness kurtosis",

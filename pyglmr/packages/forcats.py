@@ -130,3 +130,23 @@ def fct_lump_n(f: VectorLike, n: int, *, other_level: str = "Other") -> Any:
 def fct_lump_min(f: VectorLike, min: float, *, other_level: str = "Other") -> Any:
     """Merge the levels that fewer than `min` items have."""
     return _lump(vector := make_factor(f), _counts(vector) >= min, other_level)
+
+
+@mirrors("forcats", "fct_lump_prop", in_formula=True, returns="classed")
+def fct_lump_prop(f: VectorLike, prop: float, *, other_level: str = "Other") -> Any:
+    """Merge the levels that hold no more than the share `prop` of the items."""
+    if prop < 0:
+        raise Unsupported("fct_lump_prop with a negative `prop`")
+    return _lump(vector := make_factor(f), _counts(vector) / len(vector) > prop, other_level)
+
+
+@mirrors("forcats", "fct_lump", in_formula=True, returns="classed")
+def fct_lump(
+    f: VectorLike, n: int | None = None, prop: float | None = None, *, other_level: str = "Other"
+) -> Any:
+    """Merge rare levels, as `fct_lump_n` does for `n`, or `fct_lump_prop` for `prop`."""
+    if n is not None and prop is None:
+        return fct_lump_n(f, n, other_level=other_level)
+    if prop is not None and n is None:
+        return fct_lump_prop(f, prop, other_level=other_level)
+    raise Unsupported("fct_lump takes one of `n` and `prop`")

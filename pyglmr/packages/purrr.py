@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.apply.lapply import bind_arguments, lapply
-from pyglmr.base.indexing.brackets import item
+from pyglmr.base.indexing.brackets import at, item
 from pyglmr.base.indexing.frames import is_tibble
 from pyglmr.base.vectors.coercion import axis, bare, coerce, join_vectors, make_missing
 from pyglmr.base.vectors.containers import Named, entries
@@ -147,3 +147,21 @@ def list_rbind(x: ListLike, *, names_to: str | None = None) -> pd.DataFrame:
     if any(is_tibble(as_frame(items[place])) for place in kept):
         return stacked if is_tibble(stacked) else as_tibble(stacked)
     return stacked if kept else pd.DataFrame()
+
+
+@mirrors("purrr", "keep")
+def keep(x: RValue, f: FunctionLike, /) -> Any:
+    """Keep the items, or a frame's columns, for which `f` is true."""
+    return at(x, _test_each(x, f))
+
+
+@mirrors("purrr", "discard")
+def discard(x: RValue, f: FunctionLike, /) -> Any:
+    """Keep the items, or a frame's columns, for which `f` is false."""
+    return at(x, ~_test_each(x, f))
+
+
+def _test_each(x: RValue, f: FunctionLike) -> Any:
+    if (flags := unpack(map_lgl(x, f))).na is not None:
+        raise PyglmrError("`.p()` must return a single `TRUE` or `FALSE`, not `NA`.")
+    return flags.data

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
@@ -13,12 +14,16 @@ from pyglmr.base.strings.characters import map_texts
 from pyglmr.base.strings.paste_cat import paste
 from pyglmr.base.strings.regex import Pattern, build_replacer, find_matching_texts
 from pyglmr.base.strings.texts import nchar, substr
-from pyglmr.base.vectors.coercion import coerce, cycle_array, on_rows
+from pyglmr.base.vectors.coercion import coerce, cycle_array, on_rows, size
 from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
 from pyglmr.core.values import pack, unpack
 from pyglmr.core.vector import Vector
+from pyglmr.printing.text import display_width
+
+# An apostrophe within a word does not end it.
+_WORD = re.compile(r"\w+(?:['’]\w+)*")
 
 
 def _text(string: Any) -> Vector:
@@ -130,3 +135,54 @@ def str_c(*args: VectorLike, sep: str = "", collapse: str | None = None) -> Any:
         return on_rows(pack(pasted.like(pasted.data, gaps)), *parts)
     whole = unpack(paste(pasted, collapse=collapse))
     return pack(replace(whole.like(whole.data, np.array([gaps.any()])), scalar=True))
+
+
+@mirrors("stringr", "str_to_title", in_formula=True)
+def str_to_title(string: VectorLike) -> Any:
+    """Start each word with a capital, and put the rest of it in lower case."""
+    return _map_strings(lambda text: _WORD.sub(lambda word: word[0].capitalize(), text), string)
+
+
+@mirrors("stringr", "str_squish", in_formula=True)
+def str_squish(string: VectorLike) -> Any:
+    """Remove white space from the ends of each string, and leave one space between its words."""
+    return _map_strings(lambda text: " ".join(text.split()), string)
+
+
+@mirrors("stringr", "str_pad", in_formula=True)
+def str_pad(string: VectorLike, width: int, side: str = "left", pad: str = " ") -> Any:
+    """Bring each string to `width` with the character `pad`, on the "left", "right" or "both"."""
+    shares, least = {"left": 1, "right": 0, "both": 0.5}, size(width, "width")
+    share = shares[match_arg(side, list(shares), "side")]
+    if len(pad) != 1:
+        raise PyglmrError("each string in `pad` should consist of code points of total width 1")
+
+    def padded(text: str) -> str:
+        room = max(least - display_width(text), 0)
+        return pad * int(room * share) + text + pad * (room - int(room * share))
+
+    return _map_strings(padded, string)
+
+
+@mirrors("stringr", "str_count", in_formula=True, hints=("regex",))
+def str_count(string: VectorLike, pattern: str) -> Any:
+    """Count the matches of a regular expression in each string."""
+    regex, source = _pattern(pattern).regex, _text(string)
+    counts = map_texts(lambda text: len(regex.findall(text)), source.data, np.int64)
+    return pack(source.like(counts, source.na))
+
+
+@mirrors("stringr", "str_extract", in_formula=True, hints=("regex",))
+def str_extract(string: VectorLike, pattern: str) -> Any:
+    """Give the first match of a regular expression in each string, or NA."""
+    compiled, source = _pattern(pattern), _text(string)
+    found = map_texts(lambda text: (compiled.regex.search(text) or [""])[0], source.data)
+    return pack(source.like(found, source.missing | ~find_matching_texts(compiled, source)))
+
+
+@mirrors("stringr", "str_subset", hints=("regex",))
+def str_subset(string: VectorLike, pattern: str, negate: bool = False) -> Any:
+    """Keep the strings that match a regular expression, or with `negate` those that do not."""
+    source = _text(string)
+    kept = find_matching_texts(_pattern(pattern), source) != negate
+    return pack(source.take(kept & ~source.missing))

@@ -5,21 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pyglmr.base.frames.data_frame import as_data_frame, collect_arguments
 from pyglmr.base.frames.subset import evaluate_on_data
 from pyglmr.base.indexing.frames import renumber_rows
 from pyglmr.base.vectors.as_is import as_character
-from pyglmr.base.vectors.coercion import texts
+from pyglmr.base.vectors.coercion import bare, texts
 from pyglmr.base.vectors.containers import Named, build_frame, entries
-from pyglmr.base.vectors.names_dims import length, set_rownames
+from pyglmr.base.vectors.names_dims import length, names, set_names, set_rownames
 from pyglmr.core.argument_types import FrameLike, RValue
 from pyglmr.core.attributes import SUBCLASS, column_attributes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.nested import describe_columns
-from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
+from pyglmr.core.values import as_frame, is_atomic, is_frame, is_list, unpack
 from pyglmr.packages.vctrs import combine_vectors, common_size, recycle_single
 
 
@@ -87,3 +88,28 @@ def tribble(names: Sequence[str], /, *rows: Sequence[RValue]) -> pd.DataFrame:
         raise Unsupported("tribble with cells that are not single values")
     columns = [combine_vectors([unpack(row[j]) for row in rows]) for j in range(len(names))]
     return as_tibble(build_frame(columns, list(names)))
+
+
+@mirrors("tibble", "rowid_to_column")
+def rowid_to_column(data: FrameLike, /, var: str = "rowid") -> pd.DataFrame:
+    """Number a frame's rows in a first column, named `var`. Its row names are dropped."""
+    table = rownames_to_column(data, var)
+    table[var] = np.arange(1, len(table) + 1)
+    return table
+
+
+@mirrors("tibble", "enframe", returns="frame")
+def enframe(x: RValue, name: str | None = "name", value: str = "value") -> pd.DataFrame:
+    """Make a tibble of a vector's or a list's items, after their names or else their positions."""
+    labels = names(x)
+    columns = [unpack(np.arange(1, length(x) + 1) if labels is None else labels)] if name else []
+    columns.append(recycle_single(x if is_list(x) else bare(unpack(x)), length(x), value))
+    return as_tibble(build_frame(columns, [name, value] if name else [value]))
+
+
+@mirrors("tibble", "deframe")
+def deframe(x: FrameLike) -> Any:
+    """Give a frame's second column, named after its first. A lone column has no names."""
+    if len(columns := entries(as_frame(x))) not in (1, 2):
+        raise PyglmrError("`x` must be a one- or two-column data frame in `deframe()`.")
+    return set_names(columns[-1], as_character(columns[0]) if len(columns) == 2 else None)

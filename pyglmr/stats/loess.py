@@ -52,27 +52,51 @@ class LoessCurve:
     fit: Array
     standard_errors: Array
     df: float
+    # The residual standard error, the trace of the smoother, and those of `_residual_traces`.
+    scale: float
+    trace: float
+    deltas: Array
 
 
 def fit_loess(x: Array, y: Array, weights: Array, span: float, at: Array) -> LoessCurve:
     """The curve at `at`, where each local fit uses the share `span` of the points."""
-    count = len(x)
-    neighbours = min(count, math.floor(count * span + 1e-5))
-    if neighbours < 1:
-        raise PyglmrError("span is too small")
-    vertices = _find_vertices(np.sort(x), math.floor(count * span * _CELL))
-    local = [_local_operator(x - vertex, weights, neighbours, span) for vertex in vertices]
-    # The heights at the vertices, then the slopes, as linear functions of y.
-    operator = np.concatenate(np.transpose(local, (1, 0, 2)))
-    basis = CubicHermiteSpline(vertices, *np.split(np.eye(len(operator)), 2))
+    basis, operator = _build_smoother(x, weights, span, degree=2)
     at_data, at_grid = basis(x), basis(at)
     at_grid[(at < x.min()) | (at > x.max())] = np.nan
-    one, two = _residual_traces(float(np.sum(at_data * operator.T)), count)
+    trace = float(np.sum(at_data * operator.T))
+    one, two = deltas = _residual_traces(trace, len(x))
     residuals = y - at_data @ (operator @ y)
     with np.errstate(all="ignore"):
         variance = np.sum(weights * residuals**2) / one
         spread = np.sum((at_grid @ ((operator / weights) @ operator.T)) * at_grid, axis=1)
-        return LoessCurve(at_grid @ (operator @ y), np.sqrt(variance * spread), one**2 / two)
+        fit, errors = at_grid @ (operator @ y), np.sqrt(variance * spread)
+        return LoessCurve(fit, errors, one**2 / two, np.sqrt(variance), trace, deltas)
+
+
+def smooth_robustly(x: Array, y: Array, span: float, degree: int, fits: int, at: Array) -> Array:
+    """The curve at `at` after so many `fits`, each giving less weight to earlier outliers."""
+    weights = np.ones(len(x))
+    for _ in range(fits):
+        basis, operator = _build_smoother(x, weights, span, degree)
+        sizes = np.abs(y - basis(x) @ (operator @ y))
+        if (reach := 6 * np.median(sizes)) < np.finfo(float).tiny:
+            break
+        shares = sizes / reach
+        weights = np.select([shares > 0.999, shares > 0.001], [0, (1 - shares**2) ** 2], 1)
+    return basis(at) @ (operator @ y)
+
+
+def _build_smoother(
+    x: Array, weights: Array, span: float, degree: int
+) -> tuple[CubicHermiteSpline, Array]:
+    """The curve as a function of its heights and slopes at the vertices, and those as one of y."""
+    neighbours = min(len(x), math.floor(len(x) * span + 1e-5))
+    if neighbours < 1:
+        raise PyglmrError("span is too small")
+    vertices = _find_vertices(np.sort(x), math.floor(len(x) * span * _CELL))
+    local = [_local_operator(x - vertex, weights, neighbours, span, degree) for vertex in vertices]
+    operator = np.concatenate(np.transpose(local, (1, 0, 2)))
+    return CubicHermiteSpline(vertices, *np.split(np.eye(len(operator)), 2)), operator
 
 
 def _find_vertices(ordered: Array, most: int) -> Array:
@@ -105,14 +129,16 @@ def _find_split(ordered: Array, first: int, last: int) -> int:
     return middle
 
 
-def _local_operator(offsets: Array, weights: Array, neighbours: int, span: float) -> Array:
-    """The two rows that turn y into the height and the slope of the parabola fitted at 0."""
+def _local_operator(
+    offsets: Array, weights: Array, neighbours: int, span: float, degree: int
+) -> Array:
+    """The two rows that turn y into the height and the slope of the polynomial fitted at 0."""
     squares = offsets**2
     reach = np.partition(squares, neighbours - 1)[neighbours - 1] * max(span, 1)
     if reach == 0:
         raise PyglmrError("zero-width neighborhood. make span bigger")
     roots = np.sqrt(weights * (1 - np.sqrt(np.minimum(squares / reach, 1)) ** 3) ** 3)
-    design = roots[:, None] * np.vander(offsets, _COEFFICIENTS, increasing=True)
+    design = roots[:, None] * np.vander(offsets, degree + 1, increasing=True)
     lengths = np.linalg.norm(design, axis=0)
     lengths[lengths == 0] = 1
     # With fewer than three distinct neighbours, this picks the shortest of the solutions.

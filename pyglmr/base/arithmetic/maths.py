@@ -170,6 +170,24 @@ def atan(x: MatrixLike) -> Any:
     return _map_doubles("atan", np.arctan, x)
 
 
+@mirrors("base", "sinh", in_formula=True)
+def sinh(x: MatrixLike) -> Any:
+    """The hyperbolic sine of each item."""
+    return _map_doubles("sinh", np.sinh, x)
+
+
+@mirrors("base", "cosh", in_formula=True)
+def cosh(x: MatrixLike) -> Any:
+    """The hyperbolic cosine of each item."""
+    return _map_doubles("cosh", np.cosh, x)
+
+
+@mirrors("base", "asinh", in_formula=True)
+def asinh(x: MatrixLike) -> Any:
+    """The inverse hyperbolic sine of each item, which is like a logarithm that takes zero."""
+    return _map_doubles("asinh", np.arcsinh, x)
+
+
 @mirrors("base", "tanh", in_formula=True)
 def tanh(x: MatrixLike) -> Any:
     """The hyperbolic tangent of each item."""

@@ -309,3 +309,13 @@ def split_into_columns(x: Any) -> list[Vector]:
     if is_recursive(x):
         return [column for part in entries(x) for column in split_into_columns(part)]
     return matrix_columns(unpack(x)) if has_two_dimensions(x) else [unpack(x)]
+
+
+@mirrors("base", "as.data.frame.table", returns="frame")
+def as_data_frame_table(
+    x: MatrixLike, *, responseName: str = "Freq", stringsAsFactors: bool = True
+) -> pd.DataFrame:
+    """A frame with one row for each cell of a table, a matrix or another array."""
+    from pyglmr.base.tables import as_table
+
+    return as_data_frame(as_table(x), responseName=responseName, stringsAsFactors=stringsAsFactors)

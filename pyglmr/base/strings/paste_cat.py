@@ -174,3 +174,16 @@ def _unquoted_lines(value: Any, **options: Any) -> list[str]:
 @mirrors("utils", "View", in_formula=True, invisible=True, effect="console")
 def view(x: RValue, title: str | None = None) -> None:
     """Do nothing: R opens a window here, which is no part of a script's results."""
+
+
+@mirrors("base", "write", invisible=True, effect="file")
+def write(
+    x: MatrixLike,
+    file: FileLike = "data",
+    ncolumns: int | None = None,
+    append: bool = False,
+    sep: str = " ",
+) -> None:
+    """Write the items of `x`, `ncolumns` to a line: by default five numbers, or one text."""
+    count = int(ncolumns or (1 if unpack(x).kind == "character" else 5))
+    cat(x, file=file, sep=[*[sep] * (count - 1), "\n"], append=append)

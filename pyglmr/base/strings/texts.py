@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import repeat
@@ -11,7 +12,13 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.argument_types import TextLike
-from pyglmr.base.strings.characters import characters, drop_names, map_texts, shape_like
+from pyglmr.base.strings.characters import (
+    characters,
+    drop_names,
+    map_texts,
+    shape_like,
+    text_vector,
+)
 from pyglmr.base.vectors.coercion import coerce, either_mask, recycle_vector
 from pyglmr.core.argument_types import MatrixLike, VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -165,3 +172,35 @@ def strrep(x: MatrixLike, times: VectorLike) -> Any:
     if (counts.data < 0).any():
         raise PyglmrError(f"invalid 'times' value: {counts.data.min()} is negative")
     return _map_with_arguments(str.__mul__, _recycle_to_longest(characters(x), counts), counts)
+
+
+@mirrors("base", "chartr", in_formula=True)
+def chartr(old: str, new: str, x: MatrixLike) -> Any:
+    """Texts in which each character of `old` has become the one at its place in `new`."""
+    old, new = (re.sub("(.)-(.)", _spell_range, one) for one in (old, new))
+    if len(old) > len(new):
+        raise PyglmrError("'old' is longer than 'new'")
+    table, source = str.maketrans(old, new[: len(old)]), characters(x)
+    return shape_like(source, map_texts(lambda text: text.translate(table), source.data), source.na)
+
+
+def _spell_range(ends: re.Match[str]) -> str:
+    return "".join(map(chr, range(ord(ends[1]), ord(ends[2]) + 1)))
+
+
+@mirrors("base", "sQuote")
+def s_quote(x: MatrixLike, q: bool = True) -> Any:
+    """Texts in single quotes, which are curly if `q`."""
+    return _enclose(x, "‘’" if q else "''")
+
+
+@mirrors("base", "dQuote")
+def d_quote(x: MatrixLike, q: bool = True) -> Any:
+    """Texts in double quotes, which are curly if `q`."""
+    return _enclose(x, "“”" if q else '""')
+
+
+def _enclose(x: MatrixLike, marks: str) -> Any:
+    source = characters(x)
+    words = np.where(source.missing, "NA", source.data)
+    return text_vector([f"{marks[0]}{text}{marks[1]}" for text in words])

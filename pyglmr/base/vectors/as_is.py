@@ -22,7 +22,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.lists import List
 from pyglmr.core.times import time_class
-from pyglmr.core.values import as_frame, is_frame, pack, unpack
+from pyglmr.core.values import as_frame, is_atomic, is_frame, pack, unpack
 from pyglmr.core.vector import NA, Integer, Kind, Mask, Vector
 
 MODES: dict[str, Kind] = {kind: kind for kind in DTYPES} | {"numeric": "double"}
@@ -317,3 +317,9 @@ def mode(x: RValue) -> str:
     """The broad type of `x`: as `typeof`, but integers and doubles are both "numeric"."""
     kind = typeof(x)
     return {"integer": "numeric", "double": "numeric", "closure": "function"}.get(kind, kind)
+
+
+@mirrors("base", "is.atomic", returns="flag")
+def is_atomic_(x: RValue) -> bool:
+    """Whether `x` is a vector, a factor or an array, and no list or frame."""
+    return is_atomic(x)

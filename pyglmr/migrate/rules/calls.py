@@ -76,6 +76,7 @@ _IGNORED_BY_R = {
     "confint.glm",
     "vcov.glm",
     "plot.lm",
+    "rstandard.glm",
 )
 def _method_by_name(t: Translator, node: Call) -> Node:
     """A method called by its full name is what its generic would have chosen."""

@@ -304,13 +304,33 @@ def _scoped_verb(t: Translator, node: Call) -> Code:
         "columns": lambda one: scoped_columns(t, frame, one.value),
         "funs": functions,
     }
-    code = library_call(t, with_functions(remove_leading_dots(node)), readers)
+    code = library_call(t, with_functions(_name_functions(remove_leading_dots(node))), readers)
     is_simple = function_name(node) == "mutate_if" and len(node.operands) == 3
     if is_simple and data.kind.shape is Shape.FRAME and isinstance(node.operands[2], Symbol):
         kind = _changed_columns(frame, node.operands[1])
     else:
         kind = static_types.FRAME
     return as_step(replace(code, kind=kind), data, follows_step)
+
+
+def _name_functions(node: Call) -> Call:
+    """The older verbs name each of several functions after what its code calls."""
+
+    def title(listing: Call, item: Node | None) -> str | None:
+        if isinstance(item, Call) and is_call(item, "~"):
+            item = item.operands[0]
+        elif is_call(listing, "list"):
+            return None
+        return function_name(item) if isinstance(item, Call) else label(item)
+
+    def named(value: Node | None) -> Node | None:
+        if not (isinstance(value, Call) and is_call(value, "list", "funs") and value.arguments[1:]):
+            return value
+        items = (replace(one, name=one.name or title(value, one.value)) for one in value.arguments)
+        return replace(value, arguments=tuple(items))
+
+    given = (replace(one, value=named(one.value)) for one in node.arguments)
+    return replace(node, arguments=tuple(given))
 
 
 def remove_leading_dots(node: Call) -> Call:

@@ -53,12 +53,16 @@ _READERS: dict[str, dict[str | None, Reader]] = {
     **{name: {"by": selection} for name in ("slice_head", "slice_tail", "slice_sample")},
     "top_n": {"wt": key},
     "rename_all": {"fn": _function},
+    **{name: {"columns": scoped_columns, "fn": _function} for name in ("rename_at", "rename_if")},
+    "fill": {None: selection},
+    "uncount": {"weights": key},
     "rename_with": {"fn": _function, "cols": selection},
     **{name: {"columns": scoped_columns} for name in ("select_if", "select_at")},
     **{
         name: {}
         for name in words(
-            """sample_n sample_frac rownames_to_column column_to_rownames clean_names left_join
+            """sample_n sample_frac rownames_to_column rowid_to_column column_to_rownames
+            clean_names left_join
             inner_join right_join full_join semi_join anti_join"""
         )
     },
@@ -75,7 +79,7 @@ _LETTERS = {
     "col_skip": "_",
 }
 _OF_TWO = ("map2", "map2_dbl", "imap")
-_MAPS = words("map map_dbl map_chr map_lgl map_int map_dfr map_df walk").union(_OF_TWO)
+_MAPS = words("map map_dbl map_chr map_lgl map_int map_dfr map_df walk keep discard").union(_OF_TWO)
 CHAINED.update(_READERS, _STEPS)
 
 
@@ -202,3 +206,8 @@ def _letter(given: Argument) -> str:
         reason = "pyglmr's `col_types` takes named columns of the plain types, and dates' formats"
         raise Untranslatable(reason, name or "cols")
     return text or "D"
+
+
+@rule(REWRITES, "as.tibble", "as_data_frame", "tbl_df")
+def _as_tibble_by_an_older_name(t: Translator, node: Call) -> Node:
+    return replace(node, function=Symbol("as_tibble"))

@@ -69,3 +69,9 @@ def if_all(data: FrameLike, cols: ColumnsLike, fns: FunctionLike | None = None, 
 def if_any(data: FrameLike, cols: ColumnsLike, fns: FunctionLike | None = None, /) -> Any:
     """Tell for each row whether the test `fns` holds in any of the columns `cols`."""
     return reduce(or_, _test_columns(data, cols, fns), np.zeros(len(as_frame(data)), bool))
+
+
+@mirrors("dplyr", "rename_at", "rename_if")
+def rename_at(data: FrameLike, columns: ColumnsLike, fn: FunctionLike, /) -> pd.DataFrame:
+    """Rename by a function the columns that are named, or that pass a test."""
+    return rename_with(data, fn, columns)

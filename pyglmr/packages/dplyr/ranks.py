@@ -96,3 +96,38 @@ def first(x: VectorLike) -> Any:
 def last(x: VectorLike) -> Any:
     """Give the last item of a vector, or NA if it is empty."""
     return nth(x, -1)
+
+
+@mirrors("dplyr", "row_number")
+def row_number(x: VectorLike) -> Any:
+    """Rank the items from 1. Ties go by position, and NA has no rank."""
+    vector = code_point_order(bare(unpack(x)))
+    order, ranks = ordering([vector], na_last=pd.NA), np.zeros(len(vector), np.int64)
+    ranks[order] = np.arange(1, len(order) + 1)
+    return on_rows(pack(Vector(ranks, vector.missing)), x)
+
+
+@mirrors("dplyr", "percent_rank")
+def percent_rank(x: VectorLike) -> Any:
+    """Give for each item the share of the other known items that are smaller."""
+    ranks = unpack(min_rank(x))
+    with np.errstate(invalid="ignore"):
+        return pack(ranks.like((ranks.floats() - 1) / (np.sum(~ranks.missing) - 1), ranks.na))
+
+
+@mirrors("dplyr", "cume_dist")
+def cume_dist(x: VectorLike) -> Any:
+    """Give for each item the share of the known items that are no larger."""
+    ranks = unpack(min_rank(x))
+    known = np.sort(ranks.data[~ranks.missing])
+    with np.errstate(invalid="ignore"):
+        return pack(ranks.like(known.searchsorted(ranks.data, "right") / len(known), ranks.na))
+
+
+@mirrors("dplyr", "cummean")
+def cummean(x: VectorLike) -> Any:
+    """Give the mean of the items up to each one."""
+    vector = unpack(x)
+    means = vector.floats().cumsum() / np.arange(1, len(vector) + 1)
+    after_gap = None if vector.na is None else np.logical_or.accumulate(vector.na)
+    return on_rows(pack(Vector(means, after_gap)), x)

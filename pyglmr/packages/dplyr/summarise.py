@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.apply.lapply import bind_arguments
 from pyglmr.base.arithmetic.reductions import sum_
 from pyglmr.base.frames.groups import group_names, groups_of
 from pyglmr.base.frames.subset import evaluate_on_data
@@ -161,10 +160,8 @@ def summarise_all(
 def summarise_at(
     data: FrameLike, columns: ColumnsLike, funs: FunctionLike, /, *args: RValue, **kwargs: RValue
 ) -> pd.DataFrame:
-    """Summarise by one function the columns that are named, or that pass a test."""
-    return summarise(
-        data, at_columns(data, columns, bind_arguments(funs, args, kwargs)), groups="drop_last"
-    )
+    """Summarise the columns that are named, or that pass a test, by a function or several."""
+    return summarise(data, *at_columns(data, columns, funs, args, kwargs), groups="drop_last")
 
 
 @mirrors("dplyr", "tally")

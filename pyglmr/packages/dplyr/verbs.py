@@ -19,6 +19,7 @@ from pyglmr.base.indexing.brackets import set_item
 from pyglmr.base.indexing.frames import take_columns
 from pyglmr.base.indexing.subscripts import positions
 from pyglmr.base.vectors.coercion import coerce, refuse_null
+from pyglmr.base.vectors.combining import c
 from pyglmr.base.vectors.containers import Named, arguments, entries, is_recursive
 from pyglmr.base.vectors.keys import inverse
 from pyglmr.base.vectors.ordering import ordering
@@ -197,7 +198,9 @@ def filter_(data: FrameLike, /, *args: ColumnCode, by: ColumnsLike = None) -> pd
 
 
 @mirrors("dplyr", "slice", in_formula=True)
-def slice_(data: FrameLike, /, rows: ColumnCode, *, by: ColumnsLike = None) -> pd.DataFrame:
+def slice_(
+    data: FrameLike, /, rows: ColumnCode, *more: ColumnCode, by: ColumnsLike = None
+) -> pd.DataFrame:
     """Keep rows of each group by their positions in it, from 1. Negative ones are left out.
 
     `by` groups for this call alone.
@@ -205,7 +208,8 @@ def slice_(data: FrameLike, /, rows: ColumnCode, *, by: ColumnsLike = None) -> p
     table = as_frame(data)
     groups, chosen = _grouping(table, by), [np.arange(0)]
     for found, piece in zip(groups, split_groups(table, groups), strict=True):
-        places = positions(evaluate_on_data(rows, piece), len(found))
+        wanted = c(*(evaluate_on_data(one, piece) for one in (rows, *more)))
+        places = positions(wanted, len(found))
         chosen.append(found[places[(places >= 0) & (places < len(found))]])
     return rows_at(table, np.concatenate(chosen))
 
@@ -286,15 +290,27 @@ def mutate_all(
 def mutate_at(
     data: FrameLike, columns: ColumnsLike, funs: FunctionLike, /, *args: RValue, **kwargs: RValue
 ) -> pd.DataFrame:
-    """Change by one function the columns that are named, or that pass a test."""
-    return mutate(data, at_columns(data, columns, bind_arguments(funs, args, kwargs)))
+    """Change by a function the columns that are named, or that pass a test.
+
+    A dict of functions adds columns, named after each column and function.
+    """
+    return mutate(data, *at_columns(data, columns, funs, args, kwargs))
 
 
-def at_columns(data: Any, columns: Any, function: Any) -> Across:
-    """Unlike `across`, the older verbs count the groups' keys in positions."""
+def at_columns(
+    data: Any, columns: Any, funs: Any, args: Sequence[Any], kwargs: dict[str, Any]
+) -> list[Across]:
+    """Unlike `across`, the older verbs count the groups' keys in positions, and go by function."""
     table = as_frame(data)
     names = [name for name in selected_names(table, [columns]) if name not in group_names(table)]
-    return across(np.array(names, object), function)
+    chosen = np.array(names, object)
+    if not is_recursive(funs):
+        return [across(chosen, bind_arguments(funs, args, kwargs))]
+    pattern = "{.fn}" if len(names) == 1 else "{.col}_{.fn}"
+    return [
+        Across(chosen, List([bind_arguments(one, args, kwargs)], [title or f"fn{number}"]), pattern)
+        for number, (title, one) in enumerate(entries(funs).items(), 1)
+    ]
 
 
 @mirrors("dplyr", "desc", in_formula=True)
