@@ -129,7 +129,7 @@ class Chapter:
         findings = [f for one in outcomes for f in one.findings if f.kind != "upstream"]
         if any(one.kind in _UNMEASURED and one.verdict is not Verdict.UNSTABLE for one in findings):
             return ""
-        measured = [one.digits for one in (*outcomes, *findings)]
+        measured = [one.digits for one in outcomes] + [one.digits for one in findings]
         digits = min((one for one in measured if one is not None), default=None)
         # Where R is wrong, the digits are those of the run that keeps its fault.
         differs = any(one.verdict.fails or one.acceptances or one.strict for one in outcomes)

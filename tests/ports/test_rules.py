@@ -128,7 +128,7 @@ def test_the_first_difference_is_shown_and_those_that_follow_are_folded(study):
     comparison = verify(study(("Binomial()", "Binomial(sm.families.links.Probit())")))
     text, cells = explain(comparison).plain, as_data(comparison)["cells"]
     assert text.count("\ndifferent") == 0
-    assert "These follow from it: line 5, odds, line 7, line 9" in text
+    assert "These follow from it: line 5, odds, line 9, risks.csv" in text
     assert "To mend it, pass family=sm.families.Binomial(sm.families.links.Logit())." in text
     first = next(cell for cell in cells if cell["verdict"] == Verdict.DIFFERENT)
     assert first["findings"][0]["cause"] == "link"

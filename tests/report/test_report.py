@@ -93,10 +93,8 @@ def test_chunk_options_are_honoured_but_hide_no_failure(page):
 
 
 def test_no_data_is_shown_that_the_script_did_not_print(page):
-    assert (
-        "tableau secret, colonne «\u00a0salary\u00a0», ligne 2 (écart relatif de 2\u00a0×\u00a010⁻⁵)"
-        in text_of(page)
-    )
+    place = "tableau secret, colonne «\u00a0salary\u00a0», ligne 2"
+    assert f"{place} (écart relatif de 2\u00a0×\u00a010⁻⁵)" in text_of(page)
     assert not re.search("51234|51235", text_of(page))
 
 

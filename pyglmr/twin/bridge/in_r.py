@@ -46,8 +46,8 @@ def in_r(
     code
         R code. Never paste a value into it: pass the value as a variable.
     *given
-        A dict gives the value of pieces of the code, such as `{"resid(m)": r.residuals(m)}`. A frame
-        puts its columns in view, as R's `with` does.
+        A dict gives the value of pieces of the code, such as `{"resid(m)": r.residuals(m)}`. A
+        frame puts its columns in view, as R's `with` does.
     autoprint
         Print the value as R's top level would, and return None.
     **variables
