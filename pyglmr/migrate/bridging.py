@@ -42,6 +42,7 @@ _NEEDING_R_FUNCTIONS = words(
     """body formals formalArgs args environment deparse dput optim optimHess optimx nlm nlminb
     constrOptim mle mle2 maxLik grad hessian jacobian numericDeriv fdHess"""
 )
+_TAKING_EXPRESSIONS = words("eval D deriv deriv3")
 _WITH_OWN_VISIBILITY = words("summary plot anova Anova")
 _METHOD = re.compile(r"(print|format|summary|predict|plot|coef|vcov|logLik|as\.\w+)\..")
 
@@ -57,6 +58,8 @@ class Bridging:
         # The functions that are defined in R, whose calls must reach them unevaluated.
         self.functions: set[str] = set()
         self._settled_functions = 0
+        parts = (part for statement in statements for part in walk(statement))
+        self._evaluates_code = any(is_call(part, *_TAKING_EXPRESSIONS) for part in parts)
         self._rounds = 1
         self.restart()
 
@@ -200,6 +203,8 @@ class Bridging:
         is_bare = t.builtin(node) and not package_of(node.function)
         if is_bare and (rival := self.masks.find_rival(name, t.surroundings.loaded_so_far)):
             raise Untranslatable(f"`{name}` is {rival}'s here", name)
+        if name == "expression" and self._evaluates_code:
+            raise Untranslatable("R needs the expression as code, and not as a label")
         if name == "tbl_regression":
             raise Untranslatable("pyglmr's table is not gtsummary's", name)
         if first is None or not t.builtin(node):

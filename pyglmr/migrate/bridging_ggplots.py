@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from pyglmr.migrate.bridging_calls import is_from_r, kind_held
 from pyglmr.migrate.code import Untranslatable
 from pyglmr.migrate.plotnine_names import SIGNATURES
-from pyglmr.migrate.static_types import ATOMIC, Shape
+from pyglmr.migrate.static_types import ATOMIC, Rows, Shape
 from pyglmr.migrate.translator import Translator
+from pyglmr.packages.ggplot2.smoothers import GAM_ROWS
 from pyglmr.syntax import Call, Node, Symbol, walk
 from pyglmr.syntax.queries import (
     ASSIGNMENTS,
@@ -42,6 +43,23 @@ def _operands(node: Node) -> Iterator[Node]:
             waiting += reversed(part.operands)
         else:
             yield part
+
+
+def _smooths_by_default(layer: Node) -> bool:
+    if not isinstance(layer, Call) or not is_call(layer, "geom_smooth", "stat_smooth"):
+        return False
+    return argument(layer, "method") is None
+
+
+def _may_be_large(t: Translator, plot: Node) -> bool:
+    """False only if the frames that the plot names are known to have few rows."""
+    kinds = [t.kind_of(name) for name in list_names(plot)]
+    sizes = [
+        kind.rows.seen if isinstance(kind.rows, Rows) else kind.rows
+        for kind in kinds
+        if kind and kind.shape is Shape.FRAME
+    ]
+    return not sizes or not all(isinstance(size, int) and 0 < size < GAM_ROWS for size in sizes)
 
 
 def list_names(node: Node) -> set[str]:
@@ -133,6 +151,9 @@ class Ggplots:
             is_rs |= self._is_built_on_r(t, node)
         if is_rs:
             raise Untranslatable("the ggplot has parts that are in R")
+        is_smoothed = node.name == "+" and any(map(_smooths_by_default, _operands(node)))
+        if is_smoothed and _may_be_large(t, node):
+            raise Untranslatable(f"from {GAM_ROWS:,} rows, the default smoother is mgcv's gam")
 
     def _is_built_on_r(self, t: Translator, node: Call) -> bool:
         """Whether it starts from a plot, or from data, that may be a handle."""

@@ -12,6 +12,7 @@ from pyglmr.core.conditions import PyglmrError
 from pyglmr.migrate.advice import Gap
 from pyglmr.migrate.code import INDENT, Untranslatable, comment, indent_block
 from pyglmr.migrate.comments import Comments
+from pyglmr.migrate.long_literals import pack_literals
 from pyglmr.migrate.notebooks import restore_knitr_state, statement_of
 from pyglmr.migrate.paragraphs import Paragraph
 from pyglmr.migrate.static_types import Shape
@@ -264,4 +265,4 @@ def format_code(t: Translator, cells: Sequence[Sequence[str]], line_length: int 
     done = subprocess.run(command, input=source.encode(), capture_output=True)
     if done.returncode:
         raise PyglmrError(f"ruff could not format the twin: {done.stderr.decode().strip()}")
-    return done.stdout.decode()
+    return pack_literals(done.stdout.decode(), line_length)

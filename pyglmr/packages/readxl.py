@@ -6,6 +6,7 @@ import datetime
 import io
 import re
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -245,14 +246,15 @@ def read_excel(
         titles.warn_of_total(rows[-1][0], source.name)
         if not range and (empty := [""] * width) in rows:
             titles.warn_of_empty_row(f"row {rows.index(empty) + 1} of the data in '{source.name}'")
-    by_name: dict[str, Sequence[Any]] = dict(zip(repair_names(names), cells, strict=True))
+    is_read = [kind != "skip" for kind in types]
+    names, types = repair_names(list(compress(names, is_read))), list(compress(types, is_read))
+    by_name: dict[str, Sequence[Any]] = dict(zip(names, compress(cells, is_read), strict=True))
     if FILE_DIALECT.active:
         _read_typed_numbers(by_name, types, source)
     columns = {}
     for (name, column), kind in zip(by_name.items(), types, strict=True):
         if kind == "guess":
             kind = _guess_type(column, guess_max, name, source)
-        if kind != "skip":
-            columns[name] = _column(column, kind, name)
+        columns[name] = _column(column, kind, name)
     source.announce()
     return as_tibble(assemble_frame(list(columns), list(columns.values())))

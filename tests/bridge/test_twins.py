@@ -159,3 +159,13 @@ def test_quit_ends_the_twin_and_hides_nothing(bridged, tmp_path):
     assert verify(case).passed
     case.twin_path.write_text(migration.code.replace("x = 1", "x = 1\nraise SystemExit"))
     assert not verify(case).passed
+
+
+@pytest.mark.parametrize(("rows", "is_in_r"), [(999, False), (1000, True)])
+def test_the_default_smoother_stays_in_r_from_a_thousand_rows(
+    bridged, tmp_path, monkeypatch, rows, is_in_r
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "d.csv").write_text("x,y\n" + "1,2\n" * rows)
+    script = "library(ggplot2)\nd <- read.csv('d.csv')\nggplot(d, aes(x, y)) + geom_smooth()\n"
+    assert bool(bridged(script).in_r) is is_in_r

@@ -270,3 +270,30 @@ def test_damaged_scripts_give_python_with_no_undefined_name(migrated, tmp_path):
 
 def test_a_saved_variable_is_not_taken_for_the_start_of_an_argument(migrated):
     assert 'r.save(co=co, file="a.RData")' in migrated('co <- 1; save(co, file = "a.RData")').code
+
+
+def test_typed_in_data_keep_to_a_few_lines(migrated):
+    numbers, words = range(-100, 200), [f'"w, {n}"' for n in range(50)]
+    script = f"""
+        x <- c({", ".join(map(str, numbers))})  # doses
+        f <- function() c({", ".join(f"{abs(n)}L" for n in numbers)})
+        d <- data.frame(w = c({", ".join(words)}), n = 1)
+    """
+    code, found = migrated(script).code, {}
+    exec(code, found)
+    assert code.count("\n") < 60 and "Integer" not in code
+    assert list(found["x"]) == list(numbers) and list(found["f"]()) == list(map(abs, numbers))
+    assert found["f"]().dtype.kind == "i" and found["d"]["w"].iloc[-1] == "w, 49"
+    formatter = [sys.executable, "-m", "ruff", "format", "--isolated", "--line-length=100", "-"]
+    assert subprocess.check_output(formatter, input=code, text=True) == code
+
+
+def test_a_part_of_a_ggplot_shown_alone_is_a_gap(migrated):
+    migration = migrated("library(ggplot2)\nggplot(cars, aes(speed))\nxlab('x')\nl <- xlab('x')\n")
+    assert [(gap.line, "`+`" in gap.reason) for gap in migration.gaps] == [(3, True)]
+
+
+def test_only_a_glm_ignores_an_interval(migrated):
+    fits = "g <- glm(dist ~ speed, poisson, cars)\nl <- lm(dist ~ speed, cars)\n"
+    code = migrated(f"{fits}predict(g, interval = 'conf')\npredict(l, interval = 'conf')").code
+    assert "r.predict(g)" in code and 'r.predict(l, interval="conf")' in code

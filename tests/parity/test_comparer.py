@@ -165,6 +165,19 @@ class TestVerdicts:
         assert [verdicts(comparison)[line] for line in (6, 8, 9, 15)] == [Verdict.UNSTABLE] * 4
         assert comparison.passed
 
+    @pytest.mark.parametrize(
+        ("shown", "verdict"),
+        [
+            ("r.round(r.coef(separated), 2)", Verdict.UNSTABLE),
+            ("r.round(r.coef(separated), 1)", Verdict.DIFFERENT),
+            ("r.round(r.coef(separated), 2) + 0.01", Verdict.DIFFERENT),
+            ("r.round(-r.coef(separated), 2)", Verdict.DIFFERENT),
+        ],
+    )
+    def test_an_unstable_estimate_may_be_rounded_alike(self, altered, shown, verdict):
+        changes = (self.FIT, self.SHAKEN), ("r.round(r.coef(separated), 2)", shown)
+        assert verdicts(verify(altered(*changes, name="verdicts")))[17] is verdict
+
     def test_instability_excuses_nothing_else(self, altered):
         changes = (self.FIT, self.SHAKEN), ("show(r.coef(separated)", "show(2 * r.coef(separated)")
         assert verdicts(verify(altered(*changes, name="verdicts")))[9] is Verdict.DIFFERENT
@@ -202,3 +215,10 @@ class TestVerdicts:
     def test_a_sound_fit_is_never_unstable(self, altered):
         change = ('family="poisson"', 'family="poisson", epsilon=0.1')
         assert verdicts(verify(altered(change, name="verdicts")))[2] is Verdict.DIFFERENT
+
+
+@pytest.mark.live
+def test_a_byte_that_is_no_text_is_compared_as_that_byte(case):
+    script = r"x <- rawToChar(as.raw(c(100, 146)))"
+    assert verify(case(script, '# %% R 1\nx = r"d\\x92"\n')).passed
+    assert not verify(case(script, '# %% R 1\nx = r"d\\x93"\n')).passed

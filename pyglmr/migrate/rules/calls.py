@@ -36,6 +36,7 @@ from pyglmr.migrate.rules.sequences import literal_vector
 from pyglmr.migrate.rules.values import library_function, means_stats
 from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, REWRITES, Translator, rule
+from pyglmr.stats.model.classes import Glm
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse, walk
 from pyglmr.syntax.queries import function_name, is_call, label, package_of, text_of, words
 
@@ -55,9 +56,9 @@ _LOGITS = {
 _PLAIN_CLASSES = words("factor data.frame try-error error character")
 _NA_ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
 # Arguments that scripts often give, and that R's function swallows in its `...` unread.
-_IGNORED_BY_R = {
+_IGNORED_BY_R: dict[str, tuple[str, ...]] = {
     "predict": ("data", "family", "id"),
-    "predict.glm": ("data", "family", "id"),
+    "predict.glm": ("data", "family", "id", "interval", "level"),
     "fitted": ("type",),
     "as.matrix": ("ncol", "nrow", "byrow"),
     "add1": ("data", "family"),
@@ -109,7 +110,11 @@ def _is(t: Translator, node: Call) -> Node | None:
 def _drop_ignored_arguments(t: Translator, node: Call) -> Call:
     """The call less the arguments that have no effect in R, of which the twin then tells."""
     name = function_name(node) or ""
-    ignored = [one.name for one in node.arguments if one.name in _IGNORED_BY_R.get(name, ())]
+    unread = _IGNORED_BY_R.get(name, ())
+    fit = t.kind_of(label(node.operands[0]) or "") if name == "predict" and node.operands else None
+    if fit and fit.result and issubclass(fit.result, Glm):
+        unread = _IGNORED_BY_R["predict.glm"]
+    ignored = [one.name for one in node.arguments if one.name in unread]
     t.lines += [comment(f"R ignores the `{one}` given to `{name}`.") for one in ignored]
     return replace(node, arguments=tuple(one for one in node.arguments if one.name not in ignored))
 

@@ -258,6 +258,9 @@ def _family(t: Translator, node: Node) -> Code:
     """One of R's own families, with its default link, is given by its name."""
     name = node.name if isinstance(node, Call) and not node.arguments else label(node)
     if name and traits(name).package == "stats" and _makes_family(name) and not t.kind_of(name):
+        if t.bridging and not isinstance(node, Constant):
+            # R's packages print the call of a fit that crosses the bridge, as the script wrote it.
+            return t.value(node)
         return Code(string(name), static_types.STRING)
     return t.value(node)
 

@@ -59,7 +59,10 @@ def _deliver(t: Translator, node: Node, sink: Sink) -> None:
     if is_call(node, "stop") and sink in RETURNS:
         return t.lines.append(code.text)
     needs_visibility = sink in (ValueUse.SHOW, ValueUse.RETURN_MARKED)
-    deliver(t, code, sink, is_visible(t, node) if needs_visibility else True)
+    visible = is_visible(t, node) if needs_visibility else True
+    if sink is ValueUse.SHOW and visible and code.text.startswith("p9."):
+        raise Untranslatable("it prints a part of a ggplot by itself: is a `+` missing before it?")
+    deliver(t, code, sink, visible)
 
 
 def deliver(t: Translator, code: Code, sink: Sink, visible: bool | None = True) -> None:

@@ -21,7 +21,7 @@ from pyglmr.migrate.static_types import Kind, Mode, Shape, Sign, Size
 from pyglmr.migrate.surroundings import DataSet, is_plain_name, mapped
 from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, REWRITES, Translator, rule
 from pyglmr.stats.tests.htest import HTest
-from pyglmr.syntax import Argument, Call, Constant, Node, Symbol
+from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call, constant
 from pyglmr.syntax.queries import is_call, label, package_of
 
 _MONTHS = "January February March April May June July August September October November December"
@@ -35,6 +35,7 @@ _CONSTANTS = {
     "month.abb": helper("c", strings(month[:3] for month in _MONTHS.split())),
 }
 _MACHINE = {"double.eps": 2.0**-52, "double.xmin": 2.0**-1022, "integer.max": Integer(2**31 - 1)}
+_FEWEST_CONVERTED = 4
 _LARGEST_COUNT = 10**7
 # dplyr hides the functions of stats that have these names.
 SHADOWING = ("lag", "filter")
@@ -337,13 +338,18 @@ def _look_up_in_package(t: Translator, node: Call) -> Code:
 
 
 @rule(REWRITES, "c")
-def _single_constant(t: Translator, node: Call) -> Node | None:
-    """`c("less")` is `"less"`, and `c()` is NULL."""
+def _combined_constants(t: Translator, node: Call) -> Node | None:
+    """`c("less")` is `"less"`, and `c()` is NULL. Many integers are converted at once."""
     match node.arguments:
         case ():
             return Constant(None, "NULL")
         case (Argument(Constant() as value, None),):
             return value
+    items = [one.value for one in node.arguments if not one.name]
+    numbers = [one.value for one in items if isinstance(one, Constant)]
+    integers = [one for one in numbers if isinstance(one, Integer)]
+    if _FEWEST_CONVERTED <= len(integers) == len(node.arguments):
+        return call("as.integer", call("c", *(constant(float(one)) for one in integers)))
     return None
 
 

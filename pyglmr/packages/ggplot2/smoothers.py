@@ -19,13 +19,13 @@ from pyglmr.stats.predict import predict
 
 METHODS = ("auto", "loess", "lm", "glm")
 # From a group of this size, ggplot2 smooths with mgcv's gam unless it is given a method.
-_GAM_ROWS = 1000
+GAM_ROWS = 1000
 
 
 def check_method(data: pd.DataFrame, settings: Mapping[str, Any]) -> None:
     """Refuse the layers that ggplot2 would smooth in a way that is not written here."""
     largest = data.groupby(["PANEL", "group"], observed=True).size().max()
-    if settings["method"] == "auto" and largest >= _GAM_ROWS:
+    if settings["method"] == "auto" and largest >= GAM_ROWS:
         raise Unsupported(
             f"geom_smooth on {largest} rows is mgcv's gam in R: "
             'give method = "loess", "lm" or "glm" in both scripts'

@@ -35,6 +35,7 @@ _EDGE = 1e-6
 # IRLS needs that many iterations to bring a mean within `_EDGE` of its bound.
 _MANY_ITERATIONS = 12
 _SAME_NUMBER = 1e-14
+_MOST_DECIMALS = 8
 
 # For each field that is excused, the items that may differ freely.
 Excuses = dict[str, Mask | bool]
@@ -58,13 +59,30 @@ class Memory:
         """Python's numbers, with R's for each that was excused or is the exponential of one."""
         if not self.excused:
             return numbers
-        pairs = np.array(list(self.excused.items()))
-        with np.errstate(over="ignore"):
-            pairs = np.vstack([pairs, np.exp(pairs)])
-        ours, theirs = pairs[np.argsort(pairs[:, 0])].T
+        ours, theirs = self._list_pairs()
         lowest = numbers - _SAME_NUMBER * np.abs(np.nan_to_num(numbers))
         at = np.minimum(np.searchsorted(ours, lowest), len(ours) - 1)
         return np.where(tolerance.errors(ours[at], numbers) <= _SAME_NUMBER, theirs[at], numbers)
+
+    def are_roundings(self, theirs: Array, ours: Array) -> Mask:
+        """Which items are such a pair once rounded, with one number of decimals for them all."""
+        if not self.excused:
+            return np.zeros(len(ours), bool)
+        shown, pairs = list(zip(ours.tolist(), theirs.tolist(), strict=True)), self._list_pairs()
+
+        def match(decimals: int) -> Mask:
+            with np.errstate(over="ignore", invalid="ignore"):
+                rounded = set(zip(*pairs.round(decimals).tolist(), strict=True))
+            return np.array([pair in rounded for pair in shown])
+
+        return max(map(match, range(_MOST_DECIMALS + 1)), key=np.count_nonzero)
+
+    def _list_pairs(self) -> Array:
+        """A sorted row of Python's excused numbers and their exponentials, then a row of R's."""
+        pairs = np.array(list(self.excused.items()))
+        with np.errstate(over="ignore"):
+            pairs = np.vstack([pairs, np.exp(pairs)])
+        return pairs[np.argsort(pairs[:, 0])].T
 
 
 def design_sums(design: Array) -> Array:

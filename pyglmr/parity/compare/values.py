@@ -202,7 +202,7 @@ class ValueComparer:
         allowed = self.memory.allowed
         excused = _errors(r, self.memory.as_in_r(ours), place, allowed) <= allowed
         if place.free is None:
-            return excused
+            return excused | self.memory.are_roundings(r.floats(), ours)
         is_free = place.free & (np.isnan(r.floats()) == np.isnan(ours))
         scales = tolerance.scale(r, place.name, place.owner)
         return np.asarray(excused | is_free | tolerance.agree_if_unstable(r.floats(), ours, scales))

@@ -181,7 +181,8 @@ def _array(vector: Any, dtype: Any) -> Array:
 
 
 def _strings(pair: Any) -> list[str]:
-    return _array(pair[0], np.uint8).tobytes().decode(errors="replace").split("\0")[: len(pair[1])]
+    text = _array(pair[0], np.uint8).tobytes().decode(errors="backslashreplace")
+    return text.split("\0")[: len(pair[1])]
 
 
 def _numbers(vector: Any) -> Value:

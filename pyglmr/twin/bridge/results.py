@@ -125,12 +125,12 @@ def _with_fields(parcel: Sexp, fields: Mapping[str, Any]) -> Sexp:
     return helper("with_fields")(parcel, texts(list(fields)), *map(to_r, fields.values()))
 
 
-def _write_family(family: Family) -> Node:
+def _write_family(family: Family, names_link: bool = True) -> Node:
     mirror = find_mirror(family.family, "stats")
     if mirror is None:
         raise Unsupported(f"R cannot be given the family {family.family}: call r.use_r() first")
-    given = [Argument(constant(family.link), "link")]
-    if family.family == "quasi":
+    given = [Argument(constant(family.link), "link")] if names_link else []
+    if family.family == "quasi" and names_link:
         given.append(Argument(constant(family.varfun), "variance"))
     return Call(Symbol(mirror.name), tuple(given))
 
@@ -145,8 +145,12 @@ def _write_fit(made: ModelCall, data: Any) -> tuple[CallWriter, Call]:
         source = made.source(name) or ""
         label = R_NAMES.get(source, source) if source in caller()[0].f_globals else ""
         if isinstance(value, Family) and find_mirror(value.family, "stats"):
-            node: Node | None = _write_family(value)
-        elif name in ("family", "na_action") and isinstance(value, str):
+            node: Node | None = _write_family(value, source != f"r.{value.family}()")
+        elif name == "family" and isinstance(value, str):
+            node = constant(value)
+        elif name == "family" and source.startswith("r.") and (own := find_mirror(source[2:])):
+            node = name_in_r(own)
+        elif name == "na_action" and isinstance(value, str):
             node = Symbol(value)
         else:
             node = writer.write(data if name == "data" else value, name, label)

@@ -1,0 +1,17 @@
+# What R must be given as the script wrote it.
+link <- expression(log(m / (1 - m)))
+D(link, "m")
+
+by.name <- glm(am ~ wt, family = "binomial", data = mtcars)
+by.function <- glm(am ~ wt, family = binomial, data = mtcars)
+by.call <- glm(am ~ wt, family = binomial(), data = mtcars)
+show.call <- function(fit) cat(deparse(eval(quote(fit$call))), "\n")
+for (fit in list(by.name, by.function, by.call)) show.call(fit)
+
+library(ggplot2)
+set.seed(1)
+many <- data.frame(x = runif(1200), y = rnorm(1200))
+points <- ggplot(many, aes(x, y)) + geom_point()
+points + geom_smooth()
+
+scale_colour_gradient(low = "red")
