@@ -1,5 +1,7 @@
 """The recorder, against a running R."""
 
+import re
+
 import pytest
 
 from pyglmr import PyglmrError
@@ -8,20 +10,24 @@ from pyglmr.parity import Verdict, record, verify
 pytestmark = pytest.mark.live
 
 
-def test_a_french_machine_records_the_same_bytes(case, monkeypatch):
+def test_a_french_machine_records_the_same_bytes_but_for_the_date(case, monkeypatch):
     script = case(
         'as.numeric("x")\nsort(c("Sud", "Évry", "nord"))\nsQuote(1.5)\nplot(1:3)\n.POSIXct(0)\npi\n'
     )
     (script.folder / ".Renviron").write_text("")
     steps = record(script).steps
-    first = script.recording_path.read_bytes()
+
+    def read_undated():
+        return re.sub(rb'"date": "[^"]*"', b"", script.recording_path.read_bytes(), count=1)
+
+    first = read_undated()
     for name, value in {"LANGUAGE": "fr", "LC_ALL": "C", "COLUMNS": "30"}.items():
         monkeypatch.setenv(name, value)
     pinned = "LANGUAGE=fr\nLC_ALL=C\nLANG=C\nTZ=Asia/Tokyo\nR_DEFAULT_PACKAGES=utils\n"
     (script.folder / ".Renviron").write_text(pinned)
     (script.folder / ".Rprofile").write_text("options(digits = 3, OutDec = ',')")
     record(script)
-    assert script.recording_path.read_bytes() == first
+    assert read_undated() == first
     assert steps[0].warnings == ["NAs introduced by coercion"]
     assert steps[1].printed[0].texts() == ["Évry", "nord", "Sud"]
 
@@ -129,7 +135,7 @@ def test_a_script_out_of_scope_is_checked_around_its_gaps(case):
 
 
 def test_adding_to_a_plot_that_was_not_migrated_depends_on_it(case):
-    outcomes = verify(case("plot(ecdf(1:3))\nabline(h = 0)\n")).outcomes
+    outcomes = verify(case("sunflowerplot(1:3)\nabline(h = 0)\n")).outcomes
     assert [one.findings[0].kind for one in outcomes] == ["gap", "depends"]
 
 

@@ -69,7 +69,7 @@ def files(tmp_path):
 
 @pytest.mark.live
 def test_r_sees_its_own_changes_as_plain_r_does_and_harms_nothing(case, files, tmp_path):
-    script = case(IN_R, "")
+    script = case(IN_R)
     before = contents(tmp_path)
     steps = verify(script).recording.steps
     assert contents(tmp_path) == before

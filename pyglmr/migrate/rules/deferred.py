@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, string
@@ -25,6 +26,7 @@ from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse
 from pyglmr.syntax.queries import argument, is_call, label, own_nodes
 
 # The points at which `curve` computes its function.
+_ADDING = ("abline", "grid", "lines", "points")
 _GRID = static_types.Kind(
     static_types.Shape.VECTOR,
     static_types.Mode.DOUBLE,
@@ -117,6 +119,23 @@ def _curve(t: Translator, node: Call) -> Code:
         return translate_anonymous(t, drawn, deferred=False, known={"x": _GRID})
 
     return library_call(t, node, {"expr": function})
+
+
+@rule(STATEMENTS, "plot")
+def _plot_with_additions(t: Translator, node: Call, sink: Sink) -> bool:
+    """R runs `panel.first = grid()`, or an `abline(...)` given as `type`, once it has axes."""
+    unnamed = [one for one in node.arguments if not one.name]
+    added = [one for one in node.arguments if one.name in ("panel.first", "panel.last")]
+    is_type_free = not any(argument(node, name) for name in ("x", "y", "type"))
+    if len(unnamed) == 3 and is_type_free and not is_call(unnamed[0].value, "~"):
+        added.append(unnamed[2])
+    added = [one for one in added if is_call(one.value, *_ADDING)]
+    if not added or sink not in (ValueUse.SHOW, ValueUse.DISCARD):
+        return False
+    t.emit(replace(node, arguments=tuple(one for one in node.arguments if one not in added)), sink)
+    for addition in filter(None, (one.value for one in added)):
+        t.emit(addition, ValueUse.DISCARD)
+    return True
 
 
 @rule(EXPRESSIONS, "expression")

@@ -41,6 +41,8 @@ from pyglmr.syntax.queries import argument, function_name, is_call, text_of, wor
 _MAPPING = Signature(("x", "y"), tuple(AESTHETICS.split()[2:]))
 _MEASURES = ("unit", "margin", "rel", "expansion", "expand_scale")
 _UNWEIGHTED = words("geom_density stat_density geom_violin geom_boxplot stat_boxplot stat_ecdf")
+# What ggplot2 says of a histogram that only counts.
+_IDLE_BINS = "Ignoring unknown parameters: `binwidth` and `bins`"
 _STAGES = ("after_stat", "stat")
 
 
@@ -202,6 +204,8 @@ def _plotnine(t: Translator, node: Call) -> Code:
                 )
             )
     passed += implied_settings(name, node)
+    if name == "geom_histogram" and text_of(argument(node, "stat")) == "count":
+        t.lines.append(helper("warning", string(_IDLE_BINS)).text)
     if len({key for key, _ in passed if key}) < sum(key is not None for key, _ in passed):
         raise Untranslatable(f"`{name}` is given one setting under two names", name)
     return Code(call_text(f"p9.{name}", passed), static_types.PLOT)

@@ -25,6 +25,7 @@ from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
 from pyglmr.graphics.colours import colours
 from pyglmr.graphics.devices import device
 from pyglmr.graphics.marks import dashes, items, marker
+from pyglmr.graphics.plot import plot as plot_generic
 from pyglmr.packages.ggplot2.layer import Layer, given_setting
 from pyglmr.packages.ggplot2.layers import Layers
 from pyglmr.packages.ggplot2.mappings import INVISIBLE, MISSING_LEVEL, label_texts
@@ -206,3 +207,8 @@ def _printed(value: Any, **options: Any) -> list[str]:
     if not isinstance(value, Page):
         show(value)
     return []
+
+
+@plot_generic.register(p9.ggplot)
+def _plot_ggplot(x: p9.ggplot) -> None:
+    show(x)

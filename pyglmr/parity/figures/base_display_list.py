@@ -281,7 +281,10 @@ def _text(primitive: Primitive, plot: Plot) -> Drawn:
     xy, words = primitive.table("x", "y"), np.array(primitive.words("labels"), object)
     count = max(len(xy), len(words)) if len(xy) else 0
     look = looks(count, primitive.numbers("col", _BLACK))
-    xy[xy[:, 1] < 0, 1] += primitive.numbers("lowered", 0)[0]
+    if lowered := primitive.numbers("lowered", 0)[0]:
+        # Against fitted values, and in no other panel, plot.lm sets a negative residual's name low.
+        is_beside_point = np.isin(xy[:, 1], plot.of_kind("points").at[:, 1])
+        xy[(xy[:, 1] < 0) & ~is_beside_point, 1] += lowered
     yield marks("text", xy[np.arange(count) % max(len(xy), 1)], look, shapes.recycled(words, count))
 
 

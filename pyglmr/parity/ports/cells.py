@@ -56,8 +56,11 @@ def judge_foreign_cells(
             files = {name: Held(name, one, place) for name, one in python.files.items()}
             output = Output(place, python.text + python.messages, python.printed)
             observed = Observed(list(held.values()), [output], files)
-            _judge_as_port(case, recording, reveal(), outcome, positions, observed, tolerance)
-            if not is_plain:
+            steps = reveal()
+            has_result = _judge_as_port(
+                case, recording, steps, outcome, positions, observed, tolerance
+            )
+            if has_result and not is_plain:
                 _judge_files_and_figures(outcome, tolerance, recording.has_drawn)
 
 
@@ -119,7 +122,8 @@ def _judge_as_port(
     positions: range,
     observed: Observed,
     allowed: float,
-) -> None:
+) -> bool:
+    """Whether the cell has a result by a port's rules. If it has none, its findings stand."""
     from pyglmr.parity.ports.analysis import Analysis
     from pyglmr.parity.ports.causes import CauseFinder
     from pyglmr.parity.ports.judge import PortJudge
@@ -132,6 +136,8 @@ def _judge_as_port(
 
     judge = make_judge(steps)
     judged = judge.judge(positions)
+    if all(f.verdict is Verdict.NOT_COMPARED for one in judged.values() for f in one.findings):
+        return False
     CauseFinder(case, recording, judge.analysis, rejudge).name_causes(judged)
     found = [replace(f, result="") for one in judged.values() for f in one.findings]
     kept = [one for one in outcome.findings if one.kind == "changed"]
@@ -141,6 +147,7 @@ def _judge_as_port(
     outcome.numbers = sum(one.numbers for one in judged.values())
     digits = [one.digits for one in judged.values() if one.digits is not None]
     outcome.digits = min(digits, default=None)
+    return True
 
 
 def _drop_repeats(findings: list[Finding]) -> list[Finding]:
