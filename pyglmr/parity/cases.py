@@ -6,7 +6,7 @@ import contextlib
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,10 +20,10 @@ from pyglmr.parity.files.contents import file_value
 from pyglmr.parity.files.view import path_from
 from pyglmr.parity.layout_changes import digest_code, follow_layout
 from pyglmr.parity.recorder import in_r, processes
-from pyglmr.parity.recorder.concealing import conceal
+from pyglmr.parity.recorder.receiving import Receiver
 from pyglmr.parity.recording import Recording, Step, file_digest, load, save
 from pyglmr.parity.statements import Statement, remap_path, statements
-from pyglmr.syntax import SCRIPT_SUFFIXES, Script, Symbol, read_script
+from pyglmr.syntax import SCRIPT_SUFFIXES, Script, read_script
 from pyglmr.twin.case_files import find_twin, recording_path
 from pyglmr.twin.documents import is_twin_document
 
@@ -162,22 +162,21 @@ def record(case: Case, *, keep_data: bool = False) -> Recording:
 
     Of the values that the script does not show, only fingerprints are stored, unless `keep_data`.
     """
-    recording = run_r(case)
+    recording = run_r(case, keep_data)
     recording.code = digest_code(case.parsed, case.statements)
-    if not keep_data:
-        steps = conceal(recording.steps, "\n".join(one.code for one in case.statements))
-        recording = replace(recording, steps=steps, keeps_data=False)
     save(recording, case.recording_path)
     return recording
 
 
-def run_r(case: Case) -> Recording:
-    # A long chain of operators is too deep to pickle, and R has no use for the tree.
-    bare = [replace(statement, tree=Symbol("")) for statement in case.statements]
-    arguments = (bare, case.sample_kind)
+def run_r(case: Case, keep_data: bool = True) -> Recording:
+    orders = [
+        in_r.Order(one.line, one.code, one.targets, one.strings, one.symbols, one.figure_size)
+        for one in case.statements
+    ]
+    arguments, receiver = (orders, case.sample_kind), Receiver(case.statements, keep_data)
     digest, environment = file_digest(case.script), dict(os.environ) | in_r.PINNED
-    job = processes.Job(in_r.run_script, arguments, case.folder, environment, case.time_limit)
-    run = processes.run(job)
+    job = processes.Job(in_r.run_script, arguments, case.folder, environment, case.time_limit, shares_arrays=False)
+    run = processes.run(job, receiver.receive)
     steps = [result for result in run.results if isinstance(result, Step)]
     for step in steps:
         _check_files(case, step)
@@ -186,10 +185,10 @@ def run_r(case: Case) -> Recording:
         for position, figure in last.figures:
             steps[position].figures.append(figure)
         for change in last.changes:
-            steps[change.position].files[change.name] = file_value(change)
-        set_floors(case.statements, steps)
+            content = receiver.receive_file(change.position, file_value(change))
+            steps[change.position].files[change.name] = content
         inputs = last.inputs | _included_files(case)
-        return Recording(digest, inputs, last.versions, steps, case.sample_kind, found=last.found)
+        return Recording(digest, inputs, last.versions, steps, case.sample_kind, found=last.found, keeps_data=keep_data)
     pending = case.statements[len(steps) :]
     place = f"{case.script}, line {pending[0].line}" if pending else str(case.script)
     if not isinstance(last, in_r.Absent):

@@ -5,12 +5,13 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 import numpy as np
 
-from pyglmr.core.vector import Array, Mask
+if TYPE_CHECKING:
+    from pyglmr.core.vector import Array, Mask
 
 # A longer vector is held once, however many steps or variables have it.
 _LONG = 10_000

@@ -10,7 +10,7 @@ from __future__ import annotations
 import hashlib
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,8 @@ from pyglmr.parity.compare import tolerance
 from pyglmr.parity.values import Fingerprint, Value
 
 BLOCK = 256
+# So many blocks stay in the processor's cache while their sums are taken.
+_BLOCKS_AT_ONCE = 48
 # RandomState's stream is frozen, which the newer generators' is not. No weight is near zero, so no
 # item can change unseen; they all differ, so no two can change places.
 _DRAWS = np.random.RandomState(0).uniform(-1, 1, (2, BLOCK))
@@ -123,28 +125,45 @@ def _spread(by_block: Array, length: int) -> Array:
 
 
 def _sums(numbers: Array, block_scales: Array) -> Array:
-    starts, scales = _starts(len(numbers)), _spread(block_scales, len(numbers))
-    finite = np.where(np.isfinite(numbers), numbers, 0.0)
-    # This is asinh(x / scale), written so that a tiny scale cannot overflow.
-    sizes = np.log(np.abs(finite) / 4 + np.hypot(finite / 4, scales / 4)) - np.log(scales / 4)
-    places = np.arange(len(numbers)) - _spread(starts, len(numbers))
-    return np.add.reduceat(_WEIGHTS[:, places] * np.copysign(sizes, finite), starts, axis=1)
+    starts = _starts(len(numbers))
+    lengths, sums = np.diff(starts, append=len(numbers)), np.empty((2, len(starts)))
+    for first in range(0, len(starts), _BLOCKS_AT_ONCE):
+        some = slice(first, first + _BLOCKS_AT_ONCE)
+        # One block in each row. A zero, which pads the shorter ones, adds nothing to the sums.
+        is_item = np.arange(BLOCK) < lengths[some, None]
+        items = numbers[starts[first] :][: lengths[some].sum()]
+        grid = np.zeros(is_item.shape)
+        grid[is_item] = np.where(np.isfinite(items), items, 0.0)
+        sums[:, some] = np.einsum("ij,kj->ik", _WEIGHTS, _asinh(grid, block_scales[some, None]))
+    return sums
+
+
+def _asinh(numbers: Array, scales: Array) -> Array:
+    """asinh(numbers / scales), written so that a tiny scale cannot overflow."""
+    sizes = np.abs(numbers)
+    larger = np.maximum(sizes, scales)
+    # `hypot` takes several times as long. Under 1e-10, the ratio's square is lost beside 1.
+    ratio = np.maximum(np.minimum(sizes, scales), larger * 1e-10) / larger
+    lengths = sizes / 4 + larger / 4 * np.sqrt(1 + ratio * ratio)
+    return np.copysign(np.log(lengths) - np.log(scales / 4), numbers)
 
 
 def _blocks(starts: Array, length: int) -> Iterator[slice]:
     return itertools.starmap(slice, itertools.pairwise([*starts.tolist(), length]))
 
 
-def _digest(content: bytes) -> int:
-    return int.from_bytes(hashlib.sha256(content).digest()[:8], "little", signed=True)
+def _digest_each(contents: Iterable[bytes | memoryview]) -> Array:
+    digests = b"".join([hashlib.sha256(content).digest()[:8] for content in contents])
+    return np.frombuffer(digests, "<i8")
 
 
 def _digests(numbers: Array, starts: Array) -> Array:
     # Adding 0.0 turns -0.0 into 0.0, and NaN has many bit patterns.
     with np.errstate(invalid="ignore"):
-        plain = np.where(np.isnan(numbers), np.nan, numbers + 0.0).astype("<f8")
-    blocks = _blocks(starts, len(numbers))
-    return np.array([_digest(plain[block].tobytes()) for block in blocks], np.int64)
+        plain = (numbers + 0.0).astype("<f8", copy=False)
+    plain[np.isnan(plain)] = np.nan
+    items = plain.data
+    return _digest_each(items[block] for block in _blocks(starts, len(numbers)))
 
 
 def _text_digests(value: Value) -> tuple[Array, Array]:
@@ -160,6 +179,7 @@ def _text_digests(value: Value) -> tuple[Array, Array]:
         return "\x02"
 
     texts = value.data if value.na is None else np.where(value.na, _MISSING_TEXT, value.data)
-    blocks = ("\0".join(texts[block]) for block in _blocks(_starts(len(texts)), len(texts)))
-    digests = [_digest(_DECIMAL.sub(set_aside, text).encode(errors="replace")) for text in blocks]
-    return np.array(digests, np.int64), np.array(numbers)
+    blocks = ("\0".join(texts[block].tolist()) for block in _blocks(_starts(len(texts)), len(texts)))
+    plain = (_DECIMAL.sub(set_aside, text) if "." in text else text for text in blocks)
+    digests = _digest_each(text.encode(errors="replace") for text in plain)
+    return digests, np.array(numbers)

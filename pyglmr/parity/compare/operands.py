@@ -9,6 +9,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -46,8 +47,22 @@ _UNKNOWN = Operand()
 
 def set_floors(statements: Iterable[Statement], steps: Iterable[Step]) -> None:
     """Give a `floor` to the values that each statement printed or assigned."""
-    reader, zeros = _Reader(), _TrueZeros()
+    floors = Floors()
     for statement, step in zip(statements, steps, strict=True):
+        zeros = floors.set_in(statement, step)
+        for value in step.files.values():
+            zeros.follow_file(value)
+
+
+class Floors:
+    """Sets the floors of one statement after another."""
+
+    def __init__(self) -> None:
+        self._reader, self._zeros = _Reader(), TrueZeros()
+
+    def set_in(self, statement: Statement, step: Step) -> TrueZeros:
+        """Returns the true zeros known so far, which may turn up in the step's files."""
+        reader, zeros = self._reader, self._zeros
         result = reader.operand(statement.tree)
         reader.values |= step.assigned
         for name in step.assigned:
@@ -58,11 +73,10 @@ def set_floors(statements: Iterable[Statement], steps: Iterable[Step]) -> None:
                 _set_floor(value, result)
         for value in (*step.assigned.values(), *step.printed, *step.written):
             zeros.follow(value)
-        for value in step.files.values():
-            zeros.follow_file(value)
+        return copy(zeros)
 
 
-class _TrueZeros:
+class TrueZeros:
     """A number that was given a floor keeps it wherever it turns up later, as in `coef(m)`."""
 
     def __init__(self) -> None:
@@ -70,7 +84,9 @@ class _TrueZeros:
         self._largest = -1.0
 
     def _remember(self, scales: dict[float, float]) -> None:
-        self._scales |= scales
+        if not scales.items() <= self._scales.items():
+            # A new dictionary, since copies share the old one.
+            self._scales = self._scales | scales
         self._largest = max([self._largest, *map(abs, scales)])
 
     def follow(self, value: Value) -> None:
@@ -105,6 +121,8 @@ class _TrueZeros:
             found = tolerance.true_zeros(value, np.broadcast_to(value.floor, value.data.shape))
             # An exact zero could be any other.
             self._remember({number: scale for number, scale in found.items() if number})
+        if not self._scales:
+            return
         with np.errstate(invalid="ignore"):
             small = np.flatnonzero(np.abs(value.data) <= self._largest)
         known = [self._scales.get(number, 0.0) for number in value.data[small].tolist()]
@@ -132,7 +150,8 @@ def _set_floor(value: Value, result: Operand) -> None:
         numbers = value.floats()
         if result.is_square:
             value.floor = np.fmin(value.floor, tolerance.square_of_zero(numbers, result.cancelled))
-        value.floor = np.fmax(value.floor, tolerance.root_of_zero(numbers, result.root))
+        if result.root:
+            value.floor = np.fmax(value.floor, tolerance.root_of_zero(numbers, result.root))
         if result.is_tail:
             value.floor = np.fmax(value.floor, tolerance.root_of_zero(1 - numbers, 1))
     for part in value.parts if "data.frame" in value.classes else ():

@@ -181,6 +181,10 @@ def _matrix_scale(value: Value, grid: Array) -> Array:
 
 
 def largest(numbers: Array) -> float:
+    """The size of the largest finite number."""
+    ends = np.fmax.reduce(numbers, None, initial=0), np.fmin.reduce(numbers, None, initial=0)
+    if math.isfinite(size := float(np.abs(ends).max())):
+        return size
     return float(np.abs(numbers[np.isfinite(numbers)]).max(initial=0))
 
 

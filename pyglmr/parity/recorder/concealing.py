@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import re
+import weakref
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -80,27 +81,24 @@ _NOTHING = Text("")
 
 def conceal(steps: Iterable[Step], script_text: str) -> list[Step]:
     """The steps, with fingerprints for what they did not show. Their floors must be set."""
-    concealer = _Concealer(frozenset(_WORD.findall(script_text)))
-    concealed = []
-    for step in steps:
-        text = Text(step.text)
-        concealed.append(
-            replace(
-                step,
-                printed=[concealer.value(value, text) for value in step.printed],
-                written=[concealer.value(value, text) for value in step.written],
-                assigned={name: concealer.value(one) for name, one in step.assigned.items()},
-                files={name: concealer.value(one) for name, one in step.files.items()},
-            )
-        )
-    return concealed
+    return list(map(Concealer(script_text).step, steps))
 
 
-class _Concealer:
-    def __init__(self, script_words: frozenset[str]) -> None:
-        self.script_words = script_words
+class Concealer:
+    def __init__(self, script_text: str) -> None:
+        self.script_words = frozenset(_WORD.findall(script_text))
         # A long column that no statement changes is one array in every step.
-        self._taken: dict[tuple[int, int, bytes], Fingerprint] = {}
+        self._taken: dict[int, dict[tuple[str, bytes, bytes], Fingerprint]] = {}
+
+    def step(self, step: Step) -> Step:
+        text = Text(step.text)
+        return replace(
+            step,
+            printed=[self.value(value, text) for value in step.printed],
+            written=[self.value(value, text) for value in step.written],
+            assigned={name: self.value(one) for name, one in step.assigned.items()},
+            files={name: self.value(one) for name, one in step.files.items()},
+        )
 
     def value(
         self,
@@ -138,7 +136,8 @@ class _Concealer:
                 result.floor = tolerance.blur_scales(np.asarray(value.floor))
             return result
         fingerprint = self._fingerprint(value, name, owner)
-        return replace(result, data=value.data[:0], na=None, fingerprint=fingerprint, floor=0.0)
+        nothing = np.zeros(0, value.data.dtype)
+        return replace(result, data=nothing, na=None, fingerprint=fingerprint, floor=0.0)
 
     def _is_layout(self, value: Value, attribute: str) -> bool:
         """Columns and fields keep their names. A plain list's may be data, as after `split`."""
@@ -151,9 +150,14 @@ class _Concealer:
         return attribute in _LAYOUT_ATTRIBUTES
 
     def _fingerprint(self, value: Value, name: str, owner: Value | None) -> Fingerprint:
-        key = (id(value.data), id(value.na), np.max(value.floor).tobytes() + name.encode())
-        if key not in self._taken:
+        if (address := id(value.data)) not in self._taken:
+            self._taken[address] = {}
+            # Once the array is gone, another may take its address.
+            weakref.finalize(value.data, self._taken.pop, address)
+        taken = self._taken[address]
+        gaps = b"" if value.na is None else np.packbits(value.na).tobytes()
+        if (key := (name, gaps, np.max(value.floor).tobytes())) not in taken:
             is_double = value.kind == "double"
             scales = tolerance.zero_scale(value, name, owner) if is_double else value.floor
-            self._taken[key] = take_fingerprint(as_comparable(value, owner), scales)
-        return self._taken[key]
+            taken[key] = take_fingerprint(as_comparable(value, owner), scales)
+        return taken[key]

@@ -6,21 +6,23 @@ import importlib
 import io
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from pyglmr.core.vector import Array, Mask
 from pyglmr.parity.files import hooks
 from pyglmr.parity.files.view import Change, Use, View, user_files
 from pyglmr.parity.recorder.streams import Streams
 from pyglmr.parity.recording import SEED, Step, file_digest
-from pyglmr.parity.statements import Statement
 from pyglmr.parity.values import Value, atomic
 from pyglmr.twin.bridge.embedded import R_OPTIONS
+
+# pandas would take longer to load than R does.
+if TYPE_CHECKING:
+    from pyglmr.core.vector import Array, Mask
 
 _LOCALE = "C.UTF-8" if sys.platform == "linux" else "en_US.UTF-8"
 # A French R prints French.
@@ -29,6 +31,17 @@ PINNED = {"LANGUAGE": "en", "LANG": _LOCALE, "LC_ALL": _LOCALE, "TZ": "UTC"}
 _KINDS = {10: "logical", 13: "integer", 14: "double"}
 _NA_INTEGER = -(2**31)
 _CALLBACKS: list[object] = []
+
+
+class Order(NamedTuple):
+    """What R's side needs of a `Statement`, which it could not read without the translator."""
+
+    line: int
+    code: str
+    targets: Collection[str]
+    strings: Collection[str]
+    symbols: Collection[str]
+    figure_size: tuple[float, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +62,7 @@ class Closing:
 
 
 def run_script(
-    streams: Streams, statements: list[Statement], sample_kind: str | None
+    streams: Streams, statements: list[Order], sample_kind: str | None
 ) -> Iterator[Step | Absent | Closing]:
     view = View(streams.mirror, Path.cwd(), [streams.temporary])
     try:
@@ -191,7 +204,7 @@ def _numbers(vector: Any) -> Value:
         return atomic(kind, _array(vector, np.float64))
     data = _array(vector, np.int32)
     na: Mask = data == _NA_INTEGER
-    return atomic(kind, np.where(na, 0, data), na)
+    return atomic(kind, np.where(na, 0, data) if na.any() else data, na)
 
 
 def _named(pair: Any) -> dict[str, Value]:
@@ -210,8 +223,9 @@ def read_value(node: Any) -> Value:
     if kind == "list":
         value = Value(kind, parts=[read_value(part) for part in content])
     elif kind == "character":
-        na = _array(content[1], np.int32).astype(bool)
-        value = atomic(kind, np.array(_strings(content), object), na)
+        items, na = np.array(_strings(content), object), _array(content[1], np.int32).astype(bool)
+        places = _array(content[2], np.int32) - 1 if len(content) > 2 else slice(None)
+        value = atomic(kind, items[places], na[places])
     elif kind in _KINDS.values():
         value = _numbers(content)
     else:

@@ -19,12 +19,15 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 FORKS = sys.platform == "linux"
 MOST_OUTPUT = 100_000_000
 JOB, RESULTS, STDOUT, STDERR = "job", "results", "stdout", "stderr"
+# A file that gains one byte for each result that is wholly written.
+TALLY = "tally"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,8 @@ class Job:
     needs_library: bool = False
     # Other modules that the worker should import, for this job and the next.
     imports: tuple[str, ...] = ()
+    # Whether results may hold the same arrays. Those are sent once, but kept until the job ends.
+    shares_arrays: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,15 +56,25 @@ class Run:
 _IDLE: queue.SimpleQueue[subprocess.Popen[str]] = queue.SimpleQueue()
 
 
-def run(job: Job) -> Run:
+def run(job: Job, receive: Callable[[Any], Any] = lambda result: result) -> Run:
+    """`receive` is given each result while the job goes on, and what it returns is kept."""
     with tempfile.TemporaryDirectory(prefix="pyglmr-") as name:
         scratch = Path(name).resolve()
         (scratch / JOB).write_bytes(pickle.dumps(job))
-        for file in (RESULTS, STDOUT, STDERR):
+        for file in (RESULTS, TALLY, STDOUT, STDERR):
             (scratch / file).touch()
-        overrun = _supervise(scratch, job.seconds)
+        results: list[Any] = []
+        with (scratch / RESULTS).open("rb") as file:
+            load = pickle.Unpickler(file).load if job.shares_arrays else partial(pickle.load, file)
+
+            def collect() -> None:
+                for _ in range((scratch / TALLY).stat().st_size - len(results)):
+                    results.append(receive(load()))
+
+            overrun = _supervise(scratch, job.seconds, collect)
+            collect()
         errors = (scratch / STDERR).read_text("utf-8", "replace").strip()
-        return Run(list(_results(scratch / RESULTS)), overrun, errors.rpartition("\n")[2])
+        return Run(results, overrun, errors.rpartition("\n")[2])
 
 
 def _worker() -> subprocess.Popen[str]:
@@ -86,7 +101,7 @@ def _dismiss_all() -> None:
         _dismiss(_IDLE.get())
 
 
-def _supervise(scratch: Path, seconds: float) -> str | None:
+def _supervise(scratch: Path, seconds: float, meanwhile: Callable[[], None]) -> str | None:
     worker, process, overrun = _worker(), 0, None
     assert worker.stdin and worker.stdout
     # The worker answers with the process's id when the job starts, and a line when it ends.
@@ -102,6 +117,7 @@ def _supervise(scratch: Path, seconds: float) -> str | None:
             elif sum((scratch / file).stat().st_size for file in (STDOUT, STDERR)) > MOST_OUTPUT:
                 overrun = f"printed more than the limit of {MOST_OUTPUT // 10**6} MB"
             else:
+                meanwhile()
                 waiter.join(0.1)
     finally:
         if process and sys.platform != "win32":
@@ -116,11 +132,3 @@ def _supervise(scratch: Path, seconds: float) -> str | None:
                 waiter.join()
             _dismiss(worker)
     return overrun
-
-
-def _results(path: Path) -> Iterator[Any]:
-    """What the job yielded. A process that was killed may have left half of its last result."""
-    with path.open("rb") as file, contextlib.suppress(EOFError, pickle.UnpicklingError):
-        unpickler = pickle.Unpickler(file)
-        while True:
-            yield unpickler.load()

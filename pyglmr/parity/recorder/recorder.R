@@ -2,6 +2,8 @@
 # Its environment hangs from base, so that nothing the script defines can reach into it.
 
 MOST_DEPTH <- 12
+# From this length, a vector is worth the search for a shorter way to send it.
+LONG <- 10000
 NETWORK_FIELDS <- c("nunits", "nconn", "conn", "nsunits", "model")
 # By class, the fields that repeat the call's data and arguments, that time it, or that are the
 # workspace of its algorithm. The results that come of them are recorded.
@@ -57,7 +59,25 @@ design_sums <- function(fit) {
   as.vector(c(weights %*% design, weights %*% abs(design)))
 }
 
-describe <- function(x, depth = 1) {
+# The same for long text, most often a few labels: its distinct items, and the place of each item.
+coded_utf8 <- function(x) {
+  if (length(x) < LONG) return(utf8(x))
+  x <- enc2utf8(as.character(x))
+  distinct <- unique(x)
+  if (length(distinct) > length(x) / 2) utf8(x) else c(utf8(distinct), list(match(x, distinct)))
+}
+
+# Whether a frame's columns can be told from those that its variable held a statement ago.
+# data.table edits columns in place, and so would edit that earlier frame too.
+is_edited_frame <- function(x, before) {
+  is.data.frame(x) && is.data.frame(before) && .row_names_info(x, 2L) >= LONG &&
+    !isNamespaceLoaded("data.table") && !isNamespaceLoaded("collapse")
+}
+
+# Stands for the column at `place` in that earlier frame, or for its row names. See receiving.py.
+unchanged <- function(place = "") list("unchanged", utf8(place), utf8(character()), list())
+
+describe <- function(x, depth = 1, before = NULL) {
   if (is.null(x)) return(list("null", NULL, utf8(character()), list()))
   held <- attributes(x)
   if (is.null(held) && (is.numeric(x) || is.logical(x))) return(x)
@@ -85,14 +105,23 @@ describe <- function(x, depth = 1) {
   }
   if (!is.null(held[["dimnames"]])) held[["dimnames"]] <- lapply(held[["dimnames"]], as_labels)
   content <- if (typeof(x) == "S4") list() else unclass(x)
+  is_edited <- is_edited_frame(x, before)
   if (type == "list") {
     heavy <- which(names(content) %in% unlist(UNRECORDED_FIELDS[classes]))
+    places <- if (is_edited) match(names(content), attr(before, "names"))
     content <- lapply(seq_along(content), function(i) {
-      if (i %in% heavy) omitted("not recorded") else describe(content[[i]], depth + 1)
+      if (i %in% heavy) return(omitted("not recorded"))
+      is_same <- isTRUE(places[i] > 0) && is.atomic(content[[i]]) &&
+        identical(content[[i]], .subset2(before, places[i]), num.eq = FALSE)
+      if (is_same) unchanged(places[i]) else describe(content[[i]], depth + 1)
     })
   }
-  if (type == "character") content <- utf8(content)
-  list(type, content, utf8(classes), describe_all(held, depth + 1))
+  if (type == "character") content <- coded_utf8(content)
+  attributes <- describe_all(held, depth + 1)
+  if (is_edited && identical(.row_names_info(x, 0L), .row_names_info(before, 0L))) {
+    attributes[[2]][[match("row.names", names(held))]] <- unchanged()
+  }
+  list(type, content, utf8(classes), attributes)
 }
 
 describe_all <- function(values, depth = 1) {
@@ -221,14 +250,15 @@ on_message <- function(condition) {
 }
 
 # The variables that changed, and those that the statement names as its targets.
-assigned <- function(targets) {
+describe_assigned <- function(targets) {
   before <- state$variables
   names <- setdiff(ls(globalenv(), all.names = TRUE), ".Random.seed")
   state$variables <- now <- mget(names[!startsWith(names, ".__")], envir = globalenv())
   changed <- vapply(names(now), function(name) {
     name %in% targets || !name %in% names(before) || !identical(before[[name]], now[[name]])
   }, NA)
-  now[changed]
+  names <- names(now)[changed]
+  list(utf8(names), lapply(names, function(name) describe(now[[name]], before = before[[name]])))
 }
 
 run <- function(code, targets, strings) {
@@ -257,7 +287,7 @@ run <- function(code, targets, strings) {
     clocks = kept("clocks"),
     printed = lapply(kept("printed"), describe),
     written = lapply(kept("written"), describe),
-    assigned = describe_all(assigned(if (length(failure)) character() else targets)),
+    assigned = describe_assigned(if (length(failure)) character() else targets),
     removed = utf8(removed),
     random = !identical(seed, state$seed),
     base_graphics = lapply(base_graphics_drawn(), describe),

@@ -7,12 +7,14 @@ import hashlib
 import json
 import math
 import zlib
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyglmr.core.vector import Array
 from pyglmr.parity.values import DTYPES, Abstract, Fingerprint, Value
+
+if TYPE_CHECKING:
+    from pyglmr.core.vector import Array
 
 MOST_INLINE = 4
 _LAYOUTS = {"logical": "u1", "integer": "<i8", "double": "<f8"}

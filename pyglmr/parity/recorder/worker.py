@@ -17,6 +17,7 @@ import threading
 import time
 import traceback
 import warnings
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 from urllib.parse import urlparse
@@ -24,7 +25,7 @@ from urllib.request import url2pathname
 
 from pyglmr.core import index
 from pyglmr.parity.files import hooks
-from pyglmr.parity.recorder.processes import FORKS, JOB, RESULTS, STDERR, STDOUT, Job
+from pyglmr.parity.recorder.processes import FORKS, JOB, RESULTS, STDERR, STDOUT, TALLY, Job
 
 _FEW_TWINS = 3
 _OFTEN_NEEDED = ("scipy.stats", "matplotlib.pyplot", "plotnine")
@@ -51,12 +52,13 @@ def _perform(job: Job, scratch: Path, replies: TextIO) -> None:
     if hasattr(time, "tzset"):
         time.tzset()
     streams = Streams(scratch / STDOUT, scratch / STDERR, temporary)
-    with (scratch / RESULTS).open("wb") as results:
+    with (scratch / RESULTS).open("wb") as results, (scratch / TALLY).open("wb", 0) as tally:
         # One pickler writes an array once, however many results hold it.
-        pickler = pickle.Pickler(results, protocol=3)
+        shared, alone = pickle.Pickler(results, 3), partial(pickle.dump, file=results, protocol=5)
         for result in job.function(streams, *job.arguments):
-            pickler.dump(result)
+            (shared.dump if job.shares_arrays else alone)(result)
             results.flush()
+            tally.write(b".")
 
 
 def _end_with_supervisor(jobs: int, scratch: Path) -> None:
