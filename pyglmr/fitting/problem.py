@@ -113,9 +113,7 @@ class Block(Problem):
         if self._is_small:
             return (function(self, *arguments),)
         parts = [self] if len(self.y) <= _PART_ROWS else self._parts
-        # The sums by level of a large factor hold the GIL, so threads gain nothing where they
-        # are most of the work.
-        if len(parts) == 1 or len(self.design.dense) < 8 * len(self.design.cells):
+        if len(parts) == 1:
             with self.cores():
                 return [function(part, *arguments) for part in parts]
         return map_on_threads(lambda part: function(part, *arguments), parts)

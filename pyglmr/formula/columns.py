@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,6 +25,8 @@ MOST_COLUMNS = 10_000
 _SMALL_TERM = 40_000
 # Up to this many entries, a mapping costs less as a plain matrix than as a sparse one.
 _SMALL_MAPPING = 10_000
+# Factors share one set of codes while it has no more than this many.
+_MOST_JOINT_CELLS = 100
 _ONE_COLUMN = ("",)
 
 
@@ -35,6 +37,15 @@ class Part:
     position: int
     suffixes: Sequence[str]
     coding: Coding | None = None
+
+
+class _Coded(NamedTuple):
+    """Terms held as cells, and the entries of the matrix from those cells to the columns of X."""
+
+    cells: list[Cells]
+    rows: Array
+    columns: Array
+    values: Array
 
 
 @dataclass(eq=False)
@@ -84,15 +95,18 @@ class Layout:
     def _with_cells(self, dense: Array, coded: list[bool], frame: ModelFrame) -> Design:
         written = np.flatnonzero(~np.array([False, *coded])[self.assign])
         entries = [(np.arange(len(dense)), written, np.ones(len(dense)))]
-        cells: list[Cells] = []
-        size, width = len(dense), int(self.intercept)
+        terms, width = [], int(self.intercept)
         for parts, term_width, is_coded in zip(self.parts, self.widths, coded, strict=True):
             if is_coded:
                 rows, columns, values = _build_mapping_entries(parts)
-                entries.append((rows + size, columns + width, values))
-                cells += (added := _build_cells(parts, frame))
-                size += len(added) * added[0].count
+                terms.append(_Coded(_build_cells(parts, frame), rows, columns + width, values))
             width += term_width
+        cells: list[Cells] = []
+        size = len(dense)
+        for term in _join_small_factors(terms, len(frame.index)):
+            entries.append((term.rows + size, term.columns, term.values))
+            cells += term.cells
+            size += len(term.cells) * term.cells[0].count
         rows, columns, values = map(np.concatenate, zip(*entries, strict=True))
         if size * width > _SMALL_MAPPING:
             from scipy.sparse import csr_array
@@ -215,6 +229,36 @@ def _build_cells(parts: list[Part], frame: ModelFrame) -> list[Cells]:
     if not (numeric := [part for part in parts if not part.coding]):
         return [Cells(codes, count)]
     return [Cells(codes, count, values) for values in np.array(_multiply_parts(numeric, frame))]
+
+
+def _join_small_factors(terms: list[_Coded], height: int) -> list[_Coded]:
+    """Give small factors joint codes: X'WX takes a pass over the rows for each pair of codes."""
+    # The table of a pair must stay small beside the number of rows.
+    most = min(_MOST_JOINT_CELLS, math.isqrt(height) // 2)
+    factors = [term for term in terms if term.cells[0].values is None]
+    groups: list[_Coded] = []
+    for term in sorted(factors, key=lambda term: -term.cells[0].count):
+        for place, group in enumerate(groups):
+            if group.cells[0].count * term.cells[0].count <= most:
+                groups[place] = _join(group, term)
+                break
+        else:
+            groups.append(term)
+    return groups + [term for term in terms if term.cells[0].values is not None]
+
+
+def _join(first: _Coded, second: _Coded) -> _Coded:
+    """One cell for each pair of cells, which adds to X what each of the two did."""
+    (one,), (other,) = first.cells, second.cells
+    count = one.count * other.count
+    codes = other.codes.astype(np.min_scalar_type(-count - 1)) * one.count + one.codes
+    pairs = np.arange(count).reshape(other.count, one.count)
+    return _Coded(
+        [Cells(codes, count)],
+        np.append(pairs.T[first.rows], pairs[second.rows]),
+        np.append(first.columns.repeat(other.count), second.columns.repeat(one.count)),
+        np.append(first.values.repeat(other.count), second.values.repeat(one.count)),
+    )
 
 
 def _build_mapping_entries(parts: list[Part]) -> tuple[Array, Array, Array]:

@@ -123,11 +123,6 @@ class Design:
         # numpy would widen the codes again at each of many calls.
         spans = [(replace(c, codes=c.codes.astype(np.intp)), span) for c, span in self._spans()]
         weights = root_weights * root_weights
-        for position, column in zip(border, [*self.dense, r], strict=True):
-            weighted = weights * column
-            for cells, span in spans:
-                sums = _sum_by_code(cells.codes, cells.scaled(weighted), cells.count)
-                whole[position, span] = whole[span, position] = sums
         joined = np.empty(self.height, np.intp)
         for index, (cells, span) in enumerate(spans):
             weighted, own = cells.scaled(weights), None
@@ -142,8 +137,19 @@ class Design:
             if own is None:
                 own = _sum_by_code(cells.codes, cells.scaled(weighted), cells.count)
             np.fill_diagonal(whole[span, span], own)
-        half = np.vstack([self.mapping.T @ whole[:size], whole[size]])
-        return np.vstack([self.mapping.T @ half.T[:size], half.T[size]])
+        for position, column in zip(border, [*self.dense, r], strict=True):
+            # A factor's sums with the intercept are those with itself.
+            is_intercept = position == 0 and (column == 1).all()
+            weighted = weights if is_intercept else weights * column
+            for cells, span in spans:
+                if is_intercept and cells.values is None:
+                    sums = whole[span, span].diagonal()
+                else:
+                    sums = _sum_by_code(cells.codes, cells.scaled(weighted), cells.count)
+                whole[position, span] = whole[span, position] = sums
+        to_columns = self.mapping.T
+        half = np.vstack([to_columns @ whole[:size], whole[size]])
+        return np.vstack([to_columns @ half.T[:size], half.T[size]])
 
     def squared_norms(self, transform: Array) -> Array:
         """For each row x of X, the squared length of `transform @ x`: leverages and variances."""
@@ -223,7 +229,5 @@ def _is_pairwise_faster(columns: int, rows: int) -> bool:
 
 
 def _sum_by_code(codes: Array, values: Array, count: int) -> Array:
-    """The sum of `values` for each code. `bincount` would first scan for the largest code."""
-    totals = np.zeros(count)
-    np.add.at(totals, codes, values)
-    return totals
+    """The sum of `values` for each code. Unlike `np.add.at`, it lets other threads run."""
+    return np.bincount(codes, values, count)
