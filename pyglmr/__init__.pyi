@@ -915,6 +915,7 @@ from pyglmr.packages.broom.models import tidy as tidy
 from pyglmr.packages.tidyr_rows import tidyr_expand_grid as tidyr_expand_grid
 from pyglmr.packages.lubridate.parts import time_length as time_length
 from pyglmr.graphics.titles_legends import title as title
+from pyglmr.twin.in_place import to_array as to_array
 from pyglmr.base.strings.paste_cat import to_string as to_string
 from pyglmr.base.strings.texts import tolower as tolower
 from pyglmr.packages.dplyr.slices import top_n as top_n
@@ -1911,6 +1912,7 @@ __all__ = [
     "tidyr_expand_grid",
     "time_length",
     "title",
+    "to_array",
     "to_string",
     "tolower",
     "top_n",

@@ -15,9 +15,10 @@ import pandas as pd
 from pyglmr.base.argument_types import Subscript
 from pyglmr.base.indexing.brackets import field, set_at, set_field, set_item
 from pyglmr.base.indexing.cells import as_stored, is_position, kind_of_items, write_cell
-from pyglmr.core.argument_types import RValue
+from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import exported
 from pyglmr.core.lists import List
+from pyglmr.core.values import as_array, unpack
 
 # The arrays whose start is a growing vector, by their ids. The rest of each is free.
 _RESERVES: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
@@ -30,6 +31,13 @@ def unshare(x: RValue) -> Any:
     if isinstance(x, List):
         return List(x, x.names)
     return x.copy() if isinstance(x, _ARRAYS) else x
+
+
+@exported()
+def to_array(column: VectorLike) -> Any:
+    """A frame's column as an array of its own, whose items a loop reads and writes quickly."""
+    vector = unpack(column)
+    return unshare(column if vector.attributes or vector.names is not None else as_array(vector))
 
 
 @exported()

@@ -76,6 +76,11 @@ v <- matrix(<item>, 2, 3); for (i in 1:2) for (j in 1:3) v[i, j] <- i / j; v; v[
 v <- matrix(0, 2, 2); w <- v; for (i in 1:2) v[i, ] <- c(i, <number>); v; w
 v <- matrix(<item>, 2, 2); for (i in 1:2) v[i, 3 - i] <- <value>; v
 e <- d; for (i in 1:3) e$<column>[i] <- <value>; e; d
+e <- d; for (i in 1:3) { e$<column>[i] <- <value>; print(e[i, ]) }; d
+d$f <- factor(d$s); e <- d; for (i in 2:nrow(d)) if (d$x[i] > 0) d$f[i] <- d$f[i - 1]; d; e
+for (i in 2:nrow(d)) d$<numbers>[i] <- d$<same numbers>[i - 1] + mean(d$<numbers>); d
+for (i in 1:3) { d$x[i] <- i; d$n[i] <- nrow(d[d$x > 1, ]) }; d
+v <- d$x; w <- v; for (k in v) v[3] <- v[3] + k; v; w; d$x; e <- d; for (e in list(d)) w <- e$n[2]
 e <- d; for (i in 1:3) e[i, "<column>"] <- <value>; e
 for (i in 1:nrow(d)) if (i < 4) print(d$<column>[i])
 d$<numbers>[is.na(d$<same numbers>)] <- <number>; d$<same numbers>

@@ -9,6 +9,7 @@ from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code, Untranslatable, helper, indent_block, string
 from pyglmr.migrate.rules.conditions import condition
 from pyglmr.migrate.rules.functions import call_function, deliver, deliver_nothing, thunk
+from pyglmr.migrate.rules.loop_columns import columns_as_arrays
 from pyglmr.migrate.rules.ownership import copying_once, release
 from pyglmr.migrate.rules.sequences import loop_range
 from pyglmr.migrate.rules.values import literal_list
@@ -134,7 +135,7 @@ def _switch(t: Translator, node: Call, sink: Sink) -> None:
     t.lines += [f"match {key if is_text else helper('switch_key', key)}:", *indent_block(cases)]
 
 
-def _loop(t: Translator, node: Call, head: Callable[[], str], sink: Sink) -> None:
+def _loop(t: Translator, node: Call, head: Callable[[], str]) -> None:
     """Write a loop whose body holds for every turn: what it assigns may be read on the next."""
     restart, depth = t.checkpoint(), t.context.loop_depth + 1
     carried = t.context.carried | created_variables(node)
@@ -164,19 +165,20 @@ def _loop(t: Translator, node: Call, head: Callable[[], str], sink: Sink) -> Non
                 t.home.forget(name)
         t.temporaries = temporaries
     t.lines += [first_line, *indent_block(lines)]
-    deliver_nothing(t, sink)
 
 
 @rule(STATEMENTS, "for")
 def _for(t: Translator, node: Call, sink: Sink) -> None:
     if len(node.operands) != 3 or not (name := label(node.operands[0])):
         raise Untranslatable("this `for` has no variable")
-    source = t.rewritten(strip_brackets(node.operands[1]))
-    items, kind = _iterable(t, source)
-    items, kind = loop_range(t, node, source, kind) or (items, kind)
-    release(t, source, kind)
-    with copying_once(t, node):
-        _loop(t, node, lambda: f"for {t.bind(name, kind)} in {items}:", sink)
+    with columns_as_arrays(t, node) as loop:
+        source = t.rewritten(strip_brackets(loop.operands[1]))
+        items, kind = _iterable(t, source)
+        items, kind = loop_range(t, loop, source, kind) or (items, kind)
+        release(t, source, kind)
+        with copying_once(t, loop):
+            _loop(t, loop, lambda: f"for {t.bind(name, kind)} in {items}:")
+    deliver_nothing(t, sink)
 
 
 def _iterable(t: Translator, node: Node) -> tuple[Code, Kind]:
@@ -213,7 +215,8 @@ def _while(t: Translator, node: Call, sink: Sink) -> None:
         return f"while {condition(t, node.operands[0]) if node.name == 'while' else True}:"
 
     with copying_once(t, node):
-        _loop(t, node, head, sink)
+        _loop(t, node, head)
+    deliver_nothing(t, sink)
 
 
 @rule(STATEMENTS, "break", "next")
