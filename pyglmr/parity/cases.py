@@ -175,7 +175,9 @@ def run_r(case: Case, keep_data: bool = True) -> Recording:
     ]
     arguments, receiver = (orders, case.sample_kind), Receiver(case.statements, keep_data)
     digest, environment = file_digest(case.script), dict(os.environ) | in_r.PINNED
-    job = processes.Job(in_r.run_script, arguments, case.folder, environment, case.time_limit, shares_arrays=False)
+    job = processes.Job(
+        in_r.run_script, arguments, case.folder, environment, case.time_limit, shares_arrays=False
+    )
     run = processes.run(job, receiver.receive)
     steps = [result for result in run.results if isinstance(result, Step)]
     for step in steps:
@@ -188,7 +190,15 @@ def run_r(case: Case, keep_data: bool = True) -> Recording:
             content = receiver.receive_file(change.position, file_value(change))
             steps[change.position].files[change.name] = content
         inputs = last.inputs | _included_files(case)
-        return Recording(digest, inputs, last.versions, steps, case.sample_kind, found=last.found, keeps_data=keep_data)
+        return Recording(
+            digest,
+            inputs,
+            last.versions,
+            steps,
+            case.sample_kind,
+            found=last.found,
+            keeps_data=keep_data,
+        )
     pending = case.statements[len(steps) :]
     place = f"{case.script}, line {pending[0].line}" if pending else str(case.script)
     if not isinstance(last, in_r.Absent):

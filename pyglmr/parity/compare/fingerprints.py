@@ -179,7 +179,9 @@ def _text_digests(value: Value) -> tuple[Array, Array]:
         return "\x02"
 
     texts = value.data if value.na is None else np.where(value.na, _MISSING_TEXT, value.data)
-    blocks = ("\0".join(texts[block].tolist()) for block in _blocks(_starts(len(texts)), len(texts)))
+    blocks = (
+        "\0".join(texts[block].tolist()) for block in _blocks(_starts(len(texts)), len(texts))
+    )
     plain = (_DECIMAL.sub(set_aside, text) if "." in text else text for text in blocks)
     digests = _digest_each(text.encode(errors="replace") for text in plain)
     return digests, np.array(numbers)

@@ -64,8 +64,8 @@ def run(job: Job, receive: Callable[[Any], Any] = lambda result: result) -> Run:
         for file in (RESULTS, TALLY, STDOUT, STDERR):
             (scratch / file).touch()
         results: list[Any] = []
-        with (scratch / RESULTS).open("rb") as file:
-            load = pickle.Unpickler(file).load if job.shares_arrays else partial(pickle.load, file)
+        with (scratch / RESULTS).open("rb") as sent:
+            load = pickle.Unpickler(sent).load if job.shares_arrays else partial(pickle.load, sent)
 
             def collect() -> None:
                 for _ in range((scratch / TALLY).stat().st_size - len(results)):
