@@ -250,6 +250,10 @@ def verify(
     timeout: Timeout = None,
 ) -> None:
     """Check Python against R. Exits 0 on parity, 1 on a difference, 2 if it could not run."""
+    from pyglmr.parity.recorder.head_start import start_workers
+
+    start_workers(twin or source.parent / f"{source.stem}.py")
+
     from pyglmr.parity import Case, terminal, verification
     from pyglmr.parity.cases import drop_parts
 

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import brentq
 from scipy.special import expit
 
 from pyglmr.core.conditions import PyglmrError
@@ -118,4 +117,6 @@ class PenalisedLikelihood:
         low, high = 0.0, 1.0
         while excess(high) < 0:
             low, high = high, 1.3 * high
+        from scipy.optimize import brentq
+
         return float(top.beta[j] + stride[j] * brentq(excess, low, high, xtol=1e-10))

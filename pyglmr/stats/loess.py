@@ -8,12 +8,15 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.interpolate import CubicHermiteSpline
 
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.vector import EPSILON, Array
+
+if TYPE_CHECKING:
+    from scipy.interpolate import CubicHermiteSpline
 
 _COEFFICIENTS = 3
 # A cell is split while it holds more than this share of a neighbourhood.
@@ -25,21 +28,19 @@ _SINGULAR = 100 * EPSILON
 # The paper approximates the two traces behind the residual degrees of freedom by
 # n - trace * exp(z^a (1 - z)^b exp(c(z))). The powers and the spline c below were fitted to the
 # `one.delta` and `two.delta` that R reports for 2,671 random designs, and match them to 1e-14.
-_CORRECTION = CubicHermiteSpline(
-    *np.transpose(
-        [
-            (0.0, -1.894142113166, 4.19177910536),
-            (0.1204, -1.729450722929, -0.7978),
-            (0.2017, -1.799105722929, -0.7286),
-            (0.2815, -1.857183722929, -0.4457),
-            (0.3705, -1.878975722929, -0.3495),
-            (0.4536, -1.889427722929, 0.032813),
-            (0.5591, -1.883644722929, 0.1611),
-            (0.7132, -1.845893722929, 0.335),
-            (0.8751, -1.785085722929, -0.041032),
-            (1.0, -1.832324368179, -0.742184838129),
-        ]
-    )
+_CORRECTION = np.transpose(
+    [
+        (0.0, -1.894142113166, 4.19177910536),
+        (0.1204, -1.729450722929, -0.7978),
+        (0.2017, -1.799105722929, -0.7286),
+        (0.2815, -1.857183722929, -0.4457),
+        (0.3705, -1.878975722929, -0.3495),
+        (0.4536, -1.889427722929, 0.032813),
+        (0.5591, -1.883644722929, 0.1611),
+        (0.7132, -1.845893722929, 0.335),
+        (0.8751, -1.785085722929, -0.041032),
+        (1.0, -1.832324368179, -0.742184838129),
+    ]
 )
 # For each trace: a, b, and a constant added to c.
 _POWERS = ((0.3091323, 0.4401023, 0.0), (0.2822574, 0.2369957, 0.252956623066))
@@ -96,7 +97,14 @@ def _build_smoother(
     vertices = _find_vertices(np.sort(x), math.floor(len(x) * span * _CELL))
     local = [_local_operator(x - vertex, weights, neighbours, span, degree) for vertex in vertices]
     operator = np.concatenate(np.transpose(local, (1, 0, 2)))
-    return CubicHermiteSpline(vertices, *np.split(np.eye(len(operator)), 2)), operator
+    return _hermite_spline(vertices, *np.split(np.eye(len(operator)), 2)), operator
+
+
+def _hermite_spline(knots: Array, heights: Array, slopes: Array) -> CubicHermiteSpline:
+    # It is slow to import, and `migrate` loads every module of the library.
+    from scipy.interpolate import CubicHermiteSpline
+
+    return CubicHermiteSpline(knots, heights, slopes)
 
 
 def _find_vertices(ordered: Array, most: int) -> Array:
@@ -151,5 +159,6 @@ def _residual_traces(trace: float, count: int) -> Array:
     least = np.sqrt(_COEFFICIENTS / count)
     with np.errstate(all="ignore"):
         z = np.clip((np.sqrt(np.divide(_COEFFICIENTS, trace)) - least) / (1 - least), 0, 1)
-    excess = [z**a * (1 - z) ** b * np.exp(_CORRECTION(z) + c) for a, b, c in _POWERS]
+    correction = _hermite_spline(*_CORRECTION)(z)
+    excess = [z**a * (1 - z) ** b * np.exp(correction + c) for a, b, c in _POWERS]
     return count - trace * np.exp(excess)

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 
 from pyglmr.base.arithmetic.operators import subtract
 from pyglmr.base.arithmetic.reductions import mean
+from pyglmr.base.vectors.ordering import rank
 from pyglmr.core.argument_types import FrameLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
@@ -111,7 +111,7 @@ def default_summary(data: FrameLike, lev: VectorLike = None, model: str | None =
 def rank_area(scores: Array, is_case: Array) -> float:
     """The area under the ROC curve: the chance that a case scores above a control."""
     known = ~np.isnan(scores)
-    ranks, is_case = rankdata(scores[known]), is_case[known]
+    ranks, is_case = np.asarray(rank(scores[known])), is_case[known]
     cases, controls = int(is_case.sum()), int((~is_case).sum())
     if not cases or not controls:
         return np.nan

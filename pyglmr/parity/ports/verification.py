@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -18,10 +17,8 @@ from pyglmr.parity.ports.numbers import PORT_TOLERANCE
 from pyglmr.parity.ports.observed import Observed
 from pyglmr.parity.ports.observing import PortPlan, run_port
 from pyglmr.parity.recorder import processes
+from pyglmr.parity.recorder.head_start import find_slow_imports
 from pyglmr.parity.recording import Recording, Step
-
-# A worker keeps these imported from one port to the next. None of them starts a thread.
-_SLOW_TO_IMPORT = ("scipy", "sklearn", "statsmodels")
 
 
 def verify_port(
@@ -80,7 +77,7 @@ def _observe(case: Case, recording: Recording, source: str, decisions: Decisions
     wanted, path = frozenset(map(name_key, names)), case.twin_path.absolute()
     plan = PortPlan(path, source, wanted, case.maps, recording.found, decisions.adapters)
     environment = dict(os.environ) | {"MPLBACKEND": "agg", "TZ": "UTC"}
-    imports = _find_slow_imports(source)
+    imports = find_slow_imports(source)
     job = processes.Job(
         run_port, (plan,), case.folder, environment, case.time_limit, False, imports
     )
@@ -92,18 +89,6 @@ def _observe(case: Case, recording: Recording, source: str, decisions: Decisions
     if observed.error:
         raise PyglmrError(f"{case.twin_path}{observed.error}")
     return observed
-
-
-def _find_slow_imports(source: str) -> tuple[str, ...]:
-    try:
-        statements = ast.parse(source).body
-    except (SyntaxError, ValueError, RecursionError):
-        return ()
-    modules = [one.module or "" for one in statements if isinstance(one, ast.ImportFrom)]
-    modules += [
-        name.name for one in statements if isinstance(one, ast.Import) for name in one.names
-    ]
-    return tuple(name for name in modules if name.partition(".")[0] in _SLOW_TO_IMPORT)
 
 
 def _check_pairs(

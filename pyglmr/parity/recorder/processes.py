@@ -82,7 +82,16 @@ def _worker() -> subprocess.Popen[str]:
         while (worker := _IDLE.get_nowait()).poll() is not None:
             _dismiss(worker)
         return worker
-    command = [sys.executable, "-P", "-m", "pyglmr.parity.recorder.worker"]
+    return _new_worker()
+
+
+def start_worker(*imports: str) -> None:
+    """Have a worker import these modules now, ahead of its first job."""
+    _IDLE.put(_new_worker(*imports))
+
+
+def _new_worker(*imports: str) -> subprocess.Popen[str]:
+    command = [sys.executable, "-P", "-m", "pyglmr.parity.recorder.worker", *imports]
     pipe = subprocess.PIPE
     # In a session of its own, it outlives a signal to ours, and can then clean up after its job.
     return subprocess.Popen(

@@ -17,6 +17,7 @@ import threading
 import time
 import traceback
 import warnings
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import TextIO
@@ -94,8 +95,13 @@ def _prepare(job: Job, is_suite: bool) -> None:
     os.environ.update(job.environment)
     index.load_all()
     parse("y ~ x")
-    for name in _OFTEN_NEEDED if is_suite else ():
-        with contextlib.suppress(ImportError):
+    _import(_OFTEN_NEEDED if is_suite else ())
+
+
+def _import(modules: Iterable[str]) -> None:
+    for name in modules:
+        # The job itself reports what cannot be imported.
+        with contextlib.suppress(Exception):
             importlib.import_module(name)
 
 
@@ -105,6 +111,7 @@ def _serve() -> None:
     # The only other threads are the idle pools of BLAS and Arrow, which prepare for a fork.
     warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning)
     replies = os.fdopen(os.dup(1), "w")
+    _import(sys.argv[1:])
     twins = 0
     for line in sys.stdin:
         scratch = Path(url2pathname(urlparse(line.strip()).path))
@@ -112,10 +119,7 @@ def _serve() -> None:
         if job.needs_library:
             twins += 1
             _prepare(job, is_suite=twins > _FEW_TWINS)
-        for name in job.imports:
-            # The job itself reports what cannot be imported.
-            with contextlib.suppress(Exception):
-                importlib.import_module(name)
+        _import(job.imports)
         gc.freeze()
         ended, running = os.pipe()
         if child := os.fork() if FORKS else 0:
