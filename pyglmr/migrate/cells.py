@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from types import CodeType
+
+from ruff.__main__ import find_ruff_bin
 
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.migrate.advice import Gap
@@ -259,9 +260,7 @@ def setup(
 def format_code(t: Translator, cells: Sequence[Sequence[str]], line_length: int = 100) -> str:
     """The text of some cells, laid out by ruff."""
     source = t.readings.checked("\n\n".join("\n".join(cell).strip("\n") for cell in cells))
-    # With -P, no file of the working directory is taken for one of Python's modules.
-    ruff = [sys.executable, "-P", "-m", "ruff"]
-    command = [*ruff, "format", "--isolated", f"--line-length={line_length}", "-"]
+    command = [find_ruff_bin(), "format", "--isolated", f"--line-length={line_length}", "-"]
     done = subprocess.run(command, input=source.encode(), capture_output=True)
     if done.returncode:
         raise PyglmrError(f"ruff could not format the twin: {done.stderr.decode().strip()}")
