@@ -41,6 +41,18 @@ for (i in 1:10) {
   errors[i] <- (counts[1, 2] + counts[2, 1]) / sum(counts)
 }
 """
+SIMULATION = """
+set.seed(1); slopes <- numeric(1000)
+for (k in 1:1000) {
+  d <- data.frame(dose = rnorm(100), arm = sample(c("x", "y", "z"), 100, TRUE))
+  d$cured <- rbinom(100, 1, plogis(d$dose))
+  slopes[k] <- coef(summary(glm(cured ~ dose + arm, binomial, d)))[2, 1]
+}
+"""
+EDITS = """
+set.seed(1); n <- 1e6
+d <- data.frame(x = rnorm(n), z = runif(n), k = rpois(n, 3), g = sample(letters, n, TRUE))
+""" + "".join(f"d$v{k % 10} <- d$x * {k} + d$z\n" for k in range(30))
 
 
 def process(folder: Path, *command: str) -> Callable[[], object]:
@@ -87,4 +99,16 @@ def jobs() -> Iterator[Job]:
         twin = migrate(script).code
         yield Job("a migrated loop of 10 splits", lambda: exec(twin, {}), {"R": in_r(analysis)})
         yield both_processes("a migrated loop of 10 splits", Path(folder), twin, analysis)
+        script.write_text(SIMULATION, encoding="utf-8")
+        small = migrate(script).code
+        name, peers = "1,000 small fits with their summaries", {"R": in_r(SIMULATION)}
+        yield Job(name, lambda: exec(small, {}), peers, goal=2)
         yield from whole_processes(Path(folder))
+
+        Path(folder, "edits.R").write_text(EDITS, encoding="utf-8")
+        yield Job(
+            "`pyglmr record`, 30 edits of a million-row frame",
+            process(Path(folder), "pyglmr", "record", "edits.R"),
+            {"R": process(Path(folder), "Rscript", "edits.R")},
+            goal=1 / 1.5,
+        )

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from pyglmr import PyglmrError
+from pyglmr.migrate import migrate
 from pyglmr.parity import Verdict, record, verify
 
 pytestmark = pytest.mark.live
@@ -143,3 +144,27 @@ def test_a_renviron_may_say_where_packages_are(case, tmp_path):
     (tmp_path / "mine").mkdir()
     (tmp_path / ".Renviron").write_text(f"R_LIBS_USER={tmp_path.as_posix()}/mine\n")
     assert record(case("basename(.libPaths()[1])\n")).steps[0].text == '[1] "mine"\n'
+
+
+LONG_EDITS = """set.seed(1)
+d <- data.frame(x = runif(20000), g = sample(letters, 20000, TRUE), k = 1)
+d$z <- d$x * 2
+d$k[7] <- 2
+d <- d[c("z", "g", "k", "x")]
+names(d)[c(1, 4)] <- c("x", "z")
+d$g[9] <- NA
+d <- d[20000:1, ]
+"""
+
+
+@pytest.mark.parametrize("keep_data", [True, False])
+def test_each_state_of_a_long_frame_is_recorded_whole(case, keep_data):
+    """Its unchanged columns are not sent again, yet a slip in one of them must show."""
+    script = case(LONG_EDITS.replace("\n", "\n\n"))
+    record(script, keep_data=keep_data)
+    assert verify(script).conclusion == "parity"
+    twin = migrate(script.script).code
+    for marker in re.findall(r"(?m)^# %% R .*", twin)[2:]:
+        slip = f'{marker}\nd = d.assign(g=d["g"].replace("a", "b"))'
+        script.twin_path.write_text(twin.replace(marker, slip), "utf-8")
+        assert not verify(script).passed, marker
