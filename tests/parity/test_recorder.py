@@ -109,7 +109,7 @@ def test_an_error_inside_print_is_recorded_and_shared(case):
     assert comparison.passed
 
 
-@pytest.mark.parametrize("first", ["rm(list = ls())", "sessionInfo()"])
+@pytest.mark.parametrize("first", ["rm(list = ls())", "sessionInfo()", "data(cars)"])
 def test_an_exemption_covers_its_own_statement_alone(case, first):
     script = case(f"{first}\ncat('right')\n")
     script.twin_path.write_text("# %% R 1-2\nprint('wrong', end='')\n")
@@ -168,3 +168,18 @@ def test_each_state_of_a_long_frame_is_recorded_whole(case, keep_data):
         slip = f'{marker}\nd = d.assign(g=d["g"].replace("a", "b"))'
         script.twin_path.write_text(twin.replace(marker, slip), "utf-8")
         assert not verify(script).passed, marker
+
+
+def test_a_list_of_data_sets_is_not_compared_but_a_data_set_is(case):
+    script = case('data(package = "datasets")\n\ndata(cars)\n', "# %% R 1\n# %% R 3\ncars = 1\n")
+    verdicts = [outcome.verdict for outcome in verify(script).outcomes]
+    assert verdicts == [Verdict.NOT_COMPARED, Verdict.DIFFERENT]
+
+
+def test_each_point_of_a_large_plot_is_compared(case):
+    script = case("plot(1:60000, (1:60000) %% 7, pch = '.')\n")
+    record(script)
+    twin = "x = r.colon(1, 60000)\nr.plot(x, x % 7 + (x == {}), pch='.')"
+    for moved, conclusion in ((0, True), (55555, False)):
+        script.twin_path.write_text(f"import pyglmr as r\n# %% R 1\n{twin.format(moved)}\n")
+        assert verify(script).passed is conclusion

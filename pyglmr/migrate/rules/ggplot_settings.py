@@ -48,6 +48,13 @@ def translate_alignment(t: Translator, function: str, one: Matched) -> list[Pass
     return [(parameter_name(one.parameter or ""), string(side))]
 
 
+def _legend_position(t: Translator, function: str, one: Matched) -> list[Passed] | None:
+    """ggplot2 shows no legend at a place that it does not know, such as "null"."""
+    if text_of(one.value) in (None, "left", "right", "top", "bottom", "inside"):
+        return _pair(t, function, one)
+    return [("legend_position", string("none"))]
+
+
 def _face(t: Translator, function: str, one: Matched) -> list[Passed]:
     if (face := text_of(one.value)) not in _FACES:
         raise Untranslatable(f"plotnine has no font face `{deparse(one.value)}`")
@@ -244,13 +251,13 @@ SPECIAL: dict[str, Special] = {
             "expand",
             "lower",
             "upper",
-            "legend.position",
             "legend.justification",
             "range",
         ),
         _pair,
     ),
     **dict.fromkeys(_SUMMARIES, _function),
+    "legend.position": _legend_position,
     "kernel": _choice("gaussian"),
     "bw": _choice("nrd0", "nrd"),
     "stat": _choice(*_STATISTICS.split()),

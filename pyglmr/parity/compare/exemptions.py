@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from pyglmr.parity.recording import Step
 from pyglmr.parity.statements import Statement
-from pyglmr.syntax import Call
+from pyglmr.syntax import Call, Node
 from pyglmr.syntax.queries import function_name
 
 # They describe R's installation, or open its viewer.
@@ -61,11 +61,18 @@ def _reason(statement: Statement, step: Step, unrecorded: set[Statement]) -> str
     while isinstance(tree, Call) and tree.name in ("print", "invisible") and tree.operands:
         tree = tree.operands[0]
     name = function_name(tree) if isinstance(tree, Call) else None
-    if name in _OF_THE_MACHINE:
+    if name in _OF_THE_MACHINE or _lists_data_sets(tree):
         return "machine"
     if name in _OUR_OWN:
         return "our own"
     return "call" if _shows_a_call(statement, step) else None
+
+
+def _lists_data_sets(node: Node) -> bool:
+    """`data()`, given no data set to load, opens a list of those that are installed."""
+    if not isinstance(node, Call) or function_name(node) != "data":
+        return False
+    return all(one.name == "package" for one in node.arguments)
 
 
 def _shows_a_call(statement: Statement, step: Step) -> bool:

@@ -37,23 +37,24 @@ class Primitive:
         """The functions of R and its packages through which it was called."""
         return set(self.words("by"))
 
-    def _pieces(self, name: str) -> list[Value]:
-        if (part := self.parts.get(name)) is None:
-            return []
-        return part.parts if part.kind == "list" else [part]
+    def _vector(self, name: str) -> Value | None:
+        """Mathematical notation comes as a list of one vector."""
+        part = self.parts.get(name)
+        return part.parts[0] if part is not None and part.kind == "list" else part
 
     def numbers(self, name: str, default: float | None = None) -> Array:
-        pieces = [piece.floats() for piece in self._pieces(name)]
-        return np.concatenate(pieces) if pieces else np.array([] if default is None else [default])
+        if (vector := self._vector(name)) is None:
+            return np.array([] if default is None else [default])
+        return vector.floats().copy()
 
     def items(self, name: str, default: Any = None) -> list[Any]:
         """With None for NA."""
-        found: list[Any] = []
-        for piece in self._pieces(name):
-            absent = np.isnan(piece.data) if piece.kind == "double" else piece.na
-            data = piece.data.astype(object)
-            found += (data if absent is None else np.where(absent, np.array(None), data)).tolist()
-        return found or [default]
+        if (vector := self._vector(name)) is None:
+            return [default]
+        absent = np.isnan(vector.data) if vector.kind == "double" else vector.na
+        data = vector.data.astype(object)
+        found = data if absent is None else np.where(absent, np.array(None), data)
+        return found.tolist() or [default]
 
     def words(self, name: str) -> list[str]:
         spelled = {None: "", True: "TRUE", False: "FALSE"}

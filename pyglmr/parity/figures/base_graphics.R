@@ -144,8 +144,6 @@ NO_CONTENT <- c("", "C_layout", "C_box", "C_clip")
 # These may come between a primitive and its note.
 UNNOTED <- c("palette", "palette2", "C_strWidth", "C_strHeight")
 COLOURS <- c("col", "bg", "border", "fill", "pt.bg")
-# A longer vector is cut in pieces, since a comparison in any order needs every item.
-LONGEST_PIECE <- 50000
 
 # Each colour as one number, whose last byte is its opacity.
 colour_numbers <- function(colours) {
@@ -171,13 +169,7 @@ plain <- function(value, name) {
   if (!length(value) || !is.atomic(value)) return(NULL)
   if (name %in% COLOURS) value <- colour_numbers(value)
   if (name %in% LABELS && !is.logical(value)) value <- as.character(value)
-  in_pieces(as.vector(unclass(value)))
-}
-
-in_pieces <- function(value) {
-  if (length(value) <= LONGEST_PIECE) return(value)
-  starts <- seq(1, length(value), by = LONGEST_PIECE)
-  lapply(starts, function(start) value[start:min(start + LONGEST_PIECE - 1, length(value))])
+  as.vector(unclass(value))
 }
 
 all_plain <- function(values) Filter(Negate(is.null), Map(plain, values, names(values)))
@@ -224,7 +216,7 @@ joined_steps <- function(primitives) {
     routine = "segments", x0 = each("x"), y0 = each("y"), x1 = each("x", 2), y1 = each("y", 2),
     col = each("col"), lwd = each("lwd"), lty = styles[[1]]
   )
-  c(primitives[!is_step], list(lapply(segments, in_pieces)))
+  c(primitives[!is_step], list(segments))
 }
 
 note_of <- function(entry) {

@@ -39,8 +39,6 @@ GEOM_COLUMNS <- local({
 })
 SCALED_AESTHETICS <- c("colour", "fill", "shape", "linetype", "size", "linewidth", "alpha")
 SECONDS_PER_DAY <- 86400
-# A long column is kept in pieces, each short enough to be recorded whole.
-PIECE <- 50000L
 
 start_ggplots <- function() {
   ggplot_log$drawn <- list()
@@ -50,13 +48,7 @@ start_ggplots <- function() {
 
 ggplots_drawn <- function() {
   on.exit(ggplot_log$drawn <- list())
-  lapply(ggplot_log$drawn, in_pieces)
-}
-
-in_pieces <- function(part) {
-  if (is.list(part)) return(lapply(part, in_pieces))
-  if (length(part) <= PIECE) return(part)
-  list(pieces = unname(split(part, (seq_along(part) - 1L) %/% PIECE)))
+  ggplot_log$drawn
 }
 
 watch_ggplot2 <- function() {

@@ -31,8 +31,6 @@ if TYPE_CHECKING:
     from pyglmr.parity.compare.values import ValueComparer
 
 _READER = "pyglmr.parity.figures.ggplot_reading"
-# A long column is kept in pieces, each short enough to be recorded whole. So it is in ggplots.R.
-_PIECE = 50_000
 
 
 class _PlotnineFinder:
@@ -90,19 +88,12 @@ def _as_value(part: Any) -> Value:
     if isinstance(part, list):
         return listed(map(_as_value, part))
     items = np.atleast_1d(part)
-    if len(items) > _PIECE:
-        pieces = np.split(items, range(_PIECE, len(items), _PIECE))
-        return _as_value({"pieces": pieces})
     return atomic({"b": "logical", "f": "double"}.get(items.dtype.kind, "character"), items)
 
 
 def _as_entry(value: Value) -> Any:
     """Lists as dicts, by name or else by position from 1, and vectors as arrays."""
-    if value.abstract:
-        raise ValueError("a figure's numbers must be recorded whole")
     if value.kind != "list":
         return value.floats() if value.is_numeric else value.data
     parts = dict(zip(value.names or range(1, value.length + 1), value.parts, strict=True))
-    if "pieces" in parts:
-        return np.concatenate([_as_entry(piece) for piece in parts["pieces"].parts])
     return {name: _as_entry(part) for name, part in parts.items()}
