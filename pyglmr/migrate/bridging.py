@@ -221,7 +221,7 @@ class Bridging:
     def hides_visibility(self, t: Translator, node: Call) -> bool:
         """Whether only R can tell if the call's value is printed."""
         name = function_name(node) or ""
-        if name in self.functions or not (t.kind_of(name) or is_known_function(name)):
+        if not name or name in self.functions or not (t.kind_of(name) or is_known_function(name)):
             return True
         return name in _WITH_OWN_VISIBILITY and _may_be_given_handle(t, node)
 

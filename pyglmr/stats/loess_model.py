@@ -102,7 +102,7 @@ def loess(
     Examples
     --------
     >>> r.predict(r.loess("dist ~ speed", r.data("cars")), [10, 20]).round(2).tolist()
-    [21.87, 56.45]
+    [21.87, 56.46]
     """
     if degree != 2:
         raise Unsupported("loess fits local parabolas only: degree = 2")

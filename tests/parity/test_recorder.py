@@ -183,3 +183,10 @@ def test_each_point_of_a_large_plot_is_compared(case):
     for moved, conclusion in ((0, True), (55555, False)):
         script.twin_path.write_text(f"import pyglmr as r\n# %% R 1\n{twin.format(moved)}\n")
         assert verify(script).passed is conclusion
+
+
+def test_a_note_of_attach_may_give_another_position_but_no_other_name(case):
+    script = "attach(cars)\nlibrary(splines)\nattach(cars)\n"
+    assert verify(case(script)).passed
+    twin = "cars = r.data('cars')\n# %% R 1-3\n" + "r.attach(cars, name='car')\n" * 2
+    assert not verify(case(script, twin)).passed

@@ -180,7 +180,18 @@ def _with_chosen_columns(t: Translator, node: Call) -> Code:
 
 
 @rule(REWRITES, "read_csv", "read_csv2", "read_tsv", "read_delim", "read_table")
-def _with_letters(t: Translator, node: Call) -> Node | None:
+def _reader(t: Translator, node: Call) -> Node | None:
+    """The library's readers take all but the file by name."""
+    unnamed = [one for one in node.arguments if not one.name]
+    second = "delim" if function_name(node) == "read_delim" else "col_names"
+    if len(unnamed) != 2 or argument(node, "file") or argument(node, second):
+        return _with_letters(node)
+    given = (replace(one, name=second) if one is unnamed[1] else one for one in node.arguments)
+    named = replace(node, arguments=tuple(given))
+    return _with_letters(named) or named
+
+
+def _with_letters(node: Call) -> Node | None:
     """`col_types = cols(a = col_double())` is `list(a = "d")`."""
     types = argument(node, "col_types")
     if not isinstance(types, Call) or not is_call(types, "cols", "cols_only", "list"):

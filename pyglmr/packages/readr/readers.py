@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import io
 import re
 from collections.abc import Callable, Mapping
@@ -151,21 +150,6 @@ def _read(
     return with_marks(result, spec=spec or None)
 
 
-def _with_positional(reader: Callable[..., Any], name: str) -> Any:
-    """The reader, whose keyword `name` may also come second, by position."""
-    file, *keywords = (signature := inspect.signature(reader)).parameters.values()
-    second = signature.parameters[name].replace(kind=file.kind)
-    signature = signature.replace(
-        parameters=[file, second, *(one for one in keywords if one.name != name)]
-    )
-
-    def read(*args: Any, **kwargs: Any) -> Any:
-        return reader(**signature.bind(*args, **kwargs).arguments)
-
-    vars(read)["__signature__"] = signature
-    return read
-
-
 def _make_reader(r_name: str, sep: str, dec: str, *aliases: str) -> Callable[..., pd.DataFrame]:
     def reader(
         file: FileLike,
@@ -215,7 +199,6 @@ def _make_reader(r_name: str, sep: str, dec: str, *aliases: str) -> Callable[...
         result = _read(text, request, col_types, "X" if col_names is False else None, marks)
         return result if n_max else result.iloc[:0]
 
-    reader = _with_positional(reader, "delim" if r_name == "read_delim" else "col_names")
     reader.__name__ = reader.__qualname__ = f"readr_{r_name}"
     reader.__doc__ = (
         f"Read {_FORMATS[r_name]} as a tibble.\n\n"

@@ -14,6 +14,8 @@ from pyglmr.syntax import variable_name
 _CONTEXT = re.compile(r"(?s)\A.*(?:Caused by error.*\n! |\n✖ |method for function '[^']*': )")
 # The rows that a ggplot does draw are compared.
 _ROWS_NOT_DRAWN = re.compile(r"Removed \d+ rows? containing ")
+# `attach` tells where a frame stands on R's search path, which each package shifts.
+_POSITION = re.compile(r" \(pos = \d+\)")
 # The tidyverse words these notes otherwise from one release to the next.
 _ADVICE = re.compile(r"`summarise\(\)` has |Joining with ")
 
@@ -69,7 +71,7 @@ def _shown_by_r(warnings: Iterable[str]) -> Iterator[str]:
 
 def compare_messages(r: Step, python: Step) -> Iterator[Finding]:
     """Standard error. A package's notes on itself may be repeated by the twin, or not."""
-    notes = {line.strip() for note in r.notes for line in note.split("\n")}
+    notes = {_POSITION.sub("", line).strip() for note in r.notes for line in note.split("\n")}
     lines = python.messages.splitlines(keepends=True)
     own = set(r.messages.splitlines(keepends=True))
     kept = [line for line in lines if line in own or not _is_note(line.strip(), notes)]
@@ -82,7 +84,7 @@ def compare_messages(r: Step, python: Step) -> Iterator[Finding]:
 
 
 def _is_note(line: str, notes: set[str]) -> bool:
-    return line in notes or bool(notes and _ADVICE.match(line))
+    return _POSITION.sub("", line) in notes or bool(notes and _ADVICE.match(line))
 
 
 def _is_same_try(r: str, python: str) -> bool:

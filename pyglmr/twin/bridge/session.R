@@ -123,6 +123,10 @@ binding_of <- function(name) {
     held <- state$changed[[name]]
     if (is.null(held)) held <- state$cache[[name]]
     if (is.null(held)) {
+      # To make the fit that a variable `glm` holds, R looks for the function of that name.
+      if (name %in% state$fetching) return(get0(name, parent.env(globalenv())))
+      state$fetching <- c(state$fetching, name)
+      on.exit(state$fetching <- setdiff(state$fetching, name))
       held <- ask("variable", name)
       # What R cannot take hides nothing, since R may only be looking for a function of that name.
       if (is.character(held)) {

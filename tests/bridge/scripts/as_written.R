@@ -8,6 +8,15 @@ by.call <- glm(am ~ wt, family = binomial(), data = mtcars)
 show.call <- function(fit) cat(deparse(eval(quote(fit$call))), "\n")
 for (fit in list(by.name, by.function, by.call)) show.call(fit)
 
+glm <- glm(am ~ wt, binomial, mtcars)
+dummy.coef(glm)
+
+drawer <- local({
+  quiet <- function() invisible(sys.nframe() > 0)
+  environment()
+})
+drawer$quiet()
+
 library(ggplot2)
 set.seed(1)
 many <- data.frame(x = runif(1200), y = rnorm(1200))
