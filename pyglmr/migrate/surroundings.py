@@ -79,6 +79,8 @@ class Attachment:
     lines: list[str] = field(default_factory=list)
     columns: set[str] = field(default_factory=set)
     data: str | None = None
+    # The data sets that its columns may hide, whose variables come back when it is detached.
+    hidden: list[str] = field(default_factory=list)
 
 
 @dataclass

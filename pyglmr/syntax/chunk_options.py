@@ -30,10 +30,13 @@ class Unsettled(Exception):
 def read_options(chunk: Fenced) -> Options:
     """A chunk's options, from its fence and its `#|` lines."""
     place = chunk.fence.place
-    label, _, rest = chunk.header.partition(",")
-    options = _arguments(chunk.header if "=" in label else rest, place)
-    if label and "=" not in label:
-        options["label"] = constant(label.strip(" '\""))
+    # The label runs to the last comma before the first option, and may hold commas of its own.
+    before, sign, _ = chunk.header.partition("=")
+    label = before.rpartition(",")[0] if sign else before.rstrip(" ,")
+    rest = chunk.header[len(label) :].lstrip(" ,")
+    options = _arguments(rest, place)
+    if label.strip(" ,"):
+        options["label"] = constant(label.strip(" ,'\""))
     if re.match(r"\s*[\w.]+\s*=", chunk.comments):
         options |= _arguments(chunk.comments, place)
     elif chunk.comments:

@@ -26,6 +26,7 @@ STAMPS = re.compile(
 )
 _R_LINES = re.compile(r"R\s+(\d{1,9})(?:\s*-\s*(\d{1,9}))?(?:\s.*)?")
 _DECLARATION = re.compile(r"# pyglmr: (`.+`|\S+) = (\w+)\s*")
+_SET_UP = ("import pyglmr as r", "r.use_r(", "r.options(")
 HEADING = re.compile(r"^# Migrated from (.+) by pyglmr\.", re.M)
 # Stands for the stamp of a cell's code until that code is laid out.
 _BLANK = "0" * CODE_LENGTH
@@ -112,9 +113,9 @@ def has_markers(text: str) -> bool:
 
 
 def _is_empty_twin(text: str) -> bool:
-    """The twin of a script with no statement has only comments and its import."""
+    """The twin of a script with no statement has only comments, its import and its settings."""
     code = [line for line in text.split("\n") if line.strip() and not line.startswith("#")]
-    return bool(HEADING.match(text)) and code == ["import pyglmr as r"]
+    return bool(HEADING.match(text)) and all(line.startswith(_SET_UP) for line in code)
 
 
 def read_twin(text: str, notation: Notation = PERCENT) -> Twin:

@@ -15,7 +15,7 @@ from pyglmr.migrate import migrate
 from pyglmr.migrate.library import mirrored
 from pyglmr.migrate.rules.ownership import NEW_FRAMES
 from pyglmr.syntax import RSyntaxError, parse, quoted, read_script
-from pyglmr.twin.format import read_twin
+from pyglmr.twin.format import has_markers, read_twin
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 CASES = sorted((FIXTURES / "language").glob("*.R*"))
@@ -297,3 +297,8 @@ def test_only_a_glm_ignores_an_interval(migrated):
     fits = "g <- glm(dist ~ speed, poisson, cars)\nl <- lm(dist ~ speed, cars)\n"
     code = migrated(f"{fits}predict(g, interval = 'conf')\npredict(l, interval = 'conf')").code
     assert "r.predict(g)" in code and 'r.predict(l, interval="conf")' in code
+
+
+@pytest.mark.parametrize("options", [{}, {"bridge": True}, {"strict_r": True}])
+def test_the_twin_of_a_script_with_no_statement_is_no_port(migrated, options):
+    assert has_markers(migrated("# Nothing yet.\n", **options).code)

@@ -60,7 +60,6 @@ _IGNORED_BY_R: dict[str, tuple[str, ...]] = {
     "predict": ("data", "family", "id"),
     "predict.glm": ("data", "family", "id", "interval", "level"),
     "fitted": ("type",),
-    "subset": ("split",),
     "as.matrix": ("ncol", "nrow", "byrow"),
     "add1": ("data", "family"),
     "drop1": ("data", "family"),

@@ -41,8 +41,6 @@ from pyglmr.syntax.queries import argument, function_name, is_call, text_of, wor
 _MAPPING = Signature(("x", "y"), tuple(AESTHETICS.split()[2:]))
 _MEASURES = ("unit", "margin", "rel", "expansion", "expand_scale")
 _UNWEIGHTED = words("geom_density stat_density geom_violin geom_boxplot stat_boxplot stat_ecdf")
-# What ggplot2 says of a histogram that only counts.
-_IDLE_BINS = "Ignoring unknown parameters: `binwidth` and `bins`"
 _STAGES = ("after_stat", "stat")
 
 
@@ -150,6 +148,11 @@ def _replaced_theme(t: Translator, node: Call) -> Node:
     return call("+", *node.operands)
 
 
+def _warn_of_ignored(t: Translator, parameters: str) -> None:
+    """ggplot2 says so when the layer is made, before any drawing."""
+    t.lines.append(helper("warning", string(f"Ignoring unknown parameters: {parameters}")).text)
+
+
 def _drawable(t: Translator, name: str, node: Call) -> list[Argument]:
     """The arguments, less the spacings and sizes that plotnine has not, of which the twin tells."""
     known = SIGNATURES[name].leading + SIGNATURES[name].trailing
@@ -161,6 +164,10 @@ def _drawable(t: Translator, name: str, node: Call) -> list[Argument]:
         is_element = is_call(one.value, *SIGNATURES) and not is_unknown
         return bool(one.name) and not is_element and (is_measure or (is_style and is_unknown))
 
+    if name in ("geom_smooth", "stat_smooth") and argument(node, "family"):
+        # Early releases of ggplot2 took it. It now belongs in `method.args`.
+        _warn_of_ignored(t, "`family`")
+        node = replace(node, arguments=tuple(one for one in node.arguments if one.name != "family"))
     lost = list(filter(is_lost, node.arguments))
     t.lines += [
         comment(f"Left out, for plotnine: {deparse(Call(Symbol(name), (one,)))}") for one in lost
@@ -205,7 +212,7 @@ def _plotnine(t: Translator, node: Call) -> Code:
             )
     passed += implied_settings(name, node)
     if name == "geom_histogram" and text_of(argument(node, "stat")) == "count":
-        t.lines.append(helper("warning", string(_IDLE_BINS)).text)
+        _warn_of_ignored(t, "`binwidth` and `bins`")
     if len({key for key, _ in passed if key}) < sum(key is not None for key, _ in passed):
         raise Untranslatable(f"`{name}` is given one setting under two names", name)
     return Code(call_text(f"p9.{name}", passed), static_types.PLOT)

@@ -17,7 +17,7 @@ from pyglmr.migrate.rules.masks import arguments_of
 from pyglmr.migrate.rules.ownership import find_held, share
 from pyglmr.migrate.rules.session import as_comment
 from pyglmr.migrate.rules.values import attached_column, data_source
-from pyglmr.migrate.static_types import Shape
+from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.surroundings import Attachment
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, STATEMENTS, Sink, Translator, rule
 from pyglmr.syntax import Argument, Call, Node, constant, deparse
@@ -64,14 +64,27 @@ def _attach(t: Translator, node: Call, sink: Sink) -> None:
     options = [("name", string(name))]
     if "warn.conflicts" in found:
         options.append(("warn_conflicts", t.value(found["warn.conflicts"]).text))
-    if not data.text.isidentifier():
+    hidden = _find_hidden_data_sets(t, data.kind)
+    if not data.text.isidentifier() or data.text in (t.names[one] for one in hidden):
         t.lines.append(f"{(held := t.temporary('attached'))} = {data}")
         data = Code(held, data.kind)
     _unbind_columns(t)
+    for data_set in hidden:
+        t.lines.append(f"del {t.names[data_set]}")
+        t.top.forget(data_set)
     t.lines.append(call_text("r.attach", [(None, data), *options]))
     kind = data.kind.kept() if data.kind.shape is not Shape.ANY else static_types.VALUE
-    t.surroundings.attached.append(Attachment(name, kind))
+    t.surroundings.attached.append(Attachment(name, kind, hidden=hidden))
     _start_binding(t, data.text)
+
+
+def _find_hidden_data_sets(t: Translator, frame: Kind) -> list[str]:
+    """R finds an attached column before a package's data set, which the twin has in a variable."""
+    own = _own_variables(t)
+    loaded = [name for name in t.top.variables if t.names[name] in t.surroundings.setup]
+    return [
+        one for one in loaded if one not in own and (one in frame.columns or not frame.complete)
+    ]
 
 
 @rule(STATEMENTS, "detach")
@@ -88,7 +101,15 @@ def _detach(t: Translator, node: Call, sink: Sink) -> None:
         reason = "`detach` is migrated at the top level, for a frame that is attached by then"
         raise Untranslatable(reason, "detach")
     _unbind_columns(t)
-    t.lines.append(helper("detach", string(attached.pop(places[-1]).name)).text)
+    gone = attached.pop(places[-1])
+    t.lines.append(helper("detach", string(gone.name)).text)
+    for data_set in (one for one in gone.hidden if one not in t.top.variables):
+        still = [one for one in attached if data_set in one.kind.columns or not one.kind.complete]
+        if still:
+            still[0].hidden.append(data_set)
+        elif source := data_source(t, data_set):
+            deliver(t, source, data_set)
+            t.names.restored.add(data_set)
     _start_binding(t)
 
 
