@@ -122,13 +122,13 @@ def _indicators() -> pd.DataFrame:
 def jobs() -> Iterator[Callable[[], Job]]:
     yield job("400 rows, 6 columns", lambda: simulated(400, 2, [4]))
     yield job("spam, 4601 x 58", lambda: r.data("spam"), formula="spam ~ .")
-    yield job("Logistic, 600,000 x 38", lambda: simulated(600_000, 37), goal=3)
+    yield job("Logistic, 600,000 x 38", lambda: simulated(600_000, 37), goal=5)
     factors = [50, 40, 35, 25, 20, 7]
     yield job(
         "Poisson, 200,000 rows, 6 factors with 177 levels",
         lambda: simulated(200_000, 0, factors, "poisson"),
         "poisson",
-        goal=4,
+        goal=5,
     )
     yield job("Logistic, 20,000 x 15", lambda: simulated(20_000, 10, [3, 3], seed=1))
     yield job("Poisson, 1,000 x 31", lambda: simulated(1000, 30, (), "poisson", seed=7), "poisson")
