@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import getpass
 import json
 import signal
@@ -382,6 +384,10 @@ def main() -> None:
     spell_out_on_standard_streams()
     # An exit, unlike the signal's own effect, removes temporary files and ends child processes.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Imports make many objects and little garbage. Looking for it would take a fifth of a short
+    # command's time, as it runs and again as Python exits.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except (pyglmr.PyglmrError, pyglmr.Unsupported, OSError) as error:

@@ -3,6 +3,6 @@
 from pyglmr.migrate import idioms  # noqa: F401
 from pyglmr.migrate.advice import Gap
 from pyglmr.migrate.migration import Migration, migrate
-from pyglmr.migrate.surroundings import DataSet, mapped
+from pyglmr.migrate.surroundings import DataSet
 
-__all__ = ["DataSet", "Gap", "Migration", "mapped", "migrate"]
+__all__ = ["DataSet", "Gap", "Migration", "migrate"]

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, string
 from pyglmr.migrate.effects import Effect, watches_code
 from pyglmr.migrate.static_types import Kind, Shape
-from pyglmr.migrate.surroundings import mapped
 from pyglmr.migrate.translator import STATEMENTS, Translator, is_known_function
 from pyglmr.stats.generics import FittedModel
 from pyglmr.syntax import (
@@ -45,6 +44,7 @@ from pyglmr.syntax.queries import (
     variables,
     words,
 )
+from pyglmr.twin.path_maps import mapped
 
 if TYPE_CHECKING:
     from pyglmr.migrate.bridging import Bridging

@@ -19,12 +19,13 @@ from pyglmr.migrate.documents import DocumentWriter
 from pyglmr.migrate.modules import OpenCallers, SharedScript, find_shared_scripts, is_same_code
 from pyglmr.migrate.naming import Names
 from pyglmr.migrate.packages import loaded_packages
-from pyglmr.migrate.surroundings import DataSet, Surroundings, mapped
+from pyglmr.migrate.surroundings import DataSet, Surroundings
 from pyglmr.migrate.translator import Translator
 from pyglmr.syntax import NOTEBOOK_SUFFIXES, Call, Node, Program, Script, Symbol, read_script, walk
 from pyglmr.syntax.blocks import FOLDER, ROOT
 from pyglmr.syntax.queries import is_call, text_of
 from pyglmr.twin.format import seal
+from pyglmr.twin.path_maps import mapped
 
 
 @dataclass(frozen=True, slots=True)

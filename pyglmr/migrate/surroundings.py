@@ -41,12 +41,6 @@ def is_plain_name(name: str) -> bool:
     return re.fullmatch(r"[A-Za-z][A-Za-z0-9._]*", name) is not None
 
 
-def mapped(text: str, maps: Mapping[str, str]) -> str:
-    """`text` with the longest of the prefixes in `maps` replaced."""
-    old = max((old for old in maps if old and text.startswith(old)), key=len, default=None)
-    return text if old is None else maps[old] + text[len(old) :]
-
-
 @dataclass(frozen=True, slots=True)
 class DataSet:
     """A package's data set that pyglmr does not ship, and the file that the twin reads."""

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.migrate.set_up import merge_set_up
 from pyglmr.syntax import Instruction
 from pyglmr.twin.format import CONFLICT, PERCENT, STAMPS, Cell, Notation, read_twin, stamp_set_up
 from pyglmr.twin.placing import place_cells
+from pyglmr.twin.set_up import merge_set_up
 from pyglmr.twin.stamps import ALPHABET, digest_statement, find_runs, stamp_statements
 
 # The end of a marker that has lost some of its stamps' characters.

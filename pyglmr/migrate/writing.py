@@ -13,8 +13,6 @@ from typing import Any
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.safe_writes import replace_atomically
 from pyglmr.migrate.migration import Form, Migration, migrate
-from pyglmr.migrate.set_up import is_whole_twin, read_options, write_options
-from pyglmr.migrate.surroundings import mapped
 from pyglmr.migrate.updating import Merger, Update
 from pyglmr.syntax import Call, read_script, walk
 from pyglmr.syntax.queries import is_call, text_of
@@ -27,6 +25,8 @@ from pyglmr.twin.documents import (
     write_notebook,
 )
 from pyglmr.twin.format import PERCENT
+from pyglmr.twin.path_maps import mapped
+from pyglmr.twin.set_up import is_whole_twin, read_options, write_options
 
 
 @dataclass(slots=True)

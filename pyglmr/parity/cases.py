@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from pyglmr.core.conditions import PyglmrError
-from pyglmr.migrate.set_up import is_whole_twin
 from pyglmr.parity.acceptances import read_decisions
 from pyglmr.parity.compare.operands import set_floors
 from pyglmr.parity.expected_failures import mark_expected_failures
@@ -22,10 +21,12 @@ from pyglmr.parity.layout_changes import digest_code, follow_layout
 from pyglmr.parity.recorder import in_r, processes
 from pyglmr.parity.recorder.receiving import Receiver
 from pyglmr.parity.recording import Recording, Step, file_digest, load, save
-from pyglmr.parity.statements import Statement, remap_path, statements
+from pyglmr.parity.statements import Statement, statements
 from pyglmr.syntax import SCRIPT_SUFFIXES, Script, read_script
 from pyglmr.twin.case_files import find_twin, recording_path
 from pyglmr.twin.documents import is_twin_document
+from pyglmr.twin.path_maps import remap_path
+from pyglmr.twin.set_up import is_whole_twin
 
 SECONDS = 600.0
 MOST_SECONDS = 10_000_000

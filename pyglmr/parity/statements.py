@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from pyglmr.migrate import mapped
 from pyglmr.migrate.packages import is_housekeeping
 from pyglmr.parity.notebooks import USUAL_SIZE, Inches, figure_size
 from pyglmr.syntax import (
@@ -23,6 +22,7 @@ from pyglmr.syntax import (
     walk,
 )
 from pyglmr.syntax.queries import ASSIGNMENTS
+from pyglmr.twin.path_maps import remap_path
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,13 +59,6 @@ def statements(script: Script, maps: Mapping[str, str]) -> list[Statement]:
             size = figure_size(block.options)
         found += [_statement(one, size, maps) for one in block.instructions]
     return found
-
-
-def remap_path(text: str, maps: Mapping[str, str]) -> str:
-    """A string of either side, under `--map`. One that `migrate` has mapped already stays."""
-    if not maps or any(text.startswith(new) and new.startswith(old) for old, new in maps.items()):
-        return text
-    return mapped(text, dict(maps))
 
 
 def _statement(instruction: Instruction, size: Inches, maps: Mapping[str, str]) -> Statement:

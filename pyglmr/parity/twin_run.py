@@ -37,22 +37,15 @@ def translate_in_memory(
     return Plan(case.twin_path.absolute(), migration.code, [], maps)
 
 
-def run_plan(
-    case: Case, plan: Plan, is_light: bool = False, imports: tuple[str, ...] = ()
-) -> processes.Run:
-    """With `is_light`, the process loads only the parts of the library that the twin uses.
-
-    Its worker keeps `imports` loaded for the next run.
-    """
-    environment = dict(os.environ) | in_python.PINNED
+def run_plan(case: Case, plan: Plan, may_draw: bool = True) -> processes.Run:
     job = processes.Job(
         in_python.run_twin,
         (plan,),
         case.folder,
-        environment,
+        dict(os.environ) | in_python.PINNED,
         case.time_limit,
-        not is_light,
-        imports,
+        needs_library=True,
+        may_draw=may_draw,
     )
     run = processes.run(job)
     for result in run.results:

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.migrate.migration import Form, Migration, migrate
-from pyglmr.migrate.set_up import read_options
 from pyglmr.parity.cases import Case
 from pyglmr.parity.outcomes import Comparison
 from pyglmr.parity.pairing import pair_cells, twin_source
 from pyglmr.report.imports import find_imports
 from pyglmr.twin.documents import extract_python, is_document
 from pyglmr.twin.format import Cell, read_twin
+from pyglmr.twin.set_up import read_options
 
 
 class Origin(Enum):

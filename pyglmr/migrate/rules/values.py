@@ -18,11 +18,12 @@ from pyglmr.migrate.library import mirrored, name_in_python
 from pyglmr.migrate.packages import other_meaning
 from pyglmr.migrate.scope import StaticScope
 from pyglmr.migrate.static_types import Kind, Mode, Shape, Sign, Size
-from pyglmr.migrate.surroundings import DataSet, is_plain_name, mapped
+from pyglmr.migrate.surroundings import DataSet, is_plain_name
 from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, REWRITES, Translator, rule
 from pyglmr.stats.tests.htest import HTest
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call, constant
 from pyglmr.syntax.queries import is_call, label, package_of
+from pyglmr.twin.path_maps import mapped
 
 _MONTHS = "January February March April May June July August September October November December"
 _CONSTANTS = {

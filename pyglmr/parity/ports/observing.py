@@ -29,7 +29,7 @@ from pyglmr.parity.ports.objects import is_test
 from pyglmr.parity.ports.observed import Held, Observed, Output, Place
 from pyglmr.parity.recorder.capture import capture
 from pyglmr.parity.recorder.streams import Streams
-from pyglmr.parity.statements import remap_path
+from pyglmr.twin.path_maps import remap_path
 
 T = TypeVar("T")
 # How many times a statement's values are copied. Of later ones, only the last is.

@@ -5,7 +5,6 @@ That gives back the values of which a recording holds only fingerprints, and tri
 
 from __future__ import annotations
 
-import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -24,8 +23,6 @@ from pyglmr.parity.twin_run import run_plan, translate_in_memory
 from pyglmr.parity.values import DTYPES, Value
 from pyglmr.syntax import deparse
 from pyglmr.twin.format import read_twin
-
-_COMPUTING = tuple(f"pyglmr.{one}." for one in ("base", "fitting", "formula", "printing", "stats"))
 
 
 def replay(
@@ -52,18 +49,13 @@ def replay(
         fields = fields_by_class(recording.steps)
         fields |= {kind: [*fields.get(kind, ()), ERRORS] for kind in ("glm", "lm", "negbin")}
         plan = replace(plan, cells=cells, strict_r=strict_r, fields=fields, found=recording.found)
-        results = run_plan(case, plan, is_light=True, imports=_list_loaded_library()).results
+        results = run_plan(case, plan, may_draw=False).results
     steps = [one for one in results if isinstance(one, CellStep)]
     changes = [change for one in results if isinstance(one, Closing) for change in one.changes]
     for change in changes:
         steps[change.position].files[change.name] = file_value(change)
     ran = zip(spans, steps, strict=False)
     return {span[-1]: step for (_, span), step in ran if span and not (step.error or step.gap)}
-
-
-def _list_loaded_library() -> tuple[str, ...]:
-    """The modules that translating has loaded here, which are those that a replay needs."""
-    return tuple(name for name in list(sys.modules) if name.startswith(_COMPUTING))
 
 
 def list_codes(case: Case, steps: Sequence[Step], positions: Sequence[int]) -> dict[int, str]:

@@ -23,10 +23,10 @@ from pyglmr.parity.notebooks import USUAL_SIZE, Inches
 from pyglmr.parity.recorder import capture, in_r
 from pyglmr.parity.recorder.streams import Streams
 from pyglmr.parity.recording import SEED, CellStep
-from pyglmr.parity.statements import remap_path
 from pyglmr.parity.values import Value
 from pyglmr.twin.bridge.embedded import Observer, Sexp, interface, is_null, texts
 from pyglmr.twin.bridge.handles import FunctionHandle, Handle
+from pyglmr.twin.path_maps import remap_path
 
 # R's pages are numbered after any of Python's.
 _FIRST_PAGE = 1_000_000

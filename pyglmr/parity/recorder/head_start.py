@@ -9,7 +9,7 @@ from pyglmr.parity.recorder.processes import start_worker
 
 # A worker keeps these imported from one port to the next. None of them starts a thread.
 _SLOW_TO_IMPORT = ("scipy", "sklearn", "statsmodels")
-_FOR_A_TWIN = ("pyglmr.parity.recorder.in_python", "pyglmr.stats.glm")
+_FOR_A_TWIN = ("pyglmr.parity.recorder.in_python", "pyglmr.stats.glm", "pyglmr.syntax.grammar")
 
 
 def start_workers(python: Path) -> None:

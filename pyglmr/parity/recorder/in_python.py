@@ -32,12 +32,12 @@ from pyglmr.parity.recorder.capture import capture
 from pyglmr.parity.recorder.modules import ModuleFinder
 from pyglmr.parity.recorder.streams import Streams
 from pyglmr.parity.recording import SEED, CellStep
-from pyglmr.parity.statements import remap_path
 from pyglmr.parity.values import Value
 from pyglmr.twin import control_flow
 from pyglmr.twin.bridge.embedded import OBSERVERS, PackagesUnavailable, RUnavailable
 from pyglmr.twin.format import Cell
 from pyglmr.twin.gaps import NotMigratedWarning
+from pyglmr.twin.path_maps import remap_path
 
 CANVAS = "pyglmr.parity.recorder.canvas"
 # R does not take these for numbers.

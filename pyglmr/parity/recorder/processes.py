@@ -42,6 +42,7 @@ class Job:
     imports: tuple[str, ...] = ()
     # Whether results may hold the same arrays. Those are sent once, but kept until the job ends.
     shares_arrays: bool = True
+    may_draw: bool = False
 
 
 @dataclass(frozen=True, slots=True)

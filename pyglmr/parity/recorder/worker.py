@@ -35,6 +35,7 @@ _OFTEN_NEEDED = ("scipy.stats", "matplotlib.pyplot", "plotnine")
 def _perform(job: Job, scratch: Path, replies: TextIO) -> None:
     from pyglmr.parity.recorder.streams import Streams
 
+    gc.enable()
     if FORKS:
         os.setsid()
         # Should the supervisor be killed, an endless script still ends.
@@ -87,15 +88,17 @@ def _await_job(child: int, ended: int, scratch: Path) -> None:
             return
 
 
-def _prepare(job: Job, is_suite: bool) -> None:
-    """Do once what each twin would do again."""
+def _prepare(job: Job, earlier_twins: int) -> None:
+    """Do once what each twin would do again. The first, often the only one, does without."""
     from pyglmr.syntax import parse
 
     # matplotlib reads its backend from the environment when it is imported.
     os.environ.update(job.environment)
-    index.load_all()
-    parse("y ~ x")
-    _import(_OFTEN_NEEDED if is_suite else ())
+    if earlier_twins:
+        index.load_all()
+        parse("y ~ x")
+    if job.may_draw and earlier_twins >= _FEW_TWINS:
+        _import(_OFTEN_NEEDED)
 
 
 def _import(modules: Iterable[str]) -> None:
@@ -108,6 +111,8 @@ def _import(modules: Iterable[str]) -> None:
 def _serve() -> None:
     # Nothing above imports numpy, which would keep the real `open` for itself.
     hooks.install()
+    # Imports make many objects and little garbage, so only jobs collect it.
+    gc.disable()
     # The only other threads are the idle pools of BLAS and Arrow, which prepare for a fork.
     warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning)
     replies = os.fdopen(os.dup(1), "w")
@@ -117,8 +122,8 @@ def _serve() -> None:
         scratch = Path(url2pathname(urlparse(line.strip()).path))
         job = pickle.loads((scratch / JOB).read_bytes())
         if job.needs_library:
+            _prepare(job, twins)
             twins += 1
-            _prepare(job, is_suite=twins > _FEW_TWINS)
         _import(job.imports)
         gc.freeze()
         ended, running = os.pipe()
