@@ -48,10 +48,22 @@ def test_operators_on_two_numbers(name):
 def test_operators_on_plain_arrays(name):
     row = np.array([0, -2.5, 1e308, np.inf, np.nan, 3])
     operands = [row, row[::-1], row[:3], row[:1], row.reshape(2, 3), row.reshape(3, 2), *NUMBERS]
+    operands += [row.reshape(6, 1), row.reshape(1, 2, 3), np.arange(6), np.arange(6) > 2]
+    operands += [np.arange(6).reshape(3, 2), np.array(list("abcdef"), object)]
     for x, y in itertools.product(operands, repeat=2):
         # A subclass takes the general path.
         slowly = [one.view(np.recarray) if isinstance(one, np.ndarray) else one for one in (x, y)]
         assert outcome(getattr(r, name), x, y) == outcome(getattr(r, name), *slowly), (x, y)
+
+
+@pytest.mark.parametrize("name", ["exp", "log", "sqrt", "floor", "gamma", "mean", "sample"])
+def test_functions_of_plain_arrays(name):
+    row = np.array([0, 2.5, 1e308, 0.1, 7, 3])
+    for x in (row, -row, row.reshape(2, 3), np.append(row, np.inf), np.append(row, np.nan)):
+        r.set_seed(1)
+        quickly = outcome(getattr(r, name), x)
+        r.set_seed(1)
+        assert quickly == outcome(getattr(r, name), x.view(np.recarray)), x
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,13 @@ from typing import Any
 import numpy as np
 
 from pyglmr.base.arithmetic.elementwise import label_result
-from pyglmr.base.arithmetic.scalars import DOUBLES, NUMBERS, map_number
+from pyglmr.base.arithmetic.scalars import (
+    DOUBLES,
+    NUMBERS,
+    is_plain_doubles,
+    map_doubles,
+    map_number,
+)
 from pyglmr.base.dates.arithmetic import refuse_undefined
 from pyglmr.base.vectors.coercion import (
     coerce,
@@ -53,6 +59,8 @@ def _map_doubles(name: str, function: Callable[..., Array], x: Any, *others: Any
     """`function` of doubles, with a second argument recycled, and R's warning for new NaNs."""
     if type(x) in NUMBERS and not others and (number := map_number(name, x)) is not None:
         return number
+    if is_plain_doubles(x) and not others and (mapped := map_doubles(function, x)) is not None:
+        return mapped
     if is_frame(x):
         table = map_columns(
             _numeric_frame(x), lambda one: _map_doubles(name, function, one, *others)

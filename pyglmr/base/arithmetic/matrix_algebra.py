@@ -45,10 +45,9 @@ def _transpose_operand(operand: Operand) -> Operand:
 
 
 def _pack_matrix(values: Array, rows: Any, columns: Any, gapped: bool = False) -> Any:
-    labels = tidy_axes((rows, columns))
-    if labels is None and not gapped:
+    if rows is None and columns is None and not gapped:
         return values
-    data = values.ravel("F")
+    data, labels = values.ravel("F"), tidy_axes((rows, columns))
     return pack(Vector(data, np.isnan(data) if gapped else None, dim=values.shape, dimnames=labels))
 
 
@@ -71,22 +70,20 @@ def _product(first: Operand, second: Operand) -> Any:
         raise PyglmrError(
             f"non-conformable arguments: their dimensions are {a.shape} and {b.shape}"
         )
-    with np.errstate(all="ignore"):
-        if (
-            (weights := _diagonal(b)) is not None
-            and np.isfinite(a).all()
-            and np.isfinite(weights).all()
-        ):
-            values = a * weights
-        elif (
-            (weights := _diagonal(a)) is not None
-            and np.isfinite(b).all()
-            and np.isfinite(weights).all()
-        ):
-            values = weights[:, None] * b
-        else:
-            values = a @ b
-    return _pack_matrix(values, rows, columns, a_gapped or b_gapped)
+    return _pack_matrix(_multiply_matrices(a, b), rows, columns, a_gapped or b_gapped)
+
+
+@np.errstate(all="ignore")
+def _multiply_matrices(a: Array, b: Array) -> Array:
+    if (weights := _diagonal(b)) is not None and _are_finite(a, weights):
+        return a * weights
+    if (weights := _diagonal(a)) is not None and _are_finite(b, weights):
+        return weights[:, None] * b
+    return a @ b
+
+
+def _are_finite(*arrays: Array) -> bool:
+    return all(np.isfinite(one).all() for one in arrays)
 
 
 @mirrors("base", "%*%", in_formula=True, returns="matrix", hints=("in order",))

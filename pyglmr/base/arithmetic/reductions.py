@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.arithmetic.logic import choose_items
-from pyglmr.base.arithmetic.scalars import choose_number
+from pyglmr.base.arithmetic.scalars import choose_number, is_plain_doubles
 from pyglmr.base.dates.arithmetic import refuse_undefined
 from pyglmr.base.dates.dates import as_class_of
 from pyglmr.base.vectors.coercion import (
@@ -36,22 +37,23 @@ from pyglmr.core.vector import Array, Integer, Vector
 SEQUENTIAL_LIMIT = 50_000
 
 
+@np.errstate(all="ignore")
 def total(data: Array, axis: int = 0) -> Any:
     """Sums of doubles along an axis."""
-    with np.errstate(all="ignore"):
-        if not 0 < data.size <= SEQUENTIAL_LIMIT:
-            return data.sum(axis)
-        return np.add.accumulate(data, axis, np.longdouble).take(-1, axis)
+    if not 0 < data.size <= SEQUENTIAL_LIMIT:
+        return data.sum(axis)
+    sums = np.add.accumulate(data.astype(np.longdouble, copy=False), axis)
+    return sums[-1] if data.ndim == 1 else sums.take(-1, axis)
 
 
 def average(data: Array) -> float:
     """The mean of doubles, refined by a second pass as in R."""
     if not len(data):
         return np.nan
-    first = total(data) / len(data)
-    if len(data) > SEQUENTIAL_LIMIT or not np.isfinite(first):
-        return float(first)
-    return float(first + total(data - first) / len(data))
+    if len(data) > SEQUENTIAL_LIMIT:
+        return float(total(data) / len(data))
+    first = total(wide := data.astype(np.longdouble)) / len(data)
+    return float(first + total(wide - first) / len(data) if math.isfinite(first) else first)
 
 
 def drop_missing(vector: Vector) -> Vector:
@@ -120,6 +122,8 @@ def mean(x: MatrixLike, trim: float = 0, na_rm: bool = False) -> Any:
 
     `trim` is the share of the items to leave out at each end, once they are sorted.
     """
+    if is_plain_doubles(x) and x.ndim == 1 and not (trim or na_rm):
+        return average(x)
     if not is_atomic(x) or (vector := unpack(x)).kind in ("character", "factor"):
         warn("argument is not numeric or logical: returning NA")
         return typed_na("double")

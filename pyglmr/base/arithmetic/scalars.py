@@ -15,12 +15,13 @@ import numpy as np
 
 from pyglmr.base.arithmetic.elementwise import COMPARISONS
 from pyglmr.base.vectors.coercion import INTEGER_MAX
-from pyglmr.core.vector import Integer
+from pyglmr.core.vector import Array, Integer
 
 # Exact types: a subclass may have a name or a class of R's.
 DOUBLES = frozenset((float, int, np.float64))
 INTEGERS = frozenset((Integer, np.int64))
 NUMBERS = DOUBLES | INTEGERS
+_DOUBLE = np.dtype(np.float64)
 
 _ARITHMETIC: dict[str, Callable[[float, float], float]] = {
     "+": operator.add,
@@ -57,16 +58,41 @@ def operate_on_numbers(symbol: str, e1: Any, e2: Any) -> Any:
     return Integer(result) if max(abs(x), abs(y), abs(result)) <= INTEGER_MAX else None
 
 
+def is_plain_doubles(x: Any) -> bool:
+    """Whether it is numpy's vector or matrix of several doubles: it has no NA and no label."""
+    return type(x) is np.ndarray and x.dtype is _DOUBLE and x.size > 1
+
+
 def operate_on_doubles(symbol: str, e1: Any, e2: Any) -> Any:
-    """`e1 symbol e2`, for an array of doubles with no NA, and a number or another of its shape."""
-    arrays = [one for one in (e1, e2) if type(one) not in NUMBERS]
-    for one in arrays:
-        is_plain = type(one) is np.ndarray and one.dtype == np.float64 and one.size > 1
-        if not is_plain or one.shape != arrays[0].shape:
-            return None
-    x, y = (float(one) if type(one) in NUMBERS else one for one in (e1, e2))
-    with np.errstate(all="ignore"):
-        return _ARITHMETIC[symbol](x, y)
+    """`e1 symbol e2`, for plain doubles on one side, and numbers that fit them on the other."""
+    if type(e1) in NUMBERS:
+        return _apply_quietly(symbol, float(e1), e2) if is_plain_doubles(e2) else None
+    if type(e2) in NUMBERS:
+        return _apply_quietly(symbol, e1, float(e2)) if is_plain_doubles(e1) else None
+    if not (type(e1) is type(e2) is np.ndarray and (is_plain_doubles(e1) or is_plain_doubles(e2))):
+        return None
+    if e1.size != e2.size or e1.dtype.kind not in "fib" or e2.dtype.kind not in "fib":
+        return None
+    # A vector fills the matrix on the other side column by column.
+    if e1.ndim == 1 < e2.ndim:
+        e1 = e1.reshape(e2.shape, order="F")
+    elif e2.ndim == 1 < e1.ndim:
+        e2 = e2.reshape(e1.shape, order="F")
+    return _apply_quietly(symbol, e1, e2) if e1.shape == e2.shape else None
+
+
+@np.errstate(all="ignore")
+def _apply_quietly(symbol: str, x: Any, y: Any) -> Any:
+    return _ARITHMETIC[symbol](x, y)
+
+
+@np.errstate(all="ignore")
+def map_doubles(function: Callable[[Array], Array], x: Array) -> Array | None:
+    """`function` of plain doubles, if it is one of numpy's own, which keep any shape."""
+    if not isinstance(function, np.ufunc):
+        return None
+    result = function(x)
+    return None if np.count_nonzero(np.isnan(result)) else result
 
 
 def map_number(name: str, x: Any) -> float | None:

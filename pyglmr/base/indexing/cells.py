@@ -25,16 +25,23 @@ _STORED = {
     "b": _FLAGS,
     "O": frozenset((str,)),
 }
+_VECTORS = (np.ndarray, pd.Series)
 _NULLABLE = (pd.arrays.FloatingArray, pd.arrays.IntegerArray, pd.arrays.BooleanArray)
 # A subclass may have a class of R's.
 _READABLE = frozenset((*_NULLABLE, pd.arrays.StringArray, pd.arrays.ArrowStringArray))
 _DTYPES: dict[Any, str] = {np.dtype(name): np.dtype(name).kind for name in ("f8", "i8", "?", "O")}
-_DTYPES |= {pd.Float64Dtype(): "f", pd.Int64Dtype(): "i", pd.BooleanDtype(): "b"}
+# By class, since pandas' types are slow to hash.
+_PANDAS_DTYPES = {
+    pd.Float64Dtype: "f",
+    pd.Int64Dtype: "i",
+    pd.BooleanDtype: "b",
+    pd.StringDtype: "O",
+}
 
 
 def kind_of_items(dtype: Any) -> str | None:
     """numpy's letter for the type of R's doubles, integers, logicals or text; else None."""
-    return "O" if isinstance(dtype, pd.StringDtype) else _DTYPES.get(dtype)
+    return _PANDAS_DTYPES.get(type(dtype)) or _DTYPES.get(dtype)
 
 
 def is_position(i: object, count: int) -> TypeGuard[int]:
@@ -46,6 +53,8 @@ def locate_cell(x: Any, subscripts: tuple[Any, ...]) -> tuple[int, ...] | None:
     """Python's index, when the subscripts are whole numbers that name one cell inside `x`."""
     if not subscripts or len(subscripts) != len(shape := x.shape):
         return None
+    if len(shape) == 1 and type(i := subscripts[0]) in WHOLE:
+        return (int(i) - 1,) if 0 < i <= shape[0] else None
     cell = []
     for i, extent in zip(subscripts, shape):  # noqa: B905  (`strict` would double the time)
         if not ((type(i) in WHOLE or (type(i) is float and i.is_integer())) and 0 < i <= extent):
@@ -108,7 +117,7 @@ def _as_item(item: Any) -> Any:
 
 def as_stored(value: Any, kind: str | None) -> Any:
     """The value as one item of that kind, or None if R would do more than store it."""
-    if isinstance(value, np.ndarray | pd.Series) and value.shape == (1,):
+    if isinstance(value, _VECTORS) and value.shape == (1,):
         is_plain = kind_of_items(value.dtype) and not getattr(value, "attrs", None)
         value = np.asarray(value)[0] if is_plain else None
     if kind is None or type(value) not in _STORED[kind]:
@@ -122,7 +131,8 @@ def write_cell(x: Any, subscripts: tuple[Any, ...], value: Any) -> bool:
     if isinstance(x, pd.DataFrame):
         return type(x) is pd.DataFrame and _write_frame_cell(x, subscripts, value)
     if type(x) is pd.Series:
-        cell, kind = locate_cell(x, subscripts), _DTYPES.get(x.dtype)
+        cell = locate_cell(x, subscripts)
+        kind = None if isinstance(x.dtype, pd.StringDtype) else kind_of_items(x.dtype)
         if cell is None or x.attrs or (item := as_stored(value, kind)) is None:
             return False
         x.iat[cell[0]] = item

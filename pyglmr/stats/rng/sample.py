@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyglmr.base.arithmetic.scalars import NUMBERS
+from pyglmr.base.arithmetic.scalars import NUMBERS, is_plain_doubles
 from pyglmr.base.vectors.containers import element
 from pyglmr.core.argument_types import RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -29,6 +29,9 @@ def sample(
     """
     if prob is None and (drawn := _draw_one(x, size)) is not None:
         return drawn
+    if is_plain_doubles(x) and x.ndim == 1:
+        numbers = x[draw_positions(len(x), size, replace, prob)]
+        return numbers.item() if len(numbers) == 1 else numbers
     if is_frame(x):
         table = as_frame(x)
         return table.iloc[:, draw_positions(table.shape[1], size, replace, prob)]
