@@ -6,14 +6,14 @@ A function is written before it is called, so the script is translated again wit
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 
 from pyglmr.migrate import static_types
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.library import mirrored
-from pyglmr.migrate.static_types import Kind, Shape
+from pyglmr.migrate.static_types import Kind, Rows, Shape
 from pyglmr.syntax import Call, Function, Node, Symbol, walk
 from pyglmr.syntax.queries import function_name, label, root
 
@@ -96,11 +96,11 @@ def _find_functions_passed_around(nodes: Sequence[Node]) -> list[Function]:
 def _join_calls(calls: list[Parameters]) -> Parameters:
     found = {}
     # Arguments that line up in every call line up in the function.
-    shared: dict[tuple[object, ...], static_types.Rows] = {}
+    shared: dict[tuple[Hashable, ...], Hashable] = {}
     for name in set(calls[0]).intersection(*calls):
         given = [call[name] for call in calls]
         tokens = tuple(kind.rows for kind in given)
-        rows = None if None in tokens else shared.setdefault(tokens, static_types.Rows())
+        rows = None if None in tokens else shared.setdefault(tokens, _common_rows(tokens))
         kind = reduce(
             static_types.join,
             (replace(one.loose(), rows=rows, count=None, within=None) for one in given),
@@ -111,6 +111,16 @@ def _join_calls(calls: list[Parameters]) -> Parameters:
         ):
             found[name] = replace(kind, owned=False, private=False)
     return found
+
+
+def _common_rows(tokens: Sequence[Hashable]) -> Hashable:
+    """The rows of a parameter. If every call gives the same, their number is known too."""
+    first = tokens[0]
+    if any(token != first for token in tokens):
+        return Rows()
+    if isinstance(first, Rows):
+        return Rows(seen=first.seen, reading=first.reading)
+    return first if isinstance(first, int) else Rows()
 
 
 def _outline(known: Mapping[int, Parameters]) -> set[tuple[object, ...]]:

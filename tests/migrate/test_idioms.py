@@ -81,6 +81,8 @@ d$f <- factor(d$s); e <- d; for (i in 2:nrow(d)) if (d$x[i] > 0) d$f[i] <- d$f[i
 for (i in 2:nrow(d)) d$<numbers>[i] <- d$<same numbers>[i - 1] + mean(d$<numbers>); d
 for (i in 1:3) { d$x[i] <- i; d$n[i] <- nrow(d[d$x > 1, ]) }; d
 v <- d$x; w <- v; for (k in v) v[3] <- v[3] + k; v; w; d$x; e <- d; for (e in list(d)) w <- e$n[2]
+f <- function(a) { for (i in 1:length(a)) if (is.na(a[i])) a[i] <- <value>; a }; f(d$<numbers>)
+v <- d$xgap / 2; for (i in 1:nrow(d)) if (is.na(v[i]) || d$y[i] > 0) v[i] <- <value>; v; v > 0; d
 e <- d; for (i in 1:3) e[i, "<column>"] <- <value>; e
 for (i in 1:nrow(d)) if (i < 4) print(d$<column>[i])
 d$<numbers>[is.na(d$<same numbers>)] <- <number>; d$<same numbers>

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -177,8 +178,8 @@ def _of_doubles(test: Callable[[Any], Mask]) -> Callable[[Vector], Mask]:
 @mirrors("base", "is.na", in_formula="rowwise", elementwise="logical", hints=("cannot fail",))
 def is_na(x: RValue) -> Any:
     """Where items are NA or NaN. A frame gives a matrix."""
-    if type(x) is float or type(x) is Integer:
-        return x != x
+    if type(x) is np.float64 or type(x) is float or type(x) is Integer:
+        return math.isnan(x)
     if x is NA:
         return True
     return _test_items(x, lambda v: v.missing.copy())

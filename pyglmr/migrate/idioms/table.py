@@ -191,6 +191,7 @@ VALUES = [
     Idiom("sum(GRID[SEVERAL, J])", "{GRID}.iloc[{SEVERAL}, {J}].sum()", _is_of_counts, _count),
     # Single items and numbers.
     Idiom("ARRAY[AT]", "{ARRAY}[{AT}]", gives=_item),
+    Idiom("NUMBERS[AT]", "{NUMBERS}[{AT}]", gives=_item),
     Idiom("ARRAY[AT_ROW, AT_COLUMN]", "{ARRAY}[{AT_ROW}, {AT_COLUMN}]", gives=_item),
     Idiom("ANY_FRAME$COLUMN[AT]", "{ANY_FRAME}[{COLUMN}].iloc[{AT}]", _is_of_numbers, _item),
     Idiom("ESTIMATES[[I]]", "{ESTIMATES}.iloc[{I}]", gives=_item),

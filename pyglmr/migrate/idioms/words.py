@@ -207,19 +207,26 @@ def _test(site: Site, node: Node) -> Code | None:
 
 @rule(WORDS, "ARRAY")
 def _array(site: Site, node: Node) -> Code | None:
-    """A variable that holds one of numpy's arrays, of doubles, integers, logicals or text."""
+    """A variable that holds an array of one known type. Only doubles may have NA."""
     modes = (Mode.DOUBLE, Mode.INTEGER, Mode.LOGICAL, Mode.TEXT)
-    return _variable(
-        site,
-        node,
-        lambda kind: (
-            kind.shape is Shape.VECTOR
-            and kind.mode in modes
-            and (kind.bare or kind.extents)
-            and kind.array
-            and kind.present
-        ),
-    )
+    code = _variable(site, node, lambda kind: _is_array(kind) and kind.mode in modes)
+    if code is None or code.kind.present:
+        return code
+    return _numbers(site, node) if code.kind.mode is Mode.DOUBLE else None
+
+
+def _is_array(kind: Kind) -> bool:
+    return bool(kind.shape is Shape.VECTOR and (kind.bare or kind.extents) and kind.array)
+
+
+@rule(WORDS, "NUMBERS")
+def _numbers(site: Site, node: Node) -> Code | None:
+    """A variable that holds an array of numbers, in which no NaN stands beside an NA."""
+    code = _variable(site, node, lambda kind: _is_array(kind) and kind.mode in NUMERIC)
+    if code is None or code.kind.may_be_logical:
+        return None
+    _trust(site, code)
+    return code if code.kind.present or (code.kind.is_clean and code.kind.flat) else None
 
 
 def _position(site: Site, node: Node, rows: Hashable) -> Code | None:
@@ -306,8 +313,8 @@ def _item(site: Site, node: Node) -> Code | None:
     if not (fits and code.kind.shape is Shape.SCALAR and code.kind.present):
         return None
     # A column that may be nullable would take NaN for NA.
-    is_column = site.subject.shape is Shape.COLUMN
-    if is_column and not (code.kind.is_clean and mode in (Mode.DOUBLE, Mode.TEXT)):
+    may_be_nullable = site.subject.shape is Shape.COLUMN or not site.subject.present
+    if may_be_nullable and not (code.kind.is_clean and mode in (Mode.DOUBLE, Mode.TEXT)):
         return None
     _trust(site, code, Code("", site.subject))
     return None if site.subject.may_be_logical else code
