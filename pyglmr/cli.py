@@ -213,6 +213,10 @@ def record(
     timeout: Timeout = None,
 ) -> None:
     """Run a script in R, and store its results beside it."""
+    from pyglmr.parity.recorder.head_start import start_recorder
+
+    start_recorder()
+
     from pyglmr.parity import cases as known
 
     maps, kind = _maps(map_), sample_kind and sample_kind.value

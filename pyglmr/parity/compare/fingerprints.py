@@ -57,8 +57,9 @@ def take_fingerprint(value: Value, scales: Array | float = 0.0) -> Fingerprint:
         return Fingerprint(value.length, _digests(numbers, starts))
     block_scales = np.maximum.reduceat(np.broadcast_to(scales, numbers.shape), starts)
     block_scales = tolerance.blur_scales(np.fmax(block_scales, tolerance.LEAST_SCALE))
-    is_whole = np.logical_and.reduceat(tolerance.is_whole(numbers) | ~np.isfinite(numbers), starts)
-    exact = np.where(_spread(is_whole, value.length) | ~np.isfinite(numbers), numbers, 0.0)
+    is_special = ~np.isfinite(numbers)
+    is_whole = np.logical_and.reduceat(tolerance.is_whole(numbers) | is_special, starts)
+    exact = np.where(_spread(is_whole, value.length) | is_special, numbers, 0.0)
     sums = np.round(_sums(numbers, block_scales) / _SUM_UNIT) * _SUM_UNIT
     sums[:, is_whole] = np.nan
     return Fingerprint(value.length, _digests(exact, starts), block_scales, sums.ravel())
@@ -158,6 +159,10 @@ def _digest_each(contents: Iterable[bytes | memoryview]) -> Array:
 
 
 def _digests(numbers: Array, starts: Array) -> Array:
+    if not numbers.any():
+        # So it is for most doubles, of which only the sums tell. Their blocks have two lengths.
+        lengths, places = np.unique(np.diff(starts, append=len(numbers)), return_inverse=True)
+        return _digest_each(bytes(8 * length) for length in lengths.tolist())[places]
     # Adding 0.0 turns -0.0 into 0.0, and NaN has many bit patterns.
     with np.errstate(invalid="ignore"):
         plain = (numbers + 0.0).astype("<f8", copy=False)

@@ -102,8 +102,13 @@ def scale(value: Value, name: str, owner: Value | None) -> Array:
 def zero_scale(value: Value, name: str, owner: Value | None) -> Array:
     """`scale`, but only for the items that it could take for true zeros."""
     scales, sizes = scale(value, name, owner), np.abs(value.floats())
+    # Few items are under their scale, which spares the others a logarithm.
+    at = np.flatnonzero(scales > sizes)
+    small, kept = sizes[at], np.zeros(len(sizes))
     with np.errstate(all="ignore"):
-        return np.where(scales > np.fmax(sizes, -sizes * np.log(sizes)) * 1.01, scales, 0.0)
+        at = at[scales[at] > np.fmax(small, -small * np.log(small)) * 1.01]
+    kept[at] = scales[at]
+    return kept
 
 
 def root_of_zero(numbers: Array, size: float) -> Array:
@@ -191,7 +196,9 @@ def largest(numbers: Array) -> float:
 def _among_peers(numbers: Array) -> Array:
     # Where R has an exact zero, even a probability may hold the last bits of a sum.
     typical = _typical(numbers)
-    scales = np.fmax(typical, (numbers == 0) * _LAST_BITS / TOLERANCE * largest(numbers))
+    scales = np.full(numbers.shape, typical)
+    if (is_zero := numbers == 0).any():
+        scales[is_zero] = max(typical, _LAST_BITS / TOLERANCE * largest(numbers))
     if len(numbers) < _MANY or not (numbers < 0).any():
         return scales
     # These may be deviance residuals, where a tiny one is the root of a rounding error.
@@ -201,10 +208,14 @@ def _among_peers(numbers: Array) -> Array:
 
 
 def _typical(numbers: Array) -> float:
-    finite = numbers[np.isfinite(numbers)]
+    is_finite = np.isfinite(numbers)
+    finite = numbers if is_finite.all() else numbers[is_finite]
     # A probability of 1e-20 is no zero, however large its neighbours.
     if len(finite) < 2 or (finite.min() >= 0 and finite.max() <= 1):
         return 0.0
-    sizes = np.abs(finite)
-    sizes = sizes[sizes >= _NOISE * sizes.max()]
-    return _SHARE * min(float(np.quantile(sizes, 0.5, method="lower")), 1 / _SHARE)
+    sizes = np.abs(finite).ravel()
+    # The place of the lower median of the items that are not noise.
+    noise_count = np.count_nonzero(sizes < _NOISE * sizes.max())
+    middle = (noise_count + len(sizes) - 1) // 2
+    sizes.partition(middle)
+    return _SHARE * min(float(sizes[middle]), 1 / _SHARE)

@@ -160,15 +160,20 @@ def _table_with_layout(rows: list[list[str]], separator: str) -> Value:
 
 def _table(rows: Sequence[Sequence[str]], mark: str) -> Value:
     columns = list(zip(*rows, strict=True))
+    heads = [_is_numeric(column[:1], mark) for column in columns]
+    bodies = [_is_numeric(column[1:], mark) for column in columns]
     # A word above a column of numbers is a heading. With no such sign, the first row may be data.
     has_heading = any(
-        not _is_numeric(column[:1], mark)
-        and _is_numeric(column[1:], mark)
-        and not _MISSING.issuperset(column[1:])
-        for column in columns
+        body and not head and not _MISSING.issuperset(column[1:])
+        for column, head, body in zip(columns, heads, bodies, strict=True)
     )
     names = [column[0] for column in columns] if has_heading else None
-    parts = (_column(column[has_heading:], mark) for column in columns)
+    parts = (
+        _numbers(column[has_heading:], mark)
+        if body and (has_heading or head)
+        else atomic("character", np.array(column[has_heading:], object))
+        for column, head, body in zip(columns, heads, bodies, strict=True)
+    )
     return listed(parts, names, classes=("data.frame",))
 
 
@@ -176,8 +181,6 @@ def _is_numeric(fields: Sequence[str], mark: str) -> bool:
     return bool(_NUMBERS[mark].fullmatch("\0".join([*fields, ""])))
 
 
-def _column(fields: Sequence[str], mark: str) -> Value:
-    if not _is_numeric(fields, mark):
-        return atomic("character", np.array(fields, object))
+def _numbers(fields: Sequence[str], mark: str) -> Value:
     texts = "\0".join(fields).replace(mark, ".").replace("NA", "nan").split("\0")
     return atomic("double", np.array([text or "nan" for text in texts] if fields else [], float))

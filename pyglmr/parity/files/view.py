@@ -73,7 +73,7 @@ class View:
     def original(self, given: str | Path) -> Path:
         """The user's path for one that may be relative, or in the mirror."""
         path = Path(os.path.normpath(Path(given).absolute()))
-        if not path.is_relative_to(self.root):
+        if not _is_within(path, self.root):
             return path
         parts = path.relative_to(self.root).parts
         if os.name == "nt" and parts:
@@ -85,7 +85,8 @@ class View:
         return path_from(self.folder, path)
 
     def is_shared(self, given: str) -> bool:
-        return any(map(self.original(given).is_relative_to, self._shared))
+        path = self.original(given)
+        return any(_is_within(path, folder) for folder in self._shared)
 
     def locate(self, given: str, use: Use) -> str:
         """The path to hand to the operating system in place of `given`."""
@@ -130,7 +131,7 @@ class View:
         return _state(self.mirror(path) if self._owns(path) else path)
 
     def _owns(self, path: Path) -> bool:
-        if not self._owned.isdisjoint((path, *path.parents)):
+        if self._owned and not self._owned.isdisjoint((path, *path.parents)):
             return True
         # A device or a compiled library may write to the mirror unannounced.
         mirror = self.mirror(path)
@@ -248,6 +249,12 @@ def path_from(folder: Path, path: Path) -> str:
     if path.absolute().drive != folder.drive:
         return path.absolute().as_posix()
     return Path(os.path.relpath(path, folder)).as_posix()
+
+
+def _is_within(path: Path, folder: Path) -> bool:
+    """`path.is_relative_to(folder)`, which is too slow for every file that a library looks at."""
+    inner, outer = (os.path.normcase(one).rstrip(os.sep) + os.sep for one in (path, folder))
+    return inner.startswith(outer)
 
 
 def _state(path: Path) -> str:

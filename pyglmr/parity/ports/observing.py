@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import gc
 import io
 import logging
 import runpy
@@ -72,6 +73,8 @@ def run_port(streams: Streams, plan: PortPlan) -> Iterator[Observed]:
         if not (isinstance(error, SystemExit) and not error.code):
             yield Observed(error=_describe_crash(error, plan.path))
             return
+    # A long file is read as many small lists, which the collector would scan again and again.
+    gc.disable()
     observed = observer.finish()
     # The process ends abruptly, so the files that the port left open are closed here.
     vars(module).clear()

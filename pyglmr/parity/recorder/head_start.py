@@ -21,6 +21,10 @@ def start_workers(python: Path) -> None:
     start_worker(*_FOR_A_TWIN)
 
 
+def start_recorder() -> None:
+    start_worker("pyglmr.parity.recorder.in_r")
+
+
 def find_slow_imports(source: str) -> tuple[str, ...]:
     try:
         statements = ast.parse(source).body

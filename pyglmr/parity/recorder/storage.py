@@ -24,6 +24,8 @@ class Store:
     def __init__(self, blobs: dict[str, str] | None = None, keeps_floors: bool = False) -> None:
         self.blobs, self.keeps_floors = blobs or {}, keeps_floors
         self._arrays: dict[tuple[str, str], Array] = {}
+        # By its id, each fingerprint met and its entry: steps share those of unchanged columns.
+        self._fingerprints: dict[int, tuple[Fingerprint, dict[str, Any]]] = {}
 
     def put(self, value: Value) -> dict[str, Any]:
         entry: dict[str, Any] = {"type": value.kind}
@@ -70,6 +72,8 @@ class Store:
         return value
 
     def _put_fingerprint(self, fingerprint: Fingerprint) -> dict[str, Any]:
+        if known := self._fingerprints.get(id(fingerprint)):
+            return known[1]
         # JSON's numbers cannot hold 64 bits, so the digests always go to a blob.
         digests = self.put_bytes(fingerprint.digests.astype("<i8").tobytes())
         entry: dict[str, Any] = {"length": fingerprint.length, "digests": digests}
@@ -78,6 +82,7 @@ class Store:
             entry["sums"] = self._put_array("double", fingerprint.sums)
         if fingerprint.spelled:
             entry["spelled"] = self._put_fingerprint(fingerprint.spelled)
+        self._fingerprints[id(fingerprint)] = fingerprint, entry
         return entry
 
     def _get_fingerprint(self, entry: dict[str, Any]) -> Fingerprint:
