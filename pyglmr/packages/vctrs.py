@@ -17,7 +17,7 @@ from pyglmr.core.classed_arrays import GLUE, LABELLED, column_class
 from pyglmr.core.columns import column_arrays
 from pyglmr.core.conditions import PyglmrError, inform
 from pyglmr.core.nested import describe_columns, get_mark, with_marks
-from pyglmr.core.values import as_array, as_list, is_list, is_scalar, unpack
+from pyglmr.core.values import as_array, as_list, is_atomic, is_list, is_scalar, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.printing.frames import is_list_column
 
@@ -58,6 +58,10 @@ def common_size(values: Iterable[Any]) -> int:
 
 def recycle_single(value: Any, count: int, name: str) -> Vector:
     """dplyr recycles a single value, and nothing else."""
+    if is_atomic(value):
+        value = unpack(value)
+        if len(value) == count and value.dim is None:
+            return bare(value)
     if (length := NROW(value)) not in (1, count):
         wanted = "1" if count == 1 else f"{count} or 1"
         raise PyglmrError(f"`{name}` must be size {wanted}, not {length}.")

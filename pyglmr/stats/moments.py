@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from types import EllipsisType
@@ -73,7 +74,8 @@ def var(x: MatrixLike, y: MatrixLike = None, na_rm: bool = False, use: str | Non
 @mirrors("stats", "sd", in_formula=True, returns="double", hints=("ignores names",))
 def sd(x: MatrixLike, na_rm: bool = False) -> Any:
     """The sample standard deviation, with divisor n - 1. It is NA if a value is, unless `na_rm`."""
-    return _variance(_refuse_factor(unpack(x)), na_rm) ** 0.5
+    variance = _variance(_refuse_factor(unpack(x)), na_rm)
+    return math.sqrt(variance) if isinstance(variance, float) else variance
 
 
 def _centre_columns(columns: Array) -> Array:

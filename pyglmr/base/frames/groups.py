@@ -26,12 +26,19 @@ def code_point_order(vector: Vector) -> Vector:
     return vector.like(inverse(found.argsort())[codes], vector.na)
 
 
+def group_codes(table: pd.DataFrame, names: Sequence[str], as_met: bool = False) -> Array:
+    """Each row's group, from 0, in the order of the keys or in that in which they are met."""
+    keys = frame_columns(table[list(names)])
+    codes = row_identities(keys)
+    if as_met:
+        return codes
+    first = np.flatnonzero(first_appearances(codes))
+    return inverse(ordering([code_point_order(key.take(first)) for key in keys]))[codes]
+
+
 def groups_of(table: pd.DataFrame, names: Sequence[str]) -> list[Array]:
     """The 0-based rows of each group, in the order of the keys. Missing keys make groups too."""
     if not names:
         return [np.arange(len(table))]
-    keys = frame_columns(table[list(names)])
-    codes = row_identities(keys)
-    first = np.flatnonzero(first_appearances(codes))
-    order = ordering([code_point_order(key.take(first)) for key in keys])
-    return find_members(inverse(order)[codes], len(first))
+    codes = group_codes(table, names)
+    return find_members(codes, codes.max(initial=-1) + 1)

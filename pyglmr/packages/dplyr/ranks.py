@@ -20,14 +20,18 @@ from pyglmr.core.vector import Array, Vector, blank_missing
 from pyglmr.packages.vctrs import combine_vectors, recycle_single
 
 
+def append_default(vector: Vector, default: VectorLike) -> Vector:
+    """The items, then the value that fills the places which a shift leaves empty."""
+    filler = recycle_single(pd.NA if default is None else default, 1, "default")
+    return combine_vectors([bare(vector), filler])
+
+
 @mirrors("dplyr", "lag", in_formula=True)
 def lag(x: VectorLike, n: int = 1, default: VectorLike = None) -> Any:
     """Give for each item the one `n` places earlier, or `default` (NA) where there is none."""
     refuse_null(x, "`x` must be a vector, not `NULL`")
     vector, by = unpack(x), size(n, "n")
-    both = combine_vectors(
-        [bare(vector), recycle_single(pd.NA if default is None else default, 1, "default")]
-    )
+    both = append_default(vector, default)
     places = np.maximum(np.arange(len(vector)) - by, -1)
     names = (
         vector.index if vector.names is None else axis(np.append(texts(vector.names), "")[places])

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyglmr.base.arithmetic.reductions import sum_
-from pyglmr.base.frames.groups import group_names, groups_of
-from pyglmr.base.frames.subset import evaluate_on_data
+from pyglmr.base.frames.groups import group_names
 from pyglmr.base.indexing.frames import is_tibble
 from pyglmr.base.vectors.coercion import bare
 from pyglmr.base.vectors.containers import Named, arguments, build_frame, frame_columns
@@ -19,26 +17,32 @@ from pyglmr.core.argument_types import FrameLike, FunctionLike, RValue
 from pyglmr.core.attributes import column_attributes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, inform, match_arg
-from pyglmr.core.lists import List
 from pyglmr.core.nested import describe_columns
-from pyglmr.core.values import as_frame, is_list, pack
+from pyglmr.core.values import as_frame
 from pyglmr.core.vector import Vector
 from pyglmr.packages.argument_types import ColumnCode, ColumnsLike
+from pyglmr.packages.dplyr.all_groups import compute_at_once
+from pyglmr.packages.dplyr.groups import (
+    Groups,
+    combine_results,
+    find_groups,
+    run_on_each,
+)
 from pyglmr.packages.dplyr.verbs import (
     Across,
     add_keys,
     arrange,
     at_columns,
     desc,
-    evaluate_key,
     expand_across,
     group_keys,
+    grouping,
+    key_function,
     mutate,
-    split_groups,
 )
 from pyglmr.packages.tibble import as_tibble
 from pyglmr.packages.tidyselect import Cols
-from pyglmr.packages.vctrs import combine_vectors, recycle_single, set_groups
+from pyglmr.packages.vctrs import recycle_single, set_groups
 
 
 @mirrors("dplyr", "n", in_formula=True, hints=("cannot fail",))
@@ -47,17 +51,22 @@ def n(data: FrameLike) -> Any:
     return nrow(data)
 
 
-class _Summarised(pd.DataFrame):
-    """A group whose columns are looked up first among the summaries already made of it."""
+def _compute_summary(
+    table: pd.DataFrame, groups: Groups, made: dict[str, Vector], name: str, value: ColumnCode
+) -> Vector:
+    """One item for each group, or a single one if there is no group."""
+    if (column := compute_at_once(value, table, groups, "groups", made)) is not None:
+        return column
+    ones = np.ones(max(len(groups), 1), np.intp)
+    if not callable(value):
+        return recycle_single(value, 1, name).take(ones - 1)
+    return combine_results(run_on_each(value, table, groups, made), ones, name)
 
-    _metadata: ClassVar[list[str]] = ["made"]
 
-    def __getitem__(self, key: Any) -> Any:
-        return (
-            self.made[key]
-            if isinstance(key, str) and key in self.made
-            else super().__getitem__(key)
-        )
+def _key_columns(table: pd.DataFrame, groups: Groups, keys: list[str]) -> list[Vector]:
+    if not keys:
+        return []
+    return [bare(key).take(groups.rows[groups.starts]) for key in frame_columns(table[keys])]
 
 
 def _describe_keys(result: pd.DataFrame, table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
@@ -83,29 +92,16 @@ def summarise(
     wanted = [
         expand_across(table, names, *argument) for argument in arguments(args, kwargs).items()
     ]
-    found = groups_of(table, names)
-    if by is not None:
-        found.sort(key=lambda places: places[0])
-    rows = []
-    for piece in split_groups(table, found) or [table]:
-        view = _Summarised(piece)
-        view.made, row = {}, {}
-        view.attrs = piece.attrs | {"groups": names}
-        for together in wanted:
-            made = {name: evaluate_on_data(value, view) for name, value in together.items()}
-            for name, value in made.items():
-                row[name] = one = recycle_single(value, 1, name)
-                # As a scalar, an NA would lose its type.
-                view.made[name] = (
-                    List(one.data) if is_list(value) else pack(replace(one, scalar=one.na is None))
-                )
-        rows.append(row)
-    first = np.array([places[0] for places in found if names], np.intp)
-    columns = [bare(key).take(first) for key in frame_columns(table[names])]
-    columns += [
-        combine_vectors([row[name] for row in rows]).take(np.arange(len(found))) for name in rows[0]
-    ]
-    result = _describe_keys(build_frame(columns, [*names, *rows[0]]), table, names)
+    found, view = grouping(table, by), set_groups(table, names)
+    made: dict[str, Vector] = {}
+    for together in wanted:
+        made = made | {
+            name: _compute_summary(view, found, made, name, value)
+            for name, value in together.items()
+        }
+    columns = _key_columns(table, found, names)
+    columns += [column.take(np.arange(len(found))) for column in made.values()]
+    result = _describe_keys(build_frame(columns, [*names, *made]), table, names)
     result = as_tibble(result) if is_tibble(table) else result
     kept = {"drop_last": names[:-1], "drop": [], "keep": names}
     if groups is None and by is None and len(names) > 1:
@@ -131,16 +127,14 @@ def count(
     names = list(dict.fromkeys([*group_names(table), *names]))
     name = name or next("n" * size for size in range(1, len(names) + 2) if "n" * size not in names)
     if wt is None:
-        found = groups_of(table, names)
-        first = np.array([places[0] for places in found if names], np.intp)
-        columns = [bare(key).take(first) for key in frame_columns(table[names])]
-        result = build_frame(
-            [*columns, Vector(np.array([*map(len, found)], np.int64))], [*names, name]
-        )
+        found = find_groups(table, names)
+        sizes = Vector(found.sizes.astype(np.int64))
+        result = build_frame([*_key_columns(table, found, names), sizes], [*names, name])
     else:
+        weights = key_function(table, wt)
 
         def total(group: pd.DataFrame) -> Any:
-            return sum_(evaluate_key(group, wt), na_rm=True)
+            return sum_(weights(group), na_rm=True)
 
         result = summarise(set_groups(table, names), Named(name, total), groups="drop")
     result = _describe_keys(result, table, names)

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyglmr.base.apply.lapply import bind_arguments, match_fun
-from pyglmr.base.frames.groups import code_point_order, group_names, groups_of
+from pyglmr.base.frames.groups import code_point_order, group_names
 from pyglmr.base.frames.subset import evaluate_on_data
 from pyglmr.base.indexing.brackets import set_item
 from pyglmr.base.indexing.frames import take_columns
@@ -21,7 +20,6 @@ from pyglmr.base.indexing.subscripts import positions
 from pyglmr.base.vectors.coercion import coerce, refuse_null
 from pyglmr.base.vectors.combining import c
 from pyglmr.base.vectors.containers import Named, arguments, entries, is_recursive
-from pyglmr.base.vectors.keys import inverse
 from pyglmr.base.vectors.ordering import ordering
 from pyglmr.base.vectors.unique import duplicated
 from pyglmr.core.argument_types import FrameLike, FunctionLike, ListLike, RValue, VectorLike
@@ -38,29 +36,23 @@ from pyglmr.core.nested import (
     with_marks,
 )
 from pyglmr.core.values import as_frame, pack, unpack
-from pyglmr.core.vector import Array, Vector, row_numbers
+from pyglmr.core.vector import Array, Vector
 from pyglmr.packages.argument_types import ColumnCode, ColumnsLike
+from pyglmr.packages.dplyr.all_groups import compute_at_once
+from pyglmr.packages.dplyr.groups import (
+    Groups,
+    OfColumn,
+    combine_results,
+    find_groups,
+    run_on_each,
+    split_groups,
+)
 from pyglmr.packages.tibble import as_tibble
 from pyglmr.packages.tidyselect import Cols, Quoted, selected, unquote
-from pyglmr.packages.vctrs import combine_vectors, recycle_single, rows_at, set_groups
+from pyglmr.packages.vctrs import recycle_single, rows_at, set_groups
 
 
-def split_groups(table: pd.DataFrame, groups: Sequence[Array]) -> list[pd.DataFrame]:
-    if len(groups) == 1 and len(groups[0]) == len(table):
-        return [table]
-    # Slices of one sorted frame cost less than picking each group's rows.
-    ordered = table.take(np.concatenate([np.arange(0), *groups]))
-    bounds = itertools.accumulate(map(len, groups), initial=0)
-    pieces = [ordered.iloc[start:end] for start, end in itertools.pairwise(bounds)]
-    for piece in pieces:
-        # R sees only a group's columns, so a model of them numbers its rows from 1.
-        piece.index = row_numbers(len(piece))
-    return pieces
-
-
-def _compute_column(
-    table: pd.DataFrame, groups: Sequence[Array], value: Any, name: str
-) -> Vector | None:
+def compute_column(table: pd.DataFrame, groups: Groups, value: Any, name: str) -> Vector | None:
     """One item per row, from a value or from a function of each group."""
     if isinstance(value, Quoted):
         value = partial(unquote, value)
@@ -70,14 +62,14 @@ def _compute_column(
         column = recycle_single(value, len(table), name)
         marks = descriptions_of(value) | column.attributes
         return replace(column, index=own_names(value, table), attributes=marks)
-    whole = with_class(table) if len(groups) < 2 else table
-    results = [evaluate_on_data(value, piece) for piece in split_groups(whole, groups) or [whole]]
-    if results[0] is None or len(groups) < 2:
-        return _compute_column(table, groups, results[0], name)
-    parts = [
-        recycle_single(one, len(found), name) for one, found in zip(results, groups, strict=True)
-    ]
-    return combine_vectors(parts).take(inverse(np.concatenate(groups)))
+    if len(groups) < 2:
+        return compute_column(table, groups, evaluate_on_data(value, with_class(table)), name)
+    if (items := compute_at_once(value, table, groups, "rows")) is None:
+        results = run_on_each(value, table, groups, {})
+        if results[0] is None:
+            return None
+        items = combine_results(results, groups.sizes, name)
+    return groups.in_frame_order(items)
 
 
 def selected_names(table: pd.DataFrame, choices: Sequence[Any]) -> list[str]:
@@ -121,12 +113,8 @@ def expand_across(
         for number, (title, function) in enumerate(value.functions.items(), 1):
             parts = {"col": column, "fn": title or str(number)}
             label = re.sub(r"\{\.?(col|fn)\}", lambda found: parts[found[1]], value.names)  # noqa: B023
-            wanted[label] = partial(_apply_to_column, match_fun(function), column)
+            wanted[label] = OfColumn(match_fun(function), column)
     return wanted
-
-
-def _apply_to_column(function: Any, name: str, table: pd.DataFrame) -> Any:
-    return function(table[name])
 
 
 def group_keys(table: pd.DataFrame, by: Any) -> list[str]:
@@ -135,10 +123,9 @@ def group_keys(table: pd.DataFrame, by: Any) -> list[str]:
     return group_names(table) if by is None else selected_names(table, [by])
 
 
-def _grouping(table: pd.DataFrame, by: Any) -> list[Array]:
-    """The rows of each group. Those of `by` come in the order in which they are met."""
-    groups = groups_of(table, group_keys(table, by))
-    return groups if by is None else sorted(groups, key=lambda rows: rows[:1].tolist())
+def grouping(table: pd.DataFrame, by: ColumnsLike) -> Groups:
+    """The frame's groups, or those of `by`, which come in the order in which they are met."""
+    return find_groups(table, group_keys(table, by), as_met=by is not None)
 
 
 def _mark_keys(table: pd.DataFrame, by: Any) -> pd.DataFrame:
@@ -188,9 +175,9 @@ def filter_(data: FrameLike, /, *args: ColumnCode, by: ColumnsLike = None) -> pd
     A function is run on each group. `by` groups for this call alone.
     """
     table = as_frame(data)
-    groups, kept = _grouping(table, by), np.ones(len(table), bool)
+    groups, kept = grouping(table, by), np.ones(len(table), bool)
     for number, condition in enumerate(args, 1):
-        flags = _compute_column(_mark_keys(table, by), groups, condition, f"..{number}")
+        flags = compute_column(_mark_keys(table, by), groups, condition, f"..{number}")
         if flags is None or flags.kind != "logical":
             raise PyglmrError(f"`..{number}` must be a logical vector")
         kept &= flags.data
@@ -206,12 +193,23 @@ def slice_(
     `by` groups for this call alone.
     """
     table = as_frame(data)
-    groups, chosen = _grouping(table, by), [np.arange(0)]
-    for found, piece in zip(groups, split_groups(table, groups), strict=True):
-        wanted = c(*(evaluate_on_data(one, piece) for one in (rows, *more)))
-        places = positions(wanted, len(found))
-        chosen.append(found[places[(places >= 0) & (places < len(found))]])
-    return rows_at(table, np.concatenate(chosen))
+    groups, given = grouping(table, by), (rows, *more)
+
+    def find_places(count: int, piece: pd.DataFrame | None = None) -> Array:
+        places = positions(c(*(evaluate_on_data(one, piece) for one in given)), count)
+        return places[(places >= 0) & (places < count)]
+
+    sizes = groups.sizes.tolist()
+    if any(map(callable, given)):
+        return rows_within(table, groups, map(find_places, sizes, split_groups(table, groups)))
+    return rows_within(table, groups, map(cache(find_places), sizes))
+
+
+def rows_within(table: pd.DataFrame, groups: Groups, places: Iterable[Array]) -> pd.DataFrame:
+    """The rows at some 0-based places of each group."""
+    chosen = list(places)
+    starts = groups.starts.repeat(np.array([*map(len, chosen)], np.intp))
+    return rows_at(table, groups.rows[starts + np.concatenate([np.arange(0), *chosen])])
 
 
 @mirrors("dplyr", "mutate", in_formula=True)
@@ -234,13 +232,13 @@ def mutate(
     if _keep not in ("all", "none"):
         raise Unsupported(f"mutate keeps 'all' or 'none' of the columns, not '{_keep}'")
     table = with_marks(as_frame(data).copy(deep=False), spec=None)
-    groups, old, kept = _grouping(table, by), table.columns, set(group_keys(table, by))
+    groups, old, kept = grouping(table, by), table.columns, set(group_keys(table, by))
     for argument in arguments(args, kwargs).items():
         wanted = expand_across(table, group_keys(table, by), *argument)
         if "" in wanted:
             raise PyglmrError("mutate needs a name for each column: write name=...")
         view = _mark_keys(table, by)
-        made = {name: _compute_column(view, groups, value, name) for name, value in wanted.items()}
+        made = {name: compute_column(view, groups, value, name) for name, value in wanted.items()}
         kept.update(made)
         for name, column in made.items():
             table = keep_names(set_item(table, name, value=column), name, column, always=True)
@@ -333,17 +331,24 @@ def add_keys(
         if name:
             value = table[key] if isinstance(key, str) else key
             table = set_item(
-                table, name, value=_compute_column(table, groups_of(table, []), value, name)
+                table, name, value=compute_column(table, find_groups(table, []), value, name)
             )
         names += [name] if name else selected_names(table, [key])
     return table, names
 
 
-def evaluate_key(table: pd.DataFrame, key: Any) -> Any:
-    """The values of a column that is named, quoted or computed."""
+def key_function(table: pd.DataFrame, key: ColumnCode) -> Callable[[pd.DataFrame], RValue]:
+    """What gives, from a group of the frame, a column that is named, quoted or computed."""
     if isinstance(key, str):
-        return table[selected_names(table, [key])[0]]
-    return unquote(key, table) if isinstance(key, Quoted) else evaluate_on_data(key, table)
+        name = selected_names(table, [key])[0]
+        return lambda group: group[name]
+    if isinstance(key, Quoted):
+        return partial(unquote, key)
+    return key if callable(key) else lambda _: key
+
+
+def evaluate_key(table: pd.DataFrame, key: ColumnCode) -> RValue:
+    return evaluate_on_data(key_function(table, key), table)
 
 
 def _sort_keys(table: pd.DataFrame, key: Any) -> list[Vector]:
