@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pyglmr.base.strings.characters import map_texts
 from pyglmr.base.strings.paste_cat import paste
 from pyglmr.base.strings.regex import Pattern, build_replacer, find_matching_texts
-from pyglmr.base.strings.texts import nchar, substr
-from pyglmr.base.vectors.coercion import coerce, cycle_array, on_rows, size
+from pyglmr.base.strings.texts import nchar
+from pyglmr.base.vectors.coercion import coerce, cycle_array, on_rows, single, size
 from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
@@ -57,7 +59,9 @@ def _replace_matches(string: Any, pattern: Any, replacement: Any, most: int) -> 
             source.like(source.data, source.missing | find_matching_texts(compiled, source))
         )
     expand = build_replacer(new.data[0], perl=False, fixed=False, whole=True)
-    return _map_strings(lambda text: compiled.regex.sub(expand, text, most), source)
+    # Plain text needs no call for each match.
+    by = expand if "\\" in new.data[0] else new.data[0]
+    return _map_strings(partial(compiled.regex.sub, by, count=most), source)
 
 
 @mirrors("stringr", "str_detect", in_formula=True, hints=("regex",))
@@ -120,9 +124,9 @@ def str_length(string: VectorLike) -> Any:
 @mirrors("stringr", "str_sub", in_formula=True)
 def str_sub(string: VectorLike, start: int = 1, end: int = -1) -> Any:
     """Take the characters from `start` to `end`, from 1. Negative positions count from the end."""
-    lengths = unpack(nchar(text := _text(string))).data
-    first, last = (place if place >= 0 else lengths + 1 + place for place in (start, end))
-    return _missing_like(substr(text, first, last), string)
+    first, last = int(single(start, "start")), int(single(end, "end"))
+    span = slice(first - 1 if first > 0 else first, last if last >= 0 else last + 1 or None)
+    return _map_strings(itemgetter(span), string)
 
 
 @mirrors("stringr", "str_c", in_formula=True)
@@ -176,8 +180,9 @@ def str_count(string: VectorLike, pattern: str) -> Any:
 def str_extract(string: VectorLike, pattern: str) -> Any:
     """Give the first match of a regular expression in each string, or NA."""
     compiled, source = _pattern(pattern), _text(string)
-    found = map_texts(lambda text: (compiled.regex.search(text) or [""])[0], source.data)
-    return pack(source.like(found, source.missing | ~find_matching_texts(compiled, source)))
+    search = compiled.regex.search
+    found = map_texts(lambda text: (match := search(text)) and match[0], source.data)
+    return pack(source.like(found, source.missing | pd.isna(found)))
 
 
 @mirrors("stringr", "str_subset", hints=("regex",))

@@ -41,6 +41,18 @@ def drop_names(vector: Vector) -> Vector:
     return replace(vector, index=index, dim=None, dimnames=None)
 
 
+# What follows each of the texts that `join_texts` joins. R's strings cannot hold it.
+END = "\0"
+
+
+def join_texts(texts: Array) -> str:
+    """The texts as one string, on which a single call can do the work of one for each."""
+    joined = END.join([*texts.tolist(), ""])
+    if joined.count(END) == len(texts):
+        return joined
+    return "".join(text.replace(END, "\ufffd") + END for text in texts)
+
+
 def map_texts(function: Callable[[str], Any], texts: Array, dtype: type = object) -> Array:
     """`function` of each text. Columns repeat their values, so it runs once for each."""
     if len(texts) < 1000 or len(set(texts[:: len(texts) // 1000].tolist())) > 990:

@@ -10,6 +10,7 @@ import numpy as np
 
 from pyglmr.base.io.notation import OTHER_MARK
 from pyglmr.base.io.sources import codec
+from pyglmr.base.strings.characters import END, join_texts
 from pyglmr.base.vectors.coercion import coerce, strings
 from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -80,13 +81,20 @@ def parse_number(x: VectorLike, na: VectorLike = ("", "NA"), locale: Locale | No
         raise PyglmrError("is.character(x) is not TRUE")
     marks, texts = locale or Locale(), coerce(texts, "character")
     point, group = re.escape(marks.decimal_mark), re.escape(marks.grouping_mark) or "(?!)"
-    pattern = re.compile(rf"-?(?:\d(?:\d|{group})*(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?")
-    absent, numbers = set(strings(na)), np.full(len(texts), np.nan)
-    for place in np.flatnonzero(~texts.missing).tolist():
-        if (text := texts.data[place].strip()) in absent:
-            continue
-        if not (found := pattern.search(text)):
-            raise Unsupported(f"item {place + 1}, '{text}', holds no number: name it in `na`")
-        digits = found[0].replace(marks.grouping_mark, "")
-        numbers[place] = float(digits.replace(marks.decimal_mark, "."))
+    digits = rf"\d+(?:{group}\d*)*"
+    number = rf"-?(?:{digits}(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?"
+    stripped = [*map(str.strip, texts.data.tolist())]
+    is_absent = np.fromiter(map(set(strings(na)).__contains__, stripped), bool, len(texts))
+    places = np.flatnonzero(~texts.missing & ~is_absent)
+    found = re.findall(
+        f"(?:[^{END}]*?({number}))?[^{END}]*{END}", join_texts(np.array(stripped, object)[places])
+    )
+    if "" in found:
+        place = places[found.index("")]
+        raise Unsupported(
+            f"item {place + 1}, '{stripped[place]}', holds no number: name it in `na`"
+        )
+    plain = END.join(found).replace(marks.grouping_mark, "").replace(marks.decimal_mark, ".")
+    numbers = np.full(len(texts), np.nan)
+    numbers[places] = np.fromiter(map(float, plain.split(END)), np.float64, len(places))
     return pack(texts.like(numbers, np.isnan(numbers)))

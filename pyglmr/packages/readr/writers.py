@@ -14,7 +14,9 @@ from pyglmr.base.argument_types import PathLike
 from pyglmr.base.io.read_rds import read_rds
 from pyglmr.base.io.save_rds import save_rds
 from pyglmr.base.io.sources import location
+from pyglmr.base.io.spreadsheets import would_run
 from pyglmr.base.io.write_table import SpreadsheetGuard
+from pyglmr.base.strings.characters import map_texts
 from pyglmr.core.argument_types import FrameLike, RValue
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg
@@ -31,13 +33,22 @@ from pyglmr.printing.times import format_times
 _LARGE, _SMALL = 1e15, 1e-3
 
 
-def _shortest(number: float) -> str:
-    """The fewest digits that give the same double back."""
+def _with_exponent(number: float) -> str:
     if not np.isfinite(number):
         return "Inf" if number > 0 else "-Inf"
-    if number and not _SMALL <= abs(number) < _LARGE:
-        return np.format_float_scientific(number, trim="-", exp_digits=1).replace("+", "")
-    return repr(number + 0.0).removesuffix(".0")
+    return np.format_float_scientific(number, trim="-", exp_digits=1).replace("+", "")
+
+
+def _shortest(numbers: Array) -> Array:
+    """For each double, the fewest digits that give it back."""
+    codes, distinct = pd.factorize(numbers, use_na_sentinel=False)
+    sizes, texts = np.abs(distinct), np.empty(len(distinct), object)
+    is_whole = (distinct == np.floor(distinct)) & (sizes < _LARGE)
+    is_plain = ~is_whole & (sizes >= _SMALL) & (sizes < _LARGE)
+    texts[is_whole] = [*map(str, distinct[is_whole].astype(np.int64).tolist())]
+    texts[is_plain] = [*map(repr, distinct[is_plain].tolist())]
+    texts[~is_whole & ~is_plain] = [*map(_with_exponent, distinct[~is_whole & ~is_plain].tolist())]
+    return texts[codes]
 
 
 def _spell_values(vector: Vector, dec: str, for_excel: bool) -> tuple[Array, bool]:
@@ -50,7 +61,7 @@ def _spell_values(vector: Vector, dec: str, for_excel: bool) -> tuple[Array, boo
     if vector.kind != "double" or r_class == "Date":
         return item_texts(vector), vector.kind not in ("integer", "logical")
     if dec == "." or r_class:
-        return np.array(list(map(_shortest, vector.data.tolist())), object), False
+        return _shortest(vector.data), False
     texts = with_decimal_points(format_numbers(vector.data, vector.na, FULL_DIGITS))
     return np.array([text.strip().replace(".", dec) for text in texts], object), True
 
@@ -75,10 +86,11 @@ def _write(
             raise PyglmrError(f"`x` must not contain list or matrix columns, such as '{name}'")
         vector = unpack(column.array)
         cells, is_text = _spell_values(vector, dec, for_excel)
-        if is_text:
-            codes, distinct = pd.factorize(cells)
-            safe = map(guard, distinct) if vector.kind in ("character", "factor") else distinct
-            cells = np.array(list(map(protect, safe)), object)[codes]
+        if vector.kind in ("character", "factor") and guard.is_active:
+            cells, risky = cells.copy(), map_texts(would_run, cells, bool)
+            cells[risky] = map_texts(guard, cells[risky])
+        if is_text and (quote == "all" or needs_quotes("".join(cells.tolist()))):
+            cells = map_texts(protect, cells)
         columns.append(np.where(vector.missing, np.array(na, object), cells).tolist())
     rows = list(map(delim.join, zip(*columns, strict=True)))
     if header:
