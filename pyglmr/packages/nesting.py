@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyglmr.base.frames.groups import group_names, groups_of
+from pyglmr.base.frames.groups import group_names
 from pyglmr.base.vectors.coercion import bare, make_missing
 from pyglmr.base.vectors.containers import Named, arguments, build_frame
 from pyglmr.base.vectors.names_dims import NROW
@@ -18,6 +18,7 @@ from pyglmr.core.values import as_frame, is_atomic, is_frame, is_list, unpack
 from pyglmr.core.vector import Vector
 from pyglmr.packages.argument_types import ColumnsLike
 from pyglmr.packages.dplyr.bind import bind_rows
+from pyglmr.packages.dplyr.groups import find_groups, split_groups
 from pyglmr.packages.dplyr.verbs import selected_names
 from pyglmr.packages.tibble import as_tibble
 from pyglmr.packages.vctrs import columns_of, combine_vectors, list_vector, rows_at, set_groups
@@ -48,14 +49,20 @@ def nest(
     inner = inner or {key: [name for name in table.columns if name not in outer]}
     if by is None:
         outer = [name for name in table.columns if not any(name in one for one in inner.values())]
-    groups = sorted(groups_of(table, outer), key=lambda rows: rows[:1].tolist())
-    first = np.array([rows[0] for rows in groups if outer], np.intp)
+    groups = find_groups(table, outer, as_met=True)
+    first = groups.rows[groups.starts] if outer else np.arange(0)
     columns = [bare(column).take(first) for column in columns_of(table[outer])]
     for names in inner.values():
-        part = as_tibble(table[names])
-        columns.append(list_vector(rows_at(part, rows) for rows in groups))
+        part = rows_at(as_tibble(table[names]), np.arange(len(table)))
+        columns.append(list_vector(split_groups(part, groups) if len(groups) else []))
     nested = as_tibble(build_frame(columns, [*outer, *inner]))
     return set_groups(nested, [name for name in group_names(table) if name in outer])
+
+
+def _recycle_rows(item: FrameLike | None, size: int) -> pd.DataFrame:
+    if not (count := NROW(item)):
+        return pd.DataFrame(index=range(size))
+    return as_frame(item) if count == size else as_frame(item).take(np.arange(size) % count)
 
 
 def _spread_items(
@@ -73,12 +80,7 @@ def _spread_items(
         return [(name, combine_vectors(parts))]
     if not all(one is None or is_frame(one) for one in items):
         raise Unsupported(f"unnest of the column '{name}', whose items are no frames or vectors")
-    frames = [
-        as_frame(one).take(np.arange(size) % NROW(one))
-        if NROW(one)
-        else pd.DataFrame(index=range(size))
-        for one, size in pairs
-    ]
+    frames = [_recycle_rows(one, size) for one, size in pairs]
     empty = [one for one in items if one is not None and not NROW(one)]
     whole = bind_rows(*frames, *empty)
     titles = [title if names_sep is None else f"{name}{names_sep}{title}" for title in whole]

@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.factors import make_factor
-from pyglmr.base.frames.groups import group_names, groups_of
+from pyglmr.base.frames.groups import group_names
 from pyglmr.base.indexing.frames import copy_class
 from pyglmr.base.strings.regex import Pattern
 from pyglmr.base.vectors.coercion import bare, coerce, join_vectors, pick_items, strings, unfactor
 from pyglmr.base.vectors.containers import build_frame, entries, frame_columns
+from pyglmr.base.vectors.keys import inverse
 from pyglmr.base.vectors.ordering import ordering
 from pyglmr.core.argument_types import FrameLike, ListLike, VectorLike
 from pyglmr.core.catalogue import mirrors
@@ -21,6 +22,7 @@ from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.values import as_frame, is_frame, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.packages.argument_types import ColumnsLike
+from pyglmr.packages.dplyr.groups import Groups, find_groups
 from pyglmr.packages.dplyr.recoding import coalesce
 from pyglmr.packages.dplyr.verbs import mutate, selected_names
 from pyglmr.packages.tibble import as_tibble
@@ -34,7 +36,7 @@ def _others(table: pd.DataFrame, names: Sequence[str]) -> list[str]:
 
 def _labels(vector: Vector) -> Array:
     text = coerce(vector, "character")
-    return np.where(text.missing, "NA", text.data).astype(object)
+    return text.data if text.na is None else np.where(text.na, "NA", text.data)
 
 
 def _filler(value: Any, among: Vector) -> Vector:
@@ -102,21 +104,19 @@ def gather(
 def _build_wide(
     table: pd.DataFrame,
     ids: list[str],
-    rows: list[Array],
+    rows: Groups,
     titles: Array,
     wanted: Array,
     value: str,
     fill: Any,
 ) -> pd.DataFrame:
     """A row for each of `rows`, and a column of `value` for each title in `wanted`."""
-    row_of = np.zeros(len(table), np.intp)
-    for row, found in enumerate(rows):
-        row_of[found] = row
+    row_of = np.arange(len(rows)).repeat(rows.sizes)[inverse(rows.rows)]
     cells = np.full((len(wanted), len(rows)), -1)
     cells[pd.Index(wanted).get_indexer(pd.Index(titles)), row_of] = np.arange(len(table))
     if (cells >= 0).sum() < len(table):
         raise Unsupported(f"several values of `{value}` for one cell: summarise them first")
-    first = np.array([found[0] for found in rows], np.intp)
+    first = rows.rows[rows.starts]
     values = bare(unpack(table[value]))
     if fill is not None:
         values = combine_vectors([values, _filler(fill, values)])
@@ -156,7 +156,7 @@ def pivot_wider(
     )
     ids = _others(table, [key, value])
     ids = ids if id_cols is None else selected_names(table[ids], [id_cols])
-    rows = sorted(groups_of(table, ids), key=lambda found: found[:1].tolist())
+    rows = find_groups(table, ids, as_met=True)
     titles = names_prefix + _labels(unpack(table[key]))
     fill = None if values_fill is None else entries(values_fill)[0]
     wide = _build_wide(table, ids, rows, titles, pd.unique(titles), value, fill)
@@ -177,7 +177,7 @@ def spread(
     if fill is not None:
         table = mutate(table, **{value: coalesce(table[value], fill)})
     wide = _build_wide(
-        table, ids, groups_of(ranks, ids), _labels(keys), _sorted_titles(keys), value, fill
+        table, ids, find_groups(ranks, ids), _labels(keys), _sorted_titles(keys), value, fill
     )
     return copy_class(wide, table)
 
@@ -218,8 +218,8 @@ def unite(
     """Paste several columns, or by default all, into one named `col`."""
     table = as_frame(data)
     names = selected_names(table, args) if args else list(table.columns)
-    rows = zip(*map(_labels, frame_columns(table[names])), strict=True)
-    pasted = Vector(np.array([sep.join(row) for row in rows], object))
+    rows = zip(*(_labels(one).tolist() for one in frame_columns(table[names])), strict=True)
+    pasted = Vector(np.array([*map(sep.join, rows)], object))
     return _insert_columns(table, names, {col: pasted}, remove, after=False)
 
 

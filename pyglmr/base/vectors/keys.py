@@ -43,6 +43,8 @@ def row_identities(columns: Sequence[Vector]) -> Array:
     """A number from 0 for each distinct row of several vectors, by first appearance."""
     codes = identities(columns[0])
     for column in columns[1:]:
+        if len(codes) and codes[-1] == len(codes) - 1:
+            break  # The rows are all distinct already.
         more = identities(column)
         codes = pd.factorize(codes * (more.max(initial=0) + 1) + more)[0]
     return codes

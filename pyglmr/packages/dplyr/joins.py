@@ -24,8 +24,8 @@ from pyglmr.packages.argument_types import KeysLike
 from pyglmr.packages.vctrs import columns_of, combine_vectors, rows_at
 
 
-def _match_rows(x: Any, y: Any, by: Any) -> tuple[list[str], list[str], Array, Array]:
-    """The keys of each side, and the rows of each pair that matches, in the order of `x`."""
+def _code_keys(x: FrameLike, y: FrameLike, by: Any) -> tuple[list[str], list[str], Array, Array]:
+    """The keys of each side, and for its rows, numbers that are equal where the keys match."""
     x, y = as_frame(x), as_frame(y)
     if by is None:
         by = [name for name in x.columns if name in y.columns]
@@ -39,8 +39,7 @@ def _match_rows(x: Any, y: Any, by: Any) -> tuple[list[str], list[str], Array, A
     x_keys, y_keys = frame_columns(x[x_by]), frame_columns(y[y_by])
     for x_key, y_key in zip(x_keys, y_keys, strict=True):
         _require_one_type(x_key, y_key)
-    x_codes, y_codes = key_codes(x_keys, y_keys, x_by)
-    return x_by, y_by, *pair_rows(x_codes, y_codes, stable_order(y_codes))
+    return x_by, y_by, *key_codes(x_keys, y_keys, x_by)
 
 
 def _require_one_type(x_key: Vector, y_key: Vector) -> None:
@@ -73,7 +72,8 @@ def _warn_of_many(x_rows: Array, y_rows: Array) -> None:
 
 def _join(x: Any, y: Any, by: Any, suffix: Any, all_x: bool, all_y: bool = False) -> pd.DataFrame:
     x, y = as_frame(x), as_frame(y)
-    x_by, y_by, x_rows, y_rows = _match_rows(x, y, by)
+    x_by, y_by, x_codes, y_codes = _code_keys(x, y, by)
+    x_rows, y_rows = pair_rows(x_codes, y_codes, stable_order(y_codes))
     _warn_of_many(x_rows, y_rows)
     only_y = _unmatched_rows(y_rows, y) if all_y else np.arange(0)
     if all_x:
@@ -139,10 +139,10 @@ def full_join(
 @mirrors("dplyr", "semi_join", in_formula=True)
 def semi_join(x: FrameLike, y: FrameLike, by: KeysLike = None) -> pd.DataFrame:
     """Keep the rows of `x` whose keys `by` match some row of `y`. No column is added."""
-    return rows_at(as_frame(x), np.unique(_match_rows(x, y, by)[2]))
+    return rows_at(as_frame(x), np.flatnonzero(np.isin(*_code_keys(x, y, by)[2:])))
 
 
 @mirrors("dplyr", "anti_join", in_formula=True)
 def anti_join(x: FrameLike, y: FrameLike, by: KeysLike = None) -> pd.DataFrame:
     """Keep the rows of `x` whose keys `by` match no row of `y`."""
-    return rows_at(as_frame(x), _unmatched_rows(_match_rows(x, y, by)[2], as_frame(x)))
+    return rows_at(as_frame(x), np.flatnonzero(~np.isin(*_code_keys(x, y, by)[2:])))

@@ -84,9 +84,10 @@ def case_match(
     """
     if not cases or not all(isinstance(case, tuple | list) and len(case) == 2 for case in cases):
         raise PyglmrError("case_match takes pairs: (values, result)")
+    items = bare(unpack(x))
     # dplyr compares no text with numbers.
-    combine_vectors([bare(unpack(x)).take(np.arange(0)), *(bare(unpack(old)) for old, _ in cases)])
-    result = case_when(*((is_in(x, old), new) for old, new in cases), default=default)
+    combine_vectors([items.take(np.arange(0)), *(bare(unpack(old)) for old, _ in cases)])
+    result = case_when(*((is_in(items, old), new) for old, new in cases), default=default)
     return on_rows(result, x)
 
 
