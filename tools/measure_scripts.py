@@ -43,7 +43,7 @@ def copy_case(script: Path, bridge: bool = False) -> Iterator[Case]:
 
 
 def record_once(script: Path, kept: Path) -> None:
-    """Leave a current recording at `kept`. Raises if R stops where the script does not expect it."""
+    """Leave a current recording at `kept`. Raises if R stops where it is not expected to."""
     with copy_case(script) as case:
         recording = None
         with suppress(FileNotFoundError, PyglmrError):

@@ -150,9 +150,22 @@ def typed_na(kind: Kind) -> Any:
 
 def keep_na_type(compute: Callable[[], Any]) -> Any:
     """The result of `compute`. An NA comes as a vector, typed as the last NA that was made."""
+    forget_na_type()
+    return _make_last_na() if (result := compute()) is pd.NA else result
+
+
+def forget_na_type() -> None:
+    """Start a computation whose result will go to `with_na_type`."""
     _NA_KIND.set("logical")
-    if (result := compute()) is not pd.NA:
-        return result
+
+
+def with_na_type(result: Any) -> Any:
+    """The result; or for an NA that is no logical, a `Single` of its type."""
+    is_typed = result is pd.NA and _NA_KIND.get() != "logical"
+    return Single(_make_last_na()) if is_typed else result
+
+
+def _make_last_na() -> Any:
     dtype = {"integer": np.int64, "double": np.float64, "character": object}.get(
         _NA_KIND.get(), bool
     )

@@ -33,6 +33,7 @@ from pyglmr.core.vector import Array, Mask, Vector, blank_missing
 
 _USES = ("everything", "all.obs", "complete.obs", "na.or.complete", "pairwise.complete.obs")
 _METHODS = ("pearson", "kendall", "spearman")
+_MOST_EXTENDED_PRODUCTS = 500_000
 
 # From two matrices: the statistic of each pair of columns, and where one of the two is constant.
 Statistic = Callable[[Array, Array], tuple[Array, Mask]]
@@ -78,26 +79,33 @@ def sd(x: MatrixLike, na_rm: bool = False) -> Any:
     return math.sqrt(variance) if isinstance(variance, float) else variance
 
 
-def _centre_columns(columns: Array) -> Array:
-    return columns - np.array([average(column) for column in columns.T])
+def _centre_columns(columns: Array, precision: type[np.floating[Any]]) -> Array:
+    return columns - np.array([average(column) for column in columns.T], precision)
 
 
 def _products(x: Array, y: Array) -> tuple[Array, Array, Array]:
-    """Centred columns, and their sums of products."""
-    a = _centre_columns(x)
-    b = a if y is x else _centre_columns(y)
-    return a, b, a.T @ b
+    """Centred columns, and their covariances."""
+    # Extended precision gives R's last bit, on which the signs of eigenvectors turn.
+    precision = np.longdouble if x.size * y.shape[1] <= _MOST_EXTENDED_PRODUCTS else np.float64
+    a = _centre_columns(x, precision)
+    b = a if y is x else _centre_columns(y, precision)
+    return a, b, (a.T @ b / (len(x) - 1)).astype(float)
 
 
 def _covariances(x: Array, y: Array) -> tuple[Array, Mask]:
-    sums = _products(x, y)[2]
-    return sums / (len(x) - 1), np.zeros(sums.shape, bool)
+    covariances = _products(x, y)[2]
+    return covariances, np.zeros(covariances.shape, bool)
 
 
 def _pearson(x: Array, y: Array) -> tuple[Array, Mask]:
-    a, b, sums = _products(x, y)
-    spread = np.outer(*(np.sqrt(np.einsum("ij,ij->j", side, side)) for side in (a, b)))
-    return np.clip(sums / spread, -1, 1), spread == 0
+    a, b, covariances = _products(x, y)
+    variances = (np.einsum("ij,ij->j", side, side) / (len(x) - 1) for side in (a, b))
+    spread = np.outer(*(np.sqrt(side.astype(float)) for side in variances))
+    correlations = np.clip(covariances / spread, -1, 1)
+    if y is x:
+        known = np.flatnonzero(~np.isnan(correlations.diagonal()))
+        correlations[known, known] = 1
+    return correlations, spread == 0
 
 
 def _rank_columns(columns: Array) -> Array:

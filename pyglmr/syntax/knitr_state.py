@@ -41,6 +41,8 @@ _OUTPUT_HOOKS = {
     "crop",
 }
 _VALUE_HOOKS = {"inline", "evaluate", "evaluate.inline"}
+# They set up the session, and do no harm if they are called twice.
+_SET_UP = ("options", "set.seed", "library", "require")
 _READ_ONLY = ("source", "read_chunk", "readLines", "file.exists")
 
 
@@ -54,7 +56,8 @@ def read_setting(node: Node) -> tuple[str, Options] | None:
     if not named_arguments(node) and list(map(called_name, node.operands)) == ["list"]:
         node = node.operands[0]
     options = named_arguments(node)
-    if isinstance(node, Call) and len(options) < len(node.operands):
+    unnamed = _list_unnamed(node)
+    if not all(_is_passed_over(one, is_alone=len(unnamed) + len(options) == 1) for one in unnamed):
         raise Unsettled(f"only R can tell which options `{name}` is given")
     if name == "opts_template$set":
         options = {k: v for given in options.values() for k, v in named_arguments(given).items()}
@@ -63,6 +66,23 @@ def read_setting(node: Node) -> tuple[str, Options] | None:
     if name == "knit_hooks$set" and (changed := sorted(options.keys() & _VALUE_HOOKS)):
         raise Unsettled(f"the notebook replaces knitr's hook `{changed[0]}`")
     return name, options
+
+
+def _list_unnamed(node: Node) -> list[Node]:
+    arguments = node.arguments if isinstance(node, Call) else ()
+    return [given.value for given in arguments if given.value and not given.name]
+
+
+def _is_passed_over(node: Node, is_alone: bool) -> bool:
+    """Whether an argument with no name surely sets no option, and does nothing unforeseen."""
+    if called_name(node) in _SET_UP or known_values(node) is not None:
+        return True
+    return isinstance(node, Symbol) and not is_alone
+
+
+def find_set_up(node: Node) -> list[Node]:
+    """The calls that a setting makes on the side, as in `opts_chunk$set(options(digits = 3))`."""
+    return [one for one in _list_unnamed(node) if called_name(one) in _SET_UP]
 
 
 def refuse_conditional_settings(node: Node) -> None:

@@ -46,6 +46,7 @@ from pyglmr.syntax.knitr_state import (
     Leftover,
     chunk_hooks,
     find_exits,
+    find_set_up,
     named_files,
     panel_setting,
     read_setting,
@@ -307,6 +308,8 @@ class Knitter:
             refuse_conditional_settings(node)
         if is_reading:
             self._read_chunk(node, Line("", self.sources.name, at, at))
+        for call in find_set_up(node) if setting else ():
+            self._add(make_implied_statement(deparse(call), at))
         self._add(replace(instruction, role=Role.KNITR) if setting or is_reading else instruction)
         name, options = setting or ("", {})
         if name == "opts_chunk$set":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pyglmr.syntax import Call, Constant, Function, Node, Symbol, children, walk
+from pyglmr.syntax.tree import Call, Constant, Function, Node, Symbol, children, walk
 
 ASSIGNMENTS = ("<-", "=", "<<-")
 LOOPS = ("for", "while", "repeat")

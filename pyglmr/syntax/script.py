@@ -11,6 +11,7 @@ from pyglmr.syntax.blocks import Chunk, Instruction, Prose
 from pyglmr.syntax.parser import Comment, Program, parse
 from pyglmr.syntax.texts import read_text
 from pyglmr.syntax.tree import Node
+from pyglmr.syntax.typed_data import quote_typed_data
 
 NOTEBOOK_SUFFIXES = (".rmd", ".qmd")
 SCRIPT_SUFFIXES = (".r", *NOTEBOOK_SUFFIXES)
@@ -62,7 +63,7 @@ def read_script(path: str | Path, relocate: Callable[[str], str] = str) -> Scrip
     text = read_text(path)
     if path.suffix.lower() in NOTEBOOK_SUFFIXES:
         return _read_notebook(path, text, relocate)
-    program = parse(text, path.name)
+    program = parse(text := quote_typed_data(text), path.name)
     instructions = tuple(
         Instruction(node, program, node.span.line, node.span.end_line)
         for node in program.statements

@@ -36,10 +36,11 @@ def test_data_come_back_from_python_as_r_made_them(as_script):
             scale(matrix(1:4 + 0, 2)); iris; mtcars; airquality; esoph[0, ]; na.omit(airquality)
             list(); list(1, a = list(b = NULL, 'x'), f = sum); tibble::tibble(x = 1:2, y = c('a', NA))
             AirPassengers; 1i; as.raw(1:2); quote(a + b); as.formula('y ~ x', .GlobalEnv)
-            data.frame(x = I(list(1, 2)))"""  # noqa: E501
+            NA_real_; NA_integer_; list(NA_character_); data.frame(x = I(list(1, 2)))"""  # noqa: E501
         for code in codes.replace("\n", ";").split(";"):
             value = r.in_r(code)
             assert r.in_r(f"identical(x, {code})", x=value), code
+        assert r.in_r("identical(x, mean(c(1, NA)))", x=r.mean([1.0, r.NA]))
         assert isinstance(r.in_r("iris"), pd.DataFrame)
         assert r.in_r("as.Date('2020-02-29') + 0:1").dtype.kind == "M"
         assert list(r.in_r("iris$Species").categories) == ["setosa", "versicolor", "virginica"]

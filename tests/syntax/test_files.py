@@ -1,4 +1,6 @@
 import random
+import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -102,3 +104,16 @@ def test_a_twin_is_read_as_it_is_written():
     assert (twin.variable("a b"), twin.variable("a.b")) == ("a_b_2", "a_b")
     with pytest.raises(PyglmrError, match="line 2 of the twin"):
         read_twin("\n# %% R 9-3")
+
+
+@pytest.mark.live
+def test_typed_data_are_those_that_the_console_reads(tmp_path):
+    script = Path(__file__).parents[2] / "fixtures" / "files" / "typed_data.R"
+    (quoted := tmp_path / "quoted.R").write_text(read_script(script).program.text, "utf-8")
+
+    def run(path):
+        command = ["R", "--vanilla", "--no-echo", "-f", path]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    assert run(quoted) == run(script)
+    assert [one.line for one in read_script(script).instructions] == [2, 8, 9, 10, 16, 17, 22]

@@ -16,7 +16,8 @@ from pyglmr.core.argument_types import FileLike, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import Unsupported, inform
 from pyglmr.core.conditions import warn as _warn
-from pyglmr.core.values import as_array, is_atomic, unpack
+from pyglmr.core.lists import List
+from pyglmr.core.values import as_array, as_list, is_list, unpack
 from pyglmr.core.vector import Array
 
 
@@ -55,16 +56,26 @@ def scan(
     fileEncoding: str = "",
     text: TextLike | None = None,
 ) -> Any:
-    """Every field of a file or a text, in one vector of the type of `what`."""
-    if not is_atomic(what):
-        raise Unsupported("scan reads one vector, not a list of fields: use read_table")
+    """Every field of a file or a text, in one vector of the type of `what`.
+
+    If `what` is a list, the fields are dealt in turn to one vector for each of its items.
+    """
+    kinds = as_list(what) if is_list(what) else List([what])
+    if not kinds or any(one is None for one in kinds):
+        raise Unsupported("scan cannot skip a field: use read_table")
     source = text_of(file, text, fileEncoding)
     quotes = ("" if sep == "\n" else "\"'") if quote is None else quote
     records = Records(source, Dialect(sep, quotes, comment_char, strip_white), int(skip))
     wanted = takewhile(lambda record: nlines <= 0 or record.line <= skip + nlines, records)
     fields = list(islice((field for record in wanted for field in record.fields), _limit(n or -1)))
-    column = as_class(text_column(fields, strings(na_strings)), unpack(what).kind, dec, source.name)
+    count, left_over = divmod(len(fields), len(kinds))
+    if left_over:
+        raise Unsupported("scan cannot fill a last record that lacks some fields")
+    columns = []
+    for at, one in enumerate(kinds):
+        texts = text_column(fields[at :: len(kinds)], strings(na_strings))
+        columns.append(as_array(unpack(as_class(texts, unpack(one).kind, dec, source.name))))
     if not quiet:
-        inform(f"Read {len(fields)} {'item' if len(fields) == 1 else 'items'}")
+        inform(f"Read {count} {'record' if is_list(what) else 'item'}{'' if count == 1 else 's'}")
     source.announce()
-    return as_array(unpack(column))
+    return List(columns, kinds.names) if is_list(what) else columns[0]

@@ -185,6 +185,8 @@ class Page(Stack):
 
 def show(plot: Any) -> None:
     """Draw on a page of the current device."""
+    if isinstance(plot, Plot):
+        Plot.last = plot
     device().add_page(figure := draw_figure(plot, device().inches or (7, 5), device().path))
     if device().kind is None:
         # plotnine closes what it draws. Given back to pyplot, it shows like any other plot.
@@ -194,8 +196,10 @@ def show(plot: Any) -> None:
 
 def draw_figure(plot: Any, inches: Any, file: Path | None) -> Figure:
     """A figure of the plot, labelled with the file that it is meant for."""
-    sized = p9.theme(figure_size=inches)
+    sized, last = p9.theme(figure_size=inches), Plot.last
     figure = (plot & sized if isinstance(plot, Compose) else plot + sized).draw()
+    # The copy that was drawn holds its figure, on which it would be drawn again.
+    Plot.last = last
     figure.set_label("" if file is None else str(file))
     return figure
 

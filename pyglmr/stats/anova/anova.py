@@ -96,7 +96,8 @@ def anova_glm(
     """
     glms = [other for other in others if isinstance(fitted_model(other, "anova"), Glm)]
     if len(glms) < len(others):
-        warn("anova compares a glm with other glms only: the linear models are left out")
+        # R leaves them out too, and says nothing.
+        warn(UserWarning("anova compares a glm with glms only: the linear models are left out"))
     models = _keep_comparable([object, *glms])
     if any(map(is_firth, models)):
         require_ratio_test(test, dispersion)

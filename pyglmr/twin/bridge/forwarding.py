@@ -19,7 +19,7 @@ from pyglmr.core.conditions import PyglmrError, Unsupported, collect_warnings
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.options import options as set_options
 from pyglmr.core.result import Result
-from pyglmr.core.values import is_list
+from pyglmr.core.values import forget_na_type, is_list, with_na_type
 from pyglmr.stats.rng.stream import STREAM
 from pyglmr.syntax.queries import words
 from pyglmr.twin.bridge.calls import (
@@ -165,8 +165,9 @@ def _try_python(
         options = {name: _unguard(value) for name, value in options.items()}
     given = (*arguments, *options.values())
     before = FORWARDING.acts, _list_reachable(given)
+    forget_na_type()
     try:
-        result = function(*arguments, **options)
+        result = with_na_type(function(*arguments, **options))
     except _FAILURES as error:
         # R must not do a second time what the twin's own functions have done by now.
         is_clean = (FORWARDING.acts, _list_reachable(given)) == before

@@ -14,7 +14,7 @@ from pyglmr.base.io.read_rds import whole_value
 from pyglmr.base.io.save_rds import to_bytes
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.lists import List
-from pyglmr.core.values import as_list, is_atomic, is_frame, is_list
+from pyglmr.core.values import as_list, forget_na_type, is_atomic, is_frame, is_list, with_na_type
 from pyglmr.core.vector import Integer
 from pyglmr.formula.notation import Formula
 from pyglmr.twin.bridge.embedded import Sexp, helper, interface, is_null, texts
@@ -103,7 +103,8 @@ def from_r(parcel: Sexp) -> Any:
     form = parcel[1][0]
     if form == "data":
         try:
-            return whole_value(np.asarray(parcel[2]).tobytes())
+            forget_na_type()
+            return with_na_type(whole_value(np.asarray(parcel[2]).tobytes()))
         except (Unsupported, PyglmrError):
             form = "handle"
     if form == "list":
