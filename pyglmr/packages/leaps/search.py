@@ -14,6 +14,7 @@ from scipy.linalg import qr, solve_triangular
 
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.vector import Array, Mask
+from pyglmr.fitting.threads import limit_blas
 
 # The most numbers that the branches of one step may hold.
 _CELLS = 2_000_000
@@ -29,7 +30,8 @@ def reduce_rows(x: Array, y: Array, names: list[str], weights: Array | None = No
         whole *= np.sqrt(weights)[:, None]
     if len(y) < whole.shape[1]:
         raise Unsupported("a search for the best subsets needs more rows than coefficients")
-    _, triangle = qr(whole, overwrite_a=True, mode="raw", check_finite=False)
+    with limit_blas(whole.shape[1]):
+        _, triangle = qr(whole, overwrite_a=True, mode="raw", check_finite=False)
     is_aliased = np.abs(triangle.diagonal()) <= 1e-7 * np.linalg.norm(triangle, axis=0)
     if is_aliased[1:-1].any():
         name = names[is_aliased[1:-1].argmax()]
@@ -114,15 +116,16 @@ def _search_all(triangle: Array, largest: int, count: int) -> list[Mask]:
         sizes, left = branches.members.sum(axis=1), branches.beta.shape[1]
         if not left:
             for size in np.unique(sizes[sizes <= largest]):
-                pool = np.r_[squares[size], branches.squares[sizes == size]]
+                pool = np.concatenate((squares[size], branches.squares[sizes == size]))
                 best = np.argsort(pool, kind="stable")[:count]
                 squares[size] = pool[best]
-                members[size] = np.r_[members[size], branches.members[sizes == size]][best]
+                members[size] = np.vstack((members[size], branches.members[sizes == size]))[best]
             continue
         # The loosest bound among the sizes that a branch can still reach, by its smallest size.
         bounds[0] = -np.inf
-        reach = [bounds[low : low + left + 1].max(initial=-np.inf) for low in range(len(order) + 1)]
-        branches = branches.select(branches.squares <= np.array(reach)[sizes - left])
+        reachable = np.arange(len(order) + 1)[:, None] + np.arange(left + 1)
+        reach = np.append(bounds, -np.inf).take(reachable, mode="clip").max(axis=1)
+        branches = branches.select(branches.squares <= reach[sizes - left])
         if len(branches.squares):
             # A large step is taken in parts, the likelier one first, to tighten the bounds.
             parts = branches.split()

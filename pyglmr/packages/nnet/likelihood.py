@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 from scipy.special import inv_boxcox
 
 from pyglmr.core.vector import Array
+from pyglmr.fitting.threads import limit_blas
 from pyglmr.printing.console import write
 from pyglmr.stats.minimisers import Minimum, Stop, variable_metric
 
@@ -67,9 +68,14 @@ class Likelihood:
         self._counts = shares.take(self._seen) * weights[rows]
         # The misfit only accepts or rejects a step, so its last bits do not steer the search.
         self._rough = x if len(x) > _MANY_ROWS else self.x
+        self._last: tuple[object, bytes, Array] = None, b"", x
 
     def _find_chances(self, x: csr_array | Array, free: Array) -> Array:
-        return compute_chances(x, free.reshape(self.shape), self.is_binary)
+        # The search asks for the gradient where it has just computed the misfit.
+        if x is not self._last[0] or free.tobytes() != self._last[1]:
+            chances = compute_chances(x, free.reshape(self.shape), self.is_binary)
+            self._last = x, free.tobytes(), chances
+        return self._last[2]
 
     @np.errstate(divide="ignore")
     def misfit(self, free: Array) -> float:
@@ -115,4 +121,6 @@ def count_rank(x: Array) -> int:
     """The number of columns that are not, within R's tolerance, combinations of the others."""
     lengths = np.linalg.norm(x, axis=0)
     unit = x[:, lengths > 0] / lengths[lengths > 0]
-    return int(np.count_nonzero(np.abs(qr(unit, mode="r", pivoting=True)[0].diagonal()) > 1e-7))
+    with limit_blas(unit.shape[1]):
+        triangle = qr(unit, mode="r", pivoting=True)[0]
+    return int(np.count_nonzero(np.abs(triangle.diagonal()) > 1e-7))
