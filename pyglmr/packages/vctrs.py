@@ -82,6 +82,11 @@ def combine_vectors(parts: Sequence[Vector]) -> Vector:
             else one
             for one in parts
         ]
+    levels = parts[0].levels if parts else None
+    if levels is not None and all(one.levels is levels for one in parts):
+        # Pieces of one factor: matching the levels of each would take time for every level.
+        codes = np.concatenate([one.data for one in parts])
+        parts = [Vector(codes, codes < 0, levels=levels, ordered=all(p.ordered for p in parts))]
     whole = join_vectors(
         parts if all(one.levels is not None for one in parts) else [*map(unfactor, parts)]
     )

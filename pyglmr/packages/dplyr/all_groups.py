@@ -43,7 +43,8 @@ Function = Callable[..., RValue]
 _ELEMENTWISE = words(
     "add subtract multiply divide pow mod floor_divide equal not_equal less less_equal greater "
     "greater_equal and_ or_ not_ abs sqrt exp log log10 log2 log1p round floor ceiling pmin pmax "
-    "is_na as_numeric as_integer plogis qlogis coalesce case_when"
+    "is_na as_numeric as_integer plogis qlogis coalesce case_when as_character "
+    "year quarter month day wday"
 )
 # The same, but the result is only as long as the first argument.
 _LIKE_FIRST = words("if_else between")
@@ -52,9 +53,13 @@ _SUMMARIES = words(
     "median quantile iqr mad weighted_mean cor cov prod n_distinct which_max which_min"
 )
 _WINDOWS = words(
-    "cumsum cumprod cummax cummin cummean min_rank dense_rank row_number ntile "
-    "percent_rank cume_dist desc rev"
+    "cumsum cumprod cummax cummin cummean min_rank dense_rank row_number ntile percent_rank "
+    "cume_dist desc rev diff unique duplicated"
 )
+# The unit of a difference of times depends on its size, and so on the group.
+_DIFFERENCES = words("subtract diff iqr mad")
+# These guess a format from all the texts that they get, so they may only get a constant.
+_OF_CONSTANTS = words("as_date ymd dmy mdy")
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +143,10 @@ def _constant(value: object) -> RValue:
     return value
 
 
+def _vector_of(value: object) -> Vector:
+    return value._values.vector if isinstance(value, _Column) else unpack(_constant(value))
+
+
 def _apply_operator(function: Function, *operands: object) -> _Column:
     sizes = _common_sizes(operands)
     held = [
@@ -164,7 +173,7 @@ def _make_operator(function: Function, reflected: bool = False) -> Callable[...,
     return lambda *operands: _apply_operator(function, *operands[:: -1 if reflected else 1])
 
 
-for _name in words("add sub mul truediv pow and or eq ne lt le gt ge neg invert"):
+for _name in words("add sub mul truediv pow mod and or eq ne lt le gt ge neg invert"):
     _function = getattr(operator, f"__{_name}__")
     setattr(_Column, f"__{_name}__", _make_operator(_function))
     if _name in words("add sub mul truediv and or"):
@@ -180,8 +189,6 @@ def _call_elementwise(function: Function, *args: object, **kwargs: object) -> _C
     _require(columns)
     if name in _LIKE_FIRST or name == "ifelse":
         _require((_values_of(args[0]).sizes is None) == (sizes is None))
-    # The unit of a difference of times depends on its size.
-    _require(name != "subtract" or all(time_class(one.vector) != "POSIXct" for one in columns))
     is_mixed = any(one.is_mixed for one in columns)
     _require(not is_mixed or name in ("divide", "round"))
 
@@ -204,11 +211,7 @@ def _call_elementwise(function: Function, *args: object, **kwargs: object) -> _C
 def _ifelse(function: Function, test: object, yes: object, no: object) -> _Column:
     """Its type is that of the branches that a group uses."""
     branches = [one() if isinstance(one, FunctionType) else one for one in (yes, no)]
-    kinds = {
-        (one._values.vector if isinstance(one, _Column) else unpack(_constant(one))).kind
-        for one in branches
-        if one is not pd.NA
-    }
+    kinds = {_vector_of(one).kind for one in branches if one is not pd.NA}
     _require(len(kinds) < 2 or "character" not in kinds)
     result = _call_elementwise(function, test, *branches)
     return _Column(replace(result._values, is_mixed=len(kinds) > 1))
@@ -217,8 +220,9 @@ def _ifelse(function: Function, test: object, yes: object, no: object) -> _Colum
 def _is_in(function: Function, x: object, table: object) -> _Column:
     values = _values_of(x)
     _require(not values.is_mixed)
-    listed = [*map(_constant, table)] if isinstance(table, list) else _constant(table)
-    return _Column(_Values(bare(unpack(function(values.vector, listed))), values.sizes))
+    for one in table if isinstance(table, list | range) else [table]:
+        _constant(one)
+    return _Column(_Values(bare(unpack(function(values.vector, table))), values.sizes))
 
 
 def _split_items(value: object, places: Sequence[int]) -> Iterable[RValue]:
@@ -267,8 +271,21 @@ def _summarise(function: Function, *args: object, **kwargs: object) -> _Column:
 def _call_window(function: Function, *args: object, **kwargs: object) -> _Column:
     sizes = _sizes_of_first(args)
     _require(not _values_of(args[0]).is_mixed)
-    results = _call_on_groups(function, args, kwargs, range(len(sizes)))
-    return _Column(_Values(combine_results(results, sizes, ""), sizes))
+    parts = [
+        bare(unpack(one)) for one in _call_on_groups(function, args, kwargs, range(len(sizes)))
+    ]
+    _require(len({part.kind for part in parts}) == 1)
+    return _Column(_Values(combine_vectors(parts), np.array([*map(len, parts)])))
+
+
+def _paste(function: Function, *args: object, **kwargs: object) -> _Column:
+    _require(not any(_values_of(one).is_mixed for one in args if isinstance(one, _StandIn)))
+    if isinstance(kwargs.get("collapse"), str):
+        return _summarise(function, *args, **kwargs)
+    # An empty vector is pasted as one empty text.
+    _require((sizes := _common_sizes(args)) is None or sizes.all())
+    _require(kwargs.keys() <= {"sep"} and isinstance(kwargs.get("sep", ""), str))
+    return _call_elementwise(function, *args, **kwargs)
 
 
 def _shift(step: int, _: Function, x: object, n: int = 1, default: object = None) -> _Column:
@@ -283,16 +300,22 @@ def _shift(step: int, _: Function, x: object, n: int = 1, default: object = None
     )
 
 
-def _nth(_: Function, x: object, n: float) -> _Column:
+def _pick_places(x: object, wanted: Array | int) -> _Column:
+    """The item at a 0-based place of each group, or NA."""
     sizes, values = _sizes_of_first([x]), _values_of(x)
-    wanted = int(n) - 1 if n > 0 else sizes + int(n)
     places = np.where((wanted >= 0) & (wanted < sizes), sizes.cumsum() - sizes + wanted, -1)
     return _Column(_Values(pick_items(values.vector, places), None, is_mixed=values.is_mixed))
 
 
+def _nth(_: Function, x: object, n: float) -> _Column:
+    return _pick_places(x, int(n) - 1 if n > 0 else _sizes_of_first([x]) + int(n))
+
+
 def _at(function: Function, x: object, where: object) -> _Column:
     if not isinstance(where, _Column) or where._values.sizes is None:
-        return _summarise(function, x, where)
+        places = _vector_of(where)
+        _require(places.kind in ("integer", "double") and (places.data >= 1).all())
+        return _pick_places(x, places.data.astype(np.intp) - 1)
     values, flags = _values_of(x), where._values.vector
     _common_sizes((x, where))
     _require(flags.kind == "logical")
@@ -332,6 +355,7 @@ _RULES: dict[str, Callable[..., object]] = {
     **dict.fromkeys(_WINDOWS, _call_window),
     **dict.fromkeys(("n", "nrow"), partial(_count_items, _Frame)),
     "length": partial(_count_items, _Column),
+    **dict.fromkeys(("paste", "paste0"), _paste),
     "lag": partial(_shift, -1),
     "lead": partial(_shift, 1),
     "nth": _nth,
@@ -348,15 +372,19 @@ _RULES: dict[str, Callable[..., object]] = {
 
 def _call_by_rule(function: Function, *args: object, **kwargs: object) -> object:
     name, given = public_name(function), (*args, *kwargs.values())
-    if name in _ELEMENTWISE and all(map(is_scalar, given)):
+    if (name in _ELEMENTWISE or name in _OF_CONSTANTS) and all(map(is_scalar, given)):
         return function(*args, **kwargs)
+    if name in _DIFFERENCES:
+        _require(all(time_class(_vector_of(one)) != "POSIXct" for one in given))
     return _RULES[name](function, *args, **kwargs)
 
 
 def _substitute(value: object) -> object | None:
-    if not isinstance(value, FunctionType) or (name := public_name(value)) not in _RULES:
-        return None
-    return partial(_call_by_rule, value) if load_public(name) is value else None
+    if value is range or value is Integer:
+        return value
+    name = public_name(value) if isinstance(value, FunctionType) else ""
+    is_known = (name in _RULES or name in _OF_CONSTANTS) and load_public(name) is value
+    return partial(_call_by_rule, value) if is_known else None  # type: ignore[arg-type]
 
 
 def _read_column(

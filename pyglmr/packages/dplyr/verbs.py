@@ -199,6 +199,10 @@ def slice_(
         places = positions(c(*(evaluate_on_data(one, piece) for one in given)), count)
         return places[(places >= 0) & (places < count)]
 
+    single = None if more else compute_at_once(rows, table, groups, "groups")
+    if single is not None and single.kind == "integer" and (single.data > 0).all():
+        places = groups.starts + single.data - 1
+        return rows_at(table, groups.rows[places[single.data <= groups.sizes]])
     sizes = groups.sizes.tolist()
     if any(map(callable, given)):
         return rows_within(table, groups, map(find_places, sizes, split_groups(table, groups)))
