@@ -6,11 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from pyglmr.base.apply.tapply import find_members
 from pyglmr.base.vectors.containers import frame_columns
 from pyglmr.base.vectors.keys import first_appearances, inverse, row_identities
 from pyglmr.base.vectors.ordering import ordering
+from pyglmr.core.columns import column_arrays
+from pyglmr.core.values import unpack
 from pyglmr.core.vector import Array, Vector
 
 
@@ -26,14 +29,20 @@ def code_point_order(vector: Vector) -> Vector:
     return vector.like(inverse(found.argsort())[codes], vector.na)
 
 
+def _as_key(column: Array | ExtensionArray) -> Vector:
+    """pandas numbers its own texts faster than it hands them out."""
+    is_text = isinstance(column.dtype, pd.StringDtype)
+    return Vector(pd.factorize(column)[0].astype(np.int64)) if is_text else unpack(column)
+
+
 def group_codes(table: pd.DataFrame, names: Sequence[str], as_met: bool = False) -> Array:
     """Each row's group, from 0, in the order of the keys or in that in which they are met."""
-    keys = frame_columns(table[list(names)])
-    codes = row_identities(keys)
+    keys = table[list(names)]
+    codes = row_identities([_as_key(column) for column in column_arrays(keys)])
     if as_met:
         return codes
-    first = np.flatnonzero(first_appearances(codes))
-    return inverse(ordering([code_point_order(key.take(first)) for key in keys]))[codes]
+    distinct = frame_columns(keys.take(np.flatnonzero(first_appearances(codes))))
+    return inverse(ordering([*map(code_point_order, distinct)]))[codes]
 
 
 def groups_of(table: pd.DataFrame, names: Sequence[str]) -> list[Array]:

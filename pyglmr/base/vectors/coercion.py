@@ -214,7 +214,7 @@ def pick_items(vector: Vector, positions: Array) -> Vector:
     if all_inside(positions, len(vector)):
         return vector.take(positions)
     lost = (positions < 0) | (positions >= len(vector))
-    filler = -1 if vector.levels is not None else make_missing(vector.kind, 1).data
+    filler = np.array([-1]) if vector.levels is not None else make_missing(vector.kind, 1).data
     names = vector.names
     padded = replace(
         bare(vector),

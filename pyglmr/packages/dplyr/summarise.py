@@ -66,7 +66,7 @@ def _compute_summary(
 def _key_columns(table: pd.DataFrame, groups: Groups, keys: list[str]) -> list[Vector]:
     if not keys:
         return []
-    return [bare(key).take(groups.rows[groups.starts]) for key in frame_columns(table[keys])]
+    return [*map(bare, frame_columns(table[keys].take(groups.rows[groups.starts])))]
 
 
 def _describe_keys(result: pd.DataFrame, table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pyglmr.base.io.notation import OTHER_MARK
 from pyglmr.base.io.sources import codec
@@ -83,18 +84,19 @@ def parse_number(x: VectorLike, na: VectorLike = ("", "NA"), locale: Locale | No
     point, group = re.escape(marks.decimal_mark), re.escape(marks.grouping_mark) or "(?!)"
     digits = rf"\d+(?:{group}\d*)*"
     number = rf"-?(?:{digits}(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?"
-    stripped = [*map(str.strip, texts.data.tolist())]
-    is_absent = np.fromiter(map(set(strings(na)).__contains__, stripped), bool, len(texts))
-    places = np.flatnonzero(~texts.missing & ~is_absent)
+    codes, distinct = pd.factorize(texts.data[~texts.missing])
+    stripped = [*map(str.strip, distinct.tolist())]
+    is_absent = np.fromiter(map(set(strings(na)).__contains__, stripped), bool, len(distinct))
+    places = np.flatnonzero(~is_absent)
     found = re.findall(
         f"(?:[^{END}]*?({number}))?[^{END}]*{END}", join_texts(np.array(stripped, object)[places])
     )
     if "" in found:
         place = places[found.index("")]
-        raise Unsupported(
-            f"item {place + 1}, '{stripped[place]}', holds no number: name it in `na`"
-        )
+        row = np.flatnonzero(~texts.missing)[codes == place][0]
+        raise Unsupported(f"item {row + 1}, '{stripped[place]}', holds no number: name it in `na`")
     plain = END.join(found).replace(marks.grouping_mark, "").replace(marks.decimal_mark, ".")
-    numbers = np.full(len(texts), np.nan)
-    numbers[places] = np.fromiter(map(float, plain.split(END)), np.float64, len(places))
+    values, numbers = np.full(len(distinct), np.nan), np.full(len(texts), np.nan)
+    values[places] = np.fromiter(map(float, plain.split(END)), np.float64, len(places))
+    numbers[~texts.missing] = values[codes]
     return pack(texts.like(numbers, np.isnan(numbers)))

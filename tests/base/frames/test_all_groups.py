@@ -124,7 +124,7 @@ def make_frame(seed, rows=40):
             "counts": with_gaps(draw.integers(-3, 9, rows), "Int64"),
             "flag": draw.random(rows) < 0.4,
             "maybe": with_gaps(draw.random(rows) < 0.5, "boolean"),
-            "day": with_gaps(start + draw.integers(0, 99, rows), "datetime64[s]"),
+            "day": with_gaps(start + draw.integers(0, 99, rows).astype("m8[D]"), "datetime64[s]"),
             "time": pd.to_datetime(draw.integers(0, 10**5, rows), unit="s", utc=True),
             "text": with_gaps(draw.choice(list("abcd"), rows), "str"),
             "level": pd.Categorical(draw.choice(list("uvw"), rows)),
