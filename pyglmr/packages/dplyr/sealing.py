@@ -6,6 +6,7 @@ stand-ins for its arguments, and if it fails, the function itself can be run as 
 
 from __future__ import annotations
 
+import builtins
 import dis
 from collections.abc import Callable
 from dataclasses import replace
@@ -88,7 +89,7 @@ def _names_read(code: CodeType) -> frozenset[str]:
 
 def _copy_function(function: FunctionType, substitute: Substitute) -> FunctionType:
     def sealed(name: str) -> object:
-        known = function.__globals__ if name in function.__globals__ else function.__builtins__
+        known = function.__globals__ if name in function.__globals__ else vars(builtins)
         return seal(known[name], substitute)
 
     names = {name: sealed(name) for name in _names_read(function.__code__)}
