@@ -123,10 +123,10 @@ def jobs() -> Iterator[Callable[[], Job]]:
     yield job("400 rows, 6 columns", lambda: simulated(400, 2, [4]))
     yield job("spam, 4601 x 58", lambda: r.data("spam"), formula="spam ~ .")
     yield job("Logistic, 600,000 x 38", lambda: simulated(600_000, 37), goal=5)
-    factors = [50, 40, 35, 25, 20, 7]
+    factors = [95, 40, 22, 11, 6, 3]
     yield job(
-        "Poisson, 200,000 rows, 6 factors with 177 levels",
-        lambda: simulated(200_000, 0, factors, "poisson"),
+        "Poisson, 200,000 rows, 6 factors with 177 levels, 2 numbers",
+        lambda: simulated(200_000, 2, factors, "poisson"),
         "poisson",
         goal=5,
     )

@@ -159,7 +159,10 @@ def _digest_each(contents: Iterable[bytes | memoryview]) -> Array:
 
 
 def _digests(numbers: Array, starts: Array) -> Array:
-    if not numbers.any():
+    # R's NA is a signalling NaN, of which numpy would warn.
+    with np.errstate(invalid="ignore"):
+        is_blank = not numbers.any()
+    if is_blank:
         # So it is for most doubles, of which only the sums tell. Their blocks have two lengths.
         lengths, places = np.unique(np.diff(starts, append=len(numbers)), return_inverse=True)
         return _digest_each(bytes(8 * length) for length in lengths.tolist())[places]

@@ -12,7 +12,7 @@ from pyglmr.parity.compare import tolerance
 from pyglmr.parity.foreign.values import ERRORS, ESTIMATES
 from pyglmr.parity.outcomes import Finding, Verdict
 from pyglmr.parity.ports.analysis import Leaf, Version
-from pyglmr.parity.ports.grids import as_grid
+from pyglmr.parity.ports.grids import as_grid, as_texts, holds_numbers
 from pyglmr.parity.ports.objects import (
     compare_coefficient_table,
     compare_objects,
@@ -25,9 +25,9 @@ from pyglmr.parity.ports.observed import Held, Output, Place
 from pyglmr.parity.ports.printout import PortPrintout, Search
 from pyglmr.parity.ports.shown import Item, Shown, find_shown
 from pyglmr.parity.ports.tables import GridComparer, Tally
-from pyglmr.parity.ports.tokens import Token
+from pyglmr.parity.ports.tokens import Token, read_tokens
 from pyglmr.parity.ports.variables import Match, Variables
-from pyglmr.parity.values import Value
+from pyglmr.parity.values import DTYPES, Value
 
 # A statement that shows more numbers than this must have a variable for its counterpart.
 MOST_SEARCHED = 5000
@@ -92,11 +92,26 @@ class Displays:
     def _inherit_differences(self, display: Display) -> None:
         """Showing a variable that differs is that same difference, and is accepted with it."""
         for leaf, match in display.leaves:
-            if not match.agrees:
+            if match.agrees:
+                self._use_excerpts(match.held)
+            else:
                 failure = replace(match.tally.failures[0], result=leaf.version.name)
                 display.tally.findings.append(failure)
                 numbers = (part.floats() for part in match.held.value.walk() if part.is_numeric)
                 self.printout.use_numbers(np.concatenate([[], *numbers])[:MOST_SEARCHED].tolist())
+
+    def _use_excerpts(self, held: Held) -> None:
+        """Account for what a statement prints of a variable: pandas gives a long one's ends."""
+        printout = self.printout
+        unused = [
+            at for at in printout.find_unused() if held.name in printout.outputs[at].place.names
+        ]
+        parts = list(held.value.walk()) if unused else []
+        texts = {text for one in parts if not holds_numbers(one) for text in _list_texts(one)}
+        spelled = np.array([token.readings[0].value for token in read_tokens(texts)])
+        pool = _Pool([spelled, *(one.floats() for one in parts if one.is_numeric)])
+        items = {at: Item(printout.tokens[at].readings, "") for at in unused}
+        printout.used.update(at for at, item in items.items() if pool.holds(item, 0.0))
 
     def _printed(self, position: int) -> list[Value]:
         return self.analysis.steps[position].printed[:MOST_SEARCHED]
@@ -221,6 +236,10 @@ class Displays:
             if not self.printout.holds_line(line):
                 yield Finding(Verdict.NOT_COMPARED, "wording", r=line.strip())
                 return
+
+
+def _list_texts(value: Value) -> list[str]:
+    return as_texts(value).tolist() if value.kind in DTYPES else []
 
 
 def _measure_error(item: Item, token: Token) -> float:

@@ -17,6 +17,7 @@ from pyglmr.parity.foreign.values import (
     P_VALUES,
     fit_value,
 )
+from pyglmr.parity.ports.cross_tables import line_up_cells
 from pyglmr.parity.ports.grids import Column, Grid, as_grid
 from pyglmr.parity.ports.names import name_key, pair_names, term_key
 from pyglmr.parity.ports.tables import GridComparer, Tally
@@ -77,7 +78,10 @@ def compare_objects(r: Value, python: Value, comparer: GridComparer) -> Tally:
         return _compare_tests(r, python, comparer)
     theirs, ours = as_grid(r), as_grid(python)
     if theirs and ours:
-        return comparer.compare(theirs, ours)
+        tally = comparer.compare(theirs, ours)
+        is_misshapen = len(r.dim) > 2 or len(ours.index) > 1 or theirs.size != ours.size
+        cells = line_up_cells(r, ours) if tally.failures and is_misshapen else None
+        return comparer.compare(*cells) if cells else tally
     if r.kind == python.kind == "list" and not (r.classes or python.classes):
         return _compare_lists(r, python, comparer)
     return Tally.of_difference(UNLIKE, comparer.path, _describe(r), _describe(python))

@@ -53,6 +53,8 @@ class PortPlan:
     maps: Mapping[str, str]
     found: Mapping[str, str]
     adapters: Sequence[Path]
+    # How many fits R keeps or shows. One statement of the port may make them all, in a loop.
+    fit_count: int
 
 
 def run_port(streams: Streams, plan: PortPlan) -> Iterator[Observed]:
@@ -75,7 +77,7 @@ def run_port(streams: Streams, plan: PortPlan) -> Iterator[Observed]:
             return
     # A long file is read as many small lists, which the collector would scan again and again.
     gc.disable()
-    observed = observer.finish()
+    observed = observer.finish(vars(module))
     # The process ends abruptly, so the files that the port left open are closed here.
     vars(module).clear()
     with hooks.unhooked():
@@ -104,9 +106,10 @@ class _Observer:
         self.plan, self.observed = plan, Observed()
         # The innermost simple statement on each line.
         self.places: dict[int, Place] = {}
-        self._counts: Counter[int] = Counter()
+        self._counts: Counter[tuple[int, str]] = Counter()
         # The last value of each variable that was not copied at once.
         self._pending: dict[tuple[int, str], tuple[int, object]] = {}
+        self._last_lines: dict[str, int] = {}
         self._pieces: list[list[str]] = []
         self._print = builtins.print
 
@@ -130,9 +133,10 @@ class _Observer:
         return compile(tree, str(self.plan.path), "exec", dont_inherit=True)
 
     def note(self, line: int, /, **variables: object) -> None:
-        self._counts[line] += 1
         for name, value in variables.items():
-            if self._counts[line] > MOST_VERSIONS:
+            self._counts[line, name] += 1
+            self._last_lines[name] = line
+            if self._counts[line, name] > MOST_VERSIONS + (0 if name else self.plan.fit_count):
                 self._pending[line, name] = line, value
             elif _count_items(value) > _LARGE:
                 self._pending[0, name] = line, value
@@ -181,7 +185,12 @@ class _Observer:
             self._pieces.append([])
         self._pieces[-1].append(text)
 
-    def finish(self) -> Observed:
+    def finish(self, variables: Mapping[str, object]) -> Observed:
+        for name, line in self._last_lines.items():
+            # A function, or a loop over frames, may have changed it under another name.
+            is_wanted = name_key(name) in self.plan.wanted and (0, name) not in self._pending
+            if is_wanted and isinstance(variables.get(name), pd.DataFrame | np.ndarray):
+                self._pending[0, name] = line, variables[name]
         for (_, name), (line, value) in self._pending.items():
             self._hold(line, name, value)
         self._pending.clear()

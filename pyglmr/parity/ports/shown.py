@@ -33,6 +33,8 @@ _BOILERPLATE = re.compile(
     r"|^# (?:A tibble|Groups|ℹ|i )"
 )
 _INDICES = re.compile(r"\[\[\d+\]\]|\[\d*,?\d*\]|\d\w* Qu\.|\b[13]Q\b|<[ \d.]+e-\d+")
+# What a recording holds in place of a folder of the machine, which is no result.
+_PLACES = re.compile(r"<(?:folder|tempfile)>")
 _WORD = re.compile(r"[^\W\d][\w.]*")
 _MOST_QUOTED, _MOST_HEADINGS = 70, 100
 # A test with one of these estimates is read for it, since its statistic only restates it.
@@ -102,7 +104,10 @@ def find_shown(analysis: Analysis, position: int, gauge: Gauge) -> Shown:
     # Of a formula, only the terms can be a result.
     if any(one.kind == "formula" for one in step.printed):
         literals += [line.partition("~")[0] for line in lines if "~" in line]
-    for word in _find_words(objects, lines, literals, speaks or (is_required and not objects)):
+    # The words around an object's numbers are its package's, as in "Matrix of class".
+    has_own_words = any(one.kind == "list" and one.classes for one in step.printed)
+    is_plain_text = speaks or (is_required and not objects and not (tokens and has_own_words))
+    for word in _find_words(objects, lines, literals, is_plain_text):
         line = next(one for one in lines if word in one) if speaks and not objects else word
         shown.words[word] = line.partition(word)[0]
     if calls & _CHOOSING and speaks:
@@ -133,7 +138,7 @@ def _as_item(token: Token, readings: tuple[Reading, ...], lines: list[str], gaug
 def _read_lines(text: str) -> list[str]:
     """The lines that hold results. A fit's residuals follow from its fitted values."""
     printout = Printout(text)
-    lines = printout.lines
+    lines = [_PLACES.sub("", line) for line in printout.lines]
     residuals = {at + n for at, line in enumerate(lines) if line in _RESIDUALS for n in (1, 2)}
     skipped = printout.echoed | residuals
     kept = (line for at, line in enumerate(lines) if at not in skipped)

@@ -227,9 +227,11 @@ class GridComparer:
         if r.kind not in DTYPES or python.kind not in DTYPES or r.length != python.length:
             return Tally.of_difference("type", path, r.kind, python.kind)
         if r.fingerprint:
-            is_alike = (r.kind == "character") == (python.kind == "character")
-            found = is_alike and fingerprints.match(r.fingerprint, python, self.gauge.allowed)
-            if not found or found.block:
+            spellings = _list_spellings(python, r.kind == "character")
+            matches = (
+                fingerprints.match(r.fingerprint, one, self.gauge.allowed) for one in spellings
+            )
+            if (found := next((one for one in matches if not one.block), None)) is None:
                 return Tally.of_difference("concealed", path)
             return Tally(error=found.error, numbers=r.length * r.is_numeric)
         if holds_numbers(r) and holds_numbers(python):
@@ -271,6 +273,17 @@ class GridComparer:
             return f"{self.path}[{row}, {heading}]"
         path = f"{self.path}${column.name}" if column.name else self.path
         return path if grid.size == 1 and not grid.has_text_labels else f"{path}[{row}]"
+
+
+def _list_spellings(value: Value, as_text: bool) -> Iterator[Value]:
+    """The forms in which R may hold a column. pandas reads an empty field as missing."""
+    if (value.kind == "character") == as_text:
+        yield value
+    if as_text and value.has("levels"):
+        levels = np.array(["", *value.attributes["levels"].texts()], object)
+        yield (value := Value("character", levels.take(value.data, mode="clip"), value.na))
+    if as_text and value.kind == "character" and value.na is not None:
+        yield Value("character", np.where(value.na, "", value.data))
 
 
 def _spell(number: float) -> str:

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
 
 from pyglmr.parity.ports.analysis import Analysis, Version
 from pyglmr.parity.ports.names import name_key, pair_names
@@ -59,6 +63,8 @@ class Variables:
         self.analysis, self.observed, self.pairs, self.allowed = analysis, observed, pairs, allowed
         self.lessons = Lessons()
         self._matches: dict[Version, Match | None] = {}
+        self._counterparts: dict[Held, bool] = {}
+        self._sizes: dict[Value, float] = {}
         self._by_key: dict[str, list[Held]] = {}
         for held in observed.held:
             self._by_key.setdefault(name_key(held.name), []).append(held)
@@ -133,7 +139,9 @@ class Variables:
             return named
         is_alike = is_fit if is_model else is_test
         others = [held for held in self.observed.held if is_alike(held.value)]
-        nearest = self.find_nearest(value, others, comparer)
+        nearest = self.find_nearest(value, self._keep_likely(value, others), comparer)
+        if not (nearest and nearest.agrees):
+            nearest = self.find_nearest(value, others, comparer)
         if named and not named.is_unlike:
             # A namesake that differs stands, unless it is the counterpart of another of R's fits.
             is_another = nearest and nearest.agrees and self._is_counterpart(named.held, comparer)
@@ -148,8 +156,25 @@ class Variables:
         return self.find_nearest(value, likely, comparer)
 
     def _is_counterpart(self, held: Held, comparer: GridComparer) -> bool:
-        tallies = (compare_objects(fit, held.value, comparer) for fit in self._r_fits)
-        return is_fit(held.value) and any(not tally.failures for tally in tallies)
+        if held not in self._counterparts:
+            size = self._measure(held.value)
+            fits = sorted(self._r_fits, key=lambda fit: abs(self._measure(fit) - size))
+            tallies = (compare_objects(fit, held.value, comparer) for fit in fits)
+            self._counterparts[held] = is_fit(held.value) and any(not t.failures for t in tallies)
+        return self._counterparts[held]
+
+    def _keep_likely(self, fit: Value, candidates: list[Held]) -> list[Held]:
+        """Those worth trying first, so that a loop's fits are not all compared with one another."""
+        size = self._measure(fit)
+        return [
+            one for one in candidates if math.isclose(self._measure(one.value), size, rel_tol=1e-3)
+        ]
+
+    def _measure(self, fit: Value) -> float:
+        """The size of its coefficients, whatever their order."""
+        if fit not in self._sizes:
+            self._sizes[fit] = float(np.nansum(np.abs(fit.numbers("coefficients"))))
+        return self._sizes[fit]
 
     def find_nearest(
         self, value: Value, candidates: Iterable[Held], comparer: GridComparer
@@ -171,8 +196,12 @@ class Variables:
 
     def find_origin(self, held: Held) -> Place:
         """Where a fit was made, though it may have been assigned again since."""
-        copies = (one for one in self.observed.held if _is_same_fit(one.value, held.value))
-        return next(copies, held).place
+        return self._origins.get(_identify_fit(held.value), held).place
+
+    @cached_property
+    def _origins(self) -> dict[bytes | None, Held]:
+        fits = (one for one in reversed(self.observed.held) if is_fit(one.value))
+        return {_identify_fit(one.value): one for one in fits}
 
     def find_extra_fits(self) -> list[Held]:
         """The fits of Python's that are none of R's: one for each statement that makes them."""
@@ -190,9 +219,8 @@ def _is_typed(fit: Value, place: Place) -> bool:
     return all(map(typed.holds, fit.numbers("coefficients").tolist()))
 
 
-def _is_same_fit(first: Value, second: Value) -> bool:
-    estimates = (one.numbers("coefficients").tobytes() for one in (first, second))
-    return is_fit(first) and is_fit(second) and len(set(estimates)) == 1
+def _identify_fit(value: Value) -> bytes | None:
+    return value.numbers("coefficients").tobytes() if is_fit(value) else None
 
 
 def _count_shared_terms(r: Value, python: Value) -> float:
