@@ -81,6 +81,7 @@ from pyglmr.base.frames.reshape import as_matrix as as_matrix
 from pyglmr.base.vectors.as_is import as_numeric as as_numeric
 from pyglmr.base.factors import as_ordered as as_ordered
 from pyglmr.base.dates.posix import as_posixct as as_posixct
+from pyglmr.base.dates.posix import as_posixlt as as_posixlt
 from pyglmr.base.tables import as_table as as_table
 from pyglmr.packages.tibble import as_tibble as as_tibble
 from pyglmr.base.vectors.as_is import as_vector as as_vector
@@ -981,6 +982,7 @@ from pyglmr.base.vectors.ordering import which_max as which_max
 from pyglmr.base.vectors.ordering import which_min as which_min
 from pyglmr.stats.tests.wilcox_test import wilcox_test as wilcox_test
 from pyglmr.base.conditions.try_catch import with_calling_handlers as with_calling_handlers
+from pyglmr.twin.control_flow import without_axes as without_axes
 from pyglmr.extras.holdout import without_influential as without_influential
 from pyglmr.base.strings.paste_cat import write as write
 from pyglmr.base.io.write_table import write_csv as write_csv
@@ -1078,6 +1080,7 @@ __all__ = [
     "as_numeric",
     "as_ordered",
     "as_posixct",
+    "as_posixlt",
     "as_table",
     "as_tibble",
     "as_vector",
@@ -1978,6 +1981,7 @@ __all__ = [
     "which_min",
     "wilcox_test",
     "with_calling_handlers",
+    "without_axes",
     "without_influential",
     "write",
     "write_csv",

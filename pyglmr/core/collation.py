@@ -15,6 +15,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from pyglmr.core.options import SETTINGS
+from pyglmr.core.stray_bytes import encode_with_bytes
+
 WEIGHTS_FILE = Path(__file__).with_name("collation.npz")
 # The first code point of each part of the table. Most texts need only the first, which is small.
 PARTS = {"alphabets": 0, "others": 0x3000}
@@ -59,6 +62,8 @@ _LETTERS, _ACCENTS, _CASES = map(_Level, range(3))
 
 def sort_key(text: str) -> str:
     """A text that Python sorts as R sorts `text`."""
+    if SETTINGS.LC_COLLATE:
+        return text if text.isascii() else encode_with_bytes(text).decode("latin-1")
     if not text.isascii():
         text = _LEADING_VOWEL.sub(r"\2\1", unicodedata.normalize("NFC", text))
         text = text.replace("l·", f"l{CATALAN_DOT}").replace("L·", f"L{CATALAN_DOT}")

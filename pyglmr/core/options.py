@@ -37,6 +37,10 @@ class Options:
     OutDec: str = "."
     # Below 0, R's warnings are dropped. From 2 on, they are errors.
     warn: int = 0
+    # "C" sorts text by its code points, as after R's `Sys.setlocale("LC_COLLATE", "C")`.
+    LC_COLLATE: str = ""
+    # "C" prints plain quotes, and what is not ASCII as the numbers of its bytes.
+    LC_CTYPE: str = ""
     # Of the labels on plots: "en" or "fr".
     language: str = "en"
 
@@ -85,6 +89,8 @@ def _check_option(name: str, value: Any) -> Any:
         return int(value)
     if name == "OutDec" and value not in (".", ","):
         raise Unsupported(f"the option 'OutDec' is '.' or ',' here, not {value!r}")
+    if name.startswith("LC_") and value not in ("", "C"):
+        raise Unsupported(f"the option '{name}' is '' or 'C' here, not {value!r}")
     if name != "contrasts":
         return value
     pair = _Contrasts(value)

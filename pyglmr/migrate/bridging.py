@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pyglmr.migrate.bridging_attributes import find_revealed_losses
 from pyglmr.migrate.bridging_calls import FROM_R, can_stand_alone, is_from_r, kind_held, write_call
 from pyglmr.migrate.bridging_ggplots import Ggplots, list_names
 from pyglmr.migrate.bridging_masks import Masks
@@ -18,7 +19,7 @@ from pyglmr.migrate.rules.functions import deliver
 from pyglmr.migrate.static_types import GAP, Shape
 from pyglmr.migrate.surroundings import Surroundings, UnreadableData, is_plain_name
 from pyglmr.migrate.translator import Sink, Translator, ValueUse, is_known_function
-from pyglmr.syntax import Call, Function, Node, Symbol, walk
+from pyglmr.syntax import Call, Constant, Function, Node, Symbol, walk
 from pyglmr.syntax.queries import (
     ASSIGNMENTS,
     argument,
@@ -44,6 +45,7 @@ _NEEDING_R_FUNCTIONS = words(
 )
 _TAKING_EXPRESSIONS = words("eval D deriv deriv3")
 _WITH_OWN_VISIBILITY = words("summary plot anova Anova")
+_LEAST_EPSILON = 1e-13
 _METHOD = re.compile(r"(print|format|summary|predict|plot|coef|vcov|logLik|as\.\w+)\..")
 
 
@@ -60,6 +62,7 @@ class Bridging:
         self._settled_functions = 0
         parts = (part for statement in statements for part in walk(statement))
         self._evaluates_code = any(is_call(part, *_TAKING_EXPRESSIONS) for part in parts)
+        self._revealed_losses = find_revealed_losses(statements)
         self._rounds = 1
         self.restart()
 
@@ -198,6 +201,10 @@ class Bridging:
         is_definition = name in ("<-", "=") and isinstance(node.operands[-1], Function)
         if is_definition and first is not None and label(first) in self.functions:
             raise Untranslatable(f"R needs the code of `{label(first)}`")
+        if name in ("<-", "=") and node in self._revealed_losses:
+            raise Untranslatable("the script shows an attribute that Python would lose")
+        if t.builtin(node) and _stops_on_last_bit(node):
+            raise Untranslatable("with such an `epsilon`, rounding decides when the fit stops")
         if t.builtin(node) == "optim" and (argument(node, "method") or argument(node, "hessian")):
             raise Untranslatable("the path of `optim` turns on its function's last bit")
         is_bare = t.builtin(node) and not package_of(node.function)
@@ -266,6 +273,13 @@ def _may_be_given_handle(t: Translator, node: Node) -> bool:
         if is_from_r(t, node) or (held and held.shape is Shape.GAP):
             return True
     return False
+
+
+def _stops_on_last_bit(node: Call) -> bool:
+    control = argument(node, "control") or (node if is_call(node, "glm") else None)
+    epsilon = argument(control, "epsilon") if isinstance(control, Call) else None
+    value = epsilon.value if isinstance(epsilon, Constant) else None
+    return isinstance(value, float | int) and value < _LEAST_EPSILON
 
 
 def _takes_model(name: str) -> bool:

@@ -195,3 +195,11 @@ def match(
         for position, given in enumerate(arguments)
         if given.value is not None
     ]
+
+
+def may_return_axes(name: str) -> bool:
+    """Whether our function may give matplotlib's axes, where R's gives NULL."""
+    if name not in mirrored() or (mirror := traits(name)).effect != "plot":
+        return False
+    annotations = (inspect.signature(one).return_annotation for one in methods_of(mirror))
+    return any("Axes" in str(annotation) for annotation in annotations)

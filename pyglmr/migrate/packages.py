@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pyglmr.migrate.library import packages_with
+from pyglmr.migrate.locales import find_locale_options
 from pyglmr.migrate.surroundings import Surroundings
 from pyglmr.syntax import Call, Function, Node, Symbol, deparse, walk
 from pyglmr.syntax.queries import function_name, is_call, label, strip_brackets, text_of, words
@@ -147,23 +148,16 @@ def _is_missing_package(test: Node) -> bool:
     )
 
 
-def changes_language_of_dates(node: Node) -> bool:
-    for part in walk(node):
-        if isinstance(part, Call) and is_call(part, "Sys.setlocale"):
-            texts = [text_of(one) or "" for one in part.operands]
-            is_other = any(text in ("LC_CTYPE", "LC_COLLATE", "LC_MESSAGES") for text in texts)
-            if not is_other and not any(text.lower().startswith("en") for text in texts):
-                return True
-    return False
-
-
 def _is_idle(node: Node) -> bool:
     """Whether a test or a list of packages assigns nothing, draws nothing and shows nothing."""
     return all(is_call(part, *_ASKING) for part in walk(node) if isinstance(part, Call))
 
 
 def is_housekeeping(node: Node) -> bool:
-    """Whether all that a statement does is to load or install packages, or to set up knitr."""
+    """Whether all that a statement does is to load or install packages, or to set up knitr.
+
+    Choosing a locale counts too, since what R prints then describes the machine.
+    """
     if not isinstance(node, Call):
         return False
     name, operands = function_name(node), node.operands
@@ -176,11 +170,12 @@ def is_housekeeping(node: Node) -> bool:
     if name == "if" and len(operands) == 2 and _is_missing_package(operands[0]):
         return is_housekeeping(operands[1]) or is_call(strip_brackets(operands[1], "{"), "stop")
     if name == "Sys.setlocale":
-        # Only these sort text otherwise than R's other locales do.
-        return not set(map(text_of, operands)) & {"C", "POSIX", "C.UTF-8", "LC_NUMERIC"}
+        return not set(map(text_of, operands)) & {"C.UTF-8", "LC_NUMERIC"}
     if name == "Sys.setenv":
         return all(one.name in ("LANG", "LANGUAGE") for one in node.arguments)
     if name in ("if", "for") or name in _WRAPPERS:
+        if name in ("if", "for") and any(find_locale_options(node).values()):
+            return False
         bodies = operands[1:] if name == "if" else operands[-1:] if name == "for" else operands
         is_idle = name not in ("if", "for") or all(map(_is_idle, operands[: -len(bodies)]))
         return bool(bodies) and is_idle and all(map(is_housekeeping, bodies))

@@ -94,6 +94,10 @@ class Surroundings:
     sourcing: list[Path] = field(default_factory=list)
     # Whether files may have changed, or the working directory, since the script began.
     files_changed: bool = False
+    # Whether it has chosen the C locale by now, which a later choice must then undo.
+    knows_c_locale: bool = False
+    # The variables that R has and the twin has not, as only the loading of packages assigns them.
+    left_out: set[str] = field(default_factory=set)
     # What was seen in files and in the local R. It serves every translation of the script.
     seen: dict[str, Kind] = field(default_factory=dict)
     package_data: dict[tuple[str, ...], list[list[str]]] = field(default_factory=dict)

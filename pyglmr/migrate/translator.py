@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pyglmr.migrate.advice import Gap, advice_for, called_functions, name_the_rest
 from pyglmr.migrate.callers import Callers
-from pyglmr.migrate.code import Code, Untranslatable, comment, drop_stray_names, string
+from pyglmr.migrate.code import Code, Untranslatable, comment, drop_stray_names, helper, string
 from pyglmr.migrate.comments import Comments
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.inference import Readings
 from pyglmr.migrate.library import mirrored
+from pyglmr.migrate.locales import changes_language_of_dates, find_locale_options
 from pyglmr.migrate.naming import Names
-from pyglmr.migrate.packages import changes_language_of_dates, is_housekeeping, loaded_packages
+from pyglmr.migrate.packages import is_housekeeping, loaded_packages
 from pyglmr.migrate.scope import StaticScope
 from pyglmr.migrate.static_types import ANY, ATOMIC, GAP, Kind, Shape, Size
 from pyglmr.migrate.surroundings import Surroundings
@@ -250,10 +251,19 @@ class Translator:
             if self.names.spells_dates and changes_language_of_dates(node):
                 raise Untranslatable("pyglmr names months and days in English", "Sys.setlocale")
             self.findings.comparable &= is_call(node, "library", "require")
-            return self.quote(node)
+            self.quote(node)
+            self.surroundings.left_out.update(assigned_variables(node))
+            return self._set_locale(node)
         translate = STATEMENTS.get(self.builtin(node)) if isinstance(node, Call) else None
         if not translate or translate(self, node, sink) is False:  # type: ignore[arg-type]
             GENERAL[ValueUse](self, node, sink)
+
+    def _set_locale(self, node: Node) -> None:
+        chosen = find_locale_options(node)
+        self.surroundings.knows_c_locale |= any(chosen.values())
+        if chosen and self.surroundings.knows_c_locale:
+            settings = (f"{name}={string(value)}" for name, value in chosen.items())
+            self.lines.append(helper("options", *settings).text)
 
     def statement(self, node: Node, sink: Sink) -> None:
         """Write a statement with its comments, or else say that it is not migrated."""

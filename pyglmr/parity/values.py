@@ -10,6 +10,9 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from pyglmr.core.options import SETTINGS
+from pyglmr.core.stray_bytes import encode_with_bytes, has_stray_bytes, spell_stray_bytes
+
 if TYPE_CHECKING:
     from pyglmr.core.vector import Array, Mask
 
@@ -144,8 +147,24 @@ def atomic(kind: str, data: Array, na: Mask | None = None) -> Value:
     """A vector with its own copy of `data`, which holds a fixed filler under `na`."""
     if kind == "double" or (na is not None and not na.any()):
         na = None
+    if kind == "character":
+        data = _spell_bytes(data)
     items = data.astype(DTYPES[kind]) if len(data) < _LONG else _shared_copy(kind, data)
     return Value(kind, items, None if na is None else na.copy())
+
+
+def _spell_bytes(texts: Array) -> Array:
+    """A recording holds as its number each byte that is no character in R's locale."""
+    joined = "".join(map(str, texts.tolist()))
+    if SETTINGS.LC_CTYPE and not joined.isascii():
+        spelled = (
+            "".join(chr(one) if one < 128 else f"<{one:x}>" for one in encode_with_bytes(text))
+            for text in texts
+        )
+        return np.array(list(spelled), object)
+    return (
+        np.array(list(map(spell_stray_bytes, texts)), object) if has_stray_bytes(joined) else texts
+    )
 
 
 def _shared_copy(kind: str, data: Array) -> Array:

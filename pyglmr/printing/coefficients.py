@@ -18,7 +18,7 @@ from pyglmr.printing.layout import matrix_lines, row_positions
 from pyglmr.printing.numbers import format_numbers, format_p_values, with_decimal_mark
 from pyglmr.printing.rounding import to_decimals, zap_small
 from pyglmr.printing.style import marked
-from pyglmr.printing.text import align_texts, escape_texts, wrap
+from pyglmr.printing.text import align_texts, escape_texts, with_plain_quotes, wrap
 
 _LEGEND = "0 ‘***’ {} ‘**’ {} ‘*’ {} ‘.’ {} ‘ ’ 1"
 _LEGEND_TITLE = "Signif. codes:  "
@@ -32,7 +32,7 @@ def stars(p: Array) -> list[str]:
 
 
 def legend_lines() -> list[str]:
-    codes = _LEGEND.format(*(with_decimal_mark(str(p)) for p in _THRESHOLDS))
+    codes = with_plain_quotes(_LEGEND).format(*(with_decimal_mark(str(p)) for p in _THRESHOLDS))
     if len(_LEGEND_TITLE + codes) <= SETTINGS.width:
         return ["---", _LEGEND_TITLE + codes]
     narrow = len(codes) > SETTINGS.width

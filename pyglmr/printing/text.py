@@ -7,11 +7,19 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from pyglmr.core.options import SETTINGS
+from pyglmr.core.stray_bytes import (
+    STRAY_BYTES,
+    encode_with_bytes,
+    has_stray_bytes,
+    spell_stray_bytes,
+)
 
 _ESCAPES = dict(zip("\\\a\b\f\n\r\t\v", (f"\\{letter}" for letter in "\\abfnrtv"), strict=True))
-_UNPRINTABLE = re.compile(r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_UNPRINTABLE = re.compile(rf"[\\\x00-\x1f\x7f-\x9f\u2028\u2029{STRAY_BYTES}]")
+_UNPRINTABLE_IN_C = re.compile(r"[^\x20-\x5b\x5d-\x7e]")
 # Outside this range a character may not take one column.
 _IRREGULAR = re.compile(r"[^\x20-\x7e\xa0-\u02ff]")
+_PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _SENTENCE_END = re.compile(r"[.?!][)\"']?$")
 
 
@@ -34,6 +42,11 @@ def widest(texts: Sequence[str]) -> int:
     return max(map(len if _is_narrow("".join(texts)) else display_width, texts), default=0)
 
 
+def with_plain_quotes(text: str) -> str:
+    """The text as R writes it in the present locale: the C locale has no curly quotes."""
+    return text.translate(_PLAIN_QUOTES) if SETTINGS.LC_CTYPE else text
+
+
 def pad(text: str, width: int, justify: str = "left") -> str:
     """`text` in `width` columns; `justify` is "left", "right" or "centre"."""
     room = max(width - display_width(text), 0)
@@ -50,16 +63,24 @@ def align_texts(texts: Sequence[str], justify: str = "left", width: int = 0) -> 
     return [padded(text, width) for text in texts]
 
 
+def _unprintable() -> re.Pattern[str]:
+    return _UNPRINTABLE_IN_C if SETTINGS.LC_CTYPE else _UNPRINTABLE
+
+
 def _escape(match: re.Match[str]) -> str:
     code = ord(match[0])
+    if code > 127 and SETTINGS.LC_CTYPE:
+        return "".join(f"\\{byte:03o}" for byte in encode_with_bytes(match[0]))
+    if has_stray_bytes(match[0]):
+        return spell_stray_bytes(match[0])
     return _ESCAPES.get(match[0], f"\\{code:03o}" if code < 128 else f"\\u{code:04x}")
 
 
 def escape_texts(texts: Iterable[str], quote: str = "") -> list[str]:
     """R's `encodeString`: control characters spelled out, within `quote` if there is one."""
     texts = list(texts)
-    if _UNPRINTABLE.search("".join(texts)):
-        texts = [_UNPRINTABLE.sub(_escape, text) for text in texts]
+    if (unprintable := _unprintable()).search("".join(texts)):
+        texts = [unprintable.sub(_escape, text) for text in texts]
     if not quote:
         return texts
     inner = f"\\{quote}"
@@ -68,7 +89,7 @@ def escape_texts(texts: Iterable[str], quote: str = "") -> list[str]:
 
 def justify_texts(texts: Sequence[str], justify: str = "left", width: int = 0) -> list[str]:
     """R's `format` of texts: like `align_texts`, but a backslash counts as it would be printed."""
-    if not _UNPRINTABLE.search("".join(texts)):
+    if not _unprintable().search("".join(texts)):
         return align_texts(texts, justify, width)
     shown = escape_texts(texts)
     width = max(width, widest(shown))

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
+
 from pyglmr.base.evaluation import compute_with_visibility
 from pyglmr.base.indexing.brackets import each
 from pyglmr.base.vectors.coercion import INTEGER_MAX
@@ -26,6 +28,13 @@ def from_to(first: VectorLike, last: VectorLike) -> Iterator[Any]:
     if type(first) in _WHOLE and type(last) in _WHOLE and 0 <= first <= last <= INTEGER_MAX:  # type: ignore[operator]
         return map(Integer, range(first, int(last) + 1))  # type: ignore[arg-type]
     return each(colon(first, last))
+
+
+@exported()
+def without_axes(value: RValue) -> Any:
+    """What R's plotting function gives: NULL where ours gives matplotlib's axes."""
+    first = value.flat[0] if isinstance(value, np.ndarray) and value.size else value
+    return None if type(first).__module__.startswith("matplotlib.") else value
 
 
 @exported()

@@ -67,6 +67,12 @@ def as_posixct(
     return pack(with_time_class(vector, seconds, time_marks(zone)))
 
 
+@mirrors("base", "as.POSIXlt", in_formula=True, returns="classed")
+def as_posixlt(x: VectorLike, tz: str = "", format: TextLike | None = None) -> Any:
+    """The times that `as_posixct` gives, from which `field` reads such parts as "wday"."""
+    return as_posixct(x, tz, format)
+
+
 @mirrors("base", "strptime", in_formula=True, returns="classed")
 def strptime(x: VectorLike, format: TextLike, tz: str = "") -> Any:
     """Times from text, by `format`, on the clock of the zone `tz`. What does not fit it is NA.

@@ -15,6 +15,7 @@ import pandas as pd
 from pyglmr.base.argument_types import Subscript
 from pyglmr.base.arithmetic.operators import subtract
 from pyglmr.base.arithmetic.scalars import NUMBERS
+from pyglmr.base.dates.fields import TIME_FIELDS, read_time_field
 from pyglmr.base.factors import drop_unused_levels
 from pyglmr.base.indexing.cells import read_cell, read_item, write_cell
 from pyglmr.base.indexing.extraction import (
@@ -54,6 +55,7 @@ from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.lists import List
 from pyglmr.core.nested import NestedFrame, keep_names, matrix_members, r_names
 from pyglmr.core.result import Result
+from pyglmr.core.times import time_class
 from pyglmr.core.values import as_frame, collect_lazy, is_atomic, is_frame, is_list, pack, unpack
 from pyglmr.core.vector import Integer, Vector
 
@@ -192,6 +194,8 @@ def field(x: RValue, name: str) -> Any:
     if isinstance(x := collect_lazy(x), Result) or not (is_recursive(x) or is_atomic(x)):
         return _result_field(x, name)
     if not is_recursive(x):
+        if name in TIME_FIELDS and time_class(times := unpack(x)) == "POSIXct":
+            return pack(read_time_field(times, name))
         raise PyglmrError(f"$ operator is invalid for atomic vectors: write item(x, {name!r})")
     if _is_nested(x, name):
         return x[name]

@@ -39,6 +39,7 @@ from pyglmr.core.lists import List
 from pyglmr.core.nested import get_mark, marked_attributes, r_columns
 from pyglmr.core.result import Result
 from pyglmr.core.safe_writes import Gzipped, write_bytes
+from pyglmr.core.stray_bytes import encode_with_bytes, has_stray_bytes
 from pyglmr.core.times import time_attributes
 from pyglmr.core.values import as_frame, as_list, is_atomic, is_frame, is_list, unpack
 from pyglmr.core.vector import Vector, own_contrasts
@@ -73,8 +74,9 @@ _HEADER = b"X\n" + pack_integers(3, 0x30500, 0x30500, 5) + b"UTF-8"
 def serialize_text(text: str | None) -> bytes:
     if text is None:
         return pack_integers(tags.CHARS, -1)
-    raw = text.encode()
-    return pack_integers(tags.CHARS | (_ASCII if raw.isascii() else tags.UTF8), len(raw)) + raw
+    raw = encode_with_bytes(text)
+    encoding = _ASCII if raw.isascii() else 0 if has_stray_bytes(text) else tags.UTF8
+    return pack_integers(tags.CHARS | encoding, len(raw)) + raw
 
 
 def serialize_pairs(values: dict[str, Any]) -> bytes:

@@ -18,6 +18,7 @@ import pandas as pd
 
 from pyglmr.base.io.sources import MOST_UNPACKED_BYTES, codec
 from pyglmr.core.conditions import PyglmrError
+from pyglmr.core.stray_bytes import KEEP_BYTES
 from pyglmr.core.vector import Array
 
 SYMBOL, PAIRLIST, CHARS, LOGICAL, INTEGER, DOUBLE, STRINGS, LIST = 1, 2, 9, 10, 13, 14, 16, 19
@@ -127,7 +128,7 @@ class _Parser:
     def decoded(self, raw: bytes, flags: int) -> str:
         if flags & UTF8 or raw.isascii():
             return raw.decode()
-        return raw.decode(codec("latin1" if flags & LATIN1 else self.native), "backslashreplace")
+        return raw.decode(codec("latin1" if flags & LATIN1 else self.native), KEEP_BYTES)
 
     def item(self, flags: int | None = None) -> SavedObject:
         flags = self.integer() if flags is None else flags

@@ -20,6 +20,7 @@ from pyglmr.base.vectors.coercion import single, strings
 from pyglmr.core.conditions import PyglmrError, suggestion
 from pyglmr.core.departures import FILE_DIALECT
 from pyglmr.core.safe_writes import expand_path
+from pyglmr.core.stray_bytes import KEEP_BYTES
 
 MOST_UNPACKED_BYTES = 2**32
 _TIMEOUT_SECONDS = 60
@@ -181,10 +182,12 @@ def text_of(file: Any, text: Any = None, encoding: str = "") -> SourceText:
         if data.startswith(magics):
             raise PyglmrError(f"'{name}' is not text, but {kind}")
     given = encoding not in ("", "unknown")
-    found = codec(encoding) if given else _encoding(data, name) if FILE_DIALECT.active else "utf-8"
+    found = codec(encoding) if given else _encoding(data) if FILE_DIALECT.active else "utf-8"
     if found != "utf-8":
         data, notes = _recode_to_utf8(data, found, name), [] if given else [f"the encoding {found}"]
         origin = None
+    elif not FILE_DIALECT.active and (kept := _keep_stray_bytes(data)) != data:
+        data, origin = kept, None
     if b"\0" in data:
         raise PyglmrError(f"'{name}' appears to contain embedded nulls: name its fileEncoding")
     if b"\r" in data:
@@ -193,7 +196,7 @@ def text_of(file: Any, text: Any = None, encoding: str = "") -> SourceText:
     return SourceText(name, data, notes, origin if origin and origin.size == len(data) else None)
 
 
-def _encoding(data: bytes, name: str) -> str:
+def _encoding(data: bytes) -> str:
     """The encoding of the first lines that are not ASCII."""
     from charset_normalizer import from_bytes
 
@@ -204,9 +207,16 @@ def _encoding(data: bytes, name: str) -> str:
     found = from_bytes(
         lines, steps=1, chunk_size=1, threshold=2, cp_isolation=_USUAL, preemptive_behaviour=False
     ).best()
-    if found is None:
-        raise PyglmrError(f"the encoding of '{name}' is unclear: name it in fileEncoding")
-    return codec(found.encoding)
+    # The old Macintosh encoding has a letter for the five bytes that Windows-1252 lacks.
+    return codec(found.encoding if found else "mac-roman")
+
+
+def _keep_stray_bytes(data: bytes) -> bytes:
+    """R reads what is not UTF-8 as bytes. In a header, of which it makes names, it stops."""
+    if data.isascii():
+        return data
+    end = found.end() if (found := re.search(rb"[\r\n]", data)) else len(data)
+    return data[:end] + data[end:].decode(errors=KEEP_BYTES).encode()
 
 
 def _recode_to_utf8(data: bytes, encoding: str, name: str) -> bytes:

@@ -25,7 +25,7 @@ from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, match_arg
 from pyglmr.core.values import is_atomic, unpack
 from pyglmr.core.vector import Vector
-from pyglmr.printing.text import display_width
+from pyglmr.printing.text import display_width, with_plain_quotes
 
 _MEASURES: dict[str, Callable[[str], int]] = {
     "chars": len,
@@ -201,6 +201,6 @@ def d_quote(x: MatrixLike, q: bool = True) -> Any:
 
 
 def _enclose(x: MatrixLike, marks: str) -> Any:
-    source = characters(x)
+    source, marks = characters(x), with_plain_quotes(marks)
     words = np.where(source.missing, "NA", source.data)
     return text_vector([f"{marks[0]}{text}{marks[1]}" for text in words])

@@ -58,11 +58,22 @@ _NA_ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
 # Arguments that scripts often give, and that R's function swallows in its `...` unread.
 _IGNORED_BY_R: dict[str, tuple[str, ...]] = {
     "predict": ("data", "family", "id"),
-    "predict.glm": ("data", "family", "id", "interval", "level"),
     "fitted": ("type",),
     "as.matrix": ("ncol", "nrow", "byrow"),
     "add1": ("data", "family"),
     "drop1": ("data", "family"),
+}
+# All the parameters that R's methods for a glm read. They swallow any other argument.
+_READ_FOR_GLM = {
+    "predict": "object newdata type se.fit dispersion terms na.action",
+    "residuals": "object type",
+    "resid": "object type",
+    "fitted": "object",
+    "fitted.values": "object",
+    "coef": "object complete",
+    "coefficients": "object complete",
+    "summary": "object dispersion correlation symbolic.cor",
+    "deviance": "object",
 }
 
 
@@ -110,11 +121,12 @@ def _is(t: Translator, node: Call) -> Node | None:
 def _drop_ignored_arguments(t: Translator, node: Call) -> Call:
     """The call less the arguments that have no effect in R, of which the twin then tells."""
     name = function_name(node) or ""
-    unread = _IGNORED_BY_R.get(name, ())
-    fit = t.kind_of(label(node.operands[0]) or "") if name == "predict" and node.operands else None
-    if fit and fit.result and issubclass(fit.result, Glm):
-        unread = _IGNORED_BY_R["predict.glm"]
-    ignored = [one.name for one in node.arguments if one.name in unread]
+    given = [one.name for one in node.arguments if one.name]
+    ignored = [one for one in given if one in _IGNORED_BY_R.get(name, ())]
+    read = _READ_FOR_GLM.get(name.removesuffix(".glm"), "").split()
+    fit = t.kind_of(label(node.operands[0]) or "") if read and node.operands else None
+    if name == "predict.glm" or (fit and fit.result and issubclass(fit.result, Glm)):
+        ignored = [one for one in given if not any(known.startswith(one) for known in read)]
     t.lines += [comment(f"R ignores the `{one}` given to `{name}`.") for one in ignored]
     return replace(node, arguments=tuple(one for one in node.arguments if one.name not in ignored))
 

@@ -19,7 +19,14 @@ from pyglmr.migrate.code import (
 )
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.forcing import find_first_reads
-from pyglmr.migrate.library import Signature, is_generic, is_model_class, match, traits
+from pyglmr.migrate.library import (
+    Signature,
+    is_generic,
+    is_model_class,
+    match,
+    may_return_axes,
+    traits,
+)
 from pyglmr.migrate.rules import ownership
 from pyglmr.migrate.scope import StaticScope
 from pyglmr.migrate.static_types import Kind, Shape
@@ -62,6 +69,8 @@ def _deliver(t: Translator, node: Node, sink: Sink) -> None:
     visible = is_visible(t, node) if needs_visibility else True
     if sink is ValueUse.SHOW and visible and code.text.startswith("p9."):
         raise Untranslatable("it prints a part of a ggplot by itself: is a `+` missing before it?")
+    if isinstance(sink, str) and isinstance(node, Call) and may_return_axes(t.builtin(node)):
+        code = helper("without_axes", code, kind=code.kind)
     deliver(t, code, sink, visible)
 
 

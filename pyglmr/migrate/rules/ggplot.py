@@ -26,6 +26,7 @@ from pyglmr.migrate.rules.ggplot_settings import (
     translate_alignment,
 )
 from pyglmr.migrate.rules.values import library_function, literal_list
+from pyglmr.migrate.static_types import Mode
 from pyglmr.migrate.translator import (
     EXPRESSIONS,
     REWRITES,
@@ -113,15 +114,20 @@ def _quick_plot(t: Translator, node: Call) -> Node:
             settings.append(Argument(given.value.operands[0], given.name))
         elif given.name not in ("data", "geom", "xlim", "ylim", "facets"):
             mapping.append(given)
-    has_y = "y" in (one.parameter for one in match("qplot", _MAPPING, mapping, str))
+    mapped = {one.parameter: one.value for one in match("qplot", _MAPPING, mapping, str)}
+    has_y = "y" in mapped
     if not has_y and not argument(node, "ylab") and not argument(node, "sample"):
         labels.append(Argument(constant(""), "y"))
-    geom = argument(node, "geom") or constant("point" if has_y else "histogram")
+    geom = argument(node, "geom") or constant(_choose_geom(t, mapped, argument(node, "data")))
     geoms = geom.operands if isinstance(geom, Call) else [geom]
     parts: list[Node] = [Call(Symbol(f"geom_{text_of(one)}"), tuple(settings)) for one in geoms]
     if labels:
         parts.append(Call(Symbol("labs"), tuple(labels)))
-    for name, function in (("xlim", "xlim"), ("ylim", "ylim"), ("facets", "facet_grid")):
+    facets = argument(node, "facets")
+    layout = (
+        "facet_wrap" if isinstance(facets, Call) and len(facets.operands) == 1 else "facet_grid"
+    )
+    for name, function in (("xlim", "xlim"), ("ylim", "ylim"), ("facets", layout)):
         parts += [call(function, value)] if (value := argument(node, name)) else []
     plot: Node = call(
         "ggplot", argument(node, "data") or constant(None), Call(Symbol("aes"), tuple(mapping))
@@ -129,6 +135,18 @@ def _quick_plot(t: Translator, node: Call) -> Node:
     for part in parts:
         plot = call("+", plot, part)
     return plot
+
+
+def _choose_geom(t: Translator, mapped: dict[str | None, Node], data: Node | None) -> str:
+    """`qplot` counts the values of a lone variable that is discrete, and bins one that is not."""
+    if "sample" in mapped:
+        return "qq"
+    if "y" in mapped or "x" not in mapped:
+        return "point"
+    restart = t.checkpoint()
+    mode = t.value(call("with", data, mapped["x"]) if data else mapped["x"]).kind.mode
+    restart()
+    return "bar" if mode in (Mode.TEXT, Mode.FACTOR, Mode.LOGICAL) else "histogram"
 
 
 @rule(REWRITES, "+")

@@ -19,6 +19,9 @@ _CLASS = "r.Cols"
 _OPERATORS = {"&": Binding.BIT_AND, "|": Binding.BIT_OR, "-": Binding.SUM}
 _HELPERS = words("c - ! : & | where everything last_col all_of one_of pick across").union(PATTERNS)
 
+# They give positions or names from the script's variables, and never read a column.
+_COMPUTED = words("ncol length names colnames which grep seq seq_len setdiff paste paste0 [ $")
+
 
 def as_function(value: Node) -> Node:
     """purrr's `~ f(.x)` is a function, in a list too."""
@@ -75,6 +78,8 @@ def selection(t: Translator, frame: Kind, node: Node) -> Code:
     if isinstance(node, Constant):
         return t.value(node)
     name = function_name(node) if isinstance(node, Call) else None
+    if name in _COMPUTED:
+        return outside_masks(t, node)
     if not isinstance(node, Call) or name not in _HELPERS:
         raise Untranslatable(f"pyglmr's selections have no `{name or 'function'}`", name or "")
     if named := next((one.name for one in node.arguments if one.name not in (None, "match")), None):

@@ -161,6 +161,8 @@ def _remove(t: Translator, node: Call, sink: Sink) -> None:
         return as_comment(t, node, sink)
     own = _own_variables(t)
     for name in names:
+        if name in t.surroundings.left_out:
+            continue
         if name not in own and not (t.home is t.top and name in t.names.superassigned):
             t.lines.append(helper("warning", string(f"object '{name}' not found")).text)
     held = [name for name in names if name in own or name in t.names.superassigned]

@@ -194,7 +194,7 @@ class ValueComparer:
             self.findings.append(Finding(verdict, "number", path, *shown, digits, errors[at]))
         if place.name == "coefficients" and place.free is not None and len(r.dim) < 2:
             # A huge standard error lets two infinite estimates agree, but not their exponentials.
-            apart = place.free & ~beyond & (np.abs(theirs - ours) > 0)
+            apart = place.free & ~beyond & ((theirs < ours) | (theirs > ours))
             self.memory.note(theirs[apart], ours[apart])
         self.error = max(self.error or 0.0, largest)
 

@@ -6,7 +6,7 @@ import functools
 import inspect
 import io
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from types import CellType
 from typing import Any
@@ -16,6 +16,7 @@ from pyglmr.base.vectors.containers import Named
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import Mirror, public_name
 from pyglmr.core.conditions import PyglmrError, Unsupported, collect_warnings
+from pyglmr.core.departures import DIVERGENCE
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.options import options as set_options
 from pyglmr.core.result import Result
@@ -31,7 +32,7 @@ from pyglmr.twin.bridge.calls import (
     write_mirrored,
 )
 from pyglmr.twin.bridge.drawing import ADDING
-from pyglmr.twin.bridge.embedded import RUnavailable, helper, is_started
+from pyglmr.twin.bridge.embedded import RUnavailable, helper, is_started, texts
 from pyglmr.twin.bridge.figures import SCREEN
 from pyglmr.twin.bridge.handles import FunctionHandle, Handle
 from pyglmr.twin.bridge.results import Recipe, note_recipe
@@ -48,6 +49,8 @@ _APPLYING = words("lapply sapply vapply Map mapply do.call map map_dbl map_chr m
 # They read only the columns of a frame, and have nothing in common with R's result.
 _READING_COLUMNS = words("ggplot attach which_columns")
 _SETTING_UP = words("par layout dev.off dev.new graphics.off")
+# They fit models, and call none of the twin's functions.
+_FITTING = words("glm update anova drop1 add1 step step_aic dropterm addterm")
 # What a case that pyglmr did not foresee may raise.
 _FAILURES = (Unsupported, TypeError, AttributeError, LookupError, ValueError, ArithmeticError)
 
@@ -104,7 +107,7 @@ def _guard(name: str, function: Any) -> Any:
             FORWARDING.acts += 1
             autoprint(arguments[0])
             return arguments[0]
-        if _belongs_to_r(mirror, arguments, options):
+        if _belongs_to_r(mirror, arguments, options) or _diverges(mirror, arguments, options):
             FORWARDING.acts += 1
             return call_mirrored(original, arguments, options)
         return _try_python(function, mirror, arguments, options)
@@ -212,16 +215,44 @@ def _suits_r(
     return True
 
 
+def _rehearse(call: Callable[[], Any], strict_r: bool) -> list[Warning] | None:
+    """The warnings of a call that shows nothing and leaves the random stream. None if it fails."""
+    state, unseen = STREAM.state(), io.StringIO()
+    try:
+        with (
+            set_options(strict_r=strict_r),
+            collect_warnings() as warnings,
+            redirect_stdout(unseen),
+            redirect_stderr(unseen),
+        ):
+            call()
+    except _FAILURES:
+        return None
+    finally:
+        STREAM.restore(state)
+    return warnings
+
+
 def _is_departure(mirror: Mirror, arguments: Sequence[Any], options: Mapping[str, Any]) -> bool:
     """Whether pyglmr refuses the call on purpose, because R's result is wrong."""
     if SETTINGS.strict_r or mirror.effect == "plot":
         return False
-    state = STREAM.state()
-    try:
-        with set_options(strict_r=True), collect_warnings(), redirect_stdout(io.StringIO()):
-            mirror.function(*arguments, **options)
-    except _FAILURES:
+    return _rehearse(lambda: mirror.function(*arguments, **options), strict_r=True) is not None
+
+
+def _diverges(mirror: Mirror, arguments: Sequence[Any], options: Mapping[str, Any]) -> bool:
+    """Whether R's result is asked for, and only R can give it.
+
+    Where a diverging fit ends turns on the last bit of each of its steps.
+    """
+    if not (
+        SETTINGS.strict_r and FORWARDING.takes_refusals and mirror.function.__name__ in _FITTING
+    ):
         return False
-    finally:
-        STREAM.restore(state)
-    return True
+    warnings = _rehearse(lambda: mirror.function(*arguments, **options), strict_r=False) or []
+    if not any(getattr(one, "departure", "") == DIVERGENCE.name for one in warnings):
+        return False
+    try:
+        return not len(helper("lacking_packages")(texts([mirror.package])))
+    except RUnavailable:
+        return False

@@ -172,6 +172,15 @@ set_options <- function(parcel) {
   NULL
 }
 
+# Each is "C", or "" for the locale in which R started.
+set_locale <- function(collation, characters) {
+  if (is.null(state$characters)) state$characters <- Sys.getlocale("LC_CTYPE")
+  Sys.setlocale("LC_CTYPE", if (nzchar(characters)) characters else state$characters)
+  Sys.setlocale("LC_COLLATE", collation)
+  if (!nzchar(collation) && capabilities("ICU")) icuSetCollate(locale = "root")
+  NULL
+}
+
 lacking_packages <- function(names) {
   names[!vapply(names, function(name) nzchar(system.file(package = name)), NA)]
 }

@@ -44,6 +44,7 @@ class SharedState:
     asked: set[str] = field(default_factory=set)
     position: object = None
     options: object = None
+    locale: tuple[str, str] = ("", "")
     attached: list[tuple[str, List]] = field(default_factory=list)
     # The packages that R has yet to attach (True) or to detach, in order.
     packages: list[tuple[str, bool]] = field(default_factory=list)
@@ -84,6 +85,9 @@ def tell_r(variables: dict[str, Any]) -> None:
     if (settings := _read_options(SETTINGS)) != shared.options:
         shared.options = settings
         helper("set_options")(to_r(List(map(get_option, _OPTIONS), _OPTIONS)))
+    if (locale := (SETTINGS.LC_COLLATE, SETTINGS.LC_CTYPE)) != shared.locale:
+        shared.locale = locale
+        helper("set_locale")(*locale)
     figures.tell_panels()
 
 
