@@ -30,6 +30,7 @@ from pyglmr.syntax import Argument, Symbol
 
 # The fields that `step` adds to the fit that it chooses.
 _OF_STEP = ("anova", "keep")
+_signature = cache(inspect.signature)
 
 
 def require_supported(
@@ -139,7 +140,7 @@ def takes(function: Callable[..., Any], passed: Sequence[Passed]) -> bool:
     positional = [code for keyword, code in passed if keyword is None]
     named = {keyword: code for keyword, code in passed if keyword}
     try:
-        inspect.signature(function).bind_partial(*positional, **named)
+        _signature(function).bind_partial(*positional, **named)
     except TypeError:
         return False
     return True

@@ -242,8 +242,9 @@ class CallWriter:
         named = {name: value for name, value in self.values.items() if name.isidentifier()}
         own = self.find_variables(frame) | split_variables(prepared, named, frame)
         shelved = {name: value for name, value in self.values.items() if name not in named}
-        # What has no label of its own cannot be wanted again.
-        own |= {name: shelved.pop(name) for name in list(shelved) if name.startswith(".value")}
+        # What has no label of its own is wanted again only by a fit, whose call R may run again.
+        if not (self.mirror and (self.mirror.in_data or self.mirror.name == "update")):
+            own |= {name: shelved.pop(name) for name in list(shelved) if name.startswith(".value")}
         return give_value(*run(prepared, own or None, frame, shelved=shelved))
 
     def run_quietly(self, tree: Node, seed: Any = None) -> Sexp:

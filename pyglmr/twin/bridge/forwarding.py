@@ -49,8 +49,8 @@ _APPLYING = words("lapply sapply vapply Map mapply do.call map map_dbl map_chr m
 # They read only the columns of a frame, and have nothing in common with R's result.
 _READING_COLUMNS = words("ggplot attach which_columns")
 _SETTING_UP = words("par layout dev.off dev.new graphics.off")
-# They fit models, and call none of the twin's functions.
-_FITTING = words("glm update anova drop1 add1 step step_aic dropterm addterm")
+# They fit models, and change nothing but the random stream.
+_FITTING = words("glm update anova drop1 add1 step step_aic dropterm addterm cv_glm")
 # What a case that pyglmr did not foresee may raise.
 _FAILURES = (Unsupported, TypeError, AttributeError, LookupError, ValueError, ArithmeticError)
 

@@ -150,12 +150,19 @@ def _write_fit(made: ModelCall, data: Any) -> tuple[CallWriter, Call]:
             node = constant(value)
         elif name == "family" and source.startswith("r.") and (own := find_mirror(source[2:])):
             node = name_in_r(own)
+        elif name == "formula" and label and _holds_formula(caller()[0].f_globals[source], value):
+            node = writer.name_value(caller()[0].f_globals[source], label)
         elif name == "na_action" and isinstance(value, str):
             node = Symbol(value)
         else:
             node = writer.write(data if name == "data" else value, name, label)
         written.append(Argument(node, name.replace("_", ".")))
     return writer, Call(name_in_r(mirror), tuple(written))
+
+
+def _holds_formula(variable: object, formula: object) -> bool:
+    """Whether the variable is still the fit that lent its formula, as in `aov(m)`."""
+    return isinstance(variable, Model) and str(variable.formula) == str(formula)
 
 
 def _refit(model: FittedModel) -> Sexp:

@@ -12,6 +12,9 @@ str(days)
 m <- glm(carb ~ wt, poisson, mtcars)
 update(m, control = glm.control(epsilon = 1e-16, trace = TRUE))$iter
 
+by_group <- lm(mpg ~ factor(cyl), mtcars)
+TukeyHSD(aov(by_group))
+
 scores <- predict(m, mtcars[5:1, ])
 scored <- tibble::tibble(scores, row = 5:1)
 scored$scores
@@ -19,7 +22,8 @@ scored$scores
 data(spam, package = "kernlab")
 set.seed(3)
 mail <- spam[sample(4601, 800), c(1:20, 52:58)]
-diverged <- glm(type ~ ., binomial("cloglog"), mail)
+diverged <- glm(type ~ ., binomial("cloglog"), mail, control = list(maxit = 25))
+boot::cv.glm(mail, diverged, K = 2)$delta
 table(fitted(diverged) > 0.5)
 anova(diverged)
 
