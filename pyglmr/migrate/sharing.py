@@ -30,6 +30,14 @@ class Sharing:
         self.has_computed_formulas = any(
             is_call(node, "reformulate") or "~" in (text_of(node) or "") for node in nodes
         )
+        self.given_as_data = {
+            one.value.name
+            for node in nodes
+            if isinstance(node, Call)
+            for one in node.arguments
+            if one.name in ("data", "newdata") and isinstance(one.value, Symbol)
+            if any(is_call(other, "~") for other in node.operands) or one.name == "newdata"
+        }
         # The variables that a promise reads. It may keep their value at any later time.
         self.promised: set[str] = set()
         # How often a variable was changed in place, and on which ground: "owned" or "private".

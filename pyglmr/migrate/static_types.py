@@ -19,6 +19,7 @@ from pyglmr.core.nested import matrix_members
 from pyglmr.core.result import Result
 from pyglmr.core.values import is_frame, unpack
 from pyglmr.syntax import Function
+from pyglmr.twin.expect import are_small
 
 
 class Shape(Enum):
@@ -65,6 +66,8 @@ class Size(IntEnum):
     SUM = 1
     # A count of rows, or a position among them.
     COUNT = 2
+    # The product of two cannot reach it either.
+    SMALL = 3
 
 
 NUMERIC = frozenset({Mode.DOUBLE, Mode.INTEGER, Mode.WHOLE, Mode.NUMBER})
@@ -90,6 +93,44 @@ class Rows:
     provided: frozenset[tuple[int, str]] = frozenset()
 
 
+def count_seen(rows: Hashable) -> int:
+    """How many rows there were when the script was migrated, or 0 if that is not known."""
+    if isinstance(rows, Rows):
+        return rows.seen or count_seen(rows.whole)
+    return rows if isinstance(rows, int) else 0
+
+
+@dataclass(frozen=True, slots=True)
+class Coefficients:
+    """What is known of a fit's coefficients. Where it has none, R gives NA and pandas stops."""
+
+    # The intercept and the terms, if the formula is known.
+    labels: tuple[str, ...] = ()
+    # The variables whose coefficients are named after their levels.
+    coded: frozenset[str] = frozenset()
+    # Each term is one column of numbers, so `labels` are the coefficients' names.
+    is_exact: bool = False
+    # Their standard errors are no NaN: the dispersion is fixed, or there are rows to estimate it.
+    have_errors: bool = False
+    # How many there are at least, with the levels that were seen in the data.
+    count: int = 0
+
+    def may_have(self, key: int | str) -> bool:
+        """Whether nothing shows that there is no coefficient at this position, or of this name."""
+        if isinstance(key, int):
+            return key <= self.count or not self.labels
+        if not self.labels or (key in self.labels and self.coded.isdisjoint(key.split(":"))):
+            return True
+        starts = tuple(label.partition(":")[0] for label in self.labels)
+        return not self.is_exact and key not in self.labels and key.startswith(starts)
+
+    def has_once(self, name: str) -> bool:
+        """`x1` may be both a variable and the level 1 of `x`, of which R picks the first."""
+        starts = {label.partition(":")[0] for label in self.labels}
+        rivals = [one for one in starts if name.startswith(one)]
+        return name == "(Intercept)" or self.is_exact or len(rivals) == 1
+
+
 @dataclass(frozen=True, slots=True)
 class Kind:
     shape: Shape = Shape.VALUE
@@ -113,12 +154,30 @@ class Kind:
     named: bool = False
     # The value may be one of numpy's scalars, which stays an integer beside Python's.
     numpy: bool = field(default=False, kw_only=True)
+    # The number is numpy's, or NA, so Python divides it by zero, and by it, as R does.
+    surely_numpy: bool = field(default=False, kw_only=True)
+    # The number, or the vector's sum, is zero only for degenerate data, as a variance is.
+    nonzero: bool = field(default=False, kw_only=True)
+    # It is as good as `clean` for arithmetic, but not for comparisons: it may hold the NaN of an
+    # overflow, or be the array of objects that numpy makes of a vector and a lone NA.
+    tame: bool = field(default=False, kw_only=True)
+    # A Series of one item, which has a name: see rules/named_items.py.
+    lone: bool = field(default=False, kw_only=True)
+    # The value comes from a statement that is not migrated.
+    awaited: bool = field(default=False, kw_only=True)
+    # For a fit or its summary; and for what has an item, or a row, for each coefficient.
+    coefficients: Coefficients | None = field(default=None, kw_only=True)
+    # For a column: how many distinct values were seen in it.
+    levels: int = field(default=0, kw_only=True)
+    # The value of a number, and the items of a vector of strings, where they are known.
+    number: float | None = field(default=None, kw_only=True)
+    texts: tuple[str, ...] = field(default=(), kw_only=True)
     # If there are any: it has no NA unless one of these columns has, written as in `premises`.
     as_read: frozenset[tuple[int, str]] = field(default=frozenset(), kw_only=True)
     # Values whose `rows` are equal have the same length and labels. It is a `Rows`, a length
     # written out, or a variable's name, which only holds within one expression.
     rows: Hashable = None
-    # For a number: the rows of a vector that has this length.
+    # For a number: the rows of a vector that has this length. For a fit: its coefficients' rows.
     count: Hashable = None
     # For a position: the rows among which it surely lies.
     within: Hashable = None
@@ -185,6 +244,10 @@ class Kind:
     @property
     def is_clean(self) -> bool:
         return self.clean or self.mode in _WITHOUT_NAN
+
+    @property
+    def is_tame(self) -> bool:
+        return self.tame or self.is_clean
 
     @property
     def is_known(self) -> bool:
@@ -277,6 +340,8 @@ class Kind:
 ANY = Kind(Shape.ANY)
 VALUE = Kind()
 GAP = Kind(Shape.GAP)
+# The result of a function that pyglmr lacks, which is therefore none of pyglmr's classes.
+FOREIGN = Kind(Shape.GAP, awaited=True)
 FRAME = Kind(Shape.FRAME)
 PLOT = Kind(Shape.PLOT)
 NULL = Kind(mode=Mode.OTHER)
@@ -321,6 +386,12 @@ def of_items(sources: Sequence[Kind], shape: Shape, mode: Mode, **known: Any) ->
     )
 
 
+def were_as_long(a: Kind, b: Kind) -> bool:
+    """Whether two values had one length in the data that was seen, and one has no labels."""
+    is_array = any(one.bare and one.array and one.flat for one in (a, b))
+    return is_array and count_seen(a.rows) == count_seen(b.rows) > 1
+
+
 def missing_as_read(sources: Sequence[Kind]) -> frozenset[tuple[int, str]]:
     """The `as_read` of what is missing only where one of the sources is."""
     unsure = [kind for kind in sources if not kind.is_known]
@@ -360,13 +431,23 @@ def _join_values(a: Kind, b: Kind) -> Kind:
             closed=all(one.closed or one.complete for one in (a, b)),
             doubtful=a.doubtful | b.doubtful | (a.columns.keys() ^ b.columns.keys()),
             tibble=a.tibble or b.tibble,
+            awaited=a.awaited or b.awaited,
         )
     if shapes <= ATOMIC:
         shape = a.shape if len(shapes) == 1 else Shape.ITEM if shapes == SINGLE else Shape.VECTOR
         flat, bare = a.is_flat and b.is_flat, a.is_bare and b.is_bare
         kind = of_items([a, b], shape, mode, flat=flat, bare=bare, rows=rows)
         extents = a.extents if a.extents == b.extents else None
-        return replace(kind, array=a.is_array and b.is_array, extents=extents)
+        return replace(
+            kind,
+            array=a.is_array and b.is_array,
+            extents=extents,
+            named=a.named and b.named and a.flat == b.flat and shape is Shape.VECTOR,
+            tame=a.is_tame and b.is_tame and not kind.clean,
+            nonzero=a.nonzero and b.nonzero,
+            lone=a.lone and b.lone,
+            coefficients=a.coefficients and b.coefficients and Coefficients(),
+        )
     if shapes == {Shape.LIST}:
         return Kind(Shape.LIST)
     if shapes == {Shape.RESULT} and a.result is b.result:
@@ -379,7 +460,9 @@ def as_column(kind: Kind) -> Kind:
     if kind.shape not in ATOMIC:
         return Kind(Shape.COLUMN, kind.mode) if kind.shape is Shape.VALUE else VALUE
     mode = Mode.DOUBLE if kind.mode is Mode.WHOLE else kind.mode
-    return of_items([kind], Shape.COLUMN, mode, as_read=kind.as_read)
+    return of_items(
+        [kind], Shape.COLUMN, mode, as_read=kind.as_read, tame=kind.tame, levels=kind.levels
+    )
 
 
 def observe_kind(value: Any) -> Kind:
@@ -397,4 +480,7 @@ def _observed_column(column: pd.Series) -> Kind:
     numbers = vector.data if vector.na is None else vector.data[~vector.na]
     # An infinite number soon gives a NaN.
     clean = mode is not Mode.DOUBLE or bool(np.isfinite(numbers).all())
-    return Kind(Shape.COLUMN, mode, clean, present=vector.na is None)
+    size = Size.SMALL if mode is Mode.INTEGER and are_small(numbers) else Size.ANY
+    nonzero = mode in NUMERIC and clean and bool(numbers.sum())
+    kind = Kind(Shape.COLUMN, mode, clean, vector.na is None, size=size, nonzero=nonzero)
+    return replace(kind, levels=len(pd.unique(numbers)))

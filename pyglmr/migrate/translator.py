@@ -15,6 +15,7 @@ from pyglmr.migrate.code import Code, Untranslatable, comment, drop_stray_names,
 from pyglmr.migrate.comments import Comments
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.inference import Readings
+from pyglmr.migrate.inference.gaps import kind_after_gap
 from pyglmr.migrate.library import mirrored
 from pyglmr.migrate.locales import changes_language_of_dates, find_locale_options
 from pyglmr.migrate.naming import Names
@@ -305,11 +306,7 @@ class Translator:
     def describe_gap(self, node: Node, refusal: Untranslatable) -> Gap:
         source = self.program.source(node) or deparse(node)
         names = called_functions(node)
-        missing = [
-            name
-            for name in names
-            if not (is_known_function(name) or self.kind_of(name) or self.names.assignments[name])
-        ]
+        missing = list(filter(self._is_missing, names))
         reason = name_the_rest(refusal.reason, missing)
         line = node.span.line or (self._statement or node).span.line
         return Gap(line, source, reason, advice_for([refusal.subject, *names]))
@@ -321,7 +318,7 @@ class Translator:
                     return
         self.findings.gaps.append(gap := self.describe_gap(node, refusal))
         changed = assigned_variables(node) + ([sink] if isinstance(sink, str) else [])
-        targets = [self.bind(name, GAP) for name in changed]
+        targets = [self.bind(name, self._kind_after_gap(node, name)) for name in changed]
         for part in own_nodes(node):
             if name := target_of(part, ("<<-",)):
                 targets.append(self.bind(name, GAP, self.outer_owner(name)))
@@ -334,6 +331,19 @@ class Translator:
         )
         if start and sink in RETURNS:
             self.lines.append(f"return {targets[0]}")
+
+    def _kind_after_gap(self, statement: Node, name: str) -> Kind:
+        if self.bridging:
+            return GAP
+        data = self.names.sharing.given_as_data
+        return kind_after_gap(statement, name, self.kind_of(name), data, self._is_missing)
+
+    def _is_missing(self, function: str) -> bool:
+        return not (
+            is_known_function(function)
+            or self.kind_of(function)
+            or self.names.assignments[function]
+        )
 
     @property
     def home(self) -> StaticScope:

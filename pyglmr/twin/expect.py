@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.vectors.coercion import INTEGER_MAX
 from pyglmr.core.catalogue import exported
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.values import unpack
+from pyglmr.core.vector import Array
 
 _HELD = {"integer": "numbers", "double": "numbers", "character": "text", "logical": "logicals"}
 _NOT_FINITE = "holds NaN or Inf"
+_LARGEST_SMALL = math.isqrt(INTEGER_MAX)
 
 
 @exported()
@@ -23,13 +27,15 @@ def expect(
     text: Sequence[str] = (),
     logicals: Sequence[str] = (),
     complete: Sequence[str] = (),
+    small: Sequence[str] = (),
     finite: bool = False,
     min_rows: int = 0,
     min_columns: int = 0,
 ) -> pd.DataFrame:
     """Check that these columns hold finite numbers, text or logicals, or NA, and return `data`.
 
-    Python's operators then mean on them what R's do. The `complete` columns must have no NA.
+    Python's operators then mean on them what R's do. The `complete` columns must have no NA,
+    and the `small` ones no integer whose square would overflow in R.
     With `finite`, no column may hold NaN or Inf. The frame must be at least as large as the minima.
     """
     for what, least, count in zip(
@@ -40,6 +46,10 @@ def expect(
     for name in complete:
         if name in data.columns and (gaps := unpack(data[name]).missing).any():
             _refuse(f"the column '{name}' had no NA", f"has one in row {gaps.argmax() + 1}")
+    for name in small:
+        vector = unpack(data[name] if name in data.columns else None)
+        if vector.kind == "integer" and not are_small(vector.data):
+            _refuse(f"the column '{name}' had no integer beyond {_LARGEST_SMALL}", "has one")
     for name in data.columns if finite else ():
         if (held := _describe_column(data, name)) == _NOT_FINITE:
             _refuse(f"the column '{name}' held finite values", held)
@@ -48,6 +58,11 @@ def expect(
             if (held := _describe_column(data, name)) not in (f"holds {wanted}", None):
                 _refuse(f"the column '{name}' held {wanted}", held)
     return data
+
+
+def are_small(integers: Array) -> bool:
+    """Whether the product of any two is still one of R's integers."""
+    return bool((np.abs(integers) <= _LARGEST_SMALL).all())
 
 
 def _refuse(before: str, now: str | None) -> None:

@@ -95,6 +95,32 @@ d$<column>[<test>] <- <item>; d
 d$sgap[<test>] <- "z"; d$ngap[<test>] <- 0.5; d
 d$xgap <- d$xgap / 2; d$xgap[is.na(d$xgap)] <- <number>; d$xgap
 d[, "new"] <- <item>; d
+d[order(-d$<numbers>), ]; d[<one>, ]; d[<columns>, ]; d[-<columns>, ]; d[-<one>, ]; d[13, ]
+d[<whole>, "<column>"]; d[<whole>, c("s", "xgap")]; d$<column>[<one>]; d[<one>, "<column>"]
+k <- c("y", "<column>"); d[, k]; d[k]; d[, !(names(d) %in% k)]; d[!names(d) %in% c("n", "z")]$x
+d$<column>[which.max(d$<numbers>)]; d[which.min(d$<numbers>), ]; d$s[3] == "a"; d$n[4] * 50000L
+k <- sample(12, 5); d[k, ]; d[-k, ]; d$k <- 12:1; d$j <- rep(c("a", "b"), each = 6); d$i <- 1:2; d
+v <- d$<column>; v[<whole>]; v <- d$x * 2; v[<whole>]; v <- seq(0.1, 1.2, 0.1); v[<whole>] > 1
+b <- coef(<fit>); <b>; <b> <op> <b>; <number> <op> <b>; exp(<b>) / (1 + exp(<b>)); -<b> <op> 2
+b <- coef(<fit>); u <- <b>; w <- <b>; u <op> w; u > w; u > 0 & w < 1; c(u, w); paste(u); -u; u / 0
+b <- coef(<fit>); v <- <b> + <b> * <along>; v; exp(v) / (1 + exp(v)); v > 0; 1 - v; v / <b>
+b <- coef(<fit>); unname(<b>) <op> 2; as.numeric(<b> + 1) * 2; b[["n"]]; b[-1]; b[2:3]; b[c(3, 1)]
+b <- coef(<fit>); b[9]; b["s"]; b["z"]; as.numeric(b)[2] * 2; exp(b)[2]; b[[2]] / b[[3]]
+b <- coef(<fit>); if (b[1] > 0 || b[2] > 0) 1 else 2; sapply(1:2, function(i) b[i] * 2)
+s <- coef(summary(<fit>)); s[, <i>]; s[, "Estimate"] / s[, 2]; s[2, ]; s["n", ]; s["n", <i>] < 1
+m <- <fit>; s <- sqrt(diag(vcov(m))); coef(m) / s; coef(m) + qnorm(0.975) * s; s[2]; vcov(m)[1, ]
+k <- confint.default(<fit>); k[2, 1] < 0; k["n", "2.5 %"]; exp(k)[2, ]; k[, 1]; k[3, 2] * 2
+m <- <fit>; p <- fitted(m); p[<one>]; p[<rows>]; p[p > 0.5]; p - d$y[1]; hatvalues(m) > 1
+m <- lm(x ~ n + I(y^2) + s, d, weights = y + 1); d$y - fitted(m); d$p <- c(fitted(m)); d
+e <- d[, 1:3]; row.names(e) <- 12:1; e$p <- fitted(lm(x ~ n, d)); e
+m <- <fit>; deviance(m) / summary(m)$sigma; sum(resid(m)^2) / (nrow(d) - 2); 1 / sd(d$<numbers>)
+a <- anova(lm(x ~ n, d), lm(x ~ n + y, d)); a$RSS; a$Pr; a$Df[1]; a[2, "Pr(>F)"]; a$F; a$RSS[2] / 2
+u <- c(1, 3, 2, 5); w <- c(2, 1, 4, 4); m <- lm(u ~ w); u - fitted(m); (u - mean(u))^2 / var(u)
+p <- ifelse(predict(<fit>, d) > 0.5, "a", "b"); d$f <- factor(d$<column>); p == d$f; d$f != d$s
+p <- rep(c("a", "b"), 6); f <- factor(d$s); p == f; f != p; p == d$sgap; (1:12) * d$<numbers>
+d$<numbers> <op> d$<numbers>; d$y * d$y + d$y; (d$x - mean(d$<numbers>)) / sd(d$x); sqrt(d$x^2) > 1
+o <- optim(c(0, 0), function(b) sum((d$x - b[1] - b[2] * d$y)^2)); round(o$par[2], 2) * 2
+e <- expand.grid(a = 1:2, b = c("u", "v")); e$k <- c(3, 1, 2, 5); e$k[e$b == "u"]; e$a * e$k
 v <- <rows>; v; v / 2; sum(<rows>); c(1, <rows>); paste(c(<rows>, 99999:100000))
 """.strip().split("\n")
 CHOICES = {
@@ -113,6 +139,13 @@ CHOICES = {
     "number": ["0", "0.5", "100000", "2"],
     "item": ["0", "1.5", "2L", "TRUE", "'a'", "NA", "NaN"],
     "start": ["NULL", "c()", "numeric(2)", "rep(NA, 3)", "character(3)", "1:3", "c(a = 1)", "d$x"],
+    "fit": [
+        *("lm(x ~ n + y, d)", "lm(x ~ n + I(2 * n) + y, d)", "lm(x ~ n + s, d)"),
+        *("lm(x ~ n + xgap, d)", "lm(y ~ n + I(x^2), d, weights = y + 1)", "lm(x ~ n * y, d)"),
+    ],
+    "b": ["b[1]", "b[2]", "b[3]", "b['n']", "b['(Intercept)']"],
+    "op": list("+-*/"),
+    "along": ["d$x", "d$xgap", "c(1, 2)", "3", "d$x[d$x > 9]", "c(k = 1)", "seq(0, 1, 0.5)"],
     "turns": ["1:3", "c(1, 4)", "3:1", "seq_len(2)"],
     "value": ["i", "i / 2", "paste0('a', i)", "NA", "i > 1", "c(k = 2)", "0 / 0"],
 }

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -58,7 +58,7 @@ def operate_on_numbers(symbol: str, e1: Any, e2: Any) -> Any:
     return Integer(result) if max(abs(x), abs(y), abs(result)) <= INTEGER_MAX else None
 
 
-def is_plain_doubles(x: Any) -> bool:
+def is_plain_doubles(x: object) -> TypeGuard[Array]:
     """Whether it is numpy's vector or matrix of several doubles: it has no NA and no label."""
     return type(x) is np.ndarray and x.dtype is _DOUBLE and x.size > 1
 

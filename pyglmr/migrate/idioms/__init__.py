@@ -9,6 +9,7 @@ from pyglmr.migrate.code import Code
 from pyglmr.migrate.idioms.matching import Idiom, Site
 from pyglmr.migrate.idioms.table import CHANGES, VALUES
 from pyglmr.migrate.rules.assignments import ASSIGNMENT_IDIOMS
+from pyglmr.migrate.rules.named_items import NamedItem, as_scalar
 from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, Translator
 from pyglmr.syntax import Call, walk
 
@@ -32,7 +33,12 @@ def _put_first(head: str, idioms: list[Idiom]) -> Callable[[Translator, Call], C
         site.rely()
         # The general rule knows what the value is, and the idiom how Python holds it.
         kind = idiom.gives(site, translate_generally(t, node).kind)
-        return Code(site.fill(idiom), kind, idiom.binding)
+        if idiom.alone:
+            alone = Code(site.fill(idiom.alone), as_scalar(kind))
+            return NamedItem(site.fill(idiom.python), kind, alone=alone)
+        # An idiom may come down to one of its words.
+        word = site.codes.get(idiom.python.strip("{}"))
+        return Code(site.fill(idiom.python), kind, word.binding if word else idiom.binding)
 
     return translate
 

@@ -10,6 +10,7 @@ from functools import cached_property
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code
 from pyglmr.migrate.rules import ownership
+from pyglmr.migrate.rules.functions import DOTS
 from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import Translator
 from pyglmr.syntax import Call, Function, Node, Symbol, parse_expression
@@ -29,6 +30,8 @@ class Idiom:
     # the variable, from what it held.
     gives: Callable[[Site, Kind], Kind] = lambda site, kind: kind
     binding: Binding = Binding.ATOM
+    # Where the value is a Series of one item: the Python for that item alone.
+    alone: str | None = None
     # What an assignment needs of its variable, which is copied first if it lacks that.
     needs: ownership.Ground | None = "private"
 
@@ -82,7 +85,7 @@ class Site:
             return pattern is node
         node = strip_brackets(node, "({")
         if isinstance(pattern, Symbol) and pattern.name in WORDS:
-            return self.nodes.setdefault(pattern.name, node) == node
+            return node != DOTS and self.nodes.setdefault(pattern.name, node) == node
         if isinstance(pattern, Function):
             if not isinstance(node, Function) or len(node.parameters) != 1:
                 return False
@@ -109,12 +112,12 @@ class Site:
         for check in self.checks:
             check()
 
-    def fill(self, idiom: Idiom) -> str:
+    def fill(self, python: str) -> str:
         def code_of(found: re.Match[str]) -> str:
             code = self.codes[found[1]]
             return (code.atom if found[2] else code.text) + found[2]
 
-        return re.sub(r"\{([A-Z_]+)\}([.\[]?)", code_of, idiom.python)
+        return re.sub(r"\{([A-Z_]+)\}([.\[]?)", code_of, python)
 
     def write_change(self, idiom: Idiom) -> None:
         name, held = root(self.node.operands[0]) or "", next(iter(self.codes.values())).kind
@@ -122,5 +125,5 @@ class Site:
             private = ownership.prepare_change(self.t, name, held, idiom.needs)
         else:
             private = ownership.holds(self.t, name, "private")
-        self.t.lines += self.fill(idiom).split("\n")
+        self.t.lines += self.fill(idiom.python).split("\n")
         self.t.bind(name, replace(idiom.gives(self, held), owned=True, private=private))

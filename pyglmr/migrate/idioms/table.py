@@ -8,6 +8,7 @@ from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code
 from pyglmr.migrate.idioms import words  # noqa: F401
 from pyglmr.migrate.idioms.matching import Idiom, Site
+from pyglmr.migrate.inference.frames import drop_columns, pick_columns
 from pyglmr.migrate.inference.indexing import Place, kind_after_replacement, with_item
 from pyglmr.migrate.rules import ownership
 from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Shape
@@ -76,8 +77,9 @@ def _after_renaming(site: Site, held: Kind) -> Kind:
 
 
 def _cell(site: Site, kind: Kind) -> Kind:
-    is_count = site.subject.shape is Shape.TABLE
-    return replace(static_types.COUNT if is_count else static_types.REAL, numpy=True)
+    if site.subject.shape is Shape.TABLE:
+        return replace(static_types.COUNT, numpy=True)
+    return _item(site, kind)
 
 
 def _count(site: Site, kind: Kind) -> Kind:
@@ -85,7 +87,54 @@ def _count(site: Site, kind: Kind) -> Kind:
 
 
 def _item(site: Site, kind: Kind) -> Kind:
-    return replace(site.subject.item(), within=None, numpy=True)
+    subject = site.subject
+    is_number, nonzero = subject.mode is not Mode.TEXT, bool(subject.coefficients)
+    item = replace(subject.item(), within=None, nonzero=nonzero, as_read=subject.as_read)
+    return replace(item, numpy=is_number, surely_numpy=is_number, tame=subject.tame)
+
+
+def _named_items(site: Site, kind: Kind) -> Kind:
+    """Some of the subject's items, in a Series that has their names."""
+    subject = site.subject
+    items = static_types.of_items([subject], Shape.VECTOR, subject.mode, tame=subject.tame)
+    return replace(items, flat=True, array=True, named=True, as_read=subject.as_read)
+
+
+def _named_item(site: Site, kind: Kind) -> Kind:
+    return replace(_named_items(site, kind), lone=True, nonzero=bool(site.subject.coefficients))
+
+
+def _for_each_coefficient(site: Site, kind: Kind) -> Kind:
+    return replace(_named_items(site, kind), coefficients=site.subject.coefficients, rows=kind.rows)
+
+
+def _has_several_coefficients(site: Site) -> bool:
+    """A column of a matrix of one row has no name."""
+    return bool(site.subject.coefficients and len(site.subject.coefficients.labels) > 1)
+
+
+def _is_of_coefficients(site: Site) -> bool:
+    """Their matrices have two columns or more, but for the `vcov` of one."""
+    return bool(site.subject.coefficients and (site.subject.present or not site.subject.count))
+
+
+def _some_items(site: Site, kind: Kind) -> Kind:
+    """What a mask keeps of the subject is held as the subject is."""
+    subject = site.subject
+    items = static_types.of_items([subject], subject.shape, subject.mode, as_read=subject.as_read)
+    return replace(items, flat=True, array=True, bare=subject.bare)
+
+
+def _number(site: Site, kind: Kind) -> Kind:
+    return site.codes["LONE"].kind
+
+
+def _named_columns(site: Site, kind: Kind) -> Kind:
+    return pick_columns(site.subject, site.codes["NAMES"].kind.texts)
+
+
+def _other_columns(site: Site, kind: Kind) -> Kind:
+    return drop_columns(site.subject, site.codes["EXCLUDED"].kind.texts)
 
 
 def _column(site: Site, kind: Kind) -> Kind:
@@ -138,8 +187,19 @@ VALUES = [
         '{FRAME}.sort_values({COLUMN}, kind="stable")',
         _is_of_numbers,
     ),
+    *(
+        Idiom(
+            f"FRAME[order({key}), ]",
+            '{FRAME}.sort_values({COLUMN}, ascending=False, kind="stable")',
+            _is_of_numbers,
+        )
+        for key in ("-FRAME$COLUMN", "FRAME$COLUMN, decreasing = TRUE")
+    ),
     Idiom("FRAME[which(TEST), ]", "{FRAME}[{TEST}]", gives=_some_rows),
     Idiom("FRAME[ROWS, ]", "{FRAME}.iloc[{ROWS}]", gives=_some_rows),
+    Idiom("FRAME[AT, ]", "{FRAME}.iloc[[{AT}]]", gives=_some_rows),
+    Idiom("FRAME[SOME, ]", "{FRAME}.iloc[{SOME}]", gives=_some_rows),
+    Idiom("FRAME[-UNWANTED, ]", "{FRAME}.drop({FRAME}.index[{UNWANTED}])"),
     Idiom("FRAME[ROWS, COLUMNS]", "{FRAME}.iloc[{ROWS}, {COLUMNS}]"),
     Idiom(
         "KNOWN_FRAME[ROWS, ONE_COLUMN]", "{KNOWN_FRAME}.iloc[{ROWS}, {ONE_COLUMN}]", gives=_column
@@ -150,7 +210,9 @@ VALUES = [
     Idiom("FRAME[-PARTITION, ]", "{FRAME}.drop({FRAME}.index[{PARTITION} - 1])"),
     Idiom("FRAME[MASK, ]", "{FRAME}[{MASK}]", gives=_some_rows),
     Idiom("FRAME[MASK, COLUMNS]", "{FRAME}[{MASK}].iloc[:, {COLUMNS}]"),
+    Idiom("FRAME[MASK, NAMES]", "{FRAME}.loc[{MASK}, {NAMES}]"),
     # Items of a column.
+    Idiom("FRAME[MASK, COLUMN_NAME]", "{FRAME}.loc[{MASK}, {COLUMN_NAME}]", gives=_column),
     Idiom("ANY_FRAME$COLUMN[MASK]", "{ANY_FRAME}.loc[{MASK}, {COLUMN}]", _is_no_tibble, _column),
     Idiom(
         "ANY_FRAME$COLUMN[DRAWN]", "{ANY_FRAME}[{COLUMN}].iloc[{DRAWN} - 1]", _is_no_tibble, _column
@@ -160,6 +222,18 @@ VALUES = [
         "KNOWN_FRAME[, COLUMN_NAME]",
         "{KNOWN_FRAME}[{COLUMN_NAME}]",
         _is_no_tibble,
+    ),
+    *(
+        idiom
+        for comma in (", ", "")
+        for idiom in (
+            Idiom(f"ANY_FRAME[{comma}NAMES]", "{ANY_FRAME}[{NAMES}]", gives=_named_columns),
+            Idiom(
+                f"KNOWN_FRAME[{comma}!names(KNOWN_FRAME) %in% EXCLUDED]",
+                "{KNOWN_FRAME}.loc[:, ~{KNOWN_FRAME}.columns.isin({EXCLUDED})]",
+                gives=_other_columns,
+            ),
+        )
     ),
     Idiom("KNOWN_FRAME[, ONE_COLUMN]", "{KNOWN_FRAME}.iloc[:, {ONE_COLUMN}]"),
     Idiom("KNOWN_FRAME[, COLUMNS]", "{KNOWN_FRAME}.iloc[:, {COLUMNS}]"),
@@ -185,6 +259,22 @@ VALUES = [
     Idiom("GRID[I, J]", "{GRID}.iloc[{I}, {J}]", gives=_cell),
     Idiom("GRID[ROW_LABEL, COLUMN_LABEL]", "{GRID}.loc[{ROW_LABEL}, {COLUMN_LABEL}]", gives=_cell),
     Idiom("GRID[I, COLUMN_LABEL]", "{GRID}[{COLUMN_LABEL}].iloc[{I}]", gives=_cell),
+    Idiom("GRID[ROW_LABEL, J]", "{GRID}.loc[{ROW_LABEL}].iloc[{J}]", gives=_cell),
+    # A Series that has a name would pass for a column, whose items have none.
+    *(
+        Idiom(f"GRID[{place}]", f"{{GRID}}{python}.rename(None)", when, gives)
+        for place, python, when, gives in (
+            (", J", ".iloc[:, {J}]", _has_several_coefficients, _for_each_coefficient),
+            (
+                ", COLUMN_LABEL",
+                "[{COLUMN_LABEL}]",
+                _has_several_coefficients,
+                _for_each_coefficient,
+            ),
+            ("I, ", ".iloc[{I}]", _is_of_coefficients, _named_items),
+            ("ROW_LABEL, ", ".loc[{ROW_LABEL}]", _is_of_coefficients, _named_items),
+        )
+    ),
     Idiom("sum(GRID[I, ])", "{GRID}.iloc[{I}].sum()", _is_of_counts, _count),
     Idiom("sum(GRID[, J])", "{GRID}.iloc[:, {J}].sum()", _is_of_counts, _count),
     Idiom("sum(GRID[I, SEVERAL])", "{GRID}.iloc[{I}, {SEVERAL}].sum()", _is_of_counts, _count),
@@ -193,8 +283,23 @@ VALUES = [
     Idiom("ARRAY[AT]", "{ARRAY}[{AT}]", gives=_item),
     Idiom("NUMBERS[AT]", "{NUMBERS}[{AT}]", gives=_item),
     Idiom("ARRAY[AT_ROW, AT_COLUMN]", "{ARRAY}[{AT_ROW}, {AT_COLUMN}]", gives=_item),
-    Idiom("ANY_FRAME$COLUMN[AT]", "{ANY_FRAME}[{COLUMN}].iloc[{AT}]", _is_of_numbers, _item),
-    Idiom("ESTIMATES[[I]]", "{ESTIMATES}.iloc[{I}]", gives=_item),
+    Idiom("SOME_FRAME$READ_COLUMN[AT]", "{SOME_FRAME}[{READ_COLUMN}].iloc[{AT}]", gives=_item),
+    Idiom("SOME_FRAME[AT, READ_NAME]", "{SOME_FRAME}[{READ_NAME}].iloc[{AT}]", gives=_item),
+    # Items of a vector.
+    Idiom("NAMED[[I]]", "{NAMED}.iloc[{I}]", gives=_item),
+    Idiom("NAMED[[COEFFICIENT]]", "{NAMED}[{COEFFICIENT}]", gives=_item),
+    Idiom("NAMED[AT]", "{NAMED}.iloc[[{AT}]]", gives=_named_item, alone="{NAMED}.iloc[{AT}]"),
+    Idiom(
+        "NAMED[COEFFICIENT]",
+        "{NAMED}[[{COEFFICIENT}]]",
+        gives=_named_item,
+        alone="{NAMED}[{COEFFICIENT}]",
+    ),
+    Idiom("NAMED[SOME]", "{NAMED}.iloc[{SOME}]", gives=_named_items),
+    Idiom("NAMED[-1]", "{NAMED}.iloc[1:]", gives=_named_items),
+    Idiom("NAMED[MASK]", "{NAMED}[{MASK}]", gives=_named_items),
+    Idiom("VECTOR[MASK]", "{VECTOR}[{MASK}]", gives=_some_items),
+    *(Idiom(f"{name}(LONE)", "{LONE}", gives=_number) for name in ("as.numeric", "unname")),
     Idiom("LIST[[I]]", "{LIST}[{I}]"),
     Idiom(
         "ifelse(FLAG, YES, NO)",

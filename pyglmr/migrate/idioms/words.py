@@ -11,13 +11,18 @@ from pyglmr.migrate.idioms.matching import WORDS, Site
 from pyglmr.migrate.inference.indexing import is_inside, written_positions
 from pyglmr.migrate.rules import ownership
 from pyglmr.migrate.rules.conditions import row_filter
+from pyglmr.migrate.rules.named_items import without_name
 from pyglmr.migrate.rules.sequences import is_whole, literal_vector, range_bounds, shifted
 from pyglmr.migrate.rules.values import column
-from pyglmr.migrate.static_types import NUMERIC, STRING, Kind, Mode, Shape, Sign
+from pyglmr.migrate.static_types import NUMERIC, PLAIN, STRING, Kind, Mode, Shape, Sign, count_seen
 from pyglmr.migrate.translator import Translator, rule
 from pyglmr.syntax import Call, Constant, Node, Symbol
-from pyglmr.syntax.queries import label, strip_brackets, text_of
+from pyglmr.syntax.queries import label, strip_brackets, text_of, texts_in
 
+_MOST_LISTED = 6
+_STATISTICS = frozenset(
+    ["Estimate", "Std. Error", "z value", "t value", "Pr(>|z|)", "Pr(>|t|)", "2.5 %", "97.5 %"]
+)
 _DOUBLES = (Mode.DOUBLE, Mode.WHOLE)
 
 
@@ -70,10 +75,38 @@ def _column(site: Site, node: Node) -> Code | None:
     return Code(string(name), replace(STRING, text=name))
 
 
+@rule(WORDS, "READ_COLUMN")
+def _read_column(site: Site, node: Node) -> Code | None:
+    """A column of numbers, or of text with no NA, whose items pandas gives as R does."""
+    frame, name = next(iter(site.codes.values())), label(node)
+    if name not in frame.kind.columns or frame.kind.tibble or (code := _column(site, node)) is None:
+        return None
+    kind = site.subject
+    _trust(site, Code("", kind))
+    if kind.mode is Mode.TEXT and not kind.present:
+        site.checks.append(lambda: site.t.readings.rely_on_complete(kind))
+    is_text = kind.mode is Mode.TEXT and (kind.present or kind.as_read)
+    return code if (kind.mode in NUMERIC or is_text) and not kind.may_be_logical else None
+
+
+@rule(WORDS, "READ_NAME")
+def _read_name(site: Site, node: Node) -> Code | None:
+    """The same, as a string."""
+    return _read_column(site, node) if text_of(node) else None
+
+
+@rule(WORDS, "SOME_FRAME")
+def _some_frame(site: Site, node: Node) -> Code | None:
+    """Any frame, in a variable or not."""
+    code = site.translate(node)
+    return code if code.kind.shape is Shape.FRAME else None
+
+
 @rule(WORDS, "COLUMN_NAME")
 def _column_name(site: Site, node: Node) -> Code | None:
     """The same, as a string."""
-    return _column(site, node) if site.subject.has(text_of(node) or "") else None
+    frame = next(iter(site.codes.values())).kind
+    return _column(site, node) if frame.has(text_of(node) or "") else None
 
 
 def _as_index(positions: list[int], as_slice: bool = True) -> str:
@@ -153,7 +186,8 @@ def _drawn(site: Site, node: Node) -> Code | None:
     if (code := _variable(site, node, lambda kind: kind.distinct and kind.bare)) is None:
         return None
     kind = code.kind
-    if kind.within is None or kind.within != site.subject.rows:
+    is_counted = isinstance(kind.within, int) and _has_rows(site, site.subject.rows, kind.within)
+    if kind.within is None or not (kind.within == site.subject.rows or is_counted):
         return None
     if isinstance(kind.rows, int):
         return code if kind.rows > 1 else None
@@ -179,14 +213,10 @@ def _lined_up(site: Site, code: Code) -> Code | None:
     _trust(site, code)
     whole = getattr(kind.rows, "whole", None) or kind.rows
     # R would recycle a condition that is no longer as long as it was, where Python stops.
-    was_as_long = _count_seen(rows) == _count_seen(whole) > 1
+    was_as_long = count_seen(rows) == count_seen(whole) > 1
     is_checked = was_as_long and kind.is_bare | site.subject.is_bare
     is_checked &= not site.t.names.expects_error
     return code if rows in (kind.rows, whole) or is_checked else None
-
-
-def _count_seen(rows: Hashable) -> int:
-    return rows if isinstance(rows, int) else getattr(rows, "seen", 0)
 
 
 @rule(WORDS, "MASK")
@@ -221,25 +251,66 @@ def _is_array(kind: Kind) -> bool:
 
 @rule(WORDS, "NUMBERS")
 def _numbers(site: Site, node: Node) -> Code | None:
-    """A variable that holds an array of numbers, in which no NaN stands beside an NA."""
-    code = _variable(site, node, lambda kind: _is_array(kind) and kind.mode in NUMERIC)
-    if code is None or code.kind.may_be_logical:
+    """An array of numbers, in which no NaN stands beside an NA."""
+    kind = (code := site.translate(node)).kind
+    if not (_is_array(kind) and kind.mode in NUMERIC) or kind.may_be_logical:
         return None
     _trust(site, code)
-    return code if code.kind.present or (code.kind.is_clean and code.kind.flat) else None
+    return code if kind.present or (kind.is_clean and kind.flat) else None
 
 
 def _position(site: Site, node: Node, rows: Hashable) -> Code | None:
     code = site.translate(node)
-    if not (is_whole(code.kind) and is_inside(code.kind, rows)):
+    if not is_whole(code.kind):
         return None
+    first, last = code.kind.bounds or (0, 0)
+    if not (is_inside(code.kind, rows) or (first > 0 and _reaches(site, rows, last))):
+        return None
+    _trust(site, code)
     return Code(shifted(code, node, site.t, -1), code.kind)
+
+
+def _reaches(site: Site, rows: Hashable, position: int) -> bool:
+    """Whether there was an item there. If it is gone, R gives NA and Python stops."""
+    if _has_rows(site, rows, position):
+        return True
+    coefficients = site.subject.coefficients
+    was_there = coefficients.may_have(position) if coefficients else count_seen(rows) >= position
+    return was_there and not site.t.names.expects_error
 
 
 @rule(WORDS, "AT")
 def _at(site: Site, node: Node) -> Code | None:
-    """A position that is surely inside the subject, which is no matrix."""
-    return _position(site, node, site.subject.rows) if site.subject.is_flat else None
+    """A position inside the subject, which is no matrix."""
+    is_flat = site.subject.is_flat or site.subject.shape is Shape.FRAME
+    return _position(site, node, site.subject.rows) if is_flat else None
+
+
+@rule(WORDS, "SOME")
+def _some(site: Site, node: Node) -> Code | None:
+    """Several distinct positions inside the subject, written out."""
+    positions, subject = _distinct_positions(node), site.subject
+    if len(positions) < 2 or not _reaches(site, subject.rows, max(positions)):
+        return None
+    # A slice would not fail on a vector that is too short.
+    is_counted = bool(subject.coefficients and subject.coefficients.is_exact)
+    is_counted |= site.t.readings.has_rows(subject.rows, max(positions), only_asking=True)
+    index = _as_index(positions, as_slice=is_counted)
+    if ":" in index or len(positions) <= _MOST_LISTED:
+        return Code(index)
+    is_run = ":" in _as_index(positions) and site.t.names.is_free("range")
+    return (
+        Code(f"range({positions[0] - 1}, {positions[-1]})".replace("(0, ", "(")) if is_run else None
+    )
+
+
+@rule(WORDS, "UNWANTED")
+def _unwanted(site: Site, node: Node) -> Code | None:
+    """Positions of rows that the frame has, written out."""
+    positions = _distinct_positions(node)
+    if not positions or not _has_rows(site, site.subject.rows, max(positions)):
+        return None
+    return Code(_as_index(positions))
 
 
 @rule(WORDS, "AT_ROW")
@@ -269,11 +340,38 @@ def _list(site: Site, node: Node) -> Code | None:
     return code if is_plain and not site.t.names.expects_error else None
 
 
-@rule(WORDS, "ESTIMATES")
-def _estimates(site: Site, node: Node) -> Code | None:
-    """A fit's coefficients. Past their end, R and pandas both stop."""
+@rule(WORDS, "NAMED")
+def _named(site: Site, node: Node) -> Code | None:
+    """A vector of doubles that has names, such as a fit's coefficients or its predictions."""
     code = site.translate(node)
-    return code if code.kind.named and code.kind.flat and not site.t.names.expects_error else None
+    is_named = code.kind.named and code.kind.flat and code.kind.mode is Mode.DOUBLE
+    return code if is_named and not site.t.names.expects_error else None
+
+
+@rule(WORDS, "LONE")
+def _lone(site: Site, node: Node) -> Code | None:
+    """One item of such a vector. It is written without its name."""
+    code = site.translate(node)
+    return without_name(code) if code.kind.lone and code.kind.mode is Mode.DOUBLE else None
+
+
+@rule(WORDS, "COEFFICIENT")
+def _coefficient(site: Site, node: Node) -> Code | None:
+    """A string that names one of a fit's coefficients, for all that its formula tells."""
+    known, name = site.subject.coefficients, text_of(node)
+    is_there = known and name and known.may_have(name) and known.has_once(name)
+    return site.translate(node) if is_there else None
+
+
+@rule(WORDS, "VECTOR")
+def _vector(site: Site, node: Node) -> Code | None:
+    """A variable that holds a column, or an array with no names."""
+
+    def is_nameless(kind: Kind) -> bool:
+        is_plain = kind.mode in PLAIN | {Mode.FACTOR} and not kind.may_be_logical
+        return is_plain and (kind.shape is Shape.COLUMN or (_is_array(kind) and kind.flat))
+
+    return _variable(site, node, is_nameless)
 
 
 @rule(WORDS, "I", "J")
@@ -299,10 +397,38 @@ def _several(site: Site, node: Node) -> Code | None:
     return Code(_as_index(positions, as_slice=False)) if len(positions) > 1 else None
 
 
-@rule(WORDS, "ROW_LABEL", "COLUMN_LABEL")
+@rule(WORDS, "ROW_LABEL")
+def _row_label(site: Site, node: Node) -> Code | None:
+    """A string, for a table or a fit's coefficients: the labels of another matrix may repeat."""
+    return _label(site, node) if site.subject.shape is Shape.TABLE else _coefficient(site, node)
+
+
+@rule(WORDS, "COLUMN_LABEL")
 def _label(site: Site, node: Node) -> Code | None:
-    """A string, for a table: the labels of a matrix may repeat."""
-    return site.translate(node) if text_of(node) and site.subject.shape is Shape.TABLE else None
+    """The same for a column. Those of `vcov` are named after the coefficients too."""
+    name, known = text_of(node), site.subject.coefficients
+    is_unique = site.subject.shape is Shape.TABLE or (
+        known and name and (name in _STATISTICS or known.has_once(name))
+    )
+    return site.translate(node) if name and is_unique else None
+
+
+@rule(WORDS, "NAMES")
+def _names(site: Site, node: Node) -> Code | None:
+    """Two or more distinct names of the frame's columns, written out or in a variable."""
+    code = literal_vector(site.t, node) or site.translate(node)
+    names = texts_in(node) or code.kind.texts
+    is_known = len(set(names)) == len(names) > 1 and all(map(site.subject.has, names))
+    return replace(code, kind=replace(code.kind, texts=tuple(names))) if is_known else None
+
+
+@rule(WORDS, "EXCLUDED")
+def _excluded(site: Site, node: Node) -> Code | None:
+    """Strings, which leave two of the frame's columns at least."""
+    code = literal_vector(site.t, node) or site.translate(node)
+    names = texts_in(node) or code.kind.texts
+    is_wide = names and len(site.subject.columns.keys() - set(names)) > 1
+    return replace(code, kind=replace(code.kind, texts=tuple(names))) if is_wide else None
 
 
 @rule(WORDS, "ITEM")

@@ -23,6 +23,8 @@ class CallInfo:
     subject: str | None = None
     # Whether the script may set the option `na.action`.
     sets_na_action: bool = True
+    # What the script's variable of that name holds, where no column may hide it.
+    variable: Callable[[str], Kind | None] = lambda name: None
 
     @property
     def all(self) -> list[Kind]:

@@ -13,6 +13,8 @@ from pyglmr.migrate.inference.results import result_kind
 from pyglmr.migrate.library import traits
 from pyglmr.migrate.static_types import Kind, Mode, Shape, Size
 
+# What they give for the result of a gap is up to whoever fills it.
+_METHODS_OF_FITS = ("predict", "summary")
 _RETURNS: dict[Returns, Kind] = {
     "double": static_types.REAL,
     "logical": Kind(Shape.SCALAR, Mode.LOGICAL),
@@ -46,4 +48,7 @@ def returned_kind(given: CallInfo, methods: Sequence[Callable[..., Any]]) -> Kin
         return kind
     if mirror.returns:
         return _RETURNS[mirror.returns]
-    return result_kind(methods[0]) if len(methods) == 1 else static_types.VALUE
+    if given.name in _METHODS_OF_FITS and given.first.shape is Shape.GAP and given.first.awaited:
+        return static_types.FOREIGN
+    first, *others = map(result_kind, methods)
+    return first if all(one == first for one in others) else static_types.VALUE

@@ -20,7 +20,7 @@ from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, call_text, strings
 from pyglmr.migrate.inference.call_info import CallInfo
 from pyglmr.migrate.library import mirrored, signature_of
-from pyglmr.migrate.static_types import NUMERIC, Kind, Mode, Rows, Shape
+from pyglmr.migrate.static_types import NUMERIC, Kind, Mode, Rows, Shape, Size
 from pyglmr.migrate.surroundings import Surroundings
 from pyglmr.syntax.queries import words
 
@@ -45,6 +45,8 @@ class Readings:
     relied_on: set[tuple[int, str]] = field(default_factory=set)
     # The columns that must have no NA.
     complete: set[tuple[int, str]] = field(default_factory=set)
+    # The columns whose integers must be small.
+    small: set[tuple[int, str]] = field(default_factory=set)
     # By reading: the other arguments of its check.
     limits: dict[int, dict[str, int]] = field(default_factory=dict)
 
@@ -56,12 +58,16 @@ class Readings:
             mode = Mode.NUMBER if column.mode in NUMERIC else column.mode
             if mode in _EXPECTED and column.is_clean:
                 premises = frozenset({(number, name)})
-                kind = Kind(Shape.COLUMN, mode, clean=True, premises=premises)
+                # Doubles cannot overflow, but a later file may have whole numbers only.
+                size = Size.SMALL if column.mode is Mode.DOUBLE else column.size
+                kind = replace(column, mode=mode, present=False, size=size, premises=premises)
                 columns[name] = replace(kind, as_read=premises if column.present else frozenset())
             else:
                 is_classed = mode in static_types.CLASSED
                 columns[name] = (
-                    Kind(Shape.COLUMN, Mode.OTHER) if is_classed else code.kind.column(name)
+                    Kind(Shape.COLUMN, Mode.OTHER, levels=column.levels)
+                    if is_classed
+                    else code.kind.column(name)
                 )
         rows = Rows(seen=getattr(seen.rows, "seen", 0), reading=number)
         self.frames.append(replace(seen, mode=code.kind.mode, columns=columns, rows=rows))
@@ -96,6 +102,18 @@ class Readings:
     def rely_on_complete(self, kind: Kind) -> None:
         """The columns that this value comes from must have no NA."""
         self.complete |= kind.as_read
+
+    def as_complete(self, code: Code) -> Code:
+        """The value with no NA, if a check of the columns that it comes from can see to that."""
+        if code.kind.present or not code.kind.as_read:
+            return code
+        self.rely_on_complete(code.kind)
+        return replace(code, kind=replace(code.kind, present=True))
+
+    def rely_on_sizes(self, operands: Iterable[Code]) -> None:
+        """The integers that these come from must stay as small as they were."""
+        for code in operands:
+            self.small |= code.kind.premises
 
     def line_up(self, code: Code, other: Kind) -> Code:
         """What a fit gives for each row, with the rows of its data if `other` has those.
@@ -132,6 +150,8 @@ class Readings:
                 groups.setdefault(_EXPECTED[column.mode], []).append(name)
             if (number, name) in self.complete:
                 groups.setdefault("complete", []).append(name)
+            if (number, name) in self.small and column.size is Size.SMALL:
+                groups.setdefault("small", []).append(name)
         passed = [(key, strings(names)) for key, names in sorted(groups.items())]
         passed += [(key, str(value)) for key, value in sorted(self.limits.get(number, {}).items())]
         return call_text(".pipe", [(None, "r.expect"), *passed]) if passed else ""
@@ -186,7 +206,12 @@ def _contents(given: CallInfo, path: Path, is_whole: bool) -> Kind:
     if "None" in arguments or not (is_whole or limit):
         return static_types.VALUE
     arguments |= {} if is_whole else limit
-    return static_types.observe_kind(read_quietly(lambda: function(str(path), **arguments)))
+    value = read_quietly(lambda: function(str(path), **arguments))
+    if value is None and given.name in _DELIMITED:
+        # Whichever encoding the twin comes to name, the columns will have the same types.
+        arguments.setdefault("fileEncoding", "latin1")
+        value = read_quietly(lambda: function(str(path), **arguments))
+    return static_types.observe_kind(value)
 
 
 def read_quietly(reader: Callable[[], Any]) -> Any:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import reduce
 
 from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.call_info import CallInfo, infers
-from pyglmr.migrate.static_types import ATOMIC, Kind, Rows, Shape
+from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Rows, Shape, as_column
 from pyglmr.syntax import Symbol, is_syntactic
 from pyglmr.syntax.queries import label, texts_in
 
@@ -84,6 +85,23 @@ def _infer_merge(given: CallInfo) -> Kind | None:
     return Kind(Shape.FRAME, mode, columns=columns, former=frozenset({*x.columns, *y.columns}))
 
 
+@infers("expand.grid")
+def _infer_combinations(given: CallInfo) -> Kind | None:
+    lengths = [1 if one.is_single else one.rows if one.is_flat else None for one in given.items]
+    counts = [length for length in lengths if isinstance(length, int)]
+    names = [one.name or "" for one, _ in given.arguments]
+    if len(counts) < len(given.all) or not all(names) or len(set(names)) < len(names):
+        return None
+    columns = {
+        name: as_column(replace(kind, mode=Mode.FACTOR) if kind.mode is Mode.TEXT else kind)
+        for name, kind in zip(names, given.items, strict=True)
+    }
+    if any(kind.mode not in NUMERIC | {Mode.FACTOR} for kind in columns.values()):
+        return None
+    rows = Rows(seen=math.prod(counts))
+    return Kind(Shape.FRAME, columns=columns, complete=True, rows=rows, tibble=False)
+
+
 @infers("data.frame cbind cbind.data.frame tibble")
 def _infer_column_binding(given: CallInfo) -> Kind | None:
     if given.name == "cbind" and all(one.shape is not Shape.FRAME for one in given.all):
@@ -103,7 +121,7 @@ def _infer_column_binding(given: CallInfo) -> Kind | None:
             columns += [pair for pair in kind.columns.items() if is_syntactic(pair[0])]
             complete &= kind.complete and all(map(is_syntactic, kind.columns))
         elif is_syntactic(name) and is_vector:
-            columns.append((name, static_types.as_column(kind)))
+            columns.append((name, as_column(kind)))
             complete &= kind.is_flat or kind.shape is Shape.VALUE
         else:
             complete = False

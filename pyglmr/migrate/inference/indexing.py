@@ -7,7 +7,16 @@ from dataclasses import dataclass, replace
 
 from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.frames import drop_columns, pick_columns
-from pyglmr.migrate.static_types import ATOMIC, NUMERIC, PLAIN, Kind, Mode, Shape, Sign
+from pyglmr.migrate.static_types import (
+    ATOMIC,
+    NUMERIC,
+    PLAIN,
+    Kind,
+    Mode,
+    Shape,
+    Sign,
+    missing_as_read,
+)
 from pyglmr.syntax import Call, Constant, Node
 from pyglmr.syntax.queries import is_call, negated_operand, strip_brackets, text_of, texts_in
 
@@ -53,9 +62,10 @@ def written_positions(node: Node) -> list[int] | None:
     return list(range(parts[0][0], parts[-1][0] + 1)) or None
 
 
-def column_names(frame: Kind, node: Node) -> list[str]:
+def column_names(frame: Kind, place: Place) -> list[str]:
     """The columns that a subscript surely picks."""
-    if names := texts_in(node) or [name for name in [text_of(node)] if name]:
+    node, known = place.node, list(place.kind.texts)
+    if names := texts_in(node) or [name for name in [text_of(node)] if name] or known:
         return names
     left_out = negated_operand(node)
     positions, names = written_positions(left_out or node), list(frame.columns)
@@ -101,7 +111,7 @@ def part_kind(kind: Kind, places: Places, has_options: bool) -> Kind:
             if is_one_column or (has_options and rows)
             else replace(kind, owned=False)
         )
-    names = column_names(kind, columns.node)
+    names = column_names(kind, columns)
     if len(set(names)) == len(names) > (len(places) > 1) and not has_options:
         return pick_columns(kind, names)
     if len(places) == 1:
@@ -162,7 +172,7 @@ def kind_after_replacement(kind: Kind, places: Places, value: Kind) -> Kind:
     if kind.shape is not Shape.FRAME:
         return with_item(kind, None, value)
     rows, columns = (None, None, *places)[-2:]
-    names = column_names(kind, columns.node) if columns else []
+    names = column_names(kind, columns) if columns else []
     if value is static_types.NULL:
         return drop_columns(kind, names) if names else kind.with_other_columns()
     if len(names) == 1 and rows is None and value.shape in ATOMIC:
@@ -206,5 +216,6 @@ def _vector_after_replacement(kind: Kind, places: Places, value: Kind) -> Kind:
     result = replace(result, present=result.present and is_masked and mode is not Mode.FACTOR)
     if is_masked and kind.rows is not None:
         shape = Shape.COLUMN if kind.shape is Shape.COLUMN else Shape.VECTOR
-        return replace(result, shape=shape, rows=kind.rows, bare=kind.bare)
+        as_read = frozenset() if mode in static_types.CLASSED else missing_as_read([kind, value])
+        return replace(result, shape=shape, rows=kind.rows, bare=kind.bare, as_read=as_read)
     return result

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from pyglmr.core.catalogue import ItemType
@@ -20,6 +21,9 @@ _MODES: dict[ItemType, Mode] = {
     "factor": Mode.FACTOR,
     "classed": Mode.OTHER,
 }
+# They keep the names of their first argument.
+_MATHS = words("exp log sqrt abs round plogis pnorm")
+_ROUNDINGS: dict[str, Callable[[float], int]] = {"floor": math.floor, "ceiling": math.ceil}
 _CONVERSIONS = words("as.numeric as.double as.integer as.logical as.character")
 
 
@@ -56,6 +60,15 @@ def elementwise(operands: Sequence[Kind], mode: Mode) -> Kind:
     )
 
 
+def keep_labels(kind: Kind, operands: Sequence[Kind]) -> Kind:
+    """The kind of a result that has the names of its one operand that is no scalar."""
+    first, *others = [one for one in operands if one.shape is not Shape.SCALAR] or [kind]
+    is_alike = all(one.named and one.flat and one.rows == first.rows is not None for one in others)
+    if not is_alike or kind.shape is not Shape.VECTOR:
+        return kind
+    return replace(kind, named=first.named, lone=first.lone, coefficients=first.coefficients)
+
+
 def infer_items(given: CallInfo, item_type: ItemType) -> Kind | None:
     """The result of a function that has the trait `elementwise`."""
     name, x = given.name, given.get("x") or given.first
@@ -69,7 +82,27 @@ def infer_items(given: CallInfo, item_type: ItemType) -> Kind | None:
         kind = _drop_attributes(kind, name, x)
     is_rounding = name in words("round floor ceiling trunc as.integer") and given.has_only()
     kind = replace(kind, numpy=False, share=x.share if is_rounding and x.is_single else None)
-    return replace(_note_missing(kind, given, x, mode), sign=_sign_of(given, x))
+    kind = replace(_note_missing(kind, given, x, mode), sign=_sign_of(given, x))
+    if name in _MATHS:
+        is_nonzero = x.nonzero if name in ("sqrt", "abs") else name == "exp" and x.is_single
+        kind = replace(keep_labels(kind, given.all), nonzero=is_nonzero and x.mode in NUMERIC)
+    elif name in ("factor", "as.factor", "relevel"):
+        kind = replace(kind, levels=x.levels)
+    elif name in ("as.numeric", "as.double") and x.mode in NUMERIC:
+        kind = replace(kind, coefficients=x.coefficients if x.flat else None, nonzero=x.nonzero)
+    return _round_number(kind, name, x) if is_rounding and x.is_single else kind
+
+
+def _round_number(kind: Kind, name: str, x: Kind) -> Kind:
+    if x.number is None or not math.isfinite(x.number) or name not in _ROUNDINGS:
+        return kind
+    return with_number(kind, _ROUNDINGS[name](x.number))
+
+
+def with_number(kind: Kind, number: float) -> Kind:
+    """The kind of a single number whose value is known."""
+    sign = Sign.POSITIVE if number > 0 else Sign.NOT_NEGATIVE if number == 0 else Sign.ANY
+    return replace(kind, number=float(number), sign=sign, nonzero=number != 0, clean=True)
 
 
 def _item_mode(given: CallInfo, x: Kind, declared: Mode) -> Mode:
@@ -89,10 +122,14 @@ def _drop_attributes(kind: Kind, name: str, x: Kind) -> Kind:
         "factor as.factor ordered as.ordered gsub sub as.Date"
     ):
         return kind
+    if x.shape is Shape.TABLE and name in _CONVERSIONS:
+        return Kind(Shape.VECTOR, kind.mode, flat=True, bare=True, array=True)
     if not x.is_flat:
         return Kind(Shape.VECTOR, kind.mode, flat=True)
     if not drops_names or kind.bare:
         return kind
+    if x.named and name in _CONVERSIONS:
+        return replace(kind, bare=True)
     if kind.is_single:
         return replace(kind, shape=Shape.SCALAR)
     return replace(kind, shape=Shape.COLUMN) if kind.is_array else kind
@@ -105,18 +142,30 @@ def _note_missing(kind: Kind, given: CallInfo, x: Kind, mode: Mode) -> Kind:
     is_total = name in words("as.numeric as.double abs round floor ceiling trunc exp plogis pnorm")
     is_total = is_total and given.has_only("digits") and x.mode in NUMERIC | {Mode.LOGICAL}
     least_sign = {"sqrt": Sign.NOT_NEGATIVE, "log": Sign.POSITIVE}.get(name)
-    is_total |= bool(least_sign and x.is_number and x.sign >= least_sign and given.has_only())
+    is_total |= bool(least_sign and x.mode in NUMERIC and x.sign >= least_sign and given.has_only())
+    is_total |= _is_usual_quantile(given)
     makes_only_nan = mode is Mode.DOUBLE and all(
         one.present and (one.mode in NUMERIC or one.is_flag) for one in given.all
     )
     keeps_all = mode in (Mode.FACTOR, Mode.TEXT) and name != "cut" and given.has_only("ref")
+    keeps_known = is_total and x.is_known and all(one.present for one in given.all)
     is_test = name in ("is.na", "is.finite", "%in%", "grepl")
     return replace(
         kind,
         clean=(is_total or x.mode is Mode.FACTOR) and x.is_clean,
-        present=is_test or ((is_total or keeps_all) and x.is_known) or makes_only_nan,
+        tame=is_total and x.tame,
+        present=is_test or (keeps_all and x.is_known) or makes_only_nan or keeps_known,
         as_read=x.as_read if is_total or keeps_all else frozenset(),
     )
+
+
+def _is_usual_quantile(given: CallInfo) -> bool:
+    """`qnorm(0.975)`, or `qt(0.975, df)`."""
+    if given.name not in ("qnorm", "qt", "qchisq") or not given.has_only("df", "lower_tail"):
+        return False
+    degrees = given.get("df")
+    is_defined = not degrees or (degrees.is_clean and degrees.sign is Sign.POSITIVE)
+    return is_defined and 0 < (given.first.number or 0) < 1
 
 
 def _sign_of(given: CallInfo, x: Kind) -> Sign:

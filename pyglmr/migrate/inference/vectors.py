@@ -2,14 +2,29 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pyglmr.base.vectors.sequences import seq
 from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.call_info import CallInfo, infers
 from pyglmr.migrate.inference.items import elementwise
-from pyglmr.migrate.static_types import ATOMIC, NUMERIC, PLAIN, Kind, Mode, Shape, Sign, Size
+from pyglmr.migrate.static_types import (
+    ATOMIC,
+    NUMERIC,
+    PLAIN,
+    Kind,
+    Mode,
+    Rows,
+    Shape,
+    Sign,
+    Size,
+    count_seen,
+)
 from pyglmr.syntax.queries import is_true
+
+_LONGEST = 10**6
 
 
 def combined_mode(items: Sequence[Kind]) -> Mode:
@@ -30,8 +45,14 @@ def _infer_combination(given: CallInfo) -> Kind | None:
     if given.name != "c":
         return kind
     bare = all(one.is_bare for one in items) and not any(one.name for one, _ in given.arguments)
-    rows = len(items) if bare and all(one.is_single for one in items) else None
-    return replace(kind, flat=True, bare=bare, rows=rows)
+    lengths = [1 if one.is_single else one.rows for one in items if one.is_flat]
+    counts = [length for length in lengths if isinstance(length, int)]
+    rows = sum(counts) if bare and len(counts) == len(given.all) else None
+    if len(given.all) == 1 and items[0].named and items[0].flat and not given.arguments[0][0].name:
+        # The library writes the names again, as text, so pandas would not line them up.
+        return replace(kind, flat=True, named=True, rows=Rows(seen=count_seen(items[0].rows)))
+    texts = tuple(one.text or "" for one in items)
+    return replace(kind, flat=True, bare=bare, rows=rows, texts=texts if all(texts) else ())
 
 
 def _unnamed_vector(mode: Mode, rows: object, known: bool = True, array: bool = True) -> Kind:
@@ -54,7 +75,18 @@ def _infer_seq(given: CallInfo) -> Kind | None:
     length = given.get("length_out")
     if given.has_only() and given.first.is_number and given.first.sign is Sign.POSITIVE:
         return _positions(given.first.count) if given.first.mode is Mode.INTEGER else None
-    return _unnamed_vector(Mode.NUMBER, length and length.count) if are_numbers else None
+    if not are_numbers:
+        return None
+    return _unnamed_vector(Mode.NUMBER, length.count if length else _count_steps(given))
+
+
+def _count_steps(given: CallInfo) -> int | None:
+    """The length of a sequence whose ends and step are known."""
+    first, last = given.first.number, (given.get("to") or static_types.ANY).number
+    step = by.number if (by := given.get("by")) else 1
+    if first is None or last is None or not step or not 1 < (last - first) / step < _LONGEST:
+        return None
+    return len(seq(first, last, step))
 
 
 @infers(": seq_len seq_along")
@@ -135,7 +167,9 @@ def _infer_drawn_positions(given: CallInfo) -> Kind | None:
 def _infer_partition(given: CallInfo) -> Kind | None:
     """With `list = FALSE`, it is a matrix of one column."""
     listed, y = given.get("list"), given.first
-    if not (listed and listed.flag is False and given.has_only("p", "list") and y.is_flat):
+    if not (listed and listed.flag is False and given.has_only("p", "list", "times") and y.is_flat):
+        return None
+    if (times := given.get("times")) and times.number != 1:
         return None
     return replace(_positions(y.rows), rows=None, flat=False, bare=False)
 
@@ -172,10 +206,81 @@ def _infer_same_items(given: CallInfo) -> Kind | None:
     elif name == "rep" and x.is_single and given.has_only("times"):
         length = given.get("times")
     rows = length.count if length and x.is_bare else None
+    if name == "rep" and rows is None and x.is_bare:
+        rows = _count_repeats(given)
     if name == "sample" and rows == 1 and mode in PLAIN:
         return replace(kind, shape=Shape.SCALAR)
     array = (isinstance(rows, int) and rows > 1) or (name == "rep" and x.is_single)
     return replace(kind, flat=x.is_flat, bare=x.is_bare, array=array, rows=rows)
+
+
+def _count_repeats(given: CallInfo) -> int | None:
+    """The length of `rep(x, times, each)`, where all three are known."""
+    x, options = given.first, filter(None, (given.get("times"), given.get("each")))
+    counts = [
+        1 if x.is_single else x.rows,
+        *(one.count if one.is_single else None for one in options),
+    ]
+    known = [count for count in counts if isinstance(count, int)]
+    return math.prod(known) if known == counts and given.has_only("times", "each") else None
+
+
+def _has_total(x: Kind) -> bool:
+    """Whether only degenerate data sum to zero: squares, or a whole column that did not."""
+    is_whole = count_seen(x.rows) > 1
+    return (x.nonzero and (x.sign > Sign.ANY or is_whole)) or (x.sign is Sign.POSITIVE and is_whole)
+
+
+@infers("mean sd var")
+def _infer_average(given: CallInfo) -> Kind | None:
+    """The mean of nothing is NaN, and the variance of one number is NA."""
+    x = given.first
+    is_vector = x.shape in ATOMIC and x.is_flat and x.mode in NUMERIC | {Mode.LOGICAL}
+    if not (is_vector and given.has_only("na_rm")):
+        return None
+    is_mean, is_long = given.name == "mean", count_seen(x.rows) > 1
+    is_whole = x.is_known or not given.get("na_rm")
+    return replace(
+        static_types.REAL,
+        clean=x.is_clean and (not is_mean or (is_long and is_whole)),
+        present=x.present if is_mean else x.is_known and is_long,
+        as_read=x.as_read if is_mean or is_long else frozenset(),
+        sign=min(x.sign, Sign.NOT_NEGATIVE) if is_mean else Sign.NOT_NEGATIVE,
+        nonzero=_has_total(x) or not is_mean,
+    )
+
+
+@infers("which.max which.min")
+def _infer_extreme_position(given: CallInfo) -> Kind | None:
+    x = given.first
+    if not (x.shape is Shape.COLUMN and x.mode in NUMERIC and count_seen(x.rows)):
+        return None
+    return replace(static_types.SIZE, within=x.rows) if x.is_known or x.as_read else None
+
+
+@infers("range")
+def _infer_range(given: CallInfo) -> Kind | None:
+    if not given.items or combined_mode(given.items) not in NUMERIC:
+        return None
+    kind = _unnamed_vector(Mode.NUMBER, 2)
+    return replace(kind, present=all(one.present for one in given.items), clean=False)
+
+
+@infers("%*% crossprod")
+def _infer_product(given: CallInfo) -> Kind:
+    """Where an operand has NA, the library marks every NaN of the product as NA."""
+    return Kind(
+        Shape.VECTOR,
+        Mode.DOUBLE,
+        present=all(one.present for one in given.all),
+        tame=all(one.is_tame for one in given.all),
+        array=True,
+    )
+
+
+@infers("as.matrix")
+def _infer_same_table(given: CallInfo) -> Kind | None:
+    return given.first if given.first.shape is Shape.TABLE and given.has_only() else None
 
 
 @infers("sum max min median")
@@ -191,13 +296,21 @@ def _infer_reduction(given: CallInfo) -> Kind | None:
         kind = static_types.of_items(values, Shape.SCALAR, mode)
         # The median of nothing is NA, and the extremes of nothing are infinite.
         present = given.name != "median" and (kind.is_known or is_true(given.node("na_rm")))
+        if given.name == "median":
+            present = values[0].is_known and count_seen(values[0].rows) > 0
         return replace(kind, present=present, sign=Sign.ANY)
     counts = modes <= {Mode.LOGICAL, Mode.INTEGER}
     kind = static_types.of_items(values, Shape.SCALAR, Mode.INTEGER if counts else mode)
     present = kind.present or is_true(given.node("na_rm"))
     is_count = modes == {Mode.LOGICAL} or kind.sign > Sign.ANY
     kind = replace(kind, size=Size.COUNT if modes == {Mode.LOGICAL} else Size.ANY)
-    return replace(kind, present=present, sign=Sign.NOT_NEGATIVE if is_count else Sign.ANY)
+    return replace(
+        kind,
+        present=present,
+        sign=Sign.NOT_NEGATIVE if is_count else Sign.ANY,
+        nonzero=_has_total(values[0]),
+        as_read=static_types.missing_as_read(values),
+    )
 
 
 @infers("prop.table proportions")
@@ -254,6 +367,7 @@ def _infer_ifelse(given: CallInfo) -> Kind | None:
         kind,
         clean=all(one.is_clean for one in branches),
         present=present,
+        as_read=static_types.missing_as_read([test, *branches]),
         may_be_logical=mode in NUMERIC and not present,
     )
 
@@ -262,7 +376,12 @@ def _infer_ifelse(given: CallInfo) -> Kind | None:
 def _infer_sapply(given: CallInfo) -> Kind | None:
     function = given.get("FUN")
     each = function and function.returns
-    if not each or not each.is_single or each.mode not in PLAIN or given.get("simplify"):
+    if (
+        not each
+        or not (each.is_single or each.lone)
+        or each.mode not in PLAIN
+        or given.get("simplify")
+    ):
         return None
     mode = Mode.DOUBLE if each.mode is Mode.WHOLE else each.mode
     return static_types.of_items([each], Shape.VECTOR, mode, flat=True, array=True)

@@ -12,7 +12,7 @@ from pyglmr.migrate.inference.frames import drop_columns
 from pyglmr.migrate.rules import ownership
 from pyglmr.migrate.rules.functions import call_function, define, deliver, thunk
 from pyglmr.migrate.rules.ownership import release
-from pyglmr.migrate.static_types import Mode, Shape
+from pyglmr.migrate.static_types import PLAIN, Kind, Mode, Shape, count_seen
 from pyglmr.migrate.translator import (
     EXPRESSIONS,
     REWRITES,
@@ -195,6 +195,8 @@ def _set_column(t: Translator, subject: Node, target: Call, value: Node) -> bool
     )
     # A tibble keeps the names of what it is given.
     is_lined_up &= not frame.kind.tibble or kind.bare or kind.shape is Shape.COLUMN
+    if not (is_lined_up or is_constant) and (items := _by_position(t, code, frame.kind)):
+        text, is_lined_up = items, True
     if not (is_lined_up or is_constant):
         restart()
         return False
@@ -206,6 +208,21 @@ def _set_column(t: Translator, subject: Node, target: Call, value: Node) -> bool
     spelled = t.bind(subject.name, kind)
     t.lines.append(f"{spelled}[{string(name)}] = {text}")
     return True
+
+
+def _by_position(t: Translator, code: Code, frame: Kind) -> str | None:
+    """The items of a vector that is meant to have one for each row. If it has not, pandas stops."""
+    kind = code.kind
+    if t.names.expects_error or kind.shape not in (Shape.VECTOR, Shape.COLUMN):
+        return None
+    if not (kind.is_flat and kind.is_array) or kind.mode not in PLAIN | {Mode.FACTOR}:
+        return None
+    # R would recycle a shorter one.
+    if not count_seen(kind.rows) == count_seen(frame.rows) > 1:
+        return None
+    if kind.bare:
+        return code.text
+    return f"{code.atom}.values" if kind.named and not frame.tibble else None
 
 
 @rule(EXPRESSIONS, *ASSIGNMENTS)

@@ -5,15 +5,14 @@ from __future__ import annotations
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code
 from pyglmr.migrate.inference import CallInfo
+from pyglmr.migrate.inference.results import parameters_of_optim
 from pyglmr.migrate.library import Matched, match, signature_of, traits
 from pyglmr.migrate.rules.calls import AFTER_CALL, function_value, library_call, translate_argument
 from pyglmr.migrate.rules.functions import note_call, translate_anonymous
-from pyglmr.migrate.static_types import Kind, Mode, Shape
+from pyglmr.migrate.static_types import Kind
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.syntax import Call, Function, Node, Symbol
 from pyglmr.syntax.queries import function_name
-
-_ESTIMATES = Kind(Shape.VECTOR, Mode.DOUBLE, flat=True)
 
 
 @rule(EXPRESSIONS, "sapply", "lapply", "vapply")
@@ -58,7 +57,8 @@ def _note_objective(t: Translator, code: Code, given: CallInfo) -> Code:
             continue
         first, *others = [str(one.name) for one in function.definition.parameters] or [""]
         if rest.keys() <= set(others):
-            filled = {name: one.kind for name, one in rest.items() if one} | {first: _ESTIMATES}
+            filled = {name: one.kind for name, one in rest.items() if one}
+            filled[first] = parameters_of_optim(given.first)
             spelled: dict[str | None, Kind] = {
                 t.names.spelling(name): kind for name, kind in filled.items()
             }

@@ -32,6 +32,7 @@ from pyglmr.migrate.library import (
 )
 from pyglmr.migrate.rules import environments, formulas, laziness, limits, ownership
 from pyglmr.migrate.rules.functions import DOTS, dots, note_call, own_signature, translate_anonymous
+from pyglmr.migrate.rules.named_items import without_name
 from pyglmr.migrate.rules.sequences import literal_vector
 from pyglmr.migrate.rules.values import library_function, means_stats
 from pyglmr.migrate.static_types import Kind, Shape
@@ -54,6 +55,8 @@ _LOGITS = {
     "invlogit": ("plogis", words("arm")),
 }
 _PLAIN_CLASSES = words("factor data.frame try-error error character")
+# They make nothing of the name of a single number.
+_READING_NUMBERS = words("cat paste paste0 sprintf abline")
 _NA_ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
 # Arguments that scripts often give, and that R's function swallows in its `...` unread.
 _IGNORED_BY_R: dict[str, tuple[str, ...]] = {
@@ -260,6 +263,7 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
     if any(code and code.is_deferred for _, code in given) or mirror.calls in signature.leading:
         ownership.release_to_function(t, node)
     seen = CallInfo(name, given, next(iter(signature.leading), None), t.names.sets_na_action)
+    seen = seen if any(one.mask for one in t.scope.chain()) else replace(seen, variable=t.kind_of)
     stray = "keeps names" in mirror.hints and any(
         code and code.stray_names and one.parameter == seen.subject for one, code in given
     )
@@ -329,6 +333,8 @@ def translate_argument(t: Translator, mirror: Mirror, one: Matched) -> Code:
         return items
     is_read = "reads condition" in mirror.hints or one.parameter in ("test", "condition")
     code = t.test(one.value) if is_read else t.operand(one.value)
+    if "ignores names" in mirror.hints or mirror.name in _READING_NUMBERS:
+        code = without_name(code)
     if "keeps names" in mirror.hints and one.parameter == signature_of(mirror.function).leading[0]:
         return code
     return code if "ignores names" in mirror.hints else drop_stray_names(code)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code, drop_stray_names, helper, string
 from pyglmr.migrate.inference import elementwise
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.functions import thunk
-from pyglmr.migrate.rules.operators import by_library, infix, same_rows
+from pyglmr.migrate.rules.named_items import operate, without_name
+from pyglmr.migrate.rules.operators import by_library, infix, line_up_operands, same_rows
 from pyglmr.migrate.rules.values import number
 from pyglmr.migrate.static_types import NUMERIC, PLAIN, Kind, Mode, Shape, Sign, missing_as_read
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
@@ -39,7 +41,8 @@ def _are_comparable(symbol: str, a: Kind, b: Kind) -> bool:
     for one, other in ((a, b), (b, a)):
         if one.mode is Mode.FACTOR:
             # pandas finds a factor's NA unequal to all, and keeps the names that R drops.
-            is_label = other.shape is Shape.SCALAR and other.mode is Mode.TEXT
+            is_label = other.mode is Mode.TEXT and (other.shape is Shape.SCALAR or other.present)
+            is_label &= other.shape is not Shape.ITEM and not other.may_be_logical
             return is_label and one.present and (one.bare or one.shape is Shape.COLUMN)
         if _is_word(other) and (one.mode is Mode.READ or (one.mode in PLAIN and one.is_clean)):
             return True
@@ -59,7 +62,8 @@ def _line_up(a: Kind, b: Kind) -> bool:
 def _comparison(t: Translator, node: Call) -> Code | None:
     if len(node.operands) != 2:
         return None
-    return _translate_comparison(t, str(node.name), *map(t.operand, node.operands))
+    left, right = map(t.operand, node.operands)
+    return operate(t, left, right, partial(_translate_comparison, t, str(node.name)))
 
 
 def _as_level(symbol: str, factor: Kind, code: Code) -> Code:
@@ -89,6 +93,14 @@ def _with_stored_form(t: Translator, code: Code, symbol: str, left: Code, right:
     return replace(code, stored=by_library(t, symbol, [left, right], code.kind))
 
 
+def _as_complete_labels(t: Translator, left: Code, right: Code) -> tuple[Code, Code]:
+    """A factor and text, with no NA if a check of the data can see to that."""
+    a, b = (replace(k, present=k.present or bool(k.as_read)) for k in (left.kind, right.kind))
+    if not (_are_comparable("==", a, b) and same_rows(a, b)):
+        return left, right
+    return t.readings.as_complete(left), t.readings.as_complete(right)
+
+
 def _translate_comparison(t: Translator, symbol: str, left: Code, right: Code) -> Code:
     if right.text in ("True", "False") and symbol in _EQUALITIES:
         if _are_logicals(left.kind) and left.kind.is_flat:
@@ -96,7 +108,9 @@ def _translate_comparison(t: Translator, symbol: str, left: Code, right: Code) -
             return left if (right.text == "True") == (symbol == "==") else _negation(t, left)
         if left.kind.mode in NUMERIC:
             right = number(float(right.text == "True"))
-    left, right = t.readings.line_up_both(left, right)
+    left, right = line_up_operands(t, left, right)
+    if Mode.FACTOR in (left.kind.mode, right.kind.mode) and symbol in _EQUALITIES:
+        left, right = _as_complete_labels(t, left, right)
     a, b, level = left.kind, right.kind, _as_level(symbol, left.kind, right)
     kind = elementwise([a, b], Mode.LOGICAL)
     if symbol in _EQUALITIES or {a.mode, b.mode} <= _NUMBERS:
@@ -116,7 +130,8 @@ def _translate_comparison(t: Translator, symbol: str, left: Code, right: Code) -
 def _logic(t: Translator, node: Call) -> Code | None:
     if len(node.operands) != 2:
         return None
-    return _translate_logic(t, str(node.name), *map(t.test, node.operands))
+    left, right = map(t.test, node.operands)
+    return operate(t, left, right, partial(_translate_logic, t, str(node.name)))
 
 
 def row_filter(t: Translator, node: Node) -> Code:
@@ -129,6 +144,7 @@ def row_filter(t: Translator, node: Node) -> Code:
     if symbol not in _COMPARISONS:
         return t.test(node)
     left, right = map(t.operand, node.operands)
+    right = without_name(right) if left.kind.shape is Shape.COLUMN else right
     level = _as_level(symbol, left.kind, right)
     if left.kind.shape in (Shape.COLUMN, Shape.VECTOR) and _keeps_same_rows(
         symbol, left.kind, level.kind
@@ -192,7 +208,7 @@ def _negation(t: Translator, operand: Code) -> Code:
         t.readings.rely_on([operand])
         text, kind = f"~{operand.within(Binding.UNARY)}", replace(kind, sign=Sign.ANY)
         stored = operand.stored and _negation(t, operand.stored)
-        return replace(operand, text=text, kind=kind, binding=Binding.UNARY, stored=stored)
+        return Code(text, kind, Binding.UNARY, stray_names=operand.stray_names, stored=stored)
     result = replace(
         elementwise([kind], Mode.LOGICAL), present=kind.present and _are_logicals(kind)
     )
@@ -209,10 +225,10 @@ def _cannot_fail(node: Node) -> bool:
 def _short_circuit(t: Translator, node: Call) -> Code | None:
     if len(node.operands) != 2:
         return None
-    left = t.value(node.operands[0])
+    left = without_name(t.value(node.operands[0]))
     restart = t.checkpoint()
     if _are_logicals(left.kind) and left.kind.shape is Shape.SCALAR:
-        right = t.value(node.operands[1])
+        right = without_name(t.value(node.operands[1]))
         if _are_logicals(right.kind) and right.kind.shape is Shape.SCALAR:
             if left.kind.is_flag:
                 word, binding = ("and", Binding.AND) if node.name == "&&" else ("or", Binding.OR)
@@ -245,7 +261,7 @@ def _without_names(t: Translator, test: Node) -> Node:
 
 def condition(t: Translator, node: Node) -> Code:
     """The test of an `if` or a `while`. Python refuses NA too, but past the reach of `try`."""
-    code = t.value(_without_names(t, node))
+    code = without_name(t.value(_without_names(t, node)))
     is_one = _are_logicals(code.kind) and code.kind.is_single
     if is_one and (code.kind.present or not t.names.catches_errors):
         t.readings.rely_on([code])

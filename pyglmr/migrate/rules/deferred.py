@@ -35,6 +35,7 @@ _GRID = static_types.Kind(
     flat=True,
     bare=True,
     array=True,
+    rows=static_types.Rows(seen=101),
 )
 _SILENCING = ("suppressWarnings", "suppressMessages")
 _WATCHING = ("try", "tryCatch", "withCallingHandlers", *_SILENCING)

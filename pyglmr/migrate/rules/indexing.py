@@ -15,7 +15,7 @@ from pyglmr.migrate.rules.values import attribute, column, holder, machine_const
 from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, Translator, rule
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call, walk
-from pyglmr.syntax.queries import is_call, label, negated_operand, texts_in
+from pyglmr.syntax.queries import is_call, label, negated_operand, text_of, texts_in
 
 _TESTS = ("==", "<", "<=", ">", ">=", "&", "|")
 _OPTIONS = ("drop", "exact", "value")
@@ -32,6 +32,14 @@ def _field(t: Translator, node: Call) -> Code:
     if len(node.operands) != 2 or (name := label(node.operands[1])) is None:
         raise Untranslatable(f"`{node.name}` needs a name on its right")
     return machine_constant(node) or field(holder(t, node.operands[0]), name)
+
+
+@rule(REWRITES, "slot")
+def _slot(t: Translator, node: Call) -> Node | None:
+    """`slot(x, "name")` is `x@name`."""
+    name = text_of(node.operands[1]) if len(node.operands) == 2 else None
+    is_plain = name and not any(one.name for one in node.arguments)
+    return call("@", node.operands[0], Symbol(name or "")) if is_plain else None
 
 
 @rule(EXPRESSIONS, "is.null")
@@ -61,6 +69,9 @@ def _may_be_new(t: Translator, node: Call, subscripts: list[Node | None]) -> boo
 
 def field(subject: Code, name: str, exact: bool = False) -> Code:
     kind = subject.kind
+    if kind.shape is Shape.GAP and kind.awaited:
+        # Whoever fills the gap may give a dict, a frame or R's own object, and all take a name.
+        return Code(f"{subject.atom}[{string(name)}]", static_types.FOREIGN)
     is_listed = kind.shape is Shape.LIST and name in kind.columns
     if is_listed or (kind.shape is Shape.FRAME and not kind.may_lack(name)):
         return column(subject, name)

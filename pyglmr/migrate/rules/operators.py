@@ -5,12 +5,26 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import partial
 
+from pyglmr.base.arithmetic.scalars import operate_on_numbers
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code, drop_stray_names, helper
 from pyglmr.migrate.inference import elementwise
+from pyglmr.migrate.inference.items import keep_labels, with_number
+from pyglmr.migrate.rules.named_items import NamedItem, operate, without_name
 from pyglmr.migrate.rules.values import library_function
-from pyglmr.migrate.static_types import CLASSED, NUMERIC, Kind, Mode, Shape, Sign, Size
+from pyglmr.migrate.static_types import (
+    CLASSED,
+    NUMERIC,
+    Kind,
+    Mode,
+    Shape,
+    Sign,
+    Size,
+    missing_as_read,
+    were_as_long,
+)
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.syntax import Call
 from pyglmr.syntax.queries import label
@@ -50,46 +64,80 @@ def same_rows(a: Kind, b: Kind) -> bool:
     return a.rows is not None and a.rows == b.rows
 
 
+def line_up_operands(t: Translator, left: Code, right: Code) -> tuple[Code, Code]:
+    """The two with the same rows, where Python stops if they turn out to differ in length."""
+    left, right = t.readings.line_up_both(left, right)
+    a, b = left.kind, right.kind
+    if t.names.expects_error or same_rows(a, b) or not (a.is_flat and b.is_flat):
+        return left, right
+    if not were_as_long(a, b):
+        return left, right
+    if left.kind.bare:
+        return replace(left, kind=replace(left.kind, rows=right.kind.rows), stored=None), right
+    return left, replace(right, kind=replace(right.kind, rows=left.kind.rows), stored=None)
+
+
 def _is_double(code: Code) -> bool:
     return code.number is not None or code.kind.mode is Mode.DOUBLE
 
 
 def _can_divide(a: Kind, right: Code) -> bool:
-    """Python's own numbers refuse to be divided by zero. Arrays and R's integers do not."""
+    """Python's own numbers refuse to be divided by zero. numpy's and R's integers do not."""
     b = right.kind
     are_counts = a.mode in _INTS and b.mode in _INTS and Mode.INTEGER in (a.mode, b.mode)
-    return bool(right.number) or b.sign is Sign.POSITIVE or a.is_array or b.is_array or are_counts
+    is_numpy = any(one.is_array or one.surely_numpy for one in (a, b))
+    return b.sign is Sign.POSITIVE or _is_nonzero(b) or is_numpy or are_counts
+
+
+def _is_nonzero(kind: Kind) -> bool:
+    return bool(kind.number) or (kind.nonzero and (kind.is_single or kind.lone))
+
+
+def _is_defined(symbol: str, left: Code, right: Code) -> bool:
+    """Whether the operator gives no NaN for finite numbers."""
+    a, b = left.kind, right.kind
+    if not all(one.number is None or math.isfinite(one.number) for one in (a, b)):
+        return False
+    if symbol == "/":
+        return b.sign is Sign.POSITIVE or _is_nonzero(b)
+    is_whole = bool(right.number and right.number.is_integer())
+    return symbol in "+-*" or is_whole or (symbol == "^" and (left.number or 0) > 1)
 
 
 def _gives_no_nan(symbol: str, left: Code, right: Code) -> bool:
     a, b = left.kind, right.kind
-    finite = all(one.number is None or math.isfinite(one.number) for one in (left, right))
-    is_whole = bool(right.number and right.number.is_integer())
-    # 0/0 and Inf/Inf are NaN.
-    is_safe = b.sign is Sign.POSITIVE and (right.number or left.number or b.mode in _INTS)
-    is_safe = is_safe if symbol == "/" else symbol == "^" and (left.number or 0) > 1
-    is_total = symbol in "+-*" or is_whole or is_safe
-    return bool(a.is_clean and b.is_clean and finite and is_total)
+    # Both sides of `exp(x) / (1 + exp(x))` may overflow, and a spread may be zero after all.
+    is_bounded = symbol != "/" or right.number or (b.sign is Sign.POSITIVE and left.number)
+    is_bounded = is_bounded or b.number or (b.mode in _INTS and b.sign is Sign.POSITIVE)
+    return bool(a.is_clean and b.is_clean and is_bounded and _is_defined(symbol, left, right))
+
+
+def _is_tame(symbol: str, left: Code, right: Code) -> bool:
+    return left.kind.is_tame and right.kind.is_tame and _is_defined(symbol, left, right)
 
 
 def _may_lose_nan(symbol: str, left: Code, right: Code) -> bool:
     """Where an array holds NA, pandas' arithmetic makes NA of NaN too."""
-    return _may_hold_na(left, right) and not _gives_no_nan(symbol, left, right)
+    return _may_hold_na(left, right) and not _is_tame(symbol, left, right)
 
 
 def _may_hold_na(left: Code, right: Code) -> bool:
-    return any(not (one.kind.is_single or one.kind.present) for one in (left, right))
+    return any(
+        not (one.kind.is_single or one.kind.lone or one.kind.present) for one in (left, right)
+    )
+
+
+def _may_be_integers(left: Code, right: Code) -> bool:
+    return not any(_is_double(one) or one.kind.mode is Mode.WHOLE for one in (left, right))
 
 
 def _may_overflow(symbol: str, left: Code, right: Code) -> bool:
     """Whether both may be R's integers, with a result past 2^31 - 1. R then gives NA."""
     a, b = left.kind, right.kind
-    if symbol not in "+-*" or _is_double(left) or _is_double(right):
-        return False
-    if Mode.WHOLE in (a.mode, b.mode):
+    if symbol not in "+-*" or not _may_be_integers(left, right):
         return False
     if symbol == "*":
-        return Mode.LOGICAL not in (a.mode, b.mode)
+        return Mode.LOGICAL not in (a.mode, b.mode) and min(a.size, b.size) < Size.SMALL
     is_difference = symbol == "-" and min(a.sign, b.sign) > Sign.ANY
     return not is_difference and _size(a, b) is Size.ANY
 
@@ -167,9 +215,16 @@ def _kind(symbol: str, left: Code, right: Code) -> Kind:
         signs["-"] = Sign.POSITIVE
     if is_whole and b.sign is Sign.POSITIVE and kind.is_single:
         signs["%%"] = Sign.NOT_NEGATIVE
-    return replace(
-        kind,
-        clean=_gives_no_nan(symbol, left, right) and not is_spread,
+    if symbol == "^" and right.number == 2:
+        signs["^"] = max(a.sign, Sign.NOT_NEGATIVE)
+    is_clean = _gives_no_nan(symbol, left, right) and not is_spread
+    kind = replace(
+        keep_labels(kind, [a, b]),
+        clean=is_clean,
+        tame=not is_clean and _is_tame(symbol, left, right),
+        nonzero=_stays_nonzero(symbol, left, right),
+        as_read=frozenset() if makes_na else missing_as_read([a, b]),
+        surely_numpy=kind.shape is Shape.SCALAR and (a.surely_numpy or b.surely_numpy),
         present=a.present and b.present and not makes_na,
         size=_size(a, b) if symbol in "+-" else Size.ANY,
         array=kind.array or (kind.is_single and (a.array or b.array)),
@@ -177,6 +232,24 @@ def _kind(symbol: str, left: Code, right: Code) -> Kind:
         limits=_limits(symbol, a, b) if kind.mode in _INTS else None,
         share=_share(symbol, left, right) if kind.is_single else None,
     )
+    if kind.is_single and a.number is not None and b.number is not None and not makes_na:
+        number = operate_on_numbers(symbol, a.number, b.number)
+        return kind if number is None else with_number(kind, number)
+    return kind
+
+
+def _stays_nonzero(symbol: str, left: Code, right: Code) -> bool:
+    a, b = left.kind, right.kind
+    if symbol == "^":
+        # A sum of squares is zero only for a perfect fit, or a constant.
+        return right.number == 2 and (a.nonzero or not a.is_single)
+    if symbol == "-":
+        # So are the degrees of freedom that some parameters leave to the rows.
+        return bool(a.share and a.share[1] == 1 and b.mode in _INTS and not b.share)
+    are_nonzero = all(
+        _is_nonzero(one) or (one.is_single and one.sign is Sign.POSITIVE) for one in (a, b)
+    )
+    return symbol in "*/" and are_nonzero
 
 
 def _limits(symbol: str, a: Kind, b: Kind) -> tuple[int, int] | None:
@@ -203,9 +276,19 @@ def _arithmetic(t: Translator, node: Call) -> Code | None:
         return _apply_sign(t, symbol, operands[0])
     if len(operands) != 2:
         return None
-    left, right = operands = list(t.readings.line_up_both(*operands))
+    left, right = operands
     if symbol == "+" and Shape.PLOT in (left.kind.shape, right.kind.shape):
         return infix(left, "+", right, Binding.SUM, static_types.PLOT)
+    is_growing = symbol in "*^" and any(label(one) in t.context.growing for one in node.operands)
+    return operate(t, left, right, partial(_write_arithmetic, t, symbol, is_growing))
+
+
+def _write_arithmetic(t: Translator, symbol: str, is_growing: bool, *given: Code) -> Code:
+    left, right = operands = list(line_up_operands(t, *given))
+    if _may_lose_nan(symbol, left, right) and _is_plain(symbol, left, right):
+        kinds = [one.kind for one in operands]
+        if all(one.is_single or one.present or one.as_read for one in kinds):
+            left, right = operands = [t.readings.as_complete(one) for one in operands]
     if symbol != "/" and any(_may_stay_integer(one.kind) for one in operands):
         left, right = operands = [_as_double(one) for one in operands]
     a, b, kind = left.kind, right.kind, _kind(symbol, left, right)
@@ -214,7 +297,8 @@ def _arithmetic(t: Translator, node: Call) -> Code | None:
         _may_stay_integer(one) and other.mode in (Mode.WHOLE, Mode.NUMBER)
         for one, other in ((a, b), (b, a))
     )
-    is_growing = symbol in "*^" and any(label(one) in t.context.growing for one in node.operands)
+    if symbol in "+-*" and _may_be_integers(left, right) and not _may_overflow(symbol, left, right):
+        t.readings.rely_on_sizes(operands)
     if (
         _may_lose_nan(symbol, left, right)
         or _may_overflow(symbol, left, right)
@@ -224,7 +308,8 @@ def _arithmetic(t: Translator, node: Call) -> Code | None:
         or not _is_plain(symbol, left, right)
     ):
         mode = Mode.DOUBLE if kind.mode is Mode.WHOLE else kind.mode
-        return by_library(t, symbol, operands, replace(kind, mode=mode, numpy=False))
+        kind = replace(kind, mode=mode, numpy=False, surely_numpy=False)
+        return by_library(t, symbol, operands, kind)
     needs_types = symbol != "/" and not (_is_double(left) or _is_double(right))
     if needs_types or _may_hold_na(left, right):
         t.readings.rely_on(operands)
@@ -259,10 +344,15 @@ def _apply_sign(t: Translator, symbol: str, operand: Code) -> Code:
         # Python's integers have no negative zero, whose inverse is -Inf.
         operand = _as_double(operand)
         kind = operand.kind
-    return replace(
-        operand,
-        text=f"-{operand.within(Binding.UNARY)}",
-        kind=replace(kind, sign=Sign.ANY, count=None, within=None, limits=None, share=None),
-        binding=Binding.UNARY,
+    kind = replace(kind, sign=Sign.ANY, count=None, within=None, limits=None, share=None)
+    code = Code(
+        f"-{operand.within(Binding.UNARY)}",
+        replace(kind, number=kind.number and -kind.number),
+        Binding.UNARY,
         number=None if operand.number is None else -operand.number,
+        stray_names=operand.stray_names,
     )
+    if not kind.lone:
+        return code
+    alone = _apply_sign(t, symbol, without_name(operand))
+    return NamedItem(code.text, code.kind, code.binding, alone=alone)

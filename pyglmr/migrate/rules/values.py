@@ -76,6 +76,7 @@ def _constant(t: Translator, node: Constant) -> Code:
 def number(value: float, source: str = "") -> Code:
     sign = Sign.POSITIVE if value > 0 else Sign.NOT_NEGATIVE
     kind = replace(static_types.REAL, clean=not math.isnan(value), present=True, sign=sign)
+    kind = replace(kind, number=None if math.isnan(value) else float(value))
     if abs(value) <= _LARGEST_COUNT:
         kind = replace(kind, size=Size.COUNT)
     if isinstance(value, Integer):
@@ -114,7 +115,7 @@ def _frame_in_view(t: Translator, node: FrameInView) -> Code:
 
 def _note_use(t: Translator, code: Code) -> Code:
     """Within one expression, a variable's name stands for its rows."""
-    t.findings.needs_gap |= code.kind.shape is Shape.GAP
+    t.findings.needs_gap |= code.kind.shape is Shape.GAP or code.kind.awaited
     if code.kind.rows is None and not code.kind.is_single and code.text.isidentifier():
         return replace(code, kind=replace(code.kind, rows=code.text))
     return code
@@ -204,7 +205,7 @@ def holder(t: Translator, node: Node) -> Code:
     if isinstance(node, Symbol) and scope.mask and scope.mask.kind.shape is Shape.FRAME:
         outer = variable(t, node.name, beyond=scope)
         if outer and outer.kind.shape in (Shape.FRAME, Shape.RESULT, Shape.GAP):
-            t.findings.needs_gap |= outer.kind.shape is Shape.GAP
+            t.findings.needs_gap |= outer.kind.shape is Shape.GAP or outer.kind.awaited
             return outer
     return code
 
