@@ -12,7 +12,7 @@ from pyglmr.core.argument_types import FormulaLike, FrameLike, ListLike, VectorL
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, suggestion, warn
 from pyglmr.core.departures import SEPARATION, WEIGHTED_LIKELIHOOD
-from pyglmr.core.values import as_list, is_frame, unpack
+from pyglmr.core.values import as_frame, as_list, is_frame, unpack
 from pyglmr.core.vector import Array
 from pyglmr.fitting.families import Family, to_family
 from pyglmr.fitting.firth import firth_fit
@@ -24,7 +24,7 @@ from pyglmr.fitting.safeguards import Outcome, announce_separation, guarded_fit
 from pyglmr.formula.columns import Layout, column_suffixes, layout
 from pyglmr.formula.data import Table
 from pyglmr.formula.model_frame import ModelFrame, NaActionLike, model_frame
-from pyglmr.formula.notation import to_formula
+from pyglmr.formula.notation import Formula, to_formula
 from pyglmr.formula.scope import Scope
 from pyglmr.formula.terms import expand
 from pyglmr.stats.glm_control import glm_control
@@ -37,7 +37,7 @@ from pyglmr.stats.model.call import (
 )
 from pyglmr.stats.model.classes import Glm, Lm, Model, is_partitioned
 from pyglmr.stats.offset_null_model import may_warn
-from pyglmr.syntax import quoted
+from pyglmr.syntax import backticked, quoted
 
 LM_CONTROL = Control(rank_tolerance=1e-7)
 
@@ -115,8 +115,9 @@ def glm(
     >>> r.coef(m).round(3).to_dict()
     {'(Intercept)': 12.04, 'wt': -4.024}
     """
+    formula, data = _read_formula(formula, data)
     spec = GlmSpecification(
-        formula=to_formula(formula),
+        formula=formula,
         family=family,
         data=data,
         weights=weights,
@@ -184,8 +185,9 @@ def lm(
     >>> r.coef(m).round(3).to_dict()
     {'(Intercept)': 37.285, 'wt': -5.344}
     """
+    formula, data = _read_formula(formula, data)
     spec = LmSpecification(
-        formula=to_formula(formula),
+        formula=formula,
         data=data,
         subset=subset,
         weights=weights,
@@ -198,6 +200,17 @@ def lm(
         offset=offset,
     )
     return fit_specification(spec)
+
+
+def _read_formula(formula: FormulaLike, data: DataLike) -> tuple[Formula, DataLike]:
+    """A frame in the formula's place is the data too: its first column, explained by the others."""
+    if not is_frame(formula) or data is not None:
+        return to_formula(formula), data
+    table = as_frame(formula)
+    if table.shape[1] < 2:
+        raise Unsupported("a frame in the place of a formula needs two columns or more")
+    response, *predictors = map(backticked, map(str, table.columns))
+    return Formula(f"{response} ~ {' + '.join(predictors)}"), table
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -13,6 +13,7 @@ from pyglmr.syntax.chunk_options import Unsettled
 from pyglmr.syntax.literals import constant
 from pyglmr.syntax.markdown import Line, join_lines
 from pyglmr.syntax.parser import Program, RSyntaxError, parse
+from pyglmr.syntax.queries import is_call
 from pyglmr.syntax.tree import Node, Span, call
 
 
@@ -113,6 +114,18 @@ def inline_instructions(lines: Sequence[Line], pattern: re.Pattern[str]) -> Iter
             origin=origin,
             extent=found.span(),
         )
+
+
+def apply_inline_hook(instruction: Instruction, hook: str) -> Instruction:
+    """Inline code whose value goes through the function `hook`. knitr spares an invisible one."""
+    node = instruction.node
+    if not hook or instruction.role is not Role.INLINE or is_call(node, "<-", "=", "invisible"):
+        return instruction
+    if is_call(node, "{", "if", "for", "cat", "print", "library", "set.seed", "options"):
+        reason = "only R can tell whether the hook `inline` is given this value"
+        return make_failing_statement(reason, instruction.source, instruction.line)
+    program = parse(f'paste(({hook})({instruction.source}), collapse = "")')
+    return replace(instruction, node=program.statements[0], program=program)
 
 
 def replace_exits(instruction: Instruction, calls: Sequence[Node], flag: str) -> Instruction:

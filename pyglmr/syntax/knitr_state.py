@@ -63,7 +63,8 @@ def read_setting(node: Node) -> tuple[str, Options] | None:
         options = {k: v for given in options.values() for k, v in named_arguments(given).items()}
         if changed := sorted(options.keys() & RUN_OPTIONS):
             raise Unsettled(f"a template of options sets `{changed[0]}`")
-    if name == "knit_hooks$set" and (changed := sorted(options.keys() & _VALUE_HOOKS)):
+    followed = {"inline"} if isinstance(options.get("inline"), Function) else set()
+    if name == "knit_hooks$set" and (changed := sorted(options.keys() & _VALUE_HOOKS - followed)):
         raise Unsettled(f"the notebook replaces knitr's hook `{changed[0]}`")
     return name, options
 
@@ -89,13 +90,13 @@ def refuse_conditional_settings(node: Node) -> None:
     """For a statement that may not run, or not all of it."""
     for part in walk(node):
         name, options = read_setting(part) or (called_name(part), {})
-        if name == "read_chunk" or options.keys() & RUN_OPTIONS:
+        if name == "read_chunk" or options.keys() & (RUN_OPTIONS | _VALUE_HOOKS):
             raise Unsettled(f"only R can tell whether `{name}` is called")
 
 
 def chunk_hooks(options: Options) -> set[str]:
     """Those of the hooks being set that run around each chunk which has an option of their name."""
-    return options.keys() - _OUTPUT_HOOKS
+    return options.keys() - _OUTPUT_HOOKS - _VALUE_HOOKS
 
 
 def find_exits(node: Node) -> Iterator[Node]:

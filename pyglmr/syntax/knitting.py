@@ -21,6 +21,7 @@ from pyglmr.syntax.blocks import (
     Role,
 )
 from pyglmr.syntax.chunk_code import (
+    apply_inline_hook,
     chunk_instructions,
     inline_instructions,
     make_failing_statement,
@@ -117,6 +118,8 @@ class Knitter:
         self._exits: tuple[str, ...] = ()
         self._has_ended = False
         self._hooks: set[str] = set()
+        # The code of the notebook's own function for writing inline values, if it has one.
+        self._inline_hook = ""
         # The folder in which code runs: `root.dir` if it is set, or else that of the file.
         self._root, self._root_names = settings.root, known_values(settings.root)
         self._file_folder = "."
@@ -148,7 +151,7 @@ class Knitter:
             self._made.append(make_implied_statement(first, lines[0].at))
         if instructions := list(inline_instructions(lines, self._inline)):
             self._enter_folder(instructions[0].line)
-            self._run(instructions)
+            self._run([apply_inline_hook(one, self._inline_hook) for one in instructions])
         self.blocks.append(Prose(text, lines[0].at, lines[-1].at, self._take()))
 
     def _knit_chunk(self, chunk: Fenced, own: Options) -> None:
@@ -320,6 +323,8 @@ class Knitter:
             self._set_knit_options(options, at)
         elif name == "knit_hooks$set":
             self._hooks |= chunk_hooks(options)
+            if "inline" in options:
+                self._inline_hook = instruction.program.source(options["inline"])
 
     def _set_knit_options(self, options: Options, at: int) -> None:
         self._keeps_panels |= any(

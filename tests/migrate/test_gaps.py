@@ -119,3 +119,10 @@ def test_the_helpers_that_are_trusted_by_name_still_exist():
     files = [path for path in Path(r.__file__).parent.rglob("*.py") if "migrate" not in path.parts]
     source = "\n".join(path.read_text("utf-8") for path in files)
     assert HARMLESS_HELPERS - set(re.findall(r"^def (\w+)\(", source, re.MULTILINE)) == set()
+
+
+def test_preferring_the_function_that_pyglmr_has_is_no_gap(migrated):
+    start = "library(conflicted); library(dplyr)\n"
+    assert not migrated(start + "conflicts_prefer(dplyr::filter, dplyr::lag())").gaps
+    assert not migrated(start + 'conflict_prefer("select", "dplyr")').gaps
+    assert migrated(start + "conflicts_prefer(MASS::select)").gaps

@@ -16,6 +16,7 @@ from pyglmr.migrate.library import Matched
 from pyglmr.migrate.plotnine_names import parameter_name
 from pyglmr.migrate.rules.calls import function_value
 from pyglmr.migrate.rules.formulas import r_text
+from pyglmr.migrate.static_types import Shape
 from pyglmr.migrate.translator import Translator
 from pyglmr.syntax import Call, Symbol, deparse, walk
 from pyglmr.syntax.queries import argument, is_call, is_false, label, text_of, variables
@@ -203,6 +204,13 @@ def _colour(t: Translator, function: str, one: Matched) -> list[Passed] | None:
     return [(parameter_name(one.parameter or ""), helper("col2hex", t.value(one.value)))]
 
 
+def _line_position(t: Translator, function: str, one: Matched) -> list[Passed] | None:
+    """plotnine would line a named intercept and slope up by their names."""
+    code = t.value(one.value)
+    is_bare = code.kind.shape is Shape.SCALAR or code.kind.bare
+    return [(one.parameter, code if is_bare else helper("unname", code))]
+
+
 def _no_guide(t: Translator, function: str, one: Matched) -> list[Passed] | None:
     hidden = (function == "guides" or one.parameter == "guide") and (
         is_false(one.value) or text_of(one.value) == "none"
@@ -257,6 +265,7 @@ SPECIAL: dict[str, Special] = {
         _pair,
     ),
     **dict.fromkeys(_SUMMARIES, _function),
+    **dict.fromkeys(("intercept", "slope"), _line_position),
     "legend.position": _legend_position,
     "kernel": _choice("gaussian"),
     "bw": _choice("nrd0", "nrd"),

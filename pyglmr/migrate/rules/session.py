@@ -12,7 +12,7 @@ from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Untranslatable, helper, string
 from pyglmr.migrate.comments import Comments
-from pyglmr.migrate.library import Matched
+from pyglmr.migrate.library import Matched, packages_with
 from pyglmr.migrate.modules import SharedScript
 from pyglmr.migrate.packages import loaded_packages
 from pyglmr.migrate.rules.calls import library_call
@@ -28,8 +28,16 @@ from pyglmr.migrate.translator import (
     ValueUse,
     rule,
 )
-from pyglmr.syntax import Argument, Call, Node, Symbol
-from pyglmr.syntax.queries import argument, assigned_variables, function_name, label, words
+from pyglmr.syntax import Argument, Call, Node, Symbol, children
+from pyglmr.syntax.queries import (
+    argument,
+    assigned_variables,
+    function_name,
+    is_call,
+    label,
+    package_of,
+    words,
+)
 
 # Functions that show help, or describe R and its machine: the twin keeps them as comments.
 _IDLE = words("? help vignette sessionInfo citation packageVersion gc search flush.console")
@@ -44,6 +52,24 @@ def as_comment(t: Translator, node: Node, sink: Sink) -> None:
 @rule(STATEMENTS, "library", "install.packages")
 def _package(t: Translator, node: Call, sink: Sink) -> None:
     as_comment(t, node, sink)
+
+
+@rule(STATEMENTS, "conflicts_prefer", "conflict_prefer")
+def _prefer(t: Translator, node: Call, sink: Sink) -> bool:
+    """Choosing the function that pyglmr has changes nothing, unless R too must be told."""
+    if function_name(node) == "conflict_prefer":
+        choices = [(label(node.operands[0]), label(node.operands[1]))] if node.operands[1:] else []
+    else:
+        names = (
+            one if is_call(one, "::") else getattr(one, "function", one) for one in node.operands
+        )
+        choices = [
+            (label(children(one)[-1]), package_of(one)) for one in names if is_call(one, "::")
+        ]
+    is_ours = (name and package in packages_with(name) for name, package in choices)
+    if t.bridging or not choices or not all(is_ours):
+        return False
+    return _idle(t, node, sink)
 
 
 @rule(EXPRESSIONS, "require", "requireNamespace")

@@ -17,7 +17,7 @@ from pyglmr.migrate.rules.selections import function_argument, selection, with_f
 from pyglmr.migrate.rules.values import library_function
 from pyglmr.migrate.static_types import ATOMIC, Kind, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, Translator, rule
-from pyglmr.syntax import Argument, Call, Function, Node, Symbol, constant
+from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, constant
 from pyglmr.syntax.queries import (
     argument,
     function_name,
@@ -221,4 +221,7 @@ def _letter(given: Argument) -> str:
 
 @rule(REWRITES, "as.tibble", "as_data_frame", "tbl_df")
 def _as_tibble_by_an_older_name(t: Translator, node: Call) -> Node:
-    return replace(node, function=Symbol("as_tibble"))
+    name: Node = Symbol("as_tibble")
+    return replace(
+        node, function=call("::", Symbol("tibble"), name) if package_of(node.function) else name
+    )

@@ -65,6 +65,9 @@ def _adapt_layer(layer: PlotnineLayer) -> Layer:
         geom = p9.geom_abline(p9.aes(), inherit_aes=True, **geom.aes_params)
     for settings in (geom.aes_params, geom.params):
         settings.update({name: _translate_setting(name, value) for name, value in settings.items()})
+    if isinstance(geom.params.get("outlier_shape"), tuple):
+        # plotnine would take a symbol that is drawn from a tuple for one symbol per outlier.
+        geom.params["outlier_shape"] = "*"
     if isinstance(geom.aes_params.get("linetype"), list):
         # plotnine looks the setting up in a set, which a list cannot be in.
         geom.aes_params["linetype"] = tuple(geom.aes_params["linetype"])
