@@ -201,7 +201,7 @@ class Bridging:
         is_definition = name in ("<-", "=") and isinstance(node.operands[-1], Function)
         if is_definition and first is not None and label(first) in self.functions:
             raise Untranslatable(f"R needs the code of `{label(first)}`")
-        if name in ("<-", "=") and node in self._revealed_losses:
+        if self._revealed_losses and t.original(node) in self._revealed_losses:
             raise Untranslatable("the script shows an attribute that Python would lose")
         if t.builtin(node) and _stops_on_last_bit(node):
             raise Untranslatable("with such an `epsilon`, rounding decides when the fit stops")

@@ -98,6 +98,8 @@ SYNONYMS = {
     "geom_bin2d": "geom_bin_2d",
     "geom_raster": "geom_tile",
     "geom_function": "stat_function",
+    "scale_shape": "scale_shape_discrete",
+    "scale_linetype": "scale_linetype_discrete",
     "scale_size": "scale_size_continuous",
     "scale_alpha": "scale_alpha_continuous",
     **{

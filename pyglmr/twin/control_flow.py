@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -32,7 +33,12 @@ def from_to(first: VectorLike, last: VectorLike) -> Iterator[Any]:
 
 @exported()
 def without_axes(value: RValue) -> Any:
-    """What R's plotting function gives: NULL where ours gives matplotlib's axes."""
+    """What R's plotting function gives: NULL where ours gives matplotlib's axes.
+
+    A function becomes one whose result is treated so.
+    """
+    if inspect.isfunction(value):
+        return lambda *arguments, **options: without_axes(value(*arguments, **options))
     first = value.flat[0] if isinstance(value, np.ndarray) and value.size else value
     return None if type(first).__module__.startswith("matplotlib.") else value
 

@@ -283,7 +283,11 @@ class _Conversion:
         # R stores automatic row names as NA and minus their number.
         automatic = rows.kind == "integer" and (rows.na is not None or not len(rows))
         index = row_numbers(abs(rows.data[1:].sum())) if automatic else pd.Index(rows.data)
-        table, classes = build_frame(columns, names, index), read_classes(node)
+        classes = read_classes(node)
+        if automatic and rows.data[1:].sum() > 0 and "tbl_df" not in classes:
+            # With a positive number they are names that run from 1, which `as.matrix` shows.
+            index = pd.Index(index.to_numpy())
+        table = build_frame(columns, names, index)
         kept = ["names", "row.names"]
         if "tbl_df" in classes:
             table.attrs = {SUBCLASS: "tbl_df"}

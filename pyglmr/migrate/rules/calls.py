@@ -15,6 +15,7 @@ from pyglmr.migrate.code import (
     call_text,
     comment,
     drop_stray_names,
+    helper,
     string,
 )
 from pyglmr.migrate.effects import writes_file
@@ -24,6 +25,7 @@ from pyglmr.migrate.library import (
     Signature,
     is_model_class,
     match,
+    may_return_axes,
     methods_of,
     mirrored,
     shared_signature,
@@ -39,7 +41,7 @@ from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, REWRITES, Translator, rule
 from pyglmr.stats.model.classes import Glm
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse, walk
-from pyglmr.syntax.queries import function_name, is_call, label, package_of, text_of, words
+from pyglmr.syntax.queries import function_name, is_call, label, package_of, tails, text_of, words
 
 # How to translate the argument of a parameter, where a rule needs something special.
 Overrides = Mapping[str | None, Callable[[Matched], Code]]
@@ -241,8 +243,15 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
         if one.value == DOTS:
             return None
         if one.parameter in special:
-            return special[one.parameter](one)
-        return subject if one.value is first else translate_argument(t, mirror, one)
+            code = special[one.parameter](one)
+        elif subject and one.value is first:
+            code = subject
+        else:
+            code = translate_argument(t, mirror, one)
+        is_used = one.parameter == mirror.calls or name == "print"
+        if is_used and name != "do.call" and _ends_in_plot(t, one.value):
+            return replace(code, text=helper("without_axes", code).text)
+        return code
 
     given = [(one, translate(one)) for one in matched]
     labels = _takes_labels(name)
@@ -269,6 +278,15 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
     )
     code = Code(text, returned_kind(seen, methods), stray_names=stray)
     return AFTER_CALL[name](t, code, seen) if name in AFTER_CALL else code
+
+
+def _ends_in_plot(t: Translator, node: Node) -> bool:
+    """Whether a call, or a function, may give matplotlib's axes for R's NULL."""
+    if isinstance(node, Symbol) and node.name not in t.names.definitions:
+        return not t.kind_of(node.name) and may_return_axes(node.name)
+    function = t.names.definitions[node.name] if isinstance(node, Symbol) else node
+    ends = tails(function.body if isinstance(function, Function) else function)
+    return any(isinstance(end, Call) and may_return_axes(t.builtin(end)) for end in ends)
 
 
 @rule(AFTER_CALL, *READERS, "readRDS")

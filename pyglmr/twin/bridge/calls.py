@@ -153,7 +153,8 @@ class CallWriter:
         if isinstance(value, Cols):
             return self._select(value)
         if inspect.isfunction(value) and ("ColumnCode" in kind or self._is_keyed()):
-            return Call(self.name_value(value), (Argument(_COLUMNS_IN_VIEW),))
+            # One of ours, such as `n`, takes the frame, which R's function of that name does not.
+            return Call(self.name_value(lambda data: value(data)), (Argument(_COLUMNS_IN_VIEW),))
         if inspect.isfunction(value) and parameter in ("yes", "no"):
             return Call(self.name_value(value), ())
         return self.name_value(value, "" if callable(value) else label)

@@ -32,9 +32,10 @@ from pyglmr.twin.bridge.calls import (
     write_mirrored,
 )
 from pyglmr.twin.bridge.drawing import ADDING
-from pyglmr.twin.bridge.embedded import RUnavailable, helper, is_started, texts
+from pyglmr.twin.bridge.embedded import RUnavailable, helper, is_started
 from pyglmr.twin.bridge.figures import SCREEN
 from pyglmr.twin.bridge.handles import FunctionHandle, Handle
+from pyglmr.twin.bridge.only_in_r import is_perfect_fit, needs_r, r_has_package
 from pyglmr.twin.bridge.results import Recipe, note_recipe
 from pyglmr.twin.bridge.shared_state import SHARED
 from pyglmr.twin.bridge.values import holds_handle
@@ -47,7 +48,7 @@ _SETTERS = words("set_field set_item put_item")
 # They call a function on each item of their first argument, and hand it their other arguments.
 _APPLYING = words("lapply sapply vapply Map mapply do.call map map_dbl map_chr map_lgl map_dfr")
 # They read only the columns of a frame, and have nothing in common with R's result.
-_READING_COLUMNS = words("ggplot attach which_columns")
+_READING_COLUMNS = words("ggplot attach which_columns n")
 _SETTING_UP = words("par layout dev.off dev.new graphics.off")
 # They fit models, and change nothing but the random stream.
 _FITTING = words("glm update anova drop1 add1 step step_aic dropterm addterm cv_glm")
@@ -119,6 +120,8 @@ def _guard(name: str, function: Any) -> Any:
 
 
 def _belongs_to_r(mirror: Mirror, arguments: Sequence[Any], options: Mapping[str, Any]) -> bool:
+    if FORWARDING.takes_refusals and arguments and needs_r(mirror, arguments[0], options):
+        return True
     if not is_started():
         return False
     if mirror.effect == "random" and SHARED.has_foreign_generator:
@@ -181,6 +184,9 @@ def _try_python(
             if is_clean and _suits_r(error, mirror, arguments, options):
                 return call_mirrored(mirror.function, arguments, options)
         raise
+    if mirror.name in ("glm", "lm") and FORWARDING.takes_refusals and is_perfect_fit(result):
+        FORWARDING.acts += 1
+        return call_mirrored(mirror.function, arguments, options)
     FORWARDING.acts += mirror.effect is not None
     if mirror.effect == "plot" and mirror.name not in _SETTING_UP:
         SCREEN.is_rs = False
@@ -250,9 +256,5 @@ def _diverges(mirror: Mirror, arguments: Sequence[Any], options: Mapping[str, An
     ):
         return False
     warnings = _rehearse(lambda: mirror.function(*arguments, **options), strict_r=False) or []
-    if not any(getattr(one, "departure", "") == DIVERGENCE.name for one in warnings):
-        return False
-    try:
-        return not len(helper("lacking_packages")(texts([mirror.package])))
-    except RUnavailable:
-        return False
+    departures = (getattr(one, "departure", "") for one in warnings)
+    return DIVERGENCE.name in departures and r_has_package(mirror.package)

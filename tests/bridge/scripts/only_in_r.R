@@ -12,6 +12,33 @@ str(days)
 m <- glm(carb ~ wt, poisson, mtcars)
 update(m, control = glm.control(epsilon = 1e-16, trace = TRUE))$iter
 
+scaled <- mtcars[1:3]
+scaled$z <- scale(scaled$disp)
+summary(scaled)
+scaled[1:2] <- lapply(scaled[1:2], scale)
+str(scaled)
+library(dplyr)
+scaled %>% group_by(large = disp > 200) %>% summarise(n = n())
+
+cars <- as_tibble(mtcars)
+cars$fit <- predict(m, cars)
+heavy <- cars[cars$wt > 4, ]
+heavy$fit
+ranked <- mtcars %>% mutate(fit = fitted(m))
+ranked %>% arrange(fit) %>% pull(fit)
+
+head(as.matrix(MASS::Boston[, 1:3]), 2)
+
+str(logLik(m))
+str(anova(m))
+names(pROC::roc(mtcars$am, mtcars$wt, quiet = TRUE))
+summary(ROCR::prediction(mtcars$wt, mtcars$am))
+summary(lm(mpg ~ I(mpg / 3), mtcars))
+
+separated <- glm(am ~ factor(carb) + qsec, binomial, mtcars)
+car::vif(separated)
+vcov(separated)
+
 by_group <- lm(mpg ~ factor(cyl), mtcars)
 TukeyHSD(aov(by_group))
 
