@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pyglmr.base.arithmetic.reductions import mean
 from pyglmr.base.vectors.containers import entries
 from pyglmr.core.result import lines
 from pyglmr.core.values import matrix, unpack
@@ -17,6 +18,7 @@ from pyglmr.packages.boot.cv_glm import CrossValidation
 from pyglmr.printing.items import item_texts
 from pyglmr.printing.numbers import format_numbers
 from pyglmr.printing.rounding import to_decimals
+from pyglmr.stats.moments import sd
 
 # Each field's name in a sentence, and above its limits.
 _INTERVALS = {
@@ -51,7 +53,8 @@ def _boot_lines(value: Boot, digits: int | None = None) -> list[str]:
 
 def _moments(estimate: float, replicates: Array) -> tuple[float, float, float]:
     known = replicates[~np.isnan(replicates)]
-    return estimate, known.mean() - estimate, known.std(ddof=1) if len(known) > 1 else math.nan
+    # R's own mean and variance, which are exact for a statistic that never changes.
+    return estimate, mean(known) - estimate, sd(known) if len(known) > 1 else math.nan
 
 
 @lines.register
