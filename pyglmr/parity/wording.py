@@ -85,6 +85,8 @@ FINDINGS = {
     "detail": "{subject}, which Python does not give",
     "no adapter": "{subject}, an object that no adapter reads",
     "wording": "text that R writes in words, with no number: {r}",
+    "clock": "the date or the time of R's run",
+    "R's object": "the type or the fields of an object of R's",
     "port figure": "a figure, since a port draws in its own way",
     "extra number": "what Python prints and R does not: {python}",
     "extra fit": "the fit {subject}, which is none of those that R keeps",

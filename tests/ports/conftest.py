@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from pyglmr.parity import Case
+from pyglmr.parity import Case, verify
 
 HERE = Path(__file__).parent
 
@@ -23,5 +23,19 @@ def study(tmp_path):
         if toml is not None:
             (folder / "analyse.parity.toml").write_text(toml, "utf-8")
         return Case(folder / "analyse.R", **options)
+
+    return alter
+
+
+@pytest.fixture
+def altered(study):
+    """Verifies another case of the folder `study`, with one piece of its port replaced."""
+    folder = study().folder
+
+    def alter(name, old, new):
+        code = (folder / f"{name}.py").read_text("utf-8")
+        assert code.count(old) == 1, old
+        (folder / f"{name}.py").write_text(code.replace(old, new), "utf-8")
+        return verify(Case(folder / f"{name}.R"))
 
     return alter

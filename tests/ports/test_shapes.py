@@ -2,7 +2,6 @@
 
 import pytest
 
-from pyglmr.parity import Case, verify
 from pyglmr.parity.terminal import explain
 
 COUNTS = 'd.groupby(["relapse", "arm", "smoker"]).size()'
@@ -34,28 +33,15 @@ MISTAKES = {
 }
 
 
-@pytest.fixture
-def shapes(study):
-    folder = study().folder
-
-    def alter(old, new):
-        code = (folder / "shapes.py").read_text("utf-8")
-        assert code.count(old) == 1, old
-        (folder / "shapes.py").write_text(code.replace(old, new), "utf-8")
-        return verify(Case(folder / "shapes.R"))
-
-    return alter
-
-
 @pytest.mark.parametrize("name", LIBERTIES)
-def test_another_shape_is_parity(shapes, name):
-    comparison = shapes(*LIBERTIES[name])
+def test_another_shape_is_parity(altered, name):
+    comparison = altered("shapes", *LIBERTIES[name])
     assert comparison.conclusion == "parity", explain(comparison).plain
 
 
 @pytest.mark.parametrize("name", MISTAKES)
-def test_a_mistake_in_another_shape_is_caught(shapes, name):
+def test_a_mistake_in_another_shape_is_caught(altered, name):
     *change, line = MISTAKES[name]
-    comparison = shapes(*change)
+    comparison = altered("shapes", *change)
     failing = [one.r.line for one in comparison.outcomes if one.verdict.fails]
     assert failing[:1] == [line], explain(comparison).plain

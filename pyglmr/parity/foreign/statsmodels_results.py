@@ -26,6 +26,7 @@ _MODELS = {
     "NegativeBinomial": ("negative.binomial", "log"),
     "NegativeBinomialP": ("negative.binomial", "log"),
 }
+_OF_SEVERAL_LEVELS = ("MNLogit", "OrderedModel")
 # statsmodels' name for each of R's measures.
 _MEASURES = {
     "df.residual": "df_resid",
@@ -61,22 +62,27 @@ def read_results(results: Any) -> Fit | None:
     measures["df.null"] = measures["nobs"] - 1
     measures["df.model"] = _read_number(results, "df_model")
     measures["sigma"] = np.sqrt(measures["dispersion"])
-    kept = slice(None)
+    kept, has_errors = slice(None), hasattr(results, "bse")
+    # The discrete models' `fittedvalues` are linear predictors.
+    fitted = results.predict() if has_errors and (kind in _MODELS or kind == "GLM") else None
     if kind.startswith("NegativeBinomial"):
         # Its last parameter is no coefficient, but the inverse of R's theta.
         kept, measures["theta"] = slice(-1), 1 / estimates[-1]
         measures["twologlik"] = 2 * measures["logLik"]
-    if kind in ("Logit", "Probit"):
+    if kind in _OF_SEVERAL_LEVELS:
+        fitted = np.ravel(results.predict(), "F")
+    if kind == "OrderedModel":
+        # Its last parameters are the cut points, which its probabilities restate.
+        kept = slice(model.k_vars)
+    if kind in ("Logit", "Probit", *_OF_SEVERAL_LEVELS):
         measures["deviance"] = -2 * measures["logLik"]
         measures["null.deviance"] = -2 * _read_number(results, "llnull")
-    has_errors = hasattr(results, "bse")
     return Fit(
         terms=_name_terms(results, len(estimates))[kept],
         estimates=estimates[kept],
         standard_errors=np.ravel(results.bse, "F")[kept] if has_errors else None,
         p_values=np.ravel(results.pvalues, "F")[kept] if has_errors else None,
-        # The discrete models' `fittedvalues` are linear predictors.
-        fitted=results.predict() if has_errors and (kind in _MODELS or kind == "GLM") else None,
+        fitted=fitted,
         family=family,
         link=link,
         measures={name: value for name, value in measures.items() if np.isfinite(value)},

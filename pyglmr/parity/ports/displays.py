@@ -161,7 +161,8 @@ class Displays:
         matches = [*objects, *(match for _, match in display.leaves if match.agrees)]
         display.places += [match.held.place for match in objects]
         proved = _Pool([numbers for match in matches for numbers in match.tally.proved])
-        offered = _Pool([one for match in matches for one in _read_measures(match.held.value)])
+        measures = (one for match in matches for one in _read_measures(match.held.value))
+        offered = _Pool(list(map(self.variables.lessons.unstable.as_in_r, measures)))
         return [
             item
             for item in display.shown.items

@@ -32,7 +32,8 @@ def find_misprints(displays: Mapping[int, Display], printout: PortPrintout) -> N
         rivals = [
             at
             for item in display.shown.items
-            if item.is_in_sentence and not (item in found and printout.has_label(found[item], item))
+            if item.is_in_sentence or _is_only_in_a_summary(item, found, printout)
+            if not (item in found and printout.has_label(found[item], item))
             for at in printout.find_rivals(item)
         ]
         if any(item.is_required and item not in found for item in display.shown.items):
@@ -46,6 +47,12 @@ def find_misprints(displays: Mapping[int, Display], printout: PortPrintout) -> N
             display.tally.findings.append(Finding(Verdict.DIFFERENT, "misprinted", python=quoted))
             display.outputs.append(printout.outputs[rivals[0]])
             printout.used.update(rivals)
+
+
+def _is_only_in_a_summary(item: Item, found: Mapping[Item, int], printout: PortPrintout) -> bool:
+    """A fit's summary has many numbers, so it must not hide a wrong one under R's own label."""
+    is_named_number = item.is_required and not item.heading
+    return is_named_number and item in found and printout.is_in_summary(found[item])
 
 
 def find_mislabelled(displays: Mapping[int, Display], printout: PortPrintout) -> None:

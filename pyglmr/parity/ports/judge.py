@@ -11,6 +11,7 @@ from pyglmr.parity.compare import tolerance
 from pyglmr.parity.compare.exemptions import Exemption, find_exemption
 from pyglmr.parity.files.view import ABSENT
 from pyglmr.parity.outcomes import CellOutcome, Finding, Verdict
+from pyglmr.parity.ports.about_r import find_statements_about_r
 from pyglmr.parity.ports.analysis import Analysis, Version
 from pyglmr.parity.ports.displays import Display, Displays
 from pyglmr.parity.ports.extras import find_extra_numbers, find_mislabelled, find_misprints
@@ -69,6 +70,7 @@ class PortJudge:
         self.analysis, self.observed, self.cell = analysis, observed, cell
         self.variables = Variables(analysis, observed, pairs, allowed)
         self.printout = PortPrintout(observed.outputs)
+        self._about_r = {} if cell else find_statements_about_r(analysis)
 
     def judge(self, positions: Iterable[int]) -> dict[int, CellOutcome]:
         """The outcome of each of these statements that has a result."""
@@ -76,9 +78,14 @@ class PortJudge:
             at: _Draft() for at in positions if not self.analysis.statements[at].is_housekeeping
         }
         for at, draft in drafts.items():
-            self._judge_variables(at, draft)
+            if at not in self._about_r:
+                self._judge_variables(at, draft)
+            elif self._speaks(at):
+                draft.tally.findings.append(Finding(Verdict.NOT_COMPARED, self._about_r[at]))
         searcher = Displays(self.variables, self.printout)
-        displays = {at: searcher.judge(at) for at in drafts if self._speaks(at)}
+        displays = {
+            at: searcher.judge(at) for at in drafts if self._speaks(at) and at not in self._about_r
+        }
         find_misprints(displays, self.printout)
         find_mislabelled(displays, self.printout)
         for at, display in displays.items():

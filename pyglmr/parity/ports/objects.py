@@ -20,8 +20,9 @@ from pyglmr.parity.foreign.values import (
 from pyglmr.parity.ports.cross_tables import line_up_cells
 from pyglmr.parity.ports.grids import Column, Grid, as_grid
 from pyglmr.parity.ports.names import name_key, pair_names, term_key
+from pyglmr.parity.ports.separation import excuse_infinite_estimates, floor_vanishing_means
 from pyglmr.parity.ports.tables import GridComparer, Tally
-from pyglmr.parity.values import Value, atomic
+from pyglmr.parity.values import Value, atomic, labels
 
 _FIT_CLASSES = frozenset({"lm", "polr", "multinom", FOREIGN_FIT})
 _SUMMARY_CLASSES = frozenset({"summary.glm", "summary.lm"})
@@ -111,11 +112,25 @@ def _compare_lists(r: Value, python: Value, comparer: GridComparer) -> Tally:
 
 def read_estimates(fit: Value) -> Grid | None:
     """The coefficients that were estimated. An aliased one, which R shows as NA, was not."""
-    estimates = fit.part(ESTIMATES)
+    estimates = fit.part(ESTIMATES) or _read_network_weights(fit)
     grid = as_grid(estimates) if estimates else None
     if grid is None or estimates is None or estimates.fingerprint or grid.kind != "vector":
         return grid
     return grid.take(np.flatnonzero(~np.isnan(estimates.floats())))
+
+
+def _read_network_weights(fit: Value) -> Value | None:
+    """`multinom` holds a row of weights for each level: a bias, then the coefficients."""
+    weights, terms, levels = fit.numbers("wts"), fit.part("coefnames"), fit.part("lab")
+    if not (len(weights) and terms and len(terms.data)):
+        return None
+    rows = weights.reshape(-1, terms.length + 1)[:, 1:]
+    # Of several rows, the first is the reference level's, and holds zeros.
+    has_reference = len(rows) > 1 and levels is not None
+    prefixes = [f"{level}:" for level in levels.texts()[1:]] if levels and has_reference else [""]
+    estimates = atomic("double", rows[has_reference:].ravel())
+    estimates.attributes["names"] = labels(one + term for one in prefixes for term in terms.texts())
+    return estimates
 
 
 def read_spreads(fit: Value) -> dict[float, float]:
@@ -126,6 +141,20 @@ def read_spreads(fit: Value) -> dict[float, float]:
 
 
 def _compare_fits(r: Value, python: Value, comparer: GridComparer) -> Tally:
+    tally = _compare_as_finite(r, python, comparer)
+    # Only the fitted values show that two infinite estimates are those of one model.
+    if not (tally.failures and _count_rows(r) == _count_rows(python) > 0):
+        return tally
+    if not (memory := excuse_infinite_estimates(r, python)).excused:
+        return tally
+    lessons = replace(comparer.lessons, unstable=memory)
+    excused = _compare_as_finite(r, python, replace(comparer, lessons=lessons))
+    if not excused.failures:
+        comparer.lessons.unstable.excused |= memory.excused
+    return excused
+
+
+def _compare_as_finite(r: Value, python: Value, comparer: GridComparer) -> Tally:
     theirs, ours = read_estimates(r), read_estimates(python)
     if theirs is None or ours is None:
         return Tally.of_difference(UNLIKE, comparer.path, _describe(r), _describe(python))
@@ -154,12 +183,12 @@ def _count_rows(fit: Value) -> int:
 def _compare_fitted(r: Value, python: Value, comparer: GridComparer) -> Tally:
     theirs, ours = r.part("fitted.values"), python.part("fitted.values")
     # Grouped or weighted rows give the same fit with another number of rows.
-    if theirs is None or ours is None or theirs.length != ours.length or len(theirs.dim) > 1:
+    if theirs is None or ours is None or theirs.length != ours.length:
         return Tally()
     if theirs.fingerprint:
         tally = comparer.compare(_as_vector(theirs), _as_vector(ours))
         return Tally() if tally.failures else tally
-    order = np.empty(theirs.length, int)
+    theirs, order = floor_vanishing_means(r, theirs), np.empty(theirs.length, int)
     order[np.argsort(theirs.floats(), kind="stable")] = np.argsort(ours.floats(), kind="stable")
     tally = comparer.compare(_as_vector(theirs), _as_vector(ours))
     if tally.failures:

@@ -35,10 +35,13 @@ from pyglmr.twin.path_maps import remap_path
 T = TypeVar("T")
 # How many times a statement's values are copied. Of later ones, only the last is.
 MOST_VERSIONS = 25
+# A loop's later fits are copied too, since R may keep any of them: up to 5,000, or 160 MB.
+_MOST_FIT_NUMBERS, _LEAST_FIT_NUMBERS = 20_000_000, 4000
 # Of a variable with more items than this, only the last version is copied.
 _LARGE = 100_000
 # A variable that R lacks is copied only if it is this small, to suggest a pair.
 _SMALL = 100
+_MOST_COLUMNS = 200
 _NOTE, _FITTED = "_pyglmr_note", "_pyglmr_fitted"
 _FITTING_LIBRARIES = ("statsmodels", "sklearn", "glum")
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return)
@@ -53,8 +56,6 @@ class PortPlan:
     maps: Mapping[str, str]
     found: Mapping[str, str]
     adapters: Sequence[Path]
-    # How many fits R keeps or shows. One statement of the port may make them all, in a loop.
-    fit_count: int
 
 
 def run_port(streams: Streams, plan: PortPlan) -> Iterator[Observed]:
@@ -109,6 +110,7 @@ class _Observer:
         self._counts: Counter[tuple[int, str]] = Counter()
         # The last value of each variable that was not copied at once.
         self._pending: dict[tuple[int, str], tuple[int, object]] = {}
+        self._fit_numbers = 0
         self._last_lines: dict[str, int] = {}
         self._pieces: list[list[str]] = []
         self._print = builtins.print
@@ -127,6 +129,8 @@ class _Observer:
         tree = ast.fix_missing_locations(_Instrumenter().visit(tree))
         vars(builtins).update({_NOTE: self.note, _FITTED: self.note_fit, "print": self.print})
         sys.stdout, sys.stderr = _Tee(sys.stdout, self), _Tee(sys.stderr, self)
+        # pandas would leave out the middle columns of a wide table, where R's numbers may be.
+        pd.set_option("display.max_columns", _MOST_COLUMNS, "display.expand_frame_repr", False)
         # A library's warnings and its notes on fonts are not what the port shows.
         warnings.showwarning = lambda *_, **__: None
         logging.getLogger("matplotlib").setLevel(logging.ERROR)
@@ -136,7 +140,8 @@ class _Observer:
         for name, value in variables.items():
             self._counts[line, name] += 1
             self._last_lines[name] = line
-            if self._counts[line, name] > MOST_VERSIONS + (0 if name else self.plan.fit_count):
+            is_frequent = self._counts[line, name] > MOST_VERSIONS
+            if is_frequent and (name or self._fit_numbers > _MOST_FIT_NUMBERS):
                 self._pending[line, name] = line, value
             elif _count_items(value) > _LARGE:
                 self._pending[0, name] = line, value
@@ -153,6 +158,8 @@ class _Observer:
             held = capture(value, as_foreign=True)
             if held.kind not in ("null", "omitted"):
                 self.observed.held.append(Held(name, held, self._place_of(line)))
+            if not name:
+                self._fit_numbers += _LEAST_FIT_NUMBERS + sum(one.length for one in held.parts)
 
     def _place_of(self, line: int) -> Place:
         return self.places.get(line) or Place(line, "")

@@ -16,7 +16,8 @@ from pyglmr.parity.ports.tokens import Token, read_tokens
 
 # What pandas and numpy print around their values.
 _FOOTER = re.compile(r"^\[\d+ rows x \d+ columns\]$|\b(?:Length|shape): .*|\bdtype[:=].*|^Name: .*")
-_HEADING = re.compile(r"(?<!\S)[^\W\d]\S*")
+# A word, or two as in "t value".
+_HEADINGS = re.compile(r"(?<!\S)[^\W\d]\S*"), re.compile(r"(?<!\S)[^\W\d]\S* [^\W\d]\S*")
 _DECIMAL = re.compile(r"\d\.\d")
 _SUMMARY = re.compile(r"\.summary2?\(")
 # A label shorter than this matches only itself.
@@ -43,7 +44,8 @@ class _Headings:
 
     @classmethod
     def of(cls, line: int, text: str) -> _Headings:
-        return cls(line, {heading_key(one[0]): one.span() for one in _HEADING.finditer(text)})
+        found = (one for pattern in _HEADINGS for one in pattern.finditer(text))
+        return cls(line, {heading_key(one[0]): one.span() for one in found})
 
     def covers(self, key: str, token: Token) -> bool:
         """Whether a heading and a number are aligned, on the left or on the right."""
@@ -97,7 +99,8 @@ class PortPrintout:
             sequence, candidates = (in_row, labelled) if labelled else (unlabelled, candidates)
             in_order = [at for at in candidates if at > latest.get(sequence, -1)]
             if in_order:
-                at = next((one for one in in_order if not self._is_chance(one, item)), in_order[0])
+                sure = next((one for one in in_order if not self._is_chance(one, item)), None)
+                at = self._choose_vague(in_order, taken) if sure is None else sure
                 search.found[item] = at
                 taken.add(at)
                 latest[sequence] = -1 if item.sequence is None else at
@@ -107,11 +110,26 @@ class PortPrintout:
         self.used.update(search.found.values())
         return search
 
+    def _choose_vague(self, candidates: list[int], taken: set[int]) -> int:
+        """One beside the statement's other numbers, or else the one with the most decimals."""
+        outputs = {self.outputs[at] for at in itertools.islice(taken, _MOST_CANDIDATES)}
+        return min(
+            candidates,
+            key=lambda at: (self.outputs[at] not in outputs, self.tokens[at].readings[0].reach),
+        )
+
     def _find_candidates(
         self, item: Item, allowed: float, labels: set[str], taken: set[int], after: int
     ) -> list[int]:
-        free = (at for at in self.find(item, allowed) if at not in taken)
-        nearest = heapq.nsmallest(_MOST_CANDIDATES, free, key=lambda at: (at <= after, at))
+        free = [at for at in self.find(item, allowed) if at not in taken]
+        # The zeros of a long table agree with any small number, and must not crowd out its own.
+        rough = {at for at in free if self.tokens[at].is_whole}
+        groups = (rough, set(free) - rough)
+        nearest = sorted(
+            at
+            for group in groups
+            for at in heapq.nsmallest(_MOST_CANDIDATES, group, key=lambda at: (at <= after, at))
+        )
         unbarred = (at for at in nearest if not self._is_barred(at, item, labels))
         return [at for at in unbarred if not self._is_in_other_column(at, item)]
 
@@ -174,7 +192,9 @@ class PortPrintout:
             return False
         if not labels.isdisjoint(own):
             return True
-        others = list(itertools.islice(labels - {item.label}, _MOST_CANDIDATES))
+        # A label that the port gives to a row of its own is not meant by one that is only alike.
+        unplaced = (one for one in labels - {item.label} if one not in self._by_label)
+        others = list(itertools.islice(unplaced, _MOST_CANDIDATES))
         is_other = any(are_alike(other, one) for one in own for other in others)
         return is_other and not self.has_label(at, item)
 
@@ -200,12 +220,15 @@ class PortPrintout:
         return filter(self._is_unused, range(len(self.tokens)))
 
     def _is_unused(self, at: int) -> bool:
-        if at in self.used or self.outputs[at] in self._summaries or self._is_row_label(at):
+        if at in self.used or self.is_in_summary(at) or self._is_row_label(at):
             return False
         # The pieces of `1,234` share the readings of the whole.
         joined = set(self.tokens[at].readings[1:])
         near = (self.tokens[one] for one in range(at - 3, at + 4) if one in self.used)
         return all(joined.isdisjoint(token.readings) for token in near)
+
+    def is_in_summary(self, at: int) -> bool:
+        return self.outputs[at] in self._summaries
 
     def use_numbers(self, numbers: Iterable[float]) -> None:
         self.used.update(at for number in numbers for at in self.index.find(number))

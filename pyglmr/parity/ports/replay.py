@@ -93,7 +93,7 @@ def reveal(case: Case, recording: Recording) -> list[Step]:
 def _fill_in(r: Value, own: Value | None) -> Value:
     if own is None or not any(part.fingerprint for part in r.walk()):
         return r
-    if own.is_result and (whole := own.part("value")) is not None:
+    if own.is_result and "value" not in r.names and (whole := own.part("value")) is not None:
         # It stands for a vector or a frame to which R gives a class.
         own = whole
     # An object of pyglmr's has fields, where R's may have attributes or slots.

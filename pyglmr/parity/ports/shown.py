@@ -41,6 +41,8 @@ _MOST_QUOTED, _MOST_HEADINGS = 70, 100
 _CORRELATIONS = (["cor"], ["rho"], ["tau"])
 # Other libraries give another statistic for these tests, with the same p-value.
 _OWN_STATISTICS = (["V"], ["number of successes"])
+# The words of a frame's summary that are not the data's.
+_OF_A_SUMMARY = words("Min Median Mean Max NA s Length Class Mode character logical Other")
 _RESIDUALS = ("Residuals:", "Deviance Residuals: ", "Weighted Residuals:")
 
 
@@ -153,7 +155,9 @@ def _is_structured(value: Value) -> bool:
 
 
 def _is_known_object(value: Value) -> bool:
-    return is_fit(value) or is_summary(value) or is_test(value) or as_grid(value) is not None
+    if is_fit(value) or is_summary(value) or is_test(value) or as_grid(value) is not None:
+        return True
+    return not value.classes and bool(value.parts) and all(map(_is_known_object, value.parts))
 
 
 def _find_items(value: Value, path: str, gauge: Gauge) -> Iterator[Item]:
@@ -169,10 +173,12 @@ def _find_items(value: Value, path: str, gauge: Gauge) -> Iterator[Item]:
         is_anova = "anova" in value.classes and bool(tails)
         grid = replace(grid, columns=tails) if is_anova else grid
         yield from _find_grid_items(grid, path, gauge)
-    elif not value.classes:
+    else:
         for at, part in enumerate(value.parts):
             name = f"${value.names[at]}" if value.names else f"[[{at + 1}]]"
-            yield from _find_items(part, path + name, gauge)
+            # Of a package's object, only a labelled table says what each of its numbers is.
+            if not value.classes or (len(part.dim) == 2 and part.labels(0) and part.labels(1)):
+                yield from _find_items(part, path + name, gauge)
 
 
 def _list_headlines(test: Value) -> tuple[str, ...]:
@@ -258,4 +264,6 @@ def _find_words(
         columns = (one.value for grid in grids for one in grid.columns if not one.value.is_numeric)
         texts = {text for one in columns if len(one.data) for text in as_texts(one).tolist()}
         found = displayed & {word for text in texts for word in _WORD.findall(text)}
+    if any("Median :" in line or "Mode  :" in line for line in lines):
+        found -= _OF_A_SUMMARY
     return sorted(word for word in found - typed if not re.fullmatch(r"e\d*", word))

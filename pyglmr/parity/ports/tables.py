@@ -9,6 +9,7 @@ import numpy as np
 
 from pyglmr.core.vector import Array
 from pyglmr.parity.compare import fingerprints, tolerance
+from pyglmr.parity.compare.instability import Memory
 from pyglmr.parity.outcomes import Finding, Verdict
 from pyglmr.parity.ports.grids import Column, Grid, as_texts, holds_numbers
 from pyglmr.parity.ports.names import heading_key, pair_names, term_key
@@ -62,6 +63,8 @@ class Lessons:
     spellings: dict[str, str] = field(default_factory=dict)
     # Orders in which Python was found to hold R's rows, or R's terms.
     orders: list[Array] = field(default_factory=list)
+    # The numbers of a separated fit that stand for R's.
+    unstable: Memory = field(default_factory=Memory)
 
     def note_order(self, order: Array) -> None:
         known = (np.arange(len(order)), *self.orders)
@@ -250,7 +253,10 @@ class GridComparer:
             return Tally()
         scales = self.gauge.scales(r, heading_key(column.name), not grid.has_text_labels)
         errors, is_rounded = self.gauge.errors(r, ours, scales)
-        errors = np.where(is_rounded, 0.0, errors)
+        restated = tolerance.errors(theirs, self.lessons.unstable.as_in_r(ours))
+        is_unstable = (errors > self.gauge.allowed) & (restated <= tolerance.TOLERANCE)
+        is_unstable &= ~is_rounded & (tolerance.errors(theirs, ours) > restated)
+        errors = np.where(is_rounded | is_unstable, 0.0, errors)
         at = int(errors.argmax())
         tally = Tally(error=float(errors[at]), numbers=len(ours))
         if errors[at] > self.gauge.allowed:
@@ -262,6 +268,14 @@ class GridComparer:
             return tally
         if is_rounded.any():
             tally.findings.append(Finding(Verdict.EQUIVALENT, "rounded", self.path))
+        if is_unstable.any():
+            at = int(is_unstable.argmax())
+            subject, r_text, text = (
+                self._locate(grid, column, at),
+                _spell(theirs[at]),
+                _spell(ours[at]),
+            )
+            tally.findings.append(Finding(Verdict.UNSTABLE, "value", subject, r_text, text))
         tally.proved.append(theirs)
         return tally
 

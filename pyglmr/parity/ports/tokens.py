@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from pyglmr.parity.compare.text import half_unit
@@ -17,6 +17,9 @@ _ONE_OF_SEVERAL = re.compile(rf"(?:(?<![\w.)\]])[-+\u2212])?(?<![\w.,])(?:{_JOIN
 _PERCENT = re.compile(r"\s?%")
 # What numpy wraps around a number that is printed inside a list.
 _WRAPPER = re.compile(r"\bnp\.\w+\(|\barray\(")
+# What `%` or `format` replaces, and the end of a line.
+_PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-+#]?\d*\.?\d*[sdifegr]|(?<=%)%|\n")
+_LETTER = re.compile(r"[^\W\d_eE]")
 _FIRST_CELL = re.compile(r"\s*(\S+)\s+\S")
 
 
@@ -54,14 +57,23 @@ class Token:
         return len(digits) < (3 if self.is_whole else 2)
 
 
-def read_tokens(lines: Iterable[str], literals: Iterable[str] = ()) -> list[Token]:
+def read_tokens(lines: Iterable[str], literals: Collection[str] = ()) -> list[Token]:
     """`literals` are the strings of the code that printed: a number in one is no result."""
     typed = {_in_context(text, found) for text in literals for found in _NUMBER.finditer(text)}
+    pieces = {piece for text in literals for piece in _PLACEHOLDER.split(text)}
+    phrases = [one for one in pieces if _NUMBER.search(one) and _LETTER.search(one)]
+    plain = (_WRAPPER.sub(" ", line) for line in lines)
     return [
         token
-        for position, line in enumerate(lines)
-        for token in _read_line(_WRAPPER.sub(" ", line), position, typed)
+        for position, line in enumerate(plain)
+        for token in _read_line(line, position, typed, _find_phrases(line, phrases))
     ]
+
+
+def _find_phrases(line: str, phrases: list[str]) -> list[range]:
+    """Where a line has one of these pieces of the code's own text, such as ", 95% CI ["."""
+    starts = ((line.find(phrase), len(phrase)) for phrase in phrases)
+    return [range(start, start + length + 1) for start, length in starts if start >= 0]
 
 
 def join_pieces(tokens: Iterable[Token], lines: Sequence[str], marks: str) -> Iterator[Token]:
@@ -92,8 +104,15 @@ def _is_typed(line: str, found: re.Match[str], typed: set[tuple[str, str]]) -> b
     return _in_context(line, found) in typed or bool(after and (found[0], after) in typed)
 
 
-def _read_line(line: str, position: int, typed: set[tuple[str, str]]) -> Iterator[Token]:
-    matches = [one for one in _NUMBER.finditer(line) if not (typed and _is_typed(line, one, typed))]
+def _read_line(
+    line: str, position: int, typed: set[tuple[str, str]], phrases: list[range]
+) -> Iterator[Token]:
+    matches = [
+        one
+        for one in _NUMBER.finditer(line)
+        if not (typed and _is_typed(line, one, typed))
+        and not any(one.start() in span and one.end() in span for span in phrases)
+    ]
     if not matches:
         return
     joined = list(_ONE_OF_SEVERAL.finditer(line))

@@ -14,7 +14,6 @@ from pyglmr.parity.ports.analysis import Analysis
 from pyglmr.parity.ports.judge import PortJudge
 from pyglmr.parity.ports.names import name_key
 from pyglmr.parity.ports.numbers import PORT_TOLERANCE
-from pyglmr.parity.ports.objects import is_summary, list_fits
 from pyglmr.parity.ports.observed import Observed
 from pyglmr.parity.ports.observing import PortPlan, run_port
 from pyglmr.parity.recorder import processes
@@ -76,9 +75,7 @@ def _observe(case: Case, recording: Recording, source: str, decisions: Decisions
         *decisions.pairs.values(),
     ]
     wanted, path = frozenset(map(name_key, names)), case.twin_path.absolute()
-    values = [one for step in recording.steps for one in (*step.assigned.values(), *step.printed)]
-    fit_count = sum(len(list(list_fits(value))) + is_summary(value) for value in values)
-    plan = PortPlan(path, source, wanted, case.maps, recording.found, decisions.adapters, fit_count)
+    plan = PortPlan(path, source, wanted, case.maps, recording.found, decisions.adapters)
     environment = dict(os.environ) | {"MPLBACKEND": "agg", "TZ": "UTC"}
     imports = find_slow_imports(source)
     job = processes.Job(

@@ -110,8 +110,8 @@ def _result(result: Result, reading: _Reading) -> Value:
     value = listed(held.values(), held, classes=classes, is_result=True, is_ours=is_ours)
     value.declared = tuple(result.r_fields)
     if ERRORS in reading.fields.get(classes[0], ()):
-        covariance = pyglmr.vcov(result)  # type: ignore[arg-type]
-        spread = np.sqrt(np.diag(np.asarray(covariance, np.float64)))
+        covariance = unpack(pyglmr.vcov(result))  # type: ignore[arg-type]
+        spread = np.sqrt(np.diag(covariance.floats().reshape(covariance.dim or (0, 0))))
         value.attributes[ERRORS] = atomic("double", spread)
     # Looking for separation is costly, so only suspect fits are asked.
     if is_suspect(value):
