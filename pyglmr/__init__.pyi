@@ -572,6 +572,7 @@ from pyglmr.base.factors import ordered as ordered
 from pyglmr.base.apply.apply import outer as outer
 from pyglmr.packages.car.outlier_test import outlier_test as outlier_test
 from pyglmr.extras.model_file import override_coefficients as override_coefficients
+from pyglmr.stats.own_link import own_link as own_link
 from pyglmr.stats.tests.p_adjust import p_adjust as p_adjust
 from pyglmr.packages.pscl import p_r2 as p_r2
 from pyglmr.graphics.pairs_image import pairs as pairs
@@ -1571,6 +1572,7 @@ __all__ = [
     "outer",
     "outlier_test",
     "override_coefficients",
+    "own_link",
     "p_adjust",
     "p_r2",
     "pairs",

@@ -19,7 +19,7 @@ from pyglmr.migrate.rules.functions import deliver
 from pyglmr.migrate.static_types import GAP, Shape
 from pyglmr.migrate.surroundings import Surroundings, UnreadableData, is_plain_name
 from pyglmr.migrate.translator import Sink, Translator, ValueUse, is_known_function
-from pyglmr.syntax import Call, Constant, Function, Node, Symbol, walk
+from pyglmr.syntax import Call, Constant, Function, Node, Span, Symbol, walk
 from pyglmr.syntax.queries import (
     ASSIGNMENTS,
     argument,
@@ -77,10 +77,11 @@ class Bridging:
         # The calls that have proved to be R's from end to end, by their place in the statement.
         self.wholly_in_r: set[object] = set()
         self._root: Node | None = None
+        self._statement_span: Span | None = None
 
     def begin(self, t: Translator, node: Node) -> None:
         """Turn to a top-level statement."""
-        self.wholly_in_r = set()
+        self.wholly_in_r, self._statement_span = set(), node.span
         self.scenes.begin(node)
         self.ggplots.begin(node)
 
@@ -125,7 +126,9 @@ class Bridging:
         restart = t.checkpoint()
         try:
             node = t.rewritten(node)
-            if not is_housekeeping(node):
+            # Within a larger statement, R's warning of an absent package is one of the results.
+            is_nested = is_call(node, "require") and node.span != self._statement_span
+            if is_nested or not is_housekeeping(node):
                 self._require_python(t, node)
             self._root = node
             t.emit_in_python(node, sink)

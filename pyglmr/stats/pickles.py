@@ -196,6 +196,6 @@ _store("family", Family, _save_family, load_family)
 _store(
     "link",
     Link,
-    lambda link: link.name if link.exponent is None else link.exponent,
+    lambda link: link.__reduce__()[1][0],
     lambda state: make_link(state) if isinstance(state, str) else power(state),
 )

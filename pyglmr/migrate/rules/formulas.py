@@ -38,6 +38,7 @@ from pyglmr.migrate.rules.values import (
 )
 from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
+from pyglmr.stats.own_link import OwnLink
 from pyglmr.syntax import (
     Call,
     Constant,
@@ -58,6 +59,7 @@ from pyglmr.syntax.queries import (
     label,
     package_of,
     strip_brackets,
+    text_of,
     variables,
     words,
 )
@@ -263,6 +265,18 @@ def _family(t: Translator, node: Node) -> Code:
             return t.value(node)
         return Code(string(name), static_types.STRING)
     return t.value(node)
+
+
+@rule(EXPRESSIONS, "structure")
+def _own_link(t: Translator, node: Call) -> Code | None:
+    """With the bridge it stays in R, where a link may also differ from row to row."""
+    parts = node.operands[0] if len(node.operands) == 2 else None
+    is_link = text_of(argument(node, "class")) == "link-glm"
+    if t.bridging or not is_link or not isinstance(parts, Call) or parts.name != "list":
+        return None
+    if tuple(one.name for one in parts.arguments) != OwnLink.r_fields:
+        return None
+    return helper("own_link", *map(t.value, parts.operands))
 
 
 def _link(t: Translator, node: Node) -> Code:

@@ -24,3 +24,10 @@ plot(means$emmeans)
 
 mosaicplot(table(mtcars$am, mtcars$cyl), shade = TRUE)
 ci.auc(roc(mtcars$am, mtcars$wt))
+
+# Only R can tell that a package is absent.
+halve <- function(x) {
+  require(notInstalled)
+  x / 2
+}
+halve(3)
