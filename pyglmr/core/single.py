@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyglmr.core import index
 
-_ARITHMETIC = {
+ARITHMETIC = {
     "add": "add",
     "sub": "subtract",
     "mul": "multiply",
@@ -17,9 +17,8 @@ _ARITHMETIC = {
     "floordiv": "floor_divide",
     "mod": "mod",
     "pow": "pow",
-    "and": "and_",
-    "or": "or_",
 }
+_REFLECTED = ARITHMETIC | {"and": "and_", "or": "or_"}
 _COMPARISONS = {
     "eq": "equal",
     "ne": "not_equal",
@@ -58,10 +57,10 @@ def _make_operator(function: str, reflected: bool = False) -> Any:
 
 def give_r_operators(cls: type, unary: tuple[str, ...]) -> None:
     """Make a class's arithmetic and comparisons R's, and the unary operators that are named."""
-    for name, function in (_ARITHMETIC | _COMPARISONS | {n: _UNARY[n] for n in unary}).items():
+    for name, function in (_REFLECTED | _COMPARISONS | {n: _UNARY[n] for n in unary}).items():
         if f"__{name}__" not in vars(cls):
             setattr(cls, f"__{name}__", _make_operator(function))
-    for name, function in _ARITHMETIC.items():
+    for name, function in _REFLECTED.items():
         setattr(cls, f"__r{name}__", _make_operator(function, reflected=True))
 
 

@@ -33,6 +33,7 @@ from pyglmr.core.classed_arrays import GLUE, ClassedArray, ClassedDtype, Glue, c
 from pyglmr.core.columns import side_by_side
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
+from pyglmr.core.mixed_doubles import masked_doubles
 from pyglmr.core.single import Single
 from pyglmr.core.times import (
     time_class,
@@ -270,6 +271,8 @@ def as_array(vector: Vector) -> Any:
         return data
     if data.dtype.kind == "O":
         return pd.array(np.where(na, np.array(None), data), dtype="string")
+    if data.dtype.kind == "f":
+        return masked_doubles(data, na)
     return _NULLABLE[data.dtype.kind](data, na)
 
 

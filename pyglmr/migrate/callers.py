@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
+from typing import TypeGuard
 
 from pyglmr.migrate import static_types
 from pyglmr.migrate.effects import Effect
@@ -25,17 +26,23 @@ MAX_PASSES = 3
 class Callers:
     def __init__(self, statements: Sequence[Node]) -> None:
         nodes = [node for statement in statements for node in walk(statement)]
-        defining = {
-            label(node.operands[0]): node.operands
-            for node in nodes
-            if isinstance(node, Call) and node.name in ("<-", "=") and len(node.operands) == 2
-            if isinstance(node.operands[1], Function)
-        }
-        # For each function, every other place that names it. Each must prove to be a call.
-        self._mentions: dict[int, set[int]] = {id(pair[1]): set() for pair in defining.values()}
+        defining: dict[str | None, list[Call]] = {}
         for node in nodes:
-            if (pair := defining.get(label(node) or "")) and node is not pair[0]:
-                self._mentions[id(pair[1])].add(id(node))
+            if _is_definition(node):
+                defining.setdefault(label(node.operands[0]), []).append(node)
+        # For each function's name, every other place that has it. Each must prove to be a call.
+        targets = {id(one.operands[0]) for same in defining.values() for one in same}
+        self._mentions: dict[str | None, set[int]] = {name: set() for name in defining if name}
+        for node in nodes:
+            if label(node) in self._mentions and id(node) not in targets:
+                self._mentions[label(node)].add(id(node))
+        # Which of several definitions a call reaches is sure only if none is in a loop or a branch.
+        top = set(map(id, statements))
+        self._definitions = {
+            name: [id(one.operands[1]) for one in same]
+            for name, same in defining.items()
+            if name and (len(same) == 1 or top.issuperset(map(id, same)))
+        }
         self._calls: dict[int, dict[int, list[Parameters]]] = {}
         self._known: dict[int, Parameters] = {}
         self.passed_around = _find_functions_passed_around(nodes)
@@ -66,15 +73,23 @@ class Callers:
         """Draw the lessons of one translation. Returns whether another would know more."""
         before = _outline(self._known)
         self._known = {
-            key: _join_calls([call for calls in sites.values() for call in calls])
-            for key, sites in self._calls.items()
-            if sites.keys() == self._mentions.get(key)
+            key: _join_calls([call for calls in self._calls[key].values() for call in calls])
+            for name, keys in self._definitions.items()
+            if {one for key in keys for one in self._calls.get(key, ())} == self._mentions[name]
+            for key in keys
+            if key in self._calls
         }
         self._calls = {}
         self._passes += 1
         has_news = self._found_promises != self._promises
         self._promises = {key: dict(one) for key, one in self._found_promises.items()}
         return has_news or _outline(self._known) != before
+
+
+def _is_definition(node: Node) -> TypeGuard[Call]:
+    if not (isinstance(node, Call) and node.name in ("<-", "=") and len(node.operands) == 2):
+        return False
+    return isinstance(node.operands[1], Function)
 
 
 def _find_functions_passed_around(nodes: Sequence[Node]) -> list[Function]:
@@ -107,7 +122,7 @@ def _join_calls(calls: list[Parameters]) -> Parameters:
         )
         if (
             kind.shape in static_types.ATOMIC | {Shape.FRAME, Shape.RESULT, Shape.LIST}
-            or kind.mode in static_types.CLASSED
+            or kind.mode in static_types.CLASSED | static_types.NUMERIC
         ):
             found[name] = replace(kind, owned=False, private=False)
     return found

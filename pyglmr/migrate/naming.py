@@ -35,6 +35,9 @@ class Names:
         self.assignments = Counter(filter(None, map(target_of, assignments)))
         loads = (node for node in nodes if isinstance(node, Call) and is_call(node, "data"))
         self.assignments.update(label(name) or "" for node in loads for name in node.operands)
+        own = (node for statement in statements for node in own_nodes(statement))
+        self._global_assignments = Counter(filter(None, map(target_of, own)))
+        self._global_assignments += self.assignments - Counter(map(target_of, assignments))
         self._replacements = Counter(label(node.operands[0]) for node in assignments)
         self.definitions = {
             label(node.operands[0]): node.operands[1]
@@ -106,9 +109,9 @@ class Names:
         is_module = python_name == "math"
         return python_name not in self._variables and not (is_module and "math" in self._taken)
 
-    def lasting_kind(self, name: str, now: Kind | None) -> Kind:
+    def lasting_kind(self, name: str, now: Kind | None, is_global: bool) -> Kind:
         """What holds of a variable whenever a function comes to read it."""
-        if now and self.assignments[name] <= 1:
+        if now and (self._global_assignments if is_global else self.assignments)[name] <= 1:
             return now.loose()
         if isinstance(definition := self.definitions.get(name), Function):
             return Kind(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from pyglmr.syntax import Call, Constant, Function, Node, Symbol, children
 from pyglmr.syntax.queries import function_name, is_call, target_of, text_of, variables, words
@@ -14,6 +14,8 @@ _SEE_ROW_NAMES = words(
     kable saveRDS save attributes dput identical is.na ifelse == != < <= > >= ! cbind data.frame
     cbind.data.frame do.call"""
 )
+# Past this many, to follow each on its own would take too long.
+_MOST_PICKS = 40
 _COUNTING = words("sum mean any all colSums colMeans table which")
 # Their result has none of the rows of a frame among their arguments.
 _FORGET_ROWS = _COUNTING | words(
@@ -38,11 +40,25 @@ class Sharing:
             if one.name in ("data", "newdata") and isinstance(one.value, Symbol)
             if any(is_call(other, "~") for other in node.operands) or one.name == "newdata"
         }
+        self.asks_for_null = any(is_call(node, "is.null") for node in nodes)
         # The variables that a promise reads. It may keep their value at any later time.
         self.promised: set[str] = set()
         # How often a variable was changed in place, and on which ground: "owned" or "private".
         self.changes: Counter[tuple[str, str]] = Counter()
-        self.sees_picked_rows = _sees_picked_rows(statements, nodes)
+        self._statements, self._nodes = statements, nodes
+        self._picks = {node for node in nodes if _picks_rows(node)}
+        self._sees_any = _sees_picked_rows(statements, nodes, _picks_rows)
+        self._seen: dict[Node, bool] = {}
+
+    def sees_rows_of(self, pick: Node) -> bool:
+        """Whether the script could tell pandas' way of picking these rows from R's."""
+        if not self._sees_any or pick not in self._picks or len(self._picks) > _MOST_PICKS:
+            return self._sees_any
+        if pick not in self._seen:
+            self._seen[pick] = _sees_picked_rows(
+                self._statements, self._nodes, lambda node: _picks_rows(node) and node == pick
+            )
+        return self._seen[pick]
 
 
 def _with_rows(node: Node) -> Iterator[Node]:
@@ -67,7 +83,9 @@ def _picks_rows(node: Node) -> bool:
     return is_index and node.arguments[1].value is not None  # type: ignore[union-attr]
 
 
-def _sees_picked_rows(statements: Sequence[Node], nodes: Sequence[Node]) -> bool:
+def _sees_picked_rows(
+    statements: Sequence[Node], nodes: Sequence[Node], is_pick: Callable[[Node], bool]
+) -> bool:
     """Whether the script could tell pandas' `d.iloc[:5]` from R's `d[1:5, ]`.
 
     The first rows of a frame look like a new frame to pandas. To R they have names, which
@@ -80,7 +98,7 @@ def _sees_picked_rows(statements: Sequence[Node], nodes: Sequence[Node]) -> bool
 
     def has_picked_rows(node: Node) -> bool:
         return any(
-            _picks_rows(part) or (isinstance(part, Symbol) and part.name in picked)
+            is_pick(part) or (isinstance(part, Symbol) and part.name in picked)
             for part in _with_rows(node)
         )
 

@@ -114,6 +114,8 @@ class Coefficients:
     have_errors: bool = False
     # How many there are at least, with the levels that were seen in the data.
     count: int = 0
+    # No stepwise search has left some of the terms out.
+    are_kept: bool = True
 
     def may_have(self, key: int | str) -> bool:
         """Whether nothing shows that there is no coefficient at this position, or of this name."""
@@ -167,6 +169,8 @@ class Kind:
     awaited: bool = field(default=False, kw_only=True)
     # For a fit or its summary; and for what has an item, or a row, for each coefficient.
     coefficients: Coefficients | None = field(default=None, kw_only=True)
+    # Names that the vector surely has, once each.
+    labels: tuple[str, ...] = field(default=(), kw_only=True)
     # For a column: how many distinct values were seen in it.
     levels: int = field(default=0, kw_only=True)
     # The value of a number, and the items of a vector of strings, where they are known.

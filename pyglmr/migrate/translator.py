@@ -214,7 +214,7 @@ class Translator:
         for scope in self.scope.chain():
             kind = scope.variables.get(name)
             if later and name in scope.locals:
-                kind = self.names.lasting_kind(name, kind)
+                kind = self.names.lasting_kind(name, kind, scope is self.top)
             yield scope, kind
             later |= scope.deferred
 

@@ -1,5 +1,6 @@
 """Each idiom against a running R, on random data, and the cases just outside its condition."""
 
+import contextlib
 import random
 import re
 import warnings
@@ -12,6 +13,7 @@ from pyglmr.core.values import unpack
 from pyglmr.migrate import migrate
 from pyglmr.migrate.idioms.matching import Site
 from pyglmr.migrate.idioms.table import CHANGES, VALUES
+from pyglmr.migrate.inference.columns import COLUMN_FUNCTIONS
 from pyglmr.migrate.library import mirrored
 from pyglmr.migrate.rules.ownership import COPYING
 from pyglmr.parity import Case, Verdict, verify
@@ -121,6 +123,23 @@ p <- rep(c("a", "b"), 6); f <- factor(d$s); p == f; f != p; p == d$sgap; (1:12) 
 d$<numbers> <op> d$<numbers>; d$y * d$y + d$y; (d$x - mean(d$<numbers>)) / sd(d$x); sqrt(d$x^2) > 1
 o <- optim(c(0, 0), function(b) sum((d$x - b[1] - b[2] * d$y)^2)); round(o$par[2], 2) * 2
 e <- expand.grid(a = 1:2, b = c("u", "v")); e$k <- c(3, 1, 2, 5); e$k[e$b == "u"]; e$a * e$k
+e <- d[d$x > 0 | d$y > 0, ]; k <- sample(nrow(e), 0.7 * nrow(e)); e[k, ]; e[-k, ]; d[sample(12), ]
+k <- sample(2, nrow(d), TRUE); d[k == 1, ]; k <- sample(rep(1:3, length.out = nrow(d))); d[k != 2, ]
+k <- sample(12, 4); v <- d$<column>; v[k]; fitted(lm(x ~ n, d))[k]
+for (v in c("<column>", "y")) { print(d[[v]]); print(d[, v] == 1) }; names(d)[<one>]; colnames(d)[2]
+d[, ncol(d)]; d[, -ncol(d)]; d[, 2:ncol(d)]; d[, sapply(d, is.numeric)]; d[sapply(d, is.numeric)]
+e <- as.data.frame(coef(summary(<fit>))); e[, <i>]; coef(summary(lm(x ~ n + y, d)))[-1, <i>]
+m <- lm(x ~ log(n + 1), d); d$y - fitted(m); resid(m) * d$<numbers>; d$p <- fitted(m); d
+d$<numbers> > mean(d$<numbers>); d$k <- d$<numbers> < quantile(d$n, 0.3); d$k; d$x > median(d$x)
+t <- matrix(c(3, 0, 0, <number>), 2); t[1, 1] / t[1, 2]; u <- as.table(t); u[2, 1] / u[1, 2]; u[4]
+t <- prop.table(table(d$s, d$y), 1); t[1, 2] / t[2, <i>]; xtabs(n ~ s + y, d)[1, 2] * 2; t * 100
+t <- table(d$s, d$y); addmargins(t)[3, 3] + 1; (t[1, 1] - t[1, 1]) / (t[1, 2] / t[2, 1] * 0)
+k <- caret::confusionMatrix(factor(d$y), factor(d$n %% 2)); k$overall["Kappa"]
+k <- caret::confusionMatrix(table(d$y, d$n %% 2)); v <- as.numeric(k$table); v[4] / v[2]
+e <- cbind(d, predict(lm(x ~ <numbers>, d), d, se.fit = TRUE)); e$fit - 1.96 * e$se.fit
+v <- sqrt(d$xgap); v * 2; 1 - v; 2 / v; v^2; exp(v) / (1 + exp(v)); d$v <- v; d[d$y > 0, ]$v + 1
+d$k <- paste0("a", d$<column>); d$j <- pmin(d$<numbers>, 1); d$i <- rank(d$x); d; d$j * 2
+f <- function(a) a * 2; f(d$x); f <- function(a) a + a; f(d$y > 0); 1 - tapply(d$xgap, d$s, mean)
 v <- <rows>; v; v / 2; sum(<rows>); c(1, <rows>); paste(c(<rows>, 99999:100000))
 """.strip().split("\n")
 CHOICES = {
@@ -238,6 +257,7 @@ def test_a_frame_is_copied_only_where_two_names_may_share_it(code_of):
     [
         ("d[1:12, ]", lambda d: d.iloc[:11], "12 rows or more.* now has 11"),
         ("d[d$x > 0, ]", lambda d: d.assign(x=d["xgap"]), "'x' had no NA"),
+        ("d$y * d$y", lambda d: d.assign(y=d["n"]), "'y' had no integer beyond 46340"),
         ("d[, 5:7]", lambda d: d.iloc[:, :6], "7 columns or more.* now has 6"),
         ("d$p <- fitted(lm(y ~ x, d))", lambda d: d.assign(x=d["xgap"]), "'x' had no NA.* row 2"),
         ("sapply(d, function(x) sum(is.na(x)))", lambda d: d.assign(x=np.inf), "'x'.* NaN or Inf"),
@@ -248,6 +268,48 @@ def test_what_an_idiom_takes_from_a_file_is_checked(code_of, text, change, compl
     exec(code, {})
     r.write_csv(change(r.read_csv("d.csv")), "d.csv", row_names=False)
     with pytest.raises(r.Unsupported, match=complaint):
+        exec(code, {})
+
+
+OTHER_ARGUMENTS = {
+    **dict.fromkeys(["pmin", "pmax", "na_if", "coalesce", "replace_na", "ntile", "str_pad"], (2,)),
+    **dict.fromkeys(["between", "substring", "str_sub"], (1, 2)),
+    **dict.fromkeys(["str_replace", "str_replace_all"], ("1", "b")),
+    **dict.fromkeys(["startsWith", "endsWith", "str_count", "str_detect", "str_extract"], ("1",)),
+    **dict.fromkeys(["str_remove", "str_remove_all", "paste", "paste0", "str_c"], ("1",)),
+}
+
+
+@pytest.mark.parametrize("name", " ".join(COLUMN_FUNCTIONS.values()).split())
+def test_what_is_taken_to_give_a_column_keeps_its_labels(name):
+    d = r.data_frame(x=[1.5, r.NA, 3], s=["1", "b", r.NA], t=r.as_date(["2020-01-02"] * 3))
+    d.index, results = [7, 3, 9], []
+    for _, column in d.items():
+        with (
+            contextlib.suppress(r.PyglmrError, r.Unsupported),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            results.append(mirrored()[name].function(column, *OTHER_ARGUMENTS.get(name, ())))
+    assert results
+    assert all(one.index.equals(d.index) and one.name is not None for one in results)
+
+
+def test_the_result_of_a_gap_is_indexed_as_whoever_fills_it_would(code_of):
+    code = code_of(
+        "e <- d; e$k <- unknown(1); e$y <- factor(e$y); f <- forest(d); f$votes;"
+        " m <- glm(y ~ x, unknown(), d); m$deviance"
+    )
+    assert 'e["y"] = r.factor(e["y"])' in code
+    assert 'f["votes"]' in code
+    assert 'r.field(m, "deviance")' in code
+
+
+def test_a_coefficient_that_is_gone_stops_the_twin(code_of):
+    code = code_of('coef(lm(x ~ s, d))["sb"]')
+    exec(code, {})
+    d = r.read_csv("d.csv")
+    r.write_csv(d.assign(s=r.toupper(d["s"])), "d.csv", row_names=False)
+    with pytest.raises(KeyError, match="sb"):
         exec(code, {})
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code
@@ -78,12 +79,12 @@ def _after_renaming(site: Site, held: Kind) -> Kind:
 
 def _cell(site: Site, kind: Kind) -> Kind:
     if site.subject.shape is Shape.TABLE:
-        return replace(static_types.COUNT, numpy=True)
+        return _count(site, kind)
     return _item(site, kind)
 
 
 def _count(site: Site, kind: Kind) -> Kind:
-    return replace(static_types.COUNT, numpy=True)
+    return replace(static_types.COUNT, numpy=True, surely_numpy=True)
 
 
 def _item(site: Site, kind: Kind) -> Kind:
@@ -108,9 +109,10 @@ def _for_each_coefficient(site: Site, kind: Kind) -> Kind:
     return replace(_named_items(site, kind), coefficients=site.subject.coefficients, rows=kind.rows)
 
 
-def _has_several_coefficients(site: Site) -> bool:
+def _has_several_coefficients(site: Site, least: int = 1) -> bool:
     """A column of a matrix of one row has no name."""
-    return bool(site.subject.coefficients and len(site.subject.coefficients.labels) > 1)
+    known = site.subject.coefficients
+    return bool(known and known.are_kept and len(known.labels) > least)
 
 
 def _is_of_coefficients(site: Site) -> bool:
@@ -133,6 +135,35 @@ def _named_columns(site: Site, kind: Kind) -> Kind:
     return pick_columns(site.subject, site.codes["NAMES"].kind.texts)
 
 
+def _has_known_types(site: Site) -> bool:
+    """pandas counts durations as numbers. R would make a vector of one column."""
+    columns = site.subject.columns.values()
+    site.checks.append(lambda: site.t.readings.rely_on(Code("", kind) for kind in columns))
+    modes = NUMERIC | {Mode.TEXT, Mode.LOGICAL, Mode.FACTOR}
+    is_known = all(kind.mode in modes and not kind.may_be_logical for kind in columns)
+    return is_known and sum(kind.mode in NUMERIC for kind in columns) > 1
+
+
+def _numeric_columns(site: Site, kind: Kind) -> Kind:
+    frame = site.subject
+    return pick_columns(frame, [name for name, one in frame.columns.items() if one.mode in NUMERIC])
+
+
+def _is_wide(site: Site) -> bool:
+    """R would make a vector of the one column that is left."""
+    site.checks.append(lambda: site.t.readings.rely_on_width(site.subject, 3))
+    return len(site.subject.columns) > 2
+
+
+def _any_column(site: Site, kind: Kind) -> Kind:
+    frame = site.subject
+    return replace(frame.with_other_columns().column(""), shape=Shape.COLUMN, rows=frame.rows)
+
+
+def _name(site: Site, kind: Kind) -> Kind:
+    return static_types.STRING
+
+
 def _other_columns(site: Site, kind: Kind) -> Kind:
     return drop_columns(site.subject, site.codes["EXCLUDED"].kind.texts)
 
@@ -149,7 +180,8 @@ def _after_change(site: Site, held: Kind) -> Kind:
     """The subject has some other items, and keeps its length."""
     old, new = site.subject, (site.codes.get("ITEM") or site.codes["DOUBLE"]).kind
     mode = Mode.DOUBLE if "DOUBLE" in site.codes else old.mode
-    kind = static_types.of_items([old, new], old.shape, mode)
+    as_read = static_types.missing_as_read([old, new])
+    kind = static_types.of_items([old, new], old.shape, mode, as_read=as_read)
     if held.shape is Shape.FRAME:
         return held.with_column(site.codes["COLUMN"].kind.text or "", kind)
     return replace(
@@ -206,6 +238,8 @@ VALUES = [
     ),
     Idiom("FRAME[DRAWN, ]", "{FRAME}.iloc[{DRAWN} - 1]"),
     Idiom("FRAME[-DRAWN, ]", "{FRAME}.drop({FRAME}.index[{DRAWN} - 1])"),
+    Idiom("FRAME[SHARE, ]", "{FRAME}.take({SHARE} - 1)"),
+    Idiom("FRAME[-SHARE, ]", "{FRAME}.drop({FRAME}.index[{SHARE} - 1])"),
     Idiom("FRAME[PARTITION, ]", "{FRAME}.iloc[{PARTITION} - 1]"),
     Idiom("FRAME[-PARTITION, ]", "{FRAME}.drop({FRAME}.index[{PARTITION} - 1])"),
     Idiom("FRAME[MASK, ]", "{FRAME}[{MASK}]", gives=_some_rows),
@@ -229,6 +263,12 @@ VALUES = [
         for idiom in (
             Idiom(f"ANY_FRAME[{comma}NAMES]", "{ANY_FRAME}[{NAMES}]", gives=_named_columns),
             Idiom(
+                f"KNOWN_FRAME[{comma}sapply(KNOWN_FRAME, is.numeric)]",
+                '{KNOWN_FRAME}.select_dtypes("number")',
+                _has_known_types,
+                _numeric_columns,
+            ),
+            Idiom(
                 f"KNOWN_FRAME[{comma}!names(KNOWN_FRAME) %in% EXCLUDED]",
                 "{KNOWN_FRAME}.loc[:, ~{KNOWN_FRAME}.columns.isin({EXCLUDED})]",
                 gives=_other_columns,
@@ -236,6 +276,18 @@ VALUES = [
         )
     ),
     Idiom("KNOWN_FRAME[, ONE_COLUMN]", "{KNOWN_FRAME}.iloc[:, {ONE_COLUMN}]"),
+    Idiom("ANY_FRAME[[KEY]]", "{ANY_FRAME}[{KEY}]", gives=_any_column),
+    Idiom("ANY_FRAME[, KEY]", "{ANY_FRAME}[{KEY}]", _is_no_tibble, _any_column),
+    Idiom("KNOWN_FRAME[, ncol(KNOWN_FRAME)]", "{KNOWN_FRAME}.iloc[:, -1]", _is_no_tibble),
+    Idiom("KNOWN_FRAME[, -ncol(KNOWN_FRAME)]", "{KNOWN_FRAME}.iloc[:, :-1]", _is_wide),
+    Idiom("KNOWN_FRAME[, 2:ncol(KNOWN_FRAME)]", "{KNOWN_FRAME}.iloc[:, 1:]", _is_wide),
+    *(
+        Idiom(
+            f"{names}(KNOWN_FRAME)[ONE_COLUMN]", "{KNOWN_FRAME}.columns[{ONE_COLUMN}]", gives=_name
+        )
+        for names in ("names", "colnames")
+    ),
+    Idiom("READ_FRAME[, J]", "{READ_FRAME}.iloc[:, {J}]"),
     Idiom("KNOWN_FRAME[, COLUMNS]", "{KNOWN_FRAME}.iloc[:, {COLUMNS}]"),
     Idiom("KNOWN_FRAME[COLUMNS]", "{KNOWN_FRAME}.iloc[:, {COLUMNS}]"),
     Idiom(
@@ -271,6 +323,7 @@ VALUES = [
                 _has_several_coefficients,
                 _for_each_coefficient,
             ),
+            ("-1, J", ".iloc[1:, {J}]", partial(_has_several_coefficients, least=2), _named_items),
             ("I, ", ".iloc[{I}]", _is_of_coefficients, _named_items),
             ("ROW_LABEL, ", ".loc[{ROW_LABEL}]", _is_of_coefficients, _named_items),
         )
@@ -299,6 +352,8 @@ VALUES = [
     Idiom("NAMED[-1]", "{NAMED}.iloc[1:]", gives=_named_items),
     Idiom("NAMED[MASK]", "{NAMED}[{MASK}]", gives=_named_items),
     Idiom("VECTOR[MASK]", "{VECTOR}[{MASK}]", gives=_some_items),
+    Idiom("VECTOR[DRAWN]", "{VECTOR}.take({DRAWN} - 1)", gives=_some_items),
+    Idiom("NAMED[DRAWN]", "{NAMED}.iloc[{DRAWN} - 1]", gives=_named_items),
     *(Idiom(f"{name}(LONE)", "{LONE}", gives=_number) for name in ("as.numeric", "unname")),
     Idiom("LIST[[I]]", "{LIST}[{I}]"),
     Idiom(

@@ -56,13 +56,25 @@ def _frame(site: Site, node: Node) -> Code | None:
         is_wide = len(kind.columns.keys() - kind.doubtful) > 1
         return kind.shape is Shape.FRAME and not kind.tibble and is_wide
 
-    return None if site.t.names.sharing.sees_picked_rows else _variable(site, node, is_ordinary)
+    code = _variable(site, node, is_ordinary)
+    return None if code is None or site.t.names.sharing.sees_rows_of(site.node) else code
 
 
 @rule(WORDS, "KNOWN_FRAME")
 def _known_frame(site: Site, node: Node) -> Code | None:
     """A frame whose columns are all known."""
     return _variable(site, node, lambda kind: kind.shape is Shape.FRAME and kind.complete)
+
+
+@rule(WORDS, "READ_FRAME")
+def _read_frame(site: Site, node: Node) -> Code | None:
+    """No tibble, and no column is a matrix. Past its last column, R and pandas both stop."""
+
+    def is_plain(kind: Kind) -> bool:
+        is_read = kind.shape is Shape.FRAME and kind.with_other_columns().mode is Mode.READ
+        return is_read and not kind.tibble
+
+    return None if site.t.names.expects_error else _variable(site, node, is_plain)
 
 
 @rule(WORDS, "COLUMN", "NEW_COLUMN")
@@ -180,20 +192,37 @@ def _rows(site: Site, node: Node) -> Code | None:
     )
 
 
+def _distinct_draws(site: Site, node: Node) -> Code | None:
+    """Distinct positions among the subject's, as `sample` draws them."""
+    code = site.translate(node)
+    kind, rows = code.kind, site.subject.rows
+    if not (kind.distinct and kind.bare) or kind.within is None:
+        return None
+    is_counted = isinstance(kind.within, int) and _has_rows(site, rows, kind.within)
+    return (
+        replace(code, text=code.within(Binding.SUM)) if kind.within == rows or is_counted else None
+    )
+
+
 @rule(WORDS, "DRAWN")
 def _drawn(site: Site, node: Node) -> Code | None:
-    """Two or more distinct positions among the frame's rows, as `sample` draws them."""
-    if (code := _variable(site, node, lambda kind: kind.distinct and kind.bare)) is None:
+    """Two or more such positions."""
+    if (code := _distinct_draws(site, node)) is None:
         return None
     kind = code.kind
-    is_counted = isinstance(kind.within, int) and _has_rows(site, site.subject.rows, kind.within)
-    if kind.within is None or not (kind.within == site.subject.rows or is_counted):
-        return None
     if isinstance(kind.rows, int):
         return code if kind.rows > 1 else None
     # Whichever way the size is rounded, it is then two at least.
     is_long = kind.share and _has_rows(site, kind.share[0], math.ceil(3 / kind.share[1]))
     return code if is_long else None
+
+
+@rule(WORDS, "SHARE")
+def _share(site: Site, node: Node) -> Code | None:
+    """Such positions, for half of the rows or more. `take` stops if there is only one."""
+    code = _distinct_draws(site, node)
+    is_large = code and code.kind.share and code.kind.share[1] >= 1 / 2
+    return code if is_large and not site.t.names.expects_error else None
 
 
 @rule(WORDS, "PARTITION")
@@ -360,7 +389,7 @@ def _coefficient(site: Site, node: Node) -> Code | None:
     """A string that names one of a fit's coefficients, for all that its formula tells."""
     known, name = site.subject.coefficients, text_of(node)
     is_there = known and name and known.may_have(name) and known.has_once(name)
-    return site.translate(node) if is_there else None
+    return site.translate(node) if is_there or name in site.subject.labels else None
 
 
 @rule(WORDS, "VECTOR")
@@ -411,6 +440,16 @@ def _label(site: Site, node: Node) -> Code | None:
         known and name and (name in _STATISTICS or known.has_once(name))
     )
     return site.translate(node) if name and is_unique else None
+
+
+@rule(WORDS, "KEY")
+def _key(site: Site, node: Node) -> Code | None:
+    """One string that is computed. If no column has that name, Python stops."""
+    code = site.translate(node)
+    is_text = code.kind.shape is Shape.SCALAR and code.kind.mode is Mode.TEXT and code.kind.present
+    is_plain = site.subject.complete or site.subject.closed
+    is_plain &= not (site.t.names.expects_error or site.t.names.sharing.asks_for_null)
+    return code if is_text and is_plain and not text_of(node) else None
 
 
 @rule(WORDS, "NAMES")

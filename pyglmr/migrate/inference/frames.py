@@ -11,7 +11,7 @@ from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.call_info import CallInfo, infers
 from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Rows, Shape, as_column
 from pyglmr.syntax import Symbol, is_syntactic
-from pyglmr.syntax.queries import label, texts_in
+from pyglmr.syntax.queries import is_call, label, texts_in
 
 
 def pick_columns(frame: Kind, names: Sequence[str]) -> Kind:
@@ -43,7 +43,21 @@ def _infer_same_columns(given: CallInfo) -> Kind | None:
             name: replace(one, present=True, clean=True) for name, one in frame.columns.items()
         }
         frame = replace(frame, columns=known)
+    if given.name == "as.data.frame":
+        return replace(frame.with_some_rows(), tibble=False)
     return replace(frame.with_some_rows(), tibble=frame.tibble or given.name == "as_tibble")
+
+
+@infers("as.data.frame data.frame")
+def _infer_frame_of_matrix(given: CallInfo) -> Kind | None:
+    """A matrix of numbers gives columns of numbers."""
+    if len(given.all) != 1 or given.arguments[0][0].name not in (None, "", "x"):
+        return None
+    kind = given.all[0]
+    is_matrix = kind.coefficients or kind.extents or is_call(given.arguments[0][0].value, "matrix")
+    if not is_matrix or kind.shape is not Shape.VECTOR or kind.is_flat or kind.mode not in NUMERIC:
+        return None
+    return Kind(Shape.FRAME, Mode.READ, tibble=False)
 
 
 @infers("names<- colnames<- setNames")
@@ -82,7 +96,8 @@ def _infer_merge(given: CallInfo) -> Kind | None:
         for name, kind in one.with_other_rows().columns.items()
         if other.complete and name not in other.columns
     }
-    return Kind(Shape.FRAME, mode, columns=columns, former=frozenset({*x.columns, *y.columns}))
+    former, tibble = frozenset({*x.columns, *y.columns}), x.tibble or y.tibble
+    return Kind(Shape.FRAME, mode, columns=columns, former=former, tibble=tibble)
 
 
 @infers("expand.grid")
@@ -120,6 +135,9 @@ def _infer_column_binding(given: CallInfo) -> Kind | None:
         if kind.shape is Shape.FRAME and not one.name:
             columns += [pair for pair in kind.columns.items() if is_syntactic(pair[0])]
             complete &= kind.complete and all(map(is_syntactic, kind.columns))
+        elif kind.shape is Shape.LIST and "se.fit" in kind.columns and not one.name:
+            columns += [(title, as_column(item)) for title, item in kind.columns.items()]
+            complete = False
         elif is_syntactic(name) and is_vector:
             columns.append((name, as_column(kind)))
             complete &= kind.is_flat or kind.shape is Shape.VALUE

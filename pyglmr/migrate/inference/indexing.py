@@ -139,7 +139,9 @@ def _vector_part(kind: Kind, places: Places, has_options: bool) -> Kind:
         return replace(part, shape=Shape.SCALAR)
     is_nameless = kind.is_bare or kind.shape is Shape.COLUMN
     if is_one and mode in PLAIN:
-        return replace(part, shape=Shape.SCALAR if is_nameless else Shape.ITEM, array=kind.named)
+        return replace(
+            part, shape=Shape.SCALAR if is_nameless else Shape.ITEM, array=kind.named and kind.flat
+        )
     if len(places) == 2 and not has_options and kind.shape is not Shape.TABLE:
         part = replace(part, flat=any(place and place.is_one for place in places))
         # The columns of one matrix line up.

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pyglmr.core.catalogue import ItemType
 from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.call_info import CallInfo
-from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Shape, Sign
+from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Rows, Shape, Sign, count_seen
 from pyglmr.syntax.queries import is_false, words
 
 _MODES: dict[ItemType, Mode] = {
@@ -123,7 +123,8 @@ def _drop_attributes(kind: Kind, name: str, x: Kind) -> Kind:
     ):
         return kind
     if x.shape is Shape.TABLE and name in _CONVERSIONS:
-        return Kind(Shape.VECTOR, kind.mode, flat=True, bare=True, array=True)
+        cells = Rows(seen=count_seen(x.rows))
+        return Kind(Shape.VECTOR, kind.mode, flat=True, bare=True, array=True, rows=cells)
     if not x.is_flat:
         return Kind(Shape.VECTOR, kind.mode, flat=True)
     if not drops_names or kind.bare:

@@ -23,6 +23,7 @@ from pyglmr.migrate.library import (
     traits,
 )
 from pyglmr.migrate.static_types import (
+    ATOMIC,
     Coefficients,
     Kind,
     Mode,
@@ -30,6 +31,7 @@ from pyglmr.migrate.static_types import (
     Shape,
     Sign,
     Size,
+    count_seen,
     missing_as_read,
 )
 from pyglmr.syntax import Call, Node, deparse, walk
@@ -80,8 +82,8 @@ _FIELDS = {
     ),
     "CrossValidation": {"delta": replace(_DOUBLES, bare=True, clean=True, rows=2)},
     "confusionMatrix": {
-        "table": Kind(Shape.TABLE, Mode.INTEGER, present=True, size=Size.COUNT),
-        "overall": replace(_VECTOR, rows=Rows(seen=7)),
+        "table": Kind(Shape.TABLE, Mode.INTEGER, present=True, size=Size.COUNT, rows=Rows(seen=4)),
+        "overall": replace(_VECTOR, rows=Rows(seen=7), labels=("Accuracy", "Kappa")),
     },
     "performance": dict.fromkeys(("x_values", "y_values"), Kind(Shape.LIST)),
 }
@@ -92,6 +94,7 @@ _ANOVA_COLUMNS = words("Df Deviance Res.Df RSS AIC LRT Rao Cp Pr(>Chi) Pr(>F)").
 )
 # The parts of a formula that make no missing value out of a known one.
 _SAFE_TERMS = words("~ + - * : ^ ( factor as.factor cbind I offset poly relevel")
+_USUAL_TERMS = _SAFE_TERMS | words("/ log sqrt exp scale ns bs as.numeric")
 # The arguments of a fit that leave no row out, but for missing values in the first two.
 _SAFE_ARGUMENTS = ("weights", "offset", "data", "family", "control", "maxit", "x", "y", "start")
 # The `rows` of a list's item that has those of the list, whatever they come to be.
@@ -126,10 +129,15 @@ def _infer_fit(given: CallInfo) -> Kind:
     if "." in names and data.complete:
         names = names - {"."} | data.columns.keys()
     calls = {function_name(one) for part in parts for one in walk(part) if isinstance(one, Call)}
-    if not calls <= _SAFE_TERMS or data.shape is not Shape.FRAME or _may_give_na(parts):
+    if data.shape is not Shape.FRAME:
         return kind
-    kind = replace(kind, former=frozenset(names))
     columns = [data.column(name) for name in names]
+    if not calls <= _SAFE_TERMS or _may_give_na(parts):
+        # It is likely to have as many rows as its data, which is enough where Python would stop.
+        is_likely = all(column.is_known or column.as_read for column in columns)
+        likely = Rows(whole=Rows(seen=count_seen(data.rows)))
+        return replace(kind, rows=likely) if is_likely and calls <= _USUAL_TERMS else kind
+    kind = replace(kind, former=frozenset(names))
     if all(column.is_known for column in columns):
         return replace(kind, rows=data.rows)
     if not (isinstance(data.rows, Rows) and (provided := missing_as_read(columns))):
@@ -267,7 +275,38 @@ def _infer_refit(given: CallInfo) -> Kind:
         return static_types.VALUE
     # A stepwise search stops if the rows in use change.
     fit = replace(given.first, former=frozenset(), coefficients=None, count=Rows())
-    return replace(fit, rows=None, present=False) if given.name == "update" else fit
+    if given.name == "update":
+        return replace(fit, rows=None, present=False)
+    if (known := given.first.coefficients) and not given.get("scope"):
+        return replace(fit, coefficients=replace(known, is_exact=False, are_kept=False))
+    return fit
+
+
+@infers("confusionMatrix")
+def _infer_confusion(given: CallInfo) -> Kind | None:
+    """Given a fit of caret's, it has another class."""
+    is_default = given.get("reference") or given.first.shape is Shape.TABLE
+    return result_kind(traits(given.name).function) if is_default else None
+
+
+@infers("roc")
+def _infer_curve(given: CallInfo) -> Kind | None:
+    """A formula with several predictors gives a list of curves."""
+    from pyglmr.packages.proc.curve import Roc
+
+    names = {one.name for one, _ in given.arguments if one.name}
+    formulas = [one.value for one, _ in given.arguments if is_call(one.value, "~")]
+    is_one = all(
+        len(set(variables(one)) - {"."}) == 2 and "+" not in deparse(one) for one in formulas
+    )
+    is_one &= len(given.arguments) > 1 and all(code for _, code in given.arguments)
+    is_plain = not any(name.startswith(("ret", "smooth")) for name in names)
+    return Kind(Shape.RESULT, result=Roc) if is_one and is_plain and _are_in_sight(given) else None
+
+
+def _are_in_sight(given: CallInfo) -> bool:
+    """Whether the first argument is surely no formula held in a variable."""
+    return is_call(given.arguments[0][0].value, "~", "$") or given.all[0].shape in ATOMIC
 
 
 def parameters_of_optim(start: Kind) -> Kind:
@@ -298,6 +337,11 @@ def field_kind(result: Kind, attribute: str) -> Kind:
         return for_each_row(result)
     r_class: type = result.result or Result
     kind = _declared_field(r_class, attribute)
+    if "roc" in getattr(r_class, "r_class", ()) and kind.is_flat and kind.bare:
+        return replace(kind, rows=result.rows)
+    if isinstance(kind.rows, Rows):
+        # Two results have as many, under labels of their own.
+        return replace(kind, rows=replace(kind.rows))
     return _for_each_coefficient(result, kind) if kind.coefficients else kind
 
 

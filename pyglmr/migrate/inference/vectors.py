@@ -22,7 +22,8 @@ from pyglmr.migrate.static_types import (
     Size,
     count_seen,
 )
-from pyglmr.syntax.queries import is_true
+from pyglmr.syntax import Call, Node
+from pyglmr.syntax.queries import is_true, label, texts_in
 
 _LONGEST = 10**6
 
@@ -49,8 +50,9 @@ def _infer_combination(given: CallInfo) -> Kind | None:
     counts = [length for length in lengths if isinstance(length, int)]
     rows = sum(counts) if bare and len(counts) == len(given.all) else None
     if len(given.all) == 1 and items[0].named and items[0].flat and not given.arguments[0][0].name:
+        as_many = Rows(whole=Rows(seen=count_seen(items[0].rows)))
         # The library writes the names again, as text, so pandas would not line them up.
-        return replace(kind, flat=True, named=True, rows=Rows(seen=count_seen(items[0].rows)))
+        return replace(kind, flat=True, named=True, rows=as_many)
     texts = tuple(one.text or "" for one in items)
     return replace(kind, flat=True, bare=bare, rows=rows, texts=texts if all(texts) else ())
 
@@ -158,9 +160,14 @@ def _infer_drawn_positions(given: CallInfo) -> Kind | None:
     return replace(
         kind,
         distinct=not replaces or replaces.flag is False,
-        array=isinstance(kind.rows, int),
+        array=isinstance(kind.rows, int) or _is_all_rows(size),
         share=size.share if size.is_single else None,
     )
+
+
+def _is_all_rows(size: Kind | None) -> bool:
+    """One draw is a scalar, but no script draws from a frame of one row."""
+    return bool(size and size.is_single and size.share and size.share[1] == 1)
 
 
 @infers("createDataPartition")
@@ -206,11 +213,17 @@ def _infer_same_items(given: CallInfo) -> Kind | None:
     elif name == "rep" and x.is_single and given.has_only("times"):
         length = given.get("times")
     rows = length.count if length and x.is_bare else None
+    if name == "sample" and not length and x.is_bare and x.is_array and count_seen(x.rows) > 1:
+        rows = x.rows
+    if name == "rep" and (total := given.get("length_out")) and x.is_bare and total.is_single:
+        rows = total.count
     if name == "rep" and rows is None and x.is_bare:
         rows = _count_repeats(given)
     if name == "sample" and rows == 1 and mode in PLAIN:
         return replace(kind, shape=Shape.SCALAR)
     array = (isinstance(rows, int) and rows > 1) or (name == "rep" and x.is_single)
+    array |= name in ("sample", "rep") and (count_seen(rows) > 1 or _is_all_rows(length))
+    array |= name == "rep" and x.is_array
     return replace(kind, flat=x.is_flat, bare=x.is_bare, array=array, rows=rows)
 
 
@@ -315,7 +328,9 @@ def _infer_reduction(given: CallInfo) -> Kind | None:
 
 @infers("prop.table proportions")
 def _infer_proportions(given: CallInfo) -> Kind:
-    return Kind(Shape.VECTOR, Mode.DOUBLE, present=given.first.present)
+    x = given.first
+    is_table = x.shape is Shape.TABLE or (x.named and not x.flat)
+    return Kind(Shape.VECTOR, Mode.DOUBLE, present=x.present, named=is_table, array=is_table)
 
 
 @infers("cumsum")
@@ -343,7 +358,10 @@ def _infer_quantile(given: CallInfo) -> Kind | None:
         return None
     probs = given.get("probs")
     is_one = probs and probs.shape is Shape.SCALAR
-    return Kind(Shape.ITEM if is_one else Shape.VECTOR, Mode.NUMBER, x.is_clean, flat=not is_one)
+    kind = Kind(Shape.ITEM if is_one else Shape.VECTOR, Mode.NUMBER, x.is_clean, flat=not is_one)
+    # Without `na.rm`, R refuses NA.
+    has_items = count_seen(x.rows) > 0 and (x.is_known or not given.get("na_rm"))
+    return replace(kind, present=has_items and (not probs or probs.is_known))
 
 
 @infers("ifelse if_else")
@@ -392,10 +410,41 @@ def _infer_matrix(given: CallInfo) -> Kind | None:
     if (x := given.first).shape not in ATOMIC or x.mode not in PLAIN:
         return Kind(Shape.VECTOR, Mode.LOGICAL, array=True) if x is static_types.NA else None
     kind = Kind(Shape.VECTOR, combined_mode([x]), x.is_clean, array=True)
-    rows, columns = given.get("nrow"), given.get("ncol")
-    if x.shape is Shape.SCALAR and x.present and rows and columns and not given.get("dimnames"):
-        return replace(kind, present=True, extents=(rows.count, columns.count))
-    return kind
+    rows, columns = (one and one.count for one in map(given.get, ("nrow", "ncol")))
+    cells = x.rows if x.is_flat and isinstance(x.rows, int) else 0
+    if cells and isinstance(side := rows or columns, int) and side > 0 and not (rows and columns):
+        other = math.ceil(cells / side)
+        rows, columns = (side, other) if rows else (other, side)
+    if not (x.present and (x.shape is Shape.SCALAR or cells) and rows and columns):
+        return kind
+    if not given.get("dimnames"):
+        return replace(kind, present=True, extents=(rows, columns))
+    return replace(kind, present=True, named=_has_both_labels(given.node("dimnames")))
+
+
+def _has_both_labels(node: Node | None) -> bool:
+    if not (isinstance(node, Call) and node.name == "list" and len(node.operands) == 2):
+        return False
+    return all(map(texts_in, node.operands))
+
+
+@infers("xtabs as.table addmargins")
+def _infer_table_of_numbers(given: CallInfo) -> Kind | None:
+    """Like a table of counts, it has labels on every side."""
+    x = given.first
+    if given.name == "as.table" and x.shape is Shape.TABLE:
+        return x
+    if given.name != "xtabs" and not (x.shape is Shape.TABLE or (x.extents and x.mode in NUMERIC)):
+        return None
+    is_known = given.name != "xtabs" and x.is_known
+    return Kind(Shape.VECTOR, Mode.NUMBER, is_known, is_known, array=True, named=True)
+
+
+@infers("tapply")
+def _infer_by_group(given: CallInfo) -> Kind | None:
+    is_number = label(given.node("FUN")) in ("mean", "sum", "sd", "var", "median", "length")
+    is_number &= given.first.mode in NUMERIC | {Mode.LOGICAL} and not given.get("simplify")
+    return Kind(Shape.VECTOR, Mode.NUMBER, array=True) if is_number else None
 
 
 @infers("names colnames levels")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code
 from pyglmr.migrate.inference import CallInfo
@@ -9,7 +11,7 @@ from pyglmr.migrate.inference.results import parameters_of_optim
 from pyglmr.migrate.library import Matched, match, signature_of, traits
 from pyglmr.migrate.rules.calls import AFTER_CALL, function_value, library_call, translate_argument
 from pyglmr.migrate.rules.functions import note_call, translate_anonymous
-from pyglmr.migrate.static_types import Kind
+from pyglmr.migrate.static_types import Kind, Mode, Rows, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.syntax import Call, Function, Node, Symbol
 from pyglmr.syntax.queries import function_name
@@ -45,6 +47,18 @@ def _function_of_item(t: Translator, node: Node, item: Kind) -> Code:
         first = t.names.spelling(str(definition.parameters[0].name))
         note_call(t, function.kind, node, {first: item})
     return function
+
+
+@rule(AFTER_CALL, "cv.glm")
+def _note_cost(t: Translator, code: Code, given: CallInfo) -> Code:
+    """`cost` is given the responses of some rows, and their predictions."""
+    function, node = given.get("cost"), given.node("cost")
+    if function and function.definition and isinstance(node, Symbol):
+        mu = Kind(Shape.VECTOR, Mode.DOUBLE, True, flat=True, bare=True, array=True, rows=Rows())
+        names = [t.names.spelling(str(one.name)) for one in function.definition.parameters]
+        if len(names) > 1 and "..." not in (one.name for one in function.definition.parameters):
+            note_call(t, function, node, {names[0]: replace(mu, present=True), names[1]: mu})
+    return code
 
 
 @rule(AFTER_CALL, "optim")

@@ -93,6 +93,17 @@ def _with_stored_form(t: Translator, code: Code, symbol: str, left: Code, right:
     return replace(code, stored=by_library(t, symbol, [left, right], code.kind))
 
 
+def _as_threshold(t: Translator, code: Code, other: Code) -> Code:
+    """One number that a vector is compared with, such as a column's mean or its quantile."""
+    if not code.kind.is_single or other.kind.is_single or not other.kind.is_flat:
+        return code
+    code = t.readings.as_complete(code)
+    is_named = code.kind.shape is Shape.ITEM and code.kind.present
+    if is_named and t.readings.has_rows(other.kind.rows, 2):
+        return helper("unname", code, kind=replace(code.kind, shape=Shape.SCALAR, array=False))
+    return code
+
+
 def _as_complete_labels(t: Translator, left: Code, right: Code) -> tuple[Code, Code]:
     """A factor and text, with no NA if a check of the data can see to that."""
     a, b = (replace(k, present=k.present or bool(k.as_read)) for k in (left.kind, right.kind))
@@ -111,6 +122,8 @@ def _translate_comparison(t: Translator, symbol: str, left: Code, right: Code) -
     left, right = line_up_operands(t, left, right)
     if Mode.FACTOR in (left.kind.mode, right.kind.mode) and symbol in _EQUALITIES:
         left, right = _as_complete_labels(t, left, right)
+    if {left.kind.mode, right.kind.mode} <= NUMERIC and left.kind.is_clean and right.kind.is_clean:
+        left, right = _as_threshold(t, left, right), _as_threshold(t, right, left)
     a, b, level = left.kind, right.kind, _as_level(symbol, left.kind, right)
     kind = elementwise([a, b], Mode.LOGICAL)
     if symbol in _EQUALITIES or {a.mode, b.mode} <= _NUMBERS:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from pyglmr.base.arithmetic.scalars import operate_on_numbers
 from pyglmr.migrate import static_types
@@ -22,12 +24,13 @@ from pyglmr.migrate.static_types import (
     Shape,
     Sign,
     Size,
+    count_seen,
     missing_as_read,
     were_as_long,
 )
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
-from pyglmr.syntax import Call
-from pyglmr.syntax.queries import label
+from pyglmr.syntax import Call, Constant, walk
+from pyglmr.syntax.queries import label, variables, words
 
 _ARITHMETIC = {
     "+": ("+", Binding.SUM),
@@ -41,6 +44,9 @@ _ARITHMETIC = {
 # Past it, Python may well overflow with an error, where R gives Inf.
 _LARGEST_POWER = 16
 _ARRAY_LIKE = static_types.ATOMIC | {Shape.ANY, Shape.VALUE}
+_ELEMENTWISE = words("( + - * / exp log sqrt")
+_MOST_PARTS = 40
+_COLUMN = re.compile(r'\w+\["[^"]*"\]')
 _INTS = frozenset({Mode.INTEGER, Mode.WHOLE})
 
 
@@ -70,11 +76,26 @@ def line_up_operands(t: Translator, left: Code, right: Code) -> tuple[Code, Code
     a, b = left.kind, right.kind
     if t.names.expects_error or same_rows(a, b) or not (a.is_flat and b.is_flat):
         return left, right
-    if not were_as_long(a, b):
+    if count_seen(a.rows) == count_seen(b.rows) > 1 and (a.named or b.named):
+        left, right = _column_values(left), _column_values(right)
+    if not were_as_long(left.kind, right.kind):
         return left, right
     if left.kind.bare:
         return replace(left, kind=replace(left.kind, rows=right.kind.rows), stored=None), right
     return left, replace(right, kind=replace(right.kind, rows=left.kind.rows), stored=None)
+
+
+def _column_values(code: Code) -> Code:
+    """A frame's column of numbers without its labels, so that the other side gives the names."""
+    kind = code.kind
+    if (
+        kind.shape is not Shape.COLUMN
+        or kind.mode not in NUMERIC
+        or not _COLUMN.fullmatch(code.text)
+    ):
+        return code
+    kind = replace(kind, shape=Shape.VECTOR, flat=True, bare=True, array=True)
+    return Code(f"{code}.values", kind)
 
 
 def _is_double(code: Code) -> bool:
@@ -90,7 +111,8 @@ def _can_divide(a: Kind, right: Code) -> bool:
 
 
 def _is_nonzero(kind: Kind) -> bool:
-    return bool(kind.number) or (kind.nonzero and (kind.is_single or kind.lone))
+    is_one = kind.is_single or kind.lone
+    return bool(kind.number) or (is_one and (kind.nonzero or kind.sign is Sign.POSITIVE))
 
 
 def _is_defined(symbol: str, left: Code, right: Code) -> bool:
@@ -116,9 +138,34 @@ def _is_tame(symbol: str, left: Code, right: Code) -> bool:
     return left.kind.is_tame and right.kind.is_tame and _is_defined(symbol, left, right)
 
 
-def _may_lose_nan(symbol: str, left: Code, right: Code) -> bool:
-    """Where an array holds NA, pandas' arithmetic makes NA of NaN too."""
-    return _may_hold_na(left, right) and not _is_tame(symbol, left, right)
+def _may_lose_nan(symbol: str, left: Code, right: Code, have_same_gaps: bool = False) -> bool:
+    """Where an array holds NA, pandas' arithmetic makes NA of NaN too.
+
+    An array that holds both already is a `MixedDoubles`, which keeps them apart.
+    """
+    if not _may_hold_na(left, right) or _is_tame(symbol, left, right):
+        return False
+    a, b = left.kind, right.kind
+    if not {a.mode, b.mode} <= NUMERIC | {Mode.READ, Mode.LOGICAL}:
+        return True
+    if symbol == "/" and have_same_gaps and b.sign is Sign.POSITIVE:
+        return False
+    # The vector may hold an infinity, which gives NaN beside zero, and has no remainder.
+    numbers = [one for one in (a, b) if one.is_number and one.is_tame]
+    if not numbers or not math.isfinite(numbers[0].number or 0):
+        return True
+    if symbol == "^":
+        return not _is_defined(symbol, left, right)
+    return not (symbol in "+-" or (symbol in "*/" and _is_nonzero(numbers[0])))
+
+
+def _have_same_gaps(t: Translator, node: Call) -> bool:
+    """Whether both sides are NA where one variable is, as in `exp(x) / (1 + exp(x))`."""
+    parts = list(islice(walk(node), _MOST_PARTS))
+    calls = {t.builtin(part) for part in parts if isinstance(part, Call)}
+    constants = {type(part.value) for part in parts if isinstance(part, Constant)}
+    is_elementwise = len(parts) < _MOST_PARTS and calls <= _ELEMENTWISE and constants <= {float}
+    return is_elementwise and len(set(variables(node))) == 1
 
 
 def _may_hold_na(left: Code, right: Code) -> bool:
@@ -168,6 +215,9 @@ def _is_plain(symbol: str, left: Code, right: Code) -> bool:
     if any(one.may_be_logical and not one.is_single for one in (a, b)):
         return False
     if symbol == "^" and (left.number or 0) > 1 and b.is_array and b.mode in NUMERIC:
+        return True
+    if symbol == "^" and a.mode is Mode.DOUBLE and a.sign > Sign.ANY and 0 < (b.number or 0) < 1:
+        # Its root is real.
         return True
     if symbol in ("^", "%%", "%/%"):
         # Python's powers of negative numbers are complex, and it refuses to divide by zero.
@@ -246,10 +296,7 @@ def _stays_nonzero(symbol: str, left: Code, right: Code) -> bool:
     if symbol == "-":
         # So are the degrees of freedom that some parameters leave to the rows.
         return bool(a.share and a.share[1] == 1 and b.mode in _INTS and not b.share)
-    are_nonzero = all(
-        _is_nonzero(one) or (one.is_single and one.sign is Sign.POSITIVE) for one in (a, b)
-    )
-    return symbol in "*/" and are_nonzero
+    return symbol in "*/" and _is_nonzero(a) and _is_nonzero(b)
 
 
 def _limits(symbol: str, a: Kind, b: Kind) -> tuple[int, int] | None:
@@ -279,13 +326,14 @@ def _arithmetic(t: Translator, node: Call) -> Code | None:
     left, right = operands
     if symbol == "+" and Shape.PLOT in (left.kind.shape, right.kind.shape):
         return infix(left, "+", right, Binding.SUM, static_types.PLOT)
+    return operate(t, left, right, partial(_write_arithmetic, t, node))
+
+
+def _write_arithmetic(t: Translator, node: Call, *given: Code) -> Code:
+    symbol, have_same_gaps = str(node.name), _have_same_gaps(t, node)
     is_growing = symbol in "*^" and any(label(one) in t.context.growing for one in node.operands)
-    return operate(t, left, right, partial(_write_arithmetic, t, symbol, is_growing))
-
-
-def _write_arithmetic(t: Translator, symbol: str, is_growing: bool, *given: Code) -> Code:
     left, right = operands = list(line_up_operands(t, *given))
-    if _may_lose_nan(symbol, left, right) and _is_plain(symbol, left, right):
+    if _may_lose_nan(symbol, left, right, have_same_gaps) and _is_plain(symbol, left, right):
         kinds = [one.kind for one in operands]
         if all(one.is_single or one.present or one.as_read for one in kinds):
             left, right = operands = [t.readings.as_complete(one) for one in operands]
@@ -300,7 +348,7 @@ def _write_arithmetic(t: Translator, symbol: str, is_growing: bool, *given: Code
     if symbol in "+-*" and _may_be_integers(left, right) and not _may_overflow(symbol, left, right):
         t.readings.rely_on_sizes(operands)
     if (
-        _may_lose_nan(symbol, left, right)
+        _may_lose_nan(symbol, left, right, have_same_gaps)
         or _may_overflow(symbol, left, right)
         or _may_be_too_exact(symbol, left, right)
         or (is_growing and kind.is_single and kind.mode is not Mode.DOUBLE)

@@ -158,7 +158,9 @@ def attribute(result: Code, name: str, exact: bool) -> Code | None:
     is_ambiguous = name not in known and any(
         one.startswith(snake_case(name)) and one != snake_case(started[0]) for one in dir(r_class)
     )
-    if is_ambiguous or (name in _ON_REQUEST and "lm" in getattr(r_class, "r_class", ())):
+    classes = getattr(r_class, "r_class", ())
+    is_kept = name == "y" and "glm" in classes
+    if is_ambiguous or (name in _ON_REQUEST and "lm" in classes and not is_kept):
         return None
     spelled = snake_case(name if name in known else started[0])
     return (

@@ -11,6 +11,7 @@ import pandas as pd
 from pyglmr.core.argument_types import VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, warn
+from pyglmr.core.mixed_doubles import masked_doubles
 from pyglmr.core.values import frame, matrix, named, nullable, unpack
 from pyglmr.core.vector import Array
 from pyglmr.packages.proc.curve import Auc, Roc, Span, curve_of
@@ -157,7 +158,7 @@ def _shape_table(table: pd.DataFrame, transpose: bool, as_matrix: bool) -> Any:
         "Only 'transpose=FALSE' will be allowed in a future version."
     )
     if len(values) == 1:
-        return named(pd.arrays.FloatingArray(values[0], missing[0]), names)
+        return named(masked_doubles(values[0], missing[0]), names)
     return table.iloc[:, 0].array if len(names) == 1 else matrix(values.T, names, None, missing.T)
 
 

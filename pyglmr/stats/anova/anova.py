@@ -13,6 +13,7 @@ import pandas as pd
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, match_arg, warn
 from pyglmr.core.generics import generic
+from pyglmr.core.mixed_doubles import masked_doubles
 from pyglmr.core.vector import Array
 from pyglmr.fitting.problem import Block
 from pyglmr.stats.accessors import fitted_model
@@ -123,7 +124,7 @@ def _mark_undefined_start(name: str, values: Array) -> Any:
     """With no intercept, the null model may have no valid mean: R then shows NaN, not a blank."""
     blank = np.isnan(values)
     blank[0 if name in ("Resid. Dev", "Cp") else 1 : 2] = False
-    return values if name.endswith("Df") else pd.arrays.FloatingArray(values, blank)
+    return values if name.endswith("Df") else masked_doubles(values, blank)
 
 
 def _choose_scale(model: Glm, dispersion: float | None, test: str | None) -> Scale:

@@ -10,6 +10,7 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 from scipy.special import chdtrc, fdtrc
 
+from pyglmr.core.mixed_doubles import masked_doubles
 from pyglmr.core.vector import Array
 from pyglmr.printing.coefficients import anova_table
 from pyglmr.stats.generics import FittedModel
@@ -55,7 +56,7 @@ def _with_na(values: Any) -> Any:
         return values
     numbers = np.asarray(values, float)
     missing = np.isnan(numbers)
-    return pd.arrays.FloatingArray(numbers, missing) if missing.any() else numbers
+    return masked_doubles(numbers, missing) if missing.any() else numbers
 
 
 def after_blank(values: Any) -> Array:

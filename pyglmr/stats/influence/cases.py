@@ -12,6 +12,7 @@ import pandas as pd
 from pyglmr.core.conditions import PyglmrError, Unsupported, warn
 from pyglmr.core.departures import INFLUENCE_ROWS
 from pyglmr.core.lists import List
+from pyglmr.core.mixed_doubles import masked_doubles
 from pyglmr.core.values import as_list, is_list, unpack
 from pyglmr.core.vector import Array, Mask
 from pyglmr.fitting import rowwise
@@ -222,7 +223,7 @@ class Cases:
 def label_rows(values: Array, index: pd.Index, blank: Mask | None) -> pd.Series:
     if blank is None:
         return pd.Series(values, index, copy=False)
-    return pd.Series(pd.arrays.FloatingArray(np.where(blank, np.nan, values), blank.copy()), index)
+    return pd.Series(masked_doubles(np.where(blank, np.nan, values), blank.copy()), index)
 
 
 def _multiply_rows(block: Block, directions: Array) -> Array:
