@@ -37,7 +37,9 @@ class Names:
         self.assignments.update(label(name) or "" for node in loads for name in node.operands)
         own = (node for statement in statements for node in own_nodes(statement))
         self._global_assignments = Counter(filter(None, map(target_of, own)))
-        self._global_assignments += self.assignments - Counter(map(target_of, assignments))
+        self._global_assignments += self.assignments - Counter(
+            filter(None, map(target_of, assignments))
+        )
         self._replacements = Counter(label(node.operands[0]) for node in assignments)
         self.definitions = {
             label(node.operands[0]): node.operands[1]

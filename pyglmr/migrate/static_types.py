@@ -169,7 +169,7 @@ class Kind:
     awaited: bool = field(default=False, kw_only=True)
     # For a fit or its summary; and for what has an item, or a row, for each coefficient.
     coefficients: Coefficients | None = field(default=None, kw_only=True)
-    # Names that the vector surely has, once each.
+    # Names that the vector, or the matrix's columns, surely have once.
     labels: tuple[str, ...] = field(default=(), kw_only=True)
     # For a column: how many distinct values were seen in it.
     levels: int = field(default=0, kw_only=True)

@@ -125,10 +125,11 @@ o <- optim(c(0, 0), function(b) sum((d$x - b[1] - b[2] * d$y)^2)); round(o$par[2
 e <- expand.grid(a = 1:2, b = c("u", "v")); e$k <- c(3, 1, 2, 5); e$k[e$b == "u"]; e$a * e$k
 e <- d[d$x > 0 | d$y > 0, ]; k <- sample(nrow(e), 0.7 * nrow(e)); e[k, ]; e[-k, ]; d[sample(12), ]
 k <- sample(2, nrow(d), TRUE); d[k == 1, ]; k <- sample(rep(1:3, length.out = nrow(d))); d[k != 2, ]
-k <- sample(12, 4); v <- d$<column>; v[k]; fitted(lm(x ~ n, d))[k]
+k <- sample(12, 4); v <- d$<column>; v[k]; predict(lm(x ~ n, d), d)[k]
 for (v in c("<column>", "y")) { print(d[[v]]); print(d[, v] == 1) }; names(d)[<one>]; colnames(d)[2]
 d[, ncol(d)]; d[, -ncol(d)]; d[, 2:ncol(d)]; d[, sapply(d, is.numeric)]; d[sapply(d, is.numeric)]
 e <- as.data.frame(coef(summary(<fit>))); e[, <i>]; coef(summary(lm(x ~ n + y, d)))[-1, <i>]
+e <- as.data.frame(coef(summary(<fit>))); e$k <- rownames(e); e[e$`Pr(>|t|)` < 0.7, ]; e$Pr > 0.5
 m <- lm(x ~ log(n + 1), d); d$y - fitted(m); resid(m) * d$<numbers>; d$p <- fitted(m); d
 d$<numbers> > mean(d$<numbers>); d$k <- d$<numbers> < quantile(d$n, 0.3); d$k; d$x > median(d$x)
 t <- matrix(c(3, 0, 0, <number>), 2); t[1, 1] / t[1, 2]; u <- as.table(t); u[2, 1] / u[1, 2]; u[4]
@@ -136,7 +137,7 @@ t <- prop.table(table(d$s, d$y), 1); t[1, 2] / t[2, <i>]; xtabs(n ~ s + y, d)[1,
 t <- table(d$s, d$y); addmargins(t)[3, 3] + 1; (t[1, 1] - t[1, 1]) / (t[1, 2] / t[2, 1] * 0)
 k <- caret::confusionMatrix(factor(d$y), factor(d$n %% 2)); k$overall["Kappa"]
 k <- caret::confusionMatrix(table(d$y, d$n %% 2)); v <- as.numeric(k$table); v[4] / v[2]
-e <- cbind(d, predict(lm(x ~ <numbers>, d), d, se.fit = TRUE)); e$fit - 1.96 * e$se.fit
+e <- cbind(d, predict(lm(y ~ ngap, d), d, se.fit = TRUE)); e$fit - 1.96 * e$se.fit
 v <- sqrt(d$xgap); v * 2; 1 - v; 2 / v; v^2; exp(v) / (1 + exp(v)); d$v <- v; d[d$y > 0, ]$v + 1
 d$k <- paste0("a", d$<column>); d$j <- pmin(d$<numbers>, 1); d$i <- rank(d$x); d; d$j * 2
 f <- function(a) a * 2; f(d$x); f <- function(a) a + a; f(d$y > 0); 1 - tapply(d$xgap, d$s, mean)

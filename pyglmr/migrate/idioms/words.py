@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from pyglmr.migrate.code import Binding, Code, string
 from pyglmr.migrate.idioms.matching import WORDS, Site
+from pyglmr.migrate.inference.coefficients import TEST_COLUMNS
 from pyglmr.migrate.inference.indexing import is_inside, written_positions
 from pyglmr.migrate.rules import ownership
 from pyglmr.migrate.rules.conditions import row_filter
@@ -20,9 +21,7 @@ from pyglmr.syntax import Call, Constant, Node, Symbol
 from pyglmr.syntax.queries import label, strip_brackets, text_of, texts_in
 
 _MOST_LISTED = 6
-_STATISTICS = frozenset(
-    ["Estimate", "Std. Error", "z value", "t value", "Pr(>|z|)", "Pr(>|t|)", "2.5 %", "97.5 %"]
-)
+_STATISTICS = TEST_COLUMNS | {"Estimate", "Std. Error", "2.5 %", "97.5 %"}
 _DOUBLES = (Mode.DOUBLE, Mode.WHOLE)
 
 
@@ -389,7 +388,8 @@ def _coefficient(site: Site, node: Node) -> Code | None:
     """A string that names one of a fit's coefficients, for all that its formula tells."""
     known, name = site.subject.coefficients, text_of(node)
     is_there = known and name and known.may_have(name) and known.has_once(name)
-    return site.translate(node) if is_there or name in site.subject.labels else None
+    is_listed = site.subject.flat and name in site.subject.labels
+    return site.translate(node) if is_there or is_listed else None
 
 
 @rule(WORDS, "VECTOR")

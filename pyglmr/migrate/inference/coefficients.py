@@ -13,6 +13,8 @@ from pyglmr.syntax.queries import function_name, is_call, label, variables
 
 # They give one column of numbers for one.
 _NUMERIC_TERMS = ("log", "sqrt", "exp", "^", "I")
+# The columns that a summary may have after the estimates and their errors.
+TEST_COLUMNS = frozenset({"z value", "t value", "Pr(>|z|)", "Pr(>|t|)"})
 # The families whose dispersion is 1.
 _FIXED = ("binomial", "poisson")
 

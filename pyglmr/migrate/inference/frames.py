@@ -9,6 +9,7 @@ from functools import reduce
 
 from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.call_info import CallInfo, infers
+from pyglmr.migrate.inference.coefficients import TEST_COLUMNS
 from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Rows, Shape, as_column
 from pyglmr.syntax import Symbol, is_syntactic
 from pyglmr.syntax.queries import is_call, label, texts_in
@@ -57,7 +58,19 @@ def _infer_frame_of_matrix(given: CallInfo) -> Kind | None:
     is_matrix = kind.coefficients or kind.extents or is_call(given.arguments[0][0].value, "matrix")
     if not is_matrix or kind.shape is not Shape.VECTOR or kind.is_flat or kind.mode not in NUMERIC:
         return None
-    return Kind(Shape.FRAME, Mode.READ, tibble=False)
+    frame = Kind(Shape.FRAME, Mode.READ, tibble=False)
+    if not kind.labels or given.name != "as.data.frame":
+        return frame
+    columns = dict.fromkeys((*kind.labels, *sorted(TEST_COLUMNS)), as_column(kind))
+    return replace(frame, columns=columns, doubtful=TEST_COLUMNS)
+
+
+@infers("rownames row.names")
+def _infer_row_names(given: CallInfo) -> Kind | None:
+    if (frame := given.first).shape is not Shape.FRAME or not given.has_only():
+        return None
+    names = Kind(Shape.VECTOR, Mode.TEXT, present=True, flat=True, bare=True, array=True)
+    return replace(names, rows=frame.rows)
 
 
 @infers("names<- colnames<- setNames")

@@ -22,7 +22,7 @@ _MODES: dict[ItemType, Mode] = {
     "classed": Mode.OTHER,
 }
 # They keep the names of their first argument.
-_MATHS = words("exp log sqrt abs round plogis pnorm")
+MATHS = words("exp log sqrt abs round plogis pnorm")
 _ROUNDINGS: dict[str, Callable[[float], int]] = {"floor": math.floor, "ceiling": math.ceil}
 _CONVERSIONS = words("as.numeric as.double as.integer as.logical as.character")
 
@@ -83,7 +83,7 @@ def infer_items(given: CallInfo, item_type: ItemType) -> Kind | None:
     is_rounding = name in words("round floor ceiling trunc as.integer") and given.has_only()
     kind = replace(kind, numpy=False, share=x.share if is_rounding and x.is_single else None)
     kind = replace(_note_missing(kind, given, x, mode), sign=_sign_of(given, x))
-    if name in _MATHS:
+    if name in MATHS:
         is_nonzero = x.nonzero if name in ("sqrt", "abs") else name == "exp" and x.is_single
         kind = replace(keep_labels(kind, given.all), nonzero=is_nonzero and x.mode in NUMERIC)
     elif name in ("factor", "as.factor", "relevel"):

@@ -62,12 +62,13 @@ _DEVIANCES = {
 }
 # It has a row for each coefficient. A fit with no residual degree of freedom fills it with NaN.
 _MATRIX = replace(_ESTIMATES, flat=False, clean=False, tame=True)
-# It leaves out those that are aliased.
-_COEFFICIENTS = replace(_MATRIX, present=True)
+# A summary leaves out those that are aliased.
+_COVARIANCES = replace(_MATRIX, present=True)
+_COEFFICIENTS = replace(_COVARIANCES, labels=("Estimate", "Std. Error"))
 _SUMMARY = {
     "coefficients": _COEFFICIENTS,
-    "cov_unscaled": _COEFFICIENTS,
-    "cov_scaled": _COEFFICIENTS,
+    "cov_unscaled": _COVARIANCES,
+    "cov_scaled": _COVARIANCES,
     "dispersion": _SPREAD,
     "sigma": _SPREAD,
     **_DEVIANCES,
@@ -285,7 +286,7 @@ def _infer_refit(given: CallInfo) -> Kind:
 @infers("confusionMatrix")
 def _infer_confusion(given: CallInfo) -> Kind | None:
     """Given a fit of caret's, it has another class."""
-    is_default = given.get("reference") or given.first.shape is Shape.TABLE
+    is_default = any(one.shape in ATOMIC and not one.is_single for one in given.all[:2])
     return result_kind(traits(given.name).function) if is_default else None
 
 

@@ -20,6 +20,7 @@ from pyglmr.migrate.code import (
 )
 from pyglmr.migrate.effects import writes_file
 from pyglmr.migrate.inference import READERS, CallInfo, read, returned_kind
+from pyglmr.migrate.inference.items import MATHS
 from pyglmr.migrate.library import (
     Matched,
     Signature,
@@ -34,7 +35,7 @@ from pyglmr.migrate.library import (
 )
 from pyglmr.migrate.rules import environments, formulas, laziness, limits, ownership
 from pyglmr.migrate.rules.functions import DOTS, dots, note_call, own_signature, translate_anonymous
-from pyglmr.migrate.rules.named_items import without_name
+from pyglmr.migrate.rules.named_items import note_item_alone, without_name
 from pyglmr.migrate.rules.sequences import literal_vector
 from pyglmr.migrate.rules.values import library_function, means_stats
 from pyglmr.migrate.static_types import Kind, Shape
@@ -287,6 +288,9 @@ def _ends_in_plot(t: Translator, node: Node) -> bool:
     function = t.names.definitions[node.name] if isinstance(node, Symbol) else node
     ends = tails(function.body if isinstance(function, Function) else function)
     return any(isinstance(end, Call) and may_return_axes(t.builtin(end)) for end in ends)
+
+
+AFTER_CALL.update(dict.fromkeys(MATHS, note_item_alone))
 
 
 @rule(AFTER_CALL, *READERS, "readRDS")

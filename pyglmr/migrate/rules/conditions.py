@@ -98,7 +98,8 @@ def _as_threshold(t: Translator, code: Code, other: Code) -> Code:
     if not code.kind.is_single or other.kind.is_single or not other.kind.is_flat:
         return code
     code = t.readings.as_complete(code)
-    is_named = code.kind.shape is Shape.ITEM and code.kind.present
+    is_named = code.kind.shape is Shape.ITEM and code.text.startswith("r.quantile(")
+    is_named &= code.kind.present
     if is_named and t.readings.has_rows(other.kind.rows, 2):
         return helper("unname", code, kind=replace(code.kind, shape=Shape.SCALAR, array=False))
     return code

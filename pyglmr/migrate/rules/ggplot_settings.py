@@ -16,6 +16,7 @@ from pyglmr.migrate.library import Matched
 from pyglmr.migrate.plotnine_names import parameter_name
 from pyglmr.migrate.rules.calls import function_value
 from pyglmr.migrate.rules.formulas import r_text
+from pyglmr.migrate.rules.named_items import without_name
 from pyglmr.migrate.static_types import Shape
 from pyglmr.migrate.translator import Translator
 from pyglmr.syntax import Call, Symbol, deparse, walk
@@ -206,7 +207,7 @@ def _colour(t: Translator, function: str, one: Matched) -> list[Passed] | None:
 
 def _line_position(t: Translator, function: str, one: Matched) -> list[Passed] | None:
     """plotnine would line a named intercept and slope up by their names."""
-    code = t.value(one.value)
+    code = without_name(t.value(one.value))
     is_bare = code.kind.shape is Shape.SCALAR or code.kind.bare
     return [(one.parameter, code if is_bare else helper("unname", code))]
 

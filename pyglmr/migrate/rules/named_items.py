@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from pyglmr.migrate.code import Code
+from pyglmr.migrate.inference import CallInfo
 from pyglmr.migrate.static_types import Kind, Shape, of_items
 from pyglmr.migrate.translator import Translator
 
@@ -33,6 +34,19 @@ def without_name(code: Code) -> Code:
         return code
     alone = code.alone if isinstance(code, NamedItem) else None
     return alone or Code(f"{code.atom}.iloc[0]", as_scalar(code.kind))
+
+
+def note_item_alone(t: Translator, code: Code, given: CallInfo) -> Code:
+    """`exp(b[2])` without its name is `exp` of the plain number."""
+    item = given.arguments[0][1] if given.arguments else None
+    if not (code.kind.lone and item and item.kind.lone):
+        return code
+    function, _, rest = code.text.partition("(")
+    if not rest.startswith(item.text):
+        return code
+    text = f"{function}({without_name(item)}{rest.removeprefix(item.text)}"
+    kind = replace(as_scalar(code.kind), numpy=False, surely_numpy=False)
+    return NamedItem(code.text, code.kind, alone=Code(text, kind))
 
 
 def operate(t: Translator, left: Code, right: Code, write: Callable[[Code, Code], Code]) -> Code:
