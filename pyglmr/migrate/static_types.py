@@ -75,6 +75,7 @@ PLAIN = NUMERIC | {Mode.LOGICAL, Mode.TEXT, Mode.READ}
 CLASSED = frozenset({Mode.FACTOR, Mode.OTHER})
 SINGLE = frozenset({Shape.SCALAR, Shape.ITEM})
 ATOMIC = SINGLE | {Shape.VECTOR, Shape.COLUMN, Shape.TABLE}
+_MOST_TALLIED = 50
 _WITHOUT_ROWS = frozenset({Shape.FUNCTION, Shape.PLOT, Shape.GAP})
 _WITHOUT_NAN = frozenset({Mode.INTEGER, Mode.WHOLE, Mode.LOGICAL, Mode.TEXT, Mode.FACTOR})
 
@@ -91,6 +92,12 @@ class Rows:
     # These are the rows of a fit: those of `whole`, provided that some columns have no NA.
     whole: Hashable = None
     provided: frozenset[tuple[int, str]] = frozenset()
+
+
+def are_several(rows: Hashable) -> bool:
+    """Whether these are two rows or more, or all those of a file that had as many."""
+    count = rows.seen if isinstance(rows, Rows) else rows
+    return isinstance(count, int) and count > 1
 
 
 def count_seen(rows: Hashable) -> int:
@@ -171,6 +178,8 @@ class Kind:
     coefficients: Coefficients | None = field(default=None, kw_only=True)
     # Names that the vector, or the matrix's columns, surely have once.
     labels: tuple[str, ...] = field(default=(), kw_only=True)
+    # For a whole column with few values, or a condition on it: how often each was seen.
+    tally: tuple[tuple[float, int], ...] = field(default=(), kw_only=True)
     # For a column: how many distinct values were seen in it.
     levels: int = field(default=0, kw_only=True)
     # The value of a number, and the items of a vector of strings, where they are known.
@@ -390,6 +399,13 @@ def of_items(sources: Sequence[Kind], shape: Shape, mode: Mode, **known: Any) ->
     )
 
 
+def rows_kept_by(condition: Kind) -> Rows | None:
+    """The rows that a condition picks, if it is known how many it picked of those seen."""
+    if not condition.tally or sum(n for _, n in condition.tally) != count_seen(condition.rows):
+        return None
+    return Rows(whole=Rows(seen=sum(count for value, count in condition.tally if value)))
+
+
 def were_as_long(a: Kind, b: Kind) -> bool:
     """Whether two values had one length in the data that was seen, and one has no labels."""
     is_array = any(one.bare and one.array and one.flat for one in (a, b))
@@ -487,4 +503,7 @@ def _observed_column(column: pd.Series) -> Kind:
     size = Size.SMALL if mode is Mode.INTEGER and are_small(numbers) else Size.ANY
     nonzero = mode in NUMERIC and clean and bool(numbers.sum())
     kind = Kind(Shape.COLUMN, mode, clean, vector.na is None, size=size, nonzero=nonzero)
-    return replace(kind, levels=len(pd.unique(numbers)))
+    levels = len(pd.unique(numbers))
+    if mode not in NUMERIC or levels > _MOST_TALLIED:
+        return replace(kind, levels=levels)
+    return replace(kind, levels=levels, tally=tuple(pd.Series(numbers).value_counts().items()))

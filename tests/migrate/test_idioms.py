@@ -130,6 +130,13 @@ for (v in c("<column>", "y")) { print(d[[v]]); print(d[, v] == 1) }; names(d)[<o
 d[, ncol(d)]; d[, -ncol(d)]; d[, 2:ncol(d)]; d[, sapply(d, is.numeric)]; d[sapply(d, is.numeric)]
 e <- as.data.frame(coef(summary(<fit>))); e[, <i>]; coef(summary(lm(x ~ n + y, d)))[-1, <i>]
 e <- as.data.frame(coef(summary(<fit>))); e$k <- rownames(e); e[e$`Pr(>|t|)` < 0.7, ]; e$Pr > 0.5
+k <- mtcars$am < 1; e <- mtcars[!k, ]; e$k <- 1:13; e; w <- mtcars$wt; w <- w[k]; rep(2, 19) * w
+e <- mtcars[mtcars$cyl > 4, ]; p <- rep(0, 21); p[predict(lm(wt ~ hp, e, am > 0), e) > 3] <- 1; p
+k <- 2:6; d[k, ]; d[-k, ]; d$<column>[k]; d$<column>[<rows>]; d$<column>[<columns>]
+f <- function(u, w) (u - w)^2; do.call(f, list(d$<numbers>, d$n)); do.call(f, list(50000L, 1L))
+e <- d[, c("xgap", "n")]; e <- (e - e) / e; e$k <- 1; e$xg
+b <- c(n = <number>, k = 0); b["n"] <op> b[2]; b["z"]; b[3]; b[["k"]]; b["n"] * d$<numbers>
+b <- c(0.5, <number>); names(b) <- c("n", "k"); exp(b["k"]) <op> b[1]; b[1] <- 7; b["n"] / b["k"]
 m <- lm(x ~ log(n + 1), d); d$y - fitted(m); resid(m) * d$<numbers>; d$p <- fitted(m); d
 d$<numbers> > mean(d$<numbers>); d$k <- d$<numbers> < quantile(d$n, 0.3); d$k; d$x > median(d$x)
 t <- matrix(c(3, 0, 0, <number>), 2); t[1, 1] / t[1, 2]; u <- as.table(t); u[2, 1] / u[1, 2]; u[4]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
@@ -13,6 +14,7 @@ from pyglmr.migrate.inference.frames import drop_columns, pick_columns
 from pyglmr.migrate.inference.indexing import Place, kind_after_replacement, with_item
 from pyglmr.migrate.rules import ownership
 from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Shape
+from pyglmr.migrate.translator import Translator
 from pyglmr.syntax.queries import root
 
 
@@ -63,7 +65,12 @@ def _is_no_tibble(site: Site) -> bool:
 
 def _some_rows(site: Site, kind: Kind) -> Kind:
     """No row of NA has come in."""
-    return site.codes["FRAME"].kind.with_some_rows()
+    return replace(site.codes["FRAME"].kind.with_some_rows(), rows=_kept_rows(site))
+
+
+def _kept_rows(site: Site) -> Hashable:
+    mask = site.nodes.get("MASK")
+    return mask and static_types.rows_kept_by(site.translate(mask, Translator.operand).kind)
 
 
 def _either_constant(site: Site, kind: Kind) -> Kind:
@@ -124,7 +131,7 @@ def _some_items(site: Site, kind: Kind) -> Kind:
     """What a mask keeps of the subject is held as the subject is."""
     subject = site.subject
     items = static_types.of_items([subject], subject.shape, subject.mode, as_read=subject.as_read)
-    return replace(items, flat=True, array=True, bare=subject.bare)
+    return replace(items, flat=True, array=True, bare=subject.bare, rows=_kept_rows(site))
 
 
 def _number(site: Site, kind: Kind) -> Kind:
@@ -248,6 +255,7 @@ VALUES = [
     # Items of a column.
     Idiom("FRAME[MASK, COLUMN_NAME]", "{FRAME}.loc[{MASK}, {COLUMN_NAME}]", gives=_column),
     Idiom("ANY_FRAME$COLUMN[MASK]", "{ANY_FRAME}.loc[{MASK}, {COLUMN}]", _is_no_tibble, _column),
+    Idiom("ANY_FRAME$COLUMN[SOME]", "{ANY_FRAME}[{COLUMN}].iloc[{SOME}]", _is_no_tibble, _column),
     Idiom(
         "ANY_FRAME$COLUMN[DRAWN]", "{ANY_FRAME}[{COLUMN}].iloc[{DRAWN} - 1]", _is_no_tibble, _column
     ),

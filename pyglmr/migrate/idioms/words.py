@@ -18,7 +18,7 @@ from pyglmr.migrate.rules.values import column
 from pyglmr.migrate.static_types import NUMERIC, PLAIN, STRING, Kind, Mode, Shape, Sign, count_seen
 from pyglmr.migrate.translator import Translator, rule
 from pyglmr.syntax import Call, Constant, Node, Symbol
-from pyglmr.syntax.queries import label, strip_brackets, text_of, texts_in
+from pyglmr.syntax.queries import is_call, label, strip_brackets, text_of, texts_in
 
 _MOST_LISTED = 6
 _STATISTICS = TEST_COLUMNS | {"Estimate", "Std. Error", "2.5 %", "97.5 %"}
@@ -195,7 +195,7 @@ def _distinct_draws(site: Site, node: Node) -> Code | None:
     """Distinct positions among the subject's, as `sample` draws them."""
     code = site.translate(node)
     kind, rows = code.kind, site.subject.rows
-    if not (kind.distinct and kind.bare) or kind.within is None:
+    if not (kind.distinct and kind.bare) or kind.within is None or is_call(node, ":"):
         return None
     is_counted = isinstance(kind.within, int) and _has_rows(site, rows, kind.within)
     return (

@@ -28,7 +28,9 @@ def kind_after_gap(
     `data` has the variables that the script gives to a function as its data, and `is_foreign`
     tells a function that neither pyglmr nor the script has.
     """
-    frame = replace(FRAME, awaited=True)
+    # R's `$` would take the start of one of these names.
+    former = before.former.union(before.columns) if before else frozenset()
+    frame = replace(FRAME, awaited=True, former=former)
     if name in data:
         return frame
     if not (isinstance(statement, Call) and is_call(statement, *ASSIGNMENTS)):

@@ -33,9 +33,10 @@ def elementwise(operands: Sequence[Kind], mode: Mode) -> Kind:
     if Shape.GAP in shapes:
         return static_types.GAP
     if not shapes <= ATOMIC | {Shape.VALUE, Shape.ANY}:
-        return (
-            static_types.FRAME if Shape.FRAME in shapes and mode in NUMERIC else static_types.VALUE
-        )
+        if Shape.FRAME not in shapes or mode not in NUMERIC:
+            return static_types.VALUE
+        names = (kind.former.union(kind.columns) for kind in operands)
+        return Kind(Shape.FRAME, former=frozenset().union(*names))
     if not (longer := [kind for kind in operands if not kind.is_single]):
         if mode in static_types.CLASSED:
             return Kind(Shape.VECTOR, mode, flat=True)

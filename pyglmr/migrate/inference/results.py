@@ -123,15 +123,18 @@ def _infer_fit(given: CallInfo) -> Kind:
         coefficients=read_coefficients(formula, data or static_types.FRAME, given.node("family")),
         count=Rows(),
     )
-    if not (data and formula and is_call(formula, "~") and given.has_only(*_SAFE_ARGUMENTS)):
+    if not (data and formula and is_call(formula, "~")):
         return kind
     parts = [formula, *filter(None, map(given.node, _SAFE_ARGUMENTS[:2]))]
     names = {name for part in parts for name in variables(part)}
     if "." in names and data.complete:
         names = names - {"."} | data.columns.keys()
     calls = {function_name(one) for part in parts for one in walk(part) if isinstance(one, Call)}
-    if data.shape is not Shape.FRAME:
+    if data.shape is not Shape.FRAME or not given.has_only(*_SAFE_ARGUMENTS, "subset"):
         return kind
+    if given.get("subset"):
+        is_safe = calls <= _SAFE_TERMS and not _may_give_na(parts)
+        return replace(kind, former=frozenset(names)) if is_safe else kind
     columns = [data.column(name) for name in names]
     if not calls <= _SAFE_TERMS or _may_give_na(parts):
         # It is likely to have as many rows as its data, which is enough where Python would stop.

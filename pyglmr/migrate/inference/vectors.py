@@ -20,6 +20,7 @@ from pyglmr.migrate.static_types import (
     Shape,
     Sign,
     Size,
+    are_several,
     count_seen,
 )
 from pyglmr.syntax import Call, Node
@@ -53,8 +54,26 @@ def _infer_combination(given: CallInfo) -> Kind | None:
         as_many = Rows(whole=Rows(seen=count_seen(items[0].rows)))
         # The library writes the names again, as text, so pandas would not line them up.
         return replace(kind, flat=True, named=True, rows=as_many)
+    if all(one.shape is Shape.SCALAR for one in items):
+        if named := _with_names(kind, [one.name or "" for one, _ in given.arguments]):
+            return named
     texts = tuple(one.text or "" for one in items)
     return replace(kind, flat=True, bare=bare, rows=rows, texts=texts if all(texts) else ())
+
+
+def _with_names(kind: Kind, names: Sequence[str]) -> Kind | None:
+    """The kind of several doubles that each have a name of their own."""
+    if kind.mode is not Mode.DOUBLE or not all(names) or not len(set(names)) == len(names) > 1:
+        return None
+    kind = static_types.of_items([kind], Shape.VECTOR, kind.mode, flat=True, array=True)
+    return replace(kind, named=True, labels=tuple(names), rows=Rows(seen=len(names)))
+
+
+@infers("names<- setNames")
+def _infer_naming(given: CallInfo) -> Kind | None:
+    x, names = given.first, texts_in(given.arguments[-1][0].value) if given.arguments else []
+    is_whole = x.shape is Shape.VECTOR and x.flat and x.rows == len(names)
+    return _with_names(x, names) if is_whole else None
 
 
 def _unnamed_vector(mode: Mode, rows: object, known: bool = True, array: bool = True) -> Kind:
@@ -105,6 +124,8 @@ def _infer_positions(given: CallInfo) -> Kind | None:
         are_whole = all(one.mode in (Mode.INTEGER, Mode.WHOLE) for one in given.all)
         rows = abs(last.count - first.count) + 1 if are_whole else rows
     mode = Mode.INTEGER if first.mode in (Mode.INTEGER, Mode.WHOLE) else Mode.NUMBER
+    if isinstance(rows, int) and 0 < (first.number or 0) < (last.number or 0) and last.bounds:
+        return replace(_positions(last.count), rows=rows, mode=mode)
     return replace(_unnamed_vector(mode, rows), sign=min(first.sign, last.sign))
 
 
@@ -213,7 +234,7 @@ def _infer_same_items(given: CallInfo) -> Kind | None:
     elif name == "rep" and x.is_single and given.has_only("times"):
         length = given.get("times")
     rows = length.count if length and x.is_bare else None
-    if name == "sample" and not length and x.is_bare and x.is_array and count_seen(x.rows) > 1:
+    if name == "sample" and not length and x.is_bare and x.is_array and are_several(x.rows):
         rows = x.rows
     if name == "rep" and (total := given.get("length_out")) and x.is_bare and total.is_single:
         rows = total.count
@@ -222,7 +243,7 @@ def _infer_same_items(given: CallInfo) -> Kind | None:
     if name == "sample" and rows == 1 and mode in PLAIN:
         return replace(kind, shape=Shape.SCALAR)
     array = (isinstance(rows, int) and rows > 1) or (name == "rep" and x.is_single)
-    array |= name in ("sample", "rep") and (count_seen(rows) > 1 or _is_all_rows(length))
+    array |= name in ("sample", "rep") and (are_several(rows) or _is_all_rows(length))
     array |= name == "rep" and x.is_array
     return replace(kind, flat=x.is_flat, bare=x.is_bare, array=array, rows=rows)
 
@@ -240,7 +261,7 @@ def _count_repeats(given: CallInfo) -> int | None:
 
 def _has_total(x: Kind) -> bool:
     """Whether only degenerate data sum to zero: squares, or a whole column that did not."""
-    is_whole = count_seen(x.rows) > 1
+    is_whole = are_several(x.rows)
     return (x.nonzero and (x.sign > Sign.ANY or is_whole)) or (x.sign is Sign.POSITIVE and is_whole)
 
 
@@ -251,7 +272,7 @@ def _infer_average(given: CallInfo) -> Kind | None:
     is_vector = x.shape in ATOMIC and x.is_flat and x.mode in NUMERIC | {Mode.LOGICAL}
     if not (is_vector and given.has_only("na_rm")):
         return None
-    is_mean, is_long = given.name == "mean", count_seen(x.rows) > 1
+    is_mean, is_long = given.name == "mean", are_several(x.rows)
     is_whole = x.is_known or not given.get("na_rm")
     return replace(
         static_types.REAL,
@@ -266,7 +287,7 @@ def _infer_average(given: CallInfo) -> Kind | None:
 @infers("which.max which.min")
 def _infer_extreme_position(given: CallInfo) -> Kind | None:
     x = given.first
-    if not (x.shape is Shape.COLUMN and x.mode in NUMERIC and count_seen(x.rows)):
+    if not (x.shape is Shape.COLUMN and x.mode in NUMERIC and are_several(x.rows)):
         return None
     return replace(static_types.SIZE, within=x.rows) if x.is_known or x.as_read else None
 
@@ -310,7 +331,7 @@ def _infer_reduction(given: CallInfo) -> Kind | None:
         # The median of nothing is NA, and the extremes of nothing are infinite.
         present = given.name != "median" and (kind.is_known or is_true(given.node("na_rm")))
         if given.name == "median":
-            present = values[0].is_known and count_seen(values[0].rows) > 0
+            present = values[0].is_known and are_several(values[0].rows)
         return replace(kind, present=present, sign=Sign.ANY)
     counts = modes <= {Mode.LOGICAL, Mode.INTEGER}
     kind = static_types.of_items(values, Shape.SCALAR, Mode.INTEGER if counts else mode)
@@ -360,7 +381,7 @@ def _infer_quantile(given: CallInfo) -> Kind | None:
     is_one = probs and probs.shape is Shape.SCALAR
     kind = Kind(Shape.ITEM if is_one else Shape.VECTOR, Mode.NUMBER, x.is_clean, flat=not is_one)
     # Without `na.rm`, R refuses NA.
-    has_items = count_seen(x.rows) > 0 and (x.is_known or not given.get("na_rm"))
+    has_items = are_several(x.rows) and (x.is_known or not given.get("na_rm"))
     return replace(kind, present=has_items and (not probs or probs.is_known))
 
 

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from functools import partial
 
+from pyglmr.base.arithmetic.scalars import operate_on_numbers
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code, drop_stray_names, helper, string
 from pyglmr.migrate.inference import elementwise
@@ -93,6 +94,13 @@ def _with_stored_form(t: Translator, code: Code, symbol: str, left: Code, right:
     return replace(code, stored=by_library(t, symbol, [left, right], code.kind))
 
 
+def _tally(symbol: str, column: Kind, value: Kind) -> tuple[tuple[float, int], ...]:
+    """What the comparison gives for each value that was seen in the column."""
+    if value.number is None:
+        return ()
+    return tuple((operate_on_numbers(symbol, x, value.number), count) for x, count in column.tally)
+
+
 def _as_threshold(t: Translator, code: Code, other: Code) -> Code:
     """One number that a vector is compared with, such as a column's mean or its quantile."""
     if not code.kind.is_single or other.kind.is_single or not other.kind.is_flat:
@@ -130,7 +138,7 @@ def _translate_comparison(t: Translator, symbol: str, left: Code, right: Code) -
     if symbol in _EQUALITIES or {a.mode, b.mode} <= _NUMBERS:
         kind = replace(kind, as_read=missing_as_read([a, b]))
     if _are_comparable(symbol, a, level.kind) and _line_up(a, b):
-        kind = replace(kind, present=a.present and b.present)
+        kind = replace(kind, present=a.present and b.present, tally=_tally(symbol, a, b))
         code = _plain(t, left, symbol, level, Binding.COMPARISON, kind)
         return _with_stored_form(t, code, symbol, left, right)
     if {a.mode, b.mode} - PLAIN and not (kind.bare or kind.shape is Shape.COLUMN):
@@ -221,6 +229,7 @@ def _negation(t: Translator, operand: Code) -> Code:
     if _are_logicals(kind) and kind.is_array and kind.is_flat:
         t.readings.rely_on([operand])
         text, kind = f"~{operand.within(Binding.UNARY)}", replace(kind, sign=Sign.ANY)
+        kind = replace(kind, tally=tuple((not value, count) for value, count in kind.tally))
         stored = operand.stored and _negation(t, operand.stored)
         return Code(text, kind, Binding.UNARY, stray_names=operand.stray_names, stored=stored)
     result = replace(

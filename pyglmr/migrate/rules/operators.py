@@ -347,6 +347,8 @@ def _write_arithmetic(t: Translator, node: Call, *given: Code) -> Code:
     )
     if symbol in "+-*" and _may_be_integers(left, right) and not _may_overflow(symbol, left, right):
         t.readings.rely_on_sizes(operands)
+    if symbol == "^" and right.number == 2 and _is_difference(t, left):
+        return infix(left, "**", replace(right, text=right.as_float), Binding.POWER, kind)
     if (
         _may_lose_nan(symbol, left, right, have_same_gaps)
         or _may_overflow(symbol, left, right)
@@ -368,6 +370,13 @@ def _write_arithmetic(t: Translator, node: Call, *given: Code) -> Code:
         left, right = drop_stray_names(left), drop_stray_names(right)
     python, binding = _ARITHMETIC[symbol]
     return infix(left, python, right, binding, kind)
+
+
+def _is_difference(t: Translator, code: Code) -> bool:
+    """Whether the library subtracted values of unknown types. R squares numbers, and no dates."""
+    is_unknown = code.kind.mode is Mode.UNKNOWN and code.kind.shape in (Shape.VALUE, Shape.GAP)
+    is_call = code.binding is Binding.ATOM and code.text.startswith("r.subtract(")
+    return is_unknown and is_call and not (t.bridging or t.names.expects_error)
 
 
 def _may_stay_integer(kind: Kind) -> bool:
@@ -392,7 +401,7 @@ def _apply_sign(t: Translator, symbol: str, operand: Code) -> Code:
         # Python's integers have no negative zero, whose inverse is -Inf.
         operand = _as_double(operand)
         kind = operand.kind
-    kind = replace(kind, sign=Sign.ANY, count=None, within=None, limits=None, share=None)
+    kind = replace(kind, sign=Sign.ANY, count=None, within=None, limits=None, share=None, tally=())
     code = Code(
         f"-{operand.within(Binding.UNARY)}",
         replace(kind, number=kind.number and -kind.number),
