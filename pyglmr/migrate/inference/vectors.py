@@ -54,9 +54,9 @@ def _infer_combination(given: CallInfo) -> Kind | None:
         as_many = Rows(whole=Rows(seen=count_seen(items[0].rows)))
         # The library writes the names again, as text, so pandas would not line them up.
         return replace(kind, flat=True, named=True, rows=as_many)
-    if all(one.shape is Shape.SCALAR for one in items):
-        if named := _with_names(kind, [one.name or "" for one, _ in given.arguments]):
-            return named
+    names = [one.name or "" for one, _ in given.arguments]
+    if all(one.shape is Shape.SCALAR for one in items) and (named := _with_names(kind, names)):
+        return named
     texts = tuple(one.text or "" for one in items)
     return replace(kind, flat=True, bare=bare, rows=rows, texts=texts if all(texts) else ())
 
