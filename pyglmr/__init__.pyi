@@ -344,6 +344,7 @@ from pyglmr.stats.glm_control import glm_control as glm_control
 from pyglmr.packages.boot.glm_diag import glm_diag as glm_diag
 from pyglmr.stats.glm_fit import glm_fit as glm_fit
 from pyglmr.packages.mass.glm_nb import glm_nb as glm_nb
+from pyglmr.packages.statmod_diagnostics import glm_scoretest as glm_scoretest
 from pyglmr.packages.glue import glue as glue
 from pyglmr.graphics.devices import graphics_off as graphics_off
 from pyglmr.graphics.colours import gray as gray
@@ -456,7 +457,9 @@ from pyglmr.base.vectors.combining import list_ as list
 from pyglmr.base.io.folders import list_files as list_files
 from pyglmr.packages.purrr import list_rbind as list_rbind
 from pyglmr.stats.glm import lm as lm
+from pyglmr.stats.lm_fit import lm_fit as lm_fit
 from pyglmr.stats.influence.influence import lm_influence as lm_influence
+from pyglmr.stats.lm_fit import lm_wfit as lm_wfit
 from pyglmr.base.io.read_rds import load as load
 from pyglmr.packages.readr.locales import locale as locale
 from pyglmr.stats.loess_model import loess as loess
@@ -676,6 +679,7 @@ from pyglmr.graphics.qqplot import qqplot as qqplot
 from pyglmr.base.arithmetic.qr import qr as qr
 from pyglmr.base.arithmetic.qr import qr_q as qr_q
 from pyglmr.base.arithmetic.qr import qr_r as qr_r
+from pyglmr.packages.statmod_diagnostics import qresiduals as qresiduals
 from pyglmr.stats.distributions.functions import qt as qt
 from pyglmr.stats.quantiles import quantile as quantile
 from pyglmr.packages.lubridate.parts import quarter as quarter
@@ -1344,6 +1348,7 @@ __all__ = [
     "glm_diag",
     "glm_fit",
     "glm_nb",
+    "glm_scoretest",
     "glue",
     "graphics_off",
     "gray",
@@ -1456,7 +1461,9 @@ __all__ = [
     "list_files",
     "list_rbind",
     "lm",
+    "lm_fit",
     "lm_influence",
+    "lm_wfit",
     "load",
     "locale",
     "loess",
@@ -1676,6 +1683,7 @@ __all__ = [
     "qr",
     "qr_q",
     "qr_r",
+    "qresiduals",
     "qt",
     "quantile",
     "quarter",

@@ -126,3 +126,7 @@ def test_preferring_the_function_that_pyglmr_has_is_no_gap(migrated):
     assert not migrated(start + "conflicts_prefer(dplyr::filter, dplyr::lag())").gaps
     assert not migrated(start + 'conflict_prefer("select", "dplyr")').gaps
     assert migrated(start + "conflicts_prefer(MASS::select)").gaps
+
+
+def test_an_option_of_a_package_that_pyglmr_lacks_is_no_gap(migrated):
+    assert not migrated('options(xtable.type = "html", digits = 4)').gaps

@@ -30,6 +30,9 @@ _IDLE = words(
     formatR.indent formatR.arrow htmltools.dir.version lifecycle_verbosity readr.show_progress"""
 )
 
+# The options of packages that pyglmr lacks, which matter only to what stays in R.
+_OF_OTHERS = ("xtable.", "survey.", "rgl.", "DT.", "datatable.", "gtsummary.")
+
 
 def _is_idle(given: Argument) -> bool:
     name = given.name or ""
@@ -44,9 +47,12 @@ def _is_idle(given: Argument) -> bool:
 
 @rule(STATEMENTS, "options")
 def _setting(t: Translator, node: Call, sink: Sink) -> bool:
-    if sink not in (ValueUse.SHOW, ValueUse.DISCARD) or not any(map(_is_idle, node.arguments)):
+    def is_idle(given: Argument) -> bool:
+        return _is_idle(given) or (not t.bridging and (given.name or "").startswith(_OF_OTHERS))
+
+    if sink not in (ValueUse.SHOW, ValueUse.DISCARD) or not any(map(is_idle, node.arguments)):
         return False
-    if kept := tuple(one for one in node.arguments if not _is_idle(one)):
+    if kept := tuple(one for one in node.arguments if not is_idle(one)):
         t.emit(replace(node, arguments=kept), sink)
     else:
         as_comment(t, node, sink)

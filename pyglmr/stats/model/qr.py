@@ -9,26 +9,23 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import lapack
 
-from pyglmr.base.arithmetic.qr import MatrixQr
 from pyglmr.core.conditions import Unsupported
 from pyglmr.core.values import matrix, named, pack, unpack
 from pyglmr.core.vector import Integer
 from pyglmr.fitting.problem import Block
+from pyglmr.stats.lm_fit import FitQr
 
 if TYPE_CHECKING:
     from pyglmr.stats.model.classes import Model
 
 
 @dataclass(repr=False, eq=False)
-class Qr(MatrixQr):
+class Qr(FitQr):
     """The decomposition of the last iteration's weighted design."""
 
-    tol: float
     # Q' times the weighted working response.
     effects: pd.Series
     triangle: pd.DataFrame
-
-    r_fields = ("qr", "rank", "qraux", "pivot", "tol")
 
 
 def decompose_model(model: Model) -> Qr:
