@@ -76,7 +76,8 @@ _PARAMETERS = {
     _scales(
         ("x", "y"), "continuous", "log10", "sqrt", "reverse"
     ): "name breaks | labels limits expand trans minor_breaks",
-    _scales(("x", "y", *_COLOURED, "shape", "linetype"), "discrete"): f"{_SCALE} | drop",
+    _scales(("x", "y", *_COLOURED, "linetype"), "discrete"): f"{_SCALE} | drop",
+    "scale_shape_discrete": f"{_SCALE} | drop solid",
     _scales(
         (*_COLOURED, "shape", "linetype", "size", "alpha"), "manual"
     ): f"name | values {_SCALE[5:]}",

@@ -32,6 +32,7 @@ _DIGITS = 3
 _WIDEST_DECIMAL = 13
 _LONGEST_CLASS = 8
 _SHORTEST_TEXT, _SHORTEST_TYPE, _SHORTEST_LABELLED = 3, 5, 7
+_FOOTER_LINES = 7
 _GLUE = "\N{FIGURE SPACE}"
 # A tibble of up to _ALL_ROWS rows is shown whole. A longer one shows _FIRST_ROWS.
 _ALL_ROWS, _FIRST_ROWS = 20, 10
@@ -226,8 +227,12 @@ def _footer_lines(rows: int, hidden: list[Pillar], more: str, width: float) -> l
     # A name and its type stay on one line.
     listed = ", ".join(f"{pillar.name} {pillar.type}".replace(" ", _GLUE) for pillar in hidden)
     sentence = f"ℹ {len(hidden):,} {more}variable{'s' if len(hidden) > 1 else ''}: {listed}"
-    text += [line.replace(_GLUE, " ") for line in wrap(sentence, width, exdent=2, prefix="# ")]
-    return text
+    text += wrap(sentence, width, exdent=2, prefix="# ")
+    if len(text) > _FOOTER_LINES:
+        text = text[:_FOOTER_LINES]
+        fits = display_width(f"{text[-1]} …") < width
+        text[-1] = f"{text[-1] if fits else text[-1].rpartition(' ')[0]} …"
+    return [line.replace(_GLUE, " ") for line in text]
 
 
 @lines.register("tbl_df")

@@ -273,6 +273,7 @@ SPECIAL: dict[str, Special] = {
     "stat": _choice(*_STATISTICS.split()),
     "position": _choice("identity", "stack", "fill", "dodge", "dodge2", "jitter"),
     "seed": lambda t, function, one: [("random_state", t.value(one.value))],
+    "solid": lambda t, function, one: [("unfilled", f"not {t.value(one.value).atom}")],
     "args": _function_arguments,
     "labeller": _labeller,
     "space": _space,
