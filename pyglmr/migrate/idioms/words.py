@@ -320,8 +320,9 @@ def _some(site: Site, node: Node) -> Code | None:
     positions, subject = _distinct_positions(node), site.subject
     if len(positions) < 2 or not _reaches(site, subject.rows, max(positions)):
         return None
-    # A slice would not fail on a vector that is too short.
+    # A slice would not fail on a vector that is too short, as a summary's is if one is aliased.
     is_counted = bool(subject.coefficients and subject.coefficients.is_exact)
+    is_counted &= not subject.present
     is_counted |= site.t.readings.has_rows(subject.rows, max(positions), only_asking=True)
     index = _as_index(positions, as_slice=is_counted)
     if ":" in index or len(positions) <= _MOST_LISTED:

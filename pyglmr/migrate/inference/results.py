@@ -90,7 +90,7 @@ _FIELDS = {
 }
 _FOR_EACH_ROW = words("fitted_values linear_predictors residuals")
 # The columns of the tables that compare fits. R's `$` would take the start of a name for one.
-_ANOVA_COLUMNS = words("Df Deviance Res.Df RSS AIC LRT Rao Cp Pr(>Chi) Pr(>F)").union(
+_ANOVA_COLUMNS = words("Df Deviance Res.Df RSS AIC LRT Cp Pr(>Chi) Pr(>F)").union(
     ("Resid. Df", "Resid. Dev", "Sum of Sq", "Sum Sq", "Mean Sq", "F value", "scaled dev.")
 )
 # The parts of a formula that make no missing value out of a known one.
