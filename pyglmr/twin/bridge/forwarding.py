@@ -16,7 +16,7 @@ from pyglmr.base.vectors.containers import Named
 from pyglmr.core.caller import CallSite
 from pyglmr.core.catalogue import Mirror, public_name
 from pyglmr.core.conditions import PyglmrError, Unsupported, collect_warnings
-from pyglmr.core.departures import DIVERGENCE
+from pyglmr.core.departures import DIVERGENCE, SEPARATION
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.options import options as set_options
 from pyglmr.core.result import Result
@@ -249,7 +249,8 @@ def _is_departure(mirror: Mirror, arguments: Sequence[Any], options: Mapping[str
 def _diverges(mirror: Mirror, arguments: Sequence[Any], options: Mapping[str, Any]) -> bool:
     """Whether R's result is asked for, and only R can give it.
 
-    Where a diverging fit ends turns on the last bit of each of its steps.
+    Where a diverging fit ends turns on the last bit of each of its steps, and so does whether
+    a separated fit diverges.
     """
     if not (
         SETTINGS.strict_r and FORWARDING.takes_refusals and mirror.function.__name__ in _FITTING
@@ -257,4 +258,5 @@ def _diverges(mirror: Mirror, arguments: Sequence[Any], options: Mapping[str, An
         return False
     warnings = _rehearse(lambda: mirror.function(*arguments, **options), strict_r=False) or []
     departures = (getattr(one, "departure", "") for one in warnings)
-    return DIVERGENCE.name in departures and r_has_package(mirror.package)
+    is_unstable = not {DIVERGENCE.name, SEPARATION.name}.isdisjoint(departures)
+    return is_unstable and r_has_package(mirror.package)
