@@ -29,7 +29,12 @@ class Performance(Result):
     """`x_values`, `y_values` and `alpha_values` are lists with one item per run, or empty."""
 
     r_class = ("performance",)
-    leaves_line_open = True
+
+    @property
+    def leaves_line_open(self) -> bool:  # type: ignore[override]
+        """ROCR ends its last line only for a single number, such as an AUC."""
+        return len(self.y_values) > 1 or np.size(self.y_values[0]) > 1
+
     s4_package = "ROCR"
     r_fields = ("x.name", "y.name", "alpha.name", "x.values", "y.values", "alpha.values")
 
