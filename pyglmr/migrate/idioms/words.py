@@ -2,30 +2,24 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import replace
 
 from pyglmr.migrate.code import Binding, Code, string
 from pyglmr.migrate.idioms.matching import WORDS, Site
-from pyglmr.migrate.inference.coefficients import TEST_COLUMNS
-from pyglmr.migrate.inference.indexing import is_inside, written_positions
 from pyglmr.migrate.rules import ownership
-from pyglmr.migrate.rules.conditions import row_filter
 from pyglmr.migrate.rules.named_items import without_name
-from pyglmr.migrate.rules.sequences import is_whole, literal_vector, range_bounds, shifted
+from pyglmr.migrate.rules.sequences import range_bounds
 from pyglmr.migrate.rules.values import column
-from pyglmr.migrate.static_types import NUMERIC, PLAIN, STRING, Kind, Mode, Shape, Sign, count_seen
-from pyglmr.migrate.translator import Translator, rule
-from pyglmr.syntax import Call, Constant, Node, Symbol
-from pyglmr.syntax.queries import is_call, label, strip_brackets, text_of, texts_in
+from pyglmr.migrate.static_types import NUMERIC, PLAIN, STRING, Kind, Mode, Shape, Sign
+from pyglmr.migrate.translator import rule
+from pyglmr.syntax import Constant, Node, Symbol
+from pyglmr.syntax.queries import label, text_of
 
-_MOST_LISTED = 6
-_STATISTICS = TEST_COLUMNS | {"Estimate", "Std. Error", "2.5 %", "97.5 %"}
 _DOUBLES = (Mode.DOUBLE, Mode.WHOLE)
 
 
-def _variable(site: Site, node: Node, test: Callable[[Kind], object]) -> Code | None:
+def plain_variable(site: Site, node: Node, test: Callable[[Kind], object]) -> Code | None:
     """A plain variable, which Python may read twice, whose kind passes the test."""
     if not isinstance(node, Symbol) or (not site.t.kind_of(node.name) and site.t.scope.mask):
         return None
@@ -33,18 +27,13 @@ def _variable(site: Site, node: Node, test: Callable[[Kind], object]) -> Code | 
     return code if code.text == site.t.names.spelling(node.name) and test(code.kind) else None
 
 
-def _trust(site: Site, *codes: Code) -> None:
+def trust(site: Site, *codes: Code) -> None:
     site.checks.append(lambda: site.t.readings.rely_on(codes))
-
-
-def _has_rows(site: Site, rows: Hashable, count: int) -> bool:
-    site.checks.append(lambda: site.t.readings.has_rows(rows, count))
-    return site.t.readings.has_rows(rows, count, only_asking=True)
 
 
 @rule(WORDS, "ANY_FRAME")
 def _any_frame(site: Site, node: Node) -> Code | None:
-    return _variable(site, node, lambda kind: kind.shape is Shape.FRAME)
+    return plain_variable(site, node, lambda kind: kind.shape is Shape.FRAME)
 
 
 @rule(WORDS, "FRAME")
@@ -55,14 +44,14 @@ def _frame(site: Site, node: Node) -> Code | None:
         is_wide = len(kind.columns.keys() - kind.doubtful) > 1
         return kind.shape is Shape.FRAME and not kind.tibble and is_wide
 
-    code = _variable(site, node, is_ordinary)
+    code = plain_variable(site, node, is_ordinary)
     return None if code is None or site.t.names.sharing.sees_rows_of(site.node) else code
 
 
 @rule(WORDS, "KNOWN_FRAME")
 def _known_frame(site: Site, node: Node) -> Code | None:
     """A frame whose columns are all known."""
-    return _variable(site, node, lambda kind: kind.shape is Shape.FRAME and kind.complete)
+    return plain_variable(site, node, lambda kind: kind.shape is Shape.FRAME and kind.complete)
 
 
 @rule(WORDS, "READ_FRAME")
@@ -73,7 +62,7 @@ def _read_frame(site: Site, node: Node) -> Code | None:
         is_read = kind.shape is Shape.FRAME and kind.with_other_columns().mode is Mode.READ
         return is_read and not kind.tibble
 
-    return None if site.t.names.expects_error else _variable(site, node, is_plain)
+    return None if site.t.names.expects_error else plain_variable(site, node, is_plain)
 
 
 @rule(WORDS, "COLUMN", "NEW_COLUMN")
@@ -93,7 +82,7 @@ def _read_column(site: Site, node: Node) -> Code | None:
     if name not in frame.kind.columns or frame.kind.tibble or (code := _column(site, node)) is None:
         return None
     kind = site.subject
-    _trust(site, Code("", kind))
+    trust(site, Code("", kind))
     if kind.mode is Mode.TEXT and not kind.present:
         site.checks.append(lambda: site.t.readings.rely_on_complete(kind))
     is_text = kind.mode is Mode.TEXT and (kind.present or kind.as_read)
@@ -120,154 +109,11 @@ def _column_name(site: Site, node: Node) -> Code | None:
     return _column(site, node) if frame.has(text_of(node) or "") else None
 
 
-def _as_index(positions: list[int], as_slice: bool = True) -> str:
-    first, last = positions[0], positions[-1]
-    if len(positions) == 1:
-        return str(first - 1)
-    if as_slice and positions == list(range(first, last + 1)):
-        return f"{first - 1 or ''}:{last}"
-    return str([position - 1 for position in positions])
-
-
-def _distinct_positions(node: Node) -> list[int]:
-    positions = written_positions(node) or []
-    return positions if len(set(positions)) == len(positions) else []
-
-
-def _column_positions(site: Site, node: Node) -> list[int]:
-    frame = next(iter(site.codes.values())).kind
-    match strip_brackets(node):
-        case Call(Symbol("c"), (only,)) if only.value:
-            return _column_positions(site, only.value)
-    positions = _distinct_positions(node)
-    is_inside = frame.complete and positions and max(positions) <= len(frame.columns)
-    return positions if is_inside else []
-
-
-@rule(WORDS, "COLUMNS")
-def _columns(site: Site, node: Node) -> Code | None:
-    """Several positions of columns that the frame has, written out."""
-    positions = _column_positions(site, node)
-    if len(positions) < 2:
-        return None
-    if ":" in (index := _as_index(positions)):
-        # A slice would not fail on a frame that is too narrow, as R does.
-        site.checks.append(lambda: site.t.readings.rely_on_width(site.subject, positions[-1]))
-    return Code(index)
-
-
-@rule(WORDS, "ONE_COLUMN")
-def _one_column(site: Site, node: Node) -> Code | None:
-    """One such position, in a frame that is no tibble."""
-    positions = _column_positions(site, node)
-    return Code(_as_index(positions)) if len(positions) == 1 and not site.subject.tibble else None
-
-
-@rule(WORDS, "LEFT_OUT")
-def _left_out(site: Site, node: Node) -> Code | None:
-    """Such positions, which leave two columns at least."""
-    positions = _column_positions(site, node)
-    is_wide = positions and len(site.subject.columns) - len(positions) > 1
-    return Code(_as_index(positions, as_slice=False)) if is_wide else None
-
-
-@rule(WORDS, "ROWS")
-def _rows(site: Site, node: Node) -> Code | None:
-    """`a:b`, written out, for a frame that surely has `b` rows."""
-    match node:
-        case Call(Symbol(":"), _):
-            ends = [site.translate(one).kind.bounds for one in node.operands]
-        case _:
-            return None
-    if not all(end and end[0] == end[1] for end in ends):
-        return None
-    first, last = (end[0] for end in ends if end)
-    if not (0 < first < last and _has_rows(site, site.subject.rows, last)):
-        return None
-    start = shifted(site.translate(node.operands[0]), node.operands[0], site.t, -1)
-    is_plain = all(is_whole(site.translate(one).kind) for one in node.operands)
-    return (
-        Code(f"{start.removeprefix('0')}:{site.translate(node.operands[1])}") if is_plain else None
-    )
-
-
-def _distinct_draws(site: Site, node: Node) -> Code | None:
-    """Distinct positions among the subject's, as `sample` draws them."""
-    code = site.translate(node)
-    kind, rows = code.kind, site.subject.rows
-    if not (kind.distinct and kind.bare) or kind.within is None or is_call(node, ":"):
-        return None
-    is_counted = isinstance(kind.within, int) and _has_rows(site, rows, kind.within)
-    return (
-        replace(code, text=code.within(Binding.SUM)) if kind.within == rows or is_counted else None
-    )
-
-
-@rule(WORDS, "DRAWN")
-def _drawn(site: Site, node: Node) -> Code | None:
-    """Two or more such positions."""
-    if (code := _distinct_draws(site, node)) is None:
-        return None
-    kind = code.kind
-    if isinstance(kind.rows, int):
-        return code if kind.rows > 1 else None
-    # Whichever way the size is rounded, it is then two at least.
-    is_long = kind.share and _has_rows(site, kind.share[0], math.ceil(3 / kind.share[1]))
-    return code if is_long else None
-
-
-@rule(WORDS, "SHARE")
-def _share(site: Site, node: Node) -> Code | None:
-    """Such positions, for half of the rows or more. `take` stops if there is only one."""
-    code = _distinct_draws(site, node)
-    is_large = code and code.kind.share and code.kind.share[1] >= 1 / 2
-    return code if is_large and not site.t.names.expects_error else None
-
-
-@rule(WORDS, "PARTITION")
-def _partition(site: Site, node: Node) -> Code | None:
-    """The matrix of caret's `createDataPartition`, for the frame's rows."""
-    code = _variable(site, node, lambda kind: kind.distinct and not kind.flat)
-    if code is None or code.kind.within is None or code.kind.within != site.subject.rows:
-        return None
-    return Code(f'{code}["Resample1"]')
-
-
-def _lined_up(site: Site, code: Code) -> Code | None:
-    kind, rows = code.kind, site.subject.rows
-    if kind.mode is not Mode.LOGICAL or not (kind.is_array and kind.is_flat) or rows is None:
-        return None
-    site.checks.append(lambda: site.t.readings.line_up(code, site.subject))
-    _trust(site, code)
-    whole = getattr(kind.rows, "whole", None) or kind.rows
-    # R would recycle a condition that is no longer as long as it was, where Python stops.
-    was_as_long = count_seen(rows) == count_seen(whole) > 1
-    is_checked = was_as_long and kind.is_bare | site.subject.is_bare
-    is_checked &= not site.t.names.expects_error
-    return code if rows in (kind.rows, whole) or is_checked else None
-
-
-@rule(WORDS, "MASK")
-def _mask(site: Site, node: Node) -> Code | None:
-    """A condition with one item for each of the subject's, and no NA."""
-    code = site.translate(node, Translator.operand)
-    if code.kind.present or not code.kind.as_read:
-        return _lined_up(site, code) if code.kind.present else None
-    site.checks.append(lambda: site.t.readings.rely_on_complete(code.kind))
-    return _test(site, node)
-
-
-@rule(WORDS, "TEST")
-def _test(site: Site, node: Node) -> Code | None:
-    """The same, where an NA counts as FALSE, as it does for pandas."""
-    return _lined_up(site, site.translate(node, row_filter))
-
-
 @rule(WORDS, "ARRAY")
 def _array(site: Site, node: Node) -> Code | None:
     """A variable that holds an array of one known type. Only doubles may have NA."""
     modes = (Mode.DOUBLE, Mode.INTEGER, Mode.LOGICAL, Mode.TEXT)
-    code = _variable(site, node, lambda kind: _is_array(kind) and kind.mode in modes)
+    code = plain_variable(site, node, lambda kind: _is_array(kind) and kind.mode in modes)
     if code is None or code.kind.present:
         return code
     return _numbers(site, node) if code.kind.mode is Mode.DOUBLE else None
@@ -283,73 +129,8 @@ def _numbers(site: Site, node: Node) -> Code | None:
     kind = (code := site.translate(node)).kind
     if not (_is_array(kind) and kind.mode in NUMERIC) or kind.may_be_logical:
         return None
-    _trust(site, code)
+    trust(site, code)
     return code if kind.present or (kind.is_clean and kind.flat) else None
-
-
-def _position(site: Site, node: Node, rows: Hashable) -> Code | None:
-    code = site.translate(node)
-    if not is_whole(code.kind):
-        return None
-    first, last = code.kind.bounds or (0, 0)
-    if not (is_inside(code.kind, rows) or (first > 0 and _reaches(site, rows, last))):
-        return None
-    _trust(site, code)
-    return Code(shifted(code, node, site.t, -1), code.kind)
-
-
-def _reaches(site: Site, rows: Hashable, position: int) -> bool:
-    """Whether there was an item there. If it is gone, R gives NA and Python stops."""
-    if _has_rows(site, rows, position):
-        return True
-    coefficients = site.subject.coefficients
-    was_there = coefficients.may_have(position) if coefficients else count_seen(rows) >= position
-    return was_there and not site.t.names.expects_error
-
-
-@rule(WORDS, "AT")
-def _at(site: Site, node: Node) -> Code | None:
-    """A position inside the subject, which is no matrix."""
-    is_flat = site.subject.is_flat or site.subject.shape is Shape.FRAME
-    return _position(site, node, site.subject.rows) if is_flat else None
-
-
-@rule(WORDS, "SOME")
-def _some(site: Site, node: Node) -> Code | None:
-    """Several distinct positions inside the subject, written out."""
-    positions, subject = _distinct_positions(node), site.subject
-    if len(positions) < 2 or not _reaches(site, subject.rows, max(positions)):
-        return None
-    # A slice would not fail on a vector that is too short, as a summary's is if one is aliased.
-    is_counted = bool(subject.coefficients and subject.coefficients.is_exact)
-    is_counted &= not subject.present
-    is_counted |= site.t.readings.has_rows(subject.rows, max(positions), only_asking=True)
-    index = _as_index(positions, as_slice=is_counted)
-    if ":" in index or len(positions) <= _MOST_LISTED:
-        return Code(index)
-    is_run = ":" in _as_index(positions) and site.t.names.is_free("range")
-    return (
-        Code(f"range({positions[0] - 1}, {positions[-1]})".replace("(0, ", "(")) if is_run else None
-    )
-
-
-@rule(WORDS, "UNWANTED")
-def _unwanted(site: Site, node: Node) -> Code | None:
-    """Positions of rows that the frame has, written out."""
-    positions = _distinct_positions(node)
-    if not positions or not _has_rows(site, site.subject.rows, max(positions)):
-        return None
-    return Code(_as_index(positions))
-
-
-@rule(WORDS, "AT_ROW")
-def _at_row(site: Site, node: Node) -> Code | None:
-    return _position(site, node, site.subject.extents[0]) if site.subject.extents else None
-
-
-@rule(WORDS, "AT_COLUMN")
-def _at_column(site: Site, node: Node) -> Code | None:
-    return _position(site, node, site.subject.extents[1]) if site.subject.extents else None
 
 
 @rule(WORDS, "GRID")
@@ -384,15 +165,6 @@ def _lone(site: Site, node: Node) -> Code | None:
     return without_name(code) if code.kind.lone and code.kind.mode is Mode.DOUBLE else None
 
 
-@rule(WORDS, "COEFFICIENT")
-def _coefficient(site: Site, node: Node) -> Code | None:
-    """A string that names one of a fit's coefficients, for all that its formula tells."""
-    known, name = site.subject.coefficients, text_of(node)
-    is_there = known and name and known.may_have(name) and known.has_once(name)
-    is_listed = site.subject.flat and name in site.subject.labels
-    return site.translate(node) if is_there or is_listed else None
-
-
 @rule(WORDS, "VECTOR")
 def _vector(site: Site, node: Node) -> Code | None:
     """A variable that holds a column, or an array with no names."""
@@ -401,16 +173,7 @@ def _vector(site: Site, node: Node) -> Code | None:
         is_plain = kind.mode in PLAIN | {Mode.FACTOR} and not kind.may_be_logical
         return is_plain and (kind.shape is Shape.COLUMN or (_is_array(kind) and kind.flat))
 
-    return _variable(site, node, is_nameless)
-
-
-@rule(WORDS, "I", "J")
-def _positive(site: Site, node: Node) -> Code | None:
-    """A whole number from 1 up."""
-    code = site.translate(node)
-    if not (is_whole(code.kind) and code.kind.bounds and code.kind.bounds[0] > 0):
-        return None
-    return Code(shifted(code, node, site.t, -1), code.kind)
+    return plain_variable(site, node, is_nameless)
 
 
 @rule(WORDS, "FIRST", "LAST")
@@ -418,57 +181,6 @@ def _end(site: Site, node: Node) -> Code | None:
     """An end of a sequence of integers that surely counts upwards."""
     bounds = range_bounds(site.t, site.node)
     return Code(bounds["FIRST" in site.codes]) if bounds else None
-
-
-@rule(WORDS, "SEVERAL")
-def _several(site: Site, node: Node) -> Code | None:
-    """Positions written out. A slice would not fail on a table that is too small, as R does."""
-    positions = written_positions(node) or []
-    return Code(_as_index(positions, as_slice=False)) if len(positions) > 1 else None
-
-
-@rule(WORDS, "ROW_LABEL")
-def _row_label(site: Site, node: Node) -> Code | None:
-    """A string, for a table or a fit's coefficients: the labels of another matrix may repeat."""
-    return _label(site, node) if site.subject.shape is Shape.TABLE else _coefficient(site, node)
-
-
-@rule(WORDS, "COLUMN_LABEL")
-def _label(site: Site, node: Node) -> Code | None:
-    """The same for a column. Those of `vcov` are named after the coefficients too."""
-    name, known = text_of(node), site.subject.coefficients
-    is_unique = site.subject.shape is Shape.TABLE or (
-        known and name and (name in _STATISTICS or known.has_once(name))
-    )
-    return site.translate(node) if name and is_unique else None
-
-
-@rule(WORDS, "KEY")
-def _key(site: Site, node: Node) -> Code | None:
-    """One string that is computed. If no column has that name, Python stops."""
-    code = site.translate(node)
-    is_text = code.kind.shape is Shape.SCALAR and code.kind.mode is Mode.TEXT and code.kind.present
-    is_plain = site.subject.complete or site.subject.closed
-    is_plain &= not (site.t.names.expects_error or site.t.names.sharing.asks_for_null)
-    return code if is_text and is_plain and not text_of(node) else None
-
-
-@rule(WORDS, "NAMES")
-def _names(site: Site, node: Node) -> Code | None:
-    """Two or more distinct names of the frame's columns, written out or in a variable."""
-    code = literal_vector(site.t, node) or site.translate(node)
-    names = texts_in(node) or code.kind.texts
-    is_known = len(set(names)) == len(names) > 1 and all(map(site.subject.has, names))
-    return replace(code, kind=replace(code.kind, texts=tuple(names))) if is_known else None
-
-
-@rule(WORDS, "EXCLUDED")
-def _excluded(site: Site, node: Node) -> Code | None:
-    """Strings, which leave two of the frame's columns at least."""
-    code = literal_vector(site.t, node) or site.translate(node)
-    names = texts_in(node) or code.kind.texts
-    is_wide = names and len(site.subject.columns.keys() - set(names)) > 1
-    return replace(code, kind=replace(code.kind, texts=tuple(names))) if is_wide else None
 
 
 @rule(WORDS, "ITEM")
@@ -482,7 +194,7 @@ def _item(site: Site, node: Node) -> Code | None:
     may_be_nullable = site.subject.shape is Shape.COLUMN or not site.subject.present
     if may_be_nullable and not (code.kind.is_clean and mode in (Mode.DOUBLE, Mode.TEXT)):
         return None
-    _trust(site, code, Code("", site.subject))
+    trust(site, code, Code("", site.subject))
     return None if site.subject.may_be_logical else code
 
 
@@ -493,7 +205,7 @@ def _double(site: Site, node: Node) -> Code | None:
     is_double = code.kind.shape is Shape.SCALAR and code.kind.mode in _DOUBLES
     if not (is_double and held.mode in NUMERIC and held.is_clean and not held.may_be_logical):
         return None
-    _trust(site, code, Code("", held))
+    trust(site, code, Code("", held))
     return code
 
 
@@ -538,13 +250,7 @@ def _own(site: Site, node: Node) -> Code | None:
     """A private variable, in a loop."""
     if not (site.t.context.loop_depth and ownership.holds(site.t, label(node) or "", "private")):
         return None
-    return _variable(site, node, lambda kind: kind.shape is not Shape.RESULT)
-
-
-@rule(WORDS, "INDEX", "OTHER_INDEX")
-def _index(site: Site, node: Node) -> Code | None:
-    """Any subscript."""
-    return literal_vector(site.t, node, as_positions=True) or site.translate(node)
+    return plain_variable(site, node, lambda kind: kind.shape is not Shape.RESULT)
 
 
 @rule(WORDS, "VALUE")

@@ -7,7 +7,7 @@ from typing import Any
 
 from pyglmr.core.catalogue import Returns
 from pyglmr.migrate import static_types
-from pyglmr.migrate.inference import columns, frames, items, vectors  # noqa: F401
+from pyglmr.migrate.inference import columns, frames, items, matrices, summaries, vectors  # noqa: F401
 from pyglmr.migrate.inference.call_info import RULES, CallInfo
 from pyglmr.migrate.inference.results import result_kind
 from pyglmr.migrate.library import traits

@@ -241,14 +241,6 @@ def _infer_matrix_of_coefficients(given: CallInfo) -> Kind | None:
     return replace(kind, rows=None, count=kind.rows if given.name == "vcov" else None)
 
 
-@infers("diag")
-def _infer_variances(given: CallInfo) -> Kind | None:
-    matrix = given.first
-    if not (matrix.coefficients and is_call(given.node("x"), "vcov") and given.has_only()):
-        return None
-    return replace(matrix, flat=True, sign=Sign.NOT_NEGATIVE, rows=matrix.count, count=None)
-
-
 @infers("summary")
 def _infer_summary(given: CallInfo) -> Kind | None:
     if not _is_fit(fit := given.first):

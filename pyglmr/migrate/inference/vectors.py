@@ -23,8 +23,7 @@ from pyglmr.migrate.static_types import (
     are_several,
     count_seen,
 )
-from pyglmr.syntax import Call, Node
-from pyglmr.syntax.queries import is_true, label, texts_in
+from pyglmr.syntax.queries import texts_in
 
 _LONGEST = 10**6
 
@@ -76,13 +75,13 @@ def _infer_naming(given: CallInfo) -> Kind | None:
     return _with_names(x, names) if is_whole else None
 
 
-def _unnamed_vector(mode: Mode, rows: object, known: bool = True, array: bool = True) -> Kind:
+def unnamed_vector(mode: Mode, rows: object, known: bool = True, array: bool = True) -> Kind:
     """A vector with no names."""
     return Kind(Shape.VECTOR, mode, known, known, flat=True, bare=True, array=array, rows=rows)
 
 
 def _positions(rows: object) -> Kind:
-    kind = _unnamed_vector(Mode.INTEGER, rows)
+    kind = unnamed_vector(Mode.INTEGER, rows)
     return replace(kind, sign=Sign.POSITIVE, within=rows, size=Size.COUNT, distinct=True)
 
 
@@ -98,7 +97,7 @@ def _infer_seq(given: CallInfo) -> Kind | None:
         return _positions(given.first.count) if given.first.mode is Mode.INTEGER else None
     if not are_numbers:
         return None
-    return _unnamed_vector(Mode.NUMBER, length.count if length else _count_steps(given))
+    return unnamed_vector(Mode.NUMBER, length.count if length else _count_steps(given))
 
 
 def _count_steps(given: CallInfo) -> int | None:
@@ -126,7 +125,7 @@ def _infer_positions(given: CallInfo) -> Kind | None:
     mode = Mode.INTEGER if first.mode in (Mode.INTEGER, Mode.WHOLE) else Mode.NUMBER
     if isinstance(rows, int) and 0 < (first.number or 0) < (last.number or 0) and last.bounds:
         return replace(_positions(last.count), rows=rows, mode=mode)
-    return replace(_unnamed_vector(mode, rows), sign=min(first.sign, last.sign))
+    return replace(unnamed_vector(mode, rows), sign=min(first.sign, last.sign))
 
 
 @infers("length")
@@ -151,13 +150,13 @@ def _infer_random_counts(given: CallInfo) -> Kind:
 @infers("numeric integer logical character")
 def _infer_blanks(given: CallInfo) -> Kind:
     mode = {"numeric": Mode.DOUBLE, "character": Mode.TEXT}.get(given.name)
-    return _unnamed_vector(mode or Mode[given.name.upper()], given.first.count)
+    return unnamed_vector(mode or Mode[given.name.upper()], given.first.count)
 
 
 @infers("rnorm runif rexp rgamma rbeta rchisq rlogis")
 def _infer_new_doubles(given: CallInfo) -> Kind:
     """A parameter out of its range gives missing values, and a warning."""
-    kind = _unnamed_vector(Mode.DOUBLE, given.first.count, array=False)
+    kind = unnamed_vector(Mode.DOUBLE, given.first.count, array=False)
     is_several = isinstance(kind.rows, int) and kind.rows > 1
     present = all(one.present for one in given.all)
     if kind.rows == 1 and given.first.is_single:
@@ -222,6 +221,9 @@ def _infer_same_items(given: CallInfo) -> Kind | None:
     name, x = given.name, given.first
     if x.shape not in ATOMIC:
         return None
+    if name == "diag" and x.coefficients and x.count and given.has_only():
+        # The variances of a fit's coefficients.
+        return replace(x, flat=True, sign=Sign.NOT_NEGATIVE, rows=x.count, count=None)
     mode = Mode.NUMBER if x.mode in NUMERIC and name in ("sample", "diag") else x.mode
     kind = static_types.of_items([x], Shape.VECTOR, Mode.DOUBLE if mode is Mode.WHOLE else mode)
     if name in ("t", "diag"):
@@ -259,130 +261,12 @@ def _count_repeats(given: CallInfo) -> int | None:
     return math.prod(known) if known == counts and given.has_only("times", "each") else None
 
 
-def _has_total(x: Kind) -> bool:
-    """Whether only degenerate data sum to zero: squares, or a whole column that did not."""
-    is_whole = are_several(x.rows)
-    return (x.nonzero and (x.sign > Sign.ANY or is_whole)) or (x.sign is Sign.POSITIVE and is_whole)
-
-
-@infers("mean sd var")
-def _infer_average(given: CallInfo) -> Kind | None:
-    """The mean of nothing is NaN, and the variance of one number is NA."""
-    x = given.first
-    is_vector = x.shape in ATOMIC and x.is_flat and x.mode in NUMERIC | {Mode.LOGICAL}
-    if not (is_vector and given.has_only("na_rm")):
-        return None
-    is_mean, is_long = given.name == "mean", are_several(x.rows)
-    is_whole = x.is_known or not given.get("na_rm")
-    return replace(
-        static_types.REAL,
-        clean=x.is_clean and (not is_mean or (is_long and is_whole)),
-        present=x.present if is_mean else x.is_known and is_long,
-        as_read=x.as_read if is_mean or is_long else frozenset(),
-        sign=min(x.sign, Sign.NOT_NEGATIVE) if is_mean else Sign.NOT_NEGATIVE,
-        nonzero=_has_total(x) or not is_mean,
-    )
-
-
-@infers("which.max which.min")
-def _infer_extreme_position(given: CallInfo) -> Kind | None:
-    x = given.first
-    if not (x.shape is Shape.COLUMN and x.mode in NUMERIC and are_several(x.rows)):
-        return None
-    return replace(static_types.SIZE, within=x.rows) if x.is_known or x.as_read else None
-
-
-@infers("range")
-def _infer_range(given: CallInfo) -> Kind | None:
-    if not given.items or combined_mode(given.items) not in NUMERIC:
-        return None
-    kind = _unnamed_vector(Mode.NUMBER, 2)
-    return replace(kind, present=all(one.present for one in given.items), clean=False)
-
-
-@infers("%*% crossprod")
-def _infer_product(given: CallInfo) -> Kind:
-    """Where an operand has NA, the library marks every NaN of the product as NA."""
-    return Kind(
-        Shape.VECTOR,
-        Mode.DOUBLE,
-        present=all(one.present for one in given.all),
-        tame=all(one.is_tame for one in given.all),
-        array=True,
-    )
-
-
-@infers("as.matrix")
-def _infer_same_table(given: CallInfo) -> Kind | None:
-    return given.first if given.first.shape is Shape.TABLE and given.has_only() else None
-
-
-@infers("sum max min median")
-def _infer_reduction(given: CallInfo) -> Kind | None:
-    values = [given.first] if given.name == "median" else given.items
-    if not values or (given.name != "sum" and combined_mode(values) not in NUMERIC):
-        return None
-    if given.name == "sum" and values[0].shape is Shape.TABLE:
-        return static_types.SIZE if len(values) == 1 else Kind(Shape.SCALAR, Mode.NUMBER)
-    modes = {kind.mode for kind in values}
-    mode = Mode.DOUBLE if modes == {Mode.DOUBLE} else Mode.NUMBER
-    if given.name != "sum":
-        kind = static_types.of_items(values, Shape.SCALAR, mode)
-        # The median of nothing is NA, and the extremes of nothing are infinite.
-        present = given.name != "median" and (kind.is_known or is_true(given.node("na_rm")))
-        if given.name == "median":
-            present = values[0].is_known and are_several(values[0].rows)
-        return replace(kind, present=present, sign=Sign.ANY)
-    counts = modes <= {Mode.LOGICAL, Mode.INTEGER}
-    kind = static_types.of_items(values, Shape.SCALAR, Mode.INTEGER if counts else mode)
-    present = kind.present or is_true(given.node("na_rm"))
-    is_count = modes == {Mode.LOGICAL} or kind.sign > Sign.ANY
-    kind = replace(kind, size=Size.COUNT if modes == {Mode.LOGICAL} else Size.ANY)
-    return replace(
-        kind,
-        present=present,
-        sign=Sign.NOT_NEGATIVE if is_count else Sign.ANY,
-        nonzero=_has_total(values[0]),
-        as_read=static_types.missing_as_read(values),
-    )
-
-
-@infers("prop.table proportions")
-def _infer_proportions(given: CallInfo) -> Kind:
-    x = given.first
-    is_table = x.shape is Shape.TABLE or (x.named and not x.flat)
-    return Kind(Shape.VECTOR, Mode.DOUBLE, present=x.present, named=is_table, array=is_table)
-
-
 @infers("cumsum")
 def _infer_cumsum(given: CallInfo) -> Kind | None:
     if (x := given.first).shape not in ATOMIC or x.mode not in NUMERIC:
         return None
     mode = Mode.DOUBLE if x.mode is Mode.DOUBLE else Mode.NUMBER
     return Kind(Shape.VECTOR, mode, flat=True, array=x.is_array)
-
-
-@infers("IQR")
-def _infer_spread(given: CallInfo) -> Kind | None:
-    return static_types.REAL if given.first.mode in NUMERIC else None
-
-
-@infers("var cor")
-def _infer_moment(given: CallInfo) -> Kind | None:
-    vectors = filter(None, (given.get("x"), given.get("y")))
-    return static_types.REAL if all(x.shape in ATOMIC and x.is_flat for x in vectors) else None
-
-
-@infers("quantile")
-def _infer_quantile(given: CallInfo) -> Kind | None:
-    if (x := given.first).mode not in NUMERIC | {Mode.READ}:
-        return None
-    probs = given.get("probs")
-    is_one = probs and probs.shape is Shape.SCALAR
-    kind = Kind(Shape.ITEM if is_one else Shape.VECTOR, Mode.NUMBER, x.is_clean, flat=not is_one)
-    # Without `na.rm`, R refuses NA.
-    has_items = are_several(x.rows) and (x.is_known or not given.get("na_rm"))
-    return replace(kind, present=has_items and (not probs or probs.is_known))
 
 
 @infers("ifelse if_else")
@@ -426,53 +310,11 @@ def _infer_sapply(given: CallInfo) -> Kind | None:
     return static_types.of_items([each], Shape.VECTOR, mode, flat=True, array=True)
 
 
-@infers("matrix")
-def _infer_matrix(given: CallInfo) -> Kind | None:
-    if (x := given.first).shape not in ATOMIC or x.mode not in PLAIN:
-        return Kind(Shape.VECTOR, Mode.LOGICAL, array=True) if x is static_types.NA else None
-    kind = Kind(Shape.VECTOR, combined_mode([x]), x.is_clean, array=True)
-    rows, columns = (one and one.count for one in map(given.get, ("nrow", "ncol")))
-    cells = x.rows if x.is_flat and isinstance(x.rows, int) else 0
-    if cells and isinstance(side := rows or columns, int) and side > 0 and not (rows and columns):
-        other = math.ceil(cells / side)
-        rows, columns = (side, other) if rows else (other, side)
-    if not (x.present and (x.shape is Shape.SCALAR or cells) and rows and columns):
-        return kind
-    if not given.get("dimnames"):
-        return replace(kind, present=True, extents=(rows, columns))
-    return replace(kind, present=True, named=_has_both_labels(given.node("dimnames")))
-
-
-def _has_both_labels(node: Node | None) -> bool:
-    if not (isinstance(node, Call) and node.name == "list" and len(node.operands) == 2):
-        return False
-    return all(map(texts_in, node.operands))
-
-
-@infers("xtabs as.table addmargins")
-def _infer_table_of_numbers(given: CallInfo) -> Kind | None:
-    """Like a table of counts, it has labels on every side."""
-    x = given.first
-    if given.name == "as.table" and x.shape is Shape.TABLE:
-        return x
-    if given.name != "xtabs" and not (x.shape is Shape.TABLE or (x.extents and x.mode in NUMERIC)):
-        return None
-    is_known = given.name != "xtabs" and x.is_known
-    return Kind(Shape.VECTOR, Mode.NUMBER, is_known, is_known, array=True, named=True)
-
-
-@infers("tapply")
-def _infer_by_group(given: CallInfo) -> Kind | None:
-    is_number = label(given.node("FUN")) in ("mean", "sum", "sd", "var", "median", "length")
-    is_number &= given.first.mode in NUMERIC | {Mode.LOGICAL} and not given.get("simplify")
-    return Kind(Shape.VECTOR, Mode.NUMBER, array=True) if is_number else None
-
-
 @infers("names colnames levels")
 def _infer_labels(given: CallInfo) -> Kind | None:
     x = given.first
     has_them = x.mode is Mode.FACTOR if given.name == "levels" else x.shape is Shape.FRAME
-    return _unnamed_vector(Mode.TEXT, None) if has_them else None
+    return unnamed_vector(Mode.TEXT, None) if has_them else None
 
 
 @infers("list")

@@ -1,0 +1,147 @@
+"""The kind of an idiom's value, or of the variable that it changes."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from pyglmr.migrate import static_types
+from pyglmr.migrate.idioms.matching import Site
+from pyglmr.migrate.inference.frames import drop_columns, pick_columns
+from pyglmr.migrate.inference.indexing import Place, kind_after_replacement, with_item
+from pyglmr.migrate.rules import ownership
+from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Shape
+from pyglmr.migrate.translator import Translator
+
+
+def gives_some_rows(site: Site, kind: Kind) -> Kind:
+    """No row of NA has come in."""
+    return replace(site.codes["FRAME"].kind.with_some_rows(), rows=_kept_rows(site))
+
+
+def _kept_rows(site: Site) -> Hashable:
+    mask = site.nodes.get("MASK")
+    return mask and static_types.rows_kept_by(site.translate(mask, Translator.operand).kind)
+
+
+def gives_either_constant(site: Site, kind: Kind) -> Kind:
+    return static_types.join(site.codes["YES"].kind, site.codes["NO"].kind)
+
+
+def after_renaming(site: Site, held: Kind) -> Kind:
+    old = site.codes.get("OLD_NAME")
+    name = old.kind.text if old else list(held.columns)[int(site.codes["ONE_COLUMN"].text)]
+    new = site.codes["NEW_NAME"].kind.text or ""
+    return replace(held, columns={new if n == name else n: k for n, k in held.columns.items()})
+
+
+def gives_cell(site: Site, kind: Kind) -> Kind:
+    if site.subject.shape is Shape.TABLE:
+        return gives_count(site, kind)
+    return gives_item(site, kind)
+
+
+def gives_count(site: Site, kind: Kind) -> Kind:
+    return replace(static_types.COUNT, numpy=True, surely_numpy=True)
+
+
+def gives_item(site: Site, kind: Kind) -> Kind:
+    subject = site.subject
+    is_number, nonzero = subject.mode is not Mode.TEXT, bool(subject.coefficients)
+    item = replace(subject.item(), within=None, nonzero=nonzero, as_read=subject.as_read)
+    return replace(item, numpy=is_number, surely_numpy=is_number, tame=subject.tame)
+
+
+def gives_named_items(site: Site, kind: Kind) -> Kind:
+    """Some of the subject's items, in a Series that has their names."""
+    subject = site.subject
+    items = static_types.of_items([subject], Shape.VECTOR, subject.mode, tame=subject.tame)
+    return replace(items, flat=True, array=True, named=True, as_read=subject.as_read)
+
+
+def gives_named_item(site: Site, kind: Kind) -> Kind:
+    return replace(
+        gives_named_items(site, kind), lone=True, nonzero=bool(site.subject.coefficients)
+    )
+
+
+def gives_for_each_coefficient(site: Site, kind: Kind) -> Kind:
+    return replace(
+        gives_named_items(site, kind), coefficients=site.subject.coefficients, rows=kind.rows
+    )
+
+
+def gives_some_items(site: Site, kind: Kind) -> Kind:
+    """What a mask keeps of the subject is held as the subject is."""
+    subject = site.subject
+    items = static_types.of_items([subject], subject.shape, subject.mode, as_read=subject.as_read)
+    return replace(items, flat=True, array=True, bare=subject.bare, rows=_kept_rows(site))
+
+
+def gives_number(site: Site, kind: Kind) -> Kind:
+    return site.codes["LONE"].kind
+
+
+def gives_named_columns(site: Site, kind: Kind) -> Kind:
+    return pick_columns(site.subject, site.codes["NAMES"].kind.texts)
+
+
+def gives_numeric_columns(site: Site, kind: Kind) -> Kind:
+    frame = site.subject
+    return pick_columns(frame, [name for name, one in frame.columns.items() if one.mode in NUMERIC])
+
+
+def gives_any_column(site: Site, kind: Kind) -> Kind:
+    frame = site.subject
+    return replace(frame.with_other_columns().column(""), shape=Shape.COLUMN, rows=frame.rows)
+
+
+def gives_name(site: Site, kind: Kind) -> Kind:
+    return static_types.STRING
+
+
+def gives_other_columns(site: Site, kind: Kind) -> Kind:
+    return drop_columns(site.subject, site.codes["EXCLUDED"].kind.texts)
+
+
+def gives_column(site: Site, kind: Kind) -> Kind:
+    return replace(kind, shape=Shape.COLUMN, bare=False, rows=None)
+
+
+def gives_counts_by_column(site: Site, kind: Kind) -> Kind:
+    return Kind(Shape.VECTOR, Mode.INTEGER, present=True, flat=True, array=True)
+
+
+def after_change(site: Site, held: Kind) -> Kind:
+    """The subject has some other items, and keeps its length."""
+    old, new = site.subject, (site.codes.get("ITEM") or site.codes["DOUBLE"]).kind
+    mode = Mode.DOUBLE if "DOUBLE" in site.codes else old.mode
+    as_read = static_types.missing_as_read([old, new])
+    kind = static_types.of_items([old, new], old.shape, mode, as_read=as_read)
+    if held.shape is Shape.FRAME:
+        return held.with_column(site.codes["COLUMN"].kind.text or "", kind)
+    return replace(
+        kind, flat=old.flat, bare=old.bare, array=True, rows=old.rows, extents=old.extents
+    )
+
+
+def after_method(site: Site, held: Kind) -> Kind:
+    """`fillna` and `clip` bring in no missing value: given one, they change nothing."""
+    old, name = site.subject, site.codes["COLUMN"].kind.text or ""
+    new = replace(after_change(site, held).column(name), clean=True)
+    return held.with_column(name, replace(new, present=old.present, as_read=old.as_read))
+
+
+def after_put(site: Site, held: Kind) -> Kind:
+    target, value = site.node.operands[0], site.codes["VALUE"].kind
+    given = iter(
+        Place(site.nodes[word], site.codes[word].kind) for word in site.nodes if "INDEX" in word
+    )
+    places = [next(given) if one.value else None for one in target.arguments[1:]]  # type: ignore[union-attr]
+    if site.subject.shape not in ATOMIC | {Shape.FRAME}:
+        ownership.release(site.t, site.nodes["VALUE"], value)
+    if "NEW_COLUMN" not in site.codes:
+        return kind_after_replacement(held, places, value)
+    name = site.codes["NEW_COLUMN"].kind.text or ""
+    column = kind_after_replacement(site.subject, places, value) if held.has(name) else None
+    return with_item(held, name, column or static_types.VALUE)
