@@ -16,7 +16,11 @@ MISTAKES = {
         6,
     ),
     "other rows separated": ('d["age"] > 66', 'd["age"] > 67', 6),
-    "another link in a separated fit": ("Binomial()", "Binomial(sm.families.links.Probit())", 6),
+    "another link in a separated fit": (
+        APART,
+        APART.replace("l()", "l(sm.families.links.Probit())"),
+        6,
+    ),
     "an ordinal probit": ('distr="logit"', 'distr="probit"', 9),
     "another reference level": ('MNLogit(d["band"]', 'MNLogit(2 - d["band"].cat.codes', 10),
     "the aliased column kept, and not the first": ('"sbp ~ age"', '"sbp ~ months"', 12),
@@ -27,6 +31,16 @@ MISTAKES = {
         17,
     ),
     "a wrong number beside a typed one that rounds to R's": ("ppf(0.5, 96)", "ppf(0.5, 99)", 18),
+    "one wrong row in the printout of a fit that is right": (
+        "plain.params.to_string()",
+        "(plain.params * [1, 1, 1.2, 1]).to_string()",
+        20,
+    ),
+    "a number left out, within the tolerance of another": (
+        'print(d["age"].mean() + 0.002)',
+        "",
+        22,
+    ),
 }
 
 

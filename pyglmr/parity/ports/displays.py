@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -54,6 +54,20 @@ class Displays:
     def __init__(self, variables: Variables, printout: PortPrintout) -> None:
         self.variables, self.printout = variables, printout
         self.analysis, self.allowed = variables.analysis, variables.allowed
+
+    def judge_all(self, positions: Iterable[int]) -> dict[int, Display]:
+        displays = {at: self.judge(at) for at in positions}
+        for display in displays.values():
+            self.printout.note_owners(display.search.found)
+        for at, display in displays.items():
+            # Nothing but its digits ties a lone number to the token that it was found in.
+            found = display.search.found
+            is_lone = sum(item.is_required for item in display.shown.items) == 1
+            if is_lone and any(
+                self.printout.is_borrowed(found[item], item) for item in found if item.is_required
+            ):
+                displays[at] = self.judge(at)
+        return displays
 
     def judge(self, position: int) -> Display:
         gauge = self.variables.gauge(position)

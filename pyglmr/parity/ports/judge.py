@@ -16,6 +16,7 @@ from pyglmr.parity.ports.analysis import Analysis, Version
 from pyglmr.parity.ports.displays import Display, Displays
 from pyglmr.parity.ports.extras import find_extra_numbers, find_mislabelled, find_misprints
 from pyglmr.parity.ports.files import compare_file
+from pyglmr.parity.ports.near_misses import find_near_misses
 from pyglmr.parity.ports.objects import is_fit, list_fits
 from pyglmr.parity.ports.observed import Observed, Output, Place
 from pyglmr.parity.ports.printout import PortPrintout
@@ -82,10 +83,9 @@ class PortJudge:
                 self._judge_variables(at, draft)
             elif self._speaks(at):
                 draft.tally.findings.append(Finding(Verdict.NOT_COMPARED, self._about_r[at]))
-        searcher = Displays(self.variables, self.printout)
-        displays = {
-            at: searcher.judge(at) for at in drafts if self._speaks(at) and at not in self._about_r
-        }
+        speakers = (at for at in drafts if self._speaks(at) and at not in self._about_r)
+        displays = Displays(self.variables, self.printout).judge_all(speakers)
+        find_near_misses(displays, self.printout, self.variables.allowed)
         find_misprints(displays, self.printout)
         find_mislabelled(displays, self.printout)
         for at, display in displays.items():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 import itertools
+import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -24,6 +25,8 @@ _SUMMARY = re.compile(r"\.summary2?\(")
 _SHORTEST_STEM = 3
 # How many equal numbers are tried for one item, which keeps the search linear.
 _MOST_CANDIDATES = 200
+# Two of R's numbers that are this near may be one result, printed to other digits.
+_SAME_NUMBER = 1e-6
 
 
 @dataclass(slots=True)
@@ -71,6 +74,10 @@ class PortPrintout:
             self._by_label.setdefault(token.label, []).append(at)
         self._headings: dict[Output, list[_Headings]] = {}
         self.used: set[int] = set()
+        # How far each token is from the nearest of R's numbers that it was taken for.
+        self._gaps: dict[int, float] = {}
+        # The text of those that are one of R's numbers to their last digit.
+        self._roundings: set[str] = set()
         text = "\n".join(output.text for output in outputs)
         self._lines = {term_key(line): line for line in text.split("\n")}
         self._words = _list_words(text)
@@ -121,7 +128,11 @@ class PortPrintout:
     def _find_candidates(
         self, item: Item, allowed: float, labels: set[str], taken: set[int], after: int
     ) -> list[int]:
-        free = [at for at in self.find(item, allowed) if at not in taken]
+        free = [
+            at
+            for at in self.find(item, allowed)
+            if at not in taken and not self.is_borrowed(at, item)
+        ]
         # The zeros of a long table agree with any small number, and must not crowd out its own.
         rough = {at for at in free if self.tokens[at].is_whole}
         groups = (rough, set(free) - rough)
@@ -197,6 +208,31 @@ class PortPrintout:
         others = list(itertools.islice(unplaced, _MOST_CANDIDATES))
         is_other = any(are_alike(other, one) for one in own for other in others)
         return is_other and not self.has_label(at, item)
+
+    def may_stand_for(self, at: int, item: Item) -> bool:
+        """Whether a number that agrees is more than a row's label, or a rounding to one digit."""
+        return not (self._is_row_label(at) or self._is_chance(at, item))
+
+    def note_owners(self, found: Mapping[Item, int]) -> None:
+        """Of R's numbers that one token could stand for, it stands for the nearest."""
+        for item, at in found.items():
+            self._gaps[at] = min(self._gaps.get(at, math.inf), self._measure_gap(at, item))
+            if self._rounds_to(at, item):
+                self._roundings.add(self.tokens[at].text)
+
+    def is_borrowed(self, at: int, item: Item) -> bool:
+        """Whether this number stands for another of R's, and only happens to be near the item."""
+        gap = self._measure_gap(at, item) - _SAME_NUMBER * abs(item.readings[0].value)
+        is_a_copy = self.tokens[at].text in self._roundings and not self._rounds_to(at, item)
+        return (is_a_copy or gap > self._gaps.get(at, math.inf)) and not self.has_label(at, item)
+
+    def _rounds_to(self, at: int, item: Item) -> bool:
+        reach = max(self.tokens[at].readings[0].reach, item.readings[0].reach)
+        return self._measure_gap(at, item) <= reach + _SAME_NUMBER * abs(item.readings[0].value)
+
+    def _measure_gap(self, at: int, item: Item) -> float:
+        readings = itertools.product(item.readings, self.tokens[at].readings)
+        return min(abs(theirs.value - ours.value) for theirs, ours in readings)
 
     def _is_exact(self, at: int, item: Item) -> bool:
         values = {reading.value for reading in item.readings}

@@ -16,3 +16,7 @@ cat("Run on", format(Sys.Date(), "%d %B %Y"), "\n")
 summary(d[c("age", "sex")])
 c(McFadden = 1 - apart$deviance / apart$null.deviance)
 qchisq(0.5, 96)
+plain <- glm(event ~ sbp + age + bmi, binomial, d)
+coef(plain)
+mean(d$age)
+mean(d$age) + 0.002
