@@ -101,7 +101,8 @@ def find_extra_numbers(
     unused = list(printout.find_unused())
     known = set[int]()
     if unused:
-        values = (one for step in variables.analysis.steps for one in step.assigned.values())
+        steps = variables.analysis.steps
+        values = (one for step in steps for one in (*step.assigned.values(), *step.printed))
         numbers = {one for value in values for one in _list_numbers(value)}
         allowed = variables.allowed
         # The 32 of `0,32` is not R's 32.
