@@ -130,9 +130,15 @@ def _drop_ignored_arguments(t: Translator, node: Call) -> Call:
     given = [one.name for one in node.arguments if one.name]
     ignored = [one for one in given if one in _IGNORED_BY_R.get(name, ())]
     read = _READ_FOR_GLM.get(name.removesuffix(".glm"), "").split()
-    fit = t.kind_of(label(node.operands[0]) or "") if read and node.operands else None
-    if name == "predict.glm" or (fit and fit.result and issubclass(fit.result, Glm)):
+    fit = t.kind_of(label(node.operands[0]) or "") if node.operands else None
+    is_glm = name == "predict.glm" or bool(fit and fit.result and issubclass(fit.result, Glm))
+    if is_glm and read:
         ignored = [one for one in given if not any(known.startswith(one) for known in read)]
+    if is_glm and name == "anova":
+        # A test's name counts only after `test =`.
+        loose = [one for one in node.arguments if not one.name and text_of(one.value)]
+        t.lines += [comment("R ignores a string given to `anova` with no name.") for _ in loose]
+        node = replace(node, arguments=tuple(one for one in node.arguments if one not in loose))
     t.lines += [comment(f"R ignores the `{one}` given to `{name}`.") for one in ignored]
     return replace(node, arguments=tuple(one for one in node.arguments if one.name not in ignored))
 

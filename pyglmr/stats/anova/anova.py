@@ -95,9 +95,6 @@ def anova_glm(
 
     By default it is "F" where the dispersion is estimated, and "Chisq" elsewhere.
     """
-    if any(isinstance(other, str) for other in others):
-        warn(UserWarning('as in R, anova ignores a string that has no name: write test="Chisq"'))
-        others = tuple(other for other in others if not isinstance(other, str))
     glms = [other for other in others if isinstance(fitted_model(other, "anova"), Glm)]
     if len(glms) < len(others):
         # R leaves them out too, and says nothing.
