@@ -89,6 +89,9 @@ def solve(problem: Problem, point: Point, tolerance: float) -> tuple[Cholesky, A
 
     As in R, a column is aliased when those to its left leave less than `tolerance` of its norm.
     """
+    if isinstance(problem, Block) and len(problem.y) < problem.width:
+        # Some columns are sure to be aliased, and so few rows cost QR little.
+        return _solve_by_qr(problem, point.beta, tolerance)
     assert point.gram is not None
     information, score = point.gram[:-1, :-1], point.gram[-1, :-1]
     cholesky = _decompose(problem, point.beta, information)
@@ -180,9 +183,14 @@ def _weighted_square(block: Block, beta: Array | None, direction: Array) -> floa
 def _triangularise(*stacked: Array) -> Array:
     """The square R of the QR decomposition of matrices set one below the other."""
     rows, width = sum(map(len, stacked)), stacked[0].shape[1]
-    whole = np.zeros((max(rows, width), width), order="F")
-    np.concatenate(stacked, out=whole[:rows])
-    return np.triu(lapack.dgeqrt(min(width, 16), whole, overwrite_a=True)[0][:width])
+    whole = np.concatenate(stacked, out=np.empty((rows, width), order="F"))
+    if not whole[-1:].any():
+        # With more columns than rows, a triangle ends in rows of zeros, which need no work.
+        whole = whole[whole.any(axis=1)]
+    triangle, size = np.zeros((width, width)), min(len(whole), width)
+    if size:
+        triangle[:size] = np.triu(lapack.dgeqrt(min(size, 16), whole, overwrite_a=True)[0][:size])
+    return triangle
 
 
 def _triangularise_block(block: Block, beta: Array | None) -> Array:
@@ -200,9 +208,14 @@ def _solve_by_qr(problem: Problem, beta: Array | None, tolerance: float) -> tupl
     floors = tolerance * np.linalg.norm(triangle, axis=0)
     order, rank = np.arange(width + 1), width
     while (weak := np.flatnonzero(np.abs(triangle.diagonal()[:rank]) <= floors[order[:rank]])).size:
-        # The first weak column goes to the end, and those after it are judged again without it.
-        first, rank = weak[0], rank - 1
-        turned = np.r_[:first, first + 1 : width, first, width]
+        # The first weak column goes to the end, with any other that those to its left explain.
+        # The rest are judged again without them.
+        first, later = weak[0], np.arange(weak[0], rank)
+        is_explained = np.linalg.norm(triangle[first:, later], axis=0) <= floors[order[later]]
+        is_explained[0] = True
+        aliased = np.r_[rank:width, later[is_explained]]
+        turned = np.r_[:first, later[~is_explained], aliased[np.argsort(order[aliased])], width]
+        rank = width - len(aliased)
         order, triangle = order[turned], triangle[:, turned]
         triangle[first:, first:] = _triangularise(triangle[first:, first:])
     root, sides = np.asfortranarray(triangle[:rank, :rank]), triangle[:rank, rank:]

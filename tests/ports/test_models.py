@@ -41,6 +41,8 @@ MISTAKES = {
         "",
         22,
     ),
+    "the summary of other numbers": ('["len"]] * 100', '["len"]] * 100.2', 23),
+    "a number of a table in LaTeX": ("max() + 0.25", "max() + 0.35", 24),
 }
 
 

@@ -27,7 +27,9 @@ def find_statements_about_r(analysis: Analysis) -> dict[int, str]:
 
 def _is_picture(analysis: Analysis, at: int) -> bool:
     printed = analysis.steps[at].printed
-    return len(printed) == 1 and "knit_image_paths" in printed[0].classes
+    return len(printed) == 1 and (
+        "knit_image_paths" in printed[0].classes or printed[0].text == "figure"
+    )
 
 
 def _describes_an_object(analysis: Analysis, at: int, node: Node) -> bool:

@@ -25,7 +25,7 @@ def line_up_cells(r: Value, python: Grid) -> tuple[Grid, Grid] | None:
     if not (1 < len(axes) <= _MOST_DIMENSIONS and all(axes) and r.is_numeric) or r.fingerprint:
         return None
     keys, numbers = _melt(python, len(axes))
-    if (order := _find_order(r, axes, keys)) is None:
+    if not len(numbers) or (order := _find_order(r, axes, keys)) is None:
         return None
     places = np.zeros(len(numbers), int)
     for labels, key in reversed(list(zip(axes, order, strict=True))):

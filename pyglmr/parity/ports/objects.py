@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from pyglmr.parity.compare.instability import ERRORS as R_ERRORS
+from pyglmr.parity.compare.instability import Memory
 from pyglmr.parity.foreign.adapters import Fit
 from pyglmr.parity.foreign.values import (
     ERRORS,
@@ -141,12 +142,11 @@ def read_spreads(fit: Value) -> dict[float, float]:
 
 
 def _compare_fits(r: Value, python: Value, comparer: GridComparer) -> Tally:
-    tally = _compare_as_finite(r, python, comparer)
     # Only the fitted values show that two infinite estimates are those of one model.
-    if not (tally.failures and _count_rows(r) == _count_rows(python) > 0):
-        return tally
-    if not (memory := excuse_infinite_estimates(r, python)).excused:
-        return tally
+    has_means = _count_rows(r) == _count_rows(python) > 0
+    memory = excuse_infinite_estimates(r, python) if has_means else Memory()
+    if not memory.excused:
+        return _compare_as_finite(r, python, comparer)
     lessons = replace(comparer.lessons, unstable=memory)
     excused = _compare_as_finite(r, python, replace(comparer, lessons=lessons))
     if not excused.failures:

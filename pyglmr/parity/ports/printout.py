@@ -19,6 +19,7 @@ from pyglmr.parity.ports.tokens import Token, read_tokens
 _FOOTER = re.compile(r"^\[\d+ rows x \d+ columns\]$|\b(?:Length|shape): .*|\bdtype[:=].*|^Name: .*")
 # A word, or two as in "t value".
 _HEADINGS = re.compile(r"(?<!\S)[^\W\d]\S*"), re.compile(r"(?<!\S)[^\W\d]\S* [^\W\d]\S*")
+_QUARTILE = re.compile(r"(?<!\S)(?:25|50|75)%(?!\S)")
 _DECIMAL = re.compile(r"\d\.\d")
 _SUMMARY = re.compile(r"\.summary2?\(")
 # A label shorter than this matches only itself.
@@ -62,7 +63,9 @@ class PortPrintout:
         # The output that each token is a part of.
         self.outputs: list[Output] = []
         for output in outputs:
-            lines = (_FOOTER.sub("", line) for line in output.text.split("\n"))
+            lines = (
+                _FOOTER.sub("", line) for line in _drop_quartile_labels(output.text).split("\n")
+            )
             tokens = read_tokens(lines, output.place.literals)
             self.tokens += tokens
             self.outputs += [output] * len(tokens)
@@ -298,6 +301,12 @@ class PortPrintout:
 
     def quote_line(self, at: int) -> str:
         return " ".join(self.outputs[at].text.split("\n")[self.tokens[at].line].split())
+
+
+def _drop_quartile_labels(text: str) -> str:
+    """The 25%, 50% and 75% of `describe` are labels."""
+    is_description = len(set(_QUARTILE.findall(text))) == 3 and "min" in text
+    return _QUARTILE.sub("Qu.", text) if is_description else text
 
 
 def _opens_with(line: str, key: str) -> bool:

@@ -30,9 +30,11 @@ _VANISHING_MEAN = 1e-4
 def excuse_infinite_estimates(r: Value, python: Value) -> Memory:
     """The numbers of Python's fit that may stand for R's: estimates, errors, z and p."""
     memory, r_estimates, estimates = Memory(), r.part(ESTIMATES), python.part(ESTIMATES)
+    if not is_suspect(r):
+        return memory
     theirs = np.array(_read_estimates(r, R_ERRORS))
     ours = np.array(_read_estimates(python, ERRORS))
-    if not (r_estimates and estimates and theirs.size and ours.size and is_suspect(r)):
+    if not (r_estimates and estimates and theirs.size and ours.size):
         return memory
     pairs = pair_names(r_estimates.names, estimates.names)
     if not any(estimates.names) and theirs.shape == ours.shape:

@@ -28,14 +28,16 @@ _CHOOSING = words("if ifelse switch case_when")
 _USUAL_REACH = 5e-7
 # Lines of R's printouts that hold no result of their own.
 _BOILERPLATE = re.compile(
-    r"^Signif\. codes:|^Number of Fisher Scoring|^alternative hypothesis|^Model \d+:|^\t"
+    r"^Signif\. codes:|^Number of (?:Fisher|iterations)|^alternative hypothesis|^Model \d+:|^\t"
     r"|percent confidence interval|taken to be 1\)|^Waiting for profiling|^ *\[ reached "
     r"|^# (?:A tibble|Groups|ℹ|i )"
 )
 _INDICES = re.compile(r"\[\[\d+\]\]|\[\d*,?\d*\]|\d\w* Qu\.|\b[13]Q\b|<[ \d.]+e-\d+")
 # What a recording holds in place of a folder of the machine, which is no result.
 _PLACES = re.compile(r"<(?:folder|tempfile)>")
-_WORD = re.compile(r"[^\W\d][\w.]*")
+# The commands of a table in LaTeX, and the tags of one in HTML.
+_MARKUP = re.compile(r"\\(?:begin|end)\b.*|\\[a-z]+|</?[a-z][^<>]*>")
+_WORD = re.compile(r"(?<!\w)[^\W\d][\w.]*")
 _MOST_QUOTED, _MOST_HEADINGS = 70, 100
 # A test with one of these estimates is read for it, since its statistic only restates it.
 _CORRELATIONS = (["cor"], ["rho"], ["tau"])
@@ -91,6 +93,9 @@ def find_shown(analysis: Analysis, position: int, gauge: Gauge) -> Shown:
     calls = {name for one in involved for name in one.calls}
     literals = [text for one in involved for text in one.strings]
     lines = _read_lines(step.text + step.messages)
+    if any("knitr_kable" in one.classes for one in step.printed):
+        lines = [_MARKUP.sub(" ", line) for line in lines]
+    is_frame_summary = any("Median :" in line or "Mode  :" in line for line in lines)
     tokens = list(join_pieces(read_tokens(lines, literals), lines, analysis.find_marks(position)))
     objects = [one for one in step.printed if _is_structured(one)]
     speaks = statement.is_inline or bool(calls & _SPEAKING) or len(involved) > 1
@@ -100,9 +105,16 @@ def find_shown(analysis: Analysis, position: int, gauge: Gauge) -> Shown:
     # A package's progress, as `step` prints it, is not what the script set out to show.
     is_required = speaks or bool(step.printed and not any(map(_is_known_object, objects)))
     for token in _find_other_tokens(tokens, shown.items, objects, is_table=not speaks):
-        readings = token.readings if calls & _FORMATTING else _sharpen(token, gauge, objects)
-        item = _as_item(token, readings, lines, gauge)
+        is_rounded = is_frame_summary or calls & _FORMATTING
+        item = _as_item(
+            token, token.readings if is_rounded else _sharpen(token, gauge, objects), lines, gauge
+        )
+        if is_frame_summary:
+            # Its lines mix the statistics of one variable with the counts of another.
+            item = replace(item, label="", sequence=None)
         shown.items.append(replace(item, is_required=is_required, is_in_sentence=speaks))
+    if is_frame_summary:
+        literals += _OF_A_SUMMARY
     # Of a formula, only the terms can be a result.
     if any(one.kind == "formula" for one in step.printed):
         literals += [line.partition("~")[0] for line in lines if "~" in line]
@@ -264,6 +276,4 @@ def _find_words(
         columns = (one.value for grid in grids for one in grid.columns if not one.value.is_numeric)
         texts = {text for one in columns if len(one.data) for text in as_texts(one).tolist()}
         found = displayed & {word for text in texts for word in _WORD.findall(text)}
-    if any("Median :" in line or "Mode  :" in line for line in lines):
-        found -= _OF_A_SUMMARY
     return sorted(word for word in found - typed if not re.fullmatch(r"e\d*", word))

@@ -20,3 +20,5 @@ plain <- glm(event ~ sbp + age + bmi, binomial, d)
 coef(plain)
 mean(d$age)
 mean(d$age) + 0.002
+summary(ToothGrowth["len"] * 100)
+knitr::kable(data.frame(oldest = max(d$age) + 0.25), format = "latex")

@@ -23,3 +23,6 @@ plain = smf.glm("event ~ sbp + age + bmi", d, family=sm.families.Binomial()).fit
 print(plain.params.to_string())
 print(d["age"].mean())
 print(d["age"].mean() + 0.002)
+teeth = pd.read_csv("../cases/data/toothgrowth.csv")
+print((teeth[["len"]] * 100).describe().drop(["count", "std"]).T)
+print("oldest", d["age"].max() + 0.25)
