@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pyglmr.migrate.bridging_attributes import find_revealed_losses
@@ -257,15 +257,23 @@ class Bridging:
         passed: list[Passed] = [
             (None, string(name)) for name in packages | self.packages if is_plain_name(name)
         ]
+        echoed = _find_model_arguments(self.statements) if self.is_needed else set()
         reached = [
             name
             for name in sorted(t.names.at_top_level | self.reached.keys())
             if t.names.spelling(name) != name and name not in t.names.declared
-            if name in self.reached or self.reaches_all or _METHOD.match(name)
+            if name in self.reached or name in echoed or self.reaches_all or _METHOD.match(name)
         ]
         if reached:
             passed.append(("names", strings(reached)))
         return call_text("r.use_r", passed if self.is_needed else [*passed, ("optional", "True")])
+
+
+def _find_model_arguments(statements: Iterable[Node]) -> set[str]:
+    """The variables that are given to fits. R's side prints their names, in the fit's call."""
+    calls = (one for statement in statements for one in walk(statement) if isinstance(one, Call))
+    fits = (one for one in calls if one.name == "update" or traits(function_name(one)).in_data)
+    return {one.name for fit in fits for one in fit.operands if isinstance(one, Symbol)}
 
 
 def _may_be_given_handle(t: Translator, node: Node) -> bool:

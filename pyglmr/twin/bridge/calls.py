@@ -55,6 +55,8 @@ _DEFAULT_PACKAGES = words("base stats utils graphics grDevices methods")
 _FORMULAS = words("formula formula_ scope new lower upper")
 # The verbs whose strings are the names of columns.
 _KEYED = words("arrange group_by count distinct ungroup tally add_count")
+# They print their arguments' code, which is all that a `Named` gives them.
+_TITLING = words("AIC BIC chisq.test by")
 _COLUMNS_IN_VIEW = parse_expression(
     "dplyr::bind_cols(dplyr::pick(dplyr::everything()), dplyr::cur_group())"
 )
@@ -202,10 +204,12 @@ class CallWriter:
             parameter = placed[at] if at < len(placed) else ""
             kind = kinds.get(parameter) or rest.get(inspect.Parameter.VAR_POSITIONAL, "")
             name = None
-            if isinstance(value, Named):
+            label = site.as_r(str(at)) if site and str(at) in site.arguments else ""
+            if isinstance(value, Named) and self.mirror and self.mirror.name in _TITLING:
+                label, value = value.name, value.value
+            elif isinstance(value, Named):
                 name, value = None if value.implied else value.name, value.value
                 kind = rest.get(inspect.Parameter.VAR_KEYWORD, kind)
-            label = site.as_r(str(at)) if site and str(at) in site.arguments else ""
             written.append(Argument(self.write(value, parameter, label, kind), name))
         for keyword, value in options.items():
             kind = kinds.get(keyword) or rest.get(inspect.Parameter.VAR_KEYWORD, "")

@@ -24,3 +24,11 @@ points <- ggplot(many, aes(x, y)) + geom_point()
 points + geom_smooth()
 
 scale_colour_gradient(low = "red")
+
+small.cars <- mtcars[mtcars$wt < 4, ]
+small.fit <- glm(am ~ wt, binomial, small.cars)
+show.call(small.fit)
+
+curve.1 <- nls(mpg ~ a + b / wt, mtcars, list(a = 1, b = 10))
+curve.2 <- nls(mpg ~ a + b / hp, mtcars, list(a = 1, b = 10))
+AIC(curve.1, curve.2)
