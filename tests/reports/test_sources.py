@@ -27,9 +27,13 @@ def test_the_statsmodels_port_runs_and_falls_into_the_traps_that_the_prose_names
     assert [heading(one) for one in ran if one.r.text and not one.verdict.fails] == [
         "Une réponse en deux colonnes",
         "Les erreurs types et la règle d'arrêt",
+        "Un coefficient infini",
         "Un centrage refait à la prédiction",
         "Un fichier français lu sans précaution",
     ]
+    assert {heading(one) for one in ran if one.verdict == "unstable in R"} == {
+        "Un coefficient infini"
+    }
     faults_of_r = lines.index("## Quand R se trompe : les exemples")
     traps = (one for one in ran if 0 < one.r.line < faults_of_r)
     assert {heading(one): f.cause for one in traps for f in one.findings if f.cause} == {

@@ -104,6 +104,8 @@ def find_extra_numbers(
         steps = variables.analysis.steps
         values = (one for step in steps for one in (*step.assigned.values(), *step.printed))
         numbers = {one for value in values for one in _list_numbers(value)}
+        # The port's own digits of an infinite estimate stand for R's.
+        numbers |= variables.lessons.unstable.excused.keys()
         allowed = variables.allowed
         # The 32 of `0,32` is not R's 32.
         wholes = NumberIndex(
