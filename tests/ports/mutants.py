@@ -100,15 +100,18 @@ def is_same_table(right, edited):
     """By heading, with no column of row numbers, and to the tolerance of a port."""
     if right is None or edited is None:
         return False
-    first, second = (
-        {column[0]: column[1:] for column in zip(*csv.reader(text.splitlines()), strict=True)}
-        for text in (right, edited)
-    )
+    first, second = read_columns(right), read_columns(edited)
     headings = first.keys() - {""}
     return headings == second.keys() - {""} and all(
         len(first[name]) == len(second[name]) and all(map(are_near, first[name], second[name]))
         for name in headings
     )
+
+
+def read_columns(text):
+    lines = text.splitlines()
+    rows = csv.reader(lines, delimiter=";" if ";" in lines[0] else ",")
+    return {column[0]: column[1:] for column in zip(*rows, strict=True)}
 
 
 def are_near(a, b):
