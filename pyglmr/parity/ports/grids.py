@@ -124,11 +124,16 @@ def holds_numbers(value: Value) -> bool:
     return (value.is_numeric or value.kind == "logical") and not is_time
 
 
+def spell_levels(factor: Value) -> Array:
+    """The level of each item, and an empty text for one that is missing."""
+    levels = np.array(["", *factor.attributes["levels"].texts()], object)
+    return levels.take(factor.data, mode="clip")
+
+
 def as_texts(value: Value) -> Array:
     """Items in one spelling, whether they are held as text, codes, logicals, dates or numbers."""
     if value.has("levels"):
-        levels = np.array(["", *value.attributes["levels"].texts()], object)
-        texts = levels.take(value.data, mode="clip")
+        texts = spell_levels(value)
     elif value.kind == "character":
         texts = value.data
     else:

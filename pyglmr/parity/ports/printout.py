@@ -225,6 +225,8 @@ class PortPrintout:
 
     def is_borrowed(self, at: int, item: Item) -> bool:
         """Whether this number stands for another of R's, and only happens to be near the item."""
+        if at not in self._gaps and self.tokens[at].text not in self._roundings:
+            return False
         gap = self._measure_gap(at, item) - _SAME_NUMBER * abs(item.readings[0].value)
         is_a_copy = self.tokens[at].text in self._roundings and not self._rounds_to(at, item)
         return (is_a_copy or gap > self._gaps.get(at, math.inf)) and not self.has_label(at, item)

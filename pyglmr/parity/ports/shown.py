@@ -104,8 +104,8 @@ def find_shown(analysis: Analysis, position: int, gauge: Gauge) -> Shown:
     shown = Shown([one for one in items if displayed.holds(one.readings[0].value)])
     # A package's progress, as `step` prints it, is not what the script set out to show.
     is_required = speaks or bool(step.printed and not any(map(_is_known_object, objects)))
+    is_rounded = is_frame_summary or calls & _FORMATTING
     for token in _find_other_tokens(tokens, shown.items, objects, is_table=not speaks):
-        is_rounded = is_frame_summary or calls & _FORMATTING
         item = _as_item(
             token, token.readings if is_rounded else _sharpen(token, gauge, objects), lines, gauge
         )

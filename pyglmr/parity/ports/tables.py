@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from pyglmr.core.vector import Array
+from pyglmr.core.vector import Array, Mask
 from pyglmr.parity.compare import fingerprints, tolerance
 from pyglmr.parity.compare.instability import Memory
 from pyglmr.parity.outcomes import Finding, Verdict
-from pyglmr.parity.ports.grids import Column, Grid, as_texts, holds_numbers
+from pyglmr.parity.ports.grids import Column, Grid, as_texts, holds_numbers, spell_levels
 from pyglmr.parity.ports.names import heading_key, pair_names, term_key
 from pyglmr.parity.ports.numbers import Gauge
 from pyglmr.parity.values import DTYPES, Value, atomic
@@ -253,9 +253,8 @@ class GridComparer:
             return Tally()
         scales = self.gauge.scales(r, heading_key(column.name), not grid.has_text_labels)
         errors, is_rounded = self.gauge.errors(r, ours, scales)
-        restated = tolerance.errors(theirs, self.lessons.unstable.as_in_r(ours))
-        is_unstable = (errors > self.gauge.allowed) & (restated <= tolerance.TOLERANCE)
-        is_unstable &= ~is_rounded & (tolerance.errors(theirs, ours) > restated)
+        is_beyond = (errors > self.gauge.allowed) & ~is_rounded
+        is_unstable = is_beyond & self._find_excused(theirs, ours)
         errors = np.where(is_rounded | is_unstable, 0.0, errors)
         at = int(errors.argmax())
         tally = Tally(error=float(errors[at]), numbers=len(ours))
@@ -279,6 +278,13 @@ class GridComparer:
         tally.proved.append(theirs)
         return tally
 
+    def _find_excused(self, theirs: Array, ours: Array) -> Mask:
+        """The items that are infinite estimates, which each side left where it stopped."""
+        if not self.lessons.unstable.excused:
+            return np.zeros(len(ours), bool)
+        restated = tolerance.errors(theirs, self.lessons.unstable.as_in_r(ours))
+        return (restated <= tolerance.TOLERANCE) & (tolerance.errors(theirs, ours) > restated)
+
     def _locate(self, grid: Grid, column: Column, at: int) -> str:
         row = f'"{grid.labels[at]}"' if grid.labels and not grid.has_numbered_rows else at + 1
         if grid.kind == "matrix":
@@ -294,8 +300,8 @@ def _list_spellings(value: Value, as_text: bool) -> Iterator[Value]:
     if (value.kind == "character") == as_text:
         yield value
     if as_text and value.has("levels"):
-        levels = np.array(["", *value.attributes["levels"].texts()], object)
-        yield (value := Value("character", levels.take(value.data, mode="clip"), value.na))
+        value = Value("character", spell_levels(value), value.na)
+        yield value
     if as_text and value.kind == "character" and value.na is not None:
         yield Value("character", np.where(value.na, "", value.data))
 
