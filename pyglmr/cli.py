@@ -162,18 +162,35 @@ def migrate(
         bool, typer.Option("--update", help="Follow the R script, and keep hand edits.")
     ] = False,
     bridge: Bridge = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="With --bridge: run both, and leave in R what differs.")
+    ] = False,
     map_: Maps = None,
     sample_kind: Sampler = None,
+    timeout: Timeout = None,
 ) -> None:
-    """Translate R into a Python twin. Exits 1 if a statement is not migrated, or on a conflict."""
+    """Translate R into a Python twin. Exits 1 on a gap, a conflict, or a check that fails."""
     from pyglmr.migrate.writing import WrittenTwin, find_parts, write_twin
 
+    if check and not bridge:
+        raise pyglmr.PyglmrError("--check leaves in R what differs, so it goes with --bridge")
+    if timeout and not check:
+        raise pyglmr.PyglmrError("--timeout goes with --check: without it, migrate runs nothing")
     options: dict[str, Any] = {"strict_r": strict_r, "maps": _maps(map_), "bridge": bridge}
     options["sample_kind"] = sample_kind and sample_kind.value
     modules: dict[Path, WrittenTwin] = {}
 
     def translate(script: Path) -> Any:
-        written = write_twin(script, output, force=force, update=update, done=modules, **options)
+        write = partial(write_twin, force=force, update=update, done=modules, **options)
+        comparison = None
+        if check and script.resolve() not in modules:
+            from pyglmr.parity import Case, terminal
+            from pyglmr.parity.checked_migration import write_checked_twin
+
+            case = Case(script, output, options["maps"], options["sample_kind"], timeout)
+            written, comparison = write_checked_twin(case, write)
+        else:
+            written = write(script, twin=output)
         for text in (*written.migration.gaps, *written.notes):
             _say(f"{script}: {text}")
         for piece in written.migration.in_r:
@@ -184,7 +201,11 @@ def migrate(
             _say(f"Wrote {module.path}, which the twin imports: {module.summary}.")
         is_bridged = written.migration.in_r and not written.migration.gaps
         summary = written.summary + ("; the rest runs in R" if is_bridged else "")
-        return written.path, summary, written.needs_work
+        if comparison is None:
+            return written.path, summary, written.needs_work
+        if not (comparison.passed or source.is_dir()):
+            _say(terminal.explain(comparison))
+        return written.path, f"{summary}; {comparison.conclusion}", not comparison.passed
 
     scripts = _scripts(source, **{"--output": output})
     if not source.is_dir():

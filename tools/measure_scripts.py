@@ -15,15 +15,21 @@ import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.migrate.writing import write_twin
 from pyglmr.parity import Case, verify
 from pyglmr.parity.cases import find_scripts, record, stored_recording
+from pyglmr.parity.checked_migration import write_checked_twin
 from pyglmr.parity.terminal import explain, tally
 
-MODES = {"bridge": "with the bridge", "alone": "in Python alone"}
+MODES = {
+    "alone": "in Python alone",
+    "bridge": "with the bridge",
+    "check": "with the bridge and its check",
+}
 
 
 @dataclass(frozen=True)
@@ -57,19 +63,23 @@ def record_once(script: Path, kept: Path) -> None:
                 raise PyglmrError(f"line {step.line}: {step.error}")
 
 
-def measure(script: Path, recording: Path, bridge: bool, kept_twin: Path | None) -> Outcome:
-    with copy_case(script, bridge) as case:
+def measure(script: Path, recording: Path, mode: str, kept_twin: Path | None) -> Outcome:
+    with copy_case(script, mode != "alone") as case:
         shutil.copy(recording, case.recording_path)
         try:
-            written = write_twin(case.script, bridge=bridge)
+            write = partial(write_twin, bridge=case.bridge)
+            if mode == "check":
+                written, comparison = write_checked_twin(case, write)
+            else:
+                written, comparison = write(case.script), verify(case)
             if kept_twin:
                 shutil.copy(written.path, kept_twin)
-            comparison = verify(case)
         except Exception as error:
             # A crash fails this script, and must not end the count.
             return Outcome(False, f"could not run: {error}", traceback.format_exc())
         gaps = "".join(f"{gap}\n" for gap in written.migration.gaps)
-        summary = f"{comparison.conclusion}: {tally(comparison)}"
+        ours, total = comparison.statements_in_python
+        summary = f"{comparison.conclusion}: {tally(comparison)}; {ours} of {total} in Python"
         return Outcome(comparison.passed, summary, gaps + explain(comparison).plain)
 
 
@@ -86,9 +96,7 @@ def measure_all(
             continue
         total += 1
         for mode in modes:
-            outcome = measure(
-                script, recording, mode == "bridge", twins and twins / f"{name}_{mode}.py"
-            )
+            outcome = measure(script, recording, mode, twins and twins / f"{name}_{mode}.py")
             passes[mode] += outcome.passed
             mark = "pass" if outcome.passed else "FAIL"
             print(f"{name}  {mode:6}  {mark}  {outcome.summary}", flush=True)
@@ -103,7 +111,7 @@ def main() -> None:
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--recordings", type=Path, help="keep R's recordings here, and reuse them")
     parser.add_argument("--twins", type=Path, help="keep the twins here")
-    parser.add_argument("--only", choices=MODES, help="take one of the two counts")
+    parser.add_argument("--only", choices=MODES, help="take one of the counts")
     parser.add_argument("--explain", action="store_true", help="say why each failure fails")
     given = parser.parse_args()
     found = (script for folder in given.folders for script in find_scripts(folder.resolve()))

@@ -95,6 +95,7 @@ class CallSite:
     def as_r(self, parameter: str) -> str:
         """The same, spelled as in R: `r.log(d["x"])` is `log(d$x)`."""
         source = re.sub(r'r\.field\((\w+), "([\w.]+)"\)', r"\1$\2", self.source(parameter))
+        source = re.sub(r'r\.in_r\("([\w.]+)"\)', r"\1", source)
         unqualified = re.sub(r"(?<![\w.])r\.(?=\w+\()", "", source)
         return re.sub(r'\["([\w.]+)"\]', r"$\1", unqualified)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from pyglmr.migrate.bridging_attributes import find_revealed_losses
@@ -52,8 +52,11 @@ _METHOD = re.compile(r"(print|format|summary|predict|plot|coef|vcov|logLik|as\.\
 class Bridging:
     """What one script leaves in R. It lasts through all the translations of that script."""
 
-    def __init__(self, statements: Sequence[Node], surroundings: Surroundings) -> None:
+    def __init__(
+        self, statements: Sequence[Node], surroundings: Surroundings, differing: Mapping[int, str]
+    ) -> None:
         self.statements, self.surroundings = statements, surroundings
+        self._differing = differing
         surroundings.has_r = True
         self.scenes, self.ggplots = Scenes(), Ggplots(statements)
         self.masks = Masks(surroundings.packages)
@@ -78,9 +81,12 @@ class Bridging:
         self.wholly_in_r: set[object] = set()
         self._root: Node | None = None
         self._statement_span: Span | None = None
+        # Why all of the statement at hand stays in R, if a check found that it must.
+        self.imposed: str | None = None
 
-    def begin(self, t: Translator, node: Node) -> None:
+    def begin(self, node: Node, line: int) -> None:
         """Turn to a top-level statement."""
+        self.imposed = self._differing.get(line)
         self.wholly_in_r, self._statement_span = set(), node.span
         self.scenes.begin(node)
         self.ggplots.begin(node)
@@ -194,6 +200,8 @@ class Bridging:
 
     def _require_python(self, t: Translator, node: Node) -> None:
         """Refuse what could be translated, but belongs with something that is in R."""
+        if self.imposed and _is_worth_imposing(t, node):
+            raise Untranslatable(self.imposed)
         self.scenes.require_python(t, node)
         self.ggplots.require_python(t, node, self.scenes.is_in_r)
         if not isinstance(node, Call):
@@ -202,6 +210,8 @@ class Bridging:
         if name in self.functions and name not in t.home.parameters:
             raise Untranslatable(f"`{name}` is defined in R")
         is_definition = name in ("<-", "=") and isinstance(node.operands[-1], Function)
+        if is_definition and self.imposed:
+            raise Untranslatable(self.imposed)
         if is_definition and first is not None and label(first) in self.functions:
             raise Untranslatable(f"R needs the code of `{label(first)}`")
         if self._revealed_losses and t.original(node) in self._revealed_losses:
@@ -284,6 +294,12 @@ def _may_be_given_handle(t: Translator, node: Node) -> bool:
         if is_from_r(t, node) or (held and held.shape is Shape.GAP):
             return True
     return False
+
+
+def _is_worth_imposing(t: Translator, node: Node) -> bool:
+    """Whether R can run it, and it is more than a constant or the naming of a value."""
+    is_naming = isinstance(node, Call) and is_call(node, "<-", "=") and label(node.operands[0])
+    return not (is_naming or isinstance(node, Constant)) and can_stand_alone(t, node)
 
 
 def _stops_on_last_bit(node: Call) -> bool:

@@ -10,7 +10,7 @@ from pyglmr.syntax import Call, Node, Symbol, children, walk
 from pyglmr.syntax.queries import function_name, is_call, label, strip_brackets, target_of, words
 
 # They show a value's class or attributes.
-_REVEALING = words("str glimpse class mode typeof attributes unclass dput")
+_REVEALING = words("str glimpse class mode typeof attributes attr unclass dput")
 # Python holds their lists of fields as plain times.
 _TIME_LISTS = words("strptime as.POSIXlt")
 # They give an array of one dimension, which stays one when it is cut. No column of pandas' is.
@@ -125,7 +125,7 @@ def _find_lost_structure(statements: Sequence[Node]) -> set[Node]:
         if node.name not in ("<-", "=") or not (target := target_of(node)):
             continue
         value, is_part = strip_brackets(node.operands[-1]), isinstance(node.operands[0], Call)
-        is_array, is_column = _is_array(value, arrays), is_call(node.operands[0], "$", "[[")
+        is_array, is_column = _is_array(value, arrays), _is_column(node.operands[0])
         if not is_part:
             (arrays.add if is_array else arrays.discard)(target)
         held = dict(losses.get(target, {})) if is_part else {}
@@ -137,6 +137,13 @@ def _find_lost_structure(statements: Sequence[Node]) -> set[Node]:
             held |= held_in(value)
         losses[target] = held
     return revealed
+
+
+def _is_column(place: Node) -> bool:
+    """Whether it is `d$x`, `d[["x"]]` or `d[, j]`."""
+    if isinstance(place, Call) and place.name == "[":
+        return len(place.arguments) == 3 and place.arguments[1].value is None
+    return is_call(place, "$", "[[")
 
 
 def _find_shown(node: Call) -> tuple[str, Node] | None:

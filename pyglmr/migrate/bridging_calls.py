@@ -73,6 +73,7 @@ _QUOTING = words(
 )
 # They do too little to be worth a crossing.
 _TRIVIAL = words("$ @ [[ :: ::: c list ~ : ( { -")
+_TABLES = words("kable kbl")
 _HOLDERS = (Shape.FRAME, Shape.RESULT)
 _KEPT_IN_PYTHON = (Shape.PLOT, Shape.FUNCTION)
 _PIPES = ("%>%", "%$%", "%T>%")
@@ -202,7 +203,8 @@ def _plain_arguments(t: Translator, bridging: Bridging, node: Node) -> Iterator[
 def _translate_argument(t: Translator, bridging: Bridging, node: Call) -> Code | None:
     """An argument in Python, if that leaves less in R."""
     place = node.span, node.name, len(node.arguments)
-    if place in bridging.wholly_in_r:
+    # Our tables are in Markdown and have no style, and what R adds to one depends on both.
+    if place in bridging.wholly_in_r or any(is_call(part, *_TABLES) for part in walk(node)):
         return None
     restart = t.checkpoint()
     with suppress(Untranslatable):
@@ -222,7 +224,7 @@ def _find_pieces(
     t: Translator, bridging: Bridging, node: Node
 ) -> Iterator[tuple[Node, Code, bool]]:
     """The parts of the code that Python computes, each with whether a pipe brings it."""
-    waiting = list(_plain_arguments(t, bridging, node))[::-1]
+    waiting = [] if bridging.imposed else list(_plain_arguments(t, bridging, node))[::-1]
     while waiting:
         part, is_piped = waiting.pop()
         if not isinstance(part, Call) or part.name in _TRIVIAL:

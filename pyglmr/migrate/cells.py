@@ -81,7 +81,7 @@ class ProseCell:
 
 def translate(t: Translator, instruction: Instruction, node: Node) -> TranslatedStatement:
     """`node` is the R code that stands for the instruction."""
-    t.begin(node)
+    t.begin(node, instruction.line)
     t.names.expects_error = t.names.catches_errors or instruction.may_fail
     restart = t.checkpoint()
     try:

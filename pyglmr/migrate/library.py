@@ -198,8 +198,8 @@ def match(
 
 
 def may_return_axes(name: str) -> bool:
-    """Whether our function may give matplotlib's axes, where R's gives NULL."""
+    """Whether our function may give matplotlib's axes or figure, where R's gives NULL."""
     if name not in mirrored() or (mirror := traits(name)).effect != "plot":
         return False
     annotations = (inspect.signature(one).return_annotation for one in methods_of(mirror))
-    return any("Axes" in str(annotation) for annotation in annotations)
+    return any(kind in str(annotation) for annotation in annotations for kind in ("Axes", "Figure"))

@@ -79,6 +79,8 @@ class Form:
     # The runs of statements that must each make one cell, and comments for its set-up.
     kept: Sequence[range] = ()
     comments: Sequence[str] = ()
+    # With the bridge: the lines whose statements stay in R, whole, each with the reason.
+    differing: Mapping[int, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +159,7 @@ def _translate_with_modules(
     alone = {name: _translate_module(one, surroundings) for name, one in shared.items()}
     while True:
         around = replace(surroundings, sourced=surroundings.sourced | shared)
-        translation = _translate(script, around, form.is_module, bridge)
+        translation = _translate(script, around, form, bridge)
         faithful = {name: one for name, one in shared.items() if is_same_code(one, *alone[name])}
         if len(faithful) == len(shared):
             return translation
@@ -166,22 +168,22 @@ def _translate_with_modules(
 
 def _translate_module(script: Script, surroundings: Surroundings) -> tuple[list[str], list[str]]:
     """The set-up and the other lines of a sourced script that is translated on its own."""
-    translation = _translate(script, replace(surroundings, sourced={}), True, False)
+    translation = _translate(script, replace(surroundings, sourced={}), Form(is_module=True), False)
     done = translation.statements
     set_up = cells.setup(translation.translator, script, done, ())
     return set_up, [line for one in done for line in one.lines]
 
 
 def _translate(
-    script: Script, surroundings: Surroundings, is_module: bool, bridge: bool
+    script: Script, surroundings: Surroundings, form: Form, bridge: bool
 ) -> _Translation:
     sourced = list(surroundings.sourced.values())
     statements = [one for part in (script, *sourced) for one in part.statements]
     surroundings.packages = loaded_packages(statements)
     shared = [one for one in sourced if isinstance(one, SharedScript)]
-    bridging = Bridging(statements, surroundings) if bridge else None
+    bridging = Bridging(statements, surroundings, form.differing) if bridge else None
     while True:
-        callers = OpenCallers(statements, [script] if is_module else shared)
+        callers = OpenCallers(statements, [script] if form.is_module else shared)
         for _ in range(MAX_PASSES):
             for one in shared:
                 one.in_place.clear()

@@ -142,14 +142,14 @@ class Translator:
         # The names of the helper functions and variables that the statement at hand uses.
         self.temporaries: frozenset[str] = frozenset()
 
-    def begin(self, node: Node) -> None:
-        """Turn to a top-level statement."""
+    def begin(self, node: Node, line: int) -> None:
+        """Turn to a top-level statement, which starts on that line of the script."""
         self.cell = self.lines = []
         self.findings, self.temporaries = Findings(), frozenset()
         self._steps = _STEPS + _STEPS_PER_CHARACTER * (node.span.end - node.span.start)
         self._statement, self._originals = node, {}
         if self.bridging:
-            self.bridging.begin(self, node)
+            self.bridging.begin(node, line)
 
     def value(self, node: Node) -> Code:
         """Translate an expression for any use. When in doubt, a rule calls this."""

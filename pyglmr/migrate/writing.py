@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -68,12 +68,14 @@ def write_twin(
     force: bool = False,
     update: bool = False,
     done: dict[Path, WrittenTwin] | None = None,
+    check: Callable[[Mapping[str, Any]], Mapping[int, str]] | None = None,
     **options: Any,
 ) -> WrittenTwin:
     """Migrate a script to a file: a `.py`, a `.qmd` or an `.ipynb`. `options` go to `migrate`.
 
     `force` replaces the twin, and `update` keeps its hand edits. A module always keeps its own.
     `done` gathers the modules that were written, by their script, for the scripts of one folder.
+    `check` is given the options, and gives the lines that must stay in R.
     """
     if force and update:
         raise PyglmrError("--update keeps hand edits and --force erases them: give only one")
@@ -84,7 +86,7 @@ def write_twin(
     _check_destination(script, path, may_exist=force or update)
     is_module = path.exists() and not is_whole_twin(path)
     form = Form(is_document=is_document(path), home=path.parent, is_module=is_module)
-    written = _translate(script, path, form, options, update and path.exists())
+    written = _translate(script, path, form, options, update and path.exists(), check)
     for shared in written.migration.modules:
         place = path.parent / shared.module
         of_module = Form(is_module=True, folder=script.parent)
@@ -125,7 +127,12 @@ def _check_destination(script: Path, path: Path, may_exist: bool) -> None:
 
 
 def _translate(
-    script: Path, path: Path, form: Form, options: Mapping[str, Any], is_update: bool
+    script: Path,
+    path: Path,
+    form: Form,
+    options: Mapping[str, Any],
+    is_update: bool,
+    check: Callable[[Mapping[str, Any]], Mapping[int, str]] | None = None,
 ) -> WrittenTwin:
     merger = None
     if is_update:
@@ -137,9 +144,12 @@ def _translate(
             raise PyglmrError(f"'{path}' is the twin of {merger.twin.origin}, not of {script.name}")
         former = read_options(merger.twin.cells[0].code)
         form = replace(form, kept=merger.kept)
+        if "check" in former and not check:
+            raise PyglmrError(f"'{path}' was written with --bridge --check: give both again")
         # A module's options would bind every twin that imports it.
         options = options if form.is_module else _recall_options(former, options, path)
-    comments = write_options({**options, "module": form.is_module})
+    form = replace(form, differing=check(options) if check else {})
+    comments = write_options({**options, "module": form.is_module, "check": form.differing})
     migration = migrate(script, form=replace(form, comments=comments), **options)
     return WrittenTwin(path, migration, merger.merge(migration.code) if merger else None)
 

@@ -7,7 +7,7 @@ import io
 import re
 from collections.abc import Sequence
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -29,10 +29,26 @@ from pyglmr.packages.vctrs import repair_names
 
 Rows = list[list[Any]]
 
+
+class _Area(NamedTuple):
+    """A rectangle of a sheet's cells, and the row and the column of its first, from 1."""
+
+    rows: Rows
+    top: int = 1
+    left: int = 1
+
+    def below(self, count: int) -> _Area:
+        return _Area(self.rows[count:], self.top + count, self.left)
+
+
 # From the narrowest to the widest: a column takes the widest type among its cells.
 _TYPES = ("logical", "date", "numeric", "text")
 _RANGE = re.compile(r"(?:'?(.+?)'?!)?\$?([A-Z]{1,3})\$?([1-9]\d*):\$?([A-Z]{1,3})\$?([1-9]\d*)")
 _EPOCH = datetime.datetime(1899, 12, 30)
+# Excel takes 1900 for a leap year, so it counts the days before that March from a day later.
+_FALSE_LEAP_DAY = 60
+_LOGICAL_WORDS = dict.fromkeys(("T", "TRUE", "True", "true"), True)
+_LOGICAL_WORDS |= dict.fromkeys(("F", "FALSE", "False", "false"), False)
 _GUESSED_ROWS = 1000
 _REMEDIES = ('col_types="text" (and gsub, for thousands)', 'col_types="numeric"')
 _MOST_CELLS = 10**8
@@ -55,7 +71,7 @@ def excel_sheets(path: FileLike) -> Any:
     return np.array(_workbook(path).sheet_names, object)
 
 
-def _cells(path: Any, sheet: Any, area: str | None) -> Rows:
+def _cells(path: Any, sheet: Any, area: str | None) -> _Area:
     book, corners = _workbook(path), _RANGE.fullmatch(area or "")
     if area is not None and not corners:
         raise Unsupported(
@@ -69,7 +85,7 @@ def _cells(path: Any, sheet: Any, area: str | None) -> Rows:
     )
     rows = page.to_python(skip_empty_area=False)
     if not corners:
-        return rows
+        return _Area(rows)
     left, right = (
         sum((ord(c) - 64) * 26**k for k, c in enumerate(corners[j][::-1])) for j in (2, 4)
     )
@@ -77,7 +93,8 @@ def _cells(path: Any, sheet: Any, area: str | None) -> Rows:
     if not 0 < (right - left + 1) * (bottom - top + 1) <= _MOST_CELLS:
         raise PyglmrError(f"range {area!r} must hold 1 to {_MOST_CELLS:,} cells")
     rows += [[]] * (bottom - len(rows))
-    return [(row + [""] * (right - len(row)))[left - 1 : right] for row in rows[top - 1 : bottom]]
+    rows = [(row + [""] * (right - len(row)))[left - 1 : right] for row in rows[top - 1 : bottom]]
+    return _Area(rows, top, left)
 
 
 def _type_of(cell: Any) -> str:
@@ -89,8 +106,10 @@ def _type_of(cell: Any) -> str:
 def _moment(cell: Any) -> datetime.datetime:
     if isinstance(cell, datetime.time):
         return datetime.datetime.combine(datetime.date(1899, 12, 31), cell)
-    if isinstance(cell, datetime.timedelta | int | float):
-        return _EPOCH + (cell if isinstance(cell, datetime.timedelta) else datetime.timedelta(cell))
+    if isinstance(cell, int | float):
+        return _EPOCH + datetime.timedelta(cell + (cell < _FALSE_LEAP_DAY))
+    if isinstance(cell, datetime.timedelta):
+        return _EPOCH + cell
     return pd.Timestamp(cell).to_pydatetime()
 
 
@@ -154,48 +173,70 @@ def _read_typed_numbers(
         source.note(f"column '{name}' as numbers")
 
 
-def _column(cells: Sequence[Any], kind: str, name: str) -> Column:
+def _column(cells: Sequence[Any], kind: str, top: int, column: int) -> Column:
+    """`top` and `column` are the sheet's row and column of the first cell."""
     if kind == "text":
         return as_read(text_column([_spell_cell(cell) for cell in cells], ("",)))
     values = list(cells)
-    for row, cell in enumerate(cells):
+    for at, cell in enumerate(cells):
         if cell is not None and _type_of(cell) != kind:
-            values[row] = _coerce_cell(cell, kind, f"row {row + 1} of column '{name}'")
+            place = f"{_spell_column(column)}{top + at} / R{top + at}C{column}"
+            values[at] = _coerce_cell(cell, kind, place)
     if kind == "date":
         moments = [None if cell is None else _moment(cell) for cell in values]
         return pd.to_datetime(moments, utc=True).array
     return as_array(coerce(unpack(values), "double" if kind == "numeric" else "logical"))
 
 
-def _coerce_cell(cell: Any, kind: str, place: str) -> Any:
-    try:
-        value = float(cell if isinstance(cell, bool) else _spell_cell(cell))
-    except ValueError:
-        warn(f"Expecting {kind} in {place}: got '{cell}'")
-        return None
-    if kind != "logical":
-        warn(f"Coercing {_type_of(cell)} to {kind} in {place}")
-    return value
+def _spell_column(number: int) -> str:
+    """A spreadsheet's letters for a column: 28 is AB."""
+    before, last = divmod(number - 1, 26)
+    return (_spell_column(before) if before else "") + chr(ord("A") + last)
 
 
-def _trim_margins(rows: Rows) -> Rows:
+def _coerce_cell(cell: Any, kind: str, place: str) -> float | bool | None:
+    """A cell's value in a column of another type, with readxl's warning."""
+    match _type_of(cell), kind:
+        case "numeric", "logical":
+            return bool(cell)
+        case "text", "logical" if cell in _LOGICAL_WORDS:
+            return _LOGICAL_WORDS[cell]
+        case "logical", "numeric":
+            warn(f"Coercing boolean to numeric in {place}")
+        case "numeric", "date":
+            warn(f"Coercing numeric to date in {place}")
+        case "text", "numeric" if is_number(cell) and "," not in cell:
+            warn(f"Coercing text to numeric in {place}: '{cell}'")
+        case "date", "numeric":
+            warn(f"Expecting numeric in {place}: got a date")
+            return float(_spell_cell(cell))
+        case found, _:
+            got = {"date": "a date", "logical": "boolean"}.get(found, f"'{cell}'")
+            warn(f"Expecting {kind} in {place}: got {got}")
+            return None
+    return float(cell)
+
+
+def _trim_margins(area: _Area) -> _Area:
     """The smallest rectangle that holds every value."""
+    rows, skipped = area.rows, []
     for _ in range(2):
         used = [j for j, row in enumerate(rows) if any(cell != "" for cell in row)]
-        rows = (
-            [list(line) for line in zip(*rows[used[0] : used[-1] + 1], strict=True)] if used else []
-        )
-    return rows
+        if not used:
+            return _Area([])
+        rows = [list(line) for line in zip(*rows[used[0] : used[-1] + 1], strict=True)]
+        skipped.append(used[0])
+    return _Area(rows, area.top + skipped[0], area.left + skipped[1])
 
 
-def _drop_title(rows: Rows, first_line: int, source: SourceText) -> Rows:
-    head = [[_spell_cell(cell) for cell in row] for row in rows[:100]]
+def _drop_title(area: _Area, source: SourceText) -> _Area:
+    head = [[_spell_cell(cell) for cell in row] for row in area.rows[:100]]
     if not (count := titles.count_title_rows(head)):
-        return rows
-    lines = [first_line + place for place, _ in enumerate(head)]
+        return area
+    lines = [area.top + place for place, _ in enumerate(head)]
     titles.refuse_data_in_title(head, lines, count, source.name)
     source.note("the title above its header left out")
-    return _trim_margins(rows[count:])
+    return _trim_margins(area.below(count))
 
 
 @mirrors("readxl", "read_excel", "read_xlsx", "read_xls", hints=("new frame",))
@@ -217,15 +258,13 @@ def read_excel(
     has "guess", "logical", "numeric", "date", "text" or "skip", for all the columns or for each.
     """
     source, missing = SourceText(name_of(path), b"", []), {"", *strings(na)}
-    rows = whole = _cells(path, sheet, range)
-    rows = rows if range else _trim_margins(rows[int(skip or 0) :])
-    if rows and col_names is True and skip is None and not range and FILE_DIALECT.active:
-        first_line = next(line for line, row in enumerate(whole, 1) if set(row) != {""})
-        rows = _drop_title(rows, first_line, source)
-    names = (
-        [_spell_cell(cell).strip() for cell in rows.pop(0)] if col_names is True and rows else []
-    )
-    rows = rows[: int(min(n_max, len(rows)))]
+    area, names = _cells(path, sheet, range), []
+    area = area if range else _trim_margins(area.below(int(skip or 0)))
+    if area.rows and col_names is True:
+        if skip is None and not range and FILE_DIALECT.active:
+            area = _drop_title(area, source)
+        area, names = area.below(1), [_spell_cell(cell).strip() for cell in area.rows[0]]
+    rows = area.rows[: int(min(n_max, len(area.rows)))]
     width = len(rows[0]) if rows else len(names)
     names = names or ([""] * width if isinstance(col_names, bool) else strings(col_names))
     types = strings(col_types) or ["guess"]
@@ -252,9 +291,10 @@ def read_excel(
     if FILE_DIALECT.active:
         _read_typed_numbers(by_name, types, source)
     columns = {}
-    for (name, column), kind in zip(by_name.items(), types, strict=True):
+    places = (area.left + at for at, is_kept in enumerate(is_read) if is_kept)
+    for (name, column), kind, place in zip(by_name.items(), types, places, strict=True):
         if kind == "guess":
             kind = _guess_type(column, guess_max, name, source)
-        columns[name] = _column(column, kind, name)
+        columns[name] = _column(column, kind, area.top, place)
     source.announce()
     return as_tibble(assemble_frame(list(columns), list(columns.values())))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from pyglmr.parity.cases import Case, PackageMissing, RMissing
@@ -12,11 +13,18 @@ from pyglmr.parity.recording import Recording
 
 
 def translate_in_memory(
-    case: Case, recording: Recording, folder: Path, apart: Case | None = None
+    case: Case,
+    recording: Recording,
+    folder: Path,
+    apart: Case | None = None,
+    *,
+    strict_r: bool = False,
+    differing: Mapping[int, str] | None = None,
 ) -> Plan:
     """pyglmr's own twin of the script. The data sets that it reads are exported to `folder`.
 
-    With `apart`, it is of that case's script, and has a cell for each statement.
+    With `apart`, it is of that case's script, and has a cell for each statement. `strict_r` and
+    `differing` go to `migrate`.
     """
     from pyglmr.migrate.migration import Form, migrate
 
@@ -26,8 +34,9 @@ def translate_in_memory(
         (apart or case).script,
         sample_kind=recording.sample_kind,
         maps=maps,
+        strict_r=strict_r,
         bridge=case.bridge,
-        form=Form(folder=case.folder, kept=cells),
+        form=Form(folder=case.folder, kept=cells, differing=differing or {}),
     )
     # A twin that was saved has its data sets beside it, and R may not be there to export them.
     absent = [one for one in migration.data_sets if not (case.folder / one.file).exists()]

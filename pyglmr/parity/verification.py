@@ -5,8 +5,9 @@ from __future__ import annotations
 import ast
 import os
 import tempfile
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from pyglmr.core.conditions import PyglmrError
@@ -30,36 +31,59 @@ from pyglmr.parity.twin_run import run_plan, translate_in_memory
 from pyglmr.twin.format import Twin, has_markers, read_twin
 
 
-def verify(case: Case, *, live: bool = False, figures: bool = False) -> Comparison:
+def verify(
+    case: Case, *, live: bool = False, figures: bool = False, recording: Recording | None = None
+) -> Comparison:
     """Run the Python, and compare it with the recording; with `live` or no recording, with R.
 
     A case with no Python is migrated in memory. `figures` draws a twin's figures, for a report.
+    `recording` is what `obtain_recording` gave, to spare R a second run.
     """
-    comparison = compare_sides(case, live=live, figures=figures)
+    comparison = compare_sides(case, live=live, figures=figures, recording=recording)
     apply_acceptances(comparison, _find_decisions(case).accepted)
     return comparison
 
 
-def compare_sides(case: Case, *, live: bool = False, figures: bool = False) -> Comparison:
+def obtain_recording(case: Case, live: bool = False) -> Recording:
+    """The stored recording. With `live`, or if there is none, R makes one that is not stored."""
+    return run_r(case) if _is_live(case, live) else stored_recording(case)
+
+
+def _is_live(case: Case, live: bool) -> bool:
+    return live or not case.recording_path.exists()
+
+
+def verify_translation(
+    case: Case, recording: Recording, strict_r: bool, differing: Mapping[int, str]
+) -> Comparison:
+    """Compare pyglmr's own twin with R, a statement at a time. A stored twin is not read."""
+    translate = partial(translate_in_memory, apart=case, strict_r=strict_r, differing=differing)
+    comparison = _verify_twin(case, recording, None, False, False, translate)
+    apply_acceptances(comparison, _find_decisions(case).accepted)
+    return comparison
+
+
+def compare_sides(
+    case: Case, *, live: bool = False, figures: bool = False, recording: Recording | None = None
+) -> Comparison:
     """`verify`, before any difference is accepted."""
     decisions = _find_decisions(case)
     if (case.twin or decisions.python) and not case.twin_path.is_file():
         raise PyglmrError(f"cannot open the twin or port '{case.twin_path}': no such file")
     if case.tolerance is not None:
         tolerance.check_tolerance(case.tolerance)
-    stored = stored_recording(case) if not live and case.recording_path.exists() else None
-    recording = stored or run_r(case)
+    live, recording = _is_live(case, live), recording or obtain_recording(case, live)
     source = twin_source(case.twin_path) if case.twin_path.exists() else None
     if source is not None and not has_markers(source):
         from pyglmr.parity.ports.verification import verify_port
 
-        return verify_port(case, recording, source, decisions, stored is None)
+        return verify_port(case, recording, source, decisions, live)
     if decisions.pairs:
         raise PyglmrError(
             f"{case.acceptances_path}: [pairs] is for a port; a twin declares a name "
             "in a comment, as `# pyglmr: a.b = other_name`"
         )
-    return _verify_twin(case, recording, source, stored is None, figures)
+    return _verify_twin(case, recording, source, live, figures)
 
 
 def _find_decisions(case: Case) -> Decisions:
@@ -70,12 +94,17 @@ def _find_decisions(case: Case) -> Decisions:
 
 
 def _verify_twin(
-    case: Case, recording: Recording, source: str | None, live: bool, figures: bool
+    case: Case,
+    recording: Recording,
+    source: str | None,
+    live: bool,
+    figures: bool,
+    translate: Callable[[Case, Recording, Path], Plan] = translate_in_memory,
 ) -> Comparison:
     in_memory, allowed = source is None, case.tolerance or tolerance.TOLERANCE
     with tempfile.TemporaryDirectory(prefix="pyglmr-") as folder:
         if source is None:
-            plan = translate_in_memory(case, recording, Path(folder))
+            plan = translate(case, recording, Path(folder))
         else:
             plan = Plan(case.twin_path.absolute(), source, [], case.maps)
         outcomes, inputs = _run(case, recording, replace(plan, draws=figures))

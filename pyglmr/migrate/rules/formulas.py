@@ -70,8 +70,11 @@ _CONDITIONS = words("== != < <= > >= %in% & | !")
 _FORMULA = Kind(Shape.RESULT, result=Formula)
 
 
-def r_text(t: Translator, node: Node) -> Code:
-    """R code as a string, once all that it names is known to be within the library's reach."""
+def r_text(t: Translator, node: Node, keeps_bars: bool = False) -> Code:
+    """R code as a string, once all that it names is known to be within the library's reach.
+
+    With `keeps_bars`, a term such as `(1 | g)` is left for the fit to refuse.
+    """
     for part in walk(node):
         if isinstance(part, Function):
             raise Untranslatable("a formula cannot define a function")
@@ -80,7 +83,11 @@ def r_text(t: Translator, node: Node) -> Code:
             raise Untranslatable(f"pyglmr's formulas have no `{name}`", name or "")
         if isinstance(part, Call) and name not in _NOTATION and not t.kind_of(name or ""):
             _require_callable(t, part)
-        if is_call(part, "|") and is_call(node, "~") and not _is_protected(node, part):
+        if (
+            is_call(part, "|")
+            and is_call(node, "~")
+            and not (keeps_bars or _is_protected(node, part))
+        ):
             raise Untranslatable("pyglmr's formulas have no groups, as in `(1 | g)`", "glmer")
         subject = part.operands[0] if is_call(part, "$", "[", "[[") else None  # type: ignore[union-attr]
         if (
@@ -173,10 +180,12 @@ def overrides(
     """How the arguments of a call that has a formula or a family are translated."""
     found: dict[str | None, Callable[[Matched], Code]] = {}
     mirror = traits(function)
+    # As a gap, the fit would run in R, which takes the bar for a logical or and says nothing.
+    keeps_bars = t.bridging is not None and function in ("glm", "lm", "glm.nb")
     for one in matched:
         takes_text = one.parameter in _FORMULA_PARAMETERS or "formula text" in mirror.hints
         if one.parameter and takes_text and is_call(strip_brackets(one.value), "~"):
-            found[one.parameter] = lambda one: r_text(t, strip_brackets(one.value))
+            found[one.parameter] = lambda one: r_text(t, strip_brackets(one.value), keeps_bars)
         if one.parameter == "scope" and isinstance(one.value, Call) and one.value.name == "list":
             found["scope"] = lambda one: _scope(t, one.value)
     _require_fittable(function, matched)

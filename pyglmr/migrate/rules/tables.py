@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from pyglmr.migrate.code import Code, Untranslatable, comment
 from pyglmr.migrate.effects import Effect
+from pyglmr.migrate.static_types import Shape
 from pyglmr.migrate.translator import (
     EXPRESSIONS,
     REWRITES,
@@ -73,5 +74,7 @@ def _unstyled(t: Translator, node: Call) -> Code:
     if isinstance(table, Call) and t.builtin(table) == "kable":
         table = _in_markdown(table)
     code = t.value(table)
+    if t.bridging and code.kind.shape is Shape.GAP and isinstance(table, Call):
+        raise Untranslatable(f"`{name}` styles a table that R makes")
     t.lines.append(comment(f"The style that `{name}` gave this table is left out."))
     return code

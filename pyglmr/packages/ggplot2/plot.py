@@ -32,6 +32,8 @@ from pyglmr.packages.ggplot2.mappings import INVISIBLE, MISSING_LEVEL, label_tex
 
 # ggplot2 sizes text in millimetres, and plotnine in points.
 _POINTS_PER_MM = 72.27 / 25.4
+# ggplot2's line types for the levels of a variable. plotnine has only four.
+_LINE_TYPES = "solid 22 42 44 13 1343 73 2262 12223242 F282 F4448444 224282F2 F1"
 _TRANSLATIONS: dict[str, Callable[[Any], list[Any]]] = {
     "color": lambda value: colours(value).tolist(),
     "fill": lambda value: colours(value).tolist(),
@@ -116,6 +118,8 @@ def _adapt_scale(scale: Any) -> None:
         elif not isinstance(values, list):
             values = [values]
         scale.palette = lambda _: values
+    if isinstance(scale, p9.scale_linetype):
+        scale.palette = lambda n: [*map(dashes, _LINE_TYPES.split()), *["none"] * n][:n]
     if type(scale).__name__.endswith("_identity") and scale.aesthetics[0] in ("color", "fill"):
         scale.map = _identity_colours
     if not is_discrete and isinstance(scale.limits, tuple) and None in scale.limits:
@@ -180,6 +184,13 @@ class Plot(p9.ggplot):
             super().__iadd__(part)
         Plot.last = self
         return self
+
+    def _build(self) -> None:
+        mappings = [self.mapping, *(layer.mapping for layer in self.layers)]
+        if any("linetype" in one for one in mappings) and not self.scales.get_scales("linetype"):
+            _adapt_scale(scale := p9.scale_linetype_discrete())
+            self.scales.append(scale)
+        super()._build()
 
 
 class Page(Stack):

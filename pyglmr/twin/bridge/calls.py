@@ -12,6 +12,8 @@ from functools import cache
 from types import FrameType
 from typing import Any
 
+import pandas as pd
+
 from pyglmr.base.vectors.containers import Named
 from pyglmr.core import index
 from pyglmr.core.caller import CallSite, caller
@@ -24,6 +26,7 @@ from pyglmr.formula.notation import Formula
 from pyglmr.packages.dplyr.verbs import Across
 from pyglmr.packages.tidyselect import Cols, Quoted
 from pyglmr.printing.console import show
+from pyglmr.stats.generics import FittedModel
 from pyglmr.syntax import (
     Argument,
     Call,
@@ -60,6 +63,7 @@ _TITLING = words("AIC BIC chisq.test by")
 _COLUMNS_IN_VIEW = parse_expression(
     "dplyr::bind_cols(dplyr::pick(dplyr::everything()), dplyr::cur_group())"
 )
+_ROW = r"[1-9][0-9]{0,9}"
 _LONGEST_LABEL = 200
 # The twin's helpers that R lacks, or spells otherwise. helpers.R has a function for each.
 EQUIVALENTS = words(
@@ -87,10 +91,15 @@ def name_in_r(mirror: Mirror) -> Node:
     return call("::", Symbol(mirror.package), Symbol(mirror.name))
 
 
+def _find_mirror_of_value(function: Callable[..., Any]) -> Mirror | None:
+    """The R function that a value stands for, if it is one of ours, guarded or not."""
+    original = getattr(function, "original", function)
+    return find_mirror_of(original) if inspect.isfunction(original) else None
+
+
 def find_in_r(function: Callable[..., Any]) -> Sexp | None:
     """The parcel of R's own function, if Python's mirrors one."""
-    original = getattr(function, "original", function)
-    mirror = find_mirror_of(original) if inspect.isfunction(original) else None
+    mirror = _find_mirror_of_value(function)
     if mirror is None:
         return None
     name = name_in_r(mirror)
@@ -159,7 +168,12 @@ class CallWriter:
             return Call(self.name_value(lambda data: value(data)), (Argument(_COLUMNS_IN_VIEW),))
         if inspect.isfunction(value) and parameter in ("yes", "no"):
             return Call(self.name_value(value), ())
-        return self.name_value(value, "" if callable(value) else label)
+        if not callable(value):
+            return self.name_value(value, label)
+        mirror = _find_mirror_of_value(value)
+        is_hidden = mirror is None or variable_name(mirror.name) in caller()[0].f_globals
+        # By its name, a family reads in a fit's call as it does in the script.
+        return name_in_r(mirror) if mirror and not is_hidden else self.name_value(value)
 
     def _select(self, selection: Cols) -> Node:
         """The selection, as the names of the subject's columns that it takes or leaves out."""
@@ -250,12 +264,26 @@ class CallWriter:
         # What has no label of its own is wanted again only by a fit, whose call R may run again.
         if not (self.mirror and (self.mirror.in_data or self.mirror.name == "update")):
             own |= {name: shelved.pop(name) for name in list(shelved) if name.startswith(".value")}
-        return give_value(*run(prepared, own or None, frame, shelved=shelved))
+        value = give_value(*run(prepared, own or None, frame, shelved=shelved))
+        if isinstance(value, pd.Series) and _is_fit(self.subject):
+            _number_rows(value)
+        return value
 
     def run_quietly(self, tree: Node, seed: Any = None) -> Sexp:
         """The parcel of the call's value. It shows nothing, and leaves the random stream alone."""
         frame = caller()[0]
         return run_quietly(deparse(tree), self.find_variables(frame) | self.values, frame, seed)
+
+
+def _is_fit(value: object) -> bool:
+    return isinstance(value, FittedModel) or (isinstance(value, Handle) and "lm" in value.r_class)
+
+
+def _number_rows(by_row: pd.Series) -> None:
+    """R names a fit's values "1", "2"... pandas lines them up with a frame's only as integers."""
+    labels = by_row.index
+    if len(labels) and labels.inferred_type == "string" and labels.str.fullmatch(_ROW).all():
+        by_row.index = labels.astype(int)
 
 
 def _find_spelling(keyword: str, names: Sequence[str]) -> str | None:

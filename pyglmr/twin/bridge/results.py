@@ -109,7 +109,7 @@ def _make_again(result: Result) -> Sexp:
             deparse(call("quote", _write_fit(result, result.spec.data)[1])), {}, frame
         )
     if "terms" in result.r_class:
-        return run_quietly("terms(formula)", {"formula": result.formula}, frame)  # type: ignore[attr-defined]
+        return run_quietly("stats::terms(formula)", {"formula": result.formula}, frame)  # type: ignore[attr-defined]
     raise Unsupported(
         f"R cannot be given this {result.r_class[0]}: call r.use_r() before the code that makes it"
     )
@@ -176,7 +176,7 @@ def _refit(model: FittedModel) -> Sexp:
     shelved = [name for name in writer.values if name.startswith(".value")]
     is_global = frame.f_globals.get(made.source("data") or "") is table.given
     own = {".global": is_global and not read and not shelved, ".shelved": shelved or None}
-    code = f".bridge$settle_fit({deparse(tree)}, environment(), .global, .shelved)"
+    code = f".bridge$settle_fit({deparse(tree)}, base::environment(), .global, .shelved)"
     parcel = run_quietly(code, read | writer.values | own, frame)
     if isinstance(model, Model) and not _is_same_fit(model, parcel):
         return send_bytes(model)
@@ -186,7 +186,7 @@ def _refit(model: FittedModel) -> Sexp:
 def _is_same_fit(model: Model, parcel: Sexp) -> bool:
     """They differ where pyglmr departs from R, and where R starts from another theta."""
     theirs = from_r(parcel)
-    code = "c(stats::deviance(fit), fit[['theta']])"
+    code = "base::c(stats::deviance(fit), fit[['theta']])"
     found = unpack(from_r(run_quietly(code, {"fit": theirs}, caller()[0]))).floats()
     is_same_theta = len(found) == 1 or math.isclose(found[1], model.field("theta"), rel_tol=1e-9)
     return is_same_theta and math.isclose(found[0], model.deviance, rel_tol=_SAME, abs_tol=_SAME)
