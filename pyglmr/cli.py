@@ -179,9 +179,11 @@ def migrate(
     options: dict[str, Any] = {"strict_r": strict_r, "maps": _maps(map_), "bridge": bridge}
     options["sample_kind"] = sample_kind and sample_kind.value
     modules: dict[Path, WrittenTwin] = {}
+    write: Callable[..., WrittenTwin] = partial(
+        write_twin, force=force, update=update, done=modules, **options
+    )
 
     def translate(script: Path) -> Any:
-        write = partial(write_twin, force=force, update=update, done=modules, **options)
         comparison = None
         if check and script.resolve() not in modules:
             from pyglmr.parity import Case, terminal

@@ -14,7 +14,14 @@ from pyglmr.core.conditions import PyglmrError, warn
 from pyglmr.core.lists import List
 from pyglmr.core.values import as_list
 from pyglmr.core.vector import Array, Vector
-from pyglmr.formula.contrasts import Coding, as_logical_factor, choice_of, coding, indicators
+from pyglmr.formula.contrasts import (
+    Coding,
+    as_kept,
+    as_logical_factor,
+    choice_of,
+    coding,
+    indicators,
+)
 from pyglmr.formula.data import texts
 from pyglmr.formula.design import Cells, Design
 from pyglmr.formula.model_frame import ModelFrame
@@ -144,6 +151,8 @@ def layout(frame: ModelFrame, contrasts: Any = None) -> Layout:
                 vector = as_logical_factor(vector)
                 choice = used[variable.name] = chosen.get(position, choice_of(vector))
                 part = _factor_part(position, vector, choice, variable.name, margin and constant)
+                if position in chosen and vector.levels is not None:
+                    used[variable.name] = as_kept(texts(vector.levels), choice)
                 constant = True
             parts.append(part)
             width *= len(part.suffixes)

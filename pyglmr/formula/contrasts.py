@@ -33,6 +33,8 @@ class Coding:
     suffixes: Sequence[str]
     picks: Sequence[int] = ()
     matrix: Array | None = None
+    # Whether the suffixes only count the columns of a matrix that has no names for them.
+    is_numbered: bool = False
 
     def values(self) -> Array:
         """One row for each level."""
@@ -51,7 +53,8 @@ def _treatment(levels: Sequence[str], base: int = 0) -> Coding:
 
 
 def _number_columns(values: Array) -> Coding:
-    return Coding(len(values), [str(j + 1) for j in range(values.shape[1])], matrix=values)
+    suffixes = [str(j + 1) for j in range(values.shape[1])]
+    return Coding(len(values), suffixes, matrix=values, is_numbered=True)
 
 
 def _sum(levels: Sequence[str]) -> Coding:
@@ -106,7 +109,7 @@ def coding(levels: Sequence[str], choice: Any, name: str = "the factor") -> Codi
     result = _number_columns(_complete_contrasts(values[:, : len(levels) - 1]))
     if given.dimnames and (labels := given.dimnames[-1]) is not None:
         suffixes = [*map(str, labels), *[""] * len(levels)][: len(levels) - 1]
-        return replace(result, suffixes=suffixes)
+        return replace(result, suffixes=suffixes, is_numbered=False)
     return result
 
 
@@ -139,9 +142,8 @@ def _read_levels(n: Any) -> list[str]:
 
 def _as_matrix(result: Coding, levels: Sequence[str]) -> Any:
     """R labels the rows of all but polynomial contrasts, and columns that are not numbered."""
-    numbered = result.matrix is not None and result.suffixes[0] == "1"
     rows = None if result.suffixes[0] == ".L" else levels
-    return matrix(result.values(), rows, None if numbered else result.suffixes)
+    return matrix(result.values(), rows, None if result.is_numbered else result.suffixes)
 
 
 @mirrors("stats", "contr.treatment", in_formula=True)
@@ -298,12 +300,16 @@ def contrasts(x: VectorLike) -> Any:
     """
     vector, levels = _require_factor(x)
     choice = choice_of(vector)
-    result = coding(levels.tolist(), choice)
-    return (_as_matrix if isinstance(choice, str) else _label_matrix)(result, levels.tolist())
+    if isinstance(choice, str):
+        return _as_matrix(coding(levels.tolist(), choice), levels.tolist())
+    return as_kept(levels.tolist(), choice)
 
 
-def _label_matrix(result: Coding, levels: Sequence[str]) -> Any:
-    """The matrix as a factor keeps it, where even polynomial contrasts have row names."""
+def as_kept(levels: Sequence[str], choice: ContrastsLike) -> Any:
+    """Contrasts as a factor or a fit keeps them: a name, or a matrix whose rows are the levels."""
+    result = coding(levels, choice)
+    if isinstance(choice, str):
+        return choice
     if result.suffixes[0] != ".L":
         return _as_matrix(result, levels)
     return matrix(result.values(), levels, result.suffixes)
@@ -337,8 +343,7 @@ def set_contrasts(x: VectorLike, value: ContrastsLike) -> Any:
     """
     vector, levels = _require_factor(x)
     if value is not None:
-        result = coding(levels.tolist(), value)
-        value = value if isinstance(value, str) else _label_matrix(result, levels.tolist())
+        value = as_kept(levels.tolist(), value)
     return pack(
         replace(vector, levels=levels.rename(None if value is None else OwnContrasts(value)))
     )

@@ -15,7 +15,7 @@ from pyglmr.core.conditions import PyglmrError, collect_warnings, warn
 from pyglmr.core.departures import DOLLAR_COLUMNS, TRAINING_CONSTANTS
 from pyglmr.core.times import time_class
 from pyglmr.core.values import is_atomic, is_scalar, unpack
-from pyglmr.core.vector import Mask, Vector
+from pyglmr.core.vector import Mask, Vector, own_contrasts
 from pyglmr.formula.conforming import in_trained_unit, same_items
 from pyglmr.formula.data import Table
 from pyglmr.formula.model_frame import ModelFrame, drop_incomplete, row_labels
@@ -202,6 +202,9 @@ def _conform_variable(frame: ModelFrame, position: int, trained: Variable) -> No
             f'but type "{has}" was supplied: {remedy}'
         )
     if trained.vector.levels is not None:
+        if variable.vector.levels is not None and own_contrasts(variable.vector) is not None:
+            # The fit's contrasts are used all the same.
+            warn(f"contrasts dropped from factor {variable.name}")
         frame.factors[position] = variable.take(frame.rows).with_levels(trained.vector.levels)
     elif (timed := in_trained_unit(variable.vector, trained.vector)) is not variable.vector:
         frame.held[position] = replace(variable, vector=timed)

@@ -69,7 +69,8 @@ _OF_KNITR = (CHUNK_EVAL, UNSETTLED, ".inline", ".knitr")
 # They take code, and not its value.
 _QUOTING = words(
     """quote bquote substitute expression alist evalq local curve replicate microbenchmark mark
-    benchmark profvis quo quos expr exprs aes vars funs"""
+    benchmark profvis quo quos expr exprs aes vars funs assertError assertWarning assertCondition
+    expect_error expect_warning expect_message expect_output expect_silent"""
 )
 # They do too little to be worth a crossing.
 _TRIVIAL = words("$ @ [[ :: ::: c list ~ : ( { -")

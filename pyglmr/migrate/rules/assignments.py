@@ -43,6 +43,8 @@ _INDEXING = ("[", "[[", "$")
 def _assignment(t: Translator, node: Call, sink: Sink) -> None:
     if len(node.operands) != 2 or not (name := root(node.operands[0])):
         raise Untranslatable("the left side of this assignment is not a variable")
+    if name == ".Random.seed":
+        raise Untranslatable("pyglmr's random stream is no variable: use `set.seed`")
     target, value = node.operands
     if isinstance(target, Call):
         if is_call(value, *ASSIGNMENTS):

@@ -11,7 +11,7 @@ from pyglmr.migrate.inference import CallInfo
 from pyglmr.migrate.library import Matched
 from pyglmr.migrate.rules.calls import AFTER_CALL, library_call
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, Translator, rule
-from pyglmr.syntax import Call
+from pyglmr.syntax import Call, Constant
 from pyglmr.syntax.queries import argument, is_call, label, words
 
 # Loading one of these loads MASS, whose method then prints nnet's tables of tests.
@@ -41,6 +41,15 @@ def _train(t: Translator, node: Call) -> Code | None:
         return Code(f"lambda: {code}", code.kind, Binding.LAMBDA)
 
     return library_call(t, node, {"trControl": control})
+
+
+@rule(EXPRESSIONS, "Anova")
+def _anova_of_car(t: Translator, node: Call) -> None:
+    """For a linear model, the second place is that of a model which gives the error."""
+    placed = [one.value for one in node.arguments if not one.name]
+    held = t.kind_of(label(placed[1]) or "") if len(placed) > 1 else None
+    if len(placed) > 1 and not isinstance(placed[1], Constant) and not (held and held.is_single):
+        raise Untranslatable("pyglmr's `Anova` has no argument `error`", "Anova")
 
 
 def _subject_class(given: CallInfo) -> str | None:

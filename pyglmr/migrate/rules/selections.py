@@ -9,12 +9,14 @@ from pyglmr.migrate.code import Binding, Code, Untranslatable, string
 from pyglmr.migrate.rules.calls import function_value
 from pyglmr.migrate.rules.injection import embraced, injected, outside_masks
 from pyglmr.migrate.rules.values import literal_list
-from pyglmr.migrate.static_types import Kind, Mode
+from pyglmr.migrate.static_types import Kind, Mode, Shape
 from pyglmr.migrate.translator import Translator
 from pyglmr.packages.tidyselect import PATTERNS
 from pyglmr.syntax import Argument, Call, Constant, Function, Node, Symbol, call
 from pyglmr.syntax.queries import function_name, is_call, label, mentions, strip_brackets, words
 
+# A variable of which no more is known may hold the names of columns.
+_UNKNOWN = (Shape.ANY, Shape.VALUE, Shape.GAP)
 _CLASS = "r.Cols"
 _OPERATORS = {"&": Binding.BIT_AND, "|": Binding.BIT_OR, "-": Binding.SUM}
 _HELPERS = words("c - ! : & | where everything last_col all_of one_of pick across").union(PATTERNS)
@@ -72,7 +74,7 @@ def selection(t: Translator, frame: Kind, node: Node) -> Code:
         if held and node.name not in frame.columns:
             if frame.complete:
                 return outside_masks(t, node)
-            if held.mode is Mode.TEXT:
+            if held.mode is Mode.TEXT or held.shape in _UNKNOWN:
                 return Code(f"{_CLASS}.column_or({string(node.name)}, {outside_masks(t, node)})")
         return Code(string(node.name))
     if isinstance(node, Constant):

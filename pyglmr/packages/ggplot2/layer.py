@@ -94,6 +94,19 @@ class Layer(PlotnineLayer):
         groups = data.groupby(keys, observed=True, dropna=False).ngroup() + 1 if keys else NO_GROUP
         self.data = data.assign(PANEL=self.data["PANEL"].array, group=groups)
 
+    def use_defaults(self, data: pd.DataFrame, *arguments: Any, **options: Any) -> pd.DataFrame:
+        """Across panels, plotnine would take one pattern of dashes for a setting of each row."""
+        settings = self.geom.aes_params
+        pattern = settings.get("linetype")
+        if not (isinstance(pattern, tuple) and isinstance(pattern[0], int)):
+            return super().use_defaults(data, *arguments, **options)
+        self.geom.aes_params = settings | {"linetype": "solid"}
+        try:
+            data = super().use_defaults(data, *arguments, **options)
+        finally:
+            self.geom.aes_params = settings
+        return data.assign(linetype=[pattern] * len(data))
+
     def _upright(self, data: pd.DataFrame) -> pd.DataFrame:
         """The data of a horizontal layer as those of an upright one, or the other way round."""
         return swap_axes(data) if self.is_horizontal else data

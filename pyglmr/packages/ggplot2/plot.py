@@ -118,7 +118,7 @@ def _adapt_scale(scale: Any) -> None:
         elif not isinstance(values, list):
             values = [values]
         scale.palette = lambda _: values
-    if isinstance(scale, p9.scale_linetype):
+    if type(scale).__name__ in ("scale_linetype", "scale_linetype_discrete"):
         scale.palette = lambda n: [*map(dashes, _LINE_TYPES.split()), *["none"] * n][:n]
     if type(scale).__name__.endswith("_identity") and scale.aesthetics[0] in ("color", "fill"):
         scale.map = _identity_colours

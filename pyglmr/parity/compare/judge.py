@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -15,6 +16,8 @@ from pyglmr.parity.values import Value
 from pyglmr.twin.gaps import abridge
 
 _SHOWN = 60
+# How the bridge spells one of the twin's helpers, and a value that has no name, in R code.
+_BRIDGE_HELPER, _BRIDGE_VALUE = ".bridge$HELPERS$", re.compile(r"\.value\d+")
 # Stands for R's random stream among the variables that a statement reads and writes.
 _STREAM = ".Random.seed"
 # And this for the current plot, to which `lines` or `legend` add.
@@ -64,7 +67,7 @@ def judge(
 
 
 def _still_in_r(codes: list[str]) -> Finding:
-    first = abridge(codes[0], _SHOWN)
+    first = abridge(_BRIDGE_VALUE.sub("x", codes[0].replace(_BRIDGE_HELPER, "")), _SHOWN)
     return Finding(Verdict.STILL_IN_R, "in R", r=first + (", and more" if codes[1:] else ""))
 
 

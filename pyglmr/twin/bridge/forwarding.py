@@ -19,7 +19,6 @@ from pyglmr.core.conditions import PyglmrError, Unsupported, collect_warnings
 from pyglmr.core.departures import DIVERGENCE, SEPARATION
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.options import options as set_options
-from pyglmr.core.result import Result
 from pyglmr.core.values import forget_na_type, is_list, with_na_type
 from pyglmr.stats.rng.stream import STREAM
 from pyglmr.syntax.queries import words
@@ -36,7 +35,7 @@ from pyglmr.twin.bridge.embedded import RUnavailable, helper, is_started
 from pyglmr.twin.bridge.figures import SCREEN
 from pyglmr.twin.bridge.handles import FunctionHandle, Handle
 from pyglmr.twin.bridge.only_in_r import is_perfect_fit, needs_r, r_has_package
-from pyglmr.twin.bridge.results import Recipe, note_recipe
+from pyglmr.twin.bridge.results import Recipe, Remade, note_recipe
 from pyglmr.twin.bridge.shared_state import SHARED
 from pyglmr.twin.bridge.values import holds_handle
 from pyglmr.twin.gaps import NotMigrated
@@ -180,7 +179,8 @@ def _try_python(
         FORWARDING.acts += 1
         if seed is not None and is_clean:
             STREAM.restore(seed)
-        with suppress(RUnavailable):
+        # If R cannot be given the arguments, the first error is the one that names the cause.
+        with suppress(RUnavailable, Unsupported):
             if is_clean and _suits_r(error, mirror, arguments, options):
                 return call_mirrored(mirror.function, arguments, options)
         raise
@@ -190,7 +190,7 @@ def _try_python(
     FORWARDING.acts += mirror.effect is not None
     if mirror.effect == "plot" and mirror.name not in _SETTING_UP:
         SCREEN.is_rs = False
-    if isinstance(result, Result):
+    if isinstance(result, Remade):
         site = CallSite(*map(str, range(len(arguments))))
         note_recipe(result, Recipe(mirror.function, arguments, options, site, seed))
     return result

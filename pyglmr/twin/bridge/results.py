@@ -16,6 +16,7 @@ from pyglmr.core.result import Result
 from pyglmr.core.values import unpack
 from pyglmr.fitting.families import Family
 from pyglmr.formula.notation import Formula
+from pyglmr.stats.aov import AovSummary
 from pyglmr.stats.generics import FittedModel
 from pyglmr.stats.model.call import ModelCall
 from pyglmr.stats.model.classes import Model
@@ -32,6 +33,10 @@ from pyglmr.twin.bridge.values import R_NAMES, convert_object, from_r, send_byte
 _SAME = 1e-6
 
 
+# The results that R makes again. It would not know the summary of an `aov` from a plain list.
+Remade = Result | AovSummary
+
+
 class Recipe(NamedTuple):
     """The call that made a result, and the random stream before it if it draws."""
 
@@ -46,10 +51,10 @@ class Recipe(NamedTuple):
 _RECIPES: dict[int, Recipe] = {}
 _PARCELS: dict[int, Sexp] = {}
 # Nothing tells when a tuple dies, so these live on, and no other object takes their identity.
-_TUPLES: list[Result] = []
+_TUPLES: list[Remade] = []
 
 
-def _keep(table: dict[int, Any], result: Result, value: Any) -> None:
+def _keep(table: dict[int, Any], result: Remade, value: Any) -> None:
     table[id(result)] = value
     if isinstance(result, tuple):
         _TUPLES.append(result)
@@ -62,7 +67,7 @@ def _as_it_is_now(value: Any) -> Any:
     return value.copy(deep=False) if isinstance(value, pd.DataFrame) else value
 
 
-def note_recipe(result: Result, recipe: Recipe) -> None:
+def note_recipe(result: Remade, recipe: Recipe) -> None:
     """Remember how a result was made, in case R comes to need it."""
     given = (*recipe.arguments, *recipe.options.values())
     is_known = isinstance(result, FittedModel | Formula) or id(result) in _RECIPES
@@ -73,7 +78,7 @@ def note_recipe(result: Result, recipe: Recipe) -> None:
 
 
 @convert_object.register
-def _convert_result(result: Result) -> Sexp:
+def _convert_result(result: Remade) -> Sexp:
     if id(result) not in _PARCELS:
         _keep(_PARCELS, result, helper("as_parcel")(_make_again(result)))
     return _PARCELS[id(result)]
@@ -93,7 +98,7 @@ def _by_name(remembered: Mapping[str, Any]) -> dict[str, Any]:
     return {name.removesuffix("()"): value for name, value in remembered.items()}
 
 
-def _make_again(result: Result) -> Sexp:
+def _make_again(result: Remade) -> Sexp:
     frame = caller()[0]
     if isinstance(result, FittedModel):
         return _with_fields(_refit(result), {n: result.field(n) for n in _added(result)})
@@ -109,7 +114,7 @@ def _make_again(result: Result) -> Sexp:
             deparse(call("quote", _write_fit(result, result.spec.data)[1])), {}, frame
         )
     if "terms" in result.r_class:
-        return run_quietly("stats::terms(formula)", {"formula": result.formula}, frame)  # type: ignore[attr-defined]
+        return run_quietly("stats::terms(formula)", {"formula": result.formula}, frame)  # type: ignore[union-attr]
     raise Unsupported(
         f"R cannot be given this {result.r_class[0]}: call r.use_r() before the code that makes it"
     )

@@ -20,3 +20,15 @@ deparse(getCall(glm(y ~ x, family = binomial, data = counts)))
 library(knitr)
 library(dplyr)
 mtcars[1:2, 1:2] %>% kable("latex", booktabs = TRUE) %>% rev() %>% strtrim(40) %>% cat()
+
+oldClass(methods::as(summary(aov(mpg ~ wt, mtcars)), "summary.aov"))
+tools::assertError(glm(y ~ absent, data = d))
+car::Anova(lm(mpg ~ 1, mtcars), lm(mpg ~ wt, mtcars), type = "III")
+wanted <- utils::head(methods::as(c("wt", "hp"), "character"))
+names(select(as_tibble(stats::ts(mtcars)), wanted))
+
+set.seed(1)
+kept <- .Random.seed
+runif(2)
+.Random.seed <- kept
+runif(1)
