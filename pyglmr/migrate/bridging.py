@@ -17,7 +17,7 @@ from pyglmr.migrate.library import mirrored, traits
 from pyglmr.migrate.packages import is_housekeeping, loads_by_variable, named_packages
 from pyglmr.migrate.rules.functions import deliver
 from pyglmr.migrate.static_types import GAP, Shape
-from pyglmr.migrate.surroundings import Surroundings, UnreadableData, is_plain_name
+from pyglmr.migrate.surroundings import MissingDataSet, Surroundings, UnreadableData, is_plain_name
 from pyglmr.migrate.translator import Sink, Translator, ValueUse, is_known_function
 from pyglmr.syntax import Call, Constant, Function, Node, Span, Symbol, walk
 from pyglmr.syntax.queries import (
@@ -168,7 +168,7 @@ class Bridging:
             return False
         if sink is ValueUse.SHOW:
             t.lines.append(self._leave(t, node, refusal, autoprint=True).text)
-        elif isinstance(node, Call) and node.name == "data" and isinstance(sink, str):
+        elif isinstance(sink, str) and isinstance(refusal, MissingDataSet):
             # R's `data` assigns the variable itself.
             t.lines.append(self._leave(t, node, refusal).text)
             self.reached[sink] = None

@@ -32,6 +32,10 @@ if (!is.null(value <- held[[a[2]]])) saveRDS(value, a[3])
 """
 
 
+class MissingDataSet(Untranslatable):
+    """`data` names a data set that only R can load."""
+
+
 class UnreadableData(Untranslatable):
     """A package's data set that the local R lacks, or that Python cannot hold whole."""
 

@@ -20,6 +20,9 @@ FITS = [
     # Its name is exempt in that class alone.
     ("plain <- list(qr = 101, times = 1)", "101", "102"),
     ('other <- structure(list(model = 103), class = "train")', "103", "104"),
+    # An attribute is exempt only if it is a timing, and the value that bears it is not.
+    ("timed <- structure(105, optTime = system.time(1))", "105", "106"),
+    ("untimed <- structure(1, optTime = 107)", "107", "108"),
 ]
 IN_PACKAGES = [
     ("network <- nnet::multinom(gear ~ wt, head(d, 27), trace = FALSE)", "27", "26"),

@@ -19,8 +19,10 @@ from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.functions import deliver, deliver_nothing
 from pyglmr.migrate.rules.values import data_source
 from pyglmr.migrate.static_types import Shape
+from pyglmr.migrate.surroundings import MissingDataSet
 from pyglmr.migrate.translator import (
     EXPRESSIONS,
+    RETURNS,
     REWRITES,
     STATEMENTS,
     Sink,
@@ -28,7 +30,7 @@ from pyglmr.migrate.translator import (
     ValueUse,
     rule,
 )
-from pyglmr.syntax import Argument, Call, Node, Symbol, children
+from pyglmr.syntax import Argument, Call, Node, Symbol, call, children, constant
 from pyglmr.syntax.queries import (
     argument,
     assigned_variables,
@@ -102,7 +104,7 @@ def _tibble_view(t: Translator, node: Call) -> Node:
 def _data(t: Translator, node: Call, sink: Sink) -> bool:
     names = [label(one.value) for one in node.arguments if not one.name]
     package = label(argument(node, "package"))
-    if sink not in (ValueUse.SHOW, ValueUse.DISCARD) or not all(names):
+    if sink in RETURNS or not all(names) or (isinstance(sink, str) and not names):
         raise Untranslatable("`data` is used for more than loading a data set by its name", "data")
     if not names:
         return _idle(t, node, sink)
@@ -113,9 +115,12 @@ def _data(t: Translator, node: Call, sink: Sink) -> bool:
     for name in chain.from_iterable(made):
         if not (source := data_source(t, name, package)):
             reason = f"the data set `{name}` is neither in pyglmr nor in a package of the local R"
-            t.refuse(node, name, Untranslatable(reason, "data"))
+            t.refuse(node, name, MissingDataSet(reason, "data"))
         else:
             deliver(t, source, name)
+    if isinstance(sink, str):
+        # Its value is the names that it was given, and not the data.
+        deliver(t, t.value(call("c", *map(constant, names))), sink)
     return True
 
 

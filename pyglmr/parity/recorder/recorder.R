@@ -98,6 +98,8 @@ describe <- function(x, depth = 1, before = NULL) {
 
   classes <- as.character(held[["class"]])
   held[c("class", "srcref")] <- NULL
+  # A package's timing of its own work, such as glmmTMB's, which no two runs share.
+  held[vapply(held, inherits, NA, "proc_time")] <- NULL
   if (inherits(x, "lm")) held[["standard errors"]] <- standard_errors(x)
   if (inherits(x, "glm")) held[["design sums"]] <- tryCatch(design_sums(x), error = function(e) NULL)
   for (name in intersect(names(held), c("names", "row.names", "levels"))) {

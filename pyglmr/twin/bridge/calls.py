@@ -68,7 +68,7 @@ _LONGEST_LABEL = 200
 # The twin's helpers that R lacks, or spells otherwise. helpers.R has a function for each.
 EQUIVALENTS = words(
     """rows columns drop_rows drop_columns drop each truth column_or inline field set_field
-    put put_item put_cell plain_frame"""
+    put put_item put_cell plain_frame plain_vector"""
 )
 _NUMBERS = itertools.count(1)
 
@@ -330,6 +330,11 @@ def call_by_name(
 def read_columns(value: Any) -> Any:
     """A handle's columns as a plain frame, for what reads nothing else of it. Or else `value`."""
     return call_by_name("plain_frame", [value], {}) if isinstance(value, Handle) else value
+
+
+def read_items(value: Any) -> Any:
+    """A handle's plain items, if its class changes nothing in a plot. Or else `value`."""
+    return call_by_name("plain_vector", [value], {}) if isinstance(value, Handle) else value
 
 
 def call_mirrored(

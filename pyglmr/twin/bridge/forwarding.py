@@ -28,6 +28,7 @@ from pyglmr.twin.bridge.calls import (
     call_mirrored,
     find_mirror_of,
     read_columns,
+    read_items,
     write_mirrored,
 )
 from pyglmr.twin.bridge.drawing import ADDING
@@ -98,6 +99,10 @@ def _guard(name: str, function: Any) -> Any:
     def guarded(*arguments: Any, **options: Any) -> Any:
         if mirror.name in _READING_COLUMNS:
             return function(*map(read_columns, arguments), **options)
+        if mirror.name in ADDING and not SCREEN.is_rs:
+            # R cannot add to Python's plot.
+            arguments = tuple(map(read_items, arguments))
+            options = {key: read_items(value) for key, value in options.items()}
         if (
             name == "show"
             and len(arguments) == 1

@@ -71,6 +71,10 @@ HELPERS <- lapply(`environment<-`, value = list2env(list(has_slot = has_slot), p
     }
     list2DF(lapply(as.data.frame(x), bare))
   },
+  plain_vector = function(x) {
+    is_plain <- is.atomic(x) && !inherits(x, c("ts", "zoo", "factor", "Date", "POSIXct"))
+    if (is_plain) structure(as.vector(unclass(x)), dim = dim(x)) else x
+  },
   truth = function(x) if (x) TRUE else FALSE,
   column_or = function(data, name, otherwise) if (name %in% names(data)) data[[name]] else otherwise,
   put = function(x, ..., value) `[<-`(x, ..., value = value),

@@ -119,6 +119,8 @@ bind_variables <- function(names, gone) {
 binding_of <- function(name) {
   force(name)
   function(value) {
+    # `data` assigns a promise, which R hands over as it is.
+    if (!missing(value) && typeof(value) == "promise") value <- eval(value)
     if (!missing(value)) return(state$changed[[name]] <- list(value))
     held <- state$changed[[name]]
     if (is.null(held)) held <- state$cache[[name]]

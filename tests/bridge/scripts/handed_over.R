@@ -32,3 +32,12 @@ kept <- .Random.seed
 runif(2)
 .Random.seed <- kept
 runif(1)
+
+plot(mtcars$wt, mtcars$am)
+points(mtcars$wt, I(mtcars$am > 0) / 10, pch = "|")
+
+library(MASS)
+nrow(Boston)
+loaded <- data(list = "Boston")
+loaded
+Boston[1:2, 1:3]
