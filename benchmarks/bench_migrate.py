@@ -28,6 +28,7 @@ COMMANDS = (
     "migrate --force short.R",
     "record short.R",
     "verify short.R",
+    "migrate --force --bridge --check short.R",
     "report admissions --to html --out rendered",
 )
 SPLITS = """

@@ -311,6 +311,8 @@ def verify(
             print(json.dumps(terminal.as_data(comparison), indent=2))
         else:
             _say(terminal.explain(comparison))
+            if not comparison.passed and "r.use_r(" in comparison.twin_source:
+                _say("`migrate --bridge --check --update` leaves in R what differs.")
         if report:
             write_report(comparison, report, lang.value, command)
     if report:

@@ -53,11 +53,14 @@ def test_only_what_differs_goes_to_r(faults, run, tmp_path):
         sum(v)
     """
     run("migrate", "--bridge", text=script)
-    assert run("verify").exit_code == 1
-    done = run(*CHECK, "--force")
+    unchecked = run("verify")
+    assert unchecked.exit_code == 1
+    assert "--check" in unchecked.output
+    done = run(*CHECK, "--update")
     assert done.exit_code == 0
     assert "line 2: median(v): in Python, its result is not R's" in done.output
-    assert "3 of 5 statements migrated; the rest runs in R; partial parity" in done.output
+    assert "3 of 5 statements migrated" in done.output
+    assert done.output.endswith("the rest runs in R; partial parity.\n")
     assert codes_in_r(tmp_path / "script.py") == [
         "median(v)",
         "median(v[-1] * v[-3] + c(0, 1)) + median(v)",

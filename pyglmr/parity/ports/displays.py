@@ -241,14 +241,14 @@ class Displays:
         shown = display.shown
         is_held = objects and all(one and one.agrees for one in objects)
         absent = [
-            word for word, at in shown.words.items() if not self.printout.holds_word(word, at)
+            word for word, at in shown.words.items() if not self.printout.words.holds_word(word, at)
         ]
         if absent and not is_held:
             words = ", ".join(absent[:_MOST_REPORTED])
             advice = self._suggest_pair(position)
             yield Finding(Verdict.DIFFERENT, "no counterpart", f"the text {words}", python=advice)
         for line in shown.choices:
-            if not self.printout.holds_line(line):
+            if not self.printout.words.holds_line(line):
                 yield Finding(Verdict.NOT_COMPARED, "wording", r=line.strip())
                 return
 

@@ -88,7 +88,7 @@ def _compare_text(
     printout = PortPrintout([Output(python.place, "\n".join(cells))])
     items = find_text_items(r.texts(), literals, marks, comparer.gauge)
     if not items:
-        is_same = all(map(printout.holds_line, r.texts()))
+        is_same = all(map(printout.words.holds_line, r.texts()))
         return (
             Tally()
             if is_same

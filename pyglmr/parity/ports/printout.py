@@ -1,4 +1,4 @@
-"""Look for what R shows in what Python prints, to the digits printed."""
+"""Look for the numbers that R shows in what Python prints, to the digits printed."""
 
 from __future__ import annotations
 
@@ -9,18 +9,17 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from pyglmr.parity.ports.names import heading_key, term_key
+from pyglmr.parity.ports.headings import Headings, find_headings
+from pyglmr.parity.ports.names import heading_key
 from pyglmr.parity.ports.observed import Output
+from pyglmr.parity.ports.printed_words import PrintedWords
 from pyglmr.parity.ports.search import NumberIndex
 from pyglmr.parity.ports.shown import Item
 from pyglmr.parity.ports.tokens import Token, read_tokens
 
 # What pandas and numpy print around their values.
 _FOOTER = re.compile(r"^\[\d+ rows x \d+ columns\]$|\b(?:Length|shape): .*|\bdtype[:=].*|^Name: .*")
-# A word, or two as in "t value".
-_HEADINGS = re.compile(r"(?<!\S)[^\W\d]\S*"), re.compile(r"(?<!\S)[^\W\d]\S* [^\W\d]\S*")
 _QUARTILE = re.compile(r"(?<!\S)(?:25|50|75)%(?!\S)")
-_DECIMAL = re.compile(r"\d\.\d")
 _SUMMARY = re.compile(r"\.summary2?\(")
 # A label shorter than this matches only itself.
 _SHORTEST_STEM = 3
@@ -37,24 +36,6 @@ class Search:
     found: dict[Item, int] = field(default_factory=dict)
     # Those that Python prints, but out of R's order.
     misplaced: list[Item] = field(default_factory=list)
-
-
-@dataclass(frozen=True, slots=True)
-class _Headings:
-    """A line of words, with where each starts and ends, by its `heading_key`."""
-
-    line: int
-    spans: dict[str, tuple[int, int]]
-
-    @classmethod
-    def of(cls, line: int, text: str) -> _Headings:
-        found = (one for pattern in _HEADINGS for one in pattern.finditer(text))
-        return cls(line, {heading_key(one[0]): one.span() for one in found})
-
-    def covers(self, key: str, token: Token) -> bool:
-        """Whether a heading and a number are aligned, on the left or on the right."""
-        start, end = self.spans[key]
-        return start == token.start or end == token.start + len(token.text)
 
 
 class PortPrintout:
@@ -75,25 +56,13 @@ class PortPrintout:
         self._by_label: dict[str, list[int]] = {}
         for at, token in enumerate(self.tokens):
             self._by_label.setdefault(token.label, []).append(at)
-        self._headings: dict[Output, list[_Headings]] = {}
+        self._headings: dict[Output, list[Headings]] = {}
         self.used: set[int] = set()
         # How far each token is from the nearest of R's numbers that it was taken for.
         self._gaps: dict[int, float] = {}
         # The text of those that are one of R's numbers to their last digit.
         self._roundings: set[str] = set()
-        text = "\n".join(output.text for output in outputs)
-        self._lines = {term_key(line): line for line in text.split("\n")}
-        self._words = _list_words(text)
-
-    def holds_word(self, word: str, opening: str = "") -> bool:
-        """Where a line has the same `opening` as R's, the word must be in that line."""
-        key = term_key(opening.replace(":", " "))
-        alike = [one for one in self._lines.values() if key and _opens_with(one, key)]
-        words = _list_words("\n".join(alike)) if alike else self._words
-        return term_key(word) in words or words.issuperset(re.findall(r"\w+", word.casefold()))
-
-    def holds_line(self, line: str) -> bool:
-        return term_key(line) in self._lines
+        self.words = PrintedWords(output.text for output in outputs)
 
     def search(self, items: Sequence[Item], allowed: float) -> Search:
         """Give each item a token of its own. A vague one serves only beside one that is not."""
@@ -165,13 +134,10 @@ class PortPrintout:
                 return item.heading not in above and bool(above & item.other_headings)
         return False
 
-    def _find_headings(self, output: Output) -> list[_Headings]:
+    def _find_headings(self, output: Output) -> list[Headings]:
         if output not in self._headings:
-            lines = enumerate(output.text.split("\n"))
-            worded = ((at, line) for at, line in lines if not _DECIMAL.search(line))
-            self._headings[output] = list(itertools.starmap(_Headings.of, worded))[
-                :_MOST_CANDIDATES
-            ]
+            found = itertools.islice(find_headings(output.text), _MOST_CANDIDATES)
+            self._headings[output] = list(found)
         return self._headings[output]
 
     def find(self, item: Item, allowed: float) -> Iterator[int]:
@@ -309,18 +275,6 @@ def _drop_quartile_labels(text: str) -> str:
     """The 25%, 50% and 75% of `describe` are labels."""
     is_description = len(set(_QUARTILE.findall(text))) == 3 and "min" in text
     return _QUARTILE.sub("Qu.", text) if is_description else text
-
-
-def _opens_with(line: str, key: str) -> bool:
-    return term_key(line.replace(":", " ")).startswith(key)
-
-
-def _list_words(text: str) -> set[str]:
-    """A level inside the name of a term, as in `arm[T.low]`, is no word of its own."""
-    pieces = set(re.split(r"[\s,'\"]+", text))
-    plain = (piece for piece in pieces if not re.search(r"[\w)]\[", piece))
-    words = {word for piece in plain for word in re.findall(r"\w+", piece.casefold())}
-    return words | set(map(term_key, pieces))
 
 
 def are_alike(first: str, second: str) -> bool:
