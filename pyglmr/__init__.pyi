@@ -110,6 +110,8 @@ from pyglmr.packages.dplyr.recoding import between as between
 from pyglmr.stats.aic import bic as bic
 from pyglmr.packages.dplyr.bind import bind_cols as bind_cols
 from pyglmr.packages.dplyr.bind import bind_rows as bind_rows
+from pyglmr.packages.arm.binned import binned_resids as binned_resids
+from pyglmr.packages.arm.binned import binnedplot as binnedplot
 from pyglmr.stats.tests.prop_test import binom_test as binom_test
 from pyglmr.fitting.families import binomial as binomial
 from pyglmr.packages.boot.boot import boot as boot
@@ -136,6 +138,9 @@ from pyglmr.graphics.pie_mosaic import cdplot as cdplot
 from pyglmr.base.arithmetic.maths import ceiling as ceiling
 from pyglmr.base.vectors.as_is import character as character
 from pyglmr.base.strings.texts import chartr as chartr
+from pyglmr.packages.performance.collinearity import check_collinearity as check_collinearity
+from pyglmr.packages.performance.counts import check_overdispersion as check_overdispersion
+from pyglmr.packages.performance.counts import check_zeroinflation as check_zeroinflation
 from pyglmr.stats.tests.chisq_fisher import chisq_test as chisq_test
 from pyglmr.base.arithmetic.matrix_algebra import chol as chol
 from pyglmr.base.arithmetic.matrix_algebra import chol2inv as chol2inv
@@ -169,6 +174,7 @@ from pyglmr.packages.caret.confusion_matrix import confusion_matrix as confusion
 from pyglmr.graphics.pairs_image import contour as contour
 from pyglmr.formula.contrasts import contr_helmert as contr_helmert
 from pyglmr.formula.contrasts import contr_poly as contr_poly
+from pyglmr.formula.contrasts import contr_sas as contr_sas
 from pyglmr.formula.contrasts import contr_sum as contr_sum
 from pyglmr.formula.contrasts import contr_treatment as contr_treatment
 from pyglmr.formula.contrasts import contrasts as contrasts
@@ -215,6 +221,7 @@ from pyglmr.packages.dplyr.ranks import dense_rank as dense_rank
 from pyglmr.stats.density import density as density
 from pyglmr.base.evaluation import deparse as deparse
 from pyglmr.packages.dplyr.verbs import desc as desc
+from pyglmr.packages.psych import describe as describe
 from pyglmr.base.arithmetic.matrix_algebra import det as det
 from pyglmr.twin.search_path import detach as detach
 from pyglmr.twin.bridge.in_r import detach_package as detach_package
@@ -241,6 +248,7 @@ from pyglmr.base.io.paths import dir_exists as dir_exists
 from pyglmr.base.io.paths import dirname as dirname
 from pyglmr.packages.purrr import discard as discard
 from pyglmr.packages.aer import dispersiontest as dispersiontest
+from pyglmr.packages.arm.display import display as display
 from pyglmr.packages.dplyr.verbs import distinct as distinct
 from pyglmr.base.arithmetic.operators import divide as divide
 from pyglmr.stats.distributions.functions import dlnorm as dlnorm
@@ -334,6 +342,7 @@ from pyglmr.core.options import get_option as get_option
 from pyglmr.packages.caret.train_methods import get_train_perf as get_train_perf
 from pyglmr.base.io.paths import getwd as getwd
 from pyglmr.packages.ggplot2.ggplot import ggplot as ggplot
+from pyglmr.packages.proc.ggroc import ggroc as ggroc
 from pyglmr.packages.ggplot2.ggplot import ggsave as ggsave
 from pyglmr.packages.mass.multivariate import ginv as ginv
 from pyglmr.base.factors import gl as gl
@@ -495,6 +504,7 @@ from pyglmr.packages.purrr import map_each as map_each
 from pyglmr.packages.purrr import map_int as map_int
 from pyglmr.packages.purrr import map_lgl as map_lgl
 from pyglmr.base.apply.lapply import mapply as mapply
+from pyglmr.packages.plyr import mapvalues as mapvalues
 from pyglmr.base.tables import margin_sums as margin_sums
 from pyglmr.base.tables import margin_sums as margin_table
 from pyglmr.base.vectors.sets import match as match
@@ -595,6 +605,7 @@ from pyglmr.stats.distributions.functions import pchisq as pchisq
 from pyglmr.graphics.devices import pdf as pdf
 from pyglmr.packages.dplyr.ranks import percent_rank as percent_rank
 from pyglmr.packages.rocr.performance import performance as performance
+from pyglmr.packages.performance.r2 import performance_r2 as performance_r2
 from pyglmr.stats.distributions.functions import pexp as pexp
 from pyglmr.stats.distributions.functions import pf as pf
 from pyglmr.stats.distributions.functions import pgamma as pgamma
@@ -609,12 +620,14 @@ from pyglmr.stats.distributions.functions import plogis as plogis
 from pyglmr.graphics.plot import plot as plot
 from pyglmr.extras.classifier_plots import plot_cooks_distance as plot_cooks_distance
 from pyglmr.extras.holdout_plot import plot_holdout as plot_holdout
+from pyglmr.packages.patchwork import plot_layout as plot_layout
 from pyglmr.graphics.plot import plot_new as plot_new
 from pyglmr.extras.classifier_plots import plot_odds_ratios as plot_odds_ratios
 from pyglmr.extras.classifier_plots import plot_pearson_residuals as plot_pearson_residuals
 from pyglmr.extras.classifier_plots import plot_reliability as plot_reliability
 from pyglmr.packages.proc.roc import plot_roc as plot_roc
 from pyglmr.extras.classifier_plots import plot_scores as plot_scores
+from pyglmr.packages.purrr import pluck as pluck
 from pyglmr.base.arithmetic.reductions import pmax as pmax
 from pyglmr.base.arithmetic.reductions import pmin as pmin
 from pyglmr.stats.distributions.functions import pnbinom as pnbinom
@@ -690,10 +703,14 @@ from pyglmr.fitting.families import quasipoisson as quasipoisson
 from pyglmr.stats.distributions.functions import qunif as qunif
 from pyglmr.stats.distributions.functions import qweibull as qweibull
 from pyglmr.packages.caret.post_resample import r2 as r2
+from pyglmr.packages.performance.r2 import r2_coxsnell as r2_coxsnell
+from pyglmr.packages.performance.r2 import r2_nagelkerke as r2_nagelkerke
+from pyglmr.packages.performance.r2 import r2_tjur as r2_tjur
 from pyglmr.graphics.colours import rainbow as rainbow
 from pyglmr.base.arithmetic.reductions import range_ as range
 from pyglmr.base.vectors.ordering import rank as rank
 from pyglmr.extras.rating_table import rating_table as rating_table
+from pyglmr.packages.purrr import rbernoulli as rbernoulli
 from pyglmr.stats.rng.draws import rbeta as rbeta
 from pyglmr.base.frames.bind import rbind as rbind
 from pyglmr.base.frames.bind import rbind_data_frame as rbind_data_frame
@@ -745,6 +762,7 @@ from pyglmr.packages.tidyr import replace_na as replace_na
 from pyglmr.base.apply.lapply import replicate as replicate
 from pyglmr.stats.accessors import residuals as residuals
 from pyglmr.base.vectors.rev_diff_replace import rev as rev
+from pyglmr.packages.plyr import revalue as revalue
 from pyglmr.stats.rng.draws import rexp as rexp
 from pyglmr.stats.rng.draws import rgamma as rgamma
 from pyglmr.graphics.colours import rgb as rgb
@@ -793,6 +811,7 @@ from pyglmr.base.io.read_lines import scan as scan
 from pyglmr.graphics.smooths import scatter_smooth as scatter_smooth
 from pyglmr.extras.score import score as score
 from pyglmr.stats.moments import sd as sd
+from pyglmr.packages.arm.display import se_coef as se_coef
 from pyglmr.packages.lubridate.parts import second as second
 from pyglmr.graphics.lines_points import segments as segments
 from pyglmr.packages.dplyr.verbs import select as select
@@ -849,6 +868,7 @@ from pyglmr.packages.tidyr import spread as spread
 from pyglmr.base.strings.sprintf import sprintf as sprintf
 from pyglmr.base.arithmetic.maths import sqrt as sqrt
 from pyglmr.base.frames.reshape import stack as stack
+from pyglmr.packages.stargazer.stargazer import stargazer as stargazer
 from pyglmr.base.strings.texts import starts_with as starts_with
 from pyglmr.stats.step.step import step as step
 from pyglmr.packages.mass.step_aic import step_aic as step_aic
@@ -888,6 +908,7 @@ from pyglmr.packages.dplyr.summarise import summarise as summarise
 from pyglmr.packages.dplyr.summarise import summarise_all as summarise_all
 from pyglmr.packages.dplyr.summarise import summarise_at as summarise_at
 from pyglmr.base.summary import summary as summary
+from pyglmr.stats.aov import summary_aov as summary_aov
 from pyglmr.stats.summary_glm import summary_lm as summary_lm
 from pyglmr.base.conditions.stop_warning import suppress_messages as suppress_messages
 from pyglmr.base.conditions.stop_warning import suppress_warnings as suppress_warnings
@@ -989,6 +1010,7 @@ from pyglmr.stats.tests.wilcox_test import wilcox_test as wilcox_test
 from pyglmr.base.conditions.try_catch import with_calling_handlers as with_calling_handlers
 from pyglmr.twin.control_flow import without_axes as without_axes
 from pyglmr.extras.holdout import without_influential as without_influential
+from pyglmr.packages.patchwork import wrap_plots as wrap_plots
 from pyglmr.base.strings.paste_cat import write as write
 from pyglmr.base.io.write_table import write_csv as write_csv
 from pyglmr.base.io.write_table import write_csv2 as write_csv2
@@ -996,6 +1018,7 @@ from pyglmr.base.strings.paste_cat import write_lines as write_lines
 from pyglmr.extras.model_file import write_model as write_model
 from pyglmr.base.io.write_table import write_table as write_table
 from pyglmr.base.arithmetic.operators import xor as xor
+from pyglmr.packages.xtable import xtable as xtable
 from pyglmr.stats.xtabs import xtabs as xtabs
 from pyglmr.packages.lubridate.parts import yday as yday
 from pyglmr.packages.lubridate.parts import year as year
@@ -1114,6 +1137,8 @@ __all__ = [
     "bic",
     "bind_cols",
     "bind_rows",
+    "binned_resids",
+    "binnedplot",
     "binom_test",
     "binomial",
     "boot",
@@ -1140,6 +1165,9 @@ __all__ = [
     "ceiling",
     "character",
     "chartr",
+    "check_collinearity",
+    "check_overdispersion",
+    "check_zeroinflation",
     "chisq_test",
     "chol",
     "chol2inv",
@@ -1173,6 +1201,7 @@ __all__ = [
     "contour",
     "contr_helmert",
     "contr_poly",
+    "contr_sas",
     "contr_sum",
     "contr_treatment",
     "contrasts",
@@ -1219,6 +1248,7 @@ __all__ = [
     "density",
     "deparse",
     "desc",
+    "describe",
     "det",
     "detach",
     "detach_package",
@@ -1245,6 +1275,7 @@ __all__ = [
     "dirname",
     "discard",
     "dispersiontest",
+    "display",
     "distinct",
     "divide",
     "dlnorm",
@@ -1338,6 +1369,7 @@ __all__ = [
     "get_train_perf",
     "getwd",
     "ggplot",
+    "ggroc",
     "ggsave",
     "ginv",
     "gl",
@@ -1499,6 +1531,7 @@ __all__ = [
     "map_int",
     "map_lgl",
     "mapply",
+    "mapvalues",
     "margin_sums",
     "margin_table",
     "match",
@@ -1599,6 +1632,7 @@ __all__ = [
     "pdf",
     "percent_rank",
     "performance",
+    "performance_r2",
     "pexp",
     "pf",
     "pgamma",
@@ -1613,12 +1647,14 @@ __all__ = [
     "plot",
     "plot_cooks_distance",
     "plot_holdout",
+    "plot_layout",
     "plot_new",
     "plot_odds_ratios",
     "plot_pearson_residuals",
     "plot_reliability",
     "plot_roc",
     "plot_scores",
+    "pluck",
     "pmax",
     "pmin",
     "pnbinom",
@@ -1694,10 +1730,14 @@ __all__ = [
     "qunif",
     "qweibull",
     "r2",
+    "r2_coxsnell",
+    "r2_nagelkerke",
+    "r2_tjur",
     "rainbow",
     "range",
     "rank",
     "rating_table",
+    "rbernoulli",
     "rbeta",
     "rbind",
     "rbind_data_frame",
@@ -1749,6 +1789,7 @@ __all__ = [
     "replicate",
     "residuals",
     "rev",
+    "revalue",
     "rexp",
     "rgamma",
     "rgb",
@@ -1797,6 +1838,7 @@ __all__ = [
     "scatter_smooth",
     "score",
     "sd",
+    "se_coef",
     "second",
     "segments",
     "select",
@@ -1853,6 +1895,7 @@ __all__ = [
     "sprintf",
     "sqrt",
     "stack",
+    "stargazer",
     "starts_with",
     "step",
     "step_aic",
@@ -1892,6 +1935,7 @@ __all__ = [
     "summarise_all",
     "summarise_at",
     "summary",
+    "summary_aov",
     "summary_lm",
     "suppress_messages",
     "suppress_warnings",
@@ -1993,6 +2037,7 @@ __all__ = [
     "with_calling_handlers",
     "without_axes",
     "without_influential",
+    "wrap_plots",
     "write",
     "write_csv",
     "write_csv2",
@@ -2000,6 +2045,7 @@ __all__ = [
     "write_model",
     "write_table",
     "xor",
+    "xtable",
     "xtabs",
     "yday",
     "year",

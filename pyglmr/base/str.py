@@ -14,14 +14,14 @@ from pyglmr.base.vectors.classes import classes
 from pyglmr.base.vectors.coercion import label_vector
 from pyglmr.base.vectors.containers import entries, is_recursive
 from pyglmr.core.argument_types import RValue
-from pyglmr.core.attributes import CLASS_KEYS
+from pyglmr.core.attributes import CLASS_KEYS, column_attributes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.classed_arrays import LABELLED, column_class
 from pyglmr.core.lists import List
-from pyglmr.core.nested import get_mark, marked_attributes, matrix_members, r_names
+from pyglmr.core.nested import get_mark, is_scaled, marked_attributes, matrix_members, r_names
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.result import Result
-from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
+from pyglmr.core.values import as_frame, is_atomic, is_frame, pack, unpack
 from pyglmr.core.vector import Vector, own_contrasts
 from pyglmr.printing.console import write
 from pyglmr.printing.frames import is_list_column
@@ -109,12 +109,13 @@ class Outline:
         if "tbl_df" in (lineage := classes(table)):
             kind = _TIBBLES[lineage[0]]
             head = f"{kind} [{height:,} × {breadth:,}] (S3: {'/'.join(lineage)})"
-            return [head, *self._items(entries(table)), *self._spec(get_mark(table, "spec"))]
+            return [head, *self._items(_columns(table)), *self._spec(get_mark(table, "spec"))]
         colon = ":" if breadth else ""
         head = f"'data.frame':\t{height} obs. of  {count_text(breadth, 'variable')}{colon}"
         # A frame at the top level shows no column's length, so only its first rows need reading.
         rows = _ROWS_READ + 3 * int(self.vec_len or 0)
-        columns = entries(table if self.depth or matrix_members(table) else table.iloc[:rows])
+        is_whole = self.depth or matrix_members(table) or column_attributes(table)
+        columns = _columns(table if is_whole else table.iloc[:rows])
         return [head, *self._items(columns, give_length=self.depth > 0, in_frame=True)]
 
     def _spec(self, spec: tuple[str, ...] | None) -> list[str]:
@@ -215,6 +216,15 @@ class Outline:
             codes = first.data.astype(np.int64) + 1 if vector.kind == "factor" else first.data
             texts = item_texts(Vector(codes, first.na)).tolist()
         return " ".join(texts) + (" ..." if count < len(vector) else "")
+
+
+def _columns(table: pd.DataFrame) -> List:
+    columns = entries(table)
+    shaped = [
+        pack(replace(unpack(one), dim=(len(table), 1), index=None)) if is_scaled(one) else one
+        for one in columns
+    ]
+    return List(shaped, columns.names)
 
 
 def _shorten_text(quoted: str) -> str:

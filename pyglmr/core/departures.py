@@ -201,6 +201,11 @@ MIXED_TIMES = Departure(
     "Compares or subtracts a date's days and a time's seconds as if they were one unit",
     "Takes the date as its midnight, in the time's zone",
 )
+TABLE_LIKELIHOOD = Departure(
+    "table-likelihood",
+    "stargazer's log-likelihood is too low by 1 for a GLM that estimates a dispersion or a theta",
+    "Shows that of `logLik`",
+)
 
 DEPARTURES = {value.name: value for value in list(globals().values()) if type(value) is Departure}
 export_constants(__name__, "DEPARTURES")

@@ -18,6 +18,8 @@ Matrices = Mapping[str, tuple[list[str], bool]]
 
 # The attributes that say what a variable is, and that a column keeps.
 _DESCRIPTIONS = ("label", "format.spss", "format.stata", "format.sas", "display_width")
+# Those that `scale` gives. In R a column that has one is a matrix of one column.
+SCALING = ("scaled:center", "scaled:scale")
 
 
 class DescribedFrame(pd.DataFrame):
@@ -35,10 +37,17 @@ class DescribedFrame(pd.DataFrame):
 
 def descriptions_of(value: Any) -> dict[str, Any]:
     """What describes a variable, unless its dtype holds that already."""
-    is_marked = isinstance(value, Vector) or (isinstance(value, pd.Series) and value.attrs)
+    is_pandas = isinstance(value, pd.Series | pd.DataFrame)
+    is_marked = isinstance(value, Vector) or (is_pandas and value.attrs)
     if not is_marked or not is_atomic(value) or column_class(vector := unpack(value)):
         return {}
-    return {name: held for name, held in vector.attributes.items() if name in _DESCRIPTIONS}
+    kept = (*_DESCRIPTIONS, *SCALING)
+    return {name: held for name, held in vector.attributes.items() if name in kept}
+
+
+def is_scaled(column: Any) -> bool:
+    """Whether a frame's column came from `scale`."""
+    return not descriptions_of(column).keys().isdisjoint(SCALING)
 
 
 def describe_columns(table: pd.DataFrame, described: Mapping[Any, dict[str, Any]]) -> pd.DataFrame:
@@ -51,10 +60,10 @@ def describe_columns(table: pd.DataFrame, described: Mapping[Any, dict[str, Any]
 
 
 class NestedFrame(pd.DataFrame):
-    """What pandas derives from it is a plain DataFrame, so that no mark outlives its rows."""
+    """What pandas derives from it keeps only its matrices, so that no mark outlives its rows."""
 
     _metadata = ["r_named", "r_matrices", "r_omitted", "r_spec", "r_saved"]  # noqa: RUF012  (pandas' own protocol)
-    # The columns that have the frame's row labels for names.
+    # The columns that have the frame's row labels for names, and the matrices that have them.
     r_named: frozenset[str] = frozenset()
     r_matrices: Matrices = {}  # noqa: RUF012  (it is replaced, never changed)
     # R's attribute `na.action`: the rows that `na.omit` took out.
@@ -64,13 +73,17 @@ class NestedFrame(pd.DataFrame):
     # The other attributes that it had in R's file.
     r_saved: dict[str, Any] | None = None
 
+    @property
+    def _constructor(self) -> type[pd.DataFrame]:
+        return _DerivedFrame if self.r_matrices else pd.DataFrame
+
     def __getitem__(self, key: Any) -> Any:
         if self.r_matrices and isinstance(key, str) and key in self.whole_matrices():
             columns, has_names = self.r_matrices[key]
             block = unpack(_as_matrix(super().__getitem__(columns)))
             names = [column[len(key) + 1 :] for column in columns] if has_names else None
             na = None if block.na is None else block.na.reshape(block.dim or -1, order="F")
-            return matrix(block.grid(), None, names, na)
+            return matrix(block.grid(), self.index if key in self.r_named else None, names, na)
         value = super().__getitem__(key)
         if isinstance(key, str) and key in self.r_named:
             value = value.rename(None)
@@ -78,6 +91,11 @@ class NestedFrame(pd.DataFrame):
         return value
 
     def __setitem__(self, key: Any, value: Any) -> None:
+        if self.r_matrices and isinstance(key, str) and key in self.whole_matrices():
+            first, *others = self.r_matrices[key][0]
+            for column in others:
+                del self[column]
+            self.rename(columns={first: key}, inplace=True)
         super().__setitem__(key, value)
         if isinstance(key, str):
             keep_names(self, key, value)
@@ -90,7 +108,13 @@ class NestedFrame(pd.DataFrame):
         return {name: columns for name, columns in held.items() if set(columns) <= set(self)}
 
 
-def _as_matrix(block: pd.DataFrame) -> pd.DataFrame:
+class _DerivedFrame(NestedFrame):
+    # pandas hands on the marks that both classes list.
+    _metadata = ["r_matrices"]  # noqa: RUF012
+
+
+def _as_matrix(columns: pd.DataFrame) -> pd.DataFrame:
+    block = pd.DataFrame(columns)
     block.attrs = {"class": "matrix"}
     return block
 

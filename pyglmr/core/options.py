@@ -41,6 +41,8 @@ class Options:
     LC_COLLATE: str = ""
     # "C" prints plain quotes, and what is not ASCII as the numbers of its bytes.
     LC_CTYPE: str = ""
+    # Whether `xtable` writes two lines of comment above a table.
+    xtable_comment: bool = True
     # Of the labels on plots: "en" or "fr".
     language: str = "en"
 
@@ -55,7 +57,7 @@ _RANGES = {
     "warn": range(-(2**31) + 1, 2**31),
 }
 # R spells these with dots.
-_DOTTED = ("max_print", "show_signif_stars", "na_action")
+_DOTTED = ("max_print", "show_signif_stars", "na_action", "xtable_comment")
 
 
 class Previous(dict[str, Any]):

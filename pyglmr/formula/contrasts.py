@@ -176,6 +176,12 @@ def contr_treatment(n: VectorLike, base: int = 1) -> Any:
     return _as_matrix(_treatment(levels, int(base) - 1), levels)
 
 
+@mirrors("stats", "contr.SAS", in_formula=True)
+def contr_sas(n: VectorLike) -> Any:
+    """Contrasts that compare each of the levels `n`, or of that many, with the last."""
+    return contr_treatment(n, len(_read_levels(n)))
+
+
 @mirrors("stats", "contr.sum", in_formula=True)
 def contr_sum(n: VectorLike) -> Any:
     """Contrasts that compare each level but the last with the mean of all levels.

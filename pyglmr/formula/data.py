@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sized
+from types import MappingProxyType
 from typing import Any
 
 import pandas as pd
@@ -17,6 +18,7 @@ from pyglmr.core.columns import (
 )
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
+from pyglmr.core.nested import matrix_members, r_names
 from pyglmr.core.pairing import refuse_reordered
 from pyglmr.core.values import as_frame, collect_lazy, is_atomic, is_frame, unpack
 
@@ -49,6 +51,8 @@ class Table:
     """`snapshot` holds the columns as they were at the call; of two with one name, the first."""
 
     _read_column: ColumnReader | None = None
+    # The matrices that a frame holds, each of which is one variable.
+    _matrices: Mapping[str, Any] = MappingProxyType({})
 
     def __init__(self, data: Any, argument: str = "data") -> None:
         data = collect_lazy(data)
@@ -60,6 +64,8 @@ class Table:
             # While this copy shares its arrays, pandas copies them before the user writes to them.
             self.snapshot, self.index = data.copy(deep=False), data.index
             self.names = texts(data.columns)
+            if members := matrix_members(data):
+                self._matrices = {name: data[name] for name in members}
         elif data is None or isinstance(data, List | Mapping):
             self.snapshot = dict(data.items()) if data else {}
             self.names = list(self.snapshot)
@@ -73,19 +79,23 @@ class Table:
         else:
             as_frame(data, argument)
         self._places = dict(zip(self.names[::-1], range(len(self.names))[::-1], strict=True))
+        if self._matrices:
+            self.names = texts(r_names(data))
 
     def __contains__(self, name: str) -> bool:
-        return name in self._places
+        return name in self._places or name in self._matrices
 
     def __getitem__(self, name: str) -> Any:
-        if not isinstance(self.snapshot, pd.DataFrame):
-            return self.snapshot[name]
+        if not isinstance(self.snapshot, pd.DataFrame) or name in self._matrices:
+            return self.array(name)
         return pd.Series(self.array(name), self.index, name=name, copy=False)
 
     def array(self, name: str) -> Any:
         """A column's values, without its labels."""
         if not isinstance(self.snapshot, pd.DataFrame):
             return self.snapshot[name]
+        if name in self._matrices:
+            return self._matrices[name]
         if self._read_column:
             return self._read_column(self._places[name])
         return column_array(self.snapshot, self._places[name])

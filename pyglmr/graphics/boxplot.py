@@ -11,11 +11,18 @@ import pandas as pd
 from pyglmr.base.factors import cross_factors, make_factor
 from pyglmr.base.vectors.coercion import join_vectors, numeric, strings, texts
 from pyglmr.base.vectors.containers import entries, is_recursive
-from pyglmr.core.argument_types import FormulaLike, FrameLike, MatrixLike, RValue, VectorLike
-from pyglmr.core.catalogue import mirrors
+from pyglmr.core.argument_types import (
+    FormulaLike,
+    FrameLike,
+    ListLike,
+    MatrixLike,
+    RValue,
+    VectorLike,
+)
+from pyglmr.core.catalogue import argument_name, mirrors
 from pyglmr.core.conditions import PyglmrError
 from pyglmr.core.lists import List
-from pyglmr.core.values import is_frame, matrix, pack, unpack
+from pyglmr.core.values import as_list, is_frame, matrix, pack, unpack
 from pyglmr.core.vector import Array, Integer, Vector
 from pyglmr.graphics.canvas import set_axis, start_plot
 from pyglmr.graphics.colours import colours
@@ -108,6 +115,7 @@ def boxplot(
     horizontal: bool = False,
     add: bool = False,
     at: VectorLike = None,
+    pars: ListLike = (),
     ax: Axes | None = None,
     **par: Any,
 ) -> List:
@@ -115,8 +123,11 @@ def boxplot(
 
     Whiskers reach the last value within `range` box lengths of the box. The result lists
     `boxplot_stats` for all boxes, with each outlier's `group` and the boxes' `names`. It draws on
-    the matplotlib axes `ax`, if given. See `par` for the graphical parameters.
+    the matplotlib axes `ax`, if given. See `par` for the graphical parameters, which `pars` may
+    list.
     """
+    par = {argument_name(name): value for name, value in as_list(pars).items()} | par
+    boxwex = par.pop("boxwex", boxwex)
     groups, labels = _read_groups(x, others, data, subset)
     if not groups or any(map(is_frame, groups)):
         raise PyglmrError("invalid first argument: there is nothing to draw a box for")

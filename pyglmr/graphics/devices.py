@@ -47,6 +47,7 @@ class Device:
     # The number of the plot that fills each cell of a page, from 1, and the cells' proportions.
     cells: Array = field(default_factory=lambda: np.ones((1, 1), int))
     ratios: tuple[Any, Any] = (None, None)
+    keeps_shapes: bool = False
     pages: list[Figure] = field(default_factory=list)
     ax: Axes | None = None
     # The page being filled, and how many plots it holds.
@@ -92,6 +93,10 @@ class Device:
         rows, columns = np.nonzero(self.cells == self.filled)
         spot = self._grid[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
         self.ax = self.page.add_subplot(spot)
+        if self.keeps_shapes:
+            height = np.asarray(self._grid.get_height_ratios())[np.unique(rows)].sum()
+            width = np.asarray(self._grid.get_width_ratios())[np.unique(columns)].sum()
+            self.ax.set_box_aspect(height / width)
         return self.ax
 
     def _is_page_closed(self) -> bool:
@@ -101,8 +106,11 @@ class Device:
         manager = self.page and self.page.canvas.manager
         return self.kind is None and not (manager and plt.fignum_exists(manager.num))
 
-    def arrange(self, cells: Array, ratios: tuple[Any, Any] = (None, None)) -> None:
+    def arrange(
+        self, cells: Array, ratios: tuple[Any, Any] = (None, None), keeps_shapes: bool = False
+    ) -> None:
         self.cells, self.ratios, self.page = cells, ratios, None
+        self.keeps_shapes = keeps_shapes
         self.par.pop("cex", None)
 
     def save(self) -> None:
@@ -262,11 +270,14 @@ def par(*args: VectorLike | ListLike | Snapshot, no_readonly: bool = False, **ch
 
 
 @mirrors("graphics", "layout", invisible=True, effect="plot")
-def layout(mat: MatrixLike, widths: VectorLike = None, heights: VectorLike = None) -> int:
+def layout(
+    mat: MatrixLike, widths: VectorLike = None, heights: VectorLike = None, respect: bool = False
+) -> int:
     """Divide the next pages into panels, and return how many there are.
 
     `mat` holds, for each cell, the number of the plot that fills it. `widths` and `heights` are the
-    relative sizes of its columns and rows.
+    relative sizes of its columns and rows. With `respect`, they are in one unit, which may leave
+    part of the page empty.
     """
     vector = unpack(mat)
     cells = vector.floats().astype(int).reshape(vector.dim or (-1, 1), order="F")
@@ -275,7 +286,7 @@ def layout(mat: MatrixLike, widths: VectorLike = None, heights: VectorLike = Non
     across, down = (
         None if sizes is None else unpack(sizes).floats() for sizes in (widths, heights)
     )
-    device().arrange(cells, (across, down))
+    device().arrange(cells, (across, down), bool(respect))
     return Integer(cells.max())
 
 

@@ -31,7 +31,7 @@ _NEAREST = {
     "pandas": """melt dcast gather spread pivot_longer pivot_wider separate unite
         describe skim CrossTable data.table setDT read.dta read.spss""",
     "imbalanced-learn": "SMOTE ROSE ovun.sample upSample downSample",
-    "great_tables": "gt tbl_summary stargazer flextable xtable tab_model",
+    "great_tables": "gt tbl_summary flextable tab_model",
     "plotly": "plot_ly ggplotly",
     "rasterio": "raster rast rasterFromXYZ",
 }

@@ -25,10 +25,10 @@ from pyglmr.syntax.queries import (
 
 _PART = re.compile(
     r"(geom|stat|scale|coord|facet|theme|guide|position|element)_|(theme|labs|aes|aes_string|qplot"
-    r"|ggplot|ggtitle|xlab|ylab|guides|annotate|ggarrange|plot_grid|grid\.arrange)$"
+    r"|ggplot|ggtitle|xlab|ylab|guides|annotate|ggarrange|plot_grid|ggroc|wrap_plots|plot_layout|grid\.arrange)$"
 )
 _JOINERS = ("+", "|", "/", "%+%")
-_PAGES = ("ggplot", "ggarrange", "plot_grid", "grid.arrange")
+_PAGES = ("ggplot", "ggarrange", "plot_grid", "grid.arrange", "ggroc", "wrap_plots")
 # They read or set what ggplot2 remembers from one plot to the next.
 _OF_ALL_PLOTS = words("ggsave last_plot theme_set theme_update ggplotly")
 _NO_PLOT = ATOMIC | {Shape.FRAME, Shape.RESULT}

@@ -33,7 +33,7 @@ class Effect(Flag):
 
 
 # Of the functions that the library does not mirror: those whose value R does not print,
-_INVISIBLE = words("library require rm assign source theme_set on.exit")
+_INVISIBLE = words("library require rm assign source theme_set theme_update on.exit")
 # those that write a file,
 _WRITING = words(
     """write_csv write_csv2 write_tsv write_delim write_rds write_xlsx write.xlsx write.dta

@@ -78,6 +78,12 @@ class Names:
         self.read_by_functions = _read_by_functions(nodes)
         self.read_outside_loops = {name for one in statements for name in _read_outside_loops(one)}
         self.sharing = Sharing(statements, nodes)
+        self.options_set = {
+            one.name or ""
+            for node in nodes
+            if isinstance(node, Call) and is_call(node, "options")
+            for one in node.arguments
+        }
         self.sets_na_action = any(
             one.name == "na.action" or (isinstance(one.value, Call) and not one.name)
             for node in nodes

@@ -153,6 +153,33 @@ def _is_idle(node: Node) -> bool:
     return all(is_call(part, *_ASKING) for part in walk(node) if isinstance(part, Call))
 
 
+def only_detaches(function: Function) -> bool:
+    """Whether all that a function does is to detach the packages that `search` lists."""
+    calls = [node for node in walk(function.body) if isinstance(node, Call)]
+    allowed = (
+        *_ASKING,
+        "{",
+        "<-",
+        "=",
+        "if",
+        "for",
+        "ifelse",
+        "unlist",
+        "grep",
+        "gregexpr",
+        "grepl",
+    )
+    others = [node for node in calls if not is_call(node, *allowed)]
+    last = calls[0].operands[-1:] if calls and calls[0].name == "{" else calls[:1]
+    return (
+        bool(others)
+        and all(is_call(node, "detach") and loads_by_variable(node) for node in others)
+        and any(is_call(node, "search") for node in calls)
+        and any(text_of(node) == "package:" for node in walk(function.body))
+        and all(is_call(node, "if", "for") for node in last)
+    )
+
+
 def is_housekeeping(node: Node) -> bool:
     """Whether all that a statement does is to load or install packages, or to set up knitr.
 

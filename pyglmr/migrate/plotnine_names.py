@@ -69,7 +69,7 @@ _PARAMETERS = {
     "theme_bw theme_minimal theme_classic theme_light theme_dark theme_gray theme_grey "
     "theme_linedraw theme_void": "base_size base_family",
     "theme_set": "new",
-    "element_blank": "",
+    "element_blank theme_get": "",
     "element_text": "family face colour size hjust vjust angle lineheight color",
     "element_line": "colour linewidth linetype lineend color | size",
     "element_rect": "fill colour linewidth linetype color | size",
@@ -108,6 +108,16 @@ SYNONYMS = {
         for aesthetic in _COLOURED
         for suffix, name in (("c", "cmap"), ("d", "cmap_d"))
     },
+}
+# Other packages' themes that hide no title, each with the one of plotnine's that is most like it.
+NEAREST_THEMES = {
+    f"theme_{name}": f"theme_{nearest}"
+    for nearest, names in {
+        "classic": "cowplot half_open pubr classic2 tufte clean prism",
+        "bw": "few base calc test",
+        "minimal": "minimal_grid minimal_hgrid minimal_vgrid pubclean hc stata economist ipsum",
+    }.items()
+    for name in names.split()
 }
 _SPELLINGS = {
     "colour": "color",

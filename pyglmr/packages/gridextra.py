@@ -22,19 +22,11 @@ def grid_arrange(
 ) -> Any:
     """Draw several ggplots on one page, row by row, and give plotnine's composition of them."""
     grammar, cells = load_plot_module(), [*plots, *grobs]
-    from plotnine.composition import Beside, plot_spacer
-
     if not cells:
         raise PyglmrError("grid_arrange needs at least one plot")
-    if ncol is None:
-        count = len(cells)
-        rows = size(nrow, "nrow") if nrow else count if count < 4 else math.ceil(math.sqrt(count))
-        ncol = math.ceil(count / rows)
-    width = max(size(ncol, "ncol"), 1)
-    if nrow is not None and nrow * width < len(cells):
-        raise PyglmrError(f"nrow * ncol >= n is not TRUE: {len(cells)} plots do not fit")
-    cells += [plot_spacer() for _ in range(-len(cells) % width)]
-    starts = range(0, len(cells), width)
-    page = grammar.Page([Beside(cells[first : first + width]) for first in starts])
+    if not nrow and not ncol:
+        nrow = len(cells) if len(cells) < 4 else math.ceil(math.sqrt(len(cells)))
+    shape = grammar.GridShape(nrow and size(nrow, "nrow"), ncol and size(ncol, "ncol"))
+    page = grammar.Page(grammar.fill_rows(cells, shape))
     grammar.show(page)
     return page

@@ -9,19 +9,22 @@ import numpy as np
 import pandas as pd
 
 from pyglmr.base.apply.lapply import bind_arguments, lapply
+from pyglmr.base.arithmetic.operators import greater, subtract
 from pyglmr.base.indexing.brackets import at, item
 from pyglmr.base.indexing.frames import is_tibble
-from pyglmr.base.vectors.coercion import axis, bare, coerce, join_vectors, make_missing
+from pyglmr.base.vectors.coercion import axis, bare, coerce, join_vectors, make_missing, strings
 from pyglmr.base.vectors.containers import Named, entries
-from pyglmr.base.vectors.names_dims import set_names
+from pyglmr.base.vectors.names_dims import length, names, set_names
 from pyglmr.core.argument_types import FunctionLike, ListLike, RValue, VectorLike
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.lists import List
+from pyglmr.core.result import Result
 from pyglmr.core.values import as_frame, is_atomic, is_frame, is_list, pack, unpack
 from pyglmr.core.vector import Integer, Kind
 from pyglmr.packages.dplyr.bind import bind_rows, stack_frames
 from pyglmr.packages.tibble import as_tibble, tibble
+from pyglmr.stats.rng.draws import runif
 
 _TAKEN = {"double": ("double", "integer", "logical"), "integer": ("integer", "logical")}
 
@@ -165,3 +168,26 @@ def _test_each(x: RValue, f: FunctionLike) -> Any:
     if (flags := unpack(map_lgl(x, f))).na is not None:
         raise PyglmrError("`.p()` must return a single `TRUE` or `FALSE`, not `NA`.")
     return flags.data
+
+
+@mirrors("purrr", "pluck")
+def pluck(x: RValue, /, *path: str | int, _default: RValue = None) -> Any:
+    """Follow names, or positions from 1, into a nested value. What is absent gives `_default`."""
+    for step in path:
+        if isinstance(x, Result) and isinstance(step, str):
+            x = x.field(step) if step in x.r_names else None
+        elif isinstance(step, str):
+            x = item(x, step) if step in strings(names(x)) else None
+        elif not isinstance(step, int | float):
+            raise Unsupported("pluck takes names and positions")
+        elif 1 <= abs(step) <= (count := length(x)):
+            x = item(x, step if step > 0 else count + step + 1)
+        else:
+            x = None
+    return _default if x is None else x
+
+
+@mirrors("purrr", "rbernoulli", effect="random")
+def rbernoulli(n: int | VectorLike, p: VectorLike = 0.5) -> Any:
+    """Draw `n` logical values, each true with the chance `p`."""
+    return greater(runif(n), subtract(1.0, p))

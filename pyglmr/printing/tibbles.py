@@ -13,6 +13,7 @@ import pandas as pd
 from pyglmr.core.attributes import SUBCLASS
 from pyglmr.core.classed import Classed
 from pyglmr.core.classed_arrays import LABELLED, column_class
+from pyglmr.core.nested import is_scaled
 from pyglmr.core.options import SETTINGS
 from pyglmr.core.result import lines
 from pyglmr.core.values import as_array, as_list, is_atomic, is_list, unpack
@@ -246,7 +247,9 @@ def tibble_lines(
         text.append(f"# Groups:   {groups}")
     count = (height if height <= _ALL_ROWS else _FIRST_ROWS) if n is None else int(min(n, height))
     pillars = [
-        _make_pillar(backticked(name), column.iloc[:count], type_tag(column))
+        _make_pillar(
+            backticked(name) + "[,1]" * is_scaled(column), column.iloc[:count], type_tag(column)
+        )
         for name, (_, column) in zip(label_texts(table.columns), table.items(), strict=True)
     ]
     numbers = align_texts(["", "", *map(str, range(1, count + 1))], "right")

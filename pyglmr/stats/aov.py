@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from pyglmr.core.values import matrix
 from pyglmr.core.vector import EPSILON
 from pyglmr.formula.model_frame import NaActionLike
 from pyglmr.formula.notation import to_formula
+from pyglmr.formula.scope import Scope
 from pyglmr.printing.coefficients import coefficient_lines
 from pyglmr.printing.numbers import check_digits, format_number, format_numbers
 from pyglmr.printing.rounding import zap_small
@@ -30,7 +31,7 @@ from pyglmr.stats.anova.tables import tests_table
 from pyglmr.stats.confint.confint import confint
 from pyglmr.stats.glm import LmSpecification
 from pyglmr.stats.model.call import fit_specification
-from pyglmr.stats.model.classes import Lm, model_covariance
+from pyglmr.stats.model.classes import Lm, Model, model_covariance
 from pyglmr.stats.model.text import omission_lines
 from pyglmr.syntax import Call, walk
 
@@ -41,6 +42,9 @@ class Aov(Lm):
     r_class = ("aov", "lm")
 
 
+_OF_THE_ROWS = ("formula", "data", "subset", "weights", "na_action", "offset")
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class AovSpecification(LmSpecification):
     function = "aov"
@@ -49,7 +53,7 @@ class AovSpecification(LmSpecification):
 
 @mirrors("stats", "aov", in_data=("weights", "subset", "offset"))
 def aov(
-    formula: FormulaLike,
+    formula: FormulaLike | Model,
     data: FrameLike | None = None,
     *,
     contrasts: ListLike | None = None,
@@ -64,7 +68,7 @@ def aov(
     ----------
     formula
         R's formula in a string, such as "y ~ block + dose". Strata, as in `Error(subject)`, are
-        refused.
+        refused. Or a fit, whose rows and variables are then fitted by least squares.
     data, contrasts, subset, weights, na_action, offset
         As for `lm`.
 
@@ -80,6 +84,10 @@ def aov(
     >>> r.summary(m)[0]["F value"].dropna().round(3).tolist()
     [3.339, 7.537]
     """
+    if isinstance(formula, Model):
+        if any(one is not None for one in (data, contrasts, subset, weights, na_action, offset)):
+            raise Unsupported("aov of a fit takes no other argument")
+        return _refit_as_aov(formula)
     spec = AovSpecification(
         formula=to_formula(formula),
         data=data,
@@ -92,6 +100,14 @@ def aov(
     if any(isinstance(node, Call) and node.name == "Error" for node in walk(spec.formula.right)):
         raise Unsupported("aov with Error() strata")
     return fit_specification(spec)
+
+
+def _refit_as_aov(model: Model) -> Aov:
+    own = model.call.arguments
+    kept = {name: own[name] for name in _OF_THE_ROWS if name in own}
+    spec = AovSpecification(**kept)
+    call = replace(model.changed_call(), spec=spec, given=tuple(kept))
+    return call.fit(Scope(call.remembered))
 
 
 @coef.register
@@ -110,7 +126,7 @@ def _confint_aov(object: Aov, parm: VectorLike = None, level: float = 0.95) -> p
     return confint.dispatch(Lm)(object, estimable if parm is None else parm, level)
 
 
-def tabulate_terms(model: Aov) -> tuple[dict[str, Any], list[str]]:
+def tabulate_terms(model: Lm) -> tuple[dict[str, Any], list[str]]:
     """The columns and rows of `anova`, without the residuals and tests of a saturated fit."""
     columns, rows = split_squares(model)
     columns["Df"] = columns["Df"].astype(float)
@@ -119,7 +135,7 @@ def tabulate_terms(model: Aov) -> tuple[dict[str, Any], list[str]]:
     return {name: columns[name][:-1] for name in ("Df", "Sum Sq", "Mean Sq")}, rows[:-1]
 
 
-def _omission_lines(model: Aov) -> list[str]:
+def _omission_lines(model: Lm) -> list[str]:
     return [line.strip(" ()") for line in omission_lines(model)]
 
 
@@ -131,8 +147,12 @@ class AovSummary(Displayed, List):
     notes: list[str]
 
 
-@summary.register
-def summary_aov(object: Aov) -> AovSummary:
+@summary.register(Aov)
+@mirrors("stats", "summary.aov")
+def summary_aov(object: Lm) -> AovSummary:
+    """Test each term of a linear model in turn. The table is the result's only item."""
+    if not isinstance(object, Lm):
+        raise Unsupported(f"summary_aov takes a fit by lm or aov, not {type(object).__name__}")
     columns, rows = tabulate_terms(object)
     padded = align_texts([*rows, "(Intercept)" * object.terms.intercept])[:-1]
     table = tests_table(columns, padded, ())

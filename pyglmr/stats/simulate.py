@@ -58,16 +58,20 @@ def _draw_poisson(_: Model, mu: Array, weights: Array) -> Any:
     return rpois(len(mu), mu)
 
 
-def _draw_binomial(model: Model, mu: Array, weights: Array) -> Any:
+def draw_successes(_: Model, mu: Array, weights: Array) -> Any:
     if (weights % 1).any():
         raise PyglmrError("cannot simulate from non-integer prior.weights")
+    return rbinom(len(mu), weights, mu)
+
+
+def _draw_binomial(model: Model, mu: Array, weights: Array) -> Any:
     response = model.frame.variable(0).vector
     if len(response) > model.census.rows:
         raise Unsupported("simulate with a response of two columns: fit proportions and weights")
-    if response.levels is not None:
+    if response.levels is not None and not (weights % 1).any():
         return Vector(unpack(rbinom(len(mu), 1, mu)).data, levels=response.levels)
     with np.errstate(all="ignore"):
-        return rbinom(len(mu), weights, mu) / weights
+        return draw_successes(model, mu, weights) / weights
 
 
 def _draw_gamma(model: Model, mu: Array, weights: Array) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from types import EllipsisType
 from typing import Any
@@ -58,7 +58,28 @@ def bind_arguments(FUN: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Fun
     function = match_fun(FUN)
     if not args and not kwargs:
         return function
+    if kwargs and (taken := _named_places(function, kwargs)):
+        rest = {name: value for name, value in kwargs.items() if name not in taken.values()}
+
+        def fill_around(*own: Any, **named: Any) -> Any:
+            positional, later = [*own, *args], {}
+            for place, name in taken.items():
+                if place < len(positional):
+                    positional.insert(place, kwargs[name])
+                else:
+                    later[name] = kwargs[name]
+            return function(*positional, **named, **later, **rest)
+
+        return fill_around
     return lambda *own, **named: function(*own, *args, **named, **kwargs)
+
+
+def _named_places(function: Function, names: Collection[str]) -> dict[int, str]:
+    """The parameters that have these names. In R, arguments with no name pass over them."""
+    code = getattr(function, "__code__", None)
+    parameters = code.co_varnames[: code.co_argcount] if code else ()
+    first = code.co_posonlyargcount if code else 0
+    return {at: name for at, name in enumerate(parameters) if at >= first and name in names}
 
 
 def call_with_list(function: Function, items: List) -> Any:

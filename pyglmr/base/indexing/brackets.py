@@ -33,8 +33,10 @@ from pyglmr.base.indexing.frames import (
     frame_part,
     frame_with,
     frame_with_cells,
+    is_wide_matrix,
     take_columns,
     with_columns,
+    with_named_column,
 )
 from pyglmr.base.indexing.replacement import array_with, list_with, vector_with
 from pyglmr.base.indexing.subscripts import WHOLE, one_position, positions, subscript
@@ -273,7 +275,9 @@ def set_item(x: RValue, *subscripts: Subscript, value: RValue) -> Any:
     if len(subscripts) == 1 and len(path := subscript(subscripts[0])) != 1:
         one_position(path, 0, None)
     if is_frame(x) and len(subscripts) == 1 and value is not None:
-        table = as_frame(x)
+        table, (where,) = as_frame(x), subscripts
+        if isinstance(where, str) and (is_wide_matrix(value) or where in matrix_members(table)):
+            return with_named_column(table, where, value)
         ((place, name),) = column_targets(table, subscripts[0])
         changed = with_columns(table, [(place, name, as_column(value, len(table)))])
         return keep_names(changed, changed.columns[place], value)

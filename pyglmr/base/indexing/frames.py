@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.frames.data_frame import matrix_columns
 from pyglmr.base.indexing.extraction import partial_match
 from pyglmr.base.indexing.replacement import write_items
 from pyglmr.base.indexing.subscripts import extend_names, positions, subscript, targets
@@ -20,6 +21,7 @@ from pyglmr.base.vectors.coercion import (
     column_of,
     label_vector,
     make_missing,
+    names_along,
     pick_items,
     recycle_vector,
     texts,
@@ -38,13 +40,14 @@ from pyglmr.core.conditions import PyglmrError, Unsupported, suggestion, warn
 from pyglmr.core.lists import List
 from pyglmr.core.nested import (
     describe_columns,
+    descriptions_of,
     get_mark,
     keep_matrices,
     matrix_members,
     r_names,
     with_marks,
 )
-from pyglmr.core.values import pack, unpack
+from pyglmr.core.values import is_atomic, pack, unpack
 from pyglmr.core.vector import Array, Vector, row_numbers
 
 _CLASS_MARKS = (SUBCLASS, "groups")
@@ -184,6 +187,36 @@ def with_columns(table: pd.DataFrame, changes: Sequence[tuple[int, str, Vector]]
     return result
 
 
+def is_wide_matrix(value: Any) -> bool:
+    dim = unpack(value).dim if is_atomic(value) else None
+    return dim is not None and len(dim) == 2 and dim[1] > 1
+
+
+def with_named_column(table: pd.DataFrame, name: str, value: Any) -> pd.DataFrame:
+    """`d$name <- value`, where the new column or the old is a matrix: several in pandas."""
+    matrices = {one: get_mark(table, "matrices")[one] for one in matrix_members(table)}
+    old = matrices.pop(name)[0] if name in matrices else [name]
+    named = (get_mark(table, "named") or frozenset()) - {name}
+    if is_wide_matrix(value):
+        grid = unpack(value)
+        titles, columns = names_along(grid, 1), matrix_columns(grid)
+        suffixes = range(1, len(columns) + 1) if titles is None else texts(titles)
+        labels = [f"{name}.{suffix}" for suffix in suffixes]
+        matrices[name] = labels, titles is not None
+        if (rows := names_along(grid, 0)) is not None and [*texts(rows)] == [*texts(table.index)]:
+            named |= {name}
+    else:
+        labels, columns = [name], [value]
+    is_old = table.columns.isin(old)
+    changed = copy_class(pd.DataFrame(table).loc[:, ~is_old], table)
+    if len(set(labels) - set(changed.columns)) < len(labels):
+        raise Unsupported(f"a matrix '{name}' in a frame, whose columns would share a name")
+    start = int(is_old.argmax()) if is_old.any() else len(is_old)
+    for place, (label, column) in enumerate(zip(labels, columns, strict=True), start):
+        changed.insert(place, label, column_of(as_column(column, len(table))))
+    return with_marks(changed, matrices=matrices, named=named) if matrices or named else changed
+
+
 def column_targets(table: pd.DataFrame, where: Any, offered: Any = None) -> list[tuple[int, str]]:
     """The position of each column to assign, and its name should it be new."""
     if matrix_members(table) and where is not ... and subscript(where).kind != "character":
@@ -245,7 +278,12 @@ def frame_with(table: pd.DataFrame, rows: Any, columns: Any, value: Any) -> pd.D
     places = column_targets(table, columns, entries(value).names if is_recursive(value) else None)
     if rows is ...:
         dealt = _share_among_columns(value, len(table), len(places)) if places else []
-        return with_columns(table, [(*t, v) for t, v in zip(places, dealt, strict=True)])
+        changed = with_columns(table, [(*t, v) for t, v in zip(places, dealt, strict=True)])
+        own = descriptions_of(value) if len(places) == 1 else {}
+        if not own and not column_attributes(table):
+            return changed
+        described = {changed.columns[place]: own for place, _ in places}
+        return describe_columns(changed, column_attributes(table) | described)
     found, total, added = targets(rows, len(table), table.index)
     if (found < 0).any():
         raise PyglmrError(

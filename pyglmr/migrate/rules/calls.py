@@ -63,7 +63,7 @@ _READING_NUMBERS = words("cat paste paste0 sprintf abline")
 _NA_ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
 # Arguments that scripts often give, and that R's function swallows in its `...` unread.
 _IGNORED_BY_R: dict[str, tuple[str, ...]] = {
-    "predict": ("data", "family", "id"),
+    "predict": ("data", "family", "id", "newdate", "newData", "new.data"),
     "fitted": ("type",),
     "as.matrix": ("ncol", "nrow", "byrow"),
     "add1": ("data", "family"),
@@ -81,6 +81,12 @@ _READ_FOR_GLM = {
     "summary": "object dispersion correlation symbolic.cor",
     "deviance": "object",
 }
+_LM_FAMILY_WARNING = (
+    "In lm.fit(x, y, offset = offset, singular.ok = singular.ok, ...) :\n"
+    " extra argument ‘family’ will be disregarded"
+)
+# R reads nothing after the fit that these are given.
+_OF_THE_FIT_ALONE = words("fitted fitted.values deviance")
 
 
 @rule(
@@ -134,10 +140,13 @@ def _drop_ignored_arguments(t: Translator, node: Call) -> Call:
     is_glm = name == "predict.glm" or bool(fit and fit.result and issubclass(fit.result, Glm))
     if is_glm and read:
         ignored = [one for one in given if not any(known.startswith(one) for known in read)]
-    if is_glm and name == "anova":
-        # A test's name counts only after `test =`.
+    if name == "lm" and "family" in given:
+        t.lines.append(helper("warning", string(_LM_FAMILY_WARNING)).text)
+        ignored = ["family"]
+    if is_glm and (name == "anova" or name in _OF_THE_FIT_ALONE):
+        # In `anova`, a test's name counts only after `test =`.
         loose = [one for one in node.arguments if not one.name and text_of(one.value)]
-        t.lines += [comment("R ignores a string given to `anova` with no name.") for _ in loose]
+        t.lines += [comment(f"R ignores a string given to `{name}` with no name.") for _ in loose]
         node = replace(node, arguments=tuple(one for one in node.arguments if one not in loose))
     t.lines += [comment(f"R ignores the `{one}` given to `{name}`.") for one in ignored]
     return replace(node, arguments=tuple(one for one in node.arguments if one.name not in ignored))

@@ -153,6 +153,9 @@ def _logic(t: Translator, node: Call) -> Code | None:
     if len(node.operands) != 2:
         return None
     left, right = map(t.test, node.operands)
+    if Shape.PLOT in (left.kind.shape, right.kind.shape):
+        binding = Binding.BIT_OR if node.name == "|" else Binding.BIT_AND
+        return infix(left, str(node.name), right, binding, static_types.PLOT)
     return operate(t, left, right, partial(_translate_logic, t, str(node.name)))
 
 

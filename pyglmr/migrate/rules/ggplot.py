@@ -14,8 +14,17 @@ from pyglmr.migrate.code import (
     helper,
     string,
 )
+from pyglmr.migrate.effects import Effect
+from pyglmr.migrate.inference import CallInfo
 from pyglmr.migrate.library import Signature, match
-from pyglmr.migrate.plotnine_names import AESTHETICS, SIGNATURES, SYNONYMS, parameter_name
+from pyglmr.migrate.plotnine_names import (
+    AESTHETICS,
+    NEAREST_THEMES,
+    SIGNATURES,
+    SYNONYMS,
+    parameter_name,
+)
+from pyglmr.migrate.rules.calls import AFTER_CALL
 from pyglmr.migrate.rules.dplyr import pronoun_name
 from pyglmr.migrate.rules.formulas import r_text
 from pyglmr.migrate.rules.ggplot_settings import (
@@ -42,6 +51,8 @@ from pyglmr.syntax.queries import argument, function_name, is_call, text_of, wor
 _MAPPING = Signature(("x", "y"), tuple(AESTHETICS.split()[2:]))
 _MEASURES = ("unit", "margin", "rel", "expansion", "expand_scale")
 _UNWEIGHTED = words("geom_density stat_density geom_violin geom_boxplot stat_boxplot stat_ecdf")
+# They size the plots of a page, or gather their legends.
+_OF_PATCHWORK = ("guides", "widths", "heights")
 _STAGES = ("after_stat", "stat")
 
 
@@ -150,7 +161,43 @@ def _choose_geom(t: Translator, mapped: dict[str | None, Node], data: Node | Non
 
 
 @rule(REWRITES, "+")
-def _refuse_weights(t: Translator, node: Call) -> None:
+def _sum_of_parts(t: Translator, node: Call) -> Node | None:
+    _refuse_weights(node)
+    *before, last = node.operands or [node]
+    if len(before) != 1 or not isinstance(last, Call) or t.builtin(last) != "plot_layout":
+        return None
+    if not (lost := [one for one in last.arguments if one.name in _OF_PATCHWORK]):
+        return None
+    t.lines += [_tell_left_out("plot_layout", one) for one in lost]
+    kept = tuple(one for one in last.arguments if one not in lost)
+    return call("+", before[0], replace(last, arguments=kept)) if kept else before[0]
+
+
+def _tell_left_out(function: str, given: Argument) -> str:
+    return comment(f"Left out, for plotnine: {deparse(Call(Symbol(function), (given,)))}")
+
+
+@rule(REWRITES, *NEAREST_THEMES)
+def _nearest_theme(t: Translator, node: Call) -> Node | None:
+    """With the bridge, R draws in the very theme."""
+    if t.bridging or any(Effect.ACTS in t.effects_of(one) for one in node.operands):
+        return None
+    nearest = NEAREST_THEMES[function_name(node) or ""]
+    t.lines.append(comment(f"For plotnine, `{nearest}()` stands for `{deparse(node)}`."))
+    return call(nearest)
+
+
+@rule(REWRITES, "theme_update")
+def _update_theme(t: Translator, node: Call) -> Node:
+    return call("theme_set", call("+", call("theme_get"), replace(node, function=Symbol("theme"))))
+
+
+@rule(AFTER_CALL, "ggroc", "wrap_plots", "plot_layout")
+def _is_plot(t: Translator, code: Code, given: CallInfo) -> Code:
+    return replace(code, kind=static_types.PLOT)
+
+
+def _refuse_weights(node: Call) -> None:
     """These layers take no weight, which they may inherit from the start of their plot."""
     *before, layer = node.operands or [node]
     if not isinstance(layer, Call) or not is_call(layer, *_UNWEIGHTED):
@@ -187,9 +234,7 @@ def _drawable(t: Translator, name: str, node: Call) -> list[Argument]:
         _warn_of_ignored(t, "`family`")
         node = replace(node, arguments=tuple(one for one in node.arguments if one.name != "family"))
     lost = list(filter(is_lost, node.arguments))
-    t.lines += [
-        comment(f"Left out, for plotnine: {deparse(Call(Symbol(name), (one,)))}") for one in lost
-    ]
+    t.lines += [_tell_left_out(name, one) for one in lost]
     return [one for one in node.arguments if one not in lost]
 
 

@@ -324,8 +324,9 @@ def _arithmetic(t: Translator, node: Call) -> Code | None:
     if len(operands) != 2:
         return None
     left, right = operands
-    if symbol == "+" and Shape.PLOT in (left.kind.shape, right.kind.shape):
-        return infix(left, "+", right, Binding.SUM, static_types.PLOT)
+    if symbol in "+/" and Shape.PLOT in (left.kind.shape, right.kind.shape):
+        binding = Binding.SUM if symbol == "+" else Binding.PRODUCT
+        return infix(left, symbol, right, binding, static_types.PLOT)
     return operate(t, left, right, partial(_write_arithmetic, t, node))
 
 

@@ -30,7 +30,7 @@ _IDLE = words(
     formatR.indent formatR.arrow htmltools.dir.version lifecycle_verbosity readr.show_progress"""
 )
 
-# The options of packages that pyglmr lacks, which matter only to what stays in R.
+# Options that pyglmr lacks, and which matter only to what stays in R.
 _OF_OTHERS = ("xtable.", "survey.", "rgl.", "DT.", "datatable.", "gtsummary.")
 
 
@@ -48,7 +48,8 @@ def _is_idle(given: Argument) -> bool:
 @rule(STATEMENTS, "options")
 def _setting(t: Translator, node: Call, sink: Sink) -> bool:
     def is_idle(given: Argument) -> bool:
-        return _is_idle(given) or (not t.bridging and (given.name or "").startswith(_OF_OTHERS))
+        is_lacking = (given.name or "").startswith(_OF_OTHERS) and given.name != "xtable.comment"
+        return _is_idle(given) or (is_lacking and not t.bridging)
 
     if sink not in (ValueUse.SHOW, ValueUse.DISCARD) or not any(map(is_idle, node.arguments)):
         return False
@@ -77,6 +78,12 @@ def _options(t: Translator, node: Call) -> Code:
         return Code(string(name)) if name and not t.kind_of(name) else t.value(one.value)
 
     return library_call(t, node, {None: value})
+
+
+@rule(EXPRESSIONS, "xtable")
+def _refuse_xtable_options(t: Translator, node: Call) -> None:
+    if lacking := {one for one in t.names.options_set if "xtable." in one} - {"xtable.comment"}:
+        raise Untranslatable(f"pyglmr's `xtable` lacks the option `{min(lacking)}`", "xtable")
 
 
 @rule(REWRITES, "stopifnot")

@@ -10,11 +10,11 @@ from pyglmr.base.io.datasets import DATA_SETS
 from pyglmr.base.io.read_rds import load
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.migrate import static_types
-from pyglmr.migrate.code import Code, Untranslatable, helper, string
+from pyglmr.migrate.code import Code, Untranslatable, comment, helper, string
 from pyglmr.migrate.comments import Comments
 from pyglmr.migrate.library import Matched, packages_with
 from pyglmr.migrate.modules import SharedScript
-from pyglmr.migrate.packages import loaded_packages
+from pyglmr.migrate.packages import loaded_packages, only_detaches
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.functions import deliver, deliver_nothing
 from pyglmr.migrate.rules.values import data_source
@@ -30,7 +30,17 @@ from pyglmr.migrate.translator import (
     ValueUse,
     rule,
 )
-from pyglmr.syntax import Argument, Call, Node, Symbol, call, children, constant
+from pyglmr.syntax import (
+    Argument,
+    Call,
+    Function,
+    Node,
+    Symbol,
+    call,
+    children,
+    constant,
+    parse_expression,
+)
 from pyglmr.syntax.queries import (
     argument,
     assigned_variables,
@@ -78,6 +88,26 @@ def _prefer(t: Translator, node: Call, sink: Sink) -> bool:
 def _available(t: Translator, node: Call) -> Code:
     t.surroundings.loaded_so_far.update(dict.fromkeys(reversed(loaded_packages([node]))))
     return Code("True", static_types.FLAG)
+
+
+@rule(REWRITES, "sapply", "lapply")
+def _all_available(t: Translator, node: Call) -> Node | None:
+    """`sapply(packages, require)`, where its value is used."""
+    if t.bridging or node.operands[1:2] != [Symbol("require")] or t.kind_of("require"):
+        return None
+    available = parse_expression("function(package) TRUE")
+    return replace(node, arguments=(node.arguments[0], Argument(available)))
+
+
+@rule(REWRITES, "<-", "=")
+def _detacher(t: Translator, node: Call) -> Node | None:
+    """A twin has no package to detach."""
+    function = node.operands[-1]
+    if t.bridging or not isinstance(function, Function) or not only_detaches(function):
+        return None
+    t.lines.append(comment("In R, this function detaches every package."))
+    idle = replace(function, body=call("invisible"))
+    return replace(node, arguments=(node.arguments[0], Argument(idle)))
 
 
 @rule(STATEMENTS, *_IDLE)

@@ -9,6 +9,7 @@ import numpy as np
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported, inform, match_arg, warn
 from pyglmr.core.values import matrix, named
+from pyglmr.core.vector import Array
 from pyglmr.packages.car.anova import refuse_aliased
 from pyglmr.stats.accessors import fitted_model
 from pyglmr.stats.model.classes import Model
@@ -44,7 +45,7 @@ def vif(mod: Model, type: str = "terms") -> Any:
     model = fitted_model(mod, "vif")
     if match_arg(type, ("terms", "predictor"), "type") == "predictor":
         raise Unsupported('vif gives factors for terms only, not type="predictor"')
-    terms, factor = model.terms, model.fit.cholesky
+    terms = model.terms
     if any(len(term) > 1 for term in terms.terms):
         inform(
             "there are higher-order terms (interactions) in this model\n"
@@ -57,15 +58,22 @@ def vif(mod: Model, type: str = "terms") -> Any:
         raise PyglmrError("model contains fewer than 2 terms, so nothing can be collinear")
     if not terms.intercept:
         warn("No intercept: vifs may not be sensible.")
+    values, df = inflation_factors(model), np.array(model.layout.widths, float)
+    if (df == 1).all():
+        return named(values, terms.term_labels)
+    table = np.column_stack([values, df, values ** (1 / (2 * df))])
+    return matrix(table, list(terms.term_labels), ["GVIF", "Df", "GVIF^(1/(2*Df))"])
+
+
+def inflation_factors(model: Model) -> Array:
+    """Each term's generalized variance inflation factor."""
+    terms, factor = model.terms, model.fit.cholesky
     # Below its first row, R is the root of the information of the centred columns.
     root = factor.root[terms.intercept :]
-    values, df = np.empty(len(terms.terms)), np.array(model.layout.widths, float)
+    values = np.empty(len(terms.terms))
     for term in range(len(values)):
         own = model.assign == term + 1
         columns, spread = root[:, own], factor.inverse_root[own]
         logs = np.linalg.slogdet([columns.T @ columns, spread @ spread.T]).logabsdet
         values[term] = np.exp(logs.sum())
-    if (df == 1).all():
-        return named(values, terms.term_labels)
-    table = np.column_stack([values, df, values ** (1 / (2 * df))])
-    return matrix(table, list(terms.term_labels), ["GVIF", "Df", "GVIF^(1/(2*Df))"])
+    return values

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import matplotlib.pyplot as plt
 import pandas as pd
 import plotnine as p9
 from matplotlib.figure import Figure
-from plotnine.composition import Compose, Stack
+from plotnine.composition import Beside, Compose, Stack, plot_spacer
 from plotnine.layer import layer as PlotnineLayer
 from plotnine.scales.scale import scale as PlotnineScale
 from plotnine.scales.scale_discrete import scale_discrete
@@ -20,6 +21,7 @@ from plotnine.stats.stat import stat as PlotnineStat
 from pyglmr.base.vectors.coercion import texts
 from pyglmr.core.attributes import column_attributes
 from pyglmr.core.classed_arrays import ClassedDtype
+from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.core.result import lines
 from pyglmr.core.values import as_frame, is_atomic, is_frame, unpack
 from pyglmr.graphics.colours import colours
@@ -170,6 +172,10 @@ class Plot(p9.ggplot):
         self.column_labels = _column_labels(data)
 
     def __iadd__(self, other: Any) -> Any:  # type: ignore[misc]
+        if isinstance(other, p9.ggplot | Compose):
+            return Grid.of([self, other], GridShape())
+        if isinstance(other, GridShape):
+            raise Unsupported("plot_layout gives a shape only to plots that are joined by `+`")
         for part in other if isinstance(other, Sequence) else [other]:
             part = deepcopy(part)
             if isinstance(part, PlotnineStat):
@@ -191,6 +197,45 @@ class Plot(p9.ggplot):
             _adapt_scale(scale := p9.scale_linetype_discrete())
             self.scales.append(scale)
         super()._build()
+
+
+class GridShape(NamedTuple):
+    nrow: int | None = None
+    ncol: int | None = None
+
+
+def fill_rows(cells: Sequence[Any], shape: GridShape) -> list[Any]:
+    """The plots in rows of one length, the last of which may end in blanks."""
+    width = max(shape.ncol or math.ceil(len(cells) / (shape.nrow or 1)), 1)
+    if shape.nrow is not None and shape.nrow * width < len(cells):
+        raise PyglmrError(f"nrow * ncol >= n is not TRUE: {len(cells)} plots do not fit")
+    cells = [*cells, *(plot_spacer() for _ in range(-len(cells) % width))]
+    return [Beside(list(cells[first : first + width])) for first in range(0, len(cells), width)]
+
+
+class Grid(Stack):
+    """Plots joined by `+`, as in patchwork. Any other part that is added goes to the last."""
+
+    cells: list[Any]
+    shape: GridShape
+
+    @classmethod
+    def of(cls, cells: list[Any], shape: GridShape) -> Grid:
+        square = GridShape(ncol=len(cells) if len(cells) < 4 else math.ceil(math.sqrt(len(cells))))
+        grid = cls(fill_rows(deepcopy(cells), shape if any(shape) else square))
+        grid.cells, grid.shape = cells, shape
+        return grid
+
+    def __add__(self, other: Any) -> Any:
+        if isinstance(other, GridShape):
+            return Grid.of(self.cells, other)
+        is_plot = isinstance(other, p9.ggplot | Compose)
+        *others, last = self.cells
+        return Grid.of([*self.cells, other] if is_plot else [*others, last + other], self.shape)
+
+    def __and__(self, other: Any) -> Any:
+        cells = [one & other if isinstance(one, Compose) else one + other for one in self.cells]
+        return Grid.of(cells, self.shape)
 
 
 class Page(Stack):

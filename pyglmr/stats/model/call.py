@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
@@ -158,6 +159,8 @@ class ModelCall(Result):
             return value.tree
         if isinstance(value, str) and not (source or "").isidentifier():
             return Constant(value, quoted(value))
+        if as_r and source and isinstance(value, Family):
+            source = re.sub(r" *= *", " = ", source.removeprefix("r."))
         if source is None and isinstance(value, Family):
             source = f'{value.family}(link = "{value.link}")'
         if source is None:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from pyglmr.core.caller import CallSite
 from pyglmr.core.lists import List
+from pyglmr.core.nested import matrix_members
 from pyglmr.core.values import collect_lazy, is_frame
 from pyglmr.core.vector import Vector
 from pyglmr.formula.data import Table
@@ -97,7 +98,10 @@ def _keep_columns(data: Any, names: Collection[str]) -> Any:
     if not is_frame(data):
         return data
     if isinstance(data, pd.DataFrame):
-        return data.loc[:, [str(name) in names for name in data.columns]]
+        members = {
+            one for name, own in matrix_members(data).items() if name in names for one in own
+        }
+        return data.loc[:, [str(name) in names or name in members for name in data.columns]]
     data = collect_lazy(data)
     return data.select(name for name in data.columns if name in names)
 

@@ -152,7 +152,7 @@ def test_errors_name_the_cause(call, words, d):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda d: r.set_field(d, "m", np.eye(4)),
+        lambda d: r.set_item(d, 1, value=np.eye(4)),
         lambda d: r.factor(d["s"], exclude=None),
         lambda d: r.sapply([1, 2], lambda i: r.list(i, i)),
         lambda d: r.select(d, 'print("run")'),

@@ -1,0 +1,1 @@
+"""performance: checks of a fit, and measures of what it explains."""

@@ -1,0 +1,1 @@
+"""stargazer: tables of models side by side, and of summary statistics."""
