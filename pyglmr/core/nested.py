@@ -130,7 +130,7 @@ def as_nested(table: pd.DataFrame, like: pd.DataFrame | None = None) -> NestedFr
 
 
 def get_mark(value: Any, name: str) -> Any:
-    """A frame's `omitted`, `spec` or `saved`, or None."""
+    """A frame's `named`, `omitted`, `spec` or `saved`, or None."""
     return getattr(value, f"r_{name}") if isinstance(value, NestedFrame) else None
 
 

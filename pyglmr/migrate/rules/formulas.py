@@ -271,7 +271,7 @@ def _family(t: Translator, node: Node) -> Code:
     if name and traits(name).package == "stats" and _makes_family(name) and not t.kind_of(name):
         if t.bridging and not isinstance(node, Constant):
             # R's packages print the call of a fit that crosses the bridge, as the script wrote it.
-            return t.value(node)
+            return library_function(t, name) if isinstance(node, Symbol) else t.value(node)
         return Code(string(name), static_types.STRING)
     return t.value(node)
 

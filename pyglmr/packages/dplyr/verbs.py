@@ -30,6 +30,7 @@ from pyglmr.core.lists import List
 from pyglmr.core.nested import (
     describe_columns,
     descriptions_of,
+    get_mark,
     keep_names,
     own_names,
     with_class,
@@ -141,7 +142,14 @@ def select(data: FrameLike, /, *args: ColumnsLike | Named, **kwargs: ColumnsLike
     if forgotten := [i for i in selected(table, group_names(table)) if i not in places]:
         inform(f"Adding missing grouping variables: `{'`, `'.join(table.columns[forgotten])}`")
     renames = [(name, selected_names(table, [one])) for name, one in choices.items() if name]
-    return _rename_columns(take_columns(table, np.array(forgotten + places, np.intp)), renames)
+    part = take_columns(table, np.array(forgotten + places, np.intp))
+    return _rename_columns(_with_named_columns(part, get_mark(table, "named") or ()), renames)
+
+
+def _with_named_columns(table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    """The frame, in which those of these columns that it has are named by its rows."""
+    named = frozenset(name for name in names if name in table)
+    return with_marks(table, named=named) if named else table
 
 
 def _rename_columns(table: pd.DataFrame, renames: Sequence[tuple[str, list[str]]]) -> pd.DataFrame:
@@ -155,7 +163,8 @@ def _rename_columns(table: pd.DataFrame, renames: Sequence[tuple[str, list[str]]
     result = describe_columns(result, described)
     if new and result.columns.has_duplicates:
         raise PyglmrError(f"Names must be unique: {result.columns[result.columns.duplicated()][0]}")
-    return set_groups(result, [new.get(name, name) for name in group_names(table)])
+    result = set_groups(result, [new.get(name, name) for name in group_names(table)])
+    return _with_named_columns(result, (new.get(n, n) for n in get_mark(table, "named") or ()))
 
 
 @mirrors("dplyr", "rename", in_formula=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+from pyglmr.core.nested import get_mark
 from pyglmr.core.vector import Vector
 from pyglmr.formula.data import Table
 from pyglmr.formula.model_frame import model_frame
@@ -25,7 +26,7 @@ def variables(formula: Any, data: Any, subset: Any) -> dict[str, Vector]:
         terms, table, Scope(home=home_of(formula)), None, subset, "pass", drop_unused_levels=False
     )
     found = {name: frame.variable(at).vector for at, name in enumerate(terms.names)}
-    if terms.response:
-        # As in R, the response carries the rows' labels.
-        found[terms.names[0]] = replace(found[terms.names[0]], index=frame.index, column=None)
+    # As in R, the response carries the rows' labels, and a column that has names keeps them.
+    for name in {*terms.names[: terms.response], *(get_mark(data, "named") or ())} & found.keys():
+        found[name] = replace(found[name], index=frame.index, column=None)
     return found

@@ -301,7 +301,12 @@ def write_mirrored(
     site: CallSite | None = None,
 ) -> tuple[CallWriter, Node]:
     """R's code for a call of one of our functions, and the writer that holds its values."""
-    writer = CallWriter(mirror := find_mirror_of(function))
+    mirror = find_mirror_of(function)
+    if "value" in options:
+        # One function may stand for both `setNames` and `names<-`, and only that one has a `value`.
+        setters = (one for one in MIRRORS.values() if one.name.endswith("<-"))
+        mirror = next((one for one in setters if one.function is function), mirror)
+    writer = CallWriter(mirror)
     if mirror is None or public_name(function) in EQUIVALENTS:
         return writer, _write_equivalent(writer, public_name(function), arguments, options)
     return writer, writer.write_call(name_in_r(mirror), function, arguments, options, site)

@@ -41,3 +41,10 @@ nrow(Boston)
 loaded <- data(list = "Boston")
 loaded
 Boston[1:2, 1:3]
+
+series <- stats::ts(1:2)
+names(series) <- c("a", "b")
+names(series)
+
+attach(as.data.frame(stats::ts(cbind(hits = c(0, 1, 0, 1, 1), dose = 1:5))))
+coef(glm(hits ~ dose, family = binomial))
