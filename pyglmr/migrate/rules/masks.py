@@ -1,4 +1,4 @@
-"""Code that sees a frame's columns as variables: `with`, `within`, `subset`, `transform`."""
+"""Code that sees a frame's columns as variables: `with`, `within`, `subset`, `tibble`."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from pyglmr.migrate import static_types
-from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, strings
+from pyglmr.migrate.code import Binding, Code, Passed, Untranslatable, call_text, helper, strings
+from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.inference.frames import drop_columns, pick_columns
-from pyglmr.migrate.library import Signature, match
+from pyglmr.migrate.library import Matched, Signature, match
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.conditions import row_filter
 from pyglmr.migrate.rules.functions import as_value, call_function, translate_anonymous
@@ -98,6 +99,32 @@ def _drawn_from_data(t: Translator, node: Call) -> Code | None:
     given = (Argument(IN_VIEW, "data") if one.value is data else one for one in node.arguments)
     inner = replace(node, arguments=tuple(given))
     return _in_view(t, t.value(data), lambda _: library_call(t, inner), inner)
+
+
+@rule(EXPRESSIONS, "tibble")
+def _tibble(t: Translator, node: Call) -> Code | None:
+    """Each column sees those before it, which hide the script's variables of the same names."""
+    earlier: dict[str, Kind] = {}
+    # By the identity of its code, the columns in view of each that must wait for its turn.
+    waiting: dict[int, Kind] = {}
+    for one in node.arguments:
+        reads_earlier = one.value and not earlier.keys().isdisjoint(variables(one.value))
+        if one.value and (reads_earlier or (waiting and Effect.ACTS in t.effects_of(one.value))):
+            waiting[id(one.value)] = Kind(Shape.LIST, columns=dict(earlier), complete=True)
+        if one.name:
+            earlier[one.name] = static_types.VALUE
+    if not waiting:
+        return None
+
+    def translate(one: Matched) -> Code:
+        if id(one.value) not in waiting:
+            return t.value(one.value)
+        if not one.name:
+            raise Untranslatable("a column that is made from earlier ones has no name", "tibble")
+        function = function_of(t, waiting[id(one.value)], lambda _: t.value(one.value), one.value)
+        return Code(function.text, static_types.VALUE, Binding.LAMBDA)
+
+    return library_call(t, node, {None: translate})
 
 
 @rule(EXPRESSIONS, "within")

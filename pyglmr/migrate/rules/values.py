@@ -190,7 +190,8 @@ def _look_up_column(t: Translator, scope: StaticScope, frame: Code, name: str) -
             return helper("column_or", frame, string(name), outer)
         if name in _CONSTANTS:
             return None
-    return column(frame, name) if is_frame else helper("item", frame, string(name))
+    is_item = frame.kind.shape is Shape.LIST and name in frame.kind.columns
+    return column(frame, name) if is_frame or is_item else helper("item", frame, string(name))
 
 
 def _may_be_unassigned(t: Translator, name: str) -> bool:

@@ -171,7 +171,8 @@ read_strip <- function(layout, panel) {
 # Otherwise its `ticks`, which ggplot2 chose, and which a function of the script may have formatted.
 read_axis <- function(panel, side, is_hidden) {
   view <- panel[[side]]
-  is_written <- is.character(view$scale$labels) && is.numeric(view$scale$breaks)
+  is_written <- is.atomic(view$scale$labels) && !is.null(view$scale$labels) &&
+    is.numeric(view$scale$breaks)
   if (is_hidden) return(list())
   breaks <- view$get_breaks()
   at <- as.numeric(if (view$is_discrete()) view$map(breaks) else breaks)
