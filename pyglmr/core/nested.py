@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -164,6 +164,12 @@ def keep_names(table: pd.DataFrame, column: str, value: Any, always: bool = Fals
     if isinstance(table, NestedFrame):
         table.r_named = table.r_named | {column} if is_named else table.r_named - {column}
     return table
+
+
+def with_named_columns(table: pd.DataFrame, names: Iterable[str] | None) -> pd.DataFrame:
+    """The frame, in which those of these columns that it has are named by its row labels."""
+    named = frozenset(name for name in names or () if name in table)
+    return with_marks(table, named=named) if named else table
 
 
 def with_class(table: pd.DataFrame) -> pd.DataFrame:

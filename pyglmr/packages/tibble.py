@@ -19,7 +19,7 @@ from pyglmr.core.argument_types import FrameLike, RValue
 from pyglmr.core.attributes import SUBCLASS, column_attributes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, Unsupported
-from pyglmr.core.nested import describe_columns
+from pyglmr.core.nested import describe_columns, get_mark, own_names, with_named_columns
 from pyglmr.core.values import as_frame, is_atomic, is_frame, is_list, unpack
 from pyglmr.packages.vctrs import combine_vectors, common_size, recycle_single
 
@@ -32,7 +32,10 @@ def as_tibble(x: RValue, *, rownames: str | None = None) -> pd.DataFrame:
     if rownames is not None:
         table.insert(0, rownames, texts(source.index))
     table.attrs = {SUBCLASS: "tbl_df"}
-    return describe_columns(table, column_attributes(source))
+    table = describe_columns(table, column_attributes(source))
+    return with_named_columns(
+        table, get_mark(x, "named") if table.index.equals(source.index) else ()
+    )
 
 
 @mirrors(
@@ -52,9 +55,11 @@ def tibble(
                 value
             )
     count = common_size(columns.values())
-    return as_tibble(
+    table = as_tibble(
         build_frame([recycle_single(v, count, name) for name, v in columns.items()], list(columns))
     )
+    named = [name for name, value in columns.items() if own_names(value, table) is not None]
+    return with_named_columns(table, named)
 
 
 @mirrors("tibble", "rownames_to_column")

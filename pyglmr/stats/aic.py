@@ -17,9 +17,10 @@ from pyglmr.core.departures import WEIGHTED_LIKELIHOOD
 from pyglmr.core.generics import generic
 from pyglmr.core.result import lines
 from pyglmr.core.values import frame, nullable
+from pyglmr.core.vector import Integer
 from pyglmr.printing.numbers import format_number
 from pyglmr.stats.generics import ModelLike, require_model
-from pyglmr.stats.model.classes import Glm
+from pyglmr.stats.model.classes import Glm, Model
 
 
 class LogLik(Classed):
@@ -70,7 +71,10 @@ def log_lik(object: ModelLike | LogLik) -> LogLik:
         return object
     model = require_model(object, "log_lik")
     rows = model.likelihood_count
-    attrs = {"nall": rows, "nobs": rows, "df": model.parameter_count}
+    # R's count is a double once a dispersion is among the parameters.
+    has_dispersion = isinstance(model, Model) and model.family.distribution.dispersed
+    count = (int if has_dispersion else Integer)(model.parameter_count)
+    attrs = {"nall": rows, "nobs": rows, "df": count}
     order = model.log_lik_attributes
     return LogLik(model.log_likelihood, {name: attrs[name] for name in order} | {"class": "logLik"})
 

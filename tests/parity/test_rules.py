@@ -159,3 +159,18 @@ def test_an_unrecorded_clock_exempts_no_result_of_the_data(tmp_path):
         'file <- paste0(Sys.Date(), ".csv")\nd <- read.csv(file)\nd\n'
     )
     assert sorted(one.line for one in find_clock_readings(Case(script).statements)) == [2, 3, 4, 8]
+
+
+@pytest.mark.parametrize(
+    ("python", "same"),
+    [
+        ("y ~ x\n", True),
+        ("y ~ x\n<environment: 0x7f00aa11bb22>\n", True),
+        ("y ~ z\n", False),
+        ("y ~ x\n<environment: 0x7f00aa11bb22> 0.5\n", False),
+        ("y ~ x\n<environment: base>\n", False),
+    ],
+)
+def test_only_a_bare_memory_address_is_passed_over(python, same):
+    r = Printout("y ~ x\n<environment: 0x555c8f09e1a8>\n")
+    assert same_text(r, Printout(python)) is same

@@ -23,7 +23,7 @@ from pyglmr.migrate.translator import (
 )
 from pyglmr.migrate.visibility import is_visible
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse
-from pyglmr.syntax.queries import argument, is_call, label, own_nodes
+from pyglmr.syntax.queries import argument, is_call, label, own_nodes, text_of
 
 # The points at which `curve` computes its function.
 _ADDING = ("abline", "grid", "lines", "points")
@@ -142,7 +142,7 @@ def _plot_with_additions(t: Translator, node: Call, sink: Sink) -> bool:
 @rule(EXPRESSIONS, "expression")
 def _label(t: Translator, node: Call) -> Code:
     """Mathematical notation in a plot's label is shown as its R text."""
-    texts = [string(deparse(part)) for part in node.operands]
+    texts = [string(text_of(part) or deparse(part)) for part in node.operands]
     return Code(texts[0], static_types.STRING) if len(texts) == 1 else helper("c", *texts)
 
 

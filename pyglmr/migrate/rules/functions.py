@@ -42,7 +42,7 @@ from pyglmr.migrate.translator import (
     rule,
 )
 from pyglmr.migrate.visibility import function_returns_visibly, is_visible
-from pyglmr.syntax import Argument, Call, Constant, Function, Node, Symbol
+from pyglmr.syntax import Argument, Call, Constant, Function, Node, Symbol, children, walk
 from pyglmr.syntax.queries import (
     assigned_variables,
     is_call,
@@ -141,9 +141,17 @@ def _is_literal(node: Node) -> bool:
     return (isinstance(node, Constant) and not is_integer) or node in (Symbol("T"), Symbol("F"))
 
 
+def _list_names_read(node: Function) -> set[str]:
+    """The names that stand anywhere in the function but on the left of an assignment."""
+    parts = list(walk(node))
+    targets = {id(children(one)[1]) for one in parts if is_call(one, "<-", "=")}
+    return {one.name for one in parts if isinstance(one, Symbol) and id(one) not in targets}
+
+
 def _parameters(t: Translator, node: Function, tested: set[str | None]) -> str:
     """Python's parameters. `...` is the default of one that R would find missing."""
-    parts, ending, optional = [], [], False
+    parts, ending, optional = list[str](), [], False
+    read = _list_names_read(node)
     for parameter in node.parameters:
         name, default = str(parameter.name), parameter.value
         if name == "...":
@@ -151,7 +159,8 @@ def _parameters(t: Translator, node: Function, tested: set[str | None]) -> str:
             ending.append(f"**{t.names.fresh('kwargs')}")
             optional = False
             continue
-        optional |= default is not None or name in tested
+        # R lets a caller leave out what the function never reads. The first is seldom left out.
+        optional |= default is not None or name in tested or (bool(parts) and name not in read)
         is_plain = default is not None and _is_literal(default) and name not in tested
         text = t.value(default).text if default and is_plain else "..."
         parts.append(f"{t.names[name]}={text}" if optional else t.names[name])

@@ -74,7 +74,8 @@ def selection(t: Translator, frame: Kind, node: Node) -> Code:
         if held and node.name not in frame.columns:
             if frame.complete:
                 return outside_masks(t, node)
-            if held.mode is Mode.TEXT or held.shape in _UNKNOWN:
+            is_there = node.name in t.home.certain | t.top.certain
+            if held.mode is Mode.TEXT or (is_there and held.shape in _UNKNOWN):
                 return Code(f"{_CLASS}.column_or({string(node.name)}, {outside_masks(t, node)})")
         return Code(string(node.name))
     if isinstance(node, Constant):

@@ -17,7 +17,7 @@ from pyglmr.core.argument_types import FrameLike
 from pyglmr.core.attributes import column_attributes
 from pyglmr.core.catalogue import mirrors
 from pyglmr.core.conditions import PyglmrError, inform, warn
-from pyglmr.core.nested import describe_columns
+from pyglmr.core.nested import describe_columns, get_mark, with_named_columns
 from pyglmr.core.values import as_frame, unpack
 from pyglmr.core.vector import Array, Vector
 from pyglmr.packages.argument_types import KeysLike
@@ -84,7 +84,7 @@ def _join(x: Any, y: Any, by: Any, suffix: Any, all_x: bool, all_y: bool = False
         combine_vectors(
             [bare(one).take(x_rows), bare(unpack(y[y_by[x_by.index(name)]])).take(only_y)]
         )
-        if name in x_by and len(only_y)
+        if name in x_by and (len(only_y) or _differ_in_type(one, y[y_by[x_by.index(name)]]))
         else pick_items(bare(one), np.concatenate((x_rows, np.full(len(only_y), -1))))
         for name, one in zip(x.columns, columns_of(x), strict=True)
     ]
@@ -93,7 +93,15 @@ def _join(x: Any, y: Any, by: Any, suffix: Any, all_x: bool, all_y: bool = False
     names = add_suffixes(list(x.columns), list(y.columns), [], suffix)
     described = [column_attributes(side).get(name, {}) for side in (x, y) for name in side.columns]
     joined = copy_class(build_frame(columns, names), x)
-    return describe_columns(joined, dict(zip(names, described, strict=True)))
+    joined = describe_columns(joined, dict(zip(names, described, strict=True)))
+    keeps_rows = joined.index.equals(x.index) and np.array_equal(x_rows, np.arange(len(x)))
+    return with_named_columns(joined, get_mark(x, "named") if keeps_rows else ())
+
+
+def _differ_in_type(x_key: Vector, y_column: pd.Series) -> bool:
+    """Whether a joined key takes another type than `x` gave it, or more levels."""
+    y_key = unpack(y_column)
+    return x_key.kind != y_key.kind or x_key.kind == "factor"
 
 
 def _has_keys(table: pd.DataFrame, names: Sequence[str]) -> bool:

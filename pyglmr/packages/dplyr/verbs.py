@@ -35,6 +35,7 @@ from pyglmr.core.nested import (
     own_names,
     with_class,
     with_marks,
+    with_named_columns,
 )
 from pyglmr.core.values import as_frame, pack, unpack
 from pyglmr.core.vector import Array, Vector
@@ -143,13 +144,7 @@ def select(data: FrameLike, /, *args: ColumnsLike | Named, **kwargs: ColumnsLike
         inform(f"Adding missing grouping variables: `{'`, `'.join(table.columns[forgotten])}`")
     renames = [(name, selected_names(table, [one])) for name, one in choices.items() if name]
     part = take_columns(table, np.array(forgotten + places, np.intp))
-    return _rename_columns(_with_named_columns(part, get_mark(table, "named") or ()), renames)
-
-
-def _with_named_columns(table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
-    """The frame, in which those of these columns that it has are named by its rows."""
-    named = frozenset(name for name in names if name in table)
-    return with_marks(table, named=named) if named else table
+    return _rename_columns(with_named_columns(part, get_mark(table, "named")), renames)
 
 
 def _rename_columns(table: pd.DataFrame, renames: Sequence[tuple[str, list[str]]]) -> pd.DataFrame:
@@ -164,7 +159,7 @@ def _rename_columns(table: pd.DataFrame, renames: Sequence[tuple[str, list[str]]
     if new and result.columns.has_duplicates:
         raise PyglmrError(f"Names must be unique: {result.columns[result.columns.duplicated()][0]}")
     result = set_groups(result, [new.get(name, name) for name in group_names(table)])
-    return _with_named_columns(result, (new.get(n, n) for n in get_mark(table, "named") or ()))
+    return with_named_columns(result, (new.get(n, n) for n in get_mark(table, "named") or ()))
 
 
 @mirrors("dplyr", "rename", in_formula=True)

@@ -25,6 +25,7 @@ ROW = "row of the data"
 # The share of the room between two x values that each takes by default.
 _WIDTHS = {p9.geom_boxplot: 0.75, p9.geom_tile: 1.0, p9.geom_violin: 0.9, p9.geom_bar: 0.9}
 _WIDTHS |= {p9.geom_errorbar: 0.9, p9.geom_crossbar: 0.9}
+_PLAIN_MARKS = {"linetype": "solid", "shape": "o"}
 _DENSITY_POINTS = 512
 
 
@@ -95,17 +96,19 @@ class Layer(PlotnineLayer):
         self.data = data.assign(PANEL=self.data["PANEL"].array, group=groups)
 
     def use_defaults(self, data: pd.DataFrame, *arguments: Any, **options: Any) -> pd.DataFrame:
-        """Across panels, plotnine would take one pattern of dashes for a setting of each row."""
+        """Across panels, plotnine would take one tuple of dashes, or of a symbol, for several."""
         settings = self.geom.aes_params
-        pattern = settings.get("linetype")
-        if not (isinstance(pattern, tuple) and isinstance(pattern[0], int)):
-            return super().use_defaults(data, *arguments, **options)
-        self.geom.aes_params = settings | {"linetype": "solid"}
+        single = {
+            name: value
+            for name in _PLAIN_MARKS
+            if isinstance(value := settings.get(name), tuple) and isinstance(value[0], int)
+        }
+        self.geom.aes_params = settings | {name: _PLAIN_MARKS[name] for name in single}
         try:
             data = super().use_defaults(data, *arguments, **options)
         finally:
             self.geom.aes_params = settings
-        return data.assign(linetype=[pattern] * len(data))
+        return data.assign(**{name: [value] * len(data) for name, value in single.items()})
 
     def _upright(self, data: pd.DataFrame) -> pd.DataFrame:
         """The data of a horizontal layer as those of an upright one, or the other way round."""

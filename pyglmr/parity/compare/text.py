@@ -35,6 +35,8 @@ _PARTLY_CODE = (
 _CALL_TITLES = ("Influence measures of", "Potentially influential observations of")
 # What a coefficient table prints by the size of its p-values.
 _STARS = re.compile(r"^---$|^Signif\. codes:.*|(?<=\d) +(?:\*+|\.) *$|<")
+# Under a formula that a function made, R prints where that call's variables lie in its memory.
+_ADDRESS = re.compile(r"<environment: 0x[0-9a-f]{6,16}>")
 _MOST_ALIGNED = 400
 
 
@@ -44,7 +46,8 @@ class Printout:
 
     @cached_property
     def lines(self) -> list[str]:
-        return self.text.removesuffix("\n").split("\n") if self.text else []
+        lines = self.text.removesuffix("\n").split("\n") if self.text else []
+        return [line for line in lines if not _ADDRESS.fullmatch(line)]
 
     @cached_property
     def echoed(self) -> set[int]:

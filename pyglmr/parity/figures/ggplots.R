@@ -146,10 +146,12 @@ read_ggplot <- function(built, table) {
 }
 
 # Text as it is shown. Mathematical annotation is kept as its code, and marked as such.
+spell_label <- function(code) if (is.character(code)) code else paste(deparse(code), collapse = " ")
+
 label_text <- function(label) {
   if (is.list(label)) return(vapply(label, function(one) label_text(one)[1], "", USE.NAMES = FALSE))
   if (is.language(label)) {
-    code <- vapply(as.expression(label), function(one) paste(deparse(one), collapse = " "), "")
+    code <- vapply(as.expression(label), spell_label, "")
     return(paste0("expression(", unname(code), ")"))
   }
   text <- as.character(label)

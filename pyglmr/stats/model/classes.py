@@ -16,7 +16,7 @@ from pyglmr.core.catalogue import exported, snake_case
 from pyglmr.core.lists import List
 from pyglmr.core.result import Result
 from pyglmr.core.values import as_array, matrix
-from pyglmr.core.vector import Array, Vector
+from pyglmr.core.vector import Array, Integer, Vector
 from pyglmr.fitting import rowwise
 from pyglmr.fitting.families import Family
 from pyglmr.fitting.irls import Control, Fit
@@ -82,7 +82,7 @@ class Model(FittedModel):
 
     @property
     def rank(self) -> int:
-        return self.fit.rank
+        return Integer(self.fit.rank)
 
     @property
     def deviance(self) -> float:
@@ -90,7 +90,7 @@ class Model(FittedModel):
 
     @property
     def df_residual(self) -> int:
-        return self.census.used - self.rank
+        return Integer(self.census.used - self.rank)
 
     @property
     def assign(self) -> Array:
@@ -299,7 +299,7 @@ class Glm(Model):
 
     @property
     def iter(self) -> int:
-        return self.fit.iterations
+        return Integer(self.fit.iterations)
 
     @property
     def converged(self) -> bool:
@@ -311,7 +311,7 @@ class Glm(Model):
 
     @property
     def df_null(self) -> int:
-        return self.census.used - self.terms.intercept
+        return Integer(self.census.used - self.terms.intercept)
 
     @cached_property
     def null_deviance(self) -> float:
