@@ -73,7 +73,9 @@ def _sum_response(
         rows = np.tile(np.arange(response.height), len(suffixes))
         columns = np.repeat(np.arange(len(suffixes)), response.height)
         factors = [factor.take(rows) for factor in factors]
-        factors.append(Vector(columns, levels=pd.Index(suffixes, dtype=object)))
+        is_named = vector.dimnames is not None and vector.dimnames[-1] is not None
+        names = [name if is_named and name else f"V{j}" for j, name in enumerate(suffixes, 1)]
+        factors.append(Vector(columns, levels=pd.Index(names, dtype=object)))
         titles = [*titles, ""]
     values = np.where(vector.missing, 0, vector.floats())
     table = cross(factors, titles, values)

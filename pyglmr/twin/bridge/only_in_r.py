@@ -53,6 +53,8 @@ def _shows_inner_fields(mirror: Mirror, subject: object) -> bool:
     """Whether the call lists all the fields of a result, of which ours has only the useful ones."""
     if mirror.name == "str":
         is_listed = _holds_result(subject)
+    elif mirror.name == "print":
+        is_listed = isinstance(subject, Result) and "terms" in subject.r_class
     elif mirror.name == "summary":
         has_method = summary.dispatch(type(subject)) is not summary.dispatch(object)
         is_listed = isinstance(subject, Result) and not has_method

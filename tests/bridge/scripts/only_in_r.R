@@ -57,3 +57,5 @@ anova(diverged)
 Sys.setlocale("LC_COLLATE", "C")
 
 xtfrm(c("b", "A", "a", "B"))
+
+terms(am ~ wt * hp)
