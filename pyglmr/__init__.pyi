@@ -43,9 +43,13 @@ from pyglmr.stats.anova.scopes import add_scope as add_scope
 from pyglmr.stats.addmargins import addmargins as addmargins
 from pyglmr.packages.mass.dropterm_addterm import addterm as addterm
 from pyglmr.graphics.colours import adjustcolor as adjustcolor
+from pyglmr.packages.janitor.tabyl import adorn_pct_formatting as adorn_pct_formatting
+from pyglmr.packages.janitor.tabyl import adorn_percentages as adorn_percentages
+from pyglmr.packages.janitor.tabyl import adorn_totals as adorn_totals
 from pyglmr.packages.ggplot2.ggplot import aes as aes
 from pyglmr.stats.aggregate import aggregate as aggregate
 from pyglmr.stats.aic import aic as aic
+from pyglmr.packages.mumin import aicc as aicc
 from pyglmr.stats.model_matrix import alias as alias
 from pyglmr.base.arithmetic.reductions import all_ as all
 from pyglmr.base.arithmetic.all_equal import all_equal as all_equal
@@ -148,7 +152,7 @@ from pyglmr.base.arithmetic.maths import choose as choose
 from pyglmr.twin.notebook import chunk_eval as chunk_eval
 from pyglmr.packages.proc.ci_auc import ci_auc as ci_auc
 from pyglmr.base.vectors.classes import class_ as class_
-from pyglmr.packages.janitor import clean_names as clean_names
+from pyglmr.packages.janitor.clean_names import clean_names as clean_names
 from pyglmr.packages.presence_absence.accuracy import cmx as cmx
 from pyglmr.packages.dplyr.recoding import coalesce as coalesce
 from pyglmr.stats.accessors import coef as coef
@@ -203,6 +207,8 @@ from pyglmr.base.arithmetic.reductions import cumsum as cumsum
 from pyglmr.packages.knitr import current_input as current_input
 from pyglmr.graphics.plot import curve as curve
 from pyglmr.base.cut import cut as cut
+from pyglmr.packages.ggplot2.cuts import cut_interval as cut_interval
+from pyglmr.packages.ggplot2.cuts import cut_number as cut_number
 from pyglmr.packages.boot.cv_glm import cv_glm as cv_glm
 from pyglmr.base.strings.texts import d_quote as d_quote
 from pyglmr.base.io.datasets import data as data
@@ -330,6 +336,7 @@ from pyglmr.twin.search_path import forget as forget
 from pyglmr.base.strings.format import format_ as format
 from pyglmr.base.strings.sprintf import format_c as format_c
 from pyglmr.base.strings.format import format_pval as format_pval
+from pyglmr.packages.ggplot2.fortify import fortify as fortify
 from pyglmr.twin.control_flow import from_to as from_to
 from pyglmr.stats.ftable import ftable as ftable
 from pyglmr.packages.dplyr.joins import full_join as full_join
@@ -456,6 +463,7 @@ from pyglmr.base.arithmetic.operators import less as less
 from pyglmr.base.arithmetic.operators import less_equal as less_equal
 from pyglmr.base.vectors.sequences import letters as letters
 from pyglmr.base.factors import levels as levels
+from pyglmr.packages.car.levene_test import levene_test as levene_test
 from pyglmr.base.arithmetic.maths import lfactorial as lfactorial
 from pyglmr.base.arithmetic.maths import lgamma as lgamma
 from pyglmr.twin.bridge.in_r import library as library
@@ -489,7 +497,7 @@ from pyglmr.packages.lmtest.lrtest import lrtest as lrtest
 from pyglmr.packages.lubridate.parsers import lubridate_as_date as lubridate_as_date
 from pyglmr.stats.quantiles import mad as mad
 from pyglmr.packages.caret.post_resample import mae as mae
-from pyglmr.packages.janitor import make_clean_names as make_clean_names
+from pyglmr.packages.janitor.clean_names import make_clean_names as make_clean_names
 from pyglmr.packages.lubridate.parts import make_date as make_date
 from pyglmr.fitting.links import make_link as make_link
 from pyglmr.base.strings.make_names import make_names as make_names
@@ -686,6 +694,7 @@ from pyglmr.stats.distributions.functions import qlogis as qlogis
 from pyglmr.stats.distributions.functions import qnbinom as qnbinom
 from pyglmr.stats.distributions.functions import qnorm as qnorm
 from pyglmr.stats.distributions.functions import qpois as qpois
+from pyglmr.packages.car.plots import qq_plot as qq_plot
 from pyglmr.graphics.qqplot import qqline as qqline
 from pyglmr.graphics.qqplot import qqnorm as qqnorm
 from pyglmr.graphics.qqplot import qqplot as qqplot
@@ -760,6 +769,8 @@ from pyglmr.base.vectors.sequences import rep_len as rep_len
 from pyglmr.base.vectors.rev_diff_replace import replace_ as replace
 from pyglmr.packages.tidyr import replace_na as replace_na
 from pyglmr.base.apply.lapply import replicate as replicate
+from pyglmr.packages.car.plots import residual_plot as residual_plot
+from pyglmr.packages.car.plots import residual_plots as residual_plots
 from pyglmr.stats.accessors import residuals as residuals
 from pyglmr.base.vectors.rev_diff_replace import rev as rev
 from pyglmr.packages.plyr import revalue as revalue
@@ -870,6 +881,7 @@ from pyglmr.base.arithmetic.maths import sqrt as sqrt
 from pyglmr.base.frames.reshape import stack as stack
 from pyglmr.packages.stargazer.stargazer import stargazer as stargazer
 from pyglmr.base.strings.texts import starts_with as starts_with
+from pyglmr.packages.mass.studres import stdres as stdres
 from pyglmr.stats.step.step import step as step
 from pyglmr.packages.mass.step_aic import step_aic as step_aic
 from pyglmr.base.conditions.stop_warning import stop as stop
@@ -898,6 +910,7 @@ from pyglmr.base.strings.texts import strrep as strrep
 from pyglmr.base.strings.regex import strsplit as strsplit
 from pyglmr.base.vectors.structure import structure as structure
 from pyglmr.base.strings.paste_cat import strwrap as strwrap
+from pyglmr.packages.mass.studres import studres as studres
 from pyglmr.base.strings.regex import sub as sub
 from pyglmr.base.frames.subset import subset as subset
 from pyglmr.base.strings.texts import substr as substr
@@ -925,6 +938,7 @@ from pyglmr.base.vectors.matrices import t as t
 from pyglmr.stats.tests.t_test import t_test as t_test
 from pyglmr.base.tables import table as table
 from pyglmr.base.cut import tabulate as tabulate
+from pyglmr.packages.janitor.tabyl import tabyl as tabyl
 from pyglmr.base.head_tail import tail as tail
 from pyglmr.packages.dplyr.summarise import tally as tally
 from pyglmr.base.arithmetic.maths import tan as tan
@@ -934,6 +948,7 @@ from pyglmr.base.arithmetic.matrix_algebra import tcrossprod as tcrossprod
 from pyglmr.base.io.paths import tempdir as tempdir
 from pyglmr.base.io.paths import tempfile as tempfile
 from pyglmr.stats.formulas import terms as terms
+from pyglmr.graphics.colours import terrain_colors as terrain_colors
 from pyglmr.graphics.lines_points import text as text
 from pyglmr.base.io.paths import text_connection as text_connection
 from pyglmr.packages.mass.glm_nb import theta_ml as theta_ml
@@ -946,6 +961,7 @@ from pyglmr.twin.in_place import to_array as to_array
 from pyglmr.base.strings.paste_cat import to_string as to_string
 from pyglmr.base.strings.texts import tolower as tolower
 from pyglmr.packages.dplyr.slices import top_n as top_n
+from pyglmr.graphics.colours import topo_colors as topo_colors
 from pyglmr.base.strings.texts import toupper as toupper
 from pyglmr.packages.caret.train import train as train
 from pyglmr.packages.caret.train_control import train_control as train_control
@@ -1070,9 +1086,13 @@ __all__ = [
     "addmargins",
     "addterm",
     "adjustcolor",
+    "adorn_pct_formatting",
+    "adorn_percentages",
+    "adorn_totals",
     "aes",
     "aggregate",
     "aic",
+    "aicc",
     "alias",
     "all",
     "all_equal",
@@ -1230,6 +1250,8 @@ __all__ = [
     "current_input",
     "curve",
     "cut",
+    "cut_interval",
+    "cut_number",
     "cv_glm",
     "d_quote",
     "data",
@@ -1357,6 +1379,7 @@ __all__ = [
     "format",
     "format_c",
     "format_pval",
+    "fortify",
     "from_to",
     "ftable",
     "full_join",
@@ -1483,6 +1506,7 @@ __all__ = [
     "less_equal",
     "letters",
     "levels",
+    "levene_test",
     "lfactorial",
     "lgamma",
     "library",
@@ -1713,6 +1737,7 @@ __all__ = [
     "qnbinom",
     "qnorm",
     "qpois",
+    "qq_plot",
     "qqline",
     "qqnorm",
     "qqplot",
@@ -1787,6 +1812,8 @@ __all__ = [
     "replace",
     "replace_na",
     "replicate",
+    "residual_plot",
+    "residual_plots",
     "residuals",
     "rev",
     "revalue",
@@ -1897,6 +1924,7 @@ __all__ = [
     "stack",
     "stargazer",
     "starts_with",
+    "stdres",
     "step",
     "step_aic",
     "stop",
@@ -1925,6 +1953,7 @@ __all__ = [
     "strsplit",
     "structure",
     "strwrap",
+    "studres",
     "sub",
     "subset",
     "substr",
@@ -1952,6 +1981,7 @@ __all__ = [
     "t_test",
     "table",
     "tabulate",
+    "tabyl",
     "tail",
     "tally",
     "tan",
@@ -1961,6 +1991,7 @@ __all__ = [
     "tempdir",
     "tempfile",
     "terms",
+    "terrain_colors",
     "text",
     "text_connection",
     "theta_ml",
@@ -1973,6 +2004,7 @@ __all__ = [
     "to_string",
     "tolower",
     "top_n",
+    "topo_colors",
     "toupper",
     "train",
     "train_control",

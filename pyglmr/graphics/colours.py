@@ -110,9 +110,10 @@ def gray_colors(n: int, start: float = 0.3, end: float = 0.9, gamma: float = 2.2
     return gray(np.linspace(start**gamma, end**gamma, size(n, "n")) ** (1 / gamma))
 
 
-def _from_hsv(hues: Array, saturations: Any, value: float, alpha: Any) -> Any:
-    pairs = np.broadcast(hues, saturations)
-    levels = np.array([colorsys.hsv_to_rgb(hue, saturation, value) for hue, saturation in pairs])
+def _from_hsv(hues: Array, saturations: Any, values: Any, alpha: Any) -> Any:
+    levels = np.array(
+        [colorsys.hsv_to_rgb(*one) for one in np.broadcast(hues, saturations, values)]
+    )
     return _mix_channels(*levels.reshape(-1, 3).T, alpha)
 
 
@@ -129,6 +130,28 @@ def rainbow(
     count = size(n, "n")
     end = max(1, count - 1) / max(1, count) if end is None else end
     return _from_hsv(np.linspace(start, end + (start > end), count) % 1, s, v, alpha)
+
+
+@mirrors("grDevices", "terrain.colors")
+def terrain_colors(n: int, alpha: VectorLike = None) -> Any:
+    """`n` colours from green through yellow and brown to grey. `alpha` is their opacity."""
+    low = size(n, "n") // 2
+    green, yellow, grey = [4 / 12, 1, 0.65], [2 / 12, 1, 0.9], [0, 0, 0.95]
+    slopes = np.linspace(green, yellow, low), np.linspace(yellow, grey, size(n, "n") - low + 1)[1:]
+    hues, saturations, values = np.vstack(slopes).T
+    return _from_hsv(hues, saturations, values, alpha)
+
+
+@mirrors("grDevices", "topo.colors")
+def topo_colors(n: int, alpha: VectorLike = None) -> Any:
+    """`n` colours from blue through green to yellow. `alpha` is their opacity."""
+    third = size(n, "n") // 3
+    blues = size(n, "n") - 2 * third
+    ramps = ((43, 31, blues), (23, 11, third), (10, 6, third))
+    hues = np.concatenate(
+        [np.linspace(first / 60, last / 60, count) for first, last, count in ramps]
+    )
+    return _from_hsv(hues, np.r_[np.ones(blues + third), np.linspace(1, 0.3, third)], 1, alpha)
 
 
 @mirrors("grDevices", "heat.colors")

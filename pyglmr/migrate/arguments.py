@@ -26,7 +26,7 @@ def add_titles(function: str, given: Sequence[Translation]) -> list[Translation]
         return [(one, _title_dimension(one, code)) for one, code in given]
     if function == "as.data.frame":
         return [(one, _title_lone_column(one, code)) for one, code in given]
-    if function in ("AIC", "BIC") and sum(not one.name for one, _ in given) > 1:
+    if function in ("AIC", "BIC", "AICc") and sum(not one.name for one, _ in given) > 1:
         return [(one, code if one.name else _title_row(one, code)) for one, code in given]
     if function == "by":
         return [(one, _title_group(one, code)) for one, code in given]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -103,7 +104,7 @@ def aic(
     >>> round(r.aic(m), 3)
     23.176
     """
-    return _compute_criterion("AIC", (object, *others), k)
+    return compute_criterion("AIC", (object, *others), lambda _: k)
 
 
 @mirrors("stats", "BIC", in_formula=True)
@@ -130,12 +131,13 @@ def bic(object: ModelLike | LogLik | Named, *others: ModelLike | LogLik | Named)
     glms = (model for model in models if isinstance(model, Glm) and not model.r_likelihood)
     if any(model.census.used < model.census.rows for model in glms):
         WEIGHTED_LIKELIHOOD.announce("the BIC does not count the rows of weight zero")
-    return _compute_criterion("BIC", (object, *others), None)
+    return compute_criterion("BIC", (object, *others), lambda fit: math.log(fit.nobs))
 
 
-def _compute_criterion(name: str, given: tuple[Any, ...], k: float | None) -> Any:
+def compute_criterion(name: str, given: tuple[Any, ...], penalty: Callable[[LogLik], float]) -> Any:
+    """`penalty` gives the cost of each of a model's parameters."""
     fits = [log_lik(model) for model in arguments(given, {})]
-    values = [(math.log(fit.nobs) if k is None else k) * fit.df - 2 * float(fit) for fit in fits]
+    values = [penalty(fit) * fit.df - 2 * float(fit) for fit in fits]
     if len(fits) == 1:
         return pd.NA if math.isnan(values[0]) else values[0]
     if len({fit.nobs for fit in fits}) > 1:

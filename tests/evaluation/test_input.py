@@ -101,7 +101,7 @@ def test_other_mistakes(call, message):
         lambda: r.roc_test(y, p, p**2, method="venkatraman"),
         lambda: r.coords(r.roc(y, p), 0.5, "fpr"),
         lambda: r.chisq_test(y, p > 0.5, simulate_p_value=True),
-        lambda: r.fisher_test(np.arange(9).reshape(3, 3)),
+        lambda: r.fisher_test(np.arange(100, 125).reshape(5, 5)),
     ],
 )
 def test_what_pyglmr_lacks_is_refused(call):

@@ -50,7 +50,8 @@ from pyglmr.core.nested import (
 from pyglmr.core.values import is_atomic, pack, unpack
 from pyglmr.core.vector import Array, Vector, row_numbers
 
-_CLASS_MARKS = (SUBCLASS, "groups")
+# A frame's class, and what its methods need: a tibble's groups, and the counts of a tabyl.
+_CLASS_MARKS = (SUBCLASS, "groups", "core", "tabyl_type", "var_names", "totals")
 
 
 def is_tibble(table: pd.DataFrame) -> bool:

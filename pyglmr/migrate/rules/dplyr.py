@@ -95,7 +95,9 @@ _VERBS: dict[str, Reader] = {
     **dict.fromkeys(
         ("arrange", "group_by", "count", "distinct", "ungroup", "tally", "add_count"), key
     ),
-    **dict.fromkeys(("select", "rename", "pull", "drop_na", "relocate", "nest"), selection),
+    **dict.fromkeys(
+        ("select", "rename", "pull", "drop_na", "relocate", "nest", "tabyl"), selection
+    ),
 }
 CHAINED.update(_VERBS, _SCOPED)
 _OPTIONS: dict[str, Reader] = {"wt": key} | dict.fromkeys(
@@ -136,6 +138,8 @@ def _result_kind(verb: str, frame: Kind, arguments: Sequence[Argument]) -> Kind:
     options = {one.name for one in arguments}
     if verb == "nest" or (verb == "mutate" and ".keep" in options):
         return static_types.FRAME
+    if verb == "tabyl":
+        return static_types.VALUE
     if verb == "mutate" and options & {".before", ".after"}:
         return replace(frame, complete=False)
     if verb in _KEEPING_COLUMNS or verb == "pull":

@@ -45,6 +45,7 @@ from pyglmr.migrate.translator import (
     ValueUse,
     rule,
 )
+from pyglmr.stats.model.classes import Model
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call, constant, deparse, walk
 from pyglmr.syntax.queries import argument, function_name, is_call, text_of, words
 
@@ -105,7 +106,9 @@ def _ggplot(t: Translator, node: Call) -> Code:
         one.parameter: t.value(one.value) for one in match("ggplot", signature, node.arguments)
     }
     if "data" in given and given["data"].kind.shape is static_types.Shape.RESULT:
-        raise Untranslatable("`ggplot` takes a data frame: for a fit, plot `augment(m)`", "ggplot")
+        if not issubclass(given["data"].kind.result or object, Model):
+            raise Untranslatable("`ggplot` takes a data frame, or a fit by `glm` or `lm`", "ggplot")
+        given["data"] = helper("fortify", given["data"])
     passed: list[Passed] = [(None, given.pop("data"))] if "data" in given else []
     passed += [(None if passed else name, code) for name, code in given.items()]
     return Code(call_text(library_function(t, "ggplot").text, passed), static_types.PLOT)

@@ -52,6 +52,14 @@ def _anova_of_car(t: Translator, node: Call) -> None:
         raise Untranslatable("pyglmr's `Anova` has no argument `error`", "Anova")
 
 
+@rule(EXPRESSIONS, "display", "check_overdispersion", "aov")
+def _naming_its_fit(t: Translator, node: Call) -> None:
+    """These keep or print the name of a fit or of its data, which only R spells as the script."""
+    takes_fit = not is_call(node, "aov") or [is_call(one, "~") for one in node.operands] == [False]
+    if t.bridging and takes_fit:
+        raise Untranslatable("its result names the fit as R does")
+
+
 def _subject_class(given: CallInfo) -> str | None:
     result = given.first.result
     return result.r_class[0] if result else None

@@ -31,7 +31,9 @@ def load_plot_module() -> Any:
 def ggplot(data: FrameLike | None = None, mapping: Mapping[str, Any] | None = None) -> Any:
     """Start a plotnine plot, whose layers take R's colours, line types and symbols."""
     if isinstance(data, Result):
-        raise Unsupported(f"ggplot of a {data.r_class[0]}: for a fit, plot augment(m)")
+        raise Unsupported(
+            f"ggplot of a {data.r_class[0]}: for a fit, plot fortify(m) or augment(m)"
+        )
     plot = load_plot_module().Plot(data, mapping)
     plot.environment = type(plot.environment).capture(caller()[1])
     return plot

@@ -18,8 +18,11 @@ from pyglmr.core.values import pack
 from pyglmr.core.vector import EPSILON, Array, Integer, Vector
 from pyglmr.stats.tests.checks import check_same_length, confidence_level, number, numbers
 from pyglmr.stats.tests.first_cell import FirstCell
+from pyglmr.stats.tests.fisher_table import exact_p_value
 from pyglmr.stats.tests.htest import HTest, build_interval, match_alternative
 from pyglmr.stats.tests.samples import read_contingency_table
+
+_FISHER = "Fisher's Exact Test for Count Data"
 
 
 def warn_if_sparse(expected: Array) -> None:
@@ -175,7 +178,10 @@ def fisher_test(
     conf_int: bool = True,
     conf_level: float = 0.95,
 ) -> HTest:
-    """Fisher's exact test of independence in a 2 x 2 table. Larger tables are refused.
+    """Fisher's exact test of independence in a table.
+
+    One larger than 2 x 2 has only a two-sided p-value, and is refused if it has too many rivals to
+    count.
 
     Parameters
     ----------
@@ -218,7 +224,9 @@ def fisher_test(
     if (table.data != (counts := table.grid().round()).ravel("F")).any():
         warn("'x' has been rounded to integer")
     if table.dim != (2, 2):
-        raise Unsupported("fisher_test takes 2 x 2 tables only, not {} x {}".format(*table.dim))
+        return HTest(
+            p_value=exact_p_value(counts), alternative=alternative, method=_FISHER, data_name=name
+        )
     if odds < 0:
         raise PyglmrError("'or' must be a single number between 0 and Inf")
     corner = FirstCell([counts])
@@ -233,6 +241,6 @@ def fisher_test(
         estimate=lambda: {"odds ratio": corner.estimate()},
         null_value={"odds ratio": odds},
         alternative=alternative,
-        method="Fisher's Exact Test for Count Data",
+        method=_FISHER,
         data_name=name,
     )

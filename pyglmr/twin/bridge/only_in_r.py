@@ -38,8 +38,6 @@ def r_has_package(name: str) -> bool:
 def needs_r(mirror: Mirror, subject: object, options: Mapping[str, object]) -> bool:
     """Whether only R gives R's result for a call. `subject` is its first argument."""
     is_inexact = _shows_inner_fields(mirror, subject) or _inverts_noise(mirror, subject, options)
-    # It starts with the fit's call, in which only R has the script's own names.
-    is_inexact |= mirror.name == "display"
     return is_inexact and r_has_package(mirror.package) and _can_cross(subject)
 
 

@@ -1,0 +1,1 @@
+"""janitor: clean names, and tables of counts."""
