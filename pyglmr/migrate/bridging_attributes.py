@@ -132,7 +132,8 @@ def _find_lost_structure(statements: Sequence[Node]) -> set[Node]:
         if is_call(value, *_TIME_LISTS) or (is_array and is_column):
             held[node] = _REVEALING
         elif (is_column and is_call(value, "scale")) or _scales_columns(value):
-            held[node] = _REVEALING | {"summary"}
+            # A column keeps what `scale` took away, so `attr` needs no R.
+            held[node] = (_REVEALING - {"attr"}) | {"summary"}
         elif isinstance(value, Symbol) or is_call(value, "[", "$", "subset", "na.omit"):
             held |= held_in(value)
         losses[target] = held
