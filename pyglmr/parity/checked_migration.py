@@ -13,12 +13,15 @@ from functools import cache, partial
 from pyglmr.core.departures import DEPARTURES
 from pyglmr.migrate.writing import WrittenTwin
 from pyglmr.parity.cases import Case
+from pyglmr.parity.compare.judge import STREAM
 from pyglmr.parity.outcomes import CellOutcome, Comparison, Verdict
 from pyglmr.parity.recording import Recording
 from pyglmr.parity.verification import obtain_recording, verify, verify_translation
 
 # Each trial runs the whole twin.
 MAX_TRIALS = 10
+# By a cell's line, the latest cells before it that assign what it reads.
+Sources = dict[int, list[CellOutcome]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,14 +69,9 @@ def _line(cell: CellOutcome) -> int:
 def _choose_moves(cells: Sequence[CellOutcome], moved: dict[int, _Move]) -> dict[int, _Move]:
     """Move each cell that differs by itself. If it is in R already, move what it reads."""
     moves: dict[int, _Move] = {}
-    # By line, the latest cells that assign what each cell reads.
-    sources: dict[int, list[CellOutcome]] = {}
-    homes: dict[str, CellOutcome] = {}
+    sources = _find_sources(cells)
     for cell in cells:
         line = _line(cell)
-        read = sorted({name for one in cell.statements for name in one.symbols} & homes.keys())
-        sources[line] = [homes[name] for name in read]
-        homes |= dict.fromkeys(cell.r.assigned, cell)
         if cell.verdict not in (Verdict.DIFFERENT, Verdict.NOT_MIGRATED) or cell.r_failures:
             continue
         if _departs(cell) or any(_line(one) in moves for one in _ancestors(cell, sources)):
@@ -86,12 +84,38 @@ def _choose_moves(cells: Sequence[CellOutcome], moved: dict[int, _Move]) -> dict
     return moves
 
 
+def _find_sources(cells: Sequence[CellOutcome]) -> Sources:
+    sources: Sources = {}
+    homes: dict[str, CellOutcome] = {}
+    for cell in cells:
+        read = _list_names(cell)
+        if cell.r.random and "set.seed" not in read:
+            read.append(STREAM)
+        # A function reads its global variables when it is called.
+        for name in read:
+            if name in homes and _defines_function(homes[name], name):
+                read += [one for one in _list_names(homes[name]) if one not in read]
+        sources[_line(cell)] = [homes[name] for name in read if name in homes]
+        homes |= dict.fromkeys(cell.r.assigned, cell)
+        if cell.r.random:
+            homes[STREAM] = cell
+    return sources
+
+
+def _list_names(cell: CellOutcome) -> list[str]:
+    return sorted({name for statement in cell.statements for name in statement.symbols})
+
+
+def _defines_function(cell: CellOutcome, name: str) -> bool:
+    return name in cell.r.assigned and cell.r.assigned[name].text == "closure"
+
+
 def _departs(cell: CellOutcome) -> bool:
     """Whether R is wrong in this cell, whose wrong result a move would bring back unannounced."""
     return any(DEPARTURES[name].changes_result for name in cell.python.departures)
 
 
-def _ancestors(cell: CellOutcome, sources: dict[int, list[CellOutcome]]) -> list[CellOutcome]:
+def _ancestors(cell: CellOutcome, sources: Sources) -> list[CellOutcome]:
     """The cells that its result rests on, the nearest first."""
     found, seen = [cell], {_line(cell)}
     for one in found:
@@ -101,7 +125,7 @@ def _ancestors(cell: CellOutcome, sources: dict[int, list[CellOutcome]]) -> list
 
 
 def _nearest_in_python(
-    cell: CellOutcome, sources: dict[int, list[CellOutcome]], moved: dict[int, _Move]
+    cell: CellOutcome, sources: Sources, moved: dict[int, _Move]
 ) -> list[CellOutcome]:
     """The cells that may be moved, and whose results it reads directly or through moved cells."""
     through = {line: read if line in moved else [] for line, read in sources.items()}

@@ -89,6 +89,23 @@ def test_a_cause_further_up_goes_to_r_too(faults, run, tmp_path):
 
 
 @pytest.mark.live
+def test_what_only_follows_from_a_difference_stays_in_python(faults, run, tmp_path):
+    script = """
+        twice <- function() 2 * middle
+        middle <- median(c(1, 2, 9))
+        twice()
+        set.seed(1)
+        runif(median(c(1, 2, 9)))
+        rnorm(1)
+    """
+    assert run(*CHECK, text=script).exit_code == 0
+    assert codes_in_r(tmp_path / "script.py") == [
+        "median(c(1, 2, 9))",
+        "runif(median(c(1, 2, 9)))",
+    ]
+
+
+@pytest.mark.live
 def test_what_r_does_not_mend_stays_in_python_and_fails(faults, run, tmp_path):
     script = """
         v <- c(1, 2, 9)
