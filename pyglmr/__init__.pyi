@@ -259,6 +259,7 @@ from pyglmr.packages.dplyr.verbs import distinct as distinct
 from pyglmr.base.arithmetic.operators import divide as divide
 from pyglmr.stats.distributions.functions import dlnorm as dlnorm
 from pyglmr.stats.distributions.functions import dlogis as dlogis
+from pyglmr.stats.multinomial import dmultinom as dmultinom
 from pyglmr.packages.lubridate.parsers import dmy as dmy
 from pyglmr.packages.lubridate.parsers import dmy_hm as dmy_hm
 from pyglmr.packages.lubridate.parsers import dmy_hms as dmy_hms
@@ -358,6 +359,7 @@ from pyglmr.packages.dplyr.glimpse import glimpse as glimpse
 from pyglmr.stats.glm import glm as glm
 from pyglmr.stats.glm_control import glm_control as glm_control
 from pyglmr.packages.boot.glm_diag import glm_diag as glm_diag
+from pyglmr.packages.boot.glm_diag_plots import glm_diag_plots as glm_diag_plots
 from pyglmr.stats.glm_fit import glm_fit as glm_fit
 from pyglmr.packages.mass.glm_nb import glm_nb as glm_nb
 from pyglmr.packages.statmod_diagnostics import glm_scoretest as glm_scoretest
@@ -782,6 +784,7 @@ from pyglmr.packages.dplyr.joins import right_join as right_join
 from pyglmr.stats.rng.draws import rlnorm as rlnorm
 from pyglmr.stats.rng.draws import rlogis as rlogis
 from pyglmr.packages.caret.post_resample import rmse as rmse
+from pyglmr.stats.multinomial import rmultinom as rmultinom
 from pyglmr.stats.rng.draws import rnbinom as rnbinom
 from pyglmr.packages.mass.rnegbin import rnegbin as rnegbin
 from pyglmr.stats.rng.stream import rngkind as rngkind
@@ -905,6 +908,7 @@ from pyglmr.packages.stringr import str_to_title as str_to_title
 from pyglmr.packages.stringr import str_to_upper as str_to_upper
 from pyglmr.packages.stringr import str_trim as str_trim
 from pyglmr.base.strings.format import strftime as strftime
+from pyglmr.graphics.stripchart import stripchart as stripchart
 from pyglmr.base.dates.posix import strptime as strptime
 from pyglmr.base.strings.texts import strrep as strrep
 from pyglmr.base.strings.regex import strsplit as strsplit
@@ -1302,6 +1306,7 @@ __all__ = [
     "divide",
     "dlnorm",
     "dlogis",
+    "dmultinom",
     "dmy",
     "dmy_hm",
     "dmy_hms",
@@ -1401,6 +1406,7 @@ __all__ = [
     "glm",
     "glm_control",
     "glm_diag",
+    "glm_diag_plots",
     "glm_fit",
     "glm_nb",
     "glm_scoretest",
@@ -1825,6 +1831,7 @@ __all__ = [
     "rlnorm",
     "rlogis",
     "rmse",
+    "rmultinom",
     "rnbinom",
     "rnegbin",
     "rngkind",
@@ -1948,6 +1955,7 @@ __all__ = [
     "str_to_upper",
     "str_trim",
     "strftime",
+    "stripchart",
     "strptime",
     "strrep",
     "strsplit",

@@ -75,7 +75,7 @@ def split_by_factors(values: Any, factors: list[Any]) -> List:
     )
 
 
-def _read_groups(
+def read_groups(
     x: Any, others: tuple[Any, ...], data: Any, subset: Any
 ) -> tuple[List, dict[str, str]]:
     if is_formula(x):
@@ -128,7 +128,7 @@ def boxplot(
     """
     par = {argument_name(name): value for name, value in as_list(pars).items()} | par
     boxwex = par.pop("boxwex", boxwex)
-    groups, labels = _read_groups(x, others, data, subset)
+    groups, labels = read_groups(x, others, data, subset)
     if not groups or any(map(is_frame, groups)):
         raise PyglmrError("invalid first argument: there is nothing to draw a box for")
     parts = [

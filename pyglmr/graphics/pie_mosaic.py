@@ -76,6 +76,7 @@ def mosaicplot(
     *,
     data: FrameLike | None = None,
     color: ColourLike = None,
+    shade: bool = False,
     ax: Axes | None = None,
     **par: Any,
 ) -> Axes:
@@ -83,6 +84,8 @@ def mosaicplot(
 
     It draws on the matplotlib axes `ax`, if given. See `par` for the graphical parameters.
     """
+    if shade is not False:
+        raise Unsupported("pyglmr does not shade a mosaic by its residuals")
     if is_formula(x):
         table = variables(x, data)
         factors = [make_factor(column) for _, column in table.items()]

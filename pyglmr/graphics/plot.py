@@ -154,7 +154,8 @@ def _plot_shares(x: Vector, y: Vector, ax: Axes | None, par: dict[str, Any]) -> 
 def _plot_table(table: Vector, name: str, ax: Axes | None, par: dict[str, Any]) -> Axes:
     axes: Any = table.dimnames
     if len(axes) > 1:
-        return mosaicplot(table, ax=ax, **{"main": name} | par)
+        look: dict[str, Any] = {"main": name}
+        return mosaicplot(table, ax=ax, **look | par)
     labels = texts(axes[0])
     try:
         at = labels.astype(float)

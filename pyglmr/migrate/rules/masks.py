@@ -93,7 +93,9 @@ def _with(t: Translator, node: Call) -> Code:
 @rule(EXPRESSIONS, "plot", "lines", "points", "text")
 def _drawn_from_data(t: Translator, node: Call) -> Code | None:
     """Given a formula and `data`, these look in `data` for all their arguments."""
-    data = argument(node, "data")
+    data, loose = argument(node, "data"), [one.value for one in node.arguments if not one.name]
+    if data is None and len(loose) == 2 and is_call(loose[0], "~"):
+        data = loose[1]
     if data is None or not any(is_call(one, "~") for one in node.operands):
         return None
     given = (Argument(IN_VIEW, "data") if one.value is data else one for one in node.arguments)

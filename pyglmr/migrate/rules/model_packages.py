@@ -60,6 +60,12 @@ def _naming_its_fit(t: Translator, node: Call) -> None:
         raise Untranslatable("its result names the fit as R does")
 
 
+@rule(EXPRESSIONS, "glm.diag.plots")
+def _ranking_residuals(t: Translator, node: Call) -> None:
+    if t.bridging:
+        raise Untranslatable("R orders equal residuals by their rounding errors")
+
+
 def _subject_class(given: CallInfo) -> str | None:
     result = given.first.result
     return result.r_class[0] if result else None
