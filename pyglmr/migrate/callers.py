@@ -13,14 +13,23 @@ from typing import TypeGuard
 
 from pyglmr.migrate import static_types
 from pyglmr.migrate.effects import Effect
+from pyglmr.migrate.lengths import (
+    Rows,
+    are_as_many,
+    are_no_more,
+    as_many_as,
+    count_seen,
+    exactly_as_many_as,
+)
 from pyglmr.migrate.library import mirrored
-from pyglmr.migrate.static_types import Kind, Rows, Shape
+from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.syntax import Call, Function, Node, Symbol, walk
-from pyglmr.syntax.queries import function_name, label, root
+from pyglmr.syntax.queries import assigned_variables, function_name, label, root, target_of
 
 Parameters = dict[str, Kind]
 # Each translation takes what is known of arguments one call deeper.
 MAX_PASSES = 3
+_TOLD = static_types.ATOMIC | {Shape.FRAME, Shape.RESULT, Shape.LIST, Shape.FUNCTION}
 
 
 class Callers:
@@ -45,6 +54,8 @@ class Callers:
         }
         self._calls: dict[int, dict[int, list[Parameters]]] = {}
         self._known: dict[int, Parameters] = {}
+        self._assigned = set(filter(None, map(target_of, nodes)))
+        self._globals: dict[int, set[str]] = {}
         self.passed_around = _find_functions_passed_around(nodes)
         # The parameters that some call gives a promise, with the effects of reading each: those
         # that this translation knows of, and those that it has found.
@@ -53,9 +64,20 @@ class Callers:
         self._passes = 1
 
     def note(self, definition: Function, mention: Node, arguments: Mapping[str, Kind]) -> None:
-        """A call, with the kind of each parameter that it surely fills."""
+        """A call, with the kind of each parameter that it surely fills, and of the globals read."""
         sites = self._calls.setdefault(id(definition), {})
         sites.setdefault(id(mention), []).append(dict(arguments))
+
+    def globals_read_by(self, definition: Function) -> set[str]:
+        """The names that the function reads or calls, and that are not its own variables."""
+        if id(definition) not in self._globals:
+            own = {
+                *assigned_variables(definition.body),
+                *(one.name for one in definition.parameters),
+            }
+            read = {part.name for part in walk(definition) if isinstance(part, Symbol)}
+            self._globals[id(definition)] = (read & self._assigned) - own
+        return self._globals[id(definition)]
 
     def parameters(self, definition: Function) -> Parameters:
         return self._known.get(id(definition), {})
@@ -109,33 +131,60 @@ def _find_functions_passed_around(nodes: Sequence[Node]) -> list[Function]:
 
 
 def _join_calls(calls: list[Parameters]) -> Parameters:
-    found = {}
+    given = {
+        name: [call[name] for call in calls]
+        for name in calls[0]
+        if all(name in call for call in calls)
+    }
     # Arguments that line up in every call line up in the function.
     shared: dict[tuple[Hashable, ...], Hashable] = {}
-    for name in set(calls[0]).intersection(*calls):
-        given = [call[name] for call in calls]
-        tokens = tuple(kind.rows for kind in given)
-        rows = None if None in tokens else shared.setdefault(tokens, _common_rows(tokens))
-        kind = reduce(
-            static_types.join,
-            (replace(one.loose(), rows=rows, count=None, within=None) for one in given),
+    found = {}
+    for name, kinds in given.items():
+        tokens = tuple(kind.rows for kind in kinds)
+        if None not in tokens and tokens not in shared:
+            shared[tokens] = _common_rows(tokens, shared)
+        apart = (
+            replace(one.loose(), rows=shared.get(tokens), count=None, within=None) for one in kinds
         )
-        if (
-            kind.shape in static_types.ATOMIC | {Shape.FRAME, Shape.RESULT, Shape.LIST}
-            or kind.mode in static_types.CLASSED | static_types.NUMERIC
-        ):
+        kind = reduce(static_types.join, apart)
+        if kind.shape in _TOLD or kind.mode in static_types.CLASSED | static_types.NUMERIC:
             found[name] = replace(kind, owned=False, private=False)
+    for name, kind in found.items():
+        found[name] = replace(
+            kind, within=_rows_around(given[name], shared), count=_common_count(given[name])
+        )
     return found
 
 
-def _common_rows(tokens: Sequence[Hashable]) -> Hashable:
-    """The rows of a parameter. If every call gives the same, their number is known too."""
+def _common_rows(
+    tokens: Sequence[Hashable], others: Mapping[tuple[Hashable, ...], Hashable]
+) -> Hashable:
+    """The rows of a parameter, whose number may be known, or be that of another's."""
     first = tokens[0]
-    if any(token != first for token in tokens):
-        return Rows()
-    if isinstance(first, Rows):
-        return Rows(seen=first.seen, reading=first.reading)
-    return first if isinstance(first, int) else Rows()
+    if (
+        all(token == first for token in tokens)
+        and isinstance(first, int | Rows)
+        and count_seen(first)
+    ):
+        return first if isinstance(first, int) else exactly_as_many_as(first)
+    alike = (rows for theirs, rows in others.items() if all(map(are_as_many, tokens, theirs)))
+    return as_many_as(
+        next(alike, first if all(are_as_many(first, one) for one in tokens) else None)
+    )
+
+
+def _rows_around(
+    positions: Sequence[Kind], shared: Mapping[tuple[Hashable, ...], Hashable]
+) -> Hashable:
+    """As many rows as another parameter has, if the positions lie among those at each call."""
+    places = [kind.within for kind in positions]
+    around = (rows for tokens, rows in shared.items() if all(map(are_no_more, places, tokens)))
+    return next(map(as_many_as, around), None)
+
+
+def _common_count(numbers: Sequence[Kind]) -> Hashable:
+    counts = {kind.count for kind in numbers}
+    return count if len(counts) == 1 and isinstance(count := counts.pop(), int) else None
 
 
 def _outline(known: Mapping[int, Parameters]) -> set[tuple[object, ...]]:

@@ -40,7 +40,12 @@ from pyglmr.syntax.queries import ASSIGNMENTS, assigned_variables, label, words
 from pyglmr.twin.format import PROSE_MARKER, declaration, heading, marker
 from pyglmr.twin.stamps import digest_statement, stamp_statements
 
-_IMPORTS = {"math": "import math\n", "np": "import numpy as np", "p9": "import plotnine as p9"}
+_IMPORTS = {
+    "math": "import math\n",
+    "np": "import numpy as np",
+    "pd": "import pandas as pd",
+    "p9": "import plotnine as p9",
+}
 # The fields of a family that are functions.
 _OF_FAMILY = words("linkfun linkinv variance dev.resids mu.eta validmu valideta")
 
@@ -82,7 +87,7 @@ class ProseCell:
 def translate(t: Translator, instruction: Instruction, node: Node) -> TranslatedStatement:
     """`node` is the R code that stands for the instruction."""
     t.begin(node, instruction.line)
-    t.names.expects_error = t.names.catches_errors or instruction.may_fail
+    t.names.expects_error = instruction.may_fail or t.names.may_catch_errors_of(node)
     restart = t.checkpoint()
     try:
         t.statement(node, ValueUse.SHOW)

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from pyglmr.migrate.effects import Effects
 from pyglmr.migrate.packages import is_housekeeping, loaded_packages, loads_by_variable
+from pyglmr.migrate.possible_values import PossibleValues
 from pyglmr.migrate.sharing import Sharing
 from pyglmr.migrate.static_types import FRAME, VALUE, Kind, Shape
 from pyglmr.syntax import Call, Function, Node, Symbol, children, variable_name, walk
@@ -84,6 +85,7 @@ class Names:
             if isinstance(node, Call) and is_call(node, "options")
             for one in node.arguments
         }
+        self.possible = PossibleValues(nodes)
         self.sets_na_action = any(
             one.name == "na.action" or (isinstance(one.value, Call) and not one.name)
             for node in nodes
@@ -111,6 +113,15 @@ class Names:
     def is_shared(self, name: str) -> bool:
         """Whether code may keep or change the variable's value out of the translator's sight."""
         return name in self.superassigned or name in self.sharing.promised
+
+    def may_catch_errors_of(self, statement: Node) -> bool:
+        """Whether a `try` may be around some of a top-level statement, now or when it is called."""
+        return self.catches_errors and any(
+            isinstance(node, Function)
+            or is_call(node, "try", "tryCatch", "source", "~")
+            or (isinstance(node, Symbol) and node.name in self.definitions)
+            for node in walk(statement)
+        )
 
     def is_free(self, python_name: str) -> bool:
         """Whether one of Python's own names, such as `range`, is hidden by no variable."""
@@ -153,6 +164,8 @@ def _read_outside_loops(statement: Node) -> Iterator[str]:
         node, bound = waiting.pop()
         if isinstance(node, Symbol) and node.name not in bound:
             yield node.name
+        elif is_call(node, "expression", "rm"):
+            continue
         elif isinstance(node, Call) and node.name == "for" and len(node.operands) == 3:
             name, items, body = node.operands
             waiting += [(items, bound), (body, bound | {label(name)})]

@@ -27,6 +27,8 @@ class StaticScope:
     defaults: dict[str, Node] = field(default_factory=dict)
     # The function may run at any later time, when outer variables hold something else.
     deferred: bool = False
+    # What the global variables that it reads hold whenever the script calls it.
+    globals: Variables = field(default_factory=dict)
     # The parameters that may hold an `r.Promise`, with the effects of reading each.
     promises: dict[str, Effect] = field(default_factory=dict)
     # Those assigned so far.

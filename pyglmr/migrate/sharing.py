@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from pyglmr.syntax import Call, Constant, Function, Node, Symbol, children
+from pyglmr.syntax import Call, Constant, Function, Node, Symbol, children, walk
 from pyglmr.syntax.queries import function_name, is_call, target_of, text_of, variables, words
 
 # They treat the row names 1, 2, 3... of rows that were picked otherwise than automatic ones.
@@ -14,12 +14,16 @@ _SEE_ROW_NAMES = words(
     kable saveRDS save attributes dput identical is.na ifelse == != < <= > >= ! cbind data.frame
     cbind.data.frame do.call"""
 )
+_SEE_OMITTED_ROWS = words("str attr na.action")
 # Past this many, to follow each on its own would take too long.
 _MOST_PICKS = 40
 _COUNTING = words("sum mean any all colSums colMeans table which")
+_SUMMING_UP = words("mean sum sd var median max min")
+_ITEM_BY_ITEM = words("( + - * / ^ abs sqrt log exp")
 # Their result has none of the rows of a frame among their arguments.
 _FORGET_ROWS = _COUNTING | words(
-    "$ [[ ~ glm lm glm.nb predict fitted residuals coef summary nrow dim names"
+    """$ [[ ~ glm lm glm.nb predict fitted residuals coef summary nrow ncol dim names colnames
+    length sapply sd var median max min cor AIC model.matrix roc auc confusionMatrix paste"""
 )
 
 
@@ -49,6 +53,11 @@ class Sharing:
         self._picks = {node for node in nodes if _picks_rows(node)}
         self._sees_any = _sees_picked_rows(statements, nodes, _picks_rows)
         self._seen: dict[Node, bool] = {}
+        self._summed_up = set(map(id, _find_summed_up_parts(nodes)))
+
+    def ignores_names_of(self, part: Node) -> bool:
+        """Whether the value only goes, through arithmetic, into one number such as a mean."""
+        return id(part) in self._summed_up
 
     def sees_rows_of(self, pick: Node) -> bool:
         """Whether the script could tell pandas' way of picking these rows from R's."""
@@ -59,6 +68,19 @@ class Sharing:
                 self._statements, self._nodes, lambda node: _picks_rows(node) and node == pick
             )
         return self._seen[pick]
+
+
+def _find_summed_up_parts(nodes: Sequence[Node]) -> Iterator[Node]:
+    redefined = set(map(target_of, (one for one in nodes if _defines_function(one))))
+    waiting = [one for one in nodes if is_call(one, *_SUMMING_UP)]
+    while waiting:
+        if isinstance(part := waiting.pop(), Call) and part.name not in redefined:
+            yield from part.operands
+            waiting += [one for one in part.operands if is_call(one, *_ITEM_BY_ITEM)]
+
+
+def _defines_function(node: Node) -> bool:
+    return isinstance(node, Call) and any(isinstance(one, Function) for one in node.operands)
 
 
 def _with_rows(node: Node) -> Iterator[Node]:
@@ -92,8 +114,7 @@ def _sees_picked_rows(
     `as.matrix` keeps, and they keep the note of `na.omit`, which `str` shows.
     """
     called = {function_name(node) for node in nodes if isinstance(node, Call)}
-    if "na.omit" in called and called & {"str", "attr", "attributes", "na.action"}:
-        return True
+    seers = _SEE_ROW_NAMES | _SEE_OMITTED_ROWS if "na.omit" in called else _SEE_ROW_NAMES
     picked: set[str] = set()
 
     def has_picked_rows(node: Node) -> bool:
@@ -103,7 +124,12 @@ def _sees_picked_rows(
         )
 
     functions = [node for node in nodes if isinstance(node, Function)]
-    parameters = {str(one.name) for node in functions for one in node.parameters}
+    parameters = {
+        id(part)
+        for node in functions
+        for part in walk(node.body)
+        if isinstance(part, Symbol) and any(one.name == part.name for one in node.parameters)
+    }
     assignments = [node for node in nodes if isinstance(node, Call) and target_of(node)]
     count = -1
     while count < len(picked):
@@ -115,14 +141,15 @@ def _sees_picked_rows(
         }
 
     def sees(node: Node) -> bool:
-        if not isinstance(node, Call) or (name := function_name(node)) not in _SEE_ROW_NAMES:
+        if not isinstance(node, Call) or (name := function_name(node)) not in seers:
             return False
         if name in ("cbind", "data.frame", "cbind.data.frame") and len(node.operands) < 2:
             return False
         # A function may be given any frame, but its comparisons are taken to be of vectors.
         takes_parameter = name[0].isalpha() and name not in ("is.na", "ifelse") and count > 0
         return any(
-            has_picked_rows(one) or (takes_parameter and parameters.intersection(variables(one)))
+            has_picked_rows(one)
+            or (takes_parameter and not parameters.isdisjoint(map(id, _with_rows(one))))
             for one in node.operands
         )
 

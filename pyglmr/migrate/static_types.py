@@ -11,15 +11,14 @@ from enum import Enum, IntEnum, auto
 from functools import reduce
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from pyglmr.base.indexing.frames import is_tibble
-from pyglmr.core.nested import matrix_members
 from pyglmr.core.result import Result
-from pyglmr.core.values import is_frame, unpack
-from pyglmr.syntax import Function
-from pyglmr.twin.expect import are_small
+from pyglmr.migrate.lengths import (
+    Rows,
+    as_many_as,
+    count_seen,
+    exactly_as_many_as,
+)
+from pyglmr.syntax import Function, Node
 
 
 class Shape(Enum):
@@ -75,36 +74,8 @@ PLAIN = NUMERIC | {Mode.LOGICAL, Mode.TEXT, Mode.READ}
 CLASSED = frozenset({Mode.FACTOR, Mode.OTHER})
 SINGLE = frozenset({Shape.SCALAR, Shape.ITEM})
 ATOMIC = SINGLE | {Shape.VECTOR, Shape.COLUMN, Shape.TABLE}
-_MOST_TALLIED = 50
 _WITHOUT_ROWS = frozenset({Shape.FUNCTION, Shape.PLOT, Shape.GAP})
 _WITHOUT_NAN = frozenset({Mode.INTEGER, Mode.WHOLE, Mode.LOGICAL, Mode.TEXT, Mode.FACTOR})
-
-
-@dataclass(eq=False, slots=True)
-class Rows:
-    """A length and its labels. Values that share one line up in pandas just as they do in R."""
-
-    # There are no labels: a frame of this length numbers its rows from 1.
-    numbered: bool = False
-    # How many there were in the data that was seen, and the number of the file's reading.
-    seen: int = 0
-    reading: int | None = None
-    # These are the rows of a fit: those of `whole`, provided that some columns have no NA.
-    whole: Hashable = None
-    provided: frozenset[tuple[int, str]] = frozenset()
-
-
-def are_several(rows: Hashable) -> bool:
-    """Whether these are two rows or more, or all those of a file that had as many."""
-    count = rows.seen if isinstance(rows, Rows) else rows
-    return isinstance(count, int) and count > 1
-
-
-def count_seen(rows: Hashable) -> int:
-    """How many rows there were when the script was migrated, or 0 if that is not known."""
-    if isinstance(rows, Rows):
-        return rows.seen or count_seen(rows.whole)
-    return rows if isinstance(rows, int) else 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,6 +141,34 @@ class Kind:
     # It is as good as `clean` for arithmetic, but not for comparisons: it may hold the NaN of an
     # overflow, or be the array of objects that numpy makes of a vector and a lone NA.
     tame: bool = field(default=False, kw_only=True)
+    # If one item is NA, they all are: only a single number has brought it in.
+    all_or_no_na: bool = field(default=False, kw_only=True)
+    # It has an item for each row of a fit or of its new data, so no script means to recycle it.
+    by_row: bool = field(default=False, kw_only=True)
+    # The column is surely a Series, and no label comes twice in its index.
+    indexed: bool = field(default=False, kw_only=True)
+    # The matrix has names for its columns, and is therefore a DataFrame.
+    titled: bool = field(default=False, kw_only=True)
+    # A formula's code.
+    formula: Node | None = field(default=None, kw_only=True, repr=False)
+    # For a data set that is a table or a matrix: the frame that `as.data.frame` makes of it.
+    as_frame: Kind | None = field(default=None, kw_only=True)
+    # For a matrix with labels: as many rows as it has.
+    height: Hashable = field(default=None, kw_only=True)
+    # The continuous random draws of which it is a sum, and which keep it from being just zero.
+    draws: frozenset[int] = field(default=frozenset(), kw_only=True)
+    # Every item is NA, as in `rep(NA, n)`.
+    blank: bool = field(default=False, kw_only=True)
+    # It is surely one of pandas' arrays that can hold NA, even if it has none.
+    nullable: bool = field(default=False, kw_only=True)
+    # It takes two values at most, besides NA. For a table: it has two rows at most.
+    binary: bool = field(default=False, kw_only=True)
+    # For a table: the name of each dimension, which may be empty, if their number is known.
+    axes: tuple[str, ...] = field(default=(), kw_only=True)
+    # For a list: what holds of every item.
+    each: Kind | None = field(default=None, kw_only=True)
+    # For a fit: its formula names a frame, as `y ~ d$x` does, so `predict` may not read `newdata`.
+    names_its_data: bool = field(default=False, kw_only=True)
     # A Series of one item, which has a name: see rules/named_items.py.
     lone: bool = field(default=False, kw_only=True)
     # The value comes from a statement that is not migrated.
@@ -268,15 +267,20 @@ class Kind:
         return self.present and self.is_clean
 
     @property
+    def may_have_some_na(self) -> bool:
+        """Whether an NA may stand beside items that are not NA."""
+        return not (self.is_single or self.lone or self.present or self.all_or_no_na)
+
+    @property
     def bounds(self) -> tuple[int, int] | None:
         return (self.count, self.count) if isinstance(self.count, int) else self.limits
 
     def loose(self) -> Kind:
         """This kind, less what ties the value's rows to those of other values."""
-        tokens = (self.rows, self.count, self.within, *(self.extents or ()))
+        tokens = (self.rows, self.count, self.within, self.height, *(self.extents or ()))
         if all(isinstance(token, int | None) for token in tokens):
             return self
-        return replace(self, rows=None, count=None, within=None, extents=None)
+        return replace(self, rows=None, count=None, within=None, height=None, extents=None)
 
     def kept(self) -> Kind:
         """This kind once in a variable, with rows or a count that other values may share."""
@@ -290,12 +294,12 @@ class Kind:
         return replace(self, rows=Rows())
 
     def item(self) -> Kind:
-        """One of a vector's items or of a frame's columns, as a loop gives them."""
+        """One of the items of a vector or a list, or of a frame's columns, as a loop gives them."""
         if self.shape is Shape.FRAME and self.complete and self.columns:
             column = reduce(join, self.columns.values())
             return replace(column, shape=Shape.COLUMN) if column.shape in ATOMIC else ANY
         if self.shape not in ATOMIC or self.mode not in PLAIN:
-            return ANY
+            return self.each or ANY
         known = self.clean, self.present, self.sign
         item = Kind(Shape.SCALAR, self.mode, *known, size=self.size)
         return replace(item, within=self.within, premises=self.premises)
@@ -312,6 +316,10 @@ class Kind:
     def with_some_rows(self) -> Kind:
         """The kind of this frame once rows were left out or put in another order."""
         return replace(self, rows=None, owned=False)
+
+    def with_as_many_rows(self) -> Kind:
+        """The kind of this frame once its rows may have other labels, or another order."""
+        return replace(self, rows=exactly_as_many_as(self.rows), owned=False)
 
     def with_other_rows(self) -> Kind:
         """The kind of this frame once rows were picked, which may have added rows of NA."""
@@ -356,6 +364,8 @@ GAP = Kind(Shape.GAP)
 # The result of a function that pyglmr lacks, which is therefore none of pyglmr's classes.
 FOREIGN = Kind(Shape.GAP, awaited=True)
 FRAME = Kind(Shape.FRAME)
+# A function of the library.
+FUNCTION = Kind(Shape.FUNCTION)
 PLOT = Kind(Shape.PLOT)
 NULL = Kind(mode=Mode.OTHER)
 NA = Kind(mode=Mode.OTHER, clean=True)
@@ -364,14 +374,6 @@ COUNT = Kind(Shape.SCALAR, Mode.INTEGER, present=True, sign=Sign.NOT_NEGATIVE, s
 SIZE = replace(COUNT, sign=Sign.POSITIVE)
 STRING = Kind(Shape.SCALAR, Mode.TEXT, present=True)
 REAL = Kind(Shape.SCALAR, Mode.DOUBLE)
-
-_MODES = {
-    "double": Mode.DOUBLE,
-    "integer": Mode.INTEGER,
-    "logical": Mode.LOGICAL,
-    "character": Mode.TEXT,
-    "factor": Mode.FACTOR,
-}
 
 
 def common_mode(modes: set[Mode]) -> Mode:
@@ -403,13 +405,7 @@ def rows_kept_by(condition: Kind) -> Rows | None:
     """The rows that a condition picks, if it is known how many it picked of those seen."""
     if not condition.tally or sum(n for _, n in condition.tally) != count_seen(condition.rows):
         return None
-    return Rows(whole=Rows(seen=sum(count for value, count in condition.tally if value)))
-
-
-def were_as_long(a: Kind, b: Kind) -> bool:
-    """Whether two values had one length in the data that was seen, and one has no labels."""
-    is_array = any(one.bare and one.array and one.flat for one in (a, b))
-    return is_array and count_seen(a.rows) == count_seen(b.rows) > 1
+    return as_many_as(sum(count for value, count in condition.tally if value))
 
 
 def missing_as_read(sources: Sequence[Kind]) -> frozenset[tuple[int, str]]:
@@ -465,13 +461,18 @@ def _join_values(a: Kind, b: Kind) -> Kind:
             named=a.named and b.named and a.flat == b.flat and shape is Shape.VECTOR,
             tame=a.is_tame and b.is_tame and not kind.clean,
             nonzero=a.nonzero and b.nonzero,
+            by_row=a.by_row and b.by_row,
+            axes=a.axes if a.axes == b.axes else (),
+            all_or_no_na=not (kind.present or a.may_have_some_na or b.may_have_some_na),
             lone=a.lone and b.lone,
             coefficients=a.coefficients and b.coefficients and Coefficients(),
         )
     if shapes == {Shape.LIST}:
         return Kind(Shape.LIST)
     if shapes == {Shape.RESULT} and a.result is b.result:
-        return Kind(Shape.RESULT, result=a.result)
+        return Kind(
+            Shape.RESULT, result=a.result, names_its_data=a.names_its_data | b.names_its_data
+        )
     return NULL if mode in CLASSED or Shape.RESULT in shapes else VALUE
 
 
@@ -480,30 +481,5 @@ def as_column(kind: Kind) -> Kind:
     if kind.shape not in ATOMIC:
         return Kind(Shape.COLUMN, kind.mode) if kind.shape is Shape.VALUE else VALUE
     mode = Mode.DOUBLE if kind.mode is Mode.WHOLE else kind.mode
-    return of_items(
-        [kind], Shape.COLUMN, mode, as_read=kind.as_read, tame=kind.tame, levels=kind.levels
-    )
-
-
-def observe_kind(value: Any) -> Kind:
-    """The kind of a value that can never change, such as a package's data set."""
-    if not is_frame(value) or not value.columns.is_unique or matrix_members(value):
-        return VALUE
-    columns = {str(name): _observed_column(column) for name, column in value.items()}
-    kind = Kind(Shape.FRAME, columns=columns, complete=True, tibble=is_tibble(value), owned=True)
-    return replace(kind, rows=Rows(seen=len(value)))
-
-
-def _observed_column(column: pd.Series) -> Kind:
-    vector = unpack(column)
-    mode = Mode.OTHER if "class" in vector.attributes else _MODES[vector.kind]
-    numbers = vector.data if vector.na is None else vector.data[~vector.na]
-    # An infinite number soon gives a NaN.
-    clean = mode is not Mode.DOUBLE or bool(np.isfinite(numbers).all())
-    size = Size.SMALL if mode is Mode.INTEGER and are_small(numbers) else Size.ANY
-    nonzero = mode in NUMERIC and clean and bool(numbers.sum())
-    kind = Kind(Shape.COLUMN, mode, clean, vector.na is None, size=size, nonzero=nonzero)
-    levels = len(pd.unique(numbers))
-    if mode not in NUMERIC or levels > _MOST_TALLIED:
-        return replace(kind, levels=levels)
-    return replace(kind, levels=levels, tally=tuple(pd.Series(numbers).value_counts().items()))
+    column = of_items([kind], Shape.COLUMN, mode, as_read=kind.as_read, tame=kind.tame)
+    return replace(column, levels=kind.levels, binary=kind.binary, draws=kind.draws)

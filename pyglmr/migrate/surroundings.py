@@ -14,7 +14,8 @@ from pyglmr.base.io.read_rds import read_rds
 from pyglmr.core.conditions import PyglmrError, Unsupported, collect_warnings
 from pyglmr.core.safe_writes import replace_atomically
 from pyglmr.migrate.code import Untranslatable
-from pyglmr.migrate.static_types import Kind, observe_kind
+from pyglmr.migrate.observed_values import observe_kind
+from pyglmr.migrate.static_types import Kind
 from pyglmr.syntax import Script
 
 _SECONDS = 120

@@ -111,6 +111,13 @@ def _is_return(node: Node) -> bool:
     return is_call(node, "return")
 
 
+def _at_call(when_called: Kind | None, now: Kind | None) -> Kind | None:
+    """What a global holds at each call. More may be known by now of a function's result."""
+    if when_called is None or when_called.shape is not Shape.FUNCTION:
+        return when_called
+    return now if now and now.definition is when_called.definition else None
+
+
 class Translator:
     def __init__(
         self,
@@ -210,13 +217,26 @@ class Translator:
 
     def bindings(self, name: str) -> Iterator[tuple[StaticScope, Kind | None]]:
         """Each scope in view, from the nearest, with what it holds under `name`."""
-        later = False
+        later, when_called = False, None
         for scope in self.scope.chain():
             kind = scope.variables.get(name)
             if later and name in scope.locals:
-                kind = self.names.lasting_kind(name, kind, scope is self.top)
+                kind = _at_call(when_called, kind) or self.names.lasting_kind(
+                    name, kind, scope is self.top
+                )
             yield scope, kind
+            # What a function leaves for later may run after its call has ended.
+            when_called = None if later else scope.globals.get(name)
             later |= scope.deferred
+
+    def global_kind(self, name: str) -> Kind | None:
+        """What the global variable holds when the code at hand runs, if it surely exists."""
+        is_sure = name in self.top.certain and name not in self.names.maybe_removed
+        return (
+            next(kind for scope, kind in self.bindings(name) if scope is self.top)
+            if is_sure
+            else None
+        )
 
     @property
     def promises(self) -> dict[str, Effect]:

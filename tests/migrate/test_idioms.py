@@ -4,6 +4,7 @@ import contextlib
 import random
 import re
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -27,129 +28,8 @@ COLUMNS = {
     "sgap": "a b NA",
     "y": "0 1",
 }
-# By idiom, or nearly: R in which each <word> is drawn from CHOICES.
-CASES = """
-d[!duplicated(d), ]
-e <- d[, <columns>]; e[!duplicated(e), ]
-d[order(d$<column>), ]
-d[order(d$<column>, decreasing = TRUE), ]
-d[which(<test>), ]
-d[<test>, ]
-d[complete.cases(d), ]
-summary(m <- lm(x ~ n + I(2 * n), d))$sigma; print(b <- coef(m)); b[[<i>]] * 2; b[[3]] > 0
-m <- step(lm(x ~ n + y, d), trace = 0); d$x - fitted(m)
-k <- caret::createDataPartition(d$s, p = 0.6, list = FALSE); d[k, ]; d[-k, ]
-e <- data.frame(d, k = 1); e[<rows>, ]; e$k <- e$x - d$n; e
-d[<whole>, ]; d[<whole>, <columns>]; v <- d$<column>[<whole>]; v; is.na(v); d$n[<whole>] + 1L
-m <- lm(x ~ n, d); q <- predict(m, d); p <- rep("no", 12); p[q > 0.5] <- "yes"; p
-m <- lm(x ~ <numbers>, d); q <- predict(m, d); p <- rep(0, nrow(d)); p[q > 0.5] <- 1; p; d[q > 0, ]
-q <- fitted(lm(x ~ n, d)); for (i in 1:3) if (q[i] > 0.3) print(ifelse(i > 1, <number>, "a"))
-names(d)[<one>] <- "k"; colnames(d)[<one>] <- "<column>"; colnames(d)[3] <- "z"; d
-names(d)[names(d) == "<column>"] <- "k"; colnames(d)[colnames(d) == "y"] <- "z"; d; d$k
-2 ^ d$<numbers>; 1.5 ^ (0:3); 0.2 / (1 - 0.2)
-d[<rows>, ]
-d[<rows>, <columns>]
-v <- d[<rows>, <one>]; v; v == v[1]
-k <- sample(nrow(d), <size>); d[k, ]; d[-k, ]; d$<column>[-k]; d$<column>[k]
-k <- sort(sample(1:nrow(d), <size>)); d[k, ]; d[-k, ]
-k <- sample(nrow(d), 5, replace = TRUE); d[k, ]; d[-k, ]
-d[, "<column>"]
-d[, <one>]
-d[, <columns>]
-d[<columns>]
-d[, -<columns>]; d[, -<one>]
-d[-<columns>]
-sapply(d, function(v) sum(is.na(v)))
-sapply(d, function(x) { length(unique(x)) })
-t <- table(d$s, d$y); t[<i>, <i>]; t[<i>, <i>] * <number>; t[1, 1] / t[2, <i>]; t[2, 2] + TRUE
-t <- table(d$s, d$y); k <- 1e5; t[1, 2] * k; t[1, 2] * 50000L * 50000L; (t[1, 1] > 0) * 100000
-t <- table(d$s, d$y); t["a", "1"]; t[<i>, "0"]; sum(t[<i>, ]); sum(t[, <i>])
-t <- table(d$s, d$y); t[1, 1] / sum(t[1:2, 1]); sum(t[2, c(2, 1)])
-m <- lm(x ~ n + y, d); coef(summary(m))[<i>, 4] * 2; summary(m)$coefficients[1, <i>]
-m <- lm(x ~ n, d); p <- rep(<item>, nrow(d)); p[m$fitted.values < 0.5] <- <item>; p
-m <- lm(x ~ n, d); p <- rep("no", nrow(d)); p[fitted(m) > 0] <- "yes"; p; d$x - fitted(m)
-m <- lm(x ~ n, d); d$p <- fitted(m); d$p; mean((predict(m) > 0.5) == d$y)
-v <- numeric(4); for (i in 2:4) v[i] <- v[i - 1] + sqrt(i) * log(i + 1) + i %% 2; v; v[<i>] * 2
-v <- rep(<item>, 3); w <- v; for (i in 1:3) v[i] <- <item>; v; w; v[3]
-v <- <start>; w <- list(v); for (i in <turns>) v[i] <- <value>; v; w
-v <- <start>; for (i in <turns>) v[[i]] <- <value>; v
-v <- list(1, "a"); w <- v; for (i in 1:3) v[[i]] <- <value>; v[[<i>]]; w
-v <- matrix(<item>, 2, 3); for (i in 1:2) for (j in 1:3) v[i, j] <- i / j; v; v[2, 3]
-v <- matrix(0, 2, 2); w <- v; for (i in 1:2) v[i, ] <- c(i, <number>); v; w
-v <- matrix(<item>, 2, 2); for (i in 1:2) v[i, 3 - i] <- <value>; v
-e <- d; for (i in 1:3) e$<column>[i] <- <value>; e; d
-e <- d; for (i in 1:3) { e$<column>[i] <- <value>; print(e[i, ]) }; d
-d$f <- factor(d$s); e <- d; for (i in 2:nrow(d)) if (d$x[i] > 0) d$f[i] <- d$f[i - 1]; d; e
-for (i in 2:nrow(d)) d$<numbers>[i] <- d$<same numbers>[i - 1] + mean(d$<numbers>); d
-for (i in 1:3) { d$x[i] <- i; d$n[i] <- nrow(d[d$x > 1, ]) }; d
-v <- d$x; w <- v; for (k in v) v[3] <- v[3] + k; v; w; d$x; e <- d; for (e in list(d)) w <- e$n[2]
-f <- function(a) { for (i in 1:length(a)) if (is.na(a[i])) a[i] <- <value>; a }; f(d$<numbers>)
-v <- d$xgap / 2; for (i in 1:nrow(d)) if (is.na(v[i]) || d$y[i] > 0) v[i] <- <value>; v; v > 0; d
-e <- d; for (i in 1:3) e[i, "<column>"] <- <value>; e
-for (i in 1:nrow(d)) if (i < 4) print(d$<column>[i])
-d$<numbers>[is.na(d$<same numbers>)] <- <number>; d$<same numbers>
-d$<numbers>[d$<same numbers> > <number>] <- <same number>; d
-d$<numbers>[d$<same numbers> < <number>] <- <same number>; d
-d$xgap[is.na(d$xgap)] <- mean(d$<numbers>, na.rm = TRUE); d$xgap[d$xgap > 1] <- 1; d$xgap > 0
-d$n <- d$n / 2; d$n[d$n > <number>] <- <same number>; d$n[d$n < 0.5] <- 0.5; d$n[<test>] <- 7; d
-v <- as.numeric(d$x); w <- d$x; m <- lm(x ~ n, d); d$x[<test>] <- 9; v; w; m$model$x; d$x
-d$<column>[<test>] <- <item>; d
-d$sgap[<test>] <- "z"; d$ngap[<test>] <- 0.5; d
-d$xgap <- d$xgap / 2; d$xgap[is.na(d$xgap)] <- <number>; d$xgap
-d[, "new"] <- <item>; d
-d[order(-d$<numbers>), ]; d[<one>, ]; d[<columns>, ]; d[-<columns>, ]; d[-<one>, ]; d[13, ]
-d[<whole>, "<column>"]; d[<whole>, c("s", "xgap")]; d$<column>[<one>]; d[<one>, "<column>"]
-k <- c("y", "<column>"); d[, k]; d[k]; d[, !(names(d) %in% k)]; d[!names(d) %in% c("n", "z")]$x
-d$<column>[which.max(d$<numbers>)]; d[which.min(d$<numbers>), ]; d$s[3] == "a"; d$n[4] * 50000L
-k <- sample(12, 5); d[k, ]; d[-k, ]; d$k <- 12:1; d$j <- rep(c("a", "b"), each = 6); d$i <- 1:2; d
-v <- d$<column>; v[<whole>]; v <- d$x * 2; v[<whole>]; v <- seq(0.1, 1.2, 0.1); v[<whole>] > 1
-b <- coef(<fit>); <b>; <b> <op> <b>; <number> <op> <b>; exp(<b>) / (1 + exp(<b>)); -<b> <op> 2
-b <- coef(<fit>); u <- <b>; w <- <b>; u <op> w; u > w; u > 0 & w < 1; c(u, w); paste(u); -u; u / 0
-b <- coef(<fit>); v <- <b> + <b> * <along>; v; exp(v) / (1 + exp(v)); v > 0; 1 - v; v / <b>
-b <- coef(<fit>); unname(<b>) <op> 2; as.numeric(<b> + 1) * 2; b[["n"]]; b[-1]; b[2:3]; b[c(3, 1)]
-b <- coef(<fit>); b[9]; b["s"]; b["z"]; as.numeric(b)[2] * 2; exp(b)[2]; b[[2]] / b[[3]]
-b <- coef(<fit>); if (b[1] > 0 || b[2] > 0) 1 else 2; sapply(1:2, function(i) b[i] * 2)
-s <- coef(summary(<fit>)); s[, <i>]; s[, "Estimate"] / s[, 2]; s[2, ]; s["n", ]; s["n", <i>] < 1
-m <- <fit>; s <- sqrt(diag(vcov(m))); coef(m) / s; coef(m) + qnorm(0.975) * s; s[2]; vcov(m)[1, ]
-k <- confint.default(<fit>); k[2, 1] < 0; k["n", "2.5 %"]; exp(k)[2, ]; k[, 1]; k[3, 2] * 2
-m <- <fit>; p <- fitted(m); p[<one>]; p[<rows>]; p[p > 0.5]; p - d$y[1]; hatvalues(m) > 1
-m <- lm(x ~ n + I(y^2) + s, d, weights = y + 1); d$y - fitted(m); d$p <- c(fitted(m)); d
-e <- d[, 1:3]; row.names(e) <- 12:1; e$p <- fitted(lm(x ~ n, d)); e
-m <- <fit>; deviance(m) / summary(m)$sigma; sum(resid(m)^2) / (nrow(d) - 2); 1 / sd(d$<numbers>)
-a <- anova(lm(x ~ n, d), lm(x ~ n + y, d)); a$RSS; a$Pr; a$Df[1]; a[2, "Pr(>F)"]; a$F; a$RSS[2] / 2
-u <- c(1, 3, 2, 5); w <- c(2, 1, 4, 4); m <- lm(u ~ w); u - fitted(m); (u - mean(u))^2 / var(u)
-p <- ifelse(predict(<fit>, d) > 0.5, "a", "b"); d$f <- factor(d$<column>); p == d$f; d$f != d$s
-p <- rep(c("a", "b"), 6); f <- factor(d$s); p == f; f != p; p == d$sgap; (1:12) * d$<numbers>
-d$<numbers> <op> d$<numbers>; d$y * d$y + d$y; (d$x - mean(d$<numbers>)) / sd(d$x); sqrt(d$x^2) > 1
-o <- optim(c(0, 0), function(b) sum((d$x - b[1] - b[2] * d$y)^2)); round(o$par[2], 2) * 2
-e <- expand.grid(a = 1:2, b = c("u", "v")); e$k <- c(3, 1, 2, 5); e$k[e$b == "u"]; e$a * e$k
-e <- d[d$x > 0 | d$y > 0, ]; k <- sample(nrow(e), 0.7 * nrow(e)); e[k, ]; e[-k, ]; d[sample(12), ]
-k <- sample(2, nrow(d), TRUE); d[k == 1, ]; k <- sample(rep(1:3, length.out = nrow(d))); d[k != 2, ]
-k <- sample(12, 4); v <- d$<column>; v[k]; predict(lm(x ~ n, d), d)[k]
-for (v in c("<column>", "y")) { print(d[[v]]); print(d[, v] == 1) }; names(d)[<one>]; colnames(d)[2]
-d[, ncol(d)]; d[, -ncol(d)]; d[, 2:ncol(d)]; d[, sapply(d, is.numeric)]; d[sapply(d, is.numeric)]
-e <- as.data.frame(coef(summary(<fit>))); e[, <i>]; coef(summary(lm(x ~ n + y, d)))[-1, <i>]
-e <- as.data.frame(coef(summary(<fit>))); e$k <- rownames(e); e[e$`Pr(>|t|)` < 0.7, ]; e$Pr > 0.5
-k <- mtcars$am < 1; e <- mtcars[!k, ]; e$k <- 1:13; e; w <- mtcars$wt; w <- w[k]; rep(2, 19) * w
-e <- mtcars[mtcars$cyl > 4, ]; p <- rep(0, 21); p[predict(lm(wt ~ hp, e, am > 0), e) > 3] <- 1; p
-k <- 2:6; d[k, ]; d[-k, ]; d$<column>[k]; d$<column>[<rows>]; d$<column>[<columns>]
-f <- function(u, w) (u - w)^2; do.call(f, list(d$<numbers>, d$n)); do.call(f, list(50000L, 1L))
-e <- d[, c("xgap", "n")]; e <- (e - e) / e; e$k <- 1; e$xg
-b <- c(n = <number>, k = 0); b["n"] <op> b[2]; b["z"]; b[3]; b[["k"]]; b["n"] * d$<numbers>
-b <- c(0.5, <number>); names(b) <- c("n", "k"); exp(b["k"]) <op> b[1]; b[1] <- 7; b["n"] / b["k"]
-m <- lm(x ~ log(n + 1), d); d$y - fitted(m); resid(m) * d$<numbers>; d$p <- fitted(m); d
-d$<numbers> > mean(d$<numbers>); d$k <- d$<numbers> < quantile(d$n, 0.3); d$k; d$x > median(d$x)
-t <- matrix(c(3, 0, 0, <number>), 2); t[1, 1] / t[1, 2]; u <- as.table(t); u[2, 1] / u[1, 2]; u[4]
-t <- prop.table(table(d$s, d$y), 1); t[1, 2] / t[2, <i>]; xtabs(n ~ s + y, d)[1, 2] * 2; t * 100
-t <- table(d$s, d$y); addmargins(t)[3, 3] + 1; (t[1, 1] - t[1, 1]) / (t[1, 2] / t[2, 1] * 0)
-k <- caret::confusionMatrix(factor(d$y), factor(d$n %% 2)); k$overall["Kappa"]
-k <- caret::confusionMatrix(table(d$y, d$n %% 2)); v <- as.numeric(k$table); v[4] / v[2]
-e <- cbind(d, predict(lm(y ~ ngap, d), d, se.fit = TRUE)); e$fit - 1.96 * e$se.fit
-v <- sqrt(d$xgap); v * 2; 1 - v; 2 / v; v^2; exp(v) / (1 + exp(v)); d$v <- v; d[d$y > 0, ]$v + 1
-d$k <- paste0("a", d$<column>); d$j <- pmin(d$<numbers>, 1); d$i <- rank(d$x); d; d$j * 2
-f <- function(a) a * 2; f(d$x); f <- function(a) a + a; f(d$y > 0); 1 - tapply(d$xgap, d$s, mean)
-v <- <rows>; v; v / 2; sum(<rows>); c(1, <rows>); paste(c(<rows>, 99999:100000))
-""".strip().split("\n")
+_LINES = Path(__file__).with_name("idiom_cases.txt").read_text("utf-8").split("\n")
+CASES = [line for line in _LINES if line and not line.startswith("#")]
 CHOICES = {
     "column": list(COLUMNS),
     "numbers": ["n", "ngap", "x", "xgap"],
@@ -205,6 +85,7 @@ def test_each_idiom_means_what_r_means(tmp_path, monkeypatch):
     for seed in range(2):
         draw = random.Random(seed)
         write_table(tmp_path / "d.csv", draw)
+        (tmp_path / "v.txt").write_text("1 0.5 2\n-1 3 0\n2 0 7\n")
         cases = [fill(case, draw) for case in CASES for _ in range(3)]
         text = "\n\n".join(f'd <- read.csv("d.csv"); {case}' for case in cases)
         (script := tmp_path / "idioms.R").write_text(f"set.seed({seed})\n\n{text}\n")
@@ -247,11 +128,69 @@ def code_of(migrated, tmp_path, monkeypatch):
         ("e <- d[1:3, ]; as.matrix(e)", "r.rows(d, range(1, 4))"),
         ("e <- d[1:30, ]", "r.rows(d, range(1, 31))"),
         ("range <- 1; for (i in 1:3) print(i / 2)", "r.from_to(1, 3)"),
+        ("k <- sample(12, 4); mean(d$x[-k])", 'd["x"].drop(d.index[k - 1])'),
+        ("t <- table(d$y, d$s); t[4]", "t.iloc[1, 1]"),
+        ("d$y & d$n", '(d["y"] != 0) & (d["n"] != 0)'),
+        ("m <- lm(x ~ n, d); coef(m) - coef(summary(m))[, 2]", ".rename(None).values"),
+        ("u <- 1; f <- function() u / 2; u <- d$x; f()", "return u / 2"),
+        ("f <- forest(d); 1 - f$votes", '1.0 - f["votes"]'),
+        ("d$x[2]; try(log(-1))", 'd["x"].iloc[1]'),
         ("math <- 1; for (i in 1:3) print(sqrt(i))", "r.sqrt(i)"),
     ],
 )
 def test_what_is_written(code_of, text, python):
     assert python in code_of(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "helper"),
+    [
+        # The table may have one row, or three.
+        ("t <- table(d$y, d$s); t[3]", "r.at(t, 3)"),
+        ("t <- table(d$n, d$s); t[4]", "r.at(t, 4)"),
+        ("t <- table(factor(d$y, 0:2), d$s); t[4]", "r.at(t, 4)"),
+        ("table(d$s, d$y)[c('a', 'b')]", "r.at("),
+        # The names show, there is an NA, or there may be no position to leave out.
+        ("k <- sample(12, 4); fitted(lm(x ~ n, d))[-k]", "r.drop("),
+        ("k <- sample(12, 4); mean((d$xgap * 2)[-k])", "r.drop("),
+        ("k <- which(d$x > 9); d[-k, ]", "r.drop_rows(d, k)"),
+        ("k <- sample(20, 20, TRUE); d$x[k]", "r.at("),
+        ("k <- sample(12, 20, TRUE); d[k, ]", "r.rows(d, k)"),
+        # The matrix may hold NA, or its labels show.
+        ("v <- matrix(d$xgap, 3); v[, 1]", "r.columns(v, 1)"),
+        ("v <- scale(d[, c('x', 'n')]); v[, 1]", "r.columns(v, 1)"),
+        ("v <- matrix(0, 2, 2); v[nrow(d[d$x > 9, ]), ]", "r.rows(v"),
+        ("d[1, 6]", "r.at(d, 1, 6)"),
+        ("for (j in 7:8) d[, j] <- 0; d[, j]", "r.columns(d, j)"),
+        # The new column would be a start of another's name, or the value is of another type.
+        ("d$xg[d$y > 0] <- 1", "r.set_at("),
+        ("v <- rep(NA, 12); v[d$y > 0] <- 'a'; v[d$y < 1] <- 1", "value=1)"),
+        # The lengths are not known to agree.
+        ("e <- d[d$xgap > 0, ]; e$x - d$x", "r.subtract("),
+        ("e <- d[1:6, ]; predict(lm(d$x ~ d$n), e) - e$x", "r.subtract("),
+        ("d$p <- predict(lm(x ~ n, d), d[1:6, ])", "r.set_field("),
+        # The value may be a date, a tibble or a factor.
+        ("v <- identity(as.Date('2020-01-01')); v + 1", "r.add(v, 1)"),
+        ("v <- identity(tibble::tibble(a = 1)); v * 2", "r.multiply(v, 2)"),
+        ("f <- forest(d); f$a - f$b", "r.subtract("),
+        ("f <- forest(d); f$a > 0.5", "r.greater("),
+        # It may be NaN, or negative.
+        ("!sqrt(d$x)", "r.not_("),
+        ("v <- runif(12); d$y / (v - v) > 0", "r.greater("),
+        ("v <- runif(12); d$y / (v - min(v)) > 0", "r.greater("),
+        ("d$x ^ 0.3", "r.pow("),
+        # What a function is given, or reads, is not known.
+        ("f <- function(e, k) e$x[k]; boot::boot(d, f, 3, stype = 'f')", "r.at("),
+        ("u <- 1; f <- function() function() u + u; g <- f(); u <- 2L; g()", "r.add(u, u)"),
+        ("f <- function(k) k[1, 1]; apply(table(d$s, d$y), 1, f)", "r.at(k, 1, 1)"),
+        # A `try` must get R's own error.
+        ("try(table(d$s, d$y)[3, 3])", "r.at("),
+        ("f <- function() table(d$s, d$y)[3, 3]; try(f())", "r.at("),
+        ("for (i in 99999:100000) cat(i)", "r.from_to("),
+    ],
+)
+def test_the_helper_stays_outside_the_condition(code_of, text, helper):
+    assert helper in code_of(text)
 
 
 def test_a_frame_is_copied_only_where_two_names_may_share_it(code_of):
@@ -266,6 +205,7 @@ def test_a_frame_is_copied_only_where_two_names_may_share_it(code_of):
         ("d[1:12, ]", lambda d: d.iloc[:11], "12 rows or more.* now has 11"),
         ("d[d$x > 0, ]", lambda d: d.assign(x=d["xgap"]), "'x' had no NA"),
         ("d$y * d$y", lambda d: d.assign(y=d["n"]), "'y' had no integer beyond 46340"),
+        ("table(d$y, d$s)[4]", lambda d: d.assign(y=d["n"]), "'y' had two values at most"),
         ("d[, 5:7]", lambda d: d.iloc[:, :6], "7 columns or more.* now has 6"),
         ("d$p <- fitted(lm(y ~ x, d))", lambda d: d.assign(x=d["xgap"]), "'x' had no NA.* row 2"),
         ("sapply(d, function(x) sum(is.na(x)))", lambda d: d.assign(x=np.inf), "'x'.* NaN or Inf"),
@@ -277,6 +217,30 @@ def test_what_an_idiom_takes_from_a_file_is_checked(code_of, text, change, compl
     r.write_csv(change(r.read_csv("d.csv")), "d.csv", row_names=False)
     with pytest.raises(r.Unsupported, match=complaint):
         exec(code, {})
+
+
+def test_the_numbers_that_scan_reads_are_checked_only_if_the_twin_relies_on_them(code_of):
+    Path("v.txt").write_text("1 2 3 4")
+    assert "expect" not in code_of("sum(scan('v.txt'))")
+    code = code_of("matrix(scan('v.txt'), 2)[, 1]")
+    exec(code, {})
+    Path("v.txt").write_text("1 2 NA 4")
+    with pytest.raises(r.Unsupported, match="its item 3"):
+        exec(code, {})
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("m <- lm(x ~ n + I(2 * n), d); coef(m) - coef(summary(m))[, 2]", ValueError),
+        ("table(d$x > 9, d$s)[2]", IndexError),
+        ("caret::confusionMatrix(table(d$n, d$n))$byClass['F1']", KeyError),
+        ("v <- identity(factor(d$s)); v * 2", TypeError),
+    ],
+)
+def test_on_data_that_make_no_sense_a_plain_form_stops(code_of, text, error):
+    with pytest.raises(error):
+        exec(code_of(text), {})
 
 
 OTHER_ARGUMENTS = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyglmr.migrate.code import Code
 from pyglmr.migrate.idioms.matching import Site
 from pyglmr.migrate.rules import ownership
-from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Mode, Shape
+from pyglmr.migrate.static_types import ATOMIC, NUMERIC, PLAIN, Mode, Shape
 from pyglmr.syntax.queries import root
 
 
@@ -21,6 +21,11 @@ def is_of_doubles(site: Site) -> bool:
 
 def is_of_counts(site: Site) -> bool:
     return site.subject.shape is Shape.TABLE
+
+
+def has_all_cells(site: Site) -> bool:
+    """pandas' sum skips what is missing, and its integers do not overflow."""
+    return is_of_counts(site) or (site.subject.is_known and is_of_doubles(site))
 
 
 def shows_all_gaps(site: Site) -> bool:
@@ -78,3 +83,19 @@ def is_wide(site: Site) -> bool:
     """R would make a vector of the one column that is left."""
     site.checks.append(lambda: site.t.readings.rely_on_width(site.subject, 3))
     return len(site.subject.columns) > 2
+
+
+def is_plain_column(site: Site) -> bool:
+    """A column of a frame that is no tibble, and that is neither a matrix nor a list."""
+    return is_no_tibble(site) and site.subject.mode in PLAIN | {Mode.FACTOR}
+
+
+def has_distinct_names(site: Site) -> bool:
+    """pandas drops a column by its name, which no other has if they are all known."""
+    return len(site.subject.columns) > 1 and all(
+        kind.mode is not Mode.UNKNOWN for kind in site.subject.columns.values()
+    )
+
+
+def is_flat(site: Site) -> bool:
+    return site.subject.flat

@@ -9,19 +9,22 @@ from pyglmr.migrate import static_types
 from pyglmr.migrate.idioms.matching import Site
 from pyglmr.migrate.inference.frames import drop_columns, pick_columns
 from pyglmr.migrate.inference.indexing import Place, kind_after_replacement, with_item
+from pyglmr.migrate.lengths import Rows
 from pyglmr.migrate.rules import ownership
-from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Shape
+from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Shape, Size
 from pyglmr.migrate.translator import Translator
 
 
 def gives_some_rows(site: Site, kind: Kind) -> Kind:
     """No row of NA has come in."""
-    return replace(site.codes["FRAME"].kind.with_some_rows(), rows=_kept_rows(site))
+    return replace(site.codes["FRAME"].kind.with_some_rows(), rows=_kept_rows(site, kind))
 
 
-def _kept_rows(site: Site) -> Hashable:
-    mask = site.nodes.get("MASK")
-    return mask and static_types.rows_kept_by(site.translate(mask, Translator.operand).kind)
+def _kept_rows(site: Site, general: Kind) -> Hashable:
+    """How many rows the general rule counted, or else the mask."""
+    if (mask := site.nodes.get("MASK")) is None:
+        return general.rows
+    return static_types.rows_kept_by(site.translate(mask, Translator.operand).kind)
 
 
 def gives_either_constant(site: Site, kind: Kind) -> Kind:
@@ -75,7 +78,33 @@ def gives_some_items(site: Site, kind: Kind) -> Kind:
     """What a mask keeps of the subject is held as the subject is."""
     subject = site.subject
     items = static_types.of_items([subject], subject.shape, subject.mode, as_read=subject.as_read)
-    return replace(items, flat=True, array=True, bare=subject.bare, rows=_kept_rows(site))
+    items = replace(items, flat=True, array=True, bare=subject.bare, binary=subject.binary)
+    # Some of a draw's positions are still among the same rows.
+    is_distinct = subject.distinct and "POSITIONS" not in site.codes
+    items = replace(items, within=subject.within, distinct=is_distinct)
+    return replace(items, rows=_kept_rows(site, kind))
+
+
+def gives_bare_items(site: Site, kind: Kind) -> Kind:
+    """Some of the subject's items, in one of numpy's arrays."""
+    subject = site.subject
+    items = static_types.of_items([subject], Shape.VECTOR, subject.mode, tame=subject.tame)
+    return replace(items, flat=True, array=True, bare=True, rows=kind.rows)
+
+
+def gives_line_of_matrix(site: Site, kind: Kind) -> Kind:
+    rows, columns = site.subject.extents or (None, None)
+    return replace(gives_bare_items(site, kind), rows=rows if "J" in site.codes else columns)
+
+
+def gives_measure(site: Site, kind: Kind) -> Kind:
+    return Kind(Shape.VECTOR, Mode.DOUBLE, flat=True, array=True, named=True, lone=True)
+
+
+def gives_total(site: Site, kind: Kind) -> Kind:
+    if site.subject.shape is Shape.TABLE:
+        return gives_count(site, kind)
+    return replace(gives_item(site, kind), size=Size.ANY, nonzero=True)
 
 
 def gives_number(site: Site, kind: Kind) -> Kind:
@@ -104,8 +133,13 @@ def gives_other_columns(site: Site, kind: Kind) -> Kind:
     return drop_columns(site.subject, site.codes["EXCLUDED"].kind.texts)
 
 
+def gives_remaining_columns(site: Site, kind: Kind) -> Kind:
+    return drop_columns(site.subject, [site.codes["OLD_NAME"].kind.text or ""])
+
+
 def gives_column(site: Site, kind: Kind) -> Kind:
-    return replace(kind, shape=Shape.COLUMN, bare=False, rows=None)
+    rows = kind.rows if isinstance(kind.rows, Rows) else None
+    return replace(kind, shape=Shape.COLUMN, bare=False, rows=rows)
 
 
 def gives_counts_by_column(site: Site, kind: Kind) -> Kind:
@@ -121,8 +155,27 @@ def after_change(site: Site, held: Kind) -> Kind:
     if held.shape is Shape.FRAME:
         return held.with_column(site.codes["COLUMN"].kind.text or "", kind)
     return replace(
-        kind, flat=old.flat, bare=old.bare, array=True, rows=old.rows, extents=old.extents
+        kind,
+        flat=old.flat,
+        bare=old.bare,
+        array=True,
+        rows=old.rows,
+        extents=old.extents,
+        nullable=old.nullable,
     )
+
+
+def after_first_items(site: Site, held: Kind) -> Kind:
+    """NA is left wherever the condition does not hold."""
+    mode = Mode.TEXT if "WORD" in site.codes else Mode.DOUBLE
+    kind = Kind(Shape.VECTOR, mode, clean=True, flat=True, bare=True, array=True, nullable=True)
+    if held.shape is Shape.FRAME:
+        return held.with_column(site.codes["ABSENT"].kind.text or "", kind)
+    return replace(kind, rows=held.rows)
+
+
+def after_dropping(site: Site, held: Kind) -> Kind:
+    return drop_columns(held, [list(held.columns)[int(site.codes["ONE_COLUMN"].text)]])
 
 
 def after_method(site: Site, held: Kind) -> Kind:

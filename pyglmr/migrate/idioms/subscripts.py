@@ -6,21 +6,34 @@ import math
 from collections.abc import Hashable
 from dataclasses import replace
 
-from pyglmr.migrate.code import Binding, Code
+from pyglmr.migrate.code import Binding, Code, strings
 from pyglmr.migrate.idioms.matching import WORDS, Site
 from pyglmr.migrate.idioms.words import plain_variable, trust
 from pyglmr.migrate.inference.coefficients import TEST_COLUMNS
-from pyglmr.migrate.inference.indexing import is_inside, written_positions
+from pyglmr.migrate.inference.indexing import (
+    columns_within,
+    is_inside,
+    was_inside,
+    written_positions,
+)
+from pyglmr.migrate.lengths import (
+    are_as_many,
+    count_seen,
+)
 from pyglmr.migrate.rules.conditions import row_filter
+from pyglmr.migrate.rules.lining_up import without_labels
 from pyglmr.migrate.rules.sequences import is_whole, literal_vector, shifted
-from pyglmr.migrate.static_types import Mode, Shape, count_seen
+from pyglmr.migrate.static_types import Mode, Shape, Sign
 from pyglmr.migrate.translator import Translator, rule
 from pyglmr.syntax import Call, Node, Symbol
-from pyglmr.syntax.queries import is_call, strip_brackets, text_of, texts_in
+from pyglmr.syntax.queries import is_call, strip_brackets, text_of, texts_in, words
 
 _MOST_LISTED = 6
 
 
+_MEASURES = words("Sensitivity Specificity Precision Recall F1 Prevalence").union(
+    ("Pos Pred Value", "Neg Pred Value", "Detection Rate", "Balanced Accuracy")
+)
 _STATISTICS = TEST_COLUMNS | {"Estimate", "Std. Error", "2.5 %", "97.5 %"}
 
 
@@ -72,6 +85,13 @@ def _one_column(site: Site, node: Node) -> Code | None:
     return Code(_as_index(positions)) if len(positions) == 1 and not site.subject.tibble else None
 
 
+@rule(WORDS, "ANY_COLUMN")
+def _any_column(site: Site, node: Node) -> Code | None:
+    """A position that is computed, among the columns of a frame that is no tibble."""
+    is_inside = columns_within(site.subject, site.translate(node).kind)
+    return _positive(site, node) if is_inside and not site.subject.tibble else None
+
+
 @rule(WORDS, "LEFT_OUT")
 def _left_out(site: Site, node: Node) -> Code | None:
     """Such positions, which leave two columns at least."""
@@ -103,13 +123,36 @@ def _rows(site: Site, node: Node) -> Code | None:
 def _distinct_draws(site: Site, node: Node) -> Code | None:
     """Distinct positions among the subject's, as `sample` draws them."""
     code = site.translate(node)
-    kind, rows = code.kind, site.subject.rows
+    kind = code.kind
     if not (kind.distinct and kind.bare) or kind.within is None or is_call(node, ":"):
         return None
+    return _among_rows(site, code)
+
+
+def _among_rows(site: Site, code: Code) -> Code | None:
+    """Positions inside the subject. If they no longer are, Python stops."""
+    kind, rows = code.kind, site.subject.rows
     is_counted = isinstance(kind.within, int) and _has_rows(site, rows, kind.within)
-    return (
-        replace(code, text=code.within(Binding.SUM)) if kind.within == rows or is_counted else None
-    )
+    is_checked = was_inside(kind, rows) and not site.t.names.expects_error
+    if not (is_inside(kind, rows) or is_counted or is_checked):
+        return None
+    return replace(code, text=code.within(Binding.SUM))
+
+
+@rule(WORDS, "POSITIONS")
+def _positions(site: Site, node: Node) -> Code | None:
+    """An array of positions inside the subject, which may repeat."""
+    kind = (code := site.translate(node)).kind
+    are_positions = kind.mode is Mode.INTEGER and kind.present and kind.sign is Sign.POSITIVE
+    is_array = kind.flat and kind.array and not is_call(node, ":")
+    return _among_rows(site, code) if are_positions and is_array else None
+
+
+@rule(WORDS, "FOUND")
+def _found(site: Site, node: Node) -> Code | None:
+    """The same with no repeat, as `which` gives them. There may be none."""
+    code = _positions(site, node)
+    return code if code and code.kind.distinct else None
 
 
 @rule(WORDS, "DRAWN")
@@ -149,11 +192,12 @@ def _lined_up(site: Site, code: Code) -> Code | None:
     site.checks.append(lambda: site.t.readings.line_up(code, site.subject))
     trust(site, code)
     whole = getattr(kind.rows, "whole", None) or kind.rows
+    if rows in (kind.rows, whole):
+        return code
     # R would recycle a condition that is no longer as long as it was, where Python stops.
-    was_as_long = count_seen(rows) == count_seen(whole) > 1
-    is_checked = was_as_long and kind.is_bare | site.subject.is_bare
-    is_checked &= not site.t.names.expects_error
-    return code if rows in (kind.rows, whole) or is_checked else None
+    if site.t.names.expects_error or not are_as_many(rows, kind.rows):
+        return None
+    return code if kind.is_bare or site.subject.is_bare else without_labels(code)
 
 
 @rule(WORDS, "MASK")
@@ -177,7 +221,8 @@ def _position(site: Site, node: Node, rows: Hashable) -> Code | None:
     if not is_whole(code.kind):
         return None
     first, last = code.kind.bounds or (0, 0)
-    if not (is_inside(code.kind, rows) or (first > 0 and _reaches(site, rows, last))):
+    is_checked = was_inside(code.kind, rows) and not site.t.names.expects_error
+    if not (is_inside(code.kind, rows) or is_checked or (first > 0 and _reaches(site, rows, last))):
         return None
     trust(site, code)
     return Code(shifted(code, node, site.t, -1), code.kind)
@@ -250,9 +295,13 @@ def _coefficient(site: Site, node: Node) -> Code | None:
 def _positive(site: Site, node: Node) -> Code | None:
     """A whole number from 1 up."""
     code = site.translate(node)
-    if not (is_whole(code.kind) and code.kind.bounds and code.kind.bounds[0] > 0):
+    if not is_whole(kind := code.kind):
         return None
-    return Code(shifted(code, node, site.t, -1), code.kind)
+    # A count of rows is 0 if there is none, and `1:n` then goes down to it.
+    is_positive = (
+        kind.bounds[0] > 0 if kind.bounds else _has_rows(site, kind.within or kind.count, 1)
+    )
+    return Code(shifted(code, node, site.t, -1), kind) if is_positive else None
 
 
 @rule(WORDS, "SEVERAL")
@@ -276,6 +325,19 @@ def _label(site: Site, node: Node) -> Code | None:
         known and name and (name in _STATISTICS or known.has_once(name))
     )
     return site.translate(node) if name and is_unique else None
+
+
+@rule(WORDS, "LABELS")
+def _labels(site: Site, node: Node) -> Code | None:
+    """Two or more distinct strings, written out."""
+    names = texts_in(node)
+    return Code(strings(names)) if len(set(names)) == len(names) > 1 else None
+
+
+@rule(WORDS, "STATISTIC")
+def _statistic(site: Site, node: Node) -> Code | None:
+    """The name of one of caret's measures. With more than two classes, Python stops."""
+    return site.translate(node) if text_of(node) in _MEASURES else None
 
 
 @rule(WORDS, "KEY")

@@ -10,14 +10,17 @@ from functools import partial
 from pyglmr.migrate.code import Binding
 from pyglmr.migrate.idioms import subscripts, words  # noqa: F401
 from pyglmr.migrate.idioms.conditions import (
+    has_all_cells,
+    has_distinct_names,
     has_known_types,
     has_several_coefficients,
+    is_flat,
     is_known_double,
     is_no_tibble,
     is_of_coefficients,
-    is_of_counts,
     is_of_doubles,
     is_of_numbers,
+    is_plain_column,
     is_private_frame,
     is_private_list,
     is_still_private,
@@ -27,10 +30,13 @@ from pyglmr.migrate.idioms.conditions import (
 from pyglmr.migrate.idioms.matching import Idiom
 from pyglmr.migrate.idioms.outcomes import (
     after_change,
+    after_dropping,
+    after_first_items,
     after_method,
     after_put,
     after_renaming,
     gives_any_column,
+    gives_bare_items,
     gives_cell,
     gives_column,
     gives_count,
@@ -38,6 +44,8 @@ from pyglmr.migrate.idioms.outcomes import (
     gives_either_constant,
     gives_for_each_coefficient,
     gives_item,
+    gives_line_of_matrix,
+    gives_measure,
     gives_name,
     gives_named_columns,
     gives_named_item,
@@ -45,8 +53,10 @@ from pyglmr.migrate.idioms.outcomes import (
     gives_number,
     gives_numeric_columns,
     gives_other_columns,
+    gives_remaining_columns,
     gives_some_items,
     gives_some_rows,
+    gives_total,
 )
 
 VALUES = [
@@ -76,12 +86,13 @@ VALUES = [
         "{KNOWN_FRAME}.iloc[{ROWS}, {ONE_COLUMN}]",
         gives=gives_column,
     ),
-    Idiom("FRAME[DRAWN, ]", "{FRAME}.iloc[{DRAWN} - 1]"),
+    Idiom("FRAME[DRAWN, ]", "{FRAME}.iloc[{DRAWN} - 1]", gives=gives_some_rows),
     Idiom("FRAME[-DRAWN, ]", "{FRAME}.drop({FRAME}.index[{DRAWN} - 1])"),
-    Idiom("FRAME[SHARE, ]", "{FRAME}.take({SHARE} - 1)"),
+    Idiom("FRAME[SHARE, ]", "{FRAME}.take({SHARE} - 1)", gives=gives_some_rows),
     Idiom("FRAME[-SHARE, ]", "{FRAME}.drop({FRAME}.index[{SHARE} - 1])"),
-    Idiom("FRAME[PARTITION, ]", "{FRAME}.iloc[{PARTITION} - 1]"),
+    Idiom("FRAME[PARTITION, ]", "{FRAME}.iloc[{PARTITION} - 1]", gives=gives_some_rows),
     Idiom("FRAME[-PARTITION, ]", "{FRAME}.drop({FRAME}.index[{PARTITION} - 1])"),
+    Idiom("FRAME[FOUND, ]", "{FRAME}.iloc[{FOUND} - 1]", gives=gives_some_rows),
     Idiom("FRAME[MASK, ]", "{FRAME}[{MASK}]", gives=gives_some_rows),
     Idiom("FRAME[MASK, COLUMNS]", "{FRAME}[{MASK}].iloc[:, {COLUMNS}]"),
     Idiom("FRAME[MASK, NAMES]", "{FRAME}.loc[{MASK}, {NAMES}]"),
@@ -98,6 +109,18 @@ VALUES = [
         "{ANY_FRAME}[{COLUMN}].iloc[{DRAWN} - 1]",
         is_no_tibble,
         gives_column,
+    ),
+    Idiom(
+        "ANY_FRAME$COLUMN[POSITIONS]",
+        "{ANY_FRAME}[{COLUMN}].iloc[{POSITIONS} - 1]",
+        is_plain_column,
+        gives_some_items,
+    ),
+    Idiom(
+        "ANY_FRAME$COLUMN[-DRAWN]",
+        "{ANY_FRAME}[{COLUMN}].drop({ANY_FRAME}.index[{DRAWN} - 1])",
+        is_plain_column,
+        gives_some_items,
     ),
     # Columns of a frame.
     Idiom(
@@ -123,6 +146,20 @@ VALUES = [
             ),
         )
     ),
+    Idiom(
+        "KNOWN_FRAME[, !names(SAME_FRAME) %in% EXCLUDED]",
+        "{KNOWN_FRAME}.loc[:, ~{SAME_FRAME}.columns.isin({EXCLUDED})]",
+        gives=gives_other_columns,
+    ),
+    *(
+        Idiom(
+            f"KNOWN_FRAME[, -which({names}(KNOWN_FRAME) == OLD_NAME)]",
+            "{KNOWN_FRAME}.drop(columns={OLD_NAME})",
+            is_wide,
+            gives_remaining_columns,
+        )
+        for names in ("names", "colnames")
+    ),
     Idiom("KNOWN_FRAME[, ONE_COLUMN]", "{KNOWN_FRAME}.iloc[:, {ONE_COLUMN}]"),
     Idiom("ANY_FRAME[[KEY]]", "{ANY_FRAME}[{KEY}]", gives=gives_any_column),
     Idiom("ANY_FRAME[, KEY]", "{ANY_FRAME}[{KEY}]", is_no_tibble, gives_any_column),
@@ -138,6 +175,9 @@ VALUES = [
         for names in ("names", "colnames")
     ),
     Idiom("READ_FRAME[, J]", "{READ_FRAME}.iloc[:, {J}]"),
+    Idiom("KNOWN_FRAME[, ANY_COLUMN]", "{KNOWN_FRAME}.iloc[:, {ANY_COLUMN}]"),
+    Idiom("KNOWN_FRAME[ONE_COLUMN]", "{KNOWN_FRAME}.iloc[:, [{ONE_COLUMN}]]"),
+    Idiom("ANY_FRAME[COLUMN_NAME]", "{ANY_FRAME}[[{COLUMN_NAME}]]", is_plain_column),
     Idiom("KNOWN_FRAME[, COLUMNS]", "{KNOWN_FRAME}.iloc[:, {COLUMNS}]"),
     Idiom("KNOWN_FRAME[COLUMNS]", "{KNOWN_FRAME}.iloc[:, {COLUMNS}]"),
     Idiom(
@@ -162,6 +202,19 @@ VALUES = [
     Idiom(
         "GRID[ROW_LABEL, COLUMN_LABEL]", "{GRID}.loc[{ROW_LABEL}, {COLUMN_LABEL}]", gives=gives_cell
     ),
+    Idiom("GRID[[I, J]]", "{GRID}.iloc[{I}, {J}]", gives=gives_cell),
+    # The third cell of a table that has one row is not the first of its second column.
+    *(
+        Idiom(f"TWO_ROWS[{position}]", f"{{TWO_ROWS}}.iloc[{cell}]", gives=gives_count)
+        for position, cell in ((1, "0, 0"), (2, "1, 0"), (4, "1, 1"))
+    ),
+    Idiom("ONE_WAY[LABELS]", "{ONE_WAY}[{LABELS}]"),
+    Idiom(
+        "CONFUSION$byClass[STATISTIC]",
+        "{CONFUSION}.by_class.loc[[{STATISTIC}]]",
+        gives=gives_measure,
+        alone="{CONFUSION}.by_class.loc[{STATISTIC}]",
+    ),
     Idiom("GRID[I, COLUMN_LABEL]", "{GRID}[{COLUMN_LABEL}].iloc[{I}]", gives=gives_cell),
     Idiom("GRID[ROW_LABEL, J]", "{GRID}.loc[{ROW_LABEL}].iloc[{J}]", gives=gives_cell),
     # A Series that has a name would pass for a column, whose items have none.
@@ -185,16 +238,26 @@ VALUES = [
             ("ROW_LABEL, ", ".loc[{ROW_LABEL}]", is_of_coefficients, gives_named_items),
         )
     ),
-    Idiom("sum(GRID[I, ])", "{GRID}.iloc[{I}].sum()", is_of_counts, gives_count),
-    Idiom("sum(GRID[, J])", "{GRID}.iloc[:, {J}].sum()", is_of_counts, gives_count),
-    Idiom("sum(GRID[I, SEVERAL])", "{GRID}.iloc[{I}, {SEVERAL}].sum()", is_of_counts, gives_count),
-    Idiom("sum(GRID[SEVERAL, J])", "{GRID}.iloc[{SEVERAL}, {J}].sum()", is_of_counts, gives_count),
+    Idiom("sum(GRID[I, ])", "{GRID}.iloc[{I}].sum()", has_all_cells, gives_total),
+    Idiom("sum(GRID[, J])", "{GRID}.iloc[:, {J}].sum()", has_all_cells, gives_total),
+    Idiom("sum(GRID[I, SEVERAL])", "{GRID}.iloc[{I}, {SEVERAL}].sum()", has_all_cells, gives_total),
+    Idiom("sum(GRID[SEVERAL, J])", "{GRID}.iloc[{SEVERAL}, {J}].sum()", has_all_cells, gives_total),
+    # Parts of a matrix.
+    Idiom("MATRIX[I, J]", "{MATRIX}[{I}, {J}]", gives=gives_item),
+    Idiom("MATRIX[, J]", "{MATRIX}[:, {J}]", gives=gives_line_of_matrix),
+    Idiom("MATRIX[I, ]", "{MATRIX}[{I}, :]", gives=gives_line_of_matrix),
+    Idiom("TITLED[, J]", "{TITLED}.iloc[:, {J}]", gives=gives_column),
     # Single items and numbers.
     Idiom("ARRAY[AT]", "{ARRAY}[{AT}]", gives=gives_item),
     Idiom("NUMBERS[AT]", "{NUMBERS}[{AT}]", gives=gives_item),
     Idiom("ARRAY[AT_ROW, AT_COLUMN]", "{ARRAY}[{AT_ROW}, {AT_COLUMN}]", gives=gives_item),
     Idiom("SOME_FRAME$READ_COLUMN[AT]", "{SOME_FRAME}[{READ_COLUMN}].iloc[{AT}]", gives=gives_item),
     Idiom("SOME_FRAME[AT, READ_NAME]", "{SOME_FRAME}[{READ_NAME}].iloc[{AT}]", gives=gives_item),
+    Idiom(
+        "SOME_FRAME[AT, READ_POSITION]",
+        "{SOME_FRAME}.iloc[{AT}, {READ_POSITION}]",
+        gives=gives_item,
+    ),
     # Items of a vector.
     Idiom("NAMED[[I]]", "{NAMED}.iloc[{I}]", gives=gives_item),
     Idiom("NAMED[[COEFFICIENT]]", "{NAMED}[{COEFFICIENT}]", gives=gives_item),
@@ -210,7 +273,13 @@ VALUES = [
     Idiom("NAMED[MASK]", "{NAMED}[{MASK}]", gives=gives_named_items),
     Idiom("VECTOR[MASK]", "{VECTOR}[{MASK}]", gives=gives_some_items),
     Idiom("VECTOR[DRAWN]", "{VECTOR}.take({DRAWN} - 1)", gives=gives_some_items),
+    Idiom("SERIES[-DRAWN]", "{SERIES}.drop({SERIES}.index[{DRAWN} - 1])", gives=gives_some_items),
+    Idiom("UNNAMED[-DRAWN]", "np.delete({UNNAMED}, {DRAWN} - 1)", gives=gives_bare_items),
     Idiom("NAMED[DRAWN]", "{NAMED}.iloc[{DRAWN} - 1]", gives=gives_named_items),
+    Idiom("NAMED[FOUND]", "{NAMED}.iloc[{FOUND} - 1]", gives=gives_named_items),
+    Idiom("VECTOR[POSITIONS]", "{VECTOR}.take({POSITIONS} - 1)", gives=gives_some_items),
+    Idiom("NUMBERS[SOME]", "{NUMBERS}[{SOME}]", is_flat, gives_some_items),
+    Idiom("NUMBERS[MASK]", "{NUMBERS}[{MASK}]", is_flat, gives_some_items),
     *(Idiom(f"{name}(LONE)", "{LONE}", gives=gives_number) for name in ("as.numeric", "unname")),
     Idiom("LIST[[I]]", "{LIST}[{I}]"),
     Idiom(
@@ -273,6 +342,32 @@ CHANGES = [
         gives=after_change,
     ),
     Idiom("ARRAY[MASK] <- ITEM", "{ARRAY}[{MASK}] = {ITEM}", gives=after_change),
+    Idiom("NULLABLE[TEST] <- ITEM", "{NULLABLE}[{TEST}] = {ITEM}", gives=after_change),
+    # The first items that a vector of NA or a new column is given decide its type.
+    *(
+        idiom
+        for word, dtype in (("WORD", "string"), ("NUMBER", "Float64"))
+        for idiom in (
+            Idiom(
+                f"BLANKS[TEST] <- {word}",
+                f'{{BLANKS}} = {{BLANKS}}.astype("{dtype}")\n{{BLANKS}}[{{TEST}}] = {{{word}}}',
+                gives=after_first_items,
+            ),
+            Idiom(
+                f"ANY_FRAME$ABSENT[TEST] <- {word}",
+                f'{{ANY_FRAME}}[{{ABSENT}}] = pd.Series(dtype="{dtype}")\n'
+                f"{{ANY_FRAME}}.loc[{{TEST}}, {{ABSENT}}] = {{{word}}}",
+                gives=after_first_items,
+            ),
+        )
+    ),
+    Idiom(
+        "KNOWN_FRAME[, ONE_COLUMN] <- NULL",
+        "{KNOWN_FRAME} = {KNOWN_FRAME}.drop(columns={KNOWN_FRAME}.columns[{ONE_COLUMN}])",
+        has_distinct_names,
+        after_dropping,
+        needs=None,
+    ),
     # Where less is known, a loop still need not copy its result at each turn.
     Idiom(
         "OWN$NEW_COLUMN[INDEX] <- VALUE",

@@ -7,16 +7,18 @@ from dataclasses import replace
 
 from pyglmr.migrate.code import Binding, Code, string
 from pyglmr.migrate.idioms.matching import WORDS, Site
+from pyglmr.migrate.inference.indexing import columns_within
 from pyglmr.migrate.rules import ownership
 from pyglmr.migrate.rules.named_items import without_name
 from pyglmr.migrate.rules.sequences import range_bounds
 from pyglmr.migrate.rules.values import column
-from pyglmr.migrate.static_types import NUMERIC, PLAIN, STRING, Kind, Mode, Shape, Sign
-from pyglmr.migrate.translator import rule
+from pyglmr.migrate.static_types import ATOMIC, NUMERIC, PLAIN, STRING, Kind, Mode, Shape, Sign
+from pyglmr.migrate.translator import Translator, rule
 from pyglmr.syntax import Constant, Node, Symbol
 from pyglmr.syntax.queries import label, text_of
 
 _DOUBLES = (Mode.DOUBLE, Mode.WHOLE)
+_HELD_PLAINLY = PLAIN | {Mode.FACTOR}
 
 
 def plain_variable(site: Site, node: Node, test: Callable[[Kind], object]) -> Code | None:
@@ -52,6 +54,13 @@ def _frame(site: Site, node: Node) -> Code | None:
 def _known_frame(site: Site, node: Node) -> Code | None:
     """A frame whose columns are all known."""
     return plain_variable(site, node, lambda kind: kind.shape is Shape.FRAME and kind.complete)
+
+
+@rule(WORDS, "SAME_FRAME")
+def _same_frame(site: Site, node: Node) -> Code | None:
+    """Another, with the same columns."""
+    code = _known_frame(site, node)
+    return code if code and list(code.kind.columns) == list(site.subject.columns) else None
 
 
 @rule(WORDS, "READ_FRAME")
@@ -95,6 +104,15 @@ def _read_name(site: Site, node: Node) -> Code | None:
     return _read_column(site, node) if text_of(node) else None
 
 
+@rule(WORDS, "READ_POSITION")
+def _read_position(site: Site, node: Node) -> Code | None:
+    """The same, by its position."""
+    frame, position = next(iter(site.codes.values())).kind, site.translate(node)
+    names = columns_within(frame, position.kind) if position.number else []
+    is_read = names and _read_column(site, Symbol(names[0]))
+    return Code(str(int(position.number or 0) - 1)) if is_read else None
+
+
 @rule(WORDS, "SOME_FRAME")
 def _some_frame(site: Site, node: Node) -> Code | None:
     """Any frame, in a variable or not."""
@@ -133,6 +151,108 @@ def _numbers(site: Site, node: Node) -> Code | None:
     return code if kind.present or (kind.is_clean and kind.flat) else None
 
 
+@rule(WORDS, "UNNAMED")
+def _unnamed(site: Site, node: Node) -> Code | None:
+    """Numbers with no NA, that have no names or whose names the script makes nothing of."""
+    kind = (code := site.translate(node, Translator.operand)).kind
+    if not (kind.shape in ATOMIC and kind.is_flat and kind.is_array and kind.mode in NUMERIC):
+        return None
+    is_nameless = kind.bare or kind.shape is Shape.COLUMN
+    if not (is_nameless or site.t.names.sharing.ignores_names_of(site.node)):
+        return None
+    return _complete(site, code)
+
+
+def _complete(site: Site, code: Code) -> Code | None:
+    """The value, if it has no NA or if a check of the data can see to that."""
+    if code.kind.may_be_logical or not (code.kind.present or code.kind.as_read):
+        return None
+    trust(site, code)
+    if not code.kind.present:
+        site.checks.append(lambda: site.t.readings.rely_on_complete(code.kind))
+    return replace(code, kind=replace(code.kind, present=True))
+
+
+@rule(WORDS, "SERIES")
+def _series(site: Site, node: Node) -> Code | None:
+    """A variable that holds a whole column of a frame."""
+    return plain_variable(
+        site,
+        node,
+        lambda kind: kind.shape is Shape.COLUMN and kind.indexed and kind.mode in _HELD_PLAINLY,
+    )
+
+
+@rule(WORDS, "MATRIX")
+def _matrix(site: Site, node: Node) -> Code | None:
+    """A matrix of numbers with no labels and no NA. Outside it, R and numpy both stop."""
+    kind = (code := site.translate(node)).kind
+    is_plain = kind.extents and kind.mode in NUMERIC and not site.t.names.expects_error
+    return _complete(site, code) if is_plain else None
+
+
+@rule(WORDS, "TITLED")
+def _titled(site: Site, node: Node) -> Code | None:
+    """A matrix whose columns have names, where the script makes nothing of its rows' names."""
+    code = site.translate(node)
+    is_titled = code.kind.titled and site.t.names.sharing.ignores_names_of(site.node)
+    return code if is_titled and not site.t.names.expects_error else None
+
+
+@rule(WORDS, "TWO_ROWS")
+def _two_rows(site: Site, node: Node) -> Code | None:
+    """A table of counts that has two dimensions, and no more than two rows."""
+    code = _grid(site, node)
+    if not (code and code.kind.binary and len(code.kind.axes) == 2):
+        return None
+    site.checks.append(lambda: site.t.readings.binary.update(code.kind.premises))
+    return code
+
+
+@rule(WORDS, "ONE_WAY")
+def _one_way(site: Site, node: Node) -> Code | None:
+    """A table of counts that has one dimension."""
+    code = _grid(site, node)
+    return code if code and code.kind.shape is Shape.TABLE and len(code.kind.axes) == 1 else None
+
+
+@rule(WORDS, "CONFUSION")
+def _confusion(site: Site, node: Node) -> Code | None:
+    """What caret's `confusionMatrix` gives."""
+    code = site.translate(node)
+    is_confusion = "confusionMatrix" in getattr(code.kind.result, "r_class", ())
+    return code if is_confusion and not site.t.names.expects_error else None
+
+
+@rule(WORDS, "NULLABLE")
+def _nullable(site: Site, node: Node) -> Code | None:
+    """A variable that holds text or doubles in an array made for NA."""
+    modes = (Mode.TEXT, Mode.DOUBLE)
+    return plain_variable(site, node, lambda kind: kind.nullable and kind.mode in modes)
+
+
+@rule(WORDS, "BLANKS")
+def _blanks(site: Site, node: Node) -> Code | None:
+    """A variable that holds an array of NA alone."""
+    return plain_variable(site, node, lambda kind: kind.blank)
+
+
+@rule(WORDS, "ABSENT")
+def _absent(site: Site, node: Node) -> Code | None:
+    """A name that is neither that of a column nor the start of one."""
+    frame, name = site.subject, label(node) or ""
+    is_new = frame.complete and not any(one.startswith(name) for one in frame.columns)
+    return Code(string(name), replace(STRING, text=name)) if is_new and not frame.tibble else None
+
+
+@rule(WORDS, "WORD", "NUMBER")
+def _first_item(site: Site, node: Node) -> Code | None:
+    """A string, or a double that is no NaN, written out."""
+    wanted = str if "WORD" in site.nodes else float
+    is_plain = isinstance(node, Constant) and type(node.value) is wanted
+    return code if is_plain and (code := site.translate(node)).kind.is_clean else None
+
+
 @rule(WORDS, "GRID")
 def _grid(site: Site, node: Node) -> Code | None:
     """A table, or a matrix with labels on both sides. Outside it, R and pandas both stop."""
@@ -155,6 +275,7 @@ def _named(site: Site, node: Node) -> Code | None:
     """A vector of doubles that has names, such as a fit's coefficients or its predictions."""
     code = site.translate(node)
     is_named = code.kind.named and code.kind.flat and code.kind.mode is Mode.DOUBLE
+    is_named &= not code.kind.may_be_logical
     return code if is_named and not site.t.names.expects_error else None
 
 
@@ -170,7 +291,7 @@ def _vector(site: Site, node: Node) -> Code | None:
     """A variable that holds a column, or an array with no names."""
 
     def is_nameless(kind: Kind) -> bool:
-        is_plain = kind.mode in PLAIN | {Mode.FACTOR} and not kind.may_be_logical
+        is_plain = kind.mode in _HELD_PLAINLY and not kind.may_be_logical
         return is_plain and (kind.shape is Shape.COLUMN or (_is_array(kind) and kind.flat))
 
     return plain_variable(site, node, is_nameless)
@@ -188,8 +309,12 @@ def _item(site: Site, node: Node) -> Code | None:
     """One known value with no name, that R stores in the subject without changing its type."""
     code, mode = site.translate(node), site.subject.mode
     fits = code.kind.mode in NUMERIC if mode is Mode.DOUBLE else code.kind.mode is mode
-    if not (fits and code.kind.shape is Shape.SCALAR and code.kind.present):
+    if fits and site.subject.bare:
+        # An array with no names takes none from what it is given.
+        code = without_name(code)
+    if not (fits and code.kind.shape is Shape.SCALAR and (known := _complete(site, code))):
         return None
+    code = known
     # A column that may be nullable would take NaN for NA.
     may_be_nullable = site.subject.shape is Shape.COLUMN or not site.subject.present
     if may_be_nullable and not (code.kind.is_clean and mode in (Mode.DOUBLE, Mode.TEXT)):

@@ -2,7 +2,7 @@
 
 from pyglmr.migrate.inference.call_info import CallInfo
 from pyglmr.migrate.inference.dispatch import returned_kind
-from pyglmr.migrate.inference.files import READERS, Readings, read
+from pyglmr.migrate.inference.files import READERS, Readings, read, scan
 from pyglmr.migrate.inference.items import elementwise
 from pyglmr.migrate.inference.results import ROWS_OF_LIST, field_kind
 
@@ -15,4 +15,5 @@ __all__ = [
     "field_kind",
     "read",
     "returned_kind",
+    "scan",
 ]

@@ -15,12 +15,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, call_text, strings
 from pyglmr.migrate.inference.call_info import CallInfo
+from pyglmr.migrate.lengths import (
+    Rows,
+    as_many_as,
+)
 from pyglmr.migrate.library import mirrored, signature_of
-from pyglmr.migrate.static_types import NUMERIC, Kind, Mode, Rows, Shape, Size
+from pyglmr.migrate.observed_values import observe_kind
+from pyglmr.migrate.static_types import NUMERIC, Kind, Mode, Shape, Size
 from pyglmr.migrate.surroundings import Surroundings
 from pyglmr.syntax.queries import words
 
@@ -35,6 +42,7 @@ _LARGEST_BYTES, _ROWS = 20_000_000, 20
 _EXPECTED = {Mode.NUMBER: "numbers", Mode.TEXT: "text", Mode.LOGICAL: "logicals"}
 # Where a check may go. The script cannot write this: no string or comment keeps the character.
 _MARK = '.pipe("\ue000{}")'
+_START, _END = 'r.expect("\ue000{}", ', ', "\ue000{}")'
 
 
 @dataclass(slots=True)
@@ -47,8 +55,18 @@ class Readings:
     complete: set[tuple[int, str]] = field(default_factory=set)
     # The columns whose integers must be small.
     small: set[tuple[int, str]] = field(default_factory=set)
+    # The columns that must take two values at most.
+    binary: set[tuple[int, str]] = field(default_factory=set)
     # By reading: the other arguments of its check.
     limits: dict[int, dict[str, int]] = field(default_factory=dict)
+    # Whether a file or a data set that was read so far may hold dates.
+    may_have_dates: bool = False
+
+    def note_dates(self, seen: Kind) -> None:
+        """Note what a reader that can give dates gave, which may not be known."""
+        frame = seen.as_frame or seen
+        has_classed = any(column.mode is Mode.OTHER for column in frame.columns.values())
+        self.may_have_dates |= has_classed or not frame.complete
 
     def learnt(self, code: Code, seen: Kind) -> Code:
         """The reading of a frame, with what was seen of it that a check can hold it to."""
@@ -73,6 +91,15 @@ class Readings:
         self.frames.append(replace(seen, mode=code.kind.mode, columns=columns, rows=rows))
         return Code(code.text + _MARK.format(number), self.frames[-1])
 
+    def learnt_numbers(self, code: Code, count: int) -> Code:
+        """The reading of a vector, whose items were all finite numbers."""
+        number = len(self.frames)
+        self.frames.append(static_types.VALUE)
+        premises = frozenset({(number, "")})
+        kind = Kind(Shape.VECTOR, Mode.DOUBLE, clean=True, flat=True, bare=True, array=True)
+        kind = replace(kind, rows=as_many_as(count), as_read=premises, premises=premises)
+        return Code(_START.format(number) + code.text + _END.format(number), kind)
+
     def rely_on(self, operands: Iterable[Code]) -> None:
         self.relied_on.update(*(code.kind.premises for code in operands))
 
@@ -84,9 +111,10 @@ class Readings:
         """Whether there are surely that many rows. If they are a file's, the twin will check it."""
         if not isinstance(rows, Rows):
             return isinstance(rows, int) and rows >= count
-        if rows.seen >= count > 0 and rows.reading is not None and not only_asking:
+        least = max(rows.seen, rows.is_filled)
+        if least >= count > 0 and rows.reading is not None and not only_asking:
             self._require(rows.reading, "min_rows", count)
-        return rows.seen >= count
+        return least >= count
 
     def rely_on_width(self, frame: Kind, count: int) -> None:
         """The frame must have that many columns, so its files may lose only those to spare."""
@@ -140,8 +168,10 @@ class Readings:
 
     def checked(self, source: str) -> str:
         """The twin, with its checks in place of the marks."""
-        pattern = re.escape(_MARK).replace(r"\{\}", r"(\d+)")
-        return re.sub(pattern, lambda found: self._check(int(found[1])), source)
+        source = _replace_marks(_MARK, self._check, source)
+        needed = {reading for reading, _ in self.relied_on | self.complete}
+        source = _replace_marks(_START, lambda one: "r.expect(" if one in needed else "", source)
+        return _replace_marks(_END, lambda one: ", finite=True)" if one in needed else "", source)
 
     def _check(self, number: int) -> str:
         groups: dict[str, list[str]] = {}
@@ -152,9 +182,16 @@ class Readings:
                 groups.setdefault("complete", []).append(name)
             if (number, name) in self.small and column.size is Size.SMALL:
                 groups.setdefault("small", []).append(name)
+            if (number, name) in self.binary and column.binary:
+                groups.setdefault("binary", []).append(name)
         passed = [(key, strings(names)) for key, names in sorted(groups.items())]
         passed += [(key, str(value)) for key, value in sorted(self.limits.get(number, {}).items())]
         return call_text(".pipe", [(None, "r.expect"), *passed]) if passed else ""
+
+
+def _replace_marks(mark: str, write: Callable[[int], str], source: str) -> str:
+    pattern = re.escape(mark).replace(r"\{\}", r"(\d+)")
+    return re.sub(pattern, lambda found: write(int(found[1])), source)
 
 
 def _readings_of(frame: Kind) -> set[int]:
@@ -177,13 +214,15 @@ def read(text: str, given: CallInfo, around: Surroundings, readings: Readings) -
         owned=True,
     )
     code = Code(text, kind if is_frame else static_types.VALUE)
-    name = given.first.text
-    if around.files_changed or not name or not (path := around.file(name)):
-        return code
-    is_whole = path.stat().st_size <= _LARGEST_BYTES
-    if (key := f"{path} {text}") not in around.seen:
-        around.seen[key] = _contents(given, path, is_whole)
-    if (seen := around.seen[key]).shape is not Shape.FRAME:
+    name, seen, is_whole = given.first.text, static_types.VALUE, False
+    if not around.files_changed and name and (path := around.file(name)):
+        is_whole = path.stat().st_size <= _LARGEST_BYTES
+        if (key := f"{path} {text}") not in around.seen:
+            around.seen[key] = observe_kind(_contents(given, path, is_whole))
+        seen = around.seen[key]
+    if not is_plain:
+        readings.note_dates(seen if is_whole else static_types.VALUE)
+    if seen.shape is not Shape.FRAME:
         return code
     if is_whole:
         return readings.learnt(code, seen)
@@ -191,7 +230,23 @@ def read(text: str, given: CallInfo, around: Surroundings, readings: Readings) -
     return Code(text, replace(kind, columns=columns, complete=True))
 
 
-def _contents(given: CallInfo, path: Path, is_whole: bool) -> Kind:
+def scan(code: Code, given: CallInfo, around: Surroundings, readings: Readings) -> Code:
+    """A call of `scan`, with what is known of the numbers in its file."""
+    path = None if around.files_changed else around.file(given.first.text or "")
+    if not (path and path.is_file() and path.stat().st_size <= _LARGEST_BYTES):
+        return code
+    value = (
+        _contents(given, path, is_whole=True)
+        if given.has_only("skip", "sep", "dec", "quiet")
+        else None
+    )
+    if not (isinstance(value, np.ndarray) and len(value) > 1 and np.isfinite(value).all()):
+        return code
+    return readings.learnt_numbers(code, len(value))
+
+
+def _contents(given: CallInfo, path: Path, is_whole: bool) -> Any:
+    """What the reader gives, or None."""
     function = mirrored()[given.name].function
     signature = signature_of(function)
     try:
@@ -201,17 +256,17 @@ def _contents(given: CallInfo, path: Path, is_whole: bool) -> Kind:
             if code and one.parameter != given.subject
         }
     except (ValueError, SyntaxError):
-        return static_types.VALUE
+        return None
     limit = {one: _ROWS for one in _ROW_LIMITS if one in signature.leading + signature.trailing}
     if "None" in arguments or not (is_whole or limit):
-        return static_types.VALUE
+        return None
     arguments |= {} if is_whole else limit
     value = read_quietly(lambda: function(str(path), **arguments))
     if value is None and given.name in _DELIMITED:
         # Whichever encoding the twin comes to name, the columns will have the same types.
         arguments.setdefault("fileEncoding", "latin1")
         value = read_quietly(lambda: function(str(path), **arguments))
-    return static_types.observe_kind(value)
+    return value
 
 
 def read_quietly(reader: Callable[[], Any]) -> Any:

@@ -10,9 +10,20 @@ from functools import reduce
 from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.call_info import CallInfo, infers
 from pyglmr.migrate.inference.coefficients import TEST_COLUMNS
-from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Rows, Shape, as_column
-from pyglmr.syntax import Symbol, is_syntactic
-from pyglmr.syntax.queries import is_call, label, texts_in
+from pyglmr.migrate.lengths import (
+    Rows,
+    are_as_many,
+    as_many_as,
+    count_seen,
+    exactly_as_many_as,
+)
+from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Shape, as_column
+from pyglmr.syntax import Argument, Call, Node, Symbol, is_syntactic
+from pyglmr.syntax.queries import is_call, label, text_of, texts_in
+
+_GIVING_MATRICES = ("matrix", "confint", "vcov", "cor", "scale", "model.matrix")
+# A column that is written to be recycled is no longer than this.
+_MOST_RECYCLED = 12
 
 
 def pick_columns(frame: Kind, names: Sequence[str]) -> Kind:
@@ -29,9 +40,11 @@ def drop_columns(frame: Kind, names: Collection[str]) -> Kind:
 @infers("nrow NROW ncol")
 def _infer_extent(given: CallInfo) -> Kind | None:
     if (frame := given.first).shape is not Shape.FRAME:
-        return None
+        rows, columns = frame.extents or (frame.height, None)
+        count = columns if given.name == "ncol" else rows
+        return replace(static_types.COUNT, count=count) if rows else None
     if given.name == "ncol":
-        return static_types.SIZE
+        return replace(static_types.SIZE, count=Rows(is_filled=bool(frame.columns)))
     return replace(static_types.SIZE, count=frame.rows, share=(frame.rows, 1))
 
 
@@ -44,9 +57,24 @@ def _infer_same_columns(given: CallInfo) -> Kind | None:
             name: replace(one, present=True, clean=True) for name, one in frame.columns.items()
         }
         frame = replace(frame, columns=known)
+    may_drop_rows = given.name in ("na.omit", "head", "tail", "unique")
+    frame = frame.with_some_rows() if may_drop_rows else frame.with_as_many_rows()
     if given.name == "as.data.frame":
-        return replace(frame.with_some_rows(), tibble=False)
-    return replace(frame.with_some_rows(), tibble=frame.tibble or given.name == "as_tibble")
+        return replace(frame, tibble=False)
+    return replace(frame, tibble=frame.tibble or given.name == "as_tibble")
+
+
+@infers("as.data.frame data.frame")
+def _infer_frame_of_counts(given: CallInfo) -> Kind | None:
+    """A table gives a factor for each of its dimensions, and then the counts."""
+    if len(given.all) != 1 or given.arguments[0][0].name or given.all[0].shape is not Shape.TABLE:
+        return None
+    table, counts = given.all[0], as_column(static_types.COUNT)
+    names = [name or f"Var{place}" for place, name in enumerate(table.axes, 1)]
+    if not (names and all(map(is_syntactic, names))) or len({*names, "Freq"}) <= len(names):
+        return Kind(Shape.FRAME, tibble=False)
+    columns = dict.fromkeys(names, Kind(Shape.COLUMN, Mode.FACTOR, present=True))
+    return Kind(Shape.FRAME, columns=columns | {"Freq": counts}, complete=True, tibble=False)
 
 
 @infers("as.data.frame data.frame")
@@ -54,8 +82,11 @@ def _infer_frame_of_matrix(given: CallInfo) -> Kind | None:
     """A matrix of numbers gives columns of numbers."""
     if len(given.all) != 1 or given.arguments[0][0].name not in (None, "", "x"):
         return None
-    kind = given.all[0]
-    is_matrix = kind.coefficients or kind.extents or is_call(given.arguments[0][0].value, "matrix")
+    if (kind := given.all[0]).as_frame and given.name == "as.data.frame":
+        return replace(kind.as_frame, rows=exactly_as_many_as(kind.as_frame.rows))
+    is_matrix = (
+        kind.coefficients or kind.extents or is_call(given.arguments[0][0].value, *_GIVING_MATRICES)
+    )
     if not is_matrix or kind.shape is not Shape.VECTOR or kind.is_flat or kind.mode not in NUMERIC:
         return None
     frame = Kind(Shape.FRAME, Mode.READ, tibble=False)
@@ -63,6 +94,11 @@ def _infer_frame_of_matrix(given: CallInfo) -> Kind | None:
         return frame
     columns = dict.fromkeys((*kind.labels, *sorted(TEST_COLUMNS)), as_column(kind))
     return replace(frame, columns=columns, doubtful=TEST_COLUMNS)
+
+
+@infers("as.data.frame")
+def _infer_plain_frame(given: CallInfo) -> Kind:
+    return replace(static_types.FRAME, tibble=False)
 
 
 @infers("rownames row.names")
@@ -78,7 +114,7 @@ def _infer_renaming(given: CallInfo) -> Kind | None:
     if (frame := given.first).shape is not Shape.FRAME:
         return None
     other = frame.with_other_columns()
-    names = texts_in(given.arguments[-1][0].value)
+    names = texts_in(given.arguments[-1][0].value) or list(given.all[-1].texts)
     if not names or len(set(names)) < len(names):
         return replace(other, rows=frame.rows)
     if frame.complete and len(names) == len(frame.columns):
@@ -93,24 +129,49 @@ def _infer_stacking(given: CallInfo) -> Kind | None:
     if len(given.items) < len(given.all) or any(one.shape is not Shape.FRAME for one in given.all):
         return static_types.FRAME
     frame = reduce(static_types.join, given.all)
-    return frame.with_some_rows() if given.name == "rbind" else frame.with_other_rows()
+    frame = frame.with_some_rows() if given.name == "rbind" else frame.with_other_rows()
+    counts = [count_seen(one.rows) for one in given.all]
+    return replace(frame, rows=as_many_as(sum(counts))) if all(counts) else frame
 
 
-@infers("merge left_join inner_join")
+@infers("do.call")
+def _infer_stacked_pieces(given: CallInfo) -> Kind | None:
+    pieces = given.get("args")
+    is_stacking = label(given.node("what")) == "rbind" and given.first == static_types.FUNCTION
+    if not (is_stacking and pieces and pieces.each and pieces.each.shape is Shape.FRAME):
+        return None
+    return pieces.each.with_some_rows()
+
+
+@infers("merge left_join inner_join right_join full_join")
 def _infer_merge(given: CallInfo) -> Kind | None:
     x, y = given.get("x"), given.get("y")
     if not (x and y and x.shape is y.shape is Shape.FRAME):
         return None
     mode = static_types.common_mode({x.with_other_columns().mode, y.with_other_columns().mode})
     # A column that both have is a key, or else is renamed.
+    has_all_of_y = given.name == "inner_join" or (
+        given.name == "merge" and given.has_only("y", "by")
+    )
+    sides = [x if has_all_of_y or given.name == "left_join" else x.with_other_rows()]
+    sides.append(y if has_all_of_y else y.with_other_rows())
     columns = {
         name: kind
-        for one, other in ((x, y), (y, x))
-        for name, kind in one.with_other_rows().columns.items()
+        for one, other in (sides, sides[::-1])
+        for name, kind in one.columns.items()
         if other.complete and name not in other.columns
     }
+    for name in _find_common_keys(given.node("by")):
+        if {x.column(name).mode, y.column(name).mode} <= NUMERIC and name not in columns:
+            columns[name] = static_types.join(x.column(name), y.with_other_rows().column(name))
     former, tibble = frozenset({*x.columns, *y.columns}), x.tibble or y.tibble
     return Kind(Shape.FRAME, mode, columns=columns, former=former, tibble=tibble)
+
+
+def _find_common_keys(by: Node | None) -> list[str]:
+    """The keys that have one name in both frames."""
+    given = by.arguments if isinstance(by, Call) and by.name == "c" else (Argument(by),)
+    return [name for one in given if not one.name and (name := text_of(one.value))]
 
 
 @infers("expand.grid")
@@ -174,7 +235,13 @@ def _shared_length(items: Sequence[Kind]) -> object:
     longer = [kind for kind in items if kind.shape is not Shape.SCALAR]
     if len(longer) == 1 and longer[0].shape is Shape.FRAME and not longer[0].tibble:
         return longer[0].rows
-    if not longer or len({kind.rows for kind in longer}) > 1 or not all(k.bare for k in longer):
+    lengths = [kind.rows for kind in longer if kind.is_flat or kind.shape is Shape.FRAME]
+    if not lengths:
         return None
-    rows = longer[0].rows
-    return rows if isinstance(rows, int) or (isinstance(rows, Rows) and rows.numbered) else None
+    rows = max(lengths, key=count_seen)
+    is_numbered = isinstance(rows, int) or (isinstance(rows, Rows) and rows.numbered)
+    if is_numbered and all(kind.bare and kind.rows == rows for kind in longer):
+        return rows
+    # R recycles the shorter columns, so a short one tells nothing of those of unknown length.
+    is_told = all(are_as_many(kind.rows, rows) or count_seen(kind.rows) for kind in longer)
+    return as_many_as(rows) if is_told or count_seen(rows) > _MOST_RECYCLED else None

@@ -38,7 +38,8 @@ def kind_after_gap(
     if len(statement.operands) != 2 or root(target := statement.operands[0]) != name:
         return GAP
     if isinstance(target, Symbol):
-        if (function := _last_function(statement.operands[1])) in _GIVING_FRAMES:
+        value = statement.operands[1]
+        if (function := _last_function(value)) in _GIVING_FRAMES and not is_call(value, "summary"):
             return frame
         return FOREIGN if function and function[0].isalpha() and is_foreign(function) else GAP
     is_part = is_call(target, "$", "[", "[[", "names", "colnames", "levels")
@@ -49,4 +50,7 @@ def _last_function(node: Node) -> str | None:
     node = strip_brackets(node)
     if isinstance(node, Call) and is_call(node, "%>%", "|>"):
         return _last_function(node.operands[-1])
+    if is_call(node, "summary") and isinstance(node, Call) and node.operands:
+        # The summary of another package's result is that package's too.
+        return _last_function(node.operands[0]) if isinstance(node.operands[0], Call) else None
     return function_name(node) if isinstance(node, Call) else None

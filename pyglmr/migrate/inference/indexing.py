@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.frames import drop_columns, pick_columns
+from pyglmr.migrate.lengths import Rows, are_no_more, as_many_as, count_seen, exactly_as_many_as
 from pyglmr.migrate.static_types import (
     ATOMIC,
     NUMERIC,
@@ -29,6 +31,8 @@ class Place:
 
     node: Node
     kind: Kind
+    # For `-i`: the kind of `i`.
+    left_out: Kind | None = None
 
     @property
     def is_one(self) -> bool:
@@ -84,15 +88,35 @@ def is_inside(position: Kind, rows: Hashable) -> bool:
     return isinstance(rows, int) and bounds is not None and bounds[0] > 0 and bounds[1] <= rows
 
 
+def was_inside(position: Kind, rows: Hashable) -> bool:
+    """Whether these positions lie among those rows, unless the data make no sense."""
+    return position.within is not None and are_no_more(position.within, rows)
+
+
 def _has_no_gap(kind: Kind, place: Place | None) -> bool:
     if place is None or negated_operand(place.node):
         return True
     positions = written_positions(place.node)
-    if positions and isinstance(kind.rows, int) and max(positions) <= kind.rows:
+    count = kind.rows if isinstance(kind.rows, int) else getattr(kind.rows, "is_filled", 0)
+    if positions and max(positions) <= count:
         return True
     if is_inside(place.kind, kind.rows):
         return True
     return place.stays_inside and place.kind.rows is not None and place.kind.rows == kind.rows
+
+
+def _count_picked(kind: Kind, place: Place) -> Rows | None:
+    """How many rows or items some positions pick, or leave."""
+    positions = place.left_out or place.kind
+    if positions.mode not in NUMERIC or not positions.is_flat or positions.is_single:
+        return static_types.rows_kept_by(place.kind) if place.kind.mode is Mode.LOGICAL else None
+    if positions.sign is not Sign.POSITIVE:
+        return None
+    if not place.left_out:
+        return exactly_as_many_as(positions.rows)
+    count, total = count_seen(positions.rows), count_seen(kind.rows)
+    is_counted = count and positions.distinct and are_no_more(positions.within, total)
+    return as_many_as(total - count) if is_counted else None
 
 
 def part_kind(kind: Kind, places: Places, has_options: bool) -> Kind:
@@ -102,8 +126,10 @@ def part_kind(kind: Kind, places: Places, has_options: bool) -> Kind:
     if kind.shape is not Shape.FRAME:
         return Kind(kind.shape) if kind.shape in (Shape.LIST, Shape.GAP) else static_types.VALUE
     rows, columns = (None, None, *places)[-2:]
+    whole = kind
     if rows:
         kind = kind.with_some_rows() if _has_no_gap(kind, rows) else kind.with_other_rows()
+        kind = replace(kind, rows=_count_picked(whole, rows))
     if columns is None:
         is_one_column = kind.complete and len(kind.columns) == 1
         return (
@@ -119,12 +145,26 @@ def part_kind(kind: Kind, places: Places, has_options: bool) -> Kind:
         is_flat = columns.kind.is_flat or negated_operand(columns.node)
         return kind.with_other_columns() if is_flat else static_types.VALUE
     if (len(names) == 1 or columns.is_one) and not has_options and not kind.tibble:
-        column = kind.column(names[0]) if names else kind.with_other_columns().column("")
-        column = replace(column, shape=Shape.COLUMN, rows=kind.rows)
+        column = whole.column(names[0]) if names else _any_column(whole, columns.kind)
+        column = replace(column, shape=Shape.COLUMN, rows=whole.rows, indexed=not rows)
         return _vector_part(column, [rows], has_options) if rows else column
     is_list = isinstance(columns.node, Call) and len(columns.node.operands) > 1
     several = (is_list and is_call(columns.node, "c", ":")) or negated_operand(columns.node)
     return kind.with_other_columns() if several and len(names) != 1 else static_types.VALUE
+
+
+def _any_column(frame: Kind, position: Kind) -> Kind:
+    """What holds of each column that the position may pick."""
+    if columns := columns_within(frame, position):
+        return reduce(static_types.join, map(frame.column, columns))
+    return frame.with_other_columns().column("")
+
+
+def columns_within(frame: Kind, position: Kind) -> list[str]:
+    """The columns among which one position surely lies."""
+    first, last = position.bounds or (0, 0)
+    is_inside = frame.complete and position.is_number and 0 < first <= last <= len(frame.columns)
+    return list(frame.columns)[first - 1 : last] if is_inside else []
 
 
 def _vector_part(kind: Kind, places: Places, has_options: bool) -> Kind:
@@ -142,13 +182,20 @@ def _vector_part(kind: Kind, places: Places, has_options: bool) -> Kind:
         return replace(
             part, shape=Shape.SCALAR if is_nameless else Shape.ITEM, array=kind.named and kind.flat
         )
+    if len(places) == 2 and kind.extents and not has_options:
+        rows, columns = places
+        if rows and not columns and rows.kind.present and not rows.kind.is_single:
+            # One row would be a vector, which neither R nor numpy indexes as a matrix.
+            part = replace(part, present=kind.present, as_read=kind.as_read)
+            return replace(part, extents=(Rows(), kind.extents[1]))
     if len(places) == 2 and not has_options and kind.shape is not Shape.TABLE:
         part = replace(part, flat=any(place and place.is_one for place in places))
         # The columns of one matrix line up.
         is_column = part.flat and places[0] is None and kind.rows is not None
         return replace(part, rows=(Shape.COLUMN, kind.rows)) if is_column else part
     is_flat = kind.is_flat and len(places) == 1 and places[0] is not None
-    return replace(part, flat=is_flat, bare=is_flat and is_nameless)
+    picked = _count_picked(kind, places[0]) if is_flat and places[0] else None
+    return replace(part, flat=is_flat, bare=is_flat and is_nameless, rows=picked)
 
 
 def with_item(kind: Kind, name: str | None, value: Kind) -> Kind:
@@ -182,6 +229,8 @@ def kind_after_replacement(kind: Kind, places: Places, value: Kind) -> Kind:
     is_masked = len(places) == 1 and columns and is_call(columns.node, "==", "is.na", "<", ">")
     if is_masked and value is static_types.NA:
         return kind.with_other_rows()
+    if not names and columns and not rows and (changed := columns_within(kind, columns.kind)):
+        return replace(kind, columns={**kind.columns, **dict.fromkeys(changed, static_types.VALUE)})
     if not names:
         return kind.with_other_values()
     for name in names:
@@ -189,8 +238,9 @@ def kind_after_replacement(kind: Kind, places: Places, value: Kind) -> Kind:
             name,
             _vector_after_replacement(kind.column(name), [], value) if rows else static_types.VALUE,
         )
+    is_masked = rows and rows.kind.mode is Mode.LOGICAL and rows.kind.rows == kind.rows is not None
     # Rows may have been added, with NA in the other columns.
-    return kind.with_other_rows() if rows else kind
+    return kind.with_other_rows() if rows and not is_masked else kind
 
 
 def _vector_after_replacement(kind: Kind, places: Places, value: Kind) -> Kind:

@@ -9,7 +9,11 @@ from dataclasses import replace
 from pyglmr.core.catalogue import ItemType
 from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.call_info import CallInfo
-from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Rows, Shape, Sign, count_seen
+from pyglmr.migrate.lengths import (
+    Rows,
+    count_seen,
+)
+from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Shape, Sign
 from pyglmr.syntax.queries import is_false, words
 
 _MODES: dict[ItemType, Mode] = {
@@ -31,7 +35,7 @@ def elementwise(operands: Sequence[Kind], mode: Mode) -> Kind:
     """The kind of what is computed item by item from these."""
     shapes = {kind.shape for kind in operands}
     if Shape.GAP in shapes:
-        return static_types.GAP
+        return replace(static_types.GAP, mode=mode) if mode is Mode.DOUBLE else static_types.GAP
     if not shapes <= ATOMIC | {Shape.VALUE, Shape.ANY}:
         if Shape.FRAME not in shapes or mode not in NUMERIC:
             return static_types.VALUE
@@ -58,13 +62,18 @@ def elementwise(operands: Sequence[Kind], mode: Mode) -> Kind:
         bare=bare,
         array=any(kind.is_array for kind in longer) and not may_be_named,
         rows=rows,
+        by_row=all(kind.by_row for kind in longer),
     )
 
 
 def keep_labels(kind: Kind, operands: Sequence[Kind]) -> Kind:
-    """The kind of a result that has the names of its one operand that is no scalar."""
-    first, *others = [one for one in operands if one.shape is not Shape.SCALAR] or [kind]
-    is_alike = all(one.named and one.flat and one.rows == first.rows is not None for one in others)
+    """The kind of a result that has the names of its operands, if those that have any agree."""
+    longer = [one for one in operands if one.shape is not Shape.SCALAR] or [kind]
+    first, *others = sorted(longer, key=lambda one: one.bare)
+    is_alike = all(
+        (one.named or one.bare) and one.flat and one.rows == first.rows is not None
+        for one in others
+    )
     if not is_alike or kind.shape is not Shape.VECTOR:
         return kind
     return replace(kind, named=first.named, lone=first.lone, coefficients=first.coefficients)
@@ -88,7 +97,7 @@ def infer_items(given: CallInfo, item_type: ItemType) -> Kind | None:
         is_nonzero = x.nonzero if name in ("sqrt", "abs") else name == "exp" and x.is_single
         kind = replace(keep_labels(kind, given.all), nonzero=is_nonzero and x.mode in NUMERIC)
     elif name in ("factor", "as.factor", "relevel"):
-        kind = replace(kind, levels=x.levels)
+        kind = replace(kind, levels=x.levels, binary=x.binary and given.has_only("ref"))
     elif name in ("as.numeric", "as.double") and x.mode in NUMERIC:
         kind = replace(kind, coefficients=x.coefficients if x.flat else None, nonzero=x.nonzero)
     return _round_number(kind, name, x) if is_rounding and x.is_single else kind
@@ -158,6 +167,7 @@ def _note_missing(kind: Kind, given: CallInfo, x: Kind, mode: Mode) -> Kind:
         tame=is_total and x.tame,
         present=is_test or (keeps_all and x.is_known) or makes_only_nan or keeps_known,
         as_read=x.as_read if is_total or keeps_all else frozenset(),
+        all_or_no_na=x.all_or_no_na and name in MATHS and given.has_only(),
     )
 
 

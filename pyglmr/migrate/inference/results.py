@@ -15,6 +15,11 @@ from pyglmr.core.vector import Integer
 from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.call_info import CallInfo, infers
 from pyglmr.migrate.inference.coefficients import read_coefficients
+from pyglmr.migrate.lengths import (
+    Rows,
+    as_many_as,
+    count_seen,
+)
 from pyglmr.migrate.library import (
     as_result_class,
     methods_of,
@@ -27,15 +32,13 @@ from pyglmr.migrate.static_types import (
     Coefficients,
     Kind,
     Mode,
-    Rows,
     Shape,
     Sign,
     Size,
-    count_seen,
     missing_as_read,
 )
-from pyglmr.syntax import Call, Node, deparse, walk
-from pyglmr.syntax.queries import function_name, is_call, is_true, variables, words
+from pyglmr.syntax import Call, Node, Symbol, constant, deparse, walk
+from pyglmr.syntax.queries import function_name, is_call, is_true, label, variables, words
 
 # By the annotation of a field.
 _FIELD_KINDS: dict[object, Kind] = {
@@ -47,8 +50,8 @@ _FIELD_KINDS: dict[object, Kind] = {
 }
 _DOUBLES = Kind(Shape.VECTOR, Mode.DOUBLE, flat=True, array=True)
 _VECTOR = replace(_DOUBLES, named=True)
-_PREDICTIONS = replace(_VECTOR, clean=True)
-_ESTIMATES = replace(_PREDICTIONS, coefficients=Coefficients())
+_PREDICTIONS = replace(_VECTOR, clean=True, by_row=True)
+_ESTIMATES = replace(_VECTOR, clean=True, coefficients=Coefficients())
 _DEGREES = Kind(Shape.SCALAR, Mode.NUMBER, clean=True, present=True, sign=Sign.POSITIVE)
 _STATISTIC = replace(static_types.REAL, clean=True, nonzero=True)
 _DEVIANCE = replace(_STATISTIC, present=True)
@@ -71,6 +74,7 @@ _SUMMARY = {
     "cov_scaled": _COVARIANCES,
     "dispersion": _SPREAD,
     "sigma": _SPREAD,
+    "df": Kind(Shape.VECTOR, Mode.INTEGER, present=True, flat=True, bare=True, array=True, rows=3),
     **_DEVIANCES,
 }
 # By R's class, or else by ours: the fields that are known better than their annotations say.
@@ -86,7 +90,8 @@ _FIELDS = {
         "table": Kind(Shape.TABLE, Mode.INTEGER, present=True, size=Size.COUNT, rows=Rows(seen=4)),
         "overall": replace(_VECTOR, rows=Rows(seen=7), labels=("Accuracy", "Kappa")),
     },
-    "performance": dict.fromkeys(("x_values", "y_values"), Kind(Shape.LIST)),
+    "density": dict.fromkeys(("x", "y"), replace(_DOUBLES, clean=True, present=True, bare=True)),
+    "performance": dict.fromkeys(("x_values", "y_values", "alpha_values"), Kind(Shape.LIST)),
 }
 _FOR_EACH_ROW = words("fitted_values linear_predictors residuals")
 # The columns of the tables that compare fits. R's `$` would take the start of a name for one.
@@ -113,20 +118,28 @@ def _is_summary(kind: Kind) -> bool:
 @infers("glm lm glm.nb")
 def _infer_fit(given: CallInfo) -> Kind:
     """A fit that leaves no row out has the rows of its data."""
-    data, formula = given.get("data"), given.node("formula")
+    data, held = given.get("data"), given.get("formula")
+    formula = (held and held.formula) or given.node("formula")
     if data is None and formula:
         data = _frame_of_variables(given, formula)
+    coefficients = read_coefficients(formula, data or static_types.FRAME, given.node("family"))
     kind = replace(
         result_kind(traits(given.name).function),
         # By default, what a fit gives for each row has no NA.
         present=not (given.sets_na_action or given.get("na_action")),
-        coefficients=read_coefficients(formula, data or static_types.FRAME, given.node("family")),
-        count=Rows(),
+        coefficients=coefficients,
+        count=as_many_as(coefficients.count if coefficients.is_exact else None),
+        names_its_data=isinstance(formula, Call) and _names_a_frame(formula),
     )
     if not (data and formula and is_call(formula, "~")):
         return kind
     parts = [formula, *filter(None, map(given.node, _SAFE_ARGUMENTS[:2]))]
+    if given.get("data") is None:
+        parts = [_with_columns_as_names(part) for part in parts]
     names = {name for part in parts for name in variables(part)}
+    if data.complete:
+        # The degree of a polynomial is no variable of the fit.
+        names -= {name for name in names - data.columns.keys() if _is_setting(given, name)}
     if "." in names and data.complete:
         names = names - {"."} | data.columns.keys()
     calls = {function_name(one) for part in parts for one in walk(part) if isinstance(one, Call)}
@@ -136,10 +149,12 @@ def _infer_fit(given: CallInfo) -> Kind:
         is_safe = calls <= _SAFE_TERMS and not _may_give_na(parts)
         return replace(kind, former=frozenset(names)) if is_safe else kind
     columns = [data.column(name) for name in names]
+    if given.get("data") is None:
+        columns = [_find_variable(given, name) for name in names]
     if not calls <= _SAFE_TERMS or _may_give_na(parts):
         # It is likely to have as many rows as its data, which is enough where Python would stop.
         is_likely = all(column.is_known or column.as_read for column in columns)
-        likely = Rows(whole=Rows(seen=count_seen(data.rows)))
+        likely = as_many_as(data.rows)
         return replace(kind, rows=likely) if is_likely and calls <= _USUAL_TERMS else kind
     kind = replace(kind, former=frozenset(names))
     if all(column.is_known for column in columns):
@@ -155,13 +170,49 @@ def _may_give_na(parts: Sequence[Node]) -> bool:
     return any(not re.fullmatch(r"I\([\w.]+\^[23]\)", deparse(one)) for one in inner)
 
 
+def _is_setting(given: CallInfo, name: str) -> bool:
+    kind = given.variable(name)
+    return bool(kind and kind.is_number and kind.is_known)
+
+
+def _names_a_frame(formula: Call) -> bool:
+    terms = (part for side in formula.operands[-1:] for part in walk(side))
+    return is_call(formula, "~") and any(is_call(part, "$", "[", "[[") for part in terms)
+
+
+def _with_columns_as_names(node: Node) -> Node:
+    """The code with one name, spelled `d$x`, for each `d$x`."""
+    if not isinstance(node, Call):
+        return node
+    if node.name == "$" and all(isinstance(one, Symbol) for one in node.operands):
+        return Symbol("$".join(label(one) or "" for one in node.operands))
+    arguments = (
+        replace(one, value=one.value and _with_columns_as_names(one.value))
+        for one in node.arguments
+    )
+    return replace(node, arguments=tuple(arguments))
+
+
+def _find_variable(given: CallInfo, name: str) -> Kind:
+    variable, _, column = name.partition("$")
+    kind = given.variable(variable) or static_types.ANY
+    if not column:
+        return kind if kind.shape in ATOMIC else static_types.ANY
+    is_there = kind.shape is Shape.FRAME and kind.has(column)
+    return replace(kind.column(column), rows=kind.rows) if is_there else static_types.ANY
+
+
 def _frame_of_variables(given: CallInfo, formula: Node) -> Kind | None:
-    """The script's vectors that a formula names, if they have no names and one length."""
-    kinds = {name: given.variable(name) or static_types.ANY for name in variables(formula)}
-    lengths = {kind.rows if kind.bare and kind.flat else None for kind in kinds.values()}
-    if len(lengths) != 1 or not isinstance(rows := lengths.pop(), int):
+    """The script's vectors that a formula names. R refuses them unless they have one length."""
+    names = variables(_with_columns_as_names(formula))
+    kinds = {name: _find_variable(given, name) for name in names}
+    lengths = [kind.rows for kind in kinds.values() if kind.is_flat and not kind.is_single]
+    if not lengths:
         return None
-    return Kind(Shape.FRAME, columns=kinds, rows=rows)
+    are_bare = all(kind.bare and kind.flat for kind in kinds.values())
+    if are_bare and len(set(lengths)) == 1 and isinstance(lengths[0], int):
+        return Kind(Shape.FRAME, columns=kinds, rows=lengths[0])
+    return Kind(Shape.FRAME, columns=kinds, rows=as_many_as(max(lengths, key=count_seen)))
 
 
 def for_each_row(fit: Kind) -> Kind:
@@ -170,10 +221,11 @@ def for_each_row(fit: Kind) -> Kind:
 
 
 def _for_each_coefficient(fit: Kind, kind: Kind) -> Kind:
-    # Those that are aliased have no row in a summary.
-    rows = fit.count if _is_fit(fit) else None
     known = fit.coefficients or Coefficients()
-    return replace(kind, coefficients=known, rows=rows, clean=kind.clean or known.have_errors)
+    kind = replace(kind, coefficients=known, clean=kind.clean or known.have_errors)
+    # A square matrix has as many items on its diagonal.
+    is_square = _is_summary(fit) and not kind.labels
+    return replace(kind, count=fit.count) if is_square else replace(kind, rows=fit.count)
 
 
 @infers("predict predict.glm predict.lm fitted fitted.values")
@@ -185,6 +237,8 @@ def _infer_prediction(given: CallInfo) -> Kind | None:
         return None
     source = newdata or given.first
     rows = source.rows if source.shape in (Shape.FRAME, Shape.RESULT) else None
+    if newdata and given.first.names_its_data:
+        return None if given.get("se_fit") else replace(_PREDICTIONS, by_row=False)
     if is_true(given.node("se_fit")):
         item = replace(_PREDICTIONS, rows=ROWS_OF_LIST)
         # Those of `lm` may have no names.
@@ -227,9 +281,10 @@ def _infer_accessor(given: CallInfo) -> Kind | None:
         # `lm` may have none.
         return for_each_row(fit) if "glm" in getattr(fit.result, "r_class", ()) else None
     known = {"deviance": _DEVIANCE, "logLik": _STATISTIC, "df.residual": _DEGREES}
+    rows = replace(as_many_as(fit.rows), is_filled=True)
     # A row that is fitted exactly has NaN. One of no weight is left out.
     diagnostic = replace(_VECTOR, present=fit.present, clean=given.name == "hatvalues")
-    return known.get(given.name, diagnostic)
+    return known.get(given.name, replace(diagnostic, by_row=True, rows=rows))
 
 
 @infers("vcov confint confint.default")
@@ -246,7 +301,8 @@ def _infer_summary(given: CallInfo) -> Kind | None:
     if not _is_fit(fit := given.first):
         return None
     kind = result_kind(methods_of(traits("summary"), fit.result)[0])
-    return replace(kind, coefficients=fit.coefficients)
+    # Those that are aliased have no row in a summary.
+    return replace(kind, coefficients=fit.coefficients, count=as_many_as(fit.count))
 
 
 @infers("anova drop1 add1")
@@ -276,6 +332,65 @@ def _infer_refit(given: CallInfo) -> Kind:
     if (known := given.first.coefficients) and not given.get("scope"):
         return replace(fit, coefficients=replace(known, is_exact=False, are_kept=False))
     return fit
+
+
+@infers("cv.glm")
+def _infer_cross_validation(given: CallInfo) -> Kind | None:
+    """The default cost is missing only if a row of the data is left out of the fit."""
+    data, fit = given.first, given.get("glmfit")
+    if not fit or given.get("cost") or data.shape is not Shape.FRAME or not fit.former:
+        return None
+    columns = [data.column(name) for name in fit.former]
+    present = all(one.is_known for one in columns)
+    kind = result_kind(traits(given.name).function)
+    return replace(kind, present=present, as_read=missing_as_read(columns))
+
+
+@infers("lm.influence influence")
+def _infer_influence(given: CallInfo) -> Kind | None:
+    if not _is_fit(fit := given.first):
+        return None
+    hat = replace(_PREDICTIONS, present=fit.present, rows=as_many_as(fit.rows))
+    return Kind(Shape.LIST, columns={"hat": hat, "sigma": static_types.VALUE})
+
+
+@infers("lm.fit lm.wfit")
+def _infer_least_squares(given: CallInfo) -> Kind:
+    items = ("coefficients", "residuals", "fitted.values")
+    return Kind(Shape.LIST, columns=dict.fromkeys(items, Kind(Shape.VECTOR, Mode.DOUBLE)))
+
+
+@infers("performance")
+def _infer_curve_of_cutoffs(given: CallInfo) -> Kind | None:
+    """Two measures give an array for each axis, and one for the cutoffs."""
+    if not given.get("x_measure") or given.node("x_measure") == constant("cutoff"):
+        return None
+    values = replace(_DOUBLES, bare=True, present=True)
+    return replace(result_kind(traits(given.name).function), each=values)
+
+
+@infers("pR2")
+def _infer_pseudo_r_squared(given: CallInfo) -> Kind | None:
+    labels = ("llh", "llhNull", "G2", "McFadden", "r2ML", "r2CU")
+    kind = replace(_VECTOR, labels=labels, rows=Rows(seen=len(labels)))
+    return kind if _is_fit(given.first) else None
+
+
+@infers("tidy augment")
+def _infer_tidied_fit(given: CallInfo) -> Kind | None:
+    if not _is_fit(fit := given.first):
+        return None
+    exact = Kind(Shape.COLUMN, Mode.DOUBLE, clean=True)
+    if given.name == "augment":
+        exact = replace(
+            exact, present=fit.present and not (given.get("newdata") or given.get("data"))
+        )
+        rows = Rows(is_filled=not (given.get("newdata") or given.get("data")))
+        return Kind(Shape.FRAME, columns={".fitted": exact}, rows=rows)
+    has_errors = bool(fit.coefficients and fit.coefficients.have_errors)
+    spread = replace(exact, clean=has_errors, tame=True)
+    columns = {"estimate": exact} | dict.fromkeys(("std.error", "statistic", "p.value"), spread)
+    return Kind(Shape.FRAME, columns=columns)
 
 
 @infers("confusionMatrix")
@@ -310,6 +425,10 @@ def parameters_of_optim(start: Kind) -> Kind:
     kind = Kind(Shape.VECTOR, Mode.DOUBLE, present=True, flat=True)
     if start.is_bare and isinstance(start.rows, int) and start.rows > 1:
         return replace(kind, bare=True, array=True, rows=start.rows)
+    if start.named and start.flat and start.labels:
+        return replace(
+            kind, array=True, named=True, labels=start.labels, rows=Rows(seen=len(start.labels))
+        )
     return kind
 
 
@@ -331,10 +450,20 @@ def result_kind(function: Callable[..., Any]) -> Kind:
 def field_kind(result: Kind, attribute: str) -> Kind:
     if _is_fit(result) and attribute in _FOR_EACH_ROW:
         return for_each_row(result)
+    if _is_fit(result) and attribute == "y":
+        return replace(for_each_row(result), mode=Mode.NUMBER)
     r_class: type = result.result or Result
     kind = _declared_field(r_class, attribute)
-    if "roc" in getattr(r_class, "r_class", ()) and kind.is_flat and kind.bare:
+    if {"roc", "density"} & {*getattr(r_class, "r_class", ())} and kind.is_flat and kind.bare:
         return replace(kind, rows=result.rows)
+    if (
+        "performance" in getattr(r_class, "r_class", ())
+        and kind.shape is Shape.LIST
+        and result.each
+    ):
+        return replace(kind, bare=True, each=replace(result.each, rows=as_many_as(result.rows)))
+    if attribute == "delta" and kind.is_flat:
+        return replace(kind, present=result.present, as_read=result.as_read)
     if isinstance(kind.rows, Rows):
         # Two results have as many, under labels of their own.
         return replace(kind, rows=replace(kind.rows))

@@ -7,22 +7,19 @@ from dataclasses import replace
 from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.call_info import CallInfo, infers
 from pyglmr.migrate.inference.vectors import combined_mode, unnamed_vector
-from pyglmr.migrate.static_types import (
-    ATOMIC,
-    NUMERIC,
-    Kind,
-    Mode,
-    Shape,
-    Sign,
-    Size,
+from pyglmr.migrate.lengths import (
     are_several,
+    is_filled,
 )
+from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Shape, Sign, Size
 from pyglmr.syntax.queries import is_true, label
 
 
 def _has_total(x: Kind) -> bool:
-    """Whether only degenerate data sum to zero: squares, or a whole column that did not."""
-    is_whole = are_several(x.rows)
+    """Whether only degenerate data sum to zero: squares, a table, or a column that did not."""
+    if x.mode in NUMERIC and x.named and not x.flat:
+        return True
+    is_whole = are_several(x.rows) or x.indexed
     return (x.nonzero and (x.sign > Sign.ANY or is_whole)) or (x.sign is Sign.POSITIVE and is_whole)
 
 
@@ -37,7 +34,7 @@ def _infer_average(given: CallInfo) -> Kind | None:
     is_whole = x.is_known or not given.get("na_rm")
     return replace(
         static_types.REAL,
-        clean=x.is_clean and (not is_mean or (is_long and is_whole)),
+        clean=x.is_clean and (not is_mean or (is_filled(x.rows) and is_whole)),
         present=x.present if is_mean else x.is_known and is_long,
         as_read=x.as_read if is_mean or is_long else frozenset(),
         sign=min(x.sign, Sign.NOT_NEGATIVE) if is_mean else Sign.NOT_NEGATIVE,
@@ -58,12 +55,18 @@ def _infer_range(given: CallInfo) -> Kind | None:
     if not given.items or combined_mode(given.items) not in NUMERIC:
         return None
     kind = unnamed_vector(Mode.NUMBER, 2)
-    return replace(kind, present=all(one.present for one in given.items), clean=False)
+    kind = replace(kind, present=all(one.present for one in given.items), clean=False)
+    # The ends of nothing are infinite.
+    is_finite = all(one.is_clean and are_several(one.rows) for one in given.items)
+    return replace(kind, clean=is_finite and not given.get("na_rm"))
 
 
 @infers("sum max min median")
 def _infer_reduction(given: CallInfo) -> Kind | None:
     values = [given.first] if given.name == "median" else given.items
+    is_extreme = given.name in ("max", "min") and [one.shape for one in values] == [Shape.COLUMN]
+    if is_extreme and values[0].mode in (Mode.UNKNOWN, Mode.READ):
+        return Kind(Shape.SCALAR, values[0].mode)
     if not values or (given.name != "sum" and combined_mode(values) not in NUMERIC):
         return None
     if given.name == "sum" and values[0].shape is Shape.TABLE:
@@ -76,7 +79,9 @@ def _infer_reduction(given: CallInfo) -> Kind | None:
         present = given.name != "median" and (kind.is_known or is_true(given.node("na_rm")))
         if given.name == "median":
             present = values[0].is_known and are_several(values[0].rows)
-        return replace(kind, present=present, sign=Sign.ANY)
+        has_items = given.name != "median" or are_several(values[0].rows)
+        as_read = static_types.missing_as_read(values) if has_items else frozenset()
+        return replace(kind, present=present, sign=Sign.ANY, as_read=as_read)
     counts = modes <= {Mode.LOGICAL, Mode.INTEGER}
     kind = static_types.of_items(values, Shape.SCALAR, Mode.INTEGER if counts else mode)
     present = kind.present or is_true(given.node("na_rm"))
@@ -96,10 +101,11 @@ def _infer_spread(given: CallInfo) -> Kind | None:
     return static_types.REAL if given.first.mode in NUMERIC else None
 
 
-@infers("var cor")
+@infers("var cor cov")
 def _infer_moment(given: CallInfo) -> Kind | None:
-    vectors = filter(None, (given.get("x"), given.get("y")))
-    return static_types.REAL if all(x.shape in ATOMIC and x.is_flat for x in vectors) else None
+    vectors = [one for one in (given.get("x"), given.get("y")) if one]
+    are_flat = vectors and all(x.shape in ATOMIC and x.is_flat for x in vectors)
+    return static_types.REAL if are_flat else None
 
 
 @infers("quantile")

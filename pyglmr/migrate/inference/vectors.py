@@ -10,19 +10,13 @@ from pyglmr.base.vectors.sequences import seq
 from pyglmr.migrate import static_types
 from pyglmr.migrate.inference.call_info import CallInfo, infers
 from pyglmr.migrate.inference.items import elementwise
-from pyglmr.migrate.static_types import (
-    ATOMIC,
-    NUMERIC,
-    PLAIN,
-    Kind,
-    Mode,
+from pyglmr.migrate.lengths import (
     Rows,
-    Shape,
-    Sign,
-    Size,
     are_several,
-    count_seen,
+    as_many_as,
+    is_filled,
 )
+from pyglmr.migrate.static_types import ATOMIC, NUMERIC, PLAIN, Kind, Mode, Shape, Sign, Size
 from pyglmr.syntax.queries import texts_in
 
 _LONGEST = 10**6
@@ -42,6 +36,8 @@ def combined_mode(items: Sequence[Kind]) -> Mode:
 def _infer_combination(given: CallInfo) -> Kind | None:
     if not (items := given.items) or any(kind.shape not in ATOMIC for kind in items):
         return None
+    if given.name == "c" and len(given.all) == 1 and items[0].distinct and items[0].is_flat:
+        return items[0] if items[0].is_array and not given.arguments[0][0].name else None
     kind = static_types.of_items(items, Shape.VECTOR, combined_mode(items), array=True)
     if given.name != "c":
         return kind
@@ -50,13 +46,12 @@ def _infer_combination(given: CallInfo) -> Kind | None:
     counts = [length for length in lengths if isinstance(length, int)]
     rows = sum(counts) if bare and len(counts) == len(given.all) else None
     if len(given.all) == 1 and items[0].named and items[0].flat and not given.arguments[0][0].name:
-        as_many = Rows(whole=Rows(seen=count_seen(items[0].rows)))
         # The library writes the names again, as text, so pandas would not line them up.
-        return replace(kind, flat=True, named=True, rows=as_many)
+        return replace(kind, flat=True, named=True, rows=as_many_as(items[0].rows))
     names = [one.name or "" for one, _ in given.arguments]
     if all(one.shape is Shape.SCALAR for one in items) and (named := _with_names(kind, names)):
         return named
-    texts = tuple(one.text or "" for one in items)
+    texts = tuple(text for one in items for text in one.texts or (one.text or "",))
     return replace(kind, flat=True, bare=bare, rows=rows, texts=texts if all(texts) else ())
 
 
@@ -97,7 +92,11 @@ def _infer_seq(given: CallInfo) -> Kind | None:
         return _positions(given.first.count) if given.first.mode is Mode.INTEGER else None
     if not are_numbers:
         return None
-    return unnamed_vector(Mode.NUMBER, length.count if length else _count_steps(given))
+    rows = length.count if length else _count_steps(given)
+    # R may keep as integers the whole numbers that a sequence steps through.
+    step = given.get("by") or static_types.ANY
+    has_fractions = any(one.number and not one.number.is_integer() for one in (given.first, step))
+    return unnamed_vector(Mode.DOUBLE if has_fractions and are_several(rows) else Mode.NUMBER, rows)
 
 
 def _count_steps(given: CallInfo) -> int | None:
@@ -133,6 +132,8 @@ def _infer_length(given: CallInfo) -> Kind | None:
     x = given.first
     if x.shape not in ATOMIC or not x.is_flat or isinstance(x.rows, tuple):
         return None
+    if x.indexed or (x.is_array and is_filled(x.rows)):
+        return replace(static_types.SIZE, count=x.rows, share=(x.rows, 1))
     sign = (
         Sign.POSITIVE if x.shape is Shape.COLUMN or isinstance(x.rows, int) else Sign.NOT_NEGATIVE
     )
@@ -153,15 +154,26 @@ def _infer_blanks(given: CallInfo) -> Kind:
     return unnamed_vector(mode or Mode[given.name.upper()], given.first.count)
 
 
-@infers("rnorm runif rexp rgamma rbeta rchisq rlogis")
+@infers("rnorm runif rexp rgamma rbeta rchisq rlogis rlnorm rweibull rt")
 def _infer_new_doubles(given: CallInfo) -> Kind:
     """A parameter out of its range gives missing values, and a warning."""
     kind = unnamed_vector(Mode.DOUBLE, given.first.count, array=False)
-    is_several = isinstance(kind.rows, int) and kind.rows > 1
+    is_several = are_several(kind.rows)
     present = all(one.present for one in given.all)
     if kind.rows == 1 and given.first.is_single:
         return Kind(Shape.SCALAR, Mode.DOUBLE, clean=True, present=present)
-    return replace(kind, array=is_several, present=present)
+    # With extreme parameters, a draw is often rounded to an end of its range.
+    is_spread = given.name in ("rnorm", "runif", "rbeta") and _are_usual_parameters(given)
+    draws = frozenset({id(given.node("n"))} if is_spread else ())
+    return replace(kind, array=is_several, present=present, draws=draws)
+
+
+def _are_usual_parameters(given: CallInfo) -> bool:
+    """Whether they are the defaults, or a beta's shapes that are known to be 1 or more."""
+    shapes = [given.get(name) for name in ("shape1", "shape2")]
+    return given.has_only("shape1", "shape2") and all(
+        (one.number or 0) >= 1 for one in shapes if one
+    )
 
 
 @infers("sample sample.int")
@@ -169,7 +181,7 @@ def _infer_drawn_positions(given: CallInfo) -> Kind | None:
     x, size = given.first, given.get("size") or given.first
     if x.is_number and x.mode in (Mode.INTEGER, Mode.WHOLE) and x.sign is Sign.POSITIVE:
         among = x.count
-    elif x.distinct and x.within is not None and x.within == x.rows:
+    elif x.distinct and x.within is not None and x.within == x.rows and x.bare:
         among = x.rows
     else:
         return None
@@ -180,7 +192,7 @@ def _infer_drawn_positions(given: CallInfo) -> Kind | None:
     return replace(
         kind,
         distinct=not replaces or replaces.flag is False,
-        array=isinstance(kind.rows, int) or _is_all_rows(size),
+        array=isinstance(kind.rows, int) or are_several(kind.rows) or _is_all_rows(size),
         share=size.share if size.is_single else None,
     )
 
@@ -219,6 +231,10 @@ def _infer_row_flags(given: CallInfo) -> Kind | None:
 @infers("rep sample rev sort unique head tail unname t diag")
 def _infer_same_items(given: CallInfo) -> Kind | None:
     name, x = given.name, given.first
+    if name == "rep" and getattr(given.node("x"), "text", "") == "NA" and given.has_only("times"):
+        times = given.get("times") or static_types.ANY
+        blanks = unnamed_vector(Mode.LOGICAL, times.count if times.is_single else None, False)
+        return replace(blanks, blank=True, nullable=True)
     if x.shape not in ATOMIC:
         return None
     if name == "diag" and x.coefficients and x.count and given.has_only():
@@ -242,6 +258,8 @@ def _infer_same_items(given: CallInfo) -> Kind | None:
         rows = total.count
     if name == "rep" and rows is None and x.is_bare:
         rows = _count_repeats(given)
+    if name == "sample" and length and x.shape is Shape.COLUMN and length.number == 1:
+        rows = 1
     if name == "sample" and rows == 1 and mode in PLAIN:
         return replace(kind, shape=Shape.SCALAR)
     array = (isinstance(rows, int) and rows > 1) or (name == "rep" and x.is_single)
@@ -266,7 +284,11 @@ def _infer_cumsum(given: CallInfo) -> Kind | None:
     if (x := given.first).shape not in ATOMIC or x.mode not in NUMERIC:
         return None
     mode = Mode.DOUBLE if x.mode is Mode.DOUBLE else Mode.NUMBER
-    return Kind(Shape.VECTOR, mode, flat=True, array=x.is_array)
+    kind = Kind(Shape.VECTOR, mode, flat=True, array=x.is_array)
+    if not (x.is_flat and x.is_array):
+        return kind
+    rows = x.rows if x.bare else as_many_as(x.rows)
+    return replace(kind, bare=x.bare, rows=rows, present=x.present and mode is Mode.DOUBLE)
 
 
 @infers("ifelse if_else")
@@ -283,9 +305,11 @@ def _infer_ifelse(given: CallInfo) -> Kind | None:
     elif mode is Mode.UNKNOWN and all(kind.mode in PLAIN for kind in branches):
         mode = Mode.READ
     present = test.is_known and all(one.present for one in branches)
-    kind = elementwise([test], mode)
+    kind = replace(elementwise([test], mode), binary=all(one.is_single for one in branches))
     if given.name == "if_else":
-        kind = replace(kind, rows=None, bare=False)
+        kind = replace(kind, rows=as_many_as(kind.rows), bare=False)
+    elif test.named and test.flat and not test.lone:
+        kind = replace(kind, named=True)
     return replace(
         kind,
         clean=all(one.is_clean for one in branches),
@@ -307,14 +331,86 @@ def _infer_sapply(given: CallInfo) -> Kind | None:
     ):
         return None
     mode = Mode.DOUBLE if each.mode is Mode.WHOLE else each.mode
-    return static_types.of_items([each], Shape.VECTOR, mode, flat=True, array=True)
+    kind = static_types.of_items([each], Shape.VECTOR, mode, flat=True, array=True)
+    x = given.first
+    if not (x.shape in ATOMIC and x.is_flat and x.is_array):
+        return kind
+    # Text would name the results.
+    is_bare = x.bare and x.mode in NUMERIC and each.shape is Shape.SCALAR
+    return replace(kind, bare=is_bare, rows=as_many_as(x.rows))
 
 
 @infers("names colnames levels")
 def _infer_labels(given: CallInfo) -> Kind | None:
     x = given.first
     has_them = x.mode is Mode.FACTOR if given.name == "levels" else x.shape is Shape.FRAME
-    return unnamed_vector(Mode.TEXT, None) if has_them else None
+    texts = tuple(x.columns) if x.shape is Shape.FRAME and x.complete else ()
+    return replace(unnamed_vector(Mode.TEXT, None), texts=texts) if has_them else None
+
+
+@infers("tolower toupper")
+def _infer_other_case(given: CallInfo) -> Kind | None:
+    x, change = given.first, str.lower if given.name == "tolower" else str.upper
+    is_known = x.texts and "".join(x.texts).isascii()
+    return replace(x, texts=tuple(map(change, x.texts))) if is_known else None
+
+
+@infers("class")
+def _infer_classes(given: CallInfo) -> Kind:
+    return unnamed_vector(Mode.TEXT, Rows(is_filled=True), array=False)
+
+
+@infers("which")
+def _infer_true_positions(given: CallInfo) -> Kind | None:
+    if not ((x := given.first).shape in ATOMIC and x.is_flat and given.has_only()):
+        return None
+    is_nameless = x.is_bare or x.shape is Shape.COLUMN
+    among = x.rows if isinstance(x.rows, int | Rows) else None
+    return replace(_positions(among), rows=None, bare=is_nameless)
+
+
+@infers("split")
+def _infer_pieces(given: CallInfo) -> Kind | None:
+    frame = given.first
+    return Kind(Shape.LIST, each=frame.with_some_rows()) if frame.shape is Shape.FRAME else None
+
+
+@infers("lapply")
+def _infer_results(given: CallInfo) -> Kind | None:
+    function = given.get("FUN")
+    return Kind(Shape.LIST, each=function and function.returns)
+
+
+@infers("unlist")
+def _infer_joined_items(given: CallInfo) -> Kind | None:
+    each = given.first.each
+    is_plain = each and each.bare and each.flat and each.array and each.mode in NUMERIC
+    return (
+        replace(each, rows=as_many_as(each.rows))
+        if each and is_plain and given.first.bare
+        else None
+    )
+
+
+@infers("diff")
+def _infer_differences(given: CallInfo) -> Kind | None:
+    x = given.first
+    is_plain = x.shape in ATOMIC and x.is_flat and x.mode is Mode.DOUBLE
+    return Kind(Shape.VECTOR, Mode.DOUBLE, present=x.present, flat=True) if is_plain else None
+
+
+@infers("as.vector")
+def _infer_same_column(given: CallInfo) -> Kind | None:
+    is_plain = given.first.shape is Shape.COLUMN and given.first.mode in PLAIN
+    return replace(given.first, indexed=False) if is_plain and given.has_only() else None
+
+
+@infers("factorial lfactorial")
+def _infer_factorial(given: CallInfo) -> Kind | None:
+    """A negative number gives NaN."""
+    if (x := given.first).mode not in NUMERIC:
+        return None
+    return replace(elementwise([x], Mode.DOUBLE), present=x.present, sign=Sign.ANY)
 
 
 @infers("list")

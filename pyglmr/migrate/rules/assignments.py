@@ -9,10 +9,15 @@ from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Untranslatable, string
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.inference.frames import drop_columns
+from pyglmr.migrate.lengths import (
+    are_as_many,
+    count_seen,
+)
 from pyglmr.migrate.rules import ownership
 from pyglmr.migrate.rules.functions import call_function, define, deliver, thunk
+from pyglmr.migrate.rules.lining_up import without_labels
 from pyglmr.migrate.rules.ownership import release
-from pyglmr.migrate.static_types import PLAIN, Kind, Mode, Shape, count_seen
+from pyglmr.migrate.static_types import PLAIN, Kind, Mode, Shape
 from pyglmr.migrate.translator import (
     EXPRESSIONS,
     REWRITES,
@@ -220,18 +225,28 @@ def _by_position(t: Translator, code: Code, frame: Kind) -> str | None:
     if not (kind.is_flat and kind.is_array) or kind.mode not in PLAIN | {Mode.FACTOR}:
         return None
     # R would recycle a shorter one.
-    if not count_seen(kind.rows) == count_seen(frame.rows) > 1:
+    counts = count_seen(kind.rows), count_seen(frame.rows)
+    is_meant = kind.by_row and counts[0] != 1 and not all(counts)
+    if not (is_meant or are_as_many(kind.rows, frame.rows)):
         return None
     if kind.bare:
         return code.text
-    return f"{code.atom}.values" if kind.named and not frame.tibble else None
+    # A tibble keeps the names of what it is given.
+    values = None if kind.named and frame.tibble else without_labels(code)
+    return values.text if values else None
 
 
 @rule(EXPRESSIONS, *ASSIGNMENTS)
 def _assignment_value(t: Translator, node: Call) -> Code:
     # What stands before it in the expression may hold the variable's value.
     ownership.share(t, assigned_variables(node))
-    return call_function(thunk(t, node))
+    is_sure = t.lines is t.cell and t.scope is t.top and node.name != "<<-"
+    function = thunk(t, node)
+    kind = replace(function.kind.returns or static_types.ANY, private=False)
+    if is_sure and isinstance(target := node.operands[0], Symbol):
+        # No branch and no `try` stands between the statement and this assignment.
+        t.bind(target.name, kind)
+    return replace(call_function(function), kind=kind)
 
 
 @rule(STATEMENTS, "(")

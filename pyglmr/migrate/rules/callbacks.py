@@ -2,79 +2,120 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code
 from pyglmr.migrate.inference import CallInfo
+from pyglmr.migrate.inference.matrices import find_margin
 from pyglmr.migrate.inference.results import parameters_of_optim
+from pyglmr.migrate.lengths import Rows, as_many_as
 from pyglmr.migrate.library import Matched, match, signature_of, traits
-from pyglmr.migrate.rules.calls import AFTER_CALL, function_value, library_call, translate_argument
-from pyglmr.migrate.rules.functions import note_call, translate_anonymous
-from pyglmr.migrate.static_types import Kind, Mode, Rows, Shape
+from pyglmr.migrate.rules.calls import AFTER_CALL, library_call, translate_argument
+from pyglmr.migrate.rules.functions import DOTS, note_call, translate_anonymous
+from pyglmr.migrate.static_types import Kind, Mode, Shape, Sign, Size
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
-from pyglmr.syntax import Call, Function, Node, Symbol
+from pyglmr.syntax import Call, Function, Symbol
 from pyglmr.syntax.queries import function_name
 
-
-@rule(EXPRESSIONS, "sapply", "lapply", "vapply")
-def _apply_to_items(t: Translator, node: Call) -> Code:
-    """`FUN` is called on each item of `X`."""
-    mirror, item = traits(function_name(node)), static_types.ANY
-
-    def translate_vector(one: Matched) -> Code:
-        nonlocal item
-        code = translate_argument(t, mirror, one)
-        item = code.kind.item()
-        return code
-
-    def translate_function(one: Matched) -> Code:
-        matched = match(mirror.name, signature_of(mirror.function), node.arguments)
-        # Other arguments might take the first parameter, or another's default.
-        if any(not other.parameter for other in matched):
-            return translate_argument(t, mirror, one)
-        return _function_of_item(t, one.value, item)
-
-    return library_call(t, node, {"X": translate_vector, "FUN": translate_function})
+_PREDICTED = Kind(Shape.VECTOR, Mode.DOUBLE, clean=True, flat=True, bare=True, array=True)
 
 
-def _function_of_item(t: Translator, node: Node, item: Kind) -> Code:
-    if isinstance(node, Function):
-        known = {str(first.name): item for first in node.parameters[:1]}
-        return translate_anonymous(t, node, deferred=False, known=known)
-    function = function_value(t, node)
-    if (definition := function.kind.definition) and definition.parameters:
-        first = t.names.spelling(str(definition.parameters[0].name))
-        note_call(t, function.kind, node, {first: item})
-    return function
+@dataclass(frozen=True, slots=True)
+class Callback:
+    # The parameters that take a function.
+    parameters: tuple[str, ...]
+    # What that is given by position. It also gets the arguments that go to R's `...`.
+    arguments: Callable[[CallInfo], Sequence[Kind]]
 
 
-@rule(AFTER_CALL, "cv.glm")
-def _note_cost(t: Translator, code: Code, given: CallInfo) -> Code:
-    """`cost` is given the responses of some rows, and their predictions."""
-    function, node = given.get("cost"), given.node("cost")
-    if function and function.definition and isinstance(node, Symbol):
-        mu = Kind(Shape.VECTOR, Mode.DOUBLE, True, flat=True, bare=True, array=True, rows=Rows())
-        names = [t.names.spelling(str(one.name)) for one in function.definition.parameters]
-        if len(names) > 1 and "..." not in (one.name for one in function.definition.parameters):
-            note_call(t, function, node, {names[0]: replace(mu, present=True), names[1]: mu})
-    return code
+def _item(given: CallInfo) -> list[Kind]:
+    return [given.first.item()]
 
 
-@rule(AFTER_CALL, "optim")
-def _note_objective(t: Translator, code: Code, given: CallInfo) -> Code:
-    """`optim` calls its functions with a vector of numbers, and the rest of its own arguments."""
-    rest = {one.name or "": value for one, value in given.arguments if not one.parameter}
-    for parameter in ("fn", "gr"):
+def _responses_and_predictions(given: CallInfo) -> list[Kind]:
+    mu = replace(_PREDICTED, rows=Rows())
+    return [replace(mu, present=True), mu]
+
+
+def _parameters(given: CallInfo) -> list[Kind]:
+    return [parameters_of_optim(given.first)]
+
+
+def _one_parameter(given: CallInfo) -> list[Kind]:
+    return [replace(static_types.REAL, clean=True, present=True)]
+
+
+def _data_and_resample(given: CallInfo) -> list[Kind]:
+    data = given.first
+    if data.shape is not Shape.FRAME or given.get("stype"):
+        return [data, static_types.ANY]
+    drawn = Kind(Shape.VECTOR, Mode.INTEGER, True, True, Sign.POSITIVE, size=Size.COUNT)
+    drawn = replace(drawn, flat=True, bare=True, array=True)
+    return [data, replace(drawn, within=data.rows, rows=as_many_as(data.rows))]
+
+
+def _slice_of_table(given: CallInfo) -> list[Kind]:
+    table, margin = given.first, find_margin(given)
+    if not margin or len(table.axes) - len(margin) < 2:
+        return [static_types.ANY]
+    cells = static_types.of_items([table], Shape.VECTOR, table.mode)
+    return [replace(cells, array=True, named=True)]
+
+
+_CALLBACKS = {
+    **dict.fromkeys(("sapply", "lapply", "vapply"), Callback(("FUN",), _item)),
+    **dict.fromkeys(("optimize", "optimise", "uniroot"), Callback(("f",), _one_parameter)),
+    "apply": Callback(("FUN",), _slice_of_table),
+    "boot": Callback(("statistic",), _data_and_resample),
+    "cv.glm": Callback(("cost",), _responses_and_predictions),
+    "optim": Callback(("fn", "gr"), _parameters),
+}
+
+
+def _fill_parameters(definition: Function, given: CallInfo) -> dict[str, Kind] | None:
+    """What the function's parameters get, unless R would match them in a less simple way."""
+    names = [str(one.name) for one in definition.parameters]
+    handed_on = [(one.name, code) for one, code in given.arguments if not one.parameter]
+    filled = {name: code.kind for name, code in handed_on if name and code}
+    if "..." in names or len(filled) < len(handed_on) or not filled.keys() <= set(names):
+        return None
+    free = [name for name in names if name not in filled]
+    placed = _CALLBACKS[given.name].arguments(given)
+    return dict(zip(free, placed, strict=False)) | filled
+
+
+@rule(EXPRESSIONS, "sapply", "lapply", "vapply", "apply", "boot", "optim")
+def _with_anonymous_function(t: Translator, node: Call) -> Code | None:
+    """A function that is written in the call is translated for the arguments before it."""
+    mirror = traits(function_name(node))
+    if not any(isinstance(one, Function) for one in node.operands) or DOTS in node.operands:
+        return None
+    signature = signature_of(mirror.function)
+    matched = match(mirror.name, signature, node.arguments)
+    codes: dict[str | None, Code] = {}
+
+    def translate(one: Matched) -> Code:
+        if isinstance(one.value, Function) and one.parameter in _CALLBACKS[mirror.name].parameters:
+            arguments = [(other, codes.get(other.parameter)) for other in matched]
+            known = _fill_parameters(
+                one.value, CallInfo(mirror.name, arguments, signature.leading[0])
+            )
+            return translate_anonymous(t, one.value, deferred=False, known=known)
+        codes[one.parameter] = translate_argument(t, mirror, one)
+        return codes[one.parameter]
+
+    return library_call(t, node, {one.parameter: translate for one in matched if one.parameter})
+
+
+@rule(AFTER_CALL, *_CALLBACKS)
+def _note_named_function(t: Translator, code: Code, given: CallInfo) -> Code:
+    for parameter in _CALLBACKS[given.name].parameters:
         function, node = given.get(parameter), given.node(parameter)
         if not (function and function.definition and isinstance(node, Symbol)):
             continue
-        first, *others = [str(one.name) for one in function.definition.parameters] or [""]
-        if rest.keys() <= set(others):
-            filled = {name: one.kind for name, one in rest.items() if one}
-            filled[first] = parameters_of_optim(given.first)
-            spelled: dict[str | None, Kind] = {
-                t.names.spelling(name): kind for name, kind in filled.items()
-            }
+        if (filled := _fill_parameters(function.definition, given)) is not None:
+            spelled = {t.names.spelling(name): kind for name, kind in filled.items()}
             note_call(t, function, node, spelled)
     return code

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from pyglmr.core.catalogue import Mirror, argument_name
 from pyglmr.migrate import static_types
@@ -19,7 +20,7 @@ from pyglmr.migrate.code import (
     string,
 )
 from pyglmr.migrate.effects import writes_file
-from pyglmr.migrate.inference import READERS, CallInfo, read, returned_kind
+from pyglmr.migrate.inference import READERS, CallInfo, read, returned_kind, scan
 from pyglmr.migrate.inference.items import MATHS
 from pyglmr.migrate.library import (
     Matched,
@@ -37,12 +38,21 @@ from pyglmr.migrate.rules import environments, formulas, laziness, limits, owner
 from pyglmr.migrate.rules.functions import DOTS, dots, note_call, own_signature, translate_anonymous
 from pyglmr.migrate.rules.named_items import note_item_alone, without_name
 from pyglmr.migrate.rules.sequences import literal_vector
-from pyglmr.migrate.rules.values import library_function, means_stats
+from pyglmr.migrate.rules.values import kind_in_view, library_function, means_stats
 from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, GENERAL, REWRITES, Translator, rule
 from pyglmr.stats.model.classes import Glm
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse, walk
-from pyglmr.syntax.queries import function_name, is_call, label, package_of, tails, text_of, words
+from pyglmr.syntax.queries import (
+    function_name,
+    is_call,
+    label,
+    package_of,
+    strip_brackets,
+    tails,
+    text_of,
+    words,
+)
 
 # How to translate the argument of a parameter, where a rule needs something special.
 Overrides = Mapping[str | None, Callable[[Matched], Code]]
@@ -173,7 +183,7 @@ def _lag(t: Translator, node: Call) -> Code | None:
 def _call(t: Translator, node: Call) -> Code:
     name = function_name(node)
     if name is None:
-        return own_call(t, t.value(node.function), node)
+        return _call_at_once(t, node) or own_call(t, t.value(node.function), node)
     t.surroundings.files_changed |= writes_file(t.builtin(node))
     kind = None if package_of(node.function) else _callable_kind(t, name)
     if kind is None:
@@ -186,6 +196,20 @@ def _call(t: Translator, node: Call) -> Code:
     return own_call(t, callee, node)
 
 
+def _call_at_once(t: Translator, node: Call) -> Code | None:
+    """`(function(d) ...)(x)`, as a pipe has it: the function is translated for that argument."""
+    function = strip_brackets(node.function)
+    if not (isinstance(function, Function) and len(function.parameters) == len(node.operands) == 1):
+        return None
+    name, (given,) = str(function.parameters[0].name), node.operands
+    if t.bridging or name == "..." or given == DOTS or node.arguments[0].name:
+        return None
+    subject = t.value(given)
+    kind = replace(subject.kind, owned=False, private=False)
+    known = {name: kind} if kind.shape is Shape.FRAME else None
+    return own_call(t, translate_anonymous(t, function, known=known), node, subject)
+
+
 def _callable_kind(t: Translator, name: str) -> Kind | None:
     """What the script's variable holds, unless R would pass over it to find a function."""
     kind = t.kind_of(name)
@@ -194,8 +218,8 @@ def _callable_kind(t: Translator, name: str) -> Kind | None:
     return kind if kind.shape in (Shape.VALUE, Shape.GAP) and name not in mirrored() else None
 
 
-def own_call(t: Translator, callee: Code, node: Call) -> Code:
-    """A call of a function that the script holds."""
+def own_call(t: Translator, callee: Code, node: Call, subject: Code | None = None) -> Code:
+    """A call of a function that the script holds. `subject` is its only argument, if at hand."""
     if callee.kind.shape in static_types.ATOMIC or callee.kind is static_types.NULL:
         raise Untranslatable(f"`{deparse(node.function)}` is not a function")
     definition = callee.kind.definition
@@ -213,7 +237,7 @@ def own_call(t: Translator, callee: Code, node: Call) -> Code:
     def translated(one: Matched) -> Code | None:
         if definition and one in late:
             return laziness.promise_argument(t, definition, one)
-        return None if one.value == DOTS else t.value(one.value)
+        return None if one.value == DOTS else subject or t.value(one.value)
 
     given = [(one, translated(one)) for one in matched]
     passed = arrange_arguments(signature, given, lambda: dots(t), str if labels else argument_name)
@@ -225,7 +249,7 @@ def own_call(t: Translator, callee: Code, node: Call) -> Code:
             limits.require_handed_on(name, 0, keywords)
     ownership.release_to_function(t, node)
     if all(code for _, code in given):
-        filled = {one.parameter: code.kind for one, code in given if code}
+        filled = {one.parameter: code.kind for one, code in given if code and one.parameter}
         note_call(t, callee.kind, node.function, filled)
     return Code(call_text(callee.atom, passed), callee.kind.returns or static_types.ANY)
 
@@ -288,7 +312,11 @@ def library_call(t: Translator, node: Call, overrides: Overrides | None = None) 
     if any(code and code.is_deferred for _, code in given) or mirror.calls in signature.leading:
         ownership.release_to_function(t, node)
     seen = CallInfo(name, given, next(iter(signature.leading), None), t.names.sets_na_action)
-    seen = seen if any(one.mask for one in t.scope.chain()) else replace(seen, variable=t.kind_of)
+    seen = (
+        seen
+        if any(one.mask for one in t.scope.chain())
+        else replace(seen, variable=partial(kind_in_view, t))
+    )
     stray = "keeps names" in mirror.hints and any(
         code and code.stray_names and one.parameter == seen.subject for one, code in given
     )
@@ -311,6 +339,11 @@ AFTER_CALL.update(dict.fromkeys(MATHS, note_item_alone))
 @rule(AFTER_CALL, *READERS, "readRDS")
 def _look_at_file(t: Translator, code: Code, given: CallInfo) -> Code:
     return read(code.text, given, t.surroundings, t.readings)
+
+
+@rule(AFTER_CALL, "scan")
+def _look_at_numbers(t: Translator, code: Code, given: CallInfo) -> Code:
+    return scan(code, given, t.surroundings, t.readings)
 
 
 def _check_handed_on(

@@ -10,15 +10,17 @@ from pyglmr.base.arithmetic.scalars import operate_on_numbers
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code, drop_stray_names, helper, string
 from pyglmr.migrate.inference import elementwise
+from pyglmr.migrate.inference.items import keep_labels
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.functions import thunk
+from pyglmr.migrate.rules.lining_up import lining_up, same_rows
 from pyglmr.migrate.rules.named_items import operate, without_name
-from pyglmr.migrate.rules.operators import by_library, infix, line_up_operands, same_rows
+from pyglmr.migrate.rules.operators import by_library, infix
 from pyglmr.migrate.rules.values import number
 from pyglmr.migrate.static_types import NUMERIC, PLAIN, Kind, Mode, Shape, Sign, missing_as_read
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.syntax import Argument, Call, Node, Symbol
-from pyglmr.syntax.queries import is_call, own_nodes, strip_brackets
+from pyglmr.syntax.queries import assigned_variables, is_call, own_nodes, strip_brackets
 
 _EQUALITIES = ("==", "!=")
 _COMPARISONS = (*_EQUALITIES, "<", "<=", ">", ">=")
@@ -68,9 +70,9 @@ def _comparison(t: Translator, node: Call) -> Code | None:
 
 
 def _as_level(symbol: str, factor: Kind, code: Code) -> Code:
-    """R compares a factor with a number by their labels."""
+    """R compares a factor, or text, with a number as that is written."""
     is_whole = code.kind.mode is Mode.WHOLE and code.number is not None
-    if factor.mode is not Mode.FACTOR or symbol not in _EQUALITIES or not is_whole:
+    if factor.mode not in (Mode.FACTOR, Mode.TEXT) or symbol not in _EQUALITIES or not is_whole:
         return code
     if abs(code.number or 0) >= _PLAIN_DIGITS or code.text == "-0":
         return code
@@ -116,7 +118,9 @@ def _as_threshold(t: Translator, code: Code, other: Code) -> Code:
 def _as_complete_labels(t: Translator, left: Code, right: Code) -> tuple[Code, Code]:
     """A factor and text, with no NA if a check of the data can see to that."""
     a, b = (replace(k, present=k.present or bool(k.as_read)) for k in (left.kind, right.kind))
-    if not (_are_comparable("==", a, b) and same_rows(a, b)):
+    if not (
+        _are_comparable("==", a, _as_level("==", a, replace(right, kind=b)).kind) and _line_up(a, b)
+    ):
         return left, right
     return t.readings.as_complete(left), t.readings.as_complete(right)
 
@@ -128,7 +132,10 @@ def _translate_comparison(t: Translator, symbol: str, left: Code, right: Code) -
             return left if (right.text == "True") == (symbol == "==") else _negation(t, left)
         if left.kind.mode in NUMERIC:
             right = number(float(right.text == "True"))
-    left, right = line_up_operands(t, left, right)
+    return lining_up(t, partial(_write_comparison, t, symbol))(left, right)
+
+
+def _write_comparison(t: Translator, symbol: str, left: Code, right: Code) -> Code:
     if Mode.FACTOR in (left.kind.mode, right.kind.mode) and symbol in _EQUALITIES:
         left, right = _as_complete_labels(t, left, right)
     if {left.kind.mode, right.kind.mode} <= NUMERIC and left.kind.is_clean and right.kind.is_clean:
@@ -137,8 +144,11 @@ def _translate_comparison(t: Translator, symbol: str, left: Code, right: Code) -
     kind = elementwise([a, b], Mode.LOGICAL)
     if symbol in _EQUALITIES or {a.mode, b.mode} <= _NUMBERS:
         kind = replace(kind, as_read=missing_as_read([a, b]))
+    if {a.mode, b.mode} <= _NUMBERS and not (a.lone or b.lone):
+        kind = replace(kind, named=kind.flat and keep_labels(kind, [a, b]).named)
     if _are_comparable(symbol, a, level.kind) and _line_up(a, b):
         kind = replace(kind, present=a.present and b.present, tally=_tally(symbol, a, b))
+        kind = replace(kind, indexed=a.indexed or b.indexed)
         code = _plain(t, left, symbol, level, Binding.COMPARISON, kind)
         return _with_stored_form(t, code, symbol, left, right)
     if {a.mode, b.mode} - PLAIN and not (kind.bare or kind.shape is Shape.COLUMN):
@@ -152,7 +162,7 @@ def _translate_comparison(t: Translator, symbol: str, left: Code, right: Code) -
 def _logic(t: Translator, node: Call) -> Code | None:
     if len(node.operands) != 2:
         return None
-    left, right = map(t.test, node.operands)
+    left, right = (_as_logical(t, t.test(one)) for one in node.operands)
     if Shape.PLOT in (left.kind.shape, right.kind.shape):
         binding = Binding.BIT_OR if node.name == "|" else Binding.BIT_AND
         return infix(left, str(node.name), right, binding, static_types.PLOT)
@@ -175,6 +185,7 @@ def row_filter(t: Translator, node: Node) -> Code:
         symbol, left.kind, level.kind
     ):
         kind = elementwise([left.kind, right.kind], Mode.LOGICAL)
+        kind = replace(kind, tally=_tally(symbol, left.kind, right.kind), indexed=left.kind.indexed)
         if symbol == "==" and not _is_word(level.kind):
             t.readings.rely_on([left, right])
         code = infix(left, symbol, level, Binding.COMPARISON, kind)
@@ -191,7 +202,7 @@ def _keeps_same_rows(symbol: str, column: Kind, value: Kind) -> bool:
     if symbol == "==" and value.text is not None and column.shape is Shape.COLUMN:
         # A string with a digit may be a date's.
         is_word = _is_word(value) and not value.text[:1].isdigit()
-        return is_word or column.mode is Mode.FACTOR
+        return is_word or column.mode in (Mode.FACTOR, Mode.TEXT)
     modes = NUMERIC if symbol == "==" else NUMERIC | {Mode.READ}
     is_known = value.present or (column.shape is Shape.COLUMN and column.rows is not None)
     return symbol != "!=" and value.is_number and is_known and column.mode in modes
@@ -222,7 +233,21 @@ def _translate_logic(t: Translator, symbol: str, left: Code, right: Code) -> Cod
 def _not(t: Translator, node: Call) -> Code | None:
     if len(node.operands) != 1:
         return None
-    return _negation(t, t.test(node.operands[0]))
+    operand = t.test(node.operands[0])
+    if _are_plain_numbers(operand.kind):
+        return _translate_comparison(t, "==", operand, number(0.0))
+    return _negation(t, operand)
+
+
+def _are_plain_numbers(kind: Kind) -> bool:
+    is_vector = kind.shape in (Shape.SCALAR, Shape.COLUMN) or (kind.is_bare and kind.is_flat)
+    return is_vector and kind.mode in NUMERIC and kind.is_clean
+
+
+def _as_logical(t: Translator, code: Code) -> Code:
+    """A number is true unless it is zero."""
+    is_plain = _are_plain_numbers(code.kind)
+    return _translate_comparison(t, "!=", code, number(0.0)) if is_plain else code
 
 
 def _negation(t: Translator, operand: Code) -> Code:
@@ -252,8 +277,8 @@ def _short_circuit(t: Translator, node: Call) -> Code | None:
     if len(node.operands) != 2:
         return None
     left = without_name(t.value(node.operands[0]))
-    restart = t.checkpoint()
-    if _are_logicals(left.kind) and left.kind.shape is Shape.SCALAR:
+    restart, is_pure = t.checkpoint(), not assigned_variables(node.operands[1])
+    if is_pure and _are_logicals(left.kind) and left.kind.shape is Shape.SCALAR:
         right = without_name(t.value(node.operands[1]))
         if _are_logicals(right.kind) and right.kind.shape is Shape.SCALAR:
             if left.kind.is_flag:
@@ -289,7 +314,7 @@ def condition(t: Translator, node: Node) -> Code:
     """The test of an `if` or a `while`. Python refuses NA too, but past the reach of `try`."""
     code = without_name(t.value(_without_names(t, node)))
     is_one = _are_logicals(code.kind) and code.kind.is_single
-    if is_one and (code.kind.present or not t.names.catches_errors):
+    if is_one and (code.kind.present or not (t.names.catches_errors and t.names.expects_error)):
         t.readings.rely_on([code])
         return code
     return helper("truth", code, kind=static_types.FLAG)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Passed, Untranslatable, call_text, helper, string
+from pyglmr.migrate.lengths import Rows
 from pyglmr.migrate.library import Matched, Signature, mirrored, signature_of
 from pyglmr.migrate.rules import limits
 from pyglmr.migrate.rules.calls import library_call
@@ -45,6 +46,7 @@ from pyglmr.syntax.queries import function_name, is_call, label, mentions, packa
 # The verbs that name a new column after its code, if it is given no name.
 _NAMING = words("mutate transmute summarise summarize group_by count add_count distinct")
 _KEEPING_COLUMNS = words("filter arrange group_by ungroup slice drop_na mutate")
+_KEEPING_ROWS = words("mutate arrange group_by ungroup select rename relocate add_count")
 _SCOPED = [
     f"{verb}_{scope}"
     for verb in ("mutate", "summarise", "summarize")
@@ -122,7 +124,8 @@ def _verb(t: Translator, node: Call) -> Code:
     if DOTS in node.operands:
         raise Untranslatable(f"`{name}` cannot read columns out of `...`", name)
     data, follows_step = translate_frame(t, first.value)
-    kind = data.kind.with_some_rows() if data.kind.shape is Shape.FRAME else static_types.FRAME
+    kind = data.kind if data.kind.shape is Shape.FRAME else static_types.FRAME
+    kind = kind.with_as_many_rows() if name in _KEEPING_ROWS else kind.with_some_rows()
     kind = replace(kind, tibble=kind.tibble or name == "group_by")
     passed, kind = _arguments(t, name, node, kind)
     kind = _result_kind(name, kind, node.arguments[1:])
@@ -142,6 +145,8 @@ def _result_kind(verb: str, frame: Kind, arguments: Sequence[Argument]) -> Kind:
         return static_types.VALUE
     if verb == "mutate" and options & {".before", ".after"}:
         return replace(frame, complete=False)
+    if verb == "distinct" and not arguments:
+        return frame
     if verb in _KEEPING_COLUMNS or verb == "pull":
         return static_types.VALUE if verb == "pull" else frame
     if verb == "select" and not any(one.name for one in arguments):
@@ -159,8 +164,9 @@ def _result_kind(verb: str, frame: Kind, arguments: Sequence[Argument]) -> Kind:
     columns = {
         name: frame.columns[name] for one in arguments if (name := one.name or "") in frame.columns
     }
-    is_counted = verb == "count" and not any(one.name in ("wt", "name") for one in arguments)
-    if is_counted and "n" not in sources:
+    is_counted = verb in ("count", "tally") and options.isdisjoint(("wt", "name"))
+    # A group called `n` would keep that name.
+    if is_counted and "n" not in sources and (verb == "count" or "n" not in frame.columns):
         columns["n"] = static_types.as_column(static_types.COUNT)
     return Kind(Shape.FRAME, columns=columns)
 
@@ -213,7 +219,10 @@ def _argument(
         return (title, read(t, frame, value)), frame
     if not title and (any(map(embraced, walk(value))) or without_injections(value) != value):
         raise Untranslatable(f"`{verb}` would name a column after injected code: name it", verb)
-    title, code = title or deparse(value), _function_of_columns(t, frame, value)
+    # R refuses the two numbers that `1:n()` gives for no row.
+    is_numbering = verb == "mutate" and value == call(":", constant(1.0), call("n"))
+    seen = replace(frame, rows=Rows(is_filled=True)) if is_numbering else frame
+    title, code = title or deparse(value), _function_of_columns(t, seen, value)
     is_removed = code.text == "None"
     return (title, code), static_types.FRAME if is_removed else frame.with_column(title, code.kind)
 
@@ -349,7 +358,8 @@ def remove_leading_dots(node: Call) -> Call:
 def _rows_in_group(t: Translator, node: Call) -> Code | None:
     if node.arguments or not any(scope.mask for scope in t.scope.chain()):
         return None
-    count = helper("n", t.value(IN_VIEW), kind=static_types.COUNT)
+    frame = t.value(IN_VIEW)
+    count = helper("n", frame, kind=replace(static_types.COUNT, count=frame.kind.rows))
     return count if function_name(node) == "n" else helper("seq_len", count)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from pyglmr.core.catalogue import argument_name
 from pyglmr.core.conditions import Unsupported
@@ -171,7 +172,7 @@ def _formula(t: Translator, node: Call) -> Code:
 
 
 def _as_formula(t: Translator, node: Node) -> Code:
-    return helper("as_formula", r_text(t, node), kind=_FORMULA)
+    return helper("as_formula", r_text(t, node), kind=replace(_FORMULA, formula=node))
 
 
 def overrides(

@@ -103,9 +103,7 @@ def own_signature(t: Translator, definition: Function) -> Signature:
     return Signature(spelled[:cut], spelled[cut:], "..." in names, "..." in names)
 
 
-def note_call(
-    t: Translator, function: Kind, mention: Node, given: Mapping[str | None, Kind]
-) -> None:
+def note_call(t: Translator, function: Kind, mention: Node, given: Mapping[str, Kind]) -> None:
     """Learn from a call of the script's own function. `given` is by Python's parameter."""
     if function.definition is None:
         return
@@ -116,6 +114,9 @@ def note_call(
             arguments[name] = kind
         elif default and _is_literal(default):
             arguments[name] = t.value(default).kind
+    for name in t.callers.globals_read_by(function.definition):
+        if kind := t.global_kind(name):
+            arguments[name] = kind
     t.callers.note(function.definition, mention, arguments)
 
 
@@ -252,7 +253,10 @@ def translate_function(
     scope.promises = t.callers.promises(node)
     known = known or t.callers.parameters(node)
     for name in names:
-        scope.set(name, known.get(name, static_types.ANY).kept())
+        kind = known.get(name, static_types.ANY)
+        scope.set(name, (static_types.ANY if kind.shape is Shape.FUNCTION else kind).kept())
+    if t.scope is t.top:
+        scope.globals = {name: kind.kept() for name, kind in known.items() if name not in names}
     sink = (
         ValueUse.RETURN_MARKED
         if marked or function_returns_visibly(t, node) is None

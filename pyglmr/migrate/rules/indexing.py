@@ -11,7 +11,7 @@ from pyglmr.migrate.rules import limits
 from pyglmr.migrate.rules.assignments import column_name
 from pyglmr.migrate.rules.conditions import row_filter
 from pyglmr.migrate.rules.sequences import literal_vector
-from pyglmr.migrate.rules.values import attribute, column, holder, machine_constant
+from pyglmr.migrate.rules.values import Holder, attribute, column, holder, machine_constant
 from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, Translator, rule
 from pyglmr.syntax import Argument, Call, Constant, Node, Symbol, call, walk
@@ -127,7 +127,7 @@ def _subset(t: Translator, node: Call) -> Code:
     left_out = negated_operand(given[0][1]) if form else None
     codes = [_subscript(t, one and (left_out or one)) for one in subscripts]
     places = [
-        Place(one, static_types.VALUE if left_out else code.kind) if one else None
+        _as_place(one, code.kind, bool(left_out)) if one else None
         for one, code in zip(subscripts, codes, strict=True)
     ]
     kind = part_kind(subject.kind, places, bool(options))
@@ -142,9 +142,20 @@ def _subset(t: Translator, node: Call) -> Code:
     return Code(call_text(f"r.{form[left_out is not None]}", passed), kind)
 
 
+def _as_place(node: Node, kind: Kind, is_left_out: bool) -> Place:
+    return Place(node, static_types.VALUE, kind) if is_left_out else Place(node, kind)
+
+
 @rule(REWRITES, "[")
 def _simpler(t: Translator, node: Call) -> Node | None:
     """`dim(d)[1]` is `nrow(d)`, and a frame's `d[-i, j]` is `d[-i, ][, j]`."""
+    first, mask = node.arguments[0].value if len(node.arguments) == 3 else None, t.scope.mask
+    if (
+        mask
+        and type(first) is Symbol
+        and not (mask.kind.complete or first.name in mask.kind.columns)
+    ):
+        return replace(node, arguments=(Argument(Holder(first.name)), *node.arguments[1:]))
     match node.operands:
         case [Symbol(name) as frame, rows, columns] if (
             negated_operand(rows) or negated_operand(columns)

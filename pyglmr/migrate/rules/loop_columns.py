@@ -81,7 +81,7 @@ def _take_out(t: Translator, column: Node) -> Symbol:
     else:
         name = label(column) or ""
     is_plain = code.kind.mode in PLAIN - {Mode.READ}
-    kind: Kind = replace(code.kind, private=True)
+    kind: Kind = replace(code.kind, private=True, indexed=False)
     kind = replace(kind, shape=Shape.VECTOR, flat=True, bare=True, array=True) if is_plain else kind
     t.lines.append(f"{t.bind(name, kind)} = {helper('to_array', code)}")
     return Symbol(name)

@@ -9,13 +9,14 @@ from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Binding, Code, Passed, Untranslatable, call_text, helper, strings
 from pyglmr.migrate.effects import Effect
 from pyglmr.migrate.inference.frames import drop_columns, pick_columns
+from pyglmr.migrate.lengths import as_many_as, some_of
 from pyglmr.migrate.library import Matched, Signature, match
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.conditions import row_filter
 from pyglmr.migrate.rules.functions import as_value, call_function, translate_anonymous
 from pyglmr.migrate.rules.selections import selection
 from pyglmr.migrate.rules.values import IN_VIEW, library_function
-from pyglmr.migrate.static_types import Kind, Rows, Shape
+from pyglmr.migrate.static_types import Kind, Shape
 from pyglmr.migrate.translator import EXPRESSIONS, Translator, rule
 from pyglmr.migrate.visibility import is_visible
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, deparse
@@ -54,7 +55,7 @@ def function_of(t: Translator, kind: Kind, body: Callable[[Code], Code], node: N
     used = frozenset(map(t.names.spelling, variables(node)))
     used |= {scope.mask.text for scope in t.scope.chain() if scope.mask}
     name = "d" if "d" not in used else t.names.fresh("d", used)
-    frame = Code(name, replace(kind, owned=False, rows=Rows()))
+    frame = Code(name, replace(kind, owned=False, rows=some_of(kind.rows)))
     with t.inside() as lines, t.masked(frame):
         value = body(frame)
     function = as_value(t, name, [*lines, f"return {value}"], "of_frame", static_types.VALUE)
@@ -186,15 +187,17 @@ def _subset(t: Translator, node: Call) -> Code:
 
     def body(frame: Code) -> Code:
         passed: list[Passed] = [(None, frame)]
+        rows = as_many_as(frame.kind.rows) if "subset" not in found else None
         if "subset" in found:
-            passed.append((None, row_filter(t, found["subset"])))
+            passed.append((None, condition := row_filter(t, found["subset"])))
+            rows = static_types.rows_kept_by(condition.kind)
         if "select" in found:
             passed.append(("select", _selection(t, frame, found["select"])))
         if "drop" in found:
             passed.append(("drop", t.value(found["drop"])))
         kind = frame.kind
         if kind.shape is Shape.FRAME:
-            kind = select_columns(kind.with_some_rows(), found.get("select"))
+            kind = select_columns(replace(kind.with_some_rows(), rows=rows), found.get("select"))
         is_frame = kind.shape is Shape.FRAME and "drop" not in found
         return Code(
             call_text(library_function(t, "subset").text, passed),
@@ -214,10 +217,21 @@ def select_columns(frame: Kind, node: Node | None) -> Kind:
     left_out = [inner for inner in map(negated_operand, items) if inner]
     if len(left_out) == len(items) == 1 and isinstance(inner := left_out[0], Call):
         items = left_out = inner.operands if inner.name == "c" else left_out
-    names = [label(one) or "" for one in (left_out if len(left_out) == len(items) else items)]
+    chosen = left_out if len(left_out) == len(items) else items
+    names = [name for one in chosen for name in _spanned_columns(frame, one)]
     if not names or len(set(names)) < len(names) or not set(names) <= frame.columns.keys():
         return frame.with_other_columns()
     return drop_columns(frame, names) if left_out else pick_columns(frame, names)
+
+
+def _spanned_columns(frame: Kind, node: Node) -> list[str]:
+    """The name of one column, or those that `first:last` goes through."""
+    if not (isinstance(node, Call) and node.name == ":" and frame.complete):
+        return [label(node) or ""]
+    names, ends = list(frame.columns), [label(one) or "" for one in node.operands]
+    if not set(ends) <= set(names):
+        return [""]
+    return names[names.index(ends[0]) : names.index(ends[-1]) + 1] or [""]
 
 
 def _selection(t: Translator, frame: Code, node: Node) -> Code:

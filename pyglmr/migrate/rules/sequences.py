@@ -14,7 +14,9 @@ from pyglmr.syntax.queries import is_call, label, strip_brackets, text_of, varia
 
 _LARGEST = 10**9
 # Given an integer, these give what they give for the equal double.
-_BLIND_TO_TYPE = words("/ ^ == != < <= > >= : sqrt log exp sin cos set.seed")
+_BLIND_TO_TYPE = words("/ ^ == != < <= > >= : sqrt log exp sin cos set.seed poly ns bs")
+# These too, below the first whole number that R writes as 1e+05.
+_WRITING_NUMBERS, _PLAIN_DIGITS = words("paste paste0 cat"), 100_000
 
 
 def shifted(code: Code, node: Node, t: Translator, by: int) -> str:
@@ -34,7 +36,9 @@ def is_whole(kind: Kind) -> bool:
 
 
 def _is_simple(node: Node) -> bool:
-    if isinstance(node, Call) and is_call(node, "(", "+", "-", "nrow", "length", "dim", "["):
+    if isinstance(node, Call) and is_call(
+        node, "(", "+", "-", "nrow", "ncol", "n", "length", "dim", "["
+    ):
         return all(map(_is_simple, node.operands))
     return isinstance(node, Symbol | Constant)
 
@@ -90,7 +94,8 @@ def loop_range(t: Translator, loop: Call, items: Node, kind: Kind) -> tuple[Code
     name = label(loop.operands[0]) or ""
     if not t.names.is_free("range") or name in t.names.read_outside_loops:
         return None
-    if _shows_type(t, loop.operands[2], name):
+    is_short = bool(kind.limits and max(map(abs, kind.limits)) < _PLAIN_DIGITS)
+    if _shows_type(t, loop.operands[2], name, is_short):
         return None
     bounds = range_bounds(t, items)
     if (
@@ -106,7 +111,7 @@ def loop_range(t: Translator, loop: Call, items: Node, kind: Kind) -> tuple[Code
     return (Code(_range_text(bounds)), replace(kind, mode=Mode.WHOLE)) if bounds else None
 
 
-def _shows_type(t: Translator, body: Node, name: str) -> bool:
+def _shows_type(t: Translator, body: Node, name: str, is_short: bool) -> bool:
     """Whether it could matter that the variable holds a double, and not R's integer."""
     waiting = [body]
     while waiting:
@@ -120,7 +125,11 @@ def _shows_type(t: Translator, body: Node, name: str) -> bool:
             if function in ("[", "[["):
                 blind = [one.value for one in node.arguments[1:] if not one.name]
                 parts = [one for one in parts if not (one in blind and _is_bare(one, name))]
-            elif has_double or (function in _BLIND_TO_TYPE and not any(map(text_of, parts))):
+            elif (
+                (is_short and function in _WRITING_NUMBERS)
+                or has_double
+                or (function in _BLIND_TO_TYPE and not any(map(text_of, parts)))
+            ):
                 parts = [one for one in parts if one != Symbol(name)]
         waiting += parts
     return False
@@ -134,6 +143,8 @@ def _is_bare(node: Node, name: str) -> bool:
 def _sample_of_rows(t: Translator, node: Call) -> Node | None:
     """`sample(1:n, k)` is `sample(n, k)`."""
     match node.arguments:
+        case (Argument(Call(Symbol("c"), (Argument(Call(Symbol(":")) as run, None),))) as x, *rest):
+            return replace(node, arguments=(replace(x, value=run), *rest))
         case (
             Argument(Call(Symbol(":"), (Argument(Constant(1)), Argument(last))), None | "x"),
             *rest,

@@ -14,6 +14,7 @@ from pyglmr.migrate.code import Code, Untranslatable, comment, helper, string
 from pyglmr.migrate.comments import Comments
 from pyglmr.migrate.library import Matched, packages_with
 from pyglmr.migrate.modules import SharedScript
+from pyglmr.migrate.observed_values import observe_kind
 from pyglmr.migrate.packages import loaded_packages, only_detaches
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.functions import deliver, deliver_nothing
@@ -179,7 +180,10 @@ def _load(t: Translator, node: Call, sink: Sink) -> None:
         t.lines.append(f"{(held := t.temporary('saved'))} = {saved}")
         saved = held
     for name in names:
-        code, seen = Code(f"{saved}[{string(name)}]"), static_types.observe_kind(values[name])
+        seen = observe_kind(values[name])
+        code = Code(
+            f"{saved}[{string(name)}]", seen if seen.shape is Shape.LIST else static_types.VALUE
+        )
         deliver(t, t.readings.learnt(code, seen) if seen.shape is Shape.FRAME else code, name)
 
 

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
 from itertools import takewhile
 
 from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Untranslatable, string, strings
+from pyglmr.migrate.inference.frames import drop_columns
+from pyglmr.migrate.lengths import Rows
 from pyglmr.migrate.library import Matched, mirrored, signature_of
 from pyglmr.migrate.rules import quoting, tables  # noqa: F401  (they register their rules)
 from pyglmr.migrate.rules.calls import library_call
 from pyglmr.migrate.rules.chains import CHAINED, as_step, translate_frame
 from pyglmr.migrate.rules.dplyr import Reader, key, remove_leading_dots, scoped_columns
+from pyglmr.migrate.rules.masks import arguments_of, select_columns
 from pyglmr.migrate.rules.selections import function_argument, selection, with_functions
 from pyglmr.migrate.rules.values import library_function
-from pyglmr.migrate.static_types import ATOMIC, Kind, Shape
+from pyglmr.migrate.static_types import ATOMIC, NUMERIC, Kind, Mode, Shape, missing_as_read
 from pyglmr.migrate.translator import EXPRESSIONS, REWRITES, Translator, rule
 from pyglmr.syntax import Argument, Call, Function, Node, Symbol, call, constant
 from pyglmr.syntax.queries import (
@@ -100,7 +104,27 @@ def _of_frame(t: Translator, node: Call) -> Code:
     overrides = {parameter: reading(read) for parameter, read in _READERS[name].items()}
     code = library_call(t, node, {**overrides, subject: lambda _: data})
     kind = frame if name in _PICKING_ROWS else code.kind if "join" in name else static_types.FRAME
+    kind = _lengthen(frame, node) if name == "pivot_longer" else kind
     return as_step(replace(code, kind=kind), data, follows_step)
+
+
+def _lengthen(frame: Kind, node: Call) -> Kind:
+    """What `pivot_longer` gives, where it stacks known columns of numbers under two new names."""
+    found, others = arguments_of(node, "data", "cols", "names_to", "values_to", more=True)
+    stacked = select_columns(frame, found.get("cols", node))
+    names_to = text_of(found.get("names_to", constant("name")))
+    values_to = text_of(found.get("values_to", constant("value")))
+    are_numbers = all(one.mode in NUMERIC for one in stacked.columns.values())
+    is_plain = not others and sum(not one.name for one in node.arguments) <= 2
+    if not (is_plain and frame.complete and stacked.complete and are_numbers):
+        return static_types.FRAME
+    if not (stacked.columns and names_to and values_to):
+        return static_types.FRAME
+    values = list(stacked.columns.values())
+    kind = replace(drop_columns(frame, stacked.columns), tibble=True)
+    kind = kind.with_column(names_to, static_types.STRING)
+    numbers = static_types.of_items(values, Shape.COLUMN, Mode.NUMBER)
+    return kind.with_column(values_to, replace(numbers, as_read=missing_as_read(values)))
 
 
 @rule(EXPRESSIONS, *_STEPS)
@@ -150,13 +174,29 @@ def _tribble(t: Translator, node: Call) -> Code:
     function = library_function(t, "tribble", package_of(node.function))
     heads = list(takewhile(lambda one: is_call(one, "~"), node.operands))
     names = [label(one.operands[0]) or "" for one in heads if isinstance(one, Call)]
-    cells = [t.value(one).text for one in node.operands[len(heads) :]]
+    codes = [t.value(one) for one in node.operands[len(heads) :]]
+    cells = [code.text for code in codes]
     if not names or not all(names):
         raise Untranslatable("`tribble` takes its columns' names first, as `~name`", "tribble")
     rows = (
         f"[{', '.join(cells[at : at + len(names)])}]" for at in range(0, len(cells), len(names))
     )
-    return Code(f"{function}({', '.join([strings(names), *rows])})", static_types.FRAME)
+    columns = {
+        name: static_types.as_column(reduce(static_types.join, kinds))
+        for place, name in enumerate(names)
+        if (kinds := [code.kind for code in codes[place :: len(names)]])
+        if all(kind.shape is Shape.SCALAR for kind in kinds)
+    }
+    kind = Kind(Shape.FRAME, columns=columns, complete=list(columns) == names)
+    kind = replace(kind, rows=Rows(seen=len(cells) // len(names)))
+    return Code(f"{function}({', '.join([strings(names), *rows])})", kind)
+
+
+@rule(REWRITES, "pluck")
+def _pluck(t: Translator, node: Call) -> Node | None:
+    """With one name, it is `[[`."""
+    is_plain = len(node.operands) == 2 and not any(one.name for one in node.arguments)
+    return call("[[", *node.operands) if is_plain and text_of(node.operands[1]) else None
 
 
 @rule(REWRITES, "join_by")

@@ -15,6 +15,7 @@ from pyglmr.migrate import static_types
 from pyglmr.migrate.code import Code, Untranslatable, float_text, helper, string, strings
 from pyglmr.migrate.inference import ROWS_OF_LIST, field_kind
 from pyglmr.migrate.library import mirrored, name_in_python
+from pyglmr.migrate.observed_values import observe_kind
 from pyglmr.migrate.packages import other_meaning
 from pyglmr.migrate.scope import StaticScope
 from pyglmr.migrate.static_types import Kind, Mode, Shape, Sign, Size
@@ -44,7 +45,6 @@ _LAGGED_TERM = re.compile(r"(^|[~+])\s*lag\(")
 _TEST_FIELDS = ("statistic", "parameter", "p.value", "estimate", "conf.int", "method")
 # Whether a fit has these depends on the arguments that it was given.
 _ON_REQUEST = ("x", "y", "model")
-FUNCTION = Kind(Shape.FUNCTION)
 
 
 class FrameInView(Symbol):
@@ -52,6 +52,10 @@ class FrameInView(Symbol):
 
 
 IN_VIEW = FrameInView(".data")
+
+
+class Holder(Symbol):
+    """A name that is indexed by row and column, which no column in view could be."""
 
 
 @rule(GENERAL, Constant)
@@ -113,6 +117,11 @@ def _frame_in_view(t: Translator, node: FrameInView) -> Code:
     return _note_use(t, next(scope.mask for scope in t.scope.chain() if scope.mask))
 
 
+@rule(GENERAL, Holder)
+def _holder(t: Translator, node: Holder) -> Code:
+    return _note_use(t, holder(t, Symbol(node.name)))
+
+
 def _note_use(t: Translator, code: Code) -> Code:
     """Within one expression, a variable's name stands for its rows."""
     t.findings.needs_gap |= code.kind.shape is Shape.GAP or code.kind.awaited
@@ -144,7 +153,7 @@ def column(frame: Code, name: str) -> Code:
     if frame.kind.shape is Shape.LIST:
         kind = replace(kind, rows=frame.kind.rows) if kind.rows == ROWS_OF_LIST else kind
     elif kind.shape is not Shape.GAP:
-        kind = replace(kind, shape=Shape.COLUMN, rows=frame.kind.rows)
+        kind = replace(kind, shape=Shape.COLUMN, rows=frame.kind.rows, indexed=True)
     return Code(f"{frame.atom}[{string(name)}]", kind)
 
 
@@ -255,6 +264,17 @@ def _look_up_outside(t: Translator, name: str, package: str | None = None) -> Co
     raise Untranslatable(f"`{name}` is defined neither by the script nor by pyglmr", name)
 
 
+def kind_in_view(t: Translator, name: str) -> Kind | None:
+    """What the script's variable holds, or else the attached column of that name."""
+    if (kind := t.kind_of(name)) or name in t.names.assignments or t.home is not t.top:
+        return kind
+    frames = (one.kind for one in reversed(t.surroundings.attached))
+    frame = next((one for one in frames if name in one.columns or not one.complete), None)
+    if frame is None or frame.shape is not Shape.FRAME or not frame.has(name):
+        return None
+    return column(Code(name, frame), name).kind
+
+
 def attached_column(t: Translator, name: str, surely: bool = True) -> Code | None:
     """The variable for a column of an attached frame, which its `attach` will assign."""
     attachments = t.surroundings.attached[::-1]
@@ -295,14 +315,15 @@ def data_source(t: Translator, name: str, package: str | None = None) -> Code | 
     """The expression that loads a data set: ours, or a copy exported from R."""
     shipped = DATA_SETS.get(name, {}).get("package")
     if shipped and shipped in ([package] if package else ["datasets", *t.surroundings.packages]):
-        return helper("data", string(name), kind=static_types.observe_kind(data(name)))
+        return helper("data", string(name), kind=observe_kind(data(name)))
     if not (package := package or t.surroundings.package_with(name)):
         return None
     if not (is_plain_name(package) and is_plain_name(name)):
         return None
     file = f"{package}-{name}.rds"
     exported = t.surroundings.data_sets[name] = DataSet(package, name, file)
-    return helper("read_rds", string(file), kind=t.surroundings.kind_of(exported))
+    t.readings.note_dates(kind := t.surroundings.kind_of(exported))
+    return helper("read_rds", string(file), kind=kind)
 
 
 def library_function(t: Translator, name: str, package: str | None = None) -> Code:
@@ -313,7 +334,7 @@ def library_function(t: Translator, name: str, package: str | None = None) -> Co
         raise Untranslatable(f"without dplyr, `{name}` is that of stats, which pyglmr lacks", name)
     if doubt := other_meaning(name, mirror.package, package, t.surroundings):
         raise Untranslatable(doubt, name)
-    return Code(f"r.{name_in_python(mirror)}", FUNCTION)
+    return Code(f"r.{name_in_python(mirror)}", static_types.FUNCTION)
 
 
 def means_stats(t: Translator, name: str, package: str | None) -> bool:
@@ -350,12 +371,19 @@ def _combined_constants(t: Translator, node: Call) -> Node | None:
             return Constant(None, "NULL")
         case (Argument(Constant() as value, None),):
             return value
+        case (Argument(Symbol(name) as value, None),) if _is_string(t, name):
+            return value
     items = [one.value for one in node.arguments if not one.name]
     numbers = [one.value for one in items if isinstance(one, Constant)]
     integers = [one for one in numbers if isinstance(one, Integer)]
     if _FEWEST_CONVERTED <= len(integers) == len(node.arguments):
         return call("as.integer", call("c", *(constant(float(one)) for one in integers)))
     return None
+
+
+def _is_string(t: Translator, name: str) -> bool:
+    kind = None if t.scope.mask else t.kind_of(name)
+    return bool(kind and kind.shape is Shape.SCALAR and kind.text is not None)
 
 
 def literal_list(t: Translator, node: Node) -> Code | None:
