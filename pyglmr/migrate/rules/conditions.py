@@ -235,6 +235,8 @@ def _not(t: Translator, node: Call) -> Code | None:
         return None
     operand = t.test(node.operands[0])
     if _are_plain_numbers(operand.kind):
+        if operand.kind.is_single and operand.kind.present:
+            return Code(f"not {operand.within(Binding.NOT)}", static_types.FLAG, Binding.NOT)
         return _translate_comparison(t, "==", operand, number(0.0))
     return _negation(t, operand)
 
