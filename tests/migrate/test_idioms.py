@@ -1,6 +1,7 @@
 """Each idiom against a running R, on random data, and the cases just outside its condition."""
 
 import contextlib
+import itertools
 import random
 import re
 import warnings
@@ -28,8 +29,8 @@ COLUMNS = {
     "sgap": "a b NA",
     "y": "0 1",
 }
-_LINES = Path(__file__).with_name("idiom_cases.txt").read_text("utf-8").split("\n")
-CASES = [line for line in _LINES if line and not line.startswith("#")]
+_, *_PARAGRAPHS = Path(__file__).with_name("idiom_cases.txt").read_text("utf-8").split("\n\n")
+SCRIPTS = [paragraph.strip().split("\n") for paragraph in _PARAGRAPHS]
 CHOICES = {
     "column": list(COLUMNS),
     "numbers": ["n", "ngap", "x", "xgap"],
@@ -82,17 +83,17 @@ def fill(case, draw):
 def test_each_idiom_means_what_r_means(tmp_path, monkeypatch):
     used, find = set(), Site.find
     monkeypatch.setattr(Site, "find", lambda *given: (one := find(*given), used.add(one))[0])
-    for seed in range(2):
+    for seed, lines in itertools.product(range(2), SCRIPTS):
         draw = random.Random(seed)
         write_table(tmp_path / "d.csv", draw)
         (tmp_path / "v.txt").write_text("1 0.5 2\n-1 3 0\n2 0 7\n")
-        cases = [fill(case, draw) for case in CASES for _ in range(3)]
+        cases = [fill(case, draw) for case in lines for _ in range(3)]
         text = "\n\n".join(f'd <- read.csv("d.csv"); {case}' for case in cases)
         (script := tmp_path / "idioms.R").write_text(f"set.seed({seed})\n\n{text}\n")
         assert migrate(script).gaps == []
         comparison = verify(Case(script), live=True)
         assert [one.cell.code for one in comparison.outcomes if one.verdict.fails] == []
-        assert comparison.counts[Verdict.IDENTICAL] > len(CASES)
+        assert comparison.counts[Verdict.IDENTICAL] > len(lines)
     assert [(one.r, one.python) for one in VALUES + CHANGES if one not in used] == []
 
 

@@ -243,6 +243,7 @@ VALUES = [
     Idiom("sum(GRID[I, SEVERAL])", "{GRID}.iloc[{I}, {SEVERAL}].sum()", has_all_cells, gives_total),
     Idiom("sum(GRID[SEVERAL, J])", "{GRID}.iloc[{SEVERAL}, {J}].sum()", has_all_cells, gives_total),
     # Parts of a matrix.
+    Idiom("ARRAY[AT_ROW, AT_COLUMN]", "{ARRAY}[{AT_ROW}, {AT_COLUMN}]", gives=gives_item),
     Idiom("MATRIX[I, J]", "{MATRIX}[{I}, {J}]", gives=gives_item),
     Idiom("MATRIX[, J]", "{MATRIX}[:, {J}]", gives=gives_line_of_matrix),
     Idiom("MATRIX[I, ]", "{MATRIX}[{I}, :]", gives=gives_line_of_matrix),
@@ -250,7 +251,6 @@ VALUES = [
     # Single items and numbers.
     Idiom("ARRAY[AT]", "{ARRAY}[{AT}]", gives=gives_item),
     Idiom("NUMBERS[AT]", "{NUMBERS}[{AT}]", gives=gives_item),
-    Idiom("ARRAY[AT_ROW, AT_COLUMN]", "{ARRAY}[{AT_ROW}, {AT_COLUMN}]", gives=gives_item),
     Idiom("SOME_FRAME$READ_COLUMN[AT]", "{SOME_FRAME}[{READ_COLUMN}].iloc[{AT}]", gives=gives_item),
     Idiom("SOME_FRAME[AT, READ_NAME]", "{SOME_FRAME}[{READ_NAME}].iloc[{AT}]", gives=gives_item),
     Idiom(
