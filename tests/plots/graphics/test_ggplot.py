@@ -114,7 +114,7 @@ def test_what_would_not_be_rs_is_refused(layer, cause):
         'ggplot(cars, aes(speed)) + geom_density(bw = "SJ")',
         "ggplot(cars, aes(speed)) + geom_dotplot()",
         'ggplot(cars, aes(speed, dist, colour = I("red"))) + geom_point()',
-        "ggplot(lm(dist ~ speed, cars), aes(.fitted, .resid)) + geom_point()",
+        "ggplot(t.test(cars$dist), aes(.fitted, .resid)) + geom_point()",
     ],
 )
 def test_what_would_be_refused_is_a_gap(tmp_path, code):
