@@ -106,6 +106,9 @@ def _make_again(result: Remade) -> Sexp:
         return _with_fields(to_r(result.unedited), result.changes)
     if recipe := _RECIPES.get(id(result)):
         writer, tree = write_mirrored(*recipe[:-1])
+        if "terms" in result.r_class and frame.f_locals is frame.f_globals:
+            # R prints a formula's home, which in the script is the global environment.
+            tree = call("environment<-", tree, call("globalenv"))
         return writer.run_quietly(tree, recipe.seed)
     if isinstance(result, Family):
         return run_quietly(deparse(_write_family(result)), {}, frame)
