@@ -132,7 +132,7 @@ def code_of(migrated, tmp_path, monkeypatch):
         ("k <- sample(12, 4); mean(d$x[-k])", 'd["x"].drop(d.index[k - 1])'),
         ("t <- table(d$y, d$s); t[4]", "t.iloc[1, 1]"),
         ("d$y & d$n", '(d["y"] != 0) & (d["n"] != 0)'),
-        ("m <- lm(x ~ n, d); coef(m) - coef(summary(m))[, 2]", ".rename(None).values"),
+        ("m <- lm(x ~ n, d); coef(m) - coef(summary(m))[, 2]", ".iloc[:, 1].values"),
         ("u <- 1; f <- function() u / 2; u <- d$x; f()", "return u / 2"),
         ("f <- forest(d); 1 - f$votes", '1.0 - f["votes"]'),
         ("d$x[2]; try(log(-1))", 'd["x"].iloc[1]'),
@@ -162,6 +162,8 @@ def test_what_is_written(code_of, text, python):
         ("v <- scale(d[, c('x', 'n')]); v[, 1]", "r.columns(v, 1)"),
         ("v <- matrix(0, 2, 2); v[nrow(d[d$x > 9, ]), ]", "r.rows(v"),
         ("d[1, 6]", "r.at(d, 1, 6)"),
+        ("v <- numeric(0); v[length(v)]", "r.at(v"),
+        ("d[d$xgap > 0, 's'] <- 'k'", "r.set_at("),
         ("for (j in 7:8) d[, j] <- 0; d[, j]", "r.columns(d, j)"),
         # The new column would be a start of another's name, or the value is of another type.
         ("d$xg[d$y > 0] <- 1", "r.set_at("),

@@ -99,3 +99,9 @@ def has_distinct_names(site: Site) -> bool:
 
 def is_flat(site: Site) -> bool:
     return site.subject.flat
+
+
+def has_last_item(site: Site) -> bool:
+    readings, rows = site.t.readings, site.subject.rows
+    site.checks.append(lambda: readings.has_rows(rows, 1))
+    return is_flat(site) and readings.has_rows(rows, 1, only_asking=True)

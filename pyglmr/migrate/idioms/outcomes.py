@@ -153,7 +153,8 @@ def after_change(site: Site, held: Kind) -> Kind:
     as_read = static_types.missing_as_read([old, new])
     kind = static_types.of_items([old, new], old.shape, mode, as_read=as_read)
     if held.shape is Shape.FRAME:
-        return held.with_column(site.codes["COLUMN"].kind.text or "", kind)
+        name = site.codes.get("COLUMN") or site.codes["COLUMN_NAME"]
+        return held.with_column(name.kind.text or "", kind)
     return replace(
         kind,
         flat=old.flat,

@@ -13,6 +13,7 @@ from pyglmr.migrate.idioms.conditions import (
     has_all_cells,
     has_distinct_names,
     has_known_types,
+    has_last_item,
     has_several_coefficients,
     is_flat,
     is_known_double,
@@ -279,6 +280,9 @@ VALUES = [
     Idiom("NAMED[FOUND]", "{NAMED}.iloc[{FOUND} - 1]", gives=gives_named_items),
     Idiom("VECTOR[POSITIONS]", "{VECTOR}.take({POSITIONS} - 1)", gives=gives_some_items),
     Idiom("NUMBERS[SOME]", "{NUMBERS}[{SOME}]", is_flat, gives_some_items),
+    Idiom("NUMBERS[-1]", "{NUMBERS}[1:]", is_flat, gives_some_items),
+    Idiom("ARRAY[-length(ARRAY)]", "{ARRAY}[:-1]", is_flat, gives_some_items),
+    Idiom("ARRAY[length(ARRAY)]", "{ARRAY}[-1]", has_last_item, gives_item),
     Idiom("NUMBERS[MASK]", "{NUMBERS}[{MASK}]", is_flat, gives_some_items),
     *(Idiom(f"{name}(LONE)", "{LONE}", gives=gives_number) for name in ("as.numeric", "unname")),
     Idiom("LIST[[I]]", "{LIST}[{I}]"),
@@ -328,6 +332,13 @@ CHANGES = [
         "ANY_FRAME$COLUMN[TEST] <- ITEM",
         "{ANY_FRAME}.loc[{TEST}, {COLUMN}] = {ITEM}",
         gives=after_change,
+    ),
+    # Here R refuses a condition that has NA.
+    Idiom(
+        "ANY_FRAME[MASK, COLUMN_NAME] <- ITEM",
+        "{ANY_FRAME}.loc[{MASK}, {COLUMN_NAME}] = {ITEM}",
+        is_no_tibble,
+        after_change,
     ),
     Idiom(
         "ANY_FRAME$COLUMN[TEST] <- DOUBLE",

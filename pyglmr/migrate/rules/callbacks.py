@@ -86,7 +86,7 @@ def _fill_parameters(definition: Function, given: CallInfo) -> dict[str, Kind] |
     return dict(zip(free, placed, strict=False)) | filled
 
 
-@rule(EXPRESSIONS, "sapply", "lapply", "vapply", "apply", "boot", "optim")
+@rule(EXPRESSIONS, *_CALLBACKS.keys() - {"cv.glm"})
 def _with_anonymous_function(t: Translator, node: Call) -> Code | None:
     """A function that is written in the call is translated for the arguments before it."""
     mirror = traits(function_name(node))

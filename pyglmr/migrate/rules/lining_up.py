@@ -65,4 +65,5 @@ def without_labels(code: Code) -> Code | None:
     if not is_series or kind.mode not in NUMERIC | {Mode.LOGICAL, Mode.TEXT, Mode.FACTOR}:
         return None
     kind = replace(kind, shape=Shape.VECTOR, flat=True, bare=True, array=True, named=False)
-    return Code(f"{code.atom}.values", replace(kind, coefficients=None, labels=()))
+    series = code.atom.removesuffix(".rename(None)")
+    return Code(f"{series}.values", replace(kind, coefficients=None, labels=()))

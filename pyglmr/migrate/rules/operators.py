@@ -48,7 +48,9 @@ _ARITHMETIC = {
 def infix(left: Code, symbol: str, right: Code, binding: Binding, kind: Kind) -> Code:
     """R and Python group alike, but for powers and for comparisons, which Python chains."""
     strict = binding in (Binding.POWER, Binding.COMPARISON)
-    text = f"{left.within(binding + strict)} {symbol} {right.within(binding + 1)}"
+    # Python's power takes a signed exponent with no brackets.
+    after = Binding.UNARY if binding is Binding.POWER and right.number else binding + 1
+    text = f"{left.within(binding + strict)} {symbol} {right.within(after)}"
     if kind.shape is not Shape.COLUMN:
         left, right = (replace(one, stray_names=False) for one in (left, right))
     are_columns = all(one.kind.shape is Shape.COLUMN for one in (left, right))

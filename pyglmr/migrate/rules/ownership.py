@@ -40,7 +40,9 @@ def _copies(t: Translator, node: Call) -> bool:
         kind = t.kind_of(subject.name)
         # numpy's slice of an array, or its row or column of a matrix, is a view of it.
         is_view = bool(kind and kind.extents) and len(node.operands) < len(node.arguments)
-        is_view |= bool(kind and kind.bare) and is_call(strip_brackets(node.operands[-1]), ":", "c")
+        is_view |= bool(kind and kind.bare) and is_call(
+            strip_brackets(node.operands[-1]), ":", "c", "-"
+        )
         return bool(kind and kind.shape in ATOMIC) and len(node.operands) > 1 and not is_view
     if name == "+":
         # One operand comes back as it is, and a plot keeps its layers.
