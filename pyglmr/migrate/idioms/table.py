@@ -250,6 +250,7 @@ VALUES = [
     Idiom("MATRIX[I, ]", "{MATRIX}[{I}, :]", gives=gives_line_of_matrix),
     Idiom("TITLED[, J]", "{TITLED}.iloc[:, {J}]", gives=gives_column),
     # Single items and numbers.
+    Idiom("ARRAY[length(ARRAY)]", "{ARRAY}[-1]", has_last_item, gives_item),
     Idiom("ARRAY[AT]", "{ARRAY}[{AT}]", gives=gives_item),
     Idiom("NUMBERS[AT]", "{NUMBERS}[{AT}]", gives=gives_item),
     Idiom("SOME_FRAME$READ_COLUMN[AT]", "{SOME_FRAME}[{READ_COLUMN}].iloc[{AT}]", gives=gives_item),
@@ -282,7 +283,6 @@ VALUES = [
     Idiom("NUMBERS[SOME]", "{NUMBERS}[{SOME}]", is_flat, gives_some_items),
     Idiom("NUMBERS[-1]", "{NUMBERS}[1:]", is_flat, gives_some_items),
     Idiom("ARRAY[-length(ARRAY)]", "{ARRAY}[:-1]", is_flat, gives_some_items),
-    Idiom("ARRAY[length(ARRAY)]", "{ARRAY}[-1]", has_last_item, gives_item),
     Idiom("NUMBERS[MASK]", "{NUMBERS}[{MASK}]", is_flat, gives_some_items),
     *(Idiom(f"{name}(LONE)", "{LONE}", gives=gives_number) for name in ("as.numeric", "unname")),
     Idiom("LIST[[I]]", "{LIST}[{I}]"),
