@@ -170,7 +170,7 @@ def observe(script, code):
 
 def same_values(right, edited):
     """Whether only the layout, the echoes of code or the number of printed digits differ."""
-    echo = re.compile(r"(?ms)^(?:Call:|CALL :|\$call|data:  )\s*.*?\n(?=\n|\S)")
+    echo = re.compile(r"(?ms)^(?:Call:|CALL :|\$call|data:  |logistf\(formula = )\s*.*?\n(?=\n|\S)")
     right, edited = (re.sub(r"(?m)^ *\[\d+\]", "", echo.sub("", text)) for text in (right, edited))
     words = [NUMBER.sub("0", text).split() for text in (right, edited)]
     pairs = zip(NUMBER.findall(right), NUMBER.findall(edited), strict=False)

@@ -88,7 +88,7 @@ WRONG = [
         ("fun=r.pexp", "fun=r.pnorm", "layer[[2]]$y"),
         ("p9.stat_ecdf()", 'p9.stat_ecdf(direction="vh")', "layer[[1]]$direction"),
     ],
-    [("range(1, 13)", "range(1, 12)", "layer[[1]]")],
+    [("range(12)", "range(11)", "layer[[1]]")],
     [("p9.stat_ellipse()", "p9.stat_ellipse(level=0.9)", "layer[[2]]$")],
     [("trim=False", "trim=False, adjust=1.1", "layer[[1]]$violinwidth")],
     [

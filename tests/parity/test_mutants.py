@@ -31,3 +31,12 @@ def test_the_second_opinion_sees_what_a_blind_verify_lets_through(monkeypatch, o
     monkeypatch.setitem(mutants["fate"].__globals__, "verify", lambda _: blind)
     assert mutants["fate"](mutant) == mutants["SURVIVED"]
     assert mutants["fate"](replace(mutant, code=code)) == mutants["HARMLESS"]
+
+
+@pytest.mark.parametrize(
+    "call", ["Call:\nglm(maxit = {})", "logistf(formula = y ~ x,\n    n = {})"]
+)
+def test_the_second_opinion_passes_over_a_call_and_nothing_after_it(call):
+    text = f"{call}\nDeviance: {{}}\n"
+    assert mutants["same_values"](text.format(10, 1.5), text.format(25, 1.5))
+    assert not mutants["same_values"](text.format(10, 1.5), text.format(10, 2.5))
