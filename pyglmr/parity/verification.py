@@ -191,7 +191,11 @@ def _complete(plan: Plan, recording: Recording, twin: Twin, ran: list[CellOutcom
             for outcome in ran
             if outcome.cell
         ],
-        failing=frozenset(at for at, outcome in enumerate(ran) if outcome.r.error is not None),
+        failing=frozenset(
+            at
+            for at, outcome in enumerate(ran)
+            if outcome.r.error is not None or any(one.may_fail for one in outcome.statements)
+        ),
         sizes={
             at: statement.figure_size
             for at, outcome in enumerate(ran)

@@ -1,13 +1,17 @@
 """Faithful twins of everyday scripts pass against fingerprints, and their wrong variants do not."""
 
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 import pyglmr as r
-from pyglmr.parity import record, verify
+from pyglmr.parity import Case, record, verify
 from pyglmr.parity.compare.instability import Memory
 from pyglmr.parity.compare.kept_printouts import comparable_lines
 from pyglmr.parity.compare.values import agree
+from pyglmr.parity.outcomes import Verdict
 from pyglmr.parity.recorder.capture import capture
 from pyglmr.parity.recorder.concealing import conceal
 from pyglmr.parity.recording import Step
@@ -118,3 +122,14 @@ def test_an_error_keeps_its_detail_outside_a_migrated_handler():
 def test_ftable_refuses_a_formula():
     with pytest.raises(r.Unsupported, match="formula"):
         r.ftable(r.as_formula("am ~ vs"), data=r.data("mtcars"))
+
+
+def test_an_edited_twin_goes_on_past_the_refusals_that_its_script_expects(tmp_path):
+    for path in (Path(__file__).parents[2] / "fixtures" / "evaluation").glob("rocr.*"):
+        shutil.copy(path, tmp_path)
+    case = Case(tmp_path / "rocr.R")
+    code = case.twin_path.read_text("utf-8")
+    case.twin_path.write_text(f"{code}unused = 1\n", "utf-8")
+    comparison = verify(case)
+    assert comparison.passed
+    assert comparison.counts[Verdict.R_IS_WRONG]

@@ -183,6 +183,9 @@ def is_plain(symbol: str, left: Code, right: Code) -> bool:
         return False
     if symbol == "^":
         return _is_plain_power(left, right)
+    if symbol == "%/%" and a.mode not in (Mode.INTEGER, Mode.WHOLE):
+        # Python's quotient of an infinite number is NaN, and R's is infinite.
+        return False
     if symbol in ("%%", "%/%"):
         # Python refuses to divide by zero.
         return bool(right.number and right.number.is_integer() and right.number > 0)

@@ -54,7 +54,7 @@ class Plan:
     maps: Mapping[str, str]
     strict_r: bool = False
     draws: bool = False
-    # The positions of the cells in which R fails, and goes on to its next statement.
+    # The positions of the cells in which R fails, or may, and goes on to its next statement.
     failing: frozenset[int] = frozenset()
     # By the cell's position, the size that a notebook gives to its figures.
     sizes: Mapping[int, Inches] = field(default_factory=dict)
@@ -176,7 +176,7 @@ class _Session:
         if self.has_quit:
             return step
         self.readings = list(self.plan.clocks.get(position, ()))
-        # Where R fails and goes on, an error stops only its own statement.
+        # Where R fails, or would go on if it did, an error stops only its own statement.
         goes_on = position in self.plan.failing
         with self._noting_failure():
             tree = self._parsed(cell)
