@@ -92,6 +92,8 @@ def summary(
         return _summarise_columns(
             columns, label_texts(table.columns), maxsum, digits, quantile_type
         )
+    if getattr(object, "s4_package", None):
+        return marked(pack(_describe_vector(1, classes(object)[0], "S4")))
     if is_recursive(object):
         return _summarise_list(object)
     if object is None:

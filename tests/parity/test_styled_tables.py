@@ -37,7 +37,7 @@ def verdicts(r, python):
     return same_words(Printout(r), Printout(python), []), agree(*tables, Memory())
 
 
-@pytest.mark.parametrize("styled", [HTML, LATEX])
+@pytest.mark.parametrize("styled", [HTML, LATEX, LATEX.replace("centering\n", "centering")])
 def test_the_same_cells_agree(styled):
     assert verdicts(styled, MARKDOWN) == (True, True)
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyglmr.base.vectors.as_is import as_character
 from pyglmr.base.vectors.coercion import (
     as_axis,
     axis,
@@ -173,7 +174,8 @@ def names(x: RValue) -> Any:
 
 
 def _pad_names(value: Any, count: int) -> pd.Index:
-    labels = as_axis(value)
+    # A frame's row, as in `names(d) <- d[1, ]`, is a list, and gives one name for each item.
+    labels = as_axis(as_character(value) if is_frame(value) or is_list(value) else value)
     if len(labels) > count:
         raise PyglmrError(
             f"'names' attribute [{len(labels)}] must be the same length as the vector [{count}]"

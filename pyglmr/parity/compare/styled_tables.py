@@ -40,7 +40,7 @@ def as_cells(text: str) -> list[str]:
     """The lines of the text, each row of a table being its bare cells between bars."""
     text = _HTML_TABLE.sub(lambda table: f"\n{_read_html(table[2])}\n", text)
     if _LATEX_START.search(text):
-        text = _LATEX_CAPTION.sub(lambda caption: f"Table: {_read_latex(caption[1])}", text)
+        text = _LATEX_CAPTION.sub(lambda caption: f"\nTable: {_read_latex(caption[1])}", text)
         text = "\n".join(map(_read_latex_line, _LATEX_LAYOUT.sub("", text).split("\n")))
     lines = (line.strip() for line in text.split("\n"))
     return [
