@@ -260,12 +260,28 @@ def test_damaged_scripts_give_python_with_no_undefined_name(migrated, tmp_path):
         kept.append(line)
     migration = migrated("\n".join(kept))
     assert migration.migrated > 300
+    assert find_undefined_names(migration.code) == []
+
+
+def find_undefined_names(code):
+    lines = []
+    for node in ast.parse(code).body:
+        if isinstance(node, ast.For | ast.While):
+            # In both languages, a loop may read what its last turn assigned, which ruff refuses.
+            names = (one for one in ast.walk(node) if isinstance(one, ast.Name))
+            lines += [f"{one.id} = None" for one in names if isinstance(one.ctx, ast.Store)]
+        # ruff takes a name that is deleted anywhere for undefined in every function.
+        if not isinstance(node, ast.Delete):
+            lines.append(ast.unparse(node))
     check = [sys.executable, "-m", "ruff", "check", "--isolated", "--select=F821", "-"]
-    # ruff takes a name that is deleted anywhere for undefined in every function.
-    kept = [node for node in ast.parse(migration.code).body if not isinstance(node, ast.Delete)]
-    code = "\n".join(map(ast.unparse, kept))
-    done = subprocess.run(check, input=code, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout
+    done = subprocess.run(check, input="\n".join(lines), capture_output=True, text=True)
+    assert done.returncode in (0, 1), done.stderr
+    return re.findall(r"Undefined name `(\w+)`", done.stdout)
+
+
+def test_a_loop_excuses_only_the_names_that_it_assigns():
+    code = "print(last)\nfor i in range(3):\n    print(last, later, never)\n    last = i\nlater = 1"
+    assert find_undefined_names(code) == ["last", "later", "never"]
 
 
 def test_a_saved_variable_is_not_taken_for_the_start_of_an_argument(migrated):
