@@ -7,9 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from pyglmr.migrate.bridging_calls import is_from_r, kind_held
 from pyglmr.migrate.code import Untranslatable
-from pyglmr.migrate.lengths import (
-    Rows,
-)
+from pyglmr.migrate.lengths import Rows
 from pyglmr.migrate.plotnine_names import SIGNATURES
 from pyglmr.migrate.static_types import ATOMIC, Shape
 from pyglmr.migrate.translator import Translator

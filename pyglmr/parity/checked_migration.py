@@ -13,7 +13,7 @@ from functools import cache, partial
 from pyglmr.core.departures import DEPARTURES
 from pyglmr.migrate.writing import WrittenTwin
 from pyglmr.parity.cases import Case
-from pyglmr.parity.compare.judge import STREAM
+from pyglmr.parity.compare.judge import find_names_read, list_names_changed
 from pyglmr.parity.outcomes import CellOutcome, Comparison, Verdict
 from pyglmr.parity.recording import Recording
 from pyglmr.parity.verification import obtain_recording, verify, verify_translation
@@ -88,22 +88,14 @@ def _find_sources(cells: Sequence[CellOutcome]) -> Sources:
     sources: Sources = {}
     homes: dict[str, CellOutcome] = {}
     for cell in cells:
-        read = _list_names(cell)
-        if cell.r.random and "set.seed" not in read:
-            read.append(STREAM)
+        read = sorted(find_names_read(cell))
         # A function reads its global variables when it is called.
         for name in read:
             if name in homes and _defines_function(homes[name], name):
-                read += [one for one in _list_names(homes[name]) if one not in read]
+                read += sorted(find_names_read(homes[name]).difference(read))
         sources[_line(cell)] = [homes[name] for name in read if name in homes]
-        homes |= dict.fromkeys(cell.r.assigned, cell)
-        if cell.r.random:
-            homes[STREAM] = cell
+        homes |= dict.fromkeys(list_names_changed(cell), cell)
     return sources
-
-
-def _list_names(cell: CellOutcome) -> list[str]:
-    return sorted({name for statement in cell.statements for name in statement.symbols})
 
 
 def _defines_function(cell: CellOutcome, name: str) -> bool:

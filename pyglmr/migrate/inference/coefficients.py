@@ -7,9 +7,7 @@ import math
 from pyglmr.core.conditions import PyglmrError, Unsupported
 from pyglmr.formula.notation import Formula
 from pyglmr.formula.terms import expand
-from pyglmr.migrate.lengths import (
-    count_seen,
-)
+from pyglmr.migrate.lengths import count_seen
 from pyglmr.migrate.static_types import NUMERIC, Coefficients, Kind, Mode
 from pyglmr.syntax import Call, Node, Symbol, deparse
 from pyglmr.syntax.queries import function_name, is_call, label, variables

@@ -19,7 +19,7 @@ _SHOWN = 60
 # How the bridge spells one of the twin's helpers, and a value that has no name, in R code.
 _BRIDGE_HELPER, _BRIDGE_VALUE = ".bridge$HELPERS$", re.compile(r"\.value\d+")
 # Stands for R's random stream among the variables that a statement reads and writes.
-STREAM = ".Random.seed"
+_STREAM = ".Random.seed"
 # And this for the current plot, to which `lines` or `legend` add.
 _PLOT, _NO_PLOT = ".Plot", "plot.new has not been called yet"
 # And this for what these functions set, which any later statement may feel.
@@ -90,11 +90,20 @@ def _is_gap(outcome: CellOutcome) -> bool:
     return outcome.python.gap is not None
 
 
+def find_names_read(outcome: CellOutcome) -> set[str]:
+    """The names in a cell's statements, and the random stream if it draws from where that was."""
+    read = {name for statement in outcome.statements for name in statement.symbols}
+    return read | {_STREAM} if outcome.r.random and "set.seed" not in read else read
+
+
+def list_names_changed(outcome: CellOutcome) -> list[str]:
+    """The variables that R assigns in a cell, and the random stream if it moves."""
+    return [*outcome.r.assigned, _STREAM] if outcome.r.random else list(outcome.r.assigned)
+
+
 def _unmigrated_input(outcome: CellOutcome, gaps: dict[str, int]) -> int | None:
-    read = {_SESSION, *(name for statement in outcome.statements for name in statement.symbols)}
+    read = {_SESSION, *find_names_read(outcome)}
     read |= {_as_file(text) for statement in outcome.statements for text in statement.strings}
-    if outcome.r.random and "set.seed" not in read:
-        read.add(STREAM)
     if (outcome.python.error or "").startswith(_NO_PLOT):
         read.add(_PLOT)
     return min((gaps[name] for name in read & gaps.keys()), default=None)
@@ -111,8 +120,7 @@ def _track(outcome: CellOutcome, gaps: dict[str, int], cause: int | None) -> Non
         if any(statement.calls & _SETTINGS for statement in outcome.statements):
             effects.append(_SESSION)
         gaps |= dict.fromkeys(effects, cause or outcome.r.line)
-    changed = [*outcome.r.assigned, STREAM] if outcome.r.random else outcome.r.assigned
-    for name in changed:
+    for name in list_names_changed(outcome):
         value = outcome.r.assigned.get(name)
         # A function is not compared, so one that reads a gap passes it on unseen.
         is_unseen = value is None or value.kind == "omitted"

@@ -47,6 +47,8 @@ class Printout:
     @cached_property
     def lines(self) -> list[str]:
         lines = self.text.removesuffix("\n").split("\n") if self.text else []
+        if not _ADDRESS.search(self.text):
+            return lines
         return [line for line in lines if not _ADDRESS.fullmatch(line)]
 
     @cached_property

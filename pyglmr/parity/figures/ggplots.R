@@ -145,9 +145,9 @@ read_ggplot <- function(built, table) {
   )
 }
 
-# Text as it is shown. Mathematical annotation is kept as its code, and marked as such.
 spell_label <- function(code) if (is.character(code)) code else paste(deparse(code), collapse = " ")
 
+# Text as it is shown. Mathematical annotation is kept as its code, and marked as such.
 label_text <- function(label) {
   if (is.list(label)) return(vapply(label, function(one) label_text(one)[1], "", USE.NAMES = FALSE))
   if (is.language(label)) {

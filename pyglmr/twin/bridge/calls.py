@@ -171,9 +171,10 @@ class CallWriter:
         if not callable(value):
             return self.name_value(value, label)
         mirror = _find_mirror_of_value(value)
-        is_hidden = mirror is None or variable_name(mirror.name) in caller()[0].f_globals
+        if mirror is None or variable_name(mirror.name) in caller()[0].f_globals:
+            return self.name_value(value)
         # By its name, a family reads in a fit's call as it does in the script.
-        return name_in_r(mirror) if mirror and not is_hidden else self.name_value(value)
+        return name_in_r(mirror)
 
     def _select(self, selection: Cols) -> Node:
         """The selection, as the names of the subject's columns that it takes or leaves out."""
